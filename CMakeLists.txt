@@ -1,0 +1,67 @@
+cmake_minimum_required(VERSION 3.25)
+project(turnstone VERSION 1.0.0 LANGUAGES C)
+
+option(TURNSTONE_TESTS "Build the tests, which need Criterion" OFF)
+option(TURNSTONE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(cjson REQUIRED IMPORTED_TARGET GLOBAL libcjson)
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET GLOBAL libuv)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET GLOBAL sqlite3)
+pkg_check_modules(crypto REQUIRED IMPORTED_TARGET GLOBAL libcrypto)
+pkg_check_modules(ssl REQUIRED IMPORTED_TARGET GLOBAL libssl)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_definitions(_GNU_SOURCE TURNSTONE_VERSION="${PROJECT_VERSION}")
+add_compile_options(
+    -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
+    -Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough
+    $<$<BOOL:${TURNSTONE_WERROR}>:-Werror>)
+
+# Makes the library turnstone_NAME of the C files in the calling folder.
+function(turnstone_library name)
+    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    add_library(turnstone_${name} STATIC ${sources})
+    target_link_libraries(turnstone_${name} PUBLIC ${ARGN})
+endfunction()
+
+# Builds the given files, named relative to ROOT, into TARGET as `const file_set SYMBOL`.
+function(turnstone_embed target symbol root)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+    set(script ${PROJECT_SOURCE_DIR}/base/embed.cmake)
+    list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE inputs)
+    add_custom_command(
+        OUTPUT ${output}
+        COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} -DROOT=${root} "-DNAMES=${ARGN}"
+                -DOUTPUT=${output} -P ${script}
+        DEPENDS ${inputs} ${script}
+        VERBATIM)
+    target_sources(${target} PRIVATE ${output})
+endfunction()
+
+# Adds each folder below the calling one that has a CMakeLists.txt.
+function(turnstone_subfolders)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        if(NOT folder STREQUAL "${PROJECT_SOURCE_DIR}/tests" OR TURNSTONE_TESTS)
+            add_subdirectory(${folder})
+        endif()
+    endforeach()
+endfunction()
+
+enable_testing()
+turnstone_subfolders()

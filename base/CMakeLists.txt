@@ -1,0 +1,1 @@
+turnstone_library(base PkgConfig::cjson PkgConfig::utf8proc m)

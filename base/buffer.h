@@ -1,0 +1,70 @@
+// A growing run of bytes. A zeroed buffer is empty and owns nothing.
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/attributes.h"
+
+typedef struct buffer {
+    char *data;
+    size_t length;
+    size_t capacity;
+} buffer;
+
+// Bytes that belong to someone else.
+typedef struct slice {
+    const char *data;
+    size_t length;
+} slice;
+
+// The slow half of buffer_reserve.
+void buffer_grow(buffer *out, size_t extra);
+
+// Makes room for `extra` more bytes and returns where they go. The caller adds to `length`.
+static inline char *buffer_reserve(buffer *out, size_t extra) {
+    if (out->capacity - out->length <= extra) {
+        buffer_grow(out, extra);
+    }
+    return out->data + out->length;
+}
+
+static inline void buffer_append(buffer *out, const void *bytes, size_t length) {
+    if (length > 0) {
+        memcpy(buffer_reserve(out, length), bytes, length);
+        out->length += length;
+    }
+}
+
+static inline void buffer_append_byte(buffer *out, char byte) {
+    *buffer_reserve(out, 1) = byte;
+    out->length++;
+}
+
+static inline void buffer_append_text(buffer *out, const char *text) {
+    buffer_append(out, text, strlen(text));
+}
+
+static inline slice buffer_slice(const buffer *source) {
+    return (slice){source->data, source->length};
+}
+
+static inline slice slice_of(const char *text) {
+    return (slice){text, strlen(text)};
+}
+
+void buffer_append_integer(buffer *out, int64_t value);
+void buffer_append_hex(buffer *out, const void *bytes, size_t length);
+PRINTF_LIKE(2) void buffer_format(buffer *out, const char *format, ...);
+VPRINTF_LIKE(2) void buffer_vformat(buffer *out, const char *format, va_list arguments);
+
+// Returns the bytes with a NUL after them, valid until the buffer changes.
+const char *buffer_text(buffer *source);
+
+// Drops the first `length` bytes.
+void buffer_consume(buffer *source, size_t length);
+
+// Releases the memory and leaves the buffer empty.
+void buffer_free(buffer *source);

@@ -1,0 +1,163 @@
+#include "base/json_read.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/json_scan.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum {
+    PAIRWISE_KEYS_MAX = 16,
+};
+
+static int compare_keys(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static const char *repeated_among_few(const cJSON *object) {
+    for (const cJSON *first = object->child; first != NULL; first = first->next) {
+        for (const cJSON *second = first->next; second != NULL; second = second->next) {
+            if (text_equal(first->string, second->string)) {
+                return first->string;
+            }
+        }
+    }
+    return NULL;
+}
+
+static const char *repeated_key(const cJSON *object) {
+    size_t count = (size_t)cJSON_GetArraySize(object);
+    if (count <= PAIRWISE_KEYS_MAX) {
+        return repeated_among_few(object);
+    }
+
+    const char **keys = memory_new(count, sizeof *keys);
+    size_t filled = 0;
+    for (const cJSON *member = object->child; member != NULL; member = member->next) {
+        keys[filled++] = member->string;
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+
+    const char *repeated = NULL;
+    for (size_t i = 1; i < count && repeated == NULL; i++) {
+        repeated = text_equal(keys[i - 1], keys[i]) ? keys[i] : NULL;
+    }
+    free(keys);
+    return repeated;
+}
+
+static bool check_tree(const cJSON *item, failure *why) {
+    if (cJSON_IsNumber(item) && !isfinite(item->valuedouble)) {
+        return failure_set(why, "a number is too large");
+    }
+
+    const char *repeated = cJSON_IsObject(item) ? repeated_key(item) : NULL;
+    if (repeated != NULL) {
+        return failure_set(why, "the key \"%s\" is given twice", repeated);
+    }
+
+    for (const cJSON *child = item->child; child != NULL; child = child->next) {
+        if (!check_tree(child, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+cJSON *json_parse(slice text, int depth_max, failure *why) {
+    if (!json_scan(text, depth_max < JSON_DEPTH_MAX ? depth_max : JSON_DEPTH_MAX, why)) {
+        return NULL;
+    }
+
+    // Every parse resets cJSON's global error position, which we never read.
+    cJSON *root = cJSON_ParseWithLength(text.data, text.length);
+    if (root == NULL) {
+        failure_set(why, "there is not enough memory to read it");
+        return NULL;
+    }
+    if (!check_tree(root, why)) {
+        cJSON_Delete(root);
+        return NULL;
+    }
+    return root;
+}
+
+const cJSON *json_member(const cJSON *object, const char *key) {
+    const cJSON *member =
+        cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+    return cJSON_IsNull(member) ? NULL : member;
+}
+
+bool json_as_integer(const cJSON *item, int64_t *value) {
+    if (item == NULL || !cJSON_IsNumber(item) || item->valuedouble != trunc(item->valuedouble) ||
+        fabs(item->valuedouble) > (double)JSON_INTEGER_MAX) {
+        return false;
+    }
+    *value = (int64_t)item->valuedouble;
+    return true;
+}
+
+const char *json_string_or(const cJSON *object, const char *key, const char *fallback) {
+    const char *value = cJSON_GetStringValue(json_member(object, key));
+    return value != NULL ? value : fallback;
+}
+
+int64_t json_integer_or(const cJSON *object, const char *key, int64_t fallback) {
+    int64_t value = 0;
+    return json_as_integer(json_member(object, key), &value) ? value : fallback;
+}
+
+bool json_boolean_or(const cJSON *object, const char *key, bool fallback) {
+    const cJSON *member = json_member(object, key);
+    return cJSON_IsBool(member) ? cJSON_IsTrue(member) : fallback;
+}
+
+static bool refuse(const cJSON *member, const char *key, const char *expected, failure *why) {
+    return failure_set_field(why, key, "\"%s\" %s %s.", key,
+                             member == NULL ? "is missing; it must be" : "must be", expected);
+}
+
+bool json_get_string(const cJSON *object, const char *key, const char **value, failure *why) {
+    *value = json_string_or(object, key, NULL);
+    return *value != NULL || refuse(json_member(object, key), key, "a string", why);
+}
+
+bool json_get_integer(const cJSON *object, const char *key, int64_t minimum, int64_t maximum,
+                      int64_t *value, failure *why) {
+    const cJSON *member = json_member(object, key);
+    if (!json_as_integer(member, value)) {
+        return refuse(member, key, "an integer", why);
+    }
+    if (*value < minimum || *value > maximum) {
+        return failure_set_field(why, key, "\"%s\" must be from %" PRId64 " to %" PRId64 ".", key,
+                                 minimum, maximum);
+    }
+    return true;
+}
+
+bool json_get_boolean(const cJSON *object, const char *key, bool *value, failure *why) {
+    const cJSON *member = json_member(object, key);
+    *value = cJSON_IsTrue(member);
+    return cJSON_IsBool(member) || refuse(member, key, "true or false", why);
+}
+
+bool json_get_object(const cJSON *object, const char *key, const cJSON **value, failure *why) {
+    *value = json_member(object, key);
+    return cJSON_IsObject(*value) || refuse(*value, key, "an object", why);
+}
+
+bool json_get_list(const cJSON *object, const char *key, size_t count_max, const cJSON **value,
+                   failure *why) {
+    const cJSON *member = json_member(object, key);
+    *value = member;
+    if (member == NULL ||
+        !(cJSON_IsArray(member) || (cJSON_IsObject(member) && member->child == NULL))) {
+        return refuse(member, key, "a list", why);
+    }
+    if ((size_t)cJSON_GetArraySize(member) > count_max) {
+        return failure_set_field(why, key, "\"%s\" may have at most %zu entries.", key, count_max);
+    }
+    return true;
+}

@@ -1,0 +1,47 @@
+// Reads JSON through cJSON, which by itself accepts much that is not JSON and silently changes
+// some that is. Nothing else in the project calls cJSON's parser or reads `valueint`.
+#pragma once
+
+#include <cjson/cJSON.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "base/failure.h"
+
+// Every integer up to this is exact in a double, and so in every client's language.
+#define JSON_INTEGER_MAX INT64_C(999999999999999)
+
+enum {
+    JSON_DEPTH_MAX = 64,
+};
+
+// Parses RFC 8259 JSON of at most `depth_max` (up to JSON_DEPTH_MAX) levels. Also refuses \u0000,
+// lone surrogates, numbers too large for a double and repeated keys. Returns NULL with the cause
+// and its line and column, or a tree to release with cJSON_Delete. Safe on any thread.
+cJSON *json_parse(slice text, int depth_max, failure *why);
+
+// Returns the member with exactly this key; NULL if it is absent or null, or `object` is no object.
+const cJSON *json_member(const cJSON *object, const char *key);
+
+// Whether `item` is a whole number within JSON_INTEGER_MAX, which is then stored.
+bool json_as_integer(const cJSON *item, int64_t *value);
+
+// For input that is trusted or optional: the member if it has the right type, else `fallback`.
+const char *json_string_or(const cJSON *object, const char *key, const char *fallback);
+int64_t json_integer_or(const cJSON *object, const char *key, int64_t fallback);
+bool json_boolean_or(const cJSON *object, const char *key, bool fallback);
+
+// Checked getters. Each returns false, naming the field in `why`, if the member is absent, of
+// another type or out of range. Ask json_member first about one that is optional.
+MUST_USE bool json_get_string(const cJSON *object, const char *key, const char **value,
+                              failure *why);
+MUST_USE bool json_get_integer(const cJSON *object, const char *key, int64_t minimum,
+                               int64_t maximum, int64_t *value, failure *why);
+MUST_USE bool json_get_boolean(const cJSON *object, const char *key, bool *value, failure *why);
+MUST_USE bool json_get_object(const cJSON *object, const char *key, const cJSON **value,
+                              failure *why);
+
+// Takes `{}` for an empty list, as Lua encoders write it. Walk it with cJSON_ArrayForEach.
+MUST_USE bool json_get_list(const cJSON *object, const char *key, size_t count_max,
+                            const cJSON **value, failure *why);

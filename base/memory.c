@@ -1,0 +1,118 @@
+#include "base/memory.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ARENA_FIRST_BLOCK_BYTES = 256,
+    ARENA_LARGEST_BLOCK_BYTES = 64 * 1024,
+};
+
+struct arena_block {
+    struct arena_block *older;
+    size_t used;
+    size_t capacity;
+    alignas(max_align_t) char bytes[];
+};
+
+static _Noreturn void out_of_memory(void) {
+    (void)fputs("turnstone: out of memory\n", stderr);
+    abort();
+}
+
+static void *checked(void *block) {
+    if (block == NULL) {
+        out_of_memory();
+    }
+    return block;
+}
+
+// Never 0, for which allocators may return NULL.
+static size_t total_bytes(size_t count, size_t size) {
+    size_t total = 0;
+    if (__builtin_mul_overflow(count, size, &total)) {
+        out_of_memory();
+    }
+    return total > 0 ? total : 1;
+}
+
+void *memory_new(size_t count, size_t size) {
+    return checked(calloc(1, total_bytes(count, size)));
+}
+
+void *memory_resize(void *block, size_t count, size_t size) {
+    return checked(realloc(block, total_bytes(count, size)));
+}
+
+void *memory_copy(const void *bytes, size_t length) {
+    char *copy = memory_resize(NULL, length + 1, 1);
+    if (length > 0) {
+        memcpy(copy, bytes, length);
+    }
+    copy[length] = '\0';
+    return copy;
+}
+
+char *memory_string(const char *text) {
+    return memory_copy(text, strlen(text));
+}
+
+char *memory_format(const char *format, ...) {
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+
+    return checked(length < 0 ? NULL : text);
+}
+
+static void arena_grow(arena *pool, size_t needed) {
+    size_t capacity = pool->newest != NULL ? pool->newest->capacity * 2 : ARENA_FIRST_BLOCK_BYTES;
+    if (capacity > ARENA_LARGEST_BLOCK_BYTES) {
+        capacity = ARENA_LARGEST_BLOCK_BYTES;
+    }
+    if (capacity < needed) {
+        capacity = needed;
+    }
+
+    struct arena_block *block = memory_new(1, sizeof *block + capacity);
+    block->older = pool->newest;
+    block->capacity = capacity;
+    pool->newest = block;
+}
+
+void *arena_new(arena *pool, size_t count, size_t size) {
+    size_t alignment = alignof(max_align_t);
+    size_t needed = total_bytes((total_bytes(count, size) - 1) / alignment + 1, alignment);
+    if (pool->newest == NULL || pool->newest->capacity - pool->newest->used < needed) {
+        arena_grow(pool, needed);
+    }
+
+    void *start = pool->newest->bytes + pool->newest->used;
+    pool->newest->used += needed;
+    return start;
+}
+
+void *arena_copy(arena *pool, const void *bytes, size_t length) {
+    void *copy = arena_new(pool, length + 1, 1);
+    if (length > 0) {
+        memcpy(copy, bytes, length);
+    }
+    return copy;
+}
+
+char *arena_string(arena *pool, const char *text) {
+    return arena_copy(pool, text, strlen(text));
+}
+
+void arena_free(arena *pool) {
+    while (pool->newest != NULL) {
+        struct arena_block *older = pool->newest->older;
+        free(pool->newest);
+        pool->newest = older;
+    }
+}

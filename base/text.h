@@ -1,0 +1,39 @@
+// UTF-8 text: checking it, measuring it and showing it safely.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/buffer.h"
+
+bool text_is_utf8(slice text);
+bool text_equal(const char *left, const char *right);
+
+// Counts code points.
+size_t text_length(const char *text);
+
+// Counts terminal columns.
+size_t text_width(const char *text);
+
+// Copies as many whole characters as fit in `size` bytes with their NUL.
+void text_copy(char *target, size_t size, const char *text);
+
+// Whether the text holds a control character, a line separator or a bidirectional override.
+bool text_has_controls(const char *text);
+
+// Whether any character leaves a mark: not only spaces, fillers and zero-width characters.
+bool text_is_visible(const char *text);
+
+// Appends the text for a terminal or a log, with invalid bytes and all that text_has_controls
+// finds written as visible escapes.
+void text_append_safe(buffer *out, const char *text);
+
+// Finds the likeliest meaning of a misspelt word. Set `word`, offer each known name, then read
+// `best`, which is NULL if none is close.
+typedef struct text_suggestion {
+    const char *word;
+    const char *best;
+    size_t distance;
+} text_suggestion;
+
+void text_suggest(text_suggestion *suggestion, const char *candidate);

@@ -1,0 +1,94 @@
+// What a player owns between battles, and the tables' rules for changing it. These functions only
+// judge: the caller makes the change and pays the price.
+#pragma once
+
+#include "base/failure.h"
+#include "battle/pack.h"
+
+typedef struct battle_skill_level {
+    const char *skill;
+    int level;
+} battle_skill_level;
+
+typedef struct battle_gear {
+    const char *slot;
+    const char *item;
+} battle_gear;
+
+typedef struct battle_stat_value {
+    const char *stat;
+    int64_t value; // In ten-thousandths.
+} battle_stat_value;
+
+// A unit as its owner has built it.
+typedef struct battle_build {
+    const char *unit; // Its row in the tables.
+    int level;        // 0 for its owner's level.
+    const battle_skill_level *skills;
+    size_t skill_count;
+    const battle_gear *gear;
+    size_t gear_count;
+
+    // A backend's own values, in place of the tables'.
+    const char *name; // Or NULL.
+    int64_t hp;       // Whole points; 0 for full.
+    const battle_stat_value *stats;
+    size_t stat_count;
+} battle_build;
+
+typedef struct battle_builds {
+    const battle_build *entries;
+    size_t count;
+} battle_builds;
+
+// A player as the rules see one.
+typedef struct battle_player {
+    int level;
+    battle_builds units;
+    battle_amounts assets;
+} battle_player;
+
+// An AI teammate.
+typedef struct battle_companion {
+    const char *id;
+    const char *name;
+    const char *portrait;
+    battle_builds lineup;
+} battle_companion;
+
+int battle_level_for_exp(const battle_pack *pack, int64_t exp);
+
+// What a new player has. All of the units are in the line-up.
+battle_builds battle_starter_units(const battle_pack *pack);
+battle_amounts battle_starter_assets(const battle_pack *pack);
+
+size_t battle_companion_count(const battle_pack *pack);
+const battle_companion *battle_companion_at(const battle_pack *pack, size_t index);
+
+// The most of this item that a player takes into one battle; 0 if it is of no use there.
+int64_t battle_item_bag_limit(const battle_pack *pack, const char *item);
+
+// In whole points, outside battle.
+int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, int owner_level);
+
+// Whether all that the build names exists and fits together.
+MUST_USE bool battle_check_build(const battle_pack *pack, const battle_build *build, failure *why);
+
+// Whether these units may be fielded together, in this order.
+MUST_USE bool battle_check_lineup(const battle_pack *pack, battle_builds lineup, failure *why);
+
+// The stage's entry condition. Its cost is the caller's to check.
+MUST_USE bool battle_check_entry(const battle_pack *pack, const battle_stage *stage,
+                                 const battle_player *player, failure *why);
+
+MUST_USE bool battle_check_unlock(const battle_pack *pack, const battle_player *player,
+                                  const char *unit, battle_amounts *price, failure *why);
+
+// Raising one of the build's skills by a level. A skill that the build does not list is at level 1.
+MUST_USE bool battle_check_upgrade(const battle_pack *pack, const battle_player *player,
+                                   const battle_build *build, const char *skill,
+                                   battle_amounts *price, failure *why);
+
+// Whether the unit can wear the item, and in which slot.
+MUST_USE bool battle_check_gear(const battle_pack *pack, const battle_build *build,
+                                const char *item, const char **slot, failure *why);

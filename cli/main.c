@@ -1,0 +1,24 @@
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/commands.h"
+
+static const cli_command *const commands[] = {
+    NULL,
+};
+
+static const cli_command turnstone = {
+    .name = "turnstone",
+    .summary = "An authoritative multiplayer battle server for turn-based games.",
+    .details = "`turnstone --version` prints the release.\n"
+               "Exit status: 0 success, 1 failure, 2 wrong usage.",
+    .subcommands = commands,
+};
+
+int main(int argc, char **argv) {
+    if (argc == 2 && text_equal(argv[1], "--version")) {
+        puts("turnstone " TURNSTONE_VERSION);
+        return CLI_SUCCESS;
+    }
+    return cli_run(&turnstone, argc - 1, argv + 1);
+}

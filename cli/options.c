@@ -1,0 +1,401 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/json_read.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum {
+    HELP_INDENT = 30,
+    HELP_WIDTH = 100,
+};
+
+typedef struct unit {
+    const char *suffix;
+    int64_t scale;
+} unit;
+
+static const unit no_units[] = {{"", 1}, {0}};
+static const unit time_units[] = {{"ms", 1},      {"s", 1000},     {"m", 60000},
+                                  {"h", 3600000}, {"d", 86400000}, {0}};
+static const unit byte_units[] = {
+    {"", 1}, {"KiB", 1 << 10}, {"MiB", 1 << 20}, {"GiB", 1 << 30}, {0}};
+static const cli_option no_options[] = {{0}};
+
+static const char *const usual_arguments[] = {
+    [CLI_SWITCH] = "",           [CLI_TEXT] = "TEXT",  [CLI_INTEGER] = "N",
+    [CLI_DURATION] = "DURATION", [CLI_BYTES] = "SIZE", [CLI_CHOICE] = "WORD",
+};
+
+static VPRINTF_LIKE(1) void complain(const char *format, va_list arguments) {
+    buffer message = {0};
+    buffer safe = {0};
+    buffer_vformat(&message, format, arguments);
+    text_append_safe(&safe, buffer_text(&message));
+
+    (void)fprintf(stderr, "turnstone: %s\n", buffer_text(&safe));
+    buffer_free(&safe);
+    buffer_free(&message);
+}
+
+int cli_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    return CLI_FAILURE;
+}
+
+int cli_misuse(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    return CLI_USAGE;
+}
+
+static bool parse_quantity(const char *text, const unit *units, int64_t *value) {
+    if (!isdigit((unsigned char)text[text[0] == '-' ? 1 : 0])) {
+        return false;
+    }
+
+    char *suffix = NULL;
+    errno = 0;
+    int64_t count = strtoll(text, &suffix, 10);
+    for (; errno == 0 && units->suffix != NULL; units++) {
+        if (text_equal(suffix, units->suffix)) {
+            return !__builtin_mul_overflow(count, units->scale, value);
+        }
+    }
+
+    *value = 0;
+    return text_equal(text, "0");
+}
+
+bool cli_parse_duration(const char *text, int64_t *milliseconds) {
+    return parse_quantity(text, time_units, milliseconds) && *milliseconds >= 0;
+}
+
+static bool parse_switch(const char *text, bool *value) {
+    *value = text_equal(text, "on") || text_equal(text, "true") || text_equal(text, "1");
+    return *value || text_equal(text, "off") || text_equal(text, "false") || text_equal(text, "0");
+}
+
+static bool set_quantity(const cli_option *option, const char *text, const unit *units,
+                         const char *expected, int64_t *value, failure *why) {
+    int64_t maximum = option->maximum != 0 ? option->maximum : JSON_INTEGER_MAX;
+    if (!parse_quantity(text, units, value)) {
+        return failure_set(why, "must be %s", expected);
+    }
+    if (*value < option->minimum) {
+        return failure_set(why, "must be at least %" PRId64 "%s", option->minimum, units->suffix);
+    }
+    if (*value > maximum) {
+        return failure_set(why, "must be at most %" PRId64 "%s", maximum, units->suffix);
+    }
+    return true;
+}
+
+static void append_choices(buffer *out, const char *const *choices) {
+    for (int i = 0; choices[i] != NULL; i++) {
+        buffer_format(out, "%s%s", i > 0 ? "|" : "", choices[i]);
+    }
+}
+
+static bool set_choice(const cli_option *option, const char *text, int *value, failure *why) {
+    for (int i = 0; option->choices[i] != NULL; i++) {
+        if (text_equal(text, option->choices[i])) {
+            *value = i;
+            return true;
+        }
+    }
+
+    buffer choices = {0};
+    append_choices(&choices, option->choices);
+    failure_set(why, "must be one of %s", buffer_text(&choices));
+    buffer_free(&choices);
+    return false;
+}
+
+static bool parse_value(const cli_option *option, const char *text, void *field, failure *why) {
+    switch (option->kind) {
+    case CLI_SWITCH:
+        return parse_switch(text, field) || failure_set(why, "must be on or off");
+    case CLI_INTEGER:
+        return set_quantity(option, text, no_units, "a whole number", field, why);
+    case CLI_DURATION:
+        return set_quantity(option, text, time_units,
+                            "a whole number with a unit, such as 250ms, 30s or 2m", field, why);
+    case CLI_BYTES:
+        return set_quantity(option, text, byte_units, "a size such as 4096, 64KiB or 256MiB", field,
+                            why);
+    case CLI_CHOICE:
+        return set_choice(option, text, field, why);
+    case CLI_TEXT:
+        *(const char **)field = text;
+        return true;
+    }
+    return false;
+}
+
+// `origin` is the flag or variable that gave the text.
+static bool set_option(const cli_option *option, const char *origin, const char *text,
+                       void *settings) {
+    failure why = {0};
+    if (!parse_value(option, text, (char *)settings + option->offset, &why)) {
+        cli_misuse("%s %s, not \"%s\"", origin, why.message, text);
+        return false;
+    }
+    return true;
+}
+
+static const cli_option *options_of(const cli_command *command) {
+    return command->options != NULL ? command->options : no_options;
+}
+
+static bool set_from_variable(const cli_option *option, void *settings) {
+    char *name = memory_format("TURNSTONE_%s", option->name);
+    for (char *letter = name; *letter != '\0'; letter++) {
+        *letter = (char)(*letter == '-' ? '_' : toupper((unsigned char)*letter));
+    }
+
+    const char *text = getenv(name);
+    bool valid = text == NULL || text[0] == '\0' || set_option(option, name, text, settings);
+    free(name);
+    return valid;
+}
+
+static bool is_flag_for(const char *word, const cli_option *option) {
+    size_t length = strcspn(word, "=");
+    return strncmp(word, "--", 2) == 0 && strlen(option->name) == length - 2 &&
+           strncmp(word + 2, option->name, length - 2) == 0;
+}
+
+static bool has_flag(cli_operands words, const cli_option *option) {
+    for (size_t i = 0; i < words.count; i++) {
+        if (is_flag_for(words.values[i], option)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool set_defaults(const cli_command *command, cli_operands words, void *settings) {
+    for (const cli_option *option = options_of(command); option->name != NULL; option++) {
+        if (option->fallback != NULL &&
+            !set_option(option, option->name, option->fallback, settings)) {
+            return false;
+        }
+        if (command->reads_variables && !has_flag(words, option) &&
+            !set_from_variable(option, settings)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const cli_option *find_option(const cli_command *command, const char *path,
+                                     const char *word) {
+    text_suggestion suggestion = {.word = word + strspn(word, "-")};
+    for (const cli_option *option = options_of(command); option->name != NULL; option++) {
+        if (is_flag_for(word, option)) {
+            return option;
+        }
+        text_suggest(&suggestion, option->name);
+    }
+
+    if (suggestion.best != NULL) {
+        cli_misuse("unknown flag %s (did you mean --%s?)", word, suggestion.best);
+    } else {
+        cli_misuse("unknown flag %s; see `%s --help`", word, path);
+    }
+    return NULL;
+}
+
+// Returns how many of the words the flag at their front took, or 0 if it is wrong.
+static size_t take_flag(const cli_option *option, cli_operands words, void *settings) {
+    const char *flag = words.values[0];
+    const char *next = words.count > 1 ? words.values[1] : NULL;
+
+    const char *equals = strchr(flag, '=');
+    if (equals != NULL) {
+        char *origin = memory_format("--%s", option->name);
+        bool valid = set_option(option, origin, equals + 1, settings);
+        free(origin);
+        return valid ? 1 : 0;
+    }
+
+    bool unused = false;
+    if (option->kind == CLI_SWITCH && (next == NULL || !parse_switch(next, &unused))) {
+        return set_option(option, flag, "on", settings) ? 1 : 0;
+    }
+    if (next == NULL) {
+        cli_misuse("%s needs a value", flag);
+        return 0;
+    }
+    return set_option(option, flag, next, settings) ? 2 : 0;
+}
+
+// Moves the operands to the front of `words` and shortens it to them.
+static bool take_flags(const cli_command *command, const char *path, cli_operands *words,
+                       void *settings) {
+    size_t kept = 0;
+    bool flags_ended = false;
+    for (size_t i = 0; i < words->count;) {
+        char *word = words->values[i];
+        if (flags_ended || word[0] != '-' || word[1] == '\0') {
+            words->values[kept++] = word;
+            i++;
+        } else if (text_equal(word, "--")) {
+            flags_ended = true;
+            i++;
+        } else {
+            const cli_option *option = find_option(command, path, word);
+            cli_operands rest = {words->values + i, words->count - i};
+            size_t taken = option != NULL ? take_flag(option, rest, settings) : 0;
+            if (taken == 0) {
+                return false;
+            }
+            i += taken;
+        }
+    }
+    words->count = kept;
+    return true;
+}
+
+static void print_entry(FILE *stream, const char *term, const char *meaning) {
+    int column = fprintf(stream, "  %s", term);
+    for (bool first = true; *meaning != '\0'; first = false) {
+        int length = (int)strcspn(meaning, " ");
+        if (first ? column + 2 > HELP_INDENT : column + 1 + length > HELP_WIDTH) {
+            (void)fputc('\n', stream);
+            column = 0;
+        }
+        int padding = column < HELP_INDENT ? HELP_INDENT - column : 1;
+        column += fprintf(stream, "%*s%.*s", padding, "", length, meaning);
+        meaning += length;
+        meaning += strspn(meaning, " ");
+    }
+    (void)fputc('\n', stream);
+}
+
+static void print_option(FILE *stream, const cli_option *option) {
+    buffer term = {0};
+    buffer_format(&term, "--%s ", option->name);
+    if (option->kind == CLI_CHOICE && option->argument == NULL) {
+        append_choices(&term, option->choices);
+    } else {
+        buffer_append_text(&term, option->argument != NULL ? option->argument
+                                                           : usual_arguments[option->kind]);
+    }
+
+    buffer meaning = {0};
+    buffer_append_text(&meaning, option->help);
+    if (option->fallback != NULL) {
+        buffer_format(&meaning, " [%s]", option->fallback);
+    }
+
+    print_entry(stream, buffer_text(&term), buffer_text(&meaning));
+    buffer_free(&meaning);
+    buffer_free(&term);
+}
+
+static void print_help(FILE *stream, const cli_command *command, const char *path) {
+    const char *operands = command->subcommands != NULL ? "COMMAND" : command->operands;
+    (void)fprintf(stream, "%s\n\nUsage: %s%s%s%s\n", command->summary, path,
+                  command->options != NULL ? " [flags]" : "", operands != NULL ? " " : "",
+                  operands != NULL ? operands : "");
+
+    if (command->subcommands != NULL) {
+        (void)fputs("\nCommands, each with its own --help:\n", stream);
+        for (const cli_command *const *child = command->subcommands; *child != NULL; child++) {
+            print_entry(stream, (*child)->name, (*child)->summary);
+        }
+    }
+    if (command->options != NULL) {
+        (void)fputs("\nFlags:\n", stream);
+        for (const cli_option *option = command->options; option->name != NULL; option++) {
+            print_option(stream, option);
+        }
+    }
+    if (command->details != NULL) {
+        (void)fprintf(stream, "\n%s\n", command->details);
+    }
+}
+
+static bool asks_for_help(const char *word) {
+    return text_equal(word, "--help") || text_equal(word, "-h");
+}
+
+static int check_operands(const cli_command *command, const char *path, cli_operands operands) {
+    if (operands.count < command->operands_min) {
+        return cli_misuse("`%s` needs %s; see `%s --help`", path, command->operands, path);
+    }
+    if (operands.count > command->operands_max) {
+        return cli_misuse("unexpected \"%s\"; see `%s --help`",
+                          operands.values[command->operands_max], path);
+    }
+    return CLI_SUCCESS;
+}
+
+static int run_leaf(const cli_command *command, const char *path, cli_operands words) {
+    for (size_t i = 0; i < words.count && !text_equal(words.values[i], "--"); i++) {
+        if (asks_for_help(words.values[i])) {
+            print_help(stdout, command, path);
+            return CLI_SUCCESS;
+        }
+    }
+
+    void *settings = memory_new(1, command->settings_size);
+    int status = CLI_USAGE;
+    if (set_defaults(command, words, settings) && take_flags(command, path, &words, settings)) {
+        status = check_operands(command, path, words);
+    }
+    if (status == CLI_SUCCESS) {
+        status = command->run(settings, words);
+    }
+    free(settings);
+    return status;
+}
+
+static int run_command(const cli_command *command, buffer *path, cli_operands words) {
+    buffer_format(path, "%s%s", path->length > 0 ? " " : "", command->name);
+    if (command->subcommands == NULL) {
+        return run_leaf(command, buffer_text(path), words);
+    }
+    if (words.count == 0 || asks_for_help(words.values[0]) || text_equal(words.values[0], "help")) {
+        print_help(words.count == 0 ? stderr : stdout, command, buffer_text(path));
+        return words.count == 0 ? CLI_USAGE : CLI_SUCCESS;
+    }
+
+    text_suggestion suggestion = {.word = words.values[0]};
+    for (const cli_command *const *child = command->subcommands; *child != NULL; child++) {
+        if (text_equal((*child)->name, words.values[0])) {
+            return run_command(*child, path, (cli_operands){words.values + 1, words.count - 1});
+        }
+        text_suggest(&suggestion, (*child)->name);
+    }
+
+    if (suggestion.best != NULL) {
+        return cli_misuse("unknown command \"%s\" (did you mean \"%s\"?)", words.values[0],
+                          suggestion.best);
+    }
+    return cli_misuse("unknown command \"%s\"; see `%s --help`", words.values[0],
+                      buffer_text(path));
+}
+
+int cli_run(const cli_command *root, int word_count, char **words) {
+    buffer path = {0};
+    int status = run_command(root, &path, (cli_operands){words, (size_t)word_count});
+    buffer_free(&path);
+
+    if (fflush(stdout) != 0 && status == CLI_SUCCESS) {
+        return cli_fail("cannot write the output: %s", strerror(errno));
+    }
+    return status;
+}

@@ -1,0 +1,68 @@
+// Subcommands and their flags, declared once as data. Parsing, variables, defaults and --help all
+// follow from the declaration.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/attributes.h"
+
+enum {
+    CLI_SUCCESS = 0,
+    CLI_FAILURE = 1,
+    CLI_USAGE = 2,
+};
+
+typedef enum cli_option_kind {
+    CLI_SWITCH,   // bool. Takes `on` or `off`; alone it means `on`.
+    CLI_TEXT,     // const char *
+    CLI_INTEGER,  // int64_t, from `minimum` to `maximum`
+    CLI_DURATION, // int64_t milliseconds, written with a unit: 250ms, 30s, 2m, 24h, 30d
+    CLI_BYTES,    // int64_t, written plain or with KiB, MiB or GiB
+    CLI_CHOICE,   // int, the index in `choices`
+} cli_option_kind;
+
+typedef struct cli_option {
+    const char *name; // Without the dashes.
+    cli_option_kind kind;
+    size_t offset;        // Of its field in the command's settings.
+    const char *argument; // How --help names the value. NULL for the kind's usual word.
+    const char *fallback; // The default, as a user would type it. NULL leaves the field zero.
+    const char *help;
+    int64_t minimum;
+    int64_t maximum;            // 0 for no limit but JSON's.
+    const char *const *choices; // Ends with NULL.
+} cli_option;
+
+typedef struct cli_operands {
+    char **values;
+    size_t count;
+} cli_operands;
+
+typedef struct cli_command {
+    const char *name;
+    const char *summary;  // One line.
+    const char *details;  // Further paragraphs and examples for --help, or NULL.
+    const char *operands; // How --help shows them, or NULL.
+    size_t operands_min;
+    size_t operands_max;
+
+    const cli_option *options; // Ends with a zeroed entry. May be NULL.
+    bool reads_variables;      // Whether --turn-timeout is also TURNSTONE_TURN_TIMEOUT.
+    size_t settings_size;
+
+    // Either of these. `run` returns the exit status.
+    int (*run)(void *settings, cli_operands operands);
+    const struct cli_command *const *subcommands; // Ends with NULL.
+} cli_command;
+
+// Runs the command that the words after the program's name select, and returns the exit status.
+int cli_run(const cli_command *root, int word_count, char **words);
+
+// Parses a duration such as 30s.
+MUST_USE bool cli_parse_duration(const char *text, int64_t *milliseconds);
+
+// Each prints one line on standard error, safe for a terminal, and returns its exit status.
+PRINTF_LIKE(1) int cli_fail(const char *format, ...);
+PRINTF_LIKE(1) int cli_misuse(const char *format, ...);

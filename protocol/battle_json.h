@@ -1,0 +1,38 @@
+// The engine's data as JSON, for the wire, for storage and for designers' tools.
+#pragma once
+
+#include "base/json_read.h"
+#include "base/memory.h"
+#include "battle/battle.h"
+
+// Adds the state's members (`stage`, `mode`, `content`, `round`, `units` and the rest) to an open
+// object.
+void battle_json_write_state(buffer *out, const battle *state, int view, battle_workspace *work);
+
+// Writes the array of the latest advance's events.
+void battle_json_write_events(buffer *out, const char *key, const battle *state, int view,
+                              const battle_workspace *work);
+
+// Writes the array of the seat's deciding units with their legal commands, showing as `chosen`
+// those of `commands` that answer for them.
+void battle_json_write_prompt(buffer *out, const char *key, const battle *state, int seat,
+                              const battle_command *commands, size_t count, battle_workspace *work);
+
+// Reads `unit`, `skill` and the aim from an object, without judging whether they are legal now. A
+// skill that the tables lack gives a command that battle_check refuses.
+MUST_USE bool battle_json_read_command(const cJSON *object, const battle_pack *pack,
+                                       battle_command *command, failure *why);
+void battle_json_write_command(buffer *out, const char *key, const battle_pack *pack,
+                               const battle_command *command);
+
+// Builds and setups are stored in this form, and backends write builds in it. What is read is
+// allocated from `pool`.
+void battle_json_write_builds(buffer *out, const char *key, battle_builds builds);
+MUST_USE bool battle_json_read_builds(const cJSON *object, const char *key, arena *pool,
+                                      battle_builds *builds, failure *why);
+void battle_json_write_setup(buffer *out, const char *key, const battle_setup *setup);
+MUST_USE bool battle_json_read_setup(const cJSON *object, arena *pool, battle_setup *setup,
+                                     failure *why);
+
+// Adds `units` to an open object: each unit's final HP, and its damage and healing, done and taken.
+void battle_json_write_totals(buffer *out, const battle *state);

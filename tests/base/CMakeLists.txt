@@ -1,0 +1,1 @@
+turnstone_test(base turnstone_base)
