@@ -1,0 +1,68 @@
+// A small HTTP/1.1 server on the sockets of net.h: keep-alive, chunked bodies, pipelining and
+// Expect: 100-continue. A connection's next request waits until the one before it is answered.
+#pragma once
+
+#include "server/net/net.h"
+
+enum {
+    NET_HEAD_BYTES_MAX = 16 * 1024,
+    NET_HEADERS_MAX = 64,
+    NET_BODY_BYTES_MAX = 1024 * 1024,
+    NET_HTTP_CONNECTIONS_MAX = 256, // Apart from players', so that a full server can be managed.
+};
+
+typedef struct net_header {
+    const char *name;
+    const char *value;
+} net_header;
+
+// Valid only during the handler's call.
+typedef struct net_request {
+    const char *method;
+    const char *path;  // As sent: not yet percent-decoded.
+    const char *query; // After the question mark, or empty.
+    const net_header *headers;
+    size_t header_count;
+    slice body;
+    const char *peer;
+} net_request;
+
+typedef struct net_response {
+    int status;
+    const char *content_type; // NULL without a body.
+    const char *headers;      // Further lines, each ending with CRLF, or NULL.
+    slice body;
+} net_response;
+
+// Names a request that awaits its answer. It may be kept, and used after the client has gone,
+// until net_free.
+typedef struct net_exchange {
+    net *hub;
+    uint64_t serial;
+} net_exchange;
+
+// Must lead to one net_respond, during the call or later.
+typedef void net_handler(void *context, const net_request *request, net_exchange exchange);
+
+// Listens as net_listen_tcp does.
+MUST_USE bool net_listen_http(net *hub, const char *address, net_tls *tls, net_handler *handler,
+                              void *context, char bound[NET_ADDRESS_SIZE], failure *why);
+
+// Copies the response. Does nothing if the exchange is over.
+void net_respond(net_exchange exchange, const net_response *response);
+
+// Answers with the file that the path names, index.html for a folder, under a strict
+// Content-Security-Policy; or with 304, 404 or 405.
+void net_respond_file(net_exchange exchange, const net_request *request, const file_set *files);
+
+// Returns the first header of this name, in any case, or NULL.
+const char *net_request_header(const net_request *request, const char *name);
+
+// Whether the query has this parameter. If so, appends its decoded value.
+bool net_request_parameter(const net_request *request, const char *name, buffer *value);
+
+// Appends `text` with its %XX escapes decoded. A malformed escape, and %00, stay as written.
+void net_percent_decode(buffer *out, slice text);
+
+// Whether "HOST:PORT" can be reached only from this machine.
+bool net_address_is_loopback(const char *address);
