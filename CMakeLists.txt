@@ -3,10 +3,16 @@ project(turnstone VERSION 1.0.0 LANGUAGES C)
 
 option(TURNSTONE_TESTS "Build the tests, which need Criterion" OFF)
 option(TURNSTONE_WERROR "Treat warnings as errors" OFF)
+option(TURNSTONE_LIBFUZZER "Link the fuzz targets with libFuzzer, which needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
+
+# Assertions state invariants, and stay in every kind of build.
+foreach(type RELEASE RELWITHDEBINFO MINSIZEREL)
+    string(REPLACE "-DNDEBUG" "" CMAKE_C_FLAGS_${type} "${CMAKE_C_FLAGS_${type}}")
+endforeach()
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -30,6 +36,11 @@ add_compile_options(
     -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
     -Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough
     $<$<BOOL:${TURNSTONE_WERROR}>:-Werror>)
+
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+    add_compile_options(-fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+    add_link_options(LINKER:-z,relro,-z,now)
+endif()
 
 # Makes the library turnstone_NAME of the C files in the calling folder.
 function(turnstone_library name)
@@ -57,11 +68,20 @@ function(turnstone_subfolders)
     file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
     foreach(list IN LISTS lists)
         cmake_path(GET list PARENT_PATH folder)
-        if(NOT folder STREQUAL "${PROJECT_SOURCE_DIR}/tests" OR TURNSTONE_TESTS)
-            add_subdirectory(${folder})
-        endif()
+        add_subdirectory(${folder})
     endforeach()
 endfunction()
 
-enable_testing()
-turnstone_subfolders()
+file(GLOB lists CONFIGURE_DEPENDS
+     base/CMakeLists.txt battle/CMakeLists.txt cli/CMakeLists.txt clients/CMakeLists.txt
+     content/CMakeLists.txt deploy/CMakeLists.txt party/CMakeLists.txt protocol/CMakeLists.txt
+     server/CMakeLists.txt storage/CMakeLists.txt)
+foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
+
+if(TURNSTONE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,5 +1,23 @@
 pkg_check_modules(criterion REQUIRED IMPORTED_TARGET GLOBAL criterion)
 
+# Adds a test that runs the command, with the program's path in $TURNSTONE_PROGRAM.
+function(turnstone_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+
+    # Criterion exits 0 after a leak unless ASan aborts.
+    set(environment
+        ASAN_OPTIONS=abort_on_error=1
+        UBSAN_OPTIONS=print_stacktrace=1
+        TURNSTONE_PROGRAM=${PROJECT_BINARY_DIR}/turnstone)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+endfunction()
+
+# The same for a test that needs more than the C packages, which only `./dev test all` runs.
+function(turnstone_add_external_test name)
+    turnstone_add_test(${name} ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS external)
+endfunction()
+
 # Makes the Criterion program test_NAME of the C files in the calling folder.
 function(turnstone_test name)
     file(GLOB sources CONFIGURE_DEPENDS *.c)
@@ -10,11 +28,8 @@ function(turnstone_test name)
         TURNSTONE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
         TURNSTONE_PROGRAM="${PROJECT_BINARY_DIR}/turnstone")
 
-    # Criterion loses timeouts with several jobs, and exits 0 on a leak unless ASan aborts.
-    add_test(NAME ${name} COMMAND test_${name} -j1)
-    set_tests_properties(${name} PROPERTIES
-        TIMEOUT 600
-        ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=print_stacktrace=1")
+    # Criterion loses timeouts with several jobs, so ctest runs whole programs side by side.
+    turnstone_add_test(${name} $<TARGET_FILE:test_${name}> -j1)
 endfunction()
 
 turnstone_subfolders()

@@ -1,0 +1,44 @@
+# Each NAME.c here is a libFuzzer target, fuzz_NAME. Other builds give it a plain main in place of
+# libFuzzer, and run it over seeds/NAME/ as a test.
+
+# Appends the libraries that are made in FOLDER or below, outside tests/, to `libraries`.
+function(collect_libraries folder)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        get_target_property(type ${target} TYPE)
+        if(type STREQUAL "STATIC_LIBRARY")
+            list(APPEND libraries ${target})
+        endif()
+    endforeach()
+
+    get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+    list(REMOVE_ITEM children ${PROJECT_SOURCE_DIR}/tests)
+    foreach(child IN LISTS children)
+        collect_libraries(${child})
+    endforeach()
+    return(PROPAGATE libraries)
+endfunction()
+
+set(libraries)
+collect_libraries(${PROJECT_SOURCE_DIR})
+
+if(TURNSTONE_LIBFUZZER)
+    add_library(fuzz_driver INTERFACE)
+    target_link_options(fuzz_driver INTERFACE -fsanitize=fuzzer)
+else()
+    add_library(fuzz_driver STATIC driver/main.c)
+    target_link_libraries(fuzz_driver PRIVATE turnstone_base)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_driver ${libraries})
+    target_compile_definitions(fuzz_${name} PRIVATE TURNSTONE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
+    if(NOT TURNSTONE_LIBFUZZER)
+        turnstone_add_test(fuzz_${name} $<TARGET_FILE:fuzz_${name}>
+                           ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+    endif()
+endforeach()

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# The layering checks pass a tree that keeps the rules, and name each way of breaking them.
+set -euo pipefail
+
+lint=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# expect CHECK TEXT: the check fails and says TEXT; or passes, if there is no TEXT.
+expect() {
+    local output status=0 expected_status=$((${#2} > 0))
+    output=$("$lint/$1.sh" .) || status=$?
+    if ((status != expected_status)) || [[ $output != *"$2"* ]]; then
+        echo "$1: expected \"$2\", got status $status and \"$output\""
+        exit 1
+    fi
+}
+
+# including FILE HEADER OBJECTION
+including() {
+    mkdir -p "$(dirname "$1")"
+    echo "#include $2" >"$1"
+    expect includes "$3"
+    rm "$1"
+}
+
+# library FOLDER OBJECT CODE
+library() {
+    mkdir -p "$1"
+    echo "$3" | cc -w -fno-builtin -x c -c -o "$2.c.o" -
+    ar rc "$1/lib.a" "$2.c.o"
+}
+
+# calling FOLDER FUNCTION OBJECTION
+calling() {
+    library "$1" caller "void $2(void); void call(void) { $2(); }"
+    expect symbols "$3"
+    library "$1" caller "int harmless;"
+}
+
+including cli/a.c '"server/core/core.h"' ""
+including battle/compiler/a.c '"battle/tables/tables.h"' ""
+including base/a.c '<sys/stat.h>' ""
+including base/a.h '"battle/battle.h"' "base/a.h:1: includes battle/battle.h: base/ may not depend"
+including party/a.c '"battle/battle.h"' "party/ may not depend on battle/"
+including storage/a.c '<protocol/message.h>' "storage/ may not depend on protocol/"
+including server/shell/a.c '"cli/options.h"' "server/ may not depend on cli/"
+including cli/a.c '"tests/support/world.h"' "cli/ may not depend on tests/"
+including party/a.c '"../server/a.h"' "from the top of the project"
+including battle/a.c '"battle/compiler/compiler.h"' "the engine may not"
+including server/core/social/a.c '"server/net/net.h"' "the core may not"
+
+library base file "void file_read(void) {}"
+library base memory "void memory_new(void) {}"
+library server/net listener "void net_listen(void) {}"
+expect symbols "the engine: no library to check"
+for folder in battle party server/core; do
+    library "$folder" caller "int harmless;"
+done
+
+calling battle memcpy ""
+calling battle/compiler malloc ""
+calling party memory_new ""
+calling battle malloc "the engine may not use malloc"
+calling battle memory_new "the engine may not use memory_new"
+calling battle rand "the engine may not use rand"
+calling party time "party/ may not use time"
+calling party file_read "party/ may not use file_read"
+calling server/core uv_now "the core may not use uv_now"
+calling server/core net_listen "the core may not use net_listen"
+calling server/core/social sqlite3_step "the core may not use sqlite3_step"

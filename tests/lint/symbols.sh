@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Usage: symbols.sh BUILD_FOLDER
+# Fails if a part that must be deterministic calls anything that could do I/O, read a clock or draw
+# a random number. Whatever is not listed here as pure is refused. The build must be without
+# sanitizers.
+set -euo pipefail
+shopt -s globstar nullglob
+cd "$1"
+
+pure='mem(chr|rchr|cmp|cpy|pcpy|move|set|mem)|bcmp|explicit_bzero|stpn?cpy|str(n?len|n?cmp|'\
+'n?casecmp|r?chr|chrnul|str|c?spn|pbrk|n?cpy|tou?ll?)|v?snprintf|qsort(_r)?|bsearch|l{0,2}abs|'\
+'to(lower|upper)|__ctype_.*|__errno_location|__isoc23_strtou?ll?|__assert_fail|abort|'\
+'__stack_chk_(fail|guard)|__u?(div|mod|mulo)ti[34]|_GLOBAL_OFFSET_TABLE_'
+# uthash calls exit when memory runs out.
+heap='malloc|calloc|realloc|free|strn?dup|exit'
+floats='pow|exp|log|sqrt|floor|ceil|l{0,2}round|fabs|fmin|fmax'
+libraries='cJSON_.*|utf8proc_.*|HMAC|SHA[0-9]+|EVP_.*|CRYPTO_memcmp|OPENSSL_cleanse'
+
+status=0
+
+# Prints "ARCHIVE:OBJECT SYMBOL" for each symbol that nm's flag selects.
+symbols() {
+    nm --print-file-name --extern-only "$@" | awk '{ sub(/:[0-9a-f]*$/, "", $1); print $1, $NF }'
+}
+
+# check PART ALLOWED BARRED ARCHIVE...: the archives may use outside symbols that match ALLOWED,
+# and the project's own unless they are defined in an ARCHIVE:OBJECT that matches BARRED.
+check() {
+    local part=$1 allowed=$2 barred=$3
+    shift 3
+    if (($# == 0)); then
+        echo "$part: no library to check"
+        status=1
+        return
+    fi
+
+    awk -v part="$part" -v allowed="^($allowed)\$" -v barred="$barred" '
+        NR == FNR { if ($1 !~ barred) own[$2] = 1; next }
+        !($2 in own) && $2 !~ allowed { print $1 ": " part " may not use " $2; found = 1 }
+        END { exit found }
+    ' <(symbols --defined-only {base,battle,party,protocol,storage,server}/**/*.a) \
+        <(symbols --undefined-only "$@") || status=1
+}
+
+check "the engine" "$pure" ':(file|log|memory)[.]c|^battle/.*/' battle/*.a
+check "party/" "$pure|$heap|$floats" ':(file|log)[.]c' party/**/*.a
+check "the core" "$pure|$heap|$floats|$libraries" '^base/.*:file[.]c|^server/(shell|net)/' \
+    server/core/**/*.a
+exit "$status"
