@@ -1,0 +1,1 @@
+turnstone_library(party turnstone_base)

@@ -1,0 +1,18 @@
+// Elo ratings, in integers so that every machine agrees.
+#pragma once
+
+enum {
+    RATING_INITIAL = 1000,
+    RATING_CHANGE_MAX = 32,
+};
+
+// The values are half points.
+typedef enum rating_result {
+    RATING_LOSS,
+    RATING_DRAW,
+    RATING_WIN,
+} rating_result;
+
+// What a side rated `own` gains from one rated `opponent`, which loses the same. A win gains at
+// least 1.
+int rating_change(int own, int opponent, rating_result result);

@@ -1,0 +1,1 @@
+turnstone_test(party turnstone_party)
