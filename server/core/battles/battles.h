@@ -1,0 +1,123 @@
+// Live battles, as the other parts see them. A host is one battle with its players, clock and
+// journal. It knows nothing of modes: it asks the engine who must decide, and collects commands.
+#pragma once
+
+#include "battle/battle.h"
+#include "server/core/players.h"
+#include "server/core/requests.h"
+#include "server/core/timers.h"
+
+// Who takes a seat: a player or an AI companion.
+typedef struct battle_entrant {
+    struct player *player;
+    const battle_companion *companion;
+    const char *companion_id; // Its id among the players. NULL makes one up.
+    int side;
+
+    // A backend's own units and items, in place of the player's. These are not paid for.
+    battle_builds lineup;
+    const battle_amounts *bag;
+} battle_entrant;
+
+typedef struct battle_plan {
+    const battle_stage *stage; // Of the current pack.
+    const battle_entrant *entrants;
+    size_t entrant_count;
+
+    bool free_entry; // Skips the stage's condition and cost.
+    bool watchable;
+    const char *queue;       // That matched it, or NULL.
+    bool ranked;             // Whether its end changes ratings.
+    battle_builds enemies;   // In place of the stage's own.
+    const uint8_t *seed;     // NULL for a random one.
+    slice metadata;          // JSON that comes back in the result.
+    int64_t start_within_ms; // If nobody is online: how long it waits for its first player.
+} battle_plan;
+
+typedef struct host_seat {
+    struct player *player; // Held. NULL for a companion. It stays set after they leave.
+    bool left;
+    bool automatic;
+    bool awaited; // The first prompt after a restart waits for them, though they are offline.
+    uint32_t timeouts;
+    uint32_t offline_steps;
+} host_seat;
+
+// Other parts read this, and change it only through functions.
+struct battle_host {
+    UT_hash_handle by_id;
+    char id[CORE_ID_SIZE];
+    arena pool;
+    const battle_pack *pack; // NULL, like `state`, only in one that is aborted at recovery.
+    battle_setup setup;      // Its seats, with their ids and sides, match `seats`.
+    host_seat *seats;
+    battle *state;
+    int64_t step;
+
+    // Its terms, fixed at the start.
+    const char *players_json;
+    battle_amounts cost;
+    uint32_t unpaid_bags; // A bit for each seat.
+    bool watchable;
+    bool ranked;
+    const char *queue;
+    slice metadata;
+    int64_t start_within_ms;
+    int64_t started_unix_ms;
+
+    // The open prompt, whose number is one more than `step`.
+    bool unattended; // It has no deadline until a first player comes.
+    int64_t opened_ms;
+    int64_t deadline_ms;
+    int64_t announce_ms; // When battle_ready is due.
+    battle_command *commands;
+    size_t command_count;
+    size_t command_capacity;
+    timer alarm;
+};
+
+typedef struct battle_ending {
+    bool aborted;
+
+    // By seat, as on the wire: "victory", "defeat", "draw", "fled" or "aborted".
+    const char *outcomes[BATTLE_SEATS_MAX];
+} battle_ending;
+
+extern const core_part battles_part;
+
+// Checks that the battle can start, and changes nothing. A caller that gets a host answers its
+// request and then, within the same input, launches it. The battle may be over when that returns.
+struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, refusal *refused);
+void battles_launch(struct core *core, struct battle_host *host);
+
+struct battle_host *battles_find(const struct core *core, const char *id);
+
+// Walks the live battles, oldest first: from NULL to the first, and from the last to NULL.
+struct battle_host *battles_next(const struct core *core, const struct battle_host *host);
+size_t battles_count(const struct core *core);
+
+// Adds the members of battle_start_sync, as of now, to an open object. `view` is a side, or one of
+// the engine's other views.
+void battles_write_state(struct core *core, buffer *out, const struct battle_host *host, int view,
+                         bool resumed);
+
+// During `battle_stepped`: that step's battle_turn_result, encoded once for all who share it.
+outbox_message battles_step_message(struct core *core, const struct battle_host *host, int view);
+
+// Gives up for the seat's side, at once. The host may be gone afterwards.
+void battles_surrender(struct core *core, struct battle_host *host, int seat);
+
+// Ends the battle with refunds, and frees the host. `fault` is kept with it, if that is the cause.
+void battles_abort(struct core *core, struct battle_host *host, const char *fault);
+
+// The player's lead hero: as it is in their battle, or else at full health.
+void battles_lead_hp(struct core *core, const struct player *player, int64_t *hp, int64_t *max_hp);
+
+request_handler battles_handle_stage_list;
+request_handler battles_handle_start;
+request_handler battles_handle_action;
+request_handler battles_handle_queue;
+request_handler battles_handle_auto;
+request_handler battles_handle_leave;
+request_handler battles_handle_get;
+request_handler battles_handle_ack;

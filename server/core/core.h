@@ -1,0 +1,91 @@
+// The server without its I/O. Messages, time, closed connections and committed batches go in;
+// messages and batches of storage operations come out. It runs on one thread, and does the same
+// again given the same inputs, clock and random bytes. This header is all that a shell needs.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "battle/pack.h"
+#include "protocol/codes.h"
+#include "storage/batch.h"
+
+#define CORE_NEVER INT64_MAX
+
+struct core;
+
+// Names a connection. It stays safe to use, and means nothing, after the connection has gone.
+typedef uint64_t session_id;
+
+// What the core needs from outside. None of these may call into the core.
+typedef struct core_host {
+    void *context;
+    int64_t (*monotonic_ms)(void *context);
+    int64_t (*unix_ms)(void *context);
+    void (*random)(void *context, void *bytes, size_t length);
+
+    // `link` is what core_connect was given. A message has no newline.
+    void (*send)(void *link, slice message);
+    void (*close)(void *link, slice farewell); // core_disconnect must follow, later.
+    void (*set_reading)(void *link, bool reading);
+    void (*probe)(void *link); // Asks a quiet peer for a sign of life, if the transport can.
+} core_host;
+
+typedef struct core_settings {
+    int64_t turn_timeout_ms;
+    int64_t reconnect_window_ms;
+    int64_t invite_timeout_ms;
+    int64_t login_timeout_ms;
+    int64_t idle_timeout_ms;
+    int64_t party_size;
+    int64_t rate_limit; // Requests a second. 0 turns off every rate and per-address limit.
+    int64_t guests_per_address;
+    bool guests;
+    int64_t playback_per_action_ms;
+} core_settings;
+
+// Takes over `pack`, and begins to recover parties and battles from storage.
+struct core *core_new(const core_host *host, const core_settings *settings, battle_pack *pack);
+
+// Releases everything at once and tells nobody, as a crash would.
+void core_free(struct core *core);
+
+// Whether recovery is done. Until then the only inputs are committed batches.
+bool core_is_ready(const struct core *core);
+
+// `address` is what per-address limits count by.
+session_id core_connect(struct core *core, void *link, uint64_t address);
+void core_receive(struct core *core, session_id id, slice message);
+
+// The transport has heard from the peer.
+void core_alive(struct core *core, session_id id);
+
+// The peer will send no more. Its requests are answered, and then it is closed.
+void core_hang_up(struct core *core, session_id id);
+
+// Says goodbye, after the messages that are already due, and closes.
+void core_dismiss(struct core *core, session_id id, goodbye_reason reason);
+
+// The connection has gone. Exactly once for each core_connect.
+void core_disconnect(struct core *core, session_id id);
+
+// Runs a bounded share of the work that is due.
+void core_tick(struct core *core);
+
+// How long until core_tick has work: perhaps 0, or CORE_NEVER. Any input may change it.
+int64_t core_wait_ms(struct core *core);
+
+// Returns the batch to run next; NULL if there is nothing to do or one is still out. The caller
+// hands it back once it has committed. If it fails, the caller frees it and the core.
+storage_batch *core_take_batch(struct core *core);
+void core_batch_committed(struct core *core, storage_batch *batch);
+
+// Whether no batch is out or waiting, and so no message either.
+bool core_is_settled(const struct core *core);
+
+// New battles use this pack, which the core takes over. Running ones keep their own.
+void core_set_pack(struct core *core, battle_pack *pack);
+
+// Saves every battle and says goodbye to everyone. Run batches until it is settled, then free it.
+void core_stop(struct core *core);

@@ -1,0 +1,47 @@
+// Commit, then tell. Messages wait here, first in, first out, until every write that was queued
+// before them, or by the same input, is durable. So nobody sees what a crash could undo.
+#pragma once
+
+#include "base/json_write.h"
+#include "server/core/parts.h"
+
+// A finished message. It can be sent to any number of players until the present input ends.
+typedef struct outbox_message {
+    uint32_t start;
+    uint32_t length;
+} outbox_message;
+
+extern const core_part outbox_part;
+
+// Opens a message's object. Add its members to the buffer, then call outbox_end. One at a time.
+buffer *outbox_begin(struct core *core, const char *type);
+outbox_message outbox_end(struct core *core);
+
+// Makes a message of a whole JSON object that was kept from an earlier input.
+outbox_message outbox_add(struct core *core, slice text);
+
+// The message's text, valid until the next one is begun.
+slice outbox_text(const struct core *core, outbox_message message);
+
+// Does nothing if the player is NULL or offline.
+void outbox_send(struct core *core, const struct player *player, outbox_message message);
+void outbox_send_to_session(struct core *core, session_id id, outbox_message message);
+
+// Closes the connection when its turn comes. `farewell` may be zero.
+void outbox_close_session(struct core *core, session_id id, outbox_message farewell);
+
+// The memory of the messages and storage operations that have not yet been handed to storage.
+size_t outbox_backlog_bytes(const struct core *core);
+
+// Whether storage is so far behind that new work must be refused.
+bool outbox_is_full(const struct core *core);
+
+// Batches are numbered from 1. What has been queued so far is durable once the second of these has
+// reached what the first is now.
+uint64_t outbox_last_batch(const struct core *core);
+uint64_t outbox_committed_batch(const struct core *core);
+
+// The rest is for core.c. Every input ends with outbox_settle, which sends what need not wait.
+void outbox_settle(struct core *core);
+storage_batch *outbox_take_batch(struct core *core);
+void outbox_batch_committed(struct core *core, storage_batch *batch);

@@ -1,0 +1,19 @@
+// The packs in use: the current one, and older ones that running battles pin.
+#pragma once
+
+#include "server/core/parts.h"
+#include "storage/battles.h"
+
+extern const core_part packs_part;
+
+// Good until the present input ends, or for as long as it is held.
+const battle_pack *packs_current(const struct core *core);
+
+// Takes over the pack and stores it.
+void packs_set_current(struct core *core, battle_pack *pack);
+
+// Returns the stored pack, held, compiling it if it is not in use. NULL if that fails.
+const battle_pack *packs_recover(struct core *core, const storage_pack *stored);
+
+void packs_hold(struct core *core, const battle_pack *pack);
+void packs_release(struct core *core, const battle_pack *pack);

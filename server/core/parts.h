@@ -1,0 +1,96 @@
+// The core from inside: a router over parts, each of which keeps its state to itself and hears of
+// the others' doings through hooks. Requests reach a part through routes.c.
+#pragma once
+
+#include "server/core/core.h"
+
+enum {
+    CORE_ID_SIZE = 21, // What core_new_id writes, with the NUL.
+};
+
+struct player;
+struct battle_host;
+struct battle_ending;
+
+// Totals since the start.
+typedef struct core_counters {
+    uint64_t requests;
+    uint64_t refusals[CODE_COUNT];
+    uint64_t goodbyes[GOODBYE_COUNT];
+    uint64_t logins;
+    uint64_t battles_started;
+    uint64_t battles_ended;
+    uint64_t battles_aborted;
+    uint64_t turns;
+    uint64_t timeouts;  // Units whose player let the deadline pass.
+    uint64_t takeovers; // Players who dropped in a battle.
+} core_counters;
+
+struct core {
+    core_host host;
+    core_settings settings;
+    core_counters counters;
+    bool ready;
+    bool stopping;
+
+    struct timers *timers;
+    struct outbox *outbox;
+    struct sessions *sessions;
+    struct packs *packs;
+    struct players *players;
+    struct accounts *accounts;
+    struct parties *parties;
+    struct battles *battles;
+};
+
+// Any hook may be NULL. Parts are called in the order of the list in parts.c.
+typedef struct core_part {
+    // Makes the part's state, and queues the reads that recover it.
+    void (*open)(struct core *core);
+
+    // Those reads, and any that they led to, are done. Clocks start here.
+    void (*start)(struct core *core);
+
+    // The server is stopping: the last chance to write. No other hook but `close` follows.
+    void (*stop)(struct core *core);
+
+    // Frees the state, in the reverse order. It need not cancel timers or release players.
+    void (*close)(struct core *core);
+
+    // After the reply. `was_online` means that the login replaced another connection.
+    void (*logged_in)(struct core *core, struct player *player, bool was_online);
+    void (*went_offline)(struct core *core, struct player *player);
+
+    // Their name, portrait, level or line-up is different.
+    void (*profile_changed)(struct core *core, struct player *player);
+
+    // Before the battle's players hear of it.
+    void (*battle_started)(struct core *core, struct battle_host *host);
+
+    // After a step's result has been sent to its players.
+    void (*battle_stepped)(struct core *core, struct battle_host *host);
+
+    // Before its players hear of it. What is written here commits with the rewards.
+    void (*battle_ended)(struct core *core, struct battle_host *host, struct battle_ending *ending);
+} core_part;
+
+// Ends with NULL.
+extern const core_part *const core_parts[];
+
+// Calls a hook of every part: PARTS_TELL(went_offline, core, player).
+#define PARTS_TELL(hook, ...)                                                                      \
+    for (const core_part *const *part_ = core_parts; *part_ != NULL; part_++) {                    \
+        if ((*part_)->hook != NULL) {                                                              \
+            (*part_)->hook(__VA_ARGS__);                                                           \
+        }                                                                                          \
+    }
+
+// The batch that writes go to. All that one input writes commits together, and whatever it sends
+// waits for that commit.
+storage_batch *core_batch(struct core *core);
+
+int64_t core_unix_ms(const struct core *core);
+void core_random(const struct core *core, void *bytes, size_t length);
+
+// Writes an id that is unique everywhere and sorts by time.
+void core_new_id(const struct core *core, char id[CORE_ID_SIZE]);

@@ -1,0 +1,86 @@
+// The players who are in memory: those online, and those whom a party, a battle or another part
+// holds. While a record exists it is the truth, and every change goes through it to storage.
+#pragma once
+
+#include <uthash.h>
+
+#include "base/memory.h"
+#include "battle/roster.h"
+#include "server/core/parts.h"
+#include "storage/accounts.h"
+
+// Other parts read this freely, and change it only through functions.
+struct player {
+    UT_hash_handle by_id;
+    struct player *previous_unheld;
+    struct player *next_unheld;
+    uint64_t forget_after_batch;
+    int holds;
+    bool loaded;
+
+    session_id session; // 0 when offline.
+    int64_t offline_since_ms;
+
+    char *name;
+    char *portrait;
+    int fixed_level;
+    char *roster; // JSON, which roster.h reads.
+    battle_amount *assets;
+    size_t asset_count;
+
+    struct battle_host *battle; // Or NULL.
+    int seat;
+    struct battle_receipt *receipt; // Of their last battle, until they acknowledge it.
+
+    char id[];
+};
+
+// How a player's part in a battle ended, as one allocation.
+typedef struct battle_receipt {
+    char battle[CORE_ID_SIZE];
+    char message[]; // The battle_end_sync.
+} battle_receipt;
+
+extern const core_part players_part;
+
+// These two return NULL if there is no such player in memory, or none online. A pointer is good
+// until the present input ends, and for as long as the player is held.
+struct player *players_find(const struct core *core, const char *id);
+struct player *players_find_online(const struct core *core, const char *id);
+
+// Returns the record of an account that storage has just read: the one in memory, if there is one.
+struct player *players_adopt(struct core *core, const storage_account *account);
+
+// Makes and stores an account with the starter roster. The id must be unused.
+struct player *players_create(struct core *core, const char *id, const char *name,
+                              const char *portrait);
+
+// For recovery: returns a held record at once, which has only its id until the `start` hook.
+struct player *players_recover(struct core *core, const char *id);
+
+void players_hold(struct core *core, struct player *player);
+void players_release(struct core *core, struct player *player);
+
+// Walks the players in memory: from NULL to the first, and from the last to NULL.
+struct player *players_next(const struct core *core, const struct player *player);
+size_t players_count(const struct core *core);
+
+int players_level(const struct core *core, const struct player *player);
+
+// Adds `id`, `name`, `level` and `portrait` to an open object; or writes them as an object.
+void players_write_members(const struct core *core, buffer *out, const struct player *player);
+void players_write(const struct core *core, buffer *out, const char *key,
+                   const struct player *player);
+
+// Each stores the change, and leaves it to the caller to tell `profile_changed` after its reply.
+// NULL keeps a name or portrait as it is.
+void players_set_identity(struct core *core, struct player *player, const char *name,
+                          const char *portrait, int fixed_level);
+void players_set_roster(struct core *core, struct player *player, slice roster);
+
+// Replaces the receipt, in memory only, with one for this entry; or with none.
+void players_set_receipt(struct player *player, const storage_history_entry *entry);
+
+// For core.c, between inputs: forgets the players whom nobody holds and whose writes are durable.
+// Any sooner, and a read that was queued before those writes could bring back a stale copy.
+void players_sweep(struct core *core);

@@ -1,0 +1,35 @@
+// A request as its handler sees it, and the ways to answer. By the time that a handler runs, all
+// that its route declares has been checked. It answers exactly once, before it sends any push, and
+// changes nothing if it refuses.
+#pragma once
+
+#include "base/json_read.h"
+#include "server/core/outbox.h"
+
+struct request {
+    struct core *core;
+    session_id session;
+    struct player *player; // NULL before login.
+    bool has_id;
+    int64_t id;
+    cJSON *body;
+};
+
+typedef void request_handler(struct request *request);
+
+void reply_ok(const struct request *request);
+
+// An `ok` with members, which the caller adds between these two.
+buffer *reply_begin(const struct request *request);
+void reply_send(const struct request *request);
+
+PRINTF_LIKE(3)
+void reply_error(const struct request *request, error_code code, const char *format, ...);
+void reply_failure(const struct request *request, error_code code, const failure *why);
+
+typedef void request_continuation(struct request *request, const void *result);
+
+// Returns the callback for one storage operation that the handler queues instead of answering. The
+// connection's later requests wait until `next` has answered, or has awaited again. If the
+// connection goes meanwhile, `next` is not called. Whatever the handler checked may have changed.
+storage_callback request_await(struct request *request, request_continuation *next);

@@ -1,0 +1,32 @@
+// Connections: who each is, their deadlines, their request rate, and the order of their requests.
+#pragma once
+
+#include "server/core/requests.h"
+#include "storage/accounts.h"
+
+extern const core_part sessions_part;
+
+// The inputs of core.h.
+session_id sessions_connect(struct core *core, void *link, uint64_t address);
+void sessions_receive(struct core *core, session_id id, slice message);
+void sessions_alive(struct core *core, session_id id);
+void sessions_hang_up(struct core *core, session_id id);
+void sessions_disconnect(struct core *core, session_id id);
+
+// The player, if there is one, goes offline now. The goodbye follows what is already due.
+void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason);
+
+// Gives the session to the player, whose earlier one is dismissed, and tells `logged_in`. `digest`
+// is of the token that `logout` revokes.
+void sessions_bind(struct core *core, session_id id, struct player *player,
+                   const uint8_t digest[STORAGE_DIGEST_BYTES]);
+
+// Of a session that exists.
+const uint8_t *sessions_token_digest(const struct core *core, session_id id);
+uint64_t sessions_address(const struct core *core, session_id id);
+
+// NULL once the connection has gone.
+void *sessions_link(const struct core *core, session_id id);
+
+size_t sessions_count(const struct core *core);
+size_t sessions_online_count(const struct core *core);

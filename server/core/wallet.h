@@ -1,0 +1,26 @@
+// Gold, experience and items. Every change is an entry in the ledger.
+#pragma once
+
+#include "base/json_read.h"
+#include "server/core/players.h"
+
+int64_t wallet_count(const struct player *player, const char *asset);
+
+// Fails, saying what is lacking, unless the player has all of the price.
+MUST_USE bool wallet_can_afford(const struct player *player, battle_amounts price, failure *why);
+
+// `reference` is the id of the battle or other cause, or NULL for a new id. A player is paid or
+// charged at most once for one reference and reason. Balances stop at JSON_INTEGER_MAX.
+void wallet_pay(struct core *core, struct player *player, const char *reference, const char *reason,
+                battle_amounts amounts);
+void wallet_charge(struct core *core, struct player *player, const char *reference,
+                   const char *reason, battle_amounts price);
+
+// Adds `exp`, `gold` and `items` to an open object.
+void wallet_write_members(buffer *out, battle_amounts amounts);
+
+// Writes the amounts other than gold and experience as a list of {item, count}.
+void wallet_write_items(buffer *out, const char *key, battle_amounts amounts);
+
+// Reads an object that wallet_write_members wrote.
+battle_amounts wallet_read(const cJSON *object, arena *pool);

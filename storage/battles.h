@@ -1,0 +1,66 @@
+// Battles: the packs that they pin, the journal of their steps, and their results.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "storage/batch.h"
+
+typedef struct storage_step {
+    int64_t step;
+    int64_t round;
+    uint64_t hash;  // Of the state after it.
+    slice commands; // As battle_commands_save writes them.
+    slice snapshot; // Of the state after it. Mostly absent.
+    slice events;   // JSON, in the full view. Step 0 has the starting state instead.
+} storage_step;
+
+typedef struct storage_battle {
+    const char *id;
+    const char *stage;
+    const char *content; // Its pack's hash.
+    int64_t rules;       // BATTLE_RULES_VERSION at its start.
+    slice setup;         // JSON for the engine, with the seed.
+    slice terms;         // JSON for the server: who plays, what they paid, who asked for it.
+    slice seats;         // What changes about the players meanwhile. Only a live battle has it.
+    int64_t started_unix_ms;
+
+    // Filled in by reads, oldest first.
+    const storage_step *steps;
+    size_t step_count;
+} storage_battle;
+
+typedef struct storage_ending {
+    const char *battle;
+    const char *outcome; // For side 0.
+    int64_t rounds;
+    const char *fault; // Why it was aborted, if by a fault; else NULL.
+    slice result;      // JSON, for backends.
+    int64_t unix_ms;
+} storage_ending;
+
+typedef struct storage_pack {
+    const char *hash;
+    slice source;
+} storage_pack;
+
+typedef struct storage_live_battles {
+    const storage_battle *battles; // With their steps from the last snapshot on, without events.
+    size_t battle_count;
+    const storage_pack *packs; // Those that the battles pin.
+    size_t pack_count;
+} storage_live_battles;
+
+// Does nothing if the pack is stored already.
+void storage_pack_save(storage_batch *batch, const storage_pack *pack);
+
+void storage_battle_begin(storage_batch *batch, const storage_battle *record);
+void storage_battle_append(storage_batch *batch, const char *id, const storage_step *step);
+void storage_battle_set_seats(storage_batch *batch, const char *id, slice seats);
+
+// Adds a snapshot to the battle's latest step.
+void storage_battle_set_snapshot(storage_batch *batch, const char *id, slice snapshot);
+void storage_battle_end(storage_batch *batch, const storage_ending *ending);
+
+// The result is a storage_live_battles.
+void storage_battles_load_live(storage_batch *batch, storage_callback callback);
