@@ -2,3 +2,9 @@
 #pragma once
 
 #include "cli/options.h"
+
+extern const cli_command completion_command;
+extern const cli_command manual_command;
+
+// The program itself, which holds them all.
+extern const cli_command turnstone_command;

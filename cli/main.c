@@ -4,10 +4,12 @@
 #include "cli/commands.h"
 
 static const cli_command *const commands[] = {
+    &completion_command,
+    &manual_command,
     NULL,
 };
 
-static const cli_command turnstone = {
+const cli_command turnstone_command = {
     .name = "turnstone",
     .summary = "An authoritative multiplayer battle server for turn-based games.",
     .details = "`turnstone --version` prints the release.\n"
@@ -20,5 +22,5 @@ int main(int argc, char **argv) {
         puts("turnstone " TURNSTONE_VERSION);
         return CLI_SUCCESS;
     }
-    return cli_run(&turnstone, argc - 1, argv + 1);
+    return cli_run(&turnstone_command, argc - 1, argv + 1);
 }

@@ -158,12 +158,16 @@ static const cli_option *options_of(const cli_command *command) {
     return command->options != NULL ? command->options : no_options;
 }
 
-static bool set_from_variable(const cli_option *option, void *settings) {
+char *cli_option_variable(const cli_option *option) {
     char *name = memory_format("TURNSTONE_%s", option->name);
     for (char *letter = name; *letter != '\0'; letter++) {
         *letter = (char)(*letter == '-' ? '_' : toupper((unsigned char)*letter));
     }
+    return name;
+}
 
+static bool set_from_variable(const cli_option *option, void *settings) {
+    char *name = cli_option_variable(option);
     const char *text = getenv(name);
     bool valid = text == NULL || text[0] == '\0' || set_option(option, name, text, settings);
     free(name);
@@ -284,15 +288,20 @@ static void print_entry(FILE *stream, const char *term, const char *meaning) {
     (void)fputc('\n', stream);
 }
 
+void cli_append_argument(buffer *out, const cli_option *option) {
+    if (option->argument != NULL) {
+        buffer_append_text(out, option->argument);
+    } else if (option->kind == CLI_CHOICE) {
+        append_choices(out, option->choices);
+    } else {
+        buffer_append_text(out, usual_arguments[option->kind]);
+    }
+}
+
 static void print_option(FILE *stream, const cli_option *option) {
     buffer term = {0};
     buffer_format(&term, "--%s ", option->name);
-    if (option->kind == CLI_CHOICE && option->argument == NULL) {
-        append_choices(&term, option->choices);
-    } else {
-        buffer_append_text(&term, option->argument != NULL ? option->argument
-                                                           : usual_arguments[option->kind]);
-    }
+    cli_append_argument(&term, option);
 
     buffer meaning = {0};
     buffer_append_text(&meaning, option->help);

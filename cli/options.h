@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/attributes.h"
+#include "base/buffer.h"
 
 enum {
     CLI_SUCCESS = 0,
@@ -59,6 +60,12 @@ typedef struct cli_command {
 
 // Runs the command that the words after the program's name select, and returns the exit status.
 int cli_run(const cli_command *root, int word_count, char **words);
+
+// Returns the name of the variable that stands for the flag. The caller frees it.
+char *cli_option_variable(const cli_option *option);
+
+// Appends what help calls the flag's value, which for a switch is nothing.
+void cli_append_argument(buffer *out, const cli_option *option);
 
 // Parses a duration such as 30s.
 MUST_USE bool cli_parse_duration(const char *text, int64_t *milliseconds);

@@ -1,0 +1,1 @@
+turnstone_test(manual turnstone_cli_manual)
