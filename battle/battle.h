@@ -15,7 +15,10 @@ enum {
     BATTLE_SEATS_MAX = 16,
     BATTLE_UNITS_MAX = 64,
     BATTLE_NO_SEAT = -1,
-    BATTLE_NO_UNIT = 0, // Units' ids start at 1.
+    BATTLE_NO_UNIT = 0,        // Units' ids start at 1.
+    BATTLE_PASS = -1,          // In place of a skill, from battle_choose when none will do.
+    BATTLE_UNKNOWN = -2,       // A skill or option that the tables lack.
+    BATTLE_NUMBER_ONE = 10000, // Numbers that are not whole are in ten-thousandths.
 };
 
 // Whose eyes: a side's number, or one of these.
@@ -44,13 +47,14 @@ typedef struct battle_setup {
     uint8_t seed[BATTLE_SEED_BYTES];
     const battle_seat *seats;
     size_t seat_count;
-    battle_builds enemies; // If there are any, they take the place of the stage's own.
+    battle_builds enemies; // These, or seats on side 1, take the place of the stage's waves.
 } battle_setup;
 
 typedef enum battle_command_kind {
     BATTLE_COMMAND_CHOICE,    // Answers the open decision for `unit`.
     BATTLE_COMMAND_QUEUED,    // Is held for the unit's next decision, or cuts in out of turn.
     BATTLE_COMMAND_SURRENDER, // Gives up for the side of `unit`.
+    BATTLE_COMMAND_WITHDRAW,  // Empties the bag, and drops the queued commands, of `unit`'s seat.
 } battle_command_kind;
 
 typedef enum battle_by {
@@ -60,13 +64,25 @@ typedef enum battle_by {
     BATTLE_BY_TRIGGER,
 } battle_by;
 
+// What a command gives beside `target`.
+typedef enum battle_aim {
+    BATTLE_AIM_PLAIN,
+    BATTLE_AIM_POSITION,
+    BATTLE_AIM_DIRECTION,
+    BATTLE_AIM_OPTION,
+} battle_aim;
+
 // Plain data, which means something only with the battle's own pack.
 typedef struct battle_command {
     battle_command_kind kind;
     battle_by by;
     int unit;
-    int skill;
+    int skill; // From battle_skill_find.
     int target;
+    battle_aim aim;
+    int option; // From battle_option_find.
+    int64_t x;  // Of a position; or a direction's degrees.
+    int64_t y;
 } battle_command;
 
 typedef enum battle_verdict {
@@ -133,7 +149,7 @@ MUST_USE battle_verdict battle_check(const battle *state, int seat, const battle
                                      battle_workspace *work, failure *why);
 
 // The command of a unit whose player gave none: `by` is BATTLE_BY_TIMEOUT or BATTLE_BY_AI. It
-// changes nothing, the battle's dice included.
+// changes nothing, the battle's dice included, and never spends an item.
 battle_command battle_choose(const battle *state, int unit, battle_by by, battle_workspace *work);
 
 // Takes one choice for each decider, and any queued commands and surrenders, and runs to the next
@@ -153,6 +169,9 @@ int battle_round(const battle *state);
 
 // The seat's first unit, whose HP stands for the player's.
 int battle_seat_lead(const battle *state, int seat);
+bool battle_seat_alive(const battle *state, int seat);
+
+// In whole points, rounded up. Both are 0 for a unit that is not there.
 void battle_unit_hp(const battle *state, int unit, int64_t *hp, int64_t *max_hp);
 
 // Of an ended battle.

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    BATTLE_ID_SIZE = 65, // A row's id, with its NUL.
+    BATTLE_ID_SIZE = 129, // A row's id, with its NUL.
 };
 
 typedef struct battle_pack battle_pack;
@@ -54,6 +54,12 @@ const battle_stage *battle_stage_find(const battle_pack *pack, const char *id);
 size_t battle_queue_count(const battle_pack *pack);
 const battle_queue *battle_queue_at(const battle_pack *pack, size_t index);
 const battle_queue *battle_queue_find(const battle_pack *pack, const char *id);
+
+// The numbers that commands use, and back. What the tables lack is BATTLE_UNKNOWN, or NULL.
+int battle_skill_find(const battle_pack *pack, const char *id);
+const char *battle_skill_id(const battle_pack *pack, int skill);
+int battle_option_find(const battle_pack *pack, const char *name);
+const char *battle_option_name(const battle_pack *pack, int option);
 
 bool battle_pack_has_unit(const battle_pack *pack, const char *id);
 bool battle_pack_has_item(const battle_pack *pack, const char *id);

@@ -34,5 +34,9 @@ void battle_json_write_setup(buffer *out, const char *key, const battle_setup *s
 MUST_USE bool battle_json_read_setup(const cJSON *object, arena *pool, battle_setup *setup,
                                      failure *why);
 
+// The reducer of docs/events.md: changes a parsed state by one event. Returns false if the event
+// does not fit the state.
+MUST_USE bool battle_json_apply_event(cJSON *state, const cJSON *event);
+
 // Adds `units` to an open object: each unit's final HP, and its damage and healing, done and taken.
 void battle_json_write_totals(buffer *out, const battle *state);
