@@ -17,6 +17,7 @@ typedef struct storage_history_entry {
     const char *stage;
     const char *outcome;
     const char *rewards; // JSON
+    const char *spent;   // JSON
     int64_t rounds;
     int64_t ended_unix_ms;
 } storage_history_entry;

@@ -25,8 +25,12 @@ typedef struct storage_battle {
     slice seats;         // What changes about the players meanwhile. Only a live battle has it.
     int64_t started_unix_ms;
 
-    // Filled in by reads, oldest first.
-    const storage_step *steps;
+    // Filled in by reads.
+    int64_t ended_unix_ms; // 0, with the next two NULL, while it is live.
+    const char *outcome;
+    const char *fault;
+    int64_t last_step;         // -1 once its steps have been pruned.
+    const storage_step *steps; // Those that were asked for, oldest first.
     size_t step_count;
 } storage_battle;
 
@@ -64,3 +68,16 @@ void storage_battle_end(storage_batch *batch, const storage_ending *ending);
 
 // The result is a storage_live_battles.
 void storage_battles_load_live(storage_batch *batch, storage_callback callback);
+
+typedef struct storage_step_range {
+    int64_t first;
+    int64_t count;
+    int64_t bytes_max; // Of events. The first step is read whatever its size.
+} storage_step_range;
+
+// The result is a storage_battle with those of its steps, or NULL.
+void storage_battle_load(storage_batch *batch, const char *id, storage_step_range range,
+                         storage_callback callback);
+
+// The result is a storage_pack, or NULL.
+void storage_pack_load(storage_batch *batch, const char *hash, storage_callback callback);

@@ -1,0 +1,209 @@
+#include "storage/accounts.h"
+
+#include <openssl/crypto.h>
+
+#include "storage/sql.h"
+
+#define HISTORY_COLUMNS "history.battle, stage, outcome, rewards, spent, rounds, ended_at"
+
+enum {
+    SELECTOR_BYTES = STORAGE_DIGEST_BYTES / 2,
+    HISTORY_COLUMN_COUNT = 7,
+};
+
+static sql_value digest_value(const uint8_t *digest, size_t length) {
+    return sql_blob((slice){(const char *)digest, length});
+}
+
+static storage_history_entry read_history_entry(sql_rows *rows) {
+    return (storage_history_entry){
+        .battle = sql_get_text(rows, 0),
+        .stage = sql_get_text(rows, 1),
+        .outcome = sql_get_text(rows, 2),
+        .rewards = sql_get_text(rows, 3),
+        .spent = sql_get_text(rows, 4),
+        .rounds = sql_get_integer(rows, 5),
+        .ended_unix_ms = sql_get_integer(rows, 6),
+    };
+}
+
+static battle_amounts read_assets(sql *db, const sql_value *id) {
+    sql_list assets = {0};
+    sql_rows *rows = sql_query(
+        db, "SELECT asset, amount FROM balances WHERE player = ?1 AND amount <> 0 ORDER BY asset",
+        id);
+    while (sql_next(rows)) {
+        battle_amount *amount = sql_list_add(db, &assets, sizeof *amount);
+        *amount = (battle_amount){sql_get_text(rows, 0), sql_get_integer(rows, 1)};
+    }
+    return (battle_amounts){assets.entries, assets.count};
+}
+
+static const storage_history_entry *read_unacknowledged(sql *db, const sql_value *id) {
+    sql_rows *rows = sql_query(db,
+                               "SELECT " HISTORY_COLUMNS " FROM last_battles "
+                               "JOIN history USING (battle, player) "
+                               "WHERE player = ?1 AND acknowledged = 0",
+                               id);
+    if (!sql_next(rows)) {
+        return NULL;
+    }
+
+    storage_history_entry *entry = arena_new(sql_pool(db), 1, sizeof *entry);
+    *entry = read_history_entry(rows);
+    return entry;
+}
+
+static const void *load_account(sql *db, const sql_value *id) {
+    sql_rows *rows =
+        sql_query(db, "SELECT id, name, portrait, level, roster FROM players WHERE id = ?1", id);
+    if (!sql_next(rows)) {
+        return NULL;
+    }
+
+    storage_account *account = arena_new(sql_pool(db), 1, sizeof *account);
+    account->id = sql_get_text(rows, 0);
+    account->name = sql_get_text(rows, 1);
+    account->portrait = sql_get_text(rows, 2);
+    account->level = (int)sql_get_integer(rows, 3);
+    account->roster = sql_get_text(rows, 4);
+    account->assets = read_assets(db, id);
+    account->unacknowledged = read_unacknowledged(db, id);
+    return account;
+}
+
+// Arguments: the selector, the time and the digest.
+static const void *load_account_by_token(sql *db, const sql_value *arguments) {
+    sql_rows *rows = sql_query(db,
+                               "SELECT digest, player FROM tokens WHERE selector = ?1 "
+                               "AND (expires_at IS NULL OR expires_at > ?2)",
+                               arguments);
+    if (!sql_next(rows)) {
+        return NULL;
+    }
+
+    slice digest = sql_get_bytes(rows, 0);
+    if (digest.length != STORAGE_DIGEST_BYTES ||
+        CRYPTO_memcmp(digest.data, arguments[2].bytes.data, STORAGE_DIGEST_BYTES) != 0) {
+        return NULL;
+    }
+    return load_account(db, SQL_VALUES(sql_text(sql_get_text(rows, 1))));
+}
+
+void storage_account_create(storage_batch *batch, const storage_account *account, int64_t unix_ms) {
+    sql_queue_write(batch,
+                    "INSERT INTO players (id, name, portrait, level, roster, created_at) "
+                    "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+                    SQL_VALUES(sql_text(account->id), sql_text(account->name),
+                               sql_text(account->portrait), sql_integer(account->level),
+                               sql_text(account->roster), sql_integer(unix_ms)));
+}
+
+void storage_account_update(storage_batch *batch, const storage_account *account) {
+    sql_queue_write(
+        batch, "UPDATE players SET name = ?2, portrait = ?3, level = ?4, roster = ?5 WHERE id = ?1",
+        SQL_VALUES(sql_text(account->id), sql_text(account->name), sql_text(account->portrait),
+                   sql_integer(account->level), sql_text(account->roster)));
+}
+
+void storage_account_load(storage_batch *batch, const char *id, storage_callback callback) {
+    sql_queue_read(batch, load_account, SQL_VALUES(sql_text(id)), callback);
+}
+
+void storage_account_load_by_token(storage_batch *batch, const uint8_t digest[STORAGE_DIGEST_BYTES],
+                                   int64_t unix_ms, storage_callback callback) {
+    sql_queue_read(batch, load_account_by_token,
+                   SQL_VALUES(digest_value(digest, SELECTOR_BYTES), sql_integer(unix_ms),
+                              digest_value(digest, STORAGE_DIGEST_BYTES)),
+                   callback);
+}
+
+void storage_token_add(storage_batch *batch, const storage_token *token) {
+    sql_queue_write(batch,
+                    "INSERT INTO tokens (selector, digest, player, expires_at) "
+                    "VALUES (?1, ?2, ?3, ?4)",
+                    SQL_VALUES(digest_value(token->digest, SELECTOR_BYTES),
+                               digest_value(token->digest, STORAGE_DIGEST_BYTES),
+                               sql_text(token->player),
+                               token->expires_unix_ms != 0 ? sql_integer(token->expires_unix_ms)
+                                                           : sql_text(NULL)));
+}
+
+void storage_token_revoke(storage_batch *batch, const uint8_t digest[STORAGE_DIGEST_BYTES]) {
+    sql_queue_write(batch, "DELETE FROM tokens WHERE selector = ?1",
+                    SQL_VALUES(digest_value(digest, SELECTOR_BYTES)));
+}
+
+void storage_pay(storage_batch *batch, const storage_payment *payment) {
+    for (size_t i = 0; i < payment->amounts.count; i++) {
+        const battle_amount *amount = &payment->amounts.entries[i];
+        sql_queue_write(batch,
+                        "INSERT INTO ledger (reference, player, reason, asset, amount, made_at) "
+                        "VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO NOTHING",
+                        SQL_VALUES(sql_text(payment->reference), sql_text(payment->player),
+                                   sql_text(payment->reason), sql_text(amount->asset),
+                                   sql_integer(amount->count), sql_integer(payment->unix_ms)));
+    }
+}
+
+void storage_history_add(storage_batch *batch, const char *player,
+                         const storage_history_entry *entry) {
+    sql_queue_write(
+        batch,
+        "INSERT INTO history (battle, player, previous, stage, outcome, rewards, spent, rounds, "
+        "ended_at) VALUES (?1, ?2, (SELECT battle FROM last_battles WHERE player = ?2), "
+        "?3, ?4, ?5, ?6, ?7, ?8)",
+        SQL_VALUES(sql_text(entry->battle), sql_text(player), sql_text(entry->stage),
+                   sql_text(entry->outcome), sql_text(entry->rewards), sql_text(entry->spent),
+                   sql_integer(entry->rounds), sql_integer(entry->ended_unix_ms)));
+    sql_queue_write(batch,
+                    "INSERT INTO last_battles (player, battle, acknowledged) VALUES (?1, ?2, 0) "
+                    "ON CONFLICT (player) DO UPDATE SET battle = excluded.battle, acknowledged = 0",
+                    SQL_VALUES(sql_text(player), sql_text(entry->battle)));
+}
+
+void storage_history_acknowledge(storage_batch *batch, const char *player) {
+    sql_queue_write(batch, "UPDATE last_battles SET acknowledged = 1 WHERE player = ?1",
+                    SQL_VALUES(sql_text(player)));
+}
+
+// Arguments: the player, the battle to read after, and the limit.
+static const void *load_history(sql *db, const sql_value *arguments) {
+    bool from_newest = arguments[1].type == SQL_NULL;
+    sql_rows *start =
+        sql_query(db,
+                  from_newest ? "SELECT battle FROM last_battles WHERE player = ?1"
+                              : "SELECT previous FROM history WHERE player = ?1 AND battle = ?2",
+                  arguments);
+    bool found = sql_next(start);
+    if (!found && !from_newest) {
+        return NULL;
+    }
+
+    sql_list entries = {0};
+    const char *next = found ? sql_get_text(start, 0) : NULL;
+    while (next != NULL && (int64_t)entries.count < arguments[2].integer) {
+        const sql_value *key = SQL_VALUES(arguments[0], sql_text(next));
+        sql_rows *rows = sql_query(db,
+                                   "SELECT " HISTORY_COLUMNS
+                                   ", previous FROM history WHERE player = ?1 AND battle = ?2",
+                                   key);
+
+        next = NULL;
+        if (sql_next(rows)) {
+            storage_history_entry *entry = sql_list_add(db, &entries, sizeof *entry);
+            *entry = read_history_entry(rows);
+            next = sql_get_text(rows, HISTORY_COLUMN_COUNT);
+        }
+    }
+
+    storage_history *history = arena_new(sql_pool(db), 1, sizeof *history);
+    *history = (storage_history){entries.entries, entries.count, next != NULL};
+    return history;
+}
+
+void storage_history_load(storage_batch *batch, const char *player, const char *after,
+                          int64_t limit, storage_callback callback) {
+    sql_queue_read(batch, load_history,
+                   SQL_VALUES(sql_text(player), sql_text(after), sql_integer(limit)), callback);
+}

@@ -1,0 +1,132 @@
+#include "storage/batch.h"
+
+#include <stdlib.h>
+
+#include "storage/sql.h"
+
+typedef struct operation {
+    struct operation *next;
+    const char *statement; // One of these two, or neither for a barrier.
+    sql_task *task;
+    storage_callback callback;
+    const void *result;
+    sql_value values[];
+} operation;
+
+struct storage_batch {
+    arena pool;
+    operation *first;
+    operation *last;
+    size_t bytes;
+    bool writes;
+};
+
+storage_batch *storage_batch_new(void) {
+    return memory_new(1, sizeof(storage_batch));
+}
+
+void storage_batch_complete(storage_batch *batch) {
+    for (const operation *done = batch->first; done != NULL; done = done->next) {
+        if (done->callback.done != NULL) {
+            done->callback.done(done->callback.context, done->result);
+        }
+    }
+}
+
+void storage_batch_free(storage_batch *batch) {
+    if (batch != NULL) {
+        arena_free(&batch->pool);
+        free(batch);
+    }
+}
+
+bool storage_batch_is_empty(const storage_batch *batch) {
+    return batch->first == NULL;
+}
+
+bool storage_batch_writes(const storage_batch *batch) {
+    return batch->writes;
+}
+
+size_t storage_batch_bytes(const storage_batch *batch) {
+    return batch->bytes;
+}
+
+void *storage_batch_scratch(storage_batch *batch, size_t size) {
+    batch->bytes += size;
+    return arena_new(&batch->pool, 1, size);
+}
+
+static operation *add_operation(storage_batch *batch, const sql_value *values) {
+    size_t count = 0;
+    while (values != NULL && values[count].type != SQL_END) {
+        count++;
+    }
+
+    operation *added = storage_batch_scratch(batch, sizeof *added + (count + 1) * sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        slice bytes = values[i].bytes;
+        added->values[i] = values[i];
+        if (bytes.data != NULL) {
+            added->values[i].bytes.data = arena_copy(&batch->pool, bytes.data, bytes.length);
+            batch->bytes += bytes.length;
+        }
+    }
+
+    *(batch->last != NULL ? &batch->last->next : &batch->first) = added;
+    batch->last = added;
+    return added;
+}
+
+void storage_barrier(storage_batch *batch, storage_callback callback) {
+    add_operation(batch, NULL)->callback = callback;
+}
+
+void sql_queue_write(storage_batch *batch, const char *statement, const sql_value *values) {
+    add_operation(batch, values)->statement = statement;
+    batch->writes = true;
+}
+
+void sql_queue_read(storage_batch *batch, sql_task *task, const sql_value *arguments,
+                    storage_callback callback) {
+    operation *added = add_operation(batch, arguments);
+    added->task = task;
+    added->callback = callback;
+}
+
+void sql_queue_change(storage_batch *batch, sql_task *task, const sql_value *arguments,
+                      storage_callback callback) {
+    sql_queue_read(batch, task, arguments, callback);
+    batch->writes = true;
+}
+
+void sql_perform(sql *db, storage_batch *batch) {
+    for (operation *next = batch->first; next != NULL; next = next->next) {
+        if (next->statement != NULL) {
+            sql_run(db, next->statement, next->values);
+        } else if (next->task != NULL) {
+            next->result = next->task(db, next->values);
+        }
+    }
+}
+
+arena *sql_batch_pool(storage_batch *batch) {
+    return &batch->pool;
+}
+
+int64_t sql_query_integer(sql *db, const char *statement, const sql_value *values) {
+    sql_rows *rows = sql_query(db, statement, values);
+    return sql_next(rows) ? sql_get_integer(rows, 0) : 0;
+}
+
+void *sql_list_add(sql *db, sql_list *list, size_t entry_size) {
+    if (list->count == list->capacity) {
+        list->capacity = list->capacity > 0 ? list->capacity * 2 : 4;
+        void *grown = arena_new(sql_pool(db), list->capacity, entry_size);
+        if (list->count > 0) {
+            memcpy(grown, list->entries, list->count * entry_size);
+        }
+        list->entries = grown;
+    }
+    return (char *)list->entries + list->count++ * entry_size;
+}

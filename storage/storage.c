@@ -1,0 +1,158 @@
+#include "storage/storage.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "storage/migrations.h"
+#include "storage/sqlite.h"
+
+#define LOCK_FILE_NAME "turnstone.lock"
+
+enum {
+    PRIVATE_FOLDER = 0700,
+    PRIVATE_FILE = 0600,
+    BUSY_TIMEOUT_MS = 5000,
+};
+
+// Checkpoints run on this connection, and often: commits stay short when each has little to copy.
+static const char serving_settings[] = "PRAGMA journal_mode = WAL;"
+                                       "PRAGMA synchronous = FULL;"
+                                       "PRAGMA wal_autocheckpoint = 256;"
+                                       "PRAGMA journal_size_limit = 8388608;"
+                                       "PRAGMA secure_delete = OFF;"
+                                       "PRAGMA temp_store = MEMORY;";
+
+struct storage {
+    sql db;
+    int lock;
+};
+
+// The lock has a file of its own, since closing any descriptor of the database would drop
+// SQLite's locks on it.
+static bool take_folder(storage *store, const char *folder, failure *why) {
+    if (!file_make_folder(folder, PRIVATE_FOLDER, why)) {
+        return false;
+    }
+
+    char *path = memory_format("%s/" LOCK_FILE_NAME, folder);
+    store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
+    int cause = errno;
+    free(path);
+    if (store->lock < 0) {
+        return failure_set(why, "cannot write in the folder %s: %s", folder, strerror(cause));
+    }
+
+    if (flock(store->lock, LOCK_EX | LOCK_NB) != 0) {
+        return errno == EWOULDBLOCK
+                   ? failure_set(why, "another server is using the database in %s", folder)
+                   : failure_set(why, "cannot lock the folder %s: %s", folder, strerror(errno));
+    }
+    return true;
+}
+
+// SQLite gives its journals the mode of the database, so this keeps them private too.
+static bool create_if_absent(const char *path, failure *why) {
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
+    if (file >= 0) {
+        close(file);
+    }
+    return file >= 0 || errno == EEXIST || failure_set(why, "%s", strerror(errno));
+}
+
+static bool connect_to(storage *store, const char *path, int flags, int *version, failure *why) {
+    if (sqlite3_open_v2(path, &store->db.connection, flags | SQLITE_OPEN_NOMUTEX, NULL) !=
+        SQLITE_OK) {
+        int cause = sqlite3_system_errno(store->db.connection);
+        return failure_set(why, "%s",
+                           cause != 0 ? strerror(cause) : sqlite3_errmsg(store->db.connection));
+    }
+
+    // Closing a database that is refused must not fold its journal into it.
+    sqlite3_db_config(store->db.connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite3_busy_timeout(store->db.connection, BUSY_TIMEOUT_MS);
+    return migrations_inspect(store->db.connection, version, why);
+}
+
+static bool open_to_serve(storage *store, const char *path, failure *why) {
+    int version = 0;
+    if (!connect_to(store, path, SQLITE_OPEN_READWRITE, &version, why)) {
+        return false;
+    }
+
+    sqlite3 *connection = store->db.connection;
+    if (sqlite3_db_readonly(connection, "main") == 1) {
+        return failure_set(why, "this user may not write to it");
+    }
+    if (sqlite3_exec(connection, serving_settings, NULL, NULL, NULL) != SQLITE_OK) {
+        return failure_set(why, "%s", sqlite3_errmsg(connection));
+    }
+    if (!migrations_apply(connection, version, why)) {
+        return false;
+    }
+
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return true;
+}
+
+static bool open_to_inspect(storage *store, const char *path, failure *why) {
+    int version = 0;
+    if (!connect_to(store, path, SQLITE_OPEN_READONLY, &version, why)) {
+        return false;
+    }
+    return version == migrations_latest() ||
+           failure_set(why, "it has schema %d; `turnstone serve` brings it up to %d", version,
+                       migrations_latest());
+}
+
+static bool open_in_folder(storage *store, storage_options options, failure *why) {
+    if (options.folder[0] == '\0') {
+        return failure_set(why, "the data folder's name is empty");
+    }
+    if (options.access == STORAGE_SERVE && !take_folder(store, options.folder, why)) {
+        return false;
+    }
+
+    char *path = memory_format("%s/" STORAGE_FILE_NAME, options.folder);
+    bool opened = options.access == STORAGE_SERVE
+                      ? create_if_absent(path, why) && open_to_serve(store, path, why)
+                      : open_to_inspect(store, path, why);
+    if (!opened) {
+        failure_set(why, "cannot open %s: %s", path, why->message);
+    }
+    free(path);
+    return opened;
+}
+
+storage *storage_open(storage_options options, failure *why) {
+    storage *store = memory_new(1, sizeof *store);
+    store->lock = -1;
+
+    bool opened = options.folder != NULL ? open_in_folder(store, options, why)
+                                         : open_to_serve(store, ":memory:", why);
+    if (!opened) {
+        storage_close(store);
+        return NULL;
+    }
+    return store;
+}
+
+void storage_close(storage *store) {
+    if (store == NULL) {
+        return;
+    }
+
+    sqlite_close(&store->db);
+    if (store->lock >= 0) {
+        close(store->lock);
+    }
+    free(store);
+}
+
+bool storage_run(storage *store, storage_batch *batch, failure *why) {
+    return sqlite_transact(&store->db, batch, why);
+}
