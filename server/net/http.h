@@ -11,6 +11,32 @@ enum {
     NET_HTTP_CONNECTIONS_MAX = 256, // Apart from players', so that a full server can be managed.
 };
 
+enum {
+    NET_STATUS_OK = 200,
+    NET_STATUS_CREATED = 201,
+    NET_STATUS_ACCEPTED = 202,
+    NET_STATUS_NO_CONTENT = 204,
+    NET_STATUS_NOT_MODIFIED = 304,
+    NET_STATUS_BAD_REQUEST = 400,
+    NET_STATUS_UNAUTHORIZED = 401,
+    NET_STATUS_FORBIDDEN = 403,
+    NET_STATUS_NOT_FOUND = 404,
+    NET_STATUS_METHOD_NOT_ALLOWED = 405,
+    NET_STATUS_REQUEST_TIMEOUT = 408,
+    NET_STATUS_CONFLICT = 409,
+    NET_STATUS_GONE = 410,
+    NET_STATUS_CONTENT_TOO_LARGE = 413,
+    NET_STATUS_URI_TOO_LONG = 414,
+    NET_STATUS_EXPECTATION_FAILED = 417,
+    NET_STATUS_UNPROCESSABLE = 422,
+    NET_STATUS_UPGRADE_REQUIRED = 426,
+    NET_STATUS_HEADERS_TOO_LARGE = 431,
+    NET_STATUS_SERVER_ERROR = 500,
+    NET_STATUS_NOT_IMPLEMENTED = 501,
+    NET_STATUS_UNAVAILABLE = 503,
+    NET_STATUS_VERSION_NOT_SUPPORTED = 505,
+};
+
 typedef struct net_header {
     const char *name;
     const char *value;
@@ -50,6 +76,11 @@ MUST_USE bool net_listen_http(net *hub, const char *address, net_tls *tls, net_h
 
 // Copies the response. Does nothing if the exchange is over.
 void net_respond(net_exchange exchange, const net_response *response);
+
+// Answers with {"code", "message", "field"}, the shape of every error that this server gives.
+// `headers` is as in net_response.
+void net_respond_error(net_exchange exchange, int status, const char *code, const failure *why,
+                       const char *headers);
 
 // Answers with the file that the path names, index.html for a folder, under a strict
 // Content-Security-Policy; or with 304, 404 or 405.

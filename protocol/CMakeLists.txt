@@ -1,0 +1,1 @@
+turnstone_library(protocol turnstone_base)

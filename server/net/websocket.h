@@ -1,0 +1,67 @@
+// RFC 6455 frames, without I/O. The only user of wslay.
+//
+// This sits on wslay's frame layer, whose context takes 4 KB. So a reader holds one only while it
+// is in the middle of a frame, and otherwise borrows the one spare that all readers share.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buffer.h"
+
+enum {
+    WEBSOCKET_FRAGMENTS_MAX = 1024, // Of one message.
+};
+
+typedef enum websocket_opcode {
+    WEBSOCKET_TEXT = 0x1,
+    WEBSOCKET_CLOSE = 0x8,
+    WEBSOCKET_PING = 0x9,
+    WEBSOCKET_PONG = 0xA,
+} websocket_opcode;
+
+typedef enum websocket_code {
+    WEBSOCKET_CODE_NORMAL = 1000,
+    WEBSOCKET_CODE_GOING_AWAY = 1001,
+    WEBSOCKET_CODE_PROTOCOL_ERROR = 1002,
+    WEBSOCKET_CODE_UNSUPPORTED_DATA = 1003,
+    WEBSOCKET_CODE_INVALID_TEXT = 1007,
+    WEBSOCKET_CODE_POLICY = 1008,
+    WEBSOCKET_CODE_TOO_LARGE = 1009,
+} websocket_code;
+
+typedef struct websocket_decoder websocket_decoder;
+
+// A zeroed reader is ready.
+typedef struct websocket_reader {
+    websocket_decoder *decoder;
+    buffer message;
+    uint16_t fragments; // Those finished, of an unfinished message.
+    bool delivered;     // `message` is the one that was last returned.
+} websocket_reader;
+
+typedef enum websocket_event_kind {
+    WEBSOCKET_EVENT_NEED_MORE, // All the input has been taken.
+    WEBSOCKET_EVENT_MESSAGE,   // Valid UTF-8.
+    WEBSOCKET_EVENT_PING,
+    WEBSOCKET_EVENT_PONG,
+    WEBSOCKET_EVENT_TOO_LARGE, // The stream cannot go on.
+    WEBSOCKET_EVENT_CLOSE,     // The peer closed, or broke a rule: close with `code` and `data`.
+} websocket_event_kind;
+
+typedef struct websocket_event {
+    websocket_event_kind kind;
+    uint16_t code;
+    slice data; // Valid until the next call.
+} websocket_event;
+
+// Takes bytes from the front of `input`, perhaps more than those of the event that it returns.
+// Call it until it asks for more, even with no input left. `*spare` starts as NULL.
+MUST_USE websocket_event websocket_read(websocket_reader *reader, slice *input, size_t bytes_max,
+                                        websocket_decoder **spare);
+void websocket_reader_free(websocket_reader *reader);
+void websocket_decoder_free(websocket_decoder *decoder);
+
+// Each appends one frame as a server sends it.
+void websocket_write(buffer *out, websocket_opcode opcode, slice payload);
+void websocket_write_close(buffer *out, uint16_t code, slice reason);
