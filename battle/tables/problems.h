@@ -34,10 +34,11 @@ typedef struct table_problem {
 
 // A zeroed list is empty. It copies all that it is given, and keeps a repeated problem once.
 typedef struct table_problems {
-    table_problem *entries;
+    table_problem *entries; // Errors first, and then by place.
     size_t count;
     size_t errors; // These two also count what lies beyond TABLE_PROBLEMS_MAX.
     size_t warnings;
+    size_t failures; // Errors with their repeats: it rises whenever something fails.
     arena pool;
 } table_problems;
 
@@ -55,12 +56,12 @@ table_origin table_origin_heading(table_origin origin);
 // Appends `skills.csv:14` or `game.xlsx[skills]:14`.
 void table_origin_append(buffer *out, table_origin origin);
 
-// Appends a line for each, errors first and then by place, safe for a terminal:
+// Appends a line for each, safe for a terminal:
 //     skills.csv:14: column "power": unknown stat "atack" (did you mean "attack"?)
 //     game.xlsx[statuses]:9: warning: nothing uses "slowed"
 void table_problems_write_text(const table_problems *problems, buffer *out);
 
-// Writes them in that order as an array of {severity, file, sheet, row, column, cell, message}.
+// Writes them as an array of {severity, file, sheet, row, column, cell, message}.
 void table_problems_write_json(const table_problems *problems, buffer *out, const char *key);
 
 void table_problems_free(table_problems *problems);

@@ -1,5 +1,5 @@
 // Reads designers' JSON, CSV and .xlsx files into rows of cells that mean the same whatever the
-// format. It knows no column but `id`, does no I/O, and is safe on any thread.
+// format. It knows no columns but `id` and `note`, does no I/O, and is safe on any thread.
 #pragma once
 
 #include <cjson/cJSON.h>
@@ -10,12 +10,16 @@
 
 enum {
     TABLE_FILE_BYTES_MAX = 16 << 20,
-    TABLE_UNPACKED_BYTES_MAX = 128 << 20, // Of the parts that are read from one workbook.
-    TABLE_SHEETS_MAX = 256,
+    TABLE_SHEETS_MAX = 256, // In a workbook; also tables in a set.
     TABLE_ROWS_MAX = 60000,
     TABLE_COLUMNS_MAX = 1024,
-    TABLE_CELLS_MAX = 2000000, // That hold something, in all files together.
     TABLE_CELL_BYTES_MAX = 32768,
+    TABLE_HEADER_ROW_MAX = 50, // Among the rows that hold something.
+
+    // In all files together.
+    TABLE_UNPACKED_BYTES_MAX = 128 << 20, // Of the parts that are read from workbooks.
+    TABLE_TEXT_BYTES_MAX = 64 << 20,
+    TABLE_CELLS_MAX = 2000000, // That hold something.
 };
 
 typedef enum table_cell_kind {
@@ -24,11 +28,12 @@ typedef enum table_cell_kind {
     TABLE_CELL_OBJECT, // A row, or a JSON object: a map, or a row in place of its id.
 } table_cell_kind;
 
-// What a file shows about its numbers. The table_cell_* functions go by it.
+// What a file shows about its numbers, which decides the few that can be read in two ways.
 typedef enum table_decimal_mark {
-    TABLE_DECIMAL_POINT,
-    TABLE_DECIMAL_COMMA,
-    TABLE_DECIMAL_UNKNOWN,
+    TABLE_DECIMAL_UNKNOWN,  // 1.200 is 1.2, and 1,200 is refused.
+    TABLE_DECIMAL_POINT,    // 1.200 is 1.2, and 1,200 is 1200.
+    TABLE_DECIMAL_COMMA,    // 1.200 is refused, and 1,200 is 1.2.
+    TABLE_DECIMAL_DOUBTFUL, // Both are refused.
 } table_decimal_mark;
 
 typedef struct table_cell {
@@ -59,7 +64,6 @@ typedef struct table {
 typedef struct table_set {
     table *tables;
     size_t count;
-    size_t cell_count;
     arena pool;
 } table_set;
 

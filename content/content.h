@@ -1,0 +1,18 @@
+// Where a game's table files come from: a folder, or the sample game that is built in.
+#pragma once
+
+#include "base/failure.h"
+#include "base/file_set.h"
+#include "base/memory.h"
+
+enum {
+    CONTENT_FILES_MAX = 1024,
+    CONTENT_BYTES_MAX = 128 << 20, // Of all files together.
+};
+
+extern const file_set content_sample;
+
+// Reads the table files that lie directly in a folder, in the order of their names; or the one
+// file, such as a workbook, that `path` is. Fails if there is none. The result lives in `pool`.
+// It blocks, and is safe on any thread.
+MUST_USE bool content_read_folder(const char *path, arena *pool, file_set *files, failure *why);
