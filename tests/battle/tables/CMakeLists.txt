@@ -1,0 +1,1 @@
+turnstone_test(tables turnstone_tables)
