@@ -41,6 +41,12 @@ struct core {
     struct accounts *accounts;
     struct parties *parties;
     struct battles *battles;
+    struct zones *zones;
+    struct chat *chat;
+    struct queues *queues;
+    struct challenges *challenges;
+    struct surrenders *surrenders;
+    struct spectators *spectators;
 };
 
 // Any hook may be NULL. Parts are called in the order of the list in parts.c.
@@ -63,6 +69,9 @@ typedef struct core_part {
 
     // Their name, portrait, level or line-up is different.
     void (*profile_changed)(struct core *core, struct player *player);
+
+    // They have joined or left a party, or theirs has other members or another leader.
+    void (*party_changed)(struct core *core, struct player *player);
 
     // Before the battle's players hear of it.
     void (*battle_started)(struct core *core, struct battle_host *host);

@@ -1,6 +1,7 @@
 // Parties on the server: their requests, their pushes, their clocks and their storage.
 #pragma once
 
+#include "party/party.h"
 #include "server/core/battles/battles.h"
 
 typedef enum party_role {
@@ -19,3 +20,23 @@ size_t parties_entrants(struct core *core, struct player *player,
                         battle_entrant entrants[BATTLE_SEATS_MAX]);
 
 size_t parties_count(const struct core *core);
+
+// The state machine, and the time to hand it. Whoever changes it answers their request and then
+// calls parties_publish, which stores and pushes what has changed.
+party_registry *parties_registry(const struct core *core);
+int64_t parties_now(const struct core *core);
+void parties_publish(struct core *core);
+
+// Returns whether the verdict is good, and otherwise refuses the request.
+MUST_USE bool parties_check(const struct request *request, party_verdict verdict);
+
+request_handler parties_handle_invite;
+request_handler parties_handle_accept;
+request_handler parties_handle_decline;
+request_handler parties_handle_join;
+request_handler parties_handle_add_bot;
+request_handler parties_handle_leave;
+request_handler parties_handle_kick;
+request_handler parties_handle_promote;
+request_handler parties_handle_disband;
+request_handler parties_handle_chat;

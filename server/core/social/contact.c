@@ -1,0 +1,58 @@
+#include "server/core/social/contact.h"
+
+const char *contact_target(const struct request *request) {
+    return json_string_or(request->body, "player", "");
+}
+
+void contact_await(struct request *request, request_continuation *next) {
+    storage_relation_check(core_batch(request->core), request->player->id, contact_target(request),
+                           request_await(request, next));
+}
+
+bool contact_check(const struct request *request, const storage_relation *relation) {
+    switch (relation->verdict) {
+    case STORAGE_SOCIAL_OK:
+        return true;
+    case STORAGE_SOCIAL_UNKNOWN_PLAYER:
+        reply_error(request, CODE_NOT_FOUND, "There is no such player.");
+        break;
+    case STORAGE_SOCIAL_BLOCKED:
+        reply_error(request, CODE_FORBIDDEN, "One of you has blocked the other.");
+        break;
+    case STORAGE_SOCIAL_FRIENDS_FULL:
+        reply_error(request, CODE_FORBIDDEN,
+                    "You already have %d friends and unanswered requests. Remove one first.",
+                    STORAGE_FRIENDS_MAX);
+        break;
+    case STORAGE_SOCIAL_REQUESTS_FULL:
+        reply_error(request, CODE_FORBIDDEN, "That player already holds %d friend requests.",
+                    STORAGE_FRIEND_REQUESTS_MAX);
+        break;
+    case STORAGE_SOCIAL_BLOCKS_FULL:
+        reply_error(request, CODE_FORBIDDEN, "You already block %d players. Unblock one first.",
+                    STORAGE_BLOCKS_MAX);
+        break;
+    case STORAGE_SOCIAL_STRANGERS:
+        reply_error(request, CODE_NOT_FOUND, "You have no friendship or request with that player.");
+        break;
+    }
+    return false;
+}
+
+struct player *contact_reach(const struct request *request, const storage_relation *relation) {
+    if (!contact_check(request, relation)) {
+        return NULL;
+    }
+
+    struct player *target = players_find_online(request->core, contact_target(request));
+    if (target == NULL) {
+        reply_error(request, CODE_PLAYER_OFFLINE, "That player is offline.");
+    }
+    return target;
+}
+
+buffer *contact_begin(struct core *core, const char *type, const struct player *from) {
+    buffer *out = outbox_begin(core, type);
+    players_write(core, out, "from", from);
+    return out;
+}

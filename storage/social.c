@@ -1,0 +1,252 @@
+#include "storage/social.h"
+
+#include <stdlib.h>
+
+#include "storage/sql.h"
+
+// Of a row `mine` of friends.
+#define IS_MUTUAL                                                                                  \
+    "EXISTS (SELECT 1 FROM friends theirs"                                                         \
+    " WHERE theirs.player = mine.other AND theirs.other = mine.player)"
+
+// Follows with a join that names the listed account `a`.
+#define SELECT_CARDS                                                                               \
+    "SELECT a.id, a.name, a.portrait, a.level,"                                                    \
+    " (SELECT amount FROM balances WHERE player = a.id AND asset = 'exp')"
+
+// The tasks about two players take them as their first two arguments.
+static bool other_exists(sql *db, const sql_value *pair) {
+    return sql_query_integer(db, "SELECT 1 FROM players WHERE id = ?1", SQL_VALUES(pair[1])) != 0;
+}
+
+static bool has_added(sql *db, sql_value player, sql_value other) {
+    return sql_query_integer(db, "SELECT 1 FROM friends WHERE player = ?1 AND other = ?2",
+                             SQL_VALUES(player, other)) != 0;
+}
+
+static bool blocks(sql *db, sql_value player, sql_value other) {
+    return sql_query_integer(db, "SELECT 1 FROM blocks WHERE player = ?1 AND other = ?2",
+                             SQL_VALUES(player, other)) != 0;
+}
+
+static storage_social_verdict judge_approach(sql *db, const sql_value *pair) {
+    if (!other_exists(db, pair)) {
+        return STORAGE_SOCIAL_UNKNOWN_PLAYER;
+    }
+    if (blocks(db, pair[0], pair[1]) || blocks(db, pair[1], pair[0])) {
+        return STORAGE_SOCIAL_BLOCKED;
+    }
+    return STORAGE_SOCIAL_OK;
+}
+
+static const void *answer(sql *db, storage_relation relation) {
+    return arena_copy(sql_pool(db), &relation, sizeof relation);
+}
+
+static const void *check_relation(sql *db, const sql_value *pair) {
+    return answer(db, (storage_relation){.verdict = judge_approach(db, pair)});
+}
+
+void storage_relation_check(storage_batch *batch, const char *player, const char *other,
+                            storage_callback callback) {
+    sql_queue_read(batch, check_relation, SQL_VALUES(sql_text(player), sql_text(other)), callback);
+}
+
+static storage_social_verdict judge_room(sql *db, const sql_value *pair, bool answers_request) {
+    if (sql_query_integer(db, "SELECT count(*) FROM friends WHERE player = ?1", pair) >=
+        STORAGE_FRIENDS_MAX) {
+        return STORAGE_SOCIAL_FRIENDS_FULL;
+    }
+    if (answers_request) {
+        return STORAGE_SOCIAL_OK;
+    }
+
+    int64_t held = sql_query_integer(
+        db, "SELECT count(*) FROM friends mine WHERE other = ?1 AND NOT " IS_MUTUAL,
+        SQL_VALUES(pair[1]));
+    return held < STORAGE_FRIEND_REQUESTS_MAX ? STORAGE_SOCIAL_OK : STORAGE_SOCIAL_REQUESTS_FULL;
+}
+
+static const void *add_friend(sql *db, const sql_value *pair) {
+    storage_relation relation = {
+        .verdict = judge_approach(db, pair),
+        .friends = has_added(db, pair[1], pair[0]),
+    };
+    if (relation.verdict != STORAGE_SOCIAL_OK || has_added(db, pair[0], pair[1])) {
+        return answer(db, relation);
+    }
+
+    relation.verdict = judge_room(db, pair, relation.friends);
+    relation.changed = relation.verdict == STORAGE_SOCIAL_OK;
+    if (relation.changed) {
+        sql_run(db, "INSERT INTO friends (player, other) VALUES (?1, ?2)", pair);
+    }
+    return answer(db, relation);
+}
+
+void storage_friend_add(storage_batch *batch, const char *player, const char *other,
+                        storage_callback callback) {
+    sql_queue_change(batch, add_friend, SQL_VALUES(sql_text(player), sql_text(other)), callback);
+}
+
+static storage_relation part_ways(sql *db, const sql_value *pair) {
+    bool sent = has_added(db, pair[0], pair[1]);
+    bool held = has_added(db, pair[1], pair[0]);
+    sql_run(db,
+            "DELETE FROM friends"
+            " WHERE (player = ?1 AND other = ?2) OR (player = ?2 AND other = ?1)",
+            pair);
+    return (storage_relation){.changed = sent || held, .friends = sent && held};
+}
+
+static const void *remove_friend(sql *db, const sql_value *pair) {
+    storage_relation relation = part_ways(db, pair);
+    relation.verdict = relation.changed ? STORAGE_SOCIAL_OK : STORAGE_SOCIAL_STRANGERS;
+    return answer(db, relation);
+}
+
+void storage_friend_remove(storage_batch *batch, const char *player, const char *other,
+                           storage_callback callback) {
+    sql_queue_change(batch, remove_friend, SQL_VALUES(sql_text(player), sql_text(other)), callback);
+}
+
+static const void *set_block(sql *db, const sql_value *arguments) {
+    bool blocked = arguments[2].integer != 0;
+    if (!other_exists(db, arguments)) {
+        return answer(db, (storage_relation){.verdict = STORAGE_SOCIAL_UNKNOWN_PLAYER});
+    }
+    if (blocks(db, arguments[0], arguments[1]) == blocked) {
+        return answer(db, (storage_relation){0});
+    }
+
+    if (!blocked) {
+        sql_run(db, "DELETE FROM blocks WHERE player = ?1 AND other = ?2", arguments);
+        return answer(db, (storage_relation){.changed = true});
+    }
+
+    if (sql_query_integer(db, "SELECT count(*) FROM blocks WHERE player = ?1", arguments) >=
+        STORAGE_BLOCKS_MAX) {
+        return answer(db, (storage_relation){.verdict = STORAGE_SOCIAL_BLOCKS_FULL});
+    }
+    sql_run(db, "INSERT INTO blocks (player, other) VALUES (?1, ?2)", arguments);
+    bool friends = part_ways(db, arguments).friends;
+    return answer(db, (storage_relation){.changed = true, .friends = friends});
+}
+
+void storage_block_set(storage_batch *batch, const char *player, const char *other, bool blocked,
+                       storage_callback callback) {
+    sql_queue_change(batch, set_block,
+                     SQL_VALUES(sql_text(player), sql_text(other), sql_integer(blocked)), callback);
+}
+
+static int compare_ids(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+bool storage_ids_contain(const storage_ids *ids, const char *id) {
+    return ids->count > 0 && bsearch(&id, ids->entries, ids->count, sizeof id, compare_ids) != NULL;
+}
+
+// Sorts here, since a database's collation need not be strcmp's.
+static const void *collect_ids(sql *db, sql_rows *rows) {
+    sql_list list = {0};
+    while (sql_next(rows)) {
+        const char **id = sql_list_add(db, &list, sizeof *id);
+        *id = sql_get_text(rows, 0);
+    }
+    if (list.count > 1) {
+        qsort(list.entries, list.count, sizeof(const char *), compare_ids);
+    }
+
+    storage_ids ids = {list.entries, list.count};
+    return arena_copy(sql_pool(db), &ids, sizeof ids);
+}
+
+static const void *load_friends(sql *db, const sql_value *arguments) {
+    return collect_ids(
+        db, sql_query(db, "SELECT other FROM friends mine WHERE player = ?1 AND " IS_MUTUAL,
+                      arguments));
+}
+
+void storage_friends_load(storage_batch *batch, const char *player, storage_callback callback) {
+    sql_queue_read(batch, load_friends, SQL_VALUES(sql_text(player)), callback);
+}
+
+static const void *load_blockers(sql *db, const sql_value *arguments) {
+    return collect_ids(db, sql_query(db, "SELECT player FROM blocks WHERE other = ?1", arguments));
+}
+
+void storage_blockers_load(storage_batch *batch, const char *player, storage_callback callback) {
+    sql_queue_read(batch, load_blockers, SQL_VALUES(sql_text(player)), callback);
+}
+
+static const char *const list_statements[] = {
+    [STORAGE_LIST_FRIENDS] = SELECT_CARDS
+    " FROM friends mine JOIN players a ON a.id = mine.other"
+    " WHERE mine.player = ?1 AND mine.other > ?2 AND " IS_MUTUAL " ORDER BY mine.other LIMIT ?3",
+
+    [STORAGE_LIST_REQUESTS] =
+        SELECT_CARDS " FROM friends mine JOIN players a ON a.id = mine.player"
+                     " WHERE mine.other = ?1 AND mine.player > ?2 AND NOT " IS_MUTUAL
+                     " ORDER BY mine.player LIMIT ?3",
+
+    [STORAGE_LIST_BLOCKED] =
+        SELECT_CARDS " FROM blocks mine JOIN players a ON a.id = mine.other"
+                     " WHERE mine.player = ?1 AND mine.other > ?2 ORDER BY mine.other LIMIT ?3",
+};
+
+// Reads one row more than the page holds, to learn whether another page follows.
+static const void *load_list(sql *db, const sql_value *arguments) {
+    sql_list list = {0};
+    sql_rows *rows = sql_query(db, list_statements[arguments[3].integer], arguments);
+    while (sql_next(rows)) {
+        storage_card *card = sql_list_add(db, &list, sizeof *card);
+        card->id = sql_get_text(rows, 0);
+        card->name = sql_get_text(rows, 1);
+        card->portrait = sql_get_text(rows, 2);
+        card->level = (int)sql_get_integer(rows, 3);
+        card->exp = sql_get_integer(rows, 4);
+    }
+
+    bool more = (int64_t)list.count == arguments[2].integer;
+    storage_cards cards = {list.entries, more ? list.count - 1 : list.count, more};
+    return arena_copy(sql_pool(db), &cards, sizeof cards);
+}
+
+void storage_list_load(storage_batch *batch, const char *player, storage_list_scope scope,
+                       const char *after, int64_t limit, storage_callback callback) {
+    sql_queue_read(
+        batch, load_list,
+        SQL_VALUES(sql_text(player), sql_text(after), sql_integer(limit + 1), sql_integer(scope)),
+        callback);
+}
+
+void storage_spectators_allow(storage_batch *batch, const char *player, bool allowed) {
+    sql_queue_write(batch,
+                    allowed ? "DELETE FROM unwatched_players WHERE player = ?1"
+                            : "INSERT INTO unwatched_players (player) VALUES (?1)"
+                              " ON CONFLICT DO NOTHING",
+                    SQL_VALUES(sql_text(player)));
+}
+
+static const void *check_watch(sql *db, const sql_value *arguments) {
+    bool allowed = true;
+    for (const sql_value *player = arguments + 1; allowed && player->type != SQL_END; player++) {
+        allowed = !blocks(db, *player, arguments[0]) &&
+                  sql_query_integer(db, "SELECT 1 FROM unwatched_players WHERE player = ?1",
+                                    SQL_VALUES(*player)) == 0;
+    }
+    return arena_copy(sql_pool(db), &allowed, sizeof allowed);
+}
+
+void storage_watch_check(storage_batch *batch, const char *watcher, const char *const *players,
+                         size_t count, storage_callback callback) {
+    sql_value *arguments = memory_new(1 + count + 1, sizeof *arguments);
+    arguments[0] = sql_text(watcher);
+    for (size_t i = 0; i < count; i++) {
+        arguments[1 + i] = sql_text(players[i]);
+    }
+
+    sql_queue_read(batch, check_watch, arguments, callback);
+    free(arguments);
+}

@@ -1,0 +1,83 @@
+// What stands between players: friendship, blocking, and leave to watch. None of it is kept in
+// memory, so these operations both judge and act.
+#pragma once
+
+#include <stdint.h>
+
+#include "storage/batch.h"
+
+enum {
+    STORAGE_FRIENDS_MAX = 200,         // Friends and unanswered requests that a player has sent.
+    STORAGE_FRIEND_REQUESTS_MAX = 200, // Unanswered requests that a player holds.
+    STORAGE_BLOCKS_MAX = 500,
+};
+
+typedef enum storage_social_verdict {
+    STORAGE_SOCIAL_OK,
+    STORAGE_SOCIAL_UNKNOWN_PLAYER,
+    STORAGE_SOCIAL_BLOCKED, // One of the two blocks the other.
+    STORAGE_SOCIAL_FRIENDS_FULL,
+    STORAGE_SOCIAL_REQUESTS_FULL,
+    STORAGE_SOCIAL_BLOCKS_FULL,
+    STORAGE_SOCIAL_STRANGERS, // There was no friendship or request to remove.
+} storage_social_verdict;
+
+// Nothing has changed unless the verdict is STORAGE_SOCIAL_OK.
+typedef struct storage_relation {
+    storage_social_verdict verdict;
+    bool changed;
+    bool friends; // After an addition; before a removal or a block.
+} storage_relation;
+
+// Sorted by strcmp.
+typedef struct storage_ids {
+    const char *const *entries;
+    size_t count;
+} storage_ids;
+
+typedef enum storage_list_scope {
+    STORAGE_LIST_FRIENDS,
+    STORAGE_LIST_REQUESTS, // Those who have added the player, and wait for an answer.
+    STORAGE_LIST_BLOCKED,
+} storage_list_scope;
+
+typedef struct storage_card {
+    const char *id;
+    const char *name;
+    const char *portrait;
+    int level; // As in storage_account.
+    int64_t exp;
+} storage_card;
+
+typedef struct storage_cards {
+    const storage_card *entries; // By id.
+    size_t count;
+    bool more;
+} storage_cards;
+
+// The result of these four is a storage_relation. The first only asks whether `other` exists and
+// may be approached. Removing also drops a request either way, and so does blocking.
+void storage_relation_check(storage_batch *batch, const char *player, const char *other,
+                            storage_callback callback);
+void storage_friend_add(storage_batch *batch, const char *player, const char *other,
+                        storage_callback callback);
+void storage_friend_remove(storage_batch *batch, const char *player, const char *other,
+                           storage_callback callback);
+void storage_block_set(storage_batch *batch, const char *player, const char *other, bool blocked,
+                       storage_callback callback);
+
+// The result of these two is a storage_ids: the player's friends; those who block the player.
+void storage_friends_load(storage_batch *batch, const char *player, storage_callback callback);
+void storage_blockers_load(storage_batch *batch, const char *player, storage_callback callback);
+
+bool storage_ids_contain(const storage_ids *ids, const char *id);
+
+// Reads on from the id `after`, which is empty at first. The result is a storage_cards.
+void storage_list_load(storage_batch *batch, const char *player, storage_list_scope scope,
+                       const char *after, int64_t limit, storage_callback callback);
+
+void storage_spectators_allow(storage_batch *batch, const char *player, bool allowed);
+
+// The result is a bool: whether all of `players` allow spectators, and none blocks `watcher`.
+void storage_watch_check(storage_batch *batch, const char *watcher, const char *const *players,
+                         size_t count, storage_callback callback);
