@@ -1,0 +1,1 @@
+turnstone_test(net turnstone_net)
