@@ -13,7 +13,10 @@ enum {
 
 void storage_pack_save(storage_batch *batch, const storage_pack *pack) {
     sql_queue_write(batch,
-                    "INSERT INTO packs (hash, source) VALUES (?1, ?2) ON CONFLICT DO NOTHING",
+                    "INSERT INTO packs (hash, served, source) "
+                    "VALUES (?1, (SELECT coalesce(max(served), 0) + 1 FROM packs), ?2) "
+                    "ON CONFLICT (hash) DO UPDATE SET served = excluded.served "
+                    "WHERE packs.served <> excluded.served - 1",
                     SQL_VALUES(sql_text(pack->hash), sql_slice(pack->source)));
 }
 

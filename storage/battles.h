@@ -55,7 +55,7 @@ typedef struct storage_live_battles {
     size_t pack_count;
 } storage_live_battles;
 
-// Does nothing if the pack is stored already.
+// Stores the pack unless it is there already, and marks it as the one being served.
 void storage_pack_save(storage_batch *batch, const storage_pack *pack);
 
 void storage_battle_begin(storage_batch *batch, const storage_battle *record);

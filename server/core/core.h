@@ -43,9 +43,13 @@ typedef struct core_settings {
     int64_t guests_per_address;
     bool guests;
     int64_t playback_per_action_ms;
+    int64_t replay_retention_ms; // For these two, 0 keeps them for ever.
+    int64_t result_retention_ms;
+    const char
+        *quarantined; // Ids of battles inside which the process has died. Recovery aborts them.
 } core_settings;
 
-// Takes over `pack`, and begins to recover parties and battles from storage.
+// Takes over `pack`, and queues the reads that recover parties and battles.
 struct core *core_new(const core_host *host, const core_settings *settings, battle_pack *pack);
 
 // Releases everything at once and tells nobody, as a crash would.
@@ -86,6 +90,12 @@ bool core_is_settled(const struct core *core);
 
 // New battles use this pack, which the core takes over. Running ones keep their own.
 void core_set_pack(struct core *core, battle_pack *pack);
+
+// While the disk is low, new accounts and battles are refused so that live ones can finish.
+void core_set_disk_low(struct core *core, bool low);
+
+// The id of the battle whose rules are running at this instant, or NULL. Safe in a signal handler.
+const char *core_running_battle(const struct core *core);
 
 // Saves every battle and says goodbye to everyone. Run batches until it is settled, then free it.
 void core_stop(struct core *core);

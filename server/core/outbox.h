@@ -27,10 +27,13 @@ slice outbox_text(const struct core *core, outbox_message message);
 void outbox_send(struct core *core, const struct player *player, outbox_message message);
 void outbox_send_to_session(struct core *core, session_id id, outbox_message message);
 
+// Sends the newest message ahead of all that is waiting, and forgets it.
+void outbox_send_urgently(struct core *core, session_id id, outbox_message message);
+
 // Closes the connection when its turn comes. `farewell` may be zero.
 void outbox_close_session(struct core *core, session_id id, outbox_message farewell);
 
-// The memory of the messages and storage operations that have not yet been handed to storage.
+// The memory of the messages that wait, and of the operations not yet handed to storage.
 size_t outbox_backlog_bytes(const struct core *core);
 
 // Whether storage is so far behind that new work must be refused.

@@ -32,6 +32,8 @@ struct core {
     core_counters counters;
     bool ready;
     bool stopping;
+    bool disk_low;
+    const char *volatile running_battle;
 
     struct timers *timers;
     struct outbox *outbox;
@@ -39,6 +41,7 @@ struct core {
     struct packs *packs;
     struct players *players;
     struct accounts *accounts;
+    struct pruning *pruning;
     struct parties *parties;
     struct battles *battles;
     struct zones *zones;

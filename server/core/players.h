@@ -72,11 +72,14 @@ void players_write_members(const struct core *core, buffer *out, const struct pl
 void players_write(const struct core *core, buffer *out, const char *key,
                    const struct player *player);
 
+// For wallet.c: changes a balance, in memory only.
+void players_add_asset(struct player *player, const char *asset, int64_t count);
+
 // Each stores the change, and leaves it to the caller to tell `profile_changed` after its reply.
 // NULL keeps a name or portrait as it is.
 void players_set_identity(struct core *core, struct player *player, const char *name,
                           const char *portrait, int fixed_level);
-void players_set_roster(struct core *core, struct player *player, slice roster);
+void players_set_roster(struct core *core, struct player *player, const char *text);
 
 // Replaces the receipt, in memory only, with one for this entry; or with none.
 void players_set_receipt(struct player *player, const storage_history_entry *entry);

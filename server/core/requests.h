@@ -10,6 +10,7 @@ struct request {
     struct core *core;
     session_id session;
     struct player *player; // NULL before login.
+    bool urgent;           // Its reply tells nothing that a crash could undo, and skips the outbox.
     bool has_id;
     int64_t id;
     cJSON *body;

@@ -9,20 +9,30 @@ typedef struct roster {
     battle_builds units;
     const char **lineup; // Ids of some of the units, in order.
     size_t lineup_count;
+    bool damaged; // The stored one did not parse. This one is empty, and must not replace it.
 } roster;
 
 // Reads `units` and `lineup` from an object. Without a line-up, all of the units are in it.
 MUST_USE bool roster_read(const cJSON *object, arena *pool, roster *owned, failure *why);
+
+// Replaces the line-up with a list of ids, each of a unit in the roster.
+MUST_USE bool roster_read_lineup(const cJSON *object, const char *key, arena *pool, roster *owned,
+                                 failure *why);
+
+// Returns the stored form.
+const char *roster_text(const roster *owned, arena *pool);
 
 // Adds `units` and `lineup` to an open object.
 void roster_write_members(buffer *out, const roster *owned);
 
 roster roster_of(const struct player *player, arena *pool);
 roster roster_of_starter(const battle_pack *pack, arena *pool);
-void roster_store(struct core *core, struct player *player, const roster *owned);
 
 // Returns NULL if the roster has no such unit.
 const battle_build *roster_find(const roster *owned, const char *unit);
+
+// Returns the unit's build to change, adding the unit if the roster lacks it.
+battle_build *roster_edit(roster *owned, const char *unit, arena *pool);
 battle_builds roster_lineup(const roster *owned, arena *pool);
 
 // The player as the rules see one.

@@ -4,6 +4,11 @@
 #include "base/json_read.h"
 #include "server/core/players.h"
 
+#define WALLET_GOLD "gold"
+#define WALLET_EXP "exp"
+
+int64_t wallet_amount(battle_amounts amounts, const char *asset);
+battle_amounts wallet_of(const struct player *player);
 int64_t wallet_count(const struct player *player, const char *asset);
 
 // Fails, saying what is lacking, unless the player has all of the price.

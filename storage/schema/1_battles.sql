@@ -1,5 +1,6 @@
 CREATE TABLE packs (
     hash TEXT PRIMARY KEY,
+    served INTEGER NOT NULL, -- Highest for the pack that was served last
     source TEXT NOT NULL
 ) STRICT;
 

@@ -21,7 +21,8 @@ typedef struct client {
 
     // The transport.
     void (*write)(struct client *self, slice bytes);
-    bool (*wait)(struct client *self); // For more to arrive. False if nothing will.
+    bool (*wait)(struct client *self);  // For more to arrive. False if nothing will.
+    bool (*pause)(struct client *self); // The same, but a world lets a second pass.
     void (*disconnect)(struct client *self);
     size_t parsed_bytes;
 } client;

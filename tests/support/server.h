@@ -20,6 +20,9 @@ typedef struct server {
     struct server_client *clients;
 } server;
 
+// Makes the folder, for a test that puts files there first.
+void server_prepare(server *self);
+
 // Starts `turnstone serve --rate-limit 0` on free ports, with these further flags (or NULL), and
 // waits until it is ready. Starting it again keeps the data and the TCP port.
 void server_start(server *self, const char *const *flags);

@@ -11,6 +11,8 @@
 typedef struct world {
     core_settings settings;
     bool no_guests;
+    const char *folder; // Of the database. NULL keeps it in memory.
+    uint64_t address;   // That the next connections come from.
     const char *tables; // JSON {table: rows}, with ' for ", in place of the sample game.
 
     struct core *core;

@@ -55,6 +55,7 @@ struct battle_host {
     int64_t step;
 
     // Its terms, fixed at the start.
+    const char *content; // The hash of its pack.
     const char *players_json;
     battle_amounts cost;
     uint32_t unpaid_bags; // A bit for each seat.
@@ -74,6 +75,8 @@ struct battle_host {
     size_t command_count;
     size_t command_capacity;
     timer alarm;
+
+    char *fault; // Found during recovery, which aborts it once its players are loaded.
 };
 
 typedef struct battle_ending {

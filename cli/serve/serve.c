@@ -1,0 +1,103 @@
+#include "base/log.h"
+#include "battle/battle.h"
+#include "cli/commands.h"
+#include "server/shell/shell.h"
+
+#define YEAR_MS INT64_C(31536000000)
+
+enum {
+    RATE_LIMIT_MAX = 100000,
+    GUESTS_PER_ADDRESS_MAX = 1000000,
+};
+
+typedef struct serve_settings {
+    shell_settings shell;
+    int log_level;
+    int log_format;
+} serve_settings;
+
+#define SHELL(field) .offset = offsetof(serve_settings, shell.field)
+#define TIMEOUT(field) .kind = CLI_DURATION, SHELL(core.field), .minimum = 1, .maximum = YEAR_MS
+
+// clang-format off
+static const cli_option options[] = {
+    {.name = "listen", .kind = CLI_TEXT, SHELL(listen), .argument = "HOST:PORT",
+     .fallback = "127.0.0.1:7400", .help = "Where TCP clients connect. Port 0 picks a free one."},
+    {.name = "data", .kind = CLI_TEXT, SHELL(data), .argument = "DIR",
+     .fallback = "turnstone-data", .help = "The folder of the database."},
+    {.name = "content", .kind = CLI_TEXT, SHELL(game.folder), .argument = "DIR",
+     .help = "The folder of tables, in place of the sample game."},
+    {.name = "content-encoding", .kind = CLI_TEXT, SHELL(game.encoding), .argument = "NAME",
+     .help = "The encoding of CSV tables, where it cannot be detected."},
+    {.name = "test-rows", .kind = CLI_SWITCH, SHELL(game.test_rows),
+     .help = "Also load the rows marked test_only."},
+    {.name = "allow-removals", .kind = CLI_SWITCH, SHELL(game.allow_removals),
+     .help = "Accept tables that lack a unit, skill or item that players own."},
+
+    {.name = "turn-timeout", TIMEOUT(turn_timeout_ms),
+     .fallback = "30s", .help = "The time to answer a prompt."},
+    {.name = "playback-per-action", .kind = CLI_DURATION, SHELL(core.playback_per_action_ms),
+     .maximum = YEAR_MS, .fallback = "0s",
+     .help = "Added to a deadline for each action that clients must animate first."},
+    {.name = "reconnect-window", TIMEOUT(reconnect_window_ms), .fallback = "60s",
+     .help = "The time until an offline member leaves the party."},
+    {.name = "invite-timeout", TIMEOUT(invite_timeout_ms),
+     .fallback = "30s", .help = "The life of an invitation."},
+    {.name = "login-timeout", TIMEOUT(login_timeout_ms),
+     .fallback = "10s", .help = "The time to log in."},
+    {.name = "idle-timeout", TIMEOUT(idle_timeout_ms),
+     .fallback = "45s", .help = "The silence that counts as a drop."},
+    {.name = "party-size", .kind = CLI_INTEGER, SHELL(core.party_size), .minimum = 1,
+     .maximum = BATTLE_SEATS_MAX, .fallback = "5", .help = "The most members of a party."},
+    {.name = "guests", .kind = CLI_SWITCH, SHELL(core.guests), .argument = "on|off",
+     .fallback = "on", .help = "Whether a name is enough to make an account."},
+
+    {.name = "rate-limit", .kind = CLI_INTEGER, SHELL(core.rate_limit), .maximum = RATE_LIMIT_MAX,
+     .fallback = "20",
+     .help = "Requests a second for each connection, with a burst of twice that. 0 turns off "
+             "every rate and per-address limit, for load tests."},
+    {.name = "max-connections", .kind = CLI_INTEGER, SHELL(connections_max), .fallback = "0",
+     .help = "The most players' connections. 0 for as many as the limit on open files allows."},
+    {.name = "max-connections-per-address", .kind = CLI_INTEGER, SHELL(connections_per_address_max),
+     .fallback = "256", .help = "The most from one IPv4 address or IPv6 /64. 0 for no limit."},
+    {.name = "max-guests-per-address", .kind = CLI_INTEGER, SHELL(core.guests_per_address),
+     .maximum = GUESTS_PER_ADDRESS_MAX, .fallback = "600",
+     .help = "The most new guests in an hour from one address. 0 for no limit."},
+
+    {.name = "min-free-disk", .kind = CLI_BYTES, SHELL(free_disk_min_bytes), .fallback = "128MiB",
+     .help = "With less free space, new accounts and battles are refused."},
+    {.name = "replay-retention", .kind = CLI_DURATION, SHELL(core.replay_retention_ms),
+     .fallback = "30d", .help = "How long replays are kept. 0 for ever."},
+    {.name = "result-retention", .kind = CLI_DURATION, SHELL(core.result_retention_ms),
+     .fallback = "30d", .help = "How long results are kept for the backend. 0 for ever."},
+
+    {.name = "log-level", .kind = CLI_CHOICE, .offset = offsetof(serve_settings, log_level),
+     .choices = log_level_names, .fallback = "info", .help = "The least that is logged."},
+    {.name = "log-format", .kind = CLI_CHOICE, .offset = offsetof(serve_settings, log_format),
+     .choices = log_format_names, .fallback = "text", .help = "How the log is written."},
+    {0},
+};
+// clang-format on
+
+static int run(void *parsed, cli_operands operands) {
+    (void)operands;
+    const serve_settings *settings = parsed;
+    log_configure((log_level)settings->log_level, (log_format)settings->log_format);
+
+    failure why = {0};
+    return shell_run(&settings->shell, &why) ? CLI_SUCCESS : cli_fail("%s", why.message);
+}
+
+const cli_command serve_command = {
+    .name = "serve",
+    .summary = "Run the server.",
+    .details =
+        "Each flag is also a variable: --turn-timeout is TURNSTONE_TURN_TIMEOUT. The flag "
+        "wins.\nDurations carry a unit: 250ms, 30s, 2m, 24h, 30d.\n\n"
+        "Once it has recovered and is listening, it prints a line that starts with `ready`.\n"
+        "SIGTERM and SIGINT save every battle and exit 0. SIGHUP reloads the tables.",
+    .options = options,
+    .reads_variables = true,
+    .settings_size = sizeof(serve_settings),
+    .run = run,
+};

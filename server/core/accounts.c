@@ -1,0 +1,175 @@
+#include "server/core/accounts.h"
+
+#include <inttypes.h>
+#include <openssl/sha.h>
+#include <stdlib.h>
+
+#include "protocol/fields.h"
+#include "server/core/players.h"
+#include "server/core/rate.h"
+#include "server/core/sessions.h"
+
+#define HOUR_US INT64_C(3600000000)
+
+enum {
+    TOKEN_BYTES = 32,
+};
+
+// The guests that one address has made lately.
+typedef struct address_use {
+    UT_hash_handle hh;
+    uint64_t address;
+    rate guests;
+} address_use;
+
+struct accounts {
+    address_use *addresses; // Least recently used first.
+};
+
+static const field guest_fields[] = {
+    {.name = "name", .kind = FIELD_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX},
+    {.name = "portrait", .kind = FIELD_LABEL, .optional = true, .maximum = PORTRAIT_LENGTH_MAX},
+    {0},
+};
+
+static void digest_token(const char *token, uint8_t digest[STORAGE_DIGEST_BYTES]) {
+    SHA256((const unsigned char *)token, strlen(token), digest);
+}
+
+static void forget_address(struct accounts *accounts, address_use *use) {
+    HASH_DELETE(hh, accounts->addresses, use);
+    free(use);
+}
+
+static bool may_make_guest(struct core *core, uint64_t address) {
+    struct accounts *accounts = core->accounts;
+    while (accounts->addresses != NULL && rate_is_rested(core, &accounts->addresses->guests)) {
+        forget_address(accounts, accounts->addresses);
+    }
+
+    int64_t per_hour = core->settings.guests_per_address;
+    if (per_hour == 0) {
+        return true;
+    }
+
+    address_use *use = NULL;
+    HASH_FIND(hh, accounts->addresses, &address, sizeof address, use);
+    if (use != NULL) {
+        HASH_DELETE(hh, accounts->addresses, use);
+    } else {
+        use = memory_new(1, sizeof *use);
+        use->address = address;
+    }
+    HASH_ADD(hh, accounts->addresses, address, sizeof address, use);
+    return rate_take(core, &use->guests, (rate_limit){HOUR_US / per_hour, per_hour});
+}
+
+// `token` is shown only when it is new.
+static void admit(const struct request *request, struct player *player,
+                  const uint8_t digest[STORAGE_DIGEST_BYTES], const char *token) {
+    buffer *out = reply_begin(request);
+    players_write(request->core, out, "player", player);
+    if (token != NULL) {
+        json_string(out, "token", token);
+    }
+    reply_send(request);
+
+    sessions_bind(request->core, request->session, player, digest);
+}
+
+static void admit_with_new_token(const struct request *request, struct player *player,
+                                 int64_t expires_unix_ms) {
+    uint8_t secret[TOKEN_BYTES];
+    buffer token = {0};
+    core_random(request->core, secret, sizeof secret);
+    buffer_append_hex(&token, secret, sizeof secret);
+
+    storage_token stored = {.player = player->id, .expires_unix_ms = expires_unix_ms};
+    digest_token(buffer_text(&token), stored.digest);
+    storage_token_add(core_batch(request->core), &stored);
+
+    admit(request, player, stored.digest, buffer_text(&token));
+    buffer_free(&token);
+}
+
+static void log_in_guest(struct request *request) {
+    struct core *core = request->core;
+    failure why;
+    if (!fields_check(guest_fields, request->body, NULL, &why)) {
+        reply_failure(request, CODE_BAD_REQUEST, &why);
+        return;
+    }
+    if (!core->settings.guests) {
+        reply_error(request, CODE_FORBIDDEN, "This server takes no guests; log in with a ticket.");
+        return;
+    }
+    if (core->disk_low) {
+        reply_error(request, CODE_UNAVAILABLE, "The server is short of disk for new accounts.");
+        return;
+    }
+    if (!may_make_guest(core, sessions_address(core, request->session))) {
+        reply_error(request, CODE_RATE_LIMITED,
+                    "Too many new guests from this address; the limit is %" PRId64 " an hour.",
+                    core->settings.guests_per_address);
+        return;
+    }
+
+    char id[sizeof ACCOUNTS_GUEST_PREFIX + CORE_ID_SIZE] = ACCOUNTS_GUEST_PREFIX;
+    core_new_id(core, id + strlen(id));
+    struct player *player = players_create(core, id, json_string_or(request->body, "name", ""),
+                                           json_string_or(request->body, "portrait", ""));
+    admit_with_new_token(request, player, 0);
+}
+
+static void on_token_checked(struct request *request, const void *account) {
+    if (account == NULL) {
+        reply_error(request, CODE_BAD_CREDENTIALS, "The token is unknown, revoked or expired.");
+        return;
+    }
+
+    uint8_t digest[STORAGE_DIGEST_BYTES];
+    digest_token(json_string_or(request->body, "token", ""), digest);
+    admit(request, players_adopt(request->core, account), digest, NULL);
+}
+
+static void log_in_with_token(struct request *request) {
+    uint8_t digest[STORAGE_DIGEST_BYTES];
+    digest_token(json_string_or(request->body, "token", ""), digest);
+    storage_account_load_by_token(core_batch(request->core), digest, core_unix_ms(request->core),
+                                  request_await(request, on_token_checked));
+}
+
+void accounts_handle_login(struct request *request) {
+    if (request->player != NULL) {
+        reply_error(request, CODE_FORBIDDEN, "This connection has already logged in.");
+    } else if (json_integer_or(request->body, "protocol", 0) != PROTOCOL_VERSION) {
+        reply_error(request, CODE_UNSUPPORTED_PROTOCOL, "This server speaks protocol %d.",
+                    PROTOCOL_VERSION);
+    } else if (json_member(request->body, "ticket") != NULL) {
+        reply_error(request, CODE_BAD_CREDENTIALS, "This server has no key for tickets.");
+    } else if (json_member(request->body, "token") != NULL) {
+        log_in_with_token(request);
+    } else {
+        log_in_guest(request);
+    }
+}
+
+void accounts_handle_logout(struct request *request) {
+    struct core *core = request->core;
+    storage_token_revoke(core_batch(core), sessions_token_digest(core, request->session));
+    reply_ok(request);
+    sessions_dismiss(core, request->session, GOODBYE_LOGOUT);
+}
+
+static void open_accounts(struct core *core) {
+    core->accounts = memory_new(1, sizeof *core->accounts);
+}
+
+static void close_accounts(struct core *core) {
+    while (core->accounts->addresses != NULL) {
+        forget_address(core->accounts, core->accounts->addresses);
+    }
+    free(core->accounts);
+}
+
+const core_part accounts_part = {.open = open_accounts, .close = close_accounts};

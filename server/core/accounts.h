@@ -1,0 +1,11 @@
+// Logging in and out: guests, tokens, and the limit on new guests.
+#pragma once
+
+#include "server/core/requests.h"
+
+#define ACCOUNTS_GUEST_PREFIX "guest:"
+
+extern const core_part accounts_part;
+
+request_handler accounts_handle_login;
+request_handler accounts_handle_logout;

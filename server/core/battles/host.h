@@ -1,0 +1,99 @@
+// What the files of this folder share. Other parts use battles.h.
+#pragma once
+
+#include "server/core/battles/battles.h"
+#include "storage/battles.h"
+
+struct battles {
+    struct battle_host *by_id; // In the order of starting.
+    battle_workspace *work;
+    buffer scratch[2];
+
+    // The latest step's result for each view, encoded on demand.
+    int step_round;
+    outbox_message step_messages[BATTLE_VIEWS];
+};
+
+// A host is made, then listed once it is sure to run. Freeing one undoes whichever has been done.
+struct battle_host *host_new(const char *id);
+void host_list(struct core *core, struct battle_host *host);
+void host_free(struct core *core, struct battle_host *host);
+
+// The player in the seat, or NULL if it is a companion's or they have left.
+static inline struct player *host_player(const struct battle_host *host, size_t seat) {
+    return host->seats[seat].left ? NULL : host->seats[seat].player;
+}
+
+static inline bool host_is_connected(const struct battle_host *host, size_t seat) {
+    const struct player *player = host_player(host, seat);
+    return player != NULL && player->session != 0;
+}
+
+// Bracket calls that run the battle's rules, so that a crash in them is laid at its door.
+static inline void host_enter(struct core *core, const struct battle_host *host) {
+    core->running_battle = host->id;
+}
+
+static inline void host_exit(struct core *core) {
+    core->running_battle = NULL;
+}
+
+// Returns one of the part's two scratch buffers, emptied.
+static inline buffer *host_scratch(struct core *core, int which) {
+    core->battles->scratch[which].length = 0;
+    return &core->battles->scratch[which];
+}
+
+// In terms.c: the stored forms of a host's terms and seats.
+void terms_store_start(struct core *core, const struct battle_host *host);
+void terms_store_seats(struct core *core, const struct battle_host *host);
+
+// Fills in the host's setup, terms and seats, and recovers its players.
+MUST_USE bool terms_recover(struct core *core, struct battle_host *host,
+                            const storage_battle *record, failure *why);
+
+// In messages.c.
+void messages_write_own_state(struct core *core, buffer *out, const struct battle_host *host,
+                              size_t seat, bool resumed);
+void messages_send_resumption(struct core *core, const struct battle_host *host, size_t seat);
+void messages_send_start(struct core *core, const struct battle_host *host);
+void messages_send_prompt(struct core *core, const struct battle_host *host, size_t seat);
+void messages_send_ready(struct core *core, const struct battle_host *host, uint32_t ready_seats);
+
+// Sends the latest advance's result, and returns its events in the full view, which last until the
+// next message is begun.
+slice messages_send_step(struct core *core, const struct battle_host *host, int round);
+
+// In steps.c: running the engine, and recording what it did. After either the host may be gone.
+void steps_open_battle(struct core *core, struct battle_host *host);
+
+// Chooses for the units that have no command, and advances.
+void steps_resolve(struct core *core, struct battle_host *host, bool time_ran_out);
+
+// In turns.c: the open prompt and its clock.
+void turns_open_prompt(struct core *core, struct battle_host *host, int64_t playback_ms);
+
+// Resolves the prompt if its time has come, so the host may be gone; otherwise sets the alarm.
+void turns_review(struct core *core, struct battle_host *host);
+
+// Sets the alarm for whatever is next, even if that is due now.
+void turns_schedule(struct core *core, struct battle_host *host);
+
+// Gives the prompt a full clock, which starts once clients have had `playback_ms` to animate.
+void turns_start_clock(struct core *core, struct battle_host *host, int64_t playback_ms);
+
+bool turns_has_choice(const struct battle_host *host, int unit);
+
+// Notes that the seat's player has sent commands, for battle_ready.
+void turns_note_choosing(struct core *core, struct battle_host *host, size_t seat);
+
+// Keeps the command, in place of an earlier one of its kind for its unit.
+void turns_add_command(struct battle_host *host, battle_command command);
+
+// In ending.c. Finishing frees the host.
+void ending_finish(struct core *core, struct battle_host *host);
+void ending_leave(struct core *core, struct battle_host *host, size_t seat);
+
+// In recovery.c.
+void recovery_begin(struct core *core);
+void recovery_finish(struct core *core);

@@ -1,0 +1,93 @@
+// Bringing live battles back at the start, each at the last step that was committed.
+#include "base/log.h"
+#include "base/text.h"
+#include "server/core/battles/host.h"
+#include "server/core/battles/journal.h"
+#include "server/core/packs.h"
+
+static bool restore(struct core *core, struct battle_host *host, const storage_battle *record,
+                    failure *why) {
+    if (!terms_recover(core, host, record, why)) {
+        return false;
+    }
+
+    const char *quarantined = core->settings.quarantined;
+    if (quarantined != NULL && strstr(quarantined, host->id) != NULL) {
+        return failure_set(why, "it is quarantined, since the process died while running it");
+    }
+    if (host->pack == NULL) {
+        return failure_set(why, "its tables %s are missing or do not compile", record->content);
+    }
+
+    host_enter(core, host);
+    host->state = journal_recover(host->pack, &host->setup, record, core->battles->work, why);
+    host_exit(core);
+    if (host->state == NULL && record->rules != BATTLE_RULES_VERSION) {
+        return failure_set(why, "the rules changed since it was last saved, and %s", why->message);
+    }
+    return host->state != NULL;
+}
+
+static void recover_battle(struct core *core, const storage_battle *record,
+                           const battle_pack *pack) {
+    struct battle_host *host = host_new(record->id);
+    host->step = record->last_step > 0 ? record->last_step : 0;
+    host->pack = pack;
+    if (pack != NULL) {
+        packs_hold(core, pack);
+    }
+    host_list(core, host);
+
+    failure why = {0};
+    if (!restore(core, host, record, &why)) {
+        host->fault = memory_format("it cannot be recovered: %s", why.message);
+    }
+}
+
+static void on_loaded(void *context, const void *result) {
+    struct core *core = context;
+    const storage_live_battles *live = result;
+
+    arena pool = {0};
+    const battle_pack **packs = arena_new(&pool, live->pack_count, sizeof(const battle_pack *));
+    for (size_t i = 0; i < live->pack_count; i++) {
+        packs[i] = packs_recover(core, &live->packs[i]);
+    }
+
+    for (size_t i = 0; i < live->battle_count; i++) {
+        size_t pinned = 0;
+        while (pinned < live->pack_count &&
+               !text_equal(live->packs[pinned].hash, live->battles[i].content)) {
+            pinned++;
+        }
+        recover_battle(core, &live->battles[i], pinned < live->pack_count ? packs[pinned] : NULL);
+    }
+
+    for (size_t i = 0; i < live->pack_count; i++) {
+        if (packs[i] != NULL) {
+            packs_release(core, packs[i]);
+        }
+    }
+    arena_free(&pool);
+}
+
+void recovery_begin(struct core *core) {
+    storage_battles_load_live(core_batch(core), (storage_callback){on_loaded, core});
+}
+
+void recovery_finish(struct core *core) {
+    struct battle_host *next = NULL;
+    for (struct battle_host *host = battles_next(core, NULL); host != NULL; host = next) {
+        next = battles_next(core, host);
+        if (host->fault != NULL) {
+            battles_abort(core, host, host->fault);
+        } else {
+            turns_start_clock(core, host, 0);
+            turns_schedule(core, host);
+        }
+    }
+
+    if (battles_count(core) > 0) {
+        log_info("recovered %zu live battles", battles_count(core));
+    }
+}

@@ -1,0 +1,147 @@
+// The stored forms of what the server, rather than the engine, knows about a battle.
+#include "base/codec.h"
+#include "protocol/battle_json.h"
+#include "server/core/battles/host.h"
+#include "server/core/wallet.h"
+
+enum {
+    SEATS_VERSION = 1,
+    SEAT_LEFT = 1,
+    SEAT_AUTOMATIC = 2,
+};
+
+static void write_terms(buffer *out, const struct battle_host *host) {
+    json_object(out, NULL);
+    json_raw(out, "players", slice_of(host->players_json));
+    json_object(out, "cost");
+    wallet_write_members(out, host->cost);
+    json_object_end(out);
+    json_integer(out, "unpaid_bags", host->unpaid_bags);
+    json_boolean(out, "watchable", host->watchable);
+    json_boolean(out, "ranked", host->ranked);
+    json_integer(out, "start_within_ms", host->start_within_ms);
+    if (host->queue != NULL) {
+        json_string(out, "queue", host->queue);
+    }
+
+    // As a string, so that it comes back byte for byte.
+    if (host->metadata.length > 0) {
+        json_string(out, "metadata", host->metadata.data);
+    }
+    json_object_end(out);
+}
+
+static void write_seats(buffer *out, const struct battle_host *host) {
+    codec_put_unsigned(out, SEATS_VERSION);
+    codec_put_unsigned(out, host->unattended);
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        const host_seat *seat = &host->seats[i];
+        codec_put_unsigned(out,
+                           (seat->left ? SEAT_LEFT : 0U) | (seat->automatic ? SEAT_AUTOMATIC : 0U));
+        codec_put_unsigned(out, seat->timeouts);
+        codec_put_unsigned(out, seat->offline_steps);
+    }
+}
+
+void terms_store_start(struct core *core, const struct battle_host *host) {
+    buffer *setup = host_scratch(core, 0);
+    buffer *terms = host_scratch(core, 1);
+    buffer seats = {0};
+    battle_json_write_setup(setup, NULL, &host->setup);
+    write_terms(terms, host);
+    write_seats(&seats, host);
+
+    storage_battle_begin(core_batch(core), &(storage_battle){
+                                               .id = host->id,
+                                               .stage = host->setup.stage,
+                                               .content = host->content,
+                                               .rules = BATTLE_RULES_VERSION,
+                                               .setup = buffer_slice(setup),
+                                               .terms = buffer_slice(terms),
+                                               .seats = buffer_slice(&seats),
+                                               .started_unix_ms = host->started_unix_ms,
+                                           });
+    buffer_free(&seats);
+}
+
+void terms_store_seats(struct core *core, const struct battle_host *host) {
+    buffer *seats = host_scratch(core, 0);
+    write_seats(seats, host);
+    storage_battle_set_seats(core_batch(core), host->id, buffer_slice(seats));
+}
+
+static bool read_seats(struct battle_host *host, slice bytes, failure *why) {
+    codec_reader reader = {.rest = bytes};
+    codec_get_unsigned(&reader, SEATS_VERSION);
+    host->unattended = codec_get_unsigned(&reader, 1) == 1;
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        host_seat *seat = &host->seats[i];
+        uint64_t flags = codec_get_unsigned(&reader, SEAT_LEFT | SEAT_AUTOMATIC);
+        seat->left = (flags & SEAT_LEFT) != 0;
+        seat->automatic = (flags & SEAT_AUTOMATIC) != 0;
+        seat->timeouts = (uint32_t)codec_get_unsigned(&reader, UINT32_MAX);
+        seat->offline_steps = (uint32_t)codec_get_unsigned(&reader, UINT32_MAX);
+    }
+    return !reader.failed || failure_set(why, "its seats are damaged");
+}
+
+static bool read_terms(struct battle_host *host, const cJSON *terms, failure *why) {
+    const cJSON *players = json_member(terms, "players");
+    if ((size_t)cJSON_GetArraySize(players) != host->setup.seat_count) {
+        return failure_set(why, "its players do not match its seats");
+    }
+
+    char *players_json = cJSON_PrintUnformatted(players);
+    host->players_json = arena_string(&host->pool, players_json != NULL ? players_json : "[]");
+    cJSON_free(players_json);
+
+    const char *queue = json_string_or(terms, "queue", NULL);
+    host->queue = queue != NULL ? arena_string(&host->pool, queue) : NULL;
+    host->metadata = slice_of(arena_string(&host->pool, json_string_or(terms, "metadata", "")));
+    host->cost = wallet_read(json_member(terms, "cost"), &host->pool);
+    host->unpaid_bags = (uint32_t)json_integer_or(terms, "unpaid_bags", 0);
+    host->watchable = json_boolean_or(terms, "watchable", false);
+    host->ranked = json_boolean_or(terms, "ranked", false);
+    host->start_within_ms = json_integer_or(terms, "start_within_ms", 0);
+    return true;
+}
+
+static void recover_players(struct core *core, struct battle_host *host, const cJSON *terms) {
+    size_t index = 0;
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, json_member(terms, "players")) {
+        host_seat *seat = &host->seats[index];
+        if (!json_boolean_or(entry, "bot", false)) {
+            seat->player = players_recover(core, host->setup.seats[index].player);
+            seat->awaited = true;
+        }
+        if (seat->player != NULL && !seat->left) {
+            seat->player->battle = host;
+            seat->player->seat = (int)index;
+        }
+        index++;
+    }
+}
+
+bool terms_recover(struct core *core, struct battle_host *host, const storage_battle *record,
+                   failure *why) {
+    cJSON *setup = json_parse(record->setup, JSON_DEPTH_MAX, why);
+    cJSON *terms = setup != NULL ? json_parse(record->terms, JSON_DEPTH_MAX, why) : NULL;
+
+    bool whole = terms != NULL && battle_json_read_setup(setup, &host->pool, &host->setup, why);
+    if (whole) {
+        host->seats = arena_new(&host->pool, host->setup.seat_count, sizeof *host->seats);
+        whole = read_terms(host, terms, why) && read_seats(host, record->seats, why);
+    }
+    if (whole) {
+        recover_players(core, host, terms);
+    } else {
+        host->setup = (battle_setup){.stage = arena_string(&host->pool, record->stage)};
+    }
+
+    host->content = arena_string(&host->pool, record->content);
+    host->started_unix_ms = record->started_unix_ms;
+    cJSON_Delete(terms);
+    cJSON_Delete(setup);
+    return whole;
+}

@@ -1,0 +1,166 @@
+#include "server/core/core.h"
+
+#include <stdlib.h>
+
+#include "server/core/outbox.h"
+#include "server/core/packs.h"
+#include "server/core/players.h"
+#include "server/core/sessions.h"
+#include "server/core/timers.h"
+
+enum {
+    // A commit that takes longer than this stops the game's clock until it is done.
+    COMMIT_GRACE_MS = 250,
+
+    // Long work waits while this much is queued, so that it cannot slow other players' commits.
+    BACKGROUND_BACKLOG_BYTES_MAX = 256 * 1024,
+};
+
+static void begin_input(struct core *core) {
+    timers_read_clock(core);
+}
+
+static void end_input(struct core *core) {
+    outbox_settle(core);
+    players_sweep(core);
+}
+
+static bool runs_timers(const struct core *core) {
+    return core->ready && !core->stopping && !outbox_is_full(core);
+}
+
+static bool runs_background(const struct core *core) {
+    return outbox_backlog_bytes(core) < BACKGROUND_BACKLOG_BYTES_MAX;
+}
+
+struct core *core_new(const core_host *host, const core_settings *settings, battle_pack *pack) {
+    struct core *core = memory_new(1, sizeof *core);
+    core->host = *host;
+    core->settings = *settings;
+
+    PARTS_TELL(open, core);
+    packs_set_current(core, pack);
+    return core;
+}
+
+void core_free(struct core *core) {
+    if (core == NULL) {
+        return;
+    }
+
+    size_t count = 0;
+    while (core_parts[count] != NULL) {
+        count++;
+    }
+    while (count-- > 0) {
+        if (core_parts[count]->close != NULL) {
+            core_parts[count]->close(core);
+        }
+    }
+    free(core);
+}
+
+bool core_is_ready(const struct core *core) {
+    return core->ready;
+}
+
+session_id core_connect(struct core *core, void *link, uint64_t address) {
+    begin_input(core);
+    session_id id = sessions_connect(core, link, address);
+    end_input(core);
+    return id;
+}
+
+void core_receive(struct core *core, session_id id, slice message) {
+    begin_input(core);
+    sessions_receive(core, id, message);
+    end_input(core);
+}
+
+void core_alive(struct core *core, session_id id) {
+    begin_input(core);
+    sessions_alive(core, id);
+}
+
+void core_hang_up(struct core *core, session_id id) {
+    begin_input(core);
+    sessions_hang_up(core, id);
+    end_input(core);
+}
+
+void core_dismiss(struct core *core, session_id id, goodbye_reason reason) {
+    begin_input(core);
+    sessions_dismiss(core, id, reason);
+    end_input(core);
+}
+
+void core_disconnect(struct core *core, session_id id) {
+    begin_input(core);
+    sessions_disconnect(core, id);
+    end_input(core);
+}
+
+void core_tick(struct core *core) {
+    begin_input(core);
+    if (runs_timers(core)) {
+        timers_run(core, runs_background(core));
+    }
+    end_input(core);
+}
+
+int64_t core_wait_ms(struct core *core) {
+    timers_read_clock(core);
+    return runs_timers(core) ? timers_wait_ms(core, runs_background(core)) : CORE_NEVER;
+}
+
+storage_batch *core_take_batch(struct core *core) {
+    storage_batch *batch = outbox_take_batch(core);
+    if (batch != NULL) {
+        timers_read_clock(core);
+        timers_hold(core, COMMIT_GRACE_MS);
+    }
+    return batch;
+}
+
+void core_batch_committed(struct core *core, storage_batch *batch) {
+    timers_release(core);
+    outbox_batch_committed(core, batch);
+
+    if (!core->ready && !core->stopping && core_is_settled(core)) {
+        core->ready = true;
+        begin_input(core);
+        PARTS_TELL(start, core);
+    }
+    end_input(core);
+}
+
+bool core_is_settled(const struct core *core) {
+    return outbox_last_batch(core) == outbox_committed_batch(core);
+}
+
+void core_set_pack(struct core *core, battle_pack *pack) {
+    begin_input(core);
+    packs_set_current(core, pack);
+    end_input(core);
+}
+
+void core_set_disk_low(struct core *core, bool low) {
+    core->disk_low = low;
+}
+
+const char *core_running_battle(const struct core *core) {
+    return core->running_battle;
+}
+
+void core_stop(struct core *core) {
+    if (core->stopping) {
+        return;
+    }
+
+    begin_input(core);
+    core->stopping = true;
+    if (core->ready) {
+        PARTS_TELL(stop, core);
+    }
+    end_input(core);
+}

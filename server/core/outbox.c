@@ -1,0 +1,219 @@
+#include "server/core/outbox.h"
+
+#include <stdlib.h>
+
+#include "server/core/players.h"
+#include "server/core/sessions.h"
+
+enum {
+    BACKLOG_BYTES_MAX = 64 * 1024 * 1024,
+    KEPT_BYTES_MAX = 1024 * 1024, // A queue that has grown past this gives its memory back.
+};
+
+typedef struct delivery {
+    session_id session;
+    outbox_message message;
+    bool closes;
+} delivery;
+
+typedef struct queue {
+    buffer text;
+    buffer deliveries;
+} queue;
+
+struct outbox {
+    storage_batch *batch; // Being filled.
+    queue open;           // Waits for that batch.
+    queue waiting;        // Waits for the batch that is out.
+    bool batch_is_out;
+    bool writes_are_out;
+    uint64_t committed;
+    size_t message_start;
+};
+
+static size_t queue_bytes(const queue *messages) {
+    return messages->text.length + messages->deliveries.length;
+}
+
+static size_t queue_count(const queue *messages) {
+    return messages->deliveries.length / sizeof(delivery);
+}
+
+static delivery queue_at(const queue *messages, size_t index) {
+    delivery found;
+    memcpy(&found, messages->deliveries.data + index * sizeof found, sizeof found);
+    return found;
+}
+
+static void queue_add(queue *messages, delivery added) {
+    buffer_append(&messages->deliveries, &added, sizeof added);
+}
+
+static void queue_free(queue *messages) {
+    buffer_free(&messages->text);
+    buffer_free(&messages->deliveries);
+}
+
+static void queue_clear(queue *messages) {
+    if (messages->text.capacity + messages->deliveries.capacity > KEPT_BYTES_MAX) {
+        queue_free(messages);
+    }
+    messages->text.length = 0;
+    messages->deliveries.length = 0;
+}
+
+static void queue_move(queue *target, queue *source) {
+    for (size_t i = 0; i < queue_count(source); i++) {
+        delivery moved = queue_at(source, i);
+        moved.message.start += (uint32_t)target->text.length;
+        queue_add(target, moved);
+    }
+    if (queue_count(source) > 0) {
+        buffer_append(&target->text, source->text.data, source->text.length);
+    }
+    queue_clear(source);
+}
+
+static slice text_of(const queue *messages, outbox_message message) {
+    return message.length > 0 ? (slice){messages->text.data + message.start, message.length}
+                              : (slice){0};
+}
+
+static void deliver(struct core *core, const queue *messages, delivery next) {
+    void *link = sessions_link(core, next.session);
+    if (link != NULL) {
+        (next.closes ? core->host.close : core->host.send)(link, text_of(messages, next.message));
+    }
+}
+
+static void release(struct core *core, queue *messages) {
+    for (size_t i = 0; i < queue_count(messages); i++) {
+        deliver(core, messages, queue_at(messages, i));
+    }
+    queue_clear(messages);
+}
+
+storage_batch *core_batch(struct core *core) {
+    return core->outbox->batch;
+}
+
+buffer *outbox_begin(struct core *core, const char *type) {
+    buffer *text = &core->outbox->open.text;
+    core->outbox->message_start = text->length;
+    buffer_append_byte(text, '{');
+    json_string(text, "type", type);
+    return text;
+}
+
+outbox_message outbox_end(struct core *core) {
+    struct outbox *outbox = core->outbox;
+    json_object_end(&outbox->open.text);
+    return (outbox_message){(uint32_t)outbox->message_start,
+                            (uint32_t)(outbox->open.text.length - outbox->message_start)};
+}
+
+outbox_message outbox_add(struct core *core, slice text) {
+    outbox_message message = {(uint32_t)core->outbox->open.text.length, (uint32_t)text.length};
+    buffer_append(&core->outbox->open.text, text.data, text.length);
+    return message;
+}
+
+slice outbox_text(const struct core *core, outbox_message message) {
+    return text_of(&core->outbox->open, message);
+}
+
+void outbox_send(struct core *core, const struct player *player, outbox_message message) {
+    if (player != NULL && player->session != 0) {
+        outbox_send_to_session(core, player->session, message);
+    }
+}
+
+void outbox_send_to_session(struct core *core, session_id id, outbox_message message) {
+    queue_add(&core->outbox->open, (delivery){.session = id, .message = message});
+}
+
+void outbox_send_urgently(struct core *core, session_id id, outbox_message message) {
+    deliver(core, &core->outbox->open, (delivery){.session = id, .message = message});
+    core->outbox->open.text.length = message.start;
+}
+
+void outbox_close_session(struct core *core, session_id id, outbox_message farewell) {
+    queue_add(&core->outbox->open, (delivery){.session = id, .message = farewell, .closes = true});
+}
+
+size_t outbox_backlog_bytes(const struct core *core) {
+    const struct outbox *outbox = core->outbox;
+    return storage_batch_bytes(outbox->batch) + queue_bytes(&outbox->open) +
+           queue_bytes(&outbox->waiting);
+}
+
+bool outbox_is_full(const struct core *core) {
+    return outbox_backlog_bytes(core) >= BACKLOG_BYTES_MAX;
+}
+
+uint64_t outbox_last_batch(const struct core *core) {
+    const struct outbox *outbox = core->outbox;
+    return outbox->committed + (outbox->batch_is_out ? 1 : 0) +
+           (storage_batch_is_empty(outbox->batch) ? 0 : 1);
+}
+
+uint64_t outbox_committed_batch(const struct core *core) {
+    return core->outbox->committed;
+}
+
+void outbox_settle(struct core *core) {
+    struct outbox *outbox = core->outbox;
+    if (storage_batch_writes(outbox->batch)) {
+        return;
+    }
+
+    if (outbox->writes_are_out) {
+        queue_move(&outbox->waiting, &outbox->open);
+    } else {
+        release(core, &outbox->open);
+    }
+}
+
+storage_batch *outbox_take_batch(struct core *core) {
+    struct outbox *outbox = core->outbox;
+    storage_batch *batch = outbox->batch;
+    if (outbox->batch_is_out || storage_batch_is_empty(batch)) {
+        return NULL;
+    }
+
+    outbox->batch = storage_batch_new();
+    outbox->batch_is_out = true;
+    outbox->writes_are_out = storage_batch_writes(batch);
+
+    queue emptied = outbox->waiting;
+    outbox->waiting = outbox->open;
+    outbox->open = emptied;
+    return batch;
+}
+
+void outbox_batch_committed(struct core *core, storage_batch *batch) {
+    struct outbox *outbox = core->outbox;
+    release(core, &outbox->waiting);
+    outbox->batch_is_out = false;
+    outbox->writes_are_out = false;
+    outbox->committed++;
+
+    if (!core->stopping) {
+        storage_batch_complete(batch);
+    }
+    storage_batch_free(batch);
+}
+
+static void open_outbox(struct core *core) {
+    core->outbox = memory_new(1, sizeof *core->outbox);
+    core->outbox->batch = storage_batch_new();
+}
+
+static void close_outbox(struct core *core) {
+    storage_batch_free(core->outbox->batch);
+    queue_free(&core->outbox->open);
+    queue_free(&core->outbox->waiting);
+    free(core->outbox);
+}
+
+const core_part outbox_part = {.open = open_outbox, .close = close_outbox};

@@ -1,0 +1,45 @@
+#include "server/core/parts.h"
+
+#include "server/core/accounts.h"
+#include "server/core/battles/battles.h"
+#include "server/core/packs.h"
+#include "server/core/pruning.h"
+#include "server/core/sessions.h"
+#include "server/core/social/parties.h"
+
+enum {
+    ID_TIME_DIGITS = 9, // Milliseconds until the year 3084.
+    ID_RANDOM_DIGITS = CORE_ID_SIZE - 1 - ID_TIME_DIGITS,
+    ID_BASE = 32,
+};
+
+// A returning player hears of their party before their battle.
+const core_part *const core_parts[] = {
+    &timers_part,   &outbox_part,  &packs_part,   &players_part, &sessions_part,
+    &accounts_part, &pruning_part, &parties_part, &battles_part, NULL,
+};
+
+int64_t core_unix_ms(const struct core *core) {
+    return core->host.unix_ms(core->host.context);
+}
+
+void core_random(const struct core *core, void *bytes, size_t length) {
+    core->host.random(core->host.context, bytes, length);
+}
+
+void core_new_id(const struct core *core, char id[CORE_ID_SIZE]) {
+    static const char digits[] = "0123456789abcdefghjkmnpqrstvwxyz";
+
+    uint64_t time = (uint64_t)core_unix_ms(core);
+    for (int i = ID_TIME_DIGITS - 1; i >= 0; i--) {
+        id[i] = digits[time % ID_BASE];
+        time /= ID_BASE;
+    }
+
+    uint8_t noise[ID_RANDOM_DIGITS];
+    core_random(core, noise, sizeof noise);
+    for (int i = 0; i < ID_RANDOM_DIGITS; i++) {
+        id[ID_TIME_DIGITS + i] = digits[noise[i] % ID_BASE];
+    }
+    id[CORE_ID_SIZE - 1] = '\0';
+}

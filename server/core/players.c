@@ -1,0 +1,289 @@
+#include "server/core/players.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+#include "base/text.h"
+#include "server/core/outbox.h"
+#include "server/core/packs.h"
+#include "server/core/roster.h"
+#include "server/core/timers.h"
+#include "server/core/wallet.h"
+
+struct players {
+    struct player *by_id;
+    struct player *unheld; // In the order that they may be forgotten.
+};
+
+static struct player *find_record(const struct core *core, const char *id) {
+    struct player *player = NULL;
+    HASH_FIND(by_id, core->players->by_id, id, strlen(id), player);
+    return player;
+}
+
+static void list_as_unheld(struct core *core, struct player *player) {
+    player->forget_after_batch = 0;
+    DL_APPEND2(core->players->unheld, player, previous_unheld, next_unheld);
+}
+
+static void unlist(struct core *core, struct player *player) {
+    DL_DELETE2(core->players->unheld, player, previous_unheld, next_unheld);
+}
+
+// The present input may write for a player whom nobody holds, so their wait starts again.
+static struct player *touch(struct core *core, struct player *player) {
+    if (player->holds == 0) {
+        unlist(core, player);
+        list_as_unheld(core, player);
+    }
+    return player;
+}
+
+static struct player *add_record(struct core *core, const char *id) {
+    size_t length = strlen(id);
+    struct player *player = memory_new(1, sizeof *player + length + 1);
+    memcpy(player->id, id, length + 1);
+    player->offline_since_ms = timers_now(core);
+
+    HASH_ADD_KEYPTR(by_id, core->players->by_id, player->id, length, player);
+    list_as_unheld(core, player);
+    return player;
+}
+
+static void forget(struct core *core, struct player *player) {
+    HASH_DELETE(by_id, core->players->by_id, player);
+    for (size_t i = 0; i < player->asset_count; i++) {
+        free((char *)player->assets[i].asset);
+    }
+    free(player->assets);
+    free(player->name);
+    free(player->portrait);
+    free(player->roster);
+    free(player->receipt);
+    free(player);
+}
+
+static void fill(struct player *player, const storage_account *account) {
+    player->loaded = true;
+    player->name = memory_string(account->name);
+    player->portrait = memory_string(account->portrait);
+    player->fixed_level = account->level;
+    player->roster = memory_string(account->roster);
+    for (size_t i = 0; i < account->assets.count; i++) {
+        players_add_asset(player, account->assets.entries[i].asset,
+                          account->assets.entries[i].count);
+    }
+    players_set_receipt(player, account->unacknowledged);
+}
+
+static void store(struct core *core, struct player *player) {
+    storage_account_update(core_batch(core), &(storage_account){
+                                                 .id = player->id,
+                                                 .name = player->name,
+                                                 .portrait = player->portrait,
+                                                 .level = player->fixed_level,
+                                                 .roster = player->roster,
+                                             });
+    touch(core, player);
+}
+
+struct player *players_find(const struct core *core, const char *id) {
+    struct player *player = find_record(core, id);
+    return player != NULL && player->loaded ? player : NULL;
+}
+
+struct player *players_find_online(const struct core *core, const char *id) {
+    struct player *player = find_record(core, id);
+    return player != NULL && player->session != 0 ? player : NULL;
+}
+
+struct player *players_adopt(struct core *core, const storage_account *account) {
+    struct player *player = find_record(core, account->id);
+    if (player == NULL) {
+        player = add_record(core, account->id);
+    }
+    if (!player->loaded) {
+        fill(player, account);
+    }
+    return touch(core, player);
+}
+
+struct player *players_create(struct core *core, const char *id, const char *name,
+                              const char *portrait) {
+    arena pool = {0};
+    roster starter = roster_of_starter(packs_current(core), &pool);
+    storage_account account = {
+        .id = id,
+        .name = name,
+        .portrait = portrait,
+        .roster = roster_text(&starter, &pool),
+    };
+
+    storage_account_create(core_batch(core), &account, core_unix_ms(core));
+    struct player *player = players_adopt(core, &account);
+    wallet_pay(core, player, NULL, "starter", battle_starter_assets(packs_current(core)));
+    arena_free(&pool);
+    return player;
+}
+
+// An account that is missing from a damaged database leaves a blank, so that the rest can go on.
+static void on_recovered(void *context, const void *result) {
+    static const storage_account blank = {.name = "?", .portrait = "", .roster = "{\"units\":[]}"};
+    struct player *player = context;
+    if (!player->loaded) {
+        fill(player, result != NULL ? result : &blank);
+    }
+}
+
+struct player *players_recover(struct core *core, const char *id) {
+    struct player *player = find_record(core, id);
+    if (player == NULL) {
+        player = add_record(core, id);
+        storage_account_load(core_batch(core), id, (storage_callback){on_recovered, player});
+    }
+    players_hold(core, player);
+    return player;
+}
+
+void players_hold(struct core *core, struct player *player) {
+    if (player->holds++ == 0) {
+        unlist(core, player);
+    }
+}
+
+void players_release(struct core *core, struct player *player) {
+    if (--player->holds == 0) {
+        list_as_unheld(core, player);
+    }
+}
+
+void players_sweep(struct core *core) {
+    struct player *first = core->players->unheld;
+    if (first == NULL) {
+        return;
+    }
+
+    // Those listed during this input are at the back, and have yet to learn what they wait for.
+    for (struct player *player = first->previous_unheld; player->forget_after_batch == 0;
+         player = player->previous_unheld) {
+        player->forget_after_batch = outbox_last_batch(core);
+    }
+
+    while (first != NULL && first->forget_after_batch <= outbox_committed_batch(core)) {
+        struct player *next = first->next_unheld;
+        unlist(core, first);
+        forget(core, first);
+        first = next;
+    }
+}
+
+struct player *players_next(const struct core *core, const struct player *player) {
+    return player != NULL ? player->by_id.next : core->players->by_id;
+}
+
+size_t players_count(const struct core *core) {
+    return HASH_CNT(by_id, core->players->by_id);
+}
+
+int players_level(const struct core *core, const struct player *player) {
+    return player->fixed_level > 0
+               ? player->fixed_level
+               : battle_level_for_exp(packs_current(core), wallet_count(player, WALLET_EXP));
+}
+
+void players_write_members(const struct core *core, buffer *out, const struct player *player) {
+    json_string(out, "id", player->id);
+    json_string(out, "name", player->name);
+    json_integer(out, "level", players_level(core, player));
+    json_string(out, "portrait", player->portrait);
+}
+
+void players_write(const struct core *core, buffer *out, const char *key,
+                   const struct player *player) {
+    json_object(out, key);
+    players_write_members(core, out, player);
+    json_object_end(out);
+}
+
+void players_add_asset(struct player *player, const char *asset, int64_t count) {
+    size_t index = 0;
+    while (index < player->asset_count && strcmp(player->assets[index].asset, asset) < 0) {
+        index++;
+    }
+
+    if (index == player->asset_count || !text_equal(player->assets[index].asset, asset)) {
+        size_t after = player->asset_count++ - index;
+        player->assets = memory_resize(player->assets, player->asset_count, sizeof(battle_amount));
+        memmove(player->assets + index + 1, player->assets + index, after * sizeof(battle_amount));
+        player->assets[index] = (battle_amount){memory_string(asset), 0};
+    }
+    player->assets[index].count += count;
+}
+
+static void replace_text(char **target, const char *text) {
+    if (text != NULL) {
+        char *copy = memory_string(text);
+        free(*target);
+        *target = copy;
+    }
+}
+
+void players_set_identity(struct core *core, struct player *player, const char *name,
+                          const char *portrait, int fixed_level) {
+    replace_text(&player->name, name);
+    replace_text(&player->portrait, portrait);
+    player->fixed_level = fixed_level;
+    store(core, player);
+}
+
+void players_set_roster(struct core *core, struct player *player, const char *text) {
+    replace_text(&player->roster, text);
+    store(core, player);
+}
+
+void players_set_receipt(struct player *player, const storage_history_entry *entry) {
+    free(player->receipt);
+    player->receipt = NULL;
+    if (entry == NULL) {
+        return;
+    }
+
+    buffer message = {0};
+    json_object(&message, NULL);
+    json_string(&message, "type", "battle_end_sync");
+    json_string(&message, "battle", entry->battle);
+    json_string(&message, "outcome", entry->outcome);
+    json_raw(&message, "rewards", slice_of(entry->rewards));
+    json_raw(&message, "spent", slice_of(entry->spent));
+    json_object_end(&message);
+
+    player->receipt = memory_new(1, sizeof(battle_receipt) + message.length + 1);
+    text_copy(player->receipt->battle, CORE_ID_SIZE, entry->battle);
+    memcpy(player->receipt->message, message.data, message.length);
+    buffer_free(&message);
+}
+
+static void open_players(struct core *core) {
+    core->players = memory_new(1, sizeof *core->players);
+}
+
+// Everyone gets a fresh reconnect window.
+static void start_players(struct core *core) {
+    for (struct player *player = core->players->by_id; player != NULL;
+         player = player->by_id.next) {
+        player->offline_since_ms = timers_now(core);
+    }
+}
+
+static void close_players(struct core *core) {
+    while (core->players->by_id != NULL) {
+        forget(core, core->players->by_id);
+    }
+    free(core->players);
+}
+
+const core_part players_part = {
+    .open = open_players,
+    .start = start_players,
+    .close = close_players,
+};

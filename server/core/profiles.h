@@ -1,0 +1,14 @@
+// A player's requests about their own profile: their name, units, skills and gear.
+#pragma once
+
+#include "server/core/requests.h"
+
+// Writes the player's whole profile.
+void profiles_write(struct core *core, buffer *out, const char *key, const struct player *player);
+
+request_handler profiles_handle_get;
+request_handler profiles_handle_set;
+request_handler profiles_handle_lineup;
+request_handler profiles_handle_unlock;
+request_handler profiles_handle_upgrade;
+request_handler profiles_handle_equip;

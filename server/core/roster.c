@@ -1,0 +1,137 @@
+#include "server/core/roster.h"
+
+#include "base/json_write.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "battle/battle.h"
+#include "protocol/battle_json.h"
+#include "server/core/wallet.h"
+
+static void field_everyone(roster *owned, arena *pool) {
+    owned->lineup = arena_new(pool, owned->units.count, sizeof *owned->lineup);
+    owned->lineup_count = owned->units.count;
+    for (size_t i = 0; i < owned->units.count; i++) {
+        owned->lineup[i] = owned->units.entries[i].unit;
+    }
+}
+
+static bool is_fielded(const roster *owned, const char *unit) {
+    for (size_t i = 0; i < owned->lineup_count; i++) {
+        if (text_equal(owned->lineup[i], unit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool roster_read_lineup(const cJSON *object, const char *key, arena *pool, roster *owned,
+                        failure *why) {
+    const cJSON *list = NULL;
+    if (!json_get_list(object, key, BATTLE_UNITS_MAX, &list, why)) {
+        return false;
+    }
+
+    owned->lineup = arena_new(pool, (size_t)cJSON_GetArraySize(list), sizeof *owned->lineup);
+    owned->lineup_count = 0;
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, list) {
+        const char *unit = cJSON_GetStringValue(entry);
+        if (unit == NULL) {
+            return failure_set_field(why, key, "\"%s\" must be a list of units' ids.", key);
+        }
+        if (roster_find(owned, unit) == NULL) {
+            return failure_set_field(why, key, "\"%s\" is not among the player's units.", unit);
+        }
+        if (is_fielded(owned, unit)) {
+            return failure_set_field(why, key, "\"%s\" is in the line-up twice.", unit);
+        }
+        owned->lineup[owned->lineup_count++] = arena_string(pool, unit);
+    }
+    return true;
+}
+
+bool roster_read(const cJSON *object, arena *pool, roster *owned, failure *why) {
+    if (!battle_json_read_builds(object, "units", pool, &owned->units, why)) {
+        return false;
+    }
+    if (json_member(object, "lineup") == NULL) {
+        field_everyone(owned, pool);
+        return true;
+    }
+    return roster_read_lineup(object, "lineup", pool, owned, why);
+}
+
+void roster_write_members(buffer *out, const roster *owned) {
+    battle_json_write_builds(out, "units", owned->units);
+    json_array(out, "lineup");
+    for (size_t i = 0; i < owned->lineup_count; i++) {
+        json_string(out, NULL, owned->lineup[i]);
+    }
+    json_array_end(out);
+}
+
+const char *roster_text(const roster *owned, arena *pool) {
+    buffer text = {0};
+    json_object(&text, NULL);
+    roster_write_members(&text, owned);
+    json_object_end(&text);
+
+    const char *copy = arena_copy(pool, text.data, text.length);
+    buffer_free(&text);
+    return copy;
+}
+
+roster roster_of(const struct player *player, arena *pool) {
+    roster owned = {0};
+    failure why = {0};
+    cJSON *root = json_parse(slice_of(player->roster), JSON_DEPTH_MAX, &why);
+    if (root == NULL || !roster_read(root, pool, &owned, &why)) {
+        log_about(LOG_LEVEL_ERROR, (log_subject){.player = player->id},
+                  "the stored roster is damaged: %s", why.message);
+        owned = (roster){.damaged = true};
+    }
+    cJSON_Delete(root);
+    return owned;
+}
+
+roster roster_of_starter(const battle_pack *pack, arena *pool) {
+    roster owned = {.units = battle_starter_units(pack)};
+    field_everyone(&owned, pool);
+    return owned;
+}
+
+const battle_build *roster_find(const roster *owned, const char *unit) {
+    for (size_t i = 0; i < owned->units.count; i++) {
+        if (text_equal(owned->units.entries[i].unit, unit)) {
+            return &owned->units.entries[i];
+        }
+    }
+    return NULL;
+}
+
+battle_build *roster_edit(roster *owned, const char *unit, arena *pool) {
+    const battle_build *found = roster_find(owned, unit);
+    size_t count = owned->units.count;
+    size_t index = found != NULL ? (size_t)(found - owned->units.entries) : count;
+
+    battle_build *builds = arena_new(pool, count + 1, sizeof *builds);
+    for (size_t i = 0; i < count; i++) {
+        builds[i] = owned->units.entries[i];
+    }
+    builds[index].unit = unit;
+    owned->units = (battle_builds){builds, found != NULL ? count : count + 1};
+    return &builds[index];
+}
+
+battle_builds roster_lineup(const roster *owned, arena *pool) {
+    battle_build *builds = arena_new(pool, owned->lineup_count, sizeof *builds);
+    for (size_t i = 0; i < owned->lineup_count; i++) {
+        builds[i] = *roster_find(owned, owned->lineup[i]);
+    }
+    return (battle_builds){builds, owned->lineup_count};
+}
+
+battle_player roster_player(const struct core *core, const struct player *player,
+                            const roster *owned) {
+    return (battle_player){players_level(core, player), owned->units, wallet_of(player)};
+}

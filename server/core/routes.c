@@ -1,0 +1,150 @@
+#include "server/core/routes.h"
+
+#include "base/text.h"
+#include "server/core/accounts.h"
+#include "server/core/battles/battles.h"
+#include "server/core/battles/history.h"
+#include "server/core/profiles.h"
+#include "server/core/social/parties.h"
+
+// clang-format off
+#define STRING(key) {.name = (key), .kind = FIELD_STRING}
+#define OPTIONAL_STRING(key) {.name = (key), .kind = FIELD_STRING, .optional = true}
+#define INTEGER(key) \
+    {.name = (key), .kind = FIELD_INTEGER, .minimum = -JSON_INTEGER_MAX, .maximum = JSON_INTEGER_MAX}
+#define BOOLEAN(key) {.name = (key), .kind = FIELD_BOOLEAN}
+#define OPTIONAL_BOOLEAN(key) {.name = (key), .kind = FIELD_BOOLEAN, .optional = true}
+#define LIST(key, most) {.name = (key), .kind = FIELD_LIST, .maximum = (most)}
+#define OPTIONAL_LABEL(key, least, most) \
+    {.name = (key), .kind = FIELD_LABEL, .optional = true, .minimum = (least), .maximum = (most)}
+#define OTHER_PLAYER {.name = "player", .kind = FIELD_OTHER_PLAYER}
+#define CHAT_TEXT {.name = "text", .kind = FIELD_TEXT, .minimum = 1, .maximum = CHAT_LENGTH_MAX}
+// clang-format on
+
+static void handle_ping(struct request *request) {
+    reply_ok(request);
+}
+
+// The commonest come first, since the search is in order.
+const route routes[] = {
+    {"battle_action_send", ROUTE_PLAYER, battles_handle_action,
+     FIELDS(STRING("battle"), INTEGER("prompt"), LIST("actions", BATTLE_UNITS_MAX))},
+    {"ping", ROUTE_ANYONE, handle_ping, NULL},
+
+    {"login", ROUTE_ANYONE, accounts_handle_login,
+     FIELDS(INTEGER("protocol"), OPTIONAL_STRING("name"), OPTIONAL_STRING("portrait"),
+            OPTIONAL_STRING("token"), OPTIONAL_STRING("ticket"))},
+    {"logout", ROUTE_PLAYER, accounts_handle_logout, NULL},
+
+    {"profile_get", ROUTE_PLAYER, profiles_handle_get, NULL},
+    {"profile_set", ROUTE_PLAYER, profiles_handle_set,
+     FIELDS(OPTIONAL_LABEL("name", 1, PLAYER_NAME_LENGTH_MAX),
+            OPTIONAL_LABEL("portrait", 0, PORTRAIT_LENGTH_MAX))},
+    {"unit_unlock", ROUTE_PLAYER, profiles_handle_unlock, FIELDS(STRING("unit"))},
+    {"lineup_set", ROUTE_PLAYER_AT_PEACE, profiles_handle_lineup,
+     FIELDS(LIST("units", BATTLE_UNITS_MAX))},
+    {"skill_upgrade", ROUTE_PLAYER_AT_PEACE, profiles_handle_upgrade,
+     FIELDS(STRING("unit"), STRING("skill"))},
+    {"gear_equip", ROUTE_PLAYER_AT_PEACE, profiles_handle_equip,
+     FIELDS(STRING("unit"), OPTIONAL_STRING("item"), OPTIONAL_STRING("slot"))},
+
+    {"party_invite_send", ROUTE_LEADER_OR_ALONE, parties_handle_invite, FIELDS(OTHER_PLAYER)},
+    {"party_accept_send", ROUTE_PLAYER, parties_handle_accept, FIELDS(OTHER_PLAYER)},
+    {"party_decline_send", ROUTE_PLAYER, parties_handle_decline, FIELDS(OTHER_PLAYER)},
+    {"party_join_send", ROUTE_PLAYER, parties_handle_join, FIELDS(OTHER_PLAYER)},
+    {"party_add_bot", ROUTE_LEADER_OR_ALONE, parties_handle_add_bot,
+     FIELDS(OPTIONAL_STRING("companion"))},
+    {"party_leave", ROUTE_MEMBER, parties_handle_leave, NULL},
+    {"party_kick", ROUTE_LEADER, parties_handle_kick, FIELDS(OTHER_PLAYER)},
+    {"party_promote", ROUTE_LEADER, parties_handle_promote, FIELDS(OTHER_PLAYER)},
+    {"party_disband", ROUTE_LEADER, parties_handle_disband, NULL},
+    {"party_chat", ROUTE_MEMBER, parties_handle_chat, FIELDS(CHAT_TEXT)},
+
+    {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, NULL},
+    {"battle_start_send", ROUTE_LEADER_OR_ALONE, battles_handle_start,
+     FIELDS(STRING("stage"), OPTIONAL_BOOLEAN("watchable"))},
+    {"battle_queue_send", ROUTE_PLAYER, battles_handle_queue,
+     FIELDS(STRING("battle"), INTEGER("unit"), STRING("skill"))},
+    {"battle_auto", ROUTE_FIGHTER, battles_handle_auto, FIELDS(BOOLEAN("on"))},
+    {"battle_leave", ROUTE_FIGHTER, battles_handle_leave, NULL},
+    {"battle_get", ROUTE_FIGHTER, battles_handle_get, NULL},
+    {"battle_ack", ROUTE_PLAYER, battles_handle_ack, FIELDS(STRING("battle"))},
+    {"battle_history", ROUTE_PLAYER, history_handle_list, FIELDS(FIELD_AFTER, FIELD_LIMIT)},
+    {"replay_get", ROUTE_PLAYER, history_handle_replay,
+     FIELDS(STRING("battle"), FIELD_AFTER, FIELD_LIMIT)},
+
+    {0},
+};
+
+static const route *find_route(const char *type) {
+    const route *found = routes;
+    while (found->type != NULL && !text_equal(found->type, type)) {
+        found++;
+    }
+    return found->type != NULL ? found : NULL;
+}
+
+static void refuse_type(const struct request *request, const char *type) {
+    text_suggestion suggestion = {.word = type};
+    for (const route *known = routes; known->type != NULL; known++) {
+        text_suggest(&suggestion, known->type);
+    }
+
+    failure why;
+    if (suggestion.best != NULL) {
+        failure_set_field(&why, "type", "There is no request \"%s\" (did you mean \"%s\"?).", type,
+                          suggestion.best);
+    } else {
+        failure_set_field(&why, "type", "There is no request \"%s\".", type);
+    }
+    reply_failure(request, CODE_UNKNOWN_TYPE, &why);
+}
+
+static bool check_party_role(party_role role, route_sender needed, refusal *refused) {
+    if (role == PARTY_ROLE_NONE && needed != ROUTE_LEADER_OR_ALONE) {
+        return refusal_set(refused, CODE_NOT_IN_PARTY, "You are not in a party.");
+    }
+    if (role == PARTY_ROLE_MEMBER && needed != ROUTE_MEMBER) {
+        return refusal_set(refused, CODE_NOT_LEADER, "Only the party's leader may do that.");
+    }
+    return true;
+}
+
+static bool check_role(const struct request *request, route_sender needed, refusal *refused) {
+    switch (needed) {
+    case ROUTE_ANYONE:
+    case ROUTE_PLAYER:
+        return true;
+    case ROUTE_PLAYER_AT_PEACE:
+        return request->player->battle == NULL ||
+               refusal_set(refused, CODE_IN_BATTLE, "That must wait until your battle is over.");
+    case ROUTE_FIGHTER:
+        return request->player->battle != NULL ||
+               refusal_set(refused, CODE_NOT_IN_BATTLE, "You are not in a battle.");
+    default:
+        return check_party_role(parties_role(request->core, request->player), needed, refused);
+    }
+}
+
+void routes_dispatch(struct request *request) {
+    const char *type = json_string_or(request->body, "type", "");
+    const route *found = find_route(type);
+    if (found == NULL) {
+        refuse_type(request, type);
+        return;
+    }
+    if (request->player == NULL && found->sender != ROUTE_ANYONE) {
+        reply_error(request, CODE_NOT_LOGGED_IN, "Send \"login\" first.");
+        return;
+    }
+
+    refusal refused;
+    refused.code = CODE_BAD_REQUEST;
+    const char *sender = request->player != NULL ? request->player->id : NULL;
+    if (!fields_check(found->fields, request->body, sender, &refused.why) ||
+        !check_role(request, found->sender, &refused)) {
+        reply_failure(request, refused.code, &refused.why);
+        return;
+    }
+    found->handle(request);
+}

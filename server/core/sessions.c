@@ -1,0 +1,436 @@
+#include "server/core/sessions.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/codec.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "server/core/players.h"
+#include "server/core/rate.h"
+#include "server/core/routes.h"
+#include "server/core/timers.h"
+
+enum {
+    INBOX_BYTES_MAX = 32 * 1024, // Beyond this, reading pauses until storage has answered.
+
+    // A flood is refusals with no gap of a second. It ends the connection when it has been both
+    // long and heavy, or at a count that no mistake explains.
+    FLOOD_GAP_MS = 1000,
+    FLOOD_MS = 3000,
+    FLOOD_REFUSALS = 100,
+    FLOOD_REFUSALS_MAX = 2000,
+
+    PROBES_PER_TIMEOUT = 3,
+    PROBE_SLOTS_PER_TIMEOUT = 48, // Probes share these instants, so an idle loop seldom wakes.
+    GENERATION_SHIFT = 32,
+};
+
+typedef struct session {
+    session_id id;
+    void *link;
+    uint64_t address;
+    struct player *player;
+    uint8_t token_digest[STORAGE_DIGEST_BYTES];
+    bool closing;
+    bool hung_up;
+    bool paused;
+
+    timer deadline;
+    int64_t heard_ms;
+
+    rate requests;
+    int flood_refusals;
+    int64_t flood_start_ms;
+    int64_t flood_latest_ms;
+
+    // While a request awaits storage, later ones gather in the inbox as counted bytes.
+    struct request awaiting;
+    request_continuation *continuation;
+    buffer inbox;
+} session;
+
+typedef struct slot {
+    session *occupant;
+    uint32_t generation;
+    uint32_t next_free; // One more than its index; 0 ends the list.
+} slot;
+
+struct sessions {
+    slot *slots;
+    uint32_t slot_count;
+    uint32_t slot_capacity;
+    uint32_t first_free;
+    size_t count;
+    size_t online_count;
+};
+
+typedef struct awaited {
+    struct core *core;
+    session_id session;
+} awaited;
+
+static session *find(const struct core *core, session_id id) {
+    uint32_t index = (uint32_t)id;
+    session *found =
+        index < core->sessions->slot_count ? core->sessions->slots[index].occupant : NULL;
+    return found != NULL && found->id == id ? found : NULL;
+}
+
+static session *find_open(const struct core *core, session_id id) {
+    session *found = find(core, id);
+    return found != NULL && !found->closing ? found : NULL;
+}
+
+static void occupy_slot(struct sessions *sessions, session *added) {
+    if (sessions->first_free == 0) {
+        if (sessions->slot_count == sessions->slot_capacity) {
+            sessions->slot_capacity = sessions->slot_capacity * 2 + 16;
+            sessions->slots = memory_resize(sessions->slots, sessions->slot_capacity, sizeof(slot));
+        }
+        sessions->slots[sessions->slot_count++] = (slot){0};
+        sessions->first_free = sessions->slot_count;
+    }
+
+    uint32_t index = sessions->first_free - 1;
+    slot *taken = &sessions->slots[index];
+    sessions->first_free = taken->next_free;
+    taken->occupant = added;
+    taken->generation = taken->generation % UINT32_MAX + 1;
+    added->id = (session_id)taken->generation << GENERATION_SHIFT | index;
+    sessions->count++;
+}
+
+static void free_session(session *gone) {
+    if (gone != NULL && gone->continuation != NULL) {
+        cJSON_Delete(gone->awaiting.body);
+    }
+    if (gone != NULL) {
+        buffer_free(&gone->inbox);
+    }
+    free(gone);
+}
+
+// Ends the session's part in the game. Its connection may live a little longer.
+static void retire(struct core *core, session *leaving) {
+    leaving->closing = true;
+    timers_cancel(core, &leaving->deadline);
+
+    struct player *player = leaving->player;
+    leaving->player = NULL;
+    if (player == NULL) {
+        return;
+    }
+
+    player->session = 0;
+    player->offline_since_ms = timers_now(core);
+    core->sessions->online_count--;
+    if (!core->stopping) {
+        log_about(LOG_LEVEL_DEBUG, (log_subject){.player = player->id}, "offline");
+        PARTS_TELL(went_offline, core, player);
+    }
+    players_release(core, player);
+}
+
+void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason) {
+    session *leaving = find_open(core, id);
+    if (leaving == NULL) {
+        return;
+    }
+
+    const char *player = leaving->player != NULL ? leaving->player->id : NULL;
+    log_about(LOG_LEVEL_DEBUG, (log_subject){.player = player}, "goodbye: %s",
+              goodbye_reason_names[reason]);
+    core->counters.goodbyes[reason]++;
+
+    json_string(outbox_begin(core, "goodbye"), "reason", goodbye_reason_names[reason]);
+    outbox_close_session(core, id, outbox_end(core));
+    retire(core, leaving);
+}
+
+// Hearing from a peer only notes the time. The timer finds out when it fires, and moves itself.
+static void watch_for_silence(struct core *core, session *watched) {
+    int64_t timeout_ms = core->settings.idle_timeout_ms;
+    int64_t probe_after_ms = timeout_ms / PROBES_PER_TIMEOUT + 1;
+    int64_t slot_ms = timeout_ms / PROBE_SLOTS_PER_TIMEOUT + 1;
+
+    int64_t due_ms = watched->heard_ms + probe_after_ms;
+    if (due_ms <= timers_now(core)) {
+        core->host.probe(watched->link);
+        due_ms = timers_now(core) + probe_after_ms;
+    }
+    due_ms += slot_ms - due_ms % slot_ms;
+
+    int64_t limit_ms = watched->heard_ms + timeout_ms;
+    timers_set(core, &watched->deadline, due_ms < limit_ms ? due_ms : limit_ms);
+}
+
+static void on_deadline(struct core *core, timer *fired) {
+    session *late = CONTAINER_OF(fired, session, deadline);
+    if (late->player == NULL) {
+        sessions_dismiss(core, late->id, GOODBYE_LOGIN_TIMEOUT);
+    } else if (timers_now(core) - late->heard_ms >= core->settings.idle_timeout_ms) {
+        sessions_dismiss(core, late->id, GOODBYE_IDLE);
+    } else {
+        watch_for_silence(core, late);
+    }
+}
+
+session_id sessions_connect(struct core *core, void *link, uint64_t address) {
+    session *added = memory_new(1, sizeof *added);
+    added->link = link;
+    added->address = address;
+    added->deadline.fire = on_deadline;
+    occupy_slot(core->sessions, added);
+
+    timers_set(core, &added->deadline, timers_now(core) + core->settings.login_timeout_ms);
+    if (core->stopping) {
+        sessions_dismiss(core, added->id, GOODBYE_SHUTDOWN);
+    }
+    return added->id;
+}
+
+void sessions_bind(struct core *core, session_id id, struct player *player,
+                   const uint8_t digest[STORAGE_DIGEST_BYTES]) {
+    session *earlier = find(core, player->session);
+    if (earlier != NULL) {
+        earlier->player = NULL;
+        sessions_dismiss(core, earlier->id, GOODBYE_REPLACED);
+    } else {
+        players_hold(core, player);
+        core->sessions->online_count++;
+    }
+
+    session *bound = find(core, id);
+    bound->player = player;
+    bound->heard_ms = timers_now(core);
+    memcpy(bound->token_digest, digest, STORAGE_DIGEST_BYTES);
+    player->session = id;
+    watch_for_silence(core, bound);
+
+    core->counters.logins++;
+    log_about(LOG_LEVEL_DEBUG, (log_subject){.player = player->id}, "logged in");
+    PARTS_TELL(logged_in, core, player, earlier != NULL);
+}
+
+// Returns false, with the refusal, if the message is no request at all.
+static bool parse_request(slice message, struct request *request, refusal *refused) {
+    request->body = json_parse(message, PROTOCOL_DEPTH_MAX, &refused->why);
+    if (request->body == NULL) {
+        return refusal_set(refused, CODE_BAD_JSON, "The message is not valid JSON: %s.",
+                           refused->why.message);
+    }
+    if (!cJSON_IsObject(request->body)) {
+        return refusal_set(refused, CODE_BAD_JSON, "A message must be a JSON object.");
+    }
+
+    const char *type = NULL;
+    refused->code = CODE_BAD_REQUEST;
+    if (json_member(request->body, "id") != NULL) {
+        request->has_id = json_get_integer(request->body, "id", -JSON_INTEGER_MAX, JSON_INTEGER_MAX,
+                                           &request->id, &refused->why);
+        if (!request->has_id) {
+            return false;
+        }
+    }
+    return json_get_string(request->body, "type", &type, &refused->why);
+}
+
+static void refuse_for_rate(session *sender, const struct request *request) {
+    struct core *core = request->core;
+    int64_t now_ms = timers_now(core);
+    if (sender->flood_refusals == 0 || now_ms - sender->flood_latest_ms >= FLOOD_GAP_MS) {
+        sender->flood_refusals = 0;
+        sender->flood_start_ms = now_ms;
+    }
+    sender->flood_refusals++;
+    sender->flood_latest_ms = now_ms;
+
+    reply_error(request, CODE_RATE_LIMITED, "Too many requests; the limit is %" PRId64 " a second.",
+                core->settings.rate_limit);
+    if (sender->flood_refusals >= FLOOD_REFUSALS_MAX ||
+        (sender->flood_refusals >= FLOOD_REFUSALS && now_ms - sender->flood_start_ms >= FLOOD_MS)) {
+        sessions_dismiss(core, sender->id, GOODBYE_RATE_LIMITED);
+    }
+}
+
+static bool within_rate(struct core *core, session *sender) {
+    int64_t per_second = core->settings.rate_limit;
+    return per_second == 0 ||
+           rate_take(core, &sender->requests, (rate_limit){1000000 / per_second, per_second * 2});
+}
+
+// The body stays with the session if the handler has awaited.
+static void finish_request(const session *sender, const struct request *request) {
+    if (sender->continuation == NULL || sender->awaiting.body != request->body) {
+        cJSON_Delete(request->body);
+    }
+}
+
+static void keep_for_later(struct core *core, session *sender, slice message) {
+    codec_put_bytes(&sender->inbox, message);
+    if (sender->inbox.length > INBOX_BYTES_MAX && !sender->paused) {
+        sender->paused = true;
+        core->host.set_reading(sender->link, false);
+    }
+}
+
+static void take_message(struct core *core, session *sender, slice message) {
+    struct request request = {.core = core, .session = sender->id, .player = sender->player};
+    refusal refused;
+    bool valid = parse_request(message, &request, &refused);
+    bool heartbeat = valid && text_equal(json_string_or(request.body, "type", ""), "ping");
+    bool overloaded = outbox_is_full(core);
+    request.urgent = heartbeat || overloaded;
+
+    if (sender->continuation != NULL && !heartbeat) {
+        keep_for_later(core, sender, message);
+    } else if (!within_rate(core, sender)) {
+        refuse_for_rate(sender, &request);
+    } else if (!valid) {
+        reply_failure(&request, refused.code, &refused.why);
+    } else if (overloaded && !heartbeat) {
+        reply_error(&request, CODE_UNAVAILABLE, "Storage is far behind; try again shortly.");
+    } else {
+        routes_dispatch(&request);
+    }
+    finish_request(sender, &request);
+}
+
+void sessions_receive(struct core *core, session_id id, slice message) {
+    session *sender = find_open(core, id);
+    if (sender != NULL) {
+        core->counters.requests++;
+        sender->heard_ms = timers_now(core);
+        take_message(core, sender, message);
+    }
+}
+
+static void drain_inbox(struct core *core, session *sender) {
+    codec_reader reader = {.rest = buffer_slice(&sender->inbox)};
+    while (reader.rest.length > 0 && sender->continuation == NULL && !sender->closing) {
+        take_message(core, sender, codec_get_bytes(&reader));
+    }
+    buffer_consume(&sender->inbox, sender->inbox.length - reader.rest.length);
+    if (sender->inbox.length > 0) {
+        return;
+    }
+
+    buffer_free(&sender->inbox);
+    if (sender->paused) {
+        sender->paused = false;
+        core->host.set_reading(sender->link, true);
+    }
+    if (sender->hung_up) {
+        sessions_hang_up(core, sender->id);
+    }
+}
+
+static void on_awaited(void *context, const void *result) {
+    const awaited *which = context;
+    session *sender = find_open(which->core, which->session);
+    if (sender == NULL) {
+        return;
+    }
+
+    struct request request = sender->awaiting;
+    request_continuation *next = sender->continuation;
+    sender->continuation = NULL;
+    next(&request, result);
+    finish_request(sender, &request);
+    drain_inbox(which->core, sender);
+}
+
+storage_callback request_await(struct request *request, request_continuation *next) {
+    session *sender = find(request->core, request->session);
+    sender->awaiting = *request;
+    sender->continuation = next;
+
+    awaited *which = storage_batch_scratch(core_batch(request->core), sizeof *which);
+    *which = (awaited){request->core, request->session};
+    return (storage_callback){on_awaited, which};
+}
+
+void sessions_alive(struct core *core, session_id id) {
+    session *heard = find_open(core, id);
+    if (heard != NULL) {
+        heard->heard_ms = timers_now(core);
+    }
+}
+
+void sessions_hang_up(struct core *core, session_id id) {
+    session *leaving = find_open(core, id);
+    if (leaving == NULL) {
+        return;
+    }
+
+    leaving->hung_up = true;
+    if (leaving->continuation == NULL) {
+        outbox_close_session(core, id, (outbox_message){0});
+        retire(core, leaving);
+    }
+}
+
+void sessions_disconnect(struct core *core, session_id id) {
+    session *gone = find(core, id);
+    if (gone == NULL) {
+        return;
+    }
+    retire(core, gone);
+    free_session(gone);
+
+    struct sessions *sessions = core->sessions;
+    uint32_t index = (uint32_t)id;
+    sessions->slots[index].occupant = NULL;
+    sessions->slots[index].next_free = sessions->first_free;
+    sessions->first_free = index + 1;
+    sessions->count--;
+}
+
+const uint8_t *sessions_token_digest(const struct core *core, session_id id) {
+    return find(core, id)->token_digest;
+}
+
+uint64_t sessions_address(const struct core *core, session_id id) {
+    return find(core, id)->address;
+}
+
+void *sessions_link(const struct core *core, session_id id) {
+    const session *found = find(core, id);
+    return found != NULL ? found->link : NULL;
+}
+
+size_t sessions_count(const struct core *core) {
+    return core->sessions->count;
+}
+
+size_t sessions_online_count(const struct core *core) {
+    return core->sessions->online_count;
+}
+
+static void open_sessions(struct core *core) {
+    core->sessions = memory_new(1, sizeof *core->sessions);
+}
+
+static void stop_sessions(struct core *core) {
+    for (uint32_t i = 0; i < core->sessions->slot_count; i++) {
+        const session *occupant = core->sessions->slots[i].occupant;
+        if (occupant != NULL) {
+            sessions_dismiss(core, occupant->id, GOODBYE_SHUTDOWN);
+        }
+    }
+}
+
+static void close_sessions(struct core *core) {
+    for (uint32_t i = 0; i < core->sessions->slot_count; i++) {
+        free_session(core->sessions->slots[i].occupant);
+    }
+    free(core->sessions->slots);
+    free(core->sessions);
+}
+
+const core_part sessions_part = {
+    .open = open_sessions,
+    .stop = stop_sessions,
+    .close = close_sessions,
+};

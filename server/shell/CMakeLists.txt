@@ -1,0 +1,1 @@
+turnstone_library(shell turnstone_core turnstone_net turnstone_content Threads::Threads)

@@ -1,0 +1,115 @@
+#include "server/shell/bridge.h"
+
+#include <openssl/rand.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/log.h"
+
+enum {
+    NANOSECONDS_PER_MS = 1000000,
+};
+
+// A connection's `user` pointer carries its session's id, which saves an allocation.
+typedef union user_word {
+    void *pointer;
+    session_id id;
+} user_word;
+
+_Static_assert(sizeof(void *) == sizeof(session_id), "Turnstone needs a 64-bit machine");
+
+static int64_t read_clock_ms(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / NANOSECONDS_PER_MS;
+}
+
+static int64_t monotonic_ms(void *context) {
+    (void)context;
+    return read_clock_ms(CLOCK_MONOTONIC);
+}
+
+static int64_t unix_ms(void *context) {
+    (void)context;
+    return read_clock_ms(CLOCK_REALTIME);
+}
+
+static void random_bytes(void *context, void *bytes, size_t length) {
+    (void)context;
+    if (RAND_bytes(bytes, (int)length) != 1) {
+        log_error("the system gives no random bytes");
+        abort();
+    }
+}
+
+static void send_message(void *link, slice message) {
+    net_send(link, message);
+}
+
+static void close_link(void *link, slice farewell) {
+    net_close(link, farewell);
+}
+
+static void set_reading(void *link, bool reading) {
+    (reading ? net_resume : net_pause)(link);
+}
+
+static void probe(void *link) {
+    net_ping(link);
+}
+
+const core_host bridge_host = {
+    .monotonic_ms = monotonic_ms,
+    .unix_ms = unix_ms,
+    .random = random_bytes,
+    .send = send_message,
+    .close = close_link,
+    .set_reading = set_reading,
+    .probe = probe,
+};
+
+static struct core *core_of(void *context) {
+    return *(struct core **)context;
+}
+
+static session_id session_of(void *user) {
+    return (user_word){.pointer = user}.id;
+}
+
+static void *on_opened(void *context, net_connection *connection, const net_peer *peer) {
+    return (user_word){.id = core_connect(core_of(context), connection, peer->group)}.pointer;
+}
+
+static void on_message(void *context, void *user, slice text) {
+    core_receive(core_of(context), session_of(user), text);
+}
+
+static void on_alive(void *context, void *user) {
+    core_alive(core_of(context), session_of(user));
+}
+
+static void on_trouble(void *context, void *user, net_trouble trouble) {
+    static const goodbye_reason reasons[] = {
+        [NET_TROUBLE_TOO_LARGE] = GOODBYE_TOO_LARGE,
+        [NET_TROUBLE_SLOW_READER] = GOODBYE_SLOW_READER,
+        [NET_TROUBLE_FULL] = GOODBYE_FULL,
+    };
+
+    if (trouble == NET_TROUBLE_ENDED) {
+        core_hang_up(core_of(context), session_of(user));
+    } else {
+        core_dismiss(core_of(context), session_of(user), reasons[trouble]);
+    }
+}
+
+static void on_closed(void *context, void *user) {
+    core_disconnect(core_of(context), session_of(user));
+}
+
+const net_callbacks bridge_callbacks = {
+    .opened = on_opened,
+    .message = on_message,
+    .alive = on_alive,
+    .trouble = on_trouble,
+    .closed = on_closed,
+};

@@ -1,0 +1,10 @@
+// Joins the core to the real world: the transports' connections, the clocks and random bytes.
+#pragma once
+
+#include "server/core/core.h"
+#include "server/net/net.h"
+
+extern const core_host bridge_host;
+
+// Their context is the address of a pointer to the core.
+extern const net_callbacks bridge_callbacks;

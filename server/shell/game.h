@@ -1,0 +1,21 @@
+// Loading the tables that the server plays by. Both functions block, are safe on any thread, and
+// append what is wrong to `report`, one problem a line.
+#pragma once
+
+#include "base/buffer.h"
+#include "battle/pack.h"
+#include "storage/storage.h"
+
+typedef struct game_source {
+    const char *folder; // NULL for the sample game.
+    const char *encoding;
+    bool test_rows;
+    bool allow_removals;
+} game_source;
+
+// Returns NULL on failure.
+battle_pack *game_compile(const game_source *source, buffer *report);
+
+// Whether the pack describes every unit, skill and item that a player in the database owns.
+MUST_USE bool game_fits_players(const game_source *source, const battle_pack *pack, storage *store,
+                                buffer *report);

@@ -1,0 +1,80 @@
+#include "server/shell/pump.h"
+
+#include <stdlib.h>
+
+#include "base/log.h"
+
+static void on_batch_finished(void *context, storage_batch *batch, const failure *why) {
+    pump *self = context;
+    if (why != NULL) {
+        // Memory is now ahead of the database. Only a fresh start from the database is safe.
+        log_error("a commit failed, so the server exits without confirming it: %s", why->message);
+        _Exit(EXIT_FAILURE);
+    }
+    core_batch_committed(self->core, batch);
+}
+
+static void on_alarm(uv_timer_t *alarm) {
+    core_tick(CONTAINER_OF(alarm, pump, alarm)->core);
+}
+
+static void on_busy(uv_idle_t *busy) {
+    core_tick(CONTAINER_OF(busy, pump, busy)->core);
+}
+
+// Work that is due now runs from an idle handle, since a 0 ms timer would starve the sockets.
+static void set_alarm(pump *self) {
+    int64_t wait_ms = core_wait_ms(self->core);
+    if (wait_ms == 0) {
+        uv_idle_start(&self->busy, on_busy);
+        return;
+    }
+    uv_idle_stop(&self->busy);
+    if (wait_ms == CORE_NEVER) {
+        return;
+    }
+
+    // An alarm that rings early is harmless, so it is only ever moved forward.
+    uv_update_time(self->alarm.loop);
+    uint64_t due_ms = uv_now(self->alarm.loop) + (uint64_t)wait_ms;
+    if (!uv_is_active((uv_handle_t *)&self->alarm) || due_ms < self->alarm_ms) {
+        self->alarm_ms = due_ms;
+        uv_timer_start(&self->alarm, on_alarm, (uint64_t)wait_ms, 0);
+    }
+}
+
+static void stop(pump *self) {
+    storage_thread_stop(self->thread);
+    uv_close((uv_handle_t *)&self->before_wait, NULL);
+    uv_close((uv_handle_t *)&self->alarm, NULL);
+    uv_close((uv_handle_t *)&self->busy, NULL);
+    self->drained(self);
+}
+
+static void on_before_wait(uv_prepare_t *before_wait) {
+    pump *self = CONTAINER_OF(before_wait, pump, before_wait);
+    if (self->drained != NULL && core_is_settled(self->core)) {
+        stop(self);
+        return;
+    }
+
+    storage_batch *batch = core_take_batch(self->core);
+    if (batch != NULL) {
+        storage_thread_submit(self->thread, batch);
+    }
+    set_alarm(self);
+}
+
+void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store) {
+    self->core = core;
+    self->thread = storage_thread_start(loop, store, on_batch_finished, self);
+
+    uv_timer_init(loop, &self->alarm);
+    uv_idle_init(loop, &self->busy);
+    uv_prepare_init(loop, &self->before_wait);
+    uv_prepare_start(&self->before_wait, on_before_wait);
+}
+
+void pump_drain(pump *self, void (*drained)(pump *self)) {
+    self->drained = drained;
+}

@@ -1,0 +1,31 @@
+// Reloads the tables while the server runs: off the loop, and all or nothing.
+#pragma once
+
+#include <uv.h>
+
+#include "server/core/core.h"
+#include "server/shell/game.h"
+
+// Called on the loop with the new pack's hash; or with NULL and the problems, one a line.
+typedef void reload_callback(void *context, const char *hash, const char *report);
+
+// Set the first four fields and zero the rest. It must last until the loop has run out.
+typedef struct reloader {
+    uv_loop_t *loop;
+    struct core *core;
+    const game_source *source;
+    const char *data; // The database's folder.
+
+    uv_work_t work;
+    struct reload_waiter *current; // Who asked before the running reload began...
+    struct reload_waiter *next;    // ...and who since, for whom another follows.
+    battle_pack *pack;
+    buffer report;
+    bool stopped;
+} reloader;
+
+// `finished` may be NULL. The outcome is logged either way.
+void reloader_request(reloader *self, reload_callback *finished, void *context);
+
+// From now on every reload is refused, also one that is under way.
+void reloader_stop(reloader *self);
