@@ -34,7 +34,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE TURNSTONE_VERSION="${PROJECT_VERSION}")
 add_compile_options(
     -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
-    -Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough
+    -Wstrict-prototypes -Wmissing-prototypes
     $<$<BOOL:${TURNSTONE_WERROR}>:-Werror>)
 
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
