@@ -61,6 +61,7 @@ done
 
 calling battle memcpy ""
 calling battle/compiler malloc ""
+calling party llabs ""
 calling party memory_new ""
 calling battle malloc "the engine may not use malloc"
 calling battle memory_new "the engine may not use memory_new"

@@ -8,12 +8,12 @@ cd "$1"
 declare -A below=(
     [cli]="server protocol storage party battle clients content base"
     [server]="protocol storage party battle clients content base"
-    [protocol]="party battle content base"
-    [storage]="party battle content base"
+    [protocol]="party battle base"
+    [storage]="party battle base"
     [party]="base"
-    [battle]="content base"
+    [battle]="base"
     [clients]="base"
-    [content]="base"
+    [content]="battle base"
     [base]=""
 )
 

@@ -8,12 +8,12 @@ shopt -s globstar nullglob
 cd "$1"
 
 pure='mem(chr|rchr|cmp|cpy|pcpy|move|set|mem)|bcmp|explicit_bzero|stpn?cpy|str(n?len|n?cmp|'\
-'n?casecmp|r?chr|chrnul|str|c?spn|pbrk|n?cpy|tou?ll?)|v?snprintf|qsort(_r)?|bsearch|l{0,2}abs|'\
+'n?casecmp|r?chr|chrnul|str|c?spn|pbrk|n?cpy|tou?ll?)|v?snprintf|qsort(_r)?|bsearch|l?l?abs|'\
 'to(lower|upper)|__ctype_.*|__errno_location|__isoc23_strtou?ll?|__assert_fail|abort|'\
 '__stack_chk_(fail|guard)|__u?(div|mod|mulo)ti[34]|_GLOBAL_OFFSET_TABLE_'
 # uthash calls exit when memory runs out.
 heap='malloc|calloc|realloc|free|strn?dup|exit'
-floats='pow|exp|log|sqrt|floor|ceil|l{0,2}round|fabs|fmin|fmax'
+floats='pow|exp|log|sqrt|floor|ceil|l?l?round|fabs|fmin|fmax'
 libraries='cJSON_.*|utf8proc_.*|HMAC|SHA[0-9]+|EVP_.*|CRYPTO_memcmp|OPENSSL_cleanse'
 
 status=0
