@@ -187,6 +187,14 @@ buffer *client_request(client *session, const char *type) {
     return out;
 }
 
+void client_request_after(buffer *request, const cJSON *next) {
+    char *cursor = next != NULL ? cJSON_PrintUnformatted(next) : NULL;
+    if (cursor != NULL) {
+        json_raw(request, "after", slice_of(cursor));
+        cJSON_free(cursor);
+    }
+}
+
 static void send_request(client *session) {
     buffer *out = &session->pool->request;
     buffer_append_text(out, "}\n");

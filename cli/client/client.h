@@ -94,6 +94,9 @@ bool client_is_online(const client *session);
 // drop it if the client is not online.
 buffer *client_request(client *session, const char *type);
 
+// Adds to a paged request the `next` of the page before, unless that is NULL.
+void client_request_after(buffer *request, const cJSON *next);
+
 // Sends it without an id, so that only a refusal is answered.
 void client_tell(client *session);
 
