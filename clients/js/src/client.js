@@ -1,0 +1,415 @@
+// A player's session, which outlives any one connection.
+
+import { Emitter } from "./emitter.js";
+import { TurnstoneError } from "./error.js";
+import { HEARTBEAT_ID, Link } from "./link.js";
+import { emptyState, reduce } from "./state.js";
+
+/** @import * as Protocol from "../types/protocol.js" */
+/** @import { LinkOptions } from "./link.js" */
+
+/** @typedef {{name: string} | {token: string} | {ticket: string}} Credentials */
+/** @typedef {"closed" | "connecting" | "online" | "reconnecting"} Status */
+/** @typedef {Exclude<Protocol.Request["type"], "login">} RequestType */
+
+/**
+ * @template {RequestType} Type
+ * @typedef {Omit<Extract<Protocol.Request, {type: Type}>, "type" | "id">} Fields
+ */
+
+/**
+ * @template {RequestType} Type
+ * @typedef {Type extends keyof Protocol.Replies ? Protocol.Replies[Type] : Protocol.Ok} Reply
+ */
+
+/**
+ * Each push under its type; `message` for every push, known or not; and `status`, with the reason
+ * when a connection has ended. The state is up to date by the time a listener runs.
+ * @typedef {{[Push in Protocol.Push as Push["type"]]: Push}
+ *   & {message: Protocol.Push, status: {status: Status, reason?: string}}} ClientEvents
+ */
+
+/**
+ * @typedef {object} Pending
+ * @property {Record<string, any>} message
+ * @property {boolean} sent On the present connection.
+ * @property {(reply: any) => void} resolve
+ * @property {(error: TurnstoneError) => void} reject
+ * @property {() => void} cancelTimeout
+ */
+
+const PROTOCOL = 1;
+const FINAL_GOODBYES = ["replaced", "kicked", "logout"];
+const PASSING_REFUSALS = ["unavailable", "rate_limited"];
+const TOO_LATE = ["stale_prompt", "not_in_battle"];
+
+/** @extends {Emitter<ClientEvents>} */
+export class Client extends Emitter {
+  /** @type {Status} */
+  status = "closed";
+  /** What the server has said so far. Read it; the client changes it in place. */
+  state = emptyState();
+  /**
+   * Store this, and log in with it to return to the account.
+   * @type {string | undefined}
+   */
+  token;
+
+  #link;
+  #timeoutMs;
+  /** @type {Credentials | undefined} */
+  #credentials;
+  /** @type {Pick<Pending, "resolve" | "reject"> | undefined} */
+  #firstLogin;
+  #loginId = -1;
+  #lastId = HEARTBEAT_ID;
+  /** @type {Map<number, Pending>} */
+  #pending = new Map();
+  /** @type {{battle: string, prompt: number, byUnit: Map<number, Protocol.Command>} | undefined} */
+  #accepted;
+  /** @type {string | undefined} */
+  #zone;
+  /** @type {string | undefined} */
+  #watched;
+
+  /** @param {LinkOptions} options */
+  constructor(options) {
+    super();
+    if (typeof options?.address !== "string" || options.sockets?.connect === undefined) {
+      throw new TypeError("A Client needs an address, and sockets such as webSockets(WebSocket).");
+    }
+
+    this.#timeoutMs = options.requestTimeoutMs ?? 30_000;
+    this.#link = new Link(options, {
+      open: () => this.#sendLogin(),
+      message: (message) => this.#receive(message),
+      lost: (cause) => this.#lose(cause),
+    });
+  }
+
+  /**
+   * Connects and logs in, or fails. Once it has succeeded, the client reconnects by itself.
+   * @param {Credentials} credentials
+   * @returns {Promise<Protocol.LoginReply>}
+   */
+  login(credentials) {
+    return new Promise((resolve, reject) => {
+      if (this.status !== "closed") {
+        throw new TurnstoneError({ code: "forbidden", message: "Close the client first." });
+      }
+
+      this.#credentials = credentials;
+      this.#firstLogin = { resolve, reject };
+      this.token = "token" in credentials ? credentials.token : undefined;
+      this.status = "connecting";
+      this.emit("status", { status: this.status });
+      this.#link.dial();
+    });
+  }
+
+  /**
+   * Sends a request, at once or as soon as the client is online, and waits for its reply.
+   * @template {RequestType} Type
+   * @param {Type} type
+   * @param {{} extends Fields<Type> ? [fields?: Fields<Type>] : [fields: Fields<Type>]} fields
+   * @returns {Promise<Reply<Type>>} Rejects with a TurnstoneError.
+   */
+  request(type, ...fields) {
+    return this.#enqueue({ ...fields[0], type });
+  }
+
+  /**
+   * Answers the open prompt. The commands are sent again if a drop or a restart loses them.
+   * @param {Protocol.Command[]} actions
+   * @returns {Promise<boolean>} False if the prompt had closed. Rejects if a command is illegal.
+   */
+  async act(actions) {
+    if (this.state.prompt === null) {
+      return false;
+    }
+
+    const { battle, prompt } = this.state.prompt;
+    try {
+      await this.request("battle_action_send", { battle, prompt, actions });
+      return true;
+    } catch (error) {
+      if (TOO_LATE.includes(/** @type {TurnstoneError} */ (error).code)) {
+        return false;
+      }
+      throw error;
+    }
+  }
+
+  /** Cuts short the wait before the next attempt, as when the device is back on a network. */
+  reconnect() {
+    if (this.status === "reconnecting") {
+      this.#link.dial();
+    }
+  }
+
+  /** Disconnects. The token stays valid, unlike after the request `logout`. */
+  close() {
+    this.#end("closed", disconnected("the client was closed"));
+  }
+
+  /**
+   * @param {Record<string, any>} fields
+   * @returns {Promise<any>}
+   */
+  #enqueue(fields) {
+    return new Promise((resolve, reject) => {
+      if (this.status === "closed") {
+        throw disconnected("the client is not logged in");
+      }
+
+      const id = ++this.#lastId;
+      const expire = () => {
+        this.#pending.delete(id);
+        reject(new TurnstoneError({ code: "timeout", message: `No reply to ${fields.type}.` }));
+      };
+      const cancelTimeout = isCommand(fields)
+        ? () => {}
+        : this.#link.clock.after(this.#timeoutMs, expire);
+
+      this.#pending.set(id, {
+        message: { ...fields, id },
+        sent: false,
+        resolve,
+        reject,
+        cancelTimeout,
+      });
+      this.#flush();
+    });
+  }
+
+  /**
+   * Repeats a request that the server has forgotten. Nobody waits for the answer.
+   * @param {Protocol.Request} request
+   */
+  #restore(request) {
+    this.#link.send({ ...request, id: ++this.#lastId });
+  }
+
+  #flush() {
+    for (const pending of this.#pending.values()) {
+      if (this.status === "online" && !pending.sent) {
+        pending.sent = true;
+        this.#link.send(pending.message);
+      }
+    }
+  }
+
+  #sendLogin() {
+    const credentials = this.token === undefined ? this.#credentials : { token: this.token };
+    this.#loginId = ++this.#lastId;
+    this.#link.send({ ...credentials, type: "login", id: this.#loginId, protocol: PROTOCOL });
+  }
+
+  /** @param {Protocol.ServerMessage} message */
+  #receive(message) {
+    if (message.type === "ok" || message.type === "error") {
+      if (message.id === this.#loginId) {
+        this.#finishLogin(/** @type {Protocol.LoginReply | Protocol.Refusal} */ (message));
+      } else if (message.id !== undefined) {
+        this.#settle(message.id, message);
+      }
+      return;
+    }
+
+    reduce(this.state, message, this.#link.clock.now());
+    if (message.type === "battle_prompt") {
+      this.#repeatCommands(message);
+    } else if (message.type === "battle_watch_end" && message.battle === this.#watched) {
+      this.#watched = undefined;
+    } else if (message.type === "goodbye") {
+      this.#leave(message);
+    }
+
+    this.emit("message", message);
+    this.emit(message.type, message);
+  }
+
+  /** @param {Protocol.LoginReply | Protocol.Refusal} reply */
+  #finishLogin(reply) {
+    if (reply.type === "error") {
+      if (this.#firstLogin === undefined && PASSING_REFUSALS.includes(reply.code)) {
+        this.#lose(reply.code);
+      } else {
+        this.#end(reply.code, new TurnstoneError(reply));
+      }
+      return;
+    }
+
+    this.token = reply.token ?? this.token;
+    Object.assign(this.state, emptyState(), { player: reply.player });
+    this.status = "online";
+    this.#link.succeed();
+
+    if (this.#zone !== undefined) {
+      this.#restore({ type: "zone_enter", zone: this.#zone });
+    }
+    if (this.#watched !== undefined) {
+      this.#restore({ type: "battle_watch", battle: this.#watched });
+    }
+    this.#flush();
+
+    this.#firstLogin?.resolve(reply);
+    this.#firstLogin = undefined;
+    this.emit("status", { status: this.status });
+  }
+
+  /**
+   * @param {number} id
+   * @param {Protocol.Ok | Protocol.Refusal} reply
+   */
+  #settle(id, reply) {
+    const pending = this.#pending.get(id);
+    if (pending === undefined) {
+      return;
+    }
+
+    this.#pending.delete(id);
+    pending.cancelTimeout();
+    if (reply.type === "error") {
+      pending.reject(new TurnstoneError(reply));
+    } else {
+      this.#remember(/** @type {Protocol.Request} */ (pending.message));
+      pending.resolve(reply);
+    }
+  }
+
+  /**
+   * Notes what an accepted request set up that a later login must set up again.
+   * @param {Protocol.Request} request
+   */
+  #remember(request) {
+    if (request.type === "zone_enter" || request.type === "zone_leave") {
+      this.#zone = request.type === "zone_enter" ? request.zone : undefined;
+    } else if (request.type === "battle_watch") {
+      this.#watched = request.battle;
+    } else if (request.type === "battle_unwatch") {
+      this.state.battle = this.state.battle?.spectator ? null : this.state.battle;
+      this.#watched = undefined;
+    } else if (request.type === "battle_action_send") {
+      const { battle, prompt, actions } = request;
+      if (this.#accepted?.battle !== battle || this.#accepted.prompt !== prompt) {
+        this.#accepted = { battle, prompt, byUnit: new Map() };
+      }
+      for (const action of actions) {
+        this.#accepted.byUnit.set(action.unit, action);
+      }
+      if (this.state.prompt?.battle === battle && this.state.prompt.prompt === prompt) {
+        markChosen(this.state.prompt, actions);
+      }
+    }
+  }
+
+  /**
+   * A restarted server asks its open prompt again, having forgotten the commands that it took.
+   * @param {Protocol.BattlePrompt} asked
+   */
+  #repeatCommands(asked) {
+    const { battle, prompt } = asked;
+    const unanswered = Array.from(this.#pending.values(), (pending) => pending.message)
+      .filter((sent) => isCommand(sent) && sent.battle === battle && sent.prompt === prompt)
+      .flatMap((sent) => sent.actions);
+    markChosen(asked, unanswered);
+
+    if (this.#accepted?.battle === battle && this.#accepted.prompt === prompt) {
+      const { byUnit } = this.#accepted;
+      const actions = asked.units.flatMap((unit) =>
+        unit.chosen ? [] : (byUnit.get(unit.unit) ?? []),
+      );
+      if (actions.length > 0) {
+        this.#restore({ type: "battle_action_send", battle, prompt, actions });
+        markChosen(asked, actions);
+      }
+    }
+  }
+
+  /** @param {Protocol.Goodbye} goodbye */
+  #leave(goodbye) {
+    const { reason } = goodbye;
+    if (FINAL_GOODBYES.includes(reason)) {
+      this.#end(reason, disconnected(`the server said goodbye: ${reason}`));
+    } else if (reason === "moved") {
+      // Replies come ahead of a goodbye, so what is unanswered was not carried out.
+      this.#pending.forEach((pending) => (pending.sent = false));
+      this.status = this.#firstLogin === undefined ? "reconnecting" : "connecting";
+      this.#link.follow(goodbye);
+      this.emit("status", { status: this.status, reason });
+    } else {
+      this.#lose(reason);
+    }
+  }
+
+  /** @param {string} reason */
+  #lose(reason) {
+    if (this.#firstLogin !== undefined) {
+      this.#end(reason, disconnected(reason));
+      return;
+    }
+
+    // Only a command is safe to repeat without knowing whether it arrived.
+    for (const [id, pending] of this.#pending) {
+      if (pending.sent && !isCommand(pending.message)) {
+        this.#abandon(id, disconnected(reason));
+      }
+      pending.sent = false;
+    }
+
+    this.status = "reconnecting";
+    this.#link.retry();
+    this.emit("status", { status: this.status, reason });
+  }
+
+  /**
+   * @param {number} id
+   * @param {TurnstoneError} error
+   */
+  #abandon(id, error) {
+    this.#pending.get(id)?.cancelTimeout();
+    this.#pending.get(id)?.reject(error);
+    this.#pending.delete(id);
+  }
+
+  /**
+   * @param {string} reason
+   * @param {TurnstoneError} error
+   */
+  #end(reason, error) {
+    if (this.status === "closed") {
+      return;
+    }
+
+    this.#link.close();
+    this.#firstLogin?.reject(error);
+    this.#pending.forEach((_, id) => this.#abandon(id, error));
+    this.#firstLogin = this.#accepted = this.#zone = this.#watched = undefined;
+    this.status = "closed";
+    this.emit("status", { status: this.status, reason });
+  }
+}
+
+/** @param {string} cause */
+function disconnected(cause) {
+  return new TurnstoneError({ code: "disconnected", message: `Disconnected: ${cause}.` });
+}
+
+/** @param {Record<string, any>} request */
+function isCommand(request) {
+  return request.type === "battle_action_send";
+}
+
+/**
+ * @param {Protocol.BattlePrompt} prompt
+ * @param {Protocol.Command[]} actions
+ */
+function markChosen(prompt, actions) {
+  for (const { unit, ...chosen } of actions) {
+    const asked = prompt.units.find((each) => each.unit === unit);
+    if (asked !== undefined) {
+      asked.chosen = chosen;
+    }
+  }
+}

@@ -1,0 +1,16 @@
+export { Client } from "./client.js";
+export { TurnstoneError } from "./error.js";
+export { Playback } from "./playback.js";
+export { nodeSockets, webSockets, wechatSockets } from "./sockets.js";
+export { applyEvent, emptyState, reduce } from "./state.js";
+
+/** @typedef {import("./client.js").ClientEvents} ClientEvents */
+/** @typedef {import("./client.js").Credentials} Credentials */
+/** @typedef {import("./link.js").Clock} Clock */
+/** @typedef {import("./link.js").LinkOptions} ClientOptions */
+/** @typedef {import("./client.js").Status} Status */
+/** @typedef {import("./playback.js").PlaybackEvents} PlaybackEvents */
+/** @typedef {import("./sockets.js").Socket} Socket */
+/** @typedef {import("./sockets.js").SocketHandlers} SocketHandlers */
+/** @typedef {import("./sockets.js").Sockets} Sockets */
+/** @typedef {import("./state.js").State} State */

@@ -1,0 +1,182 @@
+// Keeps one connection alive: heartbeats, backoff, and following a move to another node.
+
+/** @import { Goodbye, ServerMessage } from "../types/protocol.js" */
+/** @import { Socket, Sockets } from "./sockets.js" */
+
+/**
+ * @typedef {object} Clock
+ * @property {() => number} now In milliseconds.
+ * @property {(delayMs: number, action: () => void) => () => void} after Returns its canceller.
+ */
+
+/**
+ * @typedef {object} LinkOptions
+ * @property {string} address In the form that `sockets` takes.
+ * @property {Sockets} sockets
+ * @property {number} [heartbeatMs] Between pings, and how long one may go unanswered. 10,000.
+ * @property {number} [retryMinMs] The first wait before reconnecting, which then doubles. 250.
+ * @property {number} [retryMaxMs] The longest such wait. 10,000.
+ * @property {number} [requestTimeoutMs] How long a request waits for its reply. 30,000.
+ * @property {Clock} [clock] In place of `Date.now` and `setTimeout`.
+ * @property {() => number} [random] In place of `Math.random`.
+ */
+
+/**
+ * @typedef {object} LinkHandlers
+ * @property {() => void} open
+ * @property {(message: ServerMessage) => void} message
+ * @property {(cause: string) => void} lost The link is idle until `retry` or `dial`.
+ */
+
+/** Pings carry this id, which no other request has. */
+export const HEARTBEAT_ID = 0;
+
+/** @type {Clock} */
+const systemClock = {
+  now: () => Date.now(),
+  after(delayMs, action) {
+    const platform = /** @type {any} */ (globalThis);
+    const timer = platform.setTimeout(action, delayMs);
+    return () => platform.clearTimeout(timer);
+  },
+};
+
+/**
+ * @param {string} text
+ * @returns {ServerMessage | undefined}
+ */
+function parse(text) {
+  try {
+    const message = JSON.parse(text);
+    return typeof message.type === "string" ? message : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export class Link {
+  #options;
+  #handlers;
+  /** @type {Socket | undefined} */
+  #socket;
+  #cancelTimer = () => {};
+  #heard = false;
+  #failures = 0;
+
+  /**
+   * @param {LinkOptions} options
+   * @param {LinkHandlers} handlers
+   */
+  constructor(options, handlers) {
+    this.#options = options;
+    this.#handlers = handlers;
+    this.clock = options.clock ?? systemClock;
+  }
+
+  /** Connects now, giving up any connection that it has. */
+  dial(address = this.#options.address) {
+    this.close();
+    this.#heard = false;
+    this.#beatLater();
+
+    try {
+      const socket = this.#options.sockets.connect(address, {
+        open: () => this.#socket === socket && this.#open(),
+        message: (text) => this.#socket === socket && this.#receive(text),
+        close: (cause) => this.#socket === socket && this.#lose(`${address}: ${cause}`),
+      });
+      this.#socket = socket;
+    } catch (error) {
+      this.#lose(`${address}: ${/** @type {Error} */ (error).message}`);
+    }
+  }
+
+  /**
+   * Connects after a wait that grows with each failure. It is partly random, so that a restarted
+   * server's players do not all return at once.
+   */
+  retry(address = this.#options.address) {
+    const { retryMinMs = 250, retryMaxMs = 10_000, random = Math.random } = this.#options;
+    const longestMs = Math.min(retryMaxMs, retryMinMs * 2 ** this.#failures++);
+
+    this.close();
+    this.#cancelTimer = this.clock.after((longestMs * (1 + random())) / 2, () =>
+      this.dial(address),
+    );
+  }
+
+  /**
+   * Connects to the node that a `moved` names. If that fails, `retry` goes back to the configured
+   * address.
+   * @param {Goodbye} goodbye
+   */
+  follow(goodbye) {
+    const home = this.#options.address;
+    const node = goodbye[this.#options.sockets.transport] || home;
+    const address = node.includes("://")
+      ? node
+      : home.replace(/^(\w+:\/\/)?[^/]*/, (_, scheme = "") => scheme + node);
+
+    if (this.#failures === 0) {
+      this.#failures++;
+      this.dial(address);
+    } else {
+      this.retry(address);
+    }
+  }
+
+  /** Notes that the connection has proved good, so that the next retry is a quick one. */
+  succeed() {
+    this.#failures = 0;
+  }
+
+  /** @param {object} message */
+  send(message) {
+    this.#socket?.send(JSON.stringify(message));
+  }
+
+  close() {
+    const socket = this.#socket;
+    this.#socket = undefined;
+    this.#cancelTimer();
+    socket?.close();
+  }
+
+  #open() {
+    this.#heard = true;
+    this.#handlers.open();
+  }
+
+  /** @param {string} text */
+  #receive(text) {
+    const message = parse(text);
+    if (message === undefined) {
+      this.#lose("what answered is not a Turnstone server");
+      return;
+    }
+
+    this.#heard = true;
+    this.#handlers.message(message);
+  }
+
+  /** @param {string} cause */
+  #lose(cause) {
+    this.close();
+    this.#handlers.lost(cause);
+  }
+
+  // Silence is judged by an unanswered ping, not by the time passed, since a suspended game's
+  // timers run late.
+  #beatLater() {
+    this.#cancelTimer = this.clock.after(this.#options.heartbeatMs ?? 10_000, () => {
+      if (!this.#heard) {
+        this.#lose("the server does not answer");
+        return;
+      }
+
+      this.#heard = false;
+      this.#beatLater();
+      this.send({ type: "ping", id: HEARTBEAT_ID });
+    });
+  }
+}

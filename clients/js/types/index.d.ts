@@ -1,0 +1,17 @@
+// Made from the JSDoc in src/ by `npm run types` in tests/clients.
+export { Client } from "./client.js";
+export { TurnstoneError } from "./error.js";
+export { Playback } from "./playback.js";
+export type ClientEvents = import("./client.js").ClientEvents;
+export type Credentials = import("./client.js").Credentials;
+export type Clock = import("./link.js").Clock;
+export type ClientOptions = import("./link.js").LinkOptions;
+export type Status = import("./client.js").Status;
+export type PlaybackEvents = import("./playback.js").PlaybackEvents;
+export type Socket = import("./sockets.js").Socket;
+export type SocketHandlers = import("./sockets.js").SocketHandlers;
+export type Sockets = import("./sockets.js").Sockets;
+export type State = import("./state.js").State;
+export { nodeSockets, webSockets, wechatSockets } from "./sockets.js";
+export { applyEvent, emptyState, reduce } from "./state.js";
+export * from "./protocol.js";

@@ -1,0 +1,1389 @@
+// Made from protocol/schema.json by `npm run types` in tests/clients.
+
+/**
+ * Every message of Turnstone's protocol 1. Both sides ignore members that they do not know.
+ */
+export type Message = Request | ServerMessage | Replies;
+/**
+ * From a client. With an `id` it gets exactly one reply; without, only if it fails.
+ */
+export type Request =
+  | LoginRequest
+  | LogoutRequest
+  | PingRequest
+  | ProfileGetRequest
+  | ProfileSetRequest
+  | UnitUnlockRequest
+  | LineupSetRequest
+  | SkillUpgradeRequest
+  | GearEquipRequest
+  | CatalogGetRequest
+  | PartyInviteSendRequest
+  | PartyAcceptSendRequest
+  | PartyDeclineSendRequest
+  | PartyJoinSendRequest
+  | PartyAddBotRequest
+  | PartyLeaveRequest
+  | PartyKickRequest
+  | PartyPromoteRequest
+  | PartyDisbandRequest
+  | PartyChatRequest
+  | StageListRequest
+  | BattleStartSendRequest
+  | BattleActionSendRequest
+  | BattleQueueSendRequest
+  | BattleAutoRequest
+  | BattleLeaveRequest
+  | BattleSurrenderRequest
+  | BattleGetRequest
+  | BattleAckRequest
+  | BattleHistoryRequest
+  | ReplayGetRequest
+  | BattleWatchRequest
+  | BattleUnwatchRequest
+  | SpectatorsAllowRequest
+  | ZoneEnterRequest
+  | ZoneLeaveRequest
+  | PlayerListRequest
+  | FriendAddRequest
+  | FriendRemoveRequest
+  | PlayerBlockRequest
+  | ChatSendRequest
+  | QueueListRequest
+  | MatchJoinRequest
+  | MatchLeaveRequest
+  | ChallengeSendRequest
+  | ChallengeAcceptSendRequest
+  | ChallengeDeclineSendRequest;
+export type PlayerId = string;
+export type Command = Choice & {
+  unit: number;
+};
+/**
+ * Holds a command for a unit's next decision, or cuts in with it.
+ */
+export type BattleQueueSendRequest = {
+  type: "battle_queue_send";
+  id?: number;
+  battle: string;
+} & Command;
+export type Channel = "world" | "zone" | "private" | "recruit";
+/**
+ * From the server.
+ */
+export type ServerMessage = Ok | Refusal | Push;
+export type ErrorCode =
+  | "bad_json"
+  | "bad_request"
+  | "unknown_type"
+  | "unsupported_protocol"
+  | "not_logged_in"
+  | "bad_credentials"
+  | "banned"
+  | "forbidden"
+  | "rate_limited"
+  | "not_found"
+  | "player_offline"
+  | "not_in_party"
+  | "not_leader"
+  | "party_full"
+  | "already_in_party"
+  | "no_invite"
+  | "in_battle"
+  | "not_in_battle"
+  | "stale_prompt"
+  | "not_your_unit"
+  | "illegal_skill"
+  | "illegal_target"
+  | "unavailable";
+/**
+ * From the server, unasked. Clients ignore types that they do not know.
+ */
+export type Push =
+  | Goodbye
+  | PartyInviteRecv
+  | PartyAcceptRecv
+  | PartyDeclineRecv
+  | PartySync
+  | PartyDisband
+  | PartyChat
+  | BattleStartSync
+  | BattlePrompt
+  | BattleReady
+  | BattleTurnResult
+  | BattleEndSync
+  | BattleSurrenderRecv
+  | BattleWatchEnd
+  | RatingSync
+  | FriendAddRecv
+  | FriendRemoveRecv
+  | FriendPresence
+  | ChatRecv
+  | MatchSync
+  | ChallengeRecv
+  | ChallengeDeclineRecv;
+/**
+ * `hp` is their lead hero's.
+ */
+export type Member = Player & {
+  online: boolean;
+  hp: number;
+  max_hp: number;
+  bot?: boolean;
+};
+/**
+ * A battle has begun, or is being resumed or watched.
+ */
+export type BattleStartSync = {
+  type: "battle_start_sync";
+} & Battle;
+/**
+ * A state, with what the server adds. Spectators have no `side`.
+ */
+export type Battle = BattleState & {
+  battle: string;
+  resumed: boolean;
+  step: number;
+  side?: number;
+  spectator?: boolean;
+  auto?: boolean;
+  players: Fighter[];
+};
+export type Mode = "rounds" | "turns" | "timeline";
+export type Fighter = Player & {
+  side: number;
+  bot?: boolean;
+};
+export type Slot = "basic" | "skill" | "ultimate" | "item" | "move" | "other";
+export type Aim = "unit" | "position" | "direction" | "option" | "none";
+/**
+ * Clients apply kinds that they do not know, and show nothing for them.
+ */
+export type BattleEvent =
+  | RoundEvent
+  | WaveEvent
+  | TimeEvent
+  | TurnEvent
+  | OrderEvent
+  | ActionEvent
+  | SkipEvent
+  | CastEvent
+  | DamageEvent
+  | HealEvent
+  | DodgeEvent
+  | DeathEvent
+  | ReviveEvent
+  | ResourceEvent
+  | ItemEvent
+  | StatsEvent
+  | StatusAddEvent
+  | StatusChangeEvent
+  | StatusRemoveEvent
+  | CancelEvent
+  | GaugeEvent
+  | MoveEvent
+  | PlaceEvent
+  | EnterEvent
+  | LeaveEvent
+  | RevealEvent
+  | HideEvent
+  | FleeEvent
+  | LaunchEvent
+  | ProjectileEndEvent
+  | ImpactEvent
+  | FieldStartEvent
+  | FieldEndEvent
+  | CueEvent
+  | LimitEvent
+  | EndEvent;
+export type RoundEvent = EventBase & {
+  kind: "round";
+  round: number;
+};
+export type WaveEvent = EventBase & {
+  kind: "wave";
+  wave: number;
+};
+export type TimeEvent = EventBase & {
+  kind: "time";
+};
+export type TurnEvent = EventBase & {
+  kind: "turn";
+  unit: number;
+  extra?: boolean;
+};
+export type OrderEvent = EventBase & {
+  kind: "order";
+};
+export type ActionEvent = EventBase & {
+  kind: "action";
+  unit: number;
+  skill: string;
+  targets: number[];
+  by: "player" | "timeout" | "ai" | "trigger";
+  position?: Position;
+  option?: string;
+};
+export type SkipEvent = EventBase & {
+  kind: "skip";
+  unit: number;
+  reason: string;
+};
+export type CastEvent = EventBase & {
+  kind: "cast";
+  unit: number;
+  skill: string;
+  phase: "step" | "windup" | "channel" | "recovery" | "release" | "end" | "interrupted";
+  duration?: number;
+};
+export type DamageEvent = EventBase & {
+  kind: "damage";
+  source?: number;
+  target: number;
+  amount: number;
+  absorbed: number;
+  crit: boolean;
+  hp: number;
+  skill?: string;
+  status?: string;
+  immune?: boolean;
+};
+export type HealEvent = EventBase & {
+  kind: "heal";
+  source?: number;
+  target: number;
+  amount: number;
+  crit?: boolean;
+  hp: number;
+  skill?: string;
+  status?: string;
+};
+export type DodgeEvent = EventBase & {
+  kind: "dodge";
+  source?: number;
+  target: number;
+};
+export type DeathEvent = EventBase & {
+  kind: "death";
+  source?: number;
+  target: number;
+};
+export type ReviveEvent = EventBase & {
+  kind: "revive";
+  source?: number;
+  target: number;
+  hp: number;
+};
+export type ResourceEvent = EventBase & {
+  kind: "resource";
+  resource: string;
+  amount: number;
+  value: number;
+  target?: number;
+  seat?: number;
+  side?: number;
+  skill?: string;
+  hp?: number;
+};
+export type ItemEvent = EventBase & {
+  kind: "item";
+  unit?: number;
+  item?: string;
+};
+export type StatsEvent = EventBase & {
+  kind: "stats";
+  target: number;
+  hp?: number;
+};
+export type StatusAddEvent = EventBase & {
+  kind: "status_add";
+  status: string;
+  source?: number;
+  target?: number;
+};
+export type StatusChangeEvent = EventBase & {
+  kind: "status_change";
+  status: string;
+  target?: number;
+};
+export type StatusRemoveEvent = EventBase & {
+  kind: "status_remove";
+  status: string;
+  target?: number;
+  reason:
+    "expired" | "dispelled" | "removed" | "broken" | "spent" | "replaced" | "death" | "hidden";
+};
+export type CancelEvent = EventBase & {
+  kind: "cancel";
+  event: string;
+  target?: number;
+  reason?: string;
+  status?: string;
+};
+export type GaugeEvent = EventBase & {
+  kind: "gauge";
+  source?: number;
+  target: number;
+  amount: number;
+};
+export type MoveEvent = EventBase & {
+  kind: "move";
+  source?: number;
+  target: number;
+};
+export type PlaceEvent = EventBase & {
+  kind: "place";
+  target: number;
+};
+export type EnterEvent = EventBase & {
+  kind: "enter";
+  target: number;
+};
+export type LeaveEvent = EventBase & {
+  kind: "leave";
+  target: number;
+};
+export type RevealEvent = EventBase & {
+  kind: "reveal";
+  target: number;
+};
+export type HideEvent = EventBase & {
+  kind: "hide";
+  target: number;
+};
+export type FleeEvent = EventBase & {
+  kind: "flee";
+  seat: number;
+};
+export type LaunchEvent = EventBase & {
+  kind: "launch";
+  projectile: string;
+};
+export type ProjectileEndEvent = EventBase & {
+  kind: "projectile_end";
+  projectile: string;
+};
+export type ImpactEvent = EventBase & {
+  kind: "impact";
+  projectile: string;
+  target?: number;
+  x: number;
+  y: number;
+};
+export type FieldStartEvent = EventBase & {
+  kind: "field_start";
+  field: string;
+};
+export type FieldEndEvent = EventBase & {
+  kind: "field_end";
+  field: string;
+};
+export type CueEvent = EventBase & {
+  kind: "cue";
+  cue: string;
+  source?: number;
+  target?: number;
+  amount?: number;
+};
+export type LimitEvent = EventBase & {
+  kind: "limit";
+  reason: "depth" | "budget" | "turns" | "statuses" | "units" | "objects";
+};
+export type EndEvent = EventBase & {
+  kind: "end";
+  winner?: number;
+  reason: "defeated" | "condition" | "effect" | "round_cap" | "surrender";
+};
+export type Outcome = "victory" | "defeat" | "draw" | "fled" | "aborted";
+export type LoginReply = Ok & {
+  player: Player;
+  token?: string;
+};
+export type ProfileReply = Ok & {
+  profile: Profile;
+};
+/**
+ * `exp` is the lifetime total.
+ */
+export type Profile = Player &
+  Assets & {
+    units: Build[];
+    lineup: string[];
+  };
+export type CatalogGetReply = Ok & {
+  content: string;
+  tables: Catalog;
+  next?: string;
+};
+export type GameRow = Row & {
+  max_heroes: number;
+  max_pets: number;
+  common_skills: string[];
+};
+export type ResourceRow = Row & {
+  scope: string;
+};
+export type UnitRow = Row & {
+  kind: "hero" | "pet" | "monster" | "summon";
+  skills?: string[];
+  unlock_cost?: Assets;
+};
+export type SkillRow = Row & {
+  slot: Slot;
+  aim: Aim;
+  max_level: number;
+  upgrade_costs: Assets[];
+};
+export type StatusRow = Row & {
+  tags: string[];
+};
+export type ItemRow = Row & {
+  skill?: string;
+  gear_slot?: string;
+};
+export type StageRow = Row & {
+  mode: Mode;
+  max_players: number;
+  versus: boolean;
+  cost: Assets;
+};
+export type QueueRow = Row & {
+  stage: string;
+  seats: number;
+  ranked: boolean;
+};
+export type LevelRow = Row & {
+  exp: number;
+};
+export type StageListReply = Ok & {
+  stages: {
+    id: string;
+    name: string;
+    mode: Mode;
+    seats: number;
+    cost: Assets;
+  }[];
+};
+export type BattleStartSendReply = Ok & {
+  battle: string;
+};
+export type BattleGetReply = Ok & {
+  state: Battle;
+};
+export type BattleHistoryReply = Ok & {
+  battles: PastBattle[];
+  next?: string;
+};
+export type ReplayGetReply = Ok & {
+  state?: Battle;
+  steps: {
+    step: number;
+    round: number;
+    events: BattleEvent[];
+  }[];
+  outcome: Outcome;
+  next?: string;
+};
+export type PlayerListReply = Ok & {
+  players: ListedPlayer[];
+  next?: string;
+};
+/**
+ * `battle` is the one that they are in.
+ */
+export type ListedPlayer = Player & {
+  online: boolean;
+  in_party?: boolean;
+  battle?: string;
+};
+export type FriendAddReply = Ok & {
+  friends: boolean;
+};
+export type QueueListReply = Ok & {
+  queues: Queue[];
+};
+
+/**
+ * Logs in with one of `name` (a new guest), `token` and `ticket`.
+ */
+export interface LoginRequest {
+  type: "login";
+  id?: number;
+  protocol: 1;
+  name?: string;
+  portrait?: string;
+  token?: string;
+  ticket?: string;
+}
+/**
+ * Revokes the token and closes the connection.
+ */
+export interface LogoutRequest {
+  type: "logout";
+  id?: number;
+}
+/**
+ * Keeps the connection alive. It needs no login.
+ */
+export interface PingRequest {
+  type: "ping";
+  id?: number;
+}
+/**
+ * Reads what the player has.
+ */
+export interface ProfileGetRequest {
+  type: "profile_get";
+  id?: number;
+}
+/**
+ * Changes the player's name or portrait.
+ */
+export interface ProfileSetRequest {
+  type: "profile_set";
+  id?: number;
+  name?: string;
+  portrait?: string;
+}
+/**
+ * Buys a hero or a pet.
+ */
+export interface UnitUnlockRequest {
+  type: "unit_unlock";
+  id?: number;
+  unit: string;
+}
+/**
+ * Chooses the units that go into battle, in order.
+ */
+export interface LineupSetRequest {
+  type: "lineup_set";
+  id?: number;
+  units: string[];
+}
+/**
+ * Raises a unit's skill by one level.
+ */
+export interface SkillUpgradeRequest {
+  type: "skill_upgrade";
+  id?: number;
+  unit: string;
+  skill: string;
+}
+/**
+ * Puts `item` on a unit, or empties `slot`.
+ */
+export interface GearEquipRequest {
+  type: "gear_equip";
+  id?: number;
+  unit: string;
+  item?: string;
+  slot?: string;
+}
+/**
+ * Reads the names, descriptions and prices in the game's tables.
+ */
+export interface CatalogGetRequest {
+  type: "catalog_get";
+  id?: number;
+  after?: string;
+  limit?: number;
+}
+/**
+ * Invites a player.
+ */
+export interface PartyInviteSendRequest {
+  type: "party_invite_send";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * Accepts that player's invitation.
+ */
+export interface PartyAcceptSendRequest {
+  type: "party_accept_send";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * Declines that player's invitation.
+ */
+export interface PartyDeclineSendRequest {
+  type: "party_decline_send";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * Answers that player's recruit notice.
+ */
+export interface PartyJoinSendRequest {
+  type: "party_join_send";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * Seats an AI companion.
+ */
+export interface PartyAddBotRequest {
+  type: "party_add_bot";
+  id?: number;
+  companion?: string;
+}
+/**
+ * Leaves the party.
+ */
+export interface PartyLeaveRequest {
+  type: "party_leave";
+  id?: number;
+}
+/**
+ * Removes a member.
+ */
+export interface PartyKickRequest {
+  type: "party_kick";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * Hands over the lead.
+ */
+export interface PartyPromoteRequest {
+  type: "party_promote";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * Ends the party.
+ */
+export interface PartyDisbandRequest {
+  type: "party_disband";
+  id?: number;
+}
+/**
+ * Says something to the party.
+ */
+export interface PartyChatRequest {
+  type: "party_chat";
+  id?: number;
+  text: string;
+}
+/**
+ * Lists the stages.
+ */
+export interface StageListRequest {
+  type: "stage_list";
+  id?: number;
+}
+/**
+ * Starts a stage, for the whole party.
+ */
+export interface BattleStartSendRequest {
+  type: "battle_start_send";
+  id?: number;
+  stage: string;
+  watchable?: boolean;
+}
+/**
+ * Answers a prompt, for some or all of the player's units.
+ */
+export interface BattleActionSendRequest {
+  type: "battle_action_send";
+  id?: number;
+  battle: string;
+  prompt: number;
+  actions: Command[];
+}
+/**
+ * A skill, and what its `aim` asks for. A direction is in degrees.
+ */
+export interface Choice {
+  skill: string;
+  target?: number;
+  position?: Position;
+  direction?: number;
+  option?: string;
+}
+/**
+ * In metres.
+ */
+export interface Position {
+  x: number;
+  y: number;
+}
+/**
+ * Hands the player's units to the AI, or takes them back.
+ */
+export interface BattleAutoRequest {
+  type: "battle_auto";
+  id?: number;
+  on: boolean;
+}
+/**
+ * Leaves the battle, with no reward.
+ */
+export interface BattleLeaveRequest {
+  type: "battle_leave";
+  id?: number;
+}
+/**
+ * Votes for the player's side to give up.
+ */
+export interface BattleSurrenderRequest {
+  type: "battle_surrender";
+  id?: number;
+}
+/**
+ * Reads the battle as of now.
+ */
+export interface BattleGetRequest {
+  type: "battle_get";
+  id?: number;
+}
+/**
+ * Stops that battle's `battle_end_sync` from being repeated at each login.
+ */
+export interface BattleAckRequest {
+  type: "battle_ack";
+  id?: number;
+  battle: string;
+}
+/**
+ * Lists the player's past battles, newest first.
+ */
+export interface BattleHistoryRequest {
+  type: "battle_history";
+  id?: number;
+  after?: string;
+  limit?: number;
+}
+/**
+ * Reads a finished battle. The first page has its starting state.
+ */
+export interface ReplayGetRequest {
+  type: "replay_get";
+  id?: number;
+  battle: string;
+  after?: string;
+  limit?: number;
+}
+/**
+ * Watches a live battle.
+ */
+export interface BattleWatchRequest {
+  type: "battle_watch";
+  id?: number;
+  battle: string;
+}
+/**
+ * Stops watching.
+ */
+export interface BattleUnwatchRequest {
+  type: "battle_unwatch";
+  id?: number;
+}
+/**
+ * Says whether the player's battles may be watched.
+ */
+export interface SpectatorsAllowRequest {
+  type: "spectators_allow";
+  id?: number;
+  on: boolean;
+}
+/**
+ * Enters a zone, until going offline.
+ */
+export interface ZoneEnterRequest {
+  type: "zone_enter";
+  id?: number;
+  zone: string;
+}
+/**
+ * Leaves the zone.
+ */
+export interface ZoneLeaveRequest {
+  type: "zone_leave";
+  id?: number;
+}
+/**
+ * Lists players.
+ */
+export interface PlayerListRequest {
+  type: "player_list";
+  id?: number;
+  scope: "zone" | "friends" | "requests" | "blocked";
+  after?: string;
+  limit?: number;
+}
+/**
+ * Asks to be friends, or agrees to.
+ */
+export interface FriendAddRequest {
+  type: "friend_add";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * Ends a friendship, or refuses or withdraws a request.
+ */
+export interface FriendRemoveRequest {
+  type: "friend_remove";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * Blocks or unblocks a player.
+ */
+export interface PlayerBlockRequest {
+  type: "player_block";
+  id?: number;
+  player: PlayerId;
+  on: boolean;
+}
+/**
+ * Says something. The channel `private` needs `player`.
+ */
+export interface ChatSendRequest {
+  type: "chat_send";
+  id?: number;
+  channel: Channel;
+  text: string;
+  player?: PlayerId;
+}
+/**
+ * Lists the matchmaking queues.
+ */
+export interface QueueListRequest {
+  type: "queue_list";
+  id?: number;
+}
+/**
+ * Queues the player, or the whole party.
+ */
+export interface MatchJoinRequest {
+  type: "match_join";
+  id?: number;
+  queue: string;
+}
+/**
+ * Leaves the queue.
+ */
+export interface MatchLeaveRequest {
+  type: "match_leave";
+  id?: number;
+}
+/**
+ * Challenges a player and their party.
+ */
+export interface ChallengeSendRequest {
+  type: "challenge_send";
+  id?: number;
+  player: PlayerId;
+  stage?: string;
+}
+/**
+ * Accepts that player's challenge.
+ */
+export interface ChallengeAcceptSendRequest {
+  type: "challenge_accept_send";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * Declines that player's challenge.
+ */
+export interface ChallengeDeclineSendRequest {
+  type: "challenge_decline_send";
+  id?: number;
+  player: PlayerId;
+}
+/**
+ * The request has taken effect.
+ */
+export interface Ok {
+  type: "ok";
+  id: number;
+}
+/**
+ * The request changed nothing.
+ */
+export interface Refusal {
+  type: "error";
+  id?: number;
+  code: ErrorCode;
+  message: string;
+  field?: string;
+}
+/**
+ * The server is closing the connection. `moved` has `tcp` and `web`.
+ */
+export interface Goodbye {
+  type: "goodbye";
+  reason:
+    | "replaced"
+    | "kicked"
+    | "logout"
+    | "idle"
+    | "login_timeout"
+    | "too_large"
+    | "slow_reader"
+    | "rate_limited"
+    | "full"
+    | "shutdown"
+    | "moved";
+  tcp?: string;
+  web?: string;
+}
+/**
+ * An invitation.
+ */
+export interface PartyInviteRecv {
+  type: "party_invite_recv";
+  from: Player;
+  expires_in_ms: number;
+}
+export interface Player {
+  id: PlayerId;
+  name: string;
+  level: number;
+  portrait: string;
+}
+/**
+ * The player's invitation was accepted.
+ */
+export interface PartyAcceptRecv {
+  type: "party_accept_recv";
+  from: Player;
+}
+/**
+ * The player's invitation came to nothing.
+ */
+export interface PartyDeclineRecv {
+  type: "party_decline_recv";
+  from: Player;
+  reason: "declined" | "expired";
+}
+/**
+ * The whole party, at each change.
+ */
+export interface PartySync {
+  type: "party_sync";
+  party: Party;
+}
+/**
+ * Members are in order of joining.
+ */
+export interface Party {
+  id: string;
+  revision: number;
+  leader: PlayerId;
+  max_size: number;
+  members: Member[];
+}
+/**
+ * The player is no longer in a party.
+ */
+export interface PartyDisband {
+  type: "party_disband";
+  reason: "left" | "kicked" | "disbanded";
+}
+/**
+ * A member said something.
+ */
+export interface PartyChat {
+  type: "party_chat";
+  from: Player;
+  text: string;
+}
+/**
+ * What events change. Each list is sorted by id.
+ */
+export interface BattleState {
+  stage: string;
+  mode: Mode;
+  content: string;
+  round: number;
+  time: number;
+  wave: number;
+  ended: boolean;
+  order: number[];
+  order_times?: number[];
+  values: Values;
+  sides: {
+    id: number;
+    values: Values;
+  }[];
+  seats: Seat[];
+  units: Unit[];
+  statuses: HeldStatus[];
+  projectiles: Projectile[];
+  fields: Field[];
+}
+/**
+ * Stats and resources, by id.
+ */
+export interface Values {
+  [k: string]: number;
+}
+export interface Seat {
+  id: number;
+  player: PlayerId;
+  side: number;
+  fled: boolean;
+  values: Values;
+  items?: ItemCount[];
+}
+export interface ItemCount {
+  item: string;
+  count: number;
+}
+/**
+ * `owner` is absent for monsters. Slot 0 is the bench.
+ */
+export interface Unit {
+  id: number;
+  unit: string;
+  name: string;
+  side: number;
+  owner?: PlayerId;
+  summoner?: number;
+  level: number;
+  alive: boolean;
+  hp: number;
+  max_hp: number;
+  slot: number;
+  x: number;
+  y: number;
+  values: Values;
+  restrictions: string[];
+  casting: string | false;
+  skills: {
+    skill: string;
+    name: string;
+    out_of_turn?: boolean;
+  }[];
+}
+export interface HeldStatus {
+  id: number;
+  status: string;
+  name: string;
+  tags: string[];
+  holder: "unit" | "slot" | "player" | "side" | "battle";
+  target?: number;
+  side?: number;
+  slot?: number;
+  seat?: number;
+  source: number;
+  passive?: boolean;
+  stacks: number;
+  value: number;
+  values?: Values;
+  duration?: number;
+  ends_at?: number;
+}
+export interface Projectile {
+  id: number;
+  projectile: string;
+  path: "instant" | "arc" | "straight";
+  source?: number;
+  x: number;
+  y: number;
+  to_x: number;
+  to_y: number;
+  starts_at: number;
+  ends_at: number;
+}
+/**
+ * It lies at `x, y` and faces `to_x, to_y`.
+ */
+export interface Field {
+  id: number;
+  field: string;
+  name: string;
+  source?: number;
+  shape: "none" | "circle" | "rectangle" | "sector";
+  x: number;
+  y: number;
+  to_x: number;
+  to_y: number;
+  radius?: number;
+  length?: number;
+  width?: number;
+  angle?: number;
+  starts_at: number;
+  ends_at: number;
+}
+/**
+ * The battle waits for commands.
+ */
+export interface BattlePrompt {
+  type: "battle_prompt";
+  battle: string;
+  prompt: number;
+  kind: "turn" | "choice";
+  round: number;
+  time_left_ms: number;
+  units: PromptUnit[];
+}
+/**
+ * The basic attack comes first.
+ */
+export interface PromptUnit {
+  unit: number;
+  skills: PromptSkill[];
+  chosen?: Choice;
+}
+export interface PromptSkill {
+  skill: string;
+  name: string;
+  slot: Slot;
+  aim: Aim;
+  targets: number[];
+  /**
+   * The ground, and how far from `x, y` the aim may be.
+   */
+  position?: {
+    x: number;
+    y: number;
+    range?: number;
+    width: number;
+    height: number;
+  };
+  options?: string[];
+  disabled?: "restricted" | "casting" | "cooldown" | "cost" | "item" | "condition" | "no_target";
+  cost?: Values;
+  cooldown?: number;
+  item?: string;
+  count?: number;
+  free?: boolean;
+  values?: Values;
+}
+/**
+ * Who has finished choosing.
+ */
+export interface BattleReady {
+  type: "battle_ready";
+  battle: string;
+  prompt: number;
+  players: PlayerId[];
+}
+/**
+ * What happened. `step` rises by one each time.
+ */
+export interface BattleTurnResult {
+  type: "battle_turn_result";
+  battle: string;
+  step: number;
+  round: number;
+  events: BattleEvent[];
+}
+/**
+ * The action and hit that an event belongs to, and its change to the state.
+ */
+export interface EventBase {
+  action?: number;
+  hit?: number;
+  list?: "sides" | "seats" | "units" | "statuses" | "projectiles" | "fields";
+  id?: number;
+  set?: {
+    [k: string]: unknown;
+  };
+  remove?: boolean;
+}
+/**
+ * The battle is over for the player.
+ */
+export interface BattleEndSync {
+  type: "battle_end_sync";
+  battle: string;
+  outcome: Outcome;
+  rewards: Assets;
+  spent: Assets;
+}
+/**
+ * A balance, a price or a reward.
+ */
+export interface Assets {
+  exp: number;
+  gold: number;
+  items: ItemCount[];
+}
+/**
+ * Who on the player's side has voted to give up.
+ */
+export interface BattleSurrenderRecv {
+  type: "battle_surrender_recv";
+  battle: string;
+  players: PlayerId[];
+}
+/**
+ * The player is no longer watching. `winner` is a side.
+ */
+export interface BattleWatchEnd {
+  type: "battle_watch_end";
+  battle: string;
+  reason: "ended" | "aborted" | "forbidden" | "in_battle";
+  winner?: number;
+}
+/**
+ * The player's rating after a ranked battle.
+ */
+export interface RatingSync {
+  type: "rating_sync";
+  battle: string;
+  queue: string;
+  rating: number;
+  change: number;
+}
+/**
+ * A friend request, or with `friends` its acceptance.
+ */
+export interface FriendAddRecv {
+  type: "friend_add_recv";
+  from: Player;
+  friends: boolean;
+}
+/**
+ * A friendship has ended.
+ */
+export interface FriendRemoveRecv {
+  type: "friend_remove_recv";
+  from: Player;
+}
+/**
+ * A friend came or went.
+ */
+export interface FriendPresence {
+  type: "friend_presence";
+  player: Player;
+  online: boolean;
+}
+/**
+ * Somebody said something. A recruit notice has `size` and `max_size`.
+ */
+export interface ChatRecv {
+  type: "chat_recv";
+  channel: Channel;
+  from: Player;
+  text: string;
+  zone?: string;
+  to?: PlayerId;
+  size?: number;
+  max_size?: number;
+}
+/**
+ * The player's place in a queue.
+ */
+export interface MatchSync {
+  type: "match_sync";
+  queue: string;
+  state: "queued" | "matched" | "left";
+  reason?: "cancelled" | "party_changed" | "offline" | "in_battle" | "unavailable";
+}
+/**
+ * A challenge, from a party of `size`.
+ */
+export interface ChallengeRecv {
+  type: "challenge_recv";
+  from: Player;
+  stage: string;
+  size: number;
+  expires_in_ms: number;
+}
+/**
+ * The player's challenge came to nothing.
+ */
+export interface ChallengeDeclineRecv {
+  type: "challenge_decline_recv";
+  from: Player;
+  reason: "declined" | "expired";
+}
+/**
+ * The `ok` of each request whose reply has more than `Ok`, by the request's type.
+ */
+export interface Replies {
+  login: LoginReply;
+  profile_get: ProfileReply;
+  profile_set: ProfileReply;
+  unit_unlock: ProfileReply;
+  lineup_set: ProfileReply;
+  skill_upgrade: ProfileReply;
+  gear_equip: ProfileReply;
+  catalog_get: CatalogGetReply;
+  stage_list: StageListReply;
+  battle_start_send: BattleStartSendReply;
+  battle_get: BattleGetReply;
+  battle_history: BattleHistoryReply;
+  replay_get: ReplayGetReply;
+  player_list: PlayerListReply;
+  friend_add: FriendAddReply;
+  queue_list: QueueListReply;
+}
+/**
+ * A unit as its owner has built it.
+ */
+export interface Build {
+  unit: string;
+  level?: number;
+  name?: string;
+  hp?: number;
+  /**
+   * Levels by skill; 1 if absent.
+   */
+  skills?: {
+    [k: string]: number;
+  };
+  /**
+   * Items by slot.
+   */
+  gear?: {
+    [k: string]: string;
+  };
+  stats?: Values;
+}
+/**
+ * Rows by table. Later pages add to them.
+ */
+export interface Catalog {
+  game?: GameRow[];
+  stats?: Row[];
+  resources?: ResourceRow[];
+  elements?: Row[];
+  units?: UnitRow[];
+  skills?: SkillRow[];
+  statuses?: StatusRow[];
+  items?: ItemRow[];
+  gear_slots?: Row[];
+  projectiles?: Row[];
+  fields?: Row[];
+  stages?: StageRow[];
+  queues?: QueueRow[];
+  levels?: LevelRow[];
+}
+/**
+ * A row of one of the game's tables.
+ */
+export interface Row {
+  id: string;
+  name: string;
+  description?: string;
+  cue?: string;
+}
+export interface PastBattle {
+  battle: string;
+  stage: string;
+  outcome: Outcome;
+  rounds: number;
+  ended_at: number;
+  rewards: Assets;
+  spent: Assets;
+}
+export interface Queue {
+  id: string;
+  name: string;
+  stage: string;
+  mode: Mode;
+  seats: number;
+  ranked: boolean;
+  waiting: number;
+  rating?: number;
+}

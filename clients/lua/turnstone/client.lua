@@ -1,0 +1,437 @@
+-- A player's session, which outlives any one connection.
+
+local Emitter = require("turnstone.emitter")
+local Link = require("turnstone.link")
+local state = require("turnstone.state")
+
+--- Beside the server's codes there are two of the SDK's own: `disconnected` and `timeout`. After
+--- those, a request that had been sent may or may not have taken effect.
+---@class turnstone.Error
+---@field code string
+---@field message string
+---@field field string? With `bad_request`, the field at fault.
+
+---@alias turnstone.Callback fun(reply: table?, failure: turnstone.Error?)
+
+---@class turnstone.Pending
+---@field message table
+---@field callback turnstone.Callback?
+---@field sent boolean On the present connection.
+---@field expires_ms number
+
+--- Its events are each push under its type; `message` for every push, known or not; `status`, with
+--- `{status, reason}`; and `error`, for a failed request that has no callback.
+---@class turnstone.Client: turnstone.Emitter
+---@field status "closed"|"connecting"|"online"|"reconnecting"
+---@field state turnstone.State What the server has said so far. The client changes it in place.
+---@field token string? Store this, and log in with it to return to the account.
+---@field now_ms number The sum of the times given to `update`.
+---@field private link turnstone.Link
+---@field private timeout_ms number
+---@field private credentials table?
+---@field private first_login { callback: turnstone.Callback? }?
+---@field private login_id integer?
+---@field private last_id integer
+---@field private pending turnstone.Pending[] Oldest first.
+---@field private accepted { battle: string, prompt: integer, by_unit: table<integer, table> }?
+---@field private zone string?
+---@field private watched string?
+local Client = setmetatable({}, Emitter)
+Client.__index = Client
+
+local PROTOCOL = 1
+local REQUEST_TIMEOUT_MS = 30000
+local FINAL_GOODBYES = { replaced = true, kicked = true, logout = true }
+local PASSING_REFUSALS = { unavailable = true, rate_limited = true }
+local TOO_LATE = { stale_prompt = true, not_in_battle = true }
+
+---@param cause string
+---@return turnstone.Error
+local function disconnected(cause)
+  return { code = "disconnected", message = "Disconnected: " .. cause .. "." }
+end
+
+---@param request table
+---@return boolean
+local function is_command(request)
+  return request.type == "battle_action_send"
+end
+
+---@param one table?
+---@param other table
+---@return boolean
+local function same_prompt(one, other)
+  return one ~= nil and one.battle == other.battle and one.prompt == other.prompt
+end
+
+---@param prompt table
+---@param actions table[]
+local function mark_chosen(prompt, actions)
+  for _, action in ipairs(actions) do
+    for _, asked in ipairs(prompt.units) do
+      if asked.unit == action.unit then
+        asked.chosen = state.copy(action)
+        asked.chosen.unit = nil
+      end
+    end
+  end
+end
+
+---@param options turnstone.Options
+---@return turnstone.Client
+function Client.new(options)
+  assert(
+    options and options.address and options.sockets and options.json,
+    "a client needs an address, sockets and json"
+  )
+
+  local self = setmetatable({
+    status = "closed",
+    state = state.empty(),
+    now_ms = 0,
+    timeout_ms = options.request_timeout_ms or REQUEST_TIMEOUT_MS,
+    last_id = Link.HEARTBEAT_ID,
+    pending = {},
+  }, Client)
+
+  self.link = Link.new(options, {
+    open = function()
+      self:send_login()
+    end,
+    message = function(message)
+      self:receive(message)
+    end,
+    lost = function(cause)
+      self:lose(cause)
+    end,
+  })
+  return self
+end
+
+--- Connects and logs in, or fails. Once it has succeeded, the client reconnects by itself.
+---@param credentials { name: string }|{ token: string }|{ ticket: string }
+---@param callback turnstone.Callback?
+function Client:login(credentials, callback)
+  if self.status ~= "closed" then
+    self:answer(callback, nil, { code = "forbidden", message = "Close the client first." })
+    return
+  end
+
+  self.credentials, self.token = credentials, credentials.token
+  self.first_login = { callback = callback }
+  self.link:dial()
+  self:set_status("connecting")
+end
+
+--- Sends a request, at once or as soon as the client is online.
+---@param request_type string
+---@param fields table?
+---@param callback turnstone.Callback?
+function Client:request(request_type, fields, callback)
+  if self.status == "closed" then
+    self:answer(callback, nil, disconnected("the client is not logged in"))
+    return
+  end
+
+  local message = self:compose(request_type, fields)
+  local expires_ms = is_command(message) and math.huge or self.now_ms + self.timeout_ms
+  table.insert(self.pending, { message = message, callback = callback, expires_ms = expires_ms })
+  self:flush()
+end
+
+--- Answers the open prompt. The commands are sent again if a drop or a restart loses them.
+---@param actions table[] Each is `{unit, skill}` and its aim, such as `target`.
+---@param callback fun(accepted: boolean, failure: turnstone.Error?)? Not accepted, but with no
+--- failure, if the prompt had closed.
+function Client:act(actions, callback)
+  local function finish(reply, failure)
+    if failure and not TOO_LATE[failure.code] then
+      self:answer(callback, false, failure)
+    else
+      self:answer(callback, reply ~= nil)
+    end
+  end
+
+  local open = self.state.prompt
+  if open then
+    local fields = { battle = open.battle, prompt = open.prompt, actions = actions }
+    self:request("battle_action_send", fields, finish)
+  else
+    finish()
+  end
+end
+
+--- Reads and writes the socket, and calls listeners and callbacks. Call it every frame.
+---@param elapsed_ms number
+function Client:update(elapsed_ms)
+  self.now_ms = self.now_ms + elapsed_ms
+  self.link:update(elapsed_ms)
+
+  local expired = self:take(function(pending)
+    return pending.expires_ms <= self.now_ms
+  end)
+  for _, pending in ipairs(expired) do
+    local message = "No reply to " .. pending.message.type .. "."
+    self:answer(pending.callback, nil, { code = "timeout", message = message })
+  end
+end
+
+--- Cuts short the wait before the next attempt, as when the device is back on a network.
+function Client:reconnect()
+  if self.status == "reconnecting" then
+    self.link:dial()
+  end
+end
+
+--- Disconnects. The token stays valid, unlike after the request `logout`.
+function Client:close()
+  self:finish("closed", disconnected("the client was closed"))
+end
+
+---@private
+---@param callback function?
+---@param reply any
+---@param failure turnstone.Error?
+function Client:answer(callback, reply, failure)
+  if callback then
+    callback(reply, failure)
+  elseif failure then
+    self:emit("error", failure)
+  end
+end
+
+---@private
+---@param status string
+---@param reason string?
+function Client:set_status(status, reason)
+  self.status = status
+  self:emit("status", { status = status, reason = reason })
+end
+
+---@private
+---@param request_type string
+---@param fields table?
+---@return table
+function Client:compose(request_type, fields)
+  local message = state.copy(fields or {})
+  self.last_id = self.last_id + 1
+  message.type, message.id = request_type, self.last_id
+  return message
+end
+
+--- Removes and returns the pending requests that pass the test.
+---@private
+---@param test fun(pending: turnstone.Pending): boolean
+---@return turnstone.Pending[]
+function Client:take(test)
+  local taken, kept = {}, {}
+  for _, pending in ipairs(self.pending) do
+    table.insert(test(pending) and taken or kept, pending)
+  end
+  self.pending = kept
+  return taken
+end
+
+---@private
+function Client:flush()
+  for _, pending in ipairs(self.pending) do
+    if self.status == "online" and not pending.sent then
+      pending.sent = true
+      self.link:send(pending.message)
+    end
+  end
+end
+
+---@private
+function Client:send_login()
+  local login = self:compose("login", self.token and { token = self.token } or self.credentials)
+  login.protocol = PROTOCOL
+  self.login_id = login.id
+  self.link:send(login)
+end
+
+---@private
+---@param message table
+function Client:receive(message)
+  if message.type == "ok" or message.type == "error" then
+    if message.id == self.login_id then
+      self:finish_login(message)
+    else
+      self:settle(message)
+    end
+    return
+  end
+
+  state.reduce(self.state, message, self.now_ms)
+  if message.type == "battle_prompt" then
+    self:repeat_commands(message)
+  elseif message.type == "battle_watch_end" and message.battle == self.watched then
+    self.watched = nil
+  elseif message.type == "goodbye" then
+    self:leave(message)
+  end
+
+  self:emit("message", message)
+  self:emit(message.type, message)
+end
+
+---@private
+---@param reply table
+function Client:finish_login(reply)
+  local first_login = self.first_login
+  if reply.type == "error" then
+    if not first_login and PASSING_REFUSALS[reply.code] then
+      self:lose(reply.code)
+    else
+      self:finish(reply.code, reply)
+    end
+    return
+  end
+
+  local known = self.state
+  known.player, known.party, known.queue, known.battle = reply.player, nil, nil, nil
+  known.prompt, known.deadline, known.ready, known.result = nil, 0, {}, nil
+  self.token, self.first_login, self.status = reply.token or self.token, nil, "online"
+  self.link:succeed()
+
+  if self.zone then
+    self.link:send(self:compose("zone_enter", { zone = self.zone }))
+  end
+  if self.watched then
+    self.link:send(self:compose("battle_watch", { battle = self.watched }))
+  end
+  self:flush()
+
+  self:set_status("online")
+  self:answer(first_login and first_login.callback, reply)
+end
+
+---@private
+---@param reply table
+function Client:settle(reply)
+  local pending = self:take(function(each)
+    return each.message.id == reply.id
+  end)[1]
+
+  if pending and reply.type == "error" then
+    self:answer(pending.callback, nil, reply)
+  elseif pending then
+    self:remember(pending.message)
+    self:answer(pending.callback, reply)
+  end
+end
+
+--- Notes what an accepted request set up that a later login must set up again.
+---@private
+---@param request table
+function Client:remember(request)
+  if request.type == "zone_enter" or request.type == "zone_leave" then
+    self.zone = request.type == "zone_enter" and request.zone or nil
+  elseif request.type == "battle_watch" then
+    self.watched = request.battle
+  elseif request.type == "battle_unwatch" then
+    self.watched = nil
+    if self.state.battle and self.state.battle.spectator then
+      self.state.battle = nil
+    end
+  elseif is_command(request) then
+    if not same_prompt(self.accepted, request) then
+      self.accepted = { battle = request.battle, prompt = request.prompt, by_unit = {} }
+    end
+    for _, action in ipairs(request.actions) do
+      self.accepted.by_unit[action.unit] = action
+    end
+    if same_prompt(self.state.prompt, request) then
+      mark_chosen(self.state.prompt, request.actions)
+    end
+  end
+end
+
+--- A restarted server asks its open prompt again, having forgotten the commands that it took.
+---@private
+---@param prompt table
+function Client:repeat_commands(prompt)
+  for _, pending in ipairs(self.pending) do
+    if is_command(pending.message) and same_prompt(pending.message, prompt) then
+      mark_chosen(prompt, pending.message.actions)
+    end
+  end
+
+  local actions = {}
+  for _, asked in ipairs(same_prompt(self.accepted, prompt) and prompt.units or {}) do
+    if not asked.chosen then
+      actions[#actions + 1] = self.accepted.by_unit[asked.unit]
+    end
+  end
+
+  if #actions > 0 then
+    local fields = { battle = prompt.battle, prompt = prompt.prompt, actions = actions }
+    self.link:send(self:compose("battle_action_send", fields))
+    mark_chosen(prompt, actions)
+  end
+end
+
+---@private
+function Client:mark_unsent()
+  for _, pending in ipairs(self.pending) do
+    pending.sent = false
+  end
+end
+
+---@private
+---@param goodbye table
+function Client:leave(goodbye)
+  local reason = goodbye.reason
+  if FINAL_GOODBYES[reason] then
+    self:finish(reason, disconnected("the server said goodbye: " .. reason))
+  elseif reason == "moved" then
+    -- Replies come ahead of a goodbye, so what is unanswered was not carried out.
+    self:mark_unsent()
+    self.link:follow(goodbye)
+    self:set_status(self.first_login and "connecting" or "reconnecting", reason)
+  else
+    self:lose(reason)
+  end
+end
+
+---@private
+---@param reason string
+function Client:lose(reason)
+  if self.first_login then
+    self:finish(reason, disconnected(reason))
+    return
+  end
+
+  -- Only a command is safe to repeat without knowing whether it arrived.
+  local abandoned = self:take(function(pending)
+    return pending.sent and not is_command(pending.message)
+  end)
+  self:mark_unsent()
+  self.link:retry()
+  self:set_status("reconnecting", reason)
+
+  for _, pending in ipairs(abandoned) do
+    self:answer(pending.callback, nil, disconnected(reason))
+  end
+end
+
+---@private
+---@param reason string
+---@param failure turnstone.Error
+function Client:finish(reason, failure)
+  if self.status == "closed" then
+    return
+  end
+
+  local abandoned = self.pending
+  abandoned[#abandoned + 1] = self.first_login
+  self.pending, self.first_login, self.accepted, self.zone, self.watched = {}, nil, nil, nil, nil
+  self.link:close()
+  self:set_status("closed", reason)
+
+  for _, waiting in ipairs(abandoned) do
+    self:answer(waiting.callback, nil, failure)
+  end
+end
+
+return Client

@@ -1,0 +1,166 @@
+-- Keeps one connection alive: heartbeats, backoff, and following a move to another node.
+
+---@class turnstone.Options
+---@field address string In the form that `sockets` takes.
+---@field sockets turnstone.Sockets
+---@field json { encode: (fun(value: table): string), decode: (fun(text: string): any) }
+---@field heartbeat_ms number? Between pings, and how long one may go unanswered. 10,000.
+---@field retry_min_ms number? The first wait before reconnecting, which then doubles. 250.
+---@field retry_max_ms number? The longest such wait. 10,000.
+---@field request_timeout_ms number? How long a request waits for its reply. 30,000.
+---@field random (fun(): number)? In place of `math.random`.
+
+---@class turnstone.LinkHandlers
+---@field open fun() Messages can be sent, though the connection may yet fail.
+---@field message fun(message: table)
+---@field lost fun(cause: string) The link is idle until `retry` or `dial`.
+
+---@class turnstone.Link
+---@field private options turnstone.Options
+---@field private handlers turnstone.LinkHandlers
+---@field private socket turnstone.Socket?
+---@field private address string Of the present connection, or of the next.
+---@field private wait_ms number? Until the next ping or, without a socket, the next attempt.
+---@field private heard boolean
+---@field private failures integer
+local Link = {}
+Link.__index = Link
+
+--- Pings carry this id, which no other request has.
+Link.HEARTBEAT_ID = 0
+
+local HEARTBEAT_MS = 10000
+local RETRY_MIN_MS = 250
+local RETRY_MAX_MS = 10000
+
+---@param options turnstone.Options
+---@param handlers turnstone.LinkHandlers
+---@return turnstone.Link
+function Link.new(options, handlers)
+  return setmetatable({ options = options, handlers = handlers, failures = 0 }, Link)
+end
+
+function Link:close()
+  if self.socket then
+    self.socket:close()
+  end
+  self.socket, self.wait_ms = nil, nil
+end
+
+--- Connects at the next update, giving up any connection that it has.
+---@param address string?
+function Link:dial(address)
+  self:close()
+  self.address, self.wait_ms = address or self.options.address, 0
+end
+
+--- Connects after a wait that grows with each failure. It is partly random, so that a restarted
+--- server's players do not all return at once.
+---@param address string?
+function Link:retry(address)
+  local options = self.options
+  local doubled_ms = (options.retry_min_ms or RETRY_MIN_MS) * 2 ^ self.failures
+  local longest_ms = math.min(options.retry_max_ms or RETRY_MAX_MS, doubled_ms)
+
+  self:dial(address)
+  self.failures = self.failures + 1
+  self.wait_ms = longest_ms * (1 + (options.random or math.random)()) / 2
+end
+
+--- Connects to the node that a `moved` names. If that fails, `retry` goes back to the configured
+--- address.
+---@param goodbye table
+function Link:follow(goodbye)
+  local home = self.options.address
+  local address = goodbye[self.options.sockets.transport] or home
+  local scheme, path = home:match("^(%w+://)[^/]*(.*)$")
+  if scheme and not address:find("://", 1, true) then
+    address = scheme .. address .. path
+  end
+
+  if self.failures == 0 then
+    self.failures = 1
+    self:dial(address)
+  else
+    self:retry(address)
+  end
+end
+
+--- Notes that the connection has proved good, so that the next retry is a quick one.
+function Link:succeed()
+  self.failures = 0
+end
+
+---@param message table
+function Link:send(message)
+  if self.socket then
+    self.socket:send(self.options.json.encode(message))
+  end
+end
+
+---@private
+---@param cause string
+function Link:lose(cause)
+  self:close()
+  self.handlers.lost(self.address .. ": " .. cause)
+end
+
+---@private
+function Link:connect()
+  local socket, failure = self.options.sockets.connect(self.address)
+  if not socket then
+    self:lose(failure or "the connection failed")
+    return
+  end
+
+  self.socket, self.heard = socket, false
+  self.wait_ms = self.options.heartbeat_ms or HEARTBEAT_MS
+  self.handlers.open()
+end
+
+-- Silence is judged by an unanswered ping, not by the time passed, since a suspended game's
+-- updates stop.
+---@private
+function Link:beat()
+  if not self.heard then
+    self:lose("the server does not answer")
+    return
+  end
+
+  self.heard, self.wait_ms = false, self.options.heartbeat_ms or HEARTBEAT_MS
+  self:send({ type = "ping", id = Link.HEARTBEAT_ID })
+end
+
+---@private
+function Link:read()
+  while self.socket do
+    local text, failure = self.socket:receive()
+    if not text then
+      return failure and self:lose(failure)
+    end
+
+    local decoded, message = pcall(self.options.json.decode, text)
+    if not decoded or type(message) ~= "table" or type(message.type) ~= "string" then
+      return self:lose("what answered is not a Turnstone server")
+    end
+
+    self.heard = true
+    self.handlers.message(message)
+  end
+end
+
+---@param elapsed_ms number
+function Link:update(elapsed_ms)
+  self.wait_ms = self.wait_ms and self.wait_ms - elapsed_ms
+  self:read()
+
+  if self.wait_ms and self.wait_ms <= 0 then
+    if self.socket then
+      self:beat()
+    else
+      self:connect()
+    end
+  end
+end
+
+return Link

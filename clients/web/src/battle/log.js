@@ -1,0 +1,57 @@
+// The battle in words.
+
+import { appendLine, byId, html } from "../dom.js";
+import { nameOf } from "../session.js";
+
+/** @import { BattleEvent } from "../../sdk/types/protocol.js" */
+/** @import { View } from "./view.js" */
+
+/**
+ * @param {View} view
+ * @param {BattleEvent} event
+ * @returns {string | false | undefined}
+ */
+function sentence(view, event) {
+  const target = view.nameOf("target" in event ? event.target : undefined);
+  switch (event.kind) {
+    case "round":
+      return `Round ${event.round}`;
+    case "wave":
+      return `Wave ${event.wave}`;
+    case "action":
+      return `${view.nameOf(event.unit)} uses ${nameOf("skills", event.skill)}${event.by === "timeout" ? " (time ran out)" : ""}.`;
+    case "skip":
+      return `${view.nameOf(event.unit)} cannot act.`;
+    case "cast":
+      return event.phase === "interrupted" && `${view.nameOf(event.unit)} is interrupted.`;
+    case "damage":
+      return `${target} takes ${event.amount}${event.absorbed ? ` (${event.absorbed} absorbed)` : ""}${event.crit ? ", a critical hit" : ""}.`;
+    case "heal":
+      return `${target} recovers ${event.amount}.`;
+    case "dodge":
+      return `${target} dodges.`;
+    case "death":
+      return `${target} falls.`;
+    case "revive":
+      return `${target} rises again.`;
+    case "status_add":
+      return event.target !== undefined && `${target}: ${nameOf("statuses", event.status)}.`;
+    case "enter":
+      return `${target} joins the battle.`;
+    case "field_start":
+      return `${nameOf("fields", event.field)} covers the ground.`;
+    case "flee":
+      return "A player flees.";
+  }
+}
+
+/**
+ * @param {View} view
+ * @param {BattleEvent} event
+ */
+export function logEvent(view, event) {
+  const text = sentence(view, event);
+  if (text) {
+    appendLine(byId("log"), html(`p.log-${event.kind}`, {}, text));
+  }
+}

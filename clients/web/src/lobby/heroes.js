@@ -1,0 +1,198 @@
+// The player's heroes and pets: unlocking, the line-up, skills and gear.
+
+import { figure } from "../art/figures.js";
+import { skillIcon } from "../art/icons.js";
+import { button, classNames, html } from "../dom.js";
+import { ask, assetWords, nameOf, redraw, rowOf, session } from "../session.js";
+
+/** @import { Assets, Build, Profile, Row, UnitRow } from "../../sdk/types/protocol.js" */
+
+/** @type {string | undefined} */
+let selected;
+
+/**
+ * @param {Profile} profile
+ * @param {string} verb
+ * @param {Assets} price
+ * @param {() => unknown} buy
+ */
+function buyButton(profile, verb, price, buy) {
+  const owned = (/** @type {string} */ id) =>
+    profile.items.find(({ item }) => item === id)?.count ?? 0;
+  const affordable =
+    profile.gold >= price.gold && price.items.every(({ item, count }) => owned(item) >= count);
+  const label = [verb, ...assetWords(price)].join(" · ");
+  return button(label, buy, { key: verb, class: "small primary", disabled: !affordable });
+}
+
+/**
+ * The line-up with this unit in it, in place of the earliest of its kind if there is no room.
+ * @param {string[]} lineup
+ * @param {UnitRow} unit
+ */
+function lineupWith(lineup, unit) {
+  const { max_heroes = 1, max_pets = 1 } = session.catalog.game?.[0] ?? {};
+  const alike = lineup.filter((id) => rowOf("units", id)?.kind === unit.kind);
+  return alike.length < (unit.kind === "hero" ? max_heroes : max_pets)
+    ? [...lineup, unit.id]
+    : lineup.map((id) => (id === alike[0] ? unit.id : id));
+}
+
+/**
+ * @param {Profile} profile
+ * @param {UnitRow} unit
+ * @param {Build | undefined} build
+ */
+function mainAction(profile, unit, build) {
+  const { lineup } = profile;
+  const field = (/** @type {string[]} */ units) => () => ask("lineup_set", { units });
+
+  if (build === undefined) {
+    const unlock = () => ask("unit_unlock", { unit: unit.id });
+    return unit.unlock_cost && buyButton(profile, "Unlock", unit.unlock_cost, unlock);
+  }
+  return lineup.includes(unit.id)
+    ? button("Take out of the line-up", field(lineup.filter((id) => id !== unit.id)), {
+        class: "small",
+      })
+    : button("Put in the line-up", field(lineupWith(lineup, unit)), { class: "small primary" });
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Build | undefined} build
+ * @param {string} skill
+ */
+function skillRow(profile, build, skill) {
+  const row = rowOf("skills", skill);
+  const level = build?.skills?.[skill] ?? 1;
+  const price = row?.upgrade_costs[level - 1];
+  const levels = row && row.max_level > 1 && html("span.chip", {}, `${level}/${row.max_level}`);
+
+  return html(
+    "li.line",
+    { key: skill },
+    skillIcon(skill),
+    html(
+      "div.who",
+      {},
+      html("b", {}, nameOf("skills", skill), " ", levels),
+      html("small", {}, row?.description),
+    ),
+    build &&
+      price &&
+      buyButton(profile, "Upgrade", price, () => ask("skill_upgrade", { unit: build.unit, skill })),
+  );
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Build} build
+ * @param {Row} slot
+ */
+function gearRow(profile, { unit, gear = {} }, slot) {
+  const worn = rowOf("items", gear[slot.id]);
+  const spare = profile.items.filter(({ item }) => rowOf("items", item)?.gear_slot === slot.id);
+
+  return html(
+    "li.line",
+    { key: slot.id },
+    html(
+      "div.who",
+      {},
+      html("b", {}, `${slot.name}: ${worn?.name ?? "nothing"}`),
+      html("small", {}, worn?.description),
+    ),
+    spare.map(({ item }) =>
+      button(`Wear ${nameOf("items", item)}`, () => ask("gear_equip", { unit, item }), {
+        class: "small",
+        title: rowOf("items", item)?.description,
+      }),
+    ),
+    worn &&
+      button("Take off", () => ask("gear_equip", { unit, slot: slot.id }), { class: "small" }),
+  );
+}
+
+/**
+ * @param {Profile} profile
+ * @param {UnitRow} unit
+ */
+function details(profile, unit) {
+  const build = profile.units.find((owned) => owned.unit === unit.id);
+  const slots = build
+    ? (session.catalog.gear_slots ?? []).map((slot) => gearRow(profile, build, slot))
+    : [];
+
+  return html(
+    "section.panel.hero",
+    { key: "details", "aria-label": unit.name },
+    html(
+      "div.summary",
+      {},
+      figure(unit.id),
+      html("h3", {}, unit.name),
+      html("p", {}, unit.description),
+      mainAction(profile, unit, build),
+    ),
+    html(
+      "div",
+      {},
+      html("h2", {}, "Skills"),
+      html(
+        "ul",
+        {},
+        (unit.skills ?? []).map((skill) => skillRow(profile, build, skill)),
+      ),
+      slots.length > 0 && [html("h2", {}, "Gear"), html("ul", {}, slots)],
+    ),
+  );
+}
+
+/** @param {Profile} profile */
+function bag({ items }) {
+  const chips = items.map(({ item, count }) =>
+    html(
+      "span.chip",
+      { title: rowOf("items", item)?.description },
+      `${count} × ${nameOf("items", item)}`,
+    ),
+  );
+  const contents =
+    chips.length > 0 ? html("div.actions", {}, chips) : html("p.empty", {}, "Empty.");
+  return html("section.panel", { key: "bag" }, html("h2", {}, "Bag"), contents);
+}
+
+/** @param {Profile} profile */
+export function heroesSection(profile) {
+  const owns = (/** @type {UnitRow} */ { id }) => profile.units.some(({ unit }) => unit === id);
+  const units = (session.catalog.units ?? [])
+    .filter((unit) => owns(unit) || unit.unlock_cost !== undefined)
+    .sort((one, other) => one.kind.localeCompare(other.kind));
+  const shown = units.find(({ id }) => id === (selected ?? profile.lineup[0])) ?? units[0];
+
+  const tiles = units.map((unit) => {
+    const fielded = profile.lineup.includes(unit.id);
+    const onclick = () => {
+      selected = unit.id;
+      redraw();
+    };
+    return html(
+      "button.tile",
+      {
+        key: unit.id,
+        onclick,
+        "aria-pressed": unit === shown,
+        class: classNames({ locked: !owns(unit), fielded }),
+      },
+      figure(unit.id),
+      html("b", {}, unit.name),
+      html("small", {}, fielded ? "In the line-up" : owns(unit) ? "Resting" : "Locked"),
+    );
+  });
+  return [
+    html("div.tiles", { key: "tiles" }, tiles),
+    shown && details(profile, shown),
+    bag(profile),
+  ];
+}

@@ -1,0 +1,53 @@
+// Past battles.
+
+import { watchReplay } from "../battle/screen.js";
+import { button, html } from "../dom.js";
+import { ask, assetWords, nameOf, redraw } from "../session.js";
+
+/** @import { PastBattle } from "../../sdk/types/protocol.js" */
+
+/** @type {PastBattle[]} */
+let battles = [];
+/** @type {string | undefined} */
+let next;
+
+/** @param {string} [after] Without it, the list starts again. */
+export async function refreshHistory(after) {
+  const page = await ask("battle_history", { after });
+  if (page !== undefined && (after === undefined || after === next)) {
+    battles = after === undefined ? page.battles : [...battles, ...page.battles];
+    next = page.next;
+    redraw();
+  }
+}
+
+/** @param {PastBattle} past */
+function battleRow(past) {
+  const when = new Date(past.ended_at).toLocaleString([], {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  const facts = [when, `Round ${past.rounds}`, ...assetWords(past.rewards)];
+  return html(
+    "li.line",
+    { key: past.battle },
+    html(`span.chip.outcome.${past.outcome}`, {}, past.outcome),
+    html(
+      "div.who",
+      {},
+      html("b", {}, nameOf("stages", past.stage)),
+      html("small", {}, facts.join(" · ")),
+    ),
+    button("Watch", () => watchReplay(past.battle), { class: "small" }),
+  );
+}
+
+export function historySection() {
+  return html(
+    "section.panel",
+    { key: "history" },
+    html("h2", {}, "Your battles"),
+    battles.length > 0 ? html("ul", {}, battles.map(battleRow)) : html("p.empty", {}, "None yet."),
+    next !== undefined && button("Older", () => refreshHistory(next)),
+  );
+}

@@ -1,0 +1,124 @@
+// Starts the page, and draws it again whenever something has changed.
+
+import { portrait, portraitOf } from "./art/figures.js";
+import {
+  closeBattle,
+  closeBattleIfGone,
+  drawBattle,
+  isBattleShown,
+  startBattle,
+  tickBattle,
+} from "./battle/screen.js";
+import { drawChat, startChat } from "./chat.js";
+import { button, byId, html, render } from "./dom.js";
+import { drawLobby, tabs } from "./lobby/lobby.js";
+import { drawAround, refreshPeople, startPeople } from "./lobby/people.js";
+import { drawOffer, startOffers } from "./offers.js";
+import { ask, client, loadCatalog, redraw, session } from "./session.js";
+import { drawWelcome, startWelcome } from "./welcome.js";
+
+/** @import { Profile } from "../sdk/types/protocol.js" */
+
+const ZONE = "town";
+
+/** @param {Profile} profile */
+function levelProgress({ exp }) {
+  const thresholds = (session.catalog.levels ?? []).map((level) => level.exp);
+  const from = Math.max(0, ...thresholds.filter((needed) => needed <= exp));
+  const to = Math.min(...thresholds.filter((needed) => needed > exp));
+  return to === Infinity ? 1 : (exp - from) / (to - from);
+}
+
+/** @param {Profile} profile */
+function drawHeader(profile) {
+  render(
+    byId("header"),
+    html("h1", {}, html("img", { src: "icon.svg", alt: "" }), "Turnstone"),
+    html("nav", { "aria-label": "Sections" }, !isBattleShown() && tabs()),
+    html("span.purse", {}, `${profile.gold} gold`),
+    html(
+      "div.me",
+      { title: `${profile.exp} exp` },
+      portrait(portraitOf(profile)),
+      html(
+        "div",
+        {},
+        html("bdi", {}, profile.name),
+        html("small", {}, `Level ${profile.level}`),
+        html("span.bar.exp", { vars: { share: levelProgress(profile) } }),
+      ),
+    ),
+    button("Exit", () => client.close(), { class: "small quiet" }),
+  );
+}
+
+function draw() {
+  const { profile } = session;
+  const fighting = isBattleShown();
+  byId("welcome").hidden = profile !== null;
+  byId("game").hidden = profile === null;
+  byId("battle").hidden = byId("log-panel").hidden = !fighting;
+  byId("lobby").hidden = byId("around").hidden = fighting;
+
+  const reconnecting = client.status === "reconnecting";
+  render(byId("connection"), reconnecting && html("p.toast.warning", {}, "Reconnecting…"));
+  drawOffer();
+  if (profile === null) {
+    drawWelcome();
+    return;
+  }
+
+  drawHeader(profile);
+  drawChat();
+  if (fighting) {
+    drawBattle();
+  } else {
+    drawLobby(profile);
+    drawAround();
+  }
+}
+
+async function arrive() {
+  ask("zone_enter", { zone: ZONE });
+  loadCatalog();
+
+  // This reply follows all that a login pushes, so by then it is known whether a battle goes on.
+  if (await ask("profile_get")) {
+    closeBattleIfGone();
+    refreshPeople();
+  }
+}
+
+let lastFrameMs = performance.now();
+
+/** @param {number} nowMs */
+function frame(nowMs) {
+  requestAnimationFrame(frame);
+  tickBattle(Math.max(0, nowMs - lastFrameMs));
+  lastFrameMs = nowMs;
+  if (session.stale) {
+    session.stale = false;
+    draw();
+  }
+}
+
+client.on("message", redraw);
+client.on("status", ({ status }) => {
+  if (status === "online") {
+    arrive();
+  } else if (status === "closed") {
+    session.profile = null;
+    closeBattle();
+    byId("chat").replaceChildren();
+  }
+  redraw();
+});
+addEventListener("online", () => client.reconnect());
+addEventListener("resize", redraw);
+
+startChat();
+startOffers();
+startPeople();
+startBattle();
+startWelcome();
+requestAnimationFrame(frame);
