@@ -1,1 +1,2 @@
+turnstone_library(battle turnstone_base)
 turnstone_subfolders()

@@ -48,18 +48,18 @@ void battle_use_tracer(battle_workspace *work, battle_tracer *tracer, void *user
 
 // Tells the tracer the stat's base (a note with no row), each live modifier, and the stat itself
 // (no row, and the detail "total"). Returns false if there is no such unit or stat.
-bool battle_explain_stat(battle *state, int unit, const char *stat, battle_workspace *work);
+bool battle_explain_stat(battle *state, int id, const char *stat, battle_workspace *work);
 
 typedef struct battle_formula battle_formula;
 
 // Evaluates a formula with these units, or BATTLE_NO_UNIT, as `owner` (and `source`) and `target`.
 // The result is in ten-thousandths: a condition is 0 or 1, a thing its unit's id, a group its size.
 // The battle's dice are left alone.
-int64_t battle_evaluate(const battle *state, const battle_formula *formula, int owner, int target,
+int64_t battle_evaluate(const battle *state, const battle_formula *node, int owner, int target,
                         battle_workspace *work);
 
 // Evaluates a profile formula, from a row of the pack, outside any battle.
-int64_t battle_evaluate_profile(const battle_formula *formula, int level, int players,
+int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,
                                 battle_amounts owned);
 
 // The scheduler's phase, by name.

@@ -1,0 +1,554 @@
+// The interpreter, private to the engine. Resolution is an explicit stack of frames, so that it can
+// stop for a choice and be saved. All that runs between two moments when the stack is empty is one
+// *chain*; only then does the scheduler move on, or the battle end.
+#pragma once
+
+#include "battle/dice.h"
+#include "battle/record.h"
+#include "battle/state.h"
+
+enum {
+    TRIGGER_DEPTH_MAX = 12,
+    CHAIN_EFFECTS_MAX = 2000,
+    REPEATS_MAX = 100,
+    SHARED_CELLS_PER_STEP = 4, // Whether a `once` step has run, and its three results.
+
+    // Past the soft limits no effects begin; the rest is for what has begun to finish.
+    FRAMES_SOFT_MAX = 192,
+    FRAMES_MAX = 256,
+    CELLS_SOFT_MAX = 8192,
+    CELLS_MAX = 16384,
+    PARKED_FRAMES_MAX = 24,
+    PARKED_CELLS_MAX = 384,
+    NO_FRAME = -1,
+    NO_CELL = -1,
+
+    // What a chain may tell and compute before it is cut, and an advance before it stops early.
+    CHAIN_FIELDS_MAX = 16000,
+    CHAIN_WORK_MAX = 1000000,
+    ADVANCE_FIELDS_MAX = 8000,
+    ADVANCE_WORK_MAX = 1000000,
+
+    // Past this much work in one call, every group is empty and every named formula 0.
+    WORK_MAX = 20000000,
+    FIELDS_MAX = 300000,
+
+    ALL_VIEWS = (1 << BATTLE_VIEWS) - 1,
+};
+
+// A run of cells.
+typedef struct span {
+    int16_t first;
+    int16_t count;
+} span;
+
+// What the roles of formulas mean at one place in resolution.
+typedef struct context {
+    thing owner;
+    thing source;
+    thing target;
+    thing outer;
+    thing aim;
+    thing skill;
+    thing status;
+    span targets;  // If `first` is NO_CELL, `target` alone.
+    int16_t scope; // The cells of `result`, which those of `local` follow.
+    int16_t event; // The frame.
+    uint8_t depth;
+    bool mortal; // The owner's death stops it.
+    int16_t index;
+    int release;
+    int action;
+    int hit;
+    point point;
+    tag_set tags;
+} context;
+
+// Runs a list of effects, each on each of its targets.
+typedef struct effects_frame {
+    const effect_row *const *next;
+    const effect_row *const *end;
+    const effect_row *current;
+    span targets;
+    int16_t done;  // Of those.
+    int16_t pass;  // Of a repeat.
+    int16_t passes;
+    int16_t tally; // The cells of the current effect, which its pipeline's shared values follow.
+} effects_frame;
+
+typedef enum event_stage {
+    STAGE_BEFORE,
+    STAGE_PIPELINE,
+    STAGE_APPLY,
+    STAGE_AFTER,
+    STAGE_CRIT,
+    STAGE_AFTER_HIT,
+    STAGE_FINISH,
+} event_stage;
+
+// Where the search for an event's next trigger stands.
+typedef struct listening {
+    bool on;
+    uint8_t event;
+    uint8_t when;
+    int priority; // These two are of the trigger that was looked at last.
+    int place;
+    int statuses; // Those added since do not hear it.
+} listening;
+
+// Takes one event through its triggers. The frame's context has its source, target and tags.
+typedef struct event_frame {
+    event_kind kind;
+    uint8_t stage;
+    bool crit;
+    bool miss;
+    bool cancelled;
+    bool happened;
+    bool immune;
+    int16_t values; // The cells of its resources.
+    int16_t tally;  // Of the effect that raised it.
+    thing status;
+    const pipeline_row *pipeline;
+    const status_row *status_row;
+    const resource_row *resource;
+    const stat_row *stat;
+    fixed amount;
+    fixed absorbed;
+    fixed dealt;
+    fixed duration;
+    fixed value;
+    listening listening;
+} event_frame;
+
+typedef struct cast_frame {
+    cast cast;
+    bool bound; // It is the one that its unit is busy with.
+    bool aimed; // The context's targets are current.
+    bool pay;
+    tag_set tags; // Of its cause.
+} cast_frame;
+
+typedef enum sweep_kind {
+    SWEEP_PENDING, // What follows statuses' starts and ends.
+    SWEEP_TURN_START,
+    SWEEP_TURN_END,
+    SWEEP_ROUND_START,
+    SWEEP_ROUND_END,
+    SWEEP_TIME,
+} sweep_kind;
+
+// Goes through the statuses, oldest first.
+typedef struct sweep_frame {
+    sweep_kind kind;
+    int at;
+    int count;
+    bool ticked; // The one at `at` has had its `on_tick`.
+} sweep_frame;
+
+typedef enum frame_kind {
+    FRAME_EFFECTS,
+    FRAME_EVENT,
+    FRAME_CAST,
+    FRAME_SWEEP,
+} frame_kind;
+
+typedef struct frame {
+    frame_kind kind;
+    int16_t base; // The cells from here up are its own.
+    context context;
+    union {
+        effects_frame effects;
+        event_frame event;
+        cast_frame cast;
+        sweep_frame sweep;
+    };
+} frame;
+
+// A battle's stack, while it waits for a choice.
+typedef struct parked_stack {
+    int frame_count;
+    int cell_count;
+    int effects;
+    frame frames[PARKED_FRAMES_MAX];
+    int64_t cells[PARKED_CELLS_MAX];
+} parked_stack;
+
+typedef struct chain {
+    int effects;
+    size_t first_field;
+    int64_t first_work;
+    bool cut;
+    bool too_deep;
+} chain;
+
+struct battle_workspace {
+    battle_script *script;
+    battle_tracer *tracer;
+    void *tracer_user;
+
+    // For one call.
+    battle *state;
+    const battle_pack *pack;
+    dice dice;
+    int64_t work;
+    int param_depth;
+    const char *fault;
+    const unit *explained_unit;
+    const stat_row *explained_stat;
+
+    // For one advance.
+    chain chain;
+    bool stopped;
+    bool unsettled; // Something has changed since stats were derived.
+    bool disturbed; // A unit or a status has come or gone since the stack was last empty.
+    bool watchful;  // Some status depends on the state of the battle.
+    uint64_t stale; // Units whose stats must be derived again.
+    uint32_t hears[WHENS];
+    uint64_t watched_stats;
+    unsigned sweeps; // A bit for each sweep_kind that some status needs.
+    fixed told_time;
+    size_t event_count;
+    size_t action_count;
+    size_t event_fields;
+
+    int frame_count;
+    int cell_count;
+    size_t field_count;
+    frame frames[FRAMES_MAX];
+    int64_t cells[CELLS_MAX];
+    fixed old_stats[BATTLE_UNITS_MAX][PACK_STATS_MAX];
+    fixed new_stats[BATTLE_UNITS_MAX][PACK_STATS_MAX];
+    battle_field fields[FIELDS_MAX];
+};
+
+typedef battle_workspace engine;
+
+// engine.c: the workspace.
+
+// Points the workspace at a battle, for a call that only asks about it. Any dice that it rolls are
+// not the battle's own, and differ with `salt`.
+engine *engine_visit(battle_workspace *work, const battle *state, int salt);
+
+// The same for a call that changes the battle, which ends with engine_finish.
+engine *engine_begin(battle_workspace *work, battle *state);
+void engine_finish(engine *run);
+
+int64_t engine_roll(engine *run, int64_t sides);
+bool engine_chance(engine *run, fixed rate);
+
+// Draws an index by whole weights, which are at least 0; `count` if all are 0.
+size_t engine_draw(engine *run, const int64_t *weights, size_t count);
+
+void engine_note(engine *run, const context *at, battle_note note);
+
+// Makes no note unless someone is listening.
+#define ENGINE_NOTE(run, at, ...)                                                                  \
+    do {                                                                                           \
+        if ((run)->tracer != NULL) {                                                               \
+            engine_note(run, at, (battle_note){__VA_ARGS__});                                      \
+        }                                                                                          \
+    } while (0)
+
+// All of the roles are this thing.
+context context_of(const engine *run, thing owner);
+context context_of_skill(const engine *run, thing skill);
+context context_of_status(const engine *run, const status *held);
+
+// Where a thing is.
+point context_locate(const engine *run, const context *at, thing what);
+
+// The event that `event` means, or NULL.
+frame *context_event(engine *run, const context *at);
+
+// stack.c: frames and their cells.
+
+// The caller fills in the frame's own member.
+frame *stack_push(engine *run, frame_kind kind, const context *at);
+void stack_pop(engine *run);
+
+// Zeroed cells, which go when the top frame does.
+int16_t stack_cells(engine *run, size_t count);
+span stack_group(engine *run, const group *things);
+
+// Whether more may begin. If not, the chain is cut.
+bool stack_has_room(engine *run, const context *at);
+
+// Counts an effect against the chain's budget, and says whether it may run.
+bool stack_spend(engine *run, const context *at);
+
+// The context of the top frame, if any: what is set off by the way belongs to its action and depth.
+context stack_cause(const engine *run, thing owner);
+
+// Runs until the stack is empty or a choice is asked.
+void stack_run(engine *run);
+bool stack_can_park(const engine *run);
+void stack_park(engine *run);
+void stack_unpark(engine *run);
+
+// evaluate.c, query.c and select.c: formulas.
+
+typedef struct profile {
+    int level;
+    int players;
+    battle_amounts owned;
+} profile;
+
+// One evaluation's surroundings. A profile formula has no `run` or `at`.
+typedef struct reader {
+    engine *run;
+    const context *at;
+    thing it;
+    const profile *profile;
+} reader;
+
+int64_t evaluate(const reader *with, const formula *node);
+int64_t query_evaluate(const reader *with, const formula *node);
+void select_group(const reader *with, const formula *node, group *found);
+void select_pool(const reader *with, formula_pool pool, group *found);
+
+// Works out a shape's measures, but not where it lies.
+area select_area(const reader *with, const shape_columns *shape);
+
+static inline fixed evaluate_or(engine *run, const context *at, const formula *node, fixed fallback) {
+    return node != NULL ? evaluate(&(reader){.run = run, .at = at}, node) : fallback;
+}
+
+// An empty condition holds.
+static inline bool evaluate_holds(engine *run, const context *at, const formula *node) {
+    return evaluate_or(run, at, node, true) != 0;
+}
+
+static inline thing evaluate_thing(engine *run, const context *at, const formula *node, thing fallback) {
+    return (thing)evaluate_or(run, at, node, fallback);
+}
+
+// An empty formula gives `fallback`.
+void select_or(engine *run, const context *at, const formula *node, formula_pool fallback, group *found);
+
+// effects.c and handlers.c.
+
+// Runs a list within the context's scope; or, as a run of its own, in a new one.
+void effects_push(engine *run, const context *at, effect_list list);
+void effects_start(engine *run, const context *at, effect_list list, const group *targets);
+void effects_step(engine *run, frame *top);
+int16_t effects_new_scope(engine *run);
+
+// What an effect is handed for one target.
+typedef struct effect_call {
+    const effect_row *row;
+    context context;
+    int16_t tally;
+} effect_call;
+
+typedef struct effect_handler {
+    void (*run)(engine *run, effect_call *call);
+    bool once;
+    bool reaches_dead;
+    bool keeps_result;
+} effect_handler;
+
+extern const effect_handler effect_handlers[EFFECT_KINDS];
+
+// Adds one success on this thing to a tally.
+void effects_count(engine *run, int16_t tally, thing target);
+
+// event.c and trigger.c.
+
+static inline bool event_is_heard(const engine *run, event_kind kind, trigger_when when) {
+    return (run->hears[when] >> kind & 1) != 0;
+}
+
+// Raises an event that has yet to happen. The caller fills in what it is about.
+frame *event_raise(engine *run, const context *at, event_kind kind, int16_t tally);
+
+// Raises one that has happened; or returns NULL, if nobody would hear it or the chain is cut.
+frame *event_notice(engine *run, const context *at, event_kind kind);
+void event_step(engine *run, frame *top);
+
+// Starts the event's next trigger. Returns false when none is left.
+bool trigger_next(engine *run, frame *top);
+
+// hit.c: the stages of a hit that are its own.
+void hit_run_pipeline(engine *run, frame *top);
+bool hit_apply(engine *run, frame *top);
+
+// Sets the resources of scope `event` that a map names.
+void hit_set_values(engine *run, const context *at, row_map values, const frame *event);
+
+// resource.c.
+
+// The context's holder of this resource, or NOTHING.
+thing resource_holder(const engine *run, const context *at, const resource_row *row, thing target);
+fixed resource_floor(engine *run, const resource_row *row, thing holder);
+void resource_initialize(engine *run, resource_scope scope, thing holder);
+
+// Adds to it within its bounds, with all that follows from that. Returns the change.
+fixed resource_change(engine *run, const context *at, const resource_row *row, thing holder, fixed amount);
+
+// stats.c: what is derived from the live statuses.
+
+void stats_touch(engine *run, const status *held);
+void stats_derive(engine *run);
+
+// Derives stats and ends statuses until nothing changes.
+void stats_settle(engine *run);
+fixed stats_param(engine *run, thing skill, const param_row *param);
+bool status_reaches(const battle *state, const status *held, const unit *who);
+
+// status.c.
+
+// Has the workspace watch for what this status needs.
+void status_register(engine *run, const status *held);
+
+// Gives a holder a status for good, raising no event.
+void status_add_passive(engine *run, const status_row *row, thing holder);
+
+// Applies the status of a `status_add` event, by its merge rule.
+bool status_apply(engine *run, frame *top);
+fixed status_stacks_max(engine *run, const status *held);
+void status_end(engine *run, const context *cause, status *held, end_reason reason);
+void status_sweep(engine *run, const context *at, sweep_kind kind);
+void status_sweep_step(engine *run, frame *top);
+void status_compact(battle *state);
+
+// Time until a status on the `time` clock next needs a sweep, or FIXED_MAX.
+fixed status_next_due(const engine *run);
+void status_pass_time(engine *run, fixed elapsed);
+
+// unit.c: units coming, going and changing places.
+
+typedef struct arrival {
+    const unit_row *row;
+    const battle_build *build; // Or NULL.
+    int side;
+    int seat;
+    int level;
+    bool commanded;
+    bool summoned;
+    const unit *summoner;
+    const point *position; // Or NULL for its slot's.
+} arrival;
+
+// Returns NULL if there is no room.
+unit *unit_enter(engine *run, const context *cause, const arrival *who);
+void unit_leave(engine *run, const context *cause, unit *who, unit_presence presence);
+void unit_flee(engine *run, const context *cause, unit *who);
+bool unit_die(engine *run, const context *cause, unit *who);
+bool unit_revive(engine *run, const context *cause, unit *who, fixed hp);
+
+// formation.c.
+
+// A slot that no living unit holds, or BENCH.
+int formation_free_slot(const battle *state, int side);
+int formation_slot_count(const battle *state, int side);
+point formation_position(const battle *state, int side, int slot);
+void formation_sort(battle *state);
+
+// Puts a unit in a slot, benching any fallen one that holds it.
+void formation_place(engine *run, const context *cause, unit *who, int slot);
+void formation_swap(engine *run, const context *cause, unit *one, unit *other);
+void formation_shift(engine *run, const context *cause, unit *who, int slots);
+void formation_fill_from_bench(engine *run);
+
+// legal.c: what a unit may do.
+
+enum {
+    OFFERS_MAX = KNOWN_MAX + BAG_MAX,
+};
+
+typedef struct offers {
+    size_t count;
+    thing skills[OFFERS_MAX];
+} offers;
+
+// The skills of the unit's turn; or, with `asked`, of that choice.
+void legal_offers(engine *run, const unit *who, const effect_row *asked, offers *found);
+
+// Why a skill cannot be used, whatever its aim, or NULL. With `pay` false, as the `cast` effect asks.
+const char *legal_obstacle(engine *run, thing skill, bool pay);
+
+// The same for a command, which also needs a target. `targets` gets those that can be chosen.
+const char *legal_disabled(engine *run, thing skill, group *targets);
+bool legal_has_choice(engine *run, const unit *who, const effect_row *asked);
+void legal_targets(engine *run, thing skill, group *found);
+bool legal_is_restricted(const unit *who, const skill_row *row);
+
+// Whether `no_targeting` takes the choice among these from the unit.
+bool legal_is_forced(const engine *run, const unit *who, const group *targets);
+
+// How far the skill reaches, or FIXED_MAX.
+fixed legal_range(engine *run, thing skill);
+
+// Aims a skill at a unit, or at where it stands.
+intent legal_aim(engine *run, thing skill, const unit *target, battle_by by);
+
+// Gives an intent a legal target as things now stand. Returns false if it has none.
+bool legal_retarget(engine *run, intent *plan);
+
+// command.c: commands, to and from intents.
+
+battle_verdict command_judge(engine *run, const battle_command *command, intent *plan, failure *why);
+battle_command command_of(engine *run, const unit *who, const intent *plan);
+
+// ai.c. An intent with no skill passes.
+intent ai_choose(engine *run, const unit *who, const effect_row *asked, battle_by by);
+
+// cast.c: skills in progress.
+
+void cast_start(engine *run, const context *cause, const intent *plan, bool pay);
+void cast_resume(engine *run, unit *who);
+void cast_step(engine *run, frame *top);
+void cast_interrupt(engine *run, const context *cause, unit *who);
+
+// Interrupts what the unit is busy with if its restrictions forbid it.
+void cast_enforce(engine *run, unit *who);
+
+// cost.c.
+bool cost_is_affordable(engine *run, const context *at, const skill_row *row);
+void cost_pay(engine *run, const context *at, const skill_row *row);
+void cost_end_turn(engine *run, unit *who);
+
+// object.c: projectiles and fields.
+
+void object_launch(engine *run, const effect_call *call);
+void object_lay_field(engine *run, const effect_call *call);
+
+// When it next does something.
+fixed object_due_at(engine *run, const object *flying);
+void object_fire(engine *run, object *flying);
+
+// order.c: whose turn is next.
+
+#define GAUGE_LENGTH (10000 * FIXED_ONE)
+
+// Works out the order of those who still have a turn in this round.
+void order_rank(engine *run);
+
+// The unit to act next and when, or NULL.
+unit *order_next(engine *run, fixed *time);
+void order_restart_gauge(engine *run, unit *who);
+void order_push_gauge(engine *run, unit *who, fixed share);
+fixed order_wait(const unit *who);
+void order_pass_time(engine *run, fixed elapsed);
+
+typedef struct forecast {
+    size_t count;
+    const unit *units[BATTLE_UNITS_MAX + 1];
+    fixed times[BATTLE_UNITS_MAX + 1];
+} forecast;
+
+void order_forecast(engine *run, forecast *coming);
+
+// schedule.c and outcome.c.
+
+// Runs to the next decision or the end.
+void schedule_run(engine *run);
+extern const char *const schedule_phase_names[PHASES];
+
+// Decides how the battle will end, unless that is decided, with `outcome` for `side`.
+void outcome_decide(engine *run, int side, battle_outcome outcome, ending reason);
+
+// Between chains: sees whether the battle is over, and brings on the next wave if not.
+void outcome_judge(engine *run);
+void outcome_start_wave(engine *run);
+void outcome_roll_rewards(engine *run);

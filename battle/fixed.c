@@ -1,0 +1,95 @@
+#include "battle/fixed.h"
+
+#include <stdbool.h>
+
+// Angles are worked out in this finer scale.
+#define FINE INT64_C(1000000000000)
+#define FINE_PI INT64_C(3141592653590)
+#define RIGHT_ANGLE (90 * FIXED_ONE)
+
+enum {
+    COSINE_TERMS = 10,
+    WORD_BITS = 64,
+};
+
+fixed fixed_modulo(fixed value, fixed divisor) {
+    if (divisor == 0) {
+        return 0;
+    }
+    fixed rest = value % divisor;
+    return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
+}
+
+static fixed floor_of(fixed value) {
+    fixed whole = value - fixed_modulo(value, FIXED_ONE);
+    fixed greatest = FIXED_MAX - FIXED_MAX % FIXED_ONE;
+    return fixed_clamp(whole, -greatest, greatest);
+}
+
+fixed fixed_round(fixed value, fixed_rounding rounding) {
+    switch (rounding) {
+    case FIXED_FLOOR:
+        return floor_of(value);
+    case FIXED_CEIL:
+        return floor_of(value + FIXED_ONE - 1);
+    case FIXED_ROUND:
+        return floor_of(value + FIXED_ONE / 2);
+    case FIXED_ROUND_HALF_DOWN:
+        return floor_of(value + FIXED_ONE / 2 - 1);
+    case FIXED_TRUNCATE:
+        return value - value % FIXED_ONE;
+    default:
+        return value;
+    }
+}
+
+fixed fixed_power(fixed base, fixed exponent) {
+    fixed power = FIXED_ONE;
+    for (int left = fixed_to_int(exponent, 0, FIXED_EXPONENT_MAX); left > 0; left--) {
+        power = fixed_multiply(power, base);
+    }
+    return power;
+}
+
+int64_t fixed_integer_root(fixed_wide value) {
+    if (value <= 0) {
+        return 0;
+    }
+
+    uint64_t high = (uint64_t)(value >> WORD_BITS);
+    int bits = high != 0 ? 2 * WORD_BITS - __builtin_clzll(high)
+                         : WORD_BITS - __builtin_clzll((uint64_t)value);
+
+    // Newton's method falls from any guess that is too high, and stops at the answer.
+    fixed_wide root = (fixed_wide)1 << ((bits + 1) / 2);
+    for (;;) {
+        fixed_wide next = (root + value / root) / 2;
+        if (next >= root) {
+            return (int64_t)root;
+        }
+        root = next;
+    }
+}
+
+fixed fixed_cosine(fixed length, fixed degrees) {
+    fixed angle = fixed_modulo(degrees, 4 * RIGHT_ANGLE);
+    angle = fixed_min(angle, 4 * RIGHT_ANGLE - angle);
+    bool behind = angle > RIGHT_ANGLE;
+    angle = behind ? 2 * RIGHT_ANGLE - angle : angle;
+
+    int64_t radians = fixed_scale(angle, FINE_PI, 2 * RIGHT_ANGLE);
+    int64_t square = fixed_scale(radians, radians, FINE);
+    int64_t term = FINE;
+    int64_t cosine = FINE;
+    for (int64_t n = 1; n <= COSINE_TERMS; n++) {
+        term = -fixed_scale(term, square, FINE) / ((2 * n - 1) * 2 * n);
+        cosine += term;
+    }
+
+    fixed_wide product = (fixed_wide)length * (behind ? -cosine : cosine);
+    return fixed_saturate((product + (product < 0 ? -FINE : FINE) / 2) / FINE);
+}
+
+fixed fixed_sine(fixed length, fixed degrees) {
+    return fixed_cosine(length, degrees - RIGHT_ANGLE);
+}

@@ -1,0 +1,97 @@
+// The engine's numbers: 64-bit fixed point with four decimals. Every operation saturates, so that
+// no table can overflow one, and drops what lies beyond the fourth decimal.
+#pragma once
+
+#include <stdint.h>
+
+typedef int64_t fixed;
+__extension__ typedef __int128 fixed_wide;
+
+#define FIXED_ONE INT64_C(10000)
+#define FIXED_MAX INT64_C(999999999999999999)
+
+enum {
+    FIXED_DECIMALS = 4,
+    FIXED_EXPONENT_MAX = 64,
+};
+
+typedef enum fixed_rounding {
+    FIXED_EXACT,
+    FIXED_FLOOR,
+    FIXED_CEIL,
+    FIXED_ROUND, // A half goes up.
+    FIXED_ROUND_HALF_DOWN,
+    FIXED_TRUNCATE,
+} fixed_rounding;
+
+static inline fixed fixed_min(fixed a, fixed b) {
+    return a < b ? a : b;
+}
+
+static inline fixed fixed_max(fixed a, fixed b) {
+    return a > b ? a : b;
+}
+
+// `low` wins if the bounds cross.
+static inline fixed fixed_clamp(fixed value, fixed low, fixed high) {
+    return fixed_max(low, fixed_min(value, high));
+}
+
+static inline fixed fixed_saturate(fixed_wide value) {
+    if (value > FIXED_MAX) {
+        return FIXED_MAX;
+    }
+    return value < -FIXED_MAX ? -FIXED_MAX : (fixed)value;
+}
+
+static inline fixed fixed_of(int64_t whole) {
+    return fixed_saturate((fixed_wide)whole * FIXED_ONE);
+}
+
+// The whole part, within these bounds.
+static inline int fixed_to_int(fixed value, int low, int high) {
+    return (int)fixed_clamp(value / FIXED_ONE, low, high);
+}
+
+static inline fixed fixed_add(fixed a, fixed b) {
+    return fixed_clamp(a + b, -FIXED_MAX, FIXED_MAX);
+}
+
+static inline fixed fixed_subtract(fixed a, fixed b) {
+    return fixed_add(a, -b);
+}
+
+// a * b / divisor, exact in between. A divisor of 0 gives 0.
+static inline fixed fixed_scale(fixed a, fixed b, fixed divisor) {
+    int64_t product = 0;
+    if (divisor == 0) {
+        return 0;
+    }
+    if (__builtin_mul_overflow(a, b, &product) || product == INT64_MIN) {
+        return fixed_saturate((fixed_wide)a * b / divisor);
+    }
+    return fixed_clamp(product / divisor, -FIXED_MAX, FIXED_MAX);
+}
+
+static inline fixed fixed_multiply(fixed a, fixed b) {
+    return fixed_scale(a, b, FIXED_ONE);
+}
+
+static inline fixed fixed_divide(fixed a, fixed b) {
+    return fixed_scale(a, FIXED_ONE, b);
+}
+
+fixed fixed_round(fixed value, fixed_rounding rounding);
+
+// Has the sign of `divisor`; 0 if that is 0.
+fixed fixed_modulo(fixed value, fixed divisor);
+
+// The exponent's whole part counts, from 0 to FIXED_EXPONENT_MAX.
+fixed fixed_power(fixed base, fixed exponent);
+
+// The greatest integer whose square is at most `value`; 0 for a negative one.
+int64_t fixed_integer_root(fixed_wide value);
+
+// `length` times the cosine or sine of an angle in degrees, to the nearest ten-thousandth.
+fixed fixed_cosine(fixed length, fixed degrees);
+fixed fixed_sine(fixed length, fixed degrees);

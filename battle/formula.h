@@ -1,0 +1,189 @@
+// A compiled formula: a tree whose types the compiler has checked.
+#pragma once
+
+#include "battle/fixed.h"
+#include "battle/inspect.h"
+
+typedef enum formula_type {
+    FORMULA_NUMBER,
+    FORMULA_CONDITION,
+    FORMULA_THING,
+    FORMULA_GROUP,
+    FORMULA_ANY, // Only in what a column or function accepts.
+} formula_type;
+
+// What a formula, or anything that it names, depends on.
+enum {
+    FORMULA_ROLLS = 1 << 0,
+    FORMULA_NEEDS_BATTLE = 1 << 1,
+    FORMULA_NEEDS_PROFILE = 1 << 2,
+    FORMULA_VOLATILE = 1 << 3, // It can change while its status stays the same.
+};
+
+typedef enum formula_op {
+    OP_CONSTANT,
+    OP_NAMED,
+
+    OP_NEGATE,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_EQUAL,
+    OP_UNEQUAL,
+    OP_LESS,
+    OP_AT_MOST,
+    OP_GREATER,
+    OP_AT_LEAST,
+    OP_NOT,
+    OP_AND,
+    OP_OR,
+    OP_IF,
+    OP_MIN,
+    OP_MAX,
+    OP_CLAMP,
+    OP_ABS,
+    OP_ROUND, // `value` is a fixed_rounding.
+    OP_MOD,
+    OP_SQRT,
+    OP_POW,
+    OP_BONUS,
+    OP_LOOKUP,
+
+    OP_LEVEL,
+    OP_PLAYERS,
+    OP_OWNED,
+
+    // Those from here on need a battle.
+    OP_ROLE,     // `value` is a formula_role.
+    OP_PROPERTY, // `value` is a formula_property.
+    OP_STAT,
+    OP_RESOURCE,
+    OP_PARAM,
+    OP_EVENT,  // `value` is a formula_detail.
+    OP_RESULT, // Likewise.
+    OP_ROLL,
+    OP_CHANCE,
+    OP_COUNT,
+    OP_ANY,
+    OP_ALL,
+    OP_SUM,
+    OP_LOWEST,
+    OP_HIGHEST,
+    OP_FIRST,
+    OP_HAS_STATUS,
+    OP_STACKS,
+    OP_STATUS_OF,
+    OP_SKILL_OF,
+    OP_HAS_TAG, // `value` is the tag.
+    OP_IS_UNIT,
+    OP_IS_SKILL,
+    OP_IS_STATUS,
+    OP_RESTRICTED, // `value` is the restriction.
+    OP_IS_ALLY,
+    OP_BASE,
+    OP_DISTANCE,
+    OP_MATCHUP,
+    OP_SAME_ELEMENT,
+    OP_ITEM_COUNT,
+
+    OP_POOL, // `value` is a formula_pool.
+    OP_SELECTOR,
+    OP_FILTER,
+    OP_STATUSES,
+    OP_SKILLS,
+    OP_SLOTS,
+} formula_op;
+
+typedef enum formula_role {
+    ROLE_OWNER,
+    ROLE_SOURCE,
+    ROLE_TARGET,
+    ROLE_SKILL,
+    ROLE_STATUS,
+    ROLE_AIM,
+    ROLE_POINT,
+    ROLE_OUTER,
+    ROLE_IT,
+    ROLE_SUMMONER,
+    ROLE_SIDE,
+    ROLE_PLAYER,
+    ROLE_BATTLE,
+    ROLE_NOTHING,
+    ROLE_EVENT,
+    ROLE_ACTION,
+    ROLE_ROUND,
+    ROLE_TIME,
+    ROLE_WAVE,
+    ROLE_INDEX,
+    ROLE_RELEASE,
+} formula_role;
+
+typedef enum formula_property {
+    PROPERTY_LEVEL,
+    PROPERTY_X,
+    PROPERTY_Y,
+    PROPERTY_EXISTS,
+    PROPERTY_SIDE,
+    PROPERTY_PLAYER,
+    PROPERTY_OPPONENTS,
+    PROPERTY_SOURCE,
+    PROPERTY_SLOT,
+    PROPERTY_RANK,
+    PROPERTY_GAUGE,
+    PROPERTY_WAIT,
+    PROPERTY_TURNS,
+    PROPERTY_DAMAGE_DEALT,
+    PROPERTY_DAMAGE_TAKEN,
+    PROPERTY_HEALING_DONE,
+    PROPERTY_ALIVE,
+    PROPERTY_CASTING,
+    PROPERTY_SUMMONED,
+    PROPERTY_ACTING,
+    PROPERTY_UNIT,
+    PROPERTY_PLACE,
+    PROPERTY_SUMMONER,
+} formula_property;
+
+// What can be asked of `event` or `result`. Those before DETAIL_TALLIED are an effect's tally.
+typedef enum formula_detail {
+    DETAIL_AMOUNT,
+    DETAIL_ABSORBED,
+    DETAIL_DEALT,
+    DETAIL_COUNT,
+    DETAIL_CRIT,
+    DETAIL_MISS,
+    DETAIL_KILLED,
+    DETAIL_TARGET,
+    DETAIL_TALLIED,
+    DETAIL_SOURCE,
+    DETAIL_SKILL,
+    DETAIL_STATUS,
+    DETAIL_DURATION,
+} formula_detail;
+
+typedef enum formula_pool {
+    POOL_ALLIES,
+    POOL_ENEMIES,
+    POOL_EVERYONE,
+    POOL_FALLEN_ALLIES,
+    POOL_FALLEN_ENEMIES,
+    POOL_BENCH,
+    POOL_ALL_UNITS,
+    POOL_TARGETS,
+} formula_pool;
+
+struct battle_formula {
+    formula_op op;
+    formula_type type;
+    unsigned flags;
+    int depth;
+    int64_t cost; // The most nodes that one evaluation can visit.
+
+    int64_t value;
+    const void *row; // The row that it names; for OP_OWNED, the asset's name.
+    const battle_formula *const *arguments;
+    size_t count;
+};
+
+typedef battle_formula formula;

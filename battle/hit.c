@@ -1,0 +1,134 @@
+// A hit's pipeline, and the change of HP that it ends in.
+#include "battle/tell.h"
+
+enum {
+    SHARED_KNOWN,
+    SHARED_MISS,
+    SHARED_CRIT,
+    SHARED_AMOUNT,
+};
+
+void hit_set_values(engine *run, const context *at, row_map values, const frame *event) {
+    for (size_t i = 0; i < values.count; i++) {
+        const resource_row *row = values.at[i].row;
+        run->cells[event->event.values + row->slot] = evaluate_or(run, at, values.at[i].value, 0);
+    }
+}
+
+static void run_step(engine *run, frame *top, const step_row *step) {
+    event_frame *hit = &top->event;
+    hit->miss = evaluate_or(run, &top->context, step->miss, hit->miss) != 0;
+    if (!hit->miss) {
+        hit->crit = evaluate_or(run, &top->context, step->crit, hit->crit) != 0;
+        hit->amount = evaluate_or(run, &top->context, step->amount, hit->amount);
+    }
+}
+
+static void run_shared_step(engine *run, frame *top, const step_row *step, int64_t *shared) {
+    event_frame *hit = &top->event;
+    if (shared[SHARED_KNOWN] == 0) {
+        run_step(run, top, step);
+        shared[SHARED_KNOWN] = 1;
+        shared[SHARED_MISS] = hit->miss;
+        shared[SHARED_CRIT] = hit->crit;
+        shared[SHARED_AMOUNT] = hit->amount;
+        return;
+    }
+    hit->miss = step->miss != NULL ? shared[SHARED_MISS] != 0 : hit->miss;
+    hit->crit = step->crit != NULL ? shared[SHARED_CRIT] != 0 : hit->crit;
+    hit->amount = step->amount != NULL ? shared[SHARED_AMOUNT] : hit->amount;
+}
+
+static const char *summary_of(const event_frame *hit) {
+    if (hit->miss) {
+        return "misses";
+    }
+    return hit->crit ? "crits" : "gives";
+}
+
+void hit_run_pipeline(engine *run, frame *top) {
+    event_frame *hit = &top->event;
+    const pipeline_row *pipeline = hit->pipeline;
+    for (size_t i = 0; i < pipeline->steps.count && !hit->miss; i++) {
+        const step_row *step = pipeline->steps.at[i];
+        if (!evaluate_holds(run, &top->context, step->condition)) {
+            continue;
+        }
+
+        hit_set_values(run, &top->context, step->values, top);
+        if (step->once && hit->tally != NO_CELL) {
+            size_t first = (size_t)hit->tally + DETAIL_TALLIED + i * SHARED_CELLS_PER_STEP;
+            run_shared_step(run, top, step, &run->cells[first]);
+        } else {
+            run_step(run, top, step);
+        }
+        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_HIT, .row = step->head.id, .detail = summary_of(hit), .value = hit->amount);
+    }
+
+    const unit *target = thing_as_unit(run->state, top->context.target);
+    hit->immune = pipeline->kind == PIPELINE_DAMAGE && target != NULL && unit_is(target, DAMAGE_IMMUNE);
+    hit->amount = hit->immune ? 0 : hit->amount;
+}
+
+static void tell_hit(engine *run, const frame *top, const unit *target, bool heals) {
+    const event_frame *hit = &top->event;
+    const context *at = &top->context;
+    battle_field *event = tell_event_on(run, at, heals ? "heal" : "damage");
+    tell_number(run, "amount", heals ? hit->dealt : hit->amount);
+    if (!heals) {
+        tell_number(run, "absorbed", hit->absorbed);
+    }
+    tell_flag(run, "crit", hit->crit);
+    tell_number(run, "hp", target->values[UNIT_HP]);
+    if (hit->immune) {
+        tell_flag(run, "immune", true);
+    }
+
+    const status *cause = thing_as_status(run->state, at->status);
+    const skill_row *skill = thing_skill_row(run->state, at->skill);
+    if (cause != NULL) {
+        battle_field *name = tell_field(run, "status", BATTLE_FIELD_NAME);
+        name->text = cause->row->head.id;
+        name->views = tell_views(run, cause->holder, cause->row->visible);
+    }
+    if (skill != NULL && at->action == 0) {
+        tell_name(run, "skill", skill->head.id);
+    }
+    tell_event_end(run, event);
+}
+
+bool hit_apply(engine *run, frame *top) {
+    event_frame *hit = &top->event;
+    unit *target = thing_as_unit(run->state, top->context.target);
+    unit *source = thing_unit(run->state, top->context.source);
+    fixed *hp = &target->values[UNIT_HP];
+    bool heals = hit->pipeline->kind == PIPELINE_HEAL;
+
+    hit->amount = fixed_max(0, hit->amount);
+    if (heals) {
+        hit->dealt = fixed_clamp(hit->amount, 0, target->stats[STAT_MAX_HP] - *hp);
+        *hp += hit->dealt;
+        target->healing_taken = fixed_add(target->healing_taken, hit->dealt);
+    } else {
+        hit->immune = unit_is(target, DAMAGE_IMMUNE);
+        hit->amount = hit->immune ? 0 : hit->amount;
+        if (unit_is(target, CANNOT_DIE)) {
+            hit->amount = fixed_clamp(hit->amount, 0, *hp - FIXED_ONE);
+        }
+        hit->dealt = fixed_min(hit->amount, *hp);
+        *hp -= hit->dealt;
+        target->damage_taken = fixed_add(target->damage_taken, hit->dealt);
+    }
+    if (source != NULL) {
+        fixed *total = heals ? &source->healing_done : &source->damage_dealt;
+        *total = fixed_add(*total, hit->dealt);
+    }
+
+    ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_HIT, .row = hit->pipeline->head.id,
+                .detail = heals ? "heals" : "deals", .value = hit->dealt);
+    tell_hit(run, top, target, heals);
+    if (!heals && hit->amount > 0 && *hp == 0) {
+        event_raise(run, &top->context, EVENT_DEATH, NO_CELL)->event.amount = hit->amount;
+    }
+    return true;
+}

@@ -1,0 +1,120 @@
+#include "battle/rows.h"
+
+const char *const pack_aim_names[] = {"unit", "position", "direction", "option", "none", NULL};
+const char *const pack_effect_names[] = {
+    "hit", "change", "apply", "remove", "cast", "choose", "stop_cast", "grant_turn", "gauge", "alter", "cancel", "summon", "revive", "move", "shift", "swap", "flee", "launch", "field", "end_battle", "cue", "signal", "sequence", "if", "for_each", "repeat", NULL};
+const char *const pack_end_names[] = {"removed", "dispelled", "broken", "spent", "expired", "replaced", "death", "hidden", NULL};
+const char *const pack_event_names[] = {
+    "battle_start", "wave_start", "round_start", "round_end", "turn_start", "turn_end", "action", "interrupt", "hit", "damage", "heal", "crit", "dodge", "death", "revive", "change", "stat_change", "status_add", "status_remove", "move", "gauge", "enter", "leave", "signal", NULL};
+const char *const pack_mode_names[] = {"rounds", "turns", "timeline", NULL};
+const char *const pack_modifier_names[] = {"base", "percent", "flat", "multiply", "set", NULL};
+const char *const pack_order_names[] = {"first", "last", "nearest", "farthest", "lowest", "highest", "random", NULL};
+const char *const pack_path_names[] = {"instant", "straight", "arc", NULL};
+const char *const pack_restriction_names[] = {
+    "no_basic", "no_skill", "no_ultimate", "no_item", "no_move", "no_action", "no_targeting", "no_command", "control_immune", "damage_immune", "cannot_die", "untargetable", "hidden_from_enemies", "hidden_from_allies", "frozen", NULL};
+const char *const pack_shape_names[] = {"none", "circle", "rectangle", "sector", NULL};
+const char *const pack_slot_names[] = {"basic", "skill", "ultimate", "item", "move", "other", NULL};
+
+const void *pack_find(const battle_pack *pack, pack_table which, const char *id) {
+    row_list rows = pack->tables[which];
+    size_t low = 0;
+    size_t high = rows.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        int order = strcmp(id, rows.at[middle]->id);
+        if (order == 0) {
+            return rows.at[middle];
+        }
+        if (order < 0) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return NULL;
+}
+
+int pack_find_tag(const battle_pack *pack, const char *name) {
+    for (size_t i = 0; i < pack->tags.count; i++) {
+        if (strcmp(pack->tags.at[i], name) == 0) {
+            return (int)i;
+        }
+    }
+    return PACK_NO_TAG;
+}
+
+const formula *pack_map_find(row_map map, const void *row) {
+    for (size_t i = 0; i < map.count; i++) {
+        if (map.at[i].row == row) {
+            return map.at[i].value;
+        }
+    }
+    return NULL;
+}
+
+fixed pack_bound_stat(const stat_row *stat, fixed value) {
+    value = fixed_round(fixed_clamp(value, stat->min, stat->max), stat->rounding);
+    return stat->slot == STAT_MAX_HP ? fixed_max(value, FIXED_ONE) : value;
+}
+
+const char *battle_pack_hash(const battle_pack *pack) {
+    return pack->hash;
+}
+
+size_t battle_stage_count(const battle_pack *pack) {
+    return pack->stages.count;
+}
+
+const battle_stage *battle_stage_at(const battle_pack *pack, size_t index) {
+    return &pack->stages.at[index]->shown;
+}
+
+const battle_stage *battle_stage_find(const battle_pack *pack, const char *id) {
+    const stage_row *stage = pack_find(pack, TABLE_STAGES, id);
+    return stage != NULL ? &stage->shown : NULL;
+}
+
+size_t battle_queue_count(const battle_pack *pack) {
+    return pack->tables[TABLE_QUEUES].count;
+}
+
+const battle_queue *battle_queue_at(const battle_pack *pack, size_t index) {
+    const queue_row *queue = pack_row(pack, TABLE_QUEUES, index);
+    return queue != NULL ? &queue->shown : NULL;
+}
+
+const battle_queue *battle_queue_find(const battle_pack *pack, const char *id) {
+    const queue_row *queue = pack_find(pack, TABLE_QUEUES, id);
+    return queue != NULL ? &queue->shown : NULL;
+}
+
+int battle_skill_find(const battle_pack *pack, const char *id) {
+    const row_head *skill = pack_find(pack, TABLE_SKILLS, id);
+    return skill != NULL ? skill->index : BATTLE_UNKNOWN;
+}
+
+const char *battle_skill_id(const battle_pack *pack, int skill) {
+    const row_head *row = pack_row(pack, TABLE_SKILLS, (size_t)skill);
+    return row != NULL ? row->id : NULL;
+}
+
+int battle_option_find(const battle_pack *pack, const char *name) {
+    int tag = pack_find_tag(pack, name);
+    return tag != PACK_NO_TAG ? tag : BATTLE_UNKNOWN;
+}
+
+const char *battle_option_name(const battle_pack *pack, int option) {
+    return (size_t)option < pack->tags.count ? pack->tags.at[option] : NULL;
+}
+
+bool battle_pack_has_unit(const battle_pack *pack, const char *id) {
+    return pack_find(pack, TABLE_UNITS, id) != NULL;
+}
+
+bool battle_pack_has_item(const battle_pack *pack, const char *id) {
+    return pack_find(pack, TABLE_ITEMS, id) != NULL;
+}
+
+bool battle_pack_has_skill(const battle_pack *pack, const char *id) {
+    return pack_find(pack, TABLE_SKILLS, id) != NULL;
+}

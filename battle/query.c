@@ -1,0 +1,401 @@
+// The part of formulas that asks about a battle.
+#include "battle/engine.h"
+
+static int64_t read_role(const reader *with, formula_role role) {
+    const battle *state = with->run->state;
+    const context *at = with->at;
+    switch (role) {
+    case ROLE_OWNER:
+        return at->owner;
+    case ROLE_SOURCE:
+        return at->source;
+    case ROLE_TARGET:
+        return at->target;
+    case ROLE_SKILL:
+        return at->skill;
+    case ROLE_STATUS:
+        return at->status;
+    case ROLE_AIM:
+        return at->aim;
+    case ROLE_POINT:
+        return thing_make(THING_POINT, 0);
+    case ROLE_OUTER:
+        return at->outer;
+    case ROLE_IT:
+        return with->it;
+    case ROLE_SUMMONER: {
+        const unit *owner = thing_unit(state, at->owner);
+        return owner != NULL ? owner->summoner : NOTHING;
+    }
+    case ROLE_SIDE:
+        return thing_make(THING_SIDE, thing_side(state, at->owner) == 1);
+    case ROLE_PLAYER:
+        return thing_in_scope(state, at->owner, SCOPE_PLAYER);
+    case ROLE_BATTLE:
+        return thing_make(THING_BATTLE, 0);
+    case ROLE_EVENT:
+        return thing_make(THING_EVENT, 0);
+    case ROLE_ACTION:
+        return thing_make(THING_ACTION, 0);
+    case ROLE_ROUND:
+        return fixed_of(state->round);
+    case ROLE_TIME:
+        return state->time;
+    case ROLE_WAVE:
+        return fixed_of(state->wave);
+    case ROLE_INDEX:
+        return fixed_of(at->index);
+    case ROLE_RELEASE:
+        return fixed_of(at->release);
+    default:
+        return NOTHING;
+    }
+}
+
+static thing subject_of(const reader *with, const formula *node, size_t index) {
+    const formula *inner = node->arguments[index];
+    return (thing)(inner->op == OP_ROLE ? read_role(with, (formula_role)inner->value) : evaluate(with, inner));
+}
+
+static int level_of(const battle *state, thing what) {
+    if (thing_kind_of(what) == THING_SKILL) {
+        const known_skill *known = thing_known(state, what);
+        return known != NULL ? known->level : 1;
+    }
+    if (thing_kind_of(what) == THING_SEAT && thing_seat(state, what) != BATTLE_NO_SEAT) {
+        return state->seats[thing_index(what)].setup->level;
+    }
+    const unit *who = thing_unit(state, what);
+    return who != NULL ? who->level : 0;
+}
+
+static int rank_of(const battle *state, const unit *who) {
+    int rank = 0;
+    for (size_t i = 0; unit_stands(who) && i < state->unit_count; i++) {
+        const unit *other = &state->units[i];
+        rank += unit_stands(other) && other->side == who->side && other->slot <= who->slot;
+    }
+    return rank;
+}
+
+static int64_t read_unit_property(const battle *state, const unit *who, formula_property property) {
+    switch (property) {
+    case PROPERTY_SLOT:
+        return fixed_of(who->slot);
+    case PROPERTY_RANK:
+        return fixed_of(rank_of(state, who));
+    case PROPERTY_GAUGE:
+        return fixed_divide(fixed_subtract(GAUGE_LENGTH, who->distance), GAUGE_LENGTH);
+    case PROPERTY_WAIT:
+        return order_wait(who);
+    case PROPERTY_TURNS:
+        return fixed_of(who->turns);
+    case PROPERTY_DAMAGE_DEALT:
+        return who->damage_dealt;
+    case PROPERTY_DAMAGE_TAKEN:
+        return who->damage_taken;
+    case PROPERTY_HEALING_DONE:
+        return who->healing_done;
+    case PROPERTY_ALIVE:
+        return who->alive;
+    case PROPERTY_CASTING:
+        return unit_is_busy(who);
+    case PROPERTY_SUMMONED:
+        return who->summoned;
+    case PROPERTY_ACTING:
+        return state->actor == thing_of_unit(who);
+    case PROPERTY_PLACE:
+        return who->slot != BENCH ? thing_of_slot(who->side, who->slot) : NOTHING;
+    case PROPERTY_SUMMONER:
+        return who->summoner;
+    default:
+        return thing_of_unit(who);
+    }
+}
+
+static int64_t read_property(const reader *with, thing what, formula_property property) {
+    const battle *state = with->run->state;
+    switch (property) {
+    case PROPERTY_LEVEL:
+        return fixed_of(level_of(state, what));
+    case PROPERTY_X:
+        return context_locate(with->run, with->at, what).x;
+    case PROPERTY_Y:
+        return context_locate(with->run, with->at, what).y;
+    case PROPERTY_EXISTS:
+        return what != NOTHING;
+    case PROPERTY_SIDE:
+        return thing_in_scope(state, what, SCOPE_SIDE);
+    case PROPERTY_PLAYER:
+        return thing_in_scope(state, what, SCOPE_PLAYER);
+    case PROPERTY_OPPONENTS: {
+        int side = thing_side(state, what);
+        return side != NO_SIDE ? thing_make(THING_SIDE, side == 0) : NOTHING;
+    }
+    case PROPERTY_SOURCE: {
+        const status *held = thing_as_status(state, what);
+        return held != NULL ? held->source : NOTHING;
+    }
+    default:
+        break;
+    }
+
+    if (property == PROPERTY_SLOT && thing_kind_of(what) == THING_SLOT) {
+        return fixed_of(thing_slot_number(what));
+    }
+    const unit *who = thing_unit(state, what);
+    return who != NULL ? read_unit_property(state, who, property) : 0;
+}
+
+// Cells are not typed, and a damaged snapshot could hold anything in them.
+static int64_t read_cell(const engine *run, int first, int offset) {
+    return first != NO_CELL && first + offset < run->cell_count ? run->cells[first + offset] : 0;
+}
+
+static fixed read_resource(const reader *with, const formula *node) {
+    const resource_row *row = node->row;
+    engine *run = with->run;
+    if (row->scope == SCOPE_LOCAL) {
+        return read_cell(run, with->at->scope, DETAIL_TALLIED + row->slot);
+    }
+    if (row->scope == SCOPE_EVENT) {
+        const frame *event = context_event(run, with->at);
+        return event != NULL ? read_cell(run, event->event.values, row->slot) : 0;
+    }
+
+    thing holder = thing_in_scope(run->state, subject_of(with, node, 0), row->scope);
+    const fixed *values = thing_values(run->state, holder);
+    return values != NULL ? values[row->slot] : 0;
+}
+
+static int64_t read_event(const reader *with, formula_detail detail) {
+    const frame *found = context_event(with->run, with->at);
+    if (found == NULL) {
+        return 0;
+    }
+    switch (detail) {
+    case DETAIL_AMOUNT:
+        return found->event.amount;
+    case DETAIL_ABSORBED:
+        return found->event.absorbed;
+    case DETAIL_DEALT:
+        return found->event.dealt;
+    case DETAIL_CRIT:
+        return found->event.crit;
+    case DETAIL_MISS:
+        return found->event.miss;
+    case DETAIL_TARGET:
+        return found->context.target;
+    case DETAIL_SOURCE:
+        return found->context.source;
+    case DETAIL_SKILL:
+        return found->context.skill;
+    case DETAIL_STATUS:
+        return found->event.status;
+    default:
+        return found->event.duration;
+    }
+}
+
+static int64_t aggregate(const reader *with, const formula *node) {
+    group found;
+    select_group(with, node->arguments[0], &found);
+    if (node->op == OP_FIRST) {
+        return found.count > 0 ? found.at[0] : NOTHING;
+    }
+    if (node->count == 1) {
+        return fixed_of((int64_t)found.count);
+    }
+
+    reader each = *with;
+    int64_t total = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        each.it = found.at[i];
+        int64_t value = evaluate(&each, node->arguments[1]);
+        if (node->op == OP_LOWEST || node->op == OP_HIGHEST) {
+            bool wins = i == 0 || (node->op == OP_LOWEST) == (value < total);
+            total = wins ? value : total;
+        } else {
+            total = fixed_add(total, value);
+        }
+    }
+
+    switch (node->op) {
+    case OP_COUNT:
+        return fixed_of(total);
+    case OP_ANY:
+        return total > 0;
+    case OP_ALL:
+        return total == (int64_t)found.count;
+    default:
+        return total;
+    }
+}
+
+static bool holds(const battle *state, const status *held, thing what) {
+    const unit *who = thing_as_unit(state, what);
+    return !held->ended && (held->holder == what || (who != NULL && thing_covers(state, held->holder, who)));
+}
+
+static int64_t find_statuses(const reader *with, const formula *node) {
+    const battle *state = with->run->state;
+    thing what = subject_of(with, node, 0);
+    with->run->work += (int64_t)state->status_count;
+
+    fixed stacks = 0;
+    for (size_t i = 0; i < state->status_count; i++) {
+        const status *held = &state->statuses[i];
+        if (held->row != node->row || !holds(state, held, what)) {
+            continue;
+        }
+        if (node->op != OP_STACKS) {
+            return node->op == OP_HAS_STATUS ? 1 : thing_of_status(state, held);
+        }
+        stacks = fixed_add(stacks, status_values(state, held)[STATUS_STACKS]);
+    }
+    return stacks;
+}
+
+static tag_set tags_of(const reader *with, thing what) {
+    const battle *state = with->run->state;
+    const status *itself = thing_as_status(state, what);
+    const skill_row *skill = thing_skill_row(state, what);
+    const frame *event = context_event(with->run, with->at);
+    if (itself != NULL || skill != NULL) {
+        return itself != NULL ? itself->row->tags : skill->tags;
+    }
+    if (thing_kind_of(what) == THING_EVENT) {
+        return event != NULL ? event->context.tags : (tag_set){0};
+    }
+    if (thing_kind_of(what) == THING_ACTION) {
+        return with->at->tags;
+    }
+
+    const unit *who = thing_as_unit(state, what);
+    tag_set tags = who != NULL ? who->row->tags : (tag_set){0};
+    with->run->work += (int64_t)state->status_count;
+    for (size_t i = 0; i < state->status_count; i++) {
+        const status *held = &state->statuses[i];
+        if (held->holder == what && !held->ended) {
+            tags_join(&tags, &held->row->tags);
+        }
+    }
+    return tags;
+}
+
+static int64_t compare_elements(const reader *with, const formula *node) {
+    tag_set attack = tags_of(with, subject_of(with, node, 0));
+    tag_set defence = tags_of(with, subject_of(with, node, 1));
+    row_list elements = with->run->pack->tables[TABLE_ELEMENTS];
+    with->run->work += (int64_t)elements.count;
+
+    fixed factor = FIXED_ONE;
+    bool shared = false;
+    for (size_t i = 0; i < elements.count; i++) {
+        const element_row *element = (const element_row *)elements.at[i];
+        if (!tags_have(&attack, element->tag)) {
+            continue;
+        }
+        shared = shared || tags_have(&defence, element->tag);
+        for (size_t j = 0; j < element->against.count; j++) {
+            if (tags_have(&defence, element->against.at[j].tag)) {
+                factor = fixed_multiply(factor, element->against.at[j].value->value);
+            }
+        }
+    }
+    return node->op == OP_MATCHUP ? factor : shared;
+}
+
+static int64_t relate(const reader *with, const formula *node) {
+    thing one = subject_of(with, node, 0);
+    thing other = subject_of(with, node, 1);
+    if (node->op == OP_DISTANCE) {
+        return space_distance(context_locate(with->run, with->at, one), context_locate(with->run, with->at, other));
+    }
+    int side = thing_side(with->run->state, one);
+    return side != NO_SIDE && side == thing_side(with->run->state, other);
+}
+
+static int64_t ask_unit(const reader *with, const formula *node) {
+    const battle *state = with->run->state;
+    const unit *who = thing_unit(state, subject_of(with, node, 0));
+    if (who == NULL) {
+        return 0;
+    }
+    switch (node->op) {
+    case OP_STAT:
+        return who->stats[node->value];
+    case OP_BASE:
+        return who->base[((const stat_row *)node->row)->slot];
+    case OP_IS_UNIT:
+        return who->row == node->row;
+    case OP_RESTRICTED:
+        return unit_is(who, (restriction)node->value);
+    case OP_SKILL_OF: {
+        size_t known = unit_find_skill(who, node->row);
+        return known != NOT_KNOWN ? thing_of_skill(who, known, who->skills[known].row) : NOTHING;
+    }
+    default: {
+        const bag_entry *entry = unit_find_item(state, who, node->row);
+        return entry != NULL ? fixed_of(entry->count) : 0;
+    }
+    }
+}
+
+static bool is_skill(const battle *state, thing what, const skill_row *row) {
+    const known_skill *root = thing_known(state, what);
+    return thing_skill_row(state, what) == row || (root != NULL && root->row == row->head.index);
+}
+
+int64_t query_evaluate(const reader *with, const formula *node) {
+    engine *run = with->run;
+    run->work++;
+    switch (node->op) {
+    case OP_ROLE:
+        return read_role(with, (formula_role)node->value);
+    case OP_PROPERTY:
+        return read_property(with, subject_of(with, node, 0), (formula_property)node->value);
+    case OP_RESOURCE:
+        return read_resource(with, node);
+    case OP_PARAM:
+        return stats_param(run, subject_of(with, node, 0), node->row);
+    case OP_EVENT:
+        return read_event(with, (formula_detail)node->value);
+    case OP_RESULT:
+        return read_cell(run, with->at->scope, (int)node->value);
+    case OP_ROLL:
+        return fixed_of(engine_roll(run, evaluate(with, node->arguments[0]) / FIXED_ONE));
+    case OP_CHANCE:
+        return engine_chance(run, evaluate(with, node->arguments[0]));
+    case OP_COUNT:
+    case OP_ANY:
+    case OP_ALL:
+    case OP_SUM:
+    case OP_LOWEST:
+    case OP_HIGHEST:
+    case OP_FIRST:
+        return aggregate(with, node);
+    case OP_HAS_STATUS:
+    case OP_STACKS:
+    case OP_STATUS_OF:
+        return find_statuses(with, node);
+    case OP_HAS_TAG: {
+        tag_set tags = tags_of(with, subject_of(with, node, 0));
+        return tags_have(&tags, (int)node->value);
+    }
+    case OP_IS_SKILL:
+        return is_skill(run->state, subject_of(with, node, 0), node->row);
+    case OP_IS_STATUS: {
+        const status *held = thing_as_status(run->state, subject_of(with, node, 0));
+        return held != NULL && held->row == node->row;
+    }
+    case OP_IS_ALLY:
+    case OP_DISTANCE:
+        return relate(with, node);
+    case OP_MATCHUP:
+    case OP_SAME_ELEMENT:
+        return compare_elements(with, node);
+    default:
+        return ask_unit(with, node);
+    }
+}

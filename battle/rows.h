@@ -1,0 +1,840 @@
+// What a pack holds: a struct for each table of docs/tables.md. The compiler fills in a member for
+// each column, and then those marked as derived. An empty formula or reference is NULL.
+#pragma once
+
+#include "battle/formula.h"
+#include "battle/roster.h"
+
+enum {
+    PACK_STATS_MAX = 64,
+    PACK_SCOPE_RESOURCES_MAX = 32,
+    PACK_PASSING_RESOURCES_MAX = 16, // Of scope `event`, and of scope `local`.
+    PACK_TAGS_MAX = 256,
+    PACK_LIST_MAX = 256,
+    PACK_UNIT_SKILLS_MAX = 16,
+    PACK_COMMON_SKILLS_MAX = 8,
+    PACK_TRIGGERS_MAX = 16,
+    PACK_STEPS_MAX = 32,
+    PACK_TREE_DEPTH_MAX = 4,
+    PACK_SEATS_MAX = BATTLE_SEATS_MAX / BATTLE_SIDES,
+    PACK_FORECAST_MAX = 32,
+    PACK_ROUNDS_MAX = 10000,
+    PACK_LEVEL_MAX = 10000,
+    PACK_GROUND_MAX = 10000, // Metres across.
+    PACK_NO_TAG = -1,
+    PACK_HASH_SIZE = 33,
+};
+
+typedef enum pack_table {
+    TABLE_STATS,
+    TABLE_RESOURCES,
+    TABLE_PARAMS,
+    TABLE_FORMULAS,
+    TABLE_LOOKUPS,
+    TABLE_ELEMENTS,
+    TABLE_UNITS,
+    TABLE_AI,
+    TABLE_AI_RULES,
+    TABLE_SKILLS,
+    TABLE_SKILL_SLOTS,
+    TABLE_SELECTORS,
+    TABLE_EFFECTS,
+    TABLE_PIPELINES,
+    TABLE_PIPELINE_STEPS,
+    TABLE_PROJECTILES,
+    TABLE_FIELDS,
+    TABLE_STATUSES,
+    TABLE_MODIFIERS,
+    TABLE_TRIGGERS,
+    TABLE_STAGES,
+    TABLE_WAVES,
+    TABLE_FORMATIONS,
+    TABLE_DROPS,
+    TABLE_GAME,
+    TABLE_LEVELS,
+    TABLE_ITEMS,
+    TABLE_GEAR_SLOTS,
+    TABLE_COMPANIONS,
+    TABLE_QUEUES,
+    PACK_TABLES,
+} pack_table;
+
+// What a battle must have room for, if a row takes part in it.
+enum {
+    NEEDS_STATUSES = 1 << 0,
+    NEEDS_SUMMONS = 1 << 1,
+    NEEDS_OBJECTS = 1 << 2,
+    NEEDS_CHOICES = 1 << 3,
+};
+
+// Every row begins with this. The texts are NULL where they are empty, but `name` is then the id.
+typedef struct row_head {
+    const char *id;
+    const char *name;
+    const char *description;
+    const char *cue;
+    int index;      // Rows are in the order of their ids.
+    unsigned needs; // Derived from all that it leads to.
+} row_head;
+
+typedef struct tag_set {
+    uint64_t words[PACK_TAGS_MAX / 64];
+} tag_set;
+
+#define PACK_LIST(type)                                                                            \
+    struct {                                                                                       \
+        type const *at;                                                                            \
+        size_t count;                                                                              \
+    }
+
+typedef struct map_entry {
+    const char *key;
+    const void *row; // The key as a row, if the map has such keys...
+    int tag;         // ...or as a tag.
+    const formula *value;
+} map_entry;
+
+typedef struct ai_row ai_row;
+typedef struct drop_row drop_row;
+typedef struct effect_row effect_row;
+typedef struct item_row item_row;
+typedef struct skill_row skill_row;
+typedef struct status_row status_row;
+typedef struct unit_row unit_row;
+
+typedef PACK_LIST(const row_head *) row_list;
+typedef PACK_LIST(const drop_row *) drop_list;
+typedef PACK_LIST(const effect_row *) effect_list;
+typedef PACK_LIST(const skill_row *) skill_list;
+typedef PACK_LIST(const status_row *) status_list;
+typedef PACK_LIST(const unit_row *) unit_list;
+typedef PACK_LIST(fixed) number_list;
+typedef PACK_LIST(int) tag_list;
+typedef PACK_LIST(map_entry) row_map;
+
+typedef enum visibility {
+    VISIBLE_ALL,
+    VISIBLE_ALLIES,
+    VISIBLE_NONE,
+} visibility;
+
+// The slots of the built-in stats and resources.
+enum {
+    STAT_MAX_HP = 0,
+    STAT_SPEED = 1,
+    UNIT_HP = 0,
+    SKILL_COOLDOWN = 0,
+    SKILL_COMBO = 1,
+    STATUS_STACKS = 0,
+    STATUS_DURATION = 1,
+    STATUS_VALUE = 2,
+};
+
+typedef struct stat_row {
+    row_head head;
+    fixed fallback;
+    fixed min;
+    fixed max;
+    fixed_rounding rounding;
+    visibility visible;
+
+    int slot; // Derived: its place among a unit's stats.
+} stat_row;
+
+typedef enum resource_scope {
+    SCOPE_UNIT,
+    SCOPE_SKILL,
+    SCOPE_STATUS,
+    SCOPE_PLAYER,
+    SCOPE_SIDE,
+    SCOPE_BATTLE,
+    SCOPE_EVENT,
+    SCOPE_LOCAL,
+    SCOPES,
+} resource_scope;
+
+typedef struct resource_row {
+    row_head head;
+    resource_scope scope;
+    const formula *min;
+    const formula *max;
+    const formula *initial;
+    visibility visible;
+
+    int slot; // Derived: its place among those of its scope.
+    bool built_in;
+} resource_row;
+
+typedef struct param_row {
+    row_head head;
+    fixed fallback;
+} param_row;
+
+typedef struct formula_row {
+    row_head head;
+    const formula *value;
+} formula_row;
+
+typedef struct lookup_row {
+    row_head head;
+    number_list keys;
+    number_list values;
+} lookup_row;
+
+typedef struct element_row {
+    row_head head;
+    row_map against;
+
+    int tag; // Derived.
+} element_row;
+
+typedef enum unit_kind {
+    UNIT_HERO,
+    UNIT_PET,
+    UNIT_MONSTER,
+    UNIT_SUMMON,
+} unit_kind;
+
+struct unit_row {
+    row_head head;
+    unit_kind kind;
+    row_map stats;
+    skill_list skills;
+    status_list passives;
+    const ai_row *ai;
+    tag_set tags;
+    bool essential;
+    battle_amounts unlock_cost;
+};
+
+typedef enum skill_slot {
+    SLOT_UNSET = -1,
+    SLOT_BASIC,
+    SLOT_SKILL,
+    SLOT_ULTIMATE,
+    SLOT_ITEM,
+    SLOT_MOVE,
+    SLOT_OTHER,
+} skill_slot;
+
+typedef struct ai_rule_row {
+    row_head head;
+    const skill_row *skill;
+    skill_slot slot;
+    const formula *condition;
+    int priority;
+    const formula *weight;
+    const formula *target;
+    int option;
+} ai_rule_row;
+
+struct ai_row {
+    row_head head;
+    PACK_LIST(const ai_rule_row *) rules;
+    int window;
+};
+
+typedef enum skill_aim {
+    AIM_UNIT,
+    AIM_POSITION,
+    AIM_DIRECTION,
+    AIM_OPTION,
+    AIM_NONE,
+} skill_aim;
+
+typedef enum skill_kind {
+    SKILL_KIND_ACTION,
+    SKILL_KIND_SEQUENCE,
+    SKILL_KIND_COMBO,
+    SKILL_KIND_BRANCH,
+} skill_kind;
+
+typedef enum lost_target {
+    LOST_RETARGET,
+    LOST_FIZZLE,
+} lost_target;
+
+struct skill_row {
+    row_head head;
+    skill_slot slot;
+    tag_set tags;
+    row_map params;
+    int max_level;
+    row_map upgrade_cost;
+    const formula *available;
+    const formula *condition;
+    row_map cost;
+    row_map gain;
+    const formula *cooldown;
+    const formula *priority;
+    const formula *wait;
+    bool free;
+    bool out_of_turn;
+    skill_aim aim;
+    const formula *targets;
+    const formula *range;
+    tag_list options;
+    lost_target lost_target;
+    skill_kind kind;
+    skill_list steps;
+    bool combo_resets;
+    const formula *windup;
+    number_list releases;
+    const formula *channel;
+    const formula *interval;
+    const formula *recovery;
+    effect_list on_windup;
+    effect_list effects;
+    effect_list on_recovery;
+    effect_list on_interrupt;
+    bool tracking;
+    bool unstoppable;
+    bool while_casting;
+
+    const item_row *item; // Derived: what using it spends.
+    int tree_depth;
+};
+
+typedef struct skill_slot_row {
+    row_head head;
+    row_map cost;
+    row_map gain;
+} skill_slot_row;
+
+typedef enum shape_kind {
+    SHAPE_NONE,
+    SHAPE_CIRCLE,
+    SHAPE_RECTANGLE,
+    SHAPE_SECTOR,
+} shape_kind;
+
+typedef struct shape_columns {
+    shape_kind kind;
+    const formula *radius;
+    const formula *length;
+    const formula *width;
+    const formula *angle;
+} shape_columns;
+
+typedef enum selector_order {
+    ORDER_FIRST,
+    ORDER_LAST,
+    ORDER_NEAREST,
+    ORDER_FARTHEST,
+    ORDER_LOWEST,
+    ORDER_HIGHEST,
+    ORDER_RANDOM,
+} selector_order;
+
+typedef struct selector_row {
+    row_head head;
+    const formula *pool;
+    bool self;
+    const formula *filter;
+    shape_columns shape;
+    const formula *origin;
+    const formula *toward;
+    selector_order order;
+    const formula *by;
+    const formula *count;
+    bool repeats;
+} selector_row;
+
+typedef struct step_row {
+    row_head head;
+    const formula *condition;
+    row_map values;
+    const formula *miss;
+    const formula *crit;
+    const formula *amount;
+    bool once;
+} step_row;
+
+typedef enum pipeline_kind {
+    PIPELINE_DAMAGE,
+    PIPELINE_HEAL,
+    PIPELINE_NONE,
+} pipeline_kind;
+
+typedef struct pipeline_row {
+    row_head head;
+    pipeline_kind kind;
+    PACK_LIST(const step_row *) steps;
+    tag_set tags;
+
+    bool shares; // Derived: some step is `once`.
+} pipeline_row;
+
+typedef enum projectile_path {
+    PATH_INSTANT,
+    PATH_STRAIGHT,
+    PATH_ARC,
+} projectile_path;
+
+typedef struct projectile_row {
+    row_head head;
+    projectile_path path;
+    const formula *speed;
+    bool homing;
+    const formula *range;
+    const formula *width;
+    const formula *pierce;
+    const formula *hits;
+    effect_list effects;
+    effect_list on_end;
+} projectile_row;
+
+typedef struct field_row {
+    row_head head;
+    shape_columns shape;
+    const formula *duration;
+    const formula *interval;
+    const formula *affects;
+    effect_list on_start;
+    effect_list on_tick;
+    effect_list on_end;
+} field_row;
+
+typedef enum effect_kind {
+    EFFECT_HIT,
+    EFFECT_CHANGE,
+    EFFECT_APPLY,
+    EFFECT_REMOVE,
+    EFFECT_CAST,
+    EFFECT_CHOOSE,
+    EFFECT_STOP_CAST,
+    EFFECT_GRANT_TURN,
+    EFFECT_GAUGE,
+    EFFECT_ALTER,
+    EFFECT_CANCEL,
+    EFFECT_SUMMON,
+    EFFECT_REVIVE,
+    EFFECT_MOVE,
+    EFFECT_SHIFT,
+    EFFECT_SWAP,
+    EFFECT_FLEE,
+    EFFECT_LAUNCH,
+    EFFECT_FIELD,
+    EFFECT_END_BATTLE,
+    EFFECT_CUE,
+    EFFECT_SIGNAL,
+    EFFECT_SEQUENCE,
+    EFFECT_IF,
+    EFFECT_FOR_EACH,
+    EFFECT_REPEAT,
+    EFFECT_KINDS,
+} effect_kind;
+
+// Why a status ended. An effect can give those before END_EXPIRED.
+typedef enum end_reason {
+    END_REMOVED,
+    END_DISPELLED,
+    END_BROKEN,
+    END_SPENT,
+    END_EXPIRED,
+    END_REPLACED,
+    END_DEATH,
+    END_HIDDEN,
+} end_reason;
+
+struct effect_row {
+    row_head head;
+    effect_kind kind;
+    const formula *target;
+    const formula *source;
+    const formula *condition;
+    tag_set tags;
+    const formula *amount;
+    const pipeline_row *pipeline;
+    row_map values;
+    const resource_row *resource;
+    const formula *to;
+    const status_row *status;
+    const formula *duration;
+    const formula *stacks;
+    tag_set with_tags;
+    const formula *count;
+    end_reason reason;
+    const skill_row *skill;
+    bool pay;
+    skill_list skills;
+    bool force;
+    const formula *time;
+    const formula *absorb;
+    const formula *crit;
+    const formula *miss;
+    const formula *redirect;
+    const char *text;
+    const unit_row *unit;
+    const formula *level;
+    const formula *at;
+    bool controlled;
+    const formula *distance;
+    const formula *gap;
+    const projectile_row *projectile;
+    const field_row *field;
+    battle_outcome outcome;
+    effect_list effects;
+    effect_list otherwise;
+};
+
+typedef enum modifier_kind {
+    MODIFIER_BASE,
+    MODIFIER_PERCENT,
+    MODIFIER_FLAT,
+    MODIFIER_MULTIPLY,
+    MODIFIER_SET,
+} modifier_kind;
+
+typedef struct modifier_row {
+    row_head head;
+    const stat_row *stat;
+    const param_row *param;
+    const skill_row *skill;
+    tag_set with_tags;
+    modifier_kind kind;
+    const formula *value;
+    const formula *condition;
+
+    bool is_volatile; // Derived.
+} modifier_row;
+
+typedef enum event_kind {
+    EVENT_BATTLE_START,
+    EVENT_WAVE_START,
+    EVENT_ROUND_START,
+    EVENT_ROUND_END,
+    EVENT_TURN_START,
+    EVENT_TURN_END,
+    EVENT_ACTION,
+    EVENT_INTERRUPT,
+    EVENT_HIT,
+    EVENT_DAMAGE,
+    EVENT_HEAL,
+    EVENT_CRIT,
+    EVENT_DODGE,
+    EVENT_DEATH,
+    EVENT_REVIVE,
+    EVENT_CHANGE,
+    EVENT_STAT_CHANGE,
+    EVENT_STATUS_ADD,
+    EVENT_STATUS_REMOVE,
+    EVENT_MOVE,
+    EVENT_GAUGE,
+    EVENT_ENTER,
+    EVENT_LEAVE,
+    EVENT_SIGNAL,
+    EVENT_KINDS,
+} event_kind;
+
+typedef enum trigger_when {
+    WHEN_AFTER,
+    WHEN_BEFORE,
+    WHENS,
+} trigger_when;
+
+typedef enum trigger_watch {
+    WATCH_UNSET = -1,
+    WATCH_TO_SELF,
+    WATCH_TO_ALLY,
+    WATCH_TO_ENEMY,
+    WATCH_BY_SELF,
+    WATCH_BY_ALLY,
+    WATCH_BY_ENEMY,
+    WATCH_ANY,
+} trigger_watch;
+
+typedef enum trigger_period {
+    PER_LIFE,
+    PER_ROUND,
+    PER_TURN,
+    PER_ACTION,
+} trigger_period;
+
+typedef struct trigger_row {
+    row_head head;
+    event_kind on;
+    trigger_when when;
+    trigger_watch watch;
+    tag_set with_tags;
+    tag_set without_tags;
+    const stat_row *stat;
+    const resource_row *resource;
+    const status_row *status;
+    const formula *condition;
+    int priority;
+    int cooldown;
+    int max_uses;
+    trigger_period per;
+    bool while_dead;
+    tag_set tags;
+    effect_list effects;
+} trigger_row;
+
+typedef enum status_clock {
+    CLOCK_TURN_START,
+    CLOCK_TURN_END,
+    CLOCK_SOURCE_TURN_START,
+    CLOCK_SOURCE_TURN_END,
+    CLOCK_ROUND_START,
+    CLOCK_ROUND_END,
+    CLOCK_TIME,
+} status_clock;
+
+typedef enum status_merge {
+    MERGE_REFRESH,
+    MERGE_STACK,
+    MERGE_EXTEND,
+    MERGE_REPLACE,
+    MERGE_IGNORE,
+    MERGE_INDEPENDENT,
+} status_merge;
+
+typedef enum status_affects {
+    AFFECTS_HOLDER,
+    AFFECTS_ALLIES,
+    AFFECTS_ENEMIES,
+    AFFECTS_EVERYONE,
+} status_affects;
+
+typedef enum restriction {
+    NO_BASIC, // The first five are in the order of the skill slots that they block.
+    NO_SKILL,
+    NO_ULTIMATE,
+    NO_ITEM,
+    NO_MOVE,
+    NO_ACTION,
+    NO_TARGETING,
+    NO_COMMAND,
+    CONTROL_IMMUNE,
+    DAMAGE_IMMUNE,
+    CANNOT_DIE,
+    UNTARGETABLE,
+    HIDDEN_FROM_ENEMIES,
+    HIDDEN_FROM_ALLIES,
+    FROZEN,
+    RESTRICTIONS,
+} restriction;
+
+struct status_row {
+    row_head head;
+    tag_set tags;
+    visibility visible;
+    const formula *duration;
+    status_clock clock;
+    fixed interval;
+    status_merge merge;
+    bool per_source;
+    const formula *max_stacks;
+    bool dispellable;
+    bool control;
+    bool keep_on_death;
+    const formula *condition;
+    const formula *lasts_while;
+    status_affects affects;
+    PACK_LIST(const modifier_row *) modifiers;
+    unsigned restrictions; // A bit for each.
+    const formula *forced_target;
+    int priority;
+    PACK_LIST(const trigger_row *) triggers;
+    int cooldown;
+    int max_uses;
+    effect_list on_start;
+    effect_list on_tick;
+    effect_list on_expire;
+    effect_list on_end;
+
+    // Derived.
+    bool modifies;           // Stats or restrictions...
+    bool is_volatile;        // ...in a way that can change while the status stays the same.
+    uint32_t hears[WHENS];   // A bit for each event_kind.
+    uint64_t watched_stats;  // A bit for each slot.
+    int8_t limit_of[PACK_TRIGGERS_MAX + 1]; // Where each trigger, and last the status, counts uses.
+};
+
+typedef struct wave_row {
+    row_head head;
+    unit_list units;
+    const formula *level;
+} wave_row;
+
+typedef struct formation_row {
+    row_head head;
+    number_list x;
+    number_list y;
+} formation_row;
+
+struct drop_row {
+    row_head head;
+    const formula *chance;
+    const char *asset;
+    const formula *count;
+    drop_list one_of;
+    int weight;
+};
+
+typedef enum stage_mode {
+    MODE_ROUNDS,
+    MODE_TURNS,
+    MODE_TIMELINE,
+} stage_mode;
+
+typedef enum stage_first {
+    FIRST_PLAYERS, // These two are the sides' numbers.
+    FIRST_ENEMIES,
+    FIRST_NONE,
+} stage_first;
+
+typedef enum stage_ties {
+    TIES_SIDE,
+    TIES_ALTERNATE,
+    TIES_RANDOM,
+} stage_ties;
+
+typedef struct stage_row {
+    row_head head;
+    int order;
+    stage_mode mode;
+    PACK_LIST(const wave_row *) waves;
+    const formula *condition;
+    int max_units;
+    const formation_row *formations[BATTLE_SIDES];
+    fixed width;
+    fixed height;
+    status_list statuses;
+    status_list side_statuses;
+    stage_first first_side;
+    stage_ties ties;
+    const formula *turn_order;
+    bool resort;
+    fixed round_time;
+    fixed first_round_time;
+    fixed tick;
+    fixed jitter;
+    int forecast;
+    const formula *victory;
+    const formula *defeat;
+    battle_outcome both_fall;
+    battle_outcome at_cap;
+    int round_cap;
+    int max_summons;
+    int max_statuses;
+    row_map rewards;
+    drop_list drops;
+    battle_stage shown;
+
+    PACK_LIST(const char *) assets; // Derived: all that it can give.
+} stage_row;
+
+typedef struct game_row {
+    row_head head;
+    unit_list starter_units;
+    battle_amounts starter_assets;
+    int max_heroes;
+    int max_pets;
+    skill_list common_skills;
+    const ai_row *ai;
+} game_row;
+
+typedef struct level_row {
+    row_head head;
+    fixed exp;
+} level_row;
+
+struct item_row {
+    row_head head;
+    const skill_row *skill;
+    int bag_limit;
+    const row_head *gear_slot;
+    status_list statuses;
+};
+
+typedef struct companion_row {
+    row_head head;
+    unit_list units;
+    battle_companion shown;
+} companion_row;
+
+typedef struct queue_row {
+    row_head head;
+    const stage_row *stage;
+    fixed fill_after_seconds;
+    battle_queue shown;
+} queue_row;
+
+struct battle_pack {
+    row_list tables[PACK_TABLES];
+    PACK_LIST(const char *) tags; // In order.
+    char hash[PACK_HASH_SIZE];
+
+    // Derived.
+    const game_row *game;
+    PACK_LIST(const stat_row *) stats;                 // By slot.
+    PACK_LIST(const resource_row *) resources[SCOPES]; // By slot.
+    PACK_LIST(const stage_row *) stages;               // As they are listed.
+    number_list level_exp;                             // Whole points, from level 1.
+    effect_list effect_lists;                          // Every row's lists lie within this one.
+    battle_builds starter_units;
+    size_t status_limits;   // The most counts of uses that any status needs.
+    size_t summon_skills;   // The most that a unit which can be summoned has.
+    size_t summon_passives; // Likewise.
+    bool modifies_params;
+};
+
+// A row by its id, or by its index; NULL if there is none.
+const void *pack_find(const battle_pack *pack, pack_table which, const char *id);
+
+static inline const void *pack_row(const battle_pack *pack, pack_table which, size_t index) {
+    return index < pack->tables[which].count ? pack->tables[which].at[index] : NULL;
+}
+
+int pack_find_tag(const battle_pack *pack, const char *name);
+
+// The value under a row, or NULL.
+const formula *pack_map_find(row_map map, const void *row);
+
+// A stat's value within its bounds and rounding.
+fixed pack_bound_stat(const stat_row *stat, fixed value);
+
+static inline bool tags_have(const tag_set *tags, int tag) {
+    return (tags->words[tag / 64] >> (tag % 64) & 1) != 0;
+}
+
+static inline void tags_add(tag_set *tags, int tag) {
+    tags->words[tag / 64] |= UINT64_C(1) << (tag % 64);
+}
+
+static inline void tags_join(tag_set *tags, const tag_set *more) {
+    for (size_t i = 0; i < COUNT_OF(tags->words); i++) {
+        tags->words[i] |= more->words[i];
+    }
+}
+
+static inline bool tags_have_all(const tag_set *tags, const tag_set *wanted) {
+    uint64_t missing = 0;
+    for (size_t i = 0; i < COUNT_OF(tags->words); i++) {
+        missing |= wanted->words[i] & ~tags->words[i];
+    }
+    return missing == 0;
+}
+
+static inline bool tags_have_any(const tag_set *tags, const tag_set *wanted) {
+    uint64_t shared = 0;
+    for (size_t i = 0; i < COUNT_OF(tags->words); i++) {
+        shared |= wanted->words[i] & tags->words[i];
+    }
+    return shared != 0;
+}
+
+// The words of the enums above, as tables and events spell them. Each list ends with NULL.
+extern const char *const pack_aim_names[];
+extern const char *const pack_effect_names[];
+extern const char *const pack_end_names[];
+extern const char *const pack_event_names[];
+extern const char *const pack_mode_names[];
+extern const char *const pack_modifier_names[];
+extern const char *const pack_order_names[];
+extern const char *const pack_path_names[];
+extern const char *const pack_restriction_names[];
+extern const char *const pack_shape_names[];
+extern const char *const pack_slot_names[];

@@ -1,0 +1,243 @@
+// Groups: the built-in pools, and selectors over them.
+#include "battle/engine.h"
+
+static void add(group *found, thing what) {
+    if (found->count < GROUP_MAX) {
+        found->at[found->count++] = what;
+    }
+}
+
+static inline bool in_pool(const unit *who, formula_pool pool, bool is_ally) {
+    switch (pool) {
+    case POOL_ALLIES:
+    case POOL_ENEMIES:
+    case POOL_EVERYONE:
+        return (pool == POOL_EVERYONE || is_ally == (pool == POOL_ALLIES)) && unit_stands(who) && !unit_is(who, UNTARGETABLE);
+    case POOL_FALLEN_ALLIES:
+    case POOL_FALLEN_ENEMIES:
+        return is_ally == (pool == POOL_FALLEN_ALLIES) && !who->alive && who->presence == UNIT_PRESENT;
+    case POOL_BENCH:
+        return is_ally && who->alive && who->slot == BENCH;
+    default:
+        return who->presence == UNIT_PRESENT;
+    }
+}
+
+void select_pool(const reader *with, formula_pool pool, group *found) {
+    const battle *state = with->run->state;
+    const context *at = with->at;
+    found->count = 0;
+
+    if (pool != POOL_TARGETS) {
+        int side = thing_side(state, at->owner) == 1;
+        for (size_t i = 0; i < state->unit_count; i++) {
+            const unit *who = unit_in_line(state, i);
+            if (in_pool(who, pool, who->side == side)) {
+                found->at[found->count++] = thing_of_unit(who);
+            }
+        }
+    } else if (at->targets.first != NO_CELL) {
+        for (int i = 0; i < at->targets.count; i++) {
+            add(found, (thing)with->run->cells[at->targets.first + i]);
+        }
+    } else if (at->target != NOTHING) {
+        add(found, at->target);
+    }
+}
+
+static void select_parts(const reader *with, const formula *node, group *found) {
+    const battle *state = with->run->state;
+    thing whole = (thing)evaluate(with, node->arguments[0]);
+    const unit *who = thing_unit(state, whole);
+    int side = thing_side(state, whole);
+
+    if (node->op == OP_STATUSES) {
+        with->run->work += (int64_t)state->status_count;
+        for (size_t i = 0; i < state->status_count; i++) {
+            if (state->statuses[i].holder == whole && !state->statuses[i].ended) {
+                add(found, thing_make(THING_STATUS, i));
+            }
+        }
+    } else if (node->op == OP_SKILLS && who != NULL) {
+        for (size_t i = 0; i < who->skill_count; i++) {
+            add(found, thing_of_skill(who, i, who->skills[i].row));
+        }
+    } else if (node->op == OP_SLOTS && side != NO_SIDE) {
+        for (int slot = 1; slot <= formation_slot_count(state, side); slot++) {
+            add(found, thing_of_slot(side, slot));
+        }
+    }
+}
+
+static void keep_where(const reader *with, const formula *condition, group *found) {
+    reader each = *with;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        each.it = found->at[i];
+        if (evaluate(&each, condition) != 0) {
+            found->at[kept++] = each.it;
+        }
+    }
+    found->count = kept;
+}
+
+static fixed measure(const reader *with, const formula *node) {
+    return node != NULL ? fixed_clamp(evaluate(with, node), 0, SPACE_REACH) : 0;
+}
+
+area select_area(const reader *with, const shape_columns *shape) {
+    area measured = {0};
+    measured.radius = measure(with, shape->radius);
+    measured.length = measure(with, shape->length);
+    measured.width = measure(with, shape->width);
+    measured.angle = measure(with, shape->angle);
+    return measured;
+}
+
+static point locate_or(const reader *with, const formula *node, thing fallback) {
+    return context_locate(with->run, with->at, node != NULL ? (thing)evaluate(with, node) : fallback);
+}
+
+// Drops the candidates that the selector's `self`, `count` and shape rule out. Returns its origin.
+static point narrow(const reader *with, const selector_row *row, group *found) {
+    const battle *state = with->run->state;
+    const unit *owner = thing_unit(state, with->at->owner);
+    thing here = thing_make(THING_POINT, 0);
+
+    area shape = select_area(with, &row->shape);
+    shape.from = locate_or(with, row->origin, row->shape.kind == SHAPE_CIRCLE ? here : with->at->owner);
+    shape.to = locate_or(with, row->toward, here);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        thing candidate = found->at[i];
+        const unit *who = thing_as_unit(state, candidate);
+        bool excluded = who != NULL && ((!row->self && who == owner) || (row->count != NULL && !unit_can_see(owner, who)));
+        if (!excluded && (row->shape.kind == SHAPE_NONE ||
+                          space_contains(row->shape.kind, &shape, context_locate(with->run, with->at, candidate)))) {
+            found->at[kept++] = candidate;
+        }
+    }
+    found->count = kept;
+    return shape.from;
+}
+
+// Lower keys come first.
+static int64_t key_of(const reader *each, const selector_row *row, point origin, size_t place) {
+    switch (row->order) {
+    case ORDER_LAST:
+        return -(int64_t)place;
+    case ORDER_NEAREST:
+    case ORDER_FARTHEST: {
+        point spot = context_locate(each->run, each->at, each->it);
+        int64_t square = (spot.x - origin.x) * (spot.x - origin.x) + (spot.y - origin.y) * (spot.y - origin.y);
+        return row->order == ORDER_NEAREST ? square : -square;
+    }
+    case ORDER_LOWEST:
+        return evaluate(each, row->by);
+    default:
+        return -evaluate(each, row->by);
+    }
+}
+
+static void sort(const reader *with, const selector_row *row, point origin, group *found) {
+    int64_t keys[GROUP_MAX];
+    reader each = *with;
+    with->run->work += (int64_t)(found->count * found->count / 8);
+
+    for (size_t i = 0; i < found->count; i++) {
+        each.it = found->at[i];
+        int64_t key = key_of(&each, row, origin, i);
+        size_t place = i;
+        for (; place > 0 && keys[place - 1] > key; place--) {
+            keys[place] = keys[place - 1];
+            found->at[place] = found->at[place - 1];
+        }
+        keys[place] = key;
+        found->at[place] = each.it;
+    }
+}
+
+static void draw(const reader *with, const selector_row *row, size_t wanted, group *found) {
+    int64_t weights[GROUP_MAX];
+    thing candidates[GROUP_MAX];
+    size_t count = found->count;
+    reader each = *with;
+    for (size_t i = 0; i < count; i++) {
+        each.it = candidates[i] = found->at[i];
+        weights[i] = row->by != NULL ? fixed_max(0, evaluate(&each, row->by) / FIXED_ONE) : 1;
+    }
+
+    for (found->count = 0; found->count < wanted; found->count++) {
+        with->run->work += (int64_t)count;
+        size_t drawn = engine_draw(with->run, weights, count);
+        if (drawn >= count) {
+            return;
+        }
+        found->at[found->count] = candidates[drawn];
+        weights[drawn] = row->repeats ? weights[drawn] : 0;
+    }
+}
+
+static void run_selector(const reader *with, const selector_row *row, group *found) {
+    select_group(with, row->pool, found);
+    point origin = narrow(with, row, found);
+    if (row->filter != NULL) {
+        keep_where(with, row->filter, found);
+    }
+
+    size_t wanted = row->count != NULL ? (size_t)fixed_to_int(evaluate(with, row->count), 0, GROUP_MAX) : found->count;
+    if (row->order == ORDER_RANDOM) {
+        draw(with, row, wanted, found);
+    } else if (row->order != ORDER_FIRST) {
+        sort(with, row, origin, found);
+    }
+    found->count = found->count < wanted ? found->count : wanted;
+
+    ENGINE_NOTE(with->run, with->at, .kind = BATTLE_NOTE_SELECTOR, .row = row->head.id,
+                .detail = pack_order_names[row->order], .value = fixed_of((int64_t)found->count));
+}
+
+void select_group(const reader *with, const formula *node, group *found) {
+    found->count = 0;
+    if (with->run->work > WORK_MAX) {
+        return;
+    }
+
+    if (node->type == FORMULA_THING) {
+        found->at[0] = (thing)evaluate(with, node);
+        found->count = found->at[0] != NOTHING;
+        return;
+    }
+    switch (node->op) {
+    case OP_POOL:
+        select_pool(with, (formula_pool)node->value, found);
+        break;
+    case OP_SELECTOR:
+        run_selector(with, node->row, found);
+        break;
+    case OP_FILTER:
+        select_group(with, node->arguments[0], found);
+        keep_where(with, node->arguments[1], found);
+        break;
+    case OP_IF:
+        select_group(with, node->arguments[evaluate(with, node->arguments[0]) != 0 ? 1 : 2], found);
+        break;
+    case OP_NAMED:
+        select_group(with, node->arguments[0], found);
+        break;
+    default:
+        select_parts(with, node, found);
+        break;
+    }
+    with->run->work += (int64_t)found->count + 1;
+}
+
+void select_or(engine *run, const context *at, const formula *node, formula_pool fallback, group *found) {
+    reader with = {.run = run, .at = at};
+    if (node != NULL) {
+        select_group(&with, node, found);
+    } else {
+        select_pool(&with, fallback, found);
+    }
+}

@@ -1,0 +1,158 @@
+#include "battle/state.h"
+
+static unit *occupant(const battle *state, int side, int slot) {
+    for (size_t i = 0; slot != BENCH && i < state->unit_count; i++) {
+        unit *who = &state->units[i];
+        if (who->side == side && who->slot == slot) {
+            return who;
+        }
+    }
+    return NULL;
+}
+
+// A status is never held by another, so this needs no loop.
+static thing behind_status(const battle *state, thing what) {
+    const status *held = thing_as_status(state, what);
+    return held != NULL ? held->holder : what;
+}
+
+static int side_of_slot(thing slot) {
+    return (int)(slot >> THING_SIDE_SHIFT & 1);
+}
+
+unit *thing_unit(const battle *state, thing what) {
+    what = behind_status(state, what);
+    switch (thing_kind_of(what)) {
+    case THING_SKILL:
+        return thing_as_unit(state, thing_make(THING_UNIT, thing_index(what) >> THING_UNIT_SHIFT));
+    case THING_SLOT:
+        return occupant(state, side_of_slot(what), thing_slot_number(what));
+    default:
+        return thing_as_unit(state, what);
+    }
+}
+
+int thing_seat(const battle *state, thing what) {
+    what = behind_status(state, what);
+    if (thing_kind_of(what) == THING_SEAT) {
+        return thing_index(what) < state->seat_count ? (int)thing_index(what) : BATTLE_NO_SEAT;
+    }
+    const unit *who = thing_unit(state, what);
+    return who != NULL ? who->seat : BATTLE_NO_SEAT;
+}
+
+int thing_side(const battle *state, thing what) {
+    what = behind_status(state, what);
+    switch (thing_kind_of(what)) {
+    case THING_SIDE:
+        return (int)(what & 1);
+    case THING_SLOT:
+        return side_of_slot(what);
+    case THING_SEAT:
+        return thing_index(what) < state->seat_count ? state->seats[thing_index(what)].setup->side : NO_SIDE;
+    default: {
+        const unit *who = thing_unit(state, what);
+        return who != NULL ? who->side : NO_SIDE;
+    }
+    }
+}
+
+known_skill *thing_known(const battle *state, thing skill) {
+    unit *who = thing_kind_of(skill) == THING_SKILL ? thing_unit(state, skill) : NULL;
+    size_t index = thing_known_index(skill);
+    return who != NULL && index < who->skill_count ? &who->skills[index] : NULL;
+}
+
+bool thing_covers(const battle *state, thing holder, const unit *who) {
+    switch (thing_kind_of(holder)) {
+    case THING_UNIT:
+        return holder == thing_of_unit(who);
+    case THING_SLOT:
+        return holder == thing_of_slot(who->side, who->slot);
+    case THING_SEAT:
+        return who->seat != BATTLE_NO_SEAT && thing_seat(state, holder) == who->seat;
+    case THING_SIDE:
+        return thing_side(state, holder) == who->side;
+    default:
+        return thing_kind_of(holder) == THING_BATTLE;
+    }
+}
+
+thing thing_in_scope(const battle *state, thing what, resource_scope scope) {
+    switch (scope) {
+    case SCOPE_UNIT:
+        return thing_of_unit(thing_unit(state, what));
+    case SCOPE_SKILL:
+        return thing_known(state, what) != NULL ? what : NOTHING;
+    case SCOPE_STATUS:
+        return thing_as_status(state, what) != NULL ? what : NOTHING;
+    case SCOPE_PLAYER: {
+        int index = thing_seat(state, what);
+        return index != BATTLE_NO_SEAT ? thing_make(THING_SEAT, (size_t)index) : NOTHING;
+    }
+    case SCOPE_SIDE: {
+        int side = thing_side(state, what);
+        return side != NO_SIDE ? thing_make(THING_SIDE, (size_t)side) : NOTHING;
+    }
+    default:
+        return scope == SCOPE_BATTLE ? thing_make(THING_BATTLE, 0) : NOTHING;
+    }
+}
+
+fixed *thing_values(const battle *state, thing holder) {
+    const battle_pack *pack = state->pack;
+    size_t index = thing_index(holder);
+    switch (thing_kind_of(holder)) {
+    case THING_UNIT:
+        return state->units[index].values;
+    case THING_SKILL:
+        return state->units[index >> THING_UNIT_SHIFT].skill_values +
+               thing_known_index(holder) * pack->resources[SCOPE_SKILL].count;
+    case THING_STATUS:
+        return status_values(state, &state->statuses[index]);
+    case THING_SEAT:
+        return state->seats[index].values;
+    case THING_SIDE:
+        return state->side_values + index * pack->resources[SCOPE_SIDE].count;
+    case THING_BATTLE:
+        return state->values;
+    default:
+        return NULL;
+    }
+}
+
+bool unit_can_see(const unit *viewer, const unit *who) {
+    return viewer == NULL || viewer == who ||
+           !unit_is(who, viewer->side == who->side ? HIDDEN_FROM_ALLIES : HIDDEN_FROM_ENEMIES);
+}
+
+unit *unit_by_id(const battle *state, int id) {
+    for (size_t i = 0; i < state->unit_count; i++) {
+        if (state->units[i].id == id && state->units[i].presence != UNIT_CLEARED) {
+            return &state->units[i];
+        }
+    }
+    return NULL;
+}
+
+size_t unit_find_skill(const unit *who, const skill_row *skill) {
+    for (size_t i = 0; i < who->skill_count; i++) {
+        if (who->skills[i].row == skill->head.index) {
+            return i;
+        }
+    }
+    return NOT_KNOWN;
+}
+
+bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *item) {
+    if (who->seat == BATTLE_NO_SEAT) {
+        return NULL;
+    }
+    const seat *owner = &state->seats[who->seat];
+    for (size_t i = 0; i < owner->bag_count; i++) {
+        if (owner->bag[i].item == item) {
+            return &owner->bag[i];
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,388 @@
+// The data of a battle, private to the engine. snapshot.c walks every member that can change.
+#pragma once
+
+#include "battle/space.h"
+
+enum {
+    GROUP_MAX = 256,
+    BAG_MAX = 16,
+    OBJECTS_MAX = 32,
+    STATUSES_MAX = 4096,
+    KNOWN_MAX = PACK_UNIT_SKILLS_MAX + PACK_COMMON_SKILLS_MAX,
+    NOT_KNOWN = 31, // A skill that its user has no level or cooldown for.
+    BENCH = 0,
+    NO_SIDE = -1,
+};
+
+// Anything that a formula can name, as a kind and an index. Any value is safe to look up.
+typedef uint32_t thing;
+
+typedef enum thing_kind {
+    NOTHING, // As a kind, and as the only thing of that kind.
+    THING_UNIT,
+    THING_STATUS,
+    THING_SKILL,
+    THING_SLOT,
+    THING_SEAT,
+    THING_SIDE,
+    THING_BATTLE,
+    THING_POINT,
+    THING_EVENT,
+    THING_ACTION,
+} thing_kind;
+
+typedef struct group {
+    size_t count;
+    thing at[GROUP_MAX];
+} group;
+
+// A unit's intent, with its aim resolved.
+typedef struct intent {
+    thing skill; // NOTHING if there is none.
+    thing target;
+    point point;
+    int16_t option;
+    uint8_t slot; // Where the target stood.
+    uint8_t by;
+} intent;
+
+typedef enum cast_stage {
+    CAST_ANNOUNCE,
+    CAST_CONFIRM,
+    CAST_NEXT_STEP,
+    CAST_WIND_UP,
+    CAST_AWAIT_RELEASE,
+    CAST_RELEASE,
+    CAST_RECOVER,
+    CAST_FINISH,
+    CAST_DONE,
+} cast_stage;
+
+// A skill in progress: a walk through its tree, and through the timing of each leaf.
+typedef struct cast {
+    intent intent;
+    uint16_t path[PACK_TREE_DEPTH_MAX]; // Skills, from the root.
+    uint16_t next[PACK_TREE_DEPTH_MAX]; // The step that each will try next.
+    uint8_t depth;
+    uint8_t stage;
+    bool stopping; // It has been asked to end gracefully.
+    int action;
+    int released;
+    fixed remaining; // Of the present wait.
+} cast;
+
+typedef struct known_skill {
+    uint16_t row;
+    uint16_t level;
+    bool fresh; // Used in this turn, whose end its cooldown does not count.
+} known_skill;
+
+typedef enum unit_presence {
+    UNIT_PRESENT,
+    UNIT_FLED,
+    UNIT_CLEARED, // Its place in memory can be used again.
+} unit_presence;
+
+typedef struct unit {
+    const unit_row *row;
+    const char *name;
+    int id;
+    int level;
+    uint8_t index;
+    uint8_t side;
+    int8_t seat;
+    uint8_t slot;
+    uint8_t presence;
+    uint8_t views; // Who has been told of it; nobody until it has entered.
+    uint8_t skill_count;
+    uint8_t extra_turns;
+    bool alive;
+    bool summoned;
+    bool commanded; // By its seat.
+    bool has_turn;  // Still, in this round.
+    unsigned restrictions;
+    thing summoner;
+    int summoner_id;
+    int turns;
+    int tiebreak;
+
+    point position;
+    fixed distance; // Left to its next turn on the timeline.
+    fixed priority;
+    fixed order;
+    fixed damage_dealt;
+    fixed damage_taken;
+    fixed healing_done;
+    fixed healing_taken;
+
+    intent chosen;
+    intent queued;
+    cast cast; // The one that it is busy with, if `action` is not 0.
+
+    fixed *base;
+    fixed *stats;
+    fixed *values;
+    fixed *skill_values;
+    known_skill *skills;
+} unit;
+
+typedef struct trigger_limit {
+    uint16_t uses;
+    uint16_t ready_round;
+    int period; // The round, turn or action that `uses` counts in.
+} trigger_limit;
+
+// One that has ended stays readable until the stack is empty.
+typedef struct status {
+    const status_row *row;
+    int id;
+    thing holder;
+    thing source;
+    thing skill;
+    int source_id;
+    int applied_in; // The turn.
+    fixed to_tick;
+    bool timed;
+    bool passive;
+    bool active;
+    bool ended;
+    bool starting; // Its `on_start` has yet to run.
+    bool ending;   // Likewise, what follows its end.
+    uint8_t reason;
+} status;
+
+// A projectile or a field.
+typedef struct object {
+    const effect_row *effect; // That made it.
+    int id;
+    int action;
+    thing owner;
+    thing source;
+    thing skill;
+    thing target;
+    int source_id;
+    int pierce;
+    area area;
+    fixed pace; // A projectile's speed, or a field's interval.
+    fixed starts_at;
+    fixed ticks_at;
+    fixed ends_at;
+    uint64_t struck; // A bit for each unit's index.
+} object;
+
+typedef struct bag_entry {
+    const item_row *item;
+    int count;
+    int used;
+} bag_entry;
+
+typedef struct seat {
+    const battle_seat *setup;
+    int lead;
+    bool fled;
+    size_t bag_count;
+    bag_entry *bag;
+    fixed *values;
+    int64_t *rewards; // For each of the stage's assets.
+} seat;
+
+typedef enum phase {
+    PHASE_OPENING,
+    PHASE_ROUND_START,
+    PHASE_ROUND_CHOICE,
+    PHASE_ROUND_ORDER,
+    PHASE_BETWEEN_TURNS,
+    PHASE_TURN_CHOICE,
+    PHASE_TURN_ACTION,
+    PHASE_TURN_END,
+    PHASE_ROUND_END,
+    PHASE_ENDED,
+    PHASES,
+} phase;
+
+typedef enum ending {
+    ENDING_NONE,
+    ENDING_DEFEATED,
+    ENDING_CONDITION,
+    ENDING_EFFECT,
+    ENDING_ROUND_CAP,
+    ENDING_SURRENDER,
+} ending;
+
+// How much a battle has room for, which follows from its pack and setup.
+typedef struct room {
+    size_t units;
+    size_t skills; // For each unit.
+    size_t statuses;
+    size_t objects;
+    bool choices;
+} room;
+
+struct battle {
+    const battle_pack *pack;
+    const battle_setup *setup;
+    const stage_row *stage;
+    room room;
+    int players;    // On the first side.
+    int wave_count; // That the stage supplies.
+
+    uint64_t dice_position;
+    int steps;
+    phase phase;
+    ending ending;
+    int winner;
+    int round;
+    int wave;
+    int round_steps; // Turns and timers.
+    bool round_stopped;
+    fixed time;
+    fixed round_ends_at;
+    fixed last_turn_at;
+
+    thing actor; // Whose turn it is.
+    bool extra_turn;
+    bool turn_lost;
+    int free_actions;
+    uint64_t deciders;       // A bit for each unit's index.
+    const effect_row *asked; // The choice that the parked stack waits for.
+    struct parked_stack *parked;
+
+    // The numbers given out so far.
+    int last_unit;
+    int last_status;
+    int last_object;
+    int last_turn;
+    int last_action;
+    int last_hit;
+
+    size_t unit_count;
+    unit *units;
+    uint8_t lineup[BATTLE_UNITS_MAX]; // Derived: the units' indexes by side, slot and id.
+    size_t seat_count;
+    seat *seats;
+    size_t status_count;
+    status *statuses; // Oldest first.
+    fixed *status_values;
+    trigger_limit *status_limits;
+    size_t object_count;
+    object *objects;
+    fixed *side_values;
+    fixed *values;
+};
+
+enum {
+    THING_KIND_SHIFT = 28,
+    THING_UNIT_SHIFT = 21,
+    THING_KNOWN_SHIFT = 16,
+    THING_SIDE_SHIFT = 8,
+};
+
+static inline thing thing_make(thing_kind kind, size_t index) {
+    return (thing)kind << THING_KIND_SHIFT | (thing)index;
+}
+
+static inline thing_kind thing_kind_of(thing what) {
+    return (thing_kind)(what >> THING_KIND_SHIFT);
+}
+
+static inline size_t thing_index(thing what) {
+    return what & ((1U << THING_KIND_SHIFT) - 1);
+}
+
+static inline thing thing_of_unit(const unit *who) {
+    return who != NULL ? thing_make(THING_UNIT, who->index) : NOTHING;
+}
+
+static inline thing thing_of_status(const battle *state, const status *held) {
+    return thing_make(THING_STATUS, (size_t)(held - state->statuses));
+}
+
+static inline thing thing_of_slot(int side, int slot) {
+    return thing_make(THING_SLOT, (size_t)side << THING_SIDE_SHIFT | (size_t)slot);
+}
+
+// `known` is the place among the unit's skills that gives its level and cooldown, which for a step
+// of a tree is the root's.
+static inline thing thing_of_skill(const unit *who, size_t known, size_t row) {
+    return thing_make(THING_SKILL, (size_t)who->index << THING_UNIT_SHIFT | known << THING_KNOWN_SHIFT | row);
+}
+
+static inline size_t thing_known_index(thing skill) {
+    return skill >> THING_KNOWN_SHIFT & NOT_KNOWN;
+}
+
+static inline int thing_slot_number(thing slot) {
+    return (uint8_t)slot;
+}
+
+// These two give NULL for any other kind of thing.
+
+static inline unit *thing_as_unit(const battle *state, thing what) {
+    size_t index = what - thing_make(THING_UNIT, 0);
+    return index < state->unit_count ? &state->units[index] : NULL;
+}
+
+static inline status *thing_as_status(const battle *state, thing what) {
+    size_t index = what - thing_make(THING_STATUS, 0);
+    return index < state->status_count ? &state->statuses[index] : NULL;
+}
+
+static inline const skill_row *thing_skill_row(const battle *state, thing what) {
+    return thing_kind_of(what) == THING_SKILL ? pack_row(state->pack, TABLE_SKILLS, (uint16_t)what) : NULL;
+}
+
+// These find what a thing stands for: a slot's occupant, a status's holder, a unit's side.
+unit *thing_unit(const battle *state, thing what);
+int thing_side(const battle *state, thing what);
+int thing_seat(const battle *state, thing what);
+known_skill *thing_known(const battle *state, thing skill);
+
+// Whether a unit is the holder, or is in the slot, seat, side or battle that is.
+bool thing_covers(const battle *state, thing holder, const unit *who);
+
+// The one of this scope that a thing stands for, or NOTHING.
+thing thing_in_scope(const battle *state, thing what, resource_scope scope);
+
+// The resources of a thing that thing_in_scope gave, or NULL.
+fixed *thing_values(const battle *state, thing holder);
+
+static inline fixed *status_values(const battle *state, const status *held) {
+    size_t stride = state->pack->resources[SCOPE_STATUS].count;
+    return state->status_values + (size_t)(held - state->statuses) * stride;
+}
+
+static inline trigger_limit *status_limits(const battle *state, const status *held) {
+    return state->status_limits + (size_t)(held - state->statuses) * state->pack->status_limits;
+}
+
+static inline uint64_t unit_bit(const unit *who) {
+    return UINT64_C(1) << who->index;
+}
+
+static inline bool unit_is(const unit *who, restriction what) {
+    return (who->restrictions >> what & 1) != 0;
+}
+
+// Alive and on the field.
+static inline bool unit_stands(const unit *who) {
+    return who != NULL && who->alive && who->slot != BENCH;
+}
+
+static inline bool unit_is_busy(const unit *who) {
+    return who->cast.action != 0;
+}
+
+static inline unit *unit_in_line(const battle *state, size_t place) {
+    return &state->units[state->lineup[place]];
+}
+
+bool unit_can_see(const unit *viewer, const unit *who);
+
+// A unit that has not been cleared away, or NULL.
+unit *unit_by_id(const battle *state, int id);
+
+// Its index among the unit's skills, or NOT_KNOWN.
+size_t unit_find_skill(const unit *who, const skill_row *skill);
+
+// The entry of the unit's seat, or NULL.
+bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *item);

@@ -1,0 +1,116 @@
+// Writes the fields of events, states and prompts. An event that changes the state is written by
+// the same functions as that part of the state, so the two cannot drift apart.
+#pragma once
+
+#include "battle/engine.h"
+
+// Every view sees the new field, unless the caller narrows its `views`.
+static inline battle_field *tell_field(engine *run, const char *key, battle_field_type type) {
+    if (run->field_count == FIELDS_MAX) {
+        run->fault = "too much happened at once";
+        run->field_count--;
+    }
+    battle_field *field = &run->fields[run->field_count++];
+    field->key = key;
+    field->key_length = (uint8_t)(key != NULL ? strlen(key) : 0);
+    field->type = (uint8_t)type;
+    field->views = ALL_VIEWS;
+    return field;
+}
+
+static inline battle_field *tell_value(engine *run, const char *key, battle_field_type type, int64_t value) {
+    battle_field *field = tell_field(run, key, type);
+    field->value = value;
+    return field;
+}
+
+static inline battle_field *tell_integer(engine *run, const char *key, int64_t value) {
+    return tell_value(run, key, BATTLE_FIELD_INTEGER, value);
+}
+
+static inline battle_field *tell_number(engine *run, const char *key, fixed value) {
+    return tell_value(run, key, BATTLE_FIELD_NUMBER, value);
+}
+
+static inline void tell_flag(engine *run, const char *key, bool value) {
+    tell_value(run, key, BATTLE_FIELD_FLAG, value);
+}
+
+static inline void tell_name(engine *run, const char *key, const char *name) {
+    tell_field(run, key, BATTLE_FIELD_NAME)->text = name;
+}
+
+static inline void tell_text(engine *run, const char *key, const char *text) {
+    tell_field(run, key, BATTLE_FIELD_TEXT)->text = text;
+}
+
+static inline battle_field *tell_object(engine *run, const char *key) {
+    return tell_field(run, key, BATTLE_FIELD_OBJECT);
+}
+
+static inline battle_field *tell_list(engine *run, const char *key) {
+    return tell_field(run, key, BATTLE_FIELD_LIST);
+}
+
+static inline void tell_end(engine *run, battle_field *opened) {
+    bool is_list = opened->type == BATTLE_FIELD_LIST;
+    battle_field *end = tell_field(run, NULL, is_list ? BATTLE_FIELD_LIST_END : BATTLE_FIELD_OBJECT_END);
+    opened->value = end - opened;
+}
+
+// The id of a thing that is a unit, for those who can see it; else nothing.
+static inline void tell_unit(engine *run, const char *key, thing what) {
+    const unit *who = thing_as_unit(run->state, what);
+    if (who != NULL) {
+        tell_integer(run, key, who->id)->views = who->views;
+    }
+}
+
+static inline void tell_point(engine *run, point spot) {
+    tell_number(run, "x", spot.x);
+    tell_number(run, "y", spot.y);
+}
+
+// Who may see what is this visible, of a thing.
+uint8_t tell_views(const engine *run, thing holder, visibility visible);
+
+// Opens an event, which `cause` may be NULL for. One that nobody sees is dropped as it is closed.
+battle_field *tell_event(engine *run, const context *cause, const char *kind, uint8_t views);
+void tell_event_end(engine *run, battle_field *event);
+
+// Opens an event that happens to the context's target, with `source` and `target`.
+battle_field *tell_event_on(engine *run, const context *cause, const char *kind);
+
+// Opens the `set` of an entry of a list.
+battle_field *tell_set(engine *run, const char *list, int id);
+void tell_remove(engine *run, const char *list, int id);
+
+// Whole events.
+void tell_limit(engine *run, const context *cause, const char *reason);
+void tell_skip(engine *run, const unit *who, const char *reason);
+void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason);
+void tell_time(engine *run);
+void tell_order(engine *run);
+void tell_place(engine *run, const context *cause, const unit *who);
+void tell_status(engine *run, const context *cause, const status *held, bool is_new, uint8_t views);
+void tell_status_end(engine *run, const context *cause, const status *held, end_reason reason, uint8_t views);
+void tell_bag(engine *run, const context *cause, int seat_index, const item_row *used);
+
+// Moves a unit, with its statuses, into and out of views, so that `views` are those that have it.
+void tell_unit_views(engine *run, const context *cause, unit *who, uint8_t views);
+
+// Who may see a unit that is present.
+uint8_t tell_views_of(const unit *who);
+
+// describe.c: the members of the state's parts.
+void describe_unit(engine *run, const unit *who);
+void describe_restrictions(engine *run, const unit *who);
+void describe_casting(engine *run, const unit *who);
+void describe_status(engine *run, const status *held);
+void describe_status_numbers(engine *run, const status *held);
+void describe_bag(engine *run, const seat *owner);
+void describe_object(engine *run, const object *flying);
+void describe_order(engine *run);
+
+// The designers' resources of a holder, as members.
+void describe_resources(engine *run, resource_scope scope, thing holder);
