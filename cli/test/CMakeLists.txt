@@ -1,0 +1,1 @@
+turnstone_command(test turnstone_compiler turnstone_content turnstone_protocol)
