@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 
 static const cli_command *const commands[] = {
+    &serve_command,
     &completion_command,
     &manual_command,
     NULL,

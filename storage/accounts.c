@@ -54,6 +54,14 @@ static const storage_history_entry *read_unacknowledged(sql *db, const sql_value
     return entry;
 }
 
+static void read_sanctions(sql *db, storage_account *account) {
+    for (int kind = 0; kind < SANCTION_KINDS; kind++) {
+        account->sanction_ends_unix_ms[kind] =
+            sql_query_integer(db, "SELECT ends_at FROM sanctions WHERE kind = ?1 AND player = ?2",
+                              SQL_VALUES(sql_integer(kind), sql_text(account->id)));
+    }
+}
+
 static const void *load_account(sql *db, const sql_value *id) {
     sql_rows *rows =
         sql_query(db, "SELECT id, name, portrait, level, roster FROM players WHERE id = ?1", id);
@@ -69,6 +77,7 @@ static const void *load_account(sql *db, const sql_value *id) {
     account->roster = sql_get_text(rows, 4);
     account->assets = read_assets(db, id);
     account->unacknowledged = read_unacknowledged(db, id);
+    read_sanctions(db, account);
     return account;
 }
 
@@ -132,6 +141,10 @@ void storage_token_add(storage_batch *batch, const storage_token *token) {
 void storage_token_revoke(storage_batch *batch, const uint8_t digest[STORAGE_DIGEST_BYTES]) {
     sql_queue_write(batch, "DELETE FROM tokens WHERE selector = ?1",
                     SQL_VALUES(digest_value(digest, SELECTOR_BYTES)));
+}
+
+void storage_tokens_revoke_all(storage_batch *batch, const char *player) {
+    sql_queue_write(batch, "DELETE FROM tokens WHERE player = ?1", SQL_VALUES(sql_text(player)));
 }
 
 void storage_pay(storage_batch *batch, const storage_payment *payment) {

@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "battle/pack.h"
 #include "storage/batch.h"
+#include "storage/sanctions.h"
 
 enum {
     STORAGE_DIGEST_BYTES = 32,
@@ -31,7 +32,8 @@ typedef struct storage_account {
 
     // Filled in by reads.
     battle_amounts assets;
-    const storage_history_entry *unacknowledged; // Their last battle, or NULL.
+    const storage_history_entry *unacknowledged;   // Their last battle, or NULL.
+    int64_t sanction_ends_unix_ms[SANCTION_KINDS]; // 0 for none.
 } storage_account;
 
 typedef struct storage_token {
@@ -68,6 +70,7 @@ void storage_account_load_by_token(storage_batch *batch, const uint8_t digest[ST
 
 void storage_token_add(storage_batch *batch, const storage_token *token);
 void storage_token_revoke(storage_batch *batch, const uint8_t digest[STORAGE_DIGEST_BYTES]);
+void storage_tokens_revoke_all(storage_batch *batch, const char *player);
 
 void storage_pay(storage_batch *batch, const storage_payment *payment);
 

@@ -21,8 +21,32 @@ typedef struct serve_settings {
 
 // clang-format off
 static const cli_option options[] = {
-    {.name = "listen", .kind = CLI_TEXT, SHELL(listen), .argument = "HOST:PORT",
+    {.name = "listen", .kind = CLI_TEXT, SHELL(ports.listen), .argument = "HOST:PORT",
      .fallback = "127.0.0.1:7400", .help = "Where TCP clients connect. Port 0 picks a free one."},
+    {.name = "web", .kind = CLI_TEXT, SHELL(ports.web), .argument = "HOST:PORT",
+     .fallback = "127.0.0.1:7401",
+     .help = "Where WebSocket clients connect, at /ws, and the page is served. Or `off`."},
+    {.name = "admin", .kind = CLI_TEXT, SHELL(ports.admin), .argument = "HOST:PORT",
+     .fallback = "127.0.0.1:7402",
+     .help = "Where health, metrics, the API and the operator's page are served. Or `off`. "
+             "Off loopback it uses TLS."},
+    {.name = "admin-insecure", .kind = CLI_SWITCH, SHELL(ports.admin_insecure),
+     .help = "Serve --admin without TLS even off loopback."},
+    {.name = "admin-token-file", .kind = CLI_TEXT, SHELL(admin.admin_token_file),
+     .argument = "FILE", .help = "Tokens that open the whole API, one a line."},
+    {.name = "backend-token-file", .kind = CLI_TEXT, SHELL(admin.backend_token_file),
+     .argument = "FILE",
+     .help = "Tokens that open battles, results, rosters and grants, one a line."},
+    {.name = "tls-cert", .kind = CLI_TEXT, SHELL(ports.tls_cert), .argument = "FILE",
+     .help = "A PEM certificate chain, which turns on TLS for --listen and --web."},
+    {.name = "tls-key", .kind = CLI_TEXT, SHELL(ports.tls_key), .argument = "FILE",
+     .help = "Its PEM key."},
+    {.name = "origins", .kind = CLI_TEXT, SHELL(ports.origins), .argument = "LIST",
+     .help = "Other sites whose pages may open a WebSocket: https://a.example,https://b.example. "
+             "Or * for any."},
+    {.name = "trusted-proxies", .kind = CLI_TEXT, SHELL(ports.trusted_proxies), .argument = "LIST",
+     .help = "Addresses and ranges whose X-Forwarded-For is believed: 127.0.0.1,10.0.0.0/8."},
+
     {.name = "data", .kind = CLI_TEXT, SHELL(data), .argument = "DIR",
      .fallback = "turnstone-data", .help = "The folder of the database."},
     {.name = "content", .kind = CLI_TEXT, SHELL(game.folder), .argument = "DIR",
@@ -56,10 +80,12 @@ static const cli_option options[] = {
      .fallback = "20",
      .help = "Requests a second for each connection, with a burst of twice that. 0 turns off "
              "every rate and per-address limit, for load tests."},
-    {.name = "max-connections", .kind = CLI_INTEGER, SHELL(connections_max), .fallback = "0",
+    {.name = "max-connections", .kind = CLI_INTEGER, SHELL(ports.connections_max),
+     .fallback = "0",
      .help = "The most players' connections. 0 for as many as the limit on open files allows."},
-    {.name = "max-connections-per-address", .kind = CLI_INTEGER, SHELL(connections_per_address_max),
-     .fallback = "256", .help = "The most from one IPv4 address or IPv6 /64. 0 for no limit."},
+    {.name = "max-connections-per-address", .kind = CLI_INTEGER,
+     SHELL(ports.connections_per_address_max), .fallback = "256",
+     .help = "The most from one IPv4 address or IPv6 /64. 0 for no limit."},
     {.name = "max-guests-per-address", .kind = CLI_INTEGER, SHELL(core.guests_per_address),
      .maximum = GUESTS_PER_ADDRESS_MAX, .fallback = "600",
      .help = "The most new guests in an hour from one address. 0 for no limit."},
@@ -85,6 +111,9 @@ static int run(void *parsed, cli_operands operands) {
     log_configure((log_level)settings->log_level, (log_format)settings->log_format);
 
     failure why = {0};
+    if (!ports_check(&settings->shell.ports, &why)) {
+        return cli_misuse("%s", why.message);
+    }
     return shell_run(&settings->shell, &why) ? CLI_SUCCESS : cli_fail("%s", why.message);
 }
 

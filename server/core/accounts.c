@@ -7,6 +7,7 @@
 #include "protocol/fields.h"
 #include "server/core/players.h"
 #include "server/core/rate.h"
+#include "server/core/sanctions.h"
 #include "server/core/sessions.h"
 
 #define HOUR_US INT64_C(3600000000)
@@ -79,6 +80,10 @@ static void admit(const struct request *request, struct player *player,
 
 static void admit_with_new_token(const struct request *request, struct player *player,
                                  int64_t expires_unix_ms) {
+    if (!sanctions_check(request, player, SANCTION_BAN)) {
+        return;
+    }
+
     uint8_t secret[TOKEN_BYTES];
     buffer token = {0};
     core_random(request->core, secret, sizeof secret);
@@ -129,7 +134,10 @@ static void on_token_checked(struct request *request, const void *account) {
 
     uint8_t digest[STORAGE_DIGEST_BYTES];
     digest_token(json_string_or(request->body, "token", ""), digest);
-    admit(request, players_adopt(request->core, account), digest, NULL);
+    struct player *player = players_adopt(request->core, account);
+    if (sanctions_check(request, player, SANCTION_BAN)) {
+        admit(request, player, digest, NULL);
+    }
 }
 
 static void log_in_with_token(struct request *request) {

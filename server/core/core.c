@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "server/core/battles/battles.h"
 #include "server/core/outbox.h"
 #include "server/core/packs.h"
 #include "server/core/players.h"
@@ -146,6 +147,24 @@ void core_set_pack(struct core *core, battle_pack *pack) {
 
 void core_set_disk_low(struct core *core, bool low) {
     core->disk_low = low;
+}
+
+void core_set_draining(struct core *core, bool draining) {
+    core->draining = draining;
+}
+
+bool core_is_draining(const struct core *core) {
+    return core->draining;
+}
+
+bool core_is_drained(const struct core *core) {
+    return core->draining && battles_count(core) == 0;
+}
+
+void core_call(struct core *core, void (*work)(void *context), void *context) {
+    begin_input(core);
+    work(context);
+    end_input(core);
 }
 
 const char *core_running_battle(const struct core *core) {

@@ -94,6 +94,14 @@ void core_set_pack(struct core *core, battle_pack *pack);
 // While the disk is low, new accounts and battles are refused so that live ones can finish.
 void core_set_disk_low(struct core *core, bool low);
 
+// While it is draining, new battles are refused. It is drained when none is left.
+void core_set_draining(struct core *core, bool draining);
+bool core_is_draining(const struct core *core);
+bool core_is_drained(const struct core *core);
+
+// Runs `work`, which may use the core's parts, as one input.
+void core_call(struct core *core, void (*work)(void *context), void *context);
+
 // The id of the battle whose rules are running at this instant, or NULL. Safe in a signal handler.
 const char *core_running_battle(const struct core *core);
 

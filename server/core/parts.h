@@ -33,6 +33,7 @@ struct core {
     bool ready;
     bool stopping;
     bool disk_low;
+    bool draining;
     const char *volatile running_battle;
 
     struct timers *timers;

@@ -69,6 +69,8 @@ static void fill(struct player *player, const storage_account *account) {
     player->portrait = memory_string(account->portrait);
     player->fixed_level = account->level;
     player->roster = memory_string(account->roster);
+    memcpy(player->sanction_ends_unix_ms, account->sanction_ends_unix_ms,
+           sizeof player->sanction_ends_unix_ms);
     for (size_t i = 0; i < account->assets.count; i++) {
         players_add_asset(player, account->assets.entries[i].asset,
                           account->assets.entries[i].count);

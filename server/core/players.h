@@ -27,6 +27,7 @@ struct player {
     char *roster; // JSON, which roster.h reads.
     battle_amount *assets;
     size_t asset_count;
+    int64_t sanction_ends_unix_ms[SANCTION_KINDS];
 
     struct battle_host *battle; // Or NULL.
     int seat;

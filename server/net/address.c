@@ -49,12 +49,22 @@ static bool split_port(slice text, slice *host, unsigned *port) {
     return parse_number(digits, PORT_MAX, port);
 }
 
-bool address_resolve(const char *text, struct sockaddr_storage *address, failure *why) {
-    slice host;
+static bool find_host(const char *text, slice *host, failure *why) {
     unsigned port = 0;
-    if (!split_port(slice_of(text), &host, &port)) {
-        return failure_set(why, "\"%s\" is not HOST:PORT, such as 127.0.0.1:7400 or [::]:7400",
-                           text);
+
+    return split_port(slice_of(text), host, &port) ||
+           failure_set(why, "\"%s\" is not HOST:PORT, such as 127.0.0.1:7400 or [::]:7400", text);
+}
+
+bool net_check_address(const char *address, failure *why) {
+    slice host;
+    return find_host(address, &host, why);
+}
+
+bool address_resolve(const char *text, struct sockaddr_storage *address, failure *why) {
+    slice host = {0};
+    if (!find_host(text, &host, why)) {
+        return false;
     }
 
     char *name = memory_copy(host.data, host.length);

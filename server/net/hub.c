@@ -35,6 +35,15 @@ static void complete_settings(net_settings *settings) {
     settings->connections_max = or_default(settings->connections_max, room);
 }
 
+bool net_check_lists(const char *origins, const char *trusted_proxies, failure *why) {
+    ip_ranges proxies = {0};
+    bool good =
+        upgrade_check_origins(origins, why) && ip_ranges_parse(trusted_proxies, &proxies, why);
+
+    free(proxies.items);
+    return good;
+}
+
 net *net_new(uv_loop_t *loop, const net_settings *settings, failure *why) {
     ip_ranges proxies;
     if (!upgrade_check_origins(settings->origins, why) ||

@@ -88,6 +88,10 @@ typedef struct net_statistics {
     uint64_t writes;
 } net_statistics;
 
+// These check the form of "HOST:PORT", and of the settings' two lists, ahead of their use.
+MUST_USE bool net_check_address(const char *address, failure *why);
+MUST_USE bool net_check_lists(const char *origins, const char *trusted_proxies, failure *why);
+
 // Also ignores SIGPIPE and raises the soft limit on open files. Returns NULL if a list is
 // malformed. The settings are copied.
 net *net_new(uv_loop_t *loop, const net_settings *settings, failure *why);
@@ -130,9 +134,15 @@ void net_close(net_connection *connection, slice farewell);
 
 net_statistics net_get_statistics(const net *hub);
 
+// Sums net_unsent_bytes, visiting every connection.
+size_t net_all_unsent_bytes(const net *hub);
+
 // Loads a PEM certificate chain and its key, for TLS 1.2 and later. Returns NULL on failure.
 net_tls *net_tls_new(const char *certificate_path, const char *key_path, failure *why);
 
 // Reads the same files again, for new connections. On failure the old certificate stays.
 MUST_USE bool net_tls_reload(net_tls *tls, failure *why);
+
+// When the certificate in use expires.
+int64_t net_tls_expiry_unix_s(const net_tls *tls);
 void net_tls_free(net_tls *tls);

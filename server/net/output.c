@@ -45,6 +45,16 @@ size_t net_unsent_bytes(const net_connection *connection) {
     return connection->plain.length + connection->wire.length + connection->socket.write_queue_size;
 }
 
+size_t net_all_unsent_bytes(const net *hub) {
+    const net_connection *connection = NULL;
+    size_t total = 0;
+
+    DL_FOREACH (hub->admitted, connection) {
+        total += net_unsent_bytes(connection);
+    }
+    return total;
+}
+
 // When a connection closes, libuv calls this before it calls the close callback.
 static void on_written(uv_write_t *request, int status) {
     net_connection *connection = CONTAINER_OF(request->handle, net_connection, socket);

@@ -129,6 +129,13 @@ net_tls *net_tls_new(const char *certificate_path, const char *key_path, failure
     return tls;
 }
 
+int64_t net_tls_expiry_unix_s(const net_tls *tls) {
+    const X509 *certificate = SSL_CTX_get0_certificate(tls->context);
+    struct tm parts = {0};
+
+    return ASN1_TIME_to_tm(X509_get0_notAfter(certificate), &parts) == 1 ? timegm(&parts) : 0;
+}
+
 void net_tls_free(net_tls *tls) {
     if (tls == NULL) {
         return;

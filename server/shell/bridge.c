@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/log.h"
+#include "server/shell/pump.h"
 
 enum {
     NANOSECONDS_PER_MS = 1000000,
@@ -69,7 +70,7 @@ const core_host bridge_host = {
 };
 
 static struct core *core_of(void *context) {
-    return *(struct core **)context;
+    return ((pump *)context)->core;
 }
 
 static session_id session_of(void *user) {
@@ -82,6 +83,7 @@ static void *on_opened(void *context, net_connection *connection, const net_peer
 
 static void on_message(void *context, void *user, slice text) {
     core_receive(core_of(context), session_of(user), text);
+    pump_note_steps(context);
 }
 
 static void on_alive(void *context, void *user) {

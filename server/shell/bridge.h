@@ -6,5 +6,5 @@
 
 extern const core_host bridge_host;
 
-// Their context is the address of a pointer to the core.
+// Their context is the pump.
 extern const net_callbacks bridge_callbacks;

@@ -3,6 +3,46 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "server/core/parts.h"
+
+typedef struct step_mark {
+    int64_t resolved_us;
+    uint64_t count;
+} step_mark;
+
+void pump_note_steps(pump *self) {
+    uint64_t steps = self->core->counters.turns;
+
+    if (steps != self->steps_noted) {
+        step_mark mark = {histogram_now_us(), steps - self->steps_noted};
+        buffer_append(&self->open_steps, &mark, sizeof mark);
+        self->steps_noted = steps;
+    }
+}
+
+static void measure_commit(pump *self, const storage_batch *batch) {
+    int64_t now_us = histogram_now_us();
+    if (storage_batch_writes(batch)) {
+        histogram_add(&self->commit_time, now_us - self->submitted_us, 1);
+    }
+    self->submitted_us = 0;
+
+    for (size_t at = 0; at < self->out_steps.length; at += sizeof(step_mark)) {
+        step_mark mark;
+        memcpy(&mark, self->out_steps.data + at, sizeof mark);
+        histogram_add(&self->turn_latency, now_us - mark.resolved_us, mark.count);
+    }
+    self->out_steps.length = 0;
+}
+
+static void submit(pump *self, storage_batch *batch) {
+    buffer emptied = self->out_steps;
+    self->out_steps = self->open_steps;
+    self->open_steps = emptied;
+
+    self->submitted_us = histogram_now_us();
+    storage_thread_submit(self->thread, batch);
+}
 
 static void on_batch_finished(void *context, storage_batch *batch, const failure *why) {
     pump *self = context;
@@ -11,6 +51,8 @@ static void on_batch_finished(void *context, storage_batch *batch, const failure
         log_error("a commit failed, so the server exits without confirming it: %s", why->message);
         _Exit(EXIT_FAILURE);
     }
+
+    measure_commit(self, batch);
     core_batch_committed(self->core, batch);
 }
 
@@ -48,6 +90,8 @@ static void stop(pump *self) {
     uv_close((uv_handle_t *)&self->before_wait, NULL);
     uv_close((uv_handle_t *)&self->alarm, NULL);
     uv_close((uv_handle_t *)&self->busy, NULL);
+    buffer_free(&self->open_steps);
+    buffer_free(&self->out_steps);
     self->drained(self);
 }
 
@@ -58,15 +102,17 @@ static void on_before_wait(uv_prepare_t *before_wait) {
         return;
     }
 
+    pump_note_steps(self);
     storage_batch *batch = core_take_batch(self->core);
     if (batch != NULL) {
-        storage_thread_submit(self->thread, batch);
+        submit(self, batch);
     }
     set_alarm(self);
 }
 
 void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store) {
     self->core = core;
+    self->steps_noted = core->counters.turns;
     self->thread = storage_thread_start(loop, store, on_batch_finished, self);
 
     uv_timer_init(loop, &self->alarm);

@@ -3,6 +3,7 @@
 // there is to group commit.
 #pragma once
 
+#include "server/admin/histogram.h"
 #include "server/core/core.h"
 #include "server/shell/storage_thread.h"
 
@@ -15,9 +16,20 @@ typedef struct pump {
     uv_timer_t alarm;
     uv_idle_t busy;
     uint64_t alarm_ms;
+
+    histogram commit_time;
+    histogram turn_latency;
+    int64_t submitted_us; // When the batch that is out went; 0 if none is.
+    uint64_t steps_noted;
+    buffer open_steps; // When the steps of the next batch were resolved...
+    buffer out_steps;  // ...and those of the one that is out.
 } pump;
 
 void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store);
+
+// Starts the clock of any steps that the latest input has resolved. The pump also looks by itself,
+// but only at the end of the loop's turn.
+void pump_note_steps(pump *self);
 
 // Once no batch is left, stops and calls `drained`. The pump must last until the loop has run out.
 void pump_drain(pump *self, void (*drained)(pump *self));

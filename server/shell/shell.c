@@ -5,54 +5,148 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "base/memory.h"
 #include "battle/compiler/compiler.h"
 #include "server/shell/bridge.h"
 #include "server/shell/disk.h"
+#include "server/shell/pulse.h"
 #include "server/shell/pump.h"
 #include "server/shell/quarantine.h"
 #include "server/shell/reload.h"
+#include "server/shell/service.h"
 
-static const int handled_signals[] = {SIGTERM, SIGINT, SIGHUP};
+static const int handled_signals[] = {SIGTERM, SIGINT, SIGHUP, SIGUSR1};
 
 typedef struct shell {
     const shell_settings *settings;
     uv_loop_t loop;
     storage *store;
-    net *hub;
+    ports listeners;
     struct core *core;
     char *quarantined;
-    char tcp_address[NET_ADDRESS_SIZE];
+    admin *api;
+    int64_t started_unix_ms;
 
     pump motor;
+    pulse heartbeat;
     disk_watch disk;
     reloader reloads;
     uv_signal_t signals[COUNT_OF(handled_signals)];
     bool stopping;
+    bool reload_failed;
 } shell;
 
-static bool listen_for_players(shell *self, failure *why) {
-    const shell_settings *settings = self->settings;
-    bool limited = settings->core.rate_limit > 0;
-    net_settings transport = {
-        .callbacks = bridge_callbacks,
-        .context = &self->core,
-        .connections_max = settings->connections_max,
-        .connections_per_address_max = limited ? settings->connections_per_address_max : 0,
-    };
+typedef struct reload_errand {
+    shell *owner;
+    admin_reload_callback *finished; // Or NULL.
+    void *asker;
+    buffer problems;
+} reload_errand;
 
-    self->hub = net_new(&self->loop, &transport, why);
-    return self->hub != NULL &&
-           net_listen_tcp(self->hub, settings->listen, NULL, self->tcp_address, why);
+static void tell_service_ready(const shell *self) {
+    if (!self->stopping) {
+        service_tell_ready(core_is_draining(self->core) ? "Draining" : "Serving");
+    }
 }
 
-// Nobody is served yet, so recovery's batches run right here.
-static bool recover(shell *self, battle_pack *pack, failure *why) {
+static void on_tables_reloaded(void *context, const char *hash, const char *report) {
+    reload_errand *errand = context;
+    shell *self = errand->owner;
+    if (hash == NULL) {
+        buffer_format(&errand->problems, "The tables stay as they were: %s", report);
+    }
+
+    failure why;
+    failure_set(&why, "%s", buffer_text(&errand->problems));
+    self->reload_failed = errand->problems.length > 0;
+    tell_service_ready(self);
+    if (errand->finished != NULL) {
+        errand->finished(errand->asker, self->reload_failed ? &why : NULL);
+    }
+    buffer_free(&errand->problems);
+    free(errand);
+}
+
+static void note_reload(reload_errand *errand, const char *what, bool done, const failure *why) {
+    if (done) {
+        log_info("reloaded the %s", what);
+    } else {
+        log_error("keeping the old %s: %s", what, why->message);
+        buffer_format(&errand->problems, "Keeping the old %s: %s\n", what, why->message);
+    }
+}
+
+// Each part stands alone, so that a mistake in a table cannot keep a leaked token alive.
+static void reload(void *context, admin_reload_callback *finished, void *asker) {
+    shell *self = context;
+    reload_errand *errand = memory_new(1, sizeof *errand);
+    *errand = (reload_errand){.owner = self, .finished = finished, .asker = asker};
+    service_tell_reloading();
+
+    failure why;
+    const admin_settings *tokens = &self->settings->admin;
+    if (tokens->admin_token_file != NULL || tokens->backend_token_file != NULL) {
+        note_reload(errand, "tokens", admin_reload_tokens(self->api, &why), &why);
+    }
+    if (self->listeners.tls != NULL) {
+        note_reload(errand, "certificate", net_tls_reload(self->listeners.tls, &why), &why);
+    }
+    reloader_request(&self->reloads, on_tables_reloaded, errand);
+}
+
+static void set_draining(void *context, bool draining) {
+    shell *self = context;
+
+    if (draining != core_is_draining(self->core)) {
+        log_info("%s", draining ? "draining: refusing new battles, and stopping after the last"
+                                : "no longer draining");
+        core_set_draining(self->core, draining);
+        tell_service_ready(self);
+    }
+}
+
+static void take_readings(void *context, admin_readings *readings) {
+    const shell *self = context;
+    const net_tls *tls = self->listeners.tls;
+    int64_t submitted_us = self->motor.submitted_us;
+
+    *readings = (admin_readings){
+        .net = net_get_statistics(self->listeners.hub),
+        .unsent_bytes = net_all_unsent_bytes(self->listeners.hub),
+        .turn_latency = self->motor.turn_latency,
+        .commit_time = self->motor.commit_time,
+        .loop_lag = self->heartbeat.lag,
+        .storage_wait_us = submitted_us != 0 ? histogram_now_us() - submitted_us : 0,
+        .disk_free_bytes = self->disk.free_bytes,
+        .started_unix_ms = self->started_unix_ms,
+        .certificate_expiry_unix_s = tls != NULL ? net_tls_expiry_unix_s(tls) : 0,
+        .reload_failed = self->reload_failed,
+    };
+}
+
+static bool open_ports(shell *self, failure *why) {
+    admin_host host = {self, take_readings, reload, set_draining};
+    self->api = admin_new(self->core, &host, &self->settings->admin, why);
+
+    ports_settings settings = self->settings->ports;
+    if (self->settings->core.rate_limit == 0) {
+        settings.connections_per_address_max = 0;
+    }
+    net_settings transport = {.callbacks = bridge_callbacks, .context = &self->motor};
+    return self->api != NULL &&
+           ports_open(&self->listeners, &self->loop, &settings, transport, self->api, why);
+}
+
+static void make_core(shell *self, battle_pack *pack) {
     core_settings settings = self->settings->core;
     self->quarantined = quarantine_read(self->settings->data);
     settings.quarantined = self->quarantined;
     self->core = core_new(&bridge_host, &settings, pack);
     quarantine_watch(self->settings->data, self->core);
+}
 
+// Nobody is served yet, so recovery's batches run right here.
+static bool recover(shell *self, failure *why) {
     for (storage_batch *batch = NULL; (batch = core_take_batch(self->core)) != NULL;) {
         if (!storage_run(self->store, batch, why)) {
             storage_batch_free(batch);
@@ -68,7 +162,8 @@ static bool recover(shell *self, battle_pack *pack, failure *why) {
 
 static void on_drained(pump *motor) {
     shell *self = CONTAINER_OF(motor, shell, motor);
-    net_stop(self->hub);
+    net_stop(self->listeners.hub);
+    pulse_stop(&self->heartbeat);
     disk_watch_stop(&self->disk);
 }
 
@@ -76,16 +171,30 @@ static void begin_stopping(shell *self) {
     if (!self->stopping) {
         log_info("saving and stopping");
         self->stopping = true;
+        service_tell_stopping();
         reloader_stop(&self->reloads);
         core_stop(self->core);
         pump_drain(&self->motor, on_drained);
     }
 }
 
+static void on_heartbeat(pulse *heartbeat) {
+    shell *self = CONTAINER_OF(heartbeat, shell, heartbeat);
+    if (core_is_drained(self->core)) {
+        begin_stopping(self);
+    }
+}
+
 static void on_signal(uv_signal_t *handle, int signal_number) {
     shell *self = handle->data;
+    if (self->stopping) {
+        return;
+    }
+
     if (signal_number == SIGHUP) {
-        reloader_request(&self->reloads, NULL, NULL);
+        reload(self, NULL, NULL);
+    } else if (signal_number == SIGUSR1) {
+        set_draining(self, true);
     } else {
         begin_stopping(self);
     }
@@ -146,14 +255,14 @@ static bool start(shell *self, failure *why) {
     if (pack == NULL) {
         return false;
     }
-    if (!listen_for_players(self, why)) {
-        compiler_pack_free(pack);
+    make_core(self, pack);
+    if (!open_ports(self, why)) {
         return false;
     }
 
     log_info("turnstone " TURNSTONE_VERSION ", content %s, data in %s", battle_pack_hash(pack),
              self->settings->data);
-    return recover(self, pack, why);
+    return recover(self, why);
 }
 
 static void serve(shell *self) {
@@ -170,9 +279,10 @@ static void serve(shell *self) {
     };
     disk_watch_start(&self->disk, &self->loop);
     pump_start(&self->motor, &self->loop, self->core, self->store);
+    pulse_start(&self->heartbeat, &self->loop, on_heartbeat);
 
-    printf("ready tcp=%s\n", self->tcp_address);
-    (void)fflush(stdout);
+    ports_announce(&self->listeners);
+    tell_service_ready(self);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     log_info("stopped");
 }
@@ -180,9 +290,8 @@ static void serve(shell *self) {
 static void release(shell *self) {
     unwatch_signals(self);
     uv_run(&self->loop, UV_RUN_DEFAULT);
-    if (self->hub != NULL) {
-        net_free(self->hub);
-    }
+    ports_free(&self->listeners);
+    admin_free(self->api);
     uv_loop_close(&self->loop);
 
     if (self->core != NULL) {
@@ -194,7 +303,7 @@ static void release(shell *self) {
 }
 
 bool shell_run(const shell_settings *settings, failure *why) {
-    shell self = {.settings = settings};
+    shell self = {.settings = settings, .started_unix_ms = bridge_host.unix_ms(NULL)};
     int status = uv_loop_init(&self.loop);
     if (status != 0) {
         return failure_set(why, "cannot start the event loop: %s", uv_strerror(status));
@@ -204,8 +313,8 @@ bool shell_run(const shell_settings *settings, failure *why) {
     bool started = start(&self, why);
     if (started) {
         serve(&self);
-    } else if (self.hub != NULL) {
-        net_stop(self.hub);
+    } else if (self.listeners.hub != NULL) {
+        net_stop(self.listeners.hub);
     }
     release(&self);
     return started;

@@ -171,9 +171,9 @@ void server_start(server *self, const char *const *flags) {
                       open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)};
     free(log_path);
 
-    self->pid = spawn(
-        ARGUMENTS("serve", "--data", self->data, "--listen", self->address, "--rate-limit", "0"),
-        flags, streams);
+    self->pid = spawn(ARGUMENTS("serve", "--data", self->data, "--listen", self->address, "--web",
+                                "127.0.0.1:0", "--admin", "127.0.0.1:0", "--rate-limit", "0"),
+                      flags, streams);
     for (int i = 0; i < 3; i++) {
         close(streams[i]);
     }

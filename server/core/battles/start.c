@@ -225,6 +225,11 @@ static void set_terms(struct core *core, struct battle_host *host, const battle_
 }
 
 struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, refusal *refused) {
+    if (core->draining) {
+        refusal_set(refused, CODE_UNAVAILABLE,
+                    "The server is about to stop, and starts no new battles.");
+        return NULL;
+    }
     if (core->disk_low) {
         refusal_set(refused, CODE_UNAVAILABLE, "The server is short of disk for new battles.");
         return NULL;

@@ -1,0 +1,1 @@
+turnstone_command(serve turnstone_shell)

@@ -1,0 +1,149 @@
+// What an operator can do. Whatever players would notice is confirmed first.
+import { call } from "./api.js";
+import { find, make } from "./dom.js";
+
+/**
+ * @typedef {object} Action
+ * @property {string} label
+ * @property {string} method
+ * @property {string} path With * for the player's id.
+ * @property {string} done
+ * @property {string} [warning]
+ * @property {boolean} [hasTerms] A length and a reason.
+ * @typedef {{id: string, name: string}} Subject
+ */
+
+/** @satisfies {Record<string, Action>} */
+export const actions = {
+  kick: {
+    label: "Kick",
+    method: "POST",
+    path: "players/*/kick",
+    done: "Kicked",
+    warning: "They are disconnected, and may log in again.",
+  },
+  mute: {
+    label: "Mute",
+    method: "PUT",
+    path: "mutes/*",
+    done: "Muted",
+    hasTerms: true,
+    warning: "They can play, but not chat on any channel.",
+  },
+  unmute: { label: "Unmute", method: "DELETE", path: "mutes/*", done: "Unmuted" },
+  ban: {
+    label: "Ban",
+    method: "PUT",
+    path: "bans/*",
+    done: "Banned",
+    hasTerms: true,
+    warning: "They are disconnected and cannot log in. The AI finishes their battle.",
+  },
+  unban: { label: "Unban", method: "DELETE", path: "bans/*", done: "Unbanned" },
+  revoke: {
+    label: "Revoke tokens",
+    method: "DELETE",
+    path: "players/*/tokens",
+    done: "Revoked the tokens of",
+    warning: "They are disconnected and need a new ticket. A guest loses the account for good.",
+  },
+  reload: {
+    label: "Reload",
+    method: "POST",
+    path: "reload",
+    done: "Reloaded the tables, secrets and certificate",
+  },
+  drain: {
+    label: "Drain",
+    method: "POST",
+    path: "drain",
+    done: "Draining",
+    warning: "No new battle starts, and the server exits as soon as none is left.",
+  },
+  undrain: {
+    label: "Cancel drain",
+    method: "DELETE",
+    path: "drain",
+    done: "Battles can start again",
+  },
+};
+
+/** Fires "done" after each action that was carried out. */
+export const outcomes = new EventTarget();
+
+/**
+ * @param {string} text
+ * @param {"good" | "bad"} tone
+ */
+function notify(text, tone) {
+  Object.assign(find("notice", HTMLElement), { textContent: text, className: tone });
+}
+
+/**
+ * @param {Action} action
+ * @param {string} name
+ * @returns {Promise<boolean>}
+ */
+function confirmed(action, name) {
+  const dialog = find("confirm", HTMLDialogElement);
+  find("confirm-form", HTMLFormElement).reset();
+  find("confirm-title", HTMLElement).textContent = `${action.label}: ${name}`;
+  find("confirm-text", HTMLElement).textContent = action.warning ?? "";
+  find("confirm-yes", HTMLElement).textContent = action.label;
+  find("confirm-no", HTMLElement).onclick = () => dialog.close();
+  find("terms", HTMLElement).hidden = !action.hasTerms;
+
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(dialog.returnValue === "yes");
+  });
+}
+
+/** @returns {{duration_ms?: number, reason: string}} */
+function readTerms() {
+  return {
+    duration_ms: Number(find("duration", HTMLSelectElement).value) || undefined,
+    reason: find("reason", HTMLInputElement).value.trim(),
+  };
+}
+
+/**
+ * @param {Action} action
+ * @param {Subject} [subject]
+ * @returns {Promise<void>}
+ */
+export async function perform(action, subject) {
+  if (action.warning && !(await confirmed(action, subject?.name ?? "this server"))) {
+    return;
+  }
+
+  try {
+    const path = action.path.replace("*", encodeURIComponent(subject?.id ?? ""));
+    await call(action.method, path, action.hasTerms ? readTerms() : undefined);
+    notify(subject ? `${action.done} ${subject.name}.` : `${action.done}.`, "good");
+    outcomes.dispatchEvent(new Event("done"));
+  } catch (error) {
+    notify(`${action.label} failed: ${error instanceof Error ? error.message : error}`, "bad");
+  }
+}
+
+/**
+ * @param {Subject} subject
+ * @param {Action[]} offered
+ * @returns {HTMLElement}
+ */
+export function buttonsFor(subject, offered) {
+  const buttons = offered.map((action) =>
+    make(
+      "button",
+      {
+        id: encodeURIComponent(`${action.label} ${subject.id}`),
+        ariaLabel: `${action.label} ${subject.name}`,
+        onclick: () => perform(action, subject),
+      },
+      action.label,
+    ),
+  );
+  return make("div", { className: "actions" }, ...buttons);
+}

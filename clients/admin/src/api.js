@@ -1,0 +1,65 @@
+// The server's API, and the token that opens it. Addresses are relative, so that the page also
+// works under a proxy's prefix.
+
+const TOKEN_KEY = "turnstone-admin-token";
+const TIMEOUT_MS = 30000;
+
+/**
+ * @typedef {{state: string, version: string, content: string, uptime_ms: number,
+ *   connections: number, players: number, parties: number, battles: number, turns: number,
+ *   disk_free_bytes: number, disk_low: boolean}} Status
+ * @typedef {{id: string, name: string, level: number, online: boolean, muted: boolean,
+ *   banned: boolean, party?: string, battle?: string}} Player
+ * @typedef {{battle: string, stage: string, round: number, started_unix_ms: number,
+ *   players: {name: string, online: boolean}[]}} Battle
+ * @typedef {{player: string, name: string, reason: string, made_unix_ms: number,
+ *   ends_unix_ms?: number}} Sanction
+ */
+
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @returns {boolean} */
+export function hasToken() {
+  return sessionStorage.getItem(TOKEN_KEY) !== null;
+}
+
+/** @param {string | null} token */
+export function setToken(token) {
+  if (token === null) {
+    sessionStorage.removeItem(TOKEN_KEY);
+  } else {
+    sessionStorage.setItem(TOKEN_KEY, token);
+  }
+}
+
+/**
+ * Throws a Refusal if the server answers with an error.
+ * @template [Answer=unknown]
+ * @param {string} method
+ * @param {string} path After /v1/.
+ * @param {object} [body]
+ * @returns {Promise<Answer>}
+ */
+export async function call(method, path, body) {
+  const response = await fetch(`v1/${path}`, {
+    method,
+    headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` },
+    body: body && JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+
+  const answer = await response.json();
+  if (!response.ok) {
+    throw new Refusal(response.status, answer.message);
+  }
+  return answer;
+}

@@ -1,0 +1,182 @@
+// The paged lists: players, battles, mutes and bans.
+import { actions, buttonsFor } from "./actions.js";
+import { call, Refusal } from "./api.js";
+import { badge, make } from "./dom.js";
+import { duration, moment } from "./format.js";
+
+/** @import { Battle, Player, Sanction } from "./api.js" */
+/** @import { Child } from "./dom.js" */
+
+const PAGE_SIZE = "50";
+const PLAYER_ID = /^[ -~]{1,64}$/;
+
+/**
+ * @template Entry
+ * @param {string} list
+ * @param {Record<string, string>} query
+ * @returns {Promise<{entries: Entry[], next?: string}>}
+ */
+async function readPage(list, query) {
+  /** @type {Record<string, Entry[]> & {next?: string}} */
+  const page = await call("GET", `${list}?${new URLSearchParams({ ...query, limit: PAGE_SIZE })}`);
+  return { entries: page[list], next: page.next };
+}
+
+/**
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ * @param {string} whenEmpty
+ * @returns {HTMLElement}
+ */
+function table(headings, rows, whenEmpty) {
+  const head = make("tr", {}, ...headings.map((heading) => make("th", { scope: "col" }, heading)));
+  const body = rows.map((row) => make("tr", {}, ...row.map((cell) => make("td", {}, cell))));
+  return make(
+    "div",
+    { className: "card list" },
+    rows.length > 0
+      ? make("table", {}, make("thead", {}, head), make("tbody", {}, ...body))
+      : make("p", { className: "quiet" }, whenEmpty),
+  );
+}
+
+/**
+ * @param {string} list
+ * @param {string} after
+ * @param {string | undefined} next
+ * @returns {HTMLElement}
+ */
+function pager(list, after, next) {
+  return make(
+    "div",
+    { className: "actions" },
+    after !== "" && make("a", { href: `#${list}` }, "First page"),
+    next !== undefined && make("a", { href: `#${list}/${encodeURIComponent(next)}` }, "Next page"),
+  );
+}
+
+/**
+ * @param {string} battle
+ * @returns {HTMLElement}
+ */
+function watchLink(battle) {
+  return make("a", { href: `#watch/${encodeURIComponent(battle)}` }, "Watch");
+}
+
+/**
+ * @param {Player} player
+ * @returns {Child[]}
+ */
+function playerRow(player) {
+  return [
+    make("bdi", {}, player.name),
+    make("code", {}, player.id),
+    String(player.level),
+    make(
+      "span",
+      {},
+      player.online ? badge("online", "good") : badge("offline", "quiet"),
+      player.party !== undefined && badge("in a party", "quiet"),
+      player.muted && badge("muted", "warn"),
+      player.banned && badge("banned", "bad"),
+    ),
+    player.battle !== undefined && watchLink(player.battle),
+    buttonsFor(player, [
+      ...(player.online ? [actions.kick] : []),
+      player.muted ? actions.unmute : actions.mute,
+      player.banned ? actions.unban : actions.ban,
+      actions.revoke,
+    ]),
+  ];
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<Player[]>} The one with this id, online or not; or none.
+ */
+async function lookUp(id) {
+  try {
+    /** @type {{player: Player}} */
+    const answer = await call("GET", `players/${encodeURIComponent(id)}`);
+    return [answer.player];
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 404) {
+      return [];
+    }
+    throw error;
+  }
+}
+
+/**
+ * @param {string} after
+ * @param {string} search
+ * @returns {Promise<Node[]>}
+ */
+export async function showPlayers(after, search) {
+  /** @type {{entries: Player[], next?: string}} */
+  const { entries, next } = await readPage("players", { after, search });
+  const mayBeOffline = PLAYER_ID.test(search) && !entries.some((player) => player.id === search);
+  const players = [...(mayBeOffline ? await lookUp(search) : []), ...entries];
+
+  return [
+    table(
+      ["Name", "Id", "Level", "State", "Battle", ""],
+      players.map(playerRow),
+      search === "" ? "Nobody is online." : "Nobody online matches, and no player has that id.",
+    ),
+    pager("players", after, next),
+  ];
+}
+
+/**
+ * @param {string} after
+ * @returns {Promise<Node[]>}
+ */
+export async function showBattles(after) {
+  /** @type {{entries: Battle[], next?: string}} */
+  const { entries, next } = await readPage("battles", { after });
+  const rows = entries.map((battle) => [
+    make("code", {}, battle.battle),
+    battle.stage,
+    String(battle.round),
+    make(
+      "span",
+      {},
+      ...battle.players.flatMap(({ name, online }, index) => [
+        index > 0 && ", ",
+        make("bdi", { className: online ? "" : "quiet" }, online ? name : `${name} (offline)`),
+      ]),
+    ),
+    duration(Date.now() - battle.started_unix_ms),
+    watchLink(battle.battle),
+  ]);
+
+  return [
+    table(["Battle", "Stage", "Round", "Players", "Age", ""], rows, "No battle is going on."),
+    pager("battles", after, next),
+  ];
+}
+
+/**
+ * @param {"mutes" | "bans"} list
+ * @param {string} after
+ * @returns {Promise<Node[]>}
+ */
+export async function showSanctions(list, after) {
+  /** @type {{entries: Sanction[], next?: string}} */
+  const { entries, next } = await readPage(list, { after });
+  const lift = list === "mutes" ? actions.unmute : actions.unban;
+  const rows = entries.map((sanction) => [
+    make("bdi", {}, sanction.name),
+    make("code", {}, sanction.player),
+    sanction.reason,
+    moment(sanction.made_unix_ms),
+    sanction.ends_unix_ms === undefined ? "Lifted by hand" : moment(sanction.ends_unix_ms),
+    buttonsFor({ id: sanction.player, name: sanction.name }, [lift]),
+  ]);
+
+  return [
+    table(["Name", "Id", "Reason", "Since", "Until", ""], rows, `There are no ${list}.`),
+    pager(list, after, next),
+  ];
+}

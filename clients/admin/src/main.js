@@ -1,0 +1,180 @@
+// Signing in, the figures at the top, and keeping the chosen view fresh.
+import { actions, outcomes, perform } from "./actions.js";
+import { call, hasToken, Refusal, setToken } from "./api.js";
+import { find, make, patch } from "./dom.js";
+import { bytes, duration } from "./format.js";
+import { showBattles, showPlayers, showSanctions } from "./lists.js";
+import { showBattle } from "./watch.js";
+
+/** @import { Status } from "./api.js" */
+
+const REFRESH_MS = 1000;
+const search = find("search", HTMLInputElement);
+
+let latestRefresh = 0;
+let refreshTimer = 0;
+
+/** @type {{uptime_ms: number, turns: number, rate?: number} | undefined} */
+let pace;
+
+/**
+ * @param {string} text
+ * @param {string} tone
+ */
+function showState(text, tone) {
+  const state = find("state", HTMLElement);
+  state.className = `badge ${tone}`;
+  patch(state, [new Text(text)]);
+}
+
+/**
+ * @param {Status} status
+ * @returns {string}
+ */
+function turnsPerSecond({ uptime_ms, turns }) {
+  if (pace === undefined || uptime_ms < pace.uptime_ms) {
+    pace = { uptime_ms, turns };
+  } else if (uptime_ms - pace.uptime_ms >= REFRESH_MS) {
+    pace = { uptime_ms, turns, rate: ((turns - pace.turns) * 1000) / (uptime_ms - pace.uptime_ms) };
+  }
+  return pace.rate === undefined ? "–" : Math.round(pace.rate).toLocaleString();
+}
+
+/** @param {Status} status */
+function showStatus(status) {
+  showState(status.state, status.state === "ready" ? "good" : "warn");
+  patch(find("release", HTMLElement), [
+    new Text(`${status.version}, content ${status.content.slice(0, 12)}`),
+  ]);
+
+  const drain = status.state === "draining" ? actions.undrain : actions.drain;
+  patch(find("drain", HTMLElement), [new Text(drain.label)]);
+  find("drain", HTMLElement).onclick = () => perform(drain);
+
+  const figures = [
+    ["Players", status.players.toLocaleString()],
+    ["Connections", status.connections.toLocaleString()],
+    ["Parties", status.parties.toLocaleString()],
+    ["Battles", status.battles.toLocaleString()],
+    ["Turns a second", turnsPerSecond(status)],
+    [
+      status.disk_low ? "Free disk: too low" : "Free disk",
+      bytes(status.disk_free_bytes),
+      status.disk_low ? "bad" : "",
+    ],
+    ["Up for", duration(status.uptime_ms)],
+  ];
+  patch(
+    find("figures", HTMLElement),
+    figures.map(([name, value, tone = ""]) =>
+      make("div", { className: tone }, make("dt", {}, name), make("dd", {}, value)),
+    ),
+  );
+}
+
+/** @returns {Promise<Node[]>} The view that the address names, as #view/argument. */
+async function readView() {
+  const [written, encoded = ""] = location.hash.slice(1).split("/");
+  const name = ["battles", "watch", "mutes", "bans"].includes(written) ? written : "players";
+  const argument = decodeURIComponent(encoded);
+
+  search.hidden = name !== "players";
+  for (const link of document.querySelectorAll("nav a")) {
+    const current = link.getAttribute("href") === `#${name === "watch" ? "battles" : name}`;
+    link.ariaCurrent = current ? "page" : null;
+  }
+
+  switch (name) {
+    case "battles":
+      return showBattles(argument);
+    case "watch":
+      return showBattle(argument);
+    case "mutes":
+    case "bans":
+      return showSanctions(name, argument);
+    default:
+      return showPlayers(argument, search.value.trim());
+  }
+}
+
+/** @param {string} reason */
+function signOut(reason) {
+  setToken(null);
+  latestRefresh++;
+  clearTimeout(refreshTimer);
+
+  find("view", HTMLElement).replaceChildren();
+  find("console", HTMLElement).hidden = true;
+  find("sign-in", HTMLElement).hidden = false;
+  find("sign-in-error", HTMLElement).textContent = reason;
+  find("token", HTMLElement).focus();
+}
+
+/** @param {unknown} error */
+function showFailure(error) {
+  if (error instanceof Refusal && (error.status === 401 || error.status === 403)) {
+    signOut(
+      error.message.includes("Authorization") ? "That is not a current token." : error.message,
+    );
+  } else if (error instanceof Refusal) {
+    patch(find("view", HTMLElement), [make("p", { className: "card bad" }, error.message)]);
+  } else if (find("console", HTMLElement).hidden) {
+    signOut("The server cannot be reached.");
+  } else {
+    showState("unreachable", "bad");
+  }
+}
+
+/**
+ * Only the latest refresh may draw, so that a slow answer never covers a newer one.
+ * @returns {Promise<void>}
+ */
+async function refresh() {
+  const mine = ++latestRefresh;
+  clearTimeout(refreshTimer);
+  if (!hasToken()) {
+    signOut("");
+    return;
+  }
+
+  try {
+    /** @type {Status} */
+    const status = await call("GET", "status");
+    if (mine === latestRefresh) {
+      find("sign-in", HTMLElement).hidden = true;
+      find("console", HTMLElement).hidden = false;
+      showStatus(status);
+    }
+
+    const view = await readView();
+    if (mine === latestRefresh) {
+      patch(find("view", HTMLElement), view);
+    }
+  } catch (error) {
+    if (mine === latestRefresh) {
+      showFailure(error);
+    }
+  }
+
+  if (mine === latestRefresh && !document.hidden) {
+    refreshTimer = setTimeout(refresh, REFRESH_MS);
+  }
+}
+
+find("sign-in", HTMLFormElement).onsubmit = (event) => {
+  event.preventDefault();
+  setToken(find("token", HTMLInputElement).value.trim());
+  find("sign-in", HTMLFormElement).reset();
+  refresh();
+};
+find("sign-out", HTMLElement).onclick = () => signOut("");
+find("reload", HTMLElement).onclick = () => perform(actions.reload);
+search.oninput = () => {
+  location.replace("#players");
+  refresh();
+};
+
+outcomes.addEventListener("done", refresh);
+window.addEventListener("hashchange", refresh);
+document.addEventListener("visibilitychange", refresh);
+refresh();

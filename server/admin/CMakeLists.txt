@@ -1,0 +1,1 @@
+turnstone_library(admin turnstone_core turnstone_net turnstone_admin_page)

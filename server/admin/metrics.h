@@ -1,0 +1,6 @@
+// /metrics, in Prometheus's text format. docs/operations.md lists the same metrics.
+#pragma once
+
+#include "server/admin/admin.h"
+
+void metrics_respond(const admin *self, net_exchange exchange);

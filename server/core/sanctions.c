@@ -1,0 +1,50 @@
+#include "server/core/sanctions.h"
+
+#include <time.h>
+
+#include "server/core/sessions.h"
+
+enum {
+    ENDING_SIZE = 48,
+};
+
+bool sanctions_in_force(const struct core *core, const struct player *player, sanction_kind kind) {
+    int64_t ends_unix_ms = player->sanction_ends_unix_ms[kind];
+    return ends_unix_ms != 0 && ends_unix_ms > core_unix_ms(core);
+}
+
+bool sanctions_check(const struct request *request, const struct player *player,
+                     sanction_kind kind) {
+    if (!sanctions_in_force(request->core, player, kind)) {
+        return true;
+    }
+
+    char ending[ENDING_SIZE] = "";
+    if (player->sanction_ends_unix_ms[kind] != SANCTION_FOREVER) {
+        time_t seconds = player->sanction_ends_unix_ms[kind] / 1000;
+        struct tm parts;
+        (void)strftime(ending, sizeof ending, " until %Y-%m-%d %H:%M:%S UTC",
+                       gmtime_r(&seconds, &parts));
+    }
+
+    if (kind == SANCTION_BAN) {
+        reply_error(request, CODE_BANNED, "This account is banned%s.", ending);
+    } else {
+        reply_error(request, CODE_FORBIDDEN, "You are muted%s.", ending);
+    }
+    return false;
+}
+
+void sanctions_impose(struct core *core, struct player *player, const storage_sanction *sanction) {
+    player->sanction_ends_unix_ms[sanction->kind] = sanction->ends_unix_ms;
+    storage_sanction_set(core_batch(core), sanction);
+
+    if (sanction->kind == SANCTION_BAN) {
+        sessions_dismiss(core, player->session, GOODBYE_KICKED);
+    }
+}
+
+void sanctions_lift(struct core *core, struct player *player, sanction_kind kind) {
+    player->sanction_ends_unix_ms[kind] = 0;
+    storage_sanction_lift(core_batch(core), kind, player->id);
+}
