@@ -61,6 +61,15 @@ void match_queue_free(match_queue *queue) {
     free(queue);
 }
 
+bool match_queue_adjust(match_queue *queue, const match_rules *rules) {
+    if (rules->seats != queue->rules.seats) {
+        return false;
+    }
+
+    queue->rules = *rules;
+    return true;
+}
+
 size_t match_queue_length(const match_queue *queue) {
     return HASH_COUNT(queue->tickets);
 }

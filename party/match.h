@@ -45,6 +45,9 @@ typedef struct match {
 match_queue *match_queue_new(const match_rules *rules);
 void match_queue_free(match_queue *queue);
 
+// Gives the waiting tickets new rules. Fails if the number of seats differs.
+MUST_USE bool match_queue_adjust(match_queue *queue, const match_rules *rules);
+
 size_t match_queue_length(const match_queue *queue);
 
 // Fails if the id is already queued or `size` does not fit a side. Time must not go backwards.

@@ -89,6 +89,17 @@ Test(match, the_window_widens_with_waiting_up_to_its_limit) {
     cr_assert_str_eq(next_match(1000000), "none");
 }
 
+Test(match, new_rules_apply_to_those_waiting_unless_the_seats_differ) {
+    open_queue((match_rules){.seats = 1});
+    join("a", 1, 1000, 0);
+    join("b", 1, 1100, 0);
+
+    cr_assert_not(match_queue_adjust(queue, &(match_rules){.seats = 2, .window = 100}));
+    cr_assert_str_eq(next_match(0), "none");
+    cr_assert(match_queue_adjust(queue, &(match_rules){.seats = 1, .window = 100}));
+    cr_assert_str_eq(next_match(0), "a v b");
+}
+
 Test(match, those_who_waited_longest_go_first) {
     open_queue((match_rules){.seats = 1, .window = 100});
     join("x", 1, 3000, 0);

@@ -1,0 +1,214 @@
+#include "server/core/social/challenges.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "server/core/packs.h"
+#include "server/core/social/contact.h"
+#include "server/core/social/teams.h"
+
+typedef struct challenge {
+    UT_hash_handle hh;         // By the challenger's id.
+    struct player *challenger; // Online.
+    struct player *target;     // Held.
+    char stage[BATTLE_ID_SIZE];
+    timer expiry;
+} challenge;
+
+struct challenges {
+    challenge *open;
+};
+
+static challenge *sent_by(const struct core *core, const char *challenger) {
+    challenge *found = NULL;
+    HASH_FIND_STR(core->challenges->open, challenger, found);
+    return found;
+}
+
+static challenge *sent_to(const struct core *core, const char *challenger, const char *target) {
+    challenge *found = sent_by(core, challenger);
+    return found != NULL && text_equal(found->target->id, target) ? found : NULL;
+}
+
+// Takes NULL too.
+static void remove_challenge(struct core *core, challenge *gone) {
+    if (gone != NULL) {
+        HASH_DEL(core->challenges->open, gone);
+        timers_cancel(core, &gone->expiry);
+        players_release(core, gone->target);
+        free(gone);
+    }
+}
+
+void challenges_withdraw(struct core *core, const char *challenger, const char *target) {
+    remove_challenge(core, sent_to(core, challenger, target));
+}
+
+static void turn_down(struct core *core, challenge *refused, const char *reason) {
+    json_string(contact_begin(core, "challenge_decline_recv", refused->target), "reason", reason);
+    outbox_send(core, refused->challenger, outbox_end(core));
+    remove_challenge(core, refused);
+}
+
+static void expire(struct core *core, timer *fired) {
+    turn_down(core, CONTAINER_OF(fired, challenge, expiry), "expired");
+}
+
+static bool is_arena(const battle_stage *stage) {
+    return stage->versus && !stage->backend_only;
+}
+
+// Checks all that a battle between the two needs, and lists its sides.
+static bool line_up(struct core *core, struct player *challenger, struct player *target,
+                    const battle_stage *stage, teams *list, refusal *refused) {
+    *list = (teams){0};
+    if (stage == NULL) {
+        return refusal_set(refused, CODE_NOT_FOUND, "There is no such stage.");
+    }
+    if (!is_arena(stage)) {
+        return refusal_set(refused, CODE_FORBIDDEN, "That stage is not for challenges.");
+    }
+    return teams_add_party(core, list, challenger, 0, stage->seats_max, refused) &&
+           teams_add_party(core, list, target, 1, stage->seats_max, refused) &&
+           teams_check_ready(core, list, stage, refused);
+}
+
+// The stage asked for, or else the first that suits both. NULL if there is none.
+static const battle_stage *choose_stage(const struct request *request, struct player *target,
+                                        teams *list, refusal *refused) {
+    const battle_pack *pack = packs_current(request->core);
+    const char *wanted = json_string_or(request->body, "stage", NULL);
+    if (wanted != NULL) {
+        const battle_stage *stage = battle_stage_find(pack, wanted);
+        return line_up(request->core, request->player, target, stage, list, refused) ? stage : NULL;
+    }
+
+    refusal_set(refused, CODE_NOT_FOUND, "This game has no stage for challenges.");
+    for (size_t i = 0; i < battle_stage_count(pack); i++) {
+        const battle_stage *stage = battle_stage_at(pack, i);
+        if (is_arena(stage) &&
+            line_up(request->core, request->player, target, stage, list, refused)) {
+            return stage;
+        }
+    }
+    return NULL;
+}
+
+static void add_challenge(struct core *core, struct player *challenger, struct player *target,
+                          const battle_stage *stage) {
+    remove_challenge(core, sent_by(core, challenger->id));
+
+    challenge *added = memory_new(1, sizeof *added);
+    added->challenger = challenger;
+    added->target = target;
+    added->expiry.fire = expire;
+    text_copy(added->stage, sizeof added->stage, stage->id);
+    players_hold(core, target);
+    timers_set(core, &added->expiry, timers_now(core) + core->settings.invite_timeout_ms);
+    HASH_ADD_KEYPTR(hh, core->challenges->open, challenger->id, strlen(challenger->id), added);
+}
+
+static void send_challenge(struct request *request, const void *relation) {
+    struct core *core = request->core;
+    struct player *target = contact_reach(request, relation);
+    if (target == NULL) {
+        return;
+    }
+
+    teams list = {0};
+    refusal refused = {0};
+    const battle_stage *stage = choose_stage(request, target, &list, &refused);
+    if (stage == NULL) {
+        reply_failure(request, refused.code, &refused.why);
+        return;
+    }
+    add_challenge(core, request->player, target, stage);
+    reply_ok(request);
+
+    int64_t size = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        size += list.entrants[i].side == 0 ? 1 : 0;
+    }
+    buffer *out = contact_begin(core, "challenge_recv", request->player);
+    json_string(out, "stage", stage->id);
+    json_integer(out, "size", size);
+    json_integer(out, "expires_in_ms", core->settings.invite_timeout_ms);
+    outbox_send(core, target, outbox_end(core));
+}
+
+void challenges_handle_send(struct request *request) {
+    contact_await(request, send_challenge);
+}
+
+// Returns the challenge that the request answers; or NULL, having refused it.
+static challenge *find_answered(const struct request *request) {
+    challenge *found = sent_to(request->core, contact_target(request), request->player->id);
+    if (found == NULL) {
+        reply_error(request, CODE_NO_INVITE, "You hold no challenge from that player.");
+    }
+    return found;
+}
+
+void challenges_handle_accept(struct request *request) {
+    struct core *core = request->core;
+    const challenge *taken = find_answered(request);
+    if (taken == NULL) {
+        return;
+    }
+
+    teams list = {0};
+    refusal refused = {0};
+    const battle_stage *stage = battle_stage_find(packs_current(core), taken->stage);
+    struct battle_host *host = NULL;
+    if (line_up(core, taken->challenger, request->player, stage, &list, &refused)) {
+        host = teams_prepare(core, &list, stage, NULL, &refused);
+    }
+    if (host == NULL) {
+        reply_failure(request, refused.code, &refused.why);
+        return;
+    }
+
+    reply_ok(request);
+    battles_launch(core, host);
+}
+
+void challenges_handle_decline(struct request *request) {
+    challenge *refused = find_answered(request);
+    if (refused != NULL) {
+        reply_ok(request);
+        turn_down(request->core, refused, "declined");
+    }
+}
+
+static void open_challenges(struct core *core) {
+    core->challenges = memory_new(1, sizeof *core->challenges);
+}
+
+static void close_challenges(struct core *core) {
+    while (core->challenges->open != NULL) {
+        challenge *gone = core->challenges->open;
+        HASH_DEL(core->challenges->open, gone);
+        free(gone);
+    }
+    free(core->challenges);
+}
+
+static void on_went_offline(struct core *core, struct player *player) {
+    remove_challenge(core, sent_by(core, player->id));
+}
+
+// This also uses up a challenge that has just been accepted.
+static void on_battle_started(struct core *core, struct battle_host *host) {
+    for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
+        if (host->seats[seat].player != NULL) {
+            remove_challenge(core, sent_by(core, host->seats[seat].player->id));
+        }
+    }
+}
+
+const core_part challenges_part = {
+    .open = open_challenges,
+    .close = close_challenges,
+    .went_offline = on_went_offline,
+    .battle_started = on_battle_started,
+};

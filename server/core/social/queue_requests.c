@@ -1,0 +1,124 @@
+// The handlers of queue_list, match_join and match_leave.
+#include "base/text.h"
+#include "server/core/packs.h"
+#include "server/core/social/queues.h"
+#include "storage/ratings.h"
+
+static int rating_in(const storage_ratings *ratings, const battle_queue *row) {
+    for (size_t i = 0; i < ratings->count; i++) {
+        if (text_equal(ratings->entries[i].queue, row->id)) {
+            return ratings->entries[i].rating;
+        }
+    }
+    return RATING_INITIAL;
+}
+
+static void list(struct request *request, const void *ratings) {
+    const battle_pack *pack = packs_current(request->core);
+    buffer *out = reply_begin(request);
+    json_array(out, "queues");
+    for (size_t i = 0; i < battle_queue_count(pack); i++) {
+        const battle_queue *row = battle_queue_at(pack, i);
+        json_object(out, NULL);
+        json_string(out, "id", row->id);
+        json_string(out, "name", row->name);
+        json_string(out, "stage", row->stage->id);
+        json_string(out, "mode", row->stage->mode);
+        json_integer(out, "seats", row->seats);
+        json_boolean(out, "ranked", row->ranked);
+        json_integer(out, "waiting", (int64_t)queues_waiting(request->core, row->id));
+        if (row->ranked) {
+            json_integer(out, "rating", rating_in(ratings, row));
+        }
+        json_object_end(out);
+    }
+    json_array_end(out);
+    reply_send(request);
+}
+
+void queues_handle_list(struct request *request) {
+    storage_ratings_of_player(core_batch(request->core), request->player->id,
+                              request_await(request, list));
+}
+
+// Returns the queue and lists the sender's party, if it may join; else refuses the request.
+static const battle_queue *check_join(const struct request *request, teams *members) {
+    struct core *core = request->core;
+    const battle_queue *row =
+        battle_queue_find(packs_current(core), json_string_or(request->body, "queue", ""));
+    if (row == NULL) {
+        reply_error(request, CODE_NOT_FOUND, "There is no such queue. queue_list names them.");
+        return NULL;
+    }
+
+    refusal refused = {0};
+    if (!teams_add_party(core, members, request->player, 0, row->seats, &refused) ||
+        !teams_check_ready(core, members, row->stage, &refused)) {
+        reply_failure(request, refused.code, &refused.why);
+        return NULL;
+    }
+    return row;
+}
+
+static size_t list_people(const teams *members, const char *ids[BATTLE_SEATS_MAX]) {
+    size_t count = 0;
+    for (size_t i = 0; i < members->count; i++) {
+        if (members->entrants[i].player != NULL) {
+            ids[count++] = members->entrants[i].player->id;
+        }
+    }
+    return count;
+}
+
+// Fails unless the ratings are those of exactly these people.
+static bool mean_rating(const storage_ratings *ratings, const char *const *ids, size_t count,
+                        int *mean) {
+    if (ratings == NULL || ratings->count != count || count == 0) {
+        return false;
+    }
+
+    int sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!text_equal(ratings->entries[i].player, ids[i])) {
+            return false;
+        }
+        sum += ratings->entries[i].rating;
+    }
+    *mean = sum / (int)count;
+    return true;
+}
+
+// Starts without ratings, and reads them again if the party changes while they are on their way.
+static void join(struct request *request, const void *ratings) {
+    teams members = {0};
+    const battle_queue *row = check_join(request, &members);
+    if (row == NULL) {
+        return;
+    }
+
+    const char *ids[BATTLE_SEATS_MAX];
+    size_t count = list_people(&members, ids);
+    int rating = RATING_INITIAL;
+    if (row->ranked && !mean_rating(ratings, ids, count, &rating)) {
+        storage_ratings_in_queue(core_batch(request->core), row->id, ids, count,
+                                 request_await(request, join));
+        return;
+    }
+
+    reply_ok(request);
+    queues_join(request->core, row, request->player, &members, rating);
+}
+
+void queues_handle_join(struct request *request) {
+    join(request, NULL);
+}
+
+void queues_handle_leave(struct request *request) {
+    if (!queues_contain(request->core, request->player)) {
+        reply_error(request, CODE_NOT_FOUND, "You are in no queue.");
+        return;
+    }
+
+    reply_ok(request);
+    queues_withdraw(request->core, request->player, "cancelled");
+}

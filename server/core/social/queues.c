@@ -1,0 +1,322 @@
+#include "server/core/social/queues.h"
+
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "party/match.h"
+#include "server/core/packs.h"
+
+enum {
+    MATCHES_PER_TURN = 16,
+};
+
+_Static_assert((int)MATCH_TICKETS_MAX <= (int)BATTLE_SEATS_MAX, "a match must fit a battle");
+
+// One of the tables' queues, from its first arrival until a search finds it empty.
+typedef struct line {
+    UT_hash_handle hh;
+    char id[BATTLE_ID_SIZE];
+    match_queue *tickets; // Named by their leaders' ids.
+    size_t waiting;
+    int64_t search_ms;
+    timer search;
+} line;
+
+typedef struct waiter {
+    UT_hash_handle hh; // By the player's id.
+    struct player *player;
+    struct ticket *ticket;
+} waiter;
+
+typedef struct ticket {
+    line *line;
+    const char *leader;
+    size_t count;
+    waiter waiters[]; // The party's people.
+} ticket;
+
+struct queues {
+    line *lines;
+    waiter *waiters;
+};
+
+static line *find_line(const struct core *core, const char *id) {
+    line *found = NULL;
+    HASH_FIND_STR(core->queues->lines, id, found);
+    return found;
+}
+
+static waiter *find_waiter(const struct core *core, const char *id) {
+    waiter *found = NULL;
+    HASH_FIND_STR(core->queues->waiters, id, found);
+    return found;
+}
+
+size_t queues_waiting(const struct core *core, const char *queue_id) {
+    const line *found = find_line(core, queue_id);
+    return found != NULL ? found->waiting : 0;
+}
+
+bool queues_contain(const struct core *core, const struct player *player) {
+    return find_waiter(core, player->id) != NULL;
+}
+
+static void tell(struct core *core, const ticket *party, const char *state, const char *reason) {
+    buffer *out = outbox_begin(core, "match_sync");
+    json_string(out, "queue", party->line->id);
+    json_string(out, "state", state);
+    if (reason != NULL) {
+        json_string(out, "reason", reason);
+    }
+
+    outbox_message message = outbox_end(core);
+    for (size_t i = 0; i < party->count; i++) {
+        outbox_send(core, party->waiters[i].player, message);
+    }
+}
+
+static void free_ticket(struct core *core, ticket *party) {
+    for (size_t i = 0; i < party->count; i++) {
+        HASH_DEL(core->queues->waiters, &party->waiters[i]);
+    }
+    party->line->waiting -= party->count;
+    free(party);
+}
+
+// `reason` is NULL for a party that has been matched.
+static void dismiss(struct core *core, ticket *party, const char *reason) {
+    tell(core, party, reason != NULL ? "left" : "matched", reason);
+    match_dequeue(party->line->tickets, party->leader);
+    free_ticket(core, party);
+}
+
+void queues_withdraw(struct core *core, const struct player *player, const char *reason) {
+    waiter *found = find_waiter(core, player->id);
+    if (found != NULL) {
+        dismiss(core, found->ticket, reason);
+    }
+}
+
+static void free_line(struct core *core, line *gone) {
+    HASH_DEL(core->queues->lines, gone);
+    match_queue_free(gone->tickets);
+    free(gone);
+}
+
+static void close_line(struct core *core, line *gone) {
+    waiter *next = core->queues->waiters;
+    while (gone->waiting > 0 && next != NULL) {
+        ticket *party = next->ticket;
+        next = party->waiters[party->count - 1].hh.next;
+        if (party->line == gone) {
+            dismiss(core, party, "unavailable");
+        }
+    }
+
+    timers_cancel(core, &gone->search);
+    free_line(core, gone);
+}
+
+static match_rules rules_of(const struct core *core, const battle_queue *row) {
+    return (match_rules){
+        .seats = row->seats,
+        .window = row->window,
+        .window_per_second = row->window_per_second,
+        .window_max = row->window_max,
+        .fill_after_ms = battle_companion_count(packs_current(core)) > 0 ? row->fill_after_ms : 0,
+    };
+}
+
+// Brings the line up to date with a reload. Returns its row; or NULL, having closed the line, if
+// the row has gone or has another number of seats.
+static const battle_queue *follow_tables(struct core *core, line *queue) {
+    const battle_queue *row = battle_queue_find(packs_current(core), queue->id);
+    if (row != NULL) {
+        match_rules rules = rules_of(core, row);
+        if (match_queue_adjust(queue->tickets, &rules)) {
+            return row;
+        }
+    }
+
+    close_line(core, queue);
+    return NULL;
+}
+
+// What was true when the party queued may not be now: it may have spent the entry fee.
+static bool seat_party(struct core *core, const battle_queue *row, const match_entrant *entrant,
+                       teams *list) {
+    struct player *leader = players_find(core, entrant->id);
+    refusal refused = {0};
+    teams members = {0};
+    return teams_add_party(core, &members, leader, entrant->side, entrant->size, &refused) &&
+           teams_check_ready(core, &members, row->stage, &refused) &&
+           teams_add_party(core, list, leader, entrant->side, entrant->size, &refused);
+}
+
+// Parties that cannot be seated leave, and then the others queue again. Returns whether all sit.
+static bool seat_parties(struct core *core, line *queue, const battle_queue *row, const match *made,
+                         teams *list) {
+    bool seated[MATCH_TICKETS_MAX] = {false};
+    bool all_seated = true;
+    for (size_t i = 0; i < made->count; i++) {
+        seated[i] = seat_party(core, row, &made->entrants[i], list);
+        all_seated = all_seated && seated[i];
+    }
+
+    for (size_t i = 0; !all_seated && i < made->count; i++) {
+        const match_entrant *entrant = &made->entrants[i];
+        if (!seated[i] || !match_enqueue(queue->tickets, entrant->id, entrant->size,
+                                         entrant->rating, timers_now(core))) {
+            queues_withdraw(core, players_find(core, entrant->id), "unavailable");
+        }
+    }
+    return all_seated;
+}
+
+static void start_match(struct core *core, line *queue, const battle_queue *row,
+                        const match *made) {
+    teams list = {0};
+    if (!seat_parties(core, queue, row, made, &list)) {
+        return;
+    }
+    for (int side = 0; side < MATCH_SIDES; side++) {
+        teams_add_companions(core, &list, side, made->empty_seats[side]);
+    }
+
+    refusal refused = {0};
+    struct battle_host *host = teams_prepare(core, &list, row->stage, row, &refused);
+    for (size_t i = 0; i < made->count; i++) {
+        queues_withdraw(core, players_find(core, made->entrants[i].id),
+                        host != NULL ? NULL : "unavailable");
+    }
+
+    if (host != NULL) {
+        battles_launch(core, host);
+    } else {
+        log_warn("A match in the queue %s could not start: %s", row->id, refused.why.message);
+    }
+}
+
+static void search_within(struct core *core, line *queue, int64_t delay_ms) {
+    int64_t due_ms = timers_now(core) + delay_ms;
+    if (due_ms < queue->search_ms) {
+        queue->search_ms = due_ms;
+        timers_set(core, &queue->search, due_ms);
+    }
+}
+
+static void search(struct core *core, timer *fired) {
+    line *queue = CONTAINER_OF(fired, line, search);
+    const battle_queue *row = follow_tables(core, queue);
+    if (row == NULL) {
+        return;
+    }
+
+    match found[MATCHES_PER_TURN];
+    size_t count = match_find(queue->tickets, timers_now(core), found, MATCHES_PER_TURN);
+    for (size_t i = 0; i < count; i++) {
+        start_match(core, queue, row, &found[i]);
+    }
+
+    if (queue->waiting == 0) {
+        close_line(core, queue);
+        return;
+    }
+    queue->search_ms = CORE_NEVER;
+    search_within(core, queue, count == MATCHES_PER_TURN ? 1 : QUEUES_SEARCH_INTERVAL_MS);
+}
+
+static line *obtain_line(struct core *core, const battle_queue *row) {
+    line *queue = find_line(core, row->id);
+    if (queue != NULL && follow_tables(core, queue) != NULL) {
+        return queue;
+    }
+
+    match_rules rules = rules_of(core, row);
+    queue = memory_new(1, sizeof *queue);
+    queue->tickets = match_queue_new(&rules);
+    queue->search_ms = CORE_NEVER;
+    queue->search.fire = search;
+    text_copy(queue->id, sizeof queue->id, row->id);
+    HASH_ADD_STR(core->queues->lines, id, queue);
+    return queue;
+}
+
+// A ticket's waiters are added together, and so are neighbours in the table's order.
+static ticket *add_ticket(struct core *core, line *queue, const struct player *leader,
+                          const teams *members) {
+    ticket *party = memory_new(1, sizeof *party + members->count * sizeof(waiter));
+    party->line = queue;
+    party->leader = leader->id;
+
+    for (size_t i = 0; i < members->count; i++) {
+        struct player *player = members->entrants[i].player;
+        if (player != NULL) {
+            waiter *added = &party->waiters[party->count++];
+            added->player = player;
+            added->ticket = party;
+            HASH_ADD_KEYPTR(hh, core->queues->waiters, player->id, strlen(player->id), added);
+        }
+    }
+    queue->waiting += party->count;
+    return party;
+}
+
+void queues_join(struct core *core, const battle_queue *row, const struct player *leader,
+                 const teams *members, int rating) {
+    line *queue = obtain_line(core, row);
+    search_within(core, queue, QUEUES_SEARCH_DELAY_MS);
+
+    if (match_enqueue(queue->tickets, leader->id, (int)members->count, rating, timers_now(core))) {
+        queues_withdraw(core, leader, "cancelled");
+        tell(core, add_ticket(core, queue, leader, members), "queued", NULL);
+    }
+}
+
+static void open_queues(struct core *core) {
+    core->queues = memory_new(1, sizeof *core->queues);
+}
+
+static void close_queues(struct core *core) {
+    while (core->queues->waiters != NULL) {
+        free_ticket(core, core->queues->waiters->ticket);
+    }
+    while (core->queues->lines != NULL) {
+        free_line(core, core->queues->lines);
+    }
+    free(core->queues);
+}
+
+// A login that replaces a connection keeps its place, and the new client needs to know.
+static void on_logged_in(struct core *core, struct player *player, bool was_online) {
+    const waiter *found = was_online ? find_waiter(core, player->id) : NULL;
+    if (found != NULL) {
+        tell(core, found->ticket, "queued", NULL);
+    }
+}
+
+static void on_went_offline(struct core *core, struct player *player) {
+    queues_withdraw(core, player, "offline");
+}
+
+static void on_party_changed(struct core *core, struct player *player) {
+    queues_withdraw(core, player, "party_changed");
+}
+
+static void on_battle_started(struct core *core, struct battle_host *host) {
+    for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
+        if (host->seats[seat].player != NULL) {
+            queues_withdraw(core, host->seats[seat].player, "in_battle");
+        }
+    }
+}
+
+const core_part queues_part = {
+    .open = open_queues,
+    .close = close_queues,
+    .logged_in = on_logged_in,
+    .went_offline = on_went_offline,
+    .party_changed = on_party_changed,
+    .battle_started = on_battle_started,
+};
