@@ -10,7 +10,7 @@ enum {
 
 typedef struct stored_member {
     char id[PARTY_ID_SIZE];
-    char companion[PARTY_ID_SIZE];
+    char companion[PARTY_COMPANION_SIZE];
 } stored_member;
 
 typedef struct stored_party {
@@ -57,7 +57,7 @@ static bool decode(slice encoded, stored_party *stored) {
 
     for (size_t i = 0; i < stored->size; i++) {
         codec_get_text(&reader, stored->members[i].id, PARTY_ID_SIZE);
-        codec_get_text(&reader, stored->members[i].companion, PARTY_ID_SIZE);
+        codec_get_text(&reader, stored->members[i].companion, PARTY_COMPANION_SIZE);
     }
 
     return !reader.failed && reader.rest.length == 0 && stored->id[0] != '\0' &&

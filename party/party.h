@@ -11,7 +11,8 @@
 #include "base/buffer.h"
 
 enum {
-    PARTY_ID_SIZE = 65, // Any id, with its NUL.
+    PARTY_ID_SIZE = 65,         // A party's or a member's id, with its NUL.
+    PARTY_COMPANION_SIZE = 129, // Likewise a companion's.
     PARTY_SIZE_MAX = 16,
     PARTY_INVITATIONS_SENT_MAX = 32,
     PARTY_INVITATIONS_HELD_MAX = 32,

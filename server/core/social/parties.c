@@ -14,6 +14,7 @@ enum {
 };
 
 _Static_assert((int)PARTY_SIZE_MAX <= (int)BATTLE_SEATS_MAX, "a party must fit a list of entrants");
+_Static_assert((int)BATTLE_ID_SIZE <= (int)PARTY_COMPANION_SIZE, "any companion must be restored");
 
 struct parties {
     party_registry *registry;

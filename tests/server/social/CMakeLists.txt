@@ -1,0 +1,1 @@
+turnstone_test(social test_support)
