@@ -40,7 +40,8 @@ typedef struct battle_queue {
     int seats; // On each side.
     bool ranked;
     int window;            // The difference in rating that is accepted at once...
-    int window_per_second; // ...and how fast that grows.
+    int window_per_second; // ...how fast that grows...
+    int window_max;        // ...and where that stops; 0 for nowhere.
     int64_t fill_after_ms; // When AI takes the empty seats; 0 for never.
 } battle_queue;
 

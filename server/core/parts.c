@@ -5,7 +5,15 @@
 #include "server/core/packs.h"
 #include "server/core/pruning.h"
 #include "server/core/sessions.h"
+#include "server/core/social/challenges.h"
+#include "server/core/social/chat.h"
+#include "server/core/social/friends.h"
 #include "server/core/social/parties.h"
+#include "server/core/social/queues.h"
+#include "server/core/social/ratings.h"
+#include "server/core/social/spectators.h"
+#include "server/core/social/surrender.h"
+#include "server/core/social/zones.h"
 
 enum {
     ID_TIME_DIGITS = 9, // Milliseconds until the year 3084.
@@ -15,8 +23,10 @@ enum {
 
 // A returning player hears of their party before their battle.
 const core_part *const core_parts[] = {
-    &timers_part,   &outbox_part,  &packs_part,   &players_part, &sessions_part,
-    &accounts_part, &pruning_part, &parties_part, &battles_part, NULL,
+    &timers_part,    &outbox_part,     &packs_part,   &players_part, &sessions_part,
+    &accounts_part,  &pruning_part,    &parties_part, &battles_part, &zones_part,
+    &friends_part,   &chat_part,       &queues_part,  &ratings_part, &challenges_part,
+    &surrender_part, &spectators_part, NULL,
 };
 
 int64_t core_unix_ms(const struct core *core) {

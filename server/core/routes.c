@@ -5,7 +5,15 @@
 #include "server/core/battles/battles.h"
 #include "server/core/battles/history.h"
 #include "server/core/profiles.h"
+#include "server/core/social/challenges.h"
+#include "server/core/social/chat.h"
+#include "server/core/social/friends.h"
 #include "server/core/social/parties.h"
+#include "server/core/social/player_list.h"
+#include "server/core/social/queues.h"
+#include "server/core/social/spectators.h"
+#include "server/core/social/surrender.h"
+#include "server/core/social/zones.h"
 
 // clang-format off
 #define STRING(key) {.name = (key), .kind = FIELD_STRING}
@@ -15,6 +23,8 @@
 #define BOOLEAN(key) {.name = (key), .kind = FIELD_BOOLEAN}
 #define OPTIONAL_BOOLEAN(key) {.name = (key), .kind = FIELD_BOOLEAN, .optional = true}
 #define LIST(key, most) {.name = (key), .kind = FIELD_LIST, .maximum = (most)}
+#define CHOICE(key, names) {.name = (key), .kind = FIELD_CHOICE, .choices = (names)}
+#define LABEL(key, most) {.name = (key), .kind = FIELD_LABEL, .minimum = 1, .maximum = (most)}
 #define OPTIONAL_LABEL(key, least, most) \
     {.name = (key), .kind = FIELD_LABEL, .optional = true, .minimum = (least), .maximum = (most)}
 #define OTHER_PLAYER {.name = "player", .kind = FIELD_OTHER_PLAYER}
@@ -72,6 +82,29 @@ const route routes[] = {
     {"battle_history", ROUTE_PLAYER, history_handle_list, FIELDS(FIELD_AFTER, FIELD_LIMIT)},
     {"replay_get", ROUTE_PLAYER, history_handle_replay,
      FIELDS(STRING("battle"), FIELD_AFTER, FIELD_LIMIT)},
+
+    {"zone_enter", ROUTE_PLAYER, zones_handle_enter, FIELDS(LABEL("zone", ZONE_NAME_LENGTH_MAX))},
+    {"zone_leave", ROUTE_PLAYER, zones_handle_leave, NULL},
+    {"player_list", ROUTE_PLAYER, player_list_handle,
+     FIELDS(CHOICE("scope", player_list_scopes), FIELD_AFTER, FIELD_LIMIT)},
+    {"friend_add", ROUTE_PLAYER, friends_handle_add, FIELDS(OTHER_PLAYER)},
+    {"friend_remove", ROUTE_PLAYER, friends_handle_remove, FIELDS(OTHER_PLAYER)},
+    {"player_block", ROUTE_PLAYER, friends_handle_block, FIELDS(OTHER_PLAYER, BOOLEAN("on"))},
+    {"chat_send", ROUTE_PLAYER, chat_handle_send,
+     FIELDS(CHOICE("channel", chat_channels), CHAT_TEXT)},
+
+    {"queue_list", ROUTE_PLAYER, queues_handle_list, NULL},
+    {"match_join", ROUTE_LEADER_OR_ALONE, queues_handle_join, FIELDS(STRING("queue"))},
+    {"match_leave", ROUTE_PLAYER, queues_handle_leave, NULL},
+    {"challenge_send", ROUTE_LEADER_OR_ALONE, challenges_handle_send,
+     FIELDS(OTHER_PLAYER, OPTIONAL_STRING("stage"))},
+    {"challenge_accept_send", ROUTE_LEADER_OR_ALONE, challenges_handle_accept,
+     FIELDS(OTHER_PLAYER)},
+    {"challenge_decline_send", ROUTE_PLAYER, challenges_handle_decline, FIELDS(OTHER_PLAYER)},
+    {"battle_surrender", ROUTE_FIGHTER, surrender_handle, FIELDS(OPTIONAL_BOOLEAN("on"))},
+    {"battle_watch", ROUTE_PLAYER_AT_PEACE, spectators_handle_watch, FIELDS(STRING("battle"))},
+    {"battle_unwatch", ROUTE_PLAYER, spectators_handle_unwatch, NULL},
+    {"spectators_allow", ROUTE_PLAYER, spectators_handle_allow, FIELDS(BOOLEAN("on"))},
 
     {0},
 };
