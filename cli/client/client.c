@@ -69,6 +69,7 @@ typedef struct goodbye_reason {
 static const goodbye_reason goodbye_reasons[] = {
     {"replaced", "this player has logged in somewhere else", true},
     {"kicked", "the server's operator removed this player", true},
+    {"logout", "this player has logged out", true},
     {"idle", "the server heard nothing for too long", false},
     {"login_timeout", "logging in took too long", false},
     {"too_large", "a message was too large", false},
@@ -224,6 +225,12 @@ void client_ask(client *session, client_reply_handler *handler, const char *note
     if (session->state == CLIENT_ONLINE) {
         send_with_id(session, handler, note);
     }
+}
+
+bool client_awaits(const client *session, client_reply_handler *handler) {
+    const pending_request *request = NULL;
+    DL_SEARCH_SCALAR(session->pending, request, handler, handler);
+    return request != NULL;
 }
 
 // Messages only note the time, and this works out what is due, so traffic never moves the timer.

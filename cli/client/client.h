@@ -102,3 +102,6 @@ void client_tell(client *session);
 
 // Sends it with an id. `handler` and `note` may be NULL; the note is copied.
 void client_ask(client *session, client_reply_handler *handler, const char *note);
+
+// Whether a request with this handler is still to be answered.
+bool client_awaits(const client *session, client_reply_handler *handler);

@@ -1,0 +1,183 @@
+// Answering a prompt, from what it lists as legal and nothing else. A state, if the bot keeps one,
+// only makes the choice better.
+
+#include <math.h>
+
+#include "base/text.h"
+#include "cli/bots/record.h"
+
+enum {
+    DECIMALS = 2,
+    HUNDRED = 100,
+    HALF_TURN_DEGREES = 180,
+    WANDER_METRES = 10,
+};
+
+// Keeps a rounded position inside its range.
+static const double margin_metres = 0.02;
+
+// How likely each policy is to draw a skill of a slot. Fleeing is among the `other`.
+static const struct {
+    const char *slot;
+    size_t random;
+    size_t skilled;
+} weights[] = {
+    {"basic", 30, 1}, {"skill", 30, 4}, {"ultimate", 30, 50},
+    {"item", 10, 0},  {"move", 10, 0},  {"other", 1, 0},
+};
+
+typedef struct point {
+    double x;
+    double y;
+} point;
+
+static double number_or(const cJSON *object, const char *key, double fallback) {
+    const cJSON *member = json_member(object, key);
+    return member != NULL && cJSON_IsNumber(member) ? member->valuedouble : fallback;
+}
+
+static point point_of(const cJSON *object) {
+    return (point){number_or(object, "x", 0), number_or(object, "y", 0)};
+}
+
+static bots_policy policy_of(const bots_bot *bot) {
+    return (bots_policy)bot->group->role->policy;
+}
+
+static size_t weight_of(const bots_bot *bot, const cJSON *skill) {
+    for (size_t i = 0; i < COUNT_OF(weights) && policy_of(bot) != BOTS_BASIC; i++) {
+        if (text_equal(weights[i].slot, json_string_or(skill, "slot", ""))) {
+            return policy_of(bot) == BOTS_RANDOM ? weights[i].random : weights[i].skilled;
+        }
+    }
+    return 0;
+}
+
+// The first legal skill stands until the draw replaces it.
+static const cJSON *choose_skill(bots_bot *bot, const cJSON *skills) {
+    const cJSON *chosen = NULL;
+    const cJSON *skill = NULL;
+    size_t total = 0;
+
+    cJSON_ArrayForEach (skill, skills) {
+        if (json_member(skill, "disabled") != NULL) {
+            continue;
+        }
+        size_t weight = weight_of(bot, skill);
+        total += weight;
+        if (chosen == NULL || (weight > 0 && bots_pick(bot->swarm, total) < weight)) {
+            chosen = skill;
+        }
+    }
+    return chosen;
+}
+
+static const cJSON *choose_entry(bots_bot *bot, const cJSON *list) {
+    size_t count = policy_of(bot) == BOTS_BASIC ? 1 : (size_t)cJSON_GetArraySize(list);
+    return cJSON_GetArrayItem(list, (int)bots_pick(bot->swarm, count));
+}
+
+static const cJSON *find_unit(const bots_bot *bot, int64_t id) {
+    const cJSON *unit = NULL;
+    cJSON_ArrayForEach (unit, json_member(bots_record_state(bot), "units")) {
+        if (json_integer_or(unit, "id", 0) == id) {
+            return unit;
+        }
+    }
+    return NULL;
+}
+
+static double health_of(const bots_bot *bot, const cJSON *target) {
+    int64_t id = 0;
+    const cJSON *unit = json_as_integer(target, &id) ? find_unit(bot, id) : NULL;
+    return number_or(unit, "hp", 1) / fmax(number_or(unit, "max_hp", 1), 1);
+}
+
+// The most wounded is the one to finish, and the one to heal.
+static const cJSON *choose_target(bots_bot *bot, const cJSON *targets) {
+    const cJSON *chosen = choose_entry(bot, targets);
+    const cJSON *target = NULL;
+
+    if (policy_of(bot) != BOTS_SKILLED) {
+        return chosen;
+    }
+    cJSON_ArrayForEach (target, targets) {
+        chosen = health_of(bot, target) < health_of(bot, chosen) ? target : chosen;
+    }
+    return chosen;
+}
+
+// Where a living enemy stands, or else somewhere near `from`.
+static point choose_point(bots_bot *bot, point from) {
+    point chosen = {from.x + (double)bots_pick(bot->swarm, 2 * WANDER_METRES + 1) - WANDER_METRES,
+                    from.y + (double)bots_pick(bot->swarm, 2 * WANDER_METRES + 1) - WANDER_METRES};
+    size_t seen = policy_of(bot) == BOTS_RANDOM ? 1 : 0;
+    const cJSON *unit = NULL;
+
+    cJSON_ArrayForEach (unit, json_member(bots_record_state(bot), "units")) {
+        if (json_integer_or(unit, "side", 0) != bot->seat.view &&
+            json_boolean_or(unit, "alive", true) && bots_pick(bot->swarm, ++seen) == 0) {
+            chosen = point_of(unit);
+        }
+    }
+    return chosen;
+}
+
+static int64_t onto_ground(double value, double extent) {
+    double edge = fmin(extent / 2, (double)INT32_MAX);
+    return (int64_t)(fmax(-edge, fmin(edge, value)) * HUNDRED);
+}
+
+static void write_position(bots_bot *bot, const cJSON *legal, buffer *out) {
+    point from = point_of(legal);
+    point to = choose_point(bot, from);
+    double distance = hypot(to.x - from.x, to.y - from.y);
+    double reach = fmax(0, number_or(legal, "range", INFINITY) - margin_metres);
+    double share = distance > reach ? reach / distance : 1;
+
+    json_object(out, "position");
+    json_decimal(out, "x",
+                 onto_ground(from.x + (to.x - from.x) * share, number_or(legal, "width", INFINITY)),
+                 DECIMALS);
+    json_decimal(
+        out, "y",
+        onto_ground(from.y + (to.y - from.y) * share, number_or(legal, "height", INFINITY)),
+        DECIMALS);
+    json_object_end(out);
+}
+
+static void write_aim(bots_bot *bot, int64_t unit, const cJSON *skill, buffer *out) {
+    const char *aim = json_string_or(skill, "aim", "unit");
+    int64_t target = 0;
+
+    if (text_equal(aim, "position")) {
+        write_position(bot, json_member(skill, "position"), out);
+    } else if (text_equal(aim, "direction")) {
+        point from = point_of(find_unit(bot, unit));
+        point to = choose_point(bot, from);
+        json_integer(out, "direction",
+                     lround(atan2(to.y - from.y, to.x - from.x) * HALF_TURN_DEGREES / M_PI));
+    } else if (text_equal(aim, "option")) {
+        const char *option = cJSON_GetStringValue(choose_entry(bot, json_member(skill, "options")));
+        json_string(out, "option", option != NULL ? option : "");
+    } else if (json_as_integer(choose_target(bot, json_member(skill, "targets")), &target)) {
+        json_integer(out, "target", target);
+    }
+}
+
+void bots_choose(bots_bot *bot, const cJSON *prompt, buffer *out) {
+    const cJSON *choice = NULL;
+    cJSON_ArrayForEach (choice, json_member(prompt, "units")) {
+        int64_t unit = json_integer_or(choice, "unit", 0);
+        const cJSON *skill = choose_skill(bot, json_member(choice, "skills"));
+        if (skill == NULL || json_member(choice, "chosen") != NULL) {
+            continue;
+        }
+
+        json_object(out, NULL);
+        json_integer(out, "unit", unit);
+        json_string(out, "skill", json_string_or(skill, "skill", ""));
+        write_aim(bot, unit, skill, out);
+        json_object_end(out);
+    }
+}

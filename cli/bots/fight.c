@@ -1,0 +1,409 @@
+// A bot's way through a battle: the start, prompts and results, the end, and coming back to it.
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "cli/bots/digest.h"
+#include "cli/bots/record.h"
+
+enum {
+    LATE_ALLOWED_MAX = 4,
+    HEAD_BYTES = 192, // Within which a message's numbers come, if they come before its lists.
+    DECIMAL = 10,
+    DIGITS_MAX = 15,
+};
+
+static const char *battle_of(const cJSON *message) {
+    return json_string_or(message, "battle", "");
+}
+
+static bool is_in(const bots_bot *bot, const char *battle) {
+    return bot->seat.record != NULL && text_equal(bots_record_id(bot->seat.record), battle);
+}
+
+static void expect_news_within(bots_bot *bot, int64_t delay_ms) {
+    bot->seat.due_ms =
+        bots_now_ms(bot->swarm) + (uint64_t)(delay_ms + bot->swarm->plan->patience_ms);
+}
+
+static void close_prompt(bots_bot *bot) {
+    if (bot->seat.answered && bot->late_allowed < LATE_ALLOWED_MAX) {
+        bot->late_allowed++;
+    }
+    if (uv_is_active((uv_handle_t *)&bot->thinking) != 0) {
+        uv_timer_stop(&bot->thinking);
+        bots_record_held_up(bot);
+    }
+    bot->seat.answered = false;
+    bot->seat.prompt = -1;
+}
+
+void bots_fight_forget(bots_bot *bot) {
+    if (bot->seat.record != NULL) {
+        close_prompt(bot);
+        bots_record_release(bot->swarm, bot->seat.record);
+    }
+    bot->seat = (bots_seat){0};
+}
+
+static void ask_plainly(bots_bot *bot, const char *type, client_reply_handler *handler) {
+    client_request(bot->session, type);
+    client_ask(bot->session, handler, NULL);
+}
+
+void bots_fight_leave(bots_bot *bot) {
+    if (!bot->seat.leaving) {
+        bot->seat.leaving = true;
+        uv_timer_stop(&bot->thinking);
+        bots_record_held_up(bot);
+        ask_plainly(bot, "battle_leave", NULL);
+    }
+}
+
+static void take_seat(bots_bot *bot, const cJSON *start) {
+    const char *battle = battle_of(start);
+    bots_group *group = bot->group;
+
+    if (bot->seat.record != NULL && !bot->seat.watching) {
+        bots_error(bot, "battle_lost", "battle %s began, and %s never ended", battle,
+                   bots_record_id(bot->seat.record));
+    }
+    bots_fight_forget(bot);
+    bot->seat.record = bots_record_hold(bot->swarm, battle);
+    bot->seat.watching = json_boolean_or(start, "spectator", false);
+    bot->seat.view =
+        bot->seat.watching ? BOTS_SPECTATOR_VIEW : json_integer_or(start, "side", 0) != 0;
+    bot->seat.prompt = -1;
+
+    if (bot->seat.watching) {
+        bots_count(bot, BOTS_BATTLES_WATCHED);
+    } else if (bots_digest_text(battle) == bot->last_battle) {
+        bots_error(bot, "ended_twice", "battle %s had ended, and began again", battle);
+    }
+    if (group->battle != bots_digest_text(battle)) {
+        group->battle = bots_digest_text(battle);
+        group->battles++;
+        bots_group_upset(group);
+    }
+}
+
+void bots_fight_take_start(bots_bot *bot, const cJSON *message) {
+    int64_t step = json_integer_or(message, "step", 0);
+
+    if (!is_in(bot, battle_of(message))) {
+        take_seat(bot, message);
+    } else if (step < bot->seat.step) {
+        bots_error(bot, "step_lost",
+                   "it saw step %" PRId64 " of battle %s, which resumed at %" PRId64,
+                   bot->seat.step, battle_of(message), step);
+    } else {
+        bots_count(bot, BOTS_RESUMES);
+    }
+
+    if (step != bot->seat.step) {
+        bot->seat.prompt = -1;
+    }
+    bot->seat.step = step;
+    bot->seat.confirmed = true;
+    bot->seat.due_ms = UINT64_MAX;
+    bots_record_state_told(bot, message);
+
+    if (bot->group->role->policy == BOTS_AUTO && !bot->seat.watching) {
+        json_boolean(client_request(bot->session, "battle_auto"), "on", true);
+        client_ask(bot->session, NULL, NULL);
+    }
+    if (bot->swarm->phase == BOTS_SETTLING) {
+        bots_group_nudge(bot->group);
+    }
+}
+
+static void on_state(void *owner, const cJSON *reply, const char *note) {
+    (void)note;
+    const bots_bot *bot = owner;
+    const cJSON *state = json_member(reply, "state");
+    if (is_in(bot, battle_of(state))) {
+        bots_record_state_told(bot, state);
+    }
+}
+
+static void send_actions(bots_bot *bot) {
+    buffer *out = client_request(bot->session, "battle_action_send");
+    json_string(out, "battle", bots_record_id(bot->seat.record));
+    json_integer(out, "prompt", bot->seat.prompt);
+    json_array(out, "actions");
+    buffer_append(out, bot->actions.data, bot->actions.length);
+    json_array_end(out);
+
+    bots_record_commanded(bot);
+    client_tell(bot->session);
+    bot->seat.answered = true;
+    bots_count(bot, BOTS_COMMANDS);
+}
+
+static void act(bots_bot *bot) {
+    bots_swarm *swarm = bot->swarm;
+    const bots_role *role = bot->group->role;
+    bool free_to_go = bot->ready && swarm->phase < BOTS_SETTLING;
+    bool drops = free_to_go && bots_roll(swarm, role->drop_chance);
+
+    if (free_to_go && bots_roll(swarm, role->leave_chance)) {
+        bots_fight_leave(bot);
+        return;
+    }
+    if (bots_roll(swarm, role->chat_chance)) {
+        bots_social_chat(bot);
+    }
+    if (swarm->checks && bots_roll(swarm, role->compare_chance)) {
+        ask_plainly(bot, "battle_get", on_state);
+    }
+    if (bots_roll(swarm, role->surrender_chance)) {
+        ask_plainly(bot, "battle_surrender", NULL);
+    }
+
+    // Half of those who drop do so right behind their command.
+    if (!drops || bots_pick(swarm, 2) == 0) {
+        send_actions(bot);
+    }
+    if (drops) {
+        bots_bot_drop(bot);
+    }
+}
+
+static void on_thought(uv_timer_t *timer) {
+    act(timer->data);
+}
+
+// `bot->actions` holds the answer.
+static void open_prompt(bots_bot *bot, int64_t prompt, int64_t time_left_ms) {
+    const bots_role *role = bot->group->role;
+    if (bot->seat.prompt >= 0 && bot->seat.prompt != prompt) {
+        bots_error(bot, "prompt",
+                   "step %" PRId64 " of battle %s had prompt %" PRId64 ", and now has %" PRId64,
+                   bot->seat.step, bots_record_id(bot->seat.record), bot->seat.prompt, prompt);
+    }
+    bot->seat.prompt = prompt;
+    expect_news_within(bot, time_left_ms);
+
+    if (bot->actions.length == 0 || bot->seat.leaving || role->policy == BOTS_AUTO) {
+        return;
+    }
+    if (bots_roll(bot->swarm, role->idle_chance)) {
+        bots_count(bot, BOTS_PROMPTS_IGNORED);
+        bots_record_held_up(bot);
+    } else if (role->think.most_ms == 0) {
+        act(bot);
+    } else {
+        uv_timer_start(&bot->thinking, on_thought, (uint64_t)bots_draw_ms(bot->swarm, role->think),
+                       0);
+    }
+}
+
+void bots_fight_take_prompt(bots_bot *bot, const cJSON *message) {
+    if (!is_in(bot, battle_of(message)) || bot->seat.watching) {
+        bots_error(bot, "prompt", "it is not fighting in battle %s", battle_of(message));
+        return;
+    }
+
+    bot->actions.length = 0;
+    bots_choose(bot, message, &bot->actions);
+    bot->actions_for = bot->group->role->policy == BOTS_BASIC ? bot->skimmed : 0;
+    open_prompt(bot, json_integer_or(message, "prompt", 0),
+                json_integer_or(message, "time_left_ms", 0));
+}
+
+static void finish_step(bots_bot *bot, int64_t step) {
+    if (step != bot->seat.step + 1) {
+        bots_error(bot, "step_order", "step %" PRId64 " of battle %s came after step %" PRId64,
+                   step, bots_record_id(bot->seat.record), bot->seat.step);
+    }
+    if (bot->swarm->checks) {
+        bots_count(bot, BOTS_STEPS_CHECKED);
+    }
+
+    bots_record_count_step(bot, step);
+    bot->seat.step = step;
+    close_prompt(bot);
+    expect_news_within(bot, 0);
+}
+
+void bots_fight_take_result(bots_bot *bot, const cJSON *message) {
+    if (!is_in(bot, battle_of(message))) {
+        bots_error(bot, "step_order", "it is not in battle %s", battle_of(message));
+        return;
+    }
+
+    int64_t step = json_integer_or(message, "step", 0);
+    finish_step(bot, step);
+    if (bot->swarm->checks) {
+        bots_record_step_told(bot, step, json_member(message, "events"), bot->skimmed);
+    }
+}
+
+static bool begins_with(slice text, const char *start) {
+    return text.length > strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
+}
+
+// Returns what follows `mark` near the start of the text, or nothing.
+static slice skim_after(slice text, const char *mark) {
+    const char *found =
+        memmem(text.data, text.length < HEAD_BYTES ? text.length : HEAD_BYTES, mark, strlen(mark));
+    size_t skipped = found != NULL ? (size_t)(found - text.data) + strlen(mark) : text.length;
+    return (slice){text.data + skipped, text.length - skipped};
+}
+
+static bool skim_integer(slice text, const char *mark, int64_t *value) {
+    slice rest = skim_after(text, mark);
+    size_t count = 0;
+    for (*value = 0; count < rest.length && count < DIGITS_MAX && rest.data[count] >= '0' &&
+                     rest.data[count] <= '9';
+         count++) {
+        *value = *value * DECIMAL + (rest.data[count] - '0');
+    }
+    return count > 0;
+}
+
+static bool skim_result(bots_bot *bot, slice text) {
+    int64_t step = 0;
+    if (!skim_integer(text, "\"step\":", &step) ||
+        skim_after(text, bots_record_id(bot->seat.record)).length == 0) {
+        return false;
+    }
+
+    if (bot->swarm->checks) {
+        bot->skimmed = bots_digest(text);
+        if (!bots_record_knows_step(bot, step, bot->skimmed)) {
+            return false;
+        }
+    }
+    finish_step(bot, step);
+    return true;
+}
+
+// The same choices as last time get the same answer.
+static bool skim_prompt(bots_bot *bot, slice text) {
+    int64_t prompt = 0;
+    int64_t time_left_ms = 0;
+    slice choices = skim_after(text, "\"units\":");
+    if (choices.length == 0 || !skim_integer(text, "\"prompt\":", &prompt) ||
+        !skim_integer(text, "\"time_left_ms\":", &time_left_ms)) {
+        return false;
+    }
+
+    bot->skimmed = bots_digest(choices);
+    if (bot->skimmed != bot->actions_for) {
+        return false;
+    }
+    open_prompt(bot, prompt, time_left_ms);
+    return true;
+}
+
+// Parsing costs a bot far more than the server spent on writing. This is only a short cut: a
+// message in any other layout is parsed as usual.
+bool bots_fight_skim(void *owner, slice text) {
+    bots_bot *bot = owner;
+    bot->skimmed = 0;
+
+    if (!bot->seat.confirmed) {
+        return false;
+    }
+    if (begins_with(text, "{\"type\":\"battle_turn_result\"")) {
+        return skim_result(bot, text);
+    }
+    if (bot->swarm->checks) {
+        return false;
+    }
+    return begins_with(text, "{\"type\":\"battle_prompt\"")
+               ? skim_prompt(bot, text)
+               : begins_with(text, "{\"type\":\"battle_ready\"");
+}
+
+static void rest(bots_bot *bot) {
+    bots_group *group = bot->group;
+    bots_fight_forget(bot);
+    group->free_at_ms =
+        bots_now_ms(bot->swarm) + (uint64_t)bots_draw_ms(bot->swarm, group->role->rest);
+    bots_group_nudge(group);
+}
+
+static void check_outcome(const bots_bot *bot, const char *outcome) {
+    int side = bot->seat.view;
+
+    if (text_equal(outcome, "victory") || text_equal(outcome, "defeat")) {
+        bots_record_winner_told(bot, text_equal(outcome, "victory") ? side : 1 - side);
+    } else if (text_equal(outcome, "draw")) {
+        bots_record_winner_told(bot, BOTS_NO_WINNER);
+    } else if (!text_equal(outcome, "fled")) {
+        bots_error(bot, "aborted", "battle %s ended as \"%s\"", bots_record_id(bot->seat.record),
+                   outcome);
+    }
+}
+
+void bots_fight_take_end(bots_bot *bot, const cJSON *message) {
+    const char *battle = battle_of(message);
+    const char *outcome = json_string_or(message, "outcome", "");
+    uint64_t end = bots_digest_join(bots_digest_text(outcome),
+                                    bots_digest_json(json_member(message, "rewards")));
+    bool seated = is_in(bot, battle);
+
+    // At each login the last end is repeated, and it may be of a battle that the bot never saw.
+    if (!seated && bots_digest_text(battle) == bot->last_battle) {
+        if (bot->ready || end != bot->last_end) {
+            bots_error(bot, bot->ready ? "ended_twice" : "end_differs",
+                       "battle %s ended again, as %s", battle, outcome);
+        }
+        return;
+    }
+    if (!seated && bot->ready) {
+        bots_error(bot, "ended_twice", "battle %s ended, and it was not in it", battle);
+        return;
+    }
+
+    bot->last_battle = bots_digest_text(battle);
+    bot->last_end = end;
+    bots_labels_add(&bot->swarm->tally->outcomes, outcome);
+    bots_audit_credit(bot, message);
+    bots_count_battle(bot);
+    if (seated) {
+        check_outcome(bot, outcome);
+        bots_audit_battle(bot, !text_equal(outcome, "fled"));
+        rest(bot);
+    }
+}
+
+void bots_fight_take_watch_end(bots_bot *bot, const cJSON *message) {
+    if (!bot->seat.watching || !is_in(bot, battle_of(message))) {
+        return;
+    }
+    if (text_equal(json_string_or(message, "reason", ""), "ended")) {
+        bots_record_winner_told(
+            bot, (int)(json_integer_or(message, "winner", BOTS_NO_WINNER) % (BOTS_NO_WINNER + 1)));
+    }
+    rest(bot);
+}
+
+void bots_fight_disconnect(bots_bot *bot) {
+    if (bot->seat.record == NULL || bot->seat.watching) {
+        bots_fight_forget(bot);
+        return;
+    }
+
+    uv_timer_stop(&bot->thinking);
+    bots_record_held_up(bot);
+    bot->seat.confirmed = false;
+    bot->seat.answered = false;
+    bot->seat.leaving = false;
+}
+
+void bots_fight_check_return(bots_bot *bot) {
+    if (bot->seat.record == NULL || bot->seat.confirmed) {
+        return;
+    }
+
+    // A person may have led the party through further battles, whose ends took this one's place.
+    if (bot->group->activity != BOTS_COMPANY) {
+        bots_error(bot, "battle_lost",
+                   "battle %s, seen to step %" PRId64 ", neither resumed nor ended",
+                   bots_record_id(bot->seat.record), bot->seat.step);
+    }
+    bots_fight_forget(bot);
+}

@@ -1,0 +1,131 @@
+// Tells apart the refusals that honest play can meet, those that call for other settings, and
+// those that mean the server is wrong.
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/bots/bot.h"
+
+// A request can cross on the wire with a drop, a restart or another bot's request.
+static const struct {
+    const char *request;
+    const char *codes;
+} races[] = {
+    {"party_invite_send", " player_offline already_in_party not_leader party_full "},
+    {"party_accept_send", " no_invite player_offline already_in_party not_leader party_full "},
+    {"party_join_send", " no_invite player_offline already_in_party not_leader party_full "},
+    {"party_decline_send", " no_invite player_offline "},
+    {"challenge_decline_send", " no_invite player_offline "},
+    {"party_add_bot", " party_full not_leader "},
+    {"party_kick", " not_found not_in_party not_leader "},
+    {"party_promote", " not_found not_in_party not_leader player_offline "},
+    {"party_leave", " not_in_party "},
+    {"party_chat", " not_in_party rate_limited "},
+    {"chat_send", " player_offline not_leader party_full in_battle rate_limited "},
+    {"battle_start_send", " in_battle not_leader "},
+    {"battle_auto", " not_in_battle "},
+    {"battle_get", " not_in_battle "},
+    {"battle_leave", " not_in_battle "},
+    {"battle_surrender", " not_in_battle "},
+    {"battle_watch", " not_found in_battle "},
+    {"match_join", " player_offline in_battle not_leader "},
+    {"challenge_send", " player_offline in_battle not_leader "},
+    {"challenge_accept_send", " no_invite player_offline in_battle not_leader "},
+};
+
+// What these name comes from the script, so their refusal is the script's to mend.
+static const char *const scripted_requests[] = {
+    "battle_start_send",
+    "match_join",
+    "party_add_bot",
+    "zone_enter",
+};
+
+static bool is_race(const char *request, const char *code) {
+    char word[BOTS_LABEL_SIZE];
+    (void)snprintf(word, sizeof word, " %s ", code);
+
+    for (size_t i = 0; i < COUNT_OF(races); i++) {
+        if (text_equal(races[i].request, request) && strstr(races[i].codes, word) != NULL) {
+            return true;
+        }
+    }
+    return text_equal(code, "unavailable");
+}
+
+static bool is_scripted(const char *request) {
+    for (size_t i = 0; i < COUNT_OF(scripted_requests); i++) {
+        if (text_equal(scripted_requests[i], request)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void give_up_at_limit(bots_swarm *swarm, const char *message) {
+    bots_give_up(swarm,
+                 "The server is limiting these bots (%s). For a load test, start it with "
+                 "`turnstone serve --rate-limit 0`; otherwise use fewer --players or a longer "
+                 "--think.",
+                 message);
+}
+
+// A command comes too late only if the bot has seen a prompt that it answered close.
+static bool was_late(bots_bot *bot, const char *code) {
+    if (bot->late_allowed == 0 ||
+        !(text_equal(code, "stale_prompt") || text_equal(code, "not_in_battle"))) {
+        return false;
+    }
+    bot->late_allowed--;
+    return true;
+}
+
+// The requests that a group waits for end with their reply, whichever it is.
+static void end_errand(bots_bot *bot, const char *request) {
+    if (text_equal(request, "party_leave")) {
+        bots_party_forget(bot);
+    }
+    if (text_equal(request, "replay_get")) {
+        bots_audit_cancel(bot);
+    }
+    if (!bot->ready && (text_equal(request, "profile_get") || text_equal(request, "stage_list"))) {
+        bots_bot_reconnect(bot, BOTS_RETRY_MS);
+    } else if (text_equal(request, "party_leave") || text_equal(request, "replay_get") ||
+               text_equal(request, "profile_get")) {
+        bots_bot_end_errand(bot);
+    }
+}
+
+void bots_take_refusal(void *owner, const char *request, const cJSON *error) {
+    bots_bot *bot = owner;
+    const char *code = json_string_or(error, "code", "");
+    const char *message = json_string_or(error, "message", "");
+    const char *type = request != NULL ? request : "battle_action_send";
+
+    if (request != NULL ? is_race(request, code) : was_late(bot, code)) {
+        bots_labels_add(&bot->swarm->tally->races, code);
+        text_copy(bot->group->refusal, sizeof bot->group->refusal, code);
+    } else if (text_equal(code, "rate_limited")) {
+        give_up_at_limit(bot->swarm, message);
+    } else if (is_scripted(type) && bot->group->battles == 0) {
+        bots_give_up(bot->swarm, "The server refuses the script's %s: %s", type, message);
+    } else {
+        bots_error(bot, "refused", "%s was answered %s: %s", type, code, message);
+    }
+    end_errand(bot, type);
+}
+
+bool bots_take_dismissal(bots_bot *bot, const client_loss *loss) {
+    bots_swarm *swarm = bot->swarm;
+
+    if (text_equal(loss->code, "rate_limited") || text_equal(loss->code, "full")) {
+        give_up_at_limit(swarm, loss->message);
+    } else if (loss->final && bot->id[0] == '\0') {
+        bots_give_up(swarm, "The server refuses guests, which bots are: %s", loss->message);
+    } else if (text_equal(loss->code, "bad_credentials")) {
+        bots_error(bot, "account_lost", "its token is no longer accepted");
+    } else if (loss->final || text_equal(loss->code, "too_large")) {
+        bots_error(bot, "dismissed", "%s", loss->message);
+    }
+    return swarm->phase != BOTS_FINISHED;
+}

@@ -1,0 +1,186 @@
+// The ways into a battle: stages, queues, challenges and watching.
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "cli/play/game.h"
+
+enum {
+    NAME_COLUMN = 14,
+    MODE_COLUMN = 34,
+    NOTES_COLUMN = 44,
+};
+
+static void write_row_start(play_game *game, const cJSON *row) {
+    styled_write(game->out, STYLE_STRONG, "  %s", json_string_or(row, "id", ""));
+    styled_tab(game->out, NAME_COLUMN);
+    styled_write(game->out, STYLE_PLAIN, "%s", play_name_of(row));
+    styled_tab(game->out, MODE_COLUMN);
+    styled_write(game->out, STYLE_FAINT, "%s", json_string_or(row, "mode", ""));
+    styled_tab(game->out, NOTES_COLUMN);
+}
+
+void play_stages(play_game *game, char *text) {
+    (void)text;
+    const cJSON *reply = play_call_with(game, "stage_list", NULL, NULL);
+    const cJSON *stage = NULL;
+
+    cJSON_ArrayForEach (stage, json_member(reply, "stages")) {
+        const cJSON *row = play_row(game, "stages", json_string_or(stage, "id", ""));
+        write_row_start(game, stage);
+        if (play_write_amounts(game, json_member(row, "cost"), STYLE_NOTICE)) {
+            styled_write(game->out, STYLE_NOTICE, " to enter. ");
+        }
+        play_end_with(game, json_string_or(row, "description", ""));
+    }
+}
+
+// Without a word, the first entry. Returns whether `id` was filled.
+static bool pick_listed(play_game *game, const char *request, const char *what, const char *word,
+                        char id[PLAY_ID_SIZE]) {
+    const cJSON *reply = play_call_with(game, request, NULL, NULL);
+    const cJSON *list = json_member(reply, text_equal(what, "stage") ? "stages" : "queues");
+    if (reply == NULL) {
+        return false;
+    }
+
+    const cJSON *entry =
+        word[0] == '\0' ? cJSON_GetArrayItem(list, 0) : play_pick(game, list, "id", word, what);
+    if (entry == NULL && word[0] == '\0') {
+        play_object(game, "This game has no %s.", what);
+    }
+    text_copy(id, PLAY_ID_SIZE, json_string_or(entry, "id", ""));
+    return entry != NULL;
+}
+
+void play_fight(play_game *game, char *text) {
+    char stage[PLAY_ID_SIZE];
+    if (pick_listed(game, "stage_list", "stage", text[0] != '\0' ? text : game->last_stage,
+                    stage) &&
+        play_call_with(game, "battle_start_send", "stage", stage) != NULL) {
+        text_copy(game->last_stage, sizeof game->last_stage, stage);
+    }
+}
+
+void play_queues(play_game *game, char *text) {
+    (void)text;
+    const cJSON *reply = play_call_with(game, "queue_list", NULL, NULL);
+    const cJSON *queue = NULL;
+
+    cJSON_ArrayForEach (queue, json_member(reply, "queues")) {
+        int64_t seats = json_integer_or(queue, "seats", 1);
+        write_row_start(game, queue);
+        styled_write(game->out, STYLE_PLAIN, "%" PRId64 " v %" PRId64 ", %" PRId64 " waiting",
+                     seats, seats, json_integer_or(queue, "waiting", 0));
+        if (json_member(queue, "rating") != NULL) {
+            styled_write(game->out, STYLE_PLAIN, ", rating %" PRId64,
+                         json_integer_or(queue, "rating", 0));
+        }
+        styled_end_line(game->out);
+    }
+}
+
+void play_queue(play_game *game, char *text) {
+    char queue[PLAY_ID_SIZE];
+    if (pick_listed(game, "queue_list", "queue", text, queue)) {
+        play_call_with(game, "match_join", "queue", queue);
+    }
+}
+
+void play_unqueue(play_game *game, char *text) {
+    (void)text;
+    play_call_with(game, "match_leave", NULL, NULL);
+}
+
+void play_challenge(play_game *game, char *text) {
+    play_person person;
+    if (play_call_about(game, "challenge_send", text, &person) != NULL &&
+        game->battle.log.state == NULL) {
+        play_say(game, "You challenged %s.", person.name);
+    }
+}
+
+void play_watch(play_game *game, char *text) {
+    play_person person;
+    if (!play_find_person(game, text, &person)) {
+        return;
+    }
+    if (person.battle[0] == '\0') {
+        play_object(game, "%s is not fighting, as far as you can see.", person.name);
+        return;
+    }
+    play_call_with(game, "battle_watch", "battle", person.battle);
+}
+
+void play_unwatch(play_game *game, char *text) {
+    (void)text;
+    if (!game->battle.watching) {
+        play_object(game, "You are not watching a battle.");
+    } else if (play_call_with(game, "battle_unwatch", NULL, NULL) != NULL &&
+               game->battle.watching) {
+        play_battle_forget(game);
+        play_say(game, "You stopped watching.");
+    }
+}
+
+void play_spectators(play_game *game, char *text) {
+    bool on = false;
+    if (!play_read_switch(game, text, true, &on)) {
+        return;
+    }
+    json_boolean(client_request(game->session, "spectators_allow"), "on", on);
+    if (play_call(game) != NULL) {
+        play_say(game, "%s watch your battles.", on ? "Others may" : "Nobody may");
+    }
+}
+
+void play_take_match(play_game *game, const cJSON *message) {
+    static const char *const reasons[][2] = {
+        {"party_changed", ", because the party changed"},
+        {"offline", ", because someone dropped"},
+        {"in_battle", ", for another battle"},
+        {"unavailable", ", which is closed for now"},
+    };
+    const char *queue = json_string_or(message, "queue", "");
+    const char *state = json_string_or(message, "state", "");
+    const char *name = play_row_name(game, "queues", queue);
+
+    text_copy(game->queue, sizeof game->queue, text_equal(state, "queued") ? queue : "");
+    if (text_equal(state, "queued")) {
+        play_announce(game, "Looking for opponents in %s. `unqueue` stops.", name);
+    } else if (text_equal(state, "matched")) {
+        play_announce(game, "Opponents found!");
+    } else {
+        const char *reason = "";
+        for (size_t i = 0; i < COUNT_OF(reasons); i++) {
+            reason = text_equal(reasons[i][0], json_string_or(message, "reason", ""))
+                         ? reasons[i][1]
+                         : reason;
+        }
+        play_announce(game, "You left the queue%s.", reason);
+    }
+}
+
+void play_take_rating(play_game *game, const cJSON *message) {
+    play_say(game, "Your rating in %s is %" PRId64 " (%+" PRId64 ").",
+             play_row_name(game, "queues", json_string_or(message, "queue", "")),
+             json_integer_or(message, "rating", 0), json_integer_or(message, "change", 0));
+}
+
+void play_take_challenge(play_game *game, const cJSON *message) {
+    int64_t size = json_integer_or(message, "size", 1);
+    play_note_offer(game, message, "challenge");
+
+    styled_write(game->out, STYLE_NOTICE, "%s challenges you",
+                 play_name_of(json_member(message, "from")));
+    if (size > 1) {
+        styled_write(game->out, STYLE_NOTICE, " with a party of %" PRId64, size);
+    }
+    play_announce(game, ". Type `accept` or `decline`.");
+}
+
+void play_take_challenge_decline(play_game *game, const cJSON *message) {
+    bool expired = text_equal(json_string_or(message, "reason", ""), "expired");
+    play_announce(game, "%s %s your challenge.", play_name_of(json_member(message, "from")),
+                  expired ? "did not answer" : "declined");
+}

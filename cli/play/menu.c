@@ -1,0 +1,331 @@
+// Choosing commands from what a prompt lists.
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "cli/play/aim.h"
+
+enum {
+    NOTES_COLUMN = 22,
+    DESCRIPTION_COLUMN = 34,
+    MILLISECONDS_PER_SECOND = 1000,
+    DECIMAL = 10,
+};
+
+static const char *const disabled_words[][2] = {
+    {"restricted", "blocked"}, {"casting", "busy"},      {"cost", "too dear"},
+    {"item", "none left"},     {"condition", "not now"}, {"no_target", "no target"},
+};
+
+static const cJSON *skills_of(const cJSON *choice) {
+    return json_member(choice, "skills");
+}
+
+static const char *skill_name(const cJSON *skill) {
+    return json_string_or(skill, "name", json_string_or(skill, "skill", ""));
+}
+
+static cJSON *choices_of(const play_game *game) {
+    return cJSON_GetObjectItemCaseSensitive(game->battle.prompt, "units");
+}
+
+cJSON *play_menu_choice(const play_game *game) {
+    cJSON *choices = game->battle.automatic ? NULL : choices_of(game);
+    cJSON *choice = NULL;
+    cJSON_ArrayForEach (choice, choices) {
+        if (cJSON_IsObject(choice) && json_member(choice, "chosen") == NULL) {
+            return choice;
+        }
+    }
+    return NULL;
+}
+
+static void write_disabled(play_game *game, const cJSON *skill) {
+    const char *reason = json_string_or(skill, "disabled", "");
+    for (size_t i = 0; i < COUNT_OF(disabled_words); i++) {
+        reason = text_equal(disabled_words[i][0], reason) ? disabled_words[i][1] : reason;
+    }
+
+    if (text_equal(reason, "cooldown")) {
+        styled_write(game->out, STYLE_FAINT, "(wait %.10g)", combat_log_number(skill, "cooldown"));
+    } else {
+        styled_write(game->out, STYLE_FAINT, "(%s)", reason);
+    }
+}
+
+static void write_entry(play_game *game, int place, const cJSON *skill) {
+    bool disabled = json_member(skill, "disabled") != NULL;
+    styled_write(game->out, disabled ? STYLE_FAINT : STYLE_STRONG, "%3d ", place);
+    styled_write(game->out, disabled ? STYLE_FAINT : STYLE_PLAIN, "%s", skill_name(skill));
+    if (json_member(skill, "count") != NULL) {
+        styled_write(game->out, STYLE_FAINT, " ×%.10g", combat_log_number(skill, "count"));
+    }
+}
+
+static void show_skill(play_game *game, int place, const cJSON *skill) {
+    write_entry(game, place, skill);
+    styled_tab(game->out, NOTES_COLUMN);
+
+    const cJSON *cost = NULL;
+    cJSON_ArrayForEach (cost, json_member(skill, "cost")) {
+        styled_write(game->out, STYLE_NOTICE, "%.10g %s ", cost->valuedouble,
+                     play_row_name(game, "resources", cost->string != NULL ? cost->string : ""));
+    }
+    styled_tab(game->out, DESCRIPTION_COLUMN);
+
+    if (json_member(skill, "disabled") != NULL) {
+        write_disabled(game, skill);
+        styled_tab(game->out, 0);
+    }
+    play_end_with(game, json_string_or(play_row(game, "skills", json_string_or(skill, "skill", "")),
+                                       "description", ""));
+}
+
+// What every unit has needs no line of its own.
+static bool is_common(const cJSON *skill) {
+    const char *slot = json_string_or(skill, "slot", "");
+    return text_equal(slot, "item") || text_equal(slot, "other") || text_equal(slot, "move");
+}
+
+static void show_skills(play_game *game, const cJSON *skills, bool in_full) {
+    int place = 0;
+    const cJSON *skill = NULL;
+
+    cJSON_ArrayForEach (skill, skills) {
+        bool brief = !in_full && is_common(skill);
+        bool fits = game->out->column + NOTES_COLUMN < play_terminal_columns(game->terminal);
+        if (game->out->column > 0 && !(brief && fits)) {
+            styled_end_line(game->out);
+        }
+
+        if (!brief) {
+            show_skill(game, ++place, skill);
+            continue;
+        }
+        write_entry(game, ++place, skill);
+        styled_tab(game->out, 0);
+        if (json_member(skill, "disabled") != NULL) {
+            write_disabled(game, skill);
+        }
+    }
+    if (game->out->column > 0) {
+        styled_end_line(game->out);
+    }
+}
+
+void play_menu_show(play_game *game) {
+    const cJSON *choice = play_menu_choice(game);
+    if (choice == NULL) {
+        return;
+    }
+
+    play_battle *fight = &game->battle;
+    bool midway = text_equal(json_string_or(fight->prompt, "kind", ""), "choice");
+    uint64_t now_ms = uv_now(&game->loop);
+    uint64_t left_ms = fight->deadline_ms > now_ms ? fight->deadline_ms - now_ms : 0;
+
+    styled_end_line(game->out);
+    styled_write(game->out, STYLE_STRONG, "%s ", midway ? "A choice for" : "Orders for");
+    combat_log_write_name(&fight->log, json_integer_or(choice, "unit", 0), game->out);
+    if (!play_terminal_is_interactive(game->terminal)) {
+        styled_write(game->out, STYLE_FAINT, " (%" PRIu64 "s left)",
+                     (left_ms + MILLISECONDS_PER_SECOND / 2) / MILLISECONDS_PER_SECOND);
+    }
+    styled_end_line(game->out);
+    show_skills(game, skills_of(choice), midway);
+
+    if (!game->knows_menu) {
+        game->knows_menu = true;
+        play_hint(game, "Type a number, or just press Enter to attack. `auto` lets the AI play.");
+    }
+}
+
+static const cJSON *first_legal(const cJSON *choice) {
+    const cJSON *skill = NULL;
+    cJSON_ArrayForEach (skill, skills_of(choice)) {
+        if (json_member(skill, "disabled") == NULL) {
+            return skill;
+        }
+    }
+    return NULL;
+}
+
+static int place_of(const cJSON *choice, const cJSON *wanted) {
+    int place = 1;
+    for (const cJSON *skill = skills_of(choice)->child; skill != wanted; skill = skill->next) {
+        place++;
+    }
+    return place;
+}
+
+// Returns whether the same prompt is still open, with this command accepted.
+static bool command(play_game *game, cJSON *choice, const cJSON *skill, char *aim) {
+    play_battle *fight = &game->battle;
+    int64_t prompt = json_integer_or(fight->prompt, "prompt", 0);
+    int64_t unit = json_integer_or(choice, "unit", 0);
+
+    buffer *out = client_request(game->session, "battle_action_send");
+    json_string(out, "battle", json_string_or(fight->prompt, "battle", ""));
+    json_integer(out, "prompt", prompt);
+    json_array(out, "actions");
+    json_object(out, NULL);
+    json_integer(out, "unit", unit);
+    json_string(out, "skill", json_string_or(skill, "skill", ""));
+    if (!play_aim_write(game, unit, skill, aim, out)) {
+        return false;
+    }
+    json_object_end(out);
+    json_array_end(out);
+
+    // Another prompt, or a new copy of this one, may take its place during the call.
+    if (play_call(game) == NULL || json_integer_or(fight->prompt, "prompt", -1) != prompt) {
+        return false;
+    }
+    fight->aiming = 0;
+    choice = play_menu_choice(game);
+    if (json_integer_or(choice, "unit", -1) == unit) {
+        cJSON_AddTrueToObject(choice, "chosen");
+    }
+    return true;
+}
+
+static void choose(play_game *game, cJSON *choice, const cJSON *skill, char *aim, bool asks) {
+    if (json_member(skill, "disabled") != NULL) {
+        styled_write(game->out, STYLE_BAD, "%s cannot be used ", skill_name(skill));
+        write_disabled(game, skill);
+        styled_end_line(game->out);
+    } else if (asks && aim[0] == '\0' &&
+               play_aim_ask(game, json_integer_or(choice, "unit", 0), skill)) {
+        game->battle.aiming = place_of(choice, skill);
+    } else if (command(game, choice, skill, aim)) {
+        play_menu_show(game);
+    }
+}
+
+// A skill's name may be several words, and its aim follows.
+static const cJSON *read_skill_name(const cJSON *skills, char **text) {
+    const cJSON *skill = NULL;
+    size_t length = strlen(*text);
+
+    while (length > 0) {
+        char *end = *text + length;
+        char cut = *end;
+        *end = '\0';
+        size_t count = play_match(skills, "skill", *text, &skill);
+        *end = cut;
+        if (count == 1) {
+            *text = play_trim(end);
+            return skill;
+        }
+
+        const char *gap = memrchr(*text, ' ', length);
+        length = gap != NULL ? (size_t)(gap - *text) : 0;
+    }
+    return NULL;
+}
+
+bool play_menu_answer(play_game *game, char *line, bool by_name) {
+    cJSON *choice = play_menu_choice(game);
+    bool numbered = isdigit((unsigned char)line[0]) != 0;
+    if (choice == NULL || first_legal(choice) == NULL) {
+        if (numbered && play_require_battle(game)) {
+            play_object(game, "You have nothing to choose just now.%s",
+                        cJSON_GetArraySize(choices_of(game)) > 0 ? " `back` changes your orders."
+                                                                 : "");
+        }
+        return numbered;
+    }
+
+    if (game->battle.aiming != 0) {
+        if (by_name || numbered || line[0] == '\0' || line[0] == '-') {
+            choose(game, choice, cJSON_GetArrayItem(skills_of(choice), game->battle.aiming - 1),
+                   line, false);
+            return true;
+        }
+        return false;
+    }
+    if (line[0] == '\0') {
+        choose(game, choice, first_legal(choice), line, false);
+        return true;
+    }
+
+    const cJSON *skill = NULL;
+    if (numbered) {
+        long place = strtol(line, &line, DECIMAL);
+        int count = cJSON_GetArraySize(skills_of(choice));
+        if (place < 1 || place > count) {
+            play_object(game, "Choose from 1 to %d.", count);
+            return true;
+        }
+        skill = cJSON_GetArrayItem(skills_of(choice), (int)place - 1);
+    } else if (by_name) {
+        skill = read_skill_name(skills_of(choice), &line);
+    }
+
+    if (skill != NULL) {
+        choose(game, choice, skill, play_trim(line), true);
+    }
+    return skill != NULL;
+}
+
+void play_attack(play_game *game, char *text) {
+    if (!play_require_battle(game)) {
+        return;
+    }
+    if (play_menu_choice(game) == NULL) {
+        play_object(game, "You have nothing to choose just now.");
+    }
+
+    cJSON *choice = play_menu_choice(game);
+    while (first_legal(choice) != NULL && command(game, choice, first_legal(choice), text)) {
+        choice = play_menu_choice(game);
+    }
+}
+
+void play_back(play_game *game, char *text) {
+    (void)text;
+    if (!play_require_battle(game)) {
+        return;
+    }
+
+    cJSON *latest = NULL;
+    cJSON *choice = NULL;
+    cJSON_ArrayForEach (choice, choices_of(game)) {
+        latest = json_member(choice, "chosen") != NULL ? choice : latest;
+    }
+
+    if (game->battle.aiming == 0 && latest != NULL) {
+        cJSON_DeleteItemFromObjectCaseSensitive(latest, "chosen");
+        play_hint(game, "The old order stands until you give another.");
+    }
+    game->battle.aiming = 0;
+    play_menu_show(game);
+}
+
+void play_next(play_game *game, char *text) {
+    if (!play_require_battle(game)) {
+        return;
+    }
+    const cJSON *unit = play_aim_pick_own_unit(game, play_next_word(&text));
+    const cJSON *skill = unit != NULL ? read_skill_name(skills_of(unit), &text) : NULL;
+    if (skill == NULL) {
+        if (unit != NULL) {
+            play_pick(game, skills_of(unit), "skill", text, "skill");
+        }
+        return;
+    }
+
+    // No prompt lists this skill, so only the catalog says how it is aimed.
+    const char *id = json_string_or(skill, "skill", "");
+    buffer *out = client_request(game->session, "battle_queue_send");
+    json_string(out, "battle", json_string_or(game->battle.log.state, "battle", ""));
+    json_integer(out, "unit", json_integer_or(unit, "id", 0));
+    json_string(out, "skill", id);
+    if (play_aim_write(game, json_integer_or(unit, "id", 0), play_row(game, "skills", id), text,
+                       out) &&
+        play_call(game) != NULL) {
+        play_say(game, "That order is held for the first chance.");
+    }
+}

@@ -1,0 +1,283 @@
+// Getting into the game and back into it, and the requests and pushes that pass meanwhile.
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cli/play/game.h"
+#include "cli/play/login.h"
+
+enum {
+    // How long a script, which nobody is watching, waits for a server.
+    FIRST_PATIENCE_MS = 2000,
+    RETURN_PATIENCE_MS = 60000,
+};
+
+static const struct {
+    const char *type;
+    play_push_handler *take;
+} pushes[] = {
+    {"battle_start_sync", play_take_start},
+    {"battle_prompt", play_take_prompt},
+    {"battle_ready", play_take_ready},
+    {"battle_turn_result", play_take_result},
+    {"battle_end_sync", play_take_end},
+    {"battle_watch_end", play_take_watch_end},
+    {"battle_surrender_recv", play_take_surrender},
+    {"party_sync", play_take_party},
+    {"party_disband", play_take_disband},
+    {"party_invite_recv", play_take_invitation},
+    {"party_decline_recv", play_take_decline},
+    {"party_chat", play_take_chat},
+    {"chat_recv", play_take_chat},
+    {"friend_add_recv", play_take_friend_request},
+    {"friend_remove_recv", play_take_friend_removal},
+    {"friend_presence", play_take_presence},
+    {"match_sync", play_take_match},
+    {"rating_sync", play_take_rating},
+    {"challenge_recv", play_take_challenge},
+    {"challenge_decline_recv", play_take_challenge_decline},
+};
+
+static void on_reply(void *owner, const cJSON *reply, const char *note) {
+    (void)note;
+    play_game *game = owner;
+    game->reply = cJSON_Duplicate(reply, true);
+}
+
+const cJSON *play_call(play_game *game) {
+    cJSON_Delete(game->reply);
+    game->reply = NULL;
+    if (!client_is_online(game->session)) {
+        play_object(game, "You are not connected just now.");
+        return NULL;
+    }
+
+    client_ask(game->session, on_reply, NULL);
+    while (client_awaits(game->session, on_reply) && !play_terminal_is_stopped(game->terminal)) {
+        play_terminal_wait(game->terminal);
+    }
+    return game->reply;
+}
+
+const cJSON *play_call_with(play_game *game, const char *type, const char *key, const char *value) {
+    buffer *out = client_request(game->session, type);
+    if (key != NULL) {
+        json_string(out, key, value);
+    }
+    return play_call(game);
+}
+
+static void greet(play_game *game) {
+    bool busy = game->battle.log.state != NULL;
+    if (game->had_party && game->party == NULL) {
+        play_announce(game, "You were away too long, and are no longer in a party.");
+    }
+    game->had_party = false;
+
+    if (!game->greeted && !busy) {
+        play_say(game, "  fight         start a battle, alone or with your party");
+        play_say(game, "  who           see who is here; then `invite NAME`, or `addbot`");
+        play_say(game, "  help          all the commands; Tab completes them");
+    }
+    game->greeted = true;
+    game->ready = true;
+}
+
+static void on_zone_entered(void *owner, const cJSON *reply, const char *note) {
+    (void)reply;
+    (void)note;
+    greet(owner);
+}
+
+static void on_catalog_page(void *owner, const cJSON *reply, const char *first);
+
+static void ask_catalog_page(play_game *game, const cJSON *after) {
+    client_request_after(client_request(game->session, "catalog_get"), after);
+    client_ask(game->session, on_catalog_page, after == NULL ? "first" : NULL);
+}
+
+static void on_catalog_page(void *owner, const cJSON *reply, const char *first) {
+    play_game *game = owner;
+    while (first != NULL && game->catalog->child != NULL) {
+        cJSON_DeleteItemFromArray(game->catalog, 0);
+    }
+
+    const cJSON *table = NULL;
+    cJSON_ArrayForEach (table, json_member(reply, "tables")) {
+        const char *name = table->string != NULL ? table->string : "";
+        cJSON *rows = cJSON_GetObjectItemCaseSensitive(game->catalog, name);
+        rows = rows != NULL ? rows : cJSON_AddArrayToObject(game->catalog, name);
+
+        const cJSON *row = NULL;
+        cJSON_ArrayForEach (row, table) {
+            cJSON_AddItemToArray(rows, cJSON_Duplicate(row, true));
+        }
+    }
+
+    text_copy(game->content, sizeof game->content, json_string_or(reply, "content", ""));
+    if (json_member(reply, "next") != NULL) {
+        ask_catalog_page(game, json_member(reply, "next"));
+    }
+}
+
+void play_require_catalog(play_game *game, const char *content) {
+    if (!text_equal(content, game->content) && !client_awaits(game->session, on_catalog_page)) {
+        ask_catalog_page(game, NULL);
+    }
+}
+
+static void keep_token(play_game *game, const char *token) {
+    failure why;
+    if (token != NULL && game->token_path != NULL &&
+        !play_login_save(game->token_path, token, &why)) {
+        play_object(game, "This player cannot be remembered: %s", why.message);
+    }
+    if (game->remembers_name) {
+        play_login_keep_name(game->address, game->login_name);
+    }
+}
+
+static void on_online(void *owner, const cJSON *reply) {
+    play_game *game = owner;
+    const cJSON *player = json_member(reply, "player");
+    const char *token = json_string_or(reply, "token", NULL);
+
+    text_copy(game->self.id, sizeof game->self.id, json_string_or(player, "id", ""));
+    text_copy(game->self.name, sizeof game->self.name, play_name_of(player));
+    game->level = json_integer_or(player, "level", 1);
+    keep_token(game, token);
+
+    if (!game->greeted) {
+        styled_line(game->out, STYLE_STRONG, "Welcome%s, %s! You are level %" PRId64 ".",
+                    token != NULL ? "" : " back", game->self.name, game->level);
+    } else if (game->failed_attempts > 0) {
+        styled_line(game->out, STYLE_GOOD, "Connected again.");
+    }
+    game->failed_attempts = 0;
+
+    ask_catalog_page(game, NULL);
+    json_string(client_request(game->session, "zone_enter"), "zone", game->zone);
+    client_ask(game->session, on_zone_entered, NULL);
+}
+
+PRINTF_LIKE(2) static void end_game(play_game *game, const char *format, ...) {
+    buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&message, format, arguments);
+    va_end(arguments);
+
+    failure_set(&game->ending, "%s", buffer_text(&message));
+    buffer_free(&message);
+    client_stop(game->session);
+    play_terminal_stop(game->terminal);
+}
+
+static void take_dismissal(play_game *game, const client_loss *loss) {
+    if (text_equal(loss->code, "bad_credentials") && !game->by_ticket && game->token_path != NULL) {
+        play_announce(game,
+                      "This server does not know your saved player, so you start as a new one.");
+        play_login_set_aside(game->token_path);
+        client_identify(game->session, CLIENT_BY_NAME, game->login_name);
+        client_connect(game->session, 0);
+    } else if (text_equal(loss->code, "replaced")) {
+        end_game(game, "This player has logged in somewhere else. For a second player, use "
+                       "`turnstone play --name NAME`.");
+    } else if (text_equal(loss->code, "logout")) {
+        play_terminal_stop(game->terminal);
+    } else {
+        end_game(game, "%s: %s", loss->was_online ? "Disconnected" : "Cannot log in",
+                 loss->message);
+    }
+}
+
+static void take_setback(play_game *game, const client_loss *loss) {
+    uint64_t now_ms = uv_now(&game->loop);
+    if (game->failed_attempts++ == 0) {
+        game->offline_since_ms = now_ms;
+    }
+
+    bool watched = play_terminal_is_interactive(game->terminal);
+    uint64_t patience_ms = game->greeted ? RETURN_PATIENCE_MS : FIRST_PATIENCE_MS;
+    if (!watched && now_ms - game->offline_since_ms >= patience_ms) {
+        end_game(game,
+                 "Cannot reach a server at %s: %s. Start one with `turnstone serve`, or name "
+                 "another with --connect.",
+                 game->address, loss->message);
+    } else if (loss->was_online) {
+        play_announce(game, "Connection lost: %s. Reconnecting...", loss->message);
+    } else if (watched && game->failed_attempts == 1) {
+        play_announce(game, "Cannot reach a server at %s: %s.", game->address, loss->message);
+        play_say(
+            game,
+            "Start one with `./dev run` or `turnstone serve`, or name another with --connect.");
+        play_hint(game, "Still trying. Ctrl-C gives up.");
+    }
+}
+
+static void on_offline(void *owner, const client_loss *loss) {
+    play_game *game = owner;
+
+    // The server repeats at the next login whatever still holds.
+    game->ready = false;
+    game->had_party = game->had_party || game->party != NULL;
+    cJSON_Delete(game->party);
+    game->party = NULL;
+    play_battle_forget(game);
+
+    if (text_equal(loss->code, "moved")) {
+        return;
+    }
+    game->queue[0] = '\0';
+    if (loss->final) {
+        take_dismissal(game, loss);
+    } else {
+        take_setback(game, loss);
+    }
+}
+
+static void on_push(void *owner, const char *type, const cJSON *message) {
+    play_note_person(owner, json_member(message, "from"));
+    for (size_t i = 0; i < COUNT_OF(pushes); i++) {
+        if (text_equal(pushes[i].type, type)) {
+            pushes[i].take(owner, message);
+        }
+    }
+}
+
+static void on_refused(void *owner, const char *request, const cJSON *error) {
+    play_game *game = owner;
+    play_object(game, "%s", json_string_or(error, "message", "The server refuses that."));
+    if (!game->ready && request != NULL && text_equal(request, "zone_enter")) {
+        greet(game);
+    }
+}
+
+static void on_garbled(void *owner, const char *problem) {
+    play_object((play_game *)owner, "Something is wrong with the server: %s.", problem);
+}
+
+const client_events play_client_events = {
+    .online = on_online,
+    .offline = on_offline,
+    .push = on_push,
+    .refused = on_refused,
+    .garbled = on_garbled,
+};
+
+void play_logout(play_game *game, char *text) {
+    if (!game->by_ticket && !text_equal(text, "forever")) {
+        play_say(game, "A guest who logs out is gone for good. `quit` keeps your player;");
+        play_say(game, "`logout forever` does not.");
+        return;
+    }
+
+    if (play_call_with(game, "logout", NULL, NULL) != NULL) {
+        if (game->token_path != NULL) {
+            unlink(game->token_path);
+        }
+        client_stop(game->session);
+        play_terminal_stop(game->terminal);
+    }
+}
