@@ -38,7 +38,7 @@ void json_append_quoted(buffer *out, slice text) {
     buffer_append_byte(out, '"');
 }
 
-void json_decimal(buffer *out, const char *key, int64_t value, int decimals) {
+void json_append_decimal(buffer *out, int64_t value, int decimals) {
     int64_t scale = 1;
     for (int i = 0; i < decimals; i++) {
         scale *= 10;
@@ -46,7 +46,6 @@ void json_decimal(buffer *out, const char *key, int64_t value, int decimals) {
     int64_t whole = value / scale;
     int64_t fraction = value < 0 ? -(value % scale) : value % scale;
 
-    json_begin_value(out, key);
     if (value < 0 && whole == 0) {
         buffer_append_byte(out, '-');
     }

@@ -12,6 +12,7 @@
 #include "base/buffer.h"
 
 void json_append_quoted(buffer *out, slice text);
+void json_append_decimal(buffer *out, int64_t value, int decimals);
 
 // Inlined so that the length of a literal key is known when compiling.
 static inline void json_begin_value(buffer *out, const char *key) {
@@ -78,4 +79,7 @@ static inline void json_raw(buffer *out, const char *key, slice json) {
 }
 
 // Writes value / 10^decimals exactly, without trailing zeros.
-void json_decimal(buffer *out, const char *key, int64_t value, int decimals);
+static inline void json_decimal(buffer *out, const char *key, int64_t value, int decimals) {
+    json_begin_value(out, key);
+    json_append_decimal(out, value, decimals);
+}

@@ -1,1 +1,1 @@
-turnstone_library(protocol turnstone_base)
+turnstone_library(protocol turnstone_base turnstone_battle m)

@@ -5,6 +5,11 @@
 #include "base/memory.h"
 #include "battle/battle.h"
 
+// A number that the engine holds in ten-thousandths. Reading rounds to the nearest.
+void battle_json_write_number(buffer *out, const char *key, int64_t value);
+MUST_USE bool battle_json_read_number(const cJSON *item, const char *field, int64_t *value,
+                                      failure *why);
+
 // Adds the state's members (`stage`, `mode`, `content`, `round`, `units` and the rest) to an open
 // object.
 void battle_json_write_state(buffer *out, const battle *state, int view, battle_workspace *work);
@@ -22,8 +27,18 @@ void battle_json_write_prompt(buffer *out, const char *key, const battle *state,
 // skill that the tables lack gives a command that battle_check refuses.
 MUST_USE bool battle_json_read_command(const cJSON *object, const battle_pack *pack,
                                        battle_command *command, failure *why);
+
+// Writes what is read above; `kind` unless it is a choice; and `by` unless it is a player's. A pass
+// has no `skill`.
 void battle_json_write_command(buffer *out, const char *key, const battle_pack *pack,
                                const battle_command *command);
+
+// Adds only the skill and the aim to an open object.
+void battle_json_write_choice(buffer *out, const battle_pack *pack, const battle_command *command);
+
+// The words for a command's `kind` and `by`, in the order of their enums, and then NULL.
+extern const char *const battle_json_command_kinds[];
+extern const char *const battle_json_command_givers[];
 
 // Builds and setups are stored in this form, and backends write builds in it. What is read is
 // allocated from `pool`.
@@ -33,6 +48,10 @@ MUST_USE bool battle_json_read_builds(const cJSON *object, const char *key, aren
 void battle_json_write_setup(buffer *out, const char *key, const battle_setup *setup);
 MUST_USE bool battle_json_read_setup(const cJSON *object, arena *pool, battle_setup *setup,
                                      failure *why);
+
+// Reads a setup's `seed` alone.
+MUST_USE bool battle_json_read_seed(const cJSON *object, uint8_t seed[BATTLE_SEED_BYTES],
+                                    failure *why);
 
 // The reducer of docs/events.md: changes a parsed state by one event. Returns false if the event
 // does not fit the state.

@@ -18,21 +18,6 @@ static const scenario_rule command_rules[] = {
     {0},
 };
 
-static const char *const kinds[] = {
-    [BATTLE_COMMAND_CHOICE] = "choice",
-    [BATTLE_COMMAND_QUEUED] = "queue",
-    [BATTLE_COMMAND_SURRENDER] = "surrender",
-    [BATTLE_COMMAND_WITHDRAW] = "withdraw",
-    NULL,
-};
-
-static const char *const givers[] = {
-    [BATTLE_BY_PLAYER] = "player",
-    [BATTLE_BY_TIMEOUT] = "timeout",
-    [BATTLE_BY_AI] = "ai",
-    NULL,
-};
-
 // "hero attack slime" is short for an object.
 static cJSON *expand(const char *text, failure *why) {
     static const char *const keys[] = {"unit", "skill", "target"};
@@ -96,8 +81,8 @@ static bool read_object(const scenario_run *run, cJSON *object, battle_command *
         return false;
     }
 
-    int kind = read_word(object, "kind", kinds, why);
-    int by = read_word(object, "by", givers, why);
+    int kind = read_word(object, "kind", battle_json_command_kinds, why);
+    int by = read_word(object, "by", battle_json_command_givers, why);
     if (kind < 0 || by < 0) {
         return false;
     }
