@@ -119,6 +119,7 @@ void engine_note(engine *run, const context *at, battle_note note) {
         note.source = source != NULL ? source->id : BATTLE_NO_UNIT;
         note.target = target != NULL ? target->id : BATTLE_NO_UNIT;
         note.depth = at->depth;
+        note.hit = at->hit;
     }
     note.events = run->event_count;
     run->tracer(run->tracer_user, &note);

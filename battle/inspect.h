@@ -38,6 +38,7 @@ typedef struct battle_note {
     int source; // Units, or BATTLE_NO_UNIT.
     int target;
     int depth;     // Of triggers.
+    int64_t hit;   // The number of the hit that it belongs to, or 0.
     size_t events; // How many events the advance had emitted.
 } battle_note;
 

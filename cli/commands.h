@@ -6,6 +6,7 @@
 extern const cli_command completion_command;
 extern const cli_command manual_command;
 extern const cli_command serve_command;
+extern const cli_command test_command;
 
 // The program itself, which holds them all.
 extern const cli_command turnstone_command;

@@ -5,6 +5,7 @@
 
 static const cli_command *const commands[] = {
     &serve_command,
+    &test_command,
     &completion_command,
     &manual_command,
     NULL,

@@ -49,8 +49,8 @@ void battle_json_write_setup(buffer *out, const char *key, const battle_setup *s
 MUST_USE bool battle_json_read_setup(const cJSON *object, arena *pool, battle_setup *setup,
                                      failure *why);
 
-// Reads a setup's `seed` alone.
-MUST_USE bool battle_json_read_seed(const cJSON *object, uint8_t seed[BATTLE_SEED_BYTES],
+// Reads a seed, which is written in hexadecimal.
+MUST_USE bool battle_json_read_seed(const cJSON *item, uint8_t seed[BATTLE_SEED_BYTES],
                                     failure *why);
 
 // The reducer of docs/events.md: changes a parsed state by one event. Returns false if the event

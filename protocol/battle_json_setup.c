@@ -233,8 +233,8 @@ void battle_json_write_setup(buffer *out, const char *key, const battle_setup *s
     json_object_end(out);
 }
 
-bool battle_json_read_seed(const cJSON *object, uint8_t seed[BATTLE_SEED_BYTES], failure *why) {
-    const char *text = json_string_or(object, "seed", "");
+bool battle_json_read_seed(const cJSON *item, uint8_t seed[BATTLE_SEED_BYTES], failure *why) {
+    const char *text = cJSON_IsString(item) ? item->valuestring : "";
     size_t length = strlen(text);
     if (length != (size_t)BATTLE_SEED_BYTES * 2 ||
         strspn(text, "0123456789abcdefABCDEF") != length) {
@@ -281,7 +281,7 @@ bool battle_json_read_setup(const cJSON *object, arena *pool, battle_setup *setu
     *setup = (battle_setup){0};
     const cJSON *seats = NULL;
     if (!read_text(object, "stage", pool, &setup->stage, why) ||
-        !battle_json_read_seed(object, setup->seed, why) ||
+        !battle_json_read_seed(json_member(object, "seed"), setup->seed, why) ||
         !json_get_list(object, "seats", BATTLE_SEATS_MAX, &seats, why)) {
         return false;
     }

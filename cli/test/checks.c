@@ -8,11 +8,7 @@
 #include "cli/test/parts.h"
 #include "protocol/battle_json.h"
 
-enum {
-    DECIMALS = 4,
-};
-
-static const char *const event_kinds[] = {
+const char *const scenario_event_kinds[] = {
     "round",  "wave",        "time",          "turn",          "order",
     "action", "skip",        "cast",          "damage",        "heal",
     "dodge",  "death",       "revive",        "resource",      "item",
@@ -43,16 +39,19 @@ static bool matches(const cJSON *pattern, const cJSON *actual) {
     return cJSON_IsObject(pattern) || entry == NULL;
 }
 
-// Shows an event without the members that are for a client's reducer, unless the pattern has them.
-static const char *show_event(scenario_run *run, const cJSON *event, const cJSON *pattern) {
+void scenario_trim_event(cJSON *event, const cJSON *kept) {
     static const char *const keys[] = {"list", "id", "set", "remove", "action", "hit"};
 
-    cJSON *brief = cJSON_Duplicate(event, true);
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (json_member(pattern, keys[i]) == NULL) {
-            cJSON_DeleteItemFromObjectCaseSensitive(brief, keys[i]);
+        if (json_member(kept, keys[i]) == NULL) {
+            cJSON_DeleteItemFromObjectCaseSensitive(event, keys[i]);
         }
     }
+}
+
+static const char *show_event(scenario_run *run, const cJSON *event, const cJSON *pattern) {
+    cJSON *brief = cJSON_Duplicate(event, true);
+    scenario_trim_event(brief, pattern);
 
     const char *shown = scenario_show(run, brief);
     cJSON_Delete(brief);
@@ -65,7 +64,7 @@ static bool same_kind(const cJSON *left, const cJSON *right) {
 
 static bool check_kind(scenario_run *run, const cJSON *kind) {
     failure why;
-    return scenario_find_word(kind, event_kinds, "kind of event", &why) >= 0 ||
+    return scenario_find_word(kind, scenario_event_kinds, "kind of event", &why) >= 0 ||
            scenario_fail(run, "%s", why.message);
 }
 
@@ -166,7 +165,7 @@ static void check_value(scenario_run *run, const cJSON *expected) {
     if (condition) {
         json_boolean(&json, NULL, value != 0);
     } else {
-        json_decimal(&json, NULL, value, DECIMALS);
+        battle_json_write_number(&json, NULL, value);
     }
 
     cJSON *actual = scenario_parse_own(&json);
@@ -220,8 +219,7 @@ static void check_offer(scenario_run *run, const cJSON *unit, const cJSON *expec
     }
 }
 
-// The entries of every player's prompt.
-static cJSON *get_prompted(const scenario_run *run) {
+cJSON *scenario_get_prompted(const scenario_run *run) {
     cJSON *all = cJSON_CreateArray();
     for (size_t seat = 0; seat < run->setup.seat_count && !run->ended; seat++) {
         buffer json = {0};
@@ -238,7 +236,7 @@ static cJSON *get_prompted(const scenario_run *run) {
 }
 
 static void check_prompt(scenario_run *run, const cJSON *expected) {
-    cJSON *prompted = get_prompted(run);
+    cJSON *prompted = scenario_get_prompted(run);
     bool same_units = cJSON_GetArraySize(expected) == cJSON_GetArraySize(prompted);
     buffer names = {0};
 
@@ -305,15 +303,18 @@ static void check_refused(scenario_run *run, const cJSON *commands) {
     }
 }
 
-static void check_outcome(scenario_run *run, const cJSON *expected) {
+const char *scenario_outcome(const scenario_run *run) {
     static const char *const outcomes[] = {
         [BATTLE_VICTORY] = "victory",
         [BATTLE_DEFEAT] = "defeat",
         [BATTLE_DRAW] = "draw",
         [BATTLE_FLED] = "fled",
     };
-    check_word(run, expected,
-               run->ended ? outcomes[battle_seat_outcome(run->state, 0)] : "undecided");
+    return run->ended ? outcomes[battle_seat_outcome(run->state, 0)] : "undecided";
+}
+
+static void check_outcome(scenario_run *run, const cJSON *expected) {
+    check_word(run, expected, scenario_outcome(run));
 }
 
 static void check_rewards(scenario_run *run, const cJSON *expected) {

@@ -18,14 +18,8 @@ typedef struct scenario_rule {
 MUST_USE bool scenario_check_members(const cJSON *object, const scenario_rule *rules,
                                      const char *what, failure *why);
 
-// Finds the text of `item` among words that end with NULL. Returns its index, or -1.
-int scenario_find_word(const cJSON *item, const char *const *words, const char *what, failure *why);
-
 // Says that there is no such thing, and what may have been meant. Returns false.
 bool scenario_unknown(failure *why, const char *what, const char *word, const char *best);
-
-// The case's member, or else the file's, or NULL.
-const cJSON *scenario_member(const scenario *source, const char *key);
 
 // These return false.
 PRINTF_LIKE(2) bool scenario_fail(scenario_run *run, const char *format, ...);
@@ -36,9 +30,6 @@ bool scenario_differs(scenario_run *run, const char *expected, const char *actua
 // JSON on one line, which lives as long as the run. NULL is "nothing".
 const char *scenario_show(scenario_run *run, const cJSON *item);
 
-// Parses what the engine wrote, and frees the buffer.
-cJSON *scenario_parse_own(buffer *json);
-
 // Fills in the run's setup, adding to `rows` the stage and the units that are written in place.
 MUST_USE bool scenario_read_setup(scenario_run *run, cJSON *rows);
 
@@ -47,16 +38,6 @@ MUST_USE bool scenario_compile(scenario_run *run, const cJSON *rows);
 
 // Names a unit, given as a state or an `enter` event has it, unless it is known.
 void scenario_meet_unit(scenario_run *run, int id, const cJSON *unit);
-
-// Reads a unit's name or number.
-MUST_USE bool scenario_read_unit(const scenario_run *run, const cJSON *item, int *unit,
-                                 failure *why);
-
-// Puts names in place of the units' numbers in events, a state, a prompt, or a pattern of them.
-void scenario_name_units(const scenario_run *run, cJSON *json);
-
-// The state as a view has it, which the caller deletes.
-cJSON *scenario_get_state(const scenario_run *run, int view);
 
 // The units that must choose now, for a message.
 const char *scenario_show_deciders(scenario_run *run);

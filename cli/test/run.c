@@ -120,7 +120,12 @@ static void meet_newcomers(scenario_run *run) {
 
 bool scenario_advance(scenario_run *run, const battle_command *commands, size_t count) {
     failure why;
+    size_t rolled = run->script.used;
+    battle_use_script(run->work, &run->script);
+    battle_use_tracer(run->work, run->tracer, run->user);
     battle_status status = battle_advance(run->state, commands, count, run->work, &why);
+    battle_use_tracer(run->work, NULL, NULL);
+    battle_use_script(run->work, NULL);
     if (status == BATTLE_FAULT) {
         return scenario_fail(run, "the battle cannot go on: %s", why.message);
     }
@@ -130,7 +135,8 @@ bool scenario_advance(scenario_run *run, const battle_command *commands, size_t 
     cJSON *events = get_events(run, run->view);
     scenario_name_units(run, events);
     if (run->observer != NULL) {
-        run->observer(run, commands, count, events);
+        run->observer(run, &(scenario_result){commands, count, run->script.rolls + rolled,
+                                              run->script.used - rolled, events});
     }
 
     while (events->child != NULL) {
@@ -224,19 +230,13 @@ bool scenario_step(scenario_run *run) {
     run->next_step = step->next;
     run->step++;
 
-    battle_script script = {0};
-    if (!begin_step(run, step) || !read_script(run, json_member(step, "rolls"), &script)) {
+    run->script = (battle_script){0};
+    if (!begin_step(run, step) || !read_script(run, json_member(step, "rolls"), &run->script) ||
+        (run->step == 1 && !scenario_advance(run, NULL, 0)) || !scenario_play(run, step)) {
         return false;
     }
 
-    battle_use_script(run->work, &script);
-    bool played = (run->step > 1 || scenario_advance(run, NULL, 0)) && scenario_play(run, step);
-    battle_use_script(run->work, NULL);
-    if (!played) {
-        return false;
-    }
-
-    check_script(run, &script);
+    check_script(run, &run->script);
     scenario_check(run, step);
     if (run->failures == NULL && run->next_step == NULL && run->checks == 0) {
         scenario_fail(run, "the scenario checks nothing");

@@ -42,15 +42,22 @@ typedef struct scenario_failure {
 
 typedef struct scenario_run scenario_run;
 
-// Told of each advance: its commands, and its events as the step's view has them, with names in
-// place of units' numbers.
-typedef void scenario_observer(const scenario_run *run, const battle_command *commands,
-                               size_t command_count, const cJSON *events);
+// One advance of the battle, from a decision to the next.
+typedef struct scenario_result {
+    const battle_command *commands;
+    size_t command_count;
+    const int64_t *rolls; // The scripted ones that it used.
+    size_t roll_count;
+    const cJSON *events; // As the step's view has them, with names in place of units' numbers.
+} scenario_result;
 
-// Start from a zeroed run, with any of the first three members set. The rest are to be read.
+typedef void scenario_observer(const scenario_run *run, const scenario_result *result);
+
+// Start from a zeroed run, with any of the first four members set. The rest are to be read.
 struct scenario_run {
     const char *content; // For a scenario that names none. NULL is the sample game.
     scenario_observer *observer;
+    battle_tracer *tracer; // Told only of what happens within advances.
     void *user;
 
     const scenario *source;
@@ -63,7 +70,8 @@ struct scenario_run {
     scenario_failure *failures;
 
     const cJSON *next_step;
-    cJSON *events; // Of the current step.
+    battle_script script; // Of the current step...
+    cJSON *events;        // ...and its events so far.
     int view;
     size_t checks;
     struct scenario_unit *units;
@@ -87,5 +95,39 @@ int scenario_unit_find(const scenario_run *run, const char *name);
 // A condition gives 0 or BATTLE_NUMBER_ONE.
 MUST_USE bool scenario_evaluate(scenario_run *run, const char *formula, bool condition,
                                 int64_t *value, failure *why);
+
+// Puts names in place of the units' numbers in events, a state, a prompt, or a pattern of them.
+void scenario_name_units(const scenario_run *run, cJSON *json);
+
+// The state as a view has it, which the caller deletes.
+cJSON *scenario_get_state(const scenario_run *run, int view);
+
+// Reads a unit's name or number.
+MUST_USE bool scenario_read_unit(const scenario_run *run, const cJSON *item, int *unit,
+                                 failure *why);
+
+// Finds the text of `item` among words that end with NULL. Returns its index, or -1.
+int scenario_find_word(const cJSON *item, const char *const *words, const char *what, failure *why);
+
+// The case's member, or else the file's, or NULL.
+const cJSON *scenario_member(const scenario *source, const char *key);
+
+// Parses what the engine wrote, and frees the buffer.
+cJSON *scenario_parse_own(buffer *json);
+
+// The entries of every player's prompt, with names for units. The caller deletes it.
+cJSON *scenario_get_prompted(const scenario_run *run);
+
+// Removes from an event what is there for a client's reducer, but for the members of `kept`.
+void scenario_trim_event(cJSON *event, const cJSON *kept);
+
+// Every kind of event, and then NULL.
+extern const char *const scenario_event_kinds[];
+
+// The first player's outcome, or "undecided".
+const char *scenario_outcome(const scenario_run *run);
+
+// Appends each failure as indented lines, safe for a terminal.
+void scenario_write_failures(buffer *out, const scenario_failure *failures);
 
 void scenario_run_free(scenario_run *run);

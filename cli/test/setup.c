@@ -1,12 +1,9 @@
 // Turns a scenario's stage, seed and line-ups into a battle's setup.
 
 #include <limits.h>
-#include <stdlib.h>
 
 #include "cli/test/parts.h"
-
-// A double holds ten-thousandths exactly up to about here.
-#define STAT_MAX 1e11
+#include "protocol/battle_json.h"
 
 static const char stage_in_place[] = "scenario";
 
@@ -78,17 +75,14 @@ static bool read_stats(reader *self, const cJSON *columns, battle_build *build) 
 
     const cJSON *entry = NULL;
     cJSON_ArrayForEach (entry, columns) {
-        double value = entry->valuedouble;
-        if (!cJSON_IsNumber(entry) || value > STAT_MAX || value < -STAT_MAX) {
+        battle_stat_value *stat = &stats[build->stat_count++];
+        stat->stat = arena_string(self->pool, entry->string);
+        if (!battle_json_read_number(entry, entry->string, &stat->value, &self->why)) {
             return failure_set(&self->why,
                                "\"%s\" must be a stat with a number up to 10^11, as this unit's "
                                "other columns come from the row \"%s\"",
                                entry->string, build->unit);
         }
-        stats[build->stat_count++] = (battle_stat_value){
-            .stat = arena_string(self->pool, entry->string),
-            .value = (int64_t)(value * BATTLE_NUMBER_ONE + (value < 0 ? -0.5 : 0.5)),
-        };
     }
     return true;
 }
@@ -211,24 +205,16 @@ static bool read_seats(reader *self, const scenario *source) {
     return read_side(self, source, "enemies", 1);
 }
 
-static bool read_seed(const cJSON *item, uint8_t seed[BATTLE_SEED_BYTES], failure *why) {
+static bool read_seed(const scenario *source, uint8_t seed[BATTLE_SEED_BYTES], failure *why) {
+    const cJSON *item = scenario_member(source, "seed");
     int64_t number = 0;
-    if (item == NULL || json_as_integer(item, &number)) {
-        for (size_t i = 0; i < sizeof number; i++) {
-            seed[i] = (uint8_t)((uint64_t)number >> (CHAR_BIT * i));
-        }
-        return true;
+    if (item != NULL && !json_as_integer(item, &number)) {
+        return battle_json_read_seed(item, seed, why) ||
+               failure_set(why, "\"seed\" must be a whole number, or 64 hexadecimal digits");
     }
 
-    const char *digits = cJSON_IsString(item) ? item->valuestring : "";
-    size_t length = strspn(digits, "0123456789abcdefABCDEF");
-    if (length != 2 * BATTLE_SEED_BYTES || digits[length] != '\0') {
-        return failure_set(why, "\"seed\" must be a whole number, or 64 hexadecimal digits");
-    }
-
-    for (size_t i = 0; i < BATTLE_SEED_BYTES; i++) {
-        const char pair[] = {digits[2 * i], digits[2 * i + 1], '\0'};
-        seed[i] = (uint8_t)strtoul(pair, NULL, 16);
+    for (size_t i = 0; i < sizeof number; i++) {
+        seed[i] = (uint8_t)((uint64_t)number >> (CHAR_BIT * i));
     }
     return true;
 }
@@ -252,8 +238,7 @@ bool scenario_read_setup(scenario_run *run, cJSON *rows) {
     reader self = {.pool = &run->pool, .unit_rows = cJSON_AddArrayToObject(rows, "units")};
 
     setup->stage = read_stage(scenario_member(source, "stage"), rows);
-    if (!read_seed(scenario_member(source, "seed"), setup->seed, &self.why) ||
-        !read_seats(&self, source) ||
+    if (!read_seed(source, setup->seed, &self.why) || !read_seats(&self, source) ||
         !read_builds(&self, scenario_member(source, "monsters"), &setup->enemies)) {
         return scenario_fail(run, "%s", self.why.message);
     }

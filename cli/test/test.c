@@ -31,10 +31,7 @@ typedef struct tester {
     cJSON *events; // Of the running scenario, a list for each step, if they are asked for.
 } tester;
 
-static void keep_events(const scenario_run *run, const battle_command *commands,
-                        size_t command_count, const cJSON *events) {
-    (void)commands;
-    (void)command_count;
+static void keep_events(const scenario_run *run, const scenario_result *result) {
     const tester *self = run->user;
 
     while ((size_t)cJSON_GetArraySize(self->events) < run->step) {
@@ -43,7 +40,7 @@ static void keep_events(const scenario_run *run, const battle_command *commands,
 
     cJSON *kept = cJSON_GetArrayItem(self->events, (int)run->step - 1);
     const cJSON *event = NULL;
-    cJSON_ArrayForEach (event, events) {
+    cJSON_ArrayForEach (event, result->events) {
         cJSON_AddItemToArray(kept, cJSON_Duplicate(event, true));
     }
 }
@@ -89,7 +86,10 @@ static void write_text(tester *self, const scenario *source, const scenario_fail
                  source->name, has_mode ? " (" : "", has_mode ? source->mode : "",
                  has_mode ? ")" : "");
     write_events_text(out, self->events);
+    scenario_write_failures(out, failures);
+}
 
+void scenario_write_failures(buffer *out, const scenario_failure *failures) {
     for (const scenario_failure *entry = failures; entry != NULL; entry = entry->next) {
         if (entry->step > 0) {
             append_lines(out, 6, "step %zu: %s", entry->step, entry->message);
