@@ -19,6 +19,7 @@
 
 enum {
     PATIENCE_MS = 60000, // Only a failing test waits this long.
+    POLL_MS = 10,
     ARGUMENTS_MAX = 64,
     READ_BYTES = 64 * 1024,
     LOG_BYTES_MAX = 64 * 1024 * 1024,
@@ -57,8 +58,8 @@ static size_t append_arguments(const char **all, size_t count, const char *const
 
 // The child dies with the test, so that a failing test leaves no server behind.
 static pid_t spawn(const char *const *first, const char *const *rest, const int streams[3]) {
-    const char *arguments[ARGUMENTS_MAX] = {TURNSTONE_PROGRAM};
-    append_arguments(arguments, append_arguments(arguments, 1, first), rest);
+    const char *arguments[ARGUMENTS_MAX] = {0};
+    append_arguments(arguments, append_arguments(arguments, 0, first), rest);
 
     pid_t pid = fork();
     cr_assert_geq(pid, 0);
@@ -67,7 +68,7 @@ static pid_t spawn(const char *const *first, const char *const *rest, const int 
         for (int i = 0; i < 3; i++) {
             dup2(streams[i], i);
         }
-        execv(arguments[0], (char *const *)arguments);
+        execvp(arguments[0], (char *const *)arguments);
         _exit(127);
     }
     return pid;
@@ -79,8 +80,7 @@ static int wait_for_exit(pid_t pid) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
 }
 
-// Returns false at the end of the stream, or if nothing comes.
-static bool read_more(int stream, buffer *out) {
+bool read_more(int stream, buffer *out) {
     if (poll(&(struct pollfd){.fd = stream, .events = POLLIN}, 1, PATIENCE_MS) != 1) {
         return false;
     }
@@ -97,7 +97,7 @@ static void read_whole(int file, buffer *out) {
     close(file);
 }
 
-program_result program_run(const char *const *arguments, const char *input) {
+program_result command_run(const char *name, const char *const *arguments, const char *input) {
     int streams[3];
     for (int i = 0; i < 3; i++) {
         streams[i] = memfd_create("stream", MFD_CLOEXEC);
@@ -106,11 +106,15 @@ program_result program_run(const char *const *arguments, const char *input) {
         cr_assert_eq(pwrite(streams[0], input, strlen(input), 0), (ssize_t)strlen(input));
     }
 
-    program_result result = {.status = wait_for_exit(spawn(arguments, NULL, streams))};
+    program_result result = {.status = wait_for_exit(spawn(ARGUMENTS(name), arguments, streams))};
     close(streams[0]);
     read_whole(streams[1], &result.output);
     read_whole(streams[2], &result.errors);
     return result;
+}
+
+program_result program_run(const char *const *arguments, const char *input) {
+    return command_run(TURNSTONE_PROGRAM, arguments, input);
 }
 
 void program_result_free(program_result *result) {
@@ -130,6 +134,20 @@ static void fail_with_log(const server *self, const char *problem) {
     buffer log = {0};
     server_read_log(self, &log);
     cr_assert_fail("%s; its log:\n%s", problem, log.data);
+}
+
+void server_await_log(const server *self, const char *text) {
+    for (int waited_ms = 0;; waited_ms += POLL_MS) {
+        buffer log = {0};
+        server_read_log(self, &log);
+        bool found = strstr(log.data, text) != NULL;
+        cr_assert(found || waited_ms < PATIENCE_MS, "no \"%s\" in the log:\n%s", text, log.data);
+        buffer_free(&log);
+        if (found) {
+            return;
+        }
+        poll(NULL, 0, POLL_MS);
+    }
 }
 
 static int port_in(const char *ready_line, const char *listener) {
@@ -161,6 +179,17 @@ void server_prepare(server *self) {
     }
 }
 
+const char *server_write(server *self, const char *name, const char *text) {
+    server_prepare(self);
+    char *path = memory_format("%s/%s", self->folder, name);
+    failure why;
+    cr_assert(file_write(path, slice_of(text), 0600, &why), "%s", why.message);
+
+    const char *kept = arena_string(&self->pool, path);
+    free(path);
+    return kept;
+}
+
 void server_start(server *self, const char *const *flags) {
     server_prepare(self);
 
@@ -171,9 +200,10 @@ void server_start(server *self, const char *const *flags) {
                       open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)};
     free(log_path);
 
-    self->pid = spawn(ARGUMENTS("serve", "--data", self->data, "--listen", self->address, "--web",
-                                "127.0.0.1:0", "--admin", "127.0.0.1:0", "--rate-limit", "0"),
-                      flags, streams);
+    self->pid =
+        spawn(ARGUMENTS(TURNSTONE_PROGRAM, "serve", "--data", self->data, "--listen", self->address,
+                        "--web", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--rate-limit", "0"),
+              flags, streams);
     for (int i = 0; i < 3; i++) {
         close(streams[i]);
     }
@@ -212,6 +242,8 @@ void server_end(server *self) {
     if (self->folder[0] != '\0') {
         folder_remove(self->folder);
     }
+    cJSON_Delete(self->answers);
+    arena_free(&self->pool);
     *self = (server){0};
 }
 
@@ -236,6 +268,18 @@ static bool wait_for_more(client *base) {
     return count > 0;
 }
 
+int loopback_connect(int port) {
+    struct sockaddr_in address = {
+        .sin_family = AF_INET,
+        .sin_port = htons(port),
+        .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
+    };
+    int connected = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    setsockopt(connected, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    cr_assert_eq(connect(connected, (struct sockaddr *)&address, sizeof address), 0);
+    return connected;
+}
+
 client *server_connect(server *self) {
     server_client *added = memory_new(1, sizeof *added);
     client_init(&added->base);
@@ -246,14 +290,7 @@ client *server_connect(server *self) {
     added->next = self->clients;
     self->clients = added;
 
-    struct sockaddr_in address = {
-        .sin_family = AF_INET,
-        .sin_port = htons(self->tcp_port),
-        .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
-    };
-    added->socket = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    setsockopt(added->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    cr_assert_eq(connect(added->socket, (struct sockaddr *)&address, sizeof address), 0);
+    added->socket = loopback_connect(self->tcp_port);
     return &added->base;
 }
 

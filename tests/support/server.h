@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include "base/memory.h"
 #include "tests/support/client.h"
 
 // A list of a program's arguments.
@@ -18,16 +19,22 @@ typedef struct server {
     int admin_port;
     char address[32]; // Of the TCP listener.
     struct server_client *clients;
+    cJSON *answers; // What http.h has returned.
+    arena pool;
 } server;
 
 // Makes the folder, for a test that puts files there first.
 void server_prepare(server *self);
 
+// Writes a file in the folder. The path that it returns lasts until server_end.
+const char *server_write(server *self, const char *name, const char *text);
+
 // Starts `turnstone serve --rate-limit 0` on free ports, with these further flags (or NULL), and
 // waits until it is ready. Starting it again keeps the data and the TCP port.
 void server_start(server *self, const char *const *flags);
 
-// Sends the signal and waits. Returns the exit status, or 128 plus the signal that ended it.
+// Sends the signal, unless it is 0, and waits. Returns the exit status, or 128 plus the signal that
+// ended it.
 int server_stop(server *self, int signal_number);
 
 // Stops it, failing unless it exits 0, which under the sanitizers means no leak. Removes the
@@ -44,6 +51,15 @@ int server_client_socket(const client *connected);
 // Appends the log so far.
 void server_read_log(const server *self, buffer *out);
 
+// Waits until the log holds this text.
+void server_await_log(const server *self, const char *text);
+
+// Returns a socket that is connected to this port.
+int loopback_connect(int port);
+
+// Appends what comes next. Returns false at the end of the stream, or if nothing comes.
+bool read_more(int stream, buffer *out);
+
 typedef struct program_result {
     int status;
     buffer output; // Both end with a NUL.
@@ -52,6 +68,9 @@ typedef struct program_result {
 
 // Runs `turnstone` with these arguments to its end. `input` may be NULL.
 program_result program_run(const char *const *arguments, const char *input);
+
+// The same for another program, found on the PATH.
+program_result command_run(const char *name, const char *const *arguments, const char *input);
 void program_result_free(program_result *result);
 
 // Makes a new temporary folder; and removes one with all that it holds.
