@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "protocol/fields.h"
 #include "server/core/rate.h"
+#include "server/core/sanctions.h"
 #include "server/core/social/broadcast.h"
 #include "server/core/social/contact.h"
 #include "server/core/social/parties.h"
@@ -142,6 +143,9 @@ static void await_blockers(struct request *request, request_continuation *next) 
 void chat_handle_send(struct request *request) {
     const char *channel = json_string_or(request->body, "channel", "");
     failure why = {0};
+    if (!sanctions_check(request, request->player, SANCTION_MUTE)) {
+        return;
+    }
 
     if (text_equal(channel, "world")) {
         await_blockers(request, say_to_world);

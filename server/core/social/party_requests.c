@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "server/core/packs.h"
+#include "server/core/sanctions.h"
 #include "server/core/social/contact.h"
 #include "server/core/social/parties.h"
 #include "server/core/social/party_sync.h"
@@ -202,6 +203,8 @@ static void chat(struct request *request, const void *blockers) {
 }
 
 void parties_handle_chat(struct request *request) {
-    storage_blockers_load(core_batch(request->core), request->player->id,
-                          request_await(request, chat));
+    if (sanctions_check(request, request->player, SANCTION_MUTE)) {
+        storage_blockers_load(core_batch(request->core), request->player->id,
+                              request_await(request, chat));
+    }
 }
