@@ -1,6 +1,7 @@
 #include "base/log.h"
 
 #include <stdio.h>
+#include <syslog.h>
 #include <time.h>
 
 #include "base/json_write.h"
@@ -12,7 +13,9 @@ enum {
 };
 
 const char *const log_level_names[] = {"debug", "info", "warn", "error", "off", NULL};
-const char *const log_format_names[] = {"text", "json", NULL};
+const char *const log_format_names[] = {"text", "json", "journal", NULL};
+
+static const int syslog_priorities[] = {LOG_DEBUG, LOG_INFO, LOG_WARNING, LOG_ERR};
 
 static log_level lowest_level = LOG_LEVEL_INFO;
 static log_format line_format = LOG_FORMAT_TEXT;
@@ -54,6 +57,8 @@ static void write_line(log_level level, log_subject subject, const char *safe_me
         json_string(&line, "time", now);
         json_string(&line, "level", log_level_names[level]);
         json_string(&line, "message", safe_message);
+    } else if (line_format == LOG_FORMAT_JOURNAL) {
+        buffer_format(&line, "<%d>%s", syslog_priorities[level], safe_message);
     } else {
         buffer_format(&line, "%s %-5s %s", now, log_level_names[level], safe_message);
     }

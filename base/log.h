@@ -15,6 +15,7 @@ typedef enum log_level {
 typedef enum log_format {
     LOG_FORMAT_TEXT,
     LOG_FORMAT_JSON,
+    LOG_FORMAT_JOURNAL, // Text for systemd, which adds the time and reads the level.
 } log_format;
 
 // The ids that an entry concerns. Either may be NULL.

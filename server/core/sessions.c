@@ -126,7 +126,7 @@ static void retire(struct core *core, session *leaving) {
     player->offline_since_ms = timers_now(core);
     core->sessions->online_count--;
     if (!core->stopping) {
-        log_about(LOG_LEVEL_DEBUG, (log_subject){.player = player->id}, "offline");
+        log_about(LOG_LEVEL_INFO, (log_subject){.player = player->id}, "offline");
         PARTS_TELL(went_offline, core, player);
     }
     players_release(core, player);
@@ -139,8 +139,8 @@ void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason) {
     }
 
     const char *player = leaving->player != NULL ? leaving->player->id : NULL;
-    log_about(LOG_LEVEL_DEBUG, (log_subject){.player = player}, "goodbye: %s",
-              goodbye_reason_names[reason]);
+    log_about(player != NULL && !core->stopping ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG,
+              (log_subject){.player = player}, "goodbye: %s", goodbye_reason_names[reason]);
     core->counters.goodbyes[reason]++;
 
     json_string(outbox_begin(core, "goodbye"), "reason", goodbye_reason_names[reason]);
@@ -209,7 +209,7 @@ void sessions_bind(struct core *core, session_id id, struct player *player,
     watch_for_silence(core, bound);
 
     core->counters.logins++;
-    log_about(LOG_LEVEL_DEBUG, (log_subject){.player = player->id}, "logged in");
+    log_about(LOG_LEVEL_INFO, (log_subject){.player = player->id}, "logged in");
     PARTS_TELL(logged_in, core, player, earlier != NULL);
 }
 

@@ -189,7 +189,7 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
     write_result(result, host, &ending, &stored);
     stored.result = buffer_slice(result);
     storage_battle_end(core_batch(core), &stored);
-    log_about(LOG_LEVEL_DEBUG, (log_subject){.battle = host->id}, "ended: %s", stored.outcome);
+    log_about(LOG_LEVEL_INFO, (log_subject){.battle = host->id}, "ended: %s", stored.outcome);
 
     bool promoted[BATTLE_SEATS_MAX] = {0};
     for (size_t i = 0; i < host->setup.seat_count; i++) {

@@ -277,13 +277,14 @@ void battles_launch(struct core *core, struct battle_host *host) {
     host->unattended = host->start_within_ms > 0;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (host->seats[i].player != NULL) {
+            log_about(LOG_LEVEL_INFO, (log_subject){host->seats[i].player->id, host->id},
+                      "entered %s", host->setup.stage);
             admit(core, host, i);
             host->unattended = host->unattended && !host_is_connected(host, i);
         }
     }
 
     core->counters.battles_started++;
-    log_about(LOG_LEVEL_DEBUG, (log_subject){.battle = host->id}, "started %s", host->setup.stage);
     terms_store_start(core, host);
     PARTS_TELL(battle_started, core, host);
     steps_open_battle(core, host);
