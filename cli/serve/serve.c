@@ -124,7 +124,8 @@ const cli_command serve_command = {
         "Each flag is also a variable: --turn-timeout is TURNSTONE_TURN_TIMEOUT. The flag "
         "wins.\nDurations carry a unit: 250ms, 30s, 2m, 24h, 30d.\n\n"
         "Once it has recovered and is listening, it prints a line that starts with `ready`.\n"
-        "SIGTERM and SIGINT save every battle and exit 0. SIGHUP reloads the tables.",
+        "SIGTERM and SIGINT save every battle and exit 0. SIGHUP reloads the tables, secrets and "
+        "certificate.\nSIGUSR1 drains: it refuses new battles, and exits 0 after the last.",
     .options = options,
     .reads_variables = true,
     .settings_size = sizeof(serve_settings),

@@ -7,6 +7,7 @@
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
 #include "server/core/social/parties.h"
+#include "server/core/social/queues.h"
 
 #define PREFIX "turnstone_"
 #define US_PER_S 1e6
@@ -113,6 +114,13 @@ static void write_players(buffer *out, const struct core *core) {
     for (int reason = 0; reason < GOODBYE_COUNT; reason++) {
         labelled(out, "goodbyes_total", "reason", goodbye_reason_names[reason],
                  totals->goodbyes[reason]);
+    }
+
+    const battle_pack *pack = packs_current(core);
+    describe(out, "match_queue_players", "gauge", "Players waiting for a match.");
+    for (size_t i = 0; i < battle_queue_count(pack); i++) {
+        const char *queue = battle_queue_at(pack, i)->id;
+        labelled(out, "match_queue_players", "queue", queue, queues_waiting(core, queue));
     }
 }
 

@@ -1,4 +1,4 @@
-// /metrics, in Prometheus's text format. docs/operations.md lists the same metrics.
+// /metrics, in Prometheus's text format. docs/operating.md lists the same metrics.
 #pragma once
 
 #include "server/admin/admin.h"

@@ -10,7 +10,7 @@ static bool is_on(const char *address) {
     return !text_equal(address, "off");
 }
 
-static bool admin_needs_tls(const ports_settings *settings) {
+bool ports_admin_uses_tls(const ports_settings *settings) {
     return is_on(settings->admin) && !settings->admin_insecure &&
            !net_address_is_loopback(settings->admin);
 }
@@ -33,7 +33,7 @@ bool ports_check(const ports_settings *settings, failure *why) {
     if ((settings->tls_cert == NULL) != (settings->tls_key == NULL)) {
         return failure_set(why, "--tls-cert and --tls-key go together");
     }
-    if (settings->tls_cert == NULL && admin_needs_tls(settings)) {
+    if (settings->tls_cert == NULL && ports_admin_uses_tls(settings)) {
         return failure_set(
             why,
             "--admin %s is not a loopback address, so tokens would cross the network: "
@@ -69,7 +69,7 @@ bool ports_open(ports *self, uv_loop_t *loop, const ports_settings *settings,
         return blame("--web", why);
     }
 
-    self->admin_uses_tls = admin_needs_tls(settings);
+    self->admin_uses_tls = ports_admin_uses_tls(settings);
     if (is_on(settings->admin) &&
         !net_listen_http(self->hub, settings->admin, self->admin_uses_tls ? self->tls : NULL,
                          admin_handle, handler, self->admin, why)) {

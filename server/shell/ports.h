@@ -26,6 +26,9 @@ typedef struct ports {
     char admin[NET_ADDRESS_SIZE];
 } ports;
 
+// On loopback it stays plain even with a certificate, for a local Prometheus and health checks.
+bool ports_admin_uses_tls(const ports_settings *settings);
+
 // Finds the mistakes that no second try could mend. It opens nothing.
 MUST_USE bool ports_check(const ports_settings *settings, failure *why);
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <uv.h>
 
 #include "base/memory.h"
@@ -45,4 +46,9 @@ void service_tell_stopping(void) {
 
 void service_tell_alive(void) {
     tell("WATCHDOG=1");
+}
+
+bool service_is_credential(const char *path) {
+    const char *folder = getenv("CREDENTIALS_DIRECTORY");
+    return folder != NULL && path != NULL && strncmp(path, folder, strlen(folder)) == 0;
 }

@@ -76,12 +76,24 @@ static void note_reload(reload_errand *errand, const char *what, bool done, cons
     }
 }
 
+static void warn_of_credentials(const shell_settings *settings) {
+    const char *paths[] = {settings->admin.admin_token_file, settings->admin.backend_token_file,
+                           settings->ports.tls_cert, settings->ports.tls_key};
+
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        if (service_is_credential(paths[i])) {
+            log_warn("%s is systemd's copy, which only a restart renews", paths[i]);
+        }
+    }
+}
+
 // Each part stands alone, so that a mistake in a table cannot keep a leaked token alive.
 static void reload(void *context, admin_reload_callback *finished, void *asker) {
     shell *self = context;
     reload_errand *errand = memory_new(1, sizeof *errand);
     *errand = (reload_errand){.owner = self, .finished = finished, .asker = asker};
     service_tell_reloading();
+    warn_of_credentials(self->settings);
 
     failure why;
     const admin_settings *tokens = &self->settings->admin;

@@ -1,0 +1,1 @@
+turnstone_test(admin test_support turnstone_shell)
