@@ -5,6 +5,7 @@
 
 extern const cli_command completion_command;
 extern const cli_command manual_command;
+extern const cli_command replay_command;
 extern const cli_command serve_command;
 extern const cli_command test_command;
 

@@ -10,25 +10,32 @@ enum {
     COMMANDS_MAX = 2 * BATTLE_UNITS_MAX + 2 * BATTLE_SEATS_MAX,
 };
 
-battle_status journal_apply(battle *state, const storage_step *step, battle_workspace *work,
-                            failure *why) {
-    battle_status status = BATTLE_DECIDING;
-    if (step->commands.data != NULL) {
-        battle_command commands[COMMANDS_MAX];
-        size_t count = 0;
-        if (!battle_commands_load(step->commands, commands, COMMANDS_MAX, &count)) {
-            failure_set(why, "the commands of step %" PRId64 " are damaged", step->step);
-            return BATTLE_FAULT;
-        }
-        status = battle_advance(state, commands, count, work, why);
+battle_status journal_advance(battle *state, const storage_step *step, battle_workspace *work,
+                              failure *why) {
+    if (step->commands.data == NULL) {
+        return BATTLE_DECIDING;
     }
 
-    if (status == BATTLE_FAULT) {
-        failure_set(why, "step %" PRId64 " faults: %s", step->step, why->message);
-    } else if (battle_hash(state) != step->hash) {
-        failure_set(why, "the state after step %" PRId64 " differs from the stored one",
-                    step->step);
-        status = BATTLE_FAULT;
+    battle_command commands[COMMANDS_MAX];
+    size_t count = 0;
+    if (!battle_commands_load(step->commands, commands, COMMANDS_MAX, &count)) {
+        failure_set(why, "its commands are damaged");
+        return BATTLE_FAULT;
+    }
+    return battle_advance(state, commands, count, work, why);
+}
+
+bool journal_matches(const battle *state, const storage_step *step, failure *why) {
+    return battle_hash(state) == step->hash ||
+           failure_set(why, "the state after it is not the stored one");
+}
+
+battle_status journal_apply(battle *state, const storage_step *step, battle_workspace *work,
+                            failure *why) {
+    battle_status status = journal_advance(state, step, work, why);
+    if (status == BATTLE_FAULT || !journal_matches(state, step, why)) {
+        failure_set(why, "step %" PRId64 ": %s", step->step, why->message);
+        return BATTLE_FAULT;
     }
     return status;
 }

@@ -2,6 +2,7 @@
 // `turnstone replay` and `turnstone doctor` all go through this.
 #pragma once
 
+#include "base/memory.h"
 #include "battle/battle.h"
 #include "storage/battles.h"
 
@@ -14,6 +15,16 @@ battle *journal_begin(void *memory, const battle_pack *pack, const battle_setup 
 // damaged or that the state after it differs from the stored one.
 MUST_USE battle_status journal_apply(battle *state, const storage_step *step,
                                      battle_workspace *work, failure *why);
+
+// The two halves of journal_apply.
+MUST_USE battle_status journal_advance(battle *state, const storage_step *step,
+                                       battle_workspace *work, failure *why);
+MUST_USE bool journal_matches(const battle *state, const storage_step *step, failure *why);
+
+// Reads a live battle's setup into `pool`, and checks that recovery could read its terms and seats.
+// `fighting` gets a bit for each seat whose player is a person and has not left. In terms.c.
+MUST_USE bool journal_read_setup(const storage_battle *record, arena *pool, battle_setup *setup,
+                                 uint32_t *fighting, failure *why);
 
 // Returns a live battle, to release with free(), from the steps that storage_battles_load_live
 // gives; or NULL.

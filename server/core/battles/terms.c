@@ -2,6 +2,7 @@
 #include "base/codec.h"
 #include "protocol/battle_json.h"
 #include "server/core/battles/host.h"
+#include "server/core/battles/journal.h"
 #include "server/core/wallet.h"
 
 enum {
@@ -106,25 +107,9 @@ static bool read_terms(struct battle_host *host, const cJSON *terms, failure *wh
     return true;
 }
 
-static void recover_players(struct core *core, struct battle_host *host, const cJSON *terms) {
-    size_t index = 0;
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(terms, "players")) {
-        host_seat *seat = &host->seats[index];
-        if (!json_boolean_or(entry, "bot", false)) {
-            seat->player = players_recover(core, host->setup.seats[index].player);
-            seat->awaited = true;
-        }
-        if (seat->player != NULL && !seat->left) {
-            seat->player->battle = host;
-            seat->player->seat = (int)index;
-        }
-        index++;
-    }
-}
-
-bool terms_recover(struct core *core, struct battle_host *host, const storage_battle *record,
-                   failure *why) {
+// `people` gets a bit for each seat that is not a companion's.
+static bool read_record(struct battle_host *host, const storage_battle *record, uint32_t *people,
+                        failure *why) {
     cJSON *setup = json_parse(record->setup, JSON_DEPTH_MAX, why);
     cJSON *terms = setup != NULL ? json_parse(record->terms, JSON_DEPTH_MAX, why) : NULL;
 
@@ -133,15 +118,53 @@ bool terms_recover(struct core *core, struct battle_host *host, const storage_ba
         host->seats = arena_new(&host->pool, host->setup.seat_count, sizeof *host->seats);
         whole = read_terms(host, terms, why) && read_seats(host, record->seats, why);
     }
-    if (whole) {
-        recover_players(core, host, terms);
-    } else {
+
+    *people = 0;
+    for (size_t i = 0; whole && i < host->setup.seat_count; i++) {
+        const cJSON *entry = cJSON_GetArrayItem(json_member(terms, "players"), (int)i);
+        *people |= json_boolean_or(entry, "bot", false) ? 0 : 1U << i;
+    }
+    cJSON_Delete(terms);
+    cJSON_Delete(setup);
+    return whole;
+}
+
+static void recover_player(struct core *core, struct battle_host *host, size_t index) {
+    host_seat *seat = &host->seats[index];
+    seat->player = players_recover(core, host->setup.seats[index].player);
+    seat->awaited = true;
+    if (!seat->left) {
+        seat->player->battle = host;
+        seat->player->seat = (int)index;
+    }
+}
+
+bool terms_recover(struct core *core, struct battle_host *host, const storage_battle *record,
+                   failure *why) {
+    uint32_t people = 0;
+    bool whole = read_record(host, record, &people, why);
+    if (!whole) {
         host->setup = (battle_setup){.stage = arena_string(&host->pool, record->stage)};
+    }
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if ((people & 1U << i) != 0) {
+            recover_player(core, host, i);
+        }
     }
 
     host->content = arena_string(&host->pool, record->content);
     host->started_unix_ms = record->started_unix_ms;
-    cJSON_Delete(terms);
-    cJSON_Delete(setup);
+    return whole;
+}
+
+bool journal_read_setup(const storage_battle *record, arena *pool, battle_setup *setup,
+                        uint32_t *fighting, failure *why) {
+    struct battle_host host = {.pool = *pool};
+    bool whole = read_record(&host, record, fighting, why);
+    for (size_t i = 0; whole && i < host.setup.seat_count; i++) {
+        *fighting &= host.seats[i].left ? ~(1U << i) : ~0U;
+    }
+    *pool = host.pool;
+    *setup = host.setup;
     return whole;
 }

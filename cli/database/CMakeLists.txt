@@ -1,0 +1,1 @@
+turnstone_library(cli_database turnstone_cli turnstone_storage)

@@ -1,0 +1,27 @@
+// How a subcommand names a server's database, and reads it while that server may be running.
+#pragma once
+
+#include "cli/options.h"
+#include "storage/storage.h"
+
+typedef struct database_settings {
+    const char *data;
+} database_settings;
+
+// The flags that fill in the database_settings called `member` of a command's settings.
+#define DATABASE_OPTIONS(type, member)                                                             \
+    {                                                                                              \
+        .name = "data", .kind = CLI_TEXT, .offset = offsetof(type, member.data),                   \
+        .argument = "PATH",                                                                        \
+        .help = "The server's data folder, or a backup. By default $TURNSTONE_DATA, or else "      \
+                "turnstone-data."                                                                  \
+    }
+
+// Opens it for reading only. Returns NULL on failure.
+storage *database_open(const database_settings *settings, failure *why);
+
+// A callback that puts an operation's result in `*result`, where it lasts as long as its batch.
+storage_callback database_keep(const void **result);
+
+// Runs the batch, which sees the database as of one instant, and calls its callbacks.
+MUST_USE bool database_read(storage *store, storage_batch *batch, failure *why);
