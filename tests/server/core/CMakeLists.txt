@@ -1,0 +1,1 @@
+turnstone_test(core test_support)

@@ -1,0 +1,80 @@
+#include "tests/server/core/fixture.h"
+
+TEST_SUITE(history);
+
+static const char *win(client *self) {
+    const char *battle = text_at(start(self, "glade"), "battle");
+    fight(&self, 1);
+    expect(self, "battle_end_sync");
+    return battle;
+}
+
+Test(history, is_paged_newest_first) {
+    client *ann = login("Ann");
+    cr_expect_eq(size_at(ask_ok(ann, "battle_history", NULL), "battles"), 0);
+    const char *battles[] = {win(ann), win(ann), win(ann)};
+
+    const cJSON *first = ask_ok(ann, "battle_history", "'limit':2");
+    cr_expect_str_eq(text_at(first, "battles.0.battle"), battles[2]);
+    cr_expect_str_eq(text_at(first, "battles.1.battle"), battles[1]);
+    cr_expect_eq(integer_at(first, "battles.0.rounds"), 10);
+
+    const cJSON *second = ask_ok(ann, "battle_history", "'after':'%s'", text_at(first, "next"));
+    cr_expect_eq(size_at(second, "battles"), 1);
+    cr_expect_str_eq(text_at(second, "battles.0.battle"), battles[0]);
+    cr_expect_null(at(second, "next"));
+    ask_refused(login("Bob"), "bad_request", "battle_history", "'after':'%s'", battles[2]);
+}
+
+Test(history, a_replay_has_the_state_and_the_events_that_were_sent) {
+    client *ann = login("Ann");
+    const cJSON *state = start(ann, "glade");
+    const char *battle = text_at(state, "battle");
+    ask_refused(ann, "in_battle", "replay_get", "'battle':'%s'", battle);
+    fight(&ann, 1);
+
+    const cJSON *page = ask_ok(ann, "replay_get", "'battle':'%s','limit':4", battle);
+    cr_expect_eq(integer_at(page, "state.units.2.hp"), 200);
+    cr_expect_eq(integer_at(page, "state.side"), 0);
+    for (int pages = 1;; pages++) {
+        const cJSON *step = NULL;
+        cJSON_ArrayForEach (step, at(page, "steps")) {
+            cr_expect(cJSON_Compare(at(step, "events"),
+                                    at(expect(ann, "battle_turn_result"), "events"), true));
+        }
+        if (at(page, "next") == NULL) {
+            cr_expect_eq(pages, 3);
+            break;
+        }
+        page = ask_ok(ann, "replay_get", "'battle':'%s','limit':4,'after':'%s'", battle,
+                      text_at(page, "next"));
+    }
+    expect_none(ann, "battle_turn_result");
+
+    ask_refused(ann, "bad_request", "replay_get", "'battle':'%s','after':'x'", battle);
+    ask_refused(ann, "not_found", "replay_get", "'battle':'nothing'");
+}
+
+Test(history, pruning_takes_old_replays_and_leaves_the_rest) {
+    game.settings.replay_retention_ms = 600 * SECOND;
+    game.settings.result_retention_ms = 3600 * SECOND;
+    world_restart(&game);
+    client *ann = login("Ann");
+    const char *old = text_at(start(ann, "siege"), "battle");
+    ask_ok(ann, "battle_leave", NULL);
+    skip_unread(ann);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM steps", NULL), 1001);
+
+    world_advance(&game, 500 * SECOND);
+    const char *recent = win(ann);
+    world_advance(&game, 200 * SECOND);
+    ask_refused(ann, "not_found", "replay_get", "'battle':'%s'", old);
+    ask_ok(ann, "replay_get", "'battle':'%s'", recent);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM steps", NULL), 11);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM results", NULL), 2);
+    cr_expect_eq(size_at(ask_ok(ann, "battle_history", NULL), "battles"), 2);
+
+    world_advance(&game, 3000 * SECOND);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM results WHERE battle = ?1", old), 0);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM results", NULL), 1);
+}

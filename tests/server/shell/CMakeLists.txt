@@ -1,0 +1,1 @@
+turnstone_test(shell test_support)
