@@ -113,20 +113,3 @@ void sql_perform(sql *db, storage_batch *batch) {
 arena *sql_batch_pool(storage_batch *batch) {
     return &batch->pool;
 }
-
-int64_t sql_query_integer(sql *db, const char *statement, const sql_value *values) {
-    sql_rows *rows = sql_query(db, statement, values);
-    return sql_next(rows) ? sql_get_integer(rows, 0) : 0;
-}
-
-void *sql_list_add(sql *db, sql_list *list, size_t entry_size) {
-    if (list->count == list->capacity) {
-        list->capacity = list->capacity > 0 ? list->capacity * 2 : 4;
-        void *grown = arena_new(sql_pool(db), list->capacity, entry_size);
-        if (list->count > 0) {
-            memcpy(grown, list->entries, list->count * entry_size);
-        }
-        list->entries = grown;
-    }
-    return (char *)list->entries + list->count++ * entry_size;
-}

@@ -7,6 +7,10 @@
     "battles.id, stage, content, rules, setup, terms, seats, started_at, ended_at, outcome, "      \
     "fault, coalesce(live_battles.last_step, battles.last_step)"
 
+#define INSERT_STEP                                                                                \
+    "INSERT INTO steps (previous, step, round, hash, commands, snapshot, events) "                 \
+    "VALUES ((SELECT last_step FROM live_battles WHERE id = ?1), ?2, ?3, ?4, ?5, ?6, ?7)"
+
 enum {
     LAST_STEP_COLUMN = 11,
 };
@@ -34,14 +38,15 @@ void storage_battle_begin(storage_batch *batch, const storage_battle *record) {
 
 void storage_battle_append(storage_batch *batch, const char *id, const storage_step *step) {
     sql_queue_write(batch,
-                    "INSERT INTO steps (previous, step, round, hash, commands, snapshot, events) "
-                    "VALUES ((SELECT last_step FROM live_battles WHERE id = ?1), "
-                    "?2, ?3, ?4, ?5, ?6, ?7)",
+                    SQL_EITHER(INSERT_STEP, "WITH added AS (" INSERT_STEP " RETURNING id) "
+                                            "UPDATE live_battles SET last_step = added.id "
+                                            "FROM added WHERE live_battles.id = ?1"),
                     SQL_VALUES(sql_text(id), sql_integer(step->step), sql_integer(step->round),
                                sql_integer((int64_t)step->hash), sql_blob(step->commands),
                                sql_blob(step->snapshot), sql_slice(step->events)));
-    sql_queue_write(batch, "UPDATE live_battles SET last_step = last_insert_rowid() WHERE id = ?1",
-                    SQL_VALUES(sql_text(id)));
+    sql_queue_write(
+        batch, SQL_SQLITE("UPDATE live_battles SET last_step = last_insert_rowid() WHERE id = ?1"),
+        SQL_VALUES(sql_text(id)));
 }
 
 void storage_battle_set_seats(storage_batch *batch, const char *id, slice seats) {

@@ -21,9 +21,11 @@ static const void *load_holdings(sql *db, const sql_value *pack_hash) {
     sql_list assets = read_texts(db, "SELECT asset FROM balances WHERE amount > 0 UNION "
                                      "SELECT asset FROM live_battles CROSS JOIN ledger "
                                      "WHERE ledger.reference = live_battles.id ORDER BY 1");
-    sql_list builds = read_texts(db, "SELECT DISTINCT value FROM players, "
-                                     "json_each(players.roster, '$.units') "
-                                     "WHERE json_valid(players.roster)");
+    sql_list builds = read_texts(
+        db, SQL_EITHER("SELECT DISTINCT value FROM players, json_each(players.roster, '$.units') "
+                       "WHERE json_valid(players.roster)",
+                       "SELECT DISTINCT value::text FROM players, "
+                       "json_array_elements(players.roster::json -> 'units')"));
     *holdings = (storage_holdings){assets.entries, assets.count, builds.entries, builds.count};
     return holdings;
 }

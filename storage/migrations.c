@@ -1,28 +1,10 @@
 #include "storage/migrations.h"
 
-#include <stdlib.h>
-
 #include "base/buffer.h"
-#include "base/file_set.h"
 
 enum {
     APPLICATION_ID = 0x54524e53, // "TRNS"
 };
-
-extern const file_set storage_migrations;
-
-static int number_of(const file_entry *file) {
-    return (int)strtol(file->name, NULL, 10);
-}
-
-int migrations_latest(void) {
-    int latest = 0;
-    for (size_t i = 0; i < storage_migrations.count; i++) {
-        int number = number_of(&storage_migrations.files[i]);
-        latest = number > latest ? number : latest;
-    }
-    return latest;
-}
 
 static bool read_integer(sqlite3 *connection, const char *query, int *value, failure *why) {
     sqlite3_stmt *statement = NULL;
@@ -54,30 +36,18 @@ bool migrations_inspect(sqlite3 *connection, int *version, failure *why) {
     if (application != APPLICATION_ID && (objects > 0 || *version != 0)) {
         return failure_set(why, "it is another program's database; choose another folder");
     }
-    if (*version > migrations_latest()) {
-        return failure_set(why,
-                           "it is from a newer release (schema %d; this one knows up to %d); run "
-                           "that release, or restore a backup from before the upgrade",
-                           *version, migrations_latest());
-    }
-    return true;
+    return schema_check_known(*version, why);
 }
 
 bool migrations_apply(sqlite3 *connection, int version, failure *why) {
-    int latest = migrations_latest();
+    int latest = schema_latest();
     if (version == latest) {
         return true;
     }
 
     buffer script = {0};
     buffer_append_text(&script, "BEGIN IMMEDIATE;\n");
-    for (int number = version + 1; number <= latest; number++) {
-        for (size_t i = 0; i < storage_migrations.count; i++) {
-            if (number_of(&storage_migrations.files[i]) == number) {
-                buffer_format(&script, "%s\n", storage_migrations.files[i].data);
-            }
-        }
-    }
+    schema_write_migrations(&script, SCHEMA_SQLITE, version);
     buffer_format(&script, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT;",
                   APPLICATION_ID, latest);
 

@@ -1,12 +1,9 @@
-// The schema's numbered migrations. The files schema/N_*.sql together are migration N; once
-// released they never change. Private to storage/.
+// Brings a SQLite database up to the latest schema. Private to storage/.
 #pragma once
 
 #include <sqlite3.h>
 
-#include "base/failure.h"
-
-int migrations_latest(void);
+#include "storage/schema.h"
 
 // Reads the schema's version, which is 0 for an empty database. Fails, with advice, if the file is
 // damaged, another program's or a newer release's. Writes nothing.

@@ -1,8 +1,11 @@
 // How this folder's operations reach the database. Private to storage/ and its tests.
 //
 // Statements are string literals, prepared once and found again by address, with parameters ?1, ?2
-// and so on. After the first error every call does nothing and the batch fails as a whole, so
-// operations have no error paths of their own.
+// and so on, in the SQL that SQLite and PostgreSQL share. After the first error every call does
+// nothing and the batch fails as a whole, so operations have no error paths of their own.
+//
+// On PostgreSQL a task may be run again, other nodes commit between its statements, and each query
+// costs a round trip, which sql_run does not.
 #pragma once
 
 #include <stdint.h>
@@ -10,6 +13,14 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "storage/batch.h"
+
+// A statement that the two databases spell differently.
+#define SQL_EITHER_MARK "/* either */ "
+#define SQL_EITHER(sqlite, postgres) (SQL_EITHER_MARK sqlite "\0" postgres)
+
+// For sql_run and sql_queue_write: a statement that the other database leaves out.
+#define SQL_SQLITE(sqlite) SQL_EITHER(sqlite, "")
+#define SQL_POSTGRES(postgres) SQL_EITHER("SELECT 0 WHERE 0", postgres)
 
 typedef struct sql sql;
 typedef struct sql_rows sql_rows;
@@ -82,6 +93,9 @@ slice sql_get_bytes(sql_rows *rows, int column);
 
 // Returns the first column of the first row, or 0.
 int64_t sql_query_integer(sql *db, const char *statement, const sql_value *values);
+
+// Keeps other nodes from taking the same lock until the batch has committed.
+void sql_lock(sql *db, const char *name);
 
 // A growing array in sql_pool, for a task's result. A zeroed list is empty.
 typedef struct sql_list {

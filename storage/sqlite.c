@@ -3,13 +3,27 @@
 #include <stdlib.h>
 #include <uthash.h>
 
-struct sql_rows {
+typedef struct prepared {
+    sql_rows rows;
     UT_hash_handle hh;
     const char *text;
-    sql *db;
     sqlite3_stmt *statement;
     bool open;
-};
+} prepared;
+
+typedef struct sqlite_database {
+    sql db;
+    sqlite3 *connection;
+    prepared *statements; // By the address of their text.
+} sqlite_database;
+
+static sqlite_database *database_of(sql *db) {
+    return CONTAINER_OF(db, sqlite_database, db);
+}
+
+static prepared *prepared_of(sql_rows *rows) {
+    return CONTAINER_OF(rows, prepared, rows);
+}
 
 static void note_failure(sql *db) {
     if (db->failed) {
@@ -17,36 +31,37 @@ static void note_failure(sql *db) {
     }
     db->failed = true;
 
-    int code = sqlite3_errcode(db->connection);
-    int cause = code == SQLITE_IOERR ? sqlite3_system_errno(db->connection) : 0;
-    failure_set(&db->why, "%s%s%s", sqlite3_errmsg(db->connection), cause != 0 ? ": " : "",
+    sqlite3 *connection = database_of(db)->connection;
+    int cause = sqlite3_errcode(connection) == SQLITE_IOERR ? sqlite3_system_errno(connection) : 0;
+    failure_set(&db->why, "%s%s%s", sqlite3_errmsg(connection), cause != 0 ? ": " : "",
                 cause != 0 ? strerror(cause) : "");
 }
 
-static void finish(sql_rows *rows) {
-    if (rows->open) {
-        sqlite3_reset(rows->statement);
-        rows->open = false;
+static void finish(prepared *entry) {
+    if (entry->open) {
+        sqlite3_reset(entry->statement);
+        entry->open = false;
     }
 }
 
-static sql_rows *prepare(sql *db, const char *text) {
-    sql_rows *rows = NULL;
-    HASH_FIND_PTR(db->statements, &text, rows);
-    if (rows == NULL) {
-        rows = memory_new(1, sizeof *rows);
-        rows->text = text;
-        rows->db = db;
-        HASH_ADD_PTR(db->statements, text, rows);
+static prepared *prepare(sql *db, const char *text) {
+    sqlite_database *self = database_of(db);
+    prepared *entry = NULL;
+    HASH_FIND_PTR(self->statements, &text, entry);
+    if (entry == NULL) {
+        entry = memory_new(1, sizeof *entry);
+        entry->text = text;
+        entry->rows.db = db;
+        HASH_ADD_PTR(self->statements, text, entry);
     }
 
-    finish(rows);
-    if (rows->statement == NULL && !db->failed &&
-        sqlite3_prepare_v3(db->connection, text, -1, SQLITE_PREPARE_PERSISTENT, &rows->statement,
+    finish(entry);
+    if (entry->statement == NULL && !db->failed &&
+        sqlite3_prepare_v3(self->connection, text, -1, SQLITE_PREPARE_PERSISTENT, &entry->statement,
                            NULL) != SQLITE_OK) {
         note_failure(db);
     }
-    return rows;
+    return entry;
 }
 
 static int bind_value(sqlite3_stmt *statement, int parameter, const sql_value *value) {
@@ -64,24 +79,25 @@ static int bind_value(sqlite3_stmt *statement, int parameter, const sql_value *v
     }
 }
 
-sql_rows *sql_query(sql *db, const char *statement, const sql_value *values) {
-    sql_rows *rows = prepare(db, statement);
-    int count = db->failed ? 0 : sqlite3_bind_parameter_count(rows->statement);
+static sql_rows *query(sql *db, const char *statement, const sql_value *values) {
+    prepared *entry = prepare(db, statement);
+    int count = db->failed ? 0 : sqlite3_bind_parameter_count(entry->statement);
 
     for (int i = 0; i < count && !db->failed; i++) {
         if (values == NULL || values[i].type == SQL_END) {
             db->failed = true;
             failure_set(&db->why, "too few values for: %s", statement);
-        } else if (bind_value(rows->statement, i + 1, &values[i]) != SQLITE_OK) {
+        } else if (bind_value(entry->statement, i + 1, &values[i]) != SQLITE_OK) {
             note_failure(db);
         }
     }
-    rows->open = !db->failed;
-    return rows;
+    entry->open = !db->failed;
+    return &entry->rows;
 }
 
-bool sql_next(sql_rows *rows) {
-    int status = rows->open && !rows->db->failed ? sqlite3_step(rows->statement) : SQLITE_DONE;
+static bool next(sql_rows *rows) {
+    prepared *entry = prepared_of(rows);
+    int status = entry->open && !rows->db->failed ? sqlite3_step(entry->statement) : SQLITE_DONE;
     if (status == SQLITE_ROW) {
         return true;
     }
@@ -89,74 +105,80 @@ bool sql_next(sql_rows *rows) {
     if (status != SQLITE_DONE) {
         note_failure(rows->db);
     }
-    finish(rows);
+    finish(entry);
     return false;
 }
 
-void sql_run(sql *db, const char *statement, const sql_value *values) {
-    sql_rows *rows = sql_query(db, statement, values);
-    while (sql_next(rows)) {
+static void run(sql *db, const char *statement, const sql_value *values) {
+    sql_rows *rows = query(db, statement, values);
+    while (next(rows)) {
     }
 }
 
-int64_t sql_get_integer(sql_rows *rows, int column) {
-    return sqlite3_column_int64(rows->statement, column);
+static int64_t get_integer(sql_rows *rows, int column) {
+    return sqlite3_column_int64(prepared_of(rows)->statement, column);
 }
 
-slice sql_get_bytes(sql_rows *rows, int column) {
-    if (sqlite3_column_type(rows->statement, column) == SQLITE_NULL) {
+static slice get_bytes(sql_rows *rows, int column) {
+    sqlite3_stmt *statement = prepared_of(rows)->statement;
+    if (sqlite3_column_type(statement, column) == SQLITE_NULL) {
         return (slice){0};
     }
 
-    const void *bytes = sqlite3_column_blob(rows->statement, column);
-    size_t length = (size_t)sqlite3_column_bytes(rows->statement, column);
+    const void *bytes = sqlite3_column_blob(statement, column);
+    size_t length = (size_t)sqlite3_column_bytes(statement, column);
     return (slice){arena_copy(rows->db->pool, bytes, length), length};
 }
 
-const char *sql_get_text(sql_rows *rows, int column) {
-    return sql_get_bytes(rows, column).data;
-}
-
-arena *sql_pool(sql *db) {
-    return db->pool;
-}
-
-bool sqlite_transact(sql *db, storage_batch *batch, failure *why) {
+static bool transact(sql *db, storage_batch *batch, failure *why) {
+    sqlite_database *self = database_of(db);
     db->failed = false;
     db->pool = sql_batch_pool(batch);
 
     // Upgrading a read transaction to a write can fail in spite of the busy timeout.
-    sql_run(db, storage_batch_writes(batch) ? "BEGIN IMMEDIATE" : "BEGIN", NULL);
+    run(db, storage_batch_writes(batch) ? "BEGIN IMMEDIATE" : "BEGIN", NULL);
     sql_perform(db, batch);
 
     // A statement left open would hold its snapshot and block checkpoints.
-    for (sql_rows *rows = db->statements; rows != NULL; rows = rows->hh.next) {
-        finish(rows);
+    for (prepared *entry = self->statements; entry != NULL; entry = entry->hh.next) {
+        finish(entry);
     }
-    sql_run(db, "COMMIT", NULL);
+    run(db, "COMMIT", NULL);
     db->pool = NULL;
     if (!db->failed) {
         return true;
     }
 
     // Some errors roll back by themselves.
-    if (!sqlite3_get_autocommit(db->connection)) {
-        sqlite3_exec(db->connection, "ROLLBACK", NULL, NULL, NULL);
+    if (!sqlite3_get_autocommit(self->connection)) {
+        sqlite3_exec(self->connection, "ROLLBACK", NULL, NULL, NULL);
     }
     *why = db->why;
     return false;
 }
 
-void sqlite_close(sql *db) {
-    sql_rows *rows = db->statements;
-    HASH_CLEAR(hh, db->statements);
-    while (rows != NULL) {
-        sql_rows *next = rows->hh.next;
-        sqlite3_finalize(rows->statement);
-        free(rows);
-        rows = next;
+static void close_database(sql *db) {
+    sqlite_database *self = database_of(db);
+    prepared *entry = self->statements;
+    HASH_CLEAR(hh, self->statements);
+    while (entry != NULL) {
+        prepared *following = entry->hh.next;
+        sqlite3_finalize(entry->statement);
+        free(entry);
+        entry = following;
     }
 
-    sqlite3_close(db->connection);
-    db->connection = NULL;
+    sqlite3_close(self->connection);
+    free(self);
+}
+
+sql *sqlite_wrap(sqlite3 *connection) {
+    static const sql_driver driver = {
+        transact, close_database, run, query, next, get_integer, get_bytes,
+    };
+
+    sqlite_database *self = memory_new(1, sizeof *self);
+    self->db.driver = &driver;
+    self->connection = connection;
+    return &self->db;
 }

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "storage/migrations.h"
+#include "storage/postgres/postgres.h"
 #include "storage/sqlite.h"
 
 #define LOCK_FILE_NAME "turnstone.lock"
@@ -28,7 +29,8 @@ static const char serving_settings[] = "PRAGMA journal_mode = WAL;"
                                        "PRAGMA temp_store = MEMORY;";
 
 struct storage {
-    sql db;
+    sql *db;
+    sqlite3 *connection; // That `db` has taken over; NULL on PostgreSQL.
     int lock;
 };
 
@@ -65,17 +67,18 @@ static bool create_if_absent(const char *path, failure *why) {
 }
 
 static bool connect_to(storage *store, const char *path, int flags, int *version, failure *why) {
-    if (sqlite3_open_v2(path, &store->db.connection, flags | SQLITE_OPEN_NOMUTEX, NULL) !=
-        SQLITE_OK) {
-        int cause = sqlite3_system_errno(store->db.connection);
+    int status = sqlite3_open_v2(path, &store->connection, flags | SQLITE_OPEN_NOMUTEX, NULL);
+    store->db = sqlite_wrap(store->connection);
+    if (status != SQLITE_OK) {
+        int cause = sqlite3_system_errno(store->connection);
         return failure_set(why, "%s",
-                           cause != 0 ? strerror(cause) : sqlite3_errmsg(store->db.connection));
+                           cause != 0 ? strerror(cause) : sqlite3_errmsg(store->connection));
     }
 
     // Closing a database that is refused must not fold its journal into it.
-    sqlite3_db_config(store->db.connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    sqlite3_busy_timeout(store->db.connection, BUSY_TIMEOUT_MS);
-    return migrations_inspect(store->db.connection, version, why);
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite3_busy_timeout(store->connection, BUSY_TIMEOUT_MS);
+    return migrations_inspect(store->connection, version, why);
 }
 
 static bool open_to_serve(storage *store, const char *path, failure *why) {
@@ -84,7 +87,7 @@ static bool open_to_serve(storage *store, const char *path, failure *why) {
         return false;
     }
 
-    sqlite3 *connection = store->db.connection;
+    sqlite3 *connection = store->connection;
     if (sqlite3_db_readonly(connection, "main") == 1) {
         return failure_set(why, "this user may not write to it");
     }
@@ -104,9 +107,7 @@ static bool open_to_inspect(storage *store, const char *path, failure *why) {
     if (!connect_to(store, path, SQLITE_OPEN_READONLY, &version, why)) {
         return false;
     }
-    return version == migrations_latest() ||
-           failure_set(why, "it has schema %d; `turnstone serve` brings it up to %d", version,
-                       migrations_latest());
+    return schema_check_latest(version, why);
 }
 
 static bool open_in_folder(storage *store, storage_options options, failure *why) {
@@ -132,8 +133,14 @@ storage *storage_open(storage_options options, failure *why) {
     storage *store = memory_new(1, sizeof *store);
     store->lock = -1;
 
-    bool opened = options.folder != NULL ? open_in_folder(store, options, why)
-                                         : open_to_serve(store, ":memory:", why);
+    bool opened = false;
+    if (options.url != NULL) {
+        store->db = postgres_open(options, why);
+        opened = store->db != NULL;
+    } else {
+        opened = options.folder != NULL ? open_in_folder(store, options, why)
+                                        : open_to_serve(store, ":memory:", why);
+    }
     if (!opened) {
         storage_close(store);
         return NULL;
@@ -146,7 +153,9 @@ void storage_close(storage *store) {
         return;
     }
 
-    sqlite_close(&store->db);
+    if (store->db != NULL) {
+        store->db->driver->close(store->db);
+    }
     if (store->lock >= 0) {
         close(store->lock);
     }
@@ -154,5 +163,15 @@ void storage_close(storage *store) {
 }
 
 bool storage_run(storage *store, storage_batch *batch, failure *why) {
-    return sqlite_transact(&store->db, batch, why);
+    return store->db->driver->transact(store->db, batch, why);
+}
+
+int64_t storage_node(const storage *store) {
+    return store->connection == NULL ? postgres_node(store->db) : 0;
+}
+
+void storage_lose_patience(storage *store) {
+    if (store->connection == NULL) {
+        postgres_lose_patience(store->db);
+    }
 }

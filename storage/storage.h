@@ -1,6 +1,8 @@
 // The database. Operations are in the other headers of this folder, by subject.
 #pragma once
 
+#include <stdint.h>
+
 #include "base/failure.h"
 #include "storage/batch.h"
 
@@ -16,6 +18,8 @@ typedef enum storage_access {
 typedef struct storage_options {
     const char *folder; // NULL for a database in memory.
     storage_access access;
+    const char *url;  // Of a PostgreSQL database, in place of the folder.
+    int64_t lease_ms; // With a URL and STORAGE_SERVE: joins the cluster as a new node, unless 0.
 } storage_options;
 
 // Returns NULL, having changed nothing, if the database is in use, damaged or from a newer release.
@@ -23,5 +27,12 @@ storage *storage_open(storage_options options, failure *why);
 void storage_close(storage *store);
 
 // Runs the batch as one transaction and blocks until it is durable. On failure none of it is
-// confirmed. Any thread may call this, one at a time.
+// confirmed. Any thread may call this, one at a time. A node of a cluster waits for a database that
+// is away and tries again, with exactly one commit however many tries; it fails once it is deposed.
 MUST_USE bool storage_run(storage *store, storage_batch *batch, failure *why);
+
+// This node's number in its cluster, which no other process ever has; 0 outside one.
+int64_t storage_node(const storage *store);
+
+// From now on storage_run fails instead of waiting for a database that is away. Safe on any thread.
+void storage_lose_patience(storage *store);

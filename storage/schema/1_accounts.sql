@@ -31,18 +31,13 @@ CREATE TABLE ledger (
     PRIMARY KEY (reference, player, reason, asset)
 ) STRICT, WITHOUT ROWID;
 
+-- Kept by a trigger on the ledger.
 CREATE TABLE balances (
     player TEXT NOT NULL,
     asset TEXT NOT NULL,
     amount INTEGER NOT NULL,
     PRIMARY KEY (player, asset)
 ) STRICT, WITHOUT ROWID;
-
--- Nothing else changes a balance.
-CREATE TRIGGER ledger_moves_balance AFTER INSERT ON ledger BEGIN
-    INSERT INTO balances (player, asset, amount) VALUES (NEW.player, NEW.asset, NEW.amount)
-    ON CONFLICT DO UPDATE SET amount = amount + excluded.amount;
-END;
 
 -- Each row points at the player's previous battle. An index by player would cost every battle a
 -- write to a random page for each of its players.

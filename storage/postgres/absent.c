@@ -1,0 +1,17 @@
+// Stands in for this folder in a build without libpq.
+#include "storage/postgres/postgres.h"
+
+sql *postgres_open(storage_options options, failure *why) {
+    (void)options;
+    failure_set(why, "this build has no PostgreSQL support; install libpq and build it again");
+    return NULL;
+}
+
+int64_t postgres_node(const sql *db) {
+    (void)db;
+    return 0;
+}
+
+void postgres_lose_patience(sql *db) {
+    (void)db;
+}

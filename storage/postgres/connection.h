@@ -1,0 +1,24 @@
+// Connecting to PostgreSQL, and bringing its schema up to date. Nothing here is pipelined.
+#pragma once
+
+#include <libpq-fe.h>
+#include <stdint.h>
+
+#include "base/failure.h"
+
+// Returns NULL on failure. No message holds the URL.
+PGconn *connection_open(const char *url, failure *why);
+
+// Runs statements, and reads the first column of the last one's first row: -1 if it has no row.
+// `value` may be NULL.
+MUST_USE PRINTF_LIKE(4) bool connection_run(PGconn *connection, int64_t *value, failure *why,
+                                            const char *format, ...);
+
+// Describes the failure of `result`, which may be NULL, in one line. Returns false.
+bool connection_explain(PGconn *connection, const PGresult *result, failure *why);
+
+// Applies the migrations that are due. Of processes that do so at once, the rest wait for one.
+MUST_USE bool connection_migrate(PGconn *connection, failure *why);
+
+// Fails unless the schema is this release's.
+MUST_USE bool connection_check_schema(PGconn *connection, failure *why);

@@ -1,0 +1,11 @@
+// PostgreSQL behind sql.h. Private to storage/.
+#pragma once
+
+#include "storage/driver.h"
+#include "storage/storage.h"
+
+// As storage_open. No message holds the URL, which may hold a password.
+sql *postgres_open(storage_options options, failure *why);
+
+int64_t postgres_node(const sql *db);
+void postgres_lose_patience(sql *db);
