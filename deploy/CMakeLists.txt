@@ -22,6 +22,7 @@ install(CODE "
 install(SCRIPT install_units.cmake)
 install(FILES turnstone.sysusers RENAME turnstone.conf DESTINATION lib/sysusers.d)
 
-install(FILES nginx.conf turnstone.env DESTINATION ${CMAKE_INSTALL_DATADIR}/turnstone)
+install(FILES alerts.yml nginx.conf prometheus.yml turnstone.env
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/turnstone)
 install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -131,6 +131,8 @@ static void write_battles(buffer *out, const struct core *core, const admin_read
     counter(out, "battles_started_total", totals->battles_started, "Battles started.");
     counter(out, "battles_ended_total", totals->battles_ended, "Battles ended, in any way.");
     counter(out, "battles_aborted_total", totals->battles_aborted, "Battles ended with refunds.");
+    counter(out, "battle_faults_total", totals->battle_faults,
+            "Battles aborted because their rules broke.");
     counter(out, "turns_total", totals->turns, "Steps resolved.");
     counter(out, "timeouts_total", totals->timeouts, "Units whose player let the deadline pass.");
     counter(out, "takeovers_total", totals->takeovers,

@@ -21,6 +21,7 @@ typedef struct core_counters {
     uint64_t battles_started;
     uint64_t battles_ended;
     uint64_t battles_aborted;
+    uint64_t battle_faults; // Those of them whose rules broke.
     uint64_t turns;
     uint64_t timeouts;  // Units whose player let the deadline pass.
     uint64_t takeovers; // Players who dropped in a battle.

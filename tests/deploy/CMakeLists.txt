@@ -1,3 +1,5 @@
-turnstone_test(manual turnstone_cli_manual)
+turnstone_test(deploy turnstone_cli_manual turnstone_cli_serve)
 
-turnstone_add_external_test(deploy_package ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh)
+foreach(name nginx package prometheus)
+    turnstone_add_external_test(deploy_${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh)
+endforeach()

@@ -9,7 +9,7 @@ dpkg-deb --raw-extract "$package" tree
 
 for file in etc/turnstone/turnstone.env usr/lib/sysusers.d/turnstone.conf \
     usr/share/{man/man1/turnstone.1.gz,bash-completion/completions/turnstone} \
-    usr/share/{turnstone/nginx.conf,doc/turnstone/docs/deploying.md}; do
+    usr/share/{turnstone/{nginx.conf,alerts.yml},doc/turnstone/docs/deploying.md}; do
     [[ -s tree/$file ]] || fail "the package lacks /$file"
 done
 [[ $(tree/usr/bin/turnstone --version) == "turnstone $(dpkg-deb --field "$package" Version)" ]] ||

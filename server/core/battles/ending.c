@@ -217,6 +217,7 @@ void battles_abort(struct core *core, struct battle_host *host, const char *faul
     if (fault != NULL) {
         log_about(LOG_LEVEL_ERROR, (log_subject){.battle = host->id},
                   "aborted with refunds, and kept for `turnstone replay`: %s", fault);
+        core->counters.battle_faults++;
     }
     core->counters.battles_aborted++;
     end(core, host, true, fault);
