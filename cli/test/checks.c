@@ -5,6 +5,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "cli/client/combat_log.h"
 #include "cli/test/parts.h"
 #include "protocol/battle_json.h"
 
@@ -188,16 +189,6 @@ static void check_state(scenario_run *run, const cJSON *pattern) {
     cJSON_Delete(state);
 }
 
-static const cJSON *find_by(const cJSON *list, const char *key, const char *text) {
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, list) {
-        if (text_equal(json_string_or(entry, key, ""), text)) {
-            return entry;
-        }
-    }
-    return NULL;
-}
-
 static void check_offer(scenario_run *run, const cJSON *unit, const cJSON *expected) {
     const char *name = json_string_or(unit, "unit", "");
     const char *skill = expected->string;
@@ -206,7 +197,7 @@ static void check_offer(scenario_run *run, const cJSON *unit, const cJSON *expec
         return;
     }
 
-    const cJSON *offer = find_by(json_member(unit, "skills"), "skill", skill);
+    const cJSON *offer = combat_log_find(json_member(unit, "skills"), "skill", skill);
     const char *standing = offer != NULL ? json_string_or(offer, "disabled", "ready") : "absent";
     if (cJSON_IsString(expected)) {
         if (!text_equal(expected->valuestring, standing)) {
@@ -243,7 +234,7 @@ static void check_prompt(scenario_run *run, const cJSON *expected) {
     const cJSON *skills = NULL;
     cJSON_ArrayForEach (skills, expected) {
         buffer_format(&names, "%s%s", names.length > 0 ? ", " : "", skills->string);
-        const cJSON *unit = find_by(prompted, "unit", skills->string);
+        const cJSON *unit = combat_log_find(prompted, "unit", skills->string);
         same_units = same_units && unit != NULL;
 
         if (!cJSON_IsObject(skills)) {

@@ -86,7 +86,10 @@ bool scenario_read_unit(const scenario_run *run, const cJSON *item, int *unit, f
     if (name == NULL) {
         return failure_set(why, "a unit must be given by its name, or its number in the battle");
     }
+    return scenario_find_named(run, name, unit, why);
+}
 
+bool scenario_find_named(const scenario_run *run, const char *name, int *unit, failure *why) {
     *unit = scenario_unit_find(run, name);
     if (*unit != BATTLE_NO_UNIT) {
         return true;

@@ -18,9 +18,6 @@ typedef struct scenario_rule {
 MUST_USE bool scenario_check_members(const cJSON *object, const scenario_rule *rules,
                                      const char *what, failure *why);
 
-// Says that there is no such thing, and what may have been meant. Returns false.
-bool scenario_unknown(failure *why, const char *what, const char *word, const char *best);
-
 // These return false.
 PRINTF_LIKE(2) bool scenario_fail(scenario_run *run, const char *format, ...);
 PRINTF_LIKE(4)
@@ -39,8 +36,9 @@ MUST_USE bool scenario_compile(scenario_run *run, const cJSON *rows);
 // Names a unit, given as a state or an `enter` event has it, unless it is known.
 void scenario_meet_unit(scenario_run *run, int id, const cJSON *unit);
 
-// The units that must choose now, for a message.
-const char *scenario_show_deciders(scenario_run *run);
+// Reads a unit's name or number.
+MUST_USE bool scenario_read_unit(const scenario_run *run, const cJSON *item, int *unit,
+                                 failure *why);
 
 MUST_USE bool scenario_read_command(scenario_run *run, const cJSON *item, battle_command *command);
 

@@ -238,9 +238,6 @@ bool scenario_step(scenario_run *run) {
 
     check_script(run, &run->script);
     scenario_check(run, step);
-    if (run->failures == NULL && run->next_step == NULL && run->checks == 0) {
-        scenario_fail(run, "the scenario checks nothing");
-    }
     return run->failures == NULL && run->next_step != NULL;
 }
 

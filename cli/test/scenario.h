@@ -102,9 +102,9 @@ void scenario_name_units(const scenario_run *run, cJSON *json);
 // The state as a view has it, which the caller deletes.
 cJSON *scenario_get_state(const scenario_run *run, int view);
 
-// Reads a unit's name or number.
-MUST_USE bool scenario_read_unit(const scenario_run *run, const cJSON *item, int *unit,
-                                 failure *why);
+// As scenario_unit_find, but says what may have been meant.
+MUST_USE bool scenario_find_named(const scenario_run *run, const char *name, int *unit,
+                                  failure *why);
 
 // Finds the text of `item` among words that end with NULL. Returns its index, or -1.
 int scenario_find_word(const cJSON *item, const char *const *words, const char *what, failure *why);
@@ -129,5 +129,14 @@ const char *scenario_outcome(const scenario_run *run);
 
 // Appends each failure as indented lines, safe for a terminal.
 void scenario_write_failures(buffer *out, const scenario_failure *failures);
+
+// Says that there is no such thing, and what may have been meant. Returns false.
+bool scenario_unknown(failure *why, const char *what, const char *word, const char *best);
+
+// The units that must choose now, for a message.
+const char *scenario_show_deciders(scenario_run *run);
+
+// The path that the scenario's `content` names, which the caller frees; or NULL.
+char *scenario_content_path(const scenario *source);
 
 void scenario_run_free(scenario_run *run);

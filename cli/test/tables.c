@@ -14,6 +14,17 @@ enum {
     LAYERS,
 };
 
+char *scenario_content_path(const scenario *source) {
+    const char *named = cJSON_GetStringValue(scenario_member(source, "content"));
+    if (named == NULL) {
+        return NULL;
+    }
+
+    const char *slash = strrchr(source->path, '/');
+    int folder_length = named[0] != '/' && slash != NULL ? (int)(slash - source->path) + 1 : 0;
+    return memory_format("%.*s%s", folder_length, source->path, named);
+}
+
 static bool read_game(scenario_run *run, file_set *files) {
     const cJSON *content = scenario_member(run->source, "content");
     if (cJSON_IsFalse(content)) {
@@ -24,12 +35,7 @@ static bool read_game(scenario_run *run, file_set *files) {
         return true;
     }
 
-    const char *named = content != NULL ? content->valuestring : run->content;
-    const char *file = run->source->path;
-    const char *slash = strrchr(file, '/');
-    bool relative = content != NULL && named[0] != '/' && slash != NULL;
-    char *path = memory_format("%.*s%s", relative ? (int)(slash - file) + 1 : 0, file, named);
-
+    char *path = content != NULL ? scenario_content_path(run->source) : memory_string(run->content);
     failure why;
     bool found = content_read_folder(path, &run->pool, files, &why);
     free(path);

@@ -10,7 +10,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/test/scenario.h"
+#include "cli/test/parts.h"
 
 enum {
     FOLDER_DEPTH_MAX = 16,
@@ -176,6 +176,9 @@ static void run_scenario(tester *self, const scenario *source) {
     bool more = scenario_start(&run, source);
     while (more) {
         more = scenario_step(&run);
+    }
+    if (run.failures == NULL && run.step > 0 && run.checks == 0) {
+        scenario_fail(&run, "the scenario checks nothing");
     }
     report(self, source, run.failures);
 
