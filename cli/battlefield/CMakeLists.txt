@@ -1,0 +1,1 @@
+turnstone_command(battlefield turnstone_cli_test turnstone_cli_replay)

@@ -1,0 +1,181 @@
+// `turnstone battlefield`: opens a scenario or a stored battle, and reads commands about it.
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/battlefield/session.h"
+#include "cli/battlefield/stored.h"
+#include "cli/commands.h"
+
+typedef struct battlefield_settings {
+    const char *content;
+    const char *only;
+    const char *mode;
+    database_settings database;
+} battlefield_settings;
+
+static bool flush(session *self) {
+    bool written = fputs(buffer_text(&self->out.bytes), stdout) >= 0 && fflush(stdout) == 0;
+    self->out.bytes.length = 0;
+    self->out.column = 0;
+    return written;
+}
+
+// Commands that come from a file are echoed, and one that fails makes the exit status 1.
+static int converse(session *self) {
+    bool typed = isatty(STDIN_FILENO) == 1;
+    int status = CLI_SUCCESS;
+    char *line = NULL;
+    size_t capacity = 0;
+
+    while (!self->done) {
+        styled_write(&self->out, STYLE_FAINT, "%s", typed ? "> " : "");
+        if (!flush(self) || getline(&line, &capacity, stdin) < 0) {
+            break;
+        }
+        if (!typed) {
+            line[strcspn(line, "\r\n")] = '\0';
+            styled_line(&self->out, STYLE_FAINT, "> %s", line);
+        }
+
+        failure why;
+        bool good = session_command(self, line, &why);
+        if (flush(self) && !good) {
+            int failed = cli_fail("%s", why.message);
+            status = typed ? status : failed;
+        }
+    }
+    free(line);
+    return status;
+}
+
+static int explore(const scenario *source, const battlefield_settings *settings) {
+    session *self = memory_new(1, sizeof *self);
+    self->content = settings->content;
+    self->out.colour = styled_wants_colour(STDOUT_FILENO);
+    self->tape = tape_make(source, settings->content);
+
+    int status = CLI_FAILURE;
+    if (self->tape->result_count >= 2) {
+        session_seek(self, 0, 0);
+        styled_line(&self->out, STYLE_STRONG, "%s (%s)", source->name,
+                    json_string_or(self->state, "mode", ""));
+        show_units(self);
+        show_place(self);
+        styled_line(&self->out, STYLE_FAINT, "Type help for the commands.");
+        status = converse(self);
+    } else if (self->tape->run.failures != NULL) {
+        show_failures(self, self->tape->run.failures);
+        flush(self);
+    } else {
+        cli_fail("the scenario only expects its tables to be refused, so it has no battle");
+    }
+
+    session_free(self);
+    free(self);
+    return status;
+}
+
+static int open_scenario(const char *path, const battlefield_settings *settings) {
+    scenario_file file;
+    failure why;
+    bool read = scenario_file_read(&file, path, &why);
+
+    const scenario *found = NULL;
+    for (size_t i = 0; read && i < file.count && found == NULL; i++) {
+        const scenario *entry = &file.scenarios[i];
+        if ((settings->only == NULL || strcasestr(entry->name, settings->only) != NULL) &&
+            (settings->mode == NULL ||
+             (entry->mode != NULL && text_equal(entry->mode, settings->mode)))) {
+            found = entry;
+        }
+    }
+
+    int status = found != NULL ? explore(found, settings)
+                               : cli_fail("%s: %s", path,
+                                          read ? "no case fits --only and --mode" : why.message);
+    scenario_file_free(&file);
+    return status;
+}
+
+static int open_stored(const char *name, const battlefield_settings *settings) {
+    recording record = {0};
+    failure why;
+    cJSON *json = recording_open(&record, name, &settings->database, &why)
+                      ? stored_to_scenario(&record, settings->content == NULL, &why)
+                      : NULL;
+    if (json == NULL) {
+        recording_free(&record);
+        return cli_fail("%s", why.message);
+    }
+
+    if (record.battle.rules != BATTLE_RULES_VERSION) {
+        cli_fail("it was fought under other rules than this release's, and may go differently");
+    }
+    char *title = memory_format("Battle %s", record.battle.id);
+    int status = explore(&(scenario){.path = "battle", .name = title, .shared = json}, settings);
+
+    free(title);
+    cJSON_Delete(json);
+    recording_free(&record);
+    return status;
+}
+
+// An exported battle is the only file with a `format`, and a battle's id has no dot or slash.
+static bool is_scenario(const char *name) {
+    buffer text = {0};
+    failure why;
+    if (!file_read(name, RECORDING_FILE_BYTES_MAX, &text, &why)) {
+        buffer_free(&text);
+        return strpbrk(name, "./") != NULL;
+    }
+
+    cJSON *json = json_parse(buffer_slice(&text), JSON_DEPTH_MAX, &why);
+    bool exported = json_member(json, "format") != NULL;
+    cJSON_Delete(json);
+    buffer_free(&text);
+    return !exported;
+}
+
+static int run_battlefield(void *settings, cli_operands operands) {
+    const char *name = operands.values[0];
+    return is_scenario(name) ? open_scenario(name, settings) : open_stored(name, settings);
+}
+
+static const cli_option options[] = {
+    {.name = "content",
+     .kind = CLI_TEXT,
+     .offset = offsetof(battlefield_settings, content),
+     .argument = "DIR",
+     .help = "The game's tables: for a scenario that names none, or in place of a stored "
+             "battle's own."},
+    {.name = "only",
+     .kind = CLI_TEXT,
+     .offset = offsetof(battlefield_settings, only),
+     .help = "Opens the first case whose name has this text."},
+    {.name = "mode",
+     .kind = CLI_TEXT,
+     .offset = offsetof(battlefield_settings, mode),
+     .argument = "MODE",
+     .help = "Which of the scenario's `modes` to open. Without it, the first."},
+    DATABASE_OPTIONS(battlefield_settings, database),
+    {0},
+};
+
+const cli_command battlefield_command = {
+    .name = "battlefield",
+    .summary = "Steps through a scenario or a stored battle, and explains what happens in it.",
+    .details = "Give a scenario file, a file from `replay export`, or a battle's id. Commands are\n"
+               "read from standard input; `help` lists them.\n"
+               "\n"
+               "  turnstone battlefield my-tests/poison.json\n"
+               "  printf 'stop death\\ncontinue\\nhit\\n' | turnstone battlefield BATTLE",
+    .operands = "FILE|BATTLE",
+    .operands_min = 1,
+    .operands_max = 1,
+    .options = options,
+    .settings_size = sizeof(battlefield_settings),
+    .run = run_battlefield,
+};
