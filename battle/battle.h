@@ -19,6 +19,9 @@ enum {
     BATTLE_PASS = -1,          // In place of a skill, from battle_choose when none will do.
     BATTLE_UNKNOWN = -2,       // A skill or option that the tables lack.
     BATTLE_NUMBER_ONE = 10000, // Numbers that are not whole are in ten-thousandths.
+
+    // A choice and a queued command for each unit; a withdrawal and a surrender for each seat.
+    BATTLE_COMMANDS_MAX = 2 * BATTLE_UNITS_MAX + 2 * BATTLE_SEATS_MAX,
 };
 
 // Whose eyes: a side's number, or one of these.

@@ -3,6 +3,7 @@
 
 #include "cli/options.h"
 
+extern const cli_command battlefield_command;
 extern const cli_command completion_command;
 extern const cli_command manual_command;
 extern const cli_command replay_command;

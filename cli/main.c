@@ -6,6 +6,7 @@
 static const cli_command *const commands[] = {
     &serve_command,
     &test_command,
+    &battlefield_command,
     &replay_command,
     &completion_command,
     &manual_command,

@@ -49,7 +49,11 @@ void battle_json_write_setup(buffer *out, const char *key, const battle_setup *s
 MUST_USE bool battle_json_read_setup(const cJSON *object, arena *pool, battle_setup *setup,
                                      failure *why);
 
-// Reads a seed, which is written in hexadecimal.
+// Parts of those, added to an open object: a build's skill levels and `gear`; each of its own
+// stats; and `seed`, in hexadecimal.
+void battle_json_write_outfit(buffer *out, const char *skills_key, const battle_build *build);
+void battle_json_write_stats(buffer *out, const battle_build *build);
+void battle_json_write_seed(buffer *out, const uint8_t seed[BATTLE_SEED_BYTES]);
 MUST_USE bool battle_json_read_seed(const cJSON *item, uint8_t seed[BATTLE_SEED_BYTES],
                                     failure *why);
 

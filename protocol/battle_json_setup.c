@@ -13,8 +13,8 @@ enum {
     HEXADECIMAL = 16,
 };
 
-static void write_build_parts(buffer *out, const battle_build *build) {
-    json_object(out, "skills");
+void battle_json_write_outfit(buffer *out, const char *skills_key, const battle_build *build) {
+    json_object(out, skills_key);
     for (size_t i = 0; i < build->skill_count; i++) {
         json_key(out, build->skills[i].skill);
         json_integer(out, NULL, build->skills[i].level);
@@ -27,14 +27,12 @@ static void write_build_parts(buffer *out, const battle_build *build) {
         json_string(out, NULL, build->gear[i].item);
     }
     json_object_end(out);
+}
 
-    if (build->stat_count > 0) {
-        json_object(out, "stats");
-        for (size_t i = 0; i < build->stat_count; i++) {
-            json_key(out, build->stats[i].stat);
-            battle_json_write_number(out, NULL, build->stats[i].value);
-        }
-        json_object_end(out);
+void battle_json_write_stats(buffer *out, const battle_build *build) {
+    for (size_t i = 0; i < build->stat_count; i++) {
+        json_key(out, build->stats[i].stat);
+        battle_json_write_number(out, NULL, build->stats[i].value);
     }
 }
 
@@ -53,7 +51,12 @@ void battle_json_write_builds(buffer *out, const char *key, battle_builds builds
         if (build->hp != 0) {
             json_integer(out, "hp", build->hp);
         }
-        write_build_parts(out, build);
+        battle_json_write_outfit(out, "skills", build);
+        if (build->stat_count > 0) {
+            json_object(out, "stats");
+            battle_json_write_stats(out, build);
+            json_object_end(out);
+        }
         json_object_end(out);
     }
     json_array_end(out);
@@ -212,14 +215,17 @@ static void write_seat(buffer *out, const battle_seat *seat) {
     json_object_end(out);
 }
 
+void battle_json_write_seed(buffer *out, const uint8_t seed[BATTLE_SEED_BYTES]) {
+    json_begin_value(out, "seed");
+    buffer_append_byte(out, '"');
+    buffer_append_hex(out, seed, BATTLE_SEED_BYTES);
+    buffer_append_byte(out, '"');
+}
+
 void battle_json_write_setup(buffer *out, const char *key, const battle_setup *setup) {
     json_object(out, key);
     json_string(out, "stage", setup->stage);
-
-    json_begin_value(out, "seed");
-    buffer_append_byte(out, '"');
-    buffer_append_hex(out, setup->seed, sizeof setup->seed);
-    buffer_append_byte(out, '"');
+    battle_json_write_seed(out, setup->seed);
 
     json_array(out, "seats");
     for (size_t i = 0; i < setup->seat_count; i++) {

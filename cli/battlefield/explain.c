@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "cli/client/combat_log.h"
 #include "cli/battlefield/session.h"
+#include "cli/client/combat_log.h"
 
 enum {
     DETAIL_COLUMN = 26,
@@ -159,8 +159,7 @@ static void show_stage(session *self, const battle_note *note) {
     bool is_step = text_equal(note->detail, "gives") || text_equal(note->detail, "crits") ||
                    text_equal(note->detail, "misses");
     for (size_t i = 0; is_step && i < COUNT_OF(columns); i++) {
-        const char *formula =
-            tape_cell(self->tape, "pipeline_steps", note->row, columns[i], NULL);
+        const char *formula = tape_cell(self->tape, "pipeline_steps", note->row, columns[i], NULL);
         if (formula != NULL) {
             styled_tab(&self->out, FORMULA_COLUMN);
             styled_write(&self->out, STYLE_FAINT, "%s: %s", columns[i], formula);

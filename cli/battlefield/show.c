@@ -184,10 +184,9 @@ void show_prompt(session *self) {
     cJSON_ArrayForEach (unit, prompted) {
         cJSON *skill = NULL;
         cJSON_ArrayForEach (skill, json_member(unit, "skills")) {
-            styled_write(&self->out,
-                         json_member(skill, "disabled") != NULL ? STYLE_FAINT : STYLE_STRONG,
-                         "%s %s", json_string_or(unit, "unit", ""),
-                         json_string_or(skill, "skill", ""));
+            styled_write(
+                &self->out, json_member(skill, "disabled") != NULL ? STYLE_FAINT : STYLE_STRONG,
+                "%s %s", json_string_or(unit, "unit", ""), json_string_or(skill, "skill", ""));
             cJSON_DeleteItemFromObjectCaseSensitive(skill, "skill");
             cJSON_DeleteItemFromObjectCaseSensitive(skill, "name");
             show_members(self, STYLE_PLAIN, skill);

@@ -4,11 +4,6 @@
 #include "cli/replay/rerun.h"
 #include "protocol/battle_json.h"
 
-enum {
-    // Each unit may have a choice and a queued command; each seat may withdraw and surrender.
-    COMMANDS_MAX = 2 * BATTLE_UNITS_MAX + 2 * BATTLE_SEATS_MAX,
-};
-
 static void write_unit(buffer *out, const battle_build *build) {
     json_object(out, NULL);
     json_string(out, "unit", build->unit);
@@ -65,15 +60,16 @@ static void write_setup(buffer *out, const battle_setup *setup) {
     }
 }
 
-// Step 0 is the battle as laid out. Step 1 is the opening, which a scenario plays unasked.
+// The first step that has commands is the opening, which a scenario plays unasked.
 static bool write_steps(buffer *out, const storage_battle *stored, const battle_pack *pack,
                         failure *why) {
     json_array(out, "steps");
     json_raw(out, NULL, slice_of("{}"));
-    for (size_t i = 2; i < stored->step_count; i++) {
-        battle_command commands[COMMANDS_MAX];
+    bool opened_in_step_0 = stored->step_count > 0 && stored->steps[0].commands.data != NULL;
+    for (size_t i = opened_in_step_0 ? 1 : 2; i < stored->step_count; i++) {
+        battle_command commands[BATTLE_COMMANDS_MAX];
         size_t count = 0;
-        if (!battle_commands_load(stored->steps[i].commands, commands, COMMANDS_MAX, &count)) {
+        if (!battle_commands_load(stored->steps[i].commands, commands, BATTLE_COMMANDS_MAX, &count)) {
             return failure_set(why, "the commands of step %zu are damaged", i);
         }
 

@@ -130,8 +130,8 @@ cJSON *tape_parse(const char *json) {
     return json_parse(slice_of(json), JSON_DEPTH_MAX, &why);
 }
 
-const char *tape_cell(const tape *self, const char *kind, const char *row,
-                           const char *column, const char *fallback) {
+const char *tape_cell(const tape *self, const char *kind, const char *row, const char *column,
+                      const char *fallback) {
     return json_string_or(combat_log_find(json_member(self->tables, kind), "id", row), column,
                           fallback);
 }

@@ -46,8 +46,8 @@ void tape_visit(tape *self, size_t result);
 cJSON *tape_parse(const char *json);
 
 // A cell of the tables as text, or `fallback`.
-const char *tape_cell(const tape *self, const char *kind, const char *row,
-                           const char *column, const char *fallback);
+const char *tape_cell(const tape *self, const char *kind, const char *row, const char *column,
+                      const char *fallback);
 
 // A scenario that plays up to and including a result, and expects what that one did. The caller
 // deletes it. `folder` is where it will lie, which a relative `content` starts from.

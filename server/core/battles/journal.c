@@ -5,20 +5,15 @@
 
 #include "base/memory.h"
 
-enum {
-    // A choice and a queued command for each unit; a withdrawal and a surrender for each seat.
-    COMMANDS_MAX = 2 * BATTLE_UNITS_MAX + 2 * BATTLE_SEATS_MAX,
-};
-
 battle_status journal_advance(battle *state, const storage_step *step, battle_workspace *work,
                               failure *why) {
     if (step->commands.data == NULL) {
         return BATTLE_DECIDING;
     }
 
-    battle_command commands[COMMANDS_MAX];
+    battle_command commands[BATTLE_COMMANDS_MAX];
     size_t count = 0;
-    if (!battle_commands_load(step->commands, commands, COMMANDS_MAX, &count)) {
+    if (!battle_commands_load(step->commands, commands, BATTLE_COMMANDS_MAX, &count)) {
         failure_set(why, "its commands are damaged");
         return BATTLE_FAULT;
     }
