@@ -114,6 +114,16 @@ bool json_boolean_or(const cJSON *object, const char *key, bool fallback) {
     return cJSON_IsBool(member) ? cJSON_IsTrue(member) : fallback;
 }
 
+const cJSON *json_find_text(const cJSON *items, const char *text) {
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, items) {
+        if (cJSON_IsString(entry) && text_equal(entry->valuestring, text)) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
 static bool refuse(const cJSON *member, const char *key, const char *expected, failure *why) {
     return failure_set_field(why, key, "\"%s\" %s %s.", key,
                              member == NULL ? "is missing; it must be" : "must be", expected);

@@ -32,6 +32,9 @@ const char *json_string_or(const cJSON *object, const char *key, const char *fal
 int64_t json_integer_or(const cJSON *object, const char *key, int64_t fallback);
 bool json_boolean_or(const cJSON *object, const char *key, bool fallback);
 
+// The first entry of a list, or member of an object, that is this text; or NULL.
+const cJSON *json_find_text(const cJSON *items, const char *text);
+
 // Checked getters. Each returns false, naming the field in `why`, if the member is absent, of
 // another type or out of range. Ask json_member first about one that is optional.
 MUST_USE bool json_get_string(const cJSON *object, const char *key, const char **value,

@@ -204,19 +204,9 @@ bool explain_hit(session *self, int64_t hit, failure *why) {
     return found || failure_set(why, "the battle has no hit %" PRId64, number);
 }
 
-static bool list_has(const cJSON *list, const char *text) {
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, list) {
-        if (cJSON_IsString(entry) && text_equal(entry->valuestring, text)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static const cJSON *triggers_of(const session *self, const char *status) {
-    const cJSON *statuses = json_member(self->tape->tables, "statuses");
-    return json_member(combat_log_find(statuses, "id", status), "triggers");
+static bool status_has(const session *self, const char *status, const char *trigger) {
+    const cJSON *row = combat_log_find(json_member(self->tape->tables, "statuses"), "id", status);
+    return json_find_text(json_member(row, "triggers"), trigger) != NULL;
 }
 
 // A filter is a trigger, a status or a unit.
@@ -225,13 +215,13 @@ static bool is_wanted(const session *self, const battle_note *note, const char *
         return !is_elsewhere(note);
     }
     return text_equal(note->row, filter) || text_equal(name_of(self, note->target), filter) ||
-           list_has(triggers_of(self, filter), note->row);
+           status_has(self, filter, note->row);
 }
 
 static bool is_held(const session *self, const char *trigger) {
     const cJSON *status = NULL;
     cJSON_ArrayForEach (status, json_member(self->state, "statuses")) {
-        if (list_has(triggers_of(self, json_string_or(status, "status", "")), trigger)) {
+        if (status_has(self, json_string_or(status, "status", ""), trigger)) {
             return true;
         }
     }
@@ -247,7 +237,7 @@ static bool explain_silence(session *self, const char *filter, failure *why) {
     const cJSON *row = NULL;
     cJSON_ArrayForEach (row, json_member(all->tables, "triggers")) {
         const char *id = json_string_or(row, "id", "");
-        if (text_equal(id, filter) || list_has(triggers_of(self, filter), id)) {
+        if (text_equal(id, filter) || status_has(self, filter, id)) {
             styled_line(&self->out, STYLE_PLAIN, "      %s, %s %s: not asked, as %s", id,
                         json_string_or(row, "when", "after"), json_string_or(row, "on", ""),
                         is_held(self, id) ? "that has not happened since the last decision"

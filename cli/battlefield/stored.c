@@ -69,7 +69,8 @@ static bool write_steps(buffer *out, const storage_battle *stored, const battle_
     for (size_t i = opened_in_step_0 ? 1 : 2; i < stored->step_count; i++) {
         battle_command commands[BATTLE_COMMANDS_MAX];
         size_t count = 0;
-        if (!battle_commands_load(stored->steps[i].commands, commands, BATTLE_COMMANDS_MAX, &count)) {
+        if (!battle_commands_load(stored->steps[i].commands, commands, BATTLE_COMMANDS_MAX,
+                                  &count)) {
             return failure_set(why, "the commands of step %zu are damaged", i);
         }
 

@@ -26,13 +26,7 @@ static const cJSON *build_of(const cJSON *profile, const char *unit) {
 }
 
 static bool holds_text(const cJSON *list, const char *text) {
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, list) {
-        if (cJSON_IsString(entry) && text_equal(entry->valuestring, text)) {
-            return true;
-        }
-    }
-    return false;
+    return json_find_text(list, text) != NULL;
 }
 
 // Picks among the rows of `table` that `list` names: each entry is an id, or has one as `key`.
@@ -142,7 +136,7 @@ static void show_build(play_game *game, const cJSON *profile, const cJSON *build
     const cJSON *gear = NULL;
     cJSON_ArrayForEach (gear, json_member(build, "gear")) {
         styled_write(game->out, STYLE_NOTICE, "%s  ",
-                     play_row_name(game, "items", json_string_or(gear, "item", "")));
+                     play_row_name(game, "items", cJSON_IsString(gear) ? gear->valuestring : ""));
     }
     play_end_with(game, json_string_or(play_row(game, "units", unit_of(build)), "description", ""));
 }
@@ -229,8 +223,7 @@ void play_lineup(play_game *game, char *text) {
 }
 
 static int64_t skill_level(const cJSON *build, const char *skill) {
-    return json_integer_or(combat_log_find(json_member(build, "skills"), "skill", skill), "level",
-                           1);
+    return json_integer_or(json_member(build, "skills"), skill, 1);
 }
 
 static void show_skills(play_game *game, const cJSON *profile, const char *unit) {
@@ -323,9 +316,8 @@ void play_unequip(play_game *game, char *text) {
     }
 
     const cJSON *worn = json_member(build_of(profile, unit), "gear");
-    if (pick_among(game, worn, "item", "items", text, "worn item", item) &&
-        change_unit(game, "gear_equip", unit, "slot",
-                    json_string_or(combat_log_find(worn, "item", item), "slot", "")) != NULL) {
+    if (pick_among(game, worn, "", "items", text, "worn item", item) && holds_text(worn, item) &&
+        change_unit(game, "gear_equip", unit, "slot", json_find_text(worn, item)->string) != NULL) {
         play_say(game, "%s takes off %s.", play_row_name(game, "units", unit),
                  play_row_name(game, "items", item));
     }

@@ -50,7 +50,7 @@ Test(profiles, gear_moves_between_the_items_and_one_unit) {
     client *ann = login("Ann");
     ask_refused(ann, "forbidden", "gear_equip", "'unit':'knight','item':'potion'");
     const cJSON *reply = ask_ok(ann, "gear_equip", "'unit':'knight','item':'sword'");
-    cr_expect_str_eq(text_at(reply, "profile.units.0.gear.0.item"), "sword");
+    cr_expect_str_eq(text_at(reply, "profile.units.0.gear.hand"), "sword");
     cr_expect_eq(items_of(ann, "sword"), 0);
     ask_refused(ann, "forbidden", "gear_equip", "'unit':'wolf','item':'sword'");
 
