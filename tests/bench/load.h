@@ -1,0 +1,43 @@
+// Parties of five who make basic attacks as fast as they are answered. The same loop plays
+// Turnstone, the floor and Colyseus, so that each sees the same pattern of packets.
+#pragma once
+
+#include "base/json_read.h"
+
+typedef enum load_dialect {
+    LOAD_TCP,
+    LOAD_WEBSOCKET,
+    LOAD_FLOOR,
+    LOAD_COLYSEUS,
+} load_dialect;
+
+typedef struct load_plan {
+    load_dialect dialect;
+    int port;
+    size_t parties;
+    const char *stage;
+    const cJSON *rooms; // What colyseus.js announced.
+
+    // If set, it is given the JSON tape of a single party: for each exchange, an array of what each
+    // seat `sent` and `received`. The caller closes the outer array.
+    buffer *tape;
+} load_plan;
+
+typedef struct load_totals {
+    double turns;
+    double battles;
+    double bytes_received;
+} load_totals;
+
+typedef struct load load;
+
+// Connects, logs in and forms the parties.
+load *load_gather(load_plan plan);
+void load_free(load *self);
+
+// Each party plays this many turns, starting the stage whenever it must; 200 parties at a time.
+// Nothing is in flight before or after.
+load_totals load_play(load *self, int64_t turns);
+
+// Each player pings once in `period_seconds`, evenly spread, for `seconds`.
+void load_idle(load *self, double period_seconds, double seconds);

@@ -1,0 +1,121 @@
+#include <errno.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "base/memory.h"
+#include "cli/options.h"
+#include "tests/bench/figures.h"
+#include "tests/bench/process.h"
+
+enum {
+    QUICK_ROUNDS = 5,
+    FULL_ROUNDS = 15,
+    OPEN_FOLDERS_MAX = 8,
+};
+
+static const char quick_keys[] =
+    "turn_cpu_over_floor,churn_cpu_over_floor,colyseus_over_ours,engine_over_showdown";
+
+static char *scratch;
+
+#define FIELD(member) offsetof(bench_settings, member)
+
+static const cli_option options[] = {
+    {"quick", CLI_SWITCH, FIELD(quick), .help = "Only the four ratios, in fewer rounds."},
+    {"only", CLI_TEXT, FIELD(only), "KEY,...", .help = "Only what these figures need."},
+    {"json", CLI_SWITCH, FIELD(json), .help = "Write the report as JSON."},
+    {"parties", CLI_INTEGER, FIELD(parties), .fallback = "200",
+     .help = "Parties of five in a comparison of CPU.", .minimum = 1, .maximum = 2000},
+    {"turns", CLI_INTEGER, FIELD(turns), .fallback = "16",
+     .help = "Turns that each plays in a round.", .minimum = 1, .maximum = 100},
+    {"rounds", CLI_INTEGER, FIELD(rounds),
+     .help = "Rounds of a comparison: 15, or 5 with --quick.", .minimum = 1, .maximum = 100},
+    {"players", CLI_INTEGER, FIELD(players), .fallback = "15000",
+     .help = "Players on the crowded server.", .minimum = BENCH_SEATS, .maximum = 1000000},
+    {"repeats", CLI_INTEGER, FIELD(repeats), .fallback = "3",
+     .help = "Samples of its latency, idle CPU and recovery.", .minimum = 1},
+    {"program", CLI_TEXT, FIELD(program), "FILE", BENCH_BUILD_FOLDER "/turnstone",
+     .help = "The program to measure, or a script that runs it under a profiler."},
+    {"scratch", CLI_TEXT, FIELD(scratch), "DIR", BENCH_BUILD_FOLDER,
+     .help = "A folder on the disk to measure, for up to 3 GB that are removed afterwards."},
+    {0},
+};
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status;
+    (void)kind;
+    (void)place;
+    (void)remove(path);
+    return 0;
+}
+
+void bench_remove(const char *path) {
+    nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
+}
+
+char *bench_path(const char *name) {
+    static unsigned made;
+    return memory_format("%s/%s%u", scratch, name, ++made);
+}
+
+void bench_fail(const char *format, ...) {
+    buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&message, format, arguments);
+    va_end(arguments);
+
+    bench_remove(scratch);
+    _Exit(cli_fail("%s", buffer_text(&message)));
+}
+
+static void prepare(const bench_settings *settings) {
+    scratch = memory_format("%s/bench-XXXXXX", settings->scratch);
+    if (mkdtemp(scratch) == NULL) {
+        bench_fail("Cannot make a folder in %s: %s.", settings->scratch, strerror(errno));
+    }
+
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+    process_choose_cores();
+}
+
+static int run(void *parsed, cli_operands operands) {
+    (void)operands;
+    bench_settings *settings = parsed;
+    if (settings->rounds == 0) {
+        settings->rounds = settings->quick ? QUICK_ROUNDS : FULL_ROUNDS;
+    }
+    if (settings->only == NULL && settings->quick) {
+        settings->only = quick_keys;
+    }
+
+    failure why;
+    prepare(settings);
+    bool measured = figures_measure(settings->only, settings, &why);
+    bench_remove(scratch);
+    if (!measured) {
+        return cli_misuse("%s", why.message);
+    }
+
+    buffer report = {0};
+    (settings->json ? figures_write_json : figures_write_text)(&report);
+    (void)fputs(buffer_text(&report), stdout);
+    buffer_free(&report);
+    return CLI_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+    static const cli_command command = {
+        .name = "./dev bench",
+        .summary = "Measure the server against a bare libuv server, Colyseus and Showdown.",
+        .details = "It wants two cores and a quiet machine. docs/performance.md has the method.",
+        .options = options,
+        .settings_size = sizeof(bench_settings),
+        .run = run,
+    };
+    return cli_run(&command, argc - 1, argv + 1);
+}

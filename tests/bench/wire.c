@@ -1,0 +1,176 @@
+#include "tests/bench/wire.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <netinet/tcp.h>
+#include <unistd.h>
+
+#include "tests/bench/bench.h"
+
+enum {
+    READ_BYTES = 256 << 10,
+    REQUEST_BYTES_MAX = 4096,
+    PATIENCE_SECONDS = 120,
+
+    FINAL = 0x80,
+    MASKED = 0x80,
+    OPCODE_TEXT = 1,
+    OPCODE_BINARY = 2,
+    LENGTH_16 = 126,
+    LENGTH_64 = 127,
+};
+
+static void write_all(const wire *self, const void *bytes, size_t length) {
+    if (send(self->socket, bytes, length, MSG_NOSIGNAL) != (ssize_t)length) {
+        bench_fail("Cannot write to the server: %s.", strerror(errno));
+    }
+}
+
+wire wire_open(int port, wire_framing framing, const char *path) {
+    wire self = {socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), framing,
+                 .upgrading = framing != WIRE_LINES};
+    struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
+    struct sockaddr_in address = {
+        .sin_family = AF_INET,
+        .sin_port = htons((uint16_t)port),
+        .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
+    };
+
+    if (self.socket < 0 || connect(self.socket, (struct sockaddr *)&address, sizeof address) != 0) {
+        bench_fail("Cannot connect: %s. If that is a limit, lower --players.", strerror(errno));
+    }
+    setsockopt(self.socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(self.socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+
+    if (self.upgrading) {
+        buffer request = {0};
+        buffer_format(&request,
+                      "GET %s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\nUpgrade: websocket\r\n"
+                      "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                      "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n",
+                      path, port);
+        write_all(&self, request.data, request.length);
+        buffer_free(&request);
+    }
+    return self;
+}
+
+void wire_finish_opening(wire *self, wire_handler *handler, void *owner) {
+    while (self->upgrading) {
+        wire_read(self, handler, owner);
+    }
+}
+
+// A reset leaves no port waiting, of which the next crowd needs thousands.
+void wire_close(wire *self) {
+    setsockopt(self->socket, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1},
+               sizeof(struct linger));
+    close(self->socket);
+    buffer_free(&self->partial);
+}
+
+static size_t frame(const wire *self, slice message, uint8_t *out) {
+    static const uint8_t mask[] = {0x5a, 0xc3, 0x17, 0x8e};
+    uint8_t *next = out;
+
+    *next++ = FINAL | (self->framing == WIRE_WEBSOCKET_TEXT ? OPCODE_TEXT : OPCODE_BINARY);
+    *next++ = MASKED | (uint8_t)(message.length < LENGTH_16 ? message.length : LENGTH_16);
+    if (message.length >= LENGTH_16) {
+        next = mempcpy(next, &(uint16_t){htons((uint16_t)message.length)}, sizeof(uint16_t));
+    }
+    next = mempcpy(next, mask, sizeof mask);
+    for (size_t i = 0; i < message.length; i++) {
+        *next++ = (uint8_t)message.data[i] ^ mask[i % sizeof mask];
+    }
+    return (size_t)(next - out);
+}
+
+void wire_send(const wire *self, slice message) {
+    uint8_t bytes[2 * REQUEST_BYTES_MAX];
+    if (message.length > REQUEST_BYTES_MAX) {
+        bench_fail("A request has %zu bytes.", message.length);
+    }
+
+    if (self->framing == WIRE_LINES) {
+        memcpy(bytes, message.data, message.length);
+        bytes[message.length] = '\n';
+        write_all(self, bytes, message.length + 1);
+    } else {
+        write_all(self, bytes, frame(self, message, bytes));
+    }
+}
+
+// Each of these returns how many bytes the first unit takes, or 0 if it is incomplete.
+
+static size_t cut_upgrade(wire *self, slice bytes) {
+    static const char accepted[] = "HTTP/1.1 101";
+    const char *end = memmem(bytes.data, bytes.length, "\r\n\r\n", 4);
+    if (end == NULL) {
+        return 0;
+    }
+    if (strncmp(bytes.data, accepted, strlen(accepted)) != 0) {
+        bench_fail("The server refuses a WebSocket: %.*s", (int)(end - bytes.data), bytes.data);
+    }
+    self->upgrading = false;
+    return (size_t)(end - bytes.data) + 4;
+}
+
+static size_t cut_line(slice bytes, slice *message) {
+    const char *end = memchr(bytes.data, '\n', bytes.length);
+    *message = (slice){bytes.data, end != NULL ? (size_t)(end - bytes.data) : 0};
+    return end != NULL ? message->length + 1 : 0;
+}
+
+// Neither server splits a message into fragments. Control frames give no message.
+static size_t cut_frame(slice bytes, slice *message) {
+    const uint8_t *head = (const uint8_t *)bytes.data;
+    size_t length = bytes.length >= 2 ? head[1] : 0;
+    size_t start = 2;
+
+    if (length >= LENGTH_16) {
+        start += length == LENGTH_64 ? sizeof(uint64_t) : sizeof(uint16_t);
+        length = 0;
+        for (size_t i = 2; i < start && i < bytes.length; i++) {
+            length = length << 8 | head[i];
+        }
+    }
+    if (bytes.length < start + length) {
+        return 0;
+    }
+    if (head[0] == (FINAL | OPCODE_TEXT) || head[0] == (FINAL | OPCODE_BINARY)) {
+        *message = (slice){bytes.data + start, length};
+    }
+    return start + length;
+}
+
+static size_t cut(wire *self, slice bytes, slice *message) {
+    *message = (slice){0};
+    if (self->upgrading) {
+        return cut_upgrade(self, bytes);
+    }
+    return self->framing == WIRE_LINES ? cut_line(bytes, message) : cut_frame(bytes, message);
+}
+
+size_t wire_read(wire *self, wire_handler *handler, void *owner) {
+    static buffer received;
+    received.length = 0;
+    buffer_append(&received, self->partial.data, self->partial.length);
+
+    ssize_t count = read(self->socket, buffer_reserve(&received, READ_BYTES), READ_BYTES);
+    if (count <= 0) {
+        bench_fail("Cannot read from the server: %s.", count == 0 ? "it hung up" : strerror(errno));
+    }
+    received.length += (size_t)count;
+
+    slice rest = buffer_slice(&received);
+    slice message;
+    for (size_t taken = 0; (taken = cut(self, rest, &message)) > 0;) {
+        rest = (slice){rest.data + taken, rest.length - taken};
+        if (message.length > 0) {
+            handler(owner, message);
+        }
+    }
+    self->partial.length = 0;
+    buffer_append(&self->partial, rest.data, rest.length);
+    return (size_t)count;
+}
