@@ -4,8 +4,10 @@
 #include "cli/options.h"
 
 extern const cli_command battlefield_command;
+extern const cli_command bots_command;
 extern const cli_command completion_command;
 extern const cli_command manual_command;
+extern const cli_command play_command;
 extern const cli_command replay_command;
 extern const cli_command serve_command;
 extern const cli_command test_command;

@@ -81,5 +81,5 @@ for (let made = 0; made < Number(process.argv[3]); made++) {
   }
 }
 
-const { port } = /** @type {import("node:net").AddressInfo} */ (transport.server?.address());
-console.log(JSON.stringify({ port, paths, command }));
+const address = /** @type {import("node:net").AddressInfo} */ (transport.server?.address());
+console.log(JSON.stringify({ port: address.port, paths, command }));
