@@ -67,13 +67,18 @@ static void on_queued(void *owner, const cJSON *reply, const char *note) {
     bot->group->attempts = 0;
 }
 
+static void start_stage(const bots_group *group, bots_bot *leader) {
+    buffer *out = client_request(leader->session, "battle_start_send");
+    json_string(out, "stage", next_name(group, &group->role->stages));
+    json_boolean(out, "watchable", true);
+    client_ask(leader->session, NULL, NULL);
+}
+
 // Returns whether it asked the server for anything.
 static bool begin_activity(bots_group *group, bots_bot *leader) {
     switch (group->activity) {
     case BOTS_FIGHT:
-        json_string(client_request(leader->session, "battle_start_send"), "stage",
-                    next_name(group, &group->role->stages));
-        client_ask(leader->session, NULL, NULL);
+        start_stage(group, leader);
         return true;
     case BOTS_QUEUE:
         json_string(client_request(leader->session, "match_join"), "queue",

@@ -55,9 +55,16 @@ static bool pick_listed(play_game *game, const char *request, const char *what, 
 
 void play_fight(play_game *game, char *text) {
     char stage[PLAY_ID_SIZE];
-    if (pick_listed(game, "stage_list", "stage", text[0] != '\0' ? text : game->last_stage,
-                    stage) &&
-        play_call_with(game, "battle_start_send", "stage", stage) != NULL) {
+    if (!pick_listed(game, "stage_list", "stage", text[0] != '\0' ? text : game->last_stage,
+                     stage)) {
+        return;
+    }
+
+    // Each player's own `spectators` setting still decides.
+    buffer *out = client_request(game->session, "battle_start_send");
+    json_string(out, "stage", stage);
+    json_boolean(out, "watchable", true);
+    if (play_call(game) != NULL) {
         text_copy(game->last_stage, sizeof game->last_stage, stage);
     }
 }
