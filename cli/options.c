@@ -8,6 +8,7 @@
 
 #include "base/json_read.h"
 #include "base/memory.h"
+#include "base/quantity.h"
 #include "base/text.h"
 
 enum {
@@ -15,16 +16,6 @@ enum {
     HELP_WIDTH = 100,
 };
 
-typedef struct unit {
-    const char *suffix;
-    int64_t scale;
-} unit;
-
-static const unit no_units[] = {{"", 1}, {0}};
-static const unit time_units[] = {{"ms", 1},      {"s", 1000},     {"m", 60000},
-                                  {"h", 3600000}, {"d", 86400000}, {0}};
-static const unit byte_units[] = {
-    {"", 1}, {"KiB", 1 << 10}, {"MiB", 1 << 20}, {"GiB", 1 << 30}, {0}};
 static const cli_option no_options[] = {{0}};
 
 static const char *const usual_arguments[] = {
@@ -59,26 +50,8 @@ int cli_misuse(const char *format, ...) {
     return CLI_USAGE;
 }
 
-static bool parse_quantity(const char *text, const unit *units, int64_t *value) {
-    if (!isdigit((unsigned char)text[text[0] == '-' ? 1 : 0])) {
-        return false;
-    }
-
-    char *suffix = NULL;
-    errno = 0;
-    int64_t count = strtoll(text, &suffix, 10);
-    for (; errno == 0 && units->suffix != NULL; units++) {
-        if (text_equal(suffix, units->suffix)) {
-            return !__builtin_mul_overflow(count, units->scale, value);
-        }
-    }
-
-    *value = 0;
-    return text_equal(text, "0");
-}
-
 bool cli_parse_duration(const char *text, int64_t *milliseconds) {
-    return parse_quantity(text, time_units, milliseconds) && *milliseconds >= 0;
+    return quantity_parse(text, QUANTITY_MILLISECONDS, milliseconds) && *milliseconds >= 0;
 }
 
 static bool parse_switch(const char *text, bool *value) {
@@ -86,17 +59,18 @@ static bool parse_switch(const char *text, bool *value) {
     return *value || text_equal(text, "off") || text_equal(text, "false") || text_equal(text, "0");
 }
 
-static bool set_quantity(const cli_option *option, const char *text, const unit *units,
+static bool set_quantity(const cli_option *option, const char *text, quantity_kind kind,
                          const char *expected, int64_t *value, failure *why) {
     int64_t maximum = option->maximum != 0 ? option->maximum : JSON_INTEGER_MAX;
-    if (!parse_quantity(text, units, value)) {
+    const char *unit = kind == QUANTITY_MILLISECONDS ? "ms" : "";
+    if (!quantity_parse(text, kind, value)) {
         return failure_set(why, "must be %s", expected);
     }
     if (*value < option->minimum) {
-        return failure_set(why, "must be at least %" PRId64 "%s", option->minimum, units->suffix);
+        return failure_set(why, "must be at least %" PRId64 "%s", option->minimum, unit);
     }
     if (*value > maximum) {
-        return failure_set(why, "must be at most %" PRId64 "%s", maximum, units->suffix);
+        return failure_set(why, "must be at most %" PRId64 "%s", maximum, unit);
     }
     return true;
 }
@@ -127,13 +101,13 @@ static bool parse_value(const cli_option *option, const char *text, void *field,
     case CLI_SWITCH:
         return parse_switch(text, field) || failure_set(why, "must be on or off");
     case CLI_INTEGER:
-        return set_quantity(option, text, no_units, "a whole number", field, why);
+        return set_quantity(option, text, QUANTITY_PLAIN, "a whole number", field, why);
     case CLI_DURATION:
-        return set_quantity(option, text, time_units,
+        return set_quantity(option, text, QUANTITY_MILLISECONDS,
                             "a whole number with a unit, such as 250ms, 30s or 2m", field, why);
     case CLI_BYTES:
-        return set_quantity(option, text, byte_units, "a size such as 4096, 64KiB or 256MiB", field,
-                            why);
+        return set_quantity(option, text, QUANTITY_BYTES, "a size such as 4096, 64KiB or 256MiB",
+                            field, why);
     case CLI_CHOICE:
         return set_choice(option, text, field, why);
     case CLI_TEXT:

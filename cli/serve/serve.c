@@ -10,8 +10,17 @@ enum {
     GUESTS_PER_ADDRESS_MAX = 1000000,
 };
 
+enum {
+    GUESTS_AUTO,
+    GUESTS_ON,
+};
+
+static const char *const guests_choices[] = {"auto", "on", "off", NULL};
+
 typedef struct serve_settings {
     shell_settings shell;
+    int guests;
+    bool client_battles;
     int log_level;
     int log_format;
 } serve_settings;
@@ -37,6 +46,8 @@ static const cli_option options[] = {
     {.name = "backend-token-file", .kind = CLI_TEXT, SHELL(admin.backend_token_file),
      .argument = "FILE",
      .help = "Tokens that open battles, results, rosters and grants, one a line."},
+    {.name = "ticket-key-file", .kind = CLI_TEXT, SHELL(ticket_key_file), .argument = "FILE",
+     .help = "Keys with which the backend signs login tickets, one a line."},
     {.name = "tls-cert", .kind = CLI_TEXT, SHELL(ports.tls_cert), .argument = "FILE",
      .help = "A PEM certificate chain, which turns on TLS for --listen and --web."},
     {.name = "tls-key", .kind = CLI_TEXT, SHELL(ports.tls_key), .argument = "FILE",
@@ -73,8 +84,15 @@ static const cli_option options[] = {
      .fallback = "45s", .help = "The silence that counts as a drop."},
     {.name = "party-size", .kind = CLI_INTEGER, SHELL(core.party_size), .minimum = 1,
      .maximum = BATTLE_SEATS_MAX, .fallback = "5", .help = "The most members of a party."},
-    {.name = "guests", .kind = CLI_SWITCH, SHELL(core.guests), .argument = "on|off",
-     .fallback = "on", .help = "Whether a name is enough to make an account."},
+    {.name = "guests", .kind = CLI_CHOICE, .offset = offsetof(serve_settings, guests),
+     .choices = guests_choices, .fallback = "auto",
+     .help = "Whether a name is enough to make an account. `auto` is on unless there is a "
+             "--ticket-key-file."},
+    {.name = "session-ttl", TIMEOUT(session_ttl_ms), .fallback = "24h",
+     .help = "The life of the token that a login by ticket gives."},
+    {.name = "client-battles", .kind = CLI_SWITCH,
+     .offset = offsetof(serve_settings, client_battles), .argument = "on|off", .fallback = "on",
+     .help = "Whether clients may start battles, matches and challenges, or only the backend."},
 
     {.name = "rate-limit", .kind = CLI_INTEGER, SHELL(core.rate_limit), .maximum = RATE_LIMIT_MAX,
      .fallback = "20",
@@ -95,7 +113,8 @@ static const cli_option options[] = {
     {.name = "replay-retention", .kind = CLI_DURATION, SHELL(core.replay_retention_ms),
      .fallback = "30d", .help = "How long replays are kept. 0 for ever."},
     {.name = "result-retention", .kind = CLI_DURATION, SHELL(core.result_retention_ms),
-     .fallback = "30d", .help = "How long results are kept for the backend. 0 for ever."},
+     .fallback = "30d", .help = "How long results and idempotency keys are kept for the backend. "
+                                "0 for ever."},
 
     {.name = "log-level", .kind = CLI_CHOICE, .offset = offsetof(serve_settings, log_level),
      .choices = log_level_names, .fallback = "info", .help = "The least that is logged."},
@@ -107,8 +126,13 @@ static const cli_option options[] = {
 
 static int run(void *parsed, cli_operands operands) {
     (void)operands;
-    const serve_settings *settings = parsed;
+    serve_settings *settings = parsed;
     log_configure((log_level)settings->log_level, (log_format)settings->log_format);
+
+    core_settings *core = &settings->shell.core;
+    core->backend_battles_only = !settings->client_battles;
+    core->guests = settings->guests == GUESTS_ON ||
+                   (settings->guests == GUESTS_AUTO && settings->shell.ticket_key_file == NULL);
 
     failure why = {0};
     if (!ports_check(&settings->shell.ports, &why)) {

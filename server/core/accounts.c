@@ -5,10 +5,12 @@
 #include <stdlib.h>
 
 #include "protocol/fields.h"
+#include "server/core/identity.h"
 #include "server/core/players.h"
 #include "server/core/rate.h"
 #include "server/core/sanctions.h"
 #include "server/core/sessions.h"
+#include "server/core/tickets.h"
 
 #define HOUR_US INT64_C(3600000000)
 
@@ -25,6 +27,7 @@ typedef struct address_use {
 
 struct accounts {
     address_use *addresses; // Least recently used first.
+    ticket_keys ticket_keys;
 };
 
 static const field guest_fields[] = {
@@ -80,10 +83,6 @@ static void admit(const struct request *request, struct player *player,
 
 static void admit_with_new_token(const struct request *request, struct player *player,
                                  int64_t expires_unix_ms) {
-    if (!sanctions_check(request, player, SANCTION_BAN)) {
-        return;
-    }
-
     uint8_t secret[TOKEN_BYTES];
     buffer token = {0};
     core_random(request->core, secret, sizeof secret);
@@ -147,6 +146,77 @@ static void log_in_with_token(struct request *request) {
                                   request_await(request, on_token_checked));
 }
 
+static bool check_claims(const cJSON *claims, failure *why) {
+    static const field subject[] = {{.name = "sub", .kind = FIELD_PLAYER}, {0}};
+
+    return (fields_check(subject, claims, NULL, why) &&
+            identity_check_new_id(json_string_or(claims, "sub", ""), "sub", why) &&
+            identity_check(claims, why)) ||
+           failure_set(why, "The ticket's \"%s\" is not usable. %s", why->field, why->message);
+}
+
+// Returns the ticket's claims, to delete; or NULL, having refused the request.
+static cJSON *read_ticket(const struct request *request) {
+    failure why;
+    cJSON *claims = ticket_verify(&request->core->accounts->ticket_keys,
+                                  json_string_or(request->body, "ticket", ""),
+                                  core_unix_ms(request->core), &why);
+    if (claims == NULL || !check_claims(claims, &why)) {
+        cJSON_Delete(claims);
+        reply_failure(request, CODE_BAD_CREDENTIALS, &why);
+        return NULL;
+    }
+    return claims;
+}
+
+static void admit_ticket_holder(struct request *request, const storage_account *account,
+                                const cJSON *claims) {
+    struct core *core = request->core;
+    const char *id = json_string_or(claims, "sub", "");
+
+    // Another login may have made the account since it was looked for.
+    struct player *player = account != NULL ? players_adopt(core, account) : players_find(core, id);
+    if (player == NULL && core->disk_low) {
+        reply_error(request, CODE_UNAVAILABLE, "The server is short of disk for new accounts.");
+        return;
+    }
+    if (player == NULL) {
+        player = identity_draft(core, id, claims);
+        players_enroll(core, player);
+    }
+    if (!sanctions_check(request, player, SANCTION_BAN)) {
+        return;
+    }
+
+    bool changed = identity_update(core, player, claims);
+    admit_with_new_token(request, player, core_unix_ms(core) + core->settings.session_ttl_ms);
+    if (changed) {
+        PARTS_TELL(profile_changed, core, player);
+    }
+}
+
+// The ticket is checked again, since its key may have been withdrawn meanwhile.
+static void on_ticket_holder_read(struct request *request, const void *account) {
+    cJSON *claims = read_ticket(request);
+    if (claims != NULL) {
+        admit_ticket_holder(request, account, claims);
+        cJSON_Delete(claims);
+    }
+}
+
+static void log_in_with_ticket(struct request *request) {
+    cJSON *claims = read_ticket(request);
+    if (claims != NULL) {
+        storage_account_load(core_batch(request->core), json_string_or(claims, "sub", ""),
+                             request_await(request, on_ticket_holder_read));
+        cJSON_Delete(claims);
+    }
+}
+
+void core_set_ticket_keys(struct core *core, const char *const *keys, size_t count) {
+    ticket_keys_set(&core->accounts->ticket_keys, keys, count);
+}
+
 void accounts_handle_login(struct request *request) {
     if (request->player != NULL) {
         reply_error(request, CODE_FORBIDDEN, "This connection has already logged in.");
@@ -154,7 +224,7 @@ void accounts_handle_login(struct request *request) {
         reply_error(request, CODE_UNSUPPORTED_PROTOCOL, "This server speaks protocol %d.",
                     PROTOCOL_VERSION);
     } else if (json_member(request->body, "ticket") != NULL) {
-        reply_error(request, CODE_BAD_CREDENTIALS, "This server has no key for tickets.");
+        log_in_with_ticket(request);
     } else if (json_member(request->body, "token") != NULL) {
         log_in_with_token(request);
     } else {
@@ -177,6 +247,7 @@ static void close_accounts(struct core *core) {
     while (core->accounts->addresses != NULL) {
         forget_address(core->accounts, core->accounts->addresses);
     }
+    ticket_keys_set(&core->accounts->ticket_keys, NULL, 0);
     free(core->accounts);
 }
 

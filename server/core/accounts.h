@@ -1,4 +1,4 @@
-// Logging in and out: guests, tokens, and the limit on new guests.
+// Logging in and out: guests, tickets, tokens, and the limit on new guests.
 #pragma once
 
 #include "server/core/requests.h"

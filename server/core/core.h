@@ -42,6 +42,8 @@ typedef struct core_settings {
     int64_t rate_limit; // Requests a second. 0 turns off every rate and per-address limit.
     int64_t guests_per_address;
     bool guests;
+    bool backend_battles_only; // Clients can start no battle, match or challenge.
+    int64_t session_ttl_ms;    // The life of a token that a ticket was exchanged for.
     int64_t playback_per_action_ms;
     int64_t replay_retention_ms; // For these two, 0 keeps them for ever.
     int64_t result_retention_ms;
@@ -90,6 +92,9 @@ bool core_is_settled(const struct core *core);
 
 // New battles use this pack, which the core takes over. Running ones keep their own.
 void core_set_pack(struct core *core, battle_pack *pack);
+
+// From now on a ticket must be signed with one of these keys, which are copied.
+void core_set_ticket_keys(struct core *core, const char *const *keys, size_t count);
 
 // While the disk is low, new accounts and battles are refused so that live ones can finish.
 void core_set_disk_low(struct core *core, bool low);

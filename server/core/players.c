@@ -78,14 +78,19 @@ static void fill(struct player *player, const storage_account *account) {
     players_set_receipt(player, account->unacknowledged);
 }
 
+static storage_account account_of(const struct player *player) {
+    return (storage_account){
+        .id = player->id,
+        .name = player->name,
+        .portrait = player->portrait,
+        .level = player->fixed_level,
+        .roster = player->roster,
+    };
+}
+
 static void store(struct core *core, struct player *player) {
-    storage_account_update(core_batch(core), &(storage_account){
-                                                 .id = player->id,
-                                                 .name = player->name,
-                                                 .portrait = player->portrait,
-                                                 .level = player->fixed_level,
-                                                 .roster = player->roster,
-                                             });
+    storage_account account = account_of(player);
+    storage_account_update(core_batch(core), &account);
     touch(core, player);
 }
 
@@ -110,21 +115,42 @@ struct player *players_adopt(struct core *core, const storage_account *account) 
     return touch(core, player);
 }
 
-struct player *players_create(struct core *core, const char *id, const char *name,
-                              const char *portrait) {
+struct player *players_draft(struct core *core, storage_account account) {
     arena pool = {0};
     roster starter = roster_of_starter(packs_current(core), &pool);
-    storage_account account = {
-        .id = id,
-        .name = name,
-        .portrait = portrait,
-        .roster = roster_text(&starter, &pool),
-    };
+    account.roster = roster_text(&starter, &pool);
+    account.assets = battle_starter_assets(packs_current(core));
+
+    struct player *player = players_adopt(core, &account);
+    arena_free(&pool);
+    return player;
+}
+
+void players_enroll(struct core *core, struct player *draft) {
+    char reference[CORE_ID_SIZE];
+    core_new_id(core, reference);
+    storage_account account = account_of(draft);
 
     storage_account_create(core_batch(core), &account, core_unix_ms(core));
-    struct player *player = players_adopt(core, &account);
-    wallet_pay(core, player, NULL, "starter", battle_starter_assets(packs_current(core)));
-    arena_free(&pool);
+    storage_pay(core_batch(core), &(storage_payment){
+                                      .player = draft->id,
+                                      .reference = reference,
+                                      .reason = "starter",
+                                      .amounts = wallet_of(draft),
+                                      .unix_ms = core_unix_ms(core),
+                                  });
+}
+
+void players_discard(struct core *core, struct player *draft) {
+    unlist(core, draft);
+    forget(core, draft);
+}
+
+struct player *players_create(struct core *core, const char *id, const char *name,
+                              const char *portrait) {
+    struct player *player =
+        players_draft(core, (storage_account){.id = id, .name = name, .portrait = portrait});
+    players_enroll(core, player);
     return player;
 }
 

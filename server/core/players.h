@@ -56,6 +56,12 @@ struct player *players_adopt(struct core *core, const storage_account *account);
 struct player *players_create(struct core *core, const char *id, const char *name,
                               const char *portrait);
 
+// The same in two steps, for a request that may yet be refused. A draft takes the account's id,
+// name, portrait and level. It is enrolled or discarded before any other change, in the same input.
+struct player *players_draft(struct core *core, storage_account account);
+void players_enroll(struct core *core, struct player *draft);
+void players_discard(struct core *core, struct player *draft);
+
 // For recovery: returns a held record at once, which has only its id until the `start` hook.
 struct player *players_recover(struct core *core, const char *id);
 

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "battle/compiler/compiler.h"
+#include "server/admin/secrets.h"
 #include "server/shell/bridge.h"
 #include "server/shell/disk.h"
 #include "server/shell/pulse.h"
@@ -78,13 +79,30 @@ static void note_reload(reload_errand *errand, const char *what, bool done, cons
 
 static void warn_of_credentials(const shell_settings *settings) {
     const char *paths[] = {settings->admin.admin_token_file, settings->admin.backend_token_file,
-                           settings->ports.tls_cert, settings->ports.tls_key};
+                           settings->ticket_key_file, settings->ports.tls_cert,
+                           settings->ports.tls_key};
 
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         if (service_is_credential(paths[i])) {
             log_warn("%s is systemd's copy, which only a restart renews", paths[i]);
         }
     }
+}
+
+static bool load_ticket_keys(const shell *self, failure *why) {
+    secrets file;
+    if (!secrets_read(self->settings->ticket_key_file, &file, why)) {
+        return false;
+    }
+
+    const char **keys = memory_new(file.count + 1, sizeof *keys);
+    for (size_t i = 0; i < file.count; i++) {
+        keys[i] = file.entries[i].text;
+    }
+    core_set_ticket_keys(self->core, keys, file.count);
+    free(keys);
+    secrets_free(&file);
+    return true;
 }
 
 // Each part stands alone, so that a mistake in a table cannot keep a leaked token alive.
@@ -99,6 +117,9 @@ static void reload(void *context, admin_reload_callback *finished, void *asker) 
     const admin_settings *tokens = &self->settings->admin;
     if (tokens->admin_token_file != NULL || tokens->backend_token_file != NULL) {
         note_reload(errand, "tokens", admin_reload_tokens(self->api, &why), &why);
+    }
+    if (self->settings->ticket_key_file != NULL) {
+        note_reload(errand, "ticket keys", load_ticket_keys(self, &why), &why);
     }
     if (self->listeners.tls != NULL) {
         note_reload(errand, "certificate", net_tls_reload(self->listeners.tls, &why), &why);
@@ -268,7 +289,7 @@ static bool start(shell *self, failure *why) {
         return false;
     }
     make_core(self, pack);
-    if (!open_ports(self, why)) {
+    if (!load_ticket_keys(self, why) || !open_ports(self, why)) {
         return false;
     }
 

@@ -10,6 +10,7 @@ typedef struct shell_settings {
     core_settings core;
     ports_settings ports;
     admin_settings admin;
+    const char *ticket_key_file; // Or NULL.
     const char *data;
     game_source game;
     int64_t free_disk_min_bytes;

@@ -137,6 +137,7 @@ static void start_core(world *self) {
     default_to(&settings->invite_timeout_ms, 30000);
     default_to(&settings->login_timeout_ms, 10000);
     default_to(&settings->idle_timeout_ms, 45000);
+    default_to(&settings->session_ttl_ms, 86400000);
     default_to(&settings->party_size, 5);
     settings->guests = !self->no_guests;
 

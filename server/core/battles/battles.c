@@ -35,8 +35,8 @@ void host_free(struct core *core, struct battle_host *host) {
     if (host->by_id.tbl != NULL) {
         HASH_DELETE(by_id, core->battles->by_id, host);
         for (size_t i = 0; i < host->setup.seat_count; i++) {
-            if (host->seats[i].player != NULL) {
-                players_release(core, host->seats[i].player);
+            if (host_account(host, i) != NULL) {
+                players_release(core, host_account(host, i));
             }
         }
         if (host->pack != NULL) {
@@ -45,6 +45,11 @@ void host_free(struct core *core, struct battle_host *host) {
     }
     timers_cancel(core, &host->alarm);
     release_memory(host);
+}
+
+void battles_await_end(struct battle_host *host, battle_waiter *waiter) {
+    waiter->next = host->waiters;
+    host->waiters = waiter;
 }
 
 struct battle_host *battles_find(const struct core *core, const char *id) {

@@ -13,6 +13,7 @@ typedef struct battle_entrant {
     const battle_companion *companion;
     const char *companion_id; // Its id among the players. NULL makes one up.
     int side;
+    int level; // 0 for the player's own; or for a companion, the players' mean.
 
     // A backend's own units and items, in place of the player's. These are not paid for.
     battle_builds lineup;
@@ -25,6 +26,7 @@ typedef struct battle_plan {
     size_t entrant_count;
 
     bool free_entry; // Skips the stage's condition and cost.
+    bool headless;   // The AI plays it through at once. Its players only pay and are paid.
     bool watchable;
     const char *queue;       // That matched it, or NULL.
     bool ranked;             // Whether its end changes ratings.
@@ -36,12 +38,19 @@ typedef struct battle_plan {
 
 typedef struct host_seat {
     struct player *player; // Held. NULL for a companion. It stays set after they leave.
+    struct player *payee;  // Held, in place of `player`, if the battle is headless.
     bool left;
     bool automatic;
     bool awaited; // The first prompt after a restart waits for them, though they are offline.
     uint32_t timeouts;
     uint32_t offline_steps;
 } host_seat;
+
+// Waits for a battle's end, inside its owner, which must last until then or until the core stops.
+typedef struct battle_waiter {
+    struct battle_waiter *next;
+    void (*ended)(struct battle_waiter *waiter); // Once the result is queued for storage.
+} battle_waiter;
 
 // Other parts read this, and change it only through functions.
 struct battle_host {
@@ -59,6 +68,7 @@ struct battle_host {
     const char *players_json;
     battle_amounts cost;
     uint32_t unpaid_bags; // A bit for each seat.
+    bool headless;
     bool watchable;
     bool ranked;
     const char *queue;
@@ -76,6 +86,7 @@ struct battle_host {
     size_t command_capacity;
     timer alarm;
 
+    battle_waiter *waiters;
     char *fault; // Found during recovery, which aborts it once its players are loaded.
 };
 
@@ -92,6 +103,11 @@ extern const core_part battles_part;
 // request and then, within the same input, launches it. The battle may be over when that returns.
 struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, refusal *refused);
 void battles_launch(struct core *core, struct battle_host *host);
+
+// Returns true if clients may start battles on this server, and otherwise refuses the request.
+MUST_USE bool battles_check_clients_may_start(const struct request *request);
+
+void battles_await_end(struct battle_host *host, battle_waiter *waiter);
 
 struct battle_host *battles_find(const struct core *core, const char *id);
 

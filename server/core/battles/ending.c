@@ -73,10 +73,15 @@ static void record_and_tell(struct core *core, const struct battle_host *host,
     outbox_send(core, player, outbox_add(core, slice_of(player->receipt->message)));
 }
 
+// Whether the seat has an account to settle: it is no companion's, and has not been left.
+static bool is_unsettled(const struct battle_host *host, size_t seat) {
+    return host_account(host, seat) != NULL && !host->seats[seat].left;
+}
+
 // Frees the seat's player. Returns whether they have reached another level.
 static bool settle_seat(struct core *core, const struct battle_host *host, size_t seat,
                         const char *outcome, const battle_spoils *spoils, bool refund) {
-    struct player *player = host->seats[seat].player;
+    struct player *player = host_account(host, seat);
     int level = players_level(core, player);
     bool own_bag = (host->unpaid_bags & 1U << seat) == 0;
     battle_amounts none = {0};
@@ -87,11 +92,12 @@ static bool settle_seat(struct core *core, const struct battle_host *host, size_
     wallet_pay(core, player, host->id, "reward", rewards_of(spoils));
     wallet_pay(core, player, host->id, "unused", combine(&pool, bag, -1, used));
     wallet_pay(core, player, host->id, "refund", refund ? host->cost : none);
-    record_and_tell(core, host, player, outcome, rewards_of(spoils),
-                    combine(&pool, refund ? none : host->cost, 1, used));
+    if (!host->headless) {
+        record_and_tell(core, host, player, outcome, rewards_of(spoils),
+                        combine(&pool, refund ? none : host->cost, 1, used));
+        player->battle = NULL;
+    }
     arena_free(&pool);
-
-    player->battle = NULL;
     return players_level(core, player) != level;
 }
 
@@ -103,7 +109,7 @@ static void get_spoils(const struct battle_host *host, size_t seat, bool aborted
     if (host->state != NULL && (!aborted || host->seats[seat].left)) {
         battle_seat_spoils(host->state, (int)seat, spoils);
     }
-    if (host_player(host, seat) == NULL) {
+    if (!is_unsettled(host, seat)) {
         spoils->reward_count = 0;
     }
 }
@@ -117,7 +123,7 @@ static void write_part(buffer *out, const struct battle_host *host, size_t index
     json_object(out, NULL);
     json_string(out, "id", host->setup.seats[index].player);
     json_integer(out, "side", host->setup.seats[index].side);
-    json_boolean(out, "bot", seat->player == NULL);
+    json_boolean(out, "bot", host_account(host, index) == NULL);
     json_string(out, "outcome", ending->outcomes[index]);
     json_boolean(out, "fled", ending->outcomes[index] == outcome_names[BATTLE_FLED]);
     json_integer(out, "idle_steps", seat->timeouts);
@@ -127,13 +133,24 @@ static void write_part(buffer *out, const struct battle_host *host, size_t index
     json_object_end(out);
 }
 
-static void write_result(buffer *out, const struct battle_host *host, const battle_ending *ending,
-                         const storage_ending *stored) {
+static const char *abort_reason(const struct core *core, const struct battle_host *host,
+                                const char *fault) {
+    if (fault != NULL) {
+        return "fault";
+    }
+    return host->unattended && host->deadline_ms <= timers_now(core) ? "no_show" : "requested";
+}
+
+static void write_result(const struct core *core, buffer *out, const struct battle_host *host,
+                         const battle_ending *ending, const storage_ending *stored) {
     json_object(out, NULL);
     json_string(out, "battle", host->id);
     json_string(out, "stage", host->setup.stage);
     json_string(out, "content", host->content);
     json_string(out, "outcome", stored->outcome);
+    if (ending->aborted) {
+        json_string(out, "abort_reason", abort_reason(core, host, stored->fault));
+    }
     json_integer(out, "rounds", stored->rounds);
     json_integer(out, "steps", host->step);
     json_integer(out, "started_at", host->started_unix_ms);
@@ -186,14 +203,14 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
         .unix_ms = core_unix_ms(core),
     };
     buffer *result = host_scratch(core, 0);
-    write_result(result, host, &ending, &stored);
+    write_result(core, result, host, &ending, &stored);
     stored.result = buffer_slice(result);
     storage_battle_end(core_batch(core), &stored);
     log_about(LOG_LEVEL_INFO, (log_subject){.battle = host->id}, "ended: %s", stored.outcome);
 
     bool promoted[BATTLE_SEATS_MAX] = {0};
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        if (host_player(host, i) != NULL) {
+        if (is_unsettled(host, i)) {
             battle_spoils spoils;
             get_spoils(host, i, aborted, &spoils);
             promoted[i] = settle_seat(core, host, i, ending.outcomes[i], &spoils, aborted);
@@ -201,10 +218,15 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
     }
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (promoted[i]) {
-            PARTS_TELL(profile_changed, core, host->seats[i].player);
+            PARTS_TELL(profile_changed, core, host_account(host, i));
         }
     }
 
+    while (host->waiters != NULL) {
+        battle_waiter *waiter = host->waiters;
+        host->waiters = waiter->next;
+        waiter->ended(waiter);
+    }
     core->counters.battles_ended++;
     host_free(core, host);
 }

@@ -24,6 +24,11 @@ static inline struct player *host_player(const struct battle_host *host, size_t 
     return host->seats[seat].left ? NULL : host->seats[seat].player;
 }
 
+// Who pays for the seat and is paid, or NULL if it is a companion's.
+static inline struct player *host_account(const struct battle_host *host, size_t seat) {
+    return host->headless ? host->seats[seat].payee : host->seats[seat].player;
+}
+
 static inline bool host_is_connected(const struct battle_host *host, size_t seat) {
     const struct player *player = host_player(host, seat);
     return player != NULL && player->session != 0;

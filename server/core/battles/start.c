@@ -77,7 +77,7 @@ static battle_amounts pack_bag(struct battle_host *host, const struct player *pl
 
 static bool may_enter(struct core *core, const battle_plan *plan, const struct player *player,
                       const roster *owned, refusal *refused) {
-    if (player->battle != NULL) {
+    if (player->battle != NULL && !plan->headless) {
         return refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", player->name);
     }
     if (plan->free_entry) {
@@ -102,9 +102,10 @@ static bool seat_player(struct core *core, struct battle_host *host, const battl
 
     bool admitted = may_enter(core, plan, player, &owned, refused);
     if (admitted) {
-        host->seats[index].player = player;
+        host->seats[index] =
+            plan->headless ? (host_seat){.payee = player} : (host_seat){.player = player};
         seat->player = player->id;
-        seat->level = players_level(core, player);
+        seat->level = entrant->level > 0 ? entrant->level : players_level(core, player);
         seat->lineup =
             keep_builds(&host->pool, entrant->lineup.count > 0 ? entrant->lineup
                                                                : roster_lineup(&owned, &scratch));
@@ -123,7 +124,7 @@ static void seat_companion(struct battle_host *host, const battle_entrant *entra
 
     seat->player =
         arena_string(&host->pool, entrant->companion_id != NULL ? entrant->companion_id : made_up);
-    seat->level = level;
+    seat->level = entrant->level > 0 ? entrant->level : level;
     seat->lineup = keep_builds(&host->pool, entrant->lineup.count > 0 ? entrant->lineup
                                                                       : entrant->companion->lineup);
 }
@@ -204,6 +205,7 @@ static void set_terms(struct core *core, struct battle_host *host, const battle_
     host->pack = packs_current(core);
     host->content = battle_pack_hash(host->pack);
     host->cost = plan->free_entry ? (battle_amounts){0} : plan->stage->cost;
+    host->headless = plan->headless;
     host->watchable = plan->watchable;
     host->ranked = plan->ranked;
     host->queue = keep_text(&host->pool, plan->queue);
@@ -259,11 +261,13 @@ struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, 
 }
 
 static void admit(struct core *core, struct battle_host *host, size_t seat) {
-    struct player *player = host->seats[seat].player;
+    struct player *player = host_account(host, seat);
     players_hold(core, player);
-    player->battle = host;
-    player->seat = (int)seat;
-    players_set_receipt(player, NULL);
+    if (!host->headless) {
+        player->battle = host;
+        player->seat = (int)seat;
+        players_set_receipt(player, NULL);
+    }
 
     wallet_charge(core, player, host->id, "entry", host->cost);
     if ((host->unpaid_bags & 1U << seat) == 0) {
@@ -276,8 +280,8 @@ void battles_launch(struct core *core, struct battle_host *host) {
     packs_hold(core, host->pack);
     host->unattended = host->start_within_ms > 0;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        if (host->seats[i].player != NULL) {
-            log_about(LOG_LEVEL_INFO, (log_subject){host->seats[i].player->id, host->id},
+        if (host_account(host, i) != NULL) {
+            log_about(LOG_LEVEL_INFO, (log_subject){host_account(host, i)->id, host->id},
                       "entered %s", host->setup.stage);
             admit(core, host, i);
             host->unattended = host->unattended && !host_is_connected(host, i);
@@ -288,6 +292,14 @@ void battles_launch(struct core *core, struct battle_host *host) {
     terms_store_start(core, host);
     PARTS_TELL(battle_started, core, host);
     steps_open_battle(core, host);
+}
+
+bool battles_check_clients_may_start(const struct request *request) {
+    bool refused = request->core->settings.backend_battles_only;
+    if (refused) {
+        reply_error(request, CODE_FORBIDDEN, "On this server the game's backend starts battles.");
+    }
+    return !refused;
 }
 
 static bool is_open_to_players(const battle_stage *stage) {
@@ -301,7 +313,7 @@ void battles_handle_stage_list(struct request *request) {
     json_array(out, "stages");
     for (size_t i = 0; i < battle_stage_count(pack); i++) {
         const battle_stage *stage = battle_stage_at(pack, i);
-        if (is_open_to_players(stage)) {
+        if (is_open_to_players(stage) && !request->core->settings.backend_battles_only) {
             json_object(out, NULL);
             json_string(out, "id", stage->id);
             json_string(out, "name", stage->name);
@@ -337,6 +349,10 @@ static bool plan_for_party(const struct request *request, battle_plan *plan, ref
 }
 
 void battles_handle_start(struct request *request) {
+    if (!battles_check_clients_may_start(request)) {
+        return;
+    }
+
     battle_entrant entrants[BATTLE_SEATS_MAX] = {0};
     battle_plan plan = {
         .entrants = entrants,

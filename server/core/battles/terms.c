@@ -18,6 +18,7 @@ static void write_terms(buffer *out, const struct battle_host *host) {
     wallet_write_members(out, host->cost);
     json_object_end(out);
     json_integer(out, "unpaid_bags", host->unpaid_bags);
+    json_boolean(out, "headless", host->headless);
     json_boolean(out, "watchable", host->watchable);
     json_boolean(out, "ranked", host->ranked);
     json_integer(out, "start_within_ms", host->start_within_ms);
@@ -101,6 +102,7 @@ static bool read_terms(struct battle_host *host, const cJSON *terms, failure *wh
     host->metadata = slice_of(arena_string(&host->pool, json_string_or(terms, "metadata", "")));
     host->cost = wallet_read(json_member(terms, "cost"), &host->pool);
     host->unpaid_bags = (uint32_t)json_integer_or(terms, "unpaid_bags", 0);
+    host->headless = json_boolean_or(terms, "headless", false);
     host->watchable = json_boolean_or(terms, "watchable", false);
     host->ranked = json_boolean_or(terms, "ranked", false);
     host->start_within_ms = json_integer_or(terms, "start_within_ms", 0);
@@ -131,7 +133,13 @@ static bool read_record(struct battle_host *host, const storage_battle *record, 
 
 static void recover_player(struct core *core, struct battle_host *host, size_t index) {
     host_seat *seat = &host->seats[index];
-    seat->player = players_recover(core, host->setup.seats[index].player);
+    struct player *player = players_recover(core, host->setup.seats[index].player);
+    if (host->headless) {
+        seat->payee = player;
+        return;
+    }
+
+    seat->player = player;
     seat->awaited = true;
     if (!seat->left) {
         seat->player->battle = host;
@@ -162,7 +170,7 @@ bool journal_read_setup(const storage_battle *record, arena *pool, battle_setup 
     struct battle_host host = {.pool = *pool};
     bool whole = read_record(&host, record, fighting, why);
     for (size_t i = 0; whole && i < host.setup.seat_count; i++) {
-        *fighting &= host.seats[i].left ? ~(1U << i) : ~0U;
+        *fighting &= host.seats[i].left || host.headless ? ~(1U << i) : ~0U;
     }
     *pool = host.pool;
     *setup = host.setup;

@@ -137,7 +137,9 @@ static void send_challenge(struct request *request, const void *relation) {
 }
 
 void challenges_handle_send(struct request *request) {
-    contact_await(request, send_challenge);
+    if (battles_check_clients_may_start(request)) {
+        contact_await(request, send_challenge);
+    }
 }
 
 // Returns the challenge that the request answers; or NULL, having refused it.

@@ -110,7 +110,9 @@ static void join(struct request *request, const void *ratings) {
 }
 
 void queues_handle_join(struct request *request) {
-    join(request, NULL);
+    if (battles_check_clients_may_start(request)) {
+        join(request, NULL);
+    }
 }
 
 void queues_handle_leave(struct request *request) {
