@@ -43,6 +43,8 @@ extern const char *const battle_json_command_givers[];
 // Builds and setups are stored in this form, and backends write builds in it. What is read is
 // allocated from `pool`.
 void battle_json_write_builds(buffer *out, const char *key, battle_builds builds);
+MUST_USE bool battle_json_read_build(const cJSON *object, arena *pool, battle_build *build,
+                                     failure *why);
 MUST_USE bool battle_json_read_builds(const cJSON *object, const char *key, arena *pool,
                                       battle_builds *builds, failure *why);
 void battle_json_write_setup(buffer *out, const char *key, const battle_setup *setup);

@@ -163,7 +163,7 @@ static bool read_name(const cJSON *object, arena *pool, battle_build *build, fai
                              NAME_LENGTH_MAX);
 }
 
-static bool read_build(const cJSON *object, arena *pool, battle_build *build, failure *why) {
+bool battle_json_read_build(const cJSON *object, arena *pool, battle_build *build, failure *why) {
     return read_text(object, "unit", pool, &build->unit, why) &&
            (json_member(object, "level") == NULL ||
             read_int(object, "level", 1, INT_MAX, &build->level, why)) &&
@@ -190,7 +190,7 @@ bool battle_json_read_builds(const cJSON *object, const char *key, arena *pool,
             return failure_set_field(why, key, "Each of \"%s\" must be an object with a \"unit\".",
                                      key);
         }
-        if (!read_build(entry, pool, next++, why)) {
+        if (!battle_json_read_build(entry, pool, next++, why)) {
             return false;
         }
     }

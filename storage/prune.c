@@ -45,16 +45,20 @@ static int prune_results(sql *db, int64_t before_unix_ms, int budget) {
         last = sql_get_integer(rows, 0);
         budget--;
     }
-    sql_run(db, "DELETE FROM results WHERE position <= ?1", SQL_VALUES(sql_integer(last)));
+
+    const sql_value *through = SQL_VALUES(sql_integer(last));
+    sql_run(db,
+            "UPDATE results_start SET position = ?1, "
+            "battle = (SELECT battle FROM results WHERE position = ?1) WHERE position < ?1",
+            through);
+    sql_run(db, "DELETE FROM results WHERE position <= ?1", through);
     return budget;
 }
 
-static int prune_tokens(sql *db, int64_t unix_ms, int budget) {
+// Runs a statement that deletes at most ?2 rows from before the time ?1, and returns each.
+static int prune_rows(sql *db, const char *statement, int64_t unix_ms, int budget) {
     const sql_value *values = SQL_VALUES(sql_integer(unix_ms), sql_integer(budget));
-    sql_rows *rows = sql_query(db,
-                               "DELETE FROM tokens WHERE selector IN (SELECT selector FROM tokens "
-                               "WHERE expires_at <= ?1 LIMIT ?2) RETURNING 1",
-                               values);
+    sql_rows *rows = sql_query(db, statement, values);
     while (sql_next(rows)) {
         budget--;
     }
@@ -65,7 +69,14 @@ static int prune_tokens(sql *db, int64_t unix_ms, int budget) {
 static const void *prune(sql *db, const sql_value *arguments) {
     int budget = prune_replays(db, arguments, PRUNE_ROWS_MAX);
     budget = prune_results(db, arguments[1].integer, budget);
-    budget = prune_tokens(db, arguments[2].integer, budget);
+    budget = prune_rows(db,
+                        "DELETE FROM idempotency_keys WHERE name IN (SELECT name FROM "
+                        "idempotency_keys WHERE made_at < ?1 LIMIT ?2) RETURNING 1",
+                        arguments[1].integer, budget);
+    budget = prune_rows(db,
+                        "DELETE FROM tokens WHERE selector IN (SELECT selector FROM tokens "
+                        "WHERE expires_at <= ?1 LIMIT ?2) RETURNING 1",
+                        arguments[2].integer, budget);
     return budget == 0 ? arguments : NULL;
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct storage_retention {
     int64_t replays_before_unix_ms; // Battles that ended earlier lose their steps...
-    int64_t results_before_unix_ms; // ...and their place in the feed.
+    int64_t results_before_unix_ms; // ...and their place in the feed, like older keys.
     int64_t unix_ms;                // Tokens that have expired go too.
 } storage_retention;
 

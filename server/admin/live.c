@@ -10,15 +10,12 @@ enum {
     WATCH_BYTES_MAX = 512 * 1024,
 };
 
-// Keeps the entries with the least keys past a cursor, from any order and without sorting them all.
+// Keeps the players with the least ids past a cursor, from any order and without sorting them all.
 typedef struct page {
     const char *after;
     size_t limit;
     size_t count; // One more than the limit if there is a further page.
-    struct {
-        const char *key;
-        const void *item;
-    } entries[PAGE_LIMIT_MAX + 2];
+    const struct player *entries[PAGE_LIMIT_MAX + 2];
 } page;
 
 static page page_of(const struct call *call) {
@@ -28,35 +25,33 @@ static page page_of(const struct call *call) {
     };
 }
 
-static void page_offer(page *self, const char *key, const void *item) {
+static void page_offer(page *self, const struct player *player) {
+    const char *key = player->id;
     if (strcmp(key, self->after) <= 0) {
         return;
     }
 
     size_t place = self->count;
-    for (; place > 0 && strcmp(key, self->entries[place - 1].key) < 0; place--) {
+    for (; place > 0 && strcmp(key, self->entries[place - 1]->id) < 0; place--) {
         self->entries[place] = self->entries[place - 1];
     }
-    self->entries[place].key = key;
-    self->entries[place].item = item;
+    self->entries[place] = player;
     self->count += self->count <= self->limit ? 1 : 0;
 }
 
-typedef void entry_writer(const struct core *core, buffer *out, const void *item);
-
-static void page_send(const page *self, struct call *call, const char *key, entry_writer *write) {
+static void page_send(const page *self, struct call *call) {
     buffer *out = call_begin(call);
 
-    json_array(out, key);
+    json_array(out, "players");
     for (size_t i = 0; i < self->count && i < self->limit; i++) {
         json_object(out, NULL);
-        write(call->core, out, self->entries[i].item);
+        live_write_player(call->core, out, self->entries[i]);
         json_object_end(out);
     }
     json_array_end(out);
 
     if (self->count > self->limit) {
-        json_string(out, "next", self->entries[self->limit - 1].key);
+        json_string(out, "next", self->entries[self->limit - 1]->id);
     }
     call_send(call, NET_STATUS_OK);
 }
@@ -76,10 +71,6 @@ void live_write_player(const struct core *core, buffer *out, const struct player
     }
 }
 
-static void write_player(const struct core *core, buffer *out, const void *player) {
-    live_write_player(core, out, player);
-}
-
 void live_handle_players(struct call *call) {
     const char *search = json_string_or(call->query, "search", "");
     page found = page_of(call);
@@ -88,43 +79,10 @@ void live_handle_players(struct call *call) {
          player = players_next(call->core, player)) {
         if (player->session != 0 &&
             (strcasestr(player->name, search) != NULL || strstr(player->id, search) != NULL)) {
-            page_offer(&found, player->id, player);
+            page_offer(&found, player);
         }
     }
-    page_send(&found, call, "players", write_player);
-}
-
-static void write_battle(const struct core *core, buffer *out, const void *item) {
-    const struct battle_host *host = item;
-
-    json_string(out, "battle", host->id);
-    json_string(out, "stage", host->setup.stage);
-    json_integer(out, "round", battle_round(host->state));
-    json_integer(out, "step", host->step);
-    json_integer(out, "started_unix_ms", host->started_unix_ms);
-
-    json_array(out, "players");
-    for (size_t i = 0; i < host->setup.seat_count; i++) {
-        const host_seat *seat = &host->seats[i];
-        if (seat->player != NULL && !seat->left) {
-            json_object(out, NULL);
-            players_write_members(core, out, seat->player);
-            json_integer(out, "side", host->setup.seats[i].side);
-            json_boolean(out, "online", seat->player->session != 0);
-            json_object_end(out);
-        }
-    }
-    json_array_end(out);
-}
-
-void live_handle_battles(struct call *call) {
-    page found = page_of(call);
-
-    for (const struct battle_host *host = battles_next(call->core, NULL); host != NULL;
-         host = battles_next(call->core, host)) {
-        page_offer(&found, host->id, host);
-    }
-    page_send(&found, call, "battles", write_battle);
+    page_send(&found, call);
 }
 
 static void write_steps(buffer *out, const storage_battle *record) {

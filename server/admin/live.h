@@ -8,5 +8,4 @@
 void live_write_player(const struct core *core, buffer *out, const struct player *player);
 
 call_handler live_handle_players;
-call_handler live_handle_battles;
 call_handler live_handle_watch;

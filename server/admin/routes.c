@@ -3,6 +3,7 @@
 #include "server/admin/live.h"
 #include "server/admin/moderation.h"
 #include "server/admin/node.h"
+#include "server/backend/backend.h"
 
 #define PAGE_FIELDS FIELDS(FIELD_AFTER, FIELD_LIMIT)
 #define SANCTION_FIELDS                                                                            \
@@ -10,7 +11,19 @@
            {"reason", FIELD_LABEL, .optional = true, 0, MODERATION_REASON_LENGTH_MAX})
 
 const admin_route admin_routes[] = {
-    {"GET", "/v1/battles", live_handle_battles, .rights = RIGHTS_BACKEND, .query = PAGE_FIELDS},
+    {"POST", "/v1/battles", backend_handle_create, .rights = RIGHTS_BACKEND},
+    {"POST", "/v1/battles/resolve", backend_handle_resolve, .rights = RIGHTS_BACKEND},
+    {"GET", "/v1/battles", backend_handle_battles, .rights = RIGHTS_BACKEND,
+     .query =
+         FIELDS(FIELD_AFTER, FIELD_LIMIT,
+                {"status", FIELD_CHOICE, .optional = true, .choices = backend_battle_statuses})},
+    {"GET", "/v1/battles/{battle}", backend_handle_battle, .rights = RIGHTS_BACKEND},
+    {"POST", "/v1/battles/{battle}/abort", backend_handle_abort, .rights = RIGHTS_BACKEND},
+    {"GET", "/v1/results", backend_handle_results, .rights = RIGHTS_BACKEND, .query = PAGE_FIELDS},
+    {"GET", "/v1/players/{player}/roster", backend_handle_roster, .rights = RIGHTS_BACKEND},
+    {"PUT", "/v1/players/{player}/roster", backend_handle_set_roster, .rights = RIGHTS_BACKEND},
+    {"POST", "/v1/players/{player}/grants", backend_handle_grant, .rights = RIGHTS_BACKEND},
+
     {"GET", "/v1/battles/{battle}/watch", live_handle_watch, .rights = RIGHTS_ADMIN,
      .query = FIELDS({"step", FIELD_INTEGER, .optional = true, 0, JSON_INTEGER_MAX})},
 

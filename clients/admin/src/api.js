@@ -10,8 +10,8 @@ const TIMEOUT_MS = 30000;
  *   disk_free_bytes: number, disk_low: boolean}} Status
  * @typedef {{id: string, name: string, level: number, online: boolean, muted: boolean,
  *   banned: boolean, party?: string, battle?: string}} Player
- * @typedef {{battle: string, stage: string, round: number, started_unix_ms: number,
- *   players: {name: string, online: boolean}[]}} Battle
+ * @typedef {{battle: string, stage: string, round: number, started_at: number,
+ *   players: {name: string, bot: boolean, online: boolean}[]}} Battle
  * @typedef {{player: string, name: string, reason: string, made_unix_ms: number,
  *   ends_unix_ms?: number}} Sanction
  */

@@ -142,12 +142,12 @@ export async function showBattles(after) {
     make(
       "span",
       {},
-      ...battle.players.flatMap(({ name, online }, index) => [
+      ...battle.players.flatMap(({ name, bot, online }, index) => [
         index > 0 && ", ",
-        make("bdi", { className: online ? "" : "quiet" }, online ? name : `${name} (offline)`),
+        make("bdi", { className: online ? "" : "quiet" }, online || bot ? name : `${name} (offline)`),
       ]),
     ),
-    duration(Date.now() - battle.started_unix_ms),
+    duration(Date.now() - battle.started_at),
     watchLink(battle.battle),
   ]);
 
