@@ -2,13 +2,33 @@
 
 #include <openssl/crypto.h>
 
-#include "storage/sql.h"
+#include "storage/readers.h"
 
 #define HISTORY_COLUMNS "history.battle, stage, outcome, rewards, spent, rounds, ended_at"
+
+// A row for each asset of each account. The history is that of its unacknowledged battle.
+#define SELECT_ACCOUNTS                                                                            \
+    "SELECT " HISTORY_COLUMNS ", id, name, portrait, level, roster, asset, amount, "               \
+    "(SELECT ends_at FROM sanctions WHERE kind = 0 AND player = id), "                             \
+    "(SELECT ends_at FROM sanctions WHERE kind = 1 AND player = id) FROM players "                 \
+    "LEFT JOIN last_battles ON last_battles.player = id AND acknowledged = 0 "                     \
+    "LEFT JOIN history ON history.battle = last_battles.battle AND history.player = id "           \
+    "LEFT JOIN balances ON balances.player = id AND amount <> 0 "
 
 enum {
     SELECTOR_BYTES = STORAGE_DIGEST_BYTES / 2,
     HISTORY_COLUMN_COUNT = 7,
+};
+
+enum {
+    ACCOUNT_ID = HISTORY_COLUMN_COUNT,
+    ACCOUNT_NAME,
+    ACCOUNT_PORTRAIT,
+    ACCOUNT_LEVEL,
+    ACCOUNT_ROSTER,
+    ACCOUNT_ASSET,
+    ACCOUNT_AMOUNT,
+    ACCOUNT_SANCTIONS,
 };
 
 static sql_value digest_value(const uint8_t *digest, size_t length) {
@@ -27,58 +47,56 @@ static storage_history_entry read_history_entry(sql_rows *rows) {
     };
 }
 
-static battle_amounts read_assets(sql *db, const sql_value *id) {
-    sql_list assets = {0};
-    sql_rows *rows = sql_query(
-        db, "SELECT asset, amount FROM balances WHERE player = ?1 AND amount <> 0 ORDER BY asset",
-        id);
-    while (sql_next(rows)) {
-        battle_amount *amount = sql_list_add(db, &assets, sizeof *amount);
-        *amount = (battle_amount){sql_get_text(rows, 0), sql_get_integer(rows, 1)};
-    }
-    return (battle_amounts){assets.entries, assets.count};
-}
-
-static const storage_history_entry *read_unacknowledged(sql *db, const sql_value *id) {
-    sql_rows *rows = sql_query(db,
-                               "SELECT " HISTORY_COLUMNS " FROM last_battles "
-                               "JOIN history USING (battle, player) "
-                               "WHERE player = ?1 AND acknowledged = 0",
-                               id);
-    if (!sql_next(rows)) {
-        return NULL;
-    }
-
-    storage_history_entry *entry = arena_new(sql_pool(db), 1, sizeof *entry);
-    *entry = read_history_entry(rows);
-    return entry;
-}
-
-static void read_sanctions(sql *db, storage_account *account) {
+static void read_account(sql *db, sql_rows *rows, storage_account *account) {
+    account->name = sql_get_text(rows, ACCOUNT_NAME);
+    account->portrait = sql_get_text(rows, ACCOUNT_PORTRAIT);
+    account->level = (int)sql_get_integer(rows, ACCOUNT_LEVEL);
+    account->roster = sql_get_text(rows, ACCOUNT_ROSTER);
     for (int kind = 0; kind < SANCTION_KINDS; kind++) {
-        account->sanction_ends_unix_ms[kind] =
-            sql_query_integer(db, "SELECT ends_at FROM sanctions WHERE kind = ?1 AND player = ?2",
-                              SQL_VALUES(sql_integer(kind), sql_text(account->id)));
+        account->sanction_ends_unix_ms[kind] = sql_get_integer(rows, ACCOUNT_SANCTIONS + kind);
     }
+
+    storage_history_entry last = read_history_entry(rows);
+    if (last.battle != NULL) {
+        account->unacknowledged = arena_copy(sql_pool(db), &last, sizeof last);
+    }
+}
+
+// An account's rows must be together.
+static sql_list read_accounts(sql *db, sql_rows *rows) {
+    sql_list accounts = {0};
+    sql_list assets = {0};
+    storage_account *account = NULL;
+
+    while (sql_next(rows)) {
+        const char *id = sql_get_text(rows, ACCOUNT_ID);
+        if (account == NULL || strcmp(account->id, id) != 0) {
+            account = sql_list_add(db, &accounts, sizeof *account);
+            account->id = id;
+            read_account(db, rows, account);
+            assets = (sql_list){0};
+        }
+
+        const char *asset = sql_get_text(rows, ACCOUNT_ASSET);
+        if (asset != NULL) {
+            *(battle_amount *)sql_list_add(db, &assets, sizeof(battle_amount)) =
+                (battle_amount){asset, sql_get_integer(rows, ACCOUNT_AMOUNT)};
+            account->assets = (battle_amounts){assets.entries, assets.count};
+        }
+    }
+    return accounts;
+}
+
+sql_list accounts_read_parcel(sql *db, const sql_value *parcel) {
+    return read_accounts(db, sql_query(db,
+                                       SELECT_ACCOUNTS "WHERE id IN (SELECT player FROM residents "
+                                                       "WHERE" IN_PARCEL ") ORDER BY id, asset",
+                                       parcel));
 }
 
 static const void *load_account(sql *db, const sql_value *id) {
-    sql_rows *rows =
-        sql_query(db, "SELECT id, name, portrait, level, roster FROM players WHERE id = ?1", id);
-    if (!sql_next(rows)) {
-        return NULL;
-    }
-
-    storage_account *account = arena_new(sql_pool(db), 1, sizeof *account);
-    account->id = sql_get_text(rows, 0);
-    account->name = sql_get_text(rows, 1);
-    account->portrait = sql_get_text(rows, 2);
-    account->level = (int)sql_get_integer(rows, 3);
-    account->roster = sql_get_text(rows, 4);
-    account->assets = read_assets(db, id);
-    account->unacknowledged = read_unacknowledged(db, id);
-    read_sanctions(db, account);
-    return account;
+    return read_accounts(db, sql_query(db, SELECT_ACCOUNTS "WHERE id = ?1 ORDER BY asset", id))
+        .entries;
 }
 
 // Arguments: the selector, the time and the digest.

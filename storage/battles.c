@@ -1,6 +1,6 @@
 #include "storage/battles.h"
 
-#include "storage/sql.h"
+#include "storage/readers.h"
 
 // A live battle's last step is in live_battles, and an ended one's in battles.
 #define BATTLE_COLUMNS                                                                             \
@@ -11,11 +11,36 @@
     "INSERT INTO steps (previous, step, round, hash, commands, snapshot, events) "                 \
     "VALUES ((SELECT last_step FROM live_battles WHERE id = ?1), ?2, ?3, ?4, ?5, ?6, ?7)"
 
+#define STEP_COLUMNS "steps.step, steps.round, steps.hash, steps.commands, steps.snapshot"
+
+// The three queries that load those live battles which meet a condition. Rows only ever point
+// backwards, and holding them to that ends the walk over steps even in a damaged database.
+#define FROM_LIVE(condition)                                                                       \
+    " FROM live_battles CROSS JOIN battles WHERE battles.id = live_battles.id AND " condition
+#define LIVE_QUERIES(condition)                                                                    \
+    {                                                                                              \
+        "SELECT " BATTLE_COLUMNS FROM_LIVE(condition) " ORDER BY live_battles.id",                 \
+            "WITH RECURSIVE tail (battle, id) AS (SELECT id, last_step FROM live_battles "         \
+            "WHERE " condition " UNION ALL SELECT battle, previous FROM tail JOIN steps "          \
+            "USING (id) WHERE snapshot IS NULL AND previous < id) SELECT " STEP_COLUMNS            \
+            ", battle FROM tail JOIN steps USING (id) ORDER BY battle, id",                        \
+            "SELECT hash, source FROM packs WHERE hash IN (SELECT content" FROM_LIVE(              \
+                condition) ")"                                                                     \
+    }
+
 enum {
     LAST_STEP_COLUMN = 11,
+    STEP_COLUMN_COUNT = 5,
 };
 
+typedef struct live_queries {
+    const char *battles;
+    const char *steps; // From the last snapshot on, in the same order of battles.
+    const char *packs;
+} live_queries;
+
 void storage_pack_save(storage_batch *batch, const storage_pack *pack) {
+    sql_queue_write(batch, SQL_LOCK, SQL_VALUES(sql_text("packs")));
     sql_queue_write(batch,
                     "INSERT INTO packs (hash, served, source) "
                     "VALUES (?1, (SELECT coalesce(max(served), 0) + 1 FROM packs), ?2) "
@@ -92,77 +117,65 @@ static storage_battle read_battle(sql_rows *rows) {
     };
 }
 
-// Reads one step and returns the row of the step before it, or 0. Rows only ever point backwards,
-// and holding them to that ends the walk even in a damaged database.
-static int64_t read_step(sql *db, int64_t row, bool with_events, storage_step *step) {
-    const sql_value *key = SQL_VALUES(sql_integer(row));
-    sql_rows *rows = sql_query(db,
-                               with_events ? "SELECT previous, step, round, hash, commands, "
-                                             "snapshot, events FROM steps WHERE id = ?1"
-                                           : "SELECT previous, step, round, hash, commands, "
-                                             "snapshot, NULL FROM steps WHERE id = ?1",
-                               key);
-    if (!sql_next(rows)) {
-        *step = (storage_step){.step = -1};
-        return 0;
-    }
-
-    *step = (storage_step){
-        .step = sql_get_integer(rows, 1),
-        .round = sql_get_integer(rows, 2),
-        .hash = (uint64_t)sql_get_integer(rows, 3),
-        .commands = sql_get_bytes(rows, 4),
-        .snapshot = sql_get_bytes(rows, 5),
-        .events = sql_get_bytes(rows, 6),
+static storage_step read_step(sql_rows *rows) {
+    return (storage_step){
+        .step = sql_get_integer(rows, 0),
+        .round = sql_get_integer(rows, 1),
+        .hash = (uint64_t)sql_get_integer(rows, 2),
+        .commands = sql_get_bytes(rows, 3),
+        .snapshot = sql_get_bytes(rows, 4),
     };
-    int64_t previous = sql_get_integer(rows, 0);
-    return previous < row ? previous : 0;
 }
 
-static void read_steps_since_snapshot(sql *db, int64_t row, storage_battle *record) {
-    sql_list list = {0};
-    while (row > 0) {
-        storage_step *step = sql_list_add(db, &list, sizeof *step);
-        row = read_step(db, row, false, step);
-        row = step->snapshot.data != NULL ? 0 : row;
-    }
-
-    storage_step *steps = list.entries;
-    for (size_t i = 0; i < list.count / 2; i++) {
-        storage_step newer = steps[i];
-        steps[i] = steps[list.count - 1 - i];
-        steps[list.count - 1 - i] = newer;
-    }
-    record->steps = steps;
-    record->step_count = list.count;
-    record->last_step = list.count > 0 ? steps[list.count - 1].step : -1;
-}
-
-static const void *load_live(sql *db, const sql_value *arguments) {
-    sql_list battles = {0};
-    sql_rows *rows = sql_query(db,
-                               "SELECT " BATTLE_COLUMNS " FROM live_battles CROSS JOIN battles "
-                               "WHERE battles.id = live_battles.id ORDER BY live_battles.id",
-                               arguments);
+static void read_live_steps(sql *db, sql_rows *rows, storage_battle *battles, size_t count) {
+    sql_list steps = {0};
+    size_t index = 0;
     while (sql_next(rows)) {
-        storage_battle *record = sql_list_add(db, &battles, sizeof *record);
-        *record = read_battle(rows);
-        read_steps_since_snapshot(db, sql_get_integer(rows, LAST_STEP_COLUMN), record);
+        const char *id = sql_get_text(rows, STEP_COLUMN_COUNT);
+        for (; index < count && strcmp(battles[index].id, id) < 0; index++) {
+            steps = (sql_list){0};
+        }
+
+        if (index < count && strcmp(battles[index].id, id) == 0) {
+            storage_step *step = sql_list_add(db, &steps, sizeof *step);
+            *step = read_step(rows);
+            battles[index].steps = steps.entries;
+            battles[index].step_count = steps.count;
+            battles[index].last_step = step->step;
+        }
     }
+}
+
+static storage_live_battles read_live(sql *db, const live_queries *queries,
+                                      const sql_value *arguments) {
+    sql_list battles = {0};
+    sql_rows *rows = sql_query(db, queries->battles, arguments);
+    while (sql_next(rows)) {
+        *(storage_battle *)sql_list_add(db, &battles, sizeof(storage_battle)) = read_battle(rows);
+    }
+    if (battles.count == 0) {
+        return (storage_live_battles){0};
+    }
+    read_live_steps(db, sql_query(db, queries->steps, arguments), battles.entries, battles.count);
 
     sql_list packs = {0};
-    rows = sql_query(db,
-                     "SELECT hash, source FROM packs WHERE hash IN (SELECT content FROM "
-                     "live_battles CROSS JOIN battles WHERE battles.id = live_battles.id)",
-                     arguments);
+    rows = sql_query(db, queries->packs, arguments);
     while (sql_next(rows)) {
         storage_pack *pack = sql_list_add(db, &packs, sizeof *pack);
         *pack = (storage_pack){sql_get_text(rows, 0), sql_get_bytes(rows, 1)};
     }
+    return (storage_live_battles){battles.entries, battles.count, packs.entries, packs.count};
+}
 
-    storage_live_battles *live = arena_new(sql_pool(db), 1, sizeof *live);
-    *live = (storage_live_battles){battles.entries, battles.count, packs.entries, packs.count};
-    return live;
+storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel) {
+    static const live_queries queries = LIVE_QUERIES(IN_PARCEL);
+    return read_live(db, &queries, parcel);
+}
+
+static const void *load_live(sql *db, const sql_value *arguments) {
+    static const live_queries queries = LIVE_QUERIES("true");
+    storage_live_battles all = read_live(db, &queries, arguments);
+    return arena_copy(sql_pool(db), &all, sizeof all);
 }
 
 void storage_battles_load_live(storage_batch *batch, storage_callback callback) {
@@ -185,8 +198,14 @@ static void read_step_range(sql *db, int64_t last_row, storage_step_range range,
     sql_list steps = {0};
     int64_t bytes = 0;
     while (sql_next(rows)) {
-        storage_step step;
-        read_step(db, sql_get_integer(rows, 0), true, &step);
+        sql_rows *found = sql_query(db, "SELECT " STEP_COLUMNS ", events FROM steps WHERE id = ?1",
+                                    SQL_VALUES(sql_integer(sql_get_integer(rows, 0))));
+        if (!sql_next(found)) {
+            break;
+        }
+
+        storage_step step = read_step(found);
+        step.events = sql_get_bytes(found, STEP_COLUMN_COUNT);
         bytes += (int64_t)step.events.length;
         if (steps.count > 0 && bytes > range.bytes_max) {
             break;
@@ -241,4 +260,14 @@ static const void *load_pack(sql *db, const sql_value *hash) {
 
 void storage_pack_load(storage_batch *batch, const char *hash, storage_callback callback) {
     sql_queue_read(batch, load_pack, SQL_VALUES(sql_text(hash)), callback);
+}
+
+static const void *load_served_pack(sql *db, const sql_value *arguments) {
+    sql_rows *rows =
+        sql_query(db, "SELECT hash FROM packs ORDER BY served DESC LIMIT 1", arguments);
+    return sql_next(rows) ? load_pack(db, SQL_VALUES(sql_text(sql_get_text(rows, 0)))) : NULL;
+}
+
+void storage_pack_load_served(storage_batch *batch, storage_callback callback) {
+    sql_queue_read(batch, load_served_pack, NULL, callback);
 }

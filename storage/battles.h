@@ -79,5 +79,6 @@ typedef struct storage_step_range {
 void storage_battle_load(storage_batch *batch, const char *id, storage_step_range range,
                          storage_callback callback);
 
-// The result is a storage_pack, or NULL.
+// The result of these two is a storage_pack, or NULL. The second is the one that was saved last.
 void storage_pack_load(storage_batch *batch, const char *hash, storage_callback callback);
+void storage_pack_load_served(storage_batch *batch, storage_callback callback);

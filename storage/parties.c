@@ -1,6 +1,6 @@
 #include "storage/parties.h"
 
-#include "storage/sql.h"
+#include "storage/readers.h"
 
 void storage_party_save(storage_batch *batch, const storage_party *record) {
     sql_queue_write(batch,
@@ -13,17 +13,24 @@ void storage_party_delete(storage_batch *batch, const char *id) {
     sql_queue_write(batch, "DELETE FROM parties WHERE id = ?1", SQL_VALUES(sql_text(id)));
 }
 
-static const void *load_parties(sql *db, const sql_value *arguments) {
+static storage_parties read_parties(sql *db, sql_rows *rows) {
     sql_list list = {0};
-    sql_rows *rows = sql_query(db, "SELECT id, state FROM parties ORDER BY id", arguments);
     while (sql_next(rows)) {
         storage_party *record = sql_list_add(db, &list, sizeof *record);
         record->id = sql_get_text(rows, 0);
         record->state = sql_get_bytes(rows, 1);
     }
+    return (storage_parties){list.entries, list.count};
+}
 
-    storage_parties result = {list.entries, list.count};
-    return arena_copy(sql_pool(db), &result, sizeof result);
+storage_parties parties_read_parcel(sql *db, const sql_value *parcel) {
+    return read_parties(db, sql_query(db, "SELECT id, state FROM parties WHERE" IN_PARCEL, parcel));
+}
+
+static const void *load_parties(sql *db, const sql_value *arguments) {
+    storage_parties all =
+        read_parties(db, sql_query(db, "SELECT id, state FROM parties ORDER BY id", arguments));
+    return arena_copy(sql_pool(db), &all, sizeof all);
 }
 
 void storage_parties_load(storage_batch *batch, storage_callback callback) {

@@ -9,14 +9,40 @@
     "EXISTS (SELECT 1 FROM friends theirs"                                                         \
     " WHERE theirs.player = mine.other AND theirs.other = mine.player)"
 
-// Follows with a join that names the listed account `a`.
-#define SELECT_CARDS                                                                               \
+// `tables` name the listed account `a`.
+#define CARD_COLUMNS                                                                               \
     "SELECT a.id, a.name, a.portrait, a.level,"                                                    \
     " (SELECT amount FROM balances WHERE player = a.id AND asset = 'exp')"
+#define CLUSTER_CARDS(tables, rest)                                                                \
+    CARD_COLUMNS ", online, in_party, watchable, battle FROM " tables                              \
+                 " LEFT JOIN residents r ON r.player = a.id WHERE " rest
+#define SELECT_CARDS(tables, rest)                                                                 \
+    SQL_EITHER(CARD_COLUMNS ", 0, 0, 0, NULL FROM " tables " WHERE " rest,                         \
+               CLUSTER_CARDS(tables, rest))
+
+static storage_card read_card(sql_rows *rows) {
+    return (storage_card){
+        .id = sql_get_text(rows, 0),
+        .name = sql_get_text(rows, 1),
+        .portrait = sql_get_text(rows, 2),
+        .level = (int)sql_get_integer(rows, 3),
+        .exp = sql_get_integer(rows, 4),
+        .online = sql_get_integer(rows, 5) != 0,
+        .in_party = sql_get_integer(rows, 6) != 0,
+        .watchable = sql_get_integer(rows, 7) != 0,
+        .battle = sql_get_text(rows, 8),
+    };
+}
 
 // The tasks about two players take them as their first two arguments.
 static bool other_exists(sql *db, const sql_value *pair) {
     return sql_query_integer(db, "SELECT 1 FROM players WHERE id = ?1", SQL_VALUES(pair[1])) != 0;
+}
+
+// Two nodes may each be changing one side of a pair.
+static void lock_pair(sql *db, const sql_value *pair) {
+    bool ordered = strcmp(pair[0].bytes.data, pair[1].bytes.data) < 0;
+    sql_run(db, SQL_LOCK, ordered ? pair : pair + 1);
 }
 
 static bool has_added(sql *db, sql_value player, sql_value other) {
@@ -44,7 +70,14 @@ static const void *answer(sql *db, storage_relation relation) {
 }
 
 static const void *check_relation(sql *db, const sql_value *pair) {
-    return answer(db, (storage_relation){.verdict = judge_approach(db, pair)});
+    storage_relation relation = {.verdict = judge_approach(db, pair)};
+    sql_rows *rows =
+        sql_query(db, SQL_POSTGRES(CLUSTER_CARDS("players a", "a.id = ?1 AND online")), pair + 1);
+    if (sql_next(rows)) {
+        storage_card card = read_card(rows);
+        relation.online_card = arena_copy(sql_pool(db), &card, sizeof card);
+    }
+    return answer(db, relation);
 }
 
 void storage_relation_check(storage_batch *batch, const char *player, const char *other,
@@ -68,6 +101,7 @@ static storage_social_verdict judge_room(sql *db, const sql_value *pair, bool an
 }
 
 static const void *add_friend(sql *db, const sql_value *pair) {
+    lock_pair(db, pair);
     storage_relation relation = {
         .verdict = judge_approach(db, pair),
         .friends = has_added(db, pair[1], pair[0]),
@@ -100,6 +134,7 @@ static storage_relation part_ways(sql *db, const sql_value *pair) {
 }
 
 static const void *remove_friend(sql *db, const sql_value *pair) {
+    lock_pair(db, pair);
     storage_relation relation = part_ways(db, pair);
     relation.verdict = relation.changed ? STORAGE_SOCIAL_OK : STORAGE_SOCIAL_STRANGERS;
     return answer(db, relation);
@@ -112,6 +147,7 @@ void storage_friend_remove(storage_batch *batch, const char *player, const char 
 
 static const void *set_block(sql *db, const sql_value *arguments) {
     bool blocked = arguments[2].integer != 0;
+    lock_pair(db, arguments);
     if (!other_exists(db, arguments)) {
         return answer(db, (storage_relation){.verdict = STORAGE_SOCIAL_UNKNOWN_PLAYER});
     }
@@ -162,10 +198,13 @@ static const void *collect_ids(sql *db, sql_rows *rows) {
     return arena_copy(sql_pool(db), &ids, sizeof ids);
 }
 
+#define SELECT_FRIENDS "SELECT other FROM friends mine WHERE player = ?1 AND " IS_MUTUAL
+
 static const void *load_friends(sql *db, const sql_value *arguments) {
-    return collect_ids(
-        db, sql_query(db, "SELECT other FROM friends mine WHERE player = ?1 AND " IS_MUTUAL,
-                      arguments));
+    const char *statement =
+        SQL_EITHER(SELECT_FRIENDS, SELECT_FRIENDS " AND (this_node() = 0 OR EXISTS (SELECT FROM "
+                                                  "residents WHERE player = other AND online))");
+    return collect_ids(db, sql_query(db, statement, arguments));
 }
 
 void storage_friends_load(storage_batch *batch, const char *player, storage_callback callback) {
@@ -180,19 +219,25 @@ void storage_blockers_load(storage_batch *batch, const char *player, storage_cal
     sql_queue_read(batch, load_blockers, SQL_VALUES(sql_text(player)), callback);
 }
 
-static const char *const list_statements[] = {
-    [STORAGE_LIST_FRIENDS] = SELECT_CARDS
-    " FROM friends mine JOIN players a ON a.id = mine.other"
-    " WHERE mine.player = ?1 AND mine.other > ?2 AND " IS_MUTUAL " ORDER BY mine.other LIMIT ?3",
+enum {
+    LIST_ZONE = STORAGE_LIST_BLOCKED + 1,
+};
 
-    [STORAGE_LIST_REQUESTS] =
-        SELECT_CARDS " FROM friends mine JOIN players a ON a.id = mine.player"
-                     " WHERE mine.other = ?1 AND mine.player > ?2 AND NOT " IS_MUTUAL
-                     " ORDER BY mine.player LIMIT ?3",
+static const char *const list_statements[] = {
+    [STORAGE_LIST_FRIENDS] = SELECT_CARDS("friends mine JOIN players a ON a.id = mine.other",
+                                          "mine.player = ?1 AND mine.other > ?2 AND " IS_MUTUAL
+                                          " ORDER BY mine.other LIMIT ?3"),
+
+    [STORAGE_LIST_REQUESTS] = SELECT_CARDS("friends mine JOIN players a ON a.id = mine.player",
+                                           "mine.other = ?1 AND mine.player > ?2 AND NOT " IS_MUTUAL
+                                           " ORDER BY mine.player LIMIT ?3"),
 
     [STORAGE_LIST_BLOCKED] =
-        SELECT_CARDS " FROM blocks mine JOIN players a ON a.id = mine.other"
-                     " WHERE mine.player = ?1 AND mine.other > ?2 ORDER BY mine.other LIMIT ?3",
+        SELECT_CARDS("blocks mine JOIN players a ON a.id = mine.other",
+                     "mine.player = ?1 AND mine.other > ?2 ORDER BY mine.other LIMIT ?3"),
+
+    [LIST_ZONE] =
+        CLUSTER_CARDS("players a", "zone = ?1 AND r.player > ?2 ORDER BY r.player LIMIT ?3"),
 };
 
 // Reads one row more than the page holds, to learn whether another page follows.
@@ -200,12 +245,7 @@ static const void *load_list(sql *db, const sql_value *arguments) {
     sql_list list = {0};
     sql_rows *rows = sql_query(db, list_statements[arguments[3].integer], arguments);
     while (sql_next(rows)) {
-        storage_card *card = sql_list_add(db, &list, sizeof *card);
-        card->id = sql_get_text(rows, 0);
-        card->name = sql_get_text(rows, 1);
-        card->portrait = sql_get_text(rows, 2);
-        card->level = (int)sql_get_integer(rows, 3);
-        card->exp = sql_get_integer(rows, 4);
+        *(storage_card *)sql_list_add(db, &list, sizeof(storage_card)) = read_card(rows);
     }
 
     bool more = (int64_t)list.count == arguments[2].integer;
@@ -219,6 +259,11 @@ void storage_list_load(storage_batch *batch, const char *player, storage_list_sc
         batch, load_list,
         SQL_VALUES(sql_text(player), sql_text(after), sql_integer(limit + 1), sql_integer(scope)),
         callback);
+}
+
+void storage_zone_load(storage_batch *batch, const char *zone, const char *after, int64_t limit,
+                       storage_callback callback) {
+    storage_list_load(batch, zone, (storage_list_scope)LIST_ZONE, after, limit, callback);
 }
 
 void storage_spectators_allow(storage_batch *batch, const char *player, bool allowed) {

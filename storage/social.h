@@ -22,11 +22,28 @@ typedef enum storage_social_verdict {
     STORAGE_SOCIAL_STRANGERS, // There was no friendship or request to remove.
 } storage_social_verdict;
 
+typedef struct storage_card {
+    const char *id;
+    const char *name;
+    const char *portrait;
+    int level; // As in storage_account.
+    int64_t exp;
+
+    // As their node last stored them. Outside a cluster these are zero.
+    bool online;
+    bool in_party;
+    bool watchable;
+    const char *battle;
+} storage_card;
+
 // Nothing has changed unless the verdict is STORAGE_SOCIAL_OK.
 typedef struct storage_relation {
     storage_social_verdict verdict;
     bool changed;
     bool friends; // After an addition; before a removal or a block.
+
+    // From a check, in a cluster: the other player, if they are online on any node. Else NULL.
+    const storage_card *online_card;
 } storage_relation;
 
 // Sorted by strcmp.
@@ -40,14 +57,6 @@ typedef enum storage_list_scope {
     STORAGE_LIST_REQUESTS, // Those who have added the player, and wait for an answer.
     STORAGE_LIST_BLOCKED,
 } storage_list_scope;
-
-typedef struct storage_card {
-    const char *id;
-    const char *name;
-    const char *portrait;
-    int level; // As in storage_account.
-    int64_t exp;
-} storage_card;
 
 typedef struct storage_cards {
     const storage_card *entries; // By id.
@@ -66,7 +75,8 @@ void storage_friend_remove(storage_batch *batch, const char *player, const char 
 void storage_block_set(storage_batch *batch, const char *player, const char *other, bool blocked,
                        storage_callback callback);
 
-// The result of these two is a storage_ids: the player's friends; those who block the player.
+// The result of these two is a storage_ids: the player's friends (in a cluster, those who are
+// online); those who block the player.
 void storage_friends_load(storage_batch *batch, const char *player, storage_callback callback);
 void storage_blockers_load(storage_batch *batch, const char *player, storage_callback callback);
 
@@ -75,6 +85,10 @@ bool storage_ids_contain(const storage_ids *ids, const char *id);
 // Reads on from the id `after`, which is empty at first. The result is a storage_cards.
 void storage_list_load(storage_batch *batch, const char *player, storage_list_scope scope,
                        const char *after, int64_t limit, storage_callback callback);
+
+// The same for those in a zone, on every node of a cluster.
+void storage_zone_load(storage_batch *batch, const char *zone, const char *after, int64_t limit,
+                       storage_callback callback);
 
 void storage_spectators_allow(storage_batch *batch, const char *player, bool allowed);
 

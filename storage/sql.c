@@ -28,12 +28,6 @@ const char *sql_get_text(sql_rows *rows, int column) {
     return sql_get_bytes(rows, column).data;
 }
 
-void sql_lock(sql *db, const char *name) {
-    sql_run(db,
-            SQL_POSTGRES("SELECT pg_advisory_xact_lock(hashtext(current_schema()), hashtext(?1))"),
-            SQL_VALUES(sql_text(name)));
-}
-
 int64_t sql_query_integer(sql *db, const char *statement, const sql_value *values) {
     sql_rows *rows = sql_query(db, statement, values);
     return sql_next(rows) ? sql_get_integer(rows, 0) : 0;

@@ -18,9 +18,13 @@
 #define SQL_EITHER_MARK "/* either */ "
 #define SQL_EITHER(sqlite, postgres) (SQL_EITHER_MARK sqlite "\0" postgres)
 
-// For sql_run and sql_queue_write: a statement that the other database leaves out.
+// A write that only SQLite needs; a statement that on SQLite does nothing and has no rows.
 #define SQL_SQLITE(sqlite) SQL_EITHER(sqlite, "")
 #define SQL_POSTGRES(postgres) SQL_EITHER("SELECT 0 WHERE 0", postgres)
+
+// Keeps other nodes from taking the lock named ?1 until the batch has committed.
+#define SQL_LOCK                                                                                   \
+    SQL_POSTGRES("SELECT pg_advisory_xact_lock(hashtext(current_schema()), hashtext(?1))")
 
 typedef struct sql sql;
 typedef struct sql_rows sql_rows;
@@ -93,9 +97,6 @@ slice sql_get_bytes(sql_rows *rows, int column);
 
 // Returns the first column of the first row, or 0.
 int64_t sql_query_integer(sql *db, const char *statement, const sql_value *values);
-
-// Keeps other nodes from taking the same lock until the batch has committed.
-void sql_lock(sql *db, const char *name);
 
 // A growing array in sql_pool, for a task's result. A zeroed list is empty.
 typedef struct sql_list {

@@ -1,0 +1,14 @@
+// Readers that tasks in several files use. Private to storage/. Each reads any number of rows in a
+// fixed number of queries, since on PostgreSQL every query is a round trip.
+#pragma once
+
+#include "storage/battles.h"
+#include "storage/parties.h"
+#include "storage/sql.h"
+
+// Each takes the id of a parcel that has come to this node. The first is a list of storage_account.
+sql_list accounts_read_parcel(sql *db, const sql_value *parcel);
+storage_parties parties_read_parcel(sql *db, const sql_value *parcel);
+storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel);
+
+#define IN_PARCEL " parcel = ?1 AND node = this_node() "
