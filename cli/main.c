@@ -10,6 +10,8 @@ static const cli_command *const commands[] = {
     &test_command,
     &battlefield_command,
     &replay_command,
+    &backup_command,
+    &doctor_command,
     &completion_command,
     &manual_command,
     NULL,

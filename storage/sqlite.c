@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <uthash.h>
 
+#include "base/text.h"
+
+#define DAMAGE_ADVICE "the database is damaged; move it aside and restore a backup"
+
 typedef struct prepared {
     sql_rows rows;
     UT_hash_handle hh;
@@ -32,6 +36,13 @@ static void note_failure(sql *db) {
     db->failed = true;
 
     sqlite3 *connection = database_of(db)->connection;
+    if (sqlite3_errcode(connection) == SQLITE_CORRUPT) {
+        // Closing must not fold the journal into what is left.
+        sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+        failure_set(&db->why, DAMAGE_ADVICE);
+        return;
+    }
+
     int cause = sqlite3_errcode(connection) == SQLITE_IOERR ? sqlite3_system_errno(connection) : 0;
     failure_set(&db->why, "%s%s%s", sqlite3_errmsg(connection), cause != 0 ? ": " : "",
                 cause != 0 ? strerror(cause) : "");
@@ -181,4 +192,20 @@ sql *sqlite_wrap(sqlite3 *connection) {
     self->db.driver = &driver;
     self->connection = connection;
     return &self->db;
+}
+
+sqlite3 *sqlite_connection(sql *db) {
+    return db->driver->transact == transact ? database_of(db)->connection : NULL;
+}
+
+bool sqlite_check_pages(sqlite3 *connection, failure *why) {
+    sqlite3_stmt *check = NULL;
+    int status = sqlite3_prepare_v2(connection, "PRAGMA quick_check(1)", -1, &check, NULL);
+    status = status == SQLITE_OK ? sqlite3_step(check) : status;
+    bool sound =
+        status == SQLITE_ROW && text_equal((const char *)sqlite3_column_text(check, 0), "ok");
+    sqlite3_finalize(check);
+
+    bool damaged = status == SQLITE_ROW || status == SQLITE_CORRUPT;
+    return sound || failure_set(why, "%s", damaged ? DAMAGE_ADVICE : sqlite3_errstr(status));
 }

@@ -7,3 +7,9 @@
 
 // Takes over the connection.
 sql *sqlite_wrap(sqlite3 *connection);
+
+// The connection behind `db`, or NULL if that is another kind of database.
+sqlite3 *sqlite_connection(sql *db);
+
+// Reads every page, and fails if the structure of any is broken.
+MUST_USE bool sqlite_check_pages(sqlite3 *connection, failure *why);

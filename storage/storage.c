@@ -18,6 +18,7 @@ enum {
     PRIVATE_FOLDER = 0700,
     PRIVATE_FILE = 0600,
     BUSY_TIMEOUT_MS = 5000,
+    CHECKED_BYTES_MAX = 64 * 1024 * 1024, // Reading all of a larger one would delay the start.
 };
 
 // Checkpoints run on this connection, and often: commits stay short when each has little to copy.
@@ -81,9 +82,16 @@ static bool connect_to(storage *store, const char *path, int flags, int *version
     return migrations_inspect(store->connection, version, why);
 }
 
+static bool check_if_small(storage *store, const char *path, failure *why) {
+    struct stat file;
+    return stat(path, &file) != 0 || file.st_size > CHECKED_BYTES_MAX ||
+           sqlite_check_pages(store->connection, why);
+}
+
 static bool open_to_serve(storage *store, const char *path, failure *why) {
     int version = 0;
-    if (!connect_to(store, path, SQLITE_OPEN_READWRITE, &version, why)) {
+    if (!connect_to(store, path, SQLITE_OPEN_READWRITE, &version, why) ||
+        !check_if_small(store, path, why)) {
         return false;
     }
 
@@ -118,7 +126,9 @@ static bool open_in_folder(storage *store, storage_options options, failure *why
         return false;
     }
 
-    char *path = memory_format("%s/" STORAGE_FILE_NAME, options.folder);
+    struct stat named;
+    bool is_file = stat(options.folder, &named) == 0 && S_ISREG(named.st_mode);
+    char *path = memory_format("%s%s", options.folder, is_file ? "" : "/" STORAGE_FILE_NAME);
     bool opened = options.access == STORAGE_SERVE
                       ? create_if_absent(path, why) && open_to_serve(store, path, why)
                       : open_to_inspect(store, path, why);

@@ -16,7 +16,7 @@ typedef enum storage_access {
 } storage_access;
 
 typedef struct storage_options {
-    const char *folder; // NULL for a database in memory.
+    const char *folder; // NULL for a database in memory. To inspect, it may be the file itself.
     storage_access access;
     const char *url;  // Of a PostgreSQL database, in place of the folder.
     int64_t lease_ms; // With a URL and STORAGE_SERVE: joins the cluster as a new node, unless 0.

@@ -1,0 +1,1 @@
+turnstone_command(backup turnstone_cli_database)
