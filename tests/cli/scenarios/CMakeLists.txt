@@ -1,0 +1,1 @@
+turnstone_test(scenarios test_support)

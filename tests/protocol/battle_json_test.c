@@ -1,0 +1,168 @@
+#include "protocol/battle_json.h"
+
+#include <criterion/criterion.h>
+
+#include "base/json_write.h"
+#include "battle/compiler/compiler.h"
+#include "content/content.h"
+
+static arena pool;
+static buffer out;
+static failure why;
+static cJSON *kept;
+static battle_pack *pack;
+
+static void set_up(void) {
+    kept = cJSON_CreateArray();
+    pack = compiler_compile_files(content_sample, (compiler_options){0}, &out);
+    cr_assert_not_null(pack, "%s", buffer_text(&out));
+}
+
+static void tear_down(void) {
+    compiler_pack_free(pack);
+    cJSON_Delete(kept);
+    buffer_free(&out);
+    arena_free(&pool);
+}
+
+TestSuite(battle_json, .init = set_up, .fini = tear_down, .timeout = 60);
+
+// In these tests ' stands for ".
+static const char *quoted(const char *text) {
+    char *copy = arena_string(&pool, text);
+    for (char *mark = strchr(copy, '\''); mark != NULL; mark = strchr(mark, '\'')) {
+        *mark = '"';
+    }
+    return copy;
+}
+
+static cJSON *parse(const char *text) {
+    cJSON *json = json_parse(slice_of(quoted(text)), JSON_DEPTH_MAX, &why);
+    cr_assert_not_null(json, "%s", why.message);
+    cJSON_AddItemToArray(kept, json);
+    return json;
+}
+
+Test(battle_json, a_stored_setup_has_exactly_this_form) {
+    const char *text =
+        "{'stage':'forest',"
+        "'seed':'000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1eff',"
+        "'seats':[{'player':'u\\'1','side':0,'level':3,'units':[{'unit':'cleric','level':4,"
+        "'name':'Zoë','hp':7,'skills':{'mend':2},'gear':{'rune':'wind_rune'},"
+        "'stats':{'atk':-0.0001,'def':99999999999.9999}}],'items':[{'item':'potion','count':2}]}],"
+        "'enemies':[{'unit':'wolf','skills':{},'gear':{}}]}";
+
+    battle_setup setup;
+    cr_assert(battle_json_read_setup(parse(text), &pool, &setup, &why), "%s", why.message);
+    cr_expect_eq(setup.seed[31], 255);
+    cr_expect_eq(setup.seats[0].lineup.entries[0].stats[0].value, -1);
+    battle_json_write_setup(&out, NULL, &setup);
+    cr_expect_str_eq(buffer_text(&out), quoted(text));
+}
+
+Test(battle_json, a_bad_build_is_refused_by_its_field) {
+    static const char *const cases[][2] = {
+        {"{'units':[3]}", "units"},
+        {"{'units':[{}]}", "unit"},
+        {"{'units':[{'unit':'a','level':0}]}", "level"},
+        {"{'units':[{'unit':'a','hp':1.5}]}", "hp"},
+        {"{'units':[{'unit':'a','name':'two\\nlines'}]}", "name"},
+        {"{'units':[{'unit':'a','skills':['mend']}]}", "skills"},
+        {"{'units':[{'unit':'a','skills':{'mend':0}}]}", "skills"},
+        {"{'units':[{'unit':'a','gear':{'rune':1}}]}", "gear"},
+        {"{'units':[{'unit':'a','stats':{'atk':1e12}}]}", "atk"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        battle_builds builds;
+        cr_expect_not(battle_json_read_builds(parse(cases[i][0]), "units", &pool, &builds, &why));
+        cr_expect_str_eq(why.field, cases[i][1], "%s: %s", cases[i][0], why.field);
+    }
+}
+
+Test(battle_json, commands_are_written_as_they_are_read) {
+    static const char *const commands[] = {
+        "{'unit':1,'skill':'guard'}",
+        "{'unit':1,'skill':'strike','target':3}",
+        "{'unit':2,'skill':'meteor','position':{'x':-0.5,'y':2.0001}}",
+        "{'unit':2,'skill':'piercing_arrow','direction':-12.5}",
+    };
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        battle_command command;
+        cr_assert(battle_json_read_command(parse(commands[i]), pack, &command, &why));
+        out.length = 0;
+        battle_json_write_command(&out, NULL, pack, &command);
+        cr_expect_str_eq(buffer_text(&out), quoted(commands[i]));
+    }
+}
+
+Test(battle_json, a_huge_id_does_not_wrap_round_to_a_real_unit) {
+    battle_command command;
+    cr_assert(battle_json_read_command(
+        parse("{'unit':4294967297,'skill':'nothing','target':4294967299}"), pack, &command, &why));
+    cr_expect_lt(command.unit, 0);
+    cr_expect_lt(command.target, 0);
+    cr_expect_eq(command.skill, BATTLE_UNKNOWN);
+}
+
+Test(battle_json, a_bad_command_is_refused_by_its_field) {
+    static const char *const cases[][2] = {
+        {"{'skill':'a'}", "unit"},
+        {"{'unit':1,'skill':2}", "skill"},
+        {"{'unit':1,'skill':'a','target':'3'}", "target"},
+        {"{'unit':1,'skill':'a','position':[1,2]}", "position"},
+        {"{'unit':1,'skill':'a','position':{'x':1e300,'y':0}}", "position"},
+        {"{'unit':1,'skill':'a','direction':'north'}", "direction"},
+        {"{'unit':1,'skill':'a','direction':0,'option':'b'}", "option"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        battle_command command;
+        cr_expect_not(battle_json_read_command(parse(cases[i][0]), pack, &command, &why));
+        cr_expect_str_eq(why.field, cases[i][1], "%s: %s", cases[i][0], why.field);
+    }
+}
+
+Test(battle_json, the_reducer_keeps_lists_sorted_and_merges_values) {
+    cJSON *state = parse("{'round':1,'units':[{'id':1,'hp':9,'values':{'a':1,'b':2}},{'id':4},"
+                         "{'id':5}]}");
+    const cJSON *events = parse("[{'set':{'round':2}},{'target':1,'hp':3},"
+                                "{'list':'units','id':1,'set':{'values':{'b':0}}},"
+                                "{'list':'units','id':2,'set':{'hp':7}},"
+                                "{'list':'units','id':4,'remove':true}]");
+    const cJSON *event = NULL;
+    cJSON_ArrayForEach (event, events) {
+        cr_assert(battle_json_apply_event(state, event));
+    }
+    cr_expect(cJSON_Compare(state,
+                            parse("{'round':2,'units':[{'id':1,'hp':3,'values':{'a':1,'b':0}},"
+                                  "{'id':2,'hp':7},{'id':5}]}"),
+                            true));
+
+    cr_expect_not(battle_json_apply_event(state, parse("{'target':3,'hp':1}")));
+    cr_expect_not(battle_json_apply_event(state, parse("{'list':'round','id':1}")));
+    cr_expect_not(battle_json_apply_event(state, parse("{'set':[1]}")));
+}
+
+static const cJSON *first_unit(const battle *state, int view, battle_workspace *work) {
+    out.length = 0;
+    json_object(&out, NULL);
+    battle_json_write_state(&out, state, view, work);
+    json_object_end(&out);
+
+    cJSON *json = json_parse(buffer_slice(&out), JSON_DEPTH_MAX, &why);
+    cJSON_AddItemToArray(kept, json);
+    return cJSON_GetArrayItem(json_member(json, "units"), 0);
+}
+
+Test(battle_json, a_view_lacks_what_is_hidden_from_it) {
+    battle_seat seat = {.player = "ann", .level = 1, .lineup = battle_starter_units(pack)};
+    battle_setup setup = {.stage = "forest", .seats = &seat, .seat_count = 1};
+    battle_workspace *work = arena_new(&pool, 1, battle_workspace_size());
+    battle *state =
+        battle_start(arena_new(&pool, 1, battle_size(pack, &setup, &why)), pack, &setup, work);
+
+    for (int view = 0; view < BATTLE_VIEWS; view++) {
+        const cJSON *values = json_member(first_unit(state, view, work), "values");
+        cr_expect_eq(json_integer_or(values, "speed", 0), 100);
+        cr_expect_eq(json_member(values, "mp") != NULL, view == 0 || view == BATTLE_VIEW_FULL);
+    }
+}
