@@ -1,0 +1,1 @@
+turnstone_command(content turnstone_content turnstone_compiler turnstone_protocol)

@@ -1,0 +1,48 @@
+#include "base/json_write.h"
+#include "cli/content/commands.h"
+#include "cli/content/game.h"
+#include "protocol/catalog.h"
+
+typedef struct export_settings {
+    game_source source;
+    bool json;
+} export_settings;
+
+static int run_export(void *untyped, cli_operands operands) {
+    export_settings *settings = untyped;
+    settings->source.path = operands.count > 0 ? operands.values[0] : NULL;
+    battle_pack *pack = game_compile_or_explain(settings->source, NULL);
+    if (pack == NULL) {
+        return CLI_FAILURE;
+    }
+
+    buffer out = {0};
+    json_object(&out, NULL);
+    catalog_write(&out, pack);
+    json_object_end(&out);
+    buffer_append_byte(&out, '\n');
+
+    compiler_pack_free(pack);
+    return game_print(&out);
+}
+
+static const cli_option options[] = {
+    GAME_OPTIONS(export_settings),
+    {.name = "json",
+     .kind = CLI_SWITCH,
+     .offset = offsetof(export_settings, json),
+     .help = "Accepted as in other reports; the output is always JSON."},
+    {0},
+};
+
+const cli_command content_export_command = {
+    .name = "export",
+    .summary = "Print the part of the tables that a client may see, as JSON.",
+    .details = "Names, descriptions, cues and prices; no formulas, AI or drops. It is what the\n"
+               "request catalog_get answers. Without DIR, it is the sample game's.",
+    .operands = "[DIR]",
+    .operands_max = 1,
+    .options = options,
+    .settings_size = sizeof(export_settings),
+    .run = run_export,
+};
