@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+#include "base/json_read.h"
 #include "base/log.h"
 #include "battle/compiler/compiler.h"
 #include "content/content.h"
@@ -107,6 +108,23 @@ void world_settle(world *self) {
     }
 }
 
+static battle_pack *compile_object(const char *source, buffer *report) {
+    failure why;
+    cJSON *object = json_parse(slice_of(source), JSON_DEPTH_MAX, &why);
+    cr_assert_not_null(object, "%s", why.message);
+
+    table_set set = {0};
+    table_problems problems = {0};
+    tables_load_object(&set, object, "tables", &problems);
+    battle_pack *pack = compiler_compile(&set, 1, (compiler_options){0}, &problems);
+    table_problems_write_text(&problems, report);
+
+    table_problems_free(&problems);
+    tables_free(&set);
+    cJSON_Delete(object);
+    return pack;
+}
+
 static battle_pack *compile_tables(const world *self) {
     buffer report = {0};
     battle_pack *pack = NULL;
@@ -117,7 +135,7 @@ static battle_pack *compile_tables(const world *self) {
         for (char *quote = strchr(source, '\''); quote != NULL; quote = strchr(quote, '\'')) {
             *quote = '"';
         }
-        pack = compiler_compile_source(slice_of(source), &report);
+        pack = compile_object(source, &report);
         free(source);
     }
 

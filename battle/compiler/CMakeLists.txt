@@ -1,0 +1,1 @@
+turnstone_library(compiler turnstone_battle turnstone_tables PkgConfig::crypto PkgConfig::utf8proc)

@@ -1,0 +1,274 @@
+// Fills in the members of a row that are neither formulas nor maps.
+#include "base/json_write.h"
+#include "battle/compiler/compilation.h"
+
+// One cell on its way into its member.
+typedef struct filling {
+    compilation *compilation;
+    draft *row;
+    const schema_column *column;
+    const table_cell *cell;
+    void *member;
+    buffer canonical;
+} filling;
+
+// Every kind of list is a pointer and a count.
+static void store_list(filling *self, const void *entries, size_t count) {
+    row_list list = {entries, count};
+    memcpy(self->member, &list, sizeof list);
+}
+
+static bool fail(filling *self, const failure *why) {
+    return draft_fail(self->compilation, self->row, self->cell->origin, why);
+}
+
+static void write_number(buffer *out, fixed value) {
+    json_raw(out, NULL, slice_of("\""));
+    token_append_number(out, value);
+    buffer_append_byte(out, '"');
+}
+
+static bool fill_text(filling *self) {
+    const char *text = self->cell->text;
+    size_t most = self->column->length_max > 0 ? self->column->length_max : SCHEMA_TEXT_BYTES_MAX;
+    if (strlen(text) > most) {
+        return draft_refuse(self->compilation, self->row, self->column->name,
+                            "it has %zu bytes, and the most is %zu", strlen(text), most);
+    }
+    *(const char **)self->member = arena_string(self->compilation->kept, text);
+    json_string(&self->canonical, NULL, text);
+    return true;
+}
+
+static bool fill_flag(filling *self) {
+    bool *flag = self->member;
+    bool valid = draft_read_flag(self->compilation, self->row, self->cell, flag);
+    json_string(&self->canonical, NULL, *flag ? "true" : "false");
+    return valid;
+}
+
+static bool fill_number(filling *self) {
+    fixed value = 0;
+    if (!draft_read_number(self->compilation, self->row, self->column, self->cell, &value)) {
+        return false;
+    }
+
+    if (self->column->type == COLUMN_INTEGER) {
+        *(int *)self->member = (int)(value / FIXED_ONE);
+    } else {
+        *(fixed *)self->member = value;
+    }
+    write_number(&self->canonical, value);
+    return true;
+}
+
+static bool fill_numbers(filling *self) {
+    fixed *values = arena_new(self->compilation->kept, self->cell->count, sizeof *values);
+    bool valid = true;
+    for (size_t i = 0; i < self->cell->count; i++) {
+        valid = draft_read_number(self->compilation, self->row, self->column, &self->cell->items[i],
+                                  &values[i]) &&
+                valid;
+        write_number(&self->canonical, values[i]);
+    }
+    store_list(self, values, self->cell->count);
+    return valid;
+}
+
+// The place of a choice or tag among its kind; negative, after saying so, if it has none.
+static int find_word(filling *self, const char *word) {
+    const schema_column *column = self->column;
+    failure why;
+    int found = column->choices != NULL ? names_find_choice(column->choices, word, &why)
+                                        : names_find_tag(self->compilation->pack, word, &why);
+    if (found < 0) {
+        // A tag that is carried and yet unknown has been refused already.
+        bool is_told = column->choices == NULL && (column->flags & COLUMN_TESTS) == 0;
+        fail(self, is_told ? &(failure){0} : &why);
+    }
+    return found;
+}
+
+static void write_word(filling *self, int place) {
+    const char *const *words =
+        self->column->choices != NULL ? self->column->choices : self->compilation->pack->tags.at;
+    json_string(&self->canonical, NULL, words[place]);
+}
+
+static bool fill_word(filling *self) {
+    int found = find_word(self, self->cell->text);
+    if (found >= 0) {
+        memcpy(self->member, &found, sizeof found);
+        write_word(self, found);
+    }
+    return found >= 0;
+}
+
+static bool fill_words(filling *self) {
+    bool is_list = self->column->type == COLUMN_TAG_LIST;
+    int *places = arena_new(is_list ? self->compilation->kept : &self->compilation->scratch,
+                            self->cell->count, sizeof *places);
+    tag_set found = {0};
+    bool valid = true;
+    for (size_t i = 0; i < self->cell->count; i++) {
+        places[i] = find_word(self, self->cell->items[i].text);
+        valid = valid && places[i] >= 0;
+        if (valid) {
+            tags_add(&found, places[i]);
+        }
+    }
+    if (!valid) {
+        return false;
+    }
+
+    for (int i = 0; i < (is_list ? (int)self->cell->count : PACK_TAGS_MAX); i++) {
+        if (is_list || tags_have(&found, i)) {
+            write_word(self, is_list ? places[i] : i);
+        }
+    }
+    if (is_list) {
+        store_list(self, places, self->cell->count);
+    } else if (self->column->type == COLUMN_TAGS) {
+        *(tag_set *)self->member = found;
+    } else {
+        *(unsigned *)self->member = (unsigned)found.words[0];
+    }
+    return true;
+}
+
+// A cell without text is a row in place that has been refused already.
+static const row_head *find_row(filling *self, const table_cell *cell) {
+    if (*cell->text == '\0') {
+        self->row->broken = true;
+        return NULL;
+    }
+    json_string(&self->canonical, NULL, cell->text);
+    return draft_find_row(self->compilation, self->row, self->column, cell->text, cell->origin);
+}
+
+static bool fill_row(filling *self) {
+    const row_head *found = find_row(self, self->cell);
+    memcpy(self->member, &found, sizeof(const row_head *));
+    return found != NULL;
+}
+
+static bool fill_rows(filling *self) {
+    compilation *run = self->compilation;
+    bool of_effects = self->column->table == TABLE_EFFECTS;
+    void *entries = of_effects ? (void *)&run->effect_lists[run->pack->effect_lists.count]
+                               : arena_new(run->kept, self->cell->count, sizeof(row_head *));
+    size_t count = 0;
+    for (size_t i = 0; i < self->cell->count; i++) {
+        const row_head *found = find_row(self, &self->cell->items[i]);
+        if (found != NULL) {
+            memcpy((const row_head **)entries + count++, &found, sizeof(const row_head *));
+        }
+    }
+    run->pack->effect_lists.count += of_effects ? count : 0;
+    store_list(self, entries, count);
+    return count == self->cell->count;
+}
+
+static bool fill_asset(filling *self) {
+    const char *asset =
+        draft_find_asset(self->compilation, self->row, self->cell->text, self->cell->origin);
+    *(const char **)self->member = asset;
+    json_string(&self->canonical, NULL, self->cell->text);
+    return asset != NULL;
+}
+
+static const struct {
+    bool (*fill)(filling *self);
+    bool is_list;
+} fillers[] = {
+    [COLUMN_TEXT] = {fill_text, false},      [COLUMN_FLAG] = {fill_flag, false},
+    [COLUMN_INTEGER] = {fill_number, false}, [COLUMN_NUMBER] = {fill_number, false},
+    [COLUMN_NUMBERS] = {fill_numbers, true}, [COLUMN_CHOICE] = {fill_word, false},
+    [COLUMN_CHOICES] = {fill_words, true},   [COLUMN_TAG] = {fill_word, false},
+    [COLUMN_TAGS] = {fill_words, true},      [COLUMN_TAG_LIST] = {fill_words, true},
+    [COLUMN_ROW] = {fill_row, false},        [COLUMN_ROWS] = {fill_rows, true},
+    [COLUMN_ASSET] = {fill_asset, false},
+};
+
+static bool check_shape(filling *self) {
+    const table_cell *cell = self->cell;
+    const char *column = self->column->name;
+    if (!fillers[self->column->type].is_list) {
+        return cell->kind == TABLE_CELL_TEXT ||
+               draft_refuse(self->compilation, self->row, column, "expected one value, not %s",
+                            cell->kind == TABLE_CELL_LIST ? "a list" : "an object");
+    }
+    if (!draft_check_length(self->compilation, self->row, self->column, cell)) {
+        return false;
+    }
+
+    for (size_t i = 0; i < cell->count; i++) {
+        if (cell->items[i].kind != TABLE_CELL_TEXT) {
+            return draft_refuse(self->compilation, self->row, column, "entry %zu is not one value",
+                                i + 1);
+        }
+        for (size_t j = 0; j < i && (self->column->flags & COLUMN_DISTINCT) != 0; j++) {
+            if (text_equal(cell->items[i].text, cell->items[j].text)) {
+                return draft_refuse(self->compilation, self->row, column, "\"%s\" is listed twice",
+                                    cell->items[i].text);
+            }
+        }
+    }
+    return true;
+}
+
+// Returns the cell's canonical JSON, or NULL if it is wrong or is the default.
+static const char *fill(compilation *self, draft *row, const schema_column *column,
+                        const table_cell *cell) {
+    filling work = {self, row, column, cell, draft_member(row, column), {0}};
+    bool is_list = fillers[column->type].is_list;
+    const char *fallback = draft_fallback(row, column);
+    const char *canonical = NULL;
+
+    if (check_shape(&work) && fillers[column->type].fill(&work)) {
+        const char *text = buffer_text(&work.canonical);
+        if (fallback == NULL || strlen(fallback) + 2 != strlen(text) ||
+            strncmp(text + 1, fallback, strlen(fallback)) != 0) {
+            buffer whole = {0};
+            buffer_format(&whole, is_list ? "[%s]" : "%s", text);
+            canonical = arena_copy(&self->scratch, whole.data, whole.length);
+            buffer_free(&whole);
+        }
+    }
+    buffer_free(&work.canonical);
+    return canonical;
+}
+
+static void fill_default(compilation *self, draft *row, const schema_column *column) {
+    table_cell cell = {.text = draft_fallback(row, column)};
+    if (cell.text != NULL) {
+        table_cell list = {.kind = TABLE_CELL_LIST, .items = &cell, .count = 1};
+        fill(self, row, column, fillers[column->type].is_list ? &list : &cell);
+    } else if (column->type == COLUMN_NUMBER) {
+        *(fixed *)draft_member(row, column) = column->unset;
+    } else if (column->unset != 0) {
+        memcpy(draft_member(row, column), &(int){(int)column->unset}, sizeof(int));
+    }
+}
+
+void cells_fill(compilation *self, draft *row) {
+    const schema_table *schema = &schema_tables[row->table];
+    for (size_t i = 0; i < schema->column_count; i++) {
+        const schema_column *column = &schema->columns[i];
+        draft_cell *cell = draft_find_cell(row, column);
+        bool is_empty =
+            cell == NULL || (cell->written.kind == TABLE_CELL_LIST && cell->written.count == 0);
+        if (is_empty && (column->flags & COLUMN_REQUIRED) != 0) {
+            draft_refuse(self, row, column->name, "every %s needs this", schema->noun);
+        }
+
+        if (column->type >= COLUMN_FORMULA) {
+            continue;
+        }
+        if (is_empty) {
+            fill_default(self, row, column);
+        } else {
+            cell->canonical = fill(self, row, column, &cell->written);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+// One run of the compiler, and its passes in the order in which they go. Private to the compiler.
+#pragma once
+
+#include "battle/compiler/compiler.h"
+#include "battle/compiler/parser.h"
+
+typedef struct draft draft;
+
+// That one row names another.
+typedef struct draft_link {
+    draft *from;
+    draft *to;
+    table_origin origin;
+    bool brings; // Where `from` takes part in a battle, so may `to`.
+    struct draft_link *next_out;
+    struct draft_link *next_in;
+} draft_link;
+
+// A cell that holds something. Rows that were written in place have become their ids.
+typedef struct draft_cell {
+    const schema_column *column; // NULL if its heading is the key of a map.
+    table_cell written;
+    bool overrides;
+    const char *canonical; // As JSON; NULL if it says no more than the default.
+    struct draft_cell *next;
+} draft_cell;
+
+typedef enum draft_progress {
+    DRAFT_WAITING,
+    DRAFT_UNDER_WAY,
+    DRAFT_DONE,
+} draft_progress;
+
+// A row on its way into the pack.
+struct draft {
+    pack_table table;
+    const char *id;
+    table_origin origin;
+    size_t layer;  // A higher one replaces a lower; built-in rows have 0.
+    size_t serial; // The order in which rows were read.
+    draft *parent; // The row in which it was written, if it has no id of its own.
+    const schema_built_in *built_in;
+    bool test_only;
+    bool dropped;
+    bool broken;
+    draft_cell *cells;
+
+    row_head *row;
+    draft_link *links_out;
+    draft_link *links_in;
+
+    // For walks through the rows.
+    draft_progress formulas;
+    draft_progress nesting;
+    draft *caller;
+    int height;
+    size_t size;
+    const struct asset_set *assets;
+};
+
+typedef struct draft_list {
+    draft **at;
+    size_t count;
+    size_t capacity;
+} draft_list;
+
+// The memory of a pack begins with the pack.
+typedef struct compiled_pack {
+    battle_pack pack;
+    arena pool;
+    slice source;
+} compiled_pack;
+
+typedef struct compilation {
+    battle_pack *pack;
+    arena *kept; // Lives as long as the pack.
+    arena scratch;
+    compiler_options options;
+    table_problems *problems;
+    bool is_canonical; // The cells come from a pack's source, not from people.
+    bool was_unread;   // Some file could not be read, so rows may be missing through no fault.
+
+    draft_list tables[PACK_TABLES]; // Once gathered, in the order of the pack's.
+    draft_list left_out;            // For being test rows.
+    const effect_row **effect_lists;
+} compilation;
+
+// gather.c: finds the rows that count, gives each its place in the pack, and lists the tags.
+void gather_rows(compilation *self, const table_set *sets, size_t set_count);
+void gather_tags(compilation *self);
+
+// cells.c and formulas.c: fill in a row's members.
+void cells_fill(compilation *self, draft *row);
+void formulas_fill(compilation *self, draft *row);
+
+// checks.c: what the schema cannot say of a row, or of several.
+void checks_run(compilation *self);
+
+// graph.c: cycles and depth; then what each row needs, and which have no use.
+void graph_check_nesting(compilation *self);
+void graph_spread_needs(compilation *self);
+void graph_warn_of_unused(compilation *self);
+
+// derive.c: the members that are not columns. Slots are needed by formulas; the rest needs all else
+// to be right.
+void derive_slots(compilation *self);
+void derive_rest(compilation *self);
+
+// source.c: the canonical text and its hash; and that text as tables again.
+void source_write(compilation *self, compiled_pack *compiled);
+MUST_USE bool source_read(slice source, table_set *set, failure *why);
+
+// draft.c: what the passes share.
+
+void draft_list_add(draft_list *list, draft *row);
+draft *draft_of(const compilation *self, pack_table which, const void *row);
+draft_cell *draft_find_cell(const draft *row, const schema_column *column);
+draft_cell *draft_add_cell(compilation *self, draft *row, const schema_column *column,
+                           table_cell written);
+
+// Whether the row says anything in this column but the default.
+bool draft_gives(const draft *row, const char *column);
+const char *draft_fallback(const draft *row, const schema_column *column);
+void *draft_member(const draft *row, const schema_column *column);
+
+// Both mark the row as broken, and return false. The second is for the cell under `column`, which
+// may be empty, or NULL for the row as a whole.
+bool draft_fail(compilation *self, draft *row, table_origin origin, const failure *why);
+PRINTF_LIKE(4)
+bool draft_refuse(compilation *self, draft *row, const char *column, const char *format, ...);
+
+void draft_link_to(compilation *self, draft *from, draft *to, table_origin origin, bool brings);
+
+// Reports that `last` leads back to `first`, along the `caller` of each.
+void draft_refuse_cycle(compilation *self, draft *first, draft *last, table_origin origin);
+
+// These report what they cannot read or find, and return false or NULL.
+bool draft_read_flag(compilation *self, draft *row, const table_cell *cell, bool *value);
+bool draft_read_number(compilation *self, draft *row, const schema_column *column,
+                       const table_cell *cell, fixed *value);
+const char *draft_read_formula(compilation *self, draft *row, const table_cell *cell);
+const row_head *draft_find_row(compilation *self, draft *row, const schema_column *column,
+                               const char *id, table_origin origin);
+const char *draft_find_asset(compilation *self, draft *row, const char *name, table_origin origin);
+bool draft_check_length(compilation *self, draft *row, const schema_column *column,
+                        const table_cell *list);
+
+void draft_warn_of_rounding(compilation *self, table_origin origin);

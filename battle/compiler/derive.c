@@ -1,0 +1,295 @@
+// Works out the members of a pack and its rows that are no column's.
+#include <stdlib.h>
+
+#include "battle/compiler/compilation.h"
+
+enum {
+    MS_PER_SECOND = 1000,
+};
+
+// What a drop or a stage can give, in order. One entry too many stands for any number more.
+typedef struct asset_set {
+    const char *at[BATTLE_AMOUNTS_MAX + 1];
+    size_t count;
+} asset_set;
+
+// Built-in rows have the first slots, and the others follow in the order of their ids.
+static void assign_stat_slots(compilation *self) {
+    const stat_row **slots = arena_new(self->kept, PACK_STATS_MAX, sizeof(stat_row *));
+    size_t count = STAT_SPEED + 1;
+    for (size_t i = 0; i < self->tables[TABLE_STATS].count; i++) {
+        draft *row = self->tables[TABLE_STATS].at[i];
+        stat_row *stat = (stat_row *)row->row;
+        if (row->built_in == NULL && count == PACK_STATS_MAX) {
+            draft_refuse(self, row, NULL, "a game has at most %d stats", PACK_STATS_MAX);
+            continue;
+        }
+        stat->slot = row->built_in != NULL ? row->built_in->slot : (int)count++;
+        stat->visible = stat->slot == STAT_MAX_HP ? VISIBLE_ALL : stat->visible;
+        slots[stat->slot] = stat;
+    }
+    self->pack->stats.at = slots;
+    self->pack->stats.count = count;
+}
+
+static void assign_resource_slots(compilation *self, resource_scope scope) {
+    const resource_row **slots =
+        arena_new(self->kept, PACK_SCOPE_RESOURCES_MAX, sizeof(resource_row *));
+    size_t most = scope >= SCOPE_EVENT ? PACK_PASSING_RESOURCES_MAX : PACK_SCOPE_RESOURCES_MAX;
+    const draft_list *rows = &self->tables[TABLE_RESOURCES];
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        resource_row *resource = (resource_row *)rows->at[i]->row;
+        resource->built_in = rows->at[i]->built_in != NULL;
+        count += resource->built_in && resource->scope == scope ? 1 : 0;
+    }
+
+    for (size_t i = 0; i < rows->count; i++) {
+        resource_row *resource = (resource_row *)rows->at[i]->row;
+        if (resource->scope != scope) {
+            continue;
+        }
+        if (!resource->built_in && count == most) {
+            draft_refuse(self, rows->at[i], NULL, "a game has at most %zu resources of this scope",
+                         most);
+            continue;
+        }
+        resource->slot = resource->built_in ? rows->at[i]->built_in->slot : (int)count++;
+        slots[resource->slot] = resource;
+    }
+    self->pack->resources[scope].at = slots;
+    self->pack->resources[scope].count = count;
+}
+
+void derive_slots(compilation *self) {
+    assign_stat_slots(self);
+    for (resource_scope scope = 0; scope < SCOPES; scope++) {
+        assign_resource_slots(self, scope);
+    }
+}
+
+static void derive_element(compilation *self, draft *row) {
+    ((element_row *)row->row)->tag = pack_find_tag(self->pack, row->id);
+}
+
+static void derive_unit(compilation *self, draft *row) {
+    unit_row *unit = (unit_row *)row->row;
+    unit->ai = unit->ai != NULL ? unit->ai : self->pack->game->ai;
+}
+
+static void derive_skill(compilation *self, draft *row) {
+    skill_row *skill = (skill_row *)row->row;
+    const skill_slot_row *slot =
+        pack_find(self->pack, TABLE_SKILL_SLOTS, pack_slot_names[skill->slot]);
+    if (slot != NULL) {
+        skill->cost = skill->cost.count > 0 ? skill->cost : slot->cost;
+        skill->gain = skill->gain.count > 0 ? skill->gain : slot->gain;
+    }
+    skill->tree_depth = row->height;
+}
+
+static size_t larger(size_t one, size_t other) {
+    return one > other ? one : other;
+}
+
+static void derive_effect(compilation *self, draft *row) {
+    const unit_row *summoned = ((const effect_row *)row->row)->unit;
+    if (summoned != NULL) {
+        self->pack->summon_skills = larger(self->pack->summon_skills, summoned->skills.count);
+        self->pack->summon_passives = larger(self->pack->summon_passives, summoned->passives.count);
+    }
+}
+
+static void derive_pipeline(compilation *self, draft *row) {
+    (void)self;
+    pipeline_row *pipeline = (pipeline_row *)row->row;
+    for (size_t i = 0; i < pipeline->steps.count; i++) {
+        pipeline->shares = pipeline->shares || pipeline->steps.at[i]->once;
+    }
+}
+
+static bool is_volatile(const modifier_row *modifier) {
+    unsigned flags =
+        modifier->value->flags | (modifier->condition != NULL ? modifier->condition->flags : 0);
+    return (flags & FORMULA_VOLATILE) != 0;
+}
+
+static void derive_modifier(compilation *self, draft *row) {
+    modifier_row *modifier = (modifier_row *)row->row;
+    modifier->is_volatile = is_volatile(modifier);
+    self->pack->modifies_params = self->pack->modifies_params || modifier->param != NULL;
+}
+
+static void derive_hearing(compilation *self, status_row *status) {
+    int8_t limits = 0;
+    memset(status->limit_of, -1, sizeof status->limit_of);
+    for (size_t i = 0; i < status->triggers.count; i++) {
+        const trigger_row *trigger = status->triggers.at[i];
+        status->hears[trigger->when] |= 1U << trigger->on;
+        if (trigger->on == EVENT_STAT_CHANGE) {
+            status->watched_stats |=
+                trigger->stat != NULL ? UINT64_C(1) << trigger->stat->slot : UINT64_MAX;
+        }
+        if (trigger->cooldown > 0 || trigger->max_uses > 0) {
+            status->limit_of[i] = limits++;
+        }
+    }
+
+    if (status->cooldown > 0 || status->max_uses > 0) {
+        status->limit_of[PACK_TRIGGERS_MAX] = limits++;
+    }
+    self->pack->status_limits = larger(self->pack->status_limits, (size_t)limits);
+}
+
+static void derive_status(compilation *self, draft *row) {
+    status_row *status = (status_row *)row->row;
+    status->modifies = status->restrictions != 0;
+    for (size_t i = 0; i < status->modifiers.count; i++) {
+        if (status->modifiers.at[i]->stat != NULL) {
+            status->modifies = true;
+            status->is_volatile = status->is_volatile || is_volatile(status->modifiers.at[i]);
+        }
+    }
+    status->is_volatile = status->is_volatile || (status->modifies && status->condition != NULL);
+    derive_hearing(self, status);
+}
+
+static void derive_trigger(compilation *self, draft *row) {
+    (void)self;
+    trigger_row *trigger = (trigger_row *)row->row;
+    if (trigger->on <= EVENT_ROUND_END) {
+        trigger->watch = WATCH_ANY;
+    } else if (trigger->watch == WATCH_UNSET) {
+        trigger->watch = trigger->on == EVENT_ACTION ? WATCH_BY_SELF : WATCH_TO_SELF;
+    }
+}
+
+static void add_asset(asset_set *assets, const char *asset) {
+    size_t place = 0;
+    while (place < assets->count && strcmp(assets->at[place], asset) < 0) {
+        place++;
+    }
+    if (assets->count <= BATTLE_AMOUNTS_MAX &&
+        (place == assets->count || !text_equal(assets->at[place], asset))) {
+        memmove(&assets->at[place + 1], &assets->at[place],
+                (assets->count++ - place) * sizeof asset);
+        assets->at[place] = asset;
+    }
+}
+
+static void add_drops(compilation *self, asset_set *assets, drop_list drops) {
+    for (size_t i = 0; i < drops.count; i++) {
+        draft *drop = draft_of(self, TABLE_DROPS, drops.at[i]);
+        if (drop->assets == NULL) {
+            asset_set *own = arena_new(&self->scratch, 1, sizeof *own);
+            if (drops.at[i]->asset != NULL) {
+                add_asset(own, drops.at[i]->asset);
+            }
+            add_drops(self, own, drops.at[i]->one_of);
+            drop->assets = own;
+        }
+        for (size_t j = 0; j < drop->assets->count; j++) {
+            add_asset(assets, drop->assets->at[j]);
+        }
+    }
+}
+
+static void derive_stage(compilation *self, draft *row) {
+    stage_row *stage = (stage_row *)row->row;
+    stage->first_round_time =
+        stage->first_round_time > 0 ? stage->first_round_time : stage->round_time;
+    stage->shown.id = stage->head.id;
+    stage->shown.name = stage->head.name;
+    stage->shown.mode = pack_mode_names[stage->mode];
+    stage->shown.versus = stage->waves.count == 0;
+
+    asset_set *assets = arena_new(self->kept, 1, sizeof *assets);
+    for (size_t i = 0; i < stage->rewards.count; i++) {
+        add_asset(assets, stage->rewards.at[i].key);
+    }
+    add_drops(self, assets, stage->drops);
+    if (assets->count > BATTLE_AMOUNTS_MAX) {
+        draft_refuse(self, row, "drops",
+                     "a stage can give at most %d different assets, with its rewards",
+                     BATTLE_AMOUNTS_MAX);
+    }
+    stage->assets.at = assets->at;
+    stage->assets.count = assets->count;
+}
+
+static battle_builds builds_of(compilation *self, unit_list units) {
+    battle_build *builds = arena_new(self->kept, units.count + 1, sizeof *builds);
+    for (size_t i = 0; i < units.count; i++) {
+        builds[i].unit = units.at[i]->head.id;
+    }
+    return (battle_builds){builds, units.count};
+}
+
+static void derive_companion(compilation *self, draft *row) {
+    companion_row *companion = (companion_row *)row->row;
+    companion->shown.id = companion->head.id;
+    companion->shown.name = companion->head.name;
+    companion->shown.portrait = companion->shown.portrait != NULL ? companion->shown.portrait : "";
+    companion->shown.lineup = builds_of(self, companion->units);
+}
+
+static void derive_queue(compilation *self, draft *row) {
+    (void)self;
+    queue_row *queue = (queue_row *)row->row;
+    queue->shown.id = queue->head.id;
+    queue->shown.name = queue->head.name;
+    queue->shown.stage = &queue->stage->shown;
+    queue->shown.fill_after_ms =
+        (queue->fill_after_seconds * MS_PER_SECOND + FIXED_ONE - 1) / FIXED_ONE;
+}
+
+static void (*const derivations[PACK_TABLES])(compilation *self, draft *row) = {
+    [TABLE_ELEMENTS] = derive_element,   [TABLE_UNITS] = derive_unit,
+    [TABLE_SKILLS] = derive_skill,       [TABLE_EFFECTS] = derive_effect,
+    [TABLE_PIPELINES] = derive_pipeline, [TABLE_STATUSES] = derive_status,
+    [TABLE_MODIFIERS] = derive_modifier, [TABLE_TRIGGERS] = derive_trigger,
+    [TABLE_STAGES] = derive_stage,       [TABLE_COMPANIONS] = derive_companion,
+    [TABLE_QUEUES] = derive_queue,
+};
+
+static int compare_stages(const void *left, const void *right) {
+    const stage_row *first = *(const stage_row *const *)left;
+    const stage_row *second = *(const stage_row *const *)right;
+    return first->order != second->order ? first->order - second->order
+                                         : first->head.index - second->head.index;
+}
+
+static void list_stages(compilation *self) {
+    size_t count = self->tables[TABLE_STAGES].count;
+    const stage_row **stages = arena_new(self->kept, count + 1, sizeof(stage_row *));
+    for (size_t i = 0; i < count; i++) {
+        stages[i] = pack_row(self->pack, TABLE_STAGES, i);
+    }
+    qsort(stages, count, sizeof(stage_row *), compare_stages);
+    self->pack->stages.at = stages;
+    self->pack->stages.count = count;
+}
+
+static void list_levels(compilation *self) {
+    size_t count = self->tables[TABLE_LEVELS].count;
+    fixed *exp = arena_new(self->kept, count + 1, sizeof *exp);
+    for (size_t i = 0; i < count; i++) {
+        const level_row *level = pack_row(self->pack, TABLE_LEVELS, i);
+        exp[strtol(level->head.id, NULL, 10) - 1] = level->exp / FIXED_ONE;
+    }
+    self->pack->level_exp = (number_list){exp, count};
+}
+
+void derive_rest(compilation *self) {
+    battle_pack *pack = self->pack;
+    pack->game = pack_row(pack, TABLE_GAME, 0);
+    pack->starter_units = builds_of(self, pack->game->starter_units);
+    list_stages(self);
+    list_levels(self);
+
+    for (pack_table which = 0; which < PACK_TABLES; which++) {
+        for (size_t i = 0; derivations[which] != NULL && i < self->tables[which].count; i++) {
+            derivations[which](self, self->tables[which].at[i]);
+        }
+    }
+}

@@ -1,0 +1,320 @@
+// Fills in the members of a row that are formulas or maps. A formula or selector that another one
+// names is compiled then and there, since its type and cost are needed.
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/json_write.h"
+#include "battle/compiler/compilation.h"
+
+enum {
+    PROFILE_COST_MAX = 10000, // Outside a battle, nothing else bounds the work.
+};
+
+typedef struct cell_parser {
+    parser parser;
+    compilation *compilation;
+    draft *row;
+    table_origin origin;
+} cell_parser;
+
+static void fill_row(compilation *self, draft *row, int nesting);
+
+static bool use_row(parser *base, pack_table which, const row_head *head) {
+    cell_parser *self = CONTAINER_OF(base, cell_parser, parser);
+    draft *used = draft_of(self->compilation, which, head);
+    draft_link_to(self->compilation, self->row, used, self->origin, false);
+    if (which != TABLE_FORMULAS && which != TABLE_SELECTORS) {
+        return true;
+    }
+
+    if (used->formulas == DRAFT_UNDER_WAY) {
+        draft_refuse_cycle(self->compilation, used, self->row, self->origin);
+        return false;
+    }
+    if (used->formulas == DRAFT_WAITING) {
+        used->caller = self->row;
+        fill_row(self->compilation, used, base->nesting);
+    }
+    return !used->broken;
+}
+
+static const char *misfit(const schema_column *column, const formula *node) {
+    unsigned allows = column->flags;
+    if (column->gives == FORMULA_ANY) {
+        return NULL;
+    }
+    if ((node->flags & FORMULA_READS_OWNED) != 0 && (allows & COLUMN_OWNED) == 0) {
+        return "only a stage's condition can use owned(...)";
+    }
+
+    if ((allows & COLUMN_PROFILE) != 0) {
+        if ((node->flags & FORMULA_NEEDS_BATTLE) != 0) {
+            return "this is worked out before any battle, so it can use only numbers, lookups, "
+                   "`level` and `players`";
+        }
+        return node->cost > PROFILE_COST_MAX
+                   ? "outside a battle, a formula can take at most 10000 steps"
+                   : NULL;
+    }
+    if ((node->flags & FORMULA_NEEDS_PROFILE) != 0) {
+        return "say whose level this is, as in owner.level or skill.level";
+    }
+    if ((node->flags & FORMULA_READS_IT) != 0 && (allows & COLUMN_IT) == 0) {
+        return "`it` means nothing here: only in a selector, or inside count, sum and their kin";
+    }
+    if ((node->flags & FORMULA_ROLLS) != 0 && (allows & COLUMN_NO_DICE) != 0) {
+        return "dice cannot roll here: no roll, chance or random selector";
+    }
+    return NULL;
+}
+
+// A cell that is nothing but a selector's id needs no quotes.
+static const char *text_of(compilation *self, draft *row, const schema_column *column,
+                           const table_cell *cell) {
+    if (cell->kind == TABLE_CELL_TEXT && *cell->text == '\0') {
+        row->broken = true;
+        return NULL;
+    }
+    if (column->gives != FORMULA_GROUP || self->is_canonical ||
+        pack_find(self->pack, TABLE_SELECTORS, cell->text) == NULL) {
+        return draft_read_formula(self, row, cell);
+    }
+
+    char *quoted = arena_new(&self->scratch, strlen(cell->text) + sizeof "''", 1);
+    *quoted = '\'';
+    *stpcpy(quoted + 1, cell->text) = '\'';
+    return quoted;
+}
+
+// Appends the formula's canonical JSON to `out`. Returns NULL if it is wrong or is the default.
+static const formula *compile(compilation *self, draft *row, const schema_column *column,
+                              const table_cell *cell, int nesting, buffer *out) {
+    const char *text = text_of(self, row, column, cell);
+    if (text == NULL) {
+        return NULL;
+    }
+
+    cell_parser work = {
+        {.pack = self->pack, .pool = self->kept, .nesting = nesting, .on_row = use_row},
+        self,
+        row,
+        cell->origin};
+    const formula *node = parser_run(&work.parser, text, column->gives);
+    const char *fault = node != NULL ? misfit(column, node) : NULL;
+    if (fault != NULL) {
+        node = parser_fail(&work.parser, "%s", fault);
+    }
+
+    const char *canonical = buffer_text(&work.parser.canonical);
+    if (node == NULL) {
+        draft_fail(self, row, cell->origin, &work.parser.why);
+    } else if (column->fallback != NULL && text_equal(canonical, column->fallback)) {
+        node = NULL;
+    } else {
+        json_string(out, NULL, canonical);
+    }
+    if (work.parser.rounded) {
+        draft_warn_of_rounding(self, cell->origin);
+    }
+    buffer_free(&work.parser.canonical);
+    return node;
+}
+
+static const formula *compile_number(compilation *self, draft *row, const schema_column *column,
+                                     const table_cell *cell, buffer *out) {
+    static const schema_column count = {.flags = COLUMN_WHOLE, .max = FIXED_MAX};
+    formula node = {.op = OP_CONSTANT, .depth = 1, .cost = 1};
+    if (!draft_read_number(self, row, column->type == COLUMN_AMOUNTS ? &count : column, cell,
+                           &node.value)) {
+        return NULL;
+    }
+
+    buffer_append_byte(out, '"');
+    token_append_number(out, node.value);
+    buffer_append_byte(out, '"');
+    return arena_copy(self->kept, &node, sizeof node);
+}
+
+static bool read_key(compilation *self, draft *row, const schema_column *column,
+                     const table_cell *cell, map_entry *entry) {
+    if (column->type == COLUMN_ROW_MAP) {
+        const row_head *found = draft_find_row(self, row, column, cell->key, cell->origin);
+        entry->row = found;
+        entry->key = found != NULL ? found->id : NULL;
+    } else if (column->type == COLUMN_TAG_MAP) {
+        failure why;
+        entry->tag = names_find_tag(self->pack, cell->key, &why);
+        if (entry->tag == PACK_NO_TAG) {
+            return draft_fail(self, row, cell->origin, &why);
+        }
+        entry->key = self->pack->tags.at[entry->tag];
+    } else {
+        entry->key = draft_find_asset(self, row, cell->key, cell->origin);
+        entry->row = entry->key != NULL ? pack_find(self->pack, TABLE_ITEMS, entry->key) : NULL;
+    }
+    return entry->key != NULL;
+}
+
+static int compare_keys(const void *left, const void *right) {
+    return strcmp(((const table_cell *)left)->key, ((const table_cell *)right)->key);
+}
+
+static void store_amounts(compilation *self, row_map map, battle_amounts *member) {
+    battle_amount *amounts = arena_new(self->kept, map.count + 1, sizeof *amounts);
+    for (size_t i = 0; i < map.count; i++) {
+        amounts[i] = (battle_amount){map.at[i].key, map.at[i].value->value / FIXED_ONE};
+    }
+    *member = (battle_amounts){amounts, map.count};
+}
+
+static void fill_map(compilation *self, draft *row, const draft_cell *cell, buffer *out) {
+    const schema_column *column = cell->column;
+    size_t count = cell->written.count;
+    if (count == 0 || !draft_check_length(self, row, column, &cell->written)) {
+        return;
+    }
+    table_cell *items = arena_copy(&self->scratch, cell->written.items, count * sizeof *items);
+    if ((column->flags & COLUMN_ORDERED) == 0) {
+        qsort(items, count, sizeof *items, compare_keys);
+    }
+
+    bool of_numbers = column->type == COLUMN_TAG_MAP || column->type == COLUMN_AMOUNTS;
+    map_entry *entries = arena_new(self->kept, count, sizeof *entries);
+    row_map map = {entries, 0};
+    json_object(out, NULL);
+    for (size_t i = 0; i < count; i++) {
+        map_entry entry = {0};
+        bool is_known = read_key(self, row, column, &items[i], &entry);
+        json_key(out, items[i].key);
+        entry.value = of_numbers ? compile_number(self, row, column, &items[i], out)
+                                 : compile(self, row, column, &items[i], 0, out);
+        if (is_known && entry.value != NULL) {
+            entries[map.count++] = entry;
+        }
+    }
+    json_object_end(out);
+
+    if (column->type == COLUMN_AMOUNTS) {
+        store_amounts(self, map, draft_member(row, column));
+    } else {
+        *(row_map *)draft_member(row, column) = map;
+    }
+}
+
+// The id of the row that a heading names, which may be in another case and have spaces.
+static const char *find_spread_key(const compilation *self, const schema_column *column,
+                                   const table_cell *cell) {
+    const row_head *found = pack_find(self->pack, column->table, cell->key);
+    row_list rows = self->pack->tables[column->table];
+    for (size_t i = 0; found == NULL && i < rows.count; i++) {
+        found = strcasecmp(rows.at[i]->id, cell->name) == 0 ? rows.at[i] : NULL;
+    }
+    return found != NULL ? found->id : NULL;
+}
+
+// The map and key that a heading stands for: `cost.mp`, or a stat's or parameter's id alone.
+static const schema_column *find_map(const compilation *self, const draft *row,
+                                     const table_cell *cell, const char **key) {
+    const schema_table *schema = &schema_tables[row->table];
+    for (size_t i = 0; i < schema->column_count; i++) {
+        const schema_column *column = &schema->columns[i];
+        size_t length = strlen(column->name);
+        bool is_dotted =
+            strncasecmp(cell->key, column->name, length) == 0 && cell->key[length] == '.';
+        if (column->type > COLUMN_FORMULA && is_dotted && (column->flags & COLUMN_ORDERED) == 0) {
+            *key = cell->key + length + 1;
+            return column;
+        }
+        *key = (column->flags & COLUMN_SPREAD) != 0 ? find_spread_key(self, column, cell) : NULL;
+        if (*key != NULL) {
+            return column;
+        }
+    }
+    return NULL;
+}
+
+static void refuse_column(compilation *self, draft *row, const table_cell *cell) {
+    const schema_table *schema = &schema_tables[row->table];
+    text_suggestion guess = {.word = cell->name};
+    text_suggest(&guess, "note");
+    text_suggest(&guess, "test_only");
+    for (size_t i = 0; i < schema->column_count; i++) {
+        text_suggest(&guess, schema->columns[i].name);
+        if ((schema->columns[i].flags & COLUMN_SPREAD) != 0) {
+            names_offer_rows(&guess, self->pack, schema->columns[i].table);
+        }
+    }
+
+    failure why;
+    if (guess.best != NULL) {
+        failure_set(&why, "%s has no such column (did you mean \"%s\"?)", schema->name, guess.best);
+    } else {
+        failure_set(&why, "%s has no such column; to have it ignored, begin its heading with #",
+                    schema->name);
+    }
+    draft_fail(self, row, table_origin_heading(cell->origin), &why);
+}
+
+static void add_to_map(compilation *self, draft *row, const draft_cell *loose) {
+    table_cell entry = loose->written;
+    const schema_column *column = find_map(self, row, &loose->written, &entry.key);
+    if (column == NULL) {
+        refuse_column(self, row, &loose->written);
+        return;
+    }
+
+    draft_cell *map = draft_find_cell(row, column);
+    if (map == NULL) {
+        map = draft_add_cell(self, row, column,
+                             (table_cell){.kind = TABLE_CELL_OBJECT, .origin = entry.origin});
+    }
+    table_cell *items = arena_new(&self->scratch, map->written.count + 1, sizeof *items);
+    size_t count = 0;
+    for (size_t i = 0; i < map->written.count; i++) {
+        if (!text_equal(map->written.items[i].key, entry.key)) {
+            items[count++] = map->written.items[i];
+        } else if (!loose->overrides) {
+            draft_refuse(self, row, column->name, "\"%s\" is also given in a column of its own",
+                         entry.key);
+        }
+    }
+    items[count++] = entry;
+    map->written.items = items;
+    map->written.count = count;
+}
+
+static void fill_row(compilation *self, draft *row, int nesting) {
+    row->formulas = DRAFT_UNDER_WAY;
+
+    // Overrides were read first, so they are last in the list and have the last word.
+    for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
+        if (cell->column == NULL) {
+            add_to_map(self, row, cell);
+        }
+    }
+
+    buffer canonical = {0};
+    for (draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
+        if (cell->column == NULL || cell->column->type < COLUMN_FORMULA) {
+            continue;
+        }
+        canonical.length = 0;
+        if (cell->column->type == COLUMN_FORMULA) {
+            *(const formula **)draft_member(row, cell->column) =
+                compile(self, row, cell->column, &cell->written, nesting, &canonical);
+        } else {
+            fill_map(self, row, cell, &canonical);
+        }
+        cell->canonical = canonical.length > 0
+                              ? arena_copy(&self->scratch, canonical.data, canonical.length)
+                              : NULL;
+    }
+    buffer_free(&canonical);
+    row->formulas = DRAFT_DONE;
+}
+
+void formulas_fill(compilation *self, draft *row) {
+    if (row->formulas == DRAFT_WAITING) {
+        fill_row(self, row, 0);
+    }
+}

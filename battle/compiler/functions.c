@@ -1,0 +1,183 @@
+// The functions of formulas.
+#include <strings.h>
+
+#include "battle/compiler/parser.h"
+
+enum {
+    ARGUMENTS_MAX = 32,
+};
+
+typedef struct function {
+    const char *name;
+    formula_op op;
+    formula_type gives;
+
+    // A letter for each argument. Values: n(umber), c(ondition), t(hing), g(roup), a(ny). Names:
+    // those of `row_letters`, T(ag), R(estriction), A(sset). Any after `?` may be left out, and `+`
+    // repeats the last.
+    const char *takes;
+    int64_t value;
+} function;
+
+static const function functions[] = {
+    {"if", OP_IF, FORMULA_ANY, "caa", 0},
+    {"min", OP_MIN, FORMULA_NUMBER, "nn+", 0},
+    {"max", OP_MAX, FORMULA_NUMBER, "nn+", 0},
+    {"clamp", OP_CLAMP, FORMULA_NUMBER, "nnn", 0},
+    {"abs", OP_ABS, FORMULA_NUMBER, "n", 0},
+    {"floor", OP_ROUND, FORMULA_NUMBER, "n", FIXED_FLOOR},
+    {"ceil", OP_ROUND, FORMULA_NUMBER, "n", FIXED_CEIL},
+    {"trunc", OP_ROUND, FORMULA_NUMBER, "n", FIXED_TRUNCATE},
+    {"round", OP_ROUND, FORMULA_NUMBER, "n", FIXED_ROUND},
+    {"round_half_down", OP_ROUND, FORMULA_NUMBER, "n", FIXED_ROUND_HALF_DOWN},
+    {"mod", OP_MOD, FORMULA_NUMBER, "nn", 0},
+    {"sqrt", OP_SQRT, FORMULA_NUMBER, "n", 0},
+    {"pow", OP_POW, FORMULA_NUMBER, "nn", 0},
+    {"bonus", OP_BONUS, FORMULA_NUMBER, "n+", 0},
+    {"lookup", OP_LOOKUP, FORMULA_NUMBER, "Ln", 0},
+    {"owned", OP_OWNED, FORMULA_NUMBER, "A", 0},
+    {"roll", OP_ROLL, FORMULA_NUMBER, "n", 0},
+    {"chance", OP_CHANCE, FORMULA_CONDITION, "n", 0},
+    {"count", OP_COUNT, FORMULA_NUMBER, "g?c", 0},
+    {"any", OP_ANY, FORMULA_CONDITION, "gc", 0},
+    {"all", OP_ALL, FORMULA_CONDITION, "gc", 0},
+    {"sum", OP_SUM, FORMULA_NUMBER, "gn", 0},
+    {"lowest", OP_LOWEST, FORMULA_NUMBER, "gn", 0},
+    {"highest", OP_HIGHEST, FORMULA_NUMBER, "gn", 0},
+    {"first", OP_FIRST, FORMULA_THING, "g", 0},
+    {"filter", OP_FILTER, FORMULA_GROUP, "gc", 0},
+    {"has_status", OP_HAS_STATUS, FORMULA_CONDITION, "tS", 0},
+    {"stacks", OP_STACKS, FORMULA_NUMBER, "tS", 0},
+    {"status_of", OP_STATUS_OF, FORMULA_THING, "tS", 0},
+    {"skill_of", OP_SKILL_OF, FORMULA_THING, "tK", 0},
+    {"has_tag", OP_HAS_TAG, FORMULA_CONDITION, "tT", 0},
+    {"is_unit", OP_IS_UNIT, FORMULA_CONDITION, "tU", 0},
+    {"is_skill", OP_IS_SKILL, FORMULA_CONDITION, "tK", 0},
+    {"is_status", OP_IS_STATUS, FORMULA_CONDITION, "tS", 0},
+    {"restricted", OP_RESTRICTED, FORMULA_CONDITION, "tR", 0},
+    {"is_ally", OP_IS_ALLY, FORMULA_CONDITION, "tt", 0},
+    {"base", OP_BASE, FORMULA_NUMBER, "tB", 0},
+    {"distance", OP_DISTANCE, FORMULA_NUMBER, "tt", 0},
+    {"matchup", OP_MATCHUP, FORMULA_NUMBER, "tt", 0},
+    {"same_element", OP_SAME_ELEMENT, FORMULA_CONDITION, "tt", 0},
+    {"item_count", OP_ITEM_COUNT, FORMULA_NUMBER, "tI", 0},
+    {"statuses", OP_STATUSES, FORMULA_GROUP, "t", 0},
+    {"skills", OP_SKILLS, FORMULA_GROUP, "t", 0},
+    {"slots", OP_SLOTS, FORMULA_GROUP, "t", 0},
+};
+
+static const char value_letters[] = "nctga"; // In the order of formula_type.
+static const char row_letters[] = "LSKUBI";
+static const pack_table row_tables[] = {TABLE_LOOKUPS, TABLE_STATUSES, TABLE_SKILLS,
+                                        TABLE_UNITS,   TABLE_STATS,    TABLE_ITEMS};
+
+static const function *find_function(parser *self, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (strcasecmp(functions[i].name, name) == 0) {
+            return &functions[i];
+        }
+    }
+
+    text_suggestion guess = {.word = name};
+    failure why;
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        text_suggest(&guess, functions[i].name);
+    }
+    names_refuse(&why, "function", &guess);
+    parser_fail_with(self, &why);
+    return NULL;
+}
+
+static bool find_named(parser *self, char letter, const char *name, formula *node, failure *why) {
+    if (letter == 'T' || letter == 'R') {
+        node->value = letter == 'T' ? names_find_tag(self->pack, name, why)
+                                    : names_find_choice(pack_restriction_names, name, why);
+        return node->value >= 0;
+    }
+
+    const row_head *row = NULL;
+    pack_table which = TABLE_ITEMS;
+    if (letter == 'A') {
+        node->row = names_find_asset(self->pack, name, &row, why);
+    } else {
+        which = row_tables[strchr(row_letters, letter) - row_letters];
+        node->row = row = names_find_row(self->pack, which, name, why);
+    }
+    return node->row != NULL && (row == NULL || parser_use_row(self, which, row));
+}
+
+static void parse_named(parser *self, char letter, formula *node) {
+    if (self->next.kind != TOKEN_NAME) {
+        parser_refuse_token(self, "an id (in quotes, if it is a number)");
+        return;
+    }
+
+    token name = token_take(self);
+    failure why = {0};
+    token_echo_name(self, name.text);
+    if (self->next.kind == TOKEN_SIGN && schema_lists(". -", self->next.text)) {
+        parser_fail(self, "an id that has a dot or a dash goes in quotes");
+    } else if (!find_named(self, letter, name.text, node, &why)) {
+        parser_fail_with(self, &why);
+    }
+}
+
+static void refuse_count(parser *self, const function *called) {
+    size_t least = strcspn(called->takes, "?+");
+    if (called->takes[least] == '\0') {
+        parser_fail(self, "%s takes %zu argument%s", called->name, least, least == 1 ? "" : "s");
+    } else {
+        parser_fail(self, "%s takes from %zu to %zu arguments", called->name, least,
+                    called->takes[least] == '+' ? ARGUMENTS_MAX : strlen(called->takes) - 1);
+    }
+}
+
+static void parse_arguments(parser *self, const function *called, formula *node,
+                            const formula **arguments) {
+    const char *letter = called->takes;
+    bool more = self->next.kind != TOKEN_SIGN || !text_equal(self->next.text, ")");
+    for (; more && *letter != '\0' && node->count < ARGUMENTS_MAX && !self->failed; letter++) {
+        letter += *letter == '?' ? 1 : 0;
+        letter -= *letter == '+' ? 1 : 0;
+        const char *type = strchr(value_letters, *letter);
+        if (type != NULL) {
+            arguments[node->count] = parser_expression(self);
+            parser_require(self, arguments[node->count++], (formula_type)(type - value_letters),
+                           called->name);
+        } else {
+            parse_named(self, *letter, node);
+        }
+        more = token_accept(self, ",");
+    }
+
+    if (more || (token_expect(self, ")") && strchr("?+", *letter) == NULL)) {
+        refuse_count(self, called);
+    }
+}
+
+const formula *function_parse(parser *self, const char *name) {
+    const function *called = find_function(self, name);
+    if (called == NULL) {
+        return NULL;
+    }
+
+    const formula *arguments[ARGUMENTS_MAX] = {0};
+    formula node = {
+        .op = called->op, .type = called->gives, .value = called->value, .arguments = arguments};
+    buffer_append_text(&self->canonical, called->name);
+    token_expect(self, "(");
+    parse_arguments(self, called, &node, arguments);
+    if (self->failed) {
+        return NULL;
+    }
+
+    if (node.op == OP_IF && arguments[1] != NULL && arguments[2] != NULL) {
+        bool widens = arguments[1]->type == FORMULA_THING && arguments[2]->type == FORMULA_GROUP;
+        node.type = widens ? FORMULA_GROUP : arguments[1]->type;
+        if (!parser_require(self, arguments[2], node.type, "the second branch of this if")) {
+            return NULL;
+        }
+    }
+    node.arguments = node.count > 0 ? arguments : NULL;
+    return node_make(self, node);
+}

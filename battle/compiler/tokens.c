@@ -1,0 +1,179 @@
+// The words, numbers and signs of formulas.
+#include <strings.h>
+
+#include "base/json_write.h"
+#include "battle/compiler/parser.h"
+
+enum {
+    DECIMAL_BASE = 10,
+    PERCENT_DECIMALS = 2,
+    ASCII_END = 0x80,
+};
+
+static const char digits[] = "0123456789";
+
+// How each may be written, the longer first, and then its usual spelling.
+static const char *const signs[][2] = {
+    {"||", "or"}, {"&&", "and"}, {"==", "=="}, {"!=", "!="}, {"<>", "!="},
+    {"<=", "<="}, {">=", ">="},  {"=", "=="},  {"!", "not"}, {"<", "<"},
+    {">", ">"},   {"+", "+"},    {"-", "-"},   {"*", "*"},   {"/", "/"},
+    {"(", "("},   {")", ")"},    {",", ","},   {".", "."},
+};
+
+static const char *const word_signs[] = {"and", "or", "not"};
+
+const char *token_read_number(const char *text, fixed *number, bool *rounded) {
+    bool negative = *text == '-';
+    const char *whole = negative ? text + 1 : text;
+    size_t whole_count = strspn(whole, digits);
+    const char *fraction = whole + whole_count;
+    size_t fraction_count = *fraction == '.' ? strspn(fraction + 1, digits) : 0;
+    fraction += fraction_count > 0 ? 1 : 0;
+    if (whole_count + fraction_count == 0) {
+        return NULL;
+    }
+
+    const char *end = fraction + fraction_count;
+    bool percent = end[strspn(end, " ")] == '%';
+    size_t kept = percent ? FIXED_DECIMALS - PERCENT_DECIMALS : FIXED_DECIMALS;
+    fixed value = 0;
+    for (size_t i = 0; i < whole_count + kept; i++) {
+        const char *digit = i < whole_count ? &whole[i] : &fraction[i - whole_count];
+        if (value > FIXED_MAX / DECIMAL_BASE) {
+            return NULL;
+        }
+        value = value * DECIMAL_BASE + (i < whole_count + fraction_count ? *digit - '0' : 0);
+    }
+    if (fraction_count > kept && strspn(fraction + kept, "0") < fraction_count - kept) {
+        value = fixed_add(value, fraction[kept] >= '5' ? 1 : 0);
+        *rounded = true;
+    }
+
+    *number = negative ? -value : value;
+    return percent ? end + strspn(end, " ") + 1 : end;
+}
+
+void token_append_number(buffer *out, fixed number) {
+    buffer alone = {0};
+    json_decimal(&alone, NULL, number, FIXED_DECIMALS);
+    buffer_append(out, alone.data, alone.length);
+    buffer_free(&alone);
+}
+
+static bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+static size_t name_length(const char *text) {
+    size_t length = 0;
+    while (text[length] == '_' || (unsigned char)text[length] >= ASCII_END ||
+           (text[length] >= 'a' && text[length] <= 'z') ||
+           (text[length] >= 'A' && text[length] <= 'Z') || (length > 0 && is_digit(text[length]))) {
+        length++;
+    }
+    return length;
+}
+
+static const char *word_sign(const char *word) {
+    for (size_t i = 0; i < COUNT_OF(word_signs); i++) {
+        if (strcasecmp(word, word_signs[i]) == 0) {
+            return word_signs[i];
+        }
+    }
+    return NULL;
+}
+
+static void read_name(parser *self, token *next) {
+    const char *text = self->rest;
+    bool quoted = *text == '\'' || *text == '"';
+    size_t length = quoted ? strcspn(text + 1, (char[]){*text, '\0'}) : name_length(text);
+    if (quoted && text[length + 1] == '\0') {
+        parser_fail(self, "the quote %c is not closed", *text);
+        return;
+    }
+    if (length >= sizeof next->text) {
+        parser_fail(self, "a name is longer than %zu bytes", sizeof next->text - 1);
+        return;
+    }
+
+    memcpy(next->text, quoted ? text + 1 : text, length);
+    self->rest += quoted ? length + 2 : length;
+    const char *sign = quoted ? NULL : word_sign(next->text);
+    next->kind = sign != NULL ? TOKEN_SIGN : TOKEN_NAME;
+    if (sign != NULL) {
+        text_copy(next->text, sizeof next->text, sign);
+    }
+}
+
+static void read_number(parser *self, token *next) {
+    const char *end = token_read_number(self->rest, &next->number, &self->rounded);
+    if (end == NULL) {
+        parser_fail(self, "a number must be below 100000000000000");
+        return;
+    }
+
+    size_t size = (size_t)(end - self->rest) + 1;
+    text_copy(next->text, size < sizeof next->text ? size : sizeof next->text, self->rest);
+    next->kind = TOKEN_NUMBER;
+    self->rest = end;
+}
+
+static void read_sign(parser *self, token *next) {
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        size_t length = strlen(signs[i][0]);
+        if (strncmp(self->rest, signs[i][0], length) == 0) {
+            text_copy(next->text, sizeof next->text, signs[i][1]);
+            next->kind = TOKEN_SIGN;
+            self->rest += length;
+            return;
+        }
+    }
+
+    char sign = *self->rest;
+    if (sign == '%' || sign == '^') {
+        parser_fail(self, sign == '%'
+                              ? "\"%%\" can only follow a number; for a remainder, use mod(a, b)"
+                              : "for a power, use pow(x, n)");
+    } else {
+        parser_fail(self, "\"%c\" has no meaning in a formula", sign);
+    }
+}
+
+token token_take(parser *self) {
+    token taken = self->next;
+    self->next = (token){.kind = TOKEN_INVALID};
+    self->rest += strspn(self->rest, " \t\r\n");
+
+    const char *text = self->rest;
+    if (*text == '\0') {
+        self->next.kind = TOKEN_END;
+    } else if (is_digit(*text) || (*text == '.' && is_digit(text[1]))) {
+        read_number(self, &self->next);
+    } else if (*text == '\'' || *text == '"' || name_length(text) > 0) {
+        read_name(self, &self->next);
+    } else {
+        read_sign(self, &self->next);
+    }
+    return taken;
+}
+
+bool token_accept(parser *self, const char *sign) {
+    bool found = self->next.kind == TOKEN_SIGN && text_equal(self->next.text, sign);
+    if (found) {
+        token_take(self);
+        buffer_format(&self->canonical, "%s%s", sign, schema_lists(", not", sign) ? " " : "");
+    }
+    return found;
+}
+
+bool token_expect(parser *self, const char *sign) {
+    if (!token_accept(self, sign)) {
+        parser_refuse_token(self, (char[]){'"', *sign, '"', '\0'});
+    }
+    return !self->failed;
+}
+
+void token_echo_name(parser *self, const char *name) {
+    bool plain = name_length(name) == strlen(name) && word_sign(name) == NULL;
+    buffer_format(&self->canonical, plain ? "%s" : "'%s'", name);
+}
