@@ -67,8 +67,8 @@ void book_close(book *self) {
     free(self->rows);
 }
 
-book_row *book_find(const book *self, const char *table, const char *id) {
-    book_row wanted = {.table = table, .id = id};
+book_row *book_find(const book *self, const char *table_name, const char *id) {
+    book_row wanted = {.table = table_name, .id = id};
     return bsearch(&wanted, self->rows, self->count, sizeof wanted, compare_rows);
 }
 
@@ -76,8 +76,8 @@ const char *book_text(const book_row *row, const char *column) {
     return row != NULL ? json_string_or(row->cells, column, NULL) : NULL;
 }
 
-const char *book_name(const book *self, const char *table, const char *id) {
-    const char *name = book_text(book_find(self, table, id), "name");
+const char *book_name(const book *self, const char *table_name, const char *id) {
+    const char *name = book_text(book_find(self, table_name, id), "name");
     return name != NULL ? name : id;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json_read.h"
+#include "base/memory.h"
 #include "battle/pack.h"
 
 typedef struct book_row {
@@ -33,11 +34,11 @@ void book_open(book *self, const battle_pack *pack);
 void book_close(book *self);
 
 // NULL if there is none.
-book_row *book_find(const book *self, const char *table, const char *id);
+book_row *book_find(const book *self, const char *table_name, const char *id);
 const char *book_text(const book_row *row, const char *column);
 
 // The row's name, or else the id.
-const char *book_name(const book *self, const char *table, const char *id);
+const char *book_name(const book *self, const char *table_name, const char *id);
 
 // Walk the ids in a cell, whether it holds one or a list.
 const cJSON *book_first_id(const book_row *row, const char *column);

@@ -38,7 +38,7 @@ static int run_check(void *untyped, cli_operands operands) {
     settings->source.path = operands.values[0];
 
     table_problems problems = {0};
-    battle_pack *pack = game_compile(settings->source, NULL, &problems);
+    battle_pack *pack = game_build(settings->source, NULL, &problems);
     bool passed = pack != NULL && !(settings->strict && problems.warnings > 0);
 
     buffer out = {0};

@@ -130,7 +130,7 @@ static int run_describe(void *untyped, cli_operands operands) {
 
     settings->source.path = operands.count > 0 ? operands.values[0] : NULL;
     battle_pack *pack =
-        game_compile_or_explain(settings->source, "{\"stages\": [{\"id\": \"" EMPTY_STAGE "\"}]}");
+        game_build_or_explain(settings->source, "{\"stages\": [{\"id\": \"" EMPTY_STAGE "\"}]}");
     if (pack == NULL) {
         return CLI_FAILURE;
     }

@@ -11,7 +11,7 @@ typedef struct export_settings {
 static int run_export(void *untyped, cli_operands operands) {
     export_settings *settings = untyped;
     settings->source.path = operands.count > 0 ? operands.values[0] : NULL;
-    battle_pack *pack = game_compile_or_explain(settings->source, NULL);
+    battle_pack *pack = game_build_or_explain(settings->source, NULL);
     if (pack == NULL) {
         return CLI_FAILURE;
     }

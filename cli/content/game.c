@@ -7,7 +7,7 @@
 #include "cli/options.h"
 #include "content/content.h"
 
-battle_pack *game_compile(game_source source, const char *extra, table_problems *problems) {
+battle_pack *game_build(game_source source, const char *extra, table_problems *problems) {
     arena pool = {0};
     file_set files = content_sample;
     failure why;
@@ -33,9 +33,9 @@ battle_pack *game_compile(game_source source, const char *extra, table_problems 
     return pack;
 }
 
-battle_pack *game_compile_or_explain(game_source source, const char *extra) {
+battle_pack *game_build_or_explain(game_source source, const char *extra) {
     table_problems problems = {0};
-    battle_pack *pack = game_compile(source, extra, &problems);
+    battle_pack *pack = game_build(source, extra, &problems);
     if (pack == NULL) {
         buffer report = {0};
         table_problems_write_text(&problems, &report);

@@ -10,10 +10,10 @@ typedef struct game_source {
 } game_source;
 
 // Returns NULL if there is any error. `extra` is JSON of further `{table: rows}`, or NULL.
-battle_pack *game_compile(game_source source, const char *extra, table_problems *problems);
+battle_pack *game_build(game_source source, const char *extra, table_problems *problems);
 
 // The same, but tells standard error why it returns NULL.
-battle_pack *game_compile_or_explain(game_source source, const char *extra);
+battle_pack *game_build_or_explain(game_source source, const char *extra);
 
 // Writes the text to standard output and frees it. Returns the exit status.
 int game_print(buffer *text);
