@@ -124,10 +124,10 @@ static void compare_with_floor(const char *key, const char *stage, contender our
 }
 
 void measure_turns(const bench_settings *settings) {
-    compare_with_floor(
-        "turn_cpu_over_floor", "training",
-        (contender){.cpu_key = "turn_cpu_us", .bytes_key = "turn_bytes"},
-        (contender){.cpu_key = "turn_floor_cpu_us", .bytes_key = "turn_floor_bytes"}, settings);
+    compare_with_floor("turn_cpu_over_floor", "training",
+                       (contender){.cpu_key = "turn_cpu_us", .bytes_key = "turn_bytes"},
+                       (contender){.cpu_key = "turn_floor_cpu_us", .bytes_key = "turn_floor_bytes"},
+                       settings);
 }
 
 void measure_churn(const bench_settings *settings) {
@@ -203,9 +203,9 @@ void measure_history(const bench_settings *settings) {
 // These grow with a game. The others, such as its stats and its levels, say what kind it is.
 static bool grows(const char *file) {
     static const char *const files[] = {
-        "effects.json", "fields.json", "items.json",    "modifiers.json", "projectiles.json",
-        "selectors.json", "skills.json", "stages.json", "statuses.json",  "triggers.json",
-        "units.json",   "waves.json",
+        "effects.json",     "fields.json",    "items.json",  "modifiers.json",
+        "projectiles.json", "selectors.json", "skills.json", "stages.json",
+        "statuses.json",    "triggers.json",  "units.json",  "waves.json",
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (text_equal(files[i], file)) {

@@ -247,7 +247,8 @@ load *load_gather(load_plan plan) {
     self->waiting = memory_new(plan.parties, sizeof(party *));
 
     for (size_t first = 0; first < plan.parties; first += PARTIES_AT_ONCE) {
-        size_t end = first + PARTIES_AT_ONCE < plan.parties ? first + PARTIES_AT_ONCE : plan.parties;
+        size_t end =
+            first + PARTIES_AT_ONCE < plan.parties ? first + PARTIES_AT_ONCE : plan.parties;
         gather_wave(self, first * BENCH_SEATS, end * BENCH_SEATS);
     }
     return self;
@@ -298,7 +299,8 @@ static void enqueue(load *self, party *group) {
 }
 
 static void admit_waiting(load *self) {
-    for (; self->waiting_count > 0 && self->playing_count < PARTIES_AT_ONCE; self->playing_count++) {
+    for (; self->waiting_count > 0 && self->playing_count < PARTIES_AT_ONCE;
+         self->playing_count++) {
         begin_exchange(self->waiting[self->first_waiting]);
         self->first_waiting = (self->first_waiting + 1) % self->plan.parties;
         self->waiting_count--;

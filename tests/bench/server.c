@@ -21,11 +21,12 @@ void server_start(server *self, const bench_settings *settings, const char *cons
     }
 
     char *address = memory_format("127.0.0.1:%d", self->tcp_port);
-    self->child = process_start(PROCESS_SERVER_CORE,
-                                ARGUMENTS(settings->program, "serve", "--data", self->data,
-                                          "--listen", address, "--web", "127.0.0.1:0", "--admin",
-                                          "127.0.0.1:0", "--rate-limit", "0", "--log-level", "warn"),
-                                flags, false);
+    self->child =
+        process_start(PROCESS_SERVER_CORE,
+                      ARGUMENTS(settings->program, "serve", "--data", self->data, "--listen",
+                                address, "--web", "127.0.0.1:0", "--admin", "127.0.0.1:0",
+                                "--rate-limit", "0", "--log-level", "warn"),
+                      flags, false);
     free(address);
 
     const char *line = process_read_line(&self->child);

@@ -1,0 +1,2 @@
+turnstone_test(terminal test_support Threads::Threads util)
+add_dependencies(test_terminal turnstone)
