@@ -159,7 +159,6 @@ static void show_help(play_game *game, char *text) {
     }
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): every handler has the same type.
 static void quit(play_game *game, char *text) {
     (void)text;
     play_terminal_stop(game->terminal);
