@@ -90,9 +90,9 @@ static void write_sanction(buffer *out, const storage_sanction *sanction) {
     json_string(out, "player", sanction->player);
     json_string(out, "name", sanction->name);
     json_string(out, "reason", sanction->reason);
-    json_integer(out, "made_unix_ms", sanction->made_unix_ms);
+    json_integer(out, "made_at", sanction->made_unix_ms);
     if (sanction->ends_unix_ms != SANCTION_FOREVER) {
-        json_integer(out, "ends_unix_ms", sanction->ends_unix_ms);
+        json_integer(out, "ends_at", sanction->ends_unix_ms);
     }
     json_object_end(out);
 }

@@ -12,8 +12,8 @@ const TIMEOUT_MS = 30000;
  *   banned: boolean, party?: string, battle?: string}} Player
  * @typedef {{battle: string, stage: string, round: number, started_at: number,
  *   players: {name: string, bot: boolean, online: boolean}[]}} Battle
- * @typedef {{player: string, name: string, reason: string, made_unix_ms: number,
- *   ends_unix_ms?: number}} Sanction
+ * @typedef {{player: string, name: string, reason: string, made_at: number,
+ *   ends_at?: number}} Sanction
  */
 
 export class Refusal extends Error {

@@ -144,7 +144,11 @@ export async function showBattles(after) {
       {},
       ...battle.players.flatMap(({ name, bot, online }, index) => [
         index > 0 && ", ",
-        make("bdi", { className: online ? "" : "quiet" }, online || bot ? name : `${name} (offline)`),
+        make(
+          "bdi",
+          { className: online ? "" : "quiet" },
+          online || bot ? name : `${name} (offline)`,
+        ),
       ]),
     ),
     duration(Date.now() - battle.started_at),
@@ -170,8 +174,8 @@ export async function showSanctions(list, after) {
     make("bdi", {}, sanction.name),
     make("code", {}, sanction.player),
     sanction.reason,
-    moment(sanction.made_unix_ms),
-    sanction.ends_unix_ms === undefined ? "Lifted by hand" : moment(sanction.ends_unix_ms),
+    moment(sanction.made_at),
+    sanction.ends_at === undefined ? "Lifted by hand" : moment(sanction.ends_at),
     buttonsFor({ id: sanction.player, name: sanction.name }, [lift]),
   ]);
 

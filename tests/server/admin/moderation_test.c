@@ -58,7 +58,7 @@ Test(moderation, a_ban_survives_a_crash_and_can_be_lifted) {
     const cJSON *ban = at(ADMIN_OK("GET", "/v1/bans"), "bans.0");
     cr_expect_str_eq(text_at(ban, "name"), "Ann");
     cr_expect_str_eq(text_at(ban, "reason"), "spam");
-    cr_expect_eq(integer_at(ban, "ends_unix_ms") - integer_at(ban, "made_unix_ms"), 3600000);
+    cr_expect_eq(integer_at(ban, "ends_at") - integer_at(ban, "made_at"), 3600000);
 
     ADMIN_OK("DELETE", "/v1/bans/%s", ann->id);
     server_return(&game, ann);
