@@ -97,7 +97,7 @@ static void read_whole(int file, buffer *out) {
     close(file);
 }
 
-program_result command_run(const char *name, const char *const *arguments, const char *input) {
+static program command_start(const char *name, const char *const *arguments, const char *input) {
     int streams[3];
     for (int i = 0; i < 3; i++) {
         streams[i] = memfd_create("stream", MFD_CLOEXEC);
@@ -106,11 +106,24 @@ program_result command_run(const char *name, const char *const *arguments, const
         cr_assert_eq(pwrite(streams[0], input, strlen(input), 0), (ssize_t)strlen(input));
     }
 
-    program_result result = {.status = wait_for_exit(spawn(ARGUMENTS(name), arguments, streams))};
+    program started = {spawn(ARGUMENTS(name), arguments, streams), streams[1], streams[2]};
     close(streams[0]);
-    read_whole(streams[1], &result.output);
-    read_whole(streams[2], &result.errors);
+    return started;
+}
+
+program program_start(const char *const *arguments) {
+    return command_start(TURNSTONE_PROGRAM, arguments, NULL);
+}
+
+program_result program_finish(program started) {
+    program_result result = {.status = wait_for_exit(started.pid)};
+    read_whole(started.output, &result.output);
+    read_whole(started.errors, &result.errors);
     return result;
+}
+
+program_result command_run(const char *name, const char *const *arguments, const char *input) {
+    return program_finish(command_start(name, arguments, input));
 }
 
 program_result program_run(const char *const *arguments, const char *input) {

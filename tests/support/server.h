@@ -69,7 +69,17 @@ typedef struct program_result {
 // Runs `turnstone` with these arguments to its end. `input` may be NULL.
 program_result program_run(const char *const *arguments, const char *input);
 
-// The same for another program, found on the PATH.
+typedef struct program {
+    pid_t pid;
+    int output;
+    int errors;
+} program;
+
+// The two halves of program_run, for a test that acts meanwhile.
+program program_start(const char *const *arguments);
+program_result program_finish(program started);
+
+// As program_run, for another program, found on the PATH.
 program_result command_run(const char *name, const char *const *arguments, const char *input);
 void program_result_free(program_result *result);
 
