@@ -1,0 +1,156 @@
+// The example backend, and the API's bodies and answers against docs/openapi.json.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+
+import { NOT_UTF8, apiOf, operations } from "./support/api.js";
+import { inCheckout } from "./support/paths.js";
+import { keepPlaying, logIn } from "./support/player.js";
+import { start, startServer, temporaryFolder, until } from "./support/server.js";
+
+const TOKEN = "the-token-of-a-backend";
+const ADMIN_TOKEN = "the-token-of-an-admin";
+
+/** A folder with the secrets and the example, and a server that has the same secrets. */
+async function openStudio(t) {
+  const folder = temporaryFolder(t);
+  const secrets = {
+    "ticket-key": "the-key-that-signs-tickets",
+    "backend-token": TOKEN,
+    "admin-token": ADMIN_TOKEN,
+  };
+  const flags = Object.entries(secrets).flatMap(([name, secret]) => {
+    fs.writeFileSync(path.join(folder, name), `${secret}\n`);
+    return [`--${name}-file`, path.join(folder, name)];
+  });
+
+  for (const name of ["duel.js", "package.json"]) {
+    fs.copyFileSync(inCheckout("clients/backend", name), path.join(folder, name));
+  }
+  fs.symlinkSync(inCheckout("tests/clients/node_modules"), path.join(folder, "node_modules"));
+  return { folder, server: await startServer(t, ...flags) };
+}
+
+test("the example collects exactly one result, though it and the server are killed", async (t) => {
+  const { folder, server } = await openStudio(t);
+  const run = () =>
+    start(t, process.execPath, ["duel.js", "match-1", "ann", "bob"], {
+      cwd: folder,
+      env: { TURNSTONE_API: `http://${server.admin}` },
+    });
+
+  const first = run();
+  await until(() => first.lines.length === 3);
+  const players = [];
+  for (const line of first.lines.slice(1)) {
+    players.push(await logIn(t, server.tcp, { ticket: line.split(" ")[2] }));
+  }
+  for (const player of players) {
+    await player.hears("battle_prompt");
+    keepPlaying(player)();
+  }
+  await players[0].hears("battle_turn_result");
+
+  first.child.kill("SIGKILL");
+  await server.kill();
+  const second = run();
+  await server.start();
+  for (const player of players) {
+    await until(() => player.status === "online" && player.state.prompt);
+    keepPlaying(player);
+  }
+
+  const ends = await Promise.all(players.map((player) => player.hears("battle_end_sync")));
+  const lines = await second.finished();
+  assert.equal(lines[0], first.lines[0]);
+  assert.deepEqual(lines.slice(3), [
+    `outcome ann ${ends[0].outcome}`,
+    `outcome bob ${ends[1].outcome}`,
+  ]);
+
+  await server.kill();
+  await server.start();
+  assert.deepEqual((await run().finished()).slice(3), lines.slice(3));
+  const { results } = JSON.parse(fs.readFileSync(path.join(folder, "books.json"), "utf8"));
+  assert.deepEqual(
+    results.map(({ battle, metadata }) => [battle, metadata.match]),
+    [[ends[0].battle, "match-1"]],
+  );
+  assert.deepEqual((await apiOf(server, TOKEN).expect(200, "listResults")).results, results);
+});
+
+const manual = fs.readFileSync(inCheckout("docs/backend.md"), "utf8");
+const fullOrder = JSON.parse(/```json\n(.*?)```/s.exec(manual)[1]);
+const [sweep, arena] = [...manual.matchAll(/^ {4}(\{.*)$/gm)].map(([, text]) => JSON.parse(text));
+
+async function tourBattles({ expect }) {
+  const { battle } = await expect(201, "createBattle", { key: "full", body: fullOrder });
+  await expect(409, "createBattle", { key: "busy", body: fullOrder });
+  await expect(200, "getBattle", { battle });
+  await expect(200, "listBattles");
+  await expect(200, "abortBattle", { battle });
+
+  await expect(201, "resolveBattle", { key: "sweep", body: sweep });
+  await expect(409, "resolveBattle", { key: "sweep", body: arena });
+  const ended = await expect(201, "resolveBattle", { key: "arena", body: arena });
+  await expect(409, "abortBattle", { battle: ended.battle });
+  await expect(200, "listBattles", { query: "status=ended&limit=1" });
+
+  const locked = { key: "locked", body: { ...sweep, stage: "vault" } };
+  await expect(422, "createBattle", locked);
+  await expect(422, "resolveBattle", locked);
+  await expect(404, "getBattle", { battle: "none" });
+  await expect(404, "abortBattle", { battle: "none" });
+
+  assert.equal((await expect(200, "listResults")).results.length, 3);
+  await expect(410, "listResults", { query: "after=9-none" });
+}
+
+async function tourPlayers({ expect }) {
+  const player = "a/b c";
+  const body = { units: fullOrder.players[0].units, lineup: ["frost_knight"], name: "Ann" };
+  const gift = { player, key: "gift", body: { gold: 5, items: [{ item: "ether", count: 1 }] } };
+
+  await expect(404, "getRoster", { player });
+  await expect(404, "grant", gift);
+  await expect(201, "setRoster", { player, body });
+  await expect(200, "setRoster", { player, body });
+  await expect(201, "grant", gift);
+  await expect(409, "grant", { ...gift, body: { exp: 1 } });
+  await expect(422, "grant", { player, key: "much", body: { gold: 999_999_999_999_999 } });
+  assert.equal((await expect(200, "getRoster", { player })).profile.id, player);
+}
+
+test("each answer that the OpenAPI file promises a backend comes, and fits", async (t) => {
+  const { server } = await openStudio(t);
+  const api = apiOf(server, TOKEN);
+  await tourBattles(api);
+  await tourPlayers(api);
+
+  const names = { battle: "none", player: "u1" };
+  for (const { operationId, responses, tags } of operations.values()) {
+    if (tags.includes("backend")) {
+      await api.expect(400, operationId, { ...names, ...spoiled(operationId) });
+      await apiOf(server, "wrong").expect(401, operationId, names);
+
+      const unseen = Object.keys(responses).filter((status) => !api.saw(operationId, status));
+      assert.deepEqual(unseen, ["401", "503"], operationId);
+    }
+  }
+
+  const admin = apiOf(server, ADMIN_TOKEN);
+  const { battle } = await api.expect(201, "createBattle", { key: "last", body: sweep });
+  await admin.expect(202, "drain");
+  await api.expect(503, "resolveBattle", { key: "late", body: sweep });
+  await admin.expect(200, "getBattle", { battle });
+});
+
+/** What makes a request to the operation a bad one. */
+function spoiled(operationId) {
+  const { requestBody, path: pattern } = operations.get(operationId);
+  if (requestBody) {
+    return { key: "bad", body: { misspelt: true } };
+  }
+  return pattern.includes("{") ? { battle: NOT_UTF8, player: NOT_UTF8 } : { query: "limit=0" };
+}

@@ -1,0 +1,67 @@
+// A client of the HTTP API that goes by docs/openapi.json, and holds both sides to it. As in
+// schema.js, a member that the file does not describe is a failure.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+
+import Ajv from "ajv/dist/2020.js";
+
+import { inCheckout } from "./paths.js";
+
+const text = fs.readFileSync(inCheckout("docs/openapi.json"), "utf8");
+const document = JSON.parse(text, (key, part) =>
+  part?.type === "object" && part.properties ? { additionalProperties: false, ...part } : part,
+);
+const ajv = new Ajv({ strict: false });
+
+/** A value for a path's parameter. */
+export const NOT_UTF8 = Symbol("%ff");
+
+/** By `operationId`, each with its `method` and `path`. */
+export const operations = new Map(
+  Object.entries(document.paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, part]) => [part.operationId, { ...part, method, path }]),
+  ),
+);
+
+function follow(part) {
+  const names = part.$ref?.split("/").slice(1);
+  return names?.reduce((parent, name) => parent[name], document) ?? part;
+}
+
+/** What is wrong with the value as this request's or response's body, or null. */
+function faultIn(value, part) {
+  const { schema } = follow(part).content["application/json"];
+  const validate = ajv.compile({ ...schema, components: document.components });
+  return validate(value) ? null : `${JSON.stringify(validate.errors)} in ${JSON.stringify(value)}`;
+}
+
+export function apiOf(server, token) {
+  const seen = new Set();
+
+  /** Calls the operation, with the path's parameters by name, and returns the answer's body. */
+  async function expect(status, id, { key, body, query = "", ...names } = {}) {
+    const { method, path, requestBody, responses } = operations.get(id);
+    const filled = path.replace(/\{(\w+)\}/g, (_, name) =>
+      names[name] === NOT_UTF8 ? NOT_UTF8.description : encodeURIComponent(names[name]),
+    );
+    if (body !== undefined) {
+      const fault = faultIn(body, requestBody);
+      assert.equal(fault !== null, status === 400, `${id}: ${fault ?? "the file allows this body"}`);
+    }
+
+    const response = await fetch(`http://${server.admin}${filled}?${query}`, {
+      method: method.toUpperCase(),
+      headers: { Authorization: `Bearer ${token}`, ...(key && { "Idempotency-Key": key }) },
+      body: body && JSON.stringify(body),
+    });
+    const answer = await response.json();
+    assert.equal(response.status, status, `${id}: ${JSON.stringify(answer)}`);
+    assert.ok(status in responses, `${id} does not describe ${status}`);
+    assert.equal(faultIn(answer, responses[status]), null);
+
+    seen.add(`${id} ${status}`);
+    return answer;
+  }
+
+  return { expect, saw: (id, status) => seen.has(`${id} ${status}`) };
+}

@@ -1,0 +1,1 @@
+turnstone_test(backend test_support turnstone_admin)

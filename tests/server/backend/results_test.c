@@ -1,0 +1,94 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "tests/server/backend/studio.h"
+
+#define SWEEP "{'stage':'forest','players':[{'id':'ann','level':20}]}"
+
+SUITE(results);
+
+static const char *sweep(const char *key) {
+    return text_at(resolve(key, SWEEP), "battle");
+}
+
+// Pruning runs at each start, in the first commit.
+static void restart(const char *const *flags) {
+    cr_assert_eq(server_stop(&game, SIGTERM), 0);
+    start_game(flags);
+    GET_OK("/v1/battles");
+}
+
+Test(results, pages_give_each_once_and_in_order) {
+    start_game(NULL);
+    const char *cursor = text_at(GET_OK("/v1/results"), "next");
+    const char *battles[] = {sweep("a"), sweep("b"), sweep("c")};
+
+    const cJSON *page = GET_OK("/v1/results?limit=2&after=%s", cursor);
+    cr_expect_str_eq(text_at(page, "results.0.battle"), battles[0]);
+    cr_expect_str_eq(text_at(page, "results.1.battle"), battles[1]);
+    cr_expect(boolean_at(page, "more"));
+
+    crash_game();
+    page = GET_OK("/v1/results?after=%s", text_at(page, "next"));
+    cr_expect_eq(size_at(page, "results"), 1);
+    cr_expect_str_eq(text_at(page, "results.0.battle"), battles[2]);
+    cr_expect_not(boolean_at(page, "more"));
+
+    const cJSON *empty = GET_OK("/v1/results?after=%s", text_at(page, "next"));
+    cr_expect_eq(size_at(empty, "results"), 0);
+    cr_expect_str_eq(text_at(empty, "next"), text_at(page, "next"));
+
+    expect_error(GET("/v1/results?after=yesterday"), 400, "bad_request", "after");
+    expect_error(GET("/v1/results?limit=0"), 400, "bad_request", "limit");
+}
+
+Test(results, they_outlive_replays_and_then_expire_without_a_silent_gap) {
+    start_game(NULL);
+    const char *before_all = text_at(GET_OK("/v1/results"), "next");
+    const char *first = sweep("a");
+    const char *after_first = text_at(GET_OK("/v1/results"), "next");
+    sweep("b");
+    const char *after_both = text_at(GET_OK("/v1/results"), "next");
+
+    restart(ARGUMENTS("--replay-retention", "1ms"));
+    cr_expect_null(at(GET_OK("/v1/battles/%s", first), "players"));
+    cr_expect_eq(size_at(GET_OK("/v1/results?after=%s", before_all), "results"), 2);
+    cr_expect_str_eq(sweep("a"), first);
+
+    restart(ARGUMENTS("--result-retention", "1ms"));
+    expect_error(GET("/v1/results?after=%s", before_all), 410, "cursor_expired", "after");
+    expect_error(GET("/v1/results?after=%s", after_first), 410, "cursor_expired", "after");
+    cr_expect_str_eq(text_at(GET_OK("/v1/results"), "next"), after_both);
+
+    const char *anew = sweep("a");
+    cr_expect_str_neq(anew, first);
+    cr_expect_str_eq(text_at(GET_OK("/v1/results?after=%s", after_both), "results.0.battle"), anew);
+}
+
+Test(results, a_restored_backup_refuses_the_cursors_that_it_never_gave) {
+    start_game(NULL);
+    sweep("a");
+    const char *backed_up = text_at(GET_OK("/v1/results"), "next");
+    char *path = memory_format("%s/turnstone.db", game.data);
+    buffer backup = {0};
+    failure why;
+    cr_assert_eq(server_stop(&game, SIGTERM), 0);
+    cr_assert(file_read(path, 1 << 26, &backup, &why), "%s", why.message);
+
+    start_game(NULL);
+    sweep("b");
+    const char *lost = text_at(GET_OK("/v1/results"), "next");
+    cr_assert_eq(server_stop(&game, SIGTERM), 0);
+    FILE *database = fopen(path, "wbe");
+    cr_assert_eq(fwrite(backup.data, 1, backup.length, database), backup.length);
+    cr_assert_eq(fclose(database), 0);
+
+    start_game(NULL);
+    expect_error(GET("/v1/results?after=%s", lost), 410, "cursor_unknown", "after");
+    const char *other = sweep("c");
+    expect_error(GET("/v1/results?after=%s", lost), 410, "cursor_unknown", "after");
+    cr_expect_str_eq(text_at(GET_OK("/v1/results?after=%s", backed_up), "results.0.battle"), other);
+    buffer_free(&backup);
+    free(path);
+}
