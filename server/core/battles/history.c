@@ -4,9 +4,11 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "battle/battle.h"
 #include "protocol/fields.h"
 #include "server/core/players.h"
 #include "storage/battles.h"
+#include "storage/social.h"
 
 enum {
     REPLAY_PAGE_BYTES = 128 * 1024, // Far enough under the cap on unsent bytes for several pages.
@@ -54,22 +56,15 @@ void history_handle_list(struct request *request) {
                          fields_page_limit(request->body), request_await(request, on_history));
 }
 
-// Finds the player's side, or NOT_A_PLAYER. Others may watch what they could have watched live.
-static bool may_watch(const storage_battle *record, const char *player, int64_t *side) {
-    failure why;
-    cJSON *terms = json_parse(record->terms, JSON_DEPTH_MAX, &why);
-    *side = NOT_A_PLAYER;
-
+// The sender's side, or NOT_A_PLAYER.
+static int64_t side_of(const struct request *request, const cJSON *terms) {
     const cJSON *entry = NULL;
     cJSON_ArrayForEach (entry, json_member(terms, "players")) {
-        if (text_equal(json_string_or(entry, "id", ""), player)) {
-            *side = json_integer_or(entry, "side", 0);
+        if (text_equal(json_string_or(entry, "id", ""), request->player->id)) {
+            return json_integer_or(entry, "side", 0);
         }
     }
-
-    bool allowed = *side != NOT_A_PLAYER || json_boolean_or(terms, "watchable", false);
-    cJSON_Delete(terms);
-    return allowed;
+    return NOT_A_PLAYER;
 }
 
 static void write_replay_page(buffer *out, const storage_battle *record, int64_t side) {
@@ -100,25 +95,78 @@ static void write_replay_page(buffer *out, const storage_battle *record, int64_t
     }
 }
 
-static void on_replay(struct request *request, const void *result) {
-    const storage_battle *record = result;
-    int64_t side = NOT_A_PLAYER;
+static void load_replay(struct request *request, request_continuation *next);
 
+// Returns false, having refused the request, if there is no replay.
+static bool check_kept(const struct request *request, const storage_battle *record) {
     if (record == NULL) {
         reply_error(request, CODE_NOT_FOUND, "There is no such battle.");
     } else if (record->last_step < 0) {
         reply_error(request, CODE_NOT_FOUND, "That battle's replay is no longer kept.");
-    } else if (!may_watch(record, request->player->id, &side)) {
-        reply_error(request, CODE_FORBIDDEN, "Only its players may watch that battle.");
-    } else if (record->outcome == NULL) {
+    }
+    return record != NULL && record->last_step >= 0;
+}
+
+static void send_replay(struct request *request, const storage_battle *record, int64_t side) {
+    if (record->outcome == NULL) {
         reply_error(request, CODE_IN_BATTLE, "That battle is not over yet.");
-    } else {
-        write_replay_page(reply_begin(request), record, side);
-        reply_send(request);
+        return;
+    }
+    write_replay_page(reply_begin(request), record, side);
+    reply_send(request);
+}
+
+static void refuse_outsider(const struct request *request) {
+    reply_error(request, CODE_FORBIDDEN, "Only its players may watch that battle.");
+}
+
+static void on_replay_for_outsider(struct request *request, const void *record) {
+    if (check_kept(request, record)) {
+        send_replay(request, record, NOT_A_PLAYER);
     }
 }
 
-void history_handle_replay(struct request *request) {
+static void on_players_asked(struct request *request, const void *result) {
+    const bool *allowed = result;
+    if (*allowed) {
+        load_replay(request, on_replay_for_outsider);
+    } else {
+        refuse_outsider(request);
+    }
+}
+
+// Others may watch what they could watch live.
+static void ask_players(struct request *request, const cJSON *terms) {
+    const char *players[BATTLE_SEATS_MAX];
+    size_t count = 0;
+    for (const cJSON *entry = cJSON_GetArrayItem(json_member(terms, "players"), 0);
+         entry != NULL && count < BATTLE_SEATS_MAX; entry = entry->next) {
+        players[count++] = json_string_or(entry, "id", "");
+    }
+    storage_watch_check(core_batch(request->core), request->player->id, players, count,
+                        request_await(request, on_players_asked));
+}
+
+static void on_replay(struct request *request, const void *result) {
+    const storage_battle *record = result;
+    if (!check_kept(request, record)) {
+        return;
+    }
+
+    failure why;
+    cJSON *terms = json_parse(record->terms, JSON_DEPTH_MAX, &why);
+    int64_t side = side_of(request, terms);
+    if (side != NOT_A_PLAYER) {
+        send_replay(request, record, side);
+    } else if (json_boolean_or(terms, "watchable", false)) {
+        ask_players(request, terms);
+    } else {
+        refuse_outsider(request);
+    }
+    cJSON_Delete(terms);
+}
+
+static void load_replay(struct request *request, request_continuation *next) {
     // The first page has the state, which is step 0, beside its steps.
     int64_t limit = fields_page_limit(request->body);
     storage_step_range range = {.count = limit + 1, .bytes_max = REPLAY_PAGE_BYTES};
@@ -136,5 +184,9 @@ void history_handle_replay(struct request *request) {
     }
 
     storage_battle_load(core_batch(request->core), json_string_or(request->body, "battle", ""),
-                        range, request_await(request, on_replay));
+                        range, request_await(request, next));
+}
+
+void history_handle_replay(struct request *request) {
+    load_replay(request, on_replay);
 }

@@ -80,6 +80,15 @@ Test(spectators, a_block_shuts_out_one) {
     expect_none(fan, "battle_watch_end");
 }
 
+Test(spectators, whoever_could_not_watch_cannot_read_the_replay) {
+    ask_ok(ann, "battle_surrender", NULL);
+    ask_ok(eve, "replay_get", "'battle':'%s'", duel);
+
+    ask_ok(bob, "spectators_allow", "'on':false");
+    ask_refused(eve, "forbidden", "replay_get", "'battle':'%s'", duel);
+    ask_ok(ann, "replay_get", "'battle':'%s'", duel);
+}
+
 Test(spectators, nobody_watches_while_fighting) {
     ask_refused(ann, "in_battle", "battle_watch", "'battle':'%s'", duel);
     watch(eve);
