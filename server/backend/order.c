@@ -246,7 +246,7 @@ static bool read_start_within(const cJSON *body, battle_plan *plan, failure *why
     if (json_as_integer(given, &wait_ms)) {
         readable = true;
         wait_ms *= MS_PER_SECOND;
-    } else if (cJSON_IsString(given)) {
+    } else if (given != NULL && cJSON_IsString(given)) {
         readable = quantity_parse(given->valuestring, QUANTITY_MILLISECONDS, &wait_ms);
     }
 
