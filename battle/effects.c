@@ -9,7 +9,7 @@ void effects_push(engine *run, const context *at, effect_list list) {
 }
 
 int16_t effects_new_scope(engine *run) {
-    return stack_cells(run, DETAIL_TALLIED + run->pack->resources[SCOPE_LOCAL].count);
+    return stack_cells(run, effects_scope_size(run));
 }
 
 void effects_start(engine *run, const context *at, effect_list list, const group *targets) {

@@ -47,6 +47,8 @@ engine *engine_begin(battle_workspace *work, battle *state) {
     run->stopped = false;
     run->unsettled = false;
     run->disturbed = true;
+    run->has_vacancies = true;
+    run->answer = (intent){0};
     run->stale = 0;
     run->told_time = state->time;
     run->event_count = 0;
@@ -138,6 +140,17 @@ context context_of(const engine *run, thing owner) {
         .event = NO_FRAME,
         .point = who != NULL ? who->position : (point){0},
     };
+}
+
+context context_following(const engine *run, const context *cause, thing owner) {
+    context at = context_of(run, owner);
+    if (cause != NULL) {
+        at.action = cause->action;
+        at.hit = cause->hit;
+        at.depth = cause->depth;
+        at.tags = cause->tags;
+    }
+    return at;
 }
 
 context context_of_skill(const engine *run, thing skill) {

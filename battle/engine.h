@@ -124,7 +124,6 @@ typedef struct cast_frame {
     cast cast;
     bool bound; // It is the one that its unit is busy with.
     bool aimed; // The context's targets are current.
-    bool pay;
     tag_set tags; // Of its cause.
 } cast_frame;
 
@@ -198,9 +197,11 @@ struct battle_workspace {
 
     // For one advance.
     chain chain;
+    intent answer; // To the decision that was open, unless that was a whole round's.
     bool stopped;
     bool unsettled; // Something has changed since stats were derived.
     bool disturbed; // A unit or a status has come or gone since the stack was last empty.
+    bool has_vacancies; // A slot may have fallen free since the bench was last called on.
     bool watchful;  // Some status depends on the state of the battle.
     uint64_t stale; // Units whose stats must be derived again.
     uint32_t hears[WHENS];
@@ -253,6 +254,9 @@ void engine_note(engine *run, const context *at, battle_note note);
 context context_of(const engine *run, thing owner);
 context context_of_skill(const engine *run, thing skill);
 context context_of_status(const engine *run, const status *held);
+
+// The same, as a part of the action, hit and depth of `cause`, which may be NULL.
+context context_following(const engine *run, const context *cause, thing owner);
 
 // Where a thing is.
 point context_locate(const engine *run, const context *at, thing what);
@@ -333,6 +337,10 @@ void effects_start(engine *run, const context *at, effect_list list, const group
 void effects_step(engine *run, frame *top);
 int16_t effects_new_scope(engine *run);
 
+static inline size_t effects_scope_size(const engine *run) {
+    return DETAIL_TALLIED + run->pack->resources[SCOPE_LOCAL].count;
+}
+
 // What an effect is handed for one target.
 typedef struct effect_call {
     const effect_row *row;
@@ -377,6 +385,10 @@ void hit_set_values(engine *run, const context *at, row_map values, const frame 
 
 // resource.c.
 
+static inline bool resource_is_hp(const resource_row *row) {
+    return row->scope == SCOPE_UNIT && row->slot == UNIT_HP;
+}
+
 // The context's holder of this resource, or NOTHING.
 thing resource_holder(const engine *run, const context *at, const resource_row *row, thing target);
 fixed resource_floor(engine *run, const resource_row *row, thing holder);
@@ -400,8 +412,8 @@ bool status_reaches(const battle *state, const status *held, const unit *who);
 // Has the workspace watch for what this status needs.
 void status_register(engine *run, const status *held);
 
-// Gives a holder a status for good, raising no event.
-void status_add_passive(engine *run, const status_row *row, thing holder);
+// Gives a holder these statuses for good, raising no event.
+void status_add_passives(engine *run, status_list rows, thing holder);
 
 // Applies the status of a `status_add` event, by its merge rule.
 bool status_apply(engine *run, frame *top);
@@ -429,31 +441,55 @@ typedef struct arrival {
     const point *position; // Or NULL for its slot's.
 } arrival;
 
-// Returns NULL if there is no room.
-unit *unit_enter(engine *run, const context *cause, const arrival *who);
+// Makes a unit that nobody has been told of yet. Returns NULL if there is no room.
+unit *unit_create(engine *run, const context *cause, const arrival *coming);
+
+// Works out the stats and resources of those units. To admit them is also to tell of them.
+void unit_prepare(engine *run);
+void unit_admit(engine *run, const context *cause);
+
 void unit_leave(engine *run, const context *cause, unit *who, unit_presence presence);
 void unit_flee(engine *run, const context *cause, unit *who);
 bool unit_die(engine *run, const context *cause, unit *who);
 bool unit_revive(engine *run, const context *cause, unit *who, fixed hp);
+void unit_clear_summons(engine *run);
+
+// Takes away its coming turns and commands.
+void unit_stand_down(unit *who);
+
+// Has all that depends on who stands where worked out again.
+void unit_disturb(engine *run);
+
+// Raises an event that has happened to a unit, of its own accord.
+void unit_notice(engine *run, const context *cause, const unit *who, event_kind kind);
+
+// roster.c. A build may be NULL.
+
+bool roster_is_ownable(const unit_row *row);
+int roster_level(const battle_build *build, int owner_level);
+int roster_skill_level(const battle_build *build, const skill_row *skill);
+fixed roster_base_stat(const unit_row *row, const battle_build *build, const stat_row *stat, const profile *known);
 
 // formation.c.
 
-// A slot that no living unit holds, or BENCH.
+// An empty slot; else one of the fallen; else BENCH.
 int formation_free_slot(const battle *state, int side);
 int formation_slot_count(const battle *state, int side);
 point formation_position(const battle *state, int side, int slot);
 void formation_sort(battle *state);
 
-// Puts a unit in a slot, benching any fallen one that holds it.
+// Puts a unit in a slot, benching whoever holds it.
 void formation_place(engine *run, const context *cause, unit *who, int slot);
 void formation_swap(engine *run, const context *cause, unit *one, unit *other);
 void formation_shift(engine *run, const context *cause, unit *who, int slots);
-void formation_fill_from_bench(engine *run);
 
-// legal.c: what a unit may do.
+// Brings on one reserve, if there is a slot for one.
+bool formation_fill_from_bench(engine *run);
+
+// legal.c: what a unit may do. `asked` is the `choose` effect that is asking, or NULL for a turn.
 
 enum {
-    OFFERS_MAX = KNOWN_MAX + BAG_MAX,
+    OFFERS_MAX = PACK_LIST_MAX,
 };
 
 typedef struct offers {
@@ -461,17 +497,22 @@ typedef struct offers {
     thing skills[OFFERS_MAX];
 } offers;
 
-// The skills of the unit's turn; or, with `asked`, of that choice.
 void legal_offers(engine *run, const unit *who, const effect_row *asked, offers *found);
 
-// Why a skill cannot be used, whatever its aim, or NULL. With `pay` false, as the `cast` effect asks.
+// Why a skill cannot be used, whatever its aim, or NULL: by an effect, and as a unit's turn.
 const char *legal_obstacle(engine *run, thing skill, bool pay);
+const char *legal_turn_obstacle(engine *run, thing skill);
 
 // The same for a command, which also needs a target. `targets` gets those that can be chosen.
-const char *legal_disabled(engine *run, thing skill, group *targets);
-bool legal_has_choice(engine *run, const unit *who, const effect_row *asked);
+const char *legal_disabled(engine *run, thing skill, const effect_row *asked, group *targets);
+
+// Why a unit has no choice at all, or NULL.
+const char *legal_idleness(engine *run, const unit *who, const effect_row *asked);
+
+// Those who can be chosen; for a skill that is not aimed at a unit, the enemies in sight.
 void legal_targets(engine *run, thing skill, group *found);
 bool legal_is_restricted(const unit *who, const skill_row *row);
+bool legal_is_free(const battle *state, const skill_row *row);
 
 // Whether `no_targeting` takes the choice among these from the unit.
 bool legal_is_forced(const engine *run, const unit *who, const group *targets);
@@ -479,16 +520,18 @@ bool legal_is_forced(const engine *run, const unit *who, const group *targets);
 // How far the skill reaches, or FIXED_MAX.
 fixed legal_range(engine *run, thing skill);
 
-// Aims a skill at a unit, or at where it stands.
+// Aims a skill at a unit, which may be NULL, or at where it stands.
 intent legal_aim(engine *run, thing skill, const unit *target, battle_by by);
 
 // Gives an intent a legal target as things now stand. Returns false if it has none.
 bool legal_retarget(engine *run, intent *plan);
 
-// command.c: commands, to and from intents.
+// command.c.
 
 battle_verdict command_judge(engine *run, const battle_command *command, intent *plan, failure *why);
-battle_command command_of(engine *run, const unit *who, const intent *plan);
+
+// Whether a queued command could be carried out now.
+bool command_is_ready(engine *run, const intent *plan);
 
 // ai.c. An intent with no skill passes.
 intent ai_choose(engine *run, const unit *who, const effect_row *asked, battle_by by);
@@ -504,14 +547,18 @@ void cast_interrupt(engine *run, const context *cause, unit *who);
 void cast_enforce(engine *run, unit *who);
 
 // cost.c.
-bool cost_is_affordable(engine *run, const context *at, const skill_row *row);
-void cost_pay(engine *run, const context *at, const skill_row *row);
+
+bool cost_takes_item(const battle *state, thing skill);
+
+// Why a skill cannot be paid for, or NULL.
+const char *cost_obstacle(engine *run, thing skill);
+void cost_pay(engine *run, thing skill, const context *cause);
 void cost_end_turn(engine *run, unit *who);
 
 // object.c: projectiles and fields.
 
-void object_launch(engine *run, const effect_call *call);
-void object_lay_field(engine *run, const effect_call *call);
+void object_launch(engine *run, effect_call *call);
+void object_lay_field(engine *run, effect_call *call);
 
 // When it next does something.
 fixed object_due_at(engine *run, const object *flying);
@@ -520,13 +567,16 @@ void object_fire(engine *run, object *flying);
 // order.c: whose turn is next.
 
 #define GAUGE_LENGTH (10000 * FIXED_ONE)
+#define GAUGE_DISTANCE_MAX (10000 * GAUGE_LENGTH)
 
 // Works out the order of those who still have a turn in this round.
 void order_rank(engine *run);
 
-// The unit to act next and when, or NULL.
+// The unit to act next and when; or NULL and FIXED_MAX.
 unit *order_next(engine *run, fixed *time);
-void order_restart_gauge(engine *run, unit *who);
+
+// Puts this share of a whole gauge before the unit's next turn.
+void order_restart_gauge(engine *run, unit *who, fixed share);
 void order_push_gauge(engine *run, unit *who, fixed share);
 fixed order_wait(const unit *who);
 void order_pass_time(engine *run, fixed elapsed);
@@ -539,16 +589,28 @@ typedef struct forecast {
 
 void order_forecast(engine *run, forecast *coming);
 
+// timers.c.
+
+void timers_pass_time(engine *run, fixed until);
+
+// Goes to what next falls due, and starts it, unless that is after `latest`.
+bool timers_fire_next(engine *run, fixed latest);
+
 // schedule.c and outcome.c.
+
+// Leaves the phase that was waiting for commands, if any.
+void schedule_answered(engine *run);
 
 // Runs to the next decision or the end.
 void schedule_run(engine *run);
-extern const char *const schedule_phase_names[PHASES];
 
 // Decides how the battle will end, unless that is decided, with `outcome` for `side`.
 void outcome_decide(engine *run, int side, battle_outcome outcome, ending reason);
 
-// Between chains: sees whether the battle is over, and brings on the next wave if not.
-void outcome_judge(engine *run);
-void outcome_start_wave(engine *run);
-void outcome_roll_rewards(engine *run);
+// Between chains: tidies up, sees whether the battle is over, and brings on the next wave if not.
+// Returns true if that has made more to resolve, after which it must be called again.
+bool outcome_judge(engine *run);
+void outcome_create_wave(engine *run);
+
+// Rolls the rewards and tells of the end.
+void outcome_conclude(engine *run);

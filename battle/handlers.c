@@ -143,12 +143,12 @@ static void run_cast(engine *run, effect_call *call) {
 
 static void run_choose(engine *run, effect_call *call) {
     const unit *who = user_of(run, call);
-    if (who == NULL || !legal_has_choice(run, who, call->row)) {
+    if (who == NULL || legal_idleness(run, who, call->row) != NULL) {
         return;
     }
     effects_count(run, call->tally, thing_of_unit(who));
 
-    if (who->commanded && !unit_is(who, NO_COMMAND) && stack_can_park(run)) {
+    if (unit_obeys(who) && stack_can_park(run)) {
         run->state->asked = call->row;
         run->state->deciders = unit_bit(who);
         run->stopped = true;
@@ -260,13 +260,14 @@ static void run_summon(engine *run, effect_call *call) {
 
     int count = fixed_to_int(value_of(run, call, row->count, FIXED_ONE), 0, BATTLE_UNITS_MAX);
     for (int i = 0; i < count; i++) {
-        const unit *entered = unit_enter(run, &call->context, &summon);
+        const unit *entered = unit_create(run, &call->context, &summon);
         if (entered == NULL) {
             tell_limit(run, &call->context, "units");
-            return;
+            break;
         }
         effects_count(run, call->tally, thing_of_unit(entered));
     }
+    unit_admit(run, &call->context);
 }
 
 static void run_revive(engine *run, effect_call *call) {
@@ -315,14 +316,6 @@ static void run_flee(engine *run, effect_call *call) {
         unit_flee(run, &call->context, who);
         effects_count(run, call->tally, call->context.target);
     }
-}
-
-static void run_launch(engine *run, effect_call *call) {
-    object_launch(run, call);
-}
-
-static void run_field(engine *run, effect_call *call) {
-    object_lay_field(run, call);
 }
 
 static void run_end_battle(engine *run, effect_call *call) {
@@ -379,8 +372,8 @@ const effect_handler effect_handlers[EFFECT_KINDS] = {
     [EFFECT_SHIFT] = {.run = run_shift},
     [EFFECT_SWAP] = {.run = run_swap},
     [EFFECT_FLEE] = {.run = run_flee},
-    [EFFECT_LAUNCH] = {.run = run_launch, .reaches_dead = true},
-    [EFFECT_FIELD] = {.run = run_field, .once = true},
+    [EFFECT_LAUNCH] = {.run = object_launch, .reaches_dead = true},
+    [EFFECT_FIELD] = {.run = object_lay_field, .once = true},
     [EFFECT_END_BATTLE] = {.run = run_end_battle, .once = true},
     [EFFECT_CUE] = {.run = run_cue, .reaches_dead = true, .keeps_result = true},
     [EFFECT_SIGNAL] = {.run = run_signal, .reaches_dead = true, .keeps_result = true},

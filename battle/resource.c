@@ -23,12 +23,8 @@ static fixed evaluate_for(engine *run, thing holder, const formula *node, fixed 
     return evaluate_or(run, &at, node, fallback);
 }
 
-static bool is_hp(const resource_row *row) {
-    return row->scope == SCOPE_UNIT && row->slot == UNIT_HP;
-}
-
 fixed resource_floor(engine *run, const resource_row *row, thing holder) {
-    if (is_hp(row)) {
+    if (resource_is_hp(row)) {
         const unit *who = thing_as_unit(run->state, holder);
         return who != NULL && unit_is(who, CANNOT_DIE) ? fixed_min(FIXED_ONE, who->values[UNIT_HP]) : 0;
     }
@@ -82,7 +78,7 @@ static void tell_change(engine *run, const context *at, const resource_row *row,
     tell_number(run, "amount", change);
     tell_number(run, "value", value);
 
-    if (is_hp(row)) {
+    if (resource_is_hp(row)) {
         tell_number(run, "hp", value);
     } else if (row->scope == SCOPE_SKILL) {
         tell_name(run, "skill", thing_skill_row(run->state, holder)->head.id);
@@ -123,7 +119,7 @@ fixed resource_change(engine *run, const context *at, const resource_row *row, t
     }
 
     const unit *who = thing_as_unit(run->state, holder);
-    if (is_hp(row) && who != NULL && who->alive && *value == 0 && amount < 0 && !unit_is(who, CANNOT_DIE)) {
+    if (resource_is_hp(row) && who != NULL && who->alive && *value == 0 && amount < 0 && !unit_is(who, CANNOT_DIE)) {
         event_raise(run, at, EVENT_DEATH, NO_CELL)->context.target = holder;
     }
     return change;

@@ -56,6 +56,16 @@ typedef struct battle_companion {
     battle_builds lineup;
 } battle_companion;
 
+enum {
+    BATTLE_PRICE_MAX = 256,
+};
+
+// A price that is worked out, so that the caller must hold it.
+typedef struct battle_price {
+    battle_amount entries[BATTLE_PRICE_MAX];
+    size_t count;
+} battle_price;
+
 int battle_level_for_exp(const battle_pack *pack, int64_t exp);
 
 // What a new player has. All of the units are in the line-up.
@@ -87,7 +97,7 @@ MUST_USE bool battle_check_unlock(const battle_pack *pack, const battle_player *
 // Raising one of the build's skills by a level. A skill that the build does not list is at level 1.
 MUST_USE bool battle_check_upgrade(const battle_pack *pack, const battle_player *player,
                                    const battle_build *build, const char *skill,
-                                   battle_amounts *price, failure *why);
+                                   battle_price *price, failure *why);
 
 // Whether the unit can wear the item, and in which slot.
 MUST_USE bool battle_check_gear(const battle_pack *pack, const battle_build *build,

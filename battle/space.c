@@ -27,6 +27,23 @@ point space_at_angle(point from, fixed degrees, fixed distance) {
     return within_reach(from.x + fixed_cosine(distance, degrees), from.y + fixed_sine(distance, degrees));
 }
 
+fixed space_bearing(point from, point to) {
+    point offset = {to.x - from.x, fixed_max(to.y - from.y, from.y - to.y)};
+
+    // Halves the range until the direction has the point neither to its left nor to its right.
+    fixed low = 0;
+    fixed high = offset.y == 0 && offset.x >= 0 ? 0 : 180 * FIXED_ONE;
+    while (low < high) {
+        fixed middle = (low + high + 1) / 2;
+        if (fixed_cosine(offset.y * FIXED_ONE, middle) >= fixed_sine(offset.x * FIXED_ONE, middle)) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return to.y < from.y ? -low : low;
+}
+
 point space_project(point from, point to, point spot) {
     point facing = {to.x - from.x, to.y - from.y};
     point offset = {spot.x - from.x, spot.y - from.y};

@@ -29,6 +29,9 @@ point space_toward(point from, point to, fixed distance);
 
 point space_at_angle(point from, fixed degrees, fixed distance);
 
+// In degrees, from -180 to 180.
+fixed space_bearing(point from, point to);
+
 // Where `spot` lies, seen from `from` facing `to`: `x` is how far ahead, and `y` how far aside.
 point space_project(point from, point to, point spot);
 

@@ -58,9 +58,15 @@ int thing_side(const battle *state, thing what) {
 }
 
 known_skill *thing_known(const battle *state, thing skill) {
-    unit *who = thing_kind_of(skill) == THING_SKILL ? thing_unit(state, skill) : NULL;
+    unit *who = thing_skill_row(state, skill) != NULL ? thing_unit(state, skill) : NULL;
     size_t index = thing_known_index(skill);
     return who != NULL && index < who->skill_count ? &who->skills[index] : NULL;
+}
+
+thing thing_lasting(const battle *state, thing what) {
+    thing_kind kind = thing_kind_of(what);
+    bool lasts = kind != THING_STATUS && kind != THING_SKILL && kind < THING_POINT;
+    return lasts ? what : thing_of_unit(thing_unit(state, what));
 }
 
 bool thing_covers(const battle *state, thing holder, const unit *who) {
@@ -135,6 +141,22 @@ unit *unit_by_id(const battle *state, int id) {
     return NULL;
 }
 
+const unit *unit_deciding(const battle *state, int id) {
+    const unit *who = unit_by_id(state, id);
+    return who != NULL && (state->deciders & unit_bit(who)) != 0 ? who : NULL;
+}
+
+const unit *unit_after(const battle *state, const unit *previous) {
+    const unit *next = NULL;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        const unit *who = &state->units[i];
+        if (who->presence != UNIT_CLEARED && (previous == NULL || who->id > previous->id) && (next == NULL || who->id < next->id)) {
+            next = who;
+        }
+    }
+    return next;
+}
+
 size_t unit_find_skill(const unit *who, const skill_row *skill) {
     for (size_t i = 0; i < who->skill_count; i++) {
         if (who->skills[i].row == skill->head.index) {
@@ -155,4 +177,22 @@ bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *
         }
     }
     return NULL;
+}
+
+bool group_has(const group *things, thing what) {
+    for (size_t i = 0; i < things->count; i++) {
+        if (things->at[i] == what) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool skill_has_option(const skill_row *row, int option) {
+    for (size_t i = 0; row->aim == AIM_OPTION && i < row->options.count; i++) {
+        if (row->options.at[i] == option) {
+            return true;
+        }
+    }
+    return false;
 }

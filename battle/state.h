@@ -10,9 +10,15 @@ enum {
     STATUSES_MAX = 4096,
     KNOWN_MAX = PACK_UNIT_SKILLS_MAX + PACK_COMMON_SKILLS_MAX,
     NOT_KNOWN = 31, // A skill that its user has no level or cooldown for.
+    FREE_ACTIONS_MAX = 8,
+    RELEASES_MAX = 1000,
+    ROUND_STEPS_MAX = 1024,
+    SERIAL_MAX = 1 << 30, // A battle that has numbered this many of anything is ended.
     BENCH = 0,
     NO_SIDE = -1,
 };
+
+#define REWARD_MAX (FIXED_MAX / FIXED_ONE)
 
 // Anything that a formula can name, as a kind and an index. Any value is safe to look up.
 typedef uint32_t thing;
@@ -42,18 +48,18 @@ typedef struct intent {
     thing target;
     point point;
     int16_t option;
-    uint8_t slot; // Where the target stood.
+    uint8_t slot; // Where the target stood: twice its slot, plus its side.
     uint8_t by;
 } intent;
 
 typedef enum cast_stage {
-    CAST_ANNOUNCE,
     CAST_CONFIRM,
     CAST_NEXT_STEP,
     CAST_WIND_UP,
     CAST_AWAIT_RELEASE,
     CAST_RELEASE,
     CAST_RECOVER,
+    CAST_REST,
     CAST_FINISH,
     CAST_DONE,
 } cast_stage;
@@ -61,8 +67,8 @@ typedef enum cast_stage {
 // A skill in progress: a walk through its tree, and through the timing of each leaf.
 typedef struct cast {
     intent intent;
-    uint16_t path[PACK_TREE_DEPTH_MAX]; // Skills, from the root.
-    uint16_t next[PACK_TREE_DEPTH_MAX]; // The step that each will try next.
+    uint16_t path[PACK_TREE_DEPTH_MAX + 1]; // Skills, from the root.
+    uint16_t next[PACK_TREE_DEPTH_MAX + 1]; // The step that each will try next.
     uint8_t depth;
     uint8_t stage;
     bool stopping; // It has been asked to end gracefully.
@@ -161,7 +167,9 @@ typedef struct object {
     thing skill;
     thing target;
     int source_id;
-    int pierce;
+    int pierce; // How many more it can hit. At 0 it is over, and only has to be removed.
+    tag_set tags;
+    point spot; // A field's point, or where a flight ends.
     area area;
     fixed pace; // A projectile's speed, or a field's interval.
     fixed starts_at;
@@ -212,8 +220,10 @@ typedef enum ending {
 // How much a battle has room for, which follows from its pack and setup.
 typedef struct room {
     size_t units;
+    size_t summons; // Of those.
     size_t skills; // For each unit.
     size_t statuses;
+    size_t applied; // Of those, how many that are not passive.
     size_t objects;
     bool choices;
 } room;
@@ -224,6 +234,7 @@ struct battle {
     const stage_row *stage;
     room room;
     int players;    // On the first side.
+    int level;      // The highest among them.
     int wave_count; // That the stage supplies.
 
     uint64_t dice_position;
@@ -234,12 +245,13 @@ struct battle {
     int round;
     int wave;
     int round_steps; // Turns and timers.
-    bool round_stopped;
+    bool round_stopped; // It has ended, and the next has not begun.
     fixed time;
     fixed round_ends_at;
     fixed last_turn_at;
 
     thing actor; // Whose turn it is.
+    intent plan; // What it will do with it.
     bool extra_turn;
     bool turn_lost;
     int free_actions;
@@ -337,6 +349,9 @@ int thing_side(const battle *state, thing what);
 int thing_seat(const battle *state, thing what);
 known_skill *thing_known(const battle *state, thing skill);
 
+// The thing itself, or for one that means nothing once the stack is empty, its unit.
+thing thing_lasting(const battle *state, thing what);
+
 // Whether a unit is the holder, or is in the slot, seat, side or battle that is.
 bool thing_covers(const battle *state, thing holder, const unit *who);
 
@@ -372,6 +387,15 @@ static inline bool unit_is_busy(const unit *who) {
     return who->cast.action != 0;
 }
 
+// Whether its player chooses for it.
+static inline bool unit_obeys(const unit *who) {
+    return who->commanded && !unit_is(who, NO_COMMAND);
+}
+
+static inline bool object_is_field(const object *flying) {
+    return flying->effect->kind == EFFECT_FIELD;
+}
+
 static inline unit *unit_in_line(const battle *state, size_t place) {
     return &state->units[state->lineup[place]];
 }
@@ -381,8 +405,17 @@ bool unit_can_see(const unit *viewer, const unit *who);
 // A unit that has not been cleared away, or NULL.
 unit *unit_by_id(const battle *state, int id);
 
+// The same, if it has a choice to make.
+const unit *unit_deciding(const battle *state, int id);
+
+// Goes through those units by id, from NULL to NULL.
+const unit *unit_after(const battle *state, const unit *previous);
+
 // Its index among the unit's skills, or NOT_KNOWN.
 size_t unit_find_skill(const unit *who, const skill_row *skill);
 
 // The entry of the unit's seat, or NULL.
 bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *item);
+
+bool group_has(const group *things, thing what);
+bool skill_has_option(const skill_row *row, int option);

@@ -346,6 +346,39 @@ fixed stats_param(engine *run, thing skill, const param_row *param) {
     return total_of(&sum);
 }
 
+// Outside a battle, only the modifiers that need none count.
+static void add_lasting_modifiers(status_list passives, const stat_row *stat, modification *sum) {
+    for (size_t i = 0; i < passives.count; i++) {
+        const status_row *passive = passives.at[i];
+        for (size_t j = 0; j < passive->modifiers.count; j++) {
+            const modifier_row *row = passive->modifiers.at[j];
+            if (row->stat == stat && row->condition == NULL && passive->condition == NULL &&
+                passive->affects != AFFECTS_ENEMIES && (row->value->flags & FORMULA_NEEDS_BATTLE) == 0) {
+                modify(sum, row->kind, battle_evaluate_profile(row->value, 1, 1, (battle_amounts){0}));
+            }
+        }
+    }
+}
+
+int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, int owner_level) {
+    const unit_row *row = pack_find(pack, TABLE_UNITS, build->unit);
+    if (row == NULL) {
+        return 0;
+    }
+    const stat_row *stat = pack->stats.at[STAT_MAX_HP];
+    profile known = {.level = roster_level(build, owner_level), .players = 1};
+    modification sum = unmodified(roster_base_stat(row, build, stat, &known));
+
+    add_lasting_modifiers(row->passives, stat, &sum);
+    for (size_t i = 0; i < build->gear_count; i++) {
+        const item_row *item = pack_find(pack, TABLE_ITEMS, build->gear[i].item);
+        if (item != NULL) {
+            add_lasting_modifiers(item->statuses, stat, &sum);
+        }
+    }
+    return fixed_round(pack_bound_stat(stat, total_of(&sum)), FIXED_CEIL) / FIXED_ONE;
+}
+
 bool battle_explain_stat(battle *state, int id, const char *stat, battle_workspace *work) {
     const unit *who = unit_by_id(state, id);
     const stat_row *row = pack_find(state->pack, TABLE_STATS, stat);

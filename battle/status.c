@@ -25,19 +25,25 @@ void status_register(engine *run, const status *held) {
 }
 
 static void set_source(const battle *state, status *held, thing source, thing skill) {
-    const unit *applier = thing_as_unit(state, source);
-
-    // A status outlives the stack, and with it the meaning of any other kind of thing.
-    bool lasts = thing_kind_of(source) != THING_STATUS && thing_kind_of(source) < THING_POINT;
-    held->source = lasts ? source : thing_of_unit(thing_unit(state, source));
+    held->source = thing_lasting(state, source);
+    const unit *applier = thing_as_unit(state, held->source);
     held->source_id = applier != NULL ? applier->id : BATTLE_NO_UNIT;
     held->skill = skill;
     held->applied_in = state->actor != NOTHING ? state->last_turn : 0;
 }
 
-static status *create(engine *run, const context *at, const status_row *row) {
+// The room that is kept for passives is not for others to take.
+static bool has_room(const battle *state, bool passive) {
+    size_t applied = 0;
+    for (size_t i = 0; !passive && state->status_count >= state->room.applied && i < state->status_count; i++) {
+        applied += !state->statuses[i].passive;
+    }
+    return state->status_count < state->room.statuses && (passive || applied < state->room.applied);
+}
+
+static status *create(engine *run, const context *at, const status_row *row, bool passive) {
     battle *state = run->state;
-    if (state->status_count == state->room.statuses) {
+    if (!has_room(state, passive)) {
         tell_limit(run, at, "statuses");
         return NULL;
     }
@@ -48,6 +54,7 @@ static status *create(engine *run, const context *at, const status_row *row) {
         .id = ++state->last_status,
         .holder = at->target,
         .to_tick = row->interval,
+        .passive = passive,
         .active = row->condition == NULL,
         .starting = row->on_start.count > 0,
     };
@@ -67,13 +74,14 @@ static void announce(engine *run, const context *at, const status *held, bool is
     tell_status(run, at, held, is_new, ALL_VIEWS);
 }
 
-void status_add_passive(engine *run, const status_row *row, thing holder) {
-    context at = stack_cause(run, holder);
-    status *held = create(run, &at, row);
-    if (held != NULL) {
-        held->passive = true;
-        held->applied_in = 0;
-        announce(run, &at, held, true);
+void status_add_passives(engine *run, status_list rows, thing holder) {
+    for (size_t i = 0; i < rows.count; i++) {
+        context at = stack_cause(run, holder);
+        status *held = create(run, &at, rows.at[i], true);
+        if (held != NULL) {
+            held->applied_in = 0;
+            announce(run, &at, held, true);
+        }
     }
 }
 
@@ -153,7 +161,7 @@ bool status_apply(engine *run, frame *top) {
         if (held != NULL) {
             status_end(run, &top->context, held, END_REPLACED);
         }
-        held = create(run, &top->context, row);
+        held = create(run, &top->context, row, false);
         if (held == NULL) {
             return false;
         }

@@ -71,6 +71,11 @@ static inline void tell_point(engine *run, point spot) {
     tell_number(run, "y", spot.y);
 }
 
+// What has been told since the latest advance's events.
+static inline battle_record tell_answer(const engine *run) {
+    return (battle_record){run->fields + run->event_fields, run->fault == NULL ? run->field_count - run->event_fields : 0};
+}
+
 // Who may see what is this visible, of a thing.
 uint8_t tell_views(const engine *run, thing holder, visibility visible);
 
@@ -90,6 +95,9 @@ void tell_limit(engine *run, const context *cause, const char *reason);
 void tell_skip(engine *run, const unit *who, const char *reason);
 void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason);
 void tell_time(engine *run);
+
+// A new round or wave.
+void tell_count(engine *run, const char *kind, int number);
 void tell_order(engine *run);
 void tell_place(engine *run, const context *cause, const unit *who);
 void tell_status(engine *run, const context *cause, const status *held, bool is_new, uint8_t views);

@@ -1,0 +1,182 @@
+// Advancing a battle with commands, and the plain questions that can be asked of one.
+#include "battle/tell.h"
+
+static bool take_commands(engine *run, const battle_command *commands, size_t count, failure *why) {
+    battle *state = run->state;
+    uint64_t silent = state->deciders;
+    bool surrenders = false;
+    intent plans[BATTLE_UNITS_MAX][2];
+    uint64_t queued = 0;
+
+    // All are judged against the battle as its players saw it, before any takes effect.
+    for (size_t i = 0; i < count; i++) {
+        intent plan;
+        failure cause;
+        if (command_judge(run, &commands[i], &plan, &cause) != BATTLE_LEGAL) {
+            return failure_set(why, "a command is illegal: %s", cause.message);
+        }
+
+        const unit *who = unit_by_id(state, commands[i].unit);
+        if (commands[i].kind == BATTLE_COMMAND_CHOICE) {
+            plans[who->index][0] = plan;
+            silent &= ~unit_bit(who);
+        } else if (commands[i].kind == BATTLE_COMMAND_QUEUED) {
+            plans[who->index][1] = plan;
+            queued |= unit_bit(who);
+        }
+        surrenders = surrenders || commands[i].kind == BATTLE_COMMAND_SURRENDER;
+    }
+    if (silent != 0 && !surrenders) {
+        return failure_set(why, "unit %d has no command", state->units[__builtin_ctzll(silent)].id);
+    }
+
+    bool is_for_round = state->asked == NULL && state->phase == PHASE_ROUND_CHOICE;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit *who = &state->units[i];
+        if ((state->deciders & ~silent & unit_bit(who)) != 0) {
+            *(is_for_round ? &who->chosen : &run->answer) = plans[i][0];
+        }
+        if ((queued & unit_bit(who)) != 0) {
+            who->queued = plans[i][1];
+        }
+    }
+    return true;
+}
+
+static void withdraw(engine *run, int seat_index) {
+    battle *state = run->state;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        if (state->units[i].seat == seat_index) {
+            state->units[i].queued = (intent){0};
+        }
+    }
+
+    seat *owner = &state->seats[seat_index];
+    bool had_items = false;
+    for (size_t i = 0; i < owner->bag_count; i++) {
+        had_items = had_items || owner->bag[i].count > 0;
+        owner->bag[i].count = 0;
+    }
+    if (had_items) {
+        tell_bag(run, NULL, seat_index, NULL);
+        run->unsettled = true;
+    }
+}
+
+static void leave_or_surrender(engine *run, const battle_command *commands, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (commands[i].kind == BATTLE_COMMAND_WITHDRAW) {
+            withdraw(run, unit_by_id(run->state, commands[i].unit)->seat);
+        } else if (commands[i].kind == BATTLE_COMMAND_SURRENDER) {
+            outcome_decide(run, unit_by_id(run->state, commands[i].unit)->side, BATTLE_DEFEAT, ENDING_SURRENDER);
+        }
+    }
+}
+
+// Goes on from where the battle stopped to ask.
+static void resume(engine *run) {
+    battle *state = run->state;
+    const effect_row *asked = state->asked;
+    state->asked = NULL;
+    state->deciders = 0;
+    if (asked == NULL) {
+        state->plan = state->phase == PHASE_TURN_CHOICE ? run->answer : state->plan;
+        schedule_answered(run);
+        return;
+    }
+    if (state->ending == ENDING_SURRENDER) {
+        return;
+    }
+
+    stack_unpark(run);
+    context cause = run->frames[run->frame_count - 1].context;
+    tags_join(&cause.tags, &asked->tags);
+    intent *plan = &run->answer;
+    if (plan->skill != NOTHING && legal_obstacle(run, plan->skill, true) == NULL && legal_retarget(run, plan)) {
+        cast_start(run, &cause, plan, true);
+    }
+}
+
+battle_status battle_advance(battle *state, const battle_command *commands, size_t count, battle_workspace *work, failure *why) {
+    engine *run = engine_begin(work, state);
+    if (state->phase == PHASE_ENDED) {
+        failure_set(why, "the battle is over");
+        return BATTLE_FAULT;
+    }
+    if (!take_commands(run, commands, count, why)) {
+        return BATTLE_FAULT;
+    }
+
+    state->steps++;
+    run->unsettled = state->phase == PHASE_OPENING;
+    leave_or_surrender(run, commands, count);
+    resume(run);
+    schedule_run(run);
+    engine_finish(run);
+
+    if (run->fault != NULL) {
+        failure_set(why, "%s", run->fault);
+        return BATTLE_FAULT;
+    }
+    return state->phase == PHASE_ENDED ? BATTLE_ENDED : BATTLE_DECIDING;
+}
+
+void battle_get_decision(const battle *state, battle_decision *decision) {
+    decision->mid_resolution = state->asked != NULL;
+    decision->count = 0;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        const unit *who = unit_in_line(state, i);
+        if ((state->deciders & unit_bit(who)) != 0) {
+            decision->deciders[decision->count++] = (battle_decider){who->id, who->seat};
+        }
+    }
+}
+
+int battle_round(const battle *state) {
+    return state->round;
+}
+
+const battle_pack *battle_get_pack(const battle *state) {
+    return state->pack;
+}
+
+int battle_seat_lead(const battle *state, int seat_index) {
+    return state->seats[seat_index].lead;
+}
+
+bool battle_seat_alive(const battle *state, int seat_index) {
+    for (size_t i = 0; i < state->unit_count; i++) {
+        const unit *who = &state->units[i];
+        if (who->seat == seat_index && who->commanded && who->alive) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void battle_unit_hp(const battle *state, int unit_id, int64_t *hp, int64_t *max_hp) {
+    const unit *who = unit_by_id(state, unit_id);
+    *hp = who != NULL ? fixed_round(who->values[UNIT_HP], FIXED_CEIL) / FIXED_ONE : 0;
+    *max_hp = who != NULL ? fixed_round(who->stats[STAT_MAX_HP], FIXED_CEIL) / FIXED_ONE : 0;
+}
+
+size_t battle_get_totals(const battle *state, battle_totals totals[BATTLE_UNITS_MAX]) {
+    size_t count = 0;
+    for (const unit *who = unit_after(state, NULL); who != NULL; who = unit_after(state, who)) {
+        totals[count++] = (battle_totals){
+            .unit = who->id,
+            .row = who->row->head.id,
+            .owner = who->seat != BATTLE_NO_SEAT ? state->seats[who->seat].setup->player : NULL,
+            .side = who->side,
+            .alive = who->alive,
+            .fled = who->presence == UNIT_FLED,
+            .hp = who->values[UNIT_HP],
+            .max_hp = who->stats[STAT_MAX_HP],
+            .damage_dealt = who->damage_dealt,
+            .damage_taken = who->damage_taken,
+            .healing_done = who->healing_done,
+            .healing_taken = who->healing_taken,
+        };
+    }
+    return count;
+}

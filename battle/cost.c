@@ -1,0 +1,100 @@
+// What using a skill takes: resources, an item and its cooldown.
+#include "battle/tell.h"
+
+bool cost_takes_item(const battle *state, thing skill) {
+    return thing_known_index(skill) == NOT_KNOWN && thing_skill_row(state, skill)->item != NULL;
+}
+
+static bool is_affordable(engine *run, thing skill, row_map cost) {
+    context at = context_of_skill(run, skill);
+    for (size_t i = 0; i < cost.count; i++) {
+        const resource_row *row = cost.at[i].row;
+        fixed amount = evaluate_or(run, &at, cost.at[i].value, 0);
+        if (amount <= 0) {
+            continue;
+        }
+        thing holder = resource_holder(run, &at, row, at.owner);
+        if (holder == NOTHING) {
+            return false;
+        }
+
+        fixed left = fixed_subtract(thing_values(run->state, holder)[row->slot], amount);
+        if (resource_is_hp(row) ? left <= 0 : left < resource_floor(run, row, holder)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *cost_obstacle(engine *run, thing skill) {
+    const battle *state = run->state;
+    const skill_row *row = thing_skill_row(state, skill);
+    if (thing_known(state, skill) != NULL && thing_values(state, skill)[SKILL_COOLDOWN] > 0) {
+        return "cooldown";
+    }
+    if (row->cost.count > 0 && !is_affordable(run, skill, row->cost)) {
+        return "cost";
+    }
+    if (cost_takes_item(state, skill)) {
+        const bag_entry *entry = unit_find_item(state, thing_unit(state, skill), row->item);
+        return entry != NULL && entry->count > 0 ? NULL : "item";
+    }
+    return NULL;
+}
+
+static void transfer(engine *run, const context *at, row_map amounts, int sign) {
+    for (size_t i = 0; i < amounts.count; i++) {
+        const resource_row *row = amounts.at[i].row;
+        context change = *at;
+        change.target = resource_holder(run, at, row, at->owner);
+        if (change.target == NOTHING) {
+            continue;
+        }
+
+        fixed amount = sign * evaluate_or(run, at, amounts.at[i].value, 0);
+        fixed dealt = resource_change(run, &change, row, change.target, amount);
+        frame *notice = dealt != 0 ? event_notice(run, &change, EVENT_CHANGE) : NULL;
+        if (notice != NULL) {
+            notice->event.resource = row;
+            notice->event.amount = amount;
+            notice->event.dealt = dealt;
+        }
+    }
+}
+
+void cost_pay(engine *run, thing skill, const context *cause) {
+    const battle *state = run->state;
+    const skill_row *row = thing_skill_row(state, skill);
+    const unit *who = thing_unit(state, skill);
+
+    bag_entry *entry = cost_takes_item(state, skill) ? unit_find_item(state, who, row->item) : NULL;
+    if (entry != NULL && entry->count > 0) {
+        entry->count--;
+        entry->used++;
+        tell_bag(run, cause, who->seat, row->item);
+    }
+    if (row->cost.count == 0 && row->gain.count == 0 && row->cooldown == NULL) {
+        return;
+    }
+
+    // The roles are as they were in the prompt, so that the price is the one that was shown.
+    context at = context_following(run, cause, cause->owner);
+    at.skill = skill;
+    transfer(run, &at, row->cost, -1);
+    transfer(run, &at, row->gain, 1);
+
+    known_skill *known = thing_known(state, skill);
+    if (known != NULL && row->cooldown != NULL) {
+        thing_values(state, skill)[SKILL_COOLDOWN] = fixed_max(0, evaluate_or(run, &at, row->cooldown, 0));
+        known->fresh = state->actor == at.owner;
+    }
+}
+
+void cost_end_turn(engine *run, unit *who) {
+    size_t stride = run->pack->resources[SCOPE_SKILL].count;
+    for (size_t i = 0; i < who->skill_count; i++) {
+        fixed *cooldown = &who->skill_values[i * stride + SKILL_COOLDOWN];
+        *cooldown = who->skills[i].fresh ? *cooldown : fixed_max(0, *cooldown - FIXED_ONE);
+        who->skills[i].fresh = false;
+    }
+}

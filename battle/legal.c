@@ -1,0 +1,214 @@
+// What a unit may do: its skills, what stands in their way, and whom they can be aimed at.
+#include "battle/engine.h"
+
+#define DIRECTION_RANGE (10 * FIXED_ONE)
+
+static bool skill_holds(engine *run, thing skill, const formula *condition) {
+    if (condition == NULL) {
+        return true;
+    }
+    context at = context_of_skill(run, skill);
+    return evaluate_holds(run, &at, condition);
+}
+
+static void offer(engine *run, const unit *who, size_t known, const skill_row *row, offers *found) {
+    thing skill = thing_of_skill(who, known, (size_t)row->head.index);
+    if ((!row->while_casting || unit_is_busy(who)) && skill_holds(run, skill, row->available)) {
+        found->skills[found->count++] = skill;
+    }
+}
+
+void legal_offers(engine *run, const unit *who, const effect_row *asked, offers *found) {
+    found->count = 0;
+    if (asked != NULL) {
+        for (size_t i = 0; i < asked->skills.count && i < OFFERS_MAX; i++) {
+            offer(run, who, unit_find_skill(who, asked->skills.at[i]), asked->skills.at[i], found);
+        }
+        return;
+    }
+
+    for (size_t i = 0; i < who->skill_count; i++) {
+        offer(run, who, i, pack_row(run->pack, TABLE_SKILLS, who->skills[i].row), found);
+    }
+    const seat *owner = who->seat != BATTLE_NO_SEAT ? &run->state->seats[who->seat] : NULL;
+    for (size_t i = 0; owner != NULL && i < owner->bag_count; i++) {
+        const skill_row *row = owner->bag[i].item->skill;
+        if (unit_find_skill(who, row) == NOT_KNOWN) {
+            offer(run, who, NOT_KNOWN, row, found);
+        }
+    }
+}
+
+bool legal_is_restricted(const unit *who, const skill_row *row) {
+    return unit_is(who, NO_ACTION) || (row->slot != SLOT_OTHER && unit_is(who, (restriction)row->slot));
+}
+
+bool legal_is_free(const battle *state, const skill_row *row) {
+    return (row->free || row->out_of_turn) && state->stage->mode != MODE_ROUNDS &&
+           state->free_actions < FREE_ACTIONS_MAX;
+}
+
+const char *legal_obstacle(engine *run, thing skill, bool pay) {
+    const skill_row *row = thing_skill_row(run->state, skill);
+    if (legal_is_restricted(thing_unit(run->state, skill), row)) {
+        return "restricted";
+    }
+    const char *unpaid = pay ? cost_obstacle(run, skill) : NULL;
+    if (unpaid != NULL) {
+        return unpaid;
+    }
+    return skill_holds(run, skill, row->available) && skill_holds(run, skill, row->condition) ? NULL : "condition";
+}
+
+const char *legal_turn_obstacle(engine *run, thing skill) {
+    const unit *who = thing_unit(run->state, skill);
+    const skill_row *row = thing_skill_row(run->state, skill);
+    if (unit_is_busy(who) != row->while_casting && !legal_is_restricted(who, row)) {
+        return "casting";
+    }
+    return legal_obstacle(run, skill, true);
+}
+
+fixed legal_range(engine *run, thing skill) {
+    const skill_row *row = thing_skill_row(run->state, skill);
+    if (row->range == NULL) {
+        return row->aim == AIM_DIRECTION ? DIRECTION_RANGE : FIXED_MAX;
+    }
+    context at = context_of_skill(run, skill);
+    return fixed_clamp(evaluate_or(run, &at, row->range, 0), 0, SPACE_REACH);
+}
+
+void legal_targets(engine *run, thing skill, group *found) {
+    const battle *state = run->state;
+    const unit *who = thing_unit(state, skill);
+    const skill_row *row = thing_skill_row(state, skill);
+    bool is_chosen = row->aim == AIM_UNIT;
+    context at = context_of_skill(run, skill);
+    select_or(run, &at, is_chosen ? row->targets : NULL, POOL_ENEMIES, found);
+
+    fixed range = is_chosen ? legal_range(run, skill) : FIXED_MAX;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        const unit *target = thing_as_unit(state, found->at[i]);
+        if (target != NULL && target->presence == UNIT_PRESENT && unit_can_see(who, target) &&
+            (range == FIXED_MAX || space_distance(who->position, target->position) <= range)) {
+            found->at[kept++] = found->at[i];
+        }
+    }
+    found->count = kept;
+}
+
+const char *legal_disabled(engine *run, thing skill, const effect_row *asked, group *targets) {
+    const char *obstacle = asked != NULL ? legal_obstacle(run, skill, true) : legal_turn_obstacle(run, skill);
+    targets->count = 0;
+    if (obstacle != NULL || thing_skill_row(run->state, skill)->aim != AIM_UNIT) {
+        return obstacle;
+    }
+    legal_targets(run, skill, targets);
+    return targets->count > 0 ? NULL : "no_target";
+}
+
+const char *legal_idleness(engine *run, const unit *who, const effect_row *asked) {
+    offers found;
+    legal_offers(run, who, asked, &found);
+
+    const char *first = NULL;
+    for (size_t i = 0; i < found.count; i++) {
+        group targets;
+        const char *disabled = legal_disabled(run, found.skills[i], asked, &targets);
+        if (disabled == NULL) {
+            return NULL;
+        }
+        first = first != NULL ? first : disabled;
+    }
+    return first != NULL ? first : "no_command";
+}
+
+bool legal_is_forced(const engine *run, const unit *who, const group *targets) {
+    for (size_t i = 0; unit_is(who, NO_TARGETING) && i < targets->count; i++) {
+        if (thing_side(run->state, targets->at[i]) != who->side) {
+            return true;
+        }
+    }
+    return false;
+}
+
+intent legal_aim(engine *run, thing skill, const unit *target, battle_by by) {
+    const unit *who = thing_unit(run->state, skill);
+    const skill_row *row = thing_skill_row(run->state, skill);
+    intent plan = {
+        .skill = skill,
+        .point = target != NULL ? target->position : who->position,
+        .option = (int16_t)(row->aim == AIM_OPTION && row->options.count > 0 ? row->options.at[0] : PACK_NO_TAG),
+        .by = (uint8_t)by,
+    };
+
+    if (row->aim == AIM_UNIT && target != NULL) {
+        plan.target = thing_of_unit(target);
+        plan.slot = (uint8_t)(target->slot * BATTLE_SIDES + target->side);
+    } else if (row->aim == AIM_POSITION || row->aim == AIM_DIRECTION) {
+        fixed range = legal_range(run, skill);
+        if (row->aim == AIM_DIRECTION || space_distance(who->position, plan.point) > range) {
+            plan.point = space_toward(who->position, plan.point, range);
+        }
+    }
+    return plan;
+}
+
+static const status *strongest_compulsion(const battle *state, const unit *who) {
+    const status *best = NULL;
+    for (size_t i = 0; i < state->status_count; i++) {
+        const status *held = &state->statuses[i];
+        if ((held->row->restrictions >> NO_TARGETING & 1) != 0 && !held->ended && held->active &&
+            status_reaches(state, held, who) && (best == NULL || held->row->priority >= best->row->priority)) {
+            best = held;
+        }
+    }
+    return best;
+}
+
+static const unit *forced_target(engine *run, const unit *who, const group *targets) {
+    const status *held = strongest_compulsion(run->state, who);
+    if (held != NULL && held->row->forced_target != NULL) {
+        context at = context_of_status(run, held);
+        at.owner = at.target = thing_of_unit(who);
+        at.point = who->position;
+
+        group forced;
+        select_or(run, &at, held->row->forced_target, POOL_TARGETS, &forced);
+        for (size_t i = 0; i < forced.count; i++) {
+            const unit *target = thing_unit(run->state, forced.at[i]);
+            if (unit_stands(target)) {
+                return target;
+            }
+        }
+    }
+    int64_t drawn = targets->count > 1 ? engine_roll(run, (int64_t)targets->count) : 0;
+    return thing_as_unit(run->state, targets->at[drawn]);
+}
+
+bool legal_retarget(engine *run, intent *plan) {
+    const battle *state = run->state;
+    const skill_row *row = thing_skill_row(state, plan->skill);
+    if (row->aim != AIM_UNIT) {
+        return true;
+    }
+
+    const unit *who = thing_unit(state, plan->skill);
+    const unit *target = NULL;
+    group targets;
+    legal_targets(run, plan->skill, &targets);
+    if (legal_is_forced(run, who, &targets)) {
+        target = forced_target(run, who, &targets);
+    } else if (group_has(&targets, plan->target)) {
+        return true;
+    } else if (targets.count > 0 && (row->lost_target == LOST_RETARGET || plan->slot == 0)) {
+        target = thing_unit(state, thing_of_slot(plan->slot % BATTLE_SIDES, plan->slot / BATTLE_SIDES));
+        target = group_has(&targets, thing_of_unit(target)) ? target : thing_as_unit(state, targets.at[0]);
+    }
+
+    if (target != NULL && thing_of_unit(target) != plan->target) {
+        *plan = legal_aim(run, plan->skill, target, (battle_by)plan->by);
+    }
+    return target != NULL;
+}

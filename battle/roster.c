@@ -1,0 +1,218 @@
+// The tables' rules for what a player owns between battles.
+#include "battle/engine.h"
+
+int battle_level_for_exp(const battle_pack *pack, int64_t exp) {
+    size_t level = 1;
+    while (level < pack->level_exp.count && pack->level_exp.at[level] <= exp) {
+        level++;
+    }
+    return (int)level;
+}
+
+battle_builds battle_starter_units(const battle_pack *pack) {
+    return pack->starter_units;
+}
+
+battle_amounts battle_starter_assets(const battle_pack *pack) {
+    return pack->game->starter_assets;
+}
+
+size_t battle_companion_count(const battle_pack *pack) {
+    return pack->tables[TABLE_COMPANIONS].count;
+}
+
+const battle_companion *battle_companion_at(const battle_pack *pack, size_t index) {
+    const companion_row *row = pack_row(pack, TABLE_COMPANIONS, index);
+    return row != NULL ? &row->shown : NULL;
+}
+
+int64_t battle_item_bag_limit(const battle_pack *pack, const char *item) {
+    const item_row *row = pack_find(pack, TABLE_ITEMS, item);
+    return row != NULL && row->skill != NULL ? row->bag_limit : 0;
+}
+
+bool roster_is_ownable(const unit_row *row) {
+    return row->kind == UNIT_HERO || row->kind == UNIT_PET;
+}
+
+int roster_level(const battle_build *build, int owner_level) {
+    return (int)fixed_clamp(build->level > 0 ? build->level : owner_level, 1, PACK_LEVEL_MAX);
+}
+
+int roster_skill_level(const battle_build *build, const skill_row *skill) {
+    for (size_t i = 0; build != NULL && i < build->skill_count; i++) {
+        if (strcmp(build->skills[i].skill, skill->head.id) == 0) {
+            return build->skills[i].level;
+        }
+    }
+    return 1;
+}
+
+fixed roster_base_stat(const unit_row *row, const battle_build *build, const stat_row *stat, const profile *known) {
+    for (size_t i = 0; build != NULL && i < build->stat_count; i++) {
+        if (strcmp(build->stats[i].stat, stat->head.id) == 0) {
+            return fixed_clamp(build->stats[i].value, -FIXED_MAX, FIXED_MAX);
+        }
+    }
+    const formula *value = pack_map_find(row->stats, stat);
+    return value != NULL ? evaluate(&(reader){.profile = known}, value) : stat->fallback;
+}
+
+static const unit_row *find_unit(const battle_pack *pack, const char *id, failure *why) {
+    const unit_row *row = pack_find(pack, TABLE_UNITS, id);
+    if (row == NULL) {
+        failure_set_field(why, "unit", "There is no unit \"%s\".", id);
+    }
+    return row;
+}
+
+static bool lists(skill_list skills, const skill_row *skill) {
+    for (size_t i = 0; i < skills.count; i++) {
+        if (skills.at[i] == skill) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const skill_row *find_skill(const battle_pack *pack, const unit_row *row, const char *id, failure *why) {
+    const skill_row *skill = pack_find(pack, TABLE_SKILLS, id);
+    if (!lists(row->skills, skill) && !(roster_is_ownable(row) && lists(pack->game->common_skills, skill))) {
+        failure_set_field(why, "skill", "The unit \"%s\" has no skill \"%s\".", row->head.id, id);
+        return NULL;
+    }
+    return skill;
+}
+
+bool battle_check_gear(const battle_pack *pack, const battle_build *build, const char *item, const char **slot, failure *why) {
+    const item_row *row = pack_find(pack, TABLE_ITEMS, item);
+    if (row == NULL) {
+        return failure_set_field(why, "item", "There is no item \"%s\".", item);
+    }
+    if (row->gear_slot == NULL) {
+        return failure_set_field(why, "item", "The item \"%s\" cannot be worn.", item);
+    }
+    *slot = row->gear_slot->id;
+    return find_unit(pack, build->unit, why) != NULL;
+}
+
+static bool check_worn(const battle_pack *pack, const battle_build *build, failure *why) {
+    for (size_t i = 0; i < build->gear_count; i++) {
+        const battle_gear *worn = &build->gear[i];
+        const char *slot = "";
+        if (!battle_check_gear(pack, build, worn->item, &slot, why)) {
+            return false;
+        }
+        if (strcmp(slot, worn->slot) != 0) {
+            return failure_set_field(why, "gear", "The item \"%s\" goes in the slot \"%s\", not \"%s\".", worn->item, slot, worn->slot);
+        }
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(slot, build->gear[j].slot) == 0) {
+                return failure_set_field(why, "gear", "The slot \"%s\" holds only one item.", slot);
+            }
+        }
+    }
+    return true;
+}
+
+bool battle_check_build(const battle_pack *pack, const battle_build *build, failure *why) {
+    const unit_row *row = find_unit(pack, build->unit, why);
+    if (row == NULL) {
+        return false;
+    }
+    if (build->level < 0 || build->level > PACK_LEVEL_MAX) {
+        return failure_set_field(why, "level", "A unit's level is from 1 to %d.", PACK_LEVEL_MAX);
+    }
+    if (build->hp < 0) {
+        return failure_set_field(why, "hp", "A unit's HP cannot be negative.");
+    }
+
+    for (size_t i = 0; i < build->skill_count; i++) {
+        const skill_row *skill = find_skill(pack, row, build->skills[i].skill, why);
+        if (skill == NULL) {
+            return false;
+        }
+        if (build->skills[i].level < 1 || build->skills[i].level > skill->max_level) {
+            return failure_set_field(why, "skills", "The level of \"%s\" is from 1 to %d.", skill->head.id, skill->max_level);
+        }
+    }
+    for (size_t i = 0; i < build->stat_count; i++) {
+        if (pack_find(pack, TABLE_STATS, build->stats[i].stat) == NULL) {
+            return failure_set_field(why, "stats", "There is no stat \"%s\".", build->stats[i].stat);
+        }
+    }
+    return check_worn(pack, build, why);
+}
+
+bool battle_check_lineup(const battle_pack *pack, battle_builds lineup, failure *why) {
+    int heroes = 0;
+    int pets = 0;
+    for (size_t i = 0; i < lineup.count; i++) {
+        const unit_row *row = find_unit(pack, lineup.entries[i].unit, why);
+        if (row == NULL) {
+            return false;
+        }
+        if (!roster_is_ownable(row)) {
+            return failure_set_field(why, "units", "The unit \"%s\" is neither a hero nor a pet.", row->head.id);
+        }
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(lineup.entries[j].unit, row->head.id) == 0) {
+                return failure_set_field(why, "units", "The unit \"%s\" is in the line-up twice.", row->head.id);
+            }
+        }
+        heroes += row->kind == UNIT_HERO;
+        pets += row->kind == UNIT_PET;
+    }
+
+    const game_row *game = pack->game;
+    if (heroes > game->max_heroes || pets > game->max_pets) {
+        return failure_set_field(why, "units", "A line-up has room for heroes: %d, and pets: %d.", game->max_heroes, game->max_pets);
+    }
+    return heroes > 0 || failure_set_field(why, "units", "A line-up needs a hero.");
+}
+
+bool battle_check_entry(const battle_pack *pack, const battle_stage *stage, const battle_player *player, failure *why) {
+    const stage_row *row = pack_find(pack, TABLE_STAGES, stage->id);
+    return row->condition == NULL || battle_evaluate_profile(row->condition, player->level, 1, player->assets) != 0 ||
+           failure_set_field(why, "stage", "The condition for entering \"%s\" is not met.", stage->id);
+}
+
+bool battle_check_unlock(const battle_pack *pack, const battle_player *player, const char *unit_id, battle_amounts *price, failure *why) {
+    const unit_row *row = find_unit(pack, unit_id, why);
+    if (row == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < player->units.count; i++) {
+        if (strcmp(player->units.entries[i].unit, unit_id) == 0) {
+            return failure_set_field(why, "unit", "You already have \"%s\".", unit_id);
+        }
+    }
+    if (!roster_is_ownable(row) || row->unlock_cost.count == 0) {
+        return failure_set_field(why, "unit", "The unit \"%s\" cannot be unlocked.", unit_id);
+    }
+    *price = row->unlock_cost;
+    return true;
+}
+
+bool battle_check_upgrade(const battle_pack *pack, const battle_player *player, const battle_build *build, const char *skill,
+                          battle_price *price, failure *why) {
+    const unit_row *row = find_unit(pack, build->unit, why);
+    const skill_row *raised = row != NULL ? find_skill(pack, row, skill, why) : NULL;
+    if (raised == NULL) {
+        return false;
+    }
+    int level = roster_skill_level(build, raised);
+    if (level >= raised->max_level) {
+        return failure_set_field(why, "skill", "The skill \"%s\" is at its highest level, %d.", skill, raised->max_level);
+    }
+
+    price->count = 0;
+    for (size_t i = 0; i < raised->upgrade_cost.count; i++) {
+        const map_entry *entry = &raised->upgrade_cost.at[i];
+        int64_t count = battle_evaluate_profile(entry->value, level, 1, player->assets) / FIXED_ONE;
+        if (count > 0) {
+            price->entries[price->count++] = (battle_amount){entry->key, count};
+        }
+    }
+    return true;
+}
