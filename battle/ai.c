@@ -35,7 +35,8 @@ static bool is_about(const ai_rule_row *rule, const skill_row *skill) {
     if (rule->skill != NULL) {
         return rule->skill == skill;
     }
-    return rule->slot != SLOT_UNSET ? rule->slot == skill->slot : skill->slot != SLOT_ITEM && skill->slot != SLOT_OTHER;
+    return rule->slot != SLOT_UNSET ? rule->slot == skill->slot
+                                    : skill->slot != SLOT_ITEM && skill->slot != SLOT_OTHER;
 }
 
 static bool pick_target(engine *run, const context *at, const group *legal, candidate *choice) {
@@ -59,7 +60,8 @@ static bool pick_target(engine *run, const context *at, const group *legal, cand
 static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, thing skill) {
     group legal;
     run->work++;
-    if (mind->count == CANDIDATES_MAX || run->work > WORK_MAX || !is_usable(run, skill, mind->asked, &legal)) {
+    if (mind->count == CANDIDATES_MAX || run->work > WORK_MAX ||
+        !is_usable(run, skill, mind->asked, &legal)) {
         return;
     }
 
@@ -69,7 +71,8 @@ static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, t
     candidate choice = {.skill = skill, .rule = rule};
     if (evaluate_holds(run, &at, rule->condition) && pick_target(run, &at, &legal, &choice)) {
         at.target = at.aim = thing_of_unit(choice.target);
-        mind->weights[mind->count] = fixed_to_int(evaluate_or(run, &at, rule->weight, FIXED_ONE), 0, WEIGHT_MAX);
+        mind->weights[mind->count] =
+            fixed_to_int(evaluate_or(run, &at, rule->weight, FIXED_ONE), 0, WEIGHT_MAX);
         mind->candidates[mind->count] = choice;
         mind->count += mind->weights[mind->count] > 0;
     }
@@ -90,7 +93,8 @@ static const candidate *deliberate(engine *run, deliberation *mind, const ai_row
         best = fixed_max(best, mind->candidates[i].rule->priority);
     }
     for (size_t i = 0; i < mind->count; i++) {
-        mind->weights[i] *= fixed_max(0, mind->candidates[i].rule->priority - (best - ai->window) + 1);
+        mind->weights[i] *=
+            fixed_max(0, mind->candidates[i].rule->priority - (best - ai->window) + 1);
     }
     size_t drawn = engine_draw(run, mind->weights, mind->count);
     return drawn < mind->count ? &mind->candidates[drawn] : NULL;
@@ -102,7 +106,7 @@ intent ai_choose(engine *run, const unit *who, const effect_row *asked, battle_b
     mind.count = 0;
     legal_offers(run, who, asked, &mind.offered);
 
-    const ai_row *ai = who->row->ai != NULL ? who->row->ai : run->pack->game->ai;
+    const ai_row *ai = who->row->ai;
     const candidate *choice = ai != NULL && by == BATTLE_BY_AI ? deliberate(run, &mind, ai) : NULL;
     if (choice != NULL) {
         intent plan = legal_aim(run, choice->skill, choice->target, by);
@@ -115,7 +119,8 @@ intent ai_choose(engine *run, const unit *who, const effect_row *asked, battle_b
     for (size_t i = 0; i < mind.offered.count; i++) {
         group legal;
         if (is_usable(run, mind.offered.skills[i], asked, &legal)) {
-            return legal_aim(run, mind.offered.skills[i], legal.count > 0 ? thing_as_unit(run->state, legal.at[0]) : NULL, by);
+            return legal_aim(run, mind.offered.skills[i],
+                             legal.count > 0 ? thing_as_unit(run->state, legal.at[0]) : NULL, by);
         }
     }
     return (intent){.by = (uint8_t)by};

@@ -68,7 +68,8 @@ static void leave_or_surrender(engine *run, const battle_command *commands, size
         if (commands[i].kind == BATTLE_COMMAND_WITHDRAW) {
             withdraw(run, unit_by_id(run->state, commands[i].unit)->seat);
         } else if (commands[i].kind == BATTLE_COMMAND_SURRENDER) {
-            outcome_decide(run, unit_by_id(run->state, commands[i].unit)->side, BATTLE_DEFEAT, ENDING_SURRENDER);
+            outcome_decide(run, unit_by_id(run->state, commands[i].unit)->side, BATTLE_DEFEAT,
+                           ENDING_SURRENDER);
         }
     }
 }
@@ -92,12 +93,14 @@ static void resume(engine *run) {
     context cause = run->frames[run->frame_count - 1].context;
     tags_join(&cause.tags, &asked->tags);
     intent *plan = &run->answer;
-    if (plan->skill != NOTHING && legal_obstacle(run, plan->skill, true) == NULL && legal_retarget(run, plan)) {
+    if (plan->skill != NOTHING && legal_obstacle(run, plan->skill, true) == NULL &&
+        legal_retarget(run, plan)) {
         cast_start(run, &cause, plan, true);
     }
 }
 
-battle_status battle_advance(battle *state, const battle_command *commands, size_t count, battle_workspace *work, failure *why) {
+battle_status battle_advance(battle *state, const battle_command *commands, size_t count,
+                             battle_workspace *work, failure *why) {
     engine *run = engine_begin(work, state);
     if (state->phase == PHASE_ENDED) {
         failure_set(why, "the battle is over");

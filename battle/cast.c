@@ -17,7 +17,8 @@ static unit *caster_of(const engine *run, const cast *walk) {
 }
 
 static thing step_thing(const engine *run, const cast *walk, const skill_row *step) {
-    return thing_of_skill(caster_of(run, walk), thing_known_index(walk->intent.skill), (size_t)step->head.index);
+    return thing_of_skill(caster_of(run, walk), thing_known_index(walk->intent.skill),
+                          (size_t)step->head.index);
 }
 
 // Gives a context the skill and the tags of the place that the walk has reached.
@@ -53,7 +54,10 @@ static frame *push_cast(engine *run, const cast *walk, const context *cause) {
     at.mortal = caster_of(run, walk)->alive;
 
     frame *top = stack_push(run, FRAME_CAST, &at);
-    top->cast = (cast_frame){.cast = *walk, .tags = cause != NULL ? cause->tags : (tag_set){0}};
+    top->cast = (cast_frame){.cast = *walk};
+    if (cause != NULL) {
+        top->cast.tags = cause->tags;
+    }
     top->context.scope = effects_new_scope(run);
     return top;
 }
@@ -116,7 +120,9 @@ static void tell_action(engine *run, const frame *top) {
     tell_name(run, "skill", row->head.id);
     battle_field *list = tell_list(run, "targets");
     for (int i = 0; i < at->targets.count; i++) {
-        tell_unit(run, NULL, at->targets.first != NO_CELL ? (thing)run->cells[at->targets.first + i] : at->target);
+        tell_unit(run, NULL,
+                  at->targets.first != NO_CELL ? (thing)run->cells[at->targets.first + i]
+                                               : at->target);
     }
     tell_end(run, list);
     tell_name(run, "by", BY_NAMES[plan->by]);
@@ -181,7 +187,8 @@ static void confirm(engine *run, frame *top) {
     walk->stage = verdict[DETAIL_COUNT] > 0 ? CAST_NEXT_STEP : CAST_DONE;
     memset(verdict, 0, DETAIL_TALLIED * sizeof *verdict);
 
-    if (target != NULL && thing_of_unit(target) != walk->intent.target && row_at(run, walk, 0)->aim == AIM_UNIT) {
+    if (target != NULL && thing_of_unit(target) != walk->intent.target &&
+        row_at(run, walk, 0)->aim == AIM_UNIT) {
         walk->intent = legal_aim(run, walk->intent.skill, target, (battle_by)walk->intent.by);
         take_aim(run, top, true);
     }
@@ -192,7 +199,8 @@ static const skill_row *pick_step(engine *run, frame *top, const skill_row *tree
     cast *walk = &top->cast.cast;
     uint16_t *next = &walk->next[walk->depth - 1];
     size_t count = tree->steps.count;
-    bool remembers = tree->kind == SKILL_KIND_COMBO && thing_known(run->state, walk->intent.skill) != NULL;
+    bool remembers =
+        tree->kind == SKILL_KIND_COMBO && thing_known(run->state, walk->intent.skill) != NULL;
     fixed *combo = remembers ? &thing_values(run->state, walk->intent.skill)[SKILL_COMBO] : NULL;
     size_t first = combo != NULL ? (size_t)fixed_to_int(*combo, 0, INT32_MAX) : 0;
 
@@ -330,7 +338,8 @@ static void run_stage(engine *run, frame *top) {
         next_step(run, top);
         break;
     case CAST_WIND_UP:
-        wait_then(run, top, "windup", evaluate_or(run, &top->context, row->windup, 0), CAST_AWAIT_RELEASE);
+        wait_then(run, top, "windup", evaluate_or(run, &top->context, row->windup, 0),
+                  CAST_AWAIT_RELEASE);
         break;
     case CAST_AWAIT_RELEASE:
         await_release(run, top, row);
@@ -343,8 +352,9 @@ static void run_stage(engine *run, frame *top) {
         effects_push(run, &top->context, row->on_recovery);
         break;
     case CAST_REST:
-        walk->depth -= walk->depth > 0;
-        wait_then(run, top, "recovery", evaluate_or(run, &top->context, row->recovery, 0), CAST_NEXT_STEP);
+        walk->depth = walk->depth > 0 ? (uint8_t)(walk->depth - 1) : 0;
+        wait_then(run, top, "recovery", evaluate_or(run, &top->context, row->recovery, 0),
+                  CAST_NEXT_STEP);
         break;
     case CAST_FINISH:
         finish(run, top);
@@ -398,7 +408,8 @@ void cast_enforce(engine *run, unit *who) {
         return;
     }
     const skill_row *root = row_at(run, &who->cast, 0);
-    if (legal_is_restricted(who, root) && !root->unstoppable && !current_row(run, &who->cast)->unstoppable) {
+    if (legal_is_restricted(who, root) && !root->unstoppable &&
+        !current_row(run, &who->cast)->unstoppable) {
         context cause = stack_cause(run, thing_of_unit(who));
         cast_interrupt(run, &cause, who);
     }

@@ -10,21 +10,16 @@ enum {
 };
 
 static const battle_aim AIM_GIVEN[] = {
-    [AIM_UNIT] = BATTLE_AIM_PLAIN,
-    [AIM_POSITION] = BATTLE_AIM_POSITION,
-    [AIM_DIRECTION] = BATTLE_AIM_DIRECTION,
-    [AIM_OPTION] = BATTLE_AIM_OPTION,
+    [AIM_UNIT] = BATTLE_AIM_PLAIN,          [AIM_POSITION] = BATTLE_AIM_POSITION,
+    [AIM_DIRECTION] = BATTLE_AIM_DIRECTION, [AIM_OPTION] = BATTLE_AIM_OPTION,
     [AIM_NONE] = BATTLE_AIM_PLAIN,
 };
 
 static const char *explain(const char *disabled) {
     static const char *const reasons[][2] = {
-        {"restricted", "a status forbids it"},
-        {"casting", "the unit is busy with another skill"},
-        {"cooldown", "it is cooling down"},
-        {"cost", "the unit cannot pay its cost"},
-        {"item", "the bag has none left"},
-        {"condition", "its condition is not met"},
+        {"restricted", "a status forbids it"}, {"casting", "the unit is busy with another skill"},
+        {"cooldown", "it is cooling down"},    {"cost", "the unit cannot pay its cost"},
+        {"item", "the bag has none left"},     {"condition", "its condition is not met"},
     };
     for (size_t i = 0; i < COUNT_OF(reasons); i++) {
         if (strcmp(disabled, reasons[i][0]) == 0) {
@@ -49,10 +44,12 @@ static thing find_offer(engine *run, const unit *who, const skill_row *row) {
 static thing find_own(const battle *state, const unit *who, const skill_row *row) {
     size_t known = unit_find_skill(who, row);
     bool is_in_bag = row->item != NULL && unit_find_item(state, who, row->item) != NULL;
-    return known != NOT_KNOWN || is_in_bag ? thing_of_skill(who, known, (size_t)row->head.index) : NOTHING;
+    return known != NOT_KNOWN || is_in_bag ? thing_of_skill(who, known, (size_t)row->head.index)
+                                           : NOTHING;
 }
 
-static bool aim_at_unit(engine *run, const battle_command *command, const group *targets, intent *plan, failure *why) {
+static bool aim_at_unit(engine *run, const battle_command *command, const group *targets,
+                        intent *plan, failure *why) {
     const unit *who = thing_unit(run->state, plan->skill);
     const char *name = thing_skill_row(run->state, plan->skill)->head.id;
     if (targets != NULL && legal_is_forced(run, who, targets)) {
@@ -65,7 +62,8 @@ static bool aim_at_unit(engine *run, const battle_command *command, const group 
     const unit *target = unit_by_id(run->state, command->target);
     if (target == NULL || target->presence != UNIT_PRESENT || !unit_can_see(who, target) ||
         (targets != NULL && !group_has(targets, thing_of_unit(target)))) {
-        return failure_set_field(why, "target", "Unit %d is not a legal target of \"%s\".", command->target, name);
+        return failure_set_field(why, "target", "Unit %d is not a legal target of \"%s\".",
+                                 command->target, name);
     }
     *plan = legal_aim(run, plan->skill, target, command->by);
     return true;
@@ -73,10 +71,12 @@ static bool aim_at_unit(engine *run, const battle_command *command, const group 
 
 static bool is_in_range(engine *run, const intent *plan) {
     const unit *who = thing_unit(run->state, plan->skill);
-    return space_distance(who->position, plan->point) - RANGE_SLACK <= legal_range(run, plan->skill);
+    return space_distance(who->position, plan->point) - RANGE_SLACK <=
+           legal_range(run, plan->skill);
 }
 
-static bool aim_at_position(engine *run, const battle_command *command, intent *plan, failure *why) {
+static bool aim_at_position(engine *run, const battle_command *command, intent *plan,
+                            failure *why) {
     plan->point = space_on_ground(run->state->stage, (point){command->x, command->y});
     if (plan->point.x != command->x || plan->point.y != command->y) {
         return failure_set_field(why, "position", "That position is not on the ground.");
@@ -86,7 +86,8 @@ static bool aim_at_position(engine *run, const battle_command *command, intent *
 }
 
 // `targets` are the legal ones, or NULL if any will do.
-static bool take_aim(engine *run, const battle_command *command, const group *targets, intent *plan, failure *why) {
+static bool take_aim(engine *run, const battle_command *command, const group *targets, intent *plan,
+                     failure *why) {
     const skill_row *row = thing_skill_row(run->state, plan->skill);
     if (row->aim != AIM_UNIT && command->target != BATTLE_NO_UNIT) {
         return failure_set_field(why, "target", "\"%s\" takes no target.", row->head.id);
@@ -101,7 +102,8 @@ static bool take_aim(engine *run, const battle_command *command, const group *ta
         if (command->x < -FULL_TURN || command->x > FULL_TURN) {
             return failure_set_field(why, "direction", "A direction is from -360 to 360 degrees.");
         }
-        plan->point = space_at_angle(thing_unit(run->state, plan->skill)->position, command->x, legal_range(run, plan->skill));
+        plan->point = space_at_angle(thing_unit(run->state, plan->skill)->position, command->x,
+                                     legal_range(run, plan->skill));
         return true;
     case AIM_OPTION:
         if (!skill_has_option(row, command->option)) {
@@ -114,7 +116,8 @@ static bool take_aim(engine *run, const battle_command *command, const group *ta
     }
 }
 
-static battle_verdict judge_skill(engine *run, const unit *who, const battle_command *command, intent *plan, failure *why) {
+static battle_verdict judge_skill(engine *run, const unit *who, const battle_command *command,
+                                  intent *plan, failure *why) {
     bool is_queued = command->kind == BATTLE_COMMAND_QUEUED;
     const skill_row *row = pack_row(run->pack, TABLE_SKILLS, (size_t)command->skill);
     thing skill = NOTHING;
@@ -127,23 +130,28 @@ static battle_verdict judge_skill(engine *run, const unit *who, const battle_com
     }
 
     group targets;
-    const char *disabled = is_queued ? NULL : legal_disabled(run, skill, run->state->asked, &targets);
+    const char *disabled =
+        is_queued ? NULL : legal_disabled(run, skill, run->state->asked, &targets);
     if (disabled != NULL) {
-        failure_set_field(why, "skill", "Unit %d cannot use \"%s\" now: %s.", who->id, row->head.id, explain(disabled));
+        failure_set_field(why, "skill", "Unit %d cannot use \"%s\" now: %s.", who->id, row->head.id,
+                          explain(disabled));
         return BATTLE_ILLEGAL_SKILL;
     }
     if (command->aim != AIM_GIVEN[row->aim]) {
         bool is_plain = AIM_GIVEN[row->aim] == BATTLE_AIM_PLAIN;
-        failure_set_field(why, is_plain ? "target" : pack_aim_names[row->aim], "\"%s\" needs %s%s.", row->head.id,
-                          is_plain ? "no position, direction or option" : "its ", is_plain ? "" : pack_aim_names[row->aim]);
+        failure_set_field(why, is_plain ? "target" : pack_aim_names[row->aim], "\"%s\" needs %s%s.",
+                          row->head.id, is_plain ? "no position, direction or option" : "its ",
+                          is_plain ? "" : pack_aim_names[row->aim]);
         return BATTLE_MALFORMED;
     }
 
     *plan = legal_aim(run, skill, NULL, command->by);
-    return take_aim(run, command, is_queued ? NULL : &targets, plan, why) ? BATTLE_LEGAL : BATTLE_ILLEGAL_TARGET;
+    return take_aim(run, command, is_queued ? NULL : &targets, plan, why) ? BATTLE_LEGAL
+                                                                          : BATTLE_ILLEGAL_TARGET;
 }
 
-battle_verdict command_judge(engine *run, const battle_command *command, intent *plan, failure *why) {
+battle_verdict command_judge(engine *run, const battle_command *command, intent *plan,
+                             failure *why) {
     const unit *who = unit_by_id(run->state, command->unit);
     if ((unsigned)command->kind > BATTLE_COMMAND_WITHDRAW || (unsigned)command->by > BATTLE_BY_AI) {
         failure_set(why, "The command is of no known kind.");
@@ -160,7 +168,8 @@ battle_verdict command_judge(engine *run, const battle_command *command, intent 
     }
     bool is_choice = command->kind == BATTLE_COMMAND_CHOICE;
     if (is_choice ? (run->state->deciders & unit_bit(who)) == 0 : !who->alive) {
-        failure_set_field(why, "unit", "Unit %d %s.", who->id, is_choice ? "has no choice to make now" : "is out of the fight");
+        failure_set_field(why, "unit", "Unit %d %s.", who->id,
+                          is_choice ? "has no choice to make now" : "is out of the fight");
         return BATTLE_ILLEGAL_SKILL;
     }
     if (is_choice && command->skill == BATTLE_PASS && command->by != BATTLE_BY_PLAYER) {
@@ -204,7 +213,8 @@ static battle_command command_of(engine *run, const unit *who, const intent *pla
     return command;
 }
 
-battle_verdict battle_check(const battle *state, int seat_index, const battle_command *command, battle_workspace *work, failure *why) {
+battle_verdict battle_check(const battle *state, int seat_index, const battle_command *command,
+                            battle_workspace *work, failure *why) {
     const unit *who = unit_by_id(state, command->unit);
     if (who == NULL || who->seat != seat_index) {
         failure_set_field(why, "unit", "Unit %d is not yours to command.", command->unit);
@@ -214,7 +224,8 @@ battle_verdict battle_check(const battle *state, int seat_index, const battle_co
     return command_judge(engine_visit(work, state, 0), command, &plan, why);
 }
 
-battle_command battle_choose(const battle *state, int unit_id, battle_by by, battle_workspace *work) {
+battle_command battle_choose(const battle *state, int unit_id, battle_by by,
+                             battle_workspace *work) {
     const unit *who = unit_deciding(state, unit_id);
     if (who == NULL) {
         return (battle_command){.by = by, .unit = unit_id, .skill = BATTLE_PASS};
@@ -225,7 +236,8 @@ battle_command battle_choose(const battle *state, int unit_id, battle_by by, bat
 }
 
 // Writes the commands that use one skill.
-static size_t list_commands(engine *run, const unit *who, thing skill, battle_command *commands, size_t count_max) {
+static size_t list_commands(engine *run, const unit *who, thing skill, battle_command *commands,
+                            size_t count_max) {
     const skill_row *row = thing_skill_row(run->state, skill);
     group targets;
     if (legal_disabled(run, skill, run->state->asked, &targets) != NULL) {
@@ -242,14 +254,17 @@ static size_t list_commands(engine *run, const unit *who, thing skill, battle_co
 
     for (size_t i = 0; i < count; i++) {
         bool has_target = i < targets.count && (by_target || row->aim != AIM_UNIT);
-        intent plan = legal_aim(run, skill, has_target ? thing_as_unit(run->state, targets.at[i]) : NULL, BATTLE_BY_PLAYER);
+        intent plan =
+            legal_aim(run, skill, has_target ? thing_as_unit(run->state, targets.at[i]) : NULL,
+                      BATTLE_BY_PLAYER);
         plan.option = (int16_t)(row->aim == AIM_OPTION ? row->options.at[i] : PACK_NO_TAG);
         commands[i] = command_of(run, who, &plan);
     }
     return count;
 }
 
-size_t battle_legal_commands(const battle *state, int unit_id, battle_command *commands, size_t count_max, battle_workspace *work) {
+size_t battle_legal_commands(const battle *state, int unit_id, battle_command *commands,
+                             size_t count_max, battle_workspace *work) {
     const unit *who = unit_deciding(state, unit_id);
     if (who == NULL) {
         return 0;
@@ -296,7 +311,8 @@ bool battle_commands_load(slice bytes, battle_command *commands, size_t count_ma
 
     for (size_t i = 0; i < *count; i++) {
         battle_command *command = &commands[i];
-        *command = (battle_command){.kind = (battle_command_kind)codec_get_unsigned(&in, BATTLE_COMMAND_WITHDRAW)};
+        *command = (battle_command){
+            .kind = (battle_command_kind)codec_get_unsigned(&in, BATTLE_COMMAND_WITHDRAW)};
         command->by = (battle_by)codec_get_unsigned(&in, BATTLE_BY_TRIGGER);
         command->unit = get_int(&in);
         command->skill = get_int(&in);

@@ -85,7 +85,8 @@ void cost_pay(engine *run, thing skill, const context *cause) {
 
     known_skill *known = thing_known(state, skill);
     if (known != NULL && row->cooldown != NULL) {
-        thing_values(state, skill)[SKILL_COOLDOWN] = fixed_max(0, evaluate_or(run, &at, row->cooldown, 0));
+        thing_values(state, skill)[SKILL_COOLDOWN] =
+            fixed_max(0, evaluate_or(run, &at, row->cooldown, 0));
         known->fresh = state->actor == at.owner;
     }
 }

@@ -6,7 +6,8 @@ void describe_resources(engine *run, resource_scope scope, thing holder) {
     for (size_t i = 0; i < run->pack->resources[scope].count; i++) {
         const resource_row *row = run->pack->resources[scope].at[i];
         if (!row->built_in) {
-            tell_number(run, row->head.id, values[i])->views = tell_views(run, holder, row->visible);
+            tell_number(run, row->head.id, values[i])->views =
+                tell_views(run, holder, row->visible);
         }
     }
 }
@@ -70,7 +71,8 @@ void describe_unit(engine *run, const unit *who) {
     battle_field *values = tell_object(run, "values");
     for (size_t slot = STAT_MAX_HP + 1; slot < run->pack->stats.count; slot++) {
         const stat_row *row = run->pack->stats.at[slot];
-        tell_number(run, row->head.id, who->stats[slot])->views = tell_views(run, thing_of_unit(who), row->visible);
+        tell_number(run, row->head.id, who->stats[slot])->views =
+            tell_views(run, thing_of_unit(who), row->visible);
     }
     describe_resources(run, SCOPE_UNIT, thing_of_unit(who));
     tell_end(run, values);
@@ -86,7 +88,8 @@ void describe_status_numbers(engine *run, const status *held) {
     tell_number(run, "stacks", values[STATUS_STACKS]);
     tell_number(run, "value", values[STATUS_VALUE]);
     if (held->row->clock == CLOCK_TIME) {
-        tell_number(run, "ends_at", held->timed ? fixed_add(run->state->time, values[STATUS_DURATION]) : 0);
+        tell_number(run, "ends_at",
+                    held->timed ? fixed_add(run->state->time, values[STATUS_DURATION]) : 0);
     } else {
         tell_number(run, "duration", values[STATUS_DURATION]);
     }
@@ -140,7 +143,8 @@ void describe_status(engine *run, const status *held) {
 
 void describe_bag(engine *run, const seat *owner) {
     battle_field *list = tell_list(run, "items");
-    list->views = tell_views(run, thing_make(THING_SIDE, (size_t)owner->setup->side), VISIBLE_ALLIES);
+    list->views =
+        tell_views(run, thing_make(THING_SIDE, (size_t)owner->setup->side), VISIBLE_ALLIES);
     for (size_t i = 0; i < owner->bag_count; i++) {
         battle_field *entry = tell_object(run, NULL);
         tell_name(run, "item", owner->bag[i].item->head.id);
@@ -237,7 +241,8 @@ static void list_units_and_statuses(engine *run) {
     for (size_t i = 0; i < state->status_count; i++) {
         const status *held = &state->statuses[i];
         if (!held->ended) {
-            battle_field *entry = open_entry(run, held->id, tell_views(run, held->holder, held->row->visible));
+            battle_field *entry =
+                open_entry(run, held->id, tell_views(run, held->holder, held->row->visible));
             describe_status(run, held);
             tell_end(run, entry);
         }

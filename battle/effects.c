@@ -62,7 +62,8 @@ static void begin_effect(engine *run, frame *top) {
     list->pass = 1;
     list->passes = 1;
     if (row->kind == EFFECT_REPEAT) {
-        list->passes = (int16_t)fixed_to_int(evaluate_or(run, &top->context, row->count, 0), 0, REPEATS_MAX);
+        list->passes =
+            (int16_t)fixed_to_int(evaluate_or(run, &top->context, row->count, 0), 0, REPEATS_MAX);
     }
     if (list->passes > 0) {
         find_targets(run, top);
@@ -72,7 +73,8 @@ static void begin_effect(engine *run, frame *top) {
 static void finish_effect(engine *run, frame *top) {
     effects_frame *list = &top->effects;
     if (!effect_handlers[list->current->kind].keeps_result && top->context.scope != NO_CELL) {
-        memmove(&run->cells[top->context.scope], &run->cells[list->tally], DETAIL_TALLIED * sizeof(int64_t));
+        memmove(&run->cells[top->context.scope], &run->cells[list->tally],
+                DETAIL_TALLIED * sizeof(int64_t));
     }
     run->cell_count = list->tally;
     list->current = NULL;
@@ -98,7 +100,8 @@ static void call_handler(engine *run, frame *top) {
     effect_call call = {.row = row, .context = top->context, .tally = list->tally};
     context *at = &call.context;
     if (list->targets.first != NO_CELL) {
-        at->target = place < list->targets.count ? (thing)run->cells[list->targets.first + place] : NOTHING;
+        at->target =
+            place < list->targets.count ? (thing)run->cells[list->targets.first + place] : NOTHING;
     }
     if (row->target != NULL) {
         at->outer = top->context.target;
@@ -110,7 +113,8 @@ static void call_handler(engine *run, frame *top) {
     tags_join(&at->tags, &row->tags);
 
     const unit *target = thing_as_unit(run->state, at->target);
-    if (!handler->once && (at->target == NOTHING || (target != NULL && !target->alive && !handler->reaches_dead))) {
+    if (!handler->once &&
+        (at->target == NOTHING || (target != NULL && !target->alive && !handler->reaches_dead))) {
         return;
     }
     if (!stack_spend(run, at)) {
@@ -119,7 +123,8 @@ static void call_handler(engine *run, frame *top) {
 
     at->source = evaluate_thing(run, at, row->source, at->source);
     if (row->kind == EFFECT_IF || evaluate_holds(run, at, row->condition)) {
-        ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_EFFECT, .row = row->head.id, .detail = pack_effect_names[row->kind]);
+        ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_EFFECT, .row = row->head.id,
+                    .detail = pack_effect_names[row->kind]);
         handler->run(run, &call);
     }
 }

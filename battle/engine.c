@@ -86,7 +86,8 @@ static int64_t roll_by_script(engine *run, int64_t sides) {
 
 int64_t engine_roll(engine *run, int64_t sides) {
     sides = fixed_clamp(sides, 1, UINT32_MAX);
-    int64_t roll = run->script != NULL ? roll_by_script(run, sides) : dice_roll(&run->dice, (uint32_t)sides);
+    int64_t roll =
+        run->script != NULL ? roll_by_script(run, sides) : dice_roll(&run->dice, (uint32_t)sides);
     ENGINE_NOTE(run, NULL, .kind = BATTLE_NOTE_ROLL, .value = fixed_of(roll), .sides = sides);
     return roll;
 }
@@ -180,7 +181,8 @@ point context_locate(const engine *run, const context *at, thing what) {
         return who->position;
     }
     if (thing_kind_of(what) == THING_SLOT) {
-        return formation_position(run->state, thing_side(run->state, what), thing_slot_number(what));
+        return formation_position(run->state, thing_side(run->state, what),
+                                  thing_slot_number(what));
     }
     return thing_kind_of(what) == THING_POINT ? at->point : (point){0};
 }

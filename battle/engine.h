@@ -70,8 +70,8 @@ typedef struct effects_frame {
     const effect_row *const *end;
     const effect_row *current;
     span targets;
-    int16_t done;  // Of those.
-    int16_t pass;  // Of a repeat.
+    int16_t done; // Of those.
+    int16_t pass; // Of a repeat.
     int16_t passes;
     int16_t tally; // The cells of the current effect, which its pipeline's shared values follow.
 } effects_frame;
@@ -122,8 +122,8 @@ typedef struct event_frame {
 
 typedef struct cast_frame {
     cast cast;
-    bool bound; // It is the one that its unit is busy with.
-    bool aimed; // The context's targets are current.
+    bool bound;   // It is the one that its unit is busy with.
+    bool aimed;   // The context's targets are current.
     tag_set tags; // Of its cause.
 } cast_frame;
 
@@ -199,11 +199,11 @@ struct battle_workspace {
     chain chain;
     intent answer; // To the decision that was open, unless that was a whole round's.
     bool stopped;
-    bool unsettled; // Something has changed since stats were derived.
-    bool disturbed; // A unit or a status has come or gone since the stack was last empty.
+    bool unsettled;     // Something has changed since stats were derived.
+    bool disturbed;     // A unit or a status has come or gone since the stack was last empty.
     bool has_vacancies; // A slot may have fallen free since the bench was last called on.
-    bool watchful;  // Some status depends on the state of the battle.
-    uint64_t stale; // Units whose stats must be derived again.
+    bool watchful;      // Some status depends on the state of the battle.
+    uint64_t stale;     // Units whose stats must be derived again.
     uint32_t hears[WHENS];
     uint64_t watched_stats;
     unsigned sweeps; // A bit for each sweep_kind that some status needs.
@@ -313,7 +313,8 @@ void select_pool(const reader *with, formula_pool pool, group *found);
 // Works out a shape's measures, but not where it lies.
 area select_area(const reader *with, const shape_columns *shape);
 
-static inline fixed evaluate_or(engine *run, const context *at, const formula *node, fixed fallback) {
+static inline fixed evaluate_or(engine *run, const context *at, const formula *node,
+                                fixed fallback) {
     return node != NULL ? evaluate(&(reader){.run = run, .at = at}, node) : fallback;
 }
 
@@ -322,12 +323,14 @@ static inline bool evaluate_holds(engine *run, const context *at, const formula 
     return evaluate_or(run, at, node, true) != 0;
 }
 
-static inline thing evaluate_thing(engine *run, const context *at, const formula *node, thing fallback) {
+static inline thing evaluate_thing(engine *run, const context *at, const formula *node,
+                                   thing fallback) {
     return (thing)evaluate_or(run, at, node, fallback);
 }
 
 // An empty formula gives `fallback`.
-void select_or(engine *run, const context *at, const formula *node, formula_pool fallback, group *found);
+void select_or(engine *run, const context *at, const formula *node, formula_pool fallback,
+               group *found);
 
 // effects.c and handlers.c.
 
@@ -395,7 +398,8 @@ fixed resource_floor(engine *run, const resource_row *row, thing holder);
 void resource_initialize(engine *run, resource_scope scope, thing holder);
 
 // Adds to it within its bounds, with all that follows from that. Returns the change.
-fixed resource_change(engine *run, const context *at, const resource_row *row, thing holder, fixed amount);
+fixed resource_change(engine *run, const context *at, const resource_row *row, thing holder,
+                      fixed amount);
 
 // stats.c: what is derived from the live statuses.
 
@@ -468,7 +472,8 @@ void unit_notice(engine *run, const context *cause, const unit *who, event_kind 
 bool roster_is_ownable(const unit_row *row);
 int roster_level(const battle_build *build, int owner_level);
 int roster_skill_level(const battle_build *build, const skill_row *skill);
-fixed roster_base_stat(const unit_row *row, const battle_build *build, const stat_row *stat, const profile *known);
+fixed roster_base_stat(const unit_row *row, const battle_build *build, const stat_row *stat,
+                       const profile *known);
 
 // formation.c.
 
@@ -528,7 +533,8 @@ bool legal_retarget(engine *run, intent *plan);
 
 // command.c.
 
-battle_verdict command_judge(engine *run, const battle_command *command, intent *plan, failure *why);
+battle_verdict command_judge(engine *run, const battle_command *command, intent *plan,
+                             failure *why);
 
 // Whether a queued command could be carried out now.
 bool command_is_ready(engine *run, const intent *plan);

@@ -146,12 +146,14 @@ int64_t evaluate(const reader *with, const formula *node) {
     }
 }
 
-int64_t battle_evaluate_profile(const battle_formula *node, int level, int players, battle_amounts owned) {
+int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,
+                                battle_amounts owned) {
     profile known = {.level = level, .players = players, .owned = owned};
     return evaluate(&(reader){.profile = &known}, node);
 }
 
-int64_t battle_evaluate(const battle *state, const battle_formula *node, int owner, int target, battle_workspace *work) {
+int64_t battle_evaluate(const battle *state, const battle_formula *node, int owner, int target,
+                        battle_workspace *work) {
     engine *run = engine_visit(work, state, 0);
     context at = context_of(run, thing_of_unit(unit_by_id(state, owner)));
     at.target = thing_of_unit(unit_by_id(state, target));

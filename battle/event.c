@@ -26,7 +26,8 @@ frame *event_notice(engine *run, const context *at, event_kind kind) {
 
 static inline void listen_for(engine *run, frame *top, event_kind kind, trigger_when when) {
     if (when == WHEN_AFTER) {
-        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_EVENT, .detail = pack_event_names[kind], .value = top->event.amount);
+        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_EVENT, .detail = pack_event_names[kind],
+                    .value = top->event.amount);
     }
     if (event_is_heard(run, kind, when)) {
         top->event.listening = (listening){
@@ -57,7 +58,8 @@ static bool apply_change(engine *run, frame *top) {
 }
 
 static bool apply_move(engine *run, frame *top, unit *who) {
-    point goal = space_toward(who->position, top->context.point, fixed_clamp(top->event.amount, 0, SPACE_REACH));
+    point goal = space_toward(who->position, top->context.point,
+                              fixed_clamp(top->event.amount, 0, SPACE_REACH));
     if (top->event.amount + 1 >= space_distance(who->position, top->context.point)) {
         goal = top->context.point;
     }

@@ -7,7 +7,8 @@
 
 int formation_slot_count(const battle *state, int side) {
     const formation_row *row = state->stage->formations[side];
-    return (int)fixed_min((int64_t)(row != NULL ? row->x.count : state->room.units), BATTLE_UNITS_MAX);
+    return (int)fixed_min((int64_t)(row != NULL ? row->x.count : state->room.units),
+                          BATTLE_UNITS_MAX);
 }
 
 point formation_position(const battle *state, int side, int slot) {

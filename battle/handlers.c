@@ -34,7 +34,8 @@ static void run_hit(engine *run, effect_call *call) {
     hit->context.hit = ++run->state->last_hit;
     tags_join(&hit->context.tags, &call->row->pipeline->tags);
     hit_set_values(run, &call->context, call->row->values, hit);
-    ENGINE_NOTE(run, &hit->context, .kind = BATTLE_NOTE_HIT, .row = call->row->pipeline->head.id, .detail = "begins", .value = amount);
+    ENGINE_NOTE(run, &hit->context, .kind = BATTLE_NOTE_HIT, .row = call->row->pipeline->head.id,
+                .detail = "begins", .value = amount);
 }
 
 // The cell of a resource of scope `local` or `event`, or NULL.
@@ -114,7 +115,8 @@ static void run_remove(engine *run, effect_call *call) {
 static unit *user_of(engine *run, const effect_call *call) {
     const context *at = &call->context;
     unit *who = thing_unit(run->state, call->row->source != NULL ? at->source : at->owner);
-    bool able = who != NULL && who->presence == UNIT_PRESENT && (who->alive || thing_of_unit(who) == at->owner);
+    bool able = who != NULL && who->presence == UNIT_PRESENT &&
+                (who->alive || thing_of_unit(who) == at->owner);
     return able ? who : NULL;
 }
 
@@ -124,7 +126,8 @@ static void run_cast(engine *run, effect_call *call) {
     if (who == NULL) {
         return;
     }
-    thing skill = thing_of_skill(who, unit_find_skill(who, row->skill), (size_t)row->skill->head.index);
+    thing skill =
+        thing_of_skill(who, unit_find_skill(who, row->skill), (size_t)row->skill->head.index);
     if (legal_obstacle(run, skill, row->pay) != NULL) {
         return;
     }
@@ -188,14 +191,16 @@ static void run_gauge(engine *run, effect_call *call) {
         fixed share = value_of(run, call, call->row->amount, 0);
         fixed delay = value_of(run, call, call->row->time, 0);
         frame *push = event_raise(run, &call->context, EVENT_GAUGE, call->tally);
-        push->event.amount = fixed_subtract(share, fixed_scale(delay, who->stats[STAT_SPEED], GAUGE_LENGTH));
+        push->event.amount =
+            fixed_subtract(share, fixed_scale(delay, who->stats[STAT_SPEED], GAUGE_LENGTH));
     }
 }
 
 // The event that a `before` trigger is answering, or NULL.
 static frame *pending_event(engine *run, const effect_call *call) {
     frame *found = context_event(run, &call->context);
-    bool pending = found != NULL && found->event.listening.on && found->event.listening.when == WHEN_BEFORE && !found->event.cancelled;
+    bool pending = found != NULL && found->event.listening.on &&
+                   found->event.listening.when == WHEN_BEFORE && !found->event.cancelled;
     return pending ? found : NULL;
 }
 
@@ -227,7 +232,8 @@ static void run_alter(engine *run, effect_call *call) {
     }
     effects_count(run, call->tally, found->context.target);
     if (event->kind == EVENT_HIT) {
-        ENGINE_NOTE(run, &found->context, .kind = BATTLE_NOTE_HIT, .row = row->head.id, .detail = "alters", .value = event->amount);
+        ENGINE_NOTE(run, &found->context, .kind = BATTLE_NOTE_HIT, .row = row->head.id,
+                    .detail = "alters", .value = event->amount);
     }
 }
 
@@ -235,7 +241,8 @@ static void run_cancel(engine *run, effect_call *call) {
     frame *found = pending_event(run, call);
     if (found != NULL) {
         found->event.cancelled = true;
-        tell_cancel(run, &call->context, found, call->row->text != NULL ? call->row->text : "cancelled");
+        tell_cancel(run, &call->context, found,
+                    call->row->text != NULL ? call->row->text : "cancelled");
         effects_count(run, call->tally, found->context.target);
     }
 }
@@ -285,7 +292,8 @@ static void run_move(engine *run, effect_call *call) {
     point goal = place_of(run, call);
     fixed gap = fixed_max(0, value_of(run, call, call->row->gap, 0));
     fixed whole_way = fixed_max(0, space_distance(who->position, goal) - gap);
-    fixed distance = fixed_clamp(value_of(run, call, call->row->distance, whole_way), -SPACE_REACH, whole_way);
+    fixed distance =
+        fixed_clamp(value_of(run, call, call->row->distance, whole_way), -SPACE_REACH, whole_way);
 
     frame *move = event_raise(run, &call->context, EVENT_MOVE, call->tally);
     move->event.amount = fixed_max(distance, -distance);
@@ -294,9 +302,11 @@ static void run_move(engine *run, effect_call *call) {
 
 static void run_shift(engine *run, effect_call *call) {
     unit *who = living_target(run, call);
-    if (unit_stands(who) && (call->context.target != call->context.source || !unit_is(who, NO_MOVE))) {
+    if (unit_stands(who) &&
+        (call->context.target != call->context.source || !unit_is(who, NO_MOVE))) {
         fixed slots = value_of(run, call, call->row->amount, 0);
-        formation_shift(run, &call->context, who, fixed_to_int(slots, -BATTLE_UNITS_MAX, BATTLE_UNITS_MAX));
+        formation_shift(run, &call->context, who,
+                        fixed_to_int(slots, -BATTLE_UNITS_MAX, BATTLE_UNITS_MAX));
         effects_count(run, call->tally, call->context.target);
     }
 }
@@ -304,7 +314,8 @@ static void run_shift(engine *run, effect_call *call) {
 static void run_swap(engine *run, effect_call *call) {
     unit *one = thing_unit(run->state, call->context.source);
     unit *other = living_target(run, call);
-    if (one != NULL && other != NULL && one->presence == UNIT_PRESENT && one->side == other->side && one->slot != other->slot) {
+    if (one != NULL && other != NULL && one->presence == UNIT_PRESENT && one->side == other->side &&
+        one->slot != other->slot) {
         formation_swap(run, &call->context, one, other);
         effects_count(run, call->tally, call->context.target);
     }
@@ -319,7 +330,8 @@ static void run_flee(engine *run, effect_call *call) {
 }
 
 static void run_end_battle(engine *run, effect_call *call) {
-    outcome_decide(run, thing_side(run->state, call->context.owner) == 1, call->row->outcome, ENDING_EFFECT);
+    outcome_decide(run, thing_side(run->state, call->context.owner) == 1, call->row->outcome,
+                   ENDING_EFFECT);
 }
 
 static void run_cue(engine *run, effect_call *call) {

@@ -62,11 +62,13 @@ void hit_run_pipeline(engine *run, frame *top) {
         } else {
             run_step(run, top, step);
         }
-        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_HIT, .row = step->head.id, .detail = summary_of(hit), .value = hit->amount);
+        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_HIT, .row = step->head.id,
+                    .detail = summary_of(hit), .value = hit->amount);
     }
 
     const unit *target = thing_as_unit(run->state, top->context.target);
-    hit->immune = pipeline->kind == PIPELINE_DAMAGE && target != NULL && unit_is(target, DAMAGE_IMMUNE);
+    hit->immune =
+        pipeline->kind == PIPELINE_DAMAGE && target != NULL && unit_is(target, DAMAGE_IMMUNE);
     hit->amount = hit->immune ? 0 : hit->amount;
 }
 

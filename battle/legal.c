@@ -40,7 +40,8 @@ void legal_offers(engine *run, const unit *who, const effect_row *asked, offers 
 }
 
 bool legal_is_restricted(const unit *who, const skill_row *row) {
-    return unit_is(who, NO_ACTION) || (row->slot != SLOT_OTHER && unit_is(who, (restriction)row->slot));
+    return unit_is(who, NO_ACTION) ||
+           (row->slot != SLOT_OTHER && unit_is(who, (restriction)row->slot));
 }
 
 bool legal_is_free(const battle *state, const skill_row *row) {
@@ -57,7 +58,9 @@ const char *legal_obstacle(engine *run, thing skill, bool pay) {
     if (unpaid != NULL) {
         return unpaid;
     }
-    return skill_holds(run, skill, row->available) && skill_holds(run, skill, row->condition) ? NULL : "condition";
+    return skill_holds(run, skill, row->available) && skill_holds(run, skill, row->condition)
+               ? NULL
+               : "condition";
 }
 
 const char *legal_turn_obstacle(engine *run, thing skill) {
@@ -99,7 +102,8 @@ void legal_targets(engine *run, thing skill, group *found) {
 }
 
 const char *legal_disabled(engine *run, thing skill, const effect_row *asked, group *targets) {
-    const char *obstacle = asked != NULL ? legal_obstacle(run, skill, true) : legal_turn_obstacle(run, skill);
+    const char *obstacle =
+        asked != NULL ? legal_obstacle(run, skill, true) : legal_turn_obstacle(run, skill);
     targets->count = 0;
     if (obstacle != NULL || thing_skill_row(run->state, skill)->aim != AIM_UNIT) {
         return obstacle;
@@ -139,7 +143,8 @@ intent legal_aim(engine *run, thing skill, const unit *target, battle_by by) {
     intent plan = {
         .skill = skill,
         .point = target != NULL ? target->position : who->position,
-        .option = (int16_t)(row->aim == AIM_OPTION && row->options.count > 0 ? row->options.at[0] : PACK_NO_TAG),
+        .option = (int16_t)(row->aim == AIM_OPTION && row->options.count > 0 ? row->options.at[0]
+                                                                             : PACK_NO_TAG),
         .by = (uint8_t)by,
     };
 
@@ -160,7 +165,8 @@ static const status *strongest_compulsion(const battle *state, const unit *who) 
     for (size_t i = 0; i < state->status_count; i++) {
         const status *held = &state->statuses[i];
         if ((held->row->restrictions >> NO_TARGETING & 1) != 0 && !held->ended && held->active &&
-            status_reaches(state, held, who) && (best == NULL || held->row->priority >= best->row->priority)) {
+            status_reaches(state, held, who) &&
+            (best == NULL || held->row->priority >= best->row->priority)) {
             best = held;
         }
     }
@@ -203,8 +209,10 @@ bool legal_retarget(engine *run, intent *plan) {
     } else if (group_has(&targets, plan->target)) {
         return true;
     } else if (targets.count > 0 && (row->lost_target == LOST_RETARGET || plan->slot == 0)) {
-        target = thing_unit(state, thing_of_slot(plan->slot % BATTLE_SIDES, plan->slot / BATTLE_SIDES));
-        target = group_has(&targets, thing_of_unit(target)) ? target : thing_as_unit(state, targets.at[0]);
+        target =
+            thing_unit(state, thing_of_slot(plan->slot % BATTLE_SIDES, plan->slot / BATTLE_SIDES));
+        target = group_has(&targets, thing_of_unit(target)) ? target
+                                                            : thing_as_unit(state, targets.at[0]);
     }
 
     if (target != NULL && thing_of_unit(target) != plan->target) {

@@ -37,7 +37,8 @@ static bool has_room(engine *run, const effect_call *call) {
     return true;
 }
 
-static void tell_object_event(engine *run, const context *cause, const object *flying, bool starts) {
+static void tell_object_event(engine *run, const context *cause, const object *flying,
+                              bool starts) {
     bool is_field = object_is_field(flying);
     const char *const kinds[2][2] = {{"projectile_end", "launch"}, {"field_end", "field_start"}};
     battle_field *event = tell_event(run, cause, kinds[is_field][starts], ALL_VIEWS);
@@ -81,7 +82,8 @@ static void set_course(engine *run, const effect_call *call, object *flying) {
     const projectile_row *row = call->row->projectile;
     const context *at = &call->context;
     bool is_at_point = call->row->at != NULL || at->target == at->source;
-    thing goal = is_at_point ? evaluate_thing(run, at, call->row->at, thing_make(THING_POINT, 0)) : at->target;
+    thing goal = is_at_point ? evaluate_thing(run, at, call->row->at, thing_make(THING_POINT, 0))
+                             : at->target;
 
     area *course = &flying->area;
     course->from = context_locate(run, at, at->source);
@@ -92,9 +94,12 @@ static void set_course(engine *run, const effect_call *call, object *flying) {
     flying->pace = fixed_max(1, evaluate_or(run, at, row->speed, FIXED_ONE));
 
     if (row->path == PATH_STRAIGHT) {
-        course->length = fixed_clamp(evaluate_or(run, at, row->range, course->length), 0, SPACE_REACH);
-        course->to = row->range != NULL ? space_toward(course->from, course->to, course->length) : course->to;
-        flying->pierce = fixed_to_int(evaluate_or(run, at, row->pierce, FIXED_ONE), 1, BATTLE_UNITS_MAX);
+        course->length =
+            fixed_clamp(evaluate_or(run, at, row->range, course->length), 0, SPACE_REACH);
+        course->to = row->range != NULL ? space_toward(course->from, course->to, course->length)
+                                        : course->to;
+        flying->pierce =
+            fixed_to_int(evaluate_or(run, at, row->pierce, FIXED_ONE), 1, BATTLE_UNITS_MAX);
     }
     flying->spot = course->to;
     flying->ends_at = time_at(flying, row->path != PATH_INSTANT ? course->length : 0);
@@ -148,13 +153,15 @@ void object_lay_field(engine *run, effect_call *call) {
     const field_row *row = call->row->field;
     const context *cause = &call->context;
     object field = make_object(run, call);
-    field.spot = context_locate(run, cause, evaluate_thing(run, cause, call->row->at, thing_make(THING_POINT, 0)));
+    field.spot = context_locate(
+        run, cause, evaluate_thing(run, cause, call->row->at, thing_make(THING_POINT, 0)));
     field.area = select_area(&(reader){.run = run, .at = cause}, &row->shape);
     bool faces = row->shape.kind == SHAPE_RECTANGLE || row->shape.kind == SHAPE_SECTOR;
     field.area.from = faces ? context_locate(run, cause, cause->source) : field.spot;
     field.area.to = field.spot;
 
-    field.ends_at = fixed_add(field.starts_at, fixed_max(0, evaluate_or(run, cause, row->duration, 0)));
+    field.ends_at =
+        fixed_add(field.starts_at, fixed_max(0, evaluate_or(run, cause, row->duration, 0)));
     field.pace = fixed_max(0, evaluate_or(run, cause, row->interval, 0));
     field.ticks_at = field.pace > 0 ? fixed_add(field.starts_at, field.pace) : FIXED_MAX;
     run->state->objects[run->state->object_count++] = field;
@@ -177,11 +184,13 @@ static const unit *next_in_path(engine *run, const object *flying, fixed *along)
     const unit *nearest = NULL;
     for (size_t i = 0; i < found.count; i++) {
         const unit *who = thing_as_unit(run->state, found.at[i]);
-        if (!unit_stands(who) || (flying->struck & unit_bit(who)) != 0 || found.at[i] == flying->source ||
+        if (!unit_stands(who) || (flying->struck & unit_bit(who)) != 0 ||
+            found.at[i] == flying->source ||
             !space_contains(SHAPE_RECTANGLE, course, who->position)) {
             continue;
         }
-        fixed ahead = fixed_min(space_project(course->from, course->to, who->position).x, course->length);
+        fixed ahead =
+            fixed_min(space_project(course->from, course->to, who->position).x, course->length);
         if (time_at(flying, ahead) >= run->state->time && (nearest == NULL || ahead < *along)) {
             nearest = who;
             *along = ahead;
@@ -195,7 +204,8 @@ fixed object_due_at(engine *run, const object *flying) {
         return run->state->time;
     }
     fixed along = 0;
-    if (!object_is_field(flying) && flying->effect->projectile->path == PATH_STRAIGHT && next_in_path(run, flying, &along) != NULL) {
+    if (!object_is_field(flying) && flying->effect->projectile->path == PATH_STRAIGHT &&
+        next_in_path(run, flying, &along) != NULL) {
         return time_at(flying, along);
     }
     return fixed_min(flying->ticks_at, flying->ends_at);
@@ -226,7 +236,8 @@ static void fire_projectile(engine *run, object *flying) {
 
     const unit *who = thing_as_unit(run->state, flying->target);
     point spot = row->homing && unit_stands(who) ? who->position : flying->area.to;
-    bool is_there = unit_stands(who) && space_distance(spot, who->position) <= flying->area.width / 2;
+    bool is_there =
+        unit_stands(who) && space_distance(spot, who->position) <= flying->area.width / 2;
     strike(run, flying, spot, is_there ? who : NULL);
 }
 

@@ -12,7 +12,8 @@ typedef struct race {
 
 // Lower goes first. Units are met by side and then slot, which settles what this does not.
 static int tie_of(const battle *state, const unit *who) {
-    return state->stage->ties == TIES_ALTERNATE ? (who->side + state->round + 1) % BATTLE_SIDES : who->tiebreak;
+    return state->stage->ties == TIES_ALTERNATE ? (who->side + state->round + 1) % BATTLE_SIDES
+                                                : who->tiebreak;
 }
 
 static bool outranks(const battle *state, const unit *one, const unit *other) {
@@ -22,7 +23,8 @@ static bool outranks(const battle *state, const unit *one, const unit *other) {
     if (one->priority != other->priority) {
         return one->priority > other->priority;
     }
-    return one->order != other->order ? one->order > other->order : tie_of(state, one) < tie_of(state, other);
+    return one->order != other->order ? one->order > other->order
+                                      : tie_of(state, one) < tie_of(state, other);
 }
 
 // The first of those who still have a turn in this round, but for those in `passed`.
@@ -30,7 +32,8 @@ static unit *first_in_rank(const battle *state, uint64_t passed) {
     unit *best = NULL;
     for (size_t i = 0; i < state->unit_count; i++) {
         unit *who = unit_in_line(state, i);
-        if (who->has_turn && (passed & unit_bit(who)) == 0 && (best == NULL || outranks(state, who, best))) {
+        if (who->has_turn && (passed & unit_bit(who)) == 0 &&
+            (best == NULL || outranks(state, who, best))) {
             best = who;
         }
     }
@@ -44,7 +47,9 @@ void order_rank(engine *run) {
         unit *who = &run->state->units[i];
         if (who->has_turn) {
             at.owner = at.source = at.target = thing_of_unit(who);
-            who->order = rank != NULL ? evaluate(&(reader){.run = run, .at = &at, .it = at.owner}, rank) : who->stats[STAT_SPEED];
+            who->order = rank != NULL
+                             ? evaluate(&(reader){.run = run, .at = &at, .it = at.owner}, rank)
+                             : who->stats[STAT_SPEED];
         }
     }
 }
@@ -71,7 +76,8 @@ static fixed distance_after(const stage_row *stage, fixed distance, fixed speed,
 }
 
 static fixed arrival_of(const stage_row *stage, const race *runners, size_t place) {
-    fixed time = fixed_add(runners->time, time_to_cover(runners->distances[place], runners->units[place]->stats[STAT_SPEED]));
+    fixed time = fixed_add(runners->time, time_to_cover(runners->distances[place],
+                                                        runners->units[place]->stats[STAT_SPEED]));
     if (stage->tick == 0 || time == FIXED_MAX) {
         return time;
     }
@@ -80,11 +86,14 @@ static fixed arrival_of(const stage_row *stage, const race *runners, size_t plac
 }
 
 // Of two that arrive together.
-static bool is_ahead(const battle *state, const race *runners, size_t one, size_t other, fixed time) {
+static bool is_ahead(const battle *state, const race *runners, size_t one, size_t other,
+                     fixed time) {
     if (state->stage->tick != 0) {
         fixed elapsed = time - runners->time;
-        fixed left = distance_after(state->stage, runners->distances[one], runners->units[one]->stats[STAT_SPEED], elapsed);
-        fixed others = distance_after(state->stage, runners->distances[other], runners->units[other]->stats[STAT_SPEED], elapsed);
+        fixed left = distance_after(state->stage, runners->distances[one],
+                                    runners->units[one]->stats[STAT_SPEED], elapsed);
+        fixed others = distance_after(state->stage, runners->distances[other],
+                                      runners->units[other]->stats[STAT_SPEED], elapsed);
         if (left != others) {
             return left < others;
         }
@@ -98,7 +107,8 @@ static size_t winner_of(const battle *state, const race *runners, fixed *time) {
     *time = FIXED_MAX;
     for (size_t i = 0; i < runners->count; i++) {
         fixed arrives = arrival_of(state->stage, runners, i);
-        if (arrives < *time || (arrives == *time && best < runners->count && is_ahead(state, runners, i, best, arrives))) {
+        if (arrives < *time || (arrives == *time && best < runners->count &&
+                                is_ahead(state, runners, i, best, arrives))) {
             best = i;
             *time = arrives;
         }
@@ -114,7 +124,8 @@ static void line_up(engine *run, bool only_able, race *runners) {
     runners->count = 0;
     for (size_t i = 0; i < state->unit_count; i++) {
         unit *who = unit_in_line(state, i);
-        if (unit_stands(who) && (!only_able || !unit_is_busy(who) || legal_idleness(run, who, NULL) == NULL)) {
+        if (unit_stands(who) &&
+            (!only_able || !unit_is_busy(who) || legal_idleness(run, who, NULL) == NULL)) {
             runners->units[runners->count] = who;
             runners->distances[runners->count++] = who->distance;
         }
@@ -159,7 +170,8 @@ void order_restart_gauge(engine *run, unit *who, fixed share) {
 
 void order_push_gauge(engine *run, unit *who, fixed share) {
     fixed least = run->state->stage->tick == 0 ? 0 : -GAUGE_DISTANCE_MAX;
-    who->distance = fixed_clamp(who->distance - fixed_multiply(GAUGE_LENGTH, share), least, GAUGE_DISTANCE_MAX);
+    who->distance =
+        fixed_clamp(who->distance - fixed_multiply(GAUGE_LENGTH, share), least, GAUGE_DISTANCE_MAX);
 }
 
 void order_pass_time(engine *run, fixed elapsed) {
@@ -167,7 +179,8 @@ void order_pass_time(engine *run, fixed elapsed) {
     for (size_t i = 0; state->stage->mode == MODE_TIMELINE && i < state->unit_count; i++) {
         unit *who = &state->units[i];
         if (unit_stands(who)) {
-            who->distance = distance_after(state->stage, who->distance, who->stats[STAT_SPEED], elapsed);
+            who->distance =
+                distance_after(state->stage, who->distance, who->stats[STAT_SPEED], elapsed);
         }
     }
 }
@@ -184,7 +197,8 @@ static void forecast_race(engine *run, const unit *actor, forecast *coming) {
     race runners;
     line_up(run, false, &runners);
 
-    bool has_yet_to_act = !state->extra_turn && (state->phase == PHASE_TURN_CHOICE || state->phase == PHASE_TURN_ACTION);
+    bool has_yet_to_act = !state->extra_turn &&
+                          (state->phase == PHASE_TURN_CHOICE || state->phase == PHASE_TURN_ACTION);
     for (size_t i = 0; has_yet_to_act && i < runners.count; i++) {
         if (runners.units[i] == actor) {
             runners.distances[i] = restarted(stage, runners.distances[i], GAUGE_LENGTH);
@@ -200,7 +214,9 @@ static void forecast_race(engine *run, const unit *actor, forecast *coming) {
         foresee(coming, runners.units[place], time);
 
         for (size_t i = 0; i < runners.count; i++) {
-            runners.distances[i] = distance_after(stage, runners.distances[i], runners.units[i]->stats[STAT_SPEED], time - runners.time);
+            runners.distances[i] =
+                distance_after(stage, runners.distances[i], runners.units[i]->stats[STAT_SPEED],
+                               time - runners.time);
         }
         runners.distances[place] = restarted(stage, runners.distances[place], GAUGE_LENGTH);
         runners.time = runners.last_turn_at = time;
@@ -212,7 +228,8 @@ void order_forecast(engine *run, forecast *coming) {
     const unit *actor = thing_as_unit(state, state->actor);
     bool is_timeline = state->stage->mode == MODE_TIMELINE;
     coming->count = 0;
-    if (state->stage->mode == MODE_ROUNDS || state->ending != ENDING_NONE || (is_timeline && state->stage->forecast == 0)) {
+    if (state->stage->mode == MODE_ROUNDS || state->ending != ENDING_NONE ||
+        (is_timeline && state->stage->forecast == 0)) {
         return;
     }
 
@@ -225,7 +242,8 @@ void order_forecast(engine *run, forecast *coming) {
     }
 
     uint64_t passed = 0;
-    for (const unit *who = first_in_rank(state, 0); who != NULL; who = first_in_rank(state, passed)) {
+    for (const unit *who = first_in_rank(state, 0); who != NULL;
+         who = first_in_rank(state, passed)) {
         foresee(coming, who, state->time);
         passed |= unit_bit(who);
     }

@@ -6,11 +6,8 @@ enum {
 };
 
 static const char *const ENDING_NAMES[] = {
-    [ENDING_DEFEATED] = "defeated",
-    [ENDING_CONDITION] = "condition",
-    [ENDING_EFFECT] = "effect",
-    [ENDING_ROUND_CAP] = "round_cap",
-    [ENDING_SURRENDER] = "surrender",
+    [ENDING_DEFEATED] = "defeated",   [ENDING_CONDITION] = "condition", [ENDING_EFFECT] = "effect",
+    [ENDING_ROUND_CAP] = "round_cap", [ENDING_SURRENDER] = "surrender",
 };
 
 void outcome_decide(engine *run, int side, battle_outcome outcome, ending reason) {
@@ -26,9 +23,11 @@ void outcome_create_wave(engine *run) {
     const battle *state = run->state;
     const wave_row *wave = state->stage->waves.at[state->wave - 1];
     profile known = {.level = state->level, .players = state->players};
-    fixed level = wave->level != NULL ? evaluate(&(reader){.profile = &known}, wave->level) : FIXED_ONE;
+    fixed level =
+        wave->level != NULL ? evaluate(&(reader){.profile = &known}, wave->level) : FIXED_ONE;
 
-    arrival monster = {.side = 1, .seat = BATTLE_NO_SEAT, .level = fixed_to_int(level, 1, PACK_LEVEL_MAX)};
+    arrival monster = {
+        .side = 1, .seat = BATTLE_NO_SEAT, .level = fixed_to_int(level, 1, PACK_LEVEL_MAX)};
     for (size_t i = 0; i < wave->units.count; i++) {
         monster.row = wave->units.at[i];
         unit_create(run, NULL, &monster);
@@ -71,7 +70,8 @@ static bool is_met(engine *run, const formula *condition) {
 
 // Whether some number that the battle gives out is about to run out.
 static bool is_exhausted(const battle *state) {
-    return (state->steps | state->last_unit | state->last_status | state->last_object | state->last_action | state->last_hit) >= SERIAL_MAX;
+    return (state->steps | state->last_unit | state->last_status | state->last_object |
+            state->last_action | state->last_hit) >= SERIAL_MAX;
 }
 
 bool outcome_judge(engine *run) {
@@ -176,14 +176,17 @@ void battle_seat_spoils(const battle *state, int seat_index, battle_spoils *spoi
     const seat *owner = &state->seats[seat_index];
     spoils->reward_count = 0;
     spoils->used_count = 0;
-    for (size_t i = 0; i < state->stage->assets.count && spoils->reward_count < BATTLE_AMOUNTS_MAX; i++) {
+    for (size_t i = 0; i < state->stage->assets.count && spoils->reward_count < BATTLE_AMOUNTS_MAX;
+         i++) {
         if (owner->rewards[i] > 0) {
-            spoils->rewards[spoils->reward_count++] = (battle_amount){state->stage->assets.at[i], owner->rewards[i]};
+            spoils->rewards[spoils->reward_count++] =
+                (battle_amount){state->stage->assets.at[i], owner->rewards[i]};
         }
     }
     for (size_t i = 0; i < owner->bag_count; i++) {
         if (owner->bag[i].used > 0) {
-            spoils->used[spoils->used_count++] = (battle_amount){owner->bag[i].item->head.id, owner->bag[i].used};
+            spoils->used[spoils->used_count++] =
+                (battle_amount){owner->bag[i].item->head.id, owner->bag[i].used};
         }
     }
 }

@@ -54,7 +54,8 @@ static int64_t read_role(const reader *with, formula_role role) {
 
 static thing subject_of(const reader *with, const formula *node, size_t index) {
     const formula *inner = node->arguments[index];
-    return (thing)(inner->op == OP_ROLE ? read_role(with, (formula_role)inner->value) : evaluate(with, inner));
+    return (thing)(inner->op == OP_ROLE ? read_role(with, (formula_role)inner->value)
+                                        : evaluate(with, inner));
 }
 
 static int level_of(const battle *state, thing what) {
@@ -234,7 +235,8 @@ static int64_t aggregate(const reader *with, const formula *node) {
 
 static bool holds(const battle *state, const status *held, thing what) {
     const unit *who = thing_as_unit(state, what);
-    return !held->ended && (held->holder == what || (who != NULL && thing_covers(state, held->holder, who)));
+    return !held->ended &&
+           (held->holder == what || (who != NULL && thing_covers(state, held->holder, who)));
 }
 
 static int64_t find_statuses(const reader *with, const formula *node) {
@@ -310,7 +312,8 @@ static int64_t relate(const reader *with, const formula *node) {
     thing one = subject_of(with, node, 0);
     thing other = subject_of(with, node, 1);
     if (node->op == OP_DISTANCE) {
-        return space_distance(context_locate(with->run, with->at, one), context_locate(with->run, with->at, other));
+        return space_distance(context_locate(with->run, with->at, one),
+                              context_locate(with->run, with->at, other));
     }
     int side = thing_side(with->run->state, one);
     return side != NO_SIDE && side == thing_side(with->run->state, other);

@@ -40,7 +40,7 @@ static inline const battle_field *battle_field_next(const battle_field *field) {
 }
 
 // An object's member, or NULL.
-const battle_field *battle_field_find(const battle_field *object, const char *key);
+const battle_field *battle_field_find(const battle_field *holder, const char *key);
 
 // An object for each event of the latest advance. They last until the next start, load or advance.
 battle_record battle_record_events(const battle_workspace *work);

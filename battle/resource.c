@@ -3,7 +3,8 @@
 thing resource_holder(const engine *run, const context *at, const resource_row *row, thing target) {
     thing holder = thing_in_scope(run->state, target, row->scope);
     if (holder == NOTHING && (row->scope == SCOPE_STATUS || row->scope == SCOPE_SKILL)) {
-        return thing_in_scope(run->state, row->scope == SCOPE_STATUS ? at->status : at->skill, row->scope);
+        return thing_in_scope(run->state, row->scope == SCOPE_STATUS ? at->status : at->skill,
+                              row->scope);
     }
     return holder;
 }
@@ -18,7 +19,8 @@ static fixed evaluate_for(engine *run, thing holder, const formula *node, fixed 
     if (held != NULL) {
         at = context_of_status(run, held);
     } else {
-        at = thing_kind_of(holder) == THING_SKILL ? context_of_skill(run, holder) : context_of(run, holder);
+        at = thing_kind_of(holder) == THING_SKILL ? context_of_skill(run, holder)
+                                                  : context_of(run, holder);
     }
     return evaluate_or(run, &at, node, fallback);
 }
@@ -26,7 +28,8 @@ static fixed evaluate_for(engine *run, thing holder, const formula *node, fixed 
 fixed resource_floor(engine *run, const resource_row *row, thing holder) {
     if (resource_is_hp(row)) {
         const unit *who = thing_as_unit(run->state, holder);
-        return who != NULL && unit_is(who, CANNOT_DIE) ? fixed_min(FIXED_ONE, who->values[UNIT_HP]) : 0;
+        return who != NULL && unit_is(who, CANNOT_DIE) ? fixed_min(FIXED_ONE, who->values[UNIT_HP])
+                                                       : 0;
     }
     return evaluate_for(run, holder, row->min, 0);
 }
@@ -70,7 +73,8 @@ static battle_field *open_holder(engine *run, thing holder) {
     return tell_set(run, is_seat ? "seats" : "sides", index);
 }
 
-static void tell_change(engine *run, const context *at, const resource_row *row, thing holder, fixed change) {
+static void tell_change(engine *run, const context *at, const resource_row *row, thing holder,
+                        fixed change) {
     fixed value = thing_values(run->state, holder)[row->slot];
     battle_field *event = tell_event(run, at, "resource", tell_views(run, holder, row->visible));
     tell_unit(run, "target", thing_of_unit(thing_unit(run->state, holder)));
@@ -92,7 +96,8 @@ static void tell_change(engine *run, const context *at, const resource_row *row,
     tell_event_end(run, event);
 }
 
-static void after_status_change(engine *run, const context *at, const resource_row *row, status *held) {
+static void after_status_change(engine *run, const context *at, const resource_row *row,
+                                status *held) {
     bool is_used_up = status_values(run->state, held)[row->slot] <= 0;
     if (is_used_up && (row->slot == STATUS_STACKS || row->slot == STATUS_DURATION)) {
         status_end(run, at, held, row->slot == STATUS_STACKS ? END_SPENT : END_EXPIRED);
@@ -102,7 +107,8 @@ static void after_status_change(engine *run, const context *at, const resource_r
     }
 }
 
-fixed resource_change(engine *run, const context *at, const resource_row *row, thing holder, fixed amount) {
+fixed resource_change(engine *run, const context *at, const resource_row *row, thing holder,
+                      fixed amount) {
     fixed *value = &thing_values(run->state, holder)[row->slot];
     fixed before = *value;
     *value = bound(run, row, holder, fixed_add(before, amount));
@@ -119,7 +125,8 @@ fixed resource_change(engine *run, const context *at, const resource_row *row, t
     }
 
     const unit *who = thing_as_unit(run->state, holder);
-    if (resource_is_hp(row) && who != NULL && who->alive && *value == 0 && amount < 0 && !unit_is(who, CANNOT_DIE)) {
+    if (resource_is_hp(row) && who != NULL && who->alive && *value == 0 && amount < 0 &&
+        !unit_is(who, CANNOT_DIE)) {
         event_raise(run, at, EVENT_DEATH, NO_CELL)->context.target = holder;
     }
     return change;

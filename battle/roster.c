@@ -48,7 +48,8 @@ int roster_skill_level(const battle_build *build, const skill_row *skill) {
     return 1;
 }
 
-fixed roster_base_stat(const unit_row *row, const battle_build *build, const stat_row *stat, const profile *known) {
+fixed roster_base_stat(const unit_row *row, const battle_build *build, const stat_row *stat,
+                       const profile *known) {
     for (size_t i = 0; build != NULL && i < build->stat_count; i++) {
         if (strcmp(build->stats[i].stat, stat->head.id) == 0) {
             return fixed_clamp(build->stats[i].value, -FIXED_MAX, FIXED_MAX);
@@ -75,16 +76,19 @@ static bool lists(skill_list skills, const skill_row *skill) {
     return false;
 }
 
-static const skill_row *find_skill(const battle_pack *pack, const unit_row *row, const char *id, failure *why) {
+static const skill_row *find_skill(const battle_pack *pack, const unit_row *row, const char *id,
+                                   failure *why) {
     const skill_row *skill = pack_find(pack, TABLE_SKILLS, id);
-    if (!lists(row->skills, skill) && !(roster_is_ownable(row) && lists(pack->game->common_skills, skill))) {
+    if (!lists(row->skills, skill) &&
+        !(roster_is_ownable(row) && lists(pack->game->common_skills, skill))) {
         failure_set_field(why, "skill", "The unit \"%s\" has no skill \"%s\".", row->head.id, id);
         return NULL;
     }
     return skill;
 }
 
-bool battle_check_gear(const battle_pack *pack, const battle_build *build, const char *item, const char **slot, failure *why) {
+bool battle_check_gear(const battle_pack *pack, const battle_build *build, const char *item,
+                       const char **slot, failure *why) {
     const item_row *row = pack_find(pack, TABLE_ITEMS, item);
     if (row == NULL) {
         return failure_set_field(why, "item", "There is no item \"%s\".", item);
@@ -104,7 +108,9 @@ static bool check_worn(const battle_pack *pack, const battle_build *build, failu
             return false;
         }
         if (strcmp(slot, worn->slot) != 0) {
-            return failure_set_field(why, "gear", "The item \"%s\" goes in the slot \"%s\", not \"%s\".", worn->item, slot, worn->slot);
+            return failure_set_field(why, "gear",
+                                     "The item \"%s\" goes in the slot \"%s\", not \"%s\".",
+                                     worn->item, slot, worn->slot);
         }
         for (size_t j = 0; j < i; j++) {
             if (strcmp(slot, build->gear[j].slot) == 0) {
@@ -133,12 +139,14 @@ bool battle_check_build(const battle_pack *pack, const battle_build *build, fail
             return false;
         }
         if (build->skills[i].level < 1 || build->skills[i].level > skill->max_level) {
-            return failure_set_field(why, "skills", "The level of \"%s\" is from 1 to %d.", skill->head.id, skill->max_level);
+            return failure_set_field(why, "skills", "The level of \"%s\" is from 1 to %d.",
+                                     skill->head.id, skill->max_level);
         }
     }
     for (size_t i = 0; i < build->stat_count; i++) {
         if (pack_find(pack, TABLE_STATS, build->stats[i].stat) == NULL) {
-            return failure_set_field(why, "stats", "There is no stat \"%s\".", build->stats[i].stat);
+            return failure_set_field(why, "stats", "There is no stat \"%s\".",
+                                     build->stats[i].stat);
         }
     }
     return check_worn(pack, build, why);
@@ -153,11 +161,13 @@ bool battle_check_lineup(const battle_pack *pack, battle_builds lineup, failure 
             return false;
         }
         if (!roster_is_ownable(row)) {
-            return failure_set_field(why, "units", "The unit \"%s\" is neither a hero nor a pet.", row->head.id);
+            return failure_set_field(why, "units", "The unit \"%s\" is neither a hero nor a pet.",
+                                     row->head.id);
         }
         for (size_t j = 0; j < i; j++) {
             if (strcmp(lineup.entries[j].unit, row->head.id) == 0) {
-                return failure_set_field(why, "units", "The unit \"%s\" is in the line-up twice.", row->head.id);
+                return failure_set_field(why, "units", "The unit \"%s\" is in the line-up twice.",
+                                         row->head.id);
             }
         }
         heroes += row->kind == UNIT_HERO;
@@ -166,18 +176,23 @@ bool battle_check_lineup(const battle_pack *pack, battle_builds lineup, failure 
 
     const game_row *game = pack->game;
     if (heroes > game->max_heroes || pets > game->max_pets) {
-        return failure_set_field(why, "units", "A line-up has room for heroes: %d, and pets: %d.", game->max_heroes, game->max_pets);
+        return failure_set_field(why, "units", "A line-up has room for heroes: %d, and pets: %d.",
+                                 game->max_heroes, game->max_pets);
     }
     return heroes > 0 || failure_set_field(why, "units", "A line-up needs a hero.");
 }
 
-bool battle_check_entry(const battle_pack *pack, const battle_stage *stage, const battle_player *player, failure *why) {
+bool battle_check_entry(const battle_pack *pack, const battle_stage *stage,
+                        const battle_player *player, failure *why) {
     const stage_row *row = pack_find(pack, TABLE_STAGES, stage->id);
-    return row->condition == NULL || battle_evaluate_profile(row->condition, player->level, 1, player->assets) != 0 ||
-           failure_set_field(why, "stage", "The condition for entering \"%s\" is not met.", stage->id);
+    return row->condition == NULL ||
+           battle_evaluate_profile(row->condition, player->level, 1, player->assets) != 0 ||
+           failure_set_field(why, "stage", "The condition for entering \"%s\" is not met.",
+                             stage->id);
 }
 
-bool battle_check_unlock(const battle_pack *pack, const battle_player *player, const char *unit_id, battle_amounts *price, failure *why) {
+bool battle_check_unlock(const battle_pack *pack, const battle_player *player, const char *unit_id,
+                         battle_amounts *price, failure *why) {
     const unit_row *row = find_unit(pack, unit_id, why);
     if (row == NULL) {
         return false;
@@ -194,8 +209,9 @@ bool battle_check_unlock(const battle_pack *pack, const battle_player *player, c
     return true;
 }
 
-bool battle_check_upgrade(const battle_pack *pack, const battle_player *player, const battle_build *build, const char *skill,
-                          battle_price *price, failure *why) {
+bool battle_check_upgrade(const battle_pack *pack, const battle_player *player,
+                          const battle_build *build, const char *skill, battle_price *price,
+                          failure *why) {
     const unit_row *row = find_unit(pack, build->unit, why);
     const skill_row *raised = row != NULL ? find_skill(pack, row, skill, why) : NULL;
     if (raised == NULL) {
@@ -203,7 +219,8 @@ bool battle_check_upgrade(const battle_pack *pack, const battle_player *player, 
     }
     int level = roster_skill_level(build, raised);
     if (level >= raised->max_level) {
-        return failure_set_field(why, "skill", "The skill \"%s\" is at its highest level, %d.", skill, raised->max_level);
+        return failure_set_field(why, "skill", "The skill \"%s\" is at its highest level, %d.",
+                                 skill, raised->max_level);
     }
 
     price->count = 0;

@@ -645,10 +645,10 @@ struct status_row {
     effect_list on_end;
 
     // Derived.
-    bool modifies;           // Stats or restrictions...
-    bool is_volatile;        // ...in a way that can change while the status stays the same.
-    uint32_t hears[WHENS];   // A bit for each event_kind.
-    uint64_t watched_stats;  // A bit for each slot.
+    bool modifies;          // Stats or restrictions...
+    bool is_volatile;       // ...in a way that can change while the status stays the same.
+    uint32_t hears[WHENS];  // A bit for each event_kind.
+    uint64_t watched_stats; // A bit for each slot.
     int8_t limit_of[PACK_TRIGGERS_MAX + 1]; // Where each trigger, and last the status, counts uses.
 };
 

@@ -83,7 +83,8 @@ static void ask_everyone(engine *run) {
     run->stopped = true;
 }
 
-static fixed evaluate_for_plan(engine *run, const intent *plan, const formula *node, fixed fallback) {
+static fixed evaluate_for_plan(engine *run, const intent *plan, const formula *node,
+                               fixed fallback) {
     if (node == NULL || node->op == OP_CONSTANT) {
         return node != NULL ? node->value : fallback;
     }
@@ -105,7 +106,8 @@ static void order_round(engine *run) {
         if (who->has_turn && state->stage->mode == MODE_ROUNDS) {
             who->chosen = unit_obeys(who) ? who->chosen : ai_choose(run, who, NULL, BATTLE_BY_AI);
             const skill_row *row = thing_skill_row(state, who->chosen.skill);
-            who->priority = row != NULL ? evaluate_for_plan(run, &who->chosen, row->priority, 0) : 0;
+            who->priority =
+                row != NULL ? evaluate_for_plan(run, &who->chosen, row->priority, 0) : 0;
         }
     }
     order_rank(run);
@@ -153,7 +155,8 @@ static bool interject(engine *run) {
     unit *with_extra = NULL;
     for (size_t i = 0; i < state->unit_count; i++) {
         unit *who = unit_in_line(state, i);
-        if (cuts_in(state, &who->queued) && unit_stands(who) && unit_obeys(who) && command_is_ready(run, &who->queued)) {
+        if (cuts_in(state, &who->queued) && unit_stands(who) && unit_obeys(who) &&
+            command_is_ready(run, &who->queued)) {
             intent plan = who->queued;
             who->queued = (intent){0};
             if (legal_retarget(run, &plan)) {
@@ -251,7 +254,8 @@ static void act(engine *run) {
 
     // The gauge restarts first, so that a skill can advance its own user.
     if (!is_free && !state->extra_turn && state->stage->mode == MODE_TIMELINE) {
-        order_restart_gauge(run, who, evaluate_for_plan(run, &plan, row != NULL ? row->wait : NULL, FIXED_ONE));
+        order_restart_gauge(
+            run, who, evaluate_for_plan(run, &plan, row != NULL ? row->wait : NULL, FIXED_ONE));
     }
     if (row != NULL) {
         cast_start(run, NULL, &plan, true);
@@ -283,7 +287,8 @@ static const phase_rule PHASE_RULES[PHASES] = {
     [PHASE_ROUND_START] = {"round_start", start_round, TO(ROUND_CHOICE) | TO(ROUND_ORDER)},
     [PHASE_ROUND_CHOICE] = {"round_choice", ask_everyone, TO(ROUND_ORDER)},
     [PHASE_ROUND_ORDER] = {"round_order", order_round, TO(BETWEEN_TURNS)},
-    [PHASE_BETWEEN_TURNS] = {"between_turns", go_to_next_turn, TO(TURN_CHOICE) | TO(TURN_ACTION) | TO(ROUND_END)},
+    [PHASE_BETWEEN_TURNS] = {"between_turns", go_to_next_turn,
+                             TO(TURN_CHOICE) | TO(TURN_ACTION) | TO(ROUND_END)},
     [PHASE_TURN_CHOICE] = {"turn_choice", choose_for_turn, TO(TURN_ACTION)},
     [PHASE_TURN_ACTION] = {"turn_action", act, TO(TURN_CHOICE) | TO(TURN_END)},
     [PHASE_TURN_END] = {"turn_end", end_turn, TO(BETWEEN_TURNS)},
@@ -327,7 +332,8 @@ void schedule_run(engine *run) {
         }
 
         // A long advance stops early with a decision that asks nobody.
-        if ((run->field_count > ADVANCE_FIELDS_MAX || run->work > ADVANCE_WORK_MAX) && !is_asking(state)) {
+        if ((run->field_count > ADVANCE_FIELDS_MAX || run->work > ADVANCE_WORK_MAX) &&
+            !is_asking(state)) {
             break;
         }
         run->work++;

@@ -12,10 +12,12 @@ static inline bool in_pool(const unit *who, formula_pool pool, bool is_ally) {
     case POOL_ALLIES:
     case POOL_ENEMIES:
     case POOL_EVERYONE:
-        return (pool == POOL_EVERYONE || is_ally == (pool == POOL_ALLIES)) && unit_stands(who) && !unit_is(who, UNTARGETABLE);
+        return (pool == POOL_EVERYONE || is_ally == (pool == POOL_ALLIES)) && unit_stands(who) &&
+               !unit_is(who, UNTARGETABLE);
     case POOL_FALLEN_ALLIES:
     case POOL_FALLEN_ENEMIES:
-        return is_ally == (pool == POOL_FALLEN_ALLIES) && !who->alive && who->presence == UNIT_PRESENT;
+        return is_ally == (pool == POOL_FALLEN_ALLIES) && !who->alive &&
+               who->presence == UNIT_PRESENT;
     case POOL_BENCH:
         return is_ally && who->alive && who->slot == BENCH;
     default:
@@ -95,7 +97,8 @@ area select_area(const reader *with, const shape_columns *shape) {
 }
 
 static point locate_or(const reader *with, const formula *node, thing fallback) {
-    return context_locate(with->run, with->at, node != NULL ? (thing)evaluate(with, node) : fallback);
+    return context_locate(with->run, with->at,
+                          node != NULL ? (thing)evaluate(with, node) : fallback);
 }
 
 // Drops the candidates that the selector's `self`, `count` and shape rule out. Returns its origin.
@@ -105,16 +108,19 @@ static point narrow(const reader *with, const selector_row *row, group *found) {
     thing here = thing_make(THING_POINT, 0);
 
     area shape = select_area(with, &row->shape);
-    shape.from = locate_or(with, row->origin, row->shape.kind == SHAPE_CIRCLE ? here : with->at->owner);
+    shape.from =
+        locate_or(with, row->origin, row->shape.kind == SHAPE_CIRCLE ? here : with->at->owner);
     shape.to = locate_or(with, row->toward, here);
 
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
         thing candidate = found->at[i];
         const unit *who = thing_as_unit(state, candidate);
-        bool excluded = who != NULL && ((!row->self && who == owner) || (row->count != NULL && !unit_can_see(owner, who)));
+        bool excluded = who != NULL && ((!row->self && who == owner) ||
+                                        (row->count != NULL && !unit_can_see(owner, who)));
         if (!excluded && (row->shape.kind == SHAPE_NONE ||
-                          space_contains(row->shape.kind, &shape, context_locate(with->run, with->at, candidate)))) {
+                          space_contains(row->shape.kind, &shape,
+                                         context_locate(with->run, with->at, candidate)))) {
             found->at[kept++] = candidate;
         }
     }
@@ -130,7 +136,8 @@ static int64_t key_of(const reader *each, const selector_row *row, point origin,
     case ORDER_NEAREST:
     case ORDER_FARTHEST: {
         point spot = context_locate(each->run, each->at, each->it);
-        int64_t square = (spot.x - origin.x) * (spot.x - origin.x) + (spot.y - origin.y) * (spot.y - origin.y);
+        int64_t square =
+            (spot.x - origin.x) * (spot.x - origin.x) + (spot.y - origin.y) * (spot.y - origin.y);
         return row->order == ORDER_NEAREST ? square : -square;
     }
     case ORDER_LOWEST:
@@ -186,7 +193,9 @@ static void run_selector(const reader *with, const selector_row *row, group *fou
         keep_where(with, row->filter, found);
     }
 
-    size_t wanted = row->count != NULL ? (size_t)fixed_to_int(evaluate(with, row->count), 0, GROUP_MAX) : found->count;
+    size_t wanted = row->count != NULL
+                        ? (size_t)fixed_to_int(evaluate(with, row->count), 0, GROUP_MAX)
+                        : found->count;
     if (row->order == ORDER_RANDOM) {
         draw(with, row, wanted, found);
     } else if (row->order != ORDER_FIRST) {
@@ -233,7 +242,8 @@ void select_group(const reader *with, const formula *node, group *found) {
     with->run->work += (int64_t)found->count + 1;
 }
 
-void select_or(engine *run, const context *at, const formula *node, formula_pool fallback, group *found) {
+void select_or(engine *run, const context *at, const formula *node, formula_pool fallback,
+               group *found) {
     reader with = {.run = run, .at = at};
     if (node != NULL) {
         select_group(&with, node, found);

@@ -26,7 +26,8 @@ static size_t lesser(size_t a, size_t b) {
 
 static battle_builds fielded(const stage_row *stage, const battle_seat *player) {
     size_t count = player->lineup.count;
-    return (battle_builds){player->lineup.entries, stage->max_units > 0 ? lesser(count, (size_t)stage->max_units) : count};
+    return (battle_builds){player->lineup.entries,
+                           stage->max_units > 0 ? lesser(count, (size_t)stage->max_units) : count};
 }
 
 static int seats_on(const battle_setup *setup, int side) {
@@ -54,7 +55,8 @@ static void count_unit(census *all, const unit_row *row, size_t more_skills) {
     all->needs |= row->head.needs;
 }
 
-static void count_builds(census *all, const battle_pack *pack, battle_builds builds, size_t more_skills) {
+static void count_builds(census *all, const battle_pack *pack, battle_builds builds,
+                         size_t more_skills) {
     for (size_t i = 0; i < builds.count; i++) {
         const battle_build *build = &builds.entries[i];
         count_unit(all, pack_find(pack, TABLE_UNITS, build->unit), more_skills);
@@ -66,7 +68,8 @@ static void count_builds(census *all, const battle_pack *pack, battle_builds bui
     }
 }
 
-static void count_seats(census *all, const battle_pack *pack, const stage_row *stage, const battle_setup *setup) {
+static void count_seats(census *all, const battle_pack *pack, const stage_row *stage,
+                        const battle_setup *setup) {
     skill_list common = pack->game->common_skills;
     for (size_t i = 0; i < common.count; i++) {
         all->needs |= common.at[i]->head.needs;
@@ -97,7 +100,8 @@ static void count_waves(census *all, const stage_row *stage, size_t count) {
 }
 
 static room measure(const battle_pack *pack, const stage_row *stage, const battle_setup *setup) {
-    census all = {.passives = stage->statuses.count + BATTLE_SIDES * stage->side_statuses.count, .needs = stage->head.needs};
+    census all = {.passives = stage->statuses.count + BATTLE_SIDES * stage->side_statuses.count,
+                  .needs = stage->head.needs};
     count_seats(&all, pack, stage, setup);
     count_builds(&all, pack, setup->enemies, 0);
     count_waves(&all, stage, waves_of(stage, setup));
@@ -109,7 +113,9 @@ static room measure(const battle_pack *pack, const stage_row *stage, const battl
     }
     needed.units = all.units + needed.summons;
     if ((all.needs & NEEDS_STATUSES) != 0) {
-        needed.applied = stage->max_statuses > 0 ? (size_t)stage->max_statuses : greater(STATUSES_MIN, STATUSES_PER_UNIT * all.units);
+        needed.applied = stage->max_statuses > 0
+                             ? (size_t)stage->max_statuses
+                             : greater(STATUSES_MIN, STATUSES_PER_UNIT * all.units);
     }
     needed.statuses = all.passives + needed.summons * pack->summon_passives + needed.applied;
     needed.objects = (all.needs & NEEDS_OBJECTS) != 0 ? OBJECTS_MAX : 0;
@@ -143,7 +149,8 @@ static void lay_out_members(layout *memory, const battle *state) {
         who.base = take(memory, pack->stats.count, sizeof(fixed));
         who.stats = take(memory, pack->stats.count, sizeof(fixed));
         who.values = take(memory, pack->resources[SCOPE_UNIT].count, sizeof(fixed));
-        who.skill_values = take(memory, state->room.skills * pack->resources[SCOPE_SKILL].count, sizeof(fixed));
+        who.skill_values =
+            take(memory, state->room.skills * pack->resources[SCOPE_SKILL].count, sizeof(fixed));
         who.skills = take(memory, state->room.skills, sizeof(known_skill));
         if (state->units != NULL) {
             state->units[i] = who;
@@ -183,10 +190,12 @@ static battle lay_out(layout *memory, const battle_pack *pack, const battle_setu
     state.units = take(memory, state.room.units, sizeof(unit));
     state.seats = take(memory, state.seat_count, sizeof(seat));
     lay_out_members(memory, &state);
-    state.side_values = take(memory, BATTLE_SIDES * pack->resources[SCOPE_SIDE].count, sizeof(fixed));
+    state.side_values =
+        take(memory, BATTLE_SIDES * pack->resources[SCOPE_SIDE].count, sizeof(fixed));
     state.values = take(memory, pack->resources[SCOPE_BATTLE].count, sizeof(fixed));
     state.statuses = take(memory, statuses, sizeof(status));
-    state.status_values = take(memory, statuses * pack->resources[SCOPE_STATUS].count, sizeof(fixed));
+    state.status_values =
+        take(memory, statuses * pack->resources[SCOPE_STATUS].count, sizeof(fixed));
     state.status_limits = take(memory, statuses * pack->status_limits, sizeof(trigger_limit));
     state.objects = take(memory, state.room.objects, sizeof(object));
     state.parked = state.room.choices ? take(memory, 1, sizeof(parked_stack)) : NULL;
@@ -228,10 +237,14 @@ static bool check_setup(const battle_pack *pack, const battle_setup *setup, fail
 
     int most = stage->shown.seats_max;
     if (seats_on(setup, 0) == 0 || seats_on(setup, 0) > most || seats_on(setup, 1) > most) {
-        return failure_set_field(why, "players", "The stage \"%s\" takes from 1 to %d players on a side.", setup->stage, most);
+        return failure_set_field(why, "players",
+                                 "The stage \"%s\" takes from 1 to %d players on a side.",
+                                 setup->stage, most);
     }
     if (seats_on(setup, 1) == 0 && setup->enemies.count == 0 && stage->waves.count == 0) {
-        return failure_set_field(why, "stage", "The stage \"%s\" needs players or enemies on the other side.", setup->stage);
+        return failure_set_field(why, "stage",
+                                 "The stage \"%s\" needs players or enemies on the other side.",
+                                 setup->stage);
     }
     return check_builds(pack, setup->enemies, why);
 }
@@ -242,8 +255,10 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
     }
     room needed = measure(pack, pack_find(pack, TABLE_STAGES, setup->stage), setup);
     if (needed.units > BATTLE_UNITS_MAX || needed.statuses > STATUSES_MAX) {
-        failure_set_field(why, "units", "This battle needs room for %zu units and %zu statuses; the most are %d and %d.",
-                          needed.units, needed.statuses, BATTLE_UNITS_MAX, STATUSES_MAX);
+        failure_set_field(
+            why, "units",
+            "This battle needs room for %zu units and %zu statuses; the most are %d and %d.",
+            needed.units, needed.statuses, BATTLE_UNITS_MAX, STATUSES_MAX);
         return 0;
     }
 
@@ -269,14 +284,17 @@ static void seat_player(engine *run, size_t index) {
     for (size_t i = 0; i < player->bag.count; i++) {
         const item_row *item = bag_item(run->pack, &player->bag.entries[i]);
         if (item != NULL) {
-            owner->bag[owner->bag_count++] = (bag_entry){.item = item, .count = (int)fixed_min(player->bag.entries[i].count, SERIAL_MAX)};
+            owner->bag[owner->bag_count++] = (bag_entry){
+                .item = item, .count = (int)fixed_min(player->bag.entries[i].count, SERIAL_MAX)};
         }
     }
 
     owner->lead = state->last_unit + 1;
     state->level = player->side == 0 && player->level > state->level ? player->level : state->level;
-    create_units(run, fielded(state->stage, player),
-                 (arrival){.side = player->side, .seat = (int)index, .level = player->level, .commanded = true});
+    create_units(
+        run, fielded(state->stage, player),
+        (arrival){
+            .side = player->side, .seat = (int)index, .level = player->level, .commanded = true});
 }
 
 static void populate(engine *run) {
@@ -290,7 +308,8 @@ static void populate(engine *run) {
     for (size_t i = 0; i < state->seat_count; i++) {
         seat_player(run, i);
     }
-    create_units(run, state->setup->enemies, (arrival){.side = 1, .seat = BATTLE_NO_SEAT, .level = state->level});
+    create_units(run, state->setup->enemies,
+                 (arrival){.side = 1, .seat = BATTLE_NO_SEAT, .level = state->level});
     if (state->wave_count > 0) {
         outcome_create_wave(run);
     }
@@ -305,7 +324,8 @@ static void populate(engine *run) {
     unit_prepare(run);
 }
 
-battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *setup, battle_workspace *work) {
+battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *setup,
+                     battle_workspace *work) {
     layout sizes = {0};
     lay_out(&sizes, pack, setup);
     memset(memory, 0, sizes.size);

@@ -18,7 +18,8 @@ int64_t walk_stored(walker *walk, int64_t value, int64_t low, int64_t high) {
 const void *walk_row(walker *walk, const void *row, pack_table table) {
     const battle_pack *pack = walk->state->pack;
     const row_head *head = walk->mode != WALK_LOAD ? row : NULL;
-    int64_t index = walk_value(walk, head != NULL ? head->index : -1, -1, (int64_t)pack->tables[table].count - 1);
+    int64_t index = walk_value(walk, head != NULL ? head->index : -1, -1,
+                               (int64_t)pack->tables[table].count - 1);
     return pack_row(pack, table, (size_t)index);
 }
 
@@ -53,7 +54,8 @@ static void walk_intent(walker *walk, intent *plan) {
     if (plan->skill == NOTHING) {
         return;
     }
-    walk_require(walk, thing_skill_row(state, plan->skill) != NULL && thing_unit(state, plan->skill) != NULL);
+    walk_require(walk, thing_skill_row(state, plan->skill) != NULL &&
+                           thing_unit(state, plan->skill) != NULL);
     WALK_THING(walk, plan->target);
     walk_point(walk, &plan->point);
     WALK(walk, plan->option, PACK_NO_TAG, (int64_t)state->pack->tags.count - 1);
@@ -71,7 +73,8 @@ void walk_cast(walker *walk, cast *progress) {
 
     WALK(walk, progress->depth, 0, COUNT_OF(progress->path));
     for (size_t i = 0; i == 0 || i < progress->depth; i++) {
-        WALK(walk, progress->path[i], 0, (int64_t)walk->state->pack->tables[TABLE_SKILLS].count - 1);
+        WALK(walk, progress->path[i], 0,
+             (int64_t)walk->state->pack->tables[TABLE_SKILLS].count - 1);
         WALK(walk, progress->next[i], 0, PACK_LIST_MAX);
     }
     WALK(walk, progress->stage, 0, CAST_DONE);
@@ -122,7 +125,8 @@ static void walk_unit(walker *walk, unit *who) {
     walk_intent(walk, &who->chosen);
     walk_intent(walk, &who->queued);
     walk_cast(walk, &who->cast);
-    walk_require(walk, !unit_is_busy(who) || thing_unit(walk->state, who->cast.intent.skill) == who);
+    walk_require(walk,
+                 !unit_is_busy(who) || thing_unit(walk->state, who->cast.intent.skill) == who);
 
     walk_numbers(walk, who->base, pack->stats.count);
     walk_numbers(walk, who->stats, pack->stats.count);
@@ -167,7 +171,8 @@ static void walk_status(walker *walk, status *held) {
 
 static void walk_object(walker *walk, object *flying) {
     WALK_ROW(walk, flying->effect, TABLE_EFFECTS);
-    walk_require(walk, flying->effect != NULL && (flying->effect->kind == EFFECT_FIELD || flying->effect->kind == EFFECT_LAUNCH));
+    walk_require(walk, flying->effect != NULL && (flying->effect->kind == EFFECT_FIELD ||
+                                                  flying->effect->kind == EFFECT_LAUNCH));
     WALK_SERIAL(walk, flying->id);
     WALK_SERIAL(walk, flying->action);
     WALK_THING(walk, flying->owner);
@@ -294,7 +299,8 @@ static bool has_distinct_units(const battle *state) {
     return true;
 }
 
-battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *setup, slice snapshot, battle_workspace *work, failure *why) {
+battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *setup,
+                    slice snapshot, battle_workspace *work, failure *why) {
     walker walk = {.mode = WALK_LOAD, .in = {.rest = snapshot}};
     uint64_t version = codec_get_unsigned(&walk.in, UINT64_MAX);
     if (version > SNAPSHOT_VERSION) {
@@ -304,7 +310,8 @@ battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *s
 
     walk.state = battle_start(memory, pack, setup, work);
     walk_battle(&walk);
-    if (!walk_require(&walk, version == SNAPSHOT_VERSION && walk.in.rest.length == 0 && has_distinct_units(walk.state))) {
+    if (!walk_require(&walk, version == SNAPSHOT_VERSION && walk.in.rest.length == 0 &&
+                                 has_distinct_units(walk.state))) {
         failure_set(why, "its snapshot is damaged");
         return NULL;
     }

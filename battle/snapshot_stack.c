@@ -61,7 +61,8 @@ static bool is_whole(const event_frame *event) {
     if (event->kind == EVENT_HIT) {
         return event->pipeline != NULL;
     }
-    return event->stage != STAGE_PIPELINE && (event->kind != EVENT_CHANGE || event->resource != NULL) &&
+    return event->stage != STAGE_PIPELINE &&
+           (event->kind != EVENT_CHANGE || event->resource != NULL) &&
            (event->kind != EVENT_STATUS_ADD || event->status_row != NULL);
 }
 
@@ -96,7 +97,8 @@ static void walk_cast_frame(walker *walk, frame *top) {
     WALK_FLAG(walk, top->cast.aimed);
     walk_tags(walk, &top->cast.tags);
     walk_require(walk, top->cast.cast.action != 0 && top->context.scope != NO_CELL &&
-                           thing_as_unit(state, top->context.owner) != NULL && thing_skill_row(state, top->context.skill) != NULL);
+                           thing_as_unit(state, top->context.owner) != NULL &&
+                           thing_skill_row(state, top->context.skill) != NULL);
 }
 
 static void walk_sweep(walker *walk, sweep_frame *sweep) {

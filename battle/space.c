@@ -11,7 +11,8 @@ fixed space_distance(point a, point b) {
 }
 
 static point within_reach(fixed x, fixed y) {
-    return (point){fixed_clamp(x, -SPACE_REACH, SPACE_REACH), fixed_clamp(y, -SPACE_REACH, SPACE_REACH)};
+    return (point){fixed_clamp(x, -SPACE_REACH, SPACE_REACH),
+                   fixed_clamp(y, -SPACE_REACH, SPACE_REACH)};
 }
 
 point space_toward(point from, point to, fixed distance) {
@@ -24,7 +25,8 @@ point space_toward(point from, point to, fixed distance) {
 }
 
 point space_at_angle(point from, fixed degrees, fixed distance) {
-    return within_reach(from.x + fixed_cosine(distance, degrees), from.y + fixed_sine(distance, degrees));
+    return within_reach(from.x + fixed_cosine(distance, degrees),
+                        from.y + fixed_sine(distance, degrees));
 }
 
 fixed space_bearing(point from, point to) {
@@ -35,7 +37,8 @@ fixed space_bearing(point from, point to) {
     fixed high = offset.y == 0 && offset.x >= 0 ? 0 : 180 * FIXED_ONE;
     while (low < high) {
         fixed middle = (low + high + 1) / 2;
-        if (fixed_cosine(offset.y * FIXED_ONE, middle) >= fixed_sine(offset.x * FIXED_ONE, middle)) {
+        if (fixed_cosine(offset.y * FIXED_ONE, middle) >=
+            fixed_sine(offset.x * FIXED_ONE, middle)) {
             low = middle;
         } else {
             high = middle - 1;
@@ -63,7 +66,8 @@ bool space_contains(shape_kind kind, const area *shape, point spot) {
     }
     if (kind == SHAPE_RECTANGLE) {
         point seen = space_project(shape->from, shape->to, spot);
-        return seen.x >= 0 && seen.x <= shape->length + EDGE_SLACK && seen.y <= shape->width / 2 + EDGE_SLACK;
+        return seen.x >= 0 && seen.x <= shape->length + EDGE_SLACK &&
+               seen.y <= shape->width / 2 + EDGE_SLACK;
     }
 
     fixed distance = space_distance(shape->from, spot);

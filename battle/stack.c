@@ -58,7 +58,8 @@ bool stack_has_room(engine *run, const context *at) {
 
 bool stack_spend(engine *run, const context *at) {
     chain *spent = &run->chain;
-    if (spent->effects >= CHAIN_EFFECTS_MAX || run->field_count - spent->first_field > CHAIN_FIELDS_MAX ||
+    if (spent->effects >= CHAIN_EFFECTS_MAX ||
+        run->field_count - spent->first_field > CHAIN_FIELDS_MAX ||
         run->work - spent->first_work > CHAIN_WORK_MAX) {
         cut(run, at, "budget");
         return false;
@@ -105,7 +106,8 @@ void stack_run(engine *run) {
 }
 
 bool stack_can_park(const engine *run) {
-    return run->state->parked != NULL && run->frame_count <= PARKED_FRAMES_MAX && run->cell_count <= PARKED_CELLS_MAX;
+    return run->state->parked != NULL && run->frame_count <= PARKED_FRAMES_MAX &&
+           run->cell_count <= PARKED_CELLS_MAX;
 }
 
 void stack_park(engine *run) {

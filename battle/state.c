@@ -49,7 +49,8 @@ int thing_side(const battle *state, thing what) {
     case THING_SLOT:
         return side_of_slot(what);
     case THING_SEAT:
-        return thing_index(what) < state->seat_count ? state->seats[thing_index(what)].setup->side : NO_SIDE;
+        return thing_index(what) < state->seat_count ? state->seats[thing_index(what)].setup->side
+                                                     : NO_SIDE;
     default: {
         const unit *who = thing_unit(state, what);
         return who != NULL ? who->side : NO_SIDE;
@@ -150,7 +151,8 @@ const unit *unit_after(const battle *state, const unit *previous) {
     const unit *next = NULL;
     for (size_t i = 0; i < state->unit_count; i++) {
         const unit *who = &state->units[i];
-        if (who->presence != UNIT_CLEARED && (previous == NULL || who->id > previous->id) && (next == NULL || who->id < next->id)) {
+        if (who->presence != UNIT_CLEARED && (previous == NULL || who->id > previous->id) &&
+            (next == NULL || who->id < next->id)) {
             next = who;
         }
     }

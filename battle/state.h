@@ -221,7 +221,7 @@ typedef enum ending {
 typedef struct room {
     size_t units;
     size_t summons; // Of those.
-    size_t skills; // For each unit.
+    size_t skills;  // For each unit.
     size_t statuses;
     size_t applied; // Of those, how many that are not passive.
     size_t objects;
@@ -244,7 +244,7 @@ struct battle {
     int winner;
     int round;
     int wave;
-    int round_steps; // Turns and timers.
+    int round_steps;    // Turns and timers.
     bool round_stopped; // It has ended, and the next has not begun.
     fixed time;
     fixed round_ends_at;
@@ -316,7 +316,8 @@ static inline thing thing_of_slot(int side, int slot) {
 // `known` is the place among the unit's skills that gives its level and cooldown, which for a step
 // of a tree is the root's.
 static inline thing thing_of_skill(const unit *who, size_t known, size_t row) {
-    return thing_make(THING_SKILL, (size_t)who->index << THING_UNIT_SHIFT | known << THING_KNOWN_SHIFT | row);
+    return thing_make(THING_SKILL,
+                      (size_t)who->index << THING_UNIT_SHIFT | known << THING_KNOWN_SHIFT | row);
 }
 
 static inline size_t thing_known_index(thing skill) {
@@ -340,7 +341,8 @@ static inline status *thing_as_status(const battle *state, thing what) {
 }
 
 static inline const skill_row *thing_skill_row(const battle *state, thing what) {
-    return thing_kind_of(what) == THING_SKILL ? pack_row(state->pack, TABLE_SKILLS, (uint16_t)what) : NULL;
+    return thing_kind_of(what) == THING_SKILL ? pack_row(state->pack, TABLE_SKILLS, (uint16_t)what)
+                                              : NULL;
 }
 
 // These find what a thing stands for: a slot's occupant, a status's holder, a unit's side.

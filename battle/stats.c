@@ -50,13 +50,14 @@ static fixed total_of(const modification *sum) {
 bool status_reaches(const battle *state, const status *held, const unit *who) {
     status_affects affects = held->row->affects;
     if (affects == AFFECTS_HOLDER) {
-        return held->holder == thing_of_unit(who) ||
-               (thing_kind_of(held->holder) != THING_UNIT && thing_covers(state, held->holder, who));
+        return held->holder == thing_of_unit(who) || (thing_kind_of(held->holder) != THING_UNIT &&
+                                                      thing_covers(state, held->holder, who));
     }
 
     const unit *holder = thing_as_unit(state, held->holder);
     bool is_ally = who->side == (thing_side(state, held->holder) == 1);
-    return (holder == NULL || unit_stands(holder)) && (affects == AFFECTS_EVERYONE || is_ally == (affects == AFFECTS_ALLIES));
+    return (holder == NULL || unit_stands(holder)) &&
+           (affects == AFFECTS_EVERYONE || is_ally == (affects == AFFECTS_ALLIES));
 }
 
 static uint64_t reach_of(const battle *state, const status *held) {
@@ -86,14 +87,16 @@ typedef struct sheet {
     modification sums[PACK_STATS_MAX];
 } sheet;
 
-static void add_modifiers(engine *run, const status *held, const unit *who, bool with_volatile, sheet *totals) {
+static void add_modifiers(engine *run, const status *held, const unit *who, bool with_volatile,
+                          sheet *totals) {
     context at = context_of_status(run, held);
     at.target = thing_of_unit(who);
     run->work += (int64_t)held->row->modifiers.count;
 
     for (size_t i = 0; i < held->row->modifiers.count && run->work <= WORK_MAX; i++) {
         const modifier_row *row = held->row->modifiers.at[i];
-        if (row->stat == NULL || (row->is_volatile && !with_volatile) || !evaluate_holds(run, &at, row->condition)) {
+        if (row->stat == NULL || (row->is_volatile && !with_volatile) ||
+            !evaluate_holds(run, &at, row->condition)) {
             continue;
         }
 
@@ -129,7 +132,8 @@ static unsigned compute(engine *run, const unit *who, bool with_volatile, fixed 
     }
 
     for (size_t slot = 0; slot < run->pack->stats.count; slot++) {
-        fixed value = (totals.touched >> slot & 1) != 0 ? total_of(&totals.sums[slot]) : who->base[slot];
+        fixed value =
+            (totals.touched >> slot & 1) != 0 ? total_of(&totals.sums[slot]) : who->base[slot];
         stats[slot] = pack_bound_stat(run->pack->stats.at[slot], value);
     }
     return totals.restrictions;
@@ -156,7 +160,8 @@ static void check_conditions(engine *run) {
     }
 }
 
-static void tell_stats(engine *run, const context *cause, unit *who, uint8_t views, unsigned old_restrictions) {
+static void tell_stats(engine *run, const context *cause, unit *who, uint8_t views,
+                       unsigned old_restrictions) {
     const fixed *old = run->old_stats[who->index];
     battle_field *event = tell_event(run, cause, "stats", views);
     tell_unit(run, "target", thing_of_unit(who));
@@ -202,14 +207,16 @@ static void notice_changes(engine *run, const context *cause, const unit *who) {
         frame *change = event_notice(run, cause, EVENT_STAT_CHANGE);
         if (change != NULL) {
             change->event.stat = run->pack->stats.at[slot];
-            change->event.amount = change->event.dealt = fixed_subtract(who->stats[slot], old[slot]);
+            change->event.amount = change->event.dealt =
+                fixed_subtract(who->stats[slot], old[slot]);
         }
     }
 }
 
 static void publish(engine *run, unit *who, unsigned old_restrictions) {
     size_t size = run->pack->stats.count * sizeof(fixed);
-    if (who->views == 0 || (who->restrictions == old_restrictions && memcmp(who->stats, run->old_stats[who->index], size) == 0)) {
+    if (who->views == 0 || (who->restrictions == old_restrictions &&
+                            memcmp(who->stats, run->old_stats[who->index], size) == 0)) {
         return;
     }
 
@@ -230,7 +237,8 @@ static unit *take_unit(const battle *state, uint64_t *units) {
 void stats_derive(engine *run) {
     const battle *state = run->state;
     size_t size = run->pack->stats.count * sizeof(fixed);
-    uint64_t existing = state->unit_count > 0 ? UINT64_MAX >> (BATTLE_UNITS_MAX - state->unit_count) : 0;
+    uint64_t existing =
+        state->unit_count > 0 ? UINT64_MAX >> (BATTLE_UNITS_MAX - state->unit_count) : 0;
     uint64_t twice = volatile_units(run);
     uint64_t changed = (run->stale | twice) & existing;
     unsigned old_restrictions[BATTLE_UNITS_MAX];
@@ -289,17 +297,20 @@ void stats_settle(engine *run) {
     run->unsettled = false;
 }
 
-static bool modifies_param(const battle *state, const modifier_row *row, thing skill, const param_row *param) {
+static bool modifies_param(const battle *state, const modifier_row *row, thing skill,
+                           const param_row *param) {
     if (row->param != param) {
         return false;
     }
     const known_skill *root = thing_known(state, skill);
     const skill_row *own = thing_skill_row(state, skill);
-    bool is_named = row->skill == NULL || row->skill == own || (root != NULL && root->row == row->skill->head.index);
+    bool is_named = row->skill == NULL || row->skill == own ||
+                    (root != NULL && root->row == row->skill->head.index);
     return is_named && tags_have_all(&own->tags, &row->with_tags);
 }
 
-static void add_param_modifiers(engine *run, thing skill, const param_row *param, modification *sum) {
+static void add_param_modifiers(engine *run, thing skill, const param_row *param,
+                                modification *sum) {
     const battle *state = run->state;
     const unit *who = thing_unit(state, skill);
     for (size_t i = 0; who != NULL && i < state->status_count; i++) {
@@ -353,8 +364,10 @@ static void add_lasting_modifiers(status_list passives, const stat_row *stat, mo
         for (size_t j = 0; j < passive->modifiers.count; j++) {
             const modifier_row *row = passive->modifiers.at[j];
             if (row->stat == stat && row->condition == NULL && passive->condition == NULL &&
-                passive->affects != AFFECTS_ENEMIES && (row->value->flags & FORMULA_NEEDS_BATTLE) == 0) {
-                modify(sum, row->kind, battle_evaluate_profile(row->value, 1, 1, (battle_amounts){0}));
+                passive->affects != AFFECTS_ENEMIES &&
+                (row->value->flags & FORMULA_NEEDS_BATTLE) == 0) {
+                modify(sum, row->kind,
+                       battle_evaluate_profile(row->value, 1, 1, (battle_amounts){0}));
             }
         }
     }
@@ -389,13 +402,15 @@ bool battle_explain_stat(battle *state, int id, const char *stat, battle_workspa
     // The battle is settled, so deriving its stats again changes nothing.
     engine *run = engine_visit(work, state, 0);
     context at = context_of(run, thing_of_unit(who));
-    ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_MODIFIER, .detail = "base", .value = who->base[row->slot]);
+    ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_MODIFIER, .detail = "base",
+                .value = who->base[row->slot]);
     run->explained_unit = who;
     run->explained_stat = row;
     run->watchful = true;
     run->stale = 0;
     stats_derive(run);
     run->explained_unit = NULL;
-    ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_MODIFIER, .detail = "total", .value = who->stats[row->slot]);
+    ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_MODIFIER, .detail = "total",
+                .value = who->stats[row->slot]);
     return true;
 }

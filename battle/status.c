@@ -20,7 +20,8 @@ void status_register(engine *run, const status *held) {
     run->hears[WHEN_BEFORE] |= row->hears[WHEN_BEFORE];
     run->hears[WHEN_AFTER] |= row->hears[WHEN_AFTER];
     run->watched_stats |= row->watched_stats;
-    run->watchful = run->watchful || row->is_volatile || row->condition != NULL || row->lasts_while != NULL;
+    run->watchful =
+        run->watchful || row->is_volatile || row->condition != NULL || row->lasts_while != NULL;
     run->sweeps |= has_clock(held) ? 1U << SWEEP_OF_CLOCK[row->clock] : 0;
 }
 
@@ -35,7 +36,8 @@ static void set_source(const battle *state, status *held, thing source, thing sk
 // The room that is kept for passives is not for others to take.
 static bool has_room(const battle *state, bool passive) {
     size_t applied = 0;
-    for (size_t i = 0; !passive && state->status_count >= state->room.applied && i < state->status_count; i++) {
+    for (size_t i = 0;
+         !passive && state->status_count >= state->room.applied && i < state->status_count; i++) {
         applied += !state->statuses[i].passive;
     }
     return state->status_count < state->room.statuses && (passive || applied < state->room.applied);
@@ -93,7 +95,8 @@ fixed status_stacks_max(engine *run, const status *held) {
 static status *find_merge(const battle *state, const status_row *row, const context *at) {
     for (size_t i = 0; row->merge != MERGE_INDEPENDENT && i < state->status_count; i++) {
         status *held = &state->statuses[i];
-        if (held->row == row && held->holder == at->target && !held->ended && (!row->per_source || held->source == at->source)) {
+        if (held->row == row && held->holder == at->target && !held->ended &&
+            (!row->per_source || held->source == at->source)) {
             return held;
         }
     }
@@ -121,14 +124,16 @@ static void merge(engine *run, const frame *top, status *held) {
     bool adds = held->row->merge == MERGE_STACK;
     fixed (*const join)(fixed, fixed) = adds ? fixed_add : fixed_max;
     values[STATUS_VALUE] = join(values[STATUS_VALUE], event->value);
-    values[STATUS_STACKS] = fixed_min(join(values[STATUS_STACKS], event->amount), status_stacks_max(run, held));
+    values[STATUS_STACKS] =
+        fixed_min(join(values[STATUS_STACKS], event->amount), status_stacks_max(run, held));
 }
 
 static bool can_hold(engine *run, frame *top) {
     const battle *state = run->state;
     thing holder = top->context.target;
     const unit *who = thing_as_unit(state, holder);
-    if (who != NULL && who->alive && top->event.status_row->control && unit_is(who, CONTROL_IMMUNE)) {
+    if (who != NULL && who->alive && top->event.status_row->control &&
+        unit_is(who, CONTROL_IMMUNE)) {
         tell_cancel(run, &top->context, top, "immune");
         return false;
     }
@@ -207,11 +212,13 @@ void status_sweep(engine *run, const context *at, sweep_kind kind) {
         return;
     }
     const frame *top = run->frame_count > 0 ? &run->frames[run->frame_count - 1] : NULL;
-    if (kind == SWEEP_PENDING && top != NULL && top->kind == FRAME_SWEEP && top->sweep.kind == kind) {
+    if (kind == SWEEP_PENDING && top != NULL && top->kind == FRAME_SWEEP &&
+        top->sweep.kind == kind) {
         return;
     }
     if (kind != SWEEP_PENDING || stack_has_room(run, at)) {
-        stack_push(run, FRAME_SWEEP, at)->sweep = (sweep_frame){.kind = kind, .count = (int)run->state->status_count};
+        stack_push(run, FRAME_SWEEP, at)->sweep =
+            (sweep_frame){.kind = kind, .count = (int)run->state->status_count};
     }
 }
 
@@ -279,7 +286,8 @@ static bool is_ticked(const battle *state, const status *held, sweep_kind kind, 
 
     // A source that takes no more turns would leave the status for ever.
     const unit *source = thing_as_unit(state, held->source);
-    bool by_source = (clock == CLOCK_SOURCE_TURN_START || clock == CLOCK_SOURCE_TURN_END) && unit_stands(source);
+    bool by_source =
+        (clock == CLOCK_SOURCE_TURN_START || clock == CLOCK_SOURCE_TURN_END) && unit_stands(source);
     return by_source ? source == turn : thing_covers(state, held->holder, turn);
 }
 

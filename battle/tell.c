@@ -94,9 +94,11 @@ void tell_skip(engine *run, const unit *who, const char *reason) {
 void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason) {
     thing target = event->context.target;
     const status_row *row = event->event.status_row;
-    battle_field *told = tell_event(run, cause, "cancel",
-                                    tell_views(run, target, row != NULL ? row->visible : VISIBLE_ALL));
-    tell_name(run, "event", pack_event_names[event->event.listening.on ? event->event.listening.event : event->event.kind]);
+    battle_field *told = tell_event(
+        run, cause, "cancel", tell_views(run, target, row != NULL ? row->visible : VISIBLE_ALL));
+    tell_name(run, "event",
+              pack_event_names[event->event.listening.on ? event->event.listening.event
+                                                         : event->event.kind]);
     tell_unit(run, "target", target);
     tell_text(run, "reason", reason);
     if (row != NULL) {
@@ -152,14 +154,17 @@ void tell_place(engine *run, const context *cause, const unit *who) {
 
 static battle_field *open_status_event(engine *run, const context *cause, const char *kind,
                                        const status *held, uint8_t views) {
-    battle_field *event = tell_event(run, cause, kind, views & tell_views(run, held->holder, held->row->visible));
+    battle_field *event =
+        tell_event(run, cause, kind, views & tell_views(run, held->holder, held->row->visible));
     tell_name(run, "status", held->row->head.id);
     tell_unit(run, "target", held->holder);
     return event;
 }
 
-void tell_status(engine *run, const context *cause, const status *held, bool is_new, uint8_t views) {
-    battle_field *event = open_status_event(run, cause, is_new ? "status_add" : "status_change", held, views);
+void tell_status(engine *run, const context *cause, const status *held, bool is_new,
+                 uint8_t views) {
+    battle_field *event =
+        open_status_event(run, cause, is_new ? "status_add" : "status_change", held, views);
     if (is_new) {
         tell_unit(run, "source", held->source);
     }
@@ -174,7 +179,8 @@ void tell_status(engine *run, const context *cause, const status *held, bool is_
     tell_event_end(run, event);
 }
 
-void tell_status_end(engine *run, const context *cause, const status *held, end_reason reason, uint8_t views) {
+void tell_status_end(engine *run, const context *cause, const status *held, end_reason reason,
+                     uint8_t views) {
     battle_field *event = open_status_event(run, cause, "status_remove", held, views);
     tell_name(run, "reason", pack_end_names[reason]);
     tell_remove(run, "statuses", held->id);
@@ -195,7 +201,8 @@ void tell_bag(engine *run, const context *cause, int seat_index, const item_row 
     tell_event_end(run, event);
 }
 
-static void tell_departure(engine *run, const context *cause, const unit *who, uint8_t views, bool for_good) {
+static void tell_departure(engine *run, const context *cause, const unit *who, uint8_t views,
+                           bool for_good) {
     for (size_t i = 0; i < run->state->status_count; i++) {
         const status *held = &run->state->statuses[i];
         if (held->holder == thing_of_unit(who) && !held->ended) {
@@ -209,7 +216,8 @@ static void tell_departure(engine *run, const context *cause, const unit *who, u
     tell_event_end(run, event);
 }
 
-static void tell_arrival(engine *run, const context *cause, const unit *who, uint8_t views, bool is_new) {
+static void tell_arrival(engine *run, const context *cause, const unit *who, uint8_t views,
+                         bool is_new) {
     battle_field *event = tell_event(run, cause, is_new ? "enter" : "reveal", views);
     tell_integer(run, "target", who->id);
     battle_field *set = tell_set(run, "units", who->id);
@@ -236,9 +244,10 @@ void tell_unit_views(engine *run, const context *cause, unit *who, uint8_t views
     }
 }
 
-const battle_field *battle_field_find(const battle_field *object, const char *key) {
-    const battle_field *end = object + object->value;
-    for (const battle_field *member = object + 1; member < end; member = battle_field_next(member)) {
+const battle_field *battle_field_find(const battle_field *holder, const char *key) {
+    const battle_field *end = holder + holder->value;
+    for (const battle_field *member = holder + 1; member < end;
+         member = battle_field_next(member)) {
         if (member->key != NULL && strcmp(member->key, key) == 0) {
             return member;
         }

@@ -18,7 +18,8 @@ static inline battle_field *tell_field(engine *run, const char *key, battle_fiel
     return field;
 }
 
-static inline battle_field *tell_value(engine *run, const char *key, battle_field_type type, int64_t value) {
+static inline battle_field *tell_value(engine *run, const char *key, battle_field_type type,
+                                       int64_t value) {
     battle_field *field = tell_field(run, key, type);
     field->value = value;
     return field;
@@ -54,7 +55,8 @@ static inline battle_field *tell_list(engine *run, const char *key) {
 
 static inline void tell_end(engine *run, battle_field *opened) {
     bool is_list = opened->type == BATTLE_FIELD_LIST;
-    battle_field *end = tell_field(run, NULL, is_list ? BATTLE_FIELD_LIST_END : BATTLE_FIELD_OBJECT_END);
+    battle_field *end =
+        tell_field(run, NULL, is_list ? BATTLE_FIELD_LIST_END : BATTLE_FIELD_OBJECT_END);
     opened->value = end - opened;
 }
 
@@ -73,7 +75,8 @@ static inline void tell_point(engine *run, point spot) {
 
 // What has been told since the latest advance's events.
 static inline battle_record tell_answer(const engine *run) {
-    return (battle_record){run->fields + run->event_fields, run->fault == NULL ? run->field_count - run->event_fields : 0};
+    return (battle_record){run->fields + run->event_fields,
+                           run->fault == NULL ? run->field_count - run->event_fields : 0};
 }
 
 // Who may see what is this visible, of a thing.
@@ -101,7 +104,8 @@ void tell_count(engine *run, const char *kind, int number);
 void tell_order(engine *run);
 void tell_place(engine *run, const context *cause, const unit *who);
 void tell_status(engine *run, const context *cause, const status *held, bool is_new, uint8_t views);
-void tell_status_end(engine *run, const context *cause, const status *held, end_reason reason, uint8_t views);
+void tell_status_end(engine *run, const context *cause, const status *held, end_reason reason,
+                     uint8_t views);
 void tell_bag(engine *run, const context *cause, int seat_index, const item_row *used);
 
 // Moves a unit, with its statuses, into and out of views, so that `views` are those that have it.

@@ -1,5 +1,5 @@
-// Logical time, and what falls due in it: skills' waits, projectiles and fields, and statuses. Those
-// that are due together go in that order.
+// Logical time, and what falls due in it: skills' waits, projectiles and fields, and statuses.
+// Those that are due together go in that order.
 #include "battle/engine.h"
 
 static bool is_waiting(const unit *who) {

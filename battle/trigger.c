@@ -18,13 +18,15 @@ static bool find_next(const engine *run, listening *search, candidate *best) {
     best->row = NULL;
     for (int i = 0; i < search->statuses; i++) {
         status *held = &run->state->statuses[i];
-        if ((held->row->hears[search->when] >> search->event & 1) == 0 || (held->ended && !lingers(held))) {
+        if ((held->row->hears[search->when] >> search->event & 1) == 0 ||
+            (held->ended && !lingers(held))) {
             continue;
         }
         for (size_t j = 0; j < held->row->triggers.count; j++) {
             const trigger_row *row = held->row->triggers.at[j];
             int place = i * PACK_TRIGGERS_MAX + (int)j;
-            bool is_later = row->priority < search->priority || (row->priority == search->priority && place > search->place);
+            bool is_later = row->priority < search->priority ||
+                            (row->priority == search->priority && place > search->place);
             if (row->on == search->event && row->when == search->when && is_later &&
                 (best->row == NULL || row->priority > best->row->priority)) {
                 *best = (candidate){held, j, row};
@@ -71,7 +73,8 @@ static bool is_watched(const battle *state, const candidate *found, const contex
     return side != NO_SIDE && !is_ally;
 }
 
-static const char *holder_obstacle(const battle *state, const candidate *found, const frame *event) {
+static const char *holder_obstacle(const battle *state, const candidate *found,
+                                   const frame *event) {
     const unit *holder = thing_as_unit(state, found->held->holder);
     if (holder == NULL) {
         return NULL;
@@ -106,10 +109,12 @@ static const char *event_obstacle(const battle *state, const candidate *found, c
         (row->status != NULL && row->status != event->event.status_row)) {
         return "it watches another stat, resource or status";
     }
-    return found->held->active ? holder_obstacle(state, found, event) : "its status's condition is false";
+    return found->held->active ? holder_obstacle(state, found, event)
+                               : "its status's condition is false";
 }
 
-// The count of uses for a trigger, or with PACK_TRIGGERS_MAX for its status; NULL if it has no limit.
+// The count of uses for a trigger, or with PACK_TRIGGERS_MAX for its status; NULL if it has no
+// limit.
 static trigger_limit *limit_of(const battle *state, const status *held, size_t index) {
     int8_t place = held->row->limit_of[index];
     return place >= 0 ? &status_limits(state, held)[place] : NULL;
@@ -131,7 +136,8 @@ static int period_of(const battle *state, const trigger_row *row, const context 
 static const char *limit_obstacle(const battle *state, const candidate *found, int period) {
     const trigger_limit *own = limit_of(state, found->held, found->index);
     const trigger_limit *shared = limit_of(state, found->held, PACK_TRIGGERS_MAX);
-    if ((own != NULL && state->round < own->ready_round) || (shared != NULL && state->round < shared->ready_round)) {
+    if ((own != NULL && state->round < own->ready_round) ||
+        (shared != NULL && state->round < shared->ready_round)) {
         return "it is cooling down";
     }
 
@@ -146,7 +152,8 @@ static const char *limit_obstacle(const battle *state, const candidate *found, i
 
 static void charge(const battle *state, trigger_limit *limit, int cooldown, int period) {
     if (limit != NULL) {
-        limit->uses = (uint16_t)fixed_min(limit->period == period ? limit->uses + 1 : 1, UINT16_MAX);
+        limit->uses =
+            (uint16_t)fixed_min(limit->period == period ? limit->uses + 1 : 1, UINT16_MAX);
         limit->period = period;
         limit->ready_round = (uint16_t)(cooldown > 0 ? state->round + cooldown : 0);
     }
@@ -155,7 +162,8 @@ static void charge(const battle *state, trigger_limit *limit, int cooldown, int 
 static void fire(engine *run, const candidate *found, const context *at, int period) {
     const status_row *row = found->held->row;
     trigger_limit *shared = limit_of(run->state, found->held, PACK_TRIGGERS_MAX);
-    charge(run->state, limit_of(run->state, found->held, found->index), found->row->cooldown, period);
+    charge(run->state, limit_of(run->state, found->held, found->index), found->row->cooldown,
+           period);
     charge(run->state, shared, row->cooldown, 0);
 
     if (shared != NULL && row->max_uses > 0 && shared->uses >= row->max_uses) {
@@ -189,7 +197,8 @@ static const char *depth_obstacle(engine *run, const context *at) {
 
 bool trigger_next(engine *run, frame *top) {
     candidate found;
-    while (!run->chain.cut && run->work <= WORK_MAX && find_next(run, &top->event.listening, &found)) {
+    while (!run->chain.cut && run->work <= WORK_MAX &&
+           find_next(run, &top->event.listening, &found)) {
         run->work += top->event.listening.statuses;
         int period = period_of(run->state, found.row, &top->context);
         const char *obstacle = event_obstacle(run->state, &found, top);
@@ -203,7 +212,8 @@ bool trigger_next(engine *run, frame *top) {
             bool holds = evaluate_holds(run, &at, found.row->condition);
             obstacle = holds ? depth_obstacle(run, &at) : "its condition is false";
         }
-        ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_TRIGGER, .row = found.row->head.id, .detail = obstacle != NULL ? obstacle : "fired");
+        ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_TRIGGER, .row = found.row->head.id,
+                    .detail = obstacle != NULL ? obstacle : "fired");
         if (obstacle == NULL) {
             fire(run, &found, &at, period);
             return true;

@@ -100,7 +100,8 @@ static void set_numbers(const battle *state, unit *who, const battle_build *buil
     }
 
     memset(who->values, 0, pack->resources[SCOPE_UNIT].count * sizeof(fixed));
-    memset(who->skill_values, 0, who->skill_count * pack->resources[SCOPE_SKILL].count * sizeof(fixed));
+    memset(who->skill_values, 0,
+           who->skill_count * pack->resources[SCOPE_SKILL].count * sizeof(fixed));
     who->values[UNIT_HP] = build != NULL && build->hp > 0 ? fixed_of(build->hp) : FIXED_MAX;
 }
 

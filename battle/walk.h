@@ -43,7 +43,8 @@ static inline int64_t walk_value(walker *walk, int64_t value, int64_t low, int64
         }                                                                                          \
     } while (0)
 
-#define WALK(walk, member, low, high) WALK_SET(walk, member, walk_value(walk, (int64_t)(member), (int64_t)(low), (int64_t)(high)))
+#define WALK(walk, member, low, high)                                                              \
+    WALK_SET(walk, member, walk_value(walk, (int64_t)(member), (int64_t)(low), (int64_t)(high)))
 #define WALK_FLAG(walk, member) WALK(walk, member, false, true)
 #define WALK_FIXED(walk, member) WALK(walk, member, -FIXED_MAX, FIXED_MAX)
 #define WALK_SERIAL(walk, member) WALK(walk, member, 0, SERIAL_MAX + SERIAL_MAX / 2)

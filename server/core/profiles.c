@@ -118,10 +118,12 @@ static bool upgrade_skill(change *draft) {
     if (!battle_pack_has_skill(draft->pack, skill)) {
         return refusal_set(&draft->refused, CODE_NOT_FOUND, "There is no skill \"%s\".", skill);
     }
-    if (!battle_check_upgrade(draft->pack, &draft->rules_view, build, skill, &draft->price,
+    battle_price *price = arena_new(&draft->pool, 1, sizeof *price);
+    if (!battle_check_upgrade(draft->pack, &draft->rules_view, build, skill, price,
                               &draft->refused.why)) {
         return false;
     }
+    draft->price = (battle_amounts){price->entries, price->count};
 
     battle_skill_level *levels = arena_new(&draft->pool, build->skill_count + 1, sizeof *levels);
     battle_skill_level raised = {skill, 2};
