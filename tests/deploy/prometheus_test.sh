@@ -16,7 +16,7 @@ promtool test rules "$deploy/../tests/deploy/alerts_test.yml"
 
 while read -r name; do
     grep -q "^${name}[ {]" metrics.txt || fail "the rules use $name, which the server lacks"
-done < <(grep -o 'turnstone_[a-z_]*' "$deploy/alerts.yml")
+done < <(grep -v description: "$deploy/alerts.yml" | grep -o 'turnstone_[a-z_]*')
 
 served=$(sed -n 's/^# TYPE turnstone_\([a-z_]*\) .*/\1/p' metrics.txt | sort)
 # shellcheck disable=SC2016 # These backticks are Markdown's.
