@@ -173,7 +173,8 @@ static bool run_eval(session *self, char *rest, failure *why) {
     } else if (scenario_evaluate(run, rest, true, &value, &as_condition)) {
         styled_line(&self->out, STYLE_STRONG, "%s", value != 0 ? "true" : "false");
     } else {
-        return false;
+        failure as_number = *why;
+        return failure_set(why, "%s: %s", rest, as_number.message);
     }
     say_if_unsettled(self);
     return true;

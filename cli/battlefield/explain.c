@@ -152,7 +152,11 @@ static void show_stage(session *self, const battle_note *note) {
     }
     styled_write(&self->out, STYLE_PLAIN, "      %s", note->row);
     styled_tab(&self->out, DETAIL_COLUMN);
-    styled_write(&self->out, STYLE_FAINT, "%s", note->detail);
+
+    // The engine says "crits" of every step from the one that decided it.
+    bool carries_crit = text_equal(note->detail, "crits") &&
+                        tape_cell(self->tape, "pipeline_steps", note->row, "crit", NULL) == NULL;
+    styled_write(&self->out, STYLE_FAINT, "%s", carries_crit ? "gives" : note->detail);
     styled_tab(&self->out, VALUE_COLUMN);
     styled_write(&self->out, STYLE_STRONG, "%.15g", number_of(note->value));
 
@@ -247,7 +251,8 @@ static bool explain_silence(session *self, const char *filter, failure *why) {
     }
 
     if (known && !explained) {
-        styled_line(&self->out, STYLE_PLAIN, "No such trigger was asked since the last decision.");
+        styled_line(&self->out, STYLE_PLAIN, "No %strigger was asked since the last decision.",
+                    filter[0] != '\0' ? "such " : "");
     }
     return known || explained || scenario_unknown(why, "trigger, status or unit", filter, NULL);
 }

@@ -1,6 +1,7 @@
 // Events, units and prompts as lines of text, in the words that a scenario would use for them.
 #include "base/text.h"
 #include "cli/battlefield/session.h"
+#include "cli/client/combat_log.h"
 
 enum {
     BAR_COLUMN = 18,
@@ -40,10 +41,13 @@ void show_members(session *self, styled_style style, const cJSON *object) {
     }
 }
 
-// `keys` ends with NULL.
+// Leaves out those that are 0. `keys` ends with NULL.
 static void show_some(session *self, const cJSON *object, const char *const *keys) {
     for (; *keys != NULL; keys++) {
-        show_member(self, STYLE_PLAIN, json_member(object, *keys));
+        const cJSON *member = json_member(object, *keys);
+        if (!cJSON_IsNumber(member) || member->valuedouble != 0) {
+            show_member(self, STYLE_PLAIN, member);
+        }
     }
 }
 
@@ -114,60 +118,80 @@ void show_place(session *self) {
     }
 }
 
-static void show_statuses(session *self, const cJSON *state, const char *holder) {
+static void show_resources(session *self, const cJSON *holder) {
+    const cJSON *resources = json_member(self->tape->tables, "resources");
+    const cJSON *value = NULL;
+    cJSON_ArrayForEach (value, json_member(holder, "values")) {
+        if (combat_log_find(resources, "id", value->string) != NULL) {
+            show_member(self, STYLE_PLAIN, value);
+        }
+    }
+}
+
+// Those of the unit with this name; or if it is empty, those that no unit holds.
+static void show_statuses(session *self, const cJSON *state, const char *unit) {
     const cJSON *status = NULL;
     cJSON_ArrayForEach (status, json_member(state, "statuses")) {
-        if (!text_equal(json_string_or(status, "target", ""), holder)) {
+        if (!text_equal(json_string_or(status, "target", ""), unit)) {
             continue;
         }
 
-        styled_write(&self->out, STYLE_NOTICE, "    %s", json_string_or(status, "status", ""));
-        if (holder[0] == '\0') {
-            show_some(self, status, (const char *[]){"holder", "side", "slot", "seat", NULL});
+        styled_write(&self->out, STYLE_NOTICE, "%s%s", unit[0] != '\0' ? "    " : "",
+                     json_string_or(status, "status", ""));
+        if (unit[0] == '\0') {
+            show_member(self, STYLE_PLAIN, json_member(status, "holder"));
+            show_member(self, STYLE_PLAIN, json_member(status, "side"));
+            show_member(self, STYLE_PLAIN, json_member(status, "seat"));
         }
         show_some(self, status,
-                  (const char *[]){"stacks", "value", "duration", "ends_at", "values", NULL});
+                  (const char *[]){"slot", "stacks", "value", "duration", "ends_at", NULL});
+        show_resources(self, status);
         styled_end_line(&self->out);
     }
 }
 
 static void show_unit(session *self, const cJSON *unit) {
-    double hp = cJSON_GetNumberValue(json_member(unit, "hp"));
-    double max_hp = cJSON_GetNumberValue(json_member(unit, "max_hp"));
+    double hp = combat_log_number(unit, "hp");
+    double max_hp = combat_log_number(unit, "max_hp");
     styled_write(&self->out, json_integer_or(unit, "side", 0) == 0 ? STYLE_FRIEND : STYLE_FOE, "%s",
                  json_string_or(unit, "id", ""));
     styled_tab(&self->out, BAR_COLUMN);
     styled_bar(&self->out, hp, max_hp, BAR_WIDTH);
-    styled_write(&self->out, STYLE_PLAIN, " %.15g/%.15g%s", hp, max_hp,
-                 json_boolean_or(unit, "alive", true) ? "" : " dead");
+    styled_write(&self->out, STYLE_PLAIN, " %.15g/%.15g%s%s at (%.15g, %.15g)", hp, max_hp,
+                 json_boolean_or(unit, "alive", true) ? "" : " dead",
+                 json_integer_or(unit, "slot", 0) == 0 ? " benched" : "",
+                 combat_log_number(unit, "x"), combat_log_number(unit, "y"));
 
-    show_some(self, unit,
-              (const char *[]){"slot", "x", "y", "restrictions", "casting", "values", NULL});
+    show_some(self, unit, (const char *[]){"restrictions", "casting", NULL});
+    show_resources(self, unit);
     styled_end_line(&self->out);
+}
+
+static void show_holder(session *self, const char *what, const cJSON *holder) {
+    if (cJSON_GetArraySize(json_member(holder, "values")) > 0) {
+        styled_write(&self->out, STYLE_STRONG, "%s", what);
+        show_member(self, STYLE_PLAIN, json_member(holder, "id"));
+        show_resources(self, holder);
+        styled_end_line(&self->out);
+    }
 }
 
 void show_units(session *self) {
     cJSON *state = cJSON_Duplicate(self->state, true);
     scenario_name_units(&self->tape->run, state);
 
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, json_member(state, "units")) {
-        show_unit(self, unit);
-        show_statuses(self, state, json_string_or(unit, "id", ""));
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, json_member(state, "units")) {
+        show_unit(self, entry);
+        show_statuses(self, state, json_string_or(entry, "id", ""));
     }
-
-    const cJSON *side = NULL;
-    cJSON_ArrayForEach (side, json_member(state, "sides")) {
-        if (cJSON_GetArraySize(json_member(side, "values")) > 0) {
-            styled_write(&self->out, STYLE_STRONG, "side");
-            show_members(self, STYLE_PLAIN, side);
-            styled_end_line(&self->out);
-        }
+    cJSON_ArrayForEach (entry, json_member(state, "seats")) {
+        show_holder(self, "seat", entry);
     }
-
-    styled_write(&self->out, STYLE_STRONG, "battle");
-    show_members(self, STYLE_PLAIN, json_member(state, "values"));
-    styled_end_line(&self->out);
+    cJSON_ArrayForEach (entry, json_member(state, "sides")) {
+        show_holder(self, "side", entry);
+    }
+    show_holder(self, "battle", state);
     show_statuses(self, state, "");
     cJSON_Delete(state);
 }

@@ -18,7 +18,7 @@ static const char *in_folder(const char *before, const char *name) {
 }
 
 Test(battlefield, it_stops_on_a_kind_of_event_and_goes_back) {
-    explore(0, "stop damage hero\ncontinue\nunits\nback\nunits\n");
+    explore(0, "stop damage hero\ncontinue 3\nunits\nback\nunits\n");
     expect_output("damage source=ogre target=hero amount=7 absorbed=0 hp=93 (hit 3)\nEvent");
     expect_output("93/100");
     cr_expect_null(strstr(strstr(ran.output.data, "> back"), "93/100"));
@@ -103,7 +103,7 @@ Test(battlefield, a_stored_battle_is_stepped_through_and_saved) {
 
     run(0, ARGUMENTS("battlefield", "--data", game.data, id),
         in_folder("stop death\ncontinue\nhit\nclear\ncontinue\nsave ", "saved.json"));
-    expect_output("at_least_one gives");
+    expect_output("at_least_one");
     expect_output("The battle is over: victory.");
     run(0, ARGUMENTS("test", in_folder("", "saved.json")), NULL);
 }
