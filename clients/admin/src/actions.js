@@ -6,7 +6,7 @@ import { find, make } from "./dom.js";
  * @typedef {object} Action
  * @property {string} label
  * @property {string} method
- * @property {string} path With * for the player's id.
+ * @property {string} path With * for the subject's id.
  * @property {string} done
  * @property {string} [warning]
  * @property {boolean} [hasTerms] A length and a reason.
@@ -47,6 +47,13 @@ export const actions = {
     done: "Revoked the tokens of",
     warning: "They are disconnected and need a new ticket. A guest loses the account for good.",
   },
+  abort: {
+    label: "Abort",
+    method: "POST",
+    path: "battles/*/abort",
+    done: "Aborted",
+    warning: "The battle ends now. Its players get their costs back, and no reward.",
+  },
   reload: {
     label: "Reload",
     method: "POST",
@@ -71,23 +78,35 @@ export const actions = {
 /** Fires "done" after each action that was carried out. */
 export const outcomes = new EventTarget();
 
+const NOTICE_MS = 6000;
+let noticeTimer = 0;
+
 /**
+ * Good news goes by itself. Bad news stays until it is clicked, or the next action.
  * @param {string} text
  * @param {"good" | "bad"} tone
  */
 function notify(text, tone) {
-  Object.assign(find("notice", HTMLElement), { textContent: text, className: tone });
+  const notice = find("notice", HTMLElement);
+  const dismiss = () => notice.replaceChildren();
+  Object.assign(notice, { textContent: text, className: tone, onclick: dismiss });
+
+  clearTimeout(noticeTimer);
+  if (tone === "good") {
+    noticeTimer = setTimeout(dismiss, NOTICE_MS);
+  }
 }
 
 /**
  * @param {Action} action
- * @param {string} name
+ * @param {Subject} subject
  * @returns {Promise<boolean>}
  */
-function confirmed(action, name) {
+function confirmed(action, { id, name }) {
   const dialog = find("confirm", HTMLDialogElement);
   find("confirm-form", HTMLFormElement).reset();
   find("confirm-title", HTMLElement).textContent = `${action.label}: ${name}`;
+  find("confirm-id", HTMLElement).textContent = id;
   find("confirm-text", HTMLElement).textContent = action.warning ?? "";
   find("confirm-yes", HTMLElement).textContent = action.label;
   find("confirm-no", HTMLElement).onclick = () => dialog.close();
@@ -114,7 +133,10 @@ function readTerms() {
  * @returns {Promise<void>}
  */
 export async function perform(action, subject) {
-  if (action.warning && !(await confirmed(action, subject?.name ?? "this server"))) {
+  if (
+    action.warning &&
+    !(await confirmed(action, subject ?? { id: location.host, name: "this server" }))
+  ) {
     return;
   }
 

@@ -30,7 +30,9 @@ async function readPage(list, query) {
  */
 function table(headings, rows, whenEmpty) {
   const head = make("tr", {}, ...headings.map((heading) => make("th", { scope: "col" }, heading)));
-  const body = rows.map((row) => make("tr", {}, ...row.map((cell) => make("td", {}, cell))));
+  const body = rows.map((row) =>
+    make("tr", {}, ...row.map((cell, index) => make("td", { title: headings[index] }, cell))),
+  );
   return make(
     "div",
     { className: "card list" },

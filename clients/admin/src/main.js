@@ -9,13 +9,14 @@ import { showBattle } from "./watch.js";
 /** @import { Status } from "./api.js" */
 
 const REFRESH_MS = 1000;
+const RATE_WINDOW_MS = 10000;
 const search = find("search", HTMLInputElement);
 
 let latestRefresh = 0;
 let refreshTimer = 0;
 
-/** @type {{uptime_ms: number, turns: number, rate?: number} | undefined} */
-let pace;
+/** @type {Status[]} Oldest first. */
+let recent = [];
 
 /**
  * @param {string} text
@@ -31,13 +32,15 @@ function showState(text, tone) {
  * @param {Status} status
  * @returns {string}
  */
-function turnsPerSecond({ uptime_ms, turns }) {
-  if (pace === undefined || uptime_ms < pace.uptime_ms) {
-    pace = { uptime_ms, turns };
-  } else if (uptime_ms - pace.uptime_ms >= REFRESH_MS) {
-    pace = { uptime_ms, turns, rate: ((turns - pace.turns) * 1000) / (uptime_ms - pace.uptime_ms) };
+function turnsPerSecond(status) {
+  const ageOf = (/** @type {Status} */ earlier) => status.uptime_ms - earlier.uptime_ms;
+  recent = [...recent.filter((each) => ageOf(each) > 0 && ageOf(each) <= RATE_WINDOW_MS), status];
+  if (ageOf(recent[0]) < REFRESH_MS) {
+    return "–";
   }
-  return pace.rate === undefined ? "–" : Math.round(pace.rate).toLocaleString();
+
+  const rate = ((status.turns - recent[0].turns) * 1000) / ageOf(recent[0]);
+  return rate.toLocaleString([], { maximumFractionDigits: rate < 10 ? 1 : 0 });
 }
 
 /** @param {Status} status */

@@ -1,14 +1,16 @@
 // One battle, with nothing hidden: its units as they are now, and its latest steps in words.
+import { actions, buttonsFor } from "./actions.js";
 import { call } from "./api.js";
 import { badge, make } from "./dom.js";
 
 /**
- * @typedef {{id: number, name: string, side: number, owner?: string, alive: boolean, hp: number,
- *   max_hp: number}} Unit
- * @typedef {{step: number, round: number, units: Unit[],
+ * @typedef {{id: number, name: string, side: number, owner?: string, hp: number, max_hp: number,
+ *   skills: {skill: string, name: string}[]}} Unit
+ * @typedef {{step: number, round: number, units: Unit[], players: {id: string, name: string}[],
  *   statuses: {name: string, target?: number, passive?: boolean, stacks: number}[]}} State
- * @typedef {{kind: string, unit?: number, target?: number, skill?: string, status?: string,
- *   by?: string, amount?: number, crit?: boolean, hp?: number}} BattleEvent
+ * @typedef {{kind: string, action?: number, unit?: number, target?: number, skill?: string,
+ *   status?: string, by?: string, amount?: number, absorbed?: number, crit?: boolean, hp?: number,
+ *   set?: {name?: string}}} BattleEvent
  * @typedef {{step: number, round: number, events: BattleEvent[]}} Step
  * @typedef {{stage: string, outcome?: string, state?: State, steps: Step[]}} Answer
  * @typedef {{battle: string, state?: State, seen?: number, steps: Step[]}} Watched
@@ -20,25 +22,45 @@ const STEPS_KEPT = 30;
 let watched = { battle: "", steps: [] };
 
 /**
+ * @param {Unit} unit
+ * @param {State | undefined} state
+ * @returns {string}
+ */
+function nameOf(unit, state) {
+  const owner = state?.players.find(({ id }) => id === unit.owner);
+  return owner === undefined ? unit.name : `${owner.name}'s ${unit.name}`;
+}
+
+/**
  * @param {BattleEvent} event
- * @param {Unit[]} units
+ * @param {State | undefined} state
  * @returns {string | undefined} Nothing for an event that only changes the state.
  */
-function describe(event, units) {
+function describe(event, state) {
   const id = event.kind === "action" ? event.unit : event.target;
-  const who = units.find((unit) => unit.id === id)?.name ?? `Unit ${id}`;
+  const unit = state?.units.find((each) => each.id === id);
+  const who = unit === undefined ? `Unit ${id}` : nameOf(unit, state);
+  const skill = unit?.skills.find((each) => each.skill === event.skill)?.name ?? event.skill;
+  const status = event.set?.name ?? event.status;
+  const notes = [
+    event.by === "timeout" && "out of time",
+    event.crit && "critical",
+    event.absorbed && `${event.absorbed} absorbed`,
+    event.kind === "damage" && event.status,
+  ].filter(Boolean);
+  const aside = notes.length > 0 ? ` (${notes.join(", ")})` : "";
 
   switch (event.kind) {
     case "action":
-      return `${who} uses ${event.skill}${event.by === "timeout" ? " (out of time)" : ""}.`;
+      return `${who} uses ${skill}${aside}.`;
     case "damage":
-      return `${who} takes ${event.amount}${event.crit ? " (critical)" : ""}.`;
+      return `${who} takes ${event.amount}${aside}.`;
     case "heal":
       return `${who} recovers ${event.amount}.`;
     case "dodge":
       return `${who} dodges.`;
     case "status_add":
-      return id === undefined ? `${event.status} begins.` : `${who} gains ${event.status}.`;
+      return id === undefined ? `${status} begins.` : `${who} gains ${status}.`;
     case "death":
       return `${who} falls.`;
     case "revive":
@@ -64,10 +86,15 @@ function showUnit(unit, state) {
   return make(
     "div",
     { className: unit.hp > 0 ? "unit" : "unit fallen" },
-    make("span", {}, `${unit.name} `, make("code", { className: "quiet" }, unit.owner ?? "")),
+    make(
+      "span",
+      { title: unit.owner ?? "" },
+      make("bdi", {}, nameOf(unit, state)),
+      " ",
+      ...statuses,
+    ),
     make("span", {}, `${unit.hp} / ${unit.max_hp}`),
     make("meter", { ...bar, ariaLabel: `${unit.name}'s HP` }),
-    make("div", { className: "statuses" }, ...statuses),
   );
 }
 
@@ -88,18 +115,35 @@ function showSides(state) {
 }
 
 /**
- * @param {Step[]} steps
- * @param {Unit[]} units
+ * @param {BattleEvent[]} events
+ * @param {State | undefined} state
+ * @returns {HTMLElement[]} A line for each action, and one for what happens between two.
+ */
+function showActions(events, state) {
+  /** @type {{action?: number, words: string[]}[]} */
+  const lines = [];
+  for (const event of events) {
+    const words = describe(event, state);
+    const last = lines.at(-1);
+    if (words !== undefined && last !== undefined && last.action === event.action) {
+      last.words.push(words);
+    } else if (words !== undefined) {
+      lines.push({ action: event.action, words: [words] });
+    }
+  }
+
+  return lines.map(({ words: [first, ...rest] }) =>
+    make("div", {}, `${first} `, make("span", { className: "quiet" }, rest.join(" "))),
+  );
+}
+
+/**
+ * @param {Watched} record
  * @returns {HTMLElement}
  */
-function showLog(steps, units) {
+function showLog({ steps, state }) {
   const entries = steps.map(({ step, round, events }) =>
-    make(
-      "li",
-      {},
-      make("div", { className: "quiet" }, `Round ${round}, step ${step}`),
-      events.flatMap((event) => describe(event, units) ?? []).join(" "),
-    ),
+    make("li", {}, make("h3", {}, `Round ${round}, step ${step}`), ...showActions(events, state)),
   );
   return make(
     "section",
@@ -155,8 +199,9 @@ export async function showBattle(battle) {
         ? badge(`round ${record.state?.round}`, "good")
         : badge(`ended: ${outcome}`, "quiet"),
       make("code", { className: "quiet" }, battle),
+      outcome === undefined && buttonsFor({ id: battle, name: stage }, [actions.abort]),
     ),
     record.state ? showSides(record.state) : make("p", {}),
-    showLog(record.steps, record.state?.units ?? []),
+    showLog(record),
   ];
 }
