@@ -185,3 +185,13 @@ void text_suggest(text_suggestion *suggestion, const char *candidate) {
         suggestion->distance = distance;
     }
 }
+
+void text_append_markup(buffer *out, const char *text) {
+    for (; *text != '\0'; text++) {
+        if (strchr("&<>\"'", *text) != NULL) {
+            buffer_format(out, "&#%d;", *text);
+        } else {
+            buffer_append_byte(out, *text);
+        }
+    }
+}

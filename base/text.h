@@ -28,6 +28,9 @@ bool text_is_visible(const char *text);
 // finds written as visible escapes.
 void text_append_safe(buffer *out, const char *text);
 
+// Appends the text for HTML or XML, between tags or in an attribute.
+void text_append_markup(buffer *out, const char *text);
+
 // Finds the likeliest meaning of a misspelt word. Set `word`, offer each known name, then read
 // `best`, which is NULL if none is close.
 typedef struct text_suggestion {

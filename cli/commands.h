@@ -7,11 +7,13 @@ extern const cli_command battlefield_command;
 extern const cli_command bots_command;
 extern const cli_command backup_command;
 extern const cli_command completion_command;
+extern const cli_command content_command;
 extern const cli_command doctor_command;
 extern const cli_command manual_command;
 extern const cli_command play_command;
 extern const cli_command replay_command;
 extern const cli_command serve_command;
+extern const cli_command sim_command;
 extern const cli_command test_command;
 
 // The program itself, which holds them all.

@@ -7,6 +7,8 @@ static const cli_command *const commands[] = {
     &serve_command,
     &play_command,
     &bots_command,
+    &content_command,
+    &sim_command,
     &test_command,
     &battlefield_command,
     &replay_command,

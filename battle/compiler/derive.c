@@ -82,8 +82,8 @@ static void derive_skill(compilation *self, draft *row) {
     const skill_slot_row *slot =
         pack_find(self->pack, TABLE_SKILL_SLOTS, pack_slot_names[skill->slot]);
     if (slot != NULL) {
-        skill->cost = skill->cost.count > 0 ? skill->cost : slot->cost;
-        skill->gain = skill->gain.count > 0 ? skill->gain : slot->gain;
+        skill->cost = draft_gives(row, "cost") ? skill->cost : slot->cost;
+        skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
     }
     skill->tree_depth = row->height;
 }

@@ -170,7 +170,8 @@ static void store_amounts(compilation *self, row_map map, battle_amounts *member
 static void fill_map(compilation *self, draft *row, const draft_cell *cell, buffer *out) {
     const schema_column *column = cell->column;
     size_t count = cell->written.count;
-    if (count == 0 || !draft_check_length(self, row, column, &cell->written)) {
+    bool has_default = row->table == TABLE_SKILLS && column->table == TABLE_RESOURCES;
+    if ((count == 0 && !has_default) || !draft_check_length(self, row, column, &cell->written)) {
         return;
     }
     table_cell *items = arena_copy(&self->scratch, cell->written.items, count * sizeof *items);
@@ -179,7 +180,7 @@ static void fill_map(compilation *self, draft *row, const draft_cell *cell, buff
     }
 
     bool of_numbers = column->type == COLUMN_TAG_MAP || column->type == COLUMN_AMOUNTS;
-    map_entry *entries = arena_new(self->kept, count, sizeof *entries);
+    map_entry *entries = arena_new(self->kept, count + 1, sizeof *entries);
     row_map map = {entries, 0};
     json_object(out, NULL);
     for (size_t i = 0; i < count; i++) {

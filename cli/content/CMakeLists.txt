@@ -1,1 +1,3 @@
-turnstone_command(content turnstone_content turnstone_compiler turnstone_protocol)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+
+turnstone_command(content turnstone_content turnstone_compiler turnstone_protocol PkgConfig::libzip)

@@ -25,7 +25,9 @@ battle_pack *game_build(game_source source, const char *extra, table_problems *p
         cJSON_Delete(object);
     }
 
-    compiler_options options = {.keep_test_rows = source.test_rows};
+    compiler_options options = {.keep_test_rows = source.test_rows,
+                                .overrides = source.change,
+                                .override_count = source.change != NULL ? 1 : 0};
     battle_pack *pack = compiler_compile(sets, COUNT_OF(sets), options, problems);
     tables_free(&sets[0]);
     tables_free(&sets[1]);

@@ -1,4 +1,4 @@
-// A game's tables as the `content` commands load them.
+// A game's tables as designers' commands load them.
 #pragma once
 
 #include "battle/compiler/compiler.h"
@@ -7,6 +7,7 @@ typedef struct game_source {
     const char *path; // NULL for the sample game.
     const char *encoding;
     bool test_rows;
+    const compiler_override *change; // Or NULL.
 } game_source;
 
 // Returns NULL if there is any error. `extra` is JSON of further `{table: rows}`, or NULL.

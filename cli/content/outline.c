@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct outline_line {
-    const book_row *row;    // NULL for a heading, such as "At each tick:".
+    const book_row *row; // NULL for a heading, such as "At each tick:".
     const book_row *parent;
     const char *label; // Of the link from the parent.
     const char *text;
@@ -81,7 +81,8 @@ static void add_children(outline *self, scene where, const book_row *parent, int
         }
 
         for (; id != NULL; id = book_next_id(id)) {
-            add_row(self, where, book_find(where.hero->tables, link->target, id->valuestring), line);
+            add_row(self, where, book_find(where.hero->tables, link->target, id->valuestring),
+                    line);
         }
     }
 }

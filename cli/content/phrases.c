@@ -14,7 +14,8 @@ enum {
     PERCENT = 100,
 };
 
-// A name with the property after it, if any, as in `source.atk`; or a number, a quoted id or a sign.
+// A name with the property after it, if any, as in `source.atk`; or a number, a quoted id or a
+// sign.
 typedef struct token {
     char word[WORD_SIZE];
     char property[WORD_SIZE];
@@ -31,14 +32,14 @@ static const char *const pure_functions[] = {
 static const char *const constant_words[] = {"and", "or", "not", "true", "false", NULL};
 
 static const char *const signs[][2] = {
-    {"*", " × "},  {"/", " / "},  {"+", " + "},   {"-", " - "},       {"<", " < "},
-    {">", " > "},  {"<=", " ≤ "}, {">=", " ≥ "},  {"==", " is "},     {"!=", " is not "},
-    {",", ", "},   {"or", " or "}, {"not", "not "}, {"and", " and "}, {".", "'s "},
+    {"*", " × "}, {"/", " / "},   {"+", " + "},    {"-", " - "},     {"<", " < "},
+    {">", " > "}, {"<=", " ≤ "},  {">=", " ≥ "},   {"==", " is "},   {"!=", " is not "},
+    {",", ", "},  {"or", " or "}, {"not", "not "}, {"and", " and "}, {".", "'s "},
 };
 
 static const char *const conditions[][2] = {
-    {"alive", " is alive"},       {"exists", " exists"},     {"casting", " is casting"},
-    {"summoned", " is a summon"}, {"acting", " is acting"},  {"crit", " is critical"},
+    {"alive", " is alive"},       {"exists", " exists"},    {"casting", " is casting"},
+    {"summoned", " is a summon"}, {"acting", " is acting"}, {"crit", " is critical"},
     {"miss", " is a miss"},       {"killed", " is a kill"},
 };
 

@@ -16,13 +16,17 @@ typedef struct pattern {
     const char *text;
 } pattern;
 
-#define SHAPE "[ in a {shape:w}][ of radius {radius:n} m][ {length:n} m long][ {width:n} m wide]" \
-              "[ spanning {angle:n}°]"
-#define EFFECT(kind, text) {"effects", kind, "[If {condition:f}: ]" text "[, as {source:g}]."}
+#define SHAPE                                                                                      \
+    "[ in a {shape:w}][ of radius {radius:n} m][ {length:n} m long][ {width:n} m wide]"            \
+    "[ spanning {angle:n}°]"
+#define EFFECT(kind, text)                                                                         \
+    { "effects", kind, "[If {condition:f}: ]" text "[, as {source:g}]." }
 #define MODIFIER(kind, text)                                                                       \
-    {"modifiers", kind,                                                                            \
-     "[{stat:stats}][{param:params}][ of {skill:skills}][ of {with_tags:w} skills] " text         \
-     "[ while {condition:f}]."}
+    {                                                                                              \
+        "modifiers", kind,                                                                         \
+            "[{stat:stats}][{param:params}][ of {skill:skills}][ of {with_tags:w} skills] " text   \
+            "[ while {condition:f}]."                                                              \
+    }
 
 static const pattern patterns[] = {
     {"skills", NULL,
@@ -98,10 +102,11 @@ static const struct {
     const char *column;
     const char *text;
 } spoken_defaults[] = {
-    {"skills", "slot", "skill"},    {"skills", "aim", "unit"},       {"statuses", "clock", "turn_end"},
-    {"triggers", "when", "after"},  {"triggers", "per", "life"},     {"projectiles", "path", "arc"},
-    {"fields", "affects", "enemies"}, {"fields", "shape", "circle"}, {"modifiers", "kind", "flat"},
-    {"effects", "at", "point"},
+    {"skills", "slot", "skill"},       {"skills", "aim", "unit"},
+    {"statuses", "clock", "turn_end"}, {"triggers", "when", "after"},
+    {"triggers", "per", "life"},       {"projectiles", "path", "arc"},
+    {"fields", "affects", "enemies"},  {"fields", "shape", "circle"},
+    {"modifiers", "kind", "flat"},     {"effects", "at", "point"},
 };
 
 static const char *const wordings[][3] = {

@@ -3,7 +3,7 @@
 #include "protocol/catalog.h"
 #include "server/core/packs.h"
 
-void catalog_get(struct request *request) {
+void catalog_handle_get(struct request *request) {
     const battle_pack *pack = packs_current(request->core);
     const char *after = json_string_or(request->body, "after", NULL);
     catalog_cursor cursor = {0};

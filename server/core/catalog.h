@@ -3,4 +3,4 @@
 
 #include "server/core/requests.h"
 
-request_handler catalog_get;
+request_handler catalog_handle_get;

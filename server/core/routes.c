@@ -4,6 +4,7 @@
 #include "server/core/accounts.h"
 #include "server/core/battles/battles.h"
 #include "server/core/battles/history.h"
+#include "server/core/catalog.h"
 #include "server/core/profiles.h"
 #include "server/core/social/challenges.h"
 #include "server/core/social/chat.h"
@@ -70,6 +71,8 @@ const route routes[] = {
     {"party_disband", ROUTE_LEADER, parties_handle_disband, NULL},
     {"party_chat", ROUTE_MEMBER, parties_handle_chat, FIELDS(CHAT_TEXT)},
 
+    {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
+     FIELDS(OPTIONAL_STRING("after"), OPTIONAL_INTEGER("limit", 1, JSON_INTEGER_MAX))},
     {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, NULL},
     {"battle_start_send", ROUTE_LEADER_OR_ALONE, battles_handle_start,
      FIELDS(STRING("stage"), OPTIONAL_BOOLEAN("watchable"))},
