@@ -166,7 +166,7 @@ static const cli_option options[] = {
 
 const cli_command battlefield_command = {
     .name = "battlefield",
-    .summary = "Steps through a scenario or a stored battle, and explains what happens in it.",
+    .summary = "Step through a scenario or a stored battle, and see why.",
     .details = "Give a scenario file, a file from `replay export`, or a battle's id. Commands are\n"
                "read from standard input; `help` lists them.\n"
                "\n"

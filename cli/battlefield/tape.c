@@ -18,11 +18,8 @@ static void *with_room(void *items, size_t count, size_t *capacity, size_t size)
 
 static void keep_note(void *user, const battle_note *note) {
     tape *self = user;
-    if (note->kind == BATTLE_NOTE_HIT || note->kind == BATTLE_NOTE_TRIGGER ||
-        note->kind == BATTLE_NOTE_ROLL) {
-        self->notes = with_room(self->notes, self->note_count, &self->note_capacity, sizeof *note);
-        self->notes[self->note_count++] = *note;
-    }
+    self->notes = with_room(self->notes, self->note_count, &self->note_capacity, sizeof *note);
+    self->notes[self->note_count++] = *note;
 }
 
 // Empties the buffer into the pool.

@@ -312,7 +312,7 @@ static const cli_option options[] = {
 
 const cli_command test_command = {
     .name = "test",
-    .summary = "Runs designers' scenarios: battles with scripted rolls and expected results.",
+    .summary = "Run scenarios: battles with scripted rolls and expected results.",
     .details = "A folder stands for every .json file in it and below it, but for those in folders\n"
                "called `tables`. The last line is `N passed, N failed`.\n"
                "\n"
