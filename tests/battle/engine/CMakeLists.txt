@@ -1,0 +1,3 @@
+add_subdirectory(games)
+add_subdirectory(golden)
+turnstone_test(engine turnstone_games turnstone_protocol turnstone_content)

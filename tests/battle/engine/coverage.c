@@ -1,0 +1,61 @@
+#include "tests/battle/engine/coverage.h"
+
+#include <criterion/criterion.h>
+
+// The kinds of docs/events.md.
+static const char *const told_names[] = {
+    "round", "wave", "time", "turn", "order", "action", "skip", "cast", "damage", "heal", "dodge", "death", "revive",
+    "resource", "item", "stats", "status_add", "status_change", "status_remove", "cancel", "gauge", "move", "place",
+    "enter", "leave", "reveal", "hide", "flee", "launch", "projectile_end", "impact", "field_start", "field_end",
+    "cue", "limit", "end", NULL};
+
+static const char *const with_before[] = {"turn_start", "action", "hit", "damage", "heal", "death", "revive", "change", "status_add", "move", "gauge"};
+
+static uint64_t bit_of(const char *const *names, const char *name) {
+    size_t place = 0;
+    while (names[place] != NULL && strcmp(names[place], name) != 0) {
+        place++;
+    }
+    if (names[place] == NULL) {
+        cr_assert_fail("\"%s\" is of no known kind", name);
+    }
+    return UINT64_C(1) << place;
+}
+
+void coverage_note(void *user, const battle_note *note) {
+    coverage *seen = user;
+    if (note->kind == BATTLE_NOTE_EFFECT) {
+        seen->effects |= bit_of(pack_effect_names, note->detail);
+    } else if (note->kind == BATTLE_NOTE_TRIGGER && strcmp(note->detail, "fired") == 0) {
+        const trigger_row *row = pack_find(seen->pack, TABLE_TRIGGERS, note->row);
+        seen->triggers[row->when] |= UINT64_C(1) << row->on;
+    } else if (note->kind == BATTLE_NOTE_SELECTOR && note->value > 0) {
+        const selector_row *row = pack_find(seen->pack, TABLE_SELECTORS, note->row);
+        seen->orders |= UINT64_C(1) << row->order;
+        seen->shapes |= UINT64_C(1) << row->shape.kind;
+    }
+}
+
+void coverage_add_events(coverage *seen, battle_record events) {
+    for (const battle_field *event = events.fields; event < events.fields + events.count; event = battle_field_next(event)) {
+        seen->told |= bit_of(told_names, battle_field_find(event, "kind")->text);
+    }
+}
+
+static void expect_each(const char *const *names, uint64_t seen, const char *noun) {
+    for (size_t i = 0; names[i] != NULL; i++) {
+        cr_expect((seen >> i & 1) != 0, "the %s \"%s\" never ran", noun, names[i]);
+    }
+}
+
+void coverage_expect_all(const coverage *seen) {
+    expect_each(pack_effect_names, seen->effects, "effect");
+    expect_each(pack_event_names, seen->triggers[WHEN_AFTER], "trigger after");
+    for (size_t i = 0; i < COUNT_OF(with_before); i++) {
+        cr_expect((seen->triggers[WHEN_BEFORE] & bit_of(pack_event_names, with_before[i])) != 0, "the trigger before \"%s\" never ran", with_before[i]);
+    }
+    expect_each(pack_order_names, seen->orders, "selector order");
+    expect_each(pack_shape_names, seen->shapes, "selector shape");
+    expect_each(told_names, seen->told, "event");
+    cr_expect_gt(seen->choices, 0, "nobody was asked in the middle of resolution");
+}

@@ -1,0 +1,247 @@
+// What holds for any tables, tried on random ones. TURNSTONE_GAMES=FIRST-LAST plays other games, in
+// every view; with a single number, that game alone, and prints its tables.
+#include <criterion/criterion.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/json_write.h"
+#include "protocol/battle_json.h"
+#include "tests/battle/engine/coverage.h"
+#include "tests/battle/engine/games/game.h"
+
+enum {
+    GAMES = 1000,
+    STEPS_MAX = 20000,
+};
+
+// A battle, and a twin that is saved and loaded at every decision.
+typedef struct trial {
+    game made;
+    uint32_t number;
+    int step;
+    battle *state;
+    void *twin;
+    battle_workspace *work;
+    battle_workspace *twins_work;
+    cJSON *views[BATTLE_VIEWS]; // As clients hold them; NULL for one that is not followed.
+    buffer scratch;
+    coverage seen;
+} trial;
+
+// Criterion reports every assertion to its runner, which is too slow for millions.
+#define HOLDS(self, condition, format, ...)                                                        \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            cr_assert_fail("game %u, step %d: " format, (self)->number, (self)->step, __VA_ARGS__); \
+        }                                                                                          \
+    } while (0)
+
+static cJSON *parse_scratch(trial *self) {
+    cJSON *parsed = cJSON_Parse(buffer_text(&self->scratch));
+    HOLDS(self, parsed != NULL, "this is not JSON: %s", buffer_text(&self->scratch));
+    self->scratch.length = 0;
+    return parsed;
+}
+
+static cJSON *read_state(trial *self, int view) {
+    json_object(&self->scratch, NULL);
+    battle_json_write_state(&self->scratch, self->state, view, self->work);
+    json_object_end(&self->scratch);
+    return parse_scratch(self);
+}
+
+// Exact, unlike cJSON_Compare, and linear where members are in the same order.
+static bool is_same(const cJSON *one, const cJSON *other) {
+    if (other == NULL || one->type != other->type || one->valuedouble != other->valuedouble) {
+        return false;
+    }
+    if (cJSON_IsString(one)) {
+        return strcmp(one->valuestring, other->valuestring) == 0;
+    }
+
+    const cJSON *theirs = other->child;
+    for (const cJSON *ours = one->child; ours != NULL; ours = ours->next, theirs = theirs->next) {
+        if (theirs == NULL) {
+            return false;
+        }
+        bool is_elsewhere = cJSON_IsObject(one) && strcmp(ours->string, theirs->string) != 0;
+        if (!is_same(ours, is_elsewhere ? json_member(other, ours->string) : theirs)) {
+            return false;
+        }
+    }
+    return theirs == NULL;
+}
+
+static bool shows_unit(const cJSON *state, int64_t id) {
+    const cJSON *unit = NULL;
+    cJSON_ArrayForEach (unit, json_member(state, "units")) {
+        if (json_integer_or(unit, "id", 0) == id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_names_only_the_seen(trial *self, const cJSON *state, const cJSON *event) {
+    static const char *const roles[] = {"unit", "source", "target"};
+    for (size_t i = 0; i < COUNT_OF(roles) && !json_boolean_or(event, "remove", false); i++) {
+        int64_t id = json_integer_or(event, roles[i], 0);
+        HOLDS(self, id == 0 || shows_unit(state, id), "a view is told of a unit that it lacks: %s", cJSON_PrintUnformatted(event));
+    }
+}
+
+static void check_events_lead_to_the_state(trial *self, int view) {
+    battle_json_write_events(&self->scratch, NULL, self->state, view, self->work);
+    cJSON *events = parse_scratch(self);
+    const cJSON *event = NULL;
+    cJSON_ArrayForEach (event, events) {
+        HOLDS(self, battle_json_apply_event(self->views[view], event), "this does not fit the state: %s", cJSON_PrintUnformatted(event));
+        check_names_only_the_seen(self, self->views[view], event);
+    }
+
+    cJSON *state = read_state(self, view);
+    const cJSON *part = NULL;
+    cJSON_ArrayForEach (part, state) {
+        const cJSON *reduced = json_member(self->views[view], part->string);
+        HOLDS(self, is_same(part, reduced), "in view %d, %s is\n%s\nbut the events give\n%s", view, part->string,
+              cJSON_PrintUnformatted(part), cJSON_PrintUnformatted(reduced));
+    }
+    cJSON_Delete(state);
+    cJSON_Delete(events);
+}
+
+static void check_verdict(trial *self, int seat, const battle_command *command, bool is_legal) {
+    failure why = {0};
+    battle_verdict verdict = battle_check(self->state, seat, command, self->work, &why);
+    HOLDS(self, (verdict == BATTLE_LEGAL) == is_legal, "the prompt is wrong about \"%s\" of unit %d. %s",
+          battle_skill_id(self->made.pack, command->skill), command->unit, why.message);
+}
+
+// Gives each command that a client could make of a prompt's entry. Returns whether there is any.
+static bool check_offer(trial *self, battle_decider asked, const battle_field *offer) {
+    const battle_pack *pack = self->made.pack;
+    const char *aim = battle_field_find(offer, "aim")->text;
+    const battle_field *position = battle_field_find(offer, "position");
+    const battle_field *options = battle_field_find(offer, "options");
+    const battle_field *list = options != NULL ? options : battle_field_find(offer, "targets");
+    bool is_legal = battle_field_find(offer, "disabled") == NULL;
+
+    battle_command command = {.unit = asked.unit, .skill = battle_skill_find(pack, battle_field_find(offer, "skill")->text)};
+    if (position != NULL) {
+        command.aim = BATTLE_AIM_POSITION;
+        command.x = battle_field_find(position, "x")->value;
+        command.y = battle_field_find(position, "y")->value;
+    } else if (options != NULL || strcmp(aim, "direction") == 0) {
+        command.aim = options != NULL ? BATTLE_AIM_OPTION : BATTLE_AIM_DIRECTION;
+    }
+
+    for (const battle_field *entry = list + 1; entry < list + list->value; entry++) {
+        command.option = options != NULL ? battle_option_find(pack, entry->text) : 0;
+        command.target = options != NULL ? BATTLE_NO_UNIT : (int)entry->value;
+        check_verdict(self, asked.seat, &command, is_legal);
+    }
+    if (list->value == 1) {
+        check_verdict(self, asked.seat, &command, is_legal);
+    }
+    return is_legal;
+}
+
+static void check_prompts_are_true(trial *self) {
+    battle_decision decision;
+    battle_get_decision(self->state, &decision);
+    self->seen.choices += decision.mid_resolution;
+
+    for (size_t i = 0; i < decision.count; i++) {
+        battle_record prompt = battle_record_choices(self->state, decision.deciders[i].unit, self->twins_work);
+        const battle_field *skills = battle_field_next(prompt.fields);
+        bool has_choice = false;
+        for (const battle_field *offer = skills + 1; offer < skills + skills->value; offer = battle_field_next(offer)) {
+            has_choice = check_offer(self, decision.deciders[i], offer) || has_choice;
+        }
+        HOLDS(self, has_choice, "unit %d is asked, but can do nothing", decision.deciders[i].unit);
+    }
+}
+
+static battle *save_and_load(trial *self) {
+    failure why;
+    battle_save(self->state, &self->scratch);
+    memset(self->twin, 0xa5, self->made.size);
+    battle *loaded = battle_load(self->twin, self->made.pack, &self->made.setup, buffer_slice(&self->scratch), self->twins_work, &why);
+    self->scratch.length = 0;
+    HOLDS(self, loaded != NULL, "%s", why.message);
+    return loaded;
+}
+
+// The twin also has no tracer, and has been asked no questions.
+static battle_status advance_both(trial *self, const battle_command *commands, size_t count) {
+    failure why;
+    battle *twin = save_and_load(self);
+    battle_status status = battle_advance(self->state, commands, count, self->work, &why);
+    HOLDS(self, status != BATTLE_FAULT, "%s", why.message);
+
+    bool is_alike = battle_advance(twin, commands, count, self->twins_work, &why) == status &&
+                    battle_hash(twin) == battle_hash(self->state) &&
+                    game_digest(0, battle_record_events(self->twins_work)) == game_digest(0, battle_record_events(self->work));
+    HOLDS(self, is_alike, "%s", "the battle goes otherwise after it is saved and loaded");
+    coverage_add_events(&self->seen, battle_record_events(self->work));
+    return status;
+}
+
+static void play(trial *self, bool in_every_view) {
+    game_make(&self->made, self->number);
+    self->seen.pack = self->made.pack;
+    self->twin = memory_new(1, self->made.size);
+    self->state = battle_start(memory_new(1, self->made.size), self->made.pack, &self->made.setup, self->work);
+    for (int view = 0; view < BATTLE_VIEWS; view++) {
+        self->views[view] = in_every_view || view == (int)(self->number % BATTLE_VIEWS) ? read_state(self, view) : NULL;
+    }
+
+    battle_command commands[GAME_COMMANDS_MAX];
+    size_t count = 0;
+    battle_status status = BATTLE_DECIDING;
+    for (self->step = 0; status == BATTLE_DECIDING; self->step++) {
+        HOLDS(self, self->step < STEPS_MAX, "%s", "the battle does not end");
+        status = advance_both(self, commands, count);
+        for (int view = 0; view < BATTLE_VIEWS; view++) {
+            if (self->views[view] != NULL) {
+                check_events_lead_to_the_state(self, view);
+            }
+        }
+        check_prompts_are_true(self);
+        count = game_choose(self->state, self->made.setup.seat_count, &self->made.luck, self->work, commands);
+    }
+
+    for (int view = 0; view < BATTLE_VIEWS; view++) {
+        cJSON_Delete(self->views[view]);
+    }
+    free(self->state);
+    free(self->twin);
+}
+
+Test(properties, hold_in_random_games) {
+    char *range = getenv("TURNSTONE_GAMES");
+    uint32_t first = range != NULL ? strtoul(range, &range, 10) : 0;
+    uint32_t last = GAMES - 1;
+    if (range != NULL) {
+        last = *range == '-' ? strtoul(range + 1, NULL, 10) : first;
+    }
+
+    trial self = {.work = memory_new(1, battle_workspace_size()), .twins_work = memory_new(1, battle_workspace_size())};
+    battle_use_tracer(self.work, coverage_note, &self.seen);
+    if (first == last) {
+        game_make(&self.made, first);
+        (void)fprintf(stderr, "%s\n", buffer_text(&self.made.tables));
+        game_free(&self.made);
+    }
+    for (self.number = first; self.number <= last; self.number++) {
+        play(&self, range != NULL);
+        game_free(&self.made);
+    }
+
+    if (last - first >= GAMES - 1) {
+        coverage_expect_all(&self.seen);
+    }
+    buffer_free(&self.scratch);
+    free(self.work);
+    free(self.twins_work);
+}
