@@ -196,7 +196,7 @@ static const char *depth_obstacle(engine *run, const context *at) {
 }
 
 bool trigger_next(engine *run, frame *top) {
-    candidate found;
+    candidate found = {0};
     while (!run->chain.cut && run->work <= WORK_MAX &&
            find_next(run, &top->event.listening, &found)) {
         run->work += top->event.listening.statuses;

@@ -4,12 +4,18 @@
 
 // The kinds of docs/events.md.
 static const char *const told_names[] = {
-    "round", "wave", "time", "turn", "order", "action", "skip", "cast", "damage", "heal", "dodge", "death", "revive",
-    "resource", "item", "stats", "status_add", "status_change", "status_remove", "cancel", "gauge", "move", "place",
-    "enter", "leave", "reveal", "hide", "flee", "launch", "projectile_end", "impact", "field_start", "field_end",
-    "cue", "limit", "end", NULL};
+    "round",  "wave",        "time",          "turn",          "order",
+    "action", "skip",        "cast",          "damage",        "heal",
+    "dodge",  "death",       "revive",        "resource",      "item",
+    "stats",  "status_add",  "status_change", "status_remove", "cancel",
+    "gauge",  "move",        "place",         "enter",         "leave",
+    "reveal", "hide",        "flee",          "launch",        "projectile_end",
+    "impact", "field_start", "field_end",     "cue",           "limit",
+    "end",    NULL};
 
-static const char *const with_before[] = {"turn_start", "action", "hit", "damage", "heal", "death", "revive", "change", "status_add", "move", "gauge"};
+static const char *const with_before[] = {"turn_start", "action", "hit",    "damage",
+                                          "heal",       "death",  "revive", "change",
+                                          "status_add", "move",   "gauge"};
 
 static uint64_t bit_of(const char *const *names, const char *name) {
     size_t place = 0;
@@ -37,7 +43,8 @@ void coverage_note(void *user, const battle_note *note) {
 }
 
 void coverage_add_events(coverage *seen, battle_record events) {
-    for (const battle_field *event = events.fields; event < events.fields + events.count; event = battle_field_next(event)) {
+    for (const battle_field *event = events.fields; event < events.fields + events.count;
+         event = battle_field_next(event)) {
         seen->told |= bit_of(told_names, battle_field_find(event, "kind")->text);
     }
 }
@@ -52,7 +59,8 @@ void coverage_expect_all(const coverage *seen) {
     expect_each(pack_effect_names, seen->effects, "effect");
     expect_each(pack_event_names, seen->triggers[WHEN_AFTER], "trigger after");
     for (size_t i = 0; i < COUNT_OF(with_before); i++) {
-        cr_expect((seen->triggers[WHEN_BEFORE] & bit_of(pack_event_names, with_before[i])) != 0, "the trigger before \"%s\" never ran", with_before[i]);
+        cr_expect((seen->triggers[WHEN_BEFORE] & bit_of(pack_event_names, with_before[i])) != 0,
+                  "the trigger before \"%s\" never ran", with_before[i]);
     }
     expect_each(pack_order_names, seen->orders, "selector order");
     expect_each(pack_shape_names, seen->shapes, "selector shape");

@@ -32,7 +32,8 @@ typedef struct trial {
 #define HOLDS(self, condition, format, ...)                                                        \
     do {                                                                                           \
         if (!(condition)) {                                                                        \
-            cr_assert_fail("game %u, step %d: " format, (self)->number, (self)->step, __VA_ARGS__); \
+            cr_assert_fail("game %u, step %d: " format, (self)->number, (self)->step,              \
+                           __VA_ARGS__);                                                           \
         }                                                                                          \
     } while (0)
 
@@ -86,7 +87,8 @@ static void check_names_only_the_seen(trial *self, const cJSON *state, const cJS
     static const char *const roles[] = {"unit", "source", "target"};
     for (size_t i = 0; i < COUNT_OF(roles) && !json_boolean_or(event, "remove", false); i++) {
         int64_t id = json_integer_or(event, roles[i], 0);
-        HOLDS(self, id == 0 || shows_unit(state, id), "a view is told of a unit that it lacks: %s", cJSON_PrintUnformatted(event));
+        HOLDS(self, id == 0 || shows_unit(state, id), "a view is told of a unit that it lacks: %s",
+              cJSON_PrintUnformatted(event));
     }
 }
 
@@ -95,7 +97,8 @@ static void check_events_lead_to_the_state(trial *self, int view) {
     cJSON *events = parse_scratch(self);
     const cJSON *event = NULL;
     cJSON_ArrayForEach (event, events) {
-        HOLDS(self, battle_json_apply_event(self->views[view], event), "this does not fit the state: %s", cJSON_PrintUnformatted(event));
+        HOLDS(self, battle_json_apply_event(self->views[view], event),
+              "this does not fit the state: %s", cJSON_PrintUnformatted(event));
         check_names_only_the_seen(self, self->views[view], event);
     }
 
@@ -103,8 +106,8 @@ static void check_events_lead_to_the_state(trial *self, int view) {
     const cJSON *part = NULL;
     cJSON_ArrayForEach (part, state) {
         const cJSON *reduced = json_member(self->views[view], part->string);
-        HOLDS(self, is_same(part, reduced), "in view %d, %s is\n%s\nbut the events give\n%s", view, part->string,
-              cJSON_PrintUnformatted(part), cJSON_PrintUnformatted(reduced));
+        HOLDS(self, is_same(part, reduced), "in view %d, %s is\n%s\nbut the events give\n%s", view,
+              part->string, cJSON_PrintUnformatted(part), cJSON_PrintUnformatted(reduced));
     }
     cJSON_Delete(state);
     cJSON_Delete(events);
@@ -113,7 +116,8 @@ static void check_events_lead_to_the_state(trial *self, int view) {
 static void check_verdict(trial *self, int seat, const battle_command *command, bool is_legal) {
     failure why = {0};
     battle_verdict verdict = battle_check(self->state, seat, command, self->work, &why);
-    HOLDS(self, (verdict == BATTLE_LEGAL) == is_legal, "the prompt is wrong about \"%s\" of unit %d. %s",
+    HOLDS(self, (verdict == BATTLE_LEGAL) == is_legal,
+          "the prompt is wrong about \"%s\" of unit %d. %s",
           battle_skill_id(self->made.pack, command->skill), command->unit, why.message);
 }
 
@@ -126,7 +130,9 @@ static bool check_offer(trial *self, battle_decider asked, const battle_field *o
     const battle_field *list = options != NULL ? options : battle_field_find(offer, "targets");
     bool is_legal = battle_field_find(offer, "disabled") == NULL;
 
-    battle_command command = {.unit = asked.unit, .skill = battle_skill_find(pack, battle_field_find(offer, "skill")->text)};
+    battle_command command = {.unit = asked.unit,
+                              .skill =
+                                  battle_skill_find(pack, battle_field_find(offer, "skill")->text)};
     if (position != NULL) {
         command.aim = BATTLE_AIM_POSITION;
         command.x = battle_field_find(position, "x")->value;
@@ -152,10 +158,12 @@ static void check_prompts_are_true(trial *self) {
     self->seen.choices += decision.mid_resolution;
 
     for (size_t i = 0; i < decision.count; i++) {
-        battle_record prompt = battle_record_choices(self->state, decision.deciders[i].unit, self->twins_work);
+        battle_record prompt =
+            battle_record_choices(self->state, decision.deciders[i].unit, self->twins_work);
         const battle_field *skills = battle_field_next(prompt.fields);
         bool has_choice = false;
-        for (const battle_field *offer = skills + 1; offer < skills + skills->value; offer = battle_field_next(offer)) {
+        for (const battle_field *offer = skills + 1; offer < skills + skills->value;
+             offer = battle_field_next(offer)) {
             has_choice = check_offer(self, decision.deciders[i], offer) || has_choice;
         }
         HOLDS(self, has_choice, "unit %d is asked, but can do nothing", decision.deciders[i].unit);
@@ -166,7 +174,8 @@ static battle *save_and_load(trial *self) {
     failure why;
     battle_save(self->state, &self->scratch);
     memset(self->twin, 0xa5, self->made.size);
-    battle *loaded = battle_load(self->twin, self->made.pack, &self->made.setup, buffer_slice(&self->scratch), self->twins_work, &why);
+    battle *loaded = battle_load(self->twin, self->made.pack, &self->made.setup,
+                                 buffer_slice(&self->scratch), self->twins_work, &why);
     self->scratch.length = 0;
     HOLDS(self, loaded != NULL, "%s", why.message);
     return loaded;
@@ -181,7 +190,8 @@ static battle_status advance_both(trial *self, const battle_command *commands, s
 
     bool is_alike = battle_advance(twin, commands, count, self->twins_work, &why) == status &&
                     battle_hash(twin) == battle_hash(self->state) &&
-                    game_digest(0, battle_record_events(self->twins_work)) == game_digest(0, battle_record_events(self->work));
+                    game_digest(0, battle_record_events(self->twins_work)) ==
+                        game_digest(0, battle_record_events(self->work));
     HOLDS(self, is_alike, "%s", "the battle goes otherwise after it is saved and loaded");
     coverage_add_events(&self->seen, battle_record_events(self->work));
     return status;
@@ -191,9 +201,12 @@ static void play(trial *self, bool in_every_view) {
     game_make(&self->made, self->number);
     self->seen.pack = self->made.pack;
     self->twin = memory_new(1, self->made.size);
-    self->state = battle_start(memory_new(1, self->made.size), self->made.pack, &self->made.setup, self->work);
+    self->state = battle_start(memory_new(1, self->made.size), self->made.pack, &self->made.setup,
+                               self->work);
     for (int view = 0; view < BATTLE_VIEWS; view++) {
-        self->views[view] = in_every_view || view == (int)(self->number % BATTLE_VIEWS) ? read_state(self, view) : NULL;
+        self->views[view] = in_every_view || view == (int)(self->number % BATTLE_VIEWS)
+                                ? read_state(self, view)
+                                : NULL;
     }
 
     battle_command commands[GAME_COMMANDS_MAX];
@@ -208,7 +221,8 @@ static void play(trial *self, bool in_every_view) {
             }
         }
         check_prompts_are_true(self);
-        count = game_choose(self->state, self->made.setup.seat_count, &self->made.luck, self->work, commands);
+        count = game_choose(self->state, self->made.setup.seat_count, &self->made.luck, self->work,
+                            commands);
     }
 
     for (int view = 0; view < BATTLE_VIEWS; view++) {
@@ -226,7 +240,8 @@ Test(properties, hold_in_random_games) {
         last = *range == '-' ? strtoul(range + 1, NULL, 10) : first;
     }
 
-    trial self = {.work = memory_new(1, battle_workspace_size()), .twins_work = memory_new(1, battle_workspace_size())};
+    trial self = {.work = memory_new(1, battle_workspace_size()),
+                  .twins_work = memory_new(1, battle_workspace_size())};
     battle_use_tracer(self.work, coverage_note, &self.seen);
     if (first == last) {
         game_make(&self.made, first);

@@ -74,7 +74,8 @@ void game_make(game *made, uint32_t number) {
     made->pack = game_compile(buffer_slice(&made->tables), &report);
     made->size = made->pack != NULL ? battle_size(made->pack, &made->setup, &why) : 0;
     if (made->size == 0) {
-        (void)fprintf(stderr, "%s\ngame %u is refused:\n%s%s\n", buffer_text(&made->tables), number, buffer_text(&report), why.message);
+        (void)fprintf(stderr, "%s\ngame %u is refused:\n%s%s\n", buffer_text(&made->tables), number,
+                      buffer_text(&report), why.message);
         abort();
     }
     buffer_free(&report);
@@ -85,7 +86,8 @@ void game_free(game *made) {
     buffer_free(&made->tables);
 }
 
-static battle_command choose_one(const battle *state, int unit, dice *luck, battle_workspace *work) {
+static battle_command choose_one(const battle *state, int unit, dice *luck,
+                                 battle_workspace *work) {
     uint32_t whim = dice_roll(luck, 8);
     battle_command legal[LEGAL_MAX];
     size_t count = whim > 1 ? battle_legal_commands(state, unit, legal, LEGAL_MAX, work) : 0;
@@ -108,7 +110,8 @@ size_t game_choose(const battle *state, size_t seat_count, dice *luck, battle_wo
     if (decision.count > 0 && dice_roll(luck, QUEUE_ODDS) == 0) {
         commands[count] = choose_one(state, decision.deciders[0].unit, luck, work);
         commands[count].kind = BATTLE_COMMAND_QUEUED;
-        count += battle_check(state, decision.deciders[0].seat, &commands[count], work, &why) == BATTLE_LEGAL;
+        count += battle_check(state, decision.deciders[0].seat, &commands[count], work, &why) ==
+                 BATTLE_LEGAL;
     }
 
     int lead = battle_seat_lead(state, (int)dice_roll(luck, (uint32_t)seat_count));

@@ -51,7 +51,8 @@ static const char *add_choice(rule *to, const char *start) {
 
 static void load(void) {
     failure why;
-    if (!file_read(TURNSTONE_SOURCE_FOLDER "/tests/battle/engine/games/tables.grammar", FILE_BYTES_MAX, &text, &why)) {
+    if (!file_read(TURNSTONE_SOURCE_FOLDER "/tests/battle/engine/games/tables.grammar",
+                   FILE_BYTES_MAX, &text, &why)) {
         fail("cannot be read", slice_of(why.message));
     }
 
@@ -70,7 +71,8 @@ static void load(void) {
 
 static const rule *find(slice name) {
     for (size_t i = 0; i < rule_count; i++) {
-        if (rules[i].name.length == name.length && memcmp(rules[i].name.data, name.data, name.length) == 0) {
+        if (rules[i].name.length == name.length &&
+            memcmp(rules[i].name.data, name.data, name.length) == 0) {
             return &rules[i];
         }
     }

@@ -58,14 +58,17 @@ static int count_changed(const char *recorded, const char *played) {
     int changed = 0;
     size_t length = strcspn(played + head, "\n") + 1;
     for (size_t at = head; played[at] != '\0'; at += length) {
-        if (strncmp(recorded + at, played + at, TABLES_DIGITS) == 0 && strncmp(recorded + at, played + at, length) != 0 && changed++ == 0) {
-            (void)fprintf(stderr, "The first battle to differ is that of game %zu.\n", (at - head) / length);
+        if (strncmp(recorded + at, played + at, TABLES_DIGITS) == 0 &&
+            strncmp(recorded + at, played + at, length) != 0 && changed++ == 0) {
+            (void)fprintf(stderr, "The first battle to differ is that of game %zu.\n",
+                          (at - head) / length);
         }
     }
     return changed;
 }
 
-static bool compare(const char *path, bool records, buffer *recorded, buffer *played, failure *why) {
+static bool compare(const char *path, bool records, buffer *recorded, buffer *played,
+                    failure *why) {
     if (!file_read(path, FILE_BYTES_MAX, recorded, why)) {
         return false;
     }
@@ -73,8 +76,11 @@ static bool compare(const char *path, bool records, buffer *recorded, buffer *pl
 
     int changed = count_changed(buffer_text(recorded), buffer_text(played));
     if (changed > 0) {
-        return failure_set(why, "%d of %d battles have changed under rules version %d. If that is meant, raise "
-                           "BATTLE_RULES_VERSION and run this again with --record.", changed, BATTLES, BATTLE_RULES_VERSION);
+        return failure_set(
+            why,
+            "%d of %d battles have changed under rules version %d. If that is meant, raise "
+            "BATTLE_RULES_VERSION and run this again with --record.",
+            changed, BATTLES, BATTLE_RULES_VERSION);
     }
     if (records) {
         return file_write(path, buffer_slice(played), FILE_MODE, why);
