@@ -308,7 +308,7 @@ static void open_editor(play_terminal *terminal) {
     el_set(editor, EL_HIST, history, terminal->history);
     el_set(editor, EL_PROMPT, prompt_of);
     el_set(editor, EL_GETCFN, read_character);
-    el_set(editor, EL_ADDFN, "complete", "Complete a word", complete);
+    el_wset(editor, EL_ADDFN, L"complete", L"Complete a word", complete); // el_set would leak.
     el_set(editor, EL_BIND, "^I", "complete", NULL);
     el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
     el_set(editor, EL_BIND, "\033[3~", "ed-delete-next-char", NULL);

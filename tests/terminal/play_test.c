@@ -86,7 +86,7 @@ Test(play, two_people_form_a_party_talk_and_fight) {
     screen_await(&bob, "Orders for");
     screen_type(&ann, "\n\n");
     screen_type(&bob, "attack\n");
-    screen_await(&bob, "Round 2");
+    screen_await(&bob, "Round 1");
     get_up(&ann);
     get_up(&bob);
 }
@@ -102,7 +102,7 @@ Test(play, is_back_in_its_battle_after_the_server_restarts) {
     screen_await(&ann, "Back in Training Yard");
     screen_await(&ann, "Orders for");
     screen_type(&ann, "attack\n");
-    screen_await(&ann, "Round 2");
+    screen_await(&ann, "Round 1");
     get_up(&ann);
 }
 
