@@ -56,10 +56,15 @@ static inline void json_array_end(buffer *out) {
     buffer_append_byte(out, ']');
 }
 
-// `text` must be UTF-8.
+// For these two, `text` must be UTF-8.
 static inline void json_string(buffer *out, const char *key, const char *text) {
     json_begin_value(out, key);
     json_append_quoted(out, slice_of(text));
+}
+
+static inline void json_slice(buffer *out, const char *key, slice text) {
+    json_begin_value(out, key);
+    json_append_quoted(out, text);
 }
 
 static inline void json_integer(buffer *out, const char *key, int64_t value) {

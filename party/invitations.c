@@ -93,8 +93,8 @@ static party_verdict check_guest(const party_registry *registry, const char *pla
     return party_of(registry, player) == NULL ? PARTY_OK : PARTY_ALREADY_IN_PARTY;
 }
 
-party_verdict party_accept(party_registry *registry, const char *player, const char *inviter,
-                           bool inviter_online, int64_t now_ms) {
+party_verdict party_check_accept(const party_registry *registry, const char *player,
+                                 const char *inviter, bool inviter_online, int64_t now_ms) {
     party_verdict verdict = check_guest(registry, player, inviter);
     if (verdict != PARTY_OK) {
         return verdict;
@@ -109,13 +109,18 @@ party_verdict party_accept(party_registry *registry, const char *player, const c
     if (verdict != PARTY_OK) {
         return verdict == PARTY_NOT_LEADER ? PARTY_HOST_NOT_LEADER : verdict;
     }
-    if (invitation->inviter->party == NULL && !inviter_online) {
-        return PARTY_TARGET_OFFLINE;
-    }
+    return invitation->inviter->party != NULL || inviter_online ? PARTY_OK : PARTY_TARGET_OFFLINE;
+}
 
-    party_admit(registry, invitation->inviter, invitation->target);
-    party_invitation_remove(registry, invitation);
-    return PARTY_OK;
+party_verdict party_accept(party_registry *registry, const char *player, const char *inviter,
+                           bool inviter_online, int64_t now_ms) {
+    party_verdict verdict = party_check_accept(registry, player, inviter, inviter_online, now_ms);
+    if (verdict == PARTY_OK) {
+        party_invitation *invitation = find_invitation(registry, inviter, player);
+        party_admit(registry, invitation->inviter, invitation->target);
+        party_invitation_remove(registry, invitation);
+    }
+    return verdict;
 }
 
 party_verdict party_decline(party_registry *registry, const char *player, const char *inviter,
@@ -156,19 +161,24 @@ void party_close_notice(party_registry *registry, const char *player) {
     }
 }
 
-party_verdict party_join(party_registry *registry, const char *player, const char *host) {
+party_verdict party_check_join(const party_registry *registry, const char *player,
+                               const char *host) {
     party_verdict verdict = check_guest(registry, player, host);
     if (verdict != PARTY_OK) {
         return verdict;
     }
 
     // A notice is open only while its host leads and has a free seat.
-    party_person *recruiter = party_person_find(registry, host);
-    if (recruiter == NULL || !recruiter->recruiting) {
-        return PARTY_NO_NOTICE;
-    }
+    const party_person *recruiter = party_person_find(registry, host);
+    return recruiter != NULL && recruiter->recruiting ? PARTY_OK : PARTY_NO_NOTICE;
+}
 
-    party_admit(registry, recruiter, party_person_obtain(registry, player));
-    party_withdraw(registry, host, player);
-    return PARTY_OK;
+party_verdict party_join(party_registry *registry, const char *player, const char *host) {
+    party_verdict verdict = party_check_join(registry, player, host);
+    if (verdict == PARTY_OK) {
+        party_admit(registry, party_person_find(registry, host),
+                    party_person_obtain(registry, player));
+        party_withdraw(registry, host, player);
+    }
+    return verdict;
 }

@@ -120,9 +120,11 @@ MUST_USE party_verdict party_check_host(const party_registry *registry, const ch
 MUST_USE party_verdict party_invite(party_registry *registry, const char *inviter,
                                     const char *target, const char *label, int64_t now_ms);
 
-// Checks every rule again. An inviter who has no party yet must be online.
+// Checks every rule again. An inviter who has no party yet must be online. The second only checks.
 MUST_USE party_verdict party_accept(party_registry *registry, const char *player,
                                     const char *inviter, bool inviter_online, int64_t now_ms);
+MUST_USE party_verdict party_check_accept(const party_registry *registry, const char *player,
+                                          const char *inviter, bool inviter_online, int64_t now_ms);
 
 MUST_USE party_verdict party_decline(party_registry *registry, const char *player,
                                      const char *inviter, int64_t now_ms);
@@ -135,8 +137,10 @@ void party_withdraw(party_registry *registry, const char *inviter, const char *t
 MUST_USE party_verdict party_open_notice(party_registry *registry, const char *player);
 void party_close_notice(party_registry *registry, const char *player);
 
-// Answers the open notice of `host`.
+// Answers the open notice of `host`. The second only checks.
 MUST_USE party_verdict party_join(party_registry *registry, const char *player, const char *host);
+MUST_USE party_verdict party_check_join(const party_registry *registry, const char *player,
+                                        const char *host);
 
 // Seats a bot, first making a party if the player has none. `bot` is an id that no member has.
 MUST_USE party_verdict party_add_bot(party_registry *registry, const char *player, const char *bot,
@@ -161,3 +165,7 @@ void party_encode(const party *group, buffer *out);
 // rules now allow. Leaves no news. Returns NULL, changing nothing, if the bytes are damaged or of
 // an unknown version, or if the party or one of its members is already here.
 const party *party_restore(party_registry *registry, slice encoded, int64_t now_ms);
+
+// Forgets a player who lives on in another registry, with no news: their seat and their notice. The
+// party goes with its last person, and must not be used until then.
+void party_forget(party_registry *registry, const char *player);

@@ -110,6 +110,25 @@ void party_depart(party_registry *registry, party_person *person, party_departur
     }
 }
 
+void party_forget(party_registry *registry, const char *player) {
+    party_person *person = party_person_find(registry, player);
+    if (person == NULL) {
+        return;
+    }
+
+    party_entry *entry = person->party;
+    if (entry != NULL) {
+        party_unseat(entry, find_member(entry, person->id));
+        party_absence_end(registry, person);
+        if (successor(&entry->shown) == NULL) {
+            party_entry_free(registry, entry);
+        }
+    }
+    person->party = NULL;
+    person->recruiting = false;
+    party_person_tidy(registry, person);
+}
+
 party_verdict party_leave(party_registry *registry, const char *player) {
     party_person *person = party_person_find(registry, player);
     if (person == NULL || person->party == NULL) {

@@ -39,6 +39,7 @@ const char *const goodbye_reason_names[GOODBYE_COUNT] = {
     [GOODBYE_RATE_LIMITED] = "rate_limited",
     [GOODBYE_FULL] = "full",
     [GOODBYE_SHUTDOWN] = "shutdown",
+    [GOODBYE_MOVED] = "moved",
 };
 
 bool refusal_set(refusal *refused, error_code code, const char *format, ...) {

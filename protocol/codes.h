@@ -45,6 +45,7 @@ typedef enum goodbye_reason {
     GOODBYE_RATE_LIMITED,
     GOODBYE_FULL,
     GOODBYE_SHUTDOWN,
+    GOODBYE_MOVED,
     GOODBYE_COUNT,
 } goodbye_reason;
 

@@ -1,6 +1,6 @@
 #include "storage/prune.h"
 
-#include "storage/sql.h"
+#include "storage/readers.h"
 
 enum {
     PRUNE_ROWS_MAX = 200,
@@ -36,9 +36,11 @@ static int prune_replays(sql *db, const sql_value *before, int budget) {
 
 // The feed loses only its front, so that a cursor is either whole or expired.
 static int prune_results(sql *db, int64_t before_unix_ms, int budget) {
+    results_number(db);
     const sql_value *limit = SQL_VALUES(sql_integer(budget));
-    sql_rows *rows =
-        sql_query(db, "SELECT position, ended_at FROM results ORDER BY position LIMIT ?1", limit);
+    sql_rows *rows = sql_query(
+        db, "SELECT position, ended_at FROM results WHERE position > 0 ORDER BY position LIMIT ?1",
+        limit);
 
     int64_t last = 0;
     while (sql_next(rows) && sql_get_integer(rows, 1) < before_unix_ms) {

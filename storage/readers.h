@@ -1,4 +1,4 @@
-// Readers that tasks in several files use. Private to storage/. Each reads any number of rows in a
+// What tasks in several files use. Private to storage/. Each handles any number of rows in a
 // fixed number of queries, since on PostgreSQL every query is a round trip.
 #pragma once
 
@@ -10,5 +10,8 @@
 sql_list accounts_read_parcel(sql *db, const sql_value *parcel);
 storage_parties parties_read_parcel(sql *db, const sql_value *parcel);
 storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel);
+
+// On PostgreSQL, gives the oldest results that have no position theirs.
+void results_number(sql *db);
 
 #define IN_PARCEL " parcel = ?1 AND node = this_node() "

@@ -1,7 +1,7 @@
 #include "storage/results.h"
 
 #include "base/text.h"
-#include "storage/sql.h"
+#include "storage/readers.h"
 
 #define SUMMARY_COLUMNS                                                                            \
     "battles.id, battles.stage, battles.content, battles.terms, battles.started_at, "              \
@@ -74,6 +74,17 @@ void storage_summaries_load(storage_batch *batch, bool live, const char *after, 
                    callback);
 }
 
+// One node at a time, and until it has committed, so positions become visible in order.
+void results_number(sql *db) {
+    sql_run(db, SQL_LOCK, SQL_VALUES(sql_text("results")));
+    sql_run(db,
+            SQL_POSTGRES("UPDATE results SET position = next FROM (SELECT battle, "
+                         "nextval('result_positions') AS next FROM (SELECT battle FROM results "
+                         "WHERE position IS NULL ORDER BY ended_at, battle LIMIT 1000) oldest) "
+                         "numbered WHERE results.battle = numbered.battle"),
+            NULL);
+}
+
 static storage_cursor read_start(sql *db) {
     sql_rows *rows = sql_query(db, "SELECT position, battle FROM results_start", NULL);
     return sql_next(rows) ? (storage_cursor){sql_get_integer(rows, 0), sql_get_text(rows, 1)}
@@ -122,6 +133,7 @@ static void read_page(sql *db, int64_t limit, int64_t bytes_max, storage_results
 // Arguments: the cursor's position and battle (or NULL), the limit and the most bytes. The cursor
 // is judged last, so that another server's pruning meanwhile cannot leave an unnoticed gap.
 static const void *load_results(sql *db, const sql_value *arguments) {
+    results_number(db);
     bool from_oldest = arguments[1].type == SQL_NULL;
     storage_cursor after = from_oldest
                                ? read_start(db)

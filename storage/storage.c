@@ -145,7 +145,11 @@ storage *storage_open(storage_options options, failure *why) {
 
     bool opened = false;
     if (options.url != NULL) {
-        store->db = postgres_open(options, why);
+        // A server keeps its quarantine in the folder.
+        bool needs_folder = options.access == STORAGE_SERVE && options.folder != NULL;
+        if (!needs_folder || file_make_folder(options.folder, PRIVATE_FOLDER, why)) {
+            store->db = postgres_open(options, why);
+        }
         opened = store->db != NULL;
     } else {
         opened = options.folder != NULL ? open_in_folder(store, options, why)

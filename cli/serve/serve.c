@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "base/text.h"
 #include "battle/battle.h"
 #include "cli/commands.h"
 #include "server/shell/shell.h"
@@ -7,6 +8,8 @@
 
 enum {
     RATE_LIMIT_MAX = 100000,
+    LEASE_MS_MIN = 200,
+    LEASE_MS_MAX = 600000,
     GUESTS_PER_ADDRESS_MAX = 1000000,
 };
 
@@ -60,6 +63,15 @@ static const cli_option options[] = {
 
     {.name = "data", .kind = CLI_TEXT, SHELL(data), .argument = "DIR",
      .fallback = "turnstone-data", .help = "The folder of the database."},
+    {.name = "database", .kind = CLI_TEXT, SHELL(database), .argument = "URL",
+     .help = "A PostgreSQL database, in place of SQLite, which makes this a node of a cluster."},
+    {.name = "lease", .kind = CLI_DURATION, SHELL(core.lease_ms), .minimum = LEASE_MS_MIN,
+     .maximum = LEASE_MS_MAX, .fallback = "5s",
+     .help = "How long a node may be silent before another adopts its players."},
+    {.name = "advertise-tcp", .kind = CLI_TEXT, SHELL(advertise_tcp), .argument = "HOST:PORT",
+     .help = "Where clients reach this node's --listen, if not at the address that it binds."},
+    {.name = "advertise-web", .kind = CLI_TEXT, SHELL(advertise_web), .argument = "HOST:PORT",
+     .help = "The same for --web."},
     {.name = "content", .kind = CLI_TEXT, SHELL(game.folder), .argument = "DIR",
      .help = "The folder of tables, in place of the sample game."},
     {.name = "content-encoding", .kind = CLI_TEXT, SHELL(game.encoding), .argument = "NAME",
@@ -124,6 +136,26 @@ static const cli_option options[] = {
 };
 // clang-format on
 
+// Clients are sent to these as they stand.
+static bool check_reachable(const char *flag, const char *advertised, const char *bound,
+                            failure *why) {
+    const char *address = advertised != NULL ? advertised : bound;
+    bool wildcard = strncmp(address, "0.0.0.0:", strlen("0.0.0.0:")) == 0 ||
+                    strncmp(address, "[::]:", strlen("[::]:")) == 0 || address[0] == ':';
+    if (wildcard || address[0] == '\0' || !text_is_utf8(slice_of(address))) {
+        return failure_set(why, "other nodes cannot send clients to \"%s\": give %s HOST:PORT",
+                           address, flag);
+    }
+    return true;
+}
+
+static bool check_advertised(const shell_settings *settings, failure *why) {
+    return settings->database == NULL ||
+           (check_reachable("--advertise-tcp", settings->advertise_tcp, settings->ports.listen,
+                            why) &&
+            check_reachable("--advertise-web", settings->advertise_web, settings->ports.web, why));
+}
+
 static int run(void *parsed, cli_operands operands) {
     (void)operands;
     serve_settings *settings = parsed;
@@ -135,7 +167,7 @@ static int run(void *parsed, cli_operands operands) {
                    (settings->guests == GUESTS_AUTO && settings->shell.ticket_key_file == NULL);
 
     failure why = {0};
-    if (!ports_check(&settings->shell.ports, &why)) {
+    if (!ports_check(&settings->shell.ports, &why) || !check_advertised(&settings->shell, &why)) {
         return cli_misuse("%s", why.message);
     }
     return shell_run(&settings->shell, &why) ? CLI_SUCCESS : cli_fail("%s", why.message);

@@ -9,6 +9,7 @@
 #include "clients/admin/page.h"
 #include "server/admin/metrics.h"
 #include "server/admin/node.h"
+#include "server/admin/relay.h"
 #include "server/admin/routes.h"
 #include "server/core/outbox.h"
 
@@ -149,8 +150,7 @@ static bool read_call(struct call *call, const net_request *request, refusal *re
 }
 
 static void run_handler(void *context) {
-    struct call *call = context;
-    call->route->handle(call);
+    relay_run(context);
 }
 
 static void start_call(admin *self, const admin_route *route, const net_request *request,
@@ -246,6 +246,7 @@ admin *admin_new(struct core *core, const admin_host *host, const admin_settings
         free(self);
         return NULL;
     }
+    relay_listen(self);
     return self;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+#include "server/admin/relay.h"
 #include "server/admin/routes.h"
 
 struct call *call_new(admin *owner, const admin_route *route, net_exchange exchange) {
@@ -20,6 +21,7 @@ struct call *call_new(admin *owner, const admin_route *route, net_exchange excha
 void call_free(struct call *call) {
     DL_DELETE(call->owner->calls, call);
     call->owner->call_count--;
+    relay_release(call);
 
     cJSON_Delete(call->path);
     cJSON_Delete(call->query);
@@ -54,13 +56,21 @@ static void deliver(struct call *call, const void *result) {
     net_response response = {call->status, "application/json", "Cache-Control: no-store\r\n",
                              buffer_slice(&call->reply)};
 
-    net_respond(call->exchange, &response);
+    if (call->asker.node != 0) {
+        relay_answer(call);
+    } else {
+        net_respond(call->exchange, &response);
+    }
     call_free(call);
 }
 
 void call_send(struct call *call, int status) {
     json_object_end(&call->reply);
     buffer_append_byte(&call->reply, '\n');
+    call_send_reply(call, status);
+}
+
+void call_send_reply(struct call *call, int status) {
     call->status = status;
 
     // Even with nothing written yet: the rest of this input may write.

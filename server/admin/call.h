@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "server/admin/admin.h"
 #include "server/admin/secrets.h"
-#include "server/core/parts.h"
+#include "server/core/cluster/post.h"
 
 struct call;
 
@@ -32,6 +32,9 @@ struct call {
 
     // The rest is for call.c and admin.c.
     net_exchange exchange;
+    post_return asker; // In place of the exchange, if another node has passed it on.
+    int64_t hops;
+    struct relay *relay;
     char *caller;
     call_continuation *continuation;
     int status;
@@ -70,6 +73,7 @@ storage_callback call_await(struct call *call, call_continuation *next);
 // Logs an action, with the address and the token's line of whoever asked for it.
 PRINTF_LIKE(3) void call_log(const struct call *call, log_subject subject, const char *format, ...);
 
-// For admin.c.
+// For admin.c and relay.c. The first sends `reply` as it stands.
+void call_send_reply(struct call *call, int status);
 struct call *call_new(admin *owner, const struct admin_route *route, net_exchange exchange);
 void call_free(struct call *call);

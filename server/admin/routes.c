@@ -11,8 +11,10 @@
            {"reason", FIELD_LABEL, .optional = true, 0, MODERATION_REASON_LENGTH_MAX})
 
 const admin_route admin_routes[] = {
-    {"POST", "/v1/battles", backend_handle_create, .rights = RIGHTS_BACKEND},
-    {"POST", "/v1/battles/resolve", backend_handle_resolve, .rights = RIGHTS_BACKEND},
+    {"POST", "/v1/battles", backend_handle_create, .rights = RIGHTS_BACKEND,
+     .gathers_players = true},
+    {"POST", "/v1/battles/resolve", backend_handle_resolve, .rights = RIGHTS_BACKEND,
+     .gathers_players = true},
     {"GET", "/v1/battles", backend_handle_battles, .rights = RIGHTS_BACKEND,
      .query =
          FIELDS(FIELD_AFTER, FIELD_LIMIT,

@@ -20,6 +20,7 @@ typedef struct admin_route {
     const field *query; // Strings, choices and integers.
     const field *body;
     bool urgent; // It tells nothing that a crash could undo, so it does not wait for storage.
+    bool gathers_players; // Those in its body's `players` must be on one node.
 } admin_route;
 
 // Ends with a zeroed entry.

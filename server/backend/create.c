@@ -4,6 +4,7 @@
 #include "server/backend/idempotency.h"
 #include "server/backend/order.h"
 #include "server/backend/reading.h"
+#include "server/core/cluster/homes.h"
 #include "server/core/identity.h"
 #include "server/core/packs.h"
 #include "server/core/roster.h"
@@ -43,7 +44,7 @@ static void answer(creation *task) {
 
 // A stand-in needs no account. Without one, or units of its own, it has a new player's.
 static void seat_stand_in(struct call *call, const order_seat *seat, battle_entrant *entrant) {
-    const struct player *owner = players_find(call->core, seat->id);
+    const struct player *owner = players_find_copy(call->core, seat->id);
     battle_companion *double_of = arena_new(&call->pool, 1, sizeof *double_of);
     *double_of = (battle_companion){
         .name = identity_name(seat->entry, seat->id, &call->pool),
@@ -64,8 +65,13 @@ static void seat_stand_in(struct call *call, const order_seat *seat, battle_entr
 static bool seat_player(creation *task, const order_seat *seat, battle_entrant *entrant,
                         refusal *refused) {
     struct core *core = task->call->core;
-    entrant->player = players_find(core, seat->id);
+    if (!homes_is_here(core, seat->id)) {
+        refused->code = CODE_IN_BATTLE;
+        return failure_set_field(&refused->why, "id", "\"%s\" or their party is in a battle.",
+                                 seat->id);
+    }
 
+    entrant->player = players_find(core, seat->id);
     if (entrant->player == NULL) {
         if (!identity_check_new_id(seat->id, "id", &refused->why)) {
             return false;
@@ -120,7 +126,11 @@ static void create(creation *task) {
     struct battle_host *host = prepare(task, &refused);
 
     for (size_t i = 0; i < task->draft_count; i++) {
-        (host != NULL ? players_enroll : players_discard)(call->core, task->drafts[i]);
+        if (host != NULL) {
+            players_enroll(call->core, task->drafts[i]);
+        } else {
+            players_discard(task->drafts[i]);
+        }
     }
     if (host == NULL) {
         refuse(call, &refused);

@@ -69,7 +69,7 @@ static slice digest_request(struct call *call) {
     return (slice){(const char *)digest, SHA256_DIGEST_LENGTH};
 }
 
-static bool is_valid(const char *name) {
+bool idempotency_is_valid(const char *name) {
     size_t length = 0;
     while (name[length] >= ' ' && name[length] <= '~') {
         length++;
@@ -78,7 +78,7 @@ static bool is_valid(const char *name) {
 }
 
 bool idempotency_read(struct call *call, storage_key *key) {
-    if (call->idempotency_key == NULL || !is_valid(call->idempotency_key)) {
+    if (call->idempotency_key == NULL || !idempotency_is_valid(call->idempotency_key)) {
         failure why;
         failure_set_field(&why, HEADER,
                           "This needs the header " HEADER

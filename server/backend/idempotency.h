@@ -22,3 +22,6 @@ void idempotency_claim(struct call *call, const storage_key *key);
 
 // Whether another call has claimed this one's key, perhaps after this one's read was queued.
 bool idempotency_is_claimed(const struct call *call);
+
+// Whether the text can be a key.
+bool idempotency_is_valid(const char *name);

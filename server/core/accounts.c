@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "protocol/fields.h"
+#include "server/core/cluster/homes.h"
 #include "server/core/identity.h"
 #include "server/core/players.h"
 #include "server/core/rate.h"
@@ -78,7 +79,32 @@ static void admit(const struct request *request, struct player *player,
     }
     reply_send(request);
 
-    sessions_bind(request->core, request->session, player, digest);
+    if (player->away) {
+        cluster_send_to(request->core, request->session, request->node);
+    } else {
+        sessions_bind(request->core, request->session, player, digest);
+    }
+}
+
+static void on_home_found(struct request *request, const void *result) {
+    const homes_found *found = result;
+    if (found == NULL) {
+        reply_error(request, CODE_UNAVAILABLE, "Your server is not answering. Try again shortly.");
+        return;
+    }
+
+    request->node = found->elsewhere != NULL ? found->elsewhere->node : 0;
+    accounts_handle_login(request);
+}
+
+// Returns whether the player lives here or on `request->node`. If that is not known yet, the login
+// starts again once it is, since what was read before a claim may be out of date.
+static bool knows_home(struct request *request, const char *id, const storage_account *account) {
+    if (homes_is_here(request->core, id) || (request->node != 0 && account != NULL)) {
+        return true;
+    }
+    homes_seek(request->core, HOMES_CLAIM, id, cluster_await(request, on_home_found));
+    return false;
 }
 
 static void admit_with_new_token(const struct request *request, struct player *player,
@@ -125,9 +151,13 @@ static void log_in_guest(struct request *request) {
     admit_with_new_token(request, player, 0);
 }
 
-static void on_token_checked(struct request *request, const void *account) {
+static void on_token_checked(struct request *request, const void *result) {
+    const storage_account *account = result;
     if (account == NULL) {
         reply_error(request, CODE_BAD_CREDENTIALS, "The token is unknown, revoked or expired.");
+        return;
+    }
+    if (!knows_home(request, account->id, account)) {
         return;
     }
 
@@ -173,6 +203,9 @@ static void admit_ticket_holder(struct request *request, const storage_account *
                                 const cJSON *claims) {
     struct core *core = request->core;
     const char *id = json_string_or(claims, "sub", "");
+    if (!knows_home(request, id, account)) {
+        return;
+    }
 
     // Another login may have made the account since it was looked for.
     struct player *player = account != NULL ? players_adopt(core, account) : players_find(core, id);
@@ -188,7 +221,7 @@ static void admit_ticket_holder(struct request *request, const storage_account *
         return;
     }
 
-    bool changed = identity_update(core, player, claims);
+    bool changed = !player->away && identity_update(core, player, claims);
     admit_with_new_token(request, player, core_unix_ms(core) + core->settings.session_ttl_ms);
     if (changed) {
         PARTS_TELL(profile_changed, core, player);

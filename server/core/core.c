@@ -145,6 +145,12 @@ void core_set_pack(struct core *core, battle_pack *pack) {
     end_input(core);
 }
 
+void core_follow_pack(struct core *core, battle_pack *pack) {
+    begin_input(core);
+    packs_follow(core, pack);
+    end_input(core);
+}
+
 void core_set_disk_low(struct core *core, bool low) {
     core->disk_low = low;
 }

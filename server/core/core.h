@@ -30,6 +30,9 @@ typedef struct core_host {
     void (*close)(void *link, slice farewell); // core_disconnect must follow, later.
     void (*set_reading)(void *link, bool reading);
     void (*probe)(void *link); // Asks a quiet peer for a sign of life, if the transport can.
+
+    // In a cluster: another node has stored new tables, which core_follow_pack should be given.
+    void (*follow_tables)(void *context);
 } core_host;
 
 typedef struct core_settings {
@@ -49,6 +52,9 @@ typedef struct core_settings {
     int64_t result_retention_ms;
     const char
         *quarantined; // Ids of battles inside which the process has died. Recovery aborts them.
+
+    int64_t node; // As storage_node gives it. Without one, there is no lease.
+    int64_t lease_ms;
 } core_settings;
 
 // Takes over `pack`, and queues the reads that recover parties and battles.
@@ -92,6 +98,12 @@ bool core_is_settled(const struct core *core);
 
 // New battles use this pack, which the core takes over. Running ones keep their own.
 void core_set_pack(struct core *core, battle_pack *pack);
+
+// The same for a pack that another node has stored already.
+void core_follow_pack(struct core *core, battle_pack *pack);
+
+// Where the other nodes send clients to reach this one; `web` may be empty. Before it is ready.
+void core_advertise(struct core *core, const char *tcp, const char *web);
 
 // From now on a ticket must be signed with one of these keys, which are copied.
 void core_set_ticket_keys(struct core *core, const char *const *keys, size_t count);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "server/core/cluster/travel.h"
 #include "server/core/players.h"
 #include "server/core/sessions.h"
 
@@ -29,6 +30,8 @@ struct outbox {
     bool writes_are_out;
     uint64_t committed;
     size_t message_start;
+    int64_t taken_ms;     // In a cluster: when the batch that is out went...
+    int64_t lease_end_ms; // ...and until when no other node can have adopted this one.
 };
 
 static size_t queue_bytes(const queue *messages) {
@@ -123,7 +126,15 @@ slice outbox_text(const struct core *core, outbox_message message) {
 }
 
 void outbox_send(struct core *core, const struct player *player, outbox_message message) {
-    if (player != NULL && player->session != 0) {
+    if (player == NULL) {
+        return;
+    }
+
+    if (player->away) {
+        homes_push(core, player->id, message);
+    } else if (player->session == SESSION_TRAVELLING) {
+        travel_keep(core, player, outbox_text(core, message));
+    } else if (player->session != 0) {
         outbox_send_to_session(core, player->session, message);
     }
 }
@@ -161,9 +172,19 @@ uint64_t outbox_committed_batch(const struct core *core) {
     return core->outbox->committed;
 }
 
+// A node that may have been adopted tells nothing until a commit proves that it has not been.
+static bool lease_is_in_doubt(const struct core *core) {
+    return core->cluster != NULL && !core->stopping &&
+           core->host.monotonic_ms(core->host.context) >= core->outbox->lease_end_ms;
+}
+
 void outbox_settle(struct core *core) {
     struct outbox *outbox = core->outbox;
     if (storage_batch_writes(outbox->batch)) {
+        return;
+    }
+    if (queue_count(&outbox->open) > 0 && lease_is_in_doubt(core)) {
+        storage_lease_renew(outbox->batch);
         return;
     }
 
@@ -172,6 +193,12 @@ void outbox_settle(struct core *core) {
     } else {
         release(core, &outbox->open);
     }
+}
+
+static void swap_queues(struct outbox *outbox) {
+    queue emptied = outbox->waiting;
+    outbox->waiting = outbox->open;
+    outbox->open = emptied;
 }
 
 storage_batch *outbox_take_batch(struct core *core) {
@@ -184,15 +211,24 @@ storage_batch *outbox_take_batch(struct core *core) {
     outbox->batch = storage_batch_new();
     outbox->batch_is_out = true;
     outbox->writes_are_out = storage_batch_writes(batch);
+    if (core->cluster != NULL) {
+        outbox->taken_ms = core->host.monotonic_ms(core->host.context);
+    }
 
-    queue emptied = outbox->waiting;
-    outbox->waiting = outbox->open;
-    outbox->open = emptied;
+    swap_queues(outbox);
     return batch;
 }
 
 void outbox_batch_committed(struct core *core, storage_batch *batch) {
     struct outbox *outbox = core->outbox;
+    if (outbox->writes_are_out) {
+        outbox->lease_end_ms = outbox->taken_ms + core->settings.lease_ms;
+    }
+    if (lease_is_in_doubt(core)) {
+        queue_move(&outbox->waiting, &outbox->open);
+        swap_queues(outbox);
+    }
+
     release(core, &outbox->waiting);
     outbox->batch_is_out = false;
     outbox->writes_are_out = false;

@@ -23,7 +23,7 @@ outbox_message outbox_add(struct core *core, slice text);
 // The message's text, valid until the next one is begun.
 slice outbox_text(const struct core *core, outbox_message message);
 
-// Does nothing if the player is NULL or offline.
+// Does nothing if the player is NULL or offline. Reaches one who is on another node.
 void outbox_send(struct core *core, const struct player *player, outbox_message message);
 void outbox_send_to_session(struct core *core, session_id id, outbox_message message);
 

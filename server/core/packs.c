@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "battle/compiler/compiler.h"
+#include "server/core/cluster/post.h"
 
 typedef struct held_pack {
     struct held_pack *next;
@@ -50,7 +51,14 @@ const battle_pack *packs_current(const struct core *core) {
 void packs_set_current(struct core *core, battle_pack *pack) {
     storage_pack_save(core_batch(core),
                       &(storage_pack){battle_pack_hash(pack), compiler_pack_source(pack)});
+    if (core->cluster != NULL) {
+        post_begin(core, LETTER_TABLES);
+        post_send_to_all(core);
+    }
+    packs_follow(core, pack);
+}
 
+void packs_follow(struct core *core, battle_pack *pack) {
     const battle_pack *earlier = core->packs->current;
     core->packs->current = adopt(core, pack);
     if (earlier != NULL) {

@@ -12,6 +12,9 @@ const battle_pack *packs_current(const struct core *core);
 // Takes over the pack and stores it.
 void packs_set_current(struct core *core, battle_pack *pack);
 
+// The same without storing it, or telling other nodes.
+void packs_follow(struct core *core, battle_pack *pack);
+
 // Returns the stored pack, held, compiling it if it is not in use. NULL if that fails.
 const battle_pack *packs_recover(struct core *core, const storage_pack *stored);
 

@@ -11,6 +11,7 @@ enum {
 struct player;
 struct battle_host;
 struct battle_ending;
+struct storage_parcel;
 
 // Totals since the start.
 typedef struct core_counters {
@@ -25,6 +26,8 @@ typedef struct core_counters {
     uint64_t turns;
     uint64_t timeouts;  // Units whose player let the deadline pass.
     uint64_t takeovers; // Players who dropped in a battle.
+    uint64_t letters;   // To other nodes.
+    uint64_t adoptions; // Of other nodes.
 } core_counters;
 
 struct core {
@@ -52,6 +55,11 @@ struct core {
     struct challenges *challenges;
     struct surrenders *surrenders;
     struct spectators *spectators;
+    struct cluster *cluster; // NULL on a lone node.
+    struct post *post;
+    struct homes *homes;
+    struct travel *travel;
+    struct visits *visits;
 };
 
 // Any hook may be NULL. Parts are called in the order of the list in parts.c.
@@ -86,6 +94,14 @@ typedef struct core_part {
 
     // Before its players hear of it. What is written here commits with the rewards.
     void (*battle_ended)(struct core *core, struct battle_host *host, struct battle_ending *ending);
+
+    // In a cluster, parties and battles are not recovered at the start but come in parcels, whose
+    // players are in memory by now. `arrived` follows for those who count as online.
+    void (*adopt)(struct core *core, const struct storage_parcel *parcel);
+    void (*arrived)(struct core *core, struct player *player, const char *zone);
+
+    // They live on another node now, where whatever they are sent will follow them.
+    void (*departed)(struct core *core, struct player *player);
 } core_part;
 
 // Ends with NULL.

@@ -4,11 +4,14 @@
 #include <utlist.h>
 
 #include "base/text.h"
+#include "server/core/cluster/homes.h"
 #include "server/core/outbox.h"
 #include "server/core/packs.h"
 #include "server/core/roster.h"
 #include "server/core/timers.h"
 #include "server/core/wallet.h"
+
+#define EMPTY_ROSTER "{\"units\":[]}"
 
 struct players {
     struct player *by_id;
@@ -44,14 +47,14 @@ static struct player *add_record(struct core *core, const char *id) {
     struct player *player = memory_new(1, sizeof *player + length + 1);
     memcpy(player->id, id, length + 1);
     player->offline_since_ms = timers_now(core);
+    player->away = core->cluster != NULL;
 
     HASH_ADD_KEYPTR(by_id, core->players->by_id, player->id, length, player);
     list_as_unheld(core, player);
     return player;
 }
 
-static void forget(struct core *core, struct player *player) {
-    HASH_DELETE(by_id, core->players->by_id, player);
+static void empty(struct player *player) {
     for (size_t i = 0; i < player->asset_count; i++) {
         free((char *)player->assets[i].asset);
     }
@@ -59,11 +62,19 @@ static void forget(struct core *core, struct player *player) {
     free(player->name);
     free(player->portrait);
     free(player->roster);
+    player->assets = NULL;
+    player->asset_count = 0;
+}
+
+static void forget(struct core *core, struct player *player) {
+    HASH_DELETE(by_id, core->players->by_id, player);
+    empty(player);
     free(player->receipt);
     free(player);
 }
 
 static void fill(struct player *player, const storage_account *account) {
+    empty(player);
     player->loaded = true;
     player->name = memory_string(account->name);
     player->portrait = memory_string(account->portrait);
@@ -94,9 +105,14 @@ static void store(struct core *core, struct player *player) {
     touch(core, player);
 }
 
-struct player *players_find(const struct core *core, const char *id) {
+struct player *players_find_copy(const struct core *core, const char *id) {
     struct player *player = find_record(core, id);
     return player != NULL && player->loaded ? player : NULL;
+}
+
+struct player *players_find(const struct core *core, const char *id) {
+    struct player *player = players_find_copy(core, id);
+    return player != NULL && !player->away ? player : NULL;
 }
 
 struct player *players_find_online(const struct core *core, const char *id) {
@@ -109,10 +125,48 @@ struct player *players_adopt(struct core *core, const storage_account *account) 
     if (player == NULL) {
         player = add_record(core, account->id);
     }
-    if (!player->loaded) {
+    if (!player->loaded || player->away) {
         fill(player, account);
     }
     return touch(core, player);
+}
+
+struct player *players_stand_in(struct core *core, const storage_account *card) {
+    if (players_lives_here(core, card->id)) {
+        return players_find(core, card->id);
+    }
+
+    storage_account account = *card;
+    account.roster = EMPTY_ROSTER;
+    return players_adopt(core, &account);
+}
+
+struct player *players_claim(struct core *core, const char *id, int64_t stamp) {
+    struct player *player = find_record(core, id);
+    if (player == NULL) {
+        player = add_record(core, id);
+    }
+    if (player->away && player->stamp > stamp) {
+        return NULL;
+    }
+
+    if (player->away) {
+        player->away = player->loaded = false;
+        player->offline_since_ms = timers_now(core);
+    }
+    player->stamp = stamp;
+    return touch(core, player);
+}
+
+void players_send_away(struct core *core, struct player *player, int64_t stamp) {
+    player->away = true;
+    player->stamp = stamp;
+    touch(core, player);
+}
+
+bool players_lives_here(const struct core *core, const char *id) {
+    const struct player *player = find_record(core, id);
+    return player != NULL && !player->away;
 }
 
 struct player *players_draft(struct core *core, storage_account account) {
@@ -141,13 +195,13 @@ void players_enroll(struct core *core, struct player *draft) {
                                   });
 }
 
-void players_discard(struct core *core, struct player *draft) {
-    unlist(core, draft);
-    forget(core, draft);
+void players_discard(struct player *draft) {
+    draft->loaded = false;
 }
 
 struct player *players_create(struct core *core, const char *id, const char *name,
                               const char *portrait) {
+    homes_add(core, id);
     struct player *player =
         players_draft(core, (storage_account){.id = id, .name = name, .portrait = portrait});
     players_enroll(core, player);
@@ -156,7 +210,7 @@ struct player *players_create(struct core *core, const char *id, const char *nam
 
 // An account that is missing from a damaged database leaves a blank, so that the rest can go on.
 static void on_recovered(void *context, const void *result) {
-    static const storage_account blank = {.name = "?", .portrait = "", .roster = "{\"units\":[]}"};
+    static const storage_account blank = {.name = "?", .portrait = "", .roster = EMPTY_ROSTER};
     struct player *player = context;
     if (!player->loaded) {
         fill(player, result != NULL ? result : &blank);
@@ -167,7 +221,9 @@ struct player *players_recover(struct core *core, const char *id) {
     struct player *player = find_record(core, id);
     if (player == NULL) {
         player = add_record(core, id);
-        storage_account_load(core_batch(core), id, (storage_callback){on_recovered, player});
+        if (!player->away) {
+            storage_account_load(core_batch(core), id, (storage_callback){on_recovered, player});
+        }
     }
     players_hold(core, player);
     return player;
@@ -199,6 +255,7 @@ void players_sweep(struct core *core) {
 
     while (first != NULL && first->forget_after_batch <= outbox_committed_batch(core)) {
         struct player *next = first->next_unheld;
+        homes_release(core, first);
         unlist(core, first);
         forget(core, first);
         first = next;

@@ -9,6 +9,9 @@
 #include "server/core/parts.h"
 #include "storage/accounts.h"
 
+// In place of the session of one who has come from another node, and has yet to log in here.
+#define SESSION_TRAVELLING UINT64_MAX
+
 // Other parts read this freely, and change it only through functions.
 struct player {
     UT_hash_handle by_id;
@@ -17,6 +20,12 @@ struct player {
     uint64_t forget_after_batch;
     int holds;
     bool loaded;
+
+    // In a cluster.
+    bool away;     // They do not live here, so this is only a copy to show.
+    bool arriving; // From another node, until the hooks of their first login have run.
+    int pins;      // While there are any, they are not sent to another node.
+    int64_t stamp; // Of their latest claim, arrival or departure.
 
     session_id session; // 0 when offline.
     int64_t offline_since_ms;
@@ -49,8 +58,21 @@ extern const core_part players_part;
 struct player *players_find(const struct core *core, const char *id);
 struct player *players_find_online(const struct core *core, const char *id);
 
+// As players_find, but also finds the copy of one who is away.
+struct player *players_find_copy(const struct core *core, const char *id);
+
 // Returns the record of an account that storage has just read: the one in memory, if there is one.
+// In a cluster it is a copy unless the player has been claimed.
 struct player *players_adopt(struct core *core, const storage_account *account);
+
+// The same with only a name, portrait and level, for one who was away a moment ago. Returns NULL if
+// they have since been claimed but not yet read.
+struct player *players_stand_in(struct core *core, const storage_account *card);
+
+// For the cluster's parts. Claiming returns NULL if the player has been sent away since the stamp.
+struct player *players_claim(struct core *core, const char *id, int64_t stamp);
+void players_send_away(struct core *core, struct player *player, int64_t stamp);
+bool players_lives_here(const struct core *core, const char *id);
 
 // Makes and stores an account with the starter roster. The id must be unused.
 struct player *players_create(struct core *core, const char *id, const char *name,
@@ -60,9 +82,10 @@ struct player *players_create(struct core *core, const char *id, const char *nam
 // name, portrait and level. It is enrolled or discarded before any other change, in the same input.
 struct player *players_draft(struct core *core, storage_account account);
 void players_enroll(struct core *core, struct player *draft);
-void players_discard(struct core *core, struct player *draft);
+void players_discard(struct player *draft);
 
-// For recovery: returns a held record at once, which has only its id until the `start` hook.
+// For recovery: returns a held record at once, which has only its id until the `start` hook. In a
+// cluster it came in the same parcel, or else is away and has only its id for good.
 struct player *players_recover(struct core *core, const char *id);
 
 void players_hold(struct core *core, struct player *player);

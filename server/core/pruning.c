@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "server/core/cluster/cluster.h"
 #include "server/core/timers.h"
 #include "storage/prune.h"
 
@@ -28,7 +29,11 @@ static int64_t cutoff(int64_t now_ms, int64_t retention_ms) {
 }
 
 static void prune(struct core *core, timer *fired) {
-    (void)fired;
+    if (cluster_keeper(core, "pruning") != core->settings.node) {
+        timers_set(core, fired, timers_now(core) + PRUNE_EVERY_MS);
+        return;
+    }
+
     int64_t now_ms = core_unix_ms(core);
     storage_retention retention = {
         .replays_before_unix_ms = cutoff(now_ms, core->settings.replay_retention_ms),

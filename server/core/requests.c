@@ -1,5 +1,7 @@
 #include "server/core/requests.h"
 
+#include "server/core/cluster/visits.h"
+
 static buffer *begin(const struct request *request, const char *type) {
     buffer *out = outbox_begin(request->core, type);
     if (request->has_id) {
@@ -9,7 +11,9 @@ static buffer *begin(const struct request *request, const char *type) {
 }
 
 static void send_reply(const struct request *request, outbox_message message) {
-    if (request->urgent) {
+    if (request->visit != NULL) {
+        visits_reply(request, outbox_text(request->core, message));
+    } else if (request->urgent) {
         outbox_send_urgently(request->core, request->session, message);
     } else {
         outbox_send_to_session(request->core, request->session, message);

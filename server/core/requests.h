@@ -14,6 +14,10 @@ struct request {
     bool has_id;
     int64_t id;
     cJSON *body;
+
+    // In a cluster.
+    int64_t node;        // Where its subject was found, or 0 until it has been sought.
+    struct visit *visit; // Set, in place of the session, if another node has sent it.
 };
 
 typedef void request_handler(struct request *request);
@@ -34,3 +38,6 @@ typedef void request_continuation(struct request *request, const void *result);
 // connection's later requests wait until `next` has answered, or has awaited again. If the
 // connection goes meanwhile, `next` is not called. Whatever the handler checked may have changed.
 storage_callback request_await(struct request *request, request_continuation *next);
+
+// The same for any other wait, which sessions_resume ends. Not for a request that is visiting.
+void request_suspend(struct request *request, request_continuation *next);

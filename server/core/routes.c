@@ -5,6 +5,7 @@
 #include "server/core/battles/battles.h"
 #include "server/core/battles/history.h"
 #include "server/core/catalog.h"
+#include "server/core/cluster/visits.h"
 #include "server/core/profiles.h"
 #include "server/core/social/challenges.h"
 #include "server/core/social/chat.h"
@@ -181,5 +182,7 @@ void routes_dispatch(struct request *request) {
         reply_failure(request, refused.code, &refused.why);
         return;
     }
-    found->handle(request);
+    if (!visits_forward(request)) {
+        found->handle(request);
+    }
 }

@@ -6,6 +6,7 @@
 #include "base/codec.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "server/core/cluster/visits.h"
 #include "server/core/players.h"
 #include "server/core/rate.h"
 #include "server/core/routes.h"
@@ -111,20 +112,35 @@ static void free_session(session *gone) {
     free(gone);
 }
 
-// Ends the session's part in the game. Its connection may live a little longer.
-static void retire(struct core *core, session *leaving) {
-    leaving->closing = true;
+// Returns the session's player, who is still held; or NULL.
+static struct player *unbind(struct core *core, session *leaving) {
     timers_cancel(core, &leaving->deadline);
 
     struct player *player = leaving->player;
     leaving->player = NULL;
+    if (player != NULL) {
+        player->session = 0;
+        player->offline_since_ms = timers_now(core);
+        core->sessions->online_count--;
+    }
+    return player;
+}
+
+void sessions_detach(struct core *core, session_id id) {
+    session *left = find(core, id);
+    if (left != NULL) {
+        players_release(core, unbind(core, left));
+    }
+}
+
+// Ends the session's part in the game. Its connection may live a little longer.
+static void retire(struct core *core, session *leaving) {
+    leaving->closing = true;
+    struct player *player = unbind(core, leaving);
     if (player == NULL) {
         return;
     }
 
-    player->session = 0;
-    player->offline_since_ms = timers_now(core);
-    core->sessions->online_count--;
     if (!core->stopping) {
         log_about(LOG_LEVEL_INFO, (log_subject){.player = player->id}, "offline");
         PARTS_TELL(went_offline, core, player);
@@ -132,7 +148,8 @@ static void retire(struct core *core, session *leaving) {
     players_release(core, player);
 }
 
-void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason) {
+static void dismiss(struct core *core, session_id id, goodbye_reason reason, const char *tcp,
+                    const char *web) {
     session *leaving = find_open(core, id);
     if (leaving == NULL) {
         return;
@@ -143,9 +160,24 @@ void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason) {
               (log_subject){.player = player}, "goodbye: %s", goodbye_reason_names[reason]);
     core->counters.goodbyes[reason]++;
 
-    json_string(outbox_begin(core, "goodbye"), "reason", goodbye_reason_names[reason]);
+    buffer *out = outbox_begin(core, "goodbye");
+    json_string(out, "reason", goodbye_reason_names[reason]);
+    if (tcp[0] != '\0') {
+        json_string(out, "tcp", tcp);
+    }
+    if (web[0] != '\0') {
+        json_string(out, "web", web);
+    }
     outbox_close_session(core, id, outbox_end(core));
     retire(core, leaving);
+}
+
+void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason) {
+    dismiss(core, id, reason, "", "");
+}
+
+void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web) {
+    dismiss(core, id, GOODBYE_MOVED, tcp, web);
 }
 
 // Hearing from a peer only notes the time. The timer finds out when it fires, and moves itself.
@@ -192,6 +224,7 @@ session_id sessions_connect(struct core *core, void *link, uint64_t address) {
 
 void sessions_bind(struct core *core, session_id id, struct player *player,
                    const uint8_t digest[STORAGE_DIGEST_BYTES]) {
+    bool was_online = player->session != 0;
     session *earlier = find(core, player->session);
     if (earlier != NULL) {
         earlier->player = NULL;
@@ -210,7 +243,8 @@ void sessions_bind(struct core *core, session_id id, struct player *player,
 
     core->counters.logins++;
     log_about(LOG_LEVEL_INFO, (log_subject){.player = player->id}, "logged in");
-    PARTS_TELL(logged_in, core, player, earlier != NULL);
+    PARTS_TELL(logged_in, core, player, was_online);
+    player->arriving = false;
 }
 
 // Returns false, with the refusal, if the message is no request at all.
@@ -326,9 +360,8 @@ static void drain_inbox(struct core *core, session *sender) {
     }
 }
 
-static void on_awaited(void *context, const void *result) {
-    const awaited *which = context;
-    session *sender = find_open(which->core, which->session);
+void sessions_resume(struct core *core, session_id id, const void *result) {
+    session *sender = find_open(core, id);
     if (sender == NULL) {
         return;
     }
@@ -338,14 +371,26 @@ static void on_awaited(void *context, const void *result) {
     sender->continuation = NULL;
     next(&request, result);
     finish_request(sender, &request);
-    drain_inbox(which->core, sender);
+    drain_inbox(core, sender);
 }
 
-storage_callback request_await(struct request *request, request_continuation *next) {
+void request_suspend(struct request *request, request_continuation *next) {
     session *sender = find(request->core, request->session);
     sender->awaiting = *request;
     sender->continuation = next;
+}
 
+static void on_awaited(void *context, const void *result) {
+    const awaited *which = context;
+    sessions_resume(which->core, which->session, result);
+}
+
+storage_callback request_await(struct request *request, request_continuation *next) {
+    if (request->visit != NULL) {
+        return visits_await(request, next);
+    }
+
+    request_suspend(request, next);
     awaited *which = storage_batch_scratch(core_batch(request->core), sizeof *which);
     *which = (awaited){request->core, request->session};
     return (storage_callback){on_awaited, which};

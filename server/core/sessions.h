@@ -16,6 +16,15 @@ void sessions_disconnect(struct core *core, session_id id);
 // The player, if there is one, goes offline now. The goodbye follows what is already due.
 void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason);
 
+// Takes its player from the session, if it exists, without their going offline.
+void sessions_detach(struct core *core, session_id id);
+
+// Dismisses it with `goodbye moved`. `web` may be empty.
+void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web);
+
+// Continues the session's suspended request, unless the connection has gone.
+void sessions_resume(struct core *core, session_id id, const void *result);
+
 // Gives the session to the player, whose earlier one is dismissed, and tells `logged_in`. `digest`
 // is of the token that `logout` revokes.
 void sessions_bind(struct core *core, session_id id, struct player *player,

@@ -6,11 +6,13 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "battle/compiler/compiler.h"
+#include "storage/battles.h"
 
 typedef struct reload_waiter {
     struct reload_waiter *next;
     reload_callback *finished;
     void *context;
+    bool follows;
 } reload_waiter;
 
 static void begin(reloader *self);
@@ -22,27 +24,45 @@ static void discard_pack(reloader *self) {
     }
 }
 
-// On a connection of its own, so that reading every roster holds up no commit.
-static bool fits_players(reloader *self) {
-    failure why;
-    storage *store =
-        storage_open((storage_options){.folder = self->data, .access = STORAGE_INSPECT}, &why);
-    if (store == NULL) {
-        buffer_format(&self->report, "%s\n", why.message);
-        return false;
+static void compile_stored(void *context, const void *result) {
+    reloader *self = context;
+    const storage_pack *stored = result;
+    if (stored != NULL) {
+        self->pack = compiler_compile_source(stored->source, &self->report);
     }
-
-    bool fits = game_fits_players(self->source, self->pack, store, &self->report);
-    storage_close(store);
-    return fits;
 }
 
-static void load(uv_work_t *work) {
-    reloader *self = CONTAINER_OF(work, reloader, work);
+static void load_stored(reloader *self, storage *store) {
+    failure why;
+    storage_batch *batch = storage_batch_new();
+    storage_pack_load_served(batch, (storage_callback){compile_stored, self});
+    if (storage_run(store, batch, &why)) {
+        storage_batch_complete(batch);
+    } else {
+        buffer_format(&self->report, "%s\n", why.message);
+    }
+    storage_batch_free(batch);
+}
+
+static void load_files(reloader *self, storage *store) {
     self->pack = game_compile(self->source, &self->report);
-    if (self->pack != NULL && !fits_players(self)) {
+    if (self->pack != NULL && !game_fits_players(self->source, self->pack, store, &self->report)) {
         discard_pack(self);
     }
+}
+
+// On a connection of its own, so that reading every roster holds up no commit.
+static void load(uv_work_t *work) {
+    reloader *self = CONTAINER_OF(work, reloader, work);
+    failure why;
+    storage *store = storage_open(self->database, &why);
+    if (store == NULL) {
+        buffer_format(&self->report, "%s\n", why.message);
+        return;
+    }
+
+    (self->following ? load_stored : load_files)(self, store);
+    storage_close(store);
 }
 
 static void log_refusal(const char *report) {
@@ -64,9 +84,10 @@ static void on_loaded(uv_work_t *work, int status) {
 
     const char *hash = self->pack != NULL ? battle_pack_hash(self->pack) : NULL;
     if (hash != NULL) {
-        core_set_pack(self->core, self->pack);
+        (self->following ? core_follow_pack : core_set_pack)(self->core, self->pack);
         self->pack = NULL;
-        log_info("reloaded the tables: content %s", hash);
+        log_info("%s: content %s",
+                 self->following ? "took up the cluster's tables" : "reloaded the tables", hash);
     } else {
         log_refusal(buffer_text(&self->report));
     }
@@ -87,16 +108,28 @@ static void begin(reloader *self) {
     if (self->current == NULL && self->next != NULL) {
         self->current = self->next;
         self->next = NULL;
+
+        // Tables that this node stores now supersede any that it was asked to follow.
+        self->following = true;
+        for (const reload_waiter *waiter = self->current; waiter != NULL; waiter = waiter->next) {
+            self->following = self->following && waiter->follows;
+        }
         uv_queue_work(self->loop, &self->work, load, on_loaded);
     }
 }
 
-void reloader_request(reloader *self, reload_callback *finished, void *context) {
-    reload_waiter *waiter = memory_new(1, sizeof *waiter);
-    waiter->finished = finished;
-    waiter->context = context;
+static void add_waiter(reloader *self, reload_waiter wanted) {
+    reload_waiter *waiter = memory_copy(&wanted, sizeof wanted);
     LL_APPEND(self->next, waiter);
     begin(self);
+}
+
+void reloader_request(reloader *self, reload_callback *finished, void *context) {
+    add_waiter(self, (reload_waiter){.finished = finished, .context = context});
+}
+
+void reloader_follow(reloader *self) {
+    add_waiter(self, (reload_waiter){.follows = true});
 }
 
 void reloader_stop(reloader *self) {

@@ -14,11 +14,12 @@ typedef struct reloader {
     uv_loop_t *loop;
     struct core *core;
     const game_source *source;
-    const char *data; // The database's folder.
+    storage_options database; // To inspect.
 
     uv_work_t work;
     struct reload_waiter *current; // Who asked before the running reload began...
     struct reload_waiter *next;    // ...and who since, for whom another follows.
+    bool following;                // The running one takes the tables that another node has stored.
     battle_pack *pack;
     buffer report;
     bool stopped;
@@ -26,6 +27,9 @@ typedef struct reloader {
 
 // `finished` may be NULL. The outcome is logged either way.
 void reloader_request(reloader *self, reload_callback *finished, void *context);
+
+// Takes up the tables that were stored last, by whichever node.
+void reloader_follow(reloader *self);
 
 // From now on every reload is refused, also one that is under way.
 void reloader_stop(reloader *self);

@@ -1,5 +1,6 @@
 #include "server/shell/shell.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -157,6 +158,14 @@ static void take_readings(void *context, admin_readings *readings) {
     };
 }
 
+static storage_options storage_of(const shell_settings *settings, storage_access access) {
+    return (storage_options){settings->data, access, settings->database, settings->core.lease_ms};
+}
+
+static const char *storage_name(const shell_settings *settings) {
+    return settings->database != NULL ? "PostgreSQL" : settings->data;
+}
+
 static bool open_ports(shell *self, failure *why) {
     admin_host host = {self, take_readings, reload, set_draining};
     self->api = admin_new(self->core, &host, &self->settings->admin, why);
@@ -170,11 +179,21 @@ static bool open_ports(shell *self, failure *why) {
            ports_open(&self->listeners, &self->loop, &settings, transport, self->api, why);
 }
 
+static void follow_tables(void *context) {
+    shell *self = context;
+    reloader_follow(&self->reloads);
+}
+
 static void make_core(shell *self, battle_pack *pack) {
     core_settings settings = self->settings->core;
     self->quarantined = quarantine_read(self->settings->data);
     settings.quarantined = self->quarantined;
-    self->core = core_new(&bridge_host, &settings, pack);
+    settings.node = storage_node(self->store);
+
+    core_host host = bridge_host;
+    host.context = self;
+    host.follow_tables = follow_tables;
+    self->core = core_new(&host, &settings, pack);
     quarantine_watch(self->settings->data, self->core);
 }
 
@@ -185,7 +204,7 @@ static bool recover(shell *self, failure *why) {
             storage_batch_free(batch);
             return failure_set(why,
                                "cannot recover from the database in %s: %s; try `turnstone doctor`",
-                               self->settings->data, why->message);
+                               storage_name(self->settings), why->message);
         }
         core_batch_committed(self->core, batch);
     }
@@ -206,6 +225,7 @@ static void begin_stopping(shell *self) {
         self->stopping = true;
         service_tell_stopping();
         reloader_stop(&self->reloads);
+        storage_lose_patience(self->store);
         core_stop(self->core);
         pump_drain(&self->motor, on_drained);
     }
@@ -266,13 +286,13 @@ static battle_pack *load_first_pack(shell *self, failure *why) {
     bool usable = pack != NULL || failure_set(why, "cannot serve these tables");
 
     if (usable) {
-        self->store = storage_open((storage_options){.folder = self->settings->data}, why);
+        self->store = storage_open(storage_of(self->settings, STORAGE_SERVE), why);
         usable = self->store != NULL &&
                  (game_fits_players(source, pack, self->store, &report) ||
                   failure_set(why,
                               "these tables lack what the players in %s own; put it back, or "
-                              "choose another --data, or pass --allow-removals",
-                              self->settings->data));
+                              "choose another database, or pass --allow-removals",
+                              storage_name(self->settings)));
     }
 
     (void)fputs(buffer_text(&report), stderr);
@@ -281,6 +301,17 @@ static battle_pack *load_first_pack(shell *self, failure *why) {
         compiler_pack_free(pack);
     }
     return usable ? pack : NULL;
+}
+
+static void advertise(const shell *self) {
+    const shell_settings *settings = self->settings;
+    const char *tcp =
+        settings->advertise_tcp != NULL ? settings->advertise_tcp : self->listeners.tcp;
+    const char *web =
+        settings->advertise_web != NULL ? settings->advertise_web : self->listeners.web;
+
+    core_advertise(self->core, tcp, web);
+    log_info("joining the cluster as node %" PRId64 ", at %s", storage_node(self->store), tcp);
 }
 
 static bool start(shell *self, failure *why) {
@@ -294,7 +325,10 @@ static bool start(shell *self, failure *why) {
     }
 
     log_info("turnstone " TURNSTONE_VERSION ", content %s, data in %s", battle_pack_hash(pack),
-             self->settings->data);
+             storage_name(self->settings));
+    if (self->settings->database != NULL) {
+        advertise(self);
+    }
     return recover(self, why);
 }
 
@@ -302,13 +336,14 @@ static void serve(shell *self) {
     self->disk = (disk_watch){
         .core = self->core,
         .folder = self->settings->data,
-        .free_min_bytes = self->settings->free_disk_min_bytes,
+        .free_min_bytes =
+            self->settings->database == NULL ? self->settings->free_disk_min_bytes : 0,
     };
     self->reloads = (reloader){
         .loop = &self->loop,
         .core = self->core,
         .source = &self->settings->game,
-        .data = self->settings->data,
+        .database = storage_of(self->settings, STORAGE_INSPECT),
     };
     disk_watch_start(&self->disk, &self->loop);
     pump_start(&self->motor, &self->loop, self->core, self->store);

@@ -12,6 +12,9 @@ typedef struct shell_settings {
     admin_settings admin;
     const char *ticket_key_file; // Or NULL.
     const char *data;
+    const char *database;      // A PostgreSQL URL, or NULL.
+    const char *advertise_tcp; // NULL for the bound address.
+    const char *advertise_web;
     game_source game;
     int64_t free_disk_min_bytes;
 } shell_settings;

@@ -9,6 +9,7 @@
 #include "battle/compiler/compiler.h"
 #include "content/content.h"
 #include "storage/sql.h"
+#include "tests/support/database.h"
 
 #define UNIX_MS_AT_START INT64_C(1800000000000)
 
@@ -159,8 +160,16 @@ static void start_core(world *self) {
     default_to(&settings->party_size, 5);
     settings->guests = !self->no_guests;
 
-    core_host host = {self,         monotonic_ms, unix_ms,     random_bytes,
-                      send_message, close_link,   set_reading, probe};
+    core_host host = {
+        .context = self,
+        .monotonic_ms = monotonic_ms,
+        .unix_ms = unix_ms,
+        .random = random_bytes,
+        .send = send_message,
+        .close = close_link,
+        .set_reading = set_reading,
+        .probe = probe,
+    };
     self->core = core_new(&host, settings, compile_tables(self));
     world_settle(self);
     cr_assert(core_is_ready(self->core));
@@ -180,7 +189,8 @@ static void kill_core(world *self) {
 void world_start(world *self) {
     log_configure(LOG_LEVEL_WARN, LOG_FORMAT_TEXT);
     failure why;
-    self->store = storage_open((storage_options){.folder = self->folder}, &why);
+    const char *url = self->folder == NULL ? database_prepare() : NULL;
+    self->store = storage_open((storage_options){.folder = self->folder, .url = url}, &why);
     cr_assert_not_null(self->store, "%s", why.message);
     start_core(self);
 }

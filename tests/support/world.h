@@ -1,5 +1,6 @@
 // The real core on a real database in memory, with a clock that moves only when a test says so.
-// Storage keeps up at once unless it is stalled.
+// Storage keeps up at once unless it is stalled. Under tests/cluster/with_postgres.sh, the database
+// is PostgreSQL instead.
 #pragma once
 
 #include "server/core/core.h"

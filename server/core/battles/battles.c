@@ -36,6 +36,7 @@ void host_free(struct core *core, struct battle_host *host) {
         HASH_DELETE(by_id, core->battles->by_id, host);
         for (size_t i = 0; i < host->setup.seat_count; i++) {
             if (host_account(host, i) != NULL) {
+                host_account(host, i)->pins -= host->headless ? 1 : 0;
                 players_release(core, host_account(host, i));
             }
         }
@@ -151,4 +152,5 @@ const core_part battles_part = {
     .close = close_battles,
     .logged_in = on_logged_in,
     .went_offline = on_went_offline,
+    .adopt = recovery_adopt,
 };

@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "protocol/battle_json.h"
 #include "server/core/battles/host.h"
+#include "server/core/cluster/homes.h"
 #include "server/core/wallet.h"
 
 static const char *const outcome_names[] = {
@@ -96,6 +97,7 @@ static bool settle_seat(struct core *core, const struct battle_host *host, size_
         record_and_tell(core, host, player, outcome, rewards_of(spoils),
                         combine(&pool, refund ? none : host->cost, 1, used));
         player->battle = NULL;
+        homes_publish(core, player);
     }
     arena_free(&pool);
     return players_level(core, player) != level;

@@ -102,3 +102,4 @@ void ending_leave(struct core *core, struct battle_host *host, size_t seat);
 // In recovery.c.
 void recovery_begin(struct core *core);
 void recovery_finish(struct core *core);
+void recovery_adopt(struct core *core, const struct storage_parcel *parcel);

@@ -4,6 +4,7 @@
 #include "server/core/battles/host.h"
 #include "server/core/battles/journal.h"
 #include "server/core/packs.h"
+#include "storage/cluster.h"
 
 static bool restore(struct core *core, struct battle_host *host, const storage_battle *record,
                     failure *why) {
@@ -44,10 +45,7 @@ static void recover_battle(struct core *core, const storage_battle *record,
     }
 }
 
-static void on_loaded(void *context, const void *result) {
-    struct core *core = context;
-    const storage_live_battles *live = result;
-
+static void load(struct core *core, const storage_live_battles *live) {
     arena pool = {0};
     const battle_pack **packs = arena_new(&pool, live->pack_count, sizeof(const battle_pack *));
     for (size_t i = 0; i < live->pack_count; i++) {
@@ -71,20 +69,37 @@ static void on_loaded(void *context, const void *result) {
     arena_free(&pool);
 }
 
+static void on_loaded(void *core, const void *live) {
+    load(core, live);
+}
+
 void recovery_begin(struct core *core) {
-    storage_battles_load_live(core_batch(core), (storage_callback){on_loaded, core});
+    if (core->cluster == NULL) {
+        storage_battles_load_live(core_batch(core), (storage_callback){on_loaded, core});
+    }
+}
+
+static void resume(struct core *core, struct battle_host *host) {
+    if (host->fault != NULL) {
+        battles_abort(core, host, host->fault);
+    } else {
+        turns_start_clock(core, host, 0);
+        turns_schedule(core, host);
+    }
+}
+
+void recovery_adopt(struct core *core, const storage_parcel *parcel) {
+    load(core, &parcel->battles);
+    for (size_t i = 0; i < parcel->battles.battle_count; i++) {
+        resume(core, battles_find(core, parcel->battles.battles[i].id));
+    }
 }
 
 void recovery_finish(struct core *core) {
     struct battle_host *next = NULL;
     for (struct battle_host *host = battles_next(core, NULL); host != NULL; host = next) {
         next = battles_next(core, host);
-        if (host->fault != NULL) {
-            battles_abort(core, host, host->fault);
-        } else {
-            turns_start_clock(core, host, 0);
-            turns_schedule(core, host);
-        }
+        resume(core, host);
     }
 
     if (battles_count(core) > 0) {

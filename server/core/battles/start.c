@@ -263,7 +263,9 @@ struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, 
 static void admit(struct core *core, struct battle_host *host, size_t seat) {
     struct player *player = host_account(host, seat);
     players_hold(core, player);
-    if (!host->headless) {
+    if (host->headless) {
+        player->pins++;
+    } else {
         player->battle = host;
         player->seat = (int)seat;
         players_set_receipt(player, NULL);

@@ -136,6 +136,7 @@ static void recover_player(struct core *core, struct battle_host *host, size_t i
     struct player *player = players_recover(core, host->setup.seats[index].player);
     if (host->headless) {
         seat->payee = player;
+        player->pins++;
         return;
     }
 

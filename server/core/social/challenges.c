@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "server/core/cluster/visits.h"
 #include "server/core/packs.h"
 #include "server/core/social/contact.h"
 #include "server/core/social/teams.h"
@@ -108,10 +109,15 @@ static void add_challenge(struct core *core, struct player *challenger, struct p
     HASH_ADD_KEYPTR(hh, core->challenges->open, challenger->id, strlen(challenger->id), added);
 }
 
-static void send_challenge(struct request *request, const void *relation) {
+static void send_challenge(struct request *request, const void *result) {
+    const storage_relation *relation = result;
     struct core *core = request->core;
     struct player *target = contact_reach(request, relation);
     if (target == NULL) {
+        return;
+    }
+    if (target->away && relation->online_card->battle != NULL) {
+        reply_error(request, CODE_IN_BATTLE, "%s is in a battle.", target->name);
         return;
     }
 
@@ -163,6 +169,9 @@ void challenges_handle_accept(struct request *request) {
     const battle_stage *stage = battle_stage_find(packs_current(core), taken->stage);
     struct battle_host *host = NULL;
     if (line_up(core, taken->challenger, request->player, stage, &list, &refused)) {
+        if (visits_send_for(request)) {
+            return;
+        }
         host = teams_prepare(core, &list, stage, NULL, &refused);
     }
     if (host == NULL) {
@@ -213,4 +222,5 @@ const core_part challenges_part = {
     .close = close_challenges,
     .went_offline = on_went_offline,
     .battle_started = on_battle_started,
+    .departed = on_went_offline,
 };

@@ -81,6 +81,40 @@ static buffer *accept_message(const struct request *request) {
 static void broadcast_message(struct core *core, const char *zone, const storage_ids *blockers) {
     slice text = outbox_text(core, outbox_end(core));
     broadcaster_send(core, core->chat->broadcasts, zone, text, blockers);
+    if (core->cluster == NULL) {
+        return;
+    }
+
+    buffer *out = post_begin(core, LETTER_CHAT);
+    json_slice(out, "message", text);
+    if (zone != NULL) {
+        json_string(out, "zone", zone);
+    }
+    json_array(out, "deaf");
+    for (size_t i = 0; i < blockers->count; i++) {
+        json_string(out, NULL, blockers->entries[i]);
+    }
+    json_array_end(out);
+    post_send_to_all(core);
+}
+
+// The sender has had its reply, so a node that is too busy can only drop the message.
+void chat_handle_letter(struct core *core, const letter *received) {
+    if (broadcaster_is_full(core->chat->broadcasts)) {
+        return;
+    }
+
+    const cJSON *listed = json_member(received->body, "deaf");
+    const char **ids = memory_new((size_t)cJSON_GetArraySize(listed) + 1, sizeof *ids);
+    storage_ids deaf = {ids, 0};
+    const cJSON *id = NULL;
+    cJSON_ArrayForEach (id, listed) {
+        ids[deaf.count++] = cJSON_GetStringValue(id);
+    }
+
+    broadcaster_send(core, core->chat->broadcasts, json_string_or(received->body, "zone", NULL),
+                     slice_of(json_string_or(received->body, "message", "{}")), &deaf);
+    free(ids);
 }
 
 static void say_to_world(struct request *request, const void *blockers) {

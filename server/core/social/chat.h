@@ -1,6 +1,7 @@
 // Chat beyond the party: world, zone, private and recruit.
 #pragma once
 
+#include "server/core/cluster/post.h"
 #include "server/core/requests.h"
 
 enum {
@@ -14,3 +15,4 @@ extern const core_part chat_part;
 extern const char *const chat_channels[];
 
 request_handler chat_handle_send;
+letter_handler chat_handle_letter;

@@ -1,5 +1,8 @@
 #include "server/core/social/contact.h"
 
+#include "server/core/cluster/homes.h"
+#include "server/core/packs.h"
+
 const char *contact_target(const struct request *request) {
     return json_string_or(request->body, "player", "");
 }
@@ -39,12 +42,25 @@ bool contact_check(const struct request *request, const storage_relation *relati
     return false;
 }
 
+int contact_level(const struct core *core, const storage_card *card) {
+    return card->level > 0 ? card->level : battle_level_for_exp(packs_current(core), card->exp);
+}
+
 struct player *contact_reach(const struct request *request, const storage_relation *relation) {
     if (!contact_check(request, relation)) {
         return NULL;
     }
 
     struct player *target = players_find_online(request->core, contact_target(request));
+    const storage_card *card = relation->online_card;
+    if (target == NULL && card != NULL && !homes_is_here(request->core, card->id)) {
+        target = players_stand_in(request->core, &(storage_account){
+                                                     .id = card->id,
+                                                     .name = card->name,
+                                                     .portrait = card->portrait,
+                                                     .level = contact_level(request->core, card),
+                                                 });
+    }
     if (target == NULL) {
         reply_error(request, CODE_PLAYER_OFFLINE, "That player is offline.");
     }

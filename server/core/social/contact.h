@@ -14,8 +14,11 @@ void contact_await(struct request *request, request_continuation *next);
 // Returns whether the relation's verdict is good, and otherwise refuses the request.
 MUST_USE bool contact_check(const struct request *request, const storage_relation *relation);
 
-// The same, but also refuses if the target is offline. Returns the target, or NULL.
+// The same, but also refuses if the target is offline. Returns the target, or NULL. One on
+// another node is a stand-in, of whom the relation's card says more.
 struct player *contact_reach(const struct request *request, const storage_relation *relation);
+
+int contact_level(const struct core *core, const storage_card *card);
 
 // Opens a push whose `from` is this player.
 buffer *contact_begin(struct core *core, const char *type, const struct player *from);

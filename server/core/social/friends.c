@@ -1,5 +1,6 @@
 #include "server/core/social/friends.h"
 
+#include "server/core/cluster/homes.h"
 #include "server/core/social/challenges.h"
 #include "server/core/social/contact.h"
 #include "server/core/social/parties.h"
@@ -14,7 +15,7 @@ typedef struct presence {
 
 static void send_to_target(const struct request *request) {
     struct core *core = request->core;
-    outbox_send(core, players_find(core, contact_target(request)), outbox_end(core));
+    homes_push(core, contact_target(request), outbox_end(core));
 }
 
 static void added(struct request *request, const void *result) {
@@ -75,6 +76,18 @@ static void blocked(struct request *request, const void *result) {
     withdraw(core, target, request->player->id);
     parties_publish(core);
     spectators_expel(core, request->player, target);
+
+    if (!homes_is_here(core, target)) {
+        buffer *out = post_begin(core, LETTER_BLOCK);
+        json_string(out, "blocker", request->player->id);
+        json_string(out, "blocked", target);
+        post_send_to_player(core, target);
+    }
+}
+
+void friends_handle_letter(struct core *core, const letter *received) {
+    withdraw(core, json_string_or(received->body, "blocked", ""),
+             json_string_or(received->body, "blocker", ""));
 }
 
 void friends_handle_block(struct request *request) {
@@ -94,7 +107,7 @@ static void tell_friends(void *context, const void *result) {
         json_boolean(out, "online", change->online);
         outbox_message message = outbox_end(core);
         for (size_t i = 0; i < friends->count; i++) {
-            outbox_send(core, players_find(core, friends->entries[i]), message);
+            homes_push(core, friends->entries[i], message);
         }
     }
     players_release(core, change->player);

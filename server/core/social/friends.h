@@ -1,6 +1,7 @@
 // Friendship, blocking, and telling friends who comes and goes.
 #pragma once
 
+#include "server/core/cluster/post.h"
 #include "server/core/requests.h"
 
 extern const core_part friends_part;
@@ -8,3 +9,4 @@ extern const core_part friends_part;
 request_handler friends_handle_add;
 request_handler friends_handle_remove;
 request_handler friends_handle_block;
+letter_handler friends_handle_letter;

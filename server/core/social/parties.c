@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "server/core/cluster/homes.h"
 #include "server/core/social/party_sync.h"
 #include "storage/parties.h"
 
@@ -118,7 +119,7 @@ static void publish_expiry(struct core *core, const party_news *news) {
     buffer *out = outbox_begin(core, "party_decline_recv");
     json_raw(out, "from", slice_of(news->label));
     json_string(out, "reason", "expired");
-    outbox_send(core, players_find(core, news->player), outbox_end(core));
+    homes_push(core, news->player, outbox_end(core));
 }
 
 static void set_alarm(struct core *core) {
@@ -168,11 +169,10 @@ static void expire(struct core *core, timer *fired) {
     set_alarm(core);
 }
 
-static void restore(void *context, const void *result) {
-    struct core *core = context;
-    const storage_parties *stored = result;
+static void restore(struct core *core, const storage_parties *stored, int64_t now_ms) {
     for (size_t i = 0; i < stored->count; i++) {
-        const party *group = party_restore(parties_registry(core), stored->entries[i].state, 0);
+        const party *group =
+            party_restore(parties_registry(core), stored->entries[i].state, now_ms);
         if (group == NULL) {
             log_error("The stored party %s is damaged, so it is disbanded.", stored->entries[i].id);
             storage_party_delete(core_batch(core), stored->entries[i].id);
@@ -185,6 +185,10 @@ static void restore(void *context, const void *result) {
             }
         }
     }
+}
+
+static void on_loaded(void *core, const void *stored) {
+    restore(core, stored, 0);
 }
 
 static void make_id(void *context, char id[PARTY_ID_SIZE]) {
@@ -201,7 +205,9 @@ static void open_parties(struct core *core) {
         .make_id = make_id,
         .context = core,
     });
-    storage_parties_load(core_batch(core), (storage_callback){restore, core});
+    if (core->cluster == NULL) {
+        storage_parties_load(core_batch(core), (storage_callback){on_loaded, core});
+    }
 }
 
 static void start_parties(struct core *core) {
@@ -244,6 +250,23 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
     }
 }
 
+static void on_adopt(struct core *core, const storage_parcel *parcel) {
+    restore(core, &parcel->parties, parties_now(core));
+    set_alarm(core);
+}
+
+static void on_arrived(struct core *core, struct player *player, const char *zone) {
+    (void)zone;
+    on_logged_in(core, player, true);
+}
+
+static void on_departed(struct core *core, struct player *player) {
+    if (party_of(parties_registry(core), player->id) != NULL) {
+        players_release(core, player);
+    }
+    party_forget(parties_registry(core), player->id);
+}
+
 const core_part parties_part = {
     .open = open_parties,
     .start = start_parties,
@@ -252,4 +275,7 @@ const core_part parties_part = {
     .went_offline = on_went_offline,
     .profile_changed = on_profile_changed,
     .battle_started = on_battle_started,
+    .adopt = on_adopt,
+    .arrived = on_arrived,
+    .departed = on_departed,
 };

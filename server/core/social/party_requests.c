@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "server/core/cluster/visits.h"
 #include "server/core/packs.h"
 #include "server/core/sanctions.h"
 #include "server/core/social/contact.h"
@@ -51,13 +52,18 @@ static void conclude(const struct request *request, party_verdict verdict) {
     }
 }
 
-static void invite(struct request *request, const void *relation) {
+static void invite(struct request *request, const void *result) {
+    const storage_relation *relation = result;
     struct core *core = request->core;
     if (!parties_check(request, party_check_host(registry_of(request), request->player->id))) {
         return;
     }
     const struct player *target = contact_reach(request, relation);
     if (target == NULL) {
+        return;
+    }
+    if (target->away && relation->online_card->in_party) {
+        conclude(request, PARTY_TARGET_IN_PARTY);
         return;
     }
 
@@ -82,11 +88,16 @@ void parties_handle_invite(struct request *request) {
 
 void parties_handle_accept(struct request *request) {
     struct core *core = request->core;
-    const struct player *inviter = players_find_online(core, contact_target(request));
+    party_registry *registry = registry_of(request);
+    const char *sender = request->player->id;
+    const char *host = contact_target(request);
+    const struct player *inviter = players_find_online(core, host);
+    int64_t now_ms = parties_now(core);
+
     party_verdict verdict =
-        party_accept(registry_of(request), request->player->id, contact_target(request),
-                     inviter != NULL, parties_now(core));
-    if (!parties_check(request, verdict)) {
+        request->player->away ? party_check_accept(registry, sender, host, inviter != NULL, now_ms)
+                              : party_accept(registry, sender, host, inviter != NULL, now_ms);
+    if (!parties_check(request, verdict) || visits_send_for(request)) {
         return;
     }
 
@@ -113,9 +124,12 @@ void parties_handle_decline(struct request *request) {
 // An unknown player has no notice, which is the answer that they get.
 static void join(struct request *request, const void *result) {
     const storage_relation *relation = result;
-    if (relation->verdict == STORAGE_SOCIAL_UNKNOWN_PLAYER || contact_check(request, relation)) {
-        conclude(request,
-                 party_join(registry_of(request), request->player->id, contact_target(request)));
+    const char *sender = request->player->id;
+    const char *host = contact_target(request);
+    if ((relation->verdict == STORAGE_SOCIAL_UNKNOWN_PLAYER || contact_check(request, relation)) &&
+        parties_check(request, party_check_join(registry_of(request), sender, host)) &&
+        !visits_send_for(request)) {
+        conclude(request, party_join(registry_of(request), sender, host));
     }
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "protocol/fields.h"
-#include "server/core/packs.h"
+#include "server/core/social/contact.h"
 #include "server/core/social/parties.h"
 #include "server/core/social/zones.h"
 #include "storage/social.h"
@@ -40,14 +40,18 @@ static void write_card(const struct core *core, buffer *out, const storage_card 
         return;
     }
 
-    int level =
-        card->level > 0 ? card->level : battle_level_for_exp(packs_current(core), card->exp);
     json_object(out, NULL);
     json_string(out, "id", card->id);
     json_string(out, "name", card->name);
-    json_integer(out, "level", level);
+    json_integer(out, "level", contact_level(core, card));
     json_string(out, "portrait", card->portrait);
-    json_boolean(out, "online", false);
+    json_boolean(out, "online", card->online);
+    if (card->in_party) {
+        json_boolean(out, "in_party", true);
+    }
+    if (card->watchable) {
+        json_string(out, "battle", card->battle);
+    }
     json_object_end(out);
 }
 
@@ -66,8 +70,14 @@ static void list_cards(struct request *request, const void *result) {
     reply_send(request);
 }
 
-static void list_zone(const struct request *request, const char *after, size_t limit) {
+static void list_zone(struct request *request, const char *after, size_t limit) {
     const char *zone = zones_of(request->core, request->player);
+    if (zone != NULL && request->core->cluster != NULL) {
+        storage_zone_load(core_batch(request->core), zone, after, (int64_t)limit,
+                          request_await(request, list_cards));
+        return;
+    }
+
     const room *place = zone != NULL ? zones_players(request->core, zone) : &(room){0};
     size_t start = room_index_after(place, after);
     size_t end = place->count - start > limit ? start + limit : place->count;

@@ -5,10 +5,12 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "party/match.h"
+#include "server/core/cluster/travel.h"
 #include "server/core/packs.h"
 
 enum {
     MATCHES_PER_TURN = 16,
+    MOVES_PER_TURN = 64,
 };
 
 _Static_assert((int)MATCH_TICKETS_MAX <= (int)BATTLE_SEATS_MAX, "a match must fit a battle");
@@ -32,6 +34,8 @@ typedef struct waiter {
 typedef struct ticket {
     line *line;
     const char *leader;
+    int rating;
+    int64_t joined_ms;
     size_t count;
     waiter waiters[]; // The party's people.
 } ticket;
@@ -62,15 +66,19 @@ bool queues_contain(const struct core *core, const struct player *player) {
     return find_waiter(core, player->id) != NULL;
 }
 
-static void tell(struct core *core, const ticket *party, const char *state, const char *reason) {
+static outbox_message sync_message(struct core *core, const char *queue, const char *state,
+                                   const char *reason) {
     buffer *out = outbox_begin(core, "match_sync");
-    json_string(out, "queue", party->line->id);
+    json_string(out, "queue", queue);
     json_string(out, "state", state);
     if (reason != NULL) {
         json_string(out, "reason", reason);
     }
+    return outbox_end(core);
+}
 
-    outbox_message message = outbox_end(core);
+static void tell(struct core *core, const ticket *party, const char *state, const char *reason) {
+    outbox_message message = sync_message(core, party->line->id, state, reason);
     for (size_t i = 0; i < party->count; i++) {
         outbox_send(core, party->waiters[i].player, message);
     }
@@ -198,6 +206,31 @@ static void start_match(struct core *core, line *queue, const battle_queue *row,
     }
 }
 
+// In a cluster, parties that find no match where they are gather on the queue's keeper. So a busy
+// queue is matched on every node, and a quiet one still brings everyone together.
+static void send_leftovers_to_keeper(struct core *core, const line *queue) {
+    int64_t node = cluster_keeper(core, queue->id);
+    const storage_peer *keeper = node != core->settings.node ? cluster_find_peer(core, node) : NULL;
+
+    waiter *next = keeper != NULL ? core->queues->waiters : NULL;
+    for (int moves = 0; next != NULL && moves < MOVES_PER_TURN;) {
+        ticket *party = next->ticket;
+        struct player *leader = players_find(core, party->leader);
+        next = party->waiters[party->count - 1].hh.next;
+
+        if (party->line == queue && timers_now(core) - party->joined_ms >= QUEUES_LOCAL_WAIT_MS &&
+            travel_check(core, leader) == TRAVEL_FREE) {
+            buffer *out = post_begin(core, LETTER_PARCEL);
+            json_string(out, "queue", queue->id);
+            json_integer(out, "rating", party->rating);
+            match_dequeue(queue->tickets, party->leader);
+            free_ticket(core, party);
+            travel_depart(core, leader, keeper, 0);
+            moves++;
+        }
+    }
+}
+
 static void search_within(struct core *core, line *queue, int64_t delay_ms) {
     int64_t due_ms = timers_now(core) + delay_ms;
     if (due_ms < queue->search_ms) {
@@ -219,6 +252,9 @@ static void search(struct core *core, timer *fired) {
         start_match(core, queue, row, &found[i]);
     }
 
+    if (count < MATCHES_PER_TURN) {
+        send_leftovers_to_keeper(core, queue);
+    }
     if (queue->waiting == 0) {
         close_line(core, queue);
         return;
@@ -245,10 +281,12 @@ static line *obtain_line(struct core *core, const battle_queue *row) {
 
 // A ticket's waiters are added together, and so are neighbours in the table's order.
 static ticket *add_ticket(struct core *core, line *queue, const struct player *leader,
-                          const teams *members) {
+                          const teams *members, int rating) {
     ticket *party = memory_new(1, sizeof *party + members->count * sizeof(waiter));
     party->line = queue;
     party->leader = leader->id;
+    party->rating = rating;
+    party->joined_ms = timers_now(core);
 
     for (size_t i = 0; i < members->count; i++) {
         struct player *player = members->entrants[i].player;
@@ -270,7 +308,30 @@ void queues_join(struct core *core, const battle_queue *row, const struct player
 
     if (match_enqueue(queue->tickets, leader->id, (int)members->count, rating, timers_now(core))) {
         queues_withdraw(core, leader, "cancelled");
-        tell(core, add_ticket(core, queue, leader, members), "queued", NULL);
+        tell(core, add_ticket(core, queue, leader, members, rating), "queued", NULL);
+    }
+}
+
+void queues_handle_letter(struct core *core, const letter *received) {
+    const char *id = json_string_or(received->body, "queue", "");
+    const battle_queue *row = battle_queue_find(packs_current(core), id);
+    struct player *leader = players_find(core, json_string_or(received->body, "player", ""));
+    if (leader == NULL) {
+        return;
+    }
+
+    teams members = {0};
+    refusal refused = {0};
+    if (row != NULL && teams_add_party(core, &members, leader, 0, row->seats, &refused) &&
+        teams_check_ready(core, &members, row->stage, &refused)) {
+        queues_join(core, row, leader, &members, (int)json_integer_or(received->body, "rating", 0));
+        return;
+    }
+
+    struct player *people[BATTLE_SEATS_MAX];
+    outbox_message message = sync_message(core, id, "left", "unavailable");
+    for (size_t i = travel_companions(core, leader, people); i-- > 0;) {
+        outbox_send(core, people[i], message);
     }
 }
 
@@ -290,7 +351,7 @@ static void close_queues(struct core *core) {
 
 // A login that replaces a connection keeps its place, and the new client needs to know.
 static void on_logged_in(struct core *core, struct player *player, bool was_online) {
-    const waiter *found = was_online ? find_waiter(core, player->id) : NULL;
+    const waiter *found = was_online && !player->arriving ? find_waiter(core, player->id) : NULL;
     if (found != NULL) {
         tell(core, found->ticket, "queued", NULL);
     }
@@ -312,6 +373,10 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
     }
 }
 
+static void on_departed(struct core *core, struct player *player) {
+    queues_withdraw(core, player, "unavailable");
+}
+
 const core_part queues_part = {
     .open = open_queues,
     .close = close_queues,
@@ -319,4 +384,5 @@ const core_part queues_part = {
     .went_offline = on_went_offline,
     .party_changed = on_party_changed,
     .battle_started = on_battle_started,
+    .departed = on_departed,
 };

@@ -2,12 +2,14 @@
 // it. Everyone who waits is online and at peace, in the party that queued; else they all leave.
 #pragma once
 
+#include "server/core/cluster/post.h"
 #include "server/core/requests.h"
 #include "server/core/social/teams.h"
 
 enum {
     QUEUES_SEARCH_DELAY_MS = 100,     // After an arrival, so that one search serves many.
     QUEUES_SEARCH_INTERVAL_MS = 1000, // While anyone waits.
+    QUEUES_LOCAL_WAIT_MS = 1000,      // In a cluster, before a party moves to find a match.
 };
 
 extern const core_part queues_part;
@@ -28,3 +30,6 @@ bool queues_contain(const struct core *core, const struct player *player);
 request_handler queues_handle_list;
 request_handler queues_handle_join;
 request_handler queues_handle_leave;
+
+// For a party that has just come from another node's queue.
+letter_handler queues_handle_letter;

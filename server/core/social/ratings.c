@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "server/core/battles/battles.h"
+#include "server/core/cluster/homes.h"
 #include "storage/ratings.h"
 
 typedef struct settlement {
@@ -29,7 +30,7 @@ static void tell_players(void *context, const void *result) {
         json_string(out, "queue", entry->queue);
         json_integer(out, "rating", entry->rating);
         json_integer(out, "change", entry->change);
-        outbox_send(core, players_find(core, entry->player), outbox_end(core));
+        homes_push(core, entry->player, outbox_end(core));
     }
 }
 

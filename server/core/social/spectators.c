@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "server/core/battles/battles.h"
+#include "server/core/cluster/visits.h"
 #include "server/core/social/rooms.h"
 #include "storage/social.h"
 
@@ -49,6 +50,10 @@ static void clear_gallery(struct core *core, const struct battle_host *host, con
     }
 }
 
+bool spectators_contain(const struct core *core, const struct player *player) {
+    return rooms_name_of(galleries_of(core), player) != NULL;
+}
+
 void spectators_expel(struct core *core, const struct player *fighter, const char *watcher) {
     const struct player *player = players_find(core, watcher);
     const char *watched = player != NULL ? rooms_name_of(galleries_of(core), player) : NULL;
@@ -86,6 +91,9 @@ static void watch(struct request *request, const void *result) {
     if (rooms_find(galleries_of(core), host->id)->count >= SPECTATORS_PER_BATTLE_MAX) {
         reply_error(request, CODE_UNAVAILABLE, "This battle already has %d spectators.",
                     SPECTATORS_PER_BATTLE_MAX);
+        return;
+    }
+    if (visits_send_for(request)) {
         return;
     }
 
@@ -151,7 +159,9 @@ static void on_went_offline(struct core *core, struct player *player) {
 
 static void on_logged_in(struct core *core, struct player *player, bool was_online) {
     (void)was_online;
-    rooms_leave(galleries_of(core), player);
+    if (!player->arriving) {
+        rooms_leave(galleries_of(core), player);
+    }
 }
 
 static void on_battle_started(struct core *core, struct battle_host *host) {
@@ -196,6 +206,13 @@ static void on_battle_ended(struct core *core, struct battle_host *host,
     }
 }
 
+static void on_departed(struct core *core, struct player *player) {
+    const char *watched = rooms_name_of(galleries_of(core), player);
+    if (watched != NULL) {
+        dismiss(core, player, farewell(core, watched, "unavailable", NO_WINNER));
+    }
+}
+
 const core_part spectators_part = {
     .open = open_spectators,
     .close = close_spectators,
@@ -204,4 +221,5 @@ const core_part spectators_part = {
     .battle_started = on_battle_started,
     .battle_stepped = on_battle_stepped,
     .battle_ended = on_battle_ended,
+    .departed = on_departed,
 };

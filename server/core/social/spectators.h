@@ -11,6 +11,8 @@ enum {
 
 extern const core_part spectators_part;
 
+bool spectators_contain(const struct core *core, const struct player *player);
+
 // Sends the player `watcher` away, if they are watching the battle of `fighter`.
 void spectators_expel(struct core *core, const struct player *fighter, const char *watcher);
 

@@ -60,7 +60,7 @@ bool teams_check_ready(const struct core *core, const teams *list, const battle_
                        refusal *refused) {
     for (size_t i = 0; i < list->count; i++) {
         const struct player *player = list->entrants[i].player;
-        if (player != NULL && !check_player(core, player, stage, refused)) {
+        if (player != NULL && !player->away && !check_player(core, player, stage, refused)) {
             return false;
         }
     }

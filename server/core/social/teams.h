@@ -16,7 +16,7 @@ MUST_USE bool teams_add_party(struct core *core, teams *list, struct player *lea
 // Adds companions from the tables, which must have one.
 void teams_add_companions(const struct core *core, teams *list, int side, int count);
 
-// Whether every player is online, at peace, and able to enter the stage.
+// Whether every player is online, at peace, and able to enter the stage. A stand-in passes.
 MUST_USE bool teams_check_ready(const struct core *core, const teams *list,
                                 const battle_stage *stage, refusal *refused);
 

@@ -1,5 +1,7 @@
 #include "server/core/social/zones.h"
 
+#include "server/core/cluster/homes.h"
+
 #include <stdlib.h>
 
 struct zones {
@@ -18,11 +20,13 @@ const room *zones_players(const struct core *core, const char *zone) {
 void zones_handle_enter(struct request *request) {
     rooms_enter(&request->core->zones->named, json_string_or(request->body, "zone", ""),
                 request->player);
+    homes_publish(request->core, request->player);
     reply_ok(request);
 }
 
 void zones_handle_leave(struct request *request) {
     rooms_leave(&request->core->zones->named, request->player);
+    homes_publish(request->core, request->player);
     reply_ok(request);
 }
 
@@ -36,11 +40,21 @@ static void close_zones(struct core *core) {
     free(core->zones);
 }
 
-// A client cannot tell whether its login replaced a connection, so every login starts in no zone.
+// A client cannot tell whether its login replaced a connection, so every login starts in no zone,
+// but for one that follows `goodbye moved`.
 static void on_logged_in(struct core *core, struct player *player, bool was_online) {
     (void)was_online;
     room_add(&core->zones->world, player);
-    rooms_leave(&core->zones->named, player);
+    if (!player->arriving) {
+        rooms_leave(&core->zones->named, player);
+    }
+}
+
+static void on_arrived(struct core *core, struct player *player, const char *zone) {
+    room_add(&core->zones->world, player);
+    if (zone != NULL) {
+        rooms_enter(&core->zones->named, zone, player);
+    }
 }
 
 static void on_went_offline(struct core *core, struct player *player) {
@@ -53,4 +67,6 @@ const core_part zones_part = {
     .close = close_zones,
     .logged_in = on_logged_in,
     .went_offline = on_went_offline,
+    .arrived = on_arrived,
+    .departed = on_went_offline,
 };

@@ -11,4 +11,5 @@ ALTER TABLE live_battles SET (fillfactor = 25);
 -- position never finds a lower one later.
 ALTER TABLE results DROP CONSTRAINT results_pkey, ALTER position DROP NOT NULL,
     ADD UNIQUE (position);
+CREATE INDEX results_unnumbered ON results (ended_at, battle) WHERE position IS NULL;
 CREATE SEQUENCE result_positions;

@@ -88,7 +88,7 @@ Test(recovery, a_step_that_replays_differently_aborts_only_its_battle) {
     client *ann = login("Ann");
     client *bob = login("Bob");
     start(bob, "glade");
-    const char *battle = text_at(start(ann, "toll"), "battle");
+    const char *battle_id = text_at(start(ann, "toll"), "battle");
     choose(ann);
     world_query(&game, "UPDATE steps SET hash = 1 WHERE step = 1", NULL);
     crash_quietly();
@@ -98,7 +98,7 @@ Test(recovery, a_step_that_replays_differently_aborts_only_its_battle) {
     cr_expect_eq(gold_of(ann), 100);
     cr_expect_eq(items_of(ann, "potion"), 5);
     cr_expect_eq(
-        world_query(&game, "SELECT fault LIKE '%step 1%' FROM battles WHERE id = ?1", battle), 1);
+        world_query(&game, "SELECT fault LIKE '%step 1%' FROM battles WHERE id = ?1", battle_id), 1);
     expect(world_return(&game, bob), "battle_prompt");
 }
 
@@ -127,13 +127,13 @@ Test(recovery, a_fault_in_the_rules_aborts_one_battle_and_keeps_its_commands) {
     log_configure(LOG_LEVEL_OFF, LOG_FORMAT_TEXT);
     client *ann = login("Ann");
     client *bob = login("Bob");
-    const char *battle = text_at(start(ann, "toll"), "battle");
+    const char *battle_id = text_at(start(ann, "toll"), "battle");
     start(bob, "glade");
 
     // The engine treats a command that was never checked as a broken invariant.
     const cJSON *prompt = expect(ann, "battle_prompt");
     command(ann, prompt, 1, "strike", 3);
-    battles_find(game.core, battle)->commands[0].target = 1;
+    battles_find(game.core, battle_id)->commands[0].target = 1;
     command(ann, prompt, 2, "strike", 3);
 
     cr_expect_str_eq(text_at(expect(ann, "battle_end_sync"), "outcome"), "aborted");
@@ -141,7 +141,7 @@ Test(recovery, a_fault_in_the_rules_aborts_one_battle_and_keeps_its_commands) {
     cr_expect_eq(world_query(&game,
                              "SELECT length(commands) > 0 FROM battles JOIN steps ON "
                              "steps.id = last_step WHERE battles.id = ?1 AND fault IS NOT NULL",
-                             battle),
+                             battle_id),
                  1);
     fight(&bob, 1);
 }

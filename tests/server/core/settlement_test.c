@@ -143,7 +143,7 @@ Test(settlement, the_last_blow_a_flight_and_a_timeout_race_before_a_crash) {
     client *party[3] = {login("Ann"), login("Bob"), login("Cy")};
     recruit(party[0], party[1]);
     recruit(party[0], party[2]);
-    const char *battle = text_at(start(party[0], "glade"), "battle");
+    const char *battle_id = text_at(start(party[0], "glade"), "battle");
     world_advance(&game, 4 * TURN - 1);
 
     choose(party[0]);
@@ -157,11 +157,11 @@ Test(settlement, the_last_blow_a_flight_and_a_timeout_race_before_a_crash) {
     for (size_t i = 0; i < COUNT_OF(party); i++) {
         cr_expect_eq(gold_of(world_return(&game, party[i])), gold[i]);
     }
-    cr_expect_eq(world_query(&game, "SELECT count(*) FROM results WHERE battle = ?1", battle), 1);
-    cr_expect_eq(world_query(&game, "SELECT count(*) FROM history WHERE battle = ?1", battle), 3);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM results WHERE battle = ?1", battle_id), 1);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM history WHERE battle = ?1", battle_id), 3);
     cr_expect_eq(world_query(&game,
                              "SELECT count(*) FROM ledger WHERE reference = ?1 AND asset = 'gold'",
-                             battle),
+                             battle_id),
                  2);
     expect_sound_ledger();
 }

@@ -1,0 +1,259 @@
+#include "server/core/cluster/visits.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+#include "base/text.h"
+#include "server/core/cluster/travel.h"
+#include "server/core/routes.h"
+#include "server/core/social/parties.h"
+#include "server/core/social/spectators.h"
+
+typedef struct visit_rule {
+    const char *type;
+    homes_search search; // For the request's `battle` or `player`.
+    bool joins_party;
+} visit_rule;
+
+// Another node's request, running here.
+typedef struct visit {
+    struct visit *prev;
+    struct visit *next;
+    post_return from;
+    struct request request; // Its player is held.
+    request_continuation *continuation;
+    bool needs_sender;
+    buffer reply;
+} visit;
+
+struct visits {
+    visit *running;
+};
+
+static const visit_rule rules[] = {
+    {"party_accept_send", HOMES_FIND_PLAYER, true},
+    {"party_join_send", HOMES_FIND_PLAYER, true},
+    {"party_decline_send", HOMES_FIND_PLAYER, false},
+    {"challenge_accept_send", HOMES_FIND_PLAYER, false},
+    {"challenge_decline_send", HOMES_FIND_PLAYER, false},
+    {"battle_watch", HOMES_FIND_BATTLE, false},
+};
+
+static const visit_rule *rule_of(const struct request *request) {
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (text_equal(rules[i].type, json_string_or(request->body, "type", ""))) {
+            return &rules[i];
+        }
+    }
+    return NULL;
+}
+
+static bool check_partyless(const struct request *request) {
+    return !rule_of(request)->joins_party ||
+           parties_role(request->core, request->player) == PARTY_ROLE_NONE ||
+           parties_check(request, PARTY_ALREADY_IN_PARTY);
+}
+
+static void write_request(buffer *out, const struct request *request) {
+    char *text = cJSON_PrintUnformatted(request->body);
+    json_string(out, "request", text != NULL ? text : "{}");
+    cJSON_free(text);
+}
+
+static void pass_on_reply(const struct request *request, const cJSON *answer) {
+    const char *reply = json_string_or(answer, "reply", NULL);
+    if (reply == NULL) {
+        reply_error(request, CODE_UNAVAILABLE, "Another server did not answer. Try again shortly.");
+    } else if (reply[0] != '\0') {
+        outbox_send_to_session(request->core, request->session,
+                               outbox_add(request->core, slice_of(reply)));
+    }
+}
+
+// By now the request has no player.
+static void on_run_in_person(struct request *request, const void *answer) {
+    pass_on_reply(request, answer);
+    cluster_send_to(request->core, request->session, request->node);
+}
+
+// Two members who watched battles on two nodes would drag their party to and fro.
+static bool takes_a_spectator_along(const struct request *request) {
+    struct player *people[BATTLE_SEATS_MAX];
+    size_t count = travel_companions(request->core, request->player, people);
+    for (size_t i = 0; rule_of(request)->search == HOMES_FIND_BATTLE && i < count; i++) {
+        if (people[i] != request->player && spectators_contain(request->core, people[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void go_in_person(struct request *request) {
+    struct core *core = request->core;
+    const storage_peer *peer = cluster_find_peer(core, request->node);
+    travel_verdict verdict = travel_check(core, request->player);
+
+    if (verdict == TRAVEL_FIGHTING) {
+        reply_error(request, CODE_IN_BATTLE,
+                    "That is on another server, and must wait until "
+                    "neither you nor your party is in a battle.");
+    } else if (verdict == TRAVEL_BUSY || peer == NULL || takes_a_spectator_along(request)) {
+        reply_error(request, CODE_UNAVAILABLE,
+                    "That is on another server, and you cannot move there just now.");
+    } else {
+        write_request(post_begin(core, LETTER_PARCEL), request);
+        post_expect_answer(core, peer->node, cluster_await(request, on_run_in_person));
+        travel_depart(core, request->player, peer, request->session);
+    }
+}
+
+static void on_run_by_stand_in(struct request *request, const void *answer) {
+    if (!json_boolean_or(answer, "needs_sender", false)) {
+        pass_on_reply(request, answer);
+    } else if (check_partyless(request)) {
+        go_in_person(request);
+    }
+}
+
+static void on_subject_found(struct request *request, const void *result) {
+    struct core *core = request->core;
+    const homes_found *found = result;
+    if (found == NULL) {
+        pass_on_reply(request, NULL);
+        return;
+    }
+
+    request->node = found->elsewhere != NULL ? found->elsewhere->node : core->settings.node;
+    if (found->elsewhere == NULL) {
+        routes_dispatch(request);
+    } else if (check_partyless(request)) {
+        buffer *out = post_begin(core, LETTER_VISIT);
+        json_string(out, "player", request->player->id);
+        players_write(core, out, "card", request->player);
+        write_request(out, request);
+        post_ask(core, request->node, cluster_await(request, on_run_by_stand_in));
+    }
+}
+
+bool visits_forward(struct request *request) {
+    struct core *core = request->core;
+    const visit_rule *rule = core->cluster != NULL && request->node == 0 ? rule_of(request) : NULL;
+    if (rule == NULL) {
+        return false;
+    }
+
+    bool of_battle = rule->search == HOMES_FIND_BATTLE;
+    const char *subject = json_string_or(request->body, of_battle ? "battle" : "player", "");
+    if (of_battle ? battles_find(core, subject) != NULL : homes_is_here(core, subject)) {
+        return false;
+    }
+
+    homes_seek(core, rule->search, subject, cluster_await(request, on_subject_found));
+    return true;
+}
+
+bool visits_send_for(struct request *request) {
+    if (request->player->away) {
+        request->visit->needs_sender = true;
+    }
+    return request->player->away;
+}
+
+void visits_reply(const struct request *request, slice message) {
+    buffer_append(&request->visit->reply, message.data, message.length);
+}
+
+static void free_visit(struct core *core, visit *done) {
+    DL_DELETE(core->visits->running, done);
+    cJSON_Delete(done->request.body);
+    buffer_free(&done->reply);
+    free(done);
+}
+
+static void answer_unless_awaiting(struct core *core, visit *running) {
+    if (running->continuation != NULL) {
+        return;
+    }
+
+    buffer *out = post_begin(core, LETTER_ANSWER);
+    if (running->needs_sender) {
+        json_boolean(out, "needs_sender", true);
+    } else {
+        json_string(out, "reply", buffer_text(&running->reply));
+    }
+    post_answer(core, running->from);
+
+    players_release(core, running->request.player);
+    free_visit(core, running);
+}
+
+static void on_awaited(void *context, const void *result) {
+    visit *running = context;
+    request_continuation *next = running->continuation;
+    running->continuation = NULL;
+    next(&running->request, result);
+    answer_unless_awaiting(running->request.core, running);
+}
+
+storage_callback visits_await(struct request *request, request_continuation *next) {
+    request->visit->continuation = next;
+    return (storage_callback){on_awaited, request->visit};
+}
+
+// NULL if they were sent in person and are not here, or are just now logging in.
+static struct player *find_sender(struct core *core, const cJSON *body) {
+    const char *id = json_string_or(body, "player", "");
+    const cJSON *card = json_member(body, "card");
+    if (card == NULL) {
+        return players_find(core, id);
+    }
+    return players_stand_in(core, &(storage_account){
+                                      .id = id,
+                                      .name = json_string_or(card, "name", ""),
+                                      .portrait = json_string_or(card, "portrait", ""),
+                                      .level = (int)json_integer_or(card, "level", 1),
+                                  });
+}
+
+void visits_handle_letter(struct core *core, const letter *received) {
+    failure why;
+    struct player *sender = find_sender(core, received->body);
+    cJSON *body =
+        json_parse(slice_of(json_string_or(received->body, "request", "")), JSON_DEPTH_MAX, &why);
+    if (sender == NULL || body == NULL) {
+        cJSON_Delete(body);
+        post_begin(core, LETTER_ANSWER);
+        post_answer(core, received->from);
+        return;
+    }
+
+    visit *running = memory_new(1, sizeof *running);
+    running->from = received->from;
+    running->request = (struct request){
+        .core = core,
+        .player = sender,
+        .has_id = json_member(body, "id") != NULL,
+        .id = json_integer_or(body, "id", 0),
+        .body = body,
+        .node = core->settings.node,
+        .visit = running,
+    };
+    DL_APPEND(core->visits->running, running);
+    players_hold(core, sender);
+
+    routes_dispatch(&running->request);
+    answer_unless_awaiting(core, running);
+}
+
+static void open_visits(struct core *core) {
+    core->visits = memory_new(1, sizeof *core->visits);
+}
+
+static void close_visits(struct core *core) {
+    while (core->visits->running != NULL) {
+        free_visit(core, core->visits->running);
+    }
+    free(core->visits);
+}
+
+const core_part visits_part = {.open = open_visits, .close = close_visits};

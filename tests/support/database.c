@@ -1,0 +1,31 @@
+#include "tests/support/database.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+#include "tests/support/server.h"
+
+static int64_t run(const char *name, const char *const *arguments) {
+    program_result result = command_run(name, arguments, NULL);
+    cr_assert_eq(result.status, 0, "%s failed: %s", name, result.errors.data);
+
+    int64_t value = strtoll(result.output.data, NULL, 10);
+    program_result_free(&result);
+    return value;
+}
+
+int64_t database_query(const char *statements) {
+    return run("psql", ARGUMENTS("-XAtq", "-c", statements, getenv("TURNSTONE_TEST_DATABASE")));
+}
+
+const char *database_prepare(void) {
+    const char *url = getenv("TURNSTONE_TEST_DATABASE");
+    if (url != NULL) {
+        database_query("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+    }
+    return url;
+}
+
+void database_control(const char *action) {
+    run(getenv("TURNSTONE_TEST_DATABASE_CONTROL"), ARGUMENTS(action));
+}
