@@ -72,7 +72,8 @@ const route routes[] = {
     {"party_disband", ROUTE_LEADER, parties_handle_disband, NULL},
     {"party_chat", ROUTE_MEMBER, parties_handle_chat, FIELDS(CHAT_TEXT)},
 
-    {"catalog_get", ROUTE_PLAYER, catalog_handle_get, FIELDS(OPTIONAL_STRING("after"), FIELD_LIMIT)},
+    {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
+     FIELDS(OPTIONAL_STRING("after"), FIELD_LIMIT)},
     {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, NULL},
     {"battle_start_send", ROUTE_LEADER_OR_ALONE, battles_handle_start,
      FIELDS(STRING("stage"), OPTIONAL_BOOLEAN("watchable"))},

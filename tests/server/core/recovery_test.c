@@ -98,7 +98,8 @@ Test(recovery, a_step_that_replays_differently_aborts_only_its_battle) {
     cr_expect_eq(gold_of(ann), 100);
     cr_expect_eq(items_of(ann, "potion"), 5);
     cr_expect_eq(
-        world_query(&game, "SELECT fault LIKE '%step 1%' FROM battles WHERE id = ?1", battle_id), 1);
+        world_query(&game, "SELECT fault LIKE '%step 1%' FROM battles WHERE id = ?1", battle_id),
+        1);
     expect(world_return(&game, bob), "battle_prompt");
 }
 

@@ -157,8 +157,10 @@ Test(settlement, the_last_blow_a_flight_and_a_timeout_race_before_a_crash) {
     for (size_t i = 0; i < COUNT_OF(party); i++) {
         cr_expect_eq(gold_of(world_return(&game, party[i])), gold[i]);
     }
-    cr_expect_eq(world_query(&game, "SELECT count(*) FROM results WHERE battle = ?1", battle_id), 1);
-    cr_expect_eq(world_query(&game, "SELECT count(*) FROM history WHERE battle = ?1", battle_id), 3);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM results WHERE battle = ?1", battle_id),
+                 1);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM history WHERE battle = ?1", battle_id),
+                 3);
     cr_expect_eq(world_query(&game,
                              "SELECT count(*) FROM ledger WHERE reference = ?1 AND asset = 'gold'",
                              battle_id),
