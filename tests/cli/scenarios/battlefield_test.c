@@ -19,7 +19,8 @@ static const char *in_folder(const char *before, const char *name) {
 
 Test(battlefield, it_stops_on_a_kind_of_event_and_goes_back) {
     explore(0, "stop damage hero\ncontinue 3\nunits\nback\nunits\n");
-    expect_output("damage source=ogre target=hero amount=7 absorbed=0 hp=93 status=spiteful (hit 3)\nEvent");
+    expect_output(
+        "damage source=ogre target=hero amount=7 absorbed=0 hp=93 status=spiteful (hit 3)\nEvent");
     expect_output("93/100");
     cr_expect_null(strstr(strstr(ran.output.data, "> back"), "93/100"));
 }
