@@ -108,7 +108,7 @@ static int open_stored(const char *name, const battlefield_settings *settings) {
                       : NULL;
     if (json == NULL) {
         recording_free(&record);
-        return cli_fail("%s", why.message);
+        return cli_fail("%s cannot be opened as a stored battle: %s", name, why.message);
     }
 
     if (record.battle.rules != BATTLE_RULES_VERSION) {

@@ -87,9 +87,8 @@ Test(battlefield, a_saved_moment_passes_until_the_tables_change) {
 }
 
 Test(battlefield, a_moment_saved_elsewhere_still_finds_its_tables) {
-    run(0,
-        ARGUMENTS("battlefield", "--mode", "timeline", "--only", "stun",
-                  TURNSTONE_SOURCE_FOLDER "/content/examples/skills/channel.json"),
+    const char *channel = TURNSTONE_SOURCE_FOLDER "/content/examples/skills/channel.json";
+    run(0, ARGUMENTS("battlefield", "--mode", "timeline", "--only", "stun", channel),
         in_folder("continue\nsave ", "saved.json"));
     run(0, ARGUMENTS("test", in_folder("", "saved.json")), NULL);
     expect_output("A stun interrupts a channel (timeline)");
