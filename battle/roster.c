@@ -105,7 +105,7 @@ static bool check_worn(const battle_pack *pack, const battle_build *build, failu
         const battle_gear *worn = &build->gear[i];
         const char *slot = "";
         if (!battle_check_gear(pack, build, worn->item, &slot, why)) {
-            return false;
+            return failure_set_field(why, "gear", "%s", why->message);
         }
         if (strcmp(slot, worn->slot) != 0) {
             return failure_set_field(why, "gear",
@@ -136,7 +136,7 @@ bool battle_check_build(const battle_pack *pack, const battle_build *build, fail
     for (size_t i = 0; i < build->skill_count; i++) {
         const skill_row *skill = find_skill(pack, row, build->skills[i].skill, why);
         if (skill == NULL) {
-            return false;
+            return failure_set_field(why, "skills", "%s", why->message);
         }
         if (build->skills[i].level < 1 || build->skills[i].level > skill->max_level) {
             return failure_set_field(why, "skills", "The level of \"%s\" is from 1 to %d.",

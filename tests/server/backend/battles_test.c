@@ -159,6 +159,7 @@ Test(battles, a_bad_order_names_its_field_and_changes_nothing) {
         {WITH_UNIT("'unit':'cleric','hp':0"), "players[1].units[0].hp"},
         {WITH_UNIT("'unit':'cleric','stats':{'luck':1}"), "players[1].units[0].stats"},
         {WITH_UNIT("'unit':'cleric','skills':{'juggle':2}"), "players[1].units[0].skills"},
+        {WITH_UNIT("'unit':'cleric','gear':{'weapon':'potion'}"), "players[1].units[0].gear"},
     };
     start_game(NULL);
 
