@@ -88,6 +88,17 @@ static bool check_if_small(storage *store, const char *path, failure *why) {
            sqlite_check_pages(store->connection, why);
 }
 
+// A process that was killed before its sync may have left a whole commit in the system's cache.
+// SQLite accepts it, so players will hear of it, and a loss of power must then not undo it.
+static bool sync_inherited_commits(sqlite3 *connection, failure *why) {
+    sqlite3_file *journal = NULL;
+    sqlite3_file_control(connection, "main", SQLITE_FCNTL_JOURNAL_POINTER, &journal);
+    int status = journal != NULL && journal->pMethods != NULL
+                     ? journal->pMethods->xSync(journal, SQLITE_SYNC_NORMAL)
+                     : SQLITE_OK;
+    return status == SQLITE_OK || failure_set(why, "%s", sqlite3_errstr(status));
+}
+
 static bool open_to_serve(storage *store, const char *path, failure *why) {
     int version = 0;
     if (!connect_to(store, path, SQLITE_OPEN_READWRITE, &version, why) ||
@@ -102,7 +113,7 @@ static bool open_to_serve(storage *store, const char *path, failure *why) {
     if (sqlite3_exec(connection, serving_settings, NULL, NULL, NULL) != SQLITE_OK) {
         return failure_set(why, "%s", sqlite3_errmsg(connection));
     }
-    if (!migrations_apply(connection, version, why)) {
+    if (!migrations_apply(connection, version, why) || !sync_inherited_commits(connection, why)) {
         return false;
     }
 
