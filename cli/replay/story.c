@@ -14,12 +14,22 @@ void story_format_time(char text[STORY_TIME_SIZE], int64_t unix_ms) {
     }
 }
 
+static void write_players(const cJSON *state, styled_text *out) {
+    const cJSON *player = NULL;
+    cJSON_ArrayForEach (player, json_member(state, "players")) {
+        styled_line(out, STYLE_PLAIN, "%s (%s) on the %s side", json_string_or(player, "name", ""),
+                    json_string_or(player, "id", ""),
+                    json_integer_or(player, "side", 0) == 0 ? "first" : "second");
+    }
+}
+
 static void write_step(combat_log *log, const storage_step *step, styled_text *out) {
     failure why;
     cJSON *told = json_parse(step->events, JSON_DEPTH_MAX, &why);
     if (told == NULL) {
         styled_line(out, STYLE_BAD, "Step %" PRId64 " is damaged: %s", step->step, why.message);
     } else if (step->step == 0) {
+        write_players(told, out);
         combat_log_start(log, told);
         combat_log_write_units(log, out);
     } else {
