@@ -1,0 +1,247 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "cli/doctor/checks.h"
+#include "cli/replay/rerun.h"
+#include "server/core/sessions.h"
+#include "server/core/social/parties.h"
+#include "server/core/wallet.h"
+#include "tests/simulator/disk.h"
+#include "tests/simulator/game.h"
+#include "tests/simulator/simulation.h"
+
+enum {
+    IDLE_TIMERS = 1, // Pruning's.
+    REPLAYS_VERIFIED_MAX = 3,
+};
+
+const char *audit_query(const simulation *run, const char *statement, ...) {
+    sqlite3_stmt *query = NULL;
+    int status = sqlite3_prepare_v2(disk_connection(), statement, -1, &query, NULL);
+
+    va_list parameters;
+    va_start(parameters, statement);
+    const char *parameter = NULL;
+    for (int i = 1; (parameter = va_arg(parameters, const char *)) != NULL; i++) {
+        sqlite3_bind_text(query, i, parameter, -1, SQLITE_STATIC);
+    }
+    va_end(parameters);
+
+    status = status == SQLITE_OK ? sqlite3_step(query) : status;
+    REQUIRE(run, status == SQLITE_ROW || status == SQLITE_DONE, "%s: %s", statement,
+            sqlite3_errmsg(disk_connection()));
+
+    const char *text = status == SQLITE_ROW ? (const char *)sqlite3_column_text(query, 0) : NULL;
+    text = text != NULL ? arena_string(run->pool, text) : NULL;
+    sqlite3_finalize(query);
+    return text;
+}
+
+static void check_seats(const simulation *run) {
+    const struct core *core = run->server.core;
+    for (const struct battle_host *host = NULL; (host = battles_next(core, host)) != NULL;) {
+        for (size_t i = 0; i < host->setup.seat_count; i++) {
+            const struct player *player = host->seats[i].left ? NULL : host->seats[i].player;
+            REQUIRE(run, player == NULL || (player->battle == host && player->seat == (int)i),
+                    "%s has a seat in %s, and also another", player->id, host->id);
+        }
+    }
+}
+
+static uint64_t digest_party(uint64_t digest, const party *group) {
+    digest = digest_text(digest_text(digest, group->id), group->leader);
+    for (size_t i = 0; i < group->size; i++) {
+        digest = digest_text(digest, group->members[i].id);
+    }
+    return digest;
+}
+
+static uint64_t digest_player(const struct player *player, const party *group) {
+    uint64_t digest = digest_text(digest_text(1, player->id), player->name);
+    for (size_t i = 0; i < player->asset_count; i++) {
+        const battle_amount *held = &player->assets[i];
+        digest = held->count != 0 ? digest_integer(digest_text(digest, held->asset), held->count)
+                                  : digest;
+    }
+    if (player->battle != NULL) {
+        digest = digest_text(digest, player->battle->id);
+        digest = digest_integer(digest, player->battle->seats[player->seat].automatic);
+    }
+    return group != NULL ? digest_party(digest, group) : digest;
+}
+
+// A sum, since recovery brings things back in another order.
+uint64_t audit_digest(const simulation *run) {
+    const struct core *core = run->server.core;
+    check_seats(run);
+
+    uint64_t sum = 0;
+    for (const struct battle_host *host = NULL; (host = battles_next(core, host)) != NULL;) {
+        sum += digest_integer(digest_text(battle_hash(host->state), host->id), host->step);
+    }
+    for (const struct player *player = NULL; (player = players_next(core, player)) != NULL;) {
+        const party *group = party_of(parties_registry(core), player->id);
+        sum += group != NULL || player->battle != NULL ? digest_player(player, group) : 0;
+    }
+    return sum;
+}
+
+typedef struct goods {
+    int64_t gold;
+    int64_t exp;
+    int64_t potions;
+} goods;
+
+static goods goods_of(battle_amounts amounts) {
+    return (goods){wallet_amount(amounts, "gold"), wallet_amount(amounts, "exp"),
+                   wallet_amount(amounts, "potion")};
+}
+
+static void add_goods(goods *total, const char *json, int sign) {
+    failure why;
+    cJSON *amounts = json_parse(slice_of(json), JSON_DEPTH_MAX, &why);
+    const cJSON *potions = cJSON_GetArrayItem(json_member(amounts, "items"), 0);
+    total->gold += sign * json_integer_or(amounts, "gold", 0);
+    total->exp += sign * json_integer_or(amounts, "exp", 0);
+    total->potions += sign * json_integer_or(potions, "count", 0);
+    cJSON_Delete(amounts);
+}
+
+static void check_goods(const simulation *run, const char *player, const char *where, goods held,
+                        goods earned) {
+    REQUIRE(
+        run, held.gold == earned.gold && held.exp == earned.exp && held.potions == earned.potions,
+        "%s is paid wrongly: %s has %" PRId64 " gold, %" PRId64 " exp and %" PRId64
+        " potions, but the receipts come to %" PRId64 ", %" PRId64 " and %" PRId64,
+        player, where, held.gold, held.exp, held.potions, earned.gold, earned.exp, earned.potions);
+}
+
+static void audit_wallet(const simulation *run, const char *id) {
+    const struct player *player = players_find(run->server.core, id);
+    if (player != NULL && player->battle != NULL) {
+        return;
+    }
+
+    const void *results[2] = {0};
+    storage_batch *batch = storage_batch_new();
+    storage_account_load(batch, id, database_keep(&results[0]));
+    storage_history_load(batch, id, NULL, INT32_MAX, database_keep(&results[1]));
+    failure why;
+    REQUIRE(run, database_read(run->server.store, batch, &why), "%s", why.message);
+    const storage_account *account = results[0];
+    const storage_history *history = results[1];
+    REQUIRE(run, account != NULL, "what was told is lost: the account of %s", id);
+
+    goods earned = {.gold = GAME_STARTER_GOLD, .potions = GAME_STARTER_POTIONS};
+    for (size_t i = 0; i < history->count; i++) {
+        add_goods(&earned, history->entries[i].rewards, 1);
+        add_goods(&earned, history->entries[i].spent, -1);
+    }
+    check_goods(run, id, "the database", goods_of(account->assets), earned);
+    if (player != NULL) {
+        check_goods(run, id, "the server's memory", goods_of(wallet_of(player)), earned);
+    }
+    storage_batch_free(batch);
+}
+
+void audit_wallets(const simulation *run) {
+    for (size_t i = 0; i < PEOPLE_MAX; i++) {
+        if (run->people[i].id[0] != '\0') {
+            audit_wallet(run, run->people[i].id);
+        }
+    }
+}
+
+// Returns what the server still holds, or NULL.
+static const char *find_leftover(const struct core *core) {
+    const struct {
+        const char *name;
+        size_t count;
+    } held[] = {
+        {"a battle", battles_count(core)},
+        {"a party", parties_count(core)},
+        {"a session", sessions_count(core)},
+        {"a player", players_count(core)},
+        {"an invitation or a notice", party_people_count(parties_registry(core))},
+        {"a timer", timers_count(core) - IDLE_TIMERS},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(held); i++) {
+        if (held[i].count > 0) {
+            return held[i].name;
+        }
+    }
+    return NULL;
+}
+
+bool audit_is_idle(const simulation *run) {
+    return run->server.serving && core_is_settled(run->server.core) &&
+           find_leftover(run->server.core) == NULL;
+}
+
+static void consult_doctor(const simulation *run) {
+    doctor_report report;
+    doctor_examine(run->server.store, &report);
+    for (size_t i = 0; i < DOCTOR_CHECKS; i++) {
+        REQUIRE(run, report.checks[i].problem_count == 0, "%s", report.checks[i].problems.data);
+    }
+    doctor_report_free(&report);
+}
+
+static void check_totals(const simulation *run) {
+    static const char *const searches[] = {
+        "SELECT 'battle ' || id || ' has no result' FROM battles "
+        "WHERE id NOT IN (SELECT battle FROM results)",
+
+        "SELECT 'battle ' || battle || ' never settled for ' || (value ->> 'id') FROM results, "
+        "json_each(body, '$.players') WHERE NOT value ->> 'bot' AND NOT EXISTS (SELECT 1 FROM "
+        "history WHERE history.battle = results.battle AND player = value ->> 'id')",
+
+        "SELECT id || ' was not rated once for each ranked battle' FROM players WHERE "
+        "coalesce((SELECT battles FROM ratings WHERE player = players.id), 0) <> (SELECT count(*) "
+        "FROM history JOIN battles ON battles.id = battle WHERE player = players.id AND "
+        "battles.stage = 'ladder' AND battles.outcome <> 'aborted')",
+
+        "SELECT 'battle ' || id || ' faulted: ' || fault FROM battles WHERE fault LIKE '%recover%'",
+        "SELECT 'party ' || id || ' is still stored' FROM parties",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(searches); i++) {
+        const char *problem = audit_query(run, searches[i], NULL);
+        REQUIRE(run, problem == NULL, "%s", problem);
+    }
+}
+
+static void verify_replays(simulation *run) {
+    const char *id = "";
+    for (int i = 0; i < REPLAYS_VERIFIED_MAX; i++) {
+        id = audit_query(run, "SELECT min(id) FROM battles WHERE id > ? AND setup IS NOT NULL", id,
+                         NULL);
+        if (id == NULL) {
+            return;
+        }
+
+        recording record = {0};
+        failure why;
+        REQUIRE(run, recording_load(&record, run->server.store, id, &why), "%s", why.message);
+        rerun_verdict verdict = rerun_verify(&record);
+        REQUIRE(run, verdict.result == (record.battle.fault != NULL ? RERUN_FAULTS : RERUN_SAME),
+                "the replay of %s differs at step %" PRId64 ": %s", id, verdict.step,
+                verdict.why.message);
+        recording_free(&record);
+        run->totals->replays_verified++;
+    }
+}
+
+void audit_finally(simulation *run) {
+    REQUIRE(run, run->server.serving, "the server never came back");
+    REQUIRE(run, audit_is_idle(run), "%s is left over, long after everyone has gone",
+            find_leftover(run->server.core));
+
+    witness_check_storage(run, true);
+    audit_wallets(run);
+    check_totals(run);
+    consult_doctor(run);
+    verify_replays(run);
+}

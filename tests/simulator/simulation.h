@@ -1,0 +1,188 @@
+// One run: the real core and the real SQLite, with simulated players, network, clock and disk.
+#pragma once
+
+#include <uthash.h>
+
+#include "base/json_read.h"
+#include "base/memory.h"
+#include "server/core/parts.h"
+#include "storage/storage.h"
+#include "tests/simulator/dice.h"
+
+enum {
+    PEOPLE_MAX = 9,
+    FICKLE_PEOPLE = 2, // Only the first few end friendships, so the others' must last.
+    ID_SIZE = 65,
+    HABITS_MAX = 40,
+};
+
+// What must each happen at least once in a set of runs, lest the checks pass for want of trying.
+#define TALLIES(X)                                                                                 \
+    X(commits)                                                                                     \
+    X(slow_commits)                                                                                \
+    X(failed_commits) X(kills) X(power_losses) X(crashes_in_commits) X(crashes_in_recovery)        \
+        X(clean_stops) X(reloads) X(drops) X(duplicate_logins) X(party_syncs) X(steps)             \
+            X(resumptions) X(victories) X(aborts) X(matches) X(ratings) X(watched_steps)           \
+                X(friendships) X(replays_verified)
+
+typedef struct tallies {
+#define TALLY_FIELD(name) int64_t name;
+    TALLIES(TALLY_FIELD)
+} tallies;
+
+typedef struct simulation_options {
+    const char *folder; // For the lock. The database is on the simulated disk.
+    bool trace;
+    bool synchronous_normal;
+} simulation_options;
+
+typedef struct person {
+    char id[ID_SIZE]; // These two are empty until a login has been answered.
+    char token[ID_SIZE];
+    struct connection *line; // The newest, or NULL.
+    int64_t acts_at_ms;
+    int64_t answers_at_ms;
+
+    // What they last heard of.
+    cJSON *prompt;
+    char inviter[ID_SIZE];
+    char challenger[ID_SIZE];
+    char battle[ID_SIZE];
+} person;
+
+typedef struct connection {
+    struct connection *next;
+    struct simulation *run;
+    person *owner;
+    session_id session;
+    buffer in_flight; // Counted messages on their way to the server.
+    int64_t arrives_at_ms;
+    bool hangs_up; // Once all has arrived.
+    bool closed;   // The core has yet to hear of it.
+
+    // For the witness.
+    int64_t requests;
+    int64_t replies;
+    char player[ID_SIZE];
+    char battle[ID_SIZE];
+    int64_t step;
+    char party[ID_SIZE];
+} connection;
+
+// How often things go wrong in this run. Each seed has its own, and many are 0.
+typedef struct climate {
+    int people;
+    int habits[HABITS_MAX]; // A weight for each thing that a person may do.
+    int pause_ms;
+    int latency_ms;
+    int commit_ms;
+    int slow_commit_percent;
+    int commit_fault_percent;
+    int mishap_every_ms;
+} climate;
+
+typedef struct machine {
+    core_settings settings;
+    int edition;
+    storage *store;
+    struct core *core; // NULL while it is down.
+    int64_t boots_at_ms;
+    bool serving;
+
+    storage_batch *batch; // That is out.
+    bool batch_has_run;
+    int64_t batch_due_ms;
+
+    // Digests of the parties, battles and their players' goods, as of the last batch that was
+    // confirmed, and of the one after it. A restart must find one or the other.
+    uint64_t confirmed;
+    uint64_t in_doubt;
+} machine;
+
+typedef struct simulation {
+    uint64_t seed;
+    simulation_options options;
+    dice luck;
+    climate weather;
+    bool calm; // Nothing more goes wrong, and nobody does anything new.
+    int64_t now_ms;
+
+    machine server;
+    person people[PEOPLE_MAX];
+    connection *connections;
+
+    struct told *told;
+    uint64_t transcript; // A digest of every message.
+    tallies *totals;
+    arena *pool;
+} simulation;
+
+// In run.c. Returns the run's transcript. If a check fails, it says why and exits with 1.
+uint64_t simulation_run(uint64_t seed, simulation_options options, tallies *totals);
+PRINTF_LIKE(2) void simulation_trace(const simulation *run, const char *format, ...);
+PRINTF_LIKE(2) _Noreturn void simulation_fail(const simulation *run, const char *format, ...);
+
+#define REQUIRE(run, condition, ...) ((condition) ? (void)0 : simulation_fail(run, __VA_ARGS__))
+
+// FNV-1a.
+static inline uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        digest = (digest ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
+    }
+    return digest;
+}
+
+static inline uint64_t digest_text(uint64_t digest, const char *text) {
+    return digest_bytes(digest, text, strlen(text) + 1);
+}
+
+static inline uint64_t digest_integer(uint64_t digest, int64_t value) {
+    return digest_bytes(digest, &value, sizeof value);
+}
+
+// In machine.c: the server's process. Each `due` function says when its `act` next has work.
+int64_t machine_due_ms(simulation *run);
+void machine_act(simulation *run);
+void machine_suffer_mishap(simulation *run);
+void machine_crash(simulation *run, bool power_is_lost);
+
+// In network.c. `network_host` has the members of a core_host that take a link.
+extern const core_host network_host;
+connection *network_connect(simulation *run, person *owner);
+void network_send(connection *line, slice message);
+void network_drop(connection *line);
+int64_t network_due_ms(const simulation *run);
+void network_act(simulation *run);
+
+// Forgets every connection, and tells the core nothing.
+void network_reset(simulation *run);
+
+// In people.c.
+void people_choose_habits(simulation *run);
+int64_t people_due_ms(const simulation *run);
+void people_act(simulation *run);
+void people_hear(connection *line, const cJSON *message);
+
+// In witness.c: hears all that the server says, and holds it to that.
+void witness_begin(simulation *run);
+void witness_hear(connection *line, const cJSON *message);
+void witness_end(simulation *run);
+
+// That the database has all that was told. `thorough` also compares each step's events.
+void witness_check_storage(simulation *run, bool thorough);
+
+// In audit.c: checks of the server's memory and database.
+
+// Also checks that nobody is in two battles.
+uint64_t audit_digest(const simulation *run);
+
+// For when no batch is out or waiting: each reward has landed once, in memory and in the database.
+void audit_wallets(const simulation *run);
+
+// For when everyone has long gone.
+bool audit_is_idle(const simulation *run);
+void audit_finally(simulation *run);
+
+// The first column of the first row, or NULL; it lasts as long as the run. The statement's
+// parameters follow it, and end with NULL.
+const char *audit_query(const simulation *run, const char *statement, ...);
