@@ -42,3 +42,5 @@ foreach(source IN LISTS sources)
                            ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
     endif()
 endforeach()
+
+target_link_libraries(fuzz_messages PRIVATE test_game)

@@ -1,0 +1,126 @@
+// Backups, the doctor, and databases that are damaged.
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/durability/fixture.h"
+
+#define BACKUP(...) ARGUMENTS("backup", "--data", real.data, __VA_ARGS__)
+#define DOCTOR ARGUMENTS("doctor", "--data", real.data)
+
+enum {
+    PAGE_BYTES = 4096,
+};
+
+TEST_SUITE(upkeep);
+
+// Leaves a finished battle, a party, and a live battle past its first step.
+static client *make_history(void) {
+    serve_game(0);
+    client *ann = server_login(&real, "Ann");
+    play(ann, "glade");
+    ask_ok(ann, "party_add_bot", NULL);
+    start_battle(ann, "cave");
+    play_to_step(ann, 2);
+    return ann;
+}
+
+static void overwrite_table(const char *table) {
+    int64_t page = on_database("SELECT rootpage FROM sqlite_schema WHERE name = '%s'", table);
+    char noise[PAGE_BYTES];
+    memset(noise, 0x5a, sizeof noise);
+
+    int file = open(path_in_folder("data/" STORAGE_FILE_NAME), O_WRONLY);
+    cr_assert_eq(pwrite(file, noise, sizeof noise, (page - 1) * PAGE_BYTES), PAGE_BYTES);
+    close(file);
+}
+
+Test(upkeep, a_backup_of_a_live_server_is_one_private_file_that_plays_on) {
+    client *ann = make_history();
+    int64_t step = integer_at(ask_ok(ann, "battle_get", NULL), "state.step");
+    const char *copy = path_in_folder("monday.db");
+    const cJSON *report = run_for_json(0, BACKUP("--json", copy));
+    ask_ok(ann, "battle_leave", NULL);
+
+    struct stat status;
+    cr_assert_eq(stat(copy, &status), 0);
+    cr_expect_eq(status.st_mode & 077, 0);
+    cr_expect_eq(status.st_size, integer_at(report, "bytes"));
+    run_expecting(0, ARGUMENTS("doctor", "--data", copy));
+    cr_expect_neq(access(path_in_folder("monday.db-wal"), F_OK), 0);
+
+    server_stop(&real, SIGKILL);
+    folder_remove(real.data);
+    run_expecting(0, ARGUMENTS("backup", "--data", copy, path_in_folder("data/")));
+    serve_game(0);
+    client *again = server_return(&real, ann);
+    cr_expect_eq(integer_at(expect(again, "battle_start_sync"), "step"), step);
+    cr_expect_eq(size_at(expect(again, "party_sync"), "party.members"), 2);
+}
+
+Test(upkeep, a_backup_destroys_nothing) {
+    make_history();
+    const char *other = server_write(&real, "other", "precious");
+    expect_text(run_expecting(1, BACKUP(other)), "--force");
+    cr_expect_str_eq(read_whole_file(other).data, "precious");
+    run_expecting(0, BACKUP("--force", other));
+
+    expect_text(run_expecting(1, BACKUP("--force", real.data)), "the database itself");
+    expect_text(run_expecting(1, ARGUMENTS("backup", "--data", other, "--force", real.data)),
+                "a server may be using it");
+    expect_text(run_expecting(1, BACKUP(path_in_folder("no/such/folder"))), "No such file");
+    run_expecting(0, DOCTOR);
+}
+
+Test(upkeep, the_doctor_passes_what_a_kill_leaves) {
+    make_history();
+    server_stop(&real, SIGKILL);
+
+    const cJSON *report = run_for_json(0, ARGUMENTS("doctor", "--data", real.data, "--json"));
+    cr_expect(boolean_at(report, "ok"));
+    const cJSON *check = NULL;
+    cJSON_ArrayForEach (check, at(report, "checks")) {
+        cr_expect_gt(integer_at(check, "examined"), 0, "%s", text_at(check, "check"));
+    }
+}
+
+Test(upkeep, the_doctor_names_each_thing_that_is_wrong) {
+    make_history();
+    server_stop(&real, SIGKILL);
+
+    const char *const harms[][2] = {
+        {"UPDATE balances SET amount = amount + 1 WHERE asset = 'gold'", "gold, but the ledger"},
+        {"INSERT INTO ledger SELECT 'b', id, 'reward', 'gold', 5, 0 FROM players",
+         "not in their history"},
+        {"UPDATE parties SET state = x'00'", "would drop it"},
+        {"UPDATE steps SET hash = 1 WHERE id IN (SELECT last_step FROM live_battles)",
+         "is not the stored one"},
+        {"UPDATE packs SET source = '{'", "do not compile"},
+        {"INSERT INTO live_battles (id, seats) SELECT battles.id, x'0100000000' FROM battles "
+         "WHERE ended_at IS NOT NULL",
+         "is in both"},
+        {"UPDATE live_battles SET seats = x''", "its seats are damaged"},
+        {"DELETE FROM live_battles", "neither live nor ended"},
+    };
+    for (size_t i = 0; i < COUNT_OF(harms); i++) {
+        on_database("%s", harms[i][0]);
+        expect_text(run_expecting(1, DOCTOR), harms[i][1]);
+    }
+}
+
+Test(upkeep, damage_to_any_page_is_refused_untouched_and_never_backed_up) {
+    make_history();
+    server_stop(&real, SIGTERM);
+    overwrite_table("tokens");
+    slice before = read_whole_file(path_in_folder("data/" STORAGE_FILE_NAME));
+
+    const char *said = run_expecting(1, ARGUMENTS("serve", "--data", real.data, "--listen",
+                                                  "127.0.0.1:0", "--web", "off", "--admin", "off"));
+    expect_text(said, "restore a backup");
+    expect_text(run_expecting(1, DOCTOR), "FAILED  integrity");
+    expect_text(run_expecting(1, BACKUP(path_in_folder("copy.db"))), "damaged");
+    cr_expect_neq(access(path_in_folder("copy.db"), F_OK), 0);
+
+    slice after = read_whole_file(path_in_folder("data/" STORAGE_FILE_NAME));
+    cr_expect(after.length == before.length && memcmp(after.data, before.data, after.length) == 0);
+}
