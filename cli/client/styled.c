@@ -80,3 +80,44 @@ void styled_bar(styled_text *out, double part, double whole, int width) {
     styled_write(out, STYLE_FAINT, "%s", buffer_text(&cells));
     buffer_free(&cells);
 }
+
+static size_t width_of(slice word) {
+    buffer plain = {0};
+    for (size_t i = 0; i < word.length; i++) {
+        if (word.data[i] == '\033') {
+            i += strcspn(word.data + i, "m");
+        } else {
+            buffer_append_byte(&plain, word.data[i]);
+        }
+    }
+
+    size_t width = text_width(buffer_text(&plain));
+    buffer_free(&plain);
+    return width;
+}
+
+void styled_wrap(buffer *out, const char *lines, size_t columns) {
+    static const char indent[] = "     ";
+    size_t column = 0;
+
+    while (*lines != '\0') {
+        size_t gap = strspn(lines, " ");
+        slice word = {lines + gap, strcspn(lines + gap, " \n")};
+        size_t width = width_of(word);
+
+        if (column > strlen(indent) && width > 0 && column + gap + width > columns) {
+            buffer_format(out, "\n%s", indent);
+            column = strlen(indent) + width;
+        } else {
+            buffer_append(out, lines, gap);
+            column += gap + width;
+        }
+        buffer_append(out, word.data, word.length);
+
+        lines = word.data + word.length;
+        if (*lines == '\n') {
+            buffer_append_byte(out, *lines++);
+            column = 0;
+        }
+    }
+}

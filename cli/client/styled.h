@@ -40,3 +40,6 @@ void styled_tab(styled_text *out, size_t column);
 
 // Draws `part` of `whole` as a bar of `width` columns.
 void styled_bar(styled_text *out, double part, double whole, int width);
+
+// Appends styled lines to `out`, breaking between words those that are wider than `columns`.
+void styled_wrap(buffer *out, const char *lines, size_t columns);

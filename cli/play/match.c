@@ -11,13 +11,11 @@ enum {
     NOTES_COLUMN = 44,
 };
 
-static void write_row_start(play_game *game, const cJSON *row) {
+static void write_row_start(play_game *game, const cJSON *row, size_t end_column) {
     styled_write(game->out, STYLE_STRONG, "  %s", json_string_or(row, "id", ""));
     styled_tab(game->out, NAME_COLUMN);
     styled_write(game->out, STYLE_PLAIN, "%s", play_name_of(row));
-    styled_tab(game->out, MODE_COLUMN);
-    styled_write(game->out, STYLE_FAINT, "%s", json_string_or(row, "mode", ""));
-    styled_tab(game->out, NOTES_COLUMN);
+    styled_tab(game->out, end_column);
 }
 
 void play_stages(play_game *game, char *text) {
@@ -27,7 +25,9 @@ void play_stages(play_game *game, char *text) {
 
     cJSON_ArrayForEach (stage, json_member(reply, "stages")) {
         const cJSON *row = play_row(game, "stages", json_string_or(stage, "id", ""));
-        write_row_start(game, stage);
+        write_row_start(game, stage, MODE_COLUMN);
+        styled_write(game->out, STYLE_FAINT, "%s", json_string_or(stage, "mode", ""));
+        styled_tab(game->out, NOTES_COLUMN);
         if (play_write_amounts(game, json_member(row, "cost"), STYLE_NOTICE)) {
             styled_write(game->out, STYLE_NOTICE, " to enter. ");
         }
@@ -76,7 +76,7 @@ void play_queues(play_game *game, char *text) {
 
     cJSON_ArrayForEach (queue, json_member(reply, "queues")) {
         int64_t seats = json_integer_or(queue, "seats", 1);
-        write_row_start(game, queue);
+        write_row_start(game, queue, NOTES_COLUMN);
         styled_write(game->out, STYLE_PLAIN, "%" PRId64 " v %" PRId64 ", %" PRId64 " waiting",
                      seats, seats, json_integer_or(queue, "waiting", 0));
         if (json_member(queue, "rating") != NULL) {

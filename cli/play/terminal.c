@@ -75,9 +75,13 @@ static void print_output(play_terminal *terminal) {
         buffer_consume(&terminal->shown, terminal->shown.length - SHOWN_BYTES_KEPT);
     }
 
-    if (fputs(buffer_text(bytes), stdout) == EOF || fflush(stdout) == EOF) {
+    buffer wrapped = {0};
+    styled_wrap(&wrapped, buffer_text(bytes),
+                terminal->editor != NULL ? play_terminal_columns(terminal) : SIZE_MAX);
+    if (fputs(buffer_text(&wrapped), stdout) == EOF || fflush(stdout) == EOF) {
         terminal->stopped = true;
     }
+    buffer_free(&wrapped);
     bytes->length = 0;
 }
 
