@@ -12,8 +12,10 @@ static const struct {
     const char *codes;
 } races[] = {
     {"party_invite_send", " player_offline already_in_party not_leader party_full "},
-    {"party_accept_send", " no_invite player_offline already_in_party not_leader party_full "},
-    {"party_join_send", " no_invite player_offline already_in_party not_leader party_full "},
+    {"party_accept_send",
+     " no_invite player_offline already_in_party not_leader party_full in_battle "},
+    {"party_join_send",
+     " no_invite player_offline already_in_party not_leader party_full in_battle "},
     {"party_decline_send", " no_invite player_offline "},
     {"challenge_decline_send", " no_invite player_offline "},
     {"party_add_bot", " party_full not_leader "},
@@ -102,7 +104,7 @@ void bots_take_refusal(void *owner, const char *request, const cJSON *error) {
     const char *message = json_string_or(error, "message", "");
     const char *type = request != NULL ? request : "battle_action_send";
 
-    if (request != NULL ? is_race(request, code) : was_late(bot, code)) {
+    if (is_race(type, code) || (request == NULL && was_late(bot, code))) {
         bots_labels_add(&bot->swarm->tally->races, code);
         text_copy(bot->group->refusal, sizeof bot->group->refusal, code);
     } else if (text_equal(code, "rate_limited")) {

@@ -196,6 +196,18 @@ void client_request_after(buffer *request, const cJSON *next) {
     }
 }
 
+client_draft client_save_request(const client *session) {
+    client_draft draft = {.type = session->pool->request_type};
+    buffer_append(&draft.text, session->pool->request.data, session->pool->request.length);
+    return draft;
+}
+
+void client_reopen_request(client *session, const client_draft *draft) {
+    session->pool->request_type = draft->type;
+    session->pool->request.length = 0;
+    buffer_append(&session->pool->request, draft->text.data, draft->text.length);
+}
+
 static void send_request(client *session) {
     buffer *out = &session->pool->request;
     buffer_append_text(out, "}\n");

@@ -97,6 +97,15 @@ buffer *client_request(client *session, const char *type);
 // Adds to a paged request the `next` of the page before, unless that is NULL.
 void client_request_after(buffer *request, const cJSON *next);
 
+// The open request, set aside so that it can be sent later or again. Free its `text`.
+typedef struct client_draft {
+    const char *type;
+    buffer text;
+} client_draft;
+
+client_draft client_save_request(const client *session);
+void client_reopen_request(client *session, const client_draft *draft);
+
 // Sends it without an id, so that only a refusal is answered.
 void client_tell(client *session);
 

@@ -134,8 +134,7 @@ static void show_topics(play_game *game) {
         styled_write(game->out, STYLE_PLAIN, "%s", commands[i].name);
     }
     styled_end_line(game->out);
-    play_hint(game,
-              "`help battle` explains a topic. The start of a name will do; Tab completes.");
+    play_hint(game, "`help battle` explains a topic. The start of a name will do; Tab completes.");
 }
 
 static void show_help(play_game *game, char *text) {

@@ -44,7 +44,9 @@ typedef struct play_game {
     bool by_ticket;
     bool remembers_name;
     bool asking_name;
-    bool ready; // Logged in, and told all that the server had to repeat.
+    bool ready;  // Logged in, and told all that the server had to repeat.
+    bool moving; // To another node.
+    bool refused;
     bool greeted;
     bool knows_menu;
     uint64_t offline_since_ms;

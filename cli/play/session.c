@@ -45,18 +45,33 @@ static void on_reply(void *owner, const cJSON *reply, const char *note) {
     game->reply = cJSON_Duplicate(reply, true);
 }
 
-const cJSON *play_call(play_game *game) {
-    cJSON_Delete(game->reply);
-    game->reply = NULL;
+// Returns whether the request was lost to a move between nodes, and so had no effect.
+static bool try_call(play_game *game, const client_draft *request) {
+    while (game->moving && !play_terminal_is_stopped(game->terminal)) {
+        play_terminal_wait(game->terminal);
+    }
     if (!client_is_online(game->session)) {
         play_object(game, "You are not connected just now.");
-        return NULL;
+        return false;
     }
 
+    game->refused = false;
+    client_reopen_request(game->session, request);
     client_ask(game->session, on_reply, NULL);
     while (client_awaits(game->session, on_reply) && !play_terminal_is_stopped(game->terminal)) {
         play_terminal_wait(game->terminal);
     }
+    return game->moving && game->reply == NULL && !game->refused;
+}
+
+const cJSON *play_call(play_game *game) {
+    cJSON_Delete(game->reply);
+    game->reply = NULL;
+
+    client_draft request = client_save_request(game->session);
+    while (try_call(game, &request) && !play_terminal_is_stopped(game->terminal)) {
+    }
+    buffer_free(&request.text);
     return game->reply;
 }
 
@@ -82,6 +97,7 @@ static void greet(play_game *game) {
     }
     game->greeted = true;
     game->ready = true;
+    game->moving = false;
 }
 
 static void on_zone_entered(void *owner, const cJSON *reply, const char *note) {
@@ -226,7 +242,8 @@ static void on_offline(void *owner, const client_loss *loss) {
     game->party = NULL;
     play_battle_forget(game);
 
-    if (text_equal(loss->code, "moved")) {
+    game->moving = text_equal(loss->code, "moved");
+    if (game->moving) {
         return;
     }
     game->queue[0] = '\0';
@@ -248,6 +265,7 @@ static void on_push(void *owner, const char *type, const cJSON *message) {
 
 static void on_refused(void *owner, const char *request, const cJSON *error) {
     play_game *game = owner;
+    game->refused = true;
     play_object(game, "%s", json_string_or(error, "message", "The server refuses that."));
     if (!game->ready && request != NULL && text_equal(request, "zone_enter")) {
         greet(game);

@@ -81,7 +81,6 @@ Test(bots, outlast_a_crash_and_compare_the_replays) {
     screen bots =
         screen_open(ARGUMENTS("bots", "--connect", host.address, "--players", "5", "--stage",
                               "bridge", "--think", "50ms", "--battles", "1", "--duration", "150s"));
-    server_await_log(&host, "bridge");
     screen_await(&bots, "5 fighting");
     server_stop(&host, SIGKILL);
     server_start(&host, NULL);
@@ -131,8 +130,7 @@ Test(bots, notice_a_reward_that_the_profile_lacks) {
 }
 
 Test(bots, follow_a_move_to_another_address) {
-    char *goodbye =
-        memory_format("{\"type\":\"goodbye\",\"reason\":\"moved\",\"tcp\":\"%s\"}", host.address);
+    char *goodbye = proxy_move_to(host.address);
     proxy node = {"battle_prompt", NULL, goodbye, .times = 0};
     proxy_start(&node, &host);
     run_bots(0, BOTS(node.address, "--players", "3", "--battles", "1"));
@@ -147,8 +145,7 @@ Test(bots, come_back_from_a_move_that_fails_and_pass_over_a_dead_address) {
     proxy dead = {0};
     proxy_start(&dead, &host);
     proxy_stop(&dead);
-    char *goodbye =
-        memory_format("{\"type\":\"goodbye\",\"reason\":\"moved\",\"tcp\":\"%s\"}", dead.address);
+    char *goodbye = proxy_move_to(dead.address);
     proxy node = {"battle_prompt", NULL, goodbye, .times = 1};
     proxy_start(&node, &host);
 

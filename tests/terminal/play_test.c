@@ -118,8 +118,7 @@ Test(play, finds_company_among_the_bots) {
 }
 
 Test(play, follows_a_move_in_the_middle_of_a_battle) {
-    char *goodbye =
-        memory_format("{\"type\":\"goodbye\",\"reason\":\"moved\",\"tcp\":\"%s\"}", host.address);
+    char *goodbye = proxy_move_to(host.address);
     proxy node = {"battle_prompt", NULL, goodbye, .times = 0};
     proxy_start(&node, &host);
     play(node.address, "fight forest\n" ATTACKS);
@@ -129,6 +128,18 @@ Test(play, follows_a_move_in_the_middle_of_a_battle) {
     expect_shown("Victory!");
     cr_expect_eq(node.connections, 1);
     cr_expect_null(strstr(played.output.data, "Reconnecting"));
+}
+
+Test(play, sends_again_what_a_move_left_unanswered) {
+    char *goodbye = proxy_move_to(host.address);
+    proxy node = {"\"profile\"", NULL, goodbye, .times = 1};
+    proxy_start(&node, &host);
+    play(node.address, "profile\n");
+    proxy_stop(&node);
+    free(goodbye);
+
+    cr_expect_eq(node.changes, 1);
+    expect_shown("Gold: 0");
 }
 
 // The server refuses such names and chat, but a client must not depend on that.

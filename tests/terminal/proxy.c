@@ -97,3 +97,7 @@ void proxy_stop(proxy *self) {
     close(self->stop[1]);
     pthread_join(self->thread, NULL);
 }
+
+char *proxy_move_to(const char *address) {
+    return memory_format("{\"type\":\"goodbye\",\"reason\":\"moved\",\"tcp\":\"%s\"}", address);
+}

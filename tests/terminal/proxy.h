@@ -26,3 +26,6 @@ void proxy_start(proxy *self, const server *target);
 
 // The counts may be read afterwards.
 void proxy_stop(proxy *self);
+
+// A `goodbye moved`, to free.
+char *proxy_move_to(const char *address);
