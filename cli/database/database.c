@@ -2,11 +2,22 @@
 
 #include <stdlib.h>
 
+static const char *variable_or(const char *name, const char *fallback) {
+    const char *value = getenv(name);
+    return value != NULL && value[0] != '\0' ? value : fallback;
+}
+
 storage *database_open(const database_settings *settings, failure *why) {
-    const char *data = settings->data != NULL ? settings->data : getenv("TURNSTONE_DATA");
-    return storage_open((storage_options){.folder = data != NULL ? data : "turnstone-data",
-                                          .access = STORAGE_INSPECT},
-                        why);
+    storage_options options = {
+        .folder = settings->data,
+        .url = settings->url,
+        .access = STORAGE_INSPECT,
+    };
+    if (options.folder == NULL && options.url == NULL) {
+        options.folder = variable_or("TURNSTONE_DATA", "turnstone-data");
+        options.url = variable_or("TURNSTONE_DATABASE", NULL);
+    }
+    return storage_open(options, why);
 }
 
 static void keep(void *context, const void *result) {

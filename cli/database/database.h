@@ -6,16 +6,20 @@
 
 typedef struct database_settings {
     const char *data;
+    const char *url;
 } database_settings;
 
 // The flags that fill in the database_settings called `member` of a command's settings.
-#define DATABASE_OPTIONS(type, member)                                                             \
-    {                                                                                              \
-        .name = "data", .kind = CLI_TEXT, .offset = offsetof(type, member.data),                   \
-        .argument = "PATH",                                                                        \
-        .help = "The server's data folder, or a backup. By default $TURNSTONE_DATA, or else "      \
-                "turnstone-data."                                                                  \
-    }
+// clang-format off
+#define DATABASE_OPTIONS(type, member) \
+    {.name = "data", .kind = CLI_TEXT, .argument = "PATH", \
+     .offset = offsetof(type, member) + offsetof(database_settings, data), \
+     .help = "The server's data folder, or a backup. By default $TURNSTONE_DATA, or else " \
+             "turnstone-data."}, \
+    {.name = "database", .kind = CLI_TEXT, .argument = "URL", \
+     .offset = offsetof(type, member) + offsetof(database_settings, url), \
+     .help = "A cluster's PostgreSQL database. Without either flag, $TURNSTONE_DATABASE."}
+// clang-format on
 
 // Opens it for reading only. Returns NULL on failure.
 storage *database_open(const database_settings *settings, failure *why);

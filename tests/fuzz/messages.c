@@ -127,8 +127,16 @@ static void begin(rig *self) {
     failure why;
     log_configure(LOG_LEVEL_OFF, LOG_FORMAT_TEXT);
     self->store = storage_open((storage_options){0}, &why);
-    core_host host = {self,    read_clock, read_clock,     random_bytes,
-                      on_send, on_close,   on_set_reading, on_probe};
+    core_host host = {
+        .context = self,
+        .monotonic_ms = read_clock,
+        .unix_ms = read_clock,
+        .random = random_bytes,
+        .send = on_send,
+        .close = on_close,
+        .set_reading = on_set_reading,
+        .probe = on_probe,
+    };
     core_settings settings = {
         .turn_timeout_ms = TURN_MS,
         .reconnect_window_ms = 2 * TURN_MS,
