@@ -82,7 +82,9 @@ test("the example collects exactly one result, though it and the server are kill
 
 const manual = fs.readFileSync(inCheckout("docs/backend.md"), "utf8");
 const fullOrder = JSON.parse(/```json\n(.*?)```/s.exec(manual)[1]);
-const [sweep, arena] = [...manual.matchAll(/^ {4}(\{.*)$/gm)].map(([, text]) => JSON.parse(text));
+const [sweep, arena] = [...manual.split("### Resolving")[1].matchAll(/^ {4}(\{".*\})$/gm)].map(
+  ([, text]) => JSON.parse(text),
+);
 
 async function tourBattles({ expect }) {
   const { battle } = await expect(201, "createBattle", { key: "full", body: fullOrder });
@@ -144,6 +146,21 @@ test("each answer that the OpenAPI file promises a backend comes, and fits", asy
   await admin.expect(202, "drain");
   await api.expect(503, "resolveBattle", { key: "late", body: sweep });
   await admin.expect(200, "getBattle", { battle });
+});
+
+test("so does each operator's route", async (t) => {
+  const { server } = await openStudio(t);
+  const { expect, saw } = apiOf(server, ADMIN_TOKEN);
+  const { battle } = await expect(201, "createBattle", { key: "watched", body: sweep });
+  const names = { battle, player: "u1" };
+
+  const adminOnly = [...operations.values()].filter(({ tags }) => tags.includes("admin"));
+  for (const { operationId, requestBody, responses } of adminOnly) {
+    const body = requestBody && { reason: "spam", duration_ms: 60_000 };
+    await expect(Number(Object.keys(responses)[0]), operationId, { ...names, body });
+    await apiOf(server, TOKEN).expect(403, operationId, names);
+  }
+  assert.ok(saw("getStatus", 200));
 });
 
 /** What makes a request to the operation a bad one. */

@@ -26,6 +26,7 @@ export default [
   },
   // The SDK gets no globals: it may assume neither a browser nor Node.js.
   { ignores: ["clients/**"], languageOptions: { globals: globals.node } },
+  { files: ["clients/backend/**"], languageOptions: { globals: globals.node } },
   {
     files: ["clients/web/**", "clients/admin/**", "tests/clients/**"],
     languageOptions: { globals: globals.browser },

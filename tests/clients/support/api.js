@@ -46,7 +46,11 @@ export function apiOf(server, token) {
     );
     if (body !== undefined) {
       const fault = faultIn(body, requestBody);
-      assert.equal(fault !== null, status === 400, `${id}: ${fault ?? "the file allows this body"}`);
+      assert.equal(
+        fault !== null,
+        status === 400,
+        `${id}: ${fault ?? "the file allows this body"}`,
+      );
     }
 
     const response = await fetch(`http://${server.admin}${filled}?${query}`, {
