@@ -12,7 +12,6 @@ enum {
     FILES_MAX = 1024 * 1024, // Linux's usual ceiling, for when the hard limit is infinite.
     OTHER_FILES = 64,        // The database, the loop, the log, and files being reloaded.
     REFUSED_MAX = 128,       // Beyond this the oldest is not waited for.
-    WARNING_INTERVAL_MS = 10 * 1000,
 };
 
 typedef struct address_count {
@@ -21,7 +20,7 @@ typedef struct address_count {
     UT_hash_handle hh;
 } address_count;
 
-// Out of descriptors, libuv drops new clients without a word, so the hub stays below the limit.
+// The hub stays below the limit, so that newcomers can be told, and the database can open files.
 int64_t admission_find_room(void) {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -58,15 +57,11 @@ static void enlist(net_connection *connection) {
 }
 
 static void warn_of_refusal(const net_connection *connection, const char *reason) {
-    net *hub = connection->hub;
-    if (uv_now(hub->loop) < hub->quiet_until_ms) {
-        return;
+    if (hub_may_warn(connection->hub)) {
+        char address[NET_ADDRESS_SIZE];
+        ip_format(connection->address, address);
+        log_warn("refused %s on %s: %s", address, connection->listener->bound, reason);
     }
-
-    char address[NET_ADDRESS_SIZE];
-    ip_format(connection->address, address);
-    log_warn("refused %s on %s: %s", address, connection->listener->bound, reason);
-    hub->quiet_until_ms = uv_now(hub->loop) + WARNING_INTERVAL_MS;
 }
 
 static void refuse(net_connection *connection, const char *reason) {

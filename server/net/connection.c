@@ -1,5 +1,6 @@
 // A connection's life, from accept to close.
 #include <stdlib.h>
+#include <unistd.h>
 #include <utlist.h>
 
 #include "base/memory.h"
@@ -97,29 +98,19 @@ void connection_close(net_connection *connection) {
     connection_unsettle(connection);
 }
 
-static bool accept_socket(net_listener *listener, net_connection *connection) {
-    struct sockaddr_storage address = {0};
-    int size = sizeof address;
-
-    if (uv_accept((uv_stream_t *)&listener->socket, (uv_stream_t *)&connection->socket) != 0 ||
-        uv_tcp_getpeername(&connection->socket, (struct sockaddr *)&address, &size) != 0) {
-        return false;
-    }
-    connection->address = ip_of_socket(&address);
-    return true;
-}
-
-void connection_accept(net_listener *listener) {
+void connection_adopt(net_listener *listener, int descriptor, ip_address address) {
     net *hub = listener->hub;
     net_connection *connection = memory_new(1, sizeof *connection);
 
     connection->hub = hub;
     connection->listener = listener;
+    connection->address = address;
     connection->protocol = listener->kind == LISTENER_TCP ? SPEAKS_LINES : SPEAKS_HTTP;
     hub->statistics.sockets++;
     hub->statistics.accepted++;
     uv_tcp_init(hub->loop, &connection->socket);
-    if (!accept_socket(listener, connection)) {
+    if (uv_tcp_open(&connection->socket, descriptor) != 0) {
+        close(descriptor);
         uv_close((uv_handle_t *)&connection->socket, on_closed);
         return;
     }

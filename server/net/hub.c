@@ -1,4 +1,4 @@
-// The hub's life, and its listeners.
+// The hub's life.
 #include "server/net/hub.h"
 
 #include <signal.h>
@@ -13,7 +13,7 @@ enum {
     DEFAULT_REQUEST_TIMEOUT_MS = 10 * 1000,
     DEFAULT_KEEP_ALIVE_MS = 75 * 1000, // Longer than load balancers keep theirs.
     DEFAULT_LINGER_MS = 2 * 1000,
-    BACKLOG = 65535, // The kernel lowers it to net.core.somaxconn.
+    WARNING_INTERVAL_MS = 10 * 1000,
 };
 
 static int64_t or_default(int64_t value, int64_t fallback) {
@@ -96,7 +96,7 @@ void net_stop(net *hub) {
 
     net_listener *listener = NULL;
     LL_FOREACH (hub->listeners, listener) {
-        uv_close((uv_handle_t *)&listener->socket, NULL);
+        listener_close(listener);
     }
 
     stop_connections(hub->admitted);
@@ -128,76 +128,10 @@ net_statistics net_get_statistics(const net *hub) {
     return hub->statistics;
 }
 
-static void on_connection(uv_stream_t *socket, int status) {
-    net_listener *listener = CONTAINER_OF(socket, net_listener, socket);
-
-    if (status == 0) {
-        connection_accept(listener);
-    } else {
-        log_debug("cannot accept on %s: %s", listener->bound, uv_strerror(status));
-    }
-}
-
-// libuv reports a taken port from uv_listen, not from uv_tcp_bind.
-static int bind_and_listen(net_listener *listener, struct sockaddr_storage *address) {
-    int error = uv_tcp_bind(&listener->socket, (struct sockaddr *)address, 0);
-    if (error != 0) {
-        return error;
-    }
-
-    // Accepted sockets inherit this, which saves a call for each.
-    uv_tcp_nodelay(&listener->socket, 1);
-    error = uv_listen((uv_stream_t *)&listener->socket, BACKLOG, on_connection);
-    if (error != 0) {
-        return error;
-    }
-
-    int size = sizeof *address;
-    return uv_tcp_getsockname(&listener->socket, (struct sockaddr *)address, &size);
-}
-
-static void free_listener(uv_handle_t *socket) {
-    free(CONTAINER_OF(socket, net_listener, socket));
-}
-
-static bool add_listener(net *hub, const net_listener *plan, const char *text,
-                         char bound[NET_ADDRESS_SIZE], failure *why) {
-    struct sockaddr_storage address;
-    if (!address_resolve(text, &address, why)) {
+bool hub_may_warn(net *hub) {
+    if (uv_now(hub->loop) < hub->quiet_until_ms) {
         return false;
     }
-
-    net_listener *listener = memory_copy(plan, sizeof *plan);
-    listener->hub = hub;
-    uv_tcp_init(hub->loop, &listener->socket);
-    int error = bind_and_listen(listener, &address);
-    if (error != 0) {
-        uv_close((uv_handle_t *)&listener->socket, free_listener);
-        return failure_set(why, "cannot listen on %s: %s", text, uv_strerror(error));
-    }
-
-    address_format(&address, listener->bound);
-    memcpy(bound, listener->bound, NET_ADDRESS_SIZE);
-    LL_PREPEND(hub->listeners, listener);
+    hub->quiet_until_ms = uv_now(hub->loop) + WARNING_INTERVAL_MS;
     return true;
-}
-
-bool net_listen_tcp(net *hub, const char *address, net_tls *tls, char bound[NET_ADDRESS_SIZE],
-                    failure *why) {
-    net_listener plan = {.kind = LISTENER_TCP, .tls = tls};
-    return add_listener(hub, &plan, address, bound, why);
-}
-
-bool net_listen_web(net *hub, const char *address, net_tls *tls, const file_set *page,
-                    char bound[NET_ADDRESS_SIZE], failure *why) {
-    static const file_set no_files = {0};
-
-    net_listener plan = {.kind = LISTENER_WEB, .tls = tls, .page = page != NULL ? page : &no_files};
-    return add_listener(hub, &plan, address, bound, why);
-}
-
-bool net_listen_http(net *hub, const char *address, net_tls *tls, net_handler *handler,
-                     void *context, char bound[NET_ADDRESS_SIZE], failure *why) {
-    net_listener plan = {.kind = LISTENER_HTTP, .tls = tls, .handler = handler, .context = context};
-    return add_listener(hub, &plan, address, bound, why);
 }

@@ -26,7 +26,9 @@ typedef enum listener_kind {
 } listener_kind;
 
 typedef struct net_listener {
-    uv_tcp_t socket;
+    int descriptor;
+    uv_poll_t poll;
+    uv_timer_t rest; // After a failure to accept.
     struct net_listener *next;
     net *hub;
     listener_kind kind;
@@ -126,7 +128,7 @@ struct net {
     int64_t http_sockets;
     int64_t refused_sockets;
     struct address_count *addresses;
-    uint64_t quiet_until_ms; // Of the warning about refusals.
+    uint64_t quiet_until_ms; // Of warnings.
 
     uv_idle_t settler;
     net_connection *unsettled;
@@ -145,8 +147,14 @@ struct net {
 // Closes the hub's own handles once it is stopping and its last connection has gone.
 void hub_finish_if_stopped(net *hub);
 
-// Accepts the listener's waiting connection.
-void connection_accept(net_listener *listener);
+// Whether enough time has passed for another warning of a kind that could flood the log.
+bool hub_may_warn(net *hub);
+
+// The listener must last until the loop has run out.
+void listener_close(net_listener *listener);
+
+// Takes over a socket that the listener has accepted.
+void connection_adopt(net_listener *listener, int descriptor, ip_address address);
 
 // Has the loop come back to the connection before it next waits.
 void connection_unsettle(net_connection *connection);

@@ -12,7 +12,7 @@
 enum {
     ENDING_BATTLES = 100,
     TURN_MS = 30000,
-    DESCRIPTORS_MAX = 40,
+    DESCRIPTORS_MAX = 3,
 };
 
 static const char one_blow[] =
@@ -134,13 +134,12 @@ Test(process, without_descriptors_battles_go_on_and_newcomers_get_in_later) {
     serve_game(0);
     client *ann = server_login(&real, "Ann");
     rlim_t usual = limit_server(RLIMIT_NOFILE, DESCRIPTORS_MAX);
-    for (int i = 0; i < DESCRIPTORS_MAX; i++) {
-        server_connect(&real);
-    }
+    client *bob = server_connect(&real);
+    server_await_log(&real, "cannot accept on");
     play(ann, "glade");
 
     limit_server(RLIMIT_NOFILE, usual);
-    play(server_login(&real, "Bob"), "glade");
+    play(log_in_as_guest(bob, "Bob"), "glade");
 }
 
 static void die(void *user, const battle_note *note) {

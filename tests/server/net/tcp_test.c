@@ -268,14 +268,10 @@ Test(tcp, survives_running_out_of_descriptors) {
         close(hoard[--count]);
     }
     cr_expect_str_eq(echo, "still here");
-    peer_drain(unlucky);
-
-    peer *late = peer_tcp();
-    peer_send(late, "in\n");
-    cr_expect_str_eq(peer_line(late), "in");
+    peer_send(unlucky, "in\n");
+    cr_expect_str_eq(peer_line(unlucky), "in");
 }
 
-// libuv reports a taken port when listening, not when binding.
 Test(tcp, names_a_taken_port_and_a_malformed_address) {
     rig_start((net_settings){0});
     char bound[NET_ADDRESS_SIZE];
