@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "server/admin/node.h"
+#include "server/core/cluster/cluster.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
 #include "server/core/social/parties.h"
@@ -154,6 +155,14 @@ static void write_storage(buffer *out, const struct core *core, const admin_read
           "Whether new accounts and battles are refused for space.");
 }
 
+static void write_cluster(buffer *out, const struct core *core) {
+    gauge(out, "cluster_nodes", (double)cluster_size(core),
+          "Nodes that answer, this one included.");
+    counter(out, "cluster_letters_total", core->counters.letters, "Messages to other nodes.");
+    counter(out, "cluster_adoptions_total", core->counters.adoptions,
+            "Nodes whose players this one has taken over.");
+}
+
 void metrics_respond(const admin *self, net_exchange exchange) {
     admin_readings readings;
     self->host.read(self->host.context, &readings);
@@ -164,6 +173,7 @@ void metrics_respond(const admin *self, net_exchange exchange) {
     write_players(&out, self->core);
     write_battles(&out, self->core, &readings);
     write_storage(&out, self->core, &readings);
+    write_cluster(&out, self->core);
     counter(&out, "admin_denied_total", self->denied, "API requests without a sufficient token.");
 
     net_respond(exchange, &(net_response){NET_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
