@@ -75,6 +75,12 @@ static const char *text_of(compilation *self, draft *row, const schema_column *c
         row->broken = true;
         return NULL;
     }
+    if (strcasecmp(cell->text, "n/a") == 0 || text_equal(cell->text, "-")) {
+        failure why;
+        failure_set(&why, "\"%s\" is no value; for the default, leave the cell empty", cell->text);
+        draft_fail(self, row, cell->origin, &why);
+        return NULL;
+    }
     if (column->gives != FORMULA_GROUP || self->is_canonical ||
         pack_find(self->pack, TABLE_SELECTORS, cell->text) == NULL) {
         return draft_read_formula(self, row, cell);

@@ -51,6 +51,15 @@ static const table_cell *split(compilation *self, const schema_column *column,
     switch (column->type) {
     case COLUMN_NUMBERS:
         return table_cell_numbers(cell, &self->scratch, self->problems);
+    case COLUMN_FLAG:
+    case COLUMN_CHOICE:
+    case COLUMN_TAG:
+    case COLUMN_ROW:
+    case COLUMN_ASSET: {
+        // Read as a list, one word is spelt as it would be among several.
+        const table_cell *words = table_cell_list(cell, &self->scratch, self->problems);
+        return words->count == 1 ? words->items : cell;
+    }
     case COLUMN_CHOICES:
     case COLUMN_TAGS:
     case COLUMN_TAG_LIST:

@@ -374,7 +374,7 @@ static const schema_column stages[] = {
     {AS("cost", shown.cost, COLUMN_AMOUNTS)},
     {AS("max_players", shown.seats_max, COLUMN_INTEGER), WITHIN(1, PACK_SEATS_MAX),
      .fallback = "8"},
-    {INTEGER(max_units, 1, BATTLE_UNITS_MAX), .unset = BATTLE_UNITS_MAX},
+    {INTEGER(max_units, 1, BATTLE_UNITS_MAX)},
     {AS("formation", formations[0], COLUMN_ROW), .table = TABLE_FORMATIONS},
     {AS("enemy_formation", formations[1], COLUMN_ROW), .table = TABLE_FORMATIONS},
     {COLUMN(width, COLUMN_NUMBER), ABOVE_ZERO(PACK_GROUND_MAX), .fallback = "100"},

@@ -44,7 +44,7 @@ const char *loader_text(loader *load, table_origin origin, slice text) {
             copy[length++] = (char)(text.data[i] == '\r' ? '\n' : text.data[i]);
         }
     }
-    return copy;
+    return spelling_compose(&load->set->pool, copy);
 }
 
 static const char *name_of(arena *pool, slice text) {

@@ -286,9 +286,25 @@ static bool rows_are_even(const reading *read) {
     return 2 * even >= end - read->header - 1;
 }
 
+// Sums under a table look like one more row, with their caption as its id.
+static void check_last_row(const reading *read, const table_cell *row) {
+    static const char *const captions[] = {"total", "totals", "sum", "average",
+                                           "合计",  "总计",   "平均"};
+    const table_cell *id = table_cell_find(row, "id");
+    for (size_t i = 0; id != NULL && i < COUNT_OF(captions); i++) {
+        if (strcasecmp(id->text, captions[i]) == 0) {
+            table_warning(read->load->problems, id->origin,
+                          "\"%s\" is read as a row of the table; if it only sums up the others, "
+                          "write \"#%s\"",
+                          id->text, id->text);
+        }
+    }
+}
+
 static void read_rows(const reading *read, table *target) {
     const sheet *grid = read->grid;
     bool even = rows_are_even(read);
+    size_t earlier = target->count;
     for (const sheet_row *row = grid->rows; row < read->header; row++) {
         check_title(read, row);
     }
@@ -311,6 +327,9 @@ static void read_rows(const reading *read, table *target) {
         if (result.count > 0 && !loader_add_row(read->load, target, result)) {
             return;
         }
+    }
+    if (target->count > earlier) {
+        check_last_row(read, &target->rows[target->count - 1]);
     }
 }
 

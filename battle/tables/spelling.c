@@ -1,5 +1,6 @@
 #include "battle/tables/spelling.h"
 
+#include <stdlib.h>
 #include <utf8proc.h>
 
 enum {
@@ -64,6 +65,18 @@ slice spelling_trim(slice text) {
         }
     }
     return start != NULL ? (slice){start, (size_t)(end - start)} : slice_of("");
+}
+
+const char *spelling_compose(arena *pool, const char *text) {
+    const char *next = text;
+    while (*next != '\0' && (unsigned char)*next < ASCII_END) {
+        next++;
+    }
+
+    char *composed = *next != '\0' ? (char *)utf8proc_NFC((const utf8proc_uint8_t *)text) : NULL;
+    const char *kept = composed != NULL ? arena_string(pool, composed) : text;
+    free(composed);
+    return kept;
 }
 
 static void append_twin(buffer *out, int32_t character, slice original) {

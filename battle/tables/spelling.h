@@ -6,6 +6,9 @@
 // Drops spaces of every kind, and zero-width characters, from both ends of UTF-8 text.
 slice spelling_trim(slice text);
 
+// Returns the text, or a copy in which accents are composed with their letters, as NFC has them.
+const char *spelling_compose(arena *pool, const char *text);
+
 // Appends the text with full-width and typographic characters as their ASCII twins.
 void spelling_append_ascii(buffer *out, slice text);
 

@@ -1,5 +1,6 @@
 #include "cli/content/phrases.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/json_write.h"
@@ -12,6 +13,7 @@ enum {
     DECIMALS = 4,
     EXPANDED_BYTES_MAX = 1500, // Under the compiler's limit for a formula.
     PERCENT = 100,
+    SHARE_MAX = 10, // A factor from here up reads better as it is.
 };
 
 // A name with the property after it, if any, as in `source.atk`; or a number, a quoted id or a
@@ -50,6 +52,8 @@ static const char *const built_in_names[][2] = {
     {"fallen_allies", "fallen allies"},
     {"fallen_enemies", "fallen enemies"},
     {"all_units", "all units"},
+    {"allies", "the allies"},
+    {"enemies", "the enemies"},
     {"aim", "the chosen target"},
     {"point", "the chosen point"},
     {"outer", "the outer target"},
@@ -280,26 +284,64 @@ static void append_property(buffer *out, scene where, const token *name) {
         buffer_append_text(out, word_for(where, name->property));
     } else {
         scene plain = {.hero = where.hero};
-        bool is_role = is_among(name->property, (const char *[]){"source", "target", NULL});
+        bool is_role =
+            is_among(name->property, (const char *[]){"source", "target", "summoner", NULL});
         buffer_format(out, "%s%s %s", word_for(where, name->word),
                       text_equal(name->word, "it") ? "s" : "'s",
                       is_role ? name->property : word_for(plain, name->property));
     }
 }
 
+// The canonical tables say 1.2 where a designer says 120%.
+static void turn_into_share(buffer *out, size_t start) {
+    const char *text = buffer_text(out) + start;
+    char *end = NULL;
+    double value = strtod(text, &end);
+    if (*end == '\0' && end != text && value < SHARE_MAX) {
+        out->length = start;
+        phrase_number(out, llround(value * PERCENT * BATTLE_NUMBER_ONE));
+        buffer_append_byte(out, '%');
+    }
+}
+
+// A named formula is spelt out, unless the text is long already: names can double at each level.
+static void append_word(buffer *out, scene where, const token *word, bool stands_alone) {
+    const book_row *named = book_find(where.hero->tables, "formulas", word->word);
+    if (named == NULL || out->length > EXPANDED_BYTES_MAX) {
+        buffer_append_text(out, word_for(where, word->word));
+        return;
+    }
+
+    const char *value = book_text(named, "value");
+    bool is_bare = stands_alone || strchr(value, ' ') == NULL;
+    buffer_append_text(out, is_bare ? "" : "(");
+    phrase_formula(out, where, value);
+    buffer_append_text(out, is_bare ? "" : ")");
+}
+
 void phrase_formula(buffer *out, scene where, const char *formula) {
+    const char *whole = formula;
     token next;
     bool after_value = false;
+    bool wants_share = false;
     while (next_token(&formula, &next)) {
         const char *sign = next.is_call ? NULL : LOOK_UP(signs, next.word);
+        size_t start = out->length;
         if (sign != NULL) {
             buffer_append_text(out, !after_value && text_equal(next.word, "-") ? "-" : sign);
         } else if (next.property[0] != '\0') {
             append_property(out, where, &next);
+        } else if (next.is_name && !next.is_call) {
+            append_word(out, where, &next, next.text.length == strlen(whole));
         } else {
-            bool is_plain = !next.is_name || next.is_call;
-            buffer_append_text(out, is_plain ? next.word : word_for(where, next.word));
+            buffer_append_text(out, next.word);
         }
+
+        if (wants_share) {
+            turn_into_share(out, start);
+        }
+        wants_share = text_equal(next.word, "*") || text_equal(next.word, "chance") ||
+                      (wants_share && text_equal(next.word, "("));
         after_value = sign == NULL && !text_equal(next.word, "(");
     }
 }

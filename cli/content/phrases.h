@@ -33,8 +33,8 @@ bool phrase_value(scene where, const char *formula, int64_t *value);
 
 void phrase_number(buffer *out, int64_t value);
 
-// As in "not target is alive" or "Attack × 1.2".
+// As in "not target is alive" or "Attack × 120%".
 void phrase_formula(buffer *out, scene where, const char *formula);
 
-// As in "36 (Attack × 1.2)"; or as a share, "20%".
+// As in "36 (Attack × 120%)"; or as a share, "20%".
 void phrase_amount(buffer *out, scene where, const char *formula, bool as_share);

@@ -32,7 +32,8 @@ static const pattern patterns[] = {
     {"skills", NULL,
      "{id:skills}: {slot:w}.[ {kind:w}.][ Costs {cost:m}.][ Gives {gain:m}.]"
      "[ Cooldown in turns: {cooldown:n}.][ Needs {condition:f}.][ Listed if {available:f}.]"
-     "[ {aim:w} {targets:g}.][ Options: {options:w}.][ Range {range:n} m.][ Priority {priority:n}.]"
+     "[ {aim:w}.][ Aimed at one of {choices:g}.][ Works on {targets:g}.][ Options: {options:w}.][ "
+     "Range {range:n} m.][ Priority {priority:n}.]"
      "[ Takes no turn.{free:?}][ Can cut in out of turn.{out_of_turn:?}]"
      "[ The wait after it is {wait:%}.][ Winds up for {windup:n}.][ Releases at {releases:w}.]"
      "[ Channels for {channel:n}, releasing every {interval:n}.][ Recovers for {recovery:n}.]"},
@@ -102,11 +103,11 @@ static const struct {
     const char *column;
     const char *text;
 } spoken_defaults[] = {
-    {"skills", "slot", "skill"},       {"skills", "aim", "unit"},
-    {"statuses", "clock", "turn_end"}, {"triggers", "when", "after"},
-    {"triggers", "per", "life"},       {"projectiles", "path", "arc"},
-    {"fields", "affects", "enemies"},  {"fields", "shape", "circle"},
-    {"modifiers", "kind", "flat"},     {"effects", "at", "point"},
+    {"skills", "slot", "skill"},    {"statuses", "clock", "turn_end"},
+    {"triggers", "when", "after"},  {"triggers", "per", "life"},
+    {"projectiles", "path", "arc"}, {"fields", "affects", "enemies"},
+    {"fields", "shape", "circle"},  {"modifiers", "kind", "flat"},
+    {"effects", "at", "point"},
 };
 
 static const char *const wordings[][3] = {
@@ -115,11 +116,9 @@ static const char *const wordings[][3] = {
     {"kind", "sequence", "Runs all of its steps"},
     {"kind", "combo", "Runs the next step at each use"},
     {"kind", "branch", "Runs the first step that it can"},
-    {"aim", "unit", "Aimed at one of"},
-    {"aim", "position", "Aimed at a place, and finds"},
-    {"aim", "direction", "Aimed in a direction, and finds"},
-    {"aim", "option", "Works on"},
-    {"aim", "none", "Works on"},
+    {"aim", "position", "Aimed at a place"},
+    {"aim", "direction", "Aimed in a direction"},
+    {"aim", "option", "Aimed by choosing an option"},
     {"order", "last", "from the back"},
     {"order", "nearest", "nearest first"},
     {"order", "farthest", "farthest first"},
@@ -174,7 +173,27 @@ static const char *const wordings[][3] = {
     {"path", "instant", "instantly"},
 };
 
+// A skill's `targets` are its `choices` if it is aimed at a unit, and otherwise those that it
+// finds.
+static const char *aim_text(scene where, const book_row *row, const char *column) {
+    const char *aim = book_text(row, "aim");
+    const char *targets = book_text(row, "targets");
+    if (text_equal(column, "aim")) {
+        return aim != NULL && !text_equal(aim, "none") ? aim : NULL;
+    }
+    if (text_equal(column, "choices")) {
+        const char *choices = targets != NULL ? targets : "enemies";
+        return aim == NULL && !where.is_step ? choices : NULL;
+    }
+    return aim != NULL ? targets : NULL;
+}
+
 static const char *cell_text(scene where, const book_row *row, const char *column) {
+    if (text_equal(column, "aim") || text_equal(column, "choices") ||
+        text_equal(column, "targets")) {
+        return aim_text(where, row, column);
+    }
+
     const char *text = book_text(row, column);
     for (size_t i = 0; text == NULL && i < COUNT_OF(spoken_defaults); i++) {
         if (text_equal(spoken_defaults[i].table, row->table) &&
@@ -188,9 +207,6 @@ static const char *cell_text(scene where, const book_row *row, const char *colum
 
     if (text_equal(column, "target")) {
         return where.in_status ? "owner" : "target";
-    }
-    if (text_equal(column, "targets") && !where.is_step) {
-        return text_equal(cell_text(where, row, "aim"), "unit") ? "enemies" : "owner";
     }
     return NULL;
 }
@@ -224,7 +240,7 @@ static void append_group(buffer *out, scene where, const char *text) {
 static void append_value(buffer *out, scene where, const char *column, const char *how,
                          const char *text) {
     int64_t value = 0;
-    if (how[0] == '+' && !(phrase_value(where, text, &value) && value < 0)) {
+    if (how[0] == '+' && *text != '-' && !(phrase_value(where, text, &value) && value < 0)) {
         buffer_append_byte(out, '+');
     }
 
@@ -265,6 +281,10 @@ static bool append_cell(buffer *out, scene where, const book_row *row, const cha
     }
 
     const cJSON *first = cell_entries(where, row, column);
+    if (first != NULL && first->next == NULL && first->string != NULL &&
+        text_equal(first->valuestring, "0")) {
+        return false;
+    }
     for (const cJSON *entry = first; entry != NULL; entry = entry->next) {
         if (entry != first) {
             buffer_append_text(out, entry->next != NULL ? ", " : " and ");

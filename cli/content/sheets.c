@@ -195,8 +195,7 @@ enum {
 
 static const listing listings[LISTINGS] = {
     {"[Content_Types].xml",
-     "<Types xmlns=\"" PACKAGE
-     "/content-types\"><Default Extension=\"rels\" "
+     "<Types xmlns=\"" PACKAGE "/content-types\"><Default Extension=\"rels\" "
      "ContentType=\"application/vnd.openxmlformats-package.relationships+xml\"/>"
      "<Default Extension=\"xml\" ContentType=\"application/xml\"/><Override "
      "PartName=\"/xl/workbook.xml\" ContentType=\"" MEDIA_TYPE ".sheet.main+xml\"/>"

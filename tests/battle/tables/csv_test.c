@@ -150,3 +150,14 @@ Test(encoding, damage_is_refused_with_its_line) {
                    "skills.csv:2: the file holds a NUL");
     expect_refusal(csv("PK\3\4"), "this is a workbook");
 }
+
+Test(csv, accents_are_the_same_however_they_are_encoded) {
+    expect_rows(load_text("skills.csv", "id,name\ne\u0301pe\u0301e,E\u0301lan\n"),
+                "skills: {id=\u00e9p\u00e9e name=\u00c9lan}");
+}
+
+Test(csv, a_row_of_totals_is_not_taken_for_data_in_silence) {
+    expect_warning(load_text("skills.csv", "id,power\na,1\nTotal,1\n"),
+                   "skills: {id=a power=1} {id=Total power=1}", "write \"#Total\"");
+    expect_rows(load_text("skills.csv", "id,power\na,1\n#Total,1\n"), "skills: {id=a power=1}");
+}

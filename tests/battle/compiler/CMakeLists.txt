@@ -1,0 +1,1 @@
+turnstone_test(compiler turnstone_compiler turnstone_content)

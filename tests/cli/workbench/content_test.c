@@ -1,0 +1,89 @@
+#include "tests/cli/workbench/fixture.h"
+
+TEST_SUITE(content);
+
+Test(content, the_sample_game_has_one_hash_in_every_format) {
+    const char *const formats[] = {"json", "csv", "xlsx"};
+    RUN(0, "content", "export");
+    char *expected = memory_format("content %s\n", text_at(output_json(), "content"));
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        RUN(0, "content", "init", in_folder(formats[i]), "--format", formats[i]);
+        cr_expect_str_eq(RUN(0, "content", "check", in_folder(formats[i])), expected);
+    }
+    free(expected);
+}
+
+Test(content, init_leaves_a_game_alone) {
+    const char *before = RUN(0, "content", "check", tables);
+    RUN(1, "content", "init", tables);
+    expect_text(ran.errors.data, "already holds");
+    cr_expect_str_eq(RUN(0, "content", "check", tables), before);
+}
+
+Test(content, check_lists_the_problems_of_every_file) {
+    write_table("units.more.csv", "id,skills\nogre,jabb\n");
+    write_table("stages.more.json", "[\n{\"id\": \"pit\", \"mode\": \"turn\"}]");
+    cr_expect_str_eq(
+        RUN(1, "content", "check", tables),
+        "stages.more.json:2: column \"mode\": unknown choice \"turn\" (did you mean \"turns\"?)\n"
+        "units.more.csv:2: column \"skills\": unknown skill \"jabb\" (did you mean \"jab\"?)\n"
+        "2 errors, 0 warnings\n");
+
+    RUN(1, "content", "check", tables, "--json");
+    cr_expect_str_eq(text_at(output_json(), "problems.1.cell"), "B2");
+}
+
+Test(content, a_warning_fails_only_a_strict_check) {
+    write_table("statuses.csv", "id\nidle\n");
+    expect_text(RUN(0, "content", "check", tables), "nothing uses the status \"idle\"");
+    RUN(1, "content", "check", tables, "--strict");
+}
+
+Test(content, describe_has_the_real_numbers) {
+    write_game("tables", "100% + 10% * owner.level");
+    cr_expect_str_eq(RUN(0, "content", "describe", tables, "--unit", "knight", "--level", "5"),
+                     "Knight (knight), level 5: Attack 30, Speed 110\n"
+                     "  Jab: basic attack. Aimed at one of the enemies.\n"
+                     "    Deal 45 (Attack × 150%) damage (plain) to the target.\n");
+    expect_text(RUN(0, "content", "describe", tables, "--mermaid"), "([\"Jab\"])");
+
+    RUN(1, "content", "describe", tables, "--unit", "knigt");
+    expect_text(ran.errors.data, "did you mean \"knight\"?");
+}
+
+Test(content, describe_ends_when_a_skill_casts_itself) {
+    write_table("units.more.json", "{\"id\":\"mimic\",\"kind\":\"hero\",\"skills\":{\"id\":"
+                                   "\"echo\",\"effects\":{\"kind\":\"cast\",\"skill\":\"echo\"}}}");
+    expect_text(RUN(0, "content", "describe", tables, "--unit", "mimic"), "(As above.)");
+}
+
+Test(content, export_keeps_rules_drops_and_test_rows_from_clients) {
+    write_table("statuses.csv", "id,visible,test_only\nsecret,none,\ncheat,,yes\nplain,,\n");
+    const char *text = RUN(0, "content", "export", tables);
+    cr_expect_str_eq(text_at(output_json(), "tables.units.1.name"), "Knight");
+    cr_expect_eq(size_at(output_json(), "tables.statuses"), 1);
+    cr_expect_null(strstr(text, "source.atk"));
+    cr_expect_null(strstr(text, "slimes"));
+}
+
+Test(content, the_catalog_in_pages_is_the_export) {
+    RUN(0, "content", "export", tables);
+    const cJSON *whole = at(output_json(), "tables");
+    server_start(&game, ARGUMENTS("--content", tables));
+    client *ann = server_login(&game, "Ann");
+
+    cJSON *joined = cJSON_Duplicate(at(ask_ok(ann, "catalog_get", "'limit':2"), "tables"), true);
+    const cJSON *page = ask_ok(ann, "catalog_get", "'limit':2");
+    while (at(page, "next") != NULL) {
+        page = ask_ok(ann, "catalog_get", "'limit':2,'after':'%s'", text_at(page, "next"));
+        for (const cJSON *rows = at(page, "tables")->child; rows != NULL; rows = rows->next) {
+            for (const cJSON *row = rows->child; row != NULL; row = row->next) {
+                cJSON_AddItemToArray(cJSON_GetObjectItem(joined, rows->string),
+                                     cJSON_Duplicate(row, true));
+            }
+        }
+    }
+    cr_expect(cJSON_Compare(joined, whole, true));
+    cJSON_Delete(joined);
+    ask_refused(ann, "bad_request", "catalog_get", "'after':'0123.1.1'");
+}

@@ -1,0 +1,109 @@
+// SIGHUP, on the real program.
+#include <signal.h>
+
+#include "base/text.h"
+#include "tests/cli/workbench/fixture.h"
+
+TEST_SUITE(reload);
+
+static client *start_with_ann(void) {
+    server_start(&game, ARGUMENTS("--content", tables));
+    return server_login(&game, "Ann");
+}
+
+static void reload(const char *logged) {
+    cr_assert_eq(kill(game.pid, SIGHUP), 0);
+    server_await_log(&game, logged);
+}
+
+static const char *content_of(client *self) {
+    return text_at(ask_ok(self, "catalog_get", "'limit':1"), "content");
+}
+
+// Plays a round, and returns what the knight's jab did.
+static int64_t jab(client *self) {
+    const cJSON *prompt = expect_last(self, "battle_prompt");
+    skip_unread(self);
+    answer(self, prompt);
+    const cJSON *event = at(expect(self, "battle_turn_result"), "events")->child;
+    while (!text_equal(text_at(event, "kind"), "damage")) {
+        event = event->next;
+    }
+    return integer_at(event, "amount");
+}
+
+static int64_t first_jab(client *self) {
+    ask_ok(self, "battle_start_send", "'stage':'cave'");
+    return jab(self);
+}
+
+Test(reload, new_battles_get_the_new_tables_and_running_ones_keep_theirs_through_a_crash) {
+    client *ann = start_with_ann();
+    cr_expect_eq(first_jab(ann), 30);
+
+    write_game("tables", "50%");
+    reload("reloaded the tables");
+    cr_expect_eq(first_jab(server_login(&game, "Bob")), 15);
+    cr_expect_eq(jab(ann), 30);
+
+    server_stop(&game, SIGKILL);
+    write_game("tables", "20%");
+    server_start(&game, ARGUMENTS("--content", tables));
+    cr_expect_eq(jab(server_return(&game, ann)), 30);
+    cr_expect_eq(first_jab(server_login(&game, "Cy")), 6);
+}
+
+Test(reload, one_mistake_keeps_out_every_change) {
+    client *ann = start_with_ann();
+    const char *before = content_of(ann);
+    write_game("tables", "50%");
+    write_table("waves.csv", "id,units\nslimes,slim\n");
+
+    reload("reload refused");
+    server_await_log(&game, "waves.csv:2");
+    cr_expect_str_eq(content_of(ann), before);
+    cr_expect_eq(first_jab(ann), 30);
+}
+
+static void remove_knight_and_charm(void) {
+    write_table("units.csv", "id,kind,skills\ngambler,hero,gamble\nslime,,jab\n");
+    write_table("items.csv", "id\n");
+    write_table("game.csv", "id,starter_units\ngame,gambler\n");
+}
+
+Test(reload, what_players_own_cannot_be_removed) {
+    client *ann = start_with_ann();
+    const char *before = content_of(ann);
+    remove_knight_and_charm();
+
+    reload("reload refused");
+    server_await_log(&game, "players own the unit \"knight\"");
+    server_await_log(&game, "players own the item \"charm\"");
+    cr_expect_str_eq(content_of(ann), before);
+
+    server_stop(&game, SIGTERM);
+    RUN(1, "serve", "--data", game.data, "--listen", "127.0.0.1:0", "--content", tables);
+    expect_text(ran.errors.data, "\"knight\"");
+}
+
+Test(reload, what_nobody_owns_can_be_removed) {
+    server_start(&game, ARGUMENTS("--content", tables));
+    remove_knight_and_charm();
+    reload("reloaded the tables");
+    cr_expect_str_eq(
+        text_at(ask_ok(server_login(&game, "Ann"), "profile_get", NULL), "profile.units.0.unit"),
+        "gambler");
+}
+
+Test(reload, test_rows_are_served_only_when_asked) {
+    write_table("stages.test.csv", "id,waves,test_only\nlab,slimes,yes\n");
+    client *ann = start_with_ann();
+    cr_expect_eq(size_at(ask_ok(ann, "stage_list", NULL), "stages"), 2);
+    write_game("tables", "50%");
+    reload("reloaded the tables");
+    cr_expect_eq(size_at(ask_ok(ann, "stage_list", NULL), "stages"), 2);
+
+    server_stop(&game, SIGTERM);
+    server_start(&game, ARGUMENTS("--content", tables, "--test-rows"));
+    ask_ok(server_return(&game, ann), "battle_start_send", "'stage':'lab'");
+}
