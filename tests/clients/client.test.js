@@ -30,7 +30,7 @@ test("a first login that fails is reported, and not tried again", async () => {
   for (const [fail, code] of [
     [(socket) => socket.drop(), "disconnected"],
     [(socket) => socket.write("HTTP/1.1 400 Bad Request"), "disconnected"],
-    [(socket) => socket.refuse("unavailable"), "unavailable"],
+    [(socket) => socket.refuse("rate_limited"), "rate_limited"],
   ]) {
     const { client, clock, sockets } = fakeWorld();
     const login = client.login({ name: "Ann" });
@@ -125,6 +125,80 @@ test("it follows a move with its unanswered requests, and goes home if the node 
   sockets[2].drop();
   clock.advance(500);
   assert.equal(sockets[3].address, "wss://home:7401/ws");
+});
+
+test("a move right behind the login, and a node that is not ready, go unnoticed", async () => {
+  const { client, clock, sockets, welcome } = fakeWorld();
+  const statuses = [];
+  client.on("status", ({ status }) => statuses.push(status));
+  const refuseAndWait = () => {
+    sockets.at(-1).open();
+    sockets.at(-1).refuse("unavailable");
+    clock.advance(250);
+  };
+
+  const login = client.login({ ticket: "signed" });
+  refuseAndWait();
+  const first = welcome({ token: "secret" });
+  await login;
+  const purchase = client.request("unit_unlock", { unit: "cleric" });
+  first.push("goodbye", { reason: "moved", web: "other:2" });
+  client.request("stage_list");
+  refuseAndWait();
+
+  const last = welcome();
+  assert.deepEqual(last.types(), ["login", "unit_unlock", "stage_list"]);
+  assert.deepEqual([last.sent[0].token, sockets.at(-2).types()], ["secret", ["login"]]);
+  last.push("ok", { id: last.sent[1].id });
+  await purchase;
+  assert.deepEqual(statuses, ["connecting", "online"]);
+});
+
+test("a move keeps the state, tells no result twice, and drops a party that has gone", () => {
+  const { client, socket, welcome } = onlineWorld();
+  let results = 0;
+  client.on("battle_end_sync", () => results++);
+  socket.push("party_sync", { party: { id: "p" } });
+  socket.push("battle_end_sync", { battle: "b" });
+  socket.push("match_sync", { queue: "duel", state: "queued" });
+
+  socket.push("goodbye", { reason: "moved", web: "other:2" });
+  const second = welcome();
+  assert.deepEqual([client.state.party.id, client.state.queue], ["p", "duel"]);
+  second.push("party_sync", { party: { id: "p" } });
+  second.push("battle_end_sync", { battle: "b" });
+  assert.deepEqual([client.state.party.id, results], ["p", 1]);
+
+  second.push("goodbye", { reason: "moved", web: "other:3" });
+  welcome().push("chat_recv");
+  assert.equal(client.state.party, null);
+});
+
+test("a first login that is kept waiting fails in the end, with the server's reason", async () => {
+  const { client, clock, sockets } = fakeWorld({ requestTimeoutMs: 700 });
+  const login = client.login({ name: "Ann" });
+  sockets[0].open();
+  sockets[0].refuse("unavailable");
+  clock.advance(250);
+  sockets[1].drop();
+  clock.advance(500);
+  sockets[2].open();
+  sockets[2].refuse("unavailable");
+
+  await assert.rejects(login, { code: "unavailable" });
+  assert.deepEqual([client.status, clock.timers.size], ["closed", 0]);
+});
+
+test("nodes that pass it back and forth slow it down", () => {
+  const { clock, sockets, welcome } = onlineWorld();
+  for (let move = 1; move <= 4; move++) {
+    sockets.at(-1).push("goodbye", { reason: "moved", web: "other:2" });
+    welcome();
+  }
+  sockets.at(-1).push("goodbye", { reason: "moved", web: "other:2" });
+  assert.equal(sockets.length, 5);
+  clock.advance(250);
+  assert.equal(sockets.length, 6);
 });
 
 test("it pings, and gives up a connection that has gone silent", () => {

@@ -61,6 +61,13 @@ export class Client extends Emitter {
   #credentials;
   /** @type {Pick<Pending, "resolve" | "reject"> | undefined} */
   #firstLogin;
+  /**
+   * Set while a cluster moves the player or asks a login to wait: until when the game is not told.
+   * @type {number | undefined}
+   */
+  #detourEndsAt;
+  /** After a move, until the new node has had its chance to speak of the party. */
+  #partyInDoubt = false;
   #loginId = -1;
   #lastId = HEARTBEAT_ID;
   /** @type {Map<number, Pending>} */
@@ -192,7 +199,7 @@ export class Client extends Emitter {
 
   #flush() {
     for (const pending of this.#pending.values()) {
-      if (this.status === "online" && !pending.sent) {
+      if (this.status === "online" && this.#detourEndsAt === undefined && !pending.sent) {
         pending.sent = true;
         this.#link.send(pending.message);
       }
@@ -207,6 +214,14 @@ export class Client extends Emitter {
 
   /** @param {Protocol.ServerMessage} message */
   #receive(message) {
+    if (this.#partyInDoubt && message.type !== "party_sync" && message.type !== "goodbye") {
+      this.state.party = null;
+    }
+    this.#partyInDoubt = false;
+
+    if (message.type === "battle_end_sync" && message.battle === this.state.result?.battle) {
+      return; // Repeated by the login that follows a move.
+    }
     if (message.type === "ok" || message.type === "error") {
       if (message.id === this.#loginId) {
         this.#finishLogin(/** @type {Protocol.LoginReply | Protocol.Refusal} */ (message));
@@ -232,16 +247,15 @@ export class Client extends Emitter {
   /** @param {Protocol.LoginReply | Protocol.Refusal} reply */
   #finishLogin(reply) {
     if (reply.type === "error") {
-      if (this.#firstLogin === undefined && PASSING_REFUSALS.includes(reply.code)) {
-        this.#lose(reply.code);
-      } else {
-        this.#end(reply.code, new TurnstoneError(reply));
-      }
+      this.#refuseLogin(reply);
       return;
     }
 
+    const moved = this.status === "online";
     this.token = reply.token ?? this.token;
-    Object.assign(this.state, emptyState(), { player: reply.player });
+    Object.assign(this.state, moved ? {} : emptyState(), { player: reply.player });
+    this.#partyInDoubt = moved;
+    this.#detourEndsAt = undefined;
     this.status = "online";
     this.#link.succeed();
 
@@ -255,7 +269,27 @@ export class Client extends Emitter {
 
     this.#firstLogin?.resolve(reply);
     this.#firstLogin = undefined;
-    this.emit("status", { status: this.status });
+    if (!moved) {
+      this.emit("status", { status: this.status });
+    }
+  }
+
+  /** @param {Protocol.Refusal} refusal */
+  #refuseLogin(refusal) {
+    if (refusal.code === "unavailable" && this.#takeDetour()) {
+      this.#link.retry();
+    } else if (this.#firstLogin === undefined && PASSING_REFUSALS.includes(refusal.code)) {
+      this.#lose(refusal.code);
+    } else {
+      this.#end(refusal.code, new TurnstoneError(refusal));
+    }
+  }
+
+  /** Starts a detour, or goes on with one. Returns whether it still has time. */
+  #takeDetour() {
+    const now = this.#link.clock.now();
+    this.#detourEndsAt ??= now + this.#timeoutMs;
+    return now < this.#detourEndsAt;
   }
 
   /**
@@ -332,12 +366,10 @@ export class Client extends Emitter {
     const { reason } = goodbye;
     if (FINAL_GOODBYES.includes(reason)) {
       this.#end(reason, disconnected(`the server said goodbye: ${reason}`));
-    } else if (reason === "moved") {
+    } else if (reason === "moved" && this.#takeDetour()) {
       // Replies come ahead of a goodbye, so what is unanswered was not carried out.
       this.#pending.forEach((pending) => (pending.sent = false));
-      this.status = this.#firstLogin === undefined ? "reconnecting" : "connecting";
       this.#link.follow(goodbye);
-      this.emit("status", { status: this.status, reason });
     } else {
       this.#lose(reason);
     }
@@ -346,7 +378,11 @@ export class Client extends Emitter {
   /** @param {string} reason */
   #lose(reason) {
     if (this.#firstLogin !== undefined) {
-      this.#end(reason, disconnected(reason));
+      if (this.#detourEndsAt !== undefined && this.#takeDetour()) {
+        this.#link.retry();
+      } else {
+        this.#end(reason, disconnected(reason));
+      }
       return;
     }
 
@@ -358,6 +394,7 @@ export class Client extends Emitter {
       pending.sent = false;
     }
 
+    this.#detourEndsAt = undefined;
     this.status = "reconnecting";
     this.#link.retry();
     this.emit("status", { status: this.status, reason });
@@ -386,6 +423,7 @@ export class Client extends Emitter {
     this.#firstLogin?.reject(error);
     this.#pending.forEach((_, id) => this.#abandon(id, error));
     this.#firstLogin = this.#accepted = this.#zone = this.#watched = undefined;
+    this.#detourEndsAt = undefined;
     this.status = "closed";
     this.emit("status", { status: this.status, reason });
   }

@@ -31,6 +31,9 @@
 /** Pings carry this id, which no other request has. */
 export const HEARTBEAT_ID = 0;
 
+// Nodes that disagree could otherwise pass a client back and forth at full speed.
+const QUICK_MOVES_MAX = 4;
+
 /** @type {Clock} */
 const systemClock = {
   now: () => Date.now(),
@@ -62,6 +65,8 @@ export class Link {
   #cancelTimer = () => {};
   #heard = false;
   #failures = 0;
+  /** Since a connection last lasted a heartbeat. */
+  #moves = 0;
 
   /**
    * @param {LinkOptions} options
@@ -117,8 +122,7 @@ export class Link {
       ? node
       : home.replace(/^(\w+:\/\/)?[^/]*/, (_, scheme = "") => scheme + node);
 
-    if (this.#failures === 0) {
-      this.#failures++;
+    if (++this.#moves <= QUICK_MOVES_MAX) {
       this.dial(address);
     } else {
       this.retry(address);
@@ -175,6 +179,7 @@ export class Link {
       }
 
       this.#heard = false;
+      this.#moves = 0;
       this.#beatLater();
       this.send({ type: "ping", id: HEARTBEAT_ID });
     });

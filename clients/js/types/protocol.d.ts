@@ -1221,7 +1221,7 @@ export interface BattleSurrenderRecv {
 export interface BattleWatchEnd {
   type: "battle_watch_end";
   battle: string;
-  reason: "ended" | "aborted" | "forbidden" | "in_battle";
+  reason: "ended" | "aborted" | "forbidden" | "in_battle" | "unavailable";
   winner?: number;
 }
 /**

@@ -30,6 +30,9 @@ local state = require("turnstone.state")
 ---@field private timeout_ms number
 ---@field private credentials table?
 ---@field private first_login { callback: turnstone.Callback? }?
+---@field private detour_ends_ms number? Set while a cluster moves the player or asks a login to
+--- wait: until when the game is not told.
+---@field private party_in_doubt boolean? After a move, until the new node could have spoken of it.
 ---@field private login_id integer?
 ---@field private last_id integer
 ---@field private pending turnstone.Pending[] Oldest first.
@@ -235,7 +238,7 @@ end
 ---@private
 function Client:flush()
   for _, pending in ipairs(self.pending) do
-    if self.status == "online" and not pending.sent then
+    if self.status == "online" and not self.detour_ends_ms and not pending.sent then
       pending.sent = true
       self.link:send(pending.message)
     end
@@ -253,6 +256,15 @@ end
 ---@private
 ---@param message table
 function Client:receive(message)
+  if self.party_in_doubt and message.type ~= "party_sync" and message.type ~= "goodbye" then
+    self.state.party = nil
+  end
+  self.party_in_doubt = false
+
+  local result = self.state.result
+  if message.type == "battle_end_sync" and result and result.battle == message.battle then
+    return -- Repeated by the login that follows a move.
+  end
   if message.type == "ok" or message.type == "error" then
     if message.id == self.login_id then
       self:finish_login(message)
@@ -275,22 +287,40 @@ function Client:receive(message)
   self:emit(message.type, message)
 end
 
+--- Starts a detour, or goes on with one.
+---@private
+---@return boolean in_time
+function Client:take_detour()
+  self.detour_ends_ms = self.detour_ends_ms or self.now_ms + self.timeout_ms
+  return self.now_ms < self.detour_ends_ms
+end
+
+---@private
+---@param refusal table
+function Client:refuse_login(refusal)
+  if refusal.code == "unavailable" and self:take_detour() then
+    self.link:retry()
+  elseif not self.first_login and PASSING_REFUSALS[refusal.code] then
+    self:lose(refusal.code)
+  else
+    self:finish(refusal.code, refusal)
+  end
+end
+
 ---@private
 ---@param reply table
 function Client:finish_login(reply)
-  local first_login = self.first_login
   if reply.type == "error" then
-    if not first_login and PASSING_REFUSALS[reply.code] then
-      self:lose(reply.code)
-    else
-      self:finish(reply.code, reply)
-    end
+    self:refuse_login(reply)
     return
   end
 
-  local known = self.state
-  known.player, known.party, known.queue, known.battle = reply.player, nil, nil, nil
-  known.prompt, known.deadline, known.ready, known.result = nil, 0, {}, nil
+  local known, first_login, moved = self.state, self.first_login, self.status == "online"
+  if not moved then
+    known.party, known.queue, known.battle = nil, nil, nil
+    known.prompt, known.deadline, known.ready, known.result = nil, 0, {}, nil
+  end
+  known.player, self.party_in_doubt, self.detour_ends_ms = reply.player, moved, nil
   self.token, self.first_login, self.status = reply.token or self.token, nil, "online"
   self.link:succeed()
 
@@ -302,7 +332,9 @@ function Client:finish_login(reply)
   end
   self:flush()
 
-  self:set_status("online")
+  if not moved then
+    self:set_status("online")
+  end
   self:answer(first_login and first_login.callback, reply)
 end
 
@@ -384,11 +416,10 @@ function Client:leave(goodbye)
   local reason = goodbye.reason
   if FINAL_GOODBYES[reason] then
     self:finish(reason, disconnected("the server said goodbye: " .. reason))
-  elseif reason == "moved" then
+  elseif reason == "moved" and self:take_detour() then
     -- Replies come ahead of a goodbye, so what is unanswered was not carried out.
     self:mark_unsent()
     self.link:follow(goodbye)
-    self:set_status(self.first_login and "connecting" or "reconnecting", reason)
   else
     self:lose(reason)
   end
@@ -398,7 +429,11 @@ end
 ---@param reason string
 function Client:lose(reason)
   if self.first_login then
-    self:finish(reason, disconnected(reason))
+    if self.detour_ends_ms and self:take_detour() then
+      self.link:retry()
+    else
+      self:finish(reason, disconnected(reason))
+    end
     return
   end
 
@@ -407,6 +442,7 @@ function Client:lose(reason)
     return pending.sent and not is_command(pending.message)
   end)
   self:mark_unsent()
+  self.detour_ends_ms = nil
   self.link:retry()
   self:set_status("reconnecting", reason)
 
@@ -426,6 +462,7 @@ function Client:finish(reason, failure)
   local abandoned = self.pending
   abandoned[#abandoned + 1] = self.first_login
   self.pending, self.first_login, self.accepted, self.zone, self.watched = {}, nil, nil, nil, nil
+  self.detour_ends_ms = nil
   self.link:close()
   self:set_status("closed", reason)
 

@@ -23,6 +23,7 @@
 ---@field private wait_ms number? Until the next ping or, without a socket, the next attempt.
 ---@field private heard boolean
 ---@field private failures integer
+---@field private moves integer Since a connection last lasted a heartbeat.
 local Link = {}
 Link.__index = Link
 
@@ -33,11 +34,14 @@ local HEARTBEAT_MS = 10000
 local RETRY_MIN_MS = 250
 local RETRY_MAX_MS = 10000
 
+-- Nodes that disagree could otherwise pass a client back and forth at full speed.
+local QUICK_MOVES_MAX = 4
+
 ---@param options turnstone.Options
 ---@param handlers turnstone.LinkHandlers
 ---@return turnstone.Link
 function Link.new(options, handlers)
-  return setmetatable({ options = options, handlers = handlers, failures = 0 }, Link)
+  return setmetatable({ options = options, handlers = handlers, failures = 0, moves = 0 }, Link)
 end
 
 function Link:close()
@@ -72,14 +76,15 @@ end
 ---@param goodbye table
 function Link:follow(goodbye)
   local home = self.options.address
-  local address = goodbye[self.options.sockets.transport] or home
+  local node = goodbye[self.options.sockets.transport]
+  local address = node ~= "" and node or home
   local scheme, path = home:match("^(%w+://)[^/]*(.*)$")
   if scheme and not address:find("://", 1, true) then
     address = scheme .. address .. path
   end
 
-  if self.failures == 0 then
-    self.failures = 1
+  self.moves = self.moves + 1
+  if self.moves <= QUICK_MOVES_MAX then
     self:dial(address)
   else
     self:retry(address)
@@ -127,7 +132,7 @@ function Link:beat()
     return
   end
 
-  self.heard, self.wait_ms = false, self.options.heartbeat_ms or HEARTBEAT_MS
+  self.heard, self.moves, self.wait_ms = false, 0, self.options.heartbeat_ms or HEARTBEAT_MS
   self:send({ type = "ping", id = Link.HEARTBEAT_ID })
 end
 

@@ -172,6 +172,71 @@ function tests.it_follows_a_move_and_goes_home_if_the_node_fails()
   expect(world.socket.address, "wss://home:1/ws")
 end
 
+function tests.a_move_right_behind_the_login_and_a_node_that_is_not_ready_go_unnoticed()
+  local world, statuses = new_world(), {}
+  local client = world.client
+  client:on("status", function(change)
+    table.insert(statuses, change.status)
+  end)
+
+  world:refuse("unavailable")
+  client:update(250)
+  world:accept("secret")
+  client:request("unit_unlock", { unit = "cleric" }, world.note)
+  world:push("goodbye", { reason = "moved", web = "other:2" })
+  client:request("stage_list", nil, world.note)
+  expect(world.socket.types, { "login" })
+  world:refuse("unavailable")
+  client:update(250)
+  world:accept()
+
+  expect(world.socket.types, { "login", "unit_unlock", "stage_list" })
+  expect({ statuses, world.answers }, { { "online" }, { true } })
+end
+
+function tests.a_move_keeps_the_state_tells_no_result_twice_and_drops_a_party_that_has_gone()
+  local world, client = online()
+  client:on("battle_end_sync", world.note)
+  world:push("party_sync", { party = { id = "p" } })
+  world:push("battle_end_sync", { battle = "b" })
+  world:push("match_sync", { queue = "duel", state = "queued" })
+
+  world:push("goodbye", { reason = "moved", web = "other:2" })
+  world:accept()
+  expect({ client.state.party.id, client.state.queue }, { "p", "duel" })
+  world:push("party_sync", { party = { id = "p" } })
+  world:push("battle_end_sync", { battle = "b" })
+  expect({ client.state.party.id, world.answers }, { "p", { true } })
+
+  world:push("goodbye", { reason = "moved", web = "other:3" })
+  world:accept()
+  world:push("chat_recv", {})
+  expect(client.state.party, nil)
+end
+
+function tests.a_first_login_that_is_kept_waiting_fails_in_the_end()
+  local world = new_world({ request_timeout_ms = 700 })
+  world:refuse("unavailable")
+  world.client:update(250)
+  world:drop()
+  world.client:update(500)
+  expect(world.answers, {})
+  world:refuse("unavailable")
+  expect({ world.answers, world.client.status }, { { "unavailable" }, "closed" })
+end
+
+function tests.nodes_that_pass_it_back_and_forth_slow_it_down()
+  local world, client = online()
+  for _ = 1, 4 do
+    world:push("goodbye", { reason = "moved", web = "other:2" })
+    world:accept()
+  end
+  world:push("goodbye", { reason = "moved", web = "other:2" })
+  expect(world.count, 5)
+  client:update(250)
+  expect(world.count, 6)
+end
+
 function tests.it_pings_and_gives_up_a_silent_connection()
   local world, client = online()
   client:update(10000)
