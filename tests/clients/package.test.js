@@ -1,0 +1,124 @@
+// The JavaScript SDK as a user gets it, and its adapters on the real server.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import tls from "node:tls";
+
+import WebSocket from "ws";
+
+import { nodeSockets, webSockets, wechatSockets } from "../../clients/js/src/index.js";
+import { readmeExample } from "./support/examples.js";
+import { inCheckout } from "./support/paths.js";
+import { formParty, keepPlaying, logIn } from "./support/player.js";
+import { start, startServer, temporaryFolder } from "./support/server.js";
+import { protocolTypes, sourceTypes, typesFolder } from "./support/types.js";
+
+const TYPED_USE = `
+import { Client, webSockets, type BattleEvent } from "turnstone-client";
+
+const client = new Client({ address: "ws://localhost/ws", sockets: webSockets(WebSocket) });
+const gold: number = (await client.request("profile_get")).profile.gold;
+client.on("battle_prompt", ({ units }) => client.act([{ unit: units[0].unit, skill: "guard" }]));
+const amount = (event: BattleEvent): number => (event.kind === "damage" ? event.amount : 0);
+
+// @ts-expect-error
+client.request("party_kick");
+// @ts-expect-error
+client.request("party_dance");
+// @ts-expect-error
+client.on("party_sync", ({ units }) => units);
+`;
+
+test("the types are what the schema and the source give", async () => {
+  const expected = { ...sourceTypes(), "protocol.d.ts": await protocolTypes() };
+  assert.deepEqual(fs.readdirSync(typesFolder).sort(), Object.keys(expected).sort());
+  for (const [name, text] of Object.entries(expected)) {
+    const stored = fs.readFileSync(path.join(typesFolder, name), "utf8");
+    assert.ok(stored === text, `${name} is out of date: run "npm run types" in tests/clients.`);
+  }
+});
+
+test("the packed SDK installs outside the checkout, has types, and runs its example", async (t) => {
+  const server = await startServer(t);
+  const cwd = temporaryFolder(t);
+  const run = (command, ...parameters) => start(t, command, parameters, { cwd }).finished();
+  fs.writeFileSync(path.join(cwd, "package.json"), "{}");
+  fs.writeFileSync(path.join(cwd, "example.mjs"), readmeExample("js"));
+  fs.writeFileSync(path.join(cwd, "typed.mts"), TYPED_USE);
+
+  const [archive] = await run("npm", "pack", "--offline", inCheckout("clients/js"));
+  await run("npm", "install", "--offline", "--no-audit", `./${archive}`);
+  const lines = await run(process.execPath, "example.mjs", server.tcp);
+  assert.match(lines.at(-1), /^victory: [1-9]\d* gold$/);
+
+  const tsc = inCheckout("tests/clients/node_modules/.bin/tsc");
+  await run(
+    tsc,
+    "--strict",
+    "--noEmit",
+    "--skipDefaultLibCheck",
+    "--module",
+    "nodenext",
+    "typed.mts",
+  );
+});
+
+/** What WeChat offers, on top of a real WebSocket. */
+function fakeWechat(Socket) {
+  return {
+    connectSocket({ url }) {
+      const socket = new Socket(url);
+      return {
+        send: ({ data }) => socket.send(data),
+        close: () => socket.close(),
+        onOpen: (listener) => socket.on("open", listener),
+        onMessage: (listener) => socket.on("message", (data) => listener({ data: String(data) })),
+        onError: (listener) => socket.on("error", ({ message }) => listener({ errMsg: message })),
+        onClose: (listener) => socket.on("close", listener),
+      };
+    },
+  };
+}
+
+test("players on wss, WeChat's API and TLS share a party and win", async (t) => {
+  const folder = temporaryFolder(t);
+  const [cert, key] = ["cert.pem", "key.pem"].map((name) => path.join(folder, name));
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test";
+  const rest = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", cert, "-keyout", key];
+  await start(t, "openssl", [...request.split(" "), ...rest]).finished();
+
+  const server = await startServer(t, "--tls-cert", cert, "--tls-key", key);
+  const address = `wss://${server.web}/ws`;
+  const ca = fs.readFileSync(cert);
+  class TrustingSocket extends WebSocket {
+    constructor(url) {
+      super(url, { ca });
+    }
+  }
+
+  await assert.rejects(logIn(t, address, "Eve", webSockets(WebSocket)), /self.signed certificate/);
+  const players = [
+    await logIn(t, address, "Ann", webSockets(TrustingSocket)),
+    await logIn(t, address, "小明", wechatSockets(fakeWechat(TrustingSocket))),
+    await logIn(t, server.tcp, "Cy", nodeSockets(tls, { ca })),
+  ];
+  await formParty(...players);
+  players.forEach((player) => keepPlaying(player));
+  await players[0].request("battle_start_send", { stage: "forest" });
+
+  for (const player of players) {
+    assert.equal((await player.hears("battle_end_sync")).outcome, "victory");
+  }
+});
+
+test("an address that cannot be used fails the login with the cause", async (t) => {
+  const refusing = {
+    connectSocket({ fail }) {
+      fail({ errMsg: "url not in domain list" });
+      return { close() {}, onOpen() {}, onMessage() {}, onError() {}, onClose() {} };
+    },
+  };
+  await assert.rejects(logIn(t, "ws://127.0.0.1/ws", "Ann"), /a TCP address is HOST:PORT/);
+  await assert.rejects(logIn(t, "wss://game/ws", "Ann", wechatSockets(refusing)), /domain list/);
+});
