@@ -4,6 +4,7 @@
 enum {
     CANDIDATES_MAX = 256,
     WEIGHT_MAX = 1000000,
+    NO_PRIORITY = INT32_MIN,
 };
 
 typedef struct candidate {
@@ -15,6 +16,8 @@ typedef struct candidate {
 typedef struct deliberation {
     const effect_row *asked;
     offers offered;
+    const skill_row *rows[OFFERS_MAX];
+    uint64_t may_have; // Their signs, to pass over the many rules about other skills.
     size_t count;
     candidate candidates[CANDIDATES_MAX];
     int64_t weights[CANDIDATES_MAX];
@@ -29,6 +32,10 @@ static bool is_usable(engine *run, thing skill, const effect_row *asked, group *
         legal_targets(run, skill, targets);
     }
     return true;
+}
+
+static uint64_t sign_of(const skill_row *skill) {
+    return UINT64_C(1) << (unsigned)skill->head.index % 64;
 }
 
 static bool is_about(const ai_rule_row *rule, const skill_row *skill) {
@@ -79,22 +86,39 @@ static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, t
     run->cell_count = cells;
 }
 
-static const candidate *deliberate(engine *run, deliberation *mind, const ai_row *ai) {
+// Considers the rules of one priority, and returns the next one down.
+static int64_t consider_level(engine *run, deliberation *mind, const ai_row *ai, int64_t priority) {
+    int64_t next = NO_PRIORITY;
     for (size_t i = 0; i < ai->rules.count; i++) {
-        for (size_t j = 0; j < mind->offered.count; j++) {
-            if (is_about(ai->rules.at[i], thing_skill_row(run->state, mind->offered.skills[j]))) {
-                consider(run, mind, ai->rules.at[i], mind->offered.skills[j]);
+        const ai_rule_row *rule = ai->rules.at[i];
+        if (rule->priority != priority) {
+            next = rule->priority < priority ? fixed_max(next, rule->priority) : next;
+        } else if (rule->skill == NULL || (mind->may_have & sign_of(rule->skill)) != 0) {
+            for (size_t j = 0; j < mind->offered.count; j++) {
+                if (is_about(rule, mind->rows[j])) {
+                    consider(run, mind, rule, mind->offered.skills[j]);
+                }
             }
         }
     }
+    return next;
+}
 
-    int64_t best = INT32_MIN;
-    for (size_t i = 0; i < mind->count; i++) {
-        best = fixed_max(best, mind->candidates[i].rule->priority);
+static const candidate *deliberate(engine *run, deliberation *mind, const ai_row *ai) {
+    mind->may_have = 0;
+    for (size_t i = 0; i < mind->offered.count; i++) {
+        mind->rows[i] = thing_skill_row(run->state, mind->offered.skills[i]);
+        mind->may_have |= sign_of(mind->rows[i]);
+    }
+
+    // Rules below the window are never looked at, so they roll no dice.
+    int64_t lowest = NO_PRIORITY + 1;
+    for (int64_t priority = INT32_MAX; priority >= lowest;) {
+        priority = consider_level(run, mind, ai, priority);
+        lowest = mind->count > 0 ? mind->candidates[0].rule->priority - ai->window : lowest;
     }
     for (size_t i = 0; i < mind->count; i++) {
-        mind->weights[i] *=
-            fixed_max(0, mind->candidates[i].rule->priority - (best - ai->window) + 1);
+        mind->weights[i] *= mind->candidates[i].rule->priority - lowest + 1;
     }
     size_t drawn = engine_draw(run, mind->weights, mind->count);
     return drawn < mind->count ? &mind->candidates[drawn] : NULL;

@@ -257,6 +257,7 @@ static void wait_then(engine *run, frame *top, const char *name, fixed duration,
     if (duration > 0 && unit_stands(who) && (top->cast.bound || !unit_is_busy(who))) {
         walk->remaining = duration;
         who->cast = *walk;
+        run->has_waits = true;
         tell_phase(run, &top->context, name, duration);
         run->unsettled = true;
         stack_pop(run);

@@ -34,7 +34,7 @@ static thing find_offer(engine *run, const unit *who, const skill_row *row) {
     legal_offers(run, who, run->state->asked, &found);
     for (size_t i = 0; i < found.count; i++) {
         if (thing_skill_row(run->state, found.skills[i]) == row) {
-            return found.skills[i];
+            return legal_is_listed(run, found.skills[i]) ? found.skills[i] : NOTHING;
         }
     }
     return NOTHING;
@@ -179,13 +179,13 @@ battle_verdict command_judge(engine *run, const battle_command *command, intent 
 }
 
 bool command_is_ready(engine *run, const intent *plan) {
-    group targets;
-    if (plan->skill == NOTHING || legal_disabled(run, plan->skill, NULL, &targets) != NULL) {
+    if (plan->skill == NOTHING || legal_disabled(run, plan->skill, NULL, NULL) != NULL) {
         return false;
     }
     const skill_row *row = thing_skill_row(run->state, plan->skill);
     if (row->aim == AIM_UNIT) {
-        return row->lost_target == LOST_RETARGET || group_has(&targets, plan->target);
+        return row->lost_target == LOST_RETARGET ||
+               legal_can_target(run, plan->skill, thing_as_unit(run->state, plan->target));
     }
     return row->aim != AIM_POSITION || is_in_range(run, plan);
 }

@@ -26,8 +26,10 @@ static inline void quarter_round(uint32_t *x, int a, int b, int c, int d) {
 
 static void fill_block(dice *stream) {
     uint32_t input[DICE_BLOCK_WORDS] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};
-    for (int i = 0; i < DICE_KEY_BYTES; i++) {
-        input[KEY_AT + i / 4] |= (uint32_t)stream->key[i] << (i % 4 * 8);
+    for (size_t i = 0; i < DICE_KEY_BYTES / 4; i++) {
+        const uint8_t *bytes = &stream->key[4 * i];
+        input[KEY_AT + i] = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
+                            (uint32_t)bytes[3] << 24;
     }
     input[COUNTER_AT] = (uint32_t)(stream->position / DICE_BLOCK_WORDS);
     memcpy(&input[NONCE_AT], stream->nonce, sizeof stream->nonce);

@@ -40,14 +40,15 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt) {
 engine *engine_begin(battle_workspace *work, battle *state) {
     work->event_fields = 0;
     engine *run = engine_visit(work, state, 0);
-    memset(run->dice.nonce, 0, sizeof run->dice.nonce);
-    run->dice.position = state->dice_position;
+    run->dice = state->dice;
 
     run->chain = (chain){0};
     run->stopped = false;
     run->unsettled = false;
     run->disturbed = true;
     run->has_vacancies = true;
+    run->has_waits = true;
+    run->has_interjections = true;
     run->answer = (intent){0};
     run->stale = 0;
     run->told_time = state->time;
@@ -55,6 +56,9 @@ engine *engine_begin(battle_workspace *work, battle *state) {
     run->action_count = 0;
 
     run->watchful = false;
+    run->may_lapse = false;
+    run->has_auras = false;
+    run->touched = state->phase == PHASE_OPENING;
     run->watched_stats = 0;
     run->sweeps = 0;
     memset(run->hears, 0, sizeof run->hears);
@@ -65,7 +69,7 @@ engine *engine_begin(battle_workspace *work, battle *state) {
 }
 
 void engine_finish(engine *run) {
-    run->state->dice_position = run->dice.position;
+    run->state->dice = run->dice;
     run->event_fields = run->fault == NULL ? run->field_count : 0;
 }
 
@@ -128,21 +132,6 @@ void engine_note(engine *run, const context *at, battle_note note) {
     run->tracer(run->tracer_user, &note);
 }
 
-context context_of(const engine *run, thing owner) {
-    const unit *who = thing_as_unit(run->state, owner);
-    return (context){
-        .owner = owner,
-        .source = owner,
-        .target = owner,
-        .outer = owner,
-        .aim = owner,
-        .targets = {NO_CELL, 1},
-        .scope = NO_CELL,
-        .event = NO_FRAME,
-        .point = who != NULL ? who->position : (point){0},
-    };
-}
-
 context context_following(const engine *run, const context *cause, thing owner) {
     context at = context_of(run, owner);
     if (cause != NULL) {
@@ -150,16 +139,6 @@ context context_following(const engine *run, const context *cause, thing owner) 
         at.hit = cause->hit;
         at.depth = cause->depth;
         at.tags = cause->tags;
-    }
-    return at;
-}
-
-context context_of_skill(const engine *run, thing skill) {
-    context at = context_of(run, thing_of_unit(thing_unit(run->state, skill)));
-    const skill_row *row = thing_skill_row(run->state, skill);
-    at.skill = skill;
-    if (row != NULL) {
-        at.tags = row->tags;
     }
     return at;
 }

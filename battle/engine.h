@@ -199,11 +199,16 @@ struct battle_workspace {
     chain chain;
     intent answer; // To the decision that was open, unless that was a whole round's.
     bool stopped;
-    bool unsettled;     // Something has changed since stats were derived.
-    bool disturbed;     // A unit or a status has come or gone since the stack was last empty.
-    bool has_vacancies; // A slot may have fallen free since the bench was last called on.
-    bool watchful;      // Some status depends on the state of the battle.
-    uint64_t stale;     // Units whose stats must be derived again.
+    bool unsettled;         // Something has changed since stats were derived.
+    bool disturbed;         // A unit or a status has come or gone since the stack was last empty.
+    bool has_vacancies;     // A slot may have fallen free since the bench was last called on.
+    bool has_waits;         // A unit may be busy.
+    bool has_interjections; // A unit may have an extra turn, or a queued skill that cuts in.
+    bool watchful;  // Some status's modifiers or `condition` depend on the state of the battle.
+    bool may_lapse; // Likewise, some status's `lasts_while`.
+    bool has_auras; // Some status modifies units that do not hold it.
+    bool touched;   // A status has changed since `lasts_while` was last checked.
+    uint64_t stale; // Units whose stats must be derived again.
     uint32_t hears[WHENS];
     uint64_t watched_stats;
     unsigned sweeps; // A bit for each sweep_kind that some status needs.
@@ -251,8 +256,31 @@ void engine_note(engine *run, const context *at, battle_note note);
     } while (0)
 
 // All of the roles are this thing.
-context context_of(const engine *run, thing owner);
-context context_of_skill(const engine *run, thing skill);
+static inline context context_of(const engine *run, thing owner) {
+    const unit *who = thing_as_unit(run->state, owner);
+    return (context){
+        .owner = owner,
+        .source = owner,
+        .target = owner,
+        .outer = owner,
+        .aim = owner,
+        .targets = {NO_CELL, 1},
+        .scope = NO_CELL,
+        .event = NO_FRAME,
+        .point = who != NULL ? who->position : (point){0},
+    };
+}
+
+static inline context context_of_skill(const engine *run, thing skill) {
+    context at = context_of(run, thing_of_unit(thing_unit(run->state, skill)));
+    const skill_row *row = thing_skill_row(run->state, skill);
+    at.skill = skill;
+    if (row != NULL) {
+        at.tags = row->tags;
+    }
+    return at;
+}
+
 context context_of_status(const engine *run, const status *held);
 
 // The same, as a part of the action, hit and depth of `cause`, which may be NULL.
@@ -305,8 +333,20 @@ typedef struct reader {
     const profile *profile;
 } reader;
 
-int64_t evaluate(const reader *with, const formula *node);
-int64_t query_evaluate(const reader *with, const formula *node);
+// By formula_op: those that need no battle, and those that do.
+typedef int64_t evaluator(const reader *with, const formula *node);
+extern evaluator *const evaluate_plain[];
+extern evaluator *const evaluate_in_battle[];
+
+// Of any formula but a group.
+static inline int64_t evaluate(const reader *with, const formula *node) {
+    if (node->op < OP_ROLE) {
+        return node->op == OP_CONSTANT ? node->value : evaluate_plain[node->op](with, node);
+    }
+    with->run->work++;
+    return evaluate_in_battle[node->op](with, node);
+}
+
 void select_group(const reader *with, const formula *node, group *found);
 void select_pool(const reader *with, formula_pool pool, group *found);
 
@@ -494,7 +534,7 @@ bool formation_fill_from_bench(engine *run);
 // legal.c: what a unit may do. `asked` is the `choose` effect that is asking, or NULL for a turn.
 
 enum {
-    OFFERS_MAX = PACK_LIST_MAX,
+    OFFERS_MAX = KNOWN_MAX + BAG_MAX,
 };
 
 typedef struct offers {
@@ -502,13 +542,16 @@ typedef struct offers {
     thing skills[OFFERS_MAX];
 } offers;
 
+// All the skills that it has for this decision, of which a prompt shows those that are listed.
 void legal_offers(engine *run, const unit *who, const effect_row *asked, offers *found);
+bool legal_is_listed(engine *run, thing skill);
 
 // Why a skill cannot be used, whatever its aim, or NULL: by an effect, and as a unit's turn.
 const char *legal_obstacle(engine *run, thing skill, bool pay);
 const char *legal_turn_obstacle(engine *run, thing skill);
 
-// The same for a command, which also needs a target. `targets` gets those that can be chosen.
+// The same for a command, which also needs a target. `targets`, unless it is NULL, gets those that
+// can be chosen.
 const char *legal_disabled(engine *run, thing skill, const effect_row *asked, group *targets);
 
 // Why a unit has no choice at all, or NULL.
@@ -516,6 +559,9 @@ const char *legal_idleness(engine *run, const unit *who, const effect_row *asked
 
 // Those who can be chosen; for a skill that is not aimed at a unit, the enemies in sight.
 void legal_targets(engine *run, thing skill, group *found);
+
+// Whether a unit, which may be NULL, is among those of a skill that is aimed at one.
+bool legal_can_target(engine *run, thing skill, const unit *target);
 bool legal_is_restricted(const unit *who, const skill_row *row);
 bool legal_is_free(const battle *state, const skill_row *row);
 

@@ -2,39 +2,55 @@
 #include "battle/engine.h"
 
 static inline int64_t argument(const reader *with, const formula *node, size_t index) {
-    const formula *inner = node->arguments[index];
-    return inner->op == OP_CONSTANT ? inner->value : evaluate(with, inner);
+    return evaluate(with, node->arguments[index]);
 }
 
-static int64_t combine(const reader *with, const formula *node) {
-    // In two statements, since either side may roll dice.
-    int64_t left = argument(with, node, 0);
-    int64_t right = argument(with, node, 1);
+// In two statements, since either side may roll dice.
+#define BINARY(name, result)                                                                       \
+    static int64_t name(const reader *with, const formula *node) {                                 \
+        int64_t left = argument(with, node, 0);                                                    \
+        int64_t right = argument(with, node, 1);                                                   \
+        return result;                                                                             \
+    }
+
+BINARY(add, fixed_add(left, right))
+BINARY(subtract, fixed_subtract(left, right))
+BINARY(multiply, fixed_multiply(left, right))
+BINARY(divide, fixed_divide(left, right))
+BINARY(modulo, fixed_modulo(left, right))
+BINARY(power, fixed_power(left, right))
+BINARY(is_equal, left == right)
+BINARY(is_unequal, left != right)
+BINARY(is_less, left < right)
+BINARY(is_at_most, left <= right)
+BINARY(is_greater, left > right)
+BINARY(is_at_least, left >= right)
+
+static int64_t reason(const reader *with, const formula *node) {
+    bool first = argument(with, node, 0) != 0;
     switch (node->op) {
-    case OP_ADD:
-        return fixed_add(left, right);
-    case OP_SUBTRACT:
-        return fixed_subtract(left, right);
-    case OP_MULTIPLY:
-        return fixed_multiply(left, right);
-    case OP_DIVIDE:
-        return fixed_divide(left, right);
-    case OP_MOD:
-        return fixed_modulo(left, right);
-    case OP_POW:
-        return fixed_power(left, right);
-    case OP_EQUAL:
-        return left == right;
-    case OP_UNEQUAL:
-        return left != right;
-    case OP_LESS:
-        return left < right;
-    case OP_AT_MOST:
-        return left <= right;
-    case OP_GREATER:
-        return left > right;
+    case OP_NOT:
+        return !first;
+    case OP_AND:
+        return first && argument(with, node, 1) != 0;
+    case OP_OR:
+        return first || argument(with, node, 1) != 0;
     default:
-        return left >= right;
+        return argument(with, node, first ? 1 : 2);
+    }
+}
+
+static fixed transform(const reader *with, const formula *node) {
+    fixed value = argument(with, node, 0);
+    switch (node->op) {
+    case OP_ROUND:
+        return fixed_round(value, (fixed_rounding)node->value);
+    case OP_NEGATE:
+        return -value;
+    case OP_ABS:
+        return fixed_max(value, -value);
+    default:
+        return fixed_integer_root((fixed_wide)value * FIXED_ONE);
     }
 }
 
@@ -57,7 +73,9 @@ static fixed clamp(const reader *with, const formula *node) {
     return fixed_clamp(value, low, argument(with, node, 2));
 }
 
-static fixed look_up(const lookup_row *row, fixed key) {
+static fixed look_up(const reader *with, const formula *node) {
+    const lookup_row *row = node->row;
+    fixed key = argument(with, node, 0);
     size_t found = 0;
     while (found + 1 < row->keys.count && row->keys.at[found + 1] <= key) {
         found++;
@@ -92,59 +110,37 @@ static int64_t read_named(const reader *with, const formula *node) {
     return argument(with, node, 0);
 }
 
-int64_t evaluate(const reader *with, const formula *node) {
-    switch (node->op) {
-    case OP_CONSTANT:
-        return node->value;
-    case OP_NAMED:
-        return read_named(with, node);
-    case OP_NEGATE:
-        return -argument(with, node, 0);
-    case OP_ADD:
-    case OP_SUBTRACT:
-    case OP_MULTIPLY:
-    case OP_DIVIDE:
-    case OP_MOD:
-    case OP_POW:
-    case OP_EQUAL:
-    case OP_UNEQUAL:
-    case OP_LESS:
-    case OP_AT_MOST:
-    case OP_GREATER:
-    case OP_AT_LEAST:
-        return combine(with, node);
-    case OP_NOT:
-        return argument(with, node, 0) == 0;
-    case OP_AND:
-        return argument(with, node, 0) != 0 && argument(with, node, 1) != 0;
-    case OP_OR:
-        return argument(with, node, 0) != 0 || argument(with, node, 1) != 0;
-    case OP_IF:
-        return argument(with, node, argument(with, node, 0) != 0 ? 1 : 2);
-    case OP_MIN:
-    case OP_MAX:
-    case OP_BONUS:
-        return fold(with, node);
-    case OP_CLAMP:
-        return clamp(with, node);
-    case OP_ABS: {
-        fixed value = argument(with, node, 0);
-        return fixed_max(value, -value);
-    }
-    case OP_ROUND:
-        return fixed_round(argument(with, node, 0), (fixed_rounding)node->value);
-    case OP_SQRT:
-        return fixed_integer_root((fixed_wide)argument(with, node, 0) * FIXED_ONE);
-    case OP_LOOKUP:
-        return look_up(node->row, argument(with, node, 0));
-    case OP_LEVEL:
-    case OP_PLAYERS:
-    case OP_OWNED:
-        return read_profile(with, node);
-    default:
-        return with->run != NULL ? query_evaluate(with, node) : 0;
-    }
-}
+evaluator *const evaluate_plain[] = {
+    [OP_NAMED] = read_named,
+    [OP_NEGATE] = transform,
+    [OP_ADD] = add,
+    [OP_SUBTRACT] = subtract,
+    [OP_MULTIPLY] = multiply,
+    [OP_DIVIDE] = divide,
+    [OP_EQUAL] = is_equal,
+    [OP_UNEQUAL] = is_unequal,
+    [OP_LESS] = is_less,
+    [OP_AT_MOST] = is_at_most,
+    [OP_GREATER] = is_greater,
+    [OP_AT_LEAST] = is_at_least,
+    [OP_NOT] = reason,
+    [OP_AND] = reason,
+    [OP_OR] = reason,
+    [OP_IF] = reason,
+    [OP_MIN] = fold,
+    [OP_MAX] = fold,
+    [OP_CLAMP] = clamp,
+    [OP_ABS] = transform,
+    [OP_ROUND] = transform,
+    [OP_MOD] = modulo,
+    [OP_SQRT] = transform,
+    [OP_POW] = power,
+    [OP_BONUS] = fold,
+    [OP_LOOKUP] = look_up,
+    [OP_LEVEL] = read_profile,
+    [OP_PLAYERS] = read_profile,
+    [OP_OWNED] = read_profile,
+};
 
 int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,
                                 battle_amounts owned) {

@@ -41,7 +41,9 @@ static int64_t place_in_line(const unit *who) {
 }
 
 void formation_sort(battle *state) {
+    state->first_side_count = 0;
     for (size_t i = 0; i < state->unit_count; i++) {
+        state->first_side_count += state->units[i].side == 0;
         int64_t key = place_in_line(&state->units[i]);
         size_t place = i;
         for (; place > 0 && place_in_line(unit_in_line(state, place - 1)) > key; place--) {

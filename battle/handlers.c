@@ -181,6 +181,7 @@ static void run_grant_turn(engine *run, effect_call *call) {
     unit *who = living_target(run, call);
     if (unit_stands(who) && who->extra_turns < EXTRA_TURNS_MAX) {
         who->extra_turns++;
+        run->has_interjections = true;
         effects_count(run, call->tally, call->context.target);
     }
 }

@@ -11,30 +11,34 @@ static bool skill_holds(engine *run, thing skill, const formula *condition) {
     return evaluate_holds(run, &at, condition);
 }
 
-static void offer(engine *run, const unit *who, size_t known, const skill_row *row, offers *found) {
-    thing skill = thing_of_skill(who, known, (size_t)row->head.index);
-    if ((!row->while_casting || unit_is_busy(who)) && skill_holds(run, skill, row->available)) {
-        found->skills[found->count++] = skill;
-    }
+bool legal_is_listed(engine *run, thing skill) {
+    const skill_row *row = thing_skill_row(run->state, skill);
+    return (!row->while_casting || unit_is_busy(thing_unit(run->state, skill))) &&
+           skill_holds(run, skill, row->available);
+}
+
+static void offer(const unit *who, size_t known, int row, offers *found) {
+    found->skills[found->count++] = thing_of_skill(who, known, (size_t)row);
 }
 
 void legal_offers(engine *run, const unit *who, const effect_row *asked, offers *found) {
     found->count = 0;
     if (asked != NULL) {
         for (size_t i = 0; i < asked->skills.count && i < OFFERS_MAX; i++) {
-            offer(run, who, unit_find_skill(who, asked->skills.at[i]), asked->skills.at[i], found);
+            offer(who, unit_find_skill(who, asked->skills.at[i]), asked->skills.at[i]->head.index,
+                  found);
         }
         return;
     }
 
     for (size_t i = 0; i < who->skill_count; i++) {
-        offer(run, who, i, pack_row(run->pack, TABLE_SKILLS, who->skills[i].row), found);
+        offer(who, i, who->skills[i].row, found);
     }
     const seat *owner = who->seat != BATTLE_NO_SEAT ? &run->state->seats[who->seat] : NULL;
     for (size_t i = 0; owner != NULL && i < owner->bag_count; i++) {
         const skill_row *row = owner->bag[i].item->skill;
         if (unit_find_skill(who, row) == NOT_KNOWN) {
-            offer(run, who, NOT_KNOWN, row, found);
+            offer(who, NOT_KNOWN, row->head.index, found);
         }
     }
 }
@@ -58,9 +62,8 @@ const char *legal_obstacle(engine *run, thing skill, bool pay) {
     if (unpaid != NULL) {
         return unpaid;
     }
-    return skill_holds(run, skill, row->available) && skill_holds(run, skill, row->condition)
-               ? NULL
-               : "condition";
+    return legal_is_listed(run, skill) && skill_holds(run, skill, row->condition) ? NULL
+                                                                                  : "condition";
 }
 
 const char *legal_turn_obstacle(engine *run, thing skill) {
@@ -81,35 +84,73 @@ fixed legal_range(engine *run, thing skill) {
     return fixed_clamp(evaluate_or(run, &at, row->range, 0), 0, SPACE_REACH);
 }
 
-void legal_targets(engine *run, thing skill, group *found) {
+static inline bool is_within(const unit *who, const unit *target, fixed range) {
+    return unit_can_see(who, target) &&
+           (range == FIXED_MAX || space_distance(who->position, target->position) <= range);
+}
+
+// Finds up to `most` of the enemies in sight and in range, as most skills need, without a formula.
+static void find_enemies(const battle *state, const unit *who, fixed range, size_t most,
+                         group *found) {
+    size_t end = who->side == 0 ? state->unit_count : state->first_side_count;
+    size_t count = 0;
+    for (size_t i = who->side == 0 ? state->first_side_count : 0; i < end && count < most; i++) {
+        const unit *target = unit_in_line(state, i);
+        if (unit_is_exposed(target) && is_within(who, target, range)) {
+            found->at[count++] = thing_of_unit(target);
+        }
+    }
+    found->count = count;
+}
+
+static void find_targets(engine *run, thing skill, size_t most, group *found) {
     const battle *state = run->state;
     const unit *who = thing_unit(state, skill);
     const skill_row *row = thing_skill_row(state, skill);
-    bool is_chosen = row->aim == AIM_UNIT;
-    context at = context_of_skill(run, skill);
-    select_or(run, &at, is_chosen ? row->targets : NULL, POOL_ENEMIES, found);
+    fixed range = row->aim == AIM_UNIT && row->range != NULL ? legal_range(run, skill) : FIXED_MAX;
+    if (row->aim != AIM_UNIT || row->targets == NULL) {
+        find_enemies(state, who, range, most, found);
+        return;
+    }
 
-    fixed range = is_chosen ? legal_range(run, skill) : FIXED_MAX;
+    context at = context_of_skill(run, skill);
+    select_or(run, &at, row->targets, POOL_ENEMIES, found);
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
         const unit *target = thing_as_unit(state, found->at[i]);
-        if (target != NULL && target->presence == UNIT_PRESENT && unit_can_see(who, target) &&
-            (range == FIXED_MAX || space_distance(who->position, target->position) <= range)) {
+        if (target != NULL && target->presence == UNIT_PRESENT && is_within(who, target, range)) {
             found->at[kept++] = found->at[i];
         }
     }
     found->count = kept;
 }
 
+void legal_targets(engine *run, thing skill, group *found) {
+    find_targets(run, skill, GROUP_MAX, found);
+}
+
+bool legal_can_target(engine *run, thing skill, const unit *target) {
+    const unit *who = thing_unit(run->state, skill);
+    if (thing_skill_row(run->state, skill)->targets == NULL) {
+        return unit_is_exposed(target) && target->side != who->side &&
+               is_within(who, target, legal_range(run, skill));
+    }
+    group targets;
+    legal_targets(run, skill, &targets);
+    return group_has(&targets, thing_of_unit(target));
+}
+
 const char *legal_disabled(engine *run, thing skill, const effect_row *asked, group *targets) {
     const char *obstacle =
         asked != NULL ? legal_obstacle(run, skill, true) : legal_turn_obstacle(run, skill);
-    targets->count = 0;
+    group one;
+    group *found = targets != NULL ? targets : &one;
+    found->count = 0;
     if (obstacle != NULL || thing_skill_row(run->state, skill)->aim != AIM_UNIT) {
         return obstacle;
     }
-    legal_targets(run, skill, targets);
-    return targets->count > 0 ? NULL : "no_target";
+    find_targets(run, skill, targets != NULL ? GROUP_MAX : 1, found);
+    return found->count > 0 ? NULL : "no_target";
 }
 
 const char *legal_idleness(engine *run, const unit *who, const effect_row *asked) {
@@ -118,12 +159,11 @@ const char *legal_idleness(engine *run, const unit *who, const effect_row *asked
 
     const char *first = NULL;
     for (size_t i = 0; i < found.count; i++) {
-        group targets;
-        const char *disabled = legal_disabled(run, found.skills[i], asked, &targets);
+        const char *disabled = legal_disabled(run, found.skills[i], asked, NULL);
         if (disabled == NULL) {
             return NULL;
         }
-        first = first != NULL ? first : disabled;
+        first = first == NULL && legal_is_listed(run, found.skills[i]) ? disabled : first;
     }
     return first != NULL ? first : "no_command";
 }
@@ -196,11 +236,13 @@ static const unit *forced_target(engine *run, const unit *who, const group *targ
 bool legal_retarget(engine *run, intent *plan) {
     const battle *state = run->state;
     const skill_row *row = thing_skill_row(state, plan->skill);
-    if (row->aim != AIM_UNIT) {
+    const unit *who = thing_unit(state, plan->skill);
+    if (row->aim != AIM_UNIT ||
+        (!unit_is(who, NO_TARGETING) &&
+         legal_can_target(run, plan->skill, thing_as_unit(state, plan->target)))) {
         return true;
     }
 
-    const unit *who = thing_unit(state, plan->skill);
     const unit *target = NULL;
     group targets;
     legal_targets(run, plan->skill, &targets);

@@ -1,13 +1,18 @@
 // Whose turn is next: by rank within a round, or by a race along the timeline.
 #include "battle/engine.h"
 
+typedef struct runner {
+    unit *who;
+    fixed since; // When it had `distance` left.
+    fixed distance;
+    fixed ready_at;
+} runner;
+
 // The units on the timeline. A forecast runs a copy of it ahead.
 typedef struct race {
-    fixed time;
-    fixed last_turn_at;
+    fixed earliest; // With ticks: the next turn is no sooner.
     size_t count;
-    unit *units[BATTLE_UNITS_MAX];
-    fixed distances[BATTLE_UNITS_MAX];
+    runner runners[BATTLE_UNITS_MAX];
 } race;
 
 // Lower goes first. Units are met by side and then slot, which settles what this does not.
@@ -67,7 +72,8 @@ fixed order_wait(const unit *who) {
 
 // Without ticks a gauge stops when it is full. It keeps the little that rounding the time up has
 // added, so that three waits of a third are one whole.
-static fixed distance_after(const stage_row *stage, fixed distance, fixed speed, fixed elapsed) {
+static inline fixed distance_after(const stage_row *stage, fixed distance, fixed speed,
+                                   fixed elapsed) {
     if (speed <= 0 || (stage->tick == 0 && distance <= 0)) {
         return distance;
     }
@@ -75,59 +81,55 @@ static fixed distance_after(const stage_row *stage, fixed distance, fixed speed,
     return fixed_max(least, distance - fixed_multiply(speed, elapsed));
 }
 
-static fixed arrival_of(const stage_row *stage, const race *runners, size_t place) {
-    fixed time = fixed_add(runners->time, time_to_cover(runners->distances[place],
-                                                        runners->units[place]->stats[STAT_SPEED]));
-    if (stage->tick == 0 || time == FIXED_MAX) {
-        return time;
-    }
-    time = fixed_max(time, runners->last_turn_at + 1);
-    return fixed_add(time, fixed_modulo(-time, stage->tick));
+static inline runner set_off(unit *who, fixed time, fixed distance) {
+    return (runner){who, time, distance,
+                    fixed_add(time, time_to_cover(distance, who->stats[STAT_SPEED]))};
 }
 
-// Of two that arrive together.
-static bool is_ahead(const battle *state, const race *runners, size_t one, size_t other,
-                     fixed time) {
+static fixed distance_at(const stage_row *stage, const runner *one, fixed time) {
+    return distance_after(stage, one->distance, one->who->stats[STAT_SPEED], time - one->since);
+}
+
+// Of two that are both ready.
+static bool is_ahead(const battle *state, const runner *one, const runner *other, fixed time) {
+    const stage_row *stage = state->stage;
+    fixed lead =
+        stage->tick != 0 ? distance_at(stage, other, time) - distance_at(stage, one, time) : 0;
+    return lead != 0 ? lead > 0 : tie_of(state, one->who) < tie_of(state, other->who);
+}
+
+// Returns the one whose turn comes first; or NULL, with FIXED_MAX.
+static runner *winner_of(const battle *state, race *field, fixed *time) {
+    fixed soonest = FIXED_MAX;
+    for (size_t i = 0; i < field->count; i++) {
+        soonest = fixed_min(soonest, field->runners[i].ready_at);
+    }
     if (state->stage->tick != 0) {
-        fixed elapsed = time - runners->time;
-        fixed left = distance_after(state->stage, runners->distances[one],
-                                    runners->units[one]->stats[STAT_SPEED], elapsed);
-        fixed others = distance_after(state->stage, runners->distances[other],
-                                      runners->units[other]->stats[STAT_SPEED], elapsed);
-        if (left != others) {
-            return left < others;
-        }
+        soonest = fixed_max(soonest, field->earliest);
+        soonest = fixed_add(soonest, fixed_modulo(-soonest, state->stage->tick));
     }
-    return tie_of(state, runners->units[one]) < tie_of(state, runners->units[other]);
-}
+    *time = soonest;
 
-// Returns the place of the one who arrives first, or `count`.
-static size_t winner_of(const battle *state, const race *runners, fixed *time) {
-    size_t best = runners->count;
-    *time = FIXED_MAX;
-    for (size_t i = 0; i < runners->count; i++) {
-        fixed arrives = arrival_of(state->stage, runners, i);
-        if (arrives < *time || (arrives == *time && best < runners->count &&
-                                is_ahead(state, runners, i, best, arrives))) {
-            best = i;
-            *time = arrives;
+    runner *best = NULL;
+    for (size_t i = 0; i < field->count && soonest != FIXED_MAX; i++) {
+        runner *one = &field->runners[i];
+        if (one->ready_at <= soonest && (best == NULL || is_ahead(state, one, best, soonest))) {
+            best = one;
         }
     }
     return best;
 }
 
 // With `only_able`, those whose turn must wait for their skill to finish are left out.
-static void line_up(engine *run, bool only_able, race *runners) {
+static void line_up(engine *run, bool only_able, race *field) {
     const battle *state = run->state;
-    runners->time = state->time;
-    runners->last_turn_at = state->last_turn_at;
-    runners->count = 0;
+    field->earliest = state->last_turn_at + 1;
+    field->count = 0;
     for (size_t i = 0; i < state->unit_count; i++) {
         unit *who = unit_in_line(state, i);
         if (unit_stands(who) &&
             (!only_able || !unit_is_busy(who) || legal_idleness(run, who, NULL) == NULL)) {
-            runners->units[runners->count] = who;
-            runners->distances[runners->count++] = who->distance;
+            field->runners[field->count++] = set_off(who, state->time, who->distance);
         }
     }
 }
@@ -143,10 +145,10 @@ unit *order_next(engine *run, fixed *time) {
         return who;
     }
 
-    race runners;
-    line_up(run, true, &runners);
-    size_t place = winner_of(state, &runners, time);
-    return place < runners.count ? runners.units[place] : NULL;
+    race field;
+    line_up(run, true, &field);
+    const runner *first = winner_of(state, &field, time);
+    return first != NULL ? first->who : NULL;
 }
 
 static fixed restarted(const stage_row *stage, fixed distance, fixed length) {
@@ -190,36 +192,33 @@ static void foresee(forecast *coming, const unit *who, fixed time) {
     coming->times[coming->count++] = time;
 }
 
+static void go_again(const stage_row *stage, runner *one, fixed time) {
+    *one = set_off(one->who, time, restarted(stage, distance_at(stage, one, time), GAUGE_LENGTH));
+}
+
 // Supposes that nobody's speed changes, and that every wait is a whole gauge.
 static void forecast_race(engine *run, const unit *actor, forecast *coming) {
     const battle *state = run->state;
-    const stage_row *stage = state->stage;
-    race runners;
-    line_up(run, false, &runners);
+    race field;
+    line_up(run, false, &field);
 
     bool has_yet_to_act = !state->extra_turn &&
                           (state->phase == PHASE_TURN_CHOICE || state->phase == PHASE_TURN_ACTION);
-    for (size_t i = 0; has_yet_to_act && i < runners.count; i++) {
-        if (runners.units[i] == actor) {
-            runners.distances[i] = restarted(stage, runners.distances[i], GAUGE_LENGTH);
+    for (size_t i = 0; has_yet_to_act && i < field.count; i++) {
+        if (field.runners[i].who == actor) {
+            go_again(state->stage, &field.runners[i], state->time);
         }
     }
 
-    while (coming->count < (size_t)stage->forecast) {
+    while (coming->count < (size_t)state->stage->forecast) {
         fixed time = 0;
-        size_t place = winner_of(state, &runners, &time);
-        if (place == runners.count) {
+        runner *first = winner_of(state, &field, &time);
+        if (first == NULL) {
             return;
         }
-        foresee(coming, runners.units[place], time);
-
-        for (size_t i = 0; i < runners.count; i++) {
-            runners.distances[i] =
-                distance_after(stage, runners.distances[i], runners.units[i]->stats[STAT_SPEED],
-                               time - runners.time);
-        }
-        runners.distances[place] = restarted(stage, runners.distances[place], GAUGE_LENGTH);
-        runners.time = runners.last_turn_at = time;
+        foresee(coming, first->who, time);
+        go_again(state->stage, first, time);
+        field.earliest = time + 1;
     }
 }
 

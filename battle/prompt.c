@@ -96,7 +96,9 @@ battle_record battle_record_choices(const battle *state, int unit_id, battle_wor
     tell_integer(run, "unit", unit_id);
     battle_field *list = tell_list(run, "skills");
     for (size_t i = 0; i < found.count; i++) {
-        tell_offer(run, who, found.skills[i]);
+        if (legal_is_listed(run, found.skills[i])) {
+            tell_offer(run, who, found.skills[i]);
+        }
     }
     tell_end(run, list);
     return tell_answer(run);

@@ -1,10 +1,10 @@
 // The part of formulas that asks about a battle.
 #include "battle/engine.h"
 
-static int64_t read_role(const reader *with, formula_role role) {
+static int64_t read_role(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     const context *at = with->at;
-    switch (role) {
+    switch ((formula_role)node->value) {
     case ROLE_OWNER:
         return at->owner;
     case ROLE_SOURCE:
@@ -52,10 +52,13 @@ static int64_t read_role(const reader *with, formula_role role) {
     }
 }
 
-static thing subject_of(const reader *with, const formula *node, size_t index) {
+// Most subjects are one of two roles.
+static inline thing subject_of(const reader *with, const formula *node, size_t index) {
     const formula *inner = node->arguments[index];
-    return (thing)(inner->op == OP_ROLE ? read_role(with, (formula_role)inner->value)
-                                        : evaluate(with, inner));
+    if (inner->op == OP_ROLE && (inner->value == ROLE_SOURCE || inner->value == ROLE_TARGET)) {
+        return inner->value == ROLE_SOURCE ? with->at->source : with->at->target;
+    }
+    return (thing)evaluate(with, inner);
 }
 
 static int level_of(const battle *state, thing what) {
@@ -114,7 +117,9 @@ static int64_t read_unit_property(const battle *state, const unit *who, formula_
     }
 }
 
-static int64_t read_property(const reader *with, thing what, formula_property property) {
+static int64_t read_property(const reader *with, const formula *node) {
+    thing what = subject_of(with, node, 0);
+    formula_property property = (formula_property)node->value;
     const battle *state = with->run->state;
     switch (property) {
     case PROPERTY_LEVEL:
@@ -169,12 +174,12 @@ static fixed read_resource(const reader *with, const formula *node) {
     return values != NULL ? values[row->slot] : 0;
 }
 
-static int64_t read_event(const reader *with, formula_detail detail) {
+static int64_t read_event(const reader *with, const formula *node) {
     const frame *found = context_event(with->run, with->at);
     if (found == NULL) {
         return 0;
     }
-    switch (detail) {
+    switch ((formula_detail)node->value) {
     case DETAIL_AMOUNT:
         return found->event.amount;
     case DETAIL_ABSORBED:
@@ -287,7 +292,7 @@ static tag_set tags_of(const reader *with, thing what) {
 
 static int64_t compare_elements(const reader *with, const formula *node) {
     tag_set attack = tags_of(with, subject_of(with, node, 0));
-    tag_set defence = tags_of(with, subject_of(with, node, 1));
+    thing defender = subject_of(with, node, 1);
     row_list elements = with->run->pack->tables[TABLE_ELEMENTS];
     with->run->work += (int64_t)elements.count;
 
@@ -298,6 +303,7 @@ static int64_t compare_elements(const reader *with, const formula *node) {
         if (!tags_have(&attack, element->tag)) {
             continue;
         }
+        tag_set defence = tags_of(with, defender);
         shared = shared || tags_have(&defence, element->tag);
         for (size_t j = 0; j < element->against.count; j++) {
             if (tags_have(&defence, element->against.at[j].tag)) {
@@ -326,8 +332,6 @@ static int64_t ask_unit(const reader *with, const formula *node) {
         return 0;
     }
     switch (node->op) {
-    case OP_STAT:
-        return who->stats[node->value];
     case OP_BASE:
         return who->base[((const stat_row *)node->row)->slot];
     case OP_IS_UNIT:
@@ -345,60 +349,73 @@ static int64_t ask_unit(const reader *with, const formula *node) {
     }
 }
 
-static bool is_skill(const battle *state, thing what, const skill_row *row) {
-    const known_skill *root = thing_known(state, what);
-    return thing_skill_row(state, what) == row || (root != NULL && root->row == row->head.index);
+static fixed read_stat(const reader *with, const formula *node) {
+    const unit *who = thing_unit(with->run->state, subject_of(with, node, 0));
+    return who != NULL ? who->stats[node->value] : 0;
 }
 
-int64_t query_evaluate(const reader *with, const formula *node) {
-    engine *run = with->run;
-    run->work++;
-    switch (node->op) {
-    case OP_ROLE:
-        return read_role(with, (formula_role)node->value);
-    case OP_PROPERTY:
-        return read_property(with, subject_of(with, node, 0), (formula_property)node->value);
-    case OP_RESOURCE:
-        return read_resource(with, node);
-    case OP_PARAM:
-        return stats_param(run, subject_of(with, node, 0), node->row);
-    case OP_EVENT:
-        return read_event(with, (formula_detail)node->value);
-    case OP_RESULT:
-        return read_cell(run, with->at->scope, (int)node->value);
-    case OP_ROLL:
-        return fixed_of(engine_roll(run, evaluate(with, node->arguments[0]) / FIXED_ONE));
-    case OP_CHANCE:
-        return engine_chance(run, evaluate(with, node->arguments[0]));
-    case OP_COUNT:
-    case OP_ANY:
-    case OP_ALL:
-    case OP_SUM:
-    case OP_LOWEST:
-    case OP_HIGHEST:
-    case OP_FIRST:
-        return aggregate(with, node);
-    case OP_HAS_STATUS:
-    case OP_STACKS:
-    case OP_STATUS_OF:
-        return find_statuses(with, node);
-    case OP_HAS_TAG: {
-        tag_set tags = tags_of(with, subject_of(with, node, 0));
-        return tags_have(&tags, (int)node->value);
-    }
-    case OP_IS_SKILL:
-        return is_skill(run->state, subject_of(with, node, 0), node->row);
-    case OP_IS_STATUS: {
-        const status *held = thing_as_status(run->state, subject_of(with, node, 0));
-        return held != NULL && held->row == node->row;
-    }
-    case OP_IS_ALLY:
-    case OP_DISTANCE:
-        return relate(with, node);
-    case OP_MATCHUP:
-    case OP_SAME_ELEMENT:
-        return compare_elements(with, node);
-    default:
-        return ask_unit(with, node);
-    }
+static fixed read_param(const reader *with, const formula *node) {
+    return stats_param(with->run, subject_of(with, node, 0), node->row);
 }
+
+static int64_t read_result(const reader *with, const formula *node) {
+    return read_cell(with->run, with->at->scope, (int)node->value);
+}
+
+static int64_t roll(const reader *with, const formula *node) {
+    fixed given = evaluate(with, node->arguments[0]);
+    return node->op == OP_CHANCE ? engine_chance(with->run, given)
+                                 : fixed_of(engine_roll(with->run, given / FIXED_ONE));
+}
+
+static int64_t has_tag(const reader *with, const formula *node) {
+    tag_set tags = tags_of(with, subject_of(with, node, 0));
+    return tags_have(&tags, (int)node->value);
+}
+
+static int64_t is_skill(const reader *with, const formula *node) {
+    const skill_row *row = node->row;
+    thing what = subject_of(with, node, 0);
+    const known_skill *root = thing_known(with->run->state, what);
+    return thing_skill_row(with->run->state, what) == row ||
+           (root != NULL && root->row == row->head.index);
+}
+
+static int64_t is_status(const reader *with, const formula *node) {
+    const status *held = thing_as_status(with->run->state, subject_of(with, node, 0));
+    return held != NULL && held->row == node->row;
+}
+
+evaluator *const evaluate_in_battle[] = {
+    [OP_ROLE] = read_role,
+    [OP_PROPERTY] = read_property,
+    [OP_STAT] = read_stat,
+    [OP_RESOURCE] = read_resource,
+    [OP_PARAM] = read_param,
+    [OP_EVENT] = read_event,
+    [OP_RESULT] = read_result,
+    [OP_ROLL] = roll,
+    [OP_CHANCE] = roll,
+    [OP_COUNT] = aggregate,
+    [OP_ANY] = aggregate,
+    [OP_ALL] = aggregate,
+    [OP_SUM] = aggregate,
+    [OP_LOWEST] = aggregate,
+    [OP_HIGHEST] = aggregate,
+    [OP_FIRST] = aggregate,
+    [OP_HAS_STATUS] = find_statuses,
+    [OP_STACKS] = find_statuses,
+    [OP_STATUS_OF] = find_statuses,
+    [OP_SKILL_OF] = ask_unit,
+    [OP_HAS_TAG] = has_tag,
+    [OP_IS_UNIT] = ask_unit,
+    [OP_IS_SKILL] = is_skill,
+    [OP_IS_STATUS] = is_status,
+    [OP_RESTRICTED] = ask_unit,
+    [OP_IS_ALLY] = relate,
+    [OP_BASE] = ask_unit,
+    [OP_DISTANCE] = relate,
+    [OP_MATCHUP] = compare_elements,
+    [OP_SAME_ELEMENT] = compare_elements,
+    [OP_ITEM_COUNT] = ask_unit,
+};

@@ -153,8 +153,10 @@ static void begin_turn(engine *run, unit *who, bool is_extra) {
 static bool interject(engine *run) {
     const battle *state = run->state;
     unit *with_extra = NULL;
+    bool is_any_queued = false;
     for (size_t i = 0; i < state->unit_count; i++) {
         unit *who = unit_in_line(state, i);
+        is_any_queued = is_any_queued || cuts_in(state, &who->queued);
         if (cuts_in(state, &who->queued) && unit_stands(who) && unit_obeys(who) &&
             command_is_ready(run, &who->queued)) {
             intent plan = who->queued;
@@ -167,6 +169,7 @@ static bool interject(engine *run) {
         with_extra = with_extra == NULL && who->extra_turns > 0 ? who : with_extra;
     }
 
+    run->has_interjections = is_any_queued || with_extra != NULL;
     if (with_extra != NULL) {
         begin_turn(run, with_extra, true);
     }
@@ -182,7 +185,7 @@ static void go_to_next_turn(engine *run) {
     }
 
     if (state->round_steps++ < ROUND_STEPS_MAX) {
-        if (interject(run)) {
+        if (run->has_interjections && interject(run)) {
             return;
         }
         fixed turn_at = 0;
@@ -338,7 +341,7 @@ void schedule_run(engine *run) {
         }
         run->work++;
         PHASE_RULES[state->phase].step(run);
-        run->unsettled = run->unsettled || (run->watchful && !run->stopped);
+        run->unsettled = run->unsettled || ((run->watchful || run->may_lapse) && !run->stopped);
     }
 
     if (state->asked != NULL && run->fault == NULL) {

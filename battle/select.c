@@ -7,22 +7,27 @@ static void add(group *found, thing what) {
     }
 }
 
-static inline bool in_pool(const unit *who, formula_pool pool, bool is_ally) {
-    switch (pool) {
-    case POOL_ALLIES:
-    case POOL_ENEMIES:
-    case POOL_EVERYONE:
-        return (pool == POOL_EVERYONE || is_ally == (pool == POOL_ALLIES)) && unit_stands(who) &&
-               !unit_is(who, UNTARGETABLE);
-    case POOL_FALLEN_ALLIES:
-    case POOL_FALLEN_ENEMIES:
-        return is_ally == (pool == POOL_FALLEN_ALLIES) && !who->alive &&
-               who->presence == UNIT_PRESENT;
-    case POOL_BENCH:
-        return is_ally && who->alive && who->slot == BENCH;
-    default:
-        return who->presence == UNIT_PRESENT;
+static inline bool in_pool(const unit *who, formula_pool pool) {
+    if (pool <= POOL_EVERYONE) {
+        return unit_is_exposed(who);
     }
+    if (pool == POOL_BENCH) {
+        return who->alive && who->slot == BENCH;
+    }
+    return who->presence == UNIT_PRESENT && (pool == POOL_ALL_UNITS || !who->alive);
+}
+
+static void select_units(const battle *state, int side, formula_pool pool, group *found) {
+    bool is_both = pool == POOL_EVERYONE || pool == POOL_ALL_UNITS;
+    bool is_second = (pool == POOL_ENEMIES || pool == POOL_FALLEN_ENEMIES) != (side == 1);
+    size_t end = is_both || is_second ? state->unit_count : state->first_side_count;
+
+    size_t count = 0;
+    for (size_t i = !is_both && is_second ? state->first_side_count : 0; i < end; i++) {
+        found->at[count] = thing_make(THING_UNIT, state->lineup[i]);
+        count += in_pool(unit_in_line(state, i), pool);
+    }
+    found->count = count;
 }
 
 void select_pool(const reader *with, formula_pool pool, group *found) {
@@ -31,13 +36,7 @@ void select_pool(const reader *with, formula_pool pool, group *found) {
     found->count = 0;
 
     if (pool != POOL_TARGETS) {
-        int side = thing_side(state, at->owner) == 1;
-        for (size_t i = 0; i < state->unit_count; i++) {
-            const unit *who = unit_in_line(state, i);
-            if (in_pool(who, pool, who->side == side)) {
-                found->at[found->count++] = thing_of_unit(who);
-            }
-        }
+        select_units(state, thing_side(state, at->owner), pool, found);
     } else if (at->targets.first != NO_CELL) {
         for (int i = 0; i < at->targets.count; i++) {
             add(found, (thing)with->run->cells[at->targets.first + i]);

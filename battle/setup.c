@@ -178,6 +178,7 @@ static battle lay_out(layout *memory, const battle_pack *pack, const battle_setu
         .players = seats_on(setup, 0),
         .wave_count = (int)waves_of(stage, setup),
         .seat_count = setup->seat_count,
+        .dice = {.key = setup->seed},
         .winner = NO_SIDE,
         .round = 1,
         .wave = 1,

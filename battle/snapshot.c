@@ -210,7 +210,7 @@ static void walk_seat(walker *walk, seat *owner) {
 }
 
 static void walk_clocks(walker *walk, battle *state) {
-    WALK_BITS(walk, state->dice_position);
+    WALK_BITS(walk, state->dice.position);
     WALK_SERIAL(walk, state->steps);
     WALK(walk, state->phase, 0, PHASES - 1);
     WALK(walk, state->ending, ENDING_NONE, ENDING_SURRENDER);
@@ -315,6 +315,7 @@ battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *s
         failure_set(why, "its snapshot is damaged");
         return NULL;
     }
+    walk.state->dice.has_block = false;
     formation_sort(walk.state);
     return walk.state;
 }

@@ -49,6 +49,9 @@ static void walk_effects(walker *walk, effects_frame *list, int cell_count) {
 
 static void walk_listening(walker *walk, listening *search) {
     WALK_FLAG(walk, search->on);
+    if (!search->on) {
+        return;
+    }
     WALK(walk, search->event, 0, EVENT_KINDS - 1);
     WALK(walk, search->when, 0, WHENS - 1);
     WALK(walk, search->priority, INT32_MIN, INT32_MAX);

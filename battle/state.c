@@ -20,16 +20,11 @@ static int side_of_slot(thing slot) {
     return (int)(slot >> THING_SIDE_SHIFT & 1);
 }
 
-unit *thing_unit(const battle *state, thing what) {
+unit *thing_unit_behind(const battle *state, thing what) {
     what = behind_status(state, what);
-    switch (thing_kind_of(what)) {
-    case THING_SKILL:
-        return thing_as_unit(state, thing_make(THING_UNIT, thing_index(what) >> THING_UNIT_SHIFT));
-    case THING_SLOT:
-        return occupant(state, side_of_slot(what), thing_slot_number(what));
-    default:
-        return thing_as_unit(state, what);
-    }
+    return thing_kind_of(what) == THING_SLOT
+               ? occupant(state, side_of_slot(what), thing_slot_number(what))
+               : thing_as_unit(state, what);
 }
 
 int thing_seat(const battle *state, thing what) {
@@ -56,12 +51,6 @@ int thing_side(const battle *state, thing what) {
         return who != NULL ? who->side : NO_SIDE;
     }
     }
-}
-
-known_skill *thing_known(const battle *state, thing skill) {
-    unit *who = thing_skill_row(state, skill) != NULL ? thing_unit(state, skill) : NULL;
-    size_t index = thing_known_index(skill);
-    return who != NULL && index < who->skill_count ? &who->skills[index] : NULL;
 }
 
 thing thing_lasting(const battle *state, thing what) {
@@ -128,13 +117,12 @@ fixed *thing_values(const battle *state, thing holder) {
     }
 }
 
-bool unit_can_see(const unit *viewer, const unit *who) {
-    return viewer == NULL || viewer == who ||
-           !unit_is(who, viewer->side == who->side ? HIDDEN_FROM_ALLIES : HIDDEN_FROM_ENEMIES);
-}
-
 unit *unit_by_id(const battle *state, int id) {
-    for (size_t i = 0; i < state->unit_count; i++) {
+    // Until places in memory are used again, ids follow them.
+    size_t first = id > 0 && (size_t)id <= state->unit_count && state->units[id - 1].id == id
+                       ? (size_t)id - 1
+                       : 0;
+    for (size_t i = first; i < state->unit_count; i++) {
         if (state->units[i].id == id && state->units[i].presence != UNIT_CLEARED) {
             return &state->units[i];
         }

@@ -1,6 +1,7 @@
 // The data of a battle, private to the engine. snapshot.c walks every member that can change.
 #pragma once
 
+#include "battle/dice.h"
 #include "battle/space.h"
 
 enum {
@@ -237,7 +238,7 @@ struct battle {
     int level;      // The highest among them.
     int wave_count; // That the stage supplies.
 
-    uint64_t dice_position;
+    dice dice;
     int steps;
     phase phase;
     ending ending;
@@ -270,6 +271,7 @@ struct battle {
     size_t unit_count;
     unit *units;
     uint8_t lineup[BATTLE_UNITS_MAX]; // Derived: the units' indexes by side, slot and id.
+    size_t first_side_count;          // Derived: where in that the second side begins.
     size_t seat_count;
     seat *seats;
     size_t status_count;
@@ -346,10 +348,23 @@ static inline const skill_row *thing_skill_row(const battle *state, thing what) 
 }
 
 // These find what a thing stands for: a slot's occupant, a status's holder, a unit's side.
-unit *thing_unit(const battle *state, thing what);
+unit *thing_unit_behind(const battle *state, thing what);
 int thing_side(const battle *state, thing what);
 int thing_seat(const battle *state, thing what);
-known_skill *thing_known(const battle *state, thing skill);
+
+static inline unit *thing_unit(const battle *state, thing what) {
+    if (thing_kind_of(what) == THING_SKILL) {
+        return thing_as_unit(state, thing_make(THING_UNIT, thing_index(what) >> THING_UNIT_SHIFT));
+    }
+    return thing_kind_of(what) == THING_UNIT ? thing_as_unit(state, what)
+                                             : thing_unit_behind(state, what);
+}
+
+static inline known_skill *thing_known(const battle *state, thing skill) {
+    unit *who = thing_skill_row(state, skill) != NULL ? thing_unit(state, skill) : NULL;
+    size_t index = thing_known_index(skill);
+    return who != NULL && index < who->skill_count ? &who->skills[index] : NULL;
+}
 
 // The thing itself, or for one that means nothing once the stack is empty, its unit.
 thing thing_lasting(const battle *state, thing what);
@@ -402,7 +417,15 @@ static inline unit *unit_in_line(const battle *state, size_t place) {
     return &state->units[state->lineup[place]];
 }
 
-bool unit_can_see(const unit *viewer, const unit *who);
+static inline bool unit_can_see(const unit *viewer, const unit *who) {
+    return viewer == NULL || viewer == who ||
+           !unit_is(who, viewer->side == who->side ? HIDDEN_FROM_ALLIES : HIDDEN_FROM_ENEMIES);
+}
+
+// Whether it is among `allies`, `enemies` and `everyone`.
+static inline bool unit_is_exposed(const unit *who) {
+    return unit_stands(who) && !unit_is(who, UNTARGETABLE);
+}
 
 // A unit that has not been cleared away, or NULL.
 unit *unit_by_id(const battle *state, int id);

@@ -75,6 +75,7 @@ static uint64_t reach_of(const battle *state, const status *held) {
 
 void stats_touch(engine *run, const status *held) {
     run->unsettled = true;
+    run->touched = run->touched || held->row->lasts_while != NULL;
     if (held->row->modifies) {
         run->stale |= reach_of(run->state, held);
     }
@@ -270,6 +271,7 @@ void stats_derive(engine *run) {
 }
 
 static void end_lapsed(engine *run) {
+    run->touched = false;
     for (size_t i = 0; i < run->state->status_count; i++) {
         status *held = &run->state->statuses[i];
         if (held->row->lasts_while != NULL && !held->ended) {
@@ -290,7 +292,7 @@ void stats_settle(engine *run) {
         if (run->stale != 0 || run->watchful) {
             stats_derive(run);
         }
-        if (run->watchful && passes + 1 < SETTLE_PASSES_MAX) {
+        if ((run->may_lapse || run->touched) && passes + 1 < SETTLE_PASSES_MAX) {
             end_lapsed(run);
         }
     }

@@ -20,8 +20,12 @@ void status_register(engine *run, const status *held) {
     run->hears[WHEN_BEFORE] |= row->hears[WHEN_BEFORE];
     run->hears[WHEN_AFTER] |= row->hears[WHEN_AFTER];
     run->watched_stats |= row->watched_stats;
-    run->watchful =
-        run->watchful || row->is_volatile || row->condition != NULL || row->lasts_while != NULL;
+    run->watchful = run->watchful || row->is_volatile || row->condition != NULL;
+    run->may_lapse = run->may_lapse || (row->lasts_while != NULL &&
+                                        (row->lasts_while->flags & FORMULA_VOLATILE) != 0);
+    run->has_auras =
+        run->has_auras || (row->modifies && (row->affects != AFFECTS_HOLDER ||
+                                             thing_kind_of(held->holder) != THING_UNIT));
     run->sweeps |= has_clock(held) ? 1U << SWEEP_OF_CLOCK[row->clock] : 0;
 }
 

@@ -13,35 +13,6 @@ static bool lingers(const status *held) {
     return held->ended && held->reason == END_DEATH;
 }
 
-static bool find_next(const engine *run, listening *search, candidate *best) {
-    int best_place = 0;
-    best->row = NULL;
-    for (int i = 0; i < search->statuses; i++) {
-        status *held = &run->state->statuses[i];
-        if ((held->row->hears[search->when] >> search->event & 1) == 0 ||
-            (held->ended && !lingers(held))) {
-            continue;
-        }
-        for (size_t j = 0; j < held->row->triggers.count; j++) {
-            const trigger_row *row = held->row->triggers.at[j];
-            int place = i * PACK_TRIGGERS_MAX + (int)j;
-            bool is_later = row->priority < search->priority ||
-                            (row->priority == search->priority && place > search->place);
-            if (row->on == search->event && row->when == search->when && is_later &&
-                (best->row == NULL || row->priority > best->row->priority)) {
-                *best = (candidate){held, j, row};
-                best_place = place;
-            }
-        }
-    }
-
-    if (best->row != NULL) {
-        search->priority = best->row->priority;
-        search->place = best_place;
-    }
-    return best->row != NULL;
-}
-
 static bool is_self(const battle *state, thing holder, thing what) {
     const unit *who = thing_unit(state, what);
     if (holder == what || (who != NULL && thing_covers(state, holder, who))) {
@@ -73,6 +44,39 @@ static bool is_watched(const battle *state, const candidate *found, const contex
     return side != NO_SIDE && !is_ally;
 }
 
+// Only a tracer wants to hear of the triggers that watch someone else.
+static bool find_next(const engine *run, frame *top, candidate *best) {
+    listening *search = &top->event.listening;
+    int best_place = 0;
+    best->row = NULL;
+    for (int i = 0; i < search->statuses; i++) {
+        status *held = &run->state->statuses[i];
+        if ((held->row->hears[search->when] >> search->event & 1) == 0 ||
+            (held->ended && !lingers(held))) {
+            continue;
+        }
+        for (size_t j = 0; j < held->row->triggers.count; j++) {
+            candidate found = {held, j, held->row->triggers.at[j]};
+            int priority = found.row->priority;
+            int place = i * PACK_TRIGGERS_MAX + (int)j;
+            bool is_later = priority < search->priority ||
+                            (priority == search->priority && place > search->place);
+            if (found.row->on == search->event && found.row->when == search->when && is_later &&
+                (best->row == NULL || priority > best->row->priority) &&
+                (run->tracer != NULL || is_watched(run->state, &found, &top->context))) {
+                *best = found;
+                best_place = place;
+            }
+        }
+    }
+
+    if (best->row != NULL) {
+        search->priority = best->row->priority;
+        search->place = best_place;
+    }
+    return best->row != NULL;
+}
+
 static const char *holder_obstacle(const battle *state, const candidate *found,
                                    const frame *event) {
     const unit *holder = thing_as_unit(state, found->held->holder);
@@ -95,9 +99,6 @@ static const char *holder_obstacle(const battle *state, const candidate *found,
 
 static const char *event_obstacle(const battle *state, const candidate *found, const frame *event) {
     const trigger_row *row = found->row;
-    if (!is_watched(state, found, &event->context)) {
-        return "it watches someone else";
-    }
     if (!tags_have_all(&event->context.tags, &row->with_tags)) {
         return "the event lacks one of its with_tags";
     }
@@ -197,11 +198,13 @@ static const char *depth_obstacle(engine *run, const context *at) {
 
 bool trigger_next(engine *run, frame *top) {
     candidate found = {0};
-    while (!run->chain.cut && run->work <= WORK_MAX &&
-           find_next(run, &top->event.listening, &found)) {
-        run->work += top->event.listening.statuses;
+    run->work += top->event.listening.statuses;
+    while (!run->chain.cut && run->work <= WORK_MAX && find_next(run, top, &found)) {
+        bool watches = run->tracer == NULL || is_watched(run->state, &found, &top->context);
+        run->work += watches ? top->event.listening.statuses : 0;
         int period = period_of(run->state, found.row, &top->context);
-        const char *obstacle = event_obstacle(run->state, &found, top);
+        const char *obstacle =
+            watches ? event_obstacle(run->state, &found, top) : "it watches someone else";
         obstacle = obstacle != NULL ? obstacle : limit_obstacle(run->state, &found, period);
         if (obstacle != NULL && run->tracer == NULL) {
             continue;

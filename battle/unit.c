@@ -43,13 +43,15 @@ static void forget(battle *state, const unit *gone) {
     }
 }
 
-static unit *find_room(battle *state) {
+static unit *find_room(engine *run) {
+    battle *state = run->state;
     if (state->unit_count < state->room.units) {
         return &state->units[state->unit_count++];
     }
     for (size_t i = 0; i < state->unit_count; i++) {
         if (state->units[i].presence == UNIT_CLEARED) {
             forget(state, &state->units[i]);
+            run->touched = true;
             return &state->units[i];
         }
     }
@@ -115,7 +117,7 @@ static void add_passives(engine *run, const unit *who, const battle_build *build
 
 unit *unit_create(engine *run, const context *cause, const arrival *coming) {
     battle *state = run->state;
-    unit *who = !coming->summoned || may_summon(state, coming->side) ? find_room(state) : NULL;
+    unit *who = !coming->summoned || may_summon(state, coming->side) ? find_room(run) : NULL;
     if (who == NULL) {
         return NULL;
     }
@@ -151,11 +153,12 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming) {
     who->tiebreak = state->stage->ties == TIES_RANDOM ? (int)engine_roll(run, TIEBREAK_SIDES) : 0;
     order_restart_gauge(run, who, FIXED_ONE);
     add_passives(run, who, build);
+    run->stale |= unit_bit(who);
     return who;
 }
 
 void unit_disturb(engine *run) {
-    run->stale = UINT64_MAX;
+    run->stale |= run->has_auras ? UINT64_MAX : 0;
     run->unsettled = true;
     run->disturbed = true;
     run->has_vacancies = true;
