@@ -8,6 +8,7 @@ extern const cli_command bots_command;
 extern const cli_command backup_command;
 extern const cli_command completion_command;
 extern const cli_command content_command;
+extern const cli_command copy_command;
 extern const cli_command doctor_command;
 extern const cli_command manual_command;
 extern const cli_command play_command;

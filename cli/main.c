@@ -14,6 +14,7 @@ static const cli_command *const commands[] = {
     &replay_command,
     &backup_command,
     &doctor_command,
+    &copy_command,
     &completion_command,
     &manual_command,
     NULL,

@@ -200,3 +200,8 @@ void storage_lose_patience(storage *store) {
         postgres_lose_patience(store->db);
     }
 }
+
+bool storage_copy_to_postgres(storage *store, const char *url, storage_table_callback *copied,
+                              void *context, failure *why) {
+    return postgres_import(store->connection, url, copied, context, why);
+}

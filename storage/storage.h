@@ -36,3 +36,10 @@ int64_t storage_node(const storage *store);
 
 // From now on storage_run fails instead of waiting for a database that is away. Safe on any thread.
 void storage_lose_patience(storage *store);
+
+typedef void storage_table_callback(void *context, const char *table, int64_t rows);
+
+// Copies a SQLite database that is open to serve into a PostgreSQL one that holds no world: all of
+// it or none. Calls back after each table.
+MUST_USE bool storage_copy_to_postgres(storage *store, const char *url,
+                                       storage_table_callback *copied, void *context, failure *why);

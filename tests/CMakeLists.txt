@@ -19,7 +19,7 @@ function(turnstone_add_external_test name)
 endfunction()
 
 # Makes the Criterion program test_NAME of the C files in the calling folder.
-function(turnstone_test name)
+function(turnstone_test_program name)
     file(GLOB sources CONFIGURE_DEPENDS *.c)
     add_executable(test_${name} ${sources})
     target_link_libraries(test_${name} PRIVATE PkgConfig::criterion ${ARGN})
@@ -27,6 +27,11 @@ function(turnstone_test name)
     target_compile_definitions(test_${name} PRIVATE
         TURNSTONE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
         TURNSTONE_PROGRAM="${PROJECT_BINARY_DIR}/turnstone")
+endfunction()
+
+# The same, and adds it as a test.
+function(turnstone_test name)
+    turnstone_test_program(${name} ${ARGN})
 
     # Criterion loses timeouts with several jobs, so ctest runs whole programs side by side.
     turnstone_add_test(${name} $<TARGET_FILE:test_${name}> -j1)

@@ -15,3 +15,11 @@ int64_t postgres_node(const sql *db) {
 void postgres_lose_patience(sql *db) {
     (void)db;
 }
+
+bool postgres_import(sqlite3 *source, const char *url, storage_table_callback *copied,
+                     void *context, failure *why) {
+    (void)source;
+    (void)copied;
+    (void)context;
+    return postgres_open((storage_options){.url = url}, why) != NULL;
+}

@@ -1,6 +1,8 @@
 // PostgreSQL behind sql.h. Private to storage/.
 #pragma once
 
+#include <sqlite3.h>
+
 #include "storage/driver.h"
 #include "storage/storage.h"
 
@@ -9,3 +11,7 @@ sql *postgres_open(storage_options options, failure *why);
 
 int64_t postgres_node(const sql *db);
 void postgres_lose_patience(sql *db);
+
+// As storage_copy_to_postgres.
+bool postgres_import(sqlite3 *source, const char *url, storage_table_callback *copied,
+                     void *context, failure *why);

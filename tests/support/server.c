@@ -97,7 +97,7 @@ static void read_whole(int file, buffer *out) {
     close(file);
 }
 
-static program command_start(const char *name, const char *const *arguments, const char *input) {
+program command_start(const char *name, const char *const *arguments, const char *input) {
     int streams[3];
     for (int i = 0; i < 3; i++) {
         streams[i] = memfd_create("stream", MFD_CLOEXEC);

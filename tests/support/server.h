@@ -79,7 +79,8 @@ typedef struct program {
 program program_start(const char *const *arguments);
 program_result program_finish(program started);
 
-// As program_run, for another program, found on the PATH.
+// The same for another program, found on the PATH.
+program command_start(const char *name, const char *const *arguments, const char *input);
 program_result command_run(const char *name, const char *const *arguments, const char *input);
 void program_result_free(program_result *result);
 

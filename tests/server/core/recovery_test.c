@@ -107,7 +107,7 @@ Test(recovery, after_an_orderly_stop_nothing_is_replayed) {
     client *ann = login("Ann");
     start(ann, "glade");
     choose(ann);
-    world_query(&game, "UPDATE steps SET hash = 1, commands = x'ff'", NULL);
+    world_query(&game, "UPDATE steps SET hash = 1, commands = substr(commands, 1, 1)", NULL);
     world_restart(&game);
     expect_goodbye(ann, "shutdown");
     cr_expect_eq(integer_at(state_of(world_return(&game, ann)), "units.2.hp"), 180);

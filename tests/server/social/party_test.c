@@ -262,7 +262,7 @@ Test(party, it_survives_a_crash_with_a_fresh_window) {
 Test(party, a_damaged_stored_party_is_dropped_and_its_members_play_on) {
     client *members[2];
     login_party(members, 2);
-    world_query(&realm, "UPDATE parties SET state = x'01ff'", NULL);
+    world_query(&realm, "UPDATE parties SET state = substr(state, 1, 2)", NULL);
 
     world_crash(&realm);
 

@@ -1,0 +1,1 @@
+turnstone_command(copy turnstone_storage)

@@ -1,0 +1,123 @@
+// The backend's API and the tables, through any node.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "tests/cluster/nodes.h"
+
+enum {
+    BODY_SIZE = 256,
+    TABLE_BYTES_MAX = 1024 * 1024,
+};
+
+SUITE(backend);
+
+static int64_t gold_of(client *player) {
+    return integer_at(ask_ok(player, "profile_get", NULL), "profile.gold");
+}
+
+Test(backend, a_battle_gathers_its_players_and_yields_one_result) {
+    start_nodes(3, NULL);
+    client *ann = server_login(&nodes[0], "Ann");
+    client *bob = server_login(&nodes[1], "Bob");
+    char body[BODY_SIZE];
+    (void)snprintf(body, sizeof body, "{'stage':'forest','players':[{'id':'%s'},{'id':'%s'},%s]}",
+                   ann->id, bob->id, "{'id':'newcomer'}");
+
+    const char *battle =
+        text_at(http_expect(201, call(&nodes[2], "POST", "k", body, "/v1/battles")), "battle");
+    bob = follow(bob);
+    cr_expect_str_eq(text_at(expect(bob, "battle_start_sync"), "battle"), battle);
+    cr_expect_str_eq(
+        text_at(http_expect(201, call(&nodes[1], "POST", "k", body, "/v1/battles")), "battle"),
+        battle);
+    http_expect(409, call(&nodes[1], "POST", "k", "{'stage':'forest','players':[{'id':'u'}]}",
+                          "/v1/battles"));
+    cr_expect(boolean_at(http_expect(200, call(&nodes[2], "GET", NULL, NULL, "/v1/battles")),
+                         "battles.0.players.1.online"));
+
+    (void)snprintf(body, sizeof body, "{'stage':'forest','players':[{'id':'u'},{'id':'%s'}]}",
+                   bob->id);
+    http_expect(409, call(&nodes[2], "POST", "busy", body, "/v1/battles"));
+    http_expect(404, call(&nodes[1], "GET", NULL, NULL, "/v1/players/u/roster"));
+
+    http_expect(200, call(&nodes[2], "POST", NULL, NULL, "/v1/battles/%s/abort", battle));
+    cr_expect_str_eq(text_at(expect(ann, "battle_end_sync"), "outcome"), "aborted");
+    const cJSON *feed = http_expect(200, call(&nodes[1], "GET", NULL, NULL, "/v1/results"));
+    cr_expect_eq(size_at(feed, "results"), 1);
+    cr_expect_str_eq(text_at(feed, "results.0.battle"), battle);
+}
+
+Test(backend, a_grant_reaches_a_player_on_another_node_once) {
+    start_nodes(2, NULL);
+    client *ann = server_login(&nodes[0], "Ann");
+    int64_t before = gold_of(ann);
+    for (int i = 1; i >= 0; i--) {
+        http_expect(201, call(&nodes[i], "POST", "g", "{'gold':7}", "/v1/players/%s/grants", ann->id));
+        cr_expect_eq(gold_of(ann), before + 7);
+    }
+}
+
+static const cJSON *results_after(const cJSON *page) {
+    return http_expect(
+        200, call(&nodes[0], "GET", NULL, NULL, "/v1/results?after=%s", text_at(page, "next")));
+}
+
+// The first result is stored while another is committed and read, and commits after that.
+Test(backend, the_feed_never_skips_a_late_commit) {
+    start_nodes(1, NULL);
+    const cJSON *page = http_expect(200, call(&nodes[0], "GET", NULL, NULL, "/v1/results"));
+    database_query("CREATE TABLE gate (open BOOLEAN)");
+    program slow = command_start(
+        "psql",
+        ARGUMENTS("-Xq", "-c",
+                  "INSERT INTO results (battle, ended_at, body) VALUES ('late', 1, "
+                  "'{\"battle\":\"late\"}'); DO $$ BEGIN WHILE NOT EXISTS (TABLE gate) LOOP "
+                  "PERFORM pg_sleep(0.01); END LOOP; END $$",
+                  cluster_url),
+        NULL);
+    await_query(1, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
+
+    http_expect(201, call(&nodes[0], "POST", "k", "{'stage':'forest','players':[{'id':'u'}]}",
+                          "/v1/battles/resolve"));
+    page = results_after(page);
+    cr_expect_eq(size_at(page, "results"), 1);
+
+    database_query("INSERT INTO gate VALUES (true)");
+    program_result finished = program_finish(slow);
+    program_result_free(&finished);
+    cr_expect_str_eq(text_at(results_after(page), "results.0.battle"), "late");
+}
+
+static void rename_forest(const char *folder) {
+    char *path = memory_format("%s/stages.json", folder);
+    buffer text = {0};
+    failure why;
+    cr_assert(file_read(path, TABLE_BYTES_MAX, &text, &why), "%s", why.message);
+
+    char *name = strstr(strstr(buffer_text(&text), "\"forest\""), "\"name\"");
+    strchr(name + strlen("\"name\""), '"')[1] = '#';
+    cr_assert(file_write(path, buffer_slice(&text), 0600, &why), "%s", why.message);
+    buffer_free(&text);
+    free(path);
+}
+
+Test(backend, a_reload_on_one_node_reaches_all) {
+    server_prepare(&nodes[0]);
+    char folder[BODY_SIZE];
+    (void)snprintf(folder, sizeof folder, "%s/game", nodes[0].folder);
+    program_result made = program_run(ARGUMENTS("content", "init", folder, "--format", "json"), NULL);
+    cr_assert_eq(made.status, 0, "%s", made.errors.data);
+    program_result_free(&made);
+    start_node(1, NULL);
+    start_node(0, ARGUMENTS("--content", folder));
+
+    rename_forest(folder);
+    const cJSON *status = http_expect(200, call(&nodes[0], "POST", NULL, NULL, "/v1/reload"));
+    server_await_log(&nodes[1], text_at(status, "content"));
+
+    client *bob = server_login(&nodes[1], "Bob");
+    ask_ok(bob, "battle_start_send", "'stage':'forest'");
+    cr_expect_str_eq(text_at(expect(bob, "battle_start_sync"), "content"),
+                     text_at(status, "content"));
+}

@@ -1,0 +1,144 @@
+// What one party sees when its node or the database fails.
+#include <poll.h>
+
+#include "tests/cluster/nodes.h"
+
+SUITE(failure);
+
+static client *ann;
+static client *bob;
+
+// Ann and Bob are on the first node, and have seen the result of step 1.
+static void begin_battle(void) {
+    ann = server_login(&nodes[0], "Ann");
+    bob = server_login(&nodes[0], "Bob");
+    recruit(ann, bob);
+    ask_ok(ann, "battle_start_send", "'stage':'forest'");
+    answer(ann, expect(ann, "battle_prompt"));
+    answer(bob, expect(bob, "battle_prompt"));
+    expect(ann, "battle_turn_result");
+}
+
+static void expect_resumption(client *player, int64_t step) {
+    cr_expect_eq(size_at(expect(player, "party_sync"), "party.members"), 2);
+    const cJSON *state = expect(player, "battle_start_sync");
+    cr_expect(boolean_at(state, "resumed"));
+    cr_expect_eq(integer_at(state, "step"), step);
+}
+
+static void finish_battle(void) {
+    fight((client *[]){ann, bob}, 2);
+    cr_expect_str_eq(text_at(expect(ann, "battle_end_sync"), "outcome"), "victory");
+    cr_expect_eq(database_query("SELECT count(*) FROM ledger WHERE reason = 'reward' "
+                                "AND asset = 'gold'"),
+                 2);
+    expect_sound_database();
+}
+
+Test(failure, a_killed_nodes_battle_goes_on_through_any_other) {
+    start_node(1, NULL);
+    start_node(2, NULL);
+    cluster_lease = "3s";
+    start_nodes(1, NULL);
+    begin_battle();
+    server_stop(&nodes[0], SIGKILL);
+    await_query(2, "SELECT count(*) FROM nodes");
+
+    ann = return_through(&nodes[1], ann);
+    bob = return_through(&nodes[2], bob);
+    expect_resumption(ann, 1);
+    finish_battle();
+}
+
+Test(failure, a_node_that_starts_again_alone_adopts_what_it_left) {
+    cluster_lease = "2s";
+    start_nodes(1, ARGUMENTS("--login-timeout", "1m"));
+    begin_battle();
+    server_stop(&nodes[0], SIGKILL);
+    start_node(0, ARGUMENTS("--login-timeout", "1m"));
+
+    ann = server_return(&nodes[0], ann);
+    bob = server_return(&nodes[0], bob);
+    expect_resumption(bob, 1);
+
+    cr_expect_eq(server_stop(&nodes[0], SIGTERM), 0);
+    expect_goodbye(ann, "shutdown");
+    start_node(0, NULL);
+    ann = server_return(&nodes[0], ann);
+    bob = server_return(&nodes[0], bob);
+    expect_resumption(ann, 1);
+    finish_battle();
+}
+
+Test(failure, a_paused_node_tells_nothing_stale_and_stands_down) {
+    start_node(1, NULL);
+    cluster_lease = "3s";
+    start_nodes(1, NULL);
+    begin_battle();
+    const cJSON *prompt = expect(ann, "battle_prompt");
+    client *stale = ann;
+    skip_unread(stale);
+
+    kill(nodes[0].pid, SIGSTOP);
+    say(stale, "{'type':'battle_get','id':100}");
+    answer(stale, prompt);
+    answer(bob, expect(bob, "battle_prompt"));
+    await_query(1, "SELECT count(*) FROM nodes");
+    ann = server_return(&nodes[1], ann);
+    bob = server_return(&nodes[1], bob);
+    expect_resumption(ann, 1);
+
+    size_t heard = stale->transcript.length;
+    cr_expect_eq(server_stop(&nodes[0], SIGCONT), 1);
+    while (!stale->closed && stale->wait(stale)) {
+    }
+    cr_expect_eq(stale->transcript.length, heard, "%s", buffer_text(&stale->transcript) + heard);
+    server_await_log(&nodes[0], "another node has adopted its players");
+    finish_battle();
+}
+
+// The lease is long, so nothing here can be waiting for it.
+Test(failure, a_node_that_is_stopped_hands_over_at_once) {
+    cluster_lease = "10m";
+    start_nodes(2, NULL);
+    begin_battle();
+    cr_expect_eq(server_stop(&nodes[0], SIGTERM), 0);
+
+    ann = follow(ann);
+    bob = follow(bob);
+    expect_resumption(ann, 1);
+    cr_expect_null(strstr(buffer_text(&ann->transcript), "\"online\":false"));
+    finish_battle();
+}
+
+static void await_readiness(server *node, int status) {
+    while (http_ask(node, (http_request){0}, "/readyz").status != status) {
+        poll(NULL, 0, 20);
+    }
+}
+
+// The outage outlasts both the lease and the turn.
+Test(failure, play_is_held_while_the_database_is_away) {
+    cluster_lease = "3s";
+    start_nodes(2, ARGUMENTS("--turn-timeout", "4s"));
+    begin_battle();
+    const cJSON *prompt = expect(ann, "battle_prompt");
+
+    database_control("stop");
+    answer(ann, prompt);
+    say(ann, "{'type':'profile_set','id':100,'name':'Anna'}");
+    await_readiness(&nodes[0], 503);
+    await_readiness(&nodes[1], 503);
+    while (http_metric(&nodes[0], "turnstone_storage_wait_seconds") < 5) {
+        poll(NULL, 0, 100);
+    }
+    ask_ok(ann, "ping", NULL);
+    cr_expect_null(strstr(buffer_text(&ann->transcript), "\"id\":100"));
+
+    database_control("start");
+    await_readiness(&nodes[0], 200);
+    cr_expect_eq(integer_at(expect(ann, "ok"), "id"), 100);
+    finish_battle();
+    cr_expect_null(strstr(buffer_text(&ann->transcript), "\"by\":\"timeout\""));
+    cr_expect_eq(database_query("SELECT count(*) FROM nodes"), 2);
+}

@@ -1,0 +1,128 @@
+#include "tests/cluster/nodes.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+
+enum {
+    FLAGS_MAX = 32,
+    POLL_MS = 20,
+    POLLS_MAX = 3000,
+};
+
+server nodes[NODES_MAX];
+const char *cluster_url;
+const char *cluster_lease = "20s";
+
+void prepare_cluster(void) {
+    cluster_url = database_prepare();
+    cr_assert_not_null(cluster_url, "run this under tests/cluster/with_postgres.sh");
+}
+
+void end_cluster(void) {
+    for (int i = 0; i < NODES_MAX; i++) {
+        if (nodes[i].folder[0] != '\0') {
+            server_end(&nodes[i]);
+        }
+    }
+}
+
+void start_node(int index, const char *const *flags) {
+    const char *token_file = server_write(&nodes[index], "token", TOKEN "\n");
+    const char *all[FLAGS_MAX] = {"--database",  cluster_url,          "--lease",
+                                  cluster_lease, "--admin-token-file", token_file};
+    for (size_t count = 6; flags != NULL && *flags != NULL; count++) {
+        cr_assert_lt(count + 1, FLAGS_MAX);
+        all[count] = *flags++;
+    }
+    server_start(&nodes[index], all);
+}
+
+void await_agreement(void) {
+    int running = 0;
+    for (int i = 0; i < NODES_MAX; i++) {
+        running += nodes[i].pid != 0 ? 1 : 0;
+    }
+
+    for (int i = 0, polls = 0; i < NODES_MAX; i++) {
+        while (nodes[i].pid != 0 && http_metric(&nodes[i], "turnstone_cluster_nodes") != running) {
+            cr_assert_lt(polls++, POLLS_MAX, "node %d does not see %d nodes", i, running);
+            poll(NULL, 0, POLL_MS);
+        }
+    }
+}
+
+void start_nodes(int count, const char *const *flags) {
+    for (int i = 0; i < count; i++) {
+        start_node(i, flags);
+    }
+    await_agreement();
+}
+
+void await_query(int64_t wanted, const char *query) {
+    for (int polls = 0; database_query(query) != wanted; polls++) {
+        cr_assert_lt(polls, POLLS_MAX, "%s never gave %ld", query, (long)wanted);
+        poll(NULL, 0, POLL_MS);
+    }
+}
+
+server *expect_move(client *leaving) {
+    const cJSON *goodbye = expect(leaving, "goodbye");
+    cr_assert_str_eq(text_at(goodbye, "reason"), "moved", "%s", text_at(goodbye, "reason"));
+
+    server *node = nodes;
+    while (node < nodes + NODES_MAX && !text_equal(node->address, text_at(goodbye, "tcp"))) {
+        node++;
+    }
+    cr_assert_lt(node, nodes + NODES_MAX, "no node is at %s", text_at(goodbye, "tcp"));
+    cr_assert_eq(strtol(strchr(text_at(goodbye, "web"), ':') + 1, NULL, 10), node->web_port);
+    return node;
+}
+
+client *follow(client *leaving) {
+    return server_return(expect_move(leaving), leaving);
+}
+
+// The request behind the login is answered only where the player lives.
+client *return_through(server *node, const client *earlier) {
+    client *again = server_return(node, earlier);
+    say(again, "{'type':'stage_list','id':999}");
+    while (!again->closed && strstr(buffer_text(&again->transcript), "\"stages\"") == NULL) {
+        again->wait(again);
+    }
+    return again->closed ? return_through(expect_move(again), earlier) : again;
+}
+
+client *recruit_from_afar(client *leader, client *member) {
+    ask_ok(leader, "party_invite_send", "'player':'%s'", member->id);
+    expect(member, "party_invite_recv");
+    ask_ok(member, "party_accept_send", "'player':'%s'", leader->id);
+    return follow(member);
+}
+
+http_answer call(server *node, const char *method, const char *key, const char *body,
+                 const char *path, ...) {
+    buffer target = {0};
+    va_list arguments;
+    va_start(arguments, path);
+    buffer_vformat(&target, path, arguments);
+    va_end(arguments);
+
+    buffer header = {0};
+    if (key != NULL) {
+        buffer_format(&header, "Idempotency-Key: %s\r\n", key);
+    }
+    http_answer answer = http_ask(node, (http_request){method, TOKEN, buffer_text(&header), body},
+                                  "%s", buffer_text(&target));
+    buffer_free(&header);
+    buffer_free(&target);
+    return answer;
+}
+
+void expect_sound_database(void) {
+    program_result result = program_run(ARGUMENTS("doctor", "--database", cluster_url), NULL);
+    cr_expect_eq(result.status, 0, "%s%s", result.output.data, result.errors.data);
+    program_result_free(&result);
+}

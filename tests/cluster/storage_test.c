@@ -1,0 +1,189 @@
+// Opening, retrying and copying.
+#include <arpa/inet.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "storage/accounts.h"
+#include "storage/storage.h"
+#include "tests/cluster/nodes.h"
+
+enum {
+    URL_SIZE = 128,
+    CHUNK_SIZE = 65536,
+};
+
+SUITE(storage);
+
+static int database_port(void) {
+    return (int)strtol(strrchr(cluster_url, ':') + 1, NULL, 10);
+}
+
+static void *open_as_node(void *opened) {
+    failure why;
+    *(storage **)opened =
+        storage_open((storage_options){.url = cluster_url, .lease_ms = 60000}, &why);
+    return NULL;
+}
+
+Test(storage, nodes_that_start_together_migrate_once) {
+    pthread_t threads[4];
+    storage *stores[4];
+    for (int i = 0; i < 4; i++) {
+        pthread_create(&threads[i], NULL, open_as_node, &stores[i]);
+    }
+    for (int i = 0; i < 4; i++) {
+        pthread_join(threads[i], NULL);
+        cr_expect_not_null(stores[i]);
+        storage_close(stores[i]);
+    }
+    cr_expect_eq(database_query("SELECT count(*) FROM turnstone_schema"), 1);
+    cr_expect_eq(database_query("SELECT count(DISTINCT id) FROM nodes"), 4);
+}
+
+static void expect_one_line(const char *url, const char *wanted) {
+    server_prepare(&nodes[0]);
+    program_result result =
+        program_run(ARGUMENTS("serve", "--data", nodes[0].data, "--listen", "127.0.0.1:0", "--web",
+                              "off", "--admin", "off", "--database", url),
+                    NULL);
+    const char *line = result.errors.data;
+    cr_expect_eq(result.status, 1);
+    cr_expect_eq(strchr(line, '\n'), line + strlen(line) - 1, "%s", line);
+    cr_expect_not_null(strstr(line, wanted), "%s", line);
+    cr_expect_null(strstr(line, "hunter2"), "%s", line);
+    program_result_free(&result);
+}
+
+Test(storage, a_bad_url_or_password_gets_one_line_without_the_password) {
+    char url[URL_SIZE];
+    (void)snprintf(url, sizeof url, "postgresql://guarded:hunter2@127.0.0.1:%d/postgres",
+                   database_port());
+    expect_one_line(url, "password authentication failed");
+    (void)snprintf(url, sizeof url, "postgresql://turnstone:hunter2@127.0.0.1:%d/absent",
+                   database_port());
+    expect_one_line(url, "\"absent\" does not exist");
+
+    expect_one_line("postgresql://u:hunter2@[::1/db", "the URL is not of the form");
+    expect_one_line("postgresql://u:x@hunter2@127.0.0.1/db", "the URL is not of the form");
+    expect_one_line("postgresql://u:hunter2/x@127.0.0.1/db", "the URL is not of the form");
+    expect_one_line("postgresql://u:hunter2%zz@127.0.0.1/db", "the URL is not of the form");
+    expect_one_line("mysql://u:hunter2@127.0.0.1/db", "the URL is not of the form");
+
+    database_query("CREATE TABLE turnstone_schema AS SELECT 999 AS version");
+    expect_one_line(cluster_url, "from a newer release");
+}
+
+// Carries connections to the database, one after another, and can lose what either side says next.
+typedef struct proxy {
+    int listener;
+    atomic_int loses; // The side whose next bytes end the connection instead; or NOBODY.
+} proxy;
+
+enum { CLIENT, DATABASE, NOBODY };
+
+static void carry(proxy *self, int client_socket) {
+    struct pollfd sides[2] = {{client_socket, POLLIN, 0},
+                              {loopback_connect(database_port()), POLLIN, 0}};
+    static char chunk[CHUNK_SIZE];
+    while (poll(sides, 2, -1) > 0) {
+        int side = sides[CLIENT].revents != 0 ? CLIENT : DATABASE;
+        ssize_t count = read(sides[side].fd, chunk, sizeof chunk);
+        int armed = side;
+        if (count <= 0 || atomic_compare_exchange_strong(&self->loses, &armed, NOBODY) ||
+            write(sides[1 - side].fd, chunk, count) != count) {
+            break;
+        }
+    }
+    close(sides[CLIENT].fd);
+    close(sides[DATABASE].fd);
+}
+
+static void *run_proxy(void *context) {
+    proxy *self = context;
+    for (int accepted = 0; (accepted = accept(self->listener, NULL, NULL)) >= 0;) {
+        carry(self, accepted);
+    }
+    return NULL;
+}
+
+// Creating an account twice would fail, and never doing so would show.
+Test(storage, a_commit_happens_once_whichever_side_of_it_is_lost) {
+    proxy link = {socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), NOBODY};
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t length = sizeof address;
+    cr_assert(bind(link.listener, (struct sockaddr *)&address, length) == 0 &&
+              listen(link.listener, 1) == 0 &&
+              getsockname(link.listener, (struct sockaddr *)&address, &length) == 0);
+    pthread_t thread;
+    pthread_create(&thread, NULL, run_proxy, &link);
+
+    char url[URL_SIZE];
+    (void)snprintf(url, sizeof url, "postgresql://turnstone@127.0.0.1:%d/postgres",
+                   ntohs(address.sin_port));
+    failure why;
+    storage *store = storage_open((storage_options){.url = url, .lease_ms = 60000}, &why);
+    cr_assert_not_null(store, "%s", why.message);
+
+    for (int side = CLIENT; side <= DATABASE; side++) {
+        storage_batch *batch = storage_batch_new();
+        storage_account account = {.id = side == CLIENT ? "a" : "b", "", "", 0, "{}"};
+        storage_account_create(batch, &account, 1);
+        link.loses = side;
+        cr_expect(storage_run(store, batch, &why), "%s", why.message);
+        cr_expect_eq(link.loses, NOBODY);
+        cr_expect_eq(database_query("SELECT count(*) FROM players"), side + 1);
+        storage_batch_free(batch);
+    }
+
+    storage_close(store);
+    shutdown(link.listener, SHUT_RDWR);
+    pthread_join(thread, NULL);
+    close(link.listener);
+}
+
+static void copy_world(const server *lone, int status, const char *wanted) {
+    program_result result =
+        program_run(ARGUMENTS("copy", "--data", lone->data, "--database", cluster_url), NULL);
+    const char *said = status == 0 ? result.output.data : result.errors.data;
+    cr_expect_eq(result.status, status, "%s", result.errors.data);
+    cr_expect_not_null(strstr(said, wanted), "%s", said);
+    program_result_free(&result);
+}
+
+Test(storage, a_copied_world_plays_on) {
+    server *lone = &nodes[2];
+    server_start(lone, ARGUMENTS("--admin-token-file", server_write(lone, "token", TOKEN "\n")));
+    client *ann = server_login(lone, "A\\\\nn 安");
+    client *bob = server_login(lone, "Bob");
+    recruit(ann, bob);
+    ask_ok(ann, "battle_start_send", "'stage':'forest'");
+    fight((client *[]){ann, bob}, 2);
+    const char *first = text_at(expect(ann, "battle_end_sync"), "battle");
+    const cJSON *feed = http_expect(200, call(lone, "GET", NULL, NULL, "/v1/results"));
+    ask_ok(ann, "battle_start_send", "'stage':'forest'");
+    const cJSON *profile = at(ask_ok(ann, "profile_get", NULL), "profile");
+
+    copy_world(lone, 1, "another server is using");
+    server_stop(lone, SIGKILL);
+    copy_world(lone, 0, "copied");
+    copy_world(lone, 1, "already holds a world");
+
+    start_nodes(2, NULL);
+    ann = return_through(&nodes[0], ann);
+    bob = return_through(&nodes[1], bob);
+    cr_expect(cJSON_Compare(at(ask_ok(ann, "profile_get", NULL), "profile"), profile, true));
+    cr_expect_eq(size_at(expect(bob, "party_sync"), "party.members"), 2);
+    cr_expect_gt(size_at(ask_ok(ann, "replay_get", "'battle':'%s'", first), "steps"), 2);
+
+    fight((client *[]){ann, bob}, 2);
+    feed = http_expect(
+        200, call(&nodes[1], "GET", NULL, NULL, "/v1/results?after=%s", text_at(feed, "next")));
+    cr_expect_eq(size_at(feed, "results"), 1);
+    cr_expect_str_eq(text_at(feed, "results.0.battle"),
+                     text_at(expect(ann, "battle_end_sync"), "battle"));
+    expect_sound_database();
+}
