@@ -7,9 +7,16 @@
     "battles.id, battles.stage, battles.content, battles.terms, battles.started_at, "              \
     "battles.outcome, battles.ended_at"
 
+// Takes what follows SUMMARY_COLUMNS, and puts after it who of the battle is online in a cluster.
+#define SELECT_SUMMARIES(columns, rest)                                                            \
+    SQL_EITHER("SELECT " SUMMARY_COLUMNS ", " columns ", NULL " rest,                              \
+               "SELECT " SUMMARY_COLUMNS ", " columns ", (SELECT json_object_agg(player, true) "   \
+               "FROM residents WHERE online AND player IN (SELECT seat ->> 'id' FROM "             \
+               "json_array_elements(battles.terms::json -> 'players') seat)) " rest)
+
 #define LATEST_STEP_JOIN "LEFT JOIN steps ON steps.id = live_battles.last_step "
 
-// Takes SUMMARY_COLUMNS, then the step and the round.
+// The further columns are the step, the round and the result.
 static storage_summary read_summary(sql_rows *rows) {
     return (storage_summary){
         .id = sql_get_text(rows, 0),
@@ -21,24 +28,25 @@ static storage_summary read_summary(sql_rows *rows) {
         .ended_unix_ms = sql_get_integer(rows, 6),
         .step = sql_get_integer(rows, 7),
         .round = sql_get_integer(rows, 8),
+        .result = sql_get_bytes(rows, 9),
+        .online = sql_get_bytes(rows, 10),
     };
 }
 
 static const void *load_summary(sql *db, const sql_value *id) {
-    sql_rows *rows =
-        sql_query(db,
-                  "SELECT " SUMMARY_COLUMNS ", steps.step, steps.round, results.body "
-                  "FROM battles LEFT JOIN results ON results.battle = battles.id "
-                  "LEFT JOIN live_battles ON live_battles.id = battles.id " LATEST_STEP_JOIN
-                  "WHERE battles.id = ?1",
-                  id);
+    sql_rows *rows = sql_query(
+        db,
+        SELECT_SUMMARIES("steps.step, steps.round, results.body",
+                         "FROM battles LEFT JOIN results ON results.battle = battles.id "
+                         "LEFT JOIN live_battles ON live_battles.id = battles.id " LATEST_STEP_JOIN
+                         "WHERE battles.id = ?1"),
+        id);
     if (!sql_next(rows)) {
         return NULL;
     }
 
     storage_summary *summary = arena_new(sql_pool(db), 1, sizeof *summary);
     *summary = read_summary(rows);
-    summary->result = sql_get_bytes(rows, 9);
     return summary;
 }
 
@@ -48,12 +56,12 @@ void storage_summary_load(storage_batch *batch, const char *id, storage_callback
 
 // Arguments: the id to read after, one more than the limit, and whether to read live battles.
 static const void *load_summaries(sql *db, const sql_value *arguments) {
-    static const char live[] =
-        "SELECT " SUMMARY_COLUMNS ", steps.step, steps.round "
+    const char *live = SELECT_SUMMARIES(
+        "steps.step, steps.round, NULL",
         "FROM live_battles LEFT JOIN battles ON battles.id = live_battles.id " LATEST_STEP_JOIN
-        "WHERE live_battles.id > ?1 ORDER BY live_battles.id LIMIT ?2";
-    static const char ended[] = "SELECT " SUMMARY_COLUMNS ", 0, 0 FROM battles "
-                                "WHERE id > ?1 AND outcome IS NOT NULL ORDER BY id LIMIT ?2";
+        "WHERE live_battles.id > ?1 ORDER BY live_battles.id LIMIT ?2");
+    const char *ended = SELECT_SUMMARIES(
+        "0, 0, NULL", "FROM battles WHERE id > ?1 AND outcome IS NOT NULL ORDER BY id LIMIT ?2");
 
     sql_list found = {0};
     sql_rows *rows = sql_query(db, arguments[2].integer != 0 ? live : ended, arguments);

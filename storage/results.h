@@ -19,6 +19,7 @@ typedef struct storage_summary {
     const char *outcome; // NULL while it is live.
     int64_t ended_unix_ms;
     slice result; // JSON, if it was asked for and is still kept.
+    slice online; // In a cluster: a JSON object with a member for each player who is online.
 } storage_summary;
 
 typedef struct storage_summaries {

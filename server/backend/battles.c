@@ -10,7 +10,8 @@
 
 const char *const backend_battle_statuses[] = {STATUS_LIVE, STATUS_ENDED, NULL};
 
-static void write_player(const struct core *core, buffer *out, const cJSON *entry) {
+static void write_player(const struct core *core, buffer *out, const cJSON *entry,
+                         const cJSON *online) {
     const char *id = json_string_or(entry, "id", "");
     bool bot = json_boolean_or(entry, "bot", false);
 
@@ -21,18 +22,21 @@ static void write_player(const struct core *core, buffer *out, const cJSON *entr
     json_string(out, "portrait", json_string_or(entry, "portrait", ""));
     json_integer(out, "side", json_integer_or(entry, "side", 0));
     json_boolean(out, "bot", bot);
-    json_boolean(out, "online", !bot && players_find_online(core, id) != NULL);
+    json_boolean(out, "online",
+                 !bot &&
+                     (players_find_online(core, id) != NULL || json_member(online, id) != NULL));
     json_object_end(out);
 }
 
-static void write_terms(const struct core *core, buffer *out, slice stored) {
+static void write_terms(const struct core *core, buffer *out, const storage_summary *summary) {
     failure why;
-    cJSON *terms = json_parse(stored, JSON_DEPTH_MAX, &why);
+    cJSON *terms = json_parse(summary->terms, JSON_DEPTH_MAX, &why);
+    cJSON *online = summary->online.data != NULL ? json_parse(summary->online, 1, &why) : NULL;
 
     json_array(out, "players");
     const cJSON *entry = NULL;
     cJSON_ArrayForEach (entry, json_member(terms, "players")) {
-        write_player(core, out, entry);
+        write_player(core, out, entry, online);
     }
     json_array_end(out);
 
@@ -40,6 +44,7 @@ static void write_terms(const struct core *core, buffer *out, slice stored) {
     if (metadata != NULL) {
         json_raw(out, "metadata", slice_of(metadata));
     }
+    cJSON_Delete(online);
     cJSON_Delete(terms);
 }
 
@@ -50,7 +55,7 @@ static void write_summary(const struct core *core, buffer *out, const storage_su
     json_string(out, "content", summary->content);
     json_integer(out, "started_at", summary->started_unix_ms);
     if (summary->terms.data != NULL) {
-        write_terms(core, out, summary->terms);
+        write_terms(core, out, summary);
     }
 
     if (summary->outcome == NULL) {

@@ -21,10 +21,12 @@ typedef struct importer {
 static const char opening[] =
     "ALTER TABLE ledger DISABLE TRIGGER ledger_moves_balance; DELETE FROM nodes; "
     "DELETE FROM residents; DELETE FROM mail; WITH added AS (INSERT INTO nodes (lease, heir) "
-    "VALUES ('1 s', 0) RETURNING id) SELECT set_config('turnstone.node', id::text, true) FROM added";
+    "VALUES ('1 s', 0) RETURNING id) SELECT set_config('turnstone.node', id::text, true) FROM "
+    "added";
 
 static const char closing[] =
-    "INSERT INTO residents (player) SELECT seat ->> 'id' FROM live_battles JOIN battles USING (id), "
+    "INSERT INTO residents (player) SELECT seat ->> 'id' FROM live_battles JOIN battles USING "
+    "(id), "
     "json_array_elements(terms::json -> 'players') seat WHERE seat ->> 'bot' <> 'true' "
     "ON CONFLICT DO NOTHING; "
     "SELECT setval(pg_get_serial_sequence('steps', 'id'), max(id)) FROM steps; "
@@ -180,7 +182,8 @@ static bool check_vacant(const importer *self) {
                           "WHERE heir IS NULL AND renewed_at + lease > clock_timestamp()") &&
            connection_run(self->target, &players, self->why,
                           "SELECT 1 FROM players UNION ALL SELECT 1 FROM battles LIMIT 1") &&
-           (running == 0 || failure_set(self->why, "a node is serving it; stop every node first")) &&
+           (running == 0 ||
+            failure_set(self->why, "a node is serving it; stop every node first")) &&
            (players < 0 || failure_set(self->why, "it already holds a world; choose an empty one"));
 }
 

@@ -53,7 +53,8 @@ Test(backend, a_grant_reaches_a_player_on_another_node_once) {
     client *ann = server_login(&nodes[0], "Ann");
     int64_t before = gold_of(ann);
     for (int i = 1; i >= 0; i--) {
-        http_expect(201, call(&nodes[i], "POST", "g", "{'gold':7}", "/v1/players/%s/grants", ann->id));
+        http_expect(201,
+                    call(&nodes[i], "POST", "g", "{'gold':7}", "/v1/players/%s/grants", ann->id));
         cr_expect_eq(gold_of(ann), before + 7);
     }
 }
@@ -106,7 +107,8 @@ Test(backend, a_reload_on_one_node_reaches_all) {
     server_prepare(&nodes[0]);
     char folder[BODY_SIZE];
     (void)snprintf(folder, sizeof folder, "%s/game", nodes[0].folder);
-    program_result made = program_run(ARGUMENTS("content", "init", folder, "--format", "json"), NULL);
+    program_result made =
+        program_run(ARGUMENTS("content", "init", folder, "--format", "json"), NULL);
     cr_assert_eq(made.status, 0, "%s", made.errors.data);
     program_result_free(&made);
     start_node(1, NULL);

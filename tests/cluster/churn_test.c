@@ -69,8 +69,9 @@ Test(churn, bots_lose_nothing_through_every_failure) {
     (void)snprintf(addresses, sizeof addresses, "%s,%s,%s", nodes[0].address, nodes[1].address,
                    nodes[2].address);
     (void)snprintf(players, sizeof players, "%ld", (long)bot_count());
-    program bots = program_start(ARGUMENTS("bots", "--connect", addresses, "--players", players,
-                                           "--script", server_write(&nodes[0], "bots.json", script)));
+    program bots =
+        program_start(ARGUMENTS("bots", "--connect", addresses, "--players", players, "--script",
+                                server_write(&nodes[0], "bots.json", script)));
 
     void (*const failures[])(void) = {kill_a_node, pause_a_node, restart_every_node,
                                       restart_the_database};

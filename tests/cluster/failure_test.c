@@ -36,10 +36,8 @@ static void finish_battle(void) {
 }
 
 Test(failure, a_killed_nodes_battle_goes_on_through_any_other) {
-    start_node(1, NULL);
-    start_node(2, NULL);
     cluster_lease = "3s";
-    start_nodes(1, NULL);
+    start_nodes(3, NULL);
     begin_battle();
     server_stop(&nodes[0], SIGKILL);
     await_query(2, "SELECT count(*) FROM nodes");
@@ -71,9 +69,8 @@ Test(failure, a_node_that_starts_again_alone_adopts_what_it_left) {
 }
 
 Test(failure, a_paused_node_tells_nothing_stale_and_stands_down) {
-    start_node(1, NULL);
     cluster_lease = "3s";
-    start_nodes(1, NULL);
+    start_nodes(2, NULL);
     begin_battle();
     const cJSON *prompt = expect(ann, "battle_prompt");
     client *stale = ann;

@@ -83,7 +83,11 @@ typedef struct proxy {
     atomic_int loses; // The side whose next bytes end the connection instead; or NOBODY.
 } proxy;
 
-enum { CLIENT, DATABASE, NOBODY };
+enum {
+    CLIENT,
+    DATABASE,
+    NOBODY
+};
 
 static void carry(proxy *self, int client_socket) {
     struct pollfd sides[2] = {{client_socket, POLLIN, 0},

@@ -1,5 +1,5 @@
-#include "tests/server/core/fixture.h"
 #include "storage/sql.h"
+#include "tests/server/core/fixture.h"
 
 TEST_SUITE(accounts);
 
@@ -17,12 +17,15 @@ Test(accounts, a_guest_returns_by_token_after_a_crash) {
 Test(accounts, tokens_are_not_stored) {
     client *ann = login("Ann");
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM tokens", NULL), 1);
-    cr_expect_eq(world_query(&game,
-SQL_EITHER("SELECT count(*) FROM tokens WHERE instr(?1, lower(hex(selector))) "
-"OR instr(?1, CAST(selector AS TEXT))", "SELECT count(*) FROM tokens WHERE strpos(?1, encode(selector, 'hex')) > 0 "
-"OR strpos(?1, encode(selector, 'escape')) > 0"),
-                             ann->token),
-                 0);
+    cr_expect_eq(
+        world_query(
+            &game,
+            SQL_EITHER("SELECT count(*) FROM tokens WHERE instr(?1, lower(hex(selector))) "
+                       "OR instr(?1, CAST(selector AS TEXT))",
+                       "SELECT count(*) FROM tokens WHERE strpos(?1, encode(selector, 'hex')) > 0 "
+                       "OR strpos(?1, encode(selector, 'escape')) > 0"),
+            ann->token),
+        0);
 }
 
 Test(accounts, a_public_id_or_an_empty_token_opens_nothing) {
