@@ -195,6 +195,10 @@ int64_t storage_node(const storage *store) {
     return store->connection == NULL ? postgres_node(store->db) : 0;
 }
 
+bool storage_is_away(const storage *store) {
+    return store->connection == NULL && postgres_is_away(store->db);
+}
+
 void storage_lose_patience(storage *store) {
     if (store->connection == NULL) {
         postgres_lose_patience(store->db);

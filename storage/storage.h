@@ -34,6 +34,9 @@ MUST_USE bool storage_run(storage *store, storage_batch *batch, failure *why);
 // This node's number in its cluster, which no other process ever has; 0 outside one.
 int64_t storage_node(const storage *store);
 
+// Whether storage_run is waiting for a database that does not answer. Safe on any thread.
+bool storage_is_away(const storage *store);
+
 // From now on storage_run fails instead of waiting for a database that is away. Safe on any thread.
 void storage_lose_patience(storage *store);
 

@@ -16,6 +16,7 @@ typedef struct admin_readings {
     histogram commit_time;
     histogram loop_lag;
     int64_t storage_wait_us; // The age of the commit that is out, or 0.
+    bool storage_away;
     int64_t disk_free_bytes;
     int64_t started_unix_ms;
     int64_t certificate_expiry_unix_s; // 0 without TLS.

@@ -15,7 +15,8 @@ const char *node_unreadiness(const struct core *core, const admin_readings *read
     if (core->draining) {
         return "draining";
     }
-    return readings->storage_wait_us > STALLED_AFTER_US || outbox_is_full(core) ? "stalled" : NULL;
+    bool waiting = readings->storage_away || readings->storage_wait_us > STALLED_AFTER_US;
+    return waiting || outbox_is_full(core) ? "stalled" : NULL;
 }
 
 static void respond_with_word(net_exchange exchange, int status, const char *word) {

@@ -151,6 +151,7 @@ static void take_readings(void *context, admin_readings *readings) {
         .commit_time = self->motor.commit_time,
         .loop_lag = self->heartbeat.lag,
         .storage_wait_us = submitted_us != 0 ? histogram_now_us() - submitted_us : 0,
+        .storage_away = storage_is_away(self->store),
         .disk_free_bytes = self->disk.free_bytes,
         .started_unix_ms = self->started_unix_ms,
         .certificate_expiry_unix_s = tls != NULL ? net_tls_expiry_unix_s(tls) : 0,

@@ -12,6 +12,11 @@ int64_t postgres_node(const sql *db) {
     return 0;
 }
 
+bool postgres_is_away(const sql *db) {
+    (void)db;
+    return false;
+}
+
 void postgres_lose_patience(sql *db) {
     (void)db;
 }

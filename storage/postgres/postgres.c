@@ -24,6 +24,7 @@ typedef struct postgres {
     int64_t lease_ms;
     int64_t node;      // 0 outside a cluster.
     int64_t committed; // How many of the node's batches have written.
+    atomic_bool away;
     atomic_bool impatient;
 } postgres;
 
@@ -70,7 +71,9 @@ static bool attempt(postgres *self, storage_batch *batch) {
 static bool reconnect(postgres *self, int64_t *stored, failure *why) {
     for (;;) {
         PGconn *connection = connection_open(self->url, why);
-        if (connection != NULL && speak_for_node(self, connection, stored, why)) {
+        bool reached = connection != NULL && speak_for_node(self, connection, stored, why);
+        atomic_store(&self->away, !reached);
+        if (reached) {
             pipeline_attach(&self->line, connection);
             break;
         }
@@ -172,6 +175,10 @@ sql *postgres_open(storage_options options, failure *why) {
 
 int64_t postgres_node(const sql *db) {
     return postgres_of(db)->node;
+}
+
+bool postgres_is_away(const sql *db) {
+    return atomic_load(&postgres_of(db)->away);
 }
 
 void postgres_lose_patience(sql *db) {

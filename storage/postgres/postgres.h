@@ -10,6 +10,7 @@
 sql *postgres_open(storage_options options, failure *why);
 
 int64_t postgres_node(const sql *db);
+bool postgres_is_away(const sql *db);
 void postgres_lose_patience(sql *db);
 
 // As storage_copy_to_postgres.

@@ -135,6 +135,7 @@ Test(failure, play_is_held_while_the_database_is_away) {
     database_control("start");
     await_readiness(&nodes[0], 200);
     cr_expect_eq(integer_at(expect(ann, "ok"), "id"), 100);
+    answer(bob, expect(bob, "battle_prompt"));
     finish_battle();
     cr_expect_null(strstr(buffer_text(&ann->transcript), "\"by\":\"timeout\""));
     cr_expect_eq(database_query("SELECT count(*) FROM nodes"), 2);
