@@ -1,5 +1,6 @@
 #include "storage/storage.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@
 enum {
     PRIVATE_FOLDER = 0700,
     PRIVATE_FILE = 0600,
+    DOT_ENTRIES = 2,
     BUSY_TIMEOUT_MS = 5000,
     CHECKED_BYTES_MAX = 64 * 1024 * 1024, // Reading all of a larger one would delay the start.
 };
@@ -35,12 +37,31 @@ struct storage {
     int lock;
 };
 
+// One that was made for the server beforehand becomes private too. One that holds anything may have
+// other uses, and is left as it is.
+static void make_private_if_empty(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (listing == NULL) {
+        return;
+    }
+
+    int entries = 0;
+    while (entries <= DOT_ENTRIES && readdir(listing) != NULL) {
+        entries++;
+    }
+    if (entries <= DOT_ENTRIES) {
+        (void)fchmod(dirfd(listing), PRIVATE_FOLDER);
+    }
+    closedir(listing);
+}
+
 // The lock has a file of its own, since closing any descriptor of the database would drop
 // SQLite's locks on it.
 static bool take_folder(storage *store, const char *folder, failure *why) {
     if (!file_make_folder(folder, PRIVATE_FOLDER, why)) {
         return false;
     }
+    make_private_if_empty(folder);
 
     char *path = memory_format("%s/" LOCK_FILE_NAME, folder);
     store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
@@ -58,13 +79,22 @@ static bool take_folder(storage *store, const char *folder, failure *why) {
     return true;
 }
 
-// SQLite gives its journals the mode of the database, so this keeps them private too.
+// SQLite gives its journals the mode of the database, so this keeps them private too. One that was
+// copied here may have come with a wider mode.
 static bool create_if_absent(const char *path, failure *why) {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
+    if (file < 0 && errno != EEXIST) {
+        return failure_set(why, "%s", strerror(errno));
+    }
     if (file >= 0) {
         close(file);
     }
-    return file >= 0 || errno == EEXIST || failure_set(why, "%s", strerror(errno));
+
+    struct stat existing;
+    if (stat(path, &existing) == 0 && (existing.st_mode & S_IRWXO) != 0) {
+        (void)chmod(path, existing.st_mode & S_IRWXU);
+    }
+    return true;
 }
 
 static bool connect_to(storage *store, const char *path, int flags, int *version, failure *why) {

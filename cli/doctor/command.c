@@ -50,6 +50,9 @@ static void write_json(const doctor_report *report, bool sound, buffer *out) {
 static void write_text(const doctor_report *report, buffer *out) {
     for (size_t i = 0; i < DOCTOR_CHECKS; i++) {
         const doctor_check *check = &report->checks[i];
+        if (i == DOCTOR_INTEGRITY && check->examined == 0 && check->problem_count == 0) {
+            continue; // PostgreSQL has no pages for us to read.
+        }
         buffer_format(out, "%-6s  %-12s  %s examined: %" PRId64 "\n",
                       check->problem_count == 0 ? "ok" : "FAILED", labels[i].name,
                       labels[i].examined, check->examined);

@@ -58,6 +58,19 @@ Test(upkeep, a_backup_of_a_live_server_is_one_private_file_that_plays_on) {
     cr_expect_eq(size_at(expect(again, "party_sync"), "party.members"), 2);
 }
 
+Test(upkeep, a_folder_or_a_database_that_came_open_to_others_is_made_private) {
+    const char *database = path_in_folder("data/" STORAGE_FILE_NAME);
+    struct stat status;
+    cr_assert(mkdir(real.data, 0755) == 0 && chmod(real.data, 0755) == 0);
+    serve_game(0);
+    cr_expect(stat(real.data, &status) == 0 && (status.st_mode & 0777) == 0700);
+
+    server_stop(&real, SIGTERM);
+    cr_assert_eq(chmod(database, 0644), 0);
+    serve_game(0);
+    cr_expect(stat(database, &status) == 0 && (status.st_mode & 0777) == 0600);
+}
+
 Test(upkeep, a_backup_destroys_nothing) {
     make_history();
     const char *other = server_write(&real, "other", "precious");
