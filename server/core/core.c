@@ -174,7 +174,7 @@ void core_call(struct core *core, void (*work)(void *context), void *context) {
 }
 
 const char *core_running_battle(const struct core *core) {
-    return core->running_battle;
+    return core->running_depth > 0 ? core->running_battle : NULL;
 }
 
 void core_stop(struct core *core) {

@@ -119,7 +119,8 @@ bool core_is_drained(const struct core *core);
 // Runs `work`, which may use the core's parts, as one input.
 void core_call(struct core *core, void (*work)(void *context), void *context);
 
-// The id of the battle whose rules are running at this instant, or NULL. Safe in a signal handler.
+// The id of the battle that is being played or shown at this instant, or NULL. Safe in a signal
+// handler.
 const char *core_running_battle(const struct core *core);
 
 // Saves every battle and says goodbye to everyone. Run batches until it is settled, then free it.

@@ -38,7 +38,8 @@ struct core {
     bool stopping;
     bool disk_low;
     bool draining;
-    const char *volatile running_battle;
+    char running_battle[CORE_ID_SIZE]; // A copy, since a battle may end while it runs.
+    volatile int running_depth;
 
     struct timers *timers;
     struct outbox *outbox;

@@ -1,5 +1,5 @@
-// Keeps one battle from killing the server again and again. If the process crashes while a battle's
-// rules are running, that battle's id is left in a file, and the next start aborts it. A kill from
+// Keeps one battle from killing the server again and again. If the process crashes while it works
+// on a battle, that battle's id is left in a file, and the next start aborts it. A kill from
 // outside runs no handler, and so blames nobody.
 #pragma once
 

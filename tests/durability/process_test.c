@@ -148,15 +148,21 @@ static void die(void *user, const battle_note *note) {
     abort();
 }
 
-// In a child, which dies inside the rules as a bug in the engine would make it.
-static void crash_inside_battle(world *game, client *player) {
+static int64_t die_of_the_clock(void *context) {
+    (void)context;
+    abort();
+}
+
+// In a child, which dies as a bug would make it: inside the rules, or else while settling the end.
+static void crash_inside_battle(world *game, client *player, bool in_rules) {
     const cJSON *prompt = expect(player, "battle_prompt");
     pid_t child = fork();
     if (child == 0) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
         (void)signal(SIGABRT, SIG_DFL);
         quarantine_watch(real.data, game->core);
-        battle_use_tracer(game->core->battles->work, die, NULL);
+        battle_use_tracer(game->core->battles->work, in_rules ? die : NULL, NULL);
+        game->core->host.unix_ms = die_of_the_clock;
         answer(player, prompt);
         _exit(0);
     }
@@ -172,7 +178,7 @@ Test(process, the_battle_that_killed_it_is_quarantined_and_the_others_go_on) {
     client *players[] = {world_login(&game, "Ann"), world_login(&game, "Bob")};
     start_battle(players[0], "glade");
     start_battle(players[1], "glade");
-    crash_inside_battle(&game, players[0]);
+    crash_inside_battle(&game, players[0], true);
     client earlier[] = {*players[0], *players[1]};
     world_end(&game);
 
@@ -185,4 +191,14 @@ Test(process, the_battle_that_killed_it_is_quarantined_and_the_others_go_on) {
     expect_text(run_expecting(0, ARGUMENTS("replay", "list", "--data", real.data, "--faulted")),
                 "quarantined");
     cr_expect_neq(access(path_in_folder("data/quarantine"), F_OK), 0);
+}
+
+Test(process, so_is_a_battle_that_killed_it_after_the_rules_had_run) {
+    world game = {.folder = real.data, .tables = one_blow};
+    world_start(&game);
+    client *ann = world_login(&game, "Ann");
+    const char *battle_id = start_battle(ann, "cellar");
+    crash_inside_battle(&game, ann, false);
+    expect_text(read_whole_file(path_in_folder("data/quarantine")).data, battle_id);
+    world_end(&game);
 }

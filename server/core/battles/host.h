@@ -34,13 +34,16 @@ static inline bool host_is_connected(const struct battle_host *host, size_t seat
     return player != NULL && player->session != 0;
 }
 
-// Bracket calls that run the battle's rules, so that a crash in them is laid at its door.
+// Bracket work on the battle's state, so that a crash in it is laid at its door. They may nest.
 static inline void host_enter(struct core *core, const struct battle_host *host) {
-    core->running_battle = host->id;
+    if (core->running_depth == 0) {
+        memcpy(core->running_battle, host->id, CORE_ID_SIZE);
+    }
+    core->running_depth++;
 }
 
 static inline void host_exit(struct core *core) {
-    core->running_battle = NULL;
+    core->running_depth--;
 }
 
 // Returns one of the part's two scratch buffers, emptied.

@@ -11,7 +11,9 @@ void battles_write_state(struct core *core, buffer *out, const struct battle_hos
         json_integer(out, "side", view);
     }
     json_raw(out, "players", slice_of(host->players_json));
+    host_enter(core, host);
     battle_json_write_state(out, host->state, view, core->battles->work);
+    host_exit(core);
 }
 
 void messages_write_own_state(struct core *core, buffer *out, const struct battle_host *host,

@@ -293,7 +293,9 @@ void battles_launch(struct core *core, struct battle_host *host) {
     core->counters.battles_started++;
     terms_store_start(core, host);
     PARTS_TELL(battle_started, core, host);
+    host_enter(core, host);
     steps_open_battle(core, host);
+    host_exit(core);
 }
 
 bool battles_check_clients_may_start(const struct request *request) {

@@ -14,10 +14,8 @@ typedef struct advance {
 
 static void run_engine(struct core *core, struct battle_host *host, advance *result) {
     result->round = battle_round(host->state);
-    host_enter(core, host);
     result->status = battle_advance(host->state, host->commands, host->command_count,
                                     core->battles->work, &result->why);
-    host_exit(core);
 }
 
 static void append_to_journal(struct core *core, const struct battle_host *host,
@@ -93,7 +91,6 @@ static uint32_t choose_for_the_silent(struct core *core, struct battle_host *hos
     battle_get_decision(host->state, &decision);
     uint32_t timed_out = 0;
 
-    host_enter(core, host);
     for (size_t i = 0; i < decision.count; i++) {
         int unit = decision.deciders[i].unit;
         size_t seat = (size_t)decision.deciders[i].seat;
@@ -108,7 +105,6 @@ static uint32_t choose_for_the_silent(struct core *core, struct battle_host *hos
                           battle_choose(host->state, unit, idle ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI,
                                         core->battles->work));
     }
-    host_exit(core);
     return timed_out;
 }
 
@@ -139,12 +135,14 @@ static void withdraw_leavers(struct battle_host *host) {
 }
 
 void steps_resolve(struct core *core, struct battle_host *host, bool time_ran_out) {
+    host_enter(core, host);
     withdraw_leavers(host);
     note_absences(core, host, choose_for_the_silent(core, host, time_ran_out));
 
     advance result;
     run_engine(core, host, &result);
     publish(core, host, &result);
+    host_exit(core);
 }
 
 void battles_surrender(struct core *core, struct battle_host *host, int seat) {
