@@ -50,6 +50,7 @@ void walk_tags(walker *walk, tag_set *tags) {
 
 static void walk_intent(walker *walk, intent *plan) {
     const battle *state = walk->state;
+    WALK(walk, plan->by, 0, BATTLE_BY_TRIGGER);
     WALK_THING(walk, plan->skill);
     if (plan->skill == NOTHING) {
         return;
@@ -60,7 +61,6 @@ static void walk_intent(walker *walk, intent *plan) {
     walk_point(walk, &plan->point);
     WALK(walk, plan->option, PACK_NO_TAG, (int64_t)state->pack->tags.count - 1);
     WALK(walk, plan->slot, 0, UINT8_MAX);
-    WALK(walk, plan->by, 0, BATTLE_BY_TRIGGER);
 }
 
 void walk_cast(walker *walk, cast *progress) {

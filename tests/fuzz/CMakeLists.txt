@@ -34,7 +34,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     add_executable(fuzz_${name} ${source})
-    target_link_libraries(fuzz_${name} PRIVATE fuzz_driver ${libraries})
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_driver turnstone_games ${libraries})
     target_compile_definitions(fuzz_${name} PRIVATE TURNSTONE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
     if(NOT TURNSTONE_LIBFUZZER)
