@@ -4,7 +4,6 @@
 enum {
     CANDIDATES_MAX = 256,
     WEIGHT_MAX = 1000000,
-    NO_PRIORITY = INT32_MIN,
 };
 
 typedef struct candidate {
@@ -16,8 +15,6 @@ typedef struct candidate {
 typedef struct deliberation {
     const effect_row *asked;
     offers offered;
-    const skill_row *rows[OFFERS_MAX];
-    uint64_t may_have; // Their signs, to pass over the many rules about other skills.
     size_t count;
     candidate candidates[CANDIDATES_MAX];
     int64_t weights[CANDIDATES_MAX];
@@ -86,37 +83,27 @@ static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, t
     run->cell_count = cells;
 }
 
-// Considers the rules of one priority, and returns the next one down.
-static int64_t consider_level(engine *run, deliberation *mind, const ai_row *ai, int64_t priority) {
-    int64_t next = NO_PRIORITY;
-    for (size_t i = 0; i < ai->rules.count; i++) {
-        const ai_rule_row *rule = ai->rules.at[i];
-        if (rule->priority != priority) {
-            next = rule->priority < priority ? fixed_max(next, rule->priority) : next;
-        } else if (rule->skill == NULL || (mind->may_have & sign_of(rule->skill)) != 0) {
-            for (size_t j = 0; j < mind->offered.count; j++) {
-                if (is_about(rule, mind->rows[j])) {
-                    consider(run, mind, rule, mind->offered.skills[j]);
-                }
-            }
-        }
-    }
-    return next;
-}
-
 static const candidate *deliberate(engine *run, deliberation *mind, const ai_row *ai) {
-    mind->may_have = 0;
+    const skill_row *rows[OFFERS_MAX];
+    uint64_t signs = 0; // To pass over the many rules about other units' skills.
     for (size_t i = 0; i < mind->offered.count; i++) {
-        mind->rows[i] = thing_skill_row(run->state, mind->offered.skills[i]);
-        mind->may_have |= sign_of(mind->rows[i]);
+        rows[i] = thing_skill_row(run->state, mind->offered.skills[i]);
+        signs |= sign_of(rows[i]);
     }
 
     // Rules below the window are never looked at, so they roll no dice.
-    int64_t lowest = NO_PRIORITY + 1;
-    for (int64_t priority = INT32_MAX; priority >= lowest;) {
-        priority = consider_level(run, mind, ai, priority);
+    int64_t lowest = INT32_MIN;
+    for (size_t i = 0; i < ai->rules.count && ai->rules.at[i]->priority >= lowest; i++) {
+        const ai_rule_row *rule = ai->rules.at[i];
+        bool may_apply = rule->skill == NULL || (signs & sign_of(rule->skill)) != 0;
+        for (size_t j = 0; may_apply && j < mind->offered.count; j++) {
+            if (is_about(rule, rows[j])) {
+                consider(run, mind, rule, mind->offered.skills[j]);
+            }
+        }
         lowest = mind->count > 0 ? mind->candidates[0].rule->priority - ai->window : lowest;
     }
+
     for (size_t i = 0; i < mind->count; i++) {
         mind->weights[i] *= mind->candidates[i].rule->priority - lowest + 1;
     }

@@ -142,7 +142,7 @@ static void reset_other_combos(const engine *run, const unit *who, const skill_r
     for (size_t i = 0; i < who->skill_count; i++) {
         const skill_row *row = pack_row(run->pack, TABLE_SKILLS, who->skills[i].row);
         if (row->combo_resets && row != used) {
-            thing_values(run->state, thing_of_skill(who, i, who->skills[i].row))[SKILL_COMBO] = 0;
+            unit_skill_values(run->state, who, i)[SKILL_COMBO] = 0;
         }
     }
 }

@@ -26,17 +26,16 @@ static bool is_affordable(engine *run, thing skill, row_map cost) {
     return true;
 }
 
-const char *cost_obstacle(engine *run, thing skill) {
-    const battle *state = run->state;
-    const skill_row *row = thing_skill_row(state, skill);
-    if (thing_known(state, skill) != NULL && thing_values(state, skill)[SKILL_COOLDOWN] > 0) {
+const char *cost_obstacle(engine *run, const unit *who, thing skill, const skill_row *row) {
+    size_t known = thing_known_index(skill);
+    if (known < who->skill_count && unit_skill_values(run->state, who, known)[SKILL_COOLDOWN] > 0) {
         return "cooldown";
     }
     if (row->cost.count > 0 && !is_affordable(run, skill, row->cost)) {
         return "cost";
     }
-    if (cost_takes_item(state, skill)) {
-        const bag_entry *entry = unit_find_item(state, thing_unit(state, skill), row->item);
+    if (row->item != NULL && cost_takes_item(run->state, skill)) {
+        const bag_entry *entry = unit_find_item(run->state, who, row->item);
         return entry != NULL && entry->count > 0 ? NULL : "item";
     }
     return NULL;
@@ -92,9 +91,8 @@ void cost_pay(engine *run, thing skill, const context *cause) {
 }
 
 void cost_end_turn(engine *run, unit *who) {
-    size_t stride = run->pack->resources[SCOPE_SKILL].count;
     for (size_t i = 0; i < who->skill_count; i++) {
-        fixed *cooldown = &who->skill_values[i * stride + SKILL_COOLDOWN];
+        fixed *cooldown = &unit_skill_values(run->state, who, i)[SKILL_COOLDOWN];
         *cooldown = who->skills[i].fresh ? *cooldown : fixed_max(0, *cooldown - FIXED_ONE);
         who->skills[i].fresh = false;
     }

@@ -603,7 +603,7 @@ void cast_enforce(engine *run, unit *who);
 bool cost_takes_item(const battle *state, thing skill);
 
 // Why a skill cannot be paid for, or NULL.
-const char *cost_obstacle(engine *run, thing skill);
+const char *cost_obstacle(engine *run, const unit *who, thing skill, const skill_row *row);
 void cost_pay(engine *run, thing skill, const context *cause);
 void cost_end_turn(engine *run, unit *who);
 

@@ -3,18 +3,21 @@
 
 #define DIRECTION_RANGE (10 * FIXED_ONE)
 
-static bool skill_holds(engine *run, thing skill, const formula *condition) {
-    if (condition == NULL) {
-        return true;
-    }
+static bool holds_for(engine *run, thing skill, const formula *condition) {
     context at = context_of_skill(run, skill);
     return evaluate_holds(run, &at, condition);
 }
 
+static inline bool skill_holds(engine *run, thing skill, const formula *condition) {
+    return condition == NULL || holds_for(run, skill, condition);
+}
+
+static inline bool is_listed(engine *run, const unit *who, thing skill, const skill_row *row) {
+    return (!row->while_casting || unit_is_busy(who)) && skill_holds(run, skill, row->available);
+}
+
 bool legal_is_listed(engine *run, thing skill) {
-    const skill_row *row = thing_skill_row(run->state, skill);
-    return (!row->while_casting || unit_is_busy(thing_unit(run->state, skill))) &&
-           skill_holds(run, skill, row->available);
+    return is_listed(run, thing_unit(run->state, skill), skill, thing_skill_row(run->state, skill));
 }
 
 static void offer(const unit *who, size_t known, int row, offers *found) {
@@ -53,17 +56,22 @@ bool legal_is_free(const battle *state, const skill_row *row) {
            state->free_actions < FREE_ACTIONS_MAX;
 }
 
-const char *legal_obstacle(engine *run, thing skill, bool pay) {
-    const skill_row *row = thing_skill_row(run->state, skill);
-    if (legal_is_restricted(thing_unit(run->state, skill), row)) {
+static const char *obstacle_of(engine *run, const unit *who, thing skill, const skill_row *row,
+                               bool pay) {
+    if (legal_is_restricted(who, row)) {
         return "restricted";
     }
-    const char *unpaid = pay ? cost_obstacle(run, skill) : NULL;
+    const char *unpaid = pay ? cost_obstacle(run, who, skill, row) : NULL;
     if (unpaid != NULL) {
         return unpaid;
     }
-    return legal_is_listed(run, skill) && skill_holds(run, skill, row->condition) ? NULL
-                                                                                  : "condition";
+    return is_listed(run, who, skill, row) && skill_holds(run, skill, row->condition) ? NULL
+                                                                                      : "condition";
+}
+
+const char *legal_obstacle(engine *run, thing skill, bool pay) {
+    return obstacle_of(run, thing_unit(run->state, skill), skill,
+                       thing_skill_row(run->state, skill), pay);
 }
 
 const char *legal_turn_obstacle(engine *run, thing skill) {
@@ -72,7 +80,7 @@ const char *legal_turn_obstacle(engine *run, thing skill) {
     if (unit_is_busy(who) != row->while_casting && !legal_is_restricted(who, row)) {
         return "casting";
     }
-    return legal_obstacle(run, skill, true);
+    return obstacle_of(run, who, skill, row, true);
 }
 
 fixed legal_range(engine *run, thing skill) {
@@ -84,20 +92,25 @@ fixed legal_range(engine *run, thing skill) {
     return fixed_clamp(evaluate_or(run, &at, row->range, 0), 0, SPACE_REACH);
 }
 
-static inline bool is_within(const unit *who, const unit *target, fixed range) {
-    return unit_can_see(who, target) &&
-           (range == FIXED_MAX || space_distance(who->position, target->position) <= range);
+static inline bool is_in_range(const unit *who, const unit *target, fixed range) {
+    return range == FIXED_MAX || space_distance(who->position, target->position) <= range;
+}
+
+static inline bool is_open_to_attack(const unit *target) {
+    return unit_is_exposed(target) && !unit_is(target, HIDDEN_FROM_ENEMIES);
 }
 
 // Finds up to `most` of the enemies in sight and in range, as most skills need, without a formula.
 static void find_enemies(const battle *state, const unit *who, fixed range, size_t most,
                          group *found) {
-    size_t end = who->side == 0 ? state->unit_count : state->first_side_count;
+    const uint8_t *next = state->lineup + (who->side == 0 ? state->first_side_count : 0);
+    const uint8_t *end =
+        state->lineup + (who->side == 0 ? state->unit_count : state->first_side_count);
     size_t count = 0;
-    for (size_t i = who->side == 0 ? state->first_side_count : 0; i < end && count < most; i++) {
-        const unit *target = unit_in_line(state, i);
-        if (unit_is_exposed(target) && is_within(who, target, range)) {
-            found->at[count++] = thing_of_unit(target);
+    for (; next < end && count < most; next++) {
+        const unit *target = &state->units[*next];
+        if (is_open_to_attack(target) && is_in_range(who, target, range)) {
+            found->at[count++] = thing_make(THING_UNIT, *next);
         }
     }
     found->count = count;
@@ -118,7 +131,8 @@ static void find_targets(engine *run, thing skill, size_t most, group *found) {
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
         const unit *target = thing_as_unit(state, found->at[i]);
-        if (target != NULL && target->presence == UNIT_PRESENT && is_within(who, target, range)) {
+        if (target != NULL && target->presence == UNIT_PRESENT && unit_can_see(who, target) &&
+            is_in_range(who, target, range)) {
             found->at[kept++] = found->at[i];
         }
     }
@@ -132,8 +146,8 @@ void legal_targets(engine *run, thing skill, group *found) {
 bool legal_can_target(engine *run, thing skill, const unit *target) {
     const unit *who = thing_unit(run->state, skill);
     if (thing_skill_row(run->state, skill)->targets == NULL) {
-        return unit_is_exposed(target) && target->side != who->side &&
-               is_within(who, target, legal_range(run, skill));
+        return is_open_to_attack(target) && target->side != who->side &&
+               is_in_range(who, target, legal_range(run, skill));
     }
     group targets;
     legal_targets(run, skill, &targets);

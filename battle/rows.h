@@ -230,7 +230,7 @@ typedef struct ai_rule_row {
 
 struct ai_row {
     row_head head;
-    PACK_LIST(const ai_rule_row *) rules;
+    PACK_LIST(const ai_rule_row *) rules; // By priority, highest first, and then as listed.
     int window;
 };
 

@@ -102,8 +102,8 @@ fixed *thing_values(const battle *state, thing holder) {
     case THING_UNIT:
         return state->units[index].values;
     case THING_SKILL:
-        return state->units[index >> THING_UNIT_SHIFT].skill_values +
-               thing_known_index(holder) * pack->resources[SCOPE_SKILL].count;
+        return unit_skill_values(state, &state->units[index >> THING_UNIT_SHIFT],
+                                 thing_known_index(holder));
     case THING_STATUS:
         return status_values(state, &state->statuses[index]);
     case THING_SEAT:

@@ -387,6 +387,10 @@ static inline trigger_limit *status_limits(const battle *state, const status *he
     return state->status_limits + (size_t)(held - state->statuses) * state->pack->status_limits;
 }
 
+static inline fixed *unit_skill_values(const battle *state, const unit *who, size_t known) {
+    return who->skill_values + known * state->pack->resources[SCOPE_SKILL].count;
+}
+
 static inline uint64_t unit_bit(const unit *who) {
     return UINT64_C(1) << who->index;
 }

@@ -77,6 +77,19 @@ static void derive_unit(compilation *self, draft *row) {
     unit->ai = unit->ai != NULL ? unit->ai : self->pack->game->ai;
 }
 
+static void derive_ai(compilation *self, draft *row) {
+    ai_row *ai = (ai_row *)row->row;
+    const ai_rule_row **sorted = arena_new(self->kept, ai->rules.count, sizeof(ai_rule_row *));
+    for (size_t i = 0; i < ai->rules.count; i++) {
+        size_t place = i;
+        for (; place > 0 && sorted[place - 1]->priority < ai->rules.at[i]->priority; place--) {
+            sorted[place] = sorted[place - 1];
+        }
+        sorted[place] = ai->rules.at[i];
+    }
+    ai->rules.at = sorted;
+}
+
 static void derive_skill(compilation *self, draft *row) {
     skill_row *skill = (skill_row *)row->row;
     const skill_slot_row *slot =
@@ -244,11 +257,17 @@ static void derive_queue(compilation *self, draft *row) {
 }
 
 static void (*const derivations[PACK_TABLES])(compilation *self, draft *row) = {
-    [TABLE_ELEMENTS] = derive_element,   [TABLE_UNITS] = derive_unit,
-    [TABLE_SKILLS] = derive_skill,       [TABLE_EFFECTS] = derive_effect,
-    [TABLE_PIPELINES] = derive_pipeline, [TABLE_STATUSES] = derive_status,
-    [TABLE_MODIFIERS] = derive_modifier, [TABLE_TRIGGERS] = derive_trigger,
-    [TABLE_STAGES] = derive_stage,       [TABLE_COMPANIONS] = derive_companion,
+    [TABLE_ELEMENTS] = derive_element,
+    [TABLE_UNITS] = derive_unit,
+    [TABLE_AI] = derive_ai,
+    [TABLE_SKILLS] = derive_skill,
+    [TABLE_EFFECTS] = derive_effect,
+    [TABLE_PIPELINES] = derive_pipeline,
+    [TABLE_STATUSES] = derive_status,
+    [TABLE_MODIFIERS] = derive_modifier,
+    [TABLE_TRIGGERS] = derive_trigger,
+    [TABLE_STAGES] = derive_stage,
+    [TABLE_COMPANIONS] = derive_companion,
     [TABLE_QUEUES] = derive_queue,
 };
 

@@ -17,7 +17,8 @@ static void check_saves_alike(const game *made, const battle *state) {
     void *memory = memory_new(1, made->size);
     battle_save(state, &saved);
 
-    const battle *again = battle_load(memory, made->pack, &made->setup, buffer_slice(&saved), work, &why);
+    const battle *again =
+        battle_load(memory, made->pack, &made->setup, buffer_slice(&saved), work, &why);
     FUZZ_REQUIRE(again != NULL && battle_hash(again) == battle_hash(state));
     free(memory);
     buffer_free(&saved);
@@ -54,7 +55,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     failure why;
     void *memory = memory_new(1, made->size);
-    battle *state = battle_load(memory, made->pack, &made->setup, (slice){(const char *)data + 1, size - 1}, work, &why);
+    battle *state = battle_load(memory, made->pack, &made->setup,
+                                (slice){(const char *)data + 1, size - 1}, work, &why);
     if (state != NULL) {
         check_saves_alike(made, state);
         play_on(made, state);

@@ -10,7 +10,8 @@
     "             'effects': [{'kind': 'hit', 'pipeline': 'plain', 'amount': 40}]},"               \
     "            {'id': 'drink', 'slot': 'item', 'aim': 'none'},"                                  \
     "            {'id': 'lob', 'aim': 'position', 'range': 5, 'cooldown': 1},"                     \
-    "            {'id': 'pivot', 'aim': 'none', 'effects': [{'kind': 'choose', 'skills': 'hit'}]}]," \
+    "            {'id': 'pivot', 'aim': 'none', 'effects': [{'kind': 'choose', 'skills': "         \
+    "'hit'}]}],"                                                                                   \
     " 'units': [{'id': 'hero', 'kind': 'hero', 'skills': 'lob, hit, pivot',"                       \
     "            'ai': {'rules': [{'slot': 'item', 'priority': 9}]}}, {'id': 'rat'}],"             \
     " 'stages': [{'id': 'field', 'rewards': {'gold': 7}, " stage "}]}"
@@ -25,7 +26,8 @@ TestSuite(battle, .fini = fixture_free);
 
 static void expect_verdict(battle_command command, battle_verdict verdict, const char *message) {
     uint64_t hash = battle_hash(given.state);
-    cr_expect_eq(battle_check(given.state, 0, &command, given.work, &given.why), verdict, "%s", message);
+    cr_expect_eq(battle_check(given.state, 0, &command, given.work, &given.why), verdict, "%s",
+                 message);
     cr_expect_str_eq(given.why.message, message);
     cr_expect_eq(battle_hash(given.state), hash);
 }
@@ -39,18 +41,24 @@ static battle_command lob_at(int64_t x) {
 
 Test(battle, a_refusal_names_its_cause) {
     fixture_fight(SKIRMISH(ONE_RAT));
-    expect_verdict(command_to(RAT, "hit", HERO), BATTLE_NOT_YOUR_UNIT, "Unit 2 is not yours to command.");
-    expect_verdict(command_to(HERO, "dance", RAT), BATTLE_ILLEGAL_SKILL, "That skill is not among the choices of unit 1.");
-    expect_verdict((battle_command){.unit = HERO, .skill = BATTLE_PASS}, BATTLE_ILLEGAL_SKILL, "That skill is not among the choices of unit 1.");
-    expect_verdict(command_to(HERO, "hit", HERO), BATTLE_ILLEGAL_TARGET, "Unit 1 is not a legal target of \"hit\".");
+    expect_verdict(command_to(RAT, "hit", HERO), BATTLE_NOT_YOUR_UNIT,
+                   "Unit 2 is not yours to command.");
+    expect_verdict(command_to(HERO, "dance", RAT), BATTLE_ILLEGAL_SKILL,
+                   "That skill is not among the choices of unit 1.");
+    expect_verdict((battle_command){.unit = HERO, .skill = BATTLE_PASS}, BATTLE_ILLEGAL_SKILL,
+                   "That skill is not among the choices of unit 1.");
+    expect_verdict(command_to(HERO, "hit", HERO), BATTLE_ILLEGAL_TARGET,
+                   "Unit 1 is not a legal target of \"hit\".");
     expect_verdict(command_to(HERO, "hit", 0), BATTLE_ILLEGAL_TARGET, "\"hit\" needs a target.");
-    expect_verdict(command_to(HERO, "drink", RAT), BATTLE_ILLEGAL_TARGET, "\"drink\" takes no target.");
+    expect_verdict(command_to(HERO, "drink", RAT), BATTLE_ILLEGAL_TARGET,
+                   "\"drink\" takes no target.");
     expect_verdict(command_to(HERO, "lob", 0), BATTLE_MALFORMED, "\"lob\" needs its position.");
     expect_verdict(lob_at(30010), BATTLE_ILLEGAL_TARGET, "That position is out of range.");
     expect_verdict(lob_at(INT64_MAX), BATTLE_ILLEGAL_TARGET, "That position is not on the ground.");
 
     cr_assert_eq(advance_with(lob_at(30000)), BATTLE_DECIDING);
-    expect_verdict(lob_at(0), BATTLE_ILLEGAL_SKILL, "Unit 1 cannot use \"lob\" now: it is cooling down.");
+    expect_verdict(lob_at(0), BATTLE_ILLEGAL_SKILL,
+                   "Unit 1 cannot use \"lob\" now: it is cooling down.");
 }
 
 Test(battle, an_illegal_or_missing_command_is_a_fault_that_changes_nothing) {
@@ -82,7 +90,8 @@ Test(battle, withdrawing_empties_the_bag_and_keeps_the_count_of_what_was_used) {
     cr_expect(events_say(0, "'items':[{'item':'tonic','count':1}]"));
     cr_expect_not(events_say(1, "tonic"));
 
-    battle_command commands[] = {command_to(HERO, "drink", 0), {.kind = BATTLE_COMMAND_WITHDRAW, .unit = HERO}};
+    battle_command commands[] = {command_to(HERO, "drink", 0),
+                                 {.kind = BATTLE_COMMAND_WITHDRAW, .unit = HERO}};
     cr_assert_eq(battle_advance(given.state, commands, 2, given.work, &given.why), BATTLE_DECIDING);
     cr_expect(events_say(0, "{'kind':'skip','unit':1,'reason':'item'}"));
 
@@ -99,7 +108,8 @@ Test(battle, a_side_can_surrender_in_the_middle_of_resolution) {
     battle_get_decision(given.state, &decision);
     cr_assert(decision.mid_resolution);
 
-    cr_assert_eq(advance_with((battle_command){.kind = BATTLE_COMMAND_SURRENDER, .unit = HERO}), BATTLE_ENDED);
+    cr_assert_eq(advance_with((battle_command){.kind = BATTLE_COMMAND_SURRENDER, .unit = HERO}),
+                 BATTLE_ENDED);
     cr_expect(events_say(0, "[{'kind':'end','winner':1,'reason':'surrender'"));
     cr_expect_eq(battle_seat_outcome(given.state, 0), BATTLE_DEFEAT);
 }
@@ -117,7 +127,8 @@ Test(battle, the_next_wave_has_new_ids_and_is_attacked_at_once) {
 }
 
 Test(battle, an_advance_in_which_nobody_is_asked_stops_early) {
-    fixture_fight("{'units': [{'id': 'hero'}], 'stages': [{'id': 'field', 'mode': 'timeline', 'round_cap': 10000,"
+    fixture_fight("{'units': [{'id': 'hero'}], 'stages': [{'id': 'field', 'mode': 'timeline', "
+                  "'round_cap': 10000,"
                   " 'waves': [{'units': 'hero'}]}]}");
     int advances = 1;
     for (; given.status == BATTLE_DECIDING; advances++) {
@@ -130,8 +141,10 @@ Test(battle, an_advance_in_which_nobody_is_asked_stops_early) {
 }
 
 Test(battle, turns_that_take_no_time_are_cut_short) {
-    fixture_fight("{'skills': [{'id': 'blink', 'aim': 'none', 'wait': 0}], 'units': [{'id': 'hero', 'speed': 0},"
-                  " {'id': 'imp', 'skills': 'blink'}], 'stages': [{'id': 'field', 'mode': 'timeline', 'round_cap': 2,"
+    fixture_fight("{'skills': [{'id': 'blink', 'aim': 'none', 'wait': 0}], 'units': [{'id': "
+                  "'hero', 'speed': 0},"
+                  " {'id': 'imp', 'skills': 'blink'}], 'stages': [{'id': 'field', 'mode': "
+                  "'timeline', 'round_cap': 2,"
                   " 'waves': [{'units': 'imp'}]}]}");
     bool was_cut = false;
     while (advance_by(BATTLE_BY_AI) == BATTLE_DECIDING) {
@@ -168,7 +181,14 @@ static battle *load(slice snapshot, void *memory) {
 
 // Every later release must load these very bytes, and go on from them in the same way.
 static const char snapshot_1[] =
-    "@SNAP@";
+    "0100060e00010402020080897a8092f40180897a04000006040200040000040002020000000200000002001e0200"
+    "000004bfb802008084af5f0080897a80ea30000000000000000080897a80897a80897a80897a80897a0602020004"
+    "02000602000000000000000204020201000000000002001e0202000002c0b802008084af5f0080897a0080ea3000"
+    "00040000000080897a80897a80897a80897a809f4900000080808080020000000000020202200000000000000000"
+    "000000a09c0100000080808080020404008080808002808080800280808080028080808002808080800286809080"
+    "060001020001000200020400bfb80200000000000400868090800600bfb802000100020600060002000000000000"
+    "0000108080808002808080800280808080028080808002808080800286809080060001020001000200020400bfb8"
+    "020000000000040402010202020210";
 
 Test(battle, a_snapshot_has_exact_bytes) {
     fixture_fight(SKIRMISH(ONE_RAT));
@@ -208,7 +228,9 @@ Test(battle, a_snapshot_that_is_cut_short_or_from_a_later_release_is_refused) {
 
 Test(battle, stored_commands_have_exact_bytes) {
     fixture_fight(SKIRMISH(ONE_RAT));
-    battle_command commands[] = {lob_at(-1), {.kind = BATTLE_COMMAND_QUEUED, .by = BATTLE_BY_AI, .unit = 3, .skill = 1, .target = 4}};
+    battle_command commands[] = {
+        lob_at(-1),
+        {.kind = BATTLE_COMMAND_QUEUED, .by = BATTLE_BY_AI, .unit = 3, .skill = 1, .target = 4}};
     static const char stored[] = {1, 2, 0, 0, 2, 4, 0, 1, 0, 1, 0, 1, 2, 6, 2, 8, 0};
     buffer saved = {0};
     battle_commands_save(commands, 2, &saved);
@@ -220,6 +242,7 @@ Test(battle, stored_commands_have_exact_bytes) {
     cr_expect_not(battle_commands_load(buffer_slice(&saved), loaded, 1, &count));
     cr_expect_not(battle_commands_load((slice){stored, sizeof stored - 1}, loaded, 2, &count));
     cr_assert(battle_commands_load(buffer_slice(&saved), loaded, 2, &count));
-    cr_expect(count == 2 && loaded[0].x == -1 && loaded[1].by == BATTLE_BY_AI && loaded[1].target == 4);
+    cr_expect(count == 2 && loaded[0].x == -1 && loaded[1].by == BATTLE_BY_AI &&
+              loaded[1].target == 4);
     buffer_free(&saved);
 }

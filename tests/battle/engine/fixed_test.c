@@ -45,7 +45,8 @@ Test(fixed, rounds_each_named_way) {
         int64_t of_plus; // 2.5
         int64_t of_minus;
     } cases[] = {
-        {FIXED_FLOOR, 2, -3}, {FIXED_CEIL, 3, -2}, {FIXED_ROUND, 3, -2}, {FIXED_ROUND_HALF_DOWN, 2, -3}, {FIXED_TRUNCATE, 2, -2},
+        {FIXED_FLOOR, 2, -3},           {FIXED_CEIL, 3, -2},     {FIXED_ROUND, 3, -2},
+        {FIXED_ROUND_HALF_DOWN, 2, -3}, {FIXED_TRUNCATE, 2, -2},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         cr_expect_eq(fixed_round(25000, cases[i].way), fixed_of(cases[i].of_plus), "case %zu", i);
@@ -70,14 +71,20 @@ Test(fixed, angles_agree_with_the_tables) {
 
 Test(space, a_bearing_undoes_an_angle) {
     for (int degrees = -179; degrees <= 180; degrees++) {
-        fixed bearing = space_bearing(at(3, -2), space_at_angle(at(3, -2), fixed_of(degrees), fixed_of(100)));
-        cr_assert_leq(labs(bearing - fixed_of(degrees)), 2, "%d degrees came back as %ld", degrees, bearing);
+        fixed bearing =
+            space_bearing(at(3, -2), space_at_angle(at(3, -2), fixed_of(degrees), fixed_of(100)));
+        cr_assert_leq(labs(bearing - fixed_of(degrees)), 2, "%d degrees came back as %ld", degrees,
+                      bearing);
     }
     cr_expect_eq(space_bearing(at(1, 1), at(1, 1)), 0);
 }
 
 Test(space, edges_count_as_inside) {
-    area shape = {.to = at(3, 4), .radius = fixed_of(5), .length = fixed_of(5), .width = fixed_of(2), .angle = fixed_of(180)};
+    area shape = {.to = at(3, 4),
+                  .radius = fixed_of(5),
+                  .length = fixed_of(5),
+                  .width = fixed_of(2),
+                  .angle = fixed_of(180)};
     cr_expect(space_contains(SHAPE_CIRCLE, &shape, at(-4, 3)));
     cr_expect_not(space_contains(SHAPE_CIRCLE, &shape, (point){50001, 0}));
     cr_expect(space_contains(SHAPE_SECTOR, &shape, at(-4, 3)));

@@ -48,7 +48,8 @@ void fixture_fight(const char *tables) {
     static const battle_build hero = {.unit = "hero"};
     static const battle_amount tonics = {"tonic", 2};
     fixture_compile(tables);
-    given.seat = (battle_seat){.player = "ann", .level = 1, .lineup = {&hero, 1}, .bag = {&tonics, 1}};
+    given.seat =
+        (battle_seat){.player = "ann", .level = 1, .lineup = {&hero, 1}, .bag = {&tonics, 1}};
     given.setup = (battle_setup){.stage = "field", .seats = &given.seat, .seat_count = 1};
     fixture_start();
 }
@@ -62,7 +63,8 @@ void fixture_free(void) {
 }
 
 battle_command command_to(int unit, const char *skill, int target) {
-    return (battle_command){.unit = unit, .skill = battle_skill_find(given.pack, skill), .target = target};
+    return (battle_command){
+        .unit = unit, .skill = battle_skill_find(given.pack, skill), .target = target};
 }
 
 battle_status advance_with(battle_command command) {

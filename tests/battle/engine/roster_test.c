@@ -9,7 +9,8 @@ static void set_up(void) {
         "   [{'modifiers': [{'stat': 'max_hp', 'kind': 'percent', 'value': '10%'}]}]}],"
         " 'skills': [{'id': 'slash', 'max_level': 3, 'upgrade_cost': {'gold': '50 * level'}}],"
         " 'units': [{'id': 'knight', 'kind': 'hero', 'skills': 'slash', 'max_hp': '100 * level'},"
-        "   {'id': 'mage', 'kind': 'hero', 'unlock_cost': {'gem': 2}}, {'id': 'fox', 'kind': 'pet'}, {'id': 'rat'}],"
+        "   {'id': 'mage', 'kind': 'hero', 'unlock_cost': {'gem': 2}}, {'id': 'fox', 'kind': "
+        "'pet'}, {'id': 'rat'}],"
         " 'stages': [{'id': 'vault', 'condition': 'level >= 2 and owned(gem) > 0'}]}");
 }
 
@@ -17,7 +18,8 @@ TestSuite(roster, .init = set_up, .fini = fixture_free);
 
 static bool may_field(const char *one, const char *other) {
     battle_build builds[] = {{.unit = one}, {.unit = other}};
-    return battle_check_lineup(given.pack, (battle_builds){builds, other != NULL ? 2 : 1}, &given.why);
+    return battle_check_lineup(given.pack, (battle_builds){builds, other != NULL ? 2 : 1},
+                               &given.why);
 }
 
 Test(roster, a_level_begins_at_its_experience) {
@@ -38,11 +40,13 @@ Test(roster, an_upgrade_is_priced_by_the_level_that_it_leaves) {
     battle_skill_level known = {"slash", 2};
     battle_build knight = {.unit = "knight", .skills = &known, .skill_count = 1};
     battle_price price;
-    cr_assert(battle_check_upgrade(given.pack, &(battle_player){0}, &knight, "slash", &price, &given.why));
+    cr_assert(battle_check_upgrade(given.pack, &(battle_player){0}, &knight, "slash", &price,
+                                   &given.why));
     cr_expect(price.count == 1 && price.entries[0].count == 100);
 
     known.level = 3;
-    cr_expect_not(battle_check_upgrade(given.pack, &(battle_player){0}, &knight, "slash", &price, &given.why));
+    cr_expect_not(battle_check_upgrade(given.pack, &(battle_player){0}, &knight, "slash", &price,
+                                       &given.why));
     known.level = 4;
     cr_expect_not(battle_check_build(given.pack, &knight, &given.why));
 }

@@ -13,10 +13,12 @@ TestSuite(sample, .init = fixture_use_sample, .fini = fixture_free);
 static void start(const char *stage, size_t players, uint8_t seed) {
     static battle_seat seats[PLAYERS_MAX];
     for (size_t i = 0; i < players; i++) {
-        seats[i] = (battle_seat){.player = "new", .level = 1, .lineup = battle_starter_units(given.pack)};
+        seats[i] =
+            (battle_seat){.player = "new", .level = 1, .lineup = battle_starter_units(given.pack)};
         seats[i].side = battle_stage_find(given.pack, stage)->versus ? (int)i % BATTLE_SIDES : 0;
     }
-    given.setup = (battle_setup){.stage = stage, .seed = {seed}, .seats = seats, .seat_count = players};
+    given.setup =
+        (battle_setup){.stage = stage, .seed = {seed}, .seats = seats, .seat_count = players};
     fixture_start();
 }
 
@@ -47,7 +49,8 @@ Test(sample, in_training_everyone_acts_and_hits_until_a_draw) {
     bool is_steady = true;
     while (given.status == BATTLE_DECIDING) {
         advance_by(BATTLE_BY_TIMEOUT);
-        is_steady = is_steady && battle_action_count(given.work) == 15 && battle_event_count(given.work) >= 30;
+        is_steady = is_steady && battle_action_count(given.work) == 15 &&
+                    battle_event_count(given.work) >= 30;
     }
     cr_expect(is_steady);
     cr_expect_eq(battle_round(given.state), 1000);
