@@ -5,7 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { readmeExample } from "./support/examples.js";
-import { INTERPRETERS, startLua } from "./support/lua.js";
+import { INTERPRETERS, parseAsLua, startLua } from "./support/lua.js";
 import { inCheckout } from "./support/paths.js";
 import { keepPlaying, logIn } from "./support/player.js";
 import { start, startServer, temporaryFolder, until } from "./support/server.js";
@@ -55,10 +55,8 @@ test("five interpreters fight through a crash, and reach the state that JavaScri
   keepPlaying(ann);
   await ann.hears("battle_end_sync");
 
-  // Lua has one empty table for both an empty list and an empty object.
-  const blur = (_, value) => (Array.isArray(value) && value.length === 0 ? {} : value);
-  const expected = JSON.parse(JSON.stringify({ outcome: "victory", battle: resumed }), blur);
+  const expected = parseAsLua(JSON.stringify({ outcome: "victory", battle: resumed }));
   for (const mate of mates) {
-    assert.deepEqual(JSON.parse((await mate.finished())[1], blur), expected);
+    assert.deepEqual(parseAsLua((await mate.finished())[1]), expected);
   }
 });

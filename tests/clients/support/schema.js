@@ -22,7 +22,7 @@ export function membersOf(part) {
   return Object.assign(Object.fromEntries(own), ...(part.allOf ?? []).map(membersOf));
 }
 
-function nameOf(reference) {
+export function nameOf(reference) {
   return reference.$ref.split("/").at(-1);
 }
 

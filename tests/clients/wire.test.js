@@ -1,0 +1,202 @@
+// Plays every request, push and kind of event through the real server. support/player.js holds each
+// message to the schema, and both SDKs' reducers are held to `battle_get`.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+
+import { applyEvent } from "../../clients/js/src/index.js";
+import { INTERPRETERS, parseAsLua, startLua } from "./support/lua.js";
+import { inCheckout } from "./support/paths.js";
+import { commandFor, formParty, keepPlaying, logIn } from "./support/player.js";
+import { assertFits, events, pushes, requests, seen } from "./support/schema.js";
+import { startServer, temporaryFolder, until } from "./support/server.js";
+
+const TEST_GAME = ["--content", inCheckout("tests/clients/game")];
+const SAMPLE_PROMPTS_MAX = 25;
+
+// `ask` leads to a choice, which the second `poke` answers.
+const REPERTOIRE =
+  "poke miss hex ward dance volley call vanish echo ask poke tonic fell raise smite";
+
+async function gather(t, flags, ...names) {
+  const server = await startServer(t, ...flags);
+  return Promise.all(names.map((name) => logIn(t, server.tcp, name)));
+}
+
+/**
+ * Fights a stage to its end, or until `choose` gives no skill. At each prompt both reducers must
+ * have arrived at the server's state.
+ */
+async function fightAndCompare(t, player, stage, choose) {
+  const [heard, states] = [[], []];
+  const stop = player.on("message", (message) => heard.push(JSON.stringify(message)));
+  const { battle } = await player.request("battle_start_send", { stage });
+
+  let answered;
+  const isOver = () => player.state.result?.battle === battle;
+  while (await until(() => isOver() || (player.state.prompt ?? answered) !== answered)) {
+    if (isOver()) {
+      break;
+    }
+    answered = player.state.prompt;
+    const { state } = await player.request("battle_get");
+    states.push({ ...state, resumed: false });
+    assert.deepEqual(player.state.battle, states.at(-1));
+
+    const usable = ({ skills }) => skills.filter(({ disabled }) => !disabled);
+    const skills = answered.units.map((asked) => choose(usable(asked), states.length));
+    await (skills.includes(undefined)
+      ? player.request("battle_leave")
+      : player.act(skills.map((skill, at) => commandFor(answered.units[at].unit, skill))));
+  }
+  stop();
+
+  const file = path.join(temporaryFolder(t), "messages");
+  fs.writeFileSync(file, heard.join("\n"));
+  for (const interpreter of [INTERPRETERS[0], INTERPRETERS.at(-2)]) {
+    const lines = await startLua(t, interpreter, "reduce.lua", file).finished();
+    assert.deepEqual(lines.map(parseAsLua), parseAsLua(JSON.stringify(states)));
+  }
+  return player.state.result;
+}
+
+for (const mode of ["rounds", "turns", "timeline"]) {
+  test(`in ${mode}, events of every kind lead from state to state`, async (t) => {
+    const [ann] = await gather(t, TEST_GAME, "Ann");
+    const script = [...REPERTOIRE.split(" "), "flee"];
+    const next = (skills) =>
+      skills.some(({ skill }) => skill === script[0])
+        ? skills.find(({ skill }) => skill === script[0] && script.shift())
+        : skills[0];
+
+    const { outcome, spent } = await fightAndCompare(t, ann, mode, next);
+    assert.deepEqual([outcome, spent.items, script], ["fled", [{ item: "tonic", count: 1 }], []]);
+  });
+}
+
+test("so they do in the sample game's stages, with companions and dice", async (t) => {
+  const [ann] = await gather(t, [], "Ann");
+  for (let companions = 0; companions < 4; companions++) {
+    await ann.request("party_add_bot");
+  }
+
+  const inTurn = (skills, count) => {
+    const staying = skills.filter(({ skill }) => skill !== "flee");
+    return count < SAMPLE_PROMPTS_MAX ? staying[count % staying.length] : undefined;
+  };
+  for (const stage of ["forest", "bridge", "ruins", "tower"]) {
+    await fightAndCompare(t, ann, stage, inTurn);
+  }
+});
+
+test("the profile and the catalog", async (t) => {
+  const [ann] = await gather(t, TEST_GAME, "Ann");
+  await ann.request("ping");
+  await ann.request("profile_set", { name: "Anne", portrait: "mage" });
+  await ann.request("unit_unlock", { unit: "newt" });
+  await ann.request("lineup_set", { units: ["conjurer", "newt"] });
+  await ann.request("skill_upgrade", { unit: "conjurer", skill: "poke" });
+  await ann.request("gear_equip", { unit: "conjurer", item: "hat" });
+  assert.equal((await ann.request("profile_get")).profile.gold, 80);
+
+  const first = await ann.request("catalog_get", { limit: 5 });
+  assert.ok((await ann.request("catalog_get", { after: first.next })).tables.skills.length > 0);
+  await assert.rejects(ann.request("unit_unlock"), { code: "bad_request", field: "unit" });
+  await ann.request("logout");
+  assert.equal((await ann.hears("goodbye")).reason, "logout");
+});
+
+test("friends, chat and parties", async (t) => {
+  const [ann, bob, cy] = await gather(t, [], "Ann", "Bob", "Cy");
+  await ann.request("zone_enter", { zone: "town" });
+  await ann.request("friend_add", { player: bob.id });
+  await bob.request("friend_add", { player: ann.id });
+  await cy.request("friend_add", { player: ann.id });
+  for (const channel of ["world", "zone", "private", "recruit"]) {
+    const player = channel === "private" ? bob.id : undefined;
+    await ann.request("chat_send", { channel, text: "Hello", player });
+    assert.equal((await ann.hears("chat_recv")).channel, channel);
+  }
+
+  await bob.request("party_join_send", { player: ann.id });
+  await ann.request("party_invite_send", { player: cy.id });
+  await cy.request("party_decline_send", { player: ann.id });
+  await formParty(ann, cy);
+  await ann.request("party_chat", { text: "Welcome" });
+  for (const scope of ["zone", "friends", "requests"]) {
+    assert.equal((await ann.request("player_list", { scope })).players.length, 1);
+  }
+  await ann.request("party_kick", { player: cy.id });
+  await ann.request("party_promote", { player: bob.id });
+  await ann.request("party_leave");
+  await bob.request("party_disband");
+
+  bob.close();
+  assert.equal((await ann.hears("friend_presence")).online, false);
+  await ann.request("friend_add", { player: cy.id });
+  await ann.request("friend_remove", { player: cy.id });
+  await cy.hears("friend_remove_recv");
+  await ann.request("player_block", { player: cy.id, on: true });
+  assert.equal((await ann.request("player_list", { scope: "blocked" })).players.length, 1);
+  await ann.request("zone_leave");
+});
+
+test("a ranked match, with a spectator and a surrender", async (t) => {
+  const [ann, bob, cy] = await gather(t, [], "Ann", "Bob", "Cy");
+  await ann.request("spectators_allow", { on: true });
+  await ann.request("challenge_send", { player: bob.id });
+  await bob.request("challenge_decline_send", { player: ann.id });
+  await ann.request("match_join", { queue: "duel" });
+  await ann.request("match_leave");
+  await ann.request("match_join", { queue: "duel" });
+  assert.ok((await ann.request("queue_list")).queues.some(({ waiting }) => waiting === 1));
+  await bob.request("match_join", { queue: "duel" });
+
+  const { battle } = await ann.hears("battle_prompt");
+  await cy.request("battle_watch", { battle });
+  const stop = keepPlaying(ann);
+  await ann.hears("battle_ready");
+  stop();
+  await bob.request("battle_auto", { on: true });
+  await cy.hears("battle_turn_result");
+
+  const followed = cy.state.battle;
+  await cy.request("battle_unwatch");
+  await cy.request("battle_watch", { battle });
+  const told = await until(() => cy.state.battle);
+  assert.deepEqual({ ...followed, resumed: told.resumed }, told);
+
+  await ann.request("battle_surrender");
+  assert.equal((await cy.hears("battle_watch_end")).winner, (await bob.hears("battle_start_sync")).side);
+  assert.equal((await bob.hears("rating_sync")).change, 16);
+  await ann.request("challenge_send", { player: bob.id });
+  await bob.request("challenge_accept_send", { player: ann.id });
+});
+
+test("a battle's history, and a replay that leads to the same end", async (t) => {
+  const [ann] = await gather(t, [], "Ann");
+  await ann.request("catalog_get");
+  const { stages } = await ann.request("stage_list");
+  const { battle } = await ann.request("battle_start_send", { stage: stages[0].id });
+  const [{ unit, skills }] = (await ann.hears("battle_prompt")).units;
+  const fought = ann.state.battle;
+  await ann.request("battle_queue_send", { battle, ...commandFor(unit, skills[0]) });
+  keepPlaying(ann);
+  await ann.hears("battle_end_sync");
+  await ann.request("battle_ack", { battle });
+  assert.equal((await ann.request("battle_history")).battles[0].battle, battle);
+
+  const { state, steps } = await ann.request("replay_get", { battle, limit: 100 });
+  steps.flatMap((step) => step.events).forEach((event) => applyEvent(state, event));
+  assertFits(state, "Battle");
+  const health = ({ units }) => units.map(({ hp }) => hp);
+  assert.deepEqual([state.ended, health(state)], [true, health(fought)]);
+});
+
+test("those were all the requests, pushes and events that the schema has", () => {
+  for (const [name, known] of Object.entries({ requests, pushes, events })) {
+    const unseen = [...known.keys()].filter((key) => !seen[name].has(key));
+    assert.deepEqual(unseen, [], `No test has seen these ${name}: ${unseen}`);
+  }
+});
