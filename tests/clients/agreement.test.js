@@ -100,10 +100,11 @@ test("the pages list every request and no other, and name each of its fields", (
 });
 
 test("the pages name every push, and each of its fields", () => {
-  const paragraphs = pages.split(/\n\n|\n(?=\|)/);
+  // A table goes with the paragraph that leads to it.
+  const passages = pages.split(/\n\n(?!\|)/);
   const state = Object.keys(membersOf(schema.$defs.BattleState));
   const unnamed = [...pushes].flatMap(([type, part]) => {
-    const told = paragraphs.filter((text) => new RegExp(`\`${type}[ \`]`).test(text)).join();
+    const told = passages.filter((text) => new RegExp(`\`${type}[ \`]`).test(text)).join();
     return [type, ...fieldsOf(part).map(([name]) => name)]
       .filter((name) => type !== "battle_start_sync" || !state.includes(name))
       .filter((name) => !new RegExp(`[{\` ]${name}[?,:}\` ]`).test(told))

@@ -26,8 +26,7 @@ const VICTORY = ".result.victory";
 const browser = await launchBrowser();
 after(() => browser.close());
 
-// Without a graphics card, a page that is always in motion takes a whole core.
-async function arrive(t, server, name, device = { ...DESKTOP, reducedMotion: "reduce" }) {
+async function arrive(t, server, name, device = DESKTOP) {
   const page = await openTab(t, browser, device);
   await enter(page, server, name);
   return page;
@@ -127,7 +126,7 @@ test("invitations come one at a time, and players' text stays text", async (t) =
 
 test("every kind of aim can be given by keyboard", async (t) => {
   const server = await startServer(t, ...UNHURRIED, "--content", inCheckout("tests/clients/game"));
-  const page = await arrive(t, server, "Ann");
+  const page = await arrive(t, server, "Ann", { ...DESKTOP, reducedMotion: "no-preference" });
   const commands = [];
   page.on("websocket", (socket) =>
     socket.on("framesent", ({ payload }) => commands.push(...(JSON.parse(payload).actions ?? []))),

@@ -24,8 +24,22 @@ async function gather(t, flags, ...names) {
   return Promise.all(names.map((name) => logIn(t, server.tcp, name)));
 }
 
+/** The player's units that the battle waits for; or nothing, once it is over for them. */
+async function nextDecision(player, battle) {
+  const { state } = player;
+  const isOver = () => state.result?.battle === battle;
+  const isOut = () => state.battle?.units.every(({ owner, alive }) => owner !== player.id || !alive);
+  await until(() => isOver() || isOut() || state.prompt?.units.some(({ chosen }) => !chosen));
+
+  if (!isOver() && isOut()) {
+    await player.request("battle_leave").catch(({ code }) => assert.equal(code, "not_in_battle"));
+    await until(isOver);
+  }
+  return isOver() ? undefined : state.prompt.units;
+}
+
 /**
- * Fights a stage to its end, or until `choose` gives no skill. At each prompt both reducers must
+ * Fights a stage to its end, or until `choose` gives no skill. At each decision both reducers must
  * have arrived at the server's state.
  */
 async function fightAndCompare(t, player, stage, choose) {
@@ -33,22 +47,16 @@ async function fightAndCompare(t, player, stage, choose) {
   const stop = player.on("message", (message) => heard.push(JSON.stringify(message)));
   const { battle } = await player.request("battle_start_send", { stage });
 
-  let answered;
-  const isOver = () => player.state.result?.battle === battle;
-  while (await until(() => isOver() || (player.state.prompt ?? answered) !== answered)) {
-    if (isOver()) {
-      break;
-    }
-    answered = player.state.prompt;
+  for (let asked; (asked = await nextDecision(player, battle)); ) {
     const { state } = await player.request("battle_get");
     states.push({ ...state, resumed: false });
     assert.deepEqual(player.state.battle, states.at(-1));
 
     const usable = ({ skills }) => skills.filter(({ disabled }) => !disabled);
-    const skills = answered.units.map((asked) => choose(usable(asked), states.length));
+    const skills = asked.map((unit) => choose(usable(unit), states.length));
     await (skills.includes(undefined)
-      ? player.request("battle_leave")
-      : player.act(skills.map((skill, at) => commandFor(answered.units[at].unit, skill))));
+      ? player.request("battle_leave").then(() => until(() => player.state.result))
+      : player.act(skills.map((skill, at) => commandFor(asked[at].unit, skill))));
   }
   stop();
 

@@ -443,8 +443,13 @@ export type ItemRow = Row & {
 };
 export type StageRow = Row & {
   mode: Mode;
+  /**
+   * Its place in a list of stages.
+   */
+  order: number;
   max_players: number;
   versus: boolean;
+  backend_only: boolean;
   cost: Assets;
 };
 export type QueueRow = Row & {
@@ -731,6 +736,10 @@ export interface BattleLeaveRequest {
 export interface BattleSurrenderRequest {
   type: "battle_surrender";
   id?: number;
+  /**
+   * `false` takes the vote back.
+   */
+  on?: boolean;
 }
 /**
  * Reads the battle as of now.

@@ -20,7 +20,8 @@ export function launchBrowser() {
 
 /** A tab in a profile of its own. An exception or a violation of the page's policy fails the test. */
 export async function openTab(t, browser, device) {
-  const context = await browser.newContext(device);
+  // Without a graphics card, a page that is always in motion takes a whole core.
+  const context = await browser.newContext({ reducedMotion: "reduce", ...device });
   const page = await context.newPage();
   const problems = [];
 

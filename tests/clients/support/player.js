@@ -6,6 +6,8 @@ import { Client, nodeSockets } from "../../../clients/js/src/index.js";
 import { checkMessage } from "./schema.js";
 import { defer, until } from "./server.js";
 
+const STEP_M = 0.5;
+
 function checked(sockets, problems) {
   const sent = new Map();
   const connect = (address, handlers) => {
@@ -58,7 +60,7 @@ export async function logIn(t, address, who, sockets = nodeSockets(net)) {
 export function commandFor(unit, { skill, aim, targets, position, options }) {
   const aims = {
     unit: { target: targets[0] },
-    position: { position: { x: position?.x, y: position?.y } },
+    position: { position: { x: position?.x, y: position?.y + STEP_M } },
     direction: { direction: 0 },
     option: { option: options?.[0] },
   };

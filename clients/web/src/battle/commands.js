@@ -229,8 +229,9 @@ export function handleCommandKey(view, order, event) {
     focusChoice(arrow.x + arrow.y);
   } else if (confirms && aimsAtGround(order)) {
     giveAtPoint(order, order.point);
-  } else if (confirms && order.skill?.aim === "unit") {
-    give(order, { skill: order.skill.skill, target: order.skill.targets[0] });
+  } else if (confirms && order.skill !== undefined) {
+    const { skill, aim, targets, options } = order.skill;
+    give(order, { skill, target: aim === "unit" ? targets[0] : undefined, option: options?.[0] });
   } else {
     return;
   }

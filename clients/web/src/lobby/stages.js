@@ -65,9 +65,12 @@ function queueCard(queue) {
 
 export function stagesSection() {
   const { stages = [], queues = [] } = session.catalog;
+  const open = stages
+    .filter((stage) => !stage.versus && !stage.backend_only)
+    .sort((one, other) => one.order - other.order);
   return [
     html("h2", {}, "Stages"),
-    html("ul.cards", { key: "stages" }, stages.filter((stage) => !stage.versus).map(stageCard)),
+    html("ul.cards", { key: "stages" }, open.map(stageCard)),
     queues.length > 0 && html("h2", {}, "Arena"),
     html("ul.cards", { key: "queues" }, queues.map(queueCard)),
   ];
