@@ -240,7 +240,8 @@ static void write_rows(buffer *out, const battle_pack *pack, catalog_cursor curs
     json_object_end(out);
 
     if (row != NULL) {
-        char *next = memory_format("%s.%zu.%zu", battle_pack_hash(pack), cursor.section, cursor.row);
+        char *next =
+            memory_format("%s.%zu.%zu", battle_pack_hash(pack), cursor.section, cursor.row);
         json_string(out, "next", next);
         free(next);
     }
@@ -248,7 +249,8 @@ static void write_rows(buffer *out, const battle_pack *pack, catalog_cursor curs
 
 void catalog_write_page(buffer *out, const battle_pack *pack, catalog_cursor start,
                         size_t rows_max) {
-    write_rows(out, pack, start, rows_max < CATALOG_PAGE_ROWS_MAX ? rows_max : CATALOG_PAGE_ROWS_MAX,
+    write_rows(out, pack, start,
+               rows_max < CATALOG_PAGE_ROWS_MAX ? rows_max : CATALOG_PAGE_ROWS_MAX,
                CATALOG_PAGE_BYTES);
 }
 

@@ -234,11 +234,12 @@ static void add_difference(layout *self) {
              PERCENT * found->wins.value, PERCENT * found->wins.low, PERCENT * found->wins.high,
              found->wins.low > 0 || found->wins.high < 0 ? "" : ", which may be chance");
     add_note(self,
-             "%" PRId64 " battles went differently: %" PRId64 " are now won, and %" PRId64
-             " no longer are.",
+             "Battles that went differently: %" PRId64 ". Now won: %" PRId64
+             ". No longer won: %" PRId64 ".",
              found->battles, found->won, found->lost);
-    add_note(self, "The first difference is in battle %zu, round %d, event %zu:", found->battle,
-             found->round, found->event);
+    add_note(self, "The first difference is in battle %zu, round %d, event %zu%s%s:", found->battle,
+             found->round, found->event, found->skill != NULL ? ", after a use of " : "",
+             found->skill != NULL ? found->skill : "");
     for (size_t i = 0; i < COUNT_OF(found->events); i++) {
         add_note(self, "%-6s %s", i == 0 ? "before" : "after",
                  found->events[i] != NULL ? found->events[i] : "(it had ended)")

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "protocol/battle_json.h"
 
 #define Z_95 1.959964
@@ -80,6 +81,9 @@ static bool find_first_event(study *self, failure *why) {
     for (found->event = 1; before != NULL && after != NULL && cJSON_Compare(before, after, true);
          found->event++) {
         found->round = (int)json_integer_or(before, "round", found->round);
+        if (text_equal(json_string_or(before, "kind", ""), "action")) {
+            found->skill = arena_string(&self->trials[0].pool, json_string_or(before, "skill", ""));
+        }
         before = before->next;
         after = after->next;
     }

@@ -30,7 +30,8 @@ typedef struct study_difference {
     size_t battle; // These count from 1, and are of the first battle that differs.
     size_t event;
     int round;
-    char *events[2]; // As JSON, before and after; NULL for a battle that had ended.
+    const char *skill; // Of the last action before it, or NULL.
+    char *events[2];   // As JSON, before and after; NULL for a battle that had ended.
 } study_difference;
 
 typedef struct study {
