@@ -182,36 +182,38 @@ static void append_label(buffer *out, const char *text) {
     buffer_free(&safe);
 }
 
-static void append_node(buffer *out, const model *hero, size_t number, const book_row *row) {
-    buffer_format(out, "u%zu_%td", number, row - hero->tables->rows);
+// A node for each line, since one row can have other numbers under each skill. The hero's is 0.
+static size_t parent_node(const outline *self, size_t index) {
+    int depth = self->lines[index].depth;
+    while (index-- > 0) {
+        if (self->lines[index].depth < depth && self->lines[index].row != NULL) {
+            return index + 1;
+        }
+        depth = self->lines[index].depth < depth ? self->lines[index].depth : depth;
+    }
+    return 0;
 }
 
 void outline_write_graph(buffer *out, const model *hero, size_t number) {
-    buffer_append_text(out, "    ");
-    append_node(out, hero, number, hero->unit);
-    buffer_append_text(out, "((");
+    buffer_format(out, "    u%zu_0((", number);
     append_label(out, book_name(hero->tables, "units", hero->unit->id));
     buffer_append_text(out, "))\n");
 
     outline self = make_outline(hero);
-    for (const outline_line *line = self.lines; line < self.lines + self.count; line++) {
+    for (size_t i = 0; i < self.count; i++) {
+        const outline_line *line = &self.lines[i];
         if (line->row == NULL) {
             continue;
         }
 
-        buffer_append_text(out, "    ");
-        append_node(out, hero, number, line->parent);
-        buffer_append_text(out, " -->");
+        buffer_format(out, "    u%zu_%zu -->", number, parent_node(&self, i));
         if (line->label != NULL) {
             buffer_format(out, "|%s|", line->label);
         }
 
-        // A skill or status keeps one node, and so one name, wherever it is used.
-        bool is_skill = text_equal(line->row->table, "skills");
-        bool is_named = is_skill || text_equal(line->row->table, "statuses");
-        buffer_append_byte(out, ' ');
-        append_node(out, hero, number, line->row);
-        buffer_append_text(out, is_named ? "([" : "[");
+        bool is_named =
+            text_equal(line->row->table, "skills") || text_equal(line->row->table, "statuses");
+        buffer_format(out, " u%zu_%zu%s", number, i + 1, is_named ? "([" : "[");
         append_label(out, is_named ? book_name(hero->tables, line->row->table, line->row->id)
                                    : line->text);
         buffer_append_text(out, is_named ? "])\n" : "]\n");

@@ -106,7 +106,7 @@ static void check_default(const char *table_name, const schema_column *column, c
 static void check_columns(pack_table which, bool *told) {
     const schema_table *schema = &schema_tables[which];
     const char *text = strstr(section_of(schema->name), "| Column |");
-    line row;
+    line row = {0};
     while (next_line(&text, &row)) {
         words names = words_of(row.cells[0]);
         for (size_t i = 0; i < names.count; i++) {
@@ -125,7 +125,7 @@ static void check_columns(pack_table which, bool *told) {
 static void check_effect_kinds(bool *told) {
     const char *text = strstr(section_of("effects"), "| Kind |");
     size_t kind = 0;
-    for (line row; next_line(&text, &row); kind++) {
+    for (line row = {0}; next_line(&text, &row); kind++) {
         cr_assert_lt(kind, EFFECT_KINDS);
         cr_assert_str_eq(words_of(row.cells[0]).at[0], pack_effect_names[kind]);
 

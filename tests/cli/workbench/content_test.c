@@ -45,10 +45,23 @@ Test(content, describe_has_the_real_numbers) {
                      "Knight (knight), level 5: Attack 30, speed 110\n"
                      "  Jab: basic attack. Aimed at one of the enemies.\n"
                      "    Deal 45 (Attack × 150%) damage (plain) to the target.\n");
-    expect_text(RUN(0, "content", "describe", tables, "--mermaid"), "([\"Jab\"])");
 
     RUN(1, "content", "describe", tables, "--unit", "knigt");
     expect_text(ran.errors.data, "did you mean \"knight\"?");
+}
+
+Test(content, in_the_graph_a_shared_effect_has_each_skills_numbers) {
+    write_table("skills.more.csv", "id,power,on_windup\nsmash,3,jab\n");
+    write_table("units.more.csv", "id,atk,skills\nogre,10,\"smash, jab\"\n");
+    cr_expect_str_eq(
+        RUN(0, "content", "describe", tables, "--unit", "ogre", "--mermaid"),
+        "flowchart LR\n"
+        "    u0_0((\"ogre\"))\n"
+        "    u0_0 --> u0_1([\"smash\"])\n"
+        "    u0_1 -->|as it starts| u0_3[\"Deal 30 (Attack × 300#37;) damage (plain) to the "
+        "target.\"]\n"
+        "    u0_0 --> u0_4([\"Jab\"])\n"
+        "    u0_4 --> u0_5[\"Deal 10 (Attack × 100#37;) damage (plain) to the target.\"]\n");
 }
 
 Test(content, describe_ends_when_a_skill_casts_itself) {
