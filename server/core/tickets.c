@@ -11,6 +11,9 @@
 
 #define AUDIENCE "turnstone"
 
+// The year 5138 in seconds, and 1973 in milliseconds.
+#define EXPIRY_SECONDS_MAX 1e11
+
 enum {
     MS_PER_SECOND = 1000,
     BITS_PER_DIGIT = 6,
@@ -138,6 +141,9 @@ static bool check_times(const cJSON *claims, int64_t unix_ms, failure *why) {
     const cJSON *start = json_member(claims, "nbf");
     if (!cJSON_IsNumber(expiry) || (start != NULL && !cJSON_IsNumber(start))) {
         return failure_set(why, "The ticket's \"exp\", and any \"nbf\", must be Unix seconds.");
+    }
+    if (expiry->valuedouble >= EXPIRY_SECONDS_MAX) {
+        return failure_set(why, "The ticket's \"exp\" must be Unix seconds, not milliseconds.");
     }
     if (expiry->valuedouble * MS_PER_SECOND <= (double)unix_ms) {
         return failure_set(why, "The ticket has expired.");

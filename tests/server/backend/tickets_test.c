@@ -86,6 +86,7 @@ Test(tickets, each_claim_is_checked) {
         {"{'sub':'ann','aud':'turnstone'}", "exp"},
         {"{'sub':'ann','aud':'turnstone','exp':'4000000000'}", "exp"},
         {"{'sub':'ann','aud':'turnstone','exp':1800000000}", "expired"},
+        {"{'sub':'ann','aud':'turnstone','exp':1800000060000}", "milliseconds"},
         {"{" ANN ",'nbf':1800000100}", "not in force"},
         {"{'sub':'ann','exp':4000000000}", "aud"},
         {"{'sub':'ann','aud':'shop','exp':4000000000}", "aud"},
