@@ -113,6 +113,32 @@ static cJSON *read_query(const net_request *request, const field *fields) {
     return query;
 }
 
+static bool names_field(const field *fields, slice name) {
+    for (; fields != NULL && fields->name != NULL; fields++) {
+        if (strlen(fields->name) == name.length &&
+            memcmp(fields->name, name.data, name.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// If a misspelt `after` were ignored, every call would read the feed of results from its start.
+static bool check_query_names(const char *pair, const field *fields, failure *why) {
+    for (pair += strspn(pair, "&"); *pair != '\0'; pair += strspn(pair, "&")) {
+        slice name = {pair, strcspn(pair, "=&")};
+        if (!names_field(fields, name)) {
+            char *copy = memory_copy(name.data, name.length);
+            const char *shown = text_is_utf8(name) ? copy : "?";
+            failure_set_field(why, shown, "This route has no parameter \"%s\".", shown);
+            free(copy);
+            return false;
+        }
+        pair += strcspn(pair, "&");
+    }
+    return true;
+}
+
 static bool check_text(const cJSON *parameters, failure *why) {
     const cJSON *parameter = NULL;
 
@@ -143,7 +169,8 @@ static bool read_call(struct call *call, const net_request *request, refusal *re
     const char *key = net_request_header(request, "Idempotency-Key");
     call->idempotency_key = key != NULL ? arena_string(&call->pool, key) : NULL;
     refused->code = CODE_BAD_REQUEST;
-    return check_text(call->path, why) && check_text(call->query, why) &&
+    return check_query_names(request->query, call->route->query, why) &&
+           check_text(call->path, why) && check_text(call->query, why) &&
            fields_check(path_fields, call->path, NULL, why) &&
            fields_check(call->route->query, call->query, NULL, why) &&
            fields_check(call->route->body, call->body, NULL, why);

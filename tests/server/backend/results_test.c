@@ -40,6 +40,7 @@ Test(results, pages_give_each_once_and_in_order) {
     cr_expect_str_eq(text_at(empty, "next"), text_at(page, "next"));
 
     expect_error(GET("/v1/results?after=yesterday"), 400, "bad_request", "after");
+    expect_error(GET("/v1/results?limit=5&cursor=%s", cursor), 400, "bad_request", "cursor");
     expect_error(GET("/v1/results?limit=0"), 400, "bad_request", "limit");
 }
 
