@@ -26,7 +26,7 @@ struct call {
     cJSON *query;          // Those that the route declares.
     cJSON *body;           // An object; empty if there was no body.
     char *idempotency_key; // The header, or NULL.
-    bool claims_key;       // It has stored that key.
+    bool claims_key;       // It may have stored that key.
     arena pool;            // For the handler.
     void *state;           // Likewise, to carry something across call_await.
 

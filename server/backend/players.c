@@ -103,6 +103,7 @@ static void on_read_for_change(struct call *call, const void *account) {
     }
     identity_update(core, player, call->body);
     players_set_roster(core, player, roster_text(&owned, &call->pool));
+    profiles_push(core, player, "roster");
     PARTS_TELL(profile_changed, core, player);
     send_profile(call, player, is_new ? NET_STATUS_CREATED : NET_STATUS_OK);
 }
@@ -164,6 +165,7 @@ static void note_paid(struct call *call, const grant *gift) {
             players_add_asset(player, gift->amounts.entries[i].asset,
                               gift->amounts.entries[i].count);
         }
+        profiles_push(call->core, player, "grant");
         if (players_level(call->core, player) != level) {
             PARTS_TELL(profile_changed, call->core, player);
         }
@@ -224,6 +226,7 @@ void backend_handle_grant(struct call *call) {
 
     core_new_id(call->core, gift->id);
     gift->key.subject = gift->id;
+    idempotency_reserve(call);
     storage_grant_pay(batch, &gift->key, call_parameter(call, "player"), gift->amounts,
                       JSON_INTEGER_MAX, call_await(call, on_granted));
 }

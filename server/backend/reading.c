@@ -38,7 +38,7 @@ bool reading_check_members(const cJSON *object, const char *const *known, failur
 
     const cJSON *member = NULL;
     cJSON_ArrayForEach (member, object) {
-        if (!check_member(member->string, known, why)) {
+        if (!cJSON_IsNull(member) && !check_member(member->string, known, why)) {
             return false;
         }
     }

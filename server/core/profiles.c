@@ -31,6 +31,15 @@ void profiles_write(struct core *core, buffer *out, const char *key, const struc
     arena_free(&pool);
 }
 
+void profiles_push(struct core *core, const struct player *player, const char *reason) {
+    if (player->session != 0) {
+        buffer *out = outbox_begin(core, "profile_sync");
+        json_string(out, "reason", reason);
+        profiles_write(core, out, "profile", player);
+        outbox_send(core, player, outbox_end(core));
+    }
+}
+
 void profiles_handle_get(struct request *request) {
     profiles_write(request->core, reply_begin(request), "profile", request->player);
     reply_send(request);

@@ -6,6 +6,9 @@
 // Writes the player's whole profile.
 void profiles_write(struct core *core, buffer *out, const char *key, const struct player *player);
 
+// Tells an online player of a change that they did not ask for and would not otherwise hear of.
+void profiles_push(struct core *core, const struct player *player, const char *reason);
+
 request_handler profiles_handle_get;
 request_handler profiles_handle_set;
 request_handler profiles_handle_lineup;

@@ -103,6 +103,7 @@ function frame(nowMs) {
 }
 
 client.on("message", redraw);
+client.on("profile_sync", ({ profile }) => (session.profile = profile));
 client.on("status", ({ status }) => {
   if (status === "online") {
     arrive();

@@ -3,6 +3,7 @@
 #include "protocol/battle_json.h"
 #include "server/core/battles/host.h"
 #include "server/core/cluster/homes.h"
+#include "server/core/profiles.h"
 #include "server/core/wallet.h"
 
 static const char *const outcome_names[] = {
@@ -93,7 +94,9 @@ static bool settle_seat(struct core *core, const struct battle_host *host, size_
     wallet_pay(core, player, host->id, "reward", rewards_of(spoils));
     wallet_pay(core, player, host->id, "unused", combine(&pool, bag, -1, used));
     wallet_pay(core, player, host->id, "refund", refund ? host->cost : none);
-    if (!host->headless) {
+    if (host->headless) {
+        profiles_push(core, player, "resolve");
+    } else {
         record_and_tell(core, host, player, outcome, rewards_of(spoils),
                         combine(&pool, refund ? none : host->cost, 1, used));
         player->battle = NULL;

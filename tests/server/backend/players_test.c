@@ -13,6 +13,7 @@ Test(players, a_roster_is_set_read_and_fought_with) {
     http_expect(200, put_roster("ann", "{'lineup':['ranger'],'units':[{'unit':'cleric'},"
                                        "{'unit':'ranger','stats':{'max_hp':777}}]}"));
     cr_expect_eq(integer_at(expect_last(ann, "party_sync"), "party.members.0.max_hp"), 777);
+    cr_expect_str_eq(text_at(expect(ann, "profile_sync"), "profile.lineup.0"), "ranger");
 
     crash_game();
     const char *battle = create("k", "{'stage':'forest','players':[{'id':'ann'}]}");
@@ -53,6 +54,8 @@ Test(players, a_grant_is_paid_once_online_or_not) {
     const char *grant = text_at(http_expect(201, post(GRANTS, "first", GIFT)), "grant");
     cr_expect_str_eq(text_at(http_expect(201, post(GRANTS, "first", GIFT)), "grant"), grant);
     cr_expect_eq(integer_at(ask_ok(ann, "profile_get", NULL), "profile.gold"), 25);
+    cr_expect_eq(integer_at(expect(ann, "profile_sync"), "profile.gold"), 25);
+    expect_none(ann, "profile_sync");
 
     crash_game();
     cr_expect_str_eq(text_at(http_expect(201, post(GRANTS, "first", GIFT)), "grant"), grant);
