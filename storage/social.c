@@ -232,6 +232,10 @@ static const char *const list_statements[] = {
                                            "mine.other = ?1 AND mine.player > ?2 AND NOT " IS_MUTUAL
                                            " ORDER BY mine.player LIMIT ?3"),
 
+    [STORAGE_LIST_REQUESTS_SENT] = SELECT_CARDS(
+        "friends mine JOIN players a ON a.id = mine.other",
+        "mine.player = ?1 AND mine.other > ?2 AND NOT " IS_MUTUAL " ORDER BY mine.other LIMIT ?3"),
+
     [STORAGE_LIST_BLOCKED] =
         SELECT_CARDS("blocks mine JOIN players a ON a.id = mine.other",
                      "mine.player = ?1 AND mine.other > ?2 ORDER BY mine.other LIMIT ?3"),

@@ -55,6 +55,7 @@ typedef struct storage_ids {
 typedef enum storage_list_scope {
     STORAGE_LIST_FRIENDS,
     STORAGE_LIST_REQUESTS, // Those who have added the player, and wait for an answer.
+    STORAGE_LIST_REQUESTS_SENT,
     STORAGE_LIST_BLOCKED,
 } storage_list_scope;
 

@@ -70,7 +70,6 @@ static void on_queued(void *owner, const cJSON *reply, const char *note) {
 static void start_stage(const bots_group *group, bots_bot *leader) {
     buffer *out = client_request(leader->session, "battle_start_send");
     json_string(out, "stage", next_name(group, &group->role->stages));
-    json_boolean(out, "watchable", true);
     client_ask(leader->session, NULL, NULL);
 }
 

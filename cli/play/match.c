@@ -60,10 +60,7 @@ void play_fight(play_game *game, char *text) {
         return;
     }
 
-    // Each player's own `spectators` setting still decides.
-    buffer *out = client_request(game->session, "battle_start_send");
-    json_string(out, "stage", stage);
-    json_boolean(out, "watchable", true);
+    json_string(client_request(game->session, "battle_start_send"), "stage", stage);
     if (play_call(game) != NULL) {
         text_copy(game->last_stage, sizeof game->last_stage, stage);
     }

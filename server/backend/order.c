@@ -262,7 +262,7 @@ bool order_read(const battle_pack *pack, const cJSON *body, bool headless, arena
     battle_plan *plan = &wanted->plan;
     plan->entrants = wanted->entrants;
     plan->headless = headless;
-    plan->watchable = json_boolean_or(body, "watchable", false);
+    plan->unwatchable = !json_boolean_or(body, "watchable", true);
     plan->free_entry = !json_boolean_or(body, "charge_entry", false);
 
     return reading_check_members(body, order_members, why) &&

@@ -75,8 +75,7 @@ const route routes[] = {
     {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
      FIELDS(OPTIONAL_STRING("after"), FIELD_LIMIT)},
     {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, NULL},
-    {"battle_start_send", ROUTE_LEADER_OR_ALONE, battles_handle_start,
-     FIELDS(STRING("stage"), OPTIONAL_BOOLEAN("watchable"))},
+    {"battle_start_send", ROUTE_LEADER_OR_ALONE, battles_handle_start, FIELDS(STRING("stage"))},
     {"battle_queue_send", ROUTE_PLAYER, battles_handle_queue,
      FIELDS(STRING("battle"), INTEGER("unit"), STRING("skill"))},
     {"battle_auto", ROUTE_FIGHTER, battles_handle_auto, FIELDS(BOOLEAN("on"))},
@@ -108,7 +107,7 @@ const route routes[] = {
     {"battle_surrender", ROUTE_FIGHTER, surrender_handle, FIELDS(OPTIONAL_BOOLEAN("on"))},
     {"battle_watch", ROUTE_PLAYER_AT_PEACE, spectators_handle_watch, FIELDS(STRING("battle"))},
     {"battle_unwatch", ROUTE_PLAYER, spectators_handle_unwatch, NULL},
-    {"spectators_allow", ROUTE_PLAYER, spectators_handle_allow, FIELDS(BOOLEAN("on"))},
+    {"spectators_allow", ROUTE_PLAYER, spectators_handle_allow, FIELDS(OPTIONAL_BOOLEAN("on"))},
 
     {0},
 };

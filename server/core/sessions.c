@@ -440,6 +440,10 @@ uint64_t sessions_address(const struct core *core, session_id id) {
     return find(core, id)->address;
 }
 
+bool sessions_is_open(const struct core *core, session_id id) {
+    return find_open(core, id) != NULL;
+}
+
 void *sessions_link(const struct core *core, session_id id) {
     const session *found = find(core, id);
     return found != NULL ? found->link : NULL;

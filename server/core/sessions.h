@@ -34,6 +34,9 @@ void sessions_bind(struct core *core, session_id id, struct player *player,
 const uint8_t *sessions_token_digest(const struct core *core, session_id id);
 uint64_t sessions_address(const struct core *core, session_id id);
 
+// Whether a suspended request of its would be continued.
+bool sessions_is_open(const struct core *core, session_id id);
+
 // NULL once the connection has gone.
 void *sessions_link(const struct core *core, session_id id);
 

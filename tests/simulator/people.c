@@ -32,7 +32,7 @@ static const struct habit {
     {2, HABIT_REQUEST, "party_promote", "'player':'P'"},
     {1, HABIT_REQUEST, "party_disband", ""},
     {1, HABIT_REQUEST, "party_chat", "'text':'hi'"},
-    {8, HABIT_REQUEST, "battle_start_send", "'stage':'S','watchable':true"},
+    {8, HABIT_REQUEST, "battle_start_send", "'stage':'S'"},
     {2, HABIT_REQUEST, "battle_auto", "'on':F"},
     {2, HABIT_REQUEST, "battle_leave", ""},
     {1, HABIT_REQUEST, "battle_get", ""},

@@ -115,6 +115,7 @@ export type Push =
   | BattleSurrenderRecv
   | BattleWatchEnd
   | RatingSync
+  | ProfileSync
   | FriendAddRecv
   | FriendRemoveRecv
   | FriendPresence
@@ -395,13 +396,6 @@ export type EndEvent = EventBase & {
   reason: "defeated" | "condition" | "effect" | "round_cap" | "surrender";
 };
 export type Outcome = "victory" | "defeat" | "draw" | "fled" | "aborted";
-export type LoginReply = Ok & {
-  player: Player;
-  token?: string;
-};
-export type ProfileReply = Ok & {
-  profile: Profile;
-};
 /**
  * `exp` is the lifetime total.
  */
@@ -410,6 +404,13 @@ export type Profile = Player &
     units: Build[];
     lineup: string[];
   };
+export type LoginReply = Ok & {
+  player: Player;
+  token?: string;
+};
+export type ProfileReply = Ok & {
+  profile: Profile;
+};
 export type CatalogGetReply = Ok & {
   content: string;
   tables: Catalog;
@@ -503,6 +504,9 @@ export type ListedPlayer = Player & {
 };
 export type FriendAddReply = Ok & {
   friends: boolean;
+};
+export type SpectatorsAllowReply = Ok & {
+  on: boolean;
 };
 export type QueueListReply = Ok & {
   queues: Queue[];
@@ -686,7 +690,6 @@ export interface BattleStartSendRequest {
   type: "battle_start_send";
   id?: number;
   stage: string;
-  watchable?: boolean;
 }
 /**
  * Answers a prompt, for some or all of the player's units.
@@ -791,12 +794,12 @@ export interface BattleUnwatchRequest {
   id?: number;
 }
 /**
- * Says whether the player's battles may be watched.
+ * Says whether the player's battles may be watched; without `on`, only asks.
  */
 export interface SpectatorsAllowRequest {
   type: "spectators_allow";
   id?: number;
-  on: boolean;
+  on?: boolean;
 }
 /**
  * Enters a zone, until going offline.
@@ -819,7 +822,7 @@ export interface ZoneLeaveRequest {
 export interface PlayerListRequest {
   type: "player_list";
   id?: number;
-  scope: "zone" | "friends" | "requests" | "blocked";
+  scope: "zone" | "friends" | "requests" | "requests_sent" | "blocked";
   after?: string;
   limit?: number;
 }
@@ -1244,6 +1247,36 @@ export interface RatingSync {
   change: number;
 }
 /**
+ * The player's profile, after the studio's backend has changed it.
+ */
+export interface ProfileSync {
+  type: "profile_sync";
+  reason: "grant" | "roster" | "resolve";
+  profile: Profile;
+}
+/**
+ * A unit as its owner has built it.
+ */
+export interface Build {
+  unit: string;
+  level?: number;
+  name?: string;
+  hp?: number;
+  /**
+   * Levels by skill; 1 if absent.
+   */
+  skills?: {
+    [k: string]: number;
+  };
+  /**
+   * Items by slot.
+   */
+  gear?: {
+    [k: string]: string;
+  };
+  stats?: Values;
+}
+/**
  * A friend request, or with `friends` its acceptance.
  */
 export interface FriendAddRecv {
@@ -1325,29 +1358,8 @@ export interface Replies {
   replay_get: ReplayGetReply;
   player_list: PlayerListReply;
   friend_add: FriendAddReply;
+  spectators_allow: SpectatorsAllowReply;
   queue_list: QueueListReply;
-}
-/**
- * A unit as its owner has built it.
- */
-export interface Build {
-  unit: string;
-  level?: number;
-  name?: string;
-  hp?: number;
-  /**
-   * Levels by skill; 1 if absent.
-   */
-  skills?: {
-    [k: string]: number;
-  };
-  /**
-   * Items by slot.
-   */
-  gear?: {
-    [k: string]: string;
-  };
-  stats?: Values;
 }
 /**
  * Rows by table. Later pages add to them.

@@ -25,9 +25,9 @@ typedef struct battle_plan {
     const battle_entrant *entrants;
     size_t entrant_count;
 
-    bool free_entry; // Skips the stage's condition and cost.
-    bool headless;   // The AI plays it through at once. Its players only pay and are paid.
-    bool watchable;
+    bool free_entry;         // Skips the stage's condition and cost.
+    bool headless;           // The AI plays it through at once. Its players only pay and are paid.
+    bool unwatchable;        // Closed to spectators, whatever its players allow.
     const char *queue;       // That matched it, or NULL.
     bool ranked;             // Whether its end changes ratings.
     battle_builds enemies;   // In place of the stage's own.

@@ -206,7 +206,7 @@ static void set_terms(struct core *core, struct battle_host *host, const battle_
     host->content = battle_pack_hash(host->pack);
     host->cost = plan->free_entry ? (battle_amounts){0} : plan->stage->cost;
     host->headless = plan->headless;
-    host->watchable = plan->watchable;
+    host->watchable = !plan->unwatchable;
     host->ranked = plan->ranked;
     host->queue = keep_text(&host->pool, plan->queue);
     host->start_within_ms = plan->start_within_ms;
@@ -343,7 +343,6 @@ static bool plan_for_party(const struct request *request, battle_plan *plan, ref
 
     const char *stage = json_string_or(request->body, "stage", "");
     plan->stage = battle_stage_find(packs_current(request->core), stage);
-    plan->watchable = json_boolean_or(request->body, "watchable", false);
     if (plan->stage == NULL) {
         return refusal_set(refused, CODE_NOT_FOUND, "There is no stage \"%s\".", stage);
     }

@@ -1,7 +1,17 @@
 #include "server/core/social/contact.h"
 
+#include "base/text.h"
+#include "protocol/fields.h"
 #include "server/core/cluster/homes.h"
 #include "server/core/packs.h"
+#include "server/core/sessions.h"
+
+// Enough of a request to finish it without its connection.
+typedef struct pending_change {
+    struct request request; // Its player is held, and it has no body.
+    request_continuation *next;
+    char target[PLAYER_ID_LENGTH_MAX + 1];
+} pending_change;
 
 const char *contact_target(const struct request *request) {
     return json_string_or(request->body, "player", "");
@@ -10,6 +20,35 @@ const char *contact_target(const struct request *request) {
 void contact_await(struct request *request, request_continuation *next) {
     storage_relation_check(core_batch(request->core), request->player->id, contact_target(request),
                            request_await(request, next));
+}
+
+static void on_changed(void *context, const void *result) {
+    pending_change *change = context;
+    struct request *request = &change->request;
+
+    if (sessions_is_open(request->core, request->session)) {
+        sessions_resume(request->core, request->session, result);
+    } else if (!request->core->stopping) {
+        request->session = 0;
+        request->body = cJSON_CreateObject();
+        cJSON_AddStringToObject(request->body, "player", change->target);
+        change->next(request, result);
+        cJSON_Delete(request->body);
+    }
+    players_release(request->core, request->player);
+}
+
+storage_callback contact_await_change(struct request *request, request_continuation *next) {
+    pending_change *change = storage_batch_scratch(core_batch(request->core), sizeof *change);
+    *change = (pending_change){
+        .request = {.core = request->core, .session = request->session, .player = request->player},
+        .next = next,
+    };
+    text_copy(change->target, sizeof change->target, contact_target(request));
+
+    players_hold(request->core, request->player);
+    request_suspend(request, next);
+    return (storage_callback){on_changed, change};
 }
 
 bool contact_check(const struct request *request, const storage_relation *relation) {

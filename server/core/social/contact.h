@@ -11,6 +11,11 @@ const char *contact_target(const struct request *request);
 // Looks up the sender and the target. `next` gets a storage_relation.
 void contact_await(struct request *request, request_continuation *next);
 
+// As request_await, for an operation that writes. The write stands if the connection goes, so
+// others must still hear of it: `next` then runs with replies that go nowhere and a body of only
+// `player`.
+storage_callback contact_await_change(struct request *request, request_continuation *next);
+
 // Returns whether the relation's verdict is good, and otherwise refuses the request.
 MUST_USE bool contact_check(const struct request *request, const storage_relation *relation);
 

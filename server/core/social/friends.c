@@ -35,7 +35,7 @@ static void added(struct request *request, const void *result) {
 
 void friends_handle_add(struct request *request) {
     storage_friend_add(core_batch(request->core), request->player->id, contact_target(request),
-                       request_await(request, added));
+                       contact_await_change(request, added));
 }
 
 static void removed(struct request *request, const void *result) {
@@ -53,7 +53,7 @@ static void removed(struct request *request, const void *result) {
 
 void friends_handle_remove(struct request *request) {
     storage_friend_remove(core_batch(request->core), request->player->id, contact_target(request),
-                          request_await(request, removed));
+                          contact_await_change(request, removed));
 }
 
 static void withdraw(struct core *core, const char *sender, const char *target) {
@@ -93,7 +93,7 @@ void friends_handle_letter(struct core *core, const letter *received) {
 void friends_handle_block(struct request *request) {
     bool on = json_boolean_or(request->body, "on", true);
     storage_block_set(core_batch(request->core), request->player->id, contact_target(request), on,
-                      request_await(request, on ? blocked : removed));
+                      contact_await_change(request, on ? blocked : removed));
 }
 
 static void tell_friends(void *context, const void *result) {

@@ -15,42 +15,49 @@ enum {
 const char *const player_list_scopes[] = {
     [STORAGE_LIST_FRIENDS] = "friends",
     [STORAGE_LIST_REQUESTS] = "requests",
+    [STORAGE_LIST_REQUESTS_SENT] = "requests_sent",
     [STORAGE_LIST_BLOCKED] = "blocked",
     [SCOPE_ZONE] = "zone",
     NULL,
 };
 
-static void write_player(const struct core *core, buffer *out, const struct player *player) {
-    json_object(out, NULL);
-    players_write_members(core, out, player);
-    json_boolean(out, "online", player->session != 0);
-    if (parties_role(core, player) != PARTY_ROLE_NONE) {
-        json_boolean(out, "in_party", true);
+static int scope_of(const struct request *request) {
+    const char *name = json_string_or(request->body, "scope", "");
+    int scope = 0;
+    while (scope < SCOPE_ZONE && !text_equal(player_list_scopes[scope], name)) {
+        scope++;
     }
-    if (player->battle != NULL && player->battle->watchable) {
-        json_string(out, "battle", player->battle->id);
-    }
-    json_object_end(out);
+    return scope;
 }
 
-static void write_card(const struct core *core, buffer *out, const storage_card *card) {
-    const struct player *player = players_find(core, card->id);
-    if (player != NULL) {
-        write_player(core, out, player);
-        return;
-    }
+static storage_card card_of(const struct core *core, const struct player *player) {
+    return (storage_card){
+        .id = player->id,
+        .name = player->name,
+        .portrait = player->portrait,
+        .level = players_level(core, player),
+        .online = player->session != 0,
+        .in_party = parties_role(core, player) != PARTY_ROLE_NONE,
+        .watchable = player->battle != NULL && player->battle->watchable,
+        .battle = player->battle != NULL ? player->battle->id : NULL,
+    };
+}
+
+// Anyone can be blocked or asked, so those lists must not be a way to follow a stranger about.
+static void write_card(const struct core *core, buffer *out, storage_card card, int scope) {
+    bool shows_doings = scope == STORAGE_LIST_FRIENDS || scope == SCOPE_ZONE;
 
     json_object(out, NULL);
-    json_string(out, "id", card->id);
-    json_string(out, "name", card->name);
-    json_integer(out, "level", contact_level(core, card));
-    json_string(out, "portrait", card->portrait);
-    json_boolean(out, "online", card->online);
-    if (card->in_party) {
+    json_string(out, "id", card.id);
+    json_string(out, "name", card.name);
+    json_integer(out, "level", contact_level(core, &card));
+    json_string(out, "portrait", card.portrait);
+    json_boolean(out, "online", card.online);
+    if (shows_doings && card.in_party) {
         json_boolean(out, "in_party", true);
     }
-    if (card->watchable) {
-        json_string(out, "battle", card->battle);
+    if (shows_doings && card.watchable) {
+        json_string(out, "battle", card.battle);
     }
     json_object_end(out);
 }
@@ -60,7 +67,9 @@ static void list_cards(struct request *request, const void *result) {
     buffer *out = reply_begin(request);
     json_array(out, "players");
     for (size_t i = 0; i < cards->count; i++) {
-        write_card(request->core, out, &cards->entries[i]);
+        const struct player *player = players_find(request->core, cards->entries[i].id);
+        storage_card card = player != NULL ? card_of(request->core, player) : cards->entries[i];
+        write_card(request->core, out, card, scope_of(request));
     }
     json_array_end(out);
 
@@ -85,7 +94,7 @@ static void list_zone(struct request *request, const char *after, size_t limit) 
     buffer *out = reply_begin(request);
     json_array(out, "players");
     for (size_t i = start; i < end; i++) {
-        write_player(request->core, out, place->players[i]);
+        write_card(request->core, out, card_of(request->core, place->players[i]), SCOPE_ZONE);
     }
     json_array_end(out);
 
@@ -96,14 +105,9 @@ static void list_zone(struct request *request, const char *after, size_t limit) 
 }
 
 void player_list_handle(struct request *request) {
-    const char *name = json_string_or(request->body, "scope", "");
     const char *after = json_string_or(request->body, "after", "");
     int64_t limit = fields_page_limit(request->body);
-
-    int scope = 0;
-    while (scope < SCOPE_ZONE && !text_equal(player_list_scopes[scope], name)) {
-        scope++;
-    }
+    int scope = scope_of(request);
 
     if (scope == SCOPE_ZONE) {
         list_zone(request, after, (size_t)limit);

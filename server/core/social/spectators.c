@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "server/core/battles/battles.h"
 #include "server/core/cluster/visits.h"
+#include "server/core/social/contact.h"
 #include "server/core/social/rooms.h"
 #include "storage/social.h"
 
@@ -115,8 +116,8 @@ void spectators_handle_watch(struct request *request) {
     const char *players[BATTLE_SEATS_MAX];
     size_t count = 0;
     for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
-        if (host->seats[seat].player != NULL && !host->seats[seat].left) {
-            players[count++] = host->seats[seat].player->id;
+        if (!host->seats[seat].left) {
+            players[count++] = host->setup.seats[seat].player;
         }
     }
     storage_watch_check(core_batch(request->core), request->player->id, players, count,
@@ -130,18 +131,23 @@ void spectators_handle_unwatch(struct request *request) {
 
 // Runs after the write, so that it also finds whoever was admitted just before it.
 static void allowed(struct request *request, const void *result) {
-    (void)result;
-    reply_ok(request);
-    if (request->player->battle != NULL && !json_boolean_or(request->body, "on", true)) {
+    const bool *on = result;
+    json_boolean(reply_begin(request), "on", *on);
+    reply_send(request);
+    if (request->player->battle != NULL && !*on) {
         clear_gallery(request->core, request->player->battle, "forbidden", NO_WINNER);
     }
 }
 
 void spectators_handle_allow(struct request *request) {
     storage_batch *batch = core_batch(request->core);
-    storage_spectators_allow(batch, request->player->id,
-                             json_boolean_or(request->body, "on", true));
-    storage_barrier(batch, request_await(request, allowed));
+    const char *id = request->player->id;
+    if (json_member(request->body, "on") != NULL) {
+        storage_spectators_allow(batch, id, json_boolean_or(request->body, "on", true));
+    }
+
+    // Nobody blocks themselves, so this reads only their choice.
+    storage_watch_check(batch, id, &id, 1, contact_await_change(request, allowed));
 }
 
 static void open_spectators(struct core *core) {

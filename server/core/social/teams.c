@@ -73,7 +73,6 @@ struct battle_host *teams_prepare(struct core *core, const teams *list, const ba
         .stage = stage,
         .entrants = list->entrants,
         .entrant_count = list->count,
-        .watchable = true,
         .queue = queue != NULL ? queue->id : NULL,
         .ranked = queue != NULL && queue->ranked,
     };

@@ -61,6 +61,61 @@ Test(battles, a_key_makes_one_battle_even_across_a_crash) {
     cr_expect_str_neq(create("later", FOREST), battle);
 }
 
+// Returns the connection. The body is JSON as it is sent.
+static int post_without_waiting(const char *path, const char *key, const char *body) {
+    int connection = loopback_connect(game.admin_port);
+    dprintf(connection,
+            "POST %s HTTP/1.1\r\nHost: test\r\nConnection: close\r\n"
+            "Authorization: Bearer " TOKEN "\r\nIdempotency-Key: %s\r\n"
+            "Content-Length: %zu\r\n\r\n%s",
+            path, key, strlen(body), body);
+    return connection;
+}
+
+// Reads the whole answer, and closes the connection.
+static bool answer_holds(int connection, const char *text) {
+    buffer reply = {0};
+    while (read_more(connection, &reply)) {
+    }
+    bool holds = strstr(buffer_text(&reply), text) != NULL;
+    buffer_free(&reply);
+    close(connection);
+    return holds;
+}
+
+Test(battles, a_battle_and_a_grant_that_race_for_one_key_do_not_both_get_it) {
+    start_game(NULL);
+    log_in_by_ticket("ann");
+
+    kill(game.pid, SIGSTOP);
+    int battle = post_without_waiting("/v1/battles", "k",
+                                      "{\"stage\":\"forest\",\"players\":[{\"id\":\"bob\"}]}");
+    int grant = post_without_waiting("/v1/players/ann/grants", "k", "{\"gold\":1}");
+    kill(game.pid, SIGCONT);
+
+    bool battle_lost = answer_holds(battle, "key_reused");
+    cr_expect_neq(answer_holds(grant, "key_reused"), battle_lost);
+    cr_expect_eq(owned("ann", "gold"), battle_lost ? 1 : 0);
+    cr_expect_eq(size_at(GET_OK("/v1/battles"), "battles"), battle_lost ? 0 : 1);
+}
+
+Test(battles, a_null_member_counts_as_absent) {
+    start_game(NULL);
+    create("k", "{'stage':'forest','seed':null,'players':[{'id':'ann','companion':null},"
+                "{'id':null,'units':null,'companion':'mira'}]}");
+}
+
+Test(battles, one_can_be_closed_to_spectators) {
+    start_game(NULL);
+    client *fan = log_in_by_ticket("fan");
+    ask_ok(fan, "battle_watch", "'battle':'%s'", create("open", FOREST));
+
+    const char *closed =
+        create("closed", "{'stage':'forest','players':[{'id':'bob'}],'watchable':false}");
+    ask_refused(fan, "forbidden", "battle_watch", "'battle':'%s'", closed);
+    ask_refused(fan, "forbidden", "replay_get", "'battle':'%s'", closed);
+}
+
 Test(battles, repeats_that_race_make_one_battle) {
     static const char body[] = "{\"stage\":\"forest\",\"players\":[{\"id\":\"ann\"}]}";
     start_game(NULL);
@@ -69,24 +124,13 @@ Test(battles, repeats_that_race_make_one_battle) {
     int sockets[8];
     kill(game.pid, SIGSTOP);
     for (size_t i = 0; i < COUNT_OF(sockets); i++) {
-        sockets[i] = loopback_connect(game.admin_port);
-        dprintf(sockets[i],
-                "POST /v1/battles/resolve HTTP/1.1\r\nHost: test\r\nConnection: close\r\n"
-                "Authorization: Bearer " TOKEN "\r\nIdempotency-Key: k\r\n"
-                "Content-Length: %zu\r\n\r\n%s",
-                strlen(body), body);
+        sockets[i] = post_without_waiting("/v1/battles/resolve", "k", body);
     }
     kill(game.pid, SIGCONT);
 
     const cJSON *result = resolve("k", FOREST);
     for (size_t i = 0; i < COUNT_OF(sockets); i++) {
-        buffer reply = {0};
-        while (read_more(sockets[i], &reply)) {
-        }
-        cr_expect_not_null(strstr(buffer_text(&reply), text_at(result, "battle")), "%s",
-                           reply.data);
-        buffer_free(&reply);
-        close(sockets[i]);
+        cr_expect(answer_holds(sockets[i], text_at(result, "battle")));
     }
     cr_expect_eq(size_at(GET_OK("/v1/results"), "results"), 1);
     cr_expect_eq(owned("ann", "gold"), integer_at(result, "players.0.rewards.gold"));
@@ -226,6 +270,9 @@ Test(battles, resolving_pays_the_player_and_disturbs_nobody) {
 
     resolve("third", "{'players':[{'id':'cat'},{'id':'bob','side':1,'level':30,'stand_in':true}]}");
     cr_expect_eq(owned("bob", "gold"), 0);
+    const cJSON *paid = expect_last(ann, "profile_sync");
+    cr_expect_str_eq(text_at(paid, "reason"), "resolve");
+    cr_expect_eq(integer_at(paid, "profile.gold"), 60);
     expect_none(ann, NULL);
     expect_none(bob, NULL);
     cr_expect_str_eq(text_at(ask_ok(ann, "battle_get", NULL), "state.stage"), "training");

@@ -30,6 +30,43 @@ Test(friends, a_request_waits_for_an_offline_player) {
     cr_assert_eq(list_size(bob, "friends"), 1);
 }
 
+Test(friends, sent_requests_are_listed_until_they_are_answered) {
+    client *ann = login("Ann");
+    client *bob = login("Bob");
+    ask_about(ann, "friend_add", bob);
+    cr_assert_str_eq(text_at(list(ann, "requests_sent"), "players.0.id"), bob->id);
+    cr_assert_eq(list_size(bob, "requests_sent"), 0);
+
+    ask_about(bob, "friend_add", ann);
+    cr_assert_eq(list_size(ann, "requests_sent"), 0);
+}
+
+Test(friends, only_friends_and_neighbours_see_what_a_player_is_doing) {
+    client *ann = login("Ann");
+    client *bob = login("Bob");
+    client *eve = login("Eve");
+    befriend(ann, bob);
+    ask_ok(ann, "party_add_bot", NULL);
+    const char *battle = text_at(ask_ok(ann, "battle_start_send", "'stage':'cave'"), "battle");
+    cr_assert_str_eq(text_at(list(bob, "friends"), "players.0.battle"), battle);
+
+    ask_about(eve, "friend_add", ann);
+    cr_assert_null(at(list(eve, "requests_sent"), "players.0.in_party"));
+    block(eve, ann, true);
+    cr_assert_null(at(list(eve, "blocked"), "players.0.battle"));
+}
+
+Test(friends, the_other_is_told_even_if_the_sender_drops_before_the_commit) {
+    client *ann = login("Ann");
+    client *bob = login("Bob");
+    world_stall(&realm, true);
+    say(ann, "{'type':'friend_add','id':1,'player':'%s'}", bob->id);
+    drop(ann);
+    world_stall(&realm, false);
+
+    expect_from(bob, "friend_add_recv", ann);
+}
+
 Test(friends, adding_twice_tells_the_other_once) {
     client *ann = login("Ann");
     client *bob = login("Bob");
@@ -194,6 +231,20 @@ Test(blocking, it_catches_an_invitation_that_is_on_its_way) {
     world_stall(&realm, false);
 
     refused_about(bob, "no_invite", "party_accept_send", ann);
+}
+
+Test(blocking, it_does_all_of_its_work_even_if_the_sender_drops_before_the_commit) {
+    client *members[2];
+    login_party(members, 2);
+    client *pest = login("Pest");
+    ask_about(members[0], "party_invite_send", pest);
+
+    world_stall(&realm, true);
+    say(members[0], "{'type':'player_block','player':'%s','on':true}", pest->id);
+    drop(members[0]);
+    world_stall(&realm, false);
+
+    refused_about(pest, "no_invite", "party_accept_send", members[0]);
 }
 
 Test(blocking, it_closes_a_recruit_notice_and_party_chat_to_that_player) {

@@ -68,6 +68,31 @@ Test(spectators, any_player_can_shut_them_out_for_good) {
     watch(eve);
 }
 
+Test(spectators, the_choice_can_be_read) {
+    cr_assert(boolean_at(ask_ok(bob, "spectators_allow", NULL), "on"));
+    cr_assert_not(boolean_at(ask_ok(bob, "spectators_allow", "'on':false"), "on"));
+    cr_assert_not(boolean_at(ask_ok(bob, "spectators_allow", NULL), "on"));
+}
+
+Test(spectators, they_are_sent_away_even_if_the_player_drops_before_the_commit) {
+    watch(eve);
+    world_stall(&realm, true);
+    say(bob, "{'type':'spectators_allow','on':false}");
+    drop(bob);
+    world_stall(&realm, false);
+
+    expect_watch_end(eve, "forbidden");
+}
+
+Test(spectators, a_battle_against_monsters_follows_the_same_rule) {
+    client *fan = login("Fan");
+    const char *hunt = text_at(ask_ok(eve, "battle_start_send", "'stage':'cave'"), "battle");
+    ask_ok(fan, "battle_watch", "'battle':'%s'", hunt);
+
+    ask_ok(eve, "spectators_allow", "'on':false");
+    ask_refused(fan, "forbidden", "battle_watch", "'battle':'%s'", hunt);
+}
+
 Test(spectators, a_block_shuts_out_one) {
     client *fan = login("Fan");
     watch(eve);
