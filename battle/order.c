@@ -120,6 +120,11 @@ static runner *winner_of(const battle *state, race *field, fixed *time) {
     return best;
 }
 
+// A frozen unit loses its turn instead, or a freeze that counts its turns would never end.
+static bool must_wait(engine *run, const unit *who) {
+    return unit_is_busy(who) && !unit_is(who, FROZEN) && legal_idleness(run, who, NULL) != NULL;
+}
+
 // With `only_able`, those whose turn must wait for their skill to finish are left out.
 static void line_up(engine *run, bool only_able, race *field) {
     const battle *state = run->state;
@@ -127,8 +132,7 @@ static void line_up(engine *run, bool only_able, race *field) {
     field->count = 0;
     for (size_t i = 0; i < state->unit_count; i++) {
         unit *who = unit_in_line(state, i);
-        if (unit_stands(who) &&
-            (!only_able || !unit_is_busy(who) || legal_idleness(run, who, NULL) == NULL)) {
+        if (unit_stands(who) && !(only_able && must_wait(run, who))) {
             field->runners[field->count++] = set_off(who, state->time, who->distance);
         }
     }

@@ -154,6 +154,17 @@ Test(battle, turns_that_take_no_time_are_cut_short) {
     cr_expect_eq(given.status, BATTLE_ENDED);
 }
 
+Test(battle, a_freeze_that_counts_turns_ends_though_its_holder_is_busy) {
+    fixture_fight("{'statuses': [{'id': 'iced', 'duration': 1, 'restrictions': 'frozen'}],"
+                  " 'skills': [{'id': 'smash', 'windup': 50, 'on_windup': [{'kind': 'apply', "
+                  "'status': 'iced', 'target': 'owner'}]}],"
+                  " 'units': [{'id': 'hero', 'skills': 'smash'}, {'id': 'rat'}], 'stages': [{'id': "
+                  "'field', 'mode': 'timeline', " ONE_RAT "}]}");
+    cr_expect_eq(advance_by(BATTLE_BY_TIMEOUT), BATTLE_DECIDING);
+    cr_expect(events_say(0, "{'kind':'skip','unit':1,'reason':'casting'}"));
+    cr_expect(events_say(0, "'phase':'release'"));
+}
+
 Test(battle, a_setup_that_cannot_be_played_is_refused) {
     fixture_fight(SKIRMISH(ONE_RAT));
     battle_build crowd[BATTLE_UNITS_MAX];

@@ -1,5 +1,6 @@
 #include "tests/battle/engine/games/game.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -60,25 +61,34 @@ static void take_seats(game *made) {
     }
 }
 
+void game_vary(game *made) {
+    made->mode = (made->mode + 1) % COUNT_OF(stages);
+    made->setup.stage = stages[made->mode];
+    made->setup.seed[BATTLE_SEED_BYTES - 1]++;
+    made->luck = (dice){.key = made->setup.seed, .nonce = {UINT32_MAX}};
+    take_seats(made);
+
+    failure why;
+    made->size = battle_size(made->pack, &made->setup, &why);
+    assert(made->size > 0);
+}
+
 void game_make(game *made, uint32_t number) {
-    *made = (game){.setup.stage = stages[number % COUNT_OF(stages)]};
+    *made = (game){.mode = number};
     for (size_t i = 0; i < sizeof number; i++) {
         made->setup.seed[i] = (uint8_t)(number >> (8 * i));
     }
-    made->luck = (dice){.key = made->setup.seed, .nonce = {UINT32_MAX}};
-    grammar_expand("game", &made->luck, &made->tables);
-    take_seats(made);
+    grammar_expand("game", &(dice){.key = made->setup.seed, .nonce = {UINT32_MAX}}, &made->tables);
 
     buffer report = {0};
-    failure why = {0};
     made->pack = game_compile(buffer_slice(&made->tables), &report);
-    made->size = made->pack != NULL ? battle_size(made->pack, &made->setup, &why) : 0;
-    if (made->size == 0) {
-        (void)fprintf(stderr, "%s\ngame %u is refused:\n%s%s\n", buffer_text(&made->tables), number,
-                      buffer_text(&report), why.message);
+    if (made->pack == NULL) {
+        (void)fprintf(stderr, "%s\ngame %u is refused:\n%s", buffer_text(&made->tables), number,
+                      buffer_text(&report));
         abort();
     }
     buffer_free(&report);
+    game_vary(made);
 }
 
 void game_free(game *made) {

@@ -17,12 +17,16 @@ typedef struct game {
     battle_pack *pack;
     battle_seat seats[GAME_SEATS_MAX];
     battle_setup setup;
+    size_t mode;
     size_t size; // Of its battle.
     dice luck;
 } game;
 
 // Aborts, with the problems, if the tables are refused.
 void game_make(game *made, uint32_t number);
+
+// Sets up another battle on the same tables, with the next mode and other players and dice.
+void game_vary(game *made);
 void game_free(game *made);
 
 // Compiles `{table: rows}`. Returns NULL with the problems in `report`.

@@ -1,6 +1,7 @@
 // Usage: golden_battles FILE [--record]
-// Plays 500 random games and compares each one's states and events with the hash in FILE. To
-// record is refused if a battle on the same tables has changed under the same rules version.
+// Plays 500 battles on random games and compares each one's states and events with the hash in
+// FILE. To record is refused if a battle on the same tables has changed under the same rules
+// version.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,9 @@
 #include "tests/battle/engine/games/game.h"
 
 enum {
-    BATTLES = 500,
+    GAMES = 125,
+    BATTLES_EACH = 4,
+    BATTLES = GAMES * BATTLES_EACH,
     FILE_BYTES_MAX = 1 << 20,
     FILE_MODE = 0644,
     TABLES_DIGITS = 8,
@@ -38,11 +41,14 @@ static uint64_t play(game *made, battle_workspace *work) {
 static void play_all(buffer *out) {
     battle_workspace *work = memory_new(1, battle_workspace_size());
     buffer_format(out, "rules %d\n", BATTLE_RULES_VERSION);
-    for (uint32_t number = 0; number < BATTLES; number++) {
+    for (uint32_t number = 0; number < GAMES; number++) {
         game made;
         game_make(&made, number);
         uint32_t tables = (uint32_t)game_digest_bytes(0, buffer_slice(&made.tables));
-        buffer_format(out, "%08" PRIx32 " %016" PRIx64 "\n", tables, play(&made, work));
+        for (int i = 0; i < BATTLES_EACH; i++) {
+            buffer_format(out, "%08" PRIx32 " %016" PRIx64 "\n", tables, play(&made, work));
+            game_vary(&made);
+        }
         game_free(&made);
     }
     free(work);
@@ -60,8 +66,8 @@ static int count_changed(const char *recorded, const char *played) {
     for (size_t at = head; played[at] != '\0'; at += length) {
         if (strncmp(recorded + at, played + at, TABLES_DIGITS) == 0 &&
             strncmp(recorded + at, played + at, length) != 0 && changed++ == 0) {
-            (void)fprintf(stderr, "The first battle to differ is that of game %zu.\n",
-                          (at - head) / length);
+            (void)fprintf(stderr, "The first battle to differ is on game %zu.\n",
+                          (at - head) / length / BATTLES_EACH);
         }
     }
     return changed;
