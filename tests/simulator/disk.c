@@ -115,7 +115,9 @@ static int close_file(sqlite3_file *handle) {
 static int read_file(sqlite3_file *handle, void *bytes, int length, sqlite3_int64 start) {
     const buffer *cached = &file_of(handle)->cached;
     int64_t present = (int64_t)cached->length - start;
-    memset(bytes, 0, length);
+    if (present < length) {
+        memset(bytes, 0, length);
+    }
     if (present > 0) {
         memcpy(bytes, cached->data + start, present < length ? present : length);
     }

@@ -14,9 +14,11 @@ enum {
 
 static VPRINTF_LIKE(2) void print_line(const simulation *run, const char *format,
                                        va_list arguments) {
-    (void)fprintf(stderr, "seed %" PRIu64 " at %" PRId64 " ms: ", run->seed, run->now_ms);
-    (void)vfprintf(stderr, format, arguments);
-    (void)fputc('\n', stderr);
+    buffer line = {0};
+    buffer_vformat(&line, format, arguments);
+    (void)fprintf(stderr, "seed %" PRIu64 " at %" PRId64 " ms: %s\n", run->seed, run->now_ms,
+                  buffer_text(&line));
+    buffer_free(&line);
 }
 
 void simulation_trace(const simulation *run, const char *format, ...) {
