@@ -17,14 +17,13 @@ enum {
 };
 
 // What must each happen at least once in a set of runs, lest the checks pass for want of trying.
-#define TALLIES(X)                                                                                 \
-    X(commits)                                                                                     \
-    X(slow_commits)                                                                                \
-    X(failed_commits)                                                                              \
-    X(kills) X(power_losses) X(crashes_in_commits) X(crashes_in_recovery) X(clean_stops)           \
-        X(reloads) X(drops) X(duplicate_logins) X(party_syncs) X(steps) X(resumptions)             \
-            X(victories) X(aborts) X(matches) X(ratings) X(watched_steps) X(friendships)           \
-                X(replays_verified)
+// clang-format off
+#define TALLIES(X) \
+    X(commits) X(slow_commits) X(failed_commits) X(kills) X(power_losses) X(crashes_in_commits) \
+    X(crashes_in_recovery) X(clean_stops) X(reloads) X(drops) X(duplicate_logins) X(party_syncs) \
+    X(steps) X(resumptions) X(victories) X(aborts) X(matches) X(ratings) X(watched_steps) \
+    X(friendships) X(replays_verified)
+// clang-format on
 
 typedef struct tallies {
 #define TALLY_FIELD(name) int64_t name;
