@@ -20,6 +20,14 @@ static void report_line(buffer *report, const char *text) {
     buffer_append_byte(report, '\n');
 }
 
+void game_log_report(log_level level, const char *report) {
+    while (*report != '\0') {
+        int length = (int)strcspn(report, "\n");
+        log_about(level, (log_subject){0}, "%.*s", length, report);
+        report += length + (report[length] == '\n' ? 1 : 0);
+    }
+}
+
 battle_pack *game_compile(const game_source *source, buffer *report) {
     arena pool = {0};
     file_set files = content_sample;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/log.h"
 #include "battle/pack.h"
 #include "storage/storage.h"
 
@@ -19,3 +20,6 @@ battle_pack *game_compile(const game_source *source, buffer *report);
 // Whether the pack describes every unit, skill and item that a player in the database owns.
 MUST_USE bool game_fits_players(const game_source *source, const battle_pack *pack, storage *store,
                                 buffer *report);
+
+// Logs each line of a report.
+void game_log_report(log_level level, const char *report);

@@ -65,15 +65,6 @@ static void load(uv_work_t *work) {
     storage_close(store);
 }
 
-static void log_refusal(const char *report) {
-    while (*report != '\0') {
-        int length = (int)strcspn(report, "\n");
-        log_error("%.*s", length, report);
-        report += length + (report[length] == '\n' ? 1 : 0);
-    }
-    log_error("reload refused; the tables stay as they were");
-}
-
 static void on_loaded(uv_work_t *work, int status) {
     (void)status;
     reloader *self = CONTAINER_OF(work, reloader, work);
@@ -83,13 +74,14 @@ static void on_loaded(uv_work_t *work, int status) {
     }
 
     const char *hash = self->pack != NULL ? battle_pack_hash(self->pack) : NULL;
+    game_log_report(hash != NULL ? LOG_LEVEL_WARN : LOG_LEVEL_ERROR, buffer_text(&self->report));
     if (hash != NULL) {
         (self->following ? core_follow_pack : core_set_pack)(self->core, self->pack);
         self->pack = NULL;
         log_info("%s: content %s",
                  self->following ? "took up the cluster's tables" : "reloaded the tables", hash);
     } else {
-        log_refusal(buffer_text(&self->report));
+        log_error("reload refused; the tables stay as they were");
     }
 
     while (self->current != NULL) {

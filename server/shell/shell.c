@@ -280,11 +280,23 @@ static void unwatch_signals(shell *self) {
     }
 }
 
+// A lone problem, such as a missing folder, is taken out of the report to be the whole message.
+static bool blame_tables(buffer *report, failure *why) {
+    size_t length = strcspn(buffer_text(report), "\n");
+    if (length + 1 < report->length) {
+        return failure_set(why, "cannot serve these tables");
+    }
+
+    failure_set(why, "--content: %.*s", (int)length, report->data);
+    report->length = 0;
+    return false;
+}
+
 static battle_pack *load_first_pack(shell *self, failure *why) {
     const game_source *source = &self->settings->game;
     buffer report = {0};
     battle_pack *pack = game_compile(source, &report);
-    bool usable = pack != NULL || failure_set(why, "cannot serve these tables");
+    bool usable = pack != NULL || blame_tables(&report, why);
 
     if (usable) {
         self->store = storage_open(storage_of(self->settings, STORAGE_SERVE), why);
@@ -296,7 +308,11 @@ static battle_pack *load_first_pack(shell *self, failure *why) {
                               storage_name(self->settings)));
     }
 
-    (void)fputs(buffer_text(&report), stderr);
+    if (usable) {
+        game_log_report(LOG_LEVEL_WARN, buffer_text(&report));
+    } else {
+        (void)fputs(buffer_text(&report), stderr);
+    }
     buffer_free(&report);
     if (!usable && pack != NULL) {
         compiler_pack_free(pack);

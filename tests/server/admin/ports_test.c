@@ -157,6 +157,7 @@ Test(ports, a_bad_setting_stops_the_start_with_one_line) {
         {ARGUMENTS("--tls-cert", junk), 2, "--tls-key"},
         {ARGUMENTS("--tls-cert", junk, "--tls-key", junk), 1, junk},
         {ARGUMENTS("--backend-token-file", "/no/such/file"), 1, "/no/such/file"},
+        {ARGUMENTS("--content", "/no/such/folder"), 1, "/no/such/folder"},
         {ARGUMENTS("--log-format", "xml"), 2, "json"},
     };
 
