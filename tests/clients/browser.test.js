@@ -66,7 +66,9 @@ test("two pages form a party and win, through a reload and a crash of the server
   await server.kill();
   await Promise.all(pages.map((page) => page.getByText("Reconnecting…").waitFor()));
   await server.start();
-  await Promise.all(pages.map((page) => page.getByText("Reconnecting…").waitFor({ state: "hidden" })));
+  await Promise.all(
+    pages.map((page) => page.getByText("Reconnecting…").waitFor({ state: "hidden" })),
+  );
 
   await playUntil(pages, VICTORY);
   for (const page of pages) {
@@ -87,7 +89,17 @@ test("a browser, a Lua client and a TCP bot finish one battle", async (t) => {
   const server = await startServer(t, ...UNHURRIED);
   const lua = startLua(t, "luajit", "teammate.lua", server.tcp, "Luna");
   const script = ["--script", "company", "--players", "1", "--think", "0s", "--policy", "basic"];
-  const bot = start(t, program, ["bots", "--connect", server.tcp, "--battles", "1", "--duration", "10m", "--json", ...script]);
+  const bot = start(t, program, [
+    "bots",
+    "--connect",
+    server.tcp,
+    "--battles",
+    "1",
+    "--duration",
+    "10m",
+    "--json",
+    ...script,
+  ]);
 
   const page = await arrive(t, server, "Ann");
   await buttonOf(page, "Invite Luna").click();
@@ -124,7 +136,34 @@ test("invitations come one at a time, and players' text stays text", async (t) =
   await bob.hears("party_accept_recv");
 });
 
-test("every kind of aim can be given by keyboard", async (t) => {
+test("a page watches a duel, fights one from the other side, and finds it in its replays", async (t) => {
+  const server = await startServer(t, ...UNHURRIED);
+  const [bob, cy] = await Promise.all(["Bob", "Cy"].map((name) => logIn(t, server.tcp, name)));
+  await bob.request("zone_enter", { zone: "town" });
+  await bob.request("challenge_send", { player: cy.id });
+  await cy.request("challenge_accept_send", { player: bob.id });
+
+  const page = await arrive(t, server, "Ann");
+  await buttonOf(page, "Watch Bob").click();
+  await page.getByText("Watching · Round 1").waitFor();
+  await cy.request("battle_surrender");
+  await page.getByText("Bob wins").waitFor();
+  await buttonOf(page, "Continue").click();
+
+  const { players } = await bob.request("player_list", { scope: "zone" });
+  await bob.request("challenge_send", { player: players.find(({ id }) => id !== bob.id).id });
+  await buttonOf(page, "Accept").click();
+  const leftOf = async (selector) => (await page.locator(selector).first().boundingBox()).x;
+  assert.ok((await leftOf(".unit.mine")) < (await leftOf(".unit.foe")));
+  await buttonOf(page, "Surrender").click();
+  await buttonOf(page, "Continue").click();
+
+  await buttonOf(page, "Replays").click();
+  await buttonOf(page, "Watch").click();
+  await playUntil([page], ".result.defeat");
+});
+
+test("a skill is upgraded, and every kind of aim is given by keyboard", async (t) => {
   const server = await startServer(t, ...UNHURRIED, "--content", inCheckout("tests/clients/game"));
   const page = await arrive(t, server, "Ann", { ...DESKTOP, reducedMotion: "no-preference" });
   const commands = [];
@@ -132,6 +171,10 @@ test("every kind of aim can be given by keyboard", async (t) => {
     socket.on("framesent", ({ payload }) => commands.push(...(JSON.parse(payload).actions ?? []))),
   );
   await page.reload();
+  await buttonOf(page, "Heroes").click();
+  await buttonOf(page, "Upgrade · 10 gold").click();
+  await page.getByText("90 gold").waitFor();
+  await buttonOf(page, "Adventure").click();
   await buttonOf(page, "Fight: turns").click();
 
   const give = async (...keys) => {

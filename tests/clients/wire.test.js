@@ -28,7 +28,8 @@ async function gather(t, flags, ...names) {
 async function nextDecision(player, battle) {
   const { state } = player;
   const isOver = () => state.result?.battle === battle;
-  const isOut = () => state.battle?.units.every(({ owner, alive }) => owner !== player.id || !alive);
+  const isOut = () =>
+    state.battle?.units.every(({ owner, alive }) => owner !== player.id || !alive);
   await until(() => isOver() || isOut() || state.prompt?.units.some(({ chosen }) => !chosen));
 
   if (!isOver() && isOut()) {
@@ -47,7 +48,7 @@ async function fightAndCompare(t, player, stage, choose) {
   const stop = player.on("message", (message) => heard.push(JSON.stringify(message)));
   const { battle } = await player.request("battle_start_send", { stage });
 
-  for (let asked; (asked = await nextDecision(player, battle)); ) {
+  for (let asked; (asked = await nextDecision(player, battle));) {
     const { state } = await player.request("battle_get");
     states.push({ ...state, resumed: false });
     assert.deepEqual(player.state.battle, states.at(-1));
@@ -176,7 +177,10 @@ test("a ranked match, with a spectator and a surrender", async (t) => {
   assert.deepEqual({ ...followed, resumed: told.resumed }, told);
 
   await ann.request("battle_surrender");
-  assert.equal((await cy.hears("battle_watch_end")).winner, (await bob.hears("battle_start_sync")).side);
+  assert.equal(
+    (await cy.hears("battle_watch_end")).winner,
+    (await bob.hears("battle_start_sync")).side,
+  );
   assert.equal((await bob.hears("rating_sync")).change, 16);
   await ann.request("challenge_send", { player: bob.id });
   await bob.request("challenge_accept_send", { player: ann.id });

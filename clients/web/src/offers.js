@@ -87,8 +87,12 @@ export function drawOffer() {
         ` ${text}`,
         offers.size > 1 && html("small", {}, `${offers.size - 1} more waiting`),
       ),
-      button("Accept", answer("accept"), { class: "primary" }),
-      button("Decline", answer("decline")),
+      html(
+        "div.actions",
+        {},
+        button("Accept", answer("accept"), { class: "primary" }),
+        button("Decline", answer("decline")),
+      ),
     ),
   );
 }

@@ -55,7 +55,7 @@ const TINTS = [
   [/fire|flame|ember|cinder|pyro|burn|meteor|rage/, "fire"],
   [/storm|thunder|lightning|wind|water|haste/, "sky"],
   [/poison|venom|thorn|moss/, "leaf"],
-  [/shadow|dark|curse|night/, "shadow"],
+  [/shadow|dark|curse|\bnight/, "shadow"],
   [/holy|bless|sun\b/, "light"],
 ];
 

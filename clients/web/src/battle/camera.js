@@ -2,11 +2,12 @@
 
 /** @import { Position, Unit } from "../../sdk/types/protocol.js" */
 
-const GROUND_TOP = 0.44; // As shares of the field's height.
+const GROUND_TOP = 0.46; // As shares of the field's height.
 const GROUND_BOTTOM = 0.9;
 const MARGIN_M = { x: 1.6, y: 0.4 };
 const LEAST_REACH_M = { x: 3, y: 1.5 };
-const SPRITE_PX = { least: 50, most: 128 };
+const SPRITE_PX = { least: 46, most: 128 };
+const ROOM = { x: 1.05, y: 1.3 }; // In sprites. The bar and the name hang below one.
 const SPREAD_PASSES = 30;
 
 export class Camera {
@@ -41,7 +42,7 @@ export class Camera {
       3,
       ...[0, 1].map((id) => units.filter(({ side }) => side === id).length),
     );
-    const roomPx = Math.sqrt((width * (bottom - top)) / (crowd * 3.1));
+    const roomPx = Math.sqrt((width * (bottom - top)) / (crowd * 3.7));
     this.spritePx = Math.max(SPRITE_PX.least, Math.min(SPRITE_PX.most, height * 0.27, roomPx));
     this.#centre = { x: width / 2, y: (top + bottom) / 2 };
     this.#scale = {
@@ -67,8 +68,8 @@ export class Camera {
     spots.forEach((one, at) => {
       for (const other of spots.slice(at + 1)) {
         // The nudge staggers a straight column.
-        const x = (other.x - one.x || (at % 2 ? 1 : -1) * this.spritePx * 0.2) / 0.92;
-        const y = (other.y - one.y) / 1.12;
+        const x = (other.x - one.x || (at % 2 ? 1 : -1) * this.spritePx * 0.2) / ROOM.x;
+        const y = (other.y - one.y) / ROOM.y;
         const distance = Math.hypot(x, y);
         const push = (this.spritePx - distance) / distance / 2;
         if (push > 0.005) {

@@ -4,6 +4,7 @@ import { portrait } from "../art/figures.js";
 import { skillIcon } from "../art/icons.js";
 import { button, byId, classNames, html, isTyping } from "../dom.js";
 import { client, nameOf, rowOf, wordsOf } from "../session.js";
+import { valueChips } from "./field.js";
 import {
   aimAt,
   aimsAtGround,
@@ -73,7 +74,7 @@ function skillButton(order, skill, at) {
       key: skill.skill,
       title: rowOf("skills", skill.skill)?.description,
       disabled: skill.disabled !== undefined,
-      "aria-pressed": skill === order.skill && skill.aim !== "none",
+      "aria-pressed": skill === order.skill,
       "aria-keyshortcuts": NUMBER_KEYS[at],
       onclick: () => chooseSkill(order, skill),
     },
@@ -101,6 +102,12 @@ function unitTab(view, asked, order) {
     view.nameOf(asked.unit),
     asked.chosen && html("small", {}, nameOf("skills", asked.chosen.skill)),
   );
+}
+
+/** @param {Protocol.Unit} unit */
+function resourceChips({ values }) {
+  const held = Object.entries(values).filter(([id]) => rowOf("resources", id) !== undefined);
+  return html("div.resources", { key: "resources" }, valueChips(Object.fromEntries(held)));
 }
 
 /** @param {View} view */
@@ -150,7 +157,7 @@ function waitingHint(view, prompt) {
 export function commandPanel(view, prompt, order) {
   const skill = order?.skill;
   const hint = order ? HINTS[skill?.aim ?? "none"] : waitingHint(view, prompt);
-  const description = skill && skill.aim !== "none" && rowOf("skills", skill.skill)?.description;
+  const description = skill && rowOf("skills", skill.skill)?.description;
   const options = (skill?.aim === "option" && skill.options) || [];
 
   return [
@@ -158,6 +165,7 @@ export function commandPanel(view, prompt, order) {
       "div.actions",
       { key: "units" },
       prompt?.units.map((asked) => unitTab(view, asked, order)),
+      order && resourceChips(order.unit),
       cutInButtons(view),
       order?.cutsIn && button("Cancel", () => pick({}), { class: "small quiet" }),
       html(
@@ -189,14 +197,14 @@ export function commandPanel(view, prompt, order) {
 }
 
 /**
- * Moves the focus among the legal targets or options.
+ * Moves the focus among the legal targets or options. Without it, the first counts as chosen.
  * @param {number} step
  */
 function focusChoice(step) {
   const choices = [...byId("battle").querySelectorAll(".targetable, .option")];
   const at = choices.findIndex((choice) => choice === document.activeElement);
   const next = /** @type {HTMLElement | undefined} */ (
-    choices.at(at < 0 ? 0 : (at + step) % choices.length)
+    choices.at((Math.max(0, at) + step) % choices.length)
   );
   next?.focus();
 }
@@ -219,6 +227,10 @@ export function handleCommandKey(view, order, event) {
   }
 
   if (numbered !== undefined) {
+    // A button that kept the focus would take the Enter that is meant to confirm.
+    if (focused instanceof HTMLElement && !focused.matches(".unit")) {
+      focused.blur();
+    }
     chooseSkill(order, numbered);
   } else if (event.key === "Escape") {
     pick({});

@@ -70,7 +70,7 @@ function float(view, unit, text, look) {
   }
 
   const drift = Math.round((Math.random() - 0.5) * view.camera.spritePx * 0.5);
-  const rise = view.camera.spritePx * (look === "word" || look === "skill-name" ? 0.75 : 0.5);
+  const rise = view.camera.spritePx * 0.5;
   const frames = [
     { transform: "scale(0.5)", opacity: 0 },
     {
@@ -175,7 +175,9 @@ export function animate(view, event, durationMs) {
       return hurt(view, event);
     case "heal":
       burst(view, view.camera.spots.get(event.target), "tint-leaf");
-      return float(view, event.target, `+${Math.round(event.amount)}`, "heal");
+      return event.amount > 0
+        ? float(view, event.target, `+${Math.round(event.amount)}`, "heal")
+        : undefined;
     case "dodge":
       jolt(event.target, [{}, { transform: "translateY(-18px)" }, {}], 300);
       return float(view, event.target, "Miss", "word");

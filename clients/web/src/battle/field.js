@@ -11,7 +11,7 @@ import { aimAt, aimsAtGround, give, giveAtPoint } from "./orders.js";
 /** @import { Order } from "./orders.js" */
 /** @import { View } from "./view.js" */
 
-const BADGES_MAX = 5;
+const BADGES_MAX = 4;
 const LOW_HP_SHARE = 0.3;
 const EVERYWHERE_M = 1000;
 
@@ -41,7 +41,7 @@ function unitSprite(view, unit, order) {
   const targetable = skill?.aim === "unit" && skill.targets.includes(unit.id);
   const statuses = view.statusesOf(unit).filter(({ passive }) => !passive);
   const owner = view.ownerOf(unit);
-  const isHero = rowOf("units", unit.unit)?.kind === "hero";
+  const kind = rowOf("units", unit.unit)?.kind;
   const share = unit.hp / unit.max_hp;
 
   const onclick = (/** @type {Event} */ event) => {
@@ -57,6 +57,8 @@ function unitSprite(view, unit, order) {
   };
   const flags = {
     targetable,
+    suggested: targetable && skill.targets[0] === unit.id,
+    minor: kind === "pet" || kind === "summon",
     foe: unit.side !== view.side,
     mine: view.isMine(unit),
     active: unit.id === (view.actor ?? order?.unit.id),
@@ -87,7 +89,7 @@ function unitSprite(view, unit, order) {
       statuses.slice(0, BADGES_MAX).map((status) => statusBadge(status)),
     ),
     html("span.bar.hp", { vars: { share } }, html("span", {}, Math.ceil(unit.hp))),
-    html("bdi.name", {}, isHero && owner ? owner.name : unit.name),
+    html("bdi.name", {}, kind === "hero" && owner ? owner.name : unit.name),
   );
 }
 

@@ -12,22 +12,22 @@ import { nameOf } from "../session.js";
  * @returns {string | false | undefined}
  */
 function sentence(view, event) {
-  const target = view.nameOf("target" in event ? event.target : undefined);
+  const target = view.fullNameOf("target" in event ? event.target : undefined);
   switch (event.kind) {
     case "round":
       return `Round ${event.round}`;
     case "wave":
       return `Wave ${event.wave}`;
     case "action":
-      return `${view.nameOf(event.unit)} uses ${nameOf("skills", event.skill)}${event.by === "timeout" ? " (time ran out)" : ""}.`;
+      return `${view.fullNameOf(event.unit)} uses ${nameOf("skills", event.skill)}${event.by === "timeout" ? " (time ran out)" : ""}.`;
     case "skip":
-      return `${view.nameOf(event.unit)} cannot act.`;
+      return `${view.fullNameOf(event.unit)} cannot act.`;
     case "cast":
-      return event.phase === "interrupted" && `${view.nameOf(event.unit)} is interrupted.`;
+      return event.phase === "interrupted" && `${view.fullNameOf(event.unit)} is interrupted.`;
     case "damage":
       return `${target} takes ${event.amount}${event.absorbed ? ` (${event.absorbed} absorbed)` : ""}${event.crit ? ", a critical hit" : ""}.`;
     case "heal":
-      return `${target} recovers ${event.amount}.`;
+      return event.amount > 0 && `${target} recovers ${event.amount}.`;
     case "dodge":
       return `${target} dodges.`;
     case "death":
@@ -39,7 +39,7 @@ function sentence(view, event) {
     case "enter":
       return `${target} joins the battle.`;
     case "field_start":
-      return `${nameOf("fields", event.field)} covers the ground.`;
+      return `On the ground: ${nameOf("fields", event.field)}.`;
     case "flee":
       return "A player flees.";
   }

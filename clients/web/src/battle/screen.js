@@ -228,7 +228,7 @@ export function drawBattle() {
   const order = ending ? undefined : currentOrder(view, prompt);
   const hadResult = byId("continue") !== null;
 
-  byId("commands").hidden = role !== "fight";
+  byId("commands").hidden = role !== "fight" || ending !== undefined;
   render(byId("battle-bar"), title(view), !ending && controls(view));
   render(byId("commands"), !ending && commandPanel(view, prompt, order));
   render(byId("scene"), scene(view, order));

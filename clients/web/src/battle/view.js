@@ -42,6 +42,19 @@ export class View {
     return this.unit(id)?.name ?? "Something";
   }
 
+  /**
+   * The name, with its owner's if another player has a unit of that name.
+   * @param {number | undefined} id
+   */
+  fullNameOf(id) {
+    const unit = this.unit(id);
+    const isShared = this.state.units.some(
+      ({ name, owner }) => name === unit?.name && owner !== unit.owner,
+    );
+    const owner = unit && isShared ? this.ownerOf(unit) : undefined;
+    return owner ? `${owner.name}’s ${this.nameOf(id)}` : this.nameOf(id);
+  }
+
   /** @param {Unit} unit */
   ownerOf(unit) {
     return this.state.players.find(({ id }) => id === unit.owner);
