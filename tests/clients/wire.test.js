@@ -6,6 +6,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { applyEvent } from "../../clients/js/src/index.js";
+import { apiOf } from "./support/api.js";
 import { INTERPRETERS, parseAsLua, startLua } from "./support/lua.js";
 import { inCheckout } from "./support/paths.js";
 import { commandFor, formParty, keepPlaying, logIn } from "./support/player.js";
@@ -204,6 +205,17 @@ test("a battle's history, and a replay that leads to the same end", async (t) =>
   assertFits(state, "Battle");
   const health = ({ units }) => units.map(({ hp }) => hp);
   assert.deepEqual([state.ended, health(state)], [true, health(fought)]);
+});
+
+test("a grant from the backend", async (t) => {
+  const token = "the-token-of-a-backend";
+  const file = path.join(temporaryFolder(t), "token");
+  fs.writeFileSync(file, token);
+  const server = await startServer(t, "--backend-token-file", file);
+  const ann = await logIn(t, server.tcp, "Ann");
+
+  await apiOf(server, token).expect(201, "grant", { player: ann.id, key: "k", body: { gold: 5 } });
+  assert.equal((await ann.hears("profile_sync")).reason, "grant");
 });
 
 test("those were all the requests, pushes and events that the schema has", () => {
