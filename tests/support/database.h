@@ -3,7 +3,8 @@
 
 #include <stdint.h>
 
-// Empties the database and returns its URL; or NULL, if the tests are not running under that script.
+// Empties the database and returns its URL; or NULL, if the tests are not running under that
+// script.
 const char *database_prepare(void);
 
 // The first column of the last statement's first row, or 0.
