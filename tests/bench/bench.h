@@ -5,6 +5,9 @@
 
 #include "base/buffer.h"
 
+// The servers log as they do by default, to this file.
+#define BENCH_LOG BENCH_BUILD_FOLDER "/bench.log"
+
 enum {
     BENCH_SEATS = 5,
 };

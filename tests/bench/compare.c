@@ -111,8 +111,9 @@ static void compare_with_floor(const char *key, const char *stage, contender our
                                const bench_settings *settings) {
     server_start(&ours.host, settings, ARGUMENTS(PATIENT_FLAGS));
     char *tape = record_tape(&ours.host, stage, settings);
-    floor.host.child = process_start(
-        PROCESS_SERVER_CORE, ARGUMENTS(BENCH_BUILD_FOLDER "/bench_floor"), ARGUMENTS(tape), false);
+    floor.host.child =
+        process_start(PROCESS_SERVER_CORE, ARGUMENTS(BENCH_BUILD_FOLDER "/bench_floor"),
+                      ARGUMENTS(tape), STDERR_FILENO);
     floor.host.tcp_port = server_port_in(process_read_line(&floor.host.child), " tcp=");
     free(tape);
 
@@ -144,8 +145,9 @@ void measure_colyseus(const bench_settings *settings) {
     char *tape = record_tape(&ours.host, "training", settings);
     char *rooms = memory_format("%d", (int)settings->parties);
 
-    rival.host.child = process_start(PROCESS_SERVER_CORE, ARGUMENTS("env", "NODE_ENV=production"),
-                                     ARGUMENTS("node", colyseus_script, tape, rooms), false);
+    rival.host.child =
+        process_start(PROCESS_SERVER_CORE, ARGUMENTS("env", "NODE_ENV=production"),
+                      ARGUMENTS("node", colyseus_script, tape, rooms), STDERR_FILENO);
     rival.rooms = process_read_json(&rival.host.child);
     rival.host.tcp_port = (int)json_integer_or(rival.rooms, "port", 0);
     free(rooms);

@@ -82,7 +82,7 @@ static process start_bots(const server *host, const bench_settings *settings,
                                  ARGUMENTS(settings->program, "bots", "--connect", address,
                                            "--players", players, "--script", "training", "--think",
                                            "1500ms,2500ms", "--json"),
-                                 flags, true);
+                                 flags, PROCESS_WITH_OUTPUT);
     free(players);
     free(address);
     return bots;

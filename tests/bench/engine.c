@@ -109,7 +109,7 @@ void measure_engine(const bench_settings *settings) {
     rig engine = {0};
     set_up(&engine);
     process showdown =
-        process_start(PROCESS_SERVER_CORE, ARGUMENTS("node", showdown_script), NULL, false);
+        process_start(PROCESS_SERVER_CORE, ARGUMENTS("node", showdown_script), NULL, STDERR_FILENO);
     showdown_rate(&showdown, settings->quick ? WARM_MS : 3 * WARM_MS);
 
     for (int64_t round = 0; round < settings->rounds; round++) {

@@ -67,7 +67,7 @@ void bench_fail(const char *format, ...) {
     va_end(arguments);
 
     bench_remove(scratch);
-    _Exit(cli_fail("%s", buffer_text(&message)));
+    _Exit(cli_fail("%s (The servers' log is " BENCH_LOG ".)", buffer_text(&message)));
 }
 
 static void prepare(const bench_settings *settings) {
@@ -75,6 +75,8 @@ static void prepare(const bench_settings *settings) {
     if (mkdtemp(scratch) == NULL) {
         bench_fail("Cannot make a folder in %s: %s.", settings->scratch, strerror(errno));
     }
+
+    unlink(BENCH_LOG);
 
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);

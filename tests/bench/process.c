@@ -57,7 +57,7 @@ static size_t append_arguments(const char **all, size_t count, const char *const
 }
 
 process process_start(process_core core, const char *const *arguments, const char *const *more,
-                      bool reads_errors) {
+                      int errors) {
     union {
         const char *given[ARGUMENTS_MAX];
         char *passed[ARGUMENTS_MAX];
@@ -75,7 +75,7 @@ process process_start(process_core core, const char *const *arguments, const cha
         process_move_to(core);
         dup2(input[0], STDIN_FILENO);
         dup2(output[1], STDOUT_FILENO);
-        dup2(reads_errors ? output[1] : STDERR_FILENO, STDERR_FILENO);
+        dup2(errors == PROCESS_WITH_OUTPUT ? output[1] : errors, STDERR_FILENO);
         execvp(arguments[0], all.passed);
         perror(arguments[0]);
         _exit(EXIT_FAILURE);

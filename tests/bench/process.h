@@ -2,11 +2,16 @@
 #pragma once
 
 #include <stdio.h>
-#include <sys/types.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "base/json_read.h"
 
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+enum {
+    PROCESS_WITH_OUTPUT = -1,
+};
 
 typedef enum process_core {
     PROCESS_LOAD_CORE,
@@ -24,10 +29,10 @@ typedef struct process {
 void process_choose_cores(void);
 void process_move_to(process_core core);
 
-// Runs `arguments` followed by `more`, which may be NULL. Its standard error is ours, unless
-// `reads_errors` merges that into its output.
+// Runs `arguments` followed by `more`, which may be NULL. Its standard error goes to the
+// descriptor `errors`, or with its output if that is PROCESS_WITH_OUTPUT.
 process process_start(process_core core, const char *const *arguments, const char *const *more,
-                      bool reads_errors);
+                      int errors);
 
 // The next line of its output, valid until the next call. Fails the run if there is none.
 const char *process_read_line(process *self);

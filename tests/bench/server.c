@@ -1,5 +1,6 @@
 #include "tests/bench/server.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -20,13 +21,14 @@ void server_start(server *self, const bench_settings *settings, const char *cons
         self->data = bench_path("data");
     }
 
+    int log = open(BENCH_LOG, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
     char *address = memory_format("127.0.0.1:%d", self->tcp_port);
-    self->child =
-        process_start(PROCESS_SERVER_CORE,
-                      ARGUMENTS(settings->program, "serve", "--data", self->data, "--listen",
-                                address, "--web", "127.0.0.1:0", "--admin", "127.0.0.1:0",
-                                "--rate-limit", "0", "--log-level", "warn"),
-                      flags, false);
+    self->child = process_start(PROCESS_SERVER_CORE,
+                                ARGUMENTS(settings->program, "serve", "--data", self->data,
+                                          "--listen", address, "--web", "127.0.0.1:0", "--admin",
+                                          "127.0.0.1:0", "--rate-limit", "0"),
+                                flags, log);
+    close(log);
     free(address);
 
     const char *line = process_read_line(&self->child);
