@@ -6,6 +6,12 @@
 
 #define HISTORY_COLUMNS "history.battle, stage, outcome, rewards, spent, rounds, ended_at"
 
+// Any failure rolls the whole batch back. OR FAIL tells SQLite so, which otherwise copies each page
+// that the entry and its trigger touch, to be able to undo that statement alone.
+#define INTO_LEDGER                                                                                \
+    "INTO ledger (reference, player, reason, asset, amount, made_at) "                             \
+    "VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO NOTHING"
+
 // A row for each asset of each account. The history is that of its unacknowledged battle.
 #define SELECT_ACCOUNTS                                                                            \
     "SELECT " HISTORY_COLUMNS ", id, name, portrait, level, roster, asset, amount, "               \
@@ -168,9 +174,7 @@ void storage_tokens_revoke_all(storage_batch *batch, const char *player) {
 void storage_pay(storage_batch *batch, const storage_payment *payment) {
     for (size_t i = 0; i < payment->amounts.count; i++) {
         const battle_amount *amount = &payment->amounts.entries[i];
-        sql_queue_write(batch,
-                        "INSERT INTO ledger (reference, player, reason, asset, amount, made_at) "
-                        "VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO NOTHING",
+        sql_queue_write(batch, SQL_EITHER("INSERT OR FAIL " INTO_LEDGER, "INSERT " INTO_LEDGER),
                         SQL_VALUES(sql_text(payment->reference), sql_text(payment->player),
                                    sql_text(payment->reason), sql_text(amount->asset),
                                    sql_integer(amount->count), sql_integer(payment->unix_ms)));

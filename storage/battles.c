@@ -1,5 +1,6 @@
 #include "storage/battles.h"
 
+#include "storage/compression.h"
 #include "storage/readers.h"
 
 // A live battle's last step is in live_battles, and an ended one's in battles.
@@ -62,13 +63,17 @@ void storage_battle_begin(storage_batch *batch, const storage_battle *record) {
 }
 
 void storage_battle_append(storage_batch *batch, const char *id, const storage_step *step) {
+    buffer events = {0};
+    compression_pack(step->events, &events);
+
     sql_queue_write(batch,
                     SQL_EITHER(INSERT_STEP, "WITH added AS (" INSERT_STEP " RETURNING id) "
                                             "UPDATE live_battles SET last_step = added.id "
                                             "FROM added WHERE live_battles.id = ?1"),
                     SQL_VALUES(sql_text(id), sql_integer(step->step), sql_integer(step->round),
                                sql_integer((int64_t)step->hash), sql_blob(step->commands),
-                               sql_blob(step->snapshot), sql_slice(step->events)));
+                               sql_blob(step->snapshot), sql_blob(buffer_slice(&events))));
+    buffer_free(&events);
     sql_queue_write(
         batch, SQL_SQLITE("UPDATE live_battles SET last_step = last_insert_rowid() WHERE id = ?1"),
         SQL_VALUES(sql_text(id)));
@@ -205,9 +210,9 @@ static void read_step_range(sql *db, int64_t last_row, storage_step_range range,
         }
 
         storage_step step = read_step(found);
-        step.events = sql_get_bytes(found, STEP_COLUMN_COUNT);
+        step.events = compression_unpack(sql_get_bytes(found, STEP_COLUMN_COUNT), sql_pool(db));
         bytes += (int64_t)step.events.length;
-        if (steps.count > 0 && bytes > range.bytes_max) {
+        if (step.events.data == NULL || (steps.count > 0 && bytes > range.bytes_max)) {
             break;
         }
         *(storage_step *)sql_list_add(db, &steps, sizeof step) = step;

@@ -21,6 +21,11 @@ typedef struct sqlite_database {
     prepared *statements; // By the address of their text.
 } sqlite_database;
 
+// Counting its memory costs SQLite a lock for each allocation. This must precede any other use.
+__attribute__((constructor)) static void configure_library(void) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 static sqlite_database *database_of(sql *db) {
     return CONTAINER_OF(db, sqlite_database, db);
 }

@@ -40,7 +40,7 @@ CREATE TABLE steps (
     hash INTEGER NOT NULL,
     commands BLOB,
     snapshot BLOB,
-    events TEXT NOT NULL
+    events BLOB NOT NULL -- JSON, compressed
 ) STRICT;
 
 -- Every finished battle once, in order. A position is never used twice.

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "tests/simulator/game.h"
+#include "tests/support/sql_functions.h"
 
 server real;
 
@@ -120,6 +121,7 @@ int64_t on_database(const char *format, ...) {
     int64_t value = 0;
     cr_assert_eq(sqlite3_open(path_in_folder("data/" STORAGE_FILE_NAME), &db), SQLITE_OK);
     sqlite3_busy_timeout(db, 60000);
+    sql_functions_add(db);
     cr_assert_eq(sqlite3_exec(db, buffer_text(&statements), keep_first_column, &value, NULL),
                  SQLITE_OK, "%s", sqlite3_errmsg(db));
     sqlite3_close(db);

@@ -68,13 +68,20 @@ Test(replay, verifying_names_the_first_step_that_differs) {
     on_database("UPDATE steps SET hash = 1 WHERE step = 3");
     expect_text(run_expecting(1, REPLAY("verify", battle_id)), "step 3 differs: the state");
 
-    on_database("UPDATE steps SET events = json_set(events, '$[1].amount', 999) WHERE step = 2");
+    on_database("UPDATE steps SET events = packed(json_set(unpacked(events), '$[1].amount', 999)) "
+                "WHERE step = 2");
     const char *said = run_expecting(1, REPLAY("verify", battle_id));
     expect_text(said, "step 2 differs: event 2 was");
     expect_text(said, "999");
 
     on_database("UPDATE steps SET commands = x'ff' WHERE step = 1");
     expect_text(run_expecting(1, REPLAY("verify", battle_id)), "step 1 differs: its commands");
+}
+
+Test(replay, one_whose_events_are_damaged_does_not_verify) {
+    const char *battle_id = play_and_stop();
+    on_database("UPDATE steps SET events = substr(events, 1, 40) WHERE step = 2");
+    run_expecting(1, REPLAY("verify", battle_id));
 }
 
 Test(replay, one_that_lacks_its_last_step_does_not_verify) {

@@ -2,7 +2,8 @@ add_library(test_game STATIC game.c)
 target_link_libraries(test_game PUBLIC turnstone_core)
 turnstone_embed(test_game game_files ${CMAKE_CURRENT_SOURCE_DIR} game.json)
 
-add_library(test_simulation STATIC audit.c disk.c machine.c network.c people.c run.c witness.c)
+add_library(test_simulation STATIC audit.c disk.c machine.c network.c people.c run.c witness.c
+            ../support/sql_functions.c)
 target_link_libraries(test_simulation PUBLIC test_game turnstone_cli_doctor turnstone_cli_replay)
 target_compile_options(test_simulation PRIVATE -Wno-conversion)
 

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "tests/simulator/disk.h"
 #include "tests/simulator/game.h"
 #include "tests/simulator/simulation.h"
+#include "tests/support/sql_functions.h"
 
 typedef enum fact_kind {
     FACT_ACCOUNT,    // Of a player.
@@ -275,8 +277,11 @@ static bool has_battle(const simulation *run, const fact *told) {
 }
 
 static bool has_step(const simulation *run, const fact *told) {
+    sql_functions_add(disk_connection());
     cJSON *events = parse_stored(audit_query(
-        run, STEPS_OF_BATTLE "SELECT events FROM chain CROSS JOIN steps USING (id) WHERE step = ?2",
+        run,
+        STEPS_OF_BATTLE
+        "SELECT unpacked(events) FROM chain CROSS JOIN steps USING (id) WHERE step = ?2",
         told->key.subject, told->key.detail, NULL));
     bool same = events != NULL && (int64_t)digest_blows(events) == told->value;
     cJSON_Delete(events);
