@@ -7,7 +7,6 @@
 
 enum {
     FIRST_CAPACITY = 64,
-    INTEGER_BYTES_MAX = 20,
 };
 
 void buffer_grow(buffer *out, size_t extra) {
@@ -18,8 +17,7 @@ void buffer_grow(buffer *out, size_t extra) {
     out->data = memory_resize(out->data, out->capacity, 1);
 }
 
-void buffer_append_integer(buffer *out, int64_t value) {
-    char *start = buffer_reserve(out, INTEGER_BYTES_MAX);
+char *put_long_integer(char *next, int64_t value) {
     uint64_t magnitude = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 
     size_t length = value < 0 ? 2 : 1;
@@ -27,13 +25,18 @@ void buffer_append_integer(buffer *out, int64_t value) {
         length++;
     }
 
-    *start = '-';
-    char *digit = start + length;
+    *next = '-';
+    char *digit = next + length;
     do {
         *--digit = (char)('0' + magnitude % 10);
         magnitude /= 10;
     } while (magnitude > 0);
-    out->length += length;
+    return next + length;
+}
+
+void buffer_append_integer(buffer *out, int64_t value) {
+    char *end = put_integer(buffer_reserve(out, INTEGER_BYTES_MAX), value);
+    out->length = (size_t)(end - out->data);
 }
 
 void buffer_append_hex(buffer *out, const void *bytes, size_t length) {

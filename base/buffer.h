@@ -55,6 +55,25 @@ static inline slice slice_of(const char *text) {
     return (slice){text, strlen(text)};
 }
 
+enum {
+    INTEGER_BYTES_MAX = 20,
+};
+
+// The slow half of put_integer.
+char *put_long_integer(char *next, int64_t value);
+
+// Writes in decimal where there is room for INTEGER_BYTES_MAX, and returns the end.
+static inline char *put_integer(char *next, int64_t value) {
+    if (value < 0 || value >= 100) {
+        return put_long_integer(next, value);
+    }
+    if (value >= 10) {
+        *next++ = (char)('0' + (unsigned)value / 10);
+    }
+    *next = (char)('0' + (unsigned)value % 10);
+    return next + 1;
+}
+
 void buffer_append_integer(buffer *out, int64_t value);
 void buffer_append_hex(buffer *out, const void *bytes, size_t length);
 PRINTF_LIKE(2) void buffer_format(buffer *out, const char *format, ...);

@@ -10,7 +10,35 @@
 
 enum {
     PAIRWISE_KEYS_MAX = 16,
+    TREE_BYTES_PER_BYTE = 12, // About what a request's tree takes.
 };
+
+// Set while this thread is parsing into a pool.
+static _Thread_local arena *tree_pool;
+
+static void *allocate_for_tree(size_t size) {
+    return tree_pool != NULL ? arena_new(tree_pool, 1, size) : malloc(size);
+}
+
+static void free_for_tree(void *block) {
+    if (tree_pool == NULL) {
+        free(block);
+    }
+}
+
+// The hooks are global, so they are set before there can be threads.
+__attribute__((constructor)) static void set_hooks(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_tree, free_for_tree});
+}
+
+// cJSON's own tests, lookups and getters are each a call into another library.
+static bool has_type(const cJSON *item, int types) {
+    return item != NULL && (item->type & types) != 0;
+}
+
+static bool same_key(const char *left, const char *right) {
+    return left[0] == right[0] && strcmp(left, right) == 0;
+}
 
 static int compare_keys(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
@@ -19,7 +47,7 @@ static int compare_keys(const void *left, const void *right) {
 static const char *repeated_among_few(const cJSON *object) {
     for (const cJSON *first = object->child; first != NULL; first = first->next) {
         for (const cJSON *second = first->next; second != NULL; second = second->next) {
-            if (text_equal(first->string, second->string)) {
+            if (same_key(first->string, second->string)) {
                 return first->string;
             }
         }
@@ -49,11 +77,11 @@ static const char *repeated_key(const cJSON *object) {
 }
 
 static bool check_tree(const cJSON *item, failure *why) {
-    if (cJSON_IsNumber(item) && !isfinite(item->valuedouble)) {
+    if (has_type(item, cJSON_Number) && !isfinite(item->valuedouble)) {
         return failure_set(why, "a number is too large");
     }
 
-    const char *repeated = cJSON_IsObject(item) ? repeated_key(item) : NULL;
+    const char *repeated = has_type(item, cJSON_Object) ? repeated_key(item) : NULL;
     if (repeated != NULL) {
         return failure_set(why, "the key \"%s\" is given twice", repeated);
     }
@@ -84,14 +112,24 @@ cJSON *json_parse(slice text, int depth_max, failure *why) {
     return root;
 }
 
+const cJSON *json_parse_in(arena *pool, slice text, int depth_max, failure *why) {
+    arena_reserve(pool, text.length * TREE_BYTES_PER_BYTE);
+    tree_pool = pool;
+    const cJSON *root = json_parse(text, depth_max, why);
+    tree_pool = NULL;
+    return root;
+}
+
 const cJSON *json_member(const cJSON *object, const char *key) {
-    const cJSON *member =
-        cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
-    return cJSON_IsNull(member) ? NULL : member;
+    const cJSON *member = key != NULL && has_type(object, cJSON_Object) ? object->child : NULL;
+    while (member != NULL && !same_key(member->string, key)) {
+        member = member->next;
+    }
+    return has_type(member, cJSON_NULL) ? NULL : member;
 }
 
 bool json_as_integer(const cJSON *item, int64_t *value) {
-    if (item == NULL || !cJSON_IsNumber(item) || item->valuedouble != trunc(item->valuedouble) ||
+    if (!has_type(item, cJSON_Number) || item->valuedouble != trunc(item->valuedouble) ||
         fabs(item->valuedouble) > (double)JSON_INTEGER_MAX) {
         return false;
     }
@@ -100,8 +138,8 @@ bool json_as_integer(const cJSON *item, int64_t *value) {
 }
 
 const char *json_string_or(const cJSON *object, const char *key, const char *fallback) {
-    const char *value = cJSON_GetStringValue(json_member(object, key));
-    return value != NULL ? value : fallback;
+    const cJSON *member = json_member(object, key);
+    return has_type(member, cJSON_String) ? member->valuestring : fallback;
 }
 
 int64_t json_integer_or(const cJSON *object, const char *key, int64_t fallback) {

@@ -8,6 +8,7 @@
 
 #include "base/buffer.h"
 #include "base/failure.h"
+#include "base/memory.h"
 
 // Every integer up to this is exact in a double, and so in every client's language.
 #define JSON_INTEGER_MAX INT64_C(999999999999999)
@@ -20,6 +21,10 @@ enum {
 // lone surrogates, numbers too large for a double and repeated keys. Returns NULL with the cause
 // and its line and column, or a tree to release with cJSON_Delete. Safe on any thread.
 cJSON *json_parse(slice text, int depth_max, failure *why);
+
+// The same, but the tree lives in `pool`, and must not be changed or deleted. This spares a small
+// message dozens of allocations.
+const cJSON *json_parse_in(arena *pool, slice text, int depth_max, failure *why);
 
 // Returns the member with exactly this key; NULL if it is absent or null, or `object` is no object.
 const cJSON *json_member(const cJSON *object, const char *key);

@@ -54,7 +54,7 @@ static bool take_digits(scanner *scan) {
     return scan->next > start;
 }
 
-static void skip_space(scanner *scan) {
+static inline void skip_space(scanner *scan) {
     while (peek(scan) == ' ' || peek(scan) == '\n' || peek(scan) == '\r' || peek(scan) == '\t') {
         scan->next++;
     }
@@ -119,10 +119,24 @@ static bool scan_escape(scanner *scan) {
            refuse(scan, "a string holds half of a surrogate pair");
 }
 
+// Printable ASCII, which most strings are whole, needs no further check.
+static void skip_plain(scanner *scan) {
+    const char *next = scan->next;
+    while (next < scan->end && (signed char)*next >= ' ' && *next != '"' && *next != '\\') {
+        next++;
+    }
+    scan->next = next;
+}
+
 static bool scan_string(scanner *scan) {
     const char *start = scan->next;
     if (!take(scan, '"')) {
         return refuse(scan, "expected a key in double quotes");
+    }
+
+    skip_plain(scan);
+    if (take(scan, '"')) {
+        return true;
     }
 
     while (!take(scan, '"')) {

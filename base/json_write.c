@@ -4,9 +4,12 @@ enum {
     DELETE = 0x7f,
 };
 
-static bool needs_escape(unsigned char byte) {
-    return byte < ' ' || byte == '"' || byte == '\\' || byte == DELETE;
-}
+#define EIGHT_CONTROLS true, true, true, true, true, true, true, true
+
+const bool json_needs_escape[UINT8_MAX + 1] = {
+    EIGHT_CONTROLS, EIGHT_CONTROLS, EIGHT_CONTROLS,  EIGHT_CONTROLS,
+    ['"'] = true,   ['\\'] = true,  [DELETE] = true,
+};
 
 static void append_escape(buffer *out, unsigned char byte) {
     if (byte == '"' || byte == '\\') {
@@ -23,18 +26,16 @@ static void append_escape(buffer *out, unsigned char byte) {
 void json_append_quoted(buffer *out, slice text) {
     buffer_append_byte(out, '"');
 
-    size_t copied = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        if (needs_escape((unsigned char)text.data[i])) {
-            buffer_append(out, text.data + copied, i - copied);
-            append_escape(out, (unsigned char)text.data[i]);
-            copied = i + 1;
+    for (size_t at = 0; at < text.length;) {
+        char *next = buffer_reserve(out, text.length - at);
+        while (at < text.length && !json_needs_escape[(unsigned char)text.data[at]]) {
+            *next++ = text.data[at++];
+        }
+        out->length = (size_t)(next - out->data);
+        if (at < text.length) {
+            append_escape(out, (unsigned char)text.data[at++]);
         }
     }
-    if (copied < text.length) {
-        buffer_append(out, text.data + copied, text.length - copied);
-    }
-
     buffer_append_byte(out, '"');
 }
 

@@ -85,12 +85,16 @@ static void arena_grow(arena *pool, size_t needed) {
     pool->newest = block;
 }
 
+void arena_reserve(arena *pool, size_t bytes) {
+    if (pool->newest == NULL || pool->newest->capacity - pool->newest->used < bytes) {
+        arena_grow(pool, bytes);
+    }
+}
+
 void *arena_new(arena *pool, size_t count, size_t size) {
     size_t alignment = alignof(max_align_t);
     size_t needed = total_bytes((total_bytes(count, size) - 1) / alignment + 1, alignment);
-    if (pool->newest == NULL || pool->newest->capacity - pool->newest->used < needed) {
-        arena_grow(pool, needed);
-    }
+    arena_reserve(pool, needed);
 
     void *start = pool->newest->bytes + pool->newest->used;
     pool->newest->used += needed;

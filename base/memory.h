@@ -27,4 +27,7 @@ typedef struct arena {
 __attribute__((returns_nonnull)) void *arena_new(arena *pool, size_t count, size_t size);
 __attribute__((returns_nonnull)) void *arena_copy(arena *pool, const void *bytes, size_t length);
 __attribute__((returns_nonnull)) char *arena_string(arena *pool, const char *text);
+
+// Makes room in one block, for a caller that knows about how much is to come.
+void arena_reserve(arena *pool, size_t bytes);
 void arena_free(arena *pool);

@@ -5,86 +5,121 @@
 #include "battle/fixed.h"
 #include "battle/record.h"
 
+enum {
+    PLAIN_TEXT_BYTES_MAX = 128,
+    FIELD_BYTES_MAX = UINT8_MAX + PLAIN_TEXT_BYTES_MAX + sizeof ",\"\":\"\"",
+};
+
 void battle_json_write_number(buffer *out, const char *key, int64_t value) {
     json_decimal(out, key, value, FIXED_DECIMALS);
 }
 
-// Most numbers are whole, and this spares them the division by a variable.
-static void append_number(buffer *out, fixed value) {
-    if (value % FIXED_ONE == 0) {
-        buffer_append_integer(out, value / FIXED_ONE);
+// A turn has some thousand fields of a few bytes each. So these write through a plain pointer, with
+// one check of room a field, and leave the buffer's own functions to what is rare.
+
+static char *put_key(char *next, const battle_field *field) {
+    enum {
+        WORD = sizeof(uint32_t)
+    };
+    size_t length = field->key_length;
+    *next++ = '"';
+
+    if (length >= WORD && length <= 2 * WORD) {
+        memcpy(next, field->key, WORD);
+        memcpy(next + length - WORD, field->key + length - WORD, WORD);
     } else {
-        json_append_decimal(out, value, FIXED_DECIMALS);
+        for (size_t i = 0; i < length; i++) {
+            next[i] = field->key[i];
+        }
     }
+    return mempcpy(next + length, "\":", 2);
 }
 
-static void write_key(buffer *out, const battle_field *field, bool first) {
-    char *next = buffer_reserve(out, field->key_length + sizeof ",\"\":");
-    if (!first) {
-        *next++ = ',';
+// Returns NULL if the text is long or needs an escape.
+static char *put_plain_text(char *next, const char *text) {
+    *next++ = '"';
+    size_t length = 0;
+    for (; length < PLAIN_TEXT_BYTES_MAX && !json_needs_escape[(uint8_t)text[length]]; length++) {
+        next[length] = text[length];
     }
-    if (field->key != NULL) {
-        *next++ = '"';
-        next = mempcpy(next, field->key, field->key_length);
-        *next++ = '"';
-        *next++ = ':';
-    }
-    out->length = (size_t)(next - out->data);
+    next[length] = '"';
+    return text[length] == '\0' ? next + length + 1 : NULL;
 }
 
-static void write_value(buffer *out, const battle_field *field) {
+// Returns the end of what it wrote; or NULL, for append_value to write it.
+static char *put_value(char *next, const battle_field *field) {
     switch ((battle_field_type)field->type) {
     case BATTLE_FIELD_INTEGER:
-        buffer_append_integer(out, field->value);
-        break;
+        return put_integer(next, field->value);
     case BATTLE_FIELD_NUMBER:
-        append_number(out, field->value);
-        break;
+        return field->value % FIXED_ONE == 0 ? put_integer(next, field->value / FIXED_ONE) : NULL;
     case BATTLE_FIELD_FLAG:
-        buffer_append_text(out, field->value != 0 ? "true" : "false");
-        break;
+        return field->value != 0 ? mempcpy(next, "true", strlen("true"))
+                                 : mempcpy(next, "false", strlen("false"));
     case BATTLE_FIELD_NAME:
-        buffer_append_byte(out, '"');
-        buffer_append_text(out, field->text);
-        buffer_append_byte(out, '"');
-        break;
     case BATTLE_FIELD_TEXT:
-        json_append_quoted(out, slice_of(field->text));
-        break;
+        return put_plain_text(next, field->text);
     case BATTLE_FIELD_OBJECT:
-        buffer_append_byte(out, '{');
+        *next = '{';
         break;
     case BATTLE_FIELD_LIST:
-        buffer_append_byte(out, '[');
+        *next = '[';
         break;
     case BATTLE_FIELD_OBJECT_END:
-        buffer_append_byte(out, '}');
+        *next = '}';
         break;
     case BATTLE_FIELD_LIST_END:
-        buffer_append_byte(out, ']');
+        *next = ']';
         break;
     }
+    return next + 1;
+}
+
+static void append_value(buffer *out, const battle_field *field) {
+    if (field->type == BATTLE_FIELD_NUMBER) {
+        json_append_decimal(out, field->value, FIXED_DECIMALS);
+    } else {
+        json_append_quoted(out, slice_of(field->text));
+    }
+}
+
+// Writes fields until the room runs out, or up to and with a rare value. Returns the
+// next field.
+static const battle_field *write_fields(buffer *out, const battle_field *field,
+                                        const battle_field *end, unsigned viewer) {
+    char *next = buffer_reserve(out, 2 * FIELD_BYTES_MAX);
+    const char *limit = out->data + out->capacity - FIELD_BYTES_MAX;
+    bool first = out->length == 0 || next[-1] == '{' || next[-1] == '[';
+
+    while (field < end && next < limit) {
+        if ((field->views & viewer) == 0) {
+            field = battle_field_next(field);
+            continue;
+        }
+
+        const battle_field copy = *field++; // Which no write through `next` can change.
+        *next = ',';
+        next += !first && copy.type < BATTLE_FIELD_OBJECT_END;
+        next = copy.key != NULL ? put_key(next, &copy) : next;
+        first = copy.type == BATTLE_FIELD_OBJECT || copy.type == BATTLE_FIELD_LIST;
+
+        char *past = put_value(next, &copy);
+        if (past == NULL) {
+            out->length = (size_t)(next - out->data);
+            append_value(out, field - 1);
+            return field;
+        }
+        next = past;
+    }
+    out->length = (size_t)(next - out->data);
+    return field;
 }
 
 // Adds the fields that the view may see to an open object or array.
 static void write_record(buffer *out, battle_record record, int view) {
-    bool first =
-        out->length == 0 || out->data[out->length - 1] == '{' || out->data[out->length - 1] == '[';
-    unsigned viewer = 1U << view;
-
-    for (size_t i = 0; i < record.count; i++) {
-        const battle_field *field = &record.fields[i];
-        bool opens = field->type == BATTLE_FIELD_OBJECT || field->type == BATTLE_FIELD_LIST;
-        if ((field->views & viewer) == 0) {
-            i += opens ? (size_t)field->value : 0;
-            continue;
-        }
-
-        if (field->type != BATTLE_FIELD_OBJECT_END && field->type != BATTLE_FIELD_LIST_END) {
-            write_key(out, field, first);
-        }
-        write_value(out, field);
-        first = opens;
+    const battle_field *end = record.fields + record.count;
+    for (const battle_field *field = record.fields; field < end;) {
+        field = write_fields(out, field, end, 1U << view);
     }
 }
 

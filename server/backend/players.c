@@ -104,7 +104,7 @@ static void on_read_for_change(struct call *call, const void *account) {
     identity_update(core, player, call->body);
     players_set_roster(core, player, roster_text(&owned, &call->pool));
     profiles_push(core, player, "roster");
-    PARTS_TELL(profile_changed, core, player);
+    PARTS_TELL(profiles_changed, core, &player, 1);
     send_profile(call, player, is_new ? NET_STATUS_CREATED : NET_STATUS_OK);
 }
 
@@ -167,7 +167,7 @@ static void note_paid(struct call *call, const grant *gift) {
         }
         profiles_push(call->core, player, "grant");
         if (players_level(call->core, player) != level) {
-            PARTS_TELL(profile_changed, call->core, player);
+            PARTS_TELL(profiles_changed, call->core, &player, 1);
         }
     }
 

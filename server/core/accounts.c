@@ -224,7 +224,7 @@ static void admit_ticket_holder(struct request *request, const storage_account *
     bool changed = !player->away && identity_update(core, player, claims);
     admit_with_new_token(request, player, core_unix_ms(core) + core->settings.session_ttl_ms);
     if (changed) {
-        PARTS_TELL(profile_changed, core, player);
+        PARTS_TELL(profiles_changed, core, &player, 1);
     }
 }
 

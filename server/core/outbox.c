@@ -8,7 +8,7 @@
 
 enum {
     BACKLOG_BYTES_MAX = 64 * 1024 * 1024,
-    KEPT_BYTES_MAX = 1024 * 1024, // A queue that has grown past this gives its memory back.
+    KEPT_BYTES_MAX = 4 * 1024 * 1024, // A queue that has grown past this gives its memory back.
 };
 
 typedef struct delivery {

@@ -81,8 +81,8 @@ typedef struct core_part {
     void (*logged_in)(struct core *core, struct player *player, bool was_online);
     void (*went_offline)(struct core *core, struct player *player);
 
-    // Their name, portrait, level or line-up is different.
-    void (*profile_changed)(struct core *core, struct player *player);
+    // Their names, portraits, levels or line-ups are different.
+    void (*profiles_changed)(struct core *core, struct player *const *players, size_t count);
 
     // They have joined or left a party, or theirs has other members or another leader.
     void (*party_changed)(struct core *core, struct player *player);

@@ -105,7 +105,7 @@ void players_write(const struct core *core, buffer *out, const char *key,
 // For wallet.c: changes a balance, in memory only.
 void players_add_asset(struct player *player, const char *asset, int64_t count);
 
-// Each stores the change, and leaves it to the caller to tell `profile_changed` after its reply.
+// Each stores the change, and leaves it to the caller to tell `profiles_changed` after its reply.
 // NULL keeps a name or portrait as it is.
 void players_set_identity(struct core *core, struct player *player, const char *name,
                           const char *portrait, int fixed_level);

@@ -47,7 +47,7 @@ void profiles_handle_get(struct request *request) {
 
 static void announce(struct request *request) {
     profiles_handle_get(request);
-    PARTS_TELL(profile_changed, request->core, request->player);
+    PARTS_TELL(profiles_changed, request->core, &request->player, 1);
 }
 
 void profiles_handle_set(struct request *request) {

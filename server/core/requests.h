@@ -13,7 +13,8 @@ struct request {
     bool urgent;           // Its reply tells nothing that a crash could undo, and skips the outbox.
     bool has_id;
     int64_t id;
-    cJSON *body;
+    const cJSON *body;
+    arena pool; // Holds the body.
 
     // In a cluster.
     int64_t node;        // Where its subject was found, or 0 until it has been sought.

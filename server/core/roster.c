@@ -84,13 +84,14 @@ const char *roster_text(const roster *owned, arena *pool) {
 roster roster_of(const struct player *player, arena *pool) {
     roster owned = {0};
     failure why = {0};
-    cJSON *root = json_parse(slice_of(player->roster), JSON_DEPTH_MAX, &why);
+    arena parsed = {0};
+    const cJSON *root = json_parse_in(&parsed, slice_of(player->roster), JSON_DEPTH_MAX, &why);
     if (root == NULL || !roster_read(root, pool, &owned, &why)) {
         log_about(LOG_LEVEL_ERROR, (log_subject){.player = player->id},
                   "the stored roster is damaged: %s", why.message);
         owned = (roster){.damaged = true};
     }
-    cJSON_Delete(root);
+    arena_free(&parsed);
     return owned;
 }
 

@@ -104,7 +104,7 @@ static void occupy_slot(struct sessions *sessions, session *added) {
 
 static void free_session(session *gone) {
     if (gone != NULL && gone->continuation != NULL) {
-        cJSON_Delete(gone->awaiting.body);
+        arena_free(&gone->awaiting.pool);
     }
     if (gone != NULL) {
         buffer_free(&gone->inbox);
@@ -249,7 +249,7 @@ void sessions_bind(struct core *core, session_id id, struct player *player,
 
 // Returns false, with the refusal, if the message is no request at all.
 static bool parse_request(slice message, struct request *request, refusal *refused) {
-    request->body = json_parse(message, PROTOCOL_DEPTH_MAX, &refused->why);
+    request->body = json_parse_in(&request->pool, message, PROTOCOL_DEPTH_MAX, &refused->why);
     if (request->body == NULL) {
         return refusal_set(refused, CODE_BAD_JSON, "The message is not valid JSON: %s.",
                            refused->why.message);
@@ -295,9 +295,9 @@ static bool within_rate(struct core *core, session *sender) {
 }
 
 // The body stays with the session if the handler has awaited.
-static void finish_request(const session *sender, const struct request *request) {
+static void finish_request(const session *sender, struct request *request) {
     if (sender->continuation == NULL || sender->awaiting.body != request->body) {
-        cJSON_Delete(request->body);
+        arena_free(&request->pool);
     }
 }
 

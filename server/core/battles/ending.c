@@ -213,18 +213,19 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
     storage_battle_end(core_batch(core), &stored);
     log_about(LOG_LEVEL_INFO, (log_subject){.battle = host->id}, "ended: %s", stored.outcome);
 
-    bool promoted[BATTLE_SEATS_MAX] = {0};
+    struct player *promoted[BATTLE_SEATS_MAX];
+    size_t promoted_count = 0;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (is_unsettled(host, i)) {
             battle_spoils spoils;
             get_spoils(host, i, aborted, &spoils);
-            promoted[i] = settle_seat(core, host, i, ending.outcomes[i], &spoils, aborted);
+            if (settle_seat(core, host, i, ending.outcomes[i], &spoils, aborted)) {
+                promoted[promoted_count++] = host_account(host, i);
+            }
         }
     }
-    for (size_t i = 0; i < host->setup.seat_count; i++) {
-        if (promoted[i]) {
-            PARTS_TELL(profile_changed, core, host_account(host, i));
-        }
+    if (promoted_count > 0) {
+        PARTS_TELL(profiles_changed, core, promoted, promoted_count);
     }
 
     while (host->waiters != NULL) {

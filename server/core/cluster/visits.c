@@ -165,7 +165,7 @@ void visits_reply(const struct request *request, slice message) {
 
 static void free_visit(struct core *core, visit *done) {
     DL_DELETE(core->visits->running, done);
-    cJSON_Delete(done->request.body);
+    arena_free(&done->request.pool);
     buffer_free(&done->reply);
     free(done);
 }
@@ -218,10 +218,11 @@ static struct player *find_sender(struct core *core, const cJSON *body) {
 void visits_handle_letter(struct core *core, const letter *received) {
     failure why;
     struct player *sender = find_sender(core, received->body);
-    cJSON *body =
-        json_parse(slice_of(json_string_or(received->body, "request", "")), JSON_DEPTH_MAX, &why);
+    arena pool = {0};
+    const cJSON *body = json_parse_in(
+        &pool, slice_of(json_string_or(received->body, "request", "")), JSON_DEPTH_MAX, &why);
     if (sender == NULL || body == NULL) {
-        cJSON_Delete(body);
+        arena_free(&pool);
         post_begin(core, LETTER_ANSWER);
         post_answer(core, received->from);
         return;
@@ -235,6 +236,7 @@ void visits_handle_letter(struct core *core, const letter *received) {
         .has_id = json_member(body, "id") != NULL,
         .id = json_integer_or(body, "id", 0),
         .body = body,
+        .pool = pool,
         .node = core->settings.node,
         .visit = running,
     };

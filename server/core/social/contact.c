@@ -30,10 +30,11 @@ static void on_changed(void *context, const void *result) {
         sessions_resume(request->core, request->session, result);
     } else if (!request->core->stopping) {
         request->session = 0;
-        request->body = cJSON_CreateObject();
-        cJSON_AddStringToObject(request->body, "player", change->target);
+        cJSON *body = cJSON_CreateObject();
+        cJSON_AddStringToObject(body, "player", change->target);
+        request->body = body;
         change->next(request, result);
-        cJSON_Delete(request->body);
+        cJSON_Delete(body);
     }
     players_release(request->core, request->player);
 }

@@ -237,8 +237,16 @@ static void on_went_offline(struct core *core, struct player *player) {
     }
 }
 
-static void on_profile_changed(struct core *core, struct player *player) {
-    party_touch(parties_registry(core), player->id);
+static void on_profiles_changed(struct core *core, struct player *const *players, size_t count) {
+    // A party whose members all gained a level is told once.
+    const party *touched = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const party *group = party_of(parties_registry(core), players[i]->id);
+        if (group != NULL && group != touched) {
+            party_touch(parties_registry(core), players[i]->id);
+            touched = group;
+        }
+    }
     parties_publish(core);
 }
 
@@ -273,7 +281,7 @@ const core_part parties_part = {
     .close = close_parties,
     .logged_in = on_logged_in,
     .went_offline = on_went_offline,
-    .profile_changed = on_profile_changed,
+    .profiles_changed = on_profiles_changed,
     .battle_started = on_battle_started,
     .adopt = on_adopt,
     .arrived = on_arrived,
