@@ -52,6 +52,24 @@ static party_verdict check_limits(const party_registry *registry, const char *in
     return PARTY_OK;
 }
 
+// A new one lasts the longest, so only one that was sent in another registry has far to go.
+static void add_invitation(party_registry *registry, const char *inviter, party_offer offer) {
+    party_invitation *invitation = memory_new(1, sizeof *invitation);
+    invitation->inviter = party_person_obtain(registry, inviter);
+    invitation->target = party_person_obtain(registry, offer.target);
+    invitation->label = memory_string(offer.label);
+    invitation->expires_ms = offer.expires_ms;
+    invitation->inviter->sent_count++;
+    invitation->target->held_count++;
+    LL_PREPEND2(invitation->target->held, invitation, next_held);
+
+    party_invitation *earlier = registry->invitations != NULL ? registry->invitations->prev : NULL;
+    while (earlier != NULL && earlier->expires_ms > offer.expires_ms) {
+        earlier = earlier != registry->invitations ? earlier->prev : NULL;
+    }
+    DL_APPEND_ELEM(registry->invitations, earlier, invitation);
+}
+
 party_verdict party_invite(party_registry *registry, const char *inviter, const char *target,
                            const char *label, int64_t now_ms) {
     if (text_equal(inviter, target)) {
@@ -73,15 +91,8 @@ party_verdict party_invite(party_registry *registry, const char *inviter, const 
         return verdict;
     }
 
-    party_invitation *invitation = memory_new(1, sizeof *invitation);
-    invitation->inviter = party_person_obtain(registry, inviter);
-    invitation->target = party_person_obtain(registry, target);
-    invitation->label = memory_string(label);
-    invitation->expires_ms = now_ms + registry->rules.invitation_ms;
-    invitation->inviter->sent_count++;
-    invitation->target->held_count++;
-    LL_PREPEND2(invitation->target->held, invitation, next_held);
-    DL_APPEND(registry->invitations, invitation);
+    add_invitation(registry, inviter,
+                   (party_offer){target, label, now_ms + registry->rules.invitation_ms});
     return PARTY_OK;
 }
 
@@ -142,6 +153,41 @@ void party_withdraw(party_registry *registry, const char *inviter, const char *t
     party_invitation *invitation = find_invitation(registry, inviter, target);
     if (invitation != NULL) {
         party_invitation_remove(registry, invitation);
+    }
+}
+
+void party_list_offers(const party_registry *registry, const char *player, party_offers *offers) {
+    const party_person *person = party_person_find(registry, player);
+    offers->recruiting = person != NULL && person->recruiting;
+    offers->count = 0;
+
+    const party_invitation *next = person != NULL ? registry->invitations : NULL;
+    for (; next != NULL && (int)offers->count < person->sent_count; next = next->next) {
+        if (next->inviter == person) {
+            offers->invitations[offers->count++] =
+                (party_offer){next->target->id, next->label, next->expires_ms};
+        }
+    }
+}
+
+void party_restore_offers(party_registry *registry, const char *player,
+                          const party_offers *offers) {
+    for (size_t i = 0; i < offers->count; i++) {
+        party_withdraw(registry, player, offers->invitations[i].target);
+        if (check_limits(registry, player, offers->invitations[i].target) == PARTY_OK) {
+            add_invitation(registry, player, offers->invitations[i]);
+        }
+    }
+    if (offers->recruiting && party_check_host(registry, player) == PARTY_OK) {
+        party_person_obtain(registry, player)->recruiting = true;
+    }
+}
+
+void party_withdraw_all(party_registry *registry, const char *inviter) {
+    party_offers offers;
+    party_list_offers(registry, inviter, &offers);
+    for (size_t i = 0; i < offers.count; i++) {
+        party_withdraw(registry, inviter, offers.invitations[i].target);
     }
 }
 

@@ -166,6 +166,23 @@ void party_encode(const party *group, buffer *out);
 // an unknown version, or if the party or one of its members is already here.
 const party *party_restore(party_registry *registry, slice encoded, int64_t now_ms);
 
-// Forgets a player who lives on in another registry, with no news: their seat and their notice. The
+typedef struct party_offer {
+    const char *target;
+    const char *label;
+    int64_t expires_ms;
+} party_offer;
+
+// A player's notice, and the invitations that they have sent.
+typedef struct party_offers {
+    bool recruiting;
+    size_t count;
+    party_offer invitations[PARTY_INVITATIONS_SENT_MAX];
+} party_offers;
+
+// These carry them from one registry to another. The texts are good until the first next changes.
+void party_list_offers(const party_registry *registry, const char *player, party_offers *offers);
+void party_restore_offers(party_registry *registry, const char *player, const party_offers *offers);
+
+// Forgets a player who lives on in another registry, with no news: their seat and their offers. The
 // party goes with its last person, and must not be used until then.
 void party_forget(party_registry *registry, const char *player);

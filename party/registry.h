@@ -51,7 +51,7 @@ struct party_registry {
     party_entry *parties;
     party_person *people;
 
-    // All of a kind last equally long, so appending keeps these in order of their deadlines.
+    // In order of their deadlines.
     party_invitation *invitations;
     party_person *absent;
 
@@ -87,3 +87,6 @@ void party_depart(party_registry *registry, party_person *person, party_departur
 
 // Frees the invitation, and tidies both of its people.
 void party_invitation_remove(party_registry *registry, party_invitation *invitation);
+
+// Drops every invitation that the player has sent.
+void party_withdraw_all(party_registry *registry, const char *inviter);

@@ -111,6 +111,7 @@ void party_depart(party_registry *registry, party_person *person, party_departur
 }
 
 void party_forget(party_registry *registry, const char *player) {
+    party_withdraw_all(registry, player);
     party_person *person = party_person_find(registry, player);
     if (person == NULL) {
         return;

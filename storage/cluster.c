@@ -73,15 +73,16 @@ static const void *take_parcel(sql *db, const sql_value *arguments) {
     sql_run(db, "UPDATE live_battles SET parcel = NULL WHERE" IN_PARCEL, arguments);
 
     sql_list residents = {0};
-    sql_rows *rows = sql_query(db,
-                               "UPDATE residents SET parcel = NULL, stamp = ?2 WHERE" IN_PARCEL
-                               "RETURNING player, online, zone",
-                               arguments);
+    sql_rows *rows =
+        sql_query(db,
+                  "UPDATE residents SET parcel = NULL, luggage = NULL, stamp = ?2 FROM (SELECT "
+                  "player AS owner, luggage AS brought FROM residents WHERE" IN_PARCEL ") earlier "
+                  "WHERE player = owner RETURNING player, online, zone, brought",
+                  arguments);
     while (sql_next(rows)) {
-        storage_presence *resident = sql_list_add(db, &residents, sizeof *resident);
-        resident->player = sql_get_text(rows, 0);
-        resident->online = sql_get_integer(rows, 1) != 0;
-        resident->zone = sql_get_text(rows, 2);
+        *(storage_arrival *)sql_list_add(db, &residents, sizeof(storage_arrival)) =
+            (storage_arrival){sql_get_text(rows, 0), sql_get_integer(rows, 1) != 0,
+                              sql_get_text(rows, 2), sql_get_bytes(rows, 3)};
     }
     parcel->residents = residents.entries;
     parcel->resident_count = residents.count;
@@ -182,6 +183,11 @@ void storage_presence_set(storage_batch *batch, const storage_presence *presence
                     SQL_VALUES(sql_text(presence->player), sql_integer(presence->online),
                                sql_text(presence->zone), sql_text(presence->battle),
                                sql_integer(presence->watchable), sql_integer(presence->in_party)));
+}
+
+void storage_luggage_set(storage_batch *batch, const char *player, slice luggage) {
+    sql_queue_write(batch, "UPDATE residents SET luggage = ?2 WHERE player = ?1",
+                    SQL_VALUES(sql_text(player), sql_slice(luggage)));
 }
 
 // The lock keeps the node from being adopted until the parcel is there to be adopted with it.

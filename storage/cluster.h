@@ -39,11 +39,18 @@ typedef struct storage_presence {
     bool in_party;
 } storage_presence;
 
+typedef struct storage_arrival {
+    const char *player;
+    bool online;
+    const char *zone; // Or NULL.
+    slice luggage;    // Perhaps empty.
+} storage_arrival;
+
 // Players who change nodes together, with their parties and battles.
 typedef struct storage_parcel {
     const storage_account *accounts;
     size_t account_count;
-    const storage_presence *residents; // Only `player`, `online` and `zone`.
+    const storage_arrival *residents;
     size_t resident_count;
     storage_parties parties;
     storage_live_battles battles;
@@ -97,6 +104,9 @@ void storage_home_add(storage_batch *batch, const char *player, int64_t stamp);
 // Does nothing if a later claim has stamped the player.
 void storage_home_release(storage_batch *batch, const char *player, int64_t stamp);
 void storage_presence_set(storage_batch *batch, const storage_presence *presence);
+
+// For a resident who is about to change nodes. It comes out of their next parcel, once.
+void storage_luggage_set(storage_batch *batch, const char *player, slice luggage);
 
 // If the node has gone meanwhile, the parcel and its letter come back to this one.
 void storage_parcel_send(storage_batch *batch, const storage_handover *handover);

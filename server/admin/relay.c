@@ -1,5 +1,7 @@
 #include "server/admin/relay.h"
 
+#include <stdlib.h>
+
 #include "base/text.h"
 #include "server/admin/routes.h"
 #include "server/backend/idempotency.h"
@@ -33,15 +35,21 @@ static void add_need(struct relay *plan, homes_search search, const char *id) {
     }
 }
 
+static int compare_needs(const void *left, const void *right) {
+    return strcmp(((const need *)left)->id, ((const need *)right)->id);
+}
+
+// In the order of their ids, or two calls could each pin a player whom the other waits for.
 static void list_players(const struct call *call, struct relay *plan) {
     const cJSON *players = json_member(call->body, "players");
-    for (int i = 0; call->route->gathers_players && i < BATTLE_SEATS_MAX; i++) {
+    for (int i = 0; i < BATTLE_SEATS_MAX; i++) {
         const cJSON *entry = cJSON_GetArrayItem(players, i);
         const char *id = json_string_or(entry, "id", "");
         if (player_id_is_valid(id) && !json_boolean_or(entry, "stand_in", false)) {
-            add_need(plan, plan->count == 0 ? HOMES_CLAIM : HOMES_FETCH, id);
+            add_need(plan, HOMES_FETCH, id);
         }
     }
+    qsort(plan->needs, plan->count, sizeof(need), compare_needs);
 }
 
 static struct relay *list_needs(struct call *call) {
@@ -49,17 +57,21 @@ static struct relay *list_needs(struct call *call) {
     if (json_member(call->path, "battle") != NULL) {
         add_need(plan, HOMES_FIND_BATTLE, call_parameter(call, "battle"));
     } else if (json_member(call->path, "player") != NULL) {
-        add_need(plan, HOMES_CLAIM, call_parameter(call, "player"));
+        add_need(plan, HOMES_FETCH, call_parameter(call, "player"));
+    } else if (call->route->gathers_players) {
+        list_players(call, plan);
     }
-    list_players(call, plan);
 
     const char *key = call->idempotency_key;
     if (key != NULL && idempotency_is_valid(key)) {
         buffer id = {0};
         buffer_format(&id, KEY_PREFIX "%s", key);
-        add_need(plan, plan->count == 0 ? HOMES_CLAIM : HOMES_FETCH,
-                 arena_string(&call->pool, buffer_text(&id)));
+        add_need(plan, HOMES_FETCH, arena_string(&call->pool, buffer_text(&id)));
         buffer_free(&id);
+    }
+
+    if (plan->needs[0].search == HOMES_FETCH) {
+        plan->needs[0].search = HOMES_CLAIM;
     }
     return plan;
 }

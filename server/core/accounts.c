@@ -199,6 +199,27 @@ static cJSON *read_ticket(const struct request *request) {
     return claims;
 }
 
+static void on_identity_sent(struct request *request, const void *answer) {
+    on_home_found(request, answer != NULL ? &(homes_found){0} : NULL);
+}
+
+// Only their home may change their account, and they will go there with a token, not the ticket.
+static void send_identity_home(struct request *request, const char *id, const cJSON *claims) {
+    buffer *out = post_begin(request->core, LETTER_IDENTITY);
+    json_string(out, "player", id);
+    identity_write(out, claims);
+    post_ask(request->core, request->node, cluster_await(request, on_identity_sent));
+}
+
+void accounts_handle_identity(struct core *core, const letter *received) {
+    struct player *player = players_find(core, json_string_or(received->body, "player", ""));
+    if (player != NULL && identity_update(core, player, received->body)) {
+        PARTS_TELL(profile_changed, core, player);
+    }
+    post_begin(core, LETTER_ANSWER);
+    post_answer(core, received->from);
+}
+
 static void admit_ticket_holder(struct request *request, const storage_account *account,
                                 const cJSON *claims) {
     struct core *core = request->core;
@@ -221,7 +242,12 @@ static void admit_ticket_holder(struct request *request, const storage_account *
         return;
     }
 
-    bool changed = !player->away && identity_update(core, player, claims);
+    if (player->away && identity_differs(player, claims)) {
+        send_identity_home(request, id, claims);
+        return;
+    }
+
+    bool changed = identity_update(core, player, claims);
     admit_with_new_token(request, player, core_unix_ms(core) + core->settings.session_ttl_ms);
     if (changed) {
         PARTS_TELL(profiles_changed, core, &player, 1);

@@ -1,7 +1,7 @@
 // Logging in and out: guests, tickets, tokens, and the limit on new guests.
 #pragma once
 
-#include "server/core/requests.h"
+#include "server/core/cluster/post.h"
 
 #define ACCOUNTS_GUEST_PREFIX "guest:"
 
@@ -9,3 +9,6 @@ extern const core_part accounts_part;
 
 request_handler accounts_handle_login;
 request_handler accounts_handle_logout;
+
+// For a ticket that was shown to another node.
+letter_handler accounts_handle_identity;

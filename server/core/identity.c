@@ -1,5 +1,6 @@
 #include "server/core/identity.h"
 
+#include "base/json_write.h"
 #include "base/text.h"
 #include "server/core/accounts.h"
 
@@ -44,15 +45,30 @@ struct player *identity_draft(struct core *core, const char *id, const cJSON *ob
     return player;
 }
 
+void identity_write(buffer *out, const cJSON *object) {
+    for (const field *next = identity_fields; next->name != NULL; next++) {
+        const cJSON *value = json_member(object, next->name);
+        if (cJSON_IsString(value)) {
+            json_string(out, next->name, value->valuestring);
+        } else if (value != NULL) {
+            json_integer(out, next->name, json_integer_or(object, next->name, 0));
+        }
+    }
+}
+
+bool identity_differs(const struct player *player, const cJSON *object) {
+    return !text_equal(json_string_or(object, "name", player->name), player->name) ||
+           !text_equal(json_string_or(object, "portrait", player->portrait), player->portrait) ||
+           json_integer_or(object, "level", player->fixed_level) != player->fixed_level;
+}
+
 bool identity_update(struct core *core, struct player *player, const cJSON *object) {
-    const char *name = json_string_or(object, "name", player->name);
-    const char *portrait = json_string_or(object, "portrait", player->portrait);
-    int level = (int)json_integer_or(object, "level", player->fixed_level);
-    if (text_equal(name, player->name) && text_equal(portrait, player->portrait) &&
-        level == player->fixed_level) {
+    if (!identity_differs(player, object)) {
         return false;
     }
 
-    players_set_identity(core, player, name, portrait, level);
+    players_set_identity(core, player, json_string_or(object, "name", NULL),
+                         json_string_or(object, "portrait", NULL),
+                         (int)json_integer_or(object, "level", player->fixed_level));
     return true;
 }

@@ -21,5 +21,9 @@ const char *identity_name(const cJSON *object, const char *id, arena *pool);
 // As players_draft, from a checked object.
 struct player *identity_draft(struct core *core, const char *id, const cJSON *object);
 
+// Adds what a checked object gives to an open one.
+void identity_write(buffer *out, const cJSON *object);
+bool identity_differs(const struct player *player, const cJSON *object);
+
 // Stores what a checked object gives, and returns whether that changed anything.
 bool identity_update(struct core *core, struct player *player, const cJSON *object);

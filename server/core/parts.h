@@ -8,6 +8,7 @@ enum {
     CORE_ID_SIZE = 21, // What core_new_id writes, with the NUL.
 };
 
+struct cJSON;
 struct player;
 struct battle_host;
 struct battle_ending;
@@ -100,6 +101,11 @@ typedef struct core_part {
     // players are in memory by now. `arrived` follows for those who count as online.
     void (*adopt)(struct core *core, const struct storage_parcel *parcel);
     void (*arrived)(struct core *core, struct player *player, const char *zone);
+
+    // What the part keeps of a player in memory only follows them to another node as members of an
+    // open object. It is unpacked after their whole parcel has arrived, perhaps by another release.
+    void (*pack_luggage)(struct core *core, struct player *player, buffer *luggage);
+    void (*unpack_luggage)(struct core *core, struct player *player, const struct cJSON *luggage);
 
     // They live on another node now, where whatever they are sent will follow them.
     void (*departed)(struct core *core, struct player *player);

@@ -18,6 +18,7 @@ struct request {
 
     // In a cluster.
     int64_t node;        // Where its subject was found, or 0 until it has been sought.
+    int trips;           // How often it has been sent to another node.
     struct visit *visit; // Set, in place of the session, if another node has sent it.
 };
 

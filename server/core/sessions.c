@@ -48,6 +48,7 @@ typedef struct session {
     // While a request awaits storage, later ones gather in the inbox as counted bytes.
     struct request awaiting;
     request_continuation *continuation;
+    bool awaits_storage; // Rather than other nodes.
     buffer inbox;
 } session;
 
@@ -378,6 +379,7 @@ void request_suspend(struct request *request, request_continuation *next) {
     session *sender = find(request->core, request->session);
     sender->awaiting = *request;
     sender->continuation = next;
+    sender->awaits_storage = false;
 }
 
 static void on_awaited(void *context, const void *result) {
@@ -391,9 +393,30 @@ storage_callback request_await(struct request *request, request_continuation *ne
     }
 
     request_suspend(request, next);
+    find(request->core, request->session)->awaits_storage = true;
     awaited *which = storage_batch_scratch(core_batch(request->core), sizeof *which);
     *which = (awaited){request->core, request->session};
     return (storage_callback){on_awaited, which};
+}
+
+bool sessions_awaits_storage(const struct core *core, session_id id) {
+    const session *found = find_open(core, id);
+    return found != NULL && found->continuation != NULL && found->awaits_storage;
+}
+
+bool sessions_take_next(struct core *core, session_id id, struct request *request) {
+    session *sender = find(core, id);
+    codec_reader reader = {.rest = buffer_slice(&sender->inbox)};
+    *request = (struct request){.core = core, .session = id};
+
+    refusal refused;
+    if (reader.rest.length == 0 || !parse_request(codec_get_bytes(&reader), request, &refused) ||
+        !within_rate(core, sender)) {
+        cJSON_Delete(request->body);
+        return false;
+    }
+    buffer_consume(&sender->inbox, sender->inbox.length - reader.rest.length);
+    return true;
 }
 
 void sessions_alive(struct core *core, session_id id) {

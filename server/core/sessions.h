@@ -25,6 +25,13 @@ void sessions_redirect(struct core *core, session_id id, const char *tcp, const 
 // Continues the session's suspended request, unless the connection has gone.
 void sessions_resume(struct core *core, session_id id, const void *result);
 
+// Whether one of its requests may have taken effect, and has yet to be answered.
+bool sessions_awaits_storage(const struct core *core, session_id id);
+
+// For a continuation that has answered: takes the request that waits next, with no player, for the
+// caller to suspend. Returns false if there is none, or it would be refused unread.
+MUST_USE bool sessions_take_next(struct core *core, session_id id, struct request *request);
+
 // Gives the session to the player, whose earlier one is dismissed, and tells `logged_in`. `digest`
 // is of the token that `logout` revokes.
 void sessions_bind(struct core *core, session_id id, struct player *player,

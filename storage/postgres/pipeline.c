@@ -56,9 +56,11 @@ static void note_failure(pipeline *self, const PGresult *result) {
     self->db.failed = true;
     connection_explain(self->connection, result, &self->db.why);
 
-    // Only the server gives a code, so without one the server was not reached.
+    // Only the server gives a code, so without one the server was not reached. Anything worse than
+    // an error has ended the connection, as one of its timeouts does.
     const char *code = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    self->may_retry = code == NULL;
+    const char *severity = PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED);
+    self->may_retry = code == NULL || severity == NULL || !text_equal(severity, "ERROR");
     for (size_t i = 0; code != NULL && i < COUNT_OF(passing_troubles); i++) {
         self->may_retry |= strncmp(code, passing_troubles[i], strlen(passing_troubles[i])) == 0;
     }

@@ -23,6 +23,7 @@ typedef struct postgres {
     char *url;
     int64_t lease_ms;
     int64_t node;      // 0 outside a cluster.
+    bool joined;       // It has a row, and so a lease to keep.
     int64_t committed; // How many of the node's batches have written.
     atomic_bool away;
     atomic_bool impatient;
@@ -92,13 +93,33 @@ static bool reconnect(postgres *self, int64_t *stored, failure *why) {
            failure_set(why, "PostgreSQL has lost commits that it had confirmed");
 }
 
+// Not before its first write, so that checking the tables may take longer than a lease, and a start
+// that fails leaves nothing to adopt.
+static bool join_cluster(postgres *self, failure *why) {
+    PGconn *connection = self->line.connection;
+    int64_t stored = 0;
+
+    PQexitPipelineMode(connection);
+    self->joined =
+        connection_run(connection, NULL, why,
+                       "INSERT INTO nodes (id, lease) VALUES (%" PRId64 ", '%" PRId64 " ms')",
+                       self->node, self->lease_ms) &&
+        speak_for_node(self, connection, &stored, why);
+    PQenterPipelineMode(connection);
+    return self->joined;
+}
+
 static bool transact(sql *db, storage_batch *batch, failure *why) {
     postgres *self = postgres_of(db);
     bool troubled = false;
+    if (self->node != 0 && !self->joined && storage_batch_writes(batch) &&
+        !join_cluster(self, why)) {
+        return false;
+    }
 
     while (!attempt(self, batch)) {
         *why = db->why;
-        if (self->node == 0 || !self->line.may_retry) {
+        if (!self->joined || !self->line.may_retry) {
             return false;
         }
         if (!troubled) {
@@ -131,12 +152,9 @@ static void close_database(sql *db) {
     free(self);
 }
 
-static bool join_cluster(postgres *self, PGconn *connection, failure *why) {
-    int64_t stored = 0;
+static bool take_number(postgres *self, PGconn *connection, failure *why) {
     return connection_run(connection, &self->node, why,
-                          "INSERT INTO nodes (lease) VALUES ('%" PRId64 " ms') RETURNING id",
-                          self->lease_ms) &&
-           speak_for_node(self, connection, &stored, why);
+                          "SELECT nextval(pg_get_serial_sequence('nodes', 'id'))");
 }
 
 static bool settle_in(postgres *self, PGconn *connection, storage_access access, failure *why) {
@@ -148,7 +166,7 @@ static bool settle_in(postgres *self, PGconn *connection, storage_access access,
                               "SET default_transaction_read_only = on; RESET enable_seqscan");
     }
     return connection_migrate(connection, why) &&
-           (self->lease_ms == 0 || join_cluster(self, connection, why));
+           (self->lease_ms == 0 || take_number(self, connection, why));
 }
 
 sql *postgres_open(storage_options options, failure *why) {

@@ -1,9 +1,12 @@
 // The backend's API and the tables, through any node.
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "tests/cluster/nodes.h"
+#include "tests/support/ticket.h"
 
 enum {
     BODY_SIZE = 256,
@@ -59,6 +62,79 @@ Test(backend, a_grant_reaches_a_player_on_another_node_once) {
     }
 }
 
+// Each call would pin its first player at home, and wait for the other's.
+Test(backend, calls_that_name_two_players_in_either_order_do_not_block_each_other) {
+    start_nodes(2, NULL);
+    client *players[] = {server_login(&nodes[0], "Ann"), server_login(&nodes[1], "Bob")};
+    int streams[2];
+    for (int i = 0; i < 2; i++) {
+        char body[BODY_SIZE];
+        int length =
+            snprintf(body, sizeof body,
+                     "{\"stage\":\"forest\",\"players\":[{\"id\":\"%s\"},{\"id\":\"%s\"}]}",
+                     players[i]->id, players[1 - i]->id);
+        streams[i] = loopback_connect(nodes[i].admin_port);
+        dprintf(streams[i],
+                "POST /v1/battles HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer " TOKEN "\r\n"
+                "Idempotency-Key: %d\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s",
+                i, length, body);
+    }
+
+    buffer answers = {0};
+    for (int i = 0; i < 2; i++) {
+        while (read_more(streams[i], &answers)) {
+        }
+        close(streams[i]);
+    }
+    cr_expect_not_null(strstr(buffer_text(&answers), "HTTP/1.1 201"), "%s", buffer_text(&answers));
+    cr_expect_not_null(strstr(buffer_text(&answers), "HTTP/1.1 409"), "%s", buffer_text(&answers));
+    buffer_free(&answers);
+}
+
+static client *show_ticket(server *node, const char *name) {
+    char claims[BODY_SIZE];
+    (void)snprintf(claims, sizeof claims, "{'sub':'u1','name':'%s'," IN_FORCE "}", name);
+
+    client *player = server_connect(node);
+    const cJSON *reply =
+        ask_ok(player, "login", "'protocol':1,'ticket':'%s'", sign(KEY, HS256, claims));
+    cr_expect_str_eq(text_at(reply, "player.name"), name);
+    text_copy(player->token, sizeof player->token, text_at(reply, "token"));
+    return player;
+}
+
+Test(backend, a_ticket_takes_effect_whichever_node_it_is_shown_to) {
+    start_nodes(2, ARGUMENTS("--ticket-key-file", server_write(&nodes[0], "keys", KEY "\n")));
+    client *desk = show_ticket(&nodes[0], "Ann");
+    ask_ok(desk, "battle_start_send", "'stage':'training'");
+
+    client *phone = follow(show_ticket(&nodes[1], "Anna"));
+    expect_goodbye(desk, "replaced");
+    cr_expect(boolean_at(expect(phone, "battle_start_sync"), "resumed"));
+    cr_expect_str_eq(text_at(ask_ok(phone, "profile_get", NULL), "profile.name"), "Anna");
+}
+
+// A statement that fails would stop the node.
+Test(backend, no_text_in_a_call_makes_a_statement_fail) {
+    static const char *const paths[] = {
+        "/v1/battles/%ff",         "/v1/battles/%ed%a0%80",
+        "/v1/battles/a%00b",       "/v1/battles?after=%c0%80",
+        "/v1/results?after=1-%ff", "/v1/bans?after=%f4%90%80%80",
+        "/v1/players/%ff/roster",  "/v1/results?after=999999999999999999-x",
+    };
+    start_nodes(1, NULL);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        int status = call(&nodes[0], "GET", NULL, NULL, "%s", paths[i]).status;
+        cr_expect(status >= 400 && status < 500, "%s: %d", paths[i], status);
+    }
+
+    http_expect(400, call(&nodes[0], "POST", "\xff", "{'gold':1}", "/v1/players/u/grants"));
+    client *ann = server_login(&nodes[0], "Ann");
+    say(ann, "{'type':'zone_enter','zone':'\\ud800'}");
+    cr_expect_str_eq(text_at(expect(ann, "error"), "code"), "bad_json");
+    ask_refused(ann, "not_found", "battle_watch", "'battle':'%060d'", 0);
+}
+
 static const cJSON *results_after(const cJSON *page) {
     return http_expect(
         200, call(&nodes[0], "GET", NULL, NULL, "/v1/results?after=%s", text_at(page, "next")));
@@ -68,7 +144,7 @@ static const cJSON *results_after(const cJSON *page) {
 Test(backend, the_feed_never_skips_a_late_commit) {
     start_nodes(1, NULL);
     const cJSON *page = http_expect(200, call(&nodes[0], "GET", NULL, NULL, "/v1/results"));
-    database_query("CREATE TABLE gate (open BOOLEAN)");
+    database_query("CREATE TABLE IF NOT EXISTS gate (open BOOLEAN)");
     program slow = command_start(
         "psql",
         ARGUMENTS("-Xq", "-c",

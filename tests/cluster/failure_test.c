@@ -1,5 +1,7 @@
 // What one party sees when its node or the database fails.
 #include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "tests/cluster/nodes.h"
 
@@ -99,13 +101,64 @@ Test(failure, a_node_that_is_stopped_hands_over_at_once) {
     cluster_lease = "10m";
     start_nodes(2, NULL);
     begin_battle();
+    client *cat = server_login(&nodes[0], "Cat");
+    ask_ok(cat, "battle_watch", "'battle':'%s'",
+           text_at(expect(ann, "battle_start_sync"), "battle"));
     cr_expect_eq(server_stop(&nodes[0], SIGTERM), 0);
 
     ann = follow(ann);
     bob = follow(bob);
+    cat = follow(cat);
     expect_resumption(ann, 1);
     cr_expect_null(strstr(buffer_text(&ann->transcript), "\"online\":false"));
     finish_battle();
+    cr_expect_eq(integer_at(expect(cat, "battle_turn_result"), "step"), 2);
+}
+
+Test(failure, a_hand_over_keeps_lone_players_in_their_zone_and_queue) {
+    cluster_lease = "10m";
+    start_nodes(2, NULL);
+    ann = server_login(&nodes[0], "Ann");
+    bob = server_login(&nodes[0], "Bob");
+    ask_ok(bob, "zone_enter", "'zone':'town'");
+    ask_ok(bob, "party_invite_send", "'player':'%s'", ann->id);
+    ask_ok(ann, "match_join", "'queue':'duel'");
+    cr_expect_eq(server_stop(&nodes[0], SIGTERM), 0);
+
+    ann = follow(ann);
+    bob = follow(bob);
+    cr_expect_eq(size_at(ask_ok(bob, "player_list", "'scope':'zone'"), "players"), 1);
+    ask_ok(ann, "party_decline_send", "'player':'%s'", bob->id);
+    ask_ok(bob, "match_join", "'queue':'duel'");
+    expect(ann, "battle_start_sync");
+}
+
+// psql plays a node that was paused in a transaction, with a lock that the feed needs.
+Test(failure, the_locks_of_a_paused_node_end_with_its_lease) {
+    cluster_lease = "2s";
+    start_nodes(1, NULL);
+    program paused = command_start(
+        "psql",
+        ARGUMENTS("-Xq", "-c",
+                  "INSERT INTO nodes (lease, backend, backend_start) SELECT '1 h', pid, "
+                  "backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid()",
+                  "-c", "LOCK results; SELECT pg_sleep(600)", cluster_url),
+        NULL);
+    await_query(1, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
+
+    int stream = loopback_connect(nodes[0].admin_port);
+    dprintf(stream,
+            "GET /v1/results HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer " TOKEN "\r\n\r\n");
+    server_await_log(&nodes[0], "lock timeout");
+    database_query("UPDATE nodes SET lease = '1 ms' WHERE lease = '1 h'");
+
+    buffer reply = {0};
+    cr_expect(read_more(stream, &reply) && strstr(buffer_text(&reply), " 200 ") != NULL);
+    program_result ended = program_finish(paused);
+    cr_expect_neq(ended.status, 0);
+    program_result_free(&ended);
+    buffer_free(&reply);
+    close(stream);
 }
 
 static void await_readiness(server *node, int status) {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "storage/accounts.h"
+#include "storage/cluster.h"
 #include "storage/storage.h"
 #include "tests/cluster/nodes.h"
 
@@ -22,6 +22,14 @@ static int database_port(void) {
     return (int)strtol(strrchr(cluster_url, ':') + 1, NULL, 10);
 }
 
+static void renew_lease(storage *store) {
+    failure why;
+    storage_batch *batch = storage_batch_new();
+    storage_lease_renew(batch);
+    cr_expect(storage_run(store, batch, &why), "%s", why.message);
+    storage_batch_free(batch);
+}
+
 static void *open_as_node(void *opened) {
     failure why;
     *(storage **)opened =
@@ -32,12 +40,14 @@ static void *open_as_node(void *opened) {
 Test(storage, nodes_that_start_together_migrate_once) {
     pthread_t threads[4];
     storage *stores[4];
+    database_drop_schema();
     for (int i = 0; i < 4; i++) {
         pthread_create(&threads[i], NULL, open_as_node, &stores[i]);
     }
     for (int i = 0; i < 4; i++) {
         pthread_join(threads[i], NULL);
-        cr_expect_not_null(stores[i]);
+        cr_assert_not_null(stores[i]);
+        renew_lease(stores[i]);
         storage_close(stores[i]);
     }
     cr_expect_eq(database_query("SELECT count(*) FROM turnstone_schema"), 1);
@@ -73,8 +83,24 @@ Test(storage, a_bad_url_or_password_gets_one_line_without_the_password) {
     expect_one_line("postgresql://u:hunter2%zz@127.0.0.1/db", "the URL is not of the form");
     expect_one_line("mysql://u:hunter2@127.0.0.1/db", "the URL is not of the form");
 
+    database_drop_schema();
     database_query("CREATE TABLE turnstone_schema AS SELECT 999 AS version");
     expect_one_line(cluster_url, "from a newer release");
+    database_drop_schema();
+}
+
+// Else it could be adopted while it checks its tables against a large world, and never start.
+Test(storage, a_node_has_no_lease_to_lose_until_it_is_about_to_serve) {
+    start_node(0, NULL);
+    server_prepare(&nodes[1]);
+    program_result result =
+        program_run(ARGUMENTS("serve", "--data", nodes[1].data, "--listen", nodes[0].address,
+                              "--web", "off", "--admin", "off", "--database", cluster_url),
+                    NULL);
+    cr_expect_eq(result.status, 1);
+    cr_expect_not_null(strstr(result.errors.data, "--listen"), "%s", result.errors.data);
+    cr_expect_eq(database_query("SELECT count(*) FROM nodes"), 1);
+    program_result_free(&result);
 }
 
 // Carries connections to the database, one after another, and can lose what either side says next.
@@ -131,6 +157,7 @@ Test(storage, a_commit_happens_once_whichever_side_of_it_is_lost) {
     failure why;
     storage *store = storage_open((storage_options){.url = url, .lease_ms = 60000}, &why);
     cr_assert_not_null(store, "%s", why.message);
+    renew_lease(store);
 
     for (int side = CLIENT; side <= DATABASE; side++) {
         storage_batch *batch = storage_batch_new();
@@ -173,6 +200,7 @@ Test(storage, a_copied_world_plays_on) {
 
     copy_world(lone, 1, "another server is using");
     server_stop(lone, SIGKILL);
+    database_drop_schema();
     copy_world(lone, 0, "copied");
     copy_world(lone, 1, "already holds a world");
 

@@ -54,6 +54,76 @@ Test(world, a_refusal_from_another_node_moves_nobody) {
     cr_expect_eq(size_at(expect(follow(bob), "party_sync"), "party.members"), 2);
 }
 
+static void expect_reply(client *player, const char *type, int64_t id, const char *code) {
+    const cJSON *reply = expect(player, type);
+    cr_expect_eq(integer_at(reply, "id"), id);
+    cr_expect_str_eq(json_string_or(reply, "code", ""), code);
+}
+
+Test(world, requests_behind_one_that_moves_their_sender_are_answered_in_order) {
+    client *cat = server_login(&nodes[1], "Cat");
+    ask_ok(ann, "party_invite_send", "'player':'%s'", bob->id);
+    ask_ok(cat, "party_invite_send", "'player':'%s'", bob->id);
+    say(bob,
+        "{'type':'party_accept_send','id':1,'player':'%s'}\n"
+        "{'type':'party_accept_send','id':2,'player':'%s'}\n"
+        "{'type':'party_chat','id':3,'text':'here'}\n{'type':'logout','id':4}",
+        ann->id, cat->id);
+
+    expect_reply(bob, "ok", 1, "");
+    expect_reply(bob, "error", 2, "already_in_party");
+    expect_reply(bob, "ok", 3, "");
+    cr_expect_str_eq(text_at(expect(ann, "party_chat"), "text"), "here");
+
+    // What has no reply has not been done, so the token still works.
+    cr_expect_str_eq(text_at(expect(follow(bob), "party_chat"), "text"), "here");
+    cr_expect_null(strstr(buffer_text(&bob->transcript), "\"id\":4"));
+}
+
+Test(world, what_a_player_has_offered_moves_with_them) {
+    client *cat = server_login(&nodes[1], "Cat");
+    client *dan = server_login(&nodes[1], "Dan");
+    client *eve = server_login(&nodes[1], "Eve");
+    ask_ok(bob, "party_invite_send", "'player':'%s'", cat->id);
+    ask_ok(bob, "chat_send", "'channel':'recruit','text':'forest?'");
+    ask_ok(bob, "challenge_send", "'player':'%s'", eve->id);
+
+    ask_ok(ann, "battle_start_send", "'stage':'training'");
+    ask_ok(bob, "battle_watch", "'battle':'%s'",
+           text_at(expect(ann, "battle_start_sync"), "battle"));
+    bob = follow(bob);
+
+    ask_ok(eve, "challenge_decline_send", "'player':'%s'", bob->id);
+    cr_expect_str_eq(text_at(expect(bob, "challenge_decline_recv"), "from.name"), "Eve");
+    ask_ok(cat, "party_accept_send", "'player':'%s'", bob->id);
+    ask_ok(dan, "party_join_send", "'player':'%s'", bob->id);
+    cr_expect_eq(size_at(expect(follow(dan), "party_sync"), "party.members"), 3);
+}
+
+// Bob's party is moved while Cat befriends and drops Ann as fast as she can. One that took effect
+// without a reply would be sent again, and then refused.
+Test(world, a_move_never_swallows_the_reply_to_what_has_been_done) {
+    client *cat = server_login(&nodes[1], "Cat");
+    recruit(bob, cat);
+    ask_ok(ann, "battle_start_send", "'stage':'training'");
+    say(bob, "{'type':'battle_watch','battle':'%s'}",
+        text_at(expect(ann, "battle_start_sync"), "battle"));
+
+    skip_unread(cat);
+    bool added = false;
+    for (int i = 0; i < 400 && !cat->closed; i++) {
+        say(cat, "{'type':'%s','id':1,'player':'%s'}", added ? "friend_remove" : "friend_add",
+            ann->id);
+        const char *type = text_at(expect(cat, NULL), "type");
+        if (strcmp(type, "goodbye") == 0) {
+            break;
+        }
+        cr_assert_str_eq(type, "ok");
+        added = !added;
+    }
+    cr_expect_eq(database_query("SELECT count(*) FROM friends"), added);
+}
+
 Test(world, a_player_has_one_login_in_the_whole_cluster) {
     client *phone = server_return(&nodes[1], ann);
     cr_expect_eq(expect_move(phone), &nodes[0]);

@@ -173,3 +173,19 @@ Test(notices, joining_settles_an_invitation_from_the_same_host) {
     cr_assert_eq(party_join(registry, "B", "A"), PARTY_OK);
     cr_assert_eq(party_next_deadline(registry), PARTY_NO_DEADLINE);
 }
+
+Test(invitations, those_carried_from_another_registry_keep_their_deadlines) {
+    invite("A", "X", 0);
+    int64_t usual_ms = party_next_deadline(registry);
+    party_offers offers = {true, 2, {{"Y", "", usual_ms + 1}, {"Z", "", 5}}};
+    party_restore_offers(registry, "B", &offers);
+
+    cr_assert_eq(party_next_deadline(registry), 5);
+    cr_assert_eq(accept("Z", "B", 5), PARTY_NO_INVITATION);
+    cr_assert_eq(party_check_accept(registry, "Y", "B", true, usual_ms), PARTY_OK);
+    cr_assert_eq(party_check_join(registry, "X", "B"), PARTY_OK);
+
+    party_forget(registry, "B");
+    cr_assert_eq(party_next_deadline(registry), usual_ms);
+    cr_assert_eq(party_people_count(registry), 2);
+}

@@ -18,10 +18,22 @@ int64_t database_query(const char *statements) {
     return run("psql", ARGUMENTS("-XAtq", "-c", statements, getenv("TURNSTONE_TEST_DATABASE")));
 }
 
+// Making the schema anew would cost more than most tests do.
+static const char emptying[] =
+    "DO $$ DECLARE name TEXT; BEGIN "
+    "FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND "
+    "tablename <> 'turnstone_schema' LOOP EXECUTE CASE name WHEN 'results_start' "
+    "THEN 'UPDATE results_start SET position = 0, battle = ''''' ELSE 'DELETE FROM ' || name END; "
+    "END LOOP; PERFORM setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'; END $$";
+
+void database_drop_schema(void) {
+    database_query("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+}
+
 const char *database_prepare(void) {
     const char *url = getenv("TURNSTONE_TEST_DATABASE");
     if (url != NULL) {
-        database_query("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+        database_query(emptying);
     }
     return url;
 }

@@ -12,3 +12,6 @@ int64_t database_query(const char *statements);
 
 // Runs pg_ctl and waits for it: "stop" is a crash, with no checkpoint; "start" recovers.
 void database_control(const char *action);
+
+// For a test of a database that has never been used, and after one that has damaged the schema.
+void database_drop_schema(void);

@@ -275,7 +275,10 @@ static void stop_cluster(struct core *core) {
     log_info("handing over to node %" PRId64 " at %s", heir->node, heir->tcp);
     for (struct player *player = players_next(core, NULL); player != NULL;
          player = players_next(core, player)) {
-        sessions_redirect(core, player->session, heir->tcp, heir->web);
+        if (!player->away) {
+            travel_pack_luggage(core, player);
+            sessions_redirect(core, player->session, heir->tcp, heir->web);
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "server/core/accounts.h"
 #include "server/core/cluster/homes.h"
 #include "server/core/cluster/travel.h"
 #include "server/core/cluster/visits.h"
@@ -80,6 +81,7 @@ static const struct {
     [LETTER_PUSH] = {"push", homes_handle_push},
     [LETTER_CHAT] = {"chat", chat_handle_letter},
     [LETTER_BLOCK] = {"block", friends_handle_letter},
+    [LETTER_IDENTITY] = {"identity", accounts_handle_identity},
     [LETTER_VISIT] = {"visit", visits_handle_letter},
     [LETTER_SUMMONS] = {"summons", travel_handle_summons},
     [LETTER_PARCEL] = {"parcel", travel_handle_parcel},

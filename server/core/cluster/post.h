@@ -7,15 +7,16 @@
 // Their names are in post.c. A node ignores a kind that only a later release knows.
 typedef enum letter_kind {
     LETTER_ANSWER,
-    LETTER_NODES,   // One has opened, closed or stopped.
-    LETTER_TABLES,  // Other tables are being served.
-    LETTER_PUSH,    // A message for a player.
-    LETTER_CHAT,    // A message for the world or a zone.
-    LETTER_BLOCK,   // One player now blocks another.
-    LETTER_VISIT,   // Asks that a player's request be run.
-    LETTER_SUMMONS, // Asks for a player and their party.
-    LETTER_PARCEL,  // They are on their way.
-    LETTER_CALL,    // Asks that a request to the HTTP API be run.
+    LETTER_NODES,    // One has opened, closed or stopped.
+    LETTER_TABLES,   // Other tables are being served.
+    LETTER_PUSH,     // A message for a player.
+    LETTER_CHAT,     // A message for the world or a zone.
+    LETTER_BLOCK,    // One player now blocks another.
+    LETTER_IDENTITY, // Asks that a ticket's name, level and portrait be stored.
+    LETTER_VISIT,    // Asks that a player's request be run.
+    LETTER_SUMMONS,  // Asks for a player and their party.
+    LETTER_PARCEL,   // They are on their way.
+    LETTER_CALL,     // Asks that a request to the HTTP API be run.
     LETTER_KINDS,
 } letter_kind;
 

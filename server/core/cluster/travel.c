@@ -6,7 +6,6 @@
 #include "server/core/cluster/visits.h"
 #include "server/core/sessions.h"
 #include "server/core/social/parties.h"
-#include "server/core/social/queues.h"
 
 enum {
     KEPT_BYTES_MAX = 256 * 1024, // For one traveller. Past it they count as having dropped.
@@ -54,11 +53,25 @@ travel_verdict travel_check(struct core *core, struct player *player) {
         if (people[i]->battle != NULL) {
             return TRAVEL_FIGHTING;
         }
-        if (people[i]->pins > 0 || people[i]->session == SESSION_TRAVELLING) {
+        if (people[i]->pins > 0 || people[i]->session == SESSION_TRAVELLING ||
+            sessions_awaits_storage(core, people[i]->session)) {
             verdict = TRAVEL_BUSY;
         }
     }
     return verdict;
+}
+
+void travel_pack_luggage(struct core *core, struct player *player) {
+    buffer luggage = {0};
+    json_object(&luggage, NULL);
+    size_t empty = luggage.length;
+    PARTS_TELL(pack_luggage, core, player, &luggage);
+
+    if (luggage.length > empty) {
+        json_object_end(&luggage);
+        storage_luggage_set(core_batch(core), player->id, buffer_slice(&luggage));
+    }
+    buffer_free(&luggage);
 }
 
 void travel_depart(struct core *core, struct player *player, const storage_peer *destination,
@@ -68,6 +81,7 @@ void travel_depart(struct core *core, struct player *player, const storage_peer 
     size_t count = travel_companions(core, player, people);
     for (size_t i = 0; i < count; i++) {
         ids[i] = people[i]->id;
+        travel_pack_luggage(core, people[i]);
     }
 
     char parcel[CORE_ID_SIZE];
@@ -183,6 +197,18 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
     stop_expecting(core, come);
 }
 
+static void unpack_luggage(struct core *core, const storage_arrival *resident) {
+    failure why;
+    struct player *player = players_find(core, resident->player);
+    cJSON *luggage = player != NULL && resident->luggage.length > 0
+                         ? json_parse(resident->luggage, JSON_DEPTH_MAX, &why)
+                         : NULL;
+    if (luggage != NULL) {
+        PARTS_TELL(unpack_luggage, core, player, luggage);
+        cJSON_Delete(luggage);
+    }
+}
+
 void travel_unpack(struct core *core, const storage_parcel *parcel, int64_t stamp, bool announced) {
     for (size_t i = 0; i < parcel->resident_count; i++) {
         players_claim(core, parcel->residents[i].player, stamp);
@@ -193,7 +219,7 @@ void travel_unpack(struct core *core, const storage_parcel *parcel, int64_t stam
     PARTS_TELL(adopt, core, parcel);
 
     for (size_t i = 0; i < parcel->resident_count; i++) {
-        const storage_presence *resident = &parcel->residents[i];
+        const storage_arrival *resident = &parcel->residents[i];
         struct player *player = players_find(core, resident->player);
         if (player != NULL && resident->online && announced) {
             expect(core, player);
@@ -201,6 +227,9 @@ void travel_unpack(struct core *core, const storage_parcel *parcel, int64_t stam
         } else if (player != NULL && resident->online) {
             go_offline(core, player);
         }
+    }
+    for (size_t i = 0; announced && i < parcel->resident_count; i++) {
+        unpack_luggage(core, &parcel->residents[i]);
     }
 }
 
@@ -215,8 +244,6 @@ static void on_parcel_read(void *context, const void *parcel) {
     received.body = body;
     if (json_member(body, "request") != NULL) {
         visits_handle_letter(core, &received);
-    } else if (json_member(body, "queue") != NULL) {
-        queues_handle_letter(core, &received);
     }
     cJSON_Delete(body);
 }
@@ -234,9 +261,15 @@ static void open_travel(struct core *core) {
     core->travel = memory_new(1, sizeof *core->travel);
 }
 
+// Other parts' timers have been freed by now, so none may be cancelled.
 static void close_travel(struct core *core) {
-    while (core->travel->expected != NULL) {
-        stop_expecting(core, core->travel->expected);
+    traveller *coming = core->travel->expected;
+    HASH_CLEAR(hh, core->travel->expected);
+    while (coming != NULL) {
+        traveller *next = coming->hh.next;
+        buffer_free(&coming->kept);
+        free(coming);
+        coming = next;
     }
     free(core->travel);
 }

@@ -8,7 +8,7 @@
 
 typedef enum travel_verdict {
     TRAVEL_FREE,
-    TRAVEL_BUSY,     // One of them is needed here for a moment.
+    TRAVEL_BUSY,     // One of them is needed here for a moment, or is owed a reply.
     TRAVEL_FIGHTING, // A battle never moves from a node that is running.
 } travel_verdict;
 
@@ -18,6 +18,9 @@ extern const core_part travel_part;
 size_t travel_companions(struct core *core, struct player *player,
                          struct player *people[BATTLE_SEATS_MAX]);
 travel_verdict travel_check(struct core *core, struct player *player);
+
+// Stores what the parts hold for a player who is about to change nodes.
+void travel_pack_luggage(struct core *core, struct player *player);
 
 // Sends off a player who is free to go, with the open LETTER_PARCEL. Each connection is told to
 // follow, except that of `stays` (or 0), which only loses its player.

@@ -6,8 +6,20 @@
 #include "base/text.h"
 #include "server/core/cluster/travel.h"
 #include "server/core/routes.h"
+#include "server/core/sessions.h"
 #include "server/core/social/parties.h"
 #include "server/core/social/spectators.h"
+
+enum {
+    TRIPS_MAX = 5,     // For a request whose subject keeps moving, or whose sender's party is busy.
+    FOLLOWERS_MAX = 8, // Requests that are sent after the one that moved their sender.
+};
+
+typedef enum visit_outcome {
+    VISIT_RAN,
+    VISIT_NEEDS_SENDER,
+    VISIT_ASTRAY, // Its subject or its sender is not here.
+} visit_outcome;
 
 typedef struct visit_rule {
     const char *type;
@@ -20,9 +32,9 @@ typedef struct visit {
     struct visit *prev;
     struct visit *next;
     post_return from;
-    struct request request; // Its player is held.
+    struct request request; // Its player is held and pinned.
     request_continuation *continuation;
-    bool needs_sender;
+    visit_outcome outcome;
     buffer reply;
 } visit;
 
@@ -48,6 +60,23 @@ static const visit_rule *rule_of(const struct request *request) {
     return NULL;
 }
 
+static const char *subject_of(const struct request *request, const visit_rule *rule) {
+    return json_string_or(request->body, rule->search == HOMES_FIND_BATTLE ? "battle" : "player",
+                          "");
+}
+
+// Whether it is about something that this node does not have.
+static bool lacks_subject(const struct request *request) {
+    const visit_rule *rule = rule_of(request);
+    if (rule == NULL) {
+        return false;
+    }
+
+    const char *subject = subject_of(request, rule);
+    return rule->search == HOMES_FIND_BATTLE ? battles_find(request->core, subject) == NULL
+                                             : !homes_is_here(request->core, subject);
+}
+
 static bool check_partyless(const struct request *request) {
     return !rule_of(request)->joins_party ||
            parties_role(request->core, request->player) == PARTY_ROLE_NONE ||
@@ -70,10 +99,38 @@ static void pass_on_reply(const struct request *request, const cJSON *answer) {
     }
 }
 
-// By now the request has no player.
+// By now the request has no player. Those that were sent behind it follow them, one at a time, so
+// that a client which does not wait for replies still gets each.
 static void on_run_in_person(struct request *request, const void *answer) {
-    pass_on_reply(request, answer);
-    cluster_send_to(request->core, request->session, request->node);
+    struct core *core = request->core;
+    if (!json_boolean_or(answer, "astray", false)) {
+        pass_on_reply(request, answer);
+    }
+
+    struct request next;
+    const char *player = json_string_or(answer, "player", NULL);
+    if (player == NULL || request->trips >= FOLLOWERS_MAX ||
+        !sessions_take_next(core, request->session, &next)) {
+        cluster_send_to(core, request->session, request->node);
+        return;
+    }
+
+    next.node = request->node;
+    next.trips = request->trips + 1;
+    buffer *out = post_begin(core, LETTER_VISIT);
+    json_string(out, "player", player);
+    write_request(out, &next);
+    post_ask(core, next.node, cluster_await(&next, on_run_in_person));
+}
+
+static void start_again(struct request *request) {
+    if (request->trips >= TRIPS_MAX) {
+        reply_error(request, CODE_UNAVAILABLE,
+                    "That is on another server, and you cannot move there just now.");
+        return;
+    }
+    request->node = 0;
+    routes_dispatch(request);
 }
 
 // Two members who watched battles on two nodes would drag their party to and fro.
@@ -97,10 +154,13 @@ static void go_in_person(struct request *request) {
         reply_error(request, CODE_IN_BATTLE,
                     "That is on another server, and must wait until "
                     "neither you nor your party is in a battle.");
-    } else if (verdict == TRAVEL_BUSY || peer == NULL || takes_a_spectator_along(request)) {
+    } else if (takes_a_spectator_along(request)) {
         reply_error(request, CODE_UNAVAILABLE,
-                    "That is on another server, and you cannot move there just now.");
+                    "That is on another server, and a member of your party is watching here.");
+    } else if (verdict == TRAVEL_BUSY || peer == NULL) {
+        start_again(request);
     } else {
+        request->trips = 0;
         write_request(post_begin(core, LETTER_PARCEL), request);
         post_expect_answer(core, peer->node, cluster_await(request, on_run_in_person));
         travel_depart(core, request->player, peer, request->session);
@@ -108,7 +168,9 @@ static void go_in_person(struct request *request) {
 }
 
 static void on_run_by_stand_in(struct request *request, const void *answer) {
-    if (!json_boolean_or(answer, "needs_sender", false)) {
+    if (json_boolean_or(answer, "astray", false)) {
+        start_again(request);
+    } else if (!json_boolean_or(answer, "needs_sender", false)) {
         pass_on_reply(request, answer);
     } else if (check_partyless(request)) {
         go_in_person(request);
@@ -127,8 +189,8 @@ static void on_subject_found(struct request *request, const void *result) {
     if (found->elsewhere == NULL) {
         routes_dispatch(request);
     } else if (check_partyless(request)) {
+        request->trips++;
         buffer *out = post_begin(core, LETTER_VISIT);
-        json_string(out, "player", request->player->id);
         players_write(core, out, "card", request->player);
         write_request(out, request);
         post_ask(core, request->node, cluster_await(request, on_run_by_stand_in));
@@ -137,24 +199,19 @@ static void on_subject_found(struct request *request, const void *result) {
 
 bool visits_forward(struct request *request) {
     struct core *core = request->core;
-    const visit_rule *rule = core->cluster != NULL && request->node == 0 ? rule_of(request) : NULL;
-    if (rule == NULL) {
+    if (core->cluster == NULL || request->node != 0 || !lacks_subject(request)) {
         return false;
     }
 
-    bool of_battle = rule->search == HOMES_FIND_BATTLE;
-    const char *subject = json_string_or(request->body, of_battle ? "battle" : "player", "");
-    if (of_battle ? battles_find(core, subject) != NULL : homes_is_here(core, subject)) {
-        return false;
-    }
-
-    homes_seek(core, rule->search, subject, cluster_await(request, on_subject_found));
+    const visit_rule *rule = rule_of(request);
+    homes_seek(core, rule->search, subject_of(request, rule),
+               cluster_await(request, on_subject_found));
     return true;
 }
 
 bool visits_send_for(struct request *request) {
     if (request->player->away) {
-        request->visit->needs_sender = true;
+        request->visit->outcome = VISIT_NEEDS_SENDER;
     }
     return request->player->away;
 }
@@ -175,23 +232,36 @@ static void answer_unless_awaiting(struct core *core, visit *running) {
         return;
     }
 
+    struct player *sender = running->request.player;
     buffer *out = post_begin(core, LETTER_ANSWER);
-    if (running->needs_sender) {
-        json_boolean(out, "needs_sender", true);
-    } else {
+    if (running->outcome == VISIT_RAN) {
+        json_string(out, "player", sender->id);
         json_string(out, "reply", buffer_text(&running->reply));
+    } else {
+        json_boolean(out, running->outcome == VISIT_ASTRAY ? "astray" : "needs_sender", true);
     }
     post_answer(core, running->from);
 
-    players_release(core, running->request.player);
+    sender->pins--;
+    players_release(core, sender);
     free_visit(core, running);
+}
+
+// One who lives here and is offline has dropped the connection that asked. Their record may not
+// even have been read yet, and no handler expects that of a sender.
+static bool has_dropped(const struct player *sender) {
+    return !sender->away && sender->session == 0;
 }
 
 static void on_awaited(void *context, const void *result) {
     visit *running = context;
     request_continuation *next = running->continuation;
     running->continuation = NULL;
-    next(&running->request, result);
+    if (has_dropped(running->request.player)) {
+        running->outcome = VISIT_ASTRAY;
+    } else {
+        next(&running->request, result);
+    }
     answer_unless_awaiting(running->request.core, running);
 }
 
@@ -200,19 +270,33 @@ storage_callback visits_await(struct request *request, request_continuation *nex
     return (storage_callback){on_awaited, request->visit};
 }
 
-// NULL if they were sent in person and are not here, or are just now logging in.
-static struct player *find_sender(struct core *core, const cJSON *body) {
-    const char *id = json_string_or(body, "player", "");
-    const cJSON *card = json_member(body, "card");
-    if (card == NULL) {
-        return players_find(core, id);
-    }
+struct player *visits_stand_in(struct core *core, const cJSON *card) {
     return players_stand_in(core, &(storage_account){
-                                      .id = id,
+                                      .id = json_string_or(card, "id", ""),
                                       .name = json_string_or(card, "name", ""),
                                       .portrait = json_string_or(card, "portrait", ""),
                                       .level = (int)json_integer_or(card, "level", 1),
                                   });
+}
+
+// NULL if they were sent in person and are not here, or are just now logging in.
+static struct player *find_sender(struct core *core, const cJSON *body) {
+    const cJSON *card = json_member(body, "card");
+    return card != NULL ? visits_stand_in(core, card)
+                        : players_find(core, json_string_or(body, "player", ""));
+}
+
+// The request that has brought its sender here runs whatever has become of its subject.
+static void run(visit *running, bool brought_sender) {
+    struct request *request = &running->request;
+    bool needs_connection = text_equal(json_string_or(request->body, "type", ""), "logout");
+    if (needs_connection || has_dropped(request->player)) {
+        running->outcome = VISIT_ASTRAY;
+    } else if (brought_sender || !lacks_subject(request)) {
+        routes_dispatch(request);
+    } else if (check_partyless(request)) {
+        running->outcome = VISIT_ASTRAY;
+    }
 }
 
 void visits_handle_letter(struct core *core, const letter *received) {
@@ -242,8 +326,9 @@ void visits_handle_letter(struct core *core, const letter *received) {
     };
     DL_APPEND(core->visits->running, running);
     players_hold(core, sender);
+    sender->pins++;
 
-    routes_dispatch(&running->request);
+    run(running, json_member(received->body, "parcel") != NULL);
     answer_unless_awaiting(core, running);
 }
 

@@ -1,7 +1,8 @@
 // Requests about an invitation, a challenge or a battle that another node holds. Such a request
 // visits that node, whose ordinary handler runs it for a stand-in of the sender. A refusal comes
 // back as the reply, and nothing has moved. If the handler needs the sender in person, they are
-// sent there with the request, which runs again; they then get its reply, and `goodbye moved`.
+// sent there with the request, which runs again; they then get its reply, those of the requests
+// that were behind it, and `goodbye moved`.
 #pragma once
 
 #include "server/core/cluster/post.h"
@@ -15,6 +16,9 @@ MUST_USE bool visits_forward(struct request *request);
 // For a handler that has passed its checks, before it changes anything. Returns true, and the
 // handler only returns, if the sender is a stand-in.
 MUST_USE bool visits_send_for(struct request *request);
+
+// As players_stand_in, from what players_write wrote on another node.
+struct player *visits_stand_in(struct core *core, const cJSON *card);
 
 // For requests.c and sessions.c, when `request->visit` is set.
 void visits_reply(const struct request *request, slice message);

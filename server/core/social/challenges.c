@@ -13,6 +13,7 @@ typedef struct challenge {
     struct player *challenger; // Online.
     struct player *target;     // Held.
     char stage[BATTLE_ID_SIZE];
+    int64_t expires_ms;
     timer expiry;
 } challenge;
 
@@ -96,16 +97,17 @@ static const battle_stage *choose_stage(const struct request *request, struct pl
 }
 
 static void add_challenge(struct core *core, struct player *challenger, struct player *target,
-                          const battle_stage *stage) {
+                          const char *stage, int64_t life_ms) {
     remove_challenge(core, sent_by(core, challenger->id));
 
     challenge *added = memory_new(1, sizeof *added);
     added->challenger = challenger;
     added->target = target;
     added->expiry.fire = expire;
-    text_copy(added->stage, sizeof added->stage, stage->id);
+    text_copy(added->stage, sizeof added->stage, stage);
     players_hold(core, target);
-    timers_set(core, &added->expiry, timers_now(core) + core->settings.invite_timeout_ms);
+    added->expires_ms = timers_now(core) + life_ms;
+    timers_set(core, &added->expiry, added->expires_ms);
     HASH_ADD_KEYPTR(hh, core->challenges->open, challenger->id, strlen(challenger->id), added);
 }
 
@@ -128,7 +130,7 @@ static void send_challenge(struct request *request, const void *result) {
         reply_failure(request, refused.code, &refused.why);
         return;
     }
-    add_challenge(core, request->player, target, stage);
+    add_challenge(core, request->player, target, stage->id, core->settings.invite_timeout_ms);
     reply_ok(request);
 
     int64_t size = 0;
@@ -217,10 +219,34 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
     }
 }
 
+static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+    const challenge *sent = sent_by(core, player->id);
+    if (sent != NULL) {
+        json_object(luggage, "challenge");
+        players_write(core, luggage, "target", sent->target);
+        json_string(luggage, "stage", sent->stage);
+        json_integer(luggage, "left_ms", sent->expires_ms - timers_now(core));
+        json_object_end(luggage);
+    }
+}
+
+static void unpack_luggage(struct core *core, struct player *player, const cJSON *luggage) {
+    const cJSON *sent = json_member(luggage, "challenge");
+    struct player *target = sent != NULL && player->session != 0
+                                ? visits_stand_in(core, json_member(sent, "target"))
+                                : NULL;
+    if (target != NULL) {
+        add_challenge(core, player, target, json_string_or(sent, "stage", ""),
+                      json_integer_or(sent, "left_ms", 0));
+    }
+}
+
 const core_part challenges_part = {
     .open = open_challenges,
     .close = close_challenges,
     .went_offline = on_went_offline,
     .battle_started = on_battle_started,
+    .pack_luggage = pack_luggage,
+    .unpack_luggage = unpack_luggage,
     .departed = on_went_offline,
 };

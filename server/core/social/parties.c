@@ -268,6 +268,41 @@ static void on_arrived(struct core *core, struct player *player, const char *zon
     on_logged_in(core, player, true);
 }
 
+static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+    party_offers offers;
+    party_list_offers(parties_registry(core), player->id, &offers);
+    if (offers.recruiting) {
+        json_boolean(luggage, "recruiting", true);
+    }
+    if (offers.count == 0) {
+        return;
+    }
+
+    json_array(luggage, "invitations");
+    for (size_t i = 0; i < offers.count; i++) {
+        json_object(luggage, NULL);
+        json_string(luggage, "target", offers.invitations[i].target);
+        json_string(luggage, "label", offers.invitations[i].label);
+        json_integer(luggage, "left_ms", offers.invitations[i].expires_ms - parties_now(core));
+        json_object_end(luggage);
+    }
+    json_array_end(luggage);
+}
+
+static void unpack_luggage(struct core *core, struct player *player, const cJSON *luggage) {
+    party_offers offers = {.recruiting = json_boolean_or(luggage, "recruiting", false)};
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, json_member(luggage, "invitations")) {
+        if (offers.count < PARTY_INVITATIONS_SENT_MAX) {
+            offers.invitations[offers.count++] = (party_offer){
+                json_string_or(entry, "target", ""), json_string_or(entry, "label", "{}"),
+                parties_now(core) + json_integer_or(entry, "left_ms", 0)};
+        }
+    }
+    party_restore_offers(parties_registry(core), player->id, &offers);
+    set_alarm(core);
+}
+
 static void on_departed(struct core *core, struct player *player) {
     if (party_of(parties_registry(core), player->id) != NULL) {
         players_release(core, player);
@@ -285,5 +320,7 @@ const core_part parties_part = {
     .battle_started = on_battle_started,
     .adopt = on_adopt,
     .arrived = on_arrived,
+    .pack_luggage = pack_luggage,
+    .unpack_luggage = unpack_luggage,
     .departed = on_departed,
 };

@@ -220,11 +220,7 @@ static void send_leftovers_to_keeper(struct core *core, const line *queue) {
 
         if (party->line == queue && timers_now(core) - party->joined_ms >= QUEUES_LOCAL_WAIT_MS &&
             travel_check(core, leader) == TRAVEL_FREE) {
-            buffer *out = post_begin(core, LETTER_PARCEL);
-            json_string(out, "queue", queue->id);
-            json_integer(out, "rating", party->rating);
-            match_dequeue(queue->tickets, party->leader);
-            free_ticket(core, party);
+            post_begin(core, LETTER_PARCEL);
             travel_depart(core, leader, keeper, 0);
             moves++;
         }
@@ -312,19 +308,26 @@ void queues_join(struct core *core, const battle_queue *row, const struct player
     }
 }
 
-void queues_handle_letter(struct core *core, const letter *received) {
-    const char *id = json_string_or(received->body, "queue", "");
-    const battle_queue *row = battle_queue_find(packs_current(core), id);
-    struct player *leader = players_find(core, json_string_or(received->body, "player", ""));
-    if (leader == NULL) {
+static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+    const waiter *found = find_waiter(core, player->id);
+    if (found != NULL && text_equal(found->ticket->leader, player->id)) {
+        json_string(luggage, "queue", found->ticket->line->id);
+        json_integer(luggage, "rating", found->ticket->rating);
+    }
+}
+
+static void unpack_luggage(struct core *core, struct player *leader, const cJSON *luggage) {
+    const char *id = json_string_or(luggage, "queue", NULL);
+    if (id == NULL) {
         return;
     }
 
+    const battle_queue *row = battle_queue_find(packs_current(core), id);
     teams members = {0};
     refusal refused = {0};
     if (row != NULL && teams_add_party(core, &members, leader, 0, row->seats, &refused) &&
         teams_check_ready(core, &members, row->stage, &refused)) {
-        queues_join(core, row, leader, &members, (int)json_integer_or(received->body, "rating", 0));
+        queues_join(core, row, leader, &members, (int)json_integer_or(luggage, "rating", 0));
         return;
     }
 
@@ -374,7 +377,11 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
 }
 
 static void on_departed(struct core *core, struct player *player) {
-    queues_withdraw(core, player, "unavailable");
+    const waiter *found = find_waiter(core, player->id);
+    if (found != NULL) {
+        match_dequeue(found->ticket->line->tickets, found->ticket->leader);
+        free_ticket(core, found->ticket);
+    }
 }
 
 const core_part queues_part = {
@@ -384,5 +391,7 @@ const core_part queues_part = {
     .went_offline = on_went_offline,
     .party_changed = on_party_changed,
     .battle_started = on_battle_started,
+    .pack_luggage = pack_luggage,
+    .unpack_luggage = unpack_luggage,
     .departed = on_departed,
 };

@@ -2,7 +2,6 @@
 // it. Everyone who waits is online and at peace, in the party that queued; else they all leave.
 #pragma once
 
-#include "server/core/cluster/post.h"
 #include "server/core/requests.h"
 #include "server/core/social/teams.h"
 
@@ -30,6 +29,3 @@ bool queues_contain(const struct core *core, const struct player *player);
 request_handler queues_handle_list;
 request_handler queues_handle_join;
 request_handler queues_handle_leave;
-
-// For a party that has just come from another node's queue.
-letter_handler queues_handle_letter;

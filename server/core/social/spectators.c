@@ -212,10 +212,20 @@ static void on_battle_ended(struct core *core, struct battle_host *host,
     }
 }
 
-static void on_departed(struct core *core, struct player *player) {
+static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
     const char *watched = rooms_name_of(galleries_of(core), player);
     if (watched != NULL) {
-        dismiss(core, player, farewell(core, watched, "unavailable", NO_WINNER));
+        json_string(luggage, "watching", watched);
+    }
+}
+
+// The battle has come along only if their node has stopped.
+static void unpack_luggage(struct core *core, struct player *player, const cJSON *luggage) {
+    const char *watched = json_string_or(luggage, "watching", NULL);
+    if (watched != NULL && battles_find(core, watched) != NULL && player->session != 0) {
+        rooms_enter(galleries_of(core), watched, player);
+    } else if (watched != NULL) {
+        outbox_send(core, player, farewell(core, watched, "unavailable", NO_WINNER));
     }
 }
 
@@ -227,5 +237,7 @@ const core_part spectators_part = {
     .battle_started = on_battle_started,
     .battle_stepped = on_battle_stepped,
     .battle_ended = on_battle_ended,
-    .departed = on_departed,
+    .pack_luggage = pack_luggage,
+    .unpack_luggage = unpack_luggage,
+    .departed = on_went_offline,
 };

@@ -41,6 +41,7 @@ CREATE TABLE residents (
     player TEXT COLLATE "C" PRIMARY KEY,
     node BIGINT NOT NULL DEFAULT this_node(),
     parcel TEXT, -- While they are on their way to the node: names all that travels together
+    luggage TEXT, -- Meanwhile: what the last node held for them in memory only
     stamp BIGINT NOT NULL DEFAULT 0, -- Of the node's latest claim
     online BOOLEAN NOT NULL DEFAULT false,
     zone TEXT COLLATE "C",
@@ -68,4 +69,4 @@ CREATE TABLE mail (
     sender BIGINT NOT NULL DEFAULT this_node(),
     body TEXT NOT NULL,
     PRIMARY KEY (node, id)
-);
+) WITH (vacuum_truncate = false); -- Shrinking a table that is often empty would lock every node out

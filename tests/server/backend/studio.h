@@ -5,11 +5,9 @@
 #include <signal.h>
 
 #include "tests/support/http.h"
+#include "tests/support/ticket.h"
 
 #define TOKEN "the-token-of-a-backend"
-#define KEY "the-key-that-signs-tickets"
-#define HS256 "{'alg':'HS256','typ':'JWT'}"
-#define IN_FORCE "'aud':'turnstone','exp':4000000000"
 
 #define GET(...) http_ask(&game, (http_request){.token = TOKEN}, __VA_ARGS__)
 #define GET_OK(...) http_expect(200, GET(__VA_ARGS__))
@@ -23,9 +21,6 @@ void end_game(void);
 
 // Kills the server with SIGKILL and starts it again without flags.
 void crash_game(void);
-
-// Signs JSON in which ' stands for ". The ticket lasts until the next call.
-const char *sign(const char *key, const char *header, const char *claims);
 
 client *log_in_by_ticket(const char *id);
 
