@@ -6,7 +6,7 @@
 #include "cli/replay/rerun.h"
 #include "tests/durability/fixture.h"
 
-#define STORED_DATABASE TURNSTONE_SOURCE_FOLDER "/tests/durability/stored/" STORAGE_FILE_NAME
+#define STORED_DATABASE (TURNSTONE_SOURCE_FOLDER "/tests/durability/stored/" STORAGE_FILE_NAME)
 #define STORED_FACTS TURNSTONE_SOURCE_FOLDER "/tests/durability/stored/facts.json"
 
 enum {
