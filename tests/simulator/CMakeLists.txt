@@ -36,7 +36,7 @@ function(plant_bug name complaint file before after)
 endfunction()
 
 plant_bug(telling_early "what was told is lost" server/core/outbox.c
-          "outbox->open = emptied" "outbox->open = emptied, release(core, &outbox->waiting)")
+          "outbox->batch_is_out = true" "outbox->batch_is_out = true, release(core, &outbox->open)")
 plant_bug(paying_twice "is paid wrongly" server/core/battles/ending.c
           "wallet_pay(core, player, host->id, \"reward\", rewards_of(spoils))"
           "wallet_pay(core, player, host->id, \"reward\", rewards_of(spoils)), wallet_pay(core, player, NULL, \"bonus\", rewards_of(spoils))")
