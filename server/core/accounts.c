@@ -214,7 +214,7 @@ static void send_identity_home(struct request *request, const char *id, const cJ
 void accounts_handle_identity(struct core *core, const letter *received) {
     struct player *player = players_find(core, json_string_or(received->body, "player", ""));
     if (player != NULL && identity_update(core, player, received->body)) {
-        PARTS_TELL(profile_changed, core, player);
+        PARTS_TELL(profiles_changed, core, &player, 1);
     }
     post_begin(core, LETTER_ANSWER);
     post_answer(core, received->from);

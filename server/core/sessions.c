@@ -412,7 +412,7 @@ bool sessions_take_next(struct core *core, session_id id, struct request *reques
     refusal refused;
     if (reader.rest.length == 0 || !parse_request(codec_get_bytes(&reader), request, &refused) ||
         !within_rate(core, sender)) {
-        cJSON_Delete(request->body);
+        arena_free(&request->pool);
         return false;
     }
     buffer_consume(&sender->inbox, sender->inbox.length - reader.rest.length);
