@@ -2,7 +2,7 @@
 // wait, the walk is kept in its unit, and the scheduler takes it up again.
 #include "battle/tell.h"
 
-static const char *const BY_NAMES[] = {"player", "timeout", "ai", "trigger"};
+static const char *const by_names[] = {"player", "timeout", "ai", "trigger"};
 
 static const skill_row *row_at(const engine *run, const cast *walk, size_t depth) {
     return pack_row(run->pack, TABLE_SKILLS, walk->path[depth]);
@@ -125,7 +125,7 @@ static void tell_action(engine *run, const frame *top) {
                                                : at->target);
     }
     tell_end(run, list);
-    tell_name(run, "by", BY_NAMES[plan->by]);
+    tell_name(run, "by", by_names[plan->by]);
 
     if (row->aim == AIM_POSITION || row->aim == AIM_DIRECTION) {
         battle_field *position = tell_object(run, "position");

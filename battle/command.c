@@ -9,7 +9,7 @@ enum {
     RANGE_SLACK = 2, // Ten-thousandths of a metre that rounding may add to a point at full range.
 };
 
-static const battle_aim AIM_GIVEN[] = {
+static const battle_aim aim_given[] = {
     [AIM_UNIT] = BATTLE_AIM_PLAIN,          [AIM_POSITION] = BATTLE_AIM_POSITION,
     [AIM_DIRECTION] = BATTLE_AIM_DIRECTION, [AIM_OPTION] = BATTLE_AIM_OPTION,
     [AIM_NONE] = BATTLE_AIM_PLAIN,
@@ -137,8 +137,8 @@ static battle_verdict judge_skill(engine *run, const unit *who, const battle_com
                           explain(disabled));
         return BATTLE_ILLEGAL_SKILL;
     }
-    if (command->aim != AIM_GIVEN[row->aim]) {
-        bool is_plain = AIM_GIVEN[row->aim] == BATTLE_AIM_PLAIN;
+    if (command->aim != aim_given[row->aim]) {
+        bool is_plain = aim_given[row->aim] == BATTLE_AIM_PLAIN;
         failure_set_field(why, is_plain ? "target" : pack_aim_names[row->aim], "\"%s\" needs %s%s.",
                           row->head.id, is_plain ? "no position, direction or option" : "its ",
                           is_plain ? "" : pack_aim_names[row->aim]);
@@ -200,7 +200,7 @@ static battle_command command_of(engine *run, const unit *who, const intent *pla
     const unit *target = thing_as_unit(run->state, plan->target);
     command.skill = row->head.index;
     command.target = target != NULL ? target->id : BATTLE_NO_UNIT;
-    command.aim = AIM_GIVEN[row->aim];
+    command.aim = aim_given[row->aim];
     if (row->aim == AIM_POSITION) {
         point spot = space_on_ground(run->state->stage, plan->point);
         command.x = spot.x;

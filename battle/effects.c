@@ -138,6 +138,7 @@ void effects_step(engine *run, frame *top) {
                 return;
             }
             begin_effect(run, top);
+            assert(list->current != NULL);
         }
 
         if (list->done < calls_of(list) && !run->chain.cut) {

@@ -1,6 +1,8 @@
 // The parts of the interpreter, as they call each other. Private to the engine.
 #pragma once
 
+#include <assert.h>
+
 #include "battle/workspace.h"
 
 // engine.c: the workspace.
@@ -117,6 +119,7 @@ static inline int64_t evaluate(const reader *with, const formula *node) {
     if (node->op < OP_ROLE) {
         return node->op == OP_CONSTANT ? node->value : evaluate_plain[node->op](with, node);
     }
+    assert(with->run != NULL); // The compiler keeps these out of profile formulas.
     with->run->work++;
     return evaluate_in_battle[node->op](with, node);
 }

@@ -101,7 +101,7 @@ static void run_remove(engine *run, effect_call *call) {
 
     for (size_t i = 0; i < state->status_count && left > 0; i++) {
         status *held = &state->statuses[i];
-        bool named = thing_of_status(state, held) == target || held->row == call->row->status;
+        bool named = thing_of_status(state, held) == target || call->row->status != NULL;
         bool reached = thing_of_status(state, held) == target || held->holder == target;
         if (reached && (named || !held->passive) && is_removable(call->row, held)) {
             status_end(run, &call->context, held, call->row->reason);

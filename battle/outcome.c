@@ -5,7 +5,7 @@ enum {
     DROP_WEIGHT_MAX = 1000000,
 };
 
-static const char *const ENDING_NAMES[] = {
+static const char *const ending_names[] = {
     [ENDING_DEFEATED] = "defeated",   [ENDING_CONDITION] = "condition", [ENDING_EFFECT] = "effect",
     [ENDING_ROUND_CAP] = "round_cap", [ENDING_SURRENDER] = "surrender",
 };
@@ -157,7 +157,7 @@ void outcome_conclude(engine *run) {
     if (state->winner != NO_SIDE) {
         tell_integer(run, "winner", state->winner);
     }
-    tell_name(run, "reason", ENDING_NAMES[state->ending]);
+    tell_name(run, "reason", ending_names[state->ending]);
     battle_field *set = tell_object(run, "set");
     tell_flag(run, "ended", true);
     tell_end(run, set);

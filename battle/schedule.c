@@ -285,7 +285,7 @@ static void end_round(engine *run) {
     enter(run, PHASE_ROUND_START);
 }
 
-static const phase_rule PHASE_RULES[PHASES] = {
+static const phase_rule phase_rules[PHASES] = {
     [PHASE_OPENING] = {"opening", open_battle, TO(ROUND_START)},
     [PHASE_ROUND_START] = {"round_start", start_round, TO(ROUND_CHOICE) | TO(ROUND_ORDER)},
     [PHASE_ROUND_CHOICE] = {"round_choice", ask_everyone, TO(ROUND_ORDER)},
@@ -300,15 +300,15 @@ static const phase_rule PHASE_RULES[PHASES] = {
 };
 
 static void enter(engine *run, phase next) {
-    if (((PHASE_RULES[run->state->phase].leads_to | TO(ENDED)) >> next & 1) == 0) {
+    if (((phase_rules[run->state->phase].leads_to | TO(ENDED)) >> next & 1) == 0) {
         run->fault = "the scheduler took a transition that is not legal";
     }
     run->state->phase = next;
-    ENGINE_NOTE(run, NULL, .kind = BATTLE_NOTE_PHASE, .detail = PHASE_RULES[next].name);
+    ENGINE_NOTE(run, NULL, .kind = BATTLE_NOTE_PHASE, .detail = phase_rules[next].name);
 }
 
 const char *battle_phase(const battle *state) {
-    return PHASE_RULES[state->phase].name;
+    return phase_rules[state->phase].name;
 }
 
 static bool is_asking(const battle *state) {
@@ -340,7 +340,7 @@ void schedule_run(engine *run) {
             break;
         }
         run->work++;
-        PHASE_RULES[state->phase].step(run);
+        phase_rules[state->phase].step(run);
         run->unsettled = run->unsettled || ((run->watchful || run->may_lapse) && !run->stopped);
     }
 

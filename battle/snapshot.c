@@ -88,7 +88,8 @@ static void walk_identity(walker *walk, unit *who) {
     int first_id = who->id;
     WALK_ROW(walk, who->row, TABLE_UNITS);
     WALK_SERIAL(walk, who->id);
-    if (walk_require(walk, who->row != NULL) && (who->id != first_id || who->name == NULL)) {
+    walk_require(walk, who->row != NULL);
+    if (who->row != NULL && (who->id != first_id || who->name == NULL)) {
         who->name = who->row->head.name;
     }
 

@@ -1,7 +1,7 @@
 // The life of a status: applying and merging, its clock, and its end.
 #include "battle/tell.h"
 
-static const sweep_kind SWEEP_OF_CLOCK[] = {
+static const sweep_kind sweep_of_clock[] = {
     [CLOCK_TURN_START] = SWEEP_TURN_START,
     [CLOCK_TURN_END] = SWEEP_TURN_END,
     [CLOCK_SOURCE_TURN_START] = SWEEP_TURN_START,
@@ -26,7 +26,7 @@ void status_register(engine *run, const status *held) {
     run->has_auras =
         run->has_auras || (row->modifies && (row->affects != AFFECTS_HOLDER ||
                                              thing_kind_of(held->holder) != THING_UNIT));
-    run->sweeps |= has_clock(held) ? 1U << SWEEP_OF_CLOCK[row->clock] : 0;
+    run->sweeps |= has_clock(held) ? 1U << sweep_of_clock[row->clock] : 0;
 }
 
 static void set_source(const battle *state, status *held, thing source, thing skill) {
@@ -273,7 +273,7 @@ static bool is_due(const battle *state, const status *held) {
 // Whether this sweep is a tick of the status's clock. For a turn, `turn` is whose it is.
 static bool is_ticked(const battle *state, const status *held, sweep_kind kind, const unit *turn) {
     status_clock clock = held->row->clock;
-    if (!has_clock(held) || SWEEP_OF_CLOCK[clock] != kind) {
+    if (!has_clock(held) || sweep_of_clock[clock] != kind) {
         return false;
     }
     if (kind == SWEEP_TIME) {

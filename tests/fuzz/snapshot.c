@@ -58,7 +58,8 @@ static void prepare(uint8_t number) {
     size_t choices = 0;
     failure why;
 
-    for (size_t step = 0; battle_advance(state, commands, count, work, &why) == BATTLE_DECIDING;
+    for (size_t step = 0; step < 2 * DECISIONS &&
+                          battle_advance(state, commands, count, work, &why) == BATTLE_DECIDING;
          step++) {
         battle_decision decision;
         battle_get_decision(state, &decision);

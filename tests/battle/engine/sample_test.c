@@ -32,7 +32,7 @@ Test(sample, the_first_stages_open_without_events) {
 
 Test(sample, new_players_win_the_forest_with_basic_attacks_and_one_result_a_round) {
     for (size_t players = 1; players <= PLAYERS_MAX; players++) {
-        for (uint8_t seed = 0; seed < SEEDS; seed++) {
+        for (int seed = 0; seed < SEEDS; seed++) {
             start("forest", players, seed);
             int results = 1;
             while (advance_by(BATTLE_BY_TIMEOUT) == BATTLE_DECIDING) {
