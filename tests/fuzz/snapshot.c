@@ -8,7 +8,7 @@
 enum {
     GAMES = 256,
     DECISIONS = 16,
-    STEPS_MAX = 4,
+    STEPS_MAX = 2,
     SNAPSHOT_FIELDS_MAX = 8192,
 };
 
