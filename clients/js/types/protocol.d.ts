@@ -487,7 +487,10 @@ export type ReplayGetReply = Ok & {
     round: number;
     events: BattleEvent[];
   }[];
-  outcome: Outcome;
+  /**
+   * For side 0, whoever asks.
+   */
+  outcome: "victory" | "defeat" | "draw" | "fled" | "aborted";
   next?: string;
 };
 export type PlayerListReply = Ok & {

@@ -89,19 +89,31 @@ async function arrive() {
   }
 }
 
-let lastFrameMs = performance.now();
+// Frames run only while something changes, which spares a phone's battery.
+let isFrameDue = false;
+let lastFrameMs = 0;
 
-/** @param {number} nowMs */
-function frame(nowMs) {
-  requestAnimationFrame(frame);
-  tickBattle(Math.max(0, nowMs - lastFrameMs));
-  lastFrameMs = nowMs;
+function wake() {
+  if (!isFrameDue) {
+    isFrameDue = true;
+    lastFrameMs = performance.now();
+    requestAnimationFrame(frame);
+  }
+}
+
+function frame() {
+  const isPlaying = tickBattle(performance.now() - lastFrameMs);
+  isFrameDue = false;
+  if (isPlaying) {
+    wake();
+  }
   if (session.stale) {
     session.stale = false;
     draw();
   }
 }
 
+session.wake = wake;
 client.on("message", redraw);
 client.on("profile_sync", ({ profile }) => (session.profile = profile));
 client.on("status", ({ status }) => {
@@ -122,4 +134,4 @@ startOffers();
 startPeople();
 startBattle();
 startWelcome();
-requestAnimationFrame(frame);
+redraw();

@@ -21,10 +21,13 @@ export const session = {
   content: "",
   /** Whether the page is to be drawn again at the next frame. */
   stale: true,
+  /** Asks for that frame. */
+  wake: () => {},
 };
 
 export function redraw() {
   session.stale = true;
+  session.wake();
 }
 
 export function myId() {
@@ -91,7 +94,8 @@ export async function loadCatalog() {
   } while (page?.next !== undefined);
 
   if (page !== undefined) {
-    Object.assign(session, { catalog: tables, content: page.content, stale: true });
+    Object.assign(session, { catalog: tables, content: page.content });
+    redraw();
   }
 }
 

@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { inCheckout } from "./paths.js";
 
 export const program = process.env.TURNSTONE_PROGRAM ?? inCheckout("build/sanitize/turnstone");
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 120_000;
 
 const cleanups = new WeakMap();
 

@@ -5,11 +5,15 @@ import { ask } from "../session.js";
 /** @import { Playback } from "../../sdk/src/index.js" */
 /** @import { Outcome, ReplayGetReply } from "../../sdk/types/protocol.js" */
 
+/** @type {Partial<Record<Outcome, Outcome>>} A replay's outcome is side 0's. */
+const FOR_SIDE_1 = { victory: "defeat", defeat: "victory", fled: "victory" };
+
 export class Replay {
   paused = false;
 
   #battle;
   #page;
+  #side;
   #loading = false;
 
   /**
@@ -19,12 +23,14 @@ export class Replay {
   constructor(battle, firstPage) {
     this.#battle = battle;
     this.#page = firstPage;
+    this.#side = firstPage.state?.side;
   }
 
-  /** @returns {Outcome | undefined} The outcome, once every step has been fed. */
+  /** @returns {Outcome | undefined} The viewer's outcome, once every step has been fed. */
   get outcome() {
     const { steps, next, outcome } = this.#page;
-    return steps.length === 0 && next === undefined ? outcome : undefined;
+    const own = this.#side === 1 ? (FOR_SIDE_1[outcome] ?? outcome) : outcome;
+    return steps.length === 0 && next === undefined ? own : undefined;
   }
 
   /** @param {Playback} playback */

@@ -16,6 +16,7 @@ import { View } from "./view.js";
 /** @import { Battle, Outcome, RatingSync } from "../../sdk/types/protocol.js" */
 
 const SPEEDS = [1, 2, 0.5];
+const COUNTDOWN_TICK_MS = 200;
 
 /** @type {Record<Outcome, string>} */
 const OUTCOMES = {
@@ -152,9 +153,13 @@ export function startBattle() {
     pick({});
   });
   addEventListener("keydown", handleKey);
+  setInterval(tickCountdown, COUNTDOWN_TICK_MS);
 }
 
-/** @param {number} elapsedMs */
+/**
+ * @param {number} elapsedMs
+ * @returns {boolean} Whether more is to be shown without anybody's doing.
+ */
 export function tickBattle(elapsedMs) {
   if (!replay?.paused) {
     playback.update(elapsedMs);
@@ -166,6 +171,10 @@ export function tickBattle(elapsedMs) {
     replay.feed(playback);
     redraw();
   }
+  return !replay?.paused && (playback.busy || (replay !== undefined && !view?.ending));
+}
+
+function tickCountdown() {
   if (shownSeconds !== secondsLeft()) {
     shownSeconds = secondsLeft();
     redraw();
