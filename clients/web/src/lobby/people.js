@@ -13,7 +13,7 @@ const PAGE_SIZE = 100;
 const POLL_MS = 2000;
 
 /** @type {Record<Scope, ListedPlayer[]>} */
-const lists = { zone: [], friends: [], requests: [], blocked: [] };
+const lists = { zone: [], friends: [], requests: [], requests_sent: [], blocked: [] };
 
 /** The row whose further actions are shown. */
 let opened = "";
@@ -96,6 +96,9 @@ function actionsFor(listed, scope) {
   if (isBlocked) {
     return [action("Unblock", () => ask("player_block", { player, on: false }))];
   }
+  if (scope === "requests_sent") {
+    return [action("Withdraw", () => ask("friend_remove", { player }))];
+  }
   const isAsking = scope === "requests";
   return [
     isAsking && action("Accept", () => ask("friend_add", { player })),
@@ -170,6 +173,7 @@ export function friendsSection() {
   return [
     lists.requests.length > 0 && html("section.panel", {}, list("requests", "Requests", "")),
     html("section.panel", {}, list("friends", "Friends", "None yet. Ask somebody around you.")),
+    lists.requests_sent.length > 0 && html("section.panel", {}, list("requests_sent", "Asked", "")),
     lists.blocked.length > 0 && html("section.panel", {}, list("blocked", "Blocked", "")),
   ];
 }
