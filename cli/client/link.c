@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "cli/client/ports.h"
 #include "cli/client/websocket.h"
 
 enum {
@@ -246,7 +247,13 @@ client_link *client_link_open(client_link_commons *commons, const client_endpoin
     link->endpoint = endpoint;
     link->owner = owner;
 
-    uv_tcp_init(commons->loop, &link->socket);
+    // If there is no descriptor to be had, connecting tries again and says so.
+    uv_os_fd_t descriptor = -1;
+    if (uv_tcp_init_ex(commons->loop, &link->socket, endpoint->socket_address.ss_family) != 0) {
+        uv_tcp_init(commons->loop, &link->socket);
+    } else if (uv_fileno((uv_handle_t *)&link->socket, &descriptor) == 0) {
+        client_use_every_port(descriptor);
+    }
     link->socket.data = link;
     uv_tcp_nodelay(&link->socket, 1);
 

@@ -73,9 +73,7 @@ static void gather(contender *self, load_dialect dialect, int64_t parties, const
 }
 
 static double end_turnstone(contender *self) {
-    double stored_bytes = server_end(&self->host);
-    load_free(self->players);
-    return stored_bytes;
+    return server_end(&self->host, self->players);
 }
 
 static void end_rival(contender *self) {
@@ -217,6 +215,14 @@ static bool grows(const char *file) {
     return false;
 }
 
+static void rename_in_copy(cJSON *row, const char *key, int copy) {
+    if (json_string_or(row, key, NULL) != NULL) {
+        char *id = memory_format("%s_copy%d", json_string_or(row, key, ""), copy);
+        cJSON_ReplaceItemInObject(row, key, cJSON_CreateString(id));
+        free(id);
+    }
+}
+
 // The copies go first, so that nothing which searches in order finds the real rows early.
 static char *multiply_rows(const file_entry *table) {
     failure why;
@@ -228,9 +234,8 @@ static char *multiply_rows(const file_entry *table) {
         cJSON_ArrayForEach (row, rows) {
             cJSON *added = cJSON_Duplicate(row, true);
             if (copy > 0) {
-                char *id = memory_format("%s_copy%d", json_string_or(row, "id", ""), copy);
-                cJSON_ReplaceItemInObject(added, "id", cJSON_CreateString(id));
-                free(id);
+                rename_in_copy(added, "id", copy);
+                rename_in_copy(added, "skill", copy); // No two items may share one.
             }
             cJSON_AddItemToArray(all, added);
         }

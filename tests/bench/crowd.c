@@ -52,15 +52,13 @@ void measure_tcp_crowd(const bench_settings *settings) {
     double before = process_memory_bytes(&host.child);
     double battles = load_play(crowd, TURNS_BEFORE_WEIGHING).turns / TURNS_BEFORE_WEIGHING;
     figures_add("battle_bytes", (process_memory_bytes(&host.child) - before) / battles);
-    server_end(&host);
-    load_free(crowd);
+    server_end(&host, crowd);
 }
 
 void measure_websocket_crowd(const bench_settings *settings) {
     server host = {0};
     load *crowd = gather_idlers(&host, LOAD_WEBSOCKET, "idle_ws_bytes", settings);
-    server_end(&host);
-    load_free(crowd);
+    server_end(&host, crowd);
 }
 
 // Reads the bots' progress, a line a second, until all of them are in battles.
@@ -118,7 +116,7 @@ static void sample_latency(const bench_settings *settings) {
     figures_add("p50_ms", number_in(json_member(report, "latency_ms"), "p50"));
     figures_add("crowd_turns_per_s", number_in(report, "turns_per_second"));
     cJSON_Delete(report);
-    server_end(&host);
+    server_end(&host, NULL);
 }
 
 void measure_latency(const bench_settings *settings) {
@@ -156,7 +154,7 @@ static void sample_recovery(const bench_settings *settings) {
     }
     figures_add("recovery_s", number_in(report, "longest_outage_ms") / 1000);
     cJSON_Delete(report);
-    server_end(&host);
+    server_end(&host, NULL);
 }
 
 void measure_recovery(const bench_settings *settings) {

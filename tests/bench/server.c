@@ -36,10 +36,16 @@ void server_start(server *self, const bench_settings *settings, const char *cons
     self->web_port = server_port_in(line, " web=");
 }
 
-double server_end(server *self) {
+double server_end(server *self, load *players) {
+    // It waits a while for players who stay connected.
+    kill(self->child.pid, SIGTERM);
+    if (players != NULL) {
+        load_free(players);
+    }
+
     char *path = memory_format("%s/turnstone.db", self->data);
     struct stat database;
-    if (!process_stop(&self->child, SIGTERM) || stat(path, &database) != 0) {
+    if (!process_stop(&self->child, 0) || stat(path, &database) != 0) {
         bench_fail("The server did not stop in good order.");
     }
 

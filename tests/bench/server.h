@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/bench/bench.h"
+#include "tests/bench/load.h"
 #include "tests/bench/process.h"
 
 // Start from a zeroed server.
@@ -16,8 +17,9 @@ typedef struct server {
 // the data and the TCP port.
 void server_start(server *self, const bench_settings *settings, const char *const *flags);
 
-// Stops it in good order and removes the data. Returns the size that the database had.
-double server_end(server *self);
+// Stops it in good order, frees its players, if any, and removes the data. Returns the size that the
+// database had.
+double server_end(server *self, load *players);
 
 // The port that a `ready` line gives after `listener`, such as " tcp=".
 int server_port_in(const char *line, const char *listener);

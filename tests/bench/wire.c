@@ -5,6 +5,7 @@
 #include <netinet/tcp.h>
 #include <unistd.h>
 
+#include "cli/client/ports.h"
 #include "tests/bench/bench.h"
 
 enum {
@@ -36,6 +37,7 @@ wire wire_open(int port, wire_framing framing, const char *path) {
         .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
     };
 
+    client_use_every_port(self.socket);
     if (self.socket < 0 || connect(self.socket, (struct sockaddr *)&address, sizeof address) != 0) {
         bench_fail("Cannot connect: %s. If that is a limit, lower --players.", strerror(errno));
     }
