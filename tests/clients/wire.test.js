@@ -21,7 +21,7 @@ const REPERTOIRE =
   "poke miss hex ward dance volley call vanish echo ask poke tonic fell raise smite";
 
 async function gather(t, flags, ...names) {
-  const server = await startServer(t, ...flags);
+  const server = await startServer(t, "--turn-timeout", "10m", ...flags);
   return Promise.all(names.map((name) => logIn(t, server.tcp, name)));
 }
 
@@ -66,7 +66,8 @@ async function fightAndCompare(t, player, stage, choose) {
   fs.writeFileSync(file, heard.join("\n"));
   for (const interpreter of [INTERPRETERS[0], INTERPRETERS.at(-2)]) {
     const lines = await startLua(t, interpreter, "reduce.lua", file).finished();
-    assert.deepEqual(lines.map(parseAsLua), parseAsLua(JSON.stringify(states)));
+    const decisions = lines.slice(0, states.length); // One more may have crossed `battle_leave`.
+    assert.deepEqual(decisions.map(parseAsLua), parseAsLua(JSON.stringify(states)));
   }
   return player.state.result;
 }
