@@ -14,4 +14,5 @@ storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel);
 // On PostgreSQL, gives the oldest results that have no position theirs.
 void results_number(sql *db);
 
-#define IN_PARCEL " parcel = ?1 AND node = this_node() "
+// The sum keeps the planner off the index by node, which would read all that this node holds.
+#define IN_PARCEL " parcel = ?1 AND node + 0 = this_node() "

@@ -12,7 +12,8 @@ enum {
 // Every statement has an index to use, and is planned once, perhaps while its tables are empty.
 // Commits are always flushed, but a server that also waits for standbys keeps doing so.
 static const char session_settings[] =
-    "SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off;"
+    "SET enable_seqscan = off; SET enable_mergejoin = off; SET enable_hashjoin = off;"
+    "SET plan_cache_mode = force_generic_plan; SET jit = off;"
     "SET default_transaction_isolation = 'read committed'; SET statement_timeout = 0;"
     "SET turnstone.node = 0; SELECT set_config('synchronous_commit', 'on', false) "
     "WHERE current_setting('synchronous_commit') = 'off'";

@@ -6,6 +6,10 @@
 
 #include "base/failure.h"
 
+// Undoes settings that suit a node's lookups, for work that reads whole tables.
+#define CONNECTION_PLAN_FREELY                                                                     \
+    "RESET enable_seqscan; RESET enable_mergejoin; RESET enable_hashjoin;"
+
 // Returns NULL on failure. No message holds the URL.
 PGconn *connection_open(const char *url, failure *why);
 

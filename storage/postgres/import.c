@@ -21,13 +21,13 @@ typedef struct importer {
 static const char opening[] =
     "ALTER TABLE ledger DISABLE TRIGGER ledger_moves_balance; DELETE FROM nodes; "
     "DELETE FROM residents; DELETE FROM mail; WITH added AS (INSERT INTO nodes (lease, heir) "
-    "VALUES ('1 s', 0) RETURNING id) SELECT set_config('turnstone.node', id::text, true) FROM "
-    "added";
+    "VALUES ('1 s', 0) RETURNING id) "
+    "SELECT set_config('turnstone.node', id::text, true) FROM added";
 
 static const char closing[] =
-    "INSERT INTO residents (player) SELECT seat ->> 'id' FROM live_battles JOIN battles USING "
-    "(id), "
-    "json_array_elements(terms::json -> 'players') seat WHERE seat ->> 'bot' <> 'true' "
+    "INSERT INTO residents (player) SELECT seat ->> 'id' FROM live_battles JOIN battles "
+    "USING (id), json_array_elements(terms::json -> 'players') seat "
+    "WHERE seat ->> 'bot' IS DISTINCT FROM 'true' "
     "ON CONFLICT DO NOTHING; "
     "SELECT setval(pg_get_serial_sequence('steps', 'id'), max(id)) FROM steps; "
     "SELECT setval('result_positions', greatest(max(position), "
@@ -178,7 +178,8 @@ static bool check_vacant(const importer *self) {
     int64_t players = 0;
     int64_t running = 0;
     return connection_run(self->target, &running, self->why,
-                          "BEGIN; RESET enable_seqscan; LOCK nodes; SELECT count(*) FROM nodes "
+                          CONNECTION_PLAN_FREELY
+                          "BEGIN; LOCK nodes; SELECT count(*) FROM nodes "
                           "WHERE heir IS NULL AND renewed_at + lease > clock_timestamp()") &&
            connection_run(self->target, &players, self->why,
                           "SELECT 1 FROM players UNION ALL SELECT 1 FROM battles LIMIT 1") &&

@@ -163,7 +163,7 @@ static bool settle_in(postgres *self, PGconn *connection, storage_access access,
         return connection_check_schema(connection, why) &&
                connection_run(connection, NULL, why,
                               "SET default_transaction_isolation = 'repeatable read';"
-                              "SET default_transaction_read_only = on; RESET enable_seqscan");
+                              "SET default_transaction_read_only = on;" CONNECTION_PLAN_FREELY);
     }
     return connection_migrate(connection, why) &&
            (self->lease_ms == 0 || take_number(self, connection, why));

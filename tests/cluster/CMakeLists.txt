@@ -1,3 +1,7 @@
+if(NOT TURNSTONE_POSTGRES)
+    return()
+endif()
+
 set(with_postgres ${CMAKE_CURRENT_SOURCE_DIR}/with_postgres.sh)
 
 turnstone_test_program(cluster test_support turnstone_storage Threads::Threads)

@@ -176,6 +176,31 @@ Test(storage, a_commit_happens_once_whichever_side_of_it_is_lost) {
     close(link.listener);
 }
 
+#define ROWS_READ                                                                                  \
+    "SELECT (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname <> 'nodes') + "      \
+    "sum(seq_tup_read) FROM pg_stat_user_tables WHERE relname <> 'nodes'"
+
+// Each node is given a crowd. A backend reports what it has read when its connection ends.
+Test(storage, a_login_a_move_and_a_battle_read_only_their_own_rows) {
+    start_nodes(2, NULL);
+    database_query("WITH crowd AS (SELECT id, id || '-' || generate_series(1, 5000) AS name FROM "
+                   "nodes), housed AS (INSERT INTO residents (player, node) SELECT name, id FROM "
+                   "crowd), grouped AS (INSERT INTO parties (id, state, node) SELECT name, '', id "
+                   "FROM crowd) INSERT INTO players SELECT name, '', '', 0, '{}', 0 FROM crowd");
+    database_query("SELECT pg_stat_reset()");
+
+    client *ann = server_login(&nodes[0], "Ann");
+    client *bob = recruit_from_afar(ann, server_login(&nodes[1], "Bob"));
+    ask_ok(ann, "battle_start_send", "'stage':'forest'");
+    fight((client *[]){ann, bob}, 2);
+
+    server_stop(&nodes[0], SIGKILL);
+    server_stop(&nodes[1], SIGKILL);
+    await_query(0, "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'turnstone'");
+    cr_expect_gt(database_query(ROWS_READ), 0);
+    cr_expect_lt(database_query(ROWS_READ), 5000);
+}
+
 static void copy_world(const server *lone, int status, const char *wanted) {
     program_result result =
         program_run(ARGUMENTS("copy", "--data", lone->data, "--database", cluster_url), NULL);

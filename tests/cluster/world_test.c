@@ -50,6 +50,9 @@ Test(world, a_refusal_from_another_node_moves_nobody) {
     ask_ok(bob, "battle_start_send", "'stage':'training'");
     ask_refused(bob, "in_battle", "party_accept_send", "'player':'%s'", cat->id);
     ask_ok(bob, "battle_leave", NULL);
+    ask_ok(bob, "party_add_bot", NULL);
+    ask_refused(bob, "already_in_party", "party_accept_send", "'player':'%s'", cat->id);
+    ask_ok(bob, "party_leave", NULL);
     ask_ok(bob, "party_accept_send", "'player':'%s'", cat->id);
     cr_expect_eq(size_at(expect(follow(bob), "party_sync"), "party.members"), 2);
 }
