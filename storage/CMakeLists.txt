@@ -13,6 +13,10 @@ file(GLOB postgres_sources CONFIGURE_DEPENDS postgres/*.c)
 if(TURNSTONE_POSTGRES AND TARGET PkgConfig::libpq)
     list(FILTER postgres_sources EXCLUDE REGEX "/absent\\.c$")
     target_link_libraries(turnstone_storage PUBLIC PkgConfig::libpq)
+
+    # Compiled and linted all the same, so that the build without libpq keeps working.
+    add_library(turnstone_postgres_absent OBJECT postgres/absent.c)
+    target_link_libraries(turnstone_postgres_absent PRIVATE PkgConfig::sqlite)
 else()
     list(FILTER postgres_sources INCLUDE REGEX "/absent\\.c$")
 endif()

@@ -145,14 +145,10 @@ Test(backend, the_feed_never_skips_a_late_commit) {
     start_nodes(1, NULL);
     const cJSON *page = http_expect(200, call(&nodes[0], "GET", NULL, NULL, "/v1/results"));
     database_query("CREATE TABLE IF NOT EXISTS gate (open BOOLEAN)");
-    program slow = command_start(
-        "psql",
-        ARGUMENTS("-Xq", "-c",
-                  "INSERT INTO results (battle, ended_at, body) VALUES ('late', 1, "
-                  "'{\"battle\":\"late\"}'); DO $$ BEGIN WHILE NOT EXISTS (TABLE gate) LOOP "
-                  "PERFORM pg_sleep(0.01); END LOOP; END $$",
-                  cluster_url),
-        NULL);
+    const char *script = "INSERT INTO results (battle, ended_at, body) VALUES ('late', 1, "
+                         "'{\"battle\":\"late\"}'); DO $$ BEGIN WHILE NOT EXISTS (TABLE gate) LOOP "
+                         "PERFORM pg_sleep(0.01); END LOOP; END $$";
+    program slow = command_start("psql", ARGUMENTS("-Xq", "-c", script, cluster_url), NULL);
     await_query(1, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
 
     http_expect(201, call(&nodes[0], "POST", "k", "{'stage':'forest','players':[{'id':'u'}]}",

@@ -115,6 +115,27 @@ Test(failure, a_node_that_is_stopped_hands_over_at_once) {
     cr_expect_eq(integer_at(expect(cat, "battle_turn_result"), "step"), 2);
 }
 
+// The heir has Bob's seat, but must neither take him nor pay him.
+Test(failure, a_battle_is_adopted_without_one_who_has_left_it_for_another_node) {
+    cluster_lease = "10m";
+    start_nodes(3, NULL);
+    begin_battle();
+    ask_ok(bob, "battle_leave", NULL);
+    ask_ok(bob, "party_leave", NULL);
+    bob = recruit_from_afar(server_login(&nodes[2], "Cat"), bob);
+    cr_expect_eq(server_stop(&nodes[0], SIGTERM), 0);
+
+    cr_assert_eq(expect_move(ann), &nodes[1]);
+    ann = server_return(&nodes[1], ann);
+    http_expect(200, call(&nodes[2], "GET", NULL, NULL, "/v1/battles/%s/watch",
+                          text_at(expect(ann, "battle_start_sync"), "battle")));
+    fight(&ann, 1);
+    cr_expect_eq(size_at(ask_ok(bob, "battle_history", NULL), "battles"), 1);
+    cr_expect_eq(
+        database_query("SELECT count(DISTINCT player) FROM ledger WHERE reason = 'reward'"), 1);
+    expect_sound_database();
+}
+
 Test(failure, a_hand_over_keeps_lone_players_in_their_zone_and_queue) {
     cluster_lease = "10m";
     start_nodes(2, NULL);
@@ -137,12 +158,11 @@ Test(failure, a_hand_over_keeps_lone_players_in_their_zone_and_queue) {
 Test(failure, the_locks_of_a_paused_node_end_with_its_lease) {
     cluster_lease = "2s";
     start_nodes(1, NULL);
+    const char *join = "INSERT INTO nodes (lease, backend, backend_start) SELECT '1 h', pid, "
+                       "backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid()";
     program paused = command_start(
         "psql",
-        ARGUMENTS("-Xq", "-c",
-                  "INSERT INTO nodes (lease, backend, backend_start) SELECT '1 h', pid, "
-                  "backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid()",
-                  "-c", "LOCK results; SELECT pg_sleep(600)", cluster_url),
+        ARGUMENTS("-Xq", "-c", join, "-c", "LOCK results; SELECT pg_sleep(600)", cluster_url),
         NULL);
     await_query(1, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
 

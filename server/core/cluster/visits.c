@@ -290,11 +290,10 @@ static struct player *find_sender(struct core *core, const cJSON *body) {
 static void run(visit *running, bool brought_sender) {
     struct request *request = &running->request;
     bool needs_connection = text_equal(json_string_or(request->body, "type", ""), "logout");
-    if (needs_connection || has_dropped(request->player)) {
-        running->outcome = VISIT_ASTRAY;
-    } else if (brought_sender || !lacks_subject(request)) {
+    bool may_run = !needs_connection && !has_dropped(request->player);
+    if (may_run && (brought_sender || !lacks_subject(request))) {
         routes_dispatch(request);
-    } else if (check_partyless(request)) {
+    } else if (!may_run || check_partyless(request)) {
         running->outcome = VISIT_ASTRAY;
     }
 }
