@@ -1,11 +1,14 @@
 #include "server/core/sanctions.h"
 
-#include <time.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 #include "server/core/sessions.h"
 
 enum {
     ENDING_SIZE = 48,
+    MINUTE_MS = 60000,
+    MINUTES_PER_HOUR = 60,
 };
 
 bool sanctions_in_force(const struct core *core, const struct player *player, sanction_kind kind) {
@@ -21,10 +24,10 @@ bool sanctions_check(const struct request *request, const struct player *player,
 
     char ending[ENDING_SIZE] = "";
     if (player->sanction_ends_unix_ms[kind] != SANCTION_FOREVER) {
-        time_t seconds = player->sanction_ends_unix_ms[kind] / 1000;
-        struct tm parts;
-        (void)strftime(ending, sizeof ending, " until %Y-%m-%d %H:%M:%S UTC",
-                       gmtime_r(&seconds, &parts));
+        int64_t left_ms = player->sanction_ends_unix_ms[kind] - core_unix_ms(request->core);
+        int64_t minutes = (left_ms + MINUTE_MS - 1) / MINUTE_MS;
+        (void)snprintf(ending, sizeof ending, " for another %" PRId64 " h %" PRId64 " min",
+                       minutes / MINUTES_PER_HOUR, minutes % MINUTES_PER_HOUR);
     }
 
     if (kind == SANCTION_BAN) {

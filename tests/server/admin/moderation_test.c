@@ -53,7 +53,7 @@ Test(moderation, a_ban_survives_a_crash_and_can_be_lifted) {
     expect_goodbye(ann, "kicked");
     server_stop(&game, SIGKILL);
     start_game(NULL);
-    expect_part(text_at(try_to_return(ann, "banned"), "message"), "banned until 2");
+    expect_part(text_at(try_to_return(ann, "banned"), "message"), "banned for another ");
 
     const cJSON *ban = at(ADMIN_OK("GET", "/v1/bans"), "bans.0");
     cr_expect_str_eq(text_at(ban, "name"), "Ann");
