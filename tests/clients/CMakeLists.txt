@@ -2,3 +2,8 @@
 foreach(name agreement backend browser client lua operator package playback wire)
     turnstone_add_external_test(clients_${name} node ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js)
 endforeach()
+
+if(TURNSTONE_POSTGRES)
+    turnstone_add_external_test(clients_cluster ${PROJECT_SOURCE_DIR}/tests/cluster/with_postgres.sh
+        node ${CMAKE_CURRENT_SOURCE_DIR}/cluster.test.js)
+endif()
