@@ -87,26 +87,23 @@ static void take_seat(bots_bot *bot, const cJSON *start) {
     }
 }
 
-void bots_fight_take_start(bots_bot *bot, const cJSON *message) {
-    int64_t step = json_integer_or(message, "step", 0);
-
-    if (!is_in(bot, battle_of(message))) {
-        take_seat(bot, message);
-    } else if (step < bot->seat.step) {
+static void check_resumption(const bots_bot *bot, int64_t step) {
+    if (step < bot->seat.step) {
         bots_error(bot, "step_lost",
                    "it saw step %" PRId64 " of battle %s, which resumed at %" PRId64,
-                   bot->seat.step, battle_of(message), step);
+                   bot->seat.step, bots_record_id(bot->seat.record), step);
     } else {
         bots_count(bot, BOTS_RESUMES);
     }
+}
 
+static void confirm_seat(bots_bot *bot, int64_t step) {
     if (step != bot->seat.step) {
         bot->seat.prompt = -1;
     }
     bot->seat.step = step;
     bot->seat.confirmed = true;
     bot->seat.due_ms = UINT64_MAX;
-    bots_record_state_told(bot, message);
 
     if (bot->group->role->policy == BOTS_AUTO && !bot->seat.watching) {
         json_boolean(client_request(bot->session, "battle_auto"), "on", true);
@@ -115,6 +112,17 @@ void bots_fight_take_start(bots_bot *bot, const cJSON *message) {
     if (bot->swarm->phase == BOTS_SETTLING) {
         bots_group_nudge(bot->group);
     }
+}
+
+void bots_fight_take_start(bots_bot *bot, const cJSON *message) {
+    int64_t step = json_integer_or(message, "step", 0);
+    if (is_in(bot, battle_of(message))) {
+        check_resumption(bot, step);
+    } else {
+        take_seat(bot, message);
+    }
+    confirm_seat(bot, step);
+    bots_record_state_told(bot, message);
 }
 
 static void on_state(void *owner, const cJSON *reply, const char *note) {
@@ -279,6 +287,18 @@ static bool skim_result(bots_bot *bot, slice text) {
     return true;
 }
 
+static bool skim_resumption(bots_bot *bot, slice text) {
+    int64_t step = 0;
+    if (bot->seat.record == NULL || !begins_with(text, "{\"type\":\"battle_start_sync\"") ||
+        !skim_integer(text, "\"step\":", &step) ||
+        skim_after(text, bots_record_id(bot->seat.record)).length == 0) {
+        return false;
+    }
+    check_resumption(bot, step);
+    confirm_seat(bot, step);
+    return true;
+}
+
 // The same choices as last time get the same answer.
 static bool skim_prompt(bots_bot *bot, slice text) {
     int64_t prompt = 0;
@@ -304,7 +324,7 @@ bool bots_fight_skim(void *owner, slice text) {
     bot->skimmed = 0;
 
     if (!bot->seat.confirmed) {
-        return false;
+        return !bot->swarm->checks && skim_resumption(bot, text);
     }
     if (begins_with(text, "{\"type\":\"battle_turn_result\"")) {
         return skim_result(bot, text);
