@@ -1,6 +1,6 @@
 // Pokémon Showdown's simulator, driven directly: no streams, no validation, and its own default
-// choices. For each line of input, it plays for that many milliseconds and prints how many moves
-// were used.
+// choices. For each line of input, it plays for that many milliseconds of CPU, and prints how many
+// moves were used.
 import { createInterface } from "node:readline";
 import { Battle, Teams, toID } from "@pkmn/sim";
 
@@ -39,10 +39,15 @@ function play() {
   return battle.log.filter((line) => line.startsWith("|move|")).length;
 }
 
+function cpuMilliseconds() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 for await (const line of createInterface({ input: process.stdin })) {
-  const end = performance.now() + Number(line);
+  const end = cpuMilliseconds() + Number(line);
   let moves = 0;
-  while (performance.now() < end) {
+  while (cpuMilliseconds() < end) {
     moves += play();
   }
   console.log(moves);
