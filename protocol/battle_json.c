@@ -127,9 +127,8 @@ void battle_json_write_state(buffer *out, const battle *state, int view, battle_
     write_record(out, battle_record_state(state, work), view);
 }
 
-void battle_json_write_events(buffer *out, const char *key, const battle *state, int view,
+void battle_json_write_events(buffer *out, const char *key, int view,
                               const battle_workspace *work) {
-    (void)state;
     json_array(out, key);
     write_record(out, battle_record_events(work), view);
     json_array_end(out);

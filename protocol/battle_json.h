@@ -15,8 +15,7 @@ MUST_USE bool battle_json_read_number(const cJSON *item, const char *field, int6
 void battle_json_write_state(buffer *out, const battle *state, int view, battle_workspace *work);
 
 // Writes the array of the latest advance's events.
-void battle_json_write_events(buffer *out, const char *key, const battle *state, int view,
-                              const battle_workspace *work);
+void battle_json_write_events(buffer *out, const char *key, int view, const battle_workspace *work);
 
 // Writes the array of the seat's deciding units with their legal commands, showing as `chosen`
 // those of `commands` that answer for them.

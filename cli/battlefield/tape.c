@@ -69,7 +69,7 @@ static void keep_result(const scenario_run *run, const scenario_result *result) 
     const recorded_result *previous = added - 1;
 
     buffer events = {0};
-    battle_json_write_events(&events, NULL, run->state, BATTLE_VIEW_FULL, run->work);
+    battle_json_write_events(&events, NULL, BATTLE_VIEW_FULL, run->work);
     added->events = keep_bytes(self, &events).data;
     added->event_count = battle_event_count(run->work);
     added->events_before = previous->events_before + previous->event_count;

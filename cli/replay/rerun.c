@@ -101,7 +101,7 @@ static bool matches_record(const rerun *again, failure *why) {
         battle_json_write_state(&text, again->state, BATTLE_VIEW_FULL, again->work);
         json_object_end(&text);
     } else {
-        battle_json_write_events(&text, NULL, again->state, BATTLE_VIEW_FULL, again->work);
+        battle_json_write_events(&text, NULL, BATTLE_VIEW_FULL, again->work);
     }
 
     const storage_step *step = &again->record->battle.steps[at_start ? 0 : again->next - 1];

@@ -52,7 +52,7 @@ double study_average(const trial *run, const tally_line *line, tally_measure mea
 static void keep_events(void *user, trial_player *player) {
     buffer text = {0};
     failure why;
-    battle_json_write_events(&text, NULL, player->state, BATTLE_VIEW_FULL, player->work);
+    battle_json_write_events(&text, NULL, BATTLE_VIEW_FULL, player->work);
     cJSON *events = json_parse(buffer_slice(&text), JSON_DEPTH_MAX, &why);
     while (events != NULL && events->child != NULL) {
         cJSON_AddItemToArray(user, cJSON_DetachItemViaPointer(events, events->child));

@@ -102,7 +102,7 @@ cJSON *scenario_get_state(const scenario_run *run, int view) {
 
 static cJSON *get_events(const scenario_run *run, int view) {
     buffer json = {0};
-    battle_json_write_events(&json, NULL, run->state, view, run->work);
+    battle_json_write_events(&json, NULL, view, run->work);
     return scenario_parse_own(&json);
 }
 

@@ -124,7 +124,7 @@ static void mirror(const scenario_run *run, const scenario_result *result) {
 
     for (int side = 0; side < BATTLE_SIDES && battle_event_count(run->work) > 0; side++) {
         buffer own = {0};
-        battle_json_write_events(&own, NULL, run->state, side, run->work);
+        battle_json_write_events(&own, NULL, side, run->work);
         expect_same(at(expect(players[side], "battle_turn_result"), "events"), &own);
     }
 

@@ -96,7 +96,7 @@ static outbox_message encode_step(struct core *core, const struct battle_host *h
     json_begin_value(out, "events");
 
     size_t start = out->length;
-    battle_json_write_events(out, NULL, host->state, view, core->battles->work);
+    battle_json_write_events(out, NULL, view, core->battles->work);
     *events = (outbox_message){(uint32_t)start, (uint32_t)(out->length - start)};
     return outbox_end(core);
 }

@@ -86,7 +86,7 @@ battle_status advance_by(battle_by by) {
 bool events_say(int view, const char *text) {
     char *wanted = with_double_quotes(text);
     given.json.length = 0;
-    battle_json_write_events(&given.json, NULL, given.state, view, given.work);
+    battle_json_write_events(&given.json, NULL, view, given.work);
     bool found = strstr(buffer_text(&given.json), wanted) != NULL;
     free(wanted);
     return found;

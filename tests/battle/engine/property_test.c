@@ -93,7 +93,7 @@ static void check_names_only_the_seen(trial *self, const cJSON *state, const cJS
 }
 
 static void check_events_lead_to_the_state(trial *self, int view) {
-    battle_json_write_events(&self->scratch, NULL, self->state, view, self->work);
+    battle_json_write_events(&self->scratch, NULL, view, self->work);
     cJSON *events = parse_scratch(self);
     const cJSON *event = NULL;
     cJSON_ArrayForEach (event, events) {
