@@ -55,7 +55,7 @@ static void seat_stand_in(struct call *call, const order_seat *seat, battle_entr
     if (owner != NULL) {
         roster owned = roster_of(owner, &call->pool);
         double_of->name = json_string_or(seat->entry, "name", owner->name);
-        double_of->lineup = roster_lineup(&owned, &call->pool);
+        double_of->lineup = roster_playable_lineup(&owned, packs_current(call->core), &call->pool);
         entrant->level = entrant->level > 0 ? entrant->level : players_level(call->core, owner);
     }
     entrant->companion = double_of;

@@ -132,6 +132,64 @@ battle_builds roster_lineup(const roster *owned, arena *pool) {
     return (battle_builds){builds, owned->lineup_count};
 }
 
+static bool fits(const battle_pack *pack, battle_build build) {
+    failure why;
+    return battle_check_build(pack, &build, &why);
+}
+
+// A skill whose max_level has dropped stays as high as it may.
+static void fit_skills(const battle_pack *pack, const battle_build *whole, battle_build *fitted,
+                       arena *pool) {
+    battle_skill_level *skills = arena_new(pool, whole->skill_count + 1, sizeof *skills);
+    fitted->skills = skills;
+    fitted->skill_count = 0;
+    for (size_t i = 0; i < whole->skill_count; i++) {
+        battle_skill_level skill = whole->skills[i];
+        battle_build alone = {.unit = whole->unit, .skills = &skill, .skill_count = 1};
+        while (skill.level > 0 && !fits(pack, alone)) {
+            skill.level--;
+        }
+        if (skill.level > 0) {
+            skills[fitted->skill_count++] = skill;
+        }
+    }
+}
+
+static battle_build fit_build(const battle_pack *pack, const battle_build *whole, arena *pool) {
+    battle_gear *gear = arena_new(pool, whole->gear_count + 1, sizeof *gear);
+    battle_stat_value *stats = arena_new(pool, whole->stat_count + 1, sizeof *stats);
+    battle_build fitted = {.unit = whole->unit,
+                           .level = whole->level,
+                           .gear = gear,
+                           .name = whole->name,
+                           .hp = whole->hp,
+                           .stats = stats};
+
+    fit_skills(pack, whole, &fitted, pool);
+    for (size_t i = 0; i < whole->gear_count; i++) {
+        gear[fitted.gear_count++] = whole->gear[i];
+        fitted.gear_count -= fits(pack, fitted) ? 0 : 1;
+    }
+    for (size_t i = 0; i < whole->stat_count; i++) {
+        stats[fitted.stat_count++] = whole->stats[i];
+        fitted.stat_count -= fits(pack, fitted) ? 0 : 1;
+    }
+    return fitted;
+}
+
+battle_builds roster_playable_lineup(const roster *owned, const battle_pack *pack, arena *pool) {
+    battle_build *builds = arena_new(pool, owned->lineup_count + 1, sizeof *builds);
+    size_t count = 0;
+    for (size_t i = 0; i < owned->lineup_count; i++) {
+        const battle_build *build = roster_find(owned, owned->lineup[i]);
+        if (battle_pack_has_unit(pack, build->unit)) {
+            builds[count++] = fits(pack, *build) ? *build : fit_build(pack, build, pool);
+        }
+    }
+    return count == 0 && owned->lineup_count > 0 ? battle_starter_units(pack)
+                                                 : (battle_builds){builds, count};
+}
+
 battle_player roster_player(const struct core *core, const struct player *player,
                             const roster *owned) {
     return (battle_player){players_level(core, player), owned->units, wallet_of(player)};

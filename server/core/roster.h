@@ -35,6 +35,10 @@ const battle_build *roster_find(const roster *owned, const char *unit);
 battle_build *roster_edit(roster *owned, const char *unit, arena *pool);
 battle_builds roster_lineup(const roster *owned, arena *pool);
 
+// The line-up without whatever the tables have since lost, or the starter units if that is all of
+// it.
+battle_builds roster_playable_lineup(const roster *owned, const battle_pack *pack, arena *pool);
+
 // The player as the rules see one.
 battle_player roster_player(const struct core *core, const struct player *player,
                             const roster *owned);

@@ -107,8 +107,9 @@ static bool seat_player(struct core *core, struct battle_host *host, const battl
         seat->player = player->id;
         seat->level = entrant->level > 0 ? entrant->level : players_level(core, player);
         seat->lineup =
-            keep_builds(&host->pool, entrant->lineup.count > 0 ? entrant->lineup
-                                                               : roster_lineup(&owned, &scratch));
+            keep_builds(&host->pool, entrant->lineup.count > 0
+                                         ? entrant->lineup
+                                         : roster_playable_lineup(&owned, host->pack, &scratch));
         seat->bag = entrant->bag != NULL ? keep_amounts(&host->pool, *entrant->bag)
                                          : pack_bag(host, player);
         host->unpaid_bags |= entrant->bag != NULL ? 1U << index : 0;

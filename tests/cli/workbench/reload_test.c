@@ -86,6 +86,52 @@ Test(reload, what_players_own_cannot_be_removed) {
     expect_text(ran.errors.data, "\"knight\"");
 }
 
+Test(reload, a_skill_that_players_have_raised_cannot_be_removed) {
+    write_table("skills.csv", "id,slot,max_level,effects\njab,basic,3,jab\ngamble,basic,,gamble\n");
+    client *ann = start_with_ann();
+    ask_ok(ann, "skill_upgrade", "'unit':'knight','skill':'jab'");
+    const char *before = content_of(ann);
+    write_table("skills.csv", "id,slot,effects\npoke,basic,jab\ngamble,basic,gamble\n");
+    write_table("units.csv", "id,kind,skills\nknight,hero,poke\nslime,,poke\n");
+
+    reload("reload refused");
+    server_await_log(&game, "\"jab\"");
+    cr_expect_str_eq(content_of(ann), before);
+}
+
+Test(reload, removals_can_be_allowed_and_the_owner_plays_on) {
+    server_start(&game, ARGUMENTS("--content", tables, "--allow-removals"));
+    client *ann = server_login(&game, "Ann");
+    remove_knight_and_charm();
+
+    reload("reloaded the tables");
+    ask_ok(ann, "battle_start_send", "'stage':'cave'");
+    cr_expect_str_eq(text_at(expect(ann, "battle_start_sync"), "units.0.unit"), "gambler");
+    cr_expect_str_eq(text_at(ask_ok(ann, "profile_get", NULL), "profile.units.0.unit"), "knight");
+}
+
+Test(reload, a_unit_fights_on_without_its_removed_skill_levels_and_gear) {
+    write_table("skills.csv", "id,slot,max_level,power,effects\njab,basic,3,skill.level,jab\n"
+                              "gamble,basic,2,,gamble\n");
+    write_table("units.csv", "id,kind,atk,speed,skills\nknight,hero,10,110,\"jab, gamble\"\n"
+                             "slime,,5,,jab\n");
+    write_table("items.csv", "id,gear_slot\ncharm,neck\n");
+    write_table("gear_slots.csv", "id\nneck\n");
+    server_start(&game, ARGUMENTS("--content", tables, "--allow-removals"));
+    client *ann = server_login(&game, "Ann");
+    ask_ok(ann, "gear_equip", "'unit':'knight','item':'charm'");
+    ask_ok(ann, "skill_upgrade", "'unit':'knight','skill':'gamble'");
+    ask_ok(ann, "skill_upgrade", "'unit':'knight','skill':'jab'");
+    ask_ok(ann, "skill_upgrade", "'unit':'knight','skill':'jab'");
+
+    write_table("skills.csv", "id,slot,max_level,power,effects\njab,basic,2,skill.level,jab\n");
+    write_table("units.csv", "id,kind,atk,speed,skills\nknight,hero,10,110,jab\nslime,,5,,jab\n");
+    write_table("items.csv", "id\n");
+    write_table("game.csv", "id,starter_units\ngame,knight\n");
+    reload("reloaded the tables");
+    cr_expect_eq(first_jab(ann), 20);
+}
+
 Test(reload, what_nobody_owns_can_be_removed) {
     server_start(&game, ARGUMENTS("--content", tables));
     remove_knight_and_charm();

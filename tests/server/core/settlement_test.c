@@ -102,6 +102,29 @@ Test(settlement, the_bag_is_reserved_and_what_is_unused_comes_back) {
     expect_sound_ledger();
 }
 
+Test(settlement, one_who_owns_more_kinds_than_a_bag_holds_still_fights) {
+    buffer items = {0};
+    buffer owned = {0};
+    for (int i = 10; i < 50; i++) {
+        buffer_format(&items, ",{'id':'i%d','skill':{'id':'use%d','slot':'item'}}", i, i);
+        buffer_format(&owned, ",'i%d':1", i);
+    }
+    char *tables = memory_format(
+        "{'items':[%s],'game':[{'id':'g','starter_units':'knight','starter_assets':{%s}}],"
+        "'units':[{'id':'knight','kind':'hero'}],'stages':[{'id':'s','waves':{'units':'knight'}}]}",
+        buffer_text(&items) + 1, buffer_text(&owned) + 1);
+    game.tables = tables;
+    world_reload(&game);
+
+    client *ann = login("Ann");
+    start(ann, "s");
+    cr_expect_eq(size_at(expect(ann, "battle_prompt"), "units.0.skills"), 32);
+    cr_expect_eq(items_of(ann, "i42"), 1);
+    free(tables);
+    buffer_free(&items);
+    buffer_free(&owned);
+}
+
 Test(settlement, an_aborted_battle_refunds_everything) {
     client *ann = login("Ann");
     start(ann, "toll");
