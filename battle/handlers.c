@@ -74,17 +74,30 @@ static void run_change(engine *run, effect_call *call) {
 
 static void run_apply(engine *run, effect_call *call) {
     const effect_row *row = call->row;
-    const formula *duration = row->duration != NULL ? row->duration : row->status->duration;
-    fixed ticks = value_of(run, call, duration, 0);
-    fixed stacks = value_of(run, call, row->stacks, FIXED_ONE);
-    fixed value = value_of(run, call, row->amount, 0);
+    const status_row *applied = row->status;
+    fixed usual[] = {[STATUS_STACKS] = FIXED_ONE, [STATUS_DURATION] = 0, [STATUS_VALUE] = 0};
+    if (applied == NULL) {
+        const status *original =
+            thing_as_status(run->state, evaluate_thing(run, &call->context, row->copy_of, NOTHING));
+        if (original == NULL || original->passive) {
+            return;
+        }
+        applied = original->row;
+        memcpy(usual, status_values(run->state, original), sizeof usual);
+    }
+
+    const formula *duration =
+        row->duration != NULL || row->status == NULL ? row->duration : applied->duration;
+    fixed ticks = value_of(run, call, duration, usual[STATUS_DURATION]);
+    fixed stacks = value_of(run, call, row->stacks, usual[STATUS_STACKS]);
+    fixed value = value_of(run, call, row->amount, usual[STATUS_VALUE]);
 
     frame *applying = event_raise(run, &call->context, EVENT_STATUS_ADD, call->tally);
-    applying->event.status_row = row->status;
+    applying->event.status_row = applied;
     applying->event.duration = ticks;
     applying->event.amount = stacks;
     applying->event.value = value;
-    tags_join(&applying->context.tags, &row->status->tags);
+    tags_join(&applying->context.tags, &applied->tags);
 }
 
 static bool is_removable(const effect_row *row, const status *held) {

@@ -137,6 +137,7 @@ typedef struct stat_row {
     fixed max;
     fixed_rounding rounding;
     visibility visible;
+    bool percent;
 
     int slot; // Derived: its place among a unit's stats.
 } stat_row;
@@ -168,6 +169,7 @@ typedef struct resource_row {
 typedef struct param_row {
     row_head head;
     fixed fallback;
+    bool percent;
 } param_row;
 
 typedef struct formula_row {
@@ -450,6 +452,7 @@ struct effect_row {
     const resource_row *resource;
     const formula *to;
     const status_row *status;
+    const formula *copy_of;
     const formula *duration;
     const formula *stacks;
     tag_set with_tags;

@@ -83,6 +83,11 @@ static bool resource_is_shown(const void *row) {
     return resource->visible != VISIBLE_NONE && resource->scope < SCOPE_EVENT;
 }
 
+static void write_stat(buffer *out, const battle_pack *pack, const void *row) {
+    (void)pack;
+    json_boolean(out, "percent", ((const stat_row *)row)->percent);
+}
+
 static void write_resource(buffer *out, const battle_pack *pack, const void *row) {
     (void)pack;
     json_string(out, "scope", scopes[((const resource_row *)row)->scope]);
@@ -176,7 +181,7 @@ static void write_level(buffer *out, const battle_pack *pack, const void *row) {
 
 static const section sections[] = {
     {"game", TABLE_GAME, write_game, NULL},
-    {"stats", TABLE_STATS, NULL, stat_is_shown},
+    {"stats", TABLE_STATS, write_stat, stat_is_shown},
     {"resources", TABLE_RESOURCES, write_resource, resource_is_shown},
     {"elements", TABLE_ELEMENTS, NULL, NULL},
     {"units", TABLE_UNITS, write_unit, NULL},

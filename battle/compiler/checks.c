@@ -215,6 +215,8 @@ static void check_effect(compilation *self, draft *row) {
     check_event_values(self, row, effect->values);
     if (effect->kind == EFFECT_CHANGE) {
         require_one(self, row, "amount", "to");
+    } else if (effect->kind == EFFECT_APPLY) {
+        require_one(self, row, "status", "copy_of");
     }
 }
 

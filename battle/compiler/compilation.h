@@ -55,7 +55,6 @@ struct draft {
     draft *caller;
     int height;
     size_t size;
-    const struct asset_set *assets;
 };
 
 typedef struct draft_list {
@@ -105,6 +104,12 @@ void graph_warn_of_unused(compilation *self);
 // to be right.
 void derive_slots(compilation *self);
 void derive_rest(compilation *self);
+
+// loot.c: lists all that a stage can give, and holds it to the limits.
+void loot_list_assets(compilation *self, draft *row);
+
+// doubts.c: warns of cells that are legal, but hardly what was meant. Needs all else to be right.
+void doubts_raise(compilation *self);
 
 // source.c: the canonical text and its hash; and that text as tables again.
 void source_write(compilation *self, compiled_pack *compiled);

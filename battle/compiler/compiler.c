@@ -55,6 +55,7 @@ static bool run_passes(compilation *self, const table_set *sets, size_t set_coun
     derive_rest(self);
     graph_spread_needs(self);
     graph_warn_of_unused(self);
+    doubts_raise(self);
     return self->problems->errors == 0;
 }
 

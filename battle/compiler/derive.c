@@ -7,12 +7,6 @@ enum {
     MS_PER_SECOND = 1000,
 };
 
-// What a drop or a stage can give, in order. One entry too many stands for any number more.
-typedef struct asset_set {
-    const char *at[BATTLE_AMOUNTS_MAX + 1];
-    size_t count;
-} asset_set;
-
 // Built-in rows have the first slots, and the others follow in the order of their ids.
 static void assign_stat_slots(compilation *self) {
     const stat_row **slots = arena_new(self->kept, PACK_STATS_MAX, sizeof(stat_row *));
@@ -177,36 +171,6 @@ static void derive_trigger(compilation *self, draft *row) {
     }
 }
 
-static void add_asset(asset_set *assets, const char *asset) {
-    size_t place = 0;
-    while (place < assets->count && strcmp(assets->at[place], asset) < 0) {
-        place++;
-    }
-    if (assets->count <= BATTLE_AMOUNTS_MAX &&
-        (place == assets->count || !text_equal(assets->at[place], asset))) {
-        memmove(&assets->at[place + 1], &assets->at[place],
-                (assets->count++ - place) * sizeof asset);
-        assets->at[place] = asset;
-    }
-}
-
-static void add_drops(compilation *self, asset_set *assets, drop_list drops) {
-    for (size_t i = 0; i < drops.count; i++) {
-        draft *drop = draft_of(self, TABLE_DROPS, drops.at[i]);
-        if (drop->assets == NULL) {
-            asset_set *own = arena_new(&self->scratch, 1, sizeof *own);
-            if (drops.at[i]->asset != NULL) {
-                add_asset(own, drops.at[i]->asset);
-            }
-            add_drops(self, own, drops.at[i]->one_of);
-            drop->assets = own;
-        }
-        for (size_t j = 0; j < drop->assets->count; j++) {
-            add_asset(assets, drop->assets->at[j]);
-        }
-    }
-}
-
 static void derive_stage(compilation *self, draft *row) {
     stage_row *stage = (stage_row *)row->row;
     stage->first_round_time =
@@ -215,19 +179,7 @@ static void derive_stage(compilation *self, draft *row) {
     stage->shown.name = stage->head.name;
     stage->shown.mode = pack_mode_names[stage->mode];
     stage->shown.versus = stage->waves.count == 0;
-
-    asset_set *assets = arena_new(self->kept, 1, sizeof *assets);
-    for (size_t i = 0; i < stage->rewards.count; i++) {
-        add_asset(assets, stage->rewards.at[i].key);
-    }
-    add_drops(self, assets, stage->drops);
-    if (assets->count > BATTLE_AMOUNTS_MAX) {
-        draft_refuse(self, row, "drops",
-                     "a stage can give at most %d different assets, with its rewards",
-                     BATTLE_AMOUNTS_MAX);
-    }
-    stage->assets.at = assets->at;
-    stage->assets.count = assets->count;
+    loot_list_assets(self, row);
 }
 
 static battle_builds builds_of(compilation *self, unit_list units) {

@@ -178,6 +178,11 @@ static const formula *parse_infix(parser *self, const infix *rule, const formula
     buffer_format(&self->canonical, " %s ", rule->sign);
     const formula *sides[] = {left, parse_binding(self, (binding)(rule->binds + 1))};
 
+    if (rule->op >= OP_LESS && rule->op <= OP_AT_LEAST && left->op >= OP_LESS &&
+        left->op <= OP_AT_LEAST) {
+        return parser_fail(self, "comparisons do not chain; write a < b and b < c");
+    }
+
     formula_type takes = rule->takes;
     if (takes == FORMULA_ANY) {
         takes = left->type == FORMULA_GROUP ? FORMULA_THING : left->type;
@@ -213,6 +218,10 @@ const formula *parser_expression(parser *self) {
 const formula *parser_run(parser *self, const char *text, formula_type wanted) {
     self->rest = text;
     token_take(self);
+    if (self->next.kind == TOKEN_SIGN && text_equal(self->next.text, "==")) {
+        return parser_fail(self, "a formula does not begin with \"=\", as a spreadsheet's does");
+    }
+
     const formula *node = parser_expression(self);
     if (self->next.kind != TOKEN_END) {
         parser_refuse_token(self, "an operator");

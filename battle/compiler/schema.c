@@ -57,6 +57,7 @@ static const schema_column stats[] = {
     {COLUMN(max, COLUMN_NUMBER), ANY_SIZE, .unset = FIXED_MAX},
     {CHOICE(rounding, "none"), ONE_OF("none", "floor", "ceil", "round")},
     {VISIBLE("allies")},
+    {FLAG(percent, false)},
 };
 #undef ROW
 
@@ -76,6 +77,7 @@ static const schema_column resources[] = {
 static const schema_column params[] = {
     {NAME},
     {AS("default", fallback, COLUMN_NUMBER), ANY_SIZE, .fallback = "0"},
+    {FLAG(percent, false)},
 };
 #undef ROW
 
@@ -215,6 +217,7 @@ static const schema_column effects[] = {
     {REFERENCE(resource, TABLE_RESOURCES)},
     {FORMULA(to)},
     {REFERENCE(status, TABLE_STATUSES)},
+    {THING(copy_of)},
     {FORMULA(duration)},
     {FORMULA(stacks)},
     {TESTED_TAGS(with_tags)},
@@ -529,7 +532,7 @@ const char schema_effect_common[] = "kind target source condition tags";
 const schema_effect schema_effects[EFFECT_KINDS] = {
     [EFFECT_HIT] = {"pipeline", "amount values"},
     [EFFECT_CHANGE] = {"resource", "amount to"},
-    [EFFECT_APPLY] = {"status", "duration stacks amount"},
+    [EFFECT_APPLY] = {"", "status copy_of duration stacks amount"},
     [EFFECT_REMOVE] = {"", "status with_tags count reason"},
     [EFFECT_CAST] = {"skill", "pay"},
     [EFFECT_CHOOSE] = {"skills", ""},

@@ -421,6 +421,12 @@ export type GameRow = Row & {
   max_pets: number;
   common_skills: string[];
 };
+export type StatRow = Row & {
+  /**
+   * Show 0.25 as 25%.
+   */
+  percent: boolean;
+};
 export type ResourceRow = Row & {
   scope: string;
 };
@@ -1369,7 +1375,7 @@ export interface Replies {
  */
 export interface Catalog {
   game?: GameRow[];
-  stats?: Row[];
+  stats?: StatRow[];
   resources?: ResourceRow[];
   elements?: Row[];
   units?: UnitRow[];

@@ -53,7 +53,7 @@ Test(formula, each_has_a_type) {
     expect_wrong("if(1, 2, 3)", "if takes a condition, not a number");
     expect_wrong("if(true, 2, owner)", "second branch");
     expect_wrong("if(allies == enemies, 1, 0)", "\"==\" takes a thing, not a group");
-    expect_wrong("if(1 < 2 < 3, 1, 0)", "\"<\" takes a number, not a condition");
+    expect_wrong("if(1 < 2 < 3, 1, 0)", "comparisons do not chain");
 }
 
 Test(formula, mistakes_say_what_to_write) {
@@ -71,6 +71,7 @@ Test(formula, mistakes_say_what_to_write) {
     expect_wrong("owned(gold)", "only a stage's condition");
     expect_wrong("clamp(1, 2)", "clamp takes 3 arguments");
     expect_wrong("abs(1, 2)", "abs takes 1 argument");
+    expect_wrong("=1 + 2", "does not begin with \"=\"");
     expect_wrong("min()", "min takes from 2 to 32 arguments");
     expect_wrong("(1 + 2", "expected \")\", but the formula ends");
     expect_wrong("2 source.atk", "expected an operator");

@@ -171,10 +171,28 @@ Test(rows, each_bound_lets_in_its_last_and_refuses_the_next) {
         expect_refusal(bounds[i].words, "%s%s%s", bounds[i].before,
                        repeat(bounds[i].entry, bounds[i].most + 1), bounds[i].after);
     }
+}
+
+Test(rows, a_stage_draws_among_many_assets_but_gives_few_at_once) {
+    const char *items = repeat("{'id':'i#'}", 250);
+    const char *pool = repeat("{'asset':'i#'}", 250);
+    load(
+        "'items':[%s], 'drops':[{'id':'d','one_of':[%s]}], 'stages':[{'id':'s','rewards':'gold: 1',"
+        "'drops':'d'}, {'id':'t','drops':'d, d'}]",
+        items, pool);
+    cr_expect_eq(pack->stages.at[0]->assets.count, 251);
+    cr_expect_eq(pack->stages.at[1]->assets.count, 250);
+
+    load("'items':[%s], 'stages':[{'id':'s','drops':[%s]}]", items, repeat("{'asset':'i#'}", 32));
+    load("'stages':[{'id':'s','drops':[%s]}]", repeat("{'asset':'gold'}", 33));
     expect_refusal(
         "at most 32 different assets",
-        "'items':[%s], 'stages':[{'id':'s','rewards':'gold: 1','drops':{'one_of':[%s]}}]",
-        repeat("{'id':'i#'}", 32), repeat("{'asset':'i#'}", 32));
+        "'items':[%s], 'stages':[{'id':'s','drops':[%s, {'asset':'gold','one_of':[%s]}]}]", items,
+        repeat("{'asset':'i#'}", 31), pool);
+    expect_refusal("at most 1000 rows of drops",
+                   "'items':[%s], 'stages':[{'id':'s','drops':[{'one_of':[%s]},{'one_of':[%s]},"
+                   "{'one_of':[%s]},{'one_of':[%s]}]}]",
+                   items, pool, pool, pool, pool);
 }
 
 Test(rows, those_that_nothing_uses_get_a_warning) {

@@ -1,0 +1,178 @@
+// Warnings for cells that are legal, but hardly what was meant. Most are of a forgotten % sign.
+#include "battle/compiler/compilation.h"
+
+// From here up, a share that has no % sign is taken for a number of hundredths.
+#define DOUBTFUL_SHARE (5 * FIXED_ONE)
+
+// A formula, and the cell in which it was written.
+typedef struct written {
+    const formula *value; // NULL if there is none.
+    const table_cell *cell;
+} written;
+
+static written written_in(const draft *row, const char *column, const formula *value) {
+    const draft_cell *cell = draft_find_cell(row, schema_find_column(row->table, column));
+    return cell != NULL ? (written){value, &cell->written} : (written){0};
+}
+
+static written written_under(const draft *row, const schema_column *column,
+                             const map_entry *entry) {
+    const table_cell *map = &draft_find_cell(row, column)->written;
+    for (size_t i = 0; i < map->count; i++) {
+        if (text_equal(map->items[i].key, entry->key)) {
+            return (written){entry->value, &map->items[i]};
+        }
+    }
+    return (written){0};
+}
+
+static bool is_constant(const formula *node) {
+    return node != NULL && node->op == OP_CONSTANT;
+}
+
+static void warn_of_number(compilation *self, written what, fixed number, const char *doubt) {
+    buffer text = {0};
+    token_append_number(&text, number);
+    table_warning(self->problems, what.cell->origin, "%s %s", buffer_text(&text), doubt);
+    buffer_free(&text);
+}
+
+static void doubt_chance(compilation *self, written what, const formula *rate) {
+    if (is_constant(rate) && rate->value > FIXED_ONE) {
+        warn_of_number(self, what, rate->value,
+                       "is a chance that never fails, as 1 is 100%; is a % sign missing?");
+    }
+}
+
+static bool doubt_share(compilation *self, written what) {
+    bool is_doubtful = is_constant(what.value) && strchr(what.cell->text, '%') == NULL &&
+                       fixed_max(what.value->value, -what.value->value) >= DOUBTFUL_SHARE;
+    if (is_doubtful) {
+        warn_of_number(self, what, what.value->value,
+                       "is a very large share, as 1 is 100%; is a % sign missing?");
+    }
+    return is_doubtful;
+}
+
+static void doubt_parts(compilation *self, written what, const formula *node) {
+    if (node->op == OP_CHANCE) {
+        doubt_chance(self, what, node->arguments[0]);
+    }
+    for (size_t i = 0; i < node->count && node->op != OP_NAMED; i++) {
+        doubt_parts(self, what, node->arguments[i]);
+    }
+}
+
+static void doubt_formula(compilation *self, written what) {
+    const formula *node = what.value;
+    if (node == NULL) {
+        return;
+    }
+
+    doubt_parts(self, what, node);
+    if (node->op == OP_SUBTRACT && is_constant(node->arguments[0]) &&
+        is_constant(node->arguments[1]) && node->arguments[0]->value < node->arguments[1]->value) {
+        table_warning(self->problems, what.cell->origin,
+                      "this is a subtraction, not a range; from 10 to 20 is 10 + roll(11)");
+    }
+}
+
+static void doubt_stat(compilation *self, written what, const stat_row *stat) {
+    if (!(stat->percent && doubt_share(self, what)) && is_constant(what.value) &&
+        (what.value->value < stat->min || what.value->value > stat->max)) {
+        warn_of_number(self, what, what.value->value, "lies outside the stat's min and max");
+    }
+}
+
+static void doubt_map(compilation *self, const draft *row, const schema_column *column) {
+    const row_map *map = draft_member(row, column);
+    for (const map_entry *entry = map->at; entry < map->at + map->count; entry++) {
+        written what = written_under(row, column, entry);
+        doubt_formula(self, what);
+        if (column->table == TABLE_STATS) {
+            doubt_stat(self, what, entry->row);
+        } else if (column->table == TABLE_PARAMS && ((const param_row *)entry->row)->percent) {
+            doubt_share(self, what);
+        }
+    }
+}
+
+static void doubt_cells(compilation *self, const draft *row) {
+    for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
+        if (cell->canonical == NULL) {
+            continue;
+        }
+        if (cell->column->type == COLUMN_FORMULA) {
+            const formula *const *member = draft_member(row, cell->column);
+            doubt_formula(self, (written){*member, &cell->written});
+        } else if (cell->column->type == COLUMN_ROW_MAP && cell->written.count > 0) {
+            doubt_map(self, row, cell->column);
+        }
+    }
+}
+
+static void doubt_skill(compilation *self, const draft *row) {
+    doubt_share(self, written_in(row, "wait", ((const skill_row *)row->row)->wait));
+}
+
+static void doubt_effect(compilation *self, const draft *row) {
+    const effect_row *effect = (const effect_row *)row->row;
+    if (effect->kind == EFFECT_GAUGE) {
+        doubt_share(self, written_in(row, "amount", effect->amount));
+    }
+}
+
+static bool is_whole_numbered(const stat_row *stat) {
+    return stat != NULL && !stat->percent &&
+           (stat->rounding != FIXED_EXACT || stat->slot <= STAT_SPEED);
+}
+
+static void doubt_modifier(compilation *self, const draft *row) {
+    const modifier_row *modifier = (const modifier_row *)row->row;
+    written what = written_in(row, "value", modifier->value);
+    bool of_rate = modifier->stat != NULL ? modifier->stat->percent : modifier->param->percent;
+    if (of_rate || modifier->kind == MODIFIER_PERCENT) {
+        doubt_share(self, what);
+        return;
+    }
+
+    bool adds = modifier->kind == MODIFIER_FLAT || modifier->kind == MODIFIER_BASE;
+    if (adds && is_whole_numbered(modifier->stat) && is_constant(what.value) &&
+        what.value->value != 0 && what.value->value / FIXED_ONE == 0) {
+        warn_of_number(self, what, what.value->value,
+                       "is added as it is; for a share of the stat, set kind to percent");
+    }
+}
+
+static void doubt_drop(compilation *self, const draft *row) {
+    const drop_row *drop = (const drop_row *)row->row;
+    doubt_chance(self, written_in(row, "chance", drop->chance), drop->chance);
+}
+
+static void doubt_stage(compilation *self, const draft *row) {
+    static const char *const of_timeline[] = {"tick", "jitter", "forecast"};
+    for (size_t i = 0; i < COUNT_OF(of_timeline); i++) {
+        if (((const stage_row *)row->row)->mode != MODE_TIMELINE &&
+            draft_gives(row, of_timeline[i])) {
+            table_warning(self->problems, written_in(row, of_timeline[i], NULL).cell->origin,
+                          "this is of no use unless mode is timeline");
+        }
+    }
+}
+
+static void (*const doubts[PACK_TABLES])(compilation *self, const draft *row) = {
+    [TABLE_SKILLS] = doubt_skill,       [TABLE_EFFECTS] = doubt_effect,
+    [TABLE_MODIFIERS] = doubt_modifier, [TABLE_DROPS] = doubt_drop,
+    [TABLE_STAGES] = doubt_stage,
+};
+
+void doubts_raise(compilation *self) {
+    for (pack_table which = 0; which < PACK_TABLES && !self->is_canonical; which++) {
+        for (size_t i = 0; i < self->tables[which].count; i++) {
+            doubt_cells(self, self->tables[which].at[i]);
+            if (doubts[which] != NULL) {
+                doubts[which](self, self->tables[which].at[i]);
+            }
+        }
+    }
+}
