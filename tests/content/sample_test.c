@@ -127,6 +127,14 @@ Test(sample, a_duel_has_a_prompt_a_round_and_ends_before_its_cap) {
     }
 }
 
+Test(sample, a_lone_newcomer_wins_the_tower_now_and_then) {
+    int wins = 0;
+    for (int seed = 0; seed < SEEDS; seed++) {
+        wins += run_newcomers("tower", 1, seed, BATTLE_BY_AI).outcome == BATTLE_VICTORY ? 1 : 0;
+    }
+    cr_expect(wins >= SEEDS / 10 && wins <= SEEDS / 2, "%d wins", wins);
+}
+
 Test(sample, three_heroes_and_a_pet_can_win_every_stage) {
     static const battle_build teams[][4] = {
         {{.unit = "frost_knight"},
