@@ -76,6 +76,10 @@ const char *book_text(const book_row *row, const char *column) {
     return row != NULL ? json_string_or(row->cells, column, NULL) : NULL;
 }
 
+bool book_is_percent(const book_row *row) {
+    return book_text(row, "percent") != NULL;
+}
+
 const char *book_name(const book *self, const char *table_name, const char *id) {
     const char *name = book_text(book_find(self, table_name, id), "name");
     return name != NULL ? name : id;

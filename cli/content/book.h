@@ -37,6 +37,9 @@ void book_close(book *self);
 book_row *book_find(const book *self, const char *table_name, const char *id);
 const char *book_text(const book_row *row, const char *column);
 
+// Whether it is a stat or parameter that is shown as a percentage. The row may be NULL.
+bool book_is_percent(const book_row *row);
+
 // The row's name, or else the id.
 const char *book_name(const book *self, const char *table_name, const char *id);
 

@@ -123,7 +123,8 @@ void outline_write_text(buffer *out, const model *hero) {
     for (const cJSON *stat = first_stat(hero); stat != NULL; stat = stat->next) {
         buffer_format(&title, "%s %s ", stat == first_stat(hero) ? ":" : ",",
                       book_name(hero->tables, "stats", stat->string));
-        phrase_number(&title, own_value(hero, stat->string));
+        bool is_share = book_is_percent(book_find(hero->tables, "stats", stat->string));
+        (is_share ? phrase_share : phrase_number)(&title, own_value(hero, stat->string));
     }
     text_append_safe(out, buffer_text(&title));
     buffer_append_byte(out, '\n');

@@ -5,33 +5,62 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "cli/content/tokens.h"
 
 enum {
-    WORD_SIZE = 160,
-    ASCII_END = 0x80,
     DECIMALS = 4,
-    EXPANDED_BYTES_MAX = 1500, // Under the compiler's limit for a formula.
     PERCENT = 100,
     SHARE_MAX = 10, // A factor from here up reads better as it is.
+    ARGUMENTS_MAX = 32,
 };
 
-// A name with the property after it, if any, as in `source.atk`; or a number, a quoted id or a
-// sign.
-typedef struct token {
-    char word[WORD_SIZE];
-    char property[WORD_SIZE];
-    bool is_name;
-    bool is_call;
-    slice text;
-} token;
+// In a wording, `1` to `3` are the arguments, `%` is the first as a share, and `*` is all of them.
+typedef struct function_wording {
+    const char *name;
+    size_t count; // Of arguments; 0 for any.
+    const char *text;
+    const char *denial; // After `not`.
+    bool is_tight;      // It needs no brackets beside an operator.
+} function_wording;
 
-static const char *const pure_functions[] = {
-    "if",  "min",  "max", "clamp", "abs",    "floor",           "ceil", "trunc", "round",
-    "mod", "sqrt", "pow", "bonus", "lookup", "round_half_down", NULL,
+static const function_wording functions[] = {
+    {"if", 0, "2 if 1, else 3", NULL, false},
+    {"min", 2, "the lesser of *", NULL, false},
+    {"min", 0, "the least of *", NULL, false},
+    {"max", 2, "the greater of *", NULL, false},
+    {"max", 0, "the greatest of *", NULL, false},
+    {"clamp", 0, "1, kept between 2 and 3", NULL, false},
+    {"floor", 0, "1, rounded down", NULL, false},
+    {"ceil", 0, "1, rounded up", NULL, false},
+    {"round", 0, "1, rounded", NULL, false},
+    {"chance", 0, "a % chance comes up", "a % chance fails", true},
+    {"count", 1, "the number of 1", NULL, true},
+    {"count", 2, "the number of 1 where 2", NULL, false},
+    {"any", 0, "for one of 1, 2", "for none of 1, 2", false},
+    {"all", 0, "for each of 1, 2", NULL, false},
+    {"sum", 0, "2, summed over 1", NULL, false},
+    {"lowest", 0, "2, at its lowest among 1", NULL, false},
+    {"highest", 0, "2, at its highest among 1", NULL, false},
+    {"first", 0, "the first of 1", NULL, false},
+    {"filter", 0, "those of 1 where 2", NULL, false},
+    {"has_status", 0, "1 has 2", "1 lacks 2", true},
+    {"has_tag", 0, "1 is tagged 2", "1 is not tagged 2", true},
+    {"is_unit", 0, "1 is 2", "1 is not 2", true},
+    {"is_skill", 0, "1 is 2", "1 is not 2", true},
+    {"is_status", 0, "1 is 2", "1 is not 2", true},
+    {"restricted", 0, "1 is under 2", "1 is not under 2", true},
+    {"is_ally", 0, "1 and 2 are allies", "1 and 2 are not allies", true},
+    {"same_element", 0, "1 and 2 share an element", "1 and 2 share no element", true},
+    {"stacks", 0, "1's stacks of 2", NULL, true},
+    {"status_of", 0, "1's 2", NULL, true},
+    {"skill_of", 0, "1's 2", NULL, true},
+    {"base", 0, "1's base 2", NULL, true},
+    {"item_count", 0, "1's stock of 2", NULL, true},
+    {"statuses", 0, "1's statuses", NULL, true},
+    {"skills", 0, "1's skills", NULL, true},
+    {"distance", 0, "the distance from 1 to 2", NULL, true},
+    {"matchup", 0, "the element factor of 1 against 2", NULL, true},
 };
-
-static const char *const constant_words[] = {"and", "or", "not", "true", "false", NULL};
 
 static const char *const signs[][2] = {
     {"*", " × "}, {"/", " / "},   {"+", " + "},    {"-", " - "},     {"<", " < "},
@@ -39,10 +68,18 @@ static const char *const signs[][2] = {
     {",", ", "},  {"or", " or "}, {"not", "not "}, {"and", " and "}, {".", "'s "},
 };
 
+// What follows "is" or "is not".
 static const char *const conditions[][2] = {
-    {"alive", " is alive"},       {"exists", " exists"},    {"casting", " is casting"},
-    {"summoned", " is a summon"}, {"acting", " is acting"}, {"crit", " is critical"},
-    {"miss", " is a miss"},       {"killed", " is a kill"},
+    {"alive", "alive"},   {"exists", "there"},  {"casting", "casting"}, {"summoned", "a summon"},
+    {"acting", "acting"}, {"crit", "critical"}, {"miss", "a miss"},     {"killed", "a kill"},
+};
+
+static const char *const whole_names[][2] = {
+    {"event.amount", "the amount"},
+    {"event.dealt", "the amount dealt"},
+    {"event.absorbed", "the amount absorbed"},
+    {"result.dealt", "what the last effect dealt"},
+    {"result.absorbed", "what shields took of the last effect"},
 };
 
 static const char *const built_in_names[][2] = {
@@ -65,7 +102,15 @@ static const char *const built_in_names[][2] = {
     {"side", "the side"},
     {"battle", "the battle"},
     {"summoner", "the summoner"},
+    {"source", "the source"},
+    {"targets", "the targets"},
+    {"bench", "the bench"},
+    {"action", "the action"},
+    {"round", "the round"},
 };
+
+static const char *const roles[] = {"source", "target", "summoner", "skill",
+                                    "status", "side",   NULL};
 
 #define LOOK_UP(pairs, key) look_up(pairs, COUNT_OF(pairs), key)
 
@@ -78,171 +123,6 @@ static const char *look_up(const char *const (*pairs)[2], size_t count, const ch
     return NULL;
 }
 
-static bool is_among(const char *word, const char *const *words) {
-    while (*words != NULL && !text_equal(*words, word)) {
-        words++;
-    }
-    return *words != NULL;
-}
-
-static size_t name_length(const char *text) {
-    size_t length = 0;
-    while (text[length] == '_' || (unsigned char)text[length] >= ASCII_END ||
-           ((text[length] | ' ') >= 'a' && (text[length] | ' ') <= 'z') ||
-           (length > 0 && text[length] >= '0' && text[length] <= '9')) {
-        length++;
-    }
-    return length;
-}
-
-static void copy_word(char word[WORD_SIZE], const char *text, size_t length) {
-    text_copy(word, length < WORD_SIZE ? length + 1 : WORD_SIZE, text);
-}
-
-static bool next_token(const char **rest, token *next) {
-    const char *text = *rest + strspn(*rest, " \n");
-    size_t length = name_length(text);
-    *next = (token){.is_name = length > 0};
-
-    if (*text == '\'' || *text == '"') {
-        length = strcspn(text + 1, (char[]){*text, '\0'});
-        copy_word(next->word, text + 1, length);
-        length += text[length + 1] != '\0' ? 2 : 1;
-        next->is_name = true;
-    } else {
-        if (*text >= '0' && *text <= '9') {
-            length = strspn(text, "0123456789.%");
-        } else if (length == 0 && *text != '\0') {
-            length = strchr("<>=!", *text) != NULL && text[1] == '=' ? 2 : 1;
-        }
-        copy_word(next->word, text, length);
-    }
-
-    if (next->is_name && text[length] == '.') {
-        size_t property = name_length(text + length + 1);
-        copy_word(next->property, text + length + 1, property);
-        length += 1 + property;
-    }
-    next->is_call = next->is_name && text[length] == '(';
-    next->text = (slice){text, length};
-    *rest = text + length;
-    return length > 0;
-}
-
-static bool is_hero(scene where, const char *role) {
-    return (where.hero_is_owner && text_equal(role, "owner")) ||
-           (where.hero_is_source && text_equal(role, "source"));
-}
-
-static bool is_stat(const book *tables, const char *name) {
-    return text_equal(name, "max_hp") || text_equal(name, "speed") ||
-           book_find(tables, "stats", name) != NULL;
-}
-
-static bool hero_has(const model *hero, const book_row *skill) {
-    for (const cJSON *id = book_first_id(hero->unit, "skills"); id != NULL; id = book_next_id(id)) {
-        if (text_equal(id->valuestring, skill->id)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-int phrase_skill_level(const model *hero, const book_row *skill) {
-    const char *most = book_text(skill, "max_level");
-    long level_max = most != NULL ? strtol(most, NULL, 10) : 1;
-    return level_max < hero->skill_level ? (int)level_max : hero->skill_level;
-}
-
-static bool expand(buffer *out, scene where, const char *formula);
-
-static bool expand_nested(buffer *out, scene where, const char *formula) {
-    buffer_append_byte(out, '(');
-    bool settled = expand(out, where, formula != NULL ? formula : "0");
-    buffer_append_byte(out, ')');
-    return settled;
-}
-
-// The engine knows the hero's own skills, with what its passives do to them. A step of one, or one
-// that it casts, is worked out from its row.
-static bool expand_parameter(buffer *out, scene where, const char *name) {
-    const model *hero = where.hero;
-    if (text_equal(name, "level")) {
-        buffer_append_integer(out, where.skill_level);
-        return true;
-    }
-
-    const book_row *parameter = book_find(hero->tables, "params", name);
-    if (parameter == NULL) {
-        return false;
-    }
-
-    size_t start = out->length;
-    const char *own = json_string_or(json_member(where.skill->cells, "params"), name, NULL);
-    bool settled = expand_nested(out, where, own != NULL ? own : book_text(parameter, "default"));
-    if (settled && hero_has(hero, where.skill)) {
-        out->length = start;
-        buffer_format(out, "skill_of(owner, '%s').%s", where.skill->id, name);
-    }
-    return settled;
-}
-
-static bool expand_name(buffer *out, scene where, const token *name) {
-    const book *tables = where.hero->tables;
-    if (name->property[0] != '\0') {
-        if (text_equal(name->word, "skill")) {
-            return where.skill != NULL && expand_parameter(out, where, name->property);
-        }
-        buffer_append(out, name->text.data, name->text.length);
-        return is_hero(where, name->word) &&
-               (is_stat(tables, name->property) || text_equal(name->property, "level"));
-    }
-
-    const book_row *named = name->is_call ? NULL : book_find(tables, "formulas", name->word);
-    if (named != NULL) {
-        return expand_nested(out, where, book_text(named, "value"));
-    }
-
-    buffer_format(out, " %.*s ", (int)name->text.length, name->text.data);
-    return name->is_call ? is_among(name->word, pure_functions)
-                         : is_among(name->word, constant_words) ||
-                               book_find(tables, "lookups", name->word) != NULL;
-}
-
-// Rewrites a formula so that it needs no skill or status. Fails if it needs more than the hero.
-static bool expand(buffer *out, scene where, const char *formula) {
-    token next;
-    while (next_token(&formula, &next)) {
-        if (!next.is_name) {
-            buffer_append(out, next.text.data, next.text.length);
-        }
-        if (out->length > EXPANDED_BYTES_MAX || (next.is_name && !expand_name(out, where, &next))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool phrase_value(scene where, const char *formula, int64_t *value) {
-    const model *hero = where.hero;
-    buffer expanded = {0};
-    arena pool = {0};
-    failure why;
-
-    const battle_formula *compiled =
-        expand(&expanded, where, formula)
-            ? compiler_compile_formula(hero->pack, buffer_text(&expanded), &pool, &why)
-            : NULL;
-    if (compiled != NULL) {
-        int unit = battle_seat_lead(hero->state, 0);
-        *value = battle_evaluate(hero->state, compiled, unit, unit, hero->work);
-    }
-
-    arena_free(&pool);
-    buffer_free(&expanded);
-    return compiled != NULL;
-}
-
 void phrase_number(buffer *out, int64_t value) {
     buffer digits = {0};
     json_decimal(&digits, NULL, value, DECIMALS);
@@ -250,9 +130,16 @@ void phrase_number(buffer *out, int64_t value) {
     buffer_free(&digits);
 }
 
-static const char *word_for(scene where, const char *name) {
-    static const char *const tables[] = {"stats", "resources", "params", "statuses", "skills"};
-    if (is_hero(where, name)) {
+void phrase_share(buffer *out, int64_t value) {
+    bool fits = llabs(value) < INT64_MAX / PERCENT;
+    phrase_number(out, fits ? value * PERCENT : value);
+    buffer_append_text(out, fits ? "%" : "");
+}
+
+const char *phrase_name(scene where, const char *name) {
+    static const char *const tables[] = {"stats",  "resources", "params", "statuses",
+                                         "skills", "units",     "items"};
+    if (scene_is_hero(where, name)) {
         return book_name(where.hero->tables, "units", where.hero->unit->id);
     }
     if (text_equal(name, "owner") || (where.in_status && text_equal(name, "target"))) {
@@ -269,27 +156,32 @@ static const char *word_for(scene where, const char *name) {
     return built_in != NULL ? built_in : name;
 }
 
-static void append_property(buffer *out, scene where, const token *name) {
+// Returns whether it has said the `not` before it, as do the others that take `denied`.
+static bool append_property(buffer *out, scene where, const token *name, bool denied) {
     char text[2 * WORD_SIZE];
     text_copy(text, name->text.length < sizeof text ? name->text.length + 1 : sizeof text,
               name->text.data);
 
     int64_t value = 0;
     const char *condition = LOOK_UP(conditions, name->property);
+    const char *subject = phrase_name(where, name->word);
+    const char *property = token_is_among(name->property, roles)
+                               ? name->property
+                               : phrase_name((scene){.hero = where.hero}, name->property);
     if (text_equal(name->word, "skill") && phrase_value(where, text, &value)) {
-        phrase_number(out, value);
+        bool is_share = book_is_percent(book_find(where.hero->tables, "params", name->property));
+        (is_share ? phrase_share : phrase_number)(out, value);
     } else if (condition != NULL) {
-        buffer_format(out, "%s%s", word_for(where, name->word), condition);
-    } else if (is_hero(where, name->word)) {
-        buffer_append_text(out, word_for(where, name->property));
+        buffer_format(out, "%s is %s%s", subject, denied ? "not " : "", condition);
+        return true;
+    } else if (LOOK_UP(whole_names, text) != NULL) {
+        buffer_append_text(out, LOOK_UP(whole_names, text));
+    } else if (scene_is_hero(where, name->word) || text_equal(name->word, "local")) {
+        buffer_append_text(out, property);
     } else {
-        scene plain = {.hero = where.hero};
-        bool is_role =
-            is_among(name->property, (const char *[]){"source", "target", "summoner", NULL});
-        buffer_format(out, "%s%s %s", word_for(where, name->word),
-                      text_equal(name->word, "it") ? "s" : "'s",
-                      is_role ? name->property : word_for(plain, name->property));
+        buffer_format(out, "%s%s %s", subject, text_equal(name->word, "it") ? "s" : "'s", property);
     }
+    return false;
 }
 
 // The canonical tables say 1.2 where a designer says 120%.
@@ -308,7 +200,7 @@ static void turn_into_share(buffer *out, size_t start) {
 static void append_word(buffer *out, scene where, const token *word, bool stands_alone) {
     const book_row *named = book_find(where.hero->tables, "formulas", word->word);
     if (named == NULL || out->length > EXPANDED_BYTES_MAX) {
-        buffer_append_text(out, word_for(where, word->word));
+        buffer_append_text(out, phrase_name(where, word->word));
         return;
     }
 
@@ -319,31 +211,132 @@ static void append_word(buffer *out, scene where, const token *word, bool stands
     buffer_append_text(out, is_bare ? "" : ")");
 }
 
-void phrase_formula(buffer *out, scene where, const char *formula) {
-    const char *whole = formula;
+// Reads from a call's opening bracket to past its closing one. The caller frees the arguments.
+static size_t read_arguments(const char **rest, char *arguments[ARGUMENTS_MAX]) {
+    size_t count = 0;
+    int depth = 0;
+    const char *start = *rest + 1;
     token next;
-    bool after_value = false;
-    bool wants_share = false;
-    while (next_token(&formula, &next)) {
-        const char *sign = next.is_call ? NULL : LOOK_UP(signs, next.word);
+    while (token_next(rest, &next)) {
+        char sign = *next.text.data;
+        depth += (sign == '(') - (sign == ')');
+        if ((depth == 0 || (depth == 1 && sign == ',')) && count < ARGUMENTS_MAX) {
+            arguments[count++] = memory_format("%.*s", (int)(next.text.data - start), start);
+            start = *rest + strspn(*rest, " ");
+        }
+        if (depth == 0) {
+            break;
+        }
+    }
+    return count;
+}
+
+static const function_wording *find_wording(const char *name, size_t count) {
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (text_equal(functions[i].name, name) &&
+            (functions[i].count == 0 || functions[i].count == count)) {
+            return &functions[i];
+        }
+    }
+    return NULL;
+}
+
+static void append_part(buffer *out, scene where, const char *formula, bool is_inner);
+
+static void append_arguments(buffer *out, scene where, char *const *arguments, size_t count,
+                             const char *last_joint) {
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0) {
+            buffer_append_text(out, i + 1 < count ? ", " : last_joint);
+        }
+        append_part(out, where, arguments[i], true);
+    }
+}
+
+static void fill_wording(buffer *out, scene where, const char *text, char *const *arguments,
+                         size_t count) {
+    for (; *text != '\0'; text++) {
+        size_t start = out->length;
+        size_t place = *text == '%' ? 0 : (size_t)(*text - '1');
+        if (*text == '*') {
+            append_arguments(out, where, arguments, count, " and ");
+        } else if (place >= count || place > 2) {
+            buffer_append_byte(out, *text);
+        } else if (text[1] == '\'' && text_equal(arguments[place], "it")) {
+            buffer_append_text(out, "it");
+            text++;
+        } else {
+            append_part(out, where, arguments[place], true);
+        }
+
+        if (*text == '%') {
+            turn_into_share(out, start);
+        }
+    }
+}
+
+static bool append_call(buffer *out, scene where, const char *name, const char **rest,
+                        bool is_first, bool denied) {
+    char *arguments[ARGUMENTS_MAX] = {0};
+    size_t count = read_arguments(rest, arguments);
+    const function_wording *wording = find_wording(name, count);
+    denied = denied && wording != NULL && wording->denial != NULL;
+
+    if (wording == NULL) {
+        buffer_format(out, "%s(", name);
+        append_arguments(out, where, arguments, count, ", ");
+        buffer_append_byte(out, ')');
+    } else {
+        bool is_bare = wording->is_tight || (is_first && **rest == '\0');
+        buffer_append_text(out, is_bare ? "" : "(");
+        fill_wording(out, where, denied ? wording->denial : wording->text, arguments, count);
+        buffer_append_text(out, is_bare ? "" : ")");
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        free(arguments[i]);
+    }
+    return denied;
+}
+
+static void erase(buffer *out, size_t start, size_t length) {
+    memmove(out->data + start, out->data + start + length, out->length - start - length);
+    out->length -= length;
+}
+
+static void append_part(buffer *out, scene where, const char *formula, bool is_inner) {
+    const char *whole = formula;
+    token last = {0};
+    for (token next; token_next(&formula, &next); last = next) {
+        const char *sign = LOOK_UP(signs, next.word);
+        bool denied = text_equal(last.word, "not");
+        bool is_first = next.text.data == whole && !is_inner;
+        bool after_value = last.word[0] != '\0' && LOOK_UP(signs, last.word) == NULL &&
+                           !text_equal(last.word, "(");
+        bool has_denied = false;
         size_t start = out->length;
         if (sign != NULL) {
             buffer_append_text(out, !after_value && text_equal(next.word, "-") ? "-" : sign);
+        } else if (next.is_call) {
+            has_denied = append_call(out, where, next.word, &formula, is_first, denied);
         } else if (next.property[0] != '\0') {
-            append_property(out, where, &next);
-        } else if (next.is_name && !next.is_call) {
-            append_word(out, where, &next, next.text.length == strlen(whole));
+            has_denied = append_property(out, where, &next, denied);
+        } else if (next.is_name) {
+            append_word(out, where, &next, is_first && *formula == '\0');
         } else {
             buffer_append_text(out, next.word);
         }
 
-        if (wants_share) {
+        if (denied && has_denied) {
+            erase(out, start - strlen("not "), strlen("not "));
+        } else if (text_equal(last.word, "*")) {
             turn_into_share(out, start);
         }
-        wants_share = text_equal(next.word, "*") || text_equal(next.word, "chance") ||
-                      (wants_share && text_equal(next.word, "("));
-        after_value = sign == NULL && !text_equal(next.word, "(");
     }
+}
+
+void phrase_formula(buffer *out, scene where, const char *formula) {
+    append_part(out, where, formula, false);
 }
 
 void phrase_amount(buffer *out, scene where, const char *formula, bool as_share) {
@@ -353,9 +346,8 @@ void phrase_amount(buffer *out, scene where, const char *formula, bool as_share)
     bool is_bare = text[strspn(text, "-0123456789.%")] == '\0';
 
     int64_t value = 0;
-    if (phrase_value(where, formula, &value) && llabs(value) < INT64_MAX / PERCENT) {
-        phrase_number(out, as_share ? value * PERCENT : value);
-        buffer_append_text(out, as_share ? "%" : "");
+    if (phrase_value(where, formula, &value)) {
+        (as_share ? phrase_share : phrase_number)(out, value);
         if (!is_bare) {
             buffer_format(out, " (%s)", text);
         }

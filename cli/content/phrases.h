@@ -25,6 +25,8 @@ typedef struct scene {
     bool is_step; // Of a tree, whose root gives the cost and the aim.
 } scene;
 
+bool scene_is_hero(scene where, const char *role);
+
 // The hero's level in one of its own skills.
 int phrase_skill_level(const model *hero, const book_row *skill);
 
@@ -32,8 +34,12 @@ int phrase_skill_level(const model *hero, const book_row *skill);
 bool phrase_value(scene where, const char *formula, int64_t *value);
 
 void phrase_number(buffer *out, int64_t value);
+void phrase_share(buffer *out, int64_t value);
 
-// As in "not target is alive" or "Attack × 120%".
+// What to call a role, a stat, a resource or another row.
+const char *phrase_name(scene where, const char *name);
+
+// As in "the target is not alive" or "Attack × 120%".
 void phrase_formula(buffer *out, scene where, const char *formula);
 
 // As in "36 (Attack × 120%)"; or as a share, "20%".

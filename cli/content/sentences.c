@@ -1,10 +1,12 @@
 // Sentences come from patterns. `{column:how}` stands for a cell, and a part in [brackets] is left
 // out if any of its cells is empty. `how` is a table, for the names of its rows, or:
 //     n  an amount    %  a share     +  an amount with its sign    f  a formula    g  a group
+//     h  whose the row's resource is
 //     w  words        m  a map of amounts       ?  nothing, if the flag is set     !  if it is not
 #include "cli/content/sentences.h"
 
 #include "base/text.h"
+#include "cli/content/tokens.h"
 
 enum {
     PART_SIZE = 40,
@@ -30,8 +32,8 @@ typedef struct pattern {
 
 static const pattern patterns[] = {
     {"skills", NULL,
-     "{id:skills}: {slot:w}.[ {kind:w}.][ Costs {cost:m}.][ Gives {gain:m}.]"
-     "[ Cooldown in turns: {cooldown:n}.][ Needs {condition:f}.][ Listed if {available:f}.]"
+     "{id:skills}[: {slot:w}].[ {kind:w}.][ Costs {cost:m}.][ Gives {gain:m}.]"
+     "[ Cooldown in turns: {cooldown:n}.][ Only if {condition:f}.][ Listed if {available:f}.]"
      "[ {aim:w}.][ Aimed at one of {choices:g}.][ Works on {targets:g}.][ Options: {options:w}.][ "
      "Range {range:n} m.][ Priority {priority:n}.]"
      "[ Takes no turn.{free:?}][ Can cut in out of turn.{out_of_turn:?}]"
@@ -63,10 +65,11 @@ static const pattern patterns[] = {
     EFFECT("hit", "Hit {target:g}[ for {amount:n}] as {pipeline:w}[, with {values:m}]"),
     EFFECT("damage", "Deal [{amount:n} ]damage ({pipeline:w}) to {target:g}[, with {values:m}]"),
     EFFECT("heal", "Heal {target:g}[ for {amount:n}][, with {values:m}]"),
-    EFFECT("change", "[Change {resource:resources} of {target:g} by {amount:+}]"
-                     "[Set {resource:resources} of {target:g} to {to:n}]"),
-    EFFECT("apply", "Put [{stacks:n} stacks of ]{status:statuses} on {target:g}"
-                    "[, with a duration of {duration:n}][, with a value of {amount:n}]"),
+    EFFECT("change", "[Change {resource:resources}{holder:h} by {amount:+}]"
+                     "[Set {resource:resources}{holder:h} to {to:n}]"),
+    EFFECT("apply",
+           "Put [{stacks:n} stacks of ][{status:statuses}][a copy of {copy_of:f}] on {target:g}"
+           "[, with a duration of {duration:n}][, with a value of {amount:n}]"),
     EFFECT("remove", "Remove [up to {count:n} of the ]statuses[ called {status:statuses}]"
                      "[ tagged {with_tags:w}] from {target:g}"),
     EFFECT("cast", "Use {skill:skills} on {target:g}[, paying its cost{pay:?}]"),
@@ -194,6 +197,10 @@ static const char *cell_text(scene where, const book_row *row, const char *colum
         return aim_text(where, row, column);
     }
 
+    if (where.is_step && text_equal(row->table, "skills") && text_equal(column, "slot")) {
+        return NULL;
+    }
+
     const char *text = book_text(row, column);
     for (size_t i = 0; text == NULL && i < COUNT_OF(spoken_defaults); i++) {
         if (text_equal(spoken_defaults[i].table, row->table) &&
@@ -237,6 +244,43 @@ static void append_group(buffer *out, scene where, const char *text) {
     buffer_free(&id);
 }
 
+static const char *resource_name(scene where, const char *id) {
+    return text_equal(id, "hp") ? "HP" : book_name(where.hero->tables, "resources", id);
+}
+
+// A status's or skill's resource is that of the running one, unless the effect names a target.
+static void append_holder(buffer *out, scene where, const book_row *row) {
+    const char *id = book_text(row, "resource");
+    const char *scope = book_text(book_find(where.hero->tables, "resources", id), "scope");
+    if (token_is_among(id, (const char *[]){"stacks", "duration", "value", NULL})) {
+        scope = "status";
+    } else if (token_is_among(id, (const char *[]){"cooldown", "combo", NULL})) {
+        scope = "skill";
+    }
+
+    if (scope != NULL &&
+        token_is_among(scope, (const char *[]){"local", "event", "battle", NULL})) {
+        return;
+    }
+    buffer_append_text(out, " of ");
+    if (scope != NULL && book_text(row, "target") == NULL &&
+        token_is_among(scope, (const char *[]){"status", "skill", NULL})) {
+        buffer_format(out, "the %s", scope);
+    } else {
+        append_group(out, where, cell_text(where, row, "target"));
+    }
+}
+
+// What a modifier adds to a rate, or sets it to, is a share too.
+static bool is_rate(scene where, const book_row *row, const char *column) {
+    const book *tables = where.hero->tables;
+    const char *stat = book_text(row, "stat");
+    const char *param = book_text(row, "param");
+    return text_equal(column, "value") &&
+           ((stat != NULL && book_is_percent(book_find(tables, "stats", stat))) ||
+            (param != NULL && book_is_percent(book_find(tables, "params", param))));
+}
+
 static void append_value(buffer *out, scene where, const char *column, const char *how,
                          const char *text) {
     int64_t value = 0;
@@ -250,6 +294,8 @@ static void append_value(buffer *out, scene where, const char *column, const cha
         phrase_formula(out, where, text);
     } else if (text_equal(how, "g")) {
         append_group(out, where, text);
+    } else if (text_equal(how, "resources")) {
+        buffer_append_text(out, resource_name(where, text));
     } else if (strlen(how) > 2) {
         buffer_append_text(out, book_name(where.hero->tables, how, text));
     } else {
@@ -275,8 +321,13 @@ static bool append_cell(buffer *out, scene where, const book_row *row, const cha
     if (how[0] == '?' || how[0] == '!') {
         return text != NULL && text_equal(text, how[0] == '?' ? "true" : "false");
     }
+    if (how[0] == 'h') {
+        append_holder(out, where, row);
+        return true;
+    }
     if (text != NULL) {
-        append_value(out, where, column, how, text);
+        const char *as_share = how[0] == '+' ? "+%" : "%";
+        append_value(out, where, column, is_rate(where, row, column) ? as_share : how, text);
         return true;
     }
 
@@ -291,7 +342,7 @@ static bool append_cell(buffer *out, scene where, const book_row *row, const cha
         }
         append_value(out, where, column, how, entry->valuestring);
         if (entry->string != NULL) {
-            buffer_format(out, " %s", book_name(where.hero->tables, "resources", entry->string));
+            buffer_format(out, " %s", resource_name(where, entry->string));
         }
     }
     return first != NULL;

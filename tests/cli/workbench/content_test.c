@@ -1,5 +1,7 @@
 #include "tests/cli/workbench/fixture.h"
 
+#define OFFICE TURNSTONE_SOURCE_FOLDER "/tests/cli/workbench/office"
+
 TEST_SUITE(content);
 
 Test(content, the_sample_game_has_one_hash_in_every_format) {
@@ -11,6 +13,12 @@ Test(content, the_sample_game_has_one_hash_in_every_format) {
         cr_expect_str_eq(RUN(0, "content", "check", in_folder(formats[i])), expected);
     }
     free(expected);
+}
+
+// office/check.sh says how the workbooks were made.
+Test(content, workbooks_that_libreoffice_saved_mean_what_was_typed) {
+    cr_expect_str_eq(RUN(0, "content", "check", "--strict", OFFICE "/saved"),
+                     RUN(0, "content", "check", "--strict", OFFICE "/csv"));
 }
 
 Test(content, init_leaves_a_game_alone) {
@@ -48,6 +56,27 @@ Test(content, describe_has_the_real_numbers) {
 
     RUN(1, "content", "describe", tables, "--unit", "knigt");
     expect_text(ran.errors.data, "did you mean \"knight\"?");
+}
+
+Test(content, describe_puts_formulas_into_words) {
+    write_table("stats.more.csv", "id,name,percent\ncrit,Crit,yes\n");
+    write_table("units.more.csv", "id,crit,skills\nogre,20%,maul\n");
+    write_table("skills.more.csv", "id,effects\nmaul,\"maul, mark\"\n");
+    write_table("statuses.csv", "id,name,modifiers\nmark,Mark,dull\n");
+    write_table("modifiers.csv", "id,stat,value\ndull,crit,-25%\n");
+    write_table("effects.more.csv",
+                "id;kind;pipeline;status;condition;amount\n"
+                "maul;hit;plain;;not target.casting;2 * min(target.hp, if(round > 1, 7, 3))\n"
+                "mark;apply;;mark;not has_status(target, mark) and chance(30%);\n");
+    cr_expect_str_eq(
+        RUN(0, "content", "describe", tables, "--unit", "ogre"),
+        "ogre (ogre), level 1: Crit 20%\n"
+        "  maul: skill. Aimed at one of the enemies.\n"
+        "    If the target is not casting: Deal (2 × (the lesser of the target's HP "
+        "and (7 if the round > 1, else 3))) damage (plain) to the target.\n"
+        "    If the target lacks Mark and a 30% chance comes up: Put Mark on the target.\n"
+        "      Mark.\n"
+        "        Crit -25%.\n");
 }
 
 Test(content, in_the_graph_a_shared_effect_has_each_skills_numbers) {
