@@ -6,6 +6,12 @@
 #include "server/core/profiles.h"
 #include "server/core/wallet.h"
 
+enum {
+    // Two requests can leave the AI a thousand steps to play and store, for nobody.
+    DESERTED_INTERVAL_US = 5 * 1000 * 1000,
+    DESERTED_BURST = 20,
+};
+
 static const char *const outcome_names[] = {
     [BATTLE_VICTORY] = "victory",
     [BATTLE_DEFEAT] = "defeat",
@@ -264,6 +270,15 @@ static void drop_commands(struct battle_host *host, size_t seat, battle_workspac
     host->command_count = kept;
 }
 
+static bool is_deserted(const struct battle_host *host) {
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if (host_player(host, i) != NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void ending_leave(struct core *core, struct battle_host *host, size_t seat) {
     host->seats[seat].left = true;
     drop_commands(host, seat, core->battles->work);
@@ -272,5 +287,11 @@ void ending_leave(struct core *core, struct battle_host *host, size_t seat) {
     battle_spoils spoils;
     get_spoils(host, seat, false, &spoils);
     settle_seat(core, host, seat, outcome_names[BATTLE_FLED], &spoils, false);
-    turns_schedule(core, host);
+
+    rate_limit limit = {DESERTED_INTERVAL_US, DESERTED_BURST};
+    if (is_deserted(host) && !rate_take(core, &core->battles->deserted, limit)) {
+        battles_surrender(core, host, (int)seat);
+    } else {
+        turns_schedule(core, host);
+    }
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "server/core/battles/battles.h"
+#include "server/core/rate.h"
 #include "storage/battles.h"
 
 struct battles {
     struct battle_host *by_id; // In the order of starting.
     battle_workspace *work;
     buffer scratch[2];
+    rate deserted; // The battles that the AI has been left to finish for nobody.
 
     // The latest step's result for each view, encoded on demand.
     int step_round;
@@ -98,7 +100,7 @@ void turns_note_choosing(struct core *core, struct battle_host *host, size_t sea
 // Keeps the command, in place of an earlier one of its kind for its unit.
 void turns_add_command(struct battle_host *host, battle_command command);
 
-// In ending.c. Finishing frees the host.
+// In ending.c. Finishing frees the host, and leaving may.
 void ending_finish(struct core *core, struct battle_host *host);
 void ending_leave(struct core *core, struct battle_host *host, size_t seat);
 

@@ -162,6 +162,33 @@ Test(settlement, one_who_leaves_is_free_and_unpaid_while_the_ai_keeps_their_unit
     cr_expect_eq(items_of(bob, "potion"), 5);
 }
 
+Test(settlement, starting_and_leaving_over_and_over_makes_bounded_work) {
+    game.settings.rate_limit = 1000;
+    world_restart(&game);
+    client *ann = login("Ann");
+    for (int i = 0; i < 20; i++) {
+        start(ann, "glade");
+        ask_ok(ann, "battle_leave", NULL);
+    }
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM battles WHERE outcome = 'victory'", NULL),
+                 20);
+
+    int64_t steps = world_query(&game, "SELECT count(*) FROM steps", NULL);
+    start(ann, "siege");
+    ask_ok(ann, "battle_leave", NULL);
+    cr_expect_eq(battles_count(game.core), 0);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM steps", NULL), steps + 2);
+    cr_expect_str_eq(text_at(expect_last(ann, "battle_end_sync"), "outcome"), "fled");
+    cr_expect_eq(items_of(ann, "potion"), 5);
+
+    client *bob = NULL;
+    start_pair(&ann, &bob, "glade");
+    ask_ok(bob, "battle_leave", NULL);
+    fight(&ann, 1);
+    cr_expect_str_eq(text_at(expect(ann, "battle_end_sync"), "outcome"), "victory");
+    expect_sound_ledger();
+}
+
 Test(settlement, the_last_blow_a_flight_and_a_timeout_race_before_a_crash) {
     client *party[3] = {login("Ann"), login("Bob"), login("Cy")};
     recruit(party[0], party[1]);
