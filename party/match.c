@@ -22,6 +22,7 @@ typedef struct ticket {
 struct match_queue {
     match_rules rules;
     ticket *tickets; // By id, and in order of arrival.
+    int64_t latest_ms;
 };
 
 // During a search a ticket goes by its turn: its place in the order of arrival.
@@ -80,16 +81,28 @@ static ticket *find_ticket(const match_queue *queue, const char *id) {
     return found;
 }
 
-bool match_enqueue(match_queue *queue, const char *id, int size, int rating, int64_t now_ms) {
+static int compare_arrivals(const ticket *left, const ticket *right) {
+    return left->since_ms > right->since_ms ? 1 : -1;
+}
+
+bool match_enqueue(match_queue *queue, const char *id, int size, int rating, int64_t since_ms) {
     if (size < 1 || size > queue->rules.seats || find_ticket(queue, id) != NULL) {
         return false;
     }
 
     ticket *added = memory_new(1, sizeof *added);
     added->entrant = (match_entrant){.size = size, .rating = rating};
-    added->since_ms = now_ms;
+    added->since_ms = since_ms;
     text_copy(added->entrant.id, sizeof added->entrant.id, id);
-    HASH_ADD_STR(queue->tickets, entrant.id, added);
+
+    // Only one that returns has to look for its place, which is near the front.
+    if (since_ms >= queue->latest_ms) {
+        queue->latest_ms = since_ms;
+        HASH_ADD_STR(queue->tickets, entrant.id, added);
+    } else {
+        HASH_ADD_INORDER(hh, queue->tickets, entrant.id, strlen(added->entrant.id), added,
+                         compare_arrivals);
+    }
     return true;
 }
 

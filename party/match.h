@@ -50,9 +50,10 @@ MUST_USE bool match_queue_adjust(match_queue *queue, const match_rules *rules);
 
 size_t match_queue_length(const match_queue *queue);
 
-// Fails if the id is already queued or `size` does not fit a side. Time must not go backwards.
+// Fails if the id is already queued or `size` does not fit a side. A ticket that returns from a
+// match which could not start keeps its place, by giving the time when it first came.
 MUST_USE bool match_enqueue(match_queue *queue, const char *id, int size, int rating,
-                            int64_t now_ms);
+                            int64_t since_ms);
 
 // Returns whether the ticket was there.
 bool match_dequeue(match_queue *queue, const char *id);

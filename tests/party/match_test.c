@@ -55,6 +55,16 @@ Test(match, a_ticket_fits_a_side_and_queues_once) {
     cr_assert_str_eq(next_match(0), "none");
 }
 
+Test(match, a_ticket_that_returns_has_its_place_and_its_wait) {
+    open_queue((match_rules){.seats = 1, .window_per_second = 10});
+    join("b", 1, 1100, 9000);
+    join("c", 1, 900, 9500);
+    join("a", 1, 1000, 0);
+
+    cr_assert_str_eq(next_match(9999), "none");
+    cr_assert_str_eq(next_match(10000), "a v b");
+}
+
 Test(match, three_and_two_make_a_side_and_five_need_nobody) {
     open_queue((match_rules){.seats = 5});
     join("a", 3, 1000, 0);

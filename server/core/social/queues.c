@@ -162,7 +162,7 @@ static bool seat_party(struct core *core, const battle_queue *row, const match_e
            teams_add_party(core, list, leader, entrant->side, entrant->size, &refused);
 }
 
-// Parties that cannot be seated leave, and then the others queue again. Returns whether all sit.
+// Parties that cannot be seated leave, and the others keep their places. Returns whether all sit.
 static bool seat_parties(struct core *core, line *queue, const battle_queue *row, const match *made,
                          teams *list) {
     bool seated[MATCH_TICKETS_MAX] = {false};
@@ -174,8 +174,9 @@ static bool seat_parties(struct core *core, line *queue, const battle_queue *row
 
     for (size_t i = 0; !all_seated && i < made->count; i++) {
         const match_entrant *entrant = &made->entrants[i];
+        const waiter *leader = find_waiter(core, entrant->id);
         if (!seated[i] || !match_enqueue(queue->tickets, entrant->id, entrant->size,
-                                         entrant->rating, timers_now(core))) {
+                                         entrant->rating, leader->ticket->joined_ms)) {
             queues_withdraw(core, players_find(core, entrant->id), "unavailable");
         }
     }

@@ -190,6 +190,26 @@ Test(queues, one_who_has_lost_the_entry_fee_leaves_and_the_other_waits_on) {
     expect_state(bob, "matched");
 }
 
+Test(queues, one_whose_opponent_cannot_be_seated_stays_ahead_of_later_arrivals) {
+    client *ann = login("Ann");
+    client *bob = login("Bob");
+    client *cat = login("Cat");
+    client *dan = login("Dan");
+    join(bob, "toll");
+    search();
+    join(ann, "toll");
+    join(cat, "toll");
+    wallet_charge(realm.core, players_find(realm.core, ann->id), NULL, "test",
+                  (battle_amounts){&(battle_amount){"gold", 1}, 1});
+    search();
+    expect_left(ann, "unavailable");
+
+    join(dan, "toll");
+    search();
+    cr_assert_str_eq(text_at(expect(bob, "battle_start_sync"), "players.0.id"), bob->id);
+    expect_state(cat, "matched");
+}
+
 Test(queues, a_reload_empties_only_the_queues_that_it_removes_or_resizes) {
     client *players[] = {login("Ann"), login("Bob"), login("Cat")};
     join(players[0], "duel");
