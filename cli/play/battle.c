@@ -140,12 +140,7 @@ void play_take_result(play_game *game, const cJSON *message) {
 
 static void on_profile(void *owner, const cJSON *reply, const char *note) {
     (void)note;
-    play_game *game = owner;
-    int64_t level = json_integer_or(json_member(reply, "profile"), "level", game->level);
-    if (level > game->level) {
-        styled_line(game->out, STYLE_GOOD, "You reached level %" PRId64 "!", level);
-    }
-    game->level = level;
+    play_note_level(owner, reply);
 }
 
 void play_take_end(play_game *game, const cJSON *message) {

@@ -164,6 +164,10 @@ play_push_handler play_take_match, play_take_rating, play_take_challenge,
 
 play_command_handler play_profile, play_rename, play_heroes, play_unlock, play_lineup, play_skills,
     play_upgrade, play_equip, play_unequip;
+play_push_handler play_take_profile;
+
+// Takes the level from a message's `profile`, and says so if it has risen.
+void play_note_level(play_game *game, const cJSON *message);
 
 // battle.c
 

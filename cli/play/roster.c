@@ -108,6 +108,27 @@ void play_profile(play_game *game, char *text) {
     }
 }
 
+void play_note_level(play_game *game, const cJSON *message) {
+    int64_t level = json_integer_or(json_member(message, "profile"), "level", game->level);
+    if (level > game->level) {
+        styled_line(game->out, STYLE_GOOD, "You reached level %" PRId64 "!", level);
+    }
+    game->level = level;
+}
+
+void play_take_profile(play_game *game, const cJSON *message) {
+    const cJSON *profile = json_member(message, "profile");
+    text_copy(game->self.name, sizeof game->self.name, play_name_of(profile));
+
+    if (text_equal(json_string_or(message, "reason", ""), "roster")) {
+        play_announce(game, "Your heroes have changed. `heroes` shows them.");
+    } else {
+        play_announce(game, "Your purse has changed: %" PRId64 " gold. `profile` shows the rest.",
+                      json_integer_or(profile, "gold", 0));
+    }
+    play_note_level(game, message);
+}
+
 void play_rename(play_game *game, char *text) {
     if (play_call_with(game, "profile_set", "name", text) == NULL) {
         return;

@@ -24,6 +24,7 @@ static const struct {
     {"battle_end_sync", play_take_end},
     {"battle_watch_end", play_take_watch_end},
     {"battle_surrender_recv", play_take_surrender},
+    {"profile_sync", play_take_profile},
     {"party_sync", play_take_party},
     {"party_disband", play_take_disband},
     {"party_invite_recv", play_take_invitation},

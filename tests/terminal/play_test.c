@@ -142,6 +142,21 @@ Test(play, sends_again_what_a_move_left_unanswered) {
     expect_shown("Gold: 0");
 }
 
+Test(play, tells_of_a_grant_and_of_the_level_that_it_brings) {
+    proxy backend = {"battle_prompt", NULL,
+                     "{\"type\":\"profile_sync\",\"reason\":\"grant\","
+                     "\"profile\":{\"name\":\"Ann\",\"level\":3,\"gold\":75}}",
+                     .times = 1};
+    proxy_start(&backend, &host);
+    screen ann = screen_open(ARGUMENTS("play", "--connect", backend.address, "--name", "Ann"));
+    screen_await(&ann, "Tab completes");
+    screen_type(&ann, "fight forest\n");
+    screen_await(&ann, "75 gold");
+    screen_await(&ann, "You reached level 3!");
+    get_up(&ann);
+    proxy_stop(&backend);
+}
+
 // The server refuses such names and chat, but a client must not depend on that.
 Test(play, puts_no_control_character_of_the_wire_on_the_terminal) {
     proxy liar = {"Ann", "Ann", "Ann\\u001b]0;x\\u0007\\u009b2J\\r\\u202e", .times = 0};
