@@ -7,12 +7,12 @@
 // A formula, and the cell in which it was written.
 typedef struct written {
     const formula *value; // NULL if there is none.
-    const table_cell *cell;
+    table_cell cell;
 } written;
 
 static written written_in(const draft *row, const char *column, const formula *value) {
     const draft_cell *cell = draft_find_cell(row, schema_find_column(row->table, column));
-    return cell != NULL ? (written){value, &cell->written} : (written){0};
+    return cell != NULL ? (written){value, cell->written} : (written){.cell.text = ""};
 }
 
 static written written_under(const draft *row, const schema_column *column,
@@ -20,38 +20,42 @@ static written written_under(const draft *row, const schema_column *column,
     const table_cell *map = &draft_find_cell(row, column)->written;
     for (size_t i = 0; i < map->count; i++) {
         if (text_equal(map->items[i].key, entry->key)) {
-            return (written){entry->value, &map->items[i]};
+            return (written){entry->value, map->items[i]};
         }
     }
-    return (written){0};
+    return (written){.cell.text = ""};
 }
 
 static bool is_constant(const formula *node) {
     return node != NULL && node->op == OP_CONSTANT;
 }
 
+// 0 for a formula that is more than a number.
+static fixed number_of(const formula *node) {
+    return node != NULL && node->op == OP_CONSTANT ? node->value : 0;
+}
+
 static void warn_of_number(compilation *self, written what, fixed number, const char *doubt) {
     buffer text = {0};
     token_append_number(&text, number);
-    table_warning(self->problems, what.cell->origin, "%s %s", buffer_text(&text), doubt);
+    table_warning(self->problems, what.cell.origin, "%s %s", buffer_text(&text), doubt);
     buffer_free(&text);
 }
 
 static void doubt_chance(compilation *self, written what, const formula *rate) {
-    if (is_constant(rate) && rate->value > FIXED_ONE) {
-        warn_of_number(self, what, rate->value,
+    if (number_of(rate) > FIXED_ONE) {
+        warn_of_number(self, what, number_of(rate),
                        "is a chance that never fails, as 1 is 100%; is a % sign missing?");
     }
 }
 
 static bool doubt_share(compilation *self, written what) {
-    bool is_doubtful = is_constant(what.value) && strchr(what.cell->text, '%') == NULL &&
-                       fixed_max(what.value->value, -what.value->value) >= DOUBTFUL_SHARE;
-    if (is_doubtful) {
-        warn_of_number(self, what, what.value->value,
-                       "is a very large share, as 1 is 100%; is a % sign missing?");
+    fixed share = number_of(what.value);
+    if (fixed_max(share, -share) < DOUBTFUL_SHARE || strchr(what.cell.text, '%') != NULL) {
+        return false;
     }
-    return is_doubtful;
+    warn_of_number(self, what, share, "is a very large share, as 1 is 100%; is a % sign missing?");
+    return true;
 }
 
 static void doubt_parts(compilation *self, written what, const formula *node) {
@@ -72,15 +76,15 @@ static void doubt_formula(compilation *self, written what) {
     doubt_parts(self, what, node);
     if (node->op == OP_SUBTRACT && is_constant(node->arguments[0]) &&
         is_constant(node->arguments[1]) && node->arguments[0]->value < node->arguments[1]->value) {
-        table_warning(self->problems, what.cell->origin,
+        table_warning(self->problems, what.cell.origin,
                       "this is a subtraction, not a range; from 10 to 20 is 10 + roll(11)");
     }
 }
 
 static void doubt_stat(compilation *self, written what, const stat_row *stat) {
     if (!(stat->percent && doubt_share(self, what)) && is_constant(what.value) &&
-        (what.value->value < stat->min || what.value->value > stat->max)) {
-        warn_of_number(self, what, what.value->value, "lies outside the stat's min and max");
+        (number_of(what.value) < stat->min || number_of(what.value) > stat->max)) {
+        warn_of_number(self, what, number_of(what.value), "lies outside the stat's min and max");
     }
 }
 
@@ -104,7 +108,7 @@ static void doubt_cells(compilation *self, const draft *row) {
         }
         if (cell->column->type == COLUMN_FORMULA) {
             const formula *const *member = draft_member(row, cell->column);
-            doubt_formula(self, (written){*member, &cell->written});
+            doubt_formula(self, (written){*member, cell->written});
         } else if (cell->column->type == COLUMN_ROW_MAP && cell->written.count > 0) {
             doubt_map(self, row, cell->column);
         }
@@ -137,9 +141,9 @@ static void doubt_modifier(compilation *self, const draft *row) {
     }
 
     bool adds = modifier->kind == MODIFIER_FLAT || modifier->kind == MODIFIER_BASE;
-    if (adds && is_whole_numbered(modifier->stat) && is_constant(what.value) &&
-        what.value->value != 0 && what.value->value / FIXED_ONE == 0) {
-        warn_of_number(self, what, what.value->value,
+    if (adds && is_whole_numbered(modifier->stat) && number_of(what.value) != 0 &&
+        number_of(what.value) / FIXED_ONE == 0) {
+        warn_of_number(self, what, number_of(what.value),
                        "is added as it is; for a share of the stat, set kind to percent");
     }
 }
@@ -154,7 +158,7 @@ static void doubt_stage(compilation *self, const draft *row) {
     for (size_t i = 0; i < COUNT_OF(of_timeline); i++) {
         if (((const stage_row *)row->row)->mode != MODE_TIMELINE &&
             draft_gives(row, of_timeline[i])) {
-            table_warning(self->problems, written_in(row, of_timeline[i], NULL).cell->origin,
+            table_warning(self->problems, written_in(row, of_timeline[i], NULL).cell.origin,
                           "this is of no use unless mode is timeline");
         }
     }

@@ -304,9 +304,20 @@ static void erase(buffer *out, size_t start, size_t length) {
     out->length -= length;
 }
 
+// As the 0.5 of "0.5 * stacks".
+static bool is_fraction_of(const token *number, const char *rest) {
+    return !number->is_name && strchr(number->word, '.') != NULL && strncmp(rest, " *", 2) == 0;
+}
+
+// As in "atk * (1.5 + ...)", where the first number is a share like those after it.
+static bool is_bracket_of_sum(const token *sign, const char *rest) {
+    return text_equal(sign->word, "(") && strncmp(rest + strspn(rest, "0123456789."), " +", 2) == 0;
+}
+
 static void append_part(buffer *out, scene where, const char *formula, bool is_inner) {
     const char *whole = formula;
     token last = {0};
+    bool is_factor = false;
     for (token next; token_next(&formula, &next); last = next) {
         const char *sign = LOOK_UP(signs, next.word);
         bool denied = text_equal(last.word, "not");
@@ -329,9 +340,10 @@ static void append_part(buffer *out, scene where, const char *formula, bool is_i
 
         if (denied && has_denied) {
             erase(out, start - strlen("not "), strlen("not "));
-        } else if (text_equal(last.word, "*")) {
+        } else if (is_factor || is_fraction_of(&next, formula)) {
             turn_into_share(out, start);
         }
+        is_factor = text_equal(next.word, "*") || (is_factor && is_bracket_of_sum(&next, formula));
     }
 }
 
@@ -353,6 +365,7 @@ void phrase_amount(buffer *out, scene where, const char *formula, bool as_share)
         }
     } else {
         buffer_format(out, strchr(text, ' ') != NULL ? "(%s)" : "%s", text);
+        buffer_append_text(out, as_share && strchr(text, '%') == NULL ? " × 100%" : "");
     }
     buffer_free(&words);
 }

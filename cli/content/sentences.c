@@ -51,7 +51,7 @@ static const pattern patterns[] = {
     {"triggers", NULL,
      "{when:w} {on:w}[ of {stat:stats}][ of {resource:resources}][ of {status:statuses}]"
      "[ {watch:w}][ tagged {with_tags:w}][ not tagged {without_tags:w}][, if {condition:f}]"
-     "[, up to {max_uses:n} per {per:w}][, once in {cooldown:n} rounds]:"},
+     "[, up to {max_uses:n} per {per:w}][, with a cooldown in rounds of {cooldown:n}]:"},
     {"projectiles", NULL,
      "It flies {path:w}[ at speed {speed:n}][ for {range:n} m][, through up to {pierce:n} units]"
      "[, following its target{homing:?}]."},

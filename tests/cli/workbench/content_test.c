@@ -62,8 +62,9 @@ Test(content, describe_puts_formulas_into_words) {
     write_table("stats.more.csv", "id,name,percent\ncrit,Crit,yes\n");
     write_table("units.more.csv", "id,crit,skills\nogre,20%,maul\n");
     write_table("skills.more.csv", "id,effects\nmaul,\"maul, mark\"\n");
-    write_table("statuses.csv", "id,name,modifiers\nmark,Mark,dull\n");
-    write_table("modifiers.csv", "id,stat,value\ndull,crit,-25%\n");
+    write_table("statuses.csv", "id,name,modifiers\nmark,Mark,\"dull, fade\"\n");
+    write_table("modifiers.csv",
+                "id,stat,value\ndull,crit,-25%\nfade,crit,-5% * round * (1 + 10% * round)\n");
     write_table("effects.more.csv",
                 "id;kind;pipeline;status;condition;amount\n"
                 "maul;hit;plain;;not target.casting;2 * min(target.hp, if(round > 1, 7, 3))\n"
@@ -76,7 +77,8 @@ Test(content, describe_puts_formulas_into_words) {
         "and (7 if the round > 1, else 3))) damage (plain) to the target.\n"
         "    If the target lacks Mark and a 30% chance comes up: Put Mark on the target.\n"
         "      Mark.\n"
-        "        Crit -25%.\n");
+        "        Crit -25%.\n"
+        "        Crit (-5% × the round × (100% + 10% × the round)).\n");
 }
 
 Test(content, in_the_graph_a_shared_effect_has_each_skills_numbers) {
