@@ -261,7 +261,13 @@ static bool parse_request(slice message, struct request *request, refusal *refus
 
     const char *type = NULL;
     refused->code = CODE_BAD_REQUEST;
-    if (json_member(request->body, "id") != NULL) {
+
+    // Taking a null for no id would leave its sender waiting for a reply that never comes.
+    const cJSON *id = cJSON_GetObjectItemCaseSensitive(request->body, "id");
+    if (id != NULL && cJSON_IsNull(id)) {
+        return failure_set_field(&refused->why, "id", "\"id\" must be an integer, or be left out.");
+    }
+    if (id != NULL) {
         request->has_id = json_get_integer(request->body, "id", -JSON_INTEGER_MAX, JSON_INTEGER_MAX,
                                            &request->id, &refused->why);
         if (!request->has_id) {

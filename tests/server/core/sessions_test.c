@@ -36,6 +36,8 @@ Test(sessions, errors_name_the_field) {
     client *ann = login("Ann");
     say(ann, "{'type':'ping','id':1.5}");
     expect_error(ann, "bad_request", "id");
+    say(ann, "{'type':'ping','id':null}");
+    expect_error(ann, "bad_request", "id");
     say(ann, "{'id':3}");
     expect_error(ann, "bad_request", "type");
     say(ann, "{'type':'battle_start_send','stage':7}");
