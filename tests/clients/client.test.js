@@ -84,6 +84,25 @@ test("reconnect() cuts the wait short, and leaves a good connection alone", () =
   assert.equal(sockets.length, 2);
 });
 
+test("reconnect() finds out in 3 s that a connection has died", () => {
+  const { client, clock, socket } = onlineWorld();
+  client.reconnect();
+  socket.accept();
+  clock.advance(3000);
+  assert.equal(client.status, "online");
+
+  client.reconnect();
+  clock.advance(3000);
+  assert.equal(client.status, "reconnecting");
+});
+
+test("a listener may close the client as it begins to connect", async () => {
+  const { client, sockets } = fakeWorld();
+  client.on("status", () => client.close());
+  await assert.rejects(client.login({ name: "Ann" }), { code: "disconnected" });
+  assert.equal(sockets.length, 0);
+});
+
 test("it stays away after being replaced or kicked, and returns after a shutdown", () => {
   for (const [reason, count] of Object.entries({
     replaced: 1,
@@ -273,6 +292,18 @@ test("it returns to its zone and to the battle that it watches, until those end"
   next.push("battle_watch_end", { battle: "b" });
   client.request("zone_leave");
   next.accept();
+  assert.deepEqual(reconnect().types(), ["login"]);
+});
+
+test("a spectator is told if the battle ended during a drop", () => {
+  const { client, socket, reconnect } = onlineWorld();
+  const ends = [];
+  client.on("battle_watch_end", ({ battle, reason }) => ends.push(battle, reason));
+  client.request("battle_watch", { battle: "b" });
+  socket.accept();
+
+  reconnect().refuse("not_found");
+  assert.deepEqual(ends, ["b", "unavailable"]);
   assert.deepEqual(reconnect().types(), ["login"]);
 });
 

@@ -98,6 +98,7 @@ test("players on wss, WeChat's API and TLS share a party and win", async (t) => 
   }
 
   await assert.rejects(logIn(t, address, "Eve", webSockets(WebSocket)), /self.signed certificate/);
+  await assert.rejects(logIn(t, server.tcp, "Eve"), /speaks only TLS/);
   const players = [
     await logIn(t, address, "Ann", webSockets(TrustingSocket)),
     await logIn(t, address, "小明", wechatSockets(fakeWechat(TrustingSocket))),
@@ -110,6 +111,21 @@ test("players on wss, WeChat's API and TLS share a party and win", async (t) => 
   for (const player of players) {
     assert.equal((await player.hears("battle_end_sync")).outcome, "victory");
   }
+});
+
+test("text that is cut in the middle of a character fails its own request, at once", async (t) => {
+  const server = await startServer(t);
+  const cut = "🐺".slice(0, 1);
+  await assert.rejects(logIn(t, server.tcp, cut), { code: "bad_json" });
+
+  const ann = await logIn(t, server.tcp, "Ann");
+  const renamings = ["Anna", cut, "Annie"].map((name) =>
+    ann.request("profile_set", { name }).then(
+      ({ profile }) => profile.name,
+      ({ code }) => code,
+    ),
+  );
+  assert.deepEqual(await Promise.all(renamings), ["Anna", "bad_json", "Annie"]);
 });
 
 test("an address that cannot be used fails the login with the cause", async (t) => {

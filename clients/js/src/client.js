@@ -8,7 +8,7 @@ import { emptyState, reduce } from "./state.js";
 /** @import * as Protocol from "../types/protocol.js" */
 /** @import { LinkOptions } from "./link.js" */
 
-/** @typedef {{name: string} | {token: string} | {ticket: string}} Credentials */
+/** @typedef {{name: string, portrait?: string} | {token: string} | {ticket: string}} Credentials */
 /** @typedef {"closed" | "connecting" | "online" | "reconnecting"} Status */
 /** @typedef {Exclude<Protocol.Request["type"], "login">} RequestType */
 
@@ -68,7 +68,16 @@ export class Client extends Emitter {
   #detourEndsAt;
   /** After a move, until the new node has had its chance to speak of the party. */
   #partyInDoubt = false;
-  #loginId = -1;
+  /**
+   * Of the login that awaits its reply.
+   * @type {number | undefined}
+   */
+  #loginId;
+  /**
+   * Of the request that returns to the watched battle.
+   * @type {number | undefined}
+   */
+  #rewatchId;
   #lastId = HEARTBEAT_ID;
   /** @type {Map<number, Pending>} */
   #pending = new Map();
@@ -110,7 +119,9 @@ export class Client extends Emitter {
       this.token = "token" in credentials ? credentials.token : undefined;
       this.status = "connecting";
       this.emit("status", { status: this.status });
-      this.#link.dial();
+      if (this.status === "connecting") {
+        this.#link.dial();
+      }
     });
   }
 
@@ -147,10 +158,15 @@ export class Client extends Emitter {
     }
   }
 
-  /** Cuts short the wait before the next attempt, as when the device is back on a network. */
+  /**
+   * For when the game comes to the front, or the network changes. Cuts short the wait before the
+   * next attempt; or, if the client seems to be online, finds out quickly whether it is.
+   */
   reconnect() {
     if (this.status === "reconnecting") {
       this.#link.dial();
+    } else if (this.status === "online" && this.#detourEndsAt === undefined) {
+      this.#link.probe();
     }
   }
 
@@ -192,9 +208,11 @@ export class Client extends Emitter {
   /**
    * Repeats a request that the server has forgotten. Nobody waits for the answer.
    * @param {Protocol.Request} request
+   * @returns {number} Its id.
    */
   #restore(request) {
     this.#link.send({ ...request, id: ++this.#lastId });
+    return this.#lastId;
   }
 
   #flush() {
@@ -223,11 +241,7 @@ export class Client extends Emitter {
       return; // Repeated by the login that follows a move.
     }
     if (message.type === "ok" || message.type === "error") {
-      if (message.id === this.#loginId) {
-        this.#finishLogin(/** @type {Protocol.LoginReply | Protocol.Refusal} */ (message));
-      } else if (message.id !== undefined) {
-        this.#settle(message.id, message);
-      }
+      this.#receiveReply(message);
       return;
     }
 
@@ -244,8 +258,27 @@ export class Client extends Emitter {
     this.emit(message.type, message);
   }
 
+  /** @param {Protocol.Ok | Protocol.Refusal} reply */
+  #receiveReply(reply) {
+    // A request that the server could not read is refused without an id, but in its turn.
+    const id =
+      reply.id ?? this.#loginId ?? Array.from(this.#pending).find(([, { sent }]) => sent)?.[0];
+    if (id === undefined) {
+      return;
+    }
+
+    if (id === this.#loginId) {
+      this.#finishLogin(/** @type {Protocol.LoginReply | Protocol.Refusal} */ (reply));
+    } else if (id === this.#rewatchId && reply.type === "error" && this.#watched !== undefined) {
+      this.#receive({ type: "battle_watch_end", battle: this.#watched, reason: "unavailable" });
+    } else {
+      this.#settle(id, reply);
+    }
+  }
+
   /** @param {Protocol.LoginReply | Protocol.Refusal} reply */
   #finishLogin(reply) {
+    this.#loginId = undefined;
     if (reply.type === "error") {
       this.#refuseLogin(reply);
       return;
@@ -263,7 +296,7 @@ export class Client extends Emitter {
       this.#restore({ type: "zone_enter", zone: this.#zone });
     }
     if (this.#watched !== undefined) {
-      this.#restore({ type: "battle_watch", battle: this.#watched });
+      this.#rewatchId = this.#restore({ type: "battle_watch", battle: this.#watched });
     }
     this.#flush();
 

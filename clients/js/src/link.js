@@ -34,6 +34,9 @@ export const HEARTBEAT_ID = 0;
 // Nodes that disagree could otherwise pass a client back and forth at full speed.
 const QUICK_MOVES_MAX = 4;
 
+const HEARTBEAT_MS = 10_000;
+const PROBE_MS = 3000;
+
 /** @type {Clock} */
 const systemClock = {
   now: () => Date.now(),
@@ -129,6 +132,12 @@ export class Link {
     }
   }
 
+  /** Pings now, and gives the connection up unless the server answers soon. */
+  probe() {
+    this.#cancelTimer();
+    this.#ping(PROBE_MS);
+  }
+
   /** Notes that the connection has proved good, so that the next retry is a quick one. */
   succeed() {
     this.#failures = 0;
@@ -169,19 +178,24 @@ export class Link {
     this.#handlers.lost(cause);
   }
 
+  /** @param {number} [patienceMs] */
+  #ping(patienceMs) {
+    this.#heard = false;
+    this.#beatLater(patienceMs);
+    this.send({ type: "ping", id: HEARTBEAT_ID });
+  }
+
   // Silence is judged by an unanswered ping, not by the time passed, since a suspended game's
   // timers run late.
-  #beatLater() {
-    this.#cancelTimer = this.clock.after(this.#options.heartbeatMs ?? 10_000, () => {
+  #beatLater(delayMs = this.#options.heartbeatMs ?? HEARTBEAT_MS) {
+    this.#cancelTimer = this.clock.after(delayMs, () => {
       if (!this.#heard) {
         this.#lose("the server does not answer");
         return;
       }
 
-      this.#heard = false;
       this.#moves = 0;
-      this.#beatLater();
-      this.send({ type: "ping", id: HEARTBEAT_ID });
+      this.#ping();
     });
   }
 }

@@ -32,7 +32,10 @@ export class Client extends Emitter<ClientEvents> {
      * @returns {Promise<boolean>} False if the prompt had closed. Rejects if a command is illegal.
      */
     act(actions: Protocol.Command[]): Promise<boolean>;
-    /** Cuts short the wait before the next attempt, as when the device is back on a network. */
+    /**
+     * For when the game comes to the front, or the network changes. Cuts short the wait before the
+     * next attempt; or, if the client seems to be online, finds out quickly whether it is.
+     */
     reconnect(): void;
     /** Disconnects. The token stays valid, unlike after the request `logout`. */
     close(): void;
@@ -40,6 +43,7 @@ export class Client extends Emitter<ClientEvents> {
 }
 export type Credentials = {
     name: string;
+    portrait?: string;
 } | {
     token: string;
 } | {

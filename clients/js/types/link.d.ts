@@ -45,6 +45,8 @@ export class Link {
      * @param {Goodbye} goodbye
      */
     follow(goodbye: Goodbye): void;
+    /** Pings now, and gives the connection up unless the server answers soon. */
+    probe(): void;
     /** Notes that the connection has proved good, so that the next retry is a quick one. */
     succeed(): void;
     /** @param {object} message */

@@ -33,7 +33,8 @@ local state = require("turnstone.state")
 ---@field private detour_ends_ms number? Set while a cluster moves the player or asks a login to
 --- wait: until when the game is not told.
 ---@field private party_in_doubt boolean? After a move, until the new node could have spoken of it.
----@field private login_id integer?
+---@field private login_id integer? Of the login that awaits its reply.
+---@field private rewatch_id integer? Of the request that returns to the watched battle.
 ---@field private last_id integer
 ---@field private pending turnstone.Pending[] Oldest first.
 ---@field private accepted { battle: string, prompt: integer, by_unit: table<integer, table> }?
@@ -112,7 +113,7 @@ function Client.new(options)
 end
 
 --- Connects and logs in, or fails. Once it has succeeded, the client reconnects by itself.
----@param credentials { name: string }|{ token: string }|{ ticket: string }
+---@param credentials { name: string, portrait: string? }|{ token: string }|{ ticket: string }
 ---@param callback turnstone.Callback?
 function Client:login(credentials, callback)
   if self.status ~= "closed" then
@@ -179,10 +180,13 @@ function Client:update(elapsed_ms)
   end
 end
 
---- Cuts short the wait before the next attempt, as when the device is back on a network.
+--- For when the game comes to the front, or the network changes. Cuts short the wait before the
+--- next attempt; or, if the client seems to be online, finds out quickly whether it is.
 function Client:reconnect()
   if self.status == "reconnecting" then
     self.link:dial()
+  elseif self.status == "online" and not self.detour_ends_ms then
+    self.link:probe()
   end
 end
 
@@ -266,11 +270,7 @@ function Client:receive(message)
     return -- Repeated by the login that follows a move.
   end
   if message.type == "ok" or message.type == "error" then
-    if message.id == self.login_id then
-      self:finish_login(message)
-    else
-      self:settle(message)
-    end
+    self:receive_reply(message)
     return
   end
 
@@ -285,6 +285,25 @@ function Client:receive(message)
 
   self:emit("message", message)
   self:emit(message.type, message)
+end
+
+---@private
+---@param reply table
+function Client:receive_reply(reply)
+  -- A request that the server could not read is refused without an id, but in its turn.
+  local oldest = self.pending[1]
+  local id = reply.id or self.login_id or (oldest and oldest.sent and oldest.message.id)
+  if not id then
+    return
+  end
+
+  if id == self.login_id then
+    self:finish_login(reply)
+  elseif id == self.rewatch_id and reply.type == "error" and self.watched then
+    self:receive({ type = "battle_watch_end", battle = self.watched, reason = "unavailable" })
+  else
+    self:settle(id, reply)
+  end
 end
 
 --- Starts a detour, or goes on with one.
@@ -310,6 +329,7 @@ end
 ---@private
 ---@param reply table
 function Client:finish_login(reply)
+  self.login_id = nil
   if reply.type == "error" then
     self:refuse_login(reply)
     return
@@ -329,6 +349,7 @@ function Client:finish_login(reply)
   end
   if self.watched then
     self.link:send(self:compose("battle_watch", { battle = self.watched }))
+    self.rewatch_id = self.last_id
   end
   self:flush()
 
@@ -339,10 +360,11 @@ function Client:finish_login(reply)
 end
 
 ---@private
+---@param id integer
 ---@param reply table
-function Client:settle(reply)
+function Client:settle(id, reply)
   local pending = self:take(function(each)
-    return each.message.id == reply.id
+    return each.message.id == id
   end)[1]
 
   if pending and reply.type == "error" then

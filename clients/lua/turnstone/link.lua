@@ -22,6 +22,7 @@
 ---@field private address string Of the present connection, or of the next.
 ---@field private wait_ms number? Until the next ping or, without a socket, the next attempt.
 ---@field private heard boolean
+---@field private patience_ms number? For the next ping, in place of a heartbeat.
 ---@field private failures integer
 ---@field private moves integer Since a connection last lasted a heartbeat.
 local Link = {}
@@ -31,6 +32,7 @@ Link.__index = Link
 Link.HEARTBEAT_ID = 0
 
 local HEARTBEAT_MS = 10000
+local PROBE_MS = 3000
 local RETRY_MIN_MS = 250
 local RETRY_MAX_MS = 10000
 
@@ -48,7 +50,7 @@ function Link:close()
   if self.socket then
     self.socket:close()
   end
-  self.socket, self.wait_ms = nil, nil
+  self.socket, self.wait_ms, self.patience_ms = nil, nil, nil
 end
 
 --- Connects at the next update, giving up any connection that it has.
@@ -89,6 +91,12 @@ function Link:follow(goodbye)
   else
     self:retry(address)
   end
+end
+
+--- Pings, and gives the connection up unless the server answers soon. That waits for the next
+--- update, whose elapsed time may be all that the game spent in the background.
+function Link:probe()
+  self.heard, self.wait_ms, self.patience_ms = true, 0, PROBE_MS
 end
 
 --- Notes that the connection has proved good, so that the next retry is a quick one.
@@ -132,7 +140,8 @@ function Link:beat()
     return
   end
 
-  self.heard, self.moves, self.wait_ms = false, 0, self.options.heartbeat_ms or HEARTBEAT_MS
+  self.wait_ms = self.patience_ms or self.options.heartbeat_ms or HEARTBEAT_MS
+  self.heard, self.moves, self.patience_ms = false, 0, nil
   self:send({ type = "ping", id = Link.HEARTBEAT_ID })
 end
 

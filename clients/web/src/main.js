@@ -127,6 +127,7 @@ client.on("status", ({ status }) => {
   redraw();
 });
 addEventListener("online", () => client.reconnect());
+document.addEventListener("visibilitychange", () => !document.hidden && client.reconnect());
 addEventListener("resize", redraw);
 
 startChat();

@@ -3,7 +3,7 @@
 import { Client, TurnstoneError, webSockets } from "../sdk/src/index.js";
 import { byId, html } from "./dom.js";
 
-/** @import { Fields, Reply, RequestType } from "../sdk/src/client.js" */
+/** @import { FieldsOf, ReplyTo, RequestType } from "../sdk/src/index.js" */
 /** @import { Assets, Catalog, Profile } from "../sdk/types/protocol.js" */
 
 const TOAST_MS = 4000;
@@ -68,8 +68,8 @@ export function report(error) {
  * Makes a request for the player, who is shown any refusal.
  * @template {RequestType} Type
  * @param {Type} type
- * @param {{} extends Fields<Type> ? [fields?: Fields<Type>] : [fields: Fields<Type>]} fields
- * @returns {Promise<Reply<Type> | undefined>}
+ * @param {{} extends FieldsOf<Type> ? [fields?: FieldsOf<Type>] : [fields: FieldsOf<Type>]} fields
+ * @returns {Promise<ReplyTo<Type> | undefined>}
  */
 export async function ask(type, ...fields) {
   const reply = await client.request(type, ...fields).catch(report);
@@ -83,7 +83,7 @@ export async function ask(type, ...fields) {
 export async function loadCatalog() {
   /** @type {Record<string, object[]>} */
   const tables = {};
-  /** @type {Reply<"catalog_get"> | undefined} */
+  /** @type {ReplyTo<"catalog_get"> | undefined} */
   let page;
 
   do {

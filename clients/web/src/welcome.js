@@ -6,7 +6,7 @@
 import { PORTRAITS, figure, portrait } from "./art/figures.js";
 import { scenery } from "./art/scenery.js";
 import { button, byId, html, render } from "./dom.js";
-import { ask, client, redraw } from "./session.js";
+import { client, redraw } from "./session.js";
 
 /** @import { Credentials, TurnstoneError } from "../sdk/src/index.js" */
 
@@ -59,9 +59,6 @@ async function enter(credentials) {
     const token = String(client.token);
     storeAccount({ token, name: player.name });
     withStorage(() => sessionStorage.setItem(TOKEN_KEY, token));
-    if ("name" in credentials) {
-      await ask("profile_set", { portrait: chosenPortrait });
-    }
   } catch (error) {
     const { code, message } = /** @type {TurnstoneError} */ (error);
     problem = GOODBYES[code] ?? message;
@@ -102,7 +99,8 @@ export function drawWelcome() {
   const disabled = client.status !== "closed";
   const onsubmit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    enter({ name: /** @type {HTMLInputElement} */ (byId("name")).value.trim() });
+    const { value } = /** @type {HTMLInputElement} */ (byId("name"));
+    enter({ name: value.trim(), portrait: chosenPortrait });
   };
 
   render(

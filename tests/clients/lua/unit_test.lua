@@ -113,6 +113,49 @@ function tests.a_first_login_that_fails_is_not_tried_again()
   expect({ world.answers, world.count, world.client.status }, { { "disconnected" }, 1, "closed" })
 end
 
+function tests.a_refusal_without_an_id_is_for_the_oldest_request()
+  local world = new_world()
+  world:push("error", { code = "bad_json" })
+  expect({ world.answers, world.client.status }, { { "bad_json" }, "closed" })
+
+  world = online()
+  world.client:request("party_chat", { text = ("月"):sub(1, 2) }, world.note)
+  world.client:request("stage_list", nil, world.note)
+  world:push("error", { code = "bad_json" })
+  world:accept()
+  expect(world.answers, { "bad_json", true })
+end
+
+function tests.reconnect_finds_out_in_3_s_that_a_connection_has_died()
+  local world, client = online()
+  client:reconnect()
+  client:update(60000)
+  world:accept()
+  client:update(3000)
+  expect(client.status, "online")
+
+  client:reconnect()
+  client:update(0)
+  client:update(3000)
+  expect(client.status, "reconnecting")
+end
+
+function tests.a_spectator_is_told_if_the_battle_ended_during_a_drop()
+  local world, client = online()
+  local ended
+  client:on("battle_watch_end", function(message)
+    ended = message
+  end)
+  client:request("battle_watch", { battle = "b" })
+  world:accept()
+
+  world:reconnect()
+  world:refuse("not_found")
+  expect(ended, { type = "battle_watch_end", battle = "b", reason = "unavailable" })
+  world:reconnect()
+  expect(world.socket.types, { "login" })
+end
+
 function tests.it_returns_with_its_token_and_forgets_its_party()
   local world, client = online()
   world:push("party_sync", { party = { id = "p" } })
