@@ -1,7 +1,10 @@
 // The page in Chromium, against the real server.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { after, test } from "node:test";
 
+import { apiOf } from "./support/api.js";
 import {
   DESKTOP,
   PHONE,
@@ -15,12 +18,14 @@ import {
 import { startLua } from "./support/lua.js";
 import { inCheckout } from "./support/paths.js";
 import { logIn } from "./support/player.js";
-import { program, start, startServer } from "./support/server.js";
+import { program, start, startServer, temporaryFolder, until } from "./support/server.js";
 
 const UNHURRIED = ["turn-timeout", "invite-timeout", "reconnect-window", "login-timeout"].flatMap(
   (flag) => [`--${flag}`, "10m"],
 );
 const MARKUP = "<img src=x onerror=f()>";
+const WIDEST_NAME = "W".repeat(24);
+const TOKEN = "the-token-of-a-backend";
 const VICTORY = ".result.victory";
 
 const browser = await launchBrowser();
@@ -40,6 +45,21 @@ function health(page) {
 
 function overflows(page) {
   return page.evaluate((width) => document.body.scrollWidth > width, page.viewportSize().width);
+}
+
+async function isOnScreen(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+  const screen = page.viewportSize();
+  return x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
+}
+
+/** Puts the client in the page's zone, and returns the id of the one other player there. */
+async function meet(client) {
+  await client.request("zone_enter", { zone: "town" });
+  return until(async () => {
+    const { players } = await client.request("player_list", { scope: "zone" });
+    return players.find(({ id }) => id !== client.id)?.id;
+  });
 }
 
 test("two pages form a party and win, through a reload and a crash of the server", async (t) => {
@@ -118,9 +138,7 @@ test("invitations come one at a time, and players' text stays text", async (t) =
   const page = await arrive(t, server, "Ann");
   const eve = await logIn(t, server.tcp, MARKUP);
   const bob = await logIn(t, server.tcp, "Bob");
-  await eve.request("zone_enter", { zone: "town" });
-  const { players } = await eve.request("player_list", { scope: "zone" });
-  const player = players.find(({ name }) => name === "Ann").id;
+  const player = await meet(eve);
 
   await eve.request("chat_send", { channel: "world", text: MARKUP });
   await eve.request("party_invite_send", { player });
@@ -150,8 +168,7 @@ test("a page watches a duel, fights one from the other side, and finds it in its
   await page.getByText("Bob wins").waitFor();
   await buttonOf(page, "Continue").click();
 
-  const { players } = await bob.request("player_list", { scope: "zone" });
-  await bob.request("challenge_send", { player: players.find(({ id }) => id !== bob.id).id });
+  await bob.request("challenge_send", { player: await meet(bob) });
   await buttonOf(page, "Accept").click();
   const leftOf = async (selector) => (await page.locator(selector).first().boundingBox()).x;
   assert.ok((await leftOf(".unit.mine")) < (await leftOf(".unit.foe")));
@@ -161,6 +178,58 @@ test("a page watches a duel, fights one from the other side, and finds it in its
   await buttonOf(page, "Replays").click();
   await buttonOf(page, "Watch").click();
   await playUntil([page], ".result.defeat");
+
+  await buttonOf(page, "Exit").click();
+  await page.getByLabel("Your name").fill("Dee");
+  await buttonOf(page, "Play").click();
+  await page.getByText("On your own").waitFor();
+});
+
+test("a phone makes a friend, gears up, finds a match, cuts in and goes on auto", async (t) => {
+  const tokenFile = path.join(temporaryFolder(t), "token");
+  fs.writeFileSync(tokenFile, TOKEN);
+  const server = await startServer(t, ...UNHURRIED, "--backend-token-file", tokenFile);
+  const page = await arrive(t, server, "Ann", PHONE);
+  const tap = (name) => page.getByRole("button", { name }).first().tap();
+  const rival = await logIn(t, server.tcp, WIDEST_NAME);
+  const player = await meet(rival);
+
+  await rival.request("party_invite_send", { player });
+  assert.ok(await isOnScreen(page, ".offer"));
+  await tap("Decline");
+  await rival.request("friend_add", { player });
+  await tap("Friends");
+  await tap(`Accept ${WIDEST_NAME}`);
+  assert.equal((await rival.hears("friend_add_recv")).friends, true);
+
+  const body = { gold: 400, items: [{ item: "iron_sword", count: 1 }] };
+  await apiOf(server, TOKEN).expect(201, "grant", { player, body, key: "gift" });
+  for (const name of ["Heroes", "Duelist", "Unlock", "Put in the line-up", "Wear Iron Sword"]) {
+    await tap(name);
+  }
+  await page.getByText("Weapon: Iron Sword").waitFor();
+
+  await tap("Adventure");
+  await tap("Find a match: Duel");
+  await rival.request("match_join", { queue: "duel" });
+  await tap("Cut in: Execution");
+  await page.locator(".skills", { hasNotText: "Strike" }).waitFor();
+  assert.equal(await page.locator(".suggested.foe").count(), 1);
+  await press(page, "Enter");
+  await page.getByText("Duelist will cut in").waitFor();
+
+  await page.setViewportSize({ width: 740, height: 360 });
+  await until(async () => (await isOnScreen(page, "#field")) && isOnScreen(page, ".skill"));
+
+  await tap("Cut in: Execution");
+  await tap("Auto");
+  await page.getByText("The AI is playing for you.").waitFor();
+  await press(page, "Enter");
+  await page.reload();
+  await page.getByText("The AI is playing for you.").waitFor();
+
+  await rival.request("battle_surrender");
+  await page.getByText("Rating 1016 (+16)").waitFor();
 });
 
 test("a skill is upgraded, and every kind of aim is given by keyboard", async (t) => {

@@ -85,7 +85,12 @@ test("an operator signs in, moderates, watches, reloads and drains", async (t) =
   await sees("ended: aborted");
   assert.equal((await ann.hears("battle_end_sync")).outcome, "aborted");
 
+  await logIn(t, server.tcp, "W".repeat(24));
   await follow("Players");
+  await sees("WWW");
+  const { x, width } = await page.locator("td button").last().boundingBox();
+  assert.ok(x + width <= page.viewportSize().width, "a long name hides the buttons");
+
   await press("Ban Ann");
   await confirm();
   assert.equal((await ann.hears("goodbye")).reason, "kicked");

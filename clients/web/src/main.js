@@ -11,7 +11,7 @@ import {
 } from "./battle/screen.js";
 import { drawChat, startChat } from "./chat.js";
 import { button, byId, html, render } from "./dom.js";
-import { drawLobby, tabs } from "./lobby/lobby.js";
+import { drawLobby, resetLobby, tabs } from "./lobby/lobby.js";
 import { drawAround, refreshPeople, startPeople } from "./lobby/people.js";
 import { drawOffer, startOffers } from "./offers.js";
 import { ask, client, loadCatalog, redraw, session } from "./session.js";
@@ -122,6 +122,7 @@ client.on("status", ({ status }) => {
   } else if (status === "closed") {
     session.profile = null;
     closeBattle();
+    resetLobby();
     byId("chat").replaceChildren();
   }
   redraw();

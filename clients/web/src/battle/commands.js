@@ -8,6 +8,7 @@ import { valueChips } from "./field.js";
 import {
   aimAt,
   aimsAtGround,
+  canCutIn,
   chooseSkill,
   currentOrder,
   give,
@@ -39,6 +40,14 @@ const HINTS = {
   option: "Choose how.",
   none: "Choose a skill.",
 };
+
+/** A button that kept the focus would take the Enter that is meant to confirm a command. */
+export function freeEnter() {
+  const focused = document.activeElement;
+  if (focused instanceof HTMLElement && !focused.matches(".unit")) {
+    focused.blur();
+  }
+}
 
 /** @param {Protocol.PromptSkill} skill */
 function skillNote({ disabled, cooldown, count, cost = {}, free, slot }) {
@@ -112,12 +121,13 @@ function resourceChips({ values }) {
 
 /** @param {View} view */
 function cutInButtons(view) {
-  const mine = view.state.units.filter((unit) => view.isMine(unit) && unit.alive);
+  const mine = view.state.units.filter((unit) => canCutIn(view, unit));
   return mine.flatMap((unit) =>
     unit.skills
       .filter((skill) => skill.out_of_turn)
       .map(({ skill, name }) => {
         const cutIn = () => {
+          freeEnter();
           pick({ unit: unit.id, skill, cutsIn: true });
           const order = currentOrder(view, null);
           if (order?.skill !== undefined) {
@@ -227,10 +237,7 @@ export function handleCommandKey(view, order, event) {
   }
 
   if (numbered !== undefined) {
-    // A button that kept the focus would take the Enter that is meant to confirm.
-    if (focused instanceof HTMLElement && !focused.matches(".unit")) {
-      focused.blur();
-    }
+    freeEnter();
     chooseSkill(order, numbered);
   } else if (event.key === "Escape") {
     pick({});

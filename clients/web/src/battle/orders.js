@@ -27,6 +27,11 @@ export function pick(choice) {
   redraw();
 }
 
+/** For a new prompt. A cut-in is for none of them, so the player may go on aiming it. */
+export function forgetPick() {
+  pick(picked.cutsIn ? picked : {});
+}
+
 /** @param {Protocol.Position} point */
 export function aimAt(point) {
   pick({ ...picked, point });
@@ -38,15 +43,25 @@ export function isAnswered(asked) {
 }
 
 /**
- * No prompt lists the aims of an out-of-turn skill, so all are offered and the server judges.
+ * No prompt lists the aims of an out-of-turn skill, so all are offered, enemies first.
  * @param {View} view
  * @param {string} skill
  * @returns {Protocol.PromptSkill}
  */
 function outOfTurnSkill(view, skill) {
   const { name = skill, slot = "ultimate", aim = "none" } = rowOf("skills", skill) ?? {};
-  const living = view.state.units.filter((unit) => unit.alive && unit.slot > 0);
+  const living = view.state.units
+    .filter((unit) => unit.alive && unit.slot > 0)
+    .sort((one, other) => Number(one.side === view.side) - Number(other.side === view.side));
   return { skill, name, slot, aim, targets: aim === "unit" ? living.map(({ id }) => id) : [] };
+}
+
+/**
+ * @param {View} view
+ * @param {Protocol.Unit | undefined} unit
+ */
+export function canCutIn(view, unit) {
+  return view.isLive && !view.auto && unit !== undefined && view.isMine(unit) && unit.alive;
 }
 
 /**
@@ -71,6 +86,10 @@ function within(point, limits) {
  * @returns {Order | undefined}
  */
 export function currentOrder(view, prompt) {
+  if (picked.cutsIn && !canCutIn(view, view.unit(picked.unit))) {
+    picked = {};
+  }
+
   const { cutsIn = false } = picked;
   const asked = cutsIn
     ? { unit: picked.unit, skills: [outOfTurnSkill(view, picked.skill ?? "")] }
@@ -104,7 +123,7 @@ export async function give({ unit, cutsIn }, choice) {
   if (cutsIn) {
     const battle = client.state.battle?.battle ?? "";
     if (await ask("battle_queue_send", { battle, ...command })) {
-      toast(`${unit.name} will cut in.`);
+      toast(`${unit.name} will cut in as soon as it can.`);
     }
     return;
   }

@@ -3,12 +3,12 @@
 import { Playback } from "../../sdk/src/index.js";
 import { button, byId, html, isTyping, render } from "../dom.js";
 import { ask, assetWords, client, loadCatalog, redraw, session, toast } from "../session.js";
-import { commandPanel, handleCommandKey } from "./commands.js";
+import { commandPanel, freeEnter, handleCommandKey } from "./commands.js";
 import { animate, durationOf } from "./effects.js";
 import { inspection, scene } from "./field.js";
 import { countdown, orderStrip, resultPanel, secondsLeft, sharedThings, title } from "./hud.js";
 import { logEvent } from "./log.js";
-import { currentOrder, pick } from "./orders.js";
+import { currentOrder, forgetPick, pick } from "./orders.js";
 import { Replay } from "./replay.js";
 import { View } from "./view.js";
 
@@ -150,8 +150,10 @@ export function startBattle() {
   playback.on("end", finish);
   playback.on("idle", () => {
     view?.setActor(undefined);
-    pick({});
+    forgetPick();
   });
+  // A click that comes from the keyboard has no `detail`, and keeps its place.
+  byId("battle").addEventListener("click", ({ detail }) => detail > 0 && freeEnter());
   addEventListener("keydown", handleKey);
   setInterval(tickCountdown, COUNTDOWN_TICK_MS);
 }
@@ -184,6 +186,7 @@ function tickCountdown() {
 /** @param {View} shown */
 function controls(shown) {
   const small = { class: "small" };
+  const whileLive = { ...small, disabled: !shown.isLive };
   const hasOpponents = shown.state.players.some(({ side }) => side !== shown.side);
   const changeSpeed = () => {
     playback.speed = SPEEDS[(SPEEDS.indexOf(playback.speed) + 1) % SPEEDS.length];
@@ -199,7 +202,10 @@ function controls(shown) {
     redraw();
   };
   const leave = {
-    fight: () => confirm("Leave this battle, with no reward?") && ask("battle_leave"),
+    fight: () =>
+      shown.isLive
+        ? confirm("Leave this battle, with no reward?") && ask("battle_leave")
+        : playback.skip(),
     watch: () => ask("battle_unwatch").then(closeBattle),
     replay: closeBattle,
   }[shown.role];
@@ -210,10 +216,11 @@ function controls(shown) {
     replay && button(replay.paused ? "Play" : "Pause", togglePause, { ...small, key: "pause" }),
     button(`${playback.speed}×`, changeSpeed, { ...small, key: "speed", title: "Speed" }),
     button("Skip", () => playback.skip(), { ...small, disabled: !playback.busy, title: "Esc" }),
-    shown.role === "fight" && button("Auto", toggleAuto, { ...small, "aria-pressed": shown.auto }),
+    shown.role === "fight" &&
+      button("Auto", toggleAuto, { ...whileLive, "aria-pressed": shown.auto }),
     shown.role === "fight" &&
       hasOpponents &&
-      button("Surrender", () => ask("battle_surrender"), small),
+      button("Surrender", () => ask("battle_surrender"), whileLive),
     button("Leave", leave, { class: "small quiet" }),
   );
 }

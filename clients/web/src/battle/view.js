@@ -1,6 +1,6 @@
 // The battle on screen, which the other files in this folder draw and change.
 
-import { myId } from "../session.js";
+import { client, myId } from "../session.js";
 import { Camera } from "./camera.js";
 
 /** @import { Battle, BattleEndSync, Unit } from "../../sdk/types/protocol.js" */
@@ -30,6 +30,11 @@ export class View {
     this.lastOrder = [...state.units]
       .sort((one, other) => (other.values.speed ?? 0) - (one.values.speed ?? 0))
       .map(({ id }) => id);
+  }
+
+  /** Whether it is still being fought, which may end well before that has been shown. */
+  get isLive() {
+    return client.state.battle?.battle === this.state.battle;
   }
 
   /** @param {number | undefined} id */

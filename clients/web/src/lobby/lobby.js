@@ -21,6 +21,11 @@ const SECTIONS = {
 
 let current = "Adventure";
 
+/** So that the next account does not open on what this one was looking at. */
+export function resetLobby() {
+  current = "Adventure";
+}
+
 export function tabs() {
   return Object.keys(SECTIONS).map((name) => {
     const open = () => {
