@@ -139,6 +139,21 @@ static bool check_query_names(const char *pair, const field *fields, failure *wh
     return true;
 }
 
+// If a misspelt `duration_ms` were ignored, an hour's ban would be for good. A route that lists no
+// fields judges its body itself.
+static bool check_body_names(const cJSON *body, const field *fields, failure *why) {
+    const cJSON *member = NULL;
+
+    cJSON_ArrayForEach (member, body) {
+        if (fields != NULL && !cJSON_IsNull(member) &&
+            !names_field(fields, slice_of(member->string))) {
+            return failure_set_field(why, member->string, "There is no field \"%s\" here.",
+                                     member->string);
+        }
+    }
+    return true;
+}
+
 static bool check_text(const cJSON *parameters, failure *why) {
     const cJSON *parameter = NULL;
 
@@ -170,8 +185,8 @@ static bool read_call(struct call *call, const net_request *request, refusal *re
     call->idempotency_key = key != NULL ? arena_string(&call->pool, key) : NULL;
     refused->code = CODE_BAD_REQUEST;
     return check_query_names(request->query, call->route->query, why) &&
-           check_text(call->path, why) && check_text(call->query, why) &&
-           fields_check(path_fields, call->path, NULL, why) &&
+           check_body_names(call->body, call->route->body, why) && check_text(call->path, why) &&
+           check_text(call->query, why) && fields_check(path_fields, call->path, NULL, why) &&
            fields_check(call->route->query, call->query, NULL, why) &&
            fields_check(call->route->body, call->body, NULL, why);
 }

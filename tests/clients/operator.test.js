@@ -107,6 +107,7 @@ test("every admin route answers as the OpenAPI file says", async (t) => {
   await api.expect(200, "mutePlayer", { player: ann.id, body: terms });
   await api.expect(200, "banPlayer", { player: other.id, body: {} });
   await api.expect(400, "banPlayer", { player: ann.id, body: { duration_ms: 0 } });
+  await api.expect(400, "banPlayer", { player: ann.id, body: { duration: 60_000 } });
   await api.expect(200, "watchBattle", { battle, query: "step=0" });
   await api.expect(202, "drain");
   await api.expect(200, "cancelDrain");

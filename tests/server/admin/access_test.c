@@ -63,6 +63,8 @@ Test(access, a_bad_request_names_its_field_and_changes_nothing) {
 
     const cJSON *error = http_expect(400, AS_ADMIN("PUT", "{'duration_ms':0}", "/v1/bans/%s", ann));
     cr_expect_str_eq(text_at(error, "field"), "duration_ms");
+    error = http_expect(400, AS_ADMIN("PUT", "{'duration':60000}", "/v1/bans/%s", ann));
+    cr_expect_str_eq(text_at(error, "field"), "duration");
     error = http_expect(400, AS_ADMIN("PUT", "{'reason'", "/v1/bans/%s", ann));
     cr_expect_str_eq(text_at(error, "code"), "bad_json");
     error = http_expect(400, AS_ADMIN("GET", NULL, "/v1/players?limit=many"));
