@@ -154,6 +154,26 @@ test("invitations come one at a time, and players' text stays text", async (t) =
   await bob.hears("party_accept_recv");
 });
 
+test("news of friends does not spend the page's rate limit", async (t) => {
+  const server = await startServer(t, ...UNHURRIED);
+  const page = await openTab(t, browser, DESKTOP);
+  let reads = 0;
+  page.on("websocket", (socket) =>
+    socket.on("framesent", ({ payload }) => (reads += payload.includes('"requests"') ? 1 : 0)),
+  );
+  await enter(page, server, "Ann");
+  const eve = await logIn(t, server.tcp, "Eve");
+  const player = await meet(eve);
+
+  const PESTERINGS = 100;
+  const requests = Array.from({ length: PESTERINGS }, () => ["friend_add", "friend_remove"]).flat();
+  await Promise.all([...requests, "friend_add"].map((type) => eve.request(type, { player })));
+  await eve.request("chat_send", { channel: "world", text: "Done." });
+  await page.getByText("Done.").waitFor();
+  await page.locator('[data-badge="1"]').waitFor();
+  assert.ok(reads < PESTERINGS / 2, `${reads} reads`);
+});
+
 test("a page watches a duel, fights one from the other side, and finds it in its replays", async (t) => {
   const server = await startServer(t, ...UNHURRIED);
   const [bob, cy] = await Promise.all(["Bob", "Cy"].map((name) => logIn(t, server.tcp, name)));
@@ -212,6 +232,9 @@ test("a phone makes a friend, gears up, finds a match, cuts in and goes on auto"
   await tap("Adventure");
   await tap("Find a match: Duel");
   await rival.request("match_join", { queue: "duel" });
+  await tap("Duelist of Ann");
+  await page.locator(".inspection", { hasText: " 20%" }).waitFor();
+  await tap("Close");
   await tap("Cut in: Execution");
   await page.locator(".skills", { hasNotText: "Strike" }).waitFor();
   assert.equal(await page.locator(".suggested.foe").count(), 1);

@@ -186,8 +186,9 @@ export function scene(view, order) {
 /** @param {Protocol.Values} values */
 export function valueChips(values) {
   return Object.entries(values).map(([id, value]) => {
-    const name = rowOf("stats", id)?.name ?? nameOf("resources", id);
-    return html("span.chip", { key: id }, `${name} `, html("b", {}, Math.round(value * 100) / 100));
+    const { name = nameOf("resources", id), percent = false } = rowOf("stats", id) ?? {};
+    const shown = percent ? `${Math.round(value * 100)}%` : Math.round(value * 100) / 100;
+    return html("span.chip", { key: id }, `${name} `, html("b", {}, shown));
   });
 }
 

@@ -15,6 +15,15 @@ const POLL_MS = 2000;
 /** @type {Record<Scope, ListedPlayer[]>} */
 const lists = { zone: [], friends: [], requests: [], requests_sent: [], blocked: [] };
 
+const SCOPES = /** @type {Scope[]} */ (Object.keys(lists));
+
+/**
+ * Lists to read at the next poll. Reading one at each push would let others spend the player's
+ * rate limit, as when all their friends return after a restart.
+ * @type {Set<Scope>}
+ */
+const outdated = new Set();
+
 /** The row whose further actions are shown. */
 let opened = "";
 
@@ -41,24 +50,26 @@ async function refresh(scope) {
 }
 
 export function refreshPeople() {
-  /** @type {Scope[]} */ (Object.keys(lists)).forEach(refresh);
+  SCOPES.forEach(refresh);
 }
 
 export function startPeople() {
   setInterval(() => {
     if (client.status === "online" && !document.hidden && !byId("lobby").hidden) {
-      refresh("zone");
+      outdated.add("zone");
       if (lists.friends.some(({ online }) => online)) {
-        refresh("friends");
+        outdated.add("friends");
       }
+      outdated.forEach(refresh);
+      outdated.clear();
     }
   }, POLL_MS);
 
-  client.on("friend_presence", () => refresh("friends"));
-  client.on("friend_remove_recv", () => refresh("friends"));
+  client.on("friend_presence", () => outdated.add("friends"));
+  client.on("friend_remove_recv", () => outdated.add("friends"));
   client.on("friend_add_recv", ({ from, friends }) => {
     toast(friends ? `${from.name} is now your friend.` : `${from.name} wants to be your friend.`);
-    refreshPeople();
+    SCOPES.forEach((scope) => outdated.add(scope));
   });
 }
 
