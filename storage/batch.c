@@ -1,6 +1,8 @@
 #include "storage/batch.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <utlist.h>
 
 #include "storage/sql.h"
 
@@ -13,10 +15,16 @@ typedef struct operation {
     sql_value values[];
 } operation;
 
+typedef struct lock {
+    struct lock *next;
+    char name[];
+} lock;
+
 struct storage_batch {
     arena pool;
     operation *first;
     operation *last;
+    lock *locks;
     size_t bytes;
     bool writes;
 };
@@ -100,7 +108,27 @@ void sql_queue_change(storage_batch *batch, sql_task *task, const sql_value *arg
     batch->writes = true;
 }
 
+void sql_queue_lock(storage_batch *batch, const char *first, const char *second) {
+    size_t size = strlen(first) + strlen(second) + sizeof "\t";
+    lock *added = storage_batch_scratch(batch, sizeof *added + size);
+    (void)snprintf(added->name, size, "%s\t%s", first, second);
+    LL_PREPEND(batch->locks, added);
+}
+
+static int compare_locks(const lock *left, const lock *right) {
+    return strcmp(left->name, right->name);
+}
+
+static void take_locks(sql *db, storage_batch *batch) {
+    LL_SORT(batch->locks, compare_locks);
+    for (const lock *next = batch->locks; next != NULL; next = next->next) {
+        sql_run(db, SQL_POSTGRES("SELECT pg_advisory_xact_lock(hashtextextended(?1, 0))"),
+                SQL_VALUES(sql_text(next->name)));
+    }
+}
+
 void sql_perform(sql *db, storage_batch *batch) {
+    take_locks(db, batch);
     for (operation *next = batch->first; next != NULL; next = next->next) {
         if (next->statement != NULL) {
             sql_run(db, next->statement, next->values);

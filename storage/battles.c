@@ -41,7 +41,7 @@ typedef struct live_queries {
 } live_queries;
 
 void storage_pack_save(storage_batch *batch, const storage_pack *pack) {
-    sql_queue_write(batch, SQL_LOCK, SQL_VALUES(sql_text("packs")));
+    sql_queue_lock(batch, "packs", "");
     sql_queue_write(batch,
                     "INSERT INTO packs (hash, served, source) "
                     "VALUES (?1, (SELECT coalesce(max(served), 0) + 1 FROM packs), ?2) "

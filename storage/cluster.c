@@ -102,7 +102,8 @@ static const void *adopt(sql *db, const sql_value *arguments) {
     sql_run(db, "SELECT disconnect_lapsed_nodes()", NULL);
     if (sql_query_integer(db,
                           "DELETE FROM nodes WHERE id = (SELECT id FROM nodes WHERE id = ?1 AND "
-                          "(heir IS NOT NULL OR renewed_at + lease < clock_timestamp()) "
+                          "(heir IS NOT NULL OR renewed_at + lease < clock_timestamp() AND "
+                          "id IN (SELECT id FROM lapsed_nodes)) "
                           "FOR UPDATE SKIP LOCKED) RETURNING 1",
                           node) == 0) {
         return NULL;

@@ -84,6 +84,7 @@ static const void *prune(sql *db, const sql_value *arguments) {
 
 void storage_prune(storage_batch *batch, const storage_retention *retention,
                    storage_callback callback) {
+    results_lock(batch);
     sql_queue_change(batch, prune,
                      SQL_VALUES(sql_integer(retention->replays_before_unix_ms),
                                 sql_integer(retention->results_before_unix_ms),

@@ -11,7 +11,8 @@ sql_list accounts_read_parcel(sql *db, const sql_value *parcel);
 storage_parties parties_read_parcel(sql *db, const sql_value *parcel);
 storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel);
 
-// On PostgreSQL, gives the oldest results that have no position theirs.
+// On PostgreSQL, gives the oldest results that have no position theirs. It needs the lock.
+void results_lock(storage_batch *batch);
 void results_number(sql *db);
 
 // The sum keeps the planner off the index by node, which would read all that this node holds.

@@ -83,8 +83,11 @@ void storage_summaries_load(storage_batch *batch, bool live, const char *after, 
 }
 
 // One node at a time, and until it has committed, so positions become visible in order.
+void results_lock(storage_batch *batch) {
+    sql_queue_lock(batch, "results", "");
+}
+
 void results_number(sql *db) {
-    sql_run(db, SQL_LOCK, SQL_VALUES(sql_text("results")));
     sql_run(db,
             SQL_POSTGRES("UPDATE results SET position = next FROM (SELECT battle, "
                          "nextval('result_positions') AS next FROM (SELECT battle FROM results "
@@ -157,6 +160,7 @@ static const void *load_results(sql *db, const sql_value *arguments) {
 void storage_results_load(storage_batch *batch, const storage_cursor *after, int64_t limit,
                           int64_t bytes_max, storage_callback callback) {
     storage_cursor from = after != NULL ? *after : (storage_cursor){0};
+    results_lock(batch);
     sql_queue_read(batch, load_results,
                    SQL_VALUES(sql_integer(from.position), sql_text(from.battle), sql_integer(limit),
                               sql_integer(bytes_max)),

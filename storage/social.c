@@ -40,9 +40,9 @@ static bool other_exists(sql *db, const sql_value *pair) {
 }
 
 // Two nodes may each be changing one side of a pair.
-static void lock_pair(sql *db, const sql_value *pair) {
-    bool ordered = strcmp(pair[0].bytes.data, pair[1].bytes.data) < 0;
-    sql_run(db, SQL_LOCK, ordered ? pair : pair + 1);
+static void lock_pair(storage_batch *batch, const char *player, const char *other) {
+    bool ordered = strcmp(player, other) < 0;
+    sql_queue_lock(batch, ordered ? player : other, ordered ? other : player);
 }
 
 static bool has_added(sql *db, sql_value player, sql_value other) {
@@ -101,7 +101,6 @@ static storage_social_verdict judge_room(sql *db, const sql_value *pair, bool an
 }
 
 static const void *add_friend(sql *db, const sql_value *pair) {
-    lock_pair(db, pair);
     storage_relation relation = {
         .verdict = judge_approach(db, pair),
         .friends = has_added(db, pair[1], pair[0]),
@@ -120,6 +119,7 @@ static const void *add_friend(sql *db, const sql_value *pair) {
 
 void storage_friend_add(storage_batch *batch, const char *player, const char *other,
                         storage_callback callback) {
+    lock_pair(batch, player, other);
     sql_queue_change(batch, add_friend, SQL_VALUES(sql_text(player), sql_text(other)), callback);
 }
 
@@ -134,7 +134,6 @@ static storage_relation part_ways(sql *db, const sql_value *pair) {
 }
 
 static const void *remove_friend(sql *db, const sql_value *pair) {
-    lock_pair(db, pair);
     storage_relation relation = part_ways(db, pair);
     relation.verdict = relation.changed ? STORAGE_SOCIAL_OK : STORAGE_SOCIAL_STRANGERS;
     return answer(db, relation);
@@ -142,12 +141,12 @@ static const void *remove_friend(sql *db, const sql_value *pair) {
 
 void storage_friend_remove(storage_batch *batch, const char *player, const char *other,
                            storage_callback callback) {
+    lock_pair(batch, player, other);
     sql_queue_change(batch, remove_friend, SQL_VALUES(sql_text(player), sql_text(other)), callback);
 }
 
 static const void *set_block(sql *db, const sql_value *arguments) {
     bool blocked = arguments[2].integer != 0;
-    lock_pair(db, arguments);
     if (!other_exists(db, arguments)) {
         return answer(db, (storage_relation){.verdict = STORAGE_SOCIAL_UNKNOWN_PLAYER});
     }
@@ -171,6 +170,7 @@ static const void *set_block(sql *db, const sql_value *arguments) {
 
 void storage_block_set(storage_batch *batch, const char *player, const char *other, bool blocked,
                        storage_callback callback) {
+    lock_pair(batch, player, other);
     sql_queue_change(batch, set_block,
                      SQL_VALUES(sql_text(player), sql_text(other), sql_integer(blocked)), callback);
 }

@@ -22,9 +22,9 @@
 #define SQL_SQLITE(sqlite) SQL_EITHER(sqlite, "")
 #define SQL_POSTGRES(postgres) SQL_EITHER("SELECT 0 WHERE 0", postgres)
 
-// Keeps other nodes from taking the lock named ?1 until the batch has committed.
-#define SQL_LOCK                                                                                   \
-    SQL_POSTGRES("SELECT pg_advisory_xact_lock(hashtext(current_schema()), hashtext(?1))")
+// On PostgreSQL, keeps other nodes from what has these two names until the batch has committed. A
+// batch takes all its locks first and in one order, so that no two can deadlock.
+void sql_queue_lock(storage_batch *batch, const char *first, const char *second);
 
 typedef struct sql sql;
 typedef struct sql_rows sql_rows;

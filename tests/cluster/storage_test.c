@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "storage/cluster.h"
+#include "storage/driver.h"
+#include "storage/social.h"
 #include "storage/storage.h"
 #include "tests/cluster/nodes.h"
 
@@ -174,6 +176,53 @@ Test(storage, a_commit_happens_once_whichever_side_of_it_is_lost) {
     shutdown(link.listener, SHUT_RDWR);
     pthread_join(thread, NULL);
     close(link.listener);
+}
+
+static const void *dawdle(sql *db, const sql_value *arguments) {
+    while (!db->failed && sql_query_integer(db,
+                                            "SELECT clock_timestamp() < now() + '4 s' "
+                                            "FROM pg_sleep(0.05)",
+                                            arguments) == 1) {
+    }
+    return NULL;
+}
+
+Test(storage, a_commit_that_outlasts_the_lease_is_not_cut_short) {
+    cluster_lease = "1s";
+    start_node(0, NULL);
+    failure why;
+    storage *slow = storage_open((storage_options){.url = cluster_url, .lease_ms = 2000}, &why);
+    cr_assert_not_null(slow, "%s", why.message);
+
+    storage_batch *batch = storage_batch_new();
+    sql_queue_change(batch, dawdle, NULL, (storage_callback){0});
+    cr_expect(storage_run(slow, batch, &why), "%s", why.message);
+    storage_batch_free(batch);
+    storage_close(slow);
+}
+
+static int locks_held;
+
+static const void *count_locks(sql *db, const sql_value *arguments) {
+    locks_held = (int)sql_query_integer(
+        db, "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'", arguments);
+    return NULL;
+}
+
+// Two batches that took theirs as they went could wait for each other at every attempt.
+Test(storage, a_batch_holds_all_its_locks_before_it_does_anything) {
+    failure why;
+    storage *store = storage_open((storage_options){.url = cluster_url}, &why);
+    storage_batch *batch = storage_batch_new();
+    sql_queue_read(batch, count_locks, NULL, (storage_callback){0});
+    storage_friend_add(batch, "a", "b", (storage_callback){0});
+    storage_friend_add(batch, "b", "a", (storage_callback){0});
+    storage_friend_remove(batch, "a", "c", (storage_callback){0});
+
+    cr_expect(storage_run(store, batch, &why), "%s", why.message);
+    cr_expect_eq(locks_held, 2);
+    storage_batch_free(batch);
+    storage_close(store);
 }
 
 #define ROWS_READ                                                                                  \

@@ -25,12 +25,18 @@ BEGIN
     END IF;
 END $$;
 
+-- One that is still sending statements is only slow. Ending its transaction would make it send the
+-- same again, for ever.
+CREATE VIEW lapsed_nodes AS
+SELECT nodes.id, activity.pid FROM nodes LEFT JOIN pg_stat_activity AS activity
+ON activity.pid = nodes.backend AND activity.backend_start = nodes.backend_start
+WHERE greatest(renewed_at, activity.query_start) + lease < clock_timestamp();
+
 -- A node that is paused or cut off may have left a transaction open, with its locks.
 CREATE FUNCTION disconnect_lapsed_nodes() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM pg_terminate_backend(nodes.backend) FROM nodes JOIN pg_stat_activity AS activity
-    ON activity.pid = nodes.backend AND activity.backend_start = nodes.backend_start
-    WHERE renewed_at + lease < clock_timestamp() AND nodes.backend <> pg_backend_pid();
+    PERFORM pg_stat_clear_snapshot();
+    PERFORM pg_terminate_backend(pid) FROM lapsed_nodes WHERE pid <> pg_backend_pid();
 END $$;
 
 CREATE FUNCTION this_node() RETURNS BIGINT LANGUAGE sql STABLE
