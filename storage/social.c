@@ -34,9 +34,31 @@ static storage_card read_card(sql_rows *rows) {
     };
 }
 
-// The tasks about two players take them as their first two arguments.
-static bool other_exists(sql *db, const sql_value *pair) {
-    return sql_query_integer(db, "SELECT 1 FROM players WHERE id = ?1", SQL_VALUES(pair[1])) != 0;
+// All that is between a player and another.
+typedef struct standing {
+    bool other_exists;
+    bool sent; // The player has added the other.
+    bool held;
+    bool blocking;
+    bool blocked;
+} standing;
+
+// The tasks about two players take them as their first two arguments. One query, since on
+// PostgreSQL each is a round trip.
+static standing read_standing(sql *db, const sql_value *pair) {
+    sql_rows *rows = sql_query(db,
+                               "SELECT EXISTS (SELECT 1 FROM players WHERE id = ?2),"
+                               " EXISTS (SELECT 1 FROM friends WHERE player = ?1 AND other = ?2),"
+                               " EXISTS (SELECT 1 FROM friends WHERE player = ?2 AND other = ?1),"
+                               " EXISTS (SELECT 1 FROM blocks WHERE player = ?1 AND other = ?2),"
+                               " EXISTS (SELECT 1 FROM blocks WHERE player = ?2 AND other = ?1)",
+                               pair);
+    if (!sql_next(rows)) {
+        return (standing){0};
+    }
+    return (standing){sql_get_integer(rows, 0) != 0, sql_get_integer(rows, 1) != 0,
+                      sql_get_integer(rows, 2) != 0, sql_get_integer(rows, 3) != 0,
+                      sql_get_integer(rows, 4) != 0};
 }
 
 // Two nodes may each be changing one side of a pair.
@@ -45,24 +67,16 @@ static void lock_pair(storage_batch *batch, const char *player, const char *othe
     sql_queue_lock(batch, ordered ? player : other, ordered ? other : player);
 }
 
-static bool has_added(sql *db, sql_value player, sql_value other) {
-    return sql_query_integer(db, "SELECT 1 FROM friends WHERE player = ?1 AND other = ?2",
-                             SQL_VALUES(player, other)) != 0;
-}
-
 static bool blocks(sql *db, sql_value player, sql_value other) {
     return sql_query_integer(db, "SELECT 1 FROM blocks WHERE player = ?1 AND other = ?2",
                              SQL_VALUES(player, other)) != 0;
 }
 
-static storage_social_verdict judge_approach(sql *db, const sql_value *pair) {
-    if (!other_exists(db, pair)) {
+static storage_social_verdict judge_approach(standing between) {
+    if (!between.other_exists) {
         return STORAGE_SOCIAL_UNKNOWN_PLAYER;
     }
-    if (blocks(db, pair[0], pair[1]) || blocks(db, pair[1], pair[0])) {
-        return STORAGE_SOCIAL_BLOCKED;
-    }
-    return STORAGE_SOCIAL_OK;
+    return between.blocking || between.blocked ? STORAGE_SOCIAL_BLOCKED : STORAGE_SOCIAL_OK;
 }
 
 static const void *answer(sql *db, storage_relation relation) {
@@ -70,7 +84,7 @@ static const void *answer(sql *db, storage_relation relation) {
 }
 
 static const void *check_relation(sql *db, const sql_value *pair) {
-    storage_relation relation = {.verdict = judge_approach(db, pair)};
+    storage_relation relation = {.verdict = judge_approach(read_standing(db, pair))};
     sql_rows *rows =
         sql_query(db, SQL_POSTGRES(CLUSTER_CARDS("players a", "a.id = ?1 AND online")), pair + 1);
     if (sql_next(rows)) {
@@ -101,11 +115,9 @@ static storage_social_verdict judge_room(sql *db, const sql_value *pair, bool an
 }
 
 static const void *add_friend(sql *db, const sql_value *pair) {
-    storage_relation relation = {
-        .verdict = judge_approach(db, pair),
-        .friends = has_added(db, pair[1], pair[0]),
-    };
-    if (relation.verdict != STORAGE_SOCIAL_OK || has_added(db, pair[0], pair[1])) {
+    standing between = read_standing(db, pair);
+    storage_relation relation = {.verdict = judge_approach(between), .friends = between.held};
+    if (relation.verdict != STORAGE_SOCIAL_OK || between.sent) {
         return answer(db, relation);
     }
 
@@ -123,18 +135,17 @@ void storage_friend_add(storage_batch *batch, const char *player, const char *ot
     sql_queue_change(batch, add_friend, SQL_VALUES(sql_text(player), sql_text(other)), callback);
 }
 
-static storage_relation part_ways(sql *db, const sql_value *pair) {
-    bool sent = has_added(db, pair[0], pair[1]);
-    bool held = has_added(db, pair[1], pair[0]);
+static storage_relation part_ways(sql *db, const sql_value *pair, standing between) {
     sql_run(db,
             "DELETE FROM friends"
             " WHERE (player = ?1 AND other = ?2) OR (player = ?2 AND other = ?1)",
             pair);
-    return (storage_relation){.changed = sent || held, .friends = sent && held};
+    return (storage_relation){.changed = between.sent || between.held,
+                              .friends = between.sent && between.held};
 }
 
 static const void *remove_friend(sql *db, const sql_value *pair) {
-    storage_relation relation = part_ways(db, pair);
+    storage_relation relation = part_ways(db, pair, read_standing(db, pair));
     relation.verdict = relation.changed ? STORAGE_SOCIAL_OK : STORAGE_SOCIAL_STRANGERS;
     return answer(db, relation);
 }
@@ -147,10 +158,11 @@ void storage_friend_remove(storage_batch *batch, const char *player, const char 
 
 static const void *set_block(sql *db, const sql_value *arguments) {
     bool blocked = arguments[2].integer != 0;
-    if (!other_exists(db, arguments)) {
+    standing between = read_standing(db, arguments);
+    if (!between.other_exists) {
         return answer(db, (storage_relation){.verdict = STORAGE_SOCIAL_UNKNOWN_PLAYER});
     }
-    if (blocks(db, arguments[0], arguments[1]) == blocked) {
+    if (between.blocking == blocked) {
         return answer(db, (storage_relation){0});
     }
 
@@ -164,7 +176,7 @@ static const void *set_block(sql *db, const sql_value *arguments) {
         return answer(db, (storage_relation){.verdict = STORAGE_SOCIAL_BLOCKS_FULL});
     }
     sql_run(db, "INSERT INTO blocks (player, other) VALUES (?1, ?2)", arguments);
-    bool friends = part_ways(db, arguments).friends;
+    bool friends = part_ways(db, arguments, between).friends;
     return answer(db, (storage_relation){.changed = true, .friends = friends});
 }
 
