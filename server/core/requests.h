@@ -43,3 +43,6 @@ storage_callback request_await(struct request *request, request_continuation *ne
 
 // The same for any other wait, which sessions_resume ends. Not for a request that is visiting.
 void request_suspend(struct request *request, request_continuation *next);
+
+// The same for a wait on other nodes, which does not keep the player from being moved.
+void request_suspend_for_nodes(struct request *request, request_continuation *next);

@@ -385,7 +385,12 @@ void request_suspend(struct request *request, request_continuation *next) {
     session *sender = find(request->core, request->session);
     sender->awaiting = *request;
     sender->continuation = next;
-    sender->awaits_storage = false;
+    sender->awaits_storage = true;
+}
+
+void request_suspend_for_nodes(struct request *request, request_continuation *next) {
+    request_suspend(request, next);
+    find(request->core, request->session)->awaits_storage = false;
 }
 
 static void on_awaited(void *context, const void *result) {
@@ -399,7 +404,6 @@ storage_callback request_await(struct request *request, request_continuation *ne
     }
 
     request_suspend(request, next);
-    find(request->core, request->session)->awaits_storage = true;
     awaited *which = storage_batch_scratch(core_batch(request->core), sizeof *which);
     *which = (awaited){request->core, request->session};
     return (storage_callback){on_awaited, which};

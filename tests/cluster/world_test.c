@@ -83,6 +83,26 @@ Test(world, requests_behind_one_that_moves_their_sender_are_answered_in_order) {
     cr_expect_null(strstr(buffer_text(&bob->transcript), "\"id\":4"));
 }
 
+// Behind a move a handler runs with no connection, however it waits.
+Test(world, any_request_can_follow_its_sender) {
+    ask_ok(ann, "party_invite_send", "'player':'%s'", bob->id);
+    say(bob,
+        "{'type':'party_accept_send','player':'%s'}\n{'type':'friend_add','id':1,'player':'%s'}\n"
+        "{'type':'friend_remove','id':2,'player':'%s'}\n{'type':'player_block','id':3,'player':'%s'"
+        ",'on':true}\n"
+        "{'type':'battle_history','id':4}\n{'type':'player_list','id':5,'scope':'friends'}\n"
+        "{'type':'chat_send','id':6,'channel':'world','text':'hi'}\n{'type':'spectators_allow','id'"
+        ":7}\n"
+        "{'type':'login','id':8,'protocol':1,'name':'Rob'}",
+        ann->id, ann->id, ann->id, ann->id);
+
+    for (int id = 1; id < 8; id++) {
+        expect_reply(bob, "ok", id, "");
+    }
+    expect_reply(bob, "error", 8, "forbidden");
+    expect_move(bob);
+}
+
 Test(world, what_a_player_has_offered_moves_with_them) {
     client *cat = server_login(&nodes[1], "Cat");
     client *dan = server_login(&nodes[1], "Dan");

@@ -46,7 +46,7 @@ static void resume_request(struct core *core, const cluster_waiter *waiter, cons
 }
 
 cluster_waiter cluster_await(struct request *request, request_continuation *next) {
-    request_suspend(request, next);
+    request_suspend_for_nodes(request, next);
     return (cluster_waiter){.done = resume_request, .session = request->session};
 }
 

@@ -40,6 +40,10 @@ static void on_changed(void *context, const void *result) {
 }
 
 storage_callback contact_await_change(struct request *request, request_continuation *next) {
+    if (request->visit != NULL) {
+        return request_await(request, next);
+    }
+
     pending_change *change = storage_batch_scratch(core_batch(request->core), sizeof *change);
     *change = (pending_change){
         .request = {.core = request->core, .session = request->session, .player = request->player},
