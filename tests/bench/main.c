@@ -10,7 +10,9 @@
 
 enum {
     QUICK_ROUNDS = 5,
+    QUICK_TURNS = 10,
     FULL_ROUNDS = 15,
+    FULL_TURNS = 16,
     OPEN_FOLDERS_MAX = 8,
 };
 
@@ -27,8 +29,9 @@ static const cli_option options[] = {
     {"json", CLI_SWITCH, FIELD(json), .help = "Write the report as JSON."},
     {"parties", CLI_INTEGER, FIELD(parties), .fallback = "200",
      .help = "Parties of five in a comparison of CPU.", .minimum = 1, .maximum = 2000},
-    {"turns", CLI_INTEGER, FIELD(turns), .fallback = "16",
-     .help = "Turns that each plays in a round.", .minimum = 1, .maximum = 100},
+    {"turns", CLI_INTEGER, FIELD(turns),
+     .help = "Turns that each plays in a round: 16, or 10 with --quick.", .minimum = 1,
+     .maximum = 100},
     {"rounds", CLI_INTEGER, FIELD(rounds), .help = "Rounds of a comparison: 15, or 5 with --quick.",
      .minimum = 1, .maximum = 100},
     {"players", CLI_INTEGER, FIELD(players), .fallback = "15000",
@@ -90,6 +93,9 @@ static int run(void *parsed, cli_operands operands) {
     bench_settings *settings = parsed;
     if (settings->rounds == 0) {
         settings->rounds = settings->quick ? QUICK_ROUNDS : FULL_ROUNDS;
+    }
+    if (settings->turns == 0) {
+        settings->turns = settings->quick ? QUICK_TURNS : FULL_TURNS;
     }
     if (settings->only == NULL && settings->quick) {
         settings->only = quick_keys;
