@@ -123,6 +123,11 @@ void storage_node_adopt(storage_batch *batch, int64_t node, const char *parcel, 
                      SQL_VALUES(sql_text(parcel), sql_integer(stamp), sql_integer(node)), callback);
 }
 
+// A storage_home, from a row's `node` and `parcel`. The reader's last survey may be older than a
+// resignation, and a player who was sent back to the node that has just stopped would be stranded.
+#define SELECT_HOME                                                                                \
+    "SELECT node, parcel IS NOT NULL OR node IN (SELECT id FROM nodes WHERE heir IS NOT NULL)"
+
 static const void *read_home(sql *db, const char *statement, const sql_value *arguments) {
     storage_home *home = arena_new(sql_pool(db), 1, sizeof *home);
     sql_rows *rows = sql_query(db, statement, arguments);
@@ -134,14 +139,15 @@ static const void *read_home(sql *db, const char *statement, const sql_value *ar
 
 // It looks before it inserts, since a conflict would wait for the commit of the player's home.
 static const void *claim(sql *db, const sql_value *arguments) {
-    return read_home(db,
-                     "WITH found AS (SELECT node, parcel FROM residents WHERE player = ?1), "
-                     "stamped AS (UPDATE residents SET stamp = ?2 WHERE player = ?1 "
-                     "AND node = this_node() AND parcel IS NULL), "
-                     "added AS (INSERT INTO residents (player, stamp) SELECT ?1, ?2 WHERE NOT "
-                     "EXISTS (SELECT FROM found) ON CONFLICT DO NOTHING RETURNING node, parcel) "
-                     "SELECT node, parcel IS NOT NULL FROM (TABLE found UNION TABLE added) homes",
-                     arguments);
+    return read_home(
+        db,
+        "WITH found AS (SELECT node, parcel FROM residents WHERE player = ?1), "
+        "stamped AS (UPDATE residents SET stamp = ?2 WHERE player = ?1 "
+        "AND node = this_node() AND parcel IS NULL), "
+        "added AS (INSERT INTO residents (player, stamp) SELECT ?1, ?2 WHERE NOT "
+        "EXISTS (SELECT FROM found) ON CONFLICT DO NOTHING RETURNING node, parcel) " SELECT_HOME
+        " FROM (TABLE found UNION TABLE added) homes",
+        arguments);
 }
 
 void storage_home_claim(storage_batch *batch, const char *player, int64_t stamp,
@@ -150,7 +156,7 @@ void storage_home_claim(storage_batch *batch, const char *player, int64_t stamp,
 }
 
 static const void *locate_player(sql *db, const sql_value *id) {
-    return read_home(db, "SELECT node, parcel IS NOT NULL FROM residents WHERE player = ?1", id);
+    return read_home(db, SELECT_HOME " FROM residents WHERE player = ?1", id);
 }
 
 void storage_home_of_player(storage_batch *batch, const char *player, storage_callback callback) {
@@ -158,7 +164,7 @@ void storage_home_of_player(storage_batch *batch, const char *player, storage_ca
 }
 
 static const void *locate_battle(sql *db, const sql_value *id) {
-    return read_home(db, "SELECT node, parcel IS NOT NULL FROM live_battles WHERE id = ?1", id);
+    return read_home(db, SELECT_HOME " FROM live_battles WHERE id = ?1", id);
 }
 
 void storage_home_of_battle(storage_batch *batch, const char *battle, storage_callback callback) {

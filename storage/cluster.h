@@ -26,7 +26,7 @@ typedef struct storage_peers {
 
 typedef struct storage_home {
     int64_t node;    // 0 for none.
-    bool travelling; // That node has yet to take them in.
+    bool travelling; // That node has yet to take them in, or has resigned.
 } storage_home;
 
 // What other nodes may know of a resident.

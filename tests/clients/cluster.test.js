@@ -60,3 +60,15 @@ test("they follow an invitation to another node, and its battle back when it sto
   assert.deepEqual(parseAsLua((await luna.finished())[1]), expected);
   assert.deepEqual([statuses, ann.state.party.members.length], [[], 3]);
 });
+
+test("a player whose node stops is still in the queue", async (t) => {
+  const [heir, other] = [await startNode(t), await startNode(t)];
+  const ann = await logIn(t, other.tcp, "Ann");
+  await ann.request("match_join", { queue: "duel" });
+  await ann.hears("match_sync");
+  await other.stop();
+  assert.equal((await ann.hears("goodbye")).tcp, heir.tcp);
+
+  const { queues } = await ann.request("queue_list");
+  assert.deepEqual([queues.find(({ id }) => id === "duel").waiting, ann.state.queue], [1, "duel"]);
+});
