@@ -24,12 +24,17 @@ static int database_port(void) {
     return (int)strtol(strrchr(cluster_url, ':') + 1, NULL, 10);
 }
 
-static void renew_lease(storage *store) {
+static void run_and_free(storage *store, storage_batch *batch) {
     failure why;
+    cr_assert(storage_run(store, batch, &why), "%s", why.message);
+    storage_batch_complete(batch);
+    storage_batch_free(batch);
+}
+
+static void renew_lease(storage *store) {
     storage_batch *batch = storage_batch_new();
     storage_lease_renew(batch);
-    cr_expect(storage_run(store, batch, &why), "%s", why.message);
-    storage_batch_free(batch);
+    run_and_free(store, batch);
 }
 
 static void *open_as_node(void *opened) {
@@ -37,6 +42,36 @@ static void *open_as_node(void *opened) {
     *(storage **)opened =
         storage_open((storage_options){.url = cluster_url, .lease_ms = 60000}, &why);
     return NULL;
+}
+
+static void keep_home(void *kept, const void *home) {
+    *(storage_home *)kept = *(const storage_home *)home;
+}
+
+static storage_home claim_ann(storage *store) {
+    storage_home home = {0};
+    storage_batch *batch = storage_batch_new();
+    storage_home_claim(batch, "ann", 1, (storage_callback){keep_home, &home});
+    run_and_free(store, batch);
+    return home;
+}
+
+Test(storage, nobody_is_sent_to_a_node_that_has_resigned) {
+    storage *leaving = NULL;
+    storage *heir = NULL;
+    database_drop_schema();
+    open_as_node(&leaving);
+    open_as_node(&heir);
+    claim_ann(leaving);
+    cr_expect(!claim_ann(heir).travelling);
+
+    storage_batch *batch = storage_batch_new();
+    storage_node_resign(batch, 0);
+    run_and_free(leaving, batch);
+    cr_expect(claim_ann(heir).travelling);
+
+    storage_close(leaving);
+    storage_close(heir);
 }
 
 Test(storage, nodes_that_start_together_migrate_once) {
