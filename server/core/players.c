@@ -30,6 +30,8 @@ static void list_as_unheld(struct core *core, struct player *player) {
 }
 
 static void unlist(struct core *core, struct player *player) {
+    // The analyzer imagines a head that has a tail but nothing after it.
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
     DL_DELETE2(core->players->unheld, player, previous_unheld, next_unheld);
 }
 

@@ -98,7 +98,7 @@ static void read_whole(int file, buffer *out) {
 }
 
 program command_start(const char *name, const char *const *arguments, const char *input) {
-    int streams[3];
+    int streams[3] = {0};
     for (int i = 0; i < 3; i++) {
         streams[i] = memfd_create("stream", MFD_CLOEXEC);
     }

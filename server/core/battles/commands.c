@@ -34,8 +34,11 @@ static bool read_command(const struct request *request, const cJSON *object,
 
 static bool check_battle(const struct request *request, refusal *refused) {
     const struct battle_host *host = request->player->battle;
-    return (host != NULL && text_equal(host->id, json_string_or(request->body, "battle", ""))) ||
-           refusal_set(refused, CODE_NOT_IN_BATTLE, "You are not in that battle, or it is over.");
+    if (host == NULL || !text_equal(host->id, json_string_or(request->body, "battle", ""))) {
+        refusal_set(refused, CODE_NOT_IN_BATTLE, "You are not in that battle, or it is over.");
+        return false;
+    }
+    return true;
 }
 
 static bool check_prompt(const struct request *request, refusal *refused) {
@@ -98,7 +101,7 @@ void battles_handle_action(struct request *request) {
 }
 
 void battles_handle_queue(struct request *request) {
-    battle_command command;
+    battle_command command = {0};
     refusal refused;
     if (!read_command(request, request->body, BATTLE_COMMAND_QUEUED, &command, &refused) ||
         !check_battle(request, &refused) || !check_command(request, &command, &refused)) {

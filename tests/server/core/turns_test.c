@@ -99,7 +99,7 @@ Test(turns, three_commands_for_one_unit_are_one_action) {
 }
 
 Test(turns, five_choose_at_once_and_last_turns_command_is_stale) {
-    client *party[5];
+    client *party[5] = {0};
     for (size_t i = 0; i < COUNT_OF(party); i++) {
         party[i] = login("Player");
         if (i > 0) {

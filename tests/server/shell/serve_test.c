@@ -55,7 +55,7 @@ static void change_database(const char *statement) {
 
 Test(serve, five_players_form_a_party_win_and_keep_the_reward) {
     server_start(&real, NULL);
-    client *party[5];
+    client *party[5] = {0};
     for (size_t i = 0; i < COUNT_OF(party); i++) {
         party[i] = server_login(&real, "Player");
         if (i > 0) {
