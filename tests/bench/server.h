@@ -17,8 +17,8 @@ typedef struct server {
 // the data and the TCP port.
 void server_start(server *self, const bench_settings *settings, const char *const *flags);
 
-// Stops it in good order, frees its players, if any, and removes the data. Returns the size that the
-// database had.
+// Stops it in good order, frees its players, if any, and removes the data. Returns the size that
+// the database had.
 double server_end(server *self, load *players);
 
 // The port that a `ready` line gives after `listener`, such as " tcp=".

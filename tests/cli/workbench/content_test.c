@@ -17,8 +17,10 @@ Test(content, the_sample_game_has_one_hash_in_every_format) {
 
 // office/check.sh says how the workbooks were made.
 Test(content, workbooks_that_libreoffice_saved_mean_what_was_typed) {
-    cr_expect_str_eq(RUN(0, "content", "check", "--strict", OFFICE "/saved"),
-                     RUN(0, "content", "check", "--strict", OFFICE "/csv"));
+    const char *saved = OFFICE "/saved";
+    const char *typed = OFFICE "/csv";
+    cr_expect_str_eq(RUN(0, "content", "check", "--strict", saved),
+                     RUN(0, "content", "check", "--strict", typed));
 }
 
 Test(content, init_leaves_a_game_alone) {
