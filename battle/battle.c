@@ -1,4 +1,5 @@
 // Advancing a battle with commands, and the plain questions that can be asked of one.
+#include "battle/legal.h"
 #include "battle/tell.h"
 
 static bool take_commands(engine *run, const battle_command *commands, size_t count, failure *why) {
@@ -31,14 +32,14 @@ static bool take_commands(engine *run, const battle_command *commands, size_t co
     }
 
     bool is_for_round = state->asked == NULL && state->phase == PHASE_ROUND_CHOICE;
-    for (size_t i = 0; i < state->unit_count; i++) {
-        unit *who = &state->units[i];
-        if ((state->deciders & ~silent & unit_bit(who)) != 0) {
-            *(is_for_round ? &who->chosen : &run->answer) = plans[i][0];
-        }
-        if ((queued & unit_bit(who)) != 0) {
-            who->queued = plans[i][1];
-        }
+    for (uint64_t left = state->deciders & ~silent; left != 0; left &= left - 1) {
+        int index = __builtin_ctzll(left);
+        *(is_for_round ? &state->units[index].chosen : &run->answer) = plans[index][0];
+    }
+    for (uint64_t left = queued; left != 0; left &= left - 1) {
+        int index = __builtin_ctzll(left);
+        state->units[index].queued = plans[index][1];
+        state->has_interjections = true;
     }
     return true;
 }
@@ -93,9 +94,10 @@ static void resume(engine *run) {
     context cause = run->frames[run->frame_count - 1].context;
     tags_join(&cause.tags, &asked->tags);
     intent *plan = &run->answer;
-    if (plan->skill != NOTHING && legal_obstacle(run, plan->skill, true) == NULL &&
-        legal_retarget(run, plan)) {
-        cast_start(run, &cause, plan, true);
+    offer use = offer_of_plan(state, plan);
+    if (use.row != NULL && legal_obstacle(run, &use, true) == NULL &&
+        legal_retarget(run, &use, plan)) {
+        cast_start(run, &cause, &use, plan, true);
     }
 }
 
@@ -125,14 +127,18 @@ battle_status battle_advance(battle *state, const battle_command *commands, size
 }
 
 void battle_get_decision(const battle *state, battle_decision *decision) {
-    decision->mid_resolution = state->asked != NULL;
-    decision->count = 0;
-    for (size_t i = 0; i < state->unit_count; i++) {
-        const unit *who = unit_in_line(state, i);
-        if ((state->deciders & unit_bit(who)) != 0) {
-            decision->deciders[decision->count++] = (battle_decider){who->id, who->seat};
-        }
+    unit_set deciders = 0;
+    for (uint64_t left = state->deciders; left != 0; left &= left - 1) {
+        deciders |= unit_set_of(&state->units[__builtin_ctzll(left)]);
     }
+
+    size_t count = 0;
+    while (deciders != 0) {
+        const unit *who = unit_set_take(state, &deciders);
+        decision->deciders[count++] = (battle_decider){who->id, who->seat};
+    }
+    decision->count = count;
+    decision->mid_resolution = state->asked != NULL;
 }
 
 int battle_round(const battle *state) {

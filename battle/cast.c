@@ -1,5 +1,6 @@
 // A skill in progress: a walk through its tree, and through the timing of each leaf. Where it must
 // wait, the walk is kept in its unit, and the scheduler takes it up again.
+#include "battle/legal.h"
 #include "battle/tell.h"
 
 static const char *const by_names[] = {"player", "timeout", "ai", "trigger"};
@@ -147,11 +148,11 @@ static void reset_other_combos(const engine *run, const unit *who, const skill_r
     }
 }
 
-void cast_start(engine *run, const context *cause, const intent *plan, bool pay) {
+void cast_start(engine *run, const context *cause, const offer *use, const intent *plan, bool pay) {
     if (!stack_has_room(run, cause)) {
         return;
     }
-    const skill_row *row = thing_skill_row(run->state, plan->skill);
+    const skill_row *row = use->row;
     cast walk = {
         .intent = *plan,
         .path = {(uint16_t)row->head.index},
@@ -171,7 +172,7 @@ void cast_start(engine *run, const context *cause, const intent *plan, bool pay)
     }
     if (pay) {
         reset_other_combos(run, caster_of(run, &walk), row);
-        cost_pay(run, plan->skill, &top->context);
+        cost_pay(run, use, &top->context);
     }
 }
 
@@ -189,7 +190,8 @@ static void confirm(engine *run, frame *top) {
 
     if (target != NULL && thing_of_unit(target) != walk->intent.target &&
         row_at(run, walk, 0)->aim == AIM_UNIT) {
-        walk->intent = legal_aim(run, walk->intent.skill, target, (battle_by)walk->intent.by);
+        offer use = offer_of_plan(run->state, &walk->intent);
+        legal_aim(run, &use, target, (battle_by)walk->intent.by, &walk->intent);
         take_aim(run, top, true);
     }
 }
@@ -257,7 +259,7 @@ static void wait_then(engine *run, frame *top, const char *name, fixed duration,
     if (duration > 0 && unit_stands(who) && (top->cast.bound || !unit_is_busy(who))) {
         walk->remaining = duration;
         who->cast = *walk;
-        run->has_waits = true;
+        lineup_update(run->state, who);
         tell_phase(run, &top->context, name, duration);
         run->unsettled = true;
         stack_pop(run);
@@ -289,10 +291,15 @@ static void await_release(engine *run, frame *top, const skill_row *row) {
     }
 }
 
+static bool retarget(engine *run, intent *plan) {
+    offer use = offer_of_plan(run->state, plan);
+    return legal_retarget(run, &use, plan);
+}
+
 static void release(engine *run, frame *top, const skill_row *row) {
     cast *walk = &top->cast.cast;
     bool finds_own = walk->depth > 1 && row->aim == AIM_NONE && row->targets != NULL;
-    bool is_lost = !top->cast.aimed && !finds_own && !legal_retarget(run, &walk->intent);
+    bool is_lost = !top->cast.aimed && !finds_own && !retarget(run, &walk->intent);
     if (walk->stopping || is_lost) {
         walk->stage = CAST_RECOVER;
         return;
@@ -314,6 +321,11 @@ static void release(engine *run, frame *top, const skill_row *row) {
     effects_push(run, &top->context, row->effects);
 }
 
+static void set_idle(battle *state, unit *who) {
+    who->cast = (cast){0};
+    lineup_update(state, who);
+}
+
 static void finish(engine *run, frame *top) {
     cast *walk = &top->cast.cast;
     walk->depth = 0;
@@ -321,7 +333,7 @@ static void finish(engine *run, frame *top) {
     update_context(run, top);
     if (top->cast.bound) {
         top->cast.bound = false;
-        caster_of(run, walk)->cast = (cast){0};
+        set_idle(run->state, caster_of(run, walk));
         tell_phase(run, &top->context, "end", 0);
         run->unsettled = true;
     }
@@ -391,7 +403,7 @@ void cast_interrupt(engine *run, const context *cause, unit *who) {
         return;
     }
     cast walk = who->cast;
-    who->cast = (cast){0};
+    set_idle(run->state, who);
     run->unsettled = true;
 
     context at = context_of_cast(run, &walk, cause);

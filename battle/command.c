@@ -1,6 +1,6 @@
 // Commands: judging them, making them from intents, and their stored form.
 #include "base/codec.h"
-#include "battle/engine.h"
+#include "battle/legal.h"
 
 #define FULL_TURN (360 * FIXED_ONE)
 
@@ -29,81 +29,79 @@ static const char *explain(const char *disabled) {
     return "it has no target";
 }
 
-static thing find_offer(engine *run, const unit *who, const skill_row *row) {
-    offers found;
-    legal_offers(run, who, run->state->asked, &found);
-    for (size_t i = 0; i < found.count; i++) {
-        if (thing_skill_row(run->state, found.skills[i]) == row) {
-            return legal_is_listed(run, found.skills[i]) ? found.skills[i] : NOTHING;
+static bool find_offer(engine *run, const unit *who, const skill_row *row, offer *use) {
+    for (size_t place = 0; legal_next_offer(run->state, who, run->state->asked, &place, use);) {
+        if (use->row == row) {
+            return legal_is_listed(run, use);
         }
     }
-    return NOTHING;
+    return false;
 }
 
 // A queued command is for a later moment, so all that counts is that the unit has the skill.
-static thing find_own(const battle *state, const unit *who, const skill_row *row) {
+static bool find_own(const battle *state, const unit *who, const skill_row *row, offer *use) {
     size_t known = unit_find_skill(who, row);
-    bool is_in_bag = row->item != NULL && unit_find_item(state, who, row->item) != NULL;
-    return known != NOT_KNOWN || is_in_bag ? thing_of_skill(who, known, (size_t)row->head.index)
-                                           : NOTHING;
+    *use = offer_make(who, known, row);
+    return known != NOT_KNOWN ||
+           (row->item != NULL && unit_find_item(state, who, row->item) != NULL);
 }
 
-static bool aim_at_unit(engine *run, const battle_command *command, const group *targets,
-                        intent *plan, failure *why) {
-    const unit *who = thing_unit(run->state, plan->skill);
-    const char *name = thing_skill_row(run->state, plan->skill)->head.id;
-    if (targets != NULL && legal_is_forced(run, who, targets)) {
+static bool aim_at_unit(engine *run, const offer *use, const battle_command *command,
+                        const aims *targets, intent *plan, failure *why) {
+    const battle *state = run->state;
+    if (targets != NULL && legal_is_forced(state, use->who, targets)) {
+        legal_aim(run, use, NULL, command->by, plan);
         return true;
     }
     if (command->target == BATTLE_NO_UNIT) {
-        return failure_set_field(why, "target", "\"%s\" needs a target.", name);
+        return failure_set_field(why, "target", "\"%s\" needs a target.", use->row->head.id);
     }
 
-    const unit *target = unit_by_id(run->state, command->target);
-    if (target == NULL || target->presence != UNIT_PRESENT || !unit_can_see(who, target) ||
-        (targets != NULL && !group_has(targets, thing_of_unit(target)))) {
+    const unit *target = unit_by_id(state, command->target);
+    unit_set legal = targets != NULL ? targets->units
+                                     : state->line.present & ~unit_set_hidden_from(state, use->who);
+    if ((legal & unit_set_of(target)) == 0) {
         return failure_set_field(why, "target", "Unit %d is not a legal target of \"%s\".",
-                                 command->target, name);
+                                 command->target, use->row->head.id);
     }
-    *plan = legal_aim(run, plan->skill, target, command->by);
+    legal_aim(run, use, target, command->by, plan);
     return true;
 }
 
-static bool is_in_range(engine *run, const intent *plan) {
-    const unit *who = thing_unit(run->state, plan->skill);
-    return space_distance(who->position, plan->point) - RANGE_SLACK <=
-           legal_range(run, plan->skill);
+static bool is_in_range(engine *run, const offer *use, const intent *plan) {
+    return space_distance(use->who->position, plan->point) - RANGE_SLACK <= legal_range(run, use);
 }
 
-static bool aim_at_position(engine *run, const battle_command *command, intent *plan,
-                            failure *why) {
+static bool aim_at_position(engine *run, const offer *use, const battle_command *command,
+                            intent *plan, failure *why) {
     plan->point = space_on_ground(run->state->stage, (point){command->x, command->y});
     if (plan->point.x != command->x || plan->point.y != command->y) {
         return failure_set_field(why, "position", "That position is not on the ground.");
     }
-    return command->kind == BATTLE_COMMAND_QUEUED || is_in_range(run, plan) ||
+    return command->kind == BATTLE_COMMAND_QUEUED || is_in_range(run, use, plan) ||
            failure_set_field(why, "position", "That position is out of range.");
 }
 
 // `targets` are the legal ones, or NULL if any will do.
-static bool take_aim(engine *run, const battle_command *command, const group *targets, intent *plan,
-                     failure *why) {
-    const skill_row *row = thing_skill_row(run->state, plan->skill);
-    if (row->aim != AIM_UNIT && command->target != BATTLE_NO_UNIT) {
+static bool take_aim(engine *run, const offer *use, const battle_command *command,
+                     const aims *targets, intent *plan, failure *why) {
+    const skill_row *row = use->row;
+    if (row->aim == AIM_UNIT) {
+        return aim_at_unit(run, use, command, targets, plan, why);
+    }
+    if (command->target != BATTLE_NO_UNIT) {
         return failure_set_field(why, "target", "\"%s\" takes no target.", row->head.id);
     }
 
+    legal_aim(run, use, NULL, command->by, plan);
     switch (row->aim) {
-    case AIM_UNIT:
-        return aim_at_unit(run, command, targets, plan, why);
     case AIM_POSITION:
-        return aim_at_position(run, command, plan, why);
+        return aim_at_position(run, use, command, plan, why);
     case AIM_DIRECTION:
         if (command->x < -FULL_TURN || command->x > FULL_TURN) {
             return failure_set_field(why, "direction", "A direction is from -360 to 360 degrees.");
         }
-        plan->point = space_at_angle(thing_unit(run->state, plan->skill)->position, command->x,
-                                     legal_range(run, plan->skill));
+        plan->point = space_at_angle(use->who->position, command->x, legal_range(run, use));
         return true;
     case AIM_OPTION:
         if (!skill_has_option(row, command->option)) {
@@ -120,18 +118,16 @@ static battle_verdict judge_skill(engine *run, const unit *who, const battle_com
                                   intent *plan, failure *why) {
     bool is_queued = command->kind == BATTLE_COMMAND_QUEUED;
     const skill_row *row = pack_row(run->pack, TABLE_SKILLS, (size_t)command->skill);
-    thing skill = NOTHING;
-    if (row != NULL) {
-        skill = is_queued ? find_own(run->state, who, row) : find_offer(run, who, row);
-    }
-    if (skill == NOTHING) {
+    offer use;
+    if (row == NULL ||
+        !(is_queued ? find_own(run->state, who, row, &use) : find_offer(run, who, row, &use))) {
         failure_set_field(why, "skill", "That skill is not among the choices of unit %d.", who->id);
         return BATTLE_ILLEGAL_SKILL;
     }
 
-    group targets;
+    aims targets;
     const char *disabled =
-        is_queued ? NULL : legal_disabled(run, skill, run->state->asked, &targets);
+        is_queued ? NULL : legal_disabled(run, &use, run->state->asked, &targets);
     if (disabled != NULL) {
         failure_set_field(why, "skill", "Unit %d cannot use \"%s\" now: %s.", who->id, row->head.id,
                           explain(disabled));
@@ -145,9 +141,9 @@ static battle_verdict judge_skill(engine *run, const unit *who, const battle_com
         return BATTLE_MALFORMED;
     }
 
-    *plan = legal_aim(run, skill, NULL, command->by);
-    return take_aim(run, command, is_queued ? NULL : &targets, plan, why) ? BATTLE_LEGAL
-                                                                          : BATTLE_ILLEGAL_TARGET;
+    return take_aim(run, &use, command, is_queued ? NULL : &targets, plan, why)
+               ? BATTLE_LEGAL
+               : BATTLE_ILLEGAL_TARGET;
 }
 
 battle_verdict command_judge(engine *run, const battle_command *command, intent *plan,
@@ -179,15 +175,16 @@ battle_verdict command_judge(engine *run, const battle_command *command, intent 
 }
 
 bool command_is_ready(engine *run, const intent *plan) {
-    if (plan->skill == NOTHING || legal_disabled(run, plan->skill, NULL, NULL) != NULL) {
+    offer use = offer_of_plan(run->state, plan);
+    aims targets;
+    if (use.row == NULL || legal_disabled(run, &use, NULL, &targets) != NULL) {
         return false;
     }
-    const skill_row *row = thing_skill_row(run->state, plan->skill);
-    if (row->aim == AIM_UNIT) {
-        return row->lost_target == LOST_RETARGET ||
-               legal_can_target(run, plan->skill, thing_as_unit(run->state, plan->target));
+    if (use.row->aim == AIM_UNIT) {
+        return use.row->lost_target == LOST_RETARGET ||
+               (targets.units & unit_set_of(thing_as_unit(run->state, plan->target))) != 0;
     }
-    return row->aim != AIM_POSITION || is_in_range(run, plan);
+    return use.row->aim != AIM_POSITION || is_in_range(run, &use, plan);
 }
 
 static battle_command command_of(engine *run, const unit *who, const intent *plan) {
@@ -236,29 +233,30 @@ battle_command battle_choose(const battle *state, int unit_id, battle_by by,
 }
 
 // Writes the commands that use one skill.
-static size_t list_commands(engine *run, const unit *who, thing skill, battle_command *commands,
+static size_t list_commands(engine *run, const offer *use, battle_command *commands,
                             size_t count_max) {
-    const skill_row *row = thing_skill_row(run->state, skill);
-    group targets;
-    if (legal_disabled(run, skill, run->state->asked, &targets) != NULL) {
+    const skill_row *row = use->row;
+    aims legal;
+    if (legal_disabled(run, use, run->state->asked, &legal) != NULL) {
         return 0;
     }
-
-    bool by_target = row->aim == AIM_UNIT && !legal_is_forced(run, who, &targets);
-    size_t count = row->aim == AIM_OPTION ? row->options.count : 1;
-    count = by_target ? targets.count : count;
-    count = count < count_max ? count : count_max;
     if (row->aim == AIM_POSITION || row->aim == AIM_DIRECTION) {
-        legal_targets(run, skill, &targets);
+        legal_targets(run, use, &legal);
     }
 
+    const group *targets = aims_list(run->state, &legal);
+    bool by_target = row->aim == AIM_UNIT && !legal_is_forced(run->state, use->who, &legal);
+    size_t count = row->aim == AIM_OPTION ? row->options.count : 1;
+    count = by_target ? targets->count : count;
+    count = count < count_max ? count : count_max;
+
     for (size_t i = 0; i < count; i++) {
-        bool has_target = i < targets.count && (by_target || row->aim != AIM_UNIT);
-        intent plan =
-            legal_aim(run, skill, has_target ? thing_as_unit(run->state, targets.at[i]) : NULL,
-                      BATTLE_BY_PLAYER);
+        bool has_target = i < targets->count && (by_target || row->aim != AIM_UNIT);
+        intent plan;
+        legal_aim(run, use, has_target ? thing_as_unit(run->state, targets->at[i]) : NULL,
+                  BATTLE_BY_PLAYER, &plan);
         plan.option = (int16_t)(row->aim == AIM_OPTION ? row->options.at[i] : PACK_NO_TAG);
-        commands[i] = command_of(run, who, &plan);
+        commands[i] = command_of(run, use->who, &plan);
     }
     return count;
 }
@@ -270,12 +268,10 @@ size_t battle_legal_commands(const battle *state, int unit_id, battle_command *c
         return 0;
     }
     engine *run = engine_visit(work, state, 0);
-    offers found;
-    legal_offers(run, who, state->asked, &found);
-
     size_t count = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        count += list_commands(run, who, found.skills[i], commands + count, count_max - count);
+    offer use;
+    for (size_t place = 0; legal_next_offer(state, who, state->asked, &place, &use);) {
+        count += list_commands(run, &use, commands + count, count_max - count);
     }
     return count;
 }

@@ -1,11 +1,8 @@
 // What using a skill takes: resources, an item and its cooldown.
+#include "battle/legal.h"
 #include "battle/tell.h"
 
-bool cost_takes_item(const battle *state, thing skill) {
-    return thing_known_index(skill) == NOT_KNOWN && thing_skill_row(state, skill)->item != NULL;
-}
-
-static bool is_affordable(engine *run, thing skill, row_map cost) {
+bool cost_is_affordable(engine *run, thing skill, row_map cost) {
     context at = context_of_skill(run, skill);
     for (size_t i = 0; i < cost.count; i++) {
         const resource_row *row = cost.at[i].row;
@@ -24,21 +21,6 @@ static bool is_affordable(engine *run, thing skill, row_map cost) {
         }
     }
     return true;
-}
-
-const char *cost_obstacle(engine *run, const unit *who, thing skill, const skill_row *row) {
-    size_t known = thing_known_index(skill);
-    if (known < who->skill_count && unit_skill_values(run->state, who, known)[SKILL_COOLDOWN] > 0) {
-        return "cooldown";
-    }
-    if (row->cost.count > 0 && !is_affordable(run, skill, row->cost)) {
-        return "cost";
-    }
-    if (row->item != NULL && cost_takes_item(run->state, skill)) {
-        const bag_entry *entry = unit_find_item(run->state, who, row->item);
-        return entry != NULL && entry->count > 0 ? NULL : "item";
-    }
-    return NULL;
 }
 
 static void transfer(engine *run, const context *at, row_map amounts, int sign) {
@@ -61,12 +43,13 @@ static void transfer(engine *run, const context *at, row_map amounts, int sign) 
     }
 }
 
-void cost_pay(engine *run, thing skill, const context *cause) {
+void cost_pay(engine *run, const offer *use, const context *cause) {
     const battle *state = run->state;
-    const skill_row *row = thing_skill_row(state, skill);
-    const unit *who = thing_unit(state, skill);
+    const skill_row *row = use->row;
+    const unit *who = use->who;
+    thing skill = use->skill;
 
-    bag_entry *entry = cost_takes_item(state, skill) ? unit_find_item(state, who, row->item) : NULL;
+    bag_entry *entry = offer_takes_item(use) ? unit_find_item(state, who, row->item) : NULL;
     if (entry != NULL && entry->count > 0) {
         entry->count--;
         entry->used++;

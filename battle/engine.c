@@ -47,8 +47,6 @@ engine *engine_begin(battle_workspace *work, battle *state) {
     run->unsettled = false;
     run->disturbed = true;
     run->has_vacancies = true;
-    run->has_waits = true;
-    run->has_interjections = true;
     run->answer = (intent){0};
     run->stale = 0;
     run->told_time = state->time;

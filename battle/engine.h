@@ -31,20 +31,34 @@ void engine_note(engine *run, const context *at, battle_note note);
         }                                                                                          \
     } while (0)
 
-// All of the roles are this thing.
+// All of the roles are this thing. Member by member, since compilers clear a struct of this size
+// with an instruction that is slow to start.
+static inline context context_at(thing owner, point spot) {
+    context at;
+    at.owner = at.source = at.target = at.outer = at.aim = owner;
+    at.skill = at.status = NOTHING;
+    at.targets = (span){NO_CELL, 1};
+    at.scope = NO_CELL;
+    at.event = NO_FRAME;
+    at.depth = 0;
+    at.mortal = false;
+    at.index = 0;
+    at.release = at.action = at.hit = 0;
+    at.point = spot;
+    at.tags = (tag_set){0};
+    return at;
+}
+
 static inline context context_of(const engine *run, thing owner) {
     const unit *who = thing_as_unit(run->state, owner);
-    return (context){
-        .owner = owner,
-        .source = owner,
-        .target = owner,
-        .outer = owner,
-        .aim = owner,
-        .targets = {NO_CELL, 1},
-        .scope = NO_CELL,
-        .event = NO_FRAME,
-        .point = who != NULL ? who->position : (point){0},
-    };
+    return context_at(owner, who != NULL ? who->position : (point){0});
+}
+
+static inline context context_of_offer(const offer *use) {
+    context at = context_at(thing_make(THING_UNIT, use->who->index), use->who->position);
+    at.skill = use->skill;
+    at.tags = use->row->tags;
+    return at;
 }
 
 static inline context context_of_skill(const engine *run, thing skill) {
@@ -292,13 +306,22 @@ int roster_skill_level(const battle_build *build, const skill_row *skill);
 fixed roster_base_stat(const unit_row *row, const battle_build *build, const stat_row *stat,
                        const profile *known);
 
+// lineup.c.
+
+// Must follow any change to what the line-up's sets say of the unit.
+void lineup_update(battle *state, const unit *who);
+void lineup_put(battle *state, unit *who, size_t place);
+
+// Must follow a unit's coming, or a change of slots.
+void lineup_sort(battle *state);
+void lineup_rebuild(battle *state);
+
 // formation.c.
 
 // An empty slot; else one of the fallen; else BENCH.
 int formation_free_slot(const battle *state, int side);
 int formation_slot_count(const battle *state, int side);
 point formation_position(const battle *state, int side, int slot);
-void formation_sort(battle *state);
 
 // Puts a unit in a slot, benching whoever holds it.
 void formation_place(engine *run, const context *cause, unit *who, int slot);
@@ -307,52 +330,6 @@ void formation_shift(engine *run, const context *cause, unit *who, int slots);
 
 // Brings on one reserve, if there is a slot for one.
 bool formation_fill_from_bench(engine *run);
-
-// legal.c: what a unit may do. `asked` is the `choose` effect that is asking, or NULL for a turn.
-
-enum {
-    OFFERS_MAX = KNOWN_MAX + BAG_MAX,
-};
-
-typedef struct offers {
-    size_t count;
-    thing skills[OFFERS_MAX];
-} offers;
-
-// All the skills that it has for this decision, of which a prompt shows those that are listed.
-void legal_offers(engine *run, const unit *who, const effect_row *asked, offers *found);
-bool legal_is_listed(engine *run, thing skill);
-
-// Why a skill cannot be used, whatever its aim, or NULL: by an effect, and as a unit's turn.
-const char *legal_obstacle(engine *run, thing skill, bool pay);
-const char *legal_turn_obstacle(engine *run, thing skill);
-
-// The same for a command, which also needs a target. `targets`, unless it is NULL, gets those that
-// can be chosen.
-const char *legal_disabled(engine *run, thing skill, const effect_row *asked, group *targets);
-
-// Why a unit has no choice at all, or NULL.
-const char *legal_idleness(engine *run, const unit *who, const effect_row *asked);
-
-// Those who can be chosen; for a skill that is not aimed at a unit, the enemies in sight.
-void legal_targets(engine *run, thing skill, group *found);
-
-// Whether a unit, which may be NULL, is among those of a skill that is aimed at one.
-bool legal_can_target(engine *run, thing skill, const unit *target);
-bool legal_is_restricted(const unit *who, const skill_row *row);
-bool legal_is_free(const battle *state, const skill_row *row);
-
-// Whether `no_targeting` takes the choice among these from the unit.
-bool legal_is_forced(const engine *run, const unit *who, const group *targets);
-
-// How far the skill reaches, or FIXED_MAX.
-fixed legal_range(engine *run, thing skill);
-
-// Aims a skill at a unit, which may be NULL, or at where it stands.
-intent legal_aim(engine *run, thing skill, const unit *target, battle_by by);
-
-// Gives an intent a legal target as things now stand. Returns false if it has none.
-bool legal_retarget(engine *run, intent *plan);
 
 // command.c.
 
@@ -367,7 +344,7 @@ intent ai_choose(engine *run, const unit *who, const effect_row *asked, battle_b
 
 // cast.c: skills in progress.
 
-void cast_start(engine *run, const context *cause, const intent *plan, bool pay);
+void cast_start(engine *run, const context *cause, const offer *use, const intent *plan, bool pay);
 void cast_resume(engine *run, unit *who);
 void cast_step(engine *run, frame *top);
 void cast_interrupt(engine *run, const context *cause, unit *who);
@@ -377,11 +354,8 @@ void cast_enforce(engine *run, unit *who);
 
 // cost.c.
 
-bool cost_takes_item(const battle *state, thing skill);
-
-// Why a skill cannot be paid for, or NULL.
-const char *cost_obstacle(engine *run, const unit *who, thing skill, const skill_row *row);
-void cost_pay(engine *run, thing skill, const context *cause);
+bool cost_is_affordable(engine *run, thing skill, row_map cost);
+void cost_pay(engine *run, const offer *use, const context *cause);
 void cost_end_turn(engine *run, unit *who);
 
 // object.c: projectiles and fields.

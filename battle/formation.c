@@ -24,38 +24,25 @@ point formation_position(const battle *state, int side, int slot) {
 }
 
 int formation_free_slot(const battle *state, int side) {
-    int of_fallen = BENCH;
-    for (int slot = 1; slot <= formation_slot_count(state, side); slot++) {
-        const unit *holder = thing_unit(state, thing_of_slot(side, slot));
-        if (holder == NULL) {
-            return slot;
-        }
-        of_fallen = of_fallen == BENCH && !holder->alive ? slot : of_fallen;
+    uint64_t held = 0; // A bit for each slot, from the first.
+    uint64_t of_fallen = 0;
+    for (unit_set left = state->line.sides[side]; left != 0;) {
+        const unit *who = unit_set_take(state, &left);
+        uint64_t slot = who->slot != BENCH ? UINT64_C(1) << (who->slot - 1) : 0;
+        held |= slot;
+        of_fallen |= who->alive ? 0 : slot;
     }
-    return of_fallen;
-}
 
-static int64_t place_in_line(const unit *who) {
-    int64_t slot = who->slot != BENCH ? who->slot : UINT8_MAX;
-    return (who->side * (UINT8_MAX + 1) + slot) * INT32_MAX + who->id;
-}
-
-void formation_sort(battle *state) {
-    state->first_side_count = 0;
-    for (size_t i = 0; i < state->unit_count; i++) {
-        state->first_side_count += state->units[i].side == 0;
-        int64_t key = place_in_line(&state->units[i]);
-        size_t place = i;
-        for (; place > 0 && place_in_line(unit_in_line(state, place - 1)) > key; place--) {
-            state->lineup[place] = state->lineup[place - 1];
-        }
-        state->lineup[place] = (uint8_t)i;
-    }
+    int count = formation_slot_count(state, side);
+    uint64_t all = count < BATTLE_UNITS_MAX ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+    uint64_t vacant = (all & ~held) != 0 ? all & ~held : all & of_fallen;
+    return vacant != 0 ? __builtin_ctzll(vacant) + 1 : BENCH;
 }
 
 static void put(engine *run, const context *cause, unit *who, int slot, point position) {
     who->slot = (uint8_t)slot;
     who->position = position;
+    lineup_update(run->state, who);
     tell_place(run, cause, who);
 }
 
@@ -64,7 +51,7 @@ static void put_in_slot(engine *run, const context *cause, unit *who, int slot) 
 }
 
 static void finish_moving(engine *run) {
-    formation_sort(run->state);
+    lineup_sort(run->state);
     unit_disturb(run);
 }
 
@@ -131,9 +118,10 @@ void formation_shift(engine *run, const context *cause, unit *who, int slots) {
 
 bool formation_fill_from_bench(engine *run) {
     const battle *state = run->state;
-    for (size_t i = 0; run->has_vacancies && i < state->unit_count; i++) {
-        unit *who = unit_in_line(state, i);
-        int slot = who->alive && who->slot == BENCH ? formation_free_slot(state, who->side) : BENCH;
+    unit_set reserves = run->has_vacancies ? state->line.alive & ~state->line.standing : 0;
+    while (reserves != 0) {
+        unit *who = unit_set_take(state, &reserves);
+        int slot = formation_free_slot(state, who->side);
         if (slot != BENCH) {
             formation_place(run, NULL, who, slot);
             take_the_field(run, NULL, who);

@@ -1,5 +1,6 @@
 // What each kind of effect does to one target. A handler keeps no state and never waits: whatever
 // triggers can answer, it raises as an event.
+#include "battle/legal.h"
 #include "battle/tell.h"
 
 enum {
@@ -139,21 +140,21 @@ static void run_cast(engine *run, effect_call *call) {
     if (who == NULL) {
         return;
     }
-    thing skill =
-        thing_of_skill(who, unit_find_skill(who, row->skill), (size_t)row->skill->head.index);
-    if (legal_obstacle(run, skill, row->pay) != NULL) {
+    offer use = offer_make(who, unit_find_skill(who, row->skill), row->skill);
+    if (legal_obstacle(run, &use, row->pay) != NULL) {
         return;
     }
 
     const unit *target = thing_unit(run->state, call->context.target);
-    intent plan = legal_aim(run, skill, target, BATTLE_BY_TRIGGER);
+    intent plan;
+    legal_aim(run, &use, target, BATTLE_BY_TRIGGER, &plan);
     bool as_given = row->target != NULL && target != NULL && target->alive;
     if (row->target == NULL && row->skill->aim == AIM_POSITION) {
         plan.point = call->context.point;
     }
-    if (as_given || legal_retarget(run, &plan)) {
+    if (as_given || legal_retarget(run, &use, &plan)) {
         effects_count(run, call->tally, thing_of_unit(who));
-        cast_start(run, &call->context, &plan, row->pay);
+        cast_start(run, &call->context, &use, &plan, row->pay);
     }
 }
 
@@ -171,8 +172,9 @@ static void run_choose(engine *run, effect_call *call) {
         return;
     }
     intent plan = ai_choose(run, who, call->row, BATTLE_BY_AI);
-    if (plan.skill != NOTHING && legal_retarget(run, &plan)) {
-        cast_start(run, &call->context, &plan, true);
+    offer use = offer_of_plan(run->state, &plan);
+    if (use.row != NULL && legal_retarget(run, &use, &plan)) {
+        cast_start(run, &call->context, &use, &plan, true);
     }
 }
 
@@ -194,7 +196,7 @@ static void run_grant_turn(engine *run, effect_call *call) {
     unit *who = living_target(run, call);
     if (unit_stands(who) && who->extra_turns < EXTRA_TURNS_MAX) {
         who->extra_turns++;
-        run->has_interjections = true;
+        run->state->has_interjections = true;
         effects_count(run, call->tally, call->context.target);
     }
 }

@@ -1,5 +1,5 @@
 // Whose turn is next: by rank within a round, or by a race along the timeline.
-#include "battle/engine.h"
+#include "battle/legal.h"
 
 typedef struct runner {
     unit *who;

@@ -51,13 +51,7 @@ static void start_next_wave(engine *run) {
 }
 
 static bool is_beaten(const battle *state, int side) {
-    for (size_t i = 0; i < state->unit_count; i++) {
-        const unit *who = &state->units[i];
-        if (who->side == side && who->alive && who->row->essential) {
-            return false;
-        }
-    }
-    return true;
+    return (state->line.sides[side] & state->line.alive & state->line.essential) == 0;
 }
 
 static bool is_met(engine *run, const formula *condition) {

@@ -1,105 +1,154 @@
-// A deciding unit's choices, with all that a client needs to offer them.
-#include "battle/tell.h"
+// A deciding unit's choices, with all that a client needs to offer them. Prompts are most of what a
+// server sends and have one view only, so they go straight to JSON, and what never changes of a
+// skill's entry is written when the pack is compiled.
+#include "base/json_write.h"
+#include "battle/legal.h"
 
-static void tell_aim(engine *run, const unit *who, thing skill, const group *targets) {
-    const skill_row *row = thing_skill_row(run->state, skill);
-    bool is_forced = legal_is_forced(run, who, targets);
-    tell_name(run, "aim", pack_aim_names[is_forced ? AIM_NONE : row->aim]);
-
-    battle_field *list = tell_list(run, "targets");
-    for (size_t i = 0; i < targets->count && !is_forced; i++) {
-        tell_integer(run, NULL, thing_as_unit(run->state, targets->at[i])->id);
-    }
-    tell_end(run, list);
-
-    if (row->aim == AIM_POSITION) {
-        fixed range = legal_range(run, skill);
-        battle_field *position = tell_object(run, "position");
-        tell_point(run, who->position);
-        if (range != FIXED_MAX) {
-            tell_number(run, "range", range);
-        }
-        tell_number(run, "width", run->state->stage->width);
-        tell_number(run, "height", run->state->stage->height);
-        tell_end(run, position);
-    } else if (row->aim == AIM_OPTION) {
-        list = tell_list(run, "options");
-        for (size_t i = 0; i < row->options.count; i++) {
-            tell_text(run, NULL, run->pack->tags.at[row->options.at[i]]);
-        }
-        tell_end(run, list);
-    }
+static void write_number(buffer *out, const char *key, fixed value) {
+    json_decimal(out, key, value, FIXED_DECIMALS);
 }
 
-static void tell_cost(engine *run, thing skill, row_map cost) {
-    context at = context_of_skill(run, skill);
-    battle_field *map = tell_object(run, "cost");
+void prompt_write_head(buffer *out, const skill_row *row, bool is_forced) {
+    json_object(out, NULL);
+    json_string(out, "skill", row->head.id);
+    json_string(out, "name", row->head.name);
+    json_string(out, "slot", pack_slot_names[row->slot]);
+    json_string(out, "aim", pack_aim_names[is_forced ? AIM_NONE : row->aim]);
+    json_array(out, "targets");
+}
+
+// `with` is needed unless every amount is constant.
+static void write_cost(buffer *out, row_map cost, const reader *with) {
+    buffer_append_text(out, ",\"cost\":{");
     for (size_t i = 0; i < cost.count; i++) {
         const resource_row *row = cost.at[i].row;
-        tell_number(run, row->head.id, evaluate_or(run, &at, cost.at[i].value, 0));
+        write_number(out, row->head.id, evaluate(with, cost.at[i].value));
     }
-    tell_end(run, map);
+    json_object_end(out);
 }
 
-static void tell_own_values(engine *run, thing skill) {
-    const fixed *values = thing_values(run->state, skill);
-    if (values[SKILL_COOLDOWN] > 0) {
-        tell_number(run, "cooldown", values[SKILL_COOLDOWN]);
+void prompt_write_constant_cost(buffer *out, const skill_row *row) {
+    bool is_constant = row->cost.count > 0;
+    for (size_t i = 0; i < row->cost.count; i++) {
+        is_constant = is_constant && row->cost.at[i].value->op == OP_CONSTANT;
     }
-    if (run->pack->resources[SCOPE_SKILL].count > SKILL_COMBO + 1) {
-        battle_field *map = tell_object(run, "values");
-        describe_resources(run, SCOPE_SKILL, skill);
-        tell_end(run, map);
+    if (is_constant) {
+        write_cost(out, row->cost, &(reader){0});
     }
 }
 
-static void tell_offer(engine *run, const unit *who, thing skill) {
-    const battle *state = run->state;
-    const skill_row *row = thing_skill_row(state, skill);
-    group targets;
-    const char *disabled = legal_disabled(run, skill, state->asked, &targets);
-
-    battle_field *entry = tell_object(run, NULL);
-    tell_name(run, "skill", row->head.id);
-    tell_text(run, "name", row->head.name);
-    tell_name(run, "slot", pack_slot_names[row->slot]);
-    tell_aim(run, who, skill, &targets);
-    if (row->cost.count > 0) {
-        tell_cost(run, skill, row->cost);
-    }
-    if (thing_known(state, skill) != NULL) {
-        tell_own_values(run, skill);
-    }
-    if (cost_takes_item(state, skill)) {
-        const bag_entry *held = unit_find_item(state, who, row->item);
-        tell_name(run, "item", row->item->head.id);
-        tell_integer(run, "count", held != NULL ? held->count : 0);
-    }
-    if (legal_is_free(state, row)) {
-        tell_flag(run, "free", true);
-    }
-    if (disabled != NULL) {
-        tell_name(run, "disabled", disabled);
-    }
-    tell_end(run, entry);
+static inline char *put_target(char *next, const unit *target) {
+    next = put_integer(next, target->id);
+    *next = ',';
+    return next + 1;
 }
 
-battle_record battle_record_choices(const battle *state, int unit_id, battle_workspace *work) {
-    engine *run = engine_visit(work, state, 0);
-    const unit *who = unit_deciding(state, unit_id);
-    offers found;
-    found.count = 0;
-    if (who != NULL) {
-        legal_offers(run, who, state->asked, &found);
-    }
+// Writes the entry up to the end of its targets.
+static void write_targets(buffer *out, const battle *state, const offer *use, const aims *targets) {
+    bool is_forced = legal_is_forced(state, use->who, targets);
+    slice head = use->row->offer_json[is_forced];
+    size_t most = targets->is_listed ? targets->list.count : state->unit_count;
+    char *next = buffer_reserve(out, head.length + most * (INTEGER_BYTES_MAX + 1) + sizeof ",]");
+    *next = ',';
+    next += next[-1] != '[';
+    next = mempcpy(next, head.data, head.length);
 
-    tell_integer(run, "unit", unit_id);
-    battle_field *list = tell_list(run, "skills");
-    for (size_t i = 0; i < found.count; i++) {
-        if (legal_is_listed(run, found.skills[i])) {
-            tell_offer(run, who, found.skills[i]);
+    unit_set left = is_forced ? 0 : targets->units;
+    bool is_empty = left == 0;
+    if (targets->is_listed) {
+        for (size_t i = 0; !is_empty && i < targets->list.count; i++) {
+            next = put_target(next, thing_as_unit(state, targets->list.at[i]));
+        }
+    } else {
+        while (left != 0) {
+            next = put_target(next, unit_set_take(state, &left));
         }
     }
-    tell_end(run, list);
-    return tell_answer(run);
+    next += is_empty;
+    next[-1] = ']'; // In place of the last comma.
+    out->length = (size_t)(next - out->data);
+}
+
+static void write_aim(buffer *out, engine *run, const offer *use) {
+    const skill_row *row = use->row;
+    if (row->aim == AIM_POSITION) {
+        fixed range = legal_range(run, use);
+        json_object(out, "position");
+        write_number(out, "x", use->who->position.x);
+        write_number(out, "y", use->who->position.y);
+        if (range != FIXED_MAX) {
+            write_number(out, "range", range);
+        }
+        write_number(out, "width", run->state->stage->width);
+        write_number(out, "height", run->state->stage->height);
+        json_object_end(out);
+    } else if (row->aim == AIM_OPTION) {
+        json_array(out, "options");
+        for (size_t i = 0; i < row->options.count; i++) {
+            json_string(out, NULL, run->pack->tags.at[row->options.at[i]]);
+        }
+        json_array_end(out);
+    }
+}
+
+static void write_own_values(buffer *out, const battle_pack *pack, const fixed *values) {
+    if (values[SKILL_COOLDOWN] > 0) {
+        write_number(out, "cooldown", values[SKILL_COOLDOWN]);
+    }
+    if (pack->resources[SCOPE_SKILL].count > SKILL_COMBO + 1) {
+        json_object(out, "values");
+        for (size_t i = SKILL_COMBO + 1; i < pack->resources[SCOPE_SKILL].count; i++) {
+            write_number(out, pack->resources[SCOPE_SKILL].at[i]->head.id, values[i]);
+        }
+        json_object_end(out);
+    }
+}
+
+static void write_offer(buffer *out, engine *run, const offer *use) {
+    const battle *state = run->state;
+    const skill_row *row = use->row;
+    aims targets;
+    const char *disabled = legal_disabled(run, use, state->asked, &targets);
+    write_targets(out, state, use, &targets);
+    write_aim(out, run, use);
+
+    if (row->cost_json.length > 0) {
+        buffer_append(out, row->cost_json.data, row->cost_json.length);
+    } else if (row->cost.count > 0) {
+        context at = context_of_offer(use);
+        write_cost(out, row->cost, &(reader){.run = run, .at = &at});
+    }
+
+    size_t known = thing_known_index(use->skill);
+    if (known < use->who->skill_count) {
+        write_own_values(out, run->pack, unit_skill_values(state, use->who, known));
+    }
+    if (offer_takes_item(use)) {
+        const bag_entry *held = unit_find_item(state, use->who, row->item);
+        json_string(out, "item", row->item->head.id);
+        json_integer(out, "count", held != NULL ? held->count : 0);
+    }
+    if (legal_is_free(state, row)) {
+        json_boolean(out, "free", true);
+    }
+    if (disabled != NULL) {
+        json_string(out, "disabled", disabled);
+    }
+    json_object_end(out);
+}
+
+void battle_write_choices(buffer *out, const battle *state, int unit_id, battle_workspace *work) {
+    engine *run = engine_visit(work, state, 0);
+    const unit *who = unit_deciding(state, unit_id);
+    json_integer(out, "unit", unit_id);
+    json_array(out, "skills");
+
+    offer use;
+    for (size_t place = 0;
+         who != NULL && legal_next_offer(state, who, state->asked, &place, &use);) {
+        if (legal_is_listed(run, &use)) {
+            write_offer(out, run, &use);
+        }
+    }
+    json_array_end(out);
 }

@@ -1,4 +1,4 @@
-// What the engine tells: events, states and prompts, as a flat run of named fields that nest as
+// What the engine tells: events and states, as a flat run of named fields that nest as
 // JSON does. Each field says which views may see it, so one run serves every view. docs/events.md
 // has the names.
 #pragma once
@@ -45,13 +45,11 @@ const battle_field *battle_field_find(const battle_field *holder, const char *ke
 // An object for each event of the latest advance. They last until the next start, load or advance.
 battle_record battle_record_events(const battle_workspace *work);
 
-// These leave the events alone, and last until the workspace is next used.
-
-// The members of the state.
+// The members of the state. They leave the events alone, and last until the workspace is next used.
 battle_record battle_record_state(const battle *state, battle_workspace *work);
 
-// The members of a deciding unit's entry in a prompt.
-battle_record battle_record_choices(const battle *state, int unit, battle_workspace *work);
+// Adds the members of a deciding unit's entry in a prompt to an open JSON object.
+void battle_write_choices(buffer *out, const battle *state, int unit, battle_workspace *work);
 
 // A unit's part in the battle so far.
 typedef struct battle_totals {

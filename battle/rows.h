@@ -228,6 +228,8 @@ typedef struct ai_rule_row {
     const formula *weight;
     const formula *target;
     int option;
+
+    uint64_t signs; // Derived: it can be about a skill only if they share one of these.
 } ai_rule_row;
 
 struct ai_row {
@@ -293,8 +295,14 @@ struct skill_row {
     bool unstoppable;
     bool while_casting;
 
-    const item_row *item; // Derived: what using it spends.
+    // Derived.
+    const item_row *item; // What using it spends.
     int tree_depth;
+    bool is_learnt;      // By some unit.
+    bool has_plain_cost; // It takes set amounts of a unit's resources, which may fall to 0.
+    uint64_t signs;      // A bit for its slot, and one that few other skills have.
+    slice offer_json[2]; // How its entry in a prompt begins: as usual, and with its aim forced.
+    slice cost_json;     // Its cost there; empty unless that is constant.
 };
 
 typedef struct skill_slot_row {
@@ -795,6 +803,10 @@ int pack_find_tag(const battle_pack *pack, const char *name);
 
 // The value under a row, or NULL.
 const formula *pack_map_find(row_map map, const void *row);
+
+// Write a skill's `offer_json` and `cost_json`.
+void prompt_write_head(buffer *out, const skill_row *row, bool is_forced);
+void prompt_write_constant_cost(buffer *out, const skill_row *row);
 
 // A stat's value within its bounds and rounding.
 fixed pack_bound_stat(const stat_row *stat, fixed value);

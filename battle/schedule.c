@@ -1,5 +1,6 @@
 // The driver: one loop through named phases, which all three modes share. A phase's step pushes
 // work on the stack and names the next phase; effects never call back into it.
+#include "battle/legal.h"
 #include "battle/tell.h"
 
 #define TO(next) (1U << PHASE_##next)
@@ -161,15 +162,16 @@ static bool interject(engine *run) {
             command_is_ready(run, &who->queued)) {
             intent plan = who->queued;
             who->queued = (intent){0};
-            if (legal_retarget(run, &plan)) {
-                cast_start(run, NULL, &plan, true);
+            offer use = offer_of_plan(state, &plan);
+            if (legal_retarget(run, &use, &plan)) {
+                cast_start(run, NULL, &use, &plan, true);
             }
             return true;
         }
         with_extra = with_extra == NULL && who->extra_turns > 0 ? who : with_extra;
     }
 
-    run->has_interjections = is_any_queued || with_extra != NULL;
+    run->state->has_interjections = is_any_queued || with_extra != NULL;
     if (with_extra != NULL) {
         begin_turn(run, with_extra, true);
     }
@@ -185,7 +187,7 @@ static void go_to_next_turn(engine *run) {
     }
 
     if (state->round_steps++ < ROUND_STEPS_MAX) {
-        if (run->has_interjections && interject(run)) {
+        if (run->state->has_interjections && interject(run)) {
             return;
         }
         fixed turn_at = 0;
@@ -224,7 +226,7 @@ static void choose_for_turn(engine *run) {
 }
 
 // Why the unit does nothing with its turn, or NULL once the plan is fit to carry out.
-static const char *prepare(engine *run, const unit *who, intent *plan) {
+static const char *prepare(engine *run, const unit *who, intent *plan, offer *use) {
     if (run->state->turn_lost) {
         return "cancelled";
     }
@@ -236,8 +238,9 @@ static const char *prepare(engine *run, const unit *who, intent *plan) {
         return idleness != NULL ? idleness : "no_command";
     }
 
-    const char *obstacle = legal_turn_obstacle(run, plan->skill);
-    return obstacle != NULL || legal_retarget(run, plan) ? obstacle : "no_target";
+    *use = offer_of_plan(run->state, plan);
+    const char *obstacle = legal_turn_obstacle(run, use);
+    return obstacle != NULL || legal_retarget(run, use, plan) ? obstacle : "no_target";
 }
 
 static void act(engine *run) {
@@ -250,8 +253,9 @@ static void act(engine *run) {
         return;
     }
 
-    const char *obstacle = prepare(run, who, &plan);
-    const skill_row *row = obstacle == NULL ? thing_skill_row(state, plan.skill) : NULL;
+    offer use = {0};
+    const char *obstacle = prepare(run, who, &plan, &use);
+    const skill_row *row = obstacle == NULL ? use.row : NULL;
     bool is_free = row != NULL && legal_is_free(state, row);
     state->free_actions += is_free;
 
@@ -261,7 +265,7 @@ static void act(engine *run) {
             run, who, evaluate_for_plan(run, &plan, row != NULL ? row->wait : NULL, FIXED_ONE));
     }
     if (row != NULL) {
-        cast_start(run, NULL, &plan, true);
+        cast_start(run, NULL, &use, &plan, true);
     } else {
         tell_skip(run, who, obstacle);
     }

@@ -7,36 +7,13 @@ static void add(group *found, thing what) {
     }
 }
 
-static inline bool in_pool(const unit *who, formula_pool pool) {
-    if (pool <= POOL_EVERYONE) {
-        return unit_is_exposed(who);
-    }
-    if (pool == POOL_BENCH) {
-        return who->alive && who->slot == BENCH;
-    }
-    return who->presence == UNIT_PRESENT && (pool == POOL_ALL_UNITS || !who->alive);
-}
-
-static void select_units(const battle *state, int side, formula_pool pool, group *found) {
-    bool is_both = pool == POOL_EVERYONE || pool == POOL_ALL_UNITS;
-    bool is_second = (pool == POOL_ENEMIES || pool == POOL_FALLEN_ENEMIES) != (side == 1);
-    size_t end = is_both || is_second ? state->unit_count : state->first_side_count;
-
-    size_t count = 0;
-    for (size_t i = !is_both && is_second ? state->first_side_count : 0; i < end; i++) {
-        found->at[count] = thing_make(THING_UNIT, state->lineup[i]);
-        count += in_pool(unit_in_line(state, i), pool);
-    }
-    found->count = count;
-}
-
 void select_pool(const reader *with, formula_pool pool, group *found) {
     const battle *state = with->run->state;
     const context *at = with->at;
     found->count = 0;
 
     if (pool != POOL_TARGETS) {
-        select_units(state, thing_side(state, at->owner), pool, found);
+        unit_set_list(state, unit_set_of_pool(state, thing_side(state, at->owner), pool), found);
     } else if (at->targets.first != NO_CELL) {
         for (int i = 0; i < at->targets.count; i++) {
             add(found, (thing)with->run->cells[at->targets.first + i]);
@@ -105,6 +82,8 @@ static point narrow(const reader *with, const selector_row *row, group *found) {
     const battle *state = with->run->state;
     const unit *owner = thing_unit(state, with->at->owner);
     thing here = thing_make(THING_POINT, 0);
+    unit_set excluded = row->self ? 0 : unit_set_of(owner);
+    excluded |= row->count != NULL && owner != NULL ? unit_set_hidden_from(state, owner) : 0;
 
     area shape = select_area(with, &row->shape);
     shape.from =
@@ -115,11 +94,10 @@ static point narrow(const reader *with, const selector_row *row, group *found) {
     for (size_t i = 0; i < found->count; i++) {
         thing candidate = found->at[i];
         const unit *who = thing_as_unit(state, candidate);
-        bool excluded = who != NULL && ((!row->self && who == owner) ||
-                                        (row->count != NULL && !unit_can_see(owner, who)));
-        if (!excluded && (row->shape.kind == SHAPE_NONE ||
-                          space_contains(row->shape.kind, &shape,
-                                         context_locate(with->run, with->at, candidate)))) {
+        if ((excluded & unit_set_of(who)) == 0 &&
+            (row->shape.kind == SHAPE_NONE ||
+             space_contains(row->shape.kind, &shape,
+                            context_locate(with->run, with->at, candidate)))) {
             found->at[kept++] = candidate;
         }
     }

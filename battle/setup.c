@@ -184,6 +184,7 @@ static battle lay_out(layout *memory, const battle_pack *pack, const battle_setu
         .wave = 1,
         .round_ends_at = stage->first_round_time,
         .last_turn_at = -1,
+        .has_interjections = true,
     };
 
     size_t statuses = state.room.statuses;

@@ -317,6 +317,6 @@ battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *s
         return NULL;
     }
     walk.state->dice.has_block = false;
-    formation_sort(walk.state);
+    lineup_rebuild(walk.state);
     return walk.state;
 }

@@ -117,12 +117,8 @@ fixed *thing_values(const battle *state, thing holder) {
     }
 }
 
-unit *unit_by_id(const battle *state, int id) {
-    // Until places in memory are used again, ids follow them.
-    size_t first = id > 0 && (size_t)id <= state->unit_count && state->units[id - 1].id == id
-                       ? (size_t)id - 1
-                       : 0;
-    for (size_t i = first; i < state->unit_count; i++) {
+unit *unit_search(const battle *state, int id) {
+    for (size_t i = 0; i < state->unit_count; i++) {
         if (state->units[i].id == id && state->units[i].presence != UNIT_CLEARED) {
             return &state->units[i];
         }
@@ -167,15 +163,6 @@ bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *
         }
     }
     return NULL;
-}
-
-bool group_has(const group *things, thing what) {
-    for (size_t i = 0; i < things->count; i++) {
-        if (things->at[i] == what) {
-            return true;
-        }
-    }
-    return false;
 }
 
 bool skill_has_option(const skill_row *row, int option) {

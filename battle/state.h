@@ -43,6 +43,13 @@ typedef struct group {
     thing at[GROUP_MAX];
 } group;
 
+// A unit's skill, looked up.
+typedef struct offer {
+    const struct unit *who;
+    const skill_row *row;
+    thing skill;
+} offer;
+
 // A unit's intent, with its aim resolved.
 typedef struct intent {
     thing skill; // NOTHING if there is none.
@@ -96,6 +103,7 @@ typedef struct unit {
     int id;
     int level;
     uint8_t index;
+    uint8_t place; // Derived: in the line-up.
     uint8_t side;
     int8_t seat;
     uint8_t slot;
@@ -229,6 +237,24 @@ typedef struct room {
     bool choices;
 } room;
 
+// A bit for each place in the line-up. It holds only until a unit next comes or changes slots.
+typedef uint64_t unit_set;
+
+// Derived: the units by side, slot and id, and which of them are in each condition.
+typedef struct unit_line {
+    unit_set sides[BATTLE_SIDES];
+    unit_set present;
+    unit_set alive;
+    unit_set standing; // Alive and on the field.
+    unit_set exposed;  // Among `allies`, `enemies` and `everyone`.
+    unit_set hidden_from_enemies;
+    unit_set hidden_from_allies;
+    unit_set essential;
+    unit_set summons; // That have not been cleared away.
+    unit_set busy;
+    unit *units[BATTLE_UNITS_MAX];
+} unit_line;
+
 struct battle {
     const battle_pack *pack;
     const battle_setup *setup;
@@ -270,8 +296,6 @@ struct battle {
 
     size_t unit_count;
     unit *units;
-    uint8_t lineup[BATTLE_UNITS_MAX]; // Derived: the units' indexes by side, slot and id.
-    size_t first_side_count;          // Derived: where in that the second side begins.
     size_t seat_count;
     seat *seats;
     size_t status_count;
@@ -282,6 +306,9 @@ struct battle {
     object *objects;
     fixed *side_values;
     fixed *values;
+
+    bool has_interjections; // Derived: a unit may have an extra turn, or a skill that cuts in.
+    unit_line line;
 };
 
 enum {
@@ -418,21 +445,66 @@ static inline bool object_is_field(const object *flying) {
 }
 
 static inline unit *unit_in_line(const battle *state, size_t place) {
-    return &state->units[state->lineup[place]];
+    return state->line.units[place];
 }
 
-static inline bool unit_can_see(const unit *viewer, const unit *who) {
-    return viewer == NULL || viewer == who ||
-           !unit_is(who, viewer->side == who->side ? HIDDEN_FROM_ALLIES : HIDDEN_FROM_ENEMIES);
+static inline unit_set unit_set_of(const unit *who) {
+    return who != NULL ? UINT64_C(1) << who->place : 0;
 }
 
-// Whether it is among `allies`, `enemies` and `everyone`.
-static inline bool unit_is_exposed(const unit *who) {
-    return unit_stands(who) && !unit_is(who, UNTARGETABLE);
+// Takes the first in line out of a set that is not empty.
+static inline unit *unit_set_take(const battle *state, unit_set *units) {
+    unit *who = state->line.units[(unsigned)__builtin_ctzll(*units)];
+    *units &= *units - 1;
+    return who;
 }
+
+static inline void unit_set_list(const battle *state, unit_set units, group *found) {
+    size_t count = 0;
+    while (units != 0) {
+        found->at[count++] = thing_make(THING_UNIT, unit_set_take(state, &units)->index);
+    }
+    found->count = count;
+}
+
+// Any pool but `targets`, as a side sees it.
+static inline unit_set unit_set_of_pool(const battle *state, int side, formula_pool pool) {
+    const unit_line *line = &state->line;
+    unit_set allies = line->sides[side == 1];
+    switch (pool) {
+    case POOL_ALLIES:
+        return line->exposed & allies;
+    case POOL_ENEMIES:
+        return line->exposed & ~allies;
+    case POOL_EVERYONE:
+        return line->exposed;
+    case POOL_FALLEN_ALLIES:
+        return line->present & ~line->alive & allies;
+    case POOL_FALLEN_ENEMIES:
+        return line->present & ~line->alive & ~allies;
+    case POOL_BENCH:
+        return line->alive & ~line->standing & allies;
+    default:
+        return line->present;
+    }
+}
+
+static inline unit_set unit_set_hidden_from(const battle *state, const unit *viewer) {
+    unit_set allies = state->line.sides[viewer->side];
+    return (state->line.hidden_from_enemies & ~allies) |
+           (state->line.hidden_from_allies & allies & ~unit_set_of(viewer));
+}
+
+unit *unit_search(const battle *state, int id);
 
 // A unit that has not been cleared away, or NULL.
-unit *unit_by_id(const battle *state, int id);
+static inline unit *unit_by_id(const battle *state, int id) {
+    // Until places in memory are used again, ids follow them.
+    size_t index = (size_t)id - 1;
+    unit *who = index < state->unit_count ? &state->units[index] : NULL;
+    return who != NULL && who->id == id && who->presence != UNIT_CLEARED ? who
+                                                                         : unit_search(state, id);
+}
 
 // The same, if it has a choice to make.
 const unit *unit_deciding(const battle *state, int id);
@@ -446,5 +518,4 @@ size_t unit_find_skill(const unit *who, const skill_row *skill);
 // The entry of the unit's seat, or NULL.
 bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *item);
 
-bool group_has(const group *things, thing what);
 bool skill_has_option(const skill_row *row, int option);

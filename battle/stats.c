@@ -235,6 +235,13 @@ static unit *take_unit(const battle *state, uint64_t *units) {
     return who;
 }
 
+static void set_restrictions(battle *state, unit *who, unsigned restrictions) {
+    if (who->restrictions != restrictions) {
+        who->restrictions = restrictions;
+        lineup_update(state, who);
+    }
+}
+
 void stats_derive(engine *run) {
     const battle *state = run->state;
     size_t size = run->pack->stats.count * sizeof(fixed);
@@ -250,7 +257,7 @@ void stats_derive(engine *run) {
         unit *who = take_unit(state, &left);
         memcpy(run->old_stats[who->index], who->stats, size);
         old_restrictions[who->index] = who->restrictions;
-        who->restrictions = compute(run, who, false, who->stats);
+        set_restrictions(run->state, who, compute(run, who, false, who->stats));
     }
     check_conditions(run);
 
@@ -261,7 +268,7 @@ void stats_derive(engine *run) {
     for (uint64_t left = twice; left != 0;) {
         unit *who = take_unit(state, &left);
         memcpy(who->stats, run->new_stats[who->index], size);
-        who->restrictions = new_restrictions[who->index];
+        set_restrictions(run->state, who, new_restrictions[who->index]);
     }
 
     for (uint64_t left = changed; left != 0;) {

@@ -1,4 +1,4 @@
-// Writes the fields of events, states and prompts. An event that changes the state is written by
+// Writes the fields of events and states. An event that changes the state is written by
 // the same functions as that part of the state, so the two cannot drift apart.
 #pragma once
 

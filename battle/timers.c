@@ -2,10 +2,6 @@
 // Those that are due together go in that order.
 #include "battle/engine.h"
 
-static bool is_waiting(const unit *who) {
-    return unit_is_busy(who) && !unit_is(who, FROZEN);
-}
-
 void timers_pass_time(engine *run, fixed until) {
     battle *state = run->state;
     fixed elapsed = fixed_subtract(until, state->time);
@@ -16,9 +12,9 @@ void timers_pass_time(engine *run, fixed until) {
     state->time = until;
     order_pass_time(run, elapsed);
     status_pass_time(run, elapsed);
-    for (size_t i = 0; run->has_waits && i < state->unit_count; i++) {
-        unit *who = &state->units[i];
-        if (is_waiting(who)) {
+    for (unit_set left = state->line.busy; left != 0;) {
+        unit *who = unit_set_take(state, &left);
+        if (!unit_is(who, FROZEN)) {
             who->cast.remaining = fixed_max(0, who->cast.remaining - elapsed);
         }
     }
@@ -30,16 +26,13 @@ bool timers_fire_next(engine *run, fixed latest) {
     unit *caster = NULL;
     object *flying = NULL;
 
-    bool is_any_busy = false;
-    for (size_t i = 0; run->has_waits && i < state->unit_count; i++) {
-        unit *who = unit_in_line(state, i);
-        is_any_busy = is_any_busy || unit_is_busy(who);
-        if (is_waiting(who) && fixed_add(state->time, who->cast.remaining) < due) {
+    for (unit_set left = state->line.busy; left != 0;) {
+        unit *who = unit_set_take(state, &left);
+        if (!unit_is(who, FROZEN) && fixed_add(state->time, who->cast.remaining) < due) {
             due = fixed_add(state->time, who->cast.remaining);
             caster = who;
         }
     }
-    run->has_waits = is_any_busy;
 
     for (size_t i = 0; i < state->object_count; i++) {
         fixed time = object_due_at(run, &state->objects[i]);

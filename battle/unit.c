@@ -46,6 +46,7 @@ static void forget(battle *state, const unit *gone) {
 static unit *find_room(engine *run) {
     battle *state = run->state;
     if (state->unit_count < state->room.units) {
+        lineup_put(state, &state->units[state->unit_count], state->unit_count);
         return &state->units[state->unit_count++];
     }
     for (size_t i = 0; i < state->unit_count; i++) {
@@ -59,10 +60,7 @@ static unit *find_room(engine *run) {
 }
 
 static bool may_summon(const battle *state, int side) {
-    size_t summons = 0;
-    for (size_t i = 0; i < state->unit_count; i++) {
-        summons += state->units[i].summoned && state->units[i].presence != UNIT_CLEARED;
-    }
+    size_t summons = (size_t)__builtin_popcountll(state->line.summons);
     return summons < state->room.summons && formation_free_slot(state, side) != BENCH;
 }
 
@@ -130,6 +128,7 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming) {
         .id = ++state->last_unit,
         .level = coming->level,
         .index = (uint8_t)(who - state->units),
+        .place = who->place,
         .side = (uint8_t)coming->side,
         .seat = (int8_t)coming->seat,
         .alive = true,
@@ -245,7 +244,8 @@ void unit_leave(engine *run, const context *cause, unit *who, unit_presence pres
     who->presence = (uint8_t)presence;
     who->alive = false;
     who->slot = BENCH;
-    formation_sort(state);
+    lineup_update(state, who);
+    lineup_sort(state);
     unit_disturb(run);
 }
 
@@ -281,6 +281,7 @@ void unit_flee(engine *run, const context *cause, unit *who) {
 
 static void set_alive(engine *run, const context *cause, unit *who, bool alive) {
     who->alive = alive;
+    lineup_update(run->state, who);
     unit_disturb(run);
 
     battle_field *event = tell_event_on(run, cause, alive ? "revive" : "death");
@@ -322,7 +323,8 @@ bool unit_revive(engine *run, const context *cause, unit *who, fixed hp) {
 }
 
 void unit_clear_summons(engine *run) {
-    for (size_t i = 0; run->state->room.summons > 0 && i < run->state->unit_count; i++) {
+    const unit_line *line = &run->state->line;
+    for (size_t i = 0; (line->summons & ~line->alive) != 0; i++) {
         unit *who = &run->state->units[i];
         if (who->summoned && !who->alive && who->presence != UNIT_CLEARED) {
             unit_leave(run, NULL, who, UNIT_CLEARED);

@@ -199,16 +199,14 @@ struct battle_workspace {
     chain chain;
     intent answer; // To the decision that was open, unless that was a whole round's.
     bool stopped;
-    bool unsettled;         // Something has changed since stats were derived.
-    bool disturbed;         // A unit or a status has come or gone since the stack was last empty.
-    bool has_vacancies;     // A slot may have fallen free since the bench was last called on.
-    bool has_waits;         // A unit may be busy.
-    bool has_interjections; // A unit may have an extra turn, or a queued skill that cuts in.
-    bool watchful;  // Some status's modifiers or `condition` depend on the state of the battle.
-    bool may_lapse; // Likewise, some status's `lasts_while`.
-    bool has_auras; // Some status modifies units that do not hold it.
-    bool touched;   // A status has changed since `lasts_while` was last checked.
-    uint64_t stale; // Units whose stats must be derived again.
+    bool unsettled;     // Something has changed since stats were derived.
+    bool disturbed;     // A unit or a status has come or gone since the stack was last empty.
+    bool has_vacancies; // A slot may have fallen free since the bench was last called on.
+    bool watchful;      // Some status's modifiers or `condition` depend on the state of the battle.
+    bool may_lapse;     // Likewise, some status's `lasts_while`.
+    bool has_auras;     // Some status modifies units that do not hold it.
+    bool touched;       // A status has changed since `lasts_while` was last checked.
+    uint64_t stale;     // Units whose stats must be derived again.
     uint32_t hears[WHENS];
     uint64_t watched_stats;
     unsigned sweeps; // A bit for each sweep_kind that some status needs.

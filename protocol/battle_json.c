@@ -160,7 +160,7 @@ void battle_json_write_prompt(buffer *out, const char *key, const battle *state,
 
         // A unit's choices hold nothing that its player may not know.
         json_object(out, NULL);
-        write_record(out, battle_record_choices(state, unit, work), BATTLE_VIEW_FULL);
+        battle_write_choices(out, state, unit, work);
 
         const battle_command *chosen = find_choice(commands, count, unit);
         if (chosen != NULL) {

@@ -5,6 +5,8 @@
 
 enum {
     MS_PER_SECOND = 1000,
+    SLOTS = SLOT_OTHER + 1,
+    SIGNS = 64,
 };
 
 // Built-in rows have the first slots, and the others follow in the order of their ids.
@@ -66,9 +68,37 @@ static void derive_element(compilation *self, draft *row) {
     ((element_row *)row->row)->tag = pack_find_tag(self->pack, row->id);
 }
 
+static void mark_learnt(skill_list skills) {
+    for (size_t i = 0; i < skills.count; i++) {
+        ((skill_row *)skills.at[i])->is_learnt = true;
+    }
+}
+
 static void derive_unit(compilation *self, draft *row) {
     unit_row *unit = (unit_row *)row->row;
     unit->ai = unit->ai != NULL ? unit->ai : self->pack->game->ai;
+    mark_learnt(unit->skills);
+}
+
+static uint64_t sign_of_slot(skill_slot slot) {
+    return UINT64_C(1) << slot;
+}
+
+static uint64_t sign_of_skill(const skill_row *skill) {
+    return UINT64_C(1) << (SLOTS + skill->head.index % (SIGNS - SLOTS));
+}
+
+static void derive_ai_rule(compilation *self, draft *row) {
+    (void)self;
+    ai_rule_row *rule = (ai_rule_row *)row->row;
+    if (rule->skill != NULL) {
+        rule->signs = sign_of_skill(rule->skill);
+    } else if (rule->slot != SLOT_UNSET) {
+        rule->signs = sign_of_slot(rule->slot);
+    } else {
+        rule->signs = sign_of_slot(SLOT_BASIC) | sign_of_slot(SLOT_SKILL) |
+                      sign_of_slot(SLOT_ULTIMATE) | sign_of_slot(SLOT_MOVE);
+    }
 }
 
 static void derive_ai(compilation *self, draft *row) {
@@ -84,6 +114,25 @@ static void derive_ai(compilation *self, draft *row) {
     ai->rules.at = sorted;
 }
 
+static bool is_plain_cost(row_map cost) {
+    for (size_t i = 0; i < cost.count; i++) {
+        const resource_row *row = cost.at[i].row;
+        const formula *amount = cost.at[i].value;
+        if (row->scope != SCOPE_UNIT || row->slot == UNIT_HP || row->min != NULL ||
+            amount->op != OP_CONSTANT || amount->value <= 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Moves the text into the pack.
+static slice keep_text(compilation *self, buffer *text) {
+    slice kept = {arena_string(self->kept, buffer_text(text)), text->length};
+    text->length = 0;
+    return kept;
+}
+
 static void derive_skill(compilation *self, draft *row) {
     skill_row *skill = (skill_row *)row->row;
     const skill_slot_row *slot =
@@ -93,6 +142,17 @@ static void derive_skill(compilation *self, draft *row) {
         skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
     }
     skill->tree_depth = row->height;
+    skill->has_plain_cost = is_plain_cost(skill->cost);
+    skill->signs = sign_of_slot(skill->slot) | sign_of_skill(skill);
+
+    buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(skill->offer_json); i++) {
+        prompt_write_head(&text, skill, i > 0);
+        skill->offer_json[i] = keep_text(self, &text);
+    }
+    prompt_write_constant_cost(&text, skill);
+    skill->cost_json = keep_text(self, &text);
+    buffer_free(&text);
 }
 
 static size_t larger(size_t one, size_t other) {
@@ -212,6 +272,7 @@ static void (*const derivations[PACK_TABLES])(compilation *self, draft *row) = {
     [TABLE_ELEMENTS] = derive_element,
     [TABLE_UNITS] = derive_unit,
     [TABLE_AI] = derive_ai,
+    [TABLE_AI_RULES] = derive_ai_rule,
     [TABLE_SKILLS] = derive_skill,
     [TABLE_EFFECTS] = derive_effect,
     [TABLE_PIPELINES] = derive_pipeline,
@@ -255,6 +316,7 @@ void derive_rest(compilation *self) {
     battle_pack *pack = self->pack;
     pack->game = pack_row(pack, TABLE_GAME, 0);
     pack->starter_units = builds_of(self, pack->game->starter_units);
+    mark_learnt(pack->game->common_skills);
     list_stages(self);
     list_levels(self);
 

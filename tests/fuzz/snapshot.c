@@ -37,7 +37,9 @@ static void play_on(const game *made, battle *state) {
         battle_get_decision(state, &decision);
         game_digest(0, battle_record_state(state, work));
         for (size_t i = 0; i < decision.count; i++) {
-            game_digest(0, battle_record_choices(state, decision.deciders[i].unit, work));
+            buffer prompt = {0};
+            battle_write_choices(&prompt, state, decision.deciders[i].unit, work);
+            buffer_free(&prompt);
         }
 
         failure why;

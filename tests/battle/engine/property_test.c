@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/json_write.h"
+#include "battle/state.h"
 #include "protocol/battle_json.h"
 #include "tests/battle/engine/coverage.h"
 #include "tests/battle/engine/games/game.h"
@@ -74,9 +75,9 @@ static bool is_same(const cJSON *one, const cJSON *other) {
 }
 
 static bool shows_unit(const cJSON *state, int64_t id) {
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, json_member(state, "units")) {
-        if (json_integer_or(unit, "id", 0) == id) {
+    const cJSON *shown = NULL;
+    cJSON_ArrayForEach (shown, json_member(state, "units")) {
+        if (json_integer_or(shown, "id", 0) == id) {
             return true;
         }
     }
@@ -113,40 +114,43 @@ static void check_events_lead_to_the_state(trial *self, int view) {
     cJSON_Delete(events);
 }
 
-static void check_verdict(trial *self, int seat, const battle_command *command, bool is_legal) {
+static void check_verdict(trial *self, int seat_index, const battle_command *command,
+                          bool is_legal) {
     failure why = {0};
-    battle_verdict verdict = battle_check(self->state, seat, command, self->work, &why);
+    battle_verdict verdict = battle_check(self->state, seat_index, command, self->work, &why);
     HOLDS(self, (verdict == BATTLE_LEGAL) == is_legal,
           "the prompt is wrong about \"%s\" of unit %d. %s",
           battle_skill_id(self->made.pack, command->skill), command->unit, why.message);
 }
 
 // Gives each command that a client could make of a prompt's entry. Returns whether there is any.
-static bool check_offer(trial *self, battle_decider asked, const battle_field *offer) {
+static bool check_offer(trial *self, battle_decider asked, const cJSON *entry) {
     const battle_pack *pack = self->made.pack;
-    const char *aim = battle_field_find(offer, "aim")->text;
-    const battle_field *position = battle_field_find(offer, "position");
-    const battle_field *options = battle_field_find(offer, "options");
-    const battle_field *list = options != NULL ? options : battle_field_find(offer, "targets");
-    bool is_legal = battle_field_find(offer, "disabled") == NULL;
+    const cJSON *position = json_member(entry, "position");
+    const cJSON *options = json_member(entry, "options");
+    const cJSON *list = options != NULL ? options : json_member(entry, "targets");
+    bool is_legal = json_member(entry, "disabled") == NULL;
 
     battle_command command = {.unit = asked.unit,
-                              .skill =
-                                  battle_skill_find(pack, battle_field_find(offer, "skill")->text)};
+                              .skill = battle_skill_find(pack, json_string_or(entry, "skill", ""))};
     if (position != NULL) {
+        failure why;
         command.aim = BATTLE_AIM_POSITION;
-        command.x = battle_field_find(position, "x")->value;
-        command.y = battle_field_find(position, "y")->value;
-    } else if (options != NULL || strcmp(aim, "direction") == 0) {
+        HOLDS(self,
+              battle_json_read_number(json_member(position, "x"), "x", &command.x, &why) &&
+                  battle_json_read_number(json_member(position, "y"), "y", &command.y, &why),
+              "%s", why.message);
+    } else if (options != NULL || strcmp(json_string_or(entry, "aim", ""), "direction") == 0) {
         command.aim = options != NULL ? BATTLE_AIM_OPTION : BATTLE_AIM_DIRECTION;
     }
 
-    for (const battle_field *entry = list + 1; entry < list + list->value; entry++) {
-        command.option = options != NULL ? battle_option_find(pack, entry->text) : 0;
-        command.target = options != NULL ? BATTLE_NO_UNIT : (int)entry->value;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, list) {
+        command.option = options != NULL ? battle_option_find(pack, item->valuestring) : 0;
+        command.target = options != NULL ? BATTLE_NO_UNIT : item->valueint;
         check_verdict(self, asked.seat, &command, is_legal);
     }
-    if (list->value == 1) {
+    if (cJSON_GetArraySize(list) == 0) {
         check_verdict(self, asked.seat, &command, is_legal);
     }
     return is_legal;
@@ -158,14 +162,17 @@ static void check_prompts_are_true(trial *self) {
     self->seen.choices += decision.mid_resolution;
 
     for (size_t i = 0; i < decision.count; i++) {
-        battle_record prompt =
-            battle_record_choices(self->state, decision.deciders[i].unit, self->twins_work);
-        const battle_field *skills = battle_field_next(prompt.fields);
+        json_object(&self->scratch, NULL);
+        battle_write_choices(&self->scratch, self->state, decision.deciders[i].unit, self->work);
+        json_object_end(&self->scratch);
+        cJSON *prompt = parse_scratch(self);
+
         bool has_choice = false;
-        for (const battle_field *offer = skills + 1; offer < skills + skills->value;
-             offer = battle_field_next(offer)) {
-            has_choice = check_offer(self, decision.deciders[i], offer) || has_choice;
+        const cJSON *entry = NULL;
+        cJSON_ArrayForEach (entry, json_member(prompt, "skills")) {
+            has_choice = check_offer(self, decision.deciders[i], entry) || has_choice;
         }
+        cJSON_Delete(prompt);
         HOLDS(self, has_choice, "unit %d is asked, but can do nothing", decision.deciders[i].unit);
     }
 }
@@ -181,20 +188,33 @@ static battle *save_and_load(trial *self) {
     return loaded;
 }
 
+// A load works out afresh what a running battle keeps up to date.
+static void check_lineups_agree(trial *self, const battle *loaded) {
+    const battle *kept = self->state;
+    HOLDS(self, memcmp(&kept->line, &loaded->line, offsetof(unit_line, units)) == 0, "%s",
+          "a set of the line-up is out of date");
+    for (size_t i = 0; i < kept->unit_count; i++) {
+        const unit *who = unit_in_line(kept, i);
+        HOLDS(self, who->place == i && who->index == unit_in_line(loaded, i)->index,
+              "unit %d is out of line", who->id);
+    }
+}
+
 // The twin also has no tracer, and has been asked no questions.
 static battle_status advance_both(trial *self, const battle_command *commands, size_t count) {
     failure why;
     battle *twin = save_and_load(self);
-    battle_status status = battle_advance(self->state, commands, count, self->work, &why);
-    HOLDS(self, status != BATTLE_FAULT, "%s", why.message);
+    check_lineups_agree(self, twin);
+    battle_status standing = battle_advance(self->state, commands, count, self->work, &why);
+    HOLDS(self, standing != BATTLE_FAULT, "%s", why.message);
 
-    bool is_alike = battle_advance(twin, commands, count, self->twins_work, &why) == status &&
+    bool is_alike = battle_advance(twin, commands, count, self->twins_work, &why) == standing &&
                     battle_hash(twin) == battle_hash(self->state) &&
                     game_digest(0, battle_record_events(self->twins_work)) ==
                         game_digest(0, battle_record_events(self->work));
     HOLDS(self, is_alike, "%s", "the battle goes otherwise after it is saved and loaded");
     coverage_add_events(&self->seen, battle_record_events(self->work));
-    return status;
+    return standing;
 }
 
 static void play(trial *self, bool in_every_view) {
@@ -211,10 +231,10 @@ static void play(trial *self, bool in_every_view) {
 
     battle_command commands[GAME_COMMANDS_MAX];
     size_t count = 0;
-    battle_status status = BATTLE_DECIDING;
-    for (self->step = 0; status == BATTLE_DECIDING; self->step++) {
+    battle_status standing = BATTLE_DECIDING;
+    for (self->step = 0; standing == BATTLE_DECIDING; self->step++) {
         HOLDS(self, self->step < STEPS_MAX, "%s", "the battle does not end");
-        status = advance_both(self, commands, count);
+        standing = advance_both(self, commands, count);
         for (int view = 0; view < BATTLE_VIEWS; view++) {
             if (self->views[view] != NULL) {
                 check_events_lead_to_the_state(self, view);

@@ -1,0 +1,98 @@
+// What a unit may do: its skills, what stands in their way, and whom they can be aimed at. `asked`
+// is the `choose` effect that is asking, or NULL for a turn.
+#pragma once
+
+#include "battle/engine.h"
+
+enum {
+    OFFERS_MAX = KNOWN_MAX + BAG_MAX,
+};
+
+// Those whom a skill can be aimed at. Unless a formula has listed them, they go in line.
+typedef struct aims {
+    unit_set units;
+    bool is_listed;
+    group list;
+} aims;
+
+static inline offer offer_make(const unit *who, size_t known, const skill_row *row) {
+    return (offer){who, row, thing_of_skill(who, known, (size_t)row->head.index)};
+}
+
+static inline offer offer_of_plan(const battle *state, const intent *plan) {
+    return (offer){thing_unit(state, plan->skill), thing_skill_row(state, plan->skill),
+                   plan->skill};
+}
+
+static inline bool offer_takes_item(const offer *use) {
+    return use->row->item != NULL && thing_known_index(use->skill) == NOT_KNOWN;
+}
+
+static inline const group *aims_list(const battle *state, aims *targets) {
+    if (!targets->is_listed) {
+        unit_set_list(state, targets->units, &targets->list);
+        targets->is_listed = true;
+    }
+    return &targets->list;
+}
+
+bool legal_next_other_offer(const battle *state, const unit *who, const effect_row *asked,
+                            size_t *place, offer *use);
+
+// Goes through the skills that a unit has for this decision, with `place` from 0. A prompt shows
+// those that are listed.
+static inline bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked,
+                                    size_t *place, offer *use) {
+    if (asked != NULL || *place >= who->skill_count) {
+        return legal_next_other_offer(state, who, asked, place, use);
+    }
+    size_t row = who->skills[*place].row;
+    *use = (offer){who, (const skill_row *)state->pack->tables[TABLE_SKILLS].at[row],
+                   thing_of_skill(who, (*place)++, row)};
+    return true;
+}
+
+bool legal_holds(engine *run, const offer *use, const formula *condition);
+
+static inline bool legal_is_listed(engine *run, const offer *use) {
+    return (!use->row->while_casting || unit_is_busy(use->who)) &&
+           (use->row->available == NULL || legal_holds(run, use, use->row->available));
+}
+
+static inline bool legal_is_restricted(const unit *who, const skill_row *row) {
+    return who->restrictions != 0 &&
+           (unit_is(who, NO_ACTION) ||
+            (row->slot != SLOT_OTHER && unit_is(who, (restriction)row->slot)));
+}
+
+static inline bool legal_is_free(const battle *state, const skill_row *row) {
+    return (row->free || row->out_of_turn) && state->stage->mode != MODE_ROUNDS &&
+           state->free_actions < FREE_ACTIONS_MAX;
+}
+
+// Whether `no_targeting` takes the choice among these from the unit.
+static inline bool legal_is_forced(const battle *state, const unit *who, const aims *targets) {
+    return unit_is(who, NO_TARGETING) && (targets->units & ~state->line.sides[who->side]) != 0;
+}
+
+// Why a skill cannot be used, whatever its aim, or NULL: by an effect, and as a unit's turn.
+const char *legal_obstacle(engine *run, const offer *use, bool pay);
+const char *legal_turn_obstacle(engine *run, const offer *use);
+
+// The same for a command, which also needs a target. `targets` gets those that can be chosen.
+const char *legal_disabled(engine *run, const offer *use, const effect_row *asked, aims *targets);
+
+// Why a unit has no choice at all, or NULL.
+const char *legal_idleness(engine *run, const unit *who, const effect_row *asked);
+
+// Those who can be chosen; for a skill that is not aimed at a unit, the enemies in sight.
+void legal_targets(engine *run, const offer *use, aims *found);
+
+// How far the skill reaches, or FIXED_MAX.
+fixed legal_range(engine *run, const offer *use);
+
+// Aims a skill at a unit, which may be NULL, or at where it stands.
+void legal_aim(engine *run, const offer *use, const unit *target, battle_by by, intent *plan);
+
+// Gives an intent a legal target as things now stand. Returns false if it has none.
+bool legal_retarget(engine *run, const offer *use, intent *plan);
