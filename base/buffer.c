@@ -49,16 +49,21 @@ void buffer_append_hex(buffer *out, const void *bytes, size_t length) {
     }
 }
 
+// Most text fits in the room that is there, and is then formatted only once.
 void buffer_vformat(buffer *out, const char *format, va_list arguments) {
-    va_list measured;
-    va_copy(measured, arguments);
-    int length = vsnprintf(NULL, 0, format, measured);
-    va_end(measured);
+    va_list first_try;
+    va_copy(first_try, arguments);
+    char *next = buffer_reserve(out, 0);
+    size_t room = out->capacity - out->length;
+    int length = vsnprintf(next, room, format, first_try);
+    va_end(first_try);
     if (length <= 0) {
         return;
     }
 
-    (void)vsnprintf(buffer_reserve(out, (size_t)length), (size_t)length + 1, format, arguments);
+    if ((size_t)length >= room) {
+        (void)vsnprintf(buffer_reserve(out, (size_t)length), (size_t)length + 1, format, arguments);
+    }
     out->length += (size_t)length;
 }
 

@@ -2,6 +2,8 @@
 // escaped, so a player's words cannot forge a line or drive a terminal. Safe on any thread.
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/attributes.h"
 
 typedef enum log_level {
@@ -30,6 +32,11 @@ extern const char *const log_format_names[];
 
 // Call before starting threads. Until then the log is text, from LOG_LEVEL_INFO up.
 void log_configure(log_level lowest, log_format format);
+
+// While this is on, the calling thread's entries below LOG_LEVEL_WARN wait for log_flush, a graver
+// entry or a full buffer, and then share one write.
+void log_gather(bool on);
+void log_flush(void);
 
 PRINTF_LIKE(3) void log_about(log_level level, log_subject subject, const char *format, ...);
 

@@ -122,7 +122,13 @@ bool text_is_visible(const char *text) {
 }
 
 void text_append_safe(buffer *out, const char *text) {
-    for (slice rest = slice_of(text); rest.length > 0;) {
+    size_t plain = 0;
+    while (text[plain] >= ' ' && text[plain] <= '~') {
+        plain++;
+    }
+    buffer_append(out, text, plain);
+
+    for (slice rest = slice_of(text + plain); rest.length > 0;) {
         const char *start = rest.data;
         int32_t character = next_character(&rest);
 

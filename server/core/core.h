@@ -27,6 +27,7 @@ typedef struct core_host {
 
     // `link` is what core_connect was given. A message has no newline.
     void (*send)(void *link, slice message);
+    void (*flush)(void *link); // Optional. No more is expected for it now, so it may be written.
     void (*close)(void *link, slice farewell); // core_disconnect must follow, later.
     void (*set_reading)(void *link, bool reading);
     void (*probe)(void *link); // Asks a quiet peer for a sign of life, if the transport can.

@@ -14,6 +14,7 @@ enum {
 typedef struct delivery {
     session_id session;
     outbox_message message;
+    uint32_t next; // While releasing: one more than the place of its session's next; or 0.
     bool closes;
 } delivery;
 
@@ -30,6 +31,8 @@ struct outbox {
     bool writes_are_out;
     uint64_t committed;
     size_t message_start;
+    uint32_t *firsts; // By session, and like `next`: its first delivery. Otherwise all 0.
+    size_t first_capacity;
     int64_t taken_ms;     // In a cluster: when the batch that is out went...
     int64_t lease_end_ms; // ...and until when no other node can have adopted this one.
 };
@@ -42,10 +45,8 @@ static size_t queue_count(const queue *messages) {
     return messages->deliveries.length / sizeof(delivery);
 }
 
-static delivery queue_at(const queue *messages, size_t index) {
-    delivery found;
-    memcpy(&found, messages->deliveries.data + index * sizeof found, sizeof found);
-    return found;
+static delivery *queue_at(const queue *messages, size_t index) {
+    return (delivery *)(void *)messages->deliveries.data + index;
 }
 
 static void queue_add(queue *messages, delivery added) {
@@ -67,7 +68,7 @@ static void queue_clear(queue *messages) {
 
 static void queue_move(queue *target, queue *source) {
     for (size_t i = 0; i < queue_count(source); i++) {
-        delivery moved = queue_at(source, i);
+        delivery moved = *queue_at(source, i);
         moved.message.start += (uint32_t)target->text.length;
         queue_add(target, moved);
     }
@@ -91,7 +92,41 @@ static void deliver(struct core *core, const queue *messages, delivery next) {
 
 static void release(struct core *core, queue *messages) {
     for (size_t i = 0; i < queue_count(messages); i++) {
-        deliver(core, messages, queue_at(messages, i));
+        deliver(core, messages, *queue_at(messages, i));
+    }
+    queue_clear(messages);
+}
+
+static uint32_t *first_of(struct outbox *outbox, session_id id) {
+    size_t index = sessions_index(id);
+    size_t had = outbox->first_capacity;
+    if (index >= had) {
+        outbox->first_capacity = 2 * (index + 1);
+        outbox->firsts = memory_resize(outbox->firsts, outbox->first_capacity, sizeof(uint32_t));
+        memset(outbox->firsts + had, 0, (outbox->first_capacity - had) * sizeof(uint32_t));
+    }
+    return &outbox->firsts[index];
+}
+
+// A commit frees megabytes for thousands of connections. Each is given all of its own and written
+// before the next, or every byte would be copied out to memory once more and fetched back.
+static void release_by_session(struct core *core, queue *messages) {
+    for (size_t i = queue_count(messages); i-- > 0;) {
+        uint32_t *first = first_of(core->outbox, queue_at(messages, i)->session);
+        queue_at(messages, i)->next = *first;
+        *first = (uint32_t)i + 1;
+    }
+
+    for (size_t i = 0; i < queue_count(messages); i++) {
+        session_id id = queue_at(messages, i)->session;
+        uint32_t *first = first_of(core->outbox, id);
+        void *link = *first != 0 ? sessions_link(core, id) : NULL;
+        for (; *first != 0; *first = queue_at(messages, *first - 1)->next) {
+            deliver(core, messages, *queue_at(messages, *first - 1));
+        }
+        if (link != NULL && core->host.flush != NULL) {
+            core->host.flush(link);
+        }
     }
     queue_clear(messages);
 }
@@ -229,7 +264,7 @@ void outbox_batch_committed(struct core *core, storage_batch *batch) {
         swap_queues(outbox);
     }
 
-    release(core, &outbox->waiting);
+    release_by_session(core, &outbox->waiting);
     outbox->batch_is_out = false;
     outbox->writes_are_out = false;
     outbox->committed++;
@@ -249,6 +284,7 @@ static void close_outbox(struct core *core) {
     storage_batch_free(core->outbox->batch);
     queue_free(&core->outbox->open);
     queue_free(&core->outbox->waiting);
+    free(core->outbox->firsts);
     free(core->outbox);
 }
 

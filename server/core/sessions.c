@@ -73,7 +73,7 @@ typedef struct awaited {
 } awaited;
 
 static session *find(const struct core *core, session_id id) {
-    uint32_t index = (uint32_t)id;
+    uint32_t index = sessions_index(id);
     session *found =
         index < core->sessions->slot_count ? core->sessions->slots[index].occupant : NULL;
     return found != NULL && found->id == id ? found : NULL;
@@ -458,7 +458,7 @@ void sessions_disconnect(struct core *core, session_id id) {
     free_session(gone);
 
     struct sessions *sessions = core->sessions;
-    uint32_t index = (uint32_t)id;
+    uint32_t index = sessions_index(id);
     sessions->slots[index].occupant = NULL;
     sessions->slots[index].next_free = sessions->first_free;
     sessions->first_free = index + 1;

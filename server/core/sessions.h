@@ -44,6 +44,11 @@ uint64_t sessions_address(const struct core *core, session_id id);
 // Whether a suspended request of its would be continued.
 bool sessions_is_open(const struct core *core, session_id id);
 
+// A small number that no two sessions have at the same time, for tables by session.
+static inline uint32_t sessions_index(session_id id) {
+    return (uint32_t)id;
+}
+
 // NULL once the connection has gone.
 void *sessions_link(const struct core *core, session_id id);
 

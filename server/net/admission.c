@@ -71,7 +71,7 @@ static void refuse(net_connection *connection, const char *reason) {
     if (hub->refused_sockets == REFUSED_MAX) {
         net_connection *oldest = hub->refused;
         player_report(oldest);
-        output_flush(oldest);
+        net_flush(oldest);
         connection_destroy(oldest);
     }
 

@@ -25,7 +25,7 @@ static void settle(uv_idle_t *settler) {
 
         // Before the write, which may free room for input that is waiting and so unsettle it anew.
         forget_unsettled(connection);
-        output_flush(connection);
+        net_flush(connection);
     }
 
     // After a callback the loop turns once more, for what its owner does at the end of a turn.

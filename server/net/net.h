@@ -113,8 +113,9 @@ MUST_USE bool net_listen_web(net *hub, const char *address, net_tls *tls, const 
 // turn of the loop leaves in one write, before the loop next waits. Ignored once it is closing.
 void net_send(net_connection *connection, slice text);
 
-// Writes what is queued now, for a caller that is about to keep the loop busy.
-void net_flush(net *hub);
+// Writes now as much of what is queued as the kernel will take. A caller with messages for many
+// connections does this after each, so that they all pass through one buffer that is in the cache.
+void net_flush(net_connection *connection);
 
 // Queues a WebSocket ping, which a live peer answers with `alive`. Does nothing over TCP.
 void net_ping(net_connection *connection);

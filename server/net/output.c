@@ -132,7 +132,7 @@ static void finish_closing(net_connection *connection) {
     }
 }
 
-void output_flush(net_connection *connection) {
+void net_flush(net_connection *connection) {
     if (connection->phase == PHASE_GONE || connection->writing) {
         return;
     }
@@ -148,13 +148,5 @@ void output_flush(net_connection *connection) {
         finish_closing(connection);
     } else if (was_over_limit) {
         connection_unsettle(connection);
-    }
-}
-
-void net_flush(net *hub) {
-    net_connection *connection = NULL;
-
-    DL_FOREACH2 (hub->unsettled, connection, unsettled_next) {
-        output_flush(connection);
     }
 }

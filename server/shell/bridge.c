@@ -47,6 +47,10 @@ static void send_message(void *link, slice message) {
     net_send(link, message);
 }
 
+static void flush_link(void *link) {
+    net_flush(link);
+}
+
 static void close_link(void *link, slice farewell) {
     net_close(link, farewell);
 }
@@ -64,6 +68,7 @@ const core_host bridge_host = {
     .unix_ms = unix_ms,
     .random = random_bytes,
     .send = send_message,
+    .flush = flush_link,
     .close = close_link,
     .set_reading = set_reading,
     .probe = probe,

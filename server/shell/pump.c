@@ -86,6 +86,7 @@ static void set_alarm(pump *self) {
 }
 
 static void stop(pump *self) {
+    log_gather(false);
     storage_thread_stop(self->thread);
     uv_close((uv_handle_t *)&self->before_wait, NULL);
     uv_close((uv_handle_t *)&self->alarm, NULL);
@@ -102,6 +103,7 @@ static void on_before_wait(uv_prepare_t *before_wait) {
         return;
     }
 
+    log_flush();
     pump_note_steps(self);
     storage_batch *batch = core_take_batch(self->core);
     if (batch != NULL) {
@@ -119,6 +121,7 @@ void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store) 
     uv_idle_init(loop, &self->busy);
     uv_prepare_init(loop, &self->before_wait);
     uv_prepare_start(&self->before_wait, on_before_wait);
+    log_gather(true);
 }
 
 void pump_drain(pump *self, void (*drained)(pump *self)) {

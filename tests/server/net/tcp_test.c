@@ -63,7 +63,7 @@ Test(tcp, flushes_on_request_without_the_loop) {
     peer_tcp();
 
     net_send(last_guest()->connection, slice_of("now"));
-    net_flush(rig.hub);
+    net_flush(last_guest()->connection);
     cr_expect_eq(net_unsent_bytes(last_guest()->connection), 0);
     cr_expect_eq(net_get_statistics(rig.hub).bytes_sent, 4);
 }
@@ -176,7 +176,7 @@ Test(tcp, survives_writing_to_a_peer_that_has_gone) {
 
     for (int i = 0; i < 3; i++) {
         net_send(last_guest()->connection, slice_of("anyone?"));
-        net_flush(rig.hub);
+        net_flush(last_guest()->connection);
     }
     cr_expect_not_null(last_guest()->connection, "closing must wait for the loop");
     WAIT_UNTIL(last_guest()->connection == NULL);
