@@ -15,6 +15,7 @@ enum {
 typedef struct bench_settings {
     const char *only;
     const char *program;
+    const char *against; // Another build, or NULL.
     const char *scratch;
     int64_t parties; // In the comparisons of CPU.
     int64_t players; // On the crowded server.
@@ -37,7 +38,7 @@ typedef void bench_measure(const bench_settings *settings);
 
 // compare.c
 bench_measure measure_turns, measure_churn, measure_colyseus, measure_players, measure_history,
-    measure_rows;
+    measure_rows, measure_turns_against, measure_churn_against;
 
 // engine.c
 bench_measure measure_engine;

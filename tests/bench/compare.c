@@ -1,6 +1,7 @@
 // CPU per turn, of two servers that take the same load in turn. A machine's speed drifts, so only
 // the ratio within a round means much.
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -19,6 +20,8 @@ enum {
     SCALE = 10,
     HISTORY_ROUNDS = 3, // That each generation of players adds to the history.
     MICROSECONDS = 1000000,
+    PERCENT = 100,
+    BYTES_APART_PERCENT_MAX = 10, // A rival repeats one party, whose battles are not quite the mean.
 };
 
 // A party waits while the other server is measured, and is gone as soon as it disconnects.
@@ -34,6 +37,8 @@ typedef struct contender {
     const char *bytes_key;
     cJSON *rooms;
     double battles;
+    double turns_played;
+    double bytes_sent;
 } contender;
 
 static double play_round(contender *self, const bench_settings *settings, bool counts) {
@@ -42,11 +47,21 @@ static double play_round(contender *self, const bench_settings *settings, bool c
     double cpu_us = (process_cpu_seconds(&self->host.child) - before) * MICROSECONDS / totals.turns;
 
     self->battles += totals.battles;
+    self->turns_played += totals.turns;
+    self->bytes_sent += totals.bytes_received;
     if (counts && self->cpu_key != NULL) {
         figures_add(self->cpu_key, cpu_us);
         figures_add(self->bytes_key, totals.bytes_received / totals.turns);
     }
     return cpu_us;
+}
+
+static void check_equal_work(const char *key, const contender *above, const contender *below) {
+    double first = above->bytes_sent / above->turns_played;
+    double second = below->bytes_sent / below->turns_played;
+    if (fabs(first - second) * PERCENT > BYTES_APART_PERCENT_MAX * first) {
+        bench_fail("%s would compare %.0f bytes a turn with %.0f.", key, first, second);
+    }
 }
 
 // They take turns at going first.
@@ -60,6 +75,7 @@ static void compare(const char *key, contender *above, contender *below,
             figures_add(key, swapped ? second / first : first / second);
         }
     }
+    check_equal_work(key, above, below);
 }
 
 static void gather(contender *self, load_dialect dialect, int64_t parties, const char *stage) {
@@ -134,6 +150,33 @@ void measure_churn(const bench_settings *settings) {
         "churn_cpu_over_floor", "forest",
         (contender){.cpu_key = "churn_cpu_us", .bytes_key = "churn_bytes"},
         (contender){.cpu_key = "churn_floor_cpu_us", .bytes_key = "churn_floor_bytes"}, settings);
+}
+
+static void compare_builds(const char *key, const char *stage, const bench_settings *settings) {
+    if (settings->against == NULL) {
+        return;
+    }
+
+    bench_settings others = *settings;
+    others.program = settings->against;
+    contender ours = {0};
+    contender other = {0};
+    server_start(&ours.host, settings, ARGUMENTS(PATIENT_FLAGS));
+    server_start(&other.host, &others, ARGUMENTS(PATIENT_FLAGS));
+
+    gather(&ours, LOAD_TCP, settings->parties, stage);
+    gather(&other, LOAD_TCP, settings->parties, stage);
+    compare(key, &ours, &other, settings);
+    end_turnstone(&ours);
+    end_turnstone(&other);
+}
+
+void measure_turns_against(const bench_settings *settings) {
+    compare_builds("turn_cpu_over_other", "training", settings);
+}
+
+void measure_churn_against(const bench_settings *settings) {
+    compare_builds("churn_cpu_over_other", "forest", settings);
 }
 
 void measure_colyseus(const bench_settings *settings) {

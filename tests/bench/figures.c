@@ -56,6 +56,8 @@ static figure figures[] = {
     {"cpu_at_10x_history", .measure = measure_history},
     {"stored_bytes_per_battle", .measure = measure_history},
     {"cpu_at_10x_rows", .measure = measure_rows},
+    {"turn_cpu_over_other", .measure = measure_turns_against},
+    {"churn_cpu_over_other", .measure = measure_churn_against},
 };
 
 static figure *find(const char *key, failure *why) {

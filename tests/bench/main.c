@@ -40,6 +40,8 @@ static const cli_option options[] = {
      .help = "Samples of its latency, idle CPU and recovery.", .minimum = 1},
     {"program", CLI_TEXT, FIELD(program), "FILE", BENCH_BUILD_FOLDER "/turnstone",
      .help = "The program to measure, or a script that runs it under a profiler."},
+    {"against", CLI_TEXT, FIELD(against), "FILE",
+     .help = "Another build, to take turns with instead: what a change is worth."},
     {"scratch", CLI_TEXT, FIELD(scratch), "DIR", BENCH_BUILD_FOLDER,
      .help = "A folder on the disk to measure, for up to 3 GB that are removed afterwards."},
     {0},
@@ -96,6 +98,9 @@ static int run(void *parsed, cli_operands operands) {
     }
     if (settings->turns == 0) {
         settings->turns = settings->quick ? QUICK_TURNS : FULL_TURNS;
+    }
+    if (settings->only == NULL && settings->against != NULL) {
+        settings->only = "turn_cpu_over_other,churn_cpu_over_other";
     }
     if (settings->only == NULL && settings->quick) {
         settings->only = quick_keys;
