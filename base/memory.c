@@ -113,6 +113,16 @@ char *arena_string(arena *pool, const char *text) {
     return arena_copy(pool, text, strlen(text));
 }
 
+void arena_clear(arena *pool) {
+    struct arena_block *kept = pool->newest;
+    if (kept == NULL || kept->older != NULL || kept->capacity > ARENA_LARGEST_BLOCK_BYTES) {
+        arena_free(pool);
+        return;
+    }
+    memset(kept->bytes, 0, kept->used);
+    kept->used = 0;
+}
+
 void arena_free(arena *pool) {
     while (pool->newest != NULL) {
         struct arena_block *older = pool->newest->older;

@@ -30,4 +30,7 @@ __attribute__((returns_nonnull)) char *arena_string(arena *pool, const char *tex
 
 // Makes room in one block, for a caller that knows about how much is to come.
 void arena_reserve(arena *pool, size_t bytes);
+
+// Releases everything, but keeps a block of ordinary size for what comes next.
+void arena_clear(arena *pool);
 void arena_free(arena *pool);

@@ -8,6 +8,7 @@
 
 enum {
     RATE_LIMIT_MAX = 100000,
+    BEAT_MS_MAX = 20,
     LEASE_MS_MIN = 200,
     LEASE_MS_MAX = 600000,
     GUESTS_PER_ADDRESS_MAX = 1000000,
@@ -120,6 +121,10 @@ static const cli_option options[] = {
      .maximum = GUESTS_PER_ADDRESS_MAX, .fallback = "600",
      .help = "The most new guests in an hour from one address. 0 for no limit."},
 
+    {.name = "beat", .kind = CLI_DURATION, SHELL(beat_ms), .maximum = BEAT_MS_MAX,
+     .fallback = "5ms",
+     .help = "The longest that a server with many connections lets requests gather, to wake and "
+             "commit less often; ten times that while nobody plays. 0 for the least latency."},
     {.name = "min-free-disk", .kind = CLI_BYTES, SHELL(free_disk_min_bytes), .fallback = "128MiB",
      .help = "With less free space, new accounts and battles are refused."},
     {.name = "replay-retention", .kind = CLI_DURATION, SHELL(core.replay_retention_ms),

@@ -65,6 +65,7 @@ struct sessions {
     uint32_t first_free;
     size_t count;
     size_t online_count;
+    arena spare_pool; // What the latest request was parsed into, cleared for the next.
 };
 
 typedef struct awaited {
@@ -304,7 +305,10 @@ static bool within_rate(struct core *core, session *sender) {
 // The body stays with the session if the handler has awaited.
 static void finish_request(const session *sender, struct request *request) {
     if (sender->continuation == NULL || sender->awaiting.body != request->body) {
-        arena_free(&request->pool);
+        arena *spare = &request->core->sessions->spare_pool;
+        arena_free(spare);
+        arena_clear(&request->pool);
+        *spare = request->pool;
     }
 }
 
@@ -318,6 +322,9 @@ static void keep_for_later(struct core *core, session *sender, slice message) {
 
 static void take_message(struct core *core, session *sender, slice message) {
     struct request request = {.core = core, .session = sender->id, .player = sender->player};
+    request.pool = core->sessions->spare_pool;
+    core->sessions->spare_pool = (arena){0};
+
     refusal refused;
     bool valid = parse_request(message, &request, &refused);
     bool heartbeat = valid && text_equal(json_string_or(request.body, "type", ""), "ping");
@@ -507,6 +514,7 @@ static void close_sessions(struct core *core) {
     for (uint32_t i = 0; i < core->sessions->slot_count; i++) {
         free_session(core->sessions->slots[i].occupant);
     }
+    arena_free(&core->sessions->spare_pool);
     free(core->sessions->slots);
     free(core->sessions);
 }

@@ -1,9 +1,11 @@
 #include "server/shell/pump.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/log.h"
 #include "server/core/parts.h"
+#include "server/core/sessions.h"
 
 typedef struct step_mark {
     int64_t resolved_us;
@@ -96,6 +98,28 @@ static void stop(pump *self) {
     self->drained(self);
 }
 
+// Returns whether it did. Sockets then have their turn before any batch goes.
+static bool rest(pump *self) {
+    bool batch_is_out = self->submitted_us != 0;
+    pace_load load = {
+        .connections = sessions_count(self->core),
+        .pressing = batch_is_out || core_wait_ms(self->core) == 0,
+        .batch_waits = !batch_is_out && !core_is_settled(self->core),
+    };
+    int64_t rest_us = pace_rest_us(&self->beats, histogram_now_us(), load);
+    if (rest_us == 0) {
+        return false;
+    }
+
+    usleep((useconds_t)rest_us);
+    uv_update_time(self->alarm.loop);
+    set_alarm(self);
+    if (load.batch_waits) {
+        uv_idle_start(&self->busy, on_busy);
+    }
+    return true;
+}
+
 static void on_before_wait(uv_prepare_t *before_wait) {
     pump *self = CONTAINER_OF(before_wait, pump, before_wait);
     if (self->drained != NULL && core_is_settled(self->core)) {
@@ -105,6 +129,10 @@ static void on_before_wait(uv_prepare_t *before_wait) {
 
     log_flush();
     pump_note_steps(self);
+    if (rest(self)) {
+        return;
+    }
+
     storage_batch *batch = core_take_batch(self->core);
     if (batch != NULL) {
         submit(self, batch);
@@ -112,8 +140,9 @@ static void on_before_wait(uv_prepare_t *before_wait) {
     set_alarm(self);
 }
 
-void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store) {
+void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store, int64_t beat_ms) {
     self->core = core;
+    self->beats.longest_us = beat_ms * 1000;
     self->steps_noted = core->counters.turns;
     self->thread = storage_thread_start(loop, store, on_batch_finished, self);
 

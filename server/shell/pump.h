@@ -5,6 +5,7 @@
 
 #include "server/admin/histogram.h"
 #include "server/core/core.h"
+#include "server/shell/pace.h"
 #include "server/shell/storage_thread.h"
 
 typedef struct pump {
@@ -16,6 +17,7 @@ typedef struct pump {
     uv_timer_t alarm;
     uv_idle_t busy;
     uint64_t alarm_ms;
+    pace beats;
 
     histogram commit_time;
     histogram turn_latency;
@@ -25,7 +27,8 @@ typedef struct pump {
     buffer out_steps;  // ...and those of the one that is out.
 } pump;
 
-void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store);
+// `beat_ms` is the longest beat of pace.h.
+void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store, int64_t beat_ms);
 
 // Starts the clock of any steps that the latest input has resolved. The pump also looks by itself,
 // but only at the end of the loop's turn.

@@ -363,7 +363,7 @@ static void serve(shell *self) {
         .database = storage_of(self->settings, STORAGE_INSPECT),
     };
     disk_watch_start(&self->disk, &self->loop);
-    pump_start(&self->motor, &self->loop, self->core, self->store);
+    pump_start(&self->motor, &self->loop, self->core, self->store, self->settings->beat_ms);
     pulse_start(&self->heartbeat, &self->loop, on_heartbeat);
 
     ports_announce(&self->listeners);

@@ -16,6 +16,7 @@ typedef struct shell_settings {
     const char *advertise_tcp; // NULL for the bound address.
     const char *advertise_web;
     game_source game;
+    int64_t beat_ms;
     int64_t free_disk_min_bytes;
 } shell_settings;
 
