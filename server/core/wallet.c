@@ -74,6 +74,18 @@ void wallet_charge(struct core *core, struct player *player, const char *referen
     enter(core, player, reference, reason, price, -1);
 }
 
+void wallet_reserve(struct player *player, battle_amounts bag) {
+    for (size_t i = 0; i < bag.count; i++) {
+        players_add_asset(player, bag.entries[i].asset, -bag.entries[i].count);
+    }
+}
+
+void wallet_release(struct player *player, battle_amounts bag) {
+    for (size_t i = 0; i < bag.count; i++) {
+        players_add_asset(player, bag.entries[i].asset, bag.entries[i].count);
+    }
+}
+
 void wallet_write_members(buffer *out, battle_amounts amounts) {
     json_integer(out, WALLET_EXP, wallet_amount(amounts, WALLET_EXP));
     json_integer(out, WALLET_GOLD, wallet_amount(amounts, WALLET_GOLD));

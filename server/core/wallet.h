@@ -21,6 +21,11 @@ void wallet_pay(struct core *core, struct player *player, const char *reference,
 void wallet_charge(struct core *core, struct player *player, const char *reference,
                    const char *reason, battle_amounts price);
 
+// Sets a battle's bag aside, so that it is not the player's to show or spend, and gives it back.
+// Neither stores anything: a live battle's setup is the record, and recovery reserves it again.
+void wallet_reserve(struct player *player, battle_amounts bag);
+void wallet_release(struct player *player, battle_amounts bag);
+
 // Adds `exp`, `gold` and `items` to an open object.
 void wallet_write_members(buffer *out, battle_amounts amounts);
 

@@ -33,13 +33,12 @@ static int rounds_of(const struct battle_host *host) {
     return host->state != NULL ? battle_round(host->state) : 0;
 }
 
-// Returns first + sign * second.
-static battle_amounts combine(arena *pool, battle_amounts first, int sign, battle_amounts second) {
+static battle_amounts combine(arena *pool, battle_amounts first, battle_amounts second) {
     battle_amount *entries = arena_new(pool, first.count + second.count, sizeof *entries);
     size_t count = 0;
     for (size_t i = 0; i < first.count; i++) {
         const char *asset = first.entries[i].asset;
-        int64_t total = first.entries[i].count + sign * wallet_amount(second, asset);
+        int64_t total = first.entries[i].count + wallet_amount(second, asset);
         if (first.entries[i].count != 0) {
             entries[count++] = (battle_amount){asset, total};
         }
@@ -47,7 +46,7 @@ static battle_amounts combine(arena *pool, battle_amounts first, int sign, battl
     for (size_t i = 0; i < second.count; i++) {
         const char *asset = second.entries[i].asset;
         if (wallet_amount(first, asset) == 0 && second.entries[i].count != 0) {
-            entries[count++] = (battle_amount){asset, sign * second.entries[i].count};
+            entries[count++] = (battle_amount){asset, second.entries[i].count};
         }
     }
     return (battle_amounts){entries, count};
@@ -81,30 +80,25 @@ static void record_and_tell(struct core *core, const struct battle_host *host,
     outbox_send(core, player, outbox_add(core, slice_of(player->receipt->message)));
 }
 
-// Whether the seat has an account to settle: it is no companion's, and has not been left.
-static bool is_unsettled(const struct battle_host *host, size_t seat) {
-    return host_account(host, seat) != NULL && !host->seats[seat].left;
-}
-
 // Frees the seat's player. Returns whether they have reached another level.
 static bool settle_seat(struct core *core, const struct battle_host *host, size_t seat,
                         const char *outcome, const battle_spoils *spoils, bool refund) {
     struct player *player = host_account(host, seat);
     int level = players_level(core, player);
-    bool own_bag = (host->unpaid_bags & 1U << seat) == 0;
     battle_amounts none = {0};
-    battle_amounts bag = own_bag ? host->setup.seats[seat].bag : none;
-    battle_amounts used = own_bag ? used_of(spoils) : none;
+    battle_amounts bag = host_own_bag(host, seat);
+    battle_amounts used = bag.count > 0 ? used_of(spoils) : none;
 
     arena pool = {0};
+    wallet_release(player, bag);
+    wallet_charge(core, player, host->id, "used", used);
     wallet_pay(core, player, host->id, "reward", rewards_of(spoils));
-    wallet_pay(core, player, host->id, "unused", combine(&pool, bag, -1, used));
     wallet_pay(core, player, host->id, "refund", refund ? host->cost : none);
     if (host->headless) {
         profiles_push(core, player, "resolve");
     } else {
         record_and_tell(core, host, player, outcome, rewards_of(spoils),
-                        combine(&pool, refund ? none : host->cost, 1, used));
+                        combine(&pool, refund ? none : host->cost, used));
         player->battle = NULL;
         homes_publish(core, player);
     }
@@ -120,7 +114,7 @@ static void get_spoils(const struct battle_host *host, size_t seat, bool aborted
     if (host->state != NULL && (!aborted || host->seats[seat].left)) {
         battle_seat_spoils(host->state, (int)seat, spoils);
     }
-    if (!is_unsettled(host, seat)) {
+    if (!host_is_unsettled(host, seat)) {
         spoils->reward_count = 0;
     }
 }
@@ -222,7 +216,7 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
     struct player *promoted[BATTLE_SEATS_MAX];
     size_t promoted_count = 0;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        if (is_unsettled(host, i)) {
+        if (host_is_unsettled(host, i)) {
             battle_spoils spoils;
             get_spoils(host, i, aborted, &spoils);
             if (settle_seat(core, host, i, ending.outcomes[i], &spoils, aborted)) {

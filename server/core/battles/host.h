@@ -31,6 +31,17 @@ static inline struct player *host_account(const struct battle_host *host, size_t
     return host->headless ? host->seats[seat].payee : host->seats[seat].player;
 }
 
+// Whether the seat has an account to settle: it is no companion's, and has not been left.
+static inline bool host_is_unsettled(const struct battle_host *host, size_t seat) {
+    return host_account(host, seat) != NULL && !host->seats[seat].left;
+}
+
+// The seat's bag if it came from the player's own items; otherwise nothing.
+static inline battle_amounts host_own_bag(const struct battle_host *host, size_t seat) {
+    return (host->unpaid_bags & 1U << seat) == 0 ? host->setup.seats[seat].bag
+                                                 : (battle_amounts){0};
+}
+
 static inline bool host_is_connected(const struct battle_host *host, size_t seat) {
     const struct player *player = host_player(host, seat);
     return player != NULL && player->session != 0;

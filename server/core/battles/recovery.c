@@ -5,6 +5,7 @@
 #include "server/core/battles/journal.h"
 #include "server/core/packs.h"
 #include "storage/cluster.h"
+#include "server/core/wallet.h"
 
 static bool restore(struct core *core, struct battle_host *host, const storage_battle *record,
                     failure *why) {
@@ -80,6 +81,12 @@ void recovery_begin(struct core *core) {
 }
 
 static void resume(struct core *core, struct battle_host *host) {
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if (host_is_unsettled(host, i)) {
+            wallet_reserve(host_account(host, i), host_own_bag(host, i));
+        }
+    }
+
     if (host->fault != NULL) {
         battles_abort(core, host, host->fault);
     } else {

@@ -273,9 +273,7 @@ static void admit(struct core *core, struct battle_host *host, size_t seat) {
     }
 
     wallet_charge(core, player, host->id, "entry", host->cost);
-    if ((host->unpaid_bags & 1U << seat) == 0) {
-        wallet_charge(core, player, host->id, "bag", host->setup.seats[seat].bag);
-    }
+    wallet_reserve(player, host_own_bag(host, seat));
 }
 
 void battles_launch(struct core *core, struct battle_host *host) {

@@ -84,6 +84,22 @@ Test(recovery, a_battle_keeps_its_tables_across_a_reload_and_a_crash) {
     cr_expect_eq(integer_at(state_of(bob), "units.2.hp"), 100);
 }
 
+Test(recovery, a_bag_stays_set_aside_and_only_what_was_used_is_ever_entered) {
+    client *ann = login("Ann");
+    const char *battle_id = text_at(start(ann, "glade"), "battle");
+    crash_quietly();
+
+    ann = world_return(&game, ann);
+    cr_expect_eq(items_of(ann, "potion"), 2);
+    ask_ok(ann, "battle_leave", NULL);
+    cr_expect_eq(items_of(ann, "potion"), 5);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM ledger WHERE reference = ?1", battle_id),
+                 0);
+
+    crash_quietly();
+    cr_expect_eq(items_of(world_return(&game, ann), "potion"), 5);
+}
+
 Test(recovery, a_step_that_replays_differently_aborts_only_its_battle) {
     client *ann = login("Ann");
     client *bob = login("Bob");
