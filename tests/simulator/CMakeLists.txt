@@ -17,7 +17,7 @@ function(expect_complaint name complaint)
     set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION ${complaint})
 endfunction()
 
-expect_complaint(simulator_catches_weak_sync "what was told is lost"
+expect_complaint(simulator_catches_weak_sync "what was told is lost|came back otherwise"
                  $<TARGET_FILE:simulator> --synchronous-normal)
 
 # Builds the simulator with a changed copy of one of the core's files, which the linker takes in

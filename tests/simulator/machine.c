@@ -140,7 +140,9 @@ static void confirm_batch(simulation *run) {
     server->confirmed = server->serving ? server->in_doubt : server->confirmed;
     simulation_trace(run, "a batch has committed");
     run->totals->commits++;
+    server->confirming = true;
     core_batch_committed(server->core, batch);
+    server->confirming = false;
 
     if (!server->serving && core_is_ready(server->core)) {
         check_recovery(run);

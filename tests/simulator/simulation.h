@@ -63,6 +63,7 @@ typedef struct connection {
     // For the witness.
     int64_t requests;
     int64_t replies;
+    int64_t revision;
     char player[ID_SIZE];
     char battle[ID_SIZE];
     int64_t step;
@@ -87,6 +88,7 @@ typedef struct machine {
     storage *store;
     struct core *core; // NULL while it is down.
     int64_t boots_at_ms;
+    bool confirming; // Inside core_batch_committed.
     bool serving;
 
     storage_batch *batch; // That is out.

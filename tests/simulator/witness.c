@@ -30,6 +30,8 @@ typedef struct fact {
     } key;
     bool known;
     int64_t value;
+    int64_t floor; // The value before the commit that `raised_in` numbers.
+    int64_t raised_in;
     bool checked; // Against the database at an earlier start.
 } fact;
 
@@ -65,12 +67,17 @@ static bool establish(fact *told, uint64_t digest) {
     return agrees;
 }
 
-// Returns whether the value has not gone back.
-static bool raise_to(fact *told, int64_t value) {
-    bool rises = value >= told->value;
-    told->value = value;
+// Returns whether the value has not gone back. What one commit frees is sent a connection at a
+// time, so there it is held only to what was told before.
+static bool raise_to(const simulation *run, fact *told, int64_t value) {
+    int64_t commit = run->server.confirming ? (int64_t)run->totals->commits : 0;
+    if (commit == 0 || told->raised_in != commit) {
+        told->floor = told->value;
+        told->raised_in = commit;
+    }
+    told->value = value > told->value ? value : told->value;
     told->checked = false;
-    return rises;
+    return value >= told->floor;
 }
 
 // Of what every view sees.
@@ -120,7 +127,7 @@ static void hear_start(connection *line, const cJSON *message) {
 
     text_copy(line->battle, ID_SIZE, battle);
     line->step = json_integer_or(message, "step", -1);
-    REQUIRE(run, raise_to(fact_about(run, FACT_BATTLE, battle, ""), line->step),
+    REQUIRE(run, raise_to(run, fact_about(run, FACT_BATTLE, battle, ""), line->step),
             "battle %s went back to step %" PRId64, battle, line->step);
     run->totals->resumptions += json_boolean_or(message, "resumed", false) ? 1 : 0;
 }
@@ -146,7 +153,7 @@ static void hear_step(connection *line, const cJSON *message) {
     run->totals->steps += told->known ? 0 : 1;
     REQUIRE(run,
             establish(told, digest_blows(json_member(message, "events"))) &&
-                raise_to(fact_about(run, FACT_BATTLE, battle, ""), step),
+                raise_to(run, fact_about(run, FACT_BATTLE, battle, ""), step),
             "step %" PRId64 " of battle %s was played twice", step, battle);
 }
 
@@ -184,7 +191,10 @@ static void hear_party(connection *line, const cJSON *message) {
     int64_t revision = json_integer_or(group, "revision", 0);
     REQUIRE(run, line->party[0] == '\0' || text_equal(line->party, id), "%s is in both %s and %s",
             line->player, line->party, id);
+    REQUIRE(run, line->party[0] == '\0' || revision >= line->revision,
+            "%s heard of party %s out of order", line->player, id);
     text_copy(line->party, ID_SIZE, id);
+    line->revision = revision;
 
     uint64_t digest = digest_text(1, json_string_or(group, "leader", ""));
     const cJSON *member = NULL;
@@ -194,7 +204,7 @@ static void hear_party(connection *line, const cJSON *message) {
     }
     REQUIRE(run,
             establish(numbered_fact(run, FACT_ROSTER, id, revision), digest) &&
-                raise_to(fact_about(run, FACT_PARTY, id, ""), revision),
+                raise_to(run, fact_about(run, FACT_PARTY, id, ""), revision),
             "party %s went back to revision %" PRId64, id, revision);
     run->totals->party_syncs++;
 }

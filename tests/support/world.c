@@ -47,8 +47,20 @@ static void random_bytes(void *context, void *bytes, size_t length) {
     }
 }
 
+static void trace(void *link, char mark) {
+    world *home = ((world_client *)link)->home;
+    if (home->traces) {
+        buffer_append_byte(&home->traffic, mark);
+    }
+}
+
+static void flush_link(void *link) {
+    trace(link, ' ');
+}
+
 static void send_message(void *link, slice message) {
     client *receiver = link;
+    trace(link, 's');
     if (!receiver->closed && message.length > 0) {
         client_receive(receiver, message);
         client_receive(receiver, slice_of("\n"));
@@ -166,6 +178,7 @@ static void start_core(world *self) {
         .unix_ms = unix_ms,
         .random = random_bytes,
         .send = send_message,
+        .flush = flush_link,
         .close = close_link,
         .set_reading = set_reading,
         .probe = probe,
@@ -196,6 +209,8 @@ void world_start(world *self) {
 }
 
 void world_end(world *self) {
+    buffer_free(&self->traffic);
+    self->traces = false;
     kill_core(self);
     storage_close(self->store);
     while (self->clients != NULL) {

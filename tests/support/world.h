@@ -12,6 +12,7 @@
 typedef struct world {
     core_settings settings;
     bool no_guests;
+    bool traces;
     const char *folder; // Of the database. NULL keeps it in memory.
     uint64_t address;   // That the next connections come from.
     const char *tables; // JSON {table: rows}, with ' for ", in place of the sample game.
@@ -23,6 +24,7 @@ typedef struct world {
     bool stalled;
     storage_batch *held_batch;
     struct world_client *clients;
+    buffer traffic; // If `traces` is set: an s for each message sent, and a space for each flush.
 } world;
 
 void world_start(world *self);

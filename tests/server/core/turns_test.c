@@ -218,3 +218,14 @@ Test(turns, a_queued_command_answers_the_units_next_decision) {
     cr_expect_str_eq(text_at(action_of(expect_last(ann, "battle_turn_result"), 2), "by"), "player");
     cr_expect_eq(first_unit(expect_last(ann, "battle_prompt")), 1);
 }
+
+Test(turns, each_connection_gets_its_result_and_prompt_together_and_is_then_flushed) {
+    client *ann = NULL;
+    client *bob = NULL;
+    start_pair(&ann, &bob, "glade");
+    choose(ann);
+
+    game.traces = true;
+    choose(bob);
+    cr_expect_str_eq(buffer_text(&game.traffic), "sss ss ", "Bob's reply comes first");
+}

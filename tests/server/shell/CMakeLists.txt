@@ -1,1 +1,1 @@
-turnstone_test(shell test_support)
+turnstone_test(shell test_support turnstone_shell)
