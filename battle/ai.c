@@ -67,7 +67,8 @@ static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, c
     }
 
     int cells = run->cell_count;
-    context at = context_of_offer(use);
+    context at;
+    context_of_offer(use, &at);
     at.targets = stack_group(run, aims_list(run->state, &legal));
     candidate choice = {.use = use, .rule = rule};
     if (evaluate_holds(run, &at, rule->condition) && pick_target(run, &at, &legal, &choice)) {

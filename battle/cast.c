@@ -6,25 +6,24 @@
 static const char *const by_names[] = {"player", "timeout", "ai", "trigger"};
 
 static const skill_row *row_at(const engine *run, const cast *walk, size_t depth) {
-    return pack_row(run->pack, TABLE_SKILLS, walk->path[depth]);
+    return (const skill_row *)run->pack->tables[TABLE_SKILLS].at[walk->path[depth]];
 }
 
 static const skill_row *current_row(const engine *run, const cast *walk) {
     return row_at(run, walk, walk->depth > 0 ? walk->depth - 1U : 0);
 }
 
-static unit *caster_of(const engine *run, const cast *walk) {
-    return thing_unit(run->state, walk->intent.skill);
+static inline unit *caster_of(const engine *run, const cast *walk) {
+    return &run->state->units[thing_index(walk->intent.skill) >> THING_UNIT_SHIFT];
 }
 
-static thing step_thing(const engine *run, const cast *walk, const skill_row *step) {
-    return thing_of_skill(caster_of(run, walk), thing_known_index(walk->intent.skill),
-                          (size_t)step->head.index);
+static thing step_thing(const cast *walk, const skill_row *step) {
+    return (walk->intent.skill & ~(thing)UINT16_MAX) | (thing)step->head.index;
 }
 
 // Gives a context the skill and the tags of the place that the walk has reached.
-static void follow_path(const engine *run, const cast *walk, context *at) {
-    at->skill = step_thing(run, walk, current_row(run, walk));
+static inline void follow_path(const engine *run, const cast *walk, context *at) {
+    at->skill = step_thing(walk, current_row(run, walk));
     for (size_t i = 0; i == 0 || i < walk->depth; i++) {
         tags_join(&at->tags, &row_at(run, walk, i)->tags);
     }
@@ -38,27 +37,28 @@ static void update_context(const engine *run, frame *top) {
     follow_path(run, &top->cast.cast, &top->context);
 }
 
-static context context_of_cast(const engine *run, const cast *walk, const context *cause) {
-    context at = context_following(run, cause, thing_of_unit(caster_of(run, walk)));
-    at.action = walk->action;
-    at.hit = 0;
-    at.point = walk->intent.point;
-    if (row_at(run, walk, 0)->aim == AIM_UNIT) {
-        at.target = at.aim = walk->intent.target;
+static inline void context_of_cast(const engine *run, const cast *walk, const context *cause,
+                                   context *at) {
+    context_at(thing_of_unit(caster_of(run, walk)), walk->intent.point, at);
+    at->action = walk->action;
+    if (cause != NULL) {
+        at->depth = cause->depth;
+        at->tags = cause->tags;
     }
-    follow_path(run, walk, &at);
-    return at;
+    if (row_at(run, walk, 0)->aim == AIM_UNIT) {
+        at->target = at->aim = walk->intent.target;
+    }
+    follow_path(run, walk, at);
 }
 
 static frame *push_cast(engine *run, const cast *walk, const context *cause) {
-    context at = context_of_cast(run, walk, cause);
-    at.mortal = caster_of(run, walk)->alive;
-
-    frame *top = stack_push(run, FRAME_CAST, &at);
-    top->cast = (cast_frame){.cast = *walk};
-    if (cause != NULL) {
-        top->cast.tags = cause->tags;
-    }
+    frame *top = stack_open(run, FRAME_CAST);
+    context_of_cast(run, walk, cause, &top->context);
+    top->context.mortal = caster_of(run, walk)->alive;
+    top->cast.cast = *walk;
+    top->cast.bound = false;
+    top->cast.aimed = false;
+    top->cast.tags = cause != NULL ? cause->tags : (tag_set){0};
     top->context.scope = effects_new_scope(run);
     return top;
 }
@@ -140,7 +140,7 @@ static void tell_action(engine *run, const frame *top) {
 }
 
 static void reset_other_combos(const engine *run, const unit *who, const skill_row *used) {
-    for (size_t i = 0; i < who->skill_count; i++) {
+    for (size_t i = 0; who->row->resets_combos && i < who->skill_count; i++) {
         const skill_row *row = pack_row(run->pack, TABLE_SKILLS, who->skills[i].row);
         if (row->combo_resets && row != used) {
             unit_skill_values(run->state, who, i)[SKILL_COMBO] = 0;
@@ -209,7 +209,7 @@ static const skill_row *pick_step(engine *run, frame *top, const skill_row *tree
     context at = top->context;
     while (*next < count) {
         size_t place = (first + (*next)++) % count;
-        at.skill = step_thing(run, walk, tree->steps.at[place]);
+        at.skill = step_thing(walk, tree->steps.at[place]);
         run->work++;
         if (evaluate_holds(run, &at, tree->steps.at[place]->condition)) {
             *next = tree->kind == SKILL_KIND_SEQUENCE ? *next : (uint16_t)count;
@@ -231,11 +231,13 @@ static void next_step(engine *run, frame *top) {
     const skill_row *row = current_row(run, walk);
     if (row->kind == SKILL_KIND_ACTION) {
         walk->released = 0;
-        walk->stage = CAST_WIND_UP;
+        walk->stage = row->is_instant ? CAST_RELEASE : CAST_WIND_UP;
         if (walk->depth > 1) {
             tell_phase(run, &top->context, "step", 0);
         }
-        effects_push(run, &top->context, row->on_windup);
+        if (!row->is_instant) {
+            effects_push(run, &top->context, row->on_windup);
+        }
         return;
     }
 
@@ -284,10 +286,13 @@ static bool next_release(engine *run, const frame *top, const skill_row *row, fi
 
 static void await_release(engine *run, frame *top, const skill_row *row) {
     fixed gap = 0;
-    if (!top->cast.cast.stopping && next_release(run, top, row, &gap)) {
+    cast *walk = &top->cast.cast;
+    if (row->is_instant && walk->released > 0 && walk->depth <= 1) {
+        walk->stage = CAST_FINISH;
+    } else if (!walk->stopping && next_release(run, top, row, &gap)) {
         wait_then(run, top, "channel", gap, CAST_RELEASE);
     } else {
-        top->cast.cast.stage = CAST_RECOVER;
+        walk->stage = CAST_RECOVER;
     }
 }
 
@@ -330,6 +335,11 @@ static void finish(engine *run, frame *top) {
     cast *walk = &top->cast.cast;
     walk->depth = 0;
     walk->stage = CAST_DONE;
+    if (!top->cast.bound && !event_is_noticed(run, EVENT_ACTION)) {
+        stack_pop(run);
+        return;
+    }
+
     update_context(run, top);
     if (top->cast.bound) {
         top->cast.bound = false;
@@ -406,7 +416,8 @@ void cast_interrupt(engine *run, const context *cause, unit *who) {
     set_idle(run->state, who);
     run->unsettled = true;
 
-    context at = context_of_cast(run, &walk, cause);
+    context at;
+    context_of_cast(run, &walk, cause, &at);
     at.tags = (tag_set){0};
     follow_path(run, &walk, &at);
     tell_phase(run, &at, "interrupted", 0);
@@ -423,7 +434,8 @@ void cast_enforce(engine *run, unit *who) {
     const skill_row *root = row_at(run, &who->cast, 0);
     if (legal_is_restricted(who, root) && !root->unstoppable &&
         !current_row(run, &who->cast)->unstoppable) {
-        context cause = stack_cause(run, thing_of_unit(who));
+        context cause;
+        stack_cause(run, thing_of_unit(who), &cause);
         cast_interrupt(run, &cause, who);
     }
 }

@@ -182,7 +182,7 @@ bool command_is_ready(engine *run, const intent *plan) {
     }
     if (use.row->aim == AIM_UNIT) {
         return use.row->lost_target == LOST_RETARGET ||
-               (targets.units & unit_set_of(thing_as_unit(run->state, plan->target))) != 0;
+               legal_can_target(run, &use, thing_as_unit(run->state, plan->target));
     }
     return use.row->aim != AIM_POSITION || is_in_range(run, &use, plan);
 }

@@ -3,7 +3,8 @@
 #include "battle/tell.h"
 
 bool cost_is_affordable(engine *run, thing skill, row_map cost) {
-    context at = context_of_skill(run, skill);
+    context at;
+    context_of_skill(run, skill, &at);
     for (size_t i = 0; i < cost.count; i++) {
         const resource_row *row = cost.at[i].row;
         fixed amount = evaluate_or(run, &at, cost.at[i].value, 0);
@@ -60,7 +61,8 @@ void cost_pay(engine *run, const offer *use, const context *cause) {
     }
 
     // The roles are as they were in the prompt, so that the price is the one that was shown.
-    context at = context_following(run, cause, cause->owner);
+    context at;
+    context_following(run, cause, cause->owner, &at);
     at.skill = skill;
     transfer(run, &at, row->cost, -1);
     transfer(run, &at, row->gain, 1);
@@ -74,9 +76,13 @@ void cost_pay(engine *run, const offer *use, const context *cause) {
 }
 
 void cost_end_turn(engine *run, unit *who) {
-    for (size_t i = 0; i < who->skill_count; i++) {
-        fixed *cooldown = &unit_skill_values(run->state, who, i)[SKILL_COOLDOWN];
-        *cooldown = who->skills[i].fresh ? *cooldown : fixed_max(0, *cooldown - FIXED_ONE);
-        who->skills[i].fresh = false;
+    size_t stride = run->pack->resources[SCOPE_SKILL].count;
+    fixed *values = who->skill_values;
+    known_skill *end = who->skills + who->skill_count;
+    for (known_skill *known = who->skills; known < end; known++, values += stride) {
+        if (values[SKILL_COOLDOWN] != 0 && !known->fresh) {
+            values[SKILL_COOLDOWN] = fixed_max(0, values[SKILL_COOLDOWN] - FIXED_ONE);
+        }
+        known->fresh = false;
     }
 }

@@ -6,8 +6,7 @@ void describe_resources(engine *run, resource_scope scope, thing holder) {
     for (size_t i = 0; i < run->pack->resources[scope].count; i++) {
         const resource_row *row = run->pack->resources[scope].at[i];
         if (!row->built_in) {
-            tell_number(run, row->head.id, values[i])->views =
-                tell_views(run, holder, row->visible);
+            tell_under(run, &row->head, values[i])->views = tell_views(run, holder, row->visible);
         }
     }
 }
@@ -20,10 +19,8 @@ static void describe_values(engine *run, resource_scope scope, thing holder) {
 
 void describe_restrictions(engine *run, const unit *who) {
     battle_field *list = tell_list(run, "restrictions");
-    for (int i = 0; i < RESTRICTIONS; i++) {
-        if (unit_is(who, (restriction)i)) {
-            tell_name(run, NULL, pack_restriction_names[i]);
-        }
+    for (unsigned left = who->restrictions; left != 0; left &= left - 1) {
+        tell_name(run, NULL, pack_restriction_names[__builtin_ctz(left)]);
     }
     tell_end(run, list);
 }
@@ -71,7 +68,7 @@ void describe_unit(engine *run, const unit *who) {
     battle_field *values = tell_object(run, "values");
     for (size_t slot = STAT_MAX_HP + 1; slot < run->pack->stats.count; slot++) {
         const stat_row *row = run->pack->stats.at[slot];
-        tell_number(run, row->head.id, who->stats[slot])->views =
+        tell_under(run, &row->head, who->stats[slot])->views =
             tell_views(run, thing_of_unit(who), row->visible);
     }
     describe_resources(run, SCOPE_UNIT, thing_of_unit(who));
@@ -127,9 +124,9 @@ void describe_status(engine *run, const status *held) {
     tell_text(run, "name", held->row->head.name);
 
     battle_field *tags = tell_list(run, "tags");
-    for (size_t tag = 0; tag < run->pack->tags.count; tag++) {
-        if (tags_have(&held->row->tags, (int)tag)) {
-            tell_text(run, NULL, run->pack->tags.at[tag]);
+    for (size_t word = 0; word < COUNT_OF(held->row->tags.words); word++) {
+        for (uint64_t left = held->row->tags.words[word]; left != 0; left &= left - 1) {
+            tell_text(run, NULL, run->pack->tags.at[word * 64 + (size_t)__builtin_ctzll(left)]);
         }
     }
     tell_end(run, tags);
@@ -182,18 +179,20 @@ void describe_order(engine *run) {
 
     battle_field *list = tell_list(run, "order");
     for (size_t i = 0; i < coming.count; i++) {
-        tell_unit(run, NULL, thing_of_unit(coming.units[i]));
+        tell_integer(run, NULL, coming.units[i]->id)->views = coming.units[i]->views;
     }
     tell_end(run, list);
 
     list = tell_list(run, "order_times");
-    for (size_t i = 0; i < coming.count && run->state->stage->mode == MODE_TIMELINE; i++) {
+    size_t timed = run->state->stage->mode == MODE_TIMELINE ? coming.count : 0;
+    for (size_t i = 0; i < timed; i++) {
         tell_number(run, NULL, coming.times[i])->views = coming.units[i]->views;
     }
     tell_end(run, list);
 }
 
 static battle_field *open_entry(engine *run, int id, uint8_t views) {
+    tell_make_room(run);
     battle_field *entry = tell_object(run, NULL);
     entry->views = views;
     tell_integer(run, "id", id);
@@ -265,6 +264,7 @@ static void list_objects(engine *run, bool fields) {
 
 battle_record battle_record_state(const battle *state, battle_workspace *work) {
     engine *run = engine_visit(work, state, 0);
+    tell_make_room(run);
     tell_name(run, "stage", state->stage->head.id);
     tell_name(run, "mode", pack_mode_names[state->stage->mode]);
     tell_name(run, "content", state->pack->hash);

@@ -53,7 +53,7 @@ static void fill_block(dice *stream) {
     stream->has_block = true;
 }
 
-uint32_t dice_word(dice *stream) {
+inline uint32_t dice_word(dice *stream) {
     if (!stream->has_block || stream->position % DICE_BLOCK_WORDS == 0) {
         fill_block(stream);
     }
@@ -61,10 +61,9 @@ uint32_t dice_word(dice *stream) {
 }
 
 uint32_t dice_roll(dice *stream, uint32_t sides) {
-    // The lowest words would favour low rolls, so they are drawn again.
-    uint32_t unfair = (0U - sides) % sides;
+    // The lowest words, fewer than `sides`, would favour low rolls, so they are drawn again.
     uint32_t word = dice_word(stream);
-    while (word < unfair) {
+    while (word < sides && word < (0U - sides) % sides) {
         word = dice_word(stream);
     }
     return word % sides;

@@ -8,10 +8,6 @@ void effects_push(engine *run, const context *at, effect_list list) {
     }
 }
 
-int16_t effects_new_scope(engine *run) {
-    return stack_cells(run, effects_scope_size(run));
-}
-
 void effects_start(engine *run, const context *at, effect_list list, const group *targets) {
     int before = run->frame_count;
     effects_push(run, at, list);
@@ -25,14 +21,6 @@ void effects_start(engine *run, const context *at, effect_list list, const group
     if (targets != NULL) {
         own->targets = stack_group(run, targets);
         own->target = own->aim = targets->count > 0 ? targets->at[0] : NOTHING;
-    }
-}
-
-void effects_count(engine *run, int16_t tally, thing target) {
-    if (tally != NO_CELL) {
-        int64_t *cells = &run->cells[tally];
-        cells[DETAIL_COUNT] = fixed_add(cells[DETAIL_COUNT], FIXED_ONE);
-        cells[DETAIL_TARGET] = target;
     }
 }
 
@@ -58,7 +46,7 @@ static void begin_effect(engine *run, frame *top) {
     size_t shared = row->pipeline != NULL && row->pipeline->shares ? row->pipeline->steps.count : 0;
 
     list->current = row;
-    list->tally = stack_cells(run, DETAIL_TALLIED + shared * SHARED_CELLS_PER_STEP);
+    list->tally = stack_tally(run, shared * SHARED_CELLS_PER_STEP);
     list->pass = 1;
     list->passes = 1;
     if (row->kind == EFFECT_REPEAT) {
@@ -73,8 +61,9 @@ static void begin_effect(engine *run, frame *top) {
 static void finish_effect(engine *run, frame *top) {
     effects_frame *list = &top->effects;
     if (!effect_handlers[list->current->kind].keeps_result && top->context.scope != NO_CELL) {
-        memmove(&run->cells[top->context.scope], &run->cells[list->tally],
-                DETAIL_TALLIED * sizeof(int64_t));
+        int64_t result[DETAIL_TALLIED];
+        memcpy(result, &run->cells[list->tally], sizeof result);
+        memcpy(&run->cells[top->context.scope], result, sizeof result);
     }
     run->cell_count = list->tally;
     list->current = NULL;
@@ -97,7 +86,10 @@ static void call_handler(engine *run, frame *top) {
     const effect_handler *handler = &effect_handlers[row->kind];
     int place = list->done++;
 
-    effect_call call = {.row = row, .context = top->context, .tally = list->tally};
+    effect_call call;
+    call.row = row;
+    call.context = top->context;
+    call.tally = list->tally;
     context *at = &call.context;
     if (list->targets.first != NO_CELL) {
         at->target =

@@ -1,7 +1,6 @@
 #include "battle/engine.h"
 
 enum {
-    CHANCE_SIDES = FIXED_ONE,
     ASIDE_STREAM = 1,
 };
 
@@ -26,7 +25,7 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt) {
     work->fault = NULL;
     work->frame_count = 0;
     work->cell_count = 0;
-    work->field_count = work->event_fields;
+    work->next_field = work->fields + work->event_fields;
 
     work->dice.key = state->setup->seed;
     work->dice.nonce[0] = ASIDE_STREAM;
@@ -42,33 +41,30 @@ engine *engine_begin(battle_workspace *work, battle *state) {
     engine *run = engine_visit(work, state, 0);
     run->dice = state->dice;
 
-    run->chain = (chain){0};
+    run->chain = (chain){.first_field = run->fields};
     run->stopped = false;
     run->unsettled = false;
     run->disturbed = true;
     run->has_vacancies = true;
+    run->ranking.is_current = false;
     run->answer = (intent){0};
     run->stale = 0;
     run->told_time = state->time;
     run->event_count = 0;
     run->action_count = 0;
 
-    run->watchful = false;
-    run->may_lapse = false;
-    run->has_auras = false;
     run->touched = state->phase == PHASE_OPENING;
-    run->watched_stats = 0;
-    run->sweeps = 0;
-    memset(run->hears, 0, sizeof run->hears);
-    for (size_t i = 0; i < state->status_count; i++) {
-        status_register(run, &state->statuses[i]);
+    run->vigil = state->vigil;
+    if (run->vigil.has_surplus) {
+        status_register_all(run);
     }
     return run;
 }
 
 void engine_finish(engine *run) {
     run->state->dice = run->dice;
-    run->event_fields = run->fault == NULL ? run->field_count : 0;
+    run->state->vigil = run->vigil;
+    run->event_fields = run->fault == NULL ? (size_t)(run->next_field - run->fields) : 0;
 }
 
 static int64_t roll_by_script(engine *run, int64_t sides) {
@@ -92,13 +88,6 @@ int64_t engine_roll(engine *run, int64_t sides) {
         run->script != NULL ? roll_by_script(run, sides) : dice_roll(&run->dice, (uint32_t)sides);
     ENGINE_NOTE(run, NULL, .kind = BATTLE_NOTE_ROLL, .value = fixed_of(roll), .sides = sides);
     return roll;
-}
-
-bool engine_chance(engine *run, fixed rate) {
-    if (rate <= 0 || rate >= FIXED_ONE) {
-        return rate > 0;
-    }
-    return engine_roll(run, CHANCE_SIDES) < rate;
 }
 
 size_t engine_draw(engine *run, const int64_t *weights, size_t count) {
@@ -128,46 +117,4 @@ void engine_note(engine *run, const context *at, battle_note note) {
     }
     note.events = run->event_count;
     run->tracer(run->tracer_user, &note);
-}
-
-context context_following(const engine *run, const context *cause, thing owner) {
-    context at = context_of(run, owner);
-    if (cause != NULL) {
-        at.action = cause->action;
-        at.hit = cause->hit;
-        at.depth = cause->depth;
-        at.tags = cause->tags;
-    }
-    return at;
-}
-
-context context_of_status(const engine *run, const status *held) {
-    context at = context_of(run, held->holder);
-    at.source = held->source;
-    at.skill = held->skill;
-    at.status = thing_of_status(run->state, held);
-    if (thing_kind_of(held->holder) == THING_SLOT) {
-        at.point = context_locate(run, &at, held->holder);
-    }
-    return at;
-}
-
-point context_locate(const engine *run, const context *at, thing what) {
-    const unit *who = thing_unit(run->state, what);
-    if (who != NULL) {
-        return who->position;
-    }
-    if (thing_kind_of(what) == THING_SLOT) {
-        return formation_position(run->state, thing_side(run->state, what),
-                                  thing_slot_number(what));
-    }
-    return thing_kind_of(what) == THING_POINT ? at->point : (point){0};
-}
-
-frame *context_event(engine *run, const context *at) {
-    if (at->event == NO_FRAME || at->event >= run->frame_count) {
-        return NULL;
-    }
-    frame *found = &run->frames[at->event];
-    return found->kind == FRAME_EVENT ? found : NULL;
 }

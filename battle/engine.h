@@ -16,7 +16,12 @@ engine *engine_begin(battle_workspace *work, battle *state);
 void engine_finish(engine *run);
 
 int64_t engine_roll(engine *run, int64_t sides);
-bool engine_chance(engine *run, fixed rate);
+static inline bool engine_chance(engine *run, fixed rate) {
+    if (rate <= 0 || rate >= FIXED_ONE) {
+        return rate > 0;
+    }
+    return engine_roll(run, FIXED_ONE) < rate;
+}
 
 // Draws an index by whole weights, which are at least 0; `count` if all are 0.
 size_t engine_draw(engine *run, const int64_t *weights, size_t count);
@@ -31,75 +36,167 @@ void engine_note(engine *run, const context *at, battle_note note);
         }                                                                                          \
     } while (0)
 
-// All of the roles are this thing. Member by member, since compilers clear a struct of this size
-// with an instruction that is slow to start.
-static inline context context_at(thing owner, point spot) {
-    context at;
-    at.owner = at.source = at.target = at.outer = at.aim = owner;
-    at.skill = at.status = NOTHING;
-    at.targets = (span){NO_CELL, 1};
-    at.scope = NO_CELL;
-    at.event = NO_FRAME;
-    at.depth = 0;
-    at.mortal = false;
-    at.index = 0;
-    at.release = at.action = at.hit = 0;
-    at.point = spot;
-    at.tags = (tag_set){0};
-    return at;
-}
-
-static inline context context_of(const engine *run, thing owner) {
-    const unit *who = thing_as_unit(run->state, owner);
-    return context_at(owner, who != NULL ? who->position : (point){0});
-}
-
-static inline context context_of_offer(const offer *use) {
-    context at = context_at(thing_make(THING_UNIT, use->who->index), use->who->position);
-    at.skill = use->skill;
-    at.tags = use->row->tags;
-    return at;
-}
-
-static inline context context_of_skill(const engine *run, thing skill) {
-    context at = context_of(run, thing_of_unit(thing_unit(run->state, skill)));
-    const skill_row *row = thing_skill_row(run->state, skill);
-    at.skill = skill;
-    if (row != NULL) {
-        at.tags = row->tags;
-    }
-    return at;
-}
-
-context context_of_status(const engine *run, const status *held);
-
-// The same, as a part of the action, hit and depth of `cause`, which may be NULL.
-context context_following(const engine *run, const context *cause, thing owner);
+point formation_position(const battle *state, int side, int slot);
 
 // Where a thing is.
-point context_locate(const engine *run, const context *at, thing what);
+static inline point context_locate(const engine *run, const context *at, thing what) {
+    const unit *who = thing_unit(run->state, what);
+    if (who != NULL) {
+        return who->position;
+    }
+    if (thing_kind_of(what) == THING_SLOT) {
+        return formation_position(run->state, thing_side(run->state, what),
+                                  thing_slot_number(what));
+    }
+    return thing_kind_of(what) == THING_POINT ? at->point : (point){0};
+}
+
+// These fill in a context where it lies: returned by value, one would be copied several times.
+
+// All of the roles are this thing.
+static inline void context_at(thing owner, point spot, context *at) {
+    at->owner = at->source = at->target = at->outer = at->aim = owner;
+    at->skill = at->status = NOTHING;
+    at->targets = (span){NO_CELL, 1};
+    at->scope = NO_CELL;
+    at->event = NO_FRAME;
+    at->depth = 0;
+    at->mortal = false;
+    at->index = 0;
+    at->release = at->action = at->hit = 0;
+    at->point = spot;
+    at->tags = (tag_set){0};
+}
+
+static inline void context_of(const engine *run, thing owner, context *at) {
+    const unit *who = thing_as_unit(run->state, owner);
+    context_at(owner, who != NULL ? who->position : (point){0}, at);
+}
+
+// The same, as a part of the action, hit and depth of `cause`, which may be NULL.
+static inline void context_following(const engine *run, const context *cause, thing owner,
+                                     context *at) {
+    context_of(run, owner, at);
+    if (cause != NULL) {
+        at->action = cause->action;
+        at->hit = cause->hit;
+        at->depth = cause->depth;
+        at->tags = cause->tags;
+    }
+}
+
+static inline void context_of_offer(const offer *use, context *at) {
+    context_at(thing_make(THING_UNIT, use->who->index), use->who->position, at);
+    at->skill = use->skill;
+    at->tags = use->row->tags;
+}
+
+static inline void context_of_skill(const engine *run, thing skill, context *at) {
+    const skill_row *row = thing_skill_row(run->state, skill);
+    context_of(run, thing_of_unit(thing_unit(run->state, skill)), at);
+    at->skill = skill;
+    if (row != NULL) {
+        at->tags = row->tags;
+    }
+}
+
+static inline void context_of_status(const engine *run, const status *held, context *at) {
+    context_of(run, held->holder, at);
+    at->source = held->source;
+    at->skill = held->skill;
+    at->status = thing_of_status(run->state, held);
+    if (thing_kind_of(held->holder) == THING_SLOT) {
+        at->point = context_locate(run, at, held->holder);
+    }
+}
 
 // The event that `event` means, or NULL.
-frame *context_event(engine *run, const context *at);
+static inline frame *context_event(engine *run, const context *at) {
+    if (at->event == NO_FRAME || at->event >= run->frame_count) {
+        return NULL;
+    }
+    frame *found = &run->frames[at->event];
+    return found->kind == FRAME_EVENT ? found : NULL;
+}
 
 // stack.c: frames and their cells.
 
-// The caller fills in the frame's own member.
-frame *stack_push(engine *run, frame_kind kind, const context *at);
-void stack_pop(engine *run);
+// The caller fills in the frame's own member; and after stack_open, its context.
+static inline frame *stack_open(engine *run, frame_kind kind) {
+    if (run->frame_count == FRAMES_MAX) {
+        run->fault = "resolution went too deep";
+        run->frame_count--;
+    }
+    frame *top = &run->frames[run->frame_count++];
+    top->kind = kind;
+    top->base = (int16_t)run->cell_count;
+    return top;
+}
 
-// Zeroed cells, which go when the top frame does.
-int16_t stack_cells(engine *run, size_t count);
+static inline frame *stack_push(engine *run, frame_kind kind, const context *at) {
+    frame *top = stack_open(run, kind);
+    top->context = *at;
+    return top;
+}
+
+static inline void stack_pop(engine *run) {
+    run->cell_count = run->frames[--run->frame_count].base;
+}
+
+// Cells, which go when the top frame does.
+static inline int16_t stack_reserve(engine *run, size_t count) {
+    if ((size_t)run->cell_count + count > CELLS_MAX) {
+        run->fault = "resolution held too much";
+        return 0;
+    }
+    int16_t first = (int16_t)run->cell_count;
+    run->cell_count += (int)count;
+    return first;
+}
+
+// The same, zeroed.
+static inline int16_t stack_cells(engine *run, size_t count) {
+    int16_t first = stack_reserve(run, count);
+    if (count > 0) {
+        memset(&run->cells[first], 0, count * sizeof(int64_t));
+    }
+    return first;
+}
+
+// Zeroed cells for a tally and `more`, which is seldom above 0.
+static inline int16_t stack_tally(engine *run, size_t more) {
+    int16_t first = stack_cells(run, DETAIL_TALLIED);
+    stack_cells(run, more);
+    return first;
+}
+
 span stack_group(engine *run, const group *things);
 
+void stack_cut(engine *run, const context *at, const char *reason);
+
 // Whether more may begin. If not, the chain is cut.
-bool stack_has_room(engine *run, const context *at);
+static inline bool stack_has_room(engine *run, const context *at) {
+    if (run->frame_count >= FRAMES_SOFT_MAX || run->cell_count >= CELLS_SOFT_MAX) {
+        stack_cut(run, at, "depth");
+    }
+    return !run->chain.cut;
+}
 
 // Counts an effect against the chain's budget, and says whether it may run.
-bool stack_spend(engine *run, const context *at);
+static inline bool stack_spend(engine *run, const context *at) {
+    chain *spent = &run->chain;
+    if (spent->effects >= CHAIN_EFFECTS_MAX ||
+        run->next_field - spent->first_field > CHAIN_FIELDS_MAX ||
+        run->work - spent->first_work > CHAIN_WORK_MAX) {
+        stack_cut(run, at, "budget");
+        return false;
+    }
+    spent->effects++;
+    return stack_has_room(run, at);
+}
 
 // The context of the top frame, if any: what is set off by the way belongs to its action and depth.
-context stack_cause(const engine *run, thing owner);
+void stack_cause(const engine *run, thing owner, context *at);
 
 // Runs until the stack is empty or a choice is asked.
 void stack_run(engine *run);
@@ -107,7 +204,7 @@ bool stack_can_park(const engine *run);
 void stack_park(engine *run);
 void stack_unpark(engine *run);
 
-// evaluate.c, query.c and select.c: formulas.
+// evaluate.c, query.c, shortcuts.c and select.c: formulas.
 
 typedef struct profile {
     int level;
@@ -116,26 +213,22 @@ typedef struct profile {
 } profile;
 
 // One evaluation's surroundings. A profile formula has no `run` or `at`.
-typedef struct reader {
+struct reader {
     engine *run;
     const context *at;
     thing it;
     const profile *profile;
-} reader;
+};
 
-// By formula_op: those that need no battle, and those that do.
-typedef int64_t evaluator(const reader *with, const formula *node);
-extern evaluator *const evaluate_plain[];
-extern evaluator *const evaluate_in_battle[];
+// As formula_evaluator, of a node that needs a battle.
+evaluator *query_evaluator(const formula *node);
+
+// A quicker one, or NULL.
+evaluator *shortcut_for(const formula *node);
 
 // Of any formula but a group.
 static inline int64_t evaluate(const reader *with, const formula *node) {
-    if (node->op < OP_ROLE) {
-        return node->op == OP_CONSTANT ? node->value : evaluate_plain[node->op](with, node);
-    }
-    assert(with->run != NULL); // The compiler keeps these out of profile formulas.
-    with->run->work++;
-    return evaluate_in_battle[node->op](with, node);
+    return node->evaluate(with, node);
 }
 
 void select_group(const reader *with, const formula *node, group *found);
@@ -146,7 +239,10 @@ area select_area(const reader *with, const shape_columns *shape);
 
 static inline fixed evaluate_or(engine *run, const context *at, const formula *node,
                                 fixed fallback) {
-    return node != NULL ? evaluate(&(reader){.run = run, .at = at}, node) : fallback;
+    if (node == NULL) {
+        return fallback;
+    }
+    return node->op == OP_CONSTANT ? node->value : evaluate(&(reader){.run = run, .at = at}, node);
 }
 
 // An empty condition holds.
@@ -169,7 +265,10 @@ void select_or(engine *run, const context *at, const formula *node, formula_pool
 void effects_push(engine *run, const context *at, effect_list list);
 void effects_start(engine *run, const context *at, effect_list list, const group *targets);
 void effects_step(engine *run, frame *top);
-int16_t effects_new_scope(engine *run);
+
+static inline int16_t effects_new_scope(engine *run) {
+    return stack_tally(run, run->pack->resources[SCOPE_LOCAL].count);
+}
 
 static inline size_t effects_scope_size(const engine *run) {
     return DETAIL_TALLIED + run->pack->resources[SCOPE_LOCAL].count;
@@ -192,16 +291,27 @@ typedef struct effect_handler {
 extern const effect_handler effect_handlers[EFFECT_KINDS];
 
 // Adds one success on this thing to a tally.
-void effects_count(engine *run, int16_t tally, thing target);
+static inline void effects_count(engine *run, int16_t tally, thing target) {
+    if (tally != NO_CELL) {
+        int64_t *cells = &run->cells[tally];
+        cells[DETAIL_COUNT] = fixed_add(cells[DETAIL_COUNT], FIXED_ONE);
+        cells[DETAIL_TARGET] = target;
+    }
+}
 
 // event.c and trigger.c.
 
 static inline bool event_is_heard(const engine *run, event_kind kind, trigger_when when) {
-    return (run->hears[when] >> kind & 1) != 0;
+    return (run->vigil.hears[when] >> kind & 1) != 0;
 }
 
 // Raises an event that has yet to happen. The caller fills in what it is about.
 frame *event_raise(engine *run, const context *at, event_kind kind, int16_t tally);
+
+// Whether a trigger or a tracer would hear that it has happened.
+static inline bool event_is_noticed(const engine *run, event_kind kind) {
+    return event_is_heard(run, kind, WHEN_AFTER) || run->tracer != NULL;
+}
 
 // Raises one that has happened; or returns NULL, if nobody would hear it or the chain is cut.
 frame *event_notice(engine *run, const context *at, event_kind kind);
@@ -215,7 +325,13 @@ void hit_run_pipeline(engine *run, frame *top);
 bool hit_apply(engine *run, frame *top);
 
 // Sets the resources of scope `event` that a map names.
-void hit_set_values(engine *run, const context *at, row_map values, const frame *event);
+static inline void hit_set_values(engine *run, const context *at, row_map values,
+                                  const frame *event) {
+    for (size_t i = 0; i < values.count; i++) {
+        const resource_row *row = values.at[i].row;
+        run->cells[event->event.values + row->slot] = evaluate_or(run, at, values.at[i].value, 0);
+    }
+}
 
 // resource.c.
 
@@ -244,8 +360,8 @@ bool status_reaches(const battle *state, const status *held, const unit *who);
 
 // status.c.
 
-// Has the workspace watch for what this status needs.
-void status_register(engine *run, const status *held);
+// Works out the vigil afresh.
+void status_register_all(engine *run);
 
 // Gives a holder these statuses for good, raising no event.
 void status_add_passives(engine *run, status_list rows, thing holder);
@@ -321,7 +437,6 @@ void lineup_rebuild(battle *state);
 // An empty slot; else one of the fallen; else BENCH.
 int formation_free_slot(const battle *state, int side);
 int formation_slot_count(const battle *state, int side);
-point formation_position(const battle *state, int side, int slot);
 
 // Puts a unit in a slot, benching whoever holds it.
 void formation_place(engine *run, const context *cause, unit *who, int slot);

@@ -5,11 +5,21 @@ static inline int64_t argument(const reader *with, const formula *node, size_t i
     return evaluate(with, node->arguments[index]);
 }
 
-// In two statements, since either side may roll dice.
+static int64_t constant(const reader *with, const formula *node) {
+    (void)with;
+    return node->value;
+}
+
+// In two statements, since either side may roll dice. Often the right one is a constant.
 #define BINARY(name, result)                                                                       \
     static int64_t name(const reader *with, const formula *node) {                                 \
         int64_t left = argument(with, node, 0);                                                    \
         int64_t right = argument(with, node, 1);                                                   \
+        return result;                                                                             \
+    }                                                                                              \
+    static int64_t name##_constant(const reader *with, const formula *node) {                      \
+        int64_t left = argument(with, node, 0);                                                    \
+        int64_t right = node->arguments[1]->value;                                                 \
         return result;                                                                             \
     }
 
@@ -19,6 +29,8 @@ BINARY(multiply, fixed_multiply(left, right))
 BINARY(divide, fixed_divide(left, right))
 BINARY(modulo, fixed_modulo(left, right))
 BINARY(power, fixed_power(left, right))
+BINARY(lesser, fixed_min(left, right))
+BINARY(greater, fixed_max(left, right))
 BINARY(is_equal, left == right)
 BINARY(is_unequal, left != right)
 BINARY(is_less, left < right)
@@ -26,25 +38,29 @@ BINARY(is_at_most, left <= right)
 BINARY(is_greater, left > right)
 BINARY(is_at_least, left >= right)
 
-static int64_t reason(const reader *with, const formula *node) {
-    bool first = argument(with, node, 0) != 0;
-    switch (node->op) {
-    case OP_NOT:
-        return !first;
-    case OP_AND:
-        return first && argument(with, node, 1) != 0;
-    case OP_OR:
-        return first || argument(with, node, 1) != 0;
-    default:
-        return argument(with, node, first ? 1 : 2);
-    }
+static int64_t is_false(const reader *with, const formula *node) {
+    return argument(with, node, 0) == 0;
+}
+
+static int64_t both(const reader *with, const formula *node) {
+    return argument(with, node, 0) != 0 && argument(with, node, 1) != 0;
+}
+
+static int64_t either(const reader *with, const formula *node) {
+    return argument(with, node, 0) != 0 || argument(with, node, 1) != 0;
+}
+
+static int64_t choose(const reader *with, const formula *node) {
+    return argument(with, node, argument(with, node, 0) != 0 ? 1 : 2);
+}
+
+static fixed round_off(const reader *with, const formula *node) {
+    return fixed_round(argument(with, node, 0), (fixed_rounding)node->value);
 }
 
 static fixed transform(const reader *with, const formula *node) {
     fixed value = argument(with, node, 0);
     switch (node->op) {
-    case OP_ROUND:
-        return fixed_round(value, (fixed_rounding)node->value);
     case OP_NEGATE:
         return -value;
     case OP_ABS:
@@ -52,6 +68,10 @@ static fixed transform(const reader *with, const formula *node) {
     default:
         return fixed_integer_root((fixed_wide)value * FIXED_ONE);
     }
+}
+
+static fixed one_bonus(const reader *with, const formula *node) {
+    return fixed_max(0, fixed_add(FIXED_ONE, argument(with, node, 0)));
 }
 
 static fixed fold(const reader *with, const formula *node) {
@@ -110,37 +130,54 @@ static int64_t read_named(const reader *with, const formula *node) {
     return argument(with, node, 0);
 }
 
-evaluator *const evaluate_plain[] = {
+// For two arguments: any, and those of which the second is a constant.
+static evaluator *const of_two[OP_ROLE][2] = {
+    [OP_ADD] = {add, add_constant},
+    [OP_SUBTRACT] = {subtract, subtract_constant},
+    [OP_MULTIPLY] = {multiply, multiply_constant},
+    [OP_DIVIDE] = {divide, divide_constant},
+    [OP_EQUAL] = {is_equal, is_equal_constant},
+    [OP_UNEQUAL] = {is_unequal, is_unequal_constant},
+    [OP_LESS] = {is_less, is_less_constant},
+    [OP_AT_MOST] = {is_at_most, is_at_most_constant},
+    [OP_GREATER] = {is_greater, is_greater_constant},
+    [OP_AT_LEAST] = {is_at_least, is_at_least_constant},
+    [OP_MIN] = {lesser, lesser_constant},
+    [OP_MAX] = {greater, greater_constant},
+    [OP_MOD] = {modulo, modulo_constant},
+    [OP_POW] = {power, power_constant},
+};
+
+static evaluator *const of_others[OP_ROLE] = {
+    [OP_CONSTANT] = constant,
     [OP_NAMED] = read_named,
     [OP_NEGATE] = transform,
-    [OP_ADD] = add,
-    [OP_SUBTRACT] = subtract,
-    [OP_MULTIPLY] = multiply,
-    [OP_DIVIDE] = divide,
-    [OP_EQUAL] = is_equal,
-    [OP_UNEQUAL] = is_unequal,
-    [OP_LESS] = is_less,
-    [OP_AT_MOST] = is_at_most,
-    [OP_GREATER] = is_greater,
-    [OP_AT_LEAST] = is_at_least,
-    [OP_NOT] = reason,
-    [OP_AND] = reason,
-    [OP_OR] = reason,
-    [OP_IF] = reason,
+    [OP_NOT] = is_false,
+    [OP_AND] = both,
+    [OP_OR] = either,
+    [OP_IF] = choose,
     [OP_MIN] = fold,
     [OP_MAX] = fold,
     [OP_CLAMP] = clamp,
     [OP_ABS] = transform,
-    [OP_ROUND] = transform,
-    [OP_MOD] = modulo,
+    [OP_ROUND] = round_off,
     [OP_SQRT] = transform,
-    [OP_POW] = power,
     [OP_BONUS] = fold,
     [OP_LOOKUP] = look_up,
     [OP_LEVEL] = read_profile,
     [OP_PLAYERS] = read_profile,
     [OP_OWNED] = read_profile,
 };
+
+evaluator *formula_evaluator(const formula *node) {
+    if (node->op >= OP_ROLE) {
+        return query_evaluator(node);
+    }
+    if (node->count == 2 && of_two[node->op][0] != NULL) {
+        return of_two[node->op][node->arguments[1]->op == OP_CONSTANT];
+    }
+    return node->op == OP_BONUS && node->count == 1 ? one_bonus : of_others[node->op];
+}
 
 int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,
                                 battle_amounts owned) {
@@ -151,7 +188,8 @@ int64_t battle_evaluate_profile(const battle_formula *node, int level, int playe
 int64_t battle_evaluate(const battle *state, const battle_formula *node, int owner, int target,
                         battle_workspace *work) {
     engine *run = engine_visit(work, state, 0);
-    context at = context_of(run, thing_of_unit(unit_by_id(state, owner)));
+    context at;
+    context_of(run, thing_of_unit(unit_by_id(state, owner)), &at);
     at.target = thing_of_unit(unit_by_id(state, target));
     reader with = {.run = run, .at = &at};
 

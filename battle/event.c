@@ -6,13 +6,18 @@
 frame *event_raise(engine *run, const context *at, event_kind kind, int16_t tally) {
     frame *top = stack_push(run, FRAME_EVENT, at);
     top->context.event = (int16_t)(run->frame_count - 1);
-    top->event = (event_frame){.kind = kind, .tally = tally};
+
+    // In two halves, since compilers clear the whole with an instruction that is slow to start.
+    memset(&top->event, 0, offsetof(event_frame, amount));
+    memset(&top->event.amount, 0, sizeof(event_frame) - offsetof(event_frame, amount));
+    top->event.kind = kind;
+    top->event.tally = tally;
     top->event.values = stack_cells(run, run->pack->resources[SCOPE_EVENT].count);
     return top;
 }
 
 frame *event_notice(engine *run, const context *at, event_kind kind) {
-    if ((run->hears[WHEN_AFTER] >> kind & 1) == 0) {
+    if (!event_is_heard(run, kind, WHEN_AFTER)) {
         ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_EVENT, .detail = pack_event_names[kind]);
         return NULL;
     }
@@ -153,6 +158,12 @@ static void finish(engine *run, const frame *top) {
     stack_pop(run);
 }
 
+// The triggers that are about to run could add a status that hears the rest.
+static bool has_more_to_tell(const engine *run, const event_frame *hit) {
+    return hit->listening.on || event_is_noticed(run, EVENT_CRIT) ||
+           event_is_noticed(run, EVENT_HIT);
+}
+
 static void run_stage(engine *run, frame *top) {
     event_frame *event = &top->event;
     bool is_hit = event->kind == EVENT_HIT;
@@ -171,7 +182,7 @@ static void run_stage(engine *run, frame *top) {
         break;
     case STAGE_AFTER:
         listen_for(run, top, heard_as(event), WHEN_AFTER);
-        event->stage = is_hit ? STAGE_CRIT : STAGE_FINISH;
+        event->stage = is_hit && has_more_to_tell(run, event) ? STAGE_CRIT : STAGE_FINISH;
         break;
     case STAGE_CRIT:
         if (event->crit) {

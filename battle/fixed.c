@@ -4,6 +4,7 @@
 
 // Angles are worked out in this finer scale.
 #define FINE INT64_C(1000000000000)
+#define FINE_ROOT UINT64_C(1000000)
 #define FINE_PI INT64_C(3141592653590)
 #define RIGHT_ANGLE (90 * FIXED_ONE)
 
@@ -51,6 +52,15 @@ fixed fixed_power(fixed base, fixed exponent) {
     return power;
 }
 
+// As fixed_integer_root, without its slow wide division.
+static int64_t narrow_root(uint64_t value, int bits) {
+    uint64_t root = UINT64_C(1) << ((bits + 1) / 2);
+    for (uint64_t next = (root + value / root) / 2; next < root; next = (root + value / root) / 2) {
+        root = next;
+    }
+    return (int64_t)root;
+}
+
 int64_t fixed_integer_root(fixed_wide value) {
     if (value <= 0) {
         return 0;
@@ -59,6 +69,10 @@ int64_t fixed_integer_root(fixed_wide value) {
     uint64_t high = (uint64_t)(value >> WORD_BITS);
     int bits = high != 0 ? 2 * WORD_BITS - __builtin_clzll(high)
                          : WORD_BITS - __builtin_clzll((uint64_t)value);
+
+    if (bits < WORD_BITS) {
+        return narrow_root((uint64_t)value, bits);
+    }
 
     // Newton's method falls from any guess that is too high, and stops at the answer.
     fixed_wide root = (fixed_wide)1 << ((bits + 1) / 2);
@@ -71,19 +85,24 @@ int64_t fixed_integer_root(fixed_wide value) {
     }
 }
 
+// a * b / FINE, exactly, for those up to 3 * FINE, in two steps that need no wide division.
+static uint64_t multiply_fine(uint64_t a, uint64_t b) {
+    return (a * (b / FINE_ROOT) + a * (b % FINE_ROOT) / FINE_ROOT) / FINE_ROOT;
+}
+
 fixed fixed_cosine(fixed length, fixed degrees) {
     fixed angle = fixed_modulo(degrees, 4 * RIGHT_ANGLE);
     angle = fixed_min(angle, 4 * RIGHT_ANGLE - angle);
     bool behind = angle > RIGHT_ANGLE;
     angle = behind ? 2 * RIGHT_ANGLE - angle : angle;
 
-    int64_t radians = fixed_scale(angle, FINE_PI, 2 * RIGHT_ANGLE);
-    int64_t square = fixed_scale(radians, radians, FINE);
-    int64_t term = FINE;
+    uint64_t radians = (uint64_t)angle * FINE_PI / (2 * RIGHT_ANGLE);
+    uint64_t square = multiply_fine(radians, radians);
+    uint64_t term = FINE;
     int64_t cosine = FINE;
-    for (int64_t n = 1; n <= COSINE_TERMS; n++) {
-        term = -fixed_scale(term, square, FINE) / ((2 * n - 1) * 2 * n);
-        cosine += term;
+    for (uint64_t n = 1; n <= COSINE_TERMS && term > 0; n++) {
+        term = multiply_fine(term, square) / ((2 * n - 1) * 2 * n);
+        cosine += n % 2 == 0 ? (int64_t)term : -(int64_t)term;
     }
 
     fixed_wide product = (fixed_wide)length * (behind ? -cosine : cosine);

@@ -96,14 +96,14 @@ typedef enum formula_op {
 } formula_op;
 
 typedef enum formula_role {
-    ROLE_OWNER,
+    ROLE_OWNER, // A context holds those before ROLE_POINT, in this order.
     ROLE_SOURCE,
     ROLE_TARGET,
     ROLE_SKILL,
     ROLE_STATUS,
     ROLE_AIM,
-    ROLE_POINT,
     ROLE_OUTER,
+    ROLE_POINT,
     ROLE_IT,
     ROLE_SUMMONER,
     ROLE_SIDE,
@@ -173,17 +173,28 @@ typedef enum formula_pool {
     POOL_TARGETS,
 } formula_pool;
 
+typedef battle_formula formula;
+typedef struct reader reader;
+typedef int64_t evaluator(const reader *with, const formula *node);
+
 struct battle_formula {
+    evaluator *evaluate; // From formula_evaluator.
     formula_op op;
     formula_type type;
     unsigned flags;
     int depth;
     int64_t cost; // The most nodes that one evaluation can visit.
 
+    int64_t steps; // What a shortcut counts against a battle's budget, for it and its subject.
     int64_t value;
     const void *row; // The row that it names; for OP_OWNED, the asset's name.
     const battle_formula *const *arguments;
     size_t count;
 };
 
-typedef battle_formula formula;
+// The function that suits a node and its arguments best; for a group, perhaps NULL.
+evaluator *formula_evaluator(const formula *node);
+
+static inline bool formula_is_free_subject(const formula *node) {
+    return node->op == OP_ROLE && (node->value == ROLE_SOURCE || node->value == ROLE_TARGET);
+}

@@ -8,26 +8,23 @@ enum {
     SHARED_AMOUNT,
 };
 
-void hit_set_values(engine *run, const context *at, row_map values, const frame *event) {
-    for (size_t i = 0; i < values.count; i++) {
-        const resource_row *row = values.at[i].row;
-        run->cells[event->event.values + row->slot] = evaluate_or(run, at, values.at[i].value, 0);
+static inline void run_step(const reader *with, event_frame *hit, const step_row *step) {
+    if (step->miss != NULL && evaluate(with, step->miss) != 0) {
+        hit->miss = true;
+        return;
+    }
+    if (step->crit != NULL) {
+        hit->crit = evaluate(with, step->crit) != 0;
+    }
+    if (step->amount != NULL) {
+        hit->amount = evaluate(with, step->amount);
     }
 }
 
-static void run_step(engine *run, frame *top, const step_row *step) {
-    event_frame *hit = &top->event;
-    hit->miss = evaluate_or(run, &top->context, step->miss, hit->miss) != 0;
-    if (!hit->miss) {
-        hit->crit = evaluate_or(run, &top->context, step->crit, hit->crit) != 0;
-        hit->amount = evaluate_or(run, &top->context, step->amount, hit->amount);
-    }
-}
-
-static void run_shared_step(engine *run, frame *top, const step_row *step, int64_t *shared) {
-    event_frame *hit = &top->event;
+static void run_shared_step(const reader *with, event_frame *hit, const step_row *step,
+                            int64_t *shared) {
     if (shared[SHARED_KNOWN] == 0) {
-        run_step(run, top, step);
+        run_step(with, hit, step);
         shared[SHARED_KNOWN] = 1;
         shared[SHARED_MISS] = hit->miss;
         shared[SHARED_CRIT] = hit->crit;
@@ -49,18 +46,19 @@ static const char *summary_of(const event_frame *hit) {
 void hit_run_pipeline(engine *run, frame *top) {
     event_frame *hit = &top->event;
     const pipeline_row *pipeline = hit->pipeline;
+    const reader *with = &(reader){.run = run, .at = &top->context};
     for (size_t i = 0; i < pipeline->steps.count && !hit->miss; i++) {
         const step_row *step = pipeline->steps.at[i];
-        if (!evaluate_holds(run, &top->context, step->condition)) {
+        if (step->condition != NULL && evaluate(with, step->condition) == 0) {
             continue;
         }
 
         hit_set_values(run, &top->context, step->values, top);
         if (step->once && hit->tally != NO_CELL) {
             size_t first = (size_t)hit->tally + DETAIL_TALLIED + i * SHARED_CELLS_PER_STEP;
-            run_shared_step(run, top, step, &run->cells[first]);
+            run_shared_step(with, hit, step, &run->cells[first]);
         } else {
-            run_step(run, top, step);
+            run_step(with, hit, step);
         }
         ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_HIT, .row = step->head.id,
                     .detail = summary_of(hit), .value = hit->amount);

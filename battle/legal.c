@@ -3,7 +3,8 @@
 #define DIRECTION_RANGE (10 * FIXED_ONE)
 
 bool legal_holds(engine *run, const offer *use, const formula *condition) {
-    context at = context_of_offer(use);
+    context at;
+    context_of_offer(use, &at);
     return evaluate_holds(run, &at, condition);
 }
 
@@ -86,7 +87,8 @@ fixed legal_range(engine *run, const offer *use) {
     if (use->row->range == NULL) {
         return use->row->aim == AIM_DIRECTION ? DIRECTION_RANGE : FIXED_MAX;
     }
-    context at = context_of_offer(use);
+    context at;
+    context_of_offer(use, &at);
     return fixed_clamp(evaluate_or(run, &at, use->row->range, 0), 0, SPACE_REACH);
 }
 
@@ -106,7 +108,8 @@ static unit_set keep_in_range(const battle *state, const unit *who, unit_set uni
 
 static void select_targets(engine *run, const offer *use, fixed range, aims *found) {
     const battle *state = run->state;
-    context at = context_of_offer(use);
+    context at;
+    context_of_offer(use, &at);
     group *list = &found->list;
     select_or(run, &at, use->row->targets, POOL_ENEMIES, list);
 
@@ -137,8 +140,11 @@ static void find_own_targets(engine *run, const offer *use, aims *found) {
     }
 
     if (targets != NULL) {
-        found->units = unit_set_of_pool(state, use->who->side, (formula_pool)targets->value) &
-                       ~unit_set_hidden_from(state, use->who);
+        unit_set pool = run->work <= WORK_MAX
+                            ? unit_set_of_pool(state, use->who->side, (formula_pool)targets->value)
+                            : 0;
+        run->work += unit_set_count(pool) + 1;
+        found->units = pool & ~unit_set_hidden_from(state, use->who);
     }
     found->units = keep_in_range(state, use->who, found->units, range);
 }
@@ -153,6 +159,21 @@ static inline void find_targets(engine *run, const offer *use, aims *found) {
 
 void legal_targets(engine *run, const offer *use, aims *found) {
     find_targets(run, use, found);
+}
+
+static inline bool can_target(engine *run, const offer *use, const unit *target) {
+    if (use->row->targets != NULL) {
+        aims targets;
+        find_targets(run, use, &targets);
+        return (targets.units & unit_set_of(target)) != 0;
+    }
+    unit_set seen = enemies_in_sight(run->state, use->who) & unit_set_of(target);
+    return seen != 0 && (use->row->range == NULL ||
+                         keep_in_range(run->state, use->who, seen, legal_range(run, use)) != 0);
+}
+
+bool legal_can_target(engine *run, const offer *use, const unit *target) {
+    return can_target(run, use, target);
 }
 
 const char *legal_disabled(engine *run, const offer *use, const effect_row *asked, aims *targets) {
@@ -223,7 +244,8 @@ static const status *strongest_compulsion(const battle *state, const unit *who) 
 static const unit *forced_target(engine *run, const unit *who, const group *targets) {
     const status *held = strongest_compulsion(run->state, who);
     if (held != NULL && held->row->forced_target != NULL) {
-        context at = context_of_status(run, held);
+        context at;
+        context_of_status(run, held, &at);
         at.owner = at.target = thing_of_unit(who);
         at.point = who->position;
 
@@ -240,12 +262,8 @@ static const unit *forced_target(engine *run, const unit *who, const group *targ
     return thing_as_unit(run->state, targets->at[drawn]);
 }
 
-bool legal_retarget(engine *run, const offer *use, intent *plan) {
+static bool find_new_target(engine *run, const offer *use, intent *plan) {
     const battle *state = run->state;
-    if (use->row->aim != AIM_UNIT) {
-        return true;
-    }
-
     aims targets;
     find_targets(run, use, &targets);
     const unit *target = NULL;
@@ -265,4 +283,11 @@ bool legal_retarget(engine *run, const offer *use, intent *plan) {
         legal_aim(run, use, target, (battle_by)plan->by, plan);
     }
     return target != NULL;
+}
+
+bool legal_retarget(engine *run, const offer *use, intent *plan) {
+    return use->row->aim != AIM_UNIT ||
+           (!unit_is(use->who, NO_TARGETING) &&
+            can_target(run, use, thing_as_unit(run->state, plan->target))) ||
+           find_new_target(run, use, plan);
 }

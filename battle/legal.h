@@ -88,6 +88,9 @@ const char *legal_idleness(engine *run, const unit *who, const effect_row *asked
 // Those who can be chosen; for a skill that is not aimed at a unit, the enemies in sight.
 void legal_targets(engine *run, const offer *use, aims *found);
 
+// Whether a unit, which may be NULL, is among those of a skill that is aimed at one.
+bool legal_can_target(engine *run, const offer *use, const unit *target);
+
 // How far the skill reaches, or FIXED_MAX.
 fixed legal_range(engine *run, const offer *use);
 

@@ -1,14 +1,13 @@
 // Projectiles and fields: what a skill leaves behind to act later.
 #include "battle/tell.h"
 
-static context context_of_object(const engine *run, const object *flying, point spot) {
-    context at = context_of(run, flying->owner);
-    at.source = flying->source;
-    at.skill = flying->skill;
-    at.action = flying->action;
-    at.tags = flying->tags;
-    at.point = spot;
-    return at;
+static void context_of_object(const engine *run, const object *flying, point spot, context *at) {
+    context_of(run, flying->owner, at);
+    at->source = flying->source;
+    at->skill = flying->skill;
+    at->action = flying->action;
+    at->tags = flying->tags;
+    at->point = spot;
 }
 
 static object make_object(engine *run, const effect_call *call) {
@@ -120,7 +119,8 @@ void object_launch(engine *run, effect_call *call) {
         return;
     }
 
-    context at = context_of_object(run, &flying, flying.spot);
+    context at;
+    context_of_object(run, &flying, flying.spot, &at);
     at.depth = call->context.depth;
     tell_impact(run, &at, &flying, flying.target);
     tell_object_event(run, &at, &flying, false);
@@ -168,7 +168,8 @@ void object_lay_field(engine *run, effect_call *call) {
     tell_object_event(run, cause, &field, true);
     effects_count(run, call->tally, cause->target);
 
-    context at = context_of_object(run, &field, field.spot);
+    context at;
+    context_of_object(run, &field, field.spot, &at);
     at.action = cause->action;
     at.depth = cause->depth;
     start_inside(run, &at, &field, row->on_start);
@@ -177,7 +178,8 @@ void object_lay_field(engine *run, effect_call *call) {
 // The unit that a straight projectile will meet next, as they all stand now, and how far along.
 static const unit *next_in_path(engine *run, const object *flying, fixed *along) {
     const area *course = &flying->area;
-    context at = context_of_object(run, flying, course->to);
+    context at;
+    context_of_object(run, flying, course->to, &at);
     group found;
     select_or(run, &at, flying->effect->projectile->hits, POOL_ENEMIES, &found);
 
@@ -212,7 +214,8 @@ fixed object_due_at(engine *run, const object *flying) {
 }
 
 static void strike(engine *run, object *flying, point spot, const unit *who) {
-    context at = context_of_object(run, flying, spot);
+    context at;
+    context_of_object(run, flying, spot, &at);
     flying->struck |= who != NULL ? unit_bit(who) : 0;
     if (--flying->pierce == 0) {
         flying->spot = spot;
@@ -243,7 +246,8 @@ static void fire_projectile(engine *run, object *flying) {
 
 static void fire_field(engine *run, object *field) {
     const field_row *row = field->effect->field;
-    context at = context_of_object(run, field, field->spot);
+    context at;
+    context_of_object(run, field, field->spot, &at);
     if (field->ticks_at <= field->ends_at) {
         field->ticks_at = fixed_add(run->state->time, field->pace);
         start_inside(run, &at, field, row->on_tick);
@@ -255,7 +259,8 @@ static void fire_field(engine *run, object *field) {
 
 static void remove_object(engine *run, object *flying) {
     battle *state = run->state;
-    context at = context_of_object(run, flying, flying->spot);
+    context at;
+    context_of_object(run, flying, flying->spot, &at);
     tell_object_event(run, &at, flying, false);
     if (!object_is_field(flying)) {
         start_on(run, &at, flying->effect->projectile->on_end, NOTHING);

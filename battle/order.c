@@ -1,18 +1,29 @@
 // Whose turn is next: by rank within a round, or by a race along the timeline.
 #include "battle/legal.h"
 
+enum {
+    PLACE_BITS = 6,
+};
+
+// Longer than any unit that moves at all can wait, and short enough to leave room for a place.
+#define NEVER (INT64_C(1) << 56)
+
+// Its times count from the present.
 typedef struct runner {
     unit *who;
     fixed since; // When it had `distance` left.
     fixed distance;
-    fixed ready_at;
 } runner;
 
-// The units on the timeline. A forecast runs a copy of it ahead.
+// The units on the timeline, in the order that settles ties. A forecast runs a copy of it ahead.
 typedef struct race {
     fixed earliest; // With ticks: the next turn is no sooner.
     size_t count;
     runner runners[BATTLE_UNITS_MAX];
+
+    // A tournament, whose winner is at 1 and whose runners are from `count` on. Each entry is when
+    // a runner is ready, and below that its place.
+    int64_t heats[2 * BATTLE_UNITS_MAX];
 } race;
 
 // Lower goes first. Units are met by side and then slot, which settles what this does not.
@@ -21,7 +32,7 @@ static int tie_of(const battle *state, const unit *who) {
                                                 : who->tiebreak;
 }
 
-static bool outranks(const battle *state, const unit *one, const unit *other) {
+static inline bool outranks(const battle *state, const unit *one, const unit *other) {
     if (state->round == 1 && state->stage->first_side != FIRST_NONE && one->side != other->side) {
         return one->side == state->stage->first_side;
     }
@@ -32,22 +43,41 @@ static bool outranks(const battle *state, const unit *one, const unit *other) {
                                       : tie_of(state, one) < tie_of(state, other);
 }
 
-// The first of those who still have a turn in this round, but for those in `passed`.
-static unit *first_in_rank(const battle *state, uint64_t passed) {
-    unit *best = NULL;
+// Sorts those who still have a turn in this round.
+static void sort_ranking(engine *run) {
+    const battle *state = run->state;
+    ranking *sorted = &run->ranking;
+    sorted->is_current = true;
+    sorted->next = 0;
+    sorted->count = 0;
     for (size_t i = 0; i < state->unit_count; i++) {
         unit *who = unit_in_line(state, i);
-        if (who->has_turn && (passed & unit_bit(who)) == 0 &&
-            (best == NULL || outranks(state, who, best))) {
-            best = who;
+        if (who->has_turn) {
+            size_t place = sorted->count++;
+            for (; place > 0 && outranks(state, who, sorted->units[place - 1]); place--) {
+                sorted->units[place] = sorted->units[place - 1];
+            }
+            sorted->units[place] = who;
         }
     }
-    return best;
+}
+
+static unit *first_in_rank(engine *run) {
+    ranking *sorted = &run->ranking;
+    if (!sorted->is_current) {
+        sort_ranking(run);
+    }
+    while (sorted->next < sorted->count && !sorted->units[sorted->next]->has_turn) {
+        sorted->next++;
+    }
+    return sorted->next < sorted->count ? sorted->units[sorted->next] : NULL;
 }
 
 void order_rank(engine *run) {
     const formula *rank = run->state->stage->turn_order;
-    context at = context_of(run, NOTHING);
+    context at;
+    context_of(run, NOTHING, &at);
+    run->ranking.is_current = false;
     for (size_t i = 0; i < run->state->unit_count; i++) {
         unit *who = &run->state->units[i];
         if (who->has_turn) {
@@ -59,7 +89,7 @@ void order_rank(engine *run) {
     }
 }
 
-static fixed time_to_cover(fixed distance, fixed speed) {
+static inline fixed time_to_cover(fixed distance, fixed speed) {
     if (distance <= 0 || speed <= 0) {
         return distance <= 0 ? 0 : FIXED_MAX;
     }
@@ -77,82 +107,138 @@ static inline fixed distance_after(const stage_row *stage, fixed distance, fixed
     if (speed <= 0 || (stage->tick == 0 && distance <= 0)) {
         return distance;
     }
-    fixed least = stage->tick == 0 ? -fixed_min(speed / FIXED_ONE, FIXED_ONE) : -GAUGE_DISTANCE_MAX;
-    return fixed_max(least, distance - fixed_multiply(speed, elapsed));
+    fixed left = distance - fixed_multiply(speed, elapsed);
+    if (left >= 0) {
+        return left;
+    }
+    return fixed_max(left, stage->tick == 0 ? -fixed_min(speed / FIXED_ONE, FIXED_ONE)
+                                            : -GAUGE_DISTANCE_MAX);
 }
 
-static inline runner set_off(unit *who, fixed time, fixed distance) {
-    return (runner){who, time, distance,
-                    fixed_add(time, time_to_cover(distance, who->stats[STAT_SPEED]))};
+static inline int64_t heat_of(const runner *one, size_t place) {
+    fixed wait = one->since + time_to_cover(one->distance, one->who->stats[STAT_SPEED]);
+    return fixed_min(wait, NEVER) << PLACE_BITS | (int64_t)place;
 }
 
-static fixed distance_at(const stage_row *stage, const runner *one, fixed time) {
-    return distance_after(stage, one->distance, one->who->stats[STAT_SPEED], time - one->since);
+static inline fixed distance_at(const stage_row *stage, const runner *one, fixed wait) {
+    return distance_after(stage, one->distance, one->who->stats[STAT_SPEED], wait - one->since);
 }
 
-// Of two that are both ready.
-static bool is_ahead(const battle *state, const runner *one, const runner *other, fixed time) {
+static fixed time_after(const battle *state, fixed wait) {
+    return wait < NEVER ? fixed_min(state->time + wait, FIXED_MAX) : FIXED_MAX;
+}
+
+// At the first tick when any is ready, the turn goes to the one that has run furthest.
+static size_t winner_at_tick(const battle *state, const race *field, fixed *time) {
     const stage_row *stage = state->stage;
-    fixed lead =
-        stage->tick != 0 ? distance_at(stage, other, time) - distance_at(stage, one, time) : 0;
-    return lead != 0 ? lead > 0 : tie_of(state, one->who) < tie_of(state, other->who);
-}
+    *time = fixed_max(*time, field->earliest);
+    *time = fixed_add(*time, fixed_modulo(-*time, stage->tick));
 
-// Returns the one whose turn comes first; or NULL, with FIXED_MAX.
-static runner *winner_of(const battle *state, race *field, fixed *time) {
-    fixed soonest = FIXED_MAX;
+    size_t best = 0;
+    fixed least = INT64_MAX;
+    fixed wait = *time - state->time;
     for (size_t i = 0; i < field->count; i++) {
-        soonest = fixed_min(soonest, field->runners[i].ready_at);
-    }
-    if (state->stage->tick != 0) {
-        soonest = fixed_max(soonest, field->earliest);
-        soonest = fixed_add(soonest, fixed_modulo(-soonest, state->stage->tick));
-    }
-    *time = soonest;
-
-    runner *best = NULL;
-    for (size_t i = 0; i < field->count && soonest != FIXED_MAX; i++) {
-        runner *one = &field->runners[i];
-        if (one->ready_at <= soonest && (best == NULL || is_ahead(state, one, best, soonest))) {
-            best = one;
+        if (field->heats[field->count + i] >> PLACE_BITS <= wait &&
+            distance_at(stage, &field->runners[i], wait) < least) {
+            least = distance_at(stage, &field->runners[i], wait);
+            best = i;
         }
     }
     return best;
 }
 
-// A frozen unit loses its turn instead, or a freeze that counts its turns would never end.
-static bool must_wait(engine *run, const unit *who) {
-    return unit_is_busy(who) && !unit_is(who, FROZEN) && legal_idleness(run, who, NULL) != NULL;
+// Returns the place of the one whose turn comes first, unless `time` is FIXED_MAX.
+static inline size_t winner_of(const battle *state, const race *field, fixed *time) {
+    *time = time_after(state, field->heats[1] >> PLACE_BITS);
+    return state->stage->tick != 0 ? winner_at_tick(state, field, time)
+                                   : (size_t)field->heats[1] % BATTLE_UNITS_MAX;
 }
 
-// With `only_able`, those whose turn must wait for their skill to finish are left out.
-static void line_up(engine *run, bool only_able, race *field) {
-    const battle *state = run->state;
+static void sort_by_tie(const battle *state, race *field) {
+    for (size_t i = 1; i < field->count; i++) {
+        runner one = field->runners[i];
+        size_t place = i;
+        for (; place > 0 && tie_of(state, one.who) < tie_of(state, field->runners[place - 1].who);
+             place--) {
+            field->runners[place] = field->runners[place - 1];
+        }
+        field->runners[place] = one;
+    }
+}
+
+static void line_up(const battle *state, unit_set units, race *field) {
+    size_t count = 0;
+    while (units != 0) {
+        unit *who = unit_set_take(state, &units);
+        field->runners[count++] = (runner){who, 0, who->distance};
+    }
+    field->count = count;
     field->earliest = state->last_turn_at + 1;
-    field->count = 0;
-    for (size_t i = 0; i < state->unit_count; i++) {
-        unit *who = unit_in_line(state, i);
-        if (unit_stands(who) && !(only_able && must_wait(run, who))) {
-            field->runners[field->count++] = set_off(who, state->time, who->distance);
+    if (state->stage->ties != TIES_SIDE) {
+        sort_by_tie(state, field);
+    }
+
+    int64_t *heats = field->heats;
+    heats[1] = NEVER << PLACE_BITS;
+    for (size_t i = 0; i < count; i++) {
+        heats[count + i] = heat_of(&field->runners[i], i);
+    }
+    for (size_t i = count; i-- > 1;) {
+        heats[i] = fixed_min(heats[2 * i], heats[2 * i + 1]);
+    }
+}
+
+// Leaves out those whose turn must wait for their skill to finish. A frozen unit loses its turn
+// instead, or a freeze that counts its turns would never end.
+static unit_set able_to_act(engine *run) {
+    unit_set able = run->state->line.standing;
+    for (unit_set left = able & run->state->line.busy; left != 0;) {
+        const unit *who = unit_set_take(run->state, &left);
+        if (!unit_is(who, FROZEN) && legal_idleness(run, who, NULL) != NULL) {
+            able &= ~unit_set_of(who);
         }
     }
+    return able;
+}
+
+// Without ticks, one turn needs no race.
+static unit *first_to_arrive(const battle *state, unit_set units, fixed *time) {
+    unit *first = NULL;
+    fixed least = NEVER;
+    while (units != 0) {
+        unit *who = unit_set_take(state, &units);
+        fixed wait = time_to_cover(who->distance, who->stats[STAT_SPEED]);
+        if (wait <= least &&
+            (wait < least || first == NULL || tie_of(state, who) < tie_of(state, first))) {
+            first = who;
+            least = wait;
+        }
+    }
+    *time = time_after(state, least);
+    return *time != FIXED_MAX ? first : NULL;
+}
+
+static unit *first_at_tick(const battle *state, unit_set units, fixed *time) {
+    race field;
+    line_up(state, units, &field);
+    size_t first = winner_of(state, &field, time);
+    return *time != FIXED_MAX ? field.runners[first].who : NULL;
 }
 
 unit *order_next(engine *run, fixed *time) {
     const battle *state = run->state;
-    if (state->stage->mode != MODE_TIMELINE) {
-        if (state->stage->resort) {
-            order_rank(run);
-        }
-        unit *who = first_in_rank(state, 0);
-        *time = who != NULL ? state->time : FIXED_MAX;
-        return who;
+    if (state->stage->mode == MODE_TIMELINE) {
+        unit_set able = able_to_act(run);
+        return state->stage->tick == 0 ? first_to_arrive(state, able, time)
+                                       : first_at_tick(state, able, time);
     }
 
-    race field;
-    line_up(run, true, &field);
-    const runner *first = winner_of(state, &field, time);
-    return first != NULL ? first->who : NULL;
+    if (state->stage->resort) {
+        order_rank(run);
+    }
+    unit *who = first_in_rank(run);
+    *time = who != NULL ? state->time : FIXED_MAX;
+    return who;
 }
 
 static fixed restarted(const stage_row *stage, fixed distance, fixed length) {
@@ -182,12 +268,10 @@ void order_push_gauge(engine *run, unit *who, fixed share) {
 
 void order_pass_time(engine *run, fixed elapsed) {
     const battle *state = run->state;
-    for (size_t i = 0; state->stage->mode == MODE_TIMELINE && i < state->unit_count; i++) {
-        unit *who = &state->units[i];
-        if (unit_stands(who)) {
-            who->distance =
-                distance_after(state->stage, who->distance, who->stats[STAT_SPEED], elapsed);
-        }
+    const stage_row *stage = state->stage;
+    for (unit_set left = stage->mode == MODE_TIMELINE ? state->line.standing : 0; left != 0;) {
+        unit *who = unit_set_take(state, &left);
+        who->distance = distance_after(stage, who->distance, who->stats[STAT_SPEED], elapsed);
     }
 }
 
@@ -196,32 +280,43 @@ static void foresee(forecast *coming, const unit *who, fixed time) {
     coming->times[coming->count++] = time;
 }
 
-static void go_again(const stage_row *stage, runner *one, fixed time) {
-    *one = set_off(one->who, time, restarted(stage, distance_at(stage, one, time), GAUGE_LENGTH));
+static inline void go_again(const stage_row *stage, race *field, size_t place, fixed wait) {
+    runner *one = &field->runners[place];
+    one->distance = restarted(stage, distance_at(stage, one, wait), GAUGE_LENGTH);
+    one->since = wait;
+
+    size_t at = field->count + place;
+    int64_t winner = heat_of(one, place);
+    for (; at > 1; at /= 2) {
+        field->heats[at] = winner;
+        winner = fixed_min(winner, field->heats[at ^ 1]);
+    }
+    field->heats[at] = winner;
 }
 
 // Supposes that nobody's speed changes, and that every wait is a whole gauge.
 static void forecast_race(engine *run, const unit *actor, forecast *coming) {
     const battle *state = run->state;
     race field;
-    line_up(run, false, &field);
+    line_up(state, state->line.standing, &field);
 
     bool has_yet_to_act = !state->extra_turn &&
                           (state->phase == PHASE_TURN_CHOICE || state->phase == PHASE_TURN_ACTION);
     for (size_t i = 0; has_yet_to_act && i < field.count; i++) {
         if (field.runners[i].who == actor) {
-            go_again(state->stage, &field.runners[i], state->time);
+            go_again(state->stage, &field, i, 0);
+            break;
         }
     }
 
     while (coming->count < (size_t)state->stage->forecast) {
         fixed time = 0;
-        runner *first = winner_of(state, &field, &time);
-        if (first == NULL) {
+        size_t first = winner_of(state, &field, &time);
+        if (time == FIXED_MAX) {
             return;
         }
-        foresee(coming, first->who, time);
-        go_again(state->stage, first, time);
+        foresee(coming, field.runners[first].who, time);
+        go_again(state->stage, &field, first, time - state->time);
         field.earliest = time + 1;
     }
 }
@@ -244,10 +339,8 @@ void order_forecast(engine *run, forecast *coming) {
         return;
     }
 
-    uint64_t passed = 0;
-    for (const unit *who = first_in_rank(state, 0); who != NULL;
-         who = first_in_rank(state, passed)) {
-        foresee(coming, who, state->time);
-        passed |= unit_bit(who);
+    sort_ranking(run);
+    for (size_t i = 0; i < run->ranking.count; i++) {
+        foresee(coming, run->ranking.units[i], state->time);
     }
 }

@@ -44,7 +44,8 @@ static void start_next_wave(engine *run) {
     status_compact(state);
     tell_count(run, "wave", ++state->wave);
 
-    context at = context_of(run, NOTHING);
+    context at;
+    context_of(run, NOTHING, &at);
     outcome_create_wave(run);
     event_notice(run, &at, EVENT_WAVE_START);
     unit_admit(run, &at);
@@ -58,7 +59,8 @@ static bool is_met(engine *run, const formula *condition) {
     if (condition == NULL) {
         return false;
     }
-    context at = context_of(run, NOTHING);
+    context at;
+    context_of(run, NOTHING, &at);
     return evaluate_holds(run, &at, condition);
 }
 
@@ -74,7 +76,9 @@ bool outcome_judge(engine *run) {
     bool has_cleared = false;
     if (run->disturbed) {
         unit_clear_summons(run);
-        status_compact(state);
+        if (run->vigil.has_surplus) {
+            status_compact(state);
+        }
         if (run->unsettled) {
             return true;
         }
@@ -129,7 +133,8 @@ static void roll_drop(engine *run, const context *at, const drop_row *drop) {
 
 static void roll_rewards(engine *run, size_t seat_index) {
     const stage_row *stage = run->state->stage;
-    context at = context_of(run, thing_make(THING_SEAT, seat_index));
+    context at;
+    context_of(run, thing_make(THING_SEAT, seat_index), &at);
     for (size_t i = 0; i < stage->rewards.count; i++) {
         give(run, &at, stage->rewards.at[i].key, stage->rewards.at[i].value);
     }

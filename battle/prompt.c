@@ -115,7 +115,8 @@ static void write_offer(buffer *out, engine *run, const offer *use) {
     if (row->cost_json.length > 0) {
         buffer_append(out, row->cost_json.data, row->cost_json.length);
     } else if (row->cost.count > 0) {
-        context at = context_of_offer(use);
+        context at;
+        context_of_offer(use, &at);
         write_cost(out, row->cost, &(reader){.run = run, .at = &at});
     }
 

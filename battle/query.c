@@ -1,28 +1,12 @@
-// The part of formulas that asks about a battle.
+// The part of formulas that asks about a battle, but for what shortcuts.c answers.
 #include "battle/engine.h"
 
 static int64_t read_role(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     const context *at = with->at;
     switch ((formula_role)node->value) {
-    case ROLE_OWNER:
-        return at->owner;
-    case ROLE_SOURCE:
-        return at->source;
-    case ROLE_TARGET:
-        return at->target;
-    case ROLE_SKILL:
-        return at->skill;
-    case ROLE_STATUS:
-        return at->status;
-    case ROLE_AIM:
-        return at->aim;
     case ROLE_POINT:
         return thing_make(THING_POINT, 0);
-    case ROLE_OUTER:
-        return at->outer;
-    case ROLE_IT:
-        return with->it;
     case ROLE_SUMMONER: {
         const unit *owner = thing_unit(state, at->owner);
         return owner != NULL ? owner->summoner : NOTHING;
@@ -31,10 +15,6 @@ static int64_t read_role(const reader *with, const formula *node) {
         return thing_make(THING_SIDE, thing_side(state, at->owner) == 1);
     case ROLE_PLAYER:
         return thing_in_scope(state, at->owner, SCOPE_PLAYER);
-    case ROLE_BATTLE:
-        return thing_make(THING_BATTLE, 0);
-    case ROLE_EVENT:
-        return thing_make(THING_EVENT, 0);
     case ROLE_ACTION:
         return thing_make(THING_ACTION, 0);
     case ROLE_ROUND:
@@ -52,25 +32,11 @@ static int64_t read_role(const reader *with, const formula *node) {
     }
 }
 
-// Most subjects are one of two roles.
+// Most subjects are one of two roles, which cost no step of their own.
 static inline thing subject_of(const reader *with, const formula *node, size_t index) {
     const formula *inner = node->arguments[index];
-    if (inner->op == OP_ROLE && (inner->value == ROLE_SOURCE || inner->value == ROLE_TARGET)) {
-        return inner->value == ROLE_SOURCE ? with->at->source : with->at->target;
-    }
-    return (thing)evaluate(with, inner);
-}
-
-static int level_of(const battle *state, thing what) {
-    if (thing_kind_of(what) == THING_SKILL) {
-        const known_skill *known = thing_known(state, what);
-        return known != NULL ? known->level : 1;
-    }
-    if (thing_kind_of(what) == THING_SEAT && thing_seat(state, what) != BATTLE_NO_SEAT) {
-        return state->seats[thing_index(what)].setup->level;
-    }
-    const unit *who = thing_unit(state, what);
-    return who != NULL ? who->level : 0;
+    return formula_is_free_subject(inner) ? with->at->roles[inner->value]
+                                          : (thing)evaluate(with, inner);
 }
 
 static int rank_of(const battle *state, const unit *who) {
@@ -123,7 +89,7 @@ static int64_t read_property(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     switch (property) {
     case PROPERTY_LEVEL:
-        return fixed_of(level_of(state, what));
+        return fixed_of(thing_level(state, what));
     case PROPERTY_X:
         return context_locate(with->run, with->at, what).x;
     case PROPERTY_Y:
@@ -180,14 +146,10 @@ static int64_t read_event(const reader *with, const formula *node) {
         return 0;
     }
     switch ((formula_detail)node->value) {
-    case DETAIL_AMOUNT:
-        return found->event.amount;
     case DETAIL_ABSORBED:
         return found->event.absorbed;
     case DETAIL_DEALT:
         return found->event.dealt;
-    case DETAIL_CRIT:
-        return found->event.crit;
     case DETAIL_MISS:
         return found->event.miss;
     case DETAIL_TARGET:
@@ -263,21 +225,8 @@ static int64_t find_statuses(const reader *with, const formula *node) {
     return stacks;
 }
 
-static tag_set tags_of(const reader *with, thing what) {
+static tag_set tags_held_by(const reader *with, thing what) {
     const battle *state = with->run->state;
-    const status *itself = thing_as_status(state, what);
-    const skill_row *skill = thing_skill_row(state, what);
-    const frame *event = context_event(with->run, with->at);
-    if (itself != NULL || skill != NULL) {
-        return itself != NULL ? itself->row->tags : skill->tags;
-    }
-    if (thing_kind_of(what) == THING_EVENT) {
-        return event != NULL ? event->context.tags : (tag_set){0};
-    }
-    if (thing_kind_of(what) == THING_ACTION) {
-        return with->at->tags;
-    }
-
     const unit *who = thing_as_unit(state, what);
     tag_set tags = who != NULL ? who->row->tags : (tag_set){0};
     with->run->work += (int64_t)state->status_count;
@@ -290,11 +239,32 @@ static tag_set tags_of(const reader *with, thing what) {
     return tags;
 }
 
+static inline tag_set tags_of(const reader *with, thing what) {
+    if (thing_kind_of(what) == THING_EVENT) {
+        const frame *event = context_event(with->run, with->at);
+        return event != NULL ? event->context.tags : (tag_set){0};
+    }
+    if (thing_kind_of(what) == THING_ACTION) {
+        return with->at->tags;
+    }
+
+    const status *itself = thing_as_status(with->run->state, what);
+    const skill_row *skill = thing_skill_row(with->run->state, what);
+    if (itself != NULL || skill != NULL) {
+        return itself != NULL ? itself->row->tags : skill->tags;
+    }
+    return tags_held_by(with, what);
+}
+
 static int64_t compare_elements(const reader *with, const formula *node) {
+    const battle_pack *pack = with->run->pack;
     tag_set attack = tags_of(with, subject_of(with, node, 0));
     thing defender = subject_of(with, node, 1);
-    row_list elements = with->run->pack->tables[TABLE_ELEMENTS];
+    row_list elements = pack->tables[TABLE_ELEMENTS];
     with->run->work += (int64_t)elements.count;
+    if (!tags_have_any(&attack, &pack->element_tags)) {
+        return node->op == OP_MATCHUP ? FIXED_ONE : false;
+    }
 
     fixed factor = FIXED_ONE;
     bool shared = false;
@@ -363,9 +333,7 @@ static int64_t read_result(const reader *with, const formula *node) {
 }
 
 static int64_t roll(const reader *with, const formula *node) {
-    fixed given = evaluate(with, node->arguments[0]);
-    return node->op == OP_CHANCE ? engine_chance(with->run, given)
-                                 : fixed_of(engine_roll(with->run, given / FIXED_ONE));
+    return fixed_of(engine_roll(with->run, evaluate(with, node->arguments[0]) / FIXED_ONE));
 }
 
 static int64_t has_tag(const reader *with, const formula *node) {
@@ -386,7 +354,7 @@ static int64_t is_status(const reader *with, const formula *node) {
     return held != NULL && held->row == node->row;
 }
 
-evaluator *const evaluate_in_battle[] = {
+static evaluator *const by_op[] = {
     [OP_ROLE] = read_role,
     [OP_PROPERTY] = read_property,
     [OP_STAT] = read_stat,
@@ -395,7 +363,6 @@ evaluator *const evaluate_in_battle[] = {
     [OP_EVENT] = read_event,
     [OP_RESULT] = read_result,
     [OP_ROLL] = roll,
-    [OP_CHANCE] = roll,
     [OP_COUNT] = aggregate,
     [OP_ANY] = aggregate,
     [OP_ALL] = aggregate,
@@ -419,3 +386,14 @@ evaluator *const evaluate_in_battle[] = {
     [OP_SAME_ELEMENT] = compare_elements,
     [OP_ITEM_COUNT] = ask_unit,
 };
+
+static int64_t read_any(const reader *with, const formula *node) {
+    assert(with->run != NULL); // The compiler keeps these out of profile formulas.
+    with->run->work++;
+    return by_op[node->op](with, node);
+}
+
+evaluator *query_evaluator(const formula *node) {
+    evaluator *shortcut = shortcut_for(node);
+    return shortcut != NULL ? shortcut : read_any;
+}

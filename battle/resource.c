@@ -17,10 +17,11 @@ static fixed evaluate_for(engine *run, thing holder, const formula *node, fixed 
     const status *held = thing_as_status(run->state, holder);
     context at;
     if (held != NULL) {
-        at = context_of_status(run, held);
+        context_of_status(run, held, &at);
+    } else if (thing_kind_of(holder) == THING_SKILL) {
+        context_of_skill(run, holder, &at);
     } else {
-        at = thing_kind_of(holder) == THING_SKILL ? context_of_skill(run, holder)
-                                                  : context_of(run, holder);
+        context_of(run, holder, &at);
     }
     return evaluate_or(run, &at, node, fallback);
 }
@@ -89,7 +90,7 @@ static void tell_change(engine *run, const context *at, const resource_row *row,
     } else {
         battle_field *set = open_holder(run, holder);
         battle_field *values = tell_object(run, "values");
-        tell_number(run, row->head.id, value);
+        tell_under(run, &row->head, value);
         tell_end(run, values);
         tell_end(run, set);
     }

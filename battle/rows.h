@@ -75,6 +75,7 @@ typedef struct row_head {
     const char *cue;
     int index;      // Rows are in the order of their ids.
     unsigned needs; // Derived from all that it leads to.
+    uint8_t id_length;
 } row_head;
 
 typedef struct tag_set {
@@ -207,6 +208,8 @@ struct unit_row {
     tag_set tags;
     bool essential;
     battle_amounts unlock_cost;
+
+    bool resets_combos; // Derived: one of its skills, or a common one, has `combo_resets`.
 };
 
 typedef enum skill_slot {
@@ -298,6 +301,7 @@ struct skill_row {
     // Derived.
     const item_row *item; // What using it spends.
     int tree_depth;
+    bool is_instant;     // It has nothing before its one release, and nothing after.
     bool is_learnt;      // By some unit.
     bool has_plain_cost; // It takes set amounts of a unit's resources, which may fall to 0.
     uint64_t signs;      // A bit for its slot, and one that few other skills have.
@@ -656,10 +660,14 @@ struct status_row {
     effect_list on_end;
 
     // Derived.
-    bool modifies;          // Stats or restrictions...
-    bool is_volatile;       // ...in a way that can change while the status stays the same.
-    uint32_t hears[WHENS];  // A bit for each event_kind.
-    uint64_t watched_stats; // A bit for each slot.
+    bool modifies;    // Stats or restrictions...
+    bool is_volatile; // ...in a way that can change while the status stays the same.
+    bool is_watchful; // It is volatile, or has a condition.
+    bool may_lapse;   // Its `lasts_while` is volatile.
+    bool modifies_params;
+    uint32_t hears[WHENS];        // A bit for each event_kind.
+    uint32_t hears_others[WHENS]; // The same, of triggers that watch more than their holder.
+    uint64_t watched_stats;       // A bit for each slot.
     int8_t limit_of[PACK_TRIGGERS_MAX + 1]; // Where each trigger, and last the status, counts uses.
 };
 
@@ -789,6 +797,7 @@ struct battle_pack {
     size_t status_limits;   // The most counts of uses that any status needs.
     size_t summon_skills;   // The most that a unit which can be summoned has.
     size_t summon_passives; // Likewise.
+    tag_set element_tags;
     bool modifies_params;
 };
 

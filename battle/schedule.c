@@ -30,7 +30,8 @@ static void mark_end(engine *run, const context *at, event_kind kind, sweep_kind
 }
 
 static void open_battle(engine *run) {
-    context at = context_of(run, NOTHING);
+    context at;
+    context_of(run, NOTHING, &at);
     event_notice(run, &at, EVENT_WAVE_START);
     mark_start(run, &at, EVENT_BATTLE_START, SWEEP_PENDING);
     enter(run, PHASE_ROUND_START);
@@ -49,7 +50,8 @@ static void start_round(engine *run) {
         tell_count(run, "round", ++state->round);
     }
 
-    context at = context_of(run, NOTHING);
+    context at;
+    context_of(run, NOTHING, &at);
     mark_start(run, &at, EVENT_ROUND_START, SWEEP_ROUND_START);
     enter(run, state->stage->mode == MODE_ROUNDS ? PHASE_ROUND_CHOICE : PHASE_ROUND_ORDER);
 }
@@ -89,7 +91,8 @@ static fixed evaluate_for_plan(engine *run, const intent *plan, const formula *n
     if (node == NULL || node->op == OP_CONSTANT) {
         return node != NULL ? node->value : fallback;
     }
-    context at = context_of_skill(run, plan->skill);
+    context at;
+    context_of_skill(run, plan->skill, &at);
     at.target = at.aim = plan->target != NOTHING ? plan->target : at.owner;
     at.point = plan->point;
     return evaluate_or(run, &at, node, fallback);
@@ -139,7 +142,8 @@ static void begin_turn(engine *run, unit *who, bool is_extra) {
     }
 
     // The turn is lost unless its event comes to pass.
-    context at = context_of(run, state->actor);
+    context at;
+    context_of(run, state->actor, &at);
     state->turn_lost = event_is_heard(run, EVENT_TURN_START, WHEN_BEFORE);
     if (state->turn_lost) {
         event_raise(run, &at, EVENT_TURN_START, NO_CELL);
@@ -275,7 +279,8 @@ static void act(engine *run) {
 static void end_turn(engine *run) {
     unit *who = actor_of(run);
     if (who != NULL) {
-        context at = context_of(run, run->state->actor);
+        context at;
+        context_of(run, run->state->actor, &at);
         cost_end_turn(run, who);
         mark_end(run, &at, EVENT_TURN_END, SWEEP_TURN_END);
     }
@@ -283,7 +288,8 @@ static void end_turn(engine *run) {
 }
 
 static void end_round(engine *run) {
-    context at = context_of(run, NOTHING);
+    context at;
+    context_of(run, NOTHING, &at);
     run->state->round_stopped = true;
     mark_end(run, &at, EVENT_ROUND_END, SWEEP_ROUND_END);
     enter(run, PHASE_ROUND_START);
@@ -328,7 +334,7 @@ void schedule_answered(engine *run) {
 void schedule_run(engine *run) {
     battle *state = run->state;
     for (stack_run(run); !run->stopped && run->fault == NULL; stack_run(run)) {
-        run->chain = (chain){.first_field = run->field_count, .first_work = run->work};
+        run->chain = (chain){.first_field = run->next_field, .first_work = run->work};
         if (outcome_judge(run)) {
             continue;
         }
@@ -339,13 +345,14 @@ void schedule_run(engine *run) {
         }
 
         // A long advance stops early with a decision that asks nobody.
-        if ((run->field_count > ADVANCE_FIELDS_MAX || run->work > ADVANCE_WORK_MAX) &&
+        if ((run->next_field > run->fields + ADVANCE_FIELDS_MAX || run->work > ADVANCE_WORK_MAX) &&
             !is_asking(state)) {
             break;
         }
         run->work++;
         phase_rules[state->phase].step(run);
-        run->unsettled = run->unsettled || ((run->watchful || run->may_lapse) && !run->stopped);
+        run->unsettled =
+            run->unsettled || ((run->vigil.watchful || run->vigil.may_lapse) && !run->stopped);
     }
 
     if (state->asked != NULL && run->fault == NULL) {

@@ -345,7 +345,7 @@ battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *
     }
 
     // All of this is in the state, so none of it is news.
-    run->field_count = 0;
+    run->next_field = run->fields;
     run->event_count = 0;
     engine_finish(run);
     return state;

@@ -317,6 +317,7 @@ battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *s
         return NULL;
     }
     walk.state->dice.has_block = false;
+    walk.state->vigil.has_surplus = true;
     lineup_rebuild(walk.state);
     return walk.state;
 }

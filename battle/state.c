@@ -36,7 +36,7 @@ int thing_seat(const battle *state, thing what) {
     return who != NULL ? who->seat : BATTLE_NO_SEAT;
 }
 
-int thing_side(const battle *state, thing what) {
+int thing_side_behind(const battle *state, thing what) {
     what = behind_status(state, what);
     switch (thing_kind_of(what)) {
     case THING_SIDE:

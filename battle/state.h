@@ -255,6 +255,17 @@ typedef struct unit_line {
     unit *units[BATTLE_UNITS_MAX];
 } unit_line;
 
+// Derived: what the statuses need the engine to watch for. During an advance it only grows.
+typedef struct vigil {
+    uint64_t stats; // A bit for each slot that a trigger watches.
+    uint32_t hears[WHENS];
+    uint8_t clocks;   // A bit for each status_clock that some status runs on.
+    bool watchful;    // Some status's modifiers or `condition` depend on the state of the battle.
+    bool may_lapse;   // Likewise, some status's `lasts_while`.
+    bool has_auras;   // Some status modifies units that do not hold it.
+    bool has_surplus; // A status may have ended, or lost its clock.
+} vigil;
+
 struct battle {
     const battle_pack *pack;
     const battle_setup *setup;
@@ -308,6 +319,7 @@ struct battle {
     fixed *values;
 
     bool has_interjections; // Derived: a unit may have an extra turn, or a skill that cuts in.
+    vigil vigil;
     unit_line line;
 };
 
@@ -374,23 +386,51 @@ static inline const skill_row *thing_skill_row(const battle *state, thing what) 
                                               : NULL;
 }
 
+// Of a thing that is a skill.
+static inline unit *thing_user(const battle *state, thing skill) {
+    size_t index = thing_index(skill) >> THING_UNIT_SHIFT;
+    return index < state->unit_count ? &state->units[index] : NULL;
+}
+
 // These find what a thing stands for: a slot's occupant, a status's holder, a unit's side.
 unit *thing_unit_behind(const battle *state, thing what);
-int thing_side(const battle *state, thing what);
+int thing_side_behind(const battle *state, thing what);
 int thing_seat(const battle *state, thing what);
 
 static inline unit *thing_unit(const battle *state, thing what) {
-    if (thing_kind_of(what) == THING_SKILL) {
-        return thing_as_unit(state, thing_make(THING_UNIT, thing_index(what) >> THING_UNIT_SHIFT));
+    size_t index = what - thing_make(THING_UNIT, 0);
+    if (index < state->unit_count) {
+        return &state->units[index];
     }
-    return thing_kind_of(what) == THING_UNIT ? thing_as_unit(state, what)
-                                             : thing_unit_behind(state, what);
+    if (thing_kind_of(what) == THING_SKILL) {
+        return thing_user(state, what);
+    }
+    return thing_unit_behind(state, what);
+}
+
+static inline int thing_side(const battle *state, thing what) {
+    const unit *who = thing_as_unit(state, what);
+    return who != NULL ? who->side : thing_side_behind(state, what);
 }
 
 static inline known_skill *thing_known(const battle *state, thing skill) {
-    unit *who = thing_skill_row(state, skill) != NULL ? thing_unit(state, skill) : NULL;
+    bool is_skill = thing_kind_of(skill) == THING_SKILL &&
+                    (uint16_t)skill < state->pack->tables[TABLE_SKILLS].count;
+    unit *who = is_skill ? thing_user(state, skill) : NULL;
     size_t index = thing_known_index(skill);
     return who != NULL && index < who->skill_count ? &who->skills[index] : NULL;
+}
+
+static inline int thing_level(const battle *state, thing what) {
+    if (thing_kind_of(what) == THING_SKILL) {
+        const known_skill *known = thing_known(state, what);
+        return known != NULL ? known->level : 1;
+    }
+    if (thing_kind_of(what) == THING_SEAT && thing_seat(state, what) != BATTLE_NO_SEAT) {
+        return state->seats[thing_index(what)].setup->level;
+    }
+    const unit *who = thing_unit(state, what);
+    return who != NULL ? who->level : 0;
 }
 
 // The thing itself, or for one that means nothing once the stack is empty, its unit.
@@ -450,6 +490,10 @@ static inline unit *unit_in_line(const battle *state, size_t place) {
 
 static inline unit_set unit_set_of(const unit *who) {
     return who != NULL ? UINT64_C(1) << who->place : 0;
+}
+
+static inline int unit_set_count(unit_set units) {
+    return __builtin_popcountll(units);
 }
 
 // Takes the first in line out of a set that is not empty.

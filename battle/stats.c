@@ -47,7 +47,7 @@ static fixed total_of(const modification *sum) {
     return sum->is_set ? sum->set : fixed_multiply(fixed_add(scaled, sum->flat), sum->factor);
 }
 
-bool status_reaches(const battle *state, const status *held, const unit *who) {
+inline bool status_reaches(const battle *state, const status *held, const unit *who) {
     status_affects affects = held->row->affects;
     if (affects == AFFECTS_HOLDER) {
         return held->holder == thing_of_unit(who) || (thing_kind_of(held->holder) != THING_UNIT &&
@@ -90,7 +90,8 @@ typedef struct sheet {
 
 static void add_modifiers(engine *run, const status *held, const unit *who, bool with_volatile,
                           sheet *totals) {
-    context at = context_of_status(run, held);
+    context at;
+    context_of_status(run, held, &at);
     at.target = thing_of_unit(who);
     run->work += (int64_t)held->row->modifiers.count;
 
@@ -125,8 +126,8 @@ static unsigned compute(engine *run, const unit *who, bool with_volatile, fixed 
 
     for (size_t i = 0; i < state->status_count; i++) {
         const status *held = &state->statuses[i];
-        bool counts = held->row->condition == NULL || (with_volatile && held->active);
-        if (held->row->modifies && !held->ended && counts && status_reaches(state, held, who)) {
+        if (held->row->modifies && !held->ended && status_reaches(state, held, who) &&
+            (held->row->condition == NULL || (with_volatile && held->active))) {
             totals.restrictions |= held->row->restrictions;
             add_modifiers(run, held, who, with_volatile, &totals);
         }
@@ -143,7 +144,7 @@ static unsigned compute(engine *run, const unit *who, bool with_volatile, fixed 
 static uint64_t volatile_units(const engine *run) {
     const battle *state = run->state;
     uint64_t reached = run->explained_unit != NULL ? unit_bit(run->explained_unit) : 0;
-    for (size_t i = 0; run->watchful && i < state->status_count; i++) {
+    for (size_t i = 0; run->vigil.watchful && i < state->status_count; i++) {
         if (state->statuses[i].row->is_volatile && !state->statuses[i].ended) {
             reached |= reach_of(state, &state->statuses[i]);
         }
@@ -152,10 +153,11 @@ static uint64_t volatile_units(const engine *run) {
 }
 
 static void check_conditions(engine *run) {
-    for (size_t i = 0; run->watchful && i < run->state->status_count; i++) {
+    for (size_t i = 0; run->vigil.watchful && i < run->state->status_count; i++) {
         status *held = &run->state->statuses[i];
         if (held->row->condition != NULL && !held->ended) {
-            context at = context_of_status(run, held);
+            context at;
+            context_of_status(run, held, &at);
             held->active = evaluate_holds(run, &at, held->row->condition);
         }
     }
@@ -189,7 +191,7 @@ static void tell_stats(engine *run, const context *cause, unit *who, uint8_t vie
         const stat_row *row = run->pack->stats.at[slot];
         if (who->stats[slot] != old[slot]) {
             uint8_t seen = tell_views(run, thing_of_unit(who), row->visible);
-            tell_number(run, row->head.id, who->stats[slot])->views = seen;
+            tell_under(run, &row->head, who->stats[slot])->views = seen;
             values->views |= seen;
         }
     }
@@ -202,7 +204,7 @@ static void tell_stats(engine *run, const context *cause, unit *who, uint8_t vie
 static void notice_changes(engine *run, const context *cause, const unit *who) {
     const fixed *old = run->old_stats[who->index];
     for (size_t slot = 0; slot < run->pack->stats.count; slot++) {
-        if ((run->watched_stats >> slot & 1) == 0 || who->stats[slot] == old[slot]) {
+        if ((run->vigil.stats >> slot & 1) == 0 || who->stats[slot] == old[slot]) {
             continue;
         }
         frame *change = event_notice(run, cause, EVENT_STAT_CHANGE);
@@ -221,7 +223,8 @@ static void publish(engine *run, unit *who, unsigned old_restrictions) {
         return;
     }
 
-    context cause = stack_cause(run, thing_of_unit(who));
+    context cause;
+    stack_cause(run, thing_of_unit(who), &cause);
     uint8_t views = tell_views_of(who);
     tell_stats(run, &cause, who, who->views & views, old_restrictions);
     tell_unit_views(run, &cause, who, views);
@@ -277,16 +280,22 @@ void stats_derive(engine *run) {
     }
 }
 
+static void end_if_lapsed(engine *run, status *held) {
+    context at;
+    context_of_status(run, held, &at);
+    if (!evaluate_holds(run, &at, held->row->lasts_while)) {
+        context cause;
+        stack_cause(run, held->holder, &cause);
+        status_end(run, &cause, held, END_BROKEN);
+    }
+}
+
 static void end_lapsed(engine *run) {
     run->touched = false;
-    for (size_t i = 0; i < run->state->status_count; i++) {
-        status *held = &run->state->statuses[i];
+    status *end = run->state->statuses + run->state->status_count;
+    for (status *held = run->state->statuses; held < end; held++) {
         if (held->row->lasts_while != NULL && !held->ended) {
-            context at = context_of_status(run, held);
-            if (!evaluate_holds(run, &at, held->row->lasts_while)) {
-                context cause = stack_cause(run, held->holder);
-                status_end(run, &cause, held, END_BROKEN);
-            }
+            end_if_lapsed(run, held);
         }
     }
 }
@@ -296,10 +305,10 @@ void stats_settle(engine *run) {
     // could go on for long, with a maximum that depends on HP.
     for (int passes = 0; run->unsettled && passes < SETTLE_PASSES_MAX; passes++) {
         run->unsettled = false;
-        if (run->stale != 0 || run->watchful) {
+        if (run->stale != 0 || run->vigil.watchful) {
             stats_derive(run);
         }
-        if ((run->may_lapse || run->touched) && passes + 1 < SETTLE_PASSES_MAX) {
+        if ((run->vigil.may_lapse || run->touched) && passes + 1 < SETTLE_PASSES_MAX) {
             end_lapsed(run);
         }
     }
@@ -324,8 +333,8 @@ static void add_param_modifiers(engine *run, thing skill, const param_row *param
     const unit *who = thing_unit(state, skill);
     for (size_t i = 0; who != NULL && i < state->status_count; i++) {
         const status *held = &state->statuses[i];
-        run->work += (int64_t)held->row->modifiers.count + 1;
-        if (held->ended || !held->active || !status_reaches(state, held, who)) {
+        if (!held->row->modifies_params || held->ended || !held->active ||
+            !status_reaches(state, held, who)) {
             continue;
         }
         for (size_t j = 0; j < held->row->modifiers.count; j++) {
@@ -333,7 +342,8 @@ static void add_param_modifiers(engine *run, thing skill, const param_row *param
             if (!modifies_param(state, row, skill, param)) {
                 continue;
             }
-            context at = context_of_status(run, held);
+            context at;
+            context_of_status(run, held, &at);
             at.target = thing_of_unit(who);
             at.skill = skill;
             if (evaluate_holds(run, &at, row->condition)) {
@@ -341,6 +351,19 @@ static void add_param_modifiers(engine *run, thing skill, const param_row *param
             }
         }
     }
+}
+
+static bool is_any_param_modified(engine *run, thing skill) {
+    const battle *state = run->state;
+    size_t count = thing_user(state, skill) != NULL ? state->status_count : 0;
+    size_t modifiers = 0;
+    bool is_any = false;
+    for (const status *held = state->statuses; held < state->statuses + count; held++) {
+        modifiers += held->row->modifiers.count;
+        is_any |= held->row->modifies_params;
+    }
+    run->work += (int64_t)(count + modifiers);
+    return is_any;
 }
 
 fixed stats_param(engine *run, thing skill, const param_row *param) {
@@ -356,14 +379,20 @@ fixed stats_param(engine *run, thing skill, const param_row *param) {
         value = pack_map_find(root->params, param);
     }
 
+    fixed base = value != NULL ? value->value : param->fallback;
     run->param_depth++;
-    context at = context_of_skill(run, skill);
-    modification sum = unmodified(evaluate_or(run, &at, value, param->fallback));
-    if (run->pack->modifies_params) {
+    if (value != NULL && value->op != OP_CONSTANT) {
+        context at;
+        context_of_skill(run, skill, &at);
+        base = evaluate_or(run, &at, value, 0);
+    }
+    if (run->pack->modifies_params && is_any_param_modified(run, skill)) {
+        modification sum = unmodified(base);
         add_param_modifiers(run, skill, param, &sum);
+        base = total_of(&sum);
     }
     run->param_depth--;
-    return total_of(&sum);
+    return base;
 }
 
 // Outside a battle, only the modifiers that need none count.
@@ -410,12 +439,13 @@ bool battle_explain_stat(battle *state, int id, const char *stat, battle_workspa
 
     // The battle is settled, so deriving its stats again changes nothing.
     engine *run = engine_visit(work, state, 0);
-    context at = context_of(run, thing_of_unit(who));
+    context at;
+    context_of(run, thing_of_unit(who), &at);
     ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_MODIFIER, .detail = "base",
                 .value = who->base[row->slot]);
     run->explained_unit = who;
     run->explained_stat = row;
-    run->watchful = true;
+    run->vigil.watchful = true;
     run->stale = 0;
     stats_derive(run);
     run->explained_unit = NULL;

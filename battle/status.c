@@ -1,32 +1,41 @@
 // The life of a status: applying and merging, its clock, and its end.
 #include "battle/tell.h"
 
-static const sweep_kind sweep_of_clock[] = {
-    [CLOCK_TURN_START] = SWEEP_TURN_START,
-    [CLOCK_TURN_END] = SWEEP_TURN_END,
-    [CLOCK_SOURCE_TURN_START] = SWEEP_TURN_START,
-    [CLOCK_SOURCE_TURN_END] = SWEEP_TURN_END,
-    [CLOCK_ROUND_START] = SWEEP_ROUND_START,
-    [CLOCK_ROUND_END] = SWEEP_ROUND_END,
-    [CLOCK_TIME] = SWEEP_TIME,
+static const uint8_t clocks_of_sweep[] = {
+    [SWEEP_TURN_START] = 1 << CLOCK_TURN_START | 1 << CLOCK_SOURCE_TURN_START,
+    [SWEEP_TURN_END] = 1 << CLOCK_TURN_END | 1 << CLOCK_SOURCE_TURN_END,
+    [SWEEP_ROUND_START] = 1 << CLOCK_ROUND_START,
+    [SWEEP_ROUND_END] = 1 << CLOCK_ROUND_END,
+    [SWEEP_TIME] = 1 << CLOCK_TIME,
 };
 
 static bool has_clock(const status *held) {
     return !held->ended && (held->timed || held->row->on_tick.count > 0);
 }
 
-void status_register(engine *run, const status *held) {
+static inline void status_register(engine *run, const status *held) {
     const status_row *row = held->row;
-    run->hears[WHEN_BEFORE] |= row->hears[WHEN_BEFORE];
-    run->hears[WHEN_AFTER] |= row->hears[WHEN_AFTER];
-    run->watched_stats |= row->watched_stats;
-    run->watchful = run->watchful || row->is_volatile || row->condition != NULL;
-    run->may_lapse = run->may_lapse || (row->lasts_while != NULL &&
-                                        (row->lasts_while->flags & FORMULA_VOLATILE) != 0);
-    run->has_auras =
-        run->has_auras || (row->modifies && (row->affects != AFFECTS_HOLDER ||
-                                             thing_kind_of(held->holder) != THING_UNIT));
-    run->sweeps |= has_clock(held) ? 1U << sweep_of_clock[row->clock] : 0;
+    vigil *needs = &run->vigil;
+    needs->hears[WHEN_BEFORE] |= row->hears[WHEN_BEFORE];
+    needs->hears[WHEN_AFTER] |= row->hears[WHEN_AFTER];
+    needs->stats |= row->watched_stats;
+    needs->watchful |= row->is_watchful;
+    needs->may_lapse |= row->may_lapse;
+    needs->has_surplus |= held->ended;
+    if (row->modifies &&
+        (row->affects != AFFECTS_HOLDER || thing_kind_of(held->holder) != THING_UNIT)) {
+        needs->has_auras = true;
+    }
+    if (has_clock(held)) {
+        needs->clocks |= (uint8_t)(1U << row->clock);
+    }
+}
+
+void status_register_all(engine *run) {
+    run->vigil = (vigil){0};
+    for (size_t i = 0; i < run->state->status_count; i++) {
+        status_register(run, &run->state->statuses[i]);
+    }
 }
 
 static void set_source(const battle *state, status *held, thing source, thing skill) {
@@ -82,7 +91,8 @@ static void announce(engine *run, const context *at, const status *held, bool is
 
 void status_add_passives(engine *run, status_list rows, thing holder) {
     for (size_t i = 0; i < rows.count; i++) {
-        context at = stack_cause(run, holder);
+        context at;
+        stack_cause(run, holder, &at);
         status *held = create(run, &at, rows.at[i], true);
         if (held != NULL) {
             held->applied_in = 0;
@@ -92,7 +102,8 @@ void status_add_passives(engine *run, status_list rows, thing holder) {
 }
 
 fixed status_stacks_max(engine *run, const status *held) {
-    context at = context_of_status(run, held);
+    context at;
+    context_of_status(run, held, &at);
     return fixed_max(FIXED_ONE, evaluate_or(run, &at, held->row->max_stacks, FIXED_MAX));
 }
 
@@ -114,6 +125,7 @@ static void merge(engine *run, const frame *top, status *held) {
     set_source(run->state, held, top->context.source, top->context.skill);
 
     if (!held->timed || event->duration <= 0) {
+        run->vigil.has_surplus |= held->timed;
         held->timed = false;
         values[STATUS_DURATION] = 0;
     } else if (held->row->merge == MERGE_EXTEND) {
@@ -199,6 +211,7 @@ void status_end(engine *run, const context *cause, status *held, end_reason reas
     tell_status_end(run, cause, held, reason, ALL_VIEWS);
     stats_touch(run, held);
     run->disturbed = true;
+    run->vigil.has_surplus = true;
 
     const status_row *row = held->row;
     held->ended = true;
@@ -212,7 +225,7 @@ void status_end(engine *run, const context *cause, status *held, end_reason reas
 }
 
 void status_sweep(engine *run, const context *at, sweep_kind kind) {
-    if (kind != SWEEP_PENDING && (run->sweeps >> kind & 1) == 0) {
+    if (kind != SWEEP_PENDING && (run->vigil.clocks & clocks_of_sweep[kind]) == 0) {
         return;
     }
     const frame *top = run->frame_count > 0 ? &run->frames[run->frame_count - 1] : NULL;
@@ -226,11 +239,10 @@ void status_sweep(engine *run, const context *at, sweep_kind kind) {
     }
 }
 
-static context context_in_sweep(const engine *run, const frame *top, const status *held) {
-    context at = context_of_status(run, held);
-    at.action = top->context.action;
-    at.depth = top->context.depth;
-    return at;
+static void context_in_sweep(const engine *run, const frame *top, const status *held, context *at) {
+    context_of_status(run, held, at);
+    at->action = top->context.action;
+    at->depth = top->context.depth;
 }
 
 // The stack runs the last push first: `on_expire`, `on_end`, and then the triggers.
@@ -252,7 +264,8 @@ static void step_pending(engine *run, const frame *top) {
     for (size_t i = 0; i < run->state->status_count; i++) {
         status *held = &run->state->statuses[i];
         if (held->starting || held->ending) {
-            context at = context_in_sweep(run, top, held);
+            context at;
+            context_in_sweep(run, top, held, &at);
             held->starting = held->ending = false;
             if (held->ended) {
                 follow_end(run, &at, held);
@@ -270,12 +283,9 @@ static bool is_due(const battle *state, const status *held) {
            (held->row->on_tick.count > 0 && held->to_tick <= 0);
 }
 
-// Whether this sweep is a tick of the status's clock. For a turn, `turn` is whose it is.
+// Whether a sweep of the status's clock is a tick for it. For a turn, `turn` is whose it is.
 static bool is_ticked(const battle *state, const status *held, sweep_kind kind, const unit *turn) {
     status_clock clock = held->row->clock;
-    if (!has_clock(held) || sweep_of_clock[clock] != kind) {
-        return false;
-    }
     if (kind == SWEEP_TIME) {
         return is_due(state, held);
     }
@@ -292,7 +302,10 @@ static bool is_ticked(const battle *state, const status *held, sweep_kind kind, 
     const unit *source = thing_as_unit(state, held->source);
     bool by_source =
         (clock == CLOCK_SOURCE_TURN_START || clock == CLOCK_SOURCE_TURN_END) && unit_stands(source);
-    return by_source ? source == turn : thing_covers(state, held->holder, turn);
+    if (by_source || holder != NULL) {
+        return (by_source ? source : holder) == turn;
+    }
+    return thing_covers(state, held->holder, turn);
 }
 
 static void tick(engine *run, const frame *top, status *held) {
@@ -301,7 +314,8 @@ static void tick(engine *run, const frame *top, status *held) {
     }
     held->to_tick -= top->sweep.kind != SWEEP_TIME ? FIXED_ONE : 0;
     if (held->to_tick <= 0) {
-        context at = context_in_sweep(run, top, held);
+        context at;
+        context_in_sweep(run, top, held, &at);
         held->to_tick = held->row->interval;
         effects_start(run, &at, held->row->on_tick, NULL);
     }
@@ -334,9 +348,12 @@ void status_sweep_step(engine *run, frame *top) {
     }
 
     const unit *turn = thing_as_unit(run->state, top->context.owner);
-    for (; sweep->at < sweep->count; sweep->at++) {
-        status *held = &run->state->statuses[sweep->at];
-        if (is_ticked(run->state, held, sweep->kind, turn)) {
+    unsigned clocks = clocks_of_sweep[sweep->kind];
+    status *statuses = run->state->statuses;
+    for (status *held = statuses + sweep->at; held < statuses + sweep->count; held++) {
+        if ((clocks >> held->row->clock & 1) != 0 && has_clock(held) &&
+            is_ticked(run->state, held, sweep->kind, turn)) {
+            sweep->at = (int)(held - statuses);
             sweep->ticked = true;
             tick(run, top, held);
             return;
@@ -371,7 +388,7 @@ static bool runs_on_time(const status *held) {
 fixed status_next_due(const engine *run) {
     const battle *state = run->state;
     fixed due = FIXED_MAX;
-    for (size_t i = 0; (run->sweeps >> SWEEP_TIME & 1) != 0 && i < state->status_count; i++) {
+    for (size_t i = 0; (run->vigil.clocks >> CLOCK_TIME & 1) != 0 && i < state->status_count; i++) {
         const status *held = &state->statuses[i];
         if (runs_on_time(held)) {
             due = held->timed ? fixed_min(due, status_values(state, held)[STATUS_DURATION]) : due;
@@ -383,7 +400,7 @@ fixed status_next_due(const engine *run) {
 
 void status_pass_time(engine *run, fixed elapsed) {
     battle *state = run->state;
-    for (size_t i = 0; (run->sweeps >> SWEEP_TIME & 1) != 0 && i < state->status_count; i++) {
+    for (size_t i = 0; (run->vigil.clocks >> CLOCK_TIME & 1) != 0 && i < state->status_count; i++) {
         status *held = &state->statuses[i];
         if (runs_on_time(held)) {
             fixed *duration = &status_values(state, held)[STATUS_DURATION];

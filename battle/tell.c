@@ -35,6 +35,7 @@ battle_field *tell_event(engine *run, const context *cause, const char *kind, ui
         tell_time(run);
     }
 
+    tell_make_room(run);
     battle_field *event = tell_object(run, NULL);
     event->views = views;
     tell_name(run, "kind", kind);
@@ -47,15 +48,6 @@ battle_field *tell_event(engine *run, const context *cause, const char *kind, ui
     return event;
 }
 
-void tell_event_end(engine *run, battle_field *event) {
-    if (event->views == 0) {
-        run->field_count = (size_t)(event - run->fields);
-        return;
-    }
-    tell_end(run, event);
-    run->event_count++;
-}
-
 battle_field *tell_event_on(engine *run, const context *cause, const char *kind) {
     const unit *target = thing_unit(run->state, cause->target);
     battle_field *event = tell_event(run, cause, kind, target != NULL ? target->views : ALL_VIEWS);
@@ -64,12 +56,6 @@ battle_field *tell_event_on(engine *run, const context *cause, const char *kind)
         tell_integer(run, "target", target->id);
     }
     return event;
-}
-
-battle_field *tell_set(engine *run, const char *list, int id) {
-    tell_name(run, "list", list);
-    tell_integer(run, "id", id);
-    return tell_object(run, "set");
 }
 
 void tell_remove(engine *run, const char *list, int id) {

@@ -4,13 +4,18 @@
 
 #include "battle/engine.h"
 
+// Comes before each event and each entry of a state, so that their fields need no check each.
+static inline void tell_make_room(engine *run) {
+    if (run->next_field > run->fields + FIELDS_MAX) {
+        assert(run->next_field <= run->fields + COUNT_OF(run->fields));
+        run->fault = "too much happened at once";
+        run->next_field = run->fields + FIELDS_MAX;
+    }
+}
+
 // Every view sees the new field, unless the caller narrows its `views`.
 static inline battle_field *tell_field(engine *run, const char *key, battle_field_type type) {
-    if (run->field_count == FIELDS_MAX) {
-        run->fault = "too much happened at once";
-        run->field_count--;
-    }
-    battle_field *field = &run->fields[run->field_count++];
+    battle_field *field = run->next_field++;
     field->key = key;
     field->key_length = (uint8_t)(key != NULL ? strlen(key) : 0);
     field->type = (uint8_t)type;
@@ -60,6 +65,14 @@ static inline void tell_end(engine *run, battle_field *opened) {
     opened->value = end - opened;
 }
 
+// A number under the id of its row.
+static inline battle_field *tell_under(engine *run, const row_head *row, fixed value) {
+    battle_field *field = tell_number(run, NULL, value);
+    field->key = row->id;
+    field->key_length = row->id_length;
+    return field;
+}
+
 // The id of a thing that is a unit, for those who can see it; else nothing.
 static inline void tell_unit(engine *run, const char *key, thing what) {
     const unit *who = thing_as_unit(run->state, what);
@@ -75,8 +88,8 @@ static inline void tell_point(engine *run, point spot) {
 
 // What has been told since the latest advance's events.
 static inline battle_record tell_answer(const engine *run) {
-    return (battle_record){run->fields + run->event_fields,
-                           run->fault == NULL ? run->field_count - run->event_fields : 0};
+    const battle_field *first = run->fields + run->event_fields;
+    return (battle_record){first, run->fault == NULL ? (size_t)(run->next_field - first) : 0};
 }
 
 // Who may see what is this visible, of a thing.
@@ -84,13 +97,25 @@ uint8_t tell_views(const engine *run, thing holder, visibility visible);
 
 // Opens an event, which `cause` may be NULL for. One that nobody sees is dropped as it is closed.
 battle_field *tell_event(engine *run, const context *cause, const char *kind, uint8_t views);
-void tell_event_end(engine *run, battle_field *event);
+static inline void tell_event_end(engine *run, battle_field *event) {
+    if (event->views == 0) {
+        run->next_field = event;
+        return;
+    }
+    event->value = tell_field(run, NULL, BATTLE_FIELD_OBJECT_END) - event;
+    run->event_count++;
+}
 
 // Opens an event that happens to the context's target, with `source` and `target`.
 battle_field *tell_event_on(engine *run, const context *cause, const char *kind);
 
 // Opens the `set` of an entry of a list.
-battle_field *tell_set(engine *run, const char *list, int id);
+static inline battle_field *tell_set(engine *run, const char *list, int id) {
+    tell_name(run, "list", list);
+    tell_integer(run, "id", id);
+    return tell_object(run, "set");
+}
+
 void tell_remove(engine *run, const char *list, int id);
 
 // Whole events.

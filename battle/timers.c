@@ -48,7 +48,8 @@ bool timers_fire_next(engine *run, fixed latest) {
 
     timers_pass_time(run, earliest);
     if (earliest < due) {
-        context at = context_of(run, NOTHING);
+        context at;
+        context_of(run, NOTHING, &at);
         status_sweep(run, &at, SWEEP_TIME);
     } else if (flying != NULL) {
         object_fire(run, flying);

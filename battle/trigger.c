@@ -44,17 +44,37 @@ static bool is_watched(const battle *state, const candidate *found, const contex
     return side != NO_SIDE && !is_ally;
 }
 
-// Only a tracer wants to hear of the triggers that watch someone else.
-static bool find_next(const engine *run, frame *top, candidate *best) {
+// Whether a unit holds it and watches only itself, while the event is between two other units.
+static inline bool is_bystander(const status *held, const listening *search, const context *event) {
+    return (held->row->hears_others[search->when] >> search->event & 1) == 0 &&
+           held->holder != event->target && held->holder != event->source &&
+           thing_kind_of(held->holder) == THING_UNIT &&
+           thing_kind_of(event->target) == THING_UNIT && thing_kind_of(event->source) == THING_UNIT;
+}
+
+// The first status from this index on that may answer. Only a tracer wants to hear of the triggers
+// that watch someone else.
+static inline int next_listener(const engine *run, const frame *top, int index) {
+    const listening *search = &top->event.listening;
+    uint32_t event = UINT32_C(1) << search->event;
+    for (; index < search->statuses; index++) {
+        const status *held = &run->state->statuses[index];
+        if ((held->row->hears[search->when] & event) != 0 &&
+            (run->tracer != NULL || !is_bystander(held, search, &top->context)) &&
+            (!held->ended || lingers(held))) {
+            break;
+        }
+    }
+    return index;
+}
+
+static bool find_next(const engine *run, frame *top, int first, candidate *best) {
     listening *search = &top->event.listening;
     int best_place = 0;
     best->row = NULL;
-    for (int i = 0; i < search->statuses; i++) {
+    for (int i = next_listener(run, top, first); i < search->statuses;
+         i = next_listener(run, top, i + 1)) {
         status *held = &run->state->statuses[i];
-        if ((held->row->hears[search->when] >> search->event & 1) == 0 ||
-            (held->ended && !lingers(held))) {
-            continue;
-        }
         for (size_t j = 0; j < held->row->triggers.count; j++) {
             candidate found = {held, j, held->row->triggers.at[j]};
             int priority = found.row->priority;
@@ -173,16 +193,16 @@ static void fire(engine *run, const candidate *found, const context *at, int per
     effects_start(run, at, found->row->effects, NULL);
 }
 
-static context context_for(const engine *run, const candidate *found, const frame *event) {
-    context at = context_of_status(run, found->held);
-    const unit *holder = thing_as_unit(run->state, at.owner);
-    at.event = event->context.event;
-    at.action = event->context.action;
-    at.hit = event->context.hit;
-    at.depth = (uint8_t)(event->context.depth + 1);
-    at.mortal = holder != NULL && holder->alive;
-    at.tags = found->row->tags;
-    return at;
+static void context_for(const engine *run, const candidate *found, const frame *event,
+                        context *at) {
+    context_of_status(run, found->held, at);
+    const unit *holder = thing_as_unit(run->state, at->owner);
+    at->event = event->context.event;
+    at->action = event->context.action;
+    at->hit = event->context.hit;
+    at->depth = (uint8_t)(event->context.depth + 1);
+    at->mortal = holder != NULL && holder->alive;
+    at->tags = found->row->tags;
 }
 
 static const char *depth_obstacle(engine *run, const context *at) {
@@ -196,10 +216,9 @@ static const char *depth_obstacle(engine *run, const context *at) {
     return "triggers are nested too deep";
 }
 
-bool trigger_next(engine *run, frame *top) {
+static bool fire_next(engine *run, frame *top, int first) {
     candidate found = {0};
-    run->work += top->event.listening.statuses;
-    while (!run->chain.cut && run->work <= WORK_MAX && find_next(run, top, &found)) {
+    while (!run->chain.cut && run->work <= WORK_MAX && find_next(run, top, first, &found)) {
         bool watches = run->tracer == NULL || is_watched(run->state, &found, &top->context);
         run->work += watches ? top->event.listening.statuses : 0;
         int period = period_of(run->state, found.row, &top->context);
@@ -210,7 +229,8 @@ bool trigger_next(engine *run, frame *top) {
             continue;
         }
 
-        context at = context_for(run, &found, top);
+        context at;
+        context_for(run, &found, top, &at);
         if (obstacle == NULL) {
             bool holds = evaluate_holds(run, &at, found.row->condition);
             obstacle = holds ? depth_obstacle(run, &at) : "its condition is false";
@@ -223,4 +243,10 @@ bool trigger_next(engine *run, frame *top) {
         }
     }
     return false;
+}
+
+bool trigger_next(engine *run, frame *top) {
+    int first = next_listener(run, top, 0);
+    run->work += top->event.listening.statuses;
+    return first < top->event.listening.statuses && fire_next(run, top, first);
 }

@@ -60,7 +60,7 @@ static unit *find_room(engine *run) {
 }
 
 static bool may_summon(const battle *state, int side) {
-    size_t summons = (size_t)__builtin_popcountll(state->line.summons);
+    size_t summons = (size_t)unit_set_count(state->line.summons);
     return summons < state->room.summons && formation_free_slot(state, side) != BENCH;
 }
 
@@ -157,10 +157,11 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming) {
 }
 
 void unit_disturb(engine *run) {
-    run->stale |= run->has_auras ? UINT64_MAX : 0;
+    run->stale |= run->vigil.has_auras ? UINT64_MAX : 0;
     run->unsettled = true;
     run->disturbed = true;
     run->has_vacancies = true;
+    run->ranking.is_current = false;
 }
 
 static bool is_new(const unit *who) {
@@ -195,7 +196,8 @@ void unit_prepare(engine *run) {
 }
 
 void unit_notice(engine *run, const context *cause, const unit *who, event_kind kind) {
-    context at = context_following(run, cause, thing_of_unit(who));
+    context at;
+    context_following(run, cause, thing_of_unit(who), &at);
     at.source = kind == EVENT_ENTER && who->summoner != NOTHING ? who->summoner : at.source;
     event_notice(run, &at, kind);
 }
@@ -236,6 +238,7 @@ void unit_leave(engine *run, const context *cause, unit *who, unit_presence pres
         if (held->holder == thing_of_unit(who) && !held->ended) {
             held->ended = true;
             held->starting = false;
+            run->vigil.has_surplus = true;
         }
     }
 

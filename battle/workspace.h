@@ -33,6 +33,9 @@ enum {
     WORK_MAX = 20000000,
     FIELDS_MAX = 300000,
 
+    // Well above what one event, or one entry of a state, can have: see tell_make_room.
+    ENTRY_FIELDS_MAX = 2048,
+
     ALL_VIEWS = (1 << BATTLE_VIEWS) - 1,
 };
 
@@ -44,13 +47,18 @@ typedef struct span {
 
 // What the roles of formulas mean at one place in resolution.
 typedef struct context {
-    thing owner;
-    thing source;
-    thing target;
-    thing outer;
-    thing aim;
-    thing skill;
-    thing status;
+    union {
+        struct {
+            thing owner;
+            thing source;
+            thing target;
+            thing skill;
+            thing status;
+            thing aim;
+            thing outer;
+        };
+        thing roles[ROLE_POINT];
+    };
     span targets;  // If `first` is NO_CELL, `target` alone.
     int16_t scope; // The cells of `result`, which those of `local` follow.
     int16_t event; // The frame.
@@ -174,11 +182,19 @@ typedef struct parked_stack {
 
 typedef struct chain {
     int effects;
-    size_t first_field;
+    const battle_field *first_field;
     int64_t first_work;
     bool cut;
     bool too_deep;
 } chain;
+
+// The units that had a turn left in this round when they were last sorted.
+typedef struct ranking {
+    bool is_current; // No rank or slot has changed since.
+    size_t next;
+    size_t count;
+    unit *units[BATTLE_UNITS_MAX];
+} ranking;
 
 struct battle_workspace {
     battle_script *script;
@@ -202,14 +218,9 @@ struct battle_workspace {
     bool unsettled;     // Something has changed since stats were derived.
     bool disturbed;     // A unit or a status has come or gone since the stack was last empty.
     bool has_vacancies; // A slot may have fallen free since the bench was last called on.
-    bool watchful;      // Some status's modifiers or `condition` depend on the state of the battle.
-    bool may_lapse;     // Likewise, some status's `lasts_while`.
-    bool has_auras;     // Some status modifies units that do not hold it.
     bool touched;       // A status has changed since `lasts_while` was last checked.
     uint64_t stale;     // Units whose stats must be derived again.
-    uint32_t hears[WHENS];
-    uint64_t watched_stats;
-    unsigned sweeps; // A bit for each sweep_kind that some status needs.
+    vigil vigil;
     fixed told_time;
     size_t event_count;
     size_t action_count;
@@ -217,12 +228,13 @@ struct battle_workspace {
 
     int frame_count;
     int cell_count;
-    size_t field_count;
+    battle_field *next_field;
+    ranking ranking;
     frame frames[FRAMES_MAX];
     int64_t cells[CELLS_MAX];
     fixed old_stats[BATTLE_UNITS_MAX][PACK_STATS_MAX];
     fixed new_stats[BATTLE_UNITS_MAX][PACK_STATS_MAX];
-    battle_field fields[FIELDS_MAX];
+    battle_field fields[FIELDS_MAX + ENTRY_FIELDS_MAX];
 };
 
 typedef battle_workspace engine;

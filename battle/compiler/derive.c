@@ -65,19 +65,23 @@ void derive_slots(compilation *self) {
 }
 
 static void derive_element(compilation *self, draft *row) {
-    ((element_row *)row->row)->tag = pack_find_tag(self->pack, row->id);
+    element_row *element = (element_row *)row->row;
+    element->tag = pack_find_tag(self->pack, row->id);
+    tags_add(&self->pack->element_tags, element->tag);
 }
 
-static void mark_learnt(skill_list skills) {
+static void learn(unit_row *unit, skill_list skills) {
     for (size_t i = 0; i < skills.count; i++) {
         ((skill_row *)skills.at[i])->is_learnt = true;
+        unit->resets_combos |= skills.at[i]->combo_resets;
     }
 }
 
 static void derive_unit(compilation *self, draft *row) {
     unit_row *unit = (unit_row *)row->row;
     unit->ai = unit->ai != NULL ? unit->ai : self->pack->game->ai;
-    mark_learnt(unit->skills);
+    learn(unit, unit->skills);
+    learn(unit, self->pack->game->common_skills);
 }
 
 static uint64_t sign_of_slot(skill_slot slot) {
@@ -142,6 +146,9 @@ static void derive_skill(compilation *self, draft *row) {
         skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
     }
     skill->tree_depth = row->height;
+    skill->is_instant = skill->windup == NULL && skill->on_windup.count == 0 &&
+                        skill->channel == NULL && skill->releases.count == 0 &&
+                        skill->recovery == NULL && skill->on_recovery.count == 0;
     skill->has_plain_cost = is_plain_cost(skill->cost);
     skill->signs = sign_of_slot(skill->slot) | sign_of_skill(skill);
 
@@ -183,8 +190,18 @@ static bool is_volatile(const modifier_row *modifier) {
 
 static void derive_modifier(compilation *self, draft *row) {
     modifier_row *modifier = (modifier_row *)row->row;
-    modifier->is_volatile = is_volatile(modifier);
     self->pack->modifies_params = self->pack->modifies_params || modifier->param != NULL;
+    modifier->is_volatile = is_volatile(modifier);
+}
+
+static trigger_watch watch_of(const trigger_row *trigger) {
+    if (trigger->on <= EVENT_ROUND_END) {
+        return WATCH_ANY;
+    }
+    if (trigger->watch != WATCH_UNSET) {
+        return trigger->watch;
+    }
+    return trigger->on == EVENT_ACTION ? WATCH_BY_SELF : WATCH_TO_SELF;
 }
 
 static void derive_hearing(compilation *self, status_row *status) {
@@ -193,6 +210,9 @@ static void derive_hearing(compilation *self, status_row *status) {
     for (size_t i = 0; i < status->triggers.count; i++) {
         const trigger_row *trigger = status->triggers.at[i];
         status->hears[trigger->when] |= 1U << trigger->on;
+        if (watch_of(trigger) != WATCH_TO_SELF && watch_of(trigger) != WATCH_BY_SELF) {
+            status->hears_others[trigger->when] |= 1U << trigger->on;
+        }
         if (trigger->on == EVENT_STAT_CHANGE) {
             status->watched_stats |=
                 trigger->stat != NULL ? UINT64_C(1) << trigger->stat->slot : UINT64_MAX;
@@ -212,23 +232,23 @@ static void derive_status(compilation *self, draft *row) {
     status_row *status = (status_row *)row->row;
     status->modifies = status->restrictions != 0;
     for (size_t i = 0; i < status->modifiers.count; i++) {
+        status->modifies_params |= status->modifiers.at[i]->param != NULL;
         if (status->modifiers.at[i]->stat != NULL) {
             status->modifies = true;
             status->is_volatile = status->is_volatile || is_volatile(status->modifiers.at[i]);
         }
     }
     status->is_volatile = status->is_volatile || (status->modifies && status->condition != NULL);
+    status->is_watchful = status->is_volatile || status->condition != NULL;
+    status->may_lapse =
+        status->lasts_while != NULL && (status->lasts_while->flags & FORMULA_VOLATILE) != 0;
     derive_hearing(self, status);
 }
 
 static void derive_trigger(compilation *self, draft *row) {
     (void)self;
     trigger_row *trigger = (trigger_row *)row->row;
-    if (trigger->on <= EVENT_ROUND_END) {
-        trigger->watch = WATCH_ANY;
-    } else if (trigger->watch == WATCH_UNSET) {
-        trigger->watch = trigger->on == EVENT_ACTION ? WATCH_BY_SELF : WATCH_TO_SELF;
-    }
+    trigger->watch = watch_of(trigger);
 }
 
 static void derive_stage(compilation *self, draft *row) {
@@ -316,13 +336,16 @@ void derive_rest(compilation *self) {
     battle_pack *pack = self->pack;
     pack->game = pack_row(pack, TABLE_GAME, 0);
     pack->starter_units = builds_of(self, pack->game->starter_units);
-    mark_learnt(pack->game->common_skills);
     list_stages(self);
     list_levels(self);
 
     for (pack_table which = 0; which < PACK_TABLES; which++) {
-        for (size_t i = 0; derivations[which] != NULL && i < self->tables[which].count; i++) {
-            derivations[which](self, self->tables[which].at[i]);
+        for (size_t i = 0; i < self->tables[which].count; i++) {
+            draft *row = self->tables[which].at[i];
+            row->row->id_length = (uint8_t)strlen(row->id);
+            if (derivations[which] != NULL) {
+                derivations[which](self, row);
+            }
         }
     }
 }

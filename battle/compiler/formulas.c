@@ -130,6 +130,7 @@ static const formula *compile_number(compilation *self, draft *row, const schema
                                      const table_cell *cell, buffer *out) {
     static const schema_column count = {.flags = COLUMN_WHOLE, .max = FIXED_MAX};
     formula node = {.op = OP_CONSTANT, .depth = 1, .cost = 1};
+    node.evaluate = formula_evaluator(&node);
     if (!draft_read_number(self, row, column->type == COLUMN_AMOUNTS ? &count : column, cell,
                            &node.value)) {
         return NULL;
