@@ -24,7 +24,9 @@ enum {
 };
 
 // Checkpoints run on this connection, and often: commits stay short when each has little to copy.
-static const char serving_settings[] = "PRAGMA journal_mode = WAL;"
+// Pages of 8 KiB halve the calls that write steps; larger ones would burden every small change.
+static const char serving_settings[] = "PRAGMA page_size = 8192;"
+                                       "PRAGMA journal_mode = WAL;"
                                        "PRAGMA synchronous = FULL;"
                                        "PRAGMA wal_autocheckpoint = 256;"
                                        "PRAGMA journal_size_limit = 8388608;"

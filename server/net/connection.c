@@ -25,7 +25,7 @@ static void settle(uv_idle_t *settler) {
 
         // Before the write, which may free room for input that is waiting and so unsettle it anew.
         forget_unsettled(connection);
-        net_flush(connection);
+        output_flush(connection);
     }
 
     // After a callback the loop turns once more, for what its owner does at the end of a turn.
@@ -41,6 +41,15 @@ void connection_unsettle(net_connection *connection) {
         DL_APPEND2(hub->unsettled, connection, unsettled_prev, unsettled_next);
         uv_idle_start(&hub->settler, settle);
     }
+}
+
+void net_flush(net_connection *connection) {
+    bool only_output =
+        connection->phase == PHASE_OPEN && !connection->stalled && !connection->peer_ended;
+    if (only_output) {
+        forget_unsettled(connection);
+    }
+    output_flush(connection);
 }
 
 static void on_closed(uv_handle_t *socket) {

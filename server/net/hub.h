@@ -185,6 +185,9 @@ bool input_catch_up(net_connection *connection);
 // Returns the buffer to append to, and sees that it gets written.
 buffer *output_queue(net_connection *connection);
 
+// Writes what the kernel will take. Never calls back.
+void output_flush(net_connection *connection);
+
 // Announces a connection that has finished its handshakes.
 void player_open(net_connection *connection);
 void player_set_trouble(net_connection *connection, net_trouble trouble);

@@ -132,7 +132,7 @@ static void finish_closing(net_connection *connection) {
     }
 }
 
-void net_flush(net_connection *connection) {
+void output_flush(net_connection *connection) {
     if (connection->phase == PHASE_GONE || connection->writing) {
         return;
     }

@@ -70,7 +70,7 @@ bool player_report(net_connection *connection) {
 // One message may carry the queue past the limit, so that no message is too large to send.
 static bool may_queue(net_connection *connection) {
     if (net_unsent_bytes(connection) > NET_UNSENT_BYTES_MAX) {
-        net_flush(connection);
+        output_flush(connection);
         if (net_unsent_bytes(connection) > NET_UNSENT_BYTES_MAX) {
             connection->dropping = true;
             player_set_trouble(connection, NET_TROUBLE_SLOW_READER);
