@@ -391,7 +391,8 @@ static void on_message(void *owner, slice text) {
     }
 
     failure why;
-    cJSON *message = json_parse(text, JSON_DEPTH_MAX, &why);
+    arena *parsed = &session->pool->parsed;
+    const cJSON *message = json_parse_in(parsed, text, JSON_DEPTH_MAX, &why);
     const char *type = json_string_or(message, "type", NULL);
     if (type == NULL) {
         take_garbage(session, text, message == NULL ? why.message : "it has no type");
@@ -402,7 +403,7 @@ static void on_message(void *owner, slice text) {
     } else if (session->state == CLIENT_ONLINE) {
         events->push(session->owner, type, message);
     }
-    cJSON_Delete(message);
+    arena_clear(parsed);
 }
 
 static void on_closed(void *owner, const char *reason) {

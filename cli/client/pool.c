@@ -68,6 +68,7 @@ void client_pool_free(client_pool *pool) {
         free(pool->servers[i]);
     }
     client_link_commons_free(&pool->links);
+    arena_free(&pool->parsed);
     buffer_free(&pool->request);
     free(pool);
 }

@@ -25,6 +25,7 @@ struct client_pool {
     size_t configured_count;
     size_t clients_made;
 
+    arena parsed; // The message that is being handled.
     buffer request;
     const char *request_type;
     unsigned short jitter[3];

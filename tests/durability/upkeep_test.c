@@ -9,7 +9,7 @@
 #define DOCTOR ARGUMENTS("doctor", "--data", real.data)
 
 enum {
-    PAGE_BYTES = 4096,
+    PAGE_BYTES = 8192,
 };
 
 TEST_SUITE(upkeep);

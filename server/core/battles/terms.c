@@ -112,8 +112,10 @@ static bool read_terms(struct battle_host *host, const cJSON *terms, failure *wh
 // `people` gets a bit for each seat that is not a companion's.
 static bool read_record(struct battle_host *host, const storage_battle *record, uint32_t *people,
                         failure *why) {
-    cJSON *setup = json_parse(record->setup, JSON_DEPTH_MAX, why);
-    cJSON *terms = setup != NULL ? json_parse(record->terms, JSON_DEPTH_MAX, why) : NULL;
+    arena parsed = {0};
+    const cJSON *setup = json_parse_in(&parsed, record->setup, JSON_DEPTH_MAX, why);
+    const cJSON *terms =
+        setup != NULL ? json_parse_in(&parsed, record->terms, JSON_DEPTH_MAX, why) : NULL;
 
     bool whole = terms != NULL && battle_json_read_setup(setup, &host->pool, &host->setup, why);
     if (whole) {
@@ -126,8 +128,7 @@ static bool read_record(struct battle_host *host, const storage_battle *record, 
         const cJSON *entry = cJSON_GetArrayItem(json_member(terms, "players"), (int)i);
         *people |= json_boolean_or(entry, "bot", false) ? 0 : 1U << i;
     }
-    cJSON_Delete(terms);
-    cJSON_Delete(setup);
+    arena_free(&parsed);
     return whole;
 }
 
