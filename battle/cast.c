@@ -231,13 +231,11 @@ static void next_step(engine *run, frame *top) {
     const skill_row *row = current_row(run, walk);
     if (row->kind == SKILL_KIND_ACTION) {
         walk->released = 0;
-        walk->stage = row->is_instant ? CAST_RELEASE : CAST_WIND_UP;
+        walk->stage = CAST_WIND_UP;
         if (walk->depth > 1) {
             tell_phase(run, &top->context, "step", 0);
         }
-        if (!row->is_instant) {
-            effects_push(run, &top->context, row->on_windup);
-        }
+        effects_push(run, &top->context, row->on_windup);
         return;
     }
 
@@ -287,9 +285,7 @@ static bool next_release(engine *run, const frame *top, const skill_row *row, fi
 static void await_release(engine *run, frame *top, const skill_row *row) {
     fixed gap = 0;
     cast *walk = &top->cast.cast;
-    if (row->is_instant && walk->released > 0 && walk->depth <= 1) {
-        walk->stage = CAST_FINISH;
-    } else if (!walk->stopping && next_release(run, top, row, &gap)) {
+    if (!walk->stopping && next_release(run, top, row, &gap)) {
         wait_then(run, top, "channel", gap, CAST_RELEASE);
     } else {
         walk->stage = CAST_RECOVER;
@@ -301,7 +297,7 @@ static bool retarget(engine *run, intent *plan) {
     return legal_retarget(run, &use, plan);
 }
 
-static void release(engine *run, frame *top, const skill_row *row) {
+static inline void release(engine *run, frame *top, const skill_row *row) {
     cast *walk = &top->cast.cast;
     bool finds_own = walk->depth > 1 && row->aim == AIM_NONE && row->targets != NULL;
     bool is_lost = !top->cast.aimed && !finds_own && !retarget(run, &walk->intent);
@@ -335,11 +331,6 @@ static void finish(engine *run, frame *top) {
     cast *walk = &top->cast.cast;
     walk->depth = 0;
     walk->stage = CAST_DONE;
-    if (!top->cast.bound && !event_is_noticed(run, EVENT_ACTION)) {
-        stack_pop(run);
-        return;
-    }
-
     update_context(run, top);
     if (top->cast.bound) {
         top->cast.bound = false;
@@ -388,7 +379,7 @@ static void run_stage(engine *run, frame *top) {
     }
 }
 
-void cast_step(engine *run, frame *top) {
+OUT_OF_LINE static void run_stages(engine *run, frame *top) {
     cast *walk = &top->cast.cast;
     const unit *who = caster_of(run, walk);
     if (top->cast.bound && who->cast.action != walk->action) {
@@ -406,6 +397,22 @@ void cast_step(engine *run, frame *top) {
     do {
         run_stage(run, top);
     } while (run->frame_count == height && !run->chain.cut && run->fault == NULL);
+}
+
+// Most skills are one instant action, which needs only two of the stages.
+void cast_step(engine *run, frame *top) {
+    cast *walk = &top->cast.cast;
+    const skill_row *root = row_at(run, walk, 0);
+    bool is_plain = root->is_instant && !top->cast.bound;
+    if (is_plain && walk->stage == CAST_NEXT_STEP && walk->depth == 1 && !run->chain.cut &&
+        (!top->context.mortal || caster_of(run, walk)->alive)) {
+        release(run, top, root);
+    } else if (is_plain && walk->stage == CAST_AWAIT_RELEASE && walk->released > 0 &&
+               !event_is_noticed(run, EVENT_ACTION)) {
+        stack_pop(run);
+    } else {
+        run_stages(run, top);
+    }
 }
 
 void cast_interrupt(engine *run, const context *cause, unit *who) {

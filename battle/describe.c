@@ -65,11 +65,15 @@ void describe_unit(engine *run, const unit *who) {
     tell_integer(run, "slot", who->slot);
     tell_point(run, who->position);
 
+    const uint8_t views[] = {
+        [VISIBLE_ALL] = who->views,
+        [VISIBLE_ALLIES] = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES),
+        [VISIBLE_NONE] = tell_views(run, thing_of_unit(who), VISIBLE_NONE),
+    };
     battle_field *values = tell_object(run, "values");
     for (size_t slot = STAT_MAX_HP + 1; slot < run->pack->stats.count; slot++) {
         const stat_row *row = run->pack->stats.at[slot];
-        tell_under(run, &row->head, who->stats[slot])->views =
-            tell_views(run, thing_of_unit(who), row->visible);
+        tell_under(run, &row->head, who->stats[slot])->views = views[row->visible];
     }
     describe_resources(run, SCOPE_UNIT, thing_of_unit(who));
     tell_end(run, values);

@@ -45,7 +45,7 @@ engine *engine_begin(battle_workspace *work, battle *state) {
     run->stopped = false;
     run->unsettled = false;
     run->disturbed = true;
-    run->has_vacancies = true;
+    run->has_vacancies = (state->line.alive & ~state->line.standing) != 0;
     run->ranking.is_current = false;
     run->answer = (intent){0};
     run->stale = 0;

@@ -5,6 +5,9 @@
 
 #include "battle/workspace.h"
 
+// Keeps the seldom half of a busy function from costing the other its registers and stack.
+#define OUT_OF_LINE __attribute__((noinline))
+
 // engine.c: the workspace.
 
 // Points the workspace at a battle, for a call that only asks about it. Any dice that it rolls are
@@ -200,6 +203,7 @@ void stack_cause(const engine *run, thing owner, context *at);
 
 // Runs until the stack is empty or a choice is asked.
 void stack_run(engine *run);
+
 bool stack_can_park(const engine *run);
 void stack_park(engine *run);
 void stack_unpark(engine *run);
@@ -354,14 +358,33 @@ void stats_touch(engine *run, const status *held);
 void stats_derive(engine *run);
 
 // Derives stats and ends statuses until nothing changes.
-void stats_settle(engine *run);
+void stats_settle_all(engine *run);
+
+// The same, if anything has changed that could matter.
+static inline void stats_settle(engine *run) {
+    if (run->unsettled &&
+        (run->stale != 0 || run->touched || run->vigil.watchful || run->vigil.may_lapse)) {
+        stats_settle_all(run);
+    }
+    run->unsettled = false;
+}
+
 fixed stats_param(engine *run, thing skill, const param_row *param);
 bool status_reaches(const battle *state, const status *held, const unit *who);
 
-// status.c.
+// status_index.c.
 
-// Works out the vigil afresh.
+// Adds what a status needs to the vigil; or works that out afresh.
+void status_register(engine *run, const status *held);
 void status_register_all(engine *run);
+
+void status_index_add(battle *state, size_t place);
+void status_index_rebuild(battle *state);
+
+// Clears away those that have ended.
+void status_compact(battle *state);
+
+// status.c.
 
 // Gives a holder these statuses for good, raising no event.
 void status_add_passives(engine *run, status_list rows, thing holder);
@@ -372,7 +395,6 @@ fixed status_stacks_max(engine *run, const status *held);
 void status_end(engine *run, const context *cause, status *held, end_reason reason);
 void status_sweep(engine *run, const context *at, sweep_kind kind);
 void status_sweep_step(engine *run, frame *top);
-void status_compact(battle *state);
 
 // Time until a status on the `time` clock next needs a sweep, or FIXED_MAX.
 fixed status_next_due(const engine *run);
@@ -509,6 +531,11 @@ void order_forecast(engine *run, forecast *coming);
 
 // timers.c.
 
+static inline bool timers_are_running(const engine *run) {
+    return run->state->line.busy != 0 || run->state->object_count > 0 ||
+           (run->vigil.clocks >> CLOCK_TIME & 1) != 0;
+}
+
 void timers_pass_time(engine *run, fixed until);
 
 // Goes to what next falls due, and starts it, unless that is after `latest`.
@@ -524,6 +551,19 @@ void schedule_run(engine *run);
 
 // Decides how the battle will end, unless that is decided, with `outcome` for `side`.
 void outcome_decide(engine *run, int side, battle_outcome outcome, ending reason);
+
+// Whether some number that the battle gives out is about to run out.
+static inline bool outcome_is_exhausted(const battle *state) {
+    return (state->steps | state->last_unit | state->last_status | state->last_object |
+            state->last_action | state->last_hit) >= SERIAL_MAX;
+}
+
+// Whether outcome_judge could find anything to do.
+static inline bool outcome_is_in_doubt(const engine *run) {
+    const stage_row *stage = run->state->stage;
+    return run->disturbed || stage->victory != NULL || stage->defeat != NULL ||
+           outcome_is_exhausted(run->state);
+}
 
 // Between chains: tidies up, sees whether the battle is over, and brings on the next wave if not.
 // Returns true if that has made more to resolve, after which it must be called again.

@@ -96,15 +96,10 @@ static bool apply_gauge(engine *run, frame *top, unit *who) {
     return true;
 }
 
-// Returns whether the event came to pass.
-static bool apply(engine *run, frame *top) {
+OUT_OF_LINE static bool apply_other(engine *run, frame *top) {
     unit *who = thing_as_unit(run->state, top->context.target);
     bool alive = who != NULL && who->alive;
-    run->unsettled = true;
-
     switch (top->event.kind) {
-    case EVENT_HIT:
-        return alive && hit_apply(run, top);
     case EVENT_CHANGE:
         return apply_change(run, top);
     case EVENT_STATUS_ADD:
@@ -123,6 +118,16 @@ static bool apply(engine *run, frame *top) {
     default:
         return true;
     }
+}
+
+// Returns whether the event came to pass.
+static bool apply(engine *run, frame *top) {
+    run->unsettled = true;
+    if (top->event.kind != EVENT_HIT) {
+        return apply_other(run, top);
+    }
+    const unit *who = thing_as_unit(run->state, top->context.target);
+    return who != NULL && who->alive && hit_apply(run, top);
 }
 
 static void run_pipeline(engine *run, frame *top) {
@@ -164,34 +169,33 @@ static bool has_more_to_tell(const engine *run, const event_frame *hit) {
            event_is_noticed(run, EVENT_HIT);
 }
 
-static void run_stage(engine *run, frame *top) {
+// Runs on through the stages that change nothing and that nobody hears.
+static void run_stages(engine *run, frame *top) {
     event_frame *event = &top->event;
     bool is_hit = event->kind == EVENT_HIT;
-    switch (event->stage++) {
-    case STAGE_BEFORE:
+    if (event->stage == STAGE_BEFORE) {
         listen_for(run, top, event->kind, WHEN_BEFORE);
         event->stage = is_hit ? STAGE_PIPELINE : STAGE_APPLY;
-        break;
-    case STAGE_PIPELINE:
+    }
+    if (event->stage == STAGE_PIPELINE && !event->listening.on) {
+        event->stage = STAGE_APPLY;
         run_pipeline(run, top);
-        break;
-    case STAGE_APPLY:
+    }
+    if (event->listening.on || event->stage == STAGE_FINISH) {
+        return;
+    }
+
+    if (event->stage == STAGE_APPLY) {
         // An action is heard again, by a notice of its own, when its skill has finished.
         event->happened = apply(run, top);
         event->stage = event->happened && event->kind != EVENT_ACTION ? STAGE_AFTER : STAGE_FINISH;
-        break;
-    case STAGE_AFTER:
+    } else if (event->stage == STAGE_AFTER) {
         listen_for(run, top, heard_as(event), WHEN_AFTER);
         event->stage = is_hit && has_more_to_tell(run, event) ? STAGE_CRIT : STAGE_FINISH;
-        break;
-    case STAGE_CRIT:
-        if (event->crit) {
-            listen_for(run, top, EVENT_CRIT, WHEN_AFTER);
-        }
-        break;
-    default:
+    } else if (event->stage++ == STAGE_AFTER_HIT) {
         listen_for(run, top, EVENT_HIT, WHEN_AFTER);
-        break;
+    } else if (event->crit) {
+        listen_for(run, top, EVENT_CRIT, WHEN_AFTER);
     }
 }
 
@@ -208,10 +212,8 @@ void event_step(engine *run, frame *top) {
             return;
         }
 
-        run_stage(run, top);
-        if (run->unsettled) {
-            stats_settle(run);
-        }
+        run_stages(run, top);
+        stats_settle(run);
         if (run->frame_count != height || run->fault != NULL) {
             return;
         }

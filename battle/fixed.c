@@ -13,6 +13,10 @@ enum {
     WORD_BITS = 64,
 };
 
+fixed fixed_scale_wide(fixed a, fixed b, fixed divisor) {
+    return fixed_saturate((fixed_wide)a * b / divisor);
+}
+
 fixed fixed_modulo(fixed value, fixed divisor) {
     if (divisor == 0) {
         return 0;
@@ -27,7 +31,7 @@ static fixed floor_of(fixed value) {
     return fixed_clamp(whole, -greatest, greatest);
 }
 
-fixed fixed_round(fixed value, fixed_rounding rounding) {
+fixed fixed_round_any(fixed value, fixed_rounding rounding) {
     switch (rounding) {
     case FIXED_FLOOR:
         return floor_of(value);

@@ -61,27 +61,39 @@ static inline fixed fixed_subtract(fixed a, fixed b) {
     return fixed_add(a, -b);
 }
 
+// As fixed_scale, with 128 bits in between.
+__attribute__((cold, const)) fixed fixed_scale_wide(fixed a, fixed b, fixed divisor);
+
 // a * b / divisor, exact in between. A divisor of 0 gives 0.
 static inline fixed fixed_scale(fixed a, fixed b, fixed divisor) {
     int64_t product = 0;
     if (divisor == 0) {
         return 0;
     }
-    if (__builtin_mul_overflow(a, b, &product) || product == INT64_MIN) {
-        return fixed_saturate((fixed_wide)a * b / divisor);
+    if (__builtin_mul_overflow(a, b, &product) || product < -FIXED_MAX || product > FIXED_MAX) {
+        return fixed_scale_wide(a, b, divisor);
     }
-    return fixed_clamp(product / divisor, -FIXED_MAX, FIXED_MAX);
+    return product / divisor;
 }
 
 static inline fixed fixed_multiply(fixed a, fixed b) {
-    return fixed_scale(a, b, FIXED_ONE);
+    int64_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? fixed_scale_wide(a, b, FIXED_ONE)
+                                                  : product / FIXED_ONE;
 }
 
 static inline fixed fixed_divide(fixed a, fixed b) {
     return fixed_scale(a, FIXED_ONE, b);
 }
 
-fixed fixed_round(fixed value, fixed_rounding rounding);
+fixed fixed_round_any(fixed value, fixed_rounding rounding);
+
+static inline fixed fixed_round(fixed value, fixed_rounding rounding) {
+    if (rounding == FIXED_FLOOR && value >= 0 && value <= FIXED_MAX) {
+        return (fixed)((uint64_t)value / FIXED_ONE * FIXED_ONE);
+    }
+    return rounding != FIXED_EXACT ? fixed_round_any(value, rounding) : value;
+}
 
 // Has the sign of `divisor`; 0 if that is 0.
 fixed fixed_modulo(fixed value, fixed divisor);

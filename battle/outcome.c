@@ -64,12 +64,6 @@ static bool is_met(engine *run, const formula *condition) {
     return evaluate_holds(run, &at, condition);
 }
 
-// Whether some number that the battle gives out is about to run out.
-static bool is_exhausted(const battle *state) {
-    return (state->steps | state->last_unit | state->last_status | state->last_object |
-            state->last_action | state->last_hit) >= SERIAL_MAX;
-}
-
 bool outcome_judge(engine *run) {
     battle *state = run->state;
     bool has_fallen = false;
@@ -94,7 +88,7 @@ bool outcome_judge(engine *run) {
         battle_outcome outcome = has_won ? BATTLE_VICTORY : BATTLE_DEFEAT;
         outcome_decide(run, 0, has_won && has_lost ? state->stage->both_fall : outcome,
                        has_fallen || has_routed ? ENDING_DEFEATED : ENDING_CONDITION);
-    } else if (is_exhausted(state)) {
+    } else if (outcome_is_exhausted(state)) {
         outcome_decide(run, 0, state->stage->at_cap, ENDING_ROUND_CAP);
     }
 

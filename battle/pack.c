@@ -66,20 +66,6 @@ int pack_find_tag(const battle_pack *pack, const char *name) {
     return PACK_NO_TAG;
 }
 
-const formula *pack_map_find(row_map map, const void *row) {
-    for (size_t i = 0; i < map.count; i++) {
-        if (map.at[i].row == row) {
-            return map.at[i].value;
-        }
-    }
-    return NULL;
-}
-
-fixed pack_bound_stat(const stat_row *stat, fixed value) {
-    value = fixed_round(fixed_clamp(value, stat->min, stat->max), stat->rounding);
-    return stat->slot == STAT_MAX_HP ? fixed_max(value, FIXED_ONE) : value;
-}
-
 const char *battle_pack_hash(const battle_pack *pack) {
     return pack->hash;
 }

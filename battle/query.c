@@ -212,7 +212,8 @@ static int64_t find_statuses(const reader *with, const formula *node) {
     with->run->work += (int64_t)state->status_count;
 
     fixed stacks = 0;
-    for (size_t i = 0; i < state->status_count; i++) {
+    status_set covering = status_set_held_by(state, what) | state->index.shared;
+    FOR_EACH_STATUS (i, state, covering) {
         const status *held = &state->statuses[i];
         if (held->row != node->row || !holds(state, held, what)) {
             continue;
@@ -225,12 +226,13 @@ static int64_t find_statuses(const reader *with, const formula *node) {
     return stacks;
 }
 
-static tag_set tags_held_by(const reader *with, thing what) {
+OUT_OF_LINE static tag_set tags_held_by(const reader *with, thing what) {
     const battle *state = with->run->state;
     const unit *who = thing_as_unit(state, what);
     tag_set tags = who != NULL ? who->row->tags : (tag_set){0};
     with->run->work += (int64_t)state->status_count;
-    for (size_t i = 0; i < state->status_count; i++) {
+    status_set own = status_set_held_by(state, what);
+    FOR_EACH_STATUS (i, state, own) {
         const status *held = &state->statuses[i];
         if (held->holder == what && !held->ended) {
             tags_join(&tags, &held->row->tags);

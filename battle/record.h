@@ -9,7 +9,7 @@ typedef enum battle_field_type {
     BATTLE_FIELD_INTEGER,
     BATTLE_FIELD_NUMBER, // In ten-thousandths.
     BATTLE_FIELD_FLAG,
-    BATTLE_FIELD_NAME, // Text that needs no escaping.
+    BATTLE_FIELD_NAME, // Text that needs no escaping, and is no longer than an id.
     BATTLE_FIELD_TEXT,
     BATTLE_FIELD_OBJECT, // For these two, `value` is how many fields on their end lies.
     BATTLE_FIELD_LIST,

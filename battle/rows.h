@@ -301,7 +301,7 @@ struct skill_row {
     // Derived.
     const item_row *item; // What using it spends.
     int tree_depth;
-    bool is_instant;     // It has nothing before its one release, and nothing after.
+    bool is_instant;     // An action with nothing before its one release, and nothing after.
     bool is_learnt;      // By some unit.
     bool has_plain_cost; // It takes set amounts of a unit's resources, which may fall to 0.
     uint64_t signs;      // A bit for its slot, and one that few other skills have.
@@ -665,9 +665,9 @@ struct status_row {
     bool is_watchful; // It is volatile, or has a condition.
     bool may_lapse;   // Its `lasts_while` is volatile.
     bool modifies_params;
-    uint32_t hears[WHENS];        // A bit for each event_kind.
-    uint32_t hears_others[WHENS]; // The same, of triggers that watch more than their holder.
-    uint64_t watched_stats;       // A bit for each slot.
+    uint32_t hears[WHENS];                  // A bit for each event_kind.
+    bool watches_others;                    // Some trigger watches more than its holder.
+    uint64_t watched_stats;                 // A bit for each slot.
     int8_t limit_of[PACK_TRIGGERS_MAX + 1]; // Where each trigger, and last the status, counts uses.
 };
 
@@ -811,14 +811,24 @@ static inline const void *pack_row(const battle_pack *pack, pack_table which, si
 int pack_find_tag(const battle_pack *pack, const char *name);
 
 // The value under a row, or NULL.
-const formula *pack_map_find(row_map map, const void *row);
+static inline const formula *pack_map_find(row_map map, const void *row) {
+    for (size_t i = 0; i < map.count; i++) {
+        if (map.at[i].row == row) {
+            return map.at[i].value;
+        }
+    }
+    return NULL;
+}
 
 // Write a skill's `offer_json` and `cost_json`.
 void prompt_write_head(buffer *out, const skill_row *row, bool is_forced);
 void prompt_write_constant_cost(buffer *out, const skill_row *row);
 
 // A stat's value within its bounds and rounding.
-fixed pack_bound_stat(const stat_row *stat, fixed value);
+static inline fixed pack_bound_stat(const stat_row *stat, fixed value) {
+    value = fixed_round(fixed_clamp(value, stat->min, stat->max), stat->rounding);
+    return stat->slot == STAT_MAX_HP ? fixed_max(value, FIXED_ONE) : value;
+}
 
 static inline bool tags_have(const tag_set *tags, int tag) {
     return (tags->words[tag / 64] >> (tag % 64) & 1) != 0;

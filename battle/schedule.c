@@ -17,16 +17,22 @@ static unit *actor_of(const engine *run) {
     return thing_as_unit(run->state, run->state->actor);
 }
 
+static inline void notice(engine *run, const context *at, event_kind kind) {
+    if (event_is_noticed(run, kind)) {
+        event_notice(run, at, kind);
+    }
+}
+
 // Statuses tick before the triggers of a start, and after those of an end. The stack runs the last
 // push first.
-static void mark_start(engine *run, const context *at, event_kind kind, sweep_kind sweep) {
-    event_notice(run, at, kind);
+static inline void mark_start(engine *run, const context *at, event_kind kind, sweep_kind sweep) {
+    notice(run, at, kind);
     status_sweep(run, at, sweep);
 }
 
-static void mark_end(engine *run, const context *at, event_kind kind, sweep_kind sweep) {
+static inline void mark_end(engine *run, const context *at, event_kind kind, sweep_kind sweep) {
     status_sweep(run, at, sweep);
-    event_notice(run, at, kind);
+    notice(run, at, kind);
 }
 
 static void open_battle(engine *run) {
@@ -186,7 +192,7 @@ static void go_to_next_turn(engine *run) {
     battle *state = run->state;
     state->actor = NOTHING;
     state->free_actions = 0;
-    if (formation_fill_from_bench(run)) {
+    if (run->has_vacancies && formation_fill_from_bench(run)) {
         return;
     }
 
@@ -196,7 +202,8 @@ static void go_to_next_turn(engine *run) {
         }
         fixed turn_at = 0;
         unit *who = order_next(run, &turn_at);
-        if (timers_fire_next(run, fixed_min(turn_at, state->round_ends_at))) {
+        if (timers_are_running(run) &&
+            timers_fire_next(run, fixed_min(turn_at, state->round_ends_at))) {
             return;
         }
         if (who != NULL && turn_at <= state->round_ends_at) {
@@ -309,7 +316,7 @@ static const phase_rule phase_rules[PHASES] = {
     [PHASE_ENDED] = {"ended", NULL, 0},
 };
 
-static void enter(engine *run, phase next) {
+static inline void enter(engine *run, phase next) {
     if (((phase_rules[run->state->phase].leads_to | TO(ENDED)) >> next & 1) == 0) {
         run->fault = "the scheduler took a transition that is not legal";
     }
@@ -331,11 +338,19 @@ void schedule_answered(engine *run) {
     }
 }
 
+// Runs what is on the stack, and says whether the battle can go on without a decision.
+static inline bool resolve(engine *run) {
+    if (run->frame_count > 0 || run->unsettled) {
+        stack_run(run);
+    }
+    return !run->stopped && run->fault == NULL;
+}
+
 void schedule_run(engine *run) {
     battle *state = run->state;
-    for (stack_run(run); !run->stopped && run->fault == NULL; stack_run(run)) {
+    while (resolve(run)) {
         run->chain = (chain){.first_field = run->next_field, .first_work = run->work};
-        if (outcome_judge(run)) {
+        if (outcome_is_in_doubt(run) && outcome_judge(run)) {
             continue;
         }
         if (state->ending != ENDING_NONE) {

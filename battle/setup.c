@@ -128,10 +128,15 @@ typedef struct layout {
     size_t size;
 } layout;
 
-static void *take(layout *memory, size_t count, size_t size) {
+static void *reserve(layout *memory, size_t count, size_t size) {
     void *part = memory->block != NULL ? memory->block + memory->size : NULL;
     memory->size += (count * size + alignof(int64_t) - 1) / alignof(int64_t) * alignof(int64_t);
     return part;
+}
+
+static void *take(layout *memory, size_t count, size_t size) {
+    void *part = reserve(memory, count, size);
+    return part != NULL ? memset(part, 0, count * size) : NULL;
 }
 
 static size_t bag_size(const battle_pack *pack, const battle_seat *player) {
@@ -145,15 +150,20 @@ static size_t bag_size(const battle_pack *pack, const battle_seat *player) {
 static void lay_out_members(layout *memory, const battle *state) {
     const battle_pack *pack = state->pack;
     for (size_t i = 0; i < state->room.units; i++) {
-        unit who = {.index = (uint8_t)i};
-        who.base = take(memory, pack->stats.count, sizeof(fixed));
-        who.stats = take(memory, pack->stats.count, sizeof(fixed));
-        who.values = take(memory, pack->resources[SCOPE_UNIT].count, sizeof(fixed));
-        who.skill_values =
-            take(memory, state->room.skills * pack->resources[SCOPE_SKILL].count, sizeof(fixed));
-        who.skills = take(memory, state->room.skills, sizeof(known_skill));
+        size_t skills = state->room.skills;
+        fixed *stats = reserve(memory, pack->stats.count, sizeof(fixed));
+        fixed *values = reserve(memory, pack->resources[SCOPE_UNIT].count, sizeof(fixed));
+        known_skill *known = reserve(memory, skills, sizeof(known_skill));
+        fixed *skill_values =
+            reserve(memory, skills * pack->resources[SCOPE_SKILL].count, sizeof(fixed));
+        fixed *base = reserve(memory, pack->stats.count, sizeof(fixed));
         if (state->units != NULL) {
-            state->units[i] = who;
+            state->units[i] = (unit){.index = (uint8_t)i,
+                                     .base = base,
+                                     .stats = stats,
+                                     .values = values,
+                                     .skill_values = skill_values,
+                                     .skills = known};
         }
     }
 
@@ -168,9 +178,10 @@ static void lay_out_members(layout *memory, const battle *state) {
     }
 }
 
-static battle lay_out(layout *memory, const battle_pack *pack, const battle_setup *setup) {
+static void lay_out(layout *memory, const battle_pack *pack, const battle_setup *setup,
+                    battle *state) {
     const stage_row *stage = pack_find(pack, TABLE_STAGES, setup->stage);
-    battle state = {
+    *state = (battle){
         .pack = pack,
         .setup = setup,
         .stage = stage,
@@ -187,21 +198,22 @@ static battle lay_out(layout *memory, const battle_pack *pack, const battle_setu
         .has_interjections = true,
     };
 
-    size_t statuses = state.room.statuses;
-    take(memory, 1, sizeof(battle));
-    state.units = take(memory, state.room.units, sizeof(unit));
-    state.seats = take(memory, state.seat_count, sizeof(seat));
-    lay_out_members(memory, &state);
-    state.side_values =
+    size_t statuses = state->room.statuses;
+    reserve(memory, 1, sizeof(battle));
+    state->units = reserve(memory, state->room.units, sizeof(unit));
+    state->seats = take(memory, state->seat_count, sizeof(seat));
+    lay_out_members(memory, state);
+    state->side_values =
         take(memory, BATTLE_SIDES * pack->resources[SCOPE_SIDE].count, sizeof(fixed));
-    state.values = take(memory, pack->resources[SCOPE_BATTLE].count, sizeof(fixed));
-    state.statuses = take(memory, statuses, sizeof(status));
-    state.status_values =
-        take(memory, statuses * pack->resources[SCOPE_STATUS].count, sizeof(fixed));
-    state.status_limits = take(memory, statuses * pack->status_limits, sizeof(trigger_limit));
-    state.objects = take(memory, state.room.objects, sizeof(object));
-    state.parked = state.room.choices ? take(memory, 1, sizeof(parked_stack)) : NULL;
-    return state;
+    state->values = take(memory, pack->resources[SCOPE_BATTLE].count, sizeof(fixed));
+
+    // These are written as they come into use, so a battle touches only as many as it has.
+    state->statuses = reserve(memory, statuses, sizeof(status));
+    state->status_values =
+        reserve(memory, statuses * pack->resources[SCOPE_STATUS].count, sizeof(fixed));
+    state->status_limits = reserve(memory, statuses * pack->status_limits, sizeof(trigger_limit));
+    state->objects = reserve(memory, state->room.objects, sizeof(object));
+    state->parked = state->room.choices ? reserve(memory, 1, sizeof(parked_stack)) : NULL;
 }
 
 static bool check_builds(const battle_pack *pack, battle_builds builds, failure *why) {
@@ -255,7 +267,11 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
     if (!check_setup(pack, setup, why)) {
         return 0;
     }
-    room needed = measure(pack, pack_find(pack, TABLE_STAGES, setup->stage), setup);
+    layout memory = {0};
+    battle planned;
+    lay_out(&memory, pack, setup, &planned);
+
+    room needed = planned.room;
     if (needed.units > BATTLE_UNITS_MAX || needed.statuses > STATUSES_MAX) {
         failure_set_field(
             why, "units",
@@ -263,9 +279,6 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
             needed.units, needed.statuses, BATTLE_UNITS_MAX, STATUSES_MAX);
         return 0;
     }
-
-    layout memory = {0};
-    lay_out(&memory, pack, setup);
     return memory.size;
 }
 
@@ -328,11 +341,8 @@ static void populate(engine *run) {
 
 battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *setup,
                      battle_workspace *work) {
-    layout sizes = {0};
-    lay_out(&sizes, pack, setup);
-    memset(memory, 0, sizes.size);
     battle *state = memory;
-    *state = lay_out(&(layout){.block = memory}, pack, setup);
+    lay_out(&(layout){.block = memory}, pack, setup, state);
 
     engine *run = engine_begin(work, state);
     populate(run);

@@ -63,6 +63,11 @@ static fixed level_of_role(const reader *with, const formula *node) {
     return thing_level(consult(with, node), role_of(with, node)) * FIXED_ONE;
 }
 
+static int64_t role_is_alive(const reader *with, const formula *node) {
+    const unit *who = thing_unit(consult(with, node), role_of(with, node));
+    return who != NULL && who->alive;
+}
+
 static fixed param_of_role(const reader *with, const formula *node) {
     consult(with, node);
     return stats_param(with->run, role_of(with, node), node->row);
@@ -83,7 +88,7 @@ static int64_t event_is_crit(const reader *with, const formula *node) {
 static int64_t battle_has_status(const reader *with, const formula *node) {
     const battle *state = consult(with, node);
     with->run->work += (int64_t)state->status_count;
-    for (size_t i = 0; i < state->status_count; i++) {
+    FOR_EACH_STATUS (i, state, state->index.shared) {
         const status *held = &state->statuses[i];
         if (held->row == node->row && held->holder == thing_make(THING_BATTLE, 0) && !held->ended) {
             return true;
@@ -125,6 +130,9 @@ static evaluator *for_subject(const formula *node, formula_role role) {
 
     if (node->op == OP_PROPERTY && node->value == PROPERTY_LEVEL) {
         return level_of_role;
+    }
+    if (node->op == OP_PROPERTY && node->value == PROPERTY_ALIVE) {
+        return role_is_alive;
     }
     if (node->op == OP_PARAM) {
         return param_of_role;

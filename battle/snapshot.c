@@ -2,18 +2,12 @@
 // SNAPSHOT_VERSION and go on reading the old one.
 #include "battle/walk.h"
 
+// Gives a function its own copy of the walk, without what the other modes need.
+#define FOR_ONE_MODE __attribute__((flatten))
+
 enum {
     SNAPSHOT_VERSION = 1,
 };
-
-int64_t walk_stored(walker *walk, int64_t value, int64_t low, int64_t high) {
-    if (walk->mode == WALK_SAVE) {
-        codec_put_signed(walk->out, value);
-        return value;
-    }
-    value = codec_get_signed(&walk->in);
-    return walk_require(walk, value >= low && value <= high) ? value : low;
-}
 
 const void *walk_row(walker *walk, const void *row, pack_table table) {
     const battle_pack *pack = walk->state->pack;
@@ -24,15 +18,13 @@ const void *walk_row(walker *walk, const void *row, pack_table table) {
 }
 
 void walk_numbers(walker *walk, fixed *values, size_t count) {
-    if (walk->mode == WALK_HASH) {
-        uint64_t hash = walk->hash;
-        for (size_t i = 0; i < count; i++) {
-            hash = walk_mix(hash, values[i]);
-        }
-        walk->hash = hash;
-        return;
+    // In pairs, after which the lanes are back in their places.
+    size_t i = 0;
+    for (; walk->mode == WALK_HASH && i + 2 <= count; i += 2) {
+        WALK_FIXED(walk, values[i]);
+        WALK_FIXED(walk, values[i + 1]);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (; i < count; i++) {
         WALK_FIXED(walk, values[i]);
     }
 }
@@ -246,7 +238,14 @@ static void walk_decision(walker *walk, battle *state) {
     }
     WALK_ROW(walk, state->asked, TABLE_EFFECTS);
     if (state->asked != NULL && walk_require(walk, state->parked != NULL)) {
-        walk_parked(walk, state->parked);
+        // A copy, since the compiler can specialise only a walk that never leaves this file.
+        walker copy = *walk;
+        if (walk->mode == WALK_LOAD) {
+            memset(state->parked, 0, sizeof *state->parked); // Not every member is stored.
+        }
+        walk_parked(&copy, state->parked);
+        walk->lanes[0] = copy.lanes[0];
+        walk->lanes[1] = copy.lanes[1];
     }
 }
 
@@ -275,13 +274,13 @@ static void walk_battle(walker *walk) {
     walk_decision(walk, state);
 }
 
-uint64_t battle_hash(const battle *state) {
-    walker walk = {.mode = WALK_HASH, .state = (battle *)state, .hash = SNAPSHOT_VERSION};
+FOR_ONE_MODE uint64_t battle_hash(const battle *state) {
+    walker walk = {.mode = WALK_HASH, .state = (battle *)state, .lanes = {SNAPSHOT_VERSION}};
     walk_battle(&walk);
-    return walk.hash;
+    return walk_mix(walk_mix(walk_mix(walk.lanes[0], 0), walk.lanes[1]), 0);
 }
 
-void battle_save(const battle *state, buffer *out) {
+FOR_ONE_MODE void battle_save(const battle *state, buffer *out) {
     codec_put_unsigned(out, SNAPSHOT_VERSION);
     walk_battle(&(walker){.mode = WALK_SAVE, .state = (battle *)state, .out = out});
 }
@@ -300,24 +299,25 @@ static bool has_distinct_units(const battle *state) {
     return true;
 }
 
-battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *setup,
-                    slice snapshot, battle_workspace *work, failure *why) {
-    walker walk = {.mode = WALK_LOAD, .in = {.rest = snapshot}};
-    uint64_t version = codec_get_unsigned(&walk.in, UINT64_MAX);
+FOR_ONE_MODE battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *setup,
+                                 slice snapshot, battle_workspace *work, failure *why) {
+    codec_reader in = {.rest = snapshot};
+    uint64_t version = codec_get_unsigned(&in, UINT64_MAX);
     if (version > SNAPSHOT_VERSION) {
         failure_set(why, "its snapshot is from a later release");
         return NULL;
     }
 
-    walk.state = battle_start(memory, pack, setup, work);
+    walker walk = {.mode = WALK_LOAD, .state = battle_start(memory, pack, setup, work), .in = &in};
     walk_battle(&walk);
-    if (!walk_require(&walk, version == SNAPSHOT_VERSION && walk.in.rest.length == 0 &&
+    if (!walk_require(&walk, version == SNAPSHOT_VERSION && in.rest.length == 0 &&
                                  has_distinct_units(walk.state))) {
         failure_set(why, "its snapshot is damaged");
         return NULL;
     }
     walk.state->dice.has_block = false;
     walk.state->vigil.has_surplus = true;
+    status_index_rebuild(walk.state);
     lineup_rebuild(walk.state);
     return walk.state;
 }

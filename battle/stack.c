@@ -26,9 +26,7 @@ void stack_cause(const engine *run, thing owner, context *at) {
 
 void stack_run(engine *run) {
     while (run->fault == NULL) {
-        if (run->unsettled) {
-            stats_settle(run);
-        }
+        stats_settle(run);
         if (run->frame_count == 0 || run->stopped) {
             return;
         }

@@ -91,6 +91,9 @@ typedef struct known_skill {
     bool fresh; // Used in this turn, whose end its cooldown does not count.
 } known_skill;
 
+// A bit for each status's index, modulo 64. So a set may hold more than it must, but never less.
+typedef uint64_t status_set;
+
 typedef enum unit_presence {
     UNIT_PRESENT,
     UNIT_FLED,
@@ -134,6 +137,7 @@ typedef struct unit {
     intent queued;
     cast cast; // The one that it is busy with, if `action` is not 0.
 
+    status_set statuses; // Derived: those that it holds.
     fixed *base;
     fixed *stats;
     fixed *values;
@@ -266,6 +270,21 @@ typedef struct vigil {
     bool has_surplus; // A status may have ended, or lost its clock.
 } vigil;
 
+// Derived: where to look among the statuses. Those that have ended stay until they are cleared
+// away.
+typedef struct status_index {
+    status_set shared;    // Not held by a unit.
+    status_set auras;     // Which may modify others than their holder.
+    status_set modifying; // Stats or restrictions.
+    status_set modifying_params;
+    status_set lapsing;
+    status_set clocked;
+    status_set on_sources_clock;
+    status_set watching_others;
+    size_t modifier_count;
+    status_set listening[EVENT_KINDS];
+} status_index;
+
 struct battle {
     const battle_pack *pack;
     const battle_setup *setup;
@@ -320,6 +339,7 @@ struct battle {
 
     bool has_interjections; // Derived: a unit may have an extra turn, or a skill that cuts in.
     vigil vigil;
+    status_index index;
     unit_line line;
 };
 
@@ -445,6 +465,10 @@ thing thing_in_scope(const battle *state, thing what, resource_scope scope);
 // The resources of a thing that thing_in_scope gave, or NULL.
 fixed *thing_values(const battle *state, thing holder);
 
+static inline bool status_has_clock(const status *held) {
+    return !held->ended && (held->timed || held->row->on_tick.count > 0);
+}
+
 static inline fixed *status_values(const battle *state, const status *held) {
     size_t stride = state->pack->resources[SCOPE_STATUS].count;
     return state->status_values + (size_t)(held - state->statuses) * stride;
@@ -452,6 +476,22 @@ static inline fixed *status_values(const battle *state, const status *held) {
 
 static inline trigger_limit *status_limits(const battle *state, const status *held) {
     return state->status_limits + (size_t)(held - state->statuses) * state->pack->status_limits;
+}
+
+// The first index in the set from this one on; past every status if there is none.
+static inline size_t status_set_next(status_set set, size_t from) {
+    status_set turned = set >> from % 64 | set << (0 - from) % 64;
+    return set != 0 ? from + (size_t)__builtin_ctzll(turned) : STATUSES_MAX;
+}
+
+// Takes `i` through the indexes in a set, oldest first.
+#define FOR_EACH_STATUS(i, state, set)                                                             \
+    for (size_t i = status_set_next(set, 0); (i) < (state)->status_count;                          \
+         (i) = status_set_next(set, (i) + 1))
+
+static inline status_set status_set_held_by(const battle *state, thing holder) {
+    const unit *who = thing_as_unit(state, holder);
+    return who != NULL ? who->statuses : state->index.shared;
 }
 
 static inline fixed *unit_skill_values(const battle *state, const unit *who, size_t known) {

@@ -60,6 +60,11 @@ inline bool status_reaches(const battle *state, const status *held, const unit *
            (affects == AFFECTS_EVERYONE || is_ally == (affects == AFFECTS_ALLIES));
 }
 
+// The statuses that may reach a unit.
+static status_set within_reach(const battle *state, const unit *who) {
+    return who->statuses | state->index.shared | state->index.auras;
+}
+
 static uint64_t reach_of(const battle *state, const status *held) {
     const unit *holder = thing_as_unit(state, held->holder);
     if (holder != NULL && held->row->affects == AFFECTS_HOLDER) {
@@ -124,7 +129,8 @@ static unsigned compute(engine *run, const unit *who, bool with_volatile, fixed 
     totals.restrictions = 0;
     run->work += (int64_t)state->status_count;
 
-    for (size_t i = 0; i < state->status_count; i++) {
+    status_set modifying = state->index.modifying & within_reach(state, who);
+    FOR_EACH_STATUS (i, state, modifying) {
         const status *held = &state->statuses[i];
         if (held->row->modifies && !held->ended && status_reaches(state, held, who) &&
             (held->row->condition == NULL || (with_volatile && held->active))) {
@@ -292,15 +298,16 @@ static void end_if_lapsed(engine *run, status *held) {
 
 static void end_lapsed(engine *run) {
     run->touched = false;
-    status *end = run->state->statuses + run->state->status_count;
-    for (status *held = run->state->statuses; held < end; held++) {
+    status_set lapsing = run->state->index.lapsing;
+    FOR_EACH_STATUS (i, run->state, lapsing) {
+        status *held = &run->state->statuses[i];
         if (held->row->lasts_while != NULL && !held->ended) {
             end_if_lapsed(run, held);
         }
     }
 }
 
-void stats_settle(engine *run) {
+void stats_settle_all(engine *run) {
     // Each further pass follows from a status ending or HP falling to a new maximum. The second
     // could go on for long, with a maximum that depends on HP.
     for (int passes = 0; run->unsettled && passes < SETTLE_PASSES_MAX; passes++) {
@@ -312,7 +319,6 @@ void stats_settle(engine *run) {
             end_lapsed(run);
         }
     }
-    run->unsettled = false;
 }
 
 static bool modifies_param(const battle *state, const modifier_row *row, thing skill,
@@ -327,11 +333,13 @@ static bool modifies_param(const battle *state, const modifier_row *row, thing s
     return is_named && tags_have_all(&own->tags, &row->with_tags);
 }
 
-static void add_param_modifiers(engine *run, thing skill, const param_row *param,
-                                modification *sum) {
+OUT_OF_LINE static void add_param_modifiers(engine *run, thing skill, const param_row *param,
+                                            modification *sum) {
     const battle *state = run->state;
     const unit *who = thing_unit(state, skill);
-    for (size_t i = 0; who != NULL && i < state->status_count; i++) {
+    status_set modifying =
+        who != NULL ? state->index.modifying_params & within_reach(state, who) : 0;
+    FOR_EACH_STATUS (i, state, modifying) {
         const status *held = &state->statuses[i];
         if (!held->row->modifies_params || held->ended || !held->active ||
             !status_reaches(state, held, who)) {
@@ -351,19 +359,6 @@ static void add_param_modifiers(engine *run, thing skill, const param_row *param
             }
         }
     }
-}
-
-static bool is_any_param_modified(engine *run, thing skill) {
-    const battle *state = run->state;
-    size_t count = thing_user(state, skill) != NULL ? state->status_count : 0;
-    size_t modifiers = 0;
-    bool is_any = false;
-    for (const status *held = state->statuses; held < state->statuses + count; held++) {
-        modifiers += held->row->modifiers.count;
-        is_any |= held->row->modifies_params;
-    }
-    run->work += (int64_t)(count + modifiers);
-    return is_any;
 }
 
 fixed stats_param(engine *run, thing skill, const param_row *param) {
@@ -386,7 +381,10 @@ fixed stats_param(engine *run, thing skill, const param_row *param) {
         context_of_skill(run, skill, &at);
         base = evaluate_or(run, &at, value, 0);
     }
-    if (run->pack->modifies_params && is_any_param_modified(run, skill)) {
+    if (run->pack->modifies_params && thing_user(run->state, skill) != NULL) {
+        run->work += (int64_t)(run->state->status_count + run->state->index.modifier_count);
+    }
+    if (run->state->index.modifying_params != 0) {
         modification sum = unmodified(base);
         add_param_modifiers(run, skill, param, &sum);
         base = total_of(&sum);

@@ -9,35 +9,6 @@ static const uint8_t clocks_of_sweep[] = {
     [SWEEP_TIME] = 1 << CLOCK_TIME,
 };
 
-static bool has_clock(const status *held) {
-    return !held->ended && (held->timed || held->row->on_tick.count > 0);
-}
-
-static inline void status_register(engine *run, const status *held) {
-    const status_row *row = held->row;
-    vigil *needs = &run->vigil;
-    needs->hears[WHEN_BEFORE] |= row->hears[WHEN_BEFORE];
-    needs->hears[WHEN_AFTER] |= row->hears[WHEN_AFTER];
-    needs->stats |= row->watched_stats;
-    needs->watchful |= row->is_watchful;
-    needs->may_lapse |= row->may_lapse;
-    needs->has_surplus |= held->ended;
-    if (row->modifies &&
-        (row->affects != AFFECTS_HOLDER || thing_kind_of(held->holder) != THING_UNIT)) {
-        needs->has_auras = true;
-    }
-    if (has_clock(held)) {
-        needs->clocks |= (uint8_t)(1U << row->clock);
-    }
-}
-
-void status_register_all(engine *run) {
-    run->vigil = (vigil){0};
-    for (size_t i = 0; i < run->state->status_count; i++) {
-        status_register(run, &run->state->statuses[i]);
-    }
-}
-
 static void set_source(const battle *state, status *held, thing source, thing skill) {
     held->source = thing_lasting(state, source);
     const unit *applier = thing_as_unit(state, held->source);
@@ -74,6 +45,7 @@ static status *create(engine *run, const context *at, const status_row *row, boo
         .starting = row->on_start.count > 0,
     };
     set_source(state, held, at->source, at->skill);
+    status_index_add(state, state->status_count - 1);
     memset(status_values(state, held), 0, run->pack->resources[SCOPE_STATUS].count * sizeof(fixed));
     memset(status_limits(state, held), 0, run->pack->status_limits * sizeof(trigger_limit));
     status_values(state, held)[STATUS_STACKS] = FIXED_ONE;
@@ -108,7 +80,8 @@ fixed status_stacks_max(engine *run, const status *held) {
 }
 
 static status *find_merge(const battle *state, const status_row *row, const context *at) {
-    for (size_t i = 0; row->merge != MERGE_INDEPENDENT && i < state->status_count; i++) {
+    status_set rivals = row->merge != MERGE_INDEPENDENT ? status_set_held_by(state, at->target) : 0;
+    FOR_EACH_STATUS (i, state, rivals) {
         status *held = &state->statuses[i];
         if (held->row == row && held->holder == at->target && !held->ended &&
             (!row->per_source || held->source == at->source)) {
@@ -347,13 +320,19 @@ void status_sweep_step(engine *run, frame *top) {
         return;
     }
 
-    const unit *turn = thing_as_unit(run->state, top->context.owner);
-    unsigned clocks = clocks_of_sweep[sweep->kind];
-    status *statuses = run->state->statuses;
-    for (status *held = statuses + sweep->at; held < statuses + sweep->count; held++) {
-        if ((clocks >> held->row->clock & 1) != 0 && has_clock(held) &&
-            is_ticked(run->state, held, sweep->kind, turn)) {
-            sweep->at = (int)(held - statuses);
+    const battle *state = run->state;
+    const unit *turn = thing_as_unit(state, top->context.owner);
+    status_set clocked = state->index.clocked;
+    if (turn != NULL && sweep->kind <= SWEEP_TURN_END) {
+        clocked &= turn->statuses | state->index.shared | state->index.on_sources_clock;
+    }
+
+    for (size_t i = status_set_next(clocked, (size_t)sweep->at); i < (size_t)sweep->count;
+         i = status_set_next(clocked, i + 1)) {
+        status *held = &state->statuses[i];
+        if ((clocks_of_sweep[sweep->kind] >> held->row->clock & 1) != 0 && status_has_clock(held) &&
+            is_ticked(state, held, sweep->kind, turn)) {
+            sweep->at = (int)i;
             sweep->ticked = true;
             tick(run, top, held);
             return;
@@ -362,27 +341,8 @@ void status_sweep_step(engine *run, frame *top) {
     stack_pop(run);
 }
 
-void status_compact(battle *state) {
-    size_t values_size = state->pack->resources[SCOPE_STATUS].count * sizeof(fixed);
-    size_t limits_size = state->pack->status_limits * sizeof(trigger_limit);
-    size_t kept = 0;
-    for (size_t i = 0; i < state->status_count; i++) {
-        const status *from = &state->statuses[i];
-        if (from->ended) {
-            continue;
-        }
-        status *to = &state->statuses[kept++];
-        if (to != from) {
-            *to = *from;
-            memcpy(status_values(state, to), status_values(state, from), values_size);
-            memcpy(status_limits(state, to), status_limits(state, from), limits_size);
-        }
-    }
-    state->status_count = kept;
-}
-
 static bool runs_on_time(const status *held) {
-    return held->row->clock == CLOCK_TIME && has_clock(held);
+    return held->row->clock == CLOCK_TIME && status_has_clock(held);
 }
 
 fixed status_next_due(const engine *run) {

@@ -129,6 +129,11 @@ void tell_order(engine *run) {
 }
 
 void tell_place(engine *run, const context *cause, const unit *who) {
+    if (who->views == 0) {
+        tell_time(run);
+        return;
+    }
+
     battle_field *event = tell_event(run, cause, "place", who->views);
     tell_integer(run, "target", who->id);
     battle_field *set = tell_set(run, "units", who->id);
@@ -254,8 +259,9 @@ size_t battle_action_count(const battle_workspace *work) {
 }
 
 bool battle_events_have_secrets(const battle_workspace *work) {
-    for (size_t i = 0; i < work->event_fields; i++) {
-        if (work->fields[i].views != ALL_VIEWS && work->fields[i].views != 0) {
+    const battle_field *end = work->fields + work->event_fields;
+    for (const battle_field *field = work->fields; field < end; field++) {
+        if ((uint8_t)(field->views - 1) < ALL_VIEWS - 1) { // Some see it, but not all.
             return true;
         }
     }

@@ -13,7 +13,11 @@ static bool lingers(const status *held) {
     return held->ended && held->reason == END_DEATH;
 }
 
-static bool is_self(const battle *state, thing holder, thing what) {
+static inline bool is_self(const battle *state, thing holder, thing what) {
+    if (thing_kind_of(holder) == THING_UNIT && thing_kind_of(what) == THING_UNIT) {
+        return holder == what;
+    }
+
     const unit *who = thing_unit(state, what);
     if (holder == what || (who != NULL && thing_covers(state, holder, who))) {
         return true;
@@ -44,41 +48,34 @@ static bool is_watched(const battle *state, const candidate *found, const contex
     return side != NO_SIDE && !is_ally;
 }
 
-// Whether a unit holds it and watches only itself, while the event is between two other units.
-static inline bool is_bystander(const status *held, const listening *search, const context *event) {
-    return (held->row->hears_others[search->when] >> search->event & 1) == 0 &&
-           held->holder != event->target && held->holder != event->source &&
-           thing_kind_of(held->holder) == THING_UNIT &&
-           thing_kind_of(event->target) == THING_UNIT && thing_kind_of(event->source) == THING_UNIT;
-}
-
-// The first status from this index on that may answer. Only a tracer wants to hear of the triggers
-// that watch someone else.
-static inline int next_listener(const engine *run, const frame *top, int index) {
-    const listening *search = &top->event.listening;
-    uint32_t event = UINT32_C(1) << search->event;
-    for (; index < search->statuses; index++) {
-        const status *held = &run->state->statuses[index];
-        if ((held->row->hears[search->when] & event) != 0 &&
-            (run->tracer != NULL || !is_bystander(held, search, &top->context)) &&
-            (!held->ended || lingers(held))) {
-            break;
-        }
+// Only a tracer wants to hear of the triggers that watch someone else.
+static inline status_set listeners_of(const engine *run, const frame *top) {
+    const battle *state = run->state;
+    status_set listeners = state->index.listening[top->event.listening.event];
+    const unit *source = thing_as_unit(state, top->context.source);
+    const unit *target = thing_as_unit(state, top->context.target);
+    if (source == NULL || target == NULL || run->tracer != NULL) {
+        return listeners;
     }
-    return index;
+    return listeners & (source->statuses | target->statuses | state->index.shared |
+                        state->index.watching_others);
 }
 
-static bool find_next(const engine *run, frame *top, int first, candidate *best) {
+static bool find_next(const engine *run, frame *top, status_set listeners, candidate *best) {
     listening *search = &top->event.listening;
     int best_place = 0;
     best->row = NULL;
-    for (int i = next_listener(run, top, first); i < search->statuses;
-         i = next_listener(run, top, i + 1)) {
+    for (size_t i = status_set_next(listeners, 0); i < (size_t)search->statuses;
+         i = status_set_next(listeners, i + 1)) {
         status *held = &run->state->statuses[i];
+        if ((held->row->hears[search->when] >> search->event & 1) == 0 ||
+            (held->ended && !lingers(held))) {
+            continue;
+        }
         for (size_t j = 0; j < held->row->triggers.count; j++) {
             candidate found = {held, j, held->row->triggers.at[j]};
             int priority = found.row->priority;
-            int place = i * PACK_TRIGGERS_MAX + (int)j;
+            int place = (int)(i * PACK_TRIGGERS_MAX + j);
             bool is_later = priority < search->priority ||
                             (priority == search->priority && place > search->place);
             if (found.row->on == search->event && found.row->when == search->when && is_later &&
@@ -216,9 +213,9 @@ static const char *depth_obstacle(engine *run, const context *at) {
     return "triggers are nested too deep";
 }
 
-static bool fire_next(engine *run, frame *top, int first) {
+OUT_OF_LINE static bool fire_next(engine *run, frame *top, status_set listeners) {
     candidate found = {0};
-    while (!run->chain.cut && run->work <= WORK_MAX && find_next(run, top, first, &found)) {
+    while (!run->chain.cut && run->work <= WORK_MAX && find_next(run, top, listeners, &found)) {
         bool watches = run->tracer == NULL || is_watched(run->state, &found, &top->context);
         run->work += watches ? top->event.listening.statuses : 0;
         int period = period_of(run->state, found.row, &top->context);
@@ -246,7 +243,7 @@ static bool fire_next(engine *run, frame *top, int first) {
 }
 
 bool trigger_next(engine *run, frame *top) {
-    int first = next_listener(run, top, 0);
+    status_set listeners = listeners_of(run, top);
     run->work += top->event.listening.statuses;
-    return first < top->event.listening.statuses && fire_next(run, top, first);
+    return listeners != 0 && fire_next(run, top, listeners);
 }

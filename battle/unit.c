@@ -136,6 +136,7 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming) {
         .commanded = coming->commanded,
         .summoner = thing_of_unit(summoner),
         .summoner_id = summoner != NULL ? summoner->id : BATTLE_NO_UNIT,
+        .statuses = who->statuses,
         .base = who->base,
         .stats = who->stats,
         .values = who->values,

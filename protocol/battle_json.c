@@ -6,7 +6,7 @@
 #include "battle/record.h"
 
 enum {
-    PLAIN_TEXT_BYTES_MAX = 128,
+    PLAIN_TEXT_BYTES_MAX = BATTLE_ID_SIZE,
     FIELD_BYTES_MAX = UINT8_MAX + PLAIN_TEXT_BYTES_MAX + sizeof ",\"\":\"\"",
 };
 
@@ -17,22 +17,35 @@ void battle_json_write_number(buffer *out, const char *key, int64_t value) {
 // A turn has some thousand fields of a few bytes each. So these write through a plain pointer, with
 // one check of room a field, and leave the buffer's own functions to what is rare.
 
-static char *put_key(char *next, const battle_field *field) {
-    enum {
-        WORD = sizeof(uint32_t)
-    };
-    size_t length = field->key_length;
-    *next++ = '"';
+// Copies from `size` to twice as many bytes, in two moves that may overlap.
+static inline void put_ends(char *next, const char *bytes, size_t length, size_t size) {
+    memcpy(next, bytes, size);
+    memcpy(next + length - size, bytes + length - size, size);
+}
 
-    if (length >= WORD && length <= 2 * WORD) {
-        memcpy(next, field->key, WORD);
-        memcpy(next + length - WORD, field->key + length - WORD, WORD);
+static inline char *put_key(char *next, const char *key, size_t length) {
+    *next++ = '"';
+    if (length >= 4 && length <= 8) {
+        put_ends(next, key, length, 4);
+    } else if (length >= 2 && length < 4) {
+        put_ends(next, key, length, 2);
+    } else if (length > 8 && length <= 16) {
+        put_ends(next, key, length, 8);
     } else {
         for (size_t i = 0; i < length; i++) {
-            next[i] = field->key[i];
+            next[i] = key[i];
         }
     }
     return mempcpy(next + length, "\":", 2);
+}
+
+static inline char *put_name(char *next, const char *name) {
+    *next++ = '"';
+    while (*name != '\0') {
+        *next++ = *name++;
+    }
+    *next = '"';
+    return next + 1;
 }
 
 // Returns NULL if the text is long or needs an escape.
@@ -46,70 +59,78 @@ static char *put_plain_text(char *next, const char *text) {
     return text[length] == '\0' ? next + length + 1 : NULL;
 }
 
-// Returns the end of what it wrote; or NULL, for append_value to write it.
-static char *put_value(char *next, const battle_field *field) {
-    switch ((battle_field_type)field->type) {
-    case BATTLE_FIELD_INTEGER:
-        return put_integer(next, field->value);
-    case BATTLE_FIELD_NUMBER:
-        return field->value % FIXED_ONE == 0 ? put_integer(next, field->value / FIXED_ONE) : NULL;
-    case BATTLE_FIELD_FLAG:
-        return field->value != 0 ? mempcpy(next, "true", strlen("true"))
-                                 : mempcpy(next, "false", strlen("false"));
-    case BATTLE_FIELD_NAME:
-    case BATTLE_FIELD_TEXT:
-        return put_plain_text(next, field->text);
-    case BATTLE_FIELD_OBJECT:
-        *next = '{';
-        break;
-    case BATTLE_FIELD_LIST:
-        *next = '[';
-        break;
-    case BATTLE_FIELD_OBJECT_END:
-        *next = '}';
-        break;
-    case BATTLE_FIELD_LIST_END:
-        *next = ']';
-        break;
+static inline char *put_number(char *next, fixed value) {
+    *next = '-';
+    next += value < 0;
+    uint64_t size = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    next = put_integer(next, (int64_t)(size / FIXED_ONE));
+
+    unsigned fraction = (unsigned)(size % FIXED_ONE);
+    *next = '.';
+    next += fraction != 0;
+    for (; fraction != 0; fraction = fraction * 10 % FIXED_ONE) {
+        *next++ = (char)('0' + fraction * 10 / FIXED_ONE);
     }
+    return next;
+}
+
+// Returns the end of what it wrote, with a comma after a whole value; or NULL for text that needs
+// more care. Comparisons, commonest first, are predicted better than a switch's jump.
+static inline char *put_value(char *next, const battle_field *field, battle_field_type type) {
+    if (type == BATTLE_FIELD_INTEGER) {
+        next = put_integer(next, field->value);
+    } else if (type == BATTLE_FIELD_NUMBER) {
+        next = put_number(next, field->value);
+    } else if (type >= BATTLE_FIELD_OBJECT) {
+        *next = type == BATTLE_FIELD_OBJECT ? '{' : '[';
+        return next + 1;
+    } else if (type == BATTLE_FIELD_NAME) {
+        next = put_name(next, field->text);
+    } else if (type == BATTLE_FIELD_FLAG) {
+        next = field->value != 0 ? mempcpy(next, "true", strlen("true"))
+                                 : mempcpy(next, "false", strlen("false"));
+    } else {
+        next = put_plain_text(next, field->text);
+        if (next == NULL) {
+            return NULL;
+        }
+    }
+    *next = ',';
     return next + 1;
 }
 
-static void append_value(buffer *out, const battle_field *field) {
-    if (field->type == BATTLE_FIELD_NUMBER) {
-        json_append_decimal(out, field->value, FIXED_DECIMALS);
-    } else {
-        json_append_quoted(out, slice_of(field->text));
-    }
+static inline char *put_end(char *next, battle_field_type type) {
+    next -= next[-1] == ',';
+    return mempcpy(next, type == BATTLE_FIELD_OBJECT_END ? "}," : "],", 2);
 }
 
-// Writes fields until the room runs out, or up to and with a rare value. Returns the
-// next field.
+// Writes fields until the room runs out, or up to and with a rare text. Returns the next field.
 static const battle_field *write_fields(buffer *out, const battle_field *field,
                                         const battle_field *end, unsigned viewer) {
     char *next = buffer_reserve(out, 2 * FIELD_BYTES_MAX);
     const char *limit = out->data + out->capacity - FIELD_BYTES_MAX;
-    bool first = out->length == 0 || next[-1] == '{' || next[-1] == '[';
-
     while (field < end && next < limit) {
+        battle_field_type type = (battle_field_type)field->type;
         if ((field->views & viewer) == 0) {
             field = battle_field_next(field);
             continue;
         }
+        if (type >= BATTLE_FIELD_OBJECT_END) {
+            next = put_end(next, type);
+            field++;
+            continue;
+        }
 
-        const battle_field copy = *field++; // Which no write through `next` can change.
-        *next = ',';
-        next += !first && copy.type < BATTLE_FIELD_OBJECT_END;
-        next = copy.key != NULL ? put_key(next, &copy) : next;
-        first = copy.type == BATTLE_FIELD_OBJECT || copy.type == BATTLE_FIELD_LIST;
-
-        char *past = put_value(next, &copy);
+        next = field->key != NULL ? put_key(next, field->key, field->key_length) : next;
+        char *past = put_value(next, field, type);
         if (past == NULL) {
             out->length = (size_t)(next - out->data);
-            append_value(out, field - 1);
-            return field;
+            json_append_quoted(out, slice_of(field->text));
+            buffer_append_byte(out, ',');
+            return field + 1;
         }
         next = past;
+        field++;
     }
     out->length = (size_t)(next - out->data);
     return field;
@@ -117,10 +138,12 @@ static const battle_field *write_fields(buffer *out, const battle_field *field,
 
 // Adds the fields that the view may see to an open object or array.
 static void write_record(buffer *out, battle_record record, int view) {
+    json_begin_value(out, NULL);
     const battle_field *end = record.fields + record.count;
     for (const battle_field *field = record.fields; field < end;) {
         field = write_fields(out, field, end, 1U << view);
     }
+    out->length -= out->length > 0 && out->data[out->length - 1] == ',';
 }
 
 void battle_json_write_state(buffer *out, const battle *state, int view, battle_workspace *work) {

@@ -130,6 +130,10 @@ static bool is_plain_cost(row_map cost) {
     return true;
 }
 
+static bool releases_at_once(const skill_row *skill) {
+    return skill->releases.count == 0 || (skill->releases.count == 1 && skill->releases.at[0] == 0);
+}
+
 // Moves the text into the pack.
 static slice keep_text(compilation *self, buffer *text) {
     slice kept = {arena_string(self->kept, buffer_text(text)), text->length};
@@ -146,9 +150,10 @@ static void derive_skill(compilation *self, draft *row) {
         skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
     }
     skill->tree_depth = row->height;
-    skill->is_instant = skill->windup == NULL && skill->on_windup.count == 0 &&
-                        skill->channel == NULL && skill->releases.count == 0 &&
-                        skill->recovery == NULL && skill->on_recovery.count == 0;
+    skill->is_instant = skill->kind == SKILL_KIND_ACTION && skill->windup == NULL &&
+                        skill->on_windup.count == 0 && skill->channel == NULL &&
+                        releases_at_once(skill) && skill->recovery == NULL &&
+                        skill->on_recovery.count == 0;
     skill->has_plain_cost = is_plain_cost(skill->cost);
     skill->signs = sign_of_slot(skill->slot) | sign_of_skill(skill);
 
@@ -211,7 +216,7 @@ static void derive_hearing(compilation *self, status_row *status) {
         const trigger_row *trigger = status->triggers.at[i];
         status->hears[trigger->when] |= 1U << trigger->on;
         if (watch_of(trigger) != WATCH_TO_SELF && watch_of(trigger) != WATCH_BY_SELF) {
-            status->hears_others[trigger->when] |= 1U << trigger->on;
+            status->watches_others = true;
         }
         if (trigger->on == EVENT_STAT_CHANGE) {
             status->watched_stats |=

@@ -200,11 +200,25 @@ static void check_lineups_agree(trial *self, const battle *loaded) {
     }
 }
 
+static void check_indexes_agree(trial *self, const battle *loaded) {
+    const battle *kept = self->state;
+    bool agree = memcmp(&kept->index, &loaded->index, sizeof kept->index) == 0;
+    for (size_t i = 0; i < kept->unit_count; i++) {
+        agree = agree && kept->units[i].statuses == loaded->units[i].statuses;
+    }
+    HOLDS(self, agree, "%s", "the index of statuses is out of date");
+}
+
+static bool is_same_vigil(const vigil *one, const vigil *other) {
+    return memcmp(one, other, offsetof(vigil, has_surplus)) == 0;
+}
+
 // The twin also has no tracer, and has been asked no questions.
 static battle_status advance_both(trial *self, const battle_command *commands, size_t count) {
     failure why;
     battle *twin = save_and_load(self);
     check_lineups_agree(self, twin);
+    check_indexes_agree(self, twin);
     battle_status standing = battle_advance(self->state, commands, count, self->work, &why);
     HOLDS(self, standing != BATTLE_FAULT, "%s", why.message);
 
@@ -213,6 +227,7 @@ static battle_status advance_both(trial *self, const battle_command *commands, s
                     game_digest(0, battle_record_events(self->twins_work)) ==
                         game_digest(0, battle_record_events(self->work));
     HOLDS(self, is_alike, "%s", "the battle goes otherwise after it is saved and loaded");
+    HOLDS(self, is_same_vigil(&self->state->vigil, &twin->vigil), "%s", "the vigil is out of date");
     coverage_add_events(&self->seen, battle_record_events(self->work));
     return standing;
 }
