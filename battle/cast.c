@@ -51,16 +51,13 @@ static inline void context_of_cast(const engine *run, const cast *walk, const co
     follow_path(run, walk, at);
 }
 
-static frame *push_cast(engine *run, const cast *walk, const context *cause) {
-    frame *top = stack_open(run, FRAME_CAST);
+// The caller has put the walk in the frame.
+static inline void set_up(engine *run, frame *top, const context *cause) {
+    const cast *walk = &top->cast.cast;
     context_of_cast(run, walk, cause, &top->context);
     top->context.mortal = caster_of(run, walk)->alive;
-    top->cast.cast = *walk;
-    top->cast.bound = false;
-    top->cast.aimed = false;
     top->cast.tags = cause != NULL ? cause->tags : (tag_set){0};
     top->context.scope = effects_new_scope(run);
-    return top;
 }
 
 static void tell_phase(engine *run, const context *at, const char *name, fixed duration) {
@@ -80,7 +77,7 @@ static void tell_phase(engine *run, const context *at, const char *name, fixed d
 }
 
 // Makes what the formula finds the current targets. They are the frame's last cells.
-static void find_targets(engine *run, frame *top, const formula *targets) {
+OUT_OF_LINE static void find_targets(engine *run, frame *top, const formula *targets) {
     context *at = &top->context;
     group found;
     select_or(run, at, targets, POOL_TARGETS, &found);
@@ -91,7 +88,7 @@ static void find_targets(engine *run, frame *top, const formula *targets) {
 }
 
 // Sets the roles from the root's aim. With `moves`, the point follows whoever is aimed at.
-static void take_aim(engine *run, frame *top, bool moves) {
+static inline void take_aim(engine *run, frame *top, bool moves) {
     context *at = &top->context;
     intent *plan = &top->cast.cast.intent;
     const skill_row *root = row_at(run, &top->cast.cast, 0);
@@ -153,17 +150,19 @@ void cast_start(engine *run, const context *cause, const offer *use, const inten
         return;
     }
     const skill_row *row = use->row;
-    cast walk = {
-        .intent = *plan,
-        .path = {(uint16_t)row->head.index},
-        .depth = 1,
-        .stage = CAST_NEXT_STEP,
-        .action = ++run->state->last_action,
-    };
-
-    frame *top = push_cast(run, &walk, cause);
-    take_aim(run, top, true);
+    frame *top = stack_open(run, FRAME_CAST);
+    cast *walk = &top->cast.cast;
+    *walk = (cast){0};
+    walk->intent = *plan;
+    walk->path[0] = (uint16_t)row->head.index;
+    walk->depth = 1;
+    walk->stage = CAST_NEXT_STEP;
+    walk->action = ++run->state->last_action;
+    top->cast.bound = false;
     top->cast.aimed = true;
+
+    set_up(run, top, cause);
+    take_aim(run, top, true);
     tell_action(run, top);
 
     if (event_is_heard(run, EVENT_ACTION, WHEN_BEFORE)) {
@@ -171,13 +170,19 @@ void cast_start(engine *run, const context *cause, const offer *use, const inten
         event_raise(run, &top->context, EVENT_ACTION, top->context.scope);
     }
     if (pay) {
-        reset_other_combos(run, caster_of(run, &walk), row);
-        cost_pay(run, use, &top->context);
+        reset_other_combos(run, use->who, row);
+        if (use->row->has_price) {
+            cost_pay(run, use, &top->context);
+        }
     }
 }
 
 void cast_resume(engine *run, unit *who) {
-    push_cast(run, &who->cast, NULL)->cast.bound = true;
+    frame *top = stack_open(run, FRAME_CAST);
+    top->cast.cast = who->cast;
+    top->cast.bound = true;
+    top->cast.aimed = false;
+    set_up(run, top, NULL);
 }
 
 // The `before action` triggers have left their verdict in the scope's cells.

@@ -24,18 +24,19 @@ bool cost_is_affordable(engine *run, thing skill, row_map cost) {
     return true;
 }
 
-static void transfer(engine *run, const context *at, row_map amounts, int sign) {
+static inline void transfer(engine *run, context *at, row_map amounts, int sign) {
     for (size_t i = 0; i < amounts.count; i++) {
         const resource_row *row = amounts.at[i].row;
-        context change = *at;
-        change.target = resource_holder(run, at, row, at->owner);
-        if (change.target == NOTHING) {
+        thing holder = resource_holder(run, at, row, at->owner);
+        if (holder == NOTHING) {
             continue;
         }
 
         fixed amount = sign * evaluate_or(run, at, amounts.at[i].value, 0);
-        fixed dealt = resource_change(run, &change, row, change.target, amount);
-        frame *notice = dealt != 0 ? event_notice(run, &change, EVENT_CHANGE) : NULL;
+        at->target = holder;
+        fixed dealt = resource_change(run, at, row, holder, amount);
+        frame *notice = dealt != 0 ? event_notice(run, at, EVENT_CHANGE) : NULL;
+        at->target = at->owner;
         if (notice != NULL) {
             notice->event.resource = row;
             notice->event.amount = amount;

@@ -183,7 +183,7 @@ void describe_order(engine *run) {
 
     battle_field *list = tell_list(run, "order");
     for (size_t i = 0; i < coming.count; i++) {
-        tell_integer(run, NULL, coming.units[i]->id)->views = coming.units[i]->views;
+        tell_who(run, NULL, coming.units[i]);
     }
     tell_end(run, list);
 

@@ -1,13 +1,6 @@
 // Runs lists of effects: finds each one's targets and calls its handler for them in turn.
 #include "battle/engine.h"
 
-void effects_push(engine *run, const context *at, effect_list list) {
-    if (list.count > 0 && stack_has_room(run, at)) {
-        frame *top = stack_push(run, FRAME_EFFECTS, at);
-        top->effects = (effects_frame){.next = list.at, .end = list.at + list.count};
-    }
-}
-
 void effects_start(engine *run, const context *at, effect_list list, const group *targets) {
     int before = run->frame_count;
     effects_push(run, at, list);
@@ -29,15 +22,17 @@ static bool is_stopped(const engine *run, const context *at) {
     return run->chain.cut || (owner != NULL && !owner->alive);
 }
 
-static void find_targets(engine *run, frame *top) {
+OUT_OF_LINE static span select_targets(engine *run, const context *at, const formula *targets) {
+    group found;
+    select_or(run, at, targets, POOL_TARGETS, &found);
+    return stack_group(run, &found);
+}
+
+static inline void find_targets(engine *run, frame *top) {
     effects_frame *list = &top->effects;
+    const formula *own = list->current->target;
     list->done = 0;
-    list->targets = top->context.targets;
-    if (list->current->target != NULL) {
-        group found;
-        select_or(run, &top->context, list->current->target, POOL_TARGETS, &found);
-        list->targets = stack_group(run, &found);
-    }
+    list->targets = own != NULL ? select_targets(run, &top->context, own) : top->context.targets;
 }
 
 static void begin_effect(engine *run, frame *top) {

@@ -8,6 +8,12 @@
 // Keeps the seldom half of a busy function from costing the other its registers and stack.
 #define OUT_OF_LINE __attribute__((noinline))
 
+// For a function that is only quick once it is compiled for its caller's arguments.
+#define IN_LINE __attribute__((always_inline)) inline
+
+// Has the compiler move the paths that call a function out of the way of the others.
+#define SELDOM __attribute__((cold))
+
 // engine.c: the workspace.
 
 // Points the workspace at a battle, for a call that only asks about it. Any dice that it rolls are
@@ -29,7 +35,7 @@ static inline bool engine_chance(engine *run, fixed rate) {
 // Draws an index by whole weights, which are at least 0; `count` if all are 0.
 size_t engine_draw(engine *run, const int64_t *weights, size_t count);
 
-void engine_note(engine *run, const context *at, battle_note note);
+SELDOM void engine_note(engine *run, const context *at, battle_note note);
 
 // Makes no note unless someone is listening.
 #define ENGINE_NOTE(run, at, ...)                                                                  \
@@ -175,7 +181,7 @@ static inline int16_t stack_tally(engine *run, size_t more) {
 
 span stack_group(engine *run, const group *things);
 
-void stack_cut(engine *run, const context *at, const char *reason);
+SELDOM void stack_cut(engine *run, const context *at, const char *reason);
 
 // Whether more may begin. If not, the chain is cut.
 static inline bool stack_has_room(engine *run, const context *at) {
@@ -260,13 +266,27 @@ static inline thing evaluate_thing(engine *run, const context *at, const formula
 }
 
 // An empty formula gives `fallback`.
-void select_or(engine *run, const context *at, const formula *node, formula_pool fallback,
-               group *found);
+static inline void select_or(engine *run, const context *at, const formula *node,
+                             formula_pool fallback, group *found) {
+    reader with = {.run = run, .at = at};
+    if (node != NULL) {
+        select_group(&with, node, found);
+    } else {
+        select_pool(&with, fallback, found);
+    }
+}
 
 // effects.c and handlers.c.
 
-// Runs a list within the context's scope; or, as a run of its own, in a new one.
-void effects_push(engine *run, const context *at, effect_list list);
+// Runs a list within the context's scope.
+static inline void effects_push(engine *run, const context *at, effect_list list) {
+    if (list.count > 0 && stack_has_room(run, at)) {
+        frame *top = stack_push(run, FRAME_EFFECTS, at);
+        top->effects = (effects_frame){.next = list.at, .end = list.at + list.count};
+    }
+}
+
+// The same as a run of its own, in a new one.
 void effects_start(engine *run, const context *at, effect_list list, const group *targets);
 void effects_step(engine *run, frame *top);
 
@@ -317,8 +337,13 @@ static inline bool event_is_noticed(const engine *run, event_kind kind) {
     return event_is_heard(run, kind, WHEN_AFTER) || run->tracer != NULL;
 }
 
+frame *event_notice_heard(engine *run, const context *at, event_kind kind);
+
 // Raises one that has happened; or returns NULL, if nobody would hear it or the chain is cut.
-frame *event_notice(engine *run, const context *at, event_kind kind);
+static inline frame *event_notice(engine *run, const context *at, event_kind kind) {
+    return event_is_noticed(run, kind) ? event_notice_heard(run, at, kind) : NULL;
+}
+
 void event_step(engine *run, frame *top);
 
 // Starts the event's next trigger. Returns false when none is left.
@@ -354,7 +379,7 @@ fixed resource_change(engine *run, const context *at, const resource_row *row, t
 
 // stats.c: what is derived from the live statuses.
 
-void stats_touch(engine *run, const status *held);
+void stats_touch(engine *run, status *held);
 void stats_derive(engine *run);
 
 // Derives stats and ends statuses until nothing changes.
@@ -393,6 +418,23 @@ void status_add_passives(engine *run, status_list rows, thing holder);
 bool status_apply(engine *run, frame *top);
 fixed status_stacks_max(engine *run, const status *held);
 void status_end(engine *run, const context *cause, status *held, end_reason reason);
+
+// A bit for each status_clock that a sweep moves.
+static inline unsigned status_clocks_of(sweep_kind kind) {
+    static const uint8_t clocks[] = {
+        [SWEEP_TURN_START] = 1 << CLOCK_TURN_START | 1 << CLOCK_SOURCE_TURN_START,
+        [SWEEP_TURN_END] = 1 << CLOCK_TURN_END | 1 << CLOCK_SOURCE_TURN_END,
+        [SWEEP_ROUND_START] = 1 << CLOCK_ROUND_START,
+        [SWEEP_ROUND_END] = 1 << CLOCK_ROUND_END,
+        [SWEEP_TIME] = 1 << CLOCK_TIME,
+    };
+    return clocks[kind];
+}
+
+static inline bool status_needs_sweep(const engine *run, sweep_kind kind) {
+    return kind == SWEEP_PENDING || (run->vigil.clocks & status_clocks_of(kind)) != 0;
+}
+
 void status_sweep(engine *run, const context *at, sweep_kind kind);
 void status_sweep_step(engine *run, frame *top);
 

@@ -31,27 +31,13 @@ bool legal_next_other_offer(const battle *state, const unit *who, const effect_r
     return false;
 }
 
-static inline bool is_affordable(engine *run, const offer *use) {
-    row_map cost = use->row->cost;
-    if (!use->row->has_plain_cost) {
-        return cost_is_affordable(run, use->skill, cost);
-    }
-    for (size_t i = 0; i < cost.count; i++) {
-        const resource_row *row = cost.at[i].row;
-        if (use->who->values[row->slot] < cost.at[i].value->value) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static inline const char *cost_obstacle(engine *run, const offer *use) {
     const unit *who = use->who;
-    size_t known = thing_known_index(use->skill);
-    if (known < who->skill_count && unit_skill_values(run->state, who, known)[SKILL_COOLDOWN] > 0) {
+    if (legal_is_cooling(run->state, use)) {
         return "cooldown";
     }
-    if (use->row->cost.count > 0 && !is_affordable(run, use)) {
+    if (use->row->has_plain_cost ? !legal_can_pay_plainly(use)
+                                 : !cost_is_affordable(run, use->skill, use->row->cost)) {
         return "cost";
     }
     if (offer_takes_item(use)) {
@@ -61,7 +47,7 @@ static inline const char *cost_obstacle(engine *run, const offer *use) {
     return NULL;
 }
 
-const char *legal_obstacle(engine *run, const offer *use, bool pay) {
+OUT_OF_LINE const char *legal_obstacle(engine *run, const offer *use, bool pay) {
     if (legal_is_restricted(use->who, use->row)) {
         return "restricted";
     }
@@ -75,7 +61,7 @@ const char *legal_obstacle(engine *run, const offer *use, bool pay) {
                : "condition";
 }
 
-const char *legal_turn_obstacle(engine *run, const offer *use) {
+const char *legal_turn_obstacle_of_any(engine *run, const offer *use) {
     if (unit_is_busy(use->who) != use->row->while_casting &&
         !legal_is_restricted(use->who, use->row)) {
         return "casting";
@@ -92,10 +78,6 @@ fixed legal_range(engine *run, const offer *use) {
     return fixed_clamp(evaluate_or(run, &at, use->row->range, 0), 0, SPACE_REACH);
 }
 
-static unit_set enemies_in_sight(const battle *state, const unit *who) {
-    return state->line.exposed & ~state->line.sides[who->side] & ~state->line.hidden_from_enemies;
-}
-
 static unit_set keep_in_range(const battle *state, const unit *who, unit_set units, fixed range) {
     for (unit_set left = range != FIXED_MAX ? units : 0; left != 0;) {
         const unit *target = unit_set_take(state, &left);
@@ -106,7 +88,7 @@ static unit_set keep_in_range(const battle *state, const unit *who, unit_set uni
     return units;
 }
 
-static void select_targets(engine *run, const offer *use, fixed range, aims *found) {
+OUT_OF_LINE static void select_targets(engine *run, const offer *use, fixed range, aims *found) {
     const battle *state = run->state;
     context at;
     context_of_offer(use, &at);
@@ -130,7 +112,7 @@ static void select_targets(engine *run, const offer *use, fixed range, aims *fou
     list->count = kept;
 }
 
-static void find_own_targets(engine *run, const offer *use, aims *found) {
+void legal_own_targets(engine *run, const offer *use, aims *found) {
     const battle *state = run->state;
     const formula *targets = use->row->targets;
     fixed range = use->row->range != NULL ? legal_range(run, use) : FIXED_MAX;
@@ -149,43 +131,14 @@ static void find_own_targets(engine *run, const offer *use, aims *found) {
     found->units = keep_in_range(state, use->who, found->units, range);
 }
 
-static inline void find_targets(engine *run, const offer *use, aims *found) {
-    found->units = enemies_in_sight(run->state, use->who);
-    found->is_listed = false;
-    if (use->row->aim == AIM_UNIT && (use->row->targets != NULL || use->row->range != NULL)) {
-        find_own_targets(run, use, found);
-    }
-}
-
-void legal_targets(engine *run, const offer *use, aims *found) {
-    find_targets(run, use, found);
-}
-
-static inline bool can_target(engine *run, const offer *use, const unit *target) {
+bool legal_can_target(engine *run, const offer *use, const unit *target) {
     if (use->row->targets != NULL) {
         aims targets;
-        find_targets(run, use, &targets);
+        legal_targets(run, use, &targets);
         return (targets.units & unit_set_of(target)) != 0;
     }
-    unit_set seen = enemies_in_sight(run->state, use->who) & unit_set_of(target);
-    return seen != 0 && (use->row->range == NULL ||
-                         keep_in_range(run->state, use->who, seen, legal_range(run, use)) != 0);
-}
-
-bool legal_can_target(engine *run, const offer *use, const unit *target) {
-    return can_target(run, use, target);
-}
-
-const char *legal_disabled(engine *run, const offer *use, const effect_row *asked, aims *targets) {
-    const char *obstacle =
-        asked != NULL ? legal_obstacle(run, use, true) : legal_turn_obstacle(run, use);
-    if (obstacle != NULL || use->row->aim != AIM_UNIT) {
-        targets->units = 0;
-        targets->is_listed = false;
-        return obstacle;
-    }
-    find_targets(run, use, targets);
-    return targets->units != 0 ? NULL : "no_target";
+    unit_set seen = legal_enemies_in_sight(run->state, use->who) & unit_set_of(target);
+    return seen != 0 && keep_in_range(run->state, use->who, seen, legal_range(run, use)) != 0;
 }
 
 const char *legal_idleness(engine *run, const unit *who, const effect_row *asked) {
@@ -202,7 +155,7 @@ const char *legal_idleness(engine *run, const unit *who, const effect_row *asked
     return first != NULL ? first : "no_command";
 }
 
-static void keep_point_in_range(engine *run, const offer *use, intent *plan) {
+OUT_OF_LINE static void keep_point_in_range(engine *run, const offer *use, intent *plan) {
     fixed range = legal_range(run, use);
     if (use->row->aim == AIM_DIRECTION || space_distance(use->who->position, plan->point) > range) {
         plan->point = space_toward(use->who->position, plan->point, range);
@@ -262,10 +215,10 @@ static const unit *forced_target(engine *run, const unit *who, const group *targ
     return thing_as_unit(run->state, targets->at[drawn]);
 }
 
-static bool find_new_target(engine *run, const offer *use, intent *plan) {
+OUT_OF_LINE static bool find_new_target(engine *run, const offer *use, intent *plan) {
     const battle *state = run->state;
     aims targets;
-    find_targets(run, use, &targets);
+    legal_targets(run, use, &targets);
     const unit *target = NULL;
     if (legal_is_forced(state, use->who, &targets)) {
         target = forced_target(run, use->who, aims_list(state, &targets));
@@ -286,8 +239,13 @@ static bool find_new_target(engine *run, const offer *use, intent *plan) {
 }
 
 bool legal_retarget(engine *run, const offer *use, intent *plan) {
-    return use->row->aim != AIM_UNIT ||
-           (!unit_is(use->who, NO_TARGETING) &&
-            can_target(run, use, thing_as_unit(run->state, plan->target))) ||
-           find_new_target(run, use, plan);
+    if (use->row->aim != AIM_UNIT) {
+        return true;
+    }
+    const unit *target = thing_as_unit(run->state, plan->target);
+    bool is_fit = !unit_is(use->who, NO_TARGETING) &&
+                  (use->row->has_own_targets
+                       ? legal_can_target(run, use, target)
+                       : (legal_enemies_in_sight(run->state, use->who) & unit_set_of(target)) != 0);
+    return is_fit || find_new_target(run, use, plan);
 }

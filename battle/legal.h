@@ -60,9 +60,7 @@ static inline bool legal_is_listed(engine *run, const offer *use) {
 }
 
 static inline bool legal_is_restricted(const unit *who, const skill_row *row) {
-    return who->restrictions != 0 &&
-           (unit_is(who, NO_ACTION) ||
-            (row->slot != SLOT_OTHER && unit_is(who, (restriction)row->slot)));
+    return (who->restrictions & row->blocked_by) != 0;
 }
 
 static inline bool legal_is_free(const battle *state, const skill_row *row) {
@@ -75,18 +73,70 @@ static inline bool legal_is_forced(const battle *state, const unit *who, const a
     return unit_is(who, NO_TARGETING) && (targets->units & ~state->line.sides[who->side]) != 0;
 }
 
+static inline bool legal_is_cooling(const battle *state, const offer *use) {
+    size_t known = thing_known_index(use->skill);
+    return known < use->who->skill_count &&
+           unit_skill_values(state, use->who, known)[SKILL_COOLDOWN] > 0;
+}
+
+static inline bool legal_can_pay_plainly(const offer *use) {
+    row_map cost = use->row->cost;
+    for (size_t i = 0; i < cost.count; i++) {
+        const resource_row *row = cost.at[i].row;
+        if (use->who->values[row->slot] < cost.at[i].value->value) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Why a skill cannot be used, whatever its aim, or NULL: by an effect, and as a unit's turn.
 const char *legal_obstacle(engine *run, const offer *use, bool pay);
-const char *legal_turn_obstacle(engine *run, const offer *use);
+const char *legal_turn_obstacle_of_any(engine *run, const offer *use);
 
-// The same for a command, which also needs a target. `targets` gets those that can be chosen.
-const char *legal_disabled(engine *run, const offer *use, const effect_row *asked, aims *targets);
+// The last, with the usual case in line.
+static inline const char *legal_turn_obstacle(engine *run, const offer *use) {
+    if (!use->row->is_plain || legal_is_restricted(use->who, use->row) || unit_is_busy(use->who)) {
+        return legal_turn_obstacle_of_any(run, use);
+    }
+    if (legal_is_cooling(run->state, use)) {
+        return "cooldown";
+    }
+    return legal_can_pay_plainly(use) ? NULL : "cost";
+}
+
+static inline unit_set legal_enemies_in_sight(const battle *state, const unit *who) {
+    return state->line.exposed & ~state->line.sides[who->side] & ~state->line.hidden_from_enemies;
+}
+
+void legal_own_targets(engine *run, const offer *use, aims *found);
+
+// Those who can be chosen; for a skill that is not aimed at a unit, the enemies in sight.
+static inline void legal_targets(engine *run, const offer *use, aims *found) {
+    found->units = legal_enemies_in_sight(run->state, use->who);
+    found->is_listed = false;
+    if (use->row->has_own_targets) {
+        legal_own_targets(run, use, found);
+    }
+}
+
+// Why a skill cannot be a command, which also needs a target. `targets` gets those that can be
+// chosen.
+static inline const char *legal_disabled(engine *run, const offer *use, const effect_row *asked,
+                                         aims *targets) {
+    const char *obstacle =
+        asked != NULL ? legal_obstacle(run, use, true) : legal_turn_obstacle(run, use);
+    if (obstacle != NULL || use->row->aim != AIM_UNIT) {
+        targets->units = 0;
+        targets->is_listed = false;
+        return obstacle;
+    }
+    legal_targets(run, use, targets);
+    return targets->units != 0 ? NULL : "no_target";
+}
 
 // Why a unit has no choice at all, or NULL.
 const char *legal_idleness(engine *run, const unit *who, const effect_row *asked);
-
-// Those who can be chosen; for a skill that is not aimed at a unit, the enemies in sight.
-void legal_targets(engine *run, const offer *use, aims *found);
 
 // Whether a unit, which may be NULL, is among those of a skill that is aimed at one.
 bool legal_can_target(engine *run, const offer *use, const unit *target);

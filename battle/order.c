@@ -13,6 +13,7 @@ typedef struct runner {
     unit *who;
     fixed since; // When it had `distance` left.
     fixed distance;
+    fixed speed;
 } runner;
 
 // The units on the timeline, in the order that settles ties. A forecast runs a copy of it ahead.
@@ -90,38 +91,37 @@ void order_rank(engine *run) {
 }
 
 static inline fixed time_to_cover(fixed distance, fixed speed) {
-    if (distance <= 0 || speed <= 0) {
-        return distance <= 0 ? 0 : FIXED_MAX;
+    if (distance > 0 && speed > 0) {
+        return (fixed)((uint64_t)(distance * FIXED_ONE - 1) / (uint64_t)speed) + 1;
     }
-    return (distance * FIXED_ONE + speed - 1) / speed;
+    return distance <= 0 ? 0 : NEVER;
 }
 
 fixed order_wait(const unit *who) {
-    return time_to_cover(who->distance, who->stats[STAT_SPEED]);
+    fixed wait = time_to_cover(who->distance, who->stats[STAT_SPEED]);
+    return wait != NEVER ? wait : FIXED_MAX;
 }
 
 // Without ticks a gauge stops when it is full. It keeps the little that rounding the time up has
 // added, so that three waits of a third are one whole.
-static inline fixed distance_after(const stage_row *stage, fixed distance, fixed speed,
-                                   fixed elapsed) {
-    if (speed <= 0 || (stage->tick == 0 && distance <= 0)) {
-        return distance;
-    }
-    fixed left = distance - fixed_multiply(speed, elapsed);
-    if (left >= 0) {
+static inline fixed distance_after(bool ticks, fixed distance, fixed speed, fixed elapsed) {
+    fixed left = speed > 0 ? distance - fixed_multiply(speed, elapsed) : distance;
+    if (left > 0 || speed <= 0) {
         return left;
     }
-    return fixed_max(left, stage->tick == 0 ? -fixed_min(speed / FIXED_ONE, FIXED_ONE)
-                                            : -GAUGE_DISTANCE_MAX);
+    if (!ticks && distance <= 0) {
+        return distance;
+    }
+    return fixed_max(left, !ticks ? -fixed_min(speed / FIXED_ONE, FIXED_ONE) : -GAUGE_DISTANCE_MAX);
 }
 
 static inline int64_t heat_of(const runner *one, size_t place) {
-    fixed wait = one->since + time_to_cover(one->distance, one->who->stats[STAT_SPEED]);
-    return fixed_min(wait, NEVER) << PLACE_BITS | (int64_t)place;
+    fixed wait = one->since + time_to_cover(one->distance, one->speed);
+    return wait << PLACE_BITS | (int64_t)place;
 }
 
-static inline fixed distance_at(const stage_row *stage, const runner *one, fixed wait) {
-    return distance_after(stage, one->distance, one->who->stats[STAT_SPEED], wait - one->since);
+static inline fixed distance_at(bool ticks, const runner *one, fixed wait) {
+    return distance_after(ticks, one->distance, one->speed, wait - one->since);
 }
 
 static fixed time_after(const battle *state, fixed wait) {
@@ -139,8 +139,8 @@ static size_t winner_at_tick(const battle *state, const race *field, fixed *time
     fixed wait = *time - state->time;
     for (size_t i = 0; i < field->count; i++) {
         if (field->heats[field->count + i] >> PLACE_BITS <= wait &&
-            distance_at(stage, &field->runners[i], wait) < least) {
-            least = distance_at(stage, &field->runners[i], wait);
+            distance_at(true, &field->runners[i], wait) < least) {
+            least = distance_at(true, &field->runners[i], wait);
             best = i;
         }
     }
@@ -148,10 +148,9 @@ static size_t winner_at_tick(const battle *state, const race *field, fixed *time
 }
 
 // Returns the place of the one whose turn comes first, unless `time` is FIXED_MAX.
-static inline size_t winner_of(const battle *state, const race *field, fixed *time) {
+static inline size_t winner_of(const battle *state, bool ticks, const race *field, fixed *time) {
     *time = time_after(state, field->heats[1] >> PLACE_BITS);
-    return state->stage->tick != 0 ? winner_at_tick(state, field, time)
-                                   : (size_t)field->heats[1] % BATTLE_UNITS_MAX;
+    return ticks ? winner_at_tick(state, field, time) : (size_t)field->heats[1] % BATTLE_UNITS_MAX;
 }
 
 static void sort_by_tie(const battle *state, race *field) {
@@ -166,11 +165,19 @@ static void sort_by_tie(const battle *state, race *field) {
     }
 }
 
-static void line_up(const battle *state, unit_set units, race *field) {
+static inline fixed restarted(bool ticks, fixed distance, fixed length) {
+    return length + (!ticks ? fixed_min(0, distance) : 0);
+}
+
+// The `actor`, which may be NULL, sets off anew.
+static void line_up(const battle *state, unit_set units, const unit *actor, race *field) {
     size_t count = 0;
     while (units != 0) {
         unit *who = unit_set_take(state, &units);
-        field->runners[count++] = (runner){who, 0, who->distance};
+        fixed distance = who != actor
+                             ? who->distance
+                             : restarted(state->stage->tick != 0, who->distance, GAUGE_LENGTH);
+        field->runners[count++] = (runner){who, 0, distance, who->stats[STAT_SPEED]};
     }
     field->count = count;
     field->earliest = state->last_turn_at + 1;
@@ -183,8 +190,8 @@ static void line_up(const battle *state, unit_set units, race *field) {
     for (size_t i = 0; i < count; i++) {
         heats[count + i] = heat_of(&field->runners[i], i);
     }
-    for (size_t i = count; i-- > 1;) {
-        heats[i] = fixed_min(heats[2 * i], heats[2 * i + 1]);
+    for (size_t i = count; i > 1; i--) {
+        heats[i - 1] = fixed_min(heats[2 * i - 2], heats[2 * i - 1]);
     }
 }
 
@@ -201,27 +208,22 @@ static unit_set able_to_act(engine *run) {
     return able;
 }
 
-// Without ticks, one turn needs no race.
+// Where there are no ticks and the line-up settles ties, one turn needs no race.
 static unit *first_to_arrive(const battle *state, unit_set units, fixed *time) {
-    unit *first = NULL;
-    fixed least = NEVER;
+    int64_t first = NEVER << PLACE_BITS;
     while (units != 0) {
-        unit *who = unit_set_take(state, &units);
+        const unit *who = unit_set_take(state, &units);
         fixed wait = time_to_cover(who->distance, who->stats[STAT_SPEED]);
-        if (wait <= least &&
-            (wait < least || first == NULL || tie_of(state, who) < tie_of(state, first))) {
-            first = who;
-            least = wait;
-        }
+        first = fixed_min(first, wait << PLACE_BITS | who->place);
     }
-    *time = time_after(state, least);
-    return *time != FIXED_MAX ? first : NULL;
+    *time = time_after(state, first >> PLACE_BITS);
+    return *time != FIXED_MAX ? unit_in_line(state, (size_t)first % BATTLE_UNITS_MAX) : NULL;
 }
 
-static unit *first_at_tick(const battle *state, unit_set units, fixed *time) {
+OUT_OF_LINE static unit *first_in_race(const battle *state, unit_set units, fixed *time) {
     race field;
-    line_up(state, units, &field);
-    size_t first = winner_of(state, &field, time);
+    line_up(state, units, NULL, &field);
+    size_t first = winner_of(state, state->stage->tick != 0, &field, time);
     return *time != FIXED_MAX ? field.runners[first].who : NULL;
 }
 
@@ -229,8 +231,9 @@ unit *order_next(engine *run, fixed *time) {
     const battle *state = run->state;
     if (state->stage->mode == MODE_TIMELINE) {
         unit_set able = able_to_act(run);
-        return state->stage->tick == 0 ? first_to_arrive(state, able, time)
-                                       : first_at_tick(state, able, time);
+        return state->stage->tick == 0 && state->stage->ties == TIES_SIDE
+                   ? first_to_arrive(state, able, time)
+                   : first_in_race(state, able, time);
     }
 
     if (state->stage->resort) {
@@ -239,10 +242,6 @@ unit *order_next(engine *run, fixed *time) {
     unit *who = first_in_rank(run);
     *time = who != NULL ? state->time : FIXED_MAX;
     return who;
-}
-
-static fixed restarted(const stage_row *stage, fixed distance, fixed length) {
-    return length + (stage->tick == 0 ? fixed_min(0, distance) : 0);
 }
 
 void order_restart_gauge(engine *run, unit *who, fixed share) {
@@ -257,7 +256,8 @@ void order_restart_gauge(engine *run, unit *who, fixed share) {
         fixed swing = engine_roll(run, 2 * stage->jitter + 1) - stage->jitter;
         length = fixed_multiply(length, fixed_add(FIXED_ONE, swing));
     }
-    who->distance = fixed_clamp(restarted(stage, who->distance, length), 0, GAUGE_DISTANCE_MAX);
+    who->distance =
+        fixed_clamp(restarted(stage->tick != 0, who->distance, length), 0, GAUGE_DISTANCE_MAX);
 }
 
 void order_push_gauge(engine *run, unit *who, fixed share) {
@@ -268,10 +268,11 @@ void order_push_gauge(engine *run, unit *who, fixed share) {
 
 void order_pass_time(engine *run, fixed elapsed) {
     const battle *state = run->state;
-    const stage_row *stage = state->stage;
-    for (unit_set left = stage->mode == MODE_TIMELINE ? state->line.standing : 0; left != 0;) {
+    bool ticks = state->stage->tick != 0;
+    for (unit_set left = state->stage->mode == MODE_TIMELINE ? state->line.standing : 0;
+         left != 0;) {
         unit *who = unit_set_take(state, &left);
-        who->distance = distance_after(stage, who->distance, who->stats[STAT_SPEED], elapsed);
+        who->distance = distance_after(ticks, who->distance, who->stats[STAT_SPEED], elapsed);
     }
 }
 
@@ -280,9 +281,9 @@ static void foresee(forecast *coming, const unit *who, fixed time) {
     coming->times[coming->count++] = time;
 }
 
-static inline void go_again(const stage_row *stage, race *field, size_t place, fixed wait) {
+static IN_LINE void go_again(bool ticks, race *field, size_t place, fixed wait) {
     runner *one = &field->runners[place];
-    one->distance = restarted(stage, distance_at(stage, one, wait), GAUGE_LENGTH);
+    one->distance = restarted(ticks, distance_at(ticks, one, wait), GAUGE_LENGTH);
     one->since = wait;
 
     size_t at = field->count + place;
@@ -294,30 +295,37 @@ static inline void go_again(const stage_row *stage, race *field, size_t place, f
     field->heats[at] = winner;
 }
 
-// Supposes that nobody's speed changes, and that every wait is a whole gauge.
-static void forecast_race(engine *run, const unit *actor, forecast *coming) {
-    const battle *state = run->state;
-    race field;
-    line_up(state, state->line.standing, &field);
-
-    bool has_yet_to_act = !state->extra_turn &&
-                          (state->phase == PHASE_TURN_CHOICE || state->phase == PHASE_TURN_ACTION);
-    for (size_t i = 0; has_yet_to_act && i < field.count; i++) {
-        if (field.runners[i].who == actor) {
-            go_again(state->stage, &field, i, 0);
+static IN_LINE void run_ahead(const battle *state, bool ticks, race *field, forecast *coming) {
+    size_t wanted = (size_t)state->stage->forecast;
+    size_t count = coming->count;
+    while (count < wanted) {
+        fixed time = 0;
+        size_t first = winner_of(state, ticks, field, &time);
+        if (time == FIXED_MAX) {
             break;
         }
-    }
-
-    while (coming->count < (size_t)state->stage->forecast) {
-        fixed time = 0;
-        size_t first = winner_of(state, &field, &time);
-        if (time == FIXED_MAX) {
-            return;
+        coming->units[count] = field->runners[first].who;
+        coming->times[count++] = time;
+        if (count < wanted) {
+            go_again(ticks, field, first, time - state->time);
+            field->earliest = time + 1;
         }
-        foresee(coming, field.runners[first].who, time);
-        go_again(state->stage, &field, first, time - state->time);
-        field.earliest = time + 1;
+    }
+    coming->count = count;
+}
+
+// Supposes that nobody's speed changes, and that every wait is a whole gauge.
+static void forecast_race(const battle *state, const unit *actor, forecast *coming) {
+    bool has_yet_to_act = !state->extra_turn &&
+                          (state->phase == PHASE_TURN_CHOICE || state->phase == PHASE_TURN_ACTION);
+    race field;
+    line_up(state, state->line.standing, has_yet_to_act ? actor : NULL, &field);
+
+    // Two calls, so that the loop is compiled for each case.
+    if (state->stage->tick != 0) {
+        run_ahead(state, true, &field, coming);
+    } else {
+        run_ahead(state, false, &field, coming);
     }
 }
 
@@ -335,7 +343,7 @@ void order_forecast(engine *run, forecast *coming) {
         foresee(coming, actor, state->time);
     }
     if (is_timeline) {
-        forecast_race(run, actor, coming);
+        forecast_race(state, actor, coming);
         return;
     }
 

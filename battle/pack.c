@@ -44,7 +44,8 @@ const void *pack_find(const battle_pack *pack, pack_table which, const char *id)
     size_t high = rows.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        int order = strcmp(id, rows.at[middle]->id);
+        const char *other = rows.at[middle]->id;
+        int order = *id != *other ? (unsigned char)*id - (unsigned char)*other : strcmp(id, other);
         if (order == 0) {
             return rows.at[middle];
         }

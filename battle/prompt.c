@@ -104,7 +104,7 @@ static void write_own_values(buffer *out, const battle_pack *pack, const fixed *
     }
 }
 
-static void write_offer(buffer *out, engine *run, const offer *use) {
+static inline void write_offer(buffer *out, engine *run, const offer *use) {
     const battle *state = run->state;
     const skill_row *row = use->row;
     aims targets;

@@ -26,6 +26,7 @@ typedef struct battle_field {
     uint8_t key_length;
     uint8_t type;
     uint8_t views; // A bit for each view. Who may not see an object sees nothing in it.
+    uint8_t spare; // Zero: four bytes are written at once, and three are not.
 } battle_field;
 
 typedef struct battle_record {

@@ -78,7 +78,7 @@ static void tell_change(engine *run, const context *at, const resource_row *row,
                         fixed change) {
     fixed value = thing_values(run->state, holder)[row->slot];
     battle_field *event = tell_event(run, at, "resource", tell_views(run, holder, row->visible));
-    tell_unit(run, "target", thing_of_unit(thing_unit(run->state, holder)));
+    tell_who(run, "target", thing_unit(run->state, holder));
     tell_name(run, "resource", row->head.id);
     tell_number(run, "amount", change);
     tell_number(run, "value", value);

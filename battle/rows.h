@@ -301,12 +301,17 @@ struct skill_row {
     // Derived.
     const item_row *item; // What using it spends.
     int tree_depth;
+    unsigned blocked_by; // A bit for each restriction.
     bool is_instant;     // An action with nothing before its one release, and nothing after.
     bool is_learnt;      // By some unit.
+    bool has_price;      // It has a cost, a gain, a cooldown or an item.
     bool has_plain_cost; // It takes set amounts of a unit's resources, which may fall to 0.
-    uint64_t signs;      // A bit for its slot, and one that few other skills have.
-    slice offer_json[2]; // How its entry in a prompt begins: as usual, and with its aim forced.
-    slice cost_json;     // Its cost there; empty unless that is constant.
+    bool is_plain; // Nothing but that, its cooldown and its user's state can keep it from being
+                   // used.
+    bool has_own_targets; // It is aimed at a unit, but not simply at any enemy in sight.
+    uint64_t signs;       // A bit for its slot, and one that few other skills have.
+    slice offer_json[2];  // How its entry in a prompt begins: as usual, and with its aim forced.
+    slice cost_json;      // Its cost there; empty unless that is constant.
 };
 
 typedef struct skill_slot_row {
@@ -352,6 +357,8 @@ typedef struct selector_row {
     const formula *by;
     const formula *count;
     bool repeats;
+
+    bool is_spatial; // Derived: it has a shape, a measure or an origin, or goes by distance.
 } selector_row;
 
 typedef struct step_row {

@@ -17,29 +17,31 @@ static unit *actor_of(const engine *run) {
     return thing_as_unit(run->state, run->state->actor);
 }
 
-static inline void notice(engine *run, const context *at, event_kind kind) {
-    if (event_is_noticed(run, kind)) {
-        event_notice(run, at, kind);
+// Statuses tick before the triggers of a start, and after those of an end. The stack runs the last
+// push first.
+static inline void mark_start(engine *run, thing owner, event_kind kind, sweep_kind sweep) {
+    if (event_is_noticed(run, kind) || status_needs_sweep(run, sweep)) {
+        context at;
+        context_of(run, owner, &at);
+        event_notice(run, &at, kind);
+        status_sweep(run, &at, sweep);
     }
 }
 
-// Statuses tick before the triggers of a start, and after those of an end. The stack runs the last
-// push first.
-static inline void mark_start(engine *run, const context *at, event_kind kind, sweep_kind sweep) {
-    notice(run, at, kind);
-    status_sweep(run, at, sweep);
-}
-
-static inline void mark_end(engine *run, const context *at, event_kind kind, sweep_kind sweep) {
-    status_sweep(run, at, sweep);
-    notice(run, at, kind);
+static inline void mark_end(engine *run, thing owner, event_kind kind, sweep_kind sweep) {
+    if (event_is_noticed(run, kind) || status_needs_sweep(run, sweep)) {
+        context at;
+        context_of(run, owner, &at);
+        status_sweep(run, &at, sweep);
+        event_notice(run, &at, kind);
+    }
 }
 
 static void open_battle(engine *run) {
     context at;
     context_of(run, NOTHING, &at);
     event_notice(run, &at, EVENT_WAVE_START);
-    mark_start(run, &at, EVENT_BATTLE_START, SWEEP_PENDING);
+    mark_start(run, NOTHING, EVENT_BATTLE_START, SWEEP_PENDING);
     enter(run, PHASE_ROUND_START);
 }
 
@@ -56,9 +58,7 @@ static void start_round(engine *run) {
         tell_count(run, "round", ++state->round);
     }
 
-    context at;
-    context_of(run, NOTHING, &at);
-    mark_start(run, &at, EVENT_ROUND_START, SWEEP_ROUND_START);
+    mark_start(run, NOTHING, EVENT_ROUND_START, SWEEP_ROUND_START);
     enter(run, state->stage->mode == MODE_ROUNDS ? PHASE_ROUND_CHOICE : PHASE_ROUND_ORDER);
 }
 
@@ -92,8 +92,8 @@ static void ask_everyone(engine *run) {
     run->stopped = true;
 }
 
-static fixed evaluate_for_plan(engine *run, const intent *plan, const formula *node,
-                               fixed fallback) {
+static inline fixed evaluate_for_plan(engine *run, const intent *plan, const formula *node,
+                                      fixed fallback) {
     if (node == NULL || node->op == OP_CONSTANT) {
         return node != NULL ? node->value : fallback;
     }
@@ -148,20 +148,20 @@ static void begin_turn(engine *run, unit *who, bool is_extra) {
     }
 
     // The turn is lost unless its event comes to pass.
-    context at;
-    context_of(run, state->actor, &at);
     state->turn_lost = event_is_heard(run, EVENT_TURN_START, WHEN_BEFORE);
     if (state->turn_lost) {
+        context at;
+        context_of(run, state->actor, &at);
         event_raise(run, &at, EVENT_TURN_START, NO_CELL);
         status_sweep(run, &at, SWEEP_TURN_START);
     } else {
-        mark_start(run, &at, EVENT_TURN_START, SWEEP_TURN_START);
+        mark_start(run, state->actor, EVENT_TURN_START, SWEEP_TURN_START);
     }
     enter(run, has_chosen ? PHASE_TURN_ACTION : PHASE_TURN_CHOICE);
 }
 
 // Starts what comes before any turn: a queued skill that cuts in, or else an extra turn.
-static bool interject(engine *run) {
+OUT_OF_LINE static bool interject(engine *run) {
     const battle *state = run->state;
     unit *with_extra = NULL;
     bool is_any_queued = false;
@@ -207,7 +207,9 @@ static void go_to_next_turn(engine *run) {
             return;
         }
         if (who != NULL && turn_at <= state->round_ends_at) {
-            timers_pass_time(run, turn_at);
+            if (turn_at > state->time) {
+                timers_pass_time(run, turn_at);
+            }
             begin_turn(run, who, false);
             return;
         }
@@ -286,19 +288,15 @@ static void act(engine *run) {
 static void end_turn(engine *run) {
     unit *who = actor_of(run);
     if (who != NULL) {
-        context at;
-        context_of(run, run->state->actor, &at);
         cost_end_turn(run, who);
-        mark_end(run, &at, EVENT_TURN_END, SWEEP_TURN_END);
+        mark_end(run, run->state->actor, EVENT_TURN_END, SWEEP_TURN_END);
     }
     enter(run, PHASE_BETWEEN_TURNS);
 }
 
 static void end_round(engine *run) {
-    context at;
-    context_of(run, NOTHING, &at);
     run->state->round_stopped = true;
-    mark_end(run, &at, EVENT_ROUND_END, SWEEP_ROUND_END);
+    mark_end(run, NOTHING, EVENT_ROUND_END, SWEEP_ROUND_END);
     enter(run, PHASE_ROUND_START);
 }
 

@@ -15,15 +15,18 @@ void select_pool(const reader *with, formula_pool pool, group *found) {
     if (pool != POOL_TARGETS) {
         unit_set_list(state, unit_set_of_pool(state, thing_side(state, at->owner), pool), found);
     } else if (at->targets.first != NO_CELL) {
-        for (int i = 0; i < at->targets.count; i++) {
-            add(found, (thing)with->run->cells[at->targets.first + i]);
+        const int64_t *cells = &with->run->cells[at->targets.first];
+        size_t count = (size_t)fixed_min(at->targets.count, GROUP_MAX);
+        for (size_t i = 0; i < count; i++) {
+            found->at[i] = (thing)cells[i];
         }
+        found->count = count;
     } else if (at->target != NOTHING) {
         add(found, at->target);
     }
 }
 
-static void select_parts(const reader *with, const formula *node, group *found) {
+OUT_OF_LINE static void select_parts(const reader *with, const formula *node, group *found) {
     const battle *state = with->run->state;
     thing whole = (thing)evaluate(with, node->arguments[0]);
     const unit *who = thing_unit(state, whole);
@@ -77,13 +80,11 @@ static point locate_or(const reader *with, const formula *node, thing fallback) 
                           node != NULL ? (thing)evaluate(with, node) : fallback);
 }
 
-// Drops the candidates that the selector's `self`, `count` and shape rule out. Returns its origin.
-static point narrow(const reader *with, const selector_row *row, group *found) {
+// Drops the candidates that are excluded or outside the selector's shape. Returns its origin.
+OUT_OF_LINE static point narrow(const reader *with, const selector_row *row, unit_set excluded,
+                                group *found) {
     const battle *state = with->run->state;
-    const unit *owner = thing_unit(state, with->at->owner);
     thing here = thing_make(THING_POINT, 0);
-    unit_set excluded = row->self ? 0 : unit_set_of(owner);
-    excluded |= row->count != NULL && owner != NULL ? unit_set_hidden_from(state, owner) : 0;
 
     area shape = select_area(with, &row->shape);
     shape.from =
@@ -142,7 +143,8 @@ static void sort(const reader *with, const selector_row *row, point origin, grou
     }
 }
 
-static void draw(const reader *with, const selector_row *row, size_t wanted, group *found) {
+OUT_OF_LINE static void draw(const reader *with, const selector_row *row, size_t wanted,
+                             group *found) {
     int64_t weights[GROUP_MAX];
     thing candidates[GROUP_MAX];
     size_t count = found->count;
@@ -163,9 +165,14 @@ static void draw(const reader *with, const selector_row *row, size_t wanted, gro
     }
 }
 
-static void run_selector(const reader *with, const selector_row *row, group *found) {
+OUT_OF_LINE static void run_selector(const reader *with, const selector_row *row, group *found) {
     select_group(with, row->pool, found);
-    point origin = narrow(with, row, found);
+    const unit *owner = thing_unit(with->run->state, with->at->owner);
+    unit_set excluded = row->self ? 0 : unit_set_of(owner);
+    excluded |=
+        row->count != NULL && owner != NULL ? unit_set_hidden_from(with->run->state, owner) : 0;
+    point origin =
+        excluded != 0 || row->is_spatial ? narrow(with, row, excluded, found) : (point){0};
     if (row->filter != NULL) {
         keep_where(with, row->filter, found);
     }
@@ -184,24 +191,8 @@ static void run_selector(const reader *with, const selector_row *row, group *fou
                 .detail = pack_order_names[row->order], .value = fixed_of((int64_t)found->count));
 }
 
-void select_group(const reader *with, const formula *node, group *found) {
-    found->count = 0;
-    if (with->run->work > WORK_MAX) {
-        return;
-    }
-
-    if (node->type == FORMULA_THING) {
-        found->at[0] = (thing)evaluate(with, node);
-        found->count = found->at[0] != NOTHING;
-        return;
-    }
+OUT_OF_LINE static void select_derived(const reader *with, const formula *node, group *found) {
     switch (node->op) {
-    case OP_POOL:
-        select_pool(with, (formula_pool)node->value, found);
-        break;
-    case OP_SELECTOR:
-        run_selector(with, node->row, found);
-        break;
     case OP_FILTER:
         select_group(with, node->arguments[0], found);
         keep_where(with, node->arguments[1], found);
@@ -216,15 +207,25 @@ void select_group(const reader *with, const formula *node, group *found) {
         select_parts(with, node, found);
         break;
     }
-    with->run->work += (int64_t)found->count + 1;
 }
 
-void select_or(engine *run, const context *at, const formula *node, formula_pool fallback,
-               group *found) {
-    reader with = {.run = run, .at = at};
-    if (node != NULL) {
-        select_group(&with, node, found);
-    } else {
-        select_pool(&with, fallback, found);
+void select_group(const reader *with, const formula *node, group *found) {
+    found->count = 0;
+    if (with->run->work > WORK_MAX) {
+        return;
     }
+
+    if (node->type == FORMULA_THING) {
+        found->at[0] = (thing)evaluate(with, node);
+        found->count = found->at[0] != NOTHING;
+        return;
+    }
+    if (node->op == OP_POOL) {
+        select_pool(with, (formula_pool)node->value, found);
+    } else if (node->op == OP_SELECTOR) {
+        run_selector(with, node->row, found);
+    } else {
+        select_derived(with, node, found);
+    }
+    with->run->work += (int64_t)found->count + 1;
 }

@@ -152,6 +152,7 @@ static void walk_status(walker *walk, status *held) {
     WALK_FLAG(walk, held->starting);
     WALK_FLAG(walk, held->ending);
     WALK(walk, held->reason, 0, END_HIDDEN);
+    WALK_SET(walk, held->lapse_work, 0);
 
     walk_numbers(walk, status_values(state, held), state->pack->resources[SCOPE_STATUS].count);
     trigger_limit *limits = status_limits(state, held);

@@ -74,7 +74,7 @@ bool thing_covers(const battle *state, thing holder, const unit *who) {
     }
 }
 
-thing thing_in_scope(const battle *state, thing what, resource_scope scope) {
+thing thing_in_any_scope(const battle *state, thing what, resource_scope scope) {
     switch (scope) {
     case SCOPE_UNIT:
         return thing_of_unit(thing_unit(state, what));
@@ -95,12 +95,10 @@ thing thing_in_scope(const battle *state, thing what, resource_scope scope) {
     }
 }
 
-fixed *thing_values(const battle *state, thing holder) {
+fixed *thing_any_values(const battle *state, thing holder) {
     const battle_pack *pack = state->pack;
     size_t index = thing_index(holder);
     switch (thing_kind_of(holder)) {
-    case THING_UNIT:
-        return state->units[index].values;
     case THING_SKILL:
         return unit_skill_values(state, &state->units[index >> THING_UNIT_SHIFT],
                                  thing_known_index(holder));

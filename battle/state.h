@@ -168,6 +168,8 @@ typedef struct status {
     bool starting; // Its `on_start` has yet to run.
     bool ending;   // Likewise, what follows its end.
     uint8_t reason;
+    uint8_t
+        lapse_work; // Derived: what `lasts_while` took to work out, if that cannot change; or 0.
 } status;
 
 // A projectile or a field.
@@ -389,11 +391,23 @@ static inline int thing_slot_number(thing slot) {
     return (uint8_t)slot;
 }
 
+// NULL past the last.
+static inline unit *unit_at(const battle *state, size_t index) {
+    if (index >= state->unit_count) {
+        return NULL;
+    }
+    unit *who = &state->units[index];
+    if (who == NULL) {
+        __builtin_unreachable(); // Which spares every caller a second test.
+    }
+    return who;
+}
+
 // These two give NULL for any other kind of thing.
 
 static inline unit *thing_as_unit(const battle *state, thing what) {
     size_t index = what - thing_make(THING_UNIT, 0);
-    return index < state->unit_count ? &state->units[index] : NULL;
+    return unit_at(state, index);
 }
 
 static inline status *thing_as_status(const battle *state, thing what) {
@@ -409,7 +423,7 @@ static inline const skill_row *thing_skill_row(const battle *state, thing what) 
 // Of a thing that is a skill.
 static inline unit *thing_user(const battle *state, thing skill) {
     size_t index = thing_index(skill) >> THING_UNIT_SHIFT;
-    return index < state->unit_count ? &state->units[index] : NULL;
+    return unit_at(state, index);
 }
 
 // These find what a thing stands for: a slot's occupant, a status's holder, a unit's side.
@@ -418,9 +432,9 @@ int thing_side_behind(const battle *state, thing what);
 int thing_seat(const battle *state, thing what);
 
 static inline unit *thing_unit(const battle *state, thing what) {
-    size_t index = what - thing_make(THING_UNIT, 0);
-    if (index < state->unit_count) {
-        return &state->units[index];
+    unit *who = thing_as_unit(state, what);
+    if (who != NULL) {
+        return who;
     }
     if (thing_kind_of(what) == THING_SKILL) {
         return thing_user(state, what);
@@ -459,11 +473,22 @@ thing thing_lasting(const battle *state, thing what);
 // Whether a unit is the holder, or is in the slot, seat, side or battle that is.
 bool thing_covers(const battle *state, thing holder, const unit *who);
 
+// What the next two do not answer themselves.
+thing thing_in_any_scope(const battle *state, thing what, resource_scope scope);
+fixed *thing_any_values(const battle *state, thing holder);
+
 // The one of this scope that a thing stands for, or NOTHING.
-thing thing_in_scope(const battle *state, thing what, resource_scope scope);
+static inline thing thing_in_scope(const battle *state, thing what, resource_scope scope) {
+    return scope == SCOPE_UNIT && thing_as_unit(state, what) != NULL
+               ? what
+               : thing_in_any_scope(state, what, scope);
+}
 
 // The resources of a thing that thing_in_scope gave, or NULL.
-fixed *thing_values(const battle *state, thing holder);
+static inline fixed *thing_values(const battle *state, thing holder) {
+    return thing_kind_of(holder) == THING_UNIT ? state->units[thing_index(holder)].values
+                                               : thing_any_values(state, holder);
+}
 
 static inline bool status_has_clock(const status *held) {
     return !held->ended && (held->timed || held->row->on_tick.count > 0);
@@ -585,7 +610,7 @@ unit *unit_search(const battle *state, int id);
 static inline unit *unit_by_id(const battle *state, int id) {
     // Until places in memory are used again, ids follow them.
     size_t index = (size_t)id - 1;
-    unit *who = index < state->unit_count ? &state->units[index] : NULL;
+    unit *who = unit_at(state, index);
     return who != NULL && who->id == id && who->presence != UNIT_CLEARED ? who
                                                                          : unit_search(state, id);
 }

@@ -78,9 +78,10 @@ static uint64_t reach_of(const battle *state, const status *held) {
     return reached;
 }
 
-void stats_touch(engine *run, const status *held) {
+void stats_touch(engine *run, status *held) {
     run->unsettled = true;
     run->touched = run->touched || held->row->lasts_while != NULL;
+    held->lapse_work = 0;
     if (held->row->modifies) {
         run->stale |= reach_of(run->state, held);
     }
@@ -173,7 +174,7 @@ static void tell_stats(engine *run, const context *cause, unit *who, uint8_t vie
                        unsigned old_restrictions) {
     const fixed *old = run->old_stats[who->index];
     battle_field *event = tell_event(run, cause, "stats", views);
-    tell_unit(run, "target", thing_of_unit(who));
+    tell_who(run, "target", who);
     if (who->values[UNIT_HP] > who->stats[STAT_MAX_HP]) {
         who->values[UNIT_HP] = who->stats[STAT_MAX_HP];
         run->unsettled = true;
@@ -289,19 +290,31 @@ void stats_derive(engine *run) {
 static void end_if_lapsed(engine *run, status *held) {
     context at;
     context_of_status(run, held, &at);
-    if (!evaluate_holds(run, &at, held->row->lasts_while)) {
+    int64_t before = run->work;
+    if (evaluate(&(reader){.run = run, .at = &at}, held->row->lasts_while) == 0) {
         context cause;
         stack_cause(run, held->holder, &cause);
         status_end(run, &cause, held, END_BROKEN);
     }
+
+    bool is_steady = !held->row->may_lapse && thing_kind_of(held->holder) == THING_UNIT;
+    int64_t spent = run->work - before;
+    held->lapse_work = is_steady && spent <= UINT8_MAX ? (uint8_t)spent : 0;
 }
 
+// An answer that cannot have changed is not sought again. It counts as much work all the same, so
+// that a battle which has just been loaded goes as one that has not.
 static void end_lapsed(engine *run) {
     run->touched = false;
     status_set lapsing = run->state->index.lapsing;
     FOR_EACH_STATUS (i, run->state, lapsing) {
         status *held = &run->state->statuses[i];
-        if (held->row->lasts_while != NULL && !held->ended) {
+        if (held->row->lasts_while == NULL || held->ended) {
+            continue;
+        }
+        if (held->lapse_work > 0 && run->work < WORK_MAX - UINT8_MAX) {
+            run->work += held->lapse_work;
+        } else {
             end_if_lapsed(run, held);
         }
     }

@@ -1,14 +1,6 @@
 // The life of a status: applying and merging, its clock, and its end.
 #include "battle/tell.h"
 
-static const uint8_t clocks_of_sweep[] = {
-    [SWEEP_TURN_START] = 1 << CLOCK_TURN_START | 1 << CLOCK_SOURCE_TURN_START,
-    [SWEEP_TURN_END] = 1 << CLOCK_TURN_END | 1 << CLOCK_SOURCE_TURN_END,
-    [SWEEP_ROUND_START] = 1 << CLOCK_ROUND_START,
-    [SWEEP_ROUND_END] = 1 << CLOCK_ROUND_END,
-    [SWEEP_TIME] = 1 << CLOCK_TIME,
-};
-
 static void set_source(const battle *state, status *held, thing source, thing skill) {
     held->source = thing_lasting(state, source);
     const unit *applier = thing_as_unit(state, held->source);
@@ -52,7 +44,7 @@ static status *create(engine *run, const context *at, const status_row *row, boo
     return held;
 }
 
-static void announce(engine *run, const context *at, const status *held, bool is_new) {
+static void announce(engine *run, const context *at, status *held, bool is_new) {
     if (is_new) {
         resource_initialize(run, SCOPE_STATUS, thing_of_status(run->state, held));
     }
@@ -198,7 +190,7 @@ void status_end(engine *run, const context *cause, status *held, end_reason reas
 }
 
 void status_sweep(engine *run, const context *at, sweep_kind kind) {
-    if (kind != SWEEP_PENDING && (run->vigil.clocks & clocks_of_sweep[kind]) == 0) {
+    if (!status_needs_sweep(run, kind)) {
         return;
     }
     const frame *top = run->frame_count > 0 ? &run->frames[run->frame_count - 1] : NULL;
@@ -330,8 +322,8 @@ void status_sweep_step(engine *run, frame *top) {
     for (size_t i = status_set_next(clocked, (size_t)sweep->at); i < (size_t)sweep->count;
          i = status_set_next(clocked, i + 1)) {
         status *held = &state->statuses[i];
-        if ((clocks_of_sweep[sweep->kind] >> held->row->clock & 1) != 0 && status_has_clock(held) &&
-            is_ticked(state, held, sweep->kind, turn)) {
+        if ((status_clocks_of(sweep->kind) >> held->row->clock & 1) != 0 &&
+            status_has_clock(held) && is_ticked(state, held, sweep->kind, turn)) {
             sweep->at = (int)i;
             sweep->ticked = true;
             tick(run, top, held);

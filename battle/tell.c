@@ -6,6 +6,12 @@ enum {
     SPECTATORS_VIEW = 1 << BATTLE_VIEW_SPECTATOR,
 };
 
+void tell_overflow(engine *run) {
+    assert(run->next_field <= run->fields + COUNT_OF(run->fields));
+    run->fault = "too much happened at once";
+    run->next_field = run->fields + FIELDS_MAX;
+}
+
 uint8_t tell_views_of(const unit *who) {
     unsigned hidden = 0;
     if (unit_is(who, HIDDEN_FROM_ENEMIES)) {
@@ -17,7 +23,7 @@ uint8_t tell_views_of(const unit *who) {
     return (uint8_t)(ALL_VIEWS & ~hidden);
 }
 
-uint8_t tell_views(const engine *run, thing holder, visibility visible) {
+uint8_t tell_views_behind(const engine *run, thing holder, visibility visible) {
     const status *held = thing_as_status(run->state, holder);
     holder = held != NULL ? held->holder : holder;
     const unit *who = thing_kind_of(holder) != THING_SLOT ? thing_unit(run->state, holder) : NULL;
@@ -30,28 +36,10 @@ uint8_t tell_views(const engine *run, thing holder, visibility visible) {
     return (uint8_t)(views & (FULL_VIEW | (side != NO_SIDE ? 1U << side : 0)));
 }
 
-battle_field *tell_event(engine *run, const context *cause, const char *kind, uint8_t views) {
-    if (run->told_time != run->state->time) {
-        tell_time(run);
-    }
-
-    tell_make_room(run);
-    battle_field *event = tell_object(run, NULL);
-    event->views = views;
-    tell_name(run, "kind", kind);
-    if (cause != NULL && cause->action != 0) {
-        tell_integer(run, "action", cause->action);
-    }
-    if (cause != NULL && cause->hit != 0) {
-        tell_integer(run, "hit", cause->hit);
-    }
-    return event;
-}
-
 battle_field *tell_event_on(engine *run, const context *cause, const char *kind) {
     const unit *target = thing_unit(run->state, cause->target);
     battle_field *event = tell_event(run, cause, kind, target != NULL ? target->views : ALL_VIEWS);
-    tell_unit(run, "source", thing_of_unit(thing_unit(run->state, cause->source)));
+    tell_who(run, "source", thing_unit(run->state, cause->source));
     if (target != NULL) {
         tell_integer(run, "target", target->id);
     }
@@ -93,10 +81,7 @@ void tell_cancel(engine *run, const context *cause, const frame *event, const ch
     tell_event_end(run, told);
 }
 
-void tell_time(engine *run) {
-    if (run->told_time == run->state->time) {
-        return;
-    }
+void tell_new_time(engine *run) {
     run->told_time = run->state->time;
 
     battle_field *event = tell_event(run, NULL, "time", ALL_VIEWS);

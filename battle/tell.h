@@ -4,12 +4,12 @@
 
 #include "battle/engine.h"
 
+SELDOM void tell_overflow(engine *run);
+
 // Comes before each event and each entry of a state, so that their fields need no check each.
 static inline void tell_make_room(engine *run) {
     if (run->next_field > run->fields + FIELDS_MAX) {
-        assert(run->next_field <= run->fields + COUNT_OF(run->fields));
-        run->fault = "too much happened at once";
-        run->next_field = run->fields + FIELDS_MAX;
+        tell_overflow(run);
     }
 }
 
@@ -20,6 +20,7 @@ static inline battle_field *tell_field(engine *run, const char *key, battle_fiel
     field->key_length = (uint8_t)(key != NULL ? strlen(key) : 0);
     field->type = (uint8_t)type;
     field->views = ALL_VIEWS;
+    field->spare = 0;
     return field;
 }
 
@@ -73,12 +74,15 @@ static inline battle_field *tell_under(engine *run, const row_head *row, fixed v
     return field;
 }
 
-// The id of a thing that is a unit, for those who can see it; else nothing.
-static inline void tell_unit(engine *run, const char *key, thing what) {
-    const unit *who = thing_as_unit(run->state, what);
+// The id of a unit, for those who can see it; or nothing for NULL.
+static inline void tell_who(engine *run, const char *key, const unit *who) {
     if (who != NULL) {
         tell_integer(run, key, who->id)->views = who->views;
     }
+}
+
+static inline void tell_unit(engine *run, const char *key, thing what) {
+    tell_who(run, key, thing_as_unit(run->state, what));
 }
 
 static inline void tell_point(engine *run, point spot) {
@@ -92,11 +96,41 @@ static inline battle_record tell_answer(const engine *run) {
     return (battle_record){first, run->fault == NULL ? (size_t)(run->next_field - first) : 0};
 }
 
+uint8_t tell_views_behind(const engine *run, thing holder, visibility visible);
+
 // Who may see what is this visible, of a thing.
-uint8_t tell_views(const engine *run, thing holder, visibility visible);
+static inline uint8_t tell_views(const engine *run, thing holder, visibility visible) {
+    const unit *who = thing_as_unit(run->state, holder);
+    return who != NULL && visible == VISIBLE_ALL ? who->views
+                                                 : tell_views_behind(run, holder, visible);
+}
+
+void tell_new_time(engine *run);
+
+// Tells the time, if it has moved.
+static inline void tell_time(engine *run) {
+    if (run->told_time != run->state->time) {
+        tell_new_time(run);
+    }
+}
 
 // Opens an event, which `cause` may be NULL for. One that nobody sees is dropped as it is closed.
-battle_field *tell_event(engine *run, const context *cause, const char *kind, uint8_t views);
+static inline battle_field *tell_event(engine *run, const context *cause, const char *kind,
+                                       uint8_t views) {
+    tell_time(run);
+    tell_make_room(run);
+    battle_field *event = tell_object(run, NULL);
+    event->views = views;
+    tell_name(run, "kind", kind);
+    if (cause != NULL && cause->action != 0) {
+        tell_integer(run, "action", cause->action);
+    }
+    if (cause != NULL && cause->hit != 0) {
+        tell_integer(run, "hit", cause->hit);
+    }
+    return event;
+}
+
 static inline void tell_event_end(engine *run, battle_field *event) {
     if (event->views == 0) {
         run->next_field = event;
@@ -119,10 +153,9 @@ static inline battle_field *tell_set(engine *run, const char *list, int id) {
 void tell_remove(engine *run, const char *list, int id);
 
 // Whole events.
-void tell_limit(engine *run, const context *cause, const char *reason);
+SELDOM void tell_limit(engine *run, const context *cause, const char *reason);
 void tell_skip(engine *run, const unit *who, const char *reason);
 void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason);
-void tell_time(engine *run);
 
 // A new round or wave.
 void tell_count(engine *run, const char *kind, int number);

@@ -150,11 +150,18 @@ static void derive_skill(compilation *self, draft *row) {
         skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
     }
     skill->tree_depth = row->height;
+    skill->blocked_by = 1U << NO_ACTION | (skill->slot != SLOT_OTHER ? 1U << skill->slot : 0);
     skill->is_instant = skill->kind == SKILL_KIND_ACTION && skill->windup == NULL &&
                         skill->on_windup.count == 0 && skill->channel == NULL &&
                         releases_at_once(skill) && skill->recovery == NULL &&
                         skill->on_recovery.count == 0;
+    skill->has_price = skill->cost.count > 0 || skill->gain.count > 0 || skill->cooldown != NULL ||
+                       skill->item != NULL;
     skill->has_plain_cost = is_plain_cost(skill->cost);
+    skill->is_plain = skill->has_plain_cost && skill->item == NULL && !skill->while_casting &&
+                      skill->available == NULL && skill->condition == NULL;
+    skill->has_own_targets =
+        skill->aim == AIM_UNIT && (skill->targets != NULL || skill->range != NULL);
     skill->signs = sign_of_slot(skill->slot) | sign_of_skill(skill);
 
     buffer text = {0};
@@ -165,6 +172,16 @@ static void derive_skill(compilation *self, draft *row) {
     prompt_write_constant_cost(&text, skill);
     skill->cost_json = keep_text(self, &text);
     buffer_free(&text);
+}
+
+static void derive_selector(compilation *self, draft *row) {
+    (void)self;
+    selector_row *selector = (selector_row *)row->row;
+    const shape_columns *shape = &selector->shape;
+    selector->is_spatial = shape->kind != SHAPE_NONE || shape->radius != NULL ||
+                           shape->length != NULL || shape->width != NULL || shape->angle != NULL ||
+                           selector->origin != NULL || selector->toward != NULL ||
+                           selector->order == ORDER_NEAREST || selector->order == ORDER_FARTHEST;
 }
 
 static size_t larger(size_t one, size_t other) {
@@ -299,6 +316,7 @@ static void (*const derivations[PACK_TABLES])(compilation *self, draft *row) = {
     [TABLE_AI] = derive_ai,
     [TABLE_AI_RULES] = derive_ai_rule,
     [TABLE_SKILLS] = derive_skill,
+    [TABLE_SELECTORS] = derive_selector,
     [TABLE_EFFECTS] = derive_effect,
     [TABLE_PIPELINES] = derive_pipeline,
     [TABLE_STATUSES] = derive_status,

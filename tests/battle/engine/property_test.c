@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/json_write.h"
-#include "battle/state.h"
+#include "battle/workspace.h"
 #include "protocol/battle_json.h"
 #include "tests/battle/engine/coverage.h"
 #include "tests/battle/engine/games/game.h"
@@ -228,6 +228,8 @@ static battle_status advance_both(trial *self, const battle_command *commands, s
                         game_digest(0, battle_record_events(self->work));
     HOLDS(self, is_alike, "%s", "the battle goes otherwise after it is saved and loaded");
     HOLDS(self, is_same_vigil(&self->state->vigil, &twin->vigil), "%s", "the vigil is out of date");
+    HOLDS(self, self->work->work == self->twins_work->work, "%s",
+          "what is remembered changes the work that is counted");
     coverage_add_events(&self->seen, battle_record_events(self->work));
     return standing;
 }
