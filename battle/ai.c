@@ -21,7 +21,8 @@ typedef struct deliberation {
 } deliberation;
 
 // Whether the skill can be used. `targets` gets those whom it can be aimed at, or toward.
-static bool is_usable(engine *run, const offer *use, const effect_row *asked, aims *targets) {
+static inline bool is_usable(engine *run, const offer *use, const effect_row *asked,
+                             aims *targets) {
     if (offer_takes_item(use) || legal_disabled(run, use, asked, targets) != NULL) {
         return false;
     }
@@ -58,20 +59,14 @@ static bool pick_target(engine *run, const context *at, const aims *legal, candi
     return false;
 }
 
-static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, const offer *use) {
-    aims legal;
-    run->work++;
-    if (mind->count == CANDIDATES_MAX || run->work > WORK_MAX ||
-        !is_usable(run, use, mind->asked, &legal)) {
-        return;
-    }
-
+OUT_OF_LINE static void weigh(engine *run, deliberation *mind, const ai_rule_row *rule,
+                              const offer *use, aims *legal) {
     int cells = run->cell_count;
     context at;
     context_of_offer(use, &at);
-    at.targets = stack_group(run, aims_list(run->state, &legal));
+    at.targets = stack_group(run, aims_list(run->state, legal));
     candidate choice = {.use = use, .rule = rule};
-    if (evaluate_holds(run, &at, rule->condition) && pick_target(run, &at, &legal, &choice)) {
+    if (evaluate_holds(run, &at, rule->condition) && pick_target(run, &at, legal, &choice)) {
         at.target = at.aim = thing_of_unit(choice.target);
         mind->weights[mind->count] =
             fixed_to_int(evaluate_or(run, &at, rule->weight, FIXED_ONE), 0, WEIGHT_MAX);
@@ -81,24 +76,27 @@ static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, c
     run->cell_count = cells;
 }
 
+static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, const offer *use) {
+    aims legal;
+    run->work++;
+    if (mind->count < CANDIDATES_MAX && run->work <= WORK_MAX &&
+        is_usable(run, use, mind->asked, &legal)) {
+        weigh(run, mind, rule, use, &legal);
+    }
+}
+
 static const candidate *deliberate(engine *run, deliberation *mind, const unit *who) {
     offer *end = mind->offers;
-    uint64_t signs = 0;
-    for (size_t place = 0; legal_next_offer(run->state, who, mind->asked, &place, end); end++) {
-        signs |= end->row->signs;
+    for (size_t place = 0; legal_next_offer(run->state, who, mind->asked, &place, end);) {
+        end++;
     }
 
     // Rules below the window are never looked at, so they roll no dice.
     const ai_row *ai = who->row->ai;
+    ai_rule_list rules = mind->asked != NULL ? ai->rules : who->row->rules;
     int64_t lowest = INT32_MIN;
-    for (size_t i = 0; i < ai->rules.count; i++) {
-        const ai_rule_row *rule = ai->rules.at[i];
-        if ((rule->signs & signs) == 0) {
-            continue;
-        }
-        if (rule->priority < lowest) {
-            break;
-        }
+    for (size_t i = 0; i < rules.count && rules.at[i]->priority >= lowest; i++) {
+        const ai_rule_row *rule = rules.at[i];
         for (const offer *use = mind->offers; use < end; use++) {
             if ((rule->signs & use->row->signs) != 0 &&
                 (rule->skill == NULL || rule->skill == use->row)) {

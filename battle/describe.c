@@ -182,15 +182,17 @@ void describe_order(engine *run) {
     order_forecast(run, &coming);
 
     battle_field *list = tell_list(run, "order");
-    for (size_t i = 0; i < coming.count; i++) {
-        tell_who(run, NULL, coming.units[i]);
+    for (size_t i = 0, count = coming.count; i < count; i++) {
+        const unit *who = coming.units[i];
+        tell_integer(run, NULL, who->id)->views = who->views;
     }
     tell_end(run, list);
 
     list = tell_list(run, "order_times");
     size_t timed = run->state->stage->mode == MODE_TIMELINE ? coming.count : 0;
     for (size_t i = 0; i < timed; i++) {
-        tell_number(run, NULL, coming.times[i])->views = coming.units[i]->views;
+        uint8_t views = coming.units[i]->views;
+        tell_number(run, NULL, coming.times[i])->views = views;
     }
     tell_end(run, list);
 }

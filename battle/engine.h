@@ -3,16 +3,8 @@
 
 #include <assert.h>
 
-#include "battle/workspace.h"
-
-// Keeps the seldom half of a busy function from costing the other its registers and stack.
-#define OUT_OF_LINE __attribute__((noinline))
-
-// For a function that is only quick once it is compiled for its caller's arguments.
-#define IN_LINE __attribute__((always_inline)) inline
-
-// Has the compiler move the paths that call a function out of the way of the others.
-#define SELDOM __attribute__((cold))
+#include "battle/context.h"
+#include "battle/stack.h"
 
 // engine.c: the workspace.
 
@@ -25,6 +17,7 @@ engine *engine_begin(battle_workspace *work, battle *state);
 void engine_finish(engine *run);
 
 int64_t engine_roll(engine *run, int64_t sides);
+
 static inline bool engine_chance(engine *run, fixed rate) {
     if (rate <= 0 || rate >= FIXED_ONE) {
         return rate > 0;
@@ -45,175 +38,6 @@ SELDOM void engine_note(engine *run, const context *at, battle_note note);
         }                                                                                          \
     } while (0)
 
-point formation_position(const battle *state, int side, int slot);
-
-// Where a thing is.
-static inline point context_locate(const engine *run, const context *at, thing what) {
-    const unit *who = thing_unit(run->state, what);
-    if (who != NULL) {
-        return who->position;
-    }
-    if (thing_kind_of(what) == THING_SLOT) {
-        return formation_position(run->state, thing_side(run->state, what),
-                                  thing_slot_number(what));
-    }
-    return thing_kind_of(what) == THING_POINT ? at->point : (point){0};
-}
-
-// These fill in a context where it lies: returned by value, one would be copied several times.
-
-// All of the roles are this thing.
-static inline void context_at(thing owner, point spot, context *at) {
-    at->owner = at->source = at->target = at->outer = at->aim = owner;
-    at->skill = at->status = NOTHING;
-    at->targets = (span){NO_CELL, 1};
-    at->scope = NO_CELL;
-    at->event = NO_FRAME;
-    at->depth = 0;
-    at->mortal = false;
-    at->index = 0;
-    at->release = at->action = at->hit = 0;
-    at->point = spot;
-    at->tags = (tag_set){0};
-}
-
-static inline void context_of(const engine *run, thing owner, context *at) {
-    const unit *who = thing_as_unit(run->state, owner);
-    context_at(owner, who != NULL ? who->position : (point){0}, at);
-}
-
-// The same, as a part of the action, hit and depth of `cause`, which may be NULL.
-static inline void context_following(const engine *run, const context *cause, thing owner,
-                                     context *at) {
-    context_of(run, owner, at);
-    if (cause != NULL) {
-        at->action = cause->action;
-        at->hit = cause->hit;
-        at->depth = cause->depth;
-        at->tags = cause->tags;
-    }
-}
-
-static inline void context_of_offer(const offer *use, context *at) {
-    context_at(thing_make(THING_UNIT, use->who->index), use->who->position, at);
-    at->skill = use->skill;
-    at->tags = use->row->tags;
-}
-
-static inline void context_of_skill(const engine *run, thing skill, context *at) {
-    const skill_row *row = thing_skill_row(run->state, skill);
-    context_of(run, thing_of_unit(thing_unit(run->state, skill)), at);
-    at->skill = skill;
-    if (row != NULL) {
-        at->tags = row->tags;
-    }
-}
-
-static inline void context_of_status(const engine *run, const status *held, context *at) {
-    context_of(run, held->holder, at);
-    at->source = held->source;
-    at->skill = held->skill;
-    at->status = thing_of_status(run->state, held);
-    if (thing_kind_of(held->holder) == THING_SLOT) {
-        at->point = context_locate(run, at, held->holder);
-    }
-}
-
-// The event that `event` means, or NULL.
-static inline frame *context_event(engine *run, const context *at) {
-    if (at->event == NO_FRAME || at->event >= run->frame_count) {
-        return NULL;
-    }
-    frame *found = &run->frames[at->event];
-    return found->kind == FRAME_EVENT ? found : NULL;
-}
-
-// stack.c: frames and their cells.
-
-// The caller fills in the frame's own member; and after stack_open, its context.
-static inline frame *stack_open(engine *run, frame_kind kind) {
-    if (run->frame_count == FRAMES_MAX) {
-        run->fault = "resolution went too deep";
-        run->frame_count--;
-    }
-    frame *top = &run->frames[run->frame_count++];
-    top->kind = kind;
-    top->base = (int16_t)run->cell_count;
-    return top;
-}
-
-static inline frame *stack_push(engine *run, frame_kind kind, const context *at) {
-    frame *top = stack_open(run, kind);
-    top->context = *at;
-    return top;
-}
-
-static inline void stack_pop(engine *run) {
-    run->cell_count = run->frames[--run->frame_count].base;
-}
-
-// Cells, which go when the top frame does.
-static inline int16_t stack_reserve(engine *run, size_t count) {
-    if ((size_t)run->cell_count + count > CELLS_MAX) {
-        run->fault = "resolution held too much";
-        return 0;
-    }
-    int16_t first = (int16_t)run->cell_count;
-    run->cell_count += (int)count;
-    return first;
-}
-
-// The same, zeroed.
-static inline int16_t stack_cells(engine *run, size_t count) {
-    int16_t first = stack_reserve(run, count);
-    if (count > 0) {
-        memset(&run->cells[first], 0, count * sizeof(int64_t));
-    }
-    return first;
-}
-
-// Zeroed cells for a tally and `more`, which is seldom above 0.
-static inline int16_t stack_tally(engine *run, size_t more) {
-    int16_t first = stack_cells(run, DETAIL_TALLIED);
-    stack_cells(run, more);
-    return first;
-}
-
-span stack_group(engine *run, const group *things);
-
-SELDOM void stack_cut(engine *run, const context *at, const char *reason);
-
-// Whether more may begin. If not, the chain is cut.
-static inline bool stack_has_room(engine *run, const context *at) {
-    if (run->frame_count >= FRAMES_SOFT_MAX || run->cell_count >= CELLS_SOFT_MAX) {
-        stack_cut(run, at, "depth");
-    }
-    return !run->chain.cut;
-}
-
-// Counts an effect against the chain's budget, and says whether it may run.
-static inline bool stack_spend(engine *run, const context *at) {
-    chain *spent = &run->chain;
-    if (spent->effects >= CHAIN_EFFECTS_MAX ||
-        run->next_field - spent->first_field > CHAIN_FIELDS_MAX ||
-        run->work - spent->first_work > CHAIN_WORK_MAX) {
-        stack_cut(run, at, "budget");
-        return false;
-    }
-    spent->effects++;
-    return stack_has_room(run, at);
-}
-
-// The context of the top frame, if any: what is set off by the way belongs to its action and depth.
-void stack_cause(const engine *run, thing owner, context *at);
-
-// Runs until the stack is empty or a choice is asked.
-void stack_run(engine *run);
-
-bool stack_can_park(const engine *run);
-void stack_park(engine *run);
-void stack_unpark(engine *run);
-
 // evaluate.c, query.c, shortcuts.c and select.c: formulas.
 
 typedef struct profile {
@@ -230,10 +54,10 @@ struct reader {
     const profile *profile;
 };
 
-// As formula_evaluator, of a node that needs a battle.
-evaluator *query_evaluator(const formula *node);
+// Of a node that needs a battle and has no shortcut.
+int64_t query_evaluate(const reader *with, const formula *node);
 
-// A quicker one, or NULL.
+// A function made for nodes of this shape, or NULL.
 evaluator *shortcut_for(const formula *node);
 
 // Of any formula but a group.
@@ -337,11 +161,12 @@ static inline bool event_is_noticed(const engine *run, event_kind kind) {
     return event_is_heard(run, kind, WHEN_AFTER) || run->tracer != NULL;
 }
 
-frame *event_notice_heard(engine *run, const context *at, event_kind kind);
+// The work of event_notice.
+frame *event_notice_aloud(engine *run, const context *at, event_kind kind);
 
 // Raises one that has happened; or returns NULL, if nobody would hear it or the chain is cut.
 static inline frame *event_notice(engine *run, const context *at, event_kind kind) {
-    return event_is_noticed(run, kind) ? event_notice_heard(run, at, kind) : NULL;
+    return event_is_noticed(run, kind) ? event_notice_aloud(run, at, kind) : NULL;
 }
 
 void event_step(engine *run, frame *top);
@@ -382,10 +207,10 @@ fixed resource_change(engine *run, const context *at, const resource_row *row, t
 void stats_touch(engine *run, status *held);
 void stats_derive(engine *run);
 
-// Derives stats and ends statuses until nothing changes.
+// The work of stats_settle.
 void stats_settle_all(engine *run);
 
-// The same, if anything has changed that could matter.
+// Derives stats and ends statuses until nothing changes.
 static inline void stats_settle(engine *run) {
     if (run->unsettled &&
         (run->stale != 0 || run->touched || run->vigil.watchful || run->vigil.may_lapse)) {

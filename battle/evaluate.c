@@ -2,7 +2,8 @@
 #include "battle/engine.h"
 
 static inline int64_t argument(const reader *with, const formula *node, size_t index) {
-    return evaluate(with, node->arguments[index]);
+    const formula *inner = node->arguments[index];
+    return inner->op == OP_CONSTANT ? inner->value : evaluate(with, inner);
 }
 
 static int64_t constant(const reader *with, const formula *node) {
@@ -14,7 +15,7 @@ static int64_t constant(const reader *with, const formula *node) {
 #define BINARY(name, result)                                                                       \
     static int64_t name(const reader *with, const formula *node) {                                 \
         int64_t left = argument(with, node, 0);                                                    \
-        int64_t right = argument(with, node, 1);                                                   \
+        int64_t right = evaluate(with, node->arguments[1]);                                        \
         return result;                                                                             \
     }                                                                                              \
     static int64_t name##_constant(const reader *with, const formula *node) {                      \
@@ -68,10 +69,6 @@ static fixed transform(const reader *with, const formula *node) {
     default:
         return fixed_integer_root((fixed_wide)value * FIXED_ONE);
     }
-}
-
-static fixed one_bonus(const reader *with, const formula *node) {
-    return fixed_max(0, fixed_add(FIXED_ONE, argument(with, node, 0)));
 }
 
 static fixed fold(const reader *with, const formula *node) {
@@ -170,13 +167,17 @@ static evaluator *const of_others[OP_ROLE] = {
 };
 
 evaluator *formula_evaluator(const formula *node) {
+    evaluator *shortcut = shortcut_for(node);
+    if (shortcut != NULL) {
+        return shortcut;
+    }
     if (node->op >= OP_ROLE) {
-        return query_evaluator(node);
+        return query_evaluate;
     }
     if (node->count == 2 && of_two[node->op][0] != NULL) {
         return of_two[node->op][node->arguments[1]->op == OP_CONSTANT];
     }
-    return node->op == OP_BONUS && node->count == 1 ? one_bonus : of_others[node->op];
+    return of_others[node->op];
 }
 
 int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,

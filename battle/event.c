@@ -16,7 +16,7 @@ frame *event_raise(engine *run, const context *at, event_kind kind, int16_t tall
     return top;
 }
 
-frame *event_notice_heard(engine *run, const context *at, event_kind kind) {
+frame *event_notice_aloud(engine *run, const context *at, event_kind kind) {
     if (!event_is_heard(run, kind, WHEN_AFTER)) {
         ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_EVENT, .detail = pack_event_names[kind]);
         return NULL;

@@ -86,6 +86,7 @@ static inline fixed fixed_divide(fixed a, fixed b) {
     return fixed_scale(a, FIXED_ONE, b);
 }
 
+// What fixed_round does not answer itself.
 fixed fixed_round_any(fixed value, fixed_rounding rounding);
 
 static inline fixed fixed_round(fixed value, fixed_rounding rounding) {

@@ -180,21 +180,22 @@ typedef int64_t evaluator(const reader *with, const formula *node);
 struct battle_formula {
     evaluator *evaluate; // From formula_evaluator.
     formula_op op;
-    formula_type type;
-    unsigned flags;
-    int depth;
-    int64_t cost; // The most nodes that one evaluation can visit.
-
-    int64_t steps; // What a shortcut counts against a battle's budget, for it and its subject.
+    int steps; // What a shortcut counts against a battle's budget, for the node and its subject.
     int64_t value;
     const void *row; // The row that it names; for OP_OWNED, the asset's name.
     const battle_formula *const *arguments;
     size_t count;
+
+    formula_type type;
+    unsigned flags;
+    int depth;
+    int64_t cost; // The most nodes that one evaluation can visit.
 };
 
 // The function that suits a node and its arguments best; for a group, perhaps NULL.
 evaluator *formula_evaluator(const formula *node);
 
+// Whether reading it as the subject of a question counts as no work.
 static inline bool formula_is_free_subject(const formula *node) {
     return node->op == OP_ROLE && (node->value == ROLE_SOURCE || node->value == ROLE_TARGET);
 }

@@ -36,6 +36,7 @@ static inline const group *aims_list(const battle *state, aims *targets) {
     return &targets->list;
 }
 
+// What legal_next_offer does not answer itself.
 bool legal_next_other_offer(const battle *state, const unit *who, const effect_row *asked,
                             size_t *place, offer *use);
 
@@ -52,6 +53,7 @@ static inline bool legal_next_offer(const battle *state, const unit *who, const 
     return true;
 }
 
+// Works out one of the skill's conditions.
 bool legal_holds(engine *run, const offer *use, const formula *condition);
 
 static inline bool legal_is_listed(engine *run, const offer *use) {
@@ -90,11 +92,13 @@ static inline bool legal_can_pay_plainly(const offer *use) {
     return true;
 }
 
-// Why a skill cannot be used, whatever its aim, or NULL: by an effect, and as a unit's turn.
+// Why an effect cannot have a skill used, whatever its aim, or NULL.
 const char *legal_obstacle(engine *run, const offer *use, bool pay);
+
+// What legal_turn_obstacle does not answer itself.
 const char *legal_turn_obstacle_of_any(engine *run, const offer *use);
 
-// The last, with the usual case in line.
+// Why a skill cannot be used as a unit's turn, whatever its aim, or NULL.
 static inline const char *legal_turn_obstacle(engine *run, const offer *use) {
     if (!use->row->is_plain || legal_is_restricted(use->who, use->row) || unit_is_busy(use->who)) {
         return legal_turn_obstacle_of_any(run, use);
@@ -109,6 +113,7 @@ static inline unit_set legal_enemies_in_sight(const battle *state, const unit *w
     return state->line.exposed & ~state->line.sides[who->side] & ~state->line.hidden_from_enemies;
 }
 
+// For a skill that `has_own_targets`, given the enemies in sight.
 void legal_own_targets(engine *run, const offer *use, aims *found);
 
 // Those who can be chosen; for a skill that is not aimed at a unit, the enemies in sight.

@@ -95,9 +95,9 @@ static void write_own_values(buffer *out, const battle_pack *pack, const fixed *
     if (values[SKILL_COOLDOWN] > 0) {
         write_number(out, "cooldown", values[SKILL_COOLDOWN]);
     }
-    if (pack->resources[SCOPE_SKILL].count > SKILL_COMBO + 1) {
+    if (pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS) {
         json_object(out, "values");
-        for (size_t i = SKILL_COMBO + 1; i < pack->resources[SCOPE_SKILL].count; i++) {
+        for (size_t i = SKILL_BUILT_INS; i < pack->resources[SCOPE_SKILL].count; i++) {
             write_number(out, pack->resources[SCOPE_SKILL].at[i]->head.id, values[i]);
         }
         json_object_end(out);

@@ -389,13 +389,8 @@ static evaluator *const by_op[] = {
     [OP_ITEM_COUNT] = ask_unit,
 };
 
-static int64_t read_any(const reader *with, const formula *node) {
+int64_t query_evaluate(const reader *with, const formula *node) {
     assert(with->run != NULL); // The compiler keeps these out of profile formulas.
     with->run->work++;
     return by_op[node->op](with, node);
-}
-
-evaluator *query_evaluator(const formula *node) {
-    evaluator *shortcut = shortcut_for(node);
-    return shortcut != NULL ? shortcut : read_any;
 }

@@ -55,7 +55,7 @@ fixed roster_base_stat(const unit_row *row, const battle_build *build, const sta
             return fixed_clamp(build->stats[i].value, -FIXED_MAX, FIXED_MAX);
         }
     }
-    const formula *value = pack_map_find(row->stats, stat);
+    const formula *value = row->stats_by_slot[stat->slot];
     return value != NULL ? evaluate(&(reader){.profile = known}, value) : stat->fallback;
 }
 

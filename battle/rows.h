@@ -96,6 +96,7 @@ typedef struct map_entry {
 } map_entry;
 
 typedef struct ai_row ai_row;
+typedef struct ai_rule_row ai_rule_row;
 typedef struct drop_row drop_row;
 typedef struct effect_row effect_row;
 typedef struct item_row item_row;
@@ -104,6 +105,7 @@ typedef struct status_row status_row;
 typedef struct unit_row unit_row;
 
 typedef PACK_LIST(const row_head *) row_list;
+typedef PACK_LIST(const ai_rule_row *) ai_rule_list;
 typedef PACK_LIST(const drop_row *) drop_list;
 typedef PACK_LIST(const effect_row *) effect_list;
 typedef PACK_LIST(const skill_row *) skill_list;
@@ -126,6 +128,7 @@ enum {
     UNIT_HP = 0,
     SKILL_COOLDOWN = 0,
     SKILL_COMBO = 1,
+    SKILL_BUILT_INS = 2,
     STATUS_STACKS = 0,
     STATUS_DURATION = 1,
     STATUS_VALUE = 2,
@@ -209,7 +212,10 @@ struct unit_row {
     bool essential;
     battle_amounts unlock_cost;
 
-    bool resets_combos; // Derived: one of its skills, or a common one, has `combo_resets`.
+    // Derived.
+    const formula *const *stats_by_slot;
+    ai_rule_list rules; // Those of its AI that can be about its own skills or an item's.
+    bool resets_combos; // One of its skills, or a common one, has `combo_resets`.
 };
 
 typedef enum skill_slot {
@@ -222,7 +228,7 @@ typedef enum skill_slot {
     SLOT_OTHER,
 } skill_slot;
 
-typedef struct ai_rule_row {
+struct ai_rule_row {
     row_head head;
     const skill_row *skill;
     skill_slot slot;
@@ -233,11 +239,11 @@ typedef struct ai_rule_row {
     int option;
 
     uint64_t signs; // Derived: it can be about a skill only if they share one of these.
-} ai_rule_row;
+};
 
 struct ai_row {
     row_head head;
-    PACK_LIST(const ai_rule_row *) rules; // By priority, highest first, and then as listed.
+    ai_rule_list rules; // By priority, highest first, and then as listed.
     int window;
 };
 
@@ -261,23 +267,39 @@ typedef enum lost_target {
     LOST_FIZZLE,
 } lost_target;
 
+// Whether a skill can be used is asked most, so what answers that comes first.
 struct skill_row {
     row_head head;
+    uint64_t signs;      // Derived: a bit for its slot, and one that few other skills have.
+    unsigned blocked_by; // Derived: a bit for each restriction.
+    skill_aim aim;
+    row_map cost;
+    const item_row *item; // Derived: what using it spends.
+    const formula *available;
+    bool while_casting;
+
+    // Derived.
+    bool is_learnt;       // By some unit.
+    bool has_price;       // A cost, a gain, a cooldown or an item.
+    bool has_plain_cost;  // Set amounts of a unit's resources, which may fall to 0.
+    bool is_plain;        // Only that, its cooldown or its user's state can stand in its way.
+    bool has_own_targets; // It is aimed at a unit, but not simply at any enemy in sight.
+    bool is_instant;      // An action with nothing before its one release, and nothing after.
+    int tree_depth;
+    slice offer_json[2]; // How its entry in a prompt begins: as usual, and with its aim forced.
+    slice cost_json;     // Its cost there; empty unless that is constant.
+
+    bool free;
+    bool out_of_turn;
     skill_slot slot;
     tag_set tags;
     row_map params;
-    int max_level;
-    row_map upgrade_cost;
-    const formula *available;
+    effect_list effects;
     const formula *condition;
-    row_map cost;
     row_map gain;
     const formula *cooldown;
     const formula *priority;
     const formula *wait;
-    bool free;
-    bool out_of_turn;
-    skill_aim aim;
     const formula *targets;
     const formula *range;
     tag_list options;
@@ -291,27 +313,12 @@ struct skill_row {
     const formula *interval;
     const formula *recovery;
     effect_list on_windup;
-    effect_list effects;
     effect_list on_recovery;
     effect_list on_interrupt;
     bool tracking;
     bool unstoppable;
-    bool while_casting;
-
-    // Derived.
-    const item_row *item; // What using it spends.
-    int tree_depth;
-    unsigned blocked_by; // A bit for each restriction.
-    bool is_instant;     // An action with nothing before its one release, and nothing after.
-    bool is_learnt;      // By some unit.
-    bool has_price;      // It has a cost, a gain, a cooldown or an item.
-    bool has_plain_cost; // It takes set amounts of a unit's resources, which may fall to 0.
-    bool is_plain; // Nothing but that, its cooldown and its user's state can keep it from being
-                   // used.
-    bool has_own_targets; // It is aimed at a unit, but not simply at any enemy in sight.
-    uint64_t signs;       // A bit for its slot, and one that few other skills have.
-    slice offer_json[2];  // How its entry in a prompt begins: as usual, and with its aim forced.
-    slice cost_json;      // Its cost there; empty unless that is constant.
+    int max_level;
+    row_map upgrade_cost;
 };
 
 typedef struct skill_slot_row {

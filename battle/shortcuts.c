@@ -32,7 +32,7 @@ static inline fixed stat_of(const battle *state, thing what, const formula *node
     return who != NULL ? who->stats[node->value] : 0;
 }
 
-static fixed stat_of_role(const reader *with, const formula *node) {
+static inline fixed stat_of_role(const reader *with, const formula *node) {
     return stat_of(consult(with, node), role_of(with, node), node);
 }
 
@@ -73,7 +73,7 @@ static fixed param_of_role(const reader *with, const formula *node) {
     return stats_param(with->run, role_of(with, node), node->row);
 }
 
-static fixed event_amount(const reader *with, const formula *node) {
+static inline fixed event_amount(const reader *with, const formula *node) {
     consult(with, node);
     const frame *found = context_event(with->run, with->at);
     return found != NULL ? found->event.amount : 0;
@@ -100,6 +100,54 @@ static int64_t battle_has_status(const reader *with, const formula *node) {
 static int64_t chance(const reader *with, const formula *node) {
     with->run->work++;
     return engine_chance(with->run, evaluate(with, node->arguments[0]));
+}
+
+static int64_t chance_by_stat(const reader *with, const formula *node) {
+    with->run->work++;
+    return engine_chance(with->run, stat_of_role(with, node->arguments[0]));
+}
+
+static fixed bonus_by_stat(const reader *with, const formula *node) {
+    return fixed_max(0, fixed_add(FIXED_ONE, stat_of_role(with, node->arguments[0])));
+}
+
+static fixed scale_amount(const reader *with, const formula *node) {
+    fixed amount = event_amount(with, node->arguments[0]);
+    return fixed_multiply(amount, evaluate(with, node->arguments[1]));
+}
+
+static fixed scale_amount_by_constant(const reader *with, const formula *node) {
+    return fixed_multiply(event_amount(with, node->arguments[0]), node->arguments[1]->value);
+}
+
+static fixed scale_stat(const reader *with, const formula *node) {
+    fixed stat = stat_of_role(with, node->arguments[0]);
+    return fixed_multiply(stat, evaluate(with, node->arguments[1]));
+}
+
+static fixed round_amount(const reader *with, const formula *node) {
+    return fixed_round(event_amount(with, node->arguments[0]), (fixed_rounding)node->value);
+}
+
+// For a node whose first argument is the event's amount, or a role's stat.
+static evaluator *for_operand(const formula *node) {
+    evaluator *first = node->arguments[0]->evaluate;
+    if (node->op == OP_MULTIPLY && first == event_amount) {
+        return node->arguments[1]->op == OP_CONSTANT ? scale_amount_by_constant : scale_amount;
+    }
+    if (node->op == OP_ROUND && first == event_amount) {
+        return round_amount;
+    }
+    if (first != stat_of_role) {
+        return node->op == OP_CHANCE ? chance : NULL;
+    }
+    if (node->op == OP_BONUS && node->count == 1) {
+        return bonus_by_stat;
+    }
+    if (node->op == OP_MULTIPLY) {
+        return scale_stat;
+    }
+    return node->op == OP_CHANCE ? chance_by_stat : NULL;
 }
 
 static evaluator *for_role(formula_role role) {
@@ -145,7 +193,10 @@ evaluator *shortcut_for(const formula *node) {
     case OP_ROLE:
         return for_role((formula_role)node->value);
     case OP_CHANCE:
-        return chance;
+    case OP_MULTIPLY:
+    case OP_ROUND:
+    case OP_BONUS:
+        return for_operand(node);
     case OP_EVENT:
         if (node->value == DETAIL_AMOUNT) {
             return event_amount;

@@ -123,6 +123,7 @@ static void walk_unit(walker *walk, unit *who) {
 
     walk_numbers(walk, who->base, pack->stats.count);
     walk_numbers(walk, who->stats, pack->stats.count);
+    WALK_SET(walk, who->modified, UINT64_MAX >> (PACK_STATS_MAX - pack->stats.count));
     walk_numbers(walk, who->values, pack->resources[SCOPE_UNIT].count);
     walk_require(walk, who->values[UNIT_HP] >= 0 && who->stats[STAT_MAX_HP] > 0);
     WALK(walk, who->skill_count, 0, walk->state->room.skills);

@@ -1,4 +1,5 @@
-// The data of a battle, private to the engine. snapshot.c walks every member that can change.
+// The data of a battle, private to the engine. snapshot.c walks every member that can change,
+// but for those marked as derived, which a load works out afresh.
 #pragma once
 
 #include "battle/dice.h"
@@ -100,9 +101,12 @@ typedef enum unit_presence {
     UNIT_CLEARED, // Its place in memory can be used again.
 } unit_presence;
 
+// What is read most comes first: a server has many battles, and finds each out of its caches.
 typedef struct unit {
-    const unit_row *row;
-    const char *name;
+    fixed *stats;
+    fixed *values;
+    known_skill *skills;
+    fixed *skill_values;
     int id;
     int level;
     uint8_t index;
@@ -119,13 +123,18 @@ typedef struct unit {
     bool commanded; // By its seat.
     bool has_turn;  // Still, in this round.
     unsigned restrictions;
+    point position;
+    const unit_row *row;
+    fixed distance;      // Left to its next turn on the timeline.
+    status_set statuses; // Derived: those that it holds.
+
+    const char *name;
+    fixed *base;
+    uint64_t modified; // Derived: a bit for each stat that may not be just its base.
     thing summoner;
     int summoner_id;
     int turns;
     int tiebreak;
-
-    point position;
-    fixed distance; // Left to its next turn on the timeline.
     fixed priority;
     fixed order;
     fixed damage_dealt;
@@ -136,13 +145,6 @@ typedef struct unit {
     intent chosen;
     intent queued;
     cast cast; // The one that it is busy with, if `action` is not 0.
-
-    status_set statuses; // Derived: those that it holds.
-    fixed *base;
-    fixed *stats;
-    fixed *values;
-    fixed *skill_values;
-    known_skill *skills;
 } unit;
 
 typedef struct trigger_limit {
@@ -287,16 +289,15 @@ typedef struct status_index {
     status_set listening[EVENT_KINDS];
 } status_index;
 
+// As in a unit, what is read most comes first.
 struct battle {
     const battle_pack *pack;
     const battle_setup *setup;
     const stage_row *stage;
-    room room;
-    int players;    // On the first side.
-    int level;      // The highest among them.
-    int wave_count; // That the stage supplies.
-
-    dice dice;
+    size_t unit_count;
+    unit *units;
+    uint64_t deciders;       // A bit for each unit's index.
+    const effect_row *asked; // The choice that the parked stack waits for.
     int steps;
     phase phase;
     ending ending;
@@ -314,8 +315,6 @@ struct battle {
     bool extra_turn;
     bool turn_lost;
     int free_actions;
-    uint64_t deciders;       // A bit for each unit's index.
-    const effect_row *asked; // The choice that the parked stack waits for.
     struct parked_stack *parked;
 
     // The numbers given out so far.
@@ -326,8 +325,12 @@ struct battle {
     int last_action;
     int last_hit;
 
-    size_t unit_count;
-    unit *units;
+    room room;
+    int players;    // On the first side.
+    int level;      // The highest among them.
+    int wave_count; // That the stage supplies.
+    dice dice;
+
     size_t seat_count;
     seat *seats;
     size_t status_count;
@@ -344,287 +347,3 @@ struct battle {
     status_index index;
     unit_line line;
 };
-
-enum {
-    THING_KIND_SHIFT = 28,
-    THING_UNIT_SHIFT = 21,
-    THING_KNOWN_SHIFT = 16,
-    THING_SIDE_SHIFT = 8,
-};
-
-static inline thing thing_make(thing_kind kind, size_t index) {
-    return (thing)kind << THING_KIND_SHIFT | (thing)index;
-}
-
-static inline thing_kind thing_kind_of(thing what) {
-    return (thing_kind)(what >> THING_KIND_SHIFT);
-}
-
-static inline size_t thing_index(thing what) {
-    return what & ((1U << THING_KIND_SHIFT) - 1);
-}
-
-static inline thing thing_of_unit(const unit *who) {
-    return who != NULL ? thing_make(THING_UNIT, who->index) : NOTHING;
-}
-
-static inline thing thing_of_status(const battle *state, const status *held) {
-    return thing_make(THING_STATUS, (size_t)(held - state->statuses));
-}
-
-static inline thing thing_of_slot(int side, int slot) {
-    return thing_make(THING_SLOT, (size_t)side << THING_SIDE_SHIFT | (size_t)slot);
-}
-
-// `known` is the place among the unit's skills that gives its level and cooldown, which for a step
-// of a tree is the root's.
-static inline thing thing_of_skill(const unit *who, size_t known, size_t row) {
-    return thing_make(THING_SKILL,
-                      (size_t)who->index << THING_UNIT_SHIFT | known << THING_KNOWN_SHIFT | row);
-}
-
-static inline size_t thing_known_index(thing skill) {
-    return skill >> THING_KNOWN_SHIFT & NOT_KNOWN;
-}
-
-static inline int thing_slot_number(thing slot) {
-    return (uint8_t)slot;
-}
-
-// NULL past the last.
-static inline unit *unit_at(const battle *state, size_t index) {
-    if (index >= state->unit_count) {
-        return NULL;
-    }
-    unit *who = &state->units[index];
-    if (who == NULL) {
-        __builtin_unreachable(); // Which spares every caller a second test.
-    }
-    return who;
-}
-
-// These two give NULL for any other kind of thing.
-
-static inline unit *thing_as_unit(const battle *state, thing what) {
-    size_t index = what - thing_make(THING_UNIT, 0);
-    return unit_at(state, index);
-}
-
-static inline status *thing_as_status(const battle *state, thing what) {
-    size_t index = what - thing_make(THING_STATUS, 0);
-    return index < state->status_count ? &state->statuses[index] : NULL;
-}
-
-static inline const skill_row *thing_skill_row(const battle *state, thing what) {
-    return thing_kind_of(what) == THING_SKILL ? pack_row(state->pack, TABLE_SKILLS, (uint16_t)what)
-                                              : NULL;
-}
-
-// Of a thing that is a skill.
-static inline unit *thing_user(const battle *state, thing skill) {
-    size_t index = thing_index(skill) >> THING_UNIT_SHIFT;
-    return unit_at(state, index);
-}
-
-// These find what a thing stands for: a slot's occupant, a status's holder, a unit's side.
-unit *thing_unit_behind(const battle *state, thing what);
-int thing_side_behind(const battle *state, thing what);
-int thing_seat(const battle *state, thing what);
-
-static inline unit *thing_unit(const battle *state, thing what) {
-    unit *who = thing_as_unit(state, what);
-    if (who != NULL) {
-        return who;
-    }
-    if (thing_kind_of(what) == THING_SKILL) {
-        return thing_user(state, what);
-    }
-    return thing_unit_behind(state, what);
-}
-
-static inline int thing_side(const battle *state, thing what) {
-    const unit *who = thing_as_unit(state, what);
-    return who != NULL ? who->side : thing_side_behind(state, what);
-}
-
-static inline known_skill *thing_known(const battle *state, thing skill) {
-    bool is_skill = thing_kind_of(skill) == THING_SKILL &&
-                    (uint16_t)skill < state->pack->tables[TABLE_SKILLS].count;
-    unit *who = is_skill ? thing_user(state, skill) : NULL;
-    size_t index = thing_known_index(skill);
-    return who != NULL && index < who->skill_count ? &who->skills[index] : NULL;
-}
-
-static inline int thing_level(const battle *state, thing what) {
-    if (thing_kind_of(what) == THING_SKILL) {
-        const known_skill *known = thing_known(state, what);
-        return known != NULL ? known->level : 1;
-    }
-    if (thing_kind_of(what) == THING_SEAT && thing_seat(state, what) != BATTLE_NO_SEAT) {
-        return state->seats[thing_index(what)].setup->level;
-    }
-    const unit *who = thing_unit(state, what);
-    return who != NULL ? who->level : 0;
-}
-
-// The thing itself, or for one that means nothing once the stack is empty, its unit.
-thing thing_lasting(const battle *state, thing what);
-
-// Whether a unit is the holder, or is in the slot, seat, side or battle that is.
-bool thing_covers(const battle *state, thing holder, const unit *who);
-
-// What the next two do not answer themselves.
-thing thing_in_any_scope(const battle *state, thing what, resource_scope scope);
-fixed *thing_any_values(const battle *state, thing holder);
-
-// The one of this scope that a thing stands for, or NOTHING.
-static inline thing thing_in_scope(const battle *state, thing what, resource_scope scope) {
-    return scope == SCOPE_UNIT && thing_as_unit(state, what) != NULL
-               ? what
-               : thing_in_any_scope(state, what, scope);
-}
-
-// The resources of a thing that thing_in_scope gave, or NULL.
-static inline fixed *thing_values(const battle *state, thing holder) {
-    return thing_kind_of(holder) == THING_UNIT ? state->units[thing_index(holder)].values
-                                               : thing_any_values(state, holder);
-}
-
-static inline bool status_has_clock(const status *held) {
-    return !held->ended && (held->timed || held->row->on_tick.count > 0);
-}
-
-static inline fixed *status_values(const battle *state, const status *held) {
-    size_t stride = state->pack->resources[SCOPE_STATUS].count;
-    return state->status_values + (size_t)(held - state->statuses) * stride;
-}
-
-static inline trigger_limit *status_limits(const battle *state, const status *held) {
-    return state->status_limits + (size_t)(held - state->statuses) * state->pack->status_limits;
-}
-
-// The first index in the set from this one on; past every status if there is none.
-static inline size_t status_set_next(status_set set, size_t from) {
-    status_set turned = set >> from % 64 | set << (0 - from) % 64;
-    return set != 0 ? from + (size_t)__builtin_ctzll(turned) : STATUSES_MAX;
-}
-
-// Takes `i` through the indexes in a set, oldest first.
-#define FOR_EACH_STATUS(i, state, set)                                                             \
-    for (size_t i = status_set_next(set, 0); (i) < (state)->status_count;                          \
-         (i) = status_set_next(set, (i) + 1))
-
-static inline status_set status_set_held_by(const battle *state, thing holder) {
-    const unit *who = thing_as_unit(state, holder);
-    return who != NULL ? who->statuses : state->index.shared;
-}
-
-static inline fixed *unit_skill_values(const battle *state, const unit *who, size_t known) {
-    return who->skill_values + known * state->pack->resources[SCOPE_SKILL].count;
-}
-
-static inline uint64_t unit_bit(const unit *who) {
-    return UINT64_C(1) << who->index;
-}
-
-static inline bool unit_is(const unit *who, restriction what) {
-    return (who->restrictions >> what & 1) != 0;
-}
-
-// Alive and on the field.
-static inline bool unit_stands(const unit *who) {
-    return who != NULL && who->alive && who->slot != BENCH;
-}
-
-static inline bool unit_is_busy(const unit *who) {
-    return who->cast.action != 0;
-}
-
-// Whether its player chooses for it.
-static inline bool unit_obeys(const unit *who) {
-    return who->commanded && !unit_is(who, NO_COMMAND);
-}
-
-static inline bool object_is_field(const object *flying) {
-    return flying->effect->kind == EFFECT_FIELD;
-}
-
-static inline unit *unit_in_line(const battle *state, size_t place) {
-    return state->line.units[place];
-}
-
-static inline unit_set unit_set_of(const unit *who) {
-    return who != NULL ? UINT64_C(1) << who->place : 0;
-}
-
-static inline int unit_set_count(unit_set units) {
-    return __builtin_popcountll(units);
-}
-
-// Takes the first in line out of a set that is not empty.
-static inline unit *unit_set_take(const battle *state, unit_set *units) {
-    unit *who = state->line.units[(unsigned)__builtin_ctzll(*units)];
-    *units &= *units - 1;
-    return who;
-}
-
-static inline void unit_set_list(const battle *state, unit_set units, group *found) {
-    size_t count = 0;
-    while (units != 0) {
-        found->at[count++] = thing_make(THING_UNIT, unit_set_take(state, &units)->index);
-    }
-    found->count = count;
-}
-
-// Any pool but `targets`, as a side sees it.
-static inline unit_set unit_set_of_pool(const battle *state, int side, formula_pool pool) {
-    const unit_line *line = &state->line;
-    unit_set allies = line->sides[side == 1];
-    switch (pool) {
-    case POOL_ALLIES:
-        return line->exposed & allies;
-    case POOL_ENEMIES:
-        return line->exposed & ~allies;
-    case POOL_EVERYONE:
-        return line->exposed;
-    case POOL_FALLEN_ALLIES:
-        return line->present & ~line->alive & allies;
-    case POOL_FALLEN_ENEMIES:
-        return line->present & ~line->alive & ~allies;
-    case POOL_BENCH:
-        return line->alive & ~line->standing & allies;
-    default:
-        return line->present;
-    }
-}
-
-static inline unit_set unit_set_hidden_from(const battle *state, const unit *viewer) {
-    unit_set allies = state->line.sides[viewer->side];
-    return (state->line.hidden_from_enemies & ~allies) |
-           (state->line.hidden_from_allies & allies & ~unit_set_of(viewer));
-}
-
-unit *unit_search(const battle *state, int id);
-
-// A unit that has not been cleared away, or NULL.
-static inline unit *unit_by_id(const battle *state, int id) {
-    // Until places in memory are used again, ids follow them.
-    size_t index = (size_t)id - 1;
-    unit *who = unit_at(state, index);
-    return who != NULL && who->id == id && who->presence != UNIT_CLEARED ? who
-                                                                         : unit_search(state, id);
-}
-
-// The same, if it has a choice to make.
-const unit *unit_deciding(const battle *state, int id);
-
-// Goes through those units by id, from NULL to NULL.
-const unit *unit_after(const battle *state, const unit *previous);
-
-// Its index among the unit's skills, or NOT_KNOWN.
-size_t unit_find_skill(const unit *who, const skill_row *skill);
-
-// The entry of the unit's seat, or NULL.
-bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *item);
-
-bool skill_has_option(const skill_row *row, int option);

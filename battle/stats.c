@@ -122,8 +122,8 @@ static void add_modifiers(engine *run, const status *held, const unit *who, bool
     }
 }
 
-// Writes the unit's stats, and returns its restrictions.
-static unsigned compute(engine *run, const unit *who, bool with_volatile, fixed *stats) {
+// Brings the unit's stats, or a copy of them, up to date, and returns its restrictions.
+static unsigned compute(engine *run, unit *who, bool with_volatile, fixed *stats) {
     const battle *state = run->state;
     sheet totals;
     totals.touched = 0;
@@ -140,11 +140,13 @@ static unsigned compute(engine *run, const unit *who, bool with_volatile, fixed 
         }
     }
 
-    for (size_t slot = 0; slot < run->pack->stats.count; slot++) {
+    for (uint64_t left = totals.touched | who->modified; left != 0; left &= left - 1) {
+        size_t slot = (size_t)__builtin_ctzll(left);
         fixed value =
             (totals.touched >> slot & 1) != 0 ? total_of(&totals.sums[slot]) : who->base[slot];
         stats[slot] = pack_bound_stat(run->pack->stats.at[slot], value);
     }
+    who->modified = totals.touched;
     return totals.restrictions;
 }
 
@@ -272,7 +274,8 @@ void stats_derive(engine *run) {
     check_conditions(run);
 
     for (uint64_t left = twice; left != 0;) {
-        const unit *who = take_unit(state, &left);
+        unit *who = take_unit(state, &left);
+        memcpy(run->new_stats[who->index], who->stats, size);
         new_restrictions[who->index] = compute(run, who, true, run->new_stats[who->index]);
     }
     for (uint64_t left = twice; left != 0;) {

@@ -40,7 +40,7 @@ void status_index_add(battle *state, size_t place) {
     index->modifying_params |= row->modifies_params ? member : 0;
     index->modifier_count += row->modifiers.count;
     index->lapsing |= row->lasts_while != NULL ? member : 0;
-    index->clocked |= !held->passive || status_has_clock(held) ? member : 0;
+    index->clocked |= !held->passive || held->timed || row->on_tick.count > 0 ? member : 0;
     if (row->clock == CLOCK_SOURCE_TURN_START || row->clock == CLOCK_SOURCE_TURN_END) {
         index->on_sources_clock |= member;
     }

@@ -96,6 +96,7 @@ static inline battle_record tell_answer(const engine *run) {
     return (battle_record){first, run->fault == NULL ? (size_t)(run->next_field - first) : 0};
 }
 
+// What tell_views does not answer itself.
 uint8_t tell_views_behind(const engine *run, thing holder, visibility visible);
 
 // Who may see what is this visible, of a thing.

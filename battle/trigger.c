@@ -28,7 +28,7 @@ static inline bool is_self(const battle *state, thing holder, thing what) {
     return who == NULL && holding != NULL && thing_covers(state, what, holding);
 }
 
-static bool is_watched(const battle *state, const candidate *found, const context *event) {
+static inline bool is_watched(const battle *state, const candidate *found, const context *event) {
     trigger_watch watch = found->row->watch;
     if (watch == WATCH_ANY) {
         return true;

@@ -65,7 +65,8 @@ static bool may_summon(const battle *state, int side) {
     return summons < state->room.summons && formation_free_slot(state, side) != BENCH;
 }
 
-static void learn(const battle *state, unit *who, const battle_build *build, const skill_row *row) {
+static inline void learn(const battle *state, unit *who, const battle_build *build,
+                         const skill_row *row) {
     if (who->skill_count < state->room.skills && unit_find_skill(who, row) == NOT_KNOWN) {
         who->skills[who->skill_count++] = (known_skill){
             .row = (uint16_t)row->head.index,
@@ -176,6 +177,7 @@ static void bound_hp(unit *who) {
 
 void unit_prepare(engine *run) {
     const battle *state = run->state;
+    bool skills_have_values = run->pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS;
     unit_disturb(run);
     stats_derive(run);
 
@@ -184,7 +186,7 @@ void unit_prepare(engine *run) {
         if (is_new(who)) {
             bound_hp(who);
             resource_initialize(run, SCOPE_UNIT, thing_of_unit(who));
-            for (size_t j = 0; j < who->skill_count; j++) {
+            for (size_t j = 0; skills_have_values && j < who->skill_count; j++) {
                 resource_initialize(run, SCOPE_SKILL, thing_of_skill(who, j, who->skills[j].row));
             }
         }

@@ -5,7 +5,7 @@
 
 #include "battle/dice.h"
 #include "battle/record.h"
-#include "battle/state.h"
+#include "battle/sets.h"
 
 enum {
     TRIGGER_DEPTH_MAX = 12,

@@ -104,6 +104,7 @@ void graph_warn_of_unused(compilation *self);
 // to be right.
 void derive_slots(compilation *self);
 void derive_rest(compilation *self);
+void derive_skills(compilation *self);
 
 // loot.c: lists all that a stage can give, and holds it to the limits.
 void loot_list_assets(compilation *self, draft *row);

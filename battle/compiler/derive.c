@@ -5,8 +5,6 @@
 
 enum {
     MS_PER_SECOND = 1000,
-    SLOTS = SLOT_OTHER + 1,
-    SIGNS = 64,
 };
 
 // Built-in rows have the first slots, and the others follow in the order of their ids.
@@ -70,108 +68,13 @@ static void derive_element(compilation *self, draft *row) {
     tags_add(&self->pack->element_tags, element->tag);
 }
 
-static void learn(unit_row *unit, skill_list skills) {
-    for (size_t i = 0; i < skills.count; i++) {
-        ((skill_row *)skills.at[i])->is_learnt = true;
-        unit->resets_combos |= skills.at[i]->combo_resets;
-    }
-}
-
 static void derive_unit(compilation *self, draft *row) {
     unit_row *unit = (unit_row *)row->row;
-    unit->ai = unit->ai != NULL ? unit->ai : self->pack->game->ai;
-    learn(unit, unit->skills);
-    learn(unit, self->pack->game->common_skills);
-}
-
-static uint64_t sign_of_slot(skill_slot slot) {
-    return UINT64_C(1) << slot;
-}
-
-static uint64_t sign_of_skill(const skill_row *skill) {
-    return UINT64_C(1) << (SLOTS + skill->head.index % (SIGNS - SLOTS));
-}
-
-static void derive_ai_rule(compilation *self, draft *row) {
-    (void)self;
-    ai_rule_row *rule = (ai_rule_row *)row->row;
-    if (rule->skill != NULL) {
-        rule->signs = sign_of_skill(rule->skill);
-    } else if (rule->slot != SLOT_UNSET) {
-        rule->signs = sign_of_slot(rule->slot);
-    } else {
-        rule->signs = sign_of_slot(SLOT_BASIC) | sign_of_slot(SLOT_SKILL) |
-                      sign_of_slot(SLOT_ULTIMATE) | sign_of_slot(SLOT_MOVE);
+    const formula **by_slot = arena_new(self->kept, self->pack->stats.count, sizeof(formula *));
+    for (size_t slot = 0; slot < self->pack->stats.count; slot++) {
+        by_slot[slot] = pack_map_find(unit->stats, self->pack->stats.at[slot]);
     }
-}
-
-static void derive_ai(compilation *self, draft *row) {
-    ai_row *ai = (ai_row *)row->row;
-    const ai_rule_row **sorted = arena_new(self->kept, ai->rules.count, sizeof(ai_rule_row *));
-    for (size_t i = 0; i < ai->rules.count; i++) {
-        size_t place = i;
-        for (; place > 0 && sorted[place - 1]->priority < ai->rules.at[i]->priority; place--) {
-            sorted[place] = sorted[place - 1];
-        }
-        sorted[place] = ai->rules.at[i];
-    }
-    ai->rules.at = sorted;
-}
-
-static bool is_plain_cost(row_map cost) {
-    for (size_t i = 0; i < cost.count; i++) {
-        const resource_row *row = cost.at[i].row;
-        const formula *amount = cost.at[i].value;
-        if (row->scope != SCOPE_UNIT || row->slot == UNIT_HP || row->min != NULL ||
-            amount->op != OP_CONSTANT || amount->value <= 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool releases_at_once(const skill_row *skill) {
-    return skill->releases.count == 0 || (skill->releases.count == 1 && skill->releases.at[0] == 0);
-}
-
-// Moves the text into the pack.
-static slice keep_text(compilation *self, buffer *text) {
-    slice kept = {arena_string(self->kept, buffer_text(text)), text->length};
-    text->length = 0;
-    return kept;
-}
-
-static void derive_skill(compilation *self, draft *row) {
-    skill_row *skill = (skill_row *)row->row;
-    const skill_slot_row *slot =
-        pack_find(self->pack, TABLE_SKILL_SLOTS, pack_slot_names[skill->slot]);
-    if (slot != NULL) {
-        skill->cost = draft_gives(row, "cost") ? skill->cost : slot->cost;
-        skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
-    }
-    skill->tree_depth = row->height;
-    skill->blocked_by = 1U << NO_ACTION | (skill->slot != SLOT_OTHER ? 1U << skill->slot : 0);
-    skill->is_instant = skill->kind == SKILL_KIND_ACTION && skill->windup == NULL &&
-                        skill->on_windup.count == 0 && skill->channel == NULL &&
-                        releases_at_once(skill) && skill->recovery == NULL &&
-                        skill->on_recovery.count == 0;
-    skill->has_price = skill->cost.count > 0 || skill->gain.count > 0 || skill->cooldown != NULL ||
-                       skill->item != NULL;
-    skill->has_plain_cost = is_plain_cost(skill->cost);
-    skill->is_plain = skill->has_plain_cost && skill->item == NULL && !skill->while_casting &&
-                      skill->available == NULL && skill->condition == NULL;
-    skill->has_own_targets =
-        skill->aim == AIM_UNIT && (skill->targets != NULL || skill->range != NULL);
-    skill->signs = sign_of_slot(skill->slot) | sign_of_skill(skill);
-
-    buffer text = {0};
-    for (size_t i = 0; i < COUNT_OF(skill->offer_json); i++) {
-        prompt_write_head(&text, skill, i > 0);
-        skill->offer_json[i] = keep_text(self, &text);
-    }
-    prompt_write_constant_cost(&text, skill);
-    skill->cost_json = keep_text(self, &text);
-    buffer_free(&text);
+    unit->stats_by_slot = by_slot;
 }
 
 static void derive_selector(compilation *self, draft *row) {
@@ -311,19 +214,11 @@ static void derive_queue(compilation *self, draft *row) {
 }
 
 static void (*const derivations[PACK_TABLES])(compilation *self, draft *row) = {
-    [TABLE_ELEMENTS] = derive_element,
-    [TABLE_UNITS] = derive_unit,
-    [TABLE_AI] = derive_ai,
-    [TABLE_AI_RULES] = derive_ai_rule,
-    [TABLE_SKILLS] = derive_skill,
-    [TABLE_SELECTORS] = derive_selector,
-    [TABLE_EFFECTS] = derive_effect,
-    [TABLE_PIPELINES] = derive_pipeline,
-    [TABLE_STATUSES] = derive_status,
-    [TABLE_MODIFIERS] = derive_modifier,
-    [TABLE_TRIGGERS] = derive_trigger,
-    [TABLE_STAGES] = derive_stage,
-    [TABLE_COMPANIONS] = derive_companion,
+    [TABLE_ELEMENTS] = derive_element,   [TABLE_UNITS] = derive_unit,
+    [TABLE_SELECTORS] = derive_selector, [TABLE_EFFECTS] = derive_effect,
+    [TABLE_PIPELINES] = derive_pipeline, [TABLE_STATUSES] = derive_status,
+    [TABLE_MODIFIERS] = derive_modifier, [TABLE_TRIGGERS] = derive_trigger,
+    [TABLE_STAGES] = derive_stage,       [TABLE_COMPANIONS] = derive_companion,
     [TABLE_QUEUES] = derive_queue,
 };
 
@@ -361,6 +256,7 @@ void derive_rest(compilation *self) {
     pack->starter_units = builds_of(self, pack->game->starter_units);
     list_stages(self);
     list_levels(self);
+    derive_skills(self);
 
     for (pack_table which = 0; which < PACK_TABLES; which++) {
         for (size_t i = 0; i < self->tables[which].count; i++) {

@@ -237,6 +237,39 @@ Test(battle, a_snapshot_that_is_cut_short_or_from_a_later_release_is_refused) {
     buffer_free(&saved);
 }
 
+static void expect_hp(int unit, int64_t hp, int64_t max_hp) {
+    int64_t has = 0;
+    int64_t most = 0;
+    battle_unit_hp(given.state, unit, &has, &most);
+    cr_expect(has == hp && most == max_hp, "unit %d has %ld of %ld", unit, has, most);
+}
+
+// The sets that index statuses have 64 bits, which further statuses share.
+Test(battle, a_hundred_statuses_each_modify_answer_and_expire_for_their_own_holder) {
+    fixture_fight(
+        "{'pipelines': [{'id': 'plain'}], 'items': [{'id': 'tonic'}],"
+        " 'statuses': [{'id': 'mark', 'merge': 'independent', 'duration': 2, 'clock': 'round_end',"
+        "   'modifiers': [{'stat': 'max_hp', 'kind': 'flat', 'value': 1}],"
+        "   'triggers': [{'on': 'damage',"
+        "                 'effects': [{'kind': 'change', 'resource': 'hp', 'amount': -1}]}]}],"
+        " 'effects': [{'id': 'marks', 'kind': 'apply', 'status': 'mark'}],"
+        " 'skills': [{'id': 'hit', 'slot': 'basic',"
+        "             'effects': [{'kind': 'hit', 'pipeline': 'plain', 'amount': 40}]},"
+        "            {'id': 'swarm', 'effects': ["
+        "              {'kind': 'repeat', 'count': 70, 'target': 'owner', 'effects': 'marks'},"
+        "              {'kind': 'repeat', 'count': 30, 'effects': 'marks'}]}],"
+        " 'units': [{'id': 'hero', 'kind': 'hero', 'skills': 'hit, swarm'}, {'id': 'rat'}],"
+        " 'stages': [{'id': 'field', 'max_statuses': 100, " ONE_RAT "}]}");
+
+    cr_assert_eq(advance_with(command_to(HERO, "swarm", RAT)), BATTLE_DECIDING);
+    expect_hp(HERO, 100, 170);
+    expect_hp(RAT, 100, 130);
+
+    cr_assert_eq(advance_with(command_to(HERO, "hit", RAT)), BATTLE_DECIDING);
+    expect_hp(HERO, 100, 100);
+    expect_hp(RAT, 100 - 40 - 30, 100);
+}
+
 Test(battle, stored_commands_have_exact_bytes) {
     fixture_fight(SKIRMISH(ONE_RAT));
     battle_command commands[] = {

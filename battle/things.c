@@ -1,4 +1,4 @@
-#include "battle/state.h"
+#include "battle/things.h"
 
 static unit *occupant(const battle *state, int side, int slot) {
     for (size_t i = 0; slot != BENCH && i < state->unit_count; i++) {

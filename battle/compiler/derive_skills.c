@@ -1,0 +1,146 @@
+// Works out the derived members of skills, and of the units and AI rules that use them.
+#include "battle/compiler/compilation.h"
+
+enum {
+    SLOTS = SLOT_OTHER + 1,
+    SIGNS = 64,
+};
+
+static uint64_t sign_of_slot(skill_slot slot) {
+    return UINT64_C(1) << slot;
+}
+
+static uint64_t sign_of_skill(const skill_row *skill) {
+    return UINT64_C(1) << (SLOTS + skill->head.index % (SIGNS - SLOTS));
+}
+
+static bool releases_at_once(const skill_row *skill) {
+    return skill->releases.count == 0 || (skill->releases.count == 1 && skill->releases.at[0] == 0);
+}
+
+static bool is_plain_cost(row_map cost) {
+    for (size_t i = 0; i < cost.count; i++) {
+        const resource_row *row = cost.at[i].row;
+        const formula *amount = cost.at[i].value;
+        if (row->scope != SCOPE_UNIT || row->slot == UNIT_HP || row->min != NULL ||
+            amount->op != OP_CONSTANT || amount->value <= 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void classify(skill_row *skill) {
+    skill->blocked_by = 1U << NO_ACTION | (skill->slot != SLOT_OTHER ? 1U << skill->slot : 0);
+    skill->signs = sign_of_slot(skill->slot) | sign_of_skill(skill);
+    skill->is_instant = skill->kind == SKILL_KIND_ACTION && skill->windup == NULL &&
+                        skill->on_windup.count == 0 && skill->channel == NULL &&
+                        releases_at_once(skill) && skill->recovery == NULL &&
+                        skill->on_recovery.count == 0;
+    skill->has_own_targets =
+        skill->aim == AIM_UNIT && (skill->targets != NULL || skill->range != NULL);
+
+    skill->has_price = skill->cost.count > 0 || skill->gain.count > 0 || skill->cooldown != NULL ||
+                       skill->item != NULL;
+    skill->has_plain_cost = is_plain_cost(skill->cost);
+    skill->is_plain = skill->has_plain_cost && skill->item == NULL && !skill->while_casting &&
+                      skill->available == NULL && skill->condition == NULL;
+}
+
+// Moves the text into the pack.
+static slice keep_text(compilation *self, buffer *text) {
+    slice kept = {arena_string(self->kept, buffer_text(text)), text->length};
+    text->length = 0;
+    return kept;
+}
+
+static void derive_skill(compilation *self, draft *row) {
+    skill_row *skill = (skill_row *)row->row;
+    const skill_slot_row *slot =
+        pack_find(self->pack, TABLE_SKILL_SLOTS, pack_slot_names[skill->slot]);
+    if (slot != NULL) {
+        skill->cost = draft_gives(row, "cost") ? skill->cost : slot->cost;
+        skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
+    }
+    skill->tree_depth = row->height;
+    classify(skill);
+
+    buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(skill->offer_json); i++) {
+        prompt_write_head(&text, skill, i > 0);
+        skill->offer_json[i] = keep_text(self, &text);
+    }
+    prompt_write_constant_cost(&text, skill);
+    skill->cost_json = keep_text(self, &text);
+    buffer_free(&text);
+}
+
+static void derive_ai_rule(ai_rule_row *rule) {
+    if (rule->skill != NULL) {
+        rule->signs = sign_of_skill(rule->skill);
+    } else if (rule->slot != SLOT_UNSET) {
+        rule->signs = sign_of_slot(rule->slot);
+    } else {
+        rule->signs = sign_of_slot(SLOT_BASIC) | sign_of_slot(SLOT_SKILL) |
+                      sign_of_slot(SLOT_ULTIMATE) | sign_of_slot(SLOT_MOVE);
+    }
+}
+
+static void derive_ai(compilation *self, ai_row *ai) {
+    const ai_rule_row **sorted = arena_new(self->kept, ai->rules.count, sizeof(ai_rule_row *));
+    for (size_t i = 0; i < ai->rules.count; i++) {
+        size_t place = i;
+        for (; place > 0 && sorted[place - 1]->priority < ai->rules.at[i]->priority; place--) {
+            sorted[place] = sorted[place - 1];
+        }
+        sorted[place] = ai->rules.at[i];
+    }
+    ai->rules.at = sorted;
+}
+
+// Returns the signs of the skills.
+static uint64_t learn(unit_row *unit, skill_list skills) {
+    uint64_t signs = 0;
+    for (size_t i = 0; i < skills.count; i++) {
+        ((skill_row *)skills.at[i])->is_learnt = true;
+        unit->resets_combos |= skills.at[i]->combo_resets;
+        signs |= skills.at[i]->signs;
+    }
+    return signs;
+}
+
+static void derive_unit(compilation *self, unit_row *unit, uint64_t item_signs) {
+    const game_row *game = self->pack->game;
+    uint64_t signs = learn(unit, unit->skills) | learn(unit, game->common_skills) | item_signs;
+    unit->ai = unit->ai != NULL ? unit->ai : game->ai;
+
+    ai_rule_list all = unit->ai != NULL ? unit->ai->rules : (ai_rule_list){0};
+    const ai_rule_row **own = arena_new(self->kept, all.count + 1, sizeof(ai_rule_row *));
+    unit->rules.at = own;
+    for (size_t i = 0; i < all.count; i++) {
+        if ((all.at[i]->signs & signs) != 0) {
+            own[unit->rules.count++] = all.at[i];
+        }
+    }
+}
+
+void derive_skills(compilation *self) {
+    const draft_list *tables = self->tables;
+    uint64_t item_signs = 0;
+    for (size_t i = 0; i < tables[TABLE_SKILLS].count; i++) {
+        derive_skill(self, tables[TABLE_SKILLS].at[i]);
+    }
+    for (size_t i = 0; i < tables[TABLE_ITEMS].count; i++) {
+        const item_row *item = pack_row(self->pack, TABLE_ITEMS, i);
+        item_signs |= item->skill != NULL ? item->skill->signs : 0;
+    }
+    for (size_t i = 0; i < tables[TABLE_AI_RULES].count; i++) {
+        derive_ai_rule((ai_rule_row *)tables[TABLE_AI_RULES].at[i]->row);
+    }
+    for (size_t i = 0; i < tables[TABLE_AI].count; i++) {
+        derive_ai(self, (ai_row *)tables[TABLE_AI].at[i]->row);
+    }
+    for (size_t i = 0; i < tables[TABLE_UNITS].count; i++) {
+        derive_unit(self, (unit_row *)tables[TABLE_UNITS].at[i]->row, item_signs);
+    }
+}
