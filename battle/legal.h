@@ -19,9 +19,14 @@ static inline offer offer_make(const unit *who, size_t known, const skill_row *r
     return (offer){who, row, thing_of_skill(who, known, (size_t)row->head.index)};
 }
 
+// Its `row` is NULL if the intent has no skill.
 static inline offer offer_of_plan(const battle *state, const intent *plan) {
-    return (offer){thing_unit(state, plan->skill), thing_skill_row(state, plan->skill),
-                   plan->skill};
+    if (plan->skill == NOTHING) {
+        return (offer){0};
+    }
+    const row_head *row = state->pack->tables[TABLE_SKILLS].at[(uint16_t)plan->skill];
+    return (offer){&state->units[thing_index(plan->skill) >> THING_UNIT_SHIFT],
+                   (const skill_row *)row, plan->skill};
 }
 
 static inline bool offer_takes_item(const offer *use) {
