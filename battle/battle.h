@@ -139,9 +139,9 @@ size_t battle_workspace_size(void);
 // Checks a setup and returns the bytes that its battle needs, or 0.
 size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *why);
 
-// Lays out the battle, before any opening effect, in battle_size bytes of `memory`. The pack and
-// the setup must outlive it. The first battle_advance, with no commands, reaches the first
-// decision.
+// Lays out the battle, before any opening effect, in battle_size bytes of `memory`. That need not
+// be zeroed, and what the battle does not come to use is never touched. The pack and the setup must
+// outlive it. The first battle_advance, with no commands, reaches the first decision.
 battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *setup,
                      battle_workspace *work);
 

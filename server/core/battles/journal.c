@@ -60,7 +60,7 @@ battle *journal_recover(const battle_pack *pack, const battle_setup *setup,
         return NULL;
     }
 
-    void *memory = memory_new(1, size);
+    void *memory = memory_resize(NULL, 1, size);
     battle *state = journal_begin(memory, pack, setup, &record->steps[0], work, why);
     for (size_t i = 1; i < record->step_count && state != NULL; i++) {
         battle_status status = journal_apply(state, &record->steps[i], work, why);

@@ -257,7 +257,8 @@ struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, 
     }
 
     host->players_json = describe_players(core, host, plan);
-    host->state = battle_start(memory_new(1, size), host->pack, &host->setup, core->battles->work);
+    host->state =
+        battle_start(memory_resize(NULL, 1, size), host->pack, &host->setup, core->battles->work);
     return host;
 }
 
