@@ -10,26 +10,8 @@
 
 enum {
     PAIRWISE_KEYS_MAX = 16,
-    TREE_BYTES_PER_BYTE = 12, // About what a request's tree takes.
+    TREE_BYTES_PER_BYTE = 8, // About what a request's tree takes.
 };
-
-// Set while this thread is parsing into a pool.
-static _Thread_local arena *tree_pool;
-
-static void *allocate_for_tree(size_t size) {
-    return tree_pool != NULL ? arena_new(tree_pool, 1, size) : malloc(size);
-}
-
-static void free_for_tree(void *block) {
-    if (tree_pool == NULL) {
-        free(block);
-    }
-}
-
-// The hooks are global, so they are set before there can be threads.
-__attribute__((constructor)) static void set_hooks(void) {
-    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_tree, free_for_tree});
-}
 
 // cJSON's own tests, lookups and getters are each a call into another library.
 static bool has_type(const cJSON *item, int types) {
@@ -94,8 +76,12 @@ static bool check_tree(const cJSON *item, failure *why) {
     return true;
 }
 
+static int bounded(int depth_max) {
+    return depth_max < JSON_DEPTH_MAX ? depth_max : JSON_DEPTH_MAX;
+}
+
 cJSON *json_parse(slice text, int depth_max, failure *why) {
-    if (!json_scan(text, depth_max < JSON_DEPTH_MAX ? depth_max : JSON_DEPTH_MAX, why)) {
+    if (!json_scan(text, bounded(depth_max), why)) {
         return NULL;
     }
 
@@ -114,10 +100,8 @@ cJSON *json_parse(slice text, int depth_max, failure *why) {
 
 const cJSON *json_parse_in(arena *pool, slice text, int depth_max, failure *why) {
     arena_reserve(pool, text.length * TREE_BYTES_PER_BYTE);
-    tree_pool = pool;
-    const cJSON *root = json_parse(text, depth_max, why);
-    tree_pool = NULL;
-    return root;
+    const cJSON *root = json_scan_into(pool, text, bounded(depth_max), why);
+    return root != NULL && check_tree(root, why) ? root : NULL;
 }
 
 const cJSON *json_member(const cJSON *object, const char *key) {

@@ -1,5 +1,5 @@
 // Reads JSON through cJSON, which by itself accepts much that is not JSON and silently changes
-// some that is. Nothing else in the project calls cJSON's parser or reads `valueint`.
+// some that is. Nothing outside base/ calls cJSON's parser, and nothing reads `valueint`.
 #pragma once
 
 #include <cjson/cJSON.h>
@@ -22,8 +22,8 @@ enum {
 // and its line and column, or a tree to release with cJSON_Delete. Safe on any thread.
 cJSON *json_parse(slice text, int depth_max, failure *why);
 
-// The same, but the tree lives in `pool`, and must not be changed or deleted. This spares a small
-// message dozens of allocations.
+// The same, but the tree lives in `pool`, and must not be changed or deleted. It is several times
+// quicker.
 const cJSON *json_parse_in(arena *pool, slice text, int depth_max, failure *why);
 
 // Returns the member with exactly this key; NULL if it is absent or null, or `object` is no object.

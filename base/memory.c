@@ -23,7 +23,7 @@ static _Noreturn void out_of_memory(void) {
     abort();
 }
 
-static void *checked(void *block) {
+void *memory_require(void *block) {
     if (block == NULL) {
         out_of_memory();
     }
@@ -40,11 +40,11 @@ static size_t total_bytes(size_t count, size_t size) {
 }
 
 void *memory_new(size_t count, size_t size) {
-    return checked(calloc(1, total_bytes(count, size)));
+    return memory_require(calloc(1, total_bytes(count, size)));
 }
 
 void *memory_resize(void *block, size_t count, size_t size) {
-    return checked(realloc(block, total_bytes(count, size)));
+    return memory_require(realloc(block, total_bytes(count, size)));
 }
 
 void *memory_copy(const void *bytes, size_t length) {
@@ -67,7 +67,7 @@ char *memory_format(const char *format, ...) {
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
 
-    return checked(length < 0 ? NULL : text);
+    return memory_require(length < 0 ? NULL : text);
 }
 
 static void arena_grow(arena *pool, size_t needed) {

@@ -6,6 +6,9 @@
 
 #include "base/attributes.h"
 
+// Returns what a library has allocated, unless that is NULL.
+__attribute__((returns_nonnull)) void *memory_require(void *block);
+
 // Returns zeroed memory for `count` items.
 __attribute__((returns_nonnull)) void *memory_new(size_t count, size_t size);
 

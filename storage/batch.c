@@ -24,6 +24,7 @@ struct storage_batch {
     arena pool;
     operation *first;
     operation *last;
+    operation *first_answer; // No earlier one has a callback, and most batches have none.
     lock *locks;
     size_t bytes;
     bool writes;
@@ -34,7 +35,7 @@ storage_batch *storage_batch_new(void) {
 }
 
 void storage_batch_complete(storage_batch *batch) {
-    for (const operation *done = batch->first; done != NULL; done = done->next) {
+    for (const operation *done = batch->first_answer; done != NULL; done = done->next) {
         if (done->callback.done != NULL) {
             done->callback.done(done->callback.context, done->result);
         }
@@ -86,10 +87,6 @@ static operation *add_operation(storage_batch *batch, const sql_value *values) {
     return added;
 }
 
-void storage_barrier(storage_batch *batch, storage_callback callback) {
-    add_operation(batch, NULL)->callback = callback;
-}
-
 void sql_queue_write(storage_batch *batch, const char *statement, const sql_value *values) {
     add_operation(batch, values)->statement = statement;
     batch->writes = true;
@@ -100,6 +97,13 @@ void sql_queue_read(storage_batch *batch, sql_task *task, const sql_value *argum
     operation *added = add_operation(batch, arguments);
     added->task = task;
     added->callback = callback;
+    if (batch->first_answer == NULL) {
+        batch->first_answer = added;
+    }
+}
+
+void storage_barrier(storage_batch *batch, storage_callback callback) {
+    sql_queue_read(batch, NULL, NULL, callback);
 }
 
 void sql_queue_change(storage_batch *batch, sql_task *task, const sql_value *arguments,

@@ -7,6 +7,12 @@ static void expect_refused(const char *text, const char *cause) {
     failure why = {0};
     cr_expect_null(json_parse(slice_of(text), 4, &why), "accepted %s", text);
     cr_expect_not_null(strstr(why.message, cause), "%s gave: %s", text, why.message);
+
+    arena pool = {0};
+    failure pooled = {0};
+    cr_expect_null(json_parse_in(&pool, slice_of(text), 4, &pooled), "accepted %s", text);
+    cr_expect_str_eq(pooled.message, why.message);
+    arena_free(&pool);
 }
 
 static cJSON *parse(const char *text) {
@@ -32,6 +38,32 @@ Test(json, refuses_what_cjson_would_let_through) {
     expect_refused("[[[[[]]]]]", "too deeply");
     expect_refused("{\"a\":", "ends too soon");
     expect_refused("{\n  \"a\": 1,\n}", "line 3, column 1");
+}
+
+Test(json, a_pooled_tree_is_the_one_that_cjson_builds) {
+    static const char *const texts[] = {
+        "0",
+        "\"\"",
+        " { } ",
+        "[[],{},[null,true,false]]",
+        "[7,-7,-0,999999999,1000000000,2147483648,999999999999999,1.5,2e3,1E-2]",
+        "{\"a\":\"plain\",\"\":\"雪\",\"\\u0062\\n\":\"\\\"\\\\\\/\\ud83d\\ude80\",\"c\":{\"d\":[1]}}",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        arena pool = {0};
+        failure why = {0};
+        cJSON *expected = parse(texts[i]);
+        const cJSON *pooled = json_parse_in(&pool, slice_of(texts[i]), 4, &why);
+        char *printed[] = {cJSON_Print(expected), cJSON_Print(pooled)};
+
+        cr_expect(cJSON_Compare(expected, pooled, true), "%s: %s", texts[i], why.message);
+        cr_expect_str_eq(printed[1], printed[0]);
+        cJSON_free(printed[0]);
+        cJSON_free(printed[1]);
+        cJSON_Delete(expected);
+        arena_free(&pool);
+    }
 }
 
 Test(json, finds_a_repeated_key_in_a_large_object) {

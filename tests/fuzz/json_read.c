@@ -51,10 +51,26 @@ static void check_value(const cJSON *value, int depth) {
     }
 }
 
+// cJSON_Compare is exponential in depth, and forgives small differences in numbers.
+static void check_same(const cJSON *left, const cJSON *right) {
+    for (; left != NULL && right != NULL; left = left->next, right = right->next) {
+        FUZZ_REQUIRE(left->type == right->type && left->valuedouble == right->valuedouble);
+        FUZZ_REQUIRE(left->string == NULL || text_equal(left->string, right->string));
+        FUZZ_REQUIRE(left->valuestring == NULL ||
+                     text_equal(left->valuestring, right->valuestring));
+        check_same(left->child, right->child);
+    }
+    FUZZ_REQUIRE(left == NULL && right == NULL);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     slice text = {(const char *)data, size};
     failure why = {0};
     cJSON *tree = json_parse(text, DEPTH_MAX, &why);
+
+    arena pool = {0};
+    check_same(tree, json_parse_in(&pool, text, DEPTH_MAX, &why));
+    arena_free(&pool);
     if (tree == NULL) {
         FUZZ_REQUIRE(why.message[0] != '\0' && text_is_utf8(slice_of(why.message)));
         return 0;
