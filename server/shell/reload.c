@@ -8,6 +8,10 @@
 #include "battle/compiler/compiler.h"
 #include "storage/battles.h"
 
+enum {
+    RETRY_MS = 2000,
+};
+
 typedef struct reload_waiter {
     struct reload_waiter *next;
     reload_callback *finished;
@@ -32,6 +36,11 @@ static void compile_stored(void *context, const void *result) {
     }
 }
 
+static void note_unreadable(reloader *self, const failure *why) {
+    buffer_format(&self->report, "%s\n", why->message);
+    self->unreadable = true;
+}
+
 static void load_stored(reloader *self, storage *store) {
     failure why;
     storage_batch *batch = storage_batch_new();
@@ -39,7 +48,7 @@ static void load_stored(reloader *self, storage *store) {
     if (storage_run(store, batch, &why)) {
         storage_batch_complete(batch);
     } else {
-        buffer_format(&self->report, "%s\n", why.message);
+        note_unreadable(self, &why);
     }
     storage_batch_free(batch);
 }
@@ -57,7 +66,7 @@ static void load(uv_work_t *work) {
     failure why;
     storage *store = storage_open(self->database, &why);
     if (store == NULL) {
-        buffer_format(&self->report, "%s\n", why.message);
+        note_unreadable(self, &why);
         return;
     }
 
@@ -83,6 +92,11 @@ static void on_loaded(uv_work_t *work, int status) {
     } else {
         log_error("reload refused; the tables stay as they were");
     }
+
+    if (self->following || hash != NULL) {
+        self->retry_at_ms = self->unreadable ? uv_now(self->loop) + RETRY_MS : 0;
+    }
+    self->unreadable = false;
 
     while (self->current != NULL) {
         reload_waiter *waiter = self->current;
@@ -122,6 +136,13 @@ void reloader_request(reloader *self, reload_callback *finished, void *context) 
 
 void reloader_follow(reloader *self) {
     add_waiter(self, (reload_waiter){.follows = true});
+}
+
+void reloader_retry(reloader *self) {
+    if (self->retry_at_ms != 0 && uv_now(self->loop) >= self->retry_at_ms && !self->stopped) {
+        self->retry_at_ms = 0;
+        reloader_follow(self);
+    }
 }
 
 void reloader_stop(reloader *self) {

@@ -22,6 +22,8 @@ typedef struct reloader {
     bool following;                // The running one takes the tables that another node has stored.
     battle_pack *pack;
     buffer report;
+    bool unreadable;      // The running one could not read the database.
+    uint64_t retry_at_ms; // Or 0.
     bool stopped;
 } reloader;
 
@@ -30,6 +32,9 @@ void reloader_request(reloader *self, reload_callback *finished, void *context);
 
 // Takes up the tables that were stored last, by whichever node.
 void reloader_follow(reloader *self);
+
+// Call often. Follows again, every two seconds, for as long as the database could not be read.
+void reloader_retry(reloader *self);
 
 // From now on every reload is refused, also one that is under way.
 void reloader_stop(reloader *self);

@@ -234,6 +234,7 @@ static void begin_stopping(shell *self) {
 
 static void on_heartbeat(pulse *heartbeat) {
     shell *self = CONTAINER_OF(heartbeat, shell, heartbeat);
+    reloader_retry(&self->reloads);
     if (core_is_drained(self->core)) {
         begin_stopping(self);
     }

@@ -175,7 +175,8 @@ static void rename_forest(const char *folder) {
     free(path);
 }
 
-Test(backend, a_reload_on_one_node_reaches_all) {
+// Starts two nodes, and changes the files of the first.
+static void prepare_reload(void) {
     server_prepare(&nodes[0]);
     char folder[BODY_SIZE];
     (void)snprintf(folder, sizeof folder, "%s/game", nodes[0].folder);
@@ -185,8 +186,25 @@ Test(backend, a_reload_on_one_node_reaches_all) {
     program_result_free(&made);
     start_node(1, NULL);
     start_node(0, ARGUMENTS("--content", folder));
-
     rename_forest(folder);
+}
+
+Test(backend, a_node_that_cannot_read_new_tables_tries_again) {
+    prepare_reload();
+    await_agreement();
+    kill(nodes[1].pid, SIGSTOP);
+    const cJSON *status = http_expect(200, call(&nodes[0], "POST", NULL, NULL, "/v1/reload"));
+    await_query(2, "SELECT count(*) FROM packs");
+
+    database_query("ALTER TABLE packs RENAME TO hidden_packs");
+    kill(nodes[1].pid, SIGCONT);
+    server_await_log(&nodes[1], "the tables stay as they were");
+    database_query("ALTER TABLE hidden_packs RENAME TO packs");
+    server_await_log(&nodes[1], text_at(status, "content"));
+}
+
+Test(backend, a_reload_on_one_node_reaches_all) {
+    prepare_reload();
     const cJSON *status = http_expect(200, call(&nodes[0], "POST", NULL, NULL, "/v1/reload"));
     server_await_log(&nodes[1], text_at(status, "content"));
 
