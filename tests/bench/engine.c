@@ -113,8 +113,10 @@ void measure_engine(const bench_settings *settings) {
     showdown_rate(&showdown, settings->quick ? WARM_MS : 3 * WARM_MS);
 
     for (int64_t round = 0; round < settings->rounds; round++) {
-        double actions = engine_rate(&engine);
+        // They take turns at going first.
+        double actions = round % 2 == 0 ? engine_rate(&engine) : 0;
         double moves = showdown_rate(&showdown, ROUND_MS);
+        actions = round % 2 == 0 ? actions : engine_rate(&engine);
         figures_add("engine_over_showdown", actions / moves);
         figures_add("engine_actions_per_s", actions);
         figures_add("showdown_moves_per_s", moves);
