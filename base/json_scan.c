@@ -76,8 +76,8 @@ static cJSON *decode(const scanner *scan, const char *token) {
 static void keep_number(const scanner *scan, const char *token, cJSON *item) {
     const char *digit = token;
     int value = 0;
-    for (; digit < scan->next && digit - token < PLAIN_DIGITS_MAX && *digit >= '0' &&
-           *digit <= '9'; digit++) {
+    for (; digit < scan->next && digit - token < PLAIN_DIGITS_MAX && *digit >= '0' && *digit <= '9';
+         digit++) {
         value = value * 10 + (*digit - '0');
     }
 

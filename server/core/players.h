@@ -33,7 +33,7 @@ struct player {
     char *name;
     char *portrait;
     int fixed_level;
-    char *roster; // JSON, which roster.h reads.
+    char *roster;          // JSON, which roster.h reads.
     battle_amount *assets; // The stored balances, less what is in the bags of live battles.
     size_t asset_count;
     int64_t sanction_ends_unix_ms[SANCTION_KINDS];

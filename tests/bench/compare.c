@@ -21,7 +21,8 @@ enum {
     HISTORY_ROUNDS = 3, // That each generation of players adds to the history.
     MICROSECONDS = 1000000,
     PERCENT = 100,
-    BYTES_APART_PERCENT_MAX = 10, // A rival repeats one party, whose battles are not quite the mean.
+    BYTES_APART_PERCENT_MAX =
+        10, // A rival repeats one party, whose battles are not quite the mean.
 };
 
 // A party waits while the other server is measured, and is gone as soon as it disconnects.

@@ -4,8 +4,8 @@
 #include "server/core/battles/host.h"
 #include "server/core/battles/journal.h"
 #include "server/core/packs.h"
-#include "storage/cluster.h"
 #include "server/core/wallet.h"
+#include "storage/cluster.h"
 
 static bool restore(struct core *core, struct battle_host *host, const storage_battle *record,
                     failure *why) {
