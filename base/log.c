@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <syslog.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/json_write.h"
 #include "base/text.h"
@@ -44,6 +45,12 @@ void log_flush(void) {
         buffer_free(&local.lines);
         buffer_free(&local.message);
         buffer_free(&local.safe_message);
+    }
+}
+
+void log_salvage(void) {
+    if (local.lines.length > 0 && write(STDERR_FILENO, local.lines.data, local.lines.length) > 0) {
+        local.lines.length = 0;
     }
 }
 

@@ -38,6 +38,9 @@ void log_configure(log_level lowest, log_format format);
 void log_gather(bool on);
 void log_flush(void);
 
+// log_flush for the handler of a fatal signal.
+void log_salvage(void);
+
 PRINTF_LIKE(3) void log_about(log_level level, log_subject subject, const char *format, ...);
 
 #define log_debug(...) log_about(LOG_LEVEL_DEBUG, (log_subject){0}, __VA_ARGS__)

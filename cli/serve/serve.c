@@ -124,7 +124,8 @@ static const cli_option options[] = {
     {.name = "beat", .kind = CLI_DURATION, SHELL(beat_ms), .maximum = BEAT_MS_MAX,
      .fallback = "5ms",
      .help = "The longest that a server with many connections lets requests gather, to wake and "
-             "commit less often; ten times that while nobody plays. 0 for the least latency."},
+             "commit less often; ten times that while only pings come. 0 for the least "
+             "latency."},
     {.name = "min-free-disk", .kind = CLI_BYTES, SHELL(free_disk_min_bytes), .fallback = "128MiB",
      .help = "With less free space, new accounts and battles are refused."},
     {.name = "replay-retention", .kind = CLI_DURATION, SHELL(core.replay_retention_ms),

@@ -17,6 +17,7 @@ struct storage_parcel;
 // Totals since the start.
 typedef struct core_counters {
     uint64_t requests;
+    uint64_t errands; // Rises with every request that is not a heartbeat.
     uint64_t refusals[CODE_COUNT];
     uint64_t goodbyes[GOODBYE_COUNT];
     uint64_t logins;

@@ -330,6 +330,7 @@ static void take_message(struct core *core, session *sender, slice message) {
     bool heartbeat = valid && text_equal(json_string_or(request.body, "type", ""), "ping");
     bool overloaded = outbox_is_full(core);
     request.urgent = heartbeat || overloaded;
+    core->counters.errands += heartbeat ? 0 : 1;
 
     if (sender->continuation != NULL && !heartbeat) {
         keep_for_later(core, sender, message);

@@ -9,9 +9,9 @@
 
 // Start from zero, but for `longest_us`.
 typedef struct pace {
-    int64_t longest_us; // Of a beat while anyone is playing. 0 never rests.
+    int64_t longest_us; // Of a beat while anyone is active. 0 never rests.
     int64_t beat_ends_us;
-    int64_t last_batch_us;
+    int64_t last_active_us;
     bool has_committed; // In this beat.
 } pace;
 
@@ -20,6 +20,7 @@ typedef struct pace_load {
     size_t connections;
     bool pressing;    // Work is due, or a batch is out and its end must be heard at once.
     bool batch_waits; // It goes now, unless the loop rests.
+    bool was_asked;   // For something other than a sign of life, since the last time.
 } pace_load;
 
 // Returns how long to rest before looking at the sockets again, or 0.

@@ -105,7 +105,10 @@ static bool rest(pump *self) {
         .connections = sessions_count(self->core),
         .pressing = batch_is_out || core_wait_ms(self->core) == 0,
         .batch_waits = !batch_is_out && !core_is_settled(self->core),
+        .was_asked = self->core->counters.errands != self->errands_noted,
     };
+    self->errands_noted = self->core->counters.errands;
+
     int64_t rest_us = pace_rest_us(&self->beats, histogram_now_us(), load);
     if (rest_us == 0) {
         return false;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/log.h"
 #include "base/memory.h"
 
 #define PATH_FORMAT "%s/quarantine"
@@ -58,6 +59,8 @@ static void on_fatal_signal(int signal_number, siginfo_t *cause, void *machine) 
                fsync(file) == 0);
         close(file);
     }
+
+    log_salvage();
 
     // A fault happens again on return, for the earlier handler. A signal that was sent does not.
     quarantine_unwatch();

@@ -93,8 +93,10 @@ static void on_loaded(uv_work_t *work, int status) {
         log_error("reload refused; the tables stay as they were");
     }
 
-    if (self->following || hash != NULL) {
-        self->retry_at_ms = self->unreadable ? uv_now(self->loop) + RETRY_MS : 0;
+    // A follow is still owed if the database was away, or if it gave way to a reload that failed.
+    bool owed = self->following ? self->unreadable : self->was_asked_to_follow && hash == NULL;
+    if (owed || self->following || hash != NULL) {
+        self->retry_at_ms = owed ? uv_now(self->loop) + RETRY_MS : 0;
     }
     self->unreadable = false;
 
@@ -117,8 +119,10 @@ static void begin(reloader *self) {
 
         // Tables that this node stores now supersede any that it was asked to follow.
         self->following = true;
+        self->was_asked_to_follow = false;
         for (const reload_waiter *waiter = self->current; waiter != NULL; waiter = waiter->next) {
             self->following = self->following && waiter->follows;
+            self->was_asked_to_follow = self->was_asked_to_follow || waiter->follows;
         }
         uv_queue_work(self->loop, &self->work, load, on_loaded);
     }

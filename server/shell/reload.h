@@ -20,6 +20,7 @@ typedef struct reloader {
     struct reload_waiter *current; // Who asked before the running reload began...
     struct reload_waiter *next;    // ...and who since, for whom another follows.
     bool following;                // The running one takes the tables that another node has stored.
+    bool was_asked_to_follow;
     battle_pack *pack;
     buffer report;
     bool unreadable;      // The running one could not read the database.
@@ -33,7 +34,7 @@ void reloader_request(reloader *self, reload_callback *finished, void *context);
 // Takes up the tables that were stored last, by whichever node.
 void reloader_follow(reloader *self);
 
-// Call often. Follows again, every two seconds, for as long as the database could not be read.
+// Call often. Follows again, two seconds after a follow that could not be carried out.
 void reloader_retry(reloader *self);
 
 // From now on every reload is refused, also one that is under way.

@@ -42,6 +42,10 @@ Test(log, gathers_entries_until_a_flush_a_warning_or_the_end) {
     log_warn("three");
     cr_expect(log_matches("one\n.*two\n.*three\n$"));
 
+    log_info("last words");
+    log_salvage();
+    cr_expect(log_matches("three\n[^\n]*last words\n$"));
+
     log_info("four");
     log_gather(false);
     cr_expect(log_matches("four\n$"));

@@ -29,6 +29,9 @@ typedef struct bench_settings {
 // Says why, stops every child and exits: no figure is better than a wrong one.
 PRINTF_LIKE(1) _Noreturn void bench_fail(const char *format, ...);
 
+// Fails if SIGINT or SIGTERM has come.
+void bench_heed_interrupt(void);
+
 // A new path in the run's scratch folder, to free.
 char *bench_path(const char *name);
 void bench_remove(const char *path);
@@ -44,4 +47,5 @@ bench_measure measure_turns, measure_churn, measure_colyseus, measure_players, m
 bench_measure measure_engine;
 
 // crowd.c
-bench_measure measure_tcp_crowd, measure_websocket_crowd, measure_latency, measure_recovery;
+bench_measure measure_tcp_crowd, measure_websocket_crowd, measure_latency, measure_paced,
+    measure_recovery;

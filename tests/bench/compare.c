@@ -18,7 +18,8 @@
 enum {
     WARM_ROUNDS = 2,
     SCALE = 10,
-    HISTORY_ROUNDS = 3, // That each generation of players adds to the history.
+    CHURN_BATTLES_MIN = 3, // For each party.
+    HISTORY_ROUNDS = 3,    // That each generation of players adds to the history.
     MICROSECONDS = 1000000,
     PERCENT = 100,
     BYTES_APART_PERCENT_MAX =
@@ -38,6 +39,7 @@ typedef struct contender {
     const char *bytes_key;
     cJSON *rooms;
     double battles;
+    double battles_min;
     double turns_played;
     double bytes_sent;
 } contender;
@@ -135,6 +137,9 @@ static void compare_with_floor(const char *key, const char *stage, contender our
     gather(&ours, LOAD_TCP, settings->parties, stage);
     gather(&floor, LOAD_FLOOR, settings->parties, stage);
     compare(key, &ours, &floor, settings);
+    if (ours.battles < ours.battles_min) {
+        bench_fail("Too few battles ended to measure %s. Play more --turns or --rounds.", key);
+    }
     end_turnstone(&ours);
     end_rival(&floor);
 }
@@ -149,15 +154,13 @@ void measure_turns(const bench_settings *settings) {
 void measure_churn(const bench_settings *settings) {
     compare_with_floor(
         "churn_cpu_over_floor", "forest",
-        (contender){.cpu_key = "churn_cpu_us", .bytes_key = "churn_bytes"},
+        (contender){.cpu_key = "churn_cpu_us",
+                    .bytes_key = "churn_bytes",
+                    .battles_min = CHURN_BATTLES_MIN * (double)settings->parties},
         (contender){.cpu_key = "churn_floor_cpu_us", .bytes_key = "churn_floor_bytes"}, settings);
 }
 
 static void compare_builds(const char *key, const char *stage, const bench_settings *settings) {
-    if (settings->against == NULL) {
-        return;
-    }
-
     bench_settings others = *settings;
     others.program = settings->against;
     contender ours = {0};

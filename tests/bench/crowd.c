@@ -16,6 +16,9 @@ enum {
     PLAY_SECONDS = 8,
     PATIENCE_LINES = 120,
     PERCENT = 100,
+    MICROSECONDS = 1000000,
+    PACED_SHARE = 3, // Of the players, since a server is not meant to run full.
+    TURN_MS_MAX = 3000,
 };
 
 // Adds the memory that a player costs to `key`.
@@ -72,14 +75,14 @@ static void await_fighting(process *bots, const bench_settings *settings) {
     free(wanted);
 }
 
-static process start_bots(const server *host, const bench_settings *settings,
+static process start_bots(const server *host, const bench_settings *settings, const char *stage,
                           const char *const *flags) {
     char *address = memory_format("127.0.0.1:%d", host->tcp_port);
     char *players = memory_format("%d", (int)settings->players);
     process bots = process_start(PROCESS_LOAD_CORE,
                                  ARGUMENTS(settings->program, "bots", "--connect", address,
-                                           "--players", players, "--script", "training", "--think",
-                                           "1500ms,2500ms", "--json"),
+                                           "--players", players, "--script", "training", "--stage",
+                                           stage, "--think", "1500ms,2500ms", "--json"),
                                  flags, PROCESS_WITH_OUTPUT);
     free(players);
     free(address);
@@ -99,37 +102,57 @@ static double number_in(const cJSON *object, const char *key) {
     return cJSON_GetNumberValue(json_member(object, key));
 }
 
-static void sample_latency(const bench_settings *settings) {
+// Returns the bots' report, and the server's share of a core.
+static cJSON *play_at_leisure(const bench_settings *settings, const char *stage, double *share) {
     server host = {0};
     server_start(&host, settings, NULL);
-    process bots = start_bots(&host, settings, ARGUMENTS("--warmup", "10s", "--duration", "15s"));
+    process bots =
+        start_bots(&host, settings, stage, ARGUMENTS("--warmup", "10s", "--duration", "15s"));
 
     // This stretch lies inside the bots' own.
     sleep_seconds(12);
     double cpu = process_cpu_seconds(&host.child);
     sleep_seconds(PLAY_SECONDS);
-    figures_add("crowd_cpu_percent",
-                (process_cpu_seconds(&host.child) - cpu) * PERCENT / PLAY_SECONDS);
+    *share = (process_cpu_seconds(&host.child) - cpu) / PLAY_SECONDS;
 
     cJSON *report = finish_bots(&bots);
-    figures_add("p99_ms", number_in(json_member(report, "latency_ms"), "p99"));
-    figures_add("p50_ms", number_in(json_member(report, "latency_ms"), "p50"));
-    figures_add("crowd_turns_per_s", number_in(report, "turns_per_second"));
-    cJSON_Delete(report);
     server_end(&host, NULL);
+
+    double turn_ms = TURN_MS_MAX + number_in(json_member(report, "latency_ms"), "p99");
+    double rate = number_in(report, "turns_per_second");
+    if (rate * turn_ms / 1000 * BENCH_SEATS < (double)settings->players) {
+        bench_fail("At %.0f turns a second, not all of the bots were playing.", rate);
+    }
+    return report;
 }
 
 void measure_latency(const bench_settings *settings) {
     for (int64_t i = 0; i < settings->repeats; i++) {
-        sample_latency(settings);
+        double share = 0;
+        cJSON *report = play_at_leisure(settings, "training", &share);
+        figures_add("p99_ms", number_in(json_member(report, "latency_ms"), "p99"));
+        figures_add("p50_ms", number_in(json_member(report, "latency_ms"), "p50"));
+        figures_add("crowd_turns_per_s", number_in(report, "turns_per_second"));
+        figures_add("crowd_cpu_percent", share * PERCENT);
+        cJSON_Delete(report);
     }
+}
+
+void measure_paced(const bench_settings *settings) {
+    bench_settings fewer = *settings;
+    fewer.players = ((settings->players / BENCH_SEATS - 1) / PACED_SHARE + 1) * BENCH_SEATS;
+    double share = 0;
+    cJSON *report = play_at_leisure(&fewer, "forest", &share);
+    figures_add("paced_cpu_us", share * MICROSECONDS / number_in(report, "turns_per_second"));
+    figures_add("paced_cpu_percent", share * PERCENT);
+    cJSON_Delete(report);
 }
 
 // The battles play on first, so that each has steps to replay.
 static void sample_recovery(const bench_settings *settings) {
     server host = {0};
     server_start(&host, settings, NULL);
-    process bots = start_bots(&host, settings, ARGUMENTS("--duration", "0s"));
+    process bots = start_bots(&host, settings, "training", ARGUMENTS("--duration", "0s"));
     await_fighting(&bots, settings);
     for (int i = 0; i < PLAY_SECONDS; i++) {
         process_read_line(&bots);

@@ -46,6 +46,8 @@ static figure figures[] = {
     {"p50_ms", .measure = measure_latency},
     {"crowd_turns_per_s", .measure = measure_latency},
     {"crowd_cpu_percent", .measure = measure_latency},
+    {"paced_cpu_us", .measure = measure_paced},
+    {"paced_cpu_percent", .measure = measure_paced},
     {"idle_tcp_bytes", measure_tcp_crowd, .limit = 3000, .aim = 1000},
     {"idle_cpu_percent", measure_tcp_crowd, .limit = 3, .aim = 1},
     {"battle_bytes", measure_tcp_crowd, .limit = 48000, .aim = 12000},
@@ -67,6 +69,9 @@ static figure *find(const char *key, failure *why) {
             return &figures[i];
         }
         text_suggest(&suggestion, figures[i].key);
+        if (suggestion.best == NULL && strstr(figures[i].key, key) != NULL) {
+            suggestion.best = figures[i].key;
+        }
     }
 
     failure_set(why, "No figure is called \"%s\"; try \"%s\", or see docs/performance.md.", key,
@@ -87,7 +92,12 @@ bool figures_measure(const char *keys, const bench_settings *settings, failure *
     free(list);
 
     for (size_t i = 0; i < COUNT_OF(figures) && known; i++) {
-        if ((keys == NULL || wanted[i]) && figures[i].count == 0) {
+        bool is_against = figures[i].measure == measure_turns_against ||
+                          figures[i].measure == measure_churn_against;
+        if (is_against && settings->against == NULL && wanted[i]) {
+            return failure_set(why, "%s needs --against.", figures[i].key);
+        }
+        if ((keys == NULL ? !is_against : wanted[i]) && figures[i].count == 0) {
             (void)fprintf(stderr, "bench: measuring %s\n", figures[i].key);
             figures[i].measure(settings);
         }

@@ -1,7 +1,10 @@
 #include <errno.h>
 #include <ftw.h>
+#include <linux/magic.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/vfs.h>
 
 #include "base/memory.h"
 #include "cli/options.h"
@@ -20,6 +23,7 @@ static const char quick_keys[] =
     "turn_cpu_over_floor,churn_cpu_over_floor,colyseus_over_ours,engine_over_showdown";
 
 static char *scratch;
+static volatile sig_atomic_t interrupted;
 
 #define FIELD(member) offsetof(bench_settings, member)
 
@@ -72,7 +76,34 @@ void bench_fail(const char *format, ...) {
     va_end(arguments);
 
     bench_remove(scratch);
+    if (interrupted) {
+        _Exit(cli_fail("Interrupted."));
+    }
     _Exit(cli_fail("%s (The servers' log is " BENCH_LOG ".)", buffer_text(&message)));
+}
+
+void bench_heed_interrupt(void) {
+    if (interrupted) {
+        bench_fail("Interrupted.");
+    }
+}
+
+static void on_interrupt(int signal_number) {
+    (void)signal_number;
+    interrupted = true;
+}
+
+// They would change the servers' settings unseen, or point them at a real database.
+static void forget_variables(void) {
+    for (size_t i = 0; environ[i] != NULL;) {
+        if (strncmp(environ[i], "TURNSTONE_", strlen("TURNSTONE_")) != 0) {
+            i++;
+            continue;
+        }
+        char *name = memory_copy(environ[i], strcspn(environ[i], "="));
+        unsetenv(name);
+        free(name);
+    }
 }
 
 static void prepare(const bench_settings *settings) {
@@ -81,7 +112,15 @@ static void prepare(const bench_settings *settings) {
         bench_fail("Cannot make a folder in %s: %s.", settings->scratch, strerror(errno));
     }
 
+    struct statfs disk;
+    if (statfs(scratch, &disk) == 0 && disk.f_type == TMPFS_MAGIC) {
+        (void)fputs("bench: the scratch folder is in memory, so syncing costs nothing\n", stderr);
+    }
+
     unlink(BENCH_LOG);
+    forget_variables();
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
 
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
@@ -104,6 +143,13 @@ static int run(void *parsed, cli_operands operands) {
     }
     if (settings->only == NULL && settings->quick) {
         settings->only = quick_keys;
+    }
+
+    const char *programs[] = {settings->program, settings->against};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        if (programs[i] != NULL && access(programs[i], X_OK) != 0) {
+            return cli_misuse("Cannot run %s: %s.", programs[i], strerror(errno));
+        }
     }
 
     failure why;

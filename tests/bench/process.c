@@ -122,6 +122,8 @@ bool process_stop(process *self, int signal_number) {
 }
 
 double clock_seconds(clockid_t clock) {
+    bench_heed_interrupt();
+
     struct timespec now;
     if (clock_gettime(clock, &now) != 0) {
         bench_fail("Cannot read a clock: %s.", strerror(errno));

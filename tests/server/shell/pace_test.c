@@ -65,3 +65,12 @@ Test(pace, slows_while_nobody_plays_and_quickens_with_the_first_batch) {
     cr_expect_eq(pace_rest_us(&self, later_us, writing), 0);
     cr_expect_eq(pace_rest_us(&self, later_us + 1000, quiet), BEAT_US - 1000);
 }
+
+Test(pace, a_request_that_needs_no_storage_also_ends_a_lull) {
+    pace self = playing(BEAT_US, CROWD);
+    int64_t later_us = START_US + SECOND_US;
+    cr_assert_eq(pace_rest_us(&self, later_us, quiet), 0);
+
+    cr_expect_eq(pace_rest_us(&self, later_us + 1, (pace_load){CROWD, .was_asked = true}), 0);
+    cr_expect_eq(pace_rest_us(&self, later_us + 1001, quiet), BEAT_US - 1000);
+}
