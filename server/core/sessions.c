@@ -29,7 +29,6 @@ enum {
 
 typedef struct session {
     session_id id;
-    void *link;
     uint64_t address;
     struct player *player;
     uint8_t token_digest[STORAGE_DIGEST_BYTES];
@@ -54,6 +53,7 @@ typedef struct session {
 
 typedef struct slot {
     session *occupant;
+    void *link; // Here, so that sending need not fetch the session from memory.
     uint32_t generation;
     uint32_t next_free; // One more than its index; 0 ends the list.
 } slot;
@@ -73,11 +73,16 @@ typedef struct awaited {
     session_id session;
 } awaited;
 
-static session *find(const struct core *core, session_id id) {
+static const slot *find_slot(const struct core *core, session_id id) {
+    static const slot vacant = {0};
     uint32_t index = sessions_index(id);
-    session *found =
-        index < core->sessions->slot_count ? core->sessions->slots[index].occupant : NULL;
-    return found != NULL && found->id == id ? found : NULL;
+    const slot *found =
+        index < core->sessions->slot_count ? &core->sessions->slots[index] : &vacant;
+    return found->generation == id >> GENERATION_SHIFT ? found : &vacant;
+}
+
+static session *find(const struct core *core, session_id id) {
+    return find_slot(core, id)->occupant;
 }
 
 static session *find_open(const struct core *core, session_id id) {
@@ -85,7 +90,7 @@ static session *find_open(const struct core *core, session_id id) {
     return found != NULL && !found->closing ? found : NULL;
 }
 
-static void occupy_slot(struct sessions *sessions, session *added) {
+static void occupy_slot(struct sessions *sessions, session *added, void *link) {
     if (sessions->first_free == 0) {
         if (sessions->slot_count == sessions->slot_capacity) {
             sessions->slot_capacity = sessions->slot_capacity * 2 + 16;
@@ -99,6 +104,7 @@ static void occupy_slot(struct sessions *sessions, session *added) {
     slot *taken = &sessions->slots[index];
     sessions->first_free = taken->next_free;
     taken->occupant = added;
+    taken->link = link;
     taken->generation = taken->generation % UINT32_MAX + 1;
     added->id = (session_id)taken->generation << GENERATION_SHIFT | index;
     sessions->count++;
@@ -190,7 +196,7 @@ static void watch_for_silence(struct core *core, session *watched) {
 
     int64_t due_ms = watched->heard_ms + probe_after_ms;
     if (due_ms <= timers_now(core)) {
-        core->host.probe(watched->link);
+        core->host.probe(sessions_link(core, watched->id));
         due_ms = timers_now(core) + probe_after_ms;
     }
     due_ms += slot_ms - due_ms % slot_ms;
@@ -212,10 +218,9 @@ static void on_deadline(struct core *core, timer *fired) {
 
 session_id sessions_connect(struct core *core, void *link, uint64_t address) {
     session *added = memory_new(1, sizeof *added);
-    added->link = link;
     added->address = address;
     added->deadline.fire = on_deadline;
-    occupy_slot(core->sessions, added);
+    occupy_slot(core->sessions, added, link);
 
     timers_set(core, &added->deadline, timers_now(core) + core->settings.login_timeout_ms);
     if (core->stopping) {
@@ -316,7 +321,7 @@ static void keep_for_later(struct core *core, session *sender, slice message) {
     codec_put_bytes(&sender->inbox, message);
     if (sender->inbox.length > INBOX_BYTES_MAX && !sender->paused) {
         sender->paused = true;
-        core->host.set_reading(sender->link, false);
+        core->host.set_reading(sessions_link(core, sender->id), false);
     }
 }
 
@@ -368,7 +373,7 @@ static void drain_inbox(struct core *core, session *sender) {
     buffer_free(&sender->inbox);
     if (sender->paused) {
         sender->paused = false;
-        core->host.set_reading(sender->link, true);
+        core->host.set_reading(sessions_link(core, sender->id), true);
     }
     if (sender->hung_up) {
         sessions_hang_up(core, sender->id);
@@ -468,6 +473,7 @@ void sessions_disconnect(struct core *core, session_id id) {
     struct sessions *sessions = core->sessions;
     uint32_t index = sessions_index(id);
     sessions->slots[index].occupant = NULL;
+    sessions->slots[index].link = NULL;
     sessions->slots[index].next_free = sessions->first_free;
     sessions->first_free = index + 1;
     sessions->count--;
@@ -486,8 +492,7 @@ bool sessions_is_open(const struct core *core, session_id id) {
 }
 
 void *sessions_link(const struct core *core, session_id id) {
-    const session *found = find(core, id);
-    return found != NULL ? found->link : NULL;
+    return find_slot(core, id)->link;
 }
 
 size_t sessions_count(const struct core *core) {

@@ -123,3 +123,22 @@ Test(json, writes_commas_escapes_and_exact_numbers) {
                                         "[-9223372036854775808,0,-0.05,2],\"a\\\"b\":true}");
     buffer_free(&out);
 }
+
+Test(json, writes_integers_of_every_length_as_printf_does) {
+    buffer ours = {0};
+    buffer expected = {0};
+    for (int64_t value = INT64_MAX; value > 0; value /= 3) {
+        int64_t round = 1;
+        while (round <= value / 10) {
+            round *= 10;
+        }
+        const int64_t cases[] = {value, -value - 1, round, -round, round - 1};
+        for (size_t i = 0; i < COUNT_OF(cases); i++) {
+            json_integer(&ours, NULL, cases[i]);
+            buffer_format(&expected, "%s%lld", expected.length > 0 ? "," : "", (long long)cases[i]);
+        }
+    }
+    cr_expect_str_eq(buffer_text(&ours), buffer_text(&expected));
+    buffer_free(&ours);
+    buffer_free(&expected);
+}
