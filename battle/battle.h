@@ -145,6 +145,9 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
 battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *setup,
                      battle_workspace *work);
 
+// Starts to bring a battle that has lain untouched into the cache. It changes nothing.
+void battle_prefetch(const battle *state);
+
 void battle_get_decision(const battle *state, battle_decision *decision);
 
 // Judges a seat's command, changing nothing.

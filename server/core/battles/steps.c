@@ -136,6 +136,7 @@ static void withdraw_leavers(struct battle_host *host) {
 
 void steps_resolve(struct core *core, struct battle_host *host, bool time_ran_out) {
     host_enter(core, host);
+    battle_prefetch(host->state);
     withdraw_leavers(host);
     note_absences(core, host, choose_for_the_silent(core, host, time_ran_out));
 
