@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "server/core/battles/battles.h"
+#include "server/core/intake.h"
 #include "server/core/outbox.h"
 #include "server/core/packs.h"
 #include "server/core/players.h"
@@ -74,7 +75,7 @@ session_id core_connect(struct core *core, void *link, uint64_t address) {
 
 void core_receive(struct core *core, session_id id, slice message) {
     begin_input(core);
-    sessions_receive(core, id, message);
+    intake_receive(core, id, message);
     end_input(core);
 }
 

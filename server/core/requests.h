@@ -41,7 +41,7 @@ typedef void request_continuation(struct request *request, const void *result);
 // connection goes meanwhile, `next` is not called. Whatever the handler checked may have changed.
 storage_callback request_await(struct request *request, request_continuation *next);
 
-// The same for any other wait, which sessions_resume ends. Not for a request that is visiting.
+// The same for any other wait, which intake_resume ends. Not for a request that is visiting.
 void request_suspend(struct request *request, request_continuation *next);
 
 // The same for a wait on other nodes, which does not keep the player from being moved.

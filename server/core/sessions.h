@@ -1,4 +1,4 @@
-// Connections: who each is, their deadlines, their request rate, and the order of their requests.
+// Connections: who each is, their deadlines, and how they end. intake.h takes their requests.
 #pragma once
 
 #include "server/core/requests.h"
@@ -8,7 +8,6 @@ extern const core_part sessions_part;
 
 // The inputs of core.h.
 session_id sessions_connect(struct core *core, void *link, uint64_t address);
-void sessions_receive(struct core *core, session_id id, slice message);
 void sessions_alive(struct core *core, session_id id);
 void sessions_hang_up(struct core *core, session_id id);
 void sessions_disconnect(struct core *core, session_id id);
@@ -21,16 +20,6 @@ void sessions_detach(struct core *core, session_id id);
 
 // Dismisses it with `goodbye moved`. `web` may be empty.
 void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web);
-
-// Continues the session's suspended request, unless the connection has gone.
-void sessions_resume(struct core *core, session_id id, const void *result);
-
-// Whether one of its requests may have taken effect, and has yet to be answered.
-bool sessions_awaits_storage(const struct core *core, session_id id);
-
-// For a continuation that has answered: takes the request that waits next, with no player, for the
-// caller to suspend. Returns false if there is none, or it would be refused unread.
-MUST_USE bool sessions_take_next(struct core *core, session_id id, struct request *request);
 
 // Gives the session to the player, whose earlier one is dismissed, and tells `logged_in`. `digest`
 // is of the token that `logout` revokes.

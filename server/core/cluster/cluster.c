@@ -8,6 +8,7 @@
 #include "server/core/cluster/homes.h"
 #include "server/core/cluster/post.h"
 #include "server/core/cluster/travel.h"
+#include "server/core/intake.h"
 #include "server/core/sessions.h"
 #include "server/core/timers.h"
 
@@ -42,7 +43,7 @@ typedef struct adoption {
 } adoption;
 
 static void resume_request(struct core *core, const cluster_waiter *waiter, const void *result) {
-    sessions_resume(core, waiter->session, result);
+    intake_resume(core, waiter->session, result);
 }
 
 cluster_waiter cluster_await(struct request *request, request_continuation *next) {

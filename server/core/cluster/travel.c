@@ -4,6 +4,7 @@
 
 #include "base/codec.h"
 #include "server/core/cluster/visits.h"
+#include "server/core/intake.h"
 #include "server/core/sessions.h"
 #include "server/core/social/parties.h"
 
@@ -54,7 +55,7 @@ travel_verdict travel_check(struct core *core, struct player *player) {
             return TRAVEL_FIGHTING;
         }
         if (people[i]->pins > 0 || people[i]->session == SESSION_TRAVELLING ||
-            sessions_awaits_storage(core, people[i]->session)) {
+            intake_awaits_storage(core, people[i]->session)) {
             verdict = TRAVEL_BUSY;
         }
     }

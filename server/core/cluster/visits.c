@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "server/core/cluster/travel.h"
+#include "server/core/intake.h"
 #include "server/core/routes.h"
-#include "server/core/sessions.h"
 #include "server/core/social/parties.h"
 #include "server/core/social/spectators.h"
 
@@ -110,7 +110,7 @@ static void on_run_in_person(struct request *request, const void *answer) {
     struct request next;
     const char *player = json_string_or(answer, "player", NULL);
     if (player == NULL || request->trips >= FOLLOWERS_MAX ||
-        !sessions_take_next(core, request->session, &next)) {
+        !intake_take_next(core, request->session, &next)) {
         cluster_send_to(core, request->session, request->node);
         return;
     }

@@ -20,7 +20,7 @@ MUST_USE bool visits_send_for(struct request *request);
 // As players_stand_in, from what players_write wrote on another node.
 struct player *visits_stand_in(struct core *core, const cJSON *card);
 
-// For requests.c and sessions.c, when `request->visit` is set.
+// For requests.c and intake.c, when `request->visit` is set.
 void visits_reply(const struct request *request, slice message);
 storage_callback visits_await(struct request *request, request_continuation *next);
 

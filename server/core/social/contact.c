@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "protocol/fields.h"
 #include "server/core/cluster/homes.h"
+#include "server/core/intake.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
 
@@ -27,7 +28,7 @@ static void on_changed(void *context, const void *result) {
     struct request *request = &change->request;
 
     if (sessions_is_open(request->core, request->session)) {
-        sessions_resume(request->core, request->session, result);
+        intake_resume(request->core, request->session, result);
     } else if (!request->core->stopping) {
         request->session = 0;
         cJSON *body = cJSON_CreateObject();

@@ -1,0 +1,68 @@
+// What sessions.c and intake.c share. Other parts know a session only by its id.
+#pragma once
+
+#include "server/core/rate.h"
+#include "server/core/sessions.h"
+#include "server/core/timers.h"
+
+enum {
+    SESSION_GENERATION_SHIFT = 32,
+};
+
+typedef struct session {
+    session_id id;
+    uint64_t address;
+    struct player *player;
+    uint8_t token_digest[STORAGE_DIGEST_BYTES];
+    bool closing;
+    bool hung_up;
+    bool paused;
+
+    timer deadline;
+    int64_t heard_ms;
+
+    rate requests;
+    int flood_refusals;
+    int64_t flood_start_ms;
+    int64_t flood_latest_ms;
+
+    // While a request awaits storage, later ones gather in the inbox as counted bytes.
+    struct request awaiting;
+    request_continuation *continuation;
+    bool awaits_storage; // Rather than other nodes.
+    buffer inbox;
+} session;
+
+typedef struct session_slot {
+    session *occupant;
+    void *link; // Here, so that sending need not fetch the session from memory.
+    uint32_t generation;
+    uint32_t next_free; // One more than its index; 0 ends the list.
+} session_slot;
+
+struct sessions {
+    session_slot *slots;
+    uint32_t slot_count;
+    uint32_t slot_capacity;
+    uint32_t first_free;
+    size_t count;
+    size_t online_count;
+    arena spare_pool; // What the latest request was parsed into, cleared for the next.
+};
+
+static inline const session_slot *session_find_slot(const struct core *core, session_id id) {
+    static const session_slot vacant = {0};
+    uint32_t index = sessions_index(id);
+    const session_slot *found =
+        index < core->sessions->slot_count ? &core->sessions->slots[index] : &vacant;
+    return found->generation == id >> SESSION_GENERATION_SHIFT ? found : &vacant;
+}
+
+static inline session *session_find(const struct core *core, session_id id) {
+    return session_find_slot(core, id)->occupant;
+}
+
+static inline session *session_find_open(const struct core *core, session_id id) {
+    session *found = session_find(core, id);
+    return found != NULL && !found->closing ? found : NULL;
+}
