@@ -7,7 +7,7 @@
 #include "battle/tables/loader.h"
 #include "battle/tables/spelling.h"
 
-#define ADVICE "save it as UTF-8, or name its encoding with --encoding"
+#define ADVICE "save it as UTF-8, or name its encoding with --encoding (serve: --content-encoding)"
 
 enum {
     ASCII_END = 0x80,
@@ -120,12 +120,34 @@ static uint32_t line_at(const buffer *text, size_t offset) {
     return line;
 }
 
-static bool convert(loader *load, table_origin origin, slice bytes, const char *encoding,
-                    buffer *out) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
+static bool open_converter(loader *load, table_origin origin, const char *encoding,
+                           iconv_t *converter) {
+    *converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)*converter == -1) {
         table_error(load->problems, origin, "unknown encoding \"%s\"; `iconv -l` lists the names",
                     encoding);
+        return false;
+    }
+    return true;
+}
+
+bool loader_check_encoding(loader *load) {
+    iconv_t converter = NULL;
+    if (load->options.encoding == NULL) {
+        return true;
+    }
+    if (!open_converter(load, (table_origin){0}, load->options.encoding, &converter)) {
+        return false;
+    }
+
+    iconv_close(converter);
+    return true;
+}
+
+static bool convert(loader *load, table_origin origin, slice bytes, const char *encoding,
+                    buffer *out) {
+    iconv_t converter = NULL;
+    if (!open_converter(load, origin, encoding, &converter)) {
         return false;
     }
 

@@ -20,6 +20,9 @@ void loader_read_parsed(loader *load, const char *table_name, table_origin origi
 void loader_read_csv(loader *load, const char *table_name, table_origin origin, slice bytes);
 void loader_read_workbook(loader *load, const char *table_name, table_origin origin, slice bytes);
 
+// Reports an encoding in the options that does not exist, even if no file would need it yet.
+MUST_USE bool loader_check_encoding(loader *load);
+
 // Appends a file as UTF-8 with LF line ends. `encoding` is NULL to detect it.
 MUST_USE bool loader_decode(loader *load, table_origin origin, slice bytes, const char *encoding,
                             buffer *out);

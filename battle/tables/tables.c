@@ -80,6 +80,9 @@ static void load_file(loader *load, const file_entry *file) {
 bool tables_load(table_set *set, file_set files, table_options options, table_problems *problems) {
     loader load = {.set = set, .options = options, .problems = problems};
     size_t failures = problems->failures;
+    if (!loader_check_encoding(&load)) {
+        return false;
+    }
 
     for (size_t i = 0; i < files.count && !load.full; i++) {
         load_file(&load, &files.files[i]);

@@ -134,8 +134,12 @@ Test(encoding, gbk_that_is_also_utf8_needs_the_option) {
     file_entry file = {"skills.csv", "id\n\xd2\xa9\xcb\xae\n", 8};
     expect_warning(load_files((file_set){&file, 1}, NULL), "skills: {id=ҩˮ}", "could be GBK");
     expect_rows(load_files((file_set){&file, 1}, "gbk"), "skills: {id=药水}");
-    expect_refusal(load_files((file_set){&file, 1}, "klingon"), "unknown encoding \"klingon\"");
     expect_rows(csv("id\nÉpée\nМеч\n"), "skills: {id=Épée} {id=Меч}");
+}
+
+Test(encoding, an_unknown_name_is_refused_though_no_file_needs_it) {
+    file_entry file = {"skills.json", "[]", 2};
+    expect_refusal(load_files((file_set){&file, 1}, "klingon"), "unknown encoding \"klingon\"");
 }
 
 Test(encoding, the_option_leaves_marked_files_and_json_alone) {
