@@ -88,11 +88,21 @@ test("the backlog is bounded", () => {
   assert.deepEqual([story, playback.backlog], [[-9, -8], 2]);
 });
 
-test("a resumed battle replaces what was waiting, and other battles are ignored", () => {
+test("a resumed battle skips what was waiting, and other battles are ignored", () => {
   const { playback, story } = started();
   playback.push(result(1, 9));
   playback.push({ type: "battle_start_sync", battle: "b", step: 4, units: [{ id: 1, hp: 3 }] });
   playback.push({ ...result(5, 2), battle: "other" });
   playback.update(1000);
-  assert.deepEqual([story, playback.state.units[0].hp], [[], 3]);
+  assert.deepEqual([story, playback.state.units[0].hp], [[-9], 3]);
+});
+
+test("a battle's end is told before the next battle starts, however far behind it was", () => {
+  const { playback, story } = started();
+  playback.on("start", ({ battle }) => story.push(battle));
+  playback.push(result(1, 9, 8));
+  playback.push({ type: "battle_end_sync", battle: "b" });
+  playback.update(0);
+  playback.push({ type: "battle_start_sync", battle: "next", step: 0, units: [] });
+  assert.deepEqual([story, playback.busy], [[9, -8, "end", "next"], false]);
 });

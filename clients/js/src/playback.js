@@ -10,7 +10,7 @@ import { applyEvent, battleOf } from "./state.js";
  * @property {Protocol.Battle} start Draw the battle afresh: it has begun, or been resumed.
  * @property {{event: Protocol.BattleEvent, durationMs: number, skipped: boolean}} event
  *   Animate it. It is already in the state. If `skipped`, only redraw.
- * @property {undefined} idle All that was received has been shown: the time to show a prompt.
+ * @property {undefined} idle All that was received has been shown.
  * @property {Protocol.BattleEndSync | Protocol.BattleWatchEnd} end
  */
 
@@ -71,15 +71,15 @@ export class Playback extends Emitter {
   }
 
   /**
-   * Takes any message from the server, and ignores those that are not for showing.
+   * Takes any message from the server, and ignores those that are not for showing. A start first
+   * skips through all that waits, so that the last battle's `end` is never lost.
    * @param {Protocol.Push} message
    */
   push(message) {
     const { type } = message;
     if (type === "battle_start_sync") {
+      this.#catchUp();
       this.state = battleOf(message);
-      this.#queue = [];
-      this.#nextEvent = this.#waitMs = 0;
       this.#busy = false;
       this.emit("start", this.state);
     } else if (
@@ -114,11 +114,15 @@ export class Playback extends Emitter {
 
   /** Catches up with all that was received, at once. */
   skip() {
+    this.#catchUp();
+    this.update(0);
+  }
+
+  #catchUp() {
     while (this.#queue.length > 0) {
       this.#showNext(true);
     }
     this.#waitMs = 0;
-    this.update(0);
   }
 
   /** @param {boolean} skipped */

@@ -16,7 +16,8 @@ export class Playback extends Emitter<PlaybackEvents> {
     /** How many results have not been shown to their end. */
     get backlog(): number;
     /**
-     * Takes any message from the server, and ignores those that are not for showing.
+     * Takes any message from the server, and ignores those that are not for showing. A start first
+     * skips through all that waits, so that the last battle's `end` is never lost.
      * @param {Protocol.Push} message
      */
     push(message: Protocol.Push): void;
@@ -43,7 +44,7 @@ export type PlaybackEvents = {
         skipped: boolean;
     };
     /**
-     * All that was received has been shown: the time to show a prompt.
+     * All that was received has been shown.
      */
     idle: undefined;
     end: Protocol.BattleEndSync | Protocol.BattleWatchEnd;

@@ -44,22 +44,25 @@ end
 ---@param options turnstone.PlaybackOptions?
 ---@return turnstone.Playback
 function Playback.new(options)
-  local self = setmetatable({
+  return setmetatable({
     duration = options and options.duration or default_duration,
     max_backlog = options and options.max_backlog or BACKLOG_MAX,
     speed = 1,
+    busy = false,
+    backlog = 0,
+    queue = {},
+    shown = 0,
+    wait_ms = 0,
   }, Playback)
-
-  self:clear()
-  return self
 end
 
---- Takes any message from the server, and ignores those that are not for showing.
+--- Takes any message from the server, and ignores those that are not for showing. A start first
+--- skips through all that waits, so that the last battle's `end` is never lost.
 ---@param message table
 function Playback:push(message)
   if message.type == "battle_start_sync" then
-    self:clear()
-    self.state = state.battle_of(message)
+    self:catch_up()
+    self.state, self.busy = state.battle_of(message), false
     self:emit("start", self.state)
   elseif message.type == "battle_end_sync" or message.type == "battle_watch_end" then
     table.insert(self.queue, message)
@@ -91,16 +94,16 @@ end
 
 --- Catches up with all that was received, at once.
 function Playback:skip()
-  while self.queue[1] do
-    self:show_next(true)
-  end
-  self.wait_ms = 0
+  self:catch_up()
   self:update(0)
 end
 
 ---@private
-function Playback:clear()
-  self.queue, self.shown, self.backlog, self.wait_ms, self.busy = {}, 0, 0, 0, false
+function Playback:catch_up()
+  while self.queue[1] do
+    self:show_next(true)
+  end
+  self.wait_ms = 0
 end
 
 ---@private

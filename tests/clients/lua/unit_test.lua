@@ -421,6 +421,16 @@ function tests.playback_bounds_its_backlog_and_skips()
   expect(story, { -9, -8, -7, "end", "idle" })
 end
 
+function tests.playback_tells_the_end_before_the_next_start()
+  local playback, story = playing(8, { 9, 8 })
+  playback:on("start", function(battle)
+    table.insert(story, battle.battle)
+  end)
+  playback:update(0)
+  playback:push({ type = "battle_start_sync", battle = "next", units = {} })
+  expect({ story, playback.busy, playback.backlog }, { { 9, -8, "end", "next" }, false, 0 })
+end
+
 local count = 0
 for name, test in pairs(tests) do
   local passed, failure = pcall(test)
