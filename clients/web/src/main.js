@@ -10,11 +10,13 @@ import {
   tickBattle,
 } from "./battle/screen.js";
 import { drawChat, startChat } from "./chat.js";
+import { cancelQuestion } from "./confirm.js";
 import { button, byId, html, render } from "./dom.js";
 import { drawLobby, resetLobby, tabs } from "./lobby/lobby.js";
 import { drawAround, refreshPeople, startPeople } from "./lobby/people.js";
 import { drawOffer, startOffers } from "./offers.js";
-import { ask, client, loadCatalog, redraw, session } from "./session.js";
+import { askQuietly, client, loadCatalog, redraw, session } from "./session.js";
+import { setLinkUp, steadily } from "./steady.js";
 import { drawWelcome, startWelcome } from "./welcome.js";
 
 /** @import { Profile } from "../sdk/types/protocol.js" */
@@ -79,11 +81,11 @@ function draw() {
 }
 
 async function arrive() {
-  ask("zone_enter", { zone: ZONE });
+  askQuietly("zone_enter", { zone: ZONE });
   loadCatalog();
 
   // This reply follows all that a login pushes, so by then it is known whether a battle goes on.
-  if (await ask("profile_get")) {
+  if (await askQuietly("profile_get")) {
     closeBattleIfGone();
     refreshPeople();
   }
@@ -109,14 +111,17 @@ function frame() {
   }
   if (session.stale) {
     session.stale = false;
-    draw();
+    steadily(draw);
   }
 }
 
 session.wake = wake;
 client.on("message", redraw);
+client.on("battle_start_sync", () => cancelQuestion());
 client.on("profile_sync", ({ profile }) => (session.profile = profile));
 client.on("status", ({ status }) => {
+  setLinkUp(status === "online" || status === "closed");
+  cancelQuestion();
   if (status === "online") {
     arrive();
   } else if (status === "closed") {

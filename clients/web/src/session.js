@@ -2,12 +2,15 @@
 
 import { Client, TurnstoneError, webSockets } from "../sdk/src/index.js";
 import { byId, html } from "./dom.js";
+import { refusalWords } from "./refusals.js";
+import { whileOut } from "./steady.js";
 
 /** @import { FieldsOf, ReplyTo, RequestType } from "../sdk/src/index.js" */
 /** @import { Assets, Catalog, Profile } from "../sdk/types/protocol.js" */
 
 const TOAST_MS = 4000;
 const TOASTS_MAX = 3;
+const SLOW_ANSWER_MS = 1500;
 
 const address = new URL("ws", location.href).href.replace(/^http/, "ws");
 export const client = new Client({ address, sockets: webSockets(WebSocket), retryMaxMs: 3000 });
@@ -51,7 +54,7 @@ export function toast(text) {
 }
 
 /**
- * Tells the player why a request failed. A lost connection has a notice of its own.
+ * Tells the player why a request failed.
  * @param {unknown} error
  * @returns {undefined}
  */
@@ -59,25 +62,51 @@ export function report(error) {
   if (!(error instanceof TurnstoneError)) {
     throw error;
   }
-  if (error.code !== "disconnected") {
-    toast(error.message);
-  }
+  toast(refusalWords(error));
 }
 
 /**
- * Makes a request for the player, who is shown any refusal.
- * @template {RequestType} Type
- * @param {Type} type
- * @param {{} extends FieldsOf<Type> ? [fields?: FieldsOf<Type>] : [fields: FieldsOf<Type>]} fields
- * @returns {Promise<ReplyTo<Type> | undefined>}
+ * @template {object} Reply
+ * @param {Reply | undefined} reply
  */
-export async function ask(type, ...fields) {
-  const reply = await client.request(type, ...fields).catch(report);
+function absorb(reply) {
   if (reply !== undefined && "profile" in reply) {
-    session.profile = reply.profile;
+    session.profile = /** @type {Profile} */ (reply.profile);
   }
   redraw();
   return reply;
+}
+
+/**
+ * Makes a request that the player has asked for. The buttons wait for it, and a refusal is shown.
+ * It is made now or never: what was meant during an outage may not be meant after it.
+ * @template {RequestType} Type
+ * @param {Type} type
+ * @param {{} extends FieldsOf<Type> ? [fields?: FieldsOf<Type>] : [fields: FieldsOf<Type>]} fields
+ * @returns {Promise<ReplyTo<Type> | undefined>} Nothing if it failed.
+ */
+export async function ask(type, ...fields) {
+  if (client.status !== "online") {
+    toast("Wait until the connection is back.");
+    return undefined;
+  }
+
+  // A link can die with its socket still open. A slow answer is the first sign.
+  const doubt = setTimeout(() => client.reconnect(), SLOW_ANSWER_MS);
+  const reply = await whileOut(client.request(type, ...fields)).catch(report);
+  clearTimeout(doubt);
+  return absorb(reply);
+}
+
+/**
+ * Makes a request of the page's own. It waits out an outage, and the player is not told of it.
+ * @template {RequestType} Type
+ * @param {Type} type
+ * @param {{} extends FieldsOf<Type> ? [fields?: FieldsOf<Type>] : [fields: FieldsOf<Type>]} fields
+ * @returns {Promise<ReplyTo<Type> | undefined>} Nothing if it failed.
+ */
+export async function askQuietly(type, ...fields) {
+  return absorb(await client.request(type, ...fields).catch(() => undefined));
 }
 
 export async function loadCatalog() {
@@ -87,7 +116,7 @@ export async function loadCatalog() {
   let page;
 
   do {
-    page = await ask("catalog_get", { after: page?.next });
+    page = await askQuietly("catalog_get", { after: page?.next });
     for (const [table, rows] of Object.entries(page?.tables ?? {})) {
       (tables[table] ??= []).push(...rows);
     }

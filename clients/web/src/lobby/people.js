@@ -3,7 +3,7 @@
 import { portrait, portraitOf } from "../art/figures.js";
 import { whisperTo } from "../chat.js";
 import { button, byId, classNames, html, render } from "../dom.js";
-import { amLeader, ask, client, myId, redraw, toast } from "../session.js";
+import { amLeader, ask, askQuietly, client, myId, redraw, toast } from "../session.js";
 
 /** @import { ListedPlayer, PlayerListRequest } from "../../sdk/types/protocol.js" */
 
@@ -37,7 +37,7 @@ async function refresh(scope) {
   let after;
 
   do {
-    const page = await ask("player_list", { scope, after, limit: PAGE_SIZE });
+    const page = await askQuietly("player_list", { scope, after, limit: PAGE_SIZE });
     if (page === undefined) {
       return;
     }
