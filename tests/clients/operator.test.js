@@ -5,9 +5,9 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { apiOf, operations } from "./support/api.js";
-import { buttonOf, launchBrowser } from "./support/browser.js";
+import { buttonOf, openTab } from "./support/browser.js";
 import { formParty, keepPlaying, logIn } from "./support/player.js";
-import { PATIENCE_MS, defer, startServer, temporaryFolder } from "./support/server.js";
+import { startServer, temporaryFolder } from "./support/server.js";
 
 const TOKEN = "the-token-of-an-admin";
 const MARKUP = "<img src=x>";
@@ -34,14 +34,7 @@ async function startWithBattle(t) {
 }
 
 async function openOperatorsPage(t, server) {
-  const browser = await launchBrowser();
-  defer(t, () => browser.close());
-  const page = await browser.newPage();
-  const problems = [];
-
-  page.setDefaultTimeout(PATIENCE_MS);
-  page.on("pageerror", (error) => problems.push(error.stack));
-  defer(t, () => assert.deepEqual(problems, []));
+  const page = await openTab(t);
   await page.goto(`http://${server.admin}/`);
   return page;
 }

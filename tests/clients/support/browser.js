@@ -1,7 +1,8 @@
-// Chromium, and what a person does on the page.
+// Chromium, one for all of a file's tests, and what a person does on the page.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { after } from "node:test";
 
 import { chromium } from "playwright-core";
 
@@ -9,9 +10,25 @@ import { PATIENCE_MS, defer, until } from "./server.js";
 
 export const DESKTOP = { viewport: { width: 1180, height: 720 } };
 export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true };
+export const WIDEST_NAME = "W".repeat(24);
+
+/** Flags for a server on which nothing runs out while a test looks at it. */
+export const UNHURRIED = [
+  "turn-timeout",
+  "invite-timeout",
+  "reconnect-window",
+  "login-timeout",
+].flatMap((flag) => [`--${flag}`, "10m"]);
+
+const DOUBLE_CLICK_MS = 150;
+const NETWORK_FAILURE =
+  /^WebSocket connection to|^Failed to load resource: (net::|.* status of 40[13] )/;
+
+const browser = await launchBrowser();
+after(() => browser.close());
 
 /** $CHROMIUM, or else `chromium` on the PATH. */
-export function launchBrowser() {
+function launchBrowser() {
   const onPath = process.env.PATH.split(path.delimiter).map((folder) => `${folder}/chromium`);
   const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
   assert.ok(executablePath, "There is no chromium on the PATH; set CHROMIUM to a browser.");
@@ -19,7 +36,7 @@ export function launchBrowser() {
 }
 
 /** A tab in a profile of its own. An exception or a violation of the page's policy fails the test. */
-export async function openTab(t, browser, device) {
+export async function openTab(t, device = DESKTOP) {
   // Without a graphics card, a page that is always in motion takes a whole core.
   const context = await browser.newContext({ reducedMotion: "reduce", ...device });
   const page = await context.newPage();
@@ -28,7 +45,7 @@ export async function openTab(t, browser, device) {
   context.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => {
-    if (message.type() === "error" && !message.text().startsWith("WebSocket connection to")) {
+    if (message.type() === "error" && !NETWORK_FAILURE.test(message.text())) {
       problems.push(message.text());
     }
   });
@@ -50,8 +67,76 @@ export async function enter(page, server, name) {
   await page.getByText("On your own").waitFor();
 }
 
-/** Presses a key, and waits until the page has been drawn again. */
+/** A new tab, in which a new player has entered the town. */
+export async function arrive(t, server, name, device = DESKTOP) {
+  const page = await openTab(t, device);
+  await enter(page, server, name);
+  return page;
+}
+
+/** Puts the client in the page's zone, and returns the id of the first other player there. */
+export async function meet(client) {
+  await client.request("zone_enter", { zone: "town" });
+  return until(async () => {
+    const { players } = await client.request("player_list", { scope: "zone" });
+    return players.find(({ id }) => id !== client.id)?.id;
+  });
+}
+
+/**
+ * Passes the page's next sockets through the test. `sent` has its requests. While `isCut`, sockets
+ * stay open and carry nothing.
+ */
+export async function tapLink(page, server) {
+  const link = { sent: [], isCut: false };
+  link.count = (wanted) => link.sent.filter(({ type }) => type === wanted).length;
+  await page.routeWebSocket(server.ws, (socket) => {
+    const upstream = socket.connectToServer();
+    upstream.onMessage((text) => link.isCut || socket.send(text));
+    socket.onMessage((text) => {
+      if (!link.isCut) {
+        link.sent.push(JSON.parse(text));
+        upstream.send(text);
+      }
+    });
+  });
+  return link;
+}
+
+/**
+ * Clicks the control, and 150 ms later whatever is then in its place. The page times the second
+ * click itself, so that a busy machine cannot put it behind a timer that the first one starts.
+ */
+export async function clickTwice(control) {
+  const page = control.page();
+  await control.click({ trial: true });
+  await page.evaluate((gapMs) => {
+    window.secondClick = new Promise((resolve) => {
+      const again = ({ x, y }) =>
+        setTimeout(
+          () => resolve(document.elementFromPoint(x, y).closest("button")?.click()),
+          gapMs,
+        );
+      addEventListener("pointerup", again, { once: true });
+    });
+  }, DOUBLE_CLICK_MS);
+  await control.click();
+  await page.evaluate(() => window.secondClick);
+}
+
+export function overflows(page) {
+  return page.evaluate((width) => document.body.scrollWidth > width, page.viewportSize().width);
+}
+
+export async function isOnScreen(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+  const screen = page.viewportSize();
+  return x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
+}
+
+/** Presses a key once the focused control takes presses, and waits for the page to be drawn. */
 export async function press(page, key) {
+  await page.locator(":focus[aria-disabled=true]").waitFor({ state: "detached" });
   await page.keyboard.press(key);
   await page.evaluate(() => new Promise(requestAnimationFrame));
 }

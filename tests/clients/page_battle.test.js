@@ -1,17 +1,20 @@
-// The page in Chromium, against the real server.
+// The page's battle screen in Chromium, against the real server.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 
 import { apiOf } from "./support/api.js";
 import {
   DESKTOP,
   PHONE,
+  UNHURRIED,
+  WIDEST_NAME,
+  arrive,
   buttonOf,
-  enter,
-  launchBrowser,
-  openTab,
+  isOnScreen,
+  meet,
+  overflows,
   playUntil,
   press,
 } from "./support/browser.js";
@@ -20,46 +23,13 @@ import { inCheckout } from "./support/paths.js";
 import { logIn } from "./support/player.js";
 import { program, start, startServer, temporaryFolder, until } from "./support/server.js";
 
-const UNHURRIED = ["turn-timeout", "invite-timeout", "reconnect-window", "login-timeout"].flatMap(
-  (flag) => [`--${flag}`, "10m"],
-);
-const MARKUP = "<img src=x onerror=f()>";
-const WIDEST_NAME = "W".repeat(24);
 const TOKEN = "the-token-of-a-backend";
 const VICTORY = ".result.victory";
-
-const browser = await launchBrowser();
-after(() => browser.close());
-
-async function arrive(t, server, name, device = DESKTOP) {
-  const page = await openTab(t, browser, device);
-  await enter(page, server, name);
-  return page;
-}
 
 const inRound = (round) => `#battle:has(#round:text-is("Round ${round}")) .skills`;
 
 function health(page) {
   return page.locator(".unit .hp").allTextContents();
-}
-
-function overflows(page) {
-  return page.evaluate((width) => document.body.scrollWidth > width, page.viewportSize().width);
-}
-
-async function isOnScreen(page, selector) {
-  const { x, y, width, height } = await page.locator(selector).first().boundingBox();
-  const screen = page.viewportSize();
-  return x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
-}
-
-/** Puts the client in the page's zone, and returns the id of the one other player there. */
-async function meet(client) {
-  await client.request("zone_enter", { zone: "town" });
-  return until(async () => {
-    const { players } = await client.request("player_list", { scope: "zone" });
-    return players.find(({ id }) => id !== client.id)?.id;
-  });
 }
 
 test("two pages form a party and win, through a reload and a crash of the server", async (t) => {
@@ -131,47 +101,6 @@ test("a browser, a Lua client and a TCP bot finish one battle", async (t) => {
   const { outcome, battle } = JSON.parse((await lua.finished())[1]);
   assert.deepEqual([outcome, battle.players.length], ["victory", 3]);
   assert.equal(JSON.parse((await bot.finished()).join("")).outcomes.victory, 1);
-});
-
-test("invitations come one at a time, and players' text stays text", async (t) => {
-  const server = await startServer(t, ...UNHURRIED);
-  const page = await arrive(t, server, "Ann");
-  const eve = await logIn(t, server.tcp, MARKUP);
-  const bob = await logIn(t, server.tcp, "Bob");
-  const player = await meet(eve);
-
-  await eve.request("chat_send", { channel: "world", text: MARKUP });
-  await eve.request("party_invite_send", { player });
-  await bob.request("party_invite_send", { player });
-  await page.getByText(`${MARKUP} invites you to a party.1 more waiting`).waitFor();
-  await page.locator("#chat").getByText(`${MARKUP} ${MARKUP}`).waitFor();
-  assert.equal(await page.locator("img[src=x]").count(), 0);
-
-  await buttonOf(page, "Decline").click();
-  await eve.hears("party_decline_recv");
-  await page.getByText("Bob invites you").waitFor();
-  await buttonOf(page, "Accept").click();
-  await bob.hears("party_accept_recv");
-});
-
-test("news of friends does not spend the page's rate limit", async (t) => {
-  const server = await startServer(t, ...UNHURRIED);
-  const page = await openTab(t, browser, DESKTOP);
-  let reads = 0;
-  page.on("websocket", (socket) =>
-    socket.on("framesent", ({ payload }) => (reads += payload.includes('"requests"') ? 1 : 0)),
-  );
-  await enter(page, server, "Ann");
-  const eve = await logIn(t, server.tcp, "Eve");
-  const player = await meet(eve);
-
-  const PESTERINGS = 100;
-  const requests = Array.from({ length: PESTERINGS }, () => ["friend_add", "friend_remove"]).flat();
-  await Promise.all([...requests, "friend_add"].map((type) => eve.request(type, { player })));
-  await eve.request("chat_send", { channel: "world", text: "Done." });
-  await page.getByText("Done.").waitFor();
-  await page.locator('[data-badge="1"]').waitFor();
-  assert.ok(reads < PESTERINGS / 2, `${reads} reads`);
 });
 
 test("a page watches a duel, fights one from the other side, and finds it in its replays", async (t) => {
@@ -284,20 +213,4 @@ test("a skill is upgraded, and every kind of aim is given by keyboard", async (t
   assert.equal(given.poke.target, 4);
   assert.ok(given.volley.direction < 0 && given.dance.position.x < 2, JSON.stringify(given));
   assert.equal(given.call.option, "far");
-});
-
-test("the page's policy lets it follow a move to another node", async (t) => {
-  const home = await startServer(t);
-  const other = await startServer(t, "--origins", `http://${home.web}`);
-  const page = await openTab(t, browser, DESKTOP);
-  await page.routeWebSocket(home.ws, (socket) =>
-    socket.onMessage(() =>
-      socket.send(JSON.stringify({ type: "goodbye", reason: "moved", web: other.web })),
-    ),
-  );
-
-  const bob = await logIn(t, other.tcp, "Bob");
-  await bob.request("zone_enter", { zone: "town" });
-  await enter(page, home, "Ann");
-  await buttonOf(page, "Invite Bob").waitFor();
 });
