@@ -52,24 +52,37 @@ static bool write_all(int file, slice bytes) {
     return true;
 }
 
-bool file_write(const char *path, slice bytes, mode_t mode, failure *why) {
-    // Renaming over a device or a pipe, such as /dev/stdout, would replace it.
-    struct stat existing;
-    bool in_place = stat(path, &existing) == 0 && !S_ISREG(existing.st_mode);
-    char *draft = in_place ? memory_string(path) : memory_format("%s.%d.tmp", path, getpid());
+static bool write_in_place(const char *path, slice bytes, mode_t mode) {
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+    bool done = file >= 0 && write_all(file, bytes);
+    return (file < 0 || close(file) == 0) && done;
+}
 
-    int file = open(draft, O_WRONLY | O_CLOEXEC | (in_place ? 0 : O_CREAT | O_EXCL), mode);
-    bool done = (file >= 0 && write_all(file, bytes) &&
-                 (in_place || (fsync(file) == 0 && rename(draft, path) == 0))) ||
-                refuse(why, "write", path);
+static bool replace(const char *path, slice bytes, mode_t mode) {
+    char *draft = memory_format("%s.%d.tmp", path, getpid());
+    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    bool done = file >= 0 && write_all(file, bytes) && fsync(file) == 0 && rename(draft, path) == 0;
 
+    int cause = errno;
     if (file >= 0) {
         close(file);
-        if (!done && !in_place) {
-            unlink(draft);
-        }
+        unlink(draft);
     }
     free(draft);
+    errno = cause;
+    return done;
+}
+
+// Renaming over a symbolic link, a device or a pipe would replace that, and not what it leads to.
+bool file_write(const char *path, slice bytes, mode_t mode, failure *why) {
+    char *resolved = realpath(path, NULL);
+    const char *target = resolved != NULL ? resolved : path;
+    struct stat existing;
+    bool in_place = lstat(target, &existing) == 0 && !S_ISREG(existing.st_mode);
+
+    bool done =
+        (in_place ? write_in_place : replace)(target, bytes, mode) || refuse(why, "write", path);
+    free(resolved);
     return done;
 }
 

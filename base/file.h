@@ -10,6 +10,7 @@
 MUST_USE bool file_read(const char *path, size_t bytes_max, buffer *out, failure *why);
 
 // Replaces the file in one step, so that a reader or a crash sees the old one or the new one.
+// A symbolic link is followed, and stays.
 MUST_USE bool file_write(const char *path, slice bytes, mode_t mode, failure *why);
 
 // Makes the folder and any missing parents.
