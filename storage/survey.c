@@ -89,9 +89,16 @@ static const void *check_endings(sql *db, const sql_value *arguments) {
         ("SELECT 'battle ' || id || ' is listed as live, but has ended or is missing' "
          "FROM live_battles WHERE NOT EXISTS "
          "(SELECT 1 FROM battles WHERE battles.id = live_battles.id AND ended_at IS NULL)"),
+        // A battle that the backend had resolved pays its players, and is in nobody's history.
         ("SELECT DISTINCT player || ' was rewarded for battle ' || reference || "
          "', which is not in their history' FROM ledger WHERE reason = 'reward' AND NOT EXISTS "
-         "(SELECT 1 FROM history WHERE battle = reference AND history.player = ledger.player)"),
+         "(SELECT 1 FROM history WHERE battle = reference AND history.player = ledger.player) AND "
+         "(EXISTS (SELECT 1 FROM history WHERE battle = reference) OR NOT EXISTS "
+         "(SELECT 1 FROM battles WHERE id = reference AND ended_at IS NOT NULL))"),
+        ("SELECT 'the history of ' || player || ' has lost battle ' || battle FROM "
+         "(SELECT player, battle FROM last_battles UNION ALL "
+         "SELECT player, previous FROM history WHERE previous IS NOT NULL) AS links WHERE NOT "
+         "EXISTS (SELECT 1 FROM history WHERE battle = links.battle AND player = links.player)"),
         NULL,
     };
     return find(db, "SELECT count(*) FROM battles", statements);
