@@ -1,18 +1,17 @@
 #include "storage/sqlite_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <stdio.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "storage/sqlite.h"
 
 enum {
-    PRIVATE_FILE = 0600,
+    PAGES_PER_STEP = 1024,
+    MIB = 1024 * 1024,
 };
 
 static const void *check_file(sql *db, const sql_value *arguments) {
@@ -63,72 +62,77 @@ static bool has_journal(const char *path) {
     return found;
 }
 
-// In one step, since a copy in several starts over whenever the server commits.
-static bool copy_pages(sqlite3 *source, const char *draft, failure *why) {
-    sqlite3 *target = NULL;
-    sqlite3_backup *backup = NULL;
-    if (sqlite3_open_v2(draft, &target, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
-        sqlite3_exec(target, "PRAGMA journal_mode = OFF; PRAGMA locking_mode = EXCLUSIVE", NULL,
-                     NULL, NULL) == SQLITE_OK) {
-        backup = sqlite3_backup_init(target, "main", source, "main");
+// The server may be on the same disk, and stops if that fills.
+static bool check_room(const storage_copy_plan *plan, int64_t needed_bytes, failure *why) {
+    struct statvfs disk;
+    if (statvfs(plan->draft, &disk) != 0) {
+        return true;
     }
+    int64_t free_bytes = (int64_t)(disk.f_bavail * disk.f_frsize);
+    return free_bytes - needed_bytes >= plan->free_min_bytes ||
+           failure_set(why,
+                       "its disk has %" PRId64 " MiB free, but the copy needs %" PRId64
+                       " MiB more, and --min-free-disk keeps %" PRId64 " MiB for the server",
+                       free_bytes / MIB, needed_bytes / MIB + 1, plan->free_min_bytes / MIB);
+}
 
-    int status = backup != NULL ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(target);
+// Reading the size begins the batch's read transaction. Outside one, a copy in several steps would
+// start over whenever the server commits.
+static bool copy_pages(sql *db, sqlite3 *target, const storage_copy_plan *plan, int64_t *bytes,
+                       failure *why) {
+    int64_t page_bytes = sql_query_integer(db, "PRAGMA page_size", NULL);
+    int64_t pages_left = sql_query_integer(db, "PRAGMA page_count", NULL);
+    *bytes = pages_left * page_bytes;
+
+    sqlite3_backup *backup = sqlite3_backup_init(target, "main", sqlite_connection(db), "main");
+    int status = backup != NULL ? SQLITE_OK : sqlite3_errcode(target);
+    while (status == SQLITE_OK && check_room(plan, pages_left * page_bytes, why)) {
+        status = sqlite3_backup_step(backup, PAGES_PER_STEP);
+        pages_left = sqlite3_backup_remaining(backup);
+    }
     sqlite3_backup_finish(backup);
-    if (status == SQLITE_DONE) {
-        status = sqlite3_exec(target, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+    return status == SQLITE_DONE ||
+           (status != SQLITE_OK && failure_set(why, "%s", sqlite3_errstr(status)));
+}
+
+static bool set_pragmas(sqlite3 *target, const char *pragmas, failure *why) {
+    return sqlite3_exec(target, pragmas, NULL, NULL, NULL) == SQLITE_OK ||
+           failure_set(why, "%s", sqlite3_errmsg(target));
+}
+
+static bool write_copy(sql *db, const storage_copy_plan *plan, int64_t *bytes, failure *why) {
+    if (is_part_of(sqlite_connection(db), plan->target)) {
+        return failure_set(why, "that is the database itself");
+    }
+    if (has_journal(plan->target)) {
+        return failure_set(why, "a journal lies beside it, so a server may be using it");
     }
 
-    bool done = status == SQLITE_OK ? sqlite_check_pages(target, why)
-                                    : failure_set(why, "%s", sqlite3_errstr(status));
+    // With no locks of SQLite's, which on NFS would meet the one that the draft's owner holds.
+    sqlite3 *target = NULL;
+    bool done =
+        (sqlite3_open_v2(plan->draft, &target, SQLITE_OPEN_READWRITE, "unix-none") == SQLITE_OK ||
+         failure_set(why, "%s", sqlite3_errmsg(target))) &&
+        set_pragmas(target, "PRAGMA journal_mode = OFF; PRAGMA locking_mode = EXCLUSIVE", why) &&
+        copy_pages(db, target, plan, bytes, why) &&
+        set_pragmas(target, "PRAGMA journal_mode = DELETE", why) && sqlite_check_pages(target, why);
     sqlite3_close(target);
     return done;
 }
 
-static bool sync_folder_of(const char *path) {
-    char *copy = memory_string(path);
-    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    free(copy);
-
-    bool synced = folder >= 0 && fsync(folder) == 0;
-    if (folder >= 0) {
-        close(folder);
-    }
-    return synced;
-}
-
-static bool write_copy(sqlite3 *source, const char *path, int64_t *bytes, failure *why) {
-    if (is_part_of(source, path)) {
-        return failure_set(why, "that is the database itself");
-    }
-    if (has_journal(path)) {
-        return failure_set(why, "a journal lies beside it, so a server may be using it");
-    }
-
-    char *draft = memory_format("%s.%d.tmp", path, getpid());
-    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
-    bool done = (file >= 0 || failure_set(why, "%s", strerror(errno))) &&
-                copy_pages(source, draft, why) &&
-                ((fsync(file) == 0 && rename(draft, path) == 0 && sync_folder_of(path)) ||
-                 failure_set(why, "%s", strerror(errno)));
-
-    if (file >= 0) {
-        *bytes = lseek(file, 0, SEEK_END);
-        close(file);
-        unlink(draft);
-    }
-    free(draft);
-    return done;
-}
-
-static const void *copy_file(sql *db, const sql_value *path) {
+// Arguments: the fields of the plan.
+static const void *copy_file(sql *db, const sql_value *arguments) {
+    storage_copy_plan plan = {arguments[0].bytes.data, arguments[1].bytes.data,
+                              arguments[2].integer};
     storage_copy *copy = arena_new(sql_pool(db), 1, sizeof *copy);
-    sqlite3 *source = sqlite_connection(db);
-    copy->done = source != NULL ? write_copy(source, path->bytes.data, &copy->bytes, &copy->why)
-                                : failure_set(&copy->why, "back up PostgreSQL with pg_dump");
+    copy->done = write_copy(db, &plan, &copy->bytes, &copy->why);
     return copy;
 }
 
-void storage_file_copy(storage_batch *batch, const char *path, storage_callback callback) {
-    sql_queue_read(batch, copy_file, SQL_VALUES(sql_text(path)), callback);
+void storage_file_copy(storage_batch *batch, const storage_copy_plan *plan,
+                       storage_callback callback) {
+    sql_queue_read(batch, copy_file,
+                   SQL_VALUES(sql_text(plan->draft), sql_text(plan->target),
+                              sql_integer(plan->free_min_bytes)),
+                   callback);
 }

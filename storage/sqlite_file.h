@@ -14,7 +14,13 @@ typedef struct storage_copy {
     int64_t bytes;
 } storage_copy;
 
-// Writes the database, as this batch sees it, to a private file that needs no other. That file is
-// checked and durable before it gets its name, and replaces any that has it. The result is a
-// storage_copy.
-void storage_file_copy(storage_batch *batch, const char *path, storage_callback callback);
+typedef struct storage_copy_plan {
+    const char *draft;      // An empty file, to be written.
+    const char *target;     // The name that it is to get, which must be safe to replace.
+    int64_t free_min_bytes; // That its disk must be left with.
+} storage_copy_plan;
+
+// Writes the database, as this batch sees it, as one file that needs no other, and checks that.
+// The result is a storage_copy.
+void storage_file_copy(storage_batch *batch, const storage_copy_plan *plan,
+                       storage_callback callback);

@@ -153,12 +153,29 @@ static bool open_to_serve(storage *store, const char *path, failure *why) {
     return true;
 }
 
-static bool open_to_inspect(storage *store, const char *path, failure *why) {
+// An earlier release's file stays as it is: a temporary copy is migrated, and read in its place.
+static bool switch_to_migrated_copy(storage *store, int version, failure *why) {
+    sqlite3 *copy = NULL;
+    sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->connection, "main");
+    int status = backup != NULL ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
+    sqlite3_backup_finish(backup);
+
+    store->db->driver->close(store->db);
+    store->connection = copy;
+    store->db = sqlite_wrap(copy);
+    return status == SQLITE_DONE
+               ? migrations_apply(copy, version, why)
+               : failure_set(why, "it has schema %d, and a temporary copy to migrate failed: %s",
+                             version, sqlite3_errstr(status));
+}
+
+static bool open_to_read(storage *store, const char *path, storage_access access, failure *why) {
     int version = 0;
-    if (!connect_to(store, path, SQLITE_OPEN_READONLY, &version, why)) {
-        return false;
-    }
-    return schema_check_latest(version, why);
+    return connect_to(store, path, SQLITE_OPEN_READONLY, &version, why) &&
+           (version > 0 || failure_set(why, "it is empty")) &&
+           (access == STORAGE_COPY || version == schema_latest() ||
+            switch_to_migrated_copy(store, version, why));
 }
 
 static bool open_in_folder(storage *store, storage_options options, failure *why) {
@@ -174,7 +191,7 @@ static bool open_in_folder(storage *store, storage_options options, failure *why
     char *path = memory_format("%s%s", options.folder, is_file ? "" : "/" STORAGE_FILE_NAME);
     bool opened = options.access == STORAGE_SERVE
                       ? create_if_absent(path, why) && open_to_serve(store, path, why)
-                      : open_to_inspect(store, path, why);
+                      : open_to_read(store, path, options.access, why);
     if (!opened) {
         failure_set(why, "cannot open %s: %s", path, why->message);
     }
@@ -187,7 +204,9 @@ storage *storage_open(storage_options options, failure *why) {
     store->lock = -1;
 
     bool opened = false;
-    if (options.url != NULL) {
+    if (options.url != NULL && options.access == STORAGE_COPY) {
+        failure_set(why, "back up PostgreSQL with pg_dump");
+    } else if (options.url != NULL) {
         // A server keeps its quarantine in the folder.
         bool needs_folder = options.access == STORAGE_SERVE && options.folder != NULL;
         if (!needs_folder || file_make_folder(options.folder, PRIVATE_FOLDER, why)) {

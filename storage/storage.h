@@ -13,6 +13,7 @@ typedef struct storage storage;
 typedef enum storage_access {
     STORAGE_SERVE,   // Makes and migrates the database as needed, and keeps other servers out.
     STORAGE_INSPECT, // Only reads, so it may run beside a server.
+    STORAGE_COPY,    // For a backup: the same, but an older schema is left as it is.
 } storage_access;
 
 typedef struct storage_options {

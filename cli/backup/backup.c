@@ -7,6 +7,7 @@
 #include "base/json_write.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/backup/draft.h"
 #include "cli/commands.h"
 #include "cli/database/database.h"
 #include "storage/sqlite_file.h"
@@ -17,6 +18,7 @@ enum {
 
 typedef struct backup_settings {
     database_settings database;
+    int64_t free_min_bytes;
     bool force;
     bool json;
 } backup_settings;
@@ -56,19 +58,32 @@ static void report(const char *path, int64_t bytes, bool json) {
     buffer_free(&safe_path);
 }
 
-static bool copy(storage *store, const char *path, bool json, failure *why) {
+static bool fill(storage *store, const storage_copy_plan *plan, int64_t *bytes, failure *why) {
     const void *result = NULL;
     storage_batch *batch = storage_batch_new();
-    storage_file_copy(batch, path, database_keep(&result));
+    storage_file_copy(batch, plan, database_keep(&result));
 
     bool done = database_read(store, batch, why);
     const storage_copy *made = result;
-    done = done && (made->done || failure_set(why, "cannot write %s: %s", path, made->why.message));
-    if (done) {
-        report(path, made->bytes, json);
-    }
+    done = done && (made->done || failure_set(why, "%s", made->why.message));
+    *bytes = done ? made->bytes : 0;
     storage_batch_free(batch);
     return done;
+}
+
+static bool copy(storage *store, const char *path, const backup_settings *settings, failure *why) {
+    draft file;
+    int64_t bytes = 0;
+    bool done =
+        draft_begin(&file, path, why) &&
+        fill(store, &(storage_copy_plan){file.path, path, settings->free_min_bytes}, &bytes, why) &&
+        draft_publish(&file, path, why);
+    draft_end(&file);
+
+    if (done) {
+        report(path, bytes, settings->json);
+    }
+    return done || failure_set(why, "cannot write %s: %s", path, why->message);
 }
 
 static int run(void *parsed, cli_operands operands) {
@@ -83,9 +98,9 @@ static int run(void *parsed, cli_operands operands) {
     char *path = memory_format("%s%s%s", target, slash, folder ? STORAGE_FILE_NAME : "");
 
     failure why;
-    storage *store = database_open(&settings->database, &why);
+    storage *store = storage_open(database_options(&settings->database, STORAGE_COPY), &why);
     bool done = store != NULL && (!folder || file_make_folder(target, PRIVATE_FOLDER, &why)) &&
-                may_write(path, settings->force, &why) && copy(store, path, settings->json, &why);
+                may_write(path, settings->force, &why) && copy(store, path, settings, &why);
     storage_close(store);
     free(path);
     return done ? CLI_SUCCESS : cli_fail("%s", why.message);
@@ -102,6 +117,9 @@ const cli_command backup_command = {
     .operands = "FILE|DIR/", .operands_min = 1, .operands_max = 1,
     .options = (const cli_option[]){
         DATABASE_OPTIONS(backup_settings, database),
+        {.name = "min-free-disk", .kind = CLI_BYTES, .fallback = "128MiB",
+         .offset = offsetof(backup_settings, free_min_bytes),
+         .help = "Give up rather than leave less free space on the backup's disk."},
         {.name = "force", .kind = CLI_SWITCH, .offset = offsetof(backup_settings, force),
          .help = "Replace a file of that name."},
         {.name = "json", .kind = CLI_SWITCH, .offset = offsetof(backup_settings, json),

@@ -7,17 +7,21 @@ static const char *variable_or(const char *name, const char *fallback) {
     return value != NULL && value[0] != '\0' ? value : fallback;
 }
 
-storage *database_open(const database_settings *settings, failure *why) {
+storage_options database_options(const database_settings *settings, storage_access access) {
     storage_options options = {
         .folder = settings->data,
         .url = settings->url,
-        .access = STORAGE_INSPECT,
+        .access = access,
     };
     if (options.folder == NULL && options.url == NULL) {
         options.folder = variable_or("TURNSTONE_DATA", "turnstone-data");
         options.url = variable_or("TURNSTONE_DATABASE", NULL);
     }
-    return storage_open(options, why);
+    return options;
+}
+
+storage *database_open(const database_settings *settings, failure *why) {
+    return storage_open(database_options(settings, STORAGE_INSPECT), why);
 }
 
 static void keep(void *context, const void *result) {

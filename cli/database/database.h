@@ -21,6 +21,9 @@ typedef struct database_settings {
      .help = "A cluster's PostgreSQL database. Without either flag, $TURNSTONE_DATABASE."}
 // clang-format on
 
+// Where the flags, or else the variables, say that it is.
+storage_options database_options(const database_settings *settings, storage_access access);
+
 // Opens it for reading only. Returns NULL on failure.
 storage *database_open(const database_settings *settings, failure *why);
 

@@ -1,7 +1,5 @@
-// stored/ holds a database that an earlier build wrote. With TURNSTONE_REGENERATE=1 this build
-// writes it anew, which is right only until that schema has been released.
+// stored/ holds a small database of schema 1, which never changes.
 #include "base/file.h"
-#include "base/json_write.h"
 #include "base/text.h"
 #include "cli/replay/rerun.h"
 #include "tests/durability/fixture.h"
@@ -14,48 +12,6 @@ enum {
 };
 
 TEST_SUITE(stored);
-
-static void write_facts(client *const party[2], const char *ended) {
-    const cJSON *state = at(ask_ok(party[0], "battle_get", NULL), "state");
-    buffer out = {0};
-    json_object(&out, NULL);
-    json_array(&out, "tokens");
-    json_string(&out, NULL, party[0]->token);
-    json_string(&out, NULL, party[1]->token);
-    json_array_end(&out);
-    json_integer(&out, "gold", integer_at(ask_ok(party[0], "profile_get", NULL), "profile.gold"));
-    json_string(&out, "ended", ended);
-    json_string(&out, "live", text_at(state, "battle"));
-    json_integer(&out, "step", integer_at(state, "step"));
-    json_integer(&out, "ogre_hp", integer_at(state, "units.4.hp"));
-    buffer_append_text(&out, "}\n");
-
-    failure why;
-    cr_assert(file_write(STORED_FACTS, buffer_slice(&out), 0644, &why), "%s", why.message);
-    buffer_free(&out);
-}
-
-static void regenerate(void) {
-    world game = {0};
-    begin_world(&game);
-    client *party[] = {world_login(&game, "Ann"), world_login(&game, "Bob")};
-    ask_ok(party[0], "friend_add", "'player':'%s'", party[1]->id);
-    ask_ok(party[1], "friend_add", "'player':'%s'", party[0]->id);
-    recruit(party[0], party[1]);
-    const char *ended = start_battle(party[0], "glade");
-    fight(party, COUNT_OF(party));
-
-    world_advance(&game, 1000);
-    start_battle(party[0], "cave");
-    ask_ok(party[1], "battle_auto", "'on':true");
-    play_to_step(party[0], 2);
-    write_facts(party, ended);
-    world_restart(&game);
-    world_end(&game);
-
-    run_expecting(0, ARGUMENTS("backup", "--data", real.data, "--force", STORED_DATABASE));
-    folder_remove(real.data);
-}
 
 static client *return_with(world *game, const char *token) {
     client earlier = {0};
@@ -77,9 +33,6 @@ static void expect_replay(world *game, client *ann, const char *battle_id) {
 }
 
 Test(stored, the_database_opens_whole_and_plays_on) {
-    if (getenv("TURNSTONE_REGENERATE") != NULL) {
-        regenerate();
-    }
     failure why;
     cJSON *facts = json_parse(read_whole_file(STORED_FACTS), JSON_DEPTH_MAX, &why);
     cr_assert(file_make_folder(real.data, 0700, &why) &&

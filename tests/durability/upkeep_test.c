@@ -1,5 +1,7 @@
 // Backups, the doctor, and databases that are damaged.
 #include <fcntl.h>
+#include <glob.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,6 +87,46 @@ Test(upkeep, a_backup_destroys_nothing) {
     run_expecting(0, DOCTOR);
 }
 
+static size_t count_drafts(void) {
+    glob_t found;
+    glob(path_in_folder(".turnstone-draft-*"), 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+Test(upkeep, a_backup_leaves_the_server_its_free_space) {
+    make_history();
+    const char *copy = path_in_folder("monday.db");
+    expect_text(run_expecting(1, BACKUP("--min-free-disk", "900000GiB", copy)), "MiB free, but");
+    cr_expect_neq(access(copy, F_OK), 0);
+    cr_expect_eq(count_drafts(), 0);
+}
+
+Test(upkeep, a_backup_that_a_signal_ends_halfway_leaves_no_draft) {
+    make_history();
+    program_result result =
+        command_run("prlimit",
+                    ARGUMENTS("--fsize=65536", "--core=0", TURNSTONE_PROGRAM, "backup", "--data",
+                              real.data, path_in_folder("monday.db")),
+                    NULL);
+    cr_expect_eq(result.status, 128 + SIGXFSZ, "%s", result.errors.data);
+    cr_expect_eq(count_drafts(), 0);
+    program_result_free(&result);
+}
+
+Test(upkeep, a_backup_removes_the_draft_of_one_that_was_killed_and_not_of_one_that_runs) {
+    make_history();
+    const char *killed = server_write(&real, ".turnstone-draft-killed", "half");
+    int running = open(server_write(&real, ".turnstone-draft-going1", "half"), O_RDWR | O_CLOEXEC);
+    cr_assert_eq(flock(running, LOCK_EX), 0);
+
+    run_expecting(0, BACKUP(path_in_folder("monday.db")));
+    cr_expect_neq(access(killed, F_OK), 0);
+    cr_expect_eq(count_drafts(), 1);
+    close(running);
+}
+
 Test(upkeep, the_doctor_passes_what_a_kill_leaves) {
     make_history();
     server_stop(&real, SIGKILL);
@@ -105,6 +147,7 @@ Test(upkeep, the_doctor_names_each_thing_that_is_wrong) {
         {"UPDATE balances SET amount = amount + 1 WHERE asset = 'gold'", "gold, but the ledger"},
         {"INSERT INTO ledger SELECT 'b', id, 'reward', 'gold', 5, 0 FROM players",
          "not in their history"},
+        {"DELETE FROM history", "has lost battle"},
         {"UPDATE parties SET state = x'00'", "would drop it"},
         {"UPDATE steps SET hash = 1 WHERE id IN (SELECT last_step FROM live_battles)",
          "is not the stored one"},
