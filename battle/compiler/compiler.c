@@ -54,8 +54,10 @@ static bool run_passes(compilation *self, const table_set *sets, size_t set_coun
 
     derive_rest(self);
     graph_spread_needs(self);
-    graph_warn_of_unused(self);
-    doubts_raise(self);
+    if (!self->is_canonical) {
+        graph_warn_of_unused(self);
+        doubts_raise(self);
+    }
     return self->problems->errors == 0;
 }
 
@@ -85,10 +87,8 @@ battle_pack *compiler_compile(const table_set *sets, size_t set_count, compiler_
     return compile((compilation){.options = options, .problems = problems}, sets, set_count);
 }
 
-static battle_pack *report_unless(battle_pack *pack, table_problems *problems, buffer *report) {
-    if (pack == NULL) {
-        table_problems_write_text(problems, report);
-    }
+static battle_pack *with_report(battle_pack *pack, table_problems *problems, buffer *report) {
+    table_problems_write_text(problems, report);
     table_problems_free(problems);
     return pack;
 }
@@ -99,7 +99,7 @@ battle_pack *compiler_compile_files(file_set files, compiler_options options, bu
     tables_load(&set, files, (table_options){options.encoding, compiler_is_table}, &problems);
     battle_pack *pack = compiler_compile(&set, 1, options, &problems);
     tables_free(&set);
-    return report_unless(pack, &problems, report);
+    return with_report(pack, &problems, report);
 }
 
 battle_pack *compiler_compile_source(slice source, buffer *report) {
@@ -113,7 +113,7 @@ battle_pack *compiler_compile_source(slice source, buffer *report) {
         table_error(&problems, (table_origin){0}, "%s", why.message);
     }
     arena_free(&set.pool);
-    return report_unless(pack, &problems, report);
+    return with_report(pack, &problems, report);
 }
 
 bool compiler_is_table(const char *name) {

@@ -22,8 +22,8 @@ typedef struct compiler_options {
     size_t override_count;
 } compiler_options;
 
-// Compiles table files. On any error returns NULL, with every problem appended to `report`, one a
-// line.
+// Compiles table files. Appends every error and warning to `report`, one a line, and returns NULL
+// if there is an error.
 battle_pack *compiler_compile_files(file_set files, compiler_options options, buffer *report);
 
 // Compiles tables that are already read, adding errors and warnings to `problems`. A row of a later

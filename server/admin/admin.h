@@ -23,8 +23,8 @@ typedef struct admin_readings {
     bool reload_failed;                // The latest.
 } admin_readings;
 
-// `why` is NULL if all was reloaded.
-typedef void admin_reload_callback(void *asker, const failure *why);
+// `why` is NULL if all was reloaded. `warnings` are those of the new tables, one a line.
+typedef void admin_reload_callback(void *asker, const failure *why, const char *warnings);
 
 typedef struct admin_host {
     void *context;

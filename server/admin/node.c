@@ -41,7 +41,7 @@ void node_respond_readiness(const admin *self, net_exchange exchange) {
                       cause != NULL ? cause : "ready");
 }
 
-static void send_status(struct call *call, int status) {
+static buffer *begin_status(struct call *call) {
     const struct core *core = call->core;
     admin_readings readings;
     call->owner->host.read(call->owner->host.context, &readings);
@@ -59,6 +59,11 @@ static void send_status(struct call *call, int status) {
     json_integer(out, "turns", (int64_t)core->counters.turns);
     json_integer(out, "disk_free_bytes", readings.disk_free_bytes);
     json_boolean(out, "disk_low", core->disk_low);
+    return out;
+}
+
+static void send_status(struct call *call, int status) {
+    begin_status(call);
     call_send(call, status);
 }
 
@@ -66,12 +71,21 @@ void node_handle_status(struct call *call) {
     send_status(call, NET_STATUS_OK);
 }
 
-static void on_reloaded(void *asker, const failure *why) {
-    if (why == NULL) {
-        send_status(asker, NET_STATUS_OK);
-    } else {
+static void on_reloaded(void *asker, const failure *why, const char *warnings) {
+    if (why != NULL) {
         call_fail(asker, NET_STATUS_UNPROCESSABLE, "reload_failed", why);
+        return;
     }
+
+    buffer *out = begin_status(asker);
+    json_array(out, "warnings");
+    while (*warnings != '\0') {
+        size_t length = strcspn(warnings, "\n");
+        json_slice(out, NULL, (slice){warnings, length});
+        warnings += length + (warnings[length] == '\n' ? 1 : 0);
+    }
+    json_array_end(out);
+    call_send(asker, NET_STATUS_OK);
 }
 
 void node_handle_reload(struct call *call) {

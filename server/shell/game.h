@@ -14,7 +14,7 @@ typedef struct game_source {
     bool allow_removals;
 } game_source;
 
-// Returns NULL on failure.
+// Returns NULL on failure. Otherwise, what it appends are warnings.
 battle_pack *game_compile(const game_source *source, buffer *report);
 
 // Whether the pack describes every unit, skill and item that a player in the database owns.

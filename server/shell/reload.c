@@ -53,11 +53,16 @@ static void load_stored(reloader *self, storage *store) {
     storage_batch_free(batch);
 }
 
+// What refuses the tables replaces their warnings, which would crowd it out of the API's answer.
 static void load_files(reloader *self, storage *store) {
+    buffer misfits = {0};
     self->pack = game_compile(self->source, &self->report);
-    if (self->pack != NULL && !game_fits_players(self->source, self->pack, store, &self->report)) {
+    if (self->pack != NULL && !game_fits_players(self->source, self->pack, store, &misfits)) {
         discard_pack(self);
+        self->report.length = 0;
+        buffer_append(&self->report, misfits.data, misfits.length);
     }
+    buffer_free(&misfits);
 }
 
 // On a connection of its own, so that reading every roster holds up no commit.

@@ -6,7 +6,8 @@
 #include "server/core/core.h"
 #include "server/shell/game.h"
 
-// Called on the loop with the new pack's hash; or with NULL and the problems, one a line.
+// Called on the loop with the new pack's hash and its warnings; or with NULL and the problems. The
+// report has one a line.
 typedef void reload_callback(void *context, const char *hash, const char *report);
 
 // Set the first four fields and zero the rest. It must last until the loop has run out.

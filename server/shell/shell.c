@@ -63,7 +63,8 @@ static void on_tables_reloaded(void *context, const char *hash, const char *repo
     self->reload_failed = errand->problems.length > 0;
     tell_service_ready(self);
     if (errand->finished != NULL) {
-        errand->finished(errand->asker, self->reload_failed ? &why : NULL);
+        errand->finished(errand->asker, self->reload_failed ? &why : NULL,
+                         hash != NULL ? report : "");
     }
     buffer_free(&errand->problems);
     free(errand);

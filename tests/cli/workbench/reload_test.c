@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "tests/cli/workbench/fixture.h"
+#include "tests/support/http.h"
 
 TEST_SUITE(reload);
 
@@ -63,6 +64,24 @@ Test(reload, one_mistake_keeps_out_every_change) {
     server_await_log(&game, "waves.csv:2");
     cr_expect_str_eq(content_of(ann), before);
     cr_expect_eq(first_jab(ann), 30);
+}
+
+Test(reload, warnings_are_logged_at_the_start_and_at_each_reload_and_the_api_returns_them) {
+    static const char token[] = "the-token-of-an-operator-0123456789";
+    write_table("statuses.csv", "id\nfirst\n");
+    server_start(&game, ARGUMENTS("--content", tables, "--admin", "127.0.0.1:0",
+                                  "--admin-token-file", server_write(&game, "token", token)));
+    server_await_log(&game, "statuses.csv:2: warning: nothing uses the status \"first\"");
+
+    write_table("statuses.csv", "id\nsecond\n");
+    reload("nothing uses the status \"second\"");
+
+    write_table("statuses.csv", "id\nthird\nfourth\n");
+    http_request post = {.method = "POST", .token = token};
+    const cJSON *answer = http_expect(200, http_ask(&game, post, "/v1/reload"));
+    expect_text(text_at(answer, "warnings.0"), "statuses.csv:2: warning: nothing uses");
+    expect_text(text_at(answer, "warnings.1"), "the status \"fourth\"");
+    server_await_log(&game, "nothing uses the status \"third\"");
 }
 
 static void remove_knight_and_charm(void) {
