@@ -23,6 +23,27 @@ typedef struct battle_amounts {
     size_t count;
 } battle_amounts;
 
+// A time as the tables give it, in ten-thousandths of a second.
+typedef int64_t battle_seconds;
+
+// Rounded up.
+static inline int64_t battle_milliseconds(battle_seconds time) {
+    return (time + 9) / 10;
+}
+
+// What a stage asks of its players' time and presence. The server applies it; the engine has no
+// clock.
+typedef struct battle_fair_play {
+    battle_seconds turn;    // To answer a prompt; 0 for the server's turn timeout.
+    battle_seconds bank;    // Each player's time for the whole battle; 0 for no limit.
+    battle_seconds hurry;   // To answer a prompt once the bank is empty.
+    battle_seconds forfeit; // The absence that loses a match; 0 for the reconnect window.
+    int idle_after;         // Deadlines missed in a row; 0 for never.
+    int pause_windows;      // Reconnect windows for which it waits with nobody connected.
+    int pays_from_round;    // A match that is given up sooner pays nothing.
+    bool challenge_stakes;  // A challenge has the stage's cost and rewards.
+} battle_fair_play;
+
 typedef struct battle_stage {
     const char *id;
     const char *name;
@@ -31,7 +52,15 @@ typedef struct battle_stage {
     bool versus;         // Both sides are players'.
     int seats_max;       // On one side.
     battle_amounts cost; // Paid by each player on entry.
+    int level;           // Of every player and their units; 0 for their own.
+    bool allows_items;
+    battle_fair_play fair_play;
 } battle_stage;
+
+// The level at which a player of this level fights on the stage.
+static inline int battle_stage_level(const battle_stage *stage, int own_level) {
+    return stage->level > 0 ? stage->level : own_level;
+}
 
 typedef struct battle_queue {
     const char *id;
@@ -43,6 +72,11 @@ typedef struct battle_queue {
     int window_per_second; // ...how fast that grows...
     int window_max;        // ...and where that stops; 0 for nowhere.
     int64_t fill_after_ms; // When AI takes the empty seats; 0 for never.
+
+    // These three are for a ranked queue.
+    int rated_per_day;             // Battles against the same opponents; 0 for no limit.
+    battle_seconds leave_wait;     // After leaving a battle. It doubles with each further one...
+    battle_seconds leave_wait_max; // ...up to this.
 } battle_queue;
 
 // Lower-case hexadecimal.

@@ -3,10 +3,6 @@
 
 #include "battle/compiler/compilation.h"
 
-enum {
-    MS_PER_SECOND = 1000,
-};
-
 // Built-in rows have the first slots, and the others follow in the order of their ids.
 static void assign_stat_slots(compilation *self) {
     const stat_row **slots = arena_new(self->kept, PACK_STATS_MAX, sizeof(stat_row *));
@@ -209,8 +205,7 @@ static void derive_queue(compilation *self, draft *row) {
     queue->shown.id = queue->head.id;
     queue->shown.name = queue->head.name;
     queue->shown.stage = &queue->stage->shown;
-    queue->shown.fill_after_ms =
-        (queue->fill_after_seconds * MS_PER_SECOND + FIXED_ONE - 1) / FIXED_ONE;
+    queue->shown.fill_after_ms = battle_milliseconds(queue->fill_after_seconds);
 }
 
 static void (*const derivations[PACK_TABLES])(compilation *self, draft *row) = {

@@ -365,6 +365,7 @@ static const schema_column triggers[] = {
 #undef ROW
 
 #define ROW stage_row
+#define FAIR_PLAY(title, member, kind) AS(title, shown.fair_play.member, kind)
 static const schema_column stages[] = {
     {NAME},
     {DESCRIPTION},
@@ -402,6 +403,19 @@ static const schema_column stages[] = {
     {INTEGER(max_statuses, 1, STAGE_STATUSES_MAX)},
     {COLUMN(rewards, COLUMN_PRICES)},
     {LIST(drops, TABLE_DROPS)},
+    {AS("level", shown.level, COLUMN_INTEGER), WITHIN(1, PACK_LEVEL_MAX)},
+    {AS("allow_items", shown.allows_items, COLUMN_FLAG), .fallback = "true"},
+    {FAIR_PLAY("turn_seconds", turn, COLUMN_NUMBER), ABOVE_ZERO(WAIT_SECONDS_MAX)},
+    {FAIR_PLAY("bank_seconds", bank, COLUMN_NUMBER), ABOVE_ZERO(WAIT_SECONDS_MAX)},
+    {FAIR_PLAY("hurry_seconds", hurry, COLUMN_NUMBER), ABOVE_ZERO(WAIT_SECONDS_MAX),
+     .fallback = "5"},
+    {FAIR_PLAY("forfeit_seconds", forfeit, COLUMN_NUMBER), ABOVE_ZERO(WAIT_SECONDS_MAX)},
+    {FAIR_PLAY("idle_after", idle_after, COLUMN_INTEGER), WITHIN(0, USES_MAX), .fallback = "2"},
+    {FAIR_PLAY("pause_windows", pause_windows, COLUMN_INTEGER), WITHIN(0, USES_MAX),
+     .fallback = "10"},
+    {FAIR_PLAY("pays_from_round", pays_from_round, COLUMN_INTEGER), WITHIN(1, PACK_ROUNDS_MAX),
+     .fallback = "3"},
+    {FAIR_PLAY("challenge_stakes", challenge_stakes, COLUMN_FLAG), .fallback = "false"},
 };
 #undef ROW
 
@@ -487,6 +501,12 @@ static const schema_column queues[] = {
      .fallback = "10"},
     {AS("max_window", shown.window_max, COLUMN_INTEGER), WITHIN(1, RATING_MAX)},
     {COLUMN(fill_after_seconds, COLUMN_NUMBER), ABOVE_ZERO(WAIT_SECONDS_MAX)},
+    {AS("rated_per_day", shown.rated_per_day, COLUMN_INTEGER), WITHIN(0, USES_MAX),
+     .fallback = "3"},
+    {AS("leave_wait_seconds", shown.leave_wait, COLUMN_NUMBER), WITHIN(0, WAIT_SECONDS_MAX),
+     .fallback = "60"},
+    {AS("max_leave_wait_seconds", shown.leave_wait_max, COLUMN_NUMBER), WITHIN(0, WAIT_SECONDS_MAX),
+     .fallback = "3600"},
 };
 #undef ROW
 
