@@ -26,6 +26,7 @@ const char *const error_code_names[CODE_COUNT] = {
     [CODE_ILLEGAL_SKILL] = "illegal_skill",
     [CODE_ILLEGAL_TARGET] = "illegal_target",
     [CODE_UNAVAILABLE] = "unavailable",
+    [CODE_STALE_TABLES] = "stale_tables",
 };
 
 const char *const goodbye_reason_names[GOODBYE_COUNT] = {
@@ -49,8 +50,14 @@ bool refusal_set(refusal *refused, error_code code, const char *format, ...) {
     buffer_vformat(&message, format, arguments);
     va_end(arguments);
 
-    refused->code = code;
+    *refused = (refusal){.code = code};
     failure_set(&refused->why, "%s", buffer_text(&message));
     buffer_free(&message);
+    return false;
+}
+
+bool refusal_explain(refusal *refused, const char *reason, const char *player) {
+    refused->reason = reason;
+    refused->player = player;
     return false;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
+#include "battle/pack.h"
 
 enum {
     PROTOCOL_VERSION = 1,
@@ -31,6 +32,7 @@ typedef enum error_code {
     CODE_ILLEGAL_SKILL,
     CODE_ILLEGAL_TARGET,
     CODE_UNAVAILABLE,
+    CODE_STALE_TABLES,
     CODE_COUNT,
 } error_code;
 
@@ -52,11 +54,20 @@ typedef enum goodbye_reason {
 extern const char *const error_code_names[CODE_COUNT];
 extern const char *const goodbye_reason_names[GOODBYE_COUNT];
 
-// A failure with its code.
+// A failure with its code, and with what a client needs to put it in its own words. Each detail
+// may be zero. The pointers are borrowed, and must last until the refusal is sent.
 typedef struct refusal {
     error_code code;
     failure why;
+    const char *reason; // A stable word that narrows the code. docs/protocol.md lists them.
+    const char *player; // The id of the player whom it is about.
+    int64_t retry_after_ms;
+    battle_amounts price; // What the player cannot pay out of `owned`.
+    battle_amounts owned;
 } refusal;
 
-// Returns false, like failure_set.
+// Clears the details, which the caller may then set. Returns false, like failure_set.
 PRINTF_LIKE(3) bool refusal_set(refusal *refused, error_code code, const char *format, ...);
+
+// Adds a reason and a player, either of which may be NULL. Returns false.
+bool refusal_explain(refusal *refused, const char *reason, const char *player);

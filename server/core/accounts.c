@@ -5,12 +5,14 @@
 #include <stdlib.h>
 
 #include "protocol/fields.h"
+#include "server/core/catalog.h"
 #include "server/core/cluster/homes.h"
 #include "server/core/identity.h"
 #include "server/core/players.h"
 #include "server/core/rate.h"
 #include "server/core/sanctions.h"
 #include "server/core/sessions.h"
+#include "server/core/social/queues.h"
 #include "server/core/tickets.h"
 
 #define HOUR_US INT64_C(3600000000)
@@ -46,7 +48,10 @@ static void forget_address(struct accounts *accounts, address_use *use) {
     free(use);
 }
 
-static bool may_make_guest(struct core *core, uint64_t address) {
+// Returns false, having refused the request, if its address has made too many guests.
+static bool may_make_guest(const struct request *request) {
+    struct core *core = request->core;
+    uint64_t address = sessions_address(core, request->session);
     struct accounts *accounts = core->accounts;
     while (accounts->addresses != NULL && rate_is_rested(core, &accounts->addresses->guests)) {
         forget_address(accounts, accounts->addresses);
@@ -66,7 +71,15 @@ static bool may_make_guest(struct core *core, uint64_t address) {
         use->address = address;
     }
     HASH_ADD(hh, accounts->addresses, address, sizeof address, use);
-    return rate_take(core, &use->guests, (rate_limit){HOUR_US / per_hour, per_hour});
+
+    rate_limit limit = {HOUR_US / per_hour, per_hour};
+    if (!rate_take(core, &use->guests, limit)) {
+        reply_retry_later(
+            request, NULL, rate_wait_ms(core, &use->guests, limit),
+            "Too many new guests from this address; the limit is %" PRId64 " an hour.", per_hour);
+        return false;
+    }
+    return true;
 }
 
 // `token` is shown only when it is new.
@@ -76,6 +89,11 @@ static void admit(const struct request *request, struct player *player,
     players_write(request->core, out, "player", player);
     if (token != NULL) {
         json_string(out, "token", token);
+    }
+    catalog_write_content(request->core, out);
+    const char *queue = queues_of(request->core, player);
+    if (queue != NULL) {
+        json_string(out, "queue", queue);
     }
     reply_send(request);
 
@@ -137,10 +155,7 @@ static void log_in_guest(struct request *request) {
         reply_error(request, CODE_UNAVAILABLE, "The server is short of disk for new accounts.");
         return;
     }
-    if (!may_make_guest(core, sessions_address(core, request->session))) {
-        reply_error(request, CODE_RATE_LIMITED,
-                    "Too many new guests from this address; the limit is %" PRId64 " an hour.",
-                    core->settings.guests_per_address);
+    if (!may_make_guest(request)) {
         return;
     }
 

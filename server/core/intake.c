@@ -53,6 +53,12 @@ static bool parse_request(slice message, struct request *request, refusal *refus
     return json_get_string(request->body, "type", &type, &refused->why);
 }
 
+// Only while limits are on.
+static rate_limit request_limit(const struct core *core) {
+    int64_t per_second = core->settings.rate_limit;
+    return (rate_limit){1000000 / per_second, per_second * 2};
+}
+
 static void refuse_for_rate(session *sender, const struct request *request) {
     struct core *core = request->core;
     int64_t now_ms = timers_now(core);
@@ -63,8 +69,9 @@ static void refuse_for_rate(session *sender, const struct request *request) {
     sender->flood_refusals++;
     sender->flood_latest_ms = now_ms;
 
-    reply_error(request, CODE_RATE_LIMITED, "Too many requests; the limit is %" PRId64 " a second.",
-                core->settings.rate_limit);
+    reply_retry_later(request, NULL, rate_wait_ms(core, &sender->requests, request_limit(core)),
+                      "Too many requests; the limit is %" PRId64 " a second.",
+                      core->settings.rate_limit);
     if (sender->flood_refusals >= FLOOD_REFUSALS_MAX ||
         (sender->flood_refusals >= FLOOD_REFUSALS && now_ms - sender->flood_start_ms >= FLOOD_MS)) {
         sessions_dismiss(core, sender->id, GOODBYE_RATE_LIMITED);
@@ -72,9 +79,8 @@ static void refuse_for_rate(session *sender, const struct request *request) {
 }
 
 static bool within_rate(struct core *core, session *sender) {
-    int64_t per_second = core->settings.rate_limit;
-    return per_second == 0 ||
-           rate_take(core, &sender->requests, (rate_limit){1000000 / per_second, per_second * 2});
+    return core->settings.rate_limit == 0 ||
+           rate_take(core, &sender->requests, request_limit(core));
 }
 
 // The body stays with the session if the handler has awaited.

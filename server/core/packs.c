@@ -61,9 +61,15 @@ void packs_set_current(struct core *core, battle_pack *pack) {
 void packs_follow(struct core *core, battle_pack *pack) {
     const battle_pack *earlier = core->packs->current;
     core->packs->current = adopt(core, pack);
-    if (earlier != NULL) {
-        packs_release(core, earlier);
+    if (earlier == NULL) {
+        return;
     }
+
+    if (core->ready && !core->stopping &&
+        !text_equal(battle_pack_hash(earlier), battle_pack_hash(pack))) {
+        PARTS_TELL(tables_changed, core, earlier);
+    }
+    packs_release(core, earlier);
 }
 
 const battle_pack *packs_recover(struct core *core, const storage_pack *stored) {

@@ -47,6 +47,7 @@ struct core {
     struct outbox *outbox;
     struct sessions *sessions;
     struct packs *packs;
+    struct broadcaster *catalog_news;
     struct players *players;
     struct accounts *accounts;
     struct pruning *pruning;
@@ -82,6 +83,9 @@ typedef struct core_part {
     // After the reply. `was_online` means that the login replaced another connection.
     void (*logged_in)(struct core *core, struct player *player, bool was_online);
     void (*went_offline)(struct core *core, struct player *player);
+
+    // A reload has replaced `earlier`, which is good for this call, with different tables.
+    void (*tables_changed)(struct core *core, const battle_pack *earlier);
 
     // Their names, portraits, levels or line-ups are different.
     void (*profiles_changed)(struct core *core, struct player *const *players, size_t count);

@@ -67,8 +67,8 @@ static void change_roster(struct request *request, change_maker *make, const cha
 
     if (draft.owned.damaged) {
         reply_error(request, CODE_UNAVAILABLE, "Your stored units are damaged; tell the operator.");
-    } else if (!make(&draft) || !wallet_can_afford(player, draft.price, &draft.refused.why)) {
-        reply_failure(request, draft.refused.code, &draft.refused.why);
+    } else if (!make(&draft) || !wallet_can_afford(player, draft.price, &draft.refused)) {
+        reply_refusal(request, &draft.refused);
     } else {
         wallet_charge(core, player, NULL, reason, draft.price);
         wallet_pay(core, player, NULL, reason, draft.returned);
@@ -101,7 +101,8 @@ static bool set_lineup(change *draft) {
         return false;
     }
     return battle_check_lineup(draft->pack, roster_lineup(&draft->owned, &draft->pool),
-                               &draft->refused.why);
+                               &draft->refused.why) ||
+           refusal_explain(&draft->refused, "lineup", NULL);
 }
 
 static bool unlock_unit(change *draft) {
@@ -110,7 +111,8 @@ static bool unlock_unit(change *draft) {
         return refusal_set(&draft->refused, CODE_NOT_FOUND, "There is no unit \"%s\".", unit);
     }
     if (roster_find(&draft->owned, unit) != NULL) {
-        return refusal_set(&draft->refused, CODE_FORBIDDEN, "You already have \"%s\".", unit);
+        refusal_set(&draft->refused, CODE_FORBIDDEN, "You already have \"%s\".", unit);
+        return refusal_explain(&draft->refused, "owned", NULL);
     }
 
     roster_edit(&draft->owned, unit, &draft->pool);

@@ -1,21 +1,41 @@
 #include "server/core/rate.h"
 
+enum {
+    US_PER_MS = 1000,
+};
+
 // The host's clock, since a client's pace does not stop with the game's.
 static int64_t now_us(const struct core *core) {
-    return core->host.monotonic_ms(core->host.context) * 1000;
+    return core->host.monotonic_ms(core->host.context) * US_PER_MS;
+}
+
+int64_t rate_wait_ms(const struct core *core, const rate *used, rate_limit limit) {
+    if (core->settings.rate_limit == 0) {
+        return 0;
+    }
+
+    int64_t wait_us = used->spent_until_us - now_us(core) - limit.interval_us * (limit.burst - 1);
+    return wait_us > 0 ? (wait_us + US_PER_MS - 1) / US_PER_MS : 0;
+}
+
+void rate_charge(const struct core *core, rate *used, rate_limit limit, int64_t uses) {
+    if (core->settings.rate_limit != 0) {
+        int64_t now = now_us(core);
+        used->spent_until_us =
+            (used->spent_until_us > now ? used->spent_until_us : now) + limit.interval_us * uses;
+    }
+}
+
+void rate_exhaust(const struct core *core, rate *used, rate_limit limit) {
+    *used = (rate){0};
+    rate_charge(core, used, limit, limit.burst);
 }
 
 bool rate_take(const struct core *core, rate *used, rate_limit limit) {
-    if (core->settings.rate_limit == 0) {
-        return true;
-    }
-
-    int64_t now = now_us(core);
-    int64_t until = (used->spent_until_us > now ? used->spent_until_us : now) + limit.interval_us;
-    if (until - now > limit.interval_us * limit.burst) {
+    if (rate_wait_ms(core, used, limit) > 0) {
         return false;
     }
-    used->spent_until_us = until;
+    rate_charge(core, used, limit, 1);
     return true;
 }
 

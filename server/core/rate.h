@@ -16,5 +16,14 @@ typedef struct rate_limit {
 // Takes one use, or returns false. Always true when the settings turn limits off.
 MUST_USE bool rate_take(const struct core *core, rate *used, rate_limit limit);
 
+// How long until rate_take would succeed: 0 if it would now.
+int64_t rate_wait_ms(const struct core *core, const rate *used, rate_limit limit);
+
+// Takes uses whether or not any are left, for something that has happened anyway.
+void rate_charge(const struct core *core, rate *used, rate_limit limit, int64_t uses);
+
+// Takes all that is left of the burst, so that the next use must wait a whole interval.
+void rate_exhaust(const struct core *core, rate *used, rate_limit limit);
+
 // Whether the whole burst is back, so that the record may be forgotten.
 bool rate_is_rested(const struct core *core, const rate *used);

@@ -1,6 +1,7 @@
 #include "server/core/requests.h"
 
 #include "server/core/cluster/visits.h"
+#include "server/core/wallet.h"
 
 static buffer *begin(const struct request *request, const char *type) {
     buffer *out = outbox_begin(request->core, type);
@@ -38,27 +39,62 @@ void reply_ok(const struct request *request) {
     }
 }
 
-void reply_failure(const struct request *request, error_code code, const failure *why) {
-    request->core->counters.refusals[code]++;
+void reply_refusal(const struct request *request, const refusal *refused) {
+    request->core->counters.refusals[refused->code]++;
 
     buffer *out = begin(request, "error");
-    json_string(out, "code", error_code_names[code]);
-    json_string(out, "message", why->message);
-    if (why->field[0] != '\0') {
-        json_string(out, "field", why->field);
+    json_string(out, "code", error_code_names[refused->code]);
+    json_string(out, "message", refused->why.message);
+    if (refused->why.field[0] != '\0') {
+        json_string(out, "field", refused->why.field);
+    }
+    if (refused->reason != NULL) {
+        json_string(out, "reason", refused->reason);
+    }
+    if (refused->player != NULL) {
+        json_string(out, "player", refused->player);
+    }
+    if (refused->retry_after_ms > 0) {
+        json_integer(out, "retry_after_ms", refused->retry_after_ms);
+    }
+    if (refused->price.count > 0) {
+        wallet_write_shortfall(out, "lacking", refused->price, refused->owned);
     }
     send_reply(request, outbox_end(request->core));
 }
 
-void reply_error(const struct request *request, error_code code, const char *format, ...) {
+void reply_failure(const struct request *request, error_code code, const failure *why) {
+    reply_refusal(request, &(refusal){.code = code, .why = *why});
+}
+
+static VPRINTF_LIKE(3) void refuse(const struct request *request, refusal *refused,
+                                   const char *format, va_list arguments) {
     buffer message = {0};
+    buffer_vformat(&message, format, arguments);
+    failure_set(&refused->why, "%s", buffer_text(&message));
+    buffer_free(&message);
+    reply_refusal(request, refused);
+}
+
+void reply_error(const struct request *request, error_code code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&message, format, arguments);
+    refuse(request, &(refusal){.code = code}, format, arguments);
     va_end(arguments);
+}
 
-    failure why;
-    failure_set(&why, "%s", buffer_text(&message));
-    buffer_free(&message);
-    reply_failure(request, code, &why);
+void reply_forbidden(const struct request *request, const char *reason, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    refuse(request, &(refusal){.code = CODE_FORBIDDEN, .reason = reason}, format, arguments);
+    va_end(arguments);
+}
+
+void reply_retry_later(const struct request *request, const char *reason, int64_t wait_ms,
+                       const char *format, ...) {
+    refusal refused = {.code = CODE_RATE_LIMITED, .reason = reason, .retry_after_ms = wait_ms};
+    va_list arguments;
+    va_start(arguments, format);
+    refuse(request, &refused, format, arguments);
+    va_end(arguments);
 }

@@ -33,6 +33,16 @@ void reply_send(const struct request *request);
 PRINTF_LIKE(3)
 void reply_error(const struct request *request, error_code code, const char *format, ...);
 void reply_failure(const struct request *request, error_code code, const failure *why);
+void reply_refusal(const struct request *request, const refusal *refused);
+
+// `forbidden`, with a reason as in a refusal.
+PRINTF_LIKE(3)
+void reply_forbidden(const struct request *request, const char *reason, const char *format, ...);
+
+// `rate_limited`, with how long to wait. `reason` may be NULL.
+PRINTF_LIKE(4)
+void reply_retry_later(const struct request *request, const char *reason, int64_t wait_ms,
+                       const char *format, ...);
 
 typedef void request_continuation(struct request *request, const void *result);
 

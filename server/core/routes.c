@@ -31,6 +31,9 @@
     {.name = (key), .kind = FIELD_LABEL, .optional = true, .minimum = (least), .maximum = (most)}
 #define OTHER_PLAYER {.name = "player", .kind = FIELD_OTHER_PLAYER}
 #define CHAT_TEXT {.name = "text", .kind = FIELD_TEXT, .minimum = 1, .maximum = CHAT_LENGTH_MAX}
+
+// Marks a request that spends. Its sender may name the tables that the price was read from.
+#define PRICED OPTIONAL_STRING("content")
 // clang-format on
 
 static void handle_ping(struct request *request) {
@@ -52,11 +55,11 @@ const route routes[] = {
     {"profile_set", ROUTE_PLAYER, profiles_handle_set,
      FIELDS(OPTIONAL_LABEL("name", 1, PLAYER_NAME_LENGTH_MAX),
             OPTIONAL_LABEL("portrait", 0, PORTRAIT_LENGTH_MAX))},
-    {"unit_unlock", ROUTE_PLAYER, profiles_handle_unlock, FIELDS(STRING("unit"))},
+    {"unit_unlock", ROUTE_PLAYER, profiles_handle_unlock, FIELDS(STRING("unit"), PRICED)},
     {"lineup_set", ROUTE_PLAYER_AT_PEACE, profiles_handle_lineup,
      FIELDS(LIST("units", BATTLE_UNITS_MAX))},
     {"skill_upgrade", ROUTE_PLAYER_AT_PEACE, profiles_handle_upgrade,
-     FIELDS(STRING("unit"), STRING("skill"))},
+     FIELDS(STRING("unit"), STRING("skill"), PRICED)},
     {"gear_equip", ROUTE_PLAYER_AT_PEACE, profiles_handle_equip,
      FIELDS(STRING("unit"), OPTIONAL_STRING("item"), OPTIONAL_STRING("slot"))},
 
@@ -75,7 +78,8 @@ const route routes[] = {
     {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
      FIELDS(OPTIONAL_STRING("after"), FIELD_LIMIT)},
     {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, NULL},
-    {"battle_start_send", ROUTE_LEADER_OR_ALONE, battles_handle_start, FIELDS(STRING("stage"))},
+    {"battle_start_send", ROUTE_LEADER_OR_ALONE, battles_handle_start,
+     FIELDS(STRING("stage"), PRICED)},
     {"battle_queue_send", ROUTE_PLAYER, battles_handle_queue,
      FIELDS(STRING("battle"), INTEGER("unit"), STRING("skill"))},
     {"battle_auto", ROUTE_FIGHTER, battles_handle_auto, FIELDS(BOOLEAN("on"))},
@@ -97,12 +101,12 @@ const route routes[] = {
      FIELDS(CHOICE("channel", chat_channels), CHAT_TEXT)},
 
     {"queue_list", ROUTE_PLAYER, queues_handle_list, NULL},
-    {"match_join", ROUTE_LEADER_OR_ALONE, queues_handle_join, FIELDS(STRING("queue"))},
+    {"match_join", ROUTE_LEADER_OR_ALONE, queues_handle_join, FIELDS(STRING("queue"), PRICED)},
     {"match_leave", ROUTE_PLAYER, queues_handle_leave, NULL},
     {"challenge_send", ROUTE_LEADER_OR_ALONE, challenges_handle_send,
-     FIELDS(OTHER_PLAYER, OPTIONAL_STRING("stage"))},
+     FIELDS(OTHER_PLAYER, OPTIONAL_STRING("stage"), PRICED)},
     {"challenge_accept_send", ROUTE_LEADER_OR_ALONE, challenges_handle_accept,
-     FIELDS(OTHER_PLAYER)},
+     FIELDS(OTHER_PLAYER, PRICED)},
     {"challenge_decline_send", ROUTE_PLAYER, challenges_handle_decline, FIELDS(OTHER_PLAYER)},
     {"battle_surrender", ROUTE_FIGHTER, surrender_handle, FIELDS(OPTIONAL_BOOLEAN("on"))},
     {"battle_watch", ROUTE_PLAYER_AT_PEACE, spectators_handle_watch, FIELDS(STRING("battle"))},
@@ -162,6 +166,15 @@ static bool check_role(const struct request *request, route_sender needed, refus
     }
 }
 
+static bool is_priced(const route *found) {
+    for (const field *next = found->fields; next != NULL && next->name != NULL; next++) {
+        if (text_equal(next->name, "content")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void routes_dispatch(struct request *request) {
     const char *type = json_string_or(request->body, "type", "");
     const route *found = find_route(type);
@@ -180,6 +193,9 @@ void routes_dispatch(struct request *request) {
     if (!fields_check(found->fields, request->body, sender, &refused.why) ||
         !check_role(request, found->sender, &refused)) {
         reply_failure(request, refused.code, &refused.why);
+        return;
+    }
+    if (is_priced(found) && !catalog_check_content(request)) {
         return;
     }
     if (!visits_forward(request)) {

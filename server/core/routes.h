@@ -25,5 +25,6 @@ typedef struct route {
 // Ends with a zeroed entry.
 extern const route routes[];
 
-// Checks the type, the login, the fields and the role, in that order, and calls the handler.
+// Checks the type, the login, the fields, the role and the tables, in that order, and calls the
+// handler.
 void routes_dispatch(struct request *request);

@@ -23,18 +23,23 @@ bool sanctions_check(const struct request *request, const struct player *player,
     }
 
     char ending[ENDING_SIZE] = "";
+    int64_t left_ms = 0;
     if (player->sanction_ends_unix_ms[kind] != SANCTION_FOREVER) {
-        int64_t left_ms = player->sanction_ends_unix_ms[kind] - core_unix_ms(request->core);
+        left_ms = player->sanction_ends_unix_ms[kind] - core_unix_ms(request->core);
         int64_t minutes = (left_ms + MINUTE_MS - 1) / MINUTE_MS;
         (void)snprintf(ending, sizeof ending, " for another %" PRId64 " h %" PRId64 " min",
                        minutes / MINUTES_PER_HOUR, minutes % MINUTES_PER_HOUR);
     }
 
+    refusal refused;
     if (kind == SANCTION_BAN) {
-        reply_error(request, CODE_BANNED, "This account is banned%s.", ending);
+        refusal_set(&refused, CODE_BANNED, "This account is banned%s.", ending);
     } else {
-        reply_error(request, CODE_FORBIDDEN, "You are muted%s.", ending);
+        refusal_set(&refused, CODE_FORBIDDEN, "You are muted%s.", ending);
+        refused.reason = "muted";
     }
+    refused.retry_after_ms = left_ms;
+    reply_refusal(request, &refused);
     return false;
 }
 

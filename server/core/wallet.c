@@ -1,6 +1,7 @@
 #include "server/core/wallet.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/json_write.h"
 #include "base/text.h"
@@ -22,13 +23,17 @@ int64_t wallet_count(const struct player *player, const char *asset) {
     return wallet_amount(wallet_of(player), asset);
 }
 
-bool wallet_can_afford(const struct player *player, battle_amounts price, failure *why) {
+bool wallet_can_afford(const struct player *player, battle_amounts price, refusal *refused) {
     for (size_t i = 0; i < price.count; i++) {
         const battle_amount *needed = &price.entries[i];
         int64_t owned = wallet_count(player, needed->asset);
         if (owned < needed->count) {
-            return failure_set(why, "That costs %" PRId64 " %s, and %s has %" PRId64 ".",
-                               needed->count, needed->asset, player->name, owned);
+            refusal_set(refused, CODE_FORBIDDEN,
+                        "That costs %" PRId64 " %s, and %s has %" PRId64 ".", needed->count,
+                        needed->asset, player->name, owned);
+            refused->price = price;
+            refused->owned = wallet_of(player);
+            return refusal_explain(refused, "price", player->id);
         }
     }
     return true;
@@ -105,6 +110,20 @@ void wallet_write_items(buffer *out, const char *key, battle_amounts amounts) {
         }
     }
     json_array_end(out);
+}
+
+void wallet_write_shortfall(buffer *out, const char *key, battle_amounts price,
+                            battle_amounts owned) {
+    battle_amount *lacking = memory_new(price.count, sizeof *lacking);
+    for (size_t i = 0; i < price.count; i++) {
+        int64_t count = price.entries[i].count - wallet_amount(owned, price.entries[i].asset);
+        lacking[i] = (battle_amount){price.entries[i].asset, count > 0 ? count : 0};
+    }
+
+    json_object(out, key);
+    wallet_write_members(out, (battle_amounts){lacking, price.count});
+    json_object_end(out);
+    free(lacking);
 }
 
 battle_amounts wallet_read(const cJSON *object, arena *pool) {

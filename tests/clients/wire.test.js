@@ -219,6 +219,42 @@ test("a grant from the backend", async (t) => {
   assert.equal((await ann.hears("profile_sync")).reason, "grant");
 });
 
+test("a reload, and a price that was read before it", async (t) => {
+  const folder = temporaryFolder(t);
+  fs.cpSync(inCheckout("tests/clients/game"), folder, { recursive: true });
+  const server = await startServer(t, "--content", folder);
+  const ann = await logIn(t, server.tcp, "Ann");
+  const { content } = await ann.request("stage_list");
+
+  const file = path.join(folder, "units.json");
+  const units = JSON.parse(fs.readFileSync(file, "utf8"));
+  units.find(({ id }) => id === "newt").unlock_cost = { gold: 1000 };
+  fs.writeFileSync(file, JSON.stringify(units));
+  server.reload();
+
+  const reloaded = await ann.hears("tables_sync");
+  const { gold } = (await ann.request("profile_get")).profile;
+  const buy = (from) => ann.request("unit_unlock", { unit: "newt", content: from });
+  await assert.rejects(buy(content), { code: "stale_tables" });
+  await assert.rejects(buy(reloaded.content), {
+    reason: "price",
+    lacking: { exp: 0, gold: 1000 - gold, items: [] },
+  });
+});
+
+test("a search that a crash has ended is reported as ended", async (t) => {
+  const server = await startServer(t);
+  const ann = await logIn(t, server.tcp, "Ann");
+  await ann.request("match_join", { queue: "duel" });
+  await ann.hears("match_sync");
+
+  await server.kill();
+  await server.start();
+
+  const { queue, state, reason } = await ann.hears("match_sync");
+  assert.deepEqual([queue, state, reason], ["duel", "left", "offline"]);
+});
+
 test("those were all the requests, pushes and events that the schema has", () => {
   for (const [name, known] of Object.entries({ requests, pushes, events })) {
     const unseen = [...known.keys()].filter((key) => !seen[name].has(key));

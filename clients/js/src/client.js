@@ -285,6 +285,8 @@ export class Client extends Emitter {
     }
 
     const moved = this.status === "online";
+    const lostQueue =
+      this.status === "reconnecting" && reply.queue === undefined ? this.state.queue : null;
     this.token = reply.token ?? this.token;
     Object.assign(this.state, moved ? {} : emptyState(), { player: reply.player });
     this.#partyInDoubt = moved;
@@ -304,6 +306,9 @@ export class Client extends Emitter {
     this.#firstLogin = undefined;
     if (!moved) {
       this.emit("status", { status: this.status });
+    }
+    if (lostQueue !== null) {
+      this.#receive({ type: "match_sync", queue: lostQueue, state: "left", reason: "offline" });
     }
   }
 

@@ -95,7 +95,28 @@ export type ErrorCode =
   | "not_your_unit"
   | "illegal_skill"
   | "illegal_target"
-  | "unavailable";
+  | "unavailable"
+  | "stale_tables";
+/**
+ * Narrows a refusal's code. Later releases may add more.
+ */
+export type RefusalReason =
+  | "price"
+  | "condition"
+  | "party_too_large"
+  | "owned"
+  | "lineup"
+  | "muted"
+  | "name_fixed"
+  | "blocked"
+  | "kicked"
+  | "friends_full"
+  | "requests_full"
+  | "blocks_full"
+  | "no_zone"
+  | "chat"
+  | "channel_busy"
+  | "approach";
 /**
  * From the server, unasked. Clients ignore types that they do not know.
  */
@@ -116,6 +137,7 @@ export type Push =
   | BattleWatchEnd
   | RatingSync
   | ProfileSync
+  | TablesSync
   | FriendAddRecv
   | FriendRemoveRecv
   | FriendPresence
@@ -407,6 +429,8 @@ export type Profile = Player &
 export type LoginReply = Ok & {
   player: Player;
   token?: string;
+  content: string;
+  queue?: string;
 };
 export type ProfileReply = Ok & {
   profile: Profile;
@@ -468,6 +492,7 @@ export type LevelRow = Row & {
   exp: number;
 };
 export type StageListReply = Ok & {
+  content: string;
   stages: {
     id: string;
     name: string;
@@ -518,6 +543,7 @@ export type SpectatorsAllowReply = Ok & {
   on: boolean;
 };
 export type QueueListReply = Ok & {
+  content: string;
   queues: Queue[];
 };
 
@@ -570,6 +596,7 @@ export interface UnitUnlockRequest {
   type: "unit_unlock";
   id?: number;
   unit: string;
+  content?: string;
 }
 /**
  * Chooses the units that go into battle, in order.
@@ -587,6 +614,7 @@ export interface SkillUpgradeRequest {
   id?: number;
   unit: string;
   skill: string;
+  content?: string;
 }
 /**
  * Puts `item` on a unit, or empties `slot`.
@@ -699,6 +727,7 @@ export interface BattleStartSendRequest {
   type: "battle_start_send";
   id?: number;
   stage: string;
+  content?: string;
 }
 /**
  * Answers a prompt, for some or all of the player's units.
@@ -884,6 +913,7 @@ export interface MatchJoinRequest {
   type: "match_join";
   id?: number;
   queue: string;
+  content?: string;
 }
 /**
  * Leaves the queue.
@@ -900,6 +930,7 @@ export interface ChallengeSendRequest {
   id?: number;
   player: PlayerId;
   stage?: string;
+  content?: string;
 }
 /**
  * Accepts that player's challenge.
@@ -908,6 +939,7 @@ export interface ChallengeAcceptSendRequest {
   type: "challenge_accept_send";
   id?: number;
   player: PlayerId;
+  content?: string;
 }
 /**
  * Declines that player's challenge.
@@ -933,6 +965,22 @@ export interface Refusal {
   code: ErrorCode;
   message: string;
   field?: string;
+  reason?: RefusalReason;
+  player?: PlayerId;
+  lacking?: Assets;
+  retry_after_ms?: number;
+}
+/**
+ * A balance, a price or a reward.
+ */
+export interface Assets {
+  exp: number;
+  gold: number;
+  items: ItemCount[];
+}
+export interface ItemCount {
+  item: string;
+  count: number;
 }
 /**
  * The server is closing the connection. `moved` has `tcp` and `web`.
@@ -1052,10 +1100,6 @@ export interface Seat {
   fled: boolean;
   values: Values;
   items?: ItemCount[];
-}
-export interface ItemCount {
-  item: string;
-  count: number;
 }
 /**
  * `owner` is absent for monsters. Slot 0 is the bench.
@@ -1221,14 +1265,6 @@ export interface BattleEndSync {
   spent: Assets;
 }
 /**
- * A balance, a price or a reward.
- */
-export interface Assets {
-  exp: number;
-  gold: number;
-  items: ItemCount[];
-}
-/**
  * Who on the player's side has voted to give up.
  */
 export interface BattleSurrenderRecv {
@@ -1284,6 +1320,13 @@ export interface Build {
     [k: string]: string;
   };
   stats?: Values;
+}
+/**
+ * A reload has changed the tables. Prices and the profile should be read again.
+ */
+export interface TablesSync {
+  type: "tables_sync";
+  content: string;
 }
 /**
  * A friend request, or with `friends` its acceptance.
@@ -1413,6 +1456,7 @@ export interface Queue {
   stage: string;
   mode: Mode;
   seats: number;
+  cost: Assets;
   ranked: boolean;
   waiting: number;
   rating?: number;

@@ -10,6 +10,10 @@ local state = require("turnstone.state")
 ---@field code string
 ---@field message string
 ---@field field string? With `bad_request`, the field at fault.
+---@field reason string? A stable word that narrows the code, such as `price` or `muted`.
+---@field player string? The id of the player whom it is about.
+---@field lacking table? With the reason `price`, how much more that player needs.
+---@field retry_after_ms integer? How long until a limit, a mute or a ban allows the request.
 
 ---@alias turnstone.Callback fun(reply: table?, failure: turnstone.Error?)
 
@@ -336,6 +340,7 @@ function Client:finish_login(reply)
   end
 
   local known, first_login, moved = self.state, self.first_login, self.status == "online"
+  local lost_queue = self.status == "reconnecting" and type(reply.queue) ~= "string" and known.queue
   if not moved then
     known.party, known.queue, known.battle = nil, nil, nil
     known.prompt, known.deadline, known.ready, known.result = nil, 0, {}, nil
@@ -357,6 +362,9 @@ function Client:finish_login(reply)
     self:set_status("online")
   end
   self:answer(first_login and first_login.callback, reply)
+  if lost_queue then
+    self:receive({ type = "match_sync", queue = lost_queue, state = "left", reason = "offline" })
+  end
 end
 
 ---@private

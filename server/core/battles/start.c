@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "server/core/battles/host.h"
+#include "server/core/catalog.h"
 #include "server/core/packs.h"
 #include "server/core/roster.h"
 #include "server/core/social/parties.h"
@@ -78,7 +79,8 @@ static battle_amounts pack_bag(struct battle_host *host, const struct player *pl
 static bool may_enter(struct core *core, const battle_plan *plan, const struct player *player,
                       const roster *owned, refusal *refused) {
     if (player->battle != NULL && !plan->headless) {
-        return refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", player->name);
+        refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", player->name);
+        return refusal_explain(refused, NULL, player->id);
     }
     if (plan->free_entry) {
         return true;
@@ -86,11 +88,11 @@ static bool may_enter(struct core *core, const battle_plan *plan, const struct p
 
     battle_player candidate = roster_player(core, player, owned);
     if (!battle_check_entry(packs_current(core), plan->stage, &candidate, &refused->why)) {
-        return refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name,
-                           refused->why.message);
+        refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name,
+                    refused->why.message);
+        return refusal_explain(refused, "condition", player->id);
     }
-    refused->code = CODE_FORBIDDEN;
-    return wallet_can_afford(player, plan->stage->cost, &refused->why);
+    return wallet_can_afford(player, plan->stage->cost, refused);
 }
 
 static bool seat_player(struct core *core, struct battle_host *host, const battle_plan *plan,
@@ -195,8 +197,9 @@ static bool has_room(const battle_plan *plan, refusal *refused) {
     int taken[BATTLE_SIDES] = {0};
     for (size_t i = 0; i < plan->entrant_count; i++) {
         if (++taken[plan->entrants[i].side] > plan->stage->seats_max) {
-            return refusal_set(refused, CODE_FORBIDDEN, "%s takes at most %d a side.",
-                               plan->stage->name, plan->stage->seats_max);
+            refusal_set(refused, CODE_FORBIDDEN, "%s takes at most %d a side.", plan->stage->name,
+                        plan->stage->seats_max);
+            return refusal_explain(refused, "party_too_large", NULL);
         }
     }
     return true;
@@ -314,6 +317,7 @@ void battles_handle_stage_list(struct request *request) {
     const battle_pack *pack = packs_current(request->core);
     buffer *out = reply_begin(request);
 
+    catalog_write_content(request->core, out);
     json_array(out, "stages");
     for (size_t i = 0; i < battle_stage_count(pack); i++) {
         const battle_stage *stage = battle_stage_at(pack, i);
@@ -337,7 +341,8 @@ static bool plan_for_party(const struct request *request, battle_plan *plan, ref
     for (size_t i = 0; i < plan->entrant_count; i++) {
         const struct player *member = plan->entrants[i].player;
         if (member != NULL && member->battle != NULL) {
-            return refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", member->name);
+            refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", member->name);
+            return refusal_explain(refused, NULL, member->id);
         }
     }
 
@@ -367,7 +372,7 @@ void battles_handle_start(struct request *request) {
                                    ? battles_prepare(request->core, &plan, &refused)
                                    : NULL;
     if (host == NULL) {
-        reply_failure(request, refused.code, &refused.why);
+        reply_refusal(request, &refused);
         return;
     }
 

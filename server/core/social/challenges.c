@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "server/core/catalog.h"
 #include "server/core/cluster/visits.h"
 #include "server/core/packs.h"
 #include "server/core/social/contact.h"
@@ -114,7 +115,8 @@ static void add_challenge(struct core *core, struct player *challenger, struct p
 static void send_challenge(struct request *request, const void *result) {
     const storage_relation *relation = result;
     struct core *core = request->core;
-    struct player *target = contact_reach(request, relation);
+    struct player *target =
+        catalog_check_content(request) ? contact_reach(request, relation) : NULL;
     if (target == NULL) {
         return;
     }
@@ -127,7 +129,7 @@ static void send_challenge(struct request *request, const void *result) {
     refusal refused = {0};
     const battle_stage *stage = choose_stage(request, target, &list, &refused);
     if (stage == NULL) {
-        reply_failure(request, refused.code, &refused.why);
+        reply_refusal(request, &refused);
         return;
     }
     add_challenge(core, request->player, target, stage->id, core->settings.invite_timeout_ms);
@@ -177,7 +179,7 @@ void challenges_handle_accept(struct request *request) {
         host = teams_prepare(core, &list, stage, NULL, &refused);
     }
     if (host == NULL) {
-        reply_failure(request, refused.code, &refused.why);
+        reply_refusal(request, &refused);
         return;
     }
 

@@ -55,7 +55,8 @@ static bool take_turn_to_speak(const struct request *request) {
 
     rate_limit limit = {CHAT_INTERVAL_MS * US_PER_MS, CHAT_BURST};
     if (!rate_take(request->core, &sender->used, limit)) {
-        reply_error(request, CODE_RATE_LIMITED, "You are chatting too fast. Wait a second.");
+        reply_retry_later(request, "chat", rate_wait_ms(request->core, &sender->used, limit),
+                          "You are chatting too fast. Wait a second.");
         return false;
     }
     return true;
@@ -127,7 +128,7 @@ static void say_to_world(struct request *request, const void *blockers) {
 static void say_to_zone(struct request *request, const void *blockers) {
     const char *zone = zones_of(request->core, request->player);
     if (zone == NULL) {
-        reply_error(request, CODE_FORBIDDEN, "You are in no zone. Send zone_enter first.");
+        reply_forbidden(request, "no_zone", "You are in no zone. Send zone_enter first.");
     } else if (take_turn_to_broadcast(request)) {
         json_string(accept_message(request), "zone", zone);
         broadcast_message(request->core, zone, blockers);

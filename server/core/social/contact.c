@@ -65,20 +65,20 @@ bool contact_check(const struct request *request, const storage_relation *relati
         reply_error(request, CODE_NOT_FOUND, "There is no such player.");
         break;
     case STORAGE_SOCIAL_BLOCKED:
-        reply_error(request, CODE_FORBIDDEN, "One of you has blocked the other.");
+        reply_forbidden(request, "blocked", "One of you has blocked the other.");
         break;
     case STORAGE_SOCIAL_FRIENDS_FULL:
-        reply_error(request, CODE_FORBIDDEN,
-                    "You already have %d friends and unanswered requests. Remove one first.",
-                    STORAGE_FRIENDS_MAX);
+        reply_forbidden(request, "friends_full",
+                        "You already have %d friends and unanswered requests. Remove one first.",
+                        STORAGE_FRIENDS_MAX);
         break;
     case STORAGE_SOCIAL_REQUESTS_FULL:
-        reply_error(request, CODE_FORBIDDEN, "That player already holds %d friend requests.",
-                    STORAGE_FRIEND_REQUESTS_MAX);
+        reply_forbidden(request, "requests_full", "That player already holds %d friend requests.",
+                        STORAGE_FRIEND_REQUESTS_MAX);
         break;
     case STORAGE_SOCIAL_BLOCKS_FULL:
-        reply_error(request, CODE_FORBIDDEN, "You already block %d players. Unblock one first.",
-                    STORAGE_BLOCKS_MAX);
+        reply_forbidden(request, "blocks_full", "You already block %d players. Unblock one first.",
+                        STORAGE_BLOCKS_MAX);
         break;
     case STORAGE_SOCIAL_STRANGERS:
         reply_error(request, CODE_NOT_FOUND, "You have no friendship or request with that player.");

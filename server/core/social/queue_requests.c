@@ -1,7 +1,9 @@
 // The handlers of queue_list, match_join and match_leave.
 #include "base/text.h"
+#include "server/core/catalog.h"
 #include "server/core/packs.h"
 #include "server/core/social/queues.h"
+#include "server/core/wallet.h"
 #include "storage/ratings.h"
 
 static int rating_in(const storage_ratings *ratings, const battle_queue *row) {
@@ -16,6 +18,7 @@ static int rating_in(const storage_ratings *ratings, const battle_queue *row) {
 static void list(struct request *request, const void *ratings) {
     const battle_pack *pack = packs_current(request->core);
     buffer *out = reply_begin(request);
+    catalog_write_content(request->core, out);
     json_array(out, "queues");
     for (size_t i = 0; i < battle_queue_count(pack); i++) {
         const battle_queue *row = battle_queue_at(pack, i);
@@ -25,6 +28,9 @@ static void list(struct request *request, const void *ratings) {
         json_string(out, "stage", row->stage->id);
         json_string(out, "mode", row->stage->mode);
         json_integer(out, "seats", row->seats);
+        json_object(out, "cost");
+        wallet_write_members(out, row->stage->cost);
+        json_object_end(out);
         json_boolean(out, "ranked", row->ranked);
         json_integer(out, "waiting", (int64_t)queues_waiting(request->core, row->id));
         if (row->ranked) {
@@ -54,7 +60,7 @@ static const battle_queue *check_join(const struct request *request, teams *memb
     refusal refused = {0};
     if (!teams_add_party(core, members, request->player, 0, row->seats, &refused) ||
         !teams_check_ready(core, members, row->stage, &refused)) {
-        reply_failure(request, refused.code, &refused.why);
+        reply_refusal(request, &refused);
         return NULL;
     }
     return row;
@@ -91,7 +97,7 @@ static bool mean_rating(const storage_ratings *ratings, const char *const *ids, 
 // Starts without ratings, and reads them again if the party changes while they are on their way.
 static void join(struct request *request, const void *ratings) {
     teams members = {0};
-    const battle_queue *row = check_join(request, &members);
+    const battle_queue *row = catalog_check_content(request) ? check_join(request, &members) : NULL;
     if (row == NULL) {
         return;
     }
@@ -116,7 +122,7 @@ void queues_handle_join(struct request *request) {
 }
 
 void queues_handle_leave(struct request *request) {
-    if (!queues_contain(request->core, request->player)) {
+    if (queues_of(request->core, request->player) == NULL) {
         reply_error(request, CODE_NOT_FOUND, "You are in no queue.");
         return;
     }

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "party/match.h"
+#include "server/core/catalog.h"
 #include "server/core/cluster/travel.h"
 #include "server/core/packs.h"
 
@@ -62,8 +63,9 @@ size_t queues_waiting(const struct core *core, const char *queue_id) {
     return found != NULL ? found->waiting : 0;
 }
 
-bool queues_contain(const struct core *core, const struct player *player) {
-    return find_waiter(core, player->id) != NULL;
+const char *queues_of(const struct core *core, const struct player *player) {
+    const waiter *found = find_waiter(core, player->id);
+    return found != NULL ? found->ticket->line->id : NULL;
 }
 
 static outbox_message sync_message(struct core *core, const char *queue, const char *state,
@@ -134,21 +136,6 @@ static match_rules rules_of(const struct core *core, const battle_queue *row) {
         .window_max = row->window_max,
         .fill_after_ms = battle_companion_count(packs_current(core)) > 0 ? row->fill_after_ms : 0,
     };
-}
-
-// Brings the line up to date with a reload. Returns its row; or NULL, having closed the line, if
-// the row has gone or has another number of seats.
-static const battle_queue *follow_tables(struct core *core, line *queue) {
-    const battle_queue *row = battle_queue_find(packs_current(core), queue->id);
-    if (row != NULL) {
-        match_rules rules = rules_of(core, row);
-        if (match_queue_adjust(queue->tickets, &rules)) {
-            return row;
-        }
-    }
-
-    close_line(core, queue);
-    return NULL;
 }
 
 // What was true when the party queued may not be now: it may have spent the entry fee.
@@ -238,10 +225,7 @@ static void search_within(struct core *core, line *queue, int64_t delay_ms) {
 
 static void search(struct core *core, timer *fired) {
     line *queue = CONTAINER_OF(fired, line, search);
-    const battle_queue *row = follow_tables(core, queue);
-    if (row == NULL) {
-        return;
-    }
+    const battle_queue *row = battle_queue_find(packs_current(core), queue->id);
 
     match found[MATCHES_PER_TURN];
     size_t count = match_find(queue->tickets, timers_now(core), found, MATCHES_PER_TURN);
@@ -262,7 +246,7 @@ static void search(struct core *core, timer *fired) {
 
 static line *obtain_line(struct core *core, const battle_queue *row) {
     line *queue = find_line(core, row->id);
-    if (queue != NULL && follow_tables(core, queue) != NULL) {
+    if (queue != NULL) {
         return queue;
     }
 
@@ -377,6 +361,30 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
     }
 }
 
+// Brings the line up to date with a reload. Fails if its players would no longer get the stage,
+// price, stakes or number of seats that they queued for.
+static bool follow_tables(struct core *core, line *queue, const battle_pack *earlier) {
+    const battle_queue *before = battle_queue_find(earlier, queue->id);
+    const battle_queue *row = battle_queue_find(packs_current(core), queue->id);
+    if (row == NULL || (row->ranked && !before->ranked) ||
+        !text_equal(row->stage->id, before->stage->id) ||
+        !catalog_stage_is_unchanged(core, earlier, row->stage->id)) {
+        return false;
+    }
+
+    match_rules rules = rules_of(core, row);
+    return match_queue_adjust(queue->tickets, &rules);
+}
+
+static void on_tables_changed(struct core *core, const battle_pack *earlier) {
+    for (line *queue = core->queues->lines, *next = NULL; queue != NULL; queue = next) {
+        next = queue->hh.next;
+        if (!follow_tables(core, queue, earlier)) {
+            close_line(core, queue);
+        }
+    }
+}
+
 static void on_departed(struct core *core, struct player *player) {
     const waiter *found = find_waiter(core, player->id);
     if (found != NULL) {
@@ -390,6 +398,7 @@ const core_part queues_part = {
     .close = close_queues,
     .logged_in = on_logged_in,
     .went_offline = on_went_offline,
+    .tables_changed = on_tables_changed,
     .party_changed = on_party_changed,
     .battle_started = on_battle_started,
     .pack_luggage = pack_luggage,

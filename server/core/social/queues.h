@@ -24,7 +24,8 @@ void queues_join(struct core *core, const battle_queue *row, const struct player
 // Takes the player's whole party out of its queue, if it is in one, and tells its members why.
 void queues_withdraw(struct core *core, const struct player *player, const char *reason);
 
-bool queues_contain(const struct core *core, const struct player *player);
+// The id of the queue that the player waits in, or NULL.
+const char *queues_of(const struct core *core, const struct player *player);
 
 request_handler queues_handle_list;
 request_handler queues_handle_join;

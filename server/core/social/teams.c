@@ -8,15 +8,17 @@
 bool teams_add_party(struct core *core, teams *list, struct player *leader, int side, int seats,
                      refusal *refused) {
     if (parties_role(core, leader) == PARTY_ROLE_MEMBER) {
-        return refusal_set(refused, CODE_NOT_LEADER, "%s does not lead their party.", leader->name);
+        refusal_set(refused, CODE_NOT_LEADER, "%s does not lead their party.", leader->name);
+        return refusal_explain(refused, NULL, leader->id);
     }
 
     battle_entrant members[BATTLE_SEATS_MAX];
     size_t count = parties_entrants(core, leader, members);
     if (count > (size_t)seats || list->count + count > BATTLE_SEATS_MAX) {
-        return refusal_set(refused, CODE_FORBIDDEN,
-                           "The party of %s has %zu members, but a side has room for %d.",
-                           leader->name, count, seats);
+        refusal_set(refused, CODE_FORBIDDEN,
+                    "The party of %s has %zu members, but a side has room for %d.", leader->name,
+                    count, seats);
+        return refusal_explain(refused, "party_too_large", leader->id);
     }
 
     for (size_t i = 0; i < count; i++) {
@@ -48,12 +50,14 @@ static bool check_player(const struct core *core, const struct player *player,
     failure why = {0};
     roster owned = roster_of(player, &pool);
     battle_player judged = roster_player(core, player, &owned);
-    bool admitted = battle_check_entry(packs_current(core), stage, &judged, &why) &&
-                    wallet_can_afford(player, stage->cost, &why);
+    bool admitted = battle_check_entry(packs_current(core), stage, &judged, &why);
     arena_free(&pool);
 
-    return admitted ||
-           refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name, why.message);
+    if (!admitted) {
+        refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name, why.message);
+        return refusal_explain(refused, "condition", player->id);
+    }
+    return wallet_can_afford(player, stage->cost, refused);
 }
 
 bool teams_check_ready(const struct core *core, const teams *list, const battle_stage *stage,
@@ -61,6 +65,7 @@ bool teams_check_ready(const struct core *core, const teams *list, const battle_
     for (size_t i = 0; i < list->count; i++) {
         const struct player *player = list->entrants[i].player;
         if (player != NULL && !player->away && !check_player(core, player, stage, refused)) {
+            refused->player = player->id;
             return false;
         }
     }

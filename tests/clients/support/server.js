@@ -95,6 +95,7 @@ export async function startServer(t, ...flags) {
     Object.assign(server, { url: `http://${server.web}/`, ws: `ws://${server.web}/ws` });
     defer(t, server.stop);
   };
+  server.reload = () => process.kill(running.child.pid, "SIGHUP");
   server.kill = async () => {
     running.child.kill("SIGKILL");
     await running.closed;

@@ -28,6 +28,11 @@ void arena_end(void) {
     world_end(&realm);
 }
 
+void arena_limit_rates(void) {
+    realm.settings.rate_limit = 1000;
+    world_restart(&realm);
+}
+
 static void write_tables(void) {
     char *text = memory_string(tables);
     for (char *quote = strchr(text, '\''); quote != NULL; quote = strchr(quote, '\'')) {

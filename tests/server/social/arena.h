@@ -17,7 +17,11 @@ enum {
 // see. The stage `pit` is for players against players, `toll_pit` costs the 10 gold that a new
 // player has, and `cave` has a rat. The queues are given.
 #define ARENA_WITH_QUEUES(queues)                                                                  \
-    "{'game':[{'id':'game','starter_units':['knight'],'starter_assets':{'gold':10}}],"             \
+    ARENA_WITH("'starter_units':['knight'],'starter_assets':{'gold':10}", "{'gold':10}", queues)
+
+// The same with other columns of `game`, and another cost of `toll_pit`.
+#define ARENA_WITH(game, toll, queues)                                                             \
+    "{'game':[{'id':'game'," game "}],'items':[{'id':'key'},{'id':'gem'}],"                        \
     "'pipelines':[{'id':'plain'}],"                                                                \
     "'statuses':[{'id':'secret_plan','visible':'allies'}],"                                        \
     "'skills':[{'id':'jab','slot':'basic',"                                                        \
@@ -27,7 +31,7 @@ enum {
     "{'id':'rat','stats':{'speed':1},'skills':['jab']}],"                                          \
     "'companions':[{'id':'squire','name':'Squire','units':['knight']},"                            \
     "{'id':'monk','name':'Monk','units':['knight']}],"                                             \
-    "'stages':[{'id':'pit','order':1},{'id':'toll_pit','order':2,'cost':{'gold':10}},"             \
+    "'stages':[{'id':'pit','order':1},{'id':'toll_pit','order':2,'cost':" toll "},"                \
     "{'id':'cave','order':3,'waves':[{'units':['rat']}]}],"                                        \
     "'queues':[" queues "]}"
 
@@ -40,6 +44,9 @@ void arena_begin(void);
 void arena_end(void);
 void live_begin(void);
 void live_end(void);
+
+// Restarts the world with pauses and limits on, but with room for any test's requests and guests.
+void arena_limit_rates(void);
 
 // Kills the live server with SIGKILL and starts it again.
 void live_crash(void);
