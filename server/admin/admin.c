@@ -248,14 +248,19 @@ static void handle_api(admin *self, const net_request *request, net_exchange exc
 void admin_handle(void *context, const net_request *request, net_exchange exchange) {
     admin *self = context;
 
-    if (strncmp(request->path, API_PREFIX, strlen(API_PREFIX)) == 0) {
-        handle_api(self, request, exchange);
-    } else if (text_equal(request->path, "/healthz")) {
+    if (text_equal(request->path, "/healthz")) {
         node_respond_health(exchange);
     } else if (text_equal(request->path, "/readyz")) {
         node_respond_readiness(self, exchange);
     } else if (text_equal(request->path, "/metrics")) {
         metrics_respond(self, exchange);
+    } else if (request->over_limit) {
+        failure why;
+        failure_set(&why, "There are too many connections.");
+        net_respond_error(exchange, NET_STATUS_UNAVAILABLE, "unavailable", &why,
+                          "Retry-After: 5\r\n");
+    } else if (strncmp(request->path, API_PREFIX, strlen(API_PREFIX)) == 0) {
+        handle_api(self, request, exchange);
     } else {
         net_respond_file(exchange, request, &clients_admin_page);
     }

@@ -107,12 +107,20 @@ static net_connection *find_waiting(net_exchange exchange) {
     return connection;
 }
 
+// Idle connections must leave room for a newcomer, such as a health check. Closing one with its
+// answer is safe, where closing an idle one could cross its next request.
+static bool may_keep_alive(const net_connection *connection) {
+    return !connection->refused && (connection->listener->kind != LISTENER_HTTP ||
+                                    connection->hub->http_sockets <= NET_HTTP_KEPT_ALIVE_MAX);
+}
+
 void net_respond(net_exchange exchange, const net_response *response) {
     net_connection *connection = find_waiting(exchange);
     if (connection == NULL) {
         return;
     }
 
+    connection->http.keep_alive = connection->http.keep_alive && may_keep_alive(connection);
     write_response(connection, response, connection->http.keep_alive, connection->http.omits_body);
     connection->http.omits_body = false;
     if (connection->http.keep_alive) {
@@ -177,12 +185,13 @@ static void take_request(net_connection *connection, request_result result) {
 
     ip_format(client, peer);
     result.request.peer = peer;
+    result.request.over_limit = connection->refused;
     connection->http.omits_body = strcmp(result.request.method, "HEAD") == 0;
 
     if (connection->listener->kind == LISTENER_WEB &&
         strcmp(result.request.path, WEBSOCKET_PATH) == 0) {
         upgrade(connection, &result, client);
-    } else if (connection->refused) {
+    } else if (connection->listener->kind == LISTENER_WEB && connection->refused) {
         http_refuse(connection, &full);
     } else {
         dispatch(connection, &result);

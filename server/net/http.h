@@ -8,7 +8,8 @@ enum {
     NET_HEAD_BYTES_MAX = 16 * 1024,
     NET_HEADERS_MAX = 64,
     NET_BODY_BYTES_MAX = 1024 * 1024,
-    NET_HTTP_CONNECTIONS_MAX = 256, // Apart from players', so that a full server can be managed.
+    NET_HTTP_CONNECTIONS_MAX = 320, // Apart from players', so that a full server can be managed.
+    NET_HTTP_KEPT_ALIVE_MAX = 256,  // With more than this, each is closed once it is answered.
 };
 
 enum {
@@ -51,6 +52,10 @@ typedef struct net_request {
     size_t header_count;
     slice body;
     const char *peer;
+
+    // Its connection is beyond NET_HTTP_CONNECTIONS_MAX and may be dropped at any time. The handler
+    // answers during the call: with 503, unless the request is one that must always work.
+    bool over_limit;
 } net_request;
 
 typedef struct net_response {

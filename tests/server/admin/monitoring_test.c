@@ -1,6 +1,8 @@
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/text.h"
+#include "server/net/http.h"
 #include "tests/server/admin/fixture.h"
 
 SUITE(monitoring);
@@ -91,4 +93,20 @@ Test(monitoring, the_journal_gets_each_lines_priority) {
 
     server_await_log(&game, "<4>/tmp/");
     server_await_log(&game, "\n<6>turnstone " TURNSTONE_VERSION);
+}
+
+Test(monitoring, health_and_metrics_are_answered_when_connections_have_run_out) {
+    start_game(NULL);
+    int backends[NET_HTTP_CONNECTIONS_MAX];
+    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+        backends[i] = loopback_connect(game.admin_port);
+    }
+
+    cr_expect_eq(get("/healthz").status, 200);
+    cr_expect_eq(get("/readyz").status, 200);
+    EXPECT_METRIC("connections_refused_total", 3);
+    expect_part(AS_ADMIN("GET", NULL, "/v1/status").head, "503 Service Unavailable");
+    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+        close(backends[i]);
+    }
 }

@@ -145,16 +145,34 @@ Test(http, makes_a_client_wait_that_asks_without_reading) {
     }
 }
 
-Test(http, refuses_beyond_its_own_limit_on_connections) {
+Test(http, tells_the_handler_of_a_connection_beyond_its_own_limit) {
     rig_start((net_settings){0});
 
     for (int i = 0; i < NET_HTTP_CONNECTIONS_MAX; i++) {
         ask(rig.http, "");
         rig_turn(0);
     }
-    expect_response(ask(rig.http, "GET /" HOST "\r\n"), 503, "Retry-After");
+    peer *late = ask(rig.http, "GET /" HOST "\r\n");
+    expect_response(late, 200, "over the limit: GET /");
+    expect_clean_end(late);
     peer_tcp();
     cr_expect_eq(net_get_statistics(rig.hub).refused, 1);
+}
+
+Test(http, idle_connections_leave_room_for_newcomers) {
+    rig_start((net_settings){0});
+
+    for (int i = 0; i < NET_HTTP_KEPT_ALIVE_MAX; i++) {
+        peer *kept = ask(rig.http, "GET /" HOST "\r\n");
+        cr_assert_null(strstr(peer_response(kept), "Connection: close"));
+    }
+    for (int i = NET_HTTP_KEPT_ALIVE_MAX; i <= NET_HTTP_CONNECTIONS_MAX; i++) {
+        peer *passing = ask(rig.http, "GET /" HOST "\r\n");
+        expect_response(passing, 200, "Connection: close");
+        expect_clean_end(passing);
+        peer_close(passing);
+    }
+    cr_expect_eq(net_get_statistics(rig.hub).refused, 0);
 }
 
 Test(http, serves_files_with_types_tags_and_a_strict_policy) {

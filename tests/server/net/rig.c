@@ -63,6 +63,7 @@ static void on_request(void *context, const net_request *request, net_exchange e
     }
 
     buffer body = {0};
+    buffer_append_text(&body, request->over_limit ? "over the limit: " : "");
     buffer_format(&body, "%s %s ", request->method, request->path);
     buffer_append(&body, request->body.data, request->body.length);
     net_request_parameter(request, "say", &body);
