@@ -152,6 +152,14 @@ void storage_account_load_by_token(storage_batch *batch, const uint8_t digest[ST
 }
 
 void storage_token_add(storage_batch *batch, const storage_token *token) {
+    if (token->expires_unix_ms != 0) {
+        sql_queue_write(batch,
+                        "DELETE FROM tokens WHERE selector IN (SELECT selector FROM tokens "
+                        "WHERE player = ?1 AND expires_at IS NOT NULL "
+                        "ORDER BY expires_at DESC LIMIT ?2 OFFSET ?3)",
+                        SQL_VALUES(sql_text(token->player), sql_integer(INT32_MAX),
+                                   sql_integer(STORAGE_TOKENS_MAX - 1)));
+    }
     sql_queue_write(batch,
                     "INSERT INTO tokens (selector, digest, player, expires_at) "
                     "VALUES (?1, ?2, ?3, ?4)",

@@ -10,6 +10,7 @@
 
 enum {
     STORAGE_DIGEST_BYTES = 32,
+    STORAGE_TOKENS_MAX = 32, // Of those that expire, for one player.
 };
 
 // How one player's part in a battle ended.
@@ -68,6 +69,7 @@ void storage_account_load(storage_batch *batch, const char *id, storage_callback
 void storage_account_load_by_token(storage_batch *batch, const uint8_t digest[STORAGE_DIGEST_BYTES],
                                    int64_t unix_ms, storage_callback callback);
 
+// Beyond STORAGE_TOKENS_MAX, revokes those of the player's tokens that would expire first.
 void storage_token_add(storage_batch *batch, const storage_token *token);
 void storage_token_revoke(storage_batch *batch, const uint8_t digest[STORAGE_DIGEST_BYTES]);
 void storage_tokens_revoke_all(storage_batch *batch, const char *player);

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "storage/accounts.h"
 #include "tests/server/backend/studio.h"
 #include "tests/support/world.h"
 
@@ -150,4 +151,20 @@ Test(ticket_keys, they_rotate_on_reload_and_turn_guests_off) {
     cr_expect_str_eq(text_at(log_in_with(KEY), "code"), "bad_credentials");
     cr_expect_str_eq(text_at(log_in_with("the-key-that-comes-next"), "type"), "ok");
     cr_expect_str_eq(text_at(log_in_with("the-key-that-comes-after"), "type"), "ok");
+}
+
+Test(tickets, a_player_keeps_only_their_newest_tokens) {
+    const char *tokens[STORAGE_TOKENS_MAX + 1];
+    admitted(sign(KEY, HS256, "{'sub':'bob'," IN_FORCE "}"));
+    for (size_t i = 0; i < COUNT_OF(tokens); i++) {
+        world_advance(&realm, 1);
+        tokens[i] = text_at(admitted(sign(KEY, HS256, "{" ANN "}")), "token");
+    }
+
+    const char *count = "SELECT count(*) FROM tokens WHERE player = ?1";
+    cr_expect_eq(world_query(&realm, count, "ann"), STORAGE_TOKENS_MAX);
+    cr_expect_eq(world_query(&realm, count, "bob"), 1);
+    ask_refused(world_connect(&realm), "bad_credentials", "login", "'protocol':1,'token':'%s'",
+                tokens[0]);
+    ask_ok(world_connect(&realm), "login", "'protocol':1,'token':'%s'", tokens[1]);
 }
