@@ -11,6 +11,7 @@ typedef struct operation {
     const char *statement; // One of these two, or neither for a barrier.
     sql_task *task;
     storage_callback callback;
+    storage_stopwatch *watch; // Or NULL.
     const void *result;
     sql_value values[];
 } operation;
@@ -26,6 +27,7 @@ struct storage_batch {
     operation *last;
     operation *first_answer; // No earlier one has a callback, and most batches have none.
     lock *locks;
+    storage_stopwatch *next_watch;
     size_t bytes;
     bool writes;
 };
@@ -66,6 +68,11 @@ void *storage_batch_scratch(storage_batch *batch, size_t size) {
     return arena_new(&batch->pool, 1, size);
 }
 
+const storage_stopwatch *storage_batch_time_next(storage_batch *batch, storage_stopwatch watch) {
+    batch->next_watch = arena_copy(&batch->pool, &watch, sizeof watch);
+    return batch->next_watch;
+}
+
 static operation *add_operation(storage_batch *batch, const sql_value *values) {
     size_t count = 0;
     while (values != NULL && values[count].type != SQL_END) {
@@ -97,6 +104,8 @@ void sql_queue_read(storage_batch *batch, sql_task *task, const sql_value *argum
     operation *added = add_operation(batch, arguments);
     added->task = task;
     added->callback = callback;
+    added->watch = batch->next_watch;
+    batch->next_watch = NULL;
     if (batch->first_answer == NULL) {
         batch->first_answer = added;
     }
@@ -131,11 +140,28 @@ static void take_locks(sql *db, storage_batch *batch) {
     }
 }
 
+static void run_timed_task(sql *db, operation *timed, bool follows_writes) {
+    // PostgreSQL is sent writes without waiting, and their time would be laid on the next query.
+    if (follows_writes) {
+        sql_query_integer(db, SQL_POSTGRES("SELECT 0"), NULL);
+    }
+
+    storage_stopwatch *watch = timed->watch;
+    int64_t began_us = watch->clock_us(watch->context);
+    timed->result = timed->task(db, timed->values);
+    watch->elapsed_us = watch->clock_us(watch->context) - began_us;
+}
+
 void sql_perform(sql *db, storage_batch *batch) {
     take_locks(db, batch);
+    bool follows_writes = false;
     for (operation *next = batch->first; next != NULL; next = next->next) {
         if (next->statement != NULL) {
             sql_run(db, next->statement, next->values);
+            follows_writes = true;
+        } else if (next->task != NULL && next->watch != NULL) {
+            run_timed_task(db, next, follows_writes);
+            follows_writes = false;
         } else if (next->task != NULL) {
             next->result = next->task(db, next->values);
         }
