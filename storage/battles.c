@@ -32,6 +32,7 @@
 enum {
     LAST_STEP_COLUMN = 11,
     STEP_COLUMN_COUNT = 5,
+    STEPS_PER_MARK = 32, // Reading a range of steps passes over fewer than this many others.
 };
 
 typedef struct live_queries {
@@ -77,6 +78,13 @@ void storage_battle_append(storage_batch *batch, const char *id, const storage_s
     sql_queue_write(
         batch, SQL_SQLITE("UPDATE live_battles SET last_step = last_insert_rowid() WHERE id = ?1"),
         SQL_VALUES(sql_text(id)));
+
+    if (step->step > 0 && step->step % STEPS_PER_MARK == 0) {
+        sql_queue_write(batch,
+                        "INSERT INTO step_marks (battle, step, step_id) "
+                        "SELECT id, ?2, last_step FROM live_battles WHERE id = ?1",
+                        SQL_VALUES(sql_text(id), sql_integer(step->step)));
+    }
 }
 
 void storage_battle_set_seats(storage_batch *batch, const char *id, slice seats) {
@@ -187,40 +195,57 @@ void storage_battles_load_live(storage_batch *batch, storage_callback callback) 
     sql_queue_read(batch, load_live, NULL, callback);
 }
 
+// Walks back from the row ?1 to the steps ?2 to ?3. Stored sizes bound what is fetched, to ?4
+// bytes.
+static const char select_step_range[] =
+    "WITH RECURSIVE chain (id, previous, step, size) AS ("
+    "SELECT id, previous, step, length(events) FROM steps WHERE id = ?1 UNION ALL "
+    "SELECT steps.id, steps.previous, steps.step, length(steps.events) FROM chain JOIN steps "
+    "ON steps.id = chain.previous WHERE chain.step > ?2 AND chain.previous < chain.id) "
+    "SELECT " STEP_COLUMNS ", events FROM (SELECT id, sum(size) OVER (ORDER BY step) - size "
+    "AS earlier_bytes FROM chain WHERE step BETWEEN ?2 AND ?3) AS page CROSS JOIN steps "
+    "WHERE steps.id = page.id AND earlier_bytes <= ?4 ORDER BY steps.step";
+
+// Returns the row of the first marked step at or after `step`, or else `last_row`.
+static int64_t find_row_after(sql *db, const storage_battle *record, int64_t step,
+                              int64_t last_row) {
+    if (record->last_step - step < STEPS_PER_MARK) {
+        return last_row;
+    }
+
+    int64_t marked = sql_query_integer(
+        db, "SELECT step_id FROM step_marks WHERE battle = ?1 AND step >= ?2 ORDER BY step LIMIT 1",
+        SQL_VALUES(sql_text(record->id), sql_integer(step)));
+    return marked > 0 ? marked : last_row;
+}
+
 static void read_step_range(sql *db, int64_t last_row, storage_step_range range,
                             storage_battle *record) {
-    const sql_value *bounds =
-        SQL_VALUES(sql_integer(last_row), sql_integer(range.first), sql_integer(range.count));
-    sql_rows *rows = sql_query(
-        db,
-        "WITH RECURSIVE chain (id, previous, step) AS ("
-        "SELECT id, previous, step FROM steps WHERE id = ?1 UNION ALL "
-        "SELECT steps.id, steps.previous, steps.step FROM chain JOIN steps "
-        "ON steps.id = chain.previous WHERE chain.step > ?2 AND chain.previous < chain.id) "
-        "SELECT id FROM chain WHERE step >= ?2 ORDER BY step LIMIT ?3",
-        bounds);
+    record->last_step = sql_query_integer(db, "SELECT step FROM steps WHERE id = ?1",
+                                          SQL_VALUES(sql_integer(last_row)));
+    int64_t last = range.count <= record->last_step - range.first ? range.first + range.count - 1
+                                                                  : record->last_step;
+    if (last < range.first) {
+        return;
+    }
 
+    const sql_value *bounds =
+        SQL_VALUES(sql_integer(find_row_after(db, record, last, last_row)),
+                   sql_integer(range.first), sql_integer(last), sql_integer(range.bytes_max));
+    sql_rows *rows = sql_query(db, select_step_range, bounds);
     sql_list steps = {0};
     int64_t bytes = 0;
     while (sql_next(rows)) {
-        sql_rows *found = sql_query(db, "SELECT " STEP_COLUMNS ", events FROM steps WHERE id = ?1",
-                                    SQL_VALUES(sql_integer(sql_get_integer(rows, 0))));
-        if (!sql_next(found)) {
-            break;
-        }
-
-        storage_step step = read_step(found);
-        step.events = compression_unpack(sql_get_bytes(found, STEP_COLUMN_COUNT), sql_pool(db));
+        storage_step step = read_step(rows);
+        step.events = compression_unpack(sql_get_bytes(rows, STEP_COLUMN_COUNT), sql_pool(db));
         bytes += (int64_t)step.events.length;
         if (step.events.data == NULL || (steps.count > 0 && bytes > range.bytes_max)) {
             break;
         }
         *(storage_step *)sql_list_add(db, &steps, sizeof step) = step;
     }
-
     record->steps = steps.entries;
     record->step_count = steps.count;
-    record->last_step = sql_query_integer(db, "SELECT step FROM steps WHERE id = ?1", bounds);
 }
 
 // Arguments: the id, then the fields of the range.

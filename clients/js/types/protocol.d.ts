@@ -522,6 +522,10 @@ export type ReplayGetReply = Ok & {
    * For side 0, whoever asks.
    */
   outcome: "victory" | "defeat" | "draw" | "fled" | "aborted";
+  /**
+   * How many steps the whole replay has.
+   */
+  last_step: number;
   next?: string;
 };
 export type PlayerListReply = Ok & {

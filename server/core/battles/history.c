@@ -88,6 +88,7 @@ static void write_replay_page(buffer *out, const storage_battle *record, int64_t
     }
     json_array_end(out);
     json_string(out, "outcome", record->outcome);
+    json_integer(out, "last_step", record->last_step);
 
     if (record->step_count > 0 && record->steps[next - 1].step < record->last_step) {
         json_begin_value(out, "next");

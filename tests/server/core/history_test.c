@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "tests/server/core/fixture.h"
 
 TEST_SUITE(history);
@@ -53,6 +54,64 @@ Test(history, a_replay_has_the_state_and_the_events_that_were_sent) {
 
     ask_refused(ann, "bad_request", "replay_get", "'battle':'%s','after':'x'", battle);
     ask_refused(ann, "not_found", "replay_get", "'battle':'nothing'");
+}
+
+static const char *desert_a_siege(client *self) {
+    const char *battle = text_at(start(self, "siege"), "battle");
+    ask_ok(self, "battle_leave", NULL);
+    return battle;
+}
+
+// With all the steps far from it deleted, a page can be read only if none of them is visited.
+static void expect_a_page_to_need_only_its_neighbours(client *self, const char *battle) {
+    world_query(&game, "DELETE FROM steps WHERE step < 500 OR step BETWEEN 535 AND 999", NULL);
+
+    const cJSON *page = ask_ok(self, "replay_get", "'battle':'%s','after':'499','limit':3", battle);
+    cr_expect_eq(size_at(page, "steps"), 3);
+    cr_expect_eq(integer_at(page, "steps.0.step"), 500);
+    cr_expect_str_eq(text_at(page, "next"), "502");
+}
+
+Test(history, a_long_replay_is_paged_whole_and_says_how_long_it_is) {
+    client *ann = login("Ann");
+    const char *battle = desert_a_siege(ann);
+
+    const cJSON *page = ask_ok(ann, "replay_get", "'battle':'%s','limit':37", battle);
+    cr_expect_eq(integer_at(page, "last_step"), 1000);
+    int64_t seen = 0;
+    for (;;) {
+        const cJSON *step = NULL;
+        cJSON_ArrayForEach (step, at(page, "steps")) {
+            cr_assert_eq(integer_at(step, "step"), ++seen);
+        }
+        if (at(page, "next") == NULL) {
+            break;
+        }
+        page = ask_ok(ann, "replay_get", "'battle':'%s','limit':37,'after':'%s'", battle,
+                      text_at(page, "next"));
+    }
+    cr_expect_eq(seen, 1000);
+    cr_expect_eq(
+        size_at(ask_ok(ann, "replay_get", "'battle':'%s','after':'1000'", battle), "steps"), 0);
+}
+
+Test(history, a_page_of_a_replay_costs_its_size) {
+    client *ann = login("Ann");
+    expect_a_page_to_need_only_its_neighbours(ann, desert_a_siege(ann));
+}
+
+Test(history, so_does_one_that_was_stored_before_steps_were_marked) {
+    client *ann = login("Ann");
+    const char *battle = desert_a_siege(ann);
+    world_query(&game, "DELETE FROM step_marks", NULL);
+
+    static buffer migration;
+    failure why;
+    cr_assert(file_read(TURNSTONE_SOURCE_FOLDER "/storage/schema/2_replays.sql", 1 << 16,
+                        &migration, &why));
+    world_query(&game, strstr(buffer_text(&migration), "INSERT"), NULL);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM step_marks", NULL), 1000 / 32);
+    expect_a_page_to_need_only_its_neighbours(ann, battle);
 }
 
 Test(history, pruning_takes_old_replays_and_leaves_the_rest) {
