@@ -10,6 +10,9 @@
 #define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 #define SCHEME_END "://"
 
+// No web page can send this, so there is no other site to keep out.
+#define WECHAT_ORIGIN "weapp://wechat-game-runtime"
+
 enum {
     KEY_DIGITS = 22, // Sixteen bytes in base64, before the padding.
     KEY_LENGTH = 24,
@@ -62,16 +65,44 @@ bool upgrade_check_origins(const char *origins, failure *why) {
     return true;
 }
 
+static slice without_suffix(slice text, const char *suffix) {
+    size_t length = strlen(suffix);
+    bool found = text.length >= length &&
+                 list_item_is((slice){text.data + text.length - length, length}, suffix);
+    return (slice){text.data, text.length - (found ? length : 0)};
+}
+
+// Browsers leave out the scheme's own port, and some engines spell it out.
+static const char *default_port(const char *origin) {
+    bool secure = strncasecmp(origin, "https:", strlen("https:")) == 0 ||
+                  strncasecmp(origin, "wss:", strlen("wss:")) == 0;
+    return secure ? ":443" : ":80";
+}
+
+static bool is_same_place(slice left, slice right, const char *port) {
+    left = without_suffix(left, port);
+    right = without_suffix(right, port);
+    return left.length == right.length && strncasecmp(left.data, right.data, left.length) == 0;
+}
+
 // The scheme is not compared with our own, which a proxy may have changed.
 static bool allows_origin(const net_request *request, const char *origins) {
     const char *origin = net_request_header(request, "Origin");
-    if (origin == NULL || list_has(origins, "*") || list_has(origins, origin)) {
+    if (origin == NULL || list_has(origins, "*") || strcasecmp(origin, WECHAT_ORIGIN) == 0) {
         return true;
     }
 
+    const char *port = default_port(origin);
+    slice rest = slice_of(origins != NULL ? origins : "");
+    for (slice listed; list_next(&rest, &listed);) {
+        if (is_same_place(listed, slice_of(origin), port)) {
+            return true;
+        }
+    }
+
     const char *mark = strstr(origin, SCHEME_END);
-    return mark != NULL &&
-           strcasecmp(mark + strlen(SCHEME_END), net_request_header(request, "Host")) == 0;
+    return mark != NULL && is_same_place(slice_of(mark + strlen(SCHEME_END)),
+                                         slice_of(net_request_header(request, "Host")), port);
 }
 
 static bool any_header_has(const net_request *request, const char *name, const char *item) {

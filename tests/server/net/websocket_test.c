@@ -179,12 +179,21 @@ Test(websocket, refuses_bad_handshakes) {
 }
 
 Test(websocket, allows_its_own_origin_and_those_listed) {
-    rig_start((net_settings){.origins = "https://cdn.example, https://beta.example:8443"});
+    rig_start((net_settings){
+        .origins = "https://cdn.example, https://beta.example:8443, https://old.example:443"});
     peer_websocket("Origin: https://game.example\r\n");
     peer_websocket("Origin: https://BETA.example:8443\r\n");
+    peer_websocket("Origin: https://game.example:443\r\n");
+    peer_websocket("Origin: http://game.example:80\r\n");
+    peer_websocket("Origin: wss://game.example:443\r\n");
+    peer_websocket("Origin: https://cdn.example:443\r\n");
+    peer_websocket("Origin: https://old.example\r\n");
+    peer_websocket("Origin: weapp://wechat-game-runtime\r\n");
 
     const char *foreign[] = {"Origin: https://other.example\r\n",
                              "Origin: null\r\n",
+                             "Origin: http://game.example:443\r\n",
+                             "Origin: https://wechat-game-runtime\r\n",
                              "Origin: https://game.example:444\r\n",
                              "Origin: http://cdn.example\r\n",
                              "Origin: https://cdn.example.other.example\r\n",
