@@ -1,6 +1,7 @@
 #include "storage/prune.h"
 
 #include "storage/readers.h"
+#include "storage/spans.h"
 
 enum {
     PRUNE_ROWS_MAX = 200,
@@ -16,9 +17,15 @@ static void prune_replay(sql *db, const char *id, int64_t row, int *budget) {
     }
     sql_run(db, "UPDATE battles SET last_step = ?2, setup = NULL, terms = NULL WHERE id = ?1",
             SQL_VALUES(sql_text(id), row > 0 ? sql_integer(row) : sql_text(NULL)));
+
+    // SQLite merges pages only when a row leaves one, so a row that merely shrank would keep its
+    // room for good. This moves it to the end of the table.
+    sql_run(db, SQL_SQLITE("REPLACE INTO battles SELECT * FROM battles WHERE id = ?1"),
+            SQL_VALUES(sql_text(id)));
 }
 
-static int prune_replays(sql *db, const sql_value *before, int budget) {
+static int prune_replays(sql *db, int64_t before_unix_ms, int budget) {
+    const sql_value *before = SQL_VALUES(sql_integer(before_unix_ms));
     while (budget > 0) {
         sql_rows *rows =
             sql_query(db,
@@ -51,7 +58,8 @@ static int prune_results(sql *db, int64_t before_unix_ms, int budget) {
     const sql_value *through = SQL_VALUES(sql_integer(last));
     sql_run(db,
             "UPDATE results_start SET position = ?1, "
-            "battle = (SELECT battle FROM results WHERE position = ?1) WHERE position < ?1",
+            "battle = (SELECT " RESULT_STAMP
+            " FROM results WHERE position = ?1) WHERE position < ?1",
             through);
     sql_run(db, "DELETE FROM results WHERE position <= ?1", through);
     return budget;
@@ -67,18 +75,32 @@ static int prune_rows(sql *db, const char *statement, int64_t unix_ms, int budge
     return budget;
 }
 
+static int64_t cutoff(spans served, int64_t retention_ms) {
+    return retention_ms > 0 ? spans_earliest(served, retention_ms) : 0;
+}
+
+static int64_t longer_of(int64_t left_ms, int64_t right_ms) {
+    return left_ms > right_ms ? left_ms : right_ms;
+}
+
 // Arguments: the fields of the retention.
 static const void *prune(sql *db, const sql_value *arguments) {
-    int budget = prune_replays(db, arguments, PRUNE_ROWS_MAX);
-    budget = prune_results(db, arguments[1].integer, budget);
+    storage_retention kept = {arguments[0].integer, arguments[1].integer, arguments[2].integer,
+                              arguments[3].integer, arguments[4].integer};
+    spans served =
+        spans_advance(db, kept.unix_ms, kept.elapsed_ms,
+                      longer_of(longer_of(kept.replays_ms, kept.results_ms), kept.tokens_ms));
+
+    int budget = prune_replays(db, cutoff(served, kept.replays_ms), PRUNE_ROWS_MAX);
+    budget = prune_results(db, cutoff(served, kept.results_ms), budget);
     budget = prune_rows(db,
                         "DELETE FROM idempotency_keys WHERE name IN (SELECT name FROM "
                         "idempotency_keys WHERE made_at < ?1 LIMIT ?2) RETURNING 1",
-                        arguments[1].integer, budget);
+                        cutoff(served, kept.results_ms), budget);
     budget = prune_rows(db,
                         "DELETE FROM tokens WHERE selector IN (SELECT selector FROM tokens "
                         "WHERE expires_at <= ?1 LIMIT ?2) RETURNING 1",
-                        arguments[2].integer, budget);
+                        spans_earliest(served, kept.tokens_ms) + kept.tokens_ms, budget);
     return budget == 0 ? arguments : NULL;
 }
 
@@ -86,8 +108,9 @@ void storage_prune(storage_batch *batch, const storage_retention *retention,
                    storage_callback callback) {
     results_lock(batch);
     sql_queue_change(batch, prune,
-                     SQL_VALUES(sql_integer(retention->replays_before_unix_ms),
-                                sql_integer(retention->results_before_unix_ms),
-                                sql_integer(retention->unix_ms)),
+                     SQL_VALUES(sql_integer(retention->unix_ms), sql_integer(retention->elapsed_ms),
+                                sql_integer(retention->replays_ms),
+                                sql_integer(retention->results_ms),
+                                sql_integer(retention->tokens_ms)),
                      callback);
 }

@@ -6,9 +6,13 @@
 #include "storage/batch.h"
 
 typedef struct storage_retention {
-    int64_t replays_before_unix_ms; // Battles that ended earlier lose their steps...
-    int64_t results_before_unix_ms; // ...and their place in the feed, like older keys.
-    int64_t unix_ms;                // Tokens that have expired go too.
+    int64_t unix_ms;
+    int64_t elapsed_ms; // On a steady clock, since this server's last turn to prune.
+
+    // How long a server must have run since a thing was stored. 0 keeps it for ever.
+    int64_t replays_ms;
+    int64_t results_ms; // For the feed, and for idempotency keys.
+    int64_t tokens_ms;  // The life of those that expire.
 } storage_retention;
 
 // Deletes a bounded share of what is too old. The result is not NULL if there may be more.

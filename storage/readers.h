@@ -15,5 +15,8 @@ storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel);
 void results_lock(storage_batch *batch);
 void results_number(sql *db);
 
+// What names a result in a cursor, beside its position.
+#define RESULT_STAMP "coalesce(stamp, battle)"
+
 // The sum keeps the planner off the index by node, which would read all that this node holds.
 #define IN_PARCEL " parcel = ?1 AND node + 0 = this_node() "

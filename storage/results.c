@@ -89,13 +89,15 @@ void results_lock(storage_batch *batch) {
 
 void results_number(sql *db) {
     sql_run(db,
-            SQL_POSTGRES("UPDATE results SET position = next FROM (SELECT battle, "
+            SQL_POSTGRES("UPDATE results SET position = next, stamp = gen_random_uuid() "
+                         "FROM (SELECT battle, "
                          "nextval('result_positions') AS next FROM (SELECT battle FROM results "
                          "WHERE position IS NULL ORDER BY ended_at, battle LIMIT 1000) oldest) "
                          "numbered WHERE results.battle = numbered.battle"),
             NULL);
 }
 
+// Its column `battle` holds the stamp.
 static storage_cursor read_start(sql *db) {
     sql_rows *rows = sql_query(db, "SELECT position, battle FROM results_start", NULL);
     return sql_next(rows) ? (storage_cursor){sql_get_integer(rows, 0), sql_get_text(rows, 1)}
@@ -103,8 +105,8 @@ static storage_cursor read_start(sql *db) {
 }
 
 static storage_cursor_state judge_cursor(sql *db, storage_cursor after) {
-    if (sql_query_integer(db, "SELECT 1 FROM results WHERE position = ?1 AND battle = ?2",
-                          SQL_VALUES(sql_integer(after.position), sql_text(after.battle))) == 1) {
+    if (sql_query_integer(db, "SELECT 1 FROM results WHERE position = ?1 AND " RESULT_STAMP " = ?2",
+                          SQL_VALUES(sql_integer(after.position), sql_text(after.stamp))) == 1) {
         return STORAGE_CURSOR_GOOD;
     }
 
@@ -112,17 +114,17 @@ static storage_cursor_state judge_cursor(sql *db, storage_cursor after) {
     if (after.position < start.position) {
         return STORAGE_CURSOR_EXPIRED;
     }
-    return after.position == start.position && text_equal(after.battle, start.battle)
+    return after.position == start.position && text_equal(after.stamp, start.stamp)
                ? STORAGE_CURSOR_GOOD
                : STORAGE_CURSOR_FOREIGN;
 }
 
 static void read_page(sql *db, int64_t limit, int64_t bytes_max, storage_results *page) {
     const sql_value *range = SQL_VALUES(sql_integer(page->next.position), sql_integer(limit + 1));
-    sql_rows *rows = sql_query(
-        db,
-        "SELECT position, battle, body FROM results WHERE position > ?1 ORDER BY position LIMIT ?2",
-        range);
+    sql_rows *rows = sql_query(db,
+                               "SELECT position, " RESULT_STAMP
+                               ", body FROM results WHERE position > ?1 ORDER BY position LIMIT ?2",
+                               range);
 
     sql_list bodies = {0};
     int64_t bytes = 0;
@@ -141,7 +143,7 @@ static void read_page(sql *db, int64_t limit, int64_t bytes_max, storage_results
     page->count = bodies.count;
 }
 
-// Arguments: the cursor's position and battle (or NULL), the limit and the most bytes. The cursor
+// Arguments: the cursor's position and stamp (or NULL), the limit and the most bytes. The cursor
 // is judged last, so that another server's pruning meanwhile cannot leave an unnoticed gap.
 static const void *load_results(sql *db, const sql_value *arguments) {
     results_number(db);
@@ -162,7 +164,7 @@ void storage_results_load(storage_batch *batch, const storage_cursor *after, int
     storage_cursor from = after != NULL ? *after : (storage_cursor){0};
     results_lock(batch);
     sql_queue_read(batch, load_results,
-                   SQL_VALUES(sql_integer(from.position), sql_text(from.battle), sql_integer(limit),
+                   SQL_VALUES(sql_integer(from.position), sql_text(from.stamp), sql_integer(limit),
                               sql_integer(bytes_max)),
                    callback);
 }

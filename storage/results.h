@@ -36,11 +36,12 @@ void storage_summary_load(storage_batch *batch, const char *id, storage_callback
 void storage_summaries_load(storage_batch *batch, bool live, const char *after, int64_t limit,
                             storage_callback callback);
 
-// A place in the feed: just after this result. A restored backup gives positions out again, so the
-// battle is part of it. Position 0, with an empty battle, is before the first result ever.
+// A place in the feed: just after this result. A restored backup gives positions out again, even to
+// the same battles, so each also has a stamp that is never given twice. Position 0, with an empty
+// stamp, is before the first result ever.
 typedef struct storage_cursor {
     int64_t position;
-    const char *battle;
+    const char *stamp;
 } storage_cursor;
 
 typedef enum storage_cursor_state {

@@ -1,4 +1,4 @@
-// The feed of results. A cursor is written POSITION-BATTLE.
+// The feed of results. A cursor is written POSITION-STAMP.
 #include "storage/results.h"
 
 #include <inttypes.h>
@@ -47,7 +47,7 @@ static void on_results_read(struct call *call, const void *result) {
     }
     json_array_end(out);
 
-    char *next = memory_format("%" PRId64 "-%s", page->next.position, page->next.battle);
+    char *next = memory_format("%" PRId64 "-%s", page->next.position, page->next.stamp);
     json_string(out, "next", next);
     free(next);
     json_boolean(out, "more", page->more);

@@ -13,6 +13,7 @@ enum {
 
 struct pruning {
     timer next_slice;
+    int64_t last_turn_ms; // When that last fired, whichever node was to prune.
 };
 
 static void on_pruned(void *context, const void *more) {
@@ -24,21 +25,20 @@ static void on_pruned(void *context, const void *more) {
     }
 }
 
-static int64_t cutoff(int64_t now_ms, int64_t retention_ms) {
-    return retention_ms > 0 ? now_ms - retention_ms : 0;
-}
-
 static void prune(struct core *core, timer *fired) {
+    int64_t elapsed_ms = timers_now(core) - core->pruning->last_turn_ms;
+    core->pruning->last_turn_ms = timers_now(core);
     if (cluster_keeper(core, "pruning") != core->settings.node) {
         timers_set(core, fired, timers_now(core) + PRUNE_EVERY_MS);
         return;
     }
 
-    int64_t now_ms = core_unix_ms(core);
     storage_retention retention = {
-        .replays_before_unix_ms = cutoff(now_ms, core->settings.replay_retention_ms),
-        .results_before_unix_ms = cutoff(now_ms, core->settings.result_retention_ms),
-        .unix_ms = now_ms,
+        .unix_ms = core_unix_ms(core),
+        .elapsed_ms = elapsed_ms,
+        .replays_ms = core->settings.replay_retention_ms,
+        .results_ms = core->settings.result_retention_ms,
+        .tokens_ms = core->settings.session_ttl_ms,
     };
     storage_prune(core_batch(core), &retention, (storage_callback){on_pruned, core});
 }
@@ -49,6 +49,7 @@ static void open_pruning(struct core *core) {
 }
 
 static void start_pruning(struct core *core) {
+    core->pruning->last_turn_ms = timers_now(core);
     timers_set_background(core, &core->pruning->next_slice);
 }
 

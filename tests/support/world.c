@@ -33,7 +33,7 @@ static int64_t monotonic_ms(void *context) {
 }
 
 static int64_t unix_ms(void *context) {
-    return UNIX_MS_AT_START + monotonic_ms(context);
+    return UNIX_MS_AT_START + monotonic_ms(context) + ((world *)context)->clock_error_ms;
 }
 
 // SplitMix64.

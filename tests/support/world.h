@@ -20,6 +20,7 @@ typedef struct world {
     struct core *core;
     storage *store;
     int64_t now_ms;
+    int64_t clock_error_ms; // How far ahead the wall clock is.
     uint64_t random_state;
     bool stalled;
     storage_batch *held_batch;

@@ -1,7 +1,5 @@
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "tests/server/backend/studio.h"
 
 #define SWEEP "{'stage':'forest','players':[{'id':'ann','level':20}]}"
@@ -67,29 +65,33 @@ Test(results, they_outlive_replays_and_then_expire_without_a_silent_gap) {
     cr_expect_str_eq(text_at(GET_OK("/v1/results?after=%s", after_both), "results.0.battle"), anew);
 }
 
+// Stops the server meanwhile.
+static void copy_database(const char *from, const char *to) {
+    cr_assert_eq(server_stop(&game, SIGTERM), 0);
+    char *source = memory_format("%s/%s", game.folder, from);
+    char *target = memory_format("%s/%s", game.folder, to);
+    if (strcmp(to, "data/") == 0) {
+        folder_remove(game.data);
+    }
+    program_result result = program_run(ARGUMENTS("backup", "--data", source, target), NULL);
+    cr_assert_eq(result.status, 0, "%s", result.errors.data);
+    program_result_free(&result);
+    free(source);
+    free(target);
+    start_game(NULL);
+}
+
 Test(results, a_restored_backup_refuses_the_cursors_that_it_never_gave) {
     start_game(NULL);
     sweep("a");
     const char *backed_up = text_at(GET_OK("/v1/results"), "next");
-    char *path = memory_format("%s/turnstone.db", game.data);
-    buffer backup = {0};
-    failure why;
-    cr_assert_eq(server_stop(&game, SIGTERM), 0);
-    cr_assert(file_read(path, 1 << 26, &backup, &why), "%s", why.message);
-
-    start_game(NULL);
+    copy_database("data", "monday.db");
     sweep("b");
     const char *lost = text_at(GET_OK("/v1/results"), "next");
-    cr_assert_eq(server_stop(&game, SIGTERM), 0);
-    FILE *database = fopen(path, "wbe");
-    cr_assert_eq(fwrite(backup.data, 1, backup.length, database), backup.length);
-    cr_assert_eq(fclose(database), 0);
 
-    start_game(NULL);
+    copy_database("monday.db", "data/");
     expect_error(GET("/v1/results?after=%s", lost), 410, "cursor_unknown", "after");
     const char *other = sweep("c");
     expect_error(GET("/v1/results?after=%s", lost), 410, "cursor_unknown", "after");
     cr_expect_str_eq(text_at(GET_OK("/v1/results?after=%s", backed_up), "results.0.battle"), other);
-    buffer_free(&backup);
-    free(path);
 }
