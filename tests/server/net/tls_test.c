@@ -163,17 +163,17 @@ Test(tls, reloads_for_new_connections_and_keeps_the_old_on_failure) {
 }
 
 // With OpenSSL's memory BIOs it would keep 174 KB.
-Test(tls, keeps_no_buffers_after_a_large_message) {
+// What the server keeps for each connection that has been sent a message of this length.
+static size_t bytes_kept_after(size_t length) {
     enum {
-        COUNT = 10
+        COUNT = 5
     };
-    rig_start((net_settings){0});
     size_t before = 0;
 
     for (int i = 0; i <= COUNT; i++) {
         peer *ann = peer_tcp();
-        net_send(last_guest()->connection, filler(60000));
-        cr_assert_eq(strlen(peer_line(ann)), 60000);
+        net_send(last_guest()->connection, filler(length));
+        cr_assert_eq(strlen(peer_line(ann)), length);
 
         SSL_free(ann->ssl);
         ann->ssl = NULL;
@@ -181,7 +181,17 @@ Test(tls, keeps_no_buffers_after_a_large_message) {
         buffer_free(&ann->taken);
         before = i == 0 ? allocated_bytes() : before;
     }
+    return (allocated_bytes() - before) / COUNT;
+}
 
-    size_t bytes = (allocated_bytes() - before) / COUNT;
-    cr_expect_lt(bytes, 20 * 1024, "%zu bytes each", bytes);
+Test(tls, keeps_no_buffers_after_a_large_message) {
+    rig_start((net_settings){0});
+    size_t small = bytes_kept_after(10);
+    size_t large = bytes_kept_after(60000);
+    cr_expect_lt(large, small + 1024, "%zu bytes each, and %zu after a small one", large, small);
+
+    // One record's buffer would add 16 KiB. Later releases keep more of their own, such as
+    // post-quantum keys.
+    size_t most = OPENSSL_VERSION_PREREQ(3, 2) ? 36 * 1024 : 20 * 1024;
+    cr_expect_lt(large, most, "%zu bytes each", large);
 }
