@@ -109,7 +109,10 @@ void storage_battle_end(storage_batch *batch, const storage_ending *ending) {
                     SQL_VALUES(id, now, sql_text(ending->outcome), sql_integer(ending->rounds),
                                sql_text(ending->fault)));
     sql_queue_write(batch, "DELETE FROM live_battles WHERE id = ?1", SQL_VALUES(id));
-    sql_queue_write(batch, "INSERT INTO results (battle, ended_at, body) VALUES (?1, ?2, ?3)",
+    sql_queue_write(batch,
+                    SQL_EITHER("INSERT INTO results (battle, ended_at, body, stamp) "
+                               "VALUES (?1, ?2, ?3, hex(randomblob(8)))",
+                               "INSERT INTO results (battle, ended_at, body) VALUES (?1, ?2, ?3)"),
                     SQL_VALUES(id, now, sql_slice(ending->result)));
 }
 

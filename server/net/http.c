@@ -145,7 +145,9 @@ static void upgrade(net_connection *connection, const request_result *result, ip
     const request_refusal *refusal = upgrade_check(result, connection->hub->origins);
     if (refusal != NULL) {
         const char *origin = net_request_header(&result->request, "Origin");
-        log_debug("refused a WebSocket from %s, with origin %s: %s", result->request.peer,
+        bool warns = refusal->status == NET_STATUS_FORBIDDEN && hub_may_warn(connection->hub);
+        log_about(warns ? LOG_LEVEL_WARN : LOG_LEVEL_DEBUG, (log_subject){0},
+                  "refused a WebSocket from %s, with origin %s: %s", result->request.peer,
                   origin != NULL ? origin : "none", refusal->message);
         connection->hub->statistics.failed_handshakes++;
         http_refuse(connection, refusal);

@@ -95,3 +95,18 @@ Test(results, a_restored_backup_refuses_the_cursors_that_it_never_gave) {
     expect_error(GET("/v1/results?after=%s", lost), 410, "cursor_unknown", "after");
     cr_expect_str_eq(text_at(GET_OK("/v1/results?after=%s", backed_up), "results.0.battle"), other);
 }
+
+Test(results, a_battle_that_ends_again_at_its_old_position_hides_no_other_result) {
+    start_game(NULL);
+    char *abort_path = memory_format("/v1/battles/%s/abort", create("live", SWEEP));
+    copy_database("data", "monday.db");
+    sweep("a");
+    http_expect(200, post(abort_path, NULL, NULL));
+    const char *lost = text_at(GET_OK("/v1/results"), "next");
+
+    copy_database("monday.db", "data/");
+    sweep("b");
+    http_expect(200, post(abort_path, NULL, NULL));
+    expect_error(GET("/v1/results?after=%s", lost), 410, "cursor_unknown", "after");
+    free(abort_path);
+}
