@@ -9,7 +9,7 @@
 #include "battle/roster.h"
 
 enum {
-    BATTLE_RULES_VERSION = 1, // Rises whenever the same inputs could give another battle.
+    BATTLE_RULES_VERSION = 2, // Rises whenever the same inputs could give another battle.
     BATTLE_SEED_BYTES = 32,
     BATTLE_SIDES = 2,
     BATTLE_SEATS_MAX = 16,

@@ -32,6 +32,7 @@ static inline void context_at(thing owner, point spot, context *at) {
     at->mortal = false;
     at->index = 0;
     at->release = at->action = at->hit = 0;
+    at->object_effect = NO_OBJECT;
     at->point = spot;
     at->tags = (tag_set){0};
 }

@@ -25,23 +25,59 @@ void describe_restrictions(engine *run, const unit *who) {
     tell_end(run, list);
 }
 
+static void describe_shape(engine *run, shape_kind kind, const area *measures) {
+    tell_name(run, "shape", pack_shape_names[kind]);
+    tell_number(run, "radius", measures->radius);
+    tell_number(run, "length", measures->length);
+    tell_number(run, "width", measures->width);
+    tell_number(run, "angle", measures->angle);
+}
+
+static void describe_course(engine *run, const area *course) {
+    tell_point(run, course->from);
+    tell_number(run, "to_x", course->to.x);
+    tell_number(run, "to_y", course->to.y);
+}
+
+void describe_area(engine *run, const unit *who) {
+    area covered;
+    shape_kind kind = skill_area_of_cast(run, who, &covered);
+    if (kind == SHAPE_NONE) {
+        tell_flag(run, "area", false);
+        return;
+    }
+
+    battle_field *told = tell_object(run, "area");
+    describe_shape(run, kind, &covered);
+    describe_course(run, &covered);
+    tell_end(run, told);
+}
+
 void describe_casting(engine *run, const unit *who) {
     if (unit_is_busy(who)) {
         tell_name(run, "casting", thing_skill_row(run->state, who->cast.intent.skill)->head.id);
     } else {
         tell_flag(run, "casting", false);
     }
+    describe_area(run, who);
 }
 
-static void describe_skills(engine *run, const unit *who) {
+void describe_skills(engine *run, const unit *who) {
+    uint8_t allies = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
     battle_field *list = tell_list(run, "skills");
     for (size_t i = 0; i < who->skill_count; i++) {
         const skill_row *row = pack_row(run->pack, TABLE_SKILLS, who->skills[i].row);
         battle_field *entry = tell_object(run, NULL);
         tell_name(run, "skill", row->head.id);
         tell_text(run, "name", row->head.name);
+        if (row->max_level > 1) {
+            tell_integer(run, "level", who->skills[i].level)->views = allies;
+        }
         if (row->out_of_turn) {
             tell_flag(run, "out_of_turn", true);
+        }
+        if (run->pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS) {
+            describe_values(run, SCOPE_SKILL, thing_of_skill(who, i, who->skills[i].row));
         }
         tell_end(run, entry);
     }
@@ -160,19 +196,13 @@ void describe_object(engine *run, const object *flying) {
     if (object_is_field(flying)) {
         tell_name(run, "field", field->head.id);
         tell_text(run, "name", field->head.name);
-        tell_name(run, "shape", pack_shape_names[field->shape.kind]);
-        tell_number(run, "radius", flying->area.radius);
-        tell_number(run, "length", flying->area.length);
-        tell_number(run, "width", flying->area.width);
-        tell_number(run, "angle", flying->area.angle);
+        describe_shape(run, field->shape.kind, &flying->area);
     } else {
         tell_name(run, "projectile", flying->effect->projectile->head.id);
         tell_name(run, "path", pack_path_names[flying->effect->projectile->path]);
     }
     tell_integer(run, "source", flying->source_id);
-    tell_point(run, flying->area.from);
-    tell_number(run, "to_x", flying->area.to.x);
-    tell_number(run, "to_y", flying->area.to.y);
+    describe_course(run, &flying->area);
     tell_number(run, "starts_at", flying->starts_at);
     tell_number(run, "ends_at", flying->ends_at);
 }

@@ -16,6 +16,21 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt);
 engine *engine_begin(battle_workspace *work, battle *state);
 void engine_finish(engine *run);
 
+// Between these two, formulas are worked out only for clients' sake, and cannot change the battle.
+typedef struct budget_pause {
+    int64_t work;
+} budget_pause;
+
+static inline budget_pause engine_pause_budget(engine *run) {
+    budget_pause paused = {run->work};
+    run->work = 0;
+    return paused;
+}
+
+static inline void engine_resume_budget(engine *run, budget_pause paused) {
+    run->work = paused.work;
+}
+
 int64_t engine_roll(engine *run, int64_t sides);
 
 static inline bool engine_chance(engine *run, fixed rate) {
@@ -356,6 +371,14 @@ void cast_interrupt(engine *run, const context *cause, unit *who);
 // Interrupts what the unit is busy with if its restrictions forbid it.
 void cast_enforce(engine *run, unit *who);
 
+// skill_area.c.
+
+// Works out the measures of an area of the context's skill, but not where it lies.
+area skill_area_measure(engine *run, const skill_area *covered, const context *at);
+
+// The area of what the unit is winding up or channelling, as things stand; or SHAPE_NONE.
+shape_kind skill_area_of_cast(engine *run, const unit *who, area *placed);
+
 // cost.c.
 
 bool cost_is_affordable(engine *run, thing skill, row_map cost);
@@ -394,6 +417,7 @@ typedef struct forecast {
     fixed times[BATTLE_UNITS_MAX + 1];
 } forecast;
 
+// The coming turns. It leaves out skills' priorities, which would betray what others have chosen.
 void order_forecast(engine *run, forecast *coming);
 
 // timers.c.

@@ -73,10 +73,16 @@ static void run_change(engine *run, effect_call *call) {
     }
 }
 
+// Only a 0 that is written out means for good. Stored packs may also have a negative one.
+static bool is_for_good(const formula *duration) {
+    return duration->op == OP_CONSTANT && duration->value <= 0;
+}
+
 static void run_apply(engine *run, effect_call *call) {
     const effect_row *row = call->row;
     const status_row *applied = row->status;
     fixed usual[] = {[STATUS_STACKS] = FIXED_ONE, [STATUS_DURATION] = 0, [STATUS_VALUE] = 0};
+    bool usually_timed = false;
     if (applied == NULL) {
         const status *original =
             thing_as_status(run->state, evaluate_thing(run, &call->context, row->copy_of, NOTHING));
@@ -84,6 +90,7 @@ static void run_apply(engine *run, effect_call *call) {
             return;
         }
         applied = original->row;
+        usually_timed = original->timed;
         memcpy(usual, status_values(run->state, original), sizeof usual);
     }
 
@@ -95,6 +102,7 @@ static void run_apply(engine *run, effect_call *call) {
 
     frame *applying = event_raise(run, &call->context, EVENT_STATUS_ADD, call->tally);
     applying->event.status_row = applied;
+    applying->event.timed = duration != NULL ? !is_for_good(duration) : usually_timed;
     applying->event.duration = ticks;
     applying->event.amount = stacks;
     applying->event.value = value;
@@ -232,7 +240,10 @@ static void run_alter(engine *run, effect_call *call) {
     event->miss = value_of(run, call, row->miss, event->miss) != 0;
     event->crit = value_of(run, call, row->crit, event->crit) != 0;
     event->amount = value_of(run, call, row->amount, event->amount);
-    event->duration = value_of(run, call, row->duration, event->duration);
+    if (row->duration != NULL) {
+        event->duration = value_of(run, call, row->duration, 0);
+        event->timed = !is_for_good(row->duration) && (event->timed || event->duration > 0);
+    }
     tags_join(&found->context.tags, &row->tags);
 
     fixed absorbed = fixed_clamp(value_of(run, call, row->absorb, 0), 0, event->amount);

@@ -87,9 +87,8 @@ static void tell_hit(engine *run, const frame *top, const unit *target, bool hea
     const status *cause = thing_as_status(run->state, at->status);
     const skill_row *skill = thing_skill_row(run->state, at->skill);
     if (cause != NULL) {
-        battle_field *name = tell_field(run, "status", BATTLE_FIELD_NAME);
-        name->text = cause->row->head.id;
-        name->views = tell_views(run, cause->holder, cause->row->visible);
+        tell_name(run, "status", cause->row->head.id)->views =
+            tell_views(run, cause->holder, cause->row->visible);
     }
     if (skill != NULL && at->action == 0) {
         tell_name(run, "skill", skill->head.id);

@@ -6,6 +6,7 @@ static void context_of_object(const engine *run, const object *flying, point spo
     at->source = flying->source;
     at->skill = flying->skill;
     at->action = flying->action;
+    at->object_effect = flying->effect->head.index;
     at->tags = flying->tags;
     at->point = spot;
 }
@@ -88,7 +89,7 @@ static void set_course(engine *run, const effect_call *call, object *flying) {
     course->from = context_locate(run, at, at->source);
     course->to = context_locate(run, at, goal);
     course->length = space_distance(course->from, course->to);
-    course->width = fixed_clamp(evaluate_or(run, at, row->width, FIXED_ONE), 0, SPACE_REACH);
+    course->width = fixed_clamp(evaluate_or(run, at, row->width, PROJECTILE_WIDTH), 0, SPACE_REACH);
     flying->target = thing_of_unit(thing_unit(run->state, goal));
     flying->pace = fixed_max(1, evaluate_or(run, at, row->speed, FIXED_ONE));
 

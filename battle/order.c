@@ -27,39 +27,58 @@ typedef struct race {
     int64_t heats[2 * BATTLE_UNITS_MAX];
 } race;
 
+// What gives a unit its place in a round.
+typedef struct rank {
+    unit *who;
+    fixed priority;
+    fixed order;
+} rank;
+
 // Lower goes first. Units are met by side and then slot, which settles what this does not.
-static int tie_of(const battle *state, const unit *who) {
-    return state->stage->ties == TIES_ALTERNATE ? (who->side + state->round + 1) % BATTLE_SIDES
-                                                : who->tiebreak;
+static int tie_of(const stage_row *stage, int round, const unit *who) {
+    return stage->ties == TIES_ALTERNATE ? (who->side + round + 1) % BATTLE_SIDES : who->tiebreak;
 }
 
-static inline bool outranks(const battle *state, const unit *one, const unit *other) {
-    if (state->round == 1 && state->stage->first_side != FIRST_NONE && one->side != other->side) {
-        return one->side == state->stage->first_side;
+static inline bool outranks(const stage_row *stage, int round, rank one, rank other) {
+    if (round == 1 && stage->first_side != FIRST_NONE && one.who->side != other.who->side) {
+        return one.who->side == stage->first_side;
     }
-    if (one->priority != other->priority) {
-        return one->priority > other->priority;
+    if (one.priority != other.priority) {
+        return one.priority > other.priority;
     }
-    return one->order != other->order ? one->order > other->order
-                                      : tie_of(state, one) < tie_of(state, other);
+    return one.order != other.order
+               ? one.order > other.order
+               : tie_of(stage, round, one.who) < tie_of(stage, round, other.who);
+}
+
+// Adds one to the `count` that are sorted already.
+static inline void insert_rank(const stage_row *stage, int round, rank *ranks, size_t count,
+                               rank next) {
+    for (; count > 0 && outranks(stage, round, next, ranks[count - 1]); count--) {
+        ranks[count] = ranks[count - 1];
+    }
+    ranks[count] = next;
 }
 
 // Sorts those who still have a turn in this round.
 static void sort_ranking(engine *run) {
     const battle *state = run->state;
-    ranking *sorted = &run->ranking;
-    sorted->is_current = true;
-    sorted->next = 0;
-    sorted->count = 0;
+    rank ranks[BATTLE_UNITS_MAX];
+    size_t count = 0;
     for (size_t i = 0; i < state->unit_count; i++) {
         unit *who = unit_in_line(state, i);
         if (who->has_turn) {
-            size_t place = sorted->count++;
-            for (; place > 0 && outranks(state, who, sorted->units[place - 1]); place--) {
-                sorted->units[place] = sorted->units[place - 1];
-            }
-            sorted->units[place] = who;
+            insert_rank(state->stage, state->round, ranks, count++,
+                        (rank){who, who->priority, who->order});
         }
+    }
+
+    ranking *sorted = &run->ranking;
+    sorted->is_current = true;
+    sorted->next = 0;
+    sorted->count = count;
+    for (size_t i = 0; i < count; i++) {
+        sorted->units[i] = ranks[i].who;
     }
 }
 
@@ -74,18 +93,24 @@ static unit *first_in_rank(engine *run) {
     return sorted->next < sorted->count ? sorted->units[sorted->next] : NULL;
 }
 
-void order_rank(engine *run) {
-    const formula *rank = run->state->stage->turn_order;
+static inline fixed order_of(engine *run, const unit *who) {
+    const formula *turn_order = run->state->stage->turn_order;
+    if (turn_order == NULL) {
+        return who->stats[STAT_SPEED];
+    }
+
     context at;
-    context_of(run, NOTHING, &at);
+    context_at(thing_of_unit(who), (point){0}, &at);
+    at.aim = at.outer = NOTHING;
+    return evaluate(&(reader){.run = run, .at = &at, .it = at.owner}, turn_order);
+}
+
+void order_rank(engine *run) {
     run->ranking.is_current = false;
     for (size_t i = 0; i < run->state->unit_count; i++) {
         unit *who = &run->state->units[i];
         if (who->has_turn) {
-            at.owner = at.source = at.target = thing_of_unit(who);
-            who->order = rank != NULL
-                             ? evaluate(&(reader){.run = run, .at = &at, .it = at.owner}, rank)
-                             : who->stats[STAT_SPEED];
+            who->order = order_of(run, who);
         }
     }
 }
@@ -157,7 +182,8 @@ static void sort_by_tie(const battle *state, race *field) {
     for (size_t i = 1; i < field->count; i++) {
         runner one = field->runners[i];
         size_t place = i;
-        for (; place > 0 && tie_of(state, one.who) < tie_of(state, field->runners[place - 1].who);
+        for (; place > 0 && tie_of(state->stage, state->round, one.who) <
+                                tie_of(state->stage, state->round, field->runners[place - 1].who);
              place--) {
             field->runners[place] = field->runners[place - 1];
         }
@@ -329,13 +355,37 @@ static void forecast_race(const battle *state, const unit *actor, forecast *comi
     }
 }
 
+// The rest of this round; or, in `rounds` until its order is settled, all of the coming one.
+static void forecast_round(engine *run, forecast *coming) {
+    const battle *state = run->state;
+    bool is_ahead = state->stage->mode == MODE_ROUNDS &&
+                    (state->phase < PHASE_BETWEEN_TURNS || state->phase == PHASE_ROUND_END);
+    bool is_over = state->round_stopped || state->phase == PHASE_ROUND_END;
+    int round = state->round + (is_ahead && is_over);
+
+    rank ranks[BATTLE_UNITS_MAX];
+    size_t count = 0;
+    budget_pause paused = engine_pause_budget(run);
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit *who = unit_in_line(state, i);
+        if (is_ahead ? unit_stands(who) : who->has_turn) {
+            fixed order = is_ahead || state->stage->resort ? order_of(run, who) : who->order;
+            insert_rank(state->stage, round, ranks, count++, (rank){.who = who, .order = order});
+        }
+    }
+    engine_resume_budget(run, paused);
+
+    for (size_t i = 0; i < count; i++) {
+        foresee(coming, ranks[i].who, state->time);
+    }
+}
+
 void order_forecast(engine *run, forecast *coming) {
     const battle *state = run->state;
     const unit *actor = thing_as_unit(state, state->actor);
     bool is_timeline = state->stage->mode == MODE_TIMELINE;
     coming->count = 0;
-    if (state->stage->mode == MODE_ROUNDS || state->ending != ENDING_NONE ||
-        (is_timeline && state->stage->forecast == 0)) {
+    if (state->ending != ENDING_NONE || (is_timeline && state->stage->forecast == 0)) {
         return;
     }
 
@@ -344,11 +394,7 @@ void order_forecast(engine *run, forecast *coming) {
     }
     if (is_timeline) {
         forecast_race(state, actor, coming);
-        return;
-    }
-
-    sort_ranking(run);
-    for (size_t i = 0; i < run->ranking.count; i++) {
-        foresee(coming, run->ranking.units[i], state->time);
+    } else {
+        forecast_round(run, coming);
     }
 }

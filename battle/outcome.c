@@ -145,7 +145,7 @@ void outcome_conclude(engine *run) {
         }
     }
 
-    tell_order(run);
+    tell_forecast(run);
     battle_field *event = tell_event(run, NULL, "end", ALL_VIEWS);
     if (state->winner != NO_SIDE) {
         tell_integer(run, "winner", state->winner);

@@ -44,8 +44,8 @@ static inline char *put_target(char *next, const unit *target) {
 }
 
 // Writes the entry up to the end of its targets.
-static void write_targets(buffer *out, const battle *state, const offer *use, const aims *targets) {
-    bool is_forced = legal_is_forced(state, use->who, targets);
+static void write_targets(buffer *out, const battle *state, const offer *use, const aims *targets,
+                          bool is_forced) {
     slice head = use->row->offer_json[is_forced];
     size_t most = targets->is_listed ? targets->list.count : state->unit_count;
     char *next = buffer_reserve(out, head.length + most * (INTEGER_BYTES_MAX + 1) + sizeof ",]");
@@ -91,6 +91,33 @@ static void write_aim(buffer *out, engine *run, const offer *use) {
     }
 }
 
+static void write_measure(buffer *out, const char *key, fixed value) {
+    if (value > 0) {
+        write_number(out, key, value);
+    }
+}
+
+OUT_OF_LINE static void write_area(buffer *out, engine *run, const offer *use) {
+    const skill_area *covered = &use->row->area;
+    context at;
+    context_of_offer(use, &at);
+    area measured = skill_area_measure(run, covered, &at);
+
+    json_object(out, "area");
+    json_string(out, "shape", pack_shape_names[covered->shape.kind]);
+    json_string(out, "at", covered->anchor == ANCHOR_CASTER ? "unit" : "aim");
+    write_measure(out, "radius", measured.radius);
+    if (covered->shape.length != NULL) {
+        write_number(out, "length", measured.length);
+    }
+    write_measure(out, "width", measured.width);
+    write_measure(out, "angle", measured.angle);
+    if (use->row->aim == AIM_DIRECTION) {
+        write_number(out, "distance", legal_range(run, use));
+    }
+    json_object_end(out);
+}
+
 static void write_own_values(buffer *out, const battle_pack *pack, const fixed *values) {
     if (values[SKILL_COOLDOWN] > 0) {
         write_number(out, "cooldown", values[SKILL_COOLDOWN]);
@@ -98,19 +125,23 @@ static void write_own_values(buffer *out, const battle_pack *pack, const fixed *
     if (pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS) {
         json_object(out, "values");
         for (size_t i = SKILL_BUILT_INS; i < pack->resources[SCOPE_SKILL].count; i++) {
-            write_number(out, pack->resources[SCOPE_SKILL].at[i]->head.id, values[i]);
+            const resource_row *row = pack->resources[SCOPE_SKILL].at[i];
+            if (row->visible != VISIBLE_NONE) {
+                write_number(out, row->head.id, values[i]);
+            }
         }
         json_object_end(out);
     }
 }
 
-static inline void write_offer(buffer *out, engine *run, const offer *use) {
+// Writes the rest of an entry, after its targets.
+static IN_LINE void write_terms(buffer *out, engine *run, const offer *use, const char *disabled) {
     const battle *state = run->state;
     const skill_row *row = use->row;
-    aims targets;
-    const char *disabled = legal_disabled(run, use, state->asked, &targets);
-    write_targets(out, state, use, &targets);
     write_aim(out, run, use);
+    if (row->area.shape.kind != SHAPE_NONE) {
+        write_area(out, run, use);
+    }
 
     if (row->cost_json.length > 0) {
         buffer_append(out, row->cost_json.data, row->cost_json.length);
@@ -138,6 +169,13 @@ static inline void write_offer(buffer *out, engine *run, const offer *use) {
     json_object_end(out);
 }
 
+static inline void write_offer(buffer *out, engine *run, const offer *use) {
+    aims targets;
+    const char *disabled = legal_disabled(run, use, run->state->asked, &targets);
+    write_targets(out, run->state, use, &targets, legal_is_forced(run->state, use->who, &targets));
+    write_terms(out, run, use, disabled);
+}
+
 void battle_write_choices(buffer *out, const battle *state, int unit_id, battle_workspace *work) {
     engine *run = engine_visit(work, state, 0);
     const unit *who = unit_deciding(state, unit_id);
@@ -152,4 +190,59 @@ void battle_write_choices(buffer *out, const battle *state, int unit_id, battle_
         }
     }
     json_array_end(out);
+}
+
+// A cut-in can be queued before it is ready, so it has its targets even while it is disabled.
+static void write_cut_in(buffer *out, engine *run, const offer *use) {
+    aims targets;
+    const char *disabled = legal_disabled(run, use, NULL, &targets);
+    if (disabled != NULL && use->row->aim == AIM_UNIT) {
+        legal_targets(run, use, &targets);
+    }
+    write_targets(out, run->state, use, &targets, false);
+    write_terms(out, run, use, disabled);
+}
+
+// Returns false if the unit has none.
+static bool write_cut_ins_of(buffer *out, engine *run, const unit *who) {
+    json_object(out, NULL);
+    json_integer(out, "unit", who->id);
+    json_array(out, "skills");
+
+    size_t start = out->length;
+    offer use;
+    for (size_t place = 0; legal_next_offer(run->state, who, NULL, &place, &use);) {
+        if (use.row->out_of_turn && legal_is_listed(run, &use)) {
+            write_cut_in(out, run, &use);
+        }
+    }
+    bool has_any = out->length > start;
+    json_array_end(out);
+    json_object_end(out);
+    return has_any;
+}
+
+void battle_write_cut_ins(buffer *out, const battle *state, int seat_index,
+                          battle_workspace *work) {
+    if (!state->pack->has_cut_ins) {
+        return;
+    }
+
+    engine *run = engine_visit(work, state, 0);
+    size_t without = out->length;
+    json_array(out, "cut_ins");
+    size_t start = out->length;
+    for (unit_set left = state->line.standing; left != 0;) {
+        const unit *who = unit_set_take(state, &left);
+        size_t before = out->length;
+        if (who->seat == seat_index && who->commanded && !write_cut_ins_of(out, run, who)) {
+            out->length = before;
+        }
+    }
+
+    if (out->length > start) {
+        json_array_end(out);
+    } else {
+        out->length = without;
+    }
 }

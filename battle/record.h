@@ -52,6 +52,9 @@ battle_record battle_record_state(const battle *state, battle_workspace *work);
 // Adds the members of a deciding unit's entry in a prompt to an open JSON object.
 void battle_write_choices(buffer *out, const battle *state, int unit, battle_workspace *work);
 
+// Adds `cut_ins` to an open JSON object, if the seat's units have skills to use out of turn.
+void battle_write_cut_ins(buffer *out, const battle *state, int seat, battle_workspace *work);
+
 // A unit's part in the battle so far.
 typedef struct battle_totals {
     int unit;

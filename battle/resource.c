@@ -87,6 +87,12 @@ static void tell_change(engine *run, const context *at, const resource_row *row,
         tell_number(run, "hp", value);
     } else if (row->scope == SCOPE_SKILL) {
         tell_name(run, "skill", thing_skill_row(run->state, holder)->head.id);
+        if (!row->built_in) {
+            const unit *who = thing_user(run->state, holder);
+            battle_field *set = tell_set(run, "units", who->id);
+            describe_skills(run, who);
+            tell_end(run, set);
+        }
     } else {
         battle_field *set = open_holder(run, holder);
         battle_field *values = tell_object(run, "values");

@@ -267,6 +267,35 @@ typedef enum lost_target {
     LOST_FIZZLE,
 } lost_target;
 
+typedef enum shape_kind {
+    SHAPE_NONE,
+    SHAPE_CIRCLE,
+    SHAPE_RECTANGLE,
+    SHAPE_SECTOR,
+} shape_kind;
+
+typedef struct shape_columns {
+    shape_kind kind;
+    const formula *radius;
+    const formula *length;
+    const formula *width;
+    const formula *angle;
+} shape_columns;
+
+typedef enum area_anchor {
+    ANCHOR_UNKNOWN,
+    ANCHOR_CASTER,
+    ANCHOR_AIM,
+} area_anchor;
+
+// The ground that a skill covers. A rectangle or sector starts at the caster and faces the aim, and
+// a rectangle with no length reaches the aim.
+typedef struct skill_area {
+    shape_columns shape; // SHAPE_NONE if it has none that can be drawn beforehand.
+    area_anchor anchor;
+    const skill_row *part; // The skill or step whose parameters its measures read.
+} skill_area;
+
 // Whether a skill can be used is asked most, so what answers that comes first.
 struct skill_row {
     row_head head;
@@ -319,6 +348,10 @@ struct skill_row {
     bool unstoppable;
     int max_level;
     row_map upgrade_cost;
+
+    // Derived.
+    skill_area area;
+    PACK_LIST(const char *) descriptions; // From level 1; empty unless they differ.
 };
 
 typedef struct skill_slot_row {
@@ -326,21 +359,6 @@ typedef struct skill_slot_row {
     row_map cost;
     row_map gain;
 } skill_slot_row;
-
-typedef enum shape_kind {
-    SHAPE_NONE,
-    SHAPE_CIRCLE,
-    SHAPE_RECTANGLE,
-    SHAPE_SECTOR,
-} shape_kind;
-
-typedef struct shape_columns {
-    shape_kind kind;
-    const formula *radius;
-    const formula *length;
-    const formula *width;
-    const formula *angle;
-} shape_columns;
 
 typedef enum selector_order {
     ORDER_FIRST,
@@ -398,6 +416,8 @@ typedef enum projectile_path {
     PATH_STRAIGHT,
     PATH_ARC,
 } projectile_path;
+
+#define PROJECTILE_WIDTH FIXED_ONE // Of one that gives none.
 
 typedef struct projectile_row {
     row_head head;
@@ -812,6 +832,7 @@ struct battle_pack {
     size_t summon_skills;   // The most that a unit which can be summoned has.
     size_t summon_passives; // Likewise.
     tag_set element_tags;
+    bool has_cut_ins;
     bool modifies_params;
 };
 
@@ -837,6 +858,9 @@ static inline const formula *pack_map_find(row_map map, const void *row) {
 // Write a skill's `offer_json` and `cost_json`.
 void prompt_write_head(buffer *out, const skill_row *row, bool is_forced);
 void prompt_write_constant_cost(buffer *out, const skill_row *row);
+
+// The area of `part`, which is the skill `root` or one of its steps.
+skill_area skill_area_find(const skill_row *root, const skill_row *part);
 
 // A stat's value within its bounds and rounding.
 static inline fixed pack_bound_stat(const stat_row *stat, fixed value) {

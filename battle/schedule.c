@@ -280,7 +280,7 @@ static void act(engine *run) {
     if (row != NULL) {
         cast_start(run, NULL, &use, &plan, true);
     } else {
-        tell_skip(run, who, obstacle);
+        tell_skip(run, who, use.row, obstacle);
     }
     enter(run, is_free ? PHASE_TURN_CHOICE : PHASE_TURN_END);
 }
@@ -372,5 +372,5 @@ void schedule_run(engine *run) {
         stack_park(run);
     }
     tell_time(run);
-    tell_order(run);
+    tell_forecast(run);
 }

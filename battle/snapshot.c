@@ -1,13 +1,9 @@
 // Saves, loads and hashes a battle. The order of the walk is the stored format: to change it, raise
-// SNAPSHOT_VERSION and go on reading the old one.
+// WALK_VERSION and go on reading the old one.
 #include "battle/walk.h"
 
 // Gives a function its own copy of the walk, without what the other modes need.
 #define FOR_ONE_MODE __attribute__((flatten))
-
-enum {
-    SNAPSHOT_VERSION = 1,
-};
 
 const void *walk_row(walker *walk, const void *row, pack_table table) {
     const battle_pack *pack = walk->state->pack;
@@ -277,14 +273,18 @@ static void walk_battle(walker *walk) {
 }
 
 FOR_ONE_MODE uint64_t battle_hash(const battle *state) {
-    walker walk = {.mode = WALK_HASH, .state = (battle *)state, .lanes = {SNAPSHOT_VERSION}};
+    walker walk = {.mode = WALK_HASH,
+                   .version = WALK_HASHED_VERSION,
+                   .state = (battle *)state,
+                   .lanes = {WALK_HASHED_VERSION}};
     walk_battle(&walk);
     return walk_mix(walk_mix(walk_mix(walk.lanes[0], 0), walk.lanes[1]), 0);
 }
 
 FOR_ONE_MODE void battle_save(const battle *state, buffer *out) {
-    codec_put_unsigned(out, SNAPSHOT_VERSION);
-    walk_battle(&(walker){.mode = WALK_SAVE, .state = (battle *)state, .out = out});
+    codec_put_unsigned(out, WALK_VERSION);
+    walk_battle(&(walker){
+        .mode = WALK_SAVE, .version = WALK_VERSION, .state = (battle *)state, .out = out});
 }
 
 static bool has_distinct_units(const battle *state) {
@@ -305,15 +305,18 @@ FOR_ONE_MODE battle *battle_load(void *memory, const battle_pack *pack, const ba
                                  slice snapshot, battle_workspace *work, failure *why) {
     codec_reader in = {.rest = snapshot};
     uint64_t version = codec_get_unsigned(&in, UINT64_MAX);
-    if (version > SNAPSHOT_VERSION) {
+    if (version > WALK_VERSION) {
         failure_set(why, "its snapshot is from a later release");
         return NULL;
     }
 
-    walker walk = {.mode = WALK_LOAD, .state = battle_start(memory, pack, setup, work), .in = &in};
+    walker walk = {.mode = WALK_LOAD,
+                   .version = (int)version,
+                   .state = battle_start(memory, pack, setup, work),
+                   .in = &in};
     walk_battle(&walk);
-    if (!walk_require(&walk, version == SNAPSHOT_VERSION && in.rest.length == 0 &&
-                                 has_distinct_units(walk.state))) {
+    if (!walk_require(&walk,
+                      version > 0 && in.rest.length == 0 && has_distinct_units(walk.state))) {
         failure_set(why, "its snapshot is damaged");
         return NULL;
     }

@@ -25,6 +25,12 @@ static void walk_context(walker *walk, context *at, const parked_stack *parked) 
     WALK_SERIAL(walk, at->hit);
     walk_point(walk, &at->point);
     walk_tags(walk, &at->tags);
+    if (walk->version >= 2) {
+        WALK(walk, at->object_effect, NO_OBJECT,
+             (int64_t)walk->state->pack->tables[TABLE_EFFECTS].count - 1);
+    } else {
+        WALK_SET(walk, at->object_effect, NO_OBJECT);
+    }
 }
 
 static void walk_effects(walker *walk, effects_frame *list, int cell_count) {
@@ -89,6 +95,11 @@ static void walk_event(walker *walk, event_frame *event, int cell_count) {
     WALK_FIXED(walk, event->dealt);
     WALK_FIXED(walk, event->duration);
     WALK_FIXED(walk, event->value);
+    if (walk->version >= 2) {
+        WALK_FLAG(walk, event->timed);
+    } else {
+        WALK_SET(walk, event->timed, event->duration > 0);
+    }
     walk_listening(walk, &event->listening);
     walk_require(walk, is_whole(event));
 }

@@ -137,6 +137,10 @@ bool status_apply(engine *run, frame *top) {
     if (event->amount <= 0 || !can_hold(run, top)) {
         return false;
     }
+    if (event->timed && event->duration <= 0) {
+        tell_cancel(run, &top->context, top, "no_duration");
+        return false;
+    }
 
     status *held = find_merge(run->state, row, &top->context);
     if (held != NULL && row->merge == MERGE_IGNORE) {

@@ -36,6 +36,31 @@ uint8_t tell_views_behind(const engine *run, thing holder, visibility visible) {
     return (uint8_t)(views & (FULL_VIEW | (side != NO_SIDE ? 1U << side : 0)));
 }
 
+void tell_cause(engine *run, const context *cause) {
+    const battle *state = run->state;
+    const status *held = thing_as_status(state, cause->status);
+    const effect_row *maker = pack_row(run->pack, TABLE_EFFECTS, (size_t)cause->object_effect);
+    const unit *doer = thing_as_unit(state, held != NULL ? held->source : cause->owner);
+    const skill_row *skill = thing_skill_row(state, cause->skill);
+
+    battle_field *told = tell_object(run, "cause");
+    tell_who(run, "unit", doer);
+    if (doer != NULL && skill != NULL && thing_user(state, cause->skill) == doer) {
+        tell_name(run, "skill", skill->head.id)->views = doer->views;
+    }
+    if (held != NULL) {
+        tell_name(run, "status", held->row->head.id);
+        told->views = tell_views(run, held->holder, held->row->visible);
+    } else if (maker != NULL && maker->projectile != NULL) {
+        tell_name(run, "projectile", maker->projectile->head.id);
+    } else if (maker != NULL && maker->field != NULL) {
+        tell_name(run, "field", maker->field->head.id);
+    } else if (doer != NULL) {
+        told->views = doer->views;
+    }
+    tell_end(run, told);
+}
+
 battle_field *tell_event_on(engine *run, const context *cause, const char *kind) {
     const unit *target = thing_unit(run->state, cause->target);
     battle_field *event = tell_event(run, cause, kind, target != NULL ? target->views : ALL_VIEWS);
@@ -58,10 +83,38 @@ void tell_limit(engine *run, const context *cause, const char *reason) {
     tell_event_end(run, event);
 }
 
-void tell_skip(engine *run, const unit *who, const char *reason) {
+// Names the restriction that keeps a unit from a skill, or from all, and the status behind it.
+static void tell_hindrance(engine *run, const unit *who, const skill_row *meant) {
+    unsigned blocking =
+        who->restrictions & (meant != NULL ? meant->blocked_by : (1U << NO_ACTION) * 2 - 1);
+    assert(blocking != 0);
+    int which = unit_is(who, NO_ACTION) ? NO_ACTION : __builtin_ctz(blocking);
+    tell_name(run, "restriction", pack_restriction_names[which]);
+
+    // Each view is told of the oldest that it can see.
+    uint8_t untold = ALL_VIEWS;
+    for (size_t i = 0; i < run->state->status_count; i++) {
+        const status *held = &run->state->statuses[i];
+        uint8_t views = untold & tell_views(run, held->holder, held->row->visible);
+        if (views != 0 && (held->row->restrictions >> which & 1) != 0 && !held->ended &&
+            held->active && status_reaches(run->state, held, who)) {
+            tell_name(run, "status", held->row->head.id)->views = views;
+            untold &= (uint8_t)~views;
+        }
+    }
+}
+
+void tell_skip(engine *run, const unit *who, const skill_row *meant, const char *reason) {
     battle_field *event = tell_event(run, NULL, "skip", who->views);
     tell_integer(run, "unit", who->id);
     tell_name(run, "reason", reason);
+    if (meant != NULL) {
+        tell_name(run, "skill", meant->head.id)->views =
+            tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
+    }
+    if (strcmp(reason, "restricted") == 0) {
+        tell_hindrance(run, who, meant);
+    }
     tell_event_end(run, event);
 }
 
@@ -103,14 +156,35 @@ void tell_count(engine *run, const char *kind, int number) {
     tell_event_end(run, event);
 }
 
-void tell_order(engine *run) {
-    if (run->state->stage->mode != MODE_ROUNDS) {
-        battle_field *event = tell_event(run, NULL, "order", ALL_VIEWS);
-        battle_field *set = tell_object(run, "set");
-        describe_order(run);
-        tell_end(run, set);
-        tell_event_end(run, event);
+// An area moves with its caster or its target, and no event of theirs says so.
+static void tell_areas(engine *run) {
+    for (unit_set left = run->state->line.busy; left != 0;) {
+        const unit *who = unit_set_take(run->state, &left);
+        if (thing_skill_row(run->state, who->cast.intent.skill)->area.shape.kind != SHAPE_NONE) {
+            battle_field *event = tell_event(run, NULL, "area", who->views);
+            tell_integer(run, "unit", who->id);
+            battle_field *set = tell_set(run, "units", who->id);
+            describe_area(run, who);
+            tell_end(run, set);
+            tell_event_end(run, event);
+        }
     }
+}
+
+void tell_forecast(engine *run) {
+    const battle *state = run->state;
+    // In `rounds`, an opening in which nothing happens leaves the order that the state began with.
+    if (state->stage->mode == MODE_ROUNDS && state->steps == 1 && run->event_count == 0 &&
+        state->ending == ENDING_NONE) {
+        return;
+    }
+
+    tell_areas(run);
+    battle_field *event = tell_event(run, NULL, "order", ALL_VIEWS);
+    battle_field *set = tell_object(run, "set");
+    describe_order(run);
+    tell_end(run, set);
+    tell_event_end(run, event);
 }
 
 void tell_place(engine *run, const context *cause, const unit *who) {

@@ -43,8 +43,10 @@ static inline void tell_flag(engine *run, const char *key, bool value) {
     tell_value(run, key, BATTLE_FIELD_FLAG, value);
 }
 
-static inline void tell_name(engine *run, const char *key, const char *name) {
-    tell_field(run, key, BATTLE_FIELD_NAME)->text = name;
+static inline battle_field *tell_name(engine *run, const char *key, const char *name) {
+    battle_field *field = tell_field(run, key, BATTLE_FIELD_NAME);
+    field->text = name;
+    return field;
 }
 
 static inline void tell_text(engine *run, const char *key, const char *text) {
@@ -115,6 +117,16 @@ static inline void tell_time(engine *run) {
     }
 }
 
+// Adds `cause`: the status, projectile, field or delayed skill whose doing an event is.
+void tell_cause(engine *run, const context *cause);
+
+// Whether it is part of a skill that its user has had to wait for.
+static inline bool tell_is_delayed(const engine *run, const context *cause) {
+    const unit *who = run->state->line.busy != 0 ? thing_as_unit(run->state, cause->owner) : NULL;
+    return who != NULL && unit_is_busy(who) && who->cast.action == cause->action &&
+           cause->skill != NOTHING;
+}
+
 // Opens an event, which `cause` may be NULL for. One that nobody sees is dropped as it is closed.
 static inline battle_field *tell_event(engine *run, const context *cause, const char *kind,
                                        uint8_t views) {
@@ -128,6 +140,10 @@ static inline battle_field *tell_event(engine *run, const context *cause, const 
     }
     if (cause != NULL && cause->hit != 0) {
         tell_integer(run, "hit", cause->hit);
+    }
+    if (cause != NULL && (cause->status != NOTHING || cause->object_effect != NO_OBJECT ||
+                          tell_is_delayed(run, cause))) {
+        tell_cause(run, cause);
     }
     return event;
 }
@@ -155,12 +171,18 @@ void tell_remove(engine *run, const char *list, int id);
 
 // Whole events.
 SELDOM void tell_limit(engine *run, const context *cause, const char *reason);
-void tell_skip(engine *run, const unit *who, const char *reason);
+
+// `meant` is the skill that the unit was to use, or NULL.
+void tell_skip(engine *run, const unit *who, const skill_row *meant, const char *reason);
+
 void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason);
 
 // A new round or wave.
 void tell_count(engine *run, const char *kind, int number);
-void tell_order(engine *run);
+
+// Closes an advance with what is still to come: the areas of skills in progress, and the order.
+void tell_forecast(engine *run);
+
 void tell_place(engine *run, const context *cause, const unit *who);
 void tell_status(engine *run, const context *cause, const status *held, bool is_new, uint8_t views);
 void tell_status_end(engine *run, const context *cause, const status *held, end_reason reason,
@@ -177,6 +199,8 @@ uint8_t tell_views_of(const unit *who);
 void describe_unit(engine *run, const unit *who);
 void describe_restrictions(engine *run, const unit *who);
 void describe_casting(engine *run, const unit *who);
+void describe_area(engine *run, const unit *who);
+void describe_skills(engine *run, const unit *who);
 void describe_status(engine *run, const status *held);
 void describe_status_numbers(engine *run, const status *held);
 void describe_bag(engine *run, const seat *owner);

@@ -7,6 +7,11 @@
 
 enum {
     WALK_SMALL = 64,
+    WALK_VERSION = 2,
+
+    // Journals hold hashes, with which a later release checks the steps that it plays again. So the
+    // hash stays that of this format, and covers no member that has been added since.
+    WALK_HASHED_VERSION = 1,
 };
 
 typedef enum walk_mode {
@@ -17,6 +22,7 @@ typedef enum walk_mode {
 
 typedef struct walker {
     walk_mode mode;
+    int version;       // Of the format.
     battle *state;     // Only a load changes it.
     uint64_t lanes[2]; // Numbers go to each in turn, so that a processor can mix two at once.
     buffer *out;

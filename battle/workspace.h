@@ -22,6 +22,7 @@ enum {
     PARKED_CELLS_MAX = 384,
     NO_FRAME = -1,
     NO_CELL = -1,
+    NO_OBJECT = -1,
 
     // What a chain may tell and compute before it is cut, and an advance before it stops early.
     CHAIN_FIELDS_MAX = 16000,
@@ -68,6 +69,7 @@ typedef struct context {
     int release;
     int action;
     int hit;
+    int object_effect; // The effect that made the projectile or field at work, or NO_OBJECT.
     point point;
     tag_set tags;
 } context;
@@ -113,6 +115,7 @@ typedef struct event_frame {
     bool cancelled;
     bool happened;
     bool immune;
+    bool timed;     // The status being applied is not for good, whatever its `duration` comes to.
     int16_t values; // The cells of its resources.
     int16_t tally;  // Of the effect that raised it.
     thing status;

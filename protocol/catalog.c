@@ -117,12 +117,36 @@ static void write_upgrade_cost(buffer *out, const skill_row *skill, int level) {
     write_price(out, NULL, (battle_amounts){amounts, skill->upgrade_cost.count});
 }
 
+// Whether using it has the user itself leave the battle.
+static bool flees(const skill_row *skill) {
+    for (size_t i = 0; i < skill->effects.count; i++) {
+        const effect_row *effect = skill->effects.at[i];
+        const formula *target = effect->target;
+        bool is_on_user = target != NULL ? target->op == OP_ROLE && target->value <= ROLE_SOURCE
+                                         : skill->aim != AIM_UNIT && skill->targets == NULL;
+        if (effect->kind == EFFECT_FLEE && is_on_user) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void write_skill(buffer *out, const battle_pack *pack, const void *row) {
     (void)pack;
     const skill_row *skill = row;
     json_string(out, "slot", pack_slot_names[skill->slot]);
     json_string(out, "aim", pack_aim_names[skill->aim]);
     json_integer(out, "max_level", skill->max_level);
+    if (flees(skill)) {
+        json_boolean(out, "flees", true);
+    }
+    if (skill->descriptions.count > 0) {
+        json_array(out, "descriptions");
+        for (size_t i = 0; i < skill->descriptions.count; i++) {
+            json_string(out, NULL, skill->descriptions.at[i]);
+        }
+        json_array_end(out);
+    }
 
     size_t start = out->length;
     json_array(out, "upgrade_costs");

@@ -1,5 +1,5 @@
 // Works out the derived members of skills, and of the units and AI rules that use them.
-#include "battle/compiler/compilation.h"
+#include "battle/compiler/descriptions.h"
 
 enum {
     SLOTS = SLOT_OTHER + 1,
@@ -62,8 +62,11 @@ static void derive_skill(compilation *self, draft *row) {
         skill->cost = draft_gives(row, "cost") ? skill->cost : slot->cost;
         skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
     }
+    self->pack->has_cut_ins |= skill->out_of_turn;
     skill->tree_depth = row->height;
+    skill->area = skill_area_find(skill, skill);
     classify(skill);
+    descriptions_fill(self, row);
 
     buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(skill->offer_json); i++) {

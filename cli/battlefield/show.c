@@ -74,7 +74,8 @@ void show_event(session *self, size_t number, const cJSON *event) {
     show_members(self, STYLE_PLAIN, brief);
 
     // These say nothing but what they change.
-    static const char *const bare[] = {"time", "order", "stats", "status_change", "move", "place"};
+    static const char *const bare[] = {"time",          "order", "area", "stats",
+                                       "status_change", "move",  "place"};
     for (size_t i = 0; i < COUNT_OF(bare); i++) {
         show_members(self, STYLE_PLAIN, text_equal(kind, bare[i]) ? changes : NULL);
     }

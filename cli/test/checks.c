@@ -10,14 +10,13 @@
 #include "protocol/battle_json.h"
 
 const char *const scenario_event_kinds[] = {
-    "round",  "wave",        "time",          "turn",          "order",
-    "action", "skip",        "cast",          "damage",        "heal",
-    "dodge",  "death",       "revive",        "resource",      "item",
-    "stats",  "status_add",  "status_change", "status_remove", "cancel",
-    "gauge",  "move",        "place",         "enter",         "leave",
-    "reveal", "hide",        "flee",          "launch",        "projectile_end",
-    "impact", "field_start", "field_end",     "cue",           "limit",
-    "end",    NULL,
+    "round",         "wave",        "time",      "turn",  "order",      "action",
+    "skip",          "cast",        "damage",    "heal",  "dodge",      "death",
+    "revive",        "resource",    "item",      "stats", "status_add", "status_change",
+    "status_remove", "cancel",      "gauge",     "move",  "place",      "enter",
+    "leave",         "reveal",      "hide",      "flee",  "launch",     "projectile_end",
+    "impact",        "field_start", "field_end", "cue",   "limit",      "area",
+    "end",           NULL,
 };
 
 // An object matches if it has the pattern's members; a list, if each entry matches in turn.
@@ -41,7 +40,7 @@ static bool matches(const cJSON *pattern, const cJSON *actual) {
 }
 
 void scenario_trim_event(cJSON *event, const cJSON *kept) {
-    static const char *const keys[] = {"list", "id", "set", "remove", "action", "hit"};
+    static const char *const keys[] = {"list", "id", "set", "remove", "action", "hit", "cause"};
 
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (json_member(kept, keys[i]) == NULL) {

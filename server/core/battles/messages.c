@@ -1,4 +1,5 @@
 // What a battle's players are sent. Each message is encoded once for all who share it.
+#include "battle/record.h"
 #include "protocol/battle_json.h"
 #include "server/core/battles/host.h"
 
@@ -64,6 +65,7 @@ void messages_send_prompt(struct core *core, const struct battle_host *host, siz
     host_enter(core, host);
     battle_json_write_prompt(out, "units", host->state, (int)seat, host->commands,
                              host->command_count, core->battles->work);
+    battle_write_cut_ins(out, host->state, (int)seat, core->battles->work);
     host_exit(core);
     outbox_send(core, host_player(host, seat), outbox_end(core));
 }

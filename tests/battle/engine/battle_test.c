@@ -93,7 +93,7 @@ Test(battle, withdrawing_empties_the_bag_and_keeps_the_count_of_what_was_used) {
     battle_command commands[] = {command_to(HERO, "drink", 0),
                                  {.kind = BATTLE_COMMAND_WITHDRAW, .unit = HERO}};
     cr_assert_eq(battle_advance(given.state, commands, 2, given.work, &given.why), BATTLE_DECIDING);
-    cr_expect(events_say(0, "{'kind':'skip','unit':1,'reason':'item'}"));
+    cr_expect(events_say(0, "{'kind':'skip','unit':1,'reason':'item','skill':'drink'}"));
 
     battle_spoils spoils;
     battle_seat_spoils(given.state, 0, &spoils);
@@ -110,7 +110,8 @@ Test(battle, a_side_can_surrender_in_the_middle_of_resolution) {
 
     cr_assert_eq(advance_with((battle_command){.kind = BATTLE_COMMAND_SURRENDER, .unit = HERO}),
                  BATTLE_ENDED);
-    cr_expect(events_say(0, "[{'kind':'end','winner':1,'reason':'surrender'"));
+    cr_expect(events_say(0, "[{'kind':'order','set':{'order':[],'order_times':[]}},"
+                            "{'kind':'end','winner':1,'reason':'surrender'"));
     cr_expect_eq(battle_seat_outcome(given.state, 0), BATTLE_DEFEAT);
 }
 
@@ -201,23 +202,48 @@ static const char snapshot_1[] =
     "0000108080808002808080800280808080028080808002808080800286809080060001020001000200020400bfb8"
     "020000000000040402010202020210";
 
+static const char snapshot_2[] =
+    "0200060e00010402020080897a8092f40180897a04000006040200040000040002020000000200000002001e0200"
+    "000004bfb802008084af5f0080897a80ea30000000000000000080897a80897a80897a80897a80897a0602020004"
+    "02000602000000000000000204020201000000000002001e0202000002c0b802008084af5f0080897a0080ea3000"
+    "00040000000080897a80897a80897a80897a809f4900000080808080020000000000020202200000000000000000"
+    "000000a09c0100000080808080020404008080808002808080800280808080028080808002808080800286809080"
+    "060001020001000200020400bfb8020000000000010400868090800600bfb8020001000206000600020000000000"
+    "000000108080808002808080800280808080028080808002808080800286809080060001020001000200020400bf"
+    "b802000000000001040402010202020210";
+
 Test(battle, a_snapshot_has_exact_bytes) {
     fixture_fight(SKIRMISH(ONE_RAT));
     advance_with(command_to(HERO, "hit", RAT));
     advance_with(command_to(HERO, "pivot", 0));
-
     buffer saved = {0};
     buffer hex = {0};
+
     battle_save(given.state, &saved);
     buffer_append_hex(&hex, saved.data, saved.length);
-    cr_expect_str_eq(buffer_text(&hex), snapshot_1, "%s", buffer_text(&hex));
-
-    fixture_start();
-    cr_assert_not_null(load(buffer_slice(&saved), given.state), "%s", given.why.message);
-    advance_with(command_to(HERO, "hit", RAT));
-    cr_expect(events_say(0, "'target':2,'amount':40,'absorbed':0,'crit':false,'hp':20"));
+    cr_expect_str_eq(buffer_text(&hex), snapshot_2, "%s", buffer_text(&hex));
     buffer_free(&saved);
     buffer_free(&hex);
+}
+
+Test(battle, a_snapshot_of_each_version_loads_with_the_same_hash_and_goes_on) {
+    fixture_fight(SKIRMISH(ONE_RAT));
+    advance_with(command_to(HERO, "hit", RAT));
+    advance_with(command_to(HERO, "pivot", 0));
+    uint64_t hash = battle_hash(given.state);
+
+    const char *const snapshots[] = {snapshot_1, snapshot_2};
+    for (size_t i = 0; i < COUNT_OF(snapshots); i++) {
+        buffer saved = {0};
+        for (const char *hex = snapshots[i]; *hex != '\0'; hex += 2) {
+            buffer_append_byte(&saved, (char)strtol((char[]){hex[0], hex[1], '\0'}, NULL, 16));
+        }
+        cr_assert_not_null(load(buffer_slice(&saved), given.state), "%s", given.why.message);
+        cr_expect_eq(battle_hash(given.state), hash);
+        advance_with(command_to(HERO, "hit", RAT));
+        cr_expect(events_say(0, "'target':2,'amount':40,'absorbed':0,'crit':false,'hp':20"));
+        buffer_free(&saved);
+    }
 }
 
 Test(battle, a_snapshot_that_is_cut_short_or_from_a_later_release_is_refused) {

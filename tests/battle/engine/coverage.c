@@ -4,14 +4,13 @@
 
 // The kinds of docs/events.md.
 static const char *const told_names[] = {
-    "round",  "wave",        "time",          "turn",          "order",
-    "action", "skip",        "cast",          "damage",        "heal",
-    "dodge",  "death",       "revive",        "resource",      "item",
-    "stats",  "status_add",  "status_change", "status_remove", "cancel",
-    "gauge",  "move",        "place",         "enter",         "leave",
-    "reveal", "hide",        "flee",          "launch",        "projectile_end",
-    "impact", "field_start", "field_end",     "cue",           "limit",
-    "end",    NULL};
+    "round",         "wave",        "time",      "turn",  "order",      "action",
+    "skip",          "cast",        "damage",    "heal",  "dodge",      "death",
+    "revive",        "resource",    "item",      "stats", "status_add", "status_change",
+    "status_remove", "cancel",      "gauge",     "move",  "place",      "enter",
+    "leave",         "reveal",      "hide",      "flee",  "launch",     "projectile_end",
+    "impact",        "field_start", "field_end", "cue",   "limit",      "area",
+    "end",           NULL};
 
 static const char *const with_before[] = {"turn_start", "action", "hit",    "damage",
                                           "heal",       "death",  "revive", "change",

@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
+#include "base/json_write.h"
 #include "content/content.h"
 #include "protocol/battle_json.h"
 
@@ -83,11 +84,31 @@ battle_status advance_by(battle_by by) {
     return given.status;
 }
 
-bool events_say(int view, const char *text) {
+static bool json_says(const char *text) {
     char *wanted = with_double_quotes(text);
-    given.json.length = 0;
-    battle_json_write_events(&given.json, NULL, view, given.work);
     bool found = strstr(buffer_text(&given.json), wanted) != NULL;
     free(wanted);
     return found;
+}
+
+bool events_say(int view, const char *text) {
+    given.json.length = 0;
+    battle_json_write_events(&given.json, NULL, view, given.work);
+    return json_says(text);
+}
+
+bool state_says(int view, const char *text) {
+    given.json.length = 0;
+    json_object(&given.json, NULL);
+    battle_json_write_state(&given.json, given.state, view, given.work);
+    return json_says(text);
+}
+
+bool prompt_says(const char *text) {
+    given.json.length = 0;
+    json_object(&given.json, NULL);
+    battle_json_write_prompt(&given.json, "units", given.state, 0, NULL, 0, given.work);
+    battle_write_cut_ins(&given.json, given.state, 0, given.work);
+    json_object_end(&given.json);
+    return json_says(text);
 }

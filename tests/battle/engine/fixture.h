@@ -36,3 +36,7 @@ battle_status advance_by(battle_by by);
 
 // Whether the latest events, as JSON with ' for ", hold this text.
 bool events_say(int view, const char *text);
+
+// The same of the state, and of the first seat's prompt.
+bool state_says(int view, const char *text);
+bool prompt_says(const char *text);

@@ -86,7 +86,7 @@ static bool shows_unit(const cJSON *state, int64_t id) {
 
 static void check_names_only_the_seen(trial *self, const cJSON *state, const cJSON *event) {
     static const char *const roles[] = {"unit", "source", "target"};
-    for (size_t i = 0; i < COUNT_OF(roles) && !json_boolean_or(event, "remove", false); i++) {
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
         int64_t id = json_integer_or(event, roles[i], 0);
         HOLDS(self, id == 0 || shows_unit(state, id), "a view is told of a unit that it lacks: %s",
               cJSON_PrintUnformatted(event));
@@ -100,7 +100,10 @@ static void check_events_lead_to_the_state(trial *self, int view) {
     cJSON_ArrayForEach (event, events) {
         HOLDS(self, battle_json_apply_event(self->views[view], event),
               "this does not fit the state: %s", cJSON_PrintUnformatted(event));
-        check_names_only_the_seen(self, self->views[view], event);
+        if (!json_boolean_or(event, "remove", false)) {
+            check_names_only_the_seen(self, self->views[view], event);
+            check_names_only_the_seen(self, self->views[view], json_member(event, "cause"));
+        }
     }
 
     cJSON *state = read_state(self, view);
