@@ -191,6 +191,7 @@ export type BattleEvent =
   | ActionEvent
   | SkipEvent
   | CastEvent
+  | AreaEvent
   | DamageEvent
   | HealEvent
   | DodgeEvent
@@ -251,6 +252,9 @@ export type SkipEvent = EventBase & {
   kind: "skip";
   unit: number;
   reason: string;
+  skill?: string;
+  restriction?: string;
+  status?: string;
 };
 export type CastEvent = EventBase & {
   kind: "cast";
@@ -258,6 +262,10 @@ export type CastEvent = EventBase & {
   skill: string;
   phase: "step" | "windup" | "channel" | "recovery" | "release" | "end" | "interrupted";
   duration?: number;
+};
+export type AreaEvent = EventBase & {
+  kind: "area";
+  unit: number;
 };
 export type DamageEvent = EventBase & {
   kind: "damage";
@@ -410,7 +418,21 @@ export type CueEvent = EventBase & {
 };
 export type LimitEvent = EventBase & {
   kind: "limit";
-  reason: "depth" | "budget" | "turns" | "statuses" | "units" | "objects";
+  reason:
+    | "depth"
+    | "budget"
+    | "turns"
+    | "statuses"
+    | "units"
+    | "objects"
+    | "free_actions"
+    | "extra_turns"
+    | "repeats"
+    | "releases"
+    | "group"
+    | "choice"
+    | "stats"
+    | "number";
 };
 export type EndEvent = EventBase & {
   kind: "end";
@@ -463,6 +485,11 @@ export type SkillRow = Row & {
   slot: Slot;
   aim: Aim;
   max_level: number;
+  /**
+   * One for each level, if they differ.
+   */
+  descriptions?: string[];
+  flees?: boolean;
   upgrade_costs: Assets[];
 };
 export type StatusRow = Row & {
@@ -1125,11 +1152,28 @@ export interface Unit {
   values: Values;
   restrictions: string[];
   casting: string | false;
+  area?: Area | false;
   skills: {
     skill: string;
     name: string;
+    level?: number;
     out_of_turn?: boolean;
+    values?: Values;
   }[];
+}
+/**
+ * It lies at `x, y` and faces `to_x, to_y`.
+ */
+export interface Area {
+  shape: "circle" | "rectangle" | "sector";
+  x: number;
+  y: number;
+  to_x: number;
+  to_y: number;
+  radius: number;
+  length: number;
+  width: number;
+  angle: number;
 }
 export interface HeldStatus {
   id: number;
@@ -1192,6 +1236,10 @@ export interface BattlePrompt {
   round: number;
   time_left_ms: number;
   units: PromptUnit[];
+  /**
+   * The skills that can be queued to cut in, whoever's turn it is.
+   */
+  cut_ins?: PromptUnit[];
 }
 /**
  * The basic attack comes first.
@@ -1218,6 +1266,7 @@ export interface PromptSkill {
     height: number;
   };
   options?: string[];
+  area?: SkillArea;
   disabled?: "restricted" | "casting" | "cooldown" | "cost" | "item" | "condition" | "no_target";
   cost?: Values;
   cooldown?: number;
@@ -1225,6 +1274,18 @@ export interface PromptSkill {
   count?: number;
   free?: boolean;
   values?: Values;
+}
+/**
+ * The ground that a skill will cover. A rectangle or sector faces the aim.
+ */
+export interface SkillArea {
+  shape: "circle" | "rectangle" | "sector";
+  at: "aim" | "unit";
+  radius?: number;
+  length?: number;
+  width?: number;
+  angle?: number;
+  distance?: number;
 }
 /**
  * Who has finished choosing.
@@ -1251,12 +1312,23 @@ export interface BattleTurnResult {
 export interface EventBase {
   action?: number;
   hit?: number;
+  cause?: Cause;
   list?: "sides" | "seats" | "units" | "statuses" | "projectiles" | "fields";
   id?: number;
   set?: {
     [k: string]: unknown;
   };
   remove?: boolean;
+}
+/**
+ * The status, projectile, field or delayed skill whose doing an event is.
+ */
+export interface Cause {
+  unit?: number;
+  skill?: string;
+  status?: string;
+  projectile?: string;
+  field?: string;
 }
 /**
  * The battle is over for the player.
