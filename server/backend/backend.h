@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/admin/call.h"
+#include "storage/results.h"
 
 // Ends with NULL.
 extern const char *const backend_battle_statuses[];
@@ -16,8 +17,8 @@ call_handler backend_handle_battle;
 call_handler backend_handle_battles;
 call_handler backend_handle_abort;
 
-// Answers, with this status, what has become of the battle.
-void backend_answer_battle(struct call *call, const char *id, int status);
+// Answers with this status and the battle's summary; or with a 404 if that is NULL.
+void backend_send_summary(struct call *call, const storage_summary *summary, int status);
 
 // In results.c.
 call_handler backend_handle_results;

@@ -70,7 +70,7 @@ static void write_summary(const struct core *core, buffer *out, const storage_su
     }
 }
 
-static void send_summary(struct call *call, const storage_summary *summary, int status) {
+void backend_send_summary(struct call *call, const storage_summary *summary, int status) {
     if (summary == NULL) {
         failure why;
         failure_set_field(&why, "battle", "There is no such battle.");
@@ -83,17 +83,12 @@ static void send_summary(struct call *call, const storage_summary *summary, int 
 }
 
 static void on_summary_read(struct call *call, const void *summary) {
-    const int *status = call->state;
-    send_summary(call, summary, *status);
-}
-
-void backend_answer_battle(struct call *call, const char *id, int status) {
-    call->state = arena_copy(&call->pool, &status, sizeof status);
-    storage_summary_load(core_batch(call->core), id, call_await(call, on_summary_read));
+    backend_send_summary(call, summary, NET_STATUS_OK);
 }
 
 void backend_handle_battle(struct call *call) {
-    backend_answer_battle(call, call_parameter(call, "battle"), NET_STATUS_OK);
+    storage_summary_load(core_batch(call->core), call_parameter(call, "battle"),
+                         call_await(call, on_summary_read));
 }
 
 static void on_summaries_read(struct call *call, const void *result) {
@@ -131,7 +126,7 @@ static void on_aborted_read(struct call *call, const void *result) {
         failure_set_field(&why, "battle", "The battle has already ended, and its result stands.");
         call_fail(call, NET_STATUS_CONFLICT, "battle_ended", &why);
     } else {
-        send_summary(call, summary, NET_STATUS_OK);
+        backend_send_summary(call, summary, NET_STATUS_OK);
     }
 }
 

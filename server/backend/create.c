@@ -9,20 +9,53 @@
 #include "server/core/packs.h"
 #include "server/core/roster.h"
 
+enum {
+    // A repeated resolve looks this often, and this many times, for a result from another node.
+    LOOK_AGAIN_MS = 100,
+    LOOKS_MAX = 100,
+};
+
 typedef struct creation {
     struct call *call;
     bool headless;
     storage_key key;
     battle_waiter waiter;
+    timer look_again;
+    int looks;
 
     order wanted;
     struct player *drafts[BATTLE_SEATS_MAX];
     size_t draft_count;
 } creation;
 
+static void answer(creation *task);
+
+static void on_look_again(struct core *core, timer *fired) {
+    (void)core;
+    answer(CONTAINER_OF(fired, creation, look_again));
+}
+
+// A battle of stand-ins has no player to lead a repeat to the node that has adopted it.
+static void on_summary_read(struct call *call, const void *result) {
+    creation *task = call->state;
+    const storage_summary *summary = result;
+
+    if (summary == NULL || summary->outcome != NULL) {
+        backend_send_summary(call, summary, NET_STATUS_CREATED);
+    } else if (++task->looks < LOOKS_MAX) {
+        task->look_again.fire = on_look_again;
+        timers_set(call->core, &task->look_again, timers_now(call->core) + LOOK_AGAIN_MS);
+    } else {
+        failure why;
+        failure_set(&why, "Another server has yet to finish the battle. Try again shortly.");
+        call_refuse(call, CODE_UNAVAILABLE, &why);
+    }
+}
+
 static void on_battle_ended(battle_waiter *waiter) {
     const creation *task = CONTAINER_OF(waiter, creation, waiter);
-    backend_answer_battle(task->call, task->key.subject, NET_STATUS_CREATED);
+    storage_summary_load(core_batch(task->call->core), task->key.subject,
+                         call_await(task->call, on_summary_read));
 }
 
 static void answer(creation *task) {
