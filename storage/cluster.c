@@ -28,7 +28,7 @@ static const void *survey(sql *db, const sql_value *arguments) {
     sql_rows *rows = sql_query(db,
                                "SELECT id, tcp, web, open, players, heir IS NOT NULL, heir, "
                                "floor(100 * extract(epoch FROM clock_timestamp() - renewed_at) / "
-                               "extract(epoch FROM lease)) FROM nodes ORDER BY id",
+                               "extract(epoch FROM lease)), schema_version FROM nodes ORDER BY id",
                                NULL);
     while (sql_next(rows)) {
         *(storage_peer *)sql_list_add(db, &list, sizeof(storage_peer)) = (storage_peer){
@@ -40,10 +40,12 @@ static const void *survey(sql *db, const sql_value *arguments) {
             .resigned = sql_get_integer(rows, 5) != 0,
             .heir = sql_get_integer(rows, 6),
             .lease_used_percent = sql_get_integer(rows, 7),
+            .schema = sql_get_integer(rows, 8),
         };
     }
 
-    storage_peers peers = {list.entries, list.count};
+    rows = sql_query(db, "SELECT hash FROM packs ORDER BY served DESC LIMIT 1", NULL);
+    storage_peers peers = {list.entries, list.count, sql_next(rows) ? sql_get_text(rows, 0) : NULL};
     return arena_copy(sql_pool(db), &peers, sizeof peers);
 }
 
@@ -53,6 +55,15 @@ void storage_peers_survey(storage_batch *batch, const storage_peer *self,
                      SQL_VALUES(sql_text(self->tcp), sql_text(self->web), sql_integer(self->open),
                                 sql_integer(self->players)),
                      callback);
+}
+
+static const void *is_running(sql *db, const sql_value *arguments) {
+    bool running = sql_query_integer(db, "SELECT 1 FROM nodes WHERE heir IS NULL", arguments) == 1;
+    return arena_copy(sql_pool(db), &running, sizeof running);
+}
+
+void storage_cluster_is_running(storage_batch *batch, storage_callback callback) {
+    sql_queue_read(batch, is_running, NULL, callback);
 }
 
 void storage_node_resign(storage_batch *batch, int64_t heir) {

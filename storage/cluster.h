@@ -16,12 +16,14 @@ typedef struct storage_peer {
     // Filled in by reads.
     int64_t lease_used_percent; // Since its last commit, by the database's clock.
     bool resigned;
-    int64_t heir; // Its choice, if it has resigned; or 0.
+    int64_t heir;   // Its choice, if it has resigned; or 0.
+    int64_t schema; // Of its release. It can be adopted only by a node whose own is no lower.
 } storage_peer;
 
 typedef struct storage_peers {
     const storage_peer *entries; // By number, with this node among them.
     size_t count;
+    const char *tables; // The hash of the pack that was served last; or NULL.
 } storage_peers;
 
 typedef struct storage_home {
@@ -82,6 +84,9 @@ void storage_lease_renew(storage_batch *batch);
 // Describes this node to the others. The result is a storage_peers.
 void storage_peers_survey(storage_batch *batch, const storage_peer *self,
                           storage_callback callback);
+
+// The result is a bool: whether any node is running, or has ended without resigning.
+void storage_cluster_is_running(storage_batch *batch, storage_callback callback);
 
 // Gives up the lease. The node can write nothing after this batch.
 void storage_node_resign(storage_batch *batch, int64_t heir);

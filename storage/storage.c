@@ -250,6 +250,10 @@ bool storage_is_away(const storage *store) {
     return store->connection == NULL && postgres_is_away(store->db);
 }
 
+int64_t storage_silence_ms(const storage *store) {
+    return store->connection == NULL ? postgres_silence_ms(store->db) : 0;
+}
+
 void storage_lose_patience(storage *store) {
     if (store->connection == NULL) {
         postgres_lose_patience(store->db);

@@ -38,7 +38,12 @@ int64_t storage_node(const storage *store);
 // Whether storage_run is waiting for a database that does not answer. Safe on any thread.
 bool storage_is_away(const storage *store);
 
-// From now on storage_run fails instead of waiting for a database that is away. Safe on any thread.
+// How long storage_run has now waited without a sign of life from PostgreSQL; 0 if it is not
+// running. Safe on any thread.
+int64_t storage_silence_ms(const storage *store);
+
+// From now on storage_run waits only some seconds for a database that is away or silent, and then
+// fails. Safe on any thread.
 void storage_lose_patience(storage *store);
 
 typedef void storage_table_callback(void *context, const char *table, int64_t rows);

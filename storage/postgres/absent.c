@@ -17,6 +17,11 @@ bool postgres_is_away(const sql *db) {
     return false;
 }
 
+int64_t postgres_silence_ms(const sql *db) {
+    (void)db;
+    return 0;
+}
+
 void postgres_lose_patience(sql *db) {
     (void)db;
 }

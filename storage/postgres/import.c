@@ -190,7 +190,8 @@ static bool check_vacant(const importer *self) {
 
 bool postgres_import(sqlite3 *source, const char *url, storage_table_callback *copied,
                      void *context, failure *why) {
-    importer self = {source, connection_open(url, why), copied, context, why};
+    importer self = {source, connection_open(url, (connection_options){.primary = true}, why),
+                     copied, context, why};
     bool done = self.target != NULL && connection_migrate(self.target, why) &&
                 check_vacant(&self) && connection_run(self.target, NULL, why, "%s", opening) &&
                 copy_tables(&self) && house_parties(&self) &&

@@ -12,6 +12,9 @@ enum {
     PARAMETERS_MAX = 16,
     NUMBER_SIZE = 24,
 
+    // Bounds what libpq buffers, and lets a long batch hear that the server is at work.
+    UNREAD_MAX = 512,
+
     // From pg_type.
     TYPE_BOOLEAN = 16,
     TYPE_BYTEA = 17,
@@ -74,17 +77,21 @@ static void note_sent(pipeline *self, int sent) {
     }
 }
 
+static PGresult *next_result(pipeline *self) {
+    return silence_await_result(&self->rules, self->connection, &self->heard_ms);
+}
+
 // Returns the last of them, or NULL after a failure.
 static PGresult *read_results(pipeline *self) {
     PGresult *result = NULL;
     for (; self->unread > 0 && !self->db.failed; self->unread--) {
         PQclear(result);
-        result = PQgetResult(self->connection);
+        result = next_result(self);
 
         ExecStatusType status = PQresultStatus(result);
         if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) {
             // A NULL ends each command's results. A commit that fails puts its error before it.
-            PGresult *extra = PQgetResult(self->connection);
+            PGresult *extra = next_result(self);
             if (extra != NULL) {
                 note_failure(self, extra);
             }
@@ -180,22 +187,29 @@ static pipeline_statement *send_statement(pipeline *self, const char *text,
     return entry;
 }
 
+// As read_results, in the middle of a transaction.
+static PGresult *ask_for_results(pipeline *self) {
+    if (!self->db.failed && PQsendFlushRequest(self->connection) != 1) {
+        note_failure(self, NULL);
+    }
+    return read_results(self);
+}
+
 void pipeline_run(sql *db, const char *statement, const sql_value *values) {
+    pipeline *self = pipeline_of(db);
     if (*own_spelling(statement) != '\0') {
-        send_statement(pipeline_of(db), statement, values);
+        send_statement(self, statement, values);
+    }
+    if (self->unread >= UNREAD_MAX) {
+        PQclear(ask_for_results(self));
     }
 }
 
 sql_rows *pipeline_query(sql *db, const char *statement, const sql_value *values) {
     pipeline *self = pipeline_of(db);
     pipeline_statement *entry = send_statement(self, statement, values);
-    if (!db->failed &&
-        (PQsendFlushRequest(self->connection) != 1 || PQflush(self->connection) != 0)) {
-        note_failure(self, NULL);
-    }
-
     PQclear(entry->result);
-    entry->result = read_results(self);
+    entry->result = ask_for_results(self);
     entry->row = -1;
     return &entry->rows;
 }
@@ -238,7 +252,7 @@ bool pipeline_commit(pipeline *self) {
     PQclear(read_results(self));
 
     if (!self->db.failed) {
-        PGresult *sync = PQgetResult(self->connection);
+        PGresult *sync = next_result(self);
         if (PQresultStatus(sync) != PGRES_PIPELINE_SYNC) {
             note_failure(self, sync);
         }
@@ -255,6 +269,7 @@ bool pipeline_commit(pipeline *self) {
 void pipeline_attach(pipeline *self, PGconn *connection) {
     self->connection = connection;
     self->unread = 0;
+    PQsetnonblocking(connection, 1);
     PQenterPipelineMode(connection);
 }
 

@@ -1,16 +1,19 @@
 // The statements of sql.h on one connection in libpq's pipeline mode. Writes are sent without
-// waiting, so a batch that only writes costs one round trip, commit included.
+// waiting, so a batch that only writes usually costs one round trip, commit included.
 #pragma once
 
 #include <libpq-fe.h>
 
 #include "storage/driver.h"
+#include "storage/postgres/silence.h"
 
 typedef struct pipeline {
     sql db;
     PGconn *connection; // Or NULL.
     struct pipeline_statement *statements;
     size_t unread; // Commands whose results have not been read.
+    silence rules;
+    _Atomic int64_t heard_ms; // Set to the time whenever the server shows life.
 
     // After a failure: whether the connection or another node's locks were at fault, not the batch.
     bool may_retry;

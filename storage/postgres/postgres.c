@@ -7,15 +7,24 @@
 #include <time.h>
 
 #include "base/log.h"
+#include "base/text.h"
 #include "storage/postgres/connection.h"
 #include "storage/postgres/pipeline.h"
+#include "storage/schema.h"
 
 enum {
     RETRY_PAUSE_MS = 100,
     NANOSECONDS_PER_MS = 1000000,
 
+    // Of the log's reminders during an outage: when the cause has changed, and when it has not.
+    NEW_CAUSE_EVERY_MS = 1000,
+    SAME_CAUSE_EVERY_MS = 30000,
+
     // A node that waits for another's locks gives up in time to renew its own lease.
     LOCK_TIMEOUTS_PER_LEASE = 5,
+
+    // So does one whose connection has gone silent, in case a new one works.
+    SILENCES_PER_LEASE = 2,
 };
 
 typedef struct postgres {
@@ -26,8 +35,14 @@ typedef struct postgres {
     bool joined;       // It has a row, and so a lease to keep.
     int64_t committed; // How many of the node's batches have written.
     atomic_bool away;
-    atomic_bool impatient;
 } postgres;
+
+// A batch's run of failures.
+typedef struct trouble {
+    int64_t since_ms;
+    int64_t logged_ms;
+    failure logged;
+} trouble;
 
 static postgres *postgres_of(const sql *db) {
     return CONTAINER_OF(db, postgres, line.db);
@@ -35,18 +50,16 @@ static postgres *postgres_of(const sql *db) {
 
 // Makes this the node's one connection, so that no earlier one can commit any more, and renews its
 // lease. `stored` is then the number of its last commit, or -1 if it has been adopted.
-static bool speak_for_node(const postgres *self, PGconn *connection, int64_t *stored,
-                           failure *why) {
-    return connection_run(connection, NULL, why,
-                          "SET turnstone.node = %" PRId64 "; SET lock_timeout = %" PRId64 ";"
-                          "SELECT pg_terminate_backend(backend) FROM nodes JOIN pg_stat_activity "
-                          "USING (backend_start) WHERE id = this_node() AND pid = backend;"
-                          "SELECT disconnect_lapsed_nodes()",
-                          self->node, self->lease_ms / LOCK_TIMEOUTS_PER_LEASE + 1) &&
-           connection_run(connection, stored, why,
-                          "UPDATE nodes SET renewed_at = clock_timestamp(), backend = pid, "
-                          "backend_start = activity.backend_start FROM pg_stat_activity activity "
-                          "WHERE id = this_node() AND pid = pg_backend_pid() RETURNING batch");
+static bool speak_for_node(postgres *self, PGconn *connection, int64_t *stored, failure *why) {
+    char *claim = memory_format("SET turnstone.node = %" PRId64 "; SET lock_timeout = %" PRId64 ";"
+                                "SELECT become_node_connection(); SELECT disconnect_lapsed_nodes()",
+                                self->node, self->lease_ms / LOCK_TIMEOUTS_PER_LEASE + 1);
+    bool done = connection_run_within(connection, &self->line.rules, NULL, why, claim) &&
+                connection_run_within(connection, &self->line.rules, stored, why,
+                                      "UPDATE nodes SET renewed_at = clock_timestamp(), backend = "
+                                      "pg_backend_pid() WHERE id = this_node() RETURNING batch");
+    free(claim);
+    return done;
 }
 
 static bool attempt(postgres *self, storage_batch *batch) {
@@ -68,20 +81,54 @@ static bool attempt(postgres *self, storage_batch *batch) {
     return true;
 }
 
+// A statement may be merely slow, so each time that one is given up the next has twice as long.
+static void explain_silence(postgres *self, failure *why) {
+    silence *rules = &self->line.rules;
+    if (rules->too_long) {
+        failure_set(why, "the server has stopped answering");
+        rules->too_long = false;
+        rules->limit_ms *= 2;
+    }
+}
+
+// Logs a failure, unless that would be noise. Returns false if it is time to give up.
+static bool bear(postgres *self, trouble *run, failure *why) {
+    explain_silence(self, why);
+    int64_t now_ms = silence_now_ms();
+    bool same = text_equal(why->message, run->logged.message);
+
+    if (run->since_ms == 0) {
+        log_warn("holding all play until PostgreSQL takes a commit: %s", why->message);
+        run->since_ms = run->logged_ms = now_ms;
+        run->logged = *why;
+    } else if (now_ms - run->logged_ms >= (same ? SAME_CAUSE_EVERY_MS : NEW_CAUSE_EVERY_MS)) {
+        log_warn("still holding all play after %" PRId64 " s: %s", (now_ms - run->since_ms) / 1000,
+                 why->message);
+        run->logged_ms = now_ms;
+        run->logged = *why;
+    }
+
+    return !atomic_load(&self->line.rules.impatient) ||
+           now_ms - run->since_ms < SILENCE_IMPATIENT_MS ||
+           failure_set(why, "PostgreSQL is away: %s", why->message);
+}
+
 // Waits for the database. Fails if the node cannot go on.
-static bool reconnect(postgres *self, int64_t *stored, failure *why) {
+static bool reconnect(postgres *self, trouble *run, int64_t *stored, failure *why) {
+    connection_options options = {.primary = true, .retrying = &self->line.rules};
     for (;;) {
-        PGconn *connection = connection_open(self->url, why);
+        PGconn *connection = connection_open(self->url, options, why);
         bool reached = connection != NULL && speak_for_node(self, connection, stored, why);
         atomic_store(&self->away, !reached);
         if (reached) {
+            atomic_store(&self->line.heard_ms, silence_now_ms());
             pipeline_attach(&self->line, connection);
             break;
         }
 
         PQfinish(connection);
-        if (atomic_load(&self->impatient)) {
-            return failure_set(why, "PostgreSQL is away: %s", why->message);
+        if (!bear(self, run, why)) {
+            return false;
         }
         nanosleep(&(struct timespec){.tv_nsec = (long)RETRY_PAUSE_MS * NANOSECONDS_PER_MS}, NULL);
     }
@@ -100,35 +147,22 @@ static bool join_cluster(postgres *self, failure *why) {
     int64_t stored = 0;
 
     PQexitPipelineMode(connection);
-    self->joined =
-        connection_run(connection, NULL, why,
-                       "INSERT INTO nodes (id, lease) VALUES (%" PRId64 ", '%" PRId64 " ms')",
-                       self->node, self->lease_ms) &&
-        speak_for_node(self, connection, &stored, why);
+    self->joined = connection_run(connection, NULL, why,
+                                  "INSERT INTO nodes (id, lease, schema_version) "
+                                  "VALUES (%" PRId64 ", '%" PRId64 " ms', %d)",
+                                  self->node, self->lease_ms, schema_latest()) &&
+                   speak_for_node(self, connection, &stored, why);
     PQenterPipelineMode(connection);
     return self->joined;
 }
 
-static bool transact(sql *db, storage_batch *batch, failure *why) {
-    postgres *self = postgres_of(db);
-    bool troubled = false;
-    if (self->node != 0 && !self->joined && storage_batch_writes(batch) &&
-        !join_cluster(self, why)) {
-        return false;
-    }
-
+static bool commit_once(postgres *self, storage_batch *batch, failure *why) {
+    trouble run = {0};
     while (!attempt(self, batch)) {
-        *why = db->why;
-        if (!self->joined || !self->line.may_retry) {
-            return false;
-        }
-        if (!troubled) {
-            log_warn("holding all play until PostgreSQL takes a commit: %s", why->message);
-            troubled = true;
-        }
-
+        *why = self->line.db.why;
         int64_t stored = 0;
-        if (!reconnect(self, &stored, why)) {
+        if (!self->joined || !self->line.may_retry || !bear(self, &run, why) ||
+            !reconnect(self, &run, &stored, why)) {
             return false;
         }
 
@@ -138,11 +172,31 @@ static bool transact(sql *db, storage_batch *batch, failure *why) {
         }
     }
 
-    if (troubled) {
-        log_info("PostgreSQL has taken the commit");
+    if (run.since_ms != 0) {
+        log_info("PostgreSQL at %s:%s has taken the commit", PQhost(self->line.connection),
+                 PQport(self->line.connection));
     }
     self->committed += storage_batch_writes(batch) ? 1 : 0;
     return true;
+}
+
+static bool transact(sql *db, storage_batch *batch, failure *why) {
+    postgres *self = postgres_of(db);
+    if (self->line.connection == NULL) {
+        *why = db->why; // Of the batch that lost it.
+        return false;
+    }
+    if (self->node != 0 && !self->joined && storage_batch_writes(batch) &&
+        !join_cluster(self, why)) {
+        return false;
+    }
+
+    self->line.rules.limit_ms = self->joined ? self->lease_ms / SILENCES_PER_LEASE : 0;
+    self->line.rules.too_long = false;
+    atomic_store(&self->line.heard_ms, silence_now_ms());
+    bool committed = commit_once(self, batch, why);
+    atomic_store(&self->line.heard_ms, 0);
+    return committed;
 }
 
 static void close_database(sql *db) {
@@ -180,7 +234,10 @@ sql *postgres_open(storage_options options, failure *why) {
     self->url = memory_string(options.url);
     self->lease_ms = options.lease_ms;
 
-    PGconn *connection = connection_open(options.url, why);
+    // A node that only reads must still see what was committed last, which a standby may lack.
+    bool primary = options.access == STORAGE_SERVE || options.lease_ms != 0;
+    PGconn *connection =
+        connection_open(options.url, (connection_options){.primary = primary}, why);
     if (connection == NULL || !settle_in(self, connection, options.access, why)) {
         PQfinish(connection);
         close_database(&self->line.db);
@@ -199,6 +256,11 @@ bool postgres_is_away(const sql *db) {
     return atomic_load(&postgres_of(db)->away);
 }
 
+int64_t postgres_silence_ms(const sql *db) {
+    int64_t heard_ms = atomic_load(&postgres_of(db)->line.heard_ms);
+    return heard_ms != 0 ? silence_now_ms() - heard_ms : 0;
+}
+
 void postgres_lose_patience(sql *db) {
-    atomic_store(&postgres_of(db)->impatient, true);
+    atomic_store(&postgres_of(db)->line.rules.impatient, true);
 }

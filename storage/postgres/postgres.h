@@ -11,6 +11,7 @@ sql *postgres_open(storage_options options, failure *why);
 
 int64_t postgres_node(const sql *db);
 bool postgres_is_away(const sql *db);
+int64_t postgres_silence_ms(const sql *db);
 void postgres_lose_patience(sql *db);
 
 // As storage_copy_to_postgres.

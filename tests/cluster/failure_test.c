@@ -158,8 +158,9 @@ Test(failure, a_hand_over_keeps_lone_players_in_their_zone_and_queue) {
 Test(failure, the_locks_of_a_paused_node_end_with_its_lease) {
     cluster_lease = "2s";
     start_nodes(1, NULL);
-    const char *join = "INSERT INTO nodes (lease, backend, backend_start) SELECT '1 h', pid, "
-                       "backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid()";
+    const char *join = "WITH added AS (INSERT INTO nodes (lease) VALUES ('1 h') RETURNING id) "
+                       "SELECT set_config('turnstone.node', id::text, false) FROM added; "
+                       "SELECT become_node_connection()";
     program paused = command_start(
         "psql",
         ARGUMENTS("-Xq", "-c", join, "-c", "LOCK results; SELECT pg_sleep(600)", cluster_url),
@@ -187,9 +188,9 @@ static void await_readiness(server *node, int status) {
     }
 }
 
-// The outage outlasts both the lease and the turn.
+// The outage outlasts the turn, but not the lease.
 Test(failure, play_is_held_while_the_database_is_away) {
-    cluster_lease = "3s";
+    cluster_lease = "10m";
     start_nodes(2, ARGUMENTS("--turn-timeout", "4s"));
     begin_battle();
     const cJSON *prompt = expect(ann, "battle_prompt");
