@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "server/core/battles/battles.h"
+#include "server/core/cluster/cluster.h"
+#include "server/core/cluster/cutoff.h"
 #include "server/core/intake.h"
 #include "server/core/outbox.h"
 #include "server/core/packs.h"
@@ -41,7 +43,7 @@ struct core *core_new(const core_host *host, const core_settings *settings, batt
     core->settings = *settings;
 
     PARTS_TELL(open, core);
-    packs_set_current(core, pack);
+    (settings->pack_is_stored ? packs_follow : packs_set_current)(core, pack);
     return core;
 }
 
@@ -124,9 +126,20 @@ storage_batch *core_take_batch(struct core *core) {
     return batch;
 }
 
+static void stop(struct core *core) {
+    core->stopping = true;
+    if (core->ready) {
+        PARTS_TELL(stop, core);
+    }
+}
+
 void core_batch_committed(struct core *core, storage_batch *batch) {
     timers_release(core);
+    cutoff_end(core);
     outbox_batch_committed(core, batch);
+    if (outbox_committed_batch(core) == core->last_batch) {
+        stop(core);
+    }
 
     if (!core->ready && !core->stopping && core_is_settled(core)) {
         core->ready = true;
@@ -149,6 +162,12 @@ void core_set_pack(struct core *core, battle_pack *pack) {
 void core_follow_pack(struct core *core, battle_pack *pack) {
     begin_input(core);
     packs_follow(core, pack);
+    end_input(core);
+}
+
+void core_cut_off(struct core *core) {
+    begin_input(core);
+    cutoff_send_everyone_on(core);
     end_input(core);
 }
 
@@ -179,14 +198,16 @@ const char *core_running_battle(const struct core *core) {
 }
 
 void core_stop(struct core *core) {
-    if (core->stopping) {
+    if (core->stopping || core->last_batch != 0) {
         return;
     }
 
     begin_input(core);
-    core->stopping = true;
-    if (core->ready) {
-        PARTS_TELL(stop, core);
+    if (core->cluster != NULL && core->ready) {
+        cluster_look_for_heir(core);
+        core->last_batch = outbox_last_batch(core);
+    } else {
+        stop(core);
     }
     end_input(core);
 }

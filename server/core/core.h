@@ -33,6 +33,7 @@ typedef struct core_host {
     void (*probe)(void *link); // Asks a quiet peer for a sign of life, if the transport can.
 
     // In a cluster: another node has stored new tables, which core_follow_pack should be given.
+    // This is repeated until it has been.
     void (*follow_tables)(void *context);
 } core_host;
 
@@ -53,6 +54,8 @@ typedef struct core_settings {
     int64_t result_retention_ms;
     const char
         *quarantined; // Ids of battles inside which the process has died. Recovery aborts them.
+
+    bool pack_is_stored; // The first pack is the one that the database has as served last.
 
     int64_t node; // As storage_node gives it. Without one, there is no lease.
     int64_t lease_ms;
@@ -106,6 +109,10 @@ void core_follow_pack(struct core *core, battle_pack *pack);
 // Where the other nodes send clients to reach this one; `web` may be empty. Before it is ready.
 void core_advertise(struct core *core, const char *tcp, const char *web);
 
+// In a cluster: call this often while the batch that is out has had no answer for a lease. Every
+// connection is closed at once and sent to another node, as are new ones until the batch commits.
+void core_cut_off(struct core *core);
+
 // From now on a ticket must be signed with one of these keys, which are copied.
 void core_set_ticket_keys(struct core *core, const char *const *keys, size_t count);
 
@@ -125,4 +132,5 @@ void core_call(struct core *core, void (*work)(void *context), void *context);
 const char *core_running_battle(const struct core *core);
 
 // Saves every battle and says goodbye to everyone. Run batches until it is settled, then free it.
+// A node of a cluster plays on for one more commit, in which it looks for an heir.
 void core_stop(struct core *core);

@@ -183,8 +183,23 @@ void outbox_send_urgently(struct core *core, session_id id, outbox_message messa
     core->outbox->open.text.length = message.start;
 }
 
+void outbox_close_urgently(struct core *core, session_id id, outbox_message farewell) {
+    deliver(core, &core->outbox->open,
+            (delivery){.session = id, .message = farewell, .closes = true});
+    core->outbox->open.text.length = farewell.start;
+}
+
 void outbox_close_session(struct core *core, session_id id, outbox_message farewell) {
     queue_add(&core->outbox->open, (delivery){.session = id, .message = farewell, .closes = true});
+}
+
+void outbox_list_waiting(struct core *core, void (*visit)(struct core *core, session_id id)) {
+    const queue *queues[] = {&core->outbox->waiting, &core->outbox->open};
+    for (size_t i = 0; i < COUNT_OF(queues); i++) {
+        for (size_t j = 0; j < queue_count(queues[i]); j++) {
+            visit(core, queue_at(queues[i], j)->session);
+        }
+    }
 }
 
 size_t outbox_backlog_bytes(const struct core *core) {

@@ -30,8 +30,14 @@ void outbox_send_to_session(struct core *core, session_id id, outbox_message mes
 // Sends the newest message ahead of all that is waiting, and forgets it.
 void outbox_send_urgently(struct core *core, session_id id, outbox_message message);
 
+// The same, as the connection's last.
+void outbox_close_urgently(struct core *core, session_id id, outbox_message farewell);
+
 // Closes the connection when its turn comes. `farewell` may be zero.
 void outbox_close_session(struct core *core, session_id id, outbox_message farewell);
+
+// Calls back with the session of each message that waits.
+void outbox_list_waiting(struct core *core, void (*visit)(struct core *core, session_id id));
 
 // The memory of the messages that wait, and of the operations not yet handed to storage.
 size_t outbox_backlog_bytes(const struct core *core);

@@ -40,6 +40,9 @@ struct core {
     bool stopping;
     bool disk_low;
     bool draining;
+    uint64_t last_batch; // In a cluster: it stops once this batch has committed; or 0.
+    bool cut_off;        // See cluster/cutoff.h, also for the next.
+    int64_t send_on_at_ms;
     char running_battle[CORE_ID_SIZE]; // A copy, since a battle may end while it runs.
     volatile int running_depth;
 
@@ -73,6 +76,10 @@ typedef struct core_part {
 
     // Those reads, and any that they led to, are done. Clocks start here.
     void (*start)(struct core *core);
+
+    // The node was cut off from the database, and has sent every client away. They need as long to
+    // return as after a start.
+    void (*resumed)(struct core *core);
 
     // The server is stopping: the last chance to write. No other hook but `close` follows.
     void (*stop)(struct core *core);

@@ -79,6 +79,20 @@ static void retire(struct core *core, session *leaving) {
     players_release(core, player);
 }
 
+static outbox_message write_goodbye(struct core *core, goodbye_reason reason, const char *tcp,
+                                    const char *web) {
+    core->counters.goodbyes[reason]++;
+    buffer *out = outbox_begin(core, "goodbye");
+    json_string(out, "reason", goodbye_reason_names[reason]);
+    if (tcp[0] != '\0') {
+        json_string(out, "tcp", tcp);
+    }
+    if (web[0] != '\0') {
+        json_string(out, "web", web);
+    }
+    return outbox_end(core);
+}
+
 static void dismiss(struct core *core, session_id id, goodbye_reason reason, const char *tcp,
                     const char *web) {
     session *leaving = session_find_open(core, id);
@@ -89,17 +103,7 @@ static void dismiss(struct core *core, session_id id, goodbye_reason reason, con
     const char *player = leaving->player != NULL ? leaving->player->id : NULL;
     log_about(player != NULL && !core->stopping ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG,
               (log_subject){.player = player}, "goodbye: %s", goodbye_reason_names[reason]);
-    core->counters.goodbyes[reason]++;
-
-    buffer *out = outbox_begin(core, "goodbye");
-    json_string(out, "reason", goodbye_reason_names[reason]);
-    if (tcp[0] != '\0') {
-        json_string(out, "tcp", tcp);
-    }
-    if (web[0] != '\0') {
-        json_string(out, "web", web);
-    }
-    outbox_close_session(core, id, outbox_end(core));
+    outbox_close_session(core, id, write_goodbye(core, reason, tcp, web));
     retire(core, leaving);
 }
 
@@ -109,6 +113,19 @@ void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason) {
 
 void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web) {
     dismiss(core, id, GOODBYE_MOVED, tcp, web);
+}
+
+struct player *sessions_cut(struct core *core, session_id id, const char *tcp, const char *web) {
+    session *leaving = session_find(core, id);
+    if (sessions_link(core, id) == NULL) {
+        return NULL;
+    }
+
+    goodbye_reason reason = tcp[0] != '\0' ? GOODBYE_MOVED : GOODBYE_SHUTDOWN;
+    outbox_close_urgently(core, id, write_goodbye(core, reason, tcp, web));
+    core->sessions->slots[sessions_index(id)].link = NULL;
+    leaving->closing = true;
+    return unbind(core, leaving);
 }
 
 // Hearing from a peer only notes the time. The timer finds out when it fires, and moves itself.
@@ -146,7 +163,9 @@ session_id sessions_connect(struct core *core, void *link, uint64_t address) {
     occupy_slot(core->sessions, added, link);
 
     timers_set(core, &added->deadline, timers_now(core) + core->settings.login_timeout_ms);
-    if (core->stopping) {
+    if (core->cut_off) {
+        retire(core, added); // Nothing that it asks is done, so it can be sent on with `moved`.
+    } else if (core->stopping) {
         sessions_dismiss(core, added->id, GOODBYE_SHUTDOWN);
     }
     return added->id;
@@ -226,6 +245,21 @@ bool sessions_is_open(const struct core *core, session_id id) {
     return session_find_open(core, id) != NULL;
 }
 
+bool sessions_is_suspended(const struct core *core, session_id id) {
+    const session *found = session_find(core, id);
+    return found != NULL && found->continuation != NULL;
+}
+
+session_id sessions_next(const struct core *core, session_id after) {
+    const struct sessions *sessions = core->sessions;
+    for (uint32_t i = after != 0 ? sessions_index(after) + 1 : 0; i < sessions->slot_count; i++) {
+        if (sessions->slots[i].occupant != NULL) {
+            return sessions->slots[i].occupant->id;
+        }
+    }
+    return 0;
+}
+
 void *sessions_link(const struct core *core, session_id id) {
     return session_find_slot(core, id)->link;
 }
@@ -243,11 +277,8 @@ static void open_sessions(struct core *core) {
 }
 
 static void stop_sessions(struct core *core) {
-    for (uint32_t i = 0; i < core->sessions->slot_count; i++) {
-        const session *occupant = core->sessions->slots[i].occupant;
-        if (occupant != NULL) {
-            sessions_dismiss(core, occupant->id, GOODBYE_SHUTDOWN);
-        }
+    for (session_id id = sessions_next(core, 0); id != 0; id = sessions_next(core, id)) {
+        sessions_dismiss(core, id, GOODBYE_SHUTDOWN);
     }
 }
 

@@ -21,6 +21,11 @@ void sessions_detach(struct core *core, session_id id);
 // Dismisses it with `goodbye moved`. `web` may be empty.
 void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web);
 
+// Closes the connection now, and drops what waits for it in the outbox. It hears `moved`, or
+// `shutdown` if `tcp` is empty. Returns its player, who is still held and has not been announced as
+// offline; or NULL.
+struct player *sessions_cut(struct core *core, session_id id, const char *tcp, const char *web);
+
 // Gives the session to the player, whose earlier one is dismissed, and tells `logged_in`. `digest`
 // is of the token that `logout` revokes.
 void sessions_bind(struct core *core, session_id id, struct player *player,
@@ -33,12 +38,18 @@ uint64_t sessions_address(const struct core *core, session_id id);
 // Whether a suspended request of its would be continued.
 bool sessions_is_open(const struct core *core, session_id id);
 
+// Whether it exists and has a suspended request.
+bool sessions_is_suspended(const struct core *core, session_id id);
+
+// Goes through all sessions, from 0 back to 0.
+session_id sessions_next(const struct core *core, session_id after);
+
 // A small number that no two sessions have at the same time, for tables by session.
 static inline uint32_t sessions_index(session_id id) {
     return (uint32_t)id;
 }
 
-// NULL once the connection has gone.
+// NULL once the connection has gone or been cut.
 void *sessions_link(const struct core *core, session_id id);
 
 size_t sessions_count(const struct core *core);

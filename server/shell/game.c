@@ -7,7 +7,13 @@
 #include "content/content.h"
 #include "protocol/battle_json.h"
 #include "server/core/wallet.h"
+#include "storage/battles.h"
 #include "storage/holdings.h"
+
+typedef struct loading {
+    battle_pack *pack;
+    buffer *report;
+} loading;
 
 typedef struct fitting {
     const battle_pack *pack;
@@ -43,6 +49,29 @@ battle_pack *game_compile(const game_source *source, buffer *report) {
     }
     arena_free(&pool);
     return pack;
+}
+
+static void compile_stored(void *context, const void *result) {
+    loading *load = context;
+    const storage_pack *stored = result;
+    if (stored != NULL) {
+        load->pack = compiler_compile_source(stored->source, load->report);
+    }
+}
+
+battle_pack *game_load_served(storage *store, buffer *report) {
+    loading load = {.report = report};
+    storage_batch *batch = storage_batch_new();
+    storage_pack_load_served(batch, (storage_callback){compile_stored, &load});
+
+    failure why;
+    if (storage_run(store, batch, &why)) {
+        storage_batch_complete(batch);
+    } else {
+        report_line(report, why.message);
+    }
+    storage_batch_free(batch);
+    return load.pack;
 }
 
 // Many different builds can lack the same thing, which is worth one line.

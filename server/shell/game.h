@@ -1,4 +1,4 @@
-// Loading the tables that the server plays by. Both functions block, are safe on any thread, and
+// Loading the tables that the server plays by. These functions block, are safe on any thread, and
 // append what is wrong to `report`, one problem a line.
 #pragma once
 
@@ -16,6 +16,10 @@ typedef struct game_source {
 
 // Returns NULL on failure. Otherwise, what it appends are warnings.
 battle_pack *game_compile(const game_source *source, buffer *report);
+
+// The tables that were served last. Returns NULL on failure; and, reporting nothing, if the
+// database has none.
+battle_pack *game_load_served(storage *store, buffer *report);
 
 // Whether the pack describes every unit, skill and item that a player in the database owns.
 MUST_USE bool game_fits_players(const game_source *source, const battle_pack *pack, storage *store,

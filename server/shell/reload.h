@@ -21,22 +21,17 @@ typedef struct reloader {
     struct reload_waiter *current; // Who asked before the running reload began...
     struct reload_waiter *next;    // ...and who since, for whom another follows.
     bool following;                // The running one takes the tables that another node has stored.
-    bool was_asked_to_follow;
     battle_pack *pack;
     buffer report;
-    bool unreadable;      // The running one could not read the database.
-    uint64_t retry_at_ms; // Or 0.
     bool stopped;
 } reloader;
 
 // `finished` may be NULL. The outcome is logged either way.
 void reloader_request(reloader *self, reload_callback *finished, void *context);
 
-// Takes up the tables that were stored last, by whichever node.
-void reloader_follow(reloader *self);
-
-// Call often. Follows again, two seconds after a follow that could not be carried out.
-void reloader_retry(reloader *self);
+// Takes up the tables that were stored last, by whichever node. Does nothing, and never calls back,
+// during another reload, whose tables may supersede them.
+void reloader_follow(reloader *self, reload_callback *finished, void *context);
 
 // From now on every reload is refused, also one that is under way.
 void reloader_stop(reloader *self);

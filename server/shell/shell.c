@@ -2,15 +2,14 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "battle/compiler/compiler.h"
 #include "server/admin/secrets.h"
 #include "server/shell/bridge.h"
 #include "server/shell/disk.h"
+#include "server/shell/first_tables.h"
 #include "server/shell/pulse.h"
 #include "server/shell/pump.h"
 #include "server/shell/quarantine.h"
@@ -36,6 +35,7 @@ typedef struct shell {
     uv_signal_t signals[COUNT_OF(handled_signals)];
     bool stopping;
     bool reload_failed;
+    bool follow_failed; // It is serving other tables than the cluster does.
 } shell;
 
 typedef struct reload_errand {
@@ -61,6 +61,7 @@ static void on_tables_reloaded(void *context, const char *hash, const char *repo
     failure why;
     failure_set(&why, "%s", buffer_text(&errand->problems));
     self->reload_failed = errand->problems.length > 0;
+    self->follow_failed = self->follow_failed && hash == NULL;
     tell_service_ready(self);
     if (errand->finished != NULL) {
         errand->finished(errand->asker, self->reload_failed ? &why : NULL,
@@ -156,7 +157,7 @@ static void take_readings(void *context, admin_readings *readings) {
         .disk_free_bytes = self->disk.free_bytes,
         .started_unix_ms = self->started_unix_ms,
         .certificate_expiry_unix_s = tls != NULL ? net_tls_expiry_unix_s(tls) : 0,
-        .reload_failed = self->reload_failed,
+        .reload_failed = self->reload_failed || self->follow_failed,
     };
 }
 
@@ -181,21 +182,28 @@ static bool open_ports(shell *self, failure *why) {
            ports_open(&self->listeners, &self->loop, &settings, transport, self->api, why);
 }
 
-static void follow_tables(void *context) {
+static void on_tables_followed(void *context, const char *hash, const char *report) {
+    (void)report;
     shell *self = context;
-    reloader_follow(&self->reloads);
+    self->follow_failed = hash == NULL;
 }
 
-static void make_core(shell *self, battle_pack *pack) {
+static void follow_tables(void *context) {
+    shell *self = context;
+    reloader_follow(&self->reloads, on_tables_followed, self);
+}
+
+static void make_core(shell *self, const first_tables *tables) {
     core_settings settings = self->settings->core;
     self->quarantined = quarantine_read(self->settings->data);
     settings.quarantined = self->quarantined;
     settings.node = storage_node(self->store);
+    settings.pack_is_stored = tables->stored;
 
     core_host host = bridge_host;
     host.context = self;
     host.follow_tables = follow_tables;
-    self->core = core_new(&host, &settings, pack);
+    self->core = core_new(&host, &settings, tables->pack);
     quarantine_watch(self->settings->data, self->core);
 }
 
@@ -235,7 +243,10 @@ static void begin_stopping(shell *self) {
 
 static void on_heartbeat(pulse *heartbeat) {
     shell *self = CONTAINER_OF(heartbeat, shell, heartbeat);
-    reloader_retry(&self->reloads);
+    int64_t silence_ms = storage_silence_ms(self->store);
+    if (silence_ms > 0 && silence_ms >= self->settings->core.lease_ms) {
+        core_cut_off(self->core);
+    }
     if (core_is_drained(self->core)) {
         begin_stopping(self);
     }
@@ -282,46 +293,6 @@ static void unwatch_signals(shell *self) {
     }
 }
 
-// A lone problem, such as a missing folder, is taken out of the report to be the whole message.
-static bool blame_tables(buffer *report, failure *why) {
-    size_t length = strcspn(buffer_text(report), "\n");
-    if (length + 1 < report->length) {
-        return failure_set(why, "cannot serve these tables");
-    }
-
-    failure_set(why, "--content: %.*s", (int)length, report->data);
-    report->length = 0;
-    return false;
-}
-
-static battle_pack *load_first_pack(shell *self, failure *why) {
-    const game_source *source = &self->settings->game;
-    buffer report = {0};
-    battle_pack *pack = game_compile(source, &report);
-    bool usable = pack != NULL || blame_tables(&report, why);
-
-    if (usable) {
-        self->store = storage_open(storage_of(self->settings, STORAGE_SERVE), why);
-        usable = self->store != NULL &&
-                 (game_fits_players(source, pack, self->store, &report) ||
-                  failure_set(why,
-                              "these tables lack what the players in %s own; put it back, or "
-                              "choose another database, or pass --allow-removals",
-                              storage_name(self->settings)));
-    }
-
-    if (usable) {
-        game_log_report(LOG_LEVEL_WARN, buffer_text(&report));
-    } else {
-        (void)fputs(buffer_text(&report), stderr);
-    }
-    buffer_free(&report);
-    if (!usable && pack != NULL) {
-        compiler_pack_free(pack);
-    }
-    return usable ? pack : NULL;
-}
-
 static void advertise(const shell *self) {
     const shell_settings *settings = self->settings;
     const char *tcp =
@@ -334,17 +305,28 @@ static void advertise(const shell *self) {
 }
 
 static bool start(shell *self, failure *why) {
-    battle_pack *pack = load_first_pack(self, why);
-    if (pack == NULL) {
+    first_tables tables;
+    bool chosen = first_tables_choose(&self->settings->game,
+                                      storage_of(self->settings, STORAGE_SERVE), &tables, why);
+    self->store = tables.store;
+    if (!chosen) {
         return false;
     }
-    make_core(self, pack);
+
+    self->reload_failed = tables.folder_refused;
+    make_core(self, &tables);
+    self->reloads = (reloader){
+        .loop = &self->loop,
+        .core = self->core,
+        .source = &self->settings->game,
+        .database = storage_of(self->settings, STORAGE_INSPECT),
+    };
     if (!load_ticket_keys(self, why) || !open_ports(self, why)) {
         return false;
     }
 
-    log_info("turnstone " TURNSTONE_VERSION ", content %s, data in %s", battle_pack_hash(pack),
-             storage_name(self->settings));
+    log_info("turnstone " TURNSTONE_VERSION ", content %s, data in %s",
+             battle_pack_hash(tables.pack), storage_name(self->settings));
     if (self->settings->database != NULL) {
         advertise(self);
     }
@@ -357,12 +339,6 @@ static void serve(shell *self) {
         .folder = self->settings->data,
         .free_min_bytes =
             self->settings->database == NULL ? self->settings->free_disk_min_bytes : 0,
-    };
-    self->reloads = (reloader){
-        .loop = &self->loop,
-        .core = self->core,
-        .source = &self->settings->game,
-        .database = storage_of(self->settings, STORAGE_INSPECT),
     };
     disk_watch_start(&self->disk, &self->loop);
     pump_start(&self->motor, &self->loop, self->core, self->store, self->settings->beat_ms);

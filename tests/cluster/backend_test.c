@@ -196,11 +196,14 @@ Test(backend, a_node_that_cannot_read_new_tables_tries_again) {
     const cJSON *status = http_expect(200, call(&nodes[0], "POST", NULL, NULL, "/v1/reload"));
     await_query(2, "SELECT count(*) FROM packs");
 
-    database_query("ALTER TABLE packs RENAME TO hidden_packs");
+    database_query("UPDATE packs SET source = '!' || source");
     kill(nodes[1].pid, SIGCONT);
-    server_await_log(&nodes[1], "the tables stay as they were");
-    database_query("ALTER TABLE hidden_packs RENAME TO packs");
+    server_await_log(&nodes[1], "cannot take up the cluster's tables");
+    cr_expect_eq(http_metric(&nodes[1], "turnstone_last_reload_successful"), 0);
+
+    database_query("UPDATE packs SET source = substr(source, 2)");
     server_await_log(&nodes[1], text_at(status, "content"));
+    cr_expect_eq(http_metric(&nodes[1], "turnstone_last_reload_successful"), 1);
 }
 
 Test(backend, a_reload_on_one_node_reaches_all) {

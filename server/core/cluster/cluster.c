@@ -9,6 +9,7 @@
 #include "server/core/cluster/post.h"
 #include "server/core/cluster/travel.h"
 #include "server/core/intake.h"
+#include "server/core/packs.h"
 #include "server/core/sessions.h"
 #include "server/core/timers.h"
 
@@ -17,6 +18,7 @@ enum {
     SURVEY_SOON_MS = 20,
     SILENT_PERCENT = 40, // Of its lease.
     LAPSED_PERCENT = 100,
+    FOLLOW_AGAIN_MS = 2000,
 };
 
 struct cluster {
@@ -32,7 +34,17 @@ struct cluster {
     bool survey_again;
     int64_t surveyed_ms; // These two are by the machine's clock, which never stands still.
     int64_t steady_since_ms;
+    bool leaving;
+
+    char *followed; // The hash of the tables that this node last set out to follow; or NULL.
+    int64_t followed_ms;
 };
+
+// A survey that has been queued.
+typedef struct inquiry {
+    struct core *core;
+    char tables[]; // The hash of this node's at the time.
+} inquiry;
 
 // A node that is being adopted.
 typedef struct adoption {
@@ -126,12 +138,29 @@ int64_t cluster_keeper(const struct core *core, const char *name) {
     return keeper;
 }
 
-// The open node with the fewest players, other than `except`; or NULL.
-static const storage_peer *find_idlest(const struct cluster *cluster, int64_t except) {
+static bool takes_players(const struct cluster *cluster, const storage_peer *peer) {
+    return peer->open && is_answering(cluster, peer);
+}
+
+const storage_peer *cluster_any_peer(struct core *core) {
+    const struct cluster *cluster = core->cluster;
+    uint32_t start = 0;
+    core_random(core, &start, sizeof start);
+    for (size_t i = 0; i < cluster->peer_count; i++) {
+        const storage_peer *peer = &cluster->peers[(start + i) % cluster->peer_count];
+        if (peer->node != cluster->self.node && takes_players(cluster, peer)) {
+            return peer;
+        }
+    }
+    return NULL;
+}
+
+// Of the nodes that may adopt this one, the open one with the fewest players; or NULL.
+static const storage_peer *find_heir(const struct cluster *cluster, const storage_peer *leaving) {
     const storage_peer *idlest = NULL;
     for (size_t i = 0; i < cluster->peer_count; i++) {
         const storage_peer *peer = &cluster->peers[i];
-        if (peer->open && peer->node != except && is_answering(cluster, peer) &&
+        if (peer != leaving && takes_players(cluster, peer) && peer->schema >= leaving->schema &&
             (idlest == NULL || peer->players < idlest->players)) {
             idlest = peer;
         }
@@ -145,13 +174,13 @@ static bool should_adopt(const struct core *core, const storage_peer *peer) {
     // After an outage of the database every lease has lapsed, and the others need time to return.
     bool steady = cluster->surveyed_ms - cluster->steady_since_ms >= core->settings.lease_ms;
     bool lapsed = peer->lease_used_percent >= LAPSED_PERCENT && steady;
-    if (peer->node == cluster->self.node || !(peer->resigned || lapsed)) {
+    if (peer->node == cluster->self.node || cluster->leaving || !(peer->resigned || lapsed)) {
         return false;
     }
 
     const storage_peer *heir = find_row(cluster, peer->heir);
     if (heir == NULL || !is_answering(cluster, heir)) {
-        heir = find_idlest(cluster, peer->node);
+        heir = find_heir(cluster, peer);
     }
     return heir == NULL || heir->node == cluster->self.node;
 }
@@ -188,10 +217,30 @@ static void keep_survey(struct cluster *cluster, const storage_peers *found) {
     }
 }
 
-static void on_surveyed(void *context, const void *result) {
-    struct core *core = context;
+// Every survey compares, so no lost letter and no failed load leaves a node on other tables.
+static void follow_tables(struct core *core, const inquiry *asked, const char *served) {
     struct cluster *cluster = core->cluster;
-    keep_survey(cluster, result);
+    const char *own = battle_pack_hash(packs_current(core));
+    bool reloaded_since = !text_equal(own, asked->tables);
+    if (served == NULL || text_equal(served, own) || reloaded_since) {
+        return;
+    }
+
+    if (cluster->followed == NULL || !text_equal(cluster->followed, served) ||
+        cluster->surveyed_ms - cluster->followed_ms >= FOLLOW_AGAIN_MS) {
+        free(cluster->followed);
+        cluster->followed = memory_string(served);
+        cluster->followed_ms = cluster->surveyed_ms;
+        core->host.follow_tables(core->host.context);
+    }
+}
+
+static void on_surveyed(void *context, const void *result) {
+    const inquiry *asked = context;
+    const storage_peers *found = result;
+    struct core *core = asked->core;
+    struct cluster *cluster = core->cluster;
+    keep_survey(cluster, found);
 
     int64_t now_ms = core->host.monotonic_ms(core->host.context);
     if (cluster->surveyed_ms == 0 || now_ms - cluster->surveyed_ms > core->settings.lease_ms / 2) {
@@ -205,6 +254,9 @@ static void on_surveyed(void *context, const void *result) {
         }
     }
     post_review_questions(core);
+    if (core->ready && core->host.follow_tables != NULL) {
+        follow_tables(core, asked, found->tables);
+    }
 
     int64_t wait_ms =
         cluster->survey_again ? SURVEY_SOON_MS : core->settings.lease_ms / SURVEYS_PER_LEASE;
@@ -215,7 +267,7 @@ static void on_surveyed(void *context, const void *result) {
 static void survey(struct core *core, timer *fired) {
     (void)fired;
     struct cluster *cluster = core->cluster;
-    bool open = core->ready && !core->draining;
+    bool open = core->ready && !core->draining && !cluster->leaving;
     if (open != cluster->self.open) {
         post_begin(core, LETTER_NODES);
         post_send_to_all(core);
@@ -225,7 +277,22 @@ static void survey(struct core *core, timer *fired) {
     cluster->survey_again = false;
     cluster->self.open = open;
     cluster->self.players = (int64_t)players_count(core);
-    storage_peers_survey(core_batch(core), &cluster->self, (storage_callback){on_surveyed, core});
+
+    const char *tables = core->ready ? battle_pack_hash(packs_current(core)) : "";
+    inquiry *asked = storage_batch_scratch(core_batch(core), sizeof *asked + strlen(tables) + 1);
+    asked->core = core;
+    memcpy(asked->tables, tables, strlen(tables) + 1);
+    storage_peers_survey(core_batch(core), &cluster->self, (storage_callback){on_surveyed, asked});
+}
+
+static void survey_now(struct core *core) {
+    timers_cancel(core, &core->cluster->survey);
+    survey(core, NULL);
+}
+
+void cluster_look_for_heir(struct core *core) {
+    core->cluster->leaving = true;
+    survey_now(core);
 }
 
 void cluster_survey_soon(struct core *core) {
@@ -254,8 +321,7 @@ static void open_cluster(struct core *core) {
 
 static void start_cluster(struct core *core) {
     if (core->cluster != NULL) {
-        timers_cancel(core, &core->cluster->survey);
-        survey(core, NULL);
+        survey_now(core);
     }
 }
 
@@ -265,7 +331,8 @@ static void stop_cluster(struct core *core) {
         return;
     }
 
-    const storage_peer *heir = find_idlest(core->cluster, core->settings.node);
+    const storage_peer *heir =
+        find_heir(core->cluster, find_row(core->cluster, core->settings.node));
     storage_node_resign(core_batch(core), heir != NULL ? heir->node : 0);
     post_begin(core, LETTER_NODES);
     post_send_to_all(core);
@@ -287,6 +354,7 @@ static void close_cluster(struct core *core) {
     if (core->cluster != NULL) {
         arena_free(&core->cluster->addresses);
         arena_free(&core->cluster->pool);
+        free(core->cluster->followed);
         free(core->cluster);
     }
 }

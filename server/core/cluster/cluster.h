@@ -38,5 +38,11 @@ int64_t cluster_keeper(const struct core *core, const char *name);
 // How many nodes are answering, this one included.
 size_t cluster_size(const struct core *core);
 
+// Any other node that was open at the latest survey, by chance; or NULL.
+const storage_peer *cluster_any_peer(struct core *core);
+
+// Closes this node to others' players, and queues a survey, so that it can stop with fresh news.
+void cluster_look_for_heir(struct core *core);
+
 // Brings the next survey forward.
 void cluster_survey_soon(struct core *core);

@@ -58,13 +58,6 @@ static void on_nodes(struct core *core, const letter *received) {
     cluster_survey_soon(core);
 }
 
-static void on_tables(struct core *core, const letter *received) {
-    (void)received;
-    if (core->host.follow_tables != NULL) {
-        core->host.follow_tables(core->host.context);
-    }
-}
-
 static void on_call(struct core *core, const letter *received) {
     if (core->post->handle_call != NULL) {
         core->post->handle_call(core->post->call_context, received);
@@ -77,7 +70,7 @@ static const struct {
 } kinds[LETTER_KINDS] = {
     [LETTER_ANSWER] = {"answer", on_answer},
     [LETTER_NODES] = {"nodes", on_nodes},
-    [LETTER_TABLES] = {"tables", on_tables},
+    [LETTER_TABLES] = {"tables", on_nodes},
     [LETTER_PUSH] = {"push", homes_handle_push},
     [LETTER_CHAT] = {"chat", chat_handle_letter},
     [LETTER_BLOCK] = {"block", friends_handle_letter},
