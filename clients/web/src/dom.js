@@ -10,7 +10,7 @@
  */
 
 const HANDLERS = /** @type {const} */ (["onclick", "onchange", "onsubmit", "onpointermove"]);
-const FEED_LINES_MAX = 200;
+export const FEED_LINES_MAX = 200;
 const FEED_END_SLACK_PX = 40;
 
 /** @param {string} id */

@@ -9,19 +9,21 @@ import {
   startBattle,
   tickBattle,
 } from "./battle/screen.js";
-import { drawChat, startChat } from "./chat.js";
+import { drawChat, startChat } from "./chat/chat.js";
 import { cancelQuestion } from "./confirm.js";
 import { button, byId, html, render } from "./dom.js";
-import { drawLobby, resetLobby, tabs } from "./lobby/lobby.js";
-import { drawAround, refreshPeople, startPeople } from "./lobby/people.js";
+import { drawLobby, refreshLobby, startLobby, tabs } from "./lobby/lobby.js";
 import { drawOffer, startOffers } from "./offers.js";
-import { askQuietly, client, loadCatalog, redraw, session } from "./session.js";
+import { askQuietly, client, loadCatalog, onExit, redraw, session, toast } from "./session.js";
 import { setLinkUp, steadily } from "./steady.js";
-import { drawWelcome, startWelcome } from "./welcome.js";
+import { drawWelcome, rememberProfile, startWelcome } from "./welcome.js";
 
 /** @import { Profile } from "../sdk/types/protocol.js" */
 
 const ZONE = "town";
+
+/** @type {Profile | undefined} */
+let rememberedProfile;
 
 /** @param {Profile} profile */
 function levelProgress({ exp }) {
@@ -70,13 +72,16 @@ function draw() {
     return;
   }
 
+  if (profile !== rememberedProfile) {
+    rememberedProfile = profile;
+    rememberProfile(profile);
+  }
   drawHeader(profile);
   drawChat();
   if (fighting) {
     drawBattle();
   } else {
     drawLobby(profile);
-    drawAround();
   }
 }
 
@@ -87,7 +92,7 @@ async function arrive() {
   // This reply follows all that a login pushes, so by then it is known whether a battle goes on.
   if (await askQuietly("profile_get")) {
     closeBattleIfGone();
-    refreshPeople();
+    refreshLobby();
   }
 }
 
@@ -124,13 +129,18 @@ client.on("status", ({ status }) => {
   cancelQuestion();
   if (status === "online") {
     arrive();
-  } else if (status === "closed") {
-    session.profile = null;
-    closeBattle();
-    resetLobby();
-    byId("chat").replaceChildren();
   }
   redraw();
+});
+client.on("tables_sync", () => {
+  toast("The game has been updated.");
+  loadCatalog();
+  askQuietly("profile_get");
+});
+onExit(() => {
+  session.profile = null;
+  closeBattle();
+  byId("toasts").replaceChildren();
 });
 addEventListener("online", () => client.reconnect());
 document.addEventListener("visibilitychange", () => !document.hidden && client.reconnect());
@@ -138,7 +148,7 @@ addEventListener("resize", redraw);
 
 startChat();
 startOffers();
-startPeople();
+startLobby();
 startBattle();
 startWelcome();
 redraw();

@@ -2,11 +2,11 @@
 
 import { portrait, portraitOf } from "./art/figures.js";
 import { button, byId, html, render } from "./dom.js";
-import { ask, client, nameOf, redraw, toast } from "./session.js";
+import { ask, client, nameOf, redraw, session, toast } from "./session.js";
 
 /** @import { Player } from "../sdk/types/protocol.js" */
 
-/** @typedef {{kind: "party" | "challenge", from: Player, text: string, timer: number}} Offer */
+/** @typedef {{kind: "invite" | "challenge", from: Player, stage?: string, size?: number, timer: number}} Offer */
 
 /** @type {Map<string, Offer>} */
 const offers = new Map();
@@ -19,34 +19,32 @@ function withdraw(key) {
 }
 
 /**
- * A renewed offer keeps its place in the line.
  * @param {Offer["kind"]} kind
- * @param {{from: Player, expires_in_ms: number}} message
- * @param {string} text
+ * @param {Omit<Offer, "kind" | "timer"> & {expires_in_ms: number}} message
  */
-function receive(kind, { from, expires_in_ms }, text) {
+function receive(kind, { from, stage, size, expires_in_ms }) {
   const key = `${kind} ${from.id}`;
   clearTimeout(offers.get(key)?.timer);
-  offers.set(key, { kind, from, text, timer: setTimeout(() => withdraw(key), expires_in_ms) });
+  offers.set(key, {
+    kind,
+    from,
+    stage,
+    size,
+    timer: setTimeout(() => withdraw(key), expires_in_ms),
+  });
 }
 
 export function startOffers() {
-  client.on("party_invite_recv", (invite) => receive("party", invite, "invites you to a party."));
-  client.on("challenge_recv", (challenge) => {
-    const company = challenge.size > 1 ? `, with a party of ${challenge.size}` : "";
-    receive(
-      "challenge",
-      challenge,
-      `challenges you: ${nameOf("stages", challenge.stage)}${company}.`,
-    );
-  });
-  client.on("party_sync", () =>
-    offers.forEach(({ kind }, key) => kind === "party" && withdraw(key)),
+  client.on("party_invite_recv", (invite) => receive("invite", invite));
+  client.on("challenge_recv", (challenge) => receive("challenge", challenge));
+  client.on("approach_end", ({ kind, player }) => withdraw(`${kind} ${player}`));
+  client.on("party_sync", ({ party }) =>
+    offers.forEach(
+      ({ kind }, key) => kind === "invite" && party.members.length > 1 && withdraw(key),
+    ),
   );
-  client.on(
-    "status",
-    ({ status }) => status === "closed" && offers.forEach((_, key) => withdraw(key)),
-  );
+  // Whatever ends during an outage goes unheard.
+  client.on("status", () => offers.forEach((_, key) => withdraw(key)));
 
   client.on("party_accept_recv", ({ from }) => toast(`${from.name} joined your party.`));
   for (const type of /** @type {const} */ (["party_decline_recv", "challenge_decline_recv"])) {
@@ -61,6 +59,14 @@ export function startOffers() {
   });
 }
 
+/** @param {Offer} offer */
+function offerWords({ kind, stage = "", size = 1 }) {
+  const company = size > 1 ? `, with a party of ${size}` : "";
+  return kind === "invite"
+    ? "invites you to a party."
+    : `challenges you: ${nameOf("stages", stage)}${company}.`;
+}
+
 export function drawOffer() {
   const [first] = offers;
   if (first === undefined) {
@@ -68,10 +74,22 @@ export function drawOffer() {
     return;
   }
 
-  const [key, { kind, from, text }] = first;
-  const answer = (/** @type {"accept" | "decline"} */ verdict) => () => {
+  const [key, offer] = first;
+  const { kind, from } = offer;
+  const { content } = session;
+  const player = from.id;
+  // A refused acceptance leaves the offer open, as when it must wait for a battle's end.
+  const accept = async () => {
+    const accepted = await (kind === "invite"
+      ? ask("party_accept_send", { player })
+      : ask("challenge_accept_send", { player, content }));
+    if (accepted) {
+      withdraw(key);
+    }
+  };
+  const decline = async () => {
+    await ask(kind === "invite" ? "party_decline_send" : "challenge_decline_send", { player });
     withdraw(key);
-    ask(`${kind}_${verdict}_send`, { player: from.id });
   };
 
   render(
@@ -84,14 +102,14 @@ export function drawOffer() {
         "p",
         {},
         html("bdi.speaker", {}, from.name),
-        ` ${text}`,
+        ` ${offerWords(offer)}`,
         offers.size > 1 && html("small", {}, `${offers.size - 1} more waiting`),
       ),
       html(
         "div.actions",
         {},
-        button("Accept", answer("accept"), { class: "primary" }),
-        button("Decline", answer("decline")),
+        button("Accept", accept, { class: "primary" }),
+        button("Decline", decline),
       ),
     ),
   );

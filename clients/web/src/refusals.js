@@ -1,44 +1,89 @@
 // Why a request failed, in a player's words. The server's `message` is written for programmers,
 // and names fields and ids.
 
+import { waitWords } from "./time.js";
+
 /** @import { TurnstoneError } from "../sdk/src/index.js" */
+
+/**
+ * @typedef {object} Details
+ * @property {string} [other] The name of whom it is about, unless that is the player.
+ * @property {string} [lacking] What is missing of a price.
+ * @property {string} [wait] How long it lasts.
+ */
 
 const UNEXPECTED = "That did not work. Reload the page and try again.";
 
+/** @param {Details} details */
+const forAnother = ({ wait }) => (wait ? ` for another ${wait}` : "");
+/** @param {Details} details */
+const tryLater = ({ wait }) => (wait ? `Try again in ${wait}.` : "Try again later.");
+
 /**
- * By "code field", or else by code. `null` is for codes whose messages already speak to players,
- * and say more than these could: who is fighting, or how long a ban lasts.
- * @type {Record<string, string | null | undefined>}
+ * By the refusal's reason; or else by its code with its field, with the request, or alone.
+ * @type {Record<string, string | ((details: Details) => string) | undefined>}
  */
 const WORDS = {
-  "bad_request name": "Choose a name of 1 to 24 characters, with something to see in it.",
-  "bad_request text": "A message is one line of at most 500 characters.",
-  "bad_request units": "Your line-up needs a hero, and has no room for more.",
-  "forbidden units": "Your line-up needs a hero, and has no room for more.",
+  approach: (details) => `You asked them only just now. ${tryLater(details)}`,
+  blocked: "One of you has blocked the other.",
+  blocks_full: "You cannot block any more players. Unblock one first.",
+  channel_busy: (details) => `That channel is too busy. ${tryLater(details)}`,
+  chat: (details) => `You are chatting too fast. ${tryLater(details)}`,
+  condition: ({ other = "You" }) => `${other} cannot enter that stage yet.`,
+  friends_full: "Your list of friends is full. Remove one first.",
+  kicked: "You were removed from that party, and need an invitation to return.",
+  lineup: "A line-up needs a hero, and has room for only so many.",
+  muted: (details) => `You are muted${forAnother(details)}.`,
+  owned: "You have that already.",
+  party_too_large: "A party is too large for that.",
+  price: ({ other, lacking }) => `${other ? `${other} needs` : "You need"} another ${lacking}.`,
+  requests_full: "That player has too many requests waiting.",
+
+  "bad_request name": "Choose a name of 1 to 24 visible characters.",
+  "bad_request text": "A message is one line of 1 to 500 characters.",
+
+  "already_in_party party_invite_send": "That player is already in a party.",
+  "disconnected login": "The server cannot be reached.",
+  "forbidden battle_watch": "That battle is closed to spectators.",
+  "forbidden login": "This server takes no guests.",
+  "forbidden replay_get": "Only its players may watch that battle.",
+  "in_battle replay_get": "That battle is not over yet.",
+  "not_found battle_watch": "That battle is over.",
+  "not_found replay_get": "That replay is no longer kept.",
+  "rate_limited match_join": ({ other = "You", wait }) =>
+    wait ? `${other} left a ranked battle, and must wait another ${wait}.` : tryLater({}),
+
+  already_in_party: "You are already in a party.",
   bad_credentials: "The server no longer knows this account.",
+  banned: (details) => `This account is banned${forAnother(details)}.`,
   disconnected: "The connection was lost before the server answered.",
+  forbidden: "That is not allowed.",
   illegal_skill: "That skill cannot be used now.",
   illegal_target: "That skill cannot be aimed there.",
+  in_battle: ({ other }) => (other ? `${other} is in a battle.` : "Not while a battle goes on."),
   no_invite: "That offer is no longer open.",
   not_found: "That is no longer there.",
+  not_in_battle: "That battle is over.",
+  not_in_party: "You are not in a party.",
+  not_leader: "Only a party's leader can do that.",
   not_your_unit: "That unit is not yours to command now.",
+  party_full: "The party is full.",
+  player_offline: ({ other = "That player" }) => `${other} is offline.`,
+  rate_limited: (details) => `That is too much at once. ${tryLater(details)}`,
   stale_prompt: "Too late: that turn is over.",
+  stale_tables: "The game has just been updated. Look at the price again.",
   timeout: "The server did not answer. Try again.",
-  already_in_party: null,
-  banned: null,
-  forbidden: null,
-  in_battle: null,
-  not_in_battle: null,
-  not_in_party: null,
-  not_leader: null,
-  party_full: null,
-  player_offline: null,
-  rate_limited: null,
-  unavailable: null,
+  unavailable: "The server cannot do that just now. Try again shortly.",
 };
 
-/** @param {TurnstoneError} error */
-export function refusalWords({ code, field, message }) {
-  const words = WORDS[`${code} ${field}`] ?? WORDS[code];
-  return words === null ? message : (words ?? UNEXPECTED);
+/**
+ * @param {string} request Its type.
+ * @param {TurnstoneError} error
+ * @param {Details} details What only the caller can put into words.
+ */
+export function refusalWords(request, { code, field, reason, retry_after_ms }, details = {}) {
+  const keys = [`${reason}`, `${code} ${field}`, `${code} ${request}`, code];
+  const words = keys.map((key) => WORDS[key]).find(Boolean) ?? UNEXPECTED;
+  const wait = retry_after_ms === undefined ? undefined : waitWords(retry_after_ms);
+  return typeof words === "string" ? words : words({ ...details, wait });
 }

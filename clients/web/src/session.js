@@ -11,6 +11,7 @@ import { whileOut } from "./steady.js";
 const TOAST_MS = 4000;
 const TOASTS_MAX = 3;
 const SLOW_ANSWER_MS = 1500;
+const CATALOG_RETRY_MS = 2000;
 
 const address = new URL("ws", location.href).href.replace(/^http/, "ws");
 export const client = new Client({ address, sockets: webSockets(WebSocket), retryMaxMs: 3000 });
@@ -20,7 +21,7 @@ export const session = {
   profile: null,
   /** @type {Catalog} */
   catalog: {},
-  /** The catalog's hash. */
+  /** The catalog's hash. A request that spends names it, so that the price shown is the one paid. */
   content: "",
   /** Whether the page is to be drawn again at the next frame. */
   stale: true,
@@ -34,7 +35,15 @@ export function redraw() {
 }
 
 export function myId() {
-  return client.state.player?.id;
+  return client.status === "closed" ? undefined : client.state.player?.id;
+}
+
+/**
+ * For forgetting a player, so that nothing of theirs passes to the tab's next account.
+ * @param {() => unknown} forget
+ */
+export function onExit(forget) {
+  client.on("status", ({ status }) => status === "closed" && forget());
 }
 
 /** Whether the player decides for the party, if there is one. */
@@ -46,6 +55,7 @@ export function amLeader() {
 export function toast(text) {
   const toasts = byId("toasts");
   const note = html("p.toast", {}, text);
+  [...toasts.children].find((shown) => shown.textContent === text)?.remove();
   toasts.append(note);
   if (toasts.children.length > TOASTS_MAX) {
     toasts.firstElementChild?.remove();
@@ -56,13 +66,23 @@ export function toast(text) {
 /**
  * Tells the player why a request failed.
  * @param {unknown} error
+ * @param {string} request Its type, where that would change the words.
  * @returns {undefined}
  */
-export function report(error) {
+export function report(error, request = "") {
   if (!(error instanceof TurnstoneError)) {
     throw error;
   }
-  toast(refusalWords(error));
+  if (client.status === "closed") {
+    return;
+  }
+
+  const { player = myId(), lacking } = error;
+  const mate = client.state.party?.members.find(({ id }) => id === player);
+  const other = player === myId() ? undefined : (mate?.name ?? "That player");
+  toast(
+    refusalWords(request, error, { other, lacking: lacking && assetWords(lacking).join(" and ") }),
+  );
 }
 
 /**
@@ -93,13 +113,16 @@ export async function ask(type, ...fields) {
 
   // A link can die with its socket still open. A slow answer is the first sign.
   const doubt = setTimeout(() => client.reconnect(), SLOW_ANSWER_MS);
-  const reply = await whileOut(client.request(type, ...fields)).catch(report);
+  const reply = await whileOut(client.request(type, ...fields)).catch((error) =>
+    report(error, type),
+  );
   clearTimeout(doubt);
   return absorb(reply);
 }
 
 /**
  * Makes a request of the page's own. It waits out an outage, and the player is not told of it.
+ * As with `ask`, the page is drawn again after the caller has used the reply.
  * @template {RequestType} Type
  * @param {Type} type
  * @param {{} extends FieldsOf<Type> ? [fields?: FieldsOf<Type>] : [fields: FieldsOf<Type>]} fields
@@ -109,7 +132,12 @@ export async function askQuietly(type, ...fields) {
   return absorb(await client.request(type, ...fields).catch(() => undefined));
 }
 
+/** The latest reading of the catalog, which is the only one that counts. */
+let catalogReading = 0;
+
+/** Reads the tables as they are now, and keeps trying for as long as the client is online. */
 export async function loadCatalog() {
+  const reading = ++catalogReading;
   /** @type {Record<string, object[]>} */
   const tables = {};
   /** @type {ReplyTo<"catalog_get"> | undefined} */
@@ -120,11 +148,13 @@ export async function loadCatalog() {
     for (const [table, rows] of Object.entries(page?.tables ?? {})) {
       (tables[table] ??= []).push(...rows);
     }
-  } while (page?.next !== undefined);
+  } while (page?.next !== undefined && reading === catalogReading);
 
-  if (page !== undefined) {
+  if (page === undefined) {
+    const isStillWanted = () => reading === catalogReading && client.status === "online";
+    setTimeout(() => isStillWanted() && loadCatalog(), CATALOG_RETRY_MS);
+  } else if (reading === catalogReading) {
     Object.assign(session, { catalog: tables, content: page.content });
-    redraw();
   }
 }
 

@@ -5,7 +5,8 @@
 // - for a moment after it was pressed, unless it has `data-repeats`;
 // - for a moment after a change of the page has brought it under the pointer or the focus;
 // - while it has `data-unavailable`.
-// Unlike `disabled`, none of these takes the keyboard's focus away.
+// Unlike `disabled`, none of these takes the keyboard's focus away. For the style sheet, the root
+// has `data-waiting` in the first case.
 
 /** Longer than a double click, and shorter than reading a label. */
 const REST_MS = 400;
@@ -21,11 +22,13 @@ let isLinkUp = true;
 
 function markButtons() {
   const mustWait = !isLinkUp || requestsOut > 0;
+  document.documentElement.toggleAttribute("data-waiting", mustWait);
   for (const button of document.querySelectorAll("button")) {
-    const isBlocked =
-      button.hasAttribute("data-unavailable") || (mustWait && !button.closest("[data-local]"));
-    button.ariaDisabled = isBlocked || resting.has(button) ? "true" : null;
-    button.toggleAttribute("data-blocked", isBlocked);
+    const isHeld =
+      resting.has(button) ||
+      button.hasAttribute("data-unavailable") ||
+      (mustWait && !button.closest("[data-local]"));
+    button.ariaDisabled = isHeld ? "true" : null;
   }
 }
 
@@ -155,7 +158,9 @@ function guardClick(event) {
 function guardKey(event) {
   pointer = undefined;
   lastPressed = null;
-  if (event.key === "Enter" && event.repeat) {
+
+  // An Enter that is held down, or that picks an input method's candidate, confirms nothing.
+  if (event.key === "Enter" && (event.repeat || event.isComposing)) {
     event.preventDefault();
     event.stopPropagation();
   }

@@ -1,22 +1,36 @@
-// The first screen, and the accounts that this browser remembers.
+// The first screen: returning to a saved account, or making a new one.
 //
 // A tab keeps its own account across reloads, and a new tab asks, so that one person can play
 // several players side by side.
 
+import {
+  forgetAccount,
+  saveAccount,
+  savedAccounts,
+  setTokenOfTab,
+  tokenOfTab,
+} from "./accounts.js";
 import { PORTRAITS, figure, portrait } from "./art/figures.js";
 import { scenery } from "./art/scenery.js";
+import { choose, confirmed } from "./confirm.js";
 import { button, byId, html, render } from "./dom.js";
+import { refusalWords } from "./refusals.js";
 import { client, redraw } from "./session.js";
+import { whileOut } from "./steady.js";
+import { momentWords } from "./time.js";
 
 /** @import { Credentials, TurnstoneError } from "../sdk/src/index.js" */
+/** @import { Profile } from "../sdk/types/protocol.js" */
+/** @import { Account } from "./accounts.js" */
 
-/** @typedef {{token: string, name: string}} Account */
+const ID_TAG_LENGTH = 4;
 
-const ACCOUNTS_KEY = "turnstone.accounts";
-const TOKEN_KEY = "turnstone.token";
-
-/** @type {Record<string, string | undefined>} */
-const GOODBYES = {
+/**
+ * The ends of a session after which a reload does not log in again.
+ * @type {Record<string, string | undefined>}
+ */
+const FAREWELLS = {
+  closed: "",
   replaced: "You are now playing in another window.",
   kicked: "The server's operator disconnected you.",
   banned: "This account is banned.",
@@ -26,62 +40,127 @@ const GOODBYES = {
 let chosenPortrait = PORTRAITS[0];
 let problem = "";
 
-/**
- * Uses the browser's storage, which may be turned off, full or damaged. The game goes on without.
- * @template T
- * @param {() => T} use
- */
-function withStorage(use) {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
-
-/** @returns {Account[]} */
-function accounts() {
-  return withStorage(() => [...JSON.parse(localStorage.getItem(ACCOUNTS_KEY) ?? "[]")]) ?? [];
-}
-
-/** @param {Account[]} replacements For the client's own account: itself, or nothing. */
-function storeAccount(...replacements) {
-  const others = accounts().filter(({ token }) => token !== client.token);
-  withStorage(() =>
-    localStorage.setItem(ACCOUNTS_KEY, JSON.stringify([...replacements, ...others])),
-  );
-}
-
 /** @param {Credentials} credentials */
 async function enter(credentials) {
   try {
-    const { player } = await client.login(credentials);
-    const token = String(client.token);
-    storeAccount({ token, name: player.name });
-    withStorage(() => sessionStorage.setItem(TOKEN_KEY, token));
+    const { player } = await whileOut(client.login(credentials));
+    saveAccount(client.token, { ...player, playedAt: Date.now() });
+    setTokenOfTab(client.token);
+    render(byId("welcome"));
   } catch (error) {
-    const { code, message } = /** @type {TurnstoneError} */ (error);
-    problem = GOODBYES[code] ?? message;
+    problem = refusalWords("login", /** @type {TurnstoneError} */ (error));
     redraw();
   }
+}
+
+/**
+ * Keeps the saved account recognisable.
+ * @param {Profile} profile
+ */
+export function rememberProfile({ name, level, gold }) {
+  saveAccount(client.token, { name, level, gold, playedAt: Date.now() });
 }
 
 /** Returns to this tab's account, if it has one. */
 export function startWelcome() {
   client.on("status", ({ status, reason = "" }) => {
-    problem = GOODBYES[reason] ?? "";
-    if (status === "closed" && (reason === "closed" || reason in GOODBYES)) {
-      withStorage(() => sessionStorage.removeItem(TOKEN_KEY));
+    problem = FAREWELLS[reason] ?? "";
+    if (status === "closed" && reason in FAREWELLS) {
+      setTokenOfTab();
     }
     if (reason === "bad_credentials") {
-      storeAccount();
+      forgetAccount(client.token);
     }
   });
+  addEventListener("storage", redraw);
 
-  const token = withStorage(() => sessionStorage.getItem(TOKEN_KEY));
+  const token = tokenOfTab();
   if (token) {
     enter({ token });
   }
+}
+
+/**
+ * What tells two accounts of one name apart.
+ * @param {Account} account
+ */
+function factsOf({ id, level, gold, playedAt }) {
+  return [
+    id && `#${id.slice(-ID_TAG_LENGTH)}`,
+    level && `Level ${level}`,
+    gold !== undefined && `${gold} gold`,
+    playedAt && momentWords(playedAt),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/**
+ * @param {Account} account
+ * @param {number} at
+ */
+function accountRow(account, at) {
+  const { token, name } = account;
+  const remove = async () => {
+    const question = [
+      html("p", {}, "Remove ", html("bdi", {}, name), "? Nobody can play this account again."),
+      html("small", {}, factsOf(account)),
+    ];
+    if (await confirmed(question, "Remove for good")) {
+      forgetAccount(token);
+      redraw();
+    }
+  };
+
+  return html(
+    "li.account",
+    { key: token },
+    html(
+      "button.button",
+      {
+        onclick: () => enter({ token }),
+        class: at === 0 && "primary",
+        "aria-label": `Continue as ${name}`,
+        "aria-describedby": `account-${at}`,
+      },
+      portrait(account.portrait || PORTRAITS[0]),
+      html(
+        "span.who",
+        {},
+        "Continue as ",
+        html("bdi", {}, name),
+        html("small", { id: `account-${at}` }, factsOf(account)),
+      ),
+    ),
+    button("✕", remove, { class: "quiet", "aria-label": `Remove ${name}`, title: "Remove" }),
+  );
+}
+
+/**
+ * A name is not a login, but whoever types the name of a saved account most likely means that one.
+ * @param {string} name
+ */
+async function play(name) {
+  const credentials = { name, portrait: chosenPortrait };
+  const namesake = savedAccounts().find(
+    (account) => account.name.localeCompare(name, undefined, { sensitivity: "accent" }) === 0,
+  );
+  if (namesake === undefined) {
+    return enter(credentials);
+  }
+
+  const { token } = namesake;
+  const choice = await choose(
+    [
+      html("p", {}, "You have played as ", html("bdi", {}, namesake.name), " before."),
+      html("small", {}, factsOf(namesake)),
+    ],
+    [
+      { label: "Continue", class: "primary", autofocus: true, credentials: { token } },
+      { label: "Start a new player", credentials },
+    ],
+  );
+  return choice && enter(choice.credentials);
 }
 
 /** @param {string} id */
@@ -95,13 +174,31 @@ function portraitChoice(id) {
   return html("label", {}, input, portrait(id));
 }
 
-export function drawWelcome() {
-  const disabled = client.status !== "closed";
+/** @param {boolean} isMainPath */
+function newPlayerForm(isMainPath) {
   const onsubmit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    const { value } = /** @type {HTMLInputElement} */ (byId("name"));
-    enter({ name: value.trim(), portrait: chosenPortrait });
+    play(/** @type {HTMLInputElement} */ (byId("name")).value.trim());
   };
+
+  return html(
+    "form",
+    { key: "new", onsubmit },
+    !isMainPath && html("h2", {}, "Or start a new player"),
+    html("label", { key: "label", for: "name" }, "Your name"),
+    html("input", { key: "name", id: "name", required: true, autocomplete: "nickname" }),
+    html(
+      "div.looks",
+      { key: "looks", role: "radiogroup", "aria-label": "Portrait" },
+      PORTRAITS.map(portraitChoice),
+    ),
+    html("button.button", { key: "play", class: isMainPath && "primary" }, "Play"),
+  );
+}
+
+export function drawWelcome() {
+  const accounts = savedAccounts();
+  const isArriving = !byId("welcome").hasChildNodes();
 
   render(
     byId("welcome"),
@@ -110,20 +207,14 @@ export function drawWelcome() {
     html("p.tagline", {}, "Gather a party. Take your turn."),
     html("div.cast", {}, ["fox", chosenPortrait, "slime", "goblin"].map(figure)),
     html(
-      "form.panel",
-      { onsubmit },
-      html("label", { for: "name" }, "Your name"),
-      html("input", { id: "name", required: true, autofocus: true, autocomplete: "nickname" }),
-      html(
-        "div.looks",
-        { role: "radiogroup", "aria-label": "Portrait" },
-        PORTRAITS.map(portraitChoice),
-      ),
-      html("button.button.primary", { disabled }, "Play"),
-      html("p.problem", { role: "alert" }, problem),
-      accounts().map(({ token, name }, at) =>
-        button(`Continue as ${name}`, () => enter({ token }), { disabled, key: at }),
-      ),
+      "div.panel.door",
+      { tabindex: -1 },
+      accounts.length > 0 && html("ul", { key: "accounts" }, accounts.map(accountRow)),
+      newPlayerForm(accounts.length === 0),
+      html("p.problem", { key: "problem", role: "alert" }, problem),
     ),
   );
+  if (isArriving) {
+    /** @type {HTMLElement} */ (byId("welcome").querySelector("button, input")).focus();
+  }
 }

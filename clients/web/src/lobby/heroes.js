@@ -2,19 +2,24 @@
 
 import { figure } from "../art/figures.js";
 import { skillIcon } from "../art/icons.js";
+import { choose } from "../confirm.js";
 import { button, classNames, html } from "../dom.js";
-import { ask, assetWords, nameOf, redraw, rowOf, session } from "../session.js";
+import { ask, assetWords, nameOf, onExit, redraw, rowOf, session } from "../session.js";
 
 /** @import { Assets, Build, Profile, Row, UnitRow } from "../../sdk/types/protocol.js" */
 
 /** @type {string | undefined} */
 let selected;
 
+export function startHeroes() {
+  onExit(() => (selected = undefined));
+}
+
 /**
  * @param {Profile} profile
  * @param {string} verb
  * @param {Assets} price
- * @param {() => unknown} buy
+ * @param {(content: string) => unknown} buy Given the tables that the price is from.
  */
 function buyButton(profile, verb, price, buy) {
   const owned = (/** @type {string} */ id) =>
@@ -22,20 +27,42 @@ function buyButton(profile, verb, price, buy) {
   const affordable =
     profile.gold >= price.gold && price.items.every(({ item, count }) => owned(item) >= count);
   const label = [verb, ...assetWords(price)].join(" · ");
-  return button(label, buy, { key: verb, class: "small primary", disabled: !affordable });
+  const { content } = session;
+  return button(label, () => buy(content), {
+    class: "small primary",
+    "data-unavailable": !affordable,
+  });
 }
 
 /**
- * The line-up with this unit in it, in place of the earliest of its kind if there is no room.
+ * Those of a kind in the line-up, and how many it has room for.
+ * @param {string[]} lineup
+ * @param {UnitRow["kind"]} kind
+ */
+function placesOf(lineup, kind) {
+  const { max_heroes = 1, max_pets = 1 } = session.catalog.game?.[0] ?? {};
+  const taken = lineup.filter((id) => rowOf("units", id)?.kind === kind);
+  return { taken, room: kind === "hero" ? max_heroes : max_pets };
+}
+
+/**
+ * Puts the unit in the line-up. If that is full, the player says who makes room.
  * @param {string[]} lineup
  * @param {UnitRow} unit
  */
-function lineupWith(lineup, unit) {
-  const { max_heroes = 1, max_pets = 1 } = session.catalog.game?.[0] ?? {};
-  const alike = lineup.filter((id) => rowOf("units", id)?.kind === unit.kind);
-  return alike.length < (unit.kind === "hero" ? max_heroes : max_pets)
-    ? [...lineup, unit.id]
-    : lineup.map((id) => (id === alike[0] ? unit.id : id));
+async function field(lineup, unit) {
+  const { taken, room } = placesOf(lineup, unit.kind);
+  if (taken.length < room) {
+    return ask("lineup_set", { units: [...lineup, unit.id] });
+  }
+
+  const benched = await choose(
+    `The line-up is full. Who makes room for ${unit.name}?`,
+    taken.map((id) => ({ label: nameOf("units", id), id })),
+  );
+  return (
+    benched && ask("lineup_set", { units: lineup.map((id) => (id === benched.id ? unit.id : id)) })
+  );
 }
 
 /**
@@ -45,17 +72,28 @@ function lineupWith(lineup, unit) {
  */
 function mainAction(profile, unit, build) {
   const { lineup } = profile;
-  const field = (/** @type {string[]} */ units) => () => ask("lineup_set", { units });
-
   if (build === undefined) {
-    const unlock = () => ask("unit_unlock", { unit: unit.id });
+    const unlock = (/** @type {string} */ content) =>
+      ask("unit_unlock", { unit: unit.id, content });
     return unit.unlock_cost && buyButton(profile, "Unlock", unit.unlock_cost, unlock);
   }
-  return lineup.includes(unit.id)
-    ? button("Take out of the line-up", field(lineup.filter((id) => id !== unit.id)), {
-        class: "small",
-      })
-    : button("Put in the line-up", field(lineupWith(lineup, unit)), { class: "small primary" });
+  if (!lineup.includes(unit.id)) {
+    return button("Put in the line-up", () => field(lineup, unit), { class: "small primary" });
+  }
+  if (unit.kind === "hero" && placesOf(lineup, "hero").taken.length === 1) {
+    return html("span.chip", {}, "Your only hero in the line-up");
+  }
+
+  const bench = () => ask("lineup_set", { units: lineup.filter((id) => id !== unit.id) });
+  return button("Take out of the line-up", bench, { class: "small" });
+}
+
+/** @param {Profile} profile */
+function lineupHeading({ lineup }) {
+  const [heroes, pets] = [placesOf(lineup, "hero"), placesOf(lineup, "pet")].map(
+    ({ taken, room }) => `${taken.length}/${room}`,
+  );
+  return html("h2", {}, `Line-up · heroes ${heroes} · pets ${pets}`);
 }
 
 /**
@@ -71,7 +109,7 @@ function skillRow(profile, build, skill) {
 
   return html(
     "li.line",
-    { key: skill },
+    { key: skill, tabindex: -1 },
     skillIcon(skill),
     html(
       "div.who",
@@ -81,7 +119,9 @@ function skillRow(profile, build, skill) {
     ),
     build &&
       price &&
-      buyButton(profile, "Upgrade", price, () => ask("skill_upgrade", { unit: build.unit, skill })),
+      buyButton(profile, "Upgrade", price, (content) =>
+        ask("skill_upgrade", { unit: build.unit, skill, content }),
+      ),
   );
 }
 
@@ -126,7 +166,7 @@ function details(profile, unit) {
 
   return html(
     "section.panel.hero",
-    { key: "details", "aria-label": unit.name },
+    { key: unit.id, tabindex: -1, "aria-label": unit.name },
     html(
       "div.summary",
       {},
@@ -191,7 +231,8 @@ export function heroesSection(profile) {
     );
   });
   return [
-    html("div.tiles", { key: "tiles" }, tiles),
+    lineupHeading(profile),
+    html("div.tiles", { key: "tiles", "data-local": true }, tiles),
     shown && details(profile, shown),
     bag(profile),
   ];

@@ -2,7 +2,9 @@
 
 import { watchReplay } from "../battle/screen.js";
 import { button, html } from "../dom.js";
-import { ask, assetWords, nameOf, redraw } from "../session.js";
+import { askQuietly, assetWords, client, nameOf, onExit } from "../session.js";
+import { whileOut } from "../steady.js";
+import { momentWords } from "../time.js";
 
 /** @import { PastBattle } from "../../sdk/types/protocol.js" */
 
@@ -13,21 +15,24 @@ let next;
 
 /** @param {string} [after] Without it, the list starts again. */
 export async function refreshHistory(after) {
-  const page = await ask("battle_history", { after });
+  const page = await askQuietly("battle_history", { after });
   if (page !== undefined && (after === undefined || after === next)) {
     battles = after === undefined ? page.battles : [...battles, ...page.battles];
     next = page.next;
-    redraw();
   }
+}
+
+export function startHistory() {
+  client.on("battle_end_sync", () => refreshHistory());
+  onExit(() => {
+    battles = [];
+    next = undefined;
+  });
 }
 
 /** @param {PastBattle} past */
 function battleRow(past) {
-  const when = new Date(past.ended_at).toLocaleString([], {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
-  const facts = [when, `Round ${past.rounds}`, ...assetWords(past.rewards)];
+  const facts = [momentWords(past.ended_at), `Round ${past.rounds}`, ...assetWords(past.rewards)];
   return html(
     "li.line",
     { key: past.battle },
@@ -48,6 +53,6 @@ export function historySection() {
     { key: "history" },
     html("h2", {}, "Your battles"),
     battles.length > 0 ? html("ul", {}, battles.map(battleRow)) : html("p.empty", {}, "None yet."),
-    next !== undefined && button("Older", () => refreshHistory(next)),
+    next !== undefined && button("Older", () => whileOut(refreshHistory(next))),
   );
 }

@@ -1,19 +1,24 @@
 // The sections of the page between battles.
 
 import { button, byId, render } from "../dom.js";
-import { redraw } from "../session.js";
-import { heroesSection } from "./heroes.js";
-import { historySection, refreshHistory } from "./history.js";
+import { client, onExit, redraw } from "../session.js";
+import { arenaSection, refreshQueues, startArena } from "./arena.js";
+import { friendsSection } from "./friends.js";
+import { heroesSection, startHeroes } from "./heroes.js";
+import { historySection, refreshHistory, startHistory } from "./history.js";
+import { lists, pollLists, refreshLists, startLists } from "./lists.js";
 import { partyPanel } from "./party.js";
-import { friendRequestCount, friendsSection } from "./people.js";
 import { stagesSection } from "./stages.js";
+import { drawTown, pollTown, refreshTown, startTown } from "./town.js";
 
 /** @import { Profile } from "../../sdk/types/protocol.js" */
 /** @import { Child } from "../dom.js" */
 
+const POLL_MS = 2000;
+
 /** @type {Record<string, (profile: Profile) => Child>} */
 const SECTIONS = {
-  Adventure: (profile) => [partyPanel(profile), ...stagesSection()],
+  Adventure: (profile) => [partyPanel(profile), ...stagesSection(), ...arenaSection()],
   Heroes: heroesSection,
   Friends: friendsSection,
   Replays: historySection,
@@ -21,24 +26,40 @@ const SECTIONS = {
 
 let current = "Adventure";
 
-/** So that the next account does not open on what this one was looking at. */
-export function resetLobby() {
-  current = "Adventure";
+/** Reads again all that may have changed while the player was away. */
+export function refreshLobby() {
+  refreshTown();
+  refreshLists();
+  refreshQueues();
+  refreshHistory();
+}
+
+export function startLobby() {
+  startArena();
+  startHeroes();
+  startHistory();
+  startLists();
+  startTown();
+  onExit(() => (current = "Adventure"));
+
+  setInterval(() => {
+    if (client.status === "online" && !document.hidden && !byId("lobby").hidden) {
+      pollTown();
+      pollLists();
+    }
+  }, POLL_MS);
 }
 
 export function tabs() {
   return Object.keys(SECTIONS).map((name) => {
     const open = () => {
       current = name;
-      if (name === "Replays") {
-        refreshHistory();
-      }
       redraw();
     };
     return button(name, open, {
       class: "tab",
       "aria-current": name === current,
-      "data-badge": (name === "Friends" && friendRequestCount()) || undefined,
+      "data-badge": (name === "Friends" && lists.requests.length) || undefined,
     });
   });
 }
@@ -46,4 +67,5 @@ export function tabs() {
 /** @param {Profile} profile */
 export function drawLobby(profile) {
   render(byId("lobby"), SECTIONS[current](profile));
+  drawTown();
 }

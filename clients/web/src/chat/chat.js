@@ -1,0 +1,19 @@
+// The chat's panel.
+
+import { byId, html, render } from "../dom.js";
+import { drawChatBox, startChatBox, worldSwitch } from "./box.js";
+import { drawDrawerHandle, startDrawer } from "./drawer.js";
+import { drawChatFeed, startChatFeed } from "./feed.js";
+
+export function startChat() {
+  startChatFeed();
+  startChatBox();
+  startDrawer();
+}
+
+export function drawChat() {
+  render(byId("chat-heading"), html("h2", {}, "Chat"), worldSwitch());
+  drawChatFeed();
+  drawChatBox();
+  drawDrawerHandle();
+}

@@ -1,0 +1,25 @@
+// Times as a player reads them.
+
+const SECOND_MS = 1000;
+
+/** @type {[string, number][]} */
+const UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+];
+
+/**
+ * A wait, rounded up: "45 seconds", "3 minutes".
+ * @param {number} ms
+ */
+export function waitWords(ms) {
+  const [unit, size] = UNITS.find(([, each]) => ms > 2 * each) ?? ["second", SECOND_MS];
+  const count = Math.ceil(ms / size);
+  return `${count} ${unit}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} unixMs */
+export function momentWords(unixMs) {
+  return new Date(unixMs).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
