@@ -89,6 +89,7 @@ test("an operator signs in, moderates, watches, reloads and drains", async (t) =
   assert.equal((await ann.hears("goodbye")).reason, "kicked");
   await page.fill("#search", ann.id);
   await press("Unban Ann");
+  await confirm();
   await sees("Unbanned Ann.");
 });
 

@@ -1,6 +1,7 @@
 // What an operator can do. Whatever players would notice is confirmed first.
-import { call } from "./api.js";
+import { call, Refusal } from "./api.js";
 import { find, make } from "./dom.js";
+import { steadily, whileOut } from "./steady.js";
 
 /**
  * @typedef {object} Action
@@ -30,7 +31,13 @@ export const actions = {
     hasTerms: true,
     warning: "They can play, but not chat on any channel.",
   },
-  unmute: { label: "Unmute", method: "DELETE", path: "mutes/*", done: "Unmuted" },
+  unmute: {
+    label: "Unmute",
+    method: "DELETE",
+    path: "mutes/*",
+    done: "Unmuted",
+    warning: "They can chat again. The mute and its reason are forgotten.",
+  },
   ban: {
     label: "Ban",
     method: "PUT",
@@ -39,7 +46,13 @@ export const actions = {
     hasTerms: true,
     warning: "They are disconnected and cannot log in. The AI finishes their battle.",
   },
-  unban: { label: "Unban", method: "DELETE", path: "bans/*", done: "Unbanned" },
+  unban: {
+    label: "Unban",
+    method: "DELETE",
+    path: "bans/*",
+    done: "Unbanned",
+    warning: "They can log in again. The ban and its reason are forgotten.",
+  },
   revoke: {
     label: "Revoke tokens",
     method: "DELETE",
@@ -109,13 +122,17 @@ function confirmed(action, { id, name }) {
   find("confirm-id", HTMLElement).textContent = id;
   find("confirm-text", HTMLElement).textContent = action.warning ?? "";
   find("confirm-yes", HTMLElement).textContent = action.label;
-  find("confirm-no", HTMLElement).onclick = () => dialog.close();
   find("terms", HTMLElement).hidden = !action.hasTerms;
 
-  dialog.returnValue = "";
-  dialog.showModal();
+  steadily(() => dialog.showModal());
   return new Promise((resolve) => {
-    dialog.onclose = () => resolve(dialog.returnValue === "yes");
+    const answer = (/** @type {boolean} */ agrees) => (/** @type {Event} */ event) => {
+      event.preventDefault();
+      steadily(() => dialog.close());
+      resolve(agrees);
+    };
+    find("confirm-form", HTMLFormElement).onsubmit = answer(true);
+    find("confirm-no", HTMLElement).onclick = dialog.oncancel = answer(false);
   });
 }
 
@@ -142,11 +159,15 @@ export async function perform(action, subject) {
 
   try {
     const path = action.path.replace("*", encodeURIComponent(subject?.id ?? ""));
-    await call(action.method, path, action.hasTerms ? readTerms() : undefined);
+    await whileOut(call(action.method, path, action.hasTerms ? readTerms() : undefined));
     notify(subject ? `${action.done} ${subject.name}.` : `${action.done}.`, "good");
     outcomes.dispatchEvent(new Event("done"));
   } catch (error) {
-    notify(`${action.label} failed: ${error instanceof Error ? error.message : error}`, "bad");
+    const news =
+      error instanceof Refusal
+        ? `${action.label} failed: ${error.message}`
+        : `${action.label}: the server did not answer. Check whether it was done.`;
+    notify(news, "bad");
   }
 }
 

@@ -47,14 +47,15 @@ export function setToken(token) {
  * @param {string} method
  * @param {string} path After /v1/.
  * @param {object} [body]
+ * @param {number} [timeoutMs]
  * @returns {Promise<Answer>}
  */
-export async function call(method, path, body) {
+export async function call(method, path, body, timeoutMs = TIMEOUT_MS) {
   const response = await fetch(`v1/${path}`, {
     method,
     headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` },
     body: body && JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: AbortSignal.timeout(timeoutMs),
   });
 
   const answer = await response.json();

@@ -1,4 +1,5 @@
 // Building elements. Strings only ever become text nodes, so players' words stay words.
+import { steadily } from "./steady.js";
 
 /** @typedef {Node | string | false} Child */
 
@@ -39,19 +40,25 @@ export function badge(text, tone) {
 }
 
 /**
- * Changes `parent`'s children to match `wanted`, keeping the nodes that already do. So a refresh
- * disturbs neither the focus, a selection nor a scroll position. An element with a click handler
- * must have an id that says what the handler does.
+ * A copy of a node without its children, or the mark that steady.js may have put on it.
+ * @param {Node} node
+ */
+function shell(node) {
+  const copy = node.cloneNode();
+  return copy instanceof Element ? Object.assign(copy, { ariaDisabled: null }) : copy;
+}
+
+/**
  * @param {Node} parent
  * @param {Node[]} wanted
  */
-export function patch(parent, wanted) {
+function patchChildren(parent, wanted) {
   wanted.forEach((node, index) => {
     const present = parent.childNodes[index];
     if (present === undefined) {
       parent.appendChild(node);
-    } else if (present.cloneNode().isEqualNode(node.cloneNode())) {
-      patch(present, [...node.childNodes]);
+    } else if (shell(present).isEqualNode(shell(node))) {
+      patchChildren(present, [...node.childNodes]);
     } else {
       present.replaceWith(node);
     }
@@ -60,4 +67,15 @@ export function patch(parent, wanted) {
   while (parent.childNodes.length > wanted.length) {
     parent.lastChild?.remove();
   }
+}
+
+/**
+ * Changes `parent`'s children to match `wanted`, keeping the nodes that already do. So a refresh
+ * disturbs neither the focus, a selection nor a scroll position. An element with a click handler
+ * must have an id that says what the handler does.
+ * @param {Node} parent
+ * @param {Node[]} wanted
+ */
+export function patch(parent, wanted) {
+  steadily(() => patchChildren(parent, wanted));
 }

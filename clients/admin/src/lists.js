@@ -177,7 +177,7 @@ export async function showSanctions(list, after) {
     make("code", {}, sanction.player),
     sanction.reason,
     moment(sanction.made_at),
-    sanction.ends_at === undefined ? "Lifted by hand" : moment(sanction.ends_at),
+    sanction.ends_at === undefined ? "Permanent" : moment(sanction.ends_at),
     buttonsFor({ id: sanction.player, name: sanction.name }, [lift]),
   ]);
 

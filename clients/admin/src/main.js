@@ -4,11 +4,14 @@ import { call, hasToken, Refusal, setToken } from "./api.js";
 import { find, make, patch } from "./dom.js";
 import { bytes, duration } from "./format.js";
 import { showBattles, showPlayers, showSanctions } from "./lists.js";
+import { setLinkUp } from "./steady.js";
 import { showBattle } from "./watch.js";
 
 /** @import { Status } from "./api.js" */
 
 const REFRESH_MS = 1000;
+/** A link can die with its socket still open, and the page must not go on saying "ready". */
+const STATUS_TIMEOUT_MS = 5000;
 const RATE_WINDOW_MS = 10000;
 const search = find("search", HTMLInputElement);
 
@@ -124,6 +127,7 @@ function showFailure(error) {
   } else if (find("console", HTMLElement).hidden) {
     signOut("The server cannot be reached.");
   } else {
+    setLinkUp(false);
     showState("unreachable", "bad");
   }
 }
@@ -142,10 +146,11 @@ async function refresh() {
 
   try {
     /** @type {Status} */
-    const status = await call("GET", "status");
+    const status = await call("GET", "status", undefined, STATUS_TIMEOUT_MS);
     if (mine === latestRefresh) {
       find("sign-in", HTMLElement).hidden = true;
       find("console", HTMLElement).hidden = false;
+      setLinkUp(true);
       showStatus(status);
     }
 
@@ -164,6 +169,11 @@ async function refresh() {
   }
 }
 
+function startSearch() {
+  location.replace("#players");
+  refresh();
+}
+
 find("sign-in", HTMLFormElement).onsubmit = (event) => {
   event.preventDefault();
   setToken(find("token", HTMLInputElement).value.trim());
@@ -172,10 +182,12 @@ find("sign-in", HTMLFormElement).onsubmit = (event) => {
 };
 find("sign-out", HTMLElement).onclick = () => signOut("");
 find("reload", HTMLElement).onclick = () => perform(actions.reload);
-search.oninput = () => {
-  location.replace("#players");
-  refresh();
-};
+search.addEventListener("input", (event) => {
+  if (!(event instanceof InputEvent && event.isComposing)) {
+    startSearch();
+  }
+});
+search.addEventListener("compositionend", startSearch);
 
 outcomes.addEventListener("done", refresh);
 window.addEventListener("hashchange", refresh);

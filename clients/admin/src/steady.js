@@ -1,0 +1,1 @@
+../../web/src/steady.js
