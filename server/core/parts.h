@@ -12,6 +12,7 @@ struct cJSON;
 struct player;
 struct battle_host;
 struct battle_ending;
+struct outbox_message;
 struct storage_parcel;
 
 // Totals since the start.
@@ -105,6 +106,14 @@ typedef struct core_part {
 
     // After a step's result has been sent to its players.
     void (*battle_stepped)(struct core *core, struct battle_host *host);
+
+    // Its players have been sent a message that is for everyone who follows the battle.
+    void (*battle_announced)(struct core *core, const struct battle_host *host,
+                             const struct outbox_message *message);
+
+    // The seat's player has left, or stayed away for too long. What is written here commits with
+    // their settlement.
+    void (*battle_left)(struct core *core, struct battle_host *host, size_t seat);
 
     // Before its players hear of it. What is written here commits with the rewards.
     void (*battle_ended)(struct core *core, struct battle_host *host, struct battle_ending *ending);
