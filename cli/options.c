@@ -19,9 +19,18 @@ enum {
 static const cli_option no_options[] = {{0}};
 
 static const char *const usual_arguments[] = {
-    [CLI_SWITCH] = "",           [CLI_TEXT] = "TEXT",  [CLI_INTEGER] = "N",
-    [CLI_DURATION] = "DURATION", [CLI_BYTES] = "SIZE", [CLI_CHOICE] = "WORD",
+    [CLI_SWITCH] = "",    [CLI_TEXT] = "TEXT",   [CLI_INTEGER] = "N", [CLI_DURATION] = "DURATION",
+    [CLI_BYTES] = "SIZE", [CLI_CHOICE] = "WORD", [CLI_LIST] = "LIST", [CLI_TEXTS] = "TEXT",
 };
+
+// A command's settings while its flags are being read.
+typedef struct parsing {
+    const cli_command *command;
+    const char *path;
+    void *settings;
+    cli_texts *given; // For each option, what its flag has been given so far.
+    arena pool;
+} parsing;
 
 static VPRINTF_LIKE(1) void complain(const char *format, va_list arguments) {
     buffer message = {0};
@@ -96,7 +105,20 @@ static bool set_choice(const cli_option *option, const char *text, int *value, f
     return false;
 }
 
-static bool parse_value(const cli_option *option, const char *text, void *field, failure *why) {
+static const char *join(cli_texts texts, arena *pool) {
+    buffer joined = {0};
+    for (size_t i = 0; i < texts.count; i++) {
+        buffer_format(&joined, "%s%s", joined.length > 0 && *texts.values[i] != '\0' ? "," : "",
+                      texts.values[i]);
+    }
+    const char *kept = arena_string(pool, buffer_text(&joined));
+    buffer_free(&joined);
+    return kept;
+}
+
+static bool parse_value(parsing *self, const cli_option *option, cli_texts texts, failure *why) {
+    void *field = (char *)self->settings + option->offset;
+    const char *text = texts.values[0];
     switch (option->kind) {
     case CLI_SWITCH:
         return parse_switch(text, field) || failure_set(why, "must be on or off");
@@ -113,19 +135,56 @@ static bool parse_value(const cli_option *option, const char *text, void *field,
     case CLI_TEXT:
         *(const char **)field = text;
         return true;
+    case CLI_LIST:
+        *(const char **)field = join(texts, &self->pool);
+        return true;
+    case CLI_TEXTS:
+        *(cli_texts *)field = texts;
+        return true;
     }
     return false;
 }
 
-// `origin` is the flag or variable that gave the text.
-static bool set_option(const cli_option *option, const char *origin, const char *text,
-                       void *settings) {
+static cli_texts with_text(cli_texts texts, const char *text, arena *pool) {
+    const char **values = arena_new(pool, texts.count + 1, sizeof *values);
+    for (size_t i = 0; i < texts.count; i++) {
+        values[i] = texts.values[i];
+    }
+    values[texts.count] = text;
+    return (cli_texts){values, texts.count + 1};
+}
+
+// `origin` is the flag or variable that gave the texts.
+static bool set_option(parsing *self, const cli_option *option, const char *origin,
+                       cli_texts texts) {
     failure why = {0};
-    if (!parse_value(option, text, (char *)settings + option->offset, &why)) {
-        cli_misuse("%s %s, not \"%s\"", origin, why.message, text);
+    if (!parse_value(self, option, texts, &why)) {
+        cli_misuse("%s %s, not \"%s\"", origin, why.message, texts.values[0]);
         return false;
     }
     return true;
+}
+
+// A default is replaced by the flag, even where flags add up.
+static bool set_default(parsing *self, const cli_option *option, const char *origin,
+                        const char *text) {
+    return set_option(self, option, origin, with_text((cli_texts){0}, text, &self->pool));
+}
+
+static bool set_from_flag(parsing *self, const cli_option *option, const char *text) {
+    cli_texts *given = &self->given[option - self->command->options];
+    bool adds_up = option->kind == CLI_LIST || option->kind == CLI_TEXTS;
+    if (!adds_up && given->count > 0 && !text_equal(given->values[0], text)) {
+        // The values are not shown, since a database's URL may hold a password.
+        cli_misuse("--%s is given twice with different values, and takes only one", option->name);
+        return false;
+    }
+
+    *given = with_text(*given, text, &self->pool);
+    char *flag = memory_format("--%s", option->name);
+    bool valid = set_option(self, option, flag, *given);
+    free(flag);
+    return valid;
 }
 
 static const cli_option *options_of(const cli_command *command) {
@@ -140,10 +199,10 @@ char *cli_option_variable(const cli_option *option) {
     return name;
 }
 
-static bool set_from_variable(const cli_option *option, void *settings) {
+static bool set_from_variable(parsing *self, const cli_option *option) {
     char *name = cli_option_variable(option);
     const char *text = getenv(name);
-    bool valid = text == NULL || text[0] == '\0' || set_option(option, name, text, settings);
+    bool valid = text == NULL || text[0] == '\0' || set_default(self, option, name, text);
     free(name);
     return valid;
 }
@@ -163,14 +222,15 @@ static bool has_flag(cli_operands words, const cli_option *option) {
     return false;
 }
 
-static bool set_defaults(const cli_command *command, cli_operands words, void *settings) {
+static bool set_defaults(parsing *self, cli_operands words) {
+    const cli_command *command = self->command;
     for (const cli_option *option = options_of(command); option->name != NULL; option++) {
         if (option->fallback != NULL &&
-            !set_option(option, option->name, option->fallback, settings)) {
+            !set_default(self, option, option->name, option->fallback)) {
             return false;
         }
         if (command->reads_variables && !has_flag(words, option) &&
-            !set_from_variable(option, settings)) {
+            !set_from_variable(self, option)) {
             return false;
         }
     }
@@ -196,32 +256,28 @@ static const cli_option *find_option(const cli_command *command, const char *pat
 }
 
 // Returns how many of the words the flag at their front took, or 0 if it is wrong.
-static size_t take_flag(const cli_option *option, cli_operands words, void *settings) {
+static size_t take_flag(parsing *self, const cli_option *option, cli_operands words) {
     const char *flag = words.values[0];
     const char *next = words.count > 1 ? words.values[1] : NULL;
 
     const char *equals = strchr(flag, '=');
     if (equals != NULL) {
-        char *origin = memory_format("--%s", option->name);
-        bool valid = set_option(option, origin, equals + 1, settings);
-        free(origin);
-        return valid ? 1 : 0;
+        return set_from_flag(self, option, equals + 1) ? 1 : 0;
     }
 
     bool unused = false;
     if (option->kind == CLI_SWITCH && (next == NULL || !parse_switch(next, &unused))) {
-        return set_option(option, flag, "on", settings) ? 1 : 0;
+        return set_from_flag(self, option, "on") ? 1 : 0;
     }
     if (next == NULL) {
         cli_misuse("%s needs a value", flag);
         return 0;
     }
-    return set_option(option, flag, next, settings) ? 2 : 0;
+    return set_from_flag(self, option, next) ? 2 : 0;
 }
 
 // Moves the operands to the front of `words` and shortens it to them.
-static bool take_flags(const cli_command *command, const char *path, cli_operands *words,
-                       void *settings) {
+static bool take_flags(parsing *self, cli_operands *words) {
     size_t kept = 0;
     bool flags_ended = false;
     for (size_t i = 0; i < words->count;) {
@@ -233,9 +289,9 @@ static bool take_flags(const cli_command *command, const char *path, cli_operand
             flags_ended = true;
             i++;
         } else {
-            const cli_option *option = find_option(command, path, word);
+            const cli_option *option = find_option(self->command, self->path, word);
             cli_operands rest = {words->values + i, words->count - i};
-            size_t taken = option != NULL ? take_flag(option, rest, settings) : 0;
+            size_t taken = option != NULL ? take_flag(self, option, rest) : 0;
             if (taken == 0) {
                 return false;
             }
@@ -279,6 +335,9 @@ static void print_option(FILE *stream, const cli_option *option) {
 
     buffer meaning = {0};
     buffer_append_text(&meaning, option->help);
+    if (option->kind == CLI_LIST || option->kind == CLI_TEXTS) {
+        buffer_append_text(&meaning, " May be repeated.");
+    }
     if (option->fallback != NULL) {
         buffer_format(&meaning, " [%s]", option->fallback);
     }
@@ -334,15 +393,23 @@ static int run_leaf(const cli_command *command, const char *path, cli_operands w
         }
     }
 
-    void *settings = memory_new(1, command->settings_size);
+    size_t option_count = 0;
+    while (options_of(command)[option_count].name != NULL) {
+        option_count++;
+    }
+    parsing self = {
+        .command = command, .path = path, .settings = memory_new(1, command->settings_size)};
+    self.given = arena_new(&self.pool, option_count + 1, sizeof *self.given);
+
     int status = CLI_USAGE;
-    if (set_defaults(command, words, settings) && take_flags(command, path, &words, settings)) {
+    if (set_defaults(&self, words) && take_flags(&self, &words)) {
         status = check_operands(command, path, words);
     }
     if (status == CLI_SUCCESS) {
-        status = command->run(settings, words);
+        status = command->run(self.settings, words);
     }
-    free(settings);
+    free(self.settings);
+    arena_free(&self.pool);
     return status;
 }
 

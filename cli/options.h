@@ -15,6 +15,7 @@ enum {
     CLI_USAGE = 2,
 };
 
+// The last two kinds add up when their flag is repeated. For any other, a second value is refused.
 typedef enum cli_option_kind {
     CLI_SWITCH,   // bool. Takes `on` or `off`; alone it means `on`.
     CLI_TEXT,     // const char *
@@ -22,7 +23,15 @@ typedef enum cli_option_kind {
     CLI_DURATION, // int64_t milliseconds, written with a unit: 250ms, 30s, 2m, 24h, 30d
     CLI_BYTES,    // int64_t, written plain or with KiB, MiB or GiB
     CLI_CHOICE,   // int, the index in `choices`
+    CLI_LIST,     // const char *, the values joined by commas
+    CLI_TEXTS,    // cli_texts
 } cli_option_kind;
+
+// Each value that a flag was given, in order. It lasts until the command returns.
+typedef struct cli_texts {
+    const char *const *values;
+    size_t count;
+} cli_texts;
 
 typedef struct cli_option {
     const char *name; // Without the dashes.

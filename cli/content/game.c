@@ -26,8 +26,8 @@ battle_pack *game_build(game_source source, const char *extra, table_problems *p
     }
 
     compiler_options options = {.keep_test_rows = source.test_rows,
-                                .overrides = source.change,
-                                .override_count = source.change != NULL ? 1 : 0};
+                                .overrides = source.changes,
+                                .override_count = source.change_count};
     battle_pack *pack = compiler_compile(sets, COUNT_OF(sets), options, problems);
     tables_free(&sets[0]);
     tables_free(&sets[1]);

@@ -7,7 +7,8 @@ typedef struct game_source {
     const char *path; // NULL for the sample game.
     const char *encoding;
     bool test_rows;
-    const compiler_override *change; // Or NULL.
+    const compiler_override *changes;
+    size_t change_count;
 } game_source;
 
 // Returns NULL if there is any error. `extra` is JSON of further `{table: rows}`, or NULL.

@@ -56,10 +56,10 @@ static const cli_option options[] = {
      .help = "A PEM certificate chain, which turns on TLS for --listen and --web."},
     {.name = "tls-key", .kind = CLI_TEXT, SHELL(ports.tls_key), .argument = "FILE",
      .help = "Its PEM key."},
-    {.name = "origins", .kind = CLI_TEXT, SHELL(ports.origins), .argument = "LIST",
+    {.name = "origins", .kind = CLI_LIST, SHELL(ports.origins), .argument = "LIST",
      .help = "Other sites whose pages may open a WebSocket: https://a.example,https://b.example. "
              "Or * for any."},
-    {.name = "trusted-proxies", .kind = CLI_TEXT, SHELL(ports.trusted_proxies), .argument = "LIST",
+    {.name = "trusted-proxies", .kind = CLI_LIST, SHELL(ports.trusted_proxies), .argument = "LIST",
      .help = "Addresses and ranges whose X-Forwarded-For is believed: 127.0.0.1,10.0.0.0/8."},
 
     {.name = "data", .kind = CLI_TEXT, SHELL(data), .argument = "DIR",
@@ -76,7 +76,7 @@ static const cli_option options[] = {
     {.name = "content", .kind = CLI_TEXT, SHELL(game.folder), .argument = "DIR",
      .help = "The folder of tables, in place of the sample game."},
     {.name = "content-encoding", .kind = CLI_TEXT, SHELL(game.encoding), .argument = "NAME",
-     .help = "The encoding of CSV tables, where it cannot be detected."},
+     .help = "The encoding of CSV tables that are not UTF-8, such as gbk or cp932."},
     {.name = "test-rows", .kind = CLI_SWITCH, SHELL(game.test_rows),
      .help = "Also load the rows marked test_only."},
     {.name = "allow-removals", .kind = CLI_SWITCH, SHELL(game.allow_removals),

@@ -125,6 +125,11 @@ void study_write_json(buffer *out, const study *self) {
         for (size_t i = 0; i < self->count; i++) {
             json_object(out, NULL);
             json_string(out, "value", self->trials[i].label);
+            json_object(out, "values");
+            for (size_t j = 0; j < self->sweep_count; j++) {
+                json_string(out, self->sweeps[j].cell, study_swept_value(self, i, j));
+            }
+            json_object_end(out);
             write_trial(out, &self->trials[i]);
             json_object_end(out);
         }

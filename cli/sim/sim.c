@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/file.h"
 #include "cli/commands.h"
@@ -17,7 +18,7 @@ typedef struct sim_settings {
     game_source source;
     trial_plan plan;
     const char *against;
-    const char *sweep;
+    cli_texts sweeps;
     const char *html;
     bool json;
     bool dump;
@@ -42,29 +43,68 @@ static bool add_trial(study *self, const sim_settings *settings, game_source sou
     return false;
 }
 
-static int add_sweep(study *self, const sim_settings *settings, arena *pool) {
-    char *values = arena_string(pool, settings->sweep);
+static int read_sweep(study *self, const char *text, compiler_override *change, arena *pool) {
+    char *values = arena_string(pool, text);
     char *cell = strsep(&values, "=");
-    compiler_override change = {0};
-    self->cell = arena_string(pool, cell);
-    change.table = strsep(&cell, ":");
-    change.row = strsep(&cell, ":");
-    change.column = cell;
+    study_sweep sweep = {.cell = arena_string(pool, cell)};
+    change->table = strsep(&cell, ":");
+    change->row = strsep(&cell, ":");
+    change->column = cell;
 
     table_problems unused = {0};
-    const table_cell *list =
+    sweep.values =
         table_cell_list(&(table_cell){.text = values != NULL ? values : ""}, pool, &unused);
-    if (change.column == NULL || list->count == 0 || list->count > STUDY_TRIALS_MAX) {
-        return cli_misuse("--sweep takes TABLE:ROW:COLUMN= and 1 to %d values, as in "
-                          "skills:frost_thrust:power=100%%,150%%",
-                          STUDY_TRIALS_MAX);
+    if (change->column == NULL || sweep.values->count == 0) {
+        return cli_misuse("--sweep takes TABLE:ROW:COLUMN= and its values, as in "
+                          "skills:frost_thrust:power=100%%,150%%");
+    }
+    for (size_t i = 0; i < self->sweep_count; i++) {
+        if (strcasecmp(self->sweeps[i].cell, sweep.cell) == 0) {
+            return cli_misuse("%s is swept twice; list all its values in one --sweep", sweep.cell);
+        }
+    }
+    self->sweeps[self->sweep_count++] = sweep;
+    return CLI_SUCCESS;
+}
+
+static const char *joined(const char *list, const char *entry, arena *pool) {
+    if (list == NULL) {
+        return entry;
+    }
+    char *longer = arena_new(pool, strlen(list) + strlen(entry) + sizeof ", ", 1);
+    stpcpy(stpcpy(stpcpy(longer, list), ", "), entry);
+    return longer;
+}
+
+static int add_sweeps(study *self, const sim_settings *settings, arena *pool) {
+    if (settings->sweeps.count > STUDY_SWEEPS_MAX) {
+        return cli_misuse("at most %d cells can be swept at once", STUDY_SWEEPS_MAX);
+    }
+
+    compiler_override changes[STUDY_SWEEPS_MAX] = {0};
+    size_t combinations = 1;
+    for (size_t i = 0; i < settings->sweeps.count; i++) {
+        if (read_sweep(self, settings->sweeps.values[i], &changes[i], pool) != CLI_SUCCESS) {
+            return CLI_USAGE;
+        }
+        self->cell = joined(self->cell, self->sweeps[i].cell, pool);
+        combinations *= self->sweeps[i].values->count;
+        if (combinations > STUDY_TRIALS_MAX) {
+            return cli_misuse("--sweep can try at most %d combinations of values",
+                              STUDY_TRIALS_MAX);
+        }
     }
 
     game_source source = settings->source;
-    source.change = &change;
-    for (size_t i = 0; i < list->count; i++) {
-        change.text = list->items[i].text;
-        if (!add_trial(self, settings, source, change.text)) {
+    source.changes = changes;
+    source.change_count = self->sweep_count;
+    while (self->count < combinations) {
+        const char *label = NULL;
+        for (size_t i = 0; i < self->sweep_count; i++) {
+            changes[i].text = study_swept_value(self, self->count, i);
+            label = joined(label, changes[i].text, pool);
+        }
+        if (!add_trial(self, settings, source, label)) {
             return CLI_FAILURE;
         }
     }
@@ -72,9 +112,9 @@ static int add_sweep(study *self, const sim_settings *settings, arena *pool) {
 }
 
 static int add_trials(study *self, const sim_settings *settings, arena *pool) {
-    if (settings->sweep != NULL) {
+    if (settings->sweeps.count > 0) {
         self->kind = STUDY_SWEEP;
-        return add_sweep(self, settings, pool);
+        return add_sweeps(self, settings, pool);
     }
     if (settings->against == NULL) {
         return add_trial(self, settings, settings->source,
@@ -121,10 +161,10 @@ static int report(study *self, const sim_settings *settings) {
 
 static const char *find_clash(const sim_settings *settings) {
     const trial_plan *plan = &settings->plan;
-    if (settings->against != NULL && settings->sweep != NULL) {
+    if (settings->against != NULL && settings->sweeps.count > 0) {
         return "give --against or --sweep, not both";
     }
-    if (settings->dump && (settings->against != NULL || settings->sweep != NULL ||
+    if (settings->dump && (settings->against != NULL || settings->sweeps.count > 0 ||
                            settings->html != NULL || settings->json)) {
         return "--dump does not go with --against, --sweep, --html or --json";
     }
@@ -196,7 +236,10 @@ static const cli_option options[] = {
      .help = "Players act as on a timeout, not as their AI would."},
     {TEXT("against", against, "DIR"),
      .help = "Also run these older tables on the same seeds, and show what moved."},
-    {TEXT("sweep", sweep, "CELL=LIST"),
+    {.name = "sweep",
+     .kind = CLI_TEXTS,
+     .offset = offsetof(sim_settings, sweeps),
+     .argument = "CELL=LIST",
      .help = "Try each value in one cell: skills:frost_thrust:power=100%,150%."},
     {TEXT("html", html, "FILE"), .help = "Also write the report as one page with charts."},
     {SWITCH("json", json), .help = "Report as JSON."},

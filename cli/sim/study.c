@@ -12,6 +12,14 @@ enum {
     PERCENT = 100,
 };
 
+const char *study_swept_value(const study *self, size_t trial_index, size_t sweep_index) {
+    for (size_t later = sweep_index + 1; later < self->sweep_count; later++) {
+        trial_index /= self->sweeps[later].values->count;
+    }
+    const table_cell *values = self->sweeps[sweep_index].values;
+    return values->items[trial_index % values->count].text;
+}
+
 // Wilson's interval, which stays honest near 0% and 100%.
 study_estimate study_win_rate(const trial *run) {
     double count = (double)run->plan->battles;

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "base/json_read.h"
+#include "battle/tables/tables.h"
 #include "cli/sim/trial.h"
 
 enum {
-    STUDY_TRIALS_MAX = 32,
+    STUDY_TRIALS_MAX = 256,
+    STUDY_SWEEPS_MAX = 8,
 };
 
 typedef enum study_kind {
@@ -34,13 +36,25 @@ typedef struct study_difference {
     char *events[2];   // As JSON, before and after; NULL for a battle that had ended.
 } study_difference;
 
+// One cell, and the values to try in it.
+typedef struct study_sweep {
+    const char *cell;
+    const table_cell *values; // A list.
+} study_sweep;
+
 typedef struct study {
     study_kind kind;
-    const char *cell; // That a sweep varies.
+    study_sweep sweeps[STUDY_SWEEPS_MAX];
+    size_t sweep_count;
+    const char *cell; // The cells of all the sweeps, for people.
     trial trials[STUDY_TRIALS_MAX];
     size_t count;
     study_difference difference;
 } study;
+
+// The value of a sweep in a trial. The trials are every combination, the last sweep changing
+// fastest.
+const char *study_swept_value(const study *self, size_t trial_index, size_t sweep_index);
 
 study_estimate study_win_rate(const trial *run);
 double study_mean_rounds(const trial *run);

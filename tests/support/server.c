@@ -203,6 +203,13 @@ const char *server_write(server *self, const char *name, const char *text) {
     return kept;
 }
 
+static bool has_flag(const char *const *flags, const char *flag) {
+    while (flags != NULL && *flags != NULL && strcmp(*flags, flag) != 0) {
+        flags++;
+    }
+    return flags != NULL && *flags != NULL;
+}
+
 void server_start(server *self, const char *const *flags) {
     server_prepare(self);
 
@@ -213,10 +220,18 @@ void server_start(server *self, const char *const *flags) {
                       open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)};
     free(log_path);
 
-    self->pid =
-        spawn(ARGUMENTS(TURNSTONE_PROGRAM, "serve", "--data", self->data, "--listen", self->address,
-                        "--web", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--rate-limit", "0"),
-              flags, streams);
+    const char *const defaults[][2] = {{"--data", self->data},
+                                       {"--listen", self->address},
+                                       {"--web", "127.0.0.1:0"},
+                                       {"--admin", "127.0.0.1:0"},
+                                       {"--rate-limit", "0"}};
+    const char *command[ARGUMENTS_MAX] = {TURNSTONE_PROGRAM, "serve"};
+    for (size_t i = 0, count = 2; i < COUNT_OF(defaults); i++) {
+        if (!has_flag(flags, defaults[i][0])) {
+            count = append_arguments(command, count, ARGUMENTS(defaults[i][0], defaults[i][1]));
+        }
+    }
+    self->pid = spawn(command, flags, streams);
     for (int i = 0; i < 3; i++) {
         close(streams[i]);
     }

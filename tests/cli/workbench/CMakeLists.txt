@@ -1,1 +1,1 @@
-turnstone_test(workbench test_support m)
+turnstone_test(workbench test_support turnstone_cli m)

@@ -69,8 +69,8 @@ Test(reload, one_mistake_keeps_out_every_change) {
 Test(reload, warnings_are_logged_at_the_start_and_at_each_reload_and_the_api_returns_them) {
     static const char token[] = "the-token-of-an-operator-0123456789";
     write_table("statuses.csv", "id\nfirst\n");
-    server_start(&game, ARGUMENTS("--content", tables, "--admin", "127.0.0.1:0",
-                                  "--admin-token-file", server_write(&game, "token", token)));
+    server_start(&game, ARGUMENTS("--content", tables, "--admin-token-file",
+                                  server_write(&game, "token", token)));
     server_await_log(&game, "statuses.csv:2: warning: nothing uses the status \"first\"");
 
     write_table("statuses.csv", "id\nsecond\n");

@@ -91,6 +91,30 @@ Test(sim, a_sweep_tries_each_value) {
     cr_expect_str_eq(text_at(report, "sweep.1.value"), "max(1, 2)");
 }
 
+Test(sim, several_sweeps_try_every_combination) {
+    SIM(0, "--sweep", "skills:jab:power=100%,200%", "--sweep", "units:knight:atk=10,25,50",
+        "--battles", "1", "--json");
+    const cJSON *report = output_json();
+    static const int rounds[] = {10, 4, 2, 5, 2, 1}; // To take the slime's 100 HP.
+    cr_assert_eq(size_at(report, "sweep"), COUNT_OF(rounds));
+    for (size_t i = 0; i < COUNT_OF(rounds); i++) {
+        cr_expect_eq(integer_at(cJSON_GetArrayItem(at(report, "sweep"), (int)i), "rounds.max"),
+                     rounds[i]);
+    }
+    cr_expect_str_eq(text_at(report, "sweep.3.value"), "200%, 10");
+    cr_expect_str_eq(text_at(report, "sweep.3.values.units:knight:atk"), "10");
+}
+
+Test(sim, sweeps_that_cannot_all_be_tried_are_refused) {
+    SIM(2, "--sweep", "units:knight:atk=1", "--sweep", "units:knight:atk=2");
+    expect_text(ran.errors.data, "swept twice");
+    SIM(2, "--sweep", "units:knight:atk=1,2,3,4,5,6,7", "--sweep", "units:slime:atk=1,2,3,4,5,6,7",
+        "--sweep", "units:slime:speed=1,2,3,4,5,6");
+    expect_text(ran.errors.data, "at most 256 combinations");
+    SIM(1, "--sweep", "units:knight:atk=1", "--sweep", "units:knight:stats.atk=2");
+    expect_text(ran.errors.data, "\"atk\" is also given");
+}
+
 Test(sim, a_setup_file_gives_units_their_own_stats) {
     const char *setup =
         server_write(&game, "setup.json",

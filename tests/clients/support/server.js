@@ -79,16 +79,14 @@ export async function startServer(t, ...flags) {
   let running;
 
   server.start = async () => {
-    const listeners = ["--listen", server.tcp, "--web", server.web, "--admin", server.admin];
-    running = start(t, program, [
-      "serve",
-      "--data",
-      data,
-      "--rate-limit",
-      "0",
-      ...listeners,
-      ...flags,
-    ]);
+    const defaults = Object.entries({
+      "--data": data,
+      "--rate-limit": "0",
+      "--listen": server.tcp,
+      "--web": server.web,
+      "--admin": server.admin,
+    }).filter(([flag]) => !flags.includes(flag));
+    running = start(t, program, ["serve", ...defaults.flat(), ...flags]);
     const ready = await running.firstLine();
 
     [, server.tcp, server.web, server.admin] = /^ready tcp=(\S+) web=(\S+) admin=(\S+)/.exec(ready);
