@@ -21,6 +21,7 @@ typedef struct draft_cell {
     const schema_column *column; // NULL if its heading is the key of a map.
     table_cell written;
     bool overrides;
+    size_t overridden;     // Of a map: how many of its last entries are overrides.
     const char *canonical; // As JSON; NULL if it says no more than the default.
     struct draft_cell *next;
 } draft_cell;
@@ -63,6 +64,15 @@ typedef struct draft_list {
     size_t capacity;
 } draft_list;
 
+// A heading or a map's key that names nothing, and the rows of one file or sheet that have it.
+typedef struct unknown_key {
+    pack_table table;
+    const schema_column *map; // NULL for a heading that is no column.
+    const char *key;
+    table_origin origin; // Of the first row.
+    size_t rows;
+} unknown_key;
+
 // The memory of a pack begins with the pack.
 typedef struct compiled_pack {
     battle_pack pack;
@@ -82,6 +92,8 @@ typedef struct compilation {
     draft_list tables[PACK_TABLES]; // Once gathered, in the order of the pack's.
     draft_list left_out;            // For being test rows.
     const effect_row **effect_lists;
+    unknown_key *unknown_keys; // Room for TABLE_PROBLEMS_MAX, once there is one.
+    size_t unknown_key_count;
 } compilation;
 
 // gather.c: finds the rows that count, gives each its place in the pack, and lists the tags.
@@ -91,6 +103,11 @@ void gather_tags(compilation *self);
 // cells.c and formulas.c: fill in a row's members.
 void cells_fill(compilation *self, draft *row);
 void formulas_fill(compilation *self, draft *row);
+
+// keys.c: moves cells such as `cost.mp` into their maps, and spells each key as the id that it
+// names. Those that name nothing are taken out and counted, and told once all rows have been seen.
+void keys_resolve(compilation *self, draft *row);
+void keys_report_unknown(compilation *self);
 
 // checks.c: what the schema cannot say of a row, or of several.
 void checks_run(compilation *self);
@@ -109,7 +126,8 @@ void derive_skills(compilation *self);
 // loot.c: lists all that a stage can give, and holds it to the limits.
 void loot_list_assets(compilation *self, draft *row);
 
-// doubts.c: warns of cells that are legal, but hardly what was meant. Needs all else to be right.
+// doubts.c: refuses cells that the engine could run, but that are hardly what was meant. Needs all
+// else to be right. A stored pack is spared it, since it must go on meaning what it did.
 void doubts_raise(compilation *self);
 
 // source.c: the canonical text and its hash; and that text as tables again.
@@ -139,6 +157,11 @@ void draft_link_to(compilation *self, draft *from, draft *to, table_origin origi
 
 // Reports that `last` leads back to `first`, along the `caller` of each.
 void draft_refuse_cycle(compilation *self, draft *first, draft *last, table_origin origin);
+
+// Says why a column has no row of this id. The message is empty if a file that was not read may
+// have it.
+void draft_explain_missing(const compilation *self, const schema_column *column, const char *id,
+                           failure *why);
 
 // These report what they cannot read or find, and return false or NULL.
 bool draft_read_flag(compilation *self, draft *row, const table_cell *cell, bool *value);

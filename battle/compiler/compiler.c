@@ -43,7 +43,9 @@ static bool run_passes(compilation *self, const table_set *sets, size_t set_coun
     }
 
     derive_slots(self);
-    if (!fill_all(self, formulas_fill)) {
+    bool filled = fill_all(self, formulas_fill);
+    keys_report_unknown(self);
+    if (!filled) {
         return false;
     }
     checks_run(self);
@@ -54,7 +56,7 @@ static bool run_passes(compilation *self, const table_set *sets, size_t set_coun
 
     derive_rest(self);
     graph_spread_needs(self);
-    if (!self->is_canonical) {
+    if (!self->options.is_generated) {
         graph_warn_of_unused(self);
         doubts_raise(self);
     }
@@ -108,7 +110,10 @@ battle_pack *compiler_compile_source(slice source, buffer *report) {
     battle_pack *pack = NULL;
     failure why;
     if (source_read(source, &set, &why)) {
-        pack = compile((compilation){.problems = &problems, .is_canonical = true}, &set, 1);
+        pack = compile((compilation){.options.is_generated = true,
+                                     .problems = &problems,
+                                     .is_canonical = true},
+                       &set, 1);
     } else {
         table_error(&problems, (table_origin){0}, "%s", why.message);
     }

@@ -17,7 +17,8 @@ typedef struct compiler_override {
 
 typedef struct compiler_options {
     bool keep_test_rows;
-    const char *encoding; // Of CSV files, or NULL to detect it.
+    bool is_generated;    // A program wrote the tables, so a value such as chance(30) is no slip.
+    const char *encoding; // Of CSV files, or NULL for UTF-8.
     const compiler_override *overrides;
     size_t override_count;
 } compiler_options;

@@ -1,4 +1,5 @@
-// Warnings for cells that are legal, but hardly what was meant. Most are of a forgotten % sign.
+// Refuses cells that the engine could run, but that are hardly what was meant. Most lack a % sign.
+// Each message says how to write the value if it was meant after all.
 #include "battle/compiler/compilation.h"
 
 // From here up, a share that has no % sign is taken for a number of hundredths.
@@ -13,6 +14,11 @@ typedef struct written {
 static written written_in(const draft *row, const char *column, const formula *value) {
     const draft_cell *cell = draft_find_cell(row, schema_find_column(row->table, column));
     return cell != NULL ? (written){value, cell->written} : (written){.cell.text = ""};
+}
+
+// Also true of a default that is written out.
+static bool is_written(const draft *row, const char *column) {
+    return draft_find_cell(row, schema_find_column(row->table, column)) != NULL;
 }
 
 static written written_under(const draft *row, const schema_column *column,
@@ -35,17 +41,17 @@ static fixed number_of(const formula *node) {
     return node != NULL && node->op == OP_CONSTANT ? node->value : 0;
 }
 
-static void warn_of_number(compilation *self, written what, fixed number, const char *doubt) {
+static void refuse_number(compilation *self, written what, fixed number, const char *doubt) {
     buffer text = {0};
     token_append_number(&text, number);
-    table_warning(self->problems, what.cell.origin, "%s %s", buffer_text(&text), doubt);
+    table_error(self->problems, what.cell.origin, "%s %s", buffer_text(&text), doubt);
     buffer_free(&text);
 }
 
 static void doubt_chance(compilation *self, written what, const formula *rate) {
     if (number_of(rate) > FIXED_ONE) {
-        warn_of_number(self, what, number_of(rate),
-                       "is a chance that never fails, as 1 is 100%; is a % sign missing?");
+        refuse_number(self, what, number_of(rate),
+                      "is a chance that never fails, as 1 is 100%; add the % sign, or write 100%");
     }
 }
 
@@ -54,7 +60,9 @@ static bool doubt_share(compilation *self, written what) {
     if (fixed_max(share, -share) < DOUBTFUL_SHARE || strchr(what.cell.text, '%') != NULL) {
         return false;
     }
-    warn_of_number(self, what, share, "is a very large share, as 1 is 100%; is a % sign missing?");
+    refuse_number(
+        self, what, share,
+        "is a very large share, as 1 is 100%; write it with a % sign, such as 50% or 500%");
     return true;
 }
 
@@ -76,15 +84,26 @@ static void doubt_formula(compilation *self, written what) {
     doubt_parts(self, what, node);
     if (node->op == OP_SUBTRACT && is_constant(node->arguments[0]) &&
         is_constant(node->arguments[1]) && node->arguments[0]->value < node->arguments[1]->value) {
-        table_warning(self->problems, what.cell.origin,
-                      "this is a subtraction, not a range; from 10 to 20 is 10 + roll(11)");
+        table_error(self->problems, what.cell.origin,
+                    "this is a subtraction, not a range; from 10 to 20 is 10 + roll(11), and 10 "
+                    "less 20 is -10");
     }
 }
 
 static void doubt_stat(compilation *self, written what, const stat_row *stat) {
     if (!(stat->percent && doubt_share(self, what)) && is_constant(what.value) &&
         (number_of(what.value) < stat->min || number_of(what.value) > stat->max)) {
-        warn_of_number(self, what, number_of(what.value), "lies outside the stat's min and max");
+        refuse_number(self, what, number_of(what.value),
+                      "lies outside the stat's min and max; change it, or them");
+    }
+}
+
+// The fraction would be dropped, and 1.234 is likelier to mean 1234.
+static void doubt_price(compilation *self, written what) {
+    if (number_of(what.value) % FIXED_ONE != 0) {
+        refuse_number(
+            self, what, number_of(what.value),
+            "is not a whole number, as an amount of an asset must be; write it without a point");
     }
 }
 
@@ -93,7 +112,9 @@ static void doubt_map(compilation *self, const draft *row, const schema_column *
     for (const map_entry *entry = map->at; entry < map->at + map->count; entry++) {
         written what = written_under(row, column, entry);
         doubt_formula(self, what);
-        if (column->table == TABLE_STATS) {
+        if (column->type == COLUMN_PRICES) {
+            doubt_price(self, what);
+        } else if (column->table == TABLE_STATS) {
             doubt_stat(self, what, entry->row);
         } else if (column->table == TABLE_PARAMS && ((const param_row *)entry->row)->percent) {
             doubt_share(self, what);
@@ -109,7 +130,8 @@ static void doubt_cells(compilation *self, const draft *row) {
         if (cell->column->type == COLUMN_FORMULA) {
             const formula *const *member = draft_member(row, cell->column);
             doubt_formula(self, (written){*member, cell->written});
-        } else if (cell->column->type == COLUMN_ROW_MAP && cell->written.count > 0) {
+        } else if ((cell->column->type == COLUMN_ROW_MAP || cell->column->type == COLUMN_PRICES) &&
+                   cell->written.count > 0) {
             doubt_map(self, row, cell->column);
         }
     }
@@ -141,10 +163,13 @@ static void doubt_modifier(compilation *self, const draft *row) {
     }
 
     bool adds = modifier->kind == MODIFIER_FLAT || modifier->kind == MODIFIER_BASE;
-    if (adds && is_whole_numbered(modifier->stat) && number_of(what.value) != 0 &&
-        number_of(what.value) / FIXED_ONE == 0) {
-        warn_of_number(self, what, number_of(what.value),
-                       "is added as it is; for a share of the stat, set kind to percent");
+    fixed value = number_of(what.value);
+    bool is_share =
+        strchr(what.cell.text, '%') != NULL || (value / FIXED_ONE == 0 && !is_written(row, "kind"));
+    if (adds && is_whole_numbered(modifier->stat) && value != 0 && is_share) {
+        refuse_number(self, what, value,
+                      "would be added as it is; for a share of the stat, set kind to percent, and "
+                      "otherwise set it to flat and write no % sign");
     }
 }
 
@@ -153,13 +178,15 @@ static void doubt_drop(compilation *self, const draft *row) {
     doubt_chance(self, written_in(row, "chance", drop->chance), drop->chance);
 }
 
+// A stage that names another mode may keep these for when it is tried on the timeline.
 static void doubt_stage(compilation *self, const draft *row) {
     static const char *const of_timeline[] = {"tick", "jitter", "forecast"};
     for (size_t i = 0; i < COUNT_OF(of_timeline); i++) {
         if (((const stage_row *)row->row)->mode != MODE_TIMELINE &&
             draft_gives(row, of_timeline[i])) {
-            table_warning(self->problems, written_in(row, of_timeline[i], NULL).cell.origin,
-                          "this is of no use unless mode is timeline");
+            (is_written(row, "mode") ? table_warning : table_error)(
+                self->problems, written_in(row, of_timeline[i], NULL).cell.origin,
+                "this is of no use unless mode is timeline; set the mode, or empty this cell");
         }
     }
 }
@@ -171,7 +198,7 @@ static void (*const doubts[PACK_TABLES])(compilation *self, const draft *row) = 
 };
 
 void doubts_raise(compilation *self) {
-    for (pack_table which = 0; which < PACK_TABLES && !self->is_canonical; which++) {
+    for (pack_table which = 0; which < PACK_TABLES; which++) {
         for (size_t i = 0; i < self->tables[which].count; i++) {
             doubt_cells(self, self->tables[which].at[i]);
             if (doubts[which] != NULL) {

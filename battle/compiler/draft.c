@@ -154,6 +154,9 @@ static bool judge_number(const schema_column *column, const char *text, fixed *v
     if (is_whole && (*value % FIXED_ONE != 0 || *rounded)) {
         return failure_set(why, "expected a whole number, not %s", text);
     }
+    if (*rounded && !token_check_rounding(*value, why)) {
+        return false;
+    }
     return (*value >= column->min && *value <= column->max) ||
            refuse_range(column, text, *value, why);
 }
@@ -173,25 +176,31 @@ bool draft_read_number(compilation *self, draft *row, const schema_column *colum
     return true;
 }
 
+void draft_explain_missing(const compilation *self, const schema_column *column, const char *id,
+                           failure *why) {
+    names_find_row(self->pack, column->table, id, why);
+    for (size_t i = 0; i < self->left_out.count; i++) {
+        if (self->left_out.at[i]->table == column->table &&
+            text_equal(self->left_out.at[i]->id, id)) {
+            failure_set(why, "\"%s\" is test_only, so only other test rows can name it", id);
+        }
+    }
+    if (self->was_unread && self->tables[column->table].count == 0) {
+        why->message[0] = '\0';
+    }
+}
+
 const row_head *draft_find_row(compilation *self, draft *row, const schema_column *column,
                                const char *id, table_origin origin) {
-    failure why;
-    const row_head *found = names_find_row(self->pack, column->table, id, &why);
+    const row_head *found = pack_find(self->pack, column->table, id);
     if (found != NULL) {
         draft_link_to(self, row, draft_of(self, column->table, found), origin,
                       (column->flags & COLUMN_MENTIONS) == 0);
         return found;
     }
 
-    for (size_t i = 0; i < self->left_out.count; i++) {
-        if (self->left_out.at[i]->table == column->table &&
-            text_equal(self->left_out.at[i]->id, id)) {
-            failure_set(&why, "\"%s\" is test_only, so only other test rows can name it", id);
-        }
-    }
-    if (self->was_unread && self->tables[column->table].count == 0) {
-        why.message[0] = '\0';
-    }
+    failure why;
+    draft_explain_missing(self, column, id, &why);
     draft_fail(self, row, origin, &why);
     return NULL;
 }

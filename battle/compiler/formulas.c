@@ -142,24 +142,20 @@ static const formula *compile_number(compilation *self, draft *row, const schema
     return arena_copy(self->kept, &node, sizeof node);
 }
 
-static bool read_key(compilation *self, draft *row, const schema_column *column,
+// keys_resolve has refused the keys that name nothing.
+static void read_key(compilation *self, draft *row, const schema_column *column,
                      const table_cell *cell, map_entry *entry) {
     if (column->type == COLUMN_ROW_MAP) {
         const row_head *found = draft_find_row(self, row, column, cell->key, cell->origin);
         entry->row = found;
-        entry->key = found != NULL ? found->id : NULL;
+        entry->key = found->id;
     } else if (column->type == COLUMN_TAG_MAP) {
-        failure why;
-        entry->tag = names_find_tag(self->pack, cell->key, &why);
-        if (entry->tag == PACK_NO_TAG) {
-            return draft_fail(self, row, cell->origin, &why);
-        }
+        entry->tag = pack_find_tag(self->pack, cell->key);
         entry->key = self->pack->tags.at[entry->tag];
     } else {
         entry->key = draft_find_asset(self, row, cell->key, cell->origin);
-        entry->row = entry->key != NULL ? pack_find(self->pack, TABLE_ITEMS, entry->key) : NULL;
+        entry->row = pack_find(self->pack, TABLE_ITEMS, entry->key);
     }
-    return entry->key != NULL;
 }
 
 static int compare_keys(const void *left, const void *right) {
@@ -192,11 +188,11 @@ static void fill_map(compilation *self, draft *row, const draft_cell *cell, buff
     json_object(out, NULL);
     for (size_t i = 0; i < count; i++) {
         map_entry entry = {0};
-        bool is_known = read_key(self, row, column, &items[i], &entry);
+        read_key(self, row, column, &items[i], &entry);
         json_key(out, items[i].key);
         entry.value = of_numbers ? compile_number(self, row, column, &items[i], out)
                                  : compile(self, row, column, &items[i], 0, out);
-        if (is_known && entry.value != NULL) {
+        if (entry.value != NULL) {
             entries[map.count++] = entry;
         }
     }
@@ -209,97 +205,9 @@ static void fill_map(compilation *self, draft *row, const draft_cell *cell, buff
     }
 }
 
-// The id of the row that a heading names, which may be in another case and have spaces.
-static const char *find_spread_key(const compilation *self, const schema_column *column,
-                                   const table_cell *cell) {
-    const row_head *found = pack_find(self->pack, column->table, cell->key);
-    row_list rows = self->pack->tables[column->table];
-    for (size_t i = 0; found == NULL && i < rows.count; i++) {
-        found = strcasecmp(rows.at[i]->id, cell->name) == 0 ? rows.at[i] : NULL;
-    }
-    return found != NULL ? found->id : NULL;
-}
-
-// The map and key that a heading stands for: `cost.mp`, or a stat's or parameter's id alone.
-static const schema_column *find_map(const compilation *self, const draft *row,
-                                     const table_cell *cell, const char **key) {
-    const schema_table *schema = &schema_tables[row->table];
-    for (size_t i = 0; i < schema->column_count; i++) {
-        const schema_column *column = &schema->columns[i];
-        size_t length = strlen(column->name);
-        bool is_dotted =
-            strncasecmp(cell->key, column->name, length) == 0 && cell->key[length] == '.';
-        if (column->type > COLUMN_FORMULA && is_dotted && (column->flags & COLUMN_ORDERED) == 0) {
-            *key = cell->key + length + 1;
-            return column;
-        }
-        *key = (column->flags & COLUMN_SPREAD) != 0 ? find_spread_key(self, column, cell) : NULL;
-        if (*key != NULL) {
-            return column;
-        }
-    }
-    return NULL;
-}
-
-static void refuse_column(compilation *self, draft *row, const table_cell *cell) {
-    const schema_table *schema = &schema_tables[row->table];
-    text_suggestion guess = {.word = cell->name};
-    text_suggest(&guess, "note");
-    text_suggest(&guess, "test_only");
-    for (size_t i = 0; i < schema->column_count; i++) {
-        text_suggest(&guess, schema->columns[i].name);
-        if ((schema->columns[i].flags & COLUMN_SPREAD) != 0) {
-            names_offer_rows(&guess, self->pack, schema->columns[i].table);
-        }
-    }
-
-    failure why;
-    if (guess.best != NULL) {
-        failure_set(&why, "%s has no such column (did you mean \"%s\"?)", schema->name, guess.best);
-    } else {
-        failure_set(&why, "%s has no such column; to have it ignored, begin its heading with #",
-                    schema->name);
-    }
-    draft_fail(self, row, table_origin_heading(cell->origin), &why);
-}
-
-static void add_to_map(compilation *self, draft *row, const draft_cell *loose) {
-    table_cell entry = loose->written;
-    const schema_column *column = find_map(self, row, &loose->written, &entry.key);
-    if (column == NULL) {
-        refuse_column(self, row, &loose->written);
-        return;
-    }
-
-    draft_cell *map = draft_find_cell(row, column);
-    if (map == NULL) {
-        map = draft_add_cell(self, row, column,
-                             (table_cell){.kind = TABLE_CELL_OBJECT, .origin = entry.origin});
-    }
-    table_cell *items = arena_new(&self->scratch, map->written.count + 1, sizeof *items);
-    size_t count = 0;
-    for (size_t i = 0; i < map->written.count; i++) {
-        if (!text_equal(map->written.items[i].key, entry.key)) {
-            items[count++] = map->written.items[i];
-        } else if (!loose->overrides) {
-            draft_refuse(self, row, column->name, "\"%s\" is also given in a column of its own",
-                         entry.key);
-        }
-    }
-    items[count++] = entry;
-    map->written.items = items;
-    map->written.count = count;
-}
-
 static void fill_row(compilation *self, draft *row, int nesting) {
     row->formulas = DRAFT_UNDER_WAY;
-
-    // Overrides were read first, so they are last in the list and have the last word.
-    for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
-        if (cell->column == NULL) {
-            add_to_map(self, row, cell);
-        }
-    }
+    keys_resolve(self, row);
 
     buffer canonical = {0};
     for (draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {

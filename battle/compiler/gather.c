@@ -55,11 +55,8 @@ static const table_cell *split(compilation *self, const schema_column *column,
     case COLUMN_CHOICE:
     case COLUMN_TAG:
     case COLUMN_ROW:
-    case COLUMN_ASSET: {
-        // Read as a list, one word is spelt as it would be among several.
-        const table_cell *words = table_cell_list(cell, &self->scratch, self->problems);
-        return words->count == 1 ? words->items : cell;
-    }
+    case COLUMN_ASSET:
+        return table_cell_word(cell, &self->scratch);
     case COLUMN_CHOICES:
     case COLUMN_TAGS:
     case COLUMN_TAG_LIST:

@@ -120,6 +120,15 @@ int names_find_choice(const char *const *choices, const char *word, failure *why
     return -1;
 }
 
+bool names_is_currency(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(currencies); i++) {
+        if (text_equal(currencies[i], name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *names_find_asset(const battle_pack *pack, const char *name, const row_head **item,
                              failure *why) {
     text_suggestion guess = {.word = name};

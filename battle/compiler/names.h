@@ -18,6 +18,9 @@ const row_head *names_find_row(const battle_pack *pack, pack_table which, const 
 int names_find_tag(const battle_pack *pack, const char *name, failure *why);
 int names_find_choice(const char *const *choices, const char *word, failure *why);
 
+// `gold` or `exp`.
+bool names_is_currency(const char *name);
+
 // Gives the pack's own copy of the name. `item` is left NULL for gold and experience.
 const char *names_find_asset(const battle_pack *pack, const char *name, const row_head **item,
                              failure *why);

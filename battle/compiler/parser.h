@@ -55,6 +55,9 @@ const formula *parser_run(parser *self, const char *text, formula_type wanted);
 // Reads `-?DIGITS[.DIGITS][%]`, and returns what follows: NULL if there is no number or it is too
 // large. Sets `rounded` if it had to.
 const char *token_read_number(const char *text, fixed *number, bool *rounded);
+
+// Refuses a rounded number that is so small that rounding may have moved it by over a hundredth.
+MUST_USE bool token_check_rounding(fixed rounded, failure *why);
 void token_append_number(buffer *out, fixed number);
 
 // Moves on to the next token, and returns the one that was next.

@@ -8,6 +8,7 @@ enum {
     DECIMAL_BASE = 10,
     PERCENT_DECIMALS = 2,
     ASCII_END = 0x80,
+    ROUNDED_MIN = 50, // In ten-thousandths.
 };
 
 static const char digits[] = "0123456789";
@@ -51,6 +52,20 @@ const char *token_read_number(const char *text, fixed *number, bool *rounded) {
 
     *number = negative ? -value : value;
     return percent ? end + strspn(end, " ") + 1 : end;
+}
+
+bool token_check_rounding(fixed rounded, failure *why) {
+    if (fixed_max(rounded, -rounded) >= ROUNDED_MIN) {
+        return true;
+    }
+    buffer text = {0};
+    token_append_number(&text, rounded);
+    failure_set(why,
+                "numbers have %d decimals, so this would become %s; write that, or in a formula "
+                "multiply first and divide last, as in x * 3 / 100000",
+                FIXED_DECIMALS, buffer_text(&text));
+    buffer_free(&text);
+    return false;
 }
 
 void token_append_number(buffer *out, fixed number) {
@@ -106,11 +121,18 @@ static void read_name(parser *self, token *next) {
 }
 
 static void read_number(parser *self, token *next) {
-    const char *end = token_read_number(self->rest, &next->number, &self->rounded);
+    bool rounded = false;
+    const char *end = token_read_number(self->rest, &next->number, &rounded);
     if (end == NULL) {
         parser_fail(self, "a number must be below 100000000000000");
         return;
     }
+    failure why;
+    if (rounded && !token_check_rounding(next->number, &why)) {
+        parser_fail(self, "%s", why.message);
+        return;
+    }
+    self->rounded = self->rounded || rounded;
 
     size_t size = (size_t)(end - self->rest) + 1;
     text_copy(next->text, size < sizeof next->text ? size : sizeof next->text, self->rest);

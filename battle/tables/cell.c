@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "battle/tables/loader.h"
+#include "battle/tables/patterns.h"
 #include "battle/tables/spelling.h"
 
 // What the comma in `1,5` does where the text is being parted.
@@ -85,25 +86,63 @@ static bool check_tight_commas(const table_cell *cell, const char *text, int dep
 }
 
 static void report_ambiguous(const table_cell *cell, slice number, table_problems *problems) {
-    buffer whole = {0};
-    buffer fraction = {0};
-    bool has_comma = memchr(number.data, ',', number.length) != NULL;
-    for (size_t i = 0; i < number.length; i++) {
-        bool is_mark = number.data[i] == ',' || number.data[i] == '.';
-        buffer_append(&whole, &number.data[i], is_mark ? 0 : 1);
-        buffer_append_byte(&fraction, (char)(is_mark ? '.' : number.data[i]));
-        if (!spelling_is_digit(number.data[i + 1]) && i >= 3 && number.data[i - 3] == '.' &&
-            !has_comma) {
-            buffer_append_byte(&fraction, '0');
+    size_t mark = strcspn(number.data, ",.");
+    bool has_comma = number.data[mark] == ',';
+    const char *digits = number.data + mark + 1;
+    size_t count = digits_at(digits);
+    slice unit = {digits + count, number.length - (mark + 1 + count)};
+
+    // Offered with three decimals after a point, the fraction might be refused again.
+    size_t kept = count;
+    while (kept > 0 && digits[kept - 1] == '0') {
+        kept--;
+    }
+    bool needs_zero = kept == 0 || (kept == count && cell->decimal_mark != TABLE_DECIMAL_UNKNOWN);
+    table_error(
+        problems, cell->origin,
+        "the %s in \"%.*s\" may mark thousands or decimals; write %.*s%.*s%.*s or %.*s.%.*s%s%.*s",
+        has_comma ? "comma" : "point", (int)number.length, number.data, (int)mark, number.data,
+        (int)count, digits, (int)unit.length, unit.data, (int)mark, number.data, (int)kept, digits,
+        needs_zero ? "0" : "", (int)unit.length, unit.data);
+}
+
+// A number format pads a whole cell to 1.200, but not a number that was typed among other things.
+static table_decimal_mark mark_of_part(const table_cell *cell, slice part) {
+    bool has_comma = memchr(part.data, ',', part.length) != NULL;
+    return cell->decimal_mark == TABLE_DECIMAL_POINT && !has_comma ? TABLE_DECIMAL_UNKNOWN
+                                                                   : cell->decimal_mark;
+}
+
+static bool check_points(const table_cell *cell, const char *text, table_problems *problems) {
+    nesting state = {0};
+    buffer unused = {0};
+    bool clear = true;
+    for (size_t i = 0; clear && text[i] != '\0'; i++) {
+        nesting_step(&state, text[i]);
+        if (state.quote == '\0' && spelling_is_digit(text[i]) &&
+            (i == 0 || !continues_a_word(text[i - 1]))) {
+            slice number = {text + i, strspn(text + i, "0123456789.")};
+            clear = spelling_append_number(&unused, number, mark_of_part(cell, number)) !=
+                    SPELLING_AMBIGUOUS;
+            if (!clear) {
+                report_ambiguous(cell, number, problems);
+            }
         }
     }
+    buffer_free(&unused);
+    return clear;
+}
 
-    table_error(problems, cell->origin,
-                "the %s in \"%.*s\" may mark thousands or decimals; write %s or %s",
-                has_comma ? "comma" : "point", (int)number.length, number.data, buffer_text(&whole),
-                buffer_text(&fraction));
-    buffer_free(&whole);
-    buffer_free(&fraction);
+static bool check_dates(const table_cell *cell, const char *text, table_problems *problems) {
+    slice date = pattern_find_date(text);
+    if (date.length > 0) {
+        table_error(
+            problems, cell->origin,
+            "\"%.*s\" is a date, which a spreadsheet makes of such as 1/2; format the cell as text "
+            "and type it again, or if it is arithmetic, put spaces round its signs",
+            (int)date.length, date.data);
+    }
+    return date.length == 0;
 }
 
 // Outside brackets a formula has no other use for a comma, so `atk * 1,5` is clear.
@@ -149,7 +188,8 @@ static bool append_value(buffer *out, const table_cell *cell, const char *text,
     slice inner = unwrap(whole, '(', ')');
     spelling_result result = spelling_append_number(out, inner, cell->decimal_mark);
     if (result == SPELLING_NO_NUMBER) {
-        return append_formula(out, cell, text, problems);
+        return check_dates(cell, text, problems) && check_points(cell, text, problems) &&
+               append_formula(out, cell, text, problems);
     }
 
     if (inner.length != whole.length) {
@@ -188,6 +228,9 @@ const char *table_cell_formula(const table_cell *cell, arena *pool, table_proble
 }
 
 static bool parts_at(const char *text, size_t index, tight_comma rule) {
+    if (text[index] == '|') {
+        return text[index + 1] != '|' && (index == 0 || text[index - 1] != '|'); // Two are `or`.
+    }
     if (text[index] != ',') {
         return text[index] == ';' || text[index] == '\n';
     }
@@ -233,16 +276,18 @@ static table_cell *split(const table_cell *cell, const char *text, tight_comma r
 
         const char *piece = copy_piece(pool, text + start, text + i);
         if (*piece != '\0') {
+            bool is_whole = start == 0 && i == inner.length;
             (*items)[list->count++] = (table_cell){
-                .text = piece, .decimal_mark = cell->decimal_mark, .origin = cell->origin};
+                .text = piece,
+                .decimal_mark = is_whole ? cell->decimal_mark : mark_of_part(cell, slice_of(piece)),
+                .origin = cell->origin};
         }
         start = i + 1;
     }
     return list;
 }
 
-const table_cell *table_cell_list(const table_cell *cell, arena *pool, table_problems *problems) {
-    (void)problems;
+static const table_cell *list_of(const table_cell *cell, arena *pool) {
     if (cell->kind == TABLE_CELL_LIST) {
         return cell;
     }
@@ -258,18 +303,46 @@ const table_cell *table_cell_list(const table_cell *cell, arena *pool, table_pro
     return list;
 }
 
+const table_cell *table_cell_list(const table_cell *cell, arena *pool, table_problems *problems) {
+    if (cell->is_grouped) {
+        table_error(problems, cell->origin,
+                    "the spreadsheet shows commas here, but has stored the one number %s; format "
+                    "the cell as text, and type the list again",
+                    cell->text);
+        return NULL;
+    }
+    return list_of(cell, pool);
+}
+
+const table_cell *table_cell_word(const table_cell *cell, arena *pool) {
+    const table_cell *words = list_of(cell, pool);
+    return words->count == 1 ? words->items : cell;
+}
+
+// Alone in its cell, `100 200` is as likely a list of two as one number.
+static bool check_spaces(const table_cell *cell, const char *text, table_problems *problems) {
+    if (strchr(text, ' ') == NULL || text[strspn(text, "-0123456789 ")] != '\0' ||
+        strstr(text, "- ") != NULL) {
+        return true;
+    }
+    table_error(problems, cell->origin,
+                "\"%s\" may be one number or several; drop the spaces, or put a comma before each",
+                text);
+    return false;
+}
+
 const table_cell *table_cell_numbers(const table_cell *cell, arena *pool,
                                      table_problems *problems) {
-    if (cell->kind != TABLE_CELL_TEXT) {
+    if (cell->kind != TABLE_CELL_TEXT || cell->is_grouped) {
         return table_cell_list(cell, pool, problems);
     }
 
     const char *text = ascii_text(cell, pool);
     table_cell *items = NULL;
-    if (strchr(text, ';') != NULL) {
+    if (strpbrk(text, ";|") != NULL) {
         return split(cell, text, TIGHT_COMMA_IS_DECIMAL, pool, &items);
     }
-    return check_tight_commas(cell, text, 0, problems)
+    return check_tight_commas(cell, text, 0, problems) && check_spaces(cell, text, problems)
                ? split(cell, text, TIGHT_COMMA_PARTS, pool, &items)
                : NULL;
 }
@@ -280,6 +353,7 @@ static bool read_entry(table_cell *entry, arena *pool, table_problems *problems)
     entry->key = copy_piece(pool, text, colon);
     entry->name = loader_name(pool, entry->key);
     entry->text = *colon != '\0' ? copy_piece(pool, colon + 1, colon + strlen(colon)) : "";
+    entry->decimal_mark = mark_of_part(entry, slice_of(entry->text));
 
     if (*entry->key == '\0' || *entry->text == '\0') {
         table_error(problems, entry->origin,

@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "battle/tables/sheet.h"
-#include "battle/tables/spelling.h"
 
 enum {
     PROBE_BYTES = 65536,
@@ -134,26 +133,6 @@ static char choose_separator(slice *text) {
     return best;
 }
 
-// Spreadsheets use semicolons where the comma is the decimal mark, so there a point is suspect. A
-// cell such as `1,5` may be a list, so elsewhere it proves nothing.
-static table_decimal_mark find_decimal_mark(const sheet *grid, char separator) {
-    bool points = false;
-    bool commas = false;
-    for (size_t i = 0; i < grid->cell_count; i++) {
-        table_decimal_mark shown = spelling_decimal_mark(slice_of(grid->cells[i].text));
-        points = points || shown == TABLE_DECIMAL_POINT;
-        commas = commas || shown == TABLE_DECIMAL_COMMA;
-    }
-
-    if (points && !commas) {
-        return TABLE_DECIMAL_POINT;
-    }
-    if (separator == ';') {
-        return commas && !points ? TABLE_DECIMAL_COMMA : TABLE_DECIMAL_DOUBTFUL;
-    }
-    return commas && !points ? TABLE_DECIMAL_DOUBTFUL : TABLE_DECIMAL_UNKNOWN;
-}
-
 void loader_read_csv(loader *load, const char *table_name, table_origin origin, slice bytes) {
     static const char zip_signature[] = "PK\3\4";
     if (strncmp(bytes.data, zip_signature, strlen(zip_signature)) == 0) {
@@ -163,11 +142,10 @@ void loader_read_csv(loader *load, const char *table_name, table_origin origin, 
 
     buffer decoded = {0};
     sheet grid = {.origin = origin};
-    if (loader_decode(load, origin, bytes, load->options.encoding, &decoded)) {
+    if (loader_decode(load, origin, bytes, true, &decoded)) {
         slice text = buffer_slice(&decoded);
-        char separator = choose_separator(&text);
-        if (parse(load, text, separator, &grid)) {
-            grid.decimal_mark = find_decimal_mark(&grid, separator);
+        grid.separator = choose_separator(&text);
+        if (parse(load, text, grid.separator, &grid)) {
             sheet_read(load, &grid, table_name);
         }
     }

@@ -11,6 +11,7 @@ typedef struct json_walk {
     loader *load;
     const char *next; // NULL for a tree that came without its text.
     uint32_t line;
+    table_decimal_mark decimal_mark; // Of the numbers inside strings.
     buffer number;
 } json_walk;
 
@@ -38,8 +39,7 @@ static size_t comment_length(const char *text) {
     return text[length] != '\0' ? length + 2 : length;
 }
 
-// Editors let people write comments and trailing commas. Blanks them, and counts the other commas.
-static size_t blank_extras(char *text) {
+size_t tables_blank_json_comments(char *text) {
     size_t commas = 0;
     char *last = NULL;
     while (*text != '\0') {
@@ -51,7 +51,7 @@ static size_t blank_extras(char *text) {
         }
 
         commas += *text == ',' ? 1 : 0;
-        last = *text == ' ' || *text == '\t' || *text == '\n' ? last : text;
+        last = strchr(" \t\r\n", *text) != NULL ? last : text;
         text += *text == '"' ? string_length(text) : 1;
     }
     return commas;
@@ -147,7 +147,8 @@ static bool read_value(json_walk *walk, const cJSON *item, table_cell *cell) {
     cell->origin.row = walk->line;
     if (!cJSON_IsArray(item) && !cJSON_IsObject(item)) {
         cell->text = loader_text(walk->load, cell->origin, scalar_text(walk, item, token));
-        return cell->text != NULL;
+        cell->decimal_mark = cJSON_IsNumber(item) ? TABLE_DECIMAL_POINT : walk->decimal_mark;
+        return cell->text != NULL && loader_check_text(walk->load, cell);
     }
 
     cell->kind = cJSON_IsArray(item) ? TABLE_CELL_LIST : TABLE_CELL_OBJECT;
@@ -185,6 +186,14 @@ static bool find_rows(json_walk *walk, const cJSON *root, const cJSON **first, b
     return false;
 }
 
+static bool groups_with_points(const cJSON *item) {
+    bool found = cJSON_IsString(item) && spelling_groups_with_points(slice_of(item->valuestring));
+    for (const cJSON *child = item->child; child != NULL && !found; child = child->next) {
+        found = groups_with_points(child);
+    }
+    return found;
+}
+
 static void read_table(json_walk *walk, const char *name, table_origin origin, const cJSON *root) {
     loader *load = walk->load;
     const cJSON *item = NULL;
@@ -195,6 +204,7 @@ static void read_table(json_walk *walk, const char *name, table_origin origin, c
         return;
     }
 
+    walk->decimal_mark = groups_with_points(root) ? TABLE_DECIMAL_DOUBTFUL : TABLE_DECIMAL_UNKNOWN;
     table *target = loader_table(load, name, origin);
     for (; target != NULL && item != NULL && !load->full; item = alone ? NULL : item->next) {
         table_cell row = {.origin = origin};
@@ -251,7 +261,7 @@ static void report_invalid(loader *load, table_origin origin, const char *text, 
 
 static void read_text(loader *load, const char *name, table_origin origin, buffer *text) {
     // cJSON's tree is many times the size of its text, so the limit applies before it is built.
-    if (blank_extras(text->data) > TABLE_CELLS_MAX) {
+    if (tables_blank_json_comments(text->data) > TABLE_CELLS_MAX) {
         table_error(load->problems, origin, "the file holds more than the limit of %d values",
                     TABLE_CELLS_MAX);
         return;
@@ -271,10 +281,8 @@ static void read_text(loader *load, const char *name, table_origin origin, buffe
 }
 
 void loader_read_json(loader *load, const char *table_name, table_origin origin, slice bytes) {
-    // JSON is meant to be UTF-8, so the named encoding is only for a file that is not.
-    bool is_utf8 = text_is_utf8(bytes) && memchr(bytes.data, '\0', bytes.length) == NULL;
     buffer text = {0};
-    if (loader_decode(load, origin, bytes, is_utf8 ? "UTF-8" : load->options.encoding, &text)) {
+    if (loader_decode(load, origin, bytes, false, &text)) {
         read_text(load, table_name, origin, &text);
     }
     buffer_free(&text);

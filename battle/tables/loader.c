@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "battle/tables/patterns.h"
 #include "battle/tables/spelling.h"
 
 enum {
@@ -45,6 +46,20 @@ const char *loader_text(loader *load, table_origin origin, slice text) {
         }
     }
     return spelling_compose(&load->set->pool, copy);
+}
+
+bool loader_check_text(loader *load, const table_cell *cell) {
+    if (!pattern_is_error_value(cell->text)) {
+        return true;
+    }
+    if (cell->name == NULL || !text_equal(cell->name, "note")) {
+        table_error(
+            load->problems, cell->origin,
+            "the cell holds the spreadsheet error %s; mend its formula or type the value (if "
+            "it is your own text, put a space after the #)",
+            cell->text);
+    }
+    return false;
 }
 
 static const char *name_of(arena *pool, slice text) {

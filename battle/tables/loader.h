@@ -23,8 +23,8 @@ void loader_read_workbook(loader *load, const char *table_name, table_origin ori
 // Reports an encoding in the options that does not exist, even if no file would need it yet.
 MUST_USE bool loader_check_encoding(loader *load);
 
-// Appends a file as UTF-8 with LF line ends. `encoding` is NULL to detect it.
-MUST_USE bool loader_decode(loader *load, table_origin origin, slice bytes, const char *encoding,
+// Appends a file as UTF-8 with LF line ends. The options' encoding is only for CSV.
+MUST_USE bool loader_decode(loader *load, table_origin origin, slice bytes, bool is_csv,
                             buffer *out);
 
 // Counts one cell. Returns false, having said why, past the limit.
@@ -33,6 +33,9 @@ MUST_USE bool loader_count_cell(loader *load, table_origin origin, size_t text_b
 // Returns the set's copy of a cell's text, trimmed and with LF line ends; NULL if nothing is left
 // of it, or after reporting a limit.
 const char *loader_text(loader *load, table_origin origin, slice text);
+
+// Returns false for a cell that holds a spreadsheet's error, which it reports unless it is a note.
+MUST_USE bool loader_check_text(loader *load, const table_cell *cell);
 
 // See table_cell.name.
 const char *loader_name(arena *pool, const char *key);

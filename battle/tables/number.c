@@ -150,6 +150,12 @@ static bool read_number(slice text, char decimal_mark, decimal *number) {
         length++;
     }
 
+    // Nobody groups the thousands in front of an exponent.
+    if (length < text.length &&
+        memchr(text.data, decimal_mark == '.' ? ',' : '.', length) != NULL) {
+        return false;
+    }
+
     int exponent = 0;
     if (!read_exponent((slice){text.data + length, text.length - length}, &exponent) ||
         !read_digits((slice){text.data, length}, decimal_mark, number)) {
@@ -195,7 +201,9 @@ spelling_result spelling_append_number(buffer *out, slice text, table_decimal_ma
         point_fits = mark == TABLE_DECIMAL_POINT;
         comma_fits = mark == TABLE_DECIMAL_COMMA;
     } else if (point_fits && comma_fits && contains(text, '.')) {
-        point_fits = mark == TABLE_DECIMAL_POINT || mark == TABLE_DECIMAL_UNKNOWN;
+        // People type 1.875 for a fraction, but 1.200 mostly for a round number of thousands.
+        bool is_padded = by_point.count - by_point.point < GROUP_DIGITS;
+        point_fits = mark == TABLE_DECIMAL_POINT || (mark == TABLE_DECIMAL_UNKNOWN && !is_padded);
         comma_fits = false;
     }
     if (!point_fits && !comma_fits) {
@@ -232,4 +240,10 @@ table_decimal_mark spelling_decimal_mark(slice text) {
         return TABLE_DECIMAL_COMMA;
     }
     return TABLE_DECIMAL_UNKNOWN;
+}
+
+bool spelling_groups_with_points(slice text) {
+    decimal number;
+    return contains(text, '.') && !read_number(text, '.', &number) &&
+           read_number(text, ',', &number);
 }

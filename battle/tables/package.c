@@ -65,6 +65,10 @@ void package_close(package *file) {
     file->archive = NULL;
 }
 
+bool package_has(const package *file, const char *part) {
+    return part != NULL && zip_name_locate(file->archive, part, ZIP_FL_NOCASE) >= 0;
+}
+
 // The stated size is charged before anything is unpacked, and no more than that is ever read.
 static bool unpack(package *file, const char *part, buffer *out) {
     loader *load = file->load;

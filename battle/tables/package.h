@@ -24,6 +24,9 @@ MUST_USE bool package_read(package *file, const char *part, package_handlers han
                            void *context);
 void package_close(package *file);
 
+// `part` may be NULL.
+bool package_has(const package *file, const char *part);
+
 // Reports that the workbook breaks its format, and returns false.
 PRINTF_LIKE(2) bool package_damaged(const package *file, const char *format, ...);
 

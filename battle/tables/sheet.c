@@ -1,27 +1,22 @@
 #include "battle/tables/sheet.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/text.h"
+#include "battle/tables/patterns.h"
 #include "battle/tables/spelling.h"
+#include "battle/tables/strays.h"
 
 enum {
     FIRST_CAPACITY = 64,
 };
 
-// As they reach a CSV file, where nothing else tells them from text.
-static const char *const spreadsheet_errors[] = {
-    "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#ERROR!",
-};
-
 typedef struct reading {
     loader *load;
-    const sheet *grid;
-    const sheet_row *header;
+    sheet_layout layout;
     bool has_markers; // Column A is Luban's.
-    uint32_t id_column;
+    table_decimal_mark decimal_mark;
     table_cell headings[TABLE_COLUMNS_MAX + 1]; // By column. `key` is NULL where there is none.
 } reading;
 
@@ -84,15 +79,6 @@ static bool is_marker(const char *text) {
     return text[0] == '#' && text[1] == '#';
 }
 
-static bool is_error_value(const char *text) {
-    for (size_t i = 0; text[0] == '#' && i < COUNT_OF(spreadsheet_errors); i++) {
-        if (text_equal(text, spreadsheet_errors[i])) {
-            return true;
-        }
-    }
-    return strncmp(text, "Err:5", strlen("Err:5")) == 0 && strlen(text) == strlen("Err:502");
-}
-
 static bool is_word(const char *text, const char *also) {
     for (; *text != '\0'; text++) {
         if (!spelling_is_letter(*text) && !spelling_is_digit(*text) && !strchr(also, *text)) {
@@ -139,20 +125,20 @@ const sheet_row *sheet_header(const sheet *grid) {
 }
 
 static table_origin origin_of(const reading *read, const sheet_row *row, uint32_t column) {
-    table_origin origin = read->grid->origin;
+    table_origin origin = read->layout.grid->origin;
     origin.row = row->number;
     origin.column_number = column;
     if (column != 0) {
-        origin.header_row = read->header->number;
+        origin.header_row = read->layout.header->number;
         origin.column = column <= TABLE_COLUMNS_MAX ? read->headings[column].key : NULL;
     }
     return origin;
 }
 
 static bool read_header(reading *read) {
-    const sheet_row *header = read->header;
+    const sheet_row *header = read->layout.header;
     table_problems *problems = read->load->problems;
-    const sheet_cell *cells = &read->grid->cells[header->first];
+    const sheet_cell *cells = &read->layout.grid->cells[header->first];
     if (cells[header->count - 1].column > TABLE_COLUMNS_MAX) {
         table_error(problems, origin_of(read, header, 0),
                     "there are more columns than the limit of %d", TABLE_COLUMNS_MAX);
@@ -165,15 +151,15 @@ static bool read_header(reading *read) {
         table_cell *heading = &read->headings[cells[i].column];
         heading->key = cells[i].text;
         heading->name = loader_name(&read->load->set->pool, heading->key);
-        heading->decimal_mark = read->grid->decimal_mark;
         heading->origin = origin_of(read, header, cells[i].column);
 
-        if (is_error_value(heading->key)) {
+        if (pattern_is_error_value(heading->key)) {
             table_error(problems, heading->origin, "the heading is a spreadsheet error");
         } else if (heading->name[0] != '#') {
             named[count++] = *heading;
         }
-        read->id_column = text_equal(heading->name, "id") ? cells[i].column : read->id_column;
+        read->layout.id_column =
+            text_equal(heading->name, "id") ? cells[i].column : read->layout.id_column;
     }
 
     bool distinct = loader_check_names(named, count, problems);
@@ -191,32 +177,38 @@ static bool is_rule(const sheet *grid, const sheet_row *row) {
     return true;
 }
 
-// A single `#` in another column than `id` may begin real text, such as the name "#1 fan".
-static bool is_comment(const reading *read, const sheet_row *row) {
-    const char *marker = marker_of(read->grid, row);
-    const sheet_cell *id = cell_in(read->grid, row, read->id_column);
-    if (is_marker(marker) || is_rule(read->grid, row)) {
-        return true;
-    }
-
-    const char *first = id != NULL ? id->text : marker;
-    return first[0] == '#' && !is_error_value(first);
+const char *sheet_id(const sheet_layout *layout, const sheet_row *row) {
+    const sheet_cell *id = cell_in(layout->grid, row, layout->id_column);
+    return id != NULL ? id->text : "";
 }
 
-// Sorting a sheet together with its header leaves rows above it.
-static void check_title(const reading *read, const sheet_row *row) {
-    const sheet_cell *id = cell_in(read->grid, row, read->id_column);
-    if (row->count > 1 && id != NULL && is_word(id->text, "_-.") &&
-        strcasecmp(id->text, "id") != 0 && !is_comment(read, row)) {
-        table_warning(read->load->problems, origin_of(read, row, 0),
-                      "this row is not read, as the header is below it, in row %" PRIu32
-                      "; move it down, or start it with ##",
-                      read->header->number);
+// As long sheets and joined files have it.
+static bool repeats_header(const sheet_layout *layout, const sheet_row *row) {
+    const sheet_cell *cells = &layout->grid->cells[row->first];
+    const sheet_cell *headings = &layout->grid->cells[layout->header->first];
+    bool same = row->count == layout->header->count;
+    for (size_t i = 0; same && i < row->count; i++) {
+        same = cells[i].column == headings[i].column &&
+               strcasecmp(cells[i].text, headings[i].text) == 0;
     }
+    return same;
+}
+
+// A single `#` in another column than `id` may begin real text, such as the name "#1 fan".
+bool sheet_holds_data(const sheet_layout *layout, const sheet_row *row) {
+    const char *marker = marker_of(layout->grid, row);
+    if (is_marker(marker) || is_rule(layout->grid, row) || repeats_header(layout, row)) {
+        return false;
+    }
+
+    const char *id = sheet_id(layout, row);
+    const char *first = *id != '\0' ? id : marker;
+    bool is_remark = row->count == 1 && layout->header->count > 1; // Such as #TODO!
+    return first[0] != '#' || (pattern_is_error_value(first) && !is_remark);
 }
 
 static void check_marker(const reading *read, const sheet_row *row) {
-    const char *marker = marker_of(read->grid, row);
+    const char *marker = marker_of(read->layout.grid, row);
     table_origin origin = origin_of(read, row, 0);
     if (strcasecmp(marker, "##var") == 0 && row->count > 1) {
         table_error(read->load->problems, origin,
@@ -227,6 +219,11 @@ static void check_marker(const reading *read, const sheet_row *row) {
                     "column B",
                     marker);
     }
+}
+
+// How Luban's users, and exports from databases, write an empty cell.
+static bool is_null(const char *text) {
+    return text_equal(text, "null") || text_equal(text, "NULL");
 }
 
 // Returns whether the cell belongs in its row.
@@ -245,20 +242,17 @@ static bool read_cell(const reading *read, const sheet_row *row, const sheet_cel
     *cell = read->headings[source->column];
     cell->text = source->text;
     cell->origin = origin;
-    if (cell->name[0] == '#') {
+    cell->decimal_mark = source->is_stored_number ? TABLE_DECIMAL_POINT : read->decimal_mark;
+    cell->is_grouped = source->is_grouped;
+    if (cell->name[0] == '#' || is_null(source->text)) {
         return false;
     }
-    if (source->fault == NULL && !is_error_value(source->text)) {
-        return true;
+    if (source->fault == NULL) {
+        return loader_check_text(read->load, cell);
     }
 
-    if (text_equal(cell->name, "note")) {
-        return false;
-    }
-    if (source->fault != NULL) {
+    if (!text_equal(cell->name, "note")) {
         table_error(problems, origin, "%s", source->fault);
-    } else {
-        table_error(problems, origin, "the cell holds the spreadsheet error %s", source->text);
     }
     return false;
 }
@@ -269,7 +263,7 @@ static table_cell read_row(const reading *read, const sheet_row *row) {
         .kind = TABLE_CELL_OBJECT, .text = "", .items = cells, .origin = origin_of(read, row, 0)};
 
     for (size_t i = 0; i < row->count; i++) {
-        const sheet_cell *source = &read->grid->cells[row->first + i];
+        const sheet_cell *source = &read->layout.grid->cells[row->first + i];
         result.count += read_cell(read, row, source, &cells[result.count]) ? 1 : 0;
     }
     return result;
@@ -277,59 +271,85 @@ static table_cell read_row(const reading *read, const sheet_row *row) {
 
 // A program writes every row as wide as the header. Among those, an odd one was cut short or has
 // a stray separator, which shifts its cells into the wrong columns.
-static bool rows_are_even(const reading *read) {
-    const sheet_row *end = read->grid->rows + read->grid->row_count;
-    ptrdiff_t even = 0;
-    for (const sheet_row *row = read->header + 1; row < end; row++) {
-        even += row->fields == read->header->fields ? 1 : 0;
+static bool rows_are_even(const sheet_layout *layout) {
+    size_t even = 0;
+    size_t all = 0;
+    for (const sheet_row *row = layout->header + 1; row < layout->end; row++) {
+        if (sheet_holds_data(layout, row)) {
+            even += row->fields == layout->header->fields ? 1 : 0;
+            all++;
+        }
     }
-    return 2 * even >= end - read->header - 1;
+    return 2 * even >= all;
 }
 
-// Sums under a table look like one more row, with their caption as its id.
-static void check_last_row(const reading *read, const table_cell *row) {
-    static const char *const captions[] = {"total", "totals", "sum", "average",
-                                           "合计",  "总计",   "平均"};
-    const table_cell *id = table_cell_find(row, "id");
-    for (size_t i = 0; id != NULL && i < COUNT_OF(captions); i++) {
-        if (strcasecmp(id->text, captions[i]) == 0) {
-            table_warning(read->load->problems, id->origin,
-                          "\"%s\" is read as a row of the table; if it only sums up the others, "
-                          "write \"#%s\"",
-                          id->text, id->text);
+// What the cells that are one number show of how the sheet writes numbers.
+typedef struct number_habits {
+    bool decimal_points;
+    bool decimal_commas;
+    bool grouping_points;
+} number_habits;
+
+// Ids such as 1.1, and notes, show nothing.
+static void note_habits(const reading *read, const sheet_row *row, number_habits *habits) {
+    for (size_t i = 0; i < row->count; i++) {
+        const sheet_cell *cell = &read->layout.grid->cells[row->first + i];
+        const char *name =
+            cell->column <= TABLE_COLUMNS_MAX ? read->headings[cell->column].name : NULL;
+        if (name != NULL && name[0] != '#' && !text_equal(name, "id") &&
+            !text_equal(name, "note")) {
+            table_decimal_mark shown = spelling_decimal_mark(slice_of(cell->text));
+            habits->decimal_points |= shown == TABLE_DECIMAL_POINT;
+            habits->decimal_commas |= shown == TABLE_DECIMAL_COMMA;
+            habits->grouping_points |= spelling_groups_with_points(slice_of(cell->text));
         }
     }
 }
 
-static void read_rows(const reading *read, table *target) {
-    const sheet *grid = read->grid;
-    bool even = rows_are_even(read);
-    size_t earlier = target->count;
-    for (const sheet_row *row = grid->rows; row < read->header; row++) {
-        check_title(read, row);
+// Spreadsheets use semicolons where the comma is the decimal mark, so there a point is suspect. A
+// cell such as `1,5` may be a list, so elsewhere it proves nothing. A workbook stores its numbers
+// alike in every language, so they do not settle what its texts mean.
+static table_decimal_mark find_decimal_mark(const reading *read) {
+    const sheet_layout *layout = &read->layout;
+    number_habits habits = {0};
+    for (const sheet_row *row = layout->header + 1; row < layout->end; row++) {
+        if (sheet_holds_data(layout, row)) {
+            note_habits(read, row, &habits);
+        }
     }
 
-    for (const sheet_row *row = read->header + 1; row < grid->rows + grid->row_count; row++) {
+    char separator = layout->grid->separator;
+    bool only_points = separator != '\0' && habits.decimal_points && !habits.decimal_commas;
+    bool only_commas = separator != '\0' && habits.decimal_commas && !habits.decimal_points;
+    if (only_points && !habits.grouping_points) {
+        return TABLE_DECIMAL_POINT;
+    }
+    if (only_commas && separator == ';') {
+        return TABLE_DECIMAL_COMMA;
+    }
+    return only_commas || separator == ';' || habits.grouping_points ? TABLE_DECIMAL_DOUBTFUL
+                                                                     : TABLE_DECIMAL_UNKNOWN;
+}
+
+static void read_rows(reading *read, table *target) {
+    sheet_layout *layout = &read->layout;
+    layout->is_even = rows_are_even(layout);
+    read->decimal_mark = find_decimal_mark(read);
+    strays_check_unread(layout, read->load->problems);
+
+    for (const sheet_row *row = layout->header + 1; row < layout->end; row++) {
         if (read->has_markers) {
             check_marker(read, row);
         }
-        if (is_comment(read, row)) {
+        if (!sheet_holds_data(layout, row) ||
+            !strays_check_row(layout, row, read->load->problems)) {
             continue;
         }
 
         table_cell result = read_row(read, row);
-        if (even && row->fields != read->header->fields) {
-            table_warning(read->load->problems, result.origin,
-                          "the row has %" PRIu32 " cells and the header %" PRIu32
-                          "; check that each is in its column",
-                          row->fields, read->header->fields);
-        }
         if (result.count > 0 && !loader_add_row(read->load, target, result)) {
             return;
         }
-    }
-    if (target->count > earlier) {
-        check_last_row(read, &target->rows[target->count - 1]);
     }
 }
 
@@ -350,8 +370,8 @@ void sheet_read(loader *load, const sheet *grid, const char *table_name) {
 
     reading *read = memory_new(1, sizeof *read);
     read->load = load;
-    read->grid = grid;
-    read->header = header;
+    read->layout =
+        (sheet_layout){.grid = grid, .header = header, .end = grid->rows + grid->row_count};
     read->has_markers = is_marker(marker_of(grid, header));
 
     table *target = read_header(read) ? loader_table(load, table_name, grid->origin) : NULL;

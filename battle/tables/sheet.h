@@ -6,8 +6,10 @@
 
 typedef struct sheet_cell {
     const char *text;
-    const char *fault; // Why it cannot be used; told only if it lies in the table.
-    uint32_t column;   // From 1.
+    const char *fault;     // Why it cannot be used; told only if it lies in the table.
+    uint32_t column;       // From 1.
+    bool is_stored_number; // Of a workbook, and so not open to two readings.
+    bool is_grouped;       // See table_cell.
 } sheet_cell;
 
 typedef struct sheet_row {
@@ -20,7 +22,7 @@ typedef struct sheet_row {
 // Holds only the rows and cells that are not empty, in order.
 typedef struct sheet {
     table_origin origin;
-    table_decimal_mark decimal_mark;
+    char separator; // Of CSV. Else 0.
     sheet_row *rows;
     size_t row_count;
     size_t row_capacity;
@@ -28,6 +30,21 @@ typedef struct sheet {
     size_t cell_count;
     size_t cell_capacity;
 } sheet;
+
+// Where the table lies in a sheet.
+typedef struct sheet_layout {
+    const sheet *grid;
+    const sheet_row *header;
+    const sheet_row *end; // Past the last row.
+    uint32_t id_column;   // 0 if there is none.
+    bool is_even;         // Most rows of the CSV file have as many fields as the header.
+} sheet_layout;
+
+// Returns "" for a row without one.
+const char *sheet_id(const sheet_layout *layout, const sheet_row *row);
+
+// Whether the row is neither a comment, a ruled line nor a copy of the header.
+bool sheet_holds_data(const sheet_layout *layout, const sheet_row *row);
 
 // Cells must come by row and then by column.
 void sheet_add(sheet *grid, uint32_t row, sheet_cell cell);

@@ -30,6 +30,9 @@ bool spelling_append_stored_number(buffer *out, slice text, bool as_percent);
 // TABLE_DECIMAL_POINT or TABLE_DECIMAL_COMMA for a number that shows which it uses.
 table_decimal_mark spelling_decimal_mark(slice text);
 
+// Whether the text is a number whose points can only mark thousands, as in 1.200.000.
+bool spelling_groups_with_points(slice text);
+
 static inline bool spelling_is_digit(char character) {
     return character >= '0' && character <= '9';
 }

@@ -1,4 +1,5 @@
-// A workbook stores percentages and dates as plain numbers. Only a cell's style tells them apart.
+// A workbook stores percentages, dates and 007 as plain numbers. Only a cell's style tells them
+// apart.
 #include <strings.h>
 
 #include "base/text.h"
@@ -12,15 +13,18 @@ enum {
 static const struct {
     uint32_t first;
     uint32_t last;
-    number_look look;
+    number_format format;
 } built_in[] = {
-    {9, 10, NUMBER_PERCENT}, {14, 22, NUMBER_DATE},    {27, 36, NUMBER_DATE}, {45, 47, NUMBER_DATE},
-    {50, 58, NUMBER_DATE},   {67, 68, NUMBER_PERCENT}, {71, 81, NUMBER_DATE},
+    {3, 8, {.groups = true}},           {9, 10, {.look = NUMBER_PERCENT}},
+    {14, 22, {.look = NUMBER_DATE}},    {27, 36, {.look = NUMBER_DATE}},
+    {37, 44, {.groups = true}},         {45, 47, {.look = NUMBER_DATE}},
+    {50, 58, {.look = NUMBER_DATE}},    {61, 62, {.groups = true}},
+    {67, 68, {.look = NUMBER_PERCENT}}, {71, 81, {.look = NUMBER_DATE}},
 };
 
 typedef struct style_reading {
     workbook *book;
-    char looks[FORMAT_ID_MAX + 1];
+    number_format formats[FORMAT_ID_MAX + 1];
     bool in_formats;
     bool in_cell_styles;
 } style_reading;
@@ -51,6 +55,19 @@ static number_look look_of(const char *code) {
     return NUMBER_PLAIN;
 }
 
+static number_format format_of(const char *code) {
+    number_format format = {.look = look_of(code)};
+    while (*code != '\0' && strchr(".;/", *code) == NULL) {
+        size_t skipped = decoration_length(code);
+        format.groups |= code[0] == ',' && (code[1] == '#' || code[1] == '0');
+        if (code[0] == '0' && format.digits < UINT8_MAX) {
+            format.digits++;
+        }
+        code += skipped > 0 ? skipped : 1;
+    }
+    return format;
+}
+
 static bool on_start(void *context, const char *name, const char **attributes) {
     style_reading *read = context;
     uint32_t id = 0;
@@ -62,9 +79,10 @@ static bool on_start(void *context, const char *name, const char **attributes) {
     } else if (text_equal(name, "cellXfs")) {
         read->in_cell_styles = true;
     } else if (read->in_formats && known) {
-        read->looks[id] = (char)look_of(package_attribute(attributes, "formatCode"));
+        read->formats[id] = format_of(package_attribute(attributes, "formatCode"));
     } else if (read->in_cell_styles && text_equal(name, "xf")) {
-        buffer_append_byte(&read->book->looks, (char)(known ? read->looks[id] : NUMBER_PLAIN));
+        number_format format = known ? read->formats[id] : (number_format){0};
+        buffer_append(&read->book->formats, &format, sizeof format);
     }
     return true;
 }
@@ -80,9 +98,17 @@ bool workbook_read_styles(workbook *book, const char *part) {
     style_reading read = {.book = book};
     for (size_t i = 0; i < COUNT_OF(built_in); i++) {
         for (uint32_t id = built_in[i].first; id <= built_in[i].last; id++) {
-            read.looks[id] = (char)built_in[i].look;
+            read.formats[id] = built_in[i].format;
         }
     }
     return package_read(&book->file, part, (package_handlers){.start = on_start, .end = on_end},
                         &read);
+}
+
+number_format workbook_format(const workbook *book, uint32_t style) {
+    number_format format = {0};
+    if (style < book->formats.length / sizeof format) {
+        memcpy(&format, book->formats.data + style * sizeof format, sizeof format);
+    }
+    return format;
 }

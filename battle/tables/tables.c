@@ -18,14 +18,7 @@ static void read_text(loader *load, const char *table_name, table_origin origin,
     }
 }
 
-// Only a warning, since it may be the source of the files beside it.
-static void pass_over(loader *load, const char *table_name, table_origin origin, slice bytes) {
-    (void)table_name;
-    (void)bytes;
-    table_warning(load->problems, origin,
-                  "this kind of file is not read; save it as .xlsx, .csv or .json");
-}
-
+// Those without a reader are known only so that they are not passed over in silence.
 static const file_format formats[] = {
     {".json", loader_read_json},
     {".csv", loader_read_csv},
@@ -33,12 +26,12 @@ static const file_format formats[] = {
     {".txt", read_text},
     {".xlsx", loader_read_workbook},
     {".xlsm", loader_read_workbook},
-    {".xls", pass_over},
-    {".xlsb", pass_over},
-    {".ods", pass_over},
-    {".numbers", pass_over},
-    {".et", pass_over},
-    {".jsonl", pass_over},
+    {".xls", NULL},
+    {".xlsb", NULL},
+    {".ods", NULL},
+    {".numbers", NULL},
+    {".et", NULL},
+    {".jsonl", NULL},
 };
 
 static const file_format *find_format(const char *name) {
@@ -59,14 +52,48 @@ bool tables_reads_file(const char *name) {
     return find_format(name) != NULL;
 }
 
-static void load_file(loader *load, const file_entry *file) {
+static const char *name_of(const file_entry *file) {
     const char *slash = strrchr(file->name, '/');
-    const char *name = slash != NULL ? slash + 1 : file->name;
-    const file_format *format = find_format(name);
-    if (format == NULL) {
+    return slash != NULL ? slash + 1 : file->name;
+}
+
+static bool is_read(const file_entry *file) {
+    const file_format *format = find_format(name_of(file));
+    return format != NULL && format->read != NULL;
+}
+
+// Whether the rows of a file that cannot be read seem to have come from other files.
+static bool is_exported(const loader *load, file_set files, const char *name) {
+    size_t stem = (size_t)(strrchr(name, '.') + 1 - name);
+    for (size_t i = 0; i < files.count; i++) {
+        if (is_read(&files.files[i]) && strncasecmp(name_of(&files.files[i]), name, stem) == 0) {
+            return true;
+        }
+    }
+
+    const char *table_name = loader_table_name(&load->set->pool, name);
+    if (!loader_is_table(load, table_name)) {
+        return load->set->count > 0;
+    }
+    bool is_whole_table = strcspn(name, ".") + 1 == stem;
+    return is_whole_table && tables_find(load->set, table_name) != NULL;
+}
+
+static void report_unread(const loader *load, file_set files, const file_entry *file) {
+    if (find_format(name_of(file)) != NULL && !is_read(file)) {
+        (is_exported(load, files, name_of(file)) ? table_warning : table_error)(
+            load->problems, (table_origin){.file = file->name},
+            "this kind of file is not read; save it as .xlsx, .csv or .json, or start its name "
+            "with __ to leave it out");
+    }
+}
+
+static void load_file(loader *load, const file_entry *file) {
+    if (!is_read(file)) {
         return;
     }
 
+    const char *name = name_of(file);
     arena *pool = &load->set->pool;
     table_origin origin = {.file = arena_string(pool, file->name)};
     if (file->length > TABLE_FILE_BYTES_MAX) {
@@ -74,7 +101,8 @@ static void load_file(loader *load, const file_entry *file) {
                     TABLE_FILE_BYTES_MAX >> 20);
         return;
     }
-    format->read(load, loader_table_name(pool, name), origin, (slice){file->data, file->length});
+    find_format(name)->read(load, loader_table_name(pool, name), origin,
+                            (slice){file->data, file->length});
 }
 
 bool tables_load(table_set *set, file_set files, table_options options, table_problems *problems) {
@@ -86,6 +114,9 @@ bool tables_load(table_set *set, file_set files, table_options options, table_pr
 
     for (size_t i = 0; i < files.count && !load.full; i++) {
         load_file(&load, &files.files[i]);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        report_unread(&load, files, &files.files[i]);
     }
     return problems->failures == failures;
 }

@@ -30,15 +30,17 @@ typedef enum table_cell_kind {
 
 // What a file shows about its numbers, which decides the few that can be read in two ways.
 typedef enum table_decimal_mark {
-    TABLE_DECIMAL_UNKNOWN,  // 1.200 is 1.2, and 1,200 is refused.
+    TABLE_DECIMAL_UNKNOWN,  // 1.875 is 1.875, but 1.200 and 1,200 are refused.
     TABLE_DECIMAL_POINT,    // 1.200 is 1.2, and 1,200 is 1200.
-    TABLE_DECIMAL_COMMA,    // 1.200 is refused, and 1,200 is 1.2.
-    TABLE_DECIMAL_DOUBTFUL, // Both are refused.
+    TABLE_DECIMAL_COMMA,    // 1.875 and 1.200 are refused, and 1,200 is 1.2.
+    TABLE_DECIMAL_DOUBTFUL, // All three are refused.
 } table_decimal_mark;
 
 typedef struct table_cell {
     table_cell_kind kind;
     table_decimal_mark decimal_mark;
+    bool is_grouped;  // A workbook's number that is shown as 100,200, and may have been typed as a
+                      // list.
     const char *name; // In an object: the key in lower case, with `_` for spaces. Else NULL.
     const char *key;  // The same as it was written, which is what a map wants.
     const char *text; // Trimmed UTF-8; "" for a list or an object.
@@ -68,7 +70,7 @@ typedef struct table_set {
 } table_set;
 
 typedef struct table_options {
-    const char *encoding; // Of CSV files without a BOM, as iconv names it. NULL detects it.
+    const char *encoding; // Of CSV files without a BOM, as iconv names it. NULL for UTF-8.
 
     // Lets the sheet "Sheet1" of skills.xlsx be `skills`, and a sheet of notes be passed over.
     // NULL takes every name for a table's.
@@ -85,6 +87,10 @@ bool tables_load(table_set *set, file_set files, table_options options, table_pr
 bool tables_load_object(table_set *set, const cJSON *object, const char *file,
                         table_problems *problems);
 
+// Overwrites the comments and trailing commas of JSON text with spaces, which keeps every line and
+// column where it is. Returns the number of commas that the text had outside strings and comments.
+size_t tables_blank_json_comments(char *text);
+
 const table *tables_find(const table_set *set, const char *name);
 void tables_free(table_set *set);
 
@@ -99,11 +105,15 @@ const table_cell *table_cell_find(const table_cell *object, const char *name);
 // spelt (`1,5`, `1 200`, `1.5E+3`, `150 %`), becomes `-?DIGITS[.DIGITS][%]`.
 const char *table_cell_formula(const table_cell *cell, arena *pool, table_problems *problems);
 
-// Gives a TABLE_CELL_LIST. Text is parted at commas, semicolons and line breaks outside brackets
-// and quotes. A lone object is a list of one.
+// Gives a TABLE_CELL_LIST. Text is parted at commas, semicolons, single bars and line breaks
+// outside brackets and quotes. A lone object is a list of one.
 const table_cell *table_cell_list(const table_cell *cell, arena *pool, table_problems *problems);
 
-// The same for a list of numbers, where `0,5` may be one or two.
+// For one id, tag or choice, which it spells as it would be in a list. Gives a cell that is no
+// single word back as it is, and never NULL.
+const table_cell *table_cell_word(const table_cell *cell, arena *pool);
+
+// A list of numbers, where `0,5` may be one or two.
 const table_cell *table_cell_numbers(const table_cell *cell, arena *pool, table_problems *problems);
 
 // Gives a TABLE_CELL_OBJECT. Text is parted as a list is, into `key: value` or `key = value`.

@@ -2,6 +2,7 @@
 #include "battle/tables/workbook.h"
 
 #include "base/text.h"
+#include "battle/tables/spelling.h"
 
 typedef struct sheet_entry {
     const char *title;
@@ -59,9 +60,26 @@ static bool on_relation(void *context, const char *name, const char **attributes
     return true;
 }
 
-static bool on_sheet(void *context, const char *name, const char **attributes) {
+static bool is_set(const char **attributes, const char *name, bool by_default) {
+    const char *value = package_attribute(attributes, name);
+    return *value == '\0' ? by_default : text_equal(value, "1") || text_equal(value, "true");
+}
+
+static formula_values judge_formulas(const char **attributes) {
+    bool is_manual = text_equal(package_attribute(attributes, "calcMode"), "manual");
+    if (!is_set(attributes, "calcCompleted", true) ||
+        (is_manual && !is_set(attributes, "calcOnSave", true))) {
+        return FORMULAS_STALE;
+    }
+    return is_set(attributes, "fullCalcOnLoad", false) ? FORMULAS_SCRIPTED : FORMULAS_CALCULATED;
+}
+
+static bool on_book_element(void *context, const char *name, const char **attributes) {
     contents *index = context;
     const package *file = &index->book->file;
+    if (text_equal(name, "calcPr")) {
+        index->book->formulas = judge_formulas(attributes);
+    }
     if (!text_equal(name, "sheet")) {
         return true;
     }
@@ -94,10 +112,21 @@ static bool read_contents(contents *index) {
     const char *relations_part = join(index->pool, join(index->pool, index->folder, "_rels/"),
                                       join(index->pool, name, ".rels"));
 
-    return package_read(file, index->main_part, (package_handlers){.start = on_sheet}, index) &&
+    return package_read(file, index->main_part, (package_handlers){.start = on_book_element},
+                        index) &&
            package_read(file, relations_part, relations, index) &&
-           (index->styles_part == NULL || workbook_read_styles(index->book, index->styles_part)) &&
-           (index->strings_part == NULL || workbook_read_strings(index->book, index->strings_part));
+           (!package_has(file, index->styles_part) ||
+            workbook_read_styles(index->book, index->styles_part)) &&
+           (!package_has(file, index->strings_part) ||
+            workbook_read_strings(index->book, index->strings_part));
+}
+
+// Where every sheet belongs to one table, a grid in a `Sheet2` is likely more of its rows.
+static bool may_continue_table(const sheet *grid, const sheet_entry *entry,
+                               const char *table_name) {
+    size_t length = strlen(entry->title);
+    return !text_equal(table_name, entry->table_name) && length > 0 &&
+           spelling_is_digit(entry->title[length - 1]) && grid->cell_count > grid->row_count;
 }
 
 // Returns whether the sheet was taken for a table.
@@ -112,9 +141,10 @@ static bool read_sheet(workbook *book, const sheet_entry *entry, const char *tab
         if (taken) {
             sheet_read(load, &grid, table_name);
         } else {
-            table_warning(load->problems, grid.origin,
-                          "the sheet is not read, as no cell at its top says \"id\"; if it is no "
-                          "table, start its name with #");
+            (may_continue_table(&grid, entry, table_name) ? table_error : table_warning)(
+                load->problems, grid.origin,
+                "the sheet is not read, as no cell at its top says \"id\"; if it is no "
+                "table, start its name with #");
         }
     }
     sheet_free(&grid);
@@ -158,7 +188,7 @@ void loader_read_workbook(loader *load, const char *table_name, table_origin ori
         read_sheets(&index, table_name);
     }
 
-    buffer_free(&book.looks);
+    buffer_free(&book.formats);
     buffer_free(&book.strings);
     buffer_free(&book.string_starts);
     package_close(&book.file);

@@ -13,6 +13,11 @@ enum {
     ESCAPE_BYTES = sizeof "_x000D_" - 1,
     TYPE_SIZE = 16,
     REFERENCE_SIZE = 16,
+    GROUP_DIGITS = 3,
+    HIGH_SURROGATE = 0xd800,
+    LOW_SURROGATE = 0xdc00,
+    SURROGATE_BITS = 10,
+    PAST_FIRST_PLANE = 0x10000,
 };
 
 typedef struct position {
@@ -29,34 +34,45 @@ typedef struct cell_reading {
     uint32_t style;
     bool has_formula;
     bool has_value;
-    bool in_value;
+    buffer *filling;   // `value` or `string`, while inside its element. Else NULL.
     bool in_phonetics; // Japanese Excel keeps the reading of a word beside it.
-    buffer value;
+    buffer value;      // From <v>.
+    buffer string;     // From <t>. Some programs write both.
     buffer text;
 } cell_reading;
 
-// Returns the character that an escape such as _x000D_ stands for, or 0.
-static int32_t escaped_character(const char *text) {
-    if (text[0] != '_' || text[1] != 'x' ||
-        strspn(text + 2, "0123456789abcdefABCDEF") != ESCAPE_DIGITS ||
-        text[ESCAPE_BYTES - 1] != '_') {
-        return 0;
-    }
-    int32_t character = (int32_t)strtol(text + 2, NULL, 16);
-    return utf8proc_codepoint_valid(character) ? character : 0;
+// Returns the UTF-16 unit that an escape such as _x000D_ stands for, or -1.
+static int32_t escaped_unit(const char *text) {
+    bool is_escape = text[0] == '_' && text[1] == 'x' &&
+                     strspn(text + 2, "0123456789abcdefABCDEF") == ESCAPE_DIGITS &&
+                     text[ESCAPE_BYTES - 1] == '_';
+    return is_escape ? (int32_t)strtol(text + 2, NULL, 16) : -1;
 }
 
+static bool is_surrogate(int32_t unit, int32_t first) {
+    return unit >= first && unit < first + (1 << SURROGATE_BITS);
+}
+
+// An escape that is no character leaves a byte that is not UTF-8, for the cell's reader to find.
 static void append_unescaped(buffer *out, const char *text) {
     while (*text != '\0') {
-        int32_t character = escaped_character(text);
-        if (character == 0) {
+        int32_t character = escaped_unit(text);
+        if (character < 0) {
             buffer_append_byte(out, *text++);
             continue;
         }
 
-        utf8proc_uint8_t bytes[4];
-        buffer_append(out, bytes, (size_t)utf8proc_encode_char(character, bytes));
         text += ESCAPE_BYTES;
+        if (is_surrogate(character, HIGH_SURROGATE) &&
+            is_surrogate(escaped_unit(text), LOW_SURROGATE)) {
+            character = PAST_FIRST_PLANE + ((character - HIGH_SURROGATE) << SURROGATE_BITS) +
+                        (escaped_unit(text) - LOW_SURROGATE);
+            text += ESCAPE_BYTES;
+        }
+        utf8proc_uint8_t bytes[4] = {UINT8_MAX};
+        bool is_character = character > 0 && utf8proc_codepoint_valid(character);
+        buffer_append(out, bytes,
+                      is_character ? (size_t)utf8proc_encode_char(character, bytes) : 1);
     }
 }
 
@@ -65,15 +81,16 @@ static void follow_value(cell_reading *read, const char *name, bool starting) {
     if (text_equal(name, "rPh")) {
         read->in_phonetics = starting;
     } else if (text_equal(name, "v") || text_equal(name, "t")) {
-        read->in_value = starting && !read->in_phonetics;
+        buffer *target = *name == 'v' ? &read->value : &read->string;
+        read->filling = starting && !read->in_phonetics ? target : NULL;
         read->has_value = true;
     }
 }
 
 static void on_text(void *context, slice text) {
     cell_reading *read = context;
-    if (read->in_value) {
-        buffer_append(&read->value, text.data, text.length);
+    if (read->filling != NULL) {
+        buffer_append(read->filling, text.data, text.length);
     }
 }
 
@@ -89,9 +106,9 @@ static bool on_string_end(void *context, const char *name) {
     follow_value(read, name, false);
     if (text_equal(name, "si")) {
         buffer_append(&book->string_starts, &book->strings.length, sizeof(size_t));
-        append_unescaped(&book->strings, buffer_text(&read->value));
+        append_unescaped(&book->strings, buffer_text(&read->string));
         buffer_append_byte(&book->strings, '\0');
-        read->value.length = 0;
+        read->string.length = 0;
     }
     return true;
 }
@@ -101,6 +118,7 @@ bool workbook_read_strings(workbook *book, const char *part) {
     package_handlers handlers = {on_string_start, on_string_end, on_text};
     bool valid = package_read(&book->file, part, handlers, &read);
     buffer_free(&read.value);
+    buffer_free(&read.string);
     return valid;
 }
 
@@ -129,6 +147,7 @@ static bool start_cell(cell_reading *read, const char **attributes) {
     read->has_formula = false;
     read->has_value = false;
     read->value.length = 0;
+    read->string.length = 0;
     return true;
 }
 
@@ -175,17 +194,57 @@ static const char *shared_string(const workbook *book, const char *value) {
     return book->strings.data + start;
 }
 
-// Puts what the cell shows in `read->text`, and returns its fault or NULL.
-static const char *interpret(cell_reading *read) {
-    static const char is_date[] = "the spreadsheet has turned this into a date or a time; format "
-                                  "the cell as text and type it again";
-    const workbook *book = read->book;
-    const char *value = buffer_text(&read->value);
-    bool is_string = text_equal(read->type, "str") || text_equal(read->type, "inlineStr");
+static const char is_date[] = "the spreadsheet has turned this into a date or a time; format the "
+                              "cell as text and type it again";
 
-    if (read->has_formula && *value == '\0' && !(is_string && read->has_value)) {
-        buffer_append_byte(&read->text, '=');
+static const char *interpret_number(cell_reading *read, const char *value, sheet_cell *cell) {
+    number_format format = workbook_format(read->book, read->style);
+    buffer *text = &read->text;
+    cell->is_stored_number =
+        spelling_append_stored_number(text, slice_of(value), format.look == NUMBER_PERCENT);
+    if (!cell->is_stored_number) {
+        buffer_append_text(text, value);
+        return format.look == NUMBER_DATE ? is_date : NULL;
+    }
+
+    const char *number = buffer_text(text);
+    size_t whole_digits = strspn(number + strspn(number, "-"), "0123456789");
+    cell->is_grouped = format.groups && whole_digits > GROUP_DIGITS;
+    if (whole_digits == text->length && whole_digits < format.digits && !format.groups) {
+        size_t zeros = format.digits - whole_digits;
+        buffer_reserve(text, zeros);
+        memmove(text->data + zeros, text->data, whole_digits);
+        memset(text->data, '0', zeros);
+        text->length += zeros;
+    }
+    return format.look == NUMBER_DATE ? is_date : NULL;
+}
+
+static const char *judge_formula(const cell_reading *read, const char *value, bool is_string) {
+    formula_values formulas = read->book->formulas;
+    if (*value == '\0' && !(is_string && read->has_value)) {
         return "the formula has no saved value; open the workbook in a spreadsheet and save it";
+    }
+    if (formulas == FORMULAS_STALE ||
+        (formulas == FORMULAS_SCRIPTED && value[strspn(value, "0.")] == '\0')) {
+        return "the formula has not been calculated; open the workbook in a spreadsheet, "
+               "recalculate it (F9; in LibreOffice, Ctrl+Shift+F9) and save it";
+    }
+    return NULL;
+}
+
+// Puts what the cell shows in `read->text`, and returns its fault or NULL.
+static const char *interpret(cell_reading *read, sheet_cell *cell) {
+    const workbook *book = read->book;
+    bool is_inline = text_equal(read->type, "inlineStr");
+    bool takes_string = read->string.length > 0 && (is_inline || read->value.length == 0);
+    bool is_string = takes_string || is_inline || text_equal(read->type, "str");
+    const char *value = buffer_text(takes_string ? &read->string : &read->value);
+
+    const char *fault = read->has_formula ? judge_formula(read, value, is_string) : NULL;
+    if (fault != NULL) {
+        buffer_append_byte(&read->text, '=');
+        return fault;
     }
     if (*value == '\0' || is_string) {
         append_unescaped(&read->text, value);
@@ -204,14 +263,10 @@ static const char *interpret(cell_reading *read) {
     if (text_equal(read->type, "e") || text_equal(read->type, "d")) {
         // Some errors would read as a comment.
         buffer_append_text(&read->text, read->type[0] == 'e' ? "error" : value);
-        return read->type[0] == 'e' ? "the cell's formula gives an error" : is_date;
+        return read->type[0] == 'e' ? "the cell's formula gives an error; mend it or type the value"
+                                    : is_date;
     }
-
-    int look = read->style < book->looks.length ? book->looks.data[read->style] : NUMBER_PLAIN;
-    if (!spelling_append_stored_number(&read->text, slice_of(value), look == NUMBER_PERCENT)) {
-        buffer_append_text(&read->text, value);
-    }
-    return look == NUMBER_DATE ? is_date : NULL;
+    return interpret_number(read, value, cell);
 }
 
 static bool end_cell(cell_reading *read) {
@@ -221,7 +276,13 @@ static bool end_cell(cell_reading *read) {
     origin.column_number = read->at.column;
 
     read->text.length = 0;
-    sheet_cell cell = {.fault = interpret(read), .column = read->at.column};
+    sheet_cell cell = {.column = read->at.column};
+    cell.fault = interpret(read, &cell);
+    if (!text_is_utf8(buffer_slice(&read->text))) {
+        cell.fault = "the text has a damaged character; type it again";
+        read->text.length = 0;
+        buffer_append_byte(&read->text, '?');
+    }
     cell.text = loader_text(load, origin, buffer_slice(&read->text));
     if (cell.text == NULL) {
         return !load->full;
@@ -246,6 +307,7 @@ bool workbook_read_sheet(workbook *book, const char *part, sheet *grid) {
     bool valid =
         package_read(&book->file, part, (package_handlers){on_start, on_end, on_text}, &read);
     buffer_free(&read.value);
+    buffer_free(&read.string);
     buffer_free(&read.text);
     return valid;
 }

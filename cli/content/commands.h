@@ -14,7 +14,7 @@ extern const cli_command content_export_command;
      .kind = CLI_TEXT,                                                                             \
      .offset = offsetof(settings_type, source.encoding),                                           \
      .argument = "NAME",                                                                           \
-     .help = "Encoding of CSV files without a BOM, such as gbk. Detected if not given."},          \
+     .help = "Of CSV files that are not UTF-8: gbk, cp932, cp949, cp950, cp1252 and so on."},      \
     {                                                                                              \
         .name = "test-rows", .kind = CLI_SWITCH,                                                   \
         .offset = offsetof(settings_type, source.test_rows),                                       \

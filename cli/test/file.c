@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "battle/tables/tables.h"
 #include "cli/test/parts.h"
 
 static const char *const modes[] = {"rounds", "turns", "timeline", NULL};
@@ -83,6 +84,8 @@ bool scenario_file_read(scenario_file *file, const char *path, failure *why) {
         if (strncmp(buffer_text(&text), mark, strlen(mark)) == 0) {
             buffer_consume(&text, strlen(mark));
         }
+        buffer_text(&text);
+        tables_blank_json_comments(text.data);
         file->json = json_parse(buffer_slice(&text), JSON_DEPTH_MAX, why);
     }
     buffer_free(&text);

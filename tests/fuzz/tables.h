@@ -16,7 +16,8 @@ static inline void fuzz_table_cell(const table_cell *cell, arena *pool, table_pr
     FUZZ_REQUIRE(formula != NULL ? text_is_utf8(slice_of(formula)) : problems->failures > failures);
 
     failures = problems->failures;
-    FUZZ_REQUIRE(table_cell_list(cell, pool, problems) != NULL);
+    FUZZ_REQUIRE(table_cell_word(cell, pool) != NULL);
+    FUZZ_REQUIRE(table_cell_list(cell, pool, problems) != NULL || problems->failures > failures);
     FUZZ_REQUIRE(table_cell_numbers(cell, pool, problems) != NULL || problems->failures > failures);
 
     failures = problems->failures;

@@ -6,7 +6,7 @@ TEST_SUITE(doubts);
     "'stats':[{'id':'crit','percent':true},{'id':'luck','max':10},{'id':'atk','rounding':'floor'}" \
     "], 'params':[{'id':'power','percent':true},{'id':'hits'}], "
 
-Test(doubts, a_likely_slip_gets_a_warning_and_what_was_meant_gets_none) {
+Test(doubts, a_likely_slip_is_refused_and_what_was_meant_loads) {
     static const struct {
         const char *before, *slip, *meant, *words;
     } cases[] = {
@@ -22,12 +22,46 @@ Test(doubts, a_likely_slip_gets_a_warning_and_what_was_meant_gets_none) {
         {"'modifiers':[{'stat':'crit','value':'", "15", "15%", "very large share"},
         {"'modifiers':[{'stat':'atk','value':'", "20%", "20", "set kind to percent"},
         {"'modifiers':[{'value':'-20%','stat':'", "speed", "luck", "set kind to percent"},
-        {"'stages':[{'jitter':'5%','mode':'", "turns", "timeline", "unless mode is timeline"},
+        {"'modifiers':[{'stat':'atk','value':'", "150%", "1.5", "set kind to percent"},
+        {"'modifiers':[{'stat':'atk','value':'0.2','kind':'", "", "flat", "set kind to percent"},
+        {"'stages':[{'jitter':'5%','mode':'", "", "timeline", "unless mode is timeline"},
+        {"'stages':[{'rewards':'gold: ", "2.345", "2345", "2.345 is not a whole number"},
+        {"'stages':[{'rewards':'gold: ", "2.000", "2000", "may mark thousands"},
+        {"'lookups':[{'keys':'1, 2','values':'5, ", "2.500", "2.5", "may mark thousands"},
+        {"'lookups':[{'keys':'1, 2','values':'5, ", "2025/3/4", "2", "is a date"},
+        {"'units':[{'luck':'level * ", "0.00004", "0.66666", "this would become 0;"},
+        {"'stages':[{'width':'", "0.125%", "12.125%", "this would become 0.0013;"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        load(RATES "%s%s','id':'x'}]", cases[i].before, cases[i].slip);
-        expect_told(cases[i].words);
+        expect_refusal(cases[i].words, RATES "%s%s','id':'x'}]", cases[i].before, cases[i].slip);
         load(RATES "%s%s','id':'x'}]", cases[i].before, cases[i].meant);
         cr_expect_null(strstr(buffer_text(&report), cases[i].words), "%s", buffer_text(&report));
     }
+}
+
+Test(doubts, columns_of_the_timeline_are_only_idle_in_a_stage_that_names_another_mode) {
+    load("'stages':[{'id':'x','jitter':'5%%','mode':'turns'}]");
+    expect_told("warning: column \"jitter\": this is of no use unless mode is timeline");
+}
+
+// Version 1.0.0 stored this for tables that had a slip of each kind.
+Test(doubts, a_stored_pack_is_not_judged_again) {
+    static const char source[] =
+        "{\"stats\":[{\"id\":\"crit\",\"percent\":\"true\"},{\"id\":\"luck\",\"max\":\"10\"},"
+        "{\"id\":\"max_hp\"},{\"id\":\"speed\"}],\"resources\":[{\"id\":\"combo\"},{\"id\":"
+        "\"cooldown\"},{\"id\":\"duration\"},{\"id\":\"hp\"},{\"id\":\"stacks\"},{\"id\":\"v"
+        "alue\"}],\"units\":[{\"id\":\"null\",\"name\":\"NULL\",\"kind\":\"hero\",\"stats\":"
+        "{\"max_hp\":\"10 - 20\"}},{\"id\":\"ogre\",\"name\":\"#BEZUG!\",\"kind\":\"hero\","
+        "\"stats\":{\"crit\":\"15\",\"luck\":\"11\",\"max_hp\":\"2025 / 3 / 4\",\"speed\":\""
+        "1.2 + 1.234 * level\"},\"unlock_cost\":{\"gold\":\"1\"}}],\"modifiers\":[{\""
+        "id\":\"m\",\"stat\":\"speed\",\"value\":\"0.2\"}],\"stages\":[{\"id\":\"s\",\"jitter"
+        "\":\"0.05\",\"rewards\":{\"gold\":\"2.345\"}}],\"drops\":[{\"id\":\"d\",\"chance\":"
+        "\"30\",\"asset\":\"gold\"}],\"game\":[{\"id\":\"game\",\"starter_units\":[\"null\""
+        "]}],\"items\":[{\"id\":\"Total\",\"name\":\"a|b\"},{\"id\":\"int\",\"name\":\"strin"
+        "g\"}]}";
+    pack = compiler_compile_source(slice_of(source), &report);
+    cr_assert_not_null(pack, "%s", buffer_text(&report));
+    cr_expect_str_empty(buffer_text(&report));
+    cr_expect_str_eq(pack->hash, "271ae2bdcf9c609a58893166b791a24f");
+    cr_expect_str_eq(compiler_pack_source(pack).data, source);
 }

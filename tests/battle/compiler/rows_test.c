@@ -71,7 +71,8 @@ Test(rows, every_problem_is_told_with_its_place) {
                               "2,boom,0\n,skill,,,\n");
     cr_expect_str_eq(
         buffer_text(&report),
-        "skills.csv:1: column \"Cooldwn\": skills has no such column (did you mean \"cooldown\"?)\n"
+        "skills.csv:1: column \"Cooldwn\": skills has no such column (did you mean \"cooldown\"?) "
+        "(in 2 rows)\n"
         "skills.csv:2: column \"slot\": unknown choice \"basik\" (did you mean \"basic\"?)\n"
         "skills.csv:2: column \"max_level\": expected a whole number, not 2.5\n"
         "skills.csv:3: column \"id\": \"jab\" is already the id of skills.csv:2\n"

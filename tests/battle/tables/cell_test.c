@@ -89,6 +89,47 @@ Test(cell, inside_brackets_a_comma_parts_arguments_unless_there_is_doubt) {
     formula_in(TABLE_DECIMAL_COMMA, "max(atk * 1,5)", "!may be one number or two");
 }
 
+Test(cell, a_point_before_three_digits_is_refused_where_it_may_mark_thousands) {
+    formula("0.125", "0.125");
+    formula("1.875", "1.875");
+    formula("1234.500", "1234.5");
+    formula("1.200E+03", "1200");
+    formula("x * 1.875 + 0.500 + f('1.200') + v1.200", "x * 1.875 + 0.500 + f('1.200') + v1.200");
+    formula("3.000", "!write 3000 or 3.0");
+    formula("-12.500 %", "!write -12500 % or -12.5 %");
+    formula("max(x, 2.500)", "!write 2500 or 2.5");
+    formula_in(TABLE_DECIMAL_POINT, "2.500", "2.5");
+    formula_in(TABLE_DECIMAL_POINT, "2.500 + level", "!may mark thousands");
+    formula_in(TABLE_DECIMAL_COMMA, "x * 1.875", "!write 1875 or 1.8750");
+    formula_in(TABLE_DECIMAL_COMMA, "x * 1.8750", "x * 1.8750");
+}
+
+Test(cell, a_date_is_not_taken_for_arithmetic) {
+    static const char *const dates[] = {"2025/3/4", "2025-03-04",      "3/4/2025", "31-12-2025",
+                                        "3/4/25",   "03/04",           "2025-03",  "2025/3/4 0:00",
+                                        "4-Mar",    "max(1, 2025/3/4)"};
+    static const char *const sums[] = {"1/2",        "100/3/2", "2025 / 3 / 4", "2000/50/2",
+                                       "x*2000/3/4", "9/2/5",   "2000/3"};
+    for (size_t i = 0; i < COUNT_OF(dates); i++) {
+        formula(dates[i], "!is a date");
+    }
+    for (size_t i = 0; i < COUNT_OF(sums); i++) {
+        formula(sums[i], sums[i]);
+    }
+}
+
+Test(cell, one_bar_parts_a_list_and_two_mean_or) {
+    table_decimal_mark any = TABLE_DECIMAL_UNKNOWN;
+    parted(table_cell_list, any, "201|202 | 203", "<201><202><203>");
+    parted(table_cell_numbers, any, "0,5|1,5", "<0,5><1,5>");
+    parted(table_cell_map, any, "a:1|b: x || y", "a<1>b<x || y>");
+}
+
+Test(cell, a_list_with_only_spaces_is_not_one_number) {
+    parted(table_cell_numbers, TABLE_DECIMAL_POINT, "100 200", "!may be one number or several");
+    parted(table_cell_numbers, TABLE_DECIMAL_POINT, "1 000; 2 000", "<1 000><2 000>");
+}
+
 Test(cell, lists_part_outside_brackets_and_quotes) {
     table_decimal_mark any = TABLE_DECIMAL_COMMA;
     parted(table_cell_list, any, "a, b;c\nd，e、f,", "<a><b><c><d><e><f>");

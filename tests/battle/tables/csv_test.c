@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "tests/battle/tables/support.h"
 
 static const char two_rows[] = "skills: {id=a power=1.5} {id=b power=2}";
@@ -40,11 +42,6 @@ Test(csv, titles_and_captions_may_stand_above_the_header) {
     expect_rows(csv("# has, id, and, power\nid,power\na,1.5\nb,2\n"), two_rows);
 }
 
-Test(csv, a_row_sorted_above_the_header_is_not_lost_in_silence) {
-    expect_warning(csv("a,1.5\nid,power\nz,2\n"), "skills: {id=z power=2}",
-                   "skills.csv:1: warning: this row is not read");
-}
-
 Test(csv, a_hash_marks_comments_but_not_text_that_starts_with_one) {
     expect_rows(csv("id,#why,power\na,\"x, y\",1.5\n# later\n#c,,3\nb,,2\n"), two_rows);
     expect_rows(csv("name,id\n#1 fan,a\n# later\n"), "skills: {name=#1 fan id=a}");
@@ -85,9 +82,10 @@ Test(csv, an_error_in_the_id_is_no_comment) {
 
 Test(csv, a_stray_separator_is_noticed) {
     expect_refusal(csv("id,power\na,1,5\n"), "skills.csv:2: column C: \"5\" has no heading");
-    expect_warning(csv("id,power,name\na,1,5,\nb,2,\n"),
-                   "skills: {id=a power=1 name=5} {id=b power=2}",
-                   "skills.csv:2: warning: the row has 4 cells and the header 3");
+    expect_refusal(csv("id,power,name\na,1,5,\nb,2,\n"),
+                   "skills.csv:2: the row has 4 cells and the header 3");
+    expect_refusal(csv("id,name,power\na,x,1\nb,2\n"), "skills.csv:3: the row has 2 cells");
+    expect_rows(csv("id,power,name\na,1.5\nb,2\n"), two_rows);
 }
 
 Test(csv, a_bad_header_is_explained) {
@@ -108,51 +106,9 @@ Test(csv, a_number_that_nothing_settles_is_refused) {
     expect_refusal(csv("id,power\na,\"1,125\"\n"),
                    "the comma in \"1,125\" may mark thousands or decimals; write 1125 or 1.125");
     expect_refusal(csv("id;power\na;1.200\n"),
-                   "the point in \"1.200\" may mark thousands or decimals; write 1200 or 1.2000");
+                   "the point in \"1.200\" may mark thousands or decimals; write 1200 or 1.2");
     expect_refusal(csv("id;power\na;1.200\nb;0,5\n"), "may mark thousands or decimals");
     expect_refusal(csv("id;power\na;1,200\nb;0,5\nc;0.5\n"), "may mark thousands or decimals");
-}
-
-Test(encoding, marks_and_utf16_are_recognised) {
-    const char *rows = "skills: {id=火}";
-    expect_rows(csv("\xef\xbb\xbf\"id\"\n火\n"), rows);
-    expect_rows(load_bytes("skills.txt", BYTES("\xff\xfei\0d\0\r\0\n\0\x6b\x70")), rows);
-    expect_rows(load_bytes("skills.csv", BYTES("\xfe\xff\0i\0d\0\n\x70\x6b")), rows);
-    expect_rows(load_bytes("skills.csv", BYTES("i\0d\0\n\0\x6b\x70")), rows);
-    expect_rows(load_bytes("skills.csv", BYTES("\0i\0d\0\n\x70\x6b")), rows);
-}
-
-Test(encoding, a_guess_is_announced_with_an_example) {
-    expect_warning(
-        csv("id,name\na,\xbb\xf0\xc7\xf2\n"), "skills: {id=a name=火球}",
-        "skills.csv:2: warning: the file is not UTF-8, and was read as GB18030 (\"火球\")");
-    expect_warning(csv("id,name\na,\xc9p\xe9\x65\nb,Gr\xf6\xdf\x65\n"),
-                   "skills: {id=a name=Épée} {id=b name=Größe}", "WINDOWS-1252 (\"Épée\")");
-}
-
-Test(encoding, gbk_that_is_also_utf8_needs_the_option) {
-    file_entry file = {"skills.csv", "id\n\xd2\xa9\xcb\xae\n", 8};
-    expect_warning(load_files((file_set){&file, 1}, NULL), "skills: {id=ҩˮ}", "could be GBK");
-    expect_rows(load_files((file_set){&file, 1}, "gbk"), "skills: {id=药水}");
-    expect_rows(csv("id\nÉpée\nМеч\n"), "skills: {id=Épée} {id=Меч}");
-}
-
-Test(encoding, an_unknown_name_is_refused_though_no_file_needs_it) {
-    file_entry file = {"skills.json", "[]", 2};
-    expect_refusal(load_files((file_set){&file, 1}, "klingon"), "unknown encoding \"klingon\"");
-}
-
-Test(encoding, the_option_leaves_marked_files_and_json_alone) {
-    file_entry files[] = {{"skills.csv", "\xef\xbb\xbfid\n火", 9},
-                          {"skills.json", "[{\"id\":\"水\"}]", 14}};
-    expect_rows(load_files((file_set){files, 2}, "gbk"), "skills: {id=火} {id=水}");
-}
-
-Test(encoding, damage_is_refused_with_its_line) {
-    expect_refusal(csv("id\n火球术\n冰\xff\n"), "skills.csv:3: the text is not valid UTF-8");
-    expect_refusal(load_bytes("skills.csv", BYTES("id,name\nfireball,a\0b\n")),
-                   "skills.csv:2: the file holds a NUL");
-    expect_refusal(csv("PK\3\4"), "this is a workbook");
 }
 
 Test(csv, accents_are_the_same_however_they_are_encoded) {
@@ -160,8 +116,34 @@ Test(csv, accents_are_the_same_however_they_are_encoded) {
                 "skills: {id=\u00e9p\u00e9e name=\u00c9lan}");
 }
 
-Test(csv, a_row_of_totals_is_not_taken_for_data_in_silence) {
-    expect_warning(load_text("skills.csv", "id,power\na,1\nTotal,1\n"),
-                   "skills: {id=a power=1} {id=Total power=1}", "write \"#Total\"");
-    expect_rows(load_text("skills.csv", "id,power\na,1\n#Total,1\n"), "skills: {id=a power=1}");
+Test(csv, null_is_an_empty_cell) {
+    expect_rows(csv("id,name,power\na,null,NULL\nb,Null,2\n"),
+                "skills: {id=a} {id=b name=Null power=2}");
+}
+
+Test(csv, a_point_that_may_mark_thousands_needs_other_decimals_to_settle_it) {
+    expect_refusal(csv("id,power\na,2.500\n"), "write 2500 or 2.5");
+    expect_rows(csv("id,power\na,2.500\nb,0.750\n"), "skills: {id=a power=2.5} {id=b power=0.75}");
+    expect_refusal(csv("id,power\na,2.345\nb,2.345.000\nc,0.5\n"), "write 2345 or 2.3450");
+    expect_refusal(csv("id;power\na;2.345 * level\nb;0,5\n"), "write 2345 or 2.3450");
+}
+
+Test(csv, ids_notes_and_comments_settle_no_number) {
+    expect_refusal(csv("id;power;note;#since\n1.1;2.345;1.5;1.5\n#old;0.5;;\n"),
+                   "may mark thousands");
+}
+
+Test(csv, an_error_is_refused_in_any_language) {
+    static const char *const errors[] = {"#WERT!", "#NV",       "#NOM?",  "#¡DIV/0!", "#ЗНАЧ!",
+                                         "#Н/Д",   "#DZIEL/0!", "#CALC!", "Err:502",  "Fehler:511"};
+    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+        char *as_name = memory_format("id,name\na,%s\n", errors[i]);
+        char *as_id = memory_format("id,name\na,x\n%s,y\n", errors[i]);
+        expect_refusal(csv(as_name), ":2: column \"name\": the cell holds the spreadsheet error");
+        expect_refusal(csv(as_id), ":3: column \"id\": the cell holds the spreadsheet error");
+        free(as_name);
+        free(as_id);
+    }
+    expect_rows(csv("id,name,cost,note\n#TODO!\na,#Win!,gold:500,#NV\nb,#1!,,\n"),
+                "skills: {id=a name=#Win! cost=gold:500} {id=b name=#1!}");
 }

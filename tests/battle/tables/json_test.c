@@ -32,6 +32,16 @@ Test(json, numbers_keep_their_digits_and_lose_binary_noise) {
                 "skills: {id=1001 a=1500 b=0.3 c=99999999999999.9999 d=0}");
 }
 
+Test(json, a_string_is_read_as_a_cell_is_and_a_number_as_json_says) {
+    expect_rows(json("[{\"power\": 2.500}, {\"power\": \"1.875\"}]"),
+                "skills: {power=2.5} {power=1.875}");
+    expect_refusal(json("[{\"power\": \"2.500\"}]"), "may mark thousands");
+    expect_refusal(json("[{\"power\": \"2.345\"}, {\"power\": \"2.345.000\"}]"),
+                   "may mark thousands");
+    expect_refusal(json("[{\"power\": \"2025/3/4\"}]"), "is a date");
+    expect_refusal(json("[{\"name\": \"#WERT!\"}]"), "spreadsheet error #WERT!");
+}
+
 Test(json, a_cell_knows_its_line) {
     expect_refusal(
         json("[\n{\"id\": \"a\\\"]\", \"#x\": [\n1]},\n{\"effects\": [{\n\"power\": []}]}]"),
@@ -74,7 +84,6 @@ Test(files, formats_mix_and_bystanders_are_left_alone) {
         {"README.txt", "Hello", 5}, {"notes.md", "Hello", 5},
     };
     expect_rows(load_files((file_set){files, COUNT_OF(files)}, NULL), "skills: {id=a} {id=b}");
-    expect_warning(load_text("skills.xls", "x"), "", "skills.xls: warning: this kind of file");
 }
 
 Test(problems, are_sorted_told_once_and_safe_to_print) {

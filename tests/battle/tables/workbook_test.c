@@ -20,10 +20,17 @@ static const char strings[] = "<sst><si><t>plain</t></si><si/>"
 static const char styles[] =
     "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='[Red]0.0%'/>"
     "<numFmt numFmtId='165' formatCode='0&quot; days&quot;\\%'/>"
-    "<numFmt numFmtId='166' formatCode='[$-804]m&quot;月&quot;'/></numFmts>"
+    "<numFmt numFmtId='166' formatCode='[$-804]m&quot;月&quot;'/>"
+    "<numFmt numFmtId='167' formatCode='0000'/><numFmt numFmtId='168' "
+    "formatCode='#,##0;(#,##0)'/></numFmts>"
     "<cellStyleXfs><xf numFmtId='14'/></cellStyleXfs>"
     "<cellXfs><xf numFmtId='0'/><xf numFmtId='9'/><xf numFmtId='164'/><xf numFmtId='165'/>"
-    "<xf numFmtId='16'/><xf numFmtId='166'/></cellXfs></styleSheet>";
+    "<xf numFmtId='16'/><xf numFmtId='166'/><xf numFmtId='167'/><xf numFmtId='3'/>"
+    "<xf numFmtId='168'/></cellXfs></styleSheet>";
+
+// A test may change these for the workbooks that it makes.
+static const char *calculation = "";
+static bool has_styles = true;
 
 static void add_part(zip_t *archive, const char *name, const char *xml) {
     zip_source_t *source = zip_source_buffer(archive, memory_string(xml), strlen(xml), 1);
@@ -43,7 +50,7 @@ static void add_parts(zip_t *archive, const tab *tabs) {
         add_part(archive, name, tabs[i].xml);
         free(name);
     }
-    buffer_append_text(&sheets, "</x:workbook>");
+    buffer_format(&sheets, "<x:calcPr %s/></x:workbook>", calculation);
     buffer_append_text(&relations, "<Relationship Type='/sharedStrings' Target='/strings.xml'/>"
                                    "<Relationship Type='/styles' Target='styles.xml'/>"
                                    "</Relationships>");
@@ -52,7 +59,9 @@ static void add_parts(zip_t *archive, const tab *tabs) {
     add_part(archive, "xl/book.xml", buffer_text(&sheets));
     add_part(archive, "xl/_rels/book.xml.rels", buffer_text(&relations));
     add_part(archive, "strings.xml", strings);
-    add_part(archive, "xl/styles.xml", styles);
+    if (has_styles) {
+        add_part(archive, "xl/styles.xml", styles);
+    }
     buffer_free(&sheets);
     buffer_free(&relations);
 }
@@ -109,6 +118,79 @@ Test(workbook, formulas_give_their_saved_values) {
     expect_refusal(with_power("<c t='e'><f>1/0</f><v>#DIV/0!</v></c>"), "gives an error");
 }
 
+Test(workbook, a_formula_that_was_never_calculated_is_refused) {
+    static const char zero[] = "<c><f>A1*2</f><v>0</v></c>";
+    static const char six[] = "<c><f>A1*2</f><v>6</v></c>";
+    expect_rows(with_power(zero), "skills: {id=a power=0}");
+
+    calculation = "fullCalcOnLoad='true'";
+    expect_refusal(with_power(zero), "the formula has not been calculated");
+    expect_refusal(with_power("<c t='str'><f>A1</f><v></v></c>"), "has not been calculated");
+    expect_rows(with_power(six), "skills: {id=a power=6}");
+    expect_rows(with_power("<c><v>0</v></c>"), "skills: {id=a power=0}");
+
+    calculation = "calcMode='manual' calcOnSave='0'";
+    expect_refusal(with_power(six), "has not been calculated");
+}
+
+Test(workbook, a_value_that_is_written_in_both_forms_counts_once) {
+    expect_rows(with_power("<c t='inlineStr'><v>42</v><is><t>42</t></is></c>"),
+                "skills: {id=a power=42}");
+    expect_rows(with_power("<c><is><t>42</t></is><v>42</v></c>"), "skills: {id=a power=42}");
+    expect_rows(with_power("<c t='s'><v>0</v><is><t>plain</t></is></c>"),
+                "skills: {id=a power=plain}");
+    expect_rows(with_power("<c t='inlineStr'><v>42</v></c>"), "skills: {id=a power=42}");
+}
+
+Test(workbook, two_escapes_make_one_character_and_half_of_them_is_refused) {
+    expect_rows(with_power(TEXT("_xD83D__xDD25_")), "skills: {id=a power=🔥}");
+    expect_refusal(with_power(TEXT("_xD83D_x")), "damaged character");
+    expect_refusal(with_power(TEXT("a_x0000_b")), "damaged character");
+}
+
+Test(workbook, an_id_keeps_the_zeros_that_its_format_shows) {
+    expect_rows(LOAD("game.xlsx",
+                     {"skills", SHEET(HEADER ROW("<c s='6'><v>42</v></c><c s='6'><v>42</v></c>"))}),
+                "skills: {id=0042 power=42}");
+}
+
+Test(workbook, a_point_is_in_doubt_in_text_but_not_in_a_stored_number) {
+    expect_refusal(with_power(TEXT("2.500")), "may mark thousands");
+    expect_rows(with_power(TEXT("1.875")), "skills: {id=a power=1.875}");
+    expect_rows(LOAD("game.xlsx", {"skills", SHEET(HEADER ROW(TEXT("a") TEXT("1.000.000"))
+                                                       ROW(TEXT("b") "<c><v>2.345</v></c>"))}),
+                "skills: {id=a power=1000000} {id=b power=2.345}");
+    expect_refusal(LOAD("game.xlsx", {"skills", SHEET(HEADER ROW(TEXT("a") TEXT("1.000.000"))
+                                                          ROW(TEXT("b") TEXT("2.345")))}),
+                   "may mark thousands");
+}
+
+static bool is_a_list(const char *cell) {
+    loaded result = with_power(cell);
+    cr_expect(result.valid, "as a number: %s", result.problems);
+    const table_cell *power = table_cell_find(&result.set->tables[0].rows[0], "power");
+
+    arena pool = {0};
+    table_problems problems = {0};
+    bool of_numbers = table_cell_numbers(power, &pool, &problems) != NULL;
+    cr_expect_eq(table_cell_list(power, &pool, &problems) != NULL, of_numbers);
+    table_problems_free(&problems);
+    arena_free(&pool);
+    return of_numbers;
+}
+
+Test(workbook, a_list_that_became_one_number_is_refused) {
+    cr_expect_not(is_a_list("<c s='7'><v>300600</v></c>"));
+    cr_expect_not(is_a_list("<c s='8'><v>-1200</v></c>"));
+    cr_expect(is_a_list("<c s='7'><v>300</v></c>"));
+    cr_expect(is_a_list("<c><v>300600</v></c>"));
+}
+
+Test(workbook, styles_may_be_missing) {
+    has_styles = false;
+    expect_rows(with_power("<c s='1'><v>3</v></c>"), "skills: {id=a power=3}");
+}
+
 Test(workbook, shared_strings_join_their_runs) {
     expect_rows(with_power("<c t='s'><v>2</v></c>"), "skills: {id=a power=火球\n_x0041_}");
     expect_rows(with_power("<c t='s'><v>1</v></c>"), "skills: {id=a}");
@@ -159,6 +241,9 @@ Test(workbook, a_sheet_of_notes_is_passed_over_with_a_warning) {
                    "skills:", "game.xlsx[Notes]: warning: the sheet is not read");
     expect_refusal(LOAD("game.xlsx", {"skills", notes}), "there is no header");
     expect_refusal(LOAD("skills.xlsx", {"Sheet1", notes}), "no sheet holds a table");
+    expect_refusal(
+        LOAD("skills.xlsx", {"Sheet1", SHEET(HEADER)}, {"Sheet2", SHEET(ROW(TEXT("a") TEXT("1")))}),
+        "skills.xlsx[Sheet2]: the sheet is not read");
 }
 
 Test(workbook, what_is_no_workbook_is_explained) {

@@ -23,6 +23,13 @@ Test(test, the_last_line_counts_every_case_and_mode) {
     run(1, ARGUMENTS("test", "--only", "neither", game.folder), NULL);
 }
 
+Test(test, a_scenario_may_have_comments_and_trailing_commas) {
+    write_fight("a.json",
+                "// Why.\r\n'name':'a // b', /* ] */ 'steps':[{'values':{'hero.atk':20,},},\r\n]");
+    run(0, ARGUMENTS("test", game.folder), NULL);
+    expect_output("a // b\n1 passed");
+}
+
 Test(test, each_kind_of_check_shows_expected_beside_actual) {
     static const char *const cases[][2] = {
         {ATTACK ",'values':{'ogre.hp':80}", "step 1: ogre.hp\n expected 80\n actual 84\n"},
