@@ -64,14 +64,27 @@ static void withdraw(engine *run, int seat_index) {
     }
 }
 
-static void leave_or_surrender(engine *run, const battle_command *commands, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (commands[i].kind == BATTLE_COMMAND_WITHDRAW) {
-            withdraw(run, unit_by_id(run->state, commands[i].unit)->seat);
-        } else if (commands[i].kind == BATTLE_COMMAND_SURRENDER) {
-            outcome_decide(run, unit_by_id(run->state, commands[i].unit)->side, BATTLE_DEFEAT,
-                           ENDING_SURRENDER);
+static void apply_seat_commands(engine *run, const battle_command *commands, size_t count) {
+    battle *state = run->state;
+    for (size_t i = 0; i < state->seat_count; i++) {
+        state->seats[i].absence = 0;
+    }
+
+    bool surrenders[BATTLE_SIDES] = {false};
+    for (const battle_command *command = commands; count-- > 0; command++) {
+        if (command->kind == BATTLE_COMMAND_WITHDRAW) {
+            withdraw(run, unit_by_id(state, command->unit)->seat);
+        } else if (command->kind == BATTLE_COMMAND_SURRENDER) {
+            surrenders[unit_by_id(state, command->unit)->side] = true;
+        } else if (command->kind == BATTLE_COMMAND_PARTICIPATION) {
+            state->seats[unit_by_id(state, command->unit)->seat].absence =
+                FIXED_ONE - command->target;
         }
+    }
+    if (surrenders[0] || surrenders[1]) {
+        outcome_decide(run, surrenders[0] ? 0 : 1,
+                       surrenders[0] && surrenders[1] ? BATTLE_DRAW : BATTLE_DEFEAT,
+                       ENDING_SURRENDER);
     }
 }
 
@@ -114,7 +127,7 @@ battle_status battle_advance(battle *state, const battle_command *commands, size
 
     state->steps++;
     run->unsettled = state->phase == PHASE_OPENING;
-    leave_or_surrender(run, commands, count);
+    apply_seat_commands(run, commands, count);
     resume(run);
     schedule_run(run);
     engine_finish(run);

@@ -20,8 +20,8 @@ enum {
     BATTLE_UNKNOWN = -2,       // A skill or option that the tables lack.
     BATTLE_NUMBER_ONE = 10000, // Numbers that are not whole are in ten-thousandths.
 
-    // A choice and a queued command for each unit; a withdrawal and a surrender for each seat.
-    BATTLE_COMMANDS_MAX = 2 * BATTLE_UNITS_MAX + 2 * BATTLE_SEATS_MAX,
+    // A choice and a queued command for each unit, and one of each other kind for each seat.
+    BATTLE_COMMANDS_MAX = 2 * BATTLE_UNITS_MAX + 3 * BATTLE_SEATS_MAX,
 };
 
 // Whose eyes: a side's number, or one of these.
@@ -56,8 +56,12 @@ typedef struct battle_setup {
 typedef enum battle_command_kind {
     BATTLE_COMMAND_CHOICE,    // Answers the open decision for `unit`.
     BATTLE_COMMAND_QUEUED,    // Is held for the unit's next decision, or cuts in out of turn.
-    BATTLE_COMMAND_SURRENDER, // Gives up for the side of `unit`.
+    BATTLE_COMMAND_SURRENDER, // Gives up for the side of `unit`. If both do, it is a draw.
     BATTLE_COMMAND_WITHDRAW,  // Empties the bag, and drops the queued commands, of `unit`'s seat.
+
+    // For this step's rewards: the share of the battle, which is `target` in ten-thousandths, for
+    // which the player of `unit`'s seat was there. Without one it is all.
+    BATTLE_COMMAND_PARTICIPATION,
 } battle_command_kind;
 
 typedef enum battle_by {

@@ -149,7 +149,8 @@ static battle_verdict judge_skill(engine *run, const unit *who, const battle_com
 battle_verdict command_judge(engine *run, const battle_command *command, intent *plan,
                              failure *why) {
     const unit *who = unit_by_id(run->state, command->unit);
-    if ((unsigned)command->kind > BATTLE_COMMAND_WITHDRAW || (unsigned)command->by > BATTLE_BY_AI) {
+    if ((unsigned)command->kind > BATTLE_COMMAND_PARTICIPATION ||
+        (unsigned)command->by > BATTLE_BY_AI) {
         failure_set(why, "The command is of no known kind.");
         return BATTLE_MALFORMED;
     }
@@ -159,7 +160,12 @@ battle_verdict command_judge(engine *run, const battle_command *command, intent 
     }
 
     *plan = (intent){.by = (uint8_t)command->by};
-    if (command->kind == BATTLE_COMMAND_SURRENDER || command->kind == BATTLE_COMMAND_WITHDRAW) {
+    if (command->kind == BATTLE_COMMAND_PARTICIPATION &&
+        (command->target < 0 || command->target > FIXED_ONE)) {
+        failure_set_field(why, "share", "A share is from 0 to 1.");
+        return BATTLE_MALFORMED;
+    }
+    if (command->kind != BATTLE_COMMAND_CHOICE && command->kind != BATTLE_COMMAND_QUEUED) {
         return BATTLE_LEGAL;
     }
     bool is_choice = command->kind == BATTLE_COMMAND_CHOICE;
@@ -308,7 +314,7 @@ bool battle_commands_load(slice bytes, battle_command *commands, size_t count_ma
     for (size_t i = 0; i < *count; i++) {
         battle_command *command = &commands[i];
         *command = (battle_command){
-            .kind = (battle_command_kind)codec_get_unsigned(&in, BATTLE_COMMAND_WITHDRAW)};
+            .kind = (battle_command_kind)codec_get_unsigned(&in, BATTLE_COMMAND_PARTICIPATION)};
         command->by = (battle_by)codec_get_unsigned(&in, BATTLE_BY_TRIGGER);
         command->unit = get_int(&in);
         command->skill = get_int(&in);

@@ -18,6 +18,7 @@ enum {
     FORMULA_NEEDS_BATTLE = 1 << 1,
     FORMULA_NEEDS_PROFILE = 1 << 2,
     FORMULA_VOLATILE = 1 << 3, // It can change while its status stays the same.
+    FORMULA_READS_PARTICIPATION = 1 << 4,
 };
 
 typedef enum formula_op {
@@ -86,6 +87,7 @@ typedef enum formula_op {
     OP_MATCHUP,
     OP_SAME_ELEMENT,
     OP_ITEM_COUNT,
+    OP_PARTICIPATION,
 
     OP_POOL, // `value` is a formula_pool.
     OP_SELECTOR,

@@ -321,6 +321,12 @@ static int64_t ask_unit(const reader *with, const formula *node) {
     }
 }
 
+static fixed read_participation(const reader *with, const formula *node) {
+    const battle *state = with->run->state;
+    int index = thing_seat(state, subject_of(with, node, 0));
+    return index != BATTLE_NO_SEAT ? FIXED_ONE - state->seats[index].absence : 0;
+}
+
 static fixed read_stat(const reader *with, const formula *node) {
     const unit *who = thing_unit(with->run->state, subject_of(with, node, 0));
     return who != NULL ? who->stats[node->value] : 0;
@@ -387,6 +393,7 @@ static evaluator *const by_op[] = {
     [OP_MATCHUP] = compare_elements,
     [OP_SAME_ELEMENT] = compare_elements,
     [OP_ITEM_COUNT] = ask_unit,
+    [OP_PARTICIPATION] = read_participation,
 };
 
 int64_t query_evaluate(const reader *with, const formula *node) {

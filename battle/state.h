@@ -205,6 +205,7 @@ typedef struct seat {
     const battle_seat *setup;
     int lead;
     bool fled;
+    fixed absence; // The share of the battle that its player missed. Set anew by each advance.
     size_t bag_count;
     bag_entry *bag;
     fixed *values;

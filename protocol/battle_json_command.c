@@ -14,6 +14,7 @@ const char *const battle_json_command_kinds[] = {
     [BATTLE_COMMAND_QUEUED] = "queue",
     [BATTLE_COMMAND_SURRENDER] = "surrender",
     [BATTLE_COMMAND_WITHDRAW] = "withdraw",
+    [BATTLE_COMMAND_PARTICIPATION] = "participation",
     NULL,
 };
 
@@ -125,6 +126,9 @@ void battle_json_write_command(buffer *out, const char *key, const battle_pack *
     json_integer(out, "unit", command->unit);
     if (command->kind == BATTLE_COMMAND_CHOICE || command->kind == BATTLE_COMMAND_QUEUED) {
         battle_json_write_choice(out, pack, command);
+    }
+    if (command->kind == BATTLE_COMMAND_PARTICIPATION) {
+        battle_json_write_number(out, "share", command->target);
     }
     if (command->kind != BATTLE_COMMAND_CHOICE) {
         json_string(out, "kind", battle_json_command_kinds[command->kind]);

@@ -61,6 +61,7 @@ static const function functions[] = {
     {"matchup", OP_MATCHUP, FORMULA_NUMBER, "tt", 0},
     {"same_element", OP_SAME_ELEMENT, FORMULA_CONDITION, "tt", 0},
     {"item_count", OP_ITEM_COUNT, FORMULA_NUMBER, "tI", 0},
+    {"participation", OP_PARTICIPATION, FORMULA_NUMBER, "t", 0},
     {"statuses", OP_STATUSES, FORMULA_GROUP, "t", 0},
     {"skills", OP_SKILLS, FORMULA_GROUP, "t", 0},
     {"slots", OP_SLOTS, FORMULA_GROUP, "t", 0},

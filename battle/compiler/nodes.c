@@ -33,6 +33,7 @@ static unsigned own_flags(const formula *node) {
     flags |= node->op == OP_ROLL || node->op == OP_CHANCE ? FORMULA_ROLLS : 0;
     flags |= node->op == OP_LEVEL || node->op == OP_OWNED ? FORMULA_NEEDS_PROFILE : 0;
     flags |= node->op == OP_OWNED ? FORMULA_READS_OWNED : 0;
+    flags |= node->op == OP_PARTICIPATION ? FORMULA_READS_PARTICIPATION : 0;
     return flags | (is_role(node, ROLE_IT) ? FORMULA_READS_IT : 0);
 }
 

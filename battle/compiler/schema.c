@@ -401,7 +401,7 @@ static const schema_column stages[] = {
     {INTEGER(round_cap, 1, PACK_ROUNDS_MAX), .fallback = "100"},
     {INTEGER(max_summons, 0, BATTLE_UNITS_MAX), .fallback = "8"},
     {INTEGER(max_statuses, 1, STAGE_STATUSES_MAX)},
-    {COLUMN(rewards, COLUMN_PRICES)},
+    {COLUMN(rewards, COLUMN_PRICES), .flags = COLUMN_REWARD},
     {LIST(drops, TABLE_DROPS)},
     {AS("level", shown.level, COLUMN_INTEGER), WITHIN(1, PACK_LEVEL_MAX)},
     {AS("allow_items", shown.allows_items, COLUMN_FLAG), .fallback = "true"},
@@ -437,10 +437,8 @@ static const schema_column formations[] = {
 
 #define ROW drop_row
 static const schema_column drops[] = {
-    {FORMULA(chance), .fallback = "1"},
-    {COLUMN(asset, COLUMN_ASSET)},
-    {FORMULA(count), .fallback = "1"},
-    {LIST(one_of, TABLE_DROPS)},
+    {FORMULA(chance), .fallback = "1", .flags = COLUMN_REWARD}, {COLUMN(asset, COLUMN_ASSET)},
+    {FORMULA(count), .fallback = "1", .flags = COLUMN_REWARD},  {LIST(one_of, TABLE_DROPS)},
     {INTEGER(weight, 0, PRIORITY_MAX), .fallback = "1"},
 };
 #undef ROW

@@ -45,6 +45,7 @@ enum {
     COLUMN_IT = 1 << 8,       // It can use `it`.
     COLUMN_SPREAD = 1 << 9,   // Each key may be a column of its own.
     COLUMN_ORDERED = 1 << 10, // The order of its keys has a meaning.
+    COLUMN_REWARD = 1 << 11,  // It is worked out as a battle ends, and can use `participation`.
 };
 
 typedef struct schema_column {

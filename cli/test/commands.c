@@ -14,6 +14,7 @@ static const scenario_rule command_rules[] = {
     {"option", cJSON_String},
     {"kind", cJSON_String},
     {"by", cJSON_String},
+    {"share", cJSON_Number},
     {"if_asked", SCENARIO_FLAG},
     {0},
 };
@@ -73,6 +74,16 @@ static int read_word(const cJSON *object, const char *key, const char *const *wo
     return word != NULL ? scenario_find_word(word, words, key, why) : 0;
 }
 
+static bool read_share(const cJSON *object, battle_command *command, failure *why) {
+    int64_t share = 0;
+    if (!battle_json_read_number(json_member(object, "share"), "share", &share, why) || share < 0 ||
+        share > BATTLE_NUMBER_ONE) {
+        return failure_set(why, "\"share\" must be a number from 0 to 1");
+    }
+    command->target = (int)share;
+    return true;
+}
+
 static bool read_object(const scenario_run *run, cJSON *object, battle_command *command,
                         failure *why) {
     *command = (battle_command){.skill = BATTLE_PASS};
@@ -97,7 +108,7 @@ static bool read_object(const scenario_run *run, cJSON *object, battle_command *
 
     command->kind = (battle_command_kind)kind;
     command->by = (battle_by)by;
-    return true;
+    return kind != BATTLE_COMMAND_PARTICIPATION || read_share(object, command, why);
 }
 
 bool scenario_read_command(scenario_run *run, const cJSON *item, battle_command *command) {
