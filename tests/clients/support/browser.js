@@ -85,14 +85,16 @@ export async function meet(client) {
 
 /**
  * Passes the page's next sockets through the test. `sent` has its requests. While `isCut`, sockets
- * stay open and carry nothing.
+ * stay open and carry nothing, and `lost` gets what the server sends.
  */
 export async function tapLink(page, server) {
-  const link = { sent: [], isCut: false };
+  const link = { sent: [], lost: [], isCut: false };
   link.count = (wanted) => link.sent.filter(({ type }) => type === wanted).length;
   await page.routeWebSocket(server.ws, (socket) => {
     const upstream = socket.connectToServer();
-    upstream.onMessage((text) => link.isCut || socket.send(text));
+    upstream.onMessage((text) =>
+      link.isCut ? link.lost.push(JSON.parse(text)) : socket.send(text),
+    );
     socket.onMessage((text) => {
       if (!link.isCut) {
         link.sent.push(JSON.parse(text));
@@ -153,4 +155,56 @@ export async function playUntil(pages, selector) {
     }
     return shown.every(Boolean);
   });
+}
+
+/** The accessible name of what has the keyboard's focus, or its id or tag. */
+export function focusOf(page) {
+  return page.evaluate(() => {
+    const { ariaLabel, id, tagName, textContent } = document.activeElement;
+    return ariaLabel ?? (tagName === "BUTTON" ? textContent : id || tagName);
+  });
+}
+
+/**
+ * Begins to write in the focused field through an input method.
+ * @returns {Promise<(text: string) => Promise<void>>} Picks a candidate, which replaces the letters.
+ */
+export async function compose(page, letters) {
+  const devTools = await page.context().newCDPSession(page);
+  const caret = { selectionStart: letters.length, selectionEnd: letters.length };
+  await devTools.send("Input.imeSetComposition", { text: letters, ...caret });
+  return (text) => devTools.send("Input.insertText", { text });
+}
+
+/**
+ * Puts the tab in the background, where it gets no frames. A headless browser never does so itself.
+ * @returns {Promise<() => Promise<void>>} Brings it back.
+ */
+export async function sendToBackground(page) {
+  const bringBack = await page.evaluateHandle(() => {
+    const { requestAnimationFrame } = window;
+    const frames = [];
+    const setHidden = (value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    };
+    window.requestAnimationFrame = (frame) => frames.push(frame);
+    setHidden(true);
+    return () => {
+      window.requestAnimationFrame = requestAnimationFrame;
+      frames.forEach((frame) => requestAnimationFrame(frame));
+      setHidden(false);
+    };
+  });
+  return () => bringBack.evaluate((run) => run());
+}
+
+/** Waits for a toast with exactly these words. */
+export function toastOf(page, words) {
+  return page.locator("#toasts").getByText(words, { exact: true }).waitFor();
+}
+
+/** Presses a button of the open dialog. */
+export function answer(page, label) {
+  return buttonOf(page.getByRole("dialog"), label).click();
 }
