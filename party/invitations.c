@@ -28,6 +28,7 @@ void party_invitation_remove(party_registry *registry, party_invitation *invitat
     party_person *target = invitation->target;
 
     LL_DELETE2(target->held, invitation, next_held);
+    LL_DELETE2(inviter->sent, invitation, next_sent);
     DL_DELETE(registry->invitations, invitation);
     free(invitation->label);
     free(invitation);
@@ -36,6 +37,69 @@ void party_invitation_remove(party_registry *registry, party_invitation *invitat
     target->held_count--;
     party_person_tidy(registry, inviter);
     party_person_tidy(registry, target);
+}
+
+void party_invitation_close(party_registry *registry, party_invitation *invitation) {
+    if (!invitation->closed) {
+        invitation->closed = true;
+        party_news_entry *entry =
+            party_news_add(registry, PARTY_NEWS_INVITATION_CLOSED, NULL, invitation->inviter->id);
+        text_copy(entry->news.target, sizeof entry->news.target, invitation->target->id);
+    }
+}
+
+void party_notice_close(party_registry *registry, party_person *host) {
+    if (host->recruiting) {
+        host->recruiting = false;
+        party_news_add(registry, PARTY_NEWS_NOTICE_CLOSED, NULL, host->id);
+    }
+}
+
+void party_close_held(party_registry *registry, party_person *target) {
+    for (party_invitation *next = target->held; next != NULL; next = next->next_held) {
+        party_invitation_close(registry, next);
+    }
+}
+
+void party_close_offers(party_registry *registry, party_person *host) {
+    party_notice_close(registry, host);
+    for (party_invitation *next = host->sent; next != NULL; next = next->next_sent) {
+        party_invitation_close(registry, next);
+    }
+}
+
+static void drop_invitation(party_registry *registry, const char *inviter, const char *target) {
+    party_invitation *invitation = find_invitation(registry, inviter, target);
+    if (invitation != NULL) {
+        party_invitation_remove(registry, invitation);
+    }
+}
+
+// Returns `barred_count` if the player is not barred.
+static size_t find_barred(const party_entry *entry, const char *player) {
+    size_t index = 0;
+    while (index < entry->barred_count && !text_equal(entry->barred[index], player)) {
+        index++;
+    }
+    return index;
+}
+
+void party_unbar(party_entry *entry, const char *player) {
+    size_t index = find_barred(entry, player);
+    if (index < entry->barred_count) {
+        free(entry->barred[index]);
+        entry->barred_count--;
+        memmove(entry->barred + index, entry->barred + index + 1,
+                (entry->barred_count - index) * sizeof(char *));
+    }
+}
+
+void party_bar(party_entry *entry, const char *player) {
+    if (entry->barred_count == PARTY_BARRED_MAX) {
+        party_unbar(entry, entry->barred[0]);
+    }
+    entry->barred = memory_resize(entry->barred, entry->barred_count + 1, sizeof(char *));
+    entry->barred[entry->barred_count++] = memory_string(player);
 }
 
 static party_verdict check_limits(const party_registry *registry, const char *inviter,
@@ -62,6 +126,7 @@ static void add_invitation(party_registry *registry, const char *inviter, party_
     invitation->inviter->sent_count++;
     invitation->target->held_count++;
     LL_PREPEND2(invitation->target->held, invitation, next_held);
+    LL_PREPEND2(invitation->inviter->sent, invitation, next_sent);
 
     party_invitation *earlier = registry->invitations != NULL ? registry->invitations->prev : NULL;
     while (earlier != NULL && earlier->expires_ms > offer.expires_ms) {
@@ -80,12 +145,12 @@ party_verdict party_invite(party_registry *registry, const char *inviter, const 
     if (verdict != PARTY_OK) {
         return verdict;
     }
-    if (party_of(registry, target) != NULL) {
+    if (party_has_company(registry, target)) {
         return PARTY_TARGET_IN_PARTY;
     }
 
     // A renewal makes room for itself, so nothing can refuse it past this point.
-    party_withdraw(registry, inviter, target);
+    drop_invitation(registry, inviter, target);
     verdict = check_limits(registry, inviter, target);
     if (verdict != PARTY_OK) {
         return verdict;
@@ -101,7 +166,14 @@ static party_verdict check_guest(const party_registry *registry, const char *pla
     if (text_equal(player, host)) {
         return PARTY_ONESELF;
     }
-    return party_of(registry, player) == NULL ? PARTY_OK : PARTY_ALREADY_IN_PARTY;
+    return party_has_company(registry, player) ? PARTY_ALREADY_IN_PARTY : PARTY_OK;
+}
+
+static void leave_party_of_one(party_registry *registry, const char *player) {
+    party_person *person = party_person_find(registry, player);
+    if (person != NULL && person->party != NULL) {
+        party_depart(registry, person, PARTY_LEFT);
+    }
 }
 
 party_verdict party_check_accept(const party_registry *registry, const char *player,
@@ -128,6 +200,7 @@ party_verdict party_accept(party_registry *registry, const char *player, const c
     party_verdict verdict = party_check_accept(registry, player, inviter, inviter_online, now_ms);
     if (verdict == PARTY_OK) {
         party_invitation *invitation = find_invitation(registry, inviter, player);
+        leave_party_of_one(registry, player);
         party_admit(registry, invitation->inviter, invitation->target);
         party_invitation_remove(registry, invitation);
     }
@@ -140,54 +213,67 @@ party_verdict party_decline(party_registry *registry, const char *player, const 
         return PARTY_ONESELF;
     }
 
-    party_invitation *invitation = find_live(registry, inviter, player, now_ms);
-    if (invitation == NULL) {
+    if (find_live(registry, inviter, player, now_ms) == NULL) {
         return PARTY_NO_INVITATION;
     }
 
-    party_invitation_remove(registry, invitation);
+    party_withdraw(registry, inviter, player);
     return PARTY_OK;
 }
 
 void party_withdraw(party_registry *registry, const char *inviter, const char *target) {
     party_invitation *invitation = find_invitation(registry, inviter, target);
     if (invitation != NULL) {
+        party_invitation_close(registry, invitation);
         party_invitation_remove(registry, invitation);
     }
 }
 
+// The player's party, if they lead it.
+static party_entry *led_by(const party_registry *registry, const char *player) {
+    const party_person *person = party_person_find(registry, player);
+    party_entry *entry = person != NULL ? person->party : NULL;
+    return entry != NULL && entry->shown.leader == person->id ? entry : NULL;
+}
+
 void party_list_offers(const party_registry *registry, const char *player, party_offers *offers) {
     const party_person *person = party_person_find(registry, player);
-    offers->recruiting = person != NULL && person->recruiting;
-    offers->count = 0;
+    *offers = (party_offers){.recruiting = party_is_recruiting(registry, player)};
 
-    const party_invitation *next = person != NULL ? registry->invitations : NULL;
-    for (; next != NULL && (int)offers->count < person->sent_count; next = next->next) {
-        if (next->inviter == person) {
-            offers->invitations[offers->count++] =
-                (party_offer){next->target->id, next->label, next->expires_ms};
-        }
+    const party_invitation *next = person != NULL ? person->sent : NULL;
+    for (; next != NULL; next = next->next_sent) {
+        offers->invitations[offers->count++] =
+            (party_offer){next->target->id, next->label, next->expires_ms};
+    }
+
+    const party_entry *entry = led_by(registry, player);
+    for (size_t i = 0; entry != NULL && i < entry->barred_count; i++) {
+        offers->barred[offers->barred_count++] = entry->barred[i];
     }
 }
 
 void party_restore_offers(party_registry *registry, const char *player,
                           const party_offers *offers) {
     for (size_t i = 0; i < offers->count; i++) {
-        party_withdraw(registry, player, offers->invitations[i].target);
+        drop_invitation(registry, player, offers->invitations[i].target);
         if (check_limits(registry, player, offers->invitations[i].target) == PARTY_OK) {
             add_invitation(registry, player, offers->invitations[i]);
         }
     }
-    if (offers->recruiting && party_check_host(registry, player) == PARTY_OK) {
-        party_person_obtain(registry, player)->recruiting = true;
+    if (offers->recruiting && party_open_notice(registry, player) != PARTY_OK) {
+        party_news_add(registry, PARTY_NEWS_NOTICE_CLOSED, NULL, player);
+    }
+
+    party_entry *entry = led_by(registry, player);
+    for (size_t i = 0; entry != NULL && i < offers->barred_count; i++) {
+        party_bar(entry, offers->barred[i]);
     }
 }
 
 void party_withdraw_all(party_registry *registry, const char *inviter) {
-    party_offers offers;
-    party_list_offers(registry, inviter, &offers);
-    for (size_t i = 0; i < offers.count; i++) {
-        party_withdraw(registry, inviter, offers.invitations[i].target);
+    for (party_person *person = party_person_find(registry, inviter);
+         person != NULL && person->sent != NULL; person = party_person_find(registry, inviter)) {
+        party_invitation_remove(registry, person->sent);
     }
 }
 
@@ -202,9 +288,14 @@ party_verdict party_open_notice(party_registry *registry, const char *player) {
 void party_close_notice(party_registry *registry, const char *player) {
     party_person *person = party_person_find(registry, player);
     if (person != NULL) {
-        person->recruiting = false;
+        party_notice_close(registry, person);
         party_person_tidy(registry, person);
     }
+}
+
+bool party_is_recruiting(const party_registry *registry, const char *player) {
+    const party_person *person = party_person_find(registry, player);
+    return person != NULL && person->recruiting;
 }
 
 party_verdict party_check_join(const party_registry *registry, const char *player,
@@ -215,13 +306,19 @@ party_verdict party_check_join(const party_registry *registry, const char *playe
     }
 
     // A notice is open only while its host leads and has a free seat.
-    const party_person *recruiter = party_person_find(registry, host);
-    return recruiter != NULL && recruiter->recruiting ? PARTY_OK : PARTY_NO_NOTICE;
+    if (!party_is_recruiting(registry, host)) {
+        return PARTY_NO_NOTICE;
+    }
+
+    const party_entry *entry = party_person_find(registry, host)->party;
+    return entry != NULL && find_barred(entry, player) < entry->barred_count ? PARTY_BARRED
+                                                                             : PARTY_OK;
 }
 
 party_verdict party_join(party_registry *registry, const char *player, const char *host) {
     party_verdict verdict = party_check_join(registry, player, host);
     if (verdict == PARTY_OK) {
+        leave_party_of_one(registry, player);
         party_admit(registry, party_person_find(registry, host),
                     party_person_obtain(registry, player));
         party_withdraw(registry, host, player);

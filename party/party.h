@@ -16,6 +16,7 @@ enum {
     PARTY_SIZE_MAX = 16,
     PARTY_INVITATIONS_SENT_MAX = 32,
     PARTY_INVITATIONS_HELD_MAX = 32,
+    PARTY_BARRED_MAX = 64, // A party remembers this many of those whom it kicked last.
 };
 
 #define PARTY_NO_DEADLINE INT64_MAX
@@ -59,6 +60,7 @@ typedef enum party_verdict {
     PARTY_TARGET_OFFLINE,
     PARTY_NO_INVITATION,
     PARTY_NO_NOTICE,
+    PARTY_BARRED, // They were kicked from that party, and need an invitation.
     PARTY_NO_SUCH_MEMBER,
     PARTY_BOT_CANNOT_LEAD,
     PARTY_TOO_MANY_SENT,
@@ -71,6 +73,11 @@ typedef enum party_news_kind {
     PARTY_NEWS_CHANGED,            // `party` has a new revision.
     PARTY_NEWS_ENDED,              // `party` is gone.
     PARTY_NEWS_INVITATION_EXPIRED, // `player` had sent it, with `label`.
+    PARTY_NEWS_NOTICE_CLOSED,      // `player` is no longer recruiting.
+
+    // The invitation from `player` to `target` has ended or cannot be accepted now. Told once. One
+    // that has not ended is kept until it expires, so that an acceptance learns why it fails.
+    PARTY_NEWS_INVITATION_CLOSED,
 } party_news_kind;
 
 typedef enum party_departure {
@@ -85,6 +92,7 @@ typedef struct party_news {
     party_news_kind kind;
     char party[PARTY_ID_SIZE];
     char player[PARTY_ID_SIZE];
+    char target[PARTY_ID_SIZE];
     party_departure reason;
     bool roster_changed; // With PARTY_NEWS_CHANGED: its members or leader, not only their looks.
     const char *label;
@@ -106,6 +114,10 @@ void party_expire(party_registry *registry, int64_t now_ms, size_t count_max);
 // Both return NULL if there is none.
 const party *party_of(const party_registry *registry, const char *player);
 const party *party_find(const party_registry *registry, const char *id);
+
+// Whether the player is in a party with anyone else, a bot included. One who is not can be invited,
+// and leaves their party of one on joining another.
+bool party_has_company(const party_registry *registry, const char *player);
 
 size_t party_count(const party_registry *registry);
 
@@ -129,13 +141,15 @@ MUST_USE party_verdict party_check_accept(const party_registry *registry, const 
 MUST_USE party_verdict party_decline(party_registry *registry, const char *player,
                                      const char *inviter, int64_t now_ms);
 
-// Drops the invitation, if there is one, with no news.
+// Drops the invitation, if there is one.
 void party_withdraw(party_registry *registry, const char *inviter, const char *target);
 
 // Opens the player's recruit notice. It closes when their party fills or ends, when they stop
 // leading it or join another, when they go offline without a party, and on party_close_notice.
 MUST_USE party_verdict party_open_notice(party_registry *registry, const char *player);
 void party_close_notice(party_registry *registry, const char *player);
+
+bool party_is_recruiting(const party_registry *registry, const char *player);
 
 // Answers the open notice of `host`. The second only checks.
 MUST_USE party_verdict party_join(party_registry *registry, const char *player, const char *host);
@@ -172,11 +186,13 @@ typedef struct party_offer {
     int64_t expires_ms;
 } party_offer;
 
-// A player's notice, and the invitations that they have sent.
+// A player's notice, the invitations that they have sent, and whom the party that they lead bars.
 typedef struct party_offers {
     bool recruiting;
     size_t count;
     party_offer invitations[PARTY_INVITATIONS_SENT_MAX];
+    size_t barred_count;
+    const char *barred[PARTY_BARRED_MAX];
 } party_offers;
 
 // These carry them from one registry to another. The texts are good until the first next changes.

@@ -87,7 +87,11 @@ void party_entry_free(party_registry *registry, party_entry *entry) {
     while (entry->shown.size > 0) {
         party_unseat(entry, &entry->shown.members[entry->shown.size - 1]);
     }
+    while (entry->barred_count > 0) {
+        free(entry->barred[--entry->barred_count]);
+    }
     HASH_DEL(registry->parties, entry);
+    free(entry->barred);
     free(entry->shown.members);
     free(entry);
 }
@@ -162,6 +166,7 @@ static void expire_invitation(party_registry *registry, party_invitation *invita
     party_news_entry *entry =
         party_news_add(registry, PARTY_NEWS_INVITATION_EXPIRED, NULL, invitation->inviter->id);
     entry->label = memory_string(invitation->label);
+    party_invitation_close(registry, invitation);
     party_invitation_remove(registry, invitation);
 }
 
@@ -189,6 +194,11 @@ const party *party_find(const party_registry *registry, const char *id) {
     party_entry *entry = NULL;
     HASH_FIND_STR(registry->parties, id, entry);
     return entry != NULL ? &entry->shown : NULL;
+}
+
+bool party_has_company(const party_registry *registry, const char *player) {
+    const party *group = party_of(registry, player);
+    return group != NULL && group->size > 1;
 }
 
 size_t party_count(const party_registry *registry) {

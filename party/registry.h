@@ -7,6 +7,8 @@
 
 typedef struct party_entry {
     party shown;
+    char **barred; // Oldest first.
+    size_t barred_count;
     UT_hash_handle hh;
     char id[];
 } party_entry;
@@ -17,6 +19,7 @@ typedef struct party_invitation party_invitation;
 typedef struct party_person {
     party_entry *party;
     party_invitation *held;
+    party_invitation *sent;
     int held_count;
     int sent_count;
     bool recruiting;
@@ -34,7 +37,9 @@ struct party_invitation {
     party_person *target;
     char *label;
     int64_t expires_ms;
+    bool closed; // Whether that has been in the news.
     party_invitation *next_held;
+    party_invitation *next_sent;
     party_invitation *prev;
     party_invitation *next;
 };
@@ -85,8 +90,18 @@ void party_admit(party_registry *registry, party_person *host, party_person *gue
 // Takes a person out of their party, which finds a new leader or ends.
 void party_depart(party_registry *registry, party_person *person, party_departure reason);
 
-// Frees the invitation, and tidies both of its people.
+// Keeps a player from joining through a notice, and lets them again.
+void party_bar(party_entry *entry, const char *player);
+void party_unbar(party_entry *entry, const char *player);
+
+// These leave news of what they close, and free nothing.
+void party_invitation_close(party_registry *registry, party_invitation *invitation);
+void party_notice_close(party_registry *registry, party_person *host);
+void party_close_held(party_registry *registry, party_person *target);
+void party_close_offers(party_registry *registry, party_person *host); // Notice and invitations.
+
+// Frees the invitation with no news, and tidies both of its people.
 void party_invitation_remove(party_registry *registry, party_invitation *invitation);
 
-// Drops every invitation that the player has sent.
+// Drops every invitation that the player has sent, with no news.
 void party_withdraw_all(party_registry *registry, const char *inviter);

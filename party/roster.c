@@ -36,15 +36,18 @@ static party_entry *party_led_by(party_registry *registry, party_person *host) {
 }
 
 static void finish_growing(party_registry *registry, party_entry *entry, party_person *host) {
+    party_close_held(registry, host);
     if (entry->shown.size >= registry->rules.size_max) {
-        host->recruiting = false;
+        party_close_offers(registry, host);
     }
     revise(registry, entry, true);
 }
 
 void party_admit(party_registry *registry, party_person *host, party_person *guest) {
     party_entry *entry = party_led_by(registry, host);
-    guest->recruiting = false;
+    party_close_offers(registry, guest);
+    party_close_held(registry, guest);
+    party_unbar(entry, guest->id);
     enter(registry, entry, guest);
     finish_growing(registry, entry, host);
 }
@@ -91,6 +94,10 @@ static const char *successor(const party *group) {
 
 void party_depart(party_registry *registry, party_person *person, party_departure reason) {
     party_entry *entry = person->party;
+    party_notice_close(registry, person);
+    if (reason == PARTY_TIMED_OUT) {
+        party_close_offers(registry, person);
+    }
     party_news_add(registry, PARTY_NEWS_DEPARTED, entry->id, person->id)->news.reason = reason;
     party_unseat(entry, find_member(entry, person->id));
     if (entry->shown.leader == person->id) {
@@ -99,7 +106,6 @@ void party_depart(party_registry *registry, party_person *person, party_departur
 
     party_absence_end(registry, person);
     person->party = NULL;
-    person->recruiting = false;
     party_person_tidy(registry, person);
 
     if (entry->shown.leader == NULL) {
@@ -178,6 +184,7 @@ party_verdict party_kick(party_registry *registry, const char *leader, const cha
         party_unseat(entry, member);
         revise(registry, entry, true);
     } else {
+        party_bar(entry, target);
         party_depart(registry, party_person_find(registry, target), PARTY_KICKED);
     }
     return PARTY_OK;
@@ -194,7 +201,7 @@ party_verdict party_promote(party_registry *registry, const char *leader, const 
         return PARTY_BOT_CANNOT_LEAD;
     }
 
-    party_close_notice(registry, leader);
+    party_close_offers(registry, party_person_find(registry, leader));
     entry->shown.leader = member->id;
     revise(registry, entry, true);
     return PARTY_OK;
@@ -224,8 +231,9 @@ party_verdict party_disband(party_registry *registry, const char *leader) {
 bool party_set_online(party_registry *registry, const char *player, bool online, int64_t now_ms) {
     party_person *person = party_person_find(registry, player);
     if (person == NULL || person->party == NULL) {
-        if (!online) {
-            party_close_notice(registry, player);
+        if (person != NULL && !online) {
+            party_close_offers(registry, person);
+            party_person_tidy(registry, person);
         }
         return false;
     }

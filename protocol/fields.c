@@ -69,8 +69,6 @@ static bool check_field(const field *declared, const cJSON *body, const char *se
     switch (declared->kind) {
     case FIELD_STRING:
         return json_get_string(body, name, &text, why);
-    case FIELD_TEXT:
-        return json_get_string(body, name, &text, why) && check_length(declared, text, why);
     case FIELD_LABEL:
         return json_get_string(body, name, &text, why) && check_length(declared, text, why) &&
                check_label(name, text, why);

@@ -15,8 +15,7 @@ enum {
 
 typedef enum field_kind {
     FIELD_STRING,       // Any string.
-    FIELD_TEXT,         // `minimum` to `maximum` characters.
-    FIELD_LABEL,        // The same, with no control character, and visible unless empty.
+    FIELD_LABEL,        // `minimum` to `maximum` characters, none a control; visible unless empty.
     FIELD_PLAYER,       // A player's id.
     FIELD_OTHER_PLAYER, // The same, but not the sender's own.
     FIELD_CHOICE,       // One of `choices`.

@@ -121,7 +121,9 @@ static const void *add_friend(sql *db, const sql_value *pair) {
         return answer(db, relation);
     }
 
-    relation.verdict = judge_room(db, pair, relation.friends);
+    bool may_ask = pair[2].integer != 0;
+    relation.verdict =
+        may_ask || between.held ? judge_room(db, pair, between.held) : STORAGE_SOCIAL_TOO_SOON;
     relation.changed = relation.verdict == STORAGE_SOCIAL_OK;
     if (relation.changed) {
         sql_run(db, "INSERT INTO friends (player, other) VALUES (?1, ?2)", pair);
@@ -129,10 +131,11 @@ static const void *add_friend(sql *db, const sql_value *pair) {
     return answer(db, relation);
 }
 
-void storage_friend_add(storage_batch *batch, const char *player, const char *other,
+void storage_friend_add(storage_batch *batch, const char *player, const char *other, bool may_ask,
                         storage_callback callback) {
     lock_pair(batch, player, other);
-    sql_queue_change(batch, add_friend, SQL_VALUES(sql_text(player), sql_text(other)), callback);
+    sql_queue_change(batch, add_friend,
+                     SQL_VALUES(sql_text(player), sql_text(other), sql_integer(may_ask)), callback);
 }
 
 static storage_relation part_ways(sql *db, const sql_value *pair, standing between) {
@@ -141,7 +144,9 @@ static storage_relation part_ways(sql *db, const sql_value *pair, standing betwe
             " WHERE (player = ?1 AND other = ?2) OR (player = ?2 AND other = ?1)",
             pair);
     return (storage_relation){.changed = between.sent || between.held,
-                              .friends = between.sent && between.held};
+                              .friends = between.sent && between.held,
+                              .withdrawn = between.sent && !between.held,
+                              .refused = between.held && !between.sent};
 }
 
 static const void *remove_friend(sql *db, const sql_value *pair) {
@@ -176,8 +181,9 @@ static const void *set_block(sql *db, const sql_value *arguments) {
         return answer(db, (storage_relation){.verdict = STORAGE_SOCIAL_BLOCKS_FULL});
     }
     sql_run(db, "INSERT INTO blocks (player, other) VALUES (?1, ?2)", arguments);
-    bool friends = part_ways(db, arguments, between).friends;
-    return answer(db, (storage_relation){.changed = true, .friends = friends});
+    storage_relation relation = part_ways(db, arguments, between);
+    relation.changed = true;
+    return answer(db, relation);
 }
 
 void storage_block_set(storage_batch *batch, const char *player, const char *other, bool blocked,

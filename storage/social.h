@@ -19,6 +19,7 @@ typedef enum storage_social_verdict {
     STORAGE_SOCIAL_FRIENDS_FULL,
     STORAGE_SOCIAL_REQUESTS_FULL,
     STORAGE_SOCIAL_BLOCKS_FULL,
+    STORAGE_SOCIAL_TOO_SOON,  // It would be a new request, and the player may not make one now.
     STORAGE_SOCIAL_STRANGERS, // There was no friendship or request to remove.
 } storage_social_verdict;
 
@@ -40,7 +41,9 @@ typedef struct storage_card {
 typedef struct storage_relation {
     storage_social_verdict verdict;
     bool changed;
-    bool friends; // After an addition; before a removal or a block.
+    bool friends;   // After an addition; before a removal or a block.
+    bool withdrawn; // A removal or a block has ended the player's unanswered request...
+    bool refused;   // ...or the other's.
 
     // From a check, in a cluster: the other player, if they are online on any node. Else NULL.
     const storage_card *online_card;
@@ -66,10 +69,11 @@ typedef struct storage_cards {
 } storage_cards;
 
 // The result of these four is a storage_relation. The first only asks whether `other` exists and
-// may be approached. Removing also drops a request either way, and so does blocking.
+// may be approached. Removing also drops a request either way, and so does blocking. Without
+// `may_ask`, adding only accepts or repeats a request.
 void storage_relation_check(storage_batch *batch, const char *player, const char *other,
                             storage_callback callback);
-void storage_friend_add(storage_batch *batch, const char *player, const char *other,
+void storage_friend_add(storage_batch *batch, const char *player, const char *other, bool may_ask,
                         storage_callback callback);
 void storage_friend_remove(storage_batch *batch, const char *player, const char *other,
                            storage_callback callback);

@@ -55,6 +55,17 @@ static bool is_race(const char *request, const char *code) {
     return text_equal(code, "unavailable");
 }
 
+// A bot that has dropped or lost a race asks again, and its group may then have to wait like
+// anyone.
+static bool takes_pause(bots_bot *bot, const cJSON *error) {
+    bool paused = text_equal(json_string_or(error, "reason", ""), "approach");
+    if (paused) {
+        bot->group->free_at_ms =
+            bots_now_ms(bot->swarm) + (uint64_t)json_integer_or(error, "retry_after_ms", 0);
+    }
+    return paused;
+}
+
 static bool is_scripted(const char *request) {
     for (size_t i = 0; i < COUNT_OF(scripted_requests); i++) {
         if (text_equal(scripted_requests[i], request)) {
@@ -104,7 +115,8 @@ void bots_take_refusal(void *owner, const char *request, const cJSON *error) {
     const char *message = json_string_or(error, "message", "");
     const char *type = request != NULL ? request : "battle_action_send";
 
-    if (is_race(type, code) || (request == NULL && was_late(bot, code))) {
+    if (is_race(type, code) || takes_pause(bot, error) ||
+        (request == NULL && was_late(bot, code))) {
         bots_labels_add(&bot->swarm->tally->races, code);
         text_copy(bot->group->refusal, sizeof bot->group->refusal, code);
     } else if (text_equal(code, "rate_limited")) {

@@ -46,6 +46,21 @@ void play_recruit(play_game *game, char *text) {
     send_chat(game, "recruit", NULL, text[0] != '\0' ? text : "Looking for company!");
 }
 
+void play_listen(play_game *game, char *text) {
+    bool on = false;
+    if (!play_read_switch(game, text, true, &on)) {
+        return;
+    }
+
+    buffer *out = client_request(game->session, "chat_listen");
+    json_string(out, "channel", "world");
+    json_boolean(out, "on", on);
+    if (play_call(game) != NULL) {
+        game->left_world = !on;
+        play_say(game, "You %s world chat.", on ? "hear" : "no longer hear");
+    }
+}
+
 void play_take_chat(play_game *game, const cJSON *message) {
     const cJSON *from = json_member(message, "from");
     const char *channel = json_string_or(message, "channel", "party");
@@ -56,9 +71,8 @@ void play_take_chat(play_game *game, const cJSON *message) {
         styled_write(game->out, STYLE_NOTICE, "[recruit %" PRId64 "/%" PRId64 "] ",
                      json_integer_or(message, "size", 1), json_integer_or(message, "max_size", 1));
     } else if (own && text_equal(channel, "private")) {
-        const char *to = json_string_or(message, "to", "");
         styled_write(game->out, STYLE_FAINT, "[to %s] ",
-                     json_string_or(combat_log_find(game->acquaintances, "id", to), "name", to));
+                     play_name_of(json_member(message, "recipient")));
     } else {
         styled_write(game->out, STYLE_FAINT, "[%s] ", channel);
     }

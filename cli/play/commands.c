@@ -59,6 +59,7 @@ static const command commands[] = {
     {"chat", "say", "TEXT", play_chat, "Talk to your party, or without one to your zone"},
     {"chat", "local", "TEXT", play_chat_here, "Talk to your zone"},
     {"chat", "shout", "TEXT", play_chat_world, "Talk to everyone"},
+    {"chat", "world", "on|off", play_listen, "Whether you hear what is shouted"},
     {"chat", "tell", "PLAYER TEXT", play_chat_private, "Talk to one player"},
 
     {"versus", "queues", "", play_queues, "List the queues, with your ratings"},

@@ -56,6 +56,7 @@ typedef struct play_game {
     play_person self;
     int64_t level;
     char *zone;
+    bool left_world; // Has turned world chat off.
     char content[PLAY_ID_SIZE];
     cJSON *catalog; // Tables by name.
     cJSON *party;
@@ -86,6 +87,9 @@ const cJSON *play_call(play_game *game);
 
 // The same, for a request with no field, or with one that is text.
 const cJSON *play_call_with(play_game *game, const char *type, const char *key, const char *value);
+
+// Opens a request that spends, naming the tables whose prices the player has been shown.
+buffer *play_request_priced(play_game *game, const char *type);
 
 // Fetches the catalog, unless that of this pack is at hand.
 void play_require_catalog(play_game *game, const char *content);
@@ -141,7 +145,8 @@ play_push_handler play_take_friend_request, play_take_friend_removal, play_take_
 
 // chat.c
 
-play_command_handler play_chat, play_chat_here, play_chat_world, play_chat_private, play_recruit;
+play_command_handler play_chat, play_chat_here, play_chat_world, play_chat_private, play_recruit,
+    play_listen;
 play_push_handler play_take_chat;
 
 // party.c
@@ -152,6 +157,7 @@ void play_note_offer(play_game *game, const cJSON *message, const char *offer);
 play_command_handler play_party, play_invite, play_accept, play_decline, play_join, play_add_bot,
     play_leave, play_kick, play_promote, play_disband;
 play_push_handler play_take_party, play_take_disband, play_take_invitation, play_take_decline;
+play_push_handler play_take_approach_end;
 
 // match.c
 

@@ -60,7 +60,7 @@ void play_fight(play_game *game, char *text) {
         return;
     }
 
-    json_string(client_request(game->session, "battle_start_send"), "stage", stage);
+    json_string(play_request_priced(game, "battle_start_send"), "stage", stage);
     if (play_call(game) != NULL) {
         text_copy(game->last_stage, sizeof game->last_stage, stage);
     }
@@ -87,7 +87,8 @@ void play_queues(play_game *game, char *text) {
 void play_queue(play_game *game, char *text) {
     char queue[PLAY_ID_SIZE];
     if (pick_listed(game, "queue_list", "queue", text, queue)) {
-        play_call_with(game, "match_join", "queue", queue);
+        json_string(play_request_priced(game, "match_join"), "queue", queue);
+        play_call(game);
     }
 }
 

@@ -77,7 +77,6 @@ static const char *find_offer(play_game *game, const char *word, bool seats, pla
     return seats ? "seat" : kind;
 }
 
-// A refused acceptance leaves the invitation standing, so only a success forgets it.
 static void answer_offer(play_game *game, const char *word, bool accepts) {
     static const char *const types[2][2] = {
         {"challenge_decline_send", "challenge_accept_send"},
@@ -89,11 +88,9 @@ static void answer_offer(play_game *game, const char *word, bool accepts) {
     if (offer == NULL) {
         play_object(game, "There is no invitation or challenge to answer.");
     } else if (play_call_with(game, types[text_equal(offer, "party")][accepts], "player",
-                              from.id) != NULL) {
-        forget_offer(game, from.id, offer);
-        if (!accepts) {
-            play_say(game, "You turned %s down.", from.name);
-        }
+                              from.id) != NULL &&
+               !accepts) {
+        play_say(game, "You turned %s down.", from.name);
     }
 }
 
@@ -251,6 +248,16 @@ void play_take_invitation(play_game *game, const cJSON *message) {
     play_note_offer(game, message, "party");
     play_announce(game, "%s invites you to a party. Type `accept` or `decline`.",
                   play_name_of(json_member(message, "from")));
+}
+
+void play_take_approach_end(play_game *game, const cJSON *message) {
+    static const char *const offers[][2] = {
+        {"invite", "party"}, {"challenge", "challenge"}, {"recruit", "seat"}};
+    for (size_t i = 0; i < COUNT_OF(offers); i++) {
+        if (text_equal(offers[i][0], json_string_or(message, "kind", ""))) {
+            forget_offer(game, json_string_or(message, "player", ""), offers[i][1]);
+        }
+    }
 }
 
 void play_take_decline(play_game *game, const cJSON *message) {

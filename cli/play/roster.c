@@ -209,8 +209,12 @@ static bool pick_any_unit(play_game *game, const char *word, char id[PLAY_ID_SIZ
 
 void play_unlock(play_game *game, char *text) {
     char unit[PLAY_ID_SIZE];
-    if (pick_any_unit(game, text, unit) &&
-        play_call_with(game, "unit_unlock", "unit", unit) != NULL) {
+    if (!pick_any_unit(game, text, unit)) {
+        return;
+    }
+
+    json_string(play_request_priced(game, "unit_unlock"), "unit", unit);
+    if (play_call(game) != NULL) {
         styled_line(game->out, STYLE_GOOD, "%s joins you!", play_row_name(game, "units", unit));
         play_hint(game, "`lineup` with the names of a hero and a pet chooses who fights.");
     }
@@ -291,7 +295,7 @@ void play_skills(play_game *game, char *text) {
 
 static const cJSON *change_unit(play_game *game, const char *type, const char *unit,
                                 const char *key, const char *value) {
-    buffer *out = client_request(game->session, type);
+    buffer *out = play_request_priced(game, type);
     json_string(out, "unit", unit);
     json_string(out, key, value);
     return json_member(play_call(game), "profile");

@@ -8,10 +8,17 @@
 #include "cli/play/login.h"
 
 enum {
+    MS_PER_SECOND = 1000,
+
     // How long a script, which nobody is watching, waits for a server.
     FIRST_PATIENCE_MS = 2000,
     RETURN_PATIENCE_MS = 60000,
 };
+
+static void take_tables(play_game *game, const cJSON *message) {
+    play_hint(game, "The game has been updated, and prices may have changed.");
+    play_require_catalog(game, json_string_or(message, "content", ""));
+}
 
 static const struct {
     const char *type;
@@ -29,6 +36,8 @@ static const struct {
     {"party_disband", play_take_disband},
     {"party_invite_recv", play_take_invitation},
     {"party_decline_recv", play_take_decline},
+    {"approach_end", play_take_approach_end},
+    {"tables_sync", take_tables},
     {"party_chat", play_take_chat},
     {"chat_recv", play_take_chat},
     {"friend_add_recv", play_take_friend_request},
@@ -82,6 +91,14 @@ const cJSON *play_call_with(play_game *game, const char *type, const char *key, 
         json_string(out, key, value);
     }
     return play_call(game);
+}
+
+buffer *play_request_priced(play_game *game, const char *type) {
+    buffer *out = client_request(game->session, type);
+    if (game->content[0] != '\0') {
+        json_string(out, "content", game->content);
+    }
+    return out;
 }
 
 static void greet(play_game *game) {
@@ -174,6 +191,12 @@ static void on_online(void *owner, const cJSON *reply) {
     game->failed_attempts = 0;
 
     ask_catalog_page(game, NULL);
+    if (game->left_world) {
+        buffer *out = client_request(game->session, "chat_listen");
+        json_string(out, "channel", "world");
+        json_boolean(out, "on", false);
+        client_ask(game->session, NULL, NULL);
+    }
     json_string(client_request(game->session, "zone_enter"), "zone", game->zone);
     client_ask(game->session, on_zone_entered, NULL);
 }
@@ -247,7 +270,13 @@ static void on_offline(void *owner, const client_loss *loss) {
     if (game->moving) {
         return;
     }
-    game->queue[0] = '\0';
+    if (game->queue[0] != '\0') {
+        play_announce(game, "You left the queue, because the connection was lost.");
+        game->queue[0] = '\0';
+    }
+    while (game->offers->child != NULL) {
+        cJSON_DeleteItemFromArray(game->offers, 0);
+    }
     if (loss->final) {
         take_dismissal(game, loss);
     } else {
@@ -268,6 +297,10 @@ static void on_refused(void *owner, const char *request, const cJSON *error) {
     play_game *game = owner;
     game->refused = true;
     play_object(game, "%s", json_string_or(error, "message", "The server refuses that."));
+    int64_t wait_ms = json_integer_or(error, "retry_after_ms", 0);
+    if (wait_ms > MS_PER_SECOND && text_equal(json_string_or(error, "code", ""), "rate_limited")) {
+        play_hint(game, "You can in %" PRId64 " s.", (wait_ms + MS_PER_SECOND - 1) / MS_PER_SECOND);
+    }
     if (!game->ready && request != NULL && text_equal(request, "zone_enter")) {
         greet(game);
     }

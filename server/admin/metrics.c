@@ -136,6 +136,8 @@ static void write_battles(buffer *out, const struct core *core, const admin_read
             "Battles aborted because their rules broke.");
     counter(out, "turns_total", totals->turns, "Steps resolved.");
     counter(out, "timeouts_total", totals->timeouts, "Units whose player let the deadline pass.");
+    counter(out, "chats_shed_total", totals->chats_shed,
+            "Deliveries of public chat left out because the connection was behind.");
     counter(out, "takeovers_total", totals->takeovers,
             "Players whose units the AI took at a drop.");
     durations(

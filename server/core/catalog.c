@@ -51,8 +51,8 @@ void catalog_handle_get(struct request *request) {
 static void on_tables_changed(struct core *core, const battle_pack *earlier) {
     (void)earlier;
     catalog_write_content(core, outbox_begin(core, "tables_sync"));
-    broadcaster_send(core, core->catalog_news, NULL, outbox_text(core, outbox_end(core)),
-                     &(storage_ids){0});
+    broadcaster_send(core, core->catalog_news, (broadcast_audience){0},
+                     outbox_text(core, outbox_end(core)));
 }
 
 static void open_catalog(struct core *core) {

@@ -30,7 +30,8 @@ typedef struct core_host {
     void (*flush)(void *link); // Optional. No more is expected for it now, so it may be written.
     void (*close)(void *link, slice farewell); // core_disconnect must follow, later.
     void (*set_reading)(void *link, bool reading);
-    void (*probe)(void *link); // Asks a quiet peer for a sign of life, if the transport can.
+    void (*probe)(void *link);     // Asks a quiet peer for a sign of life, if the transport can.
+    size_t (*backlog)(void *link); // Optional. The bytes sent that have yet to reach the peer.
 
     // In a cluster: another node has stored new tables, which core_follow_pack should be given.
     // This is repeated until it has been.

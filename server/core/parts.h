@@ -27,10 +27,11 @@ typedef struct core_counters {
     uint64_t battles_aborted;
     uint64_t battle_faults; // Those of them whose rules broke.
     uint64_t turns;
-    uint64_t timeouts;  // Units whose player let the deadline pass.
-    uint64_t takeovers; // Players who dropped in a battle.
-    uint64_t letters;   // To other nodes.
-    uint64_t adoptions; // Of other nodes.
+    uint64_t timeouts;   // Units whose player let the deadline pass.
+    uint64_t takeovers;  // Players who dropped in a battle.
+    uint64_t chats_shed; // Deliveries left out for a connection that was behind.
+    uint64_t letters;    // To other nodes.
+    uint64_t adoptions;  // Of other nodes.
 } core_counters;
 
 struct core {
@@ -59,6 +60,7 @@ struct core {
     struct battles *battles;
     struct zones *zones;
     struct chat *chat;
+    struct approaches *approaches;
     struct queues *queues;
     struct challenges *challenges;
     struct surrenders *surrenders;

@@ -30,7 +30,7 @@
 #define OPTIONAL_LABEL(key, least, most) \
     {.name = (key), .kind = FIELD_LABEL, .optional = true, .minimum = (least), .maximum = (most)}
 #define OTHER_PLAYER {.name = "player", .kind = FIELD_OTHER_PLAYER}
-#define CHAT_TEXT {.name = "text", .kind = FIELD_TEXT, .minimum = 1, .maximum = CHAT_LENGTH_MAX}
+#define CHAT_TEXT LABEL("text", CHAT_LENGTH_MAX)
 
 // Marks a request that spends. Its sender may name the tables that the price was read from.
 #define PRICED OPTIONAL_STRING("content")
@@ -73,7 +73,7 @@ const route routes[] = {
     {"party_kick", ROUTE_LEADER, parties_handle_kick, FIELDS(OTHER_PLAYER)},
     {"party_promote", ROUTE_LEADER, parties_handle_promote, FIELDS(OTHER_PLAYER)},
     {"party_disband", ROUTE_LEADER, parties_handle_disband, NULL},
-    {"party_chat", ROUTE_MEMBER, parties_handle_chat, FIELDS(CHAT_TEXT)},
+    {"party_chat", ROUTE_MEMBER, chat_handle_party, FIELDS(CHAT_TEXT)},
 
     {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
      FIELDS(OPTIONAL_STRING("after"), FIELD_LIMIT)},
@@ -93,12 +93,15 @@ const route routes[] = {
     {"zone_enter", ROUTE_PLAYER, zones_handle_enter, FIELDS(LABEL("zone", ZONE_NAME_LENGTH_MAX))},
     {"zone_leave", ROUTE_PLAYER, zones_handle_leave, NULL},
     {"player_list", ROUTE_PLAYER, player_list_handle,
-     FIELDS(CHOICE("scope", player_list_scopes), FIELD_AFTER, FIELD_LIMIT)},
+     FIELDS(CHOICE("scope", player_list_scopes),
+            OPTIONAL_LABEL("search", 1, PLAYER_NAME_LENGTH_MAX), FIELD_AFTER, FIELD_LIMIT)},
     {"friend_add", ROUTE_PLAYER, friends_handle_add, FIELDS(OTHER_PLAYER)},
     {"friend_remove", ROUTE_PLAYER, friends_handle_remove, FIELDS(OTHER_PLAYER)},
     {"player_block", ROUTE_PLAYER, friends_handle_block, FIELDS(OTHER_PLAYER, BOOLEAN("on"))},
     {"chat_send", ROUTE_PLAYER, chat_handle_send,
      FIELDS(CHOICE("channel", chat_channels), CHAT_TEXT)},
+    {"chat_listen", ROUTE_PLAYER, chat_handle_listen,
+     FIELDS(CHOICE("channel", chat_optional_channels), BOOLEAN("on"))},
 
     {"queue_list", ROUTE_PLAYER, queues_handle_list, NULL},
     {"match_join", ROUTE_LEADER_OR_ALONE, queues_handle_join, FIELDS(STRING("queue"), PRICED)},

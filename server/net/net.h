@@ -128,6 +128,10 @@ void net_resume(net_connection *connection);
 // Counts the bytes that the kernel has not yet taken.
 size_t net_unsent_bytes(const net_connection *connection);
 
+// Those, and the bytes in the kernel that the peer has not acknowledged: all that a new message
+// would wait behind. The kernel can hold megabytes. It costs a system call.
+size_t net_backlog_bytes(const net_connection *connection);
+
 // Delivers what is queued and then `farewell`, a last message that may be empty and that even a
 // slow reader is offered, and closes within the linger time. Only `closed` follows. A second call
 // does nothing.

@@ -1,6 +1,8 @@
 // From the queue to the socket. A connection borrows a buffer when it is first sent something and
 // gives it back when the kernel has taken it all, so the usual turn allocates nothing.
+#include <linux/sockios.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <utlist.h>
 
 #include "base/memory.h"
@@ -43,6 +45,16 @@ buffer *output_queue(net_connection *connection) {
 
 size_t net_unsent_bytes(const net_connection *connection) {
     return connection->plain.length + connection->wire.length + connection->socket.write_queue_size;
+}
+
+size_t net_backlog_bytes(const net_connection *connection) {
+    uv_os_fd_t descriptor = -1;
+    int in_kernel = 0;
+    if (uv_fileno((const uv_handle_t *)&connection->socket, &descriptor) != 0 ||
+        ioctl(descriptor, SIOCOUTQ, &in_kernel) != 0) {
+        in_kernel = 0;
+    }
+    return net_unsent_bytes(connection) + (size_t)in_kernel;
 }
 
 size_t net_all_unsent_bytes(const net *hub) {

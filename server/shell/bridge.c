@@ -59,6 +59,10 @@ static void set_reading(void *link, bool reading) {
     (reading ? net_resume : net_pause)(link);
 }
 
+static size_t backlog(void *link) {
+    return net_backlog_bytes(link);
+}
+
 static void probe(void *link) {
     net_ping(link);
 }
@@ -72,6 +76,7 @@ const core_host bridge_host = {
     .close = close_link,
     .set_reading = set_reading,
     .probe = probe,
+    .backlog = backlog,
 };
 
 static struct core *core_of(void *context) {

@@ -255,6 +255,20 @@ test("a search that a crash has ended is reported as ended", async (t) => {
   assert.deepEqual([queue, state, reason], ["duel", "left", "offline"]);
 });
 
+test("a player who has left world chat stays out of it across a crash", async (t) => {
+  const server = await startServer(t);
+  const ann = await logIn(t, server.tcp, "Ann");
+  await ann.request("chat_listen", { channel: "world", on: false });
+
+  await server.kill();
+  await until(() => ann.status === "reconnecting");
+  await server.start();
+
+  await ann.request("chat_send", { channel: "world", text: "Unheard" });
+  await ann.request("chat_send", { channel: "recruit", text: "Heard" });
+  assert.equal((await ann.hears("chat_recv")).text, "Heard");
+});
+
 test("those were all the requests, pushes and events that the schema has", () => {
   for (const [name, known] of Object.entries({ requests, pushes, events })) {
     const unseen = [...known.keys()].filter((key) => !seen[name].has(key));

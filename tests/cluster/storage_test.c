@@ -250,8 +250,8 @@ Test(storage, a_batch_holds_all_its_locks_before_it_does_anything) {
     storage *store = storage_open((storage_options){.url = cluster_url}, &why);
     storage_batch *batch = storage_batch_new();
     sql_queue_read(batch, count_locks, NULL, (storage_callback){0});
-    storage_friend_add(batch, "a", "b", (storage_callback){0});
-    storage_friend_add(batch, "b", "a", (storage_callback){0});
+    storage_friend_add(batch, "a", "b", true, (storage_callback){0});
+    storage_friend_add(batch, "b", "a", true, (storage_callback){0});
     storage_friend_remove(batch, "a", "c", (storage_callback){0});
 
     cr_expect(storage_run(store, batch, &why), "%s", why.message);

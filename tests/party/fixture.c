@@ -59,6 +59,12 @@ static void describe(const party_news *item) {
     case PARTY_NEWS_INVITATION_EXPIRED:
         buffer_format(&line, "expired:%s>%s", item->player, item->label);
         break;
+    case PARTY_NEWS_INVITATION_CLOSED:
+        buffer_format(&line, "closed:%s>%s", item->player, item->target);
+        break;
+    case PARTY_NEWS_NOTICE_CLOSED:
+        buffer_format(&line, "closed:%s", item->player);
+        break;
     }
 }
 

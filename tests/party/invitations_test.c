@@ -13,7 +13,7 @@ Test(invitations, the_first_acceptance_makes_the_party) {
     cr_assert_str_eq(roster("A"), "none");
 
     cr_assert_eq(accept("B", "A", 1), PARTY_OK);
-    cr_assert_str_eq(news(), "+A +B roster");
+    cr_assert_str_eq(news(), "+A closed:A>B +B roster");
     cr_assert_str_eq(roster("B"), "A* B");
     cr_assert_eq(party_next_deadline(registry), PARTY_NO_DEADLINE);
 }
@@ -76,7 +76,7 @@ Test(invitations, one_is_dead_at_its_deadline_even_before_it_is_swept) {
     cr_assert_eq(party_decline(registry, "B", "A", INVITATION_MS), PARTY_NO_INVITATION);
 
     party_expire(registry, INVITATION_MS, SIZE_MAX);
-    cr_assert_str_eq(news(), "expired:A>B");
+    cr_assert_str_eq(news(), "expired:A>B closed:A>B");
     cr_assert_eq(party_people_count(registry), 0);
 }
 
@@ -87,7 +87,7 @@ Test(invitations, sending_again_renews) {
     cr_assert_eq(party_next_deadline(registry), INVITATION_MS + 10);
 
     party_expire(registry, INVITATION_MS + 19, SIZE_MAX);
-    cr_assert_str_eq(news(), "expired:A>C");
+    cr_assert_str_eq(news(), "expired:A>C closed:A>C");
     cr_assert_eq(accept("B", "A", INVITATION_MS + 19), PARTY_OK);
 }
 
@@ -120,7 +120,7 @@ Test(invitations, expiry_works_in_slices) {
     invite("A", "C", 0);
 
     party_expire(registry, INVITATION_MS, 1);
-    cr_assert_str_eq(news(), "expired:A>B");
+    cr_assert_str_eq(news(), "expired:A>B closed:A>B");
     cr_assert_eq(party_next_deadline(registry), INVITATION_MS);
 }
 
@@ -177,7 +177,8 @@ Test(notices, joining_settles_an_invitation_from_the_same_host) {
 Test(invitations, those_carried_from_another_registry_keep_their_deadlines) {
     invite("A", "X", 0);
     int64_t usual_ms = party_next_deadline(registry);
-    party_offers offers = {true, 2, {{"Y", "", usual_ms + 1}, {"Z", "", 5}}};
+    party_offers offers = {
+        .recruiting = true, .count = 2, .invitations = {{"Y", "", usual_ms + 1}, {"Z", "", 5}}};
     party_restore_offers(registry, "B", &offers);
 
     cr_assert_eq(party_next_deadline(registry), 5);
@@ -188,4 +189,48 @@ Test(invitations, those_carried_from_another_registry_keep_their_deadlines) {
     party_forget(registry, "B");
     cr_assert_eq(party_next_deadline(registry), usual_ms);
     cr_assert_eq(party_people_count(registry), 2);
+}
+
+Test(invitations, a_party_of_one_is_left_for_another) {
+    form("AB");
+    cr_assert_eq(party_leave(registry, "B"), PARTY_OK);
+    invite("C", "A", 0);
+    news();
+
+    cr_assert_eq(accept("A", "C", 0), PARTY_OK);
+    cr_assert_str_eq(news(), "-A:left ended +C closed:C>A +A roster");
+    cr_assert_eq(party_count(registry), 1);
+}
+
+Test(notices, the_kicked_need_an_invitation_in_any_registry) {
+    form("ABC");
+    cr_assert_eq(party_kick(registry, "A", "C"), PARTY_OK);
+    cr_assert_eq(party_promote(registry, "A", "B"), PARTY_OK);
+    recruit("B");
+    cr_assert_eq(party_join(registry, "C", "B"), PARTY_BARRED);
+
+    party_registry *other = registry_of_size(SIZE);
+    party_offers offers;
+    party_list_offers(registry, "B", &offers);
+    cr_assert_eq(party_add_bot(other, "B", "bot", "squire"), PARTY_OK);
+    party_restore_offers(other, "B", &offers);
+    cr_assert_eq(party_join(other, "C", "B"), PARTY_BARRED);
+    party_registry_free(other);
+
+    form("BC");
+    cr_assert_eq(party_leave(registry, "C"), PARTY_OK);
+    cr_assert_eq(party_join(registry, "C", "B"), PARTY_OK);
+}
+
+Test(notices, only_the_last_to_be_kicked_are_remembered) {
+    recruit("A");
+    for (int i = 0; i <= PARTY_BARRED_MAX; i++) {
+        char guest[PARTY_ID_SIZE];
+        (void)snprintf(guest, sizeof guest, "n%d", i);
+        cr_assert_eq(party_join(registry, guest, "A"), PARTY_OK);
+        cr_assert_eq(party_kick(registry, "A", guest), PARTY_OK);
+    }
+
+    cr_assert_eq(party_join(registry, "n1", "A"), PARTY_BARRED);
+    cr_assert_eq(party_join(registry, "n0", "A"), PARTY_OK);
 }

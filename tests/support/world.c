@@ -25,6 +25,7 @@ typedef struct world_client {
     world *home;
     session_id session; // 0 once the core has been told that it is gone.
     bool silent;
+    size_t backlog;
     buffer unsent; // What it has written, short of a newline.
 } world_client;
 
@@ -75,6 +76,10 @@ static void close_link(void *link, slice farewell) {
 static void set_reading(void *link, bool reading) {
     (void)link;
     (void)reading;
+}
+
+static size_t backlog(void *link) {
+    return ((world_client *)link)->backlog;
 }
 
 static void probe(void *link) {
@@ -182,6 +187,7 @@ static void start_core(world *self) {
         .close = close_link,
         .set_reading = set_reading,
         .probe = probe,
+        .backlog = backlog,
     };
     self->core = core_new(&host, settings, compile_tables(self));
     world_settle(self);
@@ -261,6 +267,10 @@ void world_advance(world *self, int64_t milliseconds) {
         self->now_ms += step_ms < end_ms - self->now_ms ? step_ms : end_ms - self->now_ms;
         world_settle(self);
     }
+}
+
+void world_set_backlog(client *slow, size_t bytes) {
+    ((world_client *)slow)->backlog = bytes;
 }
 
 void world_silence(client *quiet) {

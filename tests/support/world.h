@@ -41,6 +41,9 @@ client *world_return(world *self, const client *earlier);
 void world_advance(world *self, int64_t milliseconds);
 void world_silence(client *quiet);
 
+// From now on the core is told that this much is on its way to the client.
+void world_set_backlog(client *slow, size_t bytes);
+
 // While storage is stalled, nothing commits.
 void world_stall(world *self, bool stalled);
 

@@ -85,6 +85,8 @@ export class Client extends Emitter {
   #accepted;
   /** @type {string | undefined} */
   #zone;
+  /** @type {Set<Protocol.ChatListenRequest["channel"]>} */
+  #leftChannels = new Set();
   /** @type {string | undefined} */
   #watched;
 
@@ -294,6 +296,9 @@ export class Client extends Emitter {
     this.status = "online";
     this.#link.succeed();
 
+    this.#leftChannels.forEach((channel) => {
+      this.#restore({ type: "chat_listen", channel, on: false });
+    });
     if (this.#zone !== undefined) {
       this.#restore({ type: "zone_enter", zone: this.#zone });
     }
@@ -357,6 +362,8 @@ export class Client extends Emitter {
   #remember(request) {
     if (request.type === "zone_enter" || request.type === "zone_leave") {
       this.#zone = request.type === "zone_enter" ? request.zone : undefined;
+    } else if (request.type === "chat_listen") {
+      this.#leftChannels[request.on ? "delete" : "add"](request.channel);
     } else if (request.type === "battle_watch") {
       this.#watched = request.battle;
     } else if (request.type === "battle_unwatch") {
@@ -461,6 +468,7 @@ export class Client extends Emitter {
     this.#firstLogin?.reject(error);
     this.#pending.forEach((_, id) => this.#abandon(id, error));
     this.#firstLogin = this.#accepted = this.#zone = this.#watched = undefined;
+    this.#leftChannels.clear();
     this.#detourEndsAt = undefined;
     this.status = "closed";
     this.emit("status", { status: this.status, reason });

@@ -49,6 +49,7 @@ export type Request =
   | FriendRemoveRequest
   | PlayerBlockRequest
   | ChatSendRequest
+  | ChatListenRequest
   | QueueListRequest
   | MatchJoinRequest
   | MatchLeaveRequest
@@ -142,6 +143,7 @@ export type Push =
   | FriendRemoveRecv
   | FriendPresence
   | ChatRecv
+  | ApproachEnd
   | MatchSync
   | ChallengeRecv
   | ChallengeDeclineRecv;
@@ -892,6 +894,7 @@ export interface PlayerListRequest {
   type: "player_list";
   id?: number;
   scope: "zone" | "friends" | "requests" | "requests_sent" | "blocked";
+  search?: string;
   after?: string;
   limit?: number;
 }
@@ -929,6 +932,15 @@ export interface ChatSendRequest {
   channel: Channel;
   text: string;
   player?: PlayerId;
+}
+/**
+ * Leaves a channel, or returns to it. Every login starts in both.
+ */
+export interface ChatListenRequest {
+  type: "chat_listen";
+  id?: number;
+  channel: "world" | "recruit";
+  on: boolean;
 }
 /**
  * Lists the matchmaking queues.
@@ -1437,8 +1449,17 @@ export interface ChatRecv {
   text: string;
   zone?: string;
   to?: PlayerId;
+  recipient?: Player;
   size?: number;
   max_size?: number;
+}
+/**
+ * What `player` offered can no longer be taken up, and should leave the screen.
+ */
+export interface ApproachEnd {
+  type: "approach_end";
+  kind: "invite" | "challenge" | "friend" | "recruit";
+  player: PlayerId;
 }
 /**
  * The player's place in a queue.

@@ -43,6 +43,7 @@ local state = require("turnstone.state")
 ---@field private pending turnstone.Pending[] Oldest first.
 ---@field private accepted { battle: string, prompt: integer, by_unit: table<integer, table> }?
 ---@field private zone string?
+---@field private left_channels table<string, true>?
 ---@field private watched string?
 local Client = setmetatable({}, Emitter)
 Client.__index = Client
@@ -349,6 +350,9 @@ function Client:finish_login(reply)
   self.token, self.first_login, self.status = reply.token or self.token, nil, "online"
   self.link:succeed()
 
+  for channel in pairs(self.left_channels or {}) do
+    self.link:send(self:compose("chat_listen", { channel = channel, on = false }))
+  end
   if self.zone then
     self.link:send(self:compose("zone_enter", { zone = self.zone }))
   end
@@ -389,6 +393,9 @@ end
 function Client:remember(request)
   if request.type == "zone_enter" or request.type == "zone_leave" then
     self.zone = request.type == "zone_enter" and request.zone or nil
+  elseif request.type == "chat_listen" then
+    self.left_channels = self.left_channels or {}
+    self.left_channels[request.channel] = not request.on or nil
   elseif request.type == "battle_watch" then
     self.watched = request.battle
   elseif request.type == "battle_unwatch" then
@@ -492,6 +499,7 @@ function Client:finish(reason, failure)
   local abandoned = self.pending
   abandoned[#abandoned + 1] = self.first_login
   self.pending, self.first_login, self.accepted, self.zone, self.watched = {}, nil, nil, nil, nil
+  self.left_channels = nil
   self.detour_ends_ms = nil
   self.link:close()
   self:set_status("closed", reason)

@@ -153,15 +153,14 @@ void homes_publish(struct core *core, const struct player *player) {
     }
 
     const struct battle_host *host = player->battle;
-    storage_presence_set(core_batch(core),
-                         &(storage_presence){
-                             .player = player->id,
-                             .online = player->session != 0,
-                             .zone = zones_of(core, player),
-                             .battle = host != NULL ? host->id : NULL,
-                             .watchable = host != NULL && host->watchable,
-                             .in_party = parties_role(core, player) != PARTY_ROLE_NONE,
-                         });
+    storage_presence_set(core_batch(core), &(storage_presence){
+                                               .player = player->id,
+                                               .online = player->session != 0,
+                                               .zone = zones_of(core, player),
+                                               .battle = host != NULL ? host->id : NULL,
+                                               .watchable = host != NULL && host->watchable,
+                                               .in_party = parties_has_company(core, player),
+                                           });
 }
 
 static void push(struct core *core, const char *player, outbox_message message, int64_t hops) {

@@ -9,6 +9,7 @@
 #include "server/core/cluster/homes.h"
 #include "server/core/cluster/travel.h"
 #include "server/core/cluster/visits.h"
+#include "server/core/social/approaches.h"
 #include "server/core/social/chat.h"
 #include "server/core/social/friends.h"
 #include "server/core/timers.h"
@@ -74,6 +75,7 @@ static const struct {
     [LETTER_PUSH] = {"push", homes_handle_push},
     [LETTER_CHAT] = {"chat", chat_handle_letter},
     [LETTER_BLOCK] = {"block", friends_handle_letter},
+    [LETTER_DECLINED] = {"declined", approaches_handle_letter},
     [LETTER_IDENTITY] = {"identity", accounts_handle_identity},
     [LETTER_VISIT] = {"visit", visits_handle_letter},
     [LETTER_SUMMONS] = {"summons", travel_handle_summons},

@@ -78,8 +78,7 @@ static bool lacks_subject(const struct request *request) {
 }
 
 static bool check_partyless(const struct request *request) {
-    return !rule_of(request)->joins_party ||
-           parties_role(request->core, request->player) == PARTY_ROLE_NONE ||
+    return !rule_of(request)->joins_party || !parties_has_company(request->core, request->player) ||
            parties_check(request, PARTY_ALREADY_IN_PARTY);
 }
 

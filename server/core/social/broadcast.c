@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "protocol/fields.h"
+#include "server/core/sessions.h"
 #include "server/core/social/zones.h"
 
 typedef struct broadcast {
@@ -15,6 +16,8 @@ typedef struct broadcast {
     size_t length;
     char **deaf;
     size_t deaf_count;
+    const room *absent;
+    bool may_shed;
 } broadcast;
 
 struct broadcaster {
@@ -67,7 +70,32 @@ static void end_pass(broadcaster *sender) {
 
 static bool may_hear(const broadcast *message, const struct player *player) {
     storage_ids deaf = {(const char *const *)message->deaf, message->deaf_count};
-    return !storage_ids_contain(&deaf, player->id);
+    return !storage_ids_contain(&deaf, player->id) &&
+           (message->absent == NULL || !room_contains(message->absent, player));
+}
+
+// What is queued cannot be overtaken, so the only way for a battle to go first is to queue no chat
+// where there is a queue.
+static bool is_behind(const struct core *core, const struct player *player) {
+    void *link =
+        player->session != SESSION_TRAVELLING ? sessions_link(core, player->session) : NULL;
+    return link != NULL && core->host.backlog != NULL &&
+           core->host.backlog(link) >= BROADCAST_SHED_BYTES;
+}
+
+static void deliver(struct core *core, const broadcaster *sender, const outbox_message *encoded,
+                    const struct player *player) {
+    bool behind = is_behind(core, player);
+    for (size_t m = 0; m < sender->pass_count; m++) {
+        if (!may_hear(sender->pass[m], player)) {
+            continue;
+        }
+        if (behind && sender->pass[m]->may_shed) {
+            core->counters.chats_shed++;
+        } else {
+            outbox_send(core, player, encoded[m]);
+        }
+    }
 }
 
 // Returns how many players it reached: at most `budget`.
@@ -76,14 +104,12 @@ static size_t continue_pass(struct core *core, broadcaster *sender, size_t budge
     size_t start = room_index_after(audience, sender->reached);
     size_t end = audience->count - start > budget ? start + budget : audience->count;
 
+    outbox_message encoded[BROADCAST_PASS_MESSAGES_MAX] = {0};
     for (size_t m = 0; m < sender->pass_count; m++) {
-        const broadcast *message = sender->pass[m];
-        outbox_message encoded = outbox_add(core, (slice){message->text, message->length});
-        for (size_t i = start; i < end; i++) {
-            if (may_hear(message, audience->players[i])) {
-                outbox_send(core, audience->players[i], encoded);
-            }
-        }
+        encoded[m] = outbox_add(core, (slice){sender->pass[m]->text, sender->pass[m]->length});
+    }
+    for (size_t i = start; i < end; i++) {
+        deliver(core, sender, encoded, audience->players[i]);
     }
 
     if (end < audience->count) {
@@ -132,10 +158,13 @@ bool broadcaster_is_full(const broadcaster *sender) {
     return sender->waiting_count >= BROADCAST_WAITING_MAX;
 }
 
-void broadcaster_send(struct core *core, broadcaster *sender, const char *zone, slice text,
-                      const storage_ids *deaf) {
+void broadcaster_send(struct core *core, broadcaster *sender, broadcast_audience audience,
+                      slice text) {
+    const storage_ids *deaf = &audience.deaf;
     broadcast *message = memory_new(1, sizeof *message);
-    message->zone = zone != NULL ? memory_string(zone) : NULL;
+    message->zone = audience.zone != NULL ? memory_string(audience.zone) : NULL;
+    message->absent = audience.absent;
+    message->may_shed = audience.may_shed;
     message->text = memory_copy(text.data, text.length);
     message->length = text.length;
     message->deaf = deaf->count > 0 ? memory_new(deaf->count, sizeof(char *)) : NULL;

@@ -6,7 +6,9 @@
 #include "server/core/catalog.h"
 #include "server/core/cluster/visits.h"
 #include "server/core/packs.h"
+#include "server/core/social/approaches.h"
 #include "server/core/social/contact.h"
+#include "server/core/social/parties.h"
 #include "server/core/social/teams.h"
 
 typedef struct challenge {
@@ -33,7 +35,11 @@ static challenge *sent_to(const struct core *core, const char *challenger, const
     return found != NULL && text_equal(found->target->id, target) ? found : NULL;
 }
 
-// Takes NULL too.
+static approach approach_of(const challenge *sent) {
+    return (approach){APPROACH_CHALLENGE, sent->challenger->id, sent->target->id};
+}
+
+// For one that lives on, renewed or on another node. Takes NULL too.
 static void remove_challenge(struct core *core, challenge *gone) {
     if (gone != NULL) {
         HASH_DEL(core->challenges->open, gone);
@@ -43,14 +49,22 @@ static void remove_challenge(struct core *core, challenge *gone) {
     }
 }
 
+// Takes NULL too.
+static void end_challenge(struct core *core, challenge *gone) {
+    if (gone != NULL) {
+        approaches_end(core, approach_of(gone));
+        remove_challenge(core, gone);
+    }
+}
+
 void challenges_withdraw(struct core *core, const char *challenger, const char *target) {
-    remove_challenge(core, sent_to(core, challenger, target));
+    end_challenge(core, sent_to(core, challenger, target));
 }
 
 static void turn_down(struct core *core, challenge *refused, const char *reason) {
     json_string(contact_begin(core, "challenge_decline_recv", refused->target), "reason", reason);
     outbox_send(core, refused->challenger, outbox_end(core));
-    remove_challenge(core, refused);
+    end_challenge(core, refused);
 }
 
 static void expire(struct core *core, timer *fired) {
@@ -112,6 +126,20 @@ static void add_challenge(struct core *core, struct player *challenger, struct p
     HASH_ADD_KEYPTR(hh, core->challenges->open, challenger->id, strlen(challenger->id), added);
 }
 
+static void show_challenge(struct core *core, const challenge *sent, const teams *list) {
+    int64_t size = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        size += list->entrants[i].side == 0 ? 1 : 0;
+    }
+
+    approaches_show(core, approach_of(sent), sent->target);
+    buffer *out = contact_begin(core, "challenge_recv", sent->challenger);
+    json_string(out, "stage", sent->stage);
+    json_integer(out, "size", size);
+    json_integer(out, "expires_in_ms", core->settings.invite_timeout_ms);
+    outbox_send(core, sent->target, outbox_end(core));
+}
+
 static void send_challenge(struct request *request, const void *result) {
     const storage_relation *relation = result;
     struct core *core = request->core;
@@ -132,18 +160,24 @@ static void send_challenge(struct request *request, const void *result) {
         reply_refusal(request, &refused);
         return;
     }
-    add_challenge(core, request->player, target, stage->id, core->settings.invite_timeout_ms);
-    reply_ok(request);
 
-    int64_t size = 0;
-    for (size_t i = 0; i < list.count; i++) {
-        size += list.entrants[i].side == 0 ? 1 : 0;
+    approach made = {APPROACH_CHALLENGE, request->player->id, target->id};
+    challenge *earlier = sent_by(core, made.sender);
+    bool same =
+        earlier != NULL && earlier->target == target && text_equal(earlier->stage, stage->id);
+    bool renewal = same && approaches_is_showing(core, made, target);
+    if (!renewal && !approaches_check(request, made)) {
+        return;
     }
-    buffer *out = contact_begin(core, "challenge_recv", request->player);
-    json_string(out, "stage", stage->id);
-    json_integer(out, "size", size);
-    json_integer(out, "expires_in_ms", core->settings.invite_timeout_ms);
-    outbox_send(core, target, outbox_end(core));
+
+    reply_ok(request);
+    if (!same) {
+        end_challenge(core, earlier);
+    }
+    add_challenge(core, request->player, target, stage->id, core->settings.invite_timeout_ms);
+    if (!renewal) {
+        show_challenge(core, sent_by(core, made.sender), &list);
+    }
 }
 
 void challenges_handle_send(struct request *request) {
@@ -184,6 +218,7 @@ void challenges_handle_accept(struct request *request) {
     }
 
     reply_ok(request);
+    approaches_note_yes(core, approach_of(taken));
     battles_launch(core, host);
 }
 
@@ -191,6 +226,7 @@ void challenges_handle_decline(struct request *request) {
     challenge *refused = find_answered(request);
     if (refused != NULL) {
         reply_ok(request);
+        approaches_note_no(request->core, approach_of(refused));
         turn_down(request->core, refused, "declined");
     }
 }
@@ -209,14 +245,34 @@ static void close_challenges(struct core *core) {
 }
 
 static void on_went_offline(struct core *core, struct player *player) {
+    end_challenge(core, sent_by(core, player->id));
+}
+
+static void on_departed(struct core *core, struct player *player) {
     remove_challenge(core, sent_by(core, player->id));
+}
+
+static void on_party_changed(struct core *core, struct player *player) {
+    if (parties_role(core, player) == PARTY_ROLE_MEMBER) {
+        end_challenge(core, sent_by(core, player->id));
+    }
+}
+
+// The challenger agreed to the stage's earlier price.
+static void on_tables_changed(struct core *core, const battle_pack *earlier) {
+    for (challenge *sent = core->challenges->open, *next = NULL; sent != NULL; sent = next) {
+        next = sent->hh.next;
+        if (!catalog_stage_is_unchanged(core, earlier, sent->stage)) {
+            turn_down(core, sent, "expired");
+        }
+    }
 }
 
 // This also uses up a challenge that has just been accepted.
 static void on_battle_started(struct core *core, struct battle_host *host) {
     for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
         if (host->seats[seat].player != NULL) {
-            remove_challenge(core, sent_by(core, host->seats[seat].player->id));
+            end_challenge(core, sent_by(core, host->seats[seat].player->id));
         }
     }
 }
@@ -247,8 +303,10 @@ const core_part challenges_part = {
     .open = open_challenges,
     .close = close_challenges,
     .went_offline = on_went_offline,
+    .tables_changed = on_tables_changed,
+    .party_changed = on_party_changed,
     .battle_started = on_battle_started,
     .pack_luggage = pack_luggage,
     .unpack_luggage = unpack_luggage,
-    .departed = on_went_offline,
+    .departed = on_departed,
 };

@@ -6,7 +6,7 @@
 
 extern const core_part challenges_part;
 
-// Drops the challenge, if there is one, and tells nobody.
+// Ends the challenge, if there is one, without a word to the challenger.
 void challenges_withdraw(struct core *core, const char *challenger, const char *target);
 
 request_handler challenges_handle_send;

@@ -1,18 +1,19 @@
-// Chat beyond the party: world, zone, private and recruit.
+// Chat: world, zone, private, recruit and party.
 #pragma once
 
 #include "server/core/cluster/post.h"
-#include "server/core/requests.h"
-
-enum {
-    CHAT_BURST = 5,
-    CHAT_INTERVAL_MS = 1000,
-};
+#include "server/core/social/chat_rates.h"
 
 extern const core_part chat_part;
 
-// Ends with NULL.
+// Those of chat_send, and those that a player can leave with chat_listen. Both end with NULL.
 extern const char *const chat_channels[];
+extern const char *const chat_optional_channels[];
+
+// Sends news of a recruit notice to all who may have heard the notice, and behind it.
+void chat_follow_notice(struct core *core, outbox_message message);
 
 request_handler chat_handle_send;
+request_handler chat_handle_party;
+request_handler chat_handle_listen;
 letter_handler chat_handle_letter;

@@ -6,6 +6,7 @@
 #include "server/core/intake.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
+#include "server/core/social/approaches.h"
 
 // Enough of a request to finish it without its connection.
 typedef struct pending_change {
@@ -79,6 +80,10 @@ bool contact_check(const struct request *request, const storage_relation *relati
     case STORAGE_SOCIAL_BLOCKS_FULL:
         reply_forbidden(request, "blocks_full", "You already block %d players. Unblock one first.",
                         STORAGE_BLOCKS_MAX);
+        break;
+    case STORAGE_SOCIAL_TOO_SOON:
+        approaches_refuse(
+            request, (approach){APPROACH_FRIEND, request->player->id, contact_target(request)});
         break;
     case STORAGE_SOCIAL_STRANGERS:
         reply_error(request, CODE_NOT_FOUND, "You have no friendship or request with that player.");

@@ -1,6 +1,7 @@
 #include "server/core/social/friends.h"
 
 #include "server/core/cluster/homes.h"
+#include "server/core/social/approaches.h"
 #include "server/core/social/challenges.h"
 #include "server/core/social/contact.h"
 #include "server/core/social/parties.h"
@@ -18,6 +19,14 @@ static void send_to_target(const struct request *request) {
     homes_push(core, contact_target(request), outbox_end(core));
 }
 
+static approach own_request(const struct request *request) {
+    return (approach){APPROACH_FRIEND, request->player->id, contact_target(request)};
+}
+
+static approach targets_request(const struct request *request) {
+    return (approach){APPROACH_FRIEND, contact_target(request), request->player->id};
+}
+
 static void added(struct request *request, const void *result) {
     const storage_relation *relation = result;
     if (!contact_check(request, relation)) {
@@ -26,16 +35,25 @@ static void added(struct request *request, const void *result) {
 
     json_boolean(reply_begin(request), "friends", relation->friends);
     reply_send(request);
-    if (relation->changed) {
-        buffer *out = contact_begin(request->core, "friend_add_recv", request->player);
-        json_boolean(out, "friends", relation->friends);
-        send_to_target(request);
+    if (!relation->changed) {
+        return;
     }
+
+    if (relation->friends) {
+        approaches_note_yes(request->core, targets_request(request));
+        approaches_end(request->core, targets_request(request));
+    } else {
+        approaches_count(request->core, own_request(request));
+    }
+    buffer *out = contact_begin(request->core, "friend_add_recv", request->player);
+    json_boolean(out, "friends", relation->friends);
+    send_to_target(request);
 }
 
 void friends_handle_add(struct request *request) {
+    bool may_ask = approaches_wait_ms(request->core, own_request(request)) == 0;
     storage_friend_add(core_batch(request->core), request->player->id, contact_target(request),
-                       contact_await_change(request, added));
+                       may_ask, contact_await_change(request, added));
 }
 
 static void removed(struct request *request, const void *result) {
@@ -45,6 +63,13 @@ static void removed(struct request *request, const void *result) {
     }
 
     reply_ok(request);
+    if (relation->withdrawn || relation->refused) {
+        approaches_end(request->core,
+                       relation->withdrawn ? own_request(request) : targets_request(request));
+    }
+    if (relation->refused || relation->friends) {
+        approaches_note_no(request->core, targets_request(request));
+    }
     if (relation->friends) {
         contact_begin(request->core, "friend_remove_recv", request->player);
         send_to_target(request);
@@ -58,7 +83,11 @@ void friends_handle_remove(struct request *request) {
 
 static void withdraw(struct core *core, const char *sender, const char *target) {
     party_withdraw(parties_registry(core), sender, target);
+    parties_publish(core);
     challenges_withdraw(core, sender, target);
+    if (party_is_recruiting(parties_registry(core), sender)) {
+        approaches_end(core, (approach){APPROACH_RECRUIT, sender, target});
+    }
 }
 
 // Whatever was let through before the block has been sent by now, since reads and writes are
@@ -74,7 +103,6 @@ static void blocked(struct request *request, const void *result) {
     const char *target = contact_target(request);
     withdraw(core, request->player->id, target);
     withdraw(core, target, request->player->id);
-    parties_publish(core);
     spectators_expel(core, request->player, target);
 
     if (!homes_is_here(core, target)) {

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "server/core/cluster/homes.h"
+#include "server/core/social/approaches.h"
 #include "server/core/social/party_sync.h"
 #include "storage/parties.h"
 
@@ -42,6 +43,10 @@ party_role parties_role(const struct core *core, const struct player *player) {
         return PARTY_ROLE_NONE;
     }
     return text_equal(group->leader, player->id) ? PARTY_ROLE_LEADER : PARTY_ROLE_MEMBER;
+}
+
+bool parties_has_company(const struct core *core, const struct player *player) {
+    return party_has_company(parties_registry(core), player->id);
 }
 
 size_t parties_entrants(struct core *core, struct player *player,
@@ -152,6 +157,12 @@ void parties_publish(struct core *core) {
         case PARTY_NEWS_INVITATION_EXPIRED:
             publish_expiry(core, news);
             break;
+        case PARTY_NEWS_INVITATION_CLOSED:
+            approaches_end(core, (approach){APPROACH_INVITE, news->player, news->target});
+            break;
+        case PARTY_NEWS_NOTICE_CLOSED:
+            approaches_end(core, (approach){APPROACH_RECRUIT, news->player, APPROACH_EVERYONE});
+            break;
         }
     }
     set_alarm(core);
@@ -232,9 +243,8 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
 }
 
 static void on_went_offline(struct core *core, struct player *player) {
-    if (party_set_online(parties_registry(core), player->id, false, parties_now(core))) {
-        parties_publish(core);
-    }
+    party_set_online(parties_registry(core), player->id, false, parties_now(core));
+    parties_publish(core);
 }
 
 static void on_profiles_changed(struct core *core, struct player *const *players, size_t count) {
@@ -256,6 +266,7 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
             party_close_notice(parties_registry(core), host->seats[seat].player->id);
         }
     }
+    parties_publish(core);
 }
 
 static void on_adopt(struct core *core, const storage_parcel *parcel) {
@@ -273,6 +284,13 @@ static void pack_luggage(struct core *core, struct player *player, buffer *lugga
     party_list_offers(parties_registry(core), player->id, &offers);
     if (offers.recruiting) {
         json_boolean(luggage, "recruiting", true);
+    }
+    if (offers.barred_count > 0) {
+        json_array(luggage, "barred");
+        for (size_t i = 0; i < offers.barred_count; i++) {
+            json_string(luggage, NULL, offers.barred[i]);
+        }
+        json_array_end(luggage);
     }
     if (offers.count == 0) {
         return;
@@ -299,8 +317,13 @@ static void unpack_luggage(struct core *core, struct player *player, const cJSON
                 parties_now(core) + json_integer_or(entry, "left_ms", 0)};
         }
     }
+    cJSON_ArrayForEach (entry, json_member(luggage, "barred")) {
+        if (offers.barred_count < PARTY_BARRED_MAX && cJSON_IsString(entry)) {
+            offers.barred[offers.barred_count++] = entry->valuestring;
+        }
+    }
     party_restore_offers(parties_registry(core), player->id, &offers);
-    set_alarm(core);
+    parties_publish(core);
 }
 
 static void on_departed(struct core *core, struct player *player) {

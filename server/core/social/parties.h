@@ -14,6 +14,9 @@ extern const core_part parties_part;
 
 party_role parties_role(const struct core *core, const struct player *player);
 
+// As party_has_company.
+bool parties_has_company(const struct core *core, const struct player *player);
+
 // Lists who fights with the player, on side 0: their party in order of joining, offline members
 // and companions included, or else the player alone. Returns how many.
 size_t parties_entrants(struct core *core, struct player *player,
@@ -39,4 +42,3 @@ request_handler parties_handle_leave;
 request_handler parties_handle_kick;
 request_handler parties_handle_promote;
 request_handler parties_handle_disband;
-request_handler parties_handle_chat;

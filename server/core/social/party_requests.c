@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "server/core/cluster/visits.h"
 #include "server/core/packs.h"
-#include "server/core/sanctions.h"
+#include "server/core/social/approaches.h"
 #include "server/core/social/contact.h"
 #include "server/core/social/parties.h"
 #include "server/core/social/party_sync.h"
@@ -34,6 +34,12 @@ bool parties_check(const struct request *request, party_verdict verdict) {
     if (verdict == PARTY_FULL) {
         reply_error(request, CODE_PARTY_FULL, "The party already has %" PRId64 " members.",
                     request->core->settings.party_size);
+    } else if (verdict == PARTY_BARRED) {
+        reply_forbidden(request, "kicked",
+                        "You were removed from that party, and need an invitation.");
+    } else if (verdict == PARTY_TOO_MANY_SENT || verdict == PARTY_TOO_MANY_HELD) {
+        reply_retry_later(request, "approach", request->core->settings.invite_timeout_ms, "%s",
+                          refusals[verdict].message);
     } else if (verdict != PARTY_OK) {
         reply_error(request, refusals[verdict].code, "%s", refusals[verdict].message);
     }
@@ -62,8 +68,14 @@ static void invite(struct request *request, const void *result) {
     if (target == NULL) {
         return;
     }
-    if (target->away && relation->online_card->in_party) {
+    if (target->away ? relation->online_card->in_party : parties_has_company(core, target)) {
         conclude(request, PARTY_TARGET_IN_PARTY);
+        return;
+    }
+
+    approach made = {APPROACH_INVITE, request->player->id, target->id};
+    bool renewal = approaches_is_showing(core, made, target);
+    if (!renewal && !approaches_check(request, made)) {
         return;
     }
 
@@ -75,7 +87,8 @@ static void invite(struct request *request, const void *result) {
     buffer_free(&label);
 
     conclude(request, verdict);
-    if (verdict == PARTY_OK) {
+    if (verdict == PARTY_OK && !renewal) {
+        approaches_show(core, made, target);
         buffer *out = contact_begin(core, "party_invite_recv", request->player);
         json_integer(out, "expires_in_ms", core->settings.invite_timeout_ms);
         outbox_send(core, target, outbox_end(core));
@@ -102,6 +115,7 @@ void parties_handle_accept(struct request *request) {
     }
 
     reply_ok(request);
+    approaches_note_yes(core, (approach){APPROACH_INVITE, host, sender});
     contact_begin(core, "party_accept_recv", request->player);
     outbox_send(core, inviter, outbox_end(core));
     parties_publish(core);
@@ -115,6 +129,7 @@ void parties_handle_decline(struct request *request) {
 
     conclude(request, verdict);
     if (verdict == PARTY_OK) {
+        approaches_note_no(core, (approach){APPROACH_INVITE, inviter, request->player->id});
         json_string(contact_begin(core, "party_decline_recv", request->player), "reason",
                     "declined");
         outbox_send(core, players_find(core, inviter), outbox_end(core));
@@ -126,9 +141,11 @@ static void join(struct request *request, const void *result) {
     const storage_relation *relation = result;
     const char *sender = request->player->id;
     const char *host = contact_target(request);
+    approach made = {APPROACH_JOIN, sender, host};
     if ((relation->verdict == STORAGE_SOCIAL_UNKNOWN_PLAYER || contact_check(request, relation)) &&
         parties_check(request, party_check_join(registry_of(request), sender, host)) &&
-        !visits_send_for(request)) {
+        approaches_check(request, made) && !visits_send_for(request)) {
+        approaches_count(request->core, made);
         conclude(request, party_join(registry_of(request), sender, host));
     }
 }
@@ -182,8 +199,12 @@ void parties_handle_leave(struct request *request) {
 }
 
 void parties_handle_kick(struct request *request) {
-    conclude(request,
-             party_kick(registry_of(request), request->player->id, contact_target(request)));
+    approach notice = {APPROACH_RECRUIT, request->player->id, contact_target(request)};
+    party_verdict verdict = party_kick(registry_of(request), notice.sender, notice.target);
+    conclude(request, verdict);
+    if (verdict == PARTY_OK && party_is_recruiting(registry_of(request), notice.sender)) {
+        approaches_end(request->core, notice);
+    }
 }
 
 void parties_handle_promote(struct request *request) {
@@ -193,32 +214,4 @@ void parties_handle_promote(struct request *request) {
 
 void parties_handle_disband(struct request *request) {
     conclude(request, party_disband(registry_of(request), request->player->id));
-}
-
-static void chat(struct request *request, const void *blockers) {
-    struct core *core = request->core;
-    const party *group = party_of(registry_of(request), request->player->id);
-    if (group == NULL) {
-        conclude(request, PARTY_NOT_IN_PARTY);
-        return;
-    }
-
-    reply_ok(request);
-    buffer *out = contact_begin(core, "party_chat", request->player);
-    json_string(out, "text", json_string_or(request->body, "text", ""));
-    outbox_message message = outbox_end(core);
-
-    for (size_t i = 0; i < group->size; i++) {
-        const party_member *member = &group->members[i];
-        if (member->companion == NULL && !storage_ids_contain(blockers, member->id)) {
-            outbox_send(core, players_find(core, member->id), message);
-        }
-    }
-}
-
-void parties_handle_chat(struct request *request) {
-    if (sanctions_check(request, request->player, SANCTION_MUTE)) {
-        storage_blockers_load(core_batch(request->core), request->player->id,
-                              request_await(request, chat));
-    }
 }

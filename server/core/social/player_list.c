@@ -37,7 +37,7 @@ static storage_card card_of(const struct core *core, const struct player *player
         .portrait = player->portrait,
         .level = players_level(core, player),
         .online = player->session != 0,
-        .in_party = parties_role(core, player) != PARTY_ROLE_NONE,
+        .in_party = parties_has_company(core, player),
         .watchable = player->battle != NULL && player->battle->watchable,
         .battle = player->battle != NULL ? player->battle->id : NULL,
     };

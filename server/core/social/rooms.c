@@ -28,6 +28,11 @@ size_t room_index_after(const room *place, const char *id) {
     return start;
 }
 
+bool room_contains(const room *place, const struct player *player) {
+    size_t next = room_index_after(place, player->id);
+    return next > 0 && place->players[next - 1] == player;
+}
+
 void room_add(room *place, struct player *player) {
     size_t index = room_index_after(place, player->id);
     if (index > 0 && place->players[index - 1] == player) {

@@ -16,6 +16,8 @@ typedef struct room {
 void room_add(room *place, struct player *player);
 void room_remove(room *place, const struct player *player);
 
+bool room_contains(const room *place, const struct player *player);
+
 // The index of the first member whose id comes after `id`; 0 for the empty id.
 size_t room_index_after(const room *place, const char *id);
 

@@ -148,6 +148,24 @@ Test(tcp, cuts_off_a_slow_reader_with_no_gap_before_the_farewell) {
     cr_expect(count > 1000 && count <= sent);
 }
 
+Test(tcp, a_backlog_counts_what_the_kernel_holds) {
+    rig_start((net_settings){0});
+    peer *slow = peer_tcp();
+    net_connection *connection = last_guest()->connection;
+
+    int sent = 0;
+    for (; net_backlog_bytes(connection) < 16000; sent++) {
+        net_send(connection, filler(1000));
+        net_flush(connection);
+    }
+    cr_expect_eq(net_unsent_bytes(connection), 0);
+
+    while (sent-- > 0) {
+        peer_line(slow);
+    }
+    WAIT_UNTIL(net_backlog_bytes(connection) == 0);
+}
+
 // uv_shutdown would wait for ever; and the cancelled write calls back before the close does.
 Test(tcp, gives_up_on_a_peer_that_never_reads_or_closes) {
     rig_start((net_settings){.linger_ms = 20});
