@@ -253,12 +253,13 @@ static void fill_default(compilation *self, draft *row, const schema_column *col
 
 void cells_fill(compilation *self, draft *row) {
     const schema_table *schema = &schema_tables[row->table];
+    bool lost_a_cell = row->broken; // It was refused as it was gathered, and is not missing.
     for (size_t i = 0; i < schema->column_count; i++) {
         const schema_column *column = &schema->columns[i];
         draft_cell *cell = draft_find_cell(row, column);
         bool is_empty =
             cell == NULL || (cell->written.kind == TABLE_CELL_LIST && cell->written.count == 0);
-        if (is_empty && (column->flags & COLUMN_REQUIRED) != 0) {
+        if (is_empty && !lost_a_cell && (column->flags & COLUMN_REQUIRED) != 0) {
             draft_refuse(self, row, column->name, "every %s needs this", schema->noun);
         }
 

@@ -176,6 +176,7 @@ static void doubt_modifier(compilation *self, const draft *row) {
 static void doubt_drop(compilation *self, const draft *row) {
     const drop_row *drop = (const drop_row *)row->row;
     doubt_chance(self, written_in(row, "chance", drop->chance), drop->chance);
+    doubt_price(self, written_in(row, "count", drop->count));
 }
 
 // A stage that names another mode may keep these for when it is tried on the timeline.

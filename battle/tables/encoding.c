@@ -116,8 +116,7 @@ bool loader_decode(loader *load, table_origin origin, slice bytes, bool is_csv, 
     if (!valid || length < out->length) {
         origin.row = line_at(out, length);
         table_error(load->problems, origin, "the %s %s; %s",
-                    valid ? "file holds a NUL character, so it is not text in"
-                          : "text is not valid",
+                    valid ? "file holds a NUL character, so it is not" : "text is not valid",
                     encoding, advice);
         return false;
     }

@@ -15,6 +15,12 @@ typedef struct json_walk {
     buffer number;
 } json_walk;
 
+// A file may have been exported from a spreadsheet, with its faults. A tree is a scenario's tables
+// or a stored pack's, whose texts stand as they are.
+static bool is_of_file(const json_walk *walk) {
+    return walk->next != NULL;
+}
+
 // `text` is at an opening quote. Returns the length up to and with the closing one.
 static size_t string_length(const char *text) {
     size_t length = 1;
@@ -148,7 +154,7 @@ static bool read_value(json_walk *walk, const cJSON *item, table_cell *cell) {
     if (!cJSON_IsArray(item) && !cJSON_IsObject(item)) {
         cell->text = loader_text(walk->load, cell->origin, scalar_text(walk, item, token));
         cell->decimal_mark = cJSON_IsNumber(item) ? TABLE_DECIMAL_POINT : walk->decimal_mark;
-        return cell->text != NULL && loader_check_text(walk->load, cell);
+        return cell->text != NULL && (!is_of_file(walk) || loader_check_text(walk->load, cell));
     }
 
     cell->kind = cJSON_IsArray(item) ? TABLE_CELL_LIST : TABLE_CELL_OBJECT;
@@ -204,11 +210,12 @@ static void read_table(json_walk *walk, const char *name, table_origin origin, c
         return;
     }
 
-    walk->decimal_mark = groups_with_points(root) ? TABLE_DECIMAL_DOUBTFUL : TABLE_DECIMAL_UNKNOWN;
+    walk->decimal_mark = is_of_file(walk) && groups_with_points(root) ? TABLE_DECIMAL_DOUBTFUL
+                                                                      : TABLE_DECIMAL_UNKNOWN;
     table *target = loader_table(load, name, origin);
     for (; target != NULL && item != NULL && !load->full; item = alone ? NULL : item->next) {
         table_cell row = {.origin = origin};
-        walk->line += walk->next == NULL ? 1 : 0;
+        walk->line += is_of_file(walk) ? 0 : 1;
         if (!read_value(walk, item, &row)) {
             continue;
         }

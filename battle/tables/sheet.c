@@ -262,10 +262,15 @@ static table_cell read_row(const reading *read, const sheet_row *row) {
     table_cell result = {
         .kind = TABLE_CELL_OBJECT, .text = "", .items = cells, .origin = origin_of(read, row, 0)};
 
+    bool id_refused = false;
     for (size_t i = 0; i < row->count; i++) {
         const sheet_cell *source = &read->layout.grid->cells[row->first + i];
+        size_t failures = read->load->problems->failures;
         result.count += read_cell(read, row, source, &cells[result.count]) ? 1 : 0;
+        id_refused |=
+            source->column == read->layout.id_column && read->load->problems->failures > failures;
     }
+    result.count = id_refused ? 0 : result.count; // Or it would also be told that it has no id.
     return result;
 }
 

@@ -80,26 +80,30 @@ static void check_title(const sheet_layout *layout, const sheet_row *row,
     }
 }
 
-// Among rows that are read, `#7` is the row 7 put aside. With none, it is how the ids are written.
+// Among numbered rows, `#7` is the row 7 put aside. Elsewhere it is how somebody writes an id.
 static void check_comments(const sheet_layout *layout, table_problems *problems) {
     const sheet_row *first = NULL;
+    const sheet_row *numbered = NULL;
+    bool any_read = false;
     for (const sheet_row *row = layout->header + 1; row < layout->end; row++) {
         const char *id = sheet_id(layout, row);
         if (sheet_holds_data(layout, row)) {
-            return;
-        }
-        if (first == NULL && id[0] == '#' && id[1] != '#' && id[1] != ' ') {
-            first = row;
+            any_read = true;
+        } else if (id[0] == '#' && id[1] != '#' && id[1] != '\0' && strchr(id, ' ') == NULL) {
+            first = first != NULL ? first : row;
+            numbered = numbered == NULL && spelling_is_digit(id[1]) ? row : numbered;
         }
     }
 
-    if (first != NULL) {
-        const char *id = sheet_id(layout, first);
-        (spelling_is_digit(id[1]) ? table_error : table_warning)(
-            problems, origin_of(layout, first),
-            "no row is read, since an id that starts with # makes its row a comment; write \"%s\", "
+    bool is_lost = numbered != NULL && !has_id_of_style(layout, ID_NUMBER);
+    if (is_lost || (first != NULL && !any_read)) {
+        const sheet_row *row = is_lost ? numbered : first;
+        const char *id = sheet_id(layout, row);
+        (is_lost ? table_error : table_warning)(
+            problems, origin_of(layout, row),
+            "%s read, since an id that starts with # makes its row a comment; write \"%s\", "
             "or \"#%s\" if it is meant as one",
-            id + 1, id);
+            any_read ? "this row is not" : "no row is", id + 1, id);
     }
 }
 
@@ -155,10 +159,10 @@ bool strays_check_row(const sheet_layout *layout, const sheet_row *row, table_pr
                     id);
     } else if (layout->is_even && row->fields != layout->header->fields) {
         table_error(problems, origin,
-                    "the row has %" PRIu32 " cells and the header %" PRIu32
+                    "the row has %" PRIu32 " cell%s and the header %" PRIu32
                     ", so some may be in the wrong column; give it one for each heading, and put "
                     "quotes round a cell that holds the separator",
-                    row->fields, layout->header->fields);
+                    row->fields, row->fields == 1 ? "" : "s", layout->header->fields);
     } else {
         return true;
     }

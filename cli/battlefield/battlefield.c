@@ -8,9 +8,10 @@
 #include "cli/battlefield/session.h"
 #include "cli/battlefield/stored.h"
 #include "cli/commands.h"
+#include "cli/encoding_option.h"
 
 typedef struct battlefield_settings {
-    const char *content;
+    scenario_content content;
     const char *only;
     const char *mode;
     database_settings database;
@@ -104,7 +105,7 @@ static int open_stored(const char *name, const battlefield_settings *settings) {
     recording record = {0};
     failure why;
     cJSON *json = recording_open(&record, name, &settings->database, &why)
-                      ? stored_to_scenario(&record, settings->content == NULL, &why)
+                      ? stored_to_scenario(&record, settings->content.folder == NULL, &why)
                       : NULL;
     if (json == NULL) {
         recording_free(&record);
@@ -147,10 +148,11 @@ static int run_battlefield(void *settings, cli_operands operands) {
 static const cli_option options[] = {
     {.name = "content",
      .kind = CLI_TEXT,
-     .offset = offsetof(battlefield_settings, content),
+     .offset = offsetof(battlefield_settings, content.folder),
      .argument = "DIR",
      .help = "The game's tables: for a scenario that names none, or in place of a stored "
              "battle's own."},
+    ENCODING_OPTION(battlefield_settings, content.encoding),
     {.name = "only",
      .kind = CLI_TEXT,
      .offset = offsetof(battlefield_settings, only),

@@ -22,7 +22,7 @@ typedef struct session_marks {
 
 typedef struct session {
     tape *tape;
-    const char *content;
+    scenario_content content;
     scenario *fork; // The scenario that `do` made, which is then the one recorded.
     cJSON *fork_json;
 

@@ -81,7 +81,7 @@ static void keep_result(const scenario_run *run, const scenario_result *result) 
     added->note_count = self->note_count - added->first_note;
 }
 
-tape *tape_make(const scenario *source, const char *content) {
+tape *tape_make(const scenario *source, scenario_content content) {
     tape *self = memory_new(1, sizeof *self);
     scenario_run *run = &self->run;
     *run = (scenario_run){

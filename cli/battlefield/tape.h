@@ -36,7 +36,7 @@ typedef struct tape {
 
 // Plays up to the end or the first failure, which is left in `run.failures`. If not even the
 // opening could be played, there are fewer than two results. The scenario must outlive the result.
-tape *tape_make(const scenario *source, const char *content);
+tape *tape_make(const scenario *source, scenario_content content);
 void tape_free(tape *self);
 
 // Puts the run's battle as it was after this result.

@@ -1,7 +1,7 @@
 // The subcommands of `turnstone content`.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/encoding_option.h"
 
 extern const cli_command content_init_command;
 extern const cli_command content_check_command;
@@ -10,12 +10,7 @@ extern const cli_command content_export_command;
 
 // The flags of every command that loads tables, whose settings hold a game_source called `source`.
 #define GAME_OPTIONS(settings_type)                                                                \
-    {.name = "encoding",                                                                           \
-     .kind = CLI_TEXT,                                                                             \
-     .offset = offsetof(settings_type, source.encoding),                                           \
-     .argument = "NAME",                                                                           \
-     .help = "Of CSV files that are not UTF-8: gbk, cp932, cp949, cp950, cp1252 and so on."},      \
-    {                                                                                              \
+    ENCODING_OPTION(settings_type, source.encoding), {                                             \
         .name = "test-rows", .kind = CLI_SWITCH,                                                   \
         .offset = offsetof(settings_type, source.test_rows),                                       \
         .help = "Keep the rows that are marked test_only."                                         \

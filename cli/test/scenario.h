@@ -53,9 +53,15 @@ typedef struct scenario_result {
 
 typedef void scenario_observer(const scenario_run *run, const scenario_result *result);
 
+// Where a scenario's game comes from, as the command line gives it.
+typedef struct scenario_content {
+    const char *folder;   // For a scenario that names none. NULL is the sample game.
+    const char *encoding; // Of CSV tables, whichever folder they are in. NULL is UTF-8.
+} scenario_content;
+
 // Start from a zeroed run, with any of the first four members set. The rest are to be read.
 struct scenario_run {
-    const char *content; // For a scenario that names none. NULL is the sample game.
+    scenario_content content;
     scenario_observer *observer;
     battle_tracer *tracer; // Told only of what happens within advances.
     void *user;

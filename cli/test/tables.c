@@ -30,12 +30,13 @@ static bool read_game(scenario_run *run, file_set *files) {
     if (cJSON_IsFalse(content)) {
         return true;
     }
-    if (content == NULL && run->content == NULL) {
+    if (content == NULL && run->content.folder == NULL) {
         *files = content_sample;
         return true;
     }
 
-    char *path = content != NULL ? scenario_content_path(run->source) : memory_string(run->content);
+    char *path =
+        content != NULL ? scenario_content_path(run->source) : memory_string(run->content.folder);
     failure why;
     bool found = content_read_folder(path, &run->pool, files, &why);
     free(path);
@@ -54,8 +55,8 @@ static battle_pack *compile_layers(const scenario_run *run, file_set game, const
     // What cannot be read is among the problems, which the compiler adds to and then goes by.
     table_set sets[LAYERS] = {0};
     if (game.count > 0) {
-        tables_load(&sets[LAYER_GAME], game, (table_options){.is_table = compiler_is_table},
-                    problems);
+        tables_load(&sets[LAYER_GAME], game,
+                    (table_options){run->content.encoding, compiler_is_table}, problems);
     }
     for (size_t i = 0; i < LAYERS; i++) {
         if (objects[i] != NULL) {
@@ -66,6 +67,8 @@ static battle_pack *compile_layers(const scenario_run *run, file_set game, const
     compiler_override mode = {"stages", run->setup.stage, "mode", source->mode};
     compiler_options options = {
         .keep_test_rows = true,
+        // A stored battle becomes such a scenario, with its pack's source as the tables.
+        .is_generated = cJSON_IsFalse(scenario_member(source, "content")),
         .overrides = &mode,
         .override_count = source->mode != NULL ? 1 : 0,
     };

@@ -10,6 +10,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/encoding_option.h"
 #include "cli/test/parts.h"
 
 enum {
@@ -17,7 +18,7 @@ enum {
 };
 
 typedef struct test_settings {
-    const char *content;
+    scenario_content content;
     const char *only;
     bool events;
     bool json;
@@ -292,9 +293,10 @@ static int run_test(void *settings, cli_operands paths) {
 static const cli_option options[] = {
     {.name = "content",
      .kind = CLI_TEXT,
-     .offset = offsetof(test_settings, content),
+     .offset = offsetof(test_settings, content.folder),
      .argument = "DIR",
      .help = "The game's tables, for scenarios that name none. Without it, the sample game."},
+    ENCODING_OPTION(test_settings, content.encoding),
     {.name = "only",
      .kind = CLI_TEXT,
      .offset = offsetof(test_settings, only),

@@ -25,6 +25,7 @@ Test(doubts, a_likely_slip_is_refused_and_what_was_meant_loads) {
         {"'modifiers':[{'stat':'atk','value':'", "150%", "1.5", "set kind to percent"},
         {"'modifiers':[{'stat':'atk','value':'0.2','kind':'", "", "flat", "set kind to percent"},
         {"'stages':[{'jitter':'5%','mode':'", "", "timeline", "unless mode is timeline"},
+        {"'drops':[{'asset':'gold','count':'", "2.345", "2345", "2.345 is not a whole number"},
         {"'stages':[{'rewards':'gold: ", "2.345", "2345", "2.345 is not a whole number"},
         {"'stages':[{'rewards':'gold: ", "2.000", "2000", "may mark thousands"},
         {"'lookups':[{'keys':'1, 2','values':'5, ", "2.500", "2.5", "may mark thousands"},

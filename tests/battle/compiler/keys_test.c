@@ -50,3 +50,12 @@ Test(keys, an_unknown_one_in_a_heading_is_told_there) {
         buffer_text(&report),
         "units.csv:1: column \"unlock_cost.silver\": unknown asset \"silver\" (in 2 rows)\n");
 }
+
+Test(keys, a_refused_cell_is_not_also_told_to_be_missing) {
+    compile_csv("lookups.csv", "id,keys,values\na,100 200,1\n#NV,1,1\n");
+    cr_expect_null(pack);
+    expect_told("may be one number or several");
+    expect_told("spreadsheet error #NV");
+    cr_expect_null(strstr(buffer_text(&report), "needs this"));
+    cr_expect_null(strstr(buffer_text(&report), "no id"));
+}

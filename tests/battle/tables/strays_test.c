@@ -34,6 +34,7 @@ Test(strays, an_id_may_be_the_name_of_a_type) {
 Test(strays, a_table_of_nothing_but_comments_says_so) {
     expect_refusal(csv("id,name\n#01,x\n#02,y\n"),
                    "skills.csv:2: no row is read, since an id that starts with #");
+    expect_refusal(csv("id,name\naxe,x\n#02,y\n"), "skills.csv:3: this row is not read, since");
     expect_warning(csv("id,name\n#old,x\n"), "skills:", "write \"old\", or \"##old\"");
     expect_rows(csv("id,name\n#01,x\n02,y\n"), "skills: {id=02 name=y}");
     expect_rows(csv("id,name\n##01,x\n# Nothing yet\n"), "skills:");

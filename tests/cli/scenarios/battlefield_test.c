@@ -107,3 +107,16 @@ Test(battlefield, a_stored_battle_is_stepped_through_and_saved) {
     expect_output("The battle is over: victory.");
     run(0, ARGUMENTS("test", in_folder("", "saved.json")), NULL);
 }
+
+// A pack's source has 6 for 600%, and one that 1.0.0 stored may have any slip.
+Test(battlefield, the_tables_of_a_stored_battle_are_not_judged_again) {
+    const char *saved = write_json(
+        "saved.json",
+        "{'content':false,'tables':{'stats':[{'id':'crit','percent':'true','name':'#WERT!'}],"
+        "'units':[{'id':'a','name':'1.000.000','stats':{'crit':'6','max_hp':'2025 / 3 / "
+        "5','speed':'1.125'}}]},"
+        "'allies':[{'unit':'a','id':'one'}],'enemies':[{'unit':'a','id':'two'}],"
+        "'steps':[{'values':{'one.crit':6,'one.max_hp':135,'one.speed':1.125}}]}");
+    run(0, ARGUMENTS("test", saved), NULL);
+    run(0, ARGUMENTS("battlefield", saved), "continue\n");
+}

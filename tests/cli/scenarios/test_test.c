@@ -30,6 +30,17 @@ Test(test, a_scenario_may_have_comments_and_trailing_commas) {
     expect_output("a // b\n1 passed");
 }
 
+Test(test, the_encoding_of_a_game_can_be_named) {
+    const char *table = server_write(&game, "units.csv", "id,max_hp\n\xc0\xc7,70\n");
+    const char *path = write_json(
+        "a.json", "{'allies':[{'unit':'狼','id':'one'}],'enemies':[{'unit':'狼','id':'two'}],"
+                  "'steps':[{'values':{'one.hp':70}}]}");
+    run(1, ARGUMENTS("test", "--content", table, path), NULL);
+    expect_output("--encoding");
+    run(0, ARGUMENTS("test", "--content", table, "--encoding", "gbk", path), NULL);
+    run(0, ARGUMENTS("battlefield", "--content", table, "--encoding", "gbk", path), "continue\n");
+}
+
 Test(test, each_kind_of_check_shows_expected_beside_actual) {
     static const char *const cases[][2] = {
         {ATTACK ",'values':{'ogre.hp':80}", "step 1: ogre.hp\n expected 80\n actual 84\n"},
