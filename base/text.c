@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <utf8proc.h>
 
+#include "base/memory.h"
+
 enum {
     INVALID_CHARACTER = -1,
     SUGGESTION_BYTES_MAX = 64,
@@ -111,6 +113,11 @@ void text_copy(char *target, size_t size, const char *text) {
     }
     memmove(target, text, length);
     target[length] = '\0';
+}
+
+char *text_fold(const char *text) {
+    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text);
+    return folded != NULL ? folded : memory_string(text);
 }
 
 bool text_has_controls(const char *text) {

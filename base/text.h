@@ -18,6 +18,10 @@ size_t text_width(const char *text);
 // Copies as many whole characters as fit in `size` bytes with their NUL.
 void text_copy(char *target, size_t size, const char *text);
 
+// Returns the form in which names are compared, for the caller to free: without differences of
+// case or width, or of how an accent is encoded (Unicode's NFKC_Casefold).
+char *text_fold(const char *text);
+
 // Whether the text holds a control character, a line separator or a bidirectional override.
 bool text_has_controls(const char *text);
 

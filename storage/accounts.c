@@ -14,7 +14,7 @@
 
 // A row for each asset of each account. The history is that of its unacknowledged battle.
 #define SELECT_ACCOUNTS                                                                            \
-    "SELECT " HISTORY_COLUMNS ", id, name, portrait, level, roster, asset, amount, "               \
+    "SELECT " HISTORY_COLUMNS ", id, name, portrait, level, roster, name_fixed, asset, amount, "   \
     "(SELECT ends_at FROM sanctions WHERE kind = 0 AND player = id), "                             \
     "(SELECT ends_at FROM sanctions WHERE kind = 1 AND player = id) FROM players "                 \
     "LEFT JOIN last_battles ON last_battles.player = id AND acknowledged = 0 "                     \
@@ -32,6 +32,7 @@ enum {
     ACCOUNT_PORTRAIT,
     ACCOUNT_LEVEL,
     ACCOUNT_ROSTER,
+    ACCOUNT_NAME_FIXED,
     ACCOUNT_ASSET,
     ACCOUNT_AMOUNT,
     ACCOUNT_SANCTIONS,
@@ -55,6 +56,7 @@ static storage_history_entry read_history_entry(sql_rows *rows) {
 
 static void read_account(sql *db, sql_rows *rows, storage_account *account) {
     account->name = sql_get_text(rows, ACCOUNT_NAME);
+    account->name_fixed = sql_get_integer(rows, ACCOUNT_NAME_FIXED) != 0;
     account->portrait = sql_get_text(rows, ACCOUNT_PORTRAIT);
     account->level = (int)sql_get_integer(rows, ACCOUNT_LEVEL);
     account->roster = sql_get_text(rows, ACCOUNT_ROSTER);
@@ -125,18 +127,26 @@ static const void *load_account_by_token(sql *db, const sql_value *arguments) {
 
 void storage_account_create(storage_batch *batch, const storage_account *account, int64_t unix_ms) {
     sql_queue_write(batch,
-                    "INSERT INTO players (id, name, portrait, level, roster, created_at) "
-                    "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+                    "INSERT INTO players (id, name, portrait, level, roster, created_at, "
+                    "folded_name) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
                     SQL_VALUES(sql_text(account->id), sql_text(account->name),
                                sql_text(account->portrait), sql_integer(account->level),
-                               sql_text(account->roster), sql_integer(unix_ms)));
+                               sql_text(account->roster), sql_integer(unix_ms),
+                               sql_text(account->folded_name)));
 }
 
-void storage_account_update(storage_batch *batch, const storage_account *account) {
-    sql_queue_write(
-        batch, "UPDATE players SET name = ?2, portrait = ?3, level = ?4, roster = ?5 WHERE id = ?1",
-        SQL_VALUES(sql_text(account->id), sql_text(account->name), sql_text(account->portrait),
-                   sql_integer(account->level), sql_text(account->roster)));
+void storage_account_set_identity(storage_batch *batch, const storage_account *account) {
+    sql_queue_write(batch,
+                    "UPDATE players SET name = ?2, folded_name = ?3, name_fixed = ?4, "
+                    "portrait = ?5, level = ?6 WHERE id = ?1",
+                    SQL_VALUES(sql_text(account->id), sql_text(account->name),
+                               sql_text(account->folded_name), sql_integer(account->name_fixed),
+                               sql_text(account->portrait), sql_integer(account->level)));
+}
+
+void storage_account_set_roster(storage_batch *batch, const char *id, const char *roster) {
+    sql_queue_write(batch, "UPDATE players SET roster = ?2 WHERE id = ?1",
+                    SQL_VALUES(sql_text(id), sql_text(roster)));
 }
 
 void storage_account_load(storage_batch *batch, const char *id, storage_callback callback) {

@@ -27,6 +27,8 @@ typedef struct storage_history_entry {
 typedef struct storage_account {
     const char *id;
     const char *name;
+    const char *folded_name; // For writes: the name after text_fold.
+    bool name_fixed;         // By a ticket.
     const char *portrait;
     int level;          // Set by a backend; 0 when it follows from experience.
     const char *roster; // JSON
@@ -61,8 +63,9 @@ typedef struct storage_history {
 
 void storage_account_create(storage_batch *batch, const storage_account *account, int64_t unix_ms);
 
-// Stores the name, portrait, level and roster.
-void storage_account_update(storage_batch *batch, const storage_account *account);
+// Stores the name, portrait and level.
+void storage_account_set_identity(storage_batch *batch, const storage_account *account);
+void storage_account_set_roster(storage_batch *batch, const char *id, const char *roster);
 
 // The result of these two is a storage_account, or NULL.
 void storage_account_load(storage_batch *batch, const char *id, storage_callback callback);

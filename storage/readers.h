@@ -11,6 +11,9 @@ sql_list accounts_read_parcel(sql *db, const sql_value *parcel);
 storage_parties parties_read_parcel(sql *db, const sql_value *parcel);
 storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel);
 
+// Folds at most `budget` names of accounts from schema 1. Returns what is left of the budget.
+int names_fold_some(sql *db, int budget);
+
 // On PostgreSQL, gives the oldest results that have no position theirs. It needs the lock.
 void results_lock(storage_batch *batch);
 void results_number(sql *db);

@@ -241,51 +241,92 @@ enum {
     LIST_ZONE = STORAGE_LIST_BLOCKED + 1,
 };
 
+// Both databases have `replace`, and no function in common that only looks for text.
+#define IS_SOUGHT " AND (?4 = '' OR replace(a.folded_name, ?4, '') <> a.folded_name)"
+
+// Sorts after every id, which is printable ASCII.
+#define PAST_ALL_IDS "\x7f"
+
+enum {
+    LIST_OWNER,
+    LIST_AFTER,
+    LIST_ROWS,
+    LIST_SEARCH,
+    LIST_SCOPE,
+};
+
+_Static_assert(STORAGE_BLOCKS_MAX <= STORAGE_SEARCHED_MAX, "only a zone outgrows one search");
+
 static const char *const list_statements[] = {
-    [STORAGE_LIST_FRIENDS] = SELECT_CARDS("friends mine JOIN players a ON a.id = mine.other",
-                                          "mine.player = ?1 AND mine.other > ?2 AND " IS_MUTUAL
+    [STORAGE_LIST_FRIENDS] =
+        SELECT_CARDS("friends mine JOIN players a ON a.id = mine.other",
+                     "mine.player = ?1 AND mine.other > ?2 AND " IS_MUTUAL IS_SOUGHT
+                     " ORDER BY mine.other LIMIT ?3"),
+
+    [STORAGE_LIST_REQUESTS] =
+        SELECT_CARDS("friends mine JOIN players a ON a.id = mine.player",
+                     "mine.other = ?1 AND mine.player > ?2 AND NOT " IS_MUTUAL IS_SOUGHT
+                     " ORDER BY mine.player LIMIT ?3"),
+
+    [STORAGE_LIST_REQUESTS_SENT] =
+        SELECT_CARDS("friends mine JOIN players a ON a.id = mine.other",
+                     "mine.player = ?1 AND mine.other > ?2 AND NOT " IS_MUTUAL IS_SOUGHT
+                     " ORDER BY mine.other LIMIT ?3"),
+
+    [STORAGE_LIST_BLOCKED] = SELECT_CARDS("blocks mine JOIN players a ON a.id = mine.other",
+                                          "mine.player = ?1 AND mine.other > ?2" IS_SOUGHT
                                           " ORDER BY mine.other LIMIT ?3"),
 
-    [STORAGE_LIST_REQUESTS] = SELECT_CARDS("friends mine JOIN players a ON a.id = mine.player",
-                                           "mine.other = ?1 AND mine.player > ?2 AND NOT " IS_MUTUAL
-                                           " ORDER BY mine.player LIMIT ?3"),
-
-    [STORAGE_LIST_REQUESTS_SENT] = SELECT_CARDS(
-        "friends mine JOIN players a ON a.id = mine.other",
-        "mine.player = ?1 AND mine.other > ?2 AND NOT " IS_MUTUAL " ORDER BY mine.other LIMIT ?3"),
-
-    [STORAGE_LIST_BLOCKED] =
-        SELECT_CARDS("blocks mine JOIN players a ON a.id = mine.other",
-                     "mine.player = ?1 AND mine.other > ?2 ORDER BY mine.other LIMIT ?3"),
-
     [LIST_ZONE] =
-        CLUSTER_CARDS("players a", "zone = ?1 AND r.player > ?2 ORDER BY r.player LIMIT ?3"),
+        CLUSTER_CARDS("players a", "zone = ?1 AND r.player > ?2 AND r.player <= ?5" IS_SOUGHT
+                                   " ORDER BY r.player LIMIT ?3"),
 };
+
+// The last id that a search of the zone may look at; NULL if it may look at all that are left.
+static const char *find_search_end(sql *db, const sql_value *arguments) {
+    const sql_value *values = SQL_VALUES(arguments[LIST_OWNER], arguments[LIST_AFTER],
+                                         sql_integer(STORAGE_SEARCHED_MAX - 1));
+    sql_rows *rows = sql_query(db,
+                               SQL_POSTGRES("SELECT player FROM residents WHERE zone = ?1 AND "
+                                            "player > ?2 ORDER BY player LIMIT 1 OFFSET ?3"),
+                               values);
+    return sql_next(rows) ? sql_get_text(rows, 0) : NULL;
+}
 
 // Reads one row more than the page holds, to learn whether another page follows.
 static const void *load_list(sql *db, const sql_value *arguments) {
+    int64_t scope = arguments[LIST_SCOPE].integer;
+    bool searches_zone = scope == LIST_ZONE && arguments[LIST_SEARCH].bytes.length > 0;
+    const char *end = searches_zone ? find_search_end(db, arguments) : NULL;
+    const sql_value *values =
+        SQL_VALUES(arguments[LIST_OWNER], arguments[LIST_AFTER], arguments[LIST_ROWS],
+                   arguments[LIST_SEARCH], sql_text(end != NULL ? end : PAST_ALL_IDS));
+
     sql_list list = {0};
-    sql_rows *rows = sql_query(db, list_statements[arguments[3].integer], arguments);
+    sql_rows *rows = sql_query(db, list_statements[scope], values);
     while (sql_next(rows)) {
         *(storage_card *)sql_list_add(db, &list, sizeof(storage_card)) = read_card(rows);
     }
 
-    bool more = (int64_t)list.count == arguments[2].integer;
-    storage_cards cards = {list.entries, more ? list.count - 1 : list.count, more};
+    storage_cards cards = {list.entries, list.count, end};
+    if (list.count > 1 && (int64_t)list.count == arguments[LIST_ROWS].integer) {
+        cards.count--;
+        cards.next = cards.entries[cards.count - 1].id;
+    }
     return arena_copy(sql_pool(db), &cards, sizeof cards);
 }
 
 void storage_list_load(storage_batch *batch, const char *player, storage_list_scope scope,
-                       const char *after, int64_t limit, storage_callback callback) {
-    sql_queue_read(
-        batch, load_list,
-        SQL_VALUES(sql_text(player), sql_text(after), sql_integer(limit + 1), sql_integer(scope)),
-        callback);
+                       storage_page page, storage_callback callback) {
+    sql_queue_read(batch, load_list,
+                   SQL_VALUES(sql_text(player), sql_text(page.after), sql_integer(page.limit + 1),
+                              sql_text(page.search), sql_integer(scope)),
+                   callback);
 }
 
-void storage_zone_load(storage_batch *batch, const char *zone, const char *after, int64_t limit,
+void storage_zone_load(storage_batch *batch, const char *zone, storage_page page,
                        storage_callback callback) {
-    storage_list_load(batch, zone, (storage_list_scope)LIST_ZONE, after, limit, callback);
+    storage_list_load(batch, zone, (storage_list_scope)LIST_ZONE, page, callback);
 }
 
 void storage_spectators_allow(storage_batch *batch, const char *player, bool allowed) {

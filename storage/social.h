@@ -10,6 +10,7 @@ enum {
     STORAGE_FRIENDS_MAX = 200,         // Friends and unanswered requests that a player has sent.
     STORAGE_FRIEND_REQUESTS_MAX = 200, // Unanswered requests that a player holds.
     STORAGE_BLOCKS_MAX = 500,
+    STORAGE_SEARCHED_MAX = 1000, // The most names that one page of a search looks at.
 };
 
 typedef enum storage_social_verdict {
@@ -65,8 +66,14 @@ typedef enum storage_list_scope {
 typedef struct storage_cards {
     const storage_card *entries; // By id.
     size_t count;
-    bool more;
+    const char *next; // The `after` of the following page, or NULL.
 } storage_cards;
+
+typedef struct storage_page {
+    const char *after;  // An id, or empty at first.
+    const char *search; // Part of the folded name, or empty.
+    int64_t limit;
+} storage_page;
 
 // The result of these four is a storage_relation. The first only asks whether `other` exists and
 // may be approached. Removing also drops a request either way, and so does blocking. Without
@@ -87,12 +94,12 @@ void storage_blockers_load(storage_batch *batch, const char *player, storage_cal
 
 bool storage_ids_contain(const storage_ids *ids, const char *id);
 
-// Reads on from the id `after`, which is empty at first. The result is a storage_cards.
+// The result is a storage_cards.
 void storage_list_load(storage_batch *batch, const char *player, storage_list_scope scope,
-                       const char *after, int64_t limit, storage_callback callback);
+                       storage_page page, storage_callback callback);
 
 // The same for those in a zone, on every node of a cluster.
-void storage_zone_load(storage_batch *batch, const char *zone, const char *after, int64_t limit,
+void storage_zone_load(storage_batch *batch, const char *zone, storage_page page,
                        storage_callback callback);
 
 void storage_spectators_allow(storage_batch *batch, const char *player, bool allowed);

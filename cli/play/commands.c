@@ -48,7 +48,7 @@ static const command commands[] = {
     {"party", "promote", "PLAYER", play_promote, "Make another member the leader"},
     {"party", "disband", "", play_disband, "End the party"},
 
-    {"people", "who", "", play_who, "List who is in your zone"},
+    {"people", "who", "[NAME]", play_who, "List or search who is in your zone"},
     {"people", "zone", "[NAME]", play_zone, "Go to another zone"},
     {"people", "friends", "", play_friends, "List friends, requests and whom you block"},
     {"people", "friend", "PLAYER", play_friend, "Ask to be friends, or agree to"},

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/play/game.h"
+#include "protocol/fields.h"
 
 enum {
     ACQUAINTANCES_MAX = 200,
@@ -38,12 +39,17 @@ void play_note_person(play_game *game, const cJSON *player) {
     cJSON_AddItemToArray(game->acquaintances, noted);
 }
 
-// Adds the scope's players, but for oneself, to `people` until that has `count_max`.
-static bool fetch_people(play_game *game, const char *scope, int count_max, cJSON *people) {
+// Adds the scope's players, but for oneself, to `people` until that has `count_max`. `search` is
+// part of their names, or empty.
+static bool fetch_people(play_game *game, const char *scope, const char *search, int count_max,
+                         cJSON *people) {
     const cJSON *page = NULL;
     do {
         buffer *out = client_request(game->session, "player_list");
         json_string(out, "scope", scope);
+        if (search[0] != '\0') {
+            json_string(out, "search", search);
+        }
         json_integer(out, "limit", PAGE_SIZE);
         client_request_after(out, json_member(page, "next"));
         page = play_call(game);
@@ -74,10 +80,13 @@ bool play_find_person(play_game *game, const char *word, play_person *found) {
     static const char *const scopes[] = {"zone", "friends", "requests", "blocked"};
     cJSON *people = cJSON_CreateArray();
     const cJSON *match = NULL;
-    bool fetched = true;
+
+    // A zone may hold more than can be listed, so the server is asked for the name as well.
+    bool may_be_name = text_is_visible(word) && text_length(word) <= PLAYER_NAME_LENGTH_MAX;
+    bool fetched = !may_be_name || fetch_people(game, "zone", word, PAGE_SIZE, people);
 
     for (size_t i = 0; i < COUNT_OF(scopes) && fetched; i++) {
-        fetched = fetch_people(game, scopes[i], SEARCHED_MAX, people);
+        fetched = fetch_people(game, scopes[i], "", SEARCHED_MAX, people);
         if (play_match(people, "id", word, &match) > 0 &&
             (strcasecmp(play_name_of(match), word) == 0 || i > 0)) {
             break;
@@ -123,9 +132,11 @@ static void show_person(play_game *game, const cJSON *people, const cJSON *playe
 }
 
 // Returns how many there are, or -1.
-static int show_people(play_game *game, const char *scope, const char *heading) {
+static int show_people(play_game *game, const char *scope, const char *search,
+                       const char *heading) {
     cJSON *people = cJSON_CreateArray();
-    int count = fetch_people(game, scope, LISTED_MAX + 1, people) ? cJSON_GetArraySize(people) : -1;
+    int count =
+        fetch_people(game, scope, search, LISTED_MAX + 1, people) ? cJSON_GetArraySize(people) : -1;
 
     if (count > 0) {
         styled_line(game->out, STYLE_STRONG, "%s", heading);
@@ -141,9 +152,11 @@ static int show_people(play_game *game, const char *scope, const char *heading) 
 }
 
 void play_who(play_game *game, char *text) {
-    (void)text;
     char *heading = memory_format("In %s", game->zone);
-    if (show_people(game, "zone", heading) == 0) {
+    int count = show_people(game, "zone", text, heading);
+    if (count == 0 && text[0] != '\0') {
+        play_say(game, "Nobody else in %s has such a name.", game->zone);
+    } else if (count == 0) {
         play_say(game, "You are alone in %s.", game->zone);
         play_hint(
             game,
@@ -158,19 +171,19 @@ void play_zone(play_game *game, char *text) {
     } else if (play_call_with(game, "zone_enter", "zone", text) != NULL) {
         free(game->zone);
         game->zone = memory_string(text);
-        play_who(game, text);
+        play_who(game, (char[]){""});
     }
 }
 
 void play_friends(play_game *game, char *text) {
     (void)text;
-    int friends = show_people(game, "friends", "Friends");
+    int friends = show_people(game, "friends", "", "Friends");
     if (friends == 0) {
         play_say(game, "You have no friends here yet. `friend NAME` asks someone.");
     }
     if (friends >= 0) {
-        show_people(game, "requests", "Asking to be friends");
-        show_people(game, "blocked", "Blocked");
+        show_people(game, "requests", "", "Asking to be friends");
+        show_people(game, "blocked", "", "Blocked");
     }
 }
 

@@ -1,5 +1,8 @@
 #include "server/admin/live.h"
 
+#include <stdlib.h>
+
+#include "base/text.h"
 #include "protocol/fields.h"
 #include "server/core/sanctions.h"
 #include "server/core/social/parties.h"
@@ -73,15 +76,17 @@ void live_write_player(const struct core *core, buffer *out, const struct player
 
 void live_handle_players(struct call *call) {
     const char *search = json_string_or(call->query, "search", "");
+    char *folded = text_fold(search);
     page found = page_of(call);
 
     for (const struct player *player = players_next(call->core, NULL); player != NULL;
          player = players_next(call->core, player)) {
         if (player->session != 0 &&
-            (strcasestr(player->name, search) != NULL || strstr(player->id, search) != NULL)) {
+            (strstr(player->folded_name, folded) != NULL || strstr(player->id, search) != NULL)) {
             page_offer(&found, player);
         }
     }
+    free(folded);
     page_send(&found, call);
 }
 

@@ -3,6 +3,7 @@
 #include "server/admin/live.h"
 #include "server/admin/moderation.h"
 #include "server/admin/node.h"
+#include "server/admin/search.h"
 #include "server/backend/backend.h"
 
 #define PAGE_FIELDS FIELDS(FIELD_AFTER, FIELD_LIMIT)
@@ -31,6 +32,9 @@ const admin_route admin_routes[] = {
 
     {"GET", "/v1/players", live_handle_players, .rights = RIGHTS_ADMIN,
      .query = FIELDS(FIELD_AFTER, FIELD_LIMIT, {"search", FIELD_STRING, .optional = true})},
+    {"GET", "/v1/accounts", search_handle_accounts, .rights = RIGHTS_ADMIN,
+     .query = FIELDS(FIELD_AFTER, FIELD_LIMIT,
+                     {"name", FIELD_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX})},
     {"GET", "/v1/players/{player}", moderation_handle_player, .rights = RIGHTS_ADMIN},
     {"POST", "/v1/players/{player}/kick", moderation_handle_kick, .rights = RIGHTS_ADMIN},
     {"DELETE", "/v1/players/{player}/tokens", moderation_handle_revoke, .rights = RIGHTS_ADMIN},

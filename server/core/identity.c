@@ -56,14 +56,14 @@ void identity_write(buffer *out, const cJSON *object) {
     }
 }
 
-bool identity_differs(const struct player *player, const cJSON *object) {
+static bool differs(const struct player *player, const cJSON *object) {
     return !text_equal(json_string_or(object, "name", player->name), player->name) ||
            !text_equal(json_string_or(object, "portrait", player->portrait), player->portrait) ||
            json_integer_or(object, "level", player->fixed_level) != player->fixed_level;
 }
 
 bool identity_update(struct core *core, struct player *player, const cJSON *object) {
-    if (!identity_differs(player, object)) {
+    if (!differs(player, object)) {
         return false;
     }
 
@@ -71,4 +71,19 @@ bool identity_update(struct core *core, struct player *player, const cJSON *obje
                          json_string_or(object, "portrait", NULL),
                          (int)json_integer_or(object, "level", player->fixed_level));
     return true;
+}
+
+static bool fixes_name(const struct player *player, const cJSON *claims) {
+    return !player->name_fixed && json_member(claims, "name") != NULL;
+}
+
+bool identity_differs(const struct player *player, const cJSON *claims) {
+    return fixes_name(player, claims) || differs(player, claims);
+}
+
+bool identity_take_ticket(struct core *core, struct player *player, const cJSON *claims) {
+    if (fixes_name(player, claims)) {
+        players_fix_name(core, player);
+    }
+    return identity_update(core, player, claims);
 }

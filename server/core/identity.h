@@ -23,7 +23,11 @@ struct player *identity_draft(struct core *core, const char *id, const cJSON *ob
 
 // Adds what a checked object gives to an open one.
 void identity_write(buffer *out, const cJSON *object);
-bool identity_differs(const struct player *player, const cJSON *object);
 
 // Stores what a checked object gives, and returns whether that changed anything.
 bool identity_update(struct core *core, struct player *player, const cJSON *object);
+
+// The same for a ticket's claims, whose name the player then cannot change. The second says whether
+// there is anything to store.
+bool identity_take_ticket(struct core *core, struct player *player, const cJSON *claims);
+bool identity_differs(const struct player *player, const cJSON *claims);

@@ -62,6 +62,7 @@ static void empty(struct player *player) {
     }
     free(player->assets);
     free(player->name);
+    free(player->folded_name);
     free(player->portrait);
     free(player->roster);
     player->assets = NULL;
@@ -79,6 +80,8 @@ static void fill(struct player *player, const storage_account *account) {
     empty(player);
     player->loaded = true;
     player->name = memory_string(account->name);
+    player->folded_name = text_fold(account->name);
+    player->name_fixed = account->name_fixed;
     player->portrait = memory_string(account->portrait);
     player->fixed_level = account->level;
     player->roster = memory_string(account->roster);
@@ -95,15 +98,17 @@ static storage_account account_of(const struct player *player) {
     return (storage_account){
         .id = player->id,
         .name = player->name,
+        .folded_name = player->folded_name,
+        .name_fixed = player->name_fixed,
         .portrait = player->portrait,
         .level = player->fixed_level,
         .roster = player->roster,
     };
 }
 
-static void store(struct core *core, struct player *player) {
+static void store_identity(struct core *core, struct player *player) {
     storage_account account = account_of(player);
-    storage_account_update(core_batch(core), &account);
+    storage_account_set_identity(core_batch(core), &account);
     touch(core, player);
 }
 
@@ -319,13 +324,21 @@ void players_set_identity(struct core *core, struct player *player, const char *
                           const char *portrait, int fixed_level) {
     replace_text(&player->name, name);
     replace_text(&player->portrait, portrait);
+    free(player->folded_name);
+    player->folded_name = text_fold(player->name);
     player->fixed_level = fixed_level;
-    store(core, player);
+    store_identity(core, player);
+}
+
+void players_fix_name(struct core *core, struct player *player) {
+    player->name_fixed = true;
+    store_identity(core, player);
 }
 
 void players_set_roster(struct core *core, struct player *player, const char *text) {
     replace_text(&player->roster, text);
-    store(core, player);
+    storage_account_set_roster(core_batch(core), player->id, player->roster);
+    touch(core, player);
 }
 
 void players_set_receipt(struct player *player, const storage_history_entry *entry) {

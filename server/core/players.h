@@ -31,6 +31,8 @@ struct player {
     int64_t offline_since_ms;
 
     char *name;
+    char *folded_name; // What searches compare.
+    bool name_fixed;   // A ticket has set it.
     char *portrait;
     int fixed_level;
     char *roster;          // JSON, which roster.h reads.
@@ -109,6 +111,7 @@ void players_add_asset(struct player *player, const char *asset, int64_t count);
 // NULL keeps a name or portrait as it is.
 void players_set_identity(struct core *core, struct player *player, const char *name,
                           const char *portrait, int fixed_level);
+void players_fix_name(struct core *core, struct player *player);
 void players_set_roster(struct core *core, struct player *player, const char *text);
 
 // Replaces the receipt, in memory only, with one for this entry; or with none.

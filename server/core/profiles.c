@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "server/core/packs.h"
 #include "server/core/roster.h"
+#include "server/core/sanctions.h"
 #include "server/core/wallet.h"
 
 // A change to a roster in the making. Nothing is stored or paid unless all of it is allowed.
@@ -22,6 +23,7 @@ typedef bool change_maker(change *draft);
 void profiles_write(struct core *core, buffer *out, const char *key, const struct player *player) {
     arena pool = {0};
     roster owned = roster_of(player, &pool);
+    roster_fit_lineup(&owned, packs_current(core), &pool);
 
     json_object(out, key);
     players_write_members(core, out, player);
@@ -51,10 +53,23 @@ static void announce(struct request *request) {
 }
 
 void profiles_handle_set(struct request *request) {
-    players_set_identity(
-        request->core, request->player, json_string_or(request->body, "name", NULL),
-        json_string_or(request->body, "portrait", NULL), request->player->fixed_level);
-    announce(request);
+    struct player *player = request->player;
+    const char *name = json_string_or(request->body, "name", player->name);
+    const char *portrait = json_string_or(request->body, "portrait", player->portrait);
+    if (text_equal(name, player->name) && text_equal(portrait, player->portrait)) {
+        profiles_handle_get(request);
+        return;
+    }
+    if (player->name_fixed && !text_equal(name, player->name)) {
+        reply_forbidden(request, "name_fixed", "Your name comes from your account with the game.");
+        return;
+    }
+
+    // Both are text that other players are sent.
+    if (sanctions_check(request, player, SANCTION_MUTE)) {
+        players_set_identity(request->core, player, name, portrait, player->fixed_level);
+        announce(request);
+    }
 }
 
 static void change_roster(struct request *request, change_maker *make, const char *reason) {

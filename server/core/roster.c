@@ -177,17 +177,69 @@ static battle_build fit_build(const battle_pack *pack, const battle_build *whole
     return fitted;
 }
 
-battle_builds roster_playable_lineup(const roster *owned, const battle_pack *pack, arena *pool) {
-    battle_build *builds = arena_new(pool, owned->lineup_count + 1, sizeof *builds);
-    size_t count = 0;
-    for (size_t i = 0; i < owned->lineup_count; i++) {
-        const battle_build *build = roster_find(owned, owned->lineup[i]);
-        if (battle_pack_has_unit(pack, build->unit)) {
-            builds[count++] = fits(pack, *build) ? *build : fit_build(pack, build, pool);
+static bool may_field(const battle_pack *pack, battle_builds lineup) {
+    failure why;
+    return battle_check_lineup(pack, lineup, &why);
+}
+
+// A hero is a unit that can be fielded alone. One in the line-up goes before one who is only owned.
+static const battle_build *first_hero(const roster *owned, battle_builds lineup,
+                                      const battle_pack *pack) {
+    const battle_builds lists[] = {lineup, owned->units};
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < lists[list].count; i++) {
+            if (may_field(pack, (battle_builds){&lists[list].entries[i], 1})) {
+                return &lists[list].entries[i];
+            }
         }
     }
-    return count == 0 && owned->lineup_count > 0 ? battle_starter_units(pack)
-                                                 : (battle_builds){builds, count};
+    return NULL;
+}
+
+void roster_fit_lineup(roster *owned, const battle_pack *pack, arena *pool) {
+    battle_builds chosen = roster_lineup(owned, pool);
+    if (chosen.count == 0 || may_field(pack, chosen)) {
+        return;
+    }
+
+    const battle_build *hero = first_hero(owned, chosen, pack);
+    bool steps_in = hero != NULL && !is_fielded(owned, hero->unit);
+    owned->lineup = arena_new(pool, chosen.count + 1, sizeof *owned->lineup);
+    owned->lineup_count = 0;
+    if (hero == NULL) {
+        return;
+    }
+    if (steps_in) {
+        owned->lineup[owned->lineup_count++] = hero->unit;
+    }
+
+    // The rules judge only a line-up that has a hero, so each trial starts with this one.
+    battle_build *trial = arena_new(pool, chosen.count + 1, sizeof *trial);
+    size_t admitted = 0;
+    trial[admitted++] = *hero;
+    for (size_t i = 0; i < chosen.count; i++) {
+        trial[admitted] = chosen.entries[i];
+        bool joins = may_field(pack, (battle_builds){trial, admitted + 1});
+        admitted += joins ? 1 : 0;
+        if (joins || &chosen.entries[i] == hero) {
+            owned->lineup[owned->lineup_count++] = chosen.entries[i].unit;
+        }
+    }
+}
+
+battle_builds roster_playable_lineup(const roster *owned, const battle_pack *pack, arena *pool) {
+    roster fitted = *owned;
+    roster_fit_lineup(&fitted, pack, pool);
+    if (fitted.lineup_count == 0 && owned->lineup_count > 0) {
+        return battle_starter_units(pack);
+    }
+
+    battle_build *builds = arena_new(pool, fitted.lineup_count + 1, sizeof *builds);
+    for (size_t i = 0; i < fitted.lineup_count; i++) {
+        const battle_build *build = roster_find(owned, fitted.lineup[i]);
+        builds[i] = fits(pack, *build) ? *build : fit_build(pack, build, pool);
+    }
+    return (battle_builds){builds, fitted.lineup_count};
 }
 
 battle_player roster_player(const struct core *core, const struct player *player,

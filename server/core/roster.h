@@ -35,8 +35,13 @@ const battle_build *roster_find(const roster *owned, const char *unit);
 battle_build *roster_edit(roster *owned, const char *unit, arena *pool);
 battle_builds roster_lineup(const roster *owned, arena *pool);
 
-// The line-up without whatever the tables have since lost, or the starter units if that is all of
-// it.
+// Holds the line-up to tables that may have changed since it was set: the first units that they
+// still have room for stay in it. If no hero does, the first that is owned steps in. The result is
+// not for storing, so that looser tables bring the rest back.
+void roster_fit_lineup(roster *owned, const battle_pack *pack, arena *pool);
+
+// Who fights: the fitted line-up, without the skill levels and gear that the tables no longer
+// allow; or the starter units if nobody is left.
 battle_builds roster_playable_lineup(const roster *owned, const battle_pack *pack, arena *pool);
 
 // The player as the rules see one.

@@ -189,3 +189,20 @@ Test(play, says_how_to_start_a_server_when_there_is_none) {
     cr_expect_eq(played.status, 1);
     cr_expect(strstr(played.errors.data, "`turnstone serve`"), "%s", played.errors.data);
 }
+
+Test(play, searches_the_zone_leaves_the_world_and_forgets_a_dead_invitation) {
+    screen ann = sit_down("Ann");
+    screen bob = sit_down("Bob");
+    screen_type(&bob, "who x\nworld off\n");
+    screen_await(&bob, "has such a name");
+    screen_await(&bob, "no longer hear");
+
+    screen_type(&ann, "invite Bob\n");
+    screen_await(&bob, "invites you");
+    screen_type(&ann, "block Bob\n");
+    screen_await(&ann, "is blocked");
+    screen_type(&bob, "who A\naccept\n");
+    screen_await(&bob, "There is no invitation");
+    get_up(&ann);
+    get_up(&bob);
+}

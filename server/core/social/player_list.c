@@ -1,5 +1,7 @@
-// Every list is in order of id, and its cursor is the last id shown.
+// Every list is in order of id, and its cursor is the last id looked at.
 #include "server/core/social/player_list.h"
+
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "protocol/fields.h"
@@ -73,28 +75,33 @@ static void list_cards(struct request *request, const void *result) {
     }
     json_array_end(out);
 
-    if (cards->more) {
-        json_string(out, "next", cards->entries[cards->count - 1].id);
+    if (cards->next != NULL) {
+        json_string(out, "next", cards->next);
     }
     reply_send(request);
 }
 
-static void list_zone(struct request *request, const char *after, size_t limit) {
+static void list_zone(struct request *request, storage_page page) {
     const char *zone = zones_of(request->core, request->player);
     if (zone != NULL && request->core->cluster != NULL) {
-        storage_zone_load(core_batch(request->core), zone, after, (int64_t)limit,
+        storage_zone_load(core_batch(request->core), zone, page,
                           request_await(request, list_cards));
         return;
     }
 
     const room *place = zone != NULL ? zones_players(request->core, zone) : &(room){0};
-    size_t start = room_index_after(place, after);
-    size_t end = place->count - start > limit ? start + limit : place->count;
+    size_t start = room_index_after(place, page.after);
+    size_t stop =
+        place->count - start > STORAGE_SEARCHED_MAX ? start + STORAGE_SEARCHED_MAX : place->count;
 
     buffer *out = reply_begin(request);
     json_array(out, "players");
-    for (size_t i = start; i < end; i++) {
-        write_card(request->core, out, card_of(request->core, place->players[i]), SCOPE_ZONE);
+    size_t end = start;
+    for (int64_t shown = 0; end < stop && shown < page.limit; end++) {
+        if (strstr(place->players[end]->folded_name, page.search) != NULL) {
+            write_card(request->core, out, card_of(request->core, place->players[end]), SCOPE_ZONE);
+            shown++;
+        }
     }
     json_array_end(out);
 
@@ -105,14 +112,16 @@ static void list_zone(struct request *request, const char *after, size_t limit) 
 }
 
 void player_list_handle(struct request *request) {
-    const char *after = json_string_or(request->body, "after", "");
-    int64_t limit = fields_page_limit(request->body);
+    char *search = text_fold(json_string_or(request->body, "search", ""));
+    storage_page page = {json_string_or(request->body, "after", ""), search,
+                         fields_page_limit(request->body)};
     int scope = scope_of(request);
 
     if (scope == SCOPE_ZONE) {
-        list_zone(request, after, (size_t)limit);
+        list_zone(request, page);
     } else {
         storage_list_load(core_batch(request->core), request->player->id, (storage_list_scope)scope,
-                          after, limit, request_await(request, list_cards));
+                          page, request_await(request, list_cards));
     }
+    free(search);
 }

@@ -350,6 +350,32 @@ function tests.it_returns_to_its_zone_and_to_the_battle_that_it_watches()
   expect(world.socket.types, { "login", "zone_enter" })
 end
 
+function tests.it_stays_out_of_a_channel_that_it_has_left()
+  local world, client = online()
+  client:request("chat_listen", { channel = "world", on = false })
+  world:accept()
+  world:reconnect()
+  expect({ world.socket.last.channel, world.socket.last.on }, { "world", false })
+
+  client:request("chat_listen", { channel = "world", on = true })
+  world:accept()
+  world:reconnect()
+  expect(world.socket.types, { "login" })
+end
+
+function tests.it_reports_a_search_that_did_not_survive_a_reconnect()
+  local world, client = online()
+  local told = {}
+  world:push("match_sync", { queue = "duel", state = "queued" })
+  client:on("match_sync", function(message)
+    table.insert(told, message.reason)
+  end)
+
+  world:reconnect()
+  world:reconnect()
+  expect(told, { "offline" })
+end
+
 function tests.a_failure_without_a_callback_is_an_event()
   local world, client = online()
   local stop = client:on("error", function(failure)

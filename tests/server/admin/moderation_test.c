@@ -37,6 +37,9 @@ Test(moderation, a_mute_silences_every_channel_until_it_is_lifted) {
     }
     ask_refused(ann, "forbidden", "party_chat", "'text':'hi'");
     expect_none(bob, "chat_recv");
+    ask_refused(ann, "forbidden", "profile_set", "'name':'Read this'");
+    const cJSON *error = ask_refused(ann, "forbidden", "profile_set", "'portrait':'or this'");
+    cr_expect_str_eq(text_at(error, "reason"), "muted");
 
     ADMIN_OK("DELETE", "/v1/mutes/%s", ann->id);
     ask_ok(ann, "party_chat", "'text':'sorry'");
@@ -107,4 +110,32 @@ Test(moderation, a_battle_can_be_watched_to_its_end) {
     cr_expect_str_eq(text_at(ended, "outcome"), "victory");
     cr_expect_eq(integer_at(ended, "steps.0.step"), 2);
     http_expect(404, AS_ADMIN("GET", NULL, "/v1/battles/none/watch"));
+}
+
+Test(moderation, an_offline_player_is_found_by_the_start_of_their_name) {
+    start_game(NULL);
+    client *banned = server_login(&game, "ÉLISE");
+    server_login(&game, "Élise the Second");
+    server_login(&game, "Not Élise");
+    server_login(&game, "Émile");
+    ADMIN_OK("PUT", "/v1/bans/%s", banned->id);
+
+    const cJSON *page = ADMIN_OK("GET", "/v1/accounts?name=%%C3%%A9li&limit=1");
+    cr_expect_str_eq(text_at(page, "players.0.id"), banned->id);
+    cr_expect(boolean_at(page, "players.0.banned") && !boolean_at(page, "players.0.online"));
+
+    buffer after = {0};
+    for (const char *byte = text_at(page, "next"); *byte != '\0'; byte++) {
+        buffer_format(&after, "%%%02X", (unsigned char)*byte);
+    }
+    page = ADMIN_OK("GET", "/v1/accounts?name=%%C3%%A9li&after=%s", buffer_text(&after));
+    cr_expect_eq(size_at(page, "players"), 1);
+    cr_expect(boolean_at(page, "players.0.online"));
+    cr_expect_null(at(page, "next"));
+
+    http_expect(400,
+                AS_ADMIN("GET", NULL, "/v1/accounts?name=other&after=%s", buffer_text(&after)));
+    http_expect(400, AS_ADMIN("GET", NULL, "/v1/accounts?name=%%FF"));
+    http_expect(400, AS_ADMIN("GET", NULL, "/v1/accounts"));
+    buffer_free(&after);
 }

@@ -70,3 +70,77 @@ Test(reload, a_login_says_whether_the_search_is_still_on) {
     reply = ask_ok(world_connect(&realm), "login", "'protocol':1,'token':'%s'", ann->token);
     cr_assert_null(at(reply, "queue"));
 }
+
+// A game whose players start with these units, under these limits.
+#define TROUPE(starters, limits, archer, jab_levels, sword_slot)                                   \
+    "{'game':[{'id':'game','starter_units':[" starters "]," limits                                 \
+    ",'starter_assets':{'sword':1}}],'pipelines':[{'id':'plain'}],"                                \
+    "'gear_slots':[{'id':'hand'},{'id':'back'}],'statuses':[{'id':'armed'}],"                      \
+    "'items':[{'id':'sword','gear_slot':'" sword_slot "','statuses':['armed']}],"                  \
+    "'skills':[{'id':'jab','slot':'basic','max_level':" jab_levels ","                             \
+    "'effects':[{'kind':'hit','pipeline':'plain','amount':'10 * skill.level'}]}],"                 \
+    "'units':[{'id':'knight','kind':'hero','skills':['jab']},"                                     \
+    "{'id':'archer','kind':'" archer "','skills':['jab']},"                                        \
+    "{'id':'wolf','kind':'pet','skills':['jab']},{'id':'rat','skills':['jab']}],"                  \
+    "'stages':[{'id':'cave','waves':[{'units':['rat']}]}]}"
+#define ROOMY TROUPE("'knight','archer','wolf'", "'max_heroes':2", "hero", "2", "hand")
+
+// Fails unless the profile and a battle both have this line-up.
+static void expect_lineup(client *self, const char *first, const char *second) {
+    const char *units[] = {first, second};
+    int count = second != NULL ? 2 : 1;
+    const cJSON *lineup = at(ask_ok(self, "profile_get", NULL), "profile.lineup");
+    ask_ok(self, "battle_start_send", "'stage':'cave'");
+    const cJSON *fielded = at(expect(self, "battle_start_sync"), "units");
+    ask_ok(self, "battle_leave", NULL);
+
+    cr_assert_eq(cJSON_GetArraySize(lineup), count);
+    cr_assert_eq(cJSON_GetArraySize(fielded), count + 1);
+    for (int i = 0; i < count; i++) {
+        cr_assert_str_eq(cJSON_GetStringValue(cJSON_GetArrayItem(lineup, i)), units[i]);
+        cr_assert_str_eq(text_at(cJSON_GetArrayItem(fielded, i), "unit"), units[i]);
+    }
+}
+
+Test(reload, a_smaller_lineup_binds_until_there_is_room_again) {
+    reload(ROOMY);
+    client *ann = login("Ann");
+    ask_ok(ann, "lineup_set", "'units':['wolf','archer','knight']");
+
+    reload(TROUPE("'knight'", "'max_heroes':1", "hero", "2", "hand"));
+    expect_lineup(ann, "wolf", "archer");
+    reload(TROUPE("'knight'", "'max_heroes':2,'max_pets':0", "hero", "2", "hand"));
+    expect_lineup(ann, "archer", "knight");
+
+    ask_ok(ann, "skill_upgrade", "'unit':'knight','skill':'jab'");
+    reload(ROOMY);
+    cr_assert_eq(size_at(ask_ok(ann, "profile_get", NULL), "profile.lineup"), 3);
+}
+
+Test(reload, a_hero_who_becomes_something_else_makes_way_for_another) {
+    reload(ROOMY);
+    client *ann = login("Ann");
+    ask_ok(ann, "lineup_set", "'units':['archer','wolf']");
+
+    reload(TROUPE("'knight'", "'max_heroes':2", "monster", "2", "hand"));
+    expect_lineup(ann, "knight", "wolf");
+    reload(TROUPE("'knight'", "'max_heroes':2", "pet", "2", "hand"));
+    expect_lineup(ann, "knight", "archer");
+}
+
+// A reload like these is refused unless removals are allowed.
+Test(reload, a_lower_skill_level_and_another_slot_bind) {
+    reload(ROOMY);
+    client *ann = login("Ann");
+    ask_ok(ann, "lineup_set", "'units':['knight']");
+    ask_ok(ann, "skill_upgrade", "'unit':'knight','skill':'jab'");
+    ask_ok(ann, "gear_equip", "'unit':'knight','item':'sword'");
+
+    reload(TROUPE("'knight'", "'max_heroes':2", "hero", "1", "back"));
+    ask_ok(ann, "battle_start_send", "'stage':'cave'");
+    answer(ann, expect(ann, "battle_prompt"));
+
+    const cJSON *state = at(ask_ok(ann, "battle_get", NULL), "state");
+    cr_assert_eq(integer_at(state, "units.1.max_hp") - integer_at(state, "units.1.hp"), 10);
+    cr_assert_null(strstr(buffer_text(&ann->transcript), "armed"));
+}

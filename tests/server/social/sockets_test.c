@@ -140,3 +140,29 @@ Test(sockets, a_rating_changes_once_across_kills_during_and_after_the_battle) {
     cr_assert_eq(rating_in(server_return(&live, two[0]), "duel"), 1016);
     cr_assert_eq(rating_in(server_return(&live, two[1]), "duel"), 984);
 }
+
+Test(sample, a_fighter_who_reads_nothing_has_little_chat_ahead_of_their_turn) {
+    enum {
+        MESSAGES = 1000,
+        MESSAGE_BYTES = 2000
+    };
+    client *slow = server_login(&live, "Slow");
+    client *talker = server_login(&live, "Talker");
+    ask_ok(talker, "chat_listen", "'channel':'world','on':false");
+    ask_ok(slow, "battle_start_send", "'stage':'forest'");
+    const cJSON *prompt = expect(slow, "battle_prompt");
+
+    buffer text = {0};
+    while (text.length < MESSAGE_BYTES) {
+        buffer_append_text(&text, "📣");
+    }
+    for (int i = 0; i < MESSAGES; i++) {
+        ask_ok(talker, "chat_send", "'channel':'world','text':'%s'", buffer_text(&text));
+    }
+    answer(slow, prompt);
+
+    // Most of what does come was in the fighter's own receive buffer, which no server can see.
+    expect(slow, "battle_turn_result");
+    cr_expect_lt(slow->transcript.length, MESSAGES * MESSAGE_BYTES / 4);
+    buffer_free(&text);
+}
