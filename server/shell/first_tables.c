@@ -87,7 +87,7 @@ static bool choose(const game_source *source, first_tables *chosen, buffer *repo
         chosen->pack = NULL;
         chosen->folder_refused = true;
     }
-    return true;
+    return chosen->pack != NULL || take_stored(chosen, why);
 }
 
 static bool blame_removals(storage_options database, failure *why) {

@@ -54,6 +54,15 @@ Test(reload, new_battles_get_the_new_tables_and_running_ones_keep_theirs_through
     cr_expect_eq(first_jab(server_login(&game, "Cy")), 6);
 }
 
+// The folder is still as it was refused.
+static void expect_a_restart_to_serve(const client *earlier, const char *content) {
+    server_stop(&game, SIGKILL);
+    server_start(&game, ARGUMENTS("--content", tables));
+    server_await_log(&game, "error the tables are refused");
+    cr_expect_str_eq(content_of(server_return(&game, earlier)), content);
+    cr_expect_eq(http_metric(&game, "turnstone_last_reload_successful"), 0);
+}
+
 Test(reload, one_mistake_keeps_out_every_change) {
     client *ann = start_with_ann();
     const char *before = content_of(ann);
@@ -64,6 +73,12 @@ Test(reload, one_mistake_keeps_out_every_change) {
     server_await_log(&game, "waves.csv:2");
     cr_expect_str_eq(content_of(ann), before);
     cr_expect_eq(first_jab(ann), 30);
+
+    expect_a_restart_to_serve(ann, before);
+    write_table("waves.csv", "id,units\nslimes,slime\n");
+    reload("reloaded the tables");
+    cr_expect_eq(first_jab(server_login(&game, "Bob")), 15);
+    cr_expect_eq(http_metric(&game, "turnstone_last_reload_successful"), 1);
 }
 
 Test(reload, warnings_are_logged_at_the_start_and_at_each_reload_and_the_api_returns_them) {
@@ -100,9 +115,7 @@ Test(reload, what_players_own_cannot_be_removed) {
     server_await_log(&game, "players own the item \"charm\"");
     cr_expect_str_eq(content_of(ann), before);
 
-    server_stop(&game, SIGTERM);
-    RUN(1, "serve", "--data", game.data, "--listen", "127.0.0.1:0", "--content", tables);
-    expect_text(ran.errors.data, "\"knight\"");
+    expect_a_restart_to_serve(ann, before);
 }
 
 Test(reload, a_skill_that_players_have_raised_cannot_be_removed) {
