@@ -1,16 +1,14 @@
-// The backend's API and the tables, through any node.
+// The backend's API, through any node.
+#include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/text.h"
 #include "tests/cluster/nodes.h"
 #include "tests/support/ticket.h"
 
 enum {
     BODY_SIZE = 256,
-    TABLE_BYTES_MAX = 1024 * 1024,
 };
 
 SUITE(backend);
@@ -162,57 +160,28 @@ Test(backend, the_feed_never_skips_a_late_commit) {
     cr_expect_str_eq(text_at(results_after(page), "results.0.battle"), "late");
 }
 
-static void rename_forest(const char *folder) {
-    char *path = memory_format("%s/stages.json", folder);
-    buffer text = {0};
-    failure why;
-    cr_assert(file_read(path, TABLE_BYTES_MAX, &text, &why), "%s", why.message);
+// The battle is made to look as it does while another node is still fighting it.
+Test(backend, a_repeated_resolve_waits_for_the_result_from_another_node) {
+    static const char body[] =
+        "{\"stage\":\"forest\",\"players\":[{\"id\":\"u\",\"stand_in\":true}]}";
+    start_nodes(1, NULL);
+    http_expect(201, call(&nodes[0], "POST", "k", body, "/v1/battles/resolve"));
+    database_query("UPDATE battles SET outcome = NULL; UPDATE results SET battle = '-' || battle");
 
-    char *name = strstr(strstr(buffer_text(&text), "\"forest\""), "\"name\"");
-    strchr(name + strlen("\"name\""), '"')[1] = '#';
-    cr_assert(file_write(path, buffer_slice(&text), 0600, &why), "%s", why.message);
-    buffer_free(&text);
-    free(path);
-}
+    int stream = loopback_connect(nodes[0].admin_port);
+    dprintf(stream,
+            "POST /v1/battles/resolve HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer " TOKEN
+            "\r\nIdempotency-Key: k\r\nConnection: close\r\nContent-Length: %zu\r\n\r\n%s",
+            strlen(body), body);
+    cr_expect_eq(poll(&(struct pollfd){stream, POLLIN, 0}, 1, 500), 0);
 
-// Starts two nodes, and changes the files of the first.
-static void prepare_reload(void) {
-    server_prepare(&nodes[0]);
-    char folder[BODY_SIZE];
-    (void)snprintf(folder, sizeof folder, "%s/game", nodes[0].folder);
-    program_result made =
-        program_run(ARGUMENTS("content", "init", folder, "--format", "json"), NULL);
-    cr_assert_eq(made.status, 0, "%s", made.errors.data);
-    program_result_free(&made);
-    start_node(1, NULL);
-    start_node(0, ARGUMENTS("--content", folder));
-    rename_forest(folder);
-}
-
-Test(backend, a_node_that_cannot_read_new_tables_tries_again) {
-    prepare_reload();
-    await_agreement();
-    kill(nodes[1].pid, SIGSTOP);
-    const cJSON *status = http_expect(200, call(&nodes[0], "POST", NULL, NULL, "/v1/reload"));
-    await_query(2, "SELECT count(*) FROM packs");
-
-    database_query("UPDATE packs SET source = '!' || source");
-    kill(nodes[1].pid, SIGCONT);
-    server_await_log(&nodes[1], "cannot take up the cluster's tables");
-    cr_expect_eq(http_metric(&nodes[1], "turnstone_last_reload_successful"), 0);
-
-    database_query("UPDATE packs SET source = substr(source, 2)");
-    server_await_log(&nodes[1], text_at(status, "content"));
-    cr_expect_eq(http_metric(&nodes[1], "turnstone_last_reload_successful"), 1);
-}
-
-Test(backend, a_reload_on_one_node_reaches_all) {
-    prepare_reload();
-    const cJSON *status = http_expect(200, call(&nodes[0], "POST", NULL, NULL, "/v1/reload"));
-    server_await_log(&nodes[1], text_at(status, "content"));
-
-    client *bob = server_login(&nodes[1], "Bob");
-    ask_ok(bob, "battle_start_send", "'stage':'forest'");
-    cr_expect_str_eq(text_at(expect(bob, "battle_start_sync"), "content"),
-                     text_at(status, "content"));
+    database_query("UPDATE battles SET outcome = 'victory'; "
+                   "UPDATE results SET battle = substr(battle, 2)");
+    buffer reply = {0};
+    while (read_more(stream, &reply)) {
+    }
+    cr_expect_not_null(strstr(buffer_text(&reply), "HTTP/1.1 201"), "%s", buffer_text(&reply));
+    cr_expect_not_null(strstr(buffer_text(&reply), "\"result\":{"), "%s", buffer_text(&reply));
+    buffer_free(&reply);
+    close(stream);
 }

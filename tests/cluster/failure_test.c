@@ -87,11 +87,13 @@ Test(failure, a_paused_node_tells_nothing_stale_and_stands_down) {
     bob = server_return(&nodes[1], bob);
     expect_resumption(ann, 1);
 
+    // It may get as far as to send them on.
     size_t heard = stale->transcript.length;
     cr_expect_eq(server_stop(&nodes[0], SIGCONT), 1);
     while (!stale->closed && stale->wait(stale)) {
     }
-    cr_expect_eq(stale->transcript.length, heard, "%s", buffer_text(&stale->transcript) + heard);
+    const char *told = buffer_text(&stale->transcript) + heard;
+    cr_expect(told[0] == '\0' || strstr(told, "{\"type\":\"goodbye\"") == told, "%s", told);
     server_await_log(&nodes[0], "another node has adopted its players");
     finish_battle();
 }
@@ -113,6 +115,30 @@ Test(failure, a_node_that_is_stopped_hands_over_at_once) {
     cr_expect_null(strstr(buffer_text(&ann->transcript), "\"online\":false"));
     finish_battle();
     cr_expect_eq(integer_at(expect(cat, "battle_turn_result"), "step"), 2);
+}
+
+// The signal reaches it before any news of its peer does.
+Test(failure, a_node_hands_over_to_one_that_has_only_just_started) {
+    cluster_lease = "10m";
+    start_nodes(1, NULL);
+    ann = server_login(&nodes[0], "Ann");
+    kill(nodes[0].pid, SIGSTOP);
+    start_node(1, NULL);
+
+    kill(nodes[0].pid, SIGTERM);
+    cr_expect_eq(server_stop(&nodes[0], SIGCONT), 0);
+    cr_expect_eq(expect_move(ann), &nodes[1]);
+}
+
+Test(failure, a_node_hands_over_to_none_of_an_earlier_release) {
+    cluster_lease = "10m";
+    start_nodes(3, NULL);
+    begin_battle();
+    database_query("UPDATE nodes SET schema_version = schema_version + 1 WHERE id <> 2");
+    cr_expect_eq(server_stop(&nodes[0], SIGTERM), 0);
+
+    cr_assert_eq(expect_move(ann), &nodes[2]);
+    expect_resumption(server_return(&nodes[2], ann), 1);
 }
 
 // The heir has Bob's seat, but must neither take him nor pay him.

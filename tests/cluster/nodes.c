@@ -15,6 +15,9 @@ enum {
 server nodes[NODES_MAX];
 const char *cluster_url;
 const char *cluster_lease = "20s";
+proxy cluster_proxy;
+
+static arena urls;
 
 void prepare_cluster(void) {
     cluster_url = database_prepare();
@@ -27,6 +30,61 @@ void end_cluster(void) {
             server_end(&nodes[i]);
         }
     }
+    proxy_stop(&cluster_proxy);
+    database_control("clean");
+    arena_free(&urls);
+}
+
+const char *url_of_ports(int first, int second) {
+    buffer url = {0};
+    buffer_format(&url, "postgresql://turnstone@127.0.0.1:%d", first);
+    if (second != 0) {
+        buffer_format(&url, ",127.0.0.1:%d", second);
+    }
+    buffer_append_text(&url, "/postgres");
+
+    const char *kept = arena_string(&urls, buffer_text(&url));
+    buffer_free(&url);
+    return kept;
+}
+
+const char *url_through_proxy(void) {
+    proxy_start(&cluster_proxy, database_port());
+    return url_of_ports(cluster_proxy.port, 0);
+}
+
+void run_and_free(storage *store, storage_batch *batch) {
+    failure why;
+    cr_assert(storage_run(store, batch, &why), "%s", why.message);
+    storage_batch_complete(batch);
+    storage_batch_free(batch);
+}
+
+void renew_lease(storage *store) {
+    storage_batch *batch = storage_batch_new();
+    storage_lease_renew(batch);
+    run_and_free(store, batch);
+}
+
+storage *open_node(int64_t lease_ms) {
+    failure why;
+    storage *store =
+        storage_open((storage_options){.url = cluster_url, .lease_ms = lease_ms}, &why);
+    cr_assert_not_null(store, "%s", why.message);
+    renew_lease(store);
+    return store;
+}
+
+static void note_parcel(void *adopted, const void *parcel) {
+    *(bool *)adopted = parcel != NULL;
+}
+
+bool adopt_node(storage *store, int64_t node) {
+    bool adopted = false;
+    storage_batch *batch = storage_batch_new();
+    storage_node_adopt(batch, node, "parcel", 1, (storage_callback){note_parcel, &adopted});
+    run_and_free(store, batch);
+    return adopted;
 }
 
 void start_node(int index, const char *const *flags) {
@@ -100,6 +158,35 @@ client *recruit_from_afar(client *leader, client *member) {
     expect(member, "party_invite_recv");
     ask_ok(member, "party_accept_send", "'player':'%s'", leader->id);
     return follow(member);
+}
+
+// A challenge would not be rated. Both wait on one node, so neither is moved.
+duel begin_duel(server *node) {
+    duel fighting = {{server_login(node, "Ann"), server_login(node, "Bob")}};
+    say(fighting.players[0], "{'type':'match_join','queue':'duel'}");
+    say(fighting.players[1], "{'type':'match_join','queue':'duel'}");
+    for (int i = 0; i < 2; i++) {
+        expect(fighting.players[i], "battle_start_sync");
+    }
+    ask_ok(fighting.players[0], "profile_get", NULL);
+    return fighting;
+}
+
+void return_to_duel(duel *fighting, server *node) {
+    for (int i = 0; i < 2; i++) {
+        fighting->players[i] = return_through(node, fighting->players[i]);
+        cr_expect_eq(integer_at(expect(fighting->players[i], "battle_start_sync"), "step"), 0);
+    }
+}
+
+void finish_duel(duel *fighting) {
+    fight(fighting->players, 2);
+    const char *seen = buffer_text(&fighting->players[0]->transcript);
+    cr_expect_not_null(strstr(seen, "\"by\":\"player\""));
+    cr_expect_null(strstr(seen, "\"by\":\"timeout\""));
+    cr_expect_null(strstr(seen, "\"by\":\"ai\""));
+    cr_expect_eq(database_query("SELECT sum(battles) FROM ratings"), 2);
+    expect_sound_database();
 }
 
 http_answer call(server *node, const char *method, const char *key, const char *body,

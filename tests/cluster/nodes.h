@@ -4,6 +4,9 @@
 #include <criterion/criterion.h>
 #include <signal.h>
 
+#include "storage/cluster.h"
+#include "storage/storage.h"
+#include "tests/cluster/proxy.h"
 #include "tests/support/database.h"
 #include "tests/support/http.h"
 
@@ -20,8 +23,25 @@ extern const char *cluster_url;
 // Long enough that a loaded machine loses no node by accident, unless a test sets it.
 extern const char *cluster_lease;
 
+extern proxy cluster_proxy;
+
+// The second also ends the proxy and the servers of database_make.
 void prepare_cluster(void);
 void end_cluster(void);
+
+// A URL with one or two hosts: `second` may be 0. It lasts until the test ends.
+const char *url_of_ports(int first, int second);
+
+// Starts the proxy in front of the database.
+const char *url_through_proxy(void);
+
+// A node with no server around it, which has joined the cluster.
+storage *open_node(int64_t lease_ms);
+void renew_lease(storage *store);
+bool adopt_node(storage *store, int64_t node);
+
+// Commits the batch, and calls its callbacks.
+void run_and_free(storage *store, storage_batch *batch);
 
 // `flags` may be NULL. The second waits until each node knows of all.
 void start_node(int index, const char *const *flags);
@@ -42,6 +62,19 @@ client *return_through(server *node, const client *earlier);
 
 // The leader invites, and the member accepts. Returns the member's connection on the leader's node.
 client *recruit_from_afar(client *leader, client *member);
+
+typedef struct duel {
+    client *players[2];
+} duel;
+
+// Ann and Bob log in and are matched in a ranked queue. Their first prompts stay unread.
+duel begin_duel(server *node);
+
+// Both log in again, and must find that nobody has played for them.
+void return_to_duel(duel *fighting, server *node);
+
+// Fails unless they make every move themselves, and the duel is rated once.
+void finish_duel(duel *fighting);
 
 // With the admin's token. `key` and `body` may be NULL.
 PRINTF_LIKE(5)

@@ -1,11 +1,6 @@
 // Opening, retrying and copying.
-#include <arpa/inet.h>
-#include <poll.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "storage/cluster.h"
 #include "storage/driver.h"
@@ -15,27 +10,9 @@
 
 enum {
     URL_SIZE = 128,
-    CHUNK_SIZE = 65536,
 };
 
 SUITE(storage);
-
-static int database_port(void) {
-    return (int)strtol(strrchr(cluster_url, ':') + 1, NULL, 10);
-}
-
-static void run_and_free(storage *store, storage_batch *batch) {
-    failure why;
-    cr_assert(storage_run(store, batch, &why), "%s", why.message);
-    storage_batch_complete(batch);
-    storage_batch_free(batch);
-}
-
-static void renew_lease(storage *store) {
-    storage_batch *batch = storage_batch_new();
-    storage_lease_renew(batch);
-    run_and_free(store, batch);
-}
 
 static void *open_as_node(void *opened) {
     failure why;
@@ -140,77 +117,74 @@ Test(storage, a_node_has_no_lease_to_lose_until_it_is_about_to_serve) {
     program_result_free(&result);
 }
 
-// Carries connections to the database, one after another, and can lose what either side says next.
-typedef struct proxy {
-    int listener;
-    atomic_int loses; // The side whose next bytes end the connection instead; or NOBODY.
-} proxy;
-
-enum {
-    CLIENT,
-    DATABASE,
-    NOBODY
-};
-
-static void carry(proxy *self, int client_socket) {
-    struct pollfd sides[2] = {{client_socket, POLLIN, 0},
-                              {loopback_connect(database_port()), POLLIN, 0}};
-    static char chunk[CHUNK_SIZE];
-    while (poll(sides, 2, -1) > 0) {
-        int side = sides[CLIENT].revents != 0 ? CLIENT : DATABASE;
-        ssize_t count = read(sides[side].fd, chunk, sizeof chunk);
-        int armed = side;
-        if (count <= 0 || atomic_compare_exchange_strong(&self->loses, &armed, NOBODY) ||
-            write(sides[1 - side].fd, chunk, count) != count) {
-            break;
-        }
-    }
-    close(sides[CLIENT].fd);
-    close(sides[DATABASE].fd);
-}
-
-static void *run_proxy(void *context) {
-    proxy *self = context;
-    for (int accepted = 0; (accepted = accept(self->listener, NULL, NULL)) >= 0;) {
-        carry(self, accepted);
-    }
-    return NULL;
-}
-
 // Creating an account twice would fail, and never doing so would show.
 Test(storage, a_commit_happens_once_whichever_side_of_it_is_lost) {
-    proxy link = {socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), NOBODY};
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t length = sizeof address;
-    cr_assert(bind(link.listener, (struct sockaddr *)&address, length) == 0 &&
-              listen(link.listener, 1) == 0 &&
-              getsockname(link.listener, (struct sockaddr *)&address, &length) == 0);
-    pthread_t thread;
-    pthread_create(&thread, NULL, run_proxy, &link);
+    cluster_url = url_through_proxy();
+    storage *store = open_node(60000);
 
-    char url[URL_SIZE];
-    (void)snprintf(url, sizeof url, "postgresql://turnstone@127.0.0.1:%d/postgres",
-                   ntohs(address.sin_port));
-    failure why;
-    storage *store = storage_open((storage_options){.url = url, .lease_ms = 60000}, &why);
-    cr_assert_not_null(store, "%s", why.message);
-    renew_lease(store);
-
-    for (int side = CLIENT; side <= DATABASE; side++) {
+    for (proxy_side side = PROXY_CLIENT; side <= PROXY_DATABASE; side++) {
         storage_batch *batch = storage_batch_new();
-        storage_account account = {.id = side == CLIENT ? "a" : "b", "", "", 0, "{}"};
+        storage_account account = {.id = side == PROXY_CLIENT ? "a" : "b", "", "", 0, "{}"};
         storage_account_create(batch, &account, 1);
-        link.loses = side;
-        cr_expect(storage_run(store, batch, &why), "%s", why.message);
-        cr_expect_eq(link.loses, NOBODY);
+        cluster_proxy.loses = side;
+        run_and_free(store, batch);
+        cr_expect_eq(cluster_proxy.loses, PROXY_NOBODY);
         cr_expect_eq(database_query("SELECT count(*) FROM players"), side + 1);
-        storage_batch_free(batch);
     }
-
     storage_close(store);
-    shutdown(link.listener, SHUT_RDWR);
-    pthread_join(thread, NULL);
-    close(link.listener);
+}
+
+// Its first attempt is given up after half the lease.
+Test(storage, a_statement_that_is_merely_slow_is_given_longer_until_it_finishes) {
+    storage *store = open_node(1000);
+    storage_batch *batch = storage_batch_new();
+    sql_queue_write(batch, "INSERT INTO mail (node, body) SELECT 0, '' FROM pg_sleep(0.8)", NULL);
+    run_and_free(store, batch);
+    cr_expect_eq(database_query("SELECT count(*) FROM mail"), 1);
+    storage_close(store);
+}
+
+Test(storage, a_batch_may_be_far_larger_than_a_socket_holds) {
+    static char body[16 * 1024];
+    memset(body, 'x', sizeof body);
+    storage *store = open_node(60000);
+    storage_batch *batch = storage_batch_new();
+    for (int i = 0; i < 1500; i++) {
+        storage_mail_send(batch, storage_node(store), (slice){body, sizeof body});
+    }
+    run_and_free(store, batch);
+    cr_expect_eq(database_query("SELECT count(*) FROM mail"), 1500);
+    storage_close(store);
+}
+
+Test(storage, no_node_adopts_one_of_a_later_release) {
+    storage *earlier = open_node(60000);
+    storage *later = open_node(60000);
+    database_query("UPDATE nodes SET heir = 0, schema_version = schema_version + id");
+    database_query("UPDATE nodes SET heir = NULL WHERE id = 1");
+    cr_expect_not(adopt_node(earlier, storage_node(later)));
+
+    database_query("UPDATE nodes SET heir = CASE id WHEN 1 THEN 0 END");
+    cr_expect(adopt_node(later, storage_node(earlier)));
+    storage_close(earlier);
+    storage_close(later);
+}
+
+// PostgreSQL refuses to update or delete from a published table that has no primary key.
+Test(storage, every_table_can_be_published_for_logical_replication) {
+    database_drop_schema();
+    database_query("CREATE PUBLICATION everything FOR ALL TABLES");
+    start_nodes(1, NULL);
+    http_expect(201, call(&nodes[0], "POST", "k", "{'stage':'forest','players':[{'id':'u'}]}",
+                          "/v1/battles/resolve"));
+    cr_expect_eq(
+        size_at(http_expect(200, call(&nodes[0], "GET", NULL, NULL, "/v1/results")), "results"), 1);
+
+    const char *keyless = "SELECT count(*) FROM pg_class WHERE relkind = 'r' "
+                          "AND relnamespace = 'public'::regnamespace "
+                          "AND oid NOT IN (SELECT indrelid FROM pg_index WHERE indisprimary)";
+    cr_expect_eq(database_query(keyless), 0);
+    database_query("DROP PUBLICATION everything");
 }
 
 static const void *dawdle(sql *db, const sql_value *arguments) {

@@ -38,6 +38,26 @@ const char *database_prepare(void) {
     return url;
 }
 
+void database_choose(const char *url) {
+    setenv("TURNSTONE_TEST_DATABASE", url, 1);
+}
+
+int database_port(void) {
+    const char *url = getenv("TURNSTONE_TEST_DATABASE");
+    return url != NULL ? (int)strtol(strrchr(url, ':') + 1, NULL, 10) : 0;
+}
+
+int database_make(const char *kind, const char *name, int source_port) {
+    char *source = memory_format("%d", source_port);
+    int64_t port = run(getenv("TURNSTONE_TEST_DATABASE_CONTROL"), ARGUMENTS(kind, name, source));
+    free(source);
+    return (int)port;
+}
+
+void database_control_other(const char *action, const char *name) {
+    run(getenv("TURNSTONE_TEST_DATABASE_CONTROL"), ARGUMENTS(action, name));
+}
+
 void database_control(const char *action) {
-    run(getenv("TURNSTONE_TEST_DATABASE_CONTROL"), ARGUMENTS(action));
+    database_control_other(action, "main");
 }

@@ -146,7 +146,7 @@ const storage_peer *cluster_any_peer(struct core *core) {
     const struct cluster *cluster = core->cluster;
     uint32_t start = 0;
     core_random(core, &start, sizeof start);
-    for (size_t i = 0; i < cluster->peer_count; i++) {
+    for (size_t i = 0; cluster != NULL && i < cluster->peer_count; i++) {
         const storage_peer *peer = &cluster->peers[(start + i) % cluster->peer_count];
         if (peer->node != cluster->self.node && takes_players(cluster, peer)) {
             return peer;
