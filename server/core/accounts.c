@@ -9,6 +9,7 @@
 #include "server/core/cluster/homes.h"
 #include "server/core/identity.h"
 #include "server/core/players.h"
+#include "server/core/quotas.h"
 #include "server/core/rate.h"
 #include "server/core/sanctions.h"
 #include "server/core/sessions.h"
@@ -21,15 +22,8 @@ enum {
     TOKEN_BYTES = 32,
 };
 
-// The guests that one address has made lately.
-typedef struct address_use {
-    UT_hash_handle hh;
-    uint64_t address;
-    rate guests;
-} address_use;
-
 struct accounts {
-    address_use *addresses; // Least recently used first.
+    rate_table guests; // Those made lately, by address.
     ticket_keys ticket_keys;
 };
 
@@ -43,39 +37,21 @@ static void digest_token(const char *token, uint8_t digest[STORAGE_DIGEST_BYTES]
     SHA256((const unsigned char *)token, strlen(token), digest);
 }
 
-static void forget_address(struct accounts *accounts, address_use *use) {
-    HASH_DELETE(hh, accounts->addresses, use);
-    free(use);
-}
-
 // Returns false, having refused the request, if its address has made too many guests.
 static bool may_make_guest(const struct request *request) {
     struct core *core = request->core;
-    uint64_t address = sessions_address(core, request->session);
-    struct accounts *accounts = core->accounts;
-    while (accounts->addresses != NULL && rate_is_rested(core, &accounts->addresses->guests)) {
-        forget_address(accounts, accounts->addresses);
-    }
-
     int64_t per_hour = core->settings.guests_per_address;
     if (per_hour == 0) {
         return true;
     }
 
-    address_use *use = NULL;
-    HASH_FIND(hh, accounts->addresses, &address, sizeof address, use);
-    if (use != NULL) {
-        HASH_DELETE(hh, accounts->addresses, use);
-    } else {
-        use = memory_new(1, sizeof *use);
-        use->address = address;
-    }
-    HASH_ADD(hh, accounts->addresses, address, sizeof address, use);
-
+    uint64_t address = sessions_address(core, request->session);
+    rate *used = rate_table_find(core, &core->accounts->guests,
+                                 (slice){(const char *)&address, sizeof address});
     rate_limit limit = {HOUR_US / per_hour, per_hour};
-    if (!rate_take(core, &use->guests, limit)) {
+    if (!rate_take(core, used, limit)) {
         reply_retry_later(
-            request, NULL, rate_wait_ms(core, &use->guests, limit),
+            request, NULL, rate_wait_ms(core, used, limit),
             "Too many new guests from this address; the limit is %" PRId64 " an hour.", per_hour);
         return false;
     }
@@ -179,7 +155,7 @@ static void on_token_checked(struct request *request, const void *result) {
     uint8_t digest[STORAGE_DIGEST_BYTES];
     digest_token(json_string_or(request->body, "token", ""), digest);
     struct player *player = players_adopt(request->core, account);
-    if (sanctions_check(request, player, SANCTION_BAN)) {
+    if (sanctions_check(request, player, SANCTION_BAN) && quotas_take_login(request, player->id)) {
         admit(request, player, digest, NULL);
     }
 }
@@ -262,6 +238,10 @@ static void admit_ticket_holder(struct request *request, const storage_account *
         return;
     }
 
+    if (!quotas_take_login(request, id)) {
+        return;
+    }
+
     bool changed = identity_update(core, player, claims);
     admit_with_new_token(request, player, core_unix_ms(core) + core->settings.session_ttl_ms);
     if (changed) {
@@ -318,9 +298,7 @@ static void open_accounts(struct core *core) {
 }
 
 static void close_accounts(struct core *core) {
-    while (core->accounts->addresses != NULL) {
-        forget_address(core->accounts, core->accounts->addresses);
-    }
+    rate_table_free(&core->accounts->guests);
     ticket_keys_set(&core->accounts->ticket_keys, NULL, 0);
     free(core->accounts);
 }

@@ -10,14 +10,12 @@
 #include "server/core/packs.h"
 #include "server/core/players.h"
 #include "server/core/sessions.h"
+#include "server/core/shares.h"
 #include "server/core/timers.h"
 
 enum {
     // A commit that takes longer than this stops the game's clock until it is done.
     COMMIT_GRACE_MS = 250,
-
-    // Long work waits while this much is queued, so that it cannot slow other players' commits.
-    BACKGROUND_BACKLOG_BYTES_MAX = 256 * 1024,
 };
 
 static void begin_input(struct core *core) {
@@ -31,10 +29,6 @@ static void end_input(struct core *core) {
 
 static bool runs_timers(const struct core *core) {
     return core->ready && !core->stopping && !outbox_is_full(core);
-}
-
-static bool runs_background(const struct core *core) {
-    return outbox_backlog_bytes(core) < BACKGROUND_BACKLOG_BYTES_MAX;
 }
 
 struct core *core_new(const core_host *host, const core_settings *settings, battle_pack *pack) {
@@ -104,17 +98,30 @@ void core_disconnect(struct core *core, session_id id) {
     end_input(core);
 }
 
+void core_begin_poll(struct core *core) {
+    timers_begin_poll(core);
+    shares_begin_slice(core);
+}
+
+void core_end_poll(struct core *core) {
+    timers_end_poll(core);
+}
+
 void core_tick(struct core *core) {
     begin_input(core);
     if (runs_timers(core)) {
-        timers_run(core, runs_background(core));
+        shares_run(core);
     }
     end_input(core);
 }
 
 int64_t core_wait_ms(struct core *core) {
     timers_read_clock(core);
-    return runs_timers(core) ? timers_wait_ms(core, runs_background(core)) : CORE_NEVER;
+    return runs_timers(core) ? shares_wait_ms(core) : CORE_NEVER;
+}
+
+bool core_waits_for_batch(const struct core *core) {
+    return shares_wait_for_batch(core);
 }
 
 storage_batch *core_take_batch(struct core *core) {
@@ -122,6 +129,7 @@ storage_batch *core_take_batch(struct core *core) {
     if (batch != NULL) {
         timers_read_clock(core);
         timers_hold(core, COMMIT_GRACE_MS);
+        shares_batch_taken(core);
     }
     return batch;
 }
@@ -136,6 +144,7 @@ static void stop(struct core *core) {
 void core_batch_committed(struct core *core, storage_batch *batch) {
     timers_release(core);
     cutoff_end(core);
+    shares_batch_committed(core);
     outbox_batch_committed(core, batch);
     if (outbox_committed_batch(core) == core->last_batch) {
         stop(core);

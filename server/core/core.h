@@ -13,6 +13,10 @@
 
 #define CORE_NEVER INT64_MAX
 
+enum {
+    CORE_PAUSE_MS = 1000, // See core_begin_poll.
+};
+
 struct core;
 
 // Names a connection. It stays safe to use, and means nothing, after the connection has gone.
@@ -23,6 +27,10 @@ typedef struct core_host {
     void *context;
     int64_t (*monotonic_ms)(void *context);
     int64_t (*unix_ms)(void *context);
+
+    // A monotonic clock that work is timed by, also on the storage thread. If it is NULL, work
+    // costs only its bytes.
+    int64_t (*work_us)(void *context);
     void (*random)(void *context, void *bytes, size_t length);
 
     // `link` is what core_connect was given. A message has no newline.
@@ -87,11 +95,20 @@ void core_dismiss(struct core *core, session_id id, goodbye_reason reason);
 // The connection has gone. Exactly once for each core_connect.
 void core_disconnect(struct core *core, session_id id);
 
+// A host may bracket each reading of its sockets with these. A deadline then passes only once all
+// that came before it has been read; and a gap of over CORE_PAUSE_MS between calls into the core is
+// a pause of the process, in which the game's clock has stood still.
+void core_begin_poll(struct core *core);
+void core_end_poll(struct core *core);
+
 // Runs a bounded share of the work that is due.
 void core_tick(struct core *core);
 
 // How long until core_tick has work: perhaps 0, or CORE_NEVER. Any input may change it.
 int64_t core_wait_ms(struct core *core);
+
+// Whether work is waiting only for the next batch to go.
+bool core_waits_for_batch(const struct core *core);
 
 // Returns the batch to run next; NULL if there is nothing to do or one is still out. The caller
 // hands it back once it has committed. If it fails, the caller frees it and the core.

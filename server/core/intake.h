@@ -1,5 +1,5 @@
-// A connection's requests on their way to a handler: parsed, held to the rate limit, and kept in
-// order while an earlier one waits.
+// A connection's requests on their way to a handler: parsed, held to the rate limit, charged to
+// its share, and kept in order while an earlier one waits.
 #pragma once
 
 #include "server/core/requests.h"

@@ -30,6 +30,7 @@ struct outbox {
     bool batch_is_out;
     bool writes_are_out;
     uint64_t committed;
+    outbox_totals totals;
     size_t message_start;
     uint32_t *firsts; // By session, and like `next`: its first delivery. Otherwise all 0.
     size_t first_capacity;
@@ -175,6 +176,8 @@ void outbox_send(struct core *core, const struct player *player, outbox_message 
 }
 
 void outbox_send_to_session(struct core *core, session_id id, outbox_message message) {
+    core->outbox->totals.deliveries++;
+    core->outbox->totals.bytes += message.length;
     queue_add(&core->outbox->open, (delivery){.session = id, .message = message});
 }
 
@@ -200,6 +203,10 @@ void outbox_list_waiting(struct core *core, void (*visit)(struct core *core, ses
             visit(core, queue_at(queues[i], j)->session);
         }
     }
+}
+
+outbox_totals outbox_get_totals(const struct core *core) {
+    return core->outbox->totals;
 }
 
 size_t outbox_backlog_bytes(const struct core *core) {

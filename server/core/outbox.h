@@ -39,6 +39,14 @@ void outbox_close_session(struct core *core, session_id id, outbox_message farew
 // Calls back with the session of each message that waits.
 void outbox_list_waiting(struct core *core, void (*visit)(struct core *core, session_id id));
 
+// What has been sent to connections since the start, or waits to be.
+typedef struct outbox_totals {
+    int64_t deliveries;
+    int64_t bytes;
+} outbox_totals;
+
+outbox_totals outbox_get_totals(const struct core *core);
+
 // The memory of the messages that wait, and of the operations not yet handed to storage.
 size_t outbox_backlog_bytes(const struct core *core);
 

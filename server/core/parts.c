@@ -7,7 +7,9 @@
 #include "server/core/cluster/visits.h"
 #include "server/core/packs.h"
 #include "server/core/pruning.h"
+#include "server/core/quotas.h"
 #include "server/core/sessions.h"
+#include "server/core/shares.h"
 #include "server/core/social/approaches.h"
 #include "server/core/social/challenges.h"
 #include "server/core/social/chat.h"
@@ -28,15 +30,23 @@ enum {
 // A returning player hears what they missed on a journey, then of their party, then of their
 // battle. Other nodes are told of a player once every part has had its say.
 const core_part *const core_parts[] = {
-    &timers_part,    &outbox_part,     &packs_part,   &players_part,  &post_part,
-    &cluster_part,   &travel_part,     &visits_part,  &sessions_part, &accounts_part,
-    &pruning_part,   &parties_part,    &battles_part, &zones_part,    &friends_part,
-    &chat_part,      &approaches_part, &queues_part,  &ratings_part,  &challenges_part,
-    &surrender_part, &spectators_part, &catalog_part, &homes_part,    NULL,
+    &timers_part,     &outbox_part,    &shares_part,
+    &packs_part,      &players_part,   &post_part,
+    &cluster_part,    &travel_part,    &visits_part,
+    &sessions_part,   &accounts_part,  &quotas_part,
+    &pruning_part,    &parties_part,   &battles_part,
+    &zones_part,      &friends_part,   &chat_part,
+    &approaches_part, &queues_part,    &ratings_part,
+    &challenges_part, &surrender_part, &spectators_part,
+    &catalog_part,    &homes_part,     NULL,
 };
 
 int64_t core_unix_ms(const struct core *core) {
     return core->host.unix_ms(core->host.context);
+}
+
+int64_t core_work_us(const struct core *core) {
+    return core->host.work_us != NULL ? core->host.work_us(core->host.context) : 0;
 }
 
 void core_random(const struct core *core, void *bytes, size_t length) {

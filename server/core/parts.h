@@ -18,7 +18,8 @@ struct storage_parcel;
 // Totals since the start.
 typedef struct core_counters {
     uint64_t requests;
-    uint64_t errands; // Rises with every request that is not a heartbeat.
+    uint64_t requests_delayed; // Those that had to stand in line.
+    uint64_t errands;          // Rises with every request that is not a heartbeat.
     uint64_t refusals[CODE_COUNT];
     uint64_t goodbyes[GOODBYE_COUNT];
     uint64_t logins;
@@ -50,11 +51,13 @@ struct core {
 
     struct timers *timers;
     struct outbox *outbox;
+    struct shares *shares;
     struct sessions *sessions;
     struct packs *packs;
     struct broadcaster *catalog_news;
     struct players *players;
     struct accounts *accounts;
+    struct quotas *quotas;
     struct pruning *pruning;
     struct parties *parties;
     struct battles *battles;
@@ -150,6 +153,7 @@ extern const core_part *const core_parts[];
 storage_batch *core_batch(struct core *core);
 
 int64_t core_unix_ms(const struct core *core);
+int64_t core_work_us(const struct core *core);
 void core_random(const struct core *core, void *bytes, size_t length);
 
 // Writes an id that is unique everywhere and sorts by time.

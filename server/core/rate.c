@@ -1,8 +1,19 @@
 #include "server/core/rate.h"
 
+#include <stdlib.h>
+#include <uthash.h>
+
+#include "base/memory.h"
+
 enum {
     US_PER_MS = 1000,
 };
+
+typedef struct rate_entry {
+    UT_hash_handle hh;
+    rate used;
+    char key[];
+} rate_entry;
 
 // The host's clock, since a client's pace does not stop with the game's.
 static int64_t now_us(const struct core *core) {
@@ -41,4 +52,33 @@ bool rate_take(const struct core *core, rate *used, rate_limit limit) {
 
 bool rate_is_rested(const struct core *core, const rate *used) {
     return used->spent_until_us <= now_us(core);
+}
+
+static void forget_oldest(rate_table *table) {
+    rate_entry *oldest = table->entries;
+    HASH_DELETE(hh, table->entries, oldest);
+    free(oldest);
+}
+
+rate *rate_table_find(const struct core *core, rate_table *table, slice key) {
+    while (table->entries != NULL && rate_is_rested(core, &table->entries->used)) {
+        forget_oldest(table);
+    }
+
+    rate_entry *entry = NULL;
+    HASH_FIND(hh, table->entries, key.data, key.length, entry);
+    if (entry != NULL) {
+        HASH_DELETE(hh, table->entries, entry);
+    } else {
+        entry = memory_new(1, sizeof *entry + key.length);
+        memcpy(entry->key, key.data, key.length);
+    }
+    HASH_ADD_KEYPTR(hh, table->entries, entry->key, key.length, entry);
+    return &entry->used;
+}
+
+void rate_table_free(rate_table *table) {
+    while (table->entries != NULL) {
+        forget_oldest(table);
+    }
 }

@@ -27,3 +27,12 @@ void rate_exhaust(const struct core *core, rate *used, rate_limit limit);
 
 // Whether the whole burst is back, so that the record may be forgotten.
 bool rate_is_rested(const struct core *core, const rate *used);
+
+// Rates by key, such as a player or an address. A zeroed table is empty.
+typedef struct rate_table {
+    struct rate_entry *entries; // Least recently used first.
+} rate_table;
+
+// Returns the key's rate, which is good until the next call. Forgets others that are rested.
+rate *rate_table_find(const struct core *core, rate_table *table, slice key);
+void rate_table_free(rate_table *table);

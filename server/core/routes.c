@@ -7,6 +7,7 @@
 #include "server/core/catalog.h"
 #include "server/core/cluster/visits.h"
 #include "server/core/profiles.h"
+#include "server/core/quotas.h"
 #include "server/core/social/challenges.h"
 #include "server/core/social/chat.h"
 #include "server/core/social/friends.h"
@@ -42,7 +43,7 @@ static void handle_ping(struct request *request) {
 
 // The commonest come first, since the search is in order.
 const route routes[] = {
-    {"battle_action_send", ROUTE_PLAYER, battles_handle_action,
+    {"battle_action_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_action,
      FIELDS(STRING("battle"), INTEGER("prompt"), LIST("actions", BATTLE_UNITS_MAX))},
     {"ping", ROUTE_ANYONE, handle_ping, NULL},
 
@@ -78,12 +79,12 @@ const route routes[] = {
     {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
      FIELDS(OPTIONAL_STRING("after"), FIELD_LIMIT)},
     {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, NULL},
-    {"battle_start_send", ROUTE_LEADER_OR_ALONE, battles_handle_start,
+    {"battle_start_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, battles_handle_start,
      FIELDS(STRING("stage"), PRICED)},
-    {"battle_queue_send", ROUTE_PLAYER, battles_handle_queue,
+    {"battle_queue_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_queue,
      FIELDS(STRING("battle"), INTEGER("unit"), STRING("skill"))},
-    {"battle_auto", ROUTE_FIGHTER, battles_handle_auto, FIELDS(BOOLEAN("on"))},
-    {"battle_leave", ROUTE_FIGHTER, battles_handle_leave, NULL},
+    {"battle_auto", ROUTE_FIGHTER | ROUTE_TURN, battles_handle_auto, FIELDS(BOOLEAN("on"))},
+    {"battle_leave", ROUTE_FIGHTER | ROUTE_TURN, battles_handle_leave, NULL},
     {"battle_get", ROUTE_FIGHTER, battles_handle_get, NULL},
     {"battle_ack", ROUTE_PLAYER, battles_handle_ack, FIELDS(STRING("battle"))},
     {"battle_history", ROUTE_PLAYER, history_handle_list, FIELDS(FIELD_AFTER, FIELD_LIMIT)},
@@ -104,14 +105,16 @@ const route routes[] = {
      FIELDS(CHOICE("channel", chat_optional_channels), BOOLEAN("on"))},
 
     {"queue_list", ROUTE_PLAYER, queues_handle_list, NULL},
-    {"match_join", ROUTE_LEADER_OR_ALONE, queues_handle_join, FIELDS(STRING("queue"), PRICED)},
+    {"match_join", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, queues_handle_join,
+     FIELDS(STRING("queue"), PRICED)},
     {"match_leave", ROUTE_PLAYER, queues_handle_leave, NULL},
-    {"challenge_send", ROUTE_LEADER_OR_ALONE, challenges_handle_send,
+    {"challenge_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, challenges_handle_send,
      FIELDS(OTHER_PLAYER, OPTIONAL_STRING("stage"), PRICED)},
-    {"challenge_accept_send", ROUTE_LEADER_OR_ALONE, challenges_handle_accept,
+    {"challenge_accept_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, challenges_handle_accept,
      FIELDS(OTHER_PLAYER, PRICED)},
     {"challenge_decline_send", ROUTE_PLAYER, challenges_handle_decline, FIELDS(OTHER_PLAYER)},
-    {"battle_surrender", ROUTE_FIGHTER, surrender_handle, FIELDS(OPTIONAL_BOOLEAN("on"))},
+    {"battle_surrender", ROUTE_FIGHTER | ROUTE_TURN, surrender_handle,
+     FIELDS(OPTIONAL_BOOLEAN("on"))},
     {"battle_watch", ROUTE_PLAYER_AT_PEACE, spectators_handle_watch, FIELDS(STRING("battle"))},
     {"battle_unwatch", ROUTE_PLAYER, spectators_handle_unwatch, NULL},
     {"spectators_allow", ROUTE_PLAYER, spectators_handle_allow, FIELDS(OPTIONAL_BOOLEAN("on"))},
@@ -125,6 +128,11 @@ static const route *find_route(const char *type) {
         found++;
     }
     return found->type != NULL ? found : NULL;
+}
+
+bool routes_is_turn(const char *type) {
+    const route *found = find_route(type);
+    return found != NULL && (found->traits & ROUTE_TURN) != 0;
 }
 
 static void refuse_type(const struct request *request, const char *type) {
@@ -185,7 +193,8 @@ void routes_dispatch(struct request *request) {
         refuse_type(request, type);
         return;
     }
-    if (request->player == NULL && found->sender != ROUTE_ANYONE) {
+    route_sender needed = found->traits & ROUTE_SENDER_BITS;
+    if (request->player == NULL && needed != ROUTE_ANYONE) {
         reply_error(request, CODE_NOT_LOGGED_IN, "Send \"login\" first.");
         return;
     }
@@ -194,11 +203,14 @@ void routes_dispatch(struct request *request) {
     refused.code = CODE_BAD_REQUEST;
     const char *sender = request->player != NULL ? request->player->id : NULL;
     if (!fields_check(found->fields, request->body, sender, &refused.why) ||
-        !check_role(request, found->sender, &refused)) {
+        !check_role(request, needed, &refused)) {
         reply_failure(request, refused.code, &refused.why);
         return;
     }
     if (is_priced(found) && !catalog_check_content(request)) {
+        return;
+    }
+    if ((found->traits & ROUTE_ENTERS_BATTLE) != 0 && !quotas_check_battle(request)) {
         return;
     }
     if (!visits_forward(request)) {

@@ -15,9 +15,16 @@ typedef enum route_sender {
     ROUTE_LEADER_OR_ALONE,
 } route_sender;
 
+// Added to a route's sender with |.
+enum {
+    ROUTE_SENDER_BITS = 0xf,
+    ROUTE_TURN = 0x10,          // Others in a battle may be waiting for it, so it goes first.
+    ROUTE_ENTERS_BATTLE = 0x20, // It needs the sender's quota of battles.
+};
+
 typedef struct route {
     const char *type;
-    route_sender sender;
+    unsigned traits;
     request_handler *handle;
     const field *fields;
 } route;
@@ -28,3 +35,5 @@ extern const route routes[];
 // Checks the type, the login, the fields, the role and the tables, in that order, and calls the
 // handler.
 void routes_dispatch(struct request *request);
+
+bool routes_is_turn(const char *type);

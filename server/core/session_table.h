@@ -3,7 +3,7 @@
 
 #include "server/core/rate.h"
 #include "server/core/sessions.h"
-#include "server/core/timers.h"
+#include "server/core/shares.h"
 
 enum {
     SESSION_GENERATION_SHIFT = 32,
@@ -21,16 +21,18 @@ typedef struct session {
     timer deadline;
     int64_t heard_ms;
 
+    share cost;
     rate requests;
     int flood_refusals;
     int64_t flood_start_ms;
     int64_t flood_latest_ms;
 
-    // While a request awaits storage, later ones gather in the inbox as counted bytes.
+    // While a request awaits storage or stands in line, later ones gather in the inbox.
     struct request awaiting;
     request_continuation *continuation;
-    bool awaits_storage; // Rather than other nodes.
+    const int64_t *storage_us; // In the batch that it awaits; NULL if it awaits other nodes.
     buffer inbox;
+    size_t turns_in_inbox;
 } session;
 
 typedef struct session_slot {
@@ -60,6 +62,10 @@ static inline const session_slot *session_find_slot(const struct core *core, ses
 
 static inline session *session_find(const struct core *core, session_id id) {
     return session_find_slot(core, id)->occupant;
+}
+
+static inline bool session_is_waiting(const session *self) {
+    return self->continuation != NULL || timers_is_set(&self->cost.place);
 }
 
 static inline session *session_find_open(const struct core *core, session_id id) {

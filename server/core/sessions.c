@@ -67,6 +67,7 @@ void sessions_detach(struct core *core, session_id id) {
 // Ends the session's part in the game. Its connection may live a little longer.
 static void retire(struct core *core, session *leaving) {
     leaving->closing = true;
+    timers_cancel(core, &leaving->cost.place);
     struct player *player = unbind(core, leaving);
     if (player == NULL) {
         return;
@@ -210,7 +211,7 @@ void sessions_hang_up(struct core *core, session_id id) {
     }
 
     leaving->hung_up = true;
-    if (leaving->continuation == NULL) {
+    if (!session_is_waiting(leaving)) {
         outbox_close_session(core, id, (outbox_message){0});
         retire(core, leaving);
     }

@@ -5,12 +5,13 @@
 #include "base/memory.h"
 
 enum {
-    DUE_PER_TICK_MAX = 128,
-    BACKGROUND_PER_TICK_MAX = 16,
+    // Background work is served in the order of asking, but after work that took a microsecond,
+    // the same timer counts as having asked this many later.
+    SETBACK_PER_US = 256,
 };
 
 typedef struct heap_entry {
-    int64_t due_ms;
+    int64_t rank; // A deadline's is when it is due.
     uint64_t order;
     timer *subject;
 } heap_entry;
@@ -22,17 +23,22 @@ typedef struct heap {
 } heap;
 
 struct timers {
-    heap timed;
-    heap background;
+    heap queues[TIMERS_QUEUE_COUNT];
     uint64_t next_order;
+    uint64_t tick_order; // The first that was given out during this tick.
+    const timer *firing; // Only to compare, since it may have been freed.
+    int64_t fired_us;
+
     int64_t now_ms;
-    int64_t lost_ms; // How long the clock has stood still in all.
+    int64_t reached_ms; // What `now_ms` would be if the sockets had been read.
+    int64_t lost_ms;    // How long the clock has stood still in all.
     int64_t held_at_ms;
+    int64_t poll_began_ms;
+    int64_t read_until_ms; // All that came before this has been read. CORE_NEVER without polls.
 };
 
 static bool is_earlier(const heap_entry *left, const heap_entry *right) {
-    return left->due_ms != right->due_ms ? left->due_ms < right->due_ms
-                                         : left->order < right->order;
+    return left->rank != right->rank ? left->rank < right->rank : left->order < right->order;
 }
 
 static void put(heap *queue, size_t index, heap_entry entry) {
@@ -61,16 +67,12 @@ static void settle(heap *queue, size_t index, heap_entry entry) {
     put(queue, index, entry);
 }
 
-static heap *queue_of(struct timers *timers, const timer *subject) {
-    return subject->background ? &timers->background : &timers->timed;
-}
-
 void timers_cancel(struct core *core, timer *subject) {
     if (subject->place == 0) {
         return;
     }
 
-    heap *queue = queue_of(core->timers, subject);
+    heap *queue = &core->timers->queues[subject->queue];
     size_t index = subject->place - 1;
     subject->place = 0;
     if (index < --queue->count) {
@@ -78,51 +80,91 @@ void timers_cancel(struct core *core, timer *subject) {
     }
 }
 
-static void enqueue(struct core *core, timer *subject, bool background, int64_t due_ms) {
+static void enqueue(struct core *core, timer *subject, timers_queue which, int64_t rank) {
     timers_cancel(core, subject);
-    subject->background = background;
+    subject->queue = which;
 
-    heap *queue = queue_of(core->timers, subject);
+    heap *queue = &core->timers->queues[subject->queue];
     if (queue->count == queue->capacity) {
         queue->capacity = queue->capacity * 2 + 16;
         queue->entries = memory_resize(queue->entries, queue->capacity, sizeof *queue->entries);
     }
     queue->count++;
-    settle(queue, queue->count - 1, (heap_entry){due_ms, core->timers->next_order++, subject});
+    settle(queue, queue->count - 1, (heap_entry){rank, core->timers->next_order++, subject});
 }
 
 void timers_set(struct core *core, timer *subject, int64_t due_ms) {
-    const struct timers *timers = core->timers;
-    bool unchanged = subject->place != 0 && !subject->background &&
-                     timers->timed.entries[subject->place - 1].due_ms == due_ms;
+    const heap *deadlines = &core->timers->queues[TIMERS_DEADLINES];
+    bool unchanged = timers_is_set(subject) && subject->queue == TIMERS_DEADLINES &&
+                     deadlines->entries[subject->place - 1].rank == due_ms;
     if (!unchanged) {
-        enqueue(core, subject, false, due_ms);
+        enqueue(core, subject, TIMERS_DEADLINES, due_ms);
     }
 }
 
 void timers_set_background(struct core *core, timer *subject) {
-    enqueue(core, subject, true, INT64_MIN);
+    const struct timers *timers = core->timers;
+    int64_t now_us = core_work_us(core);
+    int64_t took_us = subject == timers->firing ? now_us - timers->fired_us : 0;
+    enqueue(core, subject, TIMERS_BACKGROUND, now_us + took_us * SETBACK_PER_US);
+}
+
+void timers_set_in_line(struct core *core, timer *subject, int64_t rank) {
+    enqueue(core, subject, TIMERS_LINE, rank);
+}
+
+bool timers_has_any(const struct core *core, timers_queue queue) {
+    return core->timers->queues[queue].count > 0;
 }
 
 size_t timers_count(const struct core *core) {
-    return core->timers->timed.count + core->timers->background.count;
+    size_t count = 0;
+    for (size_t i = 0; i < TIMERS_QUEUE_COUNT; i++) {
+        count += core->timers->queues[i].count;
+    }
+    return count;
 }
 
 int64_t timers_now(const struct core *core) {
     return core->timers->now_ms;
 }
 
+static int64_t next_deadline_ms(const struct timers *timers) {
+    const heap *deadlines = &timers->queues[TIMERS_DEADLINES];
+    return deadlines->count > 0 ? deadlines->entries[0].rank : CORE_NEVER;
+}
+
+static int64_t later_of(int64_t left_ms, int64_t right_ms) {
+    return left_ms > right_ms ? left_ms : right_ms;
+}
+
 void timers_read_clock(struct core *core) {
     struct timers *timers = core->timers;
-    timers->now_ms = core->host.monotonic_ms(core->host.context) - timers->lost_ms;
-    if (timers->now_ms > timers->held_at_ms) {
-        timers->lost_ms += timers->now_ms - timers->held_at_ms;
-        timers->now_ms = timers->held_at_ms;
+    int64_t running_ms = core->host.monotonic_ms(core->host.context) - timers->lost_ms;
+    bool was_paused =
+        timers->read_until_ms != CORE_NEVER && running_ms - timers->reached_ms > CORE_PAUSE_MS;
+    if (!was_paused) {
+        timers->reached_ms = running_ms < timers->held_at_ms ? running_ms : timers->held_at_ms;
     }
+    timers->lost_ms += running_ms - timers->reached_ms;
+
+    // The clock stops just short of a deadline until all that came before it has been read.
+    int64_t limit_ms = later_of(timers->read_until_ms, later_of(next_deadline_ms(timers), 1) - 1);
+    timers->now_ms =
+        timers->reached_ms <= limit_ms ? timers->reached_ms : later_of(limit_ms, timers->now_ms);
+}
+
+void timers_begin_poll(struct core *core) {
+    timers_read_clock(core);
+    core->timers->poll_began_ms = core->timers->reached_ms;
+}
+
+void timers_end_poll(struct core *core) {
+    core->timers->read_until_ms = core->timers->poll_began_ms;
 }
 
 void timers_hold(struct core *core, int64_t grace_ms) {
-    core->timers->held_at_ms = core->timers->now_ms + grace_ms;
+    core->timers->held_at_ms = core->timers->reached_ms + grace_ms;
 }
 
 void timers_release(struct core *core) {
@@ -130,53 +172,51 @@ void timers_release(struct core *core) {
     core->timers->held_at_ms = CORE_NEVER;
 }
 
-// A timer that is set meanwhile waits for the next tick, so none can keep the loop from its
-// sockets.
-static void run_queue(struct core *core, heap *queue, uint64_t set_before, int budget) {
-    for (; budget > 0 && queue->count > 0; budget--) {
-        heap_entry first = queue->entries[0];
-        if (first.due_ms > core->timers->now_ms || first.order >= set_before) {
-            return;
-        }
-        timers_cancel(core, first.subject);
-        first.subject->fire(core, first.subject);
-    }
+void timers_begin_tick(struct core *core) {
+    core->timers->tick_order = core->timers->next_order;
 }
 
-void timers_run(struct core *core, bool background) {
+bool timers_run_next(struct core *core, timers_queue queue) {
     struct timers *timers = core->timers;
-    uint64_t set_before = timers->next_order;
+    if (timers->queues[queue].count == 0) {
+        return false;
+    }
+    heap_entry first = timers->queues[queue].entries[0];
+    if (first.order >= timers->tick_order ||
+        (queue == TIMERS_DEADLINES && first.rank > timers->now_ms)) {
+        return false;
+    }
 
-    run_queue(core, &timers->timed, set_before, DUE_PER_TICK_MAX);
-    run_queue(core, &timers->background, set_before, background ? BACKGROUND_PER_TICK_MAX : 0);
+    timers_cancel(core, first.subject);
+    timers->firing = first.subject;
+    timers->fired_us = core_work_us(core);
+    first.subject->fire(core, first.subject);
+    timers->firing = NULL;
+    return true;
 }
 
-int64_t timers_wait_ms(const struct core *core, bool background) {
+int64_t timers_wait_ms(const struct core *core) {
     const struct timers *timers = core->timers;
-    if (background && timers->background.count > 0) {
+    int64_t due_ms = next_deadline_ms(timers);
+    if (due_ms <= timers->reached_ms) {
         return 0;
     }
-    if (timers->timed.count == 0) {
-        return CORE_NEVER;
-    }
-
-    int64_t due_ms = timers->timed.entries[0].due_ms;
-    if (due_ms <= timers->now_ms) {
-        return 0;
-    }
-    return due_ms == CORE_NEVER || timers->now_ms == timers->held_at_ms ? CORE_NEVER
-                                                                        : due_ms - timers->now_ms;
+    return due_ms == CORE_NEVER || timers->reached_ms == timers->held_at_ms
+               ? CORE_NEVER
+               : due_ms - timers->reached_ms;
 }
 
 static void open_timers(struct core *core) {
     core->timers = memory_new(1, sizeof *core->timers);
     core->timers->held_at_ms = CORE_NEVER;
+    core->timers->read_until_ms = CORE_NEVER;
     timers_read_clock(core);
 }
 
 static void close_timers(struct core *core) {
-    free(core->timers->timed.entries);
-    free(core->timers->background.entries);
+    for (size_t i = 0; i < TIMERS_QUEUE_COUNT; i++) {
+        free(core->timers->queues[i].entries);
+    }
     free(core->timers);
 }
 

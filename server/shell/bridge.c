@@ -30,6 +30,11 @@ static int64_t monotonic_ms(void *context) {
     return read_clock_ms(CLOCK_MONOTONIC);
 }
 
+static int64_t work_us(void *context) {
+    (void)context;
+    return histogram_now_us();
+}
+
 static int64_t unix_ms(void *context) {
     (void)context;
     return read_clock_ms(CLOCK_REALTIME);
@@ -69,6 +74,7 @@ static void probe(void *link) {
 
 const core_host bridge_host = {
     .monotonic_ms = monotonic_ms,
+    .work_us = work_us,
     .unix_ms = unix_ms,
     .random = random_bytes,
     .send = send_message,

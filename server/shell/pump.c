@@ -91,6 +91,7 @@ static void stop(pump *self) {
     log_gather(false);
     storage_thread_stop(self->thread);
     uv_close((uv_handle_t *)&self->before_wait, NULL);
+    uv_close((uv_handle_t *)&self->after_wait, NULL);
     uv_close((uv_handle_t *)&self->alarm, NULL);
     uv_close((uv_handle_t *)&self->busy, NULL);
     buffer_free(&self->open_steps);
@@ -103,7 +104,8 @@ static bool rest(pump *self) {
     bool batch_is_out = self->submitted_us != 0;
     pace_load load = {
         .connections = sessions_count(self->core),
-        .pressing = batch_is_out || core_wait_ms(self->core) == 0,
+        .pressing =
+            batch_is_out || core_wait_ms(self->core) == 0 || core_waits_for_batch(self->core),
         .batch_waits = !batch_is_out && !core_is_settled(self->core),
         .was_asked = self->core->counters.errands != self->errands_noted,
     };
@@ -132,15 +134,18 @@ static void on_before_wait(uv_prepare_t *before_wait) {
 
     log_flush();
     pump_note_steps(self);
-    if (rest(self)) {
-        return;
+    if (!rest(self)) {
+        storage_batch *batch = core_take_batch(self->core);
+        if (batch != NULL) {
+            submit(self, batch);
+        }
+        set_alarm(self);
     }
+    core_begin_poll(self->core);
+}
 
-    storage_batch *batch = core_take_batch(self->core);
-    if (batch != NULL) {
-        submit(self, batch);
-    }
-    set_alarm(self);
+static void on_after_wait(uv_check_t *after_wait) {
+    core_end_poll(CONTAINER_OF(after_wait, pump, after_wait)->core);
 }
 
 void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store, int64_t beat_ms) {
@@ -153,6 +158,8 @@ void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store, 
     uv_idle_init(loop, &self->busy);
     uv_prepare_init(loop, &self->before_wait);
     uv_prepare_start(&self->before_wait, on_before_wait);
+    uv_check_init(loop, &self->after_wait);
+    uv_check_start(&self->after_wait, on_after_wait);
     log_gather(true);
 }
 

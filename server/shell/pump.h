@@ -14,6 +14,7 @@ typedef struct pump {
     void (*drained)(struct pump *self);
 
     uv_prepare_t before_wait;
+    uv_check_t after_wait;
     uv_timer_t alarm;
     uv_idle_t busy;
     uint64_t alarm_ms;

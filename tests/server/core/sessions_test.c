@@ -99,14 +99,25 @@ Test(sessions, only_pings_pass_a_stalled_commit) {
     cr_expect_str_eq(text_at(expect(late, "ok"), "player.name"), "Anne");
 }
 
-Test(sessions, a_backlog_of_writes_is_bounded_by_refusals) {
+Test(sessions, a_clients_writes_wait_for_a_stalled_commit_and_make_no_backlog) {
     client *ann = login("Ann");
     world_stall(&game, true);
-    for (int sent = 0; ann->unread->child == NULL; sent++) {
-        cr_assert_lt(sent, 200000);
+    for (int sent = 0; sent < 2000; sent++) {
         say(ann, "{'type':'profile_set','portrait':'%0256d'}", sent);
     }
-    cr_expect_str_eq(text_at(expect(ann, "error"), "code"), "unavailable");
+    cr_expect_lt(outbox_backlog_bytes(game.core), 64 * 1024);
+
+    world_stall(&game, false);
+    cr_expect_str_eq(text_at(ask_ok(ann, "profile_get", NULL), "profile.portrait") + 252, "1999");
+    expect_none(ann, "error");
+}
+
+Test(sessions, a_full_backlog_is_bounded_by_refusals) {
+    client *ann = login("Ann");
+    world_stall(&game, true);
+    storage_batch_scratch(core_batch(game.core), 64 << 20);
+
+    ask_refused(ann, "unavailable", "profile_set", "'name':'Anne'");
     ask_ok(ann, "ping", NULL);
 }
 

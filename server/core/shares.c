@@ -1,0 +1,297 @@
+#include "server/core/shares.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "server/core/outbox.h"
+
+enum {
+    US_PER_MS = 1000,
+
+    // Prices, for what happens after the work itself and so cannot be timed with it.
+    SENT_BYTES_PER_US = 256,
+    STORED_BYTES_PER_US = 32,
+    DELIVERY_US = 2,
+    PIECE_OF_WORK_US = 4,
+    STORAGE_WAIT_US_MIN = 10,
+
+    // Anything longer is taken for a pause of the process, which is not the client's doing.
+    COST_US_MAX = 100 * 1000,
+
+    SLICE_US_MIN = 250,
+    SLICE_US_MAX = 20 * 1000,
+    DEADLINES_PER_SLICE_MAX = 128,
+    WAITS_AVERAGED = 8,
+
+    // For this long after a turn, background work rests three times as long as it has run.
+    PLAY_LASTS_MS = 10 * 1000,
+    REST_FACTOR = 3,
+};
+
+// A use is a microsecond of work: turns may take 10 ms a second, and other requests 1 ms.
+static const rate_limit turn_share = {.interval_us = 100, .burst = 100000};
+static const rate_limit request_share = {.interval_us = 1000, .burst = 10000};
+
+// What the work of one of the timers' queues has cost. Each of the two is held to a slice: the
+// first keeps the loop near its sockets, and the second keeps commits short and the backlog small.
+typedef struct lane {
+    int64_t since_poll_us;
+    int64_t in_batch_us;
+} lane;
+
+typedef struct meter_reading {
+    int64_t time_us;
+    outbox_totals sent;
+    size_t stored_bytes;
+} meter_reading;
+
+struct shares {
+    lane lanes[TIMERS_QUEUE_COUNT];
+    meter_reading work_began;
+
+    // Half of what the latest batch and its turns took. So other work delays a turn by a part of
+    // what the turn takes anyway, and gets its part of a slow disk or a busy loop too.
+    int64_t slice_us;
+    int64_t batch_taken_us;
+    int64_t batch_turns_us;
+
+    int64_t storage_wait_us; // The mean cost of a request's wait for storage and of what follows.
+    int64_t play_ends_ms;
+    int64_t rest_ends_us;
+};
+
+static int64_t clamp(int64_t value, int64_t least, int64_t most) {
+    if (value < least) {
+        return least;
+    }
+    return value < most ? value : most;
+}
+
+static int64_t host_ms(const struct core *core) {
+    return core->host.monotonic_ms(core->host.context);
+}
+
+static meter_reading read_meter(struct core *core) {
+    return (meter_reading){core_work_us(core), outbox_get_totals(core),
+                           storage_batch_bytes(core_batch(core))};
+}
+
+// The cost since work began or was last counted.
+static int64_t count_work(struct core *core) {
+    meter_reading began = core->shares->work_began;
+    meter_reading now = read_meter(core);
+    core->shares->work_began = now;
+
+    return PIECE_OF_WORK_US + clamp(now.time_us - began.time_us, 0, COST_US_MAX) +
+           (now.sent.bytes - began.sent.bytes) / SENT_BYTES_PER_US +
+           (now.sent.deliveries - began.sent.deliveries) * DELIVERY_US +
+           (int64_t)(now.stored_bytes - began.stored_bytes) / STORED_BYTES_PER_US;
+}
+
+// With no backlog, all that the lanes have put in it has left.
+static bool batch_has_room(const struct core *core, timers_queue queue) {
+    return core->shares->lanes[queue].in_batch_us < core->shares->slice_us ||
+           outbox_backlog_bytes(core) == 0;
+}
+
+static bool has_room(const struct core *core, timers_queue queue) {
+    return core->shares->lanes[queue].since_poll_us < core->shares->slice_us &&
+           batch_has_room(core, queue);
+}
+
+static int64_t rest_left_ms(const struct core *core) {
+    int64_t left_ms = core->shares->rest_ends_us / US_PER_MS - host_ms(core);
+    return left_ms > 0 ? left_ms : 0;
+}
+
+static void add_rest(struct core *core, int64_t cost_us) {
+    struct shares *shares = core->shares;
+    int64_t now_ms = host_ms(core);
+    if (core->host.work_us != NULL && now_ms < shares->play_ends_ms) {
+        shares->rest_ends_us =
+            clamp(shares->rest_ends_us, now_ms * US_PER_MS, INT64_MAX) + cost_us * REST_FACTOR;
+    }
+}
+
+static void charge_lane(struct core *core, timers_queue queue, int64_t cost_us) {
+    core->shares->lanes[queue].since_poll_us += cost_us;
+    core->shares->lanes[queue].in_batch_us += cost_us;
+    if (queue == TIMERS_BACKGROUND) {
+        add_rest(core, cost_us);
+    }
+}
+
+static const rate *account_of(const share *client) {
+    return client->kind == SHARE_REQUEST ? &client->requests : &client->turns;
+}
+
+static rate_limit limit_of(const share *client) {
+    return client->kind == SHARE_REQUEST ? request_share : turn_share;
+}
+
+// Turns count with deadlines, which are turns too.
+static timers_queue lane_of(const struct core *core, const share *client) {
+    if (rate_wait_ms(core, account_of(client), limit_of(client)) > 0) {
+        return TIMERS_BACKGROUND;
+    }
+    return client->kind == SHARE_TURN ? TIMERS_DEADLINES : TIMERS_LINE;
+}
+
+// When all that the account has used will have come back, so a client's wait grows with their use.
+static int64_t rank_of(const struct core *core, const share *client) {
+    return clamp(account_of(client)->spent_until_us, host_ms(core) * US_PER_MS, INT64_MAX);
+}
+
+bool shares_admit(struct core *core, share *client, share_kind kind) {
+    client->kind = kind;
+    timers_queue queue = lane_of(core, client);
+    if (queue == TIMERS_DEADLINES) {
+        core->shares->play_ends_ms = host_ms(core) + PLAY_LASTS_MS;
+        return true;
+    }
+    if (queue == TIMERS_LINE && !timers_has_any(core, queue) && has_room(core, queue)) {
+        return true;
+    }
+
+    core->counters.requests_delayed++;
+    if (queue == TIMERS_LINE) {
+        timers_set_in_line(core, &client->place, rank_of(core, client));
+    } else {
+        timers_set_background(core, &client->place);
+    }
+    return false;
+}
+
+void shares_hurry(struct core *core, share *client) {
+    client->kind = SHARE_AHEAD_OF_TURN;
+    if (lane_of(core, client) == TIMERS_LINE) {
+        timers_set_in_line(core, &client->place, rank_of(core, client));
+    }
+}
+
+void shares_begin_work(struct core *core) {
+    struct shares *shares = core->shares;
+    if (outbox_backlog_bytes(core) == 0) {
+        shares->lanes[TIMERS_LINE].in_batch_us = 0;
+        shares->lanes[TIMERS_BACKGROUND].in_batch_us = 0;
+    }
+    shares->work_began = read_meter(core);
+}
+
+void shares_charge(struct core *core, share *client, int64_t storage_us) {
+    struct shares *shares = core->shares;
+    timers_queue queue = lane_of(core, client);
+    int64_t cost_us = count_work(core);
+    storage_us = clamp(storage_us, 0, COST_US_MAX);
+
+    charge_lane(core, queue, cost_us);
+    if (storage_us > 0) {
+        shares->storage_wait_us +=
+            (storage_us + cost_us - shares->storage_wait_us) / WAITS_AVERAGED;
+    }
+
+    // Background work is paid for by waiting. It adds no debt, so a client who stops is soon even.
+    if (queue == TIMERS_BACKGROUND) {
+        add_rest(core, storage_us);
+    } else {
+        rate_charge(core, client->kind == SHARE_REQUEST ? &client->requests : &client->turns,
+                    limit_of(client), cost_us + storage_us);
+    }
+}
+
+// What the operation will cost is known only afterwards, so the batch is charged the mean.
+const int64_t *shares_time_storage(struct core *core, const share *client) {
+    static const int64_t untimed_us = 0;
+
+    core->shares->lanes[lane_of(core, client)].in_batch_us +=
+        clamp(core->shares->storage_wait_us, STORAGE_WAIT_US_MIN, COST_US_MAX);
+    if (core->host.work_us == NULL) {
+        return &untimed_us;
+    }
+
+    storage_stopwatch watch = {.clock_us = core->host.work_us, .context = core->host.context};
+    return &storage_batch_time_next(core_batch(core), watch)->elapsed_us;
+}
+
+void shares_begin_slice(struct core *core) {
+    for (size_t i = 0; i < COUNT_OF(core->shares->lanes); i++) {
+        core->shares->lanes[i].since_poll_us = 0;
+    }
+}
+
+static bool fire_and_charge(struct core *core, timers_queue queue) {
+    shares_begin_work(core);
+    if (!timers_run_next(core, queue)) {
+        return false;
+    }
+    charge_lane(core, queue, count_work(core));
+    return true;
+}
+
+// Deadlines yield only to the sockets, and never wait for a batch.
+static void run_deadlines(struct core *core) {
+    int64_t ends_us = core_work_us(core) + core->shares->slice_us;
+    for (int i = 0; i < DEADLINES_PER_SLICE_MAX && core_work_us(core) < ends_us; i++) {
+        if (!fire_and_charge(core, TIMERS_DEADLINES)) {
+            return;
+        }
+    }
+}
+
+void shares_run(struct core *core) {
+    shares_begin_slice(core);
+    timers_begin_tick(core);
+
+    run_deadlines(core);
+    while (has_room(core, TIMERS_LINE) && fire_and_charge(core, TIMERS_LINE)) {
+    }
+    while (has_room(core, TIMERS_BACKGROUND) && rest_left_ms(core) == 0 &&
+           fire_and_charge(core, TIMERS_BACKGROUND)) {
+    }
+}
+
+static bool can_run(const struct core *core, timers_queue queue) {
+    return timers_has_any(core, queue) && batch_has_room(core, queue);
+}
+
+int64_t shares_wait_ms(const struct core *core) {
+    if (can_run(core, TIMERS_LINE)) {
+        return 0;
+    }
+
+    int64_t deadline_ms = timers_wait_ms(core);
+    int64_t background_ms = can_run(core, TIMERS_BACKGROUND) ? rest_left_ms(core) : CORE_NEVER;
+    return background_ms < deadline_ms ? background_ms : deadline_ms;
+}
+
+bool shares_wait_for_batch(const struct core *core) {
+    return (timers_has_any(core, TIMERS_LINE) && !batch_has_room(core, TIMERS_LINE)) ||
+           (timers_has_any(core, TIMERS_BACKGROUND) && !batch_has_room(core, TIMERS_BACKGROUND) &&
+            rest_left_ms(core) == 0);
+}
+
+void shares_batch_taken(struct core *core) {
+    struct shares *shares = core->shares;
+    shares->batch_taken_us = core_work_us(core);
+    shares->batch_turns_us = shares->lanes[TIMERS_DEADLINES].in_batch_us;
+    for (size_t i = 0; i < COUNT_OF(shares->lanes); i++) {
+        shares->lanes[i].in_batch_us = 0;
+    }
+}
+
+void shares_batch_committed(struct core *core) {
+    struct shares *shares = core->shares;
+    int64_t took_us = core_work_us(core) - shares->batch_taken_us + shares->batch_turns_us;
+    shares->slice_us = clamp(took_us / 2, SLICE_US_MIN, SLICE_US_MAX);
+}
+
+static void open_shares(struct core *core) {
+    core->shares = memory_new(1, sizeof *core->shares);
+    core->shares->slice_us = SLICE_US_MIN;
+}
+
+static void close_shares(struct core *core) {
+    free(core->shares);
+}
+
+const core_part shares_part = {.open = open_shares, .close = close_shares};

@@ -1,0 +1,252 @@
+#include "server/core/battles/battles.h"
+#include "server/core/intake.h"
+#include "server/core/sessions.h"
+#include "tests/server/core/fixture.h"
+
+enum {
+    CROWD = 200,
+    HEAVY_STEP_US = 9000,
+    MEBIBYTE = 1 << 20,
+};
+
+static int64_t step_us;    // What a battle's step takes.
+static int64_t reading_us; // What passes between any two readings of the clock.
+static int64_t spent_us;
+
+static int64_t work_us(void *context) {
+    (void)context;
+    spent_us += reading_us;
+    return spent_us + game.now_ms * 1000 + (int64_t)game.core->counters.turns * step_us;
+}
+
+// The plain game under the default limits, with a catalog that fills a page.
+static void begin(void) {
+    static buffer tables;
+    const char *items = strstr(plain_tables, "{'id':'gem'}");
+    buffer_append(&tables, plain_tables, items - plain_tables);
+    for (int i = 0; i < 32; i++) {
+        buffer_format(&tables, "{'id':'tome%d','description':'%04096d'},", i, i);
+    }
+    buffer_append_text(&tables, items);
+
+    game.tables = buffer_text(&tables);
+    game.settings.rate_limit = 20;
+    world_start(&game);
+    game.core->host.work_us = work_us;
+}
+
+TestSuite(shares, .init = begin, .fini = tear_down, .timeout = 120);
+
+static client **gather_crowd(void) {
+    static client *crowd[CROWD];
+    for (size_t i = 0; i < CROWD; i++) {
+        crowd[i] = login("Cy");
+    }
+    return crowd;
+}
+
+// Returns the first prompt of a battle that will last.
+static const cJSON *besiege(client *fighter) {
+    start(fighter, "siege");
+    return expect(fighter, "battle_prompt");
+}
+
+// Holds a write in storage, and behind it all that requests may put in the next batch.
+static void fill_the_batch(void) {
+    client *filler = login("Filler");
+    world_stall(&game, true);
+    say(filler, "{'type':'profile_set','name':'Full'}");
+    say(filler, "{'type':'catalog_get','id':90}");
+}
+
+static void use_up_share(client *greedy) {
+    for (int i = 0; i < 25; i++) {
+        ask_ok(greedy, "catalog_get", NULL);
+    }
+}
+
+static bool is_fighting(const client *player) {
+    return players_find(game.core, player->id)->battle != NULL;
+}
+
+Test(shares, big_replies_neither_fill_the_backlog_nor_delay_a_turn) {
+    client *ann = login("Ann");
+    const cJSON *prompt = besiege(ann);
+    client **crowd = gather_crowd();
+    fill_the_batch();
+    for (size_t i = 0; i < CROWD * 3; i++) {
+        say(crowd[i % CROWD], "{'type':'catalog_get','id':%zu}", 10 + i / CROWD);
+    }
+    cr_expect_lt(outbox_backlog_bytes(game.core), MEBIBYTE);
+
+    answer(ann, prompt);
+    cr_expect_eq(game.core->counters.turns, 1);
+
+    for (size_t i = 1; i < CROWD; i++) {
+        drop(crowd[i]);
+    }
+    world_stall(&game, false);
+    expect(ann, "battle_turn_result");
+    for (int id = 10; id < 13; id++) {
+        cr_expect_eq(integer_at(expect(crowd[0], "ok"), "id"), id);
+    }
+}
+
+Test(shares, a_batch_takes_only_a_few_reads) {
+    client **crowd = gather_crowd();
+    world_stall(&game, true);
+    size_t reading = 0;
+    for (size_t i = 0; i < CROWD; i++) {
+        say(crowd[i], "{'type':'battle_history','id':10}");
+        reading += intake_awaits_storage(game.core, players_find(game.core, crowd[i]->id)->session);
+    }
+    cr_expect_lt(reading, 25);
+
+    world_stall(&game, false);
+    for (size_t i = 0; i < CROWD; i++) {
+        expect(crowd[i], "ok");
+    }
+}
+
+Test(shares, the_lightest_client_in_line_goes_first) {
+    client *heavy = login("Heavy");
+    client *light = login("Light");
+    ask_ok(heavy, "catalog_get", NULL);
+    fill_the_batch();
+    say(heavy, "{'type':'battle_start_send','stage':'glade'}");
+    say(light, "{'type':'battle_start_send','stage':'glade'}");
+    cr_assert_eq(battles_count(game.core), 0);
+
+    world_stall(&game, false);
+    cr_expect_eq(battles_count(game.core), 2);
+    cr_expect_str_eq(battles_next(game.core, NULL)->setup.seats[0].player, light->id);
+}
+
+Test(shares, a_client_past_their_share_waits_for_background_time_and_no_other_does) {
+    client *ann = login("Ann");
+    client *greedy = login("Greedy");
+    use_up_share(greedy);
+    answer(ann, besiege(ann));
+
+    ask_ok(greedy, "catalog_get", NULL);
+    say(greedy, "{'type':'battle_start_send','stage':'glade'}");
+    cr_expect_not(is_fighting(greedy));
+    ask_ok(ann, "catalog_get", NULL);
+
+    world_advance(&game, 2);
+    cr_expect(is_fighting(greedy));
+}
+
+Test(shares, storage_time_is_charged_to_the_client_who_asked) {
+    client *ann = login("Ann");
+    client *reader = login("Reader");
+    answer(ann, besiege(ann));
+    world_stall(&game, true);
+    say(reader, "{'type':'battle_history'}");
+
+    failure why;
+    reading_us = 20000;
+    cr_assert(storage_run(game.store, game.held_batch, &why));
+    reading_us = 0;
+    core_batch_committed(game.core, game.held_batch);
+    game.held_batch = NULL;
+    world_stall(&game, false);
+
+    ask_ok(reader, "catalog_get", NULL);
+    say(reader, "{'type':'battle_start_send','stage':'glade'}");
+    cr_expect_not(is_fighting(reader));
+}
+
+Test(shares, a_turn_takes_its_senders_earlier_requests_forward) {
+    client *ann = login("Ann");
+    const cJSON *prompt = besiege(ann);
+    use_up_share(ann);
+    answer(ann, prompt);
+    prompt = expect(ann, "battle_prompt");
+
+    ask_ok(ann, "catalog_get", NULL);
+    say(ann, "{'type':'catalog_get','id':90}");
+    cr_assert_null(cJSON_GetArrayItem(ann->unread, 1), "only the first result has come");
+    answer(ann, prompt);
+    cr_expect_eq(game.core->counters.turns, 2);
+    cr_expect_eq(integer_at(expect(ann, "ok"), "id"), 90);
+}
+
+Test(shares, requests_that_came_at_a_fair_pace_are_not_refused_for_having_waited) {
+    client *ann = login("Ann");
+    fill_the_batch();
+    for (int i = 0; i < 100; i++) {
+        say(ann, "{'type':'profile_get','id':%d}", 10 + i);
+        world_advance(&game, 50);
+    }
+    world_stall(&game, false);
+    cr_expect_eq(count_unread(ann, "ok"), 100);
+}
+
+Test(shares, one_who_hangs_up_in_line_is_answered_first) {
+    client *ann = login("Ann");
+    fill_the_batch();
+    say(ann, "{'type':'profile_get','id':10}");
+    core_hang_up(game.core, players_find(game.core, ann->id)->session);
+
+    world_stall(&game, false);
+    expect(ann, "ok");
+    cr_expect(ann->closed);
+}
+
+static void desert_battles(int count) {
+    step_us = HEAVY_STEP_US;
+    for (int i = 0; i < count; i++) {
+        client *deserter = login("Deserter");
+        besiege(deserter);
+        ask_ok(deserter, "battle_leave", NULL);
+    }
+}
+
+Test(shares, heavy_background_work_rests_while_anyone_plays) {
+    client *ann = login("Ann");
+    const cJSON *prompt = besiege(ann);
+    desert_battles(2);
+
+    // The world's clock stands still during work, so all of this time is rest.
+    uint64_t before = game.core->counters.turns;
+    world_advance(&game, 10 * 3 * HEAVY_STEP_US / 1000);
+    cr_expect_geq(game.core->counters.turns - before, 9);
+    cr_expect_leq(game.core->counters.turns - before, 10);
+
+    answer(ann, prompt);
+    expect(ann, "battle_turn_result");
+    world_advance(&game, 11 * SECOND);
+    cr_expect_eq(battles_count(game.core), 1, "with no turn for 10 s, it runs without rest");
+}
+
+static uint64_t steps_before_chore;
+
+static void do_chore(struct core *core, timer *fired) {
+    (void)fired;
+    steps_before_chore = core->counters.turns;
+}
+
+Test(shares, cheap_background_work_does_not_wait_for_all_that_is_heavy) {
+    desert_battles(10);
+    world_advance(&game, SECOND);
+
+    static timer chore = {.fire = do_chore};
+    timers_set_background(game.core, &chore);
+    uint64_t before = game.core->counters.turns;
+    world_advance(&game, 30);
+    cr_expect_eq(steps_before_chore, before);
+}
+
+Test(shares, heavy_steps_that_are_due_together_let_the_sockets_in_between) {
+    step_us = HEAVY_STEP_US;
+    for (int i = 0; i < 3; i++) {
+        besiege(login("Sleeper"));
+    }
+
+    game.now_ms += TURN;
+    core_tick(game.core);
+    cr_expect_eq(game.core->counters.turns, 1);
+    world_settle(&game);
+    cr_expect_eq(game.core->counters.turns, 3);
+}
