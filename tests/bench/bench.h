@@ -14,6 +14,7 @@ enum {
 
 typedef struct bench_settings {
     const char *only;
+    const char *load; // The only one to put a bystander under, or NULL.
     const char *program;
     const char *against; // Another build, or NULL.
     const char *scratch;
@@ -49,3 +50,6 @@ bench_measure measure_engine;
 // crowd.c
 bench_measure measure_tcp_crowd, measure_websocket_crowd, measure_latency, measure_paced,
     measure_recovery;
+
+// bystander.c
+bench_measure measure_bystander;

@@ -20,7 +20,8 @@ enum {
 };
 
 static const char quick_keys[] =
-    "turn_cpu_over_floor,churn_cpu_over_floor,colyseus_over_ours,engine_over_showdown";
+    "turn_cpu_over_floor,churn_cpu_over_floor,colyseus_over_ours,engine_over_showdown,"
+    "bystander_over_quiet";
 
 static char *scratch;
 static volatile sig_atomic_t interrupted;
@@ -28,8 +29,10 @@ static volatile sig_atomic_t interrupted;
 #define FIELD(member) offsetof(bench_settings, member)
 
 static const cli_option options[] = {
-    {"quick", CLI_SWITCH, FIELD(quick), .help = "Only the four ratios, in fewer rounds."},
+    {"quick", CLI_SWITCH, FIELD(quick), .help = "Only the five ratios, in fewer rounds."},
     {"only", CLI_TEXT, FIELD(only), "KEY,...", .help = "Only what these figures need."},
+    {"load", CLI_TEXT, FIELD(load), "NAME",
+     .help = "Only a bystander's turns, under one of replays, catalog, logins, chat and battles."},
     {"json", CLI_SWITCH, FIELD(json), .help = "Write the report as JSON."},
     {"parties", CLI_INTEGER, FIELD(parties), .fallback = "200",
      .help = "Parties of five in a comparison of CPU.", .minimum = 1, .maximum = 2000},
@@ -41,7 +44,8 @@ static const cli_option options[] = {
     {"players", CLI_INTEGER, FIELD(players), .fallback = "15000",
      .help = "Players on the crowded server.", .minimum = BENCH_SEATS, .maximum = 1000000},
     {"repeats", CLI_INTEGER, FIELD(repeats), .fallback = "3",
-     .help = "Samples of its latency, idle CPU and recovery.", .minimum = 1},
+     .help = "Samples of its latency, idle CPU and recovery, and of a bystander's turns.",
+     .minimum = 1},
     {"program", CLI_TEXT, FIELD(program), "FILE", BENCH_BUILD_FOLDER "/turnstone",
      .help = "The program to measure, or a script that runs it under a profiler."},
     {"against", CLI_TEXT, FIELD(against), "FILE",
@@ -137,6 +141,9 @@ static int run(void *parsed, cli_operands operands) {
     }
     if (settings->turns == 0) {
         settings->turns = settings->quick ? QUICK_TURNS : FULL_TURNS;
+    }
+    if (settings->only == NULL && settings->load != NULL) {
+        settings->only = "bystander_longest_ms";
     }
     if (settings->only == NULL && settings->against != NULL) {
         settings->only = "turn_cpu_over_other,churn_cpu_over_other";

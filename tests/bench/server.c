@@ -23,11 +23,12 @@ void server_start(server *self, const bench_settings *settings, const char *cons
 
     int log = open(BENCH_LOG, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
     char *address = memory_format("127.0.0.1:%d", self->tcp_port);
-    self->child = process_start(PROCESS_SERVER_CORE,
-                                ARGUMENTS(settings->program, "serve", "--data", self->data,
-                                          "--listen", address, "--web", "127.0.0.1:0", "--admin",
-                                          "127.0.0.1:0", "--rate-limit", "0"),
-                                flags, log);
+    self->child =
+        process_start(PROCESS_SERVER_CORE,
+                      ARGUMENTS(settings->program, "serve", "--data", self->data, "--listen",
+                                address, "--web", "127.0.0.1:0", "--admin", "127.0.0.1:0",
+                                self->limited ? NULL : "--rate-limit", "0"),
+                      flags, log);
     close(log);
     free(address);
 

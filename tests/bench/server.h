@@ -7,6 +7,7 @@
 
 // Start from a zeroed server.
 typedef struct server {
+    bool limited; // Keeps the default limits, in place of --rate-limit 0.
     process child;
     char *data;
     int tcp_port;

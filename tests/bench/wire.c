@@ -7,9 +7,11 @@
 
 #include "cli/client/ports.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/process.h"
 
 enum {
     READ_BYTES = 256 << 10,
+    PACKET_BYTES = 1460,
     REQUEST_BYTES_MAX = 4096,
     PATIENCE_SECONDS = 120,
 
@@ -27,23 +29,42 @@ static void write_all(const wire *self, const void *bytes, size_t length) {
     }
 }
 
-wire wire_open(int port, wire_framing framing, const char *path) {
-    wire self = {socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), framing,
-                 .upgrading = framing != WIRE_LINES};
-    struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
+static int connect_from(wire_origin origin, int port) {
+    int connected = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    struct sockaddr_in source = {
+        .sin_family = AF_INET,
+        .sin_addr.s_addr = htonl(INADDR_LOOPBACK - 1 + origin.address),
+    };
     struct sockaddr_in address = {
         .sin_family = AF_INET,
         .sin_port = htons((uint16_t)port),
         .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
     };
 
-    client_use_every_port(self.socket);
-    if (self.socket < 0 || connect(self.socket, (struct sockaddr *)&address, sizeof address) != 0) {
+    client_use_every_port(connected);
+    if (origin.bytes_per_second > 0) {
+        // What the link has yet to carry then waits at the server, as it would on a real one.
+        setsockopt(connected, SOL_SOCKET, SO_RCVBUF, &(int){2 * PACKET_BYTES}, sizeof(int));
+    }
+    if (connected < 0 ||
+        (origin.address != 0 && bind(connected, (struct sockaddr *)&source, sizeof source) != 0) ||
+        connect(connected, (struct sockaddr *)&address, sizeof address) != 0) {
         bench_fail("Cannot connect: %s. If that is a limit, lower --players.", strerror(errno));
     }
-    setsockopt(self.socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    setsockopt(self.socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
 
+    struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
+    setsockopt(connected, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(connected, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    return connected;
+}
+
+wire wire_open_from(wire_origin origin, int port) {
+    return (wire){connect_from(origin, port), WIRE_LINES,
+                  .bytes_per_second = origin.bytes_per_second};
+}
+
+wire wire_open(int port, wire_framing framing, const char *path) {
+    wire self = {connect_from((wire_origin){0}, port), framing, .upgrading = framing != WIRE_LINES};
     if (self.upgrading) {
         buffer request = {0};
         buffer_format(&request,
@@ -158,11 +179,15 @@ size_t wire_read(wire *self, wire_handler *handler, void *owner) {
     received.length = 0;
     buffer_append(&received, self->partial.data, self->partial.length);
 
-    ssize_t count = read(self->socket, buffer_reserve(&received, READ_BYTES), READ_BYTES);
+    size_t wanted = self->bytes_per_second > 0 ? PACKET_BYTES : READ_BYTES;
+    ssize_t count = read(self->socket, buffer_reserve(&received, wanted), wanted);
     if (count <= 0) {
         bench_fail("Cannot read from the server: %s.", count == 0 ? "it hung up" : strerror(errno));
     }
     received.length += (size_t)count;
+    if (self->bytes_per_second > 0) {
+        sleep_seconds((double)count / (double)self->bytes_per_second);
+    }
 
     slice rest = buffer_slice(&received);
     slice message;

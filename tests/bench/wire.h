@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/buffer.h"
 
@@ -17,12 +18,19 @@ typedef struct wire {
     wire_framing framing;
     bool upgrading;
     buffer partial;
+    int64_t bytes_per_second;
 } wire;
+
+typedef struct wire_origin {
+    uint32_t address;         // The N of 127.0.0.N, or 0 for any.
+    int64_t bytes_per_second; // Of a slow link towards the client, or 0.
+} wire_origin;
 
 typedef void wire_handler(void *owner, slice message);
 
 // `path` is a WebSocket's. Call wire_finish_opening before sending.
 wire wire_open(int port, wire_framing framing, const char *path);
+wire wire_open_from(wire_origin origin, int port); // For lines.
 void wire_finish_opening(wire *self, wire_handler *handler, void *owner);
 void wire_close(wire *self);
 
