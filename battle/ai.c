@@ -68,8 +68,9 @@ OUT_OF_LINE static void weigh(engine *run, deliberation *mind, const ai_rule_row
     candidate choice = {.use = use, .rule = rule};
     if (evaluate_holds(run, &at, rule->condition) && pick_target(run, &at, legal, &choice)) {
         at.target = at.aim = thing_of_unit(choice.target);
+        int64_t weight = evaluate_or(run, &at, rule->weight, FIXED_ONE) / FIXED_ONE;
         mind->weights[mind->count] =
-            fixed_to_int(evaluate_or(run, &at, rule->weight, FIXED_ONE), 0, WEIGHT_MAX);
+            fixed_max(0, engine_cap(run, weight, WEIGHT_MAX, LIMIT_NUMBER));
         mind->candidates[mind->count] = choice;
         mind->count += mind->weights[mind->count] > 0;
     }
@@ -79,8 +80,9 @@ OUT_OF_LINE static void weigh(engine *run, deliberation *mind, const ai_rule_row
 static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, const offer *use) {
     aims legal;
     run->work++;
-    if (mind->count < CANDIDATES_MAX && run->work <= WORK_MAX &&
-        is_usable(run, use, mind->asked, &legal)) {
+    if (mind->count == CANDIDATES_MAX) {
+        engine_limit(run, LIMIT_GROUP);
+    } else if (run->work <= WORK_MAX && is_usable(run, use, mind->asked, &legal)) {
         weigh(run, mind, rule, use, &legal);
     }
 }

@@ -277,7 +277,14 @@ static bool next_release(engine *run, const frame *top, const skill_row *row, fi
     if (row->channel != NULL) {
         fixed length = evaluate_or(run, &top->context, row->channel, 0);
         *gap = evaluate_or(run, &top->context, row->interval, length);
-        return *gap > 0 && done < RELEASES_MAX && (int64_t)done < length / *gap;
+        if (*gap <= 0 && length > 0) {
+            engine_limit(run, LIMIT_NUMBER);
+        }
+        bool is_due = *gap > 0 && (int64_t)done < length / *gap;
+        if (is_due && done == RELEASES_MAX) {
+            engine_limit(run, LIMIT_RELEASES);
+        }
+        return is_due && done < RELEASES_MAX;
     }
     if (done >= row->releases.count) {
         *gap = 0;

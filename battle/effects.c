@@ -45,8 +45,8 @@ static void begin_effect(engine *run, frame *top) {
     list->pass = 1;
     list->passes = 1;
     if (row->kind == EFFECT_REPEAT) {
-        list->passes =
-            (int16_t)fixed_to_int(evaluate_or(run, &top->context, row->count, 0), 0, REPEATS_MAX);
+        int64_t count = evaluate_or(run, &top->context, row->count, 0) / FIXED_ONE;
+        list->passes = (int16_t)fixed_max(0, engine_cap(run, count, REPEATS_MAX, LIMIT_REPEATS));
     }
     if (list->passes > 0) {
         find_targets(run, top);

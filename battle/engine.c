@@ -22,6 +22,7 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt) {
     work->state = (battle *)state;
     work->pack = state->pack;
     work->work = 0;
+    work->limits = 0;
     work->fault = NULL;
     work->frame_count = 0;
     work->cell_count = 0;
@@ -42,6 +43,7 @@ engine *engine_begin(battle_workspace *work, battle *state) {
     run->dice = state->dice;
 
     run->chain = (chain){.first_field = run->fields};
+    run->limits = state->phase == PHASE_OPENING ? state->opening_limits : 0;
     run->stopped = false;
     run->unsettled = false;
     run->disturbed = true;
@@ -83,7 +85,7 @@ SELDOM OUT_OF_LINE static int64_t roll_by_script(engine *run, int64_t sides) {
 }
 
 int64_t engine_roll(engine *run, int64_t sides) {
-    sides = fixed_clamp(sides, 1, UINT32_MAX);
+    sides = fixed_max(1, engine_cap(run, sides, UINT32_MAX, LIMIT_NUMBER));
     int64_t roll =
         run->script != NULL ? roll_by_script(run, sides) : dice_roll(&run->dice, (uint32_t)sides);
     ENGINE_NOTE(run, NULL, .kind = BATTLE_NOTE_ROLL, .value = fixed_of(roll), .sides = sides);

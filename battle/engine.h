@@ -16,19 +16,53 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt);
 engine *engine_begin(battle_workspace *work, battle *state);
 void engine_finish(engine *run);
 
+// Notes that a limit has changed what happens. It is safe anywhere, even inside a formula: the
+// `limit` event follows before the next step of resolution, once in a chain.
+static inline void engine_limit(engine *run, limit_kind kind) {
+    run->limits |= 1U << kind;
+}
+
+// The value within bounds that the tables give. One that they do not give is the size of a number,
+// and meeting that is a limit.
+static inline fixed engine_bound(engine *run, fixed_wide value, fixed low, fixed high) {
+    fixed bounded = fixed_clamp(fixed_saturate(value), low, high);
+    if (bounded != value && (bounded == FIXED_MAX || bounded == -FIXED_MAX)) {
+        engine_limit(run, LIMIT_NUMBER);
+    }
+    return bounded;
+}
+
+static inline fixed engine_fit(engine *run, fixed_wide value) {
+    return engine_bound(run, value, -FIXED_MAX, FIXED_MAX);
+}
+
+static inline fixed engine_add(engine *run, fixed a, fixed b) {
+    return engine_fit(run, a + b);
+}
+
+// The value, unless it is above a limit of the engine's.
+static inline int64_t engine_cap(engine *run, int64_t value, int64_t most, limit_kind kind) {
+    if (value > most) {
+        engine_limit(run, kind);
+    }
+    return fixed_min(value, most);
+}
+
 // Between these two, formulas are worked out only for clients' sake, and cannot change the battle.
 typedef struct budget_pause {
     int64_t work;
+    unsigned limits;
 } budget_pause;
 
 static inline budget_pause engine_pause_budget(engine *run) {
-    budget_pause paused = {run->work};
+    budget_pause paused = {run->work, run->limits};
     run->work = 0;
     return paused;
 }
 
 static inline void engine_resume_budget(engine *run, budget_pause paused) {
     run->work = paused.work;
+    run->limits = paused.limits;
 }
 
 int64_t engine_roll(engine *run, int64_t sides);
@@ -59,6 +93,7 @@ typedef struct profile {
     int level;
     int players;
     battle_amounts owned;
+    engine *host; // The battle that is to hear of any limit, or NULL.
 } profile;
 
 // One evaluation's surroundings. A profile formula has no `run` or `at`.
@@ -70,14 +105,36 @@ struct reader {
 };
 
 // Of a node that needs a battle and has no shortcut.
-int64_t query_evaluate(const reader *with, const formula *node);
+fixed_wide query_evaluate(const reader *with, const formula *node);
 
 // A function made for nodes of this shape, or NULL.
 evaluator *shortcut_for(const formula *node);
 
+// Notes that a number is out of range, if there is a battle to hear of it.
+SELDOM void evaluate_out_of_range(const reader *with);
+
 // Of any formula but a group.
 static inline int64_t evaluate(const reader *with, const formula *node) {
-    return node->evaluate(with, node);
+    fixed_wide value = node->evaluate(with, node);
+    if (fixed_fits(value)) {
+        return (int64_t)value;
+    }
+    evaluate_out_of_range(with);
+    return fixed_saturate(value);
+}
+
+// Holds a part of a formula within FIXED_WIDE_MAX.
+static inline fixed_wide evaluate_bound(const reader *with, fixed_wide value) {
+    if (value == (int64_t)value || (value > -FIXED_WIDE_MAX && value < FIXED_WIDE_MAX)) {
+        return value;
+    }
+    evaluate_out_of_range(with);
+    return value < 0 ? -FIXED_WIDE_MAX : FIXED_WIDE_MAX;
+}
+
+// `factor` times a formula.
+static inline fixed_wide evaluate_times(const reader *with, fixed factor, const formula *node) {
+    return evaluate_bound(with, fixed_wide_multiply(factor, node->evaluate(with, node)));
 }
 
 void select_group(const reader *with, const formula *node, group *found);
@@ -295,6 +352,9 @@ typedef struct arrival {
     const unit *summoner;
     const point *position; // Or NULL for its slot's.
 } arrival;
+
+// The level that a formula's result stands for: whole, and at least 1.
+int unit_level_of(engine *run, fixed level);
 
 // Makes a unit that nobody has been told of yet. Returns NULL if there is no room.
 unit *unit_create(engine *run, const context *cause, const arrival *coming);

@@ -1,37 +1,66 @@
 // The part of formulas that needs no battle: arithmetic, logic and a profile's names.
 #include "battle/engine.h"
 
-static inline int64_t argument(const reader *with, const formula *node, size_t index) {
-    const formula *inner = node->arguments[index];
-    return inner->op == OP_CONSTANT ? inner->value : evaluate(with, inner);
+void evaluate_out_of_range(const reader *with) {
+    engine *run = with->profile != NULL ? with->profile->host : with->run;
+    if (run != NULL) {
+        engine_limit(run, LIMIT_NUMBER);
+    }
 }
 
-static int64_t constant(const reader *with, const formula *node) {
+static inline fixed_wide argument(const reader *with, const formula *node, size_t index) {
+    const formula *inner = node->arguments[index];
+    return inner->op == OP_CONSTANT ? inner->value : inner->evaluate(with, inner);
+}
+
+static fixed_wide constant(const reader *with, const formula *node) {
     (void)with;
     return node->value;
 }
 
+static inline fixed_wide least(fixed_wide a, fixed_wide b) {
+    return a < b ? a : b;
+}
+
+static inline fixed_wide greatest(fixed_wide a, fixed_wide b) {
+    return a > b ? a : b;
+}
+
+// Has the sign of `divisor`; 0 if that is 0.
+static fixed_wide remainder_of(fixed_wide value, fixed_wide divisor) {
+    fixed_wide rest = divisor != 0 ? value % divisor : 0;
+    return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
+}
+
+static fixed_wide raise_to(const reader *with, fixed_wide base, fixed_wide exponent) {
+    int whole = fixed_to_int(fixed_saturate(exponent), 0, FIXED_EXPONENT_MAX);
+    if (fixed_of(whole) != exponent) {
+        evaluate_out_of_range(with);
+    }
+    return evaluate_bound(with, fixed_wide_power(base, whole));
+}
+
 // In two statements, since either side may roll dice. Often the right one is a constant.
 #define BINARY(name, result)                                                                       \
-    static int64_t name(const reader *with, const formula *node) {                                 \
-        int64_t left = argument(with, node, 0);                                                    \
-        int64_t right = evaluate(with, node->arguments[1]);                                        \
+    static fixed_wide name(const reader *with, const formula *node) {                              \
+        fixed_wide left = argument(with, node, 0);                                                 \
+        fixed_wide right = node->arguments[1]->evaluate(with, node->arguments[1]);                 \
         return result;                                                                             \
     }                                                                                              \
-    static int64_t name##_constant(const reader *with, const formula *node) {                      \
-        int64_t left = argument(with, node, 0);                                                    \
-        int64_t right = node->arguments[1]->value;                                                 \
+    static fixed_wide name##_constant(const reader *with, const formula *node) {                   \
+        fixed_wide left = argument(with, node, 0);                                                 \
+        fixed_wide right = node->arguments[1]->value;                                              \
         return result;                                                                             \
     }
 
-BINARY(add, fixed_add(left, right))
-BINARY(subtract, fixed_subtract(left, right))
-BINARY(multiply, fixed_multiply(left, right))
-BINARY(divide, fixed_divide(left, right))
-BINARY(modulo, fixed_modulo(left, right))
-BINARY(power, fixed_power(left, right))
-BINARY(lesser, fixed_min(left, right))
-BINARY(greater, fixed_max(left, right))
+BINARY(add, evaluate_bound(with, left + right))
+BINARY(subtract, evaluate_bound(with, left - right))
+BINARY(multiply, evaluate_bound(with, fixed_wide_multiply(left, right)))
+BINARY(divide, evaluate_bound(with, fixed_wide_divide(left, right)))
+BINARY(modulo, remainder_of(left, right))
+BINARY(power, raise_to(with, left, right))
+BINARY(lesser, least(left, right))
+BINARY(greater, greatest(left, right))
 BINARY(is_equal, left == right)
 BINARY(is_unequal, left != right)
 BINARY(is_less, left < right)
@@ -39,60 +68,65 @@ BINARY(is_at_most, left <= right)
 BINARY(is_greater, left > right)
 BINARY(is_at_least, left >= right)
 
-static int64_t is_false(const reader *with, const formula *node) {
+static fixed_wide is_false(const reader *with, const formula *node) {
     return argument(with, node, 0) == 0;
 }
 
-static int64_t both(const reader *with, const formula *node) {
+static fixed_wide both(const reader *with, const formula *node) {
     return argument(with, node, 0) != 0 && argument(with, node, 1) != 0;
 }
 
-static int64_t either(const reader *with, const formula *node) {
+static fixed_wide either(const reader *with, const formula *node) {
     return argument(with, node, 0) != 0 || argument(with, node, 1) != 0;
 }
 
-static int64_t choose(const reader *with, const formula *node) {
+static fixed_wide choose(const reader *with, const formula *node) {
     return argument(with, node, argument(with, node, 0) != 0 ? 1 : 2);
 }
 
-static fixed round_off(const reader *with, const formula *node) {
-    return fixed_round(argument(with, node, 0), (fixed_rounding)node->value);
+static fixed_wide round_off(const reader *with, const formula *node) {
+    return evaluate_bound(with,
+                          fixed_wide_round(argument(with, node, 0), (fixed_rounding)node->value));
 }
 
-static fixed transform(const reader *with, const formula *node) {
-    fixed value = argument(with, node, 0);
+static fixed_wide transform(const reader *with, const formula *node) {
+    fixed_wide value = argument(with, node, 0);
     switch (node->op) {
     case OP_NEGATE:
         return -value;
     case OP_ABS:
-        return fixed_max(value, -value);
+        return greatest(value, -value);
     default:
-        return fixed_integer_root((fixed_wide)value * FIXED_ONE);
+        if (value < 0) {
+            evaluate_out_of_range(with);
+        }
+        return fixed_integer_root(value * FIXED_ONE);
     }
 }
 
-static fixed fold(const reader *with, const formula *node) {
-    fixed folded = argument(with, node, 0);
+static fixed_wide fold(const reader *with, const formula *node) {
+    fixed_wide folded = argument(with, node, 0);
     for (size_t i = 1; i < node->count; i++) {
-        fixed next = argument(with, node, i);
+        fixed_wide next = argument(with, node, i);
         if (node->op == OP_BONUS) {
-            folded = fixed_add(folded, next);
+            folded += next;
         } else {
-            folded = node->op == OP_MIN ? fixed_min(folded, next) : fixed_max(folded, next);
+            folded = node->op == OP_MIN ? least(folded, next) : greatest(folded, next);
         }
     }
-    return node->op == OP_BONUS ? fixed_max(0, fixed_add(FIXED_ONE, folded)) : folded;
+    return node->op == OP_BONUS ? evaluate_bound(with, greatest(0, FIXED_ONE + folded)) : folded;
 }
 
-static fixed clamp(const reader *with, const formula *node) {
-    fixed value = argument(with, node, 0);
-    fixed low = argument(with, node, 1);
-    return fixed_clamp(value, low, argument(with, node, 2));
+// The low bound wins if the two cross.
+static fixed_wide clamp(const reader *with, const formula *node) {
+    fixed_wide value = argument(with, node, 0);
+    fixed_wide low = argument(with, node, 1);
+    return greatest(low, least(value, argument(with, node, 2)));
 }
 
-static fixed look_up(const reader *with, const formula *node) {
+static fixed_wide look_up(const reader *with, const formula *node) {
     const lookup_row *row = node->row;
-    fixed key = argument(with, node, 0);
+    fixed_wide key = argument(with, node, 0);
     size_t found = 0;
     while (found + 1 < row->keys.count && row->keys.at[found + 1] <= key) {
         found++;
@@ -100,7 +134,7 @@ static fixed look_up(const reader *with, const formula *node) {
     return row->values.at[found];
 }
 
-static fixed read_profile(const reader *with, const formula *node) {
+static fixed_wide read_profile(const reader *with, const formula *node) {
     const profile *known = with->profile;
     if (known == NULL) {
         return node->op == OP_PLAYERS ? fixed_of(with->run->state->players) : 0;
@@ -117,7 +151,7 @@ static fixed read_profile(const reader *with, const formula *node) {
     return 0;
 }
 
-static int64_t read_named(const reader *with, const formula *node) {
+static fixed_wide read_named(const reader *with, const formula *node) {
     if (with->run != NULL) {
         if (with->run->work > WORK_MAX) {
             return 0;

@@ -152,9 +152,9 @@ static void finish(engine *run, const frame *top) {
         const unit *who = thing_as_unit(run->state, top->context.target);
         tally[DETAIL_MISS] = tally[DETAIL_MISS] != 0 || event->miss;
         if (event->happened) {
-            tally[DETAIL_AMOUNT] = fixed_add(tally[DETAIL_AMOUNT], event->amount);
-            tally[DETAIL_ABSORBED] = fixed_add(tally[DETAIL_ABSORBED], event->absorbed);
-            tally[DETAIL_DEALT] = fixed_add(tally[DETAIL_DEALT], event->dealt);
+            tally[DETAIL_AMOUNT] = engine_add(run, tally[DETAIL_AMOUNT], event->amount);
+            tally[DETAIL_ABSORBED] = engine_add(run, tally[DETAIL_ABSORBED], event->absorbed);
+            tally[DETAIL_DEALT] = engine_add(run, tally[DETAIL_DEALT], event->dealt);
             tally[DETAIL_CRIT] = tally[DETAIL_CRIT] != 0 || event->crit;
             tally[DETAIL_KILLED] = tally[DETAIL_KILLED] != 0 || (who != NULL && !who->alive);
             effects_count(run, event->tally, top->context.target);

@@ -1,7 +1,5 @@
 #include "battle/fixed.h"
 
-#include <stdbool.h>
-
 // Angles are worked out in this finer scale.
 #define FINE INT64_C(1000000000000)
 #define FINE_ROOT UINT64_C(1000000)
@@ -48,10 +46,30 @@ fixed fixed_round_any(fixed value, fixed_rounding rounding) {
     }
 }
 
-fixed fixed_power(fixed base, fixed exponent) {
-    fixed power = FIXED_ONE;
-    for (int left = fixed_to_int(exponent, 0, FIXED_EXPONENT_MAX); left > 0; left--) {
-        power = fixed_multiply(power, base);
+static fixed_wide saturate_wide(fixed_wide value) {
+    if (value > FIXED_WIDE_MAX) {
+        return FIXED_WIDE_MAX;
+    }
+    return value < -FIXED_WIDE_MAX ? -FIXED_WIDE_MAX : value;
+}
+
+fixed_wide fixed_wide_multiply_large(fixed_wide a, fixed_wide b) {
+    fixed_wide a_size = a < 0 ? -a : a;
+    fixed_wide b_size = b < 0 ? -b : b;
+    if (b_size != 0 && a_size > FIXED_WIDE_MAX * FIXED_ONE / b_size) {
+        return (a < 0) == (b < 0) ? FIXED_WIDE_MAX : -FIXED_WIDE_MAX;
+    }
+    return a * b / FIXED_ONE;
+}
+
+fixed_wide fixed_wide_divide_large(fixed_wide a, fixed_wide b) {
+    return b != 0 ? saturate_wide(a * FIXED_ONE / b) : 0;
+}
+
+fixed_wide fixed_wide_power(fixed_wide base, int exponent) {
+    fixed_wide power = FIXED_ONE;
+    for (; exponent > 0; exponent--) {
+        power = fixed_wide_multiply(power, base);
     }
     return power;
 }

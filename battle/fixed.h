@@ -1,7 +1,9 @@
 // The engine's numbers: 64-bit fixed point with four decimals. Every operation saturates, so that
-// no table can overflow one, and drops what lies beyond the fourth decimal.
+// no table can overflow one, and drops what lies beyond the fourth decimal. The parts of a formula
+// are `fixed_wide`, on the same scale, so that only its result has to fit.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef int64_t fixed;
@@ -9,6 +11,7 @@ __extension__ typedef __int128 fixed_wide;
 
 #define FIXED_ONE INT64_C(10000)
 #define FIXED_MAX INT64_C(999999999999999999)
+#define FIXED_WIDE_MAX ((fixed_wide)1 << 112)
 
 enum {
     FIXED_DECIMALS = 4,
@@ -35,6 +38,10 @@ static inline fixed fixed_max(fixed a, fixed b) {
 // `low` wins if the bounds cross.
 static inline fixed fixed_clamp(fixed value, fixed low, fixed high) {
     return fixed_max(low, fixed_min(value, high));
+}
+
+static inline bool fixed_fits(fixed_wide value) {
+    return value >= -FIXED_MAX && value <= FIXED_MAX;
 }
 
 static inline fixed fixed_saturate(fixed_wide value) {
@@ -99,8 +106,37 @@ static inline fixed fixed_round(fixed value, fixed_rounding rounding) {
 // Has the sign of `divisor`; 0 if that is 0.
 fixed fixed_modulo(fixed value, fixed divisor);
 
-// The exponent's whole part counts, from 0 to FIXED_EXPONENT_MAX.
-fixed fixed_power(fixed base, fixed exponent);
+// These take numbers within FIXED_WIDE_MAX, and saturate there. The first two are the slow halves
+// of the next two.
+__attribute__((cold, const)) fixed_wide fixed_wide_multiply_large(fixed_wide a, fixed_wide b);
+__attribute__((cold, const)) fixed_wide fixed_wide_divide_large(fixed_wide a, fixed_wide b);
+
+static inline fixed_wide fixed_wide_multiply(fixed_wide a, fixed_wide b) {
+    int64_t product = 0;
+    if (a != (int64_t)a || b != (int64_t)b ||
+        __builtin_mul_overflow((int64_t)a, (int64_t)b, &product)) {
+        return fixed_wide_multiply_large(a, b);
+    }
+    return product / FIXED_ONE;
+}
+
+// A divisor of 0 gives 0.
+static inline fixed_wide fixed_wide_divide(fixed_wide a, fixed_wide b) {
+    if (a < -FIXED_MAX / FIXED_ONE || a > FIXED_MAX / FIXED_ONE || b != (int64_t)b || b == 0) {
+        return fixed_wide_divide_large(a, b);
+    }
+    return (int64_t)a * FIXED_ONE / (int64_t)b;
+}
+
+static inline fixed_wide fixed_wide_round(fixed_wide value, fixed_rounding rounding) {
+    if (value > -FIXED_MAX + FIXED_ONE && value < FIXED_MAX - FIXED_ONE) {
+        return fixed_round((fixed)value, rounding);
+    }
+    fixed fraction = (fixed)(value % FIXED_ONE);
+    return value - fraction + fixed_round(fraction, rounding);
+}
+
+fixed_wide fixed_wide_power(fixed_wide base, int exponent);
 
 // The greatest integer whose square is at most `value`; 0 for a negative one.
 int64_t fixed_integer_root(fixed_wide value);

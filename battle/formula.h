@@ -177,7 +177,7 @@ typedef enum formula_pool {
 
 typedef battle_formula formula;
 typedef struct reader reader;
-typedef int64_t evaluator(const reader *with, const formula *node);
+typedef fixed_wide evaluator(const reader *with, const formula *node);
 
 struct battle_formula {
     evaluator *evaluate; // From formula_evaluator.

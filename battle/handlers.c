@@ -49,7 +49,7 @@ static fixed *passing_cell(engine *run, const context *at, const resource_row *r
 }
 
 static fixed change_from(engine *run, const effect_call *call, fixed present) {
-    return call->row->to != NULL ? fixed_subtract(value_of(run, call, call->row->to, 0), present)
+    return call->row->to != NULL ? engine_add(run, value_of(run, call, call->row->to, 0), -present)
                                  : value_of(run, call, call->row->amount, 0);
 }
 
@@ -58,7 +58,7 @@ static void run_change(engine *run, effect_call *call) {
     if (row->scope == SCOPE_LOCAL || row->scope == SCOPE_EVENT) {
         fixed *cell = passing_cell(run, &call->context, row);
         if (cell != NULL) {
-            *cell = fixed_add(*cell, change_from(run, call, *cell));
+            *cell = engine_add(run, *cell, change_from(run, call, *cell));
         }
         return;
     }
@@ -179,6 +179,9 @@ static void run_choose(engine *run, effect_call *call) {
         run->stopped = true;
         return;
     }
+    if (unit_obeys(who)) {
+        engine_limit(run, LIMIT_CHOICE);
+    }
     intent plan = ai_choose(run, who, call->row, BATTLE_BY_AI);
     offer use = offer_of_plan(run->state, &plan);
     if (use.row != NULL && legal_retarget(run, &use, &plan)) {
@@ -202,7 +205,9 @@ static void run_stop_cast(engine *run, effect_call *call) {
 
 static void run_grant_turn(engine *run, effect_call *call) {
     unit *who = living_target(run, call);
-    if (unit_stands(who) && who->extra_turns < EXTRA_TURNS_MAX) {
+    if (unit_stands(who) && who->extra_turns >= EXTRA_TURNS_MAX) {
+        engine_limit(run, LIMIT_EXTRA_TURNS);
+    } else if (unit_stands(who)) {
         who->extra_turns++;
         run->state->has_interjections = true;
         effects_count(run, call->tally, call->context.target);
@@ -216,7 +221,7 @@ static void run_gauge(engine *run, effect_call *call) {
         fixed delay = value_of(run, call, call->row->time, 0);
         frame *push = event_raise(run, &call->context, EVENT_GAUGE, call->tally);
         push->event.amount =
-            fixed_subtract(share, fixed_scale(delay, who->stats[STAT_SPEED], GAUGE_LENGTH));
+            engine_fit(run, share - (fixed_wide)delay * who->stats[STAT_SPEED] / GAUGE_LENGTH);
     }
 }
 
@@ -248,7 +253,7 @@ static void run_alter(engine *run, effect_call *call) {
 
     fixed absorbed = fixed_clamp(value_of(run, call, row->absorb, 0), 0, event->amount);
     event->amount -= absorbed;
-    event->absorbed = fixed_add(event->absorbed, absorbed);
+    event->absorbed = engine_add(run, event->absorbed, absorbed);
     run->cells[call->tally + DETAIL_AMOUNT] = absorbed;
     run->cells[call->tally + DETAIL_ABSORBED] = absorbed;
 
@@ -285,7 +290,7 @@ static void run_summon(engine *run, effect_call *call) {
         .row = row->unit,
         .side = side != NO_SIDE ? side : 1,
         .seat = thing_seat(run->state, call->context.source),
-        .level = fixed_to_int(level, 1, PACK_LEVEL_MAX),
+        .level = unit_level_of(run, level),
         .summoned = true,
         .summoner = summoner,
         .position = row->at != NULL ? &position : NULL,
@@ -296,7 +301,7 @@ static void run_summon(engine *run, effect_call *call) {
     for (int i = 0; i < count; i++) {
         const unit *entered = unit_create(run, &call->context, &summon);
         if (entered == NULL) {
-            tell_limit(run, &call->context, "units");
+            tell_limit(run, &call->context, LIMIT_UNITS);
             break;
         }
         effects_count(run, call->tally, thing_of_unit(entered));

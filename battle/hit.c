@@ -107,7 +107,7 @@ bool hit_apply(engine *run, frame *top) {
     if (heals) {
         hit->dealt = fixed_clamp(hit->amount, 0, target->stats[STAT_MAX_HP] - *hp);
         *hp += hit->dealt;
-        target->healing_taken = fixed_add(target->healing_taken, hit->dealt);
+        target->healing_taken = engine_add(run, target->healing_taken, hit->dealt);
     } else {
         hit->immune = unit_is(target, DAMAGE_IMMUNE);
         hit->amount = hit->immune ? 0 : hit->amount;
@@ -116,11 +116,11 @@ bool hit_apply(engine *run, frame *top) {
         }
         hit->dealt = fixed_min(hit->amount, *hp);
         *hp -= hit->dealt;
-        target->damage_taken = fixed_add(target->damage_taken, hit->dealt);
+        target->damage_taken = engine_add(run, target->damage_taken, hit->dealt);
     }
     if (source != NULL) {
         fixed *total = heals ? &source->healing_done : &source->damage_dealt;
-        *total = fixed_add(*total, hit->dealt);
+        *total = engine_add(run, *total, hit->dealt);
     }
 
     ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_HIT, .row = hit->pipeline->head.id,

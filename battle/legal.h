@@ -70,9 +70,13 @@ static inline bool legal_is_restricted(const unit *who, const skill_row *row) {
     return (who->restrictions & row->blocked_by) != 0;
 }
 
+// Whether the tables would have its user choose again, however often it has already.
+static inline bool legal_is_meant_free(const battle *state, const skill_row *row) {
+    return (row->free || row->out_of_turn) && state->stage->mode != MODE_ROUNDS;
+}
+
 static inline bool legal_is_free(const battle *state, const skill_row *row) {
-    return (row->free || row->out_of_turn) && state->stage->mode != MODE_ROUNDS &&
-           state->free_actions < FREE_ACTIONS_MAX;
+    return legal_is_meant_free(state, row) && state->free_actions < FREE_ACTIONS_MAX;
 }
 
 // Whether `no_targeting` takes the choice among these from the unit.

@@ -31,7 +31,7 @@ static object make_object(engine *run, const effect_call *call) {
 
 static bool has_room(engine *run, const effect_call *call) {
     if (run->state->object_count == run->state->room.objects) {
-        tell_limit(run, &call->context, "objects");
+        tell_limit(run, &call->context, LIMIT_OBJECTS);
         return false;
     }
     return true;
@@ -91,11 +91,15 @@ static void set_course(engine *run, const effect_call *call, object *flying) {
     course->length = space_distance(course->from, course->to);
     course->width = fixed_clamp(evaluate_or(run, at, row->width, PROJECTILE_WIDTH), 0, SPACE_REACH);
     flying->target = thing_of_unit(thing_unit(run->state, goal));
-    flying->pace = fixed_max(1, evaluate_or(run, at, row->speed, FIXED_ONE));
+    flying->pace = evaluate_or(run, at, row->speed, FIXED_ONE);
+    if (flying->pace <= 0 && row->path != PATH_INSTANT) {
+        engine_limit(run, LIMIT_NUMBER);
+    }
+    flying->pace = fixed_max(1, flying->pace);
 
     if (row->path == PATH_STRAIGHT) {
-        course->length =
-            fixed_clamp(evaluate_or(run, at, row->range, course->length), 0, SPACE_REACH);
+        fixed range = evaluate_or(run, at, row->range, course->length);
+        course->length = fixed_max(0, engine_cap(run, range, SPACE_REACH, LIMIT_NUMBER));
         course->to = row->range != NULL ? space_toward(course->from, course->to, course->length)
                                         : course->to;
         flying->pierce =
@@ -164,6 +168,9 @@ void object_lay_field(engine *run, effect_call *call) {
     field.ends_at =
         fixed_add(field.starts_at, fixed_max(0, evaluate_or(run, cause, row->duration, 0)));
     field.pace = fixed_max(0, evaluate_or(run, cause, row->interval, 0));
+    if (field.pace == 0 && row->on_tick.count > 0) {
+        engine_limit(run, LIMIT_NUMBER);
+    }
     field.ticks_at = field.pace > 0 ? fixed_add(field.starts_at, field.pace) : FIXED_MAX;
     run->state->objects[run->state->object_count++] = field;
     tell_object_event(run, cause, &field, true);

@@ -282,14 +282,14 @@ void order_restart_gauge(engine *run, unit *who, fixed share) {
         fixed swing = engine_roll(run, 2 * stage->jitter + 1) - stage->jitter;
         length = fixed_multiply(length, fixed_add(FIXED_ONE, swing));
     }
-    who->distance =
-        fixed_clamp(restarted(stage->tick != 0, who->distance, length), 0, GAUGE_DISTANCE_MAX);
+    fixed distance = restarted(stage->tick != 0, who->distance, length);
+    who->distance = fixed_max(0, engine_cap(run, distance, GAUGE_DISTANCE_MAX, LIMIT_NUMBER));
 }
 
 void order_push_gauge(engine *run, unit *who, fixed share) {
     fixed least = run->state->stage->tick == 0 ? 0 : -GAUGE_DISTANCE_MAX;
-    who->distance =
-        fixed_clamp(who->distance - fixed_multiply(GAUGE_LENGTH, share), least, GAUGE_DISTANCE_MAX);
+    fixed distance = who->distance - fixed_multiply(GAUGE_LENGTH, share);
+    who->distance = fixed_max(least, engine_cap(run, distance, GAUGE_DISTANCE_MAX, LIMIT_NUMBER));
 }
 
 void order_pass_time(engine *run, fixed elapsed) {

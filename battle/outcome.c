@@ -22,15 +22,16 @@ void outcome_decide(engine *run, int side, battle_outcome outcome, ending reason
 void outcome_create_wave(engine *run) {
     const battle *state = run->state;
     const wave_row *wave = state->stage->waves.at[state->wave - 1];
-    profile known = {.level = state->level, .players = state->players};
+    profile known = {.level = state->level, .players = state->players, .host = run};
     fixed level =
         wave->level != NULL ? evaluate(&(reader){.profile = &known}, wave->level) : FIXED_ONE;
 
-    arrival monster = {
-        .side = 1, .seat = BATTLE_NO_SEAT, .level = fixed_to_int(level, 1, PACK_LEVEL_MAX)};
+    arrival monster = {.side = 1, .seat = BATTLE_NO_SEAT, .level = unit_level_of(run, level)};
     for (size_t i = 0; i < wave->units.count; i++) {
         monster.row = wave->units.at[i];
-        unit_create(run, NULL, &monster);
+        if (unit_create(run, NULL, &monster) == NULL) {
+            engine_limit(run, LIMIT_UNITS);
+        }
     }
 }
 
@@ -89,6 +90,7 @@ bool outcome_judge(engine *run) {
         outcome_decide(run, 0, has_won && has_lost ? state->stage->both_fall : outcome,
                        has_fallen || has_routed ? ENDING_DEFEATED : ENDING_CONDITION);
     } else if (outcome_is_exhausted(state)) {
+        engine_limit(run, LIMIT_BUDGET);
         outcome_decide(run, 0, state->stage->at_cap, ENDING_ROUND_CAP);
     }
 
@@ -105,7 +107,7 @@ static void give(engine *run, const context *at, const char *asset, const formul
     int64_t given = fixed_max(0, evaluate_or(run, at, count, FIXED_ONE)) / FIXED_ONE;
     for (size_t i = 0; i < stage->assets.count; i++) {
         if (strcmp(stage->assets.at[i], asset) == 0) {
-            rewards[i] = fixed_min(rewards[i] + given, REWARD_MAX);
+            rewards[i] = engine_cap(run, rewards[i] + given, REWARD_MAX, LIMIT_NUMBER);
         }
     }
 }

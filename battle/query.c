@@ -1,7 +1,7 @@
 // The part of formulas that asks about a battle, but for what shortcuts.c answers.
 #include "battle/engine.h"
 
-static int64_t read_role(const reader *with, const formula *node) {
+static fixed_wide read_role(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     const context *at = with->at;
     switch ((formula_role)node->value) {
@@ -83,7 +83,7 @@ static int64_t read_unit_property(const battle *state, const unit *who, formula_
     }
 }
 
-static int64_t read_property(const reader *with, const formula *node) {
+static fixed_wide read_property(const reader *with, const formula *node) {
     thing what = subject_of(with, node, 0);
     formula_property property = (formula_property)node->value;
     const battle *state = with->run->state;
@@ -124,7 +124,7 @@ static int64_t read_cell(const engine *run, int first, int offset) {
     return first != NO_CELL && first + offset < run->cell_count ? run->cells[first + offset] : 0;
 }
 
-static fixed read_resource(const reader *with, const formula *node) {
+static fixed_wide read_resource(const reader *with, const formula *node) {
     const resource_row *row = node->row;
     engine *run = with->run;
     if (row->scope == SCOPE_LOCAL) {
@@ -140,7 +140,7 @@ static fixed read_resource(const reader *with, const formula *node) {
     return values != NULL ? values[row->slot] : 0;
 }
 
-static int64_t read_event(const reader *with, const formula *node) {
+static fixed_wide read_event(const reader *with, const formula *node) {
     const frame *found = context_event(with->run, with->at);
     if (found == NULL) {
         return 0;
@@ -165,7 +165,7 @@ static int64_t read_event(const reader *with, const formula *node) {
     }
 }
 
-static int64_t aggregate(const reader *with, const formula *node) {
+static fixed_wide aggregate(const reader *with, const formula *node) {
     group found;
     select_group(with, node->arguments[0], &found);
     if (node->op == OP_FIRST) {
@@ -176,21 +176,21 @@ static int64_t aggregate(const reader *with, const formula *node) {
     }
 
     reader each = *with;
-    int64_t total = 0;
+    fixed_wide total = 0;
     for (size_t i = 0; i < found.count; i++) {
         each.it = found.at[i];
-        int64_t value = evaluate(&each, node->arguments[1]);
+        fixed_wide value = node->arguments[1]->evaluate(&each, node->arguments[1]);
         if (node->op == OP_LOWEST || node->op == OP_HIGHEST) {
             bool wins = i == 0 || (node->op == OP_LOWEST) == (value < total);
             total = wins ? value : total;
         } else {
-            total = fixed_add(total, value);
+            total = evaluate_bound(with, total + value);
         }
     }
 
     switch (node->op) {
     case OP_COUNT:
-        return fixed_of(total);
+        return total * FIXED_ONE;
     case OP_ANY:
         return total > 0;
     case OP_ALL:
@@ -206,12 +206,12 @@ static bool holds(const battle *state, const status *held, thing what) {
            (held->holder == what || (who != NULL && thing_covers(state, held->holder, who)));
 }
 
-static int64_t find_statuses(const reader *with, const formula *node) {
+static fixed_wide find_statuses(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     thing what = subject_of(with, node, 0);
     with->run->work += (int64_t)state->status_count;
 
-    fixed stacks = 0;
+    fixed_wide stacks = 0;
     status_set covering = status_set_held_by(state, what) | state->index.shared;
     FOR_EACH_STATUS (i, state, covering) {
         const status *held = &state->statuses[i];
@@ -221,7 +221,7 @@ static int64_t find_statuses(const reader *with, const formula *node) {
         if (node->op != OP_STACKS) {
             return node->op == OP_HAS_STATUS ? 1 : thing_of_status(state, held);
         }
-        stacks = fixed_add(stacks, status_values(state, held)[STATUS_STACKS]);
+        stacks += status_values(state, held)[STATUS_STACKS];
     }
     return stacks;
 }
@@ -258,7 +258,7 @@ static inline tag_set tags_of(const reader *with, thing what) {
     return tags_held_by(with, what);
 }
 
-static int64_t compare_elements(const reader *with, const formula *node) {
+static fixed_wide compare_elements(const reader *with, const formula *node) {
     const battle_pack *pack = with->run->pack;
     tag_set attack = tags_of(with, subject_of(with, node, 0));
     thing defender = subject_of(with, node, 1);
@@ -268,7 +268,7 @@ static int64_t compare_elements(const reader *with, const formula *node) {
         return node->op == OP_MATCHUP ? FIXED_ONE : false;
     }
 
-    fixed factor = FIXED_ONE;
+    fixed_wide factor = FIXED_ONE;
     bool shared = false;
     for (size_t i = 0; i < elements.count; i++) {
         const element_row *element = (const element_row *)elements.at[i];
@@ -279,14 +279,15 @@ static int64_t compare_elements(const reader *with, const formula *node) {
         shared = shared || tags_have(&defence, element->tag);
         for (size_t j = 0; j < element->against.count; j++) {
             if (tags_have(&defence, element->against.at[j].tag)) {
-                factor = fixed_multiply(factor, element->against.at[j].value->value);
+                factor = evaluate_bound(
+                    with, fixed_wide_multiply(factor, element->against.at[j].value->value));
             }
         }
     }
     return node->op == OP_MATCHUP ? factor : shared;
 }
 
-static int64_t relate(const reader *with, const formula *node) {
+static fixed_wide relate(const reader *with, const formula *node) {
     thing one = subject_of(with, node, 0);
     thing other = subject_of(with, node, 1);
     if (node->op == OP_DISTANCE) {
@@ -297,7 +298,7 @@ static int64_t relate(const reader *with, const formula *node) {
     return side != NO_SIDE && side == thing_side(with->run->state, other);
 }
 
-static int64_t ask_unit(const reader *with, const formula *node) {
+static fixed_wide ask_unit(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     const unit *who = thing_unit(state, subject_of(with, node, 0));
     if (who == NULL) {
@@ -310,46 +311,46 @@ static int64_t ask_unit(const reader *with, const formula *node) {
         return who->row == node->row;
     case OP_RESTRICTED:
         return unit_is(who, (restriction)node->value);
-    case OP_SKILL_OF: {
+    default: {
         size_t known = unit_find_skill(who, node->row);
         return known != NOT_KNOWN ? thing_of_skill(who, known, who->skills[known].row) : NOTHING;
-    }
-    default: {
-        const bag_entry *entry = unit_find_item(state, who, node->row);
-        return entry != NULL ? fixed_of(entry->count) : 0;
     }
     }
 }
 
-static fixed read_participation(const reader *with, const formula *node) {
+static fixed_wide count_items(const reader *with, const formula *node) {
+    return fixed_of(thing_count_items(with->run->state, subject_of(with, node, 0), node->row));
+}
+
+static fixed_wide read_participation(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     int index = thing_seat(state, subject_of(with, node, 0));
     return index != BATTLE_NO_SEAT ? FIXED_ONE - state->seats[index].absence : 0;
 }
 
-static fixed read_stat(const reader *with, const formula *node) {
+static fixed_wide read_stat(const reader *with, const formula *node) {
     const unit *who = thing_unit(with->run->state, subject_of(with, node, 0));
     return who != NULL ? who->stats[node->value] : 0;
 }
 
-static fixed read_param(const reader *with, const formula *node) {
+static fixed_wide read_param(const reader *with, const formula *node) {
     return stats_param(with->run, subject_of(with, node, 0), node->row);
 }
 
-static int64_t read_result(const reader *with, const formula *node) {
+static fixed_wide read_result(const reader *with, const formula *node) {
     return read_cell(with->run, with->at->scope, (int)node->value);
 }
 
-static int64_t roll(const reader *with, const formula *node) {
+static fixed_wide roll(const reader *with, const formula *node) {
     return fixed_of(engine_roll(with->run, evaluate(with, node->arguments[0]) / FIXED_ONE));
 }
 
-static int64_t has_tag(const reader *with, const formula *node) {
+static fixed_wide has_tag(const reader *with, const formula *node) {
     tag_set tags = tags_of(with, subject_of(with, node, 0));
     return tags_have(&tags, (int)node->value);
 }
 
-static int64_t is_skill(const reader *with, const formula *node) {
+static fixed_wide is_skill(const reader *with, const formula *node) {
     const skill_row *row = node->row;
     thing what = subject_of(with, node, 0);
     const known_skill *root = thing_known(with->run->state, what);
@@ -357,7 +358,7 @@ static int64_t is_skill(const reader *with, const formula *node) {
            (root != NULL && root->row == row->head.index);
 }
 
-static int64_t is_status(const reader *with, const formula *node) {
+static fixed_wide is_status(const reader *with, const formula *node) {
     const status *held = thing_as_status(with->run->state, subject_of(with, node, 0));
     return held != NULL && held->row == node->row;
 }
@@ -392,11 +393,11 @@ static evaluator *const by_op[] = {
     [OP_DISTANCE] = relate,
     [OP_MATCHUP] = compare_elements,
     [OP_SAME_ELEMENT] = compare_elements,
-    [OP_ITEM_COUNT] = ask_unit,
+    [OP_ITEM_COUNT] = count_items,
     [OP_PARTICIPATION] = read_participation,
 };
 
-int64_t query_evaluate(const reader *with, const formula *node) {
+fixed_wide query_evaluate(const reader *with, const formula *node) {
     assert(with->run != NULL); // The compiler keeps these out of profile formulas.
     with->run->work++;
     return by_op[node->op](with, node);

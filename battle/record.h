@@ -43,6 +43,27 @@ static inline const battle_field *battle_field_next(const battle_field *field) {
 // An object's member, or NULL.
 const battle_field *battle_field_find(const battle_field *holder, const char *key);
 
+// The bounds of the engine's own, as `limit` events name them. docs/tables.md has their numbers.
+typedef enum limit_kind {
+    LIMIT_DEPTH,
+    LIMIT_BUDGET,
+    LIMIT_TURNS,
+    LIMIT_STATUSES,
+    LIMIT_UNITS,
+    LIMIT_OBJECTS,
+    LIMIT_FREE_ACTIONS,
+    LIMIT_EXTRA_TURNS,
+    LIMIT_REPEATS,
+    LIMIT_RELEASES,
+    LIMIT_GROUP,
+    LIMIT_CHOICE,
+    LIMIT_STATS,
+    LIMIT_NUMBER,
+    LIMIT_KINDS,
+} limit_kind;
+
+extern const char *const battle_limit_names[LIMIT_KINDS];
+
 // An object for each event of the latest advance. They last until the next start, load or advance.
 battle_record battle_record_events(const battle_workspace *work);
 

@@ -46,7 +46,7 @@ static fixed bound(engine *run, const resource_row *row, thing holder, fixed val
     } else if (held != NULL && row->slot == STATUS_DURATION && !held->timed) {
         ceiling = 0;
     }
-    return fixed_clamp(value, fixed_min(resource_floor(run, row, holder), ceiling), ceiling);
+    return engine_bound(run, value, fixed_min(resource_floor(run, row, holder), ceiling), ceiling);
 }
 
 void resource_initialize(engine *run, resource_scope scope, thing holder) {
@@ -118,8 +118,8 @@ fixed resource_change(engine *run, const context *at, const resource_row *row, t
                       fixed amount) {
     fixed *value = &thing_values(run->state, holder)[row->slot];
     fixed before = *value;
-    *value = bound(run, row, holder, fixed_add(before, amount));
-    fixed change = fixed_subtract(*value, before);
+    *value = bound(run, row, holder, before + amount);
+    fixed change = engine_add(run, *value, -before);
 
     status *held = thing_as_status(run->state, holder);
     if (change != 0) {

@@ -214,7 +214,7 @@ static void go_to_next_turn(engine *run) {
             return;
         }
     } else {
-        tell_limit(run, NULL, "turns");
+        tell_limit(run, NULL, LIMIT_TURNS);
     }
     timers_pass_time(run, state->round_ends_at);
     enter(run, PHASE_ROUND_END);
@@ -271,6 +271,9 @@ static void act(engine *run) {
     const skill_row *row = obstacle == NULL ? use.row : NULL;
     bool is_free = row != NULL && legal_is_free(state, row);
     state->free_actions += is_free;
+    if (!is_free && row != NULL && legal_is_meant_free(state, row)) {
+        engine_limit(run, LIMIT_FREE_ACTIONS);
+    }
 
     // The gauge restarts first, so that a skill can advance its own user.
     if (!is_free && !state->extra_turn && state->stage->mode == MODE_TIMELINE) {
@@ -338,7 +341,7 @@ void schedule_answered(engine *run) {
 
 // Runs what is on the stack, and says whether the battle can go on without a decision.
 static inline bool resolve(engine *run) {
-    if (run->frame_count > 0 || run->unsettled) {
+    if (run->frame_count > 0 || run->unsettled || run->limits != 0) {
         stack_run(run);
     }
     return !run->stopped && run->fault == NULL;

@@ -1,9 +1,11 @@
 // Groups: the built-in pools, and selectors over them.
 #include "battle/engine.h"
 
-static void add(group *found, thing what) {
+static void add(const reader *with, group *found, thing what) {
     if (found->count < GROUP_MAX) {
         found->at[found->count++] = what;
+    } else {
+        engine_limit(with->run, LIMIT_GROUP);
     }
 }
 
@@ -22,7 +24,7 @@ void select_pool(const reader *with, formula_pool pool, group *found) {
         }
         found->count = count;
     } else if (at->target != NOTHING) {
-        add(found, at->target);
+        add(with, found, at->target);
     }
 }
 
@@ -36,16 +38,16 @@ OUT_OF_LINE static void select_parts(const reader *with, const formula *node, gr
         with->run->work += (int64_t)state->status_count;
         for (size_t i = 0; i < state->status_count; i++) {
             if (state->statuses[i].holder == whole && !state->statuses[i].ended) {
-                add(found, thing_make(THING_STATUS, i));
+                add(with, found, thing_make(THING_STATUS, i));
             }
         }
     } else if (node->op == OP_SKILLS && who != NULL) {
         for (size_t i = 0; i < who->skill_count; i++) {
-            add(found, thing_of_skill(who, i, who->skills[i].row));
+            add(with, found, thing_of_skill(who, i, who->skills[i].row));
         }
     } else if (node->op == OP_SLOTS && side != NO_SIDE) {
         for (int slot = 1; slot <= formation_slot_count(state, side); slot++) {
-            add(found, thing_of_slot(side, slot));
+            add(with, found, thing_of_slot(side, slot));
         }
     }
 }
@@ -177,9 +179,12 @@ OUT_OF_LINE static void run_selector(const reader *with, const selector_row *row
         keep_where(with, row->filter, found);
     }
 
-    size_t wanted = row->count != NULL
-                        ? (size_t)fixed_to_int(evaluate(with, row->count), 0, GROUP_MAX)
-                        : found->count;
+    int64_t count =
+        row->count != NULL ? evaluate(with, row->count) / FIXED_ONE : (int64_t)found->count;
+    if (count > GROUP_MAX && row->repeats) {
+        engine_limit(with->run, LIMIT_GROUP);
+    }
+    size_t wanted = (size_t)fixed_clamp(count, 0, GROUP_MAX);
     if (row->order == ORDER_RANDOM) {
         draw(with, row, wanted, found);
     } else if (row->order != ORDER_FIRST) {

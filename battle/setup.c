@@ -293,17 +293,21 @@ static void create_units(engine *run, battle_builds builds, arrival coming) {
     }
 }
 
+static void fill_bag(engine *run, seat *owner) {
+    const battle_seat *player = owner->setup;
+    for (size_t i = 0; run->state->stage->shown.allows_items && i < player->bag.count; i++) {
+        const item_row *item = bag_item(run->pack, &player->bag.entries[i]);
+        if (item != NULL) {
+            int64_t count = engine_cap(run, player->bag.entries[i].count, SERIAL_MAX, LIMIT_NUMBER);
+            owner->bag[owner->bag_count++] = (bag_entry){.item = item, .count = (int)count};
+        }
+    }
+}
+
 static void seat_player(engine *run, size_t index) {
     battle *state = run->state;
     seat *owner = &state->seats[index];
     const battle_seat *player = owner->setup;
-    for (size_t i = 0; state->stage->shown.allows_items && i < player->bag.count; i++) {
-        const item_row *item = bag_item(run->pack, &player->bag.entries[i]);
-        if (item != NULL) {
-            owner->bag[owner->bag_count++] = (bag_entry){
-                .item = item, .count = (int)fixed_min(player->bag.entries[i].count, SERIAL_MAX)};
-        }
-    }
 
     owner->lead = state->last_unit + 1;
     int level = battle_stage_level(&state->stage->shown, player->level);
@@ -316,6 +320,11 @@ static void seat_player(engine *run, size_t index) {
 static void populate(engine *run) {
     battle *state = run->state;
     thing whole = thing_make(THING_BATTLE, 0);
+    // Bags come first, since any resource's initial value may count what is in them.
+    for (size_t i = 0; i < state->seat_count; i++) {
+        fill_bag(run, &state->seats[i]);
+    }
+
     status_add_passives(run, state->stage->statuses, whole);
     for (size_t side = 0; side < BATTLE_SIDES; side++) {
         status_add_passives(run, state->stage->side_statuses, thing_make(THING_SIDE, side));
@@ -358,6 +367,7 @@ battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *
     // All of this is in the state, so none of it is news.
     run->next_field = run->fields;
     run->event_count = 0;
+    state->opening_limits = run->limits;
     engine_finish(run);
     return state;
 }

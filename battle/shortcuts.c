@@ -12,17 +12,17 @@ static inline thing role_of(const reader *with, const formula *node) {
     return with->at->roles[node->arguments[0]->value];
 }
 
-static int64_t read_held_role(const reader *with, const formula *node) {
+static fixed_wide read_held_role(const reader *with, const formula *node) {
     consult(with, node);
     return with->at->roles[node->value];
 }
 
-static int64_t read_it(const reader *with, const formula *node) {
+static fixed_wide read_it(const reader *with, const formula *node) {
     consult(with, node);
     return with->it;
 }
 
-static int64_t read_fixed_role(const reader *with, const formula *node) {
+static fixed_wide read_fixed_role(const reader *with, const formula *node) {
     consult(with, node);
     return thing_make(node->value == ROLE_EVENT ? THING_EVENT : THING_BATTLE, 0);
 }
@@ -32,11 +32,11 @@ static inline fixed stat_of(const battle *state, thing what, const formula *node
     return who != NULL ? who->stats[node->value] : 0;
 }
 
-static inline fixed stat_of_role(const reader *with, const formula *node) {
+static inline fixed_wide stat_of_role(const reader *with, const formula *node) {
     return stat_of(consult(with, node), role_of(with, node), node);
 }
 
-static fixed stat_of_it(const reader *with, const formula *node) {
+static fixed_wide stat_of_it(const reader *with, const formula *node) {
     return stat_of(consult(with, node), with->it, node);
 }
 
@@ -45,47 +45,47 @@ static inline fixed resource_of(const battle *state, thing what, const formula *
     return who != NULL ? who->values[((const resource_row *)node->row)->slot] : 0;
 }
 
-static fixed resource_of_role(const reader *with, const formula *node) {
+static fixed_wide resource_of_role(const reader *with, const formula *node) {
     return resource_of(consult(with, node), role_of(with, node), node);
 }
 
-static fixed resource_of_it(const reader *with, const formula *node) {
+static fixed_wide resource_of_it(const reader *with, const formula *node) {
     return resource_of(consult(with, node), with->it, node);
 }
 
-static fixed resource_of_status(const reader *with, const formula *node) {
+static fixed_wide resource_of_status(const reader *with, const formula *node) {
     const battle *state = consult(with, node);
     const status *held = thing_as_status(state, role_of(with, node));
     return held != NULL ? status_values(state, held)[((const resource_row *)node->row)->slot] : 0;
 }
 
-static fixed level_of_role(const reader *with, const formula *node) {
-    return thing_level(consult(with, node), role_of(with, node)) * FIXED_ONE;
+static fixed_wide level_of_role(const reader *with, const formula *node) {
+    return fixed_of(thing_level(consult(with, node), role_of(with, node)));
 }
 
-static int64_t role_is_alive(const reader *with, const formula *node) {
+static fixed_wide role_is_alive(const reader *with, const formula *node) {
     const unit *who = thing_unit(consult(with, node), role_of(with, node));
     return who != NULL && who->alive;
 }
 
-static fixed param_of_role(const reader *with, const formula *node) {
+static fixed_wide param_of_role(const reader *with, const formula *node) {
     consult(with, node);
     return stats_param(with->run, role_of(with, node), node->row);
 }
 
-static inline fixed event_amount(const reader *with, const formula *node) {
+static inline fixed_wide event_amount(const reader *with, const formula *node) {
     consult(with, node);
     const frame *found = context_event(with->run, with->at);
     return found != NULL ? found->event.amount : 0;
 }
 
-static int64_t event_is_crit(const reader *with, const formula *node) {
+static fixed_wide event_is_crit(const reader *with, const formula *node) {
     consult(with, node);
     const frame *found = context_event(with->run, with->at);
     return found != NULL && found->event.crit;
 }
 
-static int64_t battle_has_status(const reader *with, const formula *node) {
+static fixed_wide battle_has_status(const reader *with, const formula *node) {
     const battle *state = consult(with, node);
     with->run->work += (int64_t)state->status_count;
     FOR_EACH_STATUS (i, state, state->index.shared) {
@@ -97,36 +97,34 @@ static int64_t battle_has_status(const reader *with, const formula *node) {
     return false;
 }
 
-static int64_t chance(const reader *with, const formula *node) {
+static fixed_wide chance(const reader *with, const formula *node) {
     with->run->work++;
     return engine_chance(with->run, evaluate(with, node->arguments[0]));
 }
 
-static int64_t chance_by_stat(const reader *with, const formula *node) {
+static fixed_wide chance_by_stat(const reader *with, const formula *node) {
     with->run->work++;
-    return engine_chance(with->run, stat_of_role(with, node->arguments[0]));
+    return engine_chance(with->run, (fixed)stat_of_role(with, node->arguments[0]));
 }
 
-static fixed bonus_by_stat(const reader *with, const formula *node) {
-    return fixed_max(0, fixed_add(FIXED_ONE, stat_of_role(with, node->arguments[0])));
+static fixed_wide bonus_by_stat(const reader *with, const formula *node) {
+    return fixed_max(0, FIXED_ONE + (fixed)stat_of_role(with, node->arguments[0]));
 }
 
-static fixed scale_amount(const reader *with, const formula *node) {
-    fixed amount = event_amount(with, node->arguments[0]);
-    return fixed_multiply(amount, evaluate(with, node->arguments[1]));
+static fixed_wide scale_amount(const reader *with, const formula *node) {
+    return evaluate_times(with, (fixed)event_amount(with, node->arguments[0]), node->arguments[1]);
 }
 
-static fixed scale_amount_by_constant(const reader *with, const formula *node) {
-    return fixed_multiply(event_amount(with, node->arguments[0]), node->arguments[1]->value);
+static fixed_wide scale_amount_by_constant(const reader *with, const formula *node) {
+    return fixed_wide_multiply(event_amount(with, node->arguments[0]), node->arguments[1]->value);
 }
 
-static fixed scale_stat(const reader *with, const formula *node) {
-    fixed stat = stat_of_role(with, node->arguments[0]);
-    return fixed_multiply(stat, evaluate(with, node->arguments[1]));
+static fixed_wide scale_stat(const reader *with, const formula *node) {
+    return evaluate_times(with, (fixed)stat_of_role(with, node->arguments[0]), node->arguments[1]);
 }
 
-static fixed round_amount(const reader *with, const formula *node) {
-    return fixed_round(event_amount(with, node->arguments[0]), (fixed_rounding)node->value);
+static fixed_wide round_amount(const reader *with, const formula *node) {
+    return fixed_wide_round(event_amount(with, node->arguments[0]), (fixed_rounding)node->value);
 }
 
 // For a node whose first argument is the event's amount, or a role's stat.

@@ -8,7 +8,7 @@ span stack_group(engine *run, const group *things) {
     return (span){first, (int16_t)things->count};
 }
 
-void stack_cut(engine *run, const context *at, const char *reason) {
+void stack_cut(engine *run, const context *at, limit_kind reason) {
     if (!run->chain.cut) {
         run->chain.cut = true;
         tell_limit(run, at, reason);
@@ -27,6 +27,9 @@ void stack_cause(const engine *run, thing owner, context *at) {
 void stack_run(engine *run) {
     while (run->fault == NULL) {
         stats_settle(run);
+        if (run->limits != 0) {
+            tell_noted_limits(run);
+        }
         if (run->frame_count == 0 || run->stopped) {
             return;
         }

@@ -55,12 +55,12 @@ static inline int16_t stack_tally(engine *run, size_t more) {
 
 span stack_group(engine *run, const group *things);
 
-SELDOM void stack_cut(engine *run, const context *at, const char *reason);
+SELDOM void stack_cut(engine *run, const context *at, limit_kind reason);
 
 // Whether more may begin. If not, the chain is cut.
 static inline bool stack_has_room(engine *run, const context *at) {
     if (run->frame_count >= FRAMES_SOFT_MAX || run->cell_count >= CELLS_SOFT_MAX) {
-        stack_cut(run, at, "depth");
+        stack_cut(run, at, LIMIT_DEPTH);
     }
     return !run->chain.cut;
 }
@@ -71,7 +71,7 @@ static inline bool stack_spend(engine *run, const context *at) {
     if (spent->effects >= CHAIN_EFFECTS_MAX ||
         run->next_field - spent->first_field > CHAIN_FIELDS_MAX ||
         run->work - spent->first_work > CHAIN_WORK_MAX) {
-        stack_cut(run, at, "budget");
+        stack_cut(run, at, LIMIT_BUDGET);
         return false;
     }
     spent->effects++;

@@ -343,7 +343,8 @@ struct battle {
     fixed *side_values;
     fixed *values;
 
-    bool has_interjections; // Derived: a unit may have an extra turn, or a skill that cuts in.
+    unsigned opening_limits; // Derived: those met by the setup, which the first advance tells.
+    bool has_interjections;  // Derived: a unit may have an extra turn, or a skill that cuts in.
     vigil vigil;
     status_index index;
     unit_line line;

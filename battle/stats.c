@@ -9,10 +9,10 @@ enum {
 };
 
 typedef struct modification {
-    fixed base;
-    fixed percent;
-    fixed flat;
-    fixed factor;
+    fixed_wide base;
+    fixed_wide percent;
+    fixed_wide flat;
+    fixed_wide factor;
     fixed set;
     bool is_set;
 } modification;
@@ -20,16 +20,16 @@ typedef struct modification {
 static void modify(modification *sum, modifier_kind kind, fixed value) {
     switch (kind) {
     case MODIFIER_BASE:
-        sum->base = fixed_add(sum->base, value);
+        sum->base += value;
         break;
     case MODIFIER_PERCENT:
-        sum->percent = fixed_add(sum->percent, value);
+        sum->percent += value;
         break;
     case MODIFIER_FLAT:
-        sum->flat = fixed_add(sum->flat, value);
+        sum->flat += value;
         break;
     case MODIFIER_MULTIPLY:
-        sum->factor = fixed_multiply(sum->factor, value);
+        sum->factor = fixed_wide_multiply(sum->factor, value);
         break;
     case MODIFIER_SET:
         sum->set = value;
@@ -42,9 +42,9 @@ static modification unmodified(fixed base) {
     return (modification){.base = base, .percent = FIXED_ONE, .factor = FIXED_ONE};
 }
 
-static fixed total_of(const modification *sum) {
-    fixed scaled = fixed_multiply(sum->base, fixed_max(0, sum->percent));
-    return sum->is_set ? sum->set : fixed_multiply(fixed_add(scaled, sum->flat), sum->factor);
+static fixed_wide total_of(const modification *sum) {
+    fixed_wide scaled = sum->percent > 0 ? fixed_wide_multiply(sum->base, sum->percent) : 0;
+    return sum->is_set ? sum->set : fixed_wide_multiply(scaled + sum->flat, sum->factor);
 }
 
 inline bool status_reaches(const battle *state, const status *held, const unit *who) {
@@ -142,9 +142,11 @@ static unsigned compute(engine *run, unit *who, bool with_volatile, fixed *stats
 
     for (uint64_t left = totals.touched | who->modified; left != 0; left &= left - 1) {
         size_t slot = (size_t)__builtin_ctzll(left);
-        fixed value =
-            (totals.touched >> slot & 1) != 0 ? total_of(&totals.sums[slot]) : who->base[slot];
-        stats[slot] = pack_bound_stat(run->pack->stats.at[slot], value);
+        const stat_row *row = run->pack->stats.at[slot];
+        fixed value = (totals.touched >> slot & 1) != 0
+                          ? engine_bound(run, total_of(&totals.sums[slot]), row->min, row->max)
+                          : who->base[slot];
+        stats[slot] = pack_bound_stat(row, value);
     }
     who->modified = totals.touched;
     return totals.restrictions;
@@ -220,7 +222,7 @@ static void notice_changes(engine *run, const context *cause, const unit *who) {
         if (change != NULL) {
             change->event.stat = run->pack->stats.at[slot];
             change->event.amount = change->event.dealt =
-                fixed_subtract(who->stats[slot], old[slot]);
+                engine_add(run, who->stats[slot], -old[slot]);
         }
     }
 }
@@ -294,13 +296,17 @@ static void end_if_lapsed(engine *run, status *held) {
     context at;
     context_of_status(run, held, &at);
     int64_t before = run->work;
+    unsigned earlier_limits = run->limits;
+    run->limits = 0;
     if (evaluate(&(reader){.run = run, .at = &at}, held->row->lasts_while) == 0) {
         context cause;
         stack_cause(run, held->holder, &cause);
         status_end(run, &cause, held, END_BROKEN);
     }
 
-    bool is_steady = !held->row->may_lapse && thing_kind_of(held->holder) == THING_UNIT;
+    bool is_steady =
+        !held->row->may_lapse && thing_kind_of(held->holder) == THING_UNIT && run->limits == 0;
+    run->limits |= earlier_limits;
     int64_t spent = run->work - before;
     held->lapse_work = is_steady && spent <= UINT8_MAX ? (uint8_t)spent : 0;
 }
@@ -333,6 +339,8 @@ void stats_settle_all(engine *run) {
         }
         if ((run->vigil.may_lapse || run->touched) && passes + 1 < SETTLE_PASSES_MAX) {
             end_lapsed(run);
+        } else if (passes + 1 == SETTLE_PASSES_MAX) {
+            engine_limit(run, LIMIT_STATS);
         }
     }
 }
@@ -379,8 +387,12 @@ OUT_OF_LINE static void add_param_modifiers(engine *run, thing skill, const para
 
 fixed stats_param(engine *run, thing skill, const param_row *param) {
     const skill_row *own = thing_skill_row(run->state, skill);
-    if (own == NULL || run->param_depth == PARAM_DEPTH_MAX || run->work > WORK_MAX) {
-        return own != NULL ? param->fallback : 0;
+    if (own == NULL) {
+        return 0;
+    }
+    if (run->param_depth == PARAM_DEPTH_MAX || run->work > WORK_MAX) {
+        engine_limit(run, run->work > WORK_MAX ? LIMIT_BUDGET : LIMIT_DEPTH);
+        return param->fallback;
     }
 
     const known_skill *known = thing_known(run->state, skill);
@@ -403,7 +415,7 @@ fixed stats_param(engine *run, thing skill, const param_row *param) {
     if (run->state->index.modifying_params != 0) {
         modification sum = unmodified(base);
         add_param_modifiers(run, skill, param, &sum);
-        base = total_of(&sum);
+        base = engine_fit(run, total_of(&sum));
     }
     run->param_depth--;
     return base;
@@ -441,7 +453,8 @@ int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, 
             add_lasting_modifiers(item->statuses, stat, &sum);
         }
     }
-    return fixed_round(pack_bound_stat(stat, total_of(&sum)), FIXED_CEIL) / FIXED_ONE;
+    return fixed_round(pack_bound_stat(stat, fixed_saturate(total_of(&sum))), FIXED_CEIL) /
+           FIXED_ONE;
 }
 
 bool battle_explain_stat(battle *state, int id, const char *stat, battle_workspace *work) {

@@ -22,7 +22,7 @@ static bool has_room(const battle *state, bool passive) {
 static status *create(engine *run, const context *at, const status_row *row, bool passive) {
     battle *state = run->state;
     if (!has_room(state, passive)) {
-        tell_limit(run, at, "statuses");
+        tell_limit(run, at, LIMIT_STATUSES);
         return NULL;
     }
 
@@ -94,7 +94,7 @@ static void merge(engine *run, const frame *top, status *held) {
         held->timed = false;
         values[STATUS_DURATION] = 0;
     } else if (held->row->merge == MERGE_EXTEND) {
-        values[STATUS_DURATION] = fixed_add(values[STATUS_DURATION], event->duration);
+        values[STATUS_DURATION] = engine_add(run, values[STATUS_DURATION], event->duration);
         held->applied_in = applied_in;
     } else if (event->duration >= values[STATUS_DURATION]) {
         values[STATUS_DURATION] = event->duration;
@@ -103,10 +103,11 @@ static void merge(engine *run, const frame *top, status *held) {
     }
 
     bool adds = held->row->merge == MERGE_STACK;
-    fixed (*const join)(fixed, fixed) = adds ? fixed_add : fixed_max;
-    values[STATUS_VALUE] = join(values[STATUS_VALUE], event->value);
-    values[STATUS_STACKS] =
-        fixed_min(join(values[STATUS_STACKS], event->amount), status_stacks_max(run, held));
+    values[STATUS_VALUE] = adds ? engine_add(run, values[STATUS_VALUE], event->value)
+                                : fixed_max(values[STATUS_VALUE], event->value);
+    fixed stacks = adds ? engine_add(run, values[STATUS_STACKS], event->amount)
+                        : fixed_max(values[STATUS_STACKS], event->amount);
+    values[STATUS_STACKS] = fixed_min(stacks, status_stacks_max(run, held));
 }
 
 static bool can_hold(engine *run, frame *top) {

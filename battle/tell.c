@@ -6,6 +6,23 @@ enum {
     SPECTATORS_VIEW = 1 << BATTLE_VIEW_SPECTATOR,
 };
 
+const char *const battle_limit_names[LIMIT_KINDS] = {
+    [LIMIT_DEPTH] = "depth",
+    [LIMIT_BUDGET] = "budget",
+    [LIMIT_TURNS] = "turns",
+    [LIMIT_STATUSES] = "statuses",
+    [LIMIT_UNITS] = "units",
+    [LIMIT_OBJECTS] = "objects",
+    [LIMIT_FREE_ACTIONS] = "free_actions",
+    [LIMIT_EXTRA_TURNS] = "extra_turns",
+    [LIMIT_REPEATS] = "repeats",
+    [LIMIT_RELEASES] = "releases",
+    [LIMIT_GROUP] = "group",
+    [LIMIT_CHOICE] = "choice",
+    [LIMIT_STATS] = "stats",
+    [LIMIT_NUMBER] = "number",
+};
+
 void tell_overflow(engine *run) {
     assert(run->next_field <= run->fields + COUNT_OF(run->fields));
     run->fault = "too much happened at once";
@@ -77,10 +94,19 @@ void tell_remove(engine *run, const char *list, int id) {
     tell_flag(run, "remove", true);
 }
 
-void tell_limit(engine *run, const context *cause, const char *reason) {
+void tell_limit(engine *run, const context *cause, limit_kind kind) {
+    run->chain.told_limits |= 1U << kind;
     battle_field *event = tell_event(run, cause, "limit", ALL_VIEWS);
-    tell_name(run, "reason", reason);
+    tell_name(run, "reason", battle_limit_names[kind]);
     tell_event_end(run, event);
+}
+
+void tell_noted_limits(engine *run) {
+    const context *cause = run->frame_count > 0 ? &run->frames[run->frame_count - 1].context : NULL;
+    for (unsigned left = run->limits & ~run->chain.told_limits; left != 0; left &= left - 1) {
+        tell_limit(run, cause, (limit_kind)__builtin_ctz(left));
+    }
+    run->limits = 0;
 }
 
 // Names the restriction that keeps a unit from a skill, or from all, and the status behind it.
@@ -173,6 +199,13 @@ static void tell_areas(engine *run) {
 
 void tell_forecast(engine *run) {
     const battle *state = run->state;
+    if (run->work > WORK_MAX) {
+        engine_limit(run, LIMIT_BUDGET);
+    }
+    if (run->limits != 0) {
+        tell_noted_limits(run);
+    }
+
     // In `rounds`, an opening in which nothing happens leaves the order that the state began with.
     if (state->stage->mode == MODE_ROUNDS && state->steps == 1 && run->event_count == 0 &&
         state->ending == ENDING_NONE) {

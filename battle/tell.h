@@ -170,7 +170,10 @@ static inline battle_field *tell_set(engine *run, const char *list, int id) {
 void tell_remove(engine *run, const char *list, int id);
 
 // Whole events.
-SELDOM void tell_limit(engine *run, const context *cause, const char *reason);
+SELDOM void tell_limit(engine *run, const context *cause, limit_kind kind);
+
+// Tells of those that engine_limit has noted.
+SELDOM void tell_noted_limits(engine *run);
 
 // `meant` is the skill that the unit was to use, or NULL.
 void tell_skip(engine *run, const unit *who, const skill_row *meant, const char *reason);
@@ -180,7 +183,7 @@ void tell_cancel(engine *run, const context *cause, const frame *event, const ch
 // A new round or wave.
 void tell_count(engine *run, const char *kind, int number);
 
-// Closes an advance with what is still to come: the areas of skills in progress, and the order.
+// Closes an advance with any limit still untold, the areas of skills in progress, and the order.
 void tell_forecast(engine *run);
 
 void tell_place(engine *run, const context *cause, const unit *who);

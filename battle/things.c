@@ -150,17 +150,31 @@ size_t unit_find_skill(const unit *who, const skill_row *skill) {
     return NOT_KNOWN;
 }
 
-bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *item) {
-    if (who->seat == BATTLE_NO_SEAT) {
-        return NULL;
-    }
-    const seat *owner = &state->seats[who->seat];
+static bag_entry *find_in_bag(const seat *owner, const item_row *item) {
     for (size_t i = 0; i < owner->bag_count; i++) {
         if (owner->bag[i].item == item) {
             return &owner->bag[i];
         }
     }
     return NULL;
+}
+
+bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *item) {
+    return who->seat != BATTLE_NO_SEAT ? find_in_bag(&state->seats[who->seat], item) : NULL;
+}
+
+int64_t thing_count_items(const battle *state, thing what, const item_row *item) {
+    what = behind_status(state, what);
+    int own_seat = thing_seat(state, what);
+    int64_t count = 0;
+    for (size_t i = 0; i < state->seat_count; i++) {
+        const seat *owner = &state->seats[i];
+        bool counts = (int)i == own_seat || thing_kind_of(what) == THING_BATTLE ||
+                      what == thing_make(THING_SIDE, (size_t)owner->setup->side);
+        const bag_entry *entry = counts ? find_in_bag(owner, item) : NULL;
+        count += entry != NULL ? entry->count : 0;
+    }
+    return count;
 }
 
 bool skill_has_option(const skill_row *row, int option) {

@@ -215,4 +215,8 @@ size_t unit_find_skill(const unit *who, const skill_row *skill);
 // The entry of the unit's seat, or NULL.
 bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *item);
 
+// How many of an item are in the bag of the thing's player; for a side or the battle, in all of
+// its.
+int64_t thing_count_items(const battle *state, thing what, const item_row *item);
+
 bool skill_has_option(const skill_row *row, int option);

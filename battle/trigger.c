@@ -206,9 +206,8 @@ static const char *depth_obstacle(engine *run, const context *at) {
     if (at->depth <= TRIGGER_DEPTH_MAX) {
         return NULL;
     }
-    if (!run->chain.too_deep) {
-        run->chain.too_deep = true;
-        tell_limit(run, at, "depth");
+    if ((run->chain.told_limits >> LIMIT_DEPTH & 1) == 0) {
+        tell_limit(run, at, LIMIT_DEPTH);
     }
     return "triggers are nested too deep";
 }

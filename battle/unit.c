@@ -93,9 +93,9 @@ static void learn_skills(const battle *state, unit *who, const battle_build *bui
     }
 }
 
-static void set_numbers(const battle *state, unit *who, const battle_build *build) {
-    const battle_pack *pack = state->pack;
-    profile known = {.level = who->level, .players = state->players};
+static void set_numbers(engine *run, unit *who, const battle_build *build) {
+    const battle_pack *pack = run->pack;
+    profile known = {.level = who->level, .players = run->state->players, .host = run};
     for (size_t slot = 0; slot < pack->stats.count; slot++) {
         who->base[slot] = roster_base_stat(who->row, build, pack->stats.at[slot], &known);
         who->stats[slot] = pack_bound_stat(pack->stats.at[slot], who->base[slot]);
@@ -113,6 +113,10 @@ static void add_passives(engine *run, const unit *who, const battle_build *build
         const item_row *item = pack_find(run->pack, TABLE_ITEMS, build->gear[i].item);
         status_add_passives(run, item->statuses, thing_of_unit(who));
     }
+}
+
+int unit_level_of(engine *run, fixed level) {
+    return (int)fixed_max(1, engine_cap(run, level / FIXED_ONE, PACK_LEVEL_MAX, LIMIT_NUMBER));
 }
 
 unit *unit_create(engine *run, const context *cause, const arrival *coming) {
@@ -146,7 +150,7 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming) {
         .skills = who->skills,
     };
     learn_skills(state, who, build);
-    set_numbers(state, who, build);
+    set_numbers(run, who, build);
 
     formation_place(run, cause, who, formation_free_slot(state, who->side));
     if (coming->position != NULL) {

@@ -188,7 +188,7 @@ typedef struct chain {
     const battle_field *first_field;
     int64_t first_work;
     bool cut;
-    bool too_deep;
+    unsigned told_limits; // A bit for each limit_kind.
 } chain;
 
 // The units that had a turn left in this round when they were last sorted.
@@ -209,6 +209,7 @@ struct battle_workspace {
     const battle_pack *pack;
     dice dice;
     int64_t work;
+    unsigned limits; // A bit for each limit_kind that has been met and is yet to be told.
     int param_depth;
     const char *fault;
     const unit *explained_unit;

@@ -2,7 +2,7 @@
 // can rely on its own row being whole, but on no other.
 #include <stdlib.h>
 
-#include "battle/compiler/compilation.h"
+#include "battle/compiler/formula_checks.h"
 
 #define BIT(event) (1U << (event))
 
@@ -382,9 +382,13 @@ static void (*const checks[PACK_TABLES])(compilation *self, draft *row) = {
 
 void checks_run(compilation *self) {
     for (pack_table which = 0; which < PACK_TABLES; which++) {
-        for (size_t i = 0; checks[which] != NULL && i < self->tables[which].count; i++) {
-            if (!self->tables[which].at[i]->broken) {
-                checks[which](self, self->tables[which].at[i]);
+        for (size_t i = 0; i < self->tables[which].count; i++) {
+            draft *row = self->tables[which].at[i];
+            if (!row->broken && checks[which] != NULL) {
+                checks[which](self, row);
+            }
+            if (!row->broken && !self->is_canonical) {
+                formula_checks_run(self, row);
             }
         }
     }

@@ -86,6 +86,13 @@ static void write_trial(buffer *out, const trial *run) {
     write_real(out, "actions", (double)run->totals.actions / (double)run->plan->battles);
     json_integer(out, "capped", run->totals.capped);
     json_integer(out, "limited", run->totals.limited);
+    json_object(out, "limits");
+    for (size_t i = 0; i < LIMIT_KINDS; i++) {
+        if (run->totals.limits[i] > 0) {
+            json_integer(out, battle_limit_names[i], run->totals.limits[i]);
+        }
+    }
+    json_object_end(out);
     write_lines(out, "units", run, true);
     write_lines(out, "skills", run, false);
 }

@@ -92,6 +92,19 @@ static void add_heading(layout *self, const trial *run) {
     }
 }
 
+static void note_limits(layout *self, const trial *run) {
+    buffer counts = {0};
+    for (size_t i = 0; i < LIMIT_KINDS; i++) {
+        if (run->totals.limits[i] > 0) {
+            buffer_format(&counts, "%s%s %" PRId64, counts.length > 0 ? ", " : "",
+                          battle_limit_names[i], run->totals.limits[i]);
+        }
+    }
+    add_note(self, "In %" PRId64 " battles (%s), the engine met its limits. Limit events: %s.",
+             run->totals.limited, run->label, buffer_text(&counts));
+    buffer_free(&counts);
+}
+
 static void add_outcomes(layout *self) {
     add_section(self,
                 (layout_section){.title = "Outcome", .chart = CHART_WIN_RATES, .text_columns = 1},
@@ -106,8 +119,7 @@ static void add_outcomes(layout *self) {
             add_cell(self, "%" PRId64, run->totals.outcomes[i]);
         }
         if (run->totals.limited > 0) {
-            add_note(self, "In %" PRId64 " battles (%s), a guard cut something short.",
-                     run->totals.limited, run->label);
+            note_limits(self, run);
         }
     }
 }

@@ -111,6 +111,9 @@ static void count_event(tally_watch *self, const census_event *event) {
         count_hit(self, event, change);
     } else if (text_equal(event->kind, "limit")) {
         self->limited = true;
+        for (size_t i = 0; i < LIMIT_KINDS; i++) {
+            self->totals->limits[i] += text_equal(event->reason, battle_limit_names[i]) ? 1 : 0;
+        }
     } else if (text_equal(event->kind, "end")) {
         self->totals->capped += text_equal(event->reason, "round_cap") ? 1 : 0;
         if (event->winner != NULL) {
@@ -189,6 +192,9 @@ void tally_merge(tally *self, const tally *more) {
     }
     self->capped += more->capped;
     self->limited += more->limited;
+    for (size_t i = 0; i < LIMIT_KINDS; i++) {
+        self->limits[i] += more->limits[i];
+    }
     self->actions += more->actions;
     for (int rounds = 0; more->rounds != NULL && rounds <= more->rounds_max; rounds++) {
         add_rounds(self, rounds, more->rounds[rounds]);

@@ -39,8 +39,9 @@ typedef struct tally_line {
 // A zeroed tally is empty.
 typedef struct tally {
     int64_t outcomes[TALLY_OUTCOMES];
-    int64_t capped;  // Battles that reached the round cap.
-    int64_t limited; // Battles in which a guard cut something short.
+    int64_t capped;              // Battles that reached the round cap.
+    int64_t limited;             // Battles that had a `limit` event.
+    int64_t limits[LIMIT_KINDS]; // Those events, by reason.
     int64_t actions;
     int64_t *rounds; // How many battles took each number of rounds.
     int rounds_max;

@@ -20,7 +20,9 @@ Test(fixed, saturates_instead_of_overflowing) {
     cr_expect_eq(fixed_multiply(FIXED_MAX, -FIXED_MAX), -FIXED_MAX);
     cr_expect_eq(fixed_divide(FIXED_MAX, 1), FIXED_MAX);
     cr_expect_eq(fixed_of(INT64_MIN), -FIXED_MAX);
-    cr_expect_eq(fixed_power(fixed_of(10), FIXED_MAX), FIXED_MAX);
+    cr_expect(fixed_wide_power(fixed_of(10), FIXED_EXPONENT_MAX) == FIXED_WIDE_MAX);
+    cr_expect(fixed_wide_multiply(FIXED_WIDE_MAX, -FIXED_WIDE_MAX) == -FIXED_WIDE_MAX);
+    cr_expect(fixed_wide_divide(FIXED_WIDE_MAX, 1) == FIXED_WIDE_MAX);
     cr_expect_eq(fixed_round(FIXED_MAX, FIXED_CEIL), FIXED_MAX - 9999);
 }
 

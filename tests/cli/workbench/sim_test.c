@@ -28,6 +28,18 @@ Test(sim, a_battle_without_dice_is_counted_exactly) {
     cr_expect_eq(integer_at(report, "skills.1.damage"), 15);
 }
 
+Test(sim, limit_events_are_counted_by_reason) {
+    SIM(0, "--stage", "cave", "--battles", "10", "--json");
+    expect_text(ran.output.data, "\"limited\":0,\"limits\":{}");
+
+    write_table("effects.csv", "id,kind,pipeline,amount\njab,hit,plain,source.atk + sqrt(-1)\n"
+                               "gamble,hit,plain,1\n");
+    SIM(0, "--stage", "cave", "--battles", "10", "--json");
+    cr_expect_eq(integer_at(output_json(), "limited"), 10);
+    cr_expect_eq(integer_at(output_json(), "limits.number"), 70);
+    expect_text(SIM(0, "--stage", "cave", "--battles", "10"), "Limit events: number 70.");
+}
+
 Test(sim, the_interval_holds_the_true_rate) {
     SIM(0, "--stage", "toss", "--units", "gambler", "--battles", "2000", "--json");
     const cJSON *report = output_json();

@@ -1,0 +1,128 @@
+#include "battle/compiler/formula_checks.h"
+
+// One formula, with the place where it was written.
+typedef struct inspection {
+    compilation *compilation;
+    draft *row;
+    const char *column;
+} inspection;
+
+static bool needs_a_unit(const formula *node) {
+    if (node->op == OP_RESOURCE) {
+        return ((const resource_row *)node->row)->scope == SCOPE_UNIT;
+    }
+    if (node->op != OP_PROPERTY) {
+        return node->op == OP_STAT || node->op == OP_BASE;
+    }
+
+    switch (node->value) {
+    case PROPERTY_RANK:
+    case PROPERTY_GAUGE:
+    case PROPERTY_WAIT:
+    case PROPERTY_TURNS:
+    case PROPERTY_DAMAGE_DEALT:
+    case PROPERTY_DAMAGE_TAKEN:
+    case PROPERTY_HEALING_DONE:
+    case PROPERTY_ALIVE:
+        return true;
+    default:
+        return false;
+    }
+}
+
+// Whether `owner`, `source` and `target` are a player, a side, the battle or nothing in this cell.
+static bool has_no_unit(const inspection *self) {
+    if (self->row->table == TABLE_RESOURCES) {
+        return ((const resource_row *)self->row->row)->scope >= SCOPE_PLAYER;
+    }
+    return self->row->table == TABLE_DROPS ||
+           (self->row->table == TABLE_STAGES && !text_equal(self->column, "turn_order"));
+}
+
+static bool is_never_a_unit(const inspection *self, const formula *node) {
+    if (node->op == OP_PROPERTY) {
+        return node->value == PROPERTY_SIDE || node->value == PROPERTY_PLAYER ||
+               node->value == PROPERTY_OPPONENTS;
+    }
+    return node->op == OP_ROLE &&
+           (node->value == ROLE_SIDE || node->value == ROLE_PLAYER || node->value == ROLE_BATTLE ||
+            (node->value <= ROLE_TARGET && has_no_unit(self)));
+}
+
+static bool check_item_count(const inspection *self, const item_row *item) {
+    if (self->row->table == TABLE_STAGES &&
+        !((const stage_row *)self->row->row)->shown.allows_items) {
+        return draft_refuse(self->compilation, self->row, self->column,
+                            "item_count is always 0 in a stage that allows no items");
+    }
+    if (draft_of(self->compilation, TABLE_ITEMS, item)->broken ||
+        (item->skill != NULL && item->bag_limit > 0)) {
+        return true;
+    }
+    return draft_refuse(self->compilation, self->row, self->column,
+                        "item_count of \"%s\" is always 0, as only an item with a skill and a "
+                        "bag_limit goes into a bag; give it those, or use owned(%s) in a stage's "
+                        "condition",
+                        item->head.id, item->head.id);
+}
+
+static bool check_exponent(const inspection *self, const formula *exponent) {
+    return exponent->op != OP_CONSTANT ||
+           exponent->value == fixed_of(fixed_to_int(exponent->value, 0, FIXED_EXPONENT_MAX)) ||
+           draft_refuse(self->compilation, self->row, self->column,
+                        "pow takes a whole exponent from 0 to %d; for others, use sqrt, a division "
+                        "or a lookup",
+                        FIXED_EXPONENT_MAX);
+}
+
+// Stops at the first fault. A named formula is checked in its own row.
+static bool check_node(const inspection *self, const formula *node) {
+    if (node == NULL || node->op == OP_NAMED) {
+        return true;
+    }
+    if ((node->op == OP_ITEM_COUNT && !check_item_count(self, node->row)) ||
+        (node->op == OP_POW && !check_exponent(self, node->arguments[1]))) {
+        return false;
+    }
+    if (needs_a_unit(node) && is_never_a_unit(self, node->arguments[0])) {
+        return draft_refuse(self->compilation, self->row, self->column,
+                            "this reads what only a unit has from what is no unit here, and would "
+                            "always get 0; ask the units, as in sum(allies, it.damage_dealt)");
+    }
+
+    for (size_t i = 0; i < node->count; i++) {
+        if (!check_node(self, node->arguments[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void check_duration(const inspection *self, const formula *node) {
+    bool is_of_status = text_equal(self->column, "duration") && self->row->table != TABLE_FIELDS;
+    if (is_of_status && node->op == OP_CONSTANT && node->value < 0) {
+        draft_refuse(self->compilation, self->row, self->column,
+                     "a duration cannot be negative; for a status that lasts for good, write 0");
+    }
+}
+
+void formula_checks_run(compilation *self, draft *row) {
+    for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
+        if (cell->canonical == NULL || cell->column == NULL) {
+            continue;
+        }
+
+        inspection place = {self, row, cell->column->name};
+        const void *member = draft_member(row, cell->column);
+        if (cell->column->type == COLUMN_FORMULA) {
+            const formula *node = *(const formula *const *)member;
+            check_node(&place, node);
+            check_duration(&place, node);
+        } else if (cell->column->type == COLUMN_ROW_MAP || cell->column->type == COLUMN_PRICES) {
+            const row_map *map = member;
+            for (size_t i = 0; i < map->count; i++) {
+                check_node(&place, map->at[i].value);
+            }
+        }
+    }
+}
