@@ -16,7 +16,7 @@ enum {
 typedef enum phrase_place {
     PHRASE_HEADING,
     PHRASE_LEAD,   // Begins a line that the first outcome for its one target may finish.
-    PHRASE_DETAIL, // An indented line.
+    PHRASE_DETAIL, // A line that is indented if it belongs to the action above it.
     PHRASE_ASIDE,  // The same, in a verbose log only.
 } phrase_place;
 
@@ -44,28 +44,32 @@ static const phrase phrases[] = {
     {"action", NULL, PHRASE_LEAD, STYLE_PLAIN,
      "{unit} uses {skill}[ ({option})][ at {position}][ on {targets}]", NULL},
     {"skip", "reason=casting", PHRASE_LEAD, STYLE_FAINT, "{unit} is busy casting", NULL},
-    {"skip", "reason=restricted", PHRASE_LEAD, STYLE_FAINT, "{unit} cannot act", NULL},
+    {"skip", "reason=restricted", PHRASE_LEAD, STYLE_FAINT, "{unit} cannot act[ ({hindrance})]",
+     NULL},
+    {"skip", "skill", PHRASE_LEAD, STYLE_FAINT, "{unit} cannot use {skill} ({reason})", NULL},
     {"skip", NULL, PHRASE_LEAD, STYLE_FAINT, "{unit} does nothing[ ({reason})]", NULL},
     {"cast", "phase=windup", PHRASE_DETAIL, STYLE_NOTICE, "{unit} winds up {skill}", NULL},
     {"cast", "phase=channel", PHRASE_DETAIL, STYLE_NOTICE, "{unit} channels {skill}", NULL},
     {"cast", "phase=release", PHRASE_LEAD, STYLE_PLAIN, "{unit} releases {skill}", NULL},
     {"cast", "phase=interrupted", PHRASE_DETAIL, STYLE_NOTICE, "{unit} is interrupted", NULL},
     {"cast", NULL, PHRASE_ASIDE, STYLE_FAINT, "{unit}: {phase} of {skill}", NULL},
-    {"damage", "immune", PHRASE_DETAIL, STYLE_FAINT, "{target} is immune", "immune"},
+    {"damage", "immune", PHRASE_DETAIL, STYLE_FAINT, "{target} is immune[ to {cause}]", "immune"},
     {"damage", NULL, PHRASE_DETAIL, STYLE_BAD,
      "{target} takes {amount} damage[ from {cause}]" HIT_DETAILS, "{amount} damage" HIT_DETAILS},
     {"heal", NULL, PHRASE_DETAIL, STYLE_GOOD,
      "{target} regains {amount} HP[ from {cause}] {health}", "{amount} HP regained {health}"},
-    {"dodge", NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} dodges", "dodged"},
+    {"dodge", NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} dodges[ {cause}]", "dodged"},
     {"death", NULL, PHRASE_DETAIL, STYLE_STRONG, "{target} falls", NULL},
     {"revive", NULL, PHRASE_DETAIL, STYLE_GOOD, "{target} rises again {health}", NULL},
-    {"resource", "resource=hp", PHRASE_DETAIL, STYLE_PLAIN, "{target}: HP {change} {health}", NULL},
+    {"resource", "resource=hp", PHRASE_DETAIL, STYLE_PLAIN,
+     "{target}: HP {change}[ from {cause}] {health}", NULL},
     {"resource", NULL, PHRASE_ASIDE, STYLE_FAINT, "[{target}: ]{resource} {change}, now {value}",
      NULL},
     {"item", "item", PHRASE_DETAIL, STYLE_FAINT, "{unit} spends one {item}", NULL},
     {"stats", NULL, PHRASE_ASIDE, STYLE_FAINT, "{target} now has {set}", NULL},
     {"status_add", "passive", PHRASE_ASIDE, STYLE_FAINT, "[{target} has ]{status}", NULL},
-    {"status_add", "target", PHRASE_DETAIL, STYLE_NOTICE, "{target} gets {status}", NULL},
+    {"status_add", "target", PHRASE_DETAIL, STYLE_NOTICE, "{target} gets {status}[ from {cause}]",
+     NULL},
     {"status_add", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{status} takes hold", NULL},
     {"status_change", NULL, PHRASE_ASIDE, STYLE_FAINT, "{status}[ on {target}]: {set}", NULL},
     {"status_remove", "reason=expired", PHRASE_DETAIL, STYLE_FAINT,
@@ -87,6 +91,7 @@ static const phrase phrases[] = {
     {"place", NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} changes place", NULL},
     {"enter", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} joins the battle", NULL},
     {"leave", "living", PHRASE_DETAIL, STYLE_FAINT, "{target} leaves the battle", NULL},
+    {"flee", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{seat} flees", NULL},
     {"reveal", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} comes into view", NULL},
     {"hide", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} vanishes", NULL},
     {"launch", NULL, PHRASE_ASIDE, STYLE_FAINT, "{projectile} is launched", NULL},
@@ -116,9 +121,41 @@ static const cJSON *target_of(const telling *tale) {
     return combat_log_unit(tale->log, json_integer_or(tale->event, "target", 0));
 }
 
+static bool is_in_open_action(const telling *tale) {
+    return json_integer_or(tale->event, "action", -1) == tale->log->open_action;
+}
+
+// The object that names what caused the event. A hit with no `cause`, as in an old replay, may
+// name its own.
+static const cJSON *cause_of(const telling *tale) {
+    const cJSON *cause = json_member(tale->event, "cause");
+    const char *kind = json_string_or(tale->event, "kind", "");
+    bool is_hit = text_equal(kind, "damage") || text_equal(kind, "heal");
+    return cause == NULL && is_hit ? tale->event : cause;
+}
+
+// The member of the cause that names it best, or NULL if the line above has said it all.
+static const char *cause_word(const telling *tale) {
+    static const char *const words[] = {"status", "field", "skill", "projectile", "source"};
+    const cJSON *cause = cause_of(tale);
+    bool is_indirect = json_member(cause, "status") != NULL ||
+                       json_member(cause, "field") != NULL ||
+                       json_member(cause, "projectile") != NULL;
+
+    for (size_t i = 0; i < COUNT_OF(words) && (is_indirect || !is_in_open_action(tale)); i++) {
+        if (json_member(cause, words[i]) != NULL) {
+            return words[i];
+        }
+    }
+    return NULL;
+}
+
 static bool is_present(const telling *tale, const char *word) {
     if (text_equal(word, "cause")) {
-        return is_present(tale, "status") || is_present(tale, "skill");
+        return cause_word(tale) != NULL;
+    }
+    if (text_equal(word, "hindrance")) {
+        return is_present(tale, "status") || is_present(tale, "restriction");
     }
     if (text_equal(word, "passive")) {
         return json_boolean_or(tale->entry, "passive", false);
@@ -221,6 +258,41 @@ static void write_targets(const telling *tale) {
     }
 }
 
+static void write_cause(const telling *tale) {
+    const char *word = cause_word(tale);
+    telling origin = *tale;
+    origin.event = cause_of(tale);
+    int64_t doer = json_integer_or(origin.event, "unit", 0);
+
+    if (!write_row_name(&origin, word)) {
+        combat_log_write_name(tale->log, json_integer_or(origin.event, word, 0), tale->out);
+    } else if (doer != 0) {
+        styled_write(tale->out, tale->style, " (");
+        combat_log_write_name(tale->log, doer, tale->out);
+        styled_write(tale->out, tale->style, ")");
+    }
+}
+
+static void write_seat(const telling *tale) {
+    const cJSON *player = combat_log_find(json_member(tale->log->state, "players"), "id",
+                                          json_string_or(tale->entry, "player", ""));
+    styled_write(tale->out, tale->style, "%s", json_string_or(player, "name", "A player"));
+}
+
+// For someone who is on neither side: "Ann, Bob win".
+static void write_winners_by_name(const telling *tale, int64_t side) {
+    const cJSON *player = NULL;
+    int count = 0;
+    cJSON_ArrayForEach (player, json_member(tale->log->state, "players")) {
+        if (json_integer_or(player, "side", 0) == side) {
+            styled_write(tale->out, tale->style, "%s%s", count++ > 0 ? ", " : "",
+                         json_string_or(player, "name", ""));
+        }
+    }
+    styled_write(tale->out, tale->style, "%s %s", count == 0 ? "the monsters" : "",
+                 count == 1 ? "wins" : "win");
+}
+
 static void write_winner(const telling *tale) {
     int64_t winner = json_integer_or(tale->event, "winner", -1);
     const cJSON *own_side = json_member(tale->log->state, "side");
@@ -228,7 +300,7 @@ static void write_winner(const telling *tale) {
     if (winner < 0) {
         styled_write(tale->out, tale->style, "a draw");
     } else if (own_side == NULL) {
-        styled_write(tale->out, tale->style, "the %s side wins", winner == 0 ? "first" : "second");
+        write_winners_by_name(tale, winner);
     } else {
         styled_write(tale->out, tale->style, "your side %s",
                      winner == json_integer_or(tale->log->state, "side", 0) ? "wins" : "loses");
@@ -263,7 +335,11 @@ static void write_word(const telling *tale, const char *word) {
         styled_write(tale->out, STYLE_FAINT, "(%.15g/%.15g)", combat_log_number(tale->event, "hp"),
                      combat_log_number(target_of(tale), "max_hp"));
     } else if (text_equal(word, "cause")) {
-        write_row_name(tale, is_present(tale, "status") ? "status" : "skill");
+        write_cause(tale);
+    } else if (text_equal(word, "hindrance")) {
+        write_word(tale, is_present(tale, "status") ? "status" : "restriction");
+    } else if (text_equal(word, "seat")) {
+        write_seat(tale);
     } else if (text_equal(word, "change")) {
         styled_write(tale->out, tale->style, "%+.15g", amount);
     } else if (text_equal(word, "shift")) {
@@ -354,12 +430,16 @@ static void tell(combat_log *log, const cJSON *event, int64_t *awaited, styled_t
     }
 
     close_line(out);
-    if (found->place == PHRASE_LEAD) {
-        announce_round(log, out);
-    } else if (found->place != PHRASE_HEADING) {
+    bool is_indented = found->place != PHRASE_LEAD && is_in_open_action(&tale);
+    if (is_indented) {
         styled_tab(out, INDENT);
+    } else if (found->place == PHRASE_LEAD || is_present(&tale, "cause")) {
+        announce_round(log, out);
     }
     write_words(&tale, found->words);
+    if (!is_indented) {
+        log->open_action = found->place == PHRASE_LEAD ? json_integer_or(event, "action", 0) : 0;
+    }
 
     const cJSON *targets = json_member(event, "targets");
     if (cJSON_GetArraySize(targets) == 1 && !json_as_integer(targets->child, awaited)) {
@@ -392,6 +472,7 @@ void combat_log_start(combat_log *log, const cJSON *state) {
     cJSON_Delete(log->state);
     log->state = cJSON_IsObject(state) ? cJSON_Duplicate(state, true) : NULL;
     log->round_told = 0;
+    log->open_action = 0;
 }
 
 void combat_log_free(combat_log *log) {

@@ -20,6 +20,7 @@ typedef struct combat_log {
 
     cJSON *state; // As of the last event.
     int64_t round_told;
+    int64_t open_action; // The action that an indented line would be read as part of, or 0.
 } combat_log;
 
 // Begins, or begins again, from a copy of `state`. If that is a battle_start_sync, its `side` is

@@ -140,6 +140,9 @@ void play_replay(play_game *game, char *text) {
     const cJSON *entry = cJSON_GetArrayItem(battles, place - 1);
     if (entry != NULL) {
         show_replay(game, json_string_or(entry, "battle", ""));
+        if (text_equal(json_string_or(entry, "outcome", ""), "fled")) {
+            styled_line(game->out, STYLE_NOTICE, "You fled from this battle.");
+        }
     } else if (battles != NULL) {
         play_object(game, "Your `history` has no battle %d.", place);
     }
