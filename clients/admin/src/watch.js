@@ -6,61 +6,110 @@ import { badge, make } from "./dom.js";
 /**
  * @typedef {{id: number, name: string, side: number, owner?: string, hp: number, max_hp: number,
  *   skills: {skill: string, name: string}[]}} Unit
- * @typedef {{step: number, round: number, units: Unit[], players: {id: string, name: string}[],
+ * @typedef {{step: number, round: number, units: Unit[],
+ *   players: {id: string, name: string, side: number}[],
  *   statuses: {name: string, target?: number, passive?: boolean, stacks: number}[]}} State
  * @typedef {{kind: string, action?: number, unit?: number, target?: number, skill?: string,
  *   status?: string, by?: string, amount?: number, absorbed?: number, crit?: boolean, hp?: number,
+ *   phase?: string, reason?: string, restriction?: string, winner?: number, cause?: Cause,
  *   set?: {name?: string}}} BattleEvent
+ * @typedef {{unit?: number, skill?: string, status?: string, field?: string,
+ *   projectile?: string}} Cause
  * @typedef {{step: number, round: number, events: BattleEvent[]}} Step
  * @typedef {{stage: string, outcome?: string, state?: State, steps: Step[]}} Answer
- * @typedef {{battle: string, state?: State, seen?: number, steps: Step[]}} Watched
+ * @typedef {{battle: string, state?: State, seen?: number, steps: Step[],
+ *   units: Map<number | undefined, Unit>}} Watched `units` keeps those who have left, too.
  */
 
 const STEPS_KEPT = 30;
 
+/** @type {Record<string, string | undefined>} A battle's outcome is side 0's. */
+const ENDINGS = { victory: "side 0 won", defeat: "side 1 won" };
+
+/** @type {Record<string, string | undefined>} */
+const CASTS = { windup: "winds up", channel: "channels", release: "releases" };
+
 /** @type {Watched} */
-let watched = { battle: "", steps: [] };
+let watched = { battle: "", steps: [], units: new Map() };
 
 /**
- * @param {Unit} unit
- * @param {State | undefined} state
+ * With its owner, and with its id if it has a namesake.
+ * @param {number | undefined} id
  * @returns {string}
  */
-function nameOf(unit, state) {
-  const owner = state?.players.find(({ id }) => id === unit.owner);
-  return owner === undefined ? unit.name : `${owner.name}'s ${unit.name}`;
+function nameOf(id) {
+  const unit = watched.units.get(id);
+  if (unit === undefined) {
+    return `Unit #${id}`;
+  }
+
+  const owner = watched.state?.players.find((player) => player.id === unit.owner);
+  const hasNamesake = [...watched.units.values()].some(
+    (other) => other !== unit && other.name === unit.name && other.owner === unit.owner,
+  );
+  return `${owner ? `${owner.name}'s ` : ""}${unit.name}${hasNamesake ? ` #${id}` : ""}`;
+}
+
+/**
+ * @param {number} side
+ * @returns {string}
+ */
+function sideOf(side) {
+  const players = watched.state?.players.filter((player) => player.side === side) ?? [];
+  return `Side ${side} (${players.map(({ name }) => name).join(", ") || "monsters"})`;
+}
+
+/**
+ * @param {Cause} used
+ * @returns {string | undefined}
+ */
+function skillOf({ unit, skill }) {
+  return watched.units.get(unit)?.skills.find((each) => each.skill === skill)?.name ?? skill;
+}
+
+/**
+ * @param {Cause} cause
+ * @returns {string}
+ */
+function describeCause(cause) {
+  const thing = cause.status ?? cause.field ?? cause.projectile ?? skillOf(cause);
+  return `from ${[thing, cause.unit && nameOf(cause.unit)].filter(Boolean).join(" of ")}`;
 }
 
 /**
  * @param {BattleEvent} event
- * @param {State | undefined} state
  * @returns {string | undefined} Nothing for an event that only changes the state.
  */
-function describe(event, state) {
-  const id = event.kind === "action" ? event.unit : event.target;
-  const unit = state?.units.find((each) => each.id === id);
-  const who = unit === undefined ? `Unit ${id}` : nameOf(unit, state);
-  const skill = unit?.skills.find((each) => each.skill === event.skill)?.name ?? event.skill;
+function describe(event) {
+  const id = event.unit ?? event.target;
+  const who = nameOf(id);
   const status = event.set?.name ?? event.status;
   const notes = [
     event.by === "timeout" && "out of time",
     event.crit && "critical",
     event.absorbed && `${event.absorbed} absorbed`,
-    event.kind === "damage" && event.status,
+    event.cause && describeCause(event.cause),
   ].filter(Boolean);
   const aside = notes.length > 0 ? ` (${notes.join(", ")})` : "";
+  const casts = CASTS[event.phase ?? ""];
 
   switch (event.kind) {
     case "action":
-      return `${who} uses ${skill}${aside}.`;
+      return `${who} uses ${skillOf(event)}${aside}.`;
+    case "cast":
+      return casts && `${who} ${casts} ${skillOf(event)}.`;
+    case "skip":
+      return `${who} cannot act (${status ?? event.restriction ?? event.reason}).`;
+    case "end":
+      return event.winner === undefined ? "It is a draw." : `${sideOf(event.winner)} wins.`;
     case "damage":
       return `${who} takes ${event.amount}${aside}.`;
     case "heal":
-      return `${who} recovers ${event.amount}.`;
+      return `${who} recovers ${event.amount}${aside}.`;
     case "dodge":
-      return `${who} dodges.`;
+      return `${who} dodges${aside}.`;
     case "status_add":
-      return id === undefined ? `${status} begins.` : `${who} gains ${status}.`;
+      return id === undefined ? `${status} begins.` : `${who} gains ${status}${aside}.`;
     case "death":
       return `${who} falls.`;
     case "revive":
@@ -86,13 +135,7 @@ function showUnit(unit, state) {
   return make(
     "div",
     { className: unit.hp > 0 ? "unit" : "unit fallen" },
-    make(
-      "span",
-      { title: unit.owner ?? "" },
-      make("bdi", {}, nameOf(unit, state)),
-      " ",
-      ...statuses,
-    ),
+    make("span", { title: unit.owner ?? "" }, make("bdi", {}, nameOf(unit.id)), " ", ...statuses),
     make("span", {}, `${unit.hp} / ${unit.max_hp}`),
     make("meter", { ...bar, ariaLabel: `${unit.name}'s HP` }),
   );
@@ -107,7 +150,7 @@ function showSides(state) {
     make(
       "section",
       { className: "card" },
-      make("h2", {}, `Side ${side}`),
+      make("h2", {}, sideOf(side)),
       ...state.units.filter((unit) => unit.side === side).map((unit) => showUnit(unit, state)),
     ),
   );
@@ -116,16 +159,15 @@ function showSides(state) {
 
 /**
  * @param {BattleEvent[]} events
- * @param {State | undefined} state
- * @returns {HTMLElement[]} A line for each action, and one for what happens between two.
+ * @returns {HTMLElement[]} A line for each action, and for each thing that happens between two.
  */
-function showActions(events, state) {
+function showActions(events) {
   /** @type {{action?: number, words: string[]}[]} */
   const lines = [];
   for (const event of events) {
-    const words = describe(event, state);
+    const words = describe(event);
     const last = lines.at(-1);
-    if (words !== undefined && last !== undefined && last.action === event.action) {
+    if (words !== undefined && last?.action !== undefined && last.action === event.action) {
       last.words.push(words);
     } else if (words !== undefined) {
       lines.push({ action: event.action, words: [words] });
@@ -141,9 +183,9 @@ function showActions(events, state) {
  * @param {Watched} record
  * @returns {HTMLElement}
  */
-function showLog({ steps, state }) {
+function showLog({ steps }) {
   const entries = steps.map(({ step, round, events }) =>
-    make("li", {}, make("h3", {}, `Round ${round}, step ${step}`), ...showActions(events, state)),
+    make("li", {}, make("h3", {}, `Round ${round}, step ${step}`), ...showActions(events)),
   );
   return make(
     "section",
@@ -166,6 +208,7 @@ async function catchUp(record) {
 
   record.steps = [...record.steps, ...fresh].slice(-STEPS_KEPT);
   record.state = answer.state ?? record.state;
+  answer.state?.units.forEach((unit) => record.units.set(unit.id, unit));
   record.seen = Math.max(record.steps.at(-1)?.step ?? 0, (record.state?.step ?? 0) - STEPS_KEPT);
 
   // A battle that has ended has no state any more, so its last blows are applied here.
@@ -183,8 +226,8 @@ async function catchUp(record) {
  * @returns {Promise<Node[]>}
  */
 export async function showBattle(battle) {
-  const record = watched.battle === battle ? watched : { battle, steps: [] };
-  watched = record;
+  watched = watched.battle === battle ? watched : { battle, steps: [], units: new Map() };
+  const record = watched;
   if (record.seen === undefined) {
     await catchUp(record);
   }
@@ -197,7 +240,7 @@ export async function showBattle(battle) {
       make("h2", {}, stage),
       outcome === undefined
         ? badge(`round ${record.state?.round}`, "good")
-        : badge(`ended: ${outcome}`, "quiet"),
+        : badge(`ended: ${ENDINGS[outcome] ?? outcome}`, "quiet"),
       make("code", { className: "quiet" }, battle),
       outcome === undefined && buttonsFor({ id: battle, name: stage }, [actions.abort]),
     ),
