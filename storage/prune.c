@@ -1,5 +1,6 @@
 #include "storage/prune.h"
 
+#include "storage/ratings.h"
 #include "storage/readers.h"
 #include "storage/spans.h"
 
@@ -75,6 +76,19 @@ static int prune_rows(sql *db, const char *statement, int64_t unix_ms, int budge
     return budget;
 }
 
+// No wait is longer than a day, so neither kind of row means anything after one.
+static int prune_ranked_records(sql *db, int64_t before_unix_ms, int budget) {
+    budget = prune_rows(db,
+                        "DELETE FROM meetings WHERE (player, other, queue, battle) IN "
+                        "(SELECT player, other, queue, battle FROM meetings WHERE rated_at < ?1 "
+                        "LIMIT ?2) RETURNING 1",
+                        before_unix_ms, budget);
+    return prune_rows(db,
+                      "DELETE FROM leavers WHERE left_at < ?1 AND player IN "
+                      "(SELECT player FROM leavers WHERE left_at < ?1 LIMIT ?2) RETURNING 1",
+                      before_unix_ms, budget);
+}
+
 static int64_t cutoff(spans served, int64_t retention_ms) {
     return retention_ms > 0 ? spans_earliest(served, retention_ms) : 0;
 }
@@ -101,6 +115,7 @@ static const void *prune(sql *db, const sql_value *arguments) {
                         "DELETE FROM tokens WHERE selector IN (SELECT selector FROM tokens "
                         "WHERE expires_at <= ?1 LIMIT ?2) RETURNING 1",
                         spans_earliest(served, kept.tokens_ms) + kept.tokens_ms, budget);
+    budget = prune_ranked_records(db, kept.unix_ms - STORAGE_RATING_DAY_MS, budget);
     return budget == 0 ? arguments : NULL;
 }
 

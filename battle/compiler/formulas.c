@@ -46,6 +46,9 @@ static const char *misfit(const schema_column *column, const formula *node) {
     if ((node->flags & FORMULA_READS_OWNED) != 0 && (allows & COLUMN_OWNED) == 0) {
         return "only a stage's condition can use owned(...)";
     }
+    if ((node->flags & FORMULA_READS_PARTICIPATION) != 0 && (allows & COLUMN_REWARD) == 0) {
+        return "only a stage's rewards and its drops can use participation(...)";
+    }
 
     if ((allows & COLUMN_PROFILE) != 0) {
         if ((node->flags & FORMULA_NEEDS_BATTLE) != 0) {

@@ -25,7 +25,8 @@ bool catalog_stage_is_unchanged(const struct core *core, const battle_pack *earl
                                 const char *stage) {
     const battle_stage *before = battle_stage_find(earlier, stage);
     const battle_stage *now = battle_stage_find(packs_current(core), stage);
-    bool same = before != NULL && now != NULL && before->cost.count == now->cost.count;
+    bool same = before != NULL && now != NULL && before->cost.count == now->cost.count &&
+                before->fair_play.challenge_stakes == now->fair_play.challenge_stakes;
     for (size_t i = 0; same && i < now->cost.count; i++) {
         same =
             wallet_amount(before->cost, now->cost.entries[i].asset) == now->cost.entries[i].count;

@@ -66,6 +66,11 @@ static void race_to_the_end(world *game, const char *order, int lost) {
     recruit(party[0], party[2]);
     const char *battle_id = start_battle(party[0], "cellar");
     const cJSON *prompt = expect(party[0], "battle_prompt");
+    for (size_t i = 0; i < COUNT_OF(party); i++) {
+        // This counts as taking part, so that each is owed the reward.
+        ask_ok(party[i], "battle_auto", "'on':true");
+        ask_ok(party[i], "battle_auto", "'on':false");
+    }
     world_advance(game, TURN_MS - 1);
 
     for (int i = 0; order[i] != '\0'; i++) {
@@ -79,7 +84,7 @@ static void race_to_the_end(world *game, const char *order, int lost) {
         }
     }
     world_crash(game);
-    world_advance(game, 3 * TURN_MS);
+    world_advance(game, 10 * game->settings.reconnect_window_ms);
 
     cr_expect_eq(world_query(game, "SELECT count(*) FROM results WHERE battle = ?1", battle_id), 1);
     for (size_t i = 0; i < COUNT_OF(party); i++) {

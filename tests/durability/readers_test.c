@@ -55,10 +55,11 @@ Test(readers, one_who_stops_reading_is_cut_alone_and_can_resume) {
 }
 
 Test(readers, the_longest_replay_arrives_whole) {
-    server_start(&real, NULL);
+    server_start(&real, ARGUMENTS("--reconnect-window", "10ms"));
+    client *leaver = server_login(&real, "Bob");
     client *ann = server_login(&real, "Ann");
-    const char *battle = start_battle(ann, "training");
-    ask_ok(ann, "battle_leave", NULL);
+    const char *battle = start_battle(leaver, "training");
+    drop(leaver);
 
     const cJSON *page = NULL;
     while (at(page = ask(ann, "replay_get", "'battle':'%s','limit':100", battle), "code") != NULL) {

@@ -41,11 +41,18 @@ const char *audit_query(const simulation *run, const char *statement, ...) {
 static void check_seats(const simulation *run) {
     const struct core *core = run->server.core;
     for (const struct battle_host *host = NULL; (host = battles_next(core, host)) != NULL;) {
+        int remaining = 0;
         for (size_t i = 0; i < host->setup.seat_count; i++) {
             const struct player *player = host->seats[i].left ? NULL : host->seats[i].player;
             REQUIRE(run, player == NULL || (player->battle == host && player->seat == (int)i),
                     "%s has a seat in %s, and also another", player->id, host->id);
+            REQUIRE(run,
+                    player == NULL || core->stopping ||
+                        (player->session == 0) == (host->seats[i].presence == PRESENCE_OFFLINE),
+                    "the presence of %s in %s is out of date", player->id, host->id);
+            remaining += player != NULL;
         }
+        REQUIRE(run, remaining > 0, "everyone has left %s, and it goes on", host->id);
     }
 }
 
@@ -189,6 +196,14 @@ static void consult_doctor(const simulation *run) {
     doctor_report_free(&report);
 }
 
+// Each search is for a problem, and gives its description.
+static void require_none(const simulation *run, const char *const *searches, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const char *problem = audit_query(run, searches[i], NULL);
+        REQUIRE(run, problem == NULL, "%s", problem);
+    }
+}
+
 static void check_totals(const simulation *run) {
     static const char *const searches[] = {
         "SELECT 'battle ' || id || ' has no result' FROM battles "
@@ -201,16 +216,46 @@ static void check_totals(const simulation *run) {
         "SELECT id || ' was not rated once for each ranked battle' FROM players WHERE "
         "coalesce((SELECT battles FROM ratings WHERE player = players.id), 0) <> (SELECT count(*) "
         "FROM history JOIN battles ON battles.id = battle WHERE player = players.id AND "
-        "battles.stage = 'ladder' AND battles.outcome <> 'aborted')",
+        "battles.stage = 'ladder' AND battles.outcome <> 'aborted' AND battles.id IN (SELECT "
+        "battle FROM results, json_each(body, '$.players') WHERE value ->> 'outcome' <> 'fled'))",
 
         "SELECT 'battle ' || id || ' faulted: ' || fault FROM battles WHERE fault LIKE '%recover%'",
         "SELECT 'party ' || id || ' is still stored' FROM parties",
     };
+    require_none(run, searches, COUNT_OF(searches));
+}
 
-    for (size_t i = 0; i < COUNT_OF(searches); i++) {
-        const char *problem = audit_query(run, searches[i], NULL);
-        REQUIRE(run, problem == NULL, "%s", problem);
-    }
+// One row for each person's part in each battle, with the gold that the ledger moved for it.
+#define PARTS                                                                                      \
+    "WITH part AS (SELECT battle, value ->> 'id' AS player, value ->> 'outcome' AS outcome, "      \
+    "value ->> 'took_part' AS took_part, "                                                         \
+    "body ->> 'stage' AS stage, body ->> 'queue' AS queue, body ->> 'started_at' AS started_at, "  \
+    "body ->> 'rounds' AS rounds, body, "                                                          \
+    "(SELECT coalesce(sum(amount), 0) FROM ledger WHERE reference = battle AND asset = 'gold' "    \
+    "AND ledger.player = value ->> 'id') AS gold, value ->> '$.rewards.gold' AS reward "           \
+    "FROM results, json_each(body, '$.players') WHERE NOT value ->> 'bot') "
+
+static void check_fair_play(const simulation *run) {
+    static const char *const searches[] = {
+        PARTS "SELECT player || ' took no part in ' || battle || ', and paid or earned' FROM part "
+              "WHERE NOT took_part AND gold <> 0",
+
+        PARTS "SELECT player || ' won ' || battle || ' against monsters, and was not paid' FROM "
+              "part WHERE took_part AND outcome = 'victory' AND reward = 0 AND "
+              "stage NOT IN ('arena', 'ladder')",
+
+        PARTS "SELECT 'the challenge ' || battle || ' had stakes' FROM part "
+              "WHERE stage = 'arena' AND queue IS NULL AND gold <> 0",
+
+        PARTS "SELECT battle || ' was given up early, and paid' FROM part WHERE stage = 'ladder' "
+              "AND rounds < 3 AND reward > 0 AND (SELECT count(DISTINCT value ->> 'side') FROM "
+              "json_each(body, '$.units') WHERE value ->> 'alive') = 2",
+
+        PARTS "SELECT player || ' did not wait before ' || battle FROM part JOIN leavers USING "
+              "(player) WHERE stage = 'ladder' AND started_at > left_at AND "
+              "started_at < left_at + wait_ms",
+    };
+    require_none(run, searches, COUNT_OF(searches));
 }
 
 static void verify_replays(simulation *run) {
@@ -242,6 +287,7 @@ void audit_finally(simulation *run) {
     witness_check_storage(run, true);
     audit_wallets(run);
     check_totals(run);
+    check_fair_play(run);
     consult_doctor(run);
     verify_replays(run);
 }

@@ -5,6 +5,10 @@
 #include "base/text.h"
 #include "tests/simulator/simulation.h"
 
+enum {
+    SPELL_MS = 15000, // The longest that someone idles or farms.
+};
+
 typedef enum habit_kind {
     HABIT_REQUEST,
     HABIT_OF_THE_FICKLE,
@@ -12,6 +16,8 @@ typedef enum habit_kind {
     HABIT_HANG_UP,
     HABIT_SECOND_DEVICE,
     HABIT_SILENCE,
+    HABIT_IDLING,
+    HABIT_FARMING,
 } habit_kind;
 
 // In `fields`, ' stands for ". P is any other player, I the last inviter, C the last challenger, B
@@ -60,6 +66,20 @@ static const struct habit {
     {1, HABIT_HANG_UP, "battle_leave", ""},
     {2, HABIT_SECOND_DEVICE, NULL, NULL},
     {1, HABIT_SILENCE, NULL, NULL},
+    {2, HABIT_IDLING, NULL, NULL},
+    {2, HABIT_FARMING, NULL, NULL},
+};
+
+static const struct habit heartbeat = {.type = "battle_get", .fields = ""};
+static const struct habit farming[] = {
+    {.type = "match_join", .fields = "'queue':'ranked'"},
+    {.type = "match_join", .fields = "'queue':'ranked'"},
+    {.type = "challenge_send", .fields = "'player':'P','stage':'arena'"},
+    {.type = "challenge_accept_send", .fields = "'player':'C'"},
+};
+static const struct habit giving_up[] = {
+    {.type = "battle_surrender", .fields = ""},
+    {.type = "battle_leave", .fields = ""},
 };
 
 _Static_assert(COUNT_OF(habits) <= HABITS_MAX, "each habit has a weight");
@@ -208,6 +228,28 @@ static void follow_habit(simulation *run, person *self) {
     } else if (chosen->kind == HABIT_SILENCE) {
         self->acts_at_ms += run->server.settings.idle_timeout_ms;
         self->answers_at_ms = CORE_NEVER;
+    } else if (chosen->kind == HABIT_IDLING) {
+        self->idles_until_ms = run->now_ms + dice_below(&run->luck, SPELL_MS);
+    } else if (chosen->kind == HABIT_FARMING) {
+        self->farms_until_ms = run->now_ms + dice_below(&run->luck, SPELL_MS);
+    }
+}
+
+static void meet_prompt(simulation *run, person *self) {
+    if (self->farms_until_ms > run->now_ms) {
+        request(self->line, &giving_up[dice_below(&run->luck, COUNT_OF(giving_up))]);
+    } else if (self->idles_until_ms <= run->now_ms) {
+        answer(run, self);
+    }
+}
+
+static void pass_time(simulation *run, person *self) {
+    if (self->farms_until_ms > run->now_ms) {
+        request(self->line, &farming[dice_below(&run->luck, COUNT_OF(farming))]);
+    } else if (self->idles_until_ms > run->now_ms) {
+        request(self->line, &heartbeat);
+    } else {
+        follow_habit(run, self);
     }
 }
 
@@ -234,7 +276,7 @@ void people_act(simulation *run) {
     if (self->acts_at_ms > run->now_ms) {
         self->answers_at_ms = dice_percent(&run->luck, 10) ? run->now_ms : CORE_NEVER;
         if (self->line != NULL) {
-            answer(run, self);
+            meet_prompt(run, self);
         }
         return;
     }
@@ -243,7 +285,7 @@ void people_act(simulation *run) {
     bool hurries = dice_percent(&run->luck, 25);
     self->acts_at_ms = run->now_ms + (hurries ? 0 : dice_below(&run->luck, run->weather.pause_ms));
     if (self->line != NULL) {
-        follow_habit(run, self);
+        pass_time(run, self);
     } else {
         log_in(run, self);
     }

@@ -63,6 +63,8 @@ static void choose_climate(simulation *run) {
     settings->idle_timeout_ms = one_of(luck, 2000, 8000, 8000);
     settings->party_size = one_of(luck, 2, 3, 5);
     settings->replay_retention_ms = one_of(luck, 0, 0, 5000);
+    settings->rate_limit = one_of(luck, 0, 1000, 1000);
+    settings->guests_per_address = 1000;
     settings->guests = true;
 }
 

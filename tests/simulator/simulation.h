@@ -13,7 +13,8 @@ enum {
     PEOPLE_MAX = 9,
     FICKLE_PEOPLE = 2, // Only the first few end friendships, so the others' must last.
     ID_SIZE = 65,
-    HABITS_MAX = 40,
+    HABITS_MAX = 48,
+    FIGHTERS_MAX = 16,
 };
 
 // What must each happen at least once in a set of runs, lest the checks pass for want of trying.
@@ -22,7 +23,8 @@ enum {
     X(commits) X(slow_commits) X(failed_commits) X(kills) X(power_losses) X(crashes_in_commits) \
     X(crashes_in_recovery) X(clean_stops) X(reloads) X(drops) X(duplicate_logins) X(party_syncs) \
     X(steps) X(resumptions) X(victories) X(aborts) X(matches) X(ratings) X(watched_steps) \
-    X(friendships) X(replays_verified)
+    X(friendships) X(replays_verified) X(idlers) X(leavers) X(unpaid_victories) X(rematches) \
+    X(waits)
 // clang-format on
 
 typedef struct tallies {
@@ -42,6 +44,8 @@ typedef struct person {
     struct connection *line; // The newest, or NULL.
     int64_t acts_at_ms;
     int64_t answers_at_ms;
+    int64_t idles_until_ms; // They stay connected, and do nothing.
+    int64_t farms_until_ms; // They seek matches, and give each up at once.
 
     // What they last heard of.
     cJSON *prompt;
@@ -68,6 +72,10 @@ typedef struct connection {
     char battle[ID_SIZE];
     int64_t step;
     char party[ID_SIZE];
+    char opponent[ID_SIZE];           // In its latest battle, if that had two seats.
+    uint64_t fighters[FIGHTERS_MAX];  // Digests of that battle's players' ids...
+    uint64_t presences[FIGHTERS_MAX]; // ...and of their presence as last told.
+    uint64_t own_units;               // A bit for each id that a prompt of that battle has named.
 } connection;
 
 // How often things go wrong in this run. Each seed has its own, and many are 0.

@@ -19,6 +19,8 @@ typedef enum fact_kind {
     FACT_PARTY,      // Of a party; the value is its highest revision.
     FACT_ROSTER,     // Of a party and a revision; the value is a digest of its members.
     FACT_FRIENDSHIP, // Of two players.
+    FACT_RIVALRY, // Of two players; the value is how often the first was rated against the other.
+    FACT_COMMAND, // Of a battle and a player, one of whose commands was carried out in it.
 } fact_kind;
 
 typedef struct fact {
@@ -110,9 +112,61 @@ static void hear_reply(connection *line, const cJSON *message) {
     REQUIRE(run, !text_equal(json_string_or(message, "code", ""), "bad_credentials"),
             "the account of %s is lost", line->owner->id);
 
+    run->totals->waits += text_equal(json_string_or(message, "reason", ""), "left_ranked");
     if (id == 1 && json_member(message, "player") != NULL) {
         text_copy(line->player, ID_SIZE, json_string_or(json_member(message, "player"), "id", ""));
         fact_about(run, FACT_ACCOUNT, line->player, "");
+    }
+}
+
+static void note_fighters(connection *line, const cJSON *players) {
+    memset(line->fighters, 0, sizeof line->fighters);
+    line->own_units = 0;
+    line->opponent[0] = '\0';
+
+    size_t seat = 0;
+    const cJSON *player = NULL;
+    cJSON_ArrayForEach (player, players) {
+        const char *id = json_string_or(player, "id", "");
+        line->fighters[seat] = digest_text(1, id);
+        line->presences[seat++] = digest_text(1, json_string_or(player, "presence", ""));
+        if (cJSON_GetArraySize(players) == 2 && !text_equal(id, line->player)) {
+            text_copy(line->opponent, ID_SIZE, id);
+        }
+    }
+}
+
+static void hear_presence(connection *line, const cJSON *message) {
+    const char *player = json_string_or(message, "player", "");
+    const char *presence = json_string_or(message, "presence", "");
+    if (!text_equal(json_string_or(message, "battle", ""), line->battle)) {
+        return;
+    }
+
+    size_t seat = 0;
+    while (seat < FIGHTERS_MAX && line->fighters[seat] != digest_text(1, player)) {
+        seat++;
+    }
+    REQUIRE(line->run,
+            seat < FIGHTERS_MAX && line->presences[seat] != digest_text(1, presence) &&
+                line->presences[seat] != digest_text(1, "gone"),
+            "%s cannot have become %s in %s", player, presence, line->battle);
+    line->presences[seat] = digest_text(1, presence);
+    line->run->totals->idlers += text_equal(presence, "idle");
+    line->run->totals->leavers += text_equal(presence, "gone");
+}
+
+static uint64_t unit_bit_of(const cJSON *object) {
+    return UINT64_C(1) << (uint64_t)json_integer_or(object, "unit", 0) % 64;
+}
+
+static void note_commands(connection *line, const cJSON *events) {
+    const cJSON *event = NULL;
+    cJSON_ArrayForEach (event, events) {
+        if (text_equal(json_string_or(event, "by", ""), "player") &&
+            (line->own_units & unit_bit_of(event)) != 0) {
+            fact_about(line->run, FACT_COMMAND, line->battle, line->player);
+        }
     }
 }
 
@@ -126,6 +180,7 @@ static void hear_start(connection *line, const cJSON *message) {
             battle);
 
     text_copy(line->battle, ID_SIZE, battle);
+    note_fighters(line, json_member(message, "players"));
     line->step = json_integer_or(message, "step", -1);
     REQUIRE(run, raise_to(run, fact_about(run, FACT_BATTLE, battle, ""), line->step),
             "battle %s went back to step %" PRId64, battle, line->step);
@@ -137,6 +192,11 @@ static void hear_prompt(connection *line, const cJSON *message) {
             text_equal(json_string_or(message, "battle", ""), line->battle) &&
                 json_integer_or(message, "prompt", 0) == line->step + 1,
             "%s got a prompt out of turn", line->player);
+
+    const cJSON *unit = NULL;
+    cJSON_ArrayForEach (unit, json_member(message, "units")) {
+        line->own_units |= unit_bit_of(unit);
+    }
 }
 
 static void hear_step(connection *line, const cJSON *message) {
@@ -145,6 +205,7 @@ static void hear_step(connection *line, const cJSON *message) {
     int64_t step = json_integer_or(message, "step", 0);
     if (text_equal(battle, line->battle)) {
         REQUIRE(run, step == ++line->step, "%s missed step %" PRId64, line->player, line->step);
+        note_commands(line, json_member(message, "events"));
     } else {
         run->totals->watched_steps++;
     }
@@ -165,8 +226,12 @@ static void hear_end(connection *line, const cJSON *message) {
     bool won = text_equal(outcome, "victory");
     REQUIRE(run, line->battle[0] == '\0' || text_equal(line->battle, battle),
             "%s is in both %s and %s", line->player, line->battle, battle);
-    REQUIRE(run, json_integer_or(rewards, "gold", -1) == (won ? GAME_VICTORY_GOLD : 0),
+
+    // The audit checks which victories paid.
+    int64_t gold = json_integer_or(rewards, "gold", -1);
+    REQUIRE(run, gold == 0 || (won && gold == GAME_VICTORY_GOLD),
             "%s got the wrong reward for a %s", line->player, outcome);
+    run->totals->unpaid_victories += won && gold == 0;
     line->battle[0] = '\0';
 
     fact *told = fact_about(run, FACT_END, battle, line->player);
@@ -181,7 +246,16 @@ static void hear_rating(connection *line, const cJSON *message) {
     fact *told = fact_about(line->run, FACT_RATING, battle, line->player);
     REQUIRE(line->run, !told->known, "battle %s rated %s twice", battle, line->player);
     told->known = true;
+    told->value = json_integer_or(message, "change", 0);
     line->run->totals->ratings++;
+    line->run->totals->rematches += text_equal(json_string_or(message, "reason", ""), "rematch");
+
+    // The game's one ranked queue rates the same two players once a day.
+    if (told->value != 0 && line->battle[0] == '\0' && line->opponent[0] != '\0') {
+        REQUIRE(line->run,
+                ++fact_about(line->run, FACT_RIVALRY, line->player, line->opponent)->value == 1,
+                "%s was rated against %s again", line->player, line->opponent);
+    }
 }
 
 static void hear_party(connection *line, const cJSON *message) {
@@ -246,6 +320,7 @@ void witness_hear(connection *line, const cJSON *message) {
         {"error", hear_reply},
         {"battle_start_sync", hear_start},
         {"battle_prompt", hear_prompt},
+        {"battle_presence", hear_presence},
         {"battle_turn_result", hear_step},
         {"battle_end_sync", hear_end},
         {"rating_sync", hear_rating},
@@ -310,6 +385,25 @@ static bool has_end(const simulation *run, const fact *told) {
     return same;
 }
 
+// A member of the player's entry in the battle's result; or NULL, if the battle has none yet.
+static const char *result_for(const simulation *run, const fact *told, const char *member) {
+    return audit_query(run,
+                       "SELECT value ->> ?3 FROM results, json_each(body, '$.players') "
+                       "WHERE battle = ?1 AND value ->> 'id' = ?2",
+                       told->key.subject, told->key.detail, member, NULL);
+}
+
+static bool has_rating(const simulation *run, const fact *told) {
+    const char *outcome = result_for(run, told, "outcome");
+    const char *barred = told->value > 0 ? "defeat fled" : "victory";
+    return outcome != NULL && (told->value == 0 || strstr(barred, outcome) == NULL);
+}
+
+static bool has_part(const simulation *run, const fact *told) {
+    const char *took_part = result_for(run, told, "took_part");
+    return took_part == NULL || text_equal(took_part, "1");
+}
+
 // Returns what has been lost, or NULL. Parties may end unheard, so audit_digest covers those.
 static const char *find_loss(const simulation *run, const fact *told, bool thorough) {
     const char *subject = told->key.subject;
@@ -325,9 +419,9 @@ static const char *find_loss(const simulation *run, const fact *told, bool thoro
     case FACT_END:
         return has_end(run, told) ? NULL : "end";
     case FACT_RATING:
-        return audit_query(run, "SELECT 1 FROM results WHERE battle = ?", subject, NULL) != NULL
-                   ? NULL
-                   : "rating";
+        return has_rating(run, told) ? NULL : "rating";
+    case FACT_COMMAND:
+        return has_part(run, told) ? NULL : "part";
     case FACT_FRIENDSHIP:
         return audit_query(run, "SELECT 1 FROM friends WHERE player = ? AND other = ?",
                            told->key.detail, subject, NULL) != NULL

@@ -119,6 +119,12 @@ export function reduce(state, message, now) {
         state.ready = message.players;
       }
       break;
+    case "battle_presence":
+      if (message.battle === state.battle?.battle) {
+        const fighter = state.battle.players.find((each) => each.id === message.player);
+        Object.assign(fighter ?? {}, { presence: message.presence });
+      }
+      break;
     case "battle_turn_result":
       if (message.battle === state.battle?.battle) {
         for (const event of message.events) {

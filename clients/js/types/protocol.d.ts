@@ -117,6 +117,7 @@ export type RefusalReason =
   | "no_zone"
   | "chat"
   | "channel_busy"
+  | "left_ranked"
   | "approach";
 /**
  * From the server, unasked. Clients ignore types that they do not know.
@@ -132,6 +133,7 @@ export type Push =
   | BattleStartSync
   | BattlePrompt
   | BattleReady
+  | BattlePresence
   | BattleTurnResult
   | BattleEndSync
   | BattleSurrenderRecv
@@ -178,7 +180,9 @@ export type Mode = "rounds" | "turns" | "timeline";
 export type Fighter = Player & {
   side: number;
   bot?: boolean;
+  presence?: Presence;
 };
+export type Presence = "playing" | "auto" | "idle" | "offline" | "gone";
 export type Slot = "basic" | "skill" | "ultimate" | "item" | "move" | "other";
 export type Aim = "unit" | "position" | "direction" | "option" | "none";
 /**
@@ -1247,6 +1251,10 @@ export interface BattlePrompt {
   kind: "turn" | "choice";
   round: number;
   time_left_ms: number;
+  /**
+   * What is left of the player's time for the whole battle, if the stage limits it.
+   */
+  bank_ms?: number;
   units: PromptUnit[];
   /**
    * The skills that can be queued to cut in, whoever's turn it is.
@@ -1307,6 +1315,15 @@ export interface BattleReady {
   battle: string;
   prompt: number;
   players: PlayerId[];
+}
+/**
+ * A player's presence has changed. Spectators are told too.
+ */
+export interface BattlePresence {
+  type: "battle_presence";
+  battle: string;
+  player: PlayerId;
+  presence: Presence;
 }
 /**
  * What happened. `step` rises by one each time.
@@ -1378,6 +1395,10 @@ export interface RatingSync {
   queue: string;
   rating: number;
   change: number;
+  /**
+   * Why the result did not move it.
+   */
+  reason?: "rematch" | "absence";
 }
 /**
  * The player's profile, after the studio's backend has changed it.
@@ -1557,4 +1578,8 @@ export interface Queue {
   ranked: boolean;
   waiting: number;
   rating?: number;
+  /**
+   * How long the player must still wait, for having left a ranked battle.
+   */
+  wait_ms?: number;
 }

@@ -126,6 +126,16 @@ function reducers.battle_ready(known, message)
   end
 end
 
+function reducers.battle_presence(known, message)
+  if known.battle and known.battle.battle == message.battle then
+    for _, fighter in ipairs(known.battle.players) do
+      if fighter.id == message.player then
+        fighter.presence = message.presence
+      end
+    end
+  end
+end
+
 function reducers.battle_turn_result(known, message)
   if known.battle and known.battle.battle == message.battle then
     for _, event in ipairs(message.events) do

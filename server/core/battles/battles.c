@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "server/core/battles/host.h"
+#include "server/core/battles/presence.h"
 #include "server/core/packs.h"
 #include "server/core/roster.h"
 
@@ -94,23 +95,37 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
         return;
     }
 
-    size_t seat = (size_t)player->seat;
-    host->seats[seat].awaited = false;
-    if (host->unattended) {
-        host->unattended = false;
+    bool stood_still = presence_stands_still(host);
+    presence_note_login(core, host, (size_t)player->seat);
+    if (stood_still) {
         turns_start_clock(core, host, 0);
-        terms_store_seats(core, host);
     }
-
-    messages_send_resumption(core, host, seat);
     turns_schedule(core, host);
+    messages_send_resumption(core, host, (size_t)player->seat);
+}
+
+static void on_arrived(struct core *core, struct player *player, const char *zone) {
+    (void)zone;
+    if (player->battle != NULL) {
+        presence_update(core, player->battle);
+        turns_schedule(core, player->battle);
+    }
 }
 
 static void on_went_offline(struct core *core, struct player *player) {
     if (player->battle != NULL) {
         core->counters.takeovers++;
+        presence_update(core, player->battle);
         turns_schedule(core, player->battle);
     }
+}
+
+void battles_vote(struct core *core, struct battle_host *host, size_t seat, bool on) {
+    presence_note_vote(core, host, seat, on);
+}
+
+void battles_count_votes(struct core *core, struct battle_host *host) {
+    turns_review(core, host);
 }
 
 static void open_battles(struct core *core) {
@@ -122,6 +137,7 @@ static void open_battles(struct core *core) {
 // With a snapshot of its last step, a battle goes on even under a later release's rules.
 static void stop_battles(struct core *core) {
     for (struct battle_host *host = core->battles->by_id; host != NULL; host = host->by_id.next) {
+        terms_store_seats(core, host);
         buffer *snapshot = host_scratch(core, 0);
         battle_save(host->state, snapshot);
         storage_battle_set_snapshot(core_batch(core), host->id, buffer_slice(snapshot));
@@ -153,4 +169,5 @@ const core_part battles_part = {
     .logged_in = on_logged_in,
     .went_offline = on_went_offline,
     .adopt = recovery_adopt,
+    .arrived = on_arrived,
 };

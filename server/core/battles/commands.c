@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "protocol/battle_json.h"
 #include "server/core/battles/host.h"
+#include "server/core/battles/presence.h"
 #include "server/core/packs.h"
 
 static const error_code verdict_codes[] = {
@@ -95,6 +96,7 @@ void battles_handle_action(struct request *request) {
         turns_add_command(host, commands[i]);
     }
     if (count > 0) {
+        presence_note_command(request->core, host, (size_t)request->player->seat);
         turns_note_choosing(request->core, host, (size_t)request->player->seat);
         turns_review(request->core, host);
     }
@@ -109,26 +111,27 @@ void battles_handle_queue(struct request *request) {
         return;
     }
 
-    turns_add_command(request->player->battle, command);
     reply_ok(request);
+
+    struct battle_host *host = request->player->battle;
+    turns_add_command(host, command);
+    presence_note_command(request->core, host, (size_t)request->player->seat);
+    turns_schedule(request->core, host);
 }
 
 void battles_handle_auto(struct request *request) {
     struct battle_host *host = request->player->battle;
-    host_seat *seat = &host->seats[request->player->seat];
-    bool automatic = json_boolean_or(request->body, "on", false);
-
     reply_ok(request);
-    if (seat->automatic != automatic) {
-        seat->automatic = automatic;
-        terms_store_seats(request->core, host);
-        turns_review(request->core, host);
-    }
+    presence_note_auto(request->core, host, (size_t)request->player->seat,
+                       json_boolean_or(request->body, "on", false));
+    turns_review(request->core, host);
 }
 
 void battles_handle_leave(struct request *request) {
+    struct battle_host *host = request->player->battle;
     reply_ok(request);
-    ending_leave(request->core, request->player->battle, (size_t)request->player->seat);
+    ending_leave(request->core, host, 1U << request->player->seat);
+    turns_review(request->core, host);
 }
 
 void battles_handle_get(struct request *request) {

@@ -2,15 +2,10 @@
 #include "base/log.h"
 #include "protocol/battle_json.h"
 #include "server/core/battles/host.h"
+#include "server/core/battles/presence.h"
 #include "server/core/cluster/homes.h"
 #include "server/core/profiles.h"
 #include "server/core/wallet.h"
-
-enum {
-    // Two requests can leave the AI a thousand steps to play and store, for nobody.
-    DESERTED_INTERVAL_US = 5 * 1000 * 1000,
-    DESERTED_BURST = 20,
-};
 
 static const char *const outcome_names[] = {
     [BATTLE_VICTORY] = "victory",
@@ -106,15 +101,15 @@ static bool settle_seat(struct core *core, const struct battle_host *host, size_
     return players_level(core, player) != level;
 }
 
-// An aborted battle takes nothing and gives nothing; one who has left gets no reward.
-static void get_spoils(const struct battle_host *host, size_t seat, bool aborted,
+// An aborted battle gives back the items that were used, except to one who had already left.
+static void get_spoils(const struct battle_host *host, size_t seat, const battle_ending *ending,
                        battle_spoils *spoils) {
     spoils->reward_count = 0;
     spoils->used_count = 0;
-    if (host->state != NULL && (!aborted || host->seats[seat].left)) {
+    if (host->state != NULL && (!ending->aborted || host->seats[seat].left)) {
         battle_seat_spoils(host->state, (int)seat, spoils);
     }
-    if (!host_is_unsettled(host, seat)) {
+    if (!host_is_unsettled(host, seat) || !ending->stakes[seat].is_rewarded) {
         spoils->reward_count = 0;
     }
 }
@@ -123,7 +118,7 @@ static void write_part(buffer *out, const struct battle_host *host, size_t index
                        const battle_ending *ending) {
     const host_seat *seat = &host->seats[index];
     battle_spoils spoils;
-    get_spoils(host, index, ending->aborted, &spoils);
+    get_spoils(host, index, ending, &spoils);
 
     json_object(out, NULL);
     json_string(out, "id", host->setup.seats[index].player);
@@ -131,7 +126,9 @@ static void write_part(buffer *out, const struct battle_host *host, size_t index
     json_boolean(out, "bot", host_account(host, index) == NULL);
     json_string(out, "outcome", ending->outcomes[index]);
     json_boolean(out, "fled", ending->outcomes[index] == outcome_names[BATTLE_FLED]);
-    json_integer(out, "idle_steps", seat->timeouts);
+    json_boolean(out, "took_part", presence_took_part(host, index));
+    battle_json_write_number(out, "participation", presence_participation(host, index));
+    json_integer(out, "idle_steps", seat->idle_steps);
     json_integer(out, "offline_steps", seat->offline_steps);
     write_amounts(out, "rewards", rewards_of(&spoils));
     wallet_write_items(out, "items_used", used_of(&spoils));
@@ -181,28 +178,38 @@ static void write_result(const struct core *core, buffer *out, const struct batt
     json_object_end(out);
 }
 
-// Side 0's, however its players behaved: the best that any of its seats got.
-static const char *overall_outcome(const struct battle_host *host) {
+// Side 0's: the best that any of its seats got, unless every player has left.
+static const char *overall_outcome(const struct battle_host *host, const battle_ending *ending) {
+    if (ending->aborted) {
+        return OUTCOME_ABORTED;
+    }
+
     battle_outcome best = BATTLE_FLED;
-    for (size_t i = 0; i < host->setup.seat_count; i++) {
+    for (size_t i = 0; !ending->deserted && i < host->setup.seat_count; i++) {
         battle_outcome outcome = battle_seat_outcome(host->state, (int)i);
         best = host->setup.seats[i].side == 0 && outcome < best ? outcome : best;
     }
     return outcome_names[best];
 }
 
-static void end(struct core *core, struct battle_host *host, bool aborted, const char *fault) {
-    battle_ending ending = {.aborted = aborted};
+static battle_ending judge(const struct battle_host *host, bool aborted) {
+    battle_ending ending = {.aborted = aborted, .deserted = presence_is_deserted(host)};
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         const char *outcome =
             aborted ? OUTCOME_ABORTED : outcome_names[battle_seat_outcome(host->state, (int)i)];
         ending.outcomes[i] = host->seats[i].left ? outcome_names[BATTLE_FLED] : outcome;
+        ending.stakes[i] = aborted ? (seat_stakes){0} : presence_stakes(host, i);
     }
+    return ending;
+}
+
+static void end(struct core *core, struct battle_host *host, bool aborted, const char *fault) {
+    battle_ending ending = judge(host, aborted);
     PARTS_TELL(battle_ended, core, host, &ending);
 
     storage_ending stored = {
         .battle = host->id,
-        .outcome = aborted ? OUTCOME_ABORTED : overall_outcome(host),
+        .outcome = overall_outcome(host, &ending),
         .rounds = rounds_of(host),
         .fault = fault,
         .unix_ms = core_unix_ms(core),
@@ -218,8 +225,9 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (host_is_unsettled(host, i)) {
             battle_spoils spoils;
-            get_spoils(host, i, aborted, &spoils);
-            if (settle_seat(core, host, i, ending.outcomes[i], &spoils, aborted)) {
+            get_spoils(host, i, &ending, &spoils);
+            if (settle_seat(core, host, i, ending.outcomes[i], &spoils,
+                            !ending.stakes[i].pays_entry)) {
                 promoted[promoted_count++] = host_account(host, i);
             }
         }
@@ -264,28 +272,18 @@ static void drop_commands(struct battle_host *host, size_t seat, battle_workspac
     host->command_count = kept;
 }
 
-static bool is_deserted(const struct battle_host *host) {
+void ending_leave(struct core *core, struct battle_host *host, uint32_t seats) {
+    presence_note_leaving(core, host, seats);
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        if (host_player(host, i) != NULL) {
-            return false;
+        if ((seats & 1U << i) == 0) {
+            continue;
         }
-    }
-    return true;
-}
+        drop_commands(host, i, core->battles->work);
+        PARTS_TELL(battle_left, core, host, i);
 
-void ending_leave(struct core *core, struct battle_host *host, size_t seat) {
-    host->seats[seat].left = true;
-    drop_commands(host, seat, core->battles->work);
-    terms_store_seats(core, host);
-
-    battle_spoils spoils;
-    get_spoils(host, seat, false, &spoils);
-    settle_seat(core, host, seat, outcome_names[BATTLE_FLED], &spoils, false);
-
-    rate_limit limit = {DESERTED_INTERVAL_US, DESERTED_BURST};
-    if (is_deserted(host) && !rate_take(core, &core->battles->deserted, limit)) {
-        battles_surrender(core, host, (int)seat);
-    } else {
-        turns_schedule(core, host);
+        battle_spoils spoils;
+        get_spoils(host, i, &(battle_ending){0}, &spoils);
+        settle_seat(core, host, i, outcome_names[BATTLE_FLED], &spoils,
+                    !presence_took_part(host, i));
     }
 }

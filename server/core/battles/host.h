@@ -2,14 +2,12 @@
 #pragma once
 
 #include "server/core/battles/battles.h"
-#include "server/core/rate.h"
 #include "storage/battles.h"
 
 struct battles {
     struct battle_host *by_id; // In the order of starting.
     battle_workspace *work;
     buffer scratch[2];
-    rate deserted; // The battles that the AI has been left to finish for nobody.
 
     // The latest step's result for each view, encoded on demand.
     int step_round;
@@ -66,8 +64,10 @@ static inline buffer *host_scratch(struct core *core, int which) {
 }
 
 // In terms.c: the stored forms of a host's terms and seats.
-void terms_store_start(struct core *core, const struct battle_host *host);
-void terms_store_seats(struct core *core, const struct battle_host *host);
+void terms_store_start(struct core *core, struct battle_host *host);
+
+// Does nothing unless the host's `seats_changed` is set.
+void terms_store_seats(struct core *core, struct battle_host *host);
 
 // Fills in the host's setup, terms and seats, and recovers its players.
 MUST_USE bool terms_recover(struct core *core, struct battle_host *host,
@@ -81,6 +81,10 @@ void messages_send_start(struct core *core, const struct battle_host *host);
 void messages_send_prompt(struct core *core, const struct battle_host *host, size_t seat);
 void messages_send_ready(struct core *core, const struct battle_host *host, uint32_t ready_seats);
 
+// One who is `returning` is not told of themselves, since the whole state is on its way to them.
+void messages_send_presence(struct core *core, const struct battle_host *host, size_t seat,
+                            bool returning);
+
 // Sends the latest advance's result, and returns its events in the full view, which last until the
 // next message is begun.
 slice messages_send_step(struct core *core, const struct battle_host *host, int round);
@@ -89,12 +93,15 @@ slice messages_send_step(struct core *core, const struct battle_host *host, int 
 void steps_open_battle(struct core *core, struct battle_host *host);
 
 // Chooses for the units that have no command, and advances.
-void steps_resolve(struct core *core, struct battle_host *host, bool time_ran_out);
+void steps_resolve(struct core *core, struct battle_host *host);
+
+// Ends the battle by the surrender of each side that has a bit in `sides`, and frees the host.
+void steps_give_up(struct core *core, struct battle_host *host, unsigned sides);
 
 // In turns.c: the open prompt and its clock.
 void turns_open_prompt(struct core *core, struct battle_host *host, int64_t playback_ms);
 
-// Resolves the prompt if its time has come, so the host may be gone; otherwise sets the alarm.
+// Does whatever is due, after which the host may be gone; otherwise sets the alarm.
 void turns_review(struct core *core, struct battle_host *host);
 
 // Sets the alarm for whatever is next, even if that is due now.
@@ -111,9 +118,20 @@ void turns_note_choosing(struct core *core, struct battle_host *host, size_t sea
 // Keeps the command, in place of an earlier one of its kind for its unit.
 void turns_add_command(struct battle_host *host, battle_command command);
 
-// In ending.c. Finishing frees the host, and leaving may.
+// In banks.c: each seat's time for the whole battle, on a stage that limits it.
+
+// Charges the seats that have been thinking since the last call, and starts on `thinking`.
+void banks_run(const struct core *core, struct battle_host *host, uint32_t thinking);
+int64_t banks_left_ms(const struct battle_host *host, size_t seat);
+
+// How much of a turn of this length the seat's bank allows it.
+int64_t banks_allowance_ms(const struct battle_host *host, size_t seat, int64_t turn_ms);
+
+// In ending.c. Finishing frees the host.
 void ending_finish(struct core *core, struct battle_host *host);
-void ending_leave(struct core *core, struct battle_host *host, size_t seat);
+
+// Settles with the players of these seats, who are then gone. The caller reviews the battle.
+void ending_leave(struct core *core, struct battle_host *host, uint32_t seats);
 
 // In recovery.c.
 void recovery_begin(struct core *core);

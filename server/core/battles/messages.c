@@ -2,6 +2,19 @@
 #include "battle/record.h"
 #include "protocol/battle_json.h"
 #include "server/core/battles/host.h"
+#include "server/core/battles/presence.h"
+
+static void write_players(buffer *out, const struct battle_host *host) {
+    json_array(out, "players");
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        slice unclosed = slice_of(host->seats[i].card);
+        unclosed.length--;
+        json_raw(out, NULL, unclosed);
+        json_string(out, "presence", presence_name(host->seats[i].presence));
+        json_object_end(out);
+    }
+    json_array_end(out);
+}
 
 void battles_write_state(struct core *core, buffer *out, const struct battle_host *host, int view,
                          bool resumed) {
@@ -11,7 +24,7 @@ void battles_write_state(struct core *core, buffer *out, const struct battle_hos
     if (view < BATTLE_SIDES) {
         json_integer(out, "side", view);
     }
-    json_raw(out, "players", slice_of(host->players_json));
+    write_players(out, host);
     host_enter(core, host);
     battle_json_write_state(out, host->state, view, core->battles->work);
     host_exit(core);
@@ -53,7 +66,7 @@ void messages_send_start(struct core *core, const struct battle_host *host) {
 void messages_send_prompt(struct core *core, const struct battle_host *host, size_t seat) {
     battle_decision decision;
     battle_get_decision(host->state, &decision);
-    int64_t left_ms = host->deadline_ms - timers_now(core);
+    int64_t left_ms = host->seats[seat].deadline_ms - timers_now(core);
 
     buffer *out = outbox_begin(core, "battle_prompt");
     json_string(out, "battle", host->id);
@@ -61,6 +74,9 @@ void messages_send_prompt(struct core *core, const struct battle_host *host, siz
     json_string(out, "kind", decision.mid_resolution ? "choice" : "turn");
     json_integer(out, "round", battle_round(host->state));
     json_integer(out, "time_left_ms", left_ms > 0 ? left_ms : 0);
+    if (host->stage->fair_play.bank > 0) {
+        json_integer(out, "bank_ms", banks_left_ms(host, seat));
+    }
 
     host_enter(core, host);
     battle_json_write_prompt(out, "units", host->state, (int)seat, host->commands,
@@ -86,6 +102,22 @@ void messages_send_ready(struct core *core, const struct battle_host *host, uint
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         outbox_send(core, host_player(host, i), message);
     }
+}
+
+void messages_send_presence(struct core *core, const struct battle_host *host, size_t seat,
+                            bool returning) {
+    buffer *out = outbox_begin(core, "battle_presence");
+    json_string(out, "battle", host->id);
+    json_string(out, "player", host->setup.seats[seat].player);
+    json_string(out, "presence", presence_name(host->seats[seat].presence));
+
+    outbox_message message = outbox_end(core);
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if (i != seat || !returning) {
+            outbox_send(core, host_player(host, i), message);
+        }
+    }
+    PARTS_TELL(battle_announced, core, host, &message);
 }
 
 // `events` is set to the part of the message that is the array of events.

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "server/core/battles/host.h"
 #include "server/core/battles/journal.h"
+#include "server/core/battles/presence.h"
 #include "server/core/packs.h"
 #include "server/core/wallet.h"
 #include "storage/cluster.h"
@@ -21,6 +22,7 @@ static bool restore(struct core *core, struct battle_host *host, const storage_b
         return failure_set(why, "its tables %s are missing or do not compile", record->content);
     }
 
+    host->stage = battle_stage_find(host->pack, host->setup.stage);
     host_enter(core, host);
     host->state = journal_recover(host->pack, &host->setup, record, core->battles->work, why);
     host_exit(core);
@@ -87,6 +89,7 @@ static void resume(struct core *core, struct battle_host *host) {
         }
     }
 
+    presence_begin(core, host);
     if (host->fault != NULL) {
         battles_abort(core, host, host->fault);
     } else {

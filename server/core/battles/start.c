@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "server/core/battles/host.h"
+#include "server/core/battles/presence.h"
 #include "server/core/catalog.h"
 #include "server/core/packs.h"
 #include "server/core/roster.h"
@@ -65,7 +66,8 @@ static battle_builds keep_builds(arena *pool, battle_builds builds) {
 static battle_amounts pack_bag(struct battle_host *host, const struct player *player) {
     battle_amount entries[BATTLE_AMOUNTS_MAX];
     size_t count = 0;
-    for (size_t i = 0; i < player->asset_count && count < BATTLE_AMOUNTS_MAX; i++) {
+    size_t kinds = host->stage->allows_items ? player->asset_count : 0;
+    for (size_t i = 0; i < kinds && count < BATTLE_AMOUNTS_MAX; i++) {
         const char *item = player->assets[i].asset;
         int64_t owned = player->assets[i].count - wallet_amount(host->cost, item);
         int64_t limit = battle_item_bag_limit(host->pack, item);
@@ -92,7 +94,7 @@ static bool may_enter(struct core *core, const battle_plan *plan, const struct p
                     refused->why.message);
         return refusal_explain(refused, "condition", player->id);
     }
-    return wallet_can_afford(player, plan->stage->cost, refused);
+    return plan->friendly || wallet_can_afford(player, plan->stage->cost, refused);
 }
 
 static bool seat_player(struct core *core, struct battle_host *host, const battle_plan *plan,
@@ -106,6 +108,8 @@ static bool seat_player(struct core *core, struct battle_host *host, const battl
     if (admitted) {
         host->seats[index] =
             plan->headless ? (host_seat){.payee = player} : (host_seat){.player = player};
+        host->seats[index].party = entrant->party;
+        host->seats[index].acted = entrant->starter;
         seat->player = player->id;
         seat->level = entrant->level > 0 ? entrant->level : players_level(core, player);
         seat->lineup =
@@ -163,29 +167,26 @@ static bool seat_everyone(struct core *core, struct battle_host *host, const bat
     return true;
 }
 
-static const char *describe_players(struct core *core, struct battle_host *host,
-                                    const battle_plan *plan) {
-    buffer *out = host_scratch(core, 0);
-    json_array(out, NULL);
+static void describe_players(struct core *core, struct battle_host *host, const battle_plan *plan) {
     for (size_t i = 0; i < plan->entrant_count; i++) {
         const battle_entrant *entrant = &plan->entrants[i];
         const battle_seat *seat = &host->setup.seats[i];
 
+        buffer *out = host_scratch(core, 0);
         json_object(out, NULL);
         if (entrant->player != NULL) {
             players_write_members(core, out, entrant->player);
         } else {
             json_string(out, "id", seat->player);
             json_string(out, "name", entrant->companion->name);
-            json_integer(out, "level", seat->level);
+            json_integer(out, "level", battle_stage_level(host->stage, seat->level));
             json_string(out, "portrait", entrant->companion->portrait);
         }
         json_integer(out, "side", seat->side);
         json_boolean(out, "bot", entrant->player == NULL);
         json_object_end(out);
+        host->seats[i].card = arena_string(&host->pool, buffer_text(out));
     }
-    json_array_end(out);
-    return arena_copy(&host->pool, out->data, out->length);
 }
 
 static bool has_room(const battle_plan *plan, refusal *refused) {
@@ -208,7 +209,9 @@ static bool has_room(const battle_plan *plan, refusal *refused) {
 static void set_terms(struct core *core, struct battle_host *host, const battle_plan *plan) {
     host->pack = packs_current(core);
     host->content = battle_pack_hash(host->pack);
-    host->cost = plan->free_entry ? (battle_amounts){0} : plan->stage->cost;
+    host->stage = plan->stage;
+    host->friendly = plan->friendly;
+    host->cost = plan->free_entry || plan->friendly ? (battle_amounts){0} : plan->stage->cost;
     host->headless = plan->headless;
     host->watchable = !plan->unwatchable;
     host->ranked = plan->ranked;
@@ -259,7 +262,7 @@ struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, 
         return NULL;
     }
 
-    host->players_json = describe_players(core, host, plan);
+    describe_players(core, host, plan);
     host->state =
         battle_start(memory_resize(NULL, 1, size), host->pack, &host->setup, core->battles->work);
     return host;
@@ -294,6 +297,7 @@ void battles_launch(struct core *core, struct battle_host *host) {
     }
 
     core->counters.battles_started++;
+    presence_begin(core, host);
     terms_store_start(core, host);
     PARTS_TELL(battle_started, core, host);
     host_enter(core, host);
@@ -366,6 +370,10 @@ void battles_handle_start(struct request *request) {
         .entrants = entrants,
         .entrant_count = parties_entrants(request->core, request->player, entrants),
     };
+
+    for (size_t i = 0; i < plan.entrant_count; i++) {
+        entrants[i].starter = entrants[i].player == request->player;
+    }
 
     refusal refused = {0};
     struct battle_host *host = plan_for_party(request, &plan, &refused)

@@ -1,5 +1,6 @@
 // Running the engine for one step, and putting that step in the journal and on the wire.
 #include "server/core/battles/host.h"
+#include "server/core/battles/presence.h"
 
 enum {
     // Recovery replays the steps since the last snapshot.
@@ -84,12 +85,12 @@ void steps_open_battle(struct core *core, struct battle_host *host) {
     publish(core, host, &result);
 }
 
-// Returns a bit for each seat whose player let the time run out.
-static uint32_t choose_for_the_silent(struct core *core, struct battle_host *host,
-                                      bool time_ran_out) {
+// Returns a bit for each seat that had a unit without a command. The prompt has waited for the
+// players who are playing, unless it is `cut_short`, so theirs have timed out.
+static uint32_t choose_for_the_silent(struct core *core, struct battle_host *host, bool cut_short) {
     battle_decision decision;
     battle_get_decision(host->state, &decision);
-    uint32_t timed_out = 0;
+    uint32_t silent = 0;
 
     for (size_t i = 0; i < decision.count; i++) {
         int unit = decision.deciders[i].unit;
@@ -98,47 +99,47 @@ static uint32_t choose_for_the_silent(struct core *core, struct battle_host *hos
             continue;
         }
 
-        bool idle = time_ran_out && host_is_connected(host, seat) && !host->seats[seat].automatic;
-        timed_out |= idle ? 1U << seat : 0;
-        core->counters.timeouts += idle ? 1 : 0;
+        bool late = !cut_short && host->seats[seat].presence == PRESENCE_PLAYING;
+        silent |= 1U << seat;
+        core->counters.timeouts += late ? 1 : 0;
         turns_add_command(host,
-                          battle_choose(host->state, unit, idle ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI,
+                          battle_choose(host->state, unit, late ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI,
                                         core->battles->work));
     }
-    return timed_out;
+    return silent;
 }
 
-static void note_absences(struct core *core, struct battle_host *host, uint32_t timed_out) {
-    bool changed = timed_out != 0;
-    for (size_t i = 0; i < host->setup.seat_count; i++) {
-        host->seats[i].timeouts += timed_out >> i & 1U;
-        if (host_player(host, i) != NULL && !host_is_connected(host, i)) {
-            host->seats[i].offline_steps++;
-            changed = true;
-        }
-    }
-    if (changed) {
-        terms_store_seats(core, host);
-    }
+static void add_seat_command(struct battle_host *host, size_t seat, battle_command command) {
+    command.unit = battle_seat_lead(host->state, (int)seat);
+    turns_add_command(host, command);
 }
 
 // A player who has left was given back their unused items, so the battle must not keep them too.
-// Saying so at every step costs little, and needs nothing to be remembered across a restart.
-static void withdraw_leavers(struct battle_host *host) {
+// And any step may be the last, whose rewards can depend on participation. Saying both at every
+// step costs little, and needs the engine to remember nothing.
+static void report_absences(struct battle_host *host) {
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (host->seats[i].left) {
-            turns_add_command(host,
-                              (battle_command){.kind = BATTLE_COMMAND_WITHDRAW,
-                                               .unit = battle_seat_lead(host->state, (int)i)});
+            add_seat_command(host, i, (battle_command){.kind = BATTLE_COMMAND_WITHDRAW});
+        }
+
+        int share = presence_participation(host, i);
+        if (share < BATTLE_NUMBER_ONE) {
+            add_seat_command(
+                host, i, (battle_command){.kind = BATTLE_COMMAND_PARTICIPATION, .target = share});
         }
     }
 }
 
-void steps_resolve(struct core *core, struct battle_host *host, bool time_ran_out) {
+void steps_resolve(struct core *core, struct battle_host *host) {
     host_enter(core, host);
     battle_prefetch(host->state);
-    withdraw_leavers(host);
-    note_absences(core, host, choose_for_the_silent(core, host, time_ran_out));
+    uint32_t silent = choose_for_the_silent(core, host, host->given_up);
+    if (!host->given_up) {
+        presence_note_step(core, host, silent);
+    }
+    report_absences(host);
+    terms_store_seats(core, host);
 
     advance result;
     run_engine(core, host, &result);
@@ -146,8 +147,14 @@ void steps_resolve(struct core *core, struct battle_host *host, bool time_ran_ou
     host_exit(core);
 }
 
-void battles_surrender(struct core *core, struct battle_host *host, int seat) {
-    turns_add_command(host, (battle_command){.kind = BATTLE_COMMAND_SURRENDER,
-                                             .unit = battle_seat_lead(host->state, seat)});
-    steps_resolve(core, host, false);
+void steps_give_up(struct core *core, struct battle_host *host, unsigned sides) {
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        unsigned bit = 1U << host->setup.seats[i].side;
+        if ((sides & bit) != 0) {
+            add_seat_command(host, i, (battle_command){.kind = BATTLE_COMMAND_SURRENDER});
+            sides &= ~bit;
+        }
+    }
+    host->given_up = true;
+    steps_resolve(core, host);
 }

@@ -6,18 +6,28 @@
 #include "server/core/wallet.h"
 
 enum {
-    SEATS_VERSION = 1,
-    SEAT_LEFT = 1,
-    SEAT_AUTOMATIC = 2,
+    SEATS_VERSION = 2,
+};
+
+// A seat's flags are stored as bits, in this order. Version 1 has the first two.
+static const size_t seat_flags[] = {
+    offsetof(host_seat, left),   offsetof(host_seat, automatic), offsetof(host_seat, idle),
+    offsetof(host_seat, seen),   offsetof(host_seat, acted),     offsetof(host_seat, passed_over),
+    offsetof(host_seat, absent),
 };
 
 static void write_terms(buffer *out, const struct battle_host *host) {
     json_object(out, NULL);
-    json_raw(out, "players", slice_of(host->players_json));
+    json_array(out, "players");
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        json_raw(out, NULL, slice_of(host->seats[i].card));
+    }
+    json_array_end(out);
     json_object(out, "cost");
     wallet_write_members(out, host->cost);
     json_object_end(out);
     json_integer(out, "unpaid_bags", host->unpaid_bags);
+    json_boolean(out, "friendly", host->friendly);
     json_boolean(out, "headless", host->headless);
     json_boolean(out, "watchable", host->watchable);
     json_boolean(out, "ranked", host->ranked);
@@ -36,16 +46,25 @@ static void write_terms(buffer *out, const struct battle_host *host) {
 static void write_seats(buffer *out, const struct battle_host *host) {
     codec_put_unsigned(out, SEATS_VERSION);
     codec_put_unsigned(out, host->unattended);
+    codec_put_unsigned(out, (uint64_t)host->first_prompt);
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         const host_seat *seat = &host->seats[i];
-        codec_put_unsigned(out,
-                           (seat->left ? SEAT_LEFT : 0U) | (seat->automatic ? SEAT_AUTOMATIC : 0U));
-        codec_put_unsigned(out, seat->timeouts);
+        uint64_t flags = 0;
+        for (size_t bit = 0; bit < COUNT_OF(seat_flags); bit++) {
+            flags |= *(const bool *)((const char *)seat + seat_flags[bit]) ? 1U << bit : 0;
+        }
+
+        codec_put_unsigned(out, flags);
+        codec_put_unsigned(out, seat->idle_steps);
         codec_put_unsigned(out, seat->offline_steps);
+        codec_put_unsigned(out, seat->absent_steps);
+        codec_put_unsigned(out, seat->missed_deadlines);
+        codec_put_unsigned(out, (uint64_t)seat->party);
+        codec_put_unsigned(out, (uint64_t)seat->thought_ms);
     }
 }
 
-void terms_store_start(struct core *core, const struct battle_host *host) {
+void terms_store_start(struct core *core, struct battle_host *host) {
     buffer *setup = host_scratch(core, 0);
     buffer *terms = host_scratch(core, 1);
     buffer seats = {0};
@@ -64,25 +83,45 @@ void terms_store_start(struct core *core, const struct battle_host *host) {
                                                .started_unix_ms = host->started_unix_ms,
                                            });
     buffer_free(&seats);
+    host->seats_changed = false;
 }
 
-void terms_store_seats(struct core *core, const struct battle_host *host) {
-    buffer *seats = host_scratch(core, 0);
-    write_seats(seats, host);
-    storage_battle_set_seats(core_batch(core), host->id, buffer_slice(seats));
+void terms_store_seats(struct core *core, struct battle_host *host) {
+    if (host->seats_changed) {
+        buffer *seats = host_scratch(core, 0);
+        write_seats(seats, host);
+        storage_battle_set_seats(core_batch(core), host->id, buffer_slice(seats));
+        host->seats_changed = false;
+    }
+}
+
+static void read_seat(codec_reader *reader, uint64_t version, host_seat *seat) {
+    uint64_t flags = codec_get_unsigned(reader, (1U << COUNT_OF(seat_flags)) - 1);
+    for (size_t bit = 0; bit < COUNT_OF(seat_flags); bit++) {
+        *(bool *)((char *)seat + seat_flags[bit]) = (flags & 1U << bit) != 0;
+    }
+    seat->idle_steps = (uint32_t)codec_get_unsigned(reader, UINT32_MAX);
+    seat->offline_steps = (uint32_t)codec_get_unsigned(reader, UINT32_MAX);
+
+    // Version 1 did not record who had taken part, so everyone has the benefit of the doubt.
+    if (version == 1) {
+        seat->acted = true;
+        return;
+    }
+    seat->absent_steps = (uint32_t)codec_get_unsigned(reader, UINT32_MAX);
+    seat->missed_deadlines = (uint32_t)codec_get_unsigned(reader, UINT32_MAX);
+    seat->party = (int)codec_get_unsigned(reader, BATTLE_SEATS_MAX);
+    seat->thought_ms = (int64_t)codec_get_unsigned(reader, JSON_INTEGER_MAX);
 }
 
 static bool read_seats(struct battle_host *host, slice bytes, failure *why) {
     codec_reader reader = {.rest = bytes};
-    codec_get_unsigned(&reader, SEATS_VERSION);
+    uint64_t version = codec_get_unsigned(&reader, SEATS_VERSION);
     host->unattended = codec_get_unsigned(&reader, 1) == 1;
+    host->first_prompt = version > 1 ? (int64_t)codec_get_unsigned(&reader, UINT32_MAX) : 0;
+    host->last_prompt = host->first_prompt != 0 ? host->step : 0;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        host_seat *seat = &host->seats[i];
-        uint64_t flags = codec_get_unsigned(&reader, SEAT_LEFT | SEAT_AUTOMATIC);
-        seat->left = (flags & SEAT_LEFT) != 0;
-        seat->automatic = (flags & SEAT_AUTOMATIC) != 0;
-        seat->timeouts = (uint32_t)codec_get_unsigned(&reader, UINT32_MAX);
-        seat->offline_steps = (uint32_t)codec_get_unsigned(&reader, UINT32_MAX);
+        read_seat(&reader, version, &host->seats[i]);
     }
     return !reader.failed || failure_set(why, "its seats are damaged");
 }
@@ -93,15 +132,18 @@ static bool read_terms(struct battle_host *host, const cJSON *terms, failure *wh
         return failure_set(why, "its players do not match its seats");
     }
 
-    char *players_json = cJSON_PrintUnformatted(players);
-    host->players_json = arena_string(&host->pool, players_json != NULL ? players_json : "[]");
-    cJSON_free(players_json);
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        char *card = cJSON_PrintUnformatted(cJSON_GetArrayItem(players, (int)i));
+        host->seats[i].card = arena_string(&host->pool, card != NULL ? card : "{}");
+        cJSON_free(card);
+    }
 
     const char *queue = json_string_or(terms, "queue", NULL);
     host->queue = queue != NULL ? arena_string(&host->pool, queue) : NULL;
     host->metadata = slice_of(arena_string(&host->pool, json_string_or(terms, "metadata", "")));
     host->cost = wallet_read(json_member(terms, "cost"), &host->pool);
     host->unpaid_bags = (uint32_t)json_integer_or(terms, "unpaid_bags", 0);
+    host->friendly = json_boolean_or(terms, "friendly", false);
     host->headless = json_boolean_or(terms, "headless", false);
     host->watchable = json_boolean_or(terms, "watchable", false);
     host->ranked = json_boolean_or(terms, "ranked", false);

@@ -1,5 +1,6 @@
 // The open prompt: whom it waits for, and until when.
 #include "server/core/battles/host.h"
+#include "server/core/battles/presence.h"
 
 enum {
     PACE_MS = 1000, // Between steps, when those who are connected only watch.
@@ -11,14 +12,6 @@ typedef struct progress {
     uint32_t asked;
     uint32_t undecided;
 } progress;
-
-typedef struct attendance {
-    bool connected; // Anyone at all.
-    bool playing;   // Someone is connected, alive and not on auto.
-    bool waiting;   // For someone's command.
-    bool returnable;
-    int64_t last_seen_ms;
-} attendance;
 
 static battle_command *find_command(const struct battle_host *host, battle_command_kind kind,
                                     int unit) {
@@ -61,89 +54,109 @@ static progress progress_of(const struct battle_host *host) {
     return seats;
 }
 
-static attendance take_attendance(const struct battle_host *host) {
-    uint32_t undecided = progress_of(host).undecided;
-    attendance found = {.last_seen_ms = INT64_MIN};
-
-    for (size_t i = 0; i < host->setup.seat_count; i++) {
-        const struct player *player = host_player(host, i);
-        const host_seat *seat = &host->seats[i];
-        if (player == NULL) {
-            continue;
-        }
-
-        bool online = player->session != 0;
-        bool chooses = !seat->automatic && (online || seat->awaited);
-        found.returnable = true;
-        found.connected = found.connected || online;
-        found.waiting = found.waiting || (chooses && (undecided & 1U << i) != 0);
-        found.playing =
-            found.playing || (online && chooses && battle_seat_alive(host->state, (int)i));
-        if (player->offline_since_ms > found.last_seen_ms) {
-            found.last_seen_ms = player->offline_since_ms;
-        }
-    }
-    return found;
-}
-
 static int64_t earlier_of(int64_t left_ms, int64_t right_ms) {
     return left_ms < right_ms ? left_ms : right_ms;
 }
 
-// When the prompt resolves, unless something changes. `abandoned` is set if the AI is to finish the
-// battle without pause.
-static int64_t resolution_time(const struct core *core, const struct battle_host *host,
-                               bool *abandoned) {
-    *abandoned = false;
-    if (host->unattended) {
-        return host->deadline_ms;
+// When the prompt of a battle that is not standing still resolves, unless something changes.
+static int64_t resolution_time(const struct battle_host *host, uint32_t undecided) {
+    int64_t waits_until_ms = PRESENCE_NOW;
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        const host_seat *seat = &host->seats[i];
+        if ((undecided & 1U << i) != 0 && presence_is_waited_for(seat) &&
+            seat->deadline_ms > waits_until_ms) {
+            waits_until_ms = seat->deadline_ms;
+        }
+    }
+    if (waits_until_ms != PRESENCE_NOW) {
+        return waits_until_ms;
     }
 
-    attendance found = take_attendance(host);
-    if (!found.connected) {
-        int64_t give_up_ms = found.returnable
-                                 ? found.last_seen_ms + core->settings.reconnect_window_ms
-                                 : timers_now(core);
-        *abandoned = give_up_ms <= timers_now(core);
-        return earlier_of(host->deadline_ms, give_up_ms);
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if (host->seats[i].presence == PRESENCE_PLAYING && battle_seat_alive(host->state, (int)i)) {
+            return PRESENCE_NOW;
+        }
     }
-    if (found.waiting) {
-        return host->deadline_ms;
+    return earlier_of(host->deadline_ms, host->opened_ms + PACE_MS);
+}
+
+// What is due, and when the next thing will be.
+typedef struct agenda {
+    uint32_t forfeiting; // A bit for each seat.
+    unsigned giving_up;  // A bit for each side.
+    bool step;
+    bool in_background; // The AI is finishing the battle for nobody.
+    int64_t next_ms;
+} agenda;
+
+static bool is_due(const struct core *core, agenda *found, int64_t due_ms) {
+    found->next_ms = earlier_of(found->next_ms, due_ms);
+    return due_ms <= timers_now(core);
+}
+
+// Also brings the banks up to date, since whatever changes the agenda may start or stop one.
+static agenda take_stock(const struct core *core, struct battle_host *host) {
+    agenda found = {.next_ms = CORE_NEVER};
+    bool still = presence_stands_still(host);
+    uint32_t undecided = still ? 0 : progress_of(host).undecided;
+    uint32_t playing = 0;
+
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        playing |= host->seats[i].presence == PRESENCE_PLAYING ? 1U << i : 0;
+        found.forfeiting |= is_due(core, &found, presence_forfeit_ms(core, host, i)) ? 1U << i : 0;
     }
-    return found.playing ? timers_now(core)
-                         : earlier_of(host->deadline_ms, host->opened_ms + PACE_MS);
+    banks_run(core, host, playing & undecided);
+    for (int side = 0; side < BATTLE_SIDES; side++) {
+        found.giving_up |=
+            is_due(core, &found, presence_give_up_ms(core, host, side)) ? 1U << side : 0;
+    }
+
+    if (host->unattended) {
+        found.step = is_due(core, &found, host->deadline_ms);
+    } else {
+        found.step =
+            is_due(core, &found,
+                   still ? presence_takeover_ms(core, host) : resolution_time(host, undecided));
+        found.in_background = still && found.step && found.giving_up == 0;
+    }
+    return found;
+}
+
+static void set_alarm(struct core *core, struct battle_host *host, const agenda *next) {
+    int64_t due_ms = earlier_of(next->next_ms, host->announce_ms);
+    if (next->in_background) {
+        timers_set_background(core, &host->alarm);
+    } else {
+        timers_set(core, &host->alarm, due_ms > timers_now(core) ? due_ms : timers_now(core));
+    }
 }
 
 void turns_schedule(struct core *core, struct battle_host *host) {
-    bool abandoned = false;
-    int64_t due_ms = resolution_time(core, host, &abandoned);
-    if (abandoned) {
-        timers_set_background(core, &host->alarm);
-    } else {
-        timers_set(core, &host->alarm, earlier_of(due_ms, host->announce_ms));
-    }
+    agenda next = take_stock(core, host);
+    set_alarm(core, host, &next);
 }
 
 void turns_review(struct core *core, struct battle_host *host) {
-    int64_t now_ms = timers_now(core);
-    bool abandoned = false;
-    int64_t due_ms = resolution_time(core, host, &abandoned);
+    agenda due = take_stock(core, host);
+    if (due.forfeiting != 0) {
+        ending_leave(core, host, due.forfeiting);
+        due = take_stock(core, host);
+    }
 
-    if (due_ms <= now_ms && host->unattended) {
+    if (due.giving_up != 0) {
+        steps_give_up(core, host, due.giving_up);
+    } else if (due.step && host->unattended) {
         battles_abort(core, host, NULL);
-        return;
+    } else if (due.step) {
+        steps_resolve(core, host);
+    } else {
+        if (host->announce_ms <= timers_now(core)) {
+            progress seats = progress_of(host);
+            messages_send_ready(core, host, seats.asked & ~seats.undecided);
+            host->announce_ms = CORE_NEVER;
+        }
+        set_alarm(core, host, &due);
     }
-    if (due_ms <= now_ms) {
-        steps_resolve(core, host, host->deadline_ms <= now_ms);
-        return;
-    }
-
-    if (host->announce_ms <= now_ms) {
-        progress seats = progress_of(host);
-        messages_send_ready(core, host, seats.asked & ~seats.undecided);
-        host->announce_ms = CORE_NEVER;
-    }
-    timers_set(core, &host->alarm, earlier_of(due_ms, host->announce_ms));
 }
 
 // The announcement trails, so a prompt that resolves quickly costs no extra packets.
@@ -154,9 +167,16 @@ void turns_note_choosing(struct core *core, struct battle_host *host, size_t sea
 }
 
 void turns_start_clock(struct core *core, struct battle_host *host, int64_t playback_ms) {
+    int64_t turn_ms = battle_milliseconds(host->stage->fair_play.turn);
+    turn_ms = turn_ms > 0 ? turn_ms : core->settings.turn_timeout_ms;
+
+    banks_run(core, host, 0);
     host->opened_ms = timers_now(core) + playback_ms;
-    host->deadline_ms = host->unattended ? timers_now(core) + host->start_within_ms
-                                         : host->opened_ms + core->settings.turn_timeout_ms;
+    host->deadline_ms =
+        host->unattended ? timers_now(core) + host->start_within_ms : host->opened_ms + turn_ms;
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        host->seats[i].deadline_ms = host->opened_ms + banks_allowance_ms(host, i, turn_ms);
+    }
 }
 
 void turns_open_prompt(struct core *core, struct battle_host *host, int64_t playback_ms) {
@@ -166,6 +186,7 @@ void turns_open_prompt(struct core *core, struct battle_host *host, int64_t play
 
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         host->seats[i].awaited = false;
+        host->seats[i].commanded = false;
         if (host_is_connected(host, i)) {
             messages_send_prompt(core, host, i);
         }

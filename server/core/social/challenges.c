@@ -78,7 +78,7 @@ static bool is_arena(const battle_stage *stage) {
 // Checks all that a battle between the two needs, and lists its sides.
 static bool line_up(struct core *core, struct player *challenger, struct player *target,
                     const battle_stage *stage, teams *list, refusal *refused) {
-    *list = (teams){0};
+    *list = (teams){.challenge = true};
     if (stage == NULL) {
         return refusal_set(refused, CODE_NOT_FOUND, "There is no such stage.");
     }

@@ -1,10 +1,16 @@
 // The handlers of queue_list, match_join and match_leave.
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "server/core/catalog.h"
 #include "server/core/packs.h"
 #include "server/core/social/queues.h"
+#include "server/core/social/ratings.h"
 #include "server/core/wallet.h"
-#include "storage/ratings.h"
+
+enum {
+    MS_PER_SECOND = 1000,
+};
 
 static int rating_in(const storage_ratings *ratings, const battle_queue *row) {
     for (size_t i = 0; i < ratings->count; i++) {
@@ -15,7 +21,9 @@ static int rating_in(const storage_ratings *ratings, const battle_queue *row) {
     return RATING_INITIAL;
 }
 
-static void list(struct request *request, const void *ratings) {
+static void list(struct request *request, const void *result) {
+    const storage_ratings *ratings = result;
+    int64_t wait_ms = ratings_wait_ms(request->core, &ratings->leaver);
     const battle_pack *pack = packs_current(request->core);
     buffer *out = reply_begin(request);
     catalog_write_content(request->core, out);
@@ -35,6 +43,9 @@ static void list(struct request *request, const void *ratings) {
         json_integer(out, "waiting", (int64_t)queues_waiting(request->core, row->id));
         if (row->ranked) {
             json_integer(out, "rating", rating_in(ratings, row));
+        }
+        if (row->ranked && wait_ms > 0) {
+            json_integer(out, "wait_ms", wait_ms);
         }
         json_object_end(out);
     }
@@ -94,6 +105,24 @@ static bool mean_rating(const storage_ratings *ratings, const char *const *ids, 
     return true;
 }
 
+// Returns true if no member has to wait, and otherwise refuses the request.
+static bool check_wait(const struct request *request, const storage_ratings *ratings) {
+    int64_t wait_ms = ratings_wait_ms(request->core, &ratings->leaver);
+    if (wait_ms == 0) {
+        return true;
+    }
+
+    const struct player *leaver = players_find(request->core, ratings->leaver.player);
+    refusal refused;
+    refusal_set(&refused, CODE_RATE_LIMITED,
+                "%s left a ranked battle, and can join another in %" PRId64 " s.", leaver->name,
+                (wait_ms + MS_PER_SECOND - 1) / MS_PER_SECOND);
+    refusal_explain(&refused, "left_ranked", leaver->id);
+    refused.retry_after_ms = wait_ms;
+    reply_refusal(request, &refused);
+    return false;
+}
+
 // Starts without ratings, and reads them again if the party changes while they are on their way.
 static void join(struct request *request, const void *ratings) {
     teams members = {0};
@@ -108,6 +137,10 @@ static void join(struct request *request, const void *ratings) {
     if (row->ranked && !mean_rating(ratings, ids, count, &rating)) {
         storage_ratings_in_queue(core_batch(request->core), row->id, ids, count,
                                  request_await(request, join));
+        return;
+    }
+
+    if (row->ranked && !check_wait(request, ratings)) {
         return;
     }
 

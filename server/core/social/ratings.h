@@ -2,5 +2,9 @@
 #pragma once
 
 #include "server/core/parts.h"
+#include "storage/ratings.h"
 
 extern const core_part ratings_part;
+
+// How much longer the leaver must wait before a ranked battle: 0 if not at all.
+int64_t ratings_wait_ms(const struct core *core, const storage_leaver *leaver);

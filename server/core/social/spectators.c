@@ -192,6 +192,14 @@ static void on_battle_stepped(struct core *core, struct battle_host *host) {
     }
 }
 
+static void on_battle_announced(struct core *core, const struct battle_host *host,
+                                const struct outbox_message *message) {
+    const room *gallery = rooms_find(galleries_of(core), host->id);
+    for (size_t i = 0; i < gallery->count; i++) {
+        outbox_send(core, gallery->players[i], *message);
+    }
+}
+
 static int winning_side(const struct battle_host *host) {
     for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
         battle_outcome outcome = battle_seat_outcome(host->state, (int)seat);
@@ -236,6 +244,7 @@ const core_part spectators_part = {
     .went_offline = on_went_offline,
     .battle_started = on_battle_started,
     .battle_stepped = on_battle_stepped,
+    .battle_announced = on_battle_announced,
     .battle_ended = on_battle_ended,
     .pack_luggage = pack_luggage,
     .unpack_luggage = unpack_luggage,

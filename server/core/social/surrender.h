@@ -1,4 +1,4 @@
-// Giving up. It ends the battle for a whole side, so each of its connected players must ask.
+// The request by which a player votes to give up. The battle decides whose votes it needs.
 #pragma once
 
 #include "server/core/requests.h"

@@ -21,8 +21,11 @@ bool teams_add_party(struct core *core, teams *list, struct player *leader, int 
         return refusal_explain(refused, "party_too_large", leader->id);
     }
 
+    int first_seat = (int)list->count;
     for (size_t i = 0; i < count; i++) {
         members[i].side = side;
+        members[i].party = first_seat;
+        members[i].starter = list->challenge && members[i].player == leader;
         list->entrants[list->count++] = members[i];
     }
     return true;
@@ -37,8 +40,16 @@ void teams_add_companions(const struct core *core, teams *list, int side, int co
     }
 }
 
+static bool is_friendly(const teams *list, const battle_stage *stage) {
+    return list->challenge && !stage->fair_play.challenge_stakes;
+}
+
+static battle_amounts cost_of(const teams *list, const battle_stage *stage) {
+    return is_friendly(list, stage) ? (battle_amounts){0} : stage->cost;
+}
+
 static bool check_player(const struct core *core, const struct player *player,
-                         const battle_stage *stage, refusal *refused) {
+                         const battle_stage *stage, battle_amounts cost, refusal *refused) {
     if (player->battle != NULL) {
         return refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", player->name);
     }
@@ -57,14 +68,15 @@ static bool check_player(const struct core *core, const struct player *player,
         refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name, why.message);
         return refusal_explain(refused, "condition", player->id);
     }
-    return wallet_can_afford(player, stage->cost, refused);
+    return wallet_can_afford(player, cost, refused);
 }
 
 bool teams_check_ready(const struct core *core, const teams *list, const battle_stage *stage,
                        refusal *refused) {
     for (size_t i = 0; i < list->count; i++) {
         const struct player *player = list->entrants[i].player;
-        if (player != NULL && !player->away && !check_player(core, player, stage, refused)) {
+        if (player != NULL && !player->away &&
+            !check_player(core, player, stage, cost_of(list, stage), refused)) {
             refused->player = player->id;
             return false;
         }
@@ -78,6 +90,7 @@ struct battle_host *teams_prepare(struct core *core, const teams *list, const ba
         .stage = stage,
         .entrants = list->entrants,
         .entrant_count = list->count,
+        .friendly = is_friendly(list, stage),
         .queue = queue != NULL ? queue->id : NULL,
         .ranked = queue != NULL && queue->ranked,
     };

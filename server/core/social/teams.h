@@ -7,6 +7,7 @@
 typedef struct teams {
     battle_entrant entrants[BATTLE_SEATS_MAX];
     size_t count;
+    bool challenge; // It then costs and pays nothing, unless its stage has stakes.
 } teams;
 
 // Adds the leader's party, or a player who has none. Fails if it is larger than `seats`.

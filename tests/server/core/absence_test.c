@@ -31,7 +31,7 @@ Test(absence, when_nobody_returns_nothing_remains) {
     drop(ann);
     drop(bob);
 
-    world_advance(&game, WINDOW - 1);
+    world_advance(&game, 10 * WINDOW - 1);
     cr_expect_eq(battles_count(game.core), 1);
     world_advance(&game, 1);
     cr_expect_eq(battles_count(game.core), 0);

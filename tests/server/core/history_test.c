@@ -56,9 +56,10 @@ Test(history, a_replay_has_the_state_and_the_events_that_were_sent) {
     ask_refused(ann, "not_found", "replay_get", "'battle':'nothing'");
 }
 
-static const char *desert_a_siege(client *self) {
+static const char *sit_through_a_siege(client *self) {
     const char *battle = text_at(start(self, "siege"), "battle");
-    ask_ok(self, "battle_leave", NULL);
+    ask_ok(self, "battle_auto", "'on':true");
+    world_advance(&game, 1000 * SECOND);
     return battle;
 }
 
@@ -74,7 +75,7 @@ static void expect_a_page_to_need_only_its_neighbours(client *self, const char *
 
 Test(history, a_long_replay_is_paged_whole_and_says_how_long_it_is) {
     client *ann = login("Ann");
-    const char *battle = desert_a_siege(ann);
+    const char *battle = sit_through_a_siege(ann);
 
     const cJSON *page = ask_ok(ann, "replay_get", "'battle':'%s','limit':37", battle);
     cr_expect_eq(integer_at(page, "last_step"), 1000);
@@ -97,12 +98,12 @@ Test(history, a_long_replay_is_paged_whole_and_says_how_long_it_is) {
 
 Test(history, a_page_of_a_replay_costs_its_size) {
     client *ann = login("Ann");
-    expect_a_page_to_need_only_its_neighbours(ann, desert_a_siege(ann));
+    expect_a_page_to_need_only_its_neighbours(ann, sit_through_a_siege(ann));
 }
 
 Test(history, so_does_one_that_was_stored_before_steps_were_marked) {
     client *ann = login("Ann");
-    const char *battle = desert_a_siege(ann);
+    const char *battle = sit_through_a_siege(ann);
     world_query(&game, "DELETE FROM step_marks", NULL);
 
     static buffer migration;
@@ -119,8 +120,7 @@ Test(history, pruning_takes_old_replays_and_leaves_the_rest) {
     game.settings.result_retention_ms = 3600 * SECOND;
     world_restart(&game);
     client *ann = login("Ann");
-    const char *old = text_at(start(ann, "siege"), "battle");
-    ask_ok(ann, "battle_leave", NULL);
+    const char *old = sit_through_a_siege(ann);
     skip_unread(ann);
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM steps", NULL), 1001);
 

@@ -162,22 +162,12 @@ Test(settlement, one_who_leaves_is_free_and_unpaid_while_the_ai_keeps_their_unit
     cr_expect_eq(items_of(bob, "potion"), 5);
 }
 
-Test(settlement, starting_and_leaving_over_and_over_makes_bounded_work) {
-    game.settings.rate_limit = 1000;
-    world_restart(&game);
+Test(settlement, leaving_a_long_battle_leaves_the_ai_nothing_to_play) {
     client *ann = login("Ann");
-    for (int i = 0; i < 20; i++) {
-        start(ann, "glade");
-        ask_ok(ann, "battle_leave", NULL);
-    }
-    cr_expect_eq(world_query(&game, "SELECT count(*) FROM battles WHERE outcome = 'victory'", NULL),
-                 20);
-
-    int64_t steps = world_query(&game, "SELECT count(*) FROM steps", NULL);
     start(ann, "siege");
     ask_ok(ann, "battle_leave", NULL);
     cr_expect_eq(battles_count(game.core), 0);
-    cr_expect_eq(world_query(&game, "SELECT count(*) FROM steps", NULL), steps + 2);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM steps", NULL), 2);
     cr_expect_str_eq(text_at(expect_last(ann, "battle_end_sync"), "outcome"), "fled");
     cr_expect_eq(items_of(ann, "potion"), 5);
 
@@ -194,7 +184,10 @@ Test(settlement, the_last_blow_a_flight_and_a_timeout_race_before_a_crash) {
     recruit(party[0], party[1]);
     recruit(party[0], party[2]);
     const char *battle_id = text_at(start(party[0], "glade"), "battle");
-    world_advance(&game, 4 * TURN - 1);
+    for (size_t i = 0; i < 3 * COUNT_OF(party); i++) {
+        choose(party[i % COUNT_OF(party)]);
+    }
+    world_advance(&game, TURN - 1);
 
     choose(party[0]);
     say(party[1], "{'type':'battle_leave'}");

@@ -70,13 +70,13 @@ Test(challenges, acceptance_checks_again_and_a_refusal_does_not_use_it_up) {
 
 TestSuite(surrender, .init = arena_begin, .fini = arena_end);
 
-Test(surrender, it_takes_every_connected_player_of_the_side) {
+Test(surrender, it_takes_every_player_who_remains_on_the_side) {
     client *members[3];
     login_party(members, 3);
     client *foe = login("Foe");
     ask_refused(foe, "not_in_battle", "battle_surrender", NULL);
     start_duel(members[0], foe);
-    drop(members[2]);
+    ask_ok(members[2], "battle_leave", NULL);
 
     ask_ok(members[0], "battle_surrender", NULL);
     cr_assert_str_eq(text_at(expect(members[1], "battle_surrender_recv"), "players.0"),

@@ -229,7 +229,7 @@ Test(party, nothing_remains_when_everyone_drops_for_good) {
     for (size_t i = 0; i < 3; i++) {
         drop(members[i]);
     }
-    world_advance(&realm, 2 * WINDOW_MS);
+    world_advance(&realm, 10 * WINDOW_MS);
 
     cr_assert_eq(parties_count(realm.core), 0);
     cr_assert_eq(party_people_count(parties_registry(realm.core)), 0);

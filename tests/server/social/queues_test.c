@@ -268,15 +268,15 @@ Test(ratings, they_move_with_the_result_and_the_window_then_has_to_widen) {
     expect_state(ann, "matched");
 }
 
-Test(ratings, leaving_is_a_loss_even_if_the_ai_then_wins) {
+Test(ratings, leaving_is_a_loss_and_the_one_who_stays_wins_at_once) {
     client *ann = login("Ann");
     client *bob = login("Bob");
     match_up(ann, bob);
 
     ask_ok(ann, "battle_leave", NULL);
-    ask_ok(bob, "battle_surrender", NULL);
 
     cr_assert_eq(rating_in(ann, "duel"), 984);
+    cr_assert_eq(rating_in(bob, "duel"), 1016);
 }
 
 Test(ratings, an_aborted_battle_and_a_challenge_change_none) {

@@ -1,0 +1,1 @@
+turnstone_test(fair_play test_support)
