@@ -204,7 +204,7 @@ static void send_identity_home(struct request *request, const char *id, const cJ
 
 void accounts_handle_identity(struct core *core, const letter *received) {
     struct player *player = players_find(core, json_string_or(received->body, "player", ""));
-    if (player != NULL && identity_update(core, player, received->body)) {
+    if (player != NULL && identity_take_ticket(core, player, received->body)) {
         PARTS_TELL(profiles_changed, core, &player, 1);
     }
     post_begin(core, LETTER_ANSWER);
@@ -242,7 +242,7 @@ static void admit_ticket_holder(struct request *request, const storage_account *
         return;
     }
 
-    bool changed = identity_update(core, player, claims);
+    bool changed = identity_take_ticket(core, player, claims);
     admit_with_new_token(request, player, core_unix_ms(core) + core->settings.session_ttl_ms);
     if (changed) {
         PARTS_TELL(profiles_changed, core, &player, 1);

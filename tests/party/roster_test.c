@@ -148,7 +148,38 @@ static bool is_consistent(const char *player, const bool *online) {
     return sound && seats == 1;
 }
 
-Test(roster, random_requests_keep_everyone_in_at_most_one_sound_party) {
+// What clients show, from the requests that succeeded and the news since.
+static bool shown_invitations[PEOPLE][PEOPLE];
+static bool shown_notices[PEOPLE];
+
+static void show(unsigned choice, unsigned actor, unsigned other) {
+    shown_notices[actor] |= choice == 4;
+    shown_invitations[actor][other] |= choice == 6 || choice == 7;
+}
+
+static bool all_that_is_shown_is_alive(const bool *online, int64_t now_ms) {
+    for (const party_news *item = party_next_news(registry); item != NULL;
+         item = party_next_news(registry)) {
+        if (item->kind == PARTY_NEWS_INVITATION_CLOSED) {
+            shown_invitations[item->player[0] - 'A'][item->target[0] - 'A'] = false;
+        } else if (item->kind == PARTY_NEWS_NOTICE_CLOSED) {
+            shown_notices[item->player[0] - 'A'] = false;
+        }
+    }
+
+    bool alive = true;
+    for (size_t host = 0; host < PEOPLE; host++) {
+        alive &= shown_notices[host] == party_is_recruiting(registry, people[host]);
+        for (size_t guest = 0; guest < PEOPLE; guest++) {
+            alive &= !shown_invitations[host][guest] ||
+                     party_check_accept(registry, people[guest], people[host], online[host],
+                                        now_ms) == PARTY_OK;
+        }
+    }
+    return alive;
+}
+
+Test(roster, random_requests_keep_parties_sound_and_leave_no_dead_offer_shown) {
     bool online[PEOPLE] = {false};
     uint32_t state = 1;
     int64_t now_ms = 0;
@@ -160,13 +191,16 @@ Test(roster, random_requests_keep_everyone_in_at_most_one_sound_party) {
         unsigned other = (state >> 16) % PEOPLE;
         unsigned choice = (state >> 24) % 12;
         party_expire(registry, now_ms, SIZE_MAX);
-        news();
+        if (!all_that_is_shown_is_alive(online, now_ms)) {
+            cr_assert_fail("a dead offer is shown at step %d", step);
+        }
 
         if (!online[actor] || choice == 11) {
             online[actor] = !online[actor];
             party_set_online(registry, people[actor], online[actor], now_ms);
         } else if (act(choice, people[actor], people[other], online[other], now_ms) == PARTY_OK) {
             accepted++;
+            show(choice, actor, other);
         } else if (party_next_news(registry) != NULL) {
             cr_assert_fail("a refusal changed something at step %d", step);
         }

@@ -168,3 +168,19 @@ Test(tickets, a_player_keeps_only_their_newest_tokens) {
                 tokens[0]);
     ask_ok(world_connect(&realm), "login", "'protocol':1,'token':'%s'", tokens[1]);
 }
+
+Test(tickets, a_name_that_one_has_set_stays) {
+    client *ann = world_connect(&realm);
+    const cJSON *reply =
+        ask_ok(ann, "login", "'protocol':1,'ticket':'%s'", sign(KEY, HS256, "{" ANN "}"));
+    ask_ok(ann, "profile_set", "'name':'Anne'");
+
+    admitted(sign(KEY, HS256, "{" ANN ",'name':'Anne'}"));
+    world_crash(&realm);
+    ann = world_connect(&realm);
+    ask_ok(ann, "login", "'protocol':1,'token':'%s'", text_at(reply, "token"));
+
+    const cJSON *error = ask_refused(ann, "forbidden", "profile_set", "'name':'Admin'");
+    cr_expect_str_eq(text_at(error, "reason"), "name_fixed");
+    ask_ok(ann, "profile_set", "'name':'Anne','portrait':'fox'");
+}
