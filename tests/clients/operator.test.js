@@ -5,17 +5,27 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { apiOf, operations } from "./support/api.js";
-import { buttonOf, openTab } from "./support/browser.js";
+import {
+  PHONE,
+  answer,
+  buttonOf,
+  clickTwice,
+  compose,
+  focusOf,
+  openTab,
+  overflows,
+  press as pressKey,
+} from "./support/browser.js";
+import { ADMIN_TOKEN, startOperatedServer } from "./support/lobby.js";
 import { formParty, keepPlaying, logIn } from "./support/player.js";
-import { startServer, temporaryFolder } from "./support/server.js";
+import { startServer, temporaryFolder, until } from "./support/server.js";
 
-const TOKEN = "the-token-of-an-admin";
 const MARKUP = "<img src=x>";
 
 /** A server on which two players, one with markup for a name, have begun a long battle. */
 async function startWithBattle(t) {
   const tokenFile = path.join(temporaryFolder(t), "admin-token");
-  fs.writeFileSync(tokenFile, TOKEN);
+  fs.writeFileSync(tokenFile, ADMIN_TOKEN);
   const server = await startServer(t, "--admin-token-file", tokenFile);
 
   const ann = await logIn(t, server.tcp, "Ann");
@@ -33,9 +43,16 @@ async function startWithBattle(t) {
   return { server, tokenFile, ann, other, battle };
 }
 
-async function openOperatorsPage(t, server) {
-  const page = await openTab(t);
+async function openOperatorsPage(t, server, device) {
+  const page = await openTab(t, device);
   await page.goto(`http://${server.admin}/`);
+  return page;
+}
+
+async function signIn(t, server, device) {
+  const page = await openOperatorsPage(t, server, device);
+  await page.fill("#token", ADMIN_TOKEN);
+  await buttonOf(page, "Sign in").click();
   return page;
 }
 
@@ -50,7 +67,7 @@ test("an operator signs in, moderates, watches, reloads and drains", async (t) =
   await page.fill("#token", "not-the-token");
   await press("Sign in");
   await sees("That is not a current token.");
-  await page.fill("#token", TOKEN);
+  await page.fill("#token", ADMIN_TOKEN);
   await press("Sign in");
 
   await press(`Mute ${MARKUP}`);
@@ -93,9 +110,69 @@ test("an operator signs in, moderates, watches, reloads and drains", async (t) =
   await sees("Unbanned Ann.");
 });
 
+test("a second click unbans nobody else, and the keyboard keeps its place", async (t) => {
+  const server = await startOperatedServer(t);
+  for (const name of ["Ann", "Bob", "Cy"]) {
+    await server.api.expect(200, "banPlayer", {
+      player: (await logIn(t, server.tcp, name)).id,
+      body: {},
+    });
+  }
+  const banned = async () =>
+    (await server.api.expect(200, "listBans")).bans.map(({ name }) => name);
+  const [first, ...others] = await banned();
+  const page = await signIn(t, server);
+  await page.getByRole("link", { name: "Bans" }).click();
+  await page.getByRole("cell", { name: "Permanent" }).first().waitFor();
+
+  await clickTwice(buttonOf(page, `Unban ${first}`));
+  await clickTwice(buttonOf(page.getByRole("dialog"), "Unban"));
+  await buttonOf(page, `Unban ${first}`).waitFor({ state: "detached" });
+  assert.deepEqual(await banned(), others);
+
+  await buttonOf(page, `Unban ${others[0]}`).focus();
+  for (const key of ["Enter", "Tab", "Enter"]) {
+    await pressKey(page, key);
+  }
+  await until(async () => (await focusOf(page)) === `Unban ${others[1]}`);
+});
+
+test("an operator on a phone finds an offline player by name", async (t) => {
+  const server = await startOperatedServer(t);
+  const names = Array.from({ length: 51 }, (_, at) => `小明 ${100 + at}`);
+  const clients = await Promise.all(names.map((name) => logIn(t, server.tcp, name)));
+  clients.forEach((client) => client.close());
+  const page = await signIn(t, server, PHONE);
+  await page.getByText("Nobody is online.").waitFor();
+
+  await page.focus("#search");
+  await (
+    await compose(page, "xiao")
+  )("小");
+  await page.getByRole("link", { name: "Next page" }).click();
+  await buttonOf(page, "Ban 小明 150").click();
+  await answer(page, "Ban");
+  await buttonOf(page, "Unban 小明 150").waitFor();
+  assert.equal(await overflows(page), false);
+});
+
+test("a cut that leaves the socket open is shown, and holds the operator's buttons", async (t) => {
+  const server = await startOperatedServer(t);
+  const page = await signIn(t, server);
+  await page.getByText(/^ready$/).waitFor();
+
+  await page.route("**/v1/**", () => {});
+  await page.getByText("unreachable").waitFor();
+  assert.ok(await buttonOf(page, "Drain").isDisabled());
+  assert.ok(await buttonOf(page, "Sign out").isEnabled());
+  await page.unrouteAll();
+  await buttonOf(page, "Reload").click();
+  await page.getByText("Reloaded").waitFor();
+});
+
 test("every admin route answers as the OpenAPI file says", async (t) => {
   const { server, tokenFile, ann, other, battle } = await startWithBattle(t);
-  const api = apiOf(server, TOKEN);
+  const api = apiOf(server, ADMIN_TOKEN);
   const terms = { duration_ms: 60_000, reason: "spam" };
 
   await api.expect(200, "mutePlayer", { player: ann.id, body: terms });
@@ -108,7 +185,8 @@ test("every admin route answers as the OpenAPI file says", async (t) => {
 
   for (const { operationId, tags, responses } of operations.values()) {
     if (tags.includes("admin") && 200 in responses) {
-      await api.expect(200, operationId, { player: other.id, battle });
+      const query = operationId === "findAccounts" ? "name=a" : "";
+      await api.expect(200, operationId, { player: other.id, battle, query });
     }
     if (tags.includes("admin") && 404 in responses) {
       await api.expect(404, operationId, { player: "nobody", battle: "none" });

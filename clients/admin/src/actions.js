@@ -95,9 +95,9 @@ const NOTICE_MS = 6000;
 let noticeTimer = 0;
 
 /**
- * Good news goes by itself. Bad news stays until it is clicked, or the next action.
+ * Good news goes by itself. Other news stays until it is clicked, or the next action.
  * @param {string} text
- * @param {"good" | "bad"} tone
+ * @param {"good" | "warn" | "bad"} tone
  */
 function notify(text, tone) {
   const notice = find("notice", HTMLElement);
@@ -159,8 +159,12 @@ export async function perform(action, subject) {
 
   try {
     const path = action.path.replace("*", encodeURIComponent(subject?.id ?? ""));
-    await whileOut(call(action.method, path, action.hasTerms ? readTerms() : undefined));
-    notify(subject ? `${action.done} ${subject.name}.` : `${action.done}.`, "good");
+    /** @type {{warnings?: string[]}} */
+    const { warnings = [] } = await whileOut(
+      call(action.method, path, action.hasTerms ? readTerms() : undefined),
+    );
+    const news = subject ? `${action.done} ${subject.name}.` : `${action.done}.`;
+    notify([news, ...warnings].join("\n"), warnings.length > 0 ? "warn" : "good");
     outcomes.dispatchEvent(new Event("done"));
   } catch (error) {
     const news =

@@ -8,6 +8,8 @@ import { duration, moment } from "./format.js";
 /** @import { Child } from "./dom.js" */
 
 const PAGE_SIZE = "50";
+const NAME_CHARACTERS_MAX = 24;
+const PLAYER_HEADINGS = ["Name", "Id", "Level", "State", "Battle", ""];
 const PLAYER_ID = /^[ -~]{1,64}$/;
 
 /**
@@ -17,9 +19,10 @@ const PLAYER_ID = /^[ -~]{1,64}$/;
  * @returns {Promise<{entries: Entry[], next?: string}>}
  */
 async function readPage(list, query) {
+  const given = Object.entries({ ...query, limit: PAGE_SIZE }).filter(([, value]) => value !== "");
   /** @type {Record<string, Entry[]> & {next?: string}} */
-  const page = await call("GET", `${list}?${new URLSearchParams({ ...query, limit: PAGE_SIZE })}`);
-  return { entries: page[list], next: page.next };
+  const page = await call("GET", `${list}?${new URLSearchParams(given)}`);
+  return { entries: page[list === "accounts" ? "players" : list], next: page.next };
 }
 
 /**
@@ -110,6 +113,7 @@ async function lookUp(id) {
 }
 
 /**
+ * Those online whose name or id holds the search, and then the offline accounts that it names.
  * @param {string} after
  * @param {string} search
  * @returns {Promise<Node[]>}
@@ -117,16 +121,42 @@ async function lookUp(id) {
 export async function showPlayers(after, search) {
   /** @type {{entries: Player[], next?: string}} */
   const { entries, next } = await readPage("players", { after, search });
-  const mayBeOffline = PLAYER_ID.test(search) && !entries.some((player) => player.id === search);
-  const players = [...(mayBeOffline ? await lookUp(search) : []), ...entries];
+  const whenEmpty = search === "" ? "Nobody is online." : "Nobody online matches.";
+  const online = [
+    table(PLAYER_HEADINGS, entries.map(playerRow), whenEmpty),
+    pager("players", after, next),
+  ];
+  return search === "" ? online : [...online, ...(await showAccounts("", search, entries))];
+}
+
+/**
+ * The accounts whose name begins with the search, and the one whose id it is.
+ * @param {string} after
+ * @param {string} search
+ * @param {Player[]} listed Those that the page shows already.
+ * @returns {Promise<Node[]>}
+ */
+export async function showAccounts(after, search, listed = []) {
+  const isUnlisted = (/** @type {string} */ id) => !listed.some((player) => player.id === id);
+  const byId =
+    after === "" && PLAYER_ID.test(search) && isUnlisted(search) ? await lookUp(search) : [];
+  /** @type {{entries: Player[], next?: string}} */
+  const { entries, next } =
+    [...search].length <= NAME_CHARACTERS_MAX
+      ? await readPage("accounts", { after, name: search })
+      : { entries: [] };
+  const byName = entries.filter(({ id }) => isUnlisted(id) && id !== byId[0]?.id);
 
   return [
+    make("h2", {}, "Other accounts"),
     table(
-      ["Name", "Id", "Level", "State", "Battle", ""],
-      players.map(playerRow),
-      search === "" ? "Nobody is online." : "Nobody online matches, and no player has that id.",
+      PLAYER_HEADINGS,
+      [...byId, ...byName].map(playerRow),
+      next === undefined
+        ? "No other account has that id, or a name that begins so."
+        : "None on this page.",
     ),
-    pager("players", after, next),
+    pager("accounts", after, next),
   ];
 }
 

@@ -3,7 +3,7 @@ import { actions, outcomes, perform } from "./actions.js";
 import { call, hasToken, Refusal, setToken } from "./api.js";
 import { find, make, patch } from "./dom.js";
 import { bytes, duration } from "./format.js";
-import { showBattles, showPlayers, showSanctions } from "./lists.js";
+import { showAccounts, showBattles, showPlayers, showSanctions } from "./lists.js";
 import { setLinkUp } from "./steady.js";
 import { showBattle } from "./watch.js";
 
@@ -13,6 +13,17 @@ const REFRESH_MS = 1000;
 /** A link can die with its socket still open, and the page must not go on saying "ready". */
 const STATUS_TIMEOUT_MS = 5000;
 const RATE_WINDOW_MS = 10000;
+
+/** @type {Record<string, string>} Each view, with the tab that it is under. */
+const TABS = {
+  players: "players",
+  accounts: "players",
+  battles: "battles",
+  watch: "battles",
+  mutes: "mutes",
+  bans: "bans",
+};
+
 const search = find("search", HTMLInputElement);
 
 let latestRefresh = 0;
@@ -81,13 +92,13 @@ function showStatus(status) {
 /** @returns {Promise<Node[]>} The view that the address names, as #view/argument. */
 async function readView() {
   const [written, encoded = ""] = location.hash.slice(1).split("/");
-  const name = ["battles", "watch", "mutes", "bans"].includes(written) ? written : "players";
+  const name = Object.hasOwn(TABS, written) ? written : "players";
   const argument = decodeURIComponent(encoded);
+  const sought = search.value.trim();
 
-  search.hidden = name !== "players";
+  search.hidden = TABS[name] !== "players";
   for (const link of document.querySelectorAll("nav a")) {
-    const current = link.getAttribute("href") === `#${name === "watch" ? "battles" : name}`;
-    link.ariaCurrent = current ? "page" : null;
+    link.ariaCurrent = link.getAttribute("href") === `#${TABS[name]}` ? "page" : null;
   }
 
   switch (name) {
@@ -98,8 +109,12 @@ async function readView() {
     case "mutes":
     case "bans":
       return showSanctions(name, argument);
+    case "accounts":
+      return argument !== "" && sought !== ""
+        ? showAccounts(argument, sought)
+        : showPlayers("", sought);
     default:
-      return showPlayers(argument, search.value.trim());
+      return showPlayers(argument, sought);
   }
 }
 
