@@ -21,6 +21,7 @@ import { drawWelcome, rememberProfile, startWelcome } from "./welcome.js";
 /** @import { Profile } from "../sdk/types/protocol.js" */
 
 const ZONE = "town";
+const ARRIVAL_RETRY_MS = 2000;
 
 /** @type {Profile | undefined} */
 let rememberedProfile;
@@ -64,6 +65,7 @@ function draw() {
   byId("battle").hidden = byId("log-panel").hidden = !fighting;
   byId("lobby").hidden = byId("around").hidden = fighting;
 
+  setLinkUp(client.status === (profile === null ? "closed" : "online"));
   const reconnecting = client.status === "reconnecting";
   render(byId("connection"), reconnecting && html("p.toast.warning", {}, "Reconnecting…"));
   drawOffer();
@@ -72,6 +74,7 @@ function draw() {
     return;
   }
 
+  render(byId("welcome"));
   if (profile !== rememberedProfile) {
     rememberedProfile = profile;
     rememberProfile(profile);
@@ -93,6 +96,8 @@ async function arrive() {
   if (await askQuietly("profile_get")) {
     closeBattleIfGone();
     refreshLobby();
+  } else {
+    setTimeout(() => client.status === "online" && arrive(), ARRIVAL_RETRY_MS);
   }
 }
 
@@ -125,7 +130,6 @@ client.on("message", redraw);
 client.on("battle_start_sync", () => cancelQuestion());
 client.on("profile_sync", ({ profile }) => (session.profile = profile));
 client.on("status", ({ status }) => {
-  setLinkUp(status === "online" || status === "closed");
   cancelQuestion();
   if (status === "online") {
     arrive();

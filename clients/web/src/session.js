@@ -77,6 +77,10 @@ export function report(error, request = "") {
     return;
   }
 
+  if (error.code === "stale_tables") {
+    loadCatalog();
+  }
+
   const { player = myId(), lacking } = error;
   const mate = client.state.party?.members.find(({ id }) => id === player);
   const other = player === myId() ? undefined : (mate?.name ?? "That player");

@@ -23,3 +23,13 @@ export function waitWords(ms) {
 export function momentWords(unixMs) {
   return new Date(unixMs).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 }
+
+/**
+ * The time of day for today, and otherwise the date.
+ * @param {number} unixMs
+ */
+export function dayWords(unixMs) {
+  const moment = new Date(unixMs);
+  const isToday = moment.toDateString() === new Date().toDateString();
+  return moment.toLocaleString([], isToday ? { timeStyle: "short" } : { dateStyle: "medium" });
+}

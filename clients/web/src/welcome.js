@@ -17,7 +17,7 @@ import { button, byId, html, render } from "./dom.js";
 import { refusalWords } from "./refusals.js";
 import { client, redraw } from "./session.js";
 import { whileOut } from "./steady.js";
-import { momentWords } from "./time.js";
+import { dayWords } from "./time.js";
 
 /** @import { Credentials, TurnstoneError } from "../sdk/src/index.js" */
 /** @import { Profile } from "../sdk/types/protocol.js" */
@@ -46,7 +46,6 @@ async function enter(credentials) {
     const { player } = await whileOut(client.login(credentials));
     saveAccount(client.token, { ...player, playedAt: Date.now() });
     setTokenOfTab(client.token);
-    render(byId("welcome"));
   } catch (error) {
     problem = refusalWords("login", /** @type {TurnstoneError} */ (error));
     redraw();
@@ -89,7 +88,7 @@ function factsOf({ id, level, gold, playedAt }) {
     id && `#${id.slice(-ID_TAG_LENGTH)}`,
     level && `Level ${level}`,
     gold !== undefined && `${gold} gold`,
-    playedAt && momentWords(playedAt),
+    playedAt && dayWords(playedAt),
   ]
     .filter(Boolean)
     .join(" · ");

@@ -18,10 +18,11 @@ export function startHeroes() {
 /**
  * @param {Profile} profile
  * @param {string} verb
+ * @param {string} goods An id, by which the focus finds the button again at its next price.
  * @param {Assets} price
  * @param {(content: string) => unknown} buy Given the tables that the price is from.
  */
-function buyButton(profile, verb, price, buy) {
+function buyButton(profile, verb, goods, price, buy) {
   const owned = (/** @type {string} */ id) =>
     profile.items.find(({ item }) => item === id)?.count ?? 0;
   const affordable =
@@ -29,6 +30,7 @@ function buyButton(profile, verb, price, buy) {
   const label = [verb, ...assetWords(price)].join(" · ");
   const { content } = session;
   return button(label, () => buy(content), {
+    id: `${verb}-${goods}`,
     class: "small primary",
     "data-unavailable": !affordable,
   });
@@ -75,7 +77,7 @@ function mainAction(profile, unit, build) {
   if (build === undefined) {
     const unlock = (/** @type {string} */ content) =>
       ask("unit_unlock", { unit: unit.id, content });
-    return unit.unlock_cost && buyButton(profile, "Unlock", unit.unlock_cost, unlock);
+    return unit.unlock_cost && buyButton(profile, "Unlock", unit.id, unit.unlock_cost, unlock);
   }
   if (!lineup.includes(unit.id)) {
     return button("Put in the line-up", () => field(lineup, unit), { class: "small primary" });
@@ -105,6 +107,7 @@ function skillRow(profile, build, skill) {
   const row = rowOf("skills", skill);
   const level = build?.skills?.[skill] ?? 1;
   const price = row?.upgrade_costs[level - 1];
+  const nextText = row?.descriptions?.[level];
   const levels = row && row.max_level > 1 && html("span.chip", {}, `${level}/${row.max_level}`);
 
   return html(
@@ -115,11 +118,12 @@ function skillRow(profile, build, skill) {
       "div.who",
       {},
       html("b", {}, nameOf("skills", skill), " ", levels),
-      html("small", {}, row?.description),
+      html("small", {}, row?.descriptions?.[level - 1] ?? row?.description),
+      build && nextText && html("small.next", {}, `Next level: ${nextText}`),
     ),
     build &&
       price &&
-      buyButton(profile, "Upgrade", price, (content) =>
+      buyButton(profile, "Upgrade", skill, price, (content) =>
         ask("skill_upgrade", { unit: build.unit, skill, content }),
       ),
   );

@@ -43,7 +43,7 @@ function battleRow(past) {
       html("b", {}, nameOf("stages", past.stage)),
       html("small", {}, facts.join(" · ")),
     ),
-    button("Watch", () => watchReplay(past.battle), { class: "small" }),
+    button("Watch", () => watchReplay(past.battle, past.outcome), { class: "small" }),
   );
 }
 

@@ -93,7 +93,7 @@ function actionsFor(person) {
 
 /** @param {Person} person */
 function summary(person) {
-  const { name, level, online, battle, in_party } = person;
+  const { id, name, level, online, battle, in_party } = person;
   const doing = battle ? "Fighting" : in_party ? "In a party" : online ? "Online" : "Offline";
   return [
     portrait(portraitOf(person)),
@@ -102,6 +102,7 @@ function summary(person) {
       {},
       html("bdi", {}, name),
       html("small", {}, `Level ${level}`, online !== undefined && ` · ${doing}`),
+      isListed("requests", id) && html("small", {}, "Asks to be friends"),
     ),
   ];
 }
