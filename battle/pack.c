@@ -84,6 +84,11 @@ const battle_stage *battle_stage_find(const battle_pack *pack, const char *id) {
     return stage != NULL ? &stage->shown : NULL;
 }
 
+const char *battle_stage_prize(const battle_pack *pack, const char *stage_id, size_t index) {
+    const stage_row *stage = pack_find(pack, TABLE_STAGES, stage_id);
+    return stage != NULL && index < stage->assets.count ? stage->assets.at[index] : NULL;
+}
+
 size_t battle_queue_count(const battle_pack *pack) {
     return pack->tables[TABLE_QUEUES].count;
 }

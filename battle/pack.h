@@ -86,6 +86,9 @@ size_t battle_stage_count(const battle_pack *pack);
 const battle_stage *battle_stage_at(const battle_pack *pack, size_t index);
 const battle_stage *battle_stage_find(const battle_pack *pack, const char *id);
 
+// Lists the assets that a win on the stage can give: NULL past the last.
+const char *battle_stage_prize(const battle_pack *pack, const char *stage_id, size_t index);
+
 size_t battle_queue_count(const battle_pack *pack);
 const battle_queue *battle_queue_at(const battle_pack *pack, size_t index);
 const battle_queue *battle_queue_find(const battle_pack *pack, const char *id);

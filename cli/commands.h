@@ -12,6 +12,7 @@ extern const cli_command copy_command;
 extern const cli_command doctor_command;
 extern const cli_command manual_command;
 extern const cli_command play_command;
+extern const cli_command reload_command;
 extern const cli_command replay_command;
 extern const cli_command serve_command;
 extern const cli_command sim_command;

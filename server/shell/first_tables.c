@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "battle/compiler/compiler.h"
+#include "server/shell/removals.h"
 #include "storage/cluster.h"
 
 // A lone problem, such as a missing folder, is taken out of the report to be the whole message.
@@ -82,7 +83,7 @@ static bool choose(const game_source *source, first_tables *chosen, buffer *repo
     }
 
     if (!chosen->stored && chosen->pack != NULL &&
-        !game_fits_players(source, chosen->pack, chosen->store, report)) {
+        !removals_check(source, chosen->pack, chosen->store, report)) {
         compiler_pack_free(chosen->pack);
         chosen->pack = NULL;
         chosen->folder_refused = true;

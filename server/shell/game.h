@@ -21,9 +21,5 @@ battle_pack *game_compile(const game_source *source, buffer *report);
 // database has none.
 battle_pack *game_load_served(storage *store, buffer *report);
 
-// Whether the pack describes every unit, skill and item that a player in the database owns.
-MUST_USE bool game_fits_players(const game_source *source, const battle_pack *pack, storage *store,
-                                buffer *report);
-
 // Logs each line of a report.
 void game_log_report(log_level level, const char *report);

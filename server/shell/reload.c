@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "battle/compiler/compiler.h"
+#include "server/shell/removals.h"
 
 typedef struct reload_waiter {
     struct reload_waiter *next;
@@ -26,7 +27,7 @@ static void discard_pack(reloader *self) {
 static void load_files(reloader *self, storage *store) {
     buffer misfits = {0};
     self->pack = game_compile(self->source, &self->report);
-    if (self->pack != NULL && !game_fits_players(self->source, self->pack, store, &misfits)) {
+    if (self->pack != NULL && !removals_check(self->source, self->pack, store, &misfits)) {
         discard_pack(self);
         self->report.length = 0;
         buffer_append(&self->report, misfits.data, misfits.length);

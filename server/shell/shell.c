@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "server/admin/secrets.h"
 #include "server/shell/bridge.h"
+#include "server/shell/control.h"
 #include "server/shell/disk.h"
 #include "server/shell/first_tables.h"
 #include "server/shell/pulse.h"
@@ -32,6 +33,7 @@ typedef struct shell {
     pulse heartbeat;
     disk_watch disk;
     reloader reloads;
+    control controls;
     uv_signal_t signals[COUNT_OF(handled_signals)];
     bool stopping;
     bool reload_failed;
@@ -171,6 +173,7 @@ static const char *storage_name(const shell_settings *settings) {
 
 static bool open_ports(shell *self, failure *why) {
     admin_host host = {self, take_readings, reload, set_draining};
+    self->controls.host = host;
     self->api = admin_new(self->core, &host, &self->settings->admin, why);
 
     ports_settings settings = self->settings->ports;
@@ -234,6 +237,7 @@ static void begin_stopping(shell *self) {
         log_info("saving and stopping");
         self->stopping = true;
         service_tell_stopping();
+        control_stop(&self->controls);
         reloader_stop(&self->reloads);
         storage_lose_patience(self->store);
         core_stop(self->core);
@@ -342,6 +346,7 @@ static void serve(shell *self) {
     };
     disk_watch_start(&self->disk, &self->loop);
     pump_start(&self->motor, &self->loop, self->core, self->store, self->settings->beat_ms);
+    control_start(&self->controls, &self->loop);
     pulse_start(&self->heartbeat, &self->loop, on_heartbeat);
 
     ports_announce(&self->listeners);

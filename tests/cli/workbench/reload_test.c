@@ -1,5 +1,6 @@
-// SIGHUP, on the real program.
+// Reloads, on the real program.
 #include <signal.h>
+#include <stdio.h>
 
 #include "base/text.h"
 #include "tests/cli/workbench/fixture.h"
@@ -99,6 +100,45 @@ Test(reload, warnings_are_logged_at_the_start_and_at_each_reload_and_the_api_ret
     server_await_log(&game, "nothing uses the status \"third\"");
 }
 
+static void reload_and_wait(int status) {
+    char pid[16];
+    (void)snprintf(pid, sizeof pid, "%d", game.pid);
+    RUN(status, "reload", pid);
+}
+
+Test(reload, the_command_waits_for_the_outcome_and_tells_it) {
+    client *ann = start_with_ann();
+    write_game("tables", "50%");
+    write_table("statuses.csv", "id\nunused\n");
+    reload_and_wait(0);
+    expect_text(ran.errors.data, "nothing uses the status");
+    cr_expect_eq(first_jab(ann), 15);
+
+    write_table("waves.csv", "id,units\nslimes,slim\n");
+    reload_and_wait(1);
+    expect_text(ran.errors.data, "waves.csv:2");
+
+    RUN(1, "reload", "1");
+    expect_text(ran.errors.data, "is not a server");
+    RUN(2, "reload", "turnstone");
+}
+
+Test(reload, what_a_live_battle_may_pay_cannot_be_removed) {
+    write_table("items.csv", "id\ncharm\ngem\n");
+    write_table("stages.csv", "id,waves,rewards\ncave,slimes,gem: 1\n");
+    client *ann = start_with_ann();
+    first_jab(ann);
+
+    write_table("stages.csv", "id,waves\ncave,slimes\n");
+    reload_and_wait(0);
+    write_table("items.csv", "id\ncharm\n");
+    reload_and_wait(1);
+    expect_text(ran.errors.data, "a live battle may still pay the item \"gem\"");
+
+    ask_ok(ann, "battle_leave", NULL);
+    reload_and_wait(0);
+}
+
 static void remove_knight_and_charm(void) {
     write_table("units.csv", "id,kind,skills\ngambler,hero,gamble\nslime,,jab\n");
     write_table("items.csv", "id\n");
@@ -140,6 +180,12 @@ Test(reload, removals_can_be_allowed_and_the_owner_plays_on) {
     ask_ok(ann, "battle_start_send", "'stage':'cave'");
     cr_expect_str_eq(text_at(expect(ann, "battle_start_sync"), "units.0.unit"), "gambler");
     cr_expect_str_eq(text_at(ask_ok(ann, "profile_get", NULL), "profile.units.0.unit"), "knight");
+
+    // What is gone already holds up no later change.
+    server_stop(&game, SIGTERM);
+    server_start(&game, ARGUMENTS("--content", tables));
+    write_table("statuses.csv", "id\nnew\n");
+    reload_and_wait(0);
 }
 
 Test(reload, a_unit_fights_on_without_its_removed_skill_levels_and_gear) {

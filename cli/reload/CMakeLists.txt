@@ -1,0 +1,1 @@
+turnstone_command(reload turnstone_shell)

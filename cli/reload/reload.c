@@ -1,0 +1,41 @@
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/commands.h"
+#include "server/shell/control.h"
+
+enum {
+    DECIMAL = 10,
+};
+
+static int run(void *settings, cli_operands operands) {
+    (void)settings;
+    char *end = NULL;
+    long server = strtol(operands.values[0], &end, DECIMAL);
+    if (*end != '\0' || server < 1 || server > INT_MAX) {
+        return cli_misuse("\"%s\" is not a process id", operands.values[0]);
+    }
+
+    buffer warnings = {0};
+    failure why;
+    bool done = control_ask_for_reload((pid_t)server, &warnings, &why);
+    (void)fputs(buffer_text(&warnings), stderr);
+    buffer_free(&warnings);
+    if (done) {
+        puts("reloaded");
+    }
+    return done ? CLI_SUCCESS : cli_fail("%s", why.message);
+}
+
+const cli_command reload_command = {
+    .name = "reload",
+    .summary = "Have a server on this machine read its tables, secrets and certificate again.",
+    .details =
+        "It does what SIGHUP does, but waits, and fails if the server refuses any of them:\n\n"
+        "  turnstone reload $(pgrep -f 'turnstone serve')",
+    .operands = "PID",
+    .operands_min = 1,
+    .operands_max = 1,
+    .run = run,
+};
