@@ -88,7 +88,7 @@ static const cli_option options[] = {
      .maximum = YEAR_MS, .fallback = "0s",
      .help = "Added to a deadline for each action that clients must animate first."},
     {.name = "reconnect-window", TIMEOUT(reconnect_window_ms), .fallback = "60s",
-     .help = "The time until an offline member leaves the party."},
+     .help = "The time until an offline player leaves the party, or loses a match."},
     {.name = "invite-timeout", TIMEOUT(invite_timeout_ms),
      .fallback = "30s", .help = "The life of an invitation."},
     {.name = "login-timeout", TIMEOUT(login_timeout_ms),

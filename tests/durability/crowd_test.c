@@ -100,7 +100,8 @@ Test(crowd, under_churn_memory_is_flat_and_the_wal_is_bounded) {
     if (seconds == 0) {
         cr_skip_test("set TURNSTONE_TEST_SOAK to a number of seconds");
     }
-    server_start(&real, ARGUMENTS("--replay-retention", "60s", "--result-retention", "60s"));
+    server_start(&real, ARGUMENTS("--replay-retention", "60s", "--result-retention", "60s",
+                                  "--reconnect-window", "6s"));
     program bots = start_bots("churn", setting("TURNSTONE_TEST_BOTS", "200"));
 
     double resident[SOAK_SAMPLES] = {0};

@@ -35,5 +35,3 @@ void surrender_handle(struct request *request) {
     tell_side(core, host, host->setup.seats[seat].side);
     battles_count_votes(core, host);
 }
-
-const core_part surrender_part = {0};

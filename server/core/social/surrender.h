@@ -3,6 +3,4 @@
 
 #include "server/core/requests.h"
 
-extern const core_part surrender_part;
-
 request_handler surrender_handle;
