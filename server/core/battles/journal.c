@@ -3,7 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/log.h"
 #include "base/memory.h"
+#include "battle/record.h"
 
 battle_status journal_advance(battle *state, const storage_step *step, battle_workspace *work,
                               failure *why) {
@@ -49,6 +51,104 @@ battle *journal_begin(void *memory, const battle_pack *pack, const battle_setup 
     return journal_apply(state, first, work, why) != BATTLE_FAULT ? state : NULL;
 }
 
+static battle *recover_exactly(void *memory, const battle_pack *pack, const battle_setup *setup,
+                               const storage_battle *record, battle_workspace *work, failure *why) {
+    battle *state = journal_begin(memory, pack, setup, &record->steps[0], work, why);
+    for (size_t i = 1; i < record->step_count && state != NULL; i++) {
+        battle_status status = journal_apply(state, &record->steps[i], work, why);
+        if (status == BATTLE_ENDED) {
+            failure_set(why, "it ends at step %" PRId64 ", though it is stored as live",
+                        record->steps[i].step);
+        }
+        state = status == BATTLE_DECIDING ? state : NULL;
+    }
+    return state;
+}
+
+static bool is_legal(const battle *state, size_t seat_count, const battle_command *command,
+                     battle_workspace *work) {
+    failure why;
+    for (size_t seat = 0; seat < seat_count; seat++) {
+        if (battle_check(state, (int)seat, command, work, &why) == BATTLE_LEGAL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Drops the commands that are no longer legal, and has the AI choose for whoever then has none.
+static size_t fit_commands(const battle *state, size_t seat_count, battle_command *commands,
+                           size_t count, battle_workspace *work) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_legal(state, seat_count, &commands[i], work)) {
+            commands[kept++] = commands[i];
+        }
+    }
+
+    battle_decision decision;
+    battle_get_decision(state, &decision);
+    for (const battle_decider *asked = decision.deciders;
+         asked < decision.deciders + decision.count; asked++) {
+        bool has_chosen = false;
+        for (size_t i = 0; i < kept; i++) {
+            has_chosen |=
+                commands[i].kind == BATTLE_COMMAND_CHOICE && commands[i].unit == asked->unit;
+        }
+        if (!has_chosen) {
+            commands[kept] = battle_choose_after(state, (battle_commands){commands, kept},
+                                                 asked->unit, BATTLE_BY_AI, work);
+            kept++;
+        }
+    }
+    return kept;
+}
+
+// Plays a step as nearly as today's rules allow. One that would now end the battle is left out,
+// since its players have yet to see an end.
+static battle *adapt_step(battle *state, const battle_setup *setup, const storage_step *step,
+                          battle_workspace *work, failure *why) {
+    battle_command commands[BATTLE_COMMANDS_MAX + BATTLE_UNITS_MAX];
+    size_t count = 0;
+    if (step->commands.data == NULL) {
+        return state;
+    }
+    if (!battle_commands_load(step->commands, commands, BATTLE_COMMANDS_MAX, &count)) {
+        failure_set(why, "step %" PRId64 ": its commands are damaged", step->step);
+        return NULL;
+    }
+    count = fit_commands(state, setup->seat_count, commands, count, work);
+
+    buffer before = {0};
+    battle_save(state, &before);
+    battle_status status = battle_advance(state, commands, count, work, why);
+    if (status == BATTLE_ENDED) {
+        state = battle_load(state, battle_get_pack(state), setup, buffer_slice(&before), work, why);
+    }
+    buffer_free(&before);
+    return status != BATTLE_FAULT ? state : NULL;
+}
+
+// The result follows from the journal alone, so steps that are added from here on recover too.
+static battle *recover_under_new_rules(void *memory, const battle_pack *pack,
+                                       const battle_setup *setup, const storage_battle *record,
+                                       battle_workspace *work, failure *why) {
+    const storage_step *first = &record->steps[0];
+    bool is_from_setup = first->snapshot.data == NULL && first->step == 0;
+    battle *state = is_from_setup ? battle_start(memory, pack, setup, work)
+                                  : journal_begin(memory, pack, setup, first, work, why);
+    for (size_t i = is_from_setup ? 0 : 1; i < record->step_count && state != NULL; i++) {
+        state = adapt_step(state, setup, &record->steps[i], work, why);
+    }
+
+    if (state != NULL) {
+        log_about(LOG_LEVEL_WARN, (log_subject){.battle = record->id},
+                  "its last steps have another result under this release's rules, from which it "
+                  "goes on");
+    }
+    return state;
+}
+
 battle *journal_recover(const battle_pack *pack, const battle_setup *setup,
                         const storage_battle *record, battle_workspace *work, failure *why) {
     if (record->step_count == 0) {
@@ -61,14 +161,9 @@ battle *journal_recover(const battle_pack *pack, const battle_setup *setup,
     }
 
     void *memory = memory_resize(NULL, 1, size);
-    battle *state = journal_begin(memory, pack, setup, &record->steps[0], work, why);
-    for (size_t i = 1; i < record->step_count && state != NULL; i++) {
-        battle_status status = journal_apply(state, &record->steps[i], work, why);
-        if (status == BATTLE_ENDED) {
-            failure_set(why, "it ends at step %" PRId64 ", though it is stored as live",
-                        record->steps[i].step);
-        }
-        state = status == BATTLE_DECIDING ? state : NULL;
+    battle *state = recover_exactly(memory, pack, setup, record, work, why);
+    if (state == NULL && record->rules != BATTLE_RULES_VERSION) {
+        state = recover_under_new_rules(memory, pack, setup, record, work, why);
     }
 
     if (state == NULL) {

@@ -27,6 +27,7 @@ MUST_USE bool journal_read_setup(const storage_battle *record, arena *pool, batt
                                  uint32_t *fighting, failure *why);
 
 // Returns a live battle, to release with free(), from the steps that storage_battles_load_live
-// gives; or NULL.
+// gives; or NULL. If it began under other rules and its steps no longer give their hashes, it is
+// the battle that their commands give now.
 battle *journal_recover(const battle_pack *pack, const battle_setup *setup,
                         const storage_battle *record, battle_workspace *work, failure *why);
