@@ -23,7 +23,8 @@ typedef struct deliberation {
 // Whether the skill can be used. `targets` gets those whom it can be aimed at, or toward.
 static inline bool is_usable(engine *run, const offer *use, const effect_row *asked,
                              aims *targets) {
-    if (offer_takes_item(use) || legal_disabled(run, use, asked, targets) != NULL) {
+    if (offer_takes_item(use) || legal_disabled(run, use, asked, targets) != NULL ||
+        (asked == NULL && legal_clash(run, use) != NULL)) {
         return false;
     }
     if (use->row->aim != AIM_UNIT) {

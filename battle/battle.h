@@ -92,6 +92,11 @@ typedef struct battle_command {
     int64_t y;
 } battle_command;
 
+typedef struct battle_commands {
+    const battle_command *entries; // A later one replaces an earlier of its kind and unit.
+    size_t count;
+} battle_commands;
+
 typedef enum battle_verdict {
     BATTLE_LEGAL,
     BATTLE_MALFORMED,
@@ -158,9 +163,24 @@ void battle_get_decision(const battle *state, battle_decision *decision);
 MUST_USE battle_verdict battle_check(const battle *state, int seat, const battle_command *command,
                                      battle_workspace *work, failure *why);
 
+// Judges `more` legal commands beside those already `given` for the open decision, which they may
+// replace: allies cannot count on the same item or shared resource twice. A unit that has no other
+// choice may, so that a round can always be answered. battle_advance does not insist on this.
+MUST_USE battle_verdict battle_check_spending(const battle *state, battle_commands given,
+                                              battle_commands more, battle_workspace *work,
+                                              failure *why);
+
 // The command of a unit whose player gave none: `by` is BATTLE_BY_TIMEOUT or BATTLE_BY_AI. It
-// changes nothing, the battle's dice included, and never spends an item.
-battle_command battle_choose(const battle *state, int unit, battle_by by, battle_workspace *work);
+// changes nothing, the battle's dice included, never spends an item, and leaves alone what the
+// commands already `given` will spend.
+battle_command battle_choose_after(const battle *state, battle_commands given, int unit,
+                                   battle_by by, battle_workspace *work);
+
+// The same where no command has been given.
+static inline battle_command battle_choose(const battle *state, int unit, battle_by by,
+                                           battle_workspace *work) {
+    return battle_choose_after(state, (battle_commands){0}, unit, by, work);
+}
 
 // Takes one choice for each decider, and any queued commands and surrenders, and runs to the next
 // decision or the end. The work is bounded. The events are left in `work`. An illegal command is a

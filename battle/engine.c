@@ -23,6 +23,7 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt) {
     work->pack = state->pack;
     work->work = 0;
     work->limits = 0;
+    work->has_promised = 0;
     work->fault = NULL;
     work->frame_count = 0;
     work->cell_count = 0;

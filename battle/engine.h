@@ -445,6 +445,14 @@ bool cost_is_affordable(engine *run, thing skill, row_map cost);
 void cost_pay(engine *run, const offer *use, const context *cause);
 void cost_end_turn(engine *run, unit *who);
 
+// spending.c.
+
+// For the rest of this call, has these commands count as what their units have chosen.
+void spending_note(engine *run, battle_commands given);
+
+// The work of legal_clash.
+const row_head *spending_find_clash(engine *run, const offer *use);
+
 // object.c: projectiles and fields.
 
 void object_launch(engine *run, effect_call *call);

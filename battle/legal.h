@@ -149,6 +149,13 @@ static inline const char *legal_disabled(engine *run, const offer *use, const ef
     return targets->units != 0 ? NULL : "no_target";
 }
 
+// The item or resource of which allies' choices for this round leave too little, or NULL.
+static inline const row_head *legal_clash(engine *run, const offer *use) {
+    bool may_clash = use->row->has_shared_cost || use->row->item != NULL;
+    return may_clash && run->state->stage->mode == MODE_ROUNDS ? spending_find_clash(run, use)
+                                                               : NULL;
+}
+
 // Why a unit has no choice at all, or NULL.
 const char *legal_idleness(engine *run, const unit *who, const effect_row *asked);
 

@@ -160,6 +160,9 @@ static IN_LINE void write_terms(buffer *out, engine *run, const offer *use, cons
         json_string(out, "item", row->item->head.id);
         json_integer(out, "count", held != NULL ? held->count : 0);
     }
+    if (row->has_shared_cost) {
+        json_boolean(out, "shared", true);
+    }
     if (legal_is_free(state, row)) {
         json_boolean(out, "free", true);
     }

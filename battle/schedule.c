@@ -70,7 +70,10 @@ static bool cuts_in(const battle *state, const intent *plan) {
 static void ask(engine *run, unit *who, intent *choice) {
     *choice = (intent){0};
     if (who->queued.skill != NOTHING && !cuts_in(run->state, &who->queued)) {
-        *choice = command_is_ready(run, &who->queued) ? who->queued : *choice;
+        offer use = offer_of_plan(run->state, &who->queued);
+        if (command_is_ready(run, &who->queued) && legal_clash(run, &use) == NULL) {
+            *choice = who->queued;
+        }
         who->queued = (intent){0};
     }
     if (choice->skill == NOTHING && legal_idleness(run, who, NULL) == NULL) {

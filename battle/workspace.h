@@ -211,6 +211,7 @@ struct battle_workspace {
     int64_t work;
     unsigned limits; // A bit for each limit_kind that has been met and is yet to be told.
     int param_depth;
+    uint64_t has_promised; // A bit for each unit whose entry in `promises` counts.
     const char *fault;
     const unit *explained_unit;
     const stat_row *explained_stat;
@@ -234,6 +235,7 @@ struct battle_workspace {
     int cell_count;
     battle_field *next_field;
     ranking ranking;
+    thing promises[BATTLE_UNITS_MAX]; // The skills of commands that the battle has yet to take.
     frame frames[FRAMES_MAX];
     int64_t cells[CELLS_MAX];
     fixed old_stats[BATTLE_UNITS_MAX][PACK_STATS_MAX];

@@ -203,6 +203,7 @@ void bots_bot_start(bots_bot *bot) {
 void bots_bot_close(bots_bot *bot) {
     forget_player(bot);
     buffer_free(&bot->actions);
+    buffer_free(&bot->thrifty_actions);
     client_free(bot->session);
     uv_close((uv_handle_t *)&bot->thinking, NULL);
 }

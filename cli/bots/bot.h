@@ -102,7 +102,8 @@ typedef struct bots_seat {
     bool interrupted; // Whether a connection was lost during it.
     bool leaving;
     int64_t step;
-    int64_t prompt; // The open one, or -1.
+    int64_t prompt;         // The open one, or -1.
+    int64_t thrifty_prompt; // The latest that got a second answer.
     bool answered;
     uint64_t due_ms; // When the next message is overdue.
 } bots_seat;
@@ -137,10 +138,11 @@ struct bots_bot {
 
     bots_seat seat;
     uv_timer_t thinking;
-    buffer actions;        // The answer to the open prompt.
-    uint64_t actions_for;  // A digest of the choices that it was made from, if it can serve again.
-    uint64_t skimmed;      // A digest that skimming took of the message at hand, or 0.
-    unsigned late_allowed; // Commands that may yet be refused for coming too late.
+    buffer actions;         // The answer to the open prompt.
+    buffer thrifty_actions; // To send if that is refused for what allies spend; or empty.
+    uint64_t actions_for;   // A digest of the choices that it was made from, if it can serve again.
+    uint64_t skimmed;       // A digest that skimming took of the message at hand, or 0.
+    unsigned late_allowed;  // Commands that may yet be refused for coming too late.
     size_t battles;
     uint64_t last_battle; // Digests of the last battle's id and of its end.
     uint64_t last_end;
@@ -251,8 +253,13 @@ void bots_fight_forget(bots_bot *bot);
 
 // choose.c
 
-// Appends to `out` a command for each of the prompt's units that has none.
-void bots_choose(bots_bot *bot, const cJSON *prompt, buffer *out);
+// Answers the open prompt again after an `illegal_skill`. Returns false if that refusal cannot have
+// been for an item or a resource that another command was to spend.
+bool bots_fight_spend_less(bots_bot *bot);
+
+// Sets `actions`, with a command for each of the prompt's units that has none, and
+// `thrifty_actions`.
+void bots_choose(bots_bot *bot, const cJSON *prompt);
 
 // audit.c
 

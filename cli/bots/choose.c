@@ -165,19 +165,49 @@ static void write_aim(bots_bot *bot, int64_t unit, const cJSON *skill, buffer *o
     }
 }
 
-void bots_choose(bots_bot *bot, const cJSON *prompt, buffer *out) {
+static bool is_contested(const cJSON *skill) {
+    return json_member(skill, "item") != NULL || json_boolean_or(skill, "shared", false);
+}
+
+// The first legal skill that no other command can stand in the way of, or else the first legal one.
+static const cJSON *choose_thrifty_skill(const cJSON *skills) {
+    const cJSON *chosen = NULL;
+    const cJSON *skill = NULL;
+    cJSON_ArrayForEach (skill, skills) {
+        if (json_member(skill, "disabled") == NULL &&
+            (chosen == NULL || (is_contested(chosen) && !is_contested(skill)))) {
+            chosen = skill;
+        }
+    }
+    return chosen;
+}
+
+// Returns whether any of the commands is contested.
+static bool write_commands(bots_bot *bot, const cJSON *prompt, bool thrifty, buffer *out) {
+    bool contested = false;
     const cJSON *choice = NULL;
     cJSON_ArrayForEach (choice, json_member(prompt, "units")) {
         int64_t unit = json_integer_or(choice, "unit", 0);
-        const cJSON *skill = choose_skill(bot, json_member(choice, "skills"));
+        const cJSON *skills = json_member(choice, "skills");
+        const cJSON *skill = thrifty ? choose_thrifty_skill(skills) : choose_skill(bot, skills);
         if (skill == NULL || json_member(choice, "chosen") != NULL) {
             continue;
         }
 
+        contested = contested || is_contested(skill);
         json_object(out, NULL);
         json_integer(out, "unit", unit);
         json_string(out, "skill", json_string_or(skill, "skill", ""));
         write_aim(bot, unit, skill, out);
         json_object_end(out);
+    }
+    return contested;
+}
+
+void bots_choose(bots_bot *bot, const cJSON *prompt) {
+    bot->actions.length = 0;
+    bot->thrifty_actions.length = 0;
+    if (write_commands(bot, prompt, false, &bot->actions)) {
+        write_commands(bot, prompt, true, &bot->thrifty_actions);
     }
 }

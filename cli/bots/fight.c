@@ -134,18 +134,31 @@ static void on_state(void *owner, const cJSON *reply, const char *note) {
     }
 }
 
-static void send_actions(bots_bot *bot) {
+static void send_actions(bots_bot *bot, const buffer *actions) {
     buffer *out = client_request(bot->session, "battle_action_send");
     json_string(out, "battle", bots_record_id(bot->seat.record));
     json_integer(out, "prompt", bot->seat.prompt);
     json_array(out, "actions");
-    buffer_append(out, bot->actions.data, bot->actions.length);
+    buffer_append(out, actions->data, actions->length);
     json_array_end(out);
 
     bots_record_commanded(bot);
     client_tell(bot->session);
     bot->seat.answered = true;
     bots_count(bot, BOTS_COMMANDS);
+}
+
+bool bots_fight_spend_less(bots_bot *bot) {
+    if (bot->thrifty_actions.length == 0) {
+        return false;
+    }
+
+    // If the thrifty answer is refused too, the prompt is left to its deadline.
+    if (bot->seat.answered && bot->seat.thrifty_prompt != bot->seat.prompt) {
+        bot->seat.thrifty_prompt = bot->seat.prompt;
+        send_actions(bot, &bot->thrifty_actions);
+    }
+    return true;
 }
 
 static void act(bots_bot *bot) {
@@ -170,7 +183,7 @@ static void act(bots_bot *bot) {
 
     // Half of those who drop do so right behind their command.
     if (!drops || bots_pick(swarm, 2) == 0) {
-        send_actions(bot);
+        send_actions(bot, &bot->actions);
     }
     if (drops) {
         bots_bot_drop(bot);
@@ -212,8 +225,7 @@ void bots_fight_take_prompt(bots_bot *bot, const cJSON *message) {
         return;
     }
 
-    bot->actions.length = 0;
-    bots_choose(bot, message, &bot->actions);
+    bots_choose(bot, message);
     bot->actions_for = bot->group->role->policy == BOTS_BASIC ? bot->skimmed : 0;
     open_prompt(bot, json_integer_or(message, "prompt", 0),
                 json_integer_or(message, "time_left_ms", 0));

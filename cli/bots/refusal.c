@@ -116,7 +116,8 @@ void bots_take_refusal(void *owner, const char *request, const cJSON *error) {
     const char *type = request != NULL ? request : "battle_action_send";
 
     if (is_race(type, code) || takes_pause(bot, error) ||
-        (request == NULL && was_late(bot, code))) {
+        (request == NULL && was_late(bot, code)) ||
+        (request == NULL && text_equal(code, "illegal_skill") && bots_fight_spend_less(bot))) {
         bots_labels_add(&bot->swarm->tally->races, code);
         text_copy(bot->group->refusal, sizeof bot->group->refusal, code);
     } else if (text_equal(code, "rate_limited")) {

@@ -60,6 +60,11 @@ static bool give(play *self, pending *entry) {
     failure why;
     const char *verdict =
         command->skill == BATTLE_PASS ? "accepted" : scenario_judge(run, command, &why);
+    if (text_equal(verdict, "accepted") &&
+        battle_check_spending(run->state, (battle_commands){self->batch, self->batch_count - 1},
+                              (battle_commands){command, 1}, run->work, &why) != BATTLE_LEGAL) {
+        verdict = "illegal_skill";
+    }
     return text_equal(verdict, "accepted") ||
            scenario_fail(run, "%s is refused as %s: %s", scenario_show(run, entry->item), verdict,
                          why.message);
@@ -90,7 +95,10 @@ static bool choose_for(play *self, int unit) {
                              scenario_unit_name(run, unit));
     }
 
-    self->batch[self->batch_count++] = battle_choose(run->state, unit, self->stand_in, run->work);
+    self->batch[self->batch_count] =
+        battle_choose_after(run->state, (battle_commands){self->batch, self->batch_count}, unit,
+                            self->stand_in, run->work);
+    self->batch_count++;
     return true;
 }
 
