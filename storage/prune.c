@@ -116,6 +116,7 @@ static const void *prune(sql *db, const sql_value *arguments) {
                         "WHERE expires_at <= ?1 LIMIT ?2) RETURNING 1",
                         spans_earliest(served, kept.tokens_ms) + kept.tokens_ms, budget);
     budget = prune_ranked_records(db, kept.unix_ms - STORAGE_RATING_DAY_MS, budget);
+    budget = names_fold_some(db, budget);
     return budget == 0 ? arguments : NULL;
 }
 

@@ -173,6 +173,16 @@ Test(released, players_find_all_as_it_was_and_play_on) {
     expect_sound();
 }
 
+Test(released, an_operator_finds_its_players_by_name) {
+    serve_and_return();
+    const cJSON *page = NULL;
+    do {
+        page = http_expect(
+            200, http_ask(&upgraded, (http_request){.token = TOKEN}, "/v1/accounts?name=fAY"));
+    } while (size_at(page, "players") == 0);
+    cr_expect_str_eq(text_at(page, "players.0.name"), "Fay");
+}
+
 Test(released, the_backend_keeps_its_cursor_and_its_keys) {
     serve_and_return();
     const cJSON *page =
