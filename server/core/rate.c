@@ -61,10 +61,6 @@ static void forget_oldest(rate_table *table) {
 }
 
 rate *rate_table_find(const struct core *core, rate_table *table, slice key) {
-    while (table->entries != NULL && rate_is_rested(core, &table->entries->used)) {
-        forget_oldest(table);
-    }
-
     rate_entry *entry = NULL;
     HASH_FIND(hh, table->entries, key.data, key.length, entry);
     if (entry != NULL) {
@@ -72,6 +68,9 @@ rate *rate_table_find(const struct core *core, rate_table *table, slice key) {
     } else {
         entry = memory_new(1, sizeof *entry + key.length);
         memcpy(entry->key, key.data, key.length);
+    }
+    while (table->entries != NULL && rate_is_rested(core, &table->entries->used)) {
+        forget_oldest(table);
     }
     HASH_ADD_KEYPTR(hh, table->entries, entry->key, key.length, entry);
     return &entry->used;

@@ -63,8 +63,10 @@ Test(tables, a_node_that_cannot_read_new_tables_tries_again) {
 
 Test(tables, a_reload_on_one_node_reaches_all) {
     prepare_reload();
+    client *ann = server_login(&nodes[1], "Ann");
     const cJSON *status = http_expect(200, call(&nodes[0], "POST", NULL, NULL, "/v1/reload"));
     server_await_log(&nodes[1], text_at(status, "content"));
+    cr_expect_str_eq(text_at(expect(ann, "tables_sync"), "content"), text_at(status, "content"));
 
     client *bob = server_login(&nodes[1], "Bob");
     ask_ok(bob, "battle_start_send", "'stage':'forest'");

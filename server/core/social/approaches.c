@@ -84,10 +84,6 @@ static bool tidy(const struct core *core, recent_sender *sender) {
 
 static recent_approach *obtain(struct core *core, approach made) {
     struct approaches *all = core->approaches;
-    while (all->senders != NULL && !tidy(core, all->senders)) {
-        forget_sender(core, all->senders);
-    }
-
     recent_sender *sender = find_sender(core, made.sender);
     if (sender != NULL) {
         HASH_DEL(all->senders, sender);
@@ -96,6 +92,9 @@ static recent_approach *obtain(struct core *core, approach made) {
         size_t size = strlen(made.sender) + 1;
         sender = memory_new(1, sizeof *sender + size);
         memcpy(sender->id, made.sender, size);
+    }
+    while (all->senders != NULL && !tidy(core, all->senders)) {
+        forget_sender(core, all->senders);
     }
     HASH_ADD_STR(all->senders, id, sender);
 

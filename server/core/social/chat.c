@@ -20,7 +20,7 @@ enum {
 
 struct chat {
     broadcaster *broadcasts;
-    chat_rates rates;
+    rate_table rates;
     room absent[OPTIONAL_CHANNELS]; // Who has left each.
 };
 
@@ -271,7 +271,7 @@ static void close_chat(struct core *core) {
     for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
         room_free(&core->chat->absent[i]);
     }
-    chat_rates_free(&core->chat->rates);
+    rate_table_free(&core->chat->rates);
     broadcaster_free(core->chat->broadcasts);
     free(core->chat);
 }

@@ -2,6 +2,7 @@
 // second bounds what any number of speakers can cost a listener.
 #pragma once
 
+#include "server/core/rate.h"
 #include "server/core/requests.h"
 
 enum {
@@ -20,15 +21,8 @@ typedef struct chat_channel {
     bool on_every_node; // In a cluster each node then has an equal part of its rate.
 } chat_channel;
 
-// The rates that have been used lately. A zeroed table is empty.
-typedef struct chat_rates {
-    struct chat_rate *recent; // In order of their last use.
-} chat_rates;
-
 // Returns false, having refused the request, if its sender or the channel has had too much.
-MUST_USE bool chat_rates_check(const chat_rates *rates, const struct request *request,
+MUST_USE bool chat_rates_check(rate_table *rates, const struct request *request,
                                chat_channel channel);
-void chat_rates_charge(chat_rates *rates, const struct request *request, chat_channel channel,
+void chat_rates_charge(rate_table *rates, const struct request *request, chat_channel channel,
                        size_t message_bytes);
-
-void chat_rates_free(chat_rates *rates);
