@@ -83,9 +83,10 @@ typedef struct core_part {
     // Those reads, and any that they led to, are done. Clocks start here.
     void (*start)(struct core *core);
 
-    // The node was cut off from the database, and has sent every client away. They need as long to
-    // return as after a start.
-    void (*resumed)(struct core *core);
+    // The node is cut off from the database, and every player is about to go offline through no
+    // fault of theirs. The game's clock stands still until it is back, which should be like a
+    // start.
+    void (*interrupted)(struct core *core);
 
     // The server is stopping: the last chance to write. No other hook but `close` follows.
     void (*stop)(struct core *core);

@@ -385,6 +385,6 @@ static void close_players(struct core *core) {
 const core_part players_part = {
     .open = open_players,
     .start = start_players,
-    .resumed = start_players,
+    .interrupted = start_players,
     .close = close_players,
 };

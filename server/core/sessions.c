@@ -116,17 +116,16 @@ void sessions_redirect(struct core *core, session_id id, const char *tcp, const 
     dismiss(core, id, GOODBYE_MOVED, tcp, web);
 }
 
-struct player *sessions_cut(struct core *core, session_id id, const char *tcp, const char *web) {
-    session *leaving = session_find(core, id);
-    if (sessions_link(core, id) == NULL) {
-        return NULL;
+void sessions_cut(struct core *core, session_id id, const char *tcp, const char *web) {
+    if (sessions_link(core, id) != NULL) {
+        goodbye_reason reason = tcp[0] != '\0' ? GOODBYE_MOVED : GOODBYE_SHUTDOWN;
+        outbox_close_urgently(core, id, write_goodbye(core, reason, tcp, web));
+        core->sessions->slots[sessions_index(id)].link = NULL;
     }
+}
 
-    goodbye_reason reason = tcp[0] != '\0' ? GOODBYE_MOVED : GOODBYE_SHUTDOWN;
-    outbox_close_urgently(core, id, write_goodbye(core, reason, tcp, web));
-    core->sessions->slots[sessions_index(id)].link = NULL;
-    leaving->closing = true;
-    return unbind(core, leaving);
+void sessions_retire(struct core *core, session_id id) {
+    retire(core, session_find(core, id));
 }
 
 // Hearing from a peer only notes the time. The timer finds out when it fires, and moves itself.

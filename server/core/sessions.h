@@ -22,9 +22,11 @@ void sessions_detach(struct core *core, session_id id);
 void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web);
 
 // Closes the connection now, and drops what waits for it in the outbox. It hears `moved`, or
-// `shutdown` if `tcp` is empty. Returns its player, who is still held and has not been announced as
-// offline; or NULL.
-struct player *sessions_cut(struct core *core, session_id id, const char *tcp, const char *web);
+// `shutdown` if `tcp` is empty. Its player stays online until it is retired.
+void sessions_cut(struct core *core, session_id id, const char *tcp, const char *web);
+
+// Ends the part in the game of a session that exists, without a word to its client.
+void sessions_retire(struct core *core, session_id id);
 
 // Gives the session to the player, whose earlier one is dismissed, and tells `logged_in`. `digest`
 // is of the token that `logout` revokes.

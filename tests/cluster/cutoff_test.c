@@ -67,7 +67,7 @@ Test(cutoff, a_silent_connection_is_replaced_before_the_lease_runs_out) {
 
 Test(cutoff, an_outage_for_every_node_loses_nobody_a_duel) {
     cluster_lease = "5s";
-    start_nodes(2, ARGUMENTS("--reconnect-window", "1s"));
+    start_nodes(2, NULL);
     duel fighting = begin_duel(&nodes[0]);
 
     database_control("stop");

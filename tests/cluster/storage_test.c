@@ -124,7 +124,11 @@ Test(storage, a_commit_happens_once_whichever_side_of_it_is_lost) {
 
     for (proxy_side side = PROXY_CLIENT; side <= PROXY_DATABASE; side++) {
         storage_batch *batch = storage_batch_new();
-        storage_account account = {.id = side == PROXY_CLIENT ? "a" : "b", "", "", 0, "{}"};
+        storage_account account = {.id = side == PROXY_CLIENT ? "a" : "b",
+                                   .name = "",
+                                   .folded_name = "",
+                                   .portrait = "",
+                                   .roster = "{}"};
         storage_account_create(batch, &account, 1);
         cluster_proxy.loses = side;
         run_and_free(store, batch);

@@ -164,6 +164,7 @@ static void close_battles(struct core *core) {
 const core_part battles_part = {
     .open = open_battles,
     .start = recovery_finish,
+    .interrupted = recovery_await_everyone,
     .stop = stop_battles,
     .close = close_battles,
     .logged_in = on_logged_in,

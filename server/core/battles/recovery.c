@@ -105,6 +105,19 @@ void recovery_adopt(struct core *core, const storage_parcel *parcel) {
     }
 }
 
+// Leaves each battle as a restart would, but with the commands that it has taken.
+void recovery_await_everyone(struct core *core) {
+    for (struct battle_host *host = battles_next(core, NULL); host != NULL;
+         host = battles_next(core, host)) {
+        for (size_t i = 0; i < host->setup.seat_count; i++) {
+            host->seats[i].awaited = host->seats[i].player != NULL;
+        }
+        presence_begin(core, host);
+        turns_start_clock(core, host, 0);
+        turns_schedule(core, host);
+    }
+}
+
 void recovery_finish(struct core *core) {
     struct battle_host *next = NULL;
     for (struct battle_host *host = battles_next(core, NULL); host != NULL; host = next) {

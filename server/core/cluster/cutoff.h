@@ -1,6 +1,6 @@
 // A node that has not heard from the database for a lease may have been adopted, so its players
 // must look for their battles elsewhere. It cannot tell whether the others are cut off too. It
-// therefore keeps everything as it was, with its players as travellers who are expected back.
+// therefore keeps everything as it was, and waits for its players as after a restart.
 #pragma once
 
 #include "server/core/parts.h"

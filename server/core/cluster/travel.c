@@ -17,7 +17,6 @@ typedef struct traveller {
     struct player *player; // Held.
     timer deadline;
     buffer kept; // Messages, as counted bytes.
-    bool missed_messages;
 } traveller;
 
 struct travel {
@@ -152,7 +151,7 @@ static void on_late(struct core *core, timer *fired) {
     stop_expecting(core, late);
 }
 
-void travel_expect(struct core *core, struct player *player) {
+static void expect(struct core *core, struct player *player) {
     traveller *coming = memory_new(1, sizeof *coming);
     coming->player = player;
     coming->deadline.fire = on_late;
@@ -181,7 +180,6 @@ void travel_keep(struct core *core, const struct player *player, slice message) 
     if (coming->kept.length + message.length <= KEPT_BYTES_MAX) {
         codec_put_bytes(&coming->kept, message);
     } else {
-        coming->missed_messages = true;
         timers_set(core, &coming->deadline, timers_now(core));
     }
 }
@@ -225,7 +223,7 @@ void travel_unpack(struct core *core, const storage_parcel *parcel, int64_t stam
         const storage_arrival *resident = &parcel->residents[i];
         struct player *player = players_find(core, resident->player);
         if (player != NULL && resident->online && announced) {
-            travel_expect(core, player);
+            expect(core, player);
             PARTS_TELL(arrived, core, player, resident->zone);
         } else if (player != NULL && resident->online) {
             go_offline(core, player);
@@ -260,19 +258,6 @@ void travel_handle_parcel(struct core *core, const letter *received) {
                         (storage_callback){on_parcel_read, note});
 }
 
-// Clients have been backing off during the outage, so they are given at least the time of a turn.
-static void on_resumed(struct core *core) {
-    const core_settings *settings = &core->settings;
-    int64_t wait_ms = settings->turn_timeout_ms > settings->login_timeout_ms
-                          ? settings->turn_timeout_ms
-                          : settings->login_timeout_ms;
-    for (traveller *coming = core->travel->expected; coming != NULL; coming = coming->hh.next) {
-        if (!coming->missed_messages) {
-            timers_set(core, &coming->deadline, timers_now(core) + wait_ms);
-        }
-    }
-}
-
 static void open_travel(struct core *core) {
     core->travel = memory_new(1, sizeof *core->travel);
 }
@@ -292,7 +277,6 @@ static void close_travel(struct core *core) {
 
 const core_part travel_part = {
     .open = open_travel,
-    .resumed = on_resumed,
     .close = close_travel,
     .logged_in = on_logged_in,
 };

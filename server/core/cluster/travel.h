@@ -30,9 +30,6 @@ void travel_depart(struct core *core, struct player *player, const storage_peer 
 // Takes in what has come. `announced` says that those who were online have been told to follow.
 void travel_unpack(struct core *core, const storage_parcel *parcel, int64_t stamp, bool announced);
 
-// The player, who has no session, counts as online until they log in or are late.
-void travel_expect(struct core *core, struct player *player);
-
 // Keeps a message for a player whose session is SESSION_TRAVELLING.
 void travel_keep(struct core *core, const struct player *player, slice message);
 
