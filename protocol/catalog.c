@@ -188,6 +188,9 @@ static void write_stage(buffer *out, const battle_pack *pack, const void *row) {
     json_boolean(out, "versus", stage->shown.versus);
     json_boolean(out, "backend_only", stage->shown.backend_only);
     write_price(out, "cost", stage->shown.cost);
+    if (stage->shown.fair_play.challenge_stakes) {
+        json_boolean(out, "challenge_stakes", true);
+    }
 }
 
 static void write_queue(buffer *out, const battle_pack *pack, const void *row) {

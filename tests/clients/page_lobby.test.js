@@ -27,6 +27,12 @@ const cardOf = (page, name) =>
   page.locator(".card", { has: page.getByText(name, { exact: true }) });
 const gone = (locator) => locator.waitFor({ state: "detached" });
 
+function copyOfGame(t) {
+  const content = temporaryFolder(t);
+  fs.cpSync(inCheckout("tests/clients/game"), content, { recursive: true });
+  return content;
+}
+
 test("invitations come one at a time, and players' text stays text", async (t) => {
   const server = await startServer(t, ...UNHURRIED);
   const page = await arrive(t, server, "Ann");
@@ -85,8 +91,7 @@ test("the page's policy lets it follow a move to another node", async (t) => {
 });
 
 test("a reload of the tables changes the price shown, and no other price is charged", async (t) => {
-  const content = temporaryFolder(t);
-  fs.cpSync(inCheckout("tests/clients/game"), content, { recursive: true });
+  const content = copyOfGame(t);
   const { server, page, link } = await annInTown(t, { flags: ["--content", content] });
   const skills = path.join(content, "skills.json");
   const original = fs.readFileSync(skills, "utf8");
@@ -161,6 +166,23 @@ test("a search says why it ended", async (t) => {
   await search();
   await buttonOf(page, "Add a bot").click();
   await cardOf(page, "Duel").getByText("The search ended: your party changed.").waitFor();
+});
+
+test("a challenge with stakes shows its cost to both sides", async (t) => {
+  const content = copyOfGame(t);
+  const stages = JSON.parse(fs.readFileSync(path.join(content, "stages.json"), "utf8"));
+  stages.push({ id: "pit", name: "Pit", mode: "turns", cost: { gold: 5 }, challenge_stakes: true });
+  fs.writeFileSync(path.join(content, "stages.json"), JSON.stringify(stages));
+  const { page, id, guest } = await annInTown(t, { flags: ["--content", content] });
+  const bob = await guest("Bob");
+
+  await bob.request("challenge_send", { player: id });
+  await page.getByText("Bob challenges you: Pit (costs 5 gold).").waitFor();
+  await buttonOf(page, "Decline").click();
+  await buttonOf(page, "More for Bob").click();
+  await answer(page, "Challenge");
+  await answer(page, "Pit (costs 5 gold)");
+  assert.equal((await bob.hears("challenge_recv")).stage, "pit");
 });
 
 test("dead invitations, challenges, friend requests and recruit notices leave the screen", async (t) => {

@@ -514,6 +514,10 @@ export type StageRow = Row & {
   max_players: number;
   versus: boolean;
   backend_only: boolean;
+  /**
+   * A challenge, too, pays `cost`.
+   */
+  challenge_stakes?: boolean;
   cost: Assets;
 };
 export type QueueRow = Row & {

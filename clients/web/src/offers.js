@@ -2,7 +2,8 @@
 
 import { portrait, portraitOf } from "./art/figures.js";
 import { button, byId, html, render } from "./dom.js";
-import { ask, client, nameOf, redraw, session, toast } from "./session.js";
+import { challengeWords } from "./lobby/stages.js";
+import { ask, client, redraw, session, toast } from "./session.js";
 
 /** @import { Player } from "../sdk/types/protocol.js" */
 
@@ -64,7 +65,7 @@ function offerWords({ kind, stage = "", size = 1 }) {
   const company = size > 1 ? `, with a party of ${size}` : "";
   return kind === "invite"
     ? "invites you to a party."
-    : `challenges you: ${nameOf("stages", stage)}${company}.`;
+    : `challenges you: ${challengeWords(stage)}${company}.`;
 }
 
 export function drawOffer() {

@@ -32,6 +32,7 @@ const WORDS = {
   condition: ({ other = "You" }) => `${other} cannot enter that stage yet.`,
   friends_full: "Your list of friends is full. Remove one first.",
   kicked: "You were removed from that party, and need an invitation to return.",
+  left_ranked: (details) => `${details.other ?? "You"} left a ranked battle. ${tryLater(details)}`,
   lineup: "A line-up needs a hero, and has room for only so many.",
   muted: (details) => `You are muted${forAnother(details)}.`,
   owned: "You have that already.",
@@ -50,8 +51,6 @@ const WORDS = {
   "in_battle replay_get": "That battle is not over yet.",
   "not_found battle_watch": "That battle is over.",
   "not_found replay_get": "That replay is no longer kept.",
-  "rate_limited match_join": ({ other = "You", wait }) =>
-    wait ? `${other} left a ranked battle, and must wait another ${wait}.` : tryLater({}),
 
   already_in_party: "You are already in a party.",
   bad_credentials: "The server no longer knows this account.",

@@ -78,8 +78,8 @@ async function toggleWorld() {
 export function startChatBox() {
   byId("chat-form").onsubmit = send;
   client.on("status", ({ status }) => {
-    if (status === "online" && !hasLeftWorld && savedAccount(client.token)?.hasLeftWorld) {
-      hasLeftWorld = true;
+    hasLeftWorld ||= status === "online" && savedAccount(client.token)?.hasLeftWorld === true;
+    if (status === "online" && hasLeftWorld) {
       askQuietly("chat_listen", { channel: "world", on: false });
     }
   });

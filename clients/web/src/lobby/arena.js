@@ -33,6 +33,7 @@ export async function refreshQueues() {
 
 export function startArena() {
   client.on("battle_end_sync", refreshQueues);
+  client.on("rating_sync", refreshQueues);
   client.on("tables_sync", refreshQueues);
   client.on("battle_start_sync", () => (ending = undefined));
   client.on("match_sync", ({ queue, state, reason = "unavailable" }) => {

@@ -72,6 +72,7 @@ export function startLists() {
   client.on("approach_end", ({ kind, player }) => {
     if (kind === "friend") {
       lists.requests = lists.requests.filter(({ id }) => id !== player);
+      outdated.add("requests");
     }
   });
   onExit(() => SCOPES.forEach((scope) => (lists[scope] = [])));

@@ -7,6 +7,7 @@ import { button, classNames, html } from "../dom.js";
 import { amLeader, ask, client, session, toast } from "../session.js";
 import { whileOut } from "../steady.js";
 import { isListed, refreshLists } from "./lists.js";
+import { challengeWords } from "./stages.js";
 
 /** @import { ListedPlayer, Player } from "../../sdk/types/protocol.js" */
 
@@ -33,6 +34,26 @@ async function relist(request) {
 }
 
 /**
+ * The server picks the stage, unless one has stakes: then the player does.
+ * @param {Person} person
+ */
+async function challenge({ id: player, name }) {
+  const { content, catalog } = session;
+  const stages = (catalog.stages ?? []).filter((row) => row.versus && !row.backend_only);
+  const choices = stages.map(({ id }) => ({ label: challengeWords(id), stage: id }));
+  const chosen = stages.some((row) => row.challenge_stakes)
+    ? await choose(`Where do you challenge ${name}?`, choices)
+    : { stage: undefined };
+
+  if (chosen !== undefined) {
+    announce(
+      ask("challenge_send", { player, stage: chosen.stage, content }),
+      `Challenged ${name}.`,
+    );
+  }
+}
+
+/**
  * @param {Person} person
  * @returns {(Action | false)[]}
  */
@@ -42,16 +63,13 @@ function playActions(person) {
   const isMate = party?.members.some(({ id }) => id === player) ?? false;
   const isFree = online && amLeader() && battle === undefined && own === null && !isMate;
   const hasRoom = party === null || party.members.length < party.max_size;
-  const { content } = session;
 
   const invite = () => announce(ask("party_invite_send", { player }), `Invited ${name}.`);
-  const challenge = () =>
-    announce(ask("challenge_send", { player, content }), `Challenged ${name}.`);
   return [
     isFree && hasRoom && !in_party && { label: "Invite", act: invite },
     battle !== undefined && { label: "Watch", act: () => ask("battle_watch", { battle }) },
     online && { label: "Whisper", act: () => whisperTo(person) },
-    isFree && { label: "Challenge", act: challenge },
+    isFree && { label: "Challenge", act: () => challenge(person) },
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { scenery } from "../art/scenery.js";
 import { button, html } from "../dom.js";
-import { amLeader, ask, assetWords, rowOf, session } from "../session.js";
+import { amLeader, ask, assetWords, nameOf, rowOf, session } from "../session.js";
 
 /** @import { Mode, StageRow } from "../../sdk/types/protocol.js" */
 /** @import { Child } from "../dom.js" */
@@ -32,6 +32,16 @@ export function card(row, stage, chips, action, note = false) {
       action,
     ),
   );
+}
+
+/**
+ * A stage as a challenge's: its name, and what that costs each player, if anything.
+ * @param {string} stage
+ */
+export function challengeWords(stage) {
+  const row = rowOf("stages", stage);
+  const costs = row?.challenge_stakes ? assetWords(row.cost) : [];
+  return nameOf("stages", stage) + (costs.length > 0 ? ` (costs ${costs.join(", ")})` : "");
 }
 
 /** @param {string} label */
