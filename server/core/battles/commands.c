@@ -61,6 +61,19 @@ static bool check_command(const struct request *request, const battle_command *c
     return verdict == BATTLE_LEGAL;
 }
 
+static bool check_spending(const struct request *request, battle_commands more, refusal *refused) {
+    struct core *core = request->core;
+    const struct battle_host *host = request->player->battle;
+
+    host_enter(core, host);
+    battle_verdict verdict =
+        battle_check_spending(host->state, (battle_commands){host->commands, host->command_count},
+                              more, core->battles->work, &refused->why);
+    host_exit(core);
+    refused->code = verdict_codes[verdict];
+    return verdict == BATTLE_LEGAL;
+}
+
 static bool read_actions(const struct request *request, battle_command *commands, size_t *count,
                          refusal *refused) {
     const cJSON *action = NULL;
@@ -78,7 +91,7 @@ static bool read_actions(const struct request *request, battle_command *commands
             return false;
         }
     }
-    return true;
+    return check_spending(request, (battle_commands){commands, *count}, refused);
 }
 
 void battles_handle_action(struct request *request) {

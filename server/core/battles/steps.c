@@ -103,8 +103,9 @@ static uint32_t choose_for_the_silent(struct core *core, struct battle_host *hos
         silent |= 1U << seat;
         core->counters.timeouts += late ? 1 : 0;
         turns_add_command(host,
-                          battle_choose(host->state, unit, late ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI,
-                                        core->battles->work));
+                          battle_choose_after(
+                              host->state, (battle_commands){host->commands, host->command_count},
+                              unit, late ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI, core->battles->work));
     }
     return silent;
 }
