@@ -1296,6 +1296,7 @@ export interface PromptSkill {
   cooldown?: number;
   item?: string;
   count?: number;
+  shared?: boolean;
   free?: boolean;
   values?: Values;
 }
