@@ -201,14 +201,16 @@ static void on_battle_announced(struct core *core, const struct battle_host *hos
 }
 
 static int winning_side(const struct battle_host *host) {
+    bool is_left_to_monsters = true;
     for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
         battle_outcome outcome = battle_seat_outcome(host->state, (int)seat);
         int side = host->setup.seats[seat].side;
         if (outcome == BATTLE_VICTORY || outcome == BATTLE_DEFEAT) {
             return outcome == BATTLE_VICTORY ? side : 1 - side;
         }
+        is_left_to_monsters = is_left_to_monsters && outcome == BATTLE_FLED && side == 0;
     }
-    return NO_WINNER;
+    return is_left_to_monsters ? 1 : NO_WINNER;
 }
 
 static void on_battle_ended(struct core *core, struct battle_host *host,
