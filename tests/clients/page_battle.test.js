@@ -5,11 +5,13 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { apiOf } from "./support/api.js";
+import { health, unitOf } from "./support/battle.js";
 import {
   DESKTOP,
   PHONE,
   UNHURRIED,
   WIDEST_NAME,
+  answer,
   arrive,
   buttonOf,
   isOnScreen,
@@ -26,11 +28,8 @@ import { program, start, startServer, temporaryFolder, until } from "./support/s
 const TOKEN = "the-token-of-a-backend";
 const VICTORY = ".result.victory";
 
-const inRound = (round) => `#battle:has(#round:text-is("Round ${round}")) .skills`;
-
-function health(page) {
-  return page.locator(".unit .hp").allTextContents();
-}
+const inRound = (round) =>
+  `#battle:has(#round:text-is("Round ${round}")):has(#skip[data-unavailable]) .skills`;
 
 test("two pages form a party and win, through a reload and a crash of the server", async (t) => {
   const server = await startServer(t, ...UNHURRIED);
@@ -71,7 +70,7 @@ test("two pages form a party and win, through a reload and a crash of the server
   await ann.getByText("Replay · Round").waitFor();
   await playUntil([ann], VICTORY);
   assert.deepEqual(await health(ann), final);
-  await press(ann, "Enter");
+  await buttonOf(ann, "Continue").click();
   await ann.getByText("Your party · 2/5").waitFor();
 });
 
@@ -122,6 +121,7 @@ test("a page watches a duel, fights one from the other side, and finds it in its
   const leftOf = async (selector) => (await page.locator(selector).first().boundingBox()).x;
   assert.ok((await leftOf(".unit.mine")) < (await leftOf(".unit.foe")));
   await buttonOf(page, "Surrender").click();
+  await answer(page, "Surrender");
   await buttonOf(page, "Continue").click();
 
   await buttonOf(page, "Replays").click();
@@ -161,7 +161,7 @@ test("a phone makes a friend, gears up, finds a match, cuts in and goes on auto"
   await tap("Adventure");
   await tap("Find a match: Duel");
   await rival.request("match_join", { queue: "duel" });
-  await tap("Duelist of Ann");
+  await unitOf(page, "Duelist").tap();
   await page.locator(".inspection", { hasText: " 20%" }).waitFor();
   await tap("Close");
   await tap("Cut in: Execution");

@@ -148,7 +148,7 @@ export async function playUntil(pages, selector) {
   await until(async () => {
     const shown = await Promise.all(pages.map((page) => page.locator(selector).isVisible()));
     for (const page of pages.filter((_, at) => !shown[at])) {
-      const isAsked = await page.locator(".skills").isVisible();
+      const isAsked = await page.locator("#battle:has(#skip[data-unavailable]) .skills").isVisible();
       if (!(await page.locator(selector).isVisible())) {
         await press(page, isAsked ? "Enter" : "Escape");
       }

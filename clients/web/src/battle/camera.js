@@ -1,26 +1,68 @@
 // Fits the battle's ground, in metres, to the field on screen, with the player's side on the left.
+// One matrix places units, areas and clicks alike, so each is drawn where the rules have it. A crowd
+// gets its room from the angle of view: a long column is seen running across the screen.
 
-/** @import { Position, Unit } from "../../sdk/types/protocol.js" */
+/** @import { Position } from "../../sdk/types/protocol.js" */
 
-const GROUND_TOP = 0.46; // As shares of the field's height.
-const GROUND_BOTTOM = 0.9;
-const MARGIN_M = { x: 1.6, y: 0.4 };
-const LEAST_REACH_M = { x: 3, y: 1.5 };
-const SPRITE_PX = { least: 46, most: 128 };
-const ROOM = { x: 1.05, y: 1.3 }; // In sprites. The bar and the name hang below one.
-const SPREAD_PASSES = 30;
+/** @typedef {{width: number, height: number}} Size */
+/** @typedef {{lean: number, rise: number}} Angle How far columns lean, and rows rise: 0 to 1. */
+
+const GROUND = { left: 0.05, right: 0.95, top: 0.35, bottom: 0.92 }; // Shares of the field.
+const MARGIN_M = { x: 0.9, y: 0.35 };
+const ALWAYS_SHOWN = [
+  { x: -2.5, y: -1 },
+  { x: 2.5, y: 1 },
+];
+const SPRITE_SHARE = { least: 0.115, most: 0.19 }; // Of the side of a square as large as the field.
+const ROOM = { x: 0.85, y: 1.2 }; // In sprites. The bar and the name hang below one.
+const ANGLE_COST = 0.15; // A slanted view has to win its place with larger sprites.
+
+/** @type {Angle[]} */
+const ANGLES = [0, 0.15, 0.3, 0.45, 0.6, 0.75].flatMap((lean) =>
+  [0, 0.15, 0.3, 0.45].map((rise) => ({ lean, rise })),
+);
+
+/** @param {Position[]} points */
+function boundsOf(points) {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return new DOMRect(x, y, Math.max(...xs) - x, Math.max(...ys) - y);
+}
+
+/** @param {Position} point */
+function withMargin({ x, y }) {
+  return [-MARGIN_M.x, MARGIN_M.x].flatMap((across) =>
+    [-MARGIN_M.y, MARGIN_M.y].map((down) => ({ x: x + across, y: y + down })),
+  );
+}
+
+/**
+ * The size of sprite that most of these spots have room for.
+ * @param {Position[]} spots
+ */
+function roomAt(spots) {
+  const gaps = spots.map((one) =>
+    Math.min(
+      ...spots
+        .filter((other) => other !== one)
+        .map(({ x, y }) => Math.max(Math.abs(x - one.x) / ROOM.x, Math.abs(y - one.y) / ROOM.y)),
+    ),
+  );
+  return gaps.sort((one, other) => one - other)[Math.floor(gaps.length / 2)] ?? Infinity;
+}
 
 export class Camera {
   /** A sprite's width and height. */
-  spritePx = SPRITE_PX.least;
-  /** @type {Map<number, Position>} Where each unit's feet are drawn. */
-  spots = new Map();
+  spritePx = 0;
+  /** From the ground to the field. */
+  matrix = new DOMMatrix();
 
-  // It only ever grows, so that the picture holds still when a unit falls.
-  #reach = { ...LEAST_REACH_M };
-  #centre = { x: 0, y: 0 };
-  #scale = { x: 1, y: 1 };
   #facing;
+  #angle = ANGLES[0];
+  #size = { width: 0, height: 0 };
+  #crowd = 0;
+  /** Whatever has been in the picture stays in it, so that it holds still when a unit falls. */
+  #shown = [...ALWAYS_SHOWN];
 
   /** @param {number} side */
   constructor(side) {
@@ -28,72 +70,87 @@ export class Camera {
   }
 
   /**
-   * @param {Unit[]} units
-   * @param {{width: number, height: number}} field
+   * Moves only if it must: for another size of field, a larger crowd, or a unit out of sight.
+   * @param {Position[]} units
+   * @param {Size} size
    */
   frame(units, { width, height }) {
-    for (const axis of /** @type {const} */ (["x", "y"])) {
-      const needed = units.map((unit) => Math.abs(unit[axis]) + MARGIN_M[axis]);
-      this.#reach[axis] = Math.max(this.#reach[axis], ...needed);
+    const isResized = width !== this.#size.width || height !== this.#size.height;
+    const needsAngle = isResized || units.length > this.#crowd;
+    if (!needsAngle && units.every((unit) => this.#sees(unit))) {
+      return;
     }
 
-    const [top, bottom] = [height * GROUND_TOP, height * GROUND_BOTTOM];
-    const crowd = Math.max(
-      3,
-      ...[0, 1].map((id) => units.filter(({ side }) => side === id).length),
+    this.#size = { width, height };
+    this.#crowd = Math.max(this.#crowd, units.length);
+    this.#shown.push(
+      ...units.filter((unit) => !this.#hasShown(unit)).map(({ x, y }) => ({ x, y })),
     );
-    const roomPx = Math.sqrt((width * (bottom - top)) / (crowd * 3.7));
-    this.spritePx = Math.max(SPRITE_PX.least, Math.min(SPRITE_PX.most, height * 0.27, roomPx));
-    this.#centre = { x: width / 2, y: (top + bottom) / 2 };
-    this.#scale = {
-      x: (this.#facing * width) / 2 / this.#reach.x,
-      y: (bottom - top) / 2 / this.#reach.y,
-    };
 
-    this.spots = new Map(units.map((unit) => [unit.id, this.toScreen(unit)]));
-    const edge = this.spritePx / 2;
-    for (let pass = 0; pass < SPREAD_PASSES && this.#spread(); pass++) {
-      for (const spot of this.spots.values()) {
-        spot.x = Math.min(width - edge, Math.max(edge, spot.x));
-        spot.y = Math.min(bottom, Math.max(top, spot.y));
-      }
-    }
+    const views = (needsAngle ? ANGLES : [this.#angle]).map((angle) => this.#viewAt(angle, units));
+    const best = views.reduce((one, other) => (other.merit > one.merit ? other : one));
+    this.#angle = best.angle;
+    this.matrix = best.matrix;
+    this.spritePx = needsAngle ? best.spritePx : this.spritePx;
   }
 
-  /** Pushes apart sprites that would hide each other. Returns whether any did. */
-  #spread() {
-    const spots = [...this.spots.values()];
-    let crowded = false;
-
-    spots.forEach((one, at) => {
-      for (const other of spots.slice(at + 1)) {
-        // The nudge staggers a straight column.
-        const x = (other.x - one.x || (at % 2 ? 1 : -1) * this.spritePx * 0.2) / ROOM.x;
-        const y = (other.y - one.y) / ROOM.y;
-        const distance = Math.hypot(x, y);
-        const push = (this.spritePx - distance) / distance / 2;
-        if (push > 0.005) {
-          Object.assign(one, { x: one.x - x * push, y: one.y - y * push });
-          Object.assign(other, { x: other.x + x * push, y: other.y + y * push });
-          crowded = true;
-        }
-      }
-    });
-    return crowded;
-  }
-
-  /** @param {Position} point */
+  /**
+   * @param {Position} point
+   * @returns {Position}
+   */
   toScreen({ x, y }) {
-    return { x: this.#centre.x + x * this.#scale.x, y: this.#centre.y + y * this.#scale.y };
+    return this.matrix.transformPoint({ x, y });
+  }
+
+  /**
+   * @param {Position} point
+   * @returns {Position}
+   */
+  toGround({ x, y }) {
+    return this.matrix.inverse().transformPoint({ x, y });
   }
 
   /** @param {Position} point */
-  toGround({ x, y }) {
-    return { x: (x - this.#centre.x) / this.#scale.x, y: (y - this.#centre.y) / this.#scale.y };
+  #hasShown(point) {
+    return this.#shown.some(({ x, y }) => x === point.x && y === point.y);
   }
 
-  /** For an SVG group that is drawn in metres. */
-  get transform() {
-    return `translate(${this.#centre.x} ${this.#centre.y}) scale(${this.#scale.x} ${this.#scale.y})`;
+  /** @param {Position} point */
+  #sees(point) {
+    const spot = this.toScreen(point);
+    const [x, y] = [spot.x / this.#size.width, spot.y / this.#size.height];
+    return x >= GROUND.left && x <= GROUND.right && y >= GROUND.top && y <= GROUND.bottom;
+  }
+
+  /**
+   * @param {Angle} angle
+   * @param {Position[]} units
+   */
+  #viewAt(angle, units) {
+    const { lean, rise } = angle;
+    const { width, height } = this.#size;
+    const points = this.#shown.flatMap(withMargin);
+    const ground = boundsOf(points);
+    const slant = new DOMMatrix([1 - lean, -rise, lean, 1 - rise, 0, 0]).scale(
+      this.#facing / ground.width,
+      1 / ground.height,
+    );
+
+    const slanted = boundsOf(points.map((point) => slant.transformPoint(point)));
+    const matrix = new DOMMatrix()
+      .scale(width, height)
+      .translate(GROUND.left, GROUND.top)
+      .scale(
+        (GROUND.right - GROUND.left) / slanted.width,
+        (GROUND.bottom - GROUND.top) / slanted.height,
+      )
+      .translate(-slanted.x, -slanted.y)
+      .multiply(slant);
+
+    const room = roomAt(units.map(({ x, y }) => matrix.transformPoint({ x, y })));
+    const side = Math.sqrt(width * height);
+    const fittingPx = Math.min(room, side * SPRITE_SHARE.most);
+    const spritePx = Math.max(fittingPx, side * SPRITE_SHARE.least);
+    return { angle, matrix, spritePx, merit: fittingPx * (1 - ANGLE_COST * (lean + rise)) };
   }
 }

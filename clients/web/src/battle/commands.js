@@ -1,36 +1,17 @@
-// The panel under the field, and the keyboard's way through it.
+// The panel under the field. Its rows keep their places from one unit and skill to the next.
 
 import { portrait } from "../art/figures.js";
 import { skillIcon } from "../art/icons.js";
-import { button, byId, classNames, html, isTyping } from "../dom.js";
-import { client, nameOf, rowOf, wordsOf } from "../session.js";
-import { valueChips } from "./field.js";
-import {
-  aimAt,
-  aimsAtGround,
-  canCutIn,
-  chooseSkill,
-  currentOrder,
-  give,
-  giveAtPoint,
-  isAnswered,
-  pick,
-} from "./orders.js";
+import { button, classNames, html } from "../dom.js";
+import { ask, client, myId, nameOf, rowOf, wordsOf } from "../session.js";
+import { listed } from "./endings.js";
+import { skillText, valueChips } from "./inspection.js";
+import { NUMBER_KEYS, toggleInspection } from "./keys.js";
+import { chooseSkill, currentOrder, give, isAnswered, pick } from "./orders.js";
 
 /** @import * as Protocol from "../../sdk/types/protocol.js" */
 /** @import { Order } from "./orders.js" */
 /** @import { View } from "./view.js" */
-
-const AIM_STEP_PX = 24;
-const NUMBER_KEYS = "1234567890";
-
-/** @type {Record<string, Protocol.Position | undefined>} */
-const ARROWS = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: -1 },
-  ArrowDown: { x: 0, y: 1 },
-};
 
 /** @type {Record<Protocol.Aim, string>} */
 const HINTS = {
@@ -41,34 +22,31 @@ const HINTS = {
   none: "Choose a skill.",
 };
 
-/** A button that kept the focus would take the Enter that is meant to confirm a command. */
-export function freeEnter() {
-  const focused = document.activeElement;
-  if (focused instanceof HTMLElement && !focused.matches(".unit")) {
-    focused.blur();
-  }
-}
+/** @type {Partial<Record<Protocol.Presence, string>>} */
+const ABSENCES = {
+  auto: "The AI is playing for you.",
+  idle: "You were away, so the AI is playing for you.",
+};
 
 /** @param {Protocol.PromptSkill} skill */
 function skillNote({ disabled, cooldown, count, cost = {}, free, slot }) {
   const costs = Object.entries(cost)
     .filter(([, amount]) => amount > 0)
     .map(([resource, amount]) => `${amount} ${nameOf("resources", resource)}`);
+  const notes = [...costs, count && `${count} left`, free && "Free"].filter(Boolean);
 
-  if (disabled === "cooldown") {
-    return `Ready in ${cooldown}`;
+  if (disabled === undefined) {
+    return notes.join(", ") || (slot === "other" ? "" : slot);
   }
-  if (disabled !== undefined) {
-    return disabled === "cost"
-      ? `Needs ${costs.join(", ")}`
-      : disabled === "condition"
-        ? "Not now"
-        : wordsOf(disabled);
-  }
-  return (
-    [...costs, count && `${count} left`, free && "Free"].filter(Boolean).join(", ") ||
-    (slot === "other" ? "" : slot)
-  );
+  return {
+    restricted: "Blocked",
+    casting: "Busy casting",
+    cooldown: `Ready in ${cooldown}`,
+    cost: `Needs ${costs.join(", ")}`,
+    item: "None left",
+    condition: "Not now",
+    no_target: "No target",
+  }[disabled];
 }
 
 /**
@@ -80,9 +58,9 @@ function skillButton(order, skill, at) {
   return html(
     `button.skill.slot-${skill.slot}`,
     {
-      key: skill.skill,
-      title: rowOf("skills", skill.skill)?.description,
-      disabled: skill.disabled !== undefined,
+      key: `${order.unit.id} ${skill.skill}`,
+      title: skillText(order.unit, skill.skill),
+      "data-unavailable": skill.disabled !== undefined,
       "aria-pressed": skill === order.skill,
       "aria-keyshortcuts": NUMBER_KEYS[at],
       onclick: () => chooseSkill(order, skill),
@@ -99,6 +77,7 @@ function skillButton(order, skill, at) {
  * @param {Order | undefined} order
  */
 function unitTab(view, asked, order) {
+  const row = view.latest.units.find(({ id }) => id === asked.unit)?.unit ?? "";
   return html(
     "button.unit-tab",
     {
@@ -107,9 +86,13 @@ function unitTab(view, asked, order) {
       "aria-pressed": asked.unit === order?.unit.id,
       onclick: () => pick({ unit: asked.unit }),
     },
-    portrait(view.unit(asked.unit)?.unit ?? ""),
-    view.nameOf(asked.unit),
-    asked.chosen && html("small", {}, nameOf("skills", asked.chosen.skill)),
+    portrait(row),
+    html(
+      "span",
+      {},
+      view.names.of(asked.unit),
+      asked.chosen && html("small", {}, nameOf("skills", asked.chosen.skill)),
+    ),
   );
 }
 
@@ -121,81 +104,105 @@ function resourceChips({ values }) {
 
 /** @param {View} view */
 function cutInButtons(view) {
-  const mine = view.state.units.filter((unit) => canCutIn(view, unit));
-  return mine.flatMap((unit) =>
-    unit.skills
-      .filter((skill) => skill.out_of_turn)
-      .map(({ skill, name }) => {
-        const cutIn = () => {
-          freeEnter();
-          pick({ unit: unit.id, skill, cutsIn: true });
-          const order = currentOrder(view, null);
-          if (order?.skill !== undefined) {
-            chooseSkill(order, order.skill);
-          }
-        };
-        return button(`Cut in: ${name}`, cutIn, { key: `${unit.id} ${skill}`, class: "small" });
-      }),
+  return (view.prompt?.cut_ins ?? []).flatMap(({ unit, skills }) =>
+    skills.map(({ skill, name }) => {
+      const cutIn = () => {
+        pick({ unit, skill, cutsIn: true });
+        const order = currentOrder(view);
+        if (order?.skill !== undefined && order.skill.area === undefined) {
+          chooseSkill(order, order.skill);
+        }
+      };
+      return button(`Cut in: ${name}`, cutIn, { key: `${unit} ${skill}`, class: "small" });
+    }),
   );
 }
 
-/**
- * @param {View} view
- * @param {Protocol.BattlePrompt | null} prompt
- */
-function waitingHint(view, prompt) {
-  if (view.auto) {
-    return "The AI is playing for you.";
-  }
+/** @param {View} view */
+function waitingHint({ prompt, presence, state }) {
+  const slow = state.players
+    .filter((player) => player.presence === "playing" && player.id !== myId())
+    .filter(({ id }) => !client.state.ready.includes(id))
+    .map(({ name }) => name);
+
   if (prompt === null) {
-    return "";
+    return ABSENCES[presence];
+  }
+  return `Waiting for ${(state.mode === "rounds" && listed(slow)) || "the others"}…`;
+}
+
+/** @param {Order} order */
+function orderHint({ view, skill }) {
+  if (view.inspected !== undefined) {
+    return "Choose a unit to inspect.";
   }
 
-  const slow = view.state.players.filter(
-    ({ id, bot }) => !bot && id !== client.state.player?.id && !client.state.ready.includes(id),
+  const hint =
+    skill?.aim === "none" && skill.area ? "It covers this." : HINTS[skill?.aim ?? "none"];
+  return view.prompt?.kind === "choice" ? `Decide now! ${hint}` : hint;
+}
+
+/**
+ * The buttons that complete an order which is not aimed at a unit.
+ * @param {Order} order
+ */
+function completions(order) {
+  const { skill } = order;
+  if (skill?.aim === "option") {
+    return (skill.options ?? []).map((option) =>
+      button(wordsOf(option), () => give({ ...order, option }), {
+        class: classNames({ "small option": true, primary: option === order.option }),
+      }),
+    );
+  }
+  return (
+    (skill?.aim === "position" || skill?.aim === "direction" || skill?.area) &&
+    skill.aim !== "unit" &&
+    button("Confirm", () => give(order), { class: "small primary" })
   );
-  return view.state.mode === "rounds" && slow.length > 0
-    ? `Waiting for ${slow.map(({ name }) => name).join(", ")}…`
-    : "Waiting for the others…";
 }
 
 /**
  * @param {View} view
- * @param {Protocol.BattlePrompt | null} prompt
  * @param {Order | undefined} order
  */
-export function commandPanel(view, prompt, order) {
-  const skill = order?.skill;
-  const hint = order ? HINTS[skill?.aim ?? "none"] : waitingHint(view, prompt);
-  const description = skill && rowOf("skills", skill.skill)?.description;
-  const options = (skill?.aim === "option" && skill.options) || [];
+export function commandPanel(view, order) {
+  const isAway = view.isLive && view.presence !== "playing";
+  const takeBack = () => ask("battle_auto", { on: false });
 
   return [
     html(
-      "div.actions",
+      "div.choosers",
       { key: "units" },
-      prompt?.units.map((asked) => unitTab(view, asked, order)),
-      order && resourceChips(order.unit),
+      view.prompt?.units.map((asked) => unitTab(view, asked, order)),
       cutInButtons(view),
-      order?.cutsIn && button("Cancel", () => pick({}), { class: "small quiet" }),
+      order && resourceChips(order.unit),
+    ),
+    html(
+      "div.step",
+      { key: "step" },
       html(
         "p.hint",
         { key: "hint" },
         html(
           "b",
           { role: "status" },
-          prompt?.kind === "choice" && order ? `Decide now! ${hint}` : hint,
+          order ? orderHint(order) : waitingHint(view),
+          order?.target && html("span.spoken", {}, ` ${view.names.of(order.target)} is marked.`),
         ),
         " ",
-        description,
+        order?.skill && skillText(order.unit, order.skill.skill),
       ),
-      order &&
-        skill &&
-        options.map((option) =>
-          button(wordsOf(option), () => give(order, { skill: skill.skill, option }), {
-            class: "primary option",
-          }),
-        ),
+      order && completions(order),
+      order?.cutsIn && button("Cancel", () => pick({}), { class: "small", "data-local": true }),
+      isAway && button("Take my units back", takeBack, { class: "primary" }),
+      order?.skill?.aim === "unit" &&
+        button("Inspect", () => toggleInspection(view, order), {
+          class: "small",
+          "aria-keyshortcuts": "I",
+          "aria-pressed": view.inspected !== undefined,
+          "data-local": true,
+        }),
     ),
     order &&
       html(
@@ -204,55 +211,4 @@ export function commandPanel(view, prompt, order) {
         order.skills.map((each, at) => skillButton(order, each, at)),
       ),
   ];
-}
-
-/**
- * Moves the focus among the legal targets or options. Without it, the first counts as chosen.
- * @param {number} step
- */
-function focusChoice(step) {
-  const choices = [...byId("battle").querySelectorAll(".targetable, .option")];
-  const at = choices.findIndex((choice) => choice === document.activeElement);
-  const next = /** @type {HTMLElement | undefined} */ (
-    choices.at((Math.max(0, at) + step) % choices.length)
-  );
-  next?.focus();
-}
-
-/**
- * Digits choose a skill, arrows aim, and Enter confirms.
- * @param {View} view
- * @param {Order} order
- * @param {KeyboardEvent} event
- */
-export function handleCommandKey(view, order, event) {
-  const numbered = order.skills[NUMBER_KEYS.indexOf(event.key)];
-  const arrow = ARROWS[event.key];
-  const focused = document.activeElement;
-  const confirms =
-    event.key === "Enter" &&
-    !focused?.matches(":is(.button, .unit-tab, .targetable, .skill[aria-pressed=false]):focus");
-  if (isTyping() || event.ctrlKey || event.metaKey || event.altKey) {
-    return;
-  }
-
-  if (numbered !== undefined) {
-    freeEnter();
-    chooseSkill(order, numbered);
-  } else if (event.key === "Escape") {
-    pick({});
-  } else if (arrow !== undefined && aimsAtGround(order)) {
-    const { x, y } = view.camera.toScreen(order.point);
-    aimAt(view.camera.toGround({ x: x + arrow.x * AIM_STEP_PX, y: y + arrow.y * AIM_STEP_PX }));
-  } else if (arrow !== undefined) {
-    focusChoice(arrow.x + arrow.y);
-  } else if (confirms && aimsAtGround(order)) {
-    giveAtPoint(order, order.point);
-  } else if (confirms && order.skill !== undefined) {
-    const { skill, aim, targets, options } = order.skill;
-    give(order, { skill, target: aim === "unit" ? targets[0] : undefined, option: options?.[0] });
-  } else {
-    return;
-  }
-  event.preventDefault();
 }

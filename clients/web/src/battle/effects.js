@@ -51,6 +51,15 @@ function flash(element, frames, duration) {
 
 /**
  * @param {View} view
+ * @param {number | undefined} id
+ */
+function feetOf(view, id) {
+  const unit = view.unit(id);
+  return unit?.slot ? view.camera.toScreen(unit) : undefined;
+}
+
+/**
+ * @param {View} view
  * @param {Position} feet
  */
 function chestVars(view, { x, y }) {
@@ -64,7 +73,7 @@ function chestVars(view, { x, y }) {
  * @param {string} look
  */
 function float(view, unit, text, look) {
-  const spot = view.camera.spots.get(unit ?? 0);
+  const spot = feetOf(view, unit);
   if (spot === undefined) {
     return;
   }
@@ -115,11 +124,11 @@ function jolt(unit, frames, duration) {
  * @param {number} durationMs
  */
 function act(view, { unit, skill, targets }, durationMs) {
-  const [from, to] = [unit, targets[0]].map((id) => view.camera.spots.get(id));
+  const [from, to] = [unit, targets[0]].map((id) => feetOf(view, id));
   const isBasic = view.unit(unit)?.skills[0]?.skill === skill;
   const reach = isBasic ? LUNGE_SHARE : LUNGE_SHARE / 5;
   const transform =
-    from && to && from !== to
+    from && to && unit !== targets[0]
       ? `translate(${(to.x - from.x) * reach}px, ${(to.y - from.y) * reach}px)`
       : "translateY(-14px)";
 
@@ -145,7 +154,7 @@ function hurt(view, { target, amount, absorbed, crit, immune }) {
   }
 
   float(view, target, `${Math.round(amount)}${crit ? "!" : ""}`, crit ? "crit" : "damage");
-  burst(view, view.camera.spots.get(target), crit ? "tint-fire" : "tint-stone");
+  burst(view, feetOf(view, target), crit ? "tint-fire" : "tint-stone");
   jolt(target, shake, 280);
 }
 
@@ -174,7 +183,7 @@ export function animate(view, event, durationMs) {
     case "damage":
       return hurt(view, event);
     case "heal":
-      burst(view, view.camera.spots.get(event.target), "tint-leaf");
+      burst(view, feetOf(view, event.target), "tint-leaf");
       return event.amount > 0
         ? float(view, event.target, `+${Math.round(event.amount)}`, "heal")
         : undefined;
@@ -182,7 +191,12 @@ export function animate(view, event, durationMs) {
       jolt(event.target, [{}, { transform: "translateY(-18px)" }, {}], 300);
       return float(view, event.target, "Miss", "word");
     case "skip":
-      return float(view, event.unit, "Cannot act", "word");
+      return float(
+        view,
+        event.unit,
+        event.status ? nameOf("statuses", event.status) : "No action",
+        "word",
+      );
     case "cast":
       return event.phase === "interrupted"
         ? float(view, event.unit, "Interrupted", "word")
@@ -194,7 +208,7 @@ export function animate(view, event, durationMs) {
     case "cue":
       return float(view, event.target ?? event.source, wordsOf(event.cue), "word");
     case "revive":
-      return burst(view, view.camera.spots.get(event.target), "tint-light");
+      return burst(view, feetOf(view, event.target), "tint-light");
     case "impact":
       return burst(view, view.camera.toScreen(event), tintOf(event.projectile, "light"));
   }

@@ -1,11 +1,12 @@
 // The ground and all that stands on it.
 
 import { figure, tintOf } from "../art/figures.js";
-import { icon } from "../art/icons.js";
 import { scenery } from "../art/scenery.js";
-import { button, byId, classNames, html, svg } from "../dom.js";
-import { nameOf, redraw, rowOf, wordsOf } from "../session.js";
-import { aimAt, aimsAtGround, give, giveAtPoint } from "./orders.js";
+import { byId, classNames, html } from "../dom.js";
+import { rowOf } from "../session.js";
+import { groundMarks } from "./areas.js";
+import { inspect, statusBadge } from "./inspection.js";
+import { aimsAtGround, catchUpFor, give, mark } from "./orders.js";
 
 /** @import * as Protocol from "../../sdk/types/protocol.js" */
 /** @import { Order } from "./orders.js" */
@@ -13,21 +14,77 @@ import { aimAt, aimsAtGround, give, giveAtPoint } from "./orders.js";
 
 const BADGES_MAX = 4;
 const LOW_HP_SHARE = 0.3;
-const EVERYWHERE_M = 1000;
+const CROWDED_BELOW_PX = 60;
+
+/** A finger cannot hover, so its tap only places the aim, and shows the area before it is given. */
+let isByFinger = false;
+addEventListener("pointerdown", ({ pointerType }) => (isByFinger = pointerType === "touch"));
 
 /**
- * @param {Protocol.HeldStatus} status
- * @param {boolean} named
+ * @param {View} view
+ * @param {Protocol.Unit} unit
  */
-export function statusBadge(status, named = false) {
-  const count = status.stacks > 1 ? `×${status.stacks}` : status.duration || "";
-  return html(
-    "span.badge",
-    { key: status.id, title: rowOf("statuses", status.status)?.description ?? status.name },
-    icon(status.status, ...status.tags),
-    named && `${status.name} `,
-    count,
-  );
+function looksOf(view, unit) {
+  const kind = rowOf("units", unit.unit)?.kind;
+  return {
+    minor: kind === "pet" || kind === "summon",
+    foe: unit.side !== view.side,
+    mine: view.isMine(unit),
+    inspected: unit.id === view.inspected,
+    fallen: !unit.alive,
+    frozen: unit.restrictions.includes("frozen"),
+    veiled: unit.restrictions.includes("hidden_from_enemies"),
+    casting: unit.casting,
+    low: unit.hp / unit.max_hp < LOW_HP_SHARE,
+    boss:
+      unit.owner === undefined &&
+      view.state.units.every((other) => other === unit || other.max_hp * 3 < unit.max_hp),
+  };
+}
+
+/**
+ * The handlers of a place that a skill can be aimed at.
+ * @param {Order} order
+ * @param {(event: MouseEvent) => Protocol.Position} pointOf
+ */
+function aimingAt(order, pointOf) {
+  const aim = (/** @type {MouseEvent} */ event) => {
+    event.stopPropagation();
+    catchUpFor(order);
+    mark({ point: pointOf(event) });
+  };
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    event.stopPropagation();
+    return isByFinger ? aim(event) : give({ ...order, point: pointOf(event) });
+  };
+  return { onclick, onpointermove: aim };
+}
+
+/**
+ * What a click on a unit does.
+ * @param {View} view
+ * @param {Protocol.Unit} unit
+ * @param {Order | undefined} order
+ */
+function handlersOf(view, unit, order) {
+  if (order && aimsAtGround(order)) {
+    return aimingAt(order, () => ({ x: unit.x, y: unit.y }));
+  }
+  if (order && isTargetable(unit, order)) {
+    return {
+      onclick: () => give({ ...order, target: unit.id }),
+      onpointermove: () => order.target === unit.id || mark({ target: unit.id }),
+    };
+  }
+  return { onclick: () => inspect(view, unit.id), "data-local": true };
+}
+
+/**
+ * @param {Protocol.Unit} unit
+ * @param {Order | undefined} order
+ */
+function isTargetable(unit, order) {
+  return order?.skill?.aim === "unit" && order.skill.targets.includes(unit.id);
 }
 
 /**
@@ -36,51 +93,27 @@ export function statusBadge(status, named = false) {
  * @param {Order | undefined} order
  */
 function unitSprite(view, unit, order) {
-  const { x, y } = view.camera.spots.get(unit.id) ?? { x: 0, y: 0 };
-  const skill = order?.skill;
-  const targetable = skill?.aim === "unit" && skill.targets.includes(unit.id);
+  const { x, y } = view.camera.toScreen(unit);
+  const { name, number } = view.names.partsOf(unit.id);
   const statuses = view.statusesOf(unit).filter(({ passive }) => !passive);
-  const owner = view.ownerOf(unit);
-  const kind = rowOf("units", unit.unit)?.kind;
-  const share = unit.hp / unit.max_hp;
-
-  const onclick = (/** @type {Event} */ event) => {
-    event.stopPropagation();
-    if (order && targetable) {
-      give(order, { skill: skill.skill, target: unit.id });
-    } else if (order && aimsAtGround(order)) {
-      giveAtPoint(order, unit);
-    } else {
-      view.inspected = view.inspected === unit.id ? undefined : unit.id;
-      redraw();
-    }
-  };
   const flags = {
-    targetable,
-    suggested: targetable && skill.targets[0] === unit.id,
-    minor: kind === "pet" || kind === "summon",
-    foe: unit.side !== view.side,
-    mine: view.isMine(unit),
-    active: unit.id === (view.actor ?? order?.unit.id),
-    fallen: !unit.alive,
-    frozen: unit.restrictions.includes("frozen"),
-    veiled: unit.restrictions.includes("hidden_from_enemies"),
-    casting: unit.casting,
-    low: share < LOW_HP_SHARE,
-    boss:
-      unit.owner === undefined &&
-      view.state.units.every((other) => other === unit || other.max_hp * 3 < unit.max_hp),
+    ...looksOf(view, unit),
+    targetable: isTargetable(unit, order),
+    suggested: unit.id === order?.target,
+    active: unit.id === (order?.unit.id ?? view.actor),
   };
+  const facts = [`${unit.hp} of ${unit.max_hp} HP`, ...statuses.map((status) => status.name)];
 
   return html(
     "button.unit",
     {
       key: unit.id,
       id: `unit-${unit.id}`,
+      "data-unit": unit.id,
       class: classNames(flags),
       vars: { x: `${x}px`, y: `${y}px`, depth: Math.round(y), beat: unit.id % 5 },
-      "aria-label": `${unit.name}${owner ? ` of ${owner.name}` : ""}, ${unit.hp} of ${unit.max_hp} HP`,
-      onclick,
+      "aria-label": [view.names.of(unit.id), ...facts].join(", "),
+      ...handlersOf(view, unit, order),
     },
     html("span.body", {}, figure(unit.unit)),
     html(
@@ -88,43 +121,12 @@ function unitSprite(view, unit, order) {
       {},
       statuses.slice(0, BADGES_MAX).map((status) => statusBadge(status)),
     ),
-    html("span.bar.hp", { vars: { share } }, html("span", {}, Math.ceil(unit.hp))),
-    html("bdi.name", {}, kind === "hero" && owner ? owner.name : unit.name),
-  );
-}
-
-/** @param {Protocol.Field} field */
-function fieldShape(field) {
-  const { x, y, radius = 0, length = 0, width = 0, angle = 0 } = field;
-  const half = (Math.min(angle, 359) * Math.PI) / 360;
-  const [edgeX, edgeY] = [radius * Math.cos(half), radius * Math.sin(half)];
-  const facing = (Math.atan2(field.to_y - y, field.to_x - x) * 180) / Math.PI;
-  const shapes = {
-    none: svg("circle", { r: EVERYWHERE_M }),
-    circle: svg("circle", { r: radius }),
-    rectangle: svg("rect", { y: -width / 2, width: length, height: width }),
-    sector: svg("path", {
-      d: `M0 0L${edgeX} ${-edgeY}A${radius} ${radius} 0 ${Number(angle > 180)} 1 ${edgeX} ${edgeY}Z`,
-    }),
-  };
-
-  const transform = `translate(${x} ${y}) rotate(${facing})`;
-  return svg(
-    `g.area.${tintOf(field.field, "violet")}`,
-    { key: field.id, transform },
-    shapes[field.shape],
-  );
-}
-
-/** @param {Order} order */
-function aimMarks({ unit, skill, point }) {
-  const { x, y, range } = skill?.position ?? {};
-  return svg(
-    "g.aim",
-    { key: "aim" },
-    range !== undefined && svg("circle.range", { cx: x, cy: y, r: range }),
-    svg("path", { d: `M${unit.x} ${unit.y}L${point.x} ${point.y}` }),
-    svg("circle.reticle", { cx: point.x, cy: point.y, r: 0.4 }),
+    html(
+      "span.bar.hp",
+      { vars: { share: unit.hp / unit.max_hp } },
+      html("span", {}, Math.ceil(unit.hp)),
+    ),
+    html("span.name", {}, html("bdi", {}, name), number && ` ${number}`),
   );
 }
 
@@ -144,14 +146,15 @@ function projectileSprite(view, flying) {
 
 /**
  * @param {View} view
- * @param {Order | undefined} order
+ * @param {Order | undefined} pending
  */
-export function scene(view, order) {
+export function scene(view, pending) {
   const { state, camera } = view;
-  const field = byId("field").getBoundingClientRect();
   const units = state.units.filter(({ slot }) => slot > 0);
-  camera.frame(units, field);
+  camera.frame(units, byId("field").getBoundingClientRect());
 
+  // While the player inspects, a click on a unit asks about it, and gives no order.
+  const order = view.inspected === undefined ? pending : undefined;
   const aiming = aimsAtGround(order) ? order : undefined;
   const pointOf = (/** @type {MouseEvent} */ event) => {
     const { left, top } = byId("field").getBoundingClientRect();
@@ -162,65 +165,13 @@ export function scene(view, order) {
     "div.scene",
     {
       key: `${state.battle} ${view.role}`,
-      class: classNames({ aiming }),
+      class: classNames({ aiming, crowded: camera.spritePx < CROWDED_BELOW_PX }),
       vars: { sprite: `${Math.round(camera.spritePx)}px` },
-      onclick: aiming && ((/** @type {MouseEvent} */ event) => giveAtPoint(aiming, pointOf(event))),
-      onpointermove: aiming && ((/** @type {MouseEvent} */ event) => aimAt(pointOf(event))),
+      ...(aiming && aimingAt(aiming, pointOf)),
     },
     scenery(state.stage),
-    svg(
-      "svg.marks",
-      { "aria-hidden": true },
-      svg(
-        "g",
-        { transform: camera.transform },
-        state.fields.map(fieldShape),
-        aiming && aimMarks(aiming),
-      ),
-    ),
+    groundMarks(view, order),
     units.map((unit) => unitSprite(view, unit, order)),
     state.projectiles.map((flying) => projectileSprite(view, flying)),
-  );
-}
-
-/** @param {Protocol.Values} values */
-export function valueChips(values) {
-  return Object.entries(values).map(([id, value]) => {
-    const { name = nameOf("resources", id), percent = false } = rowOf("stats", id) ?? {};
-    const shown = percent ? `${Math.round(value * 100)}%` : Math.round(value * 100) / 100;
-    return html("span.chip", { key: id }, `${name} `, html("b", {}, shown));
-  });
-}
-
-/**
- * All that is known of the unit that the player asked about.
- * @param {View} view
- */
-export function inspection(view) {
-  const unit = view.unit(view.inspected);
-  const close = () => {
-    view.inspected = undefined;
-    redraw();
-  };
-
-  return (
-    unit &&
-    html(
-      "div.panel.inspection",
-      { key: "inspection" },
-      html(
-        "div.heading",
-        {},
-        html("h2", {}, `${unit.name} · level ${unit.level}`),
-        button("Close", close, { class: "small quiet" }),
-      ),
-      html("div.actions", {}, valueChips({ hp: unit.hp, max_hp: unit.max_hp, ...unit.values })),
-      html(
-        "div.actions",
-        {},
-        view.statusesOf(unit).map((status) => statusBadge(status, true)),
-      ),
-      html("small", {}, unit.restrictions.map(wordsOf).join(", ")),
-    )
   );
 }

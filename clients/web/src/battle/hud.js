@@ -1,65 +1,113 @@
-// Around the field: the round, the order of turns, the countdown, and the result.
+// Over the field: the order of turns, the countdown, who is away, and what the battle shares.
 
 import { portrait } from "../art/figures.js";
-import { classNames, html } from "../dom.js";
-import { assetWords, client, nameOf } from "../session.js";
-import { statusBadge, valueChips } from "./field.js";
+import { icon } from "../art/icons.js";
+import { button, classNames, html } from "../dom.js";
+import { client, myId, redraw } from "../session.js";
+import { gainsOf } from "./endings.js";
+import { inspect, valueChips } from "./inspection.js";
+import { isAnswered } from "./orders.js";
 
-/** @import { RatingSync } from "../../sdk/types/protocol.js" */
-/** @import { Child } from "../dom.js" */
-/** @import { Ending, View } from "./view.js" */
+/** @import { Presence } from "../../sdk/types/protocol.js" */
+/** @import { View } from "./view.js" */
 
 const ORDER_SHOWN_MAX = 16;
 const URGENT_S = 5;
 
+/** @type {Record<Presence, string>} What is said of a player. */
+export const PRESENCES = {
+  playing: "is back",
+  auto: "is on auto",
+  idle: "is idle",
+  offline: "is offline",
+  gone: "has left",
+};
+
 /** @returns {number | undefined} */
 export function secondsLeft() {
   const { prompt, deadline } = client.state;
-  return prompt === null ? undefined : Math.max(0, Math.ceil((deadline - Date.now()) / 1000));
+  return prompt === null || client.status !== "online"
+    ? undefined
+    : Math.max(0, Math.ceil((deadline - Date.now()) / 1000));
 }
 
 /** @param {View} view */
-export function title({ state, role }) {
-  const doing = { fight: "", watch: "Watching · ", replay: "Replay · " }[role];
-  const wave = state.wave > 1 ? ` · Wave ${state.wave}` : "";
-  return html(
-    "div.who",
-    {},
-    html("h3", {}, nameOf("stages", state.stage)),
-    html("small", { id: "round" }, `${doing}Round ${Math.max(1, state.round)}${wave}`),
-  );
-}
-
-/** @param {View} view */
-export function orderStrip(view) {
-  const entries = view.order.slice(0, ORDER_SHOWN_MAX).map((unit) => {
-    const flags = { foe: unit.side !== view.side, mine: view.isMine(unit) };
-    const key = view.state.mode === "timeline" ? undefined : unit.id;
+function orderStrip(view) {
+  const entries = view.order.slice(0, ORDER_SHOWN_MAX).map((unit, at) => {
+    const name = view.names.of(unit.id);
+    const flags = {
+      foe: unit.side !== view.side,
+      mine: view.isMine(unit),
+      acting: view.state.mode === "rounds" ? unit.id === view.actor : at === 0,
+    };
     return html(
       "li",
-      { key, title: unit.name, "aria-label": unit.name, class: classNames(flags) },
-      portrait(unit.unit),
+      { key: view.state.mode === "timeline" ? undefined : unit.id, class: classNames(flags) },
+      html(
+        "button",
+        { title: name, "aria-label": name, tabindex: -1, onclick: () => inspect(view, unit.id) },
+        portrait(unit.unit),
+        html("b", { "aria-hidden": true }, view.names.partsOf(unit.id).number),
+      ),
     );
   });
   return html("ol.order", { key: "order", "aria-label": "Turn order" }, entries);
 }
 
-export function countdown() {
+/** @type {{prompt?: object, usedMs: number}} How much of its bank the open prompt has taken. */
+let drained = { usedMs: 0 };
+
+/** The bank drains only while the player has a unit without a command. */
+function bankLeft() {
+  const { prompt, deadline } = client.state;
+  if (prompt?.bank_ms === undefined) {
+    return undefined;
+  }
+
+  if (prompt.units.some((asked) => !isAnswered(asked))) {
+    drained = { prompt, usedMs: Date.now() - (deadline - prompt.time_left_ms) };
+  }
+  const leftMs = prompt.bank_ms - (drained.prompt === prompt ? drained.usedMs : 0);
+  const seconds = Math.max(0, Math.ceil(leftMs / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+function clocks() {
   const seconds = secondsLeft();
   const whole = Math.ceil((client.state.prompt?.time_left_ms ?? 0) / 1000);
-  return (
-    seconds !== undefined &&
+  const bank = bankLeft();
+  if (seconds === undefined) {
+    return undefined;
+  }
+
+  return html(
+    "div.clocks",
+    { key: "clocks" },
     html(
       "div.countdown",
       {
-        key: "countdown",
         role: "timer",
         "aria-label": "Seconds left",
         class: classNames({ urgent: seconds <= URGENT_S }),
         vars: { share: seconds / (whole || 1) },
       },
       seconds,
-    )
+    ),
+    bank && html("span.chip.bank", { role: "timer" }, "Bank ", html("b", {}, bank)),
+  );
+}
+
+/**
+ * The other people whom the AI stands in for.
+ * @param {View} view
+ */
+function absentees({ state, role }) {
+  return (role === "replay" ? [] : state.players).map(
+    ({ id, name, bot, presence = "playing" }) =>
+      !bot &&
+      id !== myId() &&
+      presence !== "playing" &&
+      html("span.chip.absent", { key: id }, html("bdi", {}, name), ` ${PRESENCES[presence]}`),
   );
 }
 
@@ -67,43 +115,59 @@ export function countdown() {
  * What belongs to the battle, the player's side or the player, rather than to a unit on the field.
  * @param {View} view
  */
-export function sharedThings({ state, side }) {
-  const seat = state.seats.find(({ player }) => player === client.state.player?.id);
-  const statuses = state.statuses.filter(
-    ({ holder, passive }) => holder !== "unit" && holder !== "slot" && !passive,
-  );
-  const benched = state.units.filter((unit) => unit.slot === 0 && unit.alive && unit.side === side);
+function sharedThings(view) {
+  const { state, side } = view;
+  const seat = state.seats.find(({ player }) => player === myId());
+  const benched = state.units
+    .filter((unit) => unit.slot === 0 && unit.alive && unit.side === side)
+    .map(({ id }) => view.names.of(id));
 
   return html(
     "div.shared.actions",
     { key: "shared" },
     valueChips({ ...state.values, ...state.sides[side]?.values, ...seat?.values }),
-    statuses.map((status) => statusBadge(status, true)),
-    benched.length > 0 &&
-      html("span.chip", {}, `In reserve: ${benched.map(({ name }) => name).join(", ")}`),
+    view.sharedStatuses.map((status) =>
+      html(
+        "button.badge",
+        { key: status.id, onclick: () => inspect(view, "battle") },
+        icon(status.status, ...status.tags),
+        status.name,
+      ),
+    ),
+    benched.length > 0 && html("span.chip", {}, `In reserve: ${benched.join(", ")}`),
+    absentees(view),
   );
 }
 
-/**
- * @param {Ending} ending
- * @param {RatingSync | undefined} rating
- * @param {Child} actions
- */
-export function resultPanel({ title: heading, outcome, result }, rating, actions) {
-  const gains = result ? assetWords(result.rewards) : [];
-  if (rating !== undefined && rating.battle === result?.battle) {
-    gains.push(`Rating ${rating.rating} (${rating.change < 0 ? "" : "+"}${rating.change})`);
-  }
-
-  return html(
-    `div.result.${outcome}`,
-    { key: "result", role: "alert" },
-    html("h2", {}, heading),
+/** @param {View} view */
+function lastResult(view) {
+  const { lastEnding } = view;
+  const close = () => {
+    view.lastEnding = undefined;
+    redraw();
+  };
+  return (
+    lastEnding &&
     html(
-      "div.actions",
-      {},
-      gains.map((gain) => html("span.chip", {}, gain)),
-    ),
-    html("div.actions", {}, actions),
+      "div.panel.last-result",
+      { key: "last result", role: "alert" },
+      html(
+        "p",
+        {},
+        html("b", {}, `Last battle: ${lastEnding.title}`),
+        html("small", {}, gainsOf(lastEnding).join(" · ")),
+      ),
+      button("Close", close, { class: "small" }),
+    )
   );
+}
+
+/** @param {View} view */
+export function hud(view) {
+  return [
+    orderStrip(view),
+    view.role === "fight" && clocks(),
+    sharedThings(view),
+    lastResult(view),
+  ];
 }

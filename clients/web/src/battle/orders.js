@@ -1,22 +1,29 @@
 // Choosing a command: which unit, which skill, and at what.
 
-import { ask, client, redraw, report, rowOf, toast } from "../session.js";
+import { confirmed } from "../confirm.js";
+import { ask, redraw, rowOf, toast } from "../session.js";
+import { playback } from "./playback.js";
 
 /** @import * as Protocol from "../../sdk/types/protocol.js" */
 /** @import { View } from "./view.js" */
 
 /**
  * @typedef {object} Order A command in the making.
- * @property {Protocol.Unit} unit
+ * @property {View} view
+ * @property {Protocol.Unit} unit As it is by now, whatever is still being shown.
  * @property {Protocol.PromptSkill[]} skills
  * @property {Protocol.PromptSkill | undefined} skill
+ * @property {number | undefined} target The marked one, if the skill takes one.
+ * @property {string | undefined} option Likewise.
  * @property {Protocol.Position} point Where on the ground the player aims.
  * @property {boolean} cutsIn Whether it is for an out-of-turn skill, rather than the prompt.
  */
 
+/** @typedef {{target?: number, option?: string, point?: Protocol.Position}} Aim */
+
 const RANGE_SLACK = 0.995; // Rounding must not carry an aim out of range.
 
-/** @type {{unit?: number, skill?: string, point?: Protocol.Position, cutsIn?: boolean}} */
+/** @type {Aim & {unit?: number, skill?: string, cutsIn?: boolean}} */
 let picked = {};
 /** @type {Set<number>} Units whose command the server has yet to answer. */
 const sending = new Set();
@@ -27,41 +34,23 @@ export function pick(choice) {
   redraw();
 }
 
+export function hasPick() {
+  return picked.unit !== undefined;
+}
+
 /** For a new prompt. A cut-in is for none of them, so the player may go on aiming it. */
 export function forgetPick() {
   pick(picked.cutsIn ? picked : {});
 }
 
-/** @param {Protocol.Position} point */
-export function aimAt(point) {
-  pick({ ...picked, point });
+/** @param {Aim} aim */
+export function mark(aim) {
+  pick({ ...picked, ...aim });
 }
 
 /** @param {Protocol.PromptUnit} asked */
 export function isAnswered(asked) {
   return asked.chosen !== undefined || sending.has(asked.unit);
-}
-
-/**
- * No prompt lists the aims of an out-of-turn skill, so all are offered, enemies first.
- * @param {View} view
- * @param {string} skill
- * @returns {Protocol.PromptSkill}
- */
-function outOfTurnSkill(view, skill) {
-  const { name = skill, slot = "ultimate", aim = "none" } = rowOf("skills", skill) ?? {};
-  const living = view.state.units
-    .filter((unit) => unit.alive && unit.slot > 0)
-    .sort((one, other) => Number(one.side === view.side) - Number(other.side === view.side));
-  return { skill, name, slot, aim, targets: aim === "unit" ? living.map(({ id }) => id) : [] };
-}
-
-/**
- * @param {View} view
- * @param {Protocol.Unit | undefined} unit
- */
-export function canCutIn(view, unit) {
-  return view.isLive && !view.auto && unit !== undefined && view.isMine(unit) && unit.alive;
 }
 
 /**
@@ -81,30 +70,64 @@ function within(point, limits) {
 }
 
 /**
- * @param {View} view
- * @param {Protocol.BattlePrompt | null} prompt
- * @returns {Order | undefined}
+ * A unit's skills, less the items that the player's other units have been told to use.
+ * @param {Protocol.PromptUnit} asked
+ * @param {Protocol.PromptUnit[]} all
+ * @returns {Protocol.PromptSkill[]}
  */
-export function currentOrder(view, prompt) {
-  if (picked.cutsIn && !canCutIn(view, view.unit(picked.unit))) {
-    picked = {};
+function skillsLeft(asked, all) {
+  const taken = all
+    .filter((other) => other !== asked)
+    .map(({ skills, chosen }) => skills.find(({ skill }) => skill === chosen?.skill)?.item);
+
+  return asked.skills.map((skill) => {
+    const count = (skill.count ?? 0) - taken.filter((item) => item === skill.item).length;
+    return skill.item === undefined
+      ? skill
+      : { ...skill, count, disabled: skill.disabled ?? (count > 0 ? undefined : "item") };
+  });
+}
+
+/**
+ * The unit that the player is choosing for, with what it may choose.
+ * @param {Protocol.BattlePrompt} prompt
+ * @returns {{unit: number, skills: Protocol.PromptSkill[], cutsIn: boolean} | undefined}
+ */
+function chooser({ units, cut_ins: cutIns = [] }) {
+  const cutter = picked.cutsIn ? cutIns.find(({ unit }) => unit === picked.unit) : undefined;
+  if (cutter !== undefined) {
+    // What cannot be used yet may be queued all the same: it waits until it can.
+    const skills = cutter.skills.filter(({ skill }) => skill === picked.skill);
+    const queueable = skills.map((skill) => ({ ...skill, disabled: undefined }));
+    return { unit: cutter.unit, skills: queueable, cutsIn: true };
   }
 
-  const { cutsIn = false } = picked;
-  const asked = cutsIn
-    ? { unit: picked.unit, skills: [outOfTurnSkill(view, picked.skill ?? "")] }
-    : (prompt?.units.find(({ unit }) => unit === picked.unit) ??
-      prompt?.units.find((each) => !isAnswered(each)));
-  const unit = view.unit(asked?.unit);
+  const asked =
+    units.find(({ unit }) => unit === picked.unit) ?? units.find((each) => !isAnswered(each));
+  return asked && { unit: asked.unit, skills: skillsLeft(asked, units), cutsIn: false };
+}
+
+/**
+ * @param {View} view
+ * @returns {Order | undefined}
+ */
+export function currentOrder(view) {
+  const { units } = view.latest;
+  const asked = view.prompt ? chooser(view.prompt) : undefined;
+  const unit = units.find(({ id }) => id === asked?.unit);
   if (asked === undefined || unit === undefined) {
     return undefined;
   }
 
   const usable = asked.skills.filter(({ disabled }) => disabled === undefined);
   const skill = usable.find((each) => each.skill === picked.skill) ?? usable[0];
-  const enemy = view.state.units.find(({ alive, side }) => alive && side !== unit.side);
-  const point = within(picked.point ?? enemy ?? unit, skill?.position);
-  return { unit, skills: asked.skills, skill, point, cutsIn };
+  const targets = skill?.aim === "unit" ? skill.targets : [];
+  const target = targets.find((id) => id === picked.target) ?? targets[0];
+  const option = skill?.options?.find((each) => each === picked.option) ?? skill?.options?.[0];
+
+  const enemy = units.find(({ alive, side, slot }) => alive && slot > 0 && side !== unit.side);
+  const aim = units.find(({ id }) => id === target) ?? picked.point ?? enemy ?? unit;
+  return { ...asked, view, unit, skill, target, option, point: within(aim, skill?.position) };
 }
 
 /** @param {Order | undefined} order */
@@ -113,50 +136,89 @@ export function aimsAtGround(order) {
 }
 
 /**
+ * Skips the animations if the field does not yet show what the order would be aimed at.
  * @param {Order} order
- * @param {Protocol.Choice} choice
+ * @returns {boolean} Whether it did.
  */
-export async function give({ unit, cutsIn }, choice) {
-  const command = { ...choice, unit: unit.id };
+export function catchUpFor(order) {
+  const { view, skill } = order;
+  const isMisplaced = (/** @type {Protocol.Unit} */ { id, x, y }) =>
+    view.unit(id)?.x !== x || view.unit(id)?.y !== y;
+  const isBehind = aimsAtGround(order)
+    ? view.latest.units.some(isMisplaced)
+    : (skill?.targets ?? []).some((id) => !view.unit(id)?.slot);
+
+  if (isBehind && playback.busy) {
+    playback.skip();
+    return true;
+  }
+  return false;
+}
+
+/**
+ * @param {Order} order
+ * @returns {Omit<Protocol.Choice, "skill">}
+ */
+function aimOf({ skill, unit, target, option, point }) {
+  const direction = Math.round((Math.atan2(point.y - unit.y, point.x - unit.x) * 180) / Math.PI);
+  return {
+    unit: { target },
+    position: { position: within(point, skill?.position) },
+    direction: { direction },
+    option: { option },
+    none: {},
+  }[skill?.aim ?? "none"];
+}
+
+/**
+ * Sends the order as it is marked.
+ * @param {Order} order
+ */
+export async function give(order) {
+  const { view, unit, skill, cutsIn } = order;
+  const { prompt } = view;
+  if (skill === undefined || prompt === null || catchUpFor(order)) {
+    return;
+  }
+  if (
+    rowOf("skills", skill.skill)?.flees &&
+    !(await confirmed("Flee from this battle, with no reward?", skill.name))
+  ) {
+    return;
+  }
+
+  const { battle } = prompt;
+  const command = { unit: unit.id, skill: skill.skill, ...aimOf(order) };
+  view.lastEnding = undefined;
   pick({});
 
   if (cutsIn) {
-    const battle = client.state.battle?.battle ?? "";
     if (await ask("battle_queue_send", { battle, ...command })) {
-      toast(`${unit.name} will cut in as soon as it can.`);
+      toast(`${view.names.of(unit.id)} will cut in as soon as it can.`);
     }
     return;
   }
 
   sending.add(unit.id);
-  await client.act([command]).catch(report);
+  await ask("battle_action_send", { battle, prompt: prompt.prompt, actions: [command] });
   sending.delete(unit.id);
-  redraw();
 }
 
 /**
- * @param {Order} order
- * @param {Protocol.Position} point
- */
-export function giveAtPoint(order, point) {
-  const { skill, unit } = order;
-  const degrees = (Math.atan2(point.y - unit.y, point.x - unit.x) * 180) / Math.PI;
-  if (skill?.aim === "position") {
-    give(order, { skill: skill.skill, position: within(point, skill.position) });
-  } else if (skill?.aim === "direction") {
-    give(order, { skill: skill.skill, direction: Math.round(degrees) });
-  }
-}
-
-/**
- * Uses the skill if it needs no aim, and else waits for one.
+ * Uses the skill if it needs no aim, and else waits for one. One with an area shows that first.
  * @param {Order} order
  * @param {Protocol.PromptSkill} skill
  */
-export function chooseSkill(order, { skill, aim, disabled }) {
-  if (disabled === undefined && aim === "none") {
-    give(order, { skill });
-  } else if (disabled === undefined) {
-    pick({ unit: order.unit.id, skill, cutsIn: order.cutsIn });
+export function chooseSkill(order, skill) {
+  if (skill.disabled !== undefined) {
+    return;
+  }
+
+  order.view.inspected = undefined;
+  if (skill.aim === "none" && (skill.area === undefined || skill.skill === picked.skill)) {
+    give({ ...order, skill });
+  } else {
+    pick({ unit: order.unit.id, skill: skill.skill, cutsIn: order.cutsIn });
+    catchUpFor({ ...order, skill });
   }
 }

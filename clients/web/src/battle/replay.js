@@ -1,51 +1,121 @@
-// Feeds a finished battle to a playback, one step at a time, fetching pages as it needs them.
+// Feeds a finished battle to the playback, a step at a time or straight to any step, and fetches
+// pages as it needs them.
 
-import { ask } from "../session.js";
+import { askQuietly, redraw, toast } from "../session.js";
+import { playback } from "./playback.js";
 
-/** @import { Playback } from "../../sdk/src/index.js" */
-/** @import { Outcome, ReplayGetReply } from "../../sdk/types/protocol.js" */
+/** @import { Battle, Outcome, ReplayGetReply } from "../../sdk/types/protocol.js" */
 
-/** @type {Partial<Record<Outcome, Outcome>>} A replay's outcome is side 0's. */
-const FOR_SIDE_1 = { victory: "defeat", defeat: "victory", fled: "victory" };
+const PAGE_STEPS = 100;
 
 export class Replay {
   paused = false;
 
-  #battle;
+  #opening;
   #page;
-  #side;
+  #steps;
+  /** How many steps the playback has been given. */
+  #fed = 0;
+  /** @type {number | undefined} The step that is sought. */
+  #goal;
   #loading = false;
 
   /**
-   * @param {string} battle
+   * @param {Battle} opening
    * @param {ReplayGetReply} firstPage
+   * @param {Outcome | undefined} ownOutcome The viewer's, if they fought.
    */
-  constructor(battle, firstPage) {
-    this.#battle = battle;
+  constructor(opening, firstPage, ownOutcome) {
+    this.#opening = opening;
     this.#page = firstPage;
-    this.#side = firstPage.state?.side;
+    this.#steps = [...firstPage.steps];
+    this.ownOutcome = ownOutcome;
+    this.outcome = firstPage.outcome;
+    this.lastStep = firstPage.last_step;
   }
 
-  /** @returns {Outcome | undefined} The viewer's outcome, once every step has been fed. */
-  get outcome() {
-    const { steps, next, outcome } = this.#page;
-    const own = this.#side === 1 ? (FOR_SIDE_1[outcome] ?? outcome) : outcome;
-    return steps.length === 0 && next === undefined ? own : undefined;
+  get step() {
+    return this.#goal ?? this.#fed;
   }
 
-  /** @param {Playback} playback */
-  async feed(playback) {
-    const step = this.#page.steps.shift();
+  get isOver() {
+    return this.#fed === this.#steps.length && this.#page.next === undefined && !playback.busy;
+  }
+
+  /** Whether `advance` has more to do, and need not wait for a page. */
+  get isMoving() {
+    return !this.#loading && (this.#goal !== undefined || !(this.paused || this.isOver));
+  }
+
+  rewind() {
+    playback.push({ ...this.#opening, type: "battle_start_sync" });
+    this.#fed = 0;
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    this.#goal = step;
+    redraw();
+  }
+
+  /**
+   * Call it every frame.
+   * @param {number} elapsedMs
+   */
+  advance(elapsedMs) {
+    if (this.#goal !== undefined) {
+      this.#approach(this.#goal);
+    } else if (!this.paused) {
+      playback.update(elapsedMs);
+      if (!playback.busy) {
+        this.#feed();
+      }
+    }
+  }
+
+  /** @param {number} goal */
+  #approach(goal) {
+    if (goal < this.#fed) {
+      this.rewind();
+    }
+    do {
+      playback.skip();
+    } while (this.#fed < goal && this.#feed());
+
+    this.#goal = this.#fed < goal && this.#loading ? goal : undefined;
+    redraw();
+  }
+
+  /** Returns whether there was a step at hand. */
+  #feed() {
+    const step = this.#steps[this.#fed];
+    if (step === undefined) {
+      this.#load();
+      return false;
+    }
+
+    this.#fed++;
+    playback.push({ ...step, type: "battle_turn_result", battle: this.#opening.battle });
+    return true;
+  }
+
+  async #load() {
     const after = this.#page.next;
+    if (after === undefined || this.#loading) {
+      return;
+    }
 
-    if (step !== undefined) {
-      playback.push({ ...step, type: "battle_turn_result", battle: this.#battle });
-    } else if (after !== undefined && !this.#loading) {
-      this.#loading = true;
-      const page = await ask("replay_get", { battle: this.#battle, after });
-      this.#page = page ?? this.#page;
-      this.paused ||= page === undefined;
-      this.#loading = false;
+    this.#loading = true;
+    const { battle } = this.#opening;
+    const page = await askQuietly("replay_get", { battle, after, limit: PAGE_STEPS });
+    this.#loading = false;
+    if (page === undefined) {
+      this.paused = true;
+      this.#goal = undefined;
+      toast("The rest of the replay did not arrive. Press Play to try again.");
+    } else {
+      this.#page = page;
+      this.#steps.push(...page.steps);
     }
   }
 }

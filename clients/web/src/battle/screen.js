@@ -1,44 +1,37 @@
 // The battle screen, for a fight, for a spectator and for a replay.
 
-import { Playback } from "../../sdk/src/index.js";
-import { button, byId, html, isTyping, render } from "../dom.js";
-import { ask, assetWords, client, loadCatalog, redraw, session, toast } from "../session.js";
-import { commandPanel, freeEnter, handleCommandKey } from "./commands.js";
-import { animate, durationOf } from "./effects.js";
-import { inspection, scene } from "./field.js";
-import { countdown, orderStrip, resultPanel, secondsLeft, sharedThings, title } from "./hud.js";
-import { logEvent } from "./log.js";
+import { cancelQuestion } from "../confirm.js";
+import { button, byId, isTyping, render } from "../dom.js";
+import { ask, askQuietly, client, myId, redraw, toast } from "../session.js";
+import { drawBars } from "./bar.js";
+import { commandPanel } from "./commands.js";
+import { animate } from "./effects.js";
+import {
+  endingOfFight,
+  endingOfRecord,
+  endingOfWatch,
+  gainsOf,
+  listed,
+  resultPanel,
+} from "./endings.js";
+import { scene } from "./field.js";
+import { PRESENCES, hud, secondsLeft } from "./hud.js";
+import { inspect, inspection } from "./inspection.js";
+import { focusBattle, handleKey } from "./keys.js";
 import { currentOrder, forgetPick, pick } from "./orders.js";
+import { playback } from "./playback.js";
 import { Replay } from "./replay.js";
 import { View } from "./view.js";
 
 /** @import { PlaybackEvents } from "../../sdk/src/index.js" */
-/** @import { Battle, Outcome, RatingSync } from "../../sdk/types/protocol.js" */
+/** @import * as Protocol from "../../sdk/types/protocol.js" */
 
-const SPEEDS = [1, 2, 0.5];
 const COUNTDOWN_TICK_MS = 200;
-
-/** @type {Record<Outcome, string>} */
-const OUTCOMES = {
-  victory: "Victory",
-  defeat: "Defeat",
-  draw: "Draw",
-  fled: "You fled",
-  aborted: "Called off",
-};
-
-// It hurries when results pile up, as they do when the AI plays for everyone.
-/** @type {Playback} */
-const playback = new Playback({
-  duration: (event) => durationOf(event) / Math.max(1, playback.backlog),
-});
 
 /** @type {View | undefined} */
 let view;
-/** @type {Replay | undefined} */
-let replay;
-/** @type {RatingSync | undefined} */
-let rating;
+/** @type {View | undefined} The one that was last drawn. */
+let drawn;
 /** @type {number | undefined} */
 let shownSeconds;
 
@@ -47,7 +40,7 @@ export function isBattleShown() {
 }
 
 export function closeBattle() {
-  view = replay = undefined;
+  view = undefined;
   playback.skip();
   redraw();
 }
@@ -59,26 +52,27 @@ export function closeBattleIfGone() {
   }
 }
 
-/** @param {string} battle */
-export async function watchReplay(battle) {
+/**
+ * @param {string} battle
+ * @param {Protocol.Outcome} [ownOutcome] The player's, if they fought in it.
+ */
+export async function watchReplay(battle, ownOutcome) {
   const page = await ask("replay_get", { battle });
   if (page?.state !== undefined && client.state.battle === null) {
-    replay = new Replay(battle, page);
-    playback.push({ ...page.state, type: "battle_start_sync" });
+    closeBattle();
+    view = new View(page.state, new Replay(page.state, page, ownOutcome));
+    view.replay?.rewind();
   }
 }
 
-/** @param {Battle} state */
+/** @param {Protocol.Battle} state */
 function open(state) {
-  if (view?.state.battle !== state.battle || replay !== undefined) {
-    byId("log").replaceChildren();
-    scrollTo(0, 0);
-  }
-  if (replay === undefined && state.content !== session.content && session.content !== "") {
-    loadCatalog();
+  if (view?.state.battle !== state.battle) {
+    const lastEnding = view?.ending?.result ? view.ending : undefined;
+    view = Object.assign(new View(state), { lastEnding });
   }
 
-  view = new View(state, replay ? "replay" : state.spectator ? "watch" : "fight");
+  view.showFrom(state);
   pick({});
 }
 
@@ -89,72 +83,129 @@ function show({ event, durationMs, skipped }) {
   }
 
   if (event.kind === "skip" || (event.kind === "action" && event.by !== "trigger")) {
-    view.setActor(event.unit);
+    view.actor = event.unit;
   }
-  logEvent(view, event);
+  if (event.list === "units") {
+    view.names.learn(view.state.units);
+  }
+  view.log.tell(event);
   if (!skipped) {
     animate(view, event, durationMs);
   }
   redraw();
 }
 
-/** @param {PlaybackEvents["end"]} message */
-function finish(message) {
-  const shown = view?.state.battle === message.battle ? view : undefined;
-  if (message.type === "battle_end_sync") {
-    const { outcome, rewards, battle } = message;
-    ask("battle_ack", { battle });
-    ask("profile_get");
-    if (shown === undefined) {
-      toast(["Your last battle", OUTCOMES[outcome], ...assetWords(rewards)].join(" · "));
-    } else {
-      shown.ending = { title: OUTCOMES[outcome], outcome, result: message };
-    }
-  } else if (shown !== undefined) {
-    const winner = shown.state.players.find(({ side }) => side === message.winner);
-    shown.ending = { title: winner ? `${winner.name} wins` : "It is over", outcome: "draw" };
+function rest() {
+  if (view !== undefined) {
+    view.actor = undefined;
+    view.log.store();
   }
   redraw();
 }
 
-/** @param {View} shown */
-function openPrompt(shown) {
-  const waiting = playback.busy || shown.role !== "fight" || shown.auto;
-  return waiting ? null : client.state.prompt;
+/** @param {Protocol.BattleEndSync} result */
+function finishFight(result) {
+  const ending = endingOfFight(result);
+  askQuietly("battle_ack", { battle: result.battle });
+  askQuietly("profile_get");
+  if (view?.role === "fight" && view.state.battle === result.battle) {
+    view.ending = ending;
+  } else {
+    toast(["Your last battle", ending.title, ...gainsOf(ending)].join(" · "));
+  }
 }
 
-/** @param {KeyboardEvent} event */
-function handleKey(event) {
-  const order = view && !view.ending && currentOrder(view, openPrompt(view));
-  if (view && order) {
-    handleCommandKey(view, order, event);
-  } else if (view && playback.busy && event.key === "Escape" && !isTyping()) {
+/**
+ * @param {View} watched
+ * @param {Protocol.BattleWatchEnd} message
+ */
+async function finishWatch(watched, message) {
+  watched.ending = endingOfWatch(watched.state, message);
+
+  // It may have ended while the connection was lost.
+  if (message.reason === "unavailable") {
+    const record = await askQuietly("replay_get", { battle: message.battle, limit: 1 });
+    watched.ending = record ? endingOfRecord(watched.state, record.outcome) : watched.ending;
+  }
+}
+
+/** @param {PlaybackEvents["end"]} message */
+function finish(message) {
+  if (message.type === "battle_end_sync") {
+    finishFight(message);
+  } else if (view?.state.battle === message.battle) {
+    finishWatch(view, message);
+  }
+  redraw();
+}
+
+/** @param {Protocol.BattlePresence} message */
+function notePresence({ player, presence }) {
+  const fighter = view?.state.players.find(({ id }) => id === player);
+  if (view === undefined || fighter === undefined) {
+    return;
+  }
+
+  fighter.presence = presence;
+  if (player === myId()) {
+    pick({});
+  } else {
+    view.log.note(`${fighter.name} ${PRESENCES[presence]}.`);
+  }
+}
+
+/** @param {Protocol.BattleSurrenderRecv} message */
+function noteVotes({ players }) {
+  if (view !== undefined) {
+    const voters = view.state.players.filter(({ id }) => players.includes(id));
+    view.surrendering = players;
+    toast(`For surrender: ${listed(voters.map(({ name }) => name)) || "nobody"}.`);
+  }
+}
+
+/** A hidden tab draws no frames. A live battle goes on without them, and a replay waits. */
+function noteVisibility() {
+  if (view?.replay) {
+    view.replay.paused ||= document.hidden;
+  } else if (view?.isLive) {
     playback.skip();
+  }
+  rest();
+}
+
+/** @param {MouseEvent} event */
+function inspectUnderPointer(event) {
+  const sprite = event.target instanceof Element && event.target.closest("[data-unit]");
+  if (view && sprite) {
+    event.preventDefault();
+    inspect(view, Number(sprite.getAttribute("data-unit")));
   }
 }
 
 export function startBattle() {
-  client.on("message", (message) => {
-    if (message.type === "battle_start_sync") {
-      replay = undefined;
-    }
-    playback.push(message);
+  client.on("message", (message) => playback.push(message));
+  client.on("battle_prompt", () => {
+    view?.names.learn(view.latest.units);
+    forgetPick();
   });
-  client.on("rating_sync", (message) => (rating = message));
-  client.on("battle_surrender_recv", ({ players }) =>
-    toast(`Votes to surrender: ${players.length}.`),
-  );
+  client.on("battle_end_sync", () => view && cancelQuestion());
+  client.on("battle_presence", notePresence);
+  client.on("battle_surrender_recv", noteVotes);
 
   playback.on("start", open);
   playback.on("event", show);
   playback.on("end", finish);
-  playback.on("idle", () => {
-    view?.setActor(undefined);
-    forgetPick();
-  });
+  playback.on("idle", rest);
+
   // A click that comes from the keyboard has no `detail`, and keeps its place.
-  byId("battle").addEventListener("click", ({ detail }) => detail > 0 && freeEnter());
-  addEventListener("keydown", handleKey);
+  byId("battle").addEventListener(
+    "click",
+    ({ detail, target }) => detail > 0 && !(target instanceof HTMLInputElement) && focusBattle(),
+    { capture: true },
+  );
+  byId("field").addEventListener("contextmenu", inspectUnderPointer);
+  addEventListener("keydown", (event) => view && handleKey(view, event));
+  document.addEventListener("visibilitychange", noteVisibility);
   setInterval(tickCountdown, COUNTDOWN_TICK_MS);
 }
 
@@ -163,17 +214,18 @@ export function startBattle() {
  * @returns {boolean} Whether more is to be shown without anybody's doing.
  */
 export function tickBattle(elapsedMs) {
-  if (!replay?.paused) {
+  if (view?.replay === undefined) {
     playback.update(elapsedMs);
+    return playback.busy;
   }
 
-  if (view && !view.ending && replay && !replay.paused && !playback.busy) {
-    const { outcome } = replay;
-    view.ending = outcome && { title: OUTCOMES[outcome], outcome };
-    replay.feed(playback);
+  const { replay } = view;
+  replay.advance(elapsedMs);
+  if (replay.isOver && view.ending === undefined) {
+    view.ending = endingOfRecord(view.state, replay.outcome, replay.ownOutcome);
     redraw();
   }
-  return !replay?.paused && (playback.busy || (replay !== undefined && !view?.ending));
+  return replay.isMoving;
 }
 
 function tickCountdown() {
@@ -184,53 +236,13 @@ function tickCountdown() {
 }
 
 /** @param {View} shown */
-function controls(shown) {
-  const small = { class: "small" };
-  const whileLive = { ...small, disabled: !shown.isLive };
-  const hasOpponents = shown.state.players.some(({ side }) => side !== shown.side);
-  const changeSpeed = () => {
-    playback.speed = SPEEDS[(SPEEDS.indexOf(playback.speed) + 1) % SPEEDS.length];
-    redraw();
-  };
-  const toggleAuto = async () => {
-    const on = !shown.auto;
-    shown.auto = (await ask("battle_auto", { on })) ? on : shown.auto;
-    redraw();
-  };
-  const togglePause = () => {
-    Object.assign(replay ?? {}, { paused: !replay?.paused });
-    redraw();
-  };
-  const leave = {
-    fight: () =>
-      shown.isLive
-        ? confirm("Leave this battle, with no reward?") && ask("battle_leave")
-        : playback.skip(),
-    watch: () => ask("battle_unwatch").then(closeBattle),
-    replay: closeBattle,
-  }[shown.role];
-
-  return html(
-    "div.actions",
-    {},
-    replay && button(replay.paused ? "Play" : "Pause", togglePause, { ...small, key: "pause" }),
-    button(`${playback.speed}×`, changeSpeed, { ...small, key: "speed", title: "Speed" }),
-    button("Skip", () => playback.skip(), { ...small, disabled: !playback.busy, title: "Esc" }),
-    shown.role === "fight" &&
-      button("Auto", toggleAuto, { ...whileLive, "aria-pressed": shown.auto }),
-    shown.role === "fight" &&
-      hasOpponents &&
-      button("Surrender", () => ask("battle_surrender"), whileLive),
-    button("Leave", leave, { class: "small quiet" }),
-  );
-}
-
-/** @param {View} shown */
-function afterwards({ state, role, ending }) {
-  const canReplay = role !== "watch" && state.ended && ending?.outcome !== "aborted";
+function afterwards({ state, ending, replay }) {
+  const hasReplay = state.ended && ending?.outcome !== "aborted";
   return [
-    button("Continue", closeBattle, { class: "primary", id: "continue" }),
-    canReplay && button("Watch the replay", () => watchReplay(state.battle)),
+    button("Continue", closeBattle, { class: "primary" }),
+    replay
+      ? button("Watch again", () => replay.seek(0))
+      : hasReplay && button("Watch the replay", () => watchReplay(state.battle, ending?.outcome)),
   ];
 }
 
@@ -240,22 +252,22 @@ export function drawBattle() {
   }
 
   const { ending, role } = view;
-  const prompt = openPrompt(view);
-  const order = ending ? undefined : currentOrder(view, prompt);
-  const hadResult = byId("continue") !== null;
+  const order = currentOrder(view);
+  const hadResult = byId("result") !== null;
 
-  byId("commands").hidden = role !== "fight" || ending !== undefined;
-  render(byId("battle-bar"), title(view), !ending && controls(view));
-  render(byId("commands"), !ending && commandPanel(view, prompt, order));
+  byId("commands").hidden = role !== "fight";
+  drawBars(view, closeBattle);
+  render(byId("commands"), role === "fight" && !ending && commandPanel(view, order));
+  render(byId("inspection"), !ending && inspection(view));
   render(byId("scene"), scene(view, order));
-  render(
-    byId("overlay"),
-    ending
-      ? resultPanel(ending, rating, afterwards(view))
-      : [orderStrip(view), role === "fight" && countdown(), sharedThings(view), inspection(view)],
-  );
+  render(byId("overlay"), ending ? resultPanel(ending, afterwards(view)) : hud(view));
+  view.log.draw();
 
-  if (!hadResult && !isTyping()) {
-    byId("continue")?.focus();
+  if (view !== drawn) {
+    scrollTo(0, 0);
   }
+  if (!isTyping() && (view !== drawn || (ending && !hadResult))) {
+    (byId("result") ?? byId("battle")).focus({ preventScroll: true });
+  }
+  drawn = view;
 }

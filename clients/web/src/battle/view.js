@@ -2,34 +2,50 @@
 
 import { client, myId } from "../session.js";
 import { Camera } from "./camera.js";
+import { Log } from "./log.js";
+import { Names } from "./names.js";
 
-/** @import { Battle, BattleEndSync, Unit } from "../../sdk/types/protocol.js" */
-
-/** @typedef {{title: string, outcome: string, result?: BattleEndSync}} Ending */
+/** @import { Battle, Unit } from "../../sdk/types/protocol.js" */
+/** @import { Ending } from "./endings.js" */
+/** @import { Replay } from "./replay.js" */
 
 export class View {
   /** @type {Ending | undefined} */
   ending;
+  /** @type {Ending | undefined} That of the battle before, if this one began on top of it. */
+  lastEnding;
   /** @type {number | undefined} The unit whose action is being shown. */
   actor;
-  /** @type {number | undefined} The unit whose details the player asked for. */
+  /** @type {number | "battle" | undefined} What the player has asked about: a unit, or the rest. */
   inspected;
-  /** @type {number[]} `rounds` has no forecast, so this is the order in which units last acted. */
-  lastOrder;
+  /** @type {string[]} The players who vote to surrender. */
+  surrendering = [];
 
   /**
    * @param {Battle} state As far as it has been shown.
-   * @param {"fight" | "watch" | "replay"} role
+   * @param {Replay} [replay]
    */
-  constructor(state, role) {
+  constructor(state, replay) {
     this.state = state;
-    this.role = role;
+    this.replay = replay;
+    /** @type {"fight" | "watch" | "replay"} */
+    this.role = replay ? "replay" : state.spectator ? "watch" : "fight";
     this.side = state.side ?? 0;
-    this.auto = state.auto ?? false;
     this.camera = new Camera(this.side);
-    this.lastOrder = [...state.units]
-      .sort((one, other) => (other.values.speed ?? 0) - (one.values.speed ?? 0))
-      .map(({ id }) => id);
+    this.names = new Names(state.players);
+    this.log = new Log(this);
+  }
+
+  /**
+   * Shows this state of the battle: as it opens, after a lost connection, or as a replay rewinds.
+   * @param {Battle} state
+   */
+  showFrom(state) {
+    this.state = state;
+    this.ending = this.actor = undefined;
+    this.surrendering = [];
+    this.names.learn(state.units);
+    this.log.resume();
   }
 
   /** Whether it is still being fought, which may end well before that has been shown. */
@@ -37,32 +53,24 @@ export class View {
     return client.state.battle?.battle === this.state.battle;
   }
 
+  /** The battle as the server last told it, which is what a prompt speaks of. */
+  get latest() {
+    return (this.isLive && client.state.battle) || this.state;
+  }
+
+  /** The player's own, in a fight. */
+  get presence() {
+    return this.state.players.find(({ id }) => id === myId())?.presence ?? "playing";
+  }
+
+  /** The prompt that the player may answer, also while earlier steps are still being shown. */
+  get prompt() {
+    return this.isLive && this.presence === "playing" ? client.state.prompt : null;
+  }
+
   /** @param {number | undefined} id */
   unit(id) {
     return this.state.units.find((unit) => unit.id === id);
-  }
-
-  /** @param {number | undefined} id */
-  nameOf(id) {
-    return this.unit(id)?.name ?? "Something";
-  }
-
-  /**
-   * The name, with its owner's if another player has a unit of that name.
-   * @param {number | undefined} id
-   */
-  fullNameOf(id) {
-    const unit = this.unit(id);
-    const isShared = this.state.units.some(
-      ({ name, owner }) => name === unit?.name && owner !== unit.owner,
-    );
-    const owner = unit && isShared ? this.ownerOf(unit) : undefined;
-    return owner ? `${owner.name}’s ${this.nameOf(id)}` : this.nameOf(id);
-  }
-
-  /** @param {Unit} unit */
-  ownerOf(unit) {
-    return this.state.players.find(({ id }) => id === unit.owner);
   }
 
   /** @param {Unit} unit */
@@ -79,16 +87,15 @@ export class View {
     );
   }
 
-  /** @param {number | undefined} actor */
-  setActor(actor) {
-    const others = this.lastOrder.filter((id) => id !== this.actor && id !== actor);
-    this.lastOrder = [...new Set([actor, ...others, this.actor])].filter((id) => id !== undefined);
-    this.actor = actor;
+  /** The statuses of the battle, of a side or of a player. */
+  get sharedStatuses() {
+    return this.state.statuses.filter(({ holder }) => holder !== "unit" && holder !== "slot");
   }
 
   /** The living units in the order of their coming turns. */
   get order() {
-    const ids = this.state.mode === "rounds" ? this.lastOrder : this.state.order;
-    return ids.flatMap((id) => this.unit(id) ?? []).filter((unit) => unit.alive && unit.slot > 0);
+    return this.state.order
+      .flatMap((id) => this.unit(id) ?? [])
+      .filter((unit) => unit.alive && unit.slot > 0);
   }
 }

@@ -1,0 +1,117 @@
+// Above the field: where the battle stands, and the controls that are not commands.
+
+import { confirmed } from "../confirm.js";
+import { button, byId, html, render } from "../dom.js";
+import { ask, myId, nameOf, redraw } from "../session.js";
+import { playback } from "./playback.js";
+
+/** @import { Replay } from "./replay.js" */
+/** @import { View } from "./view.js" */
+
+const SPEEDS = [1, 2, 0.5];
+const LOCAL = { class: "small", "data-local": true, "data-repeats": true };
+
+/** @param {View} view */
+function title({ state, role }) {
+  const doing = { fight: "", watch: "Watching · ", replay: "Replay · " }[role];
+  const wave = state.wave > 1 ? ` · Wave ${state.wave}` : "";
+  return html(
+    "div.who",
+    {},
+    html("h3", {}, nameOf("stages", state.stage)),
+    html("small", { id: "round" }, `${doing}Round ${Math.max(1, state.round)}${wave}`),
+  );
+}
+
+/** @param {View} view */
+function hasOpponents({ state, side }) {
+  return state.players.some((player) => player.side !== side);
+}
+
+/** @param {View} view */
+async function leaveFight(view) {
+  const question = hasOpponents(view)
+    ? "Leave this battle? It counts as lost, with no reward."
+    : "Leave this battle, with no reward?";
+  if (!view.isLive || ((await confirmed(question, "Leave")) && (await ask("battle_leave")))) {
+    playback.skip();
+  }
+}
+
+/** @param {View} view */
+function fightControls(view) {
+  const whileLive = { class: "small", "data-unavailable": !view.isLive };
+  const isOnAuto = view.presence === "auto";
+  const hasVoted = view.surrendering.includes(myId() ?? "");
+  const surrender = async () => {
+    if (hasVoted || (await confirmed("Give up this battle as lost?", "Surrender"))) {
+      ask("battle_surrender", { on: !hasVoted });
+    }
+  };
+
+  return [
+    button("Auto", () => ask("battle_auto", { on: !isOnAuto }), {
+      ...whileLive,
+      "aria-pressed": isOnAuto,
+    }),
+    hasOpponents(view) &&
+      button("Surrender", surrender, { ...whileLive, "aria-pressed": hasVoted }),
+    button("Leave", () => leaveFight(view), { class: "small quiet" }),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @param {() => void} close
+ */
+function controls(view, close) {
+  const changeSpeed = () => {
+    playback.speed = SPEEDS[(SPEEDS.indexOf(playback.speed) + 1) % SPEEDS.length];
+    redraw();
+  };
+  const stopWatching = async () => (await ask("battle_unwatch")) && close();
+
+  return html(
+    "div.actions",
+    {},
+    button(`${playback.speed}×`, changeSpeed, { ...LOCAL, key: "speed", title: "Speed" }),
+    button("Skip", () => playback.skip(), {
+      ...LOCAL,
+      id: "skip",
+      title: "Esc",
+      "data-unavailable": !playback.busy,
+    }),
+    view.role === "fight" && fightControls(view),
+    view.role === "watch" && button("Leave", stopWatching, { class: "small quiet" }),
+    view.role === "replay" && button("Leave", close, { class: "small quiet", "data-local": true }),
+  );
+}
+
+/** @param {Replay} replay */
+function seekBar(replay) {
+  const togglePause = () => {
+    replay.paused = !replay.paused;
+    redraw();
+  };
+  return [
+    button(replay.paused ? "Play" : "Pause", togglePause, { ...LOCAL, key: "pause" }),
+    html("input", { type: "range", id: "seek", max: replay.lastStep, "aria-label": "Progress" }),
+    html("small", {}, `${replay.step} / ${replay.lastStep}`),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @param {() => void} close Closes the battle's screen.
+ */
+export function drawBars(view, close) {
+  const { replay, ending } = view;
+  render(byId("battle-bar"), title(view), !ending && controls(view, close));
+  render(byId("replay-bar"), replay && seekBar(replay));
+
+  const slider = byId("seek");
+  if (replay && slider instanceof HTMLInputElement) {
+    slider.oninput = () => replay.seek(slider.valueAsNumber);
+    slider.valueAsNumber = slider.matches(":active") ? slider.valueAsNumber : replay.step;
+  }
+}

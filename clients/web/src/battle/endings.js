@@ -1,0 +1,129 @@
+// How a battle ended, in words and on the result's panel.
+
+import { html } from "../dom.js";
+import { assetWords, client } from "../session.js";
+
+/** @import * as Protocol from "../../sdk/types/protocol.js" */
+/** @import { Child } from "../dom.js" */
+
+/**
+ * @typedef {object} Ending
+ * @property {string} title
+ * @property {Protocol.Outcome} [outcome] The player's own, if they fought.
+ * @property {string} [note]
+ * @property {Protocol.BattleEndSync} [result]
+ */
+
+/** @type {Record<Protocol.Outcome, string>} */
+const OUTCOMES = {
+  victory: "Victory",
+  defeat: "Defeat",
+  draw: "Draw",
+  fled: "You fled",
+  aborted: "Called off",
+};
+
+/** @type {Record<Exclude<Protocol.BattleWatchEnd["reason"], "ended">, Ending>} */
+const CUT_SHORT = {
+  aborted: { title: OUTCOMES.aborted },
+  forbidden: { title: "Closed", note: "Its players have closed this battle to spectators." },
+  in_battle: { title: "Your own battle begins" },
+  unavailable: { title: "Out of sight", note: "This battle can no longer be watched." },
+};
+
+/** @type {Partial<Record<Protocol.Outcome, number>>} By the outcome for side 0. */
+const WINNERS = { victory: 0, defeat: 1, fled: 1 };
+
+const UNRATED = {
+  rematch: "unchanged: you have met too often today",
+  absence: "unchanged: someone was away",
+};
+
+/** @type {Protocol.RatingSync | undefined} */
+let rating;
+client.on("rating_sync", (message) => (rating = message));
+
+/** @param {string[]} names */
+export function listed(names) {
+  return new Intl.ListFormat("en-GB").format(names);
+}
+
+/**
+ * @param {Protocol.Battle} state
+ * @param {number | undefined} winner A side.
+ */
+export function whoWon({ players, seats }, winner) {
+  const hasFled = (/** @type {string} */ id) => seats.some((at) => at.player === id && at.fled);
+  const names = players
+    .filter(({ id, side, presence }) => side === winner && presence !== "gone" && !hasFled(id))
+    .map(({ name }) => name);
+
+  if (winner === undefined) {
+    return OUTCOMES.draw;
+  }
+  return `${listed(names) || "The monsters"} ${names.length === 1 ? "wins" : "win"}`;
+}
+
+/**
+ * @param {Protocol.BattleEndSync} result
+ * @returns {Ending}
+ */
+export function endingOfFight(result) {
+  return { title: OUTCOMES[result.outcome], outcome: result.outcome, result };
+}
+
+/**
+ * @param {Protocol.Battle} state
+ * @param {Protocol.BattleWatchEnd} message
+ * @returns {Ending}
+ */
+export function endingOfWatch(state, { reason, winner }) {
+  return reason === "ended" ? { title: whoWon(state, winner) } : CUT_SHORT[reason];
+}
+
+/**
+ * @param {Protocol.Battle} state
+ * @param {Protocol.Outcome} recorded The outcome for side 0.
+ * @param {Protocol.Outcome} [own] The viewer's, which differs from their side's if they fled.
+ * @returns {Ending}
+ */
+export function endingOfRecord(state, recorded, own) {
+  const winner = WINNERS[recorded];
+  if (own === undefined) {
+    return { title: recorded === "aborted" ? OUTCOMES.aborted : whoWon(state, winner) };
+  }
+
+  const wonAnyway = own === "fled" && winner === state.side;
+  const note = wonAnyway ? "Your side won without you." : undefined;
+  return { title: OUTCOMES[own], outcome: own, note };
+}
+
+/** @param {Ending} ending */
+export function gainsOf({ result }) {
+  const gains = result ? assetWords(result.rewards) : [];
+  if (rating !== undefined && rating.battle === result?.battle) {
+    const change = `${rating.change < 0 ? "" : "+"}${rating.change}`;
+    gains.push(`Rating ${rating.rating} (${rating.reason ? UNRATED[rating.reason] : change})`);
+  }
+  return gains;
+}
+
+/**
+ * It takes the focus itself, so that an Enter that was meant for a command does not dismiss it.
+ * @param {Ending} ending
+ * @param {Child} actions
+ */
+export function resultPanel(ending, actions) {
+  return html(
+    `div.result.${ending.outcome ?? "watched"}`,
+    { key: "result", id: "result", role: "alert", tabindex: -1 },
+    html("h2", {}, ending.title),
+    ending.note && html("p", {}, ending.note),
+    html(
+      "div.actions",
+      {},
+      gainsOf(ending).map((gain) => html("span.chip", {}, gain)),
+    ),
+    html("div.actions", {}, actions),
+  );
+}

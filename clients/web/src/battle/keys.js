@@ -1,0 +1,132 @@
+// The keyboard in battle: digits choose a skill, arrows aim, and Enter confirms.
+
+import { byId, isTyping } from "../dom.js";
+import { inspect } from "./inspection.js";
+import {
+  aimsAtGround,
+  catchUpFor,
+  chooseSkill,
+  currentOrder,
+  give,
+  hasPick,
+  mark,
+  pick,
+} from "./orders.js";
+import { playback } from "./playback.js";
+
+/** @import { Position } from "../../sdk/types/protocol.js" */
+/** @import { Order } from "./orders.js" */
+/** @import { View } from "./view.js" */
+
+export const NUMBER_KEYS = "1234567890";
+const AIM_STEP_PX = 24;
+
+/** @type {Record<string, Position | undefined>} */
+const ARROWS = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/** A button that kept the focus would take the Enter that is meant to confirm a command. */
+export function focusBattle() {
+  byId("battle").focus({ preventScroll: true });
+}
+
+/**
+ * Inspects the marked target, or stops inspecting.
+ * @param {View} view
+ * @param {Order | undefined} order
+ */
+export function toggleInspection(view, order) {
+  const foe = view.state.units.find(({ alive, side }) => alive && side !== view.side);
+  inspect(view, view.inspected === undefined ? (order?.target ?? foe?.id) : undefined);
+}
+
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {Item | undefined} from
+ * @param {Position} arrow
+ */
+function neighbour(items, from, arrow) {
+  return items.at((items.findIndex((item) => item === from) + arrow.x + arrow.y) % items.length);
+}
+
+/**
+ * @param {Order} order
+ * @param {Position} arrow
+ */
+function moveAim(order, arrow) {
+  const { view, skill, target, option, point } = order;
+  catchUpFor(order);
+  if (aimsAtGround(order)) {
+    const { x, y } = view.camera.toScreen(point);
+    const moved = { x: x + arrow.x * AIM_STEP_PX, y: y + arrow.y * AIM_STEP_PX };
+    mark({ point: view.camera.toGround(moved) });
+  } else if (skill?.aim === "unit") {
+    mark({ target: neighbour(skill.targets, target, arrow) });
+  } else {
+    mark({ option: neighbour(skill?.options ?? [], option, arrow) });
+  }
+}
+
+/**
+ * Takes back one thing: the inspection, the choice of skill, or else the wait for the animations.
+ * @param {View} view
+ */
+function escape(view) {
+  if (view.inspected !== undefined) {
+    inspect(view, undefined);
+  } else if (hasPick()) {
+    pick({});
+  } else {
+    playback.skip();
+  }
+}
+
+/**
+ * @param {View} view
+ * @param {string} key
+ * @returns {(() => void) | undefined}
+ */
+function meaningOf(view, key) {
+  const order = currentOrder(view);
+  const numbered = order?.skills[NUMBER_KEYS.indexOf(key)];
+  const arrow = ARROWS[key];
+
+  if (key === "Escape") {
+    return () => escape(view);
+  }
+  if (key.toLowerCase() === "i") {
+    return () => toggleInspection(view, order);
+  }
+  if (order && numbered) {
+    return () => chooseSkill(order, numbered);
+  }
+  if (view.inspected !== undefined) {
+    const units = view.state.units.map(({ id }) => id);
+    return arrow && (() => inspect(view, neighbour(units, Number(view.inspected), arrow)));
+  }
+  if (order && arrow) {
+    return () => moveAim(order, arrow);
+  }
+  const isOnControl = document.activeElement?.matches("button:not(.skill[aria-pressed=true])");
+  return order && key === "Enter" && !isOnControl ? () => give(order) : undefined;
+}
+
+/**
+ * @param {View} view
+ * @param {KeyboardEvent} event
+ */
+export function handleKey(view, event) {
+  const { key, ctrlKey, metaKey, altKey, repeat } = event;
+  const isOurs = !(isTyping() || ctrlKey || metaKey || altKey || view.ending);
+  const meaning = isOurs && (!repeat || key in ARROWS) && meaningOf(view, key);
+  if (meaning) {
+    event.preventDefault();
+    focusBattle();
+    meaning();
+  }
+}
