@@ -16,6 +16,7 @@ static void prune_replay(sql *db, const char *id, int64_t row, int *budget) {
         row = sql_query_integer(db, "SELECT previous FROM steps WHERE id = ?1", key);
         sql_run(db, "DELETE FROM steps WHERE id = ?1", key);
     }
+    sql_run(db, "DELETE FROM step_marks WHERE battle = ?1", SQL_VALUES(sql_text(id)));
     sql_run(db, "UPDATE battles SET last_step = ?2, setup = NULL, terms = NULL WHERE id = ?1",
             SQL_VALUES(sql_text(id), row > 0 ? sql_integer(row) : sql_text(NULL)));
 

@@ -130,6 +130,7 @@ Test(history, pruning_takes_old_replays_and_leaves_the_rest) {
     ask_refused(ann, "not_found", "replay_get", "'battle':'%s'", old);
     ask_ok(ann, "replay_get", "'battle':'%s'", recent);
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM steps", NULL), 11);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM step_marks", NULL), 0);
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM results", NULL), 2);
     cr_expect_eq(size_at(ask_ok(ann, "battle_history", NULL), "battles"), 2);
 
