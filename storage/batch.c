@@ -68,9 +68,8 @@ void *storage_batch_scratch(storage_batch *batch, size_t size) {
     return arena_new(&batch->pool, 1, size);
 }
 
-const storage_stopwatch *storage_batch_time_next(storage_batch *batch, storage_stopwatch watch) {
-    batch->next_watch = arena_copy(&batch->pool, &watch, sizeof watch);
-    return batch->next_watch;
+void storage_batch_time_next(storage_batch *batch, storage_stopwatch *watch) {
+    batch->next_watch = watch;
 }
 
 static operation *add_operation(storage_batch *batch, const sql_value *values) {
@@ -149,7 +148,7 @@ static void run_timed_task(sql *db, operation *timed, bool follows_writes) {
     storage_stopwatch *watch = timed->watch;
     int64_t began_us = watch->clock_us(watch->context);
     timed->result = timed->task(db, timed->values);
-    watch->elapsed_us = watch->clock_us(watch->context) - began_us;
+    watch->elapsed_us += watch->clock_us(watch->context) - began_us;
 }
 
 void sql_perform(sql *db, storage_batch *batch) {

@@ -30,15 +30,16 @@ size_t storage_batch_bytes(const storage_batch *batch);
 // batch that never commits calls nobody.
 void *storage_batch_scratch(storage_batch *batch, size_t size);
 
-// Measures how long the database takes over one operation. The clock is read on the storage thread.
+// Adds up how long the database takes over operations. It belongs to the storage thread while a
+// batch that uses it runs.
 typedef struct storage_stopwatch {
     int64_t (*clock_us)(void *context);
     void *context;
-    int64_t elapsed_us; // Once the batch has run.
+    int64_t elapsed_us;
 } storage_stopwatch;
 
-// Times the next operation with a callback that is queued. The copy lives as long as the batch.
-const storage_stopwatch *storage_batch_time_next(storage_batch *batch, storage_stopwatch watch);
+// Times the next operation with a callback that is queued. NULL takes that back.
+void storage_batch_time_next(storage_batch *batch, storage_stopwatch *watch);
 
 // Calls back, with no result, once all that was queued before it is durable.
 void storage_barrier(storage_batch *batch, storage_callback callback);

@@ -106,6 +106,8 @@ static void write_players(buffer *out, const struct core *core) {
     gauge(out, "parties", (double)parties_count(core), "Parties.");
     counter(out, "logins_total", totals->logins, "Logins that succeeded.");
     counter(out, "requests_total", totals->requests, "Messages from players.");
+    counter(out, "requests_delayed_total", totals->requests_delayed,
+            "Those that waited in line, so that turns and lighter clients could go first.");
 
     describe(out, "refusals_total", "counter", "Players' requests that were refused.");
     for (int code = 0; code < CODE_COUNT; code++) {

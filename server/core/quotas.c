@@ -61,21 +61,15 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
     }
 }
 
-static bool was_surrendered(const struct battle_host *host) {
-    for (size_t i = 0; i < host->command_count; i++) {
-        if (host->commands[i].kind == BATTLE_COMMAND_SURRENDER) {
-            return true;
-        }
-    }
-    return false;
+static void on_battle_left(struct core *core, struct battle_host *host, size_t seat) {
+    charge(core, host->seats[seat].player, GIVING_UP_USES);
 }
 
 static void on_battle_ended(struct core *core, struct battle_host *host,
                             struct battle_ending *ending) {
-    for (size_t i = 0; i < host->setup.seat_count; i++) {
+    for (size_t i = 0; host->given_up && i < host->setup.seat_count; i++) {
         const host_seat *seat = &host->seats[i];
-        if (seat->player != NULL &&
-            (seat->left || (was_surrendered(host) && text_equal(ending->outcomes[i], "defeat")))) {
+        if (seat->player != NULL && !seat->left && text_equal(ending->outcomes[i], "defeat")) {
             charge(core, seat->player, GIVING_UP_USES);
         }
     }
@@ -95,5 +89,6 @@ const core_part quotas_part = {
     .open = open_quotas,
     .close = close_quotas,
     .battle_started = on_battle_started,
+    .battle_left = on_battle_left,
     .battle_ended = on_battle_ended,
 };

@@ -49,13 +49,18 @@ struct shares {
     lane lanes[TIMERS_QUEUE_COUNT];
     meter_reading work_began;
 
-    // Half of what the latest batch and its turns took. So other work delays a turn by a part of
-    // what the turn takes anyway, and gets its part of a slow disk or a busy loop too.
-    int64_t slice_us;
+    // The two slices grow with the latest batch: the first to what its turns cost, the second to
+    // half of all that it took. So other work gets its part of a busy loop or a slow disk, and
+    // delays a turn by only a part of what the turn takes anyway.
+    int64_t loop_slice_us;
+    int64_t batch_slice_us;
     int64_t batch_taken_us;
     int64_t batch_turns_us;
 
     int64_t storage_wait_us; // The mean cost of a request's wait for storage and of what follows.
+    storage_stopwatch
+        background_watches[2]; // For the open batch and the one that is out, by turns.
+    size_t open_watch;
     int64_t play_ends_ms;
     int64_t rest_ends_us;
 };
@@ -90,12 +95,12 @@ static int64_t count_work(struct core *core) {
 
 // With no backlog, all that the lanes have put in it has left.
 static bool batch_has_room(const struct core *core, timers_queue queue) {
-    return core->shares->lanes[queue].in_batch_us < core->shares->slice_us ||
+    return core->shares->lanes[queue].in_batch_us < core->shares->batch_slice_us ||
            outbox_backlog_bytes(core) == 0;
 }
 
 static bool has_room(const struct core *core, timers_queue queue) {
-    return core->shares->lanes[queue].since_poll_us < core->shares->slice_us &&
+    return core->shares->lanes[queue].since_poll_us < core->shares->loop_slice_us &&
            batch_has_room(core, queue);
 }
 
@@ -199,18 +204,22 @@ void shares_charge(struct core *core, share *client, int64_t storage_us) {
     }
 }
 
+static void time_next_operation(struct core *core, storage_stopwatch *watch) {
+    if (core->host.work_us != NULL) {
+        watch->clock_us = core->host.work_us;
+        watch->context = core->host.context;
+        storage_batch_time_next(core_batch(core), watch);
+    }
+}
+
 // What the operation will cost is known only afterwards, so the batch is charged the mean.
 const int64_t *shares_time_storage(struct core *core, const share *client) {
-    static const int64_t untimed_us = 0;
-
     core->shares->lanes[lane_of(core, client)].in_batch_us +=
         clamp(core->shares->storage_wait_us, STORAGE_WAIT_US_MIN, COST_US_MAX);
-    if (core->host.work_us == NULL) {
-        return &untimed_us;
-    }
 
-    storage_stopwatch watch = {.clock_us = core->host.work_us, .context = core->host.context};
-    return &storage_batch_time_next(core_batch(core), watch)->elapsed_us;
+    storage_stopwatch *watch = storage_batch_scratch(core_batch(core), sizeof *watch);
+    time_next_operation(core, watch);
+    return &watch->elapsed_us;
 }
 
 void shares_begin_slice(struct core *core) {
@@ -230,11 +239,21 @@ static bool fire_and_charge(struct core *core, timers_queue queue) {
 
 // Deadlines yield only to the sockets, and never wait for a batch.
 static void run_deadlines(struct core *core) {
-    int64_t ends_us = core_work_us(core) + core->shares->slice_us;
+    int64_t ends_us = core_work_us(core) + core->shares->loop_slice_us;
     for (int i = 0; i < DEADLINES_PER_SLICE_MAX && core_work_us(core) < ends_us; i++) {
         if (!fire_and_charge(core, TIMERS_DEADLINES)) {
             return;
         }
+    }
+}
+
+static void run_background(struct core *core) {
+    struct shares *shares = core->shares;
+    bool ran = true;
+    while (ran && has_room(core, TIMERS_BACKGROUND) && rest_left_ms(core) == 0) {
+        time_next_operation(core, &shares->background_watches[shares->open_watch]);
+        ran = fire_and_charge(core, TIMERS_BACKGROUND);
+        storage_batch_time_next(core_batch(core), NULL);
     }
 }
 
@@ -245,9 +264,7 @@ void shares_run(struct core *core) {
     run_deadlines(core);
     while (has_room(core, TIMERS_LINE) && fire_and_charge(core, TIMERS_LINE)) {
     }
-    while (has_room(core, TIMERS_BACKGROUND) && rest_left_ms(core) == 0 &&
-           fire_and_charge(core, TIMERS_BACKGROUND)) {
-    }
+    run_background(core);
 }
 
 static bool can_run(const struct core *core, timers_queue queue) {
@@ -272,6 +289,7 @@ bool shares_wait_for_batch(const struct core *core) {
 
 void shares_batch_taken(struct core *core) {
     struct shares *shares = core->shares;
+    shares->open_watch = 1 - shares->open_watch;
     shares->batch_taken_us = core_work_us(core);
     shares->batch_turns_us = shares->lanes[TIMERS_DEADLINES].in_batch_us;
     for (size_t i = 0; i < COUNT_OF(shares->lanes); i++) {
@@ -282,12 +300,18 @@ void shares_batch_taken(struct core *core) {
 void shares_batch_committed(struct core *core) {
     struct shares *shares = core->shares;
     int64_t took_us = core_work_us(core) - shares->batch_taken_us + shares->batch_turns_us;
-    shares->slice_us = clamp(took_us / 2, SLICE_US_MIN, SLICE_US_MAX);
+    shares->loop_slice_us = clamp(shares->batch_turns_us, SLICE_US_MIN, SLICE_US_MAX);
+    shares->batch_slice_us = clamp(took_us / 2, SLICE_US_MIN, SLICE_US_MAX);
+
+    storage_stopwatch *watch = &shares->background_watches[1 - shares->open_watch];
+    add_rest(core, clamp(watch->elapsed_us, 0, COST_US_MAX));
+    watch->elapsed_us = 0;
 }
 
 static void open_shares(struct core *core) {
     core->shares = memory_new(1, sizeof *core->shares);
-    core->shares->slice_us = SLICE_US_MIN;
+    core->shares->loop_slice_us = SLICE_US_MIN;
+    core->shares->batch_slice_us = SLICE_US_MIN;
 }
 
 static void close_shares(struct core *core) {

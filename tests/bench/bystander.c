@@ -121,7 +121,7 @@ static turn_times play_turns(bystander *self, double seconds, const nuisance *ot
 static double measure_load(nuisance_kind kind, const bench_settings *settings) {
     char *tables = nuisance_write_tables();
     server host = {.limited = true};
-    server_start(&host, settings, ARGUMENTS("--content", tables));
+    server_start(&host, settings, ARGUMENTS("--content", tables, "--reconnect-window", "100ms"));
 
     wire_origin origin = {1, kind == NUISANCE_CHAT ? SLOW_LINK_BYTES_PER_SECOND : 0};
     bystander player = {.connection = wire_open_from(origin, host.tcp_port)};

@@ -22,6 +22,7 @@
 #define CATALOG_GET "{\"type\":\"catalog_get\",\"id\":2}"
 
 enum {
+    AI_BATTLES = 20,
     MONSTERS = 62,
     ITEMS = 4000, // With their descriptions, a catalog of 1 MB.
     DESCRIPTION_BYTES = 200,
@@ -43,7 +44,7 @@ typedef struct script {
     size_t players;
     double period; // In seconds.
     bool in_step;  // All send at the same instant.
-    void (*write_requests)(buffer *out, int port);
+    void (*prepare)(buffer *requests, int port);
 } script;
 
 static void write_table(const char *folder, const char *name, const char *rows) {
@@ -134,28 +135,27 @@ static wire connect_as(size_t index, int port) {
                           port);
 }
 
-// Starts a battle as a new player, leaves it to the AI, and returns its id.
-static const char *desert(wire *connection, const char *stage) {
-    ask_ok(connection, LOGIN);
+// Starts a battle as a new player, who then drops and so leaves it to the AI. Returns its id.
+static const char *abandon(const char *stage, int port) {
+    wire player = wire_open(port, WIRE_LINES, NULL);
+    ask_ok(&player, LOGIN);
     const cJSON *started =
-        ask_ok(connection,
+        ask_ok(&player,
                memory_format("{\"type\":\"battle_start_send\",\"id\":2,\"stage\":\"%s\"}", stage));
-    ask_ok(connection, "{\"type\":\"battle_leave\",\"id\":3}");
+    wire_close(&player);
     return json_string_or(started, "battle", "");
 }
 
 static void write_replay_request(buffer *out, int port) {
     static const double poll_seconds = 0.1;
-    wire player = wire_open(port, WIRE_LINES, NULL);
+    wire reader = wire_open(port, WIRE_LINES, NULL);
+    ask_ok(&reader, LOGIN);
     buffer_format(out, "{\"type\":\"replay_get\",\"id\":2,\"limit\":1,\"battle\":\"%s\"}",
-                  desert(&player, "training"));
-    while (strcmp(json_string_or(ask(&player, buffer_text(out)), "code", ""), "in_battle") == 0) {
+                  abandon("training", port));
+    while (strcmp(json_string_or(ask(&reader, buffer_text(out)), "code", ""), "in_battle") == 0) {
         sleep_seconds(poll_seconds);
     }
-
-    wire stranger = wire_open(port, WIRE_LINES, NULL);
-    ask_ok(&stranger, LOGIN);
-    ask_ok(&stranger, buffer_text(out));
+    ask_ok(&reader, buffer_text(out));
 }
 
 static void write_catalog_burst(buffer *out, int port) {
@@ -175,8 +175,27 @@ static void write_chat(buffer *out, int port) {
     buffer_append_text(out, "\"}");
 }
 
-static void write_ping(buffer *out, int port) {
-    (void)port;
+static void note_result(void *owner, slice message) {
+    static const char result[] = "{\"type\":\"battle_turn_result\"";
+    *(bool *)owner |=
+        message.length > strlen(result) && memcmp(message.data, result, strlen(result)) == 0;
+}
+
+// The AI makes this load, once it has taken over. All that is left to send is a sign of life.
+static void abandon_battles(buffer *out, int port) {
+    wire spectator = wire_open(port, WIRE_LINES, NULL);
+    ask_ok(&spectator, LOGIN);
+    const char *last = NULL;
+    for (int i = 0; i < AI_BATTLES; i++) {
+        last = abandon("horde", port);
+    }
+
+    ask_ok(&spectator,
+           memory_format("{\"type\":\"battle_watch\",\"id\":2,\"battle\":\"%s\"}", last));
+    for (bool has_begun = false; !has_begun;) {
+        wire_read(&spectator, note_result, &has_begun);
+    }
+    wire_close(&spectator);
     buffer_append_text(out, "{\"type\":\"ping\"}");
 }
 
@@ -226,9 +245,7 @@ static member *gather(nuisance_kind kind, size_t players, int port, int poller) 
         *connection = connect_as(i, port);
         epoll_ctl(poller, EPOLL_CTL_ADD, connection->socket,
                   &(struct epoll_event){.events = EPOLLIN, .data.ptr = &members[i]});
-        if (kind == NUISANCE_BATTLES) {
-            desert(connection, "horde");
-        } else if (kind != NUISANCE_LOGINS) {
+        if (kind != NUISANCE_LOGINS) {
             ask_ok(connection, LOGIN);
         }
     }
@@ -246,11 +263,11 @@ static void play(nuisance_kind kind, int port, int signs) {
         [NUISANCE_CATALOG] = {200, 2, true, write_catalog_burst},
         [NUISANCE_LOGINS] = {1000, 3600, true, write_login_and_catalog},
         [NUISANCE_CHAT] = {250, 1, false, write_chat},
-        [NUISANCE_BATTLES] = {20, 10, false, write_ping},
+        [NUISANCE_BATTLES] = {1, 10, false, abandon_battles},
     };
     const script *plan = &scripts[kind];
     buffer requests = {0};
-    plan->write_requests(&requests, port);
+    plan->prepare(&requests, port);
     buffer_append_byte(&requests, '\n');
 
     int poller = epoll_create1(EPOLL_CLOEXEC);

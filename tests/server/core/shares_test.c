@@ -1,6 +1,7 @@
 #include "server/core/battles/battles.h"
 #include "server/core/intake.h"
 #include "server/core/sessions.h"
+#include "storage/parties.h"
 #include "tests/server/core/fixture.h"
 
 enum {
@@ -137,13 +138,8 @@ Test(shares, a_client_past_their_share_waits_for_background_time_and_no_other_do
     cr_expect(is_fighting(greedy));
 }
 
-Test(shares, storage_time_is_charged_to_the_client_who_asked) {
-    client *ann = login("Ann");
-    client *reader = login("Reader");
-    answer(ann, besiege(ann));
-    world_stall(&game, true);
-    say(reader, "{'type':'battle_history'}");
-
+// Lets the stalled batch go, in which each operation that is timed takes 20 ms.
+static void commit_slowly(void) {
     failure why;
     reading_us = 20000;
     cr_assert(storage_run(game.store, game.held_batch, &why));
@@ -151,6 +147,15 @@ Test(shares, storage_time_is_charged_to_the_client_who_asked) {
     core_batch_committed(game.core, game.held_batch);
     game.held_batch = NULL;
     world_stall(&game, false);
+}
+
+Test(shares, storage_time_is_charged_to_the_client_who_asked) {
+    client *ann = login("Ann");
+    client *reader = login("Reader");
+    answer(ann, besiege(ann));
+    world_stall(&game, true);
+    say(reader, "{'type':'battle_history'}");
+    commit_slowly();
 
     ask_ok(reader, "catalog_get", NULL);
     say(reader, "{'type':'battle_start_send','stage':'glade'}");
@@ -194,19 +199,27 @@ Test(shares, one_who_hangs_up_in_line_is_answered_first) {
     cr_expect(ann->closed);
 }
 
-static void desert_battles(int count) {
-    step_us = HEAVY_STEP_US;
+// Returns once the AI is finishing them all in the background, while someone else plays.
+static client *abandon_battles(int count, const cJSON **prompt) {
+    client *ann = login("Ann");
     for (int i = 0; i < count; i++) {
         client *deserter = login("Deserter");
         besiege(deserter);
-        ask_ok(deserter, "battle_leave", NULL);
+        drop(deserter);
     }
+    int64_t windows = battles_next(game.core, NULL)->stage->fair_play.pause_windows;
+    world_advance(&game, windows * WINDOW - 1);
+
+    answer(ann, besiege(ann));
+    *prompt = expect(ann, "battle_prompt");
+    step_us = HEAVY_STEP_US;
+    world_advance(&game, 1);
+    return ann;
 }
 
 Test(shares, heavy_background_work_rests_while_anyone_plays) {
-    client *ann = login("Ann");
-    const cJSON *prompt = besiege(ann);
-    desert_battles(2);
+    const cJSON *prompt = NULL;
+    client *ann = abandon_battles(2, &prompt);
 
     // The world's clock stands still during work, so all of this time is rest.
     uint64_t before = game.core->counters.turns;
@@ -215,7 +228,7 @@ Test(shares, heavy_background_work_rests_while_anyone_plays) {
     cr_expect_leq(game.core->counters.turns - before, 10);
 
     answer(ann, prompt);
-    expect(ann, "battle_turn_result");
+    cr_expect_eq(integer_at(expect_last(ann, "battle_turn_result"), "step"), 2);
     world_advance(&game, 11 * SECOND);
     cr_expect_eq(battles_count(game.core), 1, "with no turn for 10 s, it runs without rest");
 }
@@ -228,7 +241,8 @@ static void do_chore(struct core *core, timer *fired) {
 }
 
 Test(shares, cheap_background_work_does_not_wait_for_all_that_is_heavy) {
-    desert_battles(10);
+    const cJSON *prompt = NULL;
+    abandon_battles(10, &prompt);
     world_advance(&game, SECOND);
 
     static timer chore = {.fire = do_chore};
@@ -236,6 +250,27 @@ Test(shares, cheap_background_work_does_not_wait_for_all_that_is_heavy) {
     uint64_t before = game.core->counters.turns;
     world_advance(&game, 30);
     cr_expect_eq(steps_before_chore, before);
+    cr_expect_gt(game.core->counters.turns, before);
+}
+
+static void read_parties(struct core *core, timer *fired) {
+    (void)fired;
+    storage_parties_load(core_batch(core), (storage_callback){0});
+}
+
+Test(shares, background_work_rests_for_its_time_in_storage_too) {
+    client *ann = login("Ann");
+    answer(ann, besiege(ann));
+    static timer chore = {.fire = read_parties};
+    timers_set_background(game.core, &chore);
+    world_stall(&game, true);
+    commit_slowly();
+
+    timers_set_background(game.core, &chore);
+    world_advance(&game, 59);
+    cr_expect(timers_is_set(&chore));
+    world_advance(&game, 1);
+    cr_expect_not(timers_is_set(&chore));
 }
 
 Test(shares, heavy_steps_that_are_due_together_let_the_sockets_in_between) {
