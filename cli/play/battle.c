@@ -27,9 +27,36 @@ void play_battle_forget(play_game *game) {
     game->battle = (play_battle){0};
 }
 
+// What is said of a player who comes to have each presence.
+static const struct {
+    const char *presence;
+    const char *news;
+} presences[] = {
+    {"playing", "is playing again"},
+    {"auto", "has handed over to the AI"},
+    {"idle", "is idle, so the AI plays and nobody waits"},
+    {"offline", "is offline"},
+    {"gone", "has left the battle"},
+};
+
+static void write_absences(play_game *game) {
+    bool any = false;
+    const cJSON *player = NULL;
+    cJSON_ArrayForEach (player, json_member(game->battle.log.state, "players")) {
+        const char *presence = json_string_or(player, "presence", "playing");
+        if (!json_boolean_or(player, "bot", false) && !text_equal(presence, "playing")) {
+            styled_write(game->out, STYLE_FAINT, "%s%s: %s", any ? ", " : "", play_name_of(player),
+                         presence);
+            any = true;
+        }
+    }
+    styled_end_line(game->out);
+}
+
 void play_battle_draw(play_game *game) {
     styled_end_line(game->out);
     combat_log_write_units(&game->battle.log, game->out);
+    write_absences(game);
     game->battle.round_drawn = json_integer_or(game->battle.log.state, "round", 0);
 }
 
@@ -123,6 +150,36 @@ void play_take_ready(play_game *game, const cJSON *message) {
     if (json_integer_or(message, "prompt", 0) ==
         json_integer_or(game->battle.prompt, "prompt", -1)) {
         game->battle.ready_count = cJSON_GetArraySize(json_member(message, "players"));
+    }
+}
+
+void play_take_battle_presence(play_game *game, const cJSON *message) {
+    const char *id = json_string_or(message, "player", "");
+    const char *presence = json_string_or(message, "presence", "");
+    cJSON *player = NULL;
+    cJSON_ArrayForEach (player,
+                        cJSON_GetObjectItemCaseSensitive(game->battle.log.state, "players")) {
+        if (text_equal(json_string_or(player, "id", ""), id)) {
+            break;
+        }
+    }
+    if (!is_current(game, message) || player == NULL) {
+        return;
+    }
+    cJSON_DeleteItemFromObjectCaseSensitive(player, "presence");
+    cJSON_AddStringToObject(player, "presence", presence);
+
+    if (text_equal(id, game->self.id)) {
+        if (text_equal(presence, "idle")) {
+            play_announce(game, "You kept the others waiting, so the AI plays your units. Any "
+                                "order, or `auto off`, takes them back.");
+        }
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(presences); i++) {
+        if (text_equal(presences[i].presence, presence)) {
+            play_announce(game, "%s %s.", play_name_of(player), presences[i].news);
+        }
     }
 }
 

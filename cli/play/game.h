@@ -184,8 +184,8 @@ void play_battle_draw(play_game *game);
 MUST_USE bool play_require_battle(play_game *game);
 
 play_command_handler play_look, play_auto, play_retreat, play_surrender;
-play_push_handler play_take_start, play_take_prompt, play_take_ready, play_take_result,
-    play_take_end, play_take_watch_end, play_take_surrender;
+play_push_handler play_take_start, play_take_prompt, play_take_ready, play_take_battle_presence,
+    play_take_result, play_take_end, play_take_watch_end, play_take_surrender;
 
 // menu.c
 

@@ -6,6 +6,7 @@
 #include "cli/play/game.h"
 
 enum {
+    MILLISECONDS_PER_SECOND = 1000,
     NAME_COLUMN = 14,
     MODE_COLUMN = 34,
     NOTES_COLUMN = 44,
@@ -79,6 +80,10 @@ void play_queues(play_game *game, char *text) {
         if (json_member(queue, "rating") != NULL) {
             styled_write(game->out, STYLE_PLAIN, ", rating %" PRId64,
                          json_integer_or(queue, "rating", 0));
+        }
+        if (json_member(queue, "wait_ms") != NULL) {
+            styled_write(game->out, STYLE_NOTICE, ", closed to you for %" PRId64 "s after leaving",
+                         json_integer_or(queue, "wait_ms", 0) / MILLISECONDS_PER_SECOND + 1);
         }
         styled_end_line(game->out);
     }
@@ -170,6 +175,14 @@ void play_take_rating(play_game *game, const cJSON *message) {
     play_say(game, "Your rating in %s is %" PRId64 " (%+" PRId64 ").",
              play_row_name(game, "queues", json_string_or(message, "queue", "")),
              json_integer_or(message, "rating", 0), json_integer_or(message, "change", 0));
+
+    const char *reason = json_string_or(message, "reason", NULL);
+    if (reason != NULL) {
+        play_hint(game, "%s",
+                  text_equal(reason, "rematch")
+                      ? "You have been rated against them often enough for one day."
+                      : "The result did not count, since someone was away.");
+    }
 }
 
 void play_take_challenge(play_game *game, const cJSON *message) {

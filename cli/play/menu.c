@@ -133,6 +133,10 @@ void play_menu_show(play_game *game) {
         styled_write(game->out, STYLE_FAINT, " (%" PRIu64 "s left)",
                      (left_ms + MILLISECONDS_PER_SECOND / 2) / MILLISECONDS_PER_SECOND);
     }
+    if (json_member(fight->prompt, "bank_ms") != NULL) {
+        styled_write(game->out, STYLE_FAINT, " (%" PRId64 "s in the bank)",
+                     json_integer_or(fight->prompt, "bank_ms", 0) / MILLISECONDS_PER_SECOND);
+    }
     styled_end_line(game->out);
     show_skills(game, skills_of(choice), midway);
 

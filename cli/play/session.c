@@ -27,6 +27,7 @@ static const struct {
     {"battle_start_sync", play_take_start},
     {"battle_prompt", play_take_prompt},
     {"battle_ready", play_take_ready},
+    {"battle_presence", play_take_battle_presence},
     {"battle_turn_result", play_take_result},
     {"battle_end_sync", play_take_end},
     {"battle_watch_end", play_take_watch_end},

@@ -91,6 +91,26 @@ Test(play, two_people_form_a_party_talk_and_fight) {
     get_up(&bob);
 }
 
+Test(play, shows_who_is_idle_or_offline) {
+    server_stop(&host, SIGTERM);
+    server_start(&host, ARGUMENTS("--turn-timeout", "200ms"));
+    screen ann = sit_down("Ann");
+    screen bob = sit_down("Bob");
+    screen_type(&ann, "invite bo\n");
+    screen_await(&bob, "Ann invites you");
+    screen_type(&bob, "accept\nsay here\n");
+    screen_await(&ann, "here");
+
+    screen_type(&ann, "fight training\nauto on\n");
+    screen_await(&bob, "Ann has handed over to the AI.");
+    screen_await(&bob, "the AI plays your units");
+    screen_await(&ann, "Bob is idle");
+    screen_await(&ann, "Bob: idle");
+    get_up(&bob);
+    screen_await(&ann, "Bob is offline.");
+    get_up(&ann);
+}
+
 Test(play, is_back_in_its_battle_after_the_server_restarts) {
     screen ann = sit_down("Ann");
     screen_type(&ann, "fight training\n");
