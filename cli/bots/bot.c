@@ -20,6 +20,8 @@ static const struct {
     {"battle_turn_result", bots_fight_take_result},
     {"battle_start_sync", bots_fight_take_start},
     {"battle_end_sync", bots_fight_take_end},
+    {"battle_presence", bots_fairness_take_presence},
+    {"rating_sync", bots_fairness_take_rating},
     {"battle_watch_end", bots_fight_take_watch_end},
     {"party_sync", bots_party_take_sync},
     {"party_disband", bots_party_take_disband},
@@ -54,6 +56,7 @@ static void forget_player(bots_bot *bot) {
     cJSON_Delete(bot->assets);
     bot->assets = NULL;
     bot->party_owed = 0;
+    bot->missing_battle = false;
     set_id(bot, "");
 }
 

@@ -108,6 +108,24 @@ typedef struct bots_seat {
     uint64_t due_ms; // When the next message is overdue.
 } bots_seat;
 
+// Another person in an honest bot's battle.
+typedef struct bots_fighter {
+    uint64_t id; // A digest.
+    bool opposes;
+    bool in_party;
+    bool away;     // Idle or offline.
+    bool absent;   // Gone; or away, and the AI has had to play for them.
+    int deadlines; // That the bot has waited out for them, in a row.
+} bots_fighter;
+
+// What an honest bot has seen of the others in its latest battle.
+typedef struct bots_fairness {
+    uint64_t battle; // A digest of its id.
+    bool stayed;     // The bot was there until the end.
+    size_t count;
+    bots_fighter fighters[BOTS_PARTY_SIZE_MAX];
+} bots_fairness;
+
 // A stored replay that is being compared with what the bot saw.
 typedef struct bots_replay {
     bots_record *record; // NULL if there is none.
@@ -148,6 +166,8 @@ struct bots_bot {
     uint64_t last_end;
     cJSON *assets; // What its profile must hold, by asset; NULL until that is first read.
     bots_replay replay;
+    bots_fairness fairness;
+    bool missing_battle; // It is offline by the script, and its party has begun without it.
 };
 
 // swarm.c
@@ -163,6 +183,10 @@ void bots_count_settled(bots_bot *bot);
 
 static inline void bots_count(const bots_bot *bot, bots_counter counter) {
     bot->swarm->tally->counts[counter]++;
+}
+
+static inline bool bots_checks_fairness(const bots_bot *bot) {
+    return bot->swarm->checks && bot->group->role->honest && !bot->seat.watching;
 }
 
 static inline uint64_t bots_now_ms(const bots_swarm *swarm) {
@@ -260,6 +284,14 @@ bool bots_fight_spend_less(bots_bot *bot);
 // Sets `actions`, with a command for each of the prompt's units that has none, and
 // `thrifty_actions`.
 void bots_choose(bots_bot *bot, const cJSON *prompt);
+
+// fairness.c. Only a bot whose role is honest is given starts, results and ends.
+
+void bots_fairness_take_start(bots_bot *bot, const cJSON *message);
+void bots_fairness_take_presence(bots_bot *bot, const cJSON *message);
+void bots_fairness_take_result(bots_bot *bot, const cJSON *message, bool answered);
+void bots_fairness_take_end(bots_bot *bot, const cJSON *message);
+void bots_fairness_take_rating(bots_bot *bot, const cJSON *message);
 
 // audit.c
 

@@ -123,6 +123,9 @@ void bots_fight_take_start(bots_bot *bot, const cJSON *message) {
     }
     confirm_seat(bot, step);
     bots_record_state_told(bot, message);
+    if (bots_checks_fairness(bot)) {
+        bots_fairness_take_start(bot, message);
+    }
 }
 
 static void on_state(void *owner, const cJSON *reply, const char *note) {
@@ -252,6 +255,10 @@ void bots_fight_take_result(bots_bot *bot, const cJSON *message) {
         return;
     }
 
+    if (bots_checks_fairness(bot)) {
+        bots_fairness_take_result(bot, message, bot->seat.answered);
+    }
+
     int64_t step = json_integer_or(message, "step", 0);
     finish_step(bot, step);
     if (bot->swarm->checks) {
@@ -335,6 +342,9 @@ bool bots_fight_skim(void *owner, slice text) {
     bots_bot *bot = owner;
     bot->skimmed = 0;
 
+    if (bots_checks_fairness(bot)) {
+        return false;
+    }
     if (!bot->seat.confirmed) {
         return !bot->swarm->checks && skim_resumption(bot, text);
     }
@@ -394,6 +404,9 @@ void bots_fight_take_end(bots_bot *bot, const cJSON *message) {
     bot->last_end = end;
     bots_labels_add(&bot->swarm->tally->outcomes, outcome);
     bots_audit_credit(bot, message);
+    if (bots_checks_fairness(bot)) {
+        bots_fairness_take_end(bot, message);
+    }
     bots_count_battle(bot);
     if (seated) {
         check_outcome(bot, outcome);

@@ -68,6 +68,13 @@ static void on_queued(void *owner, const cJSON *reply, const char *note) {
 }
 
 static void start_stage(const bots_group *group, bots_bot *leader) {
+    bots_bot *last = &group->members[group->size - 1];
+    if (last != leader && bots_roll(group->swarm, group->role->miss_chance)) {
+        bots_count(last, BOTS_DROPS);
+        bots_bot_reconnect(last, bots_draw_ms(group->swarm, group->role->away));
+        last->missing_battle = true;
+    }
+
     buffer *out = client_request(leader->session, "battle_start_send");
     json_string(out, "stage", next_name(group, &group->role->stages));
     client_ask(leader->session, NULL, NULL);

@@ -109,6 +109,12 @@ static void end_errand(bots_bot *bot, const char *request) {
     }
 }
 
+static void sit_out(bots_group *group, int64_t wait_ms) {
+    bots_count(group->members, BOTS_WAITS);
+    group->free_at_ms = bots_now_ms(group->swarm) + (uint64_t)wait_ms;
+    bots_group_upset(group);
+}
+
 void bots_take_refusal(void *owner, const char *request, const cJSON *error) {
     bots_bot *bot = owner;
     const char *code = json_string_or(error, "code", "");
@@ -120,6 +126,8 @@ void bots_take_refusal(void *owner, const char *request, const cJSON *error) {
         (request == NULL && text_equal(code, "illegal_skill") && bots_fight_spend_less(bot))) {
         bots_labels_add(&bot->swarm->tally->races, code);
         text_copy(bot->group->refusal, sizeof bot->group->refusal, code);
+    } else if (text_equal(json_string_or(error, "reason", ""), "left_ranked")) {
+        sit_out(bot->group, json_integer_or(error, "retry_after_ms", 0));
     } else if (text_equal(code, "rate_limited")) {
         give_up_at_limit(bot->swarm, message);
     } else if (is_scripted(type) && bot->group->battles == 0) {

@@ -59,6 +59,7 @@ typedef struct bots_role {
     bots_names stages;
     bots_names queues;
     const char *zone;
+    bool honest;
 
     bots_span think;
     bots_span rest;
@@ -67,6 +68,7 @@ typedef struct bots_role {
     double idle_chance;
     double drop_chance;
     double return_chance;
+    double miss_chance;
     double leave_chance;
     double surrender_chance;
     double chat_chance;

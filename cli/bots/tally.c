@@ -28,6 +28,8 @@ static const counter_name counter_names[BOTS_COUNTERS] = {
     [BOTS_BATTLES_WATCHED] = {"battles_watched", "Battles", "watched"},
     [BOTS_CHATS_HEARD] = {"chats_heard", "Played", "chat messages heard"},
     [BOTS_PROMPTS_IGNORED] = {"prompts_ignored", "Played", "prompts ignored"},
+    [BOTS_DEADLINES_WAITED] = {"deadlines_waited", "Played", "deadlines waited out"},
+    [BOTS_WAITS] = {"waits", "Played", "waits for leaving"},
     [BOTS_DROPS] = {"drops", "Absences", "scripted drops"},
     [BOTS_REPLACEMENTS] = {"replacements", "Absences", "never returned"},
     [BOTS_CONNECTIONS_LOST] = {"connections_lost", "Absences", "connections lost"},
@@ -38,6 +40,8 @@ static const counter_name counter_names[BOTS_COUNTERS] = {
     [BOTS_REPLAYS_CHECKED] = {"replays_checked", "Checked", "replays"},
     [BOTS_PARTIES_CHECKED] = {"parties_checked", "Checked", "parties"},
     [BOTS_PROFILES_CHECKED] = {"profiles_checked", "Checked", "profiles"},
+    [BOTS_DESERTIONS_CHECKED] = {"desertions_checked", "Checked", "ratings after a desertion"},
+    [BOTS_MISSED_BATTLES_CHECKED] = {"missed_battles_checked", "Checked", "missed battles"},
 };
 
 static const struct {

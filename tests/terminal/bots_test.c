@@ -77,6 +77,52 @@ Test(bots, drop_and_resume_as_their_script_says) {
     cr_expect_gt(integer_at(report, "resumes"), 0);
 }
 
+static void serve_with_short_clocks(void) {
+    server_stop(&host, SIGTERM);
+    server_start(&host, ARGUMENTS("--turn-timeout", "300ms", "--reconnect-window", "1s"));
+}
+
+// Honest bots meet the bad sports at random, so the run is repeated until they have met each.
+Test(bots, honest_ones_among_bad_sports_come_to_no_harm) {
+    static const char *const trials[] = {"desertions_checked", "deadlines_waited",
+                                         "missed_battles_checked"};
+    serve_with_short_clocks();
+    unsigned met = 0;
+    while (met != (1U << COUNT_OF(trials)) - 1) {
+        run_bots(0, ARGUMENTS("bots", "--json", "--connect", host.address, "--script", "bad_sports",
+                              "--duration", "6s", "--reconnect-window", "1s"));
+        for (size_t i = 0; i < COUNT_OF(trials); i++) {
+            met |= integer_at(report, trials[i]) > 0 ? 1U << i : 0;
+        }
+    }
+}
+
+static void expect_unfairness_caught(const char *kind, const char *roles, proxy liar) {
+    char *text = memory_format("{\"players\": 2, \"party_size\": 1, \"activity\": \"queue\", "
+                               "\"mix\": [%s]}",
+                               roles);
+    const char *script = server_write(&host, "script.json", text);
+    free(text);
+
+    proxy_start(&liar, &host);
+    run_bots(1, BOTS(liar.address, "--script", script, "--battles", "1"));
+    proxy_stop(&liar);
+    cr_expect_not_null(json_member(at(report, "error_kinds"), kind), "no %s", kind);
+}
+
+Test(bots, an_honest_one_notices_rating_lost_to_a_leaver) {
+    expect_unfairness_caught("lost_to_leaver", "{\"honest\": true}, {\"leave_chance\": 1}",
+                             (proxy){"rating_sync", "\"change\":16", "\"change\":-16", .times = 0});
+}
+
+Test(bots, an_honest_one_notices_paying_for_a_battle_that_it_missed) {
+    expect_unfairness_caught(
+        "missed_battle",
+        "{\"honest\": true, \"activity\": \"fight\", \"party_size\": 2, \"miss_chance\": 1, "
+        "\"away_time\": \"3s\"}",
+        (proxy){"battle_end_sync", "\"spent\":{\"exp\":0", "\"spent\":{\"exp\":1", .times = 0});
+}
+
 Test(bots, outlast_a_crash_and_compare_the_replays) {
     screen bots =
         screen_open(ARGUMENTS("bots", "--connect", host.address, "--players", "5", "--stage",
