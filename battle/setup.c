@@ -284,7 +284,7 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
 
 static void create_units(engine *run, battle_builds builds, arrival coming) {
     int owner_level = coming.level;
-    bool keep_own_levels = coming.seat == BATTLE_NO_SEAT || run->state->stage->shown.level == 0;
+    bool keep_own_levels = run->state->stage->shown.level == 0;
     for (size_t i = 0; i < builds.count; i++) {
         coming.build = &builds.entries[i];
         coming.row = pack_find(run->pack, TABLE_UNITS, coming.build->unit);

@@ -66,7 +66,6 @@ struct core {
     struct approaches *approaches;
     struct queues *queues;
     struct challenges *challenges;
-    struct surrenders *surrenders;
     struct spectators *spectators;
     struct cluster *cluster; // NULL on a lone node.
     struct post *post;
