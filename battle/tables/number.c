@@ -247,3 +247,9 @@ bool spelling_groups_with_points(slice text) {
     return contains(text, '.') && !read_number(text, '.', &number) &&
            read_number(text, ',', &number);
 }
+
+bool spelling_is_padded_fraction(slice text) {
+    take_last(&text, '%');
+    return text.length > GROUP_DIGITS && text.data[text.length - GROUP_DIGITS - 1] == '.' &&
+           text.data[text.length - 1] == '0' && spelling_decimal_mark(text) == TABLE_DECIMAL_POINT;
+}

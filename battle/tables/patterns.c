@@ -50,8 +50,9 @@ static bool has_error_shape(const char *text) {
 }
 
 bool pattern_is_error_value(const char *text) {
-    static const char unpunctuated[] = "#N/A #NV #N/D #N/B #N/DISP #I/T #Н/Д #Δ/Υ #YOK #HIÁNYZIK "
-                                       "#NENÍ_K_DISPOZICI #NEDOSTUPNÝ #GETTING_DATA";
+    static const char unpunctuated[] =
+        "#N/A #NV #N/V #N/D #N/B #N/DISP #I/T #Н/Д #Δ/Υ #YOK #HIÁNYZIK "
+        "#NENÍ_K_DISPOZICI #NEDOSTUPNÝ #GETTING_DATA";
     static const char of_libreoffice[] = "Err Fehler Errore Erro Fout Ошибка 错误 錯誤 エラー";
     if (text[0] == '#') {
         return has_error_shape(text) || is_among(unpunctuated, slice_of(text));
@@ -149,29 +150,35 @@ bool pattern_is_short_date(const char *text) {
 
 bool pattern_is_type_name(const char *text) {
     static const char types[] =
-        "int integer uint long short byte float double number decimal bool boolean "
-        "string str text list array map dict enum json";
+        "int integer uint bigint long short byte float double number decimal bool boolean "
+        "string str std text char varchar list array map dict enum json";
     text += *text == '(' ? 1 : 0;
     size_t length = 0;
     while (spelling_is_letter(text[length])) {
         length++;
     }
     char after = text[length + strspn(text + length, digits)];
-    return is_among(types, (slice){text, length}) && strchr("[<,#?!&|:", after) != NULL;
+    return is_among(types, (slice){text, length}) && strchr("([<,#?!&|:", after) != NULL;
 }
 
-bool pattern_is_id_caption(const char *text) {
-    static const char *const endings[] = {"id",   "编号", "編號", "序号",
-                                          "主键", "番号", "번호", "아이디"};
-    size_t length = strlen(text);
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        size_t start = length - strlen(endings[i]);
-        if (length >= strlen(endings[i]) && strcasecmp(text + start, endings[i]) == 0) {
-            return start == 0 || text[start - 1] == ' ' ||
-                   (unsigned char)text[start - 1] >= ASCII_END;
+// Whether the text ends in one of the words. Outside ASCII, a word needs no space before it.
+static bool ends_in(const char *words, const char *text) {
+    for (const char *word = text; *word != '\0'; word++) {
+        bool may_start = word == text || word[-1] == ' ' || (unsigned char)word[-1] >= ASCII_END;
+        if (may_start && is_among(words, slice_of(word))) {
+            return true;
         }
     }
     return false;
+}
+
+bool pattern_is_id_caption(const char *text) {
+    return ends_in("id identifier 编号 編號 序号 主键 唯一标识 番号 번호 아이디", text);
+}
+
+// "True Name" may well be a skill, so the everyday words count only alone.
+bool pattern_is_name_caption(const char *text) {
+    return is_among("name 名字 名前 이름 Название", slice_of(text)) || ends_in("名称 名稱", text);
 }
 
 bool pattern_is_total_caption(const char *text) {

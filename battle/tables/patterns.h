@@ -21,5 +21,8 @@ bool pattern_is_type_name(const char *text);
 // `ID`, `编号` or `道具ID`, as in a row that explains each column.
 bool pattern_is_id_caption(const char *text);
 
+// `Name` or `道具名称`, in the same kind of row.
+bool pattern_is_name_caption(const char *text);
+
 // `Total` or `合计`, as in a row that sums up the others.
 bool pattern_is_total_caption(const char *text);

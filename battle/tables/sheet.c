@@ -17,6 +17,7 @@ typedef struct reading {
     sheet_layout layout;
     bool has_markers; // Column A is Luban's.
     table_decimal_mark decimal_mark;
+    bool is_padded[TABLE_COLUMNS_MAX + 1];      // By column: it holds a number such as 0.750.
     table_cell headings[TABLE_COLUMNS_MAX + 1]; // By column. `key` is NULL where there is none.
 } reading;
 
@@ -158,8 +159,11 @@ static bool read_header(reading *read) {
         } else if (heading->name[0] != '#') {
             named[count++] = *heading;
         }
-        read->layout.id_column =
-            text_equal(heading->name, "id") ? cells[i].column : read->layout.id_column;
+        if (text_equal(heading->name, "id")) {
+            read->layout.id_column = cells[i].column;
+        } else if (text_equal(heading->name, "name")) {
+            read->layout.name_column = cells[i].column;
+        }
     }
 
     bool distinct = loader_check_names(named, count, problems);
@@ -180,6 +184,11 @@ static bool is_rule(const sheet *grid, const sheet_row *row) {
 const char *sheet_id(const sheet_layout *layout, const sheet_row *row) {
     const sheet_cell *id = cell_in(layout->grid, row, layout->id_column);
     return id != NULL ? id->text : "";
+}
+
+const char *sheet_name(const sheet_layout *layout, const sheet_row *row) {
+    const sheet_cell *name = cell_in(layout->grid, row, layout->name_column);
+    return name != NULL ? name->text : "";
 }
 
 // As long sheets and joined files have it.
@@ -226,6 +235,17 @@ static bool is_null(const char *text) {
     return text_equal(text, "null") || text_equal(text, "NULL");
 }
 
+// Decimal points elsewhere in the file do not explain the zeros of 1.200. Only a number format
+// does, and that would pad the rest of the column too.
+static table_decimal_mark mark_of(const reading *read, const sheet_cell *cell) {
+    if (cell->is_stored_number) {
+        return TABLE_DECIMAL_POINT;
+    }
+    bool is_unsettled = read->decimal_mark == TABLE_DECIMAL_POINT &&
+                        !read->is_padded[cell->column] && strchr(cell->text, ',') == NULL;
+    return is_unsettled ? TABLE_DECIMAL_UNKNOWN : read->decimal_mark;
+}
+
 // Returns whether the cell belongs in its row.
 static bool read_cell(const reading *read, const sheet_row *row, const sheet_cell *source,
                       table_cell *cell) {
@@ -242,7 +262,7 @@ static bool read_cell(const reading *read, const sheet_row *row, const sheet_cel
     *cell = read->headings[source->column];
     cell->text = source->text;
     cell->origin = origin;
-    cell->decimal_mark = source->is_stored_number ? TABLE_DECIMAL_POINT : read->decimal_mark;
+    cell->decimal_mark = mark_of(read, source);
     cell->is_grouped = source->is_grouped;
     if (cell->name[0] == '#' || is_null(source->text)) {
         return false;
@@ -296,7 +316,7 @@ typedef struct number_habits {
 } number_habits;
 
 // Ids such as 1.1, and notes, show nothing.
-static void note_habits(const reading *read, const sheet_row *row, number_habits *habits) {
+static void note_habits(reading *read, const sheet_row *row, number_habits *habits) {
     for (size_t i = 0; i < row->count; i++) {
         const sheet_cell *cell = &read->layout.grid->cells[row->first + i];
         const char *name =
@@ -307,6 +327,7 @@ static void note_habits(const reading *read, const sheet_row *row, number_habits
             habits->decimal_points |= shown == TABLE_DECIMAL_POINT;
             habits->decimal_commas |= shown == TABLE_DECIMAL_COMMA;
             habits->grouping_points |= spelling_groups_with_points(slice_of(cell->text));
+            read->is_padded[cell->column] |= spelling_is_padded_fraction(slice_of(cell->text));
         }
     }
 }
@@ -314,7 +335,7 @@ static void note_habits(const reading *read, const sheet_row *row, number_habits
 // Spreadsheets use semicolons where the comma is the decimal mark, so there a point is suspect. A
 // cell such as `1,5` may be a list, so elsewhere it proves nothing. A workbook stores its numbers
 // alike in every language, so they do not settle what its texts mean.
-static table_decimal_mark find_decimal_mark(const reading *read) {
+static table_decimal_mark find_decimal_mark(reading *read) {
     const sheet_layout *layout = &read->layout;
     number_habits habits = {0};
     for (const sheet_row *row = layout->header + 1; row < layout->end; row++) {

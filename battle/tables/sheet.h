@@ -37,11 +37,13 @@ typedef struct sheet_layout {
     const sheet_row *header;
     const sheet_row *end; // Past the last row.
     uint32_t id_column;   // 0 if there is none.
+    uint32_t name_column; // The same.
     bool is_even;         // Most rows of the CSV file have as many fields as the header.
 } sheet_layout;
 
-// Returns "" for a row without one.
+// These return "" for a row without one.
 const char *sheet_id(const sheet_layout *layout, const sheet_row *row);
+const char *sheet_name(const sheet_layout *layout, const sheet_row *row);
 
 // Whether the row is neither a comment, a ruled line nor a copy of the header.
 bool sheet_holds_data(const sheet_layout *layout, const sheet_row *row);

@@ -33,6 +33,9 @@ table_decimal_mark spelling_decimal_mark(slice text);
 // Whether the text is a number whose points can only mark thousands, as in 1.200.000.
 bool spelling_groups_with_points(slice text);
 
+// Whether the text is clearly a fraction, padded with zeros to three decimals, as 0.750 is.
+bool spelling_is_padded_fraction(slice text);
+
 static inline bool spelling_is_digit(char character) {
     return character >= '0' && character <= '9';
 }

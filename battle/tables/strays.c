@@ -47,7 +47,8 @@ static bool lists_types(const sheet_layout *layout, const sheet_row *row) {
 }
 
 static bool describes_columns(const sheet_layout *layout, const sheet_row *row) {
-    return pattern_is_id_caption(sheet_id(layout, row)) || lists_types(layout, row);
+    return pattern_is_id_caption(sheet_id(layout, row)) ||
+           pattern_is_name_caption(sheet_name(layout, row)) || lists_types(layout, row);
 }
 
 static bool has_id_of_style(const sheet_layout *layout, id_style style) {
@@ -59,8 +60,8 @@ static bool has_id_of_style(const sheet_layout *layout, id_style style) {
     return false;
 }
 
-// Sorting a sheet together with its header leaves rows above it. A caption is told from those by
-// being written as none of the ids is.
+// Sorting a sheet together with its header leaves rows above it. A row in another script than the
+// ids' is taken for captions.
 static void check_title(const sheet_layout *layout, const sheet_row *row,
                         table_problems *problems) {
     const char *id = sheet_id(layout, row);
@@ -69,14 +70,11 @@ static void check_title(const sheet_layout *layout, const sheet_row *row,
         return;
     }
 
-    id_style style = style_of(id);
-    bool is_data = style == ID_NUMBER || style == ID_LOWER_CASE || has_id_of_style(layout, style);
-    if (is_data || style == ID_CAPITALISED) {
-        (is_data ? table_error
-                 : table_warning)(problems, origin_of(layout, row),
-                                  "this row is not read, as the header is below it, in row %" PRIu32
-                                  "; move it down, or start it with ##",
-                                  layout->header->number);
+    if (style_of(id) != ID_OTHER || has_id_of_style(layout, ID_OTHER)) {
+        table_error(problems, origin_of(layout, row),
+                    "this row is not read, as the header is below it, in row %" PRIu32
+                    "; move it down, or start it with ##",
+                    layout->header->number);
     }
 }
 
@@ -144,7 +142,7 @@ bool strays_check_row(const sheet_layout *layout, const sheet_row *row, table_pr
         table_error(
             problems, origin,
             "\"%s\" seems to start another row of headings or types, below those of row %" PRIu32
-            "; start it with ## to have it ignored",
+            "; start it with ## to have it ignored, or if it is data, move it down",
             id, layout->header->number);
     } else if (is_total(layout, row)) {
         table_error(

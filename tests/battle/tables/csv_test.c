@@ -121,7 +121,10 @@ Test(csv, null_is_an_empty_cell) {
                 "skills: {id=a} {id=b name=Null power=2}");
 }
 
-Test(csv, a_point_that_may_mark_thousands_needs_other_decimals_to_settle_it) {
+Test(csv, a_point_that_may_mark_thousands_needs_a_padded_column_to_settle_it) {
+    expect_refusal(csv("id,power,wait\na,1.000,0.750\n"), "write 1000 or 1.0");
+    expect_refusal(csv("id,power\na,2.500\nb,0.125\nc,0.5\n"), "write 2500 or 2.5");
+    expect_rows(csv("id,power\na,1.875\nb,0.5\n"), "skills: {id=a power=1.875} {id=b power=0.5}");
     expect_refusal(csv("id,power\na,2.500\n"), "write 2500 or 2.5");
     expect_rows(csv("id,power\na,2.500\nb,0.750\n"), "skills: {id=a power=2.5} {id=b power=0.75}");
     expect_refusal(csv("id,power\na,2.345\nb,2.345.000\nc,0.5\n"), "write 2345 or 2.3450");

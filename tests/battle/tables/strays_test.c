@@ -12,7 +12,8 @@ Test(strays, a_row_sorted_above_the_header_is_refused_and_a_caption_is_not) {
     expect_refusal(csv("Axe,1.5\nid,power\nZap,2\n"), words);
     expect_refusal(csv("火,1.5\nid,power\n水,2\n"), words);
     expect_rows(csv("编号,威力\nint,float\nid,power\n水,2\n"), "skills: {id=水 power=2}");
-    expect_warning(csv("Key,Strength\nid,power\nz,2\n"), "skills: {id=z power=2}", "is not read");
+    expect_refusal(csv("Axe,1.5\nid,power\nz,2\n"), words);
+    expect_rows(csv("Key,Name\nid,name\nz,Zap\n"), "skills: {id=z name=Zap}");
 }
 
 Test(strays, a_further_row_of_headings_or_types_is_no_data) {
@@ -21,6 +22,11 @@ Test(strays, a_further_row_of_headings_or_types_is_no_data) {
     expect_refusal(csv("id,name,slot\nint,string,ESlot\n1,x,y\n"), words);
     expect_refusal(csv("id,name\n技能ID,名字\n1,x\n"), words);
     expect_refusal(csv("id,name\nID,What it is called\n1,x\n"), words);
+    expect_refusal(csv("id,name\nCode,Name\n1,x\n"), words);
+    expect_refusal(csv("id,name\n代码,技能名称\n1,x\n"), words);
+    expect_refusal(csv("id,name\nINT,VARCHAR(20)\n1,x\n"), words);
+    expect_refusal(csv("id,name\nint32,std::string\n1,x\n"), words);
+    expect_rows(csv("id,name\nname,True Name\n"), "skills: {id=name name=True Name}");
     expect_rows(csv("ID,Name\nid,name\n1,x\nid,name\n2,y\n"),
                 "skills: {id=1 name=x} {id=2 name=y}");
 }
