@@ -60,6 +60,16 @@ static void restart_the_database(void) {
     database_control("start");
 }
 
+static void lose_the_database_for_a_lease(void) {
+    database_control("stop");
+    for (int i = 0; i < NODES_MAX; i++) {
+        while (http_metric(&nodes[i], "turnstone_players_online") > 0) {
+            poll(NULL, 0, POLL_MS);
+        }
+    }
+    database_control("start");
+}
+
 Test(churn, bots_lose_nothing_through_every_failure) {
     cluster_lease = "5s";
     start_nodes(NODES_MAX, FLAGS);
@@ -74,7 +84,7 @@ Test(churn, bots_lose_nothing_through_every_failure) {
                                 server_write(&nodes[0], "bots.json", script)));
 
     void (*const failures[])(void) = {kill_a_node, pause_a_node, restart_every_node,
-                                      restart_the_database};
+                                      restart_the_database, lose_the_database_for_a_lease};
     await_progress();
     for (size_t i = 0; i < COUNT_OF(failures); i++) {
         failures[i]();
