@@ -2,6 +2,7 @@
 
 #include "storage/compression.h"
 #include "storage/readers.h"
+#include "storage/spans.h"
 
 // A live battle's last step is in live_battles, and an ended one's in battles.
 #define BATTLE_COLUMNS                                                                             \
@@ -103,16 +104,20 @@ void storage_battle_end(storage_batch *batch, const storage_ending *ending) {
     sql_value id = sql_text(ending->battle);
     sql_value now = sql_integer(ending->unix_ms);
 
-    sql_queue_write(batch,
-                    "UPDATE battles SET ended_at = ?2, outcome = ?3, rounds = ?4, fault = ?5, "
-                    "last_step = (SELECT last_step FROM live_battles WHERE id = ?1) WHERE id = ?1",
-                    SQL_VALUES(id, now, sql_text(ending->outcome), sql_integer(ending->rounds),
-                               sql_text(ending->fault)));
+    sql_queue_write(
+        batch,
+        "UPDATE battles SET ended_at = " SPANS_AT_LEAST(
+            "?2") ", "
+                  "outcome = ?3, rounds = ?4, fault = ?5, "
+                  "last_step = (SELECT last_step FROM live_battles WHERE id = ?1) WHERE id = ?1",
+        SQL_VALUES(id, now, sql_text(ending->outcome), sql_integer(ending->rounds),
+                   sql_text(ending->fault)));
     sql_queue_write(batch, "DELETE FROM live_battles WHERE id = ?1", SQL_VALUES(id));
     sql_queue_write(batch,
                     SQL_EITHER("INSERT INTO results (battle, ended_at, body, stamp) "
-                               "VALUES (?1, ?2, ?3, hex(randomblob(8)))",
-                               "INSERT INTO results (battle, ended_at, body) VALUES (?1, ?2, ?3)"),
+                               "VALUES (?1, " SPANS_AT_LEAST("?2") ", ?3, hex(randomblob(8)))",
+                               "INSERT INTO results (battle, ended_at, body) "
+                               "VALUES (?1, " SPANS_AT_LEAST("?2") ", ?3)"),
                     SQL_VALUES(id, now, sql_slice(ending->result)));
 }
 

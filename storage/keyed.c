@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
-#include "storage/sql.h"
+#include "storage/spans.h"
 
 #define INSERT_KEY                                                                                 \
-    "INSERT INTO idempotency_keys (name, digest, subject, made_at) VALUES (?1, ?2, ?3, ?4)"
+    "INSERT INTO idempotency_keys (name, digest, subject, made_at) "                               \
+    "VALUES (?1, ?2, ?3, " SPANS_AT_LEAST("?4") ")"
 
 // The arguments of a grant. Each asset and its count follow them.
 enum {

@@ -6,6 +6,13 @@
 
 #include "storage/sql.h"
 
+// The time to store for a thing that will be pruned: the parameter's, unless the newest span has
+// seen a later one. A clock that has just fallen back, or a node's that is behind, would otherwise
+// make the thing old at birth.
+#define SPANS_AT_LEAST(parameter)                                                                  \
+    "coalesce((SELECT ended_at FROM served_spans WHERE ended_at > " parameter " AND "              \
+    "id = (SELECT max(id) FROM served_spans)), " parameter ")"
+
 typedef struct span {
     int64_t started_unix_ms;
     int64_t ended_unix_ms;

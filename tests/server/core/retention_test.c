@@ -64,6 +64,15 @@ Test(retention, what_was_stored_under_a_clock_far_behind_outlives_its_correction
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM served_spans", NULL), 1);
 }
 
+Test(retention, so_does_what_was_stored_in_a_moment_that_pruning_never_saw) {
+    game.clock_error_ms = -40 * DAY;
+    fight_once();
+    game.clock_error_ms = 0;
+    world_crash(&game);
+    world_advance(&game, 29 * MINUTE);
+    expect_kept(1);
+}
+
 Test(retention, pruned_battles_give_their_pages_back) {
     if (getenv("TURNSTONE_TEST_DATABASE") != NULL) {
         cr_skip_test("PostgreSQL's vacuum does that");
