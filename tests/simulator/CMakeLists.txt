@@ -2,43 +2,31 @@ add_library(test_game STATIC game.c)
 target_link_libraries(test_game PUBLIC turnstone_core)
 turnstone_embed(test_game game_files ${CMAKE_CURRENT_SOURCE_DIR} game.json)
 
-add_library(test_simulation STATIC audit.c disk.c machine.c network.c people.c run.c witness.c
-            ../support/sql_functions.c)
-target_link_libraries(test_simulation PUBLIC test_game turnstone_cli_doctor turnstone_cli_replay)
-target_compile_options(test_simulation PRIVATE -Wno-conversion)
+add_executable(simulator audit.c backend.c disk.c machine.c main.c network.c people.c run.c seams.c
+               witness.c ../support/sql_functions.c)
+target_link_libraries(simulator PRIVATE test_game turnstone_admin turnstone_cli_doctor
+                      turnstone_cli_replay)
+target_compile_options(simulator PRIVATE -Wno-conversion)
 
-add_executable(simulator main.c)
-target_link_libraries(simulator PRIVATE test_simulation)
+# Calls of these go to seams.c.
+foreach(function core_end_poll net_respond net_respond_error spans_earliest storage_batch_writes
+        storage_key_add timers_cancel wallet_pay)
+    target_link_options(simulator PRIVATE LINKER:--wrap=${function})
+endforeach()
+
 turnstone_add_test(simulator $<TARGET_FILE:simulator> --seeds 40)
 
-# Adds a test that passes only if the command prints this complaint.
+# Adds a test that passes only if the simulator, with these flags, prints this complaint.
 function(expect_complaint name complaint)
-    turnstone_add_test(${name} ${ARGN} --seeds 40)
-    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION ${complaint})
+    turnstone_add_test(simulator_catches_${name} $<TARGET_FILE:simulator> --seeds 40 ${ARGN})
+    set_tests_properties(simulator_catches_${name} PROPERTIES PASS_REGULAR_EXPRESSION ${complaint})
 endfunction()
 
-expect_complaint(simulator_catches_weak_sync "what was told is lost|came back otherwise"
-                 $<TARGET_FILE:simulator> --synchronous-normal)
-
-# Builds the simulator with a changed copy of one of the core's files, which the linker takes in
-# place of the library's.
-function(plant_bug name complaint file before after)
-    set(input ${PROJECT_SOURCE_DIR}/${file})
-    add_custom_command(
-        OUTPUT ${name}.c
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${name}.c -DBEFORE=${before}
-                -DAFTER=${after} -P ${CMAKE_CURRENT_SOURCE_DIR}/mutate.cmake
-        DEPENDS ${input} mutate.cmake
-        VERBATIM)
-    add_executable(simulator_${name} main.c ${name}.c)
-    target_link_libraries(simulator_${name} PRIVATE test_simulation)
-    expect_complaint(simulator_catches_${name} ${complaint} $<TARGET_FILE:simulator_${name}>)
-endfunction()
-
-plant_bug(telling_early "what was told is lost" server/core/outbox.c
-          "outbox->batch_is_out = true" "outbox->batch_is_out = true, release(core, &outbox->open)")
-plant_bug(paying_twice "is paid wrongly" server/core/battles/ending.c
-          "wallet_pay(core, player, host->id, \"reward\", rewards_of(spoils))"
-          "wallet_pay(core, player, host->id, \"reward\", rewards_of(spoils)), wallet_pay(core, player, NULL, \"bonus\", rewards_of(spoils))")
-plant_bug(uncancelled_timer "seed [0-9]+ (crashed|at)" server/core/battles/battles.c
-          "timers_cancel(core, &host->alarm)" "(void)core")
+expect_complaint(weak_sync "what was told is lost|came back otherwise" --synchronous-normal)
+expect_complaint(telling_early "what was told is lost" --bug telling_early)
+expect_complaint(paying_twice "is paid wrongly" --bug paying_twice)
+expect_complaint(uncancelled_timer "seed [0-9]+ (crashed|at)" --bug uncancelled_timer)
+expect_complaint(forgetting_keys "carried out|is lost: the key|is paid wrongly" --bug forgetting_keys)
+expect_complaint(trusting_the_clock "carried out|is lost|is paid wrongly|skipped a result|has no result"
+                 --bug trusting_the_clock)
+expect_complaint(missing_pauses "ran on while the process was paused" --bug missing_pauses)

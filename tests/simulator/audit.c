@@ -52,7 +52,8 @@ static void check_seats(const simulation *run) {
                     "the presence of %s in %s is out of date", player->id, host->id);
             remaining += player != NULL;
         }
-        REQUIRE(run, remaining > 0, "everyone has left %s, and it goes on", host->id);
+        REQUIRE(run, remaining > 0 || host->headless, "everyone has left %s, and it goes on",
+                host->id);
     }
 }
 
@@ -64,12 +65,14 @@ static uint64_t digest_party(uint64_t digest, const party *group) {
     return digest;
 }
 
+// A grant reaches memory only after its commit, so gifts are left out.
 static uint64_t digest_player(const struct player *player, const party *group) {
     uint64_t digest = digest_text(digest_text(1, player->id), player->name);
     for (size_t i = 0; i < player->asset_count; i++) {
         const battle_amount *held = &player->assets[i];
-        digest = held->count != 0 ? digest_integer(digest_text(digest, held->asset), held->count)
-                                  : digest;
+        digest = held->count != 0 && !text_equal(held->asset, GAME_GIFT)
+                     ? digest_integer(digest_text(digest, held->asset), held->count)
+                     : digest;
     }
     if (player->battle != NULL) {
         digest = digest_text(digest, player->battle->id);
@@ -98,11 +101,12 @@ typedef struct goods {
     int64_t gold;
     int64_t exp;
     int64_t potions;
+    int64_t gifts;
 } goods;
 
 static goods goods_of(battle_amounts amounts) {
     return (goods){wallet_amount(amounts, "gold"), wallet_amount(amounts, "exp"),
-                   wallet_amount(amounts, "potion")};
+                   wallet_amount(amounts, "potion"), wallet_amount(amounts, GAME_GIFT)};
 }
 
 static void add_goods(goods *total, const char *json, int sign) {
@@ -122,11 +126,38 @@ static void check_goods(const simulation *run, const char *player, const char *w
         "%s is paid wrongly: %s has %" PRId64 " gold, %" PRId64 " exp and %" PRId64
         " potions, but the receipts come to %" PRId64 ", %" PRId64 " and %" PRId64,
         player, where, held.gold, held.exp, held.potions, earned.gold, earned.exp, earned.potions);
+    REQUIRE(run, held.gifts == earned.gifts,
+            "%s is paid wrongly: %s has %" PRId64 " gifts for %" PRId64 " grants", player, where,
+            held.gifts, earned.gifts);
+}
+
+#define SWEEPS_OF_PLAYER                                                                           \
+    " FROM idempotency_keys LEFT JOIN results ON battle = subject WHERE name LIKE 'sweep/' || ?1 " \
+    "|| '/%'"
+
+static int64_t count_for(const simulation *run, const char *statement, const char *player) {
+    return strtoll(audit_query(run, statement, player, NULL), NULL, 10);
+}
+
+// The backend's grants and sweeps are in nobody's history.
+static void add_orders(const simulation *run, const char *id, goods *earned) {
+    earned->gifts += count_for(
+        run, "SELECT count(*) FROM idempotency_keys WHERE name LIKE 'grant/' || ?1 || '/%'", id);
+    earned->gold +=
+        count_for(run, "SELECT total(body ->> '$.players[0].rewards.gold')" SWEEPS_OF_PLAYER, id);
+    earned->exp +=
+        count_for(run, "SELECT total(body ->> '$.players[0].rewards.exp')" SWEEPS_OF_PLAYER, id);
+    earned->potions += count_for(
+        run, "SELECT total(body ->> '$.players[0].rewards.items[0].count')" SWEEPS_OF_PLAYER, id);
+    earned->gold -=
+        GAME_GLADE_GOLD *
+        count_for(run, "SELECT total(body ->> 'outcome' <> 'aborted')" SWEEPS_OF_PLAYER, id);
 }
 
 static void audit_wallet(const simulation *run, const char *id) {
     const struct player *player = players_find(run->server.core, id);
-    if (player != NULL && player->battle != NULL) {
+    if ((player != NULL && player->battle != NULL) ||
+        count_for(run, "SELECT count(*) - count(body)" SWEEPS_OF_PLAYER, id) > 0) {
         return;
     }
 
@@ -145,6 +176,7 @@ static void audit_wallet(const simulation *run, const char *id) {
         add_goods(&earned, history->entries[i].rewards, 1);
         add_goods(&earned, history->entries[i].spent, -1);
     }
+    add_orders(run, id, &earned);
     check_goods(run, id, "the database", goods_of(account->assets), earned);
     if (player != NULL) {
         check_goods(run, id, "the server's memory", goods_of(wallet_of(player)), earned);
@@ -184,7 +216,7 @@ static const char *find_leftover(const struct core *core) {
 
 bool audit_is_idle(const simulation *run) {
     return run->server.serving && core_is_settled(run->server.core) &&
-           find_leftover(run->server.core) == NULL;
+           find_leftover(run->server.core) == NULL && backend_has_read_all(run);
 }
 
 static void consult_doctor(const simulation *run) {
@@ -211,7 +243,8 @@ static void check_totals(const simulation *run) {
 
         "SELECT 'battle ' || battle || ' never settled for ' || (value ->> 'id') FROM results, "
         "json_each(body, '$.players') WHERE NOT value ->> 'bot' AND NOT EXISTS (SELECT 1 FROM "
-        "history WHERE history.battle = results.battle AND player = value ->> 'id')",
+        "history WHERE history.battle = results.battle AND player = value ->> 'id') AND "
+        "battle NOT IN (SELECT subject FROM idempotency_keys WHERE name LIKE 'sweep/%')",
 
         "SELECT id || ' was not rated once for each ranked battle' FROM players WHERE "
         "coalesce((SELECT battles FROM ratings WHERE player = players.id), 0) <> (SELECT count(*) "
@@ -245,17 +278,19 @@ static void check_fair_play(const simulation *run) {
               "stage NOT IN ('arena', 'ladder')",
 
         PARTS "SELECT 'the challenge ' || battle || ' had stakes' FROM part "
-              "WHERE stage = 'arena' AND queue IS NULL AND gold <> 0",
+              "WHERE stage = 'arena' AND queue IS NULL AND gold <> 0 AND "
+              "battle NOT IN (SELECT subject FROM idempotency_keys)",
 
         PARTS "SELECT battle || ' was given up early, and paid' FROM part WHERE stage = 'ladder' "
               "AND rounds < 3 AND reward > 0 AND (SELECT count(DISTINCT value ->> 'side') FROM "
               "json_each(body, '$.units') WHERE value ->> 'alive') = 2",
 
+        // This one goes by the wall clock, and must be last.
         PARTS "SELECT player || ' did not wait before ' || battle FROM part JOIN leavers USING "
               "(player) WHERE stage = 'ladder' AND started_at > left_at AND "
               "started_at < left_at + wait_ms",
     };
-    require_none(run, searches, COUNT_OF(searches));
+    require_none(run, searches, COUNT_OF(searches) - (run->weather.clock_jumps ? 1 : 0));
 }
 
 static void verify_replays(simulation *run) {
@@ -281,6 +316,7 @@ static void verify_replays(simulation *run) {
 
 void audit_finally(simulation *run) {
     REQUIRE(run, run->server.serving, "the server never came back");
+    REQUIRE(run, backend_has_read_all(run), "the feed has skipped a result");
     REQUIRE(run, audit_is_idle(run), "%s is left over, long after everyone has gone",
             find_leftover(run->server.core));
 

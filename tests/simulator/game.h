@@ -5,9 +5,12 @@
 #include "base/buffer.h"
 #include "battle/pack.h"
 
+#define GAME_GIFT "gift" // An item that only a grant gives.
+
 enum {
     GAME_EDITIONS = 3, // They differ in how hard a strike hits.
     GAME_VICTORY_GOLD = 10,
+    GAME_GLADE_GOLD = 3, // What it costs to enter.
     GAME_STARTER_GOLD = 40,
     GAME_STARTER_POTIONS = 6,
 };

@@ -1,14 +1,19 @@
 // Stands in for the shell: boots the core, runs its batches and its timers, and dies.
+#include <inttypes.h>
+
 #include "server/core/battles/host.h"
 #include "tests/simulator/disk.h"
 #include "tests/simulator/game.h"
 #include "tests/simulator/simulation.h"
 
 #define UNIX_MS_AT_START INT64_C(1800000000000)
+#define CLOCK_JUMP_MS (INT64_C(40) * 24 * 60 * 60 * 1000)
 
 enum {
     SLOW_COMMIT_MS = 3000,
     DOWN_MS = 800,
+    POLL_EVERY_MS = 250,
+    PAUSE_MS = 4000,
     OPERATIONS_PER_COMMIT = 12,
     NO_SUCH_UNIT = 9999,
 };
@@ -18,7 +23,7 @@ static int64_t monotonic_ms(void *context) {
 }
 
 static int64_t unix_ms(void *context) {
-    return UNIX_MS_AT_START + monotonic_ms(context);
+    return UNIX_MS_AT_START + monotonic_ms(context) + ((simulation *)context)->clock_error_ms;
 }
 
 static void random_bytes(void *context, void *bytes, size_t length) {
@@ -31,12 +36,16 @@ static void go_down(simulation *run) {
     machine *server = &run->server;
     network_reset(run);
     storage_batch_free(server->batch);
+    admin_free(server->api);
     core_free(server->core);
     storage_close(server->store);
     disk_mend();
 
     server->batch = NULL;
+    server->api = NULL;
     server->core = NULL;
+    server->resumes_at_ms = 0;
+    server->paused_at_ms = 0;
     server->store = NULL;
     server->serving = false;
     server->boots_at_ms = run->now_ms + dice_below(&run->luck, DOWN_MS);
@@ -77,9 +86,19 @@ static bool outlive_fault(simulation *run, bool lasting, bool succeeded, const f
     return false;
 }
 
+static void jump_clock(simulation *run) {
+    run->clock_error_ms = dice_between(&run->luck, -1, 1) * CLOCK_JUMP_MS;
+    simulation_trace(run, "the wall clock is now %" PRId64 " ms ahead", run->clock_error_ms);
+    run->totals->clock_jumps++;
+}
+
 static void boot(simulation *run) {
     machine *server = &run->server;
     simulation_trace(run, "the server starts");
+    if (run->weather.clock_jumps) {
+        jump_clock(run);
+    }
+
     failure why;
     bool lasting = maybe_plan_fault(run, 10 * run->weather.commit_fault_percent);
     server->store = storage_open((storage_options){.folder = run->options.folder}, &why);
@@ -90,6 +109,7 @@ static void boot(simulation *run) {
         audit_query(run, "PRAGMA synchronous = NORMAL", NULL);
     }
     witness_check_storage(run, false);
+    backend_check_storage(run);
 
     core_host host = network_host;
     host.context = run;
@@ -97,6 +117,9 @@ static void boot(simulation *run) {
     host.unix_ms = unix_ms;
     host.random = random_bytes;
     server->core = core_new(&host, &server->settings, game_pack(server->edition));
+    server->api = admin_new(server->core, &(admin_host){0},
+                            &(admin_settings){.backend_token_file = run->options.token_file}, &why);
+    REQUIRE(run, server->api != NULL, "%s", why.message);
 }
 
 static void check_recovery(simulation *run) {
@@ -165,13 +188,35 @@ int64_t machine_due_ms(simulation *run) {
     if (server->core == NULL) {
         return server->boots_at_ms;
     }
+    if (server->resumes_at_ms > run->now_ms) {
+        return server->resumes_at_ms;
+    }
     if (has_batch_to_take(server) || has_stopped(server)) {
         return run->now_ms;
     }
 
     int64_t wait_ms = core_wait_ms(server->core);
     int64_t due_ms = wait_ms != CORE_NEVER ? run->now_ms + wait_ms : CORE_NEVER;
+    due_ms = server->serving && server->polls_at_ms < due_ms ? server->polls_at_ms : due_ms;
     return server->batch != NULL && server->batch_due_ms < due_ms ? server->batch_due_ms : due_ms;
+}
+
+// One turn of the loop: all that has arrived is read, and then timers run.
+static void poll_and_tick(simulation *run) {
+    machine *server = &run->server;
+    core_begin_poll(server->core);
+    REQUIRE(run,
+            server->paused_at_ms == 0 ||
+                timers_now(server->core) <= server->paused_at_ms + POLL_EVERY_MS,
+            "the game's clock ran on while the process was paused");
+    server->paused_at_ms = 0;
+
+    while (network_due_ms(run) <= run->now_ms) {
+        network_act(run);
+    }
+    core_end_poll(server->core);
+    core_tick(server->core);
+    server->polls_at_ms = run->now_ms + POLL_EVERY_MS;
 }
 
 void machine_act(simulation *run) {
@@ -188,7 +233,7 @@ void machine_act(simulation *run) {
     } else if (!ticks_first && server->batch != NULL && server->batch_due_ms <= run->now_ms) {
         (server->batch_has_run ? confirm_batch : run_batch)(run);
     } else if (server->serving) {
-        core_tick(server->core);
+        poll_and_tick(run);
     }
 }
 
@@ -202,10 +247,23 @@ static void plant_battle_fault(simulation *run) {
     }
 }
 
+// In a short pause the game's clock runs on, and deadlines wait only for the sockets to be read.
+static void pause_process(simulation *run) {
+    machine *server = &run->server;
+    poll_and_tick(run);
+    int pause_ms = dice_below(&run->luck, PAUSE_MS);
+    simulation_trace(run, "the process is paused for %d ms", pause_ms);
+    run->totals->pauses++;
+    server->resumes_at_ms = run->now_ms + pause_ms;
+    server->polls_at_ms = run->now_ms;
+    server->paused_at_ms = pause_ms > CORE_PAUSE_MS ? timers_now(server->core) : 0;
+}
+
 void machine_suffer_mishap(simulation *run) {
     machine *server = &run->server;
-    int kind = dice_below(&run->luck, 10);
-    if (server->core == NULL || (kind >= 6 && (!server->serving || server->core->stopping))) {
+    int kind = dice_below(&run->luck, 14);
+    if (server->core == NULL || (kind >= 6 && (!server->serving || server->core->stopping ||
+                                               server->resumes_at_ms > run->now_ms))) {
         return;
     }
 
@@ -220,7 +278,9 @@ void machine_suffer_mishap(simulation *run) {
         core_set_pack(server->core, game_pack(server->edition));
     } else if (kind == 8) {
         plant_battle_fault(run);
-    } else {
+    } else if (kind == 9) {
         core_set_disk_low(server->core, !server->core->disk_low);
+    } else {
+        (kind < 12 || !run->weather.clock_jumps ? pause_process : jump_clock)(run);
     }
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/log.h"
 #include "cli/options.h"
 #include "tests/simulator/disk.h"
@@ -16,15 +17,17 @@ enum {
 typedef struct simulator_settings {
     int64_t seed;
     int64_t seeds;
+    int bug;
     simulation_options options;
 } simulator_settings;
 
 // For the handlers of an exit and of a crash.
 static char folder[] = "/tmp/turnstone-simulator-XXXXXX";
+static char token_file[sizeof folder + sizeof "/token"];
 static char last_words[64];
 
 static void remove_folder(void) {
-    static const char *const files[] = {STORAGE_FILE_NAME, "turnstone.lock"};
+    static const char *const files[] = {STORAGE_FILE_NAME, "turnstone.lock", "token"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         char *path = memory_format("%s/%s", folder, files[i]);
         unlink(path);
@@ -56,6 +59,13 @@ static int run(void *parsed, cli_operands operands) {
     if (settings->options.folder == NULL || atexit(remove_folder) != 0) {
         return cli_fail("cannot make %s", folder);
     }
+    failure why;
+    (void)snprintf(token_file, sizeof token_file, "%s/token", folder);
+    if (!file_write(token_file, slice_of(BACKEND_TOKEN), 0600, &why)) {
+        return cli_fail("%s", why.message);
+    }
+    settings->options.token_file = token_file;
+    planted_bug = settings->bug;
     log_configure(settings->options.trace ? LOG_LEVEL_DEBUG : LOG_LEVEL_OFF, LOG_FORMAT_TEXT);
     disk_install();
     (void)signal(SIGABRT, name_the_seed);
@@ -97,6 +107,8 @@ static const cli_command command = {
          .help = "Print every message, commit and crash."},
         {.name = "synchronous-normal", .kind = CLI_SWITCH, FIELD(options.synchronous_normal),
          .help = "Weaken SQLite, so that a loss of power loses commits."},
+        {.name = "bug", .kind = CLI_CHOICE, FIELD(bug), .choices = bug_names,
+         .help = "Plant this in the server."},
         {0},
     },
     .settings_size = sizeof(simulator_settings),

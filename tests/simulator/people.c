@@ -144,6 +144,10 @@ static void request(connection *line, const struct habit *chosen) {
 }
 
 static void log_in(simulation *run, person *self) {
+    if (run->server.resumes_at_ms > run->now_ms) {
+        return;
+    }
+
     connection *line = network_connect(run, self);
     buffer out = {0};
     begin_request(line, "login", &out);

@@ -9,6 +9,7 @@ enum {
     PLAY_MS = 30000,
     ANSWERS_DUE_MS = 15000,
     WIND_DOWN_MS = 600000,
+    RESULT_RETENTION_MS = 3600000, // Longer than any run, and far shorter than a jump of the clock.
     ROUNDS_PER_INSTANT_MAX = 100000,
 };
 
@@ -53,6 +54,8 @@ static void choose_climate(simulation *run) {
     weather->slow_commit_percent = one_of(luck, 0, 0, 2);
     weather->commit_fault_percent = one_of(luck, 0, 1, 3);
     weather->mishap_every_ms = one_of(luck, 2000, 5000, 20000);
+    weather->has_backend = dice_percent(luck, 50);
+    weather->clock_jumps = dice_percent(luck, 40);
     people_choose_habits(run);
 
     core_settings *settings = &run->server.settings;
@@ -63,6 +66,7 @@ static void choose_climate(simulation *run) {
     settings->idle_timeout_ms = one_of(luck, 2000, 8000, 8000);
     settings->party_size = one_of(luck, 2, 3, 5);
     settings->replay_retention_ms = one_of(luck, 0, 0, 5000);
+    settings->result_retention_ms = RESULT_RETENTION_MS;
     settings->rate_limit = one_of(luck, 0, 1000, 1000);
     settings->guests_per_address = 1000;
     settings->guests = true;
@@ -72,11 +76,18 @@ static int64_t earlier_of(int64_t left_ms, int64_t right_ms) {
     return left_ms < right_ms ? left_ms : right_ms;
 }
 
+// What is sent to a paused process waits.
+static int64_t once_resumed(const simulation *run, int64_t due_ms) {
+    return due_ms > run->server.resumes_at_ms ? due_ms : run->server.resumes_at_ms;
+}
+
 // Whatever is due at one instant happens in a random order, which is where races come from.
 static void run_until(simulation *run, int64_t end_ms) {
     for (int rounds = 0;; rounds++) {
-        const int64_t due_ms[] = {machine_due_ms(run), network_due_ms(run), people_due_ms(run)};
-        int64_t next_ms = earlier_of(earlier_of(due_ms[0], due_ms[1]), due_ms[2]);
+        const int64_t due_ms[] = {machine_due_ms(run), once_resumed(run, network_due_ms(run)),
+                                  once_resumed(run, backend_due_ms(run)), people_due_ms(run)};
+        int64_t next_ms =
+            earlier_of(earlier_of(due_ms[0], due_ms[1]), earlier_of(due_ms[2], due_ms[3]));
         if (next_ms > end_ms) {
             run->now_ms = end_ms;
             return;
@@ -87,7 +98,8 @@ static void run_until(simulation *run, int64_t end_ms) {
         }
         REQUIRE(run, rounds < ROUNDS_PER_INSTANT_MAX, "the server is busy without end");
 
-        static void (*const actors[])(simulation *) = {machine_act, network_act, people_act};
+        static void (*const actors[])(simulation *) = {machine_act, network_act, backend_act,
+                                                       people_act};
         int turn = dice_below(&run->luck, COUNT_OF(actors));
         if (due_ms[turn] <= run->now_ms) {
             actors[turn](run);
@@ -118,6 +130,7 @@ uint64_t simulation_run(uint64_t seed, simulation_options options, tallies *tota
     disk_erase();
     choose_climate(&run);
     witness_begin(&run);
+    backend_begin(&run);
 
     while (run.now_ms < PLAY_MS) {
         run_until(&run, run.now_ms + dice_below(&run.luck, 2 * run.weather.mishap_every_ms));
@@ -128,6 +141,7 @@ uint64_t simulation_run(uint64_t seed, simulation_options options, tallies *tota
 
     machine_crash(&run, false);
     witness_end(&run);
+    backend_end(&run);
     for (size_t i = 0; i < PEOPLE_MAX; i++) {
         cJSON_Delete(run.people[i].prompt);
     }

@@ -1,13 +1,17 @@
-// One run: the real core and the real SQLite, with simulated players, network, clock and disk.
+// One run: the real core and the real SQLite, with simulated players, backend, network,
+// clock and disk.
 #pragma once
 
 #include <uthash.h>
 
 #include "base/json_read.h"
 #include "base/memory.h"
+#include "server/admin/admin.h"
 #include "server/core/parts.h"
 #include "storage/storage.h"
 #include "tests/simulator/dice.h"
+
+#define BACKEND_TOKEN "the-token-of-a-backend"
 
 enum {
     PEOPLE_MAX = 9,
@@ -24,7 +28,8 @@ enum {
     X(crashes_in_recovery) X(clean_stops) X(reloads) X(drops) X(duplicate_logins) X(party_syncs) \
     X(steps) X(resumptions) X(victories) X(aborts) X(matches) X(ratings) X(watched_steps) \
     X(friendships) X(replays_verified) X(idlers) X(leavers) X(unpaid_victories) X(rematches) \
-    X(waits)
+    X(waits) X(pauses) X(clock_jumps) X(backend_battles) X(sweeps) X(grants) X(repeated_orders) \
+    X(results_read)
 // clang-format on
 
 typedef struct tallies {
@@ -34,6 +39,7 @@ typedef struct tallies {
 
 typedef struct simulation_options {
     const char *folder; // For the lock. The database is on the simulated disk.
+    const char *token_file;
     bool trace;
     bool synchronous_normal;
 } simulation_options;
@@ -88,6 +94,8 @@ typedef struct climate {
     int slow_commit_percent;
     int commit_fault_percent;
     int mishap_every_ms;
+    bool has_backend;
+    bool clock_jumps; // Rules that go by the calendar are then not checked.
 } climate;
 
 typedef struct machine {
@@ -95,8 +103,12 @@ typedef struct machine {
     int edition;
     storage *store;
     struct core *core; // NULL while it is down.
+    admin *api;
     int64_t boots_at_ms;
-    bool confirming; // Inside core_batch_committed.
+    int64_t polls_at_ms;   // At the latest.
+    int64_t resumes_at_ms; // Until then the process is paused, as by SIGSTOP.
+    int64_t paused_at_ms;  // On the game's clock; 0 once that has been checked.
+    bool confirming;       // Inside core_batch_committed.
     bool serving;
 
     storage_batch *batch; // That is out.
@@ -116,11 +128,13 @@ typedef struct simulation {
     climate weather;
     bool calm; // Nothing more goes wrong, and nobody does anything new.
     int64_t now_ms;
+    int64_t clock_error_ms; // How far ahead the wall clock is.
 
     machine server;
     person people[PEOPLE_MAX];
     connection *connections;
 
+    struct backend *studio;
     struct told *told;
     uint64_t transcript; // A digest of every message.
     tallies *totals;
@@ -172,6 +186,28 @@ void people_choose_habits(simulation *run);
 int64_t people_due_ms(const simulation *run);
 void people_act(simulation *run);
 void people_hear(connection *line, const cJSON *message);
+
+// In backend.c. At each start, the database must have every key that was answered.
+void backend_begin(simulation *run);
+int64_t backend_due_ms(const simulation *run);
+void backend_act(simulation *run);
+void backend_hear(net_exchange exchange, int status, slice text);
+void backend_check_storage(simulation *run);
+bool backend_has_read_all(const simulation *run);
+void backend_end(simulation *run);
+
+// In seams.c: bugs that can be planted in the server, to show that the checks find them.
+enum {
+    BUG_NONE,
+    BUG_TELLING_EARLY,
+    BUG_PAYING_TWICE,
+    BUG_UNCANCELLED_TIMER,
+    BUG_FORGETTING_KEYS,
+    BUG_TRUSTING_THE_CLOCK,
+    BUG_MISSING_PAUSES,
+};
+extern const char *const bug_names[];
+extern int planted_bug;
 
 // In witness.c: hears all that the server says, and holds it to that.
 void witness_begin(simulation *run);

@@ -251,7 +251,8 @@ static void hear_rating(connection *line, const cJSON *message) {
     line->run->totals->rematches += text_equal(json_string_or(message, "reason", ""), "rematch");
 
     // The game's one ranked queue rates the same two players once a day.
-    if (told->value != 0 && line->battle[0] == '\0' && line->opponent[0] != '\0') {
+    if (told->value != 0 && line->battle[0] == '\0' && line->opponent[0] != '\0' &&
+        !line->run->weather.clock_jumps) {
         REQUIRE(line->run,
                 ++fact_about(line->run, FACT_RIVALRY, line->player, line->opponent)->value == 1,
                 "%s was rated against %s again", line->player, line->opponent);
