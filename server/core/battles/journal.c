@@ -7,6 +7,10 @@
 #include "base/memory.h"
 #include "battle/record.h"
 
+enum {
+    CATCH_UP_STEPS_MAX = 8, // Where new rules take more steps than the old to reach a decision.
+};
+
 battle_status journal_advance(battle *state, const storage_step *step, battle_workspace *work,
                               failure *why) {
     if (step->commands.data == NULL) {
@@ -104,8 +108,33 @@ static size_t fit_commands(const battle *state, size_t seat_count, battle_comman
     return kept;
 }
 
-// Plays a step as nearly as today's rules allow. One that would now end the battle is left out,
-// since its players have yet to see an end.
+// An advance that would end the battle is undone, since its players have yet to see an end.
+static battle *advance_short_of_the_end(battle *state, const battle_setup *setup,
+                                        battle_commands commands, battle_workspace *work,
+                                        failure *why) {
+    buffer before = {0};
+    battle_save(state, &before);
+    battle_status status = battle_advance(state, commands.entries, commands.count, work, why);
+    if (status == BATTLE_ENDED) {
+        state = battle_load(state, battle_get_pack(state), setup, buffer_slice(&before), work, why);
+    }
+    buffer_free(&before);
+    return status != BATTLE_FAULT ? state : NULL;
+}
+
+// Whether the step answered a decision, and the battle has stopped short of any.
+static bool is_behind(const battle *state, const battle_command *commands, size_t count) {
+    battle_decision decision;
+    battle_get_decision(state, &decision);
+    for (size_t i = 0; i < count && decision.count == 0; i++) {
+        if (commands[i].kind == BATTLE_COMMAND_CHOICE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Plays a step as nearly as today's rules allow.
 static battle *adapt_step(battle *state, const battle_setup *setup, const storage_step *step,
                           battle_workspace *work, failure *why) {
     battle_command commands[BATTLE_COMMANDS_MAX + BATTLE_UNITS_MAX];
@@ -117,16 +146,15 @@ static battle *adapt_step(battle *state, const battle_setup *setup, const storag
         failure_set(why, "step %" PRId64 ": its commands are damaged", step->step);
         return NULL;
     }
-    count = fit_commands(state, setup->seat_count, commands, count, work);
 
-    buffer before = {0};
-    battle_save(state, &before);
-    battle_status status = battle_advance(state, commands, count, work, why);
-    if (status == BATTLE_ENDED) {
-        state = battle_load(state, battle_get_pack(state), setup, buffer_slice(&before), work, why);
+    for (int i = 0; i < CATCH_UP_STEPS_MAX && is_behind(state, commands, count); i++) {
+        state = advance_short_of_the_end(state, setup, (battle_commands){0}, work, why);
+        if (state == NULL) {
+            return NULL;
+        }
     }
-    buffer_free(&before);
-    return status != BATTLE_FAULT ? state : NULL;
+    count = fit_commands(state, setup->seat_count, commands, count, work);
+    return advance_short_of_the_end(state, setup, (battle_commands){commands, count}, work, why);
 }
 
 // The result follows from the journal alone, so steps that are added from here on recover too.
