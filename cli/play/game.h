@@ -115,6 +115,7 @@ MUST_USE bool play_read_switch(play_game *game, const char *word, bool fallback,
 
 const cJSON *play_row(const play_game *game, const char *table, const char *id);
 const char *play_row_name(const play_game *game, const char *table, const char *id);
+const char *play_skill_text(const play_game *game, const char *id, int64_t level);
 const char *play_name_of(const cJSON *entry);
 
 // Writes {exp, gold, items} as "30 exp, 12 gold, 2 Potion". Returns false if it is all nothing.

@@ -64,7 +64,7 @@ static void write_entry(play_game *game, int place, const cJSON *skill) {
     }
 }
 
-static void show_skill(play_game *game, int place, const cJSON *skill) {
+static void show_skill(play_game *game, const cJSON *unit, int place, const cJSON *skill) {
     write_entry(game, place, skill);
     styled_tab(game->out, NOTES_COLUMN);
 
@@ -79,8 +79,9 @@ static void show_skill(play_game *game, int place, const cJSON *skill) {
         write_disabled(game, skill);
         styled_tab(game->out, 0);
     }
-    play_end_with(game, json_string_or(play_row(game, "skills", json_string_or(skill, "skill", "")),
-                                       "description", ""));
+    const char *id = json_string_or(skill, "skill", "");
+    int64_t level = json_integer_or(combat_log_find(skills_of(unit), "skill", id), "level", 1);
+    play_end_with(game, play_skill_text(game, id, level));
 }
 
 // What every unit has needs no line of its own.
@@ -89,11 +90,12 @@ static bool is_common(const cJSON *skill) {
     return text_equal(slot, "item") || text_equal(slot, "other") || text_equal(slot, "move");
 }
 
-static void show_skills(play_game *game, const cJSON *skills, bool in_full) {
+static void show_skills(play_game *game, const cJSON *choice, bool in_full) {
+    const cJSON *unit = combat_log_unit(&game->battle.log, json_integer_or(choice, "unit", 0));
     int place = 0;
     const cJSON *skill = NULL;
 
-    cJSON_ArrayForEach (skill, skills) {
+    cJSON_ArrayForEach (skill, skills_of(choice)) {
         bool brief = !in_full && is_common(skill);
         bool fits = game->out->column + NOTES_COLUMN < play_terminal_columns(game->terminal);
         if (game->out->column > 0 && !(brief && fits)) {
@@ -101,7 +103,7 @@ static void show_skills(play_game *game, const cJSON *skills, bool in_full) {
         }
 
         if (!brief) {
-            show_skill(game, ++place, skill);
+            show_skill(game, unit, ++place, skill);
             continue;
         }
         write_entry(game, ++place, skill);
@@ -138,7 +140,7 @@ void play_menu_show(play_game *game) {
                      json_integer_or(fight->prompt, "bank_ms", 0) / MILLISECONDS_PER_SECOND);
     }
     styled_end_line(game->out);
-    show_skills(game, skills_of(choice), midway);
+    show_skills(game, choice, midway);
 
     if (!game->knows_menu) {
         game->knows_menu = true;
@@ -308,6 +310,20 @@ void play_back(play_game *game, char *text) {
     play_menu_show(game);
 }
 
+// The prompt says how a cut-in is aimed. Of any other skill, only the catalog does.
+static const cJSON *find_aim(const play_game *game, int64_t unit, const char *id) {
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, json_member(game->battle.prompt, "cut_ins")) {
+        const cJSON *skill = combat_log_find(skills_of(entry), "skill", id);
+        bool has_aim = !text_equal(json_string_or(skill, "aim", "unit"), "unit") ||
+                       cJSON_GetArraySize(json_member(skill, "targets")) > 0;
+        if (json_integer_or(entry, "unit", 0) == unit && has_aim) {
+            return skill;
+        }
+    }
+    return play_row(game, "skills", id);
+}
+
 void play_next(play_game *game, char *text) {
     if (!play_require_battle(game)) {
         return;
@@ -321,14 +337,13 @@ void play_next(play_game *game, char *text) {
         return;
     }
 
-    // No prompt lists this skill, so only the catalog says how it is aimed.
+    int64_t user = json_integer_or(unit, "id", 0);
     const char *id = json_string_or(skill, "skill", "");
     buffer *out = client_request(game->session, "battle_queue_send");
     json_string(out, "battle", json_string_or(game->battle.log.state, "battle", ""));
-    json_integer(out, "unit", json_integer_or(unit, "id", 0));
+    json_integer(out, "unit", user);
     json_string(out, "skill", id);
-    if (play_aim_write(game, json_integer_or(unit, "id", 0), play_row(game, "skills", id), text,
-                       out) &&
+    if (play_aim_write(game, user, find_aim(game, user, id), text, out) &&
         play_call(game) != NULL) {
         play_say(game, "That order is held for the first chance.");
     }

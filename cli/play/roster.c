@@ -272,7 +272,7 @@ static void show_skills(play_game *game, const cJSON *profile, const char *unit)
         }
         styled_end_line(game->out);
         if (json_member(row, "description") != NULL) {
-            play_hint(game, "    %s", json_string_or(row, "description", ""));
+            play_hint(game, "    %s", play_skill_text(game, skill, level));
         }
     }
 }

@@ -143,6 +143,13 @@ const cJSON *play_row(const play_game *game, const char *table, const char *id) 
     return combat_log_find(json_member(game->catalog, table), "id", id);
 }
 
+const char *play_skill_text(const play_game *game, const char *id, int64_t level) {
+    const cJSON *row = play_row(game, "skills", id);
+    const char *text =
+        cJSON_GetStringValue(cJSON_GetArrayItem(json_member(row, "descriptions"), (int)level - 1));
+    return text != NULL ? text : json_string_or(row, "description", "");
+}
+
 const char *play_row_name(const play_game *game, const char *table, const char *id) {
     return json_string_or(play_row(game, table, id), "name", id);
 }
