@@ -26,9 +26,20 @@ static inline fixed_wide greatest(fixed_wide a, fixed_wide b) {
     return a > b ? a : b;
 }
 
+static inline fixed_wide quotient_of(const reader *with, fixed_wide value, fixed_wide divisor) {
+    if (divisor == 0) {
+        evaluate_out_of_range(with);
+    }
+    return evaluate_bound(with, fixed_wide_divide(value, divisor));
+}
+
 // Has the sign of `divisor`; 0 if that is 0.
-static fixed_wide remainder_of(fixed_wide value, fixed_wide divisor) {
-    fixed_wide rest = divisor != 0 ? value % divisor : 0;
+static fixed_wide remainder_of(const reader *with, fixed_wide value, fixed_wide divisor) {
+    if (divisor == 0) {
+        evaluate_out_of_range(with);
+        return 0;
+    }
+    fixed_wide rest = value % divisor;
     return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
 }
 
@@ -56,8 +67,8 @@ static fixed_wide raise_to(const reader *with, fixed_wide base, fixed_wide expon
 BINARY(add, evaluate_bound(with, left + right))
 BINARY(subtract, evaluate_bound(with, left - right))
 BINARY(multiply, evaluate_bound(with, fixed_wide_multiply(left, right)))
-BINARY(divide, evaluate_bound(with, fixed_wide_divide(left, right)))
-BINARY(modulo, remainder_of(left, right))
+BINARY(divide, quotient_of(with, left, right))
+BINARY(modulo, remainder_of(with, left, right))
 BINARY(power, raise_to(with, left, right))
 BINARY(lesser, least(left, right))
 BINARY(greater, greatest(left, right))

@@ -25,7 +25,7 @@ enum {
     NO_OBJECT = -1,
 
     // What a chain may tell and compute before it is cut, and an advance before it stops early.
-    CHAIN_FIELDS_MAX = 16000,
+    CHAIN_FIELDS_MAX = 24000,
     CHAIN_WORK_MAX = 1000000,
     ADVANCE_FIELDS_MAX = 8000,
     ADVANCE_WORK_MAX = 1000000,

@@ -75,6 +75,8 @@ Test(limits, a_formula_that_has_no_value_in_range_says_so) {
         "pow(2, round / 2)",
         "pow(1, 64 + round)",
         "roll(5000000000)",
+        "1 / (round - 1)",
+        "mod(1, round - 1)",
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         show(cases[i]);
