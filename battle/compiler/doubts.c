@@ -1,9 +1,7 @@
 // Refuses cells that the engine could run, but that are hardly what was meant. Most lack a % sign.
 // Each message says how to write the value if it was meant after all.
 #include "battle/compiler/compilation.h"
-
-// From here up, a share that has no % sign is taken for a number of hundredths.
-#define DOUBTFUL_SHARE (5 * FIXED_ONE)
+#include "battle/compiler/terms.h"
 
 // A formula, and the cell in which it was written.
 typedef struct written {
@@ -48,50 +46,89 @@ static void refuse_number(compilation *self, written what, fixed number, const c
     buffer_free(&text);
 }
 
+static bool doubt_share(compilation *self, written what) {
+    fixed share = terms_find_large_without_percent(what.value);
+    if (share != 0) {
+        refuse_number(
+            self, what, share,
+            "is a very large share, as 1 is 100%; write it with a % sign, such as 50% or 500%");
+    }
+    return share != 0;
+}
+
 static void doubt_chance(compilation *self, written what, const formula *rate) {
     if (number_of(rate) > FIXED_ONE) {
         refuse_number(self, what, number_of(rate),
                       "is a chance that never fails, as 1 is 100%; add the % sign, or write 100%");
+    } else {
+        doubt_share(self, (written){rate, what.cell});
     }
 }
 
-static bool doubt_share(compilation *self, written what) {
-    fixed share = number_of(what.value);
-    if (fixed_max(share, -share) < DOUBTFUL_SHARE || strchr(what.cell.text, '%') != NULL) {
-        return false;
+// For a formula that gives points, of which a percentage by itself is only a fraction of one.
+static bool doubt_points(compilation *self, written what) {
+    fixed share = terms_find_percentage(what.value);
+    if (share != 0) {
+        refuse_number(self, what, share,
+                      "is all that this percentage comes to; say what it is a share of, as in "
+                      "target.max_hp * 30%, or write the number without a % sign");
     }
-    refuse_number(
-        self, what, share,
-        "is a very large share, as 1 is 100%; write it with a % sign, such as 50% or 500%");
-    return true;
+    return share != 0;
+}
+
+// For a formula whose result counts as 0 when it is less.
+static void doubt_sign(compilation *self, written what) {
+    if (number_of(what.value) < 0) {
+        refuse_number(self, what, number_of(what.value),
+                      "would count as 0; write it without the minus sign, or write 0");
+    }
+}
+
+static void doubt_pair(compilation *self, written what, const formula *node) {
+    const formula *left = node->arguments[0];
+    const formula *right = node->arguments[1];
+    if (node->op == OP_SUBTRACT && is_constant(left) && is_constant(right) &&
+        left->value < right->value) {
+        table_error(self->problems, what.cell.origin,
+                    "this is a subtraction, not a range; from 10 to 20 is 10 + roll(11), and 10 "
+                    "less 20 is -10");
+    } else if (terms_reads_points(left)) {
+        doubt_points(self, (written){right, what.cell});
+    } else if (terms_reads_points(right)) {
+        doubt_points(self, (written){left, what.cell});
+    }
 }
 
 static void doubt_parts(compilation *self, written what, const formula *node) {
+    const formula *const *parts = node->arguments;
     if (node->op == OP_CHANCE) {
-        doubt_chance(self, what, node->arguments[0]);
+        doubt_chance(self, what, parts[0]);
+    } else if (node->op == OP_ADD || node->op == OP_SUBTRACT ||
+               (node->op >= OP_EQUAL && node->op <= OP_AT_LEAST)) {
+        doubt_pair(self, what, node);
+    } else if (node->op == OP_CLAMP && is_constant(parts[1]) && is_constant(parts[2]) &&
+               parts[1]->value > parts[2]->value) {
+        table_error(self->problems, what.cell.origin,
+                    "the bounds are the wrong way round; write clamp(x, low, high)");
     }
+
     for (size_t i = 0; i < node->count && node->op != OP_NAMED; i++) {
-        doubt_parts(self, what, node->arguments[i]);
+        doubt_parts(self, what, parts[i]);
     }
 }
 
 static void doubt_formula(compilation *self, written what) {
-    const formula *node = what.value;
-    if (node == NULL) {
-        return;
-    }
-
-    doubt_parts(self, what, node);
-    if (node->op == OP_SUBTRACT && is_constant(node->arguments[0]) &&
-        is_constant(node->arguments[1]) && node->arguments[0]->value < node->arguments[1]->value) {
-        table_error(self->problems, what.cell.origin,
-                    "this is a subtraction, not a range; from 10 to 20 is 10 + roll(11), and 10 "
-                    "less 20 is -10");
+    if (what.value != NULL) {
+        doubt_parts(self, what, what.value);
     }
 }
 
 static void doubt_stat(compilation *self, written what, const stat_row *stat) {
-    if (!(stat->percent && doubt_share(self, what)) && is_constant(what.value) &&
+    if ((stat->percent && doubt_share(self, what)) ||
+        (terms_stat_is_points(stat) && doubt_points(self, what))) {
+        return;
+    }
+    if (is_constant(what.value) &&
         (number_of(what.value) < stat->min || number_of(what.value) > stat->max)) {
         refuse_number(self, what, number_of(what.value),
                       "lies outside the stat's min and max; change it, or them");
@@ -118,8 +155,17 @@ static void doubt_map(compilation *self, const draft *row, const schema_column *
             doubt_stat(self, what, entry->row);
         } else if (column->table == TABLE_PARAMS && ((const param_row *)entry->row)->percent) {
             doubt_share(self, what);
+        } else if (column->table == TABLE_RESOURCES && terms_resource_is_points(entry->row)) {
+            doubt_points(self, what);
+        }
+        if (text_equal(column->name, "cost")) {
+            doubt_sign(self, what);
         }
     }
+}
+
+static bool counts_things_or_time(const schema_column *column) {
+    return schema_lists("count stacks max_stacks pierce cooldown duration", column->name);
 }
 
 static void doubt_cells(compilation *self, const draft *row) {
@@ -129,7 +175,12 @@ static void doubt_cells(compilation *self, const draft *row) {
         }
         if (cell->column->type == COLUMN_FORMULA) {
             const formula *const *member = draft_member(row, cell->column);
-            doubt_formula(self, (written){*member, cell->written});
+            written what = {*member, cell->written};
+            doubt_formula(self, what);
+            if (counts_things_or_time(cell->column) && is_constant(what.value) &&
+                !doubt_points(self, what)) {
+                doubt_sign(self, what);
+            }
         } else if ((cell->column->type == COLUMN_ROW_MAP || cell->column->type == COLUMN_PRICES) &&
                    cell->written.count > 0) {
             doubt_map(self, row, cell->column);
@@ -143,31 +194,49 @@ static void doubt_skill(compilation *self, const draft *row) {
 
 static void doubt_effect(compilation *self, const draft *row) {
     const effect_row *effect = (const effect_row *)row->row;
+    written amount = written_in(row, "amount", effect->amount);
     if (effect->kind == EFFECT_GAUGE) {
-        doubt_share(self, written_in(row, "amount", effect->amount));
+        doubt_share(self, amount);
+    } else if (effect->kind == EFFECT_CHANGE && terms_resource_is_points(effect->resource)) {
+        doubt_points(self, amount);
+        doubt_points(self, written_in(row, "to", effect->to));
+    } else if (effect->kind == EFFECT_REVIVE ||
+               (effect->kind == EFFECT_HIT && terms_pipeline_takes_points(effect->pipeline))) {
+        if (!doubt_points(self, amount)) {
+            doubt_sign(self, amount);
+        }
     }
-}
-
-static bool is_whole_numbered(const stat_row *stat) {
-    return stat != NULL && !stat->percent &&
-           (stat->rounding != FIXED_EXACT || stat->slot <= STAT_SPEED);
 }
 
 static void doubt_modifier(compilation *self, const draft *row) {
     const modifier_row *modifier = (const modifier_row *)row->row;
     written what = written_in(row, "value", modifier->value);
+    fixed value = number_of(what.value);
+    if (modifier->kind == MODIFIER_MULTIPLY && (value < 0 || what.cell.text[0] == '+') &&
+        terms_stat_is_points(modifier->stat)) {
+        table_error(self->problems, what.cell.origin,
+                    "a factor has no sign; for 20%% more or less, write 120%% or 80%%, or set kind "
+                    "to percent");
+        return;
+    }
+
     bool of_rate = modifier->stat != NULL ? modifier->stat->percent : modifier->param->percent;
     if (of_rate || modifier->kind == MODIFIER_PERCENT) {
         doubt_share(self, what);
         return;
     }
+    if (!terms_stat_is_points(modifier->stat) || modifier->kind == MODIFIER_MULTIPLY) {
+        return;
+    }
+    if (modifier->kind == MODIFIER_SET) {
+        doubt_points(self, what);
+        return;
+    }
 
-    bool adds = modifier->kind == MODIFIER_FLAT || modifier->kind == MODIFIER_BASE;
-    fixed value = number_of(what.value);
-    bool is_share =
-        strchr(what.cell.text, '%') != NULL || (value / FIXED_ONE == 0 && !is_written(row, "kind"));
-    if (adds && is_whole_numbered(modifier->stat) && value != 0 && is_share) {
-        refuse_number(self, what, value,
+    bool is_fraction = value != 0 && value / FIXED_ONE == 0 && !is_written(row, "kind");
+    fixed share = is_fraction ? value : terms_find_percentage(what.value);
+    if (share != 0) {
+        refuse_number(self, what, share,
                       "would be added as it is; for a share of the stat, set kind to percent, and "
                       "otherwise set it to flat and write no % sign");
     }

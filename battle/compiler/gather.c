@@ -181,7 +181,10 @@ static void gather_table(gathering *self, const table *written) {
         text_suggest(&guess, schema_tables[i].name);
     }
     names_refuse(&why, "table", &guess);
-    table_error(self->compilation->problems, written->origin, "%s", why.message);
+    table_error(self->compilation->problems, written->origin,
+                "%s; name the file or sheet after its table, as in units or units.bosses, or to "
+                "leave it out, start a file's name with __ and a sheet's with #",
+                why.message);
     self->compilation->was_unread = true;
 }
 

@@ -84,7 +84,7 @@ static void add_selector(formula *node, const selector_row *row) {
 
 const formula *node_make(parser *self, formula node) {
     bool loops = (node.op >= OP_COUNT && node.op <= OP_HIGHEST) || node.op == OP_FILTER;
-    node.flags = own_flags(&node);
+    node.flags |= own_flags(&node);
     node.depth = 1;
     node.cost = 1;
     for (size_t i = 0; i < node.count; i++) {

@@ -123,9 +123,11 @@ static const formula *parse_name(parser *self) {
 static const formula *parse_value(parser *self) {
     const formula *node = NULL;
     if (self->next.kind == TOKEN_NUMBER) {
-        fixed number = token_take(self).number;
-        token_append_number(&self->canonical, number);
-        node = node_make(self, (formula){.op = OP_CONSTANT, .value = number});
+        token taken = token_take(self);
+        token_append_number(&self->canonical, taken.number);
+        node = node_make(self, (formula){.op = OP_CONSTANT,
+                                         .value = taken.number,
+                                         .flags = taken.is_percentage ? FORMULA_HAS_PERCENT : 0});
     } else if (self->next.kind == TOKEN_NAME) {
         node = parse_name(self);
     } else if (token_accept(self, "(")) {
@@ -156,7 +158,8 @@ static const formula *parse_prefixed(parser *self) {
         return NULL;
     }
     if (!is_not && inner->op == OP_CONSTANT) {
-        return node_make(self, (formula){.op = OP_CONSTANT, .value = -inner->value});
+        return node_make(
+            self, (formula){.op = OP_CONSTANT, .value = -inner->value, .flags = inner->flags});
     }
     return node_make(self, (formula){.op = is_not ? OP_NOT : OP_NEGATE,
                                      .type = type,
@@ -224,7 +227,10 @@ const formula *parser_run(parser *self, const char *text, formula_type wanted) {
 
     const formula *node = parser_expression(self);
     if (self->next.kind != TOKEN_END) {
-        parser_refuse_token(self, "an operator");
+        parser_fail(self,
+                    "expected an operator, not \"%s\"; write numbers in full, as in 12000, without "
+                    "a unit or a remark, and multiply with *",
+                    self->next.text);
     }
 
     // Counted in the canonical text, so that what compiles once compiles again from that.

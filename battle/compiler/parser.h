@@ -12,6 +12,7 @@ enum {
     // Beside the flags of formula.h.
     FORMULA_READS_IT = 1 << 8, // Of a group that lies outside the formula.
     FORMULA_READS_OWNED = 1 << 9,
+    FORMULA_HAS_PERCENT = 1 << 10, // A number in it was written with a % sign.
 };
 
 typedef enum token_kind {
@@ -26,6 +27,7 @@ typedef struct token {
     token_kind kind;
     char text[BATTLE_ID_SIZE]; // A name without its quotes; a sign in its usual spelling.
     fixed number;
+    bool is_percentage;
 } token;
 
 // Set the first members, and zero the rest.

@@ -137,6 +137,7 @@ static void read_number(parser *self, token *next) {
     size_t size = (size_t)(end - self->rest) + 1;
     text_copy(next->text, size < sizeof next->text ? size : sizeof next->text, self->rest);
     next->kind = TOKEN_NUMBER;
+    next->is_percentage = end[-1] == '%';
     self->rest = end;
 }
 

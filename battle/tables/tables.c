@@ -21,6 +21,7 @@ static void read_text(loader *load, const char *table_name, table_origin origin,
 // Those without a reader are known only so that they are not passed over in silence.
 static const file_format formats[] = {
     {".json", loader_read_json},
+    {".jsonc", loader_read_json},
     {".csv", loader_read_csv},
     {".tsv", loader_read_csv},
     {".txt", read_text},
@@ -32,6 +33,7 @@ static const file_format formats[] = {
     {".numbers", NULL},
     {".et", NULL},
     {".jsonl", NULL},
+    {".json5", NULL},
 };
 
 static const file_format *find_format(const char *name) {

@@ -1,6 +1,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/commands.h"
 #include "server/shell/control.h"
@@ -24,8 +25,15 @@ static int run(void *settings, cli_operands operands) {
     buffer_free(&warnings);
     if (done) {
         puts("reloaded");
+        return CLI_SUCCESS;
     }
-    return done ? CLI_SUCCESS : cli_fail("%s", why.message);
+
+    char *rest = NULL;
+    for (const char *line = strtok_r(why.message, "\n", &rest); line != NULL;
+         line = strtok_r(NULL, "\n", &rest)) {
+        (void)cli_fail("%s", line);
+    }
+    return CLI_FAILURE;
 }
 
 const cli_command reload_command = {

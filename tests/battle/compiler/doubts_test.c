@@ -40,6 +40,54 @@ Test(doubts, a_likely_slip_is_refused_and_what_was_meant_loads) {
     }
 }
 
+#define POINTS                                                                                     \
+    RATES "'resources':[{'id':'mp','max':100},{'id':'heat','max':1}], 'pipelines':[{'id':'plain'," \
+          "'steps':[{'amount':'event.amount * 100 / (100 + target.atk)'}]}, {'id':'scaled',"       \
+          "'steps':[{'amount':'event.amount * source.atk'}]}], "
+
+Test(doubts, shares_and_points_are_told_apart_inside_formulas) {
+    static const char large[] = "is a very large share";
+    static const char of_what[] = "say what it is a share of";
+    static const char negative[] = "would count as 0";
+    static const struct {
+        const char *before, *slip, *meant, *words;
+    } cases[] = {
+        {"'skills':[{'power':'", "100 + 10 * skill.level", "(100 + 10 * skill.level) / 100", large},
+        {"'skills':[{'power':'100% + ", "10 * (skill.level - 1)", "10 * skill.level * 1%", large},
+        {"'skills':[{'power':'", "if(round > 9, 90%, 80)", "if(round > 9, 900%, 0.8)", large},
+        {"'skills':[{'power':'", "5 * round", "5 * owner.crit", large},
+        {"'effects':[{'kind':'flee','condition':'chance(", "30 + round)", "30% * round)", large},
+        {"'modifiers':[{'stat':'atk','kind':'percent','value':'status.stacks * ", "20", "20%",
+         large},
+        {"'modifiers':[{'stat':'atk','value':'status.stacks * ", "10%", "10% * source.atk",
+         "set kind to percent"},
+        {"'modifiers':[{'stat':'atk','value':'50%','kind':'", "set", "multiply", of_what},
+        {"'modifiers':[{'stat':'atk','kind':'multiply','value':'", "-20%", "80%", "has no sign"},
+        {"'modifiers':[{'stat':'atk','kind':'multiply','value':'", "+20%", "120%", "has no sign"},
+        {"'skills':[{'condition':'owner.hp < ", "30%", "30% * owner.max_hp", of_what},
+        {"'skills':[{'condition':'50% >= owner.", "mp", "heat", of_what},
+        {"'skills':[{'condition':'owner.hp ", "> 30%", "/ owner.max_hp > 30%", of_what},
+        {"'effects':[{'kind':'signal','amount':'source.atk ", "+ 20%", "* 1% + 20%", of_what},
+        {"'skills':[{'cost':'hp: ", "10%", "owner.max_hp * 10%", of_what},
+        {"'skills':[{'gain':'", "mp: 10%", "heat: 10%", of_what},
+        {"'effects':[{'kind':'change','resource':'hp','amount':'", "-30%", "-0.3", of_what},
+        {"'effects':[{'kind':'change','to':'50%','resource':'", "mp", "heat", of_what},
+        {"'effects':[{'kind':'revive','amount':'", "50%", "target.max_hp * 50%", of_what},
+        {"'effects':[{'kind':'hit','amount':'150%','pipeline':'", "plain", "scaled", of_what},
+        {"'selectors':[{'pool':'enemies','count':'", "50%", "count(enemies) * 50%", of_what},
+        {"'units':[{'atk':'", "100 + 10% * level", "100 * (1 + 10% * level)", of_what},
+        {"'skills':[{'cost':'mp: ", "-10", "10", negative},
+        {"'skills':[{'cooldown':'", "-1", "1", negative},
+        {"'effects':[{'kind':'hit','pipeline':'plain','amount':'", "-50", "50", negative},
+        {"'effects':[{'kind':'signal','amount':'roll(", "10-20)", "20-10)", "not a range"},
+        {"'skills':[{'hits':'clamp(round, ", "9, 1)", "1, 9)", "the wrong way round"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect_refusal(cases[i].words, POINTS "%s%s','id':'x'}]", cases[i].before, cases[i].slip);
+        load(POINTS "%s%s','id':'x'}]", cases[i].before, cases[i].meant);
+    }
+}
+
 Test(doubts, columns_of_the_timeline_are_only_idle_in_a_stage_that_names_another_mode) {
     load("'stages':[{'id':'x','jitter':'5%%','mode':'turns'}]");
     expect_told("warning: column \"jitter\": this is of no use unless mode is timeline");

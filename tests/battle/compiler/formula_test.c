@@ -76,6 +76,7 @@ Test(formula, mistakes_say_what_to_write) {
     expect_wrong("min()", "min takes from 2 to 32 arguments");
     expect_wrong("(1 + 2", "expected \")\", but the formula ends");
     expect_wrong("2 source.atk", "expected an operator");
+    expect_wrong("1.2k", "not \"k\"; write numbers in full");
     expect_wrong("2 ^ 3", "use pow");
     expect_wrong("3.75-", "expected a value");
     expect_wrong("NaN", "unknown name \"NaN\"");

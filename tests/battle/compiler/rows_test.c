@@ -43,7 +43,7 @@ Test(rows, the_hash_follows_meaning) {
 
 // Packs are stored as their source and found by their hash, so neither may drift.
 Test(rows, the_source_and_its_hash_are_fixed) {
-    load("'skills':[{'id':'jab','cost':{'hp':'10%%'},'effects':[{'kind':'signal','amount':'-1+2'}]}"
+    load("'skills':[{'id':'jab','cost':{'hp':'0.10'},'effects':[{'kind':'signal','amount':'-1+2'}]}"
          "]");
     cr_expect_str_eq(compiler_pack_source(pack).data,
                      "{\"stats\":[{\"id\":\"max_hp\"},{\"id\":\"speed\"}],\"resources\":[{\"id\":"
@@ -85,7 +85,7 @@ Test(rows, a_column_that_is_not_the_games_is_refused_with_a_way_out) {
     compile_csv("skills.csv", "id,Remarks\njab,too strong\n");
     expect_told("begin its heading with #");
     compile_csv("skils.csv", "id\njab\n");
-    expect_told("unknown table \"skils\" (did you mean \"skills\"?)");
+    expect_told("unknown table \"skils\" (did you mean \"skills\"?); name the file or sheet");
 }
 
 Test(rows, a_reference_must_be_of_the_kind_that_its_column_allows) {

@@ -70,5 +70,7 @@ Test(strays, a_file_that_cannot_be_read_is_refused_unless_its_rows_are_elsewhere
     expect_warning(with_unread("budget.ods"), "skills: {id=a}", "budget.ods: warning: this kind");
     expect_refusal(with_unread("statuses.xls"), "statuses.xls: this kind of file is not read");
     expect_refusal(with_unread("skills.mage.ods"), "this kind of file is not read");
+    expect_refusal(with_unread("statuses.json5"), "this kind of file is not read");
+    expect_rows(load_text("skills.jsonc", "[{\"id\": \"a\"}] // One."), "skills: {id=a}");
     expect_refusal(load_text("tables.ods", "x"), "this kind of file is not read");
 }

@@ -117,6 +117,7 @@ Test(reload, the_command_waits_for_the_outcome_and_tells_it) {
     write_table("waves.csv", "id,units\nslimes,slim\n");
     reload_and_wait(1);
     expect_text(ran.errors.data, "waves.csv:2");
+    cr_expect_null(strstr(ran.errors.data, "\\u000a"), "%s", ran.errors.data);
 
     RUN(1, "reload", "1");
     expect_text(ran.errors.data, "is not a server");
