@@ -168,6 +168,27 @@ test("a search says why it ended", async (t) => {
   await cardOf(page, "Duel").getByText("The search ended: your party changed.").waitFor();
 });
 
+test("a rating, the wait after leaving, and the replays follow a battle", async (t) => {
+  const { page, guest } = await annInTown(t, { flags: ["--rate-limit", "1000"] });
+  const bob = await guest("Bob");
+  const duel = cardOf(page, "Duel");
+  await duel.getByText("Rating 1000").waitFor();
+  await buttonOf(page, "Find a match: Duel").click();
+  await buttonOf(page, "Replays").click();
+  await page.getByText("None yet.").waitFor();
+
+  await bob.request("match_join", { queue: "duel" });
+  await buttonOf(page, "Leave").click();
+  await answer(page, "Leave");
+  await buttonOf(page, "Continue").click();
+  await page.locator("#lobby .outcome.fled").waitFor();
+
+  await buttonOf(page, "Adventure").click();
+  await duel.getByText("Rating 984").waitFor();
+  await duel.getByText(/^You left a ranked battle. You can search again in \d+ /).waitFor();
+  assert.ok(await duel.getByRole("button").isDisabled());
+});
+
 test("a challenge with stakes shows its cost to both sides", async (t) => {
   const content = copyOfGame(t);
   const stages = JSON.parse(fs.readFileSync(path.join(content, "stages.json"), "utf8"));
