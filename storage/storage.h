@@ -21,6 +21,9 @@ typedef struct storage_options {
     storage_access access;
     const char *url;  // Of a PostgreSQL database, in place of the folder.
     int64_t lease_ms; // With a URL and STORAGE_SERVE: joins the cluster as a new node, unless 0.
+
+    // With a URL and STORAGE_INSPECT: a read fails if the server is silent for this long, unless 0.
+    int64_t silence_max_ms;
 } storage_options;
 
 // Returns NULL, having changed nothing, if the database is in use, damaged or from a newer release.

@@ -8,6 +8,12 @@
 #include "battle/compiler/compiler.h"
 #include "server/shell/removals.h"
 
+// A wait without end would keep out every later reload. Checking what all players own may be slow.
+enum {
+    FOLLOW_SILENCE_MAX_MS = 10 * 1000,
+    RELOAD_SILENCE_MAX_MS = 10 * 60 * 1000,
+};
+
 typedef struct reload_waiter {
     struct reload_waiter *next;
     reload_callback *finished;
@@ -39,7 +45,9 @@ static void load_files(reloader *self, storage *store) {
 static void load(uv_work_t *work) {
     reloader *self = CONTAINER_OF(work, reloader, work);
     failure why;
-    storage *store = storage_open(self->database, &why);
+    storage_options database = self->database;
+    database.silence_max_ms = self->following ? FOLLOW_SILENCE_MAX_MS : RELOAD_SILENCE_MAX_MS;
+    storage *store = storage_open(database, &why);
     if (store == NULL) {
         buffer_format(&self->report, "%s\n", why.message);
         return;

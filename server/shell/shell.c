@@ -164,7 +164,10 @@ static void take_readings(void *context, admin_readings *readings) {
 }
 
 static storage_options storage_of(const shell_settings *settings, storage_access access) {
-    return (storage_options){settings->data, access, settings->database, settings->core.lease_ms};
+    return (storage_options){.folder = settings->data,
+                             .access = access,
+                             .url = settings->database,
+                             .lease_ms = settings->core.lease_ms};
 }
 
 static const char *storage_name(const shell_settings *settings) {

@@ -120,14 +120,14 @@ static PGconn *connect_to(const char *url, connection_options options, const cha
         "target_session_attrs", "fallback_application_name",
         "client_encoding",      NULL,
     };
-    const char *timeout_s = options.retrying != NULL ? "2" : "5";
+    const char *timeout_s = options.hasty ? "2" : "5";
     const char *const values[] = {timeout_s, "2",    "1",         "3",    "10000",
                                   url,       wanted, "turnstone", "UTF8", NULL};
 
     PGconn *connection = PQconnectdbParams(keywords, values, 1);
     PQsetNoticeProcessor(connection, ignore_notice, NULL);
     if (!check_server(connection, why) ||
-        !connection_run_within(connection, options.retrying, is_standby, why, session_settings)) {
+        !connection_run_within(connection, options.rules, is_standby, why, session_settings)) {
         PQfinish(connection);
         return NULL;
     }
@@ -156,20 +156,21 @@ PGconn *connection_open(const char *url, connection_options options, failure *wh
     return connection;
 }
 
-static bool read_version(PGconn *connection, int *version, failure *why) {
+static bool read_version(PGconn *connection, silence *rules, int *version, failure *why) {
     int64_t value = 0;
-    bool read = connection_run(connection, &value, why,
-                               "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() "
-                               "AND tablename = 'turnstone_schema'") &&
-                (value == 0 ||
-                 connection_run(connection, &value, why, "SELECT version FROM turnstone_schema"));
+    bool read =
+        connection_run_within(connection, rules, &value, why,
+                              "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() "
+                              "AND tablename = 'turnstone_schema'") &&
+        (value == 0 || connection_run_within(connection, rules, &value, why,
+                                             "SELECT version FROM turnstone_schema"));
     *version = (int)value;
     return read;
 }
 
-bool connection_check_schema(PGconn *connection, failure *why) {
+bool connection_check_schema(PGconn *connection, silence *rules, failure *why) {
     int version = 0;
-    return read_version(connection, &version, why) &&
+    return read_version(connection, rules, &version, why) &&
            (version > 0 || failure_set(why, "no server has used it yet")) &&
            schema_check_latest(version, why);
 }
@@ -198,7 +199,7 @@ bool connection_migrate(PGconn *connection, failure *why) {
     int version = 0;
     return connection_run(connection, NULL, why,
                           "BEGIN; SELECT pg_advisory_xact_lock(hashtext(current_schema()), 0)") &&
-           read_version(connection, &version, why) && schema_check_known(version, why) &&
+           read_version(connection, NULL, &version, why) && schema_check_known(version, why) &&
            (version == schema_latest() || apply_migrations(connection, version, why)) &&
            connection_run(connection, NULL, why, "COMMIT");
 }

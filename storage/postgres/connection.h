@@ -12,11 +12,9 @@
     "RESET enable_seqscan; RESET enable_mergejoin; RESET enable_hashjoin;"
 
 typedef struct connection_options {
-    bool primary; // A standby will not do. Of several hosts, the primary is found.
-
-    // Given when the caller will try again. Each host then has less time to answer, and these rules
-    // limit the waits that follow.
-    silence *retrying;
+    bool primary;   // A standby will not do. Of several hosts, the primary is found.
+    bool hasty;     // The caller will try again, so each host has less time to answer.
+    silence *rules; // For the waits that follow connecting; or NULL.
 } connection_options;
 
 // Returns NULL on failure. No message holds the URL.
@@ -38,4 +36,4 @@ bool connection_explain(PGconn *connection, const PGresult *result, failure *why
 MUST_USE bool connection_migrate(PGconn *connection, failure *why);
 
 // Fails unless the schema is this release's.
-MUST_USE bool connection_check_schema(PGconn *connection, failure *why);
+MUST_USE bool connection_check_schema(PGconn *connection, silence *rules, failure *why);

@@ -93,7 +93,6 @@ static void explain_silence(postgres *self, failure *why) {
 
 // Logs a failure, unless that would be noise. Returns false if it is time to give up.
 static bool bear(postgres *self, trouble *run, failure *why) {
-    explain_silence(self, why);
     int64_t now_ms = silence_now_ms();
     bool same = text_equal(why->message, run->logged.message);
 
@@ -115,7 +114,7 @@ static bool bear(postgres *self, trouble *run, failure *why) {
 
 // Waits for the database. Fails if the node cannot go on.
 static bool reconnect(postgres *self, trouble *run, int64_t *stored, failure *why) {
-    connection_options options = {.primary = true, .retrying = &self->line.rules};
+    connection_options options = {.primary = true, .hasty = true, .rules = &self->line.rules};
     for (;;) {
         PGconn *connection = connection_open(self->url, options, why);
         bool reached = connection != NULL && speak_for_node(self, connection, stored, why);
@@ -127,6 +126,7 @@ static bool reconnect(postgres *self, trouble *run, int64_t *stored, failure *wh
         }
 
         PQfinish(connection);
+        explain_silence(self, why);
         if (!bear(self, run, why)) {
             return false;
         }
@@ -160,6 +160,7 @@ static bool commit_once(postgres *self, storage_batch *batch, failure *why) {
     trouble run = {0};
     while (!attempt(self, batch)) {
         *why = self->line.db.why;
+        explain_silence(self, why);
         int64_t stored = 0;
         if (!self->joined || !self->line.may_retry || !bear(self, &run, why) ||
             !reconnect(self, &run, &stored, why)) {
@@ -191,7 +192,9 @@ static bool transact(sql *db, storage_batch *batch, failure *why) {
         return false;
     }
 
-    self->line.rules.limit_ms = self->joined ? self->lease_ms / SILENCES_PER_LEASE : 0;
+    if (self->joined) {
+        self->line.rules.limit_ms = self->lease_ms / SILENCES_PER_LEASE;
+    }
     self->line.rules.too_long = false;
     atomic_store(&self->line.heard_ms, silence_now_ms());
     bool committed = commit_once(self, batch, why);
@@ -214,10 +217,11 @@ static bool take_number(postgres *self, PGconn *connection, failure *why) {
 static bool settle_in(postgres *self, PGconn *connection, storage_access access, failure *why) {
     if (access == STORAGE_INSPECT) {
         // One batch then sees one moment, as on SQLite, and may well read whole tables.
-        return connection_check_schema(connection, why) &&
-               connection_run(connection, NULL, why,
-                              "SET default_transaction_isolation = 'repeatable read';"
-                              "SET default_transaction_read_only = on;" CONNECTION_PLAN_FREELY);
+        return connection_check_schema(connection, &self->line.rules, why) &&
+               connection_run_within(
+                   connection, &self->line.rules, NULL, why,
+                   "SET default_transaction_isolation = 'repeatable read';"
+                   "SET default_transaction_read_only = on;" CONNECTION_PLAN_FREELY);
     }
     return connection_migrate(connection, why) &&
            (self->lease_ms == 0 || take_number(self, connection, why));
@@ -233,13 +237,15 @@ sql *postgres_open(storage_options options, failure *why) {
     self->line.db.driver = &driver;
     self->url = memory_string(options.url);
     self->lease_ms = options.lease_ms;
+    self->line.rules.limit_ms = options.silence_max_ms;
 
     // A node that only reads must still see what was committed last, which a standby may lack.
     bool primary = options.access == STORAGE_SERVE || options.lease_ms != 0;
-    PGconn *connection =
-        connection_open(options.url, (connection_options){.primary = primary}, why);
+    PGconn *connection = connection_open(
+        options.url, (connection_options){.primary = primary, .rules = &self->line.rules}, why);
     if (connection == NULL || !settle_in(self, connection, options.access, why)) {
         PQfinish(connection);
+        explain_silence(self, why);
         close_database(&self->line.db);
         failure_set(why, "cannot use the PostgreSQL database: %s", why->message);
         return NULL;

@@ -148,6 +148,24 @@ Test(storage, a_statement_that_is_merely_slow_is_given_longer_until_it_finishes)
     storage_close(store);
 }
 
+Test(storage, a_reader_gives_up_on_a_silent_server) {
+    storage_close(open_node(60000));
+    failure why;
+    storage *store = storage_open((storage_options){.url = url_through_proxy(),
+                                                    .access = STORAGE_INSPECT,
+                                                    .silence_max_ms = 3000},
+                                  &why);
+    cr_assert_not_null(store, "%s", why.message);
+
+    proxy_silence(&cluster_proxy);
+    storage_batch *batch = storage_batch_new();
+    storage_pack_load_served(batch, (storage_callback){0});
+    cr_expect_not(storage_run(store, batch, &why));
+    cr_expect_str_eq(why.message, "the server has stopped answering");
+    storage_batch_free(batch);
+    storage_close(store);
+}
+
 Test(storage, a_batch_may_be_far_larger_than_a_socket_holds) {
     static char body[16 * 1024];
     memset(body, 'x', sizeof body);
