@@ -284,18 +284,17 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
 
 static void create_units(engine *run, battle_builds builds, arrival coming) {
     int owner_level = coming.level;
-    bool keep_own_levels = run->state->stage->shown.level == 0;
     for (size_t i = 0; i < builds.count; i++) {
         coming.build = &builds.entries[i];
         coming.row = pack_find(run->pack, TABLE_UNITS, coming.build->unit);
-        coming.level = keep_own_levels ? roster_level(coming.build, owner_level) : owner_level;
+        coming.level = roster_level(coming.build, owner_level);
         unit_create(run, NULL, &coming);
     }
 }
 
 static void fill_bag(engine *run, seat *owner) {
     const battle_seat *player = owner->setup;
-    for (size_t i = 0; run->state->stage->shown.allows_items && i < player->bag.count; i++) {
+    for (size_t i = 0; i < player->bag.count; i++) {
         const item_row *item = bag_item(run->pack, &player->bag.entries[i]);
         if (item != NULL) {
             int64_t count = engine_cap(run, player->bag.entries[i].count, SERIAL_MAX, LIMIT_NUMBER);
@@ -310,11 +309,11 @@ static void seat_player(engine *run, size_t index) {
     const battle_seat *player = owner->setup;
 
     owner->lead = state->last_unit + 1;
-    int level = battle_stage_level(&state->stage->shown, player->level);
-    state->level = player->side == 0 && level > state->level ? level : state->level;
+    state->level = player->side == 0 && player->level > state->level ? player->level : state->level;
     create_units(
         run, fielded(state->stage, player),
-        (arrival){.side = player->side, .seat = (int)index, .level = level, .commanded = true});
+        (arrival){
+            .side = player->side, .seat = (int)index, .level = player->level, .commanded = true});
 }
 
 static void populate(engine *run) {

@@ -119,8 +119,7 @@ static inline int thing_level(const battle *state, thing what) {
         return known != NULL ? known->level : 1;
     }
     if (thing_kind_of(what) == THING_SEAT && thing_seat(state, what) != BATTLE_NO_SEAT) {
-        return battle_stage_level(&state->stage->shown,
-                                  state->seats[thing_index(what)].setup->level);
+        return state->seats[thing_index(what)].setup->level;
     }
     const unit *who = thing_unit(state, what);
     return who != NULL ? who->level : 0;

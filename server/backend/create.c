@@ -76,7 +76,8 @@ static void answer(creation *task) {
 }
 
 // A stand-in needs no account. Without one, or units of its own, it has a new player's.
-static void seat_stand_in(struct call *call, const order_seat *seat, battle_entrant *entrant) {
+static void seat_stand_in(struct call *call, const battle_stage *stage, const order_seat *seat,
+                          battle_entrant *entrant) {
     const struct player *owner = players_find_copy(call->core, seat->id);
     battle_companion *double_of = arena_new(&call->pool, 1, sizeof *double_of);
     *double_of = (battle_companion){
@@ -89,7 +90,9 @@ static void seat_stand_in(struct call *call, const order_seat *seat, battle_entr
         roster owned = roster_of(owner, &call->pool);
         double_of->name = json_string_or(seat->entry, "name", owner->name);
         double_of->lineup = roster_playable_lineup(&owned, packs_current(call->core), &call->pool);
-        entrant->level = entrant->level > 0 ? entrant->level : players_level(call->core, owner);
+        entrant->level = entrant->level > 0
+                             ? entrant->level
+                             : battle_stage_level(stage, players_level(call->core, owner));
     }
     entrant->companion = double_of;
     entrant->companion_id = seat->id;
@@ -134,7 +137,7 @@ static struct battle_host *prepare(creation *task, refusal *refused) {
     for (size_t i = 0; i < wanted->plan.entrant_count; i++) {
         const order_seat *seat = &wanted->seats[i];
         if (seat->stand_in) {
-            seat_stand_in(call, seat, &wanted->entrants[i]);
+            seat_stand_in(call, wanted->plan.stage, seat, &wanted->entrants[i]);
         } else if (seat->id != NULL && !seat_player(task, seat, &wanted->entrants[i], refused)) {
             reading_failed_in(&refused->why, "players", i);
             return NULL;

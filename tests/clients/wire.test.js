@@ -173,6 +173,7 @@ test("a ranked match, with a spectator and a surrender", async (t) => {
   await cy.hears("battle_turn_result");
 
   const followed = cy.state.battle;
+  assert.equal(followed.players.find(({ id }) => id === bob.id).presence, "auto");
   await cy.request("battle_unwatch");
   await cy.request("battle_watch", { battle });
   const told = await until(() => cy.state.battle);

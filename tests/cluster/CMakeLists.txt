@@ -10,3 +10,5 @@ turnstone_add_external_test(cluster ${with_postgres} $<TARGET_FILE:test_cluster>
 # The tests of the core, which otherwise run on SQLite.
 turnstone_add_external_test(core_on_postgres ${with_postgres} $<TARGET_FILE:test_core> -j1)
 turnstone_add_external_test(social_on_postgres ${with_postgres} $<TARGET_FILE:test_social> -j1)
+turnstone_add_external_test(fair_play_on_postgres ${with_postgres} $<TARGET_FILE:test_fair_play> -j1
+                            --filter "@(ratings|stakes)/*")

@@ -54,10 +54,11 @@ static void keep_build(arena *pool, battle_build *build) {
     build->stats = stats;
 }
 
-static battle_builds keep_builds(arena *pool, battle_builds builds) {
+static battle_builds keep_builds(arena *pool, battle_builds builds, bool at_owners_level) {
     battle_build *entries = keep_array(pool, builds.entries, builds.count, sizeof *entries);
     for (size_t i = 0; i < builds.count; i++) {
         keep_build(pool, &entries[i]);
+        entries[i].level = at_owners_level ? 0 : entries[i].level;
     }
     return (battle_builds){entries, builds.count};
 }
@@ -97,6 +98,16 @@ static bool may_enter(struct core *core, const battle_plan *plan, const struct p
     return plan->friendly || wallet_can_afford(player, plan->stage->cost, refused);
 }
 
+// A backend's own level and units stand as given. Otherwise a stage that has a level replaces the
+// entrant's, and that of each of their units.
+static void field_lineup(struct battle_host *host, const battle_entrant *entrant, int own_level,
+                         battle_builds own_lineup, battle_seat *seat) {
+    seat->level = entrant->level > 0 ? entrant->level : battle_stage_level(host->stage, own_level);
+    seat->lineup = entrant->lineup.count > 0
+                       ? keep_builds(&host->pool, entrant->lineup, false)
+                       : keep_builds(&host->pool, own_lineup, host->stage->level > 0);
+}
+
 static bool seat_player(struct core *core, struct battle_host *host, const battle_plan *plan,
                         size_t index, battle_seat *seat, refusal *refused) {
     const battle_entrant *entrant = &plan->entrants[index];
@@ -111,11 +122,8 @@ static bool seat_player(struct core *core, struct battle_host *host, const battl
         host->seats[index].party = entrant->party;
         host->seats[index].acted = entrant->starter;
         seat->player = player->id;
-        seat->level = entrant->level > 0 ? entrant->level : players_level(core, player);
-        seat->lineup =
-            keep_builds(&host->pool, entrant->lineup.count > 0
-                                         ? entrant->lineup
-                                         : roster_playable_lineup(&owned, host->pack, &scratch));
+        field_lineup(host, entrant, players_level(core, player),
+                     roster_playable_lineup(&owned, host->pack, &scratch), seat);
         seat->bag = entrant->bag != NULL ? keep_amounts(&host->pool, *entrant->bag)
                                          : pack_bag(host, player);
         host->unpaid_bags |= entrant->bag != NULL ? 1U << index : 0;
@@ -131,9 +139,7 @@ static void seat_companion(struct battle_host *host, const battle_entrant *entra
 
     seat->player =
         arena_string(&host->pool, entrant->companion_id != NULL ? entrant->companion_id : made_up);
-    seat->level = entrant->level > 0 ? entrant->level : level;
-    seat->lineup = keep_builds(&host->pool, entrant->lineup.count > 0 ? entrant->lineup
-                                                                      : entrant->companion->lineup);
+    field_lineup(host, entrant, level, entrant->companion->lineup, seat);
 }
 
 // Companions fight at the level of the players.
@@ -179,7 +185,7 @@ static void describe_players(struct core *core, struct battle_host *host, const 
         } else {
             json_string(out, "id", seat->player);
             json_string(out, "name", entrant->companion->name);
-            json_integer(out, "level", battle_stage_level(host->stage, seat->level));
+            json_integer(out, "level", seat->level);
             json_string(out, "portrait", entrant->companion->portrait);
         }
         json_integer(out, "side", seat->side);
@@ -225,7 +231,7 @@ static void set_terms(struct core *core, struct battle_host *host, const battle_
     }
 
     host->setup.stage = plan->stage->id;
-    host->setup.enemies = keep_builds(&host->pool, plan->enemies);
+    host->setup.enemies = keep_builds(&host->pool, plan->enemies, false);
     if (plan->seed != NULL) {
         memcpy(host->setup.seed, plan->seed, BATTLE_SEED_BYTES);
     } else {

@@ -105,6 +105,23 @@ local function online(options)
   return world, world.client
 end
 
+function tests.the_state_keeps_the_presence_of_the_battles_players()
+  local state = require("turnstone.state")
+  local known = state.empty()
+  local players = { { id = "ann", presence = "playing" }, { id = "bob", presence = "playing" } }
+  for _, message in ipairs({
+    { type = "battle_start_sync", battle = "b", players = players },
+    { type = "battle_presence", battle = "b", player = "bob", presence = "idle" },
+    { type = "battle_presence", battle = "other", player = "ann", presence = "gone" },
+  }) do
+    state.reduce(known, message, 0)
+  end
+  expect(known.battle.players, {
+    { id = "ann", presence = "playing" },
+    { id = "bob", presence = "idle" },
+  })
+end
+
 function tests.a_first_login_that_fails_is_not_tried_again()
   local world = new_world()
   table.insert(world.socket.inbox, "HTTP/1.1 400 Bad Request")

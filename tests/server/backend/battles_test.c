@@ -44,6 +44,35 @@ Test(battles, the_online_are_pulled_in_and_the_rest_find_it_at_login) {
     expect_error(abort_battle(battle), 409, "battle_ended", "battle");
 }
 
+Test(battles, a_duellist_who_never_comes_forfeits_a_window_after_the_other_came) {
+    start_game(ARGUMENTS("--reconnect-window", "200ms"));
+    const char *battle = create("k", "{'players':[{'id':'ann'},{'id':'bob','side':1}]}");
+    usleep(400 * 1000);
+    client *ann = log_in_by_ticket("ann");
+    cr_expect_str_eq(text_at(expect(ann, "battle_start_sync"), "players.1.presence"), "offline");
+
+    const cJSON *result = await_result(battle);
+    cr_expect_str_eq(text_at(result, "outcome"), "victory");
+    cr_expect_str_eq(text_at(result, "players.1.outcome"), "fled");
+    cr_expect(boolean_at(result, "players.0.took_part"));
+    cr_expect_eq(integer_at(result, "players.0.participation"), 1);
+    cr_expect_not(boolean_at(result, "players.1.took_part"));
+    cr_expect_eq(integer_at(result, "players.1.participation"), 0);
+}
+
+Test(battles, a_stages_level_replaces_what_players_bring_and_not_what_the_request_gives) {
+    start_game(NULL);
+    http_expect(201, put_roster("ann", "{'level':40,'units':[{'unit':'cleric','level':50}]}"));
+    http_expect(201, put_roster("bob", "{'level':2,'units':[{'unit':'cleric','level':3}]}"));
+    create("k", "{'stage':'arena','players':[{'id':'ann'},{'id':'bob','side':1,'stand_in':true},"
+                "{'id':'cy','side':1,'units':[{'unit':'cleric','level':7}]}]}");
+
+    const cJSON *start = expect(log_in_by_ticket("ann"), "battle_start_sync");
+    cr_expect_eq(integer_at(start, "units.0.level"), 10);
+    cr_expect_eq(integer_at(start, "units.1.level"), 10);
+    cr_expect_eq(integer_at(start, "units.2.level"), 7);
+}
+
 Test(battles, a_key_makes_one_battle_even_across_a_crash) {
     start_game(NULL);
     const char *battle = create("k", FOREST);

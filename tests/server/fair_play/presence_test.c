@@ -212,6 +212,7 @@ Test(presence, a_duel_to_which_nobody_returns_has_no_winner_no_rating_and_no_wai
     client *ann = login("Ann");
     client *bob = login("Bob");
     start_duel(ann, bob);
+    const char *duel = text_at(expect(bob, "battle_start_sync"), "battle");
     trade_jabs(ann, bob, 3);
     world_crash(&game);
     world_advance(&game, WINDOW);
@@ -223,6 +224,11 @@ Test(presence, a_duel_to_which_nobody_returns_has_no_winner_no_rating_and_no_wai
     expect_end(world_return(&game, bob), "fled", LOSERS_GOLD);
     cr_expect_eq(rating_in(ann, "duel"), 1000);
     cr_expect_eq(wait_for(ann, "duel"), 0);
+
+    const cJSON *last = at(ask_ok(ann, "replay_get", "'battle':'%s'", duel), "steps.3.events");
+    last = cJSON_GetArrayItem(last, cJSON_GetArraySize(last) - 1);
+    cr_expect_str_eq(text_at(last, "reason"), "surrender");
+    cr_expect_null(at(last, "winner"));
 }
 
 Test(presence, a_battle_against_monsters_stands_still_for_ten_windows) {
