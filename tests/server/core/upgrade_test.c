@@ -55,7 +55,7 @@ Test(upgrade, the_ai_stands_in_for_a_command_that_is_no_longer_legal) {
 
 Test(upgrade, a_command_waits_for_a_decision_that_now_comes_later) {
     play_rounds(1);
-    CHANGE_RULES("\"effects\":", "\"condition\":\"round > 2\",\"effects\":");
+    CHANGE_RULES(",\"effects\":[\"", ",\"condition\":\"round > 2\",\"effects\":[\"");
     const cJSON *state = at(ask_ok(ann, "battle_get", NULL), "state");
     cr_expect_eq(integer_at(state, "round"), 4);
     cr_expect_eq(integer_at(state, "units.2.hp"), 180);
