@@ -191,8 +191,10 @@ static void add_to_map(compilation *self, draft *row, draft_cell *map, const dra
         if (!text_equal(item->key, entry.key)) {
             items[count++] = *item;
         } else if (!loose->overrides || i + map->overridden >= map->written.count) {
-            draft_refuse(self, row, map->column->name,
-                         "\"%s\" is also given in a column of its own", entry.key);
+            failure why;
+            failure_set(&why, "\"%s\" is given twice for this row's %s; keep only one", entry.key,
+                        map->column->name);
+            draft_fail(self, row, entry.origin, &why);
         }
     }
     items[count++] = entry;

@@ -183,6 +183,7 @@ bool pattern_is_name_caption(const char *text) {
 
 bool pattern_is_total_caption(const char *text) {
     return is_among(
-        "total totals sum average Summe Gesamt Totale Итого 合计 总计 平均 合計 總計 합계",
+        "total totals subtotal sum average Summe Gesamt Totale Итого Всего 合计 总计 小计 "
+        "平均 平均值 合計 總計 総計 小計 합계 총계 소계 평균",
         slice_of(text));
 }

@@ -27,7 +27,7 @@ Test(keys, ids_that_differ_only_in_case_must_be_written_exactly) {
 }
 
 Test(keys, two_spellings_of_one_key_are_refused) {
-    expect_refusal("\"mp\" is also given",
+    expect_refusal("\"mp\" is given twice",
                    NAMES "'skills':[{'id':'a','cost':'MP: 1','cost.mp':2}]");
 }
 

@@ -56,6 +56,11 @@ Test(rows, the_source_and_its_hash_are_fixed) {
     cr_expect_str_eq(pack->hash, "7b85b8fc5dda2af7a62411c5b8c7d8c2");
 }
 
+Test(rows, a_key_in_two_columns_is_told_at_one_of_them) {
+    compile_csv("units.csv", "id,speed,stats.speed,max_hp\nogre,1,2,3\n");
+    expect_told("speed\": \"speed\" is given twice for this row's stats");
+}
+
 Test(rows, a_damaged_source_is_refused) {
     const char *const sources[] = {"", "[]", "{\"skills\":[1]}", "{\"skills\":[{\"id\":[]}]}",
                                    "{\"skills\":[{\"id\":\"a\",\"range\":7}]}"};
@@ -129,7 +134,7 @@ Test(rows, columns_must_make_sense_together) {
     expect_refusal("also a resource", "'stats':[{'id':'hp'}]");
     expect_refusal("already has a meaning", "'selectors':[{'id':'allies','pool':'enemies'}]");
     expect_refusal("for a built-in resource", "'resources':[{'id':'hp','scope':'side'}]");
-    expect_refusal("also given in a column", "'units':[{'id':'u','speed':1,'stats':'speed: 2'}]");
+    expect_refusal("is given twice for this", "'units':[{'id':'u','speed':1,'stats':'speed: 2'}]");
     expect_refusal("one row at most", "'game':[{'id':'a'},{'id':'b'}]");
 }
 

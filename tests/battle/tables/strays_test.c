@@ -49,6 +49,8 @@ Test(strays, a_table_of_nothing_but_comments_says_so) {
 Test(strays, a_row_of_totals_is_refused) {
     expect_refusal(csv("id,power\na,1\nTotal,1\n"), "write \"#Total\"");
     expect_refusal(csv("id,power\na,1\nsum,1\n# The end\n"), "write \"#sum\"");
+    expect_refusal(csv("id,power\na,1\n총계,1\n"), "seems to sum up");
+    expect_refusal(csv("id,power\na,1\n総計,1\n"), "seems to sum up");
     expect_rows(csv("id,power\na,1\n#Total,1\n"), "skills: {id=a power=1}");
     expect_rows(csv("id,power\na,1\ntotal,a + 1\n"),
                 "skills: {id=a power=1} {id=total power=a + 1}");

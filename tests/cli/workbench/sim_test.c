@@ -124,7 +124,7 @@ Test(sim, sweeps_that_cannot_all_be_tried_are_refused) {
         "--sweep", "units:slime:speed=1,2,3,4,5,6");
     expect_text(ran.errors.data, "at most 256 combinations");
     SIM(1, "--sweep", "units:knight:atk=1", "--sweep", "units:knight:stats.atk=2");
-    expect_text(ran.errors.data, "\"atk\" is also given");
+    expect_text(ran.errors.data, "\"atk\" is given twice");
 }
 
 Test(sim, a_setup_file_gives_units_their_own_stats) {
