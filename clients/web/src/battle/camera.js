@@ -7,15 +7,15 @@
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{lean: number, rise: number}} Angle How far columns lean, and rows rise: 0 to 1. */
 
-const GROUND = { left: 0.05, right: 0.95, top: 0.35, bottom: 0.92 }; // Shares of the field.
+const GROUND = { left: 0.07, right: 0.93, top: 0.35, bottom: 0.92 }; // Shares of the field.
 const MARGIN_M = { x: 0.9, y: 0.35 };
 const ALWAYS_SHOWN = [
   { x: -2.5, y: -1 },
   { x: 2.5, y: 1 },
 ];
 const SPRITE_SHARE = { least: 0.115, most: 0.19 }; // Of the side of a square as large as the field.
-const ROOM = { x: 0.85, y: 1.2 }; // In sprites. The bar and the name hang below one.
-const ANGLE_COST = 0.15; // A slanted view has to win its place with larger sprites.
+const ROOM = { x: 0.95, y: 1.2 }; // In sprites. The bar and the name hang below one.
+const ANGLE_COST = 0.5; // A slanted view has to win its place with larger sprites.
 
 /** @type {Angle[]} */
 const ANGLES = [0, 0.15, 0.3, 0.45, 0.6, 0.75].flatMap((lean) =>

@@ -255,9 +255,10 @@ export function drawBattle() {
   const order = currentOrder(view);
   const hadResult = byId("result") !== null;
 
-  byId("commands").hidden = role !== "fight";
+  const takesCommands = role === "fight" && ending === undefined;
+  byId("commands").hidden = !takesCommands;
   drawBars(view, closeBattle);
-  render(byId("commands"), role === "fight" && !ending && commandPanel(view, order));
+  render(byId("commands"), takesCommands && commandPanel(view, order));
   render(byId("inspection"), !ending && inspection(view));
   render(byId("scene"), scene(view, order));
   render(byId("overlay"), ending ? resultPanel(ending, afterwards(view)) : hud(view));
