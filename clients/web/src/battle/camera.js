@@ -13,9 +13,9 @@ const ALWAYS_SHOWN = [
   { x: -2.5, y: -1 },
   { x: 2.5, y: 1 },
 ];
-const SPRITE_SHARE = { least: 0.115, most: 0.19 }; // Of the side of a square as large as the field.
-const ROOM = { x: 0.95, y: 1.2 }; // In sprites. The bar and the name hang below one.
-const ANGLE_COST = 0.5; // A slanted view has to win its place with larger sprites.
+const SPRITE_SHARE = { least: 0.105, most: 0.19 }; // Of the side of a square as large as the field.
+const ROOM = { x: 1, y: 1.3 }; // In sprites. The bar and the name hang below one.
+const ANGLE_COST = 0.8; // A slanted view has to win its place with larger sprites.
 
 /** @type {Angle[]} */
 const ANGLES = [0, 0.15, 0.3, 0.45, 0.6, 0.75].flatMap((lean) =>
@@ -45,7 +45,7 @@ function roomAt(spots) {
     Math.min(
       ...spots
         .filter((other) => other !== one)
-        .map(({ x, y }) => Math.max(Math.abs(x - one.x) / ROOM.x, Math.abs(y - one.y) / ROOM.y)),
+        .map(({ x, y }) => Math.hypot((x - one.x) / ROOM.x, (y - one.y) / ROOM.y)),
     ),
   );
   return gaps.sort((one, other) => one - other)[Math.floor(gaps.length / 2)] ?? Infinity;
@@ -151,6 +151,11 @@ export class Camera {
     const side = Math.sqrt(width * height);
     const fittingPx = Math.min(room, side * SPRITE_SHARE.most);
     const spritePx = Math.max(fittingPx, side * SPRITE_SHARE.least);
-    return { angle, matrix, spritePx, merit: fittingPx * (1 - ANGLE_COST * (lean + rise)) };
+    return {
+      angle,
+      matrix,
+      spritePx,
+      merit: fittingPx * (1 - ANGLE_COST * (lean ** 2 + rise ** 2)),
+    };
   }
 }

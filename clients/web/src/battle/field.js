@@ -14,11 +14,19 @@ import { aimsAtGround, catchUpFor, give, mark } from "./orders.js";
 
 const BADGES_MAX = 4;
 const LOW_HP_SHARE = 0.3;
-const CROWDED_BELOW_PX = 60;
+const CROWDED_BELOW_PX = 64;
+const HP_IN_FULL_MAX = 9999;
 
 /** A finger cannot hover, so its tap only places the aim, and shows the area before it is given. */
 let isByFinger = false;
 addEventListener("pointerdown", ({ pointerType }) => (isByFinger = pointerType === "touch"));
+
+const compactly = new Intl.NumberFormat("en", { notation: "compact" });
+
+/** @param {number} hp */
+function hpWords(hp) {
+  return hp > HP_IN_FULL_MAX ? compactly.format(hp) : hp;
+}
 
 /**
  * @param {View} view
@@ -124,7 +132,7 @@ function unitSprite(view, unit, order) {
     html(
       "span.bar.hp",
       { vars: { share: unit.hp / unit.max_hp } },
-      html("span", {}, Math.ceil(unit.hp)),
+      html("span", {}, hpWords(Math.ceil(unit.hp))),
     ),
     html("span.name", {}, html("bdi", {}, name), number && ` ${number}`),
   );

@@ -118,6 +118,7 @@ function absentees({ state, role }) {
 function sharedThings(view) {
   const { state, side } = view;
   const seat = state.seats.find(({ player }) => player === myId());
+  const statuses = new Map(view.sharedStatuses.map((status) => [status.status, status]));
   const benched = state.units
     .filter((unit) => unit.slot === 0 && unit.alive && unit.side === side)
     .map(({ id }) => view.names.of(id));
@@ -126,7 +127,7 @@ function sharedThings(view) {
     "div.shared.actions",
     { key: "shared" },
     valueChips({ ...state.values, ...state.sides[side]?.values, ...seat?.values }),
-    view.sharedStatuses.map((status) =>
+    [...statuses.values()].map((status) =>
       html(
         "button.badge",
         { key: status.id, onclick: () => inspect(view, "battle") },
