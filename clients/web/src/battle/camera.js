@@ -15,10 +15,11 @@ const ALWAYS_SHOWN = [
 ];
 const SPRITE_SHARE = { least: 0.105, most: 0.19 }; // Of the side of a square as large as the field.
 const ROOM = { x: 1, y: 1.3 }; // In sprites. The bar and the name hang below one.
-const ANGLE_COST = 0.8; // A slanted view has to win its place with larger sprites.
+const USUAL_LEAN = 0.3;
+const ANGLE_COST = 1.5; // Any other angle has to win its place with larger sprites.
 
 /** @type {Angle[]} */
-const ANGLES = [0, 0.15, 0.3, 0.45, 0.6, 0.75].flatMap((lean) =>
+const ANGLES = [0.15, 0.3, 0.45, 0.6, 0.75].flatMap((lean) =>
   [0, 0.15, 0.3, 0.45].map((rise) => ({ lean, rise })),
 );
 
@@ -155,7 +156,7 @@ export class Camera {
       angle,
       matrix,
       spritePx,
-      merit: fittingPx * (1 - ANGLE_COST * (lean ** 2 + rise ** 2)),
+      merit: fittingPx * (1 - ANGLE_COST * ((lean - USUAL_LEAN) ** 2 + rise ** 2)),
     };
   }
 }

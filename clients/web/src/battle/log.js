@@ -13,14 +13,6 @@ import { causeWords, sentence } from "./sentences.js";
 const LINES_MAX = 200;
 const STORED_AS = "turnstone.log";
 
-/**
- * Whether it is the doing of something that an action left behind, or set off.
- * @param {BattleEvent} event
- */
-function isIndirect({ cause }) {
-  return (cause?.status ?? cause?.field ?? cause?.projectile) !== undefined;
-}
-
 export class Log {
   #view;
   /** @type {Line[]} */
@@ -73,7 +65,7 @@ export class Log {
 
     const leads = kind === "action" || (event.kind === "cast" && event.phase === "release");
     const indented = !leads && action !== undefined && action === this.#openAction;
-    const isPlain = indented && !isIndirect(event);
+    const isPlain = indented && !(event.cause?.status ?? event.cause?.field);
     const cause = isPlain ? undefined : (event.cause ?? this.#actions.get(action));
     const text = sentence(this.#view, event, cause && causeWords(this.#view, cause));
 
