@@ -39,6 +39,7 @@ static size_t decoration_length(const char *code) {
 }
 
 static number_look look_of(const char *code) {
+    number_look look = NUMBER_PLAIN;
     while (*code != '\0') {
         size_t skipped = decoration_length(code);
         if (skipped == 0 && *code == '%') {
@@ -50,9 +51,12 @@ static number_look look_of(const char *code) {
         if (skipped == 0 && strchr("ymdhsYMDHS", *code) != NULL) {
             return NUMBER_DATE;
         }
+        if (strchr("\"\\", *code) != NULL && memchr(code, '%', skipped) != NULL) {
+            look = NUMBER_WITH_PERCENT_SIGN;
+        }
         code += skipped > 0 ? skipped : 1;
     }
-    return NUMBER_PLAIN;
+    return look;
 }
 
 static number_format format_of(const char *code) {

@@ -8,6 +8,7 @@
 typedef enum number_look {
     NUMBER_PLAIN,
     NUMBER_PERCENT,
+    NUMBER_WITH_PERCENT_SIGN, // The sign is only text, so 15 shows as 15%.
     NUMBER_DATE,
 } number_look;
 

@@ -217,6 +217,10 @@ static const char *interpret_number(cell_reading *read, const char *value, sheet
         memset(text->data, '0', zeros);
         text->length += zeros;
     }
+    if (format.look == NUMBER_WITH_PERCENT_SIGN) {
+        return "its format shows a % sign that the number does not have; format the cell as "
+               "Percentage or General, and type it again";
+    }
     return format.look == NUMBER_DATE ? is_date : NULL;
 }
 

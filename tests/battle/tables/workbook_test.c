@@ -19,14 +19,15 @@ static const char strings[] = "<sst><si><t>plain</t></si><si/>"
 
 static const char styles[] =
     "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='[Red]0.0%'/>"
-    "<numFmt numFmtId='165' formatCode='0&quot; days&quot;\\%'/>"
+    "<numFmt numFmtId='165' formatCode='0&quot; days&quot;'/><numFmt numFmtId='169' "
+    "formatCode='0\\%'/>"
     "<numFmt numFmtId='166' formatCode='[$-804]m&quot;月&quot;'/>"
     "<numFmt numFmtId='167' formatCode='0000'/><numFmt numFmtId='168' "
     "formatCode='#,##0;(#,##0)'/></numFmts>"
     "<cellStyleXfs><xf numFmtId='14'/></cellStyleXfs>"
     "<cellXfs><xf numFmtId='0'/><xf numFmtId='9'/><xf numFmtId='164'/><xf numFmtId='165'/>"
     "<xf numFmtId='16'/><xf numFmtId='166'/><xf numFmtId='167'/><xf numFmtId='3'/>"
-    "<xf numFmtId='168'/></cellXfs></styleSheet>";
+    "<xf numFmtId='168'/><xf numFmtId='169'/></cellXfs></styleSheet>";
 
 // A test may change these for the workbooks that it makes.
 static const char *calculation = "";
@@ -106,6 +107,7 @@ Test(workbook, numbers_are_what_the_cell_shows) {
     expect_rows(with_power("<c s='1'><v>1.5</v></c>"), "skills: {id=a power=150%}");
     expect_rows(with_power("<c s='2'><v>0.125</v></c>"), "skills: {id=a power=12.5%}");
     expect_rows(with_power("<c s='3'><v>4</v></c>"), "skills: {id=a power=4}");
+    expect_refusal(with_power("<c s='9'><v>15</v></c>"), "shows a % sign that the number does not");
     expect_rows(with_power("<c t='b'><v>0</v></c>"), "skills: {id=a power=false}");
 }
 
