@@ -71,7 +71,8 @@ static void ask(engine *run, unit *who, intent *choice) {
     *choice = (intent){0};
     if (who->queued.skill != NOTHING && !cuts_in(run->state, &who->queued)) {
         offer use = offer_of_plan(run->state, &who->queued);
-        if (command_is_ready(run, &who->queued) && legal_clash(run, &use) == NULL) {
+        if (use.row != NULL && command_is_ready(run, &who->queued) &&
+            legal_clash(run, &use) == NULL) {
             *choice = who->queued;
         }
         who->queued = (intent){0};

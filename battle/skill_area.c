@@ -173,7 +173,7 @@ shape_kind skill_area_of_cast(engine *run, const unit *who, area *placed) {
     const skill_row *part = pack_row(run->pack, TABLE_SKILLS, walk->path[walk->depth - 1]);
     const unit *target = thing_as_unit(run->state, walk->intent.target);
     bool betrays_target = target != NULL && (who->views & ~target->views) != 0;
-    if (use.row->area.shape.kind == SHAPE_NONE || betrays_target) {
+    if (use.row == NULL || use.row->area.shape.kind == SHAPE_NONE || betrays_target) {
         return SHAPE_NONE;
     }
     skill_area covered = skill_area_find(use.row, part);
