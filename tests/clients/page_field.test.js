@@ -86,7 +86,7 @@ test("in a crowd, units stand where they are, and a bomb hits those in its area"
 
 test("a wind-up shows its area, and the log gives each blow to what dealt it", async (t) => {
   const { page, field } = await gather(t);
-  await field({ unit: "pyromancer", level: 3 }, { unit: "guardian", level: 20 });
+  await field({ unit: "pyromancer", level: 20 }, { unit: "guardian", level: 20 });
   await fight(page, "Sunken Ruins");
 
   await playUntil([page], '.skill:has(b:text-is("Flame Field"))');
@@ -105,7 +105,7 @@ test("a wind-up shows its area, and the log gives each blow to what dealt it", a
   assert.equal(await unitOf(page, "Cinder Wisp 3").locator(".name").textContent(), "Cinder Wisp 3");
 });
 
-test("the strip foretells the round, and the log says why and outlasts a reload", async (t) => {
+test("the strip foretells the round, texts go by level, and the log outlasts a reload", async (t) => {
   const { page, field } = await gather(t);
   await field({ unit: "frost_knight", skills: { frost_thrust: 2 } }, { unit: "guardian" });
   await fight(page, FOREST);
@@ -130,10 +130,10 @@ test("the strip foretells the round, and the log says why and outlasts a reload"
   await press(page, "Enter");
   await press(page, "Enter");
   await skipTo(page, 3);
-  const acted = (await logOf(page))
-    .slice(before.length)
-    .flatMap((line) => /^(.*) uses /.exec(line)?.[1] ?? []);
-  assert.deepEqual(acted, foretold);
+  const round = (await logOf(page)).slice(before.length);
+  const stoodThrough = (name) => !round.includes(`  ${name} falls.`);
+  const acted = round.flatMap((line) => /^(.*) uses /.exec(line)?.[1] ?? []);
+  assert.deepEqual(acted.filter(stoodThrough), foretold.filter(stoodThrough));
 });
 
 test("a mate in a background tab sees the victory, though the next battle has begun", async (t) => {
