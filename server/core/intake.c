@@ -70,6 +70,16 @@ static bool is_heartbeat(const struct request *request) {
     return text_equal(type_of(request), "ping");
 }
 
+// A battle may be waiting for one who returns with a token, as thousands do after a restart. So a
+// connection's first try at that counts as a turn.
+static bool is_turn(const session *sender, const struct request *request) {
+    if (sender->player != NULL) {
+        return sender->player->battle != NULL && routes_is_turn(type_of(request));
+    }
+    return !sender->has_asked && text_equal(type_of(request), "login") &&
+           json_member(request->body, "token") != NULL;
+}
+
 // Only while limits are on.
 static rate_limit request_limit(const struct core *core) {
     int64_t per_second = core->settings.rate_limit;
@@ -239,11 +249,11 @@ void intake_receive(struct core *core, session_id id, slice message) {
     arrival next = {
         .message = message,
         .retry_after_ms = take_from_rate(core, sender),
-        .is_turn = valid && sender->player != NULL && sender->player->battle != NULL &&
-                   routes_is_turn(type_of(&request)),
+        .is_turn = valid && is_turn(sender, &request),
     };
     bool heartbeat = valid && is_heartbeat(&request);
     request.urgent = request.urgent || heartbeat;
+    sender->has_asked = sender->has_asked || !heartbeat;
     core->counters.errands += heartbeat ? 0 : 1;
 
     if (!heartbeat && session_is_waiting(sender)) {

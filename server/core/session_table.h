@@ -17,6 +17,7 @@ typedef struct session {
     bool closing;
     bool hung_up;
     bool paused;
+    bool has_asked; // For anything but a heartbeat.
 
     timer deadline;
     int64_t heard_ms;

@@ -18,25 +18,32 @@ enum {
     // Anything longer is taken for a pause of the process, which is not the client's doing.
     COST_US_MAX = 100 * 1000,
 
-    SLICE_US_MIN = 250,
+    SLICE_US_MIN = 100,
     SLICE_US_MAX = 20 * 1000,
     DEADLINES_PER_SLICE_MAX = 128,
     WAITS_AVERAGED = 8,
 
-    // For this long after a turn, background work rests three times as long as it has run.
-    PLAY_LASTS_MS = 10 * 1000,
-    REST_FACTOR = 3,
+    PLAY_LASTS_MS = 10 * 1000, // For this long after a turn, other work takes rests.
 };
+
+// How many times its cost a queue's work then rests, so that most turns find the server idle. The
+// line's rests are short, since clients who had no part in the cost wait through them.
+static const struct {
+    int64_t factor;
+    int64_t longest_us;
+} rests[TIMERS_QUEUE_COUNT] = {[TIMERS_LINE] = {2, 10000}, [TIMERS_BACKGROUND] = {3, 300000}};
 
 // A use is a microsecond of work: turns may take 10 ms a second, and other requests 1 ms.
 static const rate_limit turn_share = {.interval_us = 100, .burst = 100000};
 static const rate_limit request_share = {.interval_us = 1000, .burst = 10000};
 
-// What the work of one of the timers' queues has cost. Each of the two is held to a slice: the
-// first keeps the loop near its sockets, and the second keeps commits short and the backlog small.
+// What the work of one of the timers' queues has cost. Each of the two sums is held to a slice:
+// the first keeps the loop near its sockets, and the second keeps commits short and the backlog
+// small.
 typedef struct lane {
     int64_t since_poll_us;
     int64_t in_batch_us;
+    int64_t rest_ends_us;
 } lane;
 
 typedef struct meter_reading {
@@ -62,7 +69,6 @@ struct shares {
         background_watches[2]; // For the open batch and the one that is out, by turns.
     size_t open_watch;
     int64_t play_ends_ms;
-    int64_t rest_ends_us;
 };
 
 static int64_t clamp(int64_t value, int64_t least, int64_t most) {
@@ -99,31 +105,34 @@ static bool batch_has_room(const struct core *core, timers_queue queue) {
            outbox_backlog_bytes(core) == 0;
 }
 
-static bool has_room(const struct core *core, timers_queue queue) {
-    return core->shares->lanes[queue].since_poll_us < core->shares->loop_slice_us &&
-           batch_has_room(core, queue);
-}
-
-static int64_t rest_left_ms(const struct core *core) {
-    int64_t left_ms = core->shares->rest_ends_us / US_PER_MS - host_ms(core);
+static int64_t rest_left_ms(const struct core *core, timers_queue queue) {
+    int64_t left_ms = core->shares->lanes[queue].rest_ends_us / US_PER_MS - host_ms(core);
     return left_ms > 0 ? left_ms : 0;
 }
 
-static void add_rest(struct core *core, int64_t cost_us) {
-    struct shares *shares = core->shares;
-    int64_t now_ms = host_ms(core);
-    if (core->host.work_us != NULL && now_ms < shares->play_ends_ms) {
-        shares->rest_ends_us =
-            clamp(shares->rest_ends_us, now_ms * US_PER_MS, INT64_MAX) + cost_us * REST_FACTOR;
+static bool has_room(const struct core *core, timers_queue queue) {
+    return core->shares->lanes[queue].since_poll_us < core->shares->loop_slice_us &&
+           batch_has_room(core, queue) && rest_left_ms(core, queue) == 0;
+}
+
+static void add_rest(struct core *core, timers_queue queue, int64_t cost_us) {
+    if (core->host.work_us == NULL || rests[queue].factor == 0) {
+        return;
+    }
+
+    lane *resting = &core->shares->lanes[queue];
+    int64_t now_us = host_ms(core) * US_PER_MS;
+    if (now_us < core->shares->play_ends_ms * US_PER_MS) {
+        int64_t left_us = clamp(resting->rest_ends_us - now_us, 0, INT64_MAX);
+        resting->rest_ends_us =
+            now_us + clamp(left_us + cost_us * rests[queue].factor, 0, rests[queue].longest_us);
     }
 }
 
 static void charge_lane(struct core *core, timers_queue queue, int64_t cost_us) {
     core->shares->lanes[queue].since_poll_us += cost_us;
     core->shares->lanes[queue].in_batch_us += cost_us;
-    if (queue == TIMERS_BACKGROUND) {
-        add_rest(core, cost_us);
-    }
+    add_rest(core, queue, cost_us);
 }
 
 static const rate *account_of(const share *client) {
@@ -191,14 +200,13 @@ void shares_charge(struct core *core, share *client, int64_t storage_us) {
 
     charge_lane(core, queue, cost_us);
     if (storage_us > 0) {
+        add_rest(core, queue, storage_us);
         shares->storage_wait_us +=
             (storage_us + cost_us - shares->storage_wait_us) / WAITS_AVERAGED;
     }
 
     // Background work is paid for by waiting. It adds no debt, so a client who stops is soon even.
-    if (queue == TIMERS_BACKGROUND) {
-        add_rest(core, storage_us);
-    } else {
+    if (queue != TIMERS_BACKGROUND) {
         rate_charge(core, client->kind == SHARE_REQUEST ? &client->requests : &client->turns,
                     limit_of(client), cost_us + storage_us);
     }
@@ -250,7 +258,7 @@ static void run_deadlines(struct core *core) {
 static void run_background(struct core *core) {
     struct shares *shares = core->shares;
     bool ran = true;
-    while (ran && has_room(core, TIMERS_BACKGROUND) && rest_left_ms(core) == 0) {
+    while (ran && has_room(core, TIMERS_BACKGROUND)) {
         time_next_operation(core, &shares->background_watches[shares->open_watch]);
         ran = fire_and_charge(core, TIMERS_BACKGROUND);
         storage_batch_time_next(core_batch(core), NULL);
@@ -267,24 +275,23 @@ void shares_run(struct core *core) {
     run_background(core);
 }
 
-static bool can_run(const struct core *core, timers_queue queue) {
-    return timers_has_any(core, queue) && batch_has_room(core, queue);
+static int64_t lane_wait_ms(const struct core *core, timers_queue queue) {
+    return timers_has_any(core, queue) && batch_has_room(core, queue) ? rest_left_ms(core, queue)
+                                                                      : CORE_NEVER;
 }
 
 int64_t shares_wait_ms(const struct core *core) {
-    if (can_run(core, TIMERS_LINE)) {
-        return 0;
-    }
+    int64_t wait_ms = clamp(lane_wait_ms(core, TIMERS_LINE), 0, timers_wait_ms(core));
+    return clamp(lane_wait_ms(core, TIMERS_BACKGROUND), 0, wait_ms);
+}
 
-    int64_t deadline_ms = timers_wait_ms(core);
-    int64_t background_ms = can_run(core, TIMERS_BACKGROUND) ? rest_left_ms(core) : CORE_NEVER;
-    return background_ms < deadline_ms ? background_ms : deadline_ms;
+static bool lane_waits_for_batch(const struct core *core, timers_queue queue) {
+    return timers_has_any(core, queue) && !batch_has_room(core, queue) &&
+           rest_left_ms(core, queue) == 0;
 }
 
 bool shares_wait_for_batch(const struct core *core) {
-    return (timers_has_any(core, TIMERS_LINE) && !batch_has_room(core, TIMERS_LINE)) ||
-           (timers_has_any(core, TIMERS_BACKGROUND) && !batch_has_room(core, TIMERS_BACKGROUND) &&
-            rest_left_ms(core) == 0);
+    return lane_waits_for_batch(core, TIMERS_LINE) || lane_waits_for_batch(core, TIMERS_BACKGROUND);
 }
 
 void shares_batch_taken(struct core *core) {
@@ -304,7 +311,7 @@ void shares_batch_committed(struct core *core) {
     shares->batch_slice_us = clamp(took_us / 2, SLICE_US_MIN, SLICE_US_MAX);
 
     storage_stopwatch *watch = &shares->background_watches[1 - shares->open_watch];
-    add_rest(core, clamp(watch->elapsed_us, 0, COST_US_MAX));
+    add_rest(core, TIMERS_BACKGROUND, clamp(watch->elapsed_us, 0, COST_US_MAX));
     watch->elapsed_us = 0;
 }
 

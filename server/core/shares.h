@@ -3,7 +3,8 @@
 //
 // A turn runs at once. Other requests run in slices between turns, and wait in line when the slice
 // is used up, lightest client first. A client who has used up their own share joins the background
-// work, which rests between its slices while anyone is playing. Nothing is refused here.
+// work, which has slices of its own. While anyone is playing, both kinds rest between their slices.
+// Nothing is refused here.
 #pragma once
 
 #include "server/core/rate.h"

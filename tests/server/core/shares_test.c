@@ -88,6 +88,7 @@ Test(shares, big_replies_neither_fill_the_backlog_nor_delay_a_turn) {
     }
     world_stall(&game, false);
     expect(ann, "battle_turn_result");
+    world_advance(&game, 10);
     for (int id = 10; id < 13; id++) {
         cr_expect_eq(integer_at(expect(crowd[0], "ok"), "id"), id);
     }
@@ -123,19 +124,45 @@ Test(shares, the_lightest_client_in_line_goes_first) {
     cr_expect_str_eq(battles_next(game.core, NULL)->setup.seats[0].player, light->id);
 }
 
+static void spend_heavily(struct core *core, timer *fired) {
+    (void)core;
+    (void)fired;
+    spent_us += HEAVY_STEP_US;
+}
+
+// For the next 27 ms.
+static void make_the_background_rest(client *fighter, const cJSON *prompt) {
+    static timer chore = {.fire = spend_heavily};
+    answer(fighter, prompt);
+    timers_set_background(game.core, &chore);
+    world_settle(&game);
+}
+
 Test(shares, a_client_past_their_share_waits_for_background_time_and_no_other_does) {
     client *ann = login("Ann");
     client *greedy = login("Greedy");
     use_up_share(greedy);
+    make_the_background_rest(ann, besiege(ann));
+
+    say(greedy, "{'type':'battle_start_send','stage':'glade'}");
+    ask_ok(ann, "catalog_get", NULL);
+    world_advance(&game, 26);
+    cr_expect_not(is_fighting(greedy));
+
+    world_advance(&game, 1);
+    cr_expect(is_fighting(greedy));
+}
+
+Test(shares, requests_rest_while_anyone_plays) {
+    client *ann = login("Ann");
+    client *bob = login("Bob");
     answer(ann, besiege(ann));
 
-    ask_ok(greedy, "catalog_get", NULL);
-    say(greedy, "{'type':'battle_start_send','stage':'glade'}");
-    cr_expect_not(is_fighting(greedy));
-    ask_ok(ann, "catalog_get", NULL);
-
-    world_advance(&game, 2);
-    cr_expect(is_fighting(greedy));
+    ask_ok(bob, "catalog_get", NULL);
+    say(bob, "{'type':'battle_start_send','stage':'glade'}");
+    cr_expect_not(is_fighting(bob));
+    world_advance(&game, 1);
+    cr_expect(is_fighting(bob));
 }
 
 // Lets the stalled batch go, in which each operation that is timed takes 20 ms.
@@ -152,12 +179,12 @@ static void commit_slowly(void) {
 Test(shares, storage_time_is_charged_to_the_client_who_asked) {
     client *ann = login("Ann");
     client *reader = login("Reader");
-    answer(ann, besiege(ann));
     world_stall(&game, true);
     say(reader, "{'type':'battle_history'}");
     commit_slowly();
+    make_the_background_rest(ann, besiege(ann));
 
-    ask_ok(reader, "catalog_get", NULL);
+    ask_ok(ann, "profile_get", NULL);
     say(reader, "{'type':'battle_start_send','stage':'glade'}");
     cr_expect_not(is_fighting(reader));
 }
@@ -166,15 +193,34 @@ Test(shares, a_turn_takes_its_senders_earlier_requests_forward) {
     client *ann = login("Ann");
     const cJSON *prompt = besiege(ann);
     use_up_share(ann);
-    answer(ann, prompt);
+    make_the_background_rest(ann, prompt);
     prompt = expect(ann, "battle_prompt");
 
-    ask_ok(ann, "catalog_get", NULL);
     say(ann, "{'type':'catalog_get','id':90}");
     cr_assert_null(cJSON_GetArrayItem(ann->unread, 1), "only the first result has come");
     answer(ann, prompt);
     cr_expect_eq(game.core->counters.turns, 2);
     cr_expect_eq(integer_at(expect(ann, "ok"), "id"), 90);
+}
+
+Test(shares, a_returning_player_passes_the_line_but_only_at_their_first_try) {
+    client *ann = login("Ann");
+    fill_the_batch();
+    client *second_try = world_connect(&game);
+    say(second_try, "{'type':'profile_get'}");
+    uint64_t delayed = game.core->counters.requests_delayed;
+
+    say(world_connect(&game), "{'type':'login','protocol':1,'token':'%s'}", ann->token);
+    cr_expect_eq(game.core->counters.requests_delayed, delayed);
+    say(world_connect(&game), "{'type':'login','protocol':1,'name':'Cy'}");
+    cr_expect_eq(game.core->counters.requests_delayed, delayed + 1);
+
+    world_stall(&game, false);
+    expect(second_try, "error");
+    fill_the_batch();
+    delayed = game.core->counters.requests_delayed;
+    say(second_try, "{'type':'login','protocol':1,'token':'%s'}", ann->token);
+    cr_expect_eq(game.core->counters.requests_delayed, delayed + 1);
 }
 
 Test(shares, requests_that_came_at_a_fair_pace_are_not_refused_for_having_waited) {
