@@ -186,6 +186,28 @@ test("a replay seeks, and ends as it did for the one who fled", async (t) => {
   assert.equal(await page.locator(".result").count(), 0);
 });
 
+test("a replay seeks into pages that it has not fetched", async (t) => {
+  const ROUNDS = 130;
+  const { page, bob } = await gather(t);
+  await bob.request("battle_start_send", { stage: "training" });
+  await page.reload();
+  await buttonOf(page, "Watch Bob").click();
+  await page.getByText("Watching · Round 1").waitFor();
+  const isLast = () => bob.state.battle.round === ROUNDS;
+  keepPlaying(bob, (skills) => skills.find(({ skill }) => skill === (isLast() ? "flee" : "guard")));
+  await bob.hears("battle_end_sync");
+  await playUntil([page], ".result");
+
+  await buttonOf(page, "Watch the replay").click();
+  await buttonOf(page, "Pause").click();
+  const slider = page.getByRole("slider");
+  const lastStep = Number(await slider.getAttribute("max"));
+  await slider.fill(`${lastStep - 1}`);
+  await page.getByText(`Replay · Round ${ROUNDS}`).waitFor();
+  await buttonOf(page, "Play").click();
+  await page.locator(".result", { hasText: "The monsters win" }).waitFor();
+});
+
 test("a spectator is told who won, even if it happened during a cut", async (t) => {
   const { page, link, bob } = await gather(t);
   await bob.request("battle_start_send", { stage: "forest" });
