@@ -33,7 +33,6 @@
 enum {
     LAST_STEP_COLUMN = 11,
     STEP_COLUMN_COUNT = 5,
-    STEPS_PER_MARK = 32, // Reading a range of steps passes over fewer than this many others.
 };
 
 typedef struct live_queries {

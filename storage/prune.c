@@ -19,11 +19,7 @@ static void prune_replay(sql *db, const char *id, int64_t row, int *budget) {
     sql_run(db, "DELETE FROM step_marks WHERE battle = ?1", SQL_VALUES(sql_text(id)));
     sql_run(db, "UPDATE battles SET last_step = ?2, setup = NULL, terms = NULL WHERE id = ?1",
             SQL_VALUES(sql_text(id), row > 0 ? sql_integer(row) : sql_text(NULL)));
-
-    // SQLite merges pages only when a row leaves one, so a row that merely shrank would keep its
-    // room for good. This moves it to the end of the table.
-    sql_run(db, SQL_SQLITE("REPLACE INTO battles SELECT * FROM battles WHERE id = ?1"),
-            SQL_VALUES(sql_text(id)));
+    sql_run(db, COMPACT_BATTLES("id = ?1"), SQL_VALUES(sql_text(id)));
 }
 
 static int prune_replays(sql *db, int64_t before_unix_ms, int budget) {
@@ -43,8 +39,27 @@ static int prune_replays(sql *db, int64_t before_unix_ms, int budget) {
     return budget;
 }
 
-// The feed loses only its front, so that a cursor is either whole or expired.
-static int prune_results(sql *db, int64_t before_unix_ms, int budget) {
+// Returns the position of some result after `position` that is old enough to go, or 0. It looks at
+// doubling distances, since the feed has no index by time.
+static int64_t find_old_result(sql *db, int64_t position, int64_t before_unix_ms) {
+    for (int64_t distance = 1;; distance *= 2) {
+        const sql_value *from = SQL_VALUES(sql_integer(position + distance));
+        sql_rows *rows = sql_query(
+            db,
+            "SELECT position, ended_at FROM results WHERE position >= ?1 ORDER BY position LIMIT 1",
+            from);
+        if (!sql_next(rows)) {
+            return 0;
+        }
+        if (sql_get_integer(rows, 1) < before_unix_ms) {
+            return sql_get_integer(rows, 0);
+        }
+    }
+}
+
+// The feed loses only its front, so that a cursor is either whole or expired. A result that a wrong
+// clock dated in the future would hold up all behind it, so it goes once a later one is old.
+static int prune_results(sql *db, int64_t unix_ms, int64_t before_unix_ms, int budget) {
     results_number(db);
     const sql_value *limit = SQL_VALUES(sql_integer(budget));
     sql_rows *rows = sql_query(
@@ -52,9 +67,16 @@ static int prune_results(sql *db, int64_t before_unix_ms, int budget) {
         limit);
 
     int64_t last = 0;
-    while (sql_next(rows) && sql_get_integer(rows, 1) < before_unix_ms) {
-        last = sql_get_integer(rows, 0);
-        budget--;
+    for (int64_t known_old = 0; sql_next(rows); budget--) {
+        int64_t position = sql_get_integer(rows, 0);
+        int64_t ended_unix_ms = sql_get_integer(rows, 1);
+        if (ended_unix_ms > unix_ms && position > known_old) {
+            known_old = find_old_result(db, position, before_unix_ms);
+        }
+        if (ended_unix_ms >= before_unix_ms && position > known_old) {
+            break;
+        }
+        last = position;
     }
 
     const sql_value *through = SQL_VALUES(sql_integer(last));
@@ -102,12 +124,12 @@ static int64_t longer_of(int64_t left_ms, int64_t right_ms) {
 static const void *prune(sql *db, const sql_value *arguments) {
     storage_retention kept = {arguments[0].integer, arguments[1].integer, arguments[2].integer,
                               arguments[3].integer, arguments[4].integer};
-    spans served =
-        spans_advance(db, kept.unix_ms, kept.elapsed_ms,
-                      longer_of(longer_of(kept.replays_ms, kept.results_ms), kept.tokens_ms));
+    spans served = spans_advance(db, kept.unix_ms, kept.elapsed_ms,
+                                 longer_of(longer_of(kept.replays_ms, kept.results_ms),
+                                           longer_of(kept.tokens_ms, STORAGE_RATING_DAY_MS)));
 
     int budget = prune_replays(db, cutoff(served, kept.replays_ms), PRUNE_ROWS_MAX);
-    budget = prune_results(db, cutoff(served, kept.results_ms), budget);
+    budget = prune_results(db, kept.unix_ms, cutoff(served, kept.results_ms), budget);
     budget = prune_rows(db,
                         "DELETE FROM idempotency_keys WHERE name IN (SELECT name FROM "
                         "idempotency_keys WHERE made_at < ?1 LIMIT ?2) RETURNING 1",
@@ -116,9 +138,9 @@ static const void *prune(sql *db, const sql_value *arguments) {
                         "DELETE FROM tokens WHERE selector IN (SELECT selector FROM tokens "
                         "WHERE expires_at <= ?1 LIMIT ?2) RETURNING 1",
                         spans_earliest(served, kept.tokens_ms) + kept.tokens_ms, budget);
-    budget = prune_ranked_records(db, kept.unix_ms - STORAGE_RATING_DAY_MS, budget);
+    budget = prune_ranked_records(db, cutoff(served, STORAGE_RATING_DAY_MS), budget);
     budget = names_fold_some(db, budget);
-    return budget == 0 ? arguments : NULL;
+    return budget == 0 || upgrade_some_battles(db) ? arguments : NULL;
 }
 
 void storage_prune(storage_batch *batch, const storage_retention *retention,

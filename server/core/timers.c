@@ -8,6 +8,9 @@ enum {
     // Background work is served in the order of asking, but after work that took a microsecond,
     // the same timer counts as having asked this many later.
     SETBACK_PER_US = 256,
+
+    // Anything longer is taken for a pause of the process, which is not the work's doing.
+    TOOK_US_MAX = 100 * 1000,
 };
 
 typedef struct heap_entry {
@@ -106,6 +109,7 @@ void timers_set_background(struct core *core, timer *subject) {
     const struct timers *timers = core->timers;
     int64_t now_us = core_work_us(core);
     int64_t took_us = subject == timers->firing ? now_us - timers->fired_us : 0;
+    took_us = took_us < TOOK_US_MAX ? took_us : TOOK_US_MAX;
     enqueue(core, subject, TIMERS_BACKGROUND, now_us + took_us * SETBACK_PER_US);
 }
 

@@ -7,17 +7,9 @@ CREATE TABLE step_marks (
     PRIMARY KEY (battle, step)
 ) STRICT, WITHOUT ROWID;
 
-INSERT INTO step_marks (battle, step, step_id)
-WITH RECURSIVE chain (battle, id, previous, step) AS (
-    SELECT battles.id, steps.id, steps.previous, steps.step
-    FROM battles
-    LEFT JOIN live_battles ON live_battles.id = battles.id
-    JOIN steps ON steps.id = coalesce(live_battles.last_step, battles.last_step)
-    WHERE steps.step >= 32 AND battles.setup IS NOT NULL
-    UNION ALL
-    SELECT chain.battle, steps.id, steps.previous, steps.step
-    FROM chain JOIN steps ON steps.id = chain.previous
-    WHERE chain.step > 32 AND chain.previous < chain.id
-)
-SELECT battle, step, id FROM chain WHERE step % 32 = 0
-ON CONFLICT DO NOTHING;
+-- At most one row: the battles up to this id are from schema 1, and upgrade.c has yet to reach them.
+CREATE TABLE battles_to_upgrade (
+    newest TEXT PRIMARY KEY
+) STRICT;
+
+INSERT INTO battles_to_upgrade (newest) SELECT id FROM battles ORDER BY id DESC LIMIT 1;

@@ -1,4 +1,3 @@
-#include "base/file.h"
 #include "tests/server/core/fixture.h"
 
 TEST_SUITE(history);
@@ -105,12 +104,13 @@ Test(history, so_does_one_that_was_stored_before_steps_were_marked) {
     client *ann = login("Ann");
     const char *battle = sit_through_a_siege(ann);
     world_query(&game, "DELETE FROM step_marks", NULL);
+    for (int i = 0; i < 40; i++) {
+        ask_ok(ann, "battle_start_send", "'stage':'glade'");
+        ask_ok(ann, "battle_leave", NULL);
+    }
 
-    static buffer migration;
-    failure why;
-    cr_assert(file_read(TURNSTONE_SOURCE_FOLDER "/storage/schema/2_replays.sql", 1 << 16,
-                        &migration, &why));
-    world_query(&game, strstr(buffer_text(&migration), "INSERT"), NULL);
+    world_query(&game, "INSERT INTO battles_to_upgrade SELECT max(id) FROM battles", NULL);
+    world_advance(&game, 61 * SECOND);
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM step_marks", NULL), 1000 / 32);
     expect_a_page_to_need_only_its_neighbours(ann, battle);
 }

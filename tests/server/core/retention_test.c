@@ -61,6 +61,7 @@ Test(retention, what_was_stored_under_a_clock_far_behind_outlives_its_correction
 
     world_advance(&game, 4 * MINUTE);
     expect_kept(0);
+    world_advance(&game, DAY);
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM served_spans", NULL), 1);
 }
 
@@ -73,7 +74,29 @@ Test(retention, so_does_what_was_stored_in_a_moment_that_pruning_never_saw) {
     expect_kept(1);
 }
 
-Test(retention, pruned_battles_give_their_pages_back) {
+Test(retention, results_from_the_future_do_not_hold_up_the_feed) {
+    game.clock_error_ms = 400 * DAY;
+    fight_once();
+    fight_once();
+    world_advance(&game, 2 * MINUTE);
+    game.clock_error_ms = 0;
+    world_advance(&game, 2 * MINUTE);
+    fight_once();
+    world_advance(&game, 29 * MINUTE);
+    fight_once();
+
+    const char *results = "SELECT count(*) FROM results";
+    cr_expect_eq(world_query(&game, results, NULL), 4);
+    world_advance(&game, 3 * MINUTE);
+    cr_expect_eq(world_query(&game, results, NULL), 1);
+}
+
+static int64_t count_pages(void) {
+    return world_query(&game, "SELECT count(*) FROM dbstat WHERE name = 'battles'", NULL);
+}
+
+// Returns how many pages they fill.
+static int64_t store_many_battles(void) {
     if (getenv("TURNSTONE_TEST_DATABASE") != NULL) {
         cr_skip_test("PostgreSQL's vacuum does that");
     }
@@ -82,10 +105,23 @@ Test(retention, pruned_battles_give_their_pages_back) {
         ask_ok(ann, "battle_start_send", "'stage':'glade'");
         ask_ok(ann, "battle_leave", NULL);
     }
+    return count_pages();
+}
 
-    const char *pages = "SELECT count(*) FROM dbstat WHERE name = 'battles'";
-    int64_t before = world_query(&game, pages, NULL);
+Test(retention, pruned_battles_give_their_pages_back) {
+    int64_t before = store_many_battles();
     world_advance(&game, 32 * MINUTE);
     expect_kept(0);
-    cr_expect_lt(world_query(&game, pages, NULL), before / 2);
+    cr_expect_lt(count_pages(), before / 2);
+}
+
+Test(retention, so_do_those_that_were_pruned_under_schema_1) {
+    int64_t before = store_many_battles();
+    world_query(&game, "UPDATE battles SET last_step = NULL, setup = NULL, terms = NULL", NULL);
+    cr_assert_eq(count_pages(), before);
+
+    world_query(&game, "INSERT INTO battles_to_upgrade SELECT max(id) FROM battles", NULL);
+    world_advance(&game, 2 * MINUTE);
+    cr_expect_lt(count_pages(), before / 2);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM battles", NULL), 400);
 }

@@ -87,6 +87,14 @@ Test(ratings, a_day_later_meetings_and_leavers_are_pruned) {
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM leavers", NULL), 0);
 }
 
+Test(ratings, a_start_with_the_clock_far_ahead_prunes_neither) {
+    leave_a_duel(login("Bob"));
+    game.clock_error_ms = INT64_C(40) * DAY;
+    world_restart(&game);
+    world_advance(&game, 120 * SECOND);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM meetings, leavers", NULL), 1);
+}
+
 Test(ratings, a_leaver_cannot_queue_behind_a_leader) {
     client *ann = login("Ann");
     client *bob = login("Bob");
