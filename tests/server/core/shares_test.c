@@ -299,6 +299,32 @@ Test(shares, cheap_background_work_does_not_wait_for_all_that_is_heavy) {
     cr_expect_gt(game.core->counters.turns, before);
 }
 
+static void pause_in_chore(struct core *core, timer *fired) {
+    spent_us += INT64_C(10) * SECOND * 1000;
+    fired->fire = do_chore;
+    timers_set_background(core, fired);
+}
+
+static void go_on_for_ever(struct core *core, timer *fired) {
+    spent_us += 1000;
+    timers_set_background(core, fired);
+}
+
+Test(shares, background_work_is_not_starved_for_a_pause_that_fell_in_it) {
+    static timer chore = {.fire = pause_in_chore};
+    static timer rival = {.fire = go_on_for_ever};
+    timers_set_background(game.core, &chore);
+    core_tick(game.core);
+    cr_assert(chore.fire == do_chore);
+
+    timers_set_background(game.core, &rival);
+    for (int ms = 0; ms < 30 * SECOND; ms++) {
+        core_tick(game.core);
+    }
+    cr_expect_not(timers_is_set(&chore));
+    timers_cancel(game.core, &rival);
+}
+
 static void read_parties(struct core *core, timer *fired) {
     (void)fired;
     storage_parties_load(core_batch(core), (storage_callback){0});
