@@ -22,6 +22,7 @@ void call_free(struct call *call) {
     DL_DELETE(call->owner->calls, call);
     call->owner->call_count--;
     relay_release(call);
+    timers_cancel(call->core, &call->delay);
 
     cJSON_Delete(call->path);
     cJSON_Delete(call->query);
@@ -43,6 +44,17 @@ static void on_awaited(void *context, const void *result) {
 storage_callback call_await(struct call *call, call_continuation *next) {
     call->continuation = next;
     return (storage_callback){on_awaited, call};
+}
+
+static void on_delay_over(struct core *core, timer *fired) {
+    (void)core;
+    on_awaited(CONTAINER_OF(fired, struct call, delay), NULL);
+}
+
+void call_await_time(struct call *call, int64_t wait_ms, call_continuation *next) {
+    call->continuation = next;
+    call->delay.fire = on_delay_over;
+    timers_set(call->core, &call->delay, timers_now(call->core) + wait_ms);
 }
 
 buffer *call_begin(struct call *call) {

@@ -11,6 +11,7 @@
 #include "server/admin/admin.h"
 #include "server/admin/secrets.h"
 #include "server/core/cluster/post.h"
+#include "server/core/timers.h"
 
 struct call;
 
@@ -37,6 +38,7 @@ struct call {
     struct relay *relay;
     char *caller;
     call_continuation *continuation;
+    timer delay;
     int status;
     buffer reply;
     struct call *prev;
@@ -69,6 +71,9 @@ void call_refuse(struct call *call, error_code code, const failure *why);
 // Returns the callback for one storage operation that the handler queues instead of answering.
 // `next` is called even if the client has gone, and must answer or await again.
 storage_callback call_await(struct call *call, call_continuation *next);
+
+// Likewise, but `next` is called after this long, with no result.
+void call_await_time(struct call *call, int64_t wait_ms, call_continuation *next);
 
 // Logs an action, with the address and the token's line of whoever asked for it.
 PRINTF_LIKE(3) void call_log(const struct call *call, log_subject subject, const char *format, ...);

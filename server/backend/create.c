@@ -20,7 +20,6 @@ typedef struct creation {
     bool headless;
     storage_key key;
     battle_waiter waiter;
-    timer look_again;
     int looks;
 
     order wanted;
@@ -30,9 +29,9 @@ typedef struct creation {
 
 static void answer(creation *task);
 
-static void on_look_again(struct core *core, timer *fired) {
-    (void)core;
-    answer(CONTAINER_OF(fired, creation, look_again));
+static void look_again(struct call *call, const void *nothing) {
+    (void)nothing;
+    answer(call->state);
 }
 
 // A battle of stand-ins has no player to lead a repeat to the node that has adopted it.
@@ -43,8 +42,7 @@ static void on_summary_read(struct call *call, const void *result) {
     if (summary == NULL || summary->outcome != NULL) {
         backend_send_summary(call, summary, NET_STATUS_CREATED);
     } else if (++task->looks < LOOKS_MAX) {
-        task->look_again.fire = on_look_again;
-        timers_set(call->core, &task->look_again, timers_now(call->core) + LOOK_AGAIN_MS);
+        call_await_time(call, LOOK_AGAIN_MS, look_again);
     } else {
         failure why;
         failure_set(&why, "Another server has yet to finish the battle. Try again shortly.");
