@@ -2,6 +2,11 @@
 
 #include "server/core/battles/host.h"
 
+enum {
+    // Players who all drop within one part of the window have most likely met the same outage.
+    OUTAGE_PARTS_OF_WINDOW = 10,
+};
+
 static const char *const names[] = {
     [PRESENCE_PLAYING] = "playing", [PRESENCE_AUTO] = "auto", [PRESENCE_IDLE] = "idle",
     [PRESENCE_OFFLINE] = "offline", [PRESENCE_GONE] = "gone",
@@ -116,20 +121,26 @@ void presence_note_login(struct core *core, struct battle_host *host, size_t sea
 }
 
 static void note_activity(struct core *core, struct battle_host *host, host_seat *seat) {
-    host->seats_changed |= !seat->acted || seat->absent || seat->missed_deadlines > 0;
+    host->seats_changed |= !seat->acted || seat->absent;
     seat->acted = true;
     seat->absent = false;
     seat->idle = false;
-    seat->missed_deadlines = 0;
     presence_update(core, host);
+}
+
+// Only an answer to a prompt does this: a command, or the AI's for a player who is on auto.
+static void forgive_deadlines(struct battle_host *host, host_seat *seat) {
+    host->seats_changed |= seat->missed_deadlines > 0;
+    seat->missed_deadlines = 0;
 }
 
 void presence_note_command(struct core *core, struct battle_host *host, size_t seat) {
     host->seats[seat].commanded = true;
+    forgive_deadlines(host, &host->seats[seat]);
     note_activity(core, host, &host->seats[seat]);
 }
 
-// Asking for what one already has is no activity, or it would excuse a missed deadline.
+// Asking for what one already has does not count as taking part.
 void presence_note_auto(struct core *core, struct battle_host *host, size_t seat, bool on) {
     host_seat *own = &host->seats[seat];
     if (own->automatic != on || own->idle) {
@@ -201,7 +212,10 @@ void presence_note_step(struct core *core, struct battle_host *host, uint32_t si
         if (!remains(seat)) {
             continue;
         }
-        if ((silent & 1U << i) != 0 && seat->presence != PRESENCE_AUTO) {
+        bool is_silent = (silent & 1U << i) != 0;
+        if (is_silent && seat->presence == PRESENCE_AUTO) {
+            forgive_deadlines(host, seat);
+        } else if (is_silent) {
             note_silence(core, host, seat, kept_waiting);
         }
 
@@ -250,14 +264,33 @@ int64_t presence_takeover_ms(const struct core *core, const struct battle_host *
     return due_ms;
 }
 
+// When the last of those who remain went away, or CORE_NEVER if anyone is connected.
+static int64_t emptied_ms(const struct battle_host *host) {
+    int64_t last_ms = PRESENCE_NOW;
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        const host_seat *seat = &host->seats[i];
+        if (remains(seat)) {
+            last_ms =
+                greater_of(last_ms, is_connected(seat) ? CORE_NEVER : away_since_ms(host, seat));
+        }
+    }
+    return last_ms;
+}
+
+// Those who share an outage share a window, or the order in which their connections broke would
+// choose a winner.
 int64_t presence_forfeit_ms(const struct core *core, const struct battle_host *host, size_t seat) {
     if (!is_away(&host->seats[seat]) || host->unattended || !is_between_players(host)) {
         return CORE_NEVER;
     }
 
     int64_t window_ms = battle_milliseconds(host->stage->fair_play.forfeit);
-    return away_since_ms(host, &host->seats[seat]) +
-           (window_ms > 0 ? window_ms : core->settings.reconnect_window_ms);
+    window_ms = window_ms > 0 ? window_ms : core->settings.reconnect_window_ms;
+
+    int64_t own_ms = away_since_ms(host, &host->seats[seat]);
+    int64_t last_ms = emptied_ms(host);
+    bool shares_outage = last_ms <= own_ms + window_ms / OUTAGE_PARTS_OF_WINDOW;
+    return (shares_outage ? last_ms : own_ms) + window_ms;
 }
 
 static bool wants_to_surrender(const host_seat *seat) {

@@ -97,6 +97,23 @@ Test(presence, only_a_command_breaks_a_row_of_missed_deadlines) {
     cr_expect_str_eq(presence_of(ann, bob), "idle");
 }
 
+Test(presence, turning_auto_on_and_off_excuses_no_deadline_but_a_step_on_auto_does) {
+    client *ann = NULL;
+    client *bob = NULL;
+    start_pair(&ann, &bob, "cave");
+    wait_out(ann, 1);
+    ask_ok(bob, "battle_auto", "'on':true");
+    dither(ann);
+    ask_ok(bob, "battle_auto", "'on':false");
+    wait_out(ann, 1);
+    cr_expect_str_eq(presence_of(ann, bob), "playing");
+
+    ask_ok(bob, "battle_auto", "'on':true");
+    ask_ok(bob, "battle_auto", "'on':false");
+    wait_out(ann, 1);
+    cr_expect_str_eq(presence_of(ann, bob), "idle");
+}
+
 Test(presence, one_who_keeps_nobody_waiting_is_never_idle) {
     client *ann = login("Ann");
     ask_ok(ann, "battle_start_send", "'stage':'cave'");
@@ -229,6 +246,44 @@ Test(presence, a_duel_to_which_nobody_returns_has_no_winner_no_rating_and_no_wai
     last = cJSON_GetArrayItem(last, cJSON_GetArraySize(last) - 1);
     cr_expect_str_eq(text_at(last, "reason"), "surrender");
     cr_expect_null(at(last, "winner"));
+}
+
+// Ann drops out of a duel in round 4, and Bob follows. It is then the end of Ann's window.
+static void drop_in_turn(client *ann, client *bob, int apart_ms) {
+    start_duel(ann, bob);
+    trade_jabs(ann, bob, 3);
+    drop(ann);
+    world_advance(&game, apart_ms);
+    drop(bob);
+    world_advance(&game, WINDOW - apart_ms);
+}
+
+Test(presence, an_outage_that_takes_both_sides_has_no_winner) {
+    client *ann = login("Ann");
+    client *bob = login("Bob");
+    drop_in_turn(ann, bob, WINDOW / 10);
+    world_advance(&game, WINDOW / 10);
+
+    ann = world_return(&game, ann);
+    expect_end(ann, "fled", LOSERS_GOLD);
+    expect_end(world_return(&game, bob), "fled", LOSERS_GOLD);
+    cr_expect_eq(rating_in(ann, "duel"), 1000);
+    cr_expect_eq(wait_for(ann, "duel"), 0);
+}
+
+Test(presence, one_who_returns_from_an_outage_wins_if_the_others_window_is_over) {
+    client *ann = login("Ann");
+    client *bob = login("Bob");
+    drop_in_turn(ann, bob, SECOND);
+    bob = world_return(&game, bob);
+    world_advance(&game, 1);
+    expect_end(bob, "victory", WINNERS_GOLD);
+}
+
+Test(presence, a_later_drop_of_the_opponents_saves_nobody) {
+    client *ann = login("Ann");
+    drop_in_turn(ann, login("Bob"), WINDOW / 10 + 1);
+    cr_expect_eq(rating_in(world_return(&game, ann), "duel"), 984);
 }
 
 Test(presence, a_battle_against_monsters_stands_still_for_ten_windows) {
