@@ -1,11 +1,13 @@
 // A stored party is: version, id, revision, size, the leader's place, and for each member an id
-// and a companion, which is empty for a person. Presence is not kept.
+// and a companion, which is empty for a person. Version 2, for a party that has kicked someone,
+// adds their number and their ids. Presence is not kept.
 #include "base/codec.h"
 #include "base/text.h"
 #include "party/registry.h"
 
 enum {
-    ENCODING_VERSION = 1,
+    VERSION_PLAIN = 1,
+    VERSION_WITH_BARRED = 2,
 };
 
 typedef struct stored_member {
@@ -19,15 +21,18 @@ typedef struct stored_party {
     size_t size;
     size_t leader;
     stored_member members[PARTY_SIZE_MAX];
+    size_t barred_count;
+    char barred[PARTY_BARRED_MAX][PARTY_ID_SIZE];
 } stored_party;
 
 void party_encode(const party *group, buffer *out) {
+    const party_entry *entry = CONTAINER_OF(group, party_entry, shown);
     size_t leader = 0;
     while (!text_equal(group->members[leader].id, group->leader)) {
         leader++;
     }
 
-    codec_put_unsigned(out, ENCODING_VERSION);
+    codec_put_unsigned(out, entry->barred_count > 0 ? VERSION_WITH_BARRED : VERSION_PLAIN);
     codec_put_bytes(out, slice_of(group->id));
     codec_put_unsigned(out, (uint64_t)group->revision);
     codec_put_unsigned(out, group->size);
@@ -38,6 +43,13 @@ void party_encode(const party *group, buffer *out) {
         codec_put_bytes(out, slice_of(member->id));
         codec_put_bytes(out, slice_of(member->companion != NULL ? member->companion : ""));
     }
+
+    if (entry->barred_count > 0) {
+        codec_put_unsigned(out, entry->barred_count);
+    }
+    for (size_t i = 0; i < entry->barred_count; i++) {
+        codec_put_bytes(out, slice_of(entry->barred[i]));
+    }
 }
 
 static bool is_person(const stored_member *member) {
@@ -46,7 +58,8 @@ static bool is_person(const stored_member *member) {
 
 static bool decode(slice encoded, stored_party *stored) {
     codec_reader reader = {.rest = encoded};
-    if (codec_get_unsigned(&reader, UINT64_MAX) != ENCODING_VERSION) {
+    uint64_t version = codec_get_unsigned(&reader, UINT64_MAX);
+    if (version != VERSION_PLAIN && version != VERSION_WITH_BARRED) {
         return false;
     }
 
@@ -58,6 +71,13 @@ static bool decode(slice encoded, stored_party *stored) {
     for (size_t i = 0; i < stored->size; i++) {
         codec_get_text(&reader, stored->members[i].id, PARTY_ID_SIZE);
         codec_get_text(&reader, stored->members[i].companion, PARTY_COMPANION_SIZE);
+    }
+
+    if (version == VERSION_WITH_BARRED) {
+        stored->barred_count = codec_get_unsigned(&reader, PARTY_BARRED_MAX);
+    }
+    for (size_t i = 0; i < stored->barred_count; i++) {
+        codec_get_text(&reader, stored->barred[i], PARTY_ID_SIZE);
     }
 
     return !reader.failed && reader.rest.length == 0 && stored->id[0] != '\0' &&
@@ -98,6 +118,9 @@ const party *party_restore(party_registry *registry, slice encoded, int64_t now_
         person->recruiting = false;
         party_seat_person(entry, person)->online = false;
         party_absence_begin(registry, person, now_ms);
+    }
+    for (size_t i = 0; i < stored.barred_count; i++) {
+        party_bar(entry, stored.barred[i]);
     }
 
     // Nobody sees this state: the first to return gives it a new revision.

@@ -229,13 +229,6 @@ void party_withdraw(party_registry *registry, const char *inviter, const char *t
     }
 }
 
-// The player's party, if they lead it.
-static party_entry *led_by(const party_registry *registry, const char *player) {
-    const party_person *person = party_person_find(registry, player);
-    party_entry *entry = person != NULL ? person->party : NULL;
-    return entry != NULL && entry->shown.leader == person->id ? entry : NULL;
-}
-
 void party_list_offers(const party_registry *registry, const char *player, party_offers *offers) {
     const party_person *person = party_person_find(registry, player);
     *offers = (party_offers){.recruiting = party_is_recruiting(registry, player)};
@@ -244,11 +237,6 @@ void party_list_offers(const party_registry *registry, const char *player, party
     for (; next != NULL; next = next->next_sent) {
         offers->invitations[offers->count++] =
             (party_offer){next->target->id, next->label, next->expires_ms};
-    }
-
-    const party_entry *entry = led_by(registry, player);
-    for (size_t i = 0; entry != NULL && i < entry->barred_count; i++) {
-        offers->barred[offers->barred_count++] = entry->barred[i];
     }
 }
 
@@ -262,11 +250,6 @@ void party_restore_offers(party_registry *registry, const char *player,
     }
     if (offers->recruiting && party_open_notice(registry, player) != PARTY_OK) {
         party_news_add(registry, PARTY_NEWS_NOTICE_CLOSED, NULL, player);
-    }
-
-    party_entry *entry = led_by(registry, player);
-    for (size_t i = 0; entry != NULL && i < offers->barred_count; i++) {
-        party_bar(entry, offers->barred[i]);
     }
 }
 

@@ -172,7 +172,7 @@ bool party_set_online(party_registry *registry, const char *player, bool online,
 // Gives the player's party, if any, a new revision, as when their name or level has changed.
 void party_touch(party_registry *registry, const char *player);
 
-// Appends the party in a versioned form for storage.
+// Appends a registry's party, with those whom it has kicked, in a versioned form for storage.
 void party_encode(const party *group, buffer *out);
 
 // Brings back an encoded party with everyone offline from `now_ms`, even if it is larger than the
@@ -186,13 +186,11 @@ typedef struct party_offer {
     int64_t expires_ms;
 } party_offer;
 
-// A player's notice, the invitations that they have sent, and whom the party that they lead bars.
+// A player's notice, and the invitations that they have sent.
 typedef struct party_offers {
     bool recruiting;
     size_t count;
     party_offer invitations[PARTY_INVITATIONS_SENT_MAX];
-    size_t barred_count;
-    const char *barred[PARTY_BARRED_MAX];
 } party_offers;
 
 // These carry them from one registry to another. The texts are good until the first next changes.

@@ -50,7 +50,7 @@ Test(encoding, damage_is_refused_and_changes_nothing) {
         cr_assert_null(party_restore(registry, (slice){stored, length}, 0));
     }
     cr_assert_null(party_restore(registry, (slice){stored, sizeof stored}, 0));
-    cr_assert_not(restores_with(0, 2), "a later version");
+    cr_assert_not(restores_with(0, 3), "a later version");
     cr_assert_not(restores_with(6, 2), "a bot as leader");
     cr_assert_not(restores_with(6, 3), "nobody as leader");
     cr_assert_not(restores_with(11, 'A'), "a member twice");

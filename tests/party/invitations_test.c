@@ -210,10 +210,11 @@ Test(notices, the_kicked_need_an_invitation_in_any_registry) {
     cr_assert_eq(party_join(registry, "C", "B"), PARTY_BARRED);
 
     party_registry *other = registry_of_size(SIZE);
-    party_offers offers;
-    party_list_offers(registry, "B", &offers);
-    cr_assert_eq(party_add_bot(other, "B", "bot", "squire"), PARTY_OK);
-    party_restore_offers(other, "B", &offers);
+    buffer stored = {0};
+    party_encode(party_of(registry, "B"), &stored);
+    cr_assert_not_null(party_restore(other, buffer_slice(&stored), 0));
+    buffer_free(&stored);
+    cr_assert_eq(party_open_notice(other, "B"), PARTY_OK);
     cr_assert_eq(party_join(other, "C", "B"), PARTY_BARRED);
     party_registry_free(other);
 

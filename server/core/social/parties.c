@@ -285,13 +285,6 @@ static void pack_luggage(struct core *core, struct player *player, buffer *lugga
     if (offers.recruiting) {
         json_boolean(luggage, "recruiting", true);
     }
-    if (offers.barred_count > 0) {
-        json_array(luggage, "barred");
-        for (size_t i = 0; i < offers.barred_count; i++) {
-            json_string(luggage, NULL, offers.barred[i]);
-        }
-        json_array_end(luggage);
-    }
     if (offers.count == 0) {
         return;
     }
@@ -315,11 +308,6 @@ static void unpack_luggage(struct core *core, struct player *player, const cJSON
             offers.invitations[offers.count++] = (party_offer){
                 json_string_or(entry, "target", ""), json_string_or(entry, "label", "{}"),
                 parties_now(core) + json_integer_or(entry, "left_ms", 0)};
-        }
-    }
-    cJSON_ArrayForEach (entry, json_member(luggage, "barred")) {
-        if (offers.barred_count < PARTY_BARRED_MAX && cJSON_IsString(entry)) {
-            offers.barred[offers.barred_count++] = entry->valuestring;
         }
     }
     party_restore_offers(parties_registry(core), player->id, &offers);

@@ -251,6 +251,17 @@ Test(approaches, the_kicked_come_back_only_by_invitation) {
     recruit(ann, bob);
 }
 
+Test(approaches, a_kick_outlasts_a_crash) {
+    recruit(ann, bob);
+    ask_about(ann, "party_kick", bob);
+    world_crash(&realm);
+
+    ann = world_return(&realm, ann);
+    bob = world_return(&realm, bob);
+    ask_ok(ann, "chat_send", NOTICE);
+    ask_refused(bob, "forbidden", "party_join_send", "'player':'%s'", ann->id);
+}
+
 Test(approaches, a_party_of_one_does_not_stand_in_the_way) {
     client *cat = login("Cat");
     recruit(bob, cat);
