@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "server/core/packs.h"
+#include "server/core/quotas.h"
 #include "server/core/roster.h"
 #include "server/core/sanctions.h"
 #include "server/core/wallet.h"
@@ -66,7 +67,7 @@ void profiles_handle_set(struct request *request) {
     }
 
     // Both are text that other players are sent.
-    if (sanctions_check(request, player, SANCTION_MUTE)) {
+    if (sanctions_check(request, player, SANCTION_MUTE) && quotas_take_rename(request)) {
         players_set_identity(request->core, player, name, portrait, player->fixed_level);
         announce(request);
     }

@@ -11,23 +11,35 @@ enum {
 };
 
 static const rate_limit login_limit = {.interval_us = 2000000, .burst = 30};
+static const rate_limit rename_limit = {.interval_us = 10000000, .burst = 10};
 static const rate_limit battle_limit = {.interval_us = 500000, .burst = 750};
 
-// Both by player id.
+// All by player id.
 struct quotas {
     rate_table logins;
+    rate_table renames;
     rate_table battles;
 };
 
-bool quotas_take_login(const struct request *request, const char *player) {
+static bool take(const struct request *request, rate_table *table, const char *player,
+                 rate_limit limit, const char *deed) {
     struct core *core = request->core;
-    rate *used = rate_table_find(core, &core->quotas->logins, slice_of(player));
-    if (!rate_take(core, used, login_limit)) {
-        reply_retry_later(request, NULL, rate_wait_ms(core, used, login_limit),
-                          "You have logged in too often. Try again shortly.");
+    rate *used = rate_table_find(core, table, slice_of(player));
+    if (!rate_take(core, used, limit)) {
+        reply_retry_later(request, NULL, rate_wait_ms(core, used, limit),
+                          "You have %s too often. Try again shortly.", deed);
         return false;
     }
     return true;
+}
+
+bool quotas_take_login(const struct request *request, const char *player) {
+    return take(request, &request->core->quotas->logins, player, login_limit, "logged in");
+}
+
+bool quotas_take_rename(const struct request *request) {
+    return take(request, &request->core->quotas->renames, request->player->id, rename_limit,
+                "changed your name or portrait");
 }
 
 static rate *battles_of(struct core *core, const struct player *player) {
@@ -81,6 +93,7 @@ static void open_quotas(struct core *core) {
 
 static void close_quotas(struct core *core) {
     rate_table_free(&core->quotas->logins);
+    rate_table_free(&core->quotas->renames);
     rate_table_free(&core->quotas->battles);
     free(core->quotas);
 }

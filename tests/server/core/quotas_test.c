@@ -24,6 +24,19 @@ Test(quotas, reconnecting_is_limited_for_each_player) {
     world_return(&game, ann);
 }
 
+Test(quotas, renaming_is_limited_across_connections) {
+    client *ann = login("Ann");
+    for (int i = 0; i < 10; i++) {
+        ask_ok(ann, "profile_set", "'name':'Word %d'", i);
+    }
+
+    ann = world_return(&game, ann);
+    ask_ok(ann, "profile_set", "'name':'Word 9'");
+    const cJSON *error = ask_refused(ann, "rate_limited", "profile_set", "'portrait':'More'");
+    world_advance(&game, integer_at(error, "retry_after_ms"));
+    ask_ok(ann, "profile_set", "'portrait':'More'");
+}
+
 static void give_up_until_refused(client *player, const char *way) {
     int started = 0;
     for (; at(ask(player, "battle_start_send", "'stage':'glade'"), "battle") != NULL; started++) {
