@@ -25,7 +25,7 @@ static const struct {
     {"party_chat", " not_in_party rate_limited "},
     {"chat_send", " player_offline not_leader party_full in_battle rate_limited "},
     {"battle_start_send", " in_battle not_leader "},
-    {"battle_auto", " not_in_battle "},
+    {"battle_auto", " not_in_battle rate_limited "},
     {"battle_get", " not_in_battle "},
     {"battle_leave", " not_in_battle "},
     {"battle_surrender", " not_in_battle "},

@@ -18,6 +18,7 @@
 #include "server/core/social/queues.h"
 #include "server/core/social/ratings.h"
 #include "server/core/social/spectators.h"
+#include "server/core/social/surrender.h"
 #include "server/core/social/zones.h"
 
 enum {
@@ -29,12 +30,15 @@ enum {
 // A returning player hears what they missed on a journey, then of their party, then of their
 // battle. Other nodes are told of a player once every part has had its say.
 const core_part *const core_parts[] = {
-    &timers_part,   &outbox_part,     &shares_part,     &packs_part,      &players_part,
-    &post_part,     &cluster_part,    &travel_part,     &visits_part,     &sessions_part,
-    &accounts_part, &quotas_part,     &pruning_part,    &parties_part,    &battles_part,
-    &zones_part,    &friends_part,    &chat_part,       &approaches_part, &queues_part,
-    &ratings_part,  &challenges_part, &spectators_part, &catalog_part,    &homes_part,
-    NULL,
+    &timers_part,     &outbox_part,     &shares_part,
+    &packs_part,      &players_part,    &post_part,
+    &cluster_part,    &travel_part,     &visits_part,
+    &sessions_part,   &accounts_part,   &quotas_part,
+    &pruning_part,    &parties_part,    &battles_part,
+    &zones_part,      &friends_part,    &chat_part,
+    &approaches_part, &queues_part,     &ratings_part,
+    &challenges_part, &spectators_part, &surrender_part,
+    &catalog_part,    &homes_part,      NULL,
 };
 
 int64_t core_unix_ms(const struct core *core) {

@@ -4,6 +4,7 @@
 
 #include "battle/battle.h"
 #include "server/core/players.h"
+#include "server/core/rate.h"
 #include "server/core/requests.h"
 #include "server/core/timers.h"
 
@@ -60,7 +61,7 @@ typedef struct host_seat {
     bool idle;
     bool awaited;     // They have not logged in since a restart, and its first prompt is open.
     bool seen;        // They have been connected at some time.
-    bool acted;       // They have started the battle, sent a command, chosen auto or voted.
+    bool acted;       // They have started the battle, sent a command or chosen auto.
     bool passed_over; // Some prompt that asked them was resolved with no command of theirs.
     bool absent;      // The latest such prompt has not been followed by a sign of them.
     bool commanded;   // They have sent a command since the prompt opened.
@@ -73,6 +74,10 @@ typedef struct host_seat {
 
     int64_t deadline_ms; // For the open prompt. An emptying bank makes it sooner than the host's.
     int64_t thought_ms;  // Taken from its bank so far.
+
+    // The other players see each of these, and cannot block them.
+    rate votes;
+    rate switches_to_auto;
 } host_seat;
 
 // Waits for a battle's end, inside its owner, which must last until then or until the core stops.

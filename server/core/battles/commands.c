@@ -7,6 +7,13 @@
 #include "server/core/battles/presence.h"
 #include "server/core/packs.h"
 
+enum {
+    AUTO_BURST = 10,
+    AUTO_INTERVAL_US = 5 * 1000 * 1000,
+};
+
+static const rate_limit auto_limit = {AUTO_INTERVAL_US, AUTO_BURST};
+
 static const error_code verdict_codes[] = {
     [BATTLE_MALFORMED] = CODE_BAD_REQUEST,
     [BATTLE_NOT_YOUR_UNIT] = CODE_NOT_YOUR_UNIT,
@@ -132,11 +139,20 @@ void battles_handle_queue(struct request *request) {
     turns_schedule(request->core, host);
 }
 
+// Taking one's units back is never held up.
 void battles_handle_auto(struct request *request) {
     struct battle_host *host = request->player->battle;
+    host_seat *own = &host->seats[request->player->seat];
+    bool on = json_boolean_or(request->body, "on", false);
+    if (on && !own->automatic && !rate_take(request->core, &own->switches_to_auto, auto_limit)) {
+        reply_retry_later(request, NULL,
+                          rate_wait_ms(request->core, &own->switches_to_auto, auto_limit),
+                          "You are switching to auto too often.");
+        return;
+    }
+
     reply_ok(request);
-    presence_note_auto(request->core, host, (size_t)request->player->seat,
-                       json_boolean_or(request->body, "on", false));
+    presence_note_auto(request->core, host, (size_t)request->player->seat, on);
     turns_review(request->core, host);
 }
 

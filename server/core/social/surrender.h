@@ -3,4 +3,6 @@
 
 #include "server/core/requests.h"
 
+extern const core_part surrender_part;
+
 request_handler surrender_handle;
