@@ -150,13 +150,12 @@ void presence_note_auto(struct core *core, struct battle_host *host, size_t seat
     }
 }
 
-// A vote counts as taking part, and ends idleness. It answers no prompt, so the deadlines that were
+// A vote ends idleness. It answers no prompt, so it is not taking part, and the deadlines that were
 // missed still count.
 void presence_note_vote(struct core *core, struct battle_host *host, size_t seat, bool on) {
     host_seat *own = &host->seats[seat];
     own->surrenders = on;
     if (on) {
-        own->acted = true;
         own->idle = false;
         host->seats_changed = true;
         presence_update(core, host);
@@ -334,13 +333,15 @@ static bool took_part(const host_seat *seat) {
     return !is_person(seat) || seat->acted || (seat->seen && !seat->passed_over && !seat->left);
 }
 
+// Agreeing to give up before one's first command must cost no more than leaving would.
 bool presence_took_part(const struct battle_host *host, size_t seat) {
-    return took_part(&host->seats[seat]);
+    const host_seat *own = &host->seats[seat];
+    return host->given_up && own->surrenders ? own->acted : took_part(own);
 }
 
 int presence_participation(const struct battle_host *host, size_t seat) {
     const host_seat *own = &host->seats[seat];
-    if (!took_part(own) || own->left) {
+    if (!presence_took_part(host, seat) || own->left) {
         return 0;
     }
 
@@ -348,9 +349,11 @@ int presence_participation(const struct battle_host *host, size_t seat) {
     return (int)(greater_of(0, prompts - own->absent_steps) * BATTLE_NUMBER_ONE / prompts);
 }
 
-// Whether the side's last moves were made, or chosen to be left to the AI, by this seat's player.
+// Whether this seat's player made the side's last moves, chose to leave them to the AI, or voted to
+// give up.
 static bool saw_it_through(const host_seat *seat) {
-    return remains(seat) && took_part(seat) && !(is_away(seat) && seat->absent);
+    return remains(seat) && (took_part(seat) || seat->surrenders) &&
+           !(is_away(seat) && seat->absent);
 }
 
 // Members of one party answer for each other, or one could leave to shield the rest from a loss.
@@ -378,8 +381,9 @@ static bool has_run_away(const struct battle_host *host, int side) {
 
 seat_stakes presence_stakes(const struct battle_host *host, size_t seat) {
     const host_seat *own = &host->seats[seat];
-    bool earns = took_part(own) && !own->left;
-    seat_stakes stakes = {.pays_entry = took_part(own), .is_rewarded = earns && !host->friendly};
+    bool has_part = presence_took_part(host, seat);
+    bool earns = has_part && !own->left;
+    seat_stakes stakes = {.pays_entry = has_part, .is_rewarded = earns && !host->friendly};
     if (!is_between_players(host) || presence_is_deserted(host)) {
         return stakes;
     }

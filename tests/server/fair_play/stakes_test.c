@@ -63,6 +63,42 @@ Test(stakes, a_member_who_leaves_without_having_acted_gets_the_entry_back) {
     expect_end(bob, "fled", UNTOUCHED_GOLD);
 }
 
+Test(stakes, a_member_who_only_agrees_to_give_up_gets_the_entry_back) {
+    client *ann = NULL;
+    client *bob = NULL;
+    start_pair(&ann, &bob, "cave");
+    ask_ok(ann, "battle_surrender", NULL);
+    ask_ok(bob, "battle_surrender", NULL);
+
+    world_crash(&game);
+    expect_end(world_return(&game, ann), "defeat", LOSERS_GOLD);
+    expect_end(world_return(&game, bob), "defeat", UNTOUCHED_GOLD);
+}
+
+Test(stakes, a_vote_to_give_up_earns_no_share_of_a_victory) {
+    client *ann = NULL;
+    client *bob = NULL;
+    start_pair(&ann, &bob, "cave");
+    ask_ok(bob, "battle_surrender", NULL);
+    jab_to_the_end(ann);
+    expect_end(bob, "victory", UNTOUCHED_GOLD);
+}
+
+Test(stakes, teammates_who_give_up_together_all_lose_rating_though_one_never_moved) {
+    client *four[] = {login("Ann"), login("Bob"), login("Cat"), login("Dan")};
+    recruit(four[0], four[1]);
+    match_up("pairs", (client *[]){four[0], four[2], four[3]}, 3);
+    jab(four[0]);
+    jab(four[1]);
+    jab(four[2]);
+    world_advance(&game, TURN);
+    ask_ok(four[2], "battle_surrender", NULL);
+    ask_ok(four[3], "battle_surrender", NULL);
+
+    cr_expect_eq(rating_in(four[2], "pairs"), 984);
+    cr_expect_eq(rating_in(four[3], "pairs"), 984);
+}
+
 Test(stakes, starting_the_battle_and_choosing_auto_are_taking_part) {
     client *ann = NULL;
     client *bob = NULL;
