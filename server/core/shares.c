@@ -116,7 +116,9 @@ static bool has_room(const struct core *core, timers_queue queue) {
 }
 
 static void add_rest(struct core *core, timers_queue queue, int64_t cost_us) {
-    if (core->host.work_us == NULL || rests[queue].factor == 0) {
+    // The line's rests limit the rate of all requests together, so load tests go without.
+    bool is_lifted = queue == TIMERS_LINE && core->settings.rate_limit == 0;
+    if (core->host.work_us == NULL || rests[queue].factor == 0 || is_lifted) {
         return;
     }
 
