@@ -36,6 +36,7 @@ static bool fill_all(compilation *self, void (*fill)(compilation *self, draft *r
 
 static bool run_passes(compilation *self, const table_set *sets, size_t set_count) {
     gather_rows(self, sets, set_count);
+    self->problems->rows_lost = self->was_unread;
     gather_tags(self);
     reserve_effect_lists(self);
     if (!fill_all(self, cells_fill)) {
@@ -79,6 +80,7 @@ static battle_pack *compile(compilation self, const table_set *sets, size_t set_
     for (pack_table which = 0; which < PACK_TABLES; which++) {
         free(self.tables[which].at);
     }
+    self.problems->rows_lost = false;
     free(self.left_out.at);
     arena_free(&self.scratch);
     return self.pack;

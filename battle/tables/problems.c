@@ -21,6 +21,7 @@ static int compare_numbers(uint32_t left, uint32_t right) {
 
 static int compare_problems(const table_problem *left, const table_problem *right) {
     int order = compare_numbers(left->severity, right->severity);
+    order = order != 0 ? order : compare_numbers(left->may_follow, right->may_follow);
     order = order != 0 ? order : compare_texts(left->origin.file, right->origin.file);
     order = order != 0 ? order : compare_texts(left->origin.sheet, right->origin.sheet);
     order = order != 0 ? order : compare_numbers(left->origin.row, right->origin.row);
@@ -83,7 +84,8 @@ void table_report(table_problems *problems, table_severity severity, table_origi
     buffer_free(&whole);
 
     problems->failures += severity == TABLE_ERROR ? 1 : 0;
-    table_problem problem = {severity, origin, message};
+    table_problem problem = {severity, origin, message,
+                             severity == TABLE_ERROR && problems->rows_lost};
     size_t place = find_place(problems, &problem);
     if (place < problems->count && compare_problems(&problems->entries[place], &problem) == 0) {
         return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/buffer.h"
@@ -30,15 +31,17 @@ typedef struct table_problem {
     table_severity severity;
     table_origin origin;
     const char *message;
+    bool may_follow; // An error that may be only the result of something that could not be read.
 } table_problem;
 
 // A zeroed list is empty. It copies all that it is given, and keeps a repeated problem once.
 typedef struct table_problems {
-    table_problem *entries; // Errors first, and then by place.
+    table_problem *entries; // Errors, those that may follow from them, and warnings; by place.
     size_t count;
     size_t errors; // These two also count what lies beyond TABLE_PROBLEMS_MAX.
     size_t warnings;
     size_t failures; // Errors with their repeats: it rises whenever something fails.
+    bool rows_lost;  // While it is set, each new error is one that may follow.
     arena pool;
 } table_problems;
 

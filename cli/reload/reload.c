@@ -10,6 +10,14 @@ enum {
     DECIMAL = 10,
 };
 
+static void tell_problems(const char *lines) {
+    while (*lines != '\0') {
+        size_t length = strcspn(lines, "\n");
+        (void)cli_fail("%.*s", (int)length, lines);
+        lines += length + (lines[length] == '\n' ? 1 : 0);
+    }
+}
+
 static int run(void *settings, cli_operands operands) {
     (void)settings;
     char *end = NULL;
@@ -18,22 +26,16 @@ static int run(void *settings, cli_operands operands) {
         return cli_misuse("\"%s\" is not a process id", operands.values[0]);
     }
 
-    buffer warnings = {0};
-    failure why;
-    bool done = control_ask_for_reload((pid_t)server, &warnings, &why);
-    (void)fputs(buffer_text(&warnings), stderr);
-    buffer_free(&warnings);
+    buffer report = {0};
+    bool done = control_ask_for_reload((pid_t)server, &report);
     if (done) {
+        (void)fputs(buffer_text(&report), stderr);
         puts("reloaded");
-        return CLI_SUCCESS;
+    } else {
+        tell_problems(buffer_text(&report));
     }
-
-    char *rest = NULL;
-    for (const char *line = strtok_r(why.message, "\n", &rest); line != NULL;
-         line = strtok_r(NULL, "\n", &rest)) {
-        (void)cli_fail("%s", line);
-    }
-    return CLI_FAILURE;
+    buffer_free(&report);
+    return done ? CLI_SUCCESS : CLI_FAILURE;
 }
 
 const cli_command reload_command = {

@@ -23,8 +23,9 @@ typedef struct admin_readings {
     bool reload_failed;                // The latest.
 } admin_readings;
 
-// `why` is NULL if all was reloaded. `warnings` are those of the new tables, one a line.
-typedef void admin_reload_callback(void *asker, const failure *why, const char *warnings);
+// `report` has the new tables' warnings if all was reloaded, and otherwise the problems, one a
+// line.
+typedef void admin_reload_callback(void *asker, bool reloaded, const char *report);
 
 typedef struct admin_host {
     void *context;

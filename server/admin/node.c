@@ -71,18 +71,22 @@ void node_handle_status(struct call *call) {
     send_status(call, NET_STATUS_OK);
 }
 
-static void on_reloaded(void *asker, const failure *why, const char *warnings) {
-    if (why != NULL) {
-        call_fail(asker, NET_STATUS_UNPROCESSABLE, "reload_failed", why);
+static void on_reloaded(void *asker, bool reloaded, const char *report) {
+    if (!reloaded) {
+        // Not through call_fail, whose message is too short for a list of problems.
+        buffer *error = call_begin(asker);
+        json_string(error, "code", "reload_failed");
+        json_string(error, "message", report);
+        call_send(asker, NET_STATUS_UNPROCESSABLE);
         return;
     }
 
     buffer *out = begin_status(asker);
     json_array(out, "warnings");
-    while (*warnings != '\0') {
-        size_t length = strcspn(warnings, "\n");
-        json_slice(out, NULL, (slice){warnings, length});
-        warnings += length + (warnings[length] == '\n' ? 1 : 0);
+    while (*report != '\0') {
+        size_t length = strcspn(report, "\n");
+        json_slice(out, NULL, (slice){report, length});
+        report += length + (report[length] == '\n' ? 1 : 0);
     }
     json_array_end(out);
     call_send(asker, NET_STATUS_OK);

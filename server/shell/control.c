@@ -1,4 +1,4 @@
-// Connecting is the request. The answer is one byte, and then the warnings or the problem.
+// Connecting is the request. The answer is one byte, and then the warnings or the problems.
 #include "server/shell/control.h"
 
 #include <errno.h>
@@ -34,10 +34,9 @@ static struct ucred peer_of(int connection) {
 }
 
 // What does not fit the socket's buffer is cut off. The log has all of it.
-static void answer(void *asker, const failure *why, const char *warnings) {
+static void answer(void *asker, bool reloaded, const char *report) {
     int *connection = asker;
-    char *text = why != NULL ? memory_format("%c%s", REFUSED, why->message)
-                             : memory_format("%c%s", RELOADED, warnings);
+    char *text = memory_format("%c%s", reloaded ? RELOADED : REFUSED, report);
     (void)send(*connection, text, strlen(text), MSG_NOSIGNAL | MSG_DONTWAIT);
     close(*connection);
     free(text);
@@ -58,9 +57,7 @@ static void on_connection(uv_poll_t *poll, int status, int events) {
     if (user == 0 || user == geteuid()) {
         self->host.reload(self->host.context, answer, asker);
     } else {
-        failure why;
-        failure_set(&why, "only root and the server's own user may reload it");
-        answer(asker, &why, "");
+        answer(asker, false, "only root and the server's own user may reload it");
     }
 }
 
@@ -87,27 +84,21 @@ void control_stop(control *self) {
     }
 }
 
-static bool read_answer(int connection, buffer *warnings, failure *why) {
+static bool read_answer(int connection, buffer *report) {
     char verdict = '\0';
     if (read(connection, &verdict, 1) != 1) {
-        return failure_set(why, "the server stopped before it had reloaded");
+        buffer_append_text(report, "the server stopped before it had reloaded");
+        return false;
     }
 
-    buffer text = {0};
     for (ssize_t count = 0;
-         (count = read(connection, buffer_reserve(&text, READ_BYTES), READ_BYTES)) > 0;) {
-        text.length += (size_t)count;
+         (count = read(connection, buffer_reserve(report, READ_BYTES), READ_BYTES)) > 0;) {
+        report->length += (size_t)count;
     }
-    if (verdict == RELOADED) {
-        buffer_append(warnings, text.data, text.length);
-    } else {
-        failure_set(why, "%s", buffer_text(&text));
-    }
-    buffer_free(&text);
     return verdict == RELOADED;
 }
 
-bool control_ask_for_reload(pid_t server, buffer *warnings, failure *why) {
+bool control_ask_for_reload(pid_t server, buffer *report) {
     struct sockaddr_un address;
     socklen_t length = address_of(server, &address);
     int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
@@ -115,8 +106,10 @@ bool control_ask_for_reload(pid_t server, buffer *warnings, failure *why) {
     // Anyone can take an abstract name.
     bool reached = connect(connection, (struct sockaddr *)&address, length) == 0 &&
                    peer_of(connection).pid == server;
-    bool done = reached ? read_answer(connection, warnings, why)
-                        : failure_set(why, "process %d is not a server that is ready", server);
+    if (!reached) {
+        buffer_format(report, "process %d is not a server that is ready", server);
+    }
+    bool done = reached && read_answer(connection, report);
     close(connection);
     return done;
 }

@@ -17,5 +17,5 @@ void control_start(control *self, uv_loop_t *loop);
 void control_stop(control *self);
 
 // The other end. Blocks until that server has reloaded, and appends its tables' warnings, one a
-// line. Fails if it cannot be reached or refuses anything.
-MUST_USE bool control_ask_for_reload(pid_t server, buffer *warnings, failure *why);
+// line. Fails, and appends the problems instead, if it cannot be reached or refuses anything.
+MUST_USE bool control_ask_for_reload(pid_t server, buffer *report);

@@ -60,14 +60,12 @@ static void on_tables_reloaded(void *context, const char *hash, const char *repo
         buffer_format(&errand->problems, "The tables stay as they were: %s", report);
     }
 
-    failure why;
-    failure_set(&why, "%s", buffer_text(&errand->problems));
     self->reload_failed = errand->problems.length > 0;
     self->follow_failed = self->follow_failed && hash == NULL;
     tell_service_ready(self);
     if (errand->finished != NULL) {
-        errand->finished(errand->asker, self->reload_failed ? &why : NULL,
-                         hash != NULL ? report : "");
+        errand->finished(errand->asker, !self->reload_failed,
+                         self->reload_failed ? buffer_text(&errand->problems) : report);
     }
     buffer_free(&errand->problems);
     free(errand);

@@ -124,6 +124,30 @@ Test(reload, the_command_waits_for_the_outcome_and_tells_it) {
     RUN(2, "reload", "turnstone");
 }
 
+Test(reload, a_refusal_tells_every_problem_and_first_the_file_that_could_not_be_read) {
+    static const char token[] = "the-token-of-an-operator-0123456789";
+    server_start(&game, ARGUMENTS("--content", tables, "--admin-token-file",
+                                  server_write(&game, "token", token)));
+    buffer drops = {0};
+    buffer_append_text(&drops, "id,asset\n");
+    for (int i = 1; i <= 30; i++) {
+        buffer_format(&drops, "drop_%d,gem_%d\n", i, i);
+    }
+    write_table("drops.csv", buffer_text(&drops));
+    buffer_free(&drops);
+    write_table("items.json", "[{");
+
+    reload_and_wait(1);
+    http_request post = {.method = "POST", .token = token};
+    const cJSON *answer = http_expect(422, http_ask(&game, post, "/v1/reload"));
+    expect_text(text_at(answer, "code"), "reload_failed");
+    const char *reports[] = {ran.errors.data, text_at(answer, "message")};
+    for (size_t i = 0; i < COUNT_OF(reports); i++) {
+        expect_text(reports[i], "The tables stay as they were: items.json:1: not valid JSON");
+        expect_text(reports[i], "unknown asset \"gem_30\"");
+    }
+}
+
 Test(reload, what_a_live_battle_may_pay_cannot_be_removed) {
     write_table("items.csv", "id\ncharm\ngem\n");
     write_table("stages.csv", "id,waves,rewards\ncave,slimes,gem: 1\n");
