@@ -11,6 +11,7 @@ const FIELD_TYPES = { INTEGER: "integer", BOOLEAN: "boolean", LIST: "array" };
 const FIELD_MACROS = {
   OTHER_PLAYER: 'STRING("player"',
   CHAT_TEXT: 'STRING("text"',
+  PRICED: 'OPTIONAL_STRING("content"',
   FIELD_AFTER: 'OPTIONAL_STRING("after"',
   FIELD_LIMIT: 'OPTIONAL_INTEGER("limit"',
 };

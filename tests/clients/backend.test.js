@@ -152,7 +152,7 @@ test("so does each operator's route", async (t) => {
   const { server } = await openStudio(t);
   const { expect, saw } = apiOf(server, ADMIN_TOKEN);
   const { battle } = await expect(201, "createBattle", { key: "watched", body: sweep });
-  const names = { battle, player: "u1" };
+  const names = { battle, player: "u1", name: "a" };
 
   const adminOnly = [...operations.values()].filter(({ tags }) => tags.includes("admin"));
   for (const { operationId, requestBody, responses } of adminOnly) {

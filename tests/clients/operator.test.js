@@ -185,8 +185,7 @@ test("every admin route answers as the OpenAPI file says", async (t) => {
 
   for (const { operationId, tags, responses } of operations.values()) {
     if (tags.includes("admin") && 200 in responses) {
-      const query = operationId === "findAccounts" ? "name=a" : "";
-      await api.expect(200, operationId, { player: other.id, battle, query });
+      await api.expect(200, operationId, { player: other.id, battle, name: "a" });
     }
     if (tags.includes("admin") && 404 in responses) {
       await api.expect(404, operationId, { player: "nobody", battle: "none" });

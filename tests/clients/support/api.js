@@ -35,11 +35,17 @@ function faultIn(value, part) {
   return validate(value) ? null : `${JSON.stringify(validate.errors)} in ${JSON.stringify(value)}`;
 }
 
+/** The query that the operation cannot do without. */
+function requiredQuery({ parameters = [] }, values) {
+  const required = parameters.map(follow).filter((part) => part.in === "query" && part.required);
+  return new URLSearchParams(required.map(({ name }) => [name, values[name]]));
+}
+
 export function apiOf(server, token) {
   const seen = new Set();
 
-  /** Calls the operation, with the path's parameters by name, and returns the answer's body. */
-  async function expect(status, id, { key, body, query = "", ...names } = {}) {
+  /** Calls the operation, with its required parameters by name, and returns the answer's body. */
+  async function expect(status, id, { key, body, query, ...names } = {}) {
     const { method, path, requestBody, responses } = operations.get(id);
     const filled = path.replace(/\{(\w+)\}/g, (_, name) =>
       names[name] === NOT_UTF8 ? NOT_UTF8.description : encodeURIComponent(names[name]),
@@ -53,7 +59,8 @@ export function apiOf(server, token) {
       );
     }
 
-    const response = await fetch(`http://${server.admin}${filled}?${query}`, {
+    const search = query ?? requiredQuery(operations.get(id), names);
+    const response = await fetch(`http://${server.admin}${filled}?${search}`, {
       method: method.toUpperCase(),
       headers: { Authorization: `Bearer ${token}`, ...(key && { "Idempotency-Key": key }) },
       body: body && JSON.stringify(body),
