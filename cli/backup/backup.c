@@ -34,6 +34,10 @@ static bool may_write(const char *path, bool force, failure *why) {
     if (lstat(path, &existing) != 0) {
         return true;
     }
+    // Through a link such as latest.db, --force would destroy an older backup that was not named.
+    if (S_ISLNK(existing.st_mode)) {
+        return failure_set(why, "%s is a symbolic link; name the file that it leads to", path);
+    }
     if (!S_ISREG(existing.st_mode)) {
         return failure_set(why, "%s is not a plain file", path);
     }

@@ -87,6 +87,21 @@ Test(upkeep, a_backup_destroys_nothing) {
     run_expecting(0, DOCTOR);
 }
 
+Test(upkeep, a_backup_refuses_a_link_to_a_file_and_follows_one_to_a_folder) {
+    make_history();
+    const char *older = server_write(&real, "monday.db", "precious");
+    const char *latest = path_in_folder("latest.db");
+    cr_assert_eq(symlink(older, latest), 0);
+    expect_text(run_expecting(1, BACKUP("--force", latest)), "is a symbolic link");
+    cr_expect_str_eq(read_whole_file(older).data, "precious");
+    cr_expect_str_eq(read_whole_file(latest).data, "precious");
+
+    cr_assert_eq(mkdir(path_in_folder("far"), 0700), 0);
+    cr_assert_eq(symlink("far", path_in_folder("near")), 0);
+    run_expecting(0, BACKUP(path_in_folder("near")));
+    run_expecting(0, ARGUMENTS("doctor", "--data", path_in_folder("far")));
+}
+
 static size_t count_drafts(void) {
     glob_t found;
     glob(path_in_folder(".turnstone-draft-*"), 0, NULL, &found);
