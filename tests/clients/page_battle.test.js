@@ -5,7 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { apiOf } from "./support/api.js";
-import { health, unitOf } from "./support/battle.js";
+import { fight, gather, health, unitOf } from "./support/battle.js";
 import {
   DESKTOP,
   PHONE,
@@ -132,6 +132,28 @@ test("a page watches a duel, fights one from the other side, and finds it in its
   await page.getByLabel("Your name").fill("Dee");
   await buttonOf(page, "Play").click();
   await page.getByText("On your own").waitFor();
+});
+
+test("a ranked duel warns of the wait for leaving, and says what a walkover pays", async (t) => {
+  const { page, bob } = await gather(t, { device: PHONE });
+  await page.getByRole("heading", { name: "Turnstone" }).waitFor();
+  await buttonOf(page, "Find a match: Duel").tap();
+  await bob.request("match_join", { queue: "duel" });
+  await buttonOf(page, "Leave").tap();
+  await page.getByRole("dialog").getByText("brings a wait before the next").waitFor();
+  await answer(page, "Cancel");
+
+  await bob.request("battle_leave");
+  await page.locator(VICTORY).getByText("No reward").waitFor();
+  await page.locator("#log").getByText("Ann wins as the other side gives up.").waitFor();
+});
+
+test("a toast covers no skill on a wide screen", async (t) => {
+  const { page } = await gather(t);
+  await fight(page, "Whispering Forest");
+  const toasts = await page.locator("#toasts").evaluate((box) => box.getBoundingClientRect().top);
+  const field = await page.locator("#battle").boundingBox();
+  assert.ok(toasts < field.y, `Toasts begin at ${toasts} px, and the battle at ${field.y} px.`);
 });
 
 test("a phone makes a friend, gears up, finds a match, cuts in and goes on auto", async (t) => {

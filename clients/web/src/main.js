@@ -38,7 +38,12 @@ function levelProgress({ exp }) {
 function drawHeader(profile) {
   render(
     byId("header"),
-    html("h1", {}, html("img", { src: "icon.svg", alt: "" }), html("span", {}, "Turnstone")),
+    html(
+      "h1",
+      { "aria-label": "Turnstone" },
+      html("img", { src: "icon.svg", alt: "" }),
+      html("span", {}, "Turnstone"),
+    ),
     html("nav", { "aria-label": "Sections" }, !isBattleShown() && tabs()),
     html("span.purse", {}, `${profile.gold} gold`),
     html(

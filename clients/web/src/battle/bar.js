@@ -2,7 +2,7 @@
 
 import { confirmed } from "../confirm.js";
 import { button, byId, html, render } from "../dom.js";
-import { ask, myId, nameOf, redraw } from "../session.js";
+import { ask, myId, nameOf, redraw, session } from "../session.js";
 import { playback } from "./playback.js";
 
 /** @import { Replay } from "./replay.js" */
@@ -29,10 +29,21 @@ function hasOpponents({ state, side }) {
 }
 
 /** @param {View} view */
+function leavingQuestion(view) {
+  if (!hasOpponents(view)) {
+    return "Leave this battle, with no reward?";
+  }
+
+  // A battle does not name its queue, and a challenge may use the same stage.
+  const { queues = [] } = session.catalog;
+  const mayBeRanked = queues.some(({ ranked, stage }) => ranked && stage === view.state.stage);
+  const wait = " Leaving a ranked match also brings a wait before the next; surrendering does not.";
+  return `Leave this battle? It counts as lost, with no reward.${mayBeRanked ? wait : ""}`;
+}
+
+/** @param {View} view */
 async function leaveFight(view) {
-  const question = hasOpponents(view)
-    ? "Leave this battle? It counts as lost, with no reward."
-    : "Leave this battle, with no reward?";
+  const question = leavingQuestion(view);
   if (!view.isLive || ((await confirmed(question, "Leave")) && (await ask("battle_leave")))) {
     playback.skip();
   }

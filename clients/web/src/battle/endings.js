@@ -101,6 +101,9 @@ export function endingOfRecord(state, recorded, own) {
 /** @param {Ending} ending */
 export function gainsOf({ result }) {
   const gains = result ? assetWords(result.rewards) : [];
+  if (result?.outcome === "victory" && gains.length === 0) {
+    gains.push("No reward");
+  }
   if (rating !== undefined && rating.battle === result?.battle) {
     const change = `${rating.change < 0 ? "" : "+"}${rating.change}`;
     gains.push(`Rating ${rating.rating} (${rating.reason ? UNRATED[rating.reason] : change})`);

@@ -53,8 +53,11 @@ const STATUS_ENDS = {
   removed: "ends",
 };
 
-/** @type {Partial<Record<Protocol.EndEvent["reason"], string>>} */
-const END_REASONS = { surrender: " by surrender", round_cap: " after the last round" };
+/**
+ * `surrender` is also the reason when a side's last player has left.
+ * @type {Partial<Record<Protocol.EndEvent["reason"], string>>}
+ */
+const END_REASONS = { surrender: " as the other side gives up", round_cap: " after the last round" };
 
 /**
  * What did it, and whose that is: "Burning (Ember Fox)".
