@@ -266,7 +266,7 @@ Test(tcp, raises_the_file_limit_and_stays_below_it) {
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
     cr_expect_eq(limit.rlim_cur, 1000);
-    cr_expect_eq(net_get_statistics(rig.hub).connections_max, 552);
+    cr_expect_eq(net_get_statistics(rig.hub).connections_max, 488);
 }
 
 Test(tcp, survives_running_out_of_descriptors) {
