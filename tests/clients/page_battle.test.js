@@ -113,7 +113,7 @@ test("a page watches a duel, fights one from the other side, and finds it in its
   await buttonOf(page, "Watch Bob").click();
   await page.getByText("Watching · Round 1").waitFor();
   await cy.request("battle_surrender");
-  await page.getByText("Bob wins").waitFor();
+  await page.getByRole("heading", { name: "Bob wins" }).waitFor();
   await buttonOf(page, "Continue").click();
 
   await bob.request("challenge_send", { player: await meet(bob) });
