@@ -14,10 +14,13 @@ import {
 } from "./support/battle.js";
 import {
   PHONE,
+  UNHURRIED,
   answer,
   arrive,
   buttonOf,
+  enter,
   meet,
+  openTab,
   overflows,
   playUntil,
   press,
@@ -134,6 +137,21 @@ test("the strip foretells the round, texts go by level, and the log outlasts a r
   const stoodThrough = (name) => !round.includes(`  ${name} falls.`);
   const acted = round.flatMap((line) => /^(.*) uses /.exec(line)?.[1] ?? []);
   assert.deepEqual(acted.filter(stoodThrough), foretold.filter(stoodThrough));
+});
+
+test("a battle is played in a browser whose storage is turned off", async (t) => {
+  const server = await startServer(t, ...UNHURRIED);
+  const page = await openTab(t);
+  await page.addInitScript(() => {
+    const get = () => {
+      throw new DOMException("Access is denied.", "SecurityError");
+    };
+    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
+  });
+  await enter(page, server, "Ann");
+  await fight(page, FOREST);
+  await playUntil([page], '#round:text-is("Round 2")');
+  assert.ok((await logOf(page)).includes("Round 2"));
 });
 
 test("a mate in a background tab sees the victory, though the next battle has begun", async (t) => {

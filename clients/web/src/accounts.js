@@ -1,5 +1,7 @@
 // The accounts that this browser remembers, and which of them this tab plays.
 
+import { store, storedJson, storedText } from "./storage.js";
+
 /**
  * All but the token and the name may be absent.
  * @typedef {object} Account
@@ -16,23 +18,10 @@
 const ACCOUNTS_KEY = "turnstone.accounts";
 const TOKEN_KEY = "turnstone.token";
 
-/**
- * Uses the browser's storage, which may be turned off, full or damaged. The game goes on without.
- * @template T
- * @param {() => T} use
- */
-function withStorage(use) {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
-
 /** @returns {Account[]} The one played last comes first. */
 export function savedAccounts() {
-  const stored = withStorage(() => [...JSON.parse(localStorage.getItem(ACCOUNTS_KEY) ?? "[]")]);
-  return (stored ?? []).filter(
+  const stored = storedJson("localStorage", ACCOUNTS_KEY);
+  return (Array.isArray(stored) ? stored : []).filter(
     (account) => typeof account?.token === "string" && typeof account.name === "string",
   );
 }
@@ -48,7 +37,7 @@ export function savedAccount(token) {
  */
 function replaceAccount(token, ...replacements) {
   const accounts = [...replacements, ...savedAccounts().filter((other) => other.token !== token)];
-  withStorage(() => localStorage.setItem(ACCOUNTS_KEY, JSON.stringify(accounts)));
+  store("localStorage", ACCOUNTS_KEY, JSON.stringify(accounts));
 }
 
 /**
@@ -66,14 +55,10 @@ export function forgetAccount(token) {
 }
 
 export function tokenOfTab() {
-  return withStorage(() => sessionStorage.getItem(TOKEN_KEY));
+  return storedText("sessionStorage", TOKEN_KEY);
 }
 
 /** @param {string} [token] Without it, the tab has no account. */
 export function setTokenOfTab(token) {
-  withStorage(() =>
-    token === undefined
-      ? sessionStorage.removeItem(TOKEN_KEY)
-      : sessionStorage.setItem(TOKEN_KEY, token),
-  );
+  store("sessionStorage", TOKEN_KEY, token);
 }

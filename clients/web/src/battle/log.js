@@ -3,6 +3,7 @@
 
 import { appendLine, byId, classNames, html } from "../dom.js";
 import { myId } from "../session.js";
+import { store, storedJson } from "../storage.js";
 import { causeWords, sentence } from "./sentences.js";
 
 /** @import { BattleEvent, Cause } from "../../sdk/types/protocol.js" */
@@ -29,8 +30,8 @@ export class Log {
   /** @param {View} view */
   constructor(view) {
     this.#view = view;
-    const stored = JSON.parse(sessionStorage.getItem(STORED_AS) ?? "{}");
-    if (view.role !== "replay" && stored.key === this.#key) {
+    const stored = storedJson("sessionStorage", STORED_AS);
+    if (view.role !== "replay" && stored?.key === this.#key) {
       this.#lines = stored.lines;
       this.#step = stored.step;
       view.names.learn(stored.units);
@@ -87,7 +88,7 @@ export class Log {
     const { names, role } = this.#view;
     if (role !== "replay") {
       const stored = { key: this.#key, step: this.#step, lines: this.#lines, units: names.seen };
-      sessionStorage.setItem(STORED_AS, JSON.stringify(stored));
+      store("sessionStorage", STORED_AS, JSON.stringify(stored));
     }
   }
 
