@@ -49,6 +49,13 @@ function(turnstone_library name)
     target_link_libraries(turnstone_${name} PUBLIC ${ARGN})
 endfunction()
 
+# Adds the C files of these folders to the library turnstone_NAME.
+function(turnstone_sources name)
+    list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    target_sources(turnstone_${name} PRIVATE ${sources})
+endfunction()
+
 # Builds the given files, named relative to ROOT, into TARGET as `const file_set SYMBOL`.
 function(turnstone_embed target symbol root)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
@@ -75,7 +82,7 @@ endfunction()
 file(GLOB lists CONFIGURE_DEPENDS
      base/CMakeLists.txt battle/CMakeLists.txt cli/CMakeLists.txt clients/CMakeLists.txt
      content/CMakeLists.txt deploy/CMakeLists.txt party/CMakeLists.txt protocol/CMakeLists.txt
-     server/CMakeLists.txt storage/CMakeLists.txt)
+     server/CMakeLists.txt storage/CMakeLists.txt workbench/CMakeLists.txt)
 foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})

@@ -1,2 +1,3 @@
 turnstone_library(battle turnstone_base)
+turnstone_sources(battle state formula rules report)
 turnstone_subfolders()

@@ -1,6 +1,6 @@
 // Advancing a battle with commands, and the plain questions that can be asked of one.
-#include "battle/legal.h"
-#include "battle/tell.h"
+#include "battle/report/tell.h"
+#include "battle/rules/legal.h"
 
 static bool take_commands(engine *run, const battle_command *commands, size_t count, failure *why) {
     battle *state = run->state;

@@ -2,7 +2,7 @@
 // each column, and then those marked as derived. An empty formula or reference is NULL.
 #pragma once
 
-#include "battle/formula.h"
+#include "battle/formula/formula.h"
 #include "battle/roster.h"
 
 enum {

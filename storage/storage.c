@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "storage/migrations.h"
 #include "storage/postgres/postgres.h"
-#include "storage/sqlite.h"
+#include "storage/sqlite/migrations.h"
+#include "storage/sqlite/sqlite.h"
 
 #define LOCK_FILE_NAME "turnstone.lock"
 

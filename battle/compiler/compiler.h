@@ -3,9 +3,9 @@
 
 #include "base/buffer.h"
 #include "base/file_set.h"
+#include "battle/import/tables.h"
 #include "battle/inspect.h"
 #include "battle/pack.h"
-#include "battle/tables/tables.h"
 
 // Other text for one cell. The column may be a stat's or a parameter's.
 typedef struct compiler_override {

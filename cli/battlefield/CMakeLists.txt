@@ -1,1 +1,1 @@
-turnstone_command(battlefield turnstone_cli_test turnstone_cli_replay)
+turnstone_command(battlefield turnstone_stepping)

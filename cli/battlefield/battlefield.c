@@ -5,10 +5,10 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/battlefield/session.h"
-#include "cli/battlefield/stored.h"
 #include "cli/commands.h"
 #include "cli/encoding_option.h"
+#include "workbench/stepping/session.h"
+#include "workbench/stepping/stored.h"
 
 typedef struct battlefield_settings {
     scenario_content content;

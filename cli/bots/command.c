@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "cli/bots/swarm.h"
-#include "cli/client/endpoint.h"
 #include "cli/commands.h"
+#include "clients/c/endpoint.h"
 
 typedef struct bots_settings {
     bots_plan plan;

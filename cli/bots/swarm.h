@@ -3,7 +3,7 @@
 
 #include "cli/bots/script.h"
 #include "cli/bots/tally.h"
-#include "cli/client/client.h"
+#include "clients/c/client.h"
 
 typedef struct bots_plan {
     const bots_script *script;

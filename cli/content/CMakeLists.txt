@@ -1,3 +1,1 @@
-pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
-
-turnstone_command(content turnstone_content turnstone_compiler turnstone_protocol PkgConfig::libzip m)
+turnstone_command(content turnstone_describe)

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/content/commands.h"
 #include "cli/content/game.h"
-#include "cli/content/outline.h"
+#include "workbench/describe/outline.h"
 
 #define EMPTY_STAGE "content.describe"
 

@@ -5,8 +5,8 @@
 #include "base/file.h"
 #include "cli/content/commands.h"
 #include "cli/content/game.h"
-#include "cli/content/sheets.h"
 #include "content/content.h"
+#include "workbench/describe/sheets.h"
 
 enum {
     FOLDER_MODE = 0755,

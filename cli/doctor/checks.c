@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "battle/compiler/compiler.h"
 #include "party/party.h"
-#include "server/core/battles/journal.h"
-#include "storage/parties.h"
-#include "storage/sqlite_file.h"
+#include "server/battles/journal.h"
+#include "storage/operations/parties.h"
+#include "storage/sqlite/sqlite_file.h"
 
 typedef struct fighter {
     UT_hash_handle hh;

@@ -1,3 +1,3 @@
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET GLOBAL libedit)
 
-turnstone_command(play turnstone_cli_client PkgConfig::libedit m)
+turnstone_command(play turnstone_client turnstone_narration PkgConfig::libedit m)

@@ -3,10 +3,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/client/endpoint.h"
 #include "cli/commands.h"
 #include "cli/play/game.h"
 #include "cli/play/login.h"
+#include "clients/c/endpoint.h"
 
 enum {
     RETRY_MS_MAX = 3000,

@@ -4,9 +4,9 @@
 // taken during any wait, and may replace every tree that the game holds: copy what must last.
 #pragma once
 
-#include "cli/client/client.h"
-#include "cli/client/combat_log.h"
 #include "cli/play/terminal.h"
+#include "clients/c/client.h"
+#include "workbench/narration/combat_log.h"
 
 enum {
     PLAY_ID_SIZE = 132,

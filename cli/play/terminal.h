@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "cli/client/styled.h"
+#include "workbench/narration/styled.h"
 
 typedef struct play_terminal play_terminal;
 

@@ -8,7 +8,7 @@
 #include "cli/commands.h"
 #include "cli/replay/rerun.h"
 #include "cli/replay/story.h"
-#include "storage/survey.h"
+#include "storage/operations/survey.h"
 
 enum {
     EXPORT_MODE = 0600, // A live battle's seed is a secret.

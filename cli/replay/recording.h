@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/database/database.h"
-#include "storage/battles.h"
+#include "storage/operations/battles.h"
 
 enum {
     RECORDING_FILE_BYTES_MAX = 512 << 20,

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "battle/compiler/compiler.h"
 #include "protocol/battle_json.h"
-#include "server/core/battles/journal.h"
+#include "server/battles/journal.h"
 
 enum {
     QUOTED_SIZE = 150,

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "cli/client/combat_log.h"
+#include "workbench/narration/combat_log.h"
 
 void story_format_time(char text[STORY_TIME_SIZE], int64_t unix_ms) {
     time_t seconds = (time_t)(unix_ms / 1000);

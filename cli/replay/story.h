@@ -1,8 +1,8 @@
 // A recording in words. This needs no engine, so any later release can tell any battle.
 #pragma once
 
-#include "cli/client/styled.h"
 #include "cli/replay/recording.h"
+#include "workbench/narration/styled.h"
 
 enum {
     STORY_TIME_SIZE = 32,

@@ -1,2 +1,1 @@
-turnstone_command(sim turnstone_cli_content Threads::Threads m)
-turnstone_embed(turnstone_cli_sim sim_page ${CMAKE_CURRENT_SOURCE_DIR} report.css)
+turnstone_command(sim turnstone_sim)

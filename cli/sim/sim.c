@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "cli/content/commands.h"
 #include "cli/content/game.h"
-#include "cli/sim/study.h"
+#include "workbench/sim/study.h"
 
 enum {
     BATTLES_DEFAULT = 1000,

@@ -1,1 +1,1 @@
-turnstone_command(test turnstone_cli_client turnstone_compiler turnstone_content turnstone_protocol)
+turnstone_command(test turnstone_scenarios)

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/encoding_option.h"
-#include "cli/test/parts.h"
+#include "workbench/scenarios/parts.h"
 
 enum {
     FOLDER_DEPTH_MAX = 16,

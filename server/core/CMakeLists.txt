@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../players/*.c ../battles/*.c ../social/*.c ../cluster/*.c)
 add_library(turnstone_core STATIC ${sources})
 target_link_libraries(turnstone_core PUBLIC
     turnstone_protocol turnstone_storage turnstone_party turnstone_battle turnstone_compiler

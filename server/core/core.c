@@ -2,16 +2,16 @@
 
 #include <stdlib.h>
 
-#include "server/core/battles/battles.h"
-#include "server/core/cluster/cluster.h"
-#include "server/core/cluster/cutoff.h"
+#include "server/battles/battles.h"
+#include "server/cluster/cluster.h"
+#include "server/cluster/cutoff.h"
 #include "server/core/intake.h"
 #include "server/core/outbox.h"
 #include "server/core/packs.h"
-#include "server/core/players.h"
 #include "server/core/sessions.h"
 #include "server/core/shares.h"
 #include "server/core/timers.h"
+#include "server/players/players.h"
 
 enum {
     // A commit that takes longer than this stops the game's clock until it is done.

@@ -4,10 +4,10 @@
 
 #include "base/codec.h"
 #include "base/text.h"
-#include "server/core/cluster/visits.h"
-#include "server/core/players.h"
+#include "server/cluster/visits.h"
 #include "server/core/routes.h"
 #include "server/core/session_table.h"
+#include "server/players/players.h"
 
 enum {
     INBOX_BYTES_MAX = 32 * 1024, // Beyond this, reading pauses until the inbox is empty.

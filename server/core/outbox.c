@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "server/core/cluster/travel.h"
-#include "server/core/players.h"
+#include "server/cluster/travel.h"
 #include "server/core/sessions.h"
+#include "server/players/players.h"
 
 enum {
     BACKLOG_BYTES_MAX = 64 * 1024 * 1024,

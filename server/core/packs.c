@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "battle/compiler/compiler.h"
-#include "server/core/cluster/post.h"
+#include "server/cluster/post.h"
 
 typedef struct held_pack {
     struct held_pack *next;

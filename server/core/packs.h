@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/core/parts.h"
-#include "storage/battles.h"
+#include "storage/operations/battles.h"
 
 extern const core_part packs_part;
 

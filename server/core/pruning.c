@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "server/core/cluster/cluster.h"
+#include "server/cluster/cluster.h"
 #include "server/core/timers.h"
-#include "storage/prune.h"
+#include "storage/operations/prune.h"
 
 enum {
     PRUNE_EVERY_MS = 60 * 1000,

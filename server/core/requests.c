@@ -1,7 +1,7 @@
 #include "server/core/requests.h"
 
-#include "server/core/cluster/visits.h"
-#include "server/core/wallet.h"
+#include "server/cluster/visits.h"
+#include "server/players/wallet.h"
 
 static buffer *begin(const struct request *request, const char *type) {
     buffer *out = outbox_begin(request->core, type);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "server/core/players.h"
 #include "server/core/session_table.h"
 #include "server/core/timers.h"
+#include "server/players/players.h"
 
 enum {
     PROBES_PER_TIMEOUT = 3,

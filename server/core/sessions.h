@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/core/requests.h"
-#include "storage/accounts.h"
+#include "storage/operations/accounts.h"
 
 extern const core_part sessions_part;
 

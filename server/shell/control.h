@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "server/admin/admin.h"
+#include "server/api/admin.h"
 
 typedef struct control {
     admin_host host; // Set this before starting.

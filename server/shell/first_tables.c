@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "battle/compiler/compiler.h"
 #include "server/shell/removals.h"
-#include "storage/cluster.h"
+#include "storage/operations/cluster.h"
 
 // A lone problem, such as a missing folder, is taken out of the report to be the whole message.
 static bool blame_tables(buffer *report, failure *why) {

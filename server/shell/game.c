@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "battle/compiler/compiler.h"
 #include "content/content.h"
-#include "storage/battles.h"
+#include "storage/operations/battles.h"
 
 typedef struct loading {
     battle_pack *pack;

@@ -1,7 +1,7 @@
 // The server's three listeners, and the certificate that they share.
 #pragma once
 
-#include "server/admin/admin.h"
+#include "server/api/admin.h"
 
 typedef struct ports_settings {
     const char *listen;

@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "server/admin/histogram.h"
+#include "server/api/histogram.h"
 
 typedef struct pulse {
     histogram lag;

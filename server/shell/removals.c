@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "battle/compiler/compiler.h"
 #include "protocol/battle_json.h"
-#include "storage/holdings.h"
+#include "storage/operations/holdings.h"
 
 // What the served tables lack too was removed earlier, and must not stand in the way of every
 // later change.

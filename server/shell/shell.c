@@ -6,7 +6,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "server/admin/secrets.h"
+#include "server/api/secrets.h"
 #include "server/shell/bridge.h"
 #include "server/shell/control.h"
 #include "server/shell/disk.h"

@@ -5,7 +5,7 @@
 #include <netinet/tcp.h>
 #include <unistd.h>
 
-#include "cli/client/ports.h"
+#include "clients/c/ports.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/process.h"
 

@@ -1,5 +1,5 @@
 // The load's end of one connection to loopback: lines over TCP, or WebSocket messages. It is leaner
-// than cli/client, so that the load keeps up with the floor, and it carries Colyseus's binary too.
+// than clients/c, so that the load keeps up with the floor, and it carries Colyseus's binary too.
 #pragma once
 
 #include <stdbool.h>

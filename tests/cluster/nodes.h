@@ -4,7 +4,7 @@
 #include <criterion/criterion.h>
 #include <signal.h>
 
-#include "storage/cluster.h"
+#include "storage/operations/cluster.h"
 #include "storage/storage.h"
 #include "tests/cluster/proxy.h"
 #include "tests/support/database.h"

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "cli/client/combat_log.h"
 #include "tests/support/http.h"
+#include "workbench/narration/combat_log.h"
 
 #define TOKEN "a-backend-token-that-is-long-enough"
 

@@ -6,9 +6,9 @@
 
 #include "base/file.h"
 #include "base/json_write.h"
-#include "cli/test/parts.h"
 #include "protocol/battle_json.h"
 #include "tests/support/http.h"
+#include "workbench/scenarios/parts.h"
 
 #define EXAMPLES TURNSTONE_SOURCE_FOLDER "/content/examples/"
 #define TOKEN "a-backend-token-that-is-long-enough"

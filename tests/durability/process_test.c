@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "battle/inspect.h"
-#include "server/core/battles/host.h"
+#include "server/battles/host.h"
 #include "server/shell/quarantine.h"
 #include "tests/durability/fixture.h"
 #include "tests/simulator/game.h"

@@ -1,4 +1,4 @@
-#include "server/core/battles/host.h"
+#include "server/battles/host.h"
 #include "tests/durability/fixture.h"
 
 #define REPLAY(verb, ...) ARGUMENTS("replay", verb, "--data", real.data, __VA_ARGS__)

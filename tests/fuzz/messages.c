@@ -7,7 +7,7 @@
 #include "base/json_read.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "server/core/battles/battles.h"
+#include "server/battles/battles.h"
 #include "storage/storage.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/simulator/dice.h"

@@ -40,7 +40,7 @@ calling() {
 }
 
 including cli/a.c '"server/core/core.h"' ""
-including battle/compiler/a.c '"battle/tables/tables.h"' ""
+including battle/compiler/a.c '"battle/import/tables.h"' ""
 including base/a.c '<sys/stat.h>' ""
 including base/a.h '"battle/battle.h"' "base/a.h:1: includes battle/battle.h: base/ may not depend"
 including party/a.c '"battle/battle.h"' "party/ may not depend on battle/"
@@ -49,7 +49,7 @@ including server/shell/a.c '"cli/options.h"' "server/ may not depend on cli/"
 including cli/a.c '"tests/support/world.h"' "cli/ may not depend on tests/"
 including party/a.c '"../server/a.h"' "from the top of the project"
 including battle/a.c '"battle/compiler/compiler.h"' "the engine may not"
-including server/core/social/a.c '"server/net/net.h"' "the core may not"
+including server/social/a.c '"server/net/net.h"' "the core may not"
 
 library base file "void file_read(void) {}"
 library base memory "void memory_new(void) {}"
@@ -70,4 +70,4 @@ calling party time "party/ may not use time"
 calling party file_read "party/ may not use file_read"
 calling server/core uv_now "the core may not use uv_now"
 calling server/core net_listen "the core may not use net_listen"
-calling server/core/social sqlite3_step "the core may not use sqlite3_step"
+calling server/social sqlite3_step "the core may not use sqlite3_step"

@@ -1,7 +1,7 @@
 // Stands in for the shell: boots the core, runs its batches and its timers, and dies.
 #include <inttypes.h>
 
-#include "server/core/battles/host.h"
+#include "server/battles/host.h"
 #include "tests/simulator/disk.h"
 #include "tests/simulator/game.h"
 #include "tests/simulator/simulation.h"

@@ -4,9 +4,9 @@
 // readability-identifier-naming)
 #include "base/text.h"
 #include "server/core/timers.h"
-#include "server/core/wallet.h"
-#include "storage/keyed.h"
-#include "storage/spans.h"
+#include "server/players/wallet.h"
+#include "storage/operations/keyed.h"
+#include "storage/operations/spans.h"
 #include "tests/simulator/simulation.h"
 
 // Declares the original, with its type, and begins what is called in its place.

@@ -6,7 +6,7 @@
 
 #include "base/json_read.h"
 #include "base/memory.h"
-#include "server/admin/admin.h"
+#include "server/api/admin.h"
 #include "server/core/parts.h"
 #include "storage/storage.h"
 #include "tests/simulator/dice.h"

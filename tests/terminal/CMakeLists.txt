@@ -1,2 +1,2 @@
-turnstone_test(terminal test_support turnstone_cli_client Threads::Threads util)
+turnstone_test(terminal test_support turnstone_client turnstone_narration Threads::Threads util)
 add_dependencies(test_terminal turnstone)

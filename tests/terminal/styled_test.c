@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "cli/client/styled.h"
+#include "workbench/narration/styled.h"
 
 Test(styled, wraps_between_words_by_what_is_seen) {
     buffer out = {0};

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "battle/dice.h"
+#include "battle/state/dice.h"
 
 Test(chacha, the_dice_give_the_block_of_rfc_8439_section_2_3_2) {
     static const uint32_t block[DICE_BLOCK_WORDS] = {

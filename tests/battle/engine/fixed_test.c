@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "battle/fixed.h"
-#include "battle/space.h"
+#include "battle/state/space.h"
 
 static point at(int64_t x, int64_t y) {
     return (point){fixed_of(x), fixed_of(y)};

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/json_write.h"
-#include "battle/workspace.h"
+#include "battle/state/workspace.h"
 #include "protocol/battle_json.h"
 #include "tests/battle/engine/coverage.h"
 #include "tests/battle/engine/games/game.h"

@@ -1,4 +1,4 @@
-#include "server/admin/routes.h"
+#include "server/api/routes.h"
 #include "tests/server/admin/fixture.h"
 
 SUITE(access);

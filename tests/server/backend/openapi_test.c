@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "server/admin/routes.h"
+#include "server/api/routes.h"
 
 static cJSON *document;
 

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "storage/accounts.h"
+#include "storage/operations/accounts.h"
 #include "tests/server/backend/studio.h"
 #include "tests/support/world.h"
 
@@ -154,7 +154,7 @@ Test(ticket_keys, they_rotate_on_reload_and_turn_guests_off) {
 }
 
 Test(tickets, a_player_keeps_only_their_newest_tokens) {
-    const char *tokens[STORAGE_TOKENS_MAX + 1];
+    const char *tokens[STORAGE_TOKENS_MAX + 1] = {0};
     admitted(sign(KEY, HS256, "{'sub':'bob'," IN_FORCE "}"));
     for (size_t i = 0; i < COUNT_OF(tokens); i++) {
         world_advance(&realm, 1);

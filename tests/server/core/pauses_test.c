@@ -1,5 +1,5 @@
 // The process stops for a while, as under SIGSTOP, and its sockets fill meanwhile.
-#include "server/core/players.h"
+#include "server/players/players.h"
 #include "tests/server/core/fixture.h"
 
 TEST_SUITE(pauses);

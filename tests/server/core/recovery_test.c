@@ -1,5 +1,5 @@
 #include "base/log.h"
-#include "server/core/battles/battles.h"
+#include "server/battles/battles.h"
 #include "tests/server/core/fixture.h"
 
 TEST_SUITE(recovery);

@@ -1,5 +1,5 @@
-#include "server/core/players.h"
 #include "server/core/sessions.h"
+#include "server/players/players.h"
 #include "tests/server/core/fixture.h"
 
 TEST_SUITE(sessions);

@@ -1,4 +1,4 @@
-#include "server/core/battles/battles.h"
+#include "server/battles/battles.h"
 #include "tests/server/core/fixture.h"
 
 TEST_SUITE(settlement);

@@ -1,5 +1,5 @@
 // Who is there, whom a battle waits for, and when it is given up.
-#include "server/core/battles/battles.h"
+#include "server/battles/battles.h"
 #include "tests/server/fair_play/fixture.h"
 
 TEST_SUITE(presence);

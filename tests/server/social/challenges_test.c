@@ -1,4 +1,4 @@
-#include "server/core/players.h"
+#include "server/players/players.h"
 #include "tests/server/social/arena.h"
 
 TestSuite(challenges, .init = arena_begin, .fini = arena_end);

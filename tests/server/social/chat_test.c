@@ -1,5 +1,5 @@
-#include "server/core/social/broadcast.h"
-#include "server/core/social/chat.h"
+#include "server/social/broadcast.h"
+#include "server/social/chat.h"
 #include "tests/server/social/arena.h"
 
 #define WHISPER "'channel':'private','text':'psst','player':'%s'"

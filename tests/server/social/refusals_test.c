@@ -1,5 +1,5 @@
 // What a refusal tells a client beside its code.
-#include "server/core/social/chat.h"
+#include "server/social/chat.h"
 #include "tests/server/social/arena.h"
 
 TestSuite(refusals, .init = arena_begin, .fini = arena_end);

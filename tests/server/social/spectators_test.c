@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "server/core/battles/battles.h"
+#include "server/battles/battles.h"
 #include "tests/server/social/arena.h"
 
 static client *ann;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "battle/compiler/compiler.h"
-#include "battle/dice.h"
 #include "battle/record.h"
+#include "battle/state/dice.h"
 
 enum {
     GAME_SEATS_MAX = 3,

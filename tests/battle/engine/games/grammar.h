@@ -2,6 +2,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "battle/dice.h"
+#include "battle/state/dice.h"
 
 void grammar_expand(const char *rule_name, dice *luck, buffer *out);

@@ -12,13 +12,13 @@ read -ra includes <<<"$(pkg-config --cflags "${packages[@]}")"
 read -ra libraries <<<"$(pkg-config --libs "${packages[@]}") -lcsv -lm"
 flags=(-std=c17 -D_GNU_SOURCE "-DTURNSTONE_SOURCE_FOLDER=\"$root\"" "-I$root" "${includes[@]}")
 
-gcc "${flags[@]}" -r -o "$scratch/rest.o" "$root"/base/*.c "$root"/battle/*/*.c \
+gcc "${flags[@]}" -r -o "$scratch/rest.o" "$root"/base/*.c "$root"/battle/{compiler,import}/*.c \
     "$here"/../games/*.c "$here/main.c"
 
 for compiler in gcc clang; do
     for level in -O0 -O2; do
         "$compiler" "${flags[@]}" "$level" -o "$scratch/golden_battles" "$root"/battle/*.c \
-            "$scratch/rest.o" "${libraries[@]}"
+            "$root"/battle/{state,formula,rules,report}/*.c "$scratch/rest.o" "${libraries[@]}"
         printf '%s %s: ' "$compiler" "$level"
         "$scratch/golden_battles" "$here/hashes.txt"
     done

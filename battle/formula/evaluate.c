@@ -1,0 +1,254 @@
+// The part of formulas that needs no battle: arithmetic, logic and a profile's names.
+#include "battle/rules/engine.h"
+
+void evaluate_out_of_range(const reader *with) {
+    engine *run = with->profile != NULL ? with->profile->host : with->run;
+    if (run != NULL) {
+        engine_limit(run, LIMIT_NUMBER);
+    }
+}
+
+static inline fixed_wide argument(const reader *with, const formula *node, size_t index) {
+    const formula *inner = node->arguments[index];
+    return inner->op == OP_CONSTANT ? inner->value : inner->evaluate(with, inner);
+}
+
+static fixed_wide constant(const reader *with, const formula *node) {
+    (void)with;
+    return node->value;
+}
+
+static inline fixed_wide least(fixed_wide a, fixed_wide b) {
+    return a < b ? a : b;
+}
+
+static inline fixed_wide greatest(fixed_wide a, fixed_wide b) {
+    return a > b ? a : b;
+}
+
+static inline fixed_wide quotient_of(const reader *with, fixed_wide value, fixed_wide divisor) {
+    if (divisor == 0) {
+        evaluate_out_of_range(with);
+    }
+    return evaluate_bound(with, fixed_wide_divide(value, divisor));
+}
+
+// Has the sign of `divisor`; 0 if that is 0.
+static fixed_wide remainder_of(const reader *with, fixed_wide value, fixed_wide divisor) {
+    if (divisor == 0) {
+        evaluate_out_of_range(with);
+        return 0;
+    }
+    fixed_wide rest = value % divisor;
+    return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
+}
+
+static fixed_wide raise_to(const reader *with, fixed_wide base, fixed_wide exponent) {
+    int whole = fixed_to_int(fixed_saturate(exponent), 0, FIXED_EXPONENT_MAX);
+    if (fixed_of(whole) != exponent) {
+        evaluate_out_of_range(with);
+    }
+    return evaluate_bound(with, fixed_wide_power(base, whole));
+}
+
+// In two statements, since either side may roll dice. Often the right one is a constant.
+#define BINARY(name, result)                                                                       \
+    static fixed_wide name(const reader *with, const formula *node) {                              \
+        fixed_wide left = argument(with, node, 0);                                                 \
+        fixed_wide right = node->arguments[1]->evaluate(with, node->arguments[1]);                 \
+        return result;                                                                             \
+    }                                                                                              \
+    static fixed_wide name##_constant(const reader *with, const formula *node) {                   \
+        fixed_wide left = argument(with, node, 0);                                                 \
+        fixed_wide right = node->arguments[1]->value;                                              \
+        return result;                                                                             \
+    }
+
+BINARY(add, evaluate_bound(with, left + right))
+BINARY(subtract, evaluate_bound(with, left - right))
+BINARY(multiply, evaluate_bound(with, fixed_wide_multiply(left, right)))
+BINARY(divide, quotient_of(with, left, right))
+BINARY(modulo, remainder_of(with, left, right))
+BINARY(power, raise_to(with, left, right))
+BINARY(lesser, least(left, right))
+BINARY(greater, greatest(left, right))
+BINARY(is_equal, left == right)
+BINARY(is_unequal, left != right)
+BINARY(is_less, left < right)
+BINARY(is_at_most, left <= right)
+BINARY(is_greater, left > right)
+BINARY(is_at_least, left >= right)
+
+static fixed_wide is_false(const reader *with, const formula *node) {
+    return argument(with, node, 0) == 0;
+}
+
+static fixed_wide both(const reader *with, const formula *node) {
+    return argument(with, node, 0) != 0 && argument(with, node, 1) != 0;
+}
+
+static fixed_wide either(const reader *with, const formula *node) {
+    return argument(with, node, 0) != 0 || argument(with, node, 1) != 0;
+}
+
+static fixed_wide choose(const reader *with, const formula *node) {
+    return argument(with, node, argument(with, node, 0) != 0 ? 1 : 2);
+}
+
+static fixed_wide round_off(const reader *with, const formula *node) {
+    return evaluate_bound(with,
+                          fixed_wide_round(argument(with, node, 0), (fixed_rounding)node->value));
+}
+
+static fixed_wide transform(const reader *with, const formula *node) {
+    fixed_wide value = argument(with, node, 0);
+    switch (node->op) {
+    case OP_NEGATE:
+        return -value;
+    case OP_ABS:
+        return greatest(value, -value);
+    default:
+        if (value < 0) {
+            evaluate_out_of_range(with);
+        }
+        return fixed_integer_root(value * FIXED_ONE);
+    }
+}
+
+static fixed_wide fold(const reader *with, const formula *node) {
+    fixed_wide folded = argument(with, node, 0);
+    for (size_t i = 1; i < node->count; i++) {
+        fixed_wide next = argument(with, node, i);
+        if (node->op == OP_BONUS) {
+            folded += next;
+        } else {
+            folded = node->op == OP_MIN ? least(folded, next) : greatest(folded, next);
+        }
+    }
+    return node->op == OP_BONUS ? evaluate_bound(with, greatest(0, FIXED_ONE + folded)) : folded;
+}
+
+// The low bound wins if the two cross.
+static fixed_wide clamp(const reader *with, const formula *node) {
+    fixed_wide value = argument(with, node, 0);
+    fixed_wide low = argument(with, node, 1);
+    return greatest(low, least(value, argument(with, node, 2)));
+}
+
+static fixed_wide look_up(const reader *with, const formula *node) {
+    const lookup_row *row = node->row;
+    fixed_wide key = argument(with, node, 0);
+    size_t found = 0;
+    while (found + 1 < row->keys.count && row->keys.at[found + 1] <= key) {
+        found++;
+    }
+    return row->values.at[found];
+}
+
+static fixed_wide read_profile(const reader *with, const formula *node) {
+    const profile *known = with->profile;
+    if (known == NULL) {
+        return node->op == OP_PLAYERS ? fixed_of(with->run->state->players) : 0;
+    }
+    if (node->op != OP_OWNED) {
+        return fixed_of(node->op == OP_LEVEL ? known->level : known->players);
+    }
+
+    for (size_t i = 0; i < known->owned.count; i++) {
+        if (strcmp(known->owned.entries[i].asset, node->row) == 0) {
+            return fixed_of(known->owned.entries[i].count);
+        }
+    }
+    return 0;
+}
+
+static fixed_wide read_named(const reader *with, const formula *node) {
+    if (with->run != NULL) {
+        if (with->run->work > WORK_MAX) {
+            return 0;
+        }
+        with->run->work += node->arguments[0]->depth;
+    }
+    return argument(with, node, 0);
+}
+
+// For two arguments: any, and those of which the second is a constant.
+static evaluator *const of_two[OP_ROLE][2] = {
+    [OP_ADD] = {add, add_constant},
+    [OP_SUBTRACT] = {subtract, subtract_constant},
+    [OP_MULTIPLY] = {multiply, multiply_constant},
+    [OP_DIVIDE] = {divide, divide_constant},
+    [OP_EQUAL] = {is_equal, is_equal_constant},
+    [OP_UNEQUAL] = {is_unequal, is_unequal_constant},
+    [OP_LESS] = {is_less, is_less_constant},
+    [OP_AT_MOST] = {is_at_most, is_at_most_constant},
+    [OP_GREATER] = {is_greater, is_greater_constant},
+    [OP_AT_LEAST] = {is_at_least, is_at_least_constant},
+    [OP_MIN] = {lesser, lesser_constant},
+    [OP_MAX] = {greater, greater_constant},
+    [OP_MOD] = {modulo, modulo_constant},
+    [OP_POW] = {power, power_constant},
+};
+
+static evaluator *const of_others[OP_ROLE] = {
+    [OP_CONSTANT] = constant,
+    [OP_NAMED] = read_named,
+    [OP_NEGATE] = transform,
+    [OP_NOT] = is_false,
+    [OP_AND] = both,
+    [OP_OR] = either,
+    [OP_IF] = choose,
+    [OP_MIN] = fold,
+    [OP_MAX] = fold,
+    [OP_CLAMP] = clamp,
+    [OP_ABS] = transform,
+    [OP_ROUND] = round_off,
+    [OP_SQRT] = transform,
+    [OP_BONUS] = fold,
+    [OP_LOOKUP] = look_up,
+    [OP_LEVEL] = read_profile,
+    [OP_PLAYERS] = read_profile,
+    [OP_OWNED] = read_profile,
+};
+
+evaluator *formula_evaluator(const formula *node) {
+    evaluator *shortcut = shortcut_for(node);
+    if (shortcut != NULL) {
+        return shortcut;
+    }
+    if (node->op >= OP_ROLE) {
+        return query_evaluate;
+    }
+    if (node->count == 2 && of_two[node->op][0] != NULL) {
+        return of_two[node->op][node->arguments[1]->op == OP_CONSTANT];
+    }
+    return of_others[node->op];
+}
+
+int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,
+                                battle_amounts owned) {
+    profile known = {.level = level, .players = players, .owned = owned};
+    return evaluate(&(reader){.profile = &known}, node);
+}
+
+int64_t battle_evaluate(const battle *state, const battle_formula *node, int owner, int target,
+                        battle_workspace *work) {
+    engine *run = engine_visit(work, state, 0);
+    context at;
+    context_of(run, thing_of_unit(unit_by_id(state, owner)), &at);
+    at.target = thing_of_unit(unit_by_id(state, target));
+    reader with = {.run = run, .at = &at};
+
+    if (node->type == FORMULA_GROUP) {
+        group found;
+        select_group(&with, node, &found);
+        return fixed_of((int64_t)found.count);
+    }
+
+    int64_t value = evaluate(&with, node);
+    if (node->type == FORMULA_THING) {
+        const unit *who = thing_unit(state, (thing)value);
+        return who != NULL ? fixed_of(who->id) : 0;
+    }
+    return node->type == FORMULA_CONDITION ? fixed_of(value) : value;
+}

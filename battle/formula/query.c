@@ -1,0 +1,404 @@
+// The part of formulas that asks about a battle, but for what shortcuts.c answers.
+#include "battle/rules/engine.h"
+
+static fixed_wide read_role(const reader *with, const formula *node) {
+    const battle *state = with->run->state;
+    const context *at = with->at;
+    switch ((formula_role)node->value) {
+    case ROLE_POINT:
+        return thing_make(THING_POINT, 0);
+    case ROLE_SUMMONER: {
+        const unit *owner = thing_unit(state, at->owner);
+        return owner != NULL ? owner->summoner : NOTHING;
+    }
+    case ROLE_SIDE:
+        return thing_make(THING_SIDE, thing_side(state, at->owner) == 1);
+    case ROLE_PLAYER:
+        return thing_in_scope(state, at->owner, SCOPE_PLAYER);
+    case ROLE_ACTION:
+        return thing_make(THING_ACTION, 0);
+    case ROLE_ROUND:
+        return fixed_of(state->round);
+    case ROLE_TIME:
+        return state->time;
+    case ROLE_WAVE:
+        return fixed_of(state->wave);
+    case ROLE_INDEX:
+        return fixed_of(at->index);
+    case ROLE_RELEASE:
+        return fixed_of(at->release);
+    default:
+        return NOTHING;
+    }
+}
+
+// Most subjects are one of two roles, which cost no step of their own.
+static inline thing subject_of(const reader *with, const formula *node, size_t index) {
+    const formula *inner = node->arguments[index];
+    return formula_is_free_subject(inner) ? with->at->roles[inner->value]
+                                          : (thing)evaluate(with, inner);
+}
+
+static int rank_of(const battle *state, const unit *who) {
+    int rank = 0;
+    for (size_t i = 0; unit_stands(who) && i < state->unit_count; i++) {
+        const unit *other = &state->units[i];
+        rank += unit_stands(other) && other->side == who->side && other->slot <= who->slot;
+    }
+    return rank;
+}
+
+static int64_t read_unit_property(const battle *state, const unit *who, formula_property property) {
+    switch (property) {
+    case PROPERTY_SLOT:
+        return fixed_of(who->slot);
+    case PROPERTY_RANK:
+        return fixed_of(rank_of(state, who));
+    case PROPERTY_GAUGE:
+        return fixed_divide(fixed_subtract(GAUGE_LENGTH, who->distance), GAUGE_LENGTH);
+    case PROPERTY_WAIT:
+        return order_wait(who);
+    case PROPERTY_TURNS:
+        return fixed_of(who->turns);
+    case PROPERTY_DAMAGE_DEALT:
+        return who->damage_dealt;
+    case PROPERTY_DAMAGE_TAKEN:
+        return who->damage_taken;
+    case PROPERTY_HEALING_DONE:
+        return who->healing_done;
+    case PROPERTY_ALIVE:
+        return who->alive;
+    case PROPERTY_CASTING:
+        return unit_is_busy(who);
+    case PROPERTY_SUMMONED:
+        return who->summoned;
+    case PROPERTY_ACTING:
+        return state->actor == thing_of_unit(who);
+    case PROPERTY_PLACE:
+        return who->slot != BENCH ? thing_of_slot(who->side, who->slot) : NOTHING;
+    case PROPERTY_SUMMONER:
+        return who->summoner;
+    default:
+        return thing_of_unit(who);
+    }
+}
+
+static fixed_wide read_property(const reader *with, const formula *node) {
+    thing what = subject_of(with, node, 0);
+    formula_property property = (formula_property)node->value;
+    const battle *state = with->run->state;
+    switch (property) {
+    case PROPERTY_LEVEL:
+        return fixed_of(thing_level(state, what));
+    case PROPERTY_X:
+        return context_locate(with->run, with->at, what).x;
+    case PROPERTY_Y:
+        return context_locate(with->run, with->at, what).y;
+    case PROPERTY_EXISTS:
+        return what != NOTHING;
+    case PROPERTY_SIDE:
+        return thing_in_scope(state, what, SCOPE_SIDE);
+    case PROPERTY_PLAYER:
+        return thing_in_scope(state, what, SCOPE_PLAYER);
+    case PROPERTY_OPPONENTS: {
+        int side = thing_side(state, what);
+        return side != NO_SIDE ? thing_make(THING_SIDE, side == 0) : NOTHING;
+    }
+    case PROPERTY_SOURCE: {
+        const status *held = thing_as_status(state, what);
+        return held != NULL ? held->source : NOTHING;
+    }
+    default:
+        break;
+    }
+
+    if (property == PROPERTY_SLOT && thing_kind_of(what) == THING_SLOT) {
+        return fixed_of(thing_slot_number(what));
+    }
+    const unit *who = thing_unit(state, what);
+    return who != NULL ? read_unit_property(state, who, property) : 0;
+}
+
+// Cells are not typed, and a damaged snapshot could hold anything in them.
+static int64_t read_cell(const engine *run, int first, int offset) {
+    return first != NO_CELL && first + offset < run->cell_count ? run->cells[first + offset] : 0;
+}
+
+static fixed_wide read_resource(const reader *with, const formula *node) {
+    const resource_row *row = node->row;
+    engine *run = with->run;
+    if (row->scope == SCOPE_LOCAL) {
+        return read_cell(run, with->at->scope, DETAIL_TALLIED + row->slot);
+    }
+    if (row->scope == SCOPE_EVENT) {
+        const frame *event = context_event(run, with->at);
+        return event != NULL ? read_cell(run, event->event.values, row->slot) : 0;
+    }
+
+    thing holder = thing_in_scope(run->state, subject_of(with, node, 0), row->scope);
+    const fixed *values = thing_values(run->state, holder);
+    return values != NULL ? values[row->slot] : 0;
+}
+
+static fixed_wide read_event(const reader *with, const formula *node) {
+    const frame *found = context_event(with->run, with->at);
+    if (found == NULL) {
+        return 0;
+    }
+    switch ((formula_detail)node->value) {
+    case DETAIL_ABSORBED:
+        return found->event.absorbed;
+    case DETAIL_DEALT:
+        return found->event.dealt;
+    case DETAIL_MISS:
+        return found->event.miss;
+    case DETAIL_TARGET:
+        return found->context.target;
+    case DETAIL_SOURCE:
+        return found->context.source;
+    case DETAIL_SKILL:
+        return found->context.skill;
+    case DETAIL_STATUS:
+        return found->event.status;
+    default:
+        return found->event.duration;
+    }
+}
+
+static fixed_wide aggregate(const reader *with, const formula *node) {
+    group found;
+    select_group(with, node->arguments[0], &found);
+    if (node->op == OP_FIRST) {
+        return found.count > 0 ? found.at[0] : NOTHING;
+    }
+    if (node->count == 1) {
+        return fixed_of((int64_t)found.count);
+    }
+
+    reader each = *with;
+    fixed_wide total = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        each.it = found.at[i];
+        fixed_wide value = node->arguments[1]->evaluate(&each, node->arguments[1]);
+        if (node->op == OP_LOWEST || node->op == OP_HIGHEST) {
+            bool wins = i == 0 || (node->op == OP_LOWEST) == (value < total);
+            total = wins ? value : total;
+        } else {
+            total = evaluate_bound(with, total + value);
+        }
+    }
+
+    switch (node->op) {
+    case OP_COUNT:
+        return total * FIXED_ONE;
+    case OP_ANY:
+        return total > 0;
+    case OP_ALL:
+        return total == (int64_t)found.count;
+    default:
+        return total;
+    }
+}
+
+static bool holds(const battle *state, const status *held, thing what) {
+    const unit *who = thing_as_unit(state, what);
+    return !held->ended &&
+           (held->holder == what || (who != NULL && thing_covers(state, held->holder, who)));
+}
+
+static fixed_wide find_statuses(const reader *with, const formula *node) {
+    const battle *state = with->run->state;
+    thing what = subject_of(with, node, 0);
+    with->run->work += (int64_t)state->status_count;
+
+    fixed_wide stacks = 0;
+    status_set covering = status_set_held_by(state, what) | state->index.shared;
+    FOR_EACH_STATUS (i, state, covering) {
+        const status *held = &state->statuses[i];
+        if (held->row != node->row || !holds(state, held, what)) {
+            continue;
+        }
+        if (node->op != OP_STACKS) {
+            return node->op == OP_HAS_STATUS ? 1 : thing_of_status(state, held);
+        }
+        stacks += status_values(state, held)[STATUS_STACKS];
+    }
+    return stacks;
+}
+
+OUT_OF_LINE static tag_set tags_held_by(const reader *with, thing what) {
+    const battle *state = with->run->state;
+    const unit *who = thing_as_unit(state, what);
+    tag_set tags = who != NULL ? who->row->tags : (tag_set){0};
+    with->run->work += (int64_t)state->status_count;
+    status_set own = status_set_held_by(state, what);
+    FOR_EACH_STATUS (i, state, own) {
+        const status *held = &state->statuses[i];
+        if (held->holder == what && !held->ended) {
+            tags_join(&tags, &held->row->tags);
+        }
+    }
+    return tags;
+}
+
+static inline tag_set tags_of(const reader *with, thing what) {
+    if (thing_kind_of(what) == THING_EVENT) {
+        const frame *event = context_event(with->run, with->at);
+        return event != NULL ? event->context.tags : (tag_set){0};
+    }
+    if (thing_kind_of(what) == THING_ACTION) {
+        return with->at->tags;
+    }
+
+    const status *itself = thing_as_status(with->run->state, what);
+    const skill_row *skill = thing_skill_row(with->run->state, what);
+    if (itself != NULL || skill != NULL) {
+        return itself != NULL ? itself->row->tags : skill->tags;
+    }
+    return tags_held_by(with, what);
+}
+
+static fixed_wide compare_elements(const reader *with, const formula *node) {
+    const battle_pack *pack = with->run->pack;
+    tag_set attack = tags_of(with, subject_of(with, node, 0));
+    thing defender = subject_of(with, node, 1);
+    row_list elements = pack->tables[TABLE_ELEMENTS];
+    with->run->work += (int64_t)elements.count;
+    if (!tags_have_any(&attack, &pack->element_tags)) {
+        return node->op == OP_MATCHUP ? FIXED_ONE : false;
+    }
+
+    fixed_wide factor = FIXED_ONE;
+    bool shared = false;
+    for (size_t i = 0; i < elements.count; i++) {
+        const element_row *element = (const element_row *)elements.at[i];
+        if (!tags_have(&attack, element->tag)) {
+            continue;
+        }
+        tag_set defence = tags_of(with, defender);
+        shared = shared || tags_have(&defence, element->tag);
+        for (size_t j = 0; j < element->against.count; j++) {
+            if (tags_have(&defence, element->against.at[j].tag)) {
+                factor = evaluate_bound(
+                    with, fixed_wide_multiply(factor, element->against.at[j].value->value));
+            }
+        }
+    }
+    return node->op == OP_MATCHUP ? factor : shared;
+}
+
+static fixed_wide relate(const reader *with, const formula *node) {
+    thing one = subject_of(with, node, 0);
+    thing other = subject_of(with, node, 1);
+    if (node->op == OP_DISTANCE) {
+        return space_distance(context_locate(with->run, with->at, one),
+                              context_locate(with->run, with->at, other));
+    }
+    int side = thing_side(with->run->state, one);
+    return side != NO_SIDE && side == thing_side(with->run->state, other);
+}
+
+static fixed_wide ask_unit(const reader *with, const formula *node) {
+    const battle *state = with->run->state;
+    const unit *who = thing_unit(state, subject_of(with, node, 0));
+    if (who == NULL) {
+        return 0;
+    }
+    switch (node->op) {
+    case OP_BASE:
+        return who->base[((const stat_row *)node->row)->slot];
+    case OP_IS_UNIT:
+        return who->row == node->row;
+    case OP_RESTRICTED:
+        return unit_is(who, (restriction)node->value);
+    default: {
+        size_t known = unit_find_skill(who, node->row);
+        return known != NOT_KNOWN ? thing_of_skill(who, known, who->skills[known].row) : NOTHING;
+    }
+    }
+}
+
+static fixed_wide count_items(const reader *with, const formula *node) {
+    return fixed_of(thing_count_items(with->run->state, subject_of(with, node, 0), node->row));
+}
+
+static fixed_wide read_participation(const reader *with, const formula *node) {
+    const battle *state = with->run->state;
+    int index = thing_seat(state, subject_of(with, node, 0));
+    return index != BATTLE_NO_SEAT ? FIXED_ONE - state->seats[index].absence : 0;
+}
+
+static fixed_wide read_stat(const reader *with, const formula *node) {
+    const unit *who = thing_unit(with->run->state, subject_of(with, node, 0));
+    return who != NULL ? who->stats[node->value] : 0;
+}
+
+static fixed_wide read_param(const reader *with, const formula *node) {
+    return stats_param(with->run, subject_of(with, node, 0), node->row);
+}
+
+static fixed_wide read_result(const reader *with, const formula *node) {
+    return read_cell(with->run, with->at->scope, (int)node->value);
+}
+
+static fixed_wide roll(const reader *with, const formula *node) {
+    return fixed_of(engine_roll(with->run, evaluate(with, node->arguments[0]) / FIXED_ONE));
+}
+
+static fixed_wide has_tag(const reader *with, const formula *node) {
+    tag_set tags = tags_of(with, subject_of(with, node, 0));
+    return tags_have(&tags, (int)node->value);
+}
+
+static fixed_wide is_skill(const reader *with, const formula *node) {
+    const skill_row *row = node->row;
+    thing what = subject_of(with, node, 0);
+    const known_skill *root = thing_known(with->run->state, what);
+    return thing_skill_row(with->run->state, what) == row ||
+           (root != NULL && root->row == row->head.index);
+}
+
+static fixed_wide is_status(const reader *with, const formula *node) {
+    const status *held = thing_as_status(with->run->state, subject_of(with, node, 0));
+    return held != NULL && held->row == node->row;
+}
+
+static evaluator *const by_op[] = {
+    [OP_ROLE] = read_role,
+    [OP_PROPERTY] = read_property,
+    [OP_STAT] = read_stat,
+    [OP_RESOURCE] = read_resource,
+    [OP_PARAM] = read_param,
+    [OP_EVENT] = read_event,
+    [OP_RESULT] = read_result,
+    [OP_ROLL] = roll,
+    [OP_COUNT] = aggregate,
+    [OP_ANY] = aggregate,
+    [OP_ALL] = aggregate,
+    [OP_SUM] = aggregate,
+    [OP_LOWEST] = aggregate,
+    [OP_HIGHEST] = aggregate,
+    [OP_FIRST] = aggregate,
+    [OP_HAS_STATUS] = find_statuses,
+    [OP_STACKS] = find_statuses,
+    [OP_STATUS_OF] = find_statuses,
+    [OP_SKILL_OF] = ask_unit,
+    [OP_HAS_TAG] = has_tag,
+    [OP_IS_UNIT] = ask_unit,
+    [OP_IS_SKILL] = is_skill,
+    [OP_IS_STATUS] = is_status,
+    [OP_RESTRICTED] = ask_unit,
+    [OP_IS_ALLY] = relate,
+    [OP_BASE] = ask_unit,
+    [OP_DISTANCE] = relate,
+    [OP_MATCHUP] = compare_elements,
+    [OP_SAME_ELEMENT] = compare_elements,
+    [OP_ITEM_COUNT] = count_items,
+    [OP_PARTICIPATION] = read_participation,
+};
+
+fixed_wide query_evaluate(const reader *with, const formula *node) {
+    assert(with->run != NULL); // The compiler keeps these out of profile formulas.
+    with->run->work++;
+    return by_op[node->op](with, node);
+}

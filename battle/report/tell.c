@@ -1,0 +1,361 @@
+// Opens and closes events, decides who sees them, and writes those that several parts share.
+#include "battle/report/tell.h"
+
+enum {
+    FULL_VIEW = 1 << BATTLE_VIEW_FULL,
+    SPECTATORS_VIEW = 1 << BATTLE_VIEW_SPECTATOR,
+};
+
+const char *const battle_limit_names[LIMIT_KINDS] = {
+    [LIMIT_DEPTH] = "depth",
+    [LIMIT_BUDGET] = "budget",
+    [LIMIT_TURNS] = "turns",
+    [LIMIT_STATUSES] = "statuses",
+    [LIMIT_UNITS] = "units",
+    [LIMIT_OBJECTS] = "objects",
+    [LIMIT_FREE_ACTIONS] = "free_actions",
+    [LIMIT_EXTRA_TURNS] = "extra_turns",
+    [LIMIT_REPEATS] = "repeats",
+    [LIMIT_RELEASES] = "releases",
+    [LIMIT_GROUP] = "group",
+    [LIMIT_CHOICE] = "choice",
+    [LIMIT_STATS] = "stats",
+    [LIMIT_NUMBER] = "number",
+};
+
+void tell_overflow(engine *run) {
+    assert(run->next_field <= run->fields + COUNT_OF(run->fields));
+    run->fault = "too much happened at once";
+    run->next_field = run->fields + FIELDS_MAX;
+}
+
+uint8_t tell_views_of(const unit *who) {
+    unsigned hidden = 0;
+    if (unit_is(who, HIDDEN_FROM_ENEMIES)) {
+        hidden |= 1U << (1 - who->side) | SPECTATORS_VIEW;
+    }
+    if (unit_is(who, HIDDEN_FROM_ALLIES) && who->seat == BATTLE_NO_SEAT) {
+        hidden |= 1U << who->side | SPECTATORS_VIEW;
+    }
+    return (uint8_t)(ALL_VIEWS & ~hidden);
+}
+
+uint8_t tell_views_behind(const engine *run, thing holder, visibility visible) {
+    const status *held = thing_as_status(run->state, holder);
+    holder = held != NULL ? held->holder : holder;
+    const unit *who = thing_kind_of(holder) != THING_SLOT ? thing_unit(run->state, holder) : NULL;
+    unsigned views = who != NULL ? who->views : ALL_VIEWS;
+    if (visible == VISIBLE_ALL) {
+        return (uint8_t)views;
+    }
+
+    int side = visible == VISIBLE_ALLIES ? thing_side(run->state, holder) : NO_SIDE;
+    return (uint8_t)(views & (FULL_VIEW | (side != NO_SIDE ? 1U << side : 0)));
+}
+
+void tell_cause(engine *run, const context *cause) {
+    const battle *state = run->state;
+    const status *held = thing_as_status(state, cause->status);
+    const effect_row *maker = pack_row(run->pack, TABLE_EFFECTS, (size_t)cause->object_effect);
+    const unit *doer = thing_as_unit(state, held != NULL ? held->source : cause->owner);
+    const skill_row *skill = thing_skill_row(state, cause->skill);
+
+    battle_field *told = tell_object(run, "cause");
+    tell_who(run, "unit", doer);
+    if (doer != NULL && skill != NULL && thing_user(state, cause->skill) == doer) {
+        tell_name(run, "skill", skill->head.id)->views = doer->views;
+    }
+    if (held != NULL) {
+        tell_name(run, "status", held->row->head.id);
+        told->views = tell_views(run, held->holder, held->row->visible);
+    } else if (maker != NULL && maker->projectile != NULL) {
+        tell_name(run, "projectile", maker->projectile->head.id);
+    } else if (maker != NULL && maker->field != NULL) {
+        tell_name(run, "field", maker->field->head.id);
+    } else if (doer != NULL) {
+        told->views = doer->views;
+    }
+    tell_end(run, told);
+}
+
+battle_field *tell_event_on(engine *run, const context *cause, const char *kind) {
+    const unit *target = thing_unit(run->state, cause->target);
+    battle_field *event = tell_event(run, cause, kind, target != NULL ? target->views : ALL_VIEWS);
+    tell_who(run, "source", thing_unit(run->state, cause->source));
+    if (target != NULL) {
+        tell_integer(run, "target", target->id);
+    }
+    return event;
+}
+
+void tell_remove(engine *run, const char *list, int id) {
+    tell_name(run, "list", list);
+    tell_integer(run, "id", id);
+    tell_flag(run, "remove", true);
+}
+
+void tell_limit(engine *run, const context *cause, limit_kind kind) {
+    run->chain.told_limits |= 1U << kind;
+    battle_field *event = tell_event(run, cause, "limit", ALL_VIEWS);
+    tell_name(run, "reason", battle_limit_names[kind]);
+    tell_event_end(run, event);
+}
+
+void tell_noted_limits(engine *run) {
+    const context *cause = run->frame_count > 0 ? &run->frames[run->frame_count - 1].context : NULL;
+    for (unsigned left = run->limits & ~run->chain.told_limits; left != 0; left &= left - 1) {
+        tell_limit(run, cause, (limit_kind)__builtin_ctz(left));
+    }
+    run->limits = 0;
+}
+
+// Names the restriction that keeps a unit from a skill, or from all, and the status behind it.
+static void tell_hindrance(engine *run, const unit *who, const skill_row *meant) {
+    unsigned blocking =
+        who->restrictions & (meant != NULL ? meant->blocked_by : (1U << NO_ACTION) * 2 - 1);
+    assert(blocking != 0);
+    int which = unit_is(who, NO_ACTION) ? NO_ACTION : __builtin_ctz(blocking);
+    tell_name(run, "restriction", pack_restriction_names[which]);
+
+    // Each view is told of the oldest that it can see.
+    uint8_t untold = ALL_VIEWS;
+    for (size_t i = 0; i < run->state->status_count; i++) {
+        const status *held = &run->state->statuses[i];
+        uint8_t views = untold & tell_views(run, held->holder, held->row->visible);
+        if (views != 0 && (held->row->restrictions >> which & 1) != 0 && !held->ended &&
+            held->active && status_reaches(run->state, held, who)) {
+            tell_name(run, "status", held->row->head.id)->views = views;
+            untold &= (uint8_t)~views;
+        }
+    }
+}
+
+void tell_skip(engine *run, const unit *who, const skill_row *meant, const char *reason) {
+    battle_field *event = tell_event(run, NULL, "skip", who->views);
+    tell_integer(run, "unit", who->id);
+    tell_name(run, "reason", reason);
+    if (meant != NULL) {
+        tell_name(run, "skill", meant->head.id)->views =
+            tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
+    }
+    if (strcmp(reason, "restricted") == 0) {
+        tell_hindrance(run, who, meant);
+    }
+    tell_event_end(run, event);
+}
+
+void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason) {
+    thing target = event->context.target;
+    const status_row *row = event->event.status_row;
+    battle_field *told = tell_event(
+        run, cause, "cancel", tell_views(run, target, row != NULL ? row->visible : VISIBLE_ALL));
+    tell_name(run, "event",
+              pack_event_names[event->event.listening.on ? event->event.listening.event
+                                                         : event->event.kind]);
+    tell_unit(run, "target", target);
+    tell_text(run, "reason", reason);
+    if (row != NULL) {
+        tell_name(run, "status", row->head.id);
+    }
+    tell_event_end(run, told);
+}
+
+void tell_new_time(engine *run) {
+    run->told_time = run->state->time;
+
+    battle_field *event = tell_event(run, NULL, "time", ALL_VIEWS);
+    battle_field *set = tell_object(run, "set");
+    tell_number(run, "time", run->state->time);
+    tell_end(run, set);
+    tell_event_end(run, event);
+}
+
+void tell_count(engine *run, const char *kind, int number) {
+    run->told_time = run->state->time;
+    battle_field *event = tell_event(run, NULL, kind, ALL_VIEWS);
+    tell_integer(run, kind, number);
+
+    battle_field *set = tell_object(run, "set");
+    tell_integer(run, kind, number);
+    tell_number(run, "time", run->state->time);
+    tell_end(run, set);
+    tell_event_end(run, event);
+}
+
+// An area moves with its caster or its target, and no event of theirs says so.
+static void tell_areas(engine *run) {
+    for (unit_set left = run->state->line.busy; left != 0;) {
+        const unit *who = unit_set_take(run->state, &left);
+        if (thing_skill_row(run->state, who->cast.intent.skill)->area.shape.kind != SHAPE_NONE) {
+            battle_field *event = tell_event(run, NULL, "area", who->views);
+            tell_integer(run, "unit", who->id);
+            battle_field *set = tell_set(run, "units", who->id);
+            describe_area(run, who);
+            tell_end(run, set);
+            tell_event_end(run, event);
+        }
+    }
+}
+
+void tell_forecast(engine *run) {
+    const battle *state = run->state;
+    if (run->work > WORK_MAX) {
+        engine_limit(run, LIMIT_BUDGET);
+    }
+    if (run->limits != 0) {
+        tell_noted_limits(run);
+    }
+
+    // In `rounds`, an opening in which nothing happens leaves the order that the state began with.
+    if (state->stage->mode == MODE_ROUNDS && state->steps == 1 && run->event_count == 0 &&
+        state->ending == ENDING_NONE) {
+        return;
+    }
+
+    tell_areas(run);
+    battle_field *event = tell_event(run, NULL, "order", ALL_VIEWS);
+    battle_field *set = tell_object(run, "set");
+    describe_order(run);
+    tell_end(run, set);
+    tell_event_end(run, event);
+}
+
+void tell_place(engine *run, const context *cause, const unit *who) {
+    if (who->views == 0) {
+        tell_time(run);
+        return;
+    }
+
+    battle_field *event = tell_event(run, cause, "place", who->views);
+    tell_integer(run, "target", who->id);
+    battle_field *set = tell_set(run, "units", who->id);
+    tell_integer(run, "slot", who->slot);
+    tell_point(run, who->position);
+    tell_end(run, set);
+    tell_event_end(run, event);
+}
+
+static battle_field *open_status_event(engine *run, const context *cause, const char *kind,
+                                       const status *held, uint8_t views) {
+    battle_field *event =
+        tell_event(run, cause, kind, views & tell_views(run, held->holder, held->row->visible));
+    tell_name(run, "status", held->row->head.id);
+    tell_unit(run, "target", held->holder);
+    return event;
+}
+
+void tell_status(engine *run, const context *cause, const status *held, bool is_new,
+                 uint8_t views) {
+    battle_field *event =
+        open_status_event(run, cause, is_new ? "status_add" : "status_change", held, views);
+    if (is_new) {
+        tell_unit(run, "source", held->source);
+    }
+
+    battle_field *set = tell_set(run, "statuses", held->id);
+    if (is_new) {
+        describe_status(run, held);
+    } else {
+        describe_status_numbers(run, held);
+    }
+    tell_end(run, set);
+    tell_event_end(run, event);
+}
+
+void tell_status_end(engine *run, const context *cause, const status *held, end_reason reason,
+                     uint8_t views) {
+    battle_field *event = open_status_event(run, cause, "status_remove", held, views);
+    tell_name(run, "reason", pack_end_names[reason]);
+    tell_remove(run, "statuses", held->id);
+    tell_event_end(run, event);
+}
+
+void tell_bag(engine *run, const context *cause, int seat_index, const item_row *used) {
+    thing owner = thing_make(THING_SEAT, (size_t)seat_index);
+    battle_field *event = tell_event(run, cause, "item", tell_views(run, owner, VISIBLE_ALLIES));
+    if (used != NULL) {
+        tell_unit(run, "unit", cause->owner);
+        tell_name(run, "item", used->head.id);
+    }
+
+    battle_field *set = tell_set(run, "seats", seat_index);
+    describe_bag(run, &run->state->seats[seat_index]);
+    tell_end(run, set);
+    tell_event_end(run, event);
+}
+
+static void tell_departure(engine *run, const context *cause, const unit *who, uint8_t views,
+                           bool for_good) {
+    for (size_t i = 0; i < run->state->status_count; i++) {
+        const status *held = &run->state->statuses[i];
+        if (held->holder == thing_of_unit(who) && !held->ended) {
+            tell_status_end(run, cause, held, for_good ? END_REMOVED : END_HIDDEN, views);
+        }
+    }
+
+    battle_field *event = tell_event(run, cause, for_good ? "leave" : "hide", views);
+    tell_integer(run, "target", who->id);
+    tell_remove(run, "units", who->id);
+    tell_event_end(run, event);
+}
+
+static void tell_arrival(engine *run, const context *cause, const unit *who, uint8_t views,
+                         bool is_new) {
+    battle_field *event = tell_event(run, cause, is_new ? "enter" : "reveal", views);
+    tell_integer(run, "target", who->id);
+    battle_field *set = tell_set(run, "units", who->id);
+    describe_unit(run, who);
+    tell_end(run, set);
+    tell_event_end(run, event);
+
+    for (size_t i = 0; i < run->state->status_count; i++) {
+        const status *held = &run->state->statuses[i];
+        if (held->holder == thing_of_unit(who) && !held->ended) {
+            tell_status(run, cause, held, true, views);
+        }
+    }
+}
+
+void tell_unit_views(engine *run, const context *cause, unit *who, uint8_t views) {
+    uint8_t before = who->views;
+    if ((before & ~views) != 0) {
+        tell_departure(run, cause, who, before & (uint8_t)~views, views == 0);
+    }
+    who->views = views;
+    if ((views & ~before) != 0) {
+        tell_arrival(run, cause, who, views & (uint8_t)~before, before == 0);
+    }
+}
+
+const battle_field *battle_field_find(const battle_field *holder, const char *key) {
+    const battle_field *end = holder + holder->value;
+    for (const battle_field *member = holder + 1; member < end;
+         member = battle_field_next(member)) {
+        if (member->key != NULL && strcmp(member->key, key) == 0) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+battle_record battle_record_events(const battle_workspace *work) {
+    return (battle_record){work->fields, work->event_fields};
+}
+
+size_t battle_event_count(const battle_workspace *work) {
+    return work->event_count;
+}
+
+size_t battle_action_count(const battle_workspace *work) {
+    return work->action_count;
+}
+
+bool battle_events_have_secrets(const battle_workspace *work) {
+    const battle_field *end = work->fields + work->event_fields;
+    for (const battle_field *field = work->fields; field < end; field++) {
+        if ((uint8_t)(field->views - 1) < ALL_VIEWS - 1) { // Some see it, but not all.
+            return true;
+        }
+    }
+    return false;
+}

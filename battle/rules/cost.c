@@ -1,0 +1,89 @@
+// What using a skill takes: resources, an item and its cooldown.
+#include "battle/report/tell.h"
+#include "battle/rules/legal.h"
+
+bool cost_is_affordable(engine *run, thing skill, row_map cost) {
+    context at;
+    context_of_skill(run, skill, &at);
+    for (size_t i = 0; i < cost.count; i++) {
+        const resource_row *row = cost.at[i].row;
+        fixed amount = evaluate_or(run, &at, cost.at[i].value, 0);
+        if (amount <= 0) {
+            continue;
+        }
+        thing holder = resource_holder(run, &at, row, at.owner);
+        if (holder == NOTHING) {
+            return false;
+        }
+
+        fixed left = fixed_subtract(thing_values(run->state, holder)[row->slot], amount);
+        if (resource_is_hp(row) ? left <= 0 : left < resource_floor(run, row, holder)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline void transfer(engine *run, context *at, row_map amounts, int sign) {
+    for (size_t i = 0; i < amounts.count; i++) {
+        const resource_row *row = amounts.at[i].row;
+        thing holder = resource_holder(run, at, row, at->owner);
+        if (holder == NOTHING) {
+            continue;
+        }
+
+        fixed amount = sign * evaluate_or(run, at, amounts.at[i].value, 0);
+        at->target = holder;
+        fixed dealt = resource_change(run, at, row, holder, amount);
+        frame *notice = dealt != 0 ? event_notice(run, at, EVENT_CHANGE) : NULL;
+        at->target = at->owner;
+        if (notice != NULL) {
+            notice->event.resource = row;
+            notice->event.amount = amount;
+            notice->event.dealt = dealt;
+        }
+    }
+}
+
+void cost_pay(engine *run, const offer *use, const context *cause) {
+    const battle *state = run->state;
+    const skill_row *row = use->row;
+    const unit *who = use->who;
+    thing skill = use->skill;
+
+    bag_entry *entry = offer_takes_item(use) ? unit_find_item(state, who, row->item) : NULL;
+    if (entry != NULL && entry->count > 0) {
+        entry->count--;
+        entry->used++;
+        tell_bag(run, cause, who->seat, row->item);
+    }
+    if (row->cost.count == 0 && row->gain.count == 0 && row->cooldown == NULL) {
+        return;
+    }
+
+    // The roles are as they were in the prompt, so that the price is the one that was shown.
+    context at;
+    context_following(run, cause, cause->owner, &at);
+    at.skill = skill;
+    transfer(run, &at, row->cost, -1);
+    transfer(run, &at, row->gain, 1);
+
+    known_skill *known = thing_known(state, skill);
+    if (known != NULL && row->cooldown != NULL) {
+        thing_values(state, skill)[SKILL_COOLDOWN] =
+            fixed_max(0, evaluate_or(run, &at, row->cooldown, 0));
+        known->fresh = state->actor == at.owner;
+    }
+}
+
+void cost_end_turn(engine *run, unit *who) {
+    size_t stride = run->pack->resources[SCOPE_SKILL].count;
+    fixed *values = who->skill_values;
+    known_skill *end = who->skills + who->skill_count;
+    for (known_skill *known = who->skills; known < end; known++, values += stride) {
+        if (values[SKILL_COOLDOWN] != 0 && !known->fresh) {
+            values[SKILL_COOLDOWN] = fixed_max(0, values[SKILL_COOLDOWN] - FIXED_ONE);
+        }
+        known->fresh = false;
+    }
+}

@@ -1,0 +1,428 @@
+// What each kind of effect does to one target. A handler keeps no state and never waits: whatever
+// triggers can answer, it raises as an event.
+#include "battle/report/tell.h"
+#include "battle/rules/legal.h"
+
+enum {
+    EXTRA_TURNS_MAX = 8,
+};
+
+static fixed value_of(engine *run, const effect_call *call, const formula *node, fixed fallback) {
+    return evaluate_or(run, &call->context, node, fallback);
+}
+
+// Makes the target the unit that it stands for, and returns that if it is alive.
+static unit *living_target(engine *run, effect_call *call) {
+    unit *who = thing_unit(run->state, call->context.target);
+    call->context.target = thing_of_unit(who);
+    return who != NULL && who->alive ? who : NULL;
+}
+
+static point place_of(engine *run, const effect_call *call) {
+    thing place = evaluate_thing(run, &call->context, call->row->at, thing_make(THING_POINT, 0));
+    return context_locate(run, &call->context, place);
+}
+
+static void run_hit(engine *run, effect_call *call) {
+    if (living_target(run, call) == NULL) {
+        return;
+    }
+    fixed amount = value_of(run, call, call->row->amount, 0);
+
+    frame *hit = event_raise(run, &call->context, EVENT_HIT, call->tally);
+    hit->event.amount = amount;
+    hit->event.pipeline = call->row->pipeline;
+    hit->context.hit = ++run->state->last_hit;
+    tags_join(&hit->context.tags, &call->row->pipeline->tags);
+    hit_set_values(run, &call->context, call->row->values, hit);
+    ENGINE_NOTE(run, &hit->context, .kind = BATTLE_NOTE_HIT, .row = call->row->pipeline->head.id,
+                .detail = "begins", .value = amount);
+}
+
+// The cell of a resource of scope `local` or `event`, or NULL.
+static fixed *passing_cell(engine *run, const context *at, const resource_row *row) {
+    if (row->scope == SCOPE_LOCAL) {
+        return at->scope != NO_CELL ? &run->cells[at->scope + DETAIL_TALLIED + row->slot] : NULL;
+    }
+    const frame *event = context_event(run, at);
+    return event != NULL ? &run->cells[event->event.values + row->slot] : NULL;
+}
+
+static fixed change_from(engine *run, const effect_call *call, fixed present) {
+    return call->row->to != NULL ? engine_add(run, value_of(run, call, call->row->to, 0), -present)
+                                 : value_of(run, call, call->row->amount, 0);
+}
+
+static void run_change(engine *run, effect_call *call) {
+    const resource_row *row = call->row->resource;
+    if (row->scope == SCOPE_LOCAL || row->scope == SCOPE_EVENT) {
+        fixed *cell = passing_cell(run, &call->context, row);
+        if (cell != NULL) {
+            *cell = engine_add(run, *cell, change_from(run, call, *cell));
+        }
+        return;
+    }
+
+    thing holder = resource_holder(run, &call->context, row, call->context.target);
+    if (holder != NOTHING) {
+        fixed amount = change_from(run, call, thing_values(run->state, holder)[row->slot]);
+        frame *change = event_raise(run, &call->context, EVENT_CHANGE, call->tally);
+        change->event.resource = row;
+        change->event.amount = amount;
+        change->context.target = holder;
+    }
+}
+
+// Only a 0 that is written out means for good. Stored packs may also have a negative one.
+static bool is_for_good(const formula *duration) {
+    return duration->op == OP_CONSTANT && duration->value <= 0;
+}
+
+static void run_apply(engine *run, effect_call *call) {
+    const effect_row *row = call->row;
+    const status_row *applied = row->status;
+    fixed usual[] = {[STATUS_STACKS] = FIXED_ONE, [STATUS_DURATION] = 0, [STATUS_VALUE] = 0};
+    bool usually_timed = false;
+    if (applied == NULL) {
+        const status *original =
+            thing_as_status(run->state, evaluate_thing(run, &call->context, row->copy_of, NOTHING));
+        if (original == NULL || original->passive) {
+            return;
+        }
+        applied = original->row;
+        usually_timed = original->timed;
+        memcpy(usual, status_values(run->state, original), sizeof usual);
+    }
+
+    const formula *duration =
+        row->duration != NULL || row->status == NULL ? row->duration : applied->duration;
+    fixed ticks = value_of(run, call, duration, usual[STATUS_DURATION]);
+    fixed stacks = value_of(run, call, row->stacks, usual[STATUS_STACKS]);
+    fixed value = value_of(run, call, row->amount, usual[STATUS_VALUE]);
+
+    frame *applying = event_raise(run, &call->context, EVENT_STATUS_ADD, call->tally);
+    applying->event.status_row = applied;
+    applying->event.timed = duration != NULL ? !is_for_good(duration) : usually_timed;
+    applying->event.duration = ticks;
+    applying->event.amount = stacks;
+    applying->event.value = value;
+    tags_join(&applying->context.tags, &applied->tags);
+}
+
+static bool is_removable(const effect_row *row, const status *held) {
+    return !held->ended && (row->status == NULL || row->status == held->row) &&
+           tags_have_all(&held->row->tags, &row->with_tags) &&
+           (row->reason != END_DISPELLED || (held->row->dispellable && !held->passive));
+}
+
+static void run_remove(engine *run, effect_call *call) {
+    battle *state = run->state;
+    thing target = call->context.target;
+    int left = fixed_to_int(value_of(run, call, call->row->count, FIXED_MAX), 0, STATUSES_MAX);
+    run->work += (int64_t)state->status_count;
+
+    for (size_t i = 0; i < state->status_count && left > 0; i++) {
+        status *held = &state->statuses[i];
+        bool named = thing_of_status(state, held) == target || call->row->status != NULL;
+        bool reached = thing_of_status(state, held) == target || held->holder == target;
+        if (reached && (named || !held->passive) && is_removable(call->row, held)) {
+            status_end(run, &call->context, held, call->row->reason);
+            effects_count(run, call->tally, thing_of_status(state, held));
+            left--;
+        }
+    }
+}
+
+// Who is to use a skill for `cast` or `choose`: the dead can only in their own triggers.
+static unit *user_of(engine *run, const effect_call *call) {
+    const context *at = &call->context;
+    unit *who = thing_unit(run->state, call->row->source != NULL ? at->source : at->owner);
+    bool able = who != NULL && who->presence == UNIT_PRESENT &&
+                (who->alive || thing_of_unit(who) == at->owner);
+    return able ? who : NULL;
+}
+
+static void run_cast(engine *run, effect_call *call) {
+    const effect_row *row = call->row;
+    const unit *who = user_of(run, call);
+    if (who == NULL) {
+        return;
+    }
+    offer use = offer_make(who, unit_find_skill(who, row->skill), row->skill);
+    if (legal_obstacle(run, &use, row->pay) != NULL) {
+        return;
+    }
+
+    const unit *target = thing_unit(run->state, call->context.target);
+    intent plan;
+    legal_aim(run, &use, target, BATTLE_BY_TRIGGER, &plan);
+    bool as_given = row->target != NULL && target != NULL && target->alive;
+    if (row->target == NULL && row->skill->aim == AIM_POSITION) {
+        plan.point = call->context.point;
+    }
+    if (as_given || legal_retarget(run, &use, &plan)) {
+        effects_count(run, call->tally, thing_of_unit(who));
+        cast_start(run, &call->context, &use, &plan, row->pay);
+    }
+}
+
+static void run_choose(engine *run, effect_call *call) {
+    const unit *who = user_of(run, call);
+    if (who == NULL || legal_idleness(run, who, call->row) != NULL) {
+        return;
+    }
+    effects_count(run, call->tally, thing_of_unit(who));
+
+    if (unit_obeys(who) && stack_can_park(run)) {
+        run->state->asked = call->row;
+        run->state->deciders = unit_bit(who);
+        run->stopped = true;
+        return;
+    }
+    if (unit_obeys(who)) {
+        engine_limit(run, LIMIT_CHOICE);
+    }
+    intent plan = ai_choose(run, who, call->row, BATTLE_BY_AI);
+    offer use = offer_of_plan(run->state, &plan);
+    if (use.row != NULL && legal_retarget(run, &use, &plan)) {
+        cast_start(run, &call->context, &use, &plan, true);
+    }
+}
+
+static void run_stop_cast(engine *run, effect_call *call) {
+    unit *who = living_target(run, call);
+    if (who == NULL || !unit_is_busy(who)) {
+        return;
+    }
+    effects_count(run, call->tally, call->context.target);
+    if (call->row->force) {
+        cast_interrupt(run, &call->context, who);
+    } else {
+        who->cast.stopping = true;
+        who->cast.remaining = 0;
+    }
+}
+
+static void run_grant_turn(engine *run, effect_call *call) {
+    unit *who = living_target(run, call);
+    if (unit_stands(who) && who->extra_turns >= EXTRA_TURNS_MAX) {
+        engine_limit(run, LIMIT_EXTRA_TURNS);
+    } else if (unit_stands(who)) {
+        who->extra_turns++;
+        run->state->has_interjections = true;
+        effects_count(run, call->tally, call->context.target);
+    }
+}
+
+static void run_gauge(engine *run, effect_call *call) {
+    const unit *who = living_target(run, call);
+    if (who != NULL) {
+        fixed share = value_of(run, call, call->row->amount, 0);
+        fixed delay = value_of(run, call, call->row->time, 0);
+        frame *push = event_raise(run, &call->context, EVENT_GAUGE, call->tally);
+        push->event.amount =
+            engine_fit(run, share - (fixed_wide)delay * who->stats[STAT_SPEED] / GAUGE_LENGTH);
+    }
+}
+
+// The event that a `before` trigger is answering, or NULL.
+static frame *pending_event(engine *run, const effect_call *call) {
+    frame *found = context_event(run, &call->context);
+    bool pending = found != NULL && found->event.listening.on &&
+                   found->event.listening.when == WHEN_BEFORE && !found->event.cancelled;
+    return pending ? found : NULL;
+}
+
+static void run_alter(engine *run, effect_call *call) {
+    const effect_row *row = call->row;
+    frame *found = pending_event(run, call);
+    if (found == NULL) {
+        return;
+    }
+
+    event_frame *event = &found->event;
+    hit_set_values(run, &call->context, row->values, found);
+    event->miss = value_of(run, call, row->miss, event->miss) != 0;
+    event->crit = value_of(run, call, row->crit, event->crit) != 0;
+    event->amount = value_of(run, call, row->amount, event->amount);
+    if (row->duration != NULL) {
+        event->duration = value_of(run, call, row->duration, 0);
+        event->timed = !is_for_good(row->duration) && (event->timed || event->duration > 0);
+    }
+    tags_join(&found->context.tags, &row->tags);
+
+    fixed absorbed = fixed_clamp(value_of(run, call, row->absorb, 0), 0, event->amount);
+    event->amount -= absorbed;
+    event->absorbed = engine_add(run, event->absorbed, absorbed);
+    run->cells[call->tally + DETAIL_AMOUNT] = absorbed;
+    run->cells[call->tally + DETAIL_ABSORBED] = absorbed;
+
+    if (row->redirect != NULL) {
+        group others;
+        select_or(run, &call->context, row->redirect, POOL_TARGETS, &others);
+        found->context.target = others.count > 0 ? others.at[0] : found->context.target;
+    }
+    effects_count(run, call->tally, found->context.target);
+    if (event->kind == EVENT_HIT) {
+        ENGINE_NOTE(run, &found->context, .kind = BATTLE_NOTE_HIT, .row = row->head.id,
+                    .detail = "alters", .value = event->amount);
+    }
+}
+
+static void run_cancel(engine *run, effect_call *call) {
+    frame *found = pending_event(run, call);
+    if (found != NULL) {
+        found->event.cancelled = true;
+        tell_cancel(run, &call->context, found,
+                    call->row->text != NULL ? call->row->text : "cancelled");
+        effects_count(run, call->tally, found->context.target);
+    }
+}
+
+static void run_summon(engine *run, effect_call *call) {
+    const effect_row *row = call->row;
+    const unit *summoner = thing_unit(run->state, call->context.source);
+    int side = thing_side(run->state, call->context.source);
+    fixed level = value_of(run, call, row->level, fixed_of(summoner != NULL ? summoner->level : 1));
+    point position = place_of(run, call);
+
+    arrival summon = {
+        .row = row->unit,
+        .side = side != NO_SIDE ? side : 1,
+        .seat = thing_seat(run->state, call->context.source),
+        .level = unit_level_of(run, level),
+        .summoned = true,
+        .summoner = summoner,
+        .position = row->at != NULL ? &position : NULL,
+    };
+    summon.commanded = row->controlled && summon.seat != BATTLE_NO_SEAT;
+
+    int count = fixed_to_int(value_of(run, call, row->count, FIXED_ONE), 0, BATTLE_UNITS_MAX);
+    for (int i = 0; i < count; i++) {
+        const unit *entered = unit_create(run, &call->context, &summon);
+        if (entered == NULL) {
+            tell_limit(run, &call->context, LIMIT_UNITS);
+            break;
+        }
+        effects_count(run, call->tally, thing_of_unit(entered));
+    }
+    unit_admit(run, &call->context);
+}
+
+static void run_revive(engine *run, effect_call *call) {
+    living_target(run, call);
+    fixed hp = value_of(run, call, call->row->amount, 0);
+    event_raise(run, &call->context, EVENT_REVIVE, call->tally)->event.amount = hp;
+}
+
+static void run_move(engine *run, effect_call *call) {
+    const unit *who = living_target(run, call);
+    if (who == NULL || (call->context.target == call->context.source && unit_is(who, NO_MOVE))) {
+        return;
+    }
+
+    point goal = place_of(run, call);
+    fixed gap = fixed_max(0, value_of(run, call, call->row->gap, 0));
+    fixed whole_way = fixed_max(0, space_distance(who->position, goal) - gap);
+    fixed distance =
+        fixed_clamp(value_of(run, call, call->row->distance, whole_way), -SPACE_REACH, whole_way);
+
+    frame *move = event_raise(run, &call->context, EVENT_MOVE, call->tally);
+    move->event.amount = fixed_max(distance, -distance);
+    move->context.point = space_toward(who->position, goal, distance);
+}
+
+static void run_shift(engine *run, effect_call *call) {
+    unit *who = living_target(run, call);
+    if (unit_stands(who) &&
+        (call->context.target != call->context.source || !unit_is(who, NO_MOVE))) {
+        fixed slots = value_of(run, call, call->row->amount, 0);
+        formation_shift(run, &call->context, who,
+                        fixed_to_int(slots, -BATTLE_UNITS_MAX, BATTLE_UNITS_MAX));
+        effects_count(run, call->tally, call->context.target);
+    }
+}
+
+static void run_swap(engine *run, effect_call *call) {
+    unit *one = thing_unit(run->state, call->context.source);
+    unit *other = living_target(run, call);
+    if (one != NULL && other != NULL && one->presence == UNIT_PRESENT && one->side == other->side &&
+        one->slot != other->slot) {
+        formation_swap(run, &call->context, one, other);
+        effects_count(run, call->tally, call->context.target);
+    }
+}
+
+static void run_flee(engine *run, effect_call *call) {
+    unit *who = living_target(run, call);
+    if (who != NULL) {
+        unit_flee(run, &call->context, who);
+        effects_count(run, call->tally, call->context.target);
+    }
+}
+
+static void run_end_battle(engine *run, effect_call *call) {
+    outcome_decide(run, thing_side(run->state, call->context.owner) == 1, call->row->outcome,
+                   ENDING_EFFECT);
+}
+
+static void run_cue(engine *run, effect_call *call) {
+    fixed amount = value_of(run, call, call->row->amount, 0);
+    battle_field *event = tell_event_on(run, &call->context, "cue");
+    tell_text(run, "cue", call->row->text);
+    if (call->row->amount != NULL) {
+        tell_number(run, "amount", amount);
+    }
+    tell_event_end(run, event);
+}
+
+static void run_signal(engine *run, effect_call *call) {
+    fixed amount = value_of(run, call, call->row->amount, 0);
+    frame *signal = event_notice(run, &call->context, EVENT_SIGNAL);
+    if (signal != NULL) {
+        signal->event.amount = amount;
+    }
+}
+
+static void run_sequence(engine *run, effect_call *call) {
+    effects_push(run, &call->context, call->row->effects);
+}
+
+static void run_if(engine *run, effect_call *call) {
+    bool holds = evaluate_holds(run, &call->context, call->row->condition);
+    effects_push(run, &call->context, holds ? call->row->effects : call->row->otherwise);
+}
+
+static void run_for_each(engine *run, effect_call *call) {
+    call->context.targets = (span){NO_CELL, 1};
+    effects_push(run, &call->context, call->row->effects);
+}
+
+const effect_handler effect_handlers[EFFECT_KINDS] = {
+    [EFFECT_HIT] = {.run = run_hit},
+    [EFFECT_CHANGE] = {.run = run_change, .reaches_dead = true},
+    [EFFECT_APPLY] = {.run = run_apply},
+    [EFFECT_REMOVE] = {.run = run_remove, .reaches_dead = true},
+    [EFFECT_CAST] = {.run = run_cast, .once = true},
+    [EFFECT_CHOOSE] = {.run = run_choose, .once = true},
+    [EFFECT_STOP_CAST] = {.run = run_stop_cast},
+    [EFFECT_GRANT_TURN] = {.run = run_grant_turn},
+    [EFFECT_GAUGE] = {.run = run_gauge},
+    [EFFECT_ALTER] = {.run = run_alter, .once = true},
+    [EFFECT_CANCEL] = {.run = run_cancel, .once = true},
+    [EFFECT_SUMMON] = {.run = run_summon, .once = true},
+    [EFFECT_REVIVE] = {.run = run_revive, .reaches_dead = true},
+    [EFFECT_MOVE] = {.run = run_move},
+    [EFFECT_SHIFT] = {.run = run_shift},
+    [EFFECT_SWAP] = {.run = run_swap},
+    [EFFECT_FLEE] = {.run = run_flee},
+    [EFFECT_LAUNCH] = {.run = object_launch, .reaches_dead = true},
+    [EFFECT_FIELD] = {.run = object_lay_field, .once = true},
+    [EFFECT_END_BATTLE] = {.run = run_end_battle, .once = true},
+    [EFFECT_CUE] = {.run = run_cue, .reaches_dead = true, .keeps_result = true},
+    [EFFECT_SIGNAL] = {.run = run_signal, .reaches_dead = true, .keeps_result = true},
+    [EFFECT_SEQUENCE] = {.run = run_sequence, .once = true, .keeps_result = true},
+    [EFFECT_IF] = {.run = run_if, .once = true, .keeps_result = true},
+    [EFFECT_FOR_EACH] = {.run = run_for_each, .reaches_dead = true, .keeps_result = true},
+    [EFFECT_REPEAT] = {.run = run_sequence, .once = true, .keeps_result = true},
+};

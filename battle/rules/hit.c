@@ -1,0 +1,133 @@
+// A hit's pipeline, and the change of HP that it ends in.
+#include "battle/report/tell.h"
+
+enum {
+    SHARED_KNOWN,
+    SHARED_MISS,
+    SHARED_CRIT,
+    SHARED_AMOUNT,
+};
+
+static inline void run_step(const reader *with, event_frame *hit, const step_row *step) {
+    if (step->miss != NULL && evaluate(with, step->miss) != 0) {
+        hit->miss = true;
+        return;
+    }
+    if (step->crit != NULL) {
+        hit->crit = evaluate(with, step->crit) != 0;
+    }
+    if (step->amount != NULL) {
+        hit->amount = evaluate(with, step->amount);
+    }
+}
+
+static void run_shared_step(const reader *with, event_frame *hit, const step_row *step,
+                            int64_t *shared) {
+    if (shared[SHARED_KNOWN] == 0) {
+        run_step(with, hit, step);
+        shared[SHARED_KNOWN] = 1;
+        shared[SHARED_MISS] = hit->miss;
+        shared[SHARED_CRIT] = hit->crit;
+        shared[SHARED_AMOUNT] = hit->amount;
+        return;
+    }
+    hit->miss = step->miss != NULL ? shared[SHARED_MISS] != 0 : hit->miss;
+    hit->crit = step->crit != NULL ? shared[SHARED_CRIT] != 0 : hit->crit;
+    hit->amount = step->amount != NULL ? shared[SHARED_AMOUNT] : hit->amount;
+}
+
+static const char *summary_of(const event_frame *hit) {
+    if (hit->miss) {
+        return "misses";
+    }
+    return hit->crit ? "crits" : "gives";
+}
+
+void hit_run_pipeline(engine *run, frame *top) {
+    event_frame *hit = &top->event;
+    const pipeline_row *pipeline = hit->pipeline;
+    const reader *with = &(reader){.run = run, .at = &top->context};
+    for (size_t i = 0; i < pipeline->steps.count && !hit->miss; i++) {
+        const step_row *step = pipeline->steps.at[i];
+        if (step->condition != NULL && evaluate(with, step->condition) == 0) {
+            continue;
+        }
+
+        hit_set_values(run, &top->context, step->values, top);
+        if (step->once && hit->tally != NO_CELL) {
+            size_t first = (size_t)hit->tally + DETAIL_TALLIED + i * SHARED_CELLS_PER_STEP;
+            run_shared_step(with, hit, step, &run->cells[first]);
+        } else {
+            run_step(with, hit, step);
+        }
+        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_HIT, .row = step->head.id,
+                    .detail = summary_of(hit), .value = hit->amount);
+    }
+
+    const unit *target = thing_as_unit(run->state, top->context.target);
+    hit->immune =
+        pipeline->kind == PIPELINE_DAMAGE && target != NULL && unit_is(target, DAMAGE_IMMUNE);
+    hit->amount = hit->immune ? 0 : hit->amount;
+}
+
+static void tell_hit(engine *run, const frame *top, const unit *target, bool heals) {
+    const event_frame *hit = &top->event;
+    const context *at = &top->context;
+    battle_field *event = tell_event_on(run, at, heals ? "heal" : "damage");
+    tell_number(run, "amount", heals ? hit->dealt : hit->amount);
+    if (!heals) {
+        tell_number(run, "absorbed", hit->absorbed);
+    }
+    tell_flag(run, "crit", hit->crit);
+    tell_number(run, "hp", target->values[UNIT_HP]);
+    if (hit->immune) {
+        tell_flag(run, "immune", true);
+    }
+
+    const status *cause = thing_as_status(run->state, at->status);
+    const skill_row *skill = thing_skill_row(run->state, at->skill);
+    if (cause != NULL) {
+        tell_name(run, "status", cause->row->head.id)->views =
+            tell_views(run, cause->holder, cause->row->visible);
+    }
+    if (skill != NULL && at->action == 0) {
+        tell_name(run, "skill", skill->head.id);
+    }
+    tell_event_end(run, event);
+}
+
+bool hit_apply(engine *run, frame *top) {
+    event_frame *hit = &top->event;
+    unit *target = thing_as_unit(run->state, top->context.target);
+    unit *source = thing_unit(run->state, top->context.source);
+    fixed *hp = &target->values[UNIT_HP];
+    bool heals = hit->pipeline->kind == PIPELINE_HEAL;
+
+    hit->amount = fixed_max(0, hit->amount);
+    if (heals) {
+        hit->dealt = fixed_clamp(hit->amount, 0, target->stats[STAT_MAX_HP] - *hp);
+        *hp += hit->dealt;
+        target->healing_taken = engine_add(run, target->healing_taken, hit->dealt);
+    } else {
+        hit->immune = unit_is(target, DAMAGE_IMMUNE);
+        hit->amount = hit->immune ? 0 : hit->amount;
+        if (unit_is(target, CANNOT_DIE)) {
+            hit->amount = fixed_clamp(hit->amount, 0, *hp - FIXED_ONE);
+        }
+        hit->dealt = fixed_min(hit->amount, *hp);
+        *hp -= hit->dealt;
+        target->damage_taken = engine_add(run, target->damage_taken, hit->dealt);
+    }
+    if (source != NULL) {
+        fixed *total = heals ? &source->healing_done : &source->damage_dealt;
+        *total = engine_add(run, *total, hit->dealt);
+    }
+
+    ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_HIT, .row = hit->pipeline->head.id,
+                .detail = heals ? "heals" : "deals", .value = hit->dealt);
+    tell_hit(run, top, target, heals);
+    if (!heals && hit->amount > 0 && *hp == 0) {
+        event_raise(run, &top->context, EVENT_DEATH, NO_CELL)->event.amount = hit->amount;
+    }
+    return true;
+}

@@ -1,0 +1,400 @@
+// Whose turn is next: by rank within a round, or by a race along the timeline.
+#include "battle/rules/legal.h"
+
+enum {
+    PLACE_BITS = 6,
+};
+
+// Longer than any unit that moves at all can wait, and short enough to leave room for a place.
+#define NEVER (INT64_C(1) << 56)
+
+// Its times count from the present.
+typedef struct runner {
+    unit *who;
+    fixed since; // When it had `distance` left.
+    fixed distance;
+    fixed speed;
+} runner;
+
+// The units on the timeline, in the order that settles ties. A forecast runs a copy of it ahead.
+typedef struct race {
+    fixed earliest; // With ticks: the next turn is no sooner.
+    size_t count;
+    runner runners[BATTLE_UNITS_MAX];
+
+    // A tournament, whose winner is at 1 and whose runners are from `count` on. Each entry is when
+    // a runner is ready, and below that its place.
+    int64_t heats[2 * BATTLE_UNITS_MAX];
+} race;
+
+// What gives a unit its place in a round.
+typedef struct rank {
+    unit *who;
+    fixed priority;
+    fixed order;
+} rank;
+
+// Lower goes first. Units are met by side and then slot, which settles what this does not.
+static int tie_of(const stage_row *stage, int round, const unit *who) {
+    return stage->ties == TIES_ALTERNATE ? (who->side + round + 1) % BATTLE_SIDES : who->tiebreak;
+}
+
+static inline bool outranks(const stage_row *stage, int round, rank one, rank other) {
+    if (round == 1 && stage->first_side != FIRST_NONE && one.who->side != other.who->side) {
+        return one.who->side == stage->first_side;
+    }
+    if (one.priority != other.priority) {
+        return one.priority > other.priority;
+    }
+    return one.order != other.order
+               ? one.order > other.order
+               : tie_of(stage, round, one.who) < tie_of(stage, round, other.who);
+}
+
+// Adds one to the `count` that are sorted already.
+static inline void insert_rank(const stage_row *stage, int round, rank *ranks, size_t count,
+                               rank next) {
+    for (; count > 0 && outranks(stage, round, next, ranks[count - 1]); count--) {
+        ranks[count] = ranks[count - 1];
+    }
+    ranks[count] = next;
+}
+
+// Sorts those who still have a turn in this round.
+static void sort_ranking(engine *run) {
+    const battle *state = run->state;
+    rank ranks[BATTLE_UNITS_MAX];
+    size_t count = 0;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit *who = unit_in_line(state, i);
+        if (who->has_turn) {
+            insert_rank(state->stage, state->round, ranks, count++,
+                        (rank){who, who->priority, who->order});
+        }
+    }
+
+    ranking *sorted = &run->ranking;
+    sorted->is_current = true;
+    sorted->next = 0;
+    sorted->count = count;
+    for (size_t i = 0; i < count; i++) {
+        sorted->units[i] = ranks[i].who;
+    }
+}
+
+static unit *first_in_rank(engine *run) {
+    ranking *sorted = &run->ranking;
+    if (!sorted->is_current) {
+        sort_ranking(run);
+    }
+    while (sorted->next < sorted->count && !sorted->units[sorted->next]->has_turn) {
+        sorted->next++;
+    }
+    return sorted->next < sorted->count ? sorted->units[sorted->next] : NULL;
+}
+
+static inline fixed order_of(engine *run, const unit *who) {
+    const formula *turn_order = run->state->stage->turn_order;
+    if (turn_order == NULL) {
+        return who->stats[STAT_SPEED];
+    }
+
+    context at;
+    context_at(thing_of_unit(who), (point){0}, &at);
+    at.aim = at.outer = NOTHING;
+    return evaluate(&(reader){.run = run, .at = &at, .it = at.owner}, turn_order);
+}
+
+void order_rank(engine *run) {
+    run->ranking.is_current = false;
+    for (size_t i = 0; i < run->state->unit_count; i++) {
+        unit *who = &run->state->units[i];
+        if (who->has_turn) {
+            who->order = order_of(run, who);
+        }
+    }
+}
+
+static inline fixed time_to_cover(fixed distance, fixed speed) {
+    if (distance > 0 && speed > 0) {
+        return (fixed)((uint64_t)(distance * FIXED_ONE - 1) / (uint64_t)speed) + 1;
+    }
+    return distance <= 0 ? 0 : NEVER;
+}
+
+fixed order_wait(const unit *who) {
+    fixed wait = time_to_cover(who->distance, who->stats[STAT_SPEED]);
+    return wait != NEVER ? wait : FIXED_MAX;
+}
+
+// Without ticks a gauge stops when it is full. It keeps the little that rounding the time up has
+// added, so that three waits of a third are one whole.
+static inline fixed distance_after(bool ticks, fixed distance, fixed speed, fixed elapsed) {
+    fixed left = speed > 0 ? distance - fixed_multiply(speed, elapsed) : distance;
+    if (left > 0 || speed <= 0) {
+        return left;
+    }
+    if (!ticks && distance <= 0) {
+        return distance;
+    }
+    return fixed_max(left, !ticks ? -fixed_min(speed / FIXED_ONE, FIXED_ONE) : -GAUGE_DISTANCE_MAX);
+}
+
+static inline int64_t heat_of(const runner *one, size_t place) {
+    fixed wait = one->since + time_to_cover(one->distance, one->speed);
+    return wait << PLACE_BITS | (int64_t)place;
+}
+
+static inline fixed distance_at(bool ticks, const runner *one, fixed wait) {
+    return distance_after(ticks, one->distance, one->speed, wait - one->since);
+}
+
+static fixed time_after(const battle *state, fixed wait) {
+    return wait < NEVER ? fixed_min(state->time + wait, FIXED_MAX) : FIXED_MAX;
+}
+
+// At the first tick when any is ready, the turn goes to the one that has run furthest.
+static size_t winner_at_tick(const battle *state, const race *field, fixed *time) {
+    const stage_row *stage = state->stage;
+    *time = fixed_max(*time, field->earliest);
+    *time = fixed_add(*time, fixed_modulo(-*time, stage->tick));
+
+    size_t best = 0;
+    fixed least = INT64_MAX;
+    fixed wait = *time - state->time;
+    for (size_t i = 0; i < field->count; i++) {
+        if (field->heats[field->count + i] >> PLACE_BITS <= wait &&
+            distance_at(true, &field->runners[i], wait) < least) {
+            least = distance_at(true, &field->runners[i], wait);
+            best = i;
+        }
+    }
+    return best;
+}
+
+// Returns the place of the one whose turn comes first, unless `time` is FIXED_MAX.
+static inline size_t winner_of(const battle *state, bool ticks, const race *field, fixed *time) {
+    *time = time_after(state, field->heats[1] >> PLACE_BITS);
+    return ticks ? winner_at_tick(state, field, time) : (size_t)field->heats[1] % BATTLE_UNITS_MAX;
+}
+
+static void sort_by_tie(const battle *state, race *field) {
+    for (size_t i = 1; i < field->count; i++) {
+        runner one = field->runners[i];
+        size_t place = i;
+        for (; place > 0 && tie_of(state->stage, state->round, one.who) <
+                                tie_of(state->stage, state->round, field->runners[place - 1].who);
+             place--) {
+            field->runners[place] = field->runners[place - 1];
+        }
+        field->runners[place] = one;
+    }
+}
+
+static inline fixed restarted(bool ticks, fixed distance, fixed length) {
+    return length + (!ticks ? fixed_min(0, distance) : 0);
+}
+
+// The `actor`, which may be NULL, sets off anew.
+static void line_up(const battle *state, unit_set units, const unit *actor, race *field) {
+    size_t count = 0;
+    while (units != 0) {
+        unit *who = unit_set_take(state, &units);
+        fixed distance = who != actor
+                             ? who->distance
+                             : restarted(state->stage->tick != 0, who->distance, GAUGE_LENGTH);
+        field->runners[count++] = (runner){who, 0, distance, who->stats[STAT_SPEED]};
+    }
+    field->count = count;
+    field->earliest = state->last_turn_at + 1;
+    if (state->stage->ties != TIES_SIDE) {
+        sort_by_tie(state, field);
+    }
+
+    int64_t *heats = field->heats;
+    heats[1] = NEVER << PLACE_BITS;
+    for (size_t i = 0; i < count; i++) {
+        heats[count + i] = heat_of(&field->runners[i], i);
+    }
+    for (size_t i = count; i > 1; i--) {
+        heats[i - 1] = fixed_min(heats[2 * i - 2], heats[2 * i - 1]);
+    }
+}
+
+// Leaves out those whose turn must wait for their skill to finish. A frozen unit loses its turn
+// instead, or a freeze that counts its turns would never end.
+static unit_set able_to_act(engine *run) {
+    unit_set able = run->state->line.standing;
+    for (unit_set left = able & run->state->line.busy; left != 0;) {
+        const unit *who = unit_set_take(run->state, &left);
+        if (!unit_is(who, FROZEN) && legal_idleness(run, who, NULL) != NULL) {
+            able &= ~unit_set_of(who);
+        }
+    }
+    return able;
+}
+
+// Where there are no ticks and the line-up settles ties, one turn needs no race.
+static unit *first_to_arrive(const battle *state, unit_set units, fixed *time) {
+    int64_t first = NEVER << PLACE_BITS;
+    while (units != 0) {
+        const unit *who = unit_set_take(state, &units);
+        fixed wait = time_to_cover(who->distance, who->stats[STAT_SPEED]);
+        first = fixed_min(first, wait << PLACE_BITS | who->place);
+    }
+    *time = time_after(state, first >> PLACE_BITS);
+    return *time != FIXED_MAX ? unit_in_line(state, (size_t)first % BATTLE_UNITS_MAX) : NULL;
+}
+
+OUT_OF_LINE static unit *first_in_race(const battle *state, unit_set units, fixed *time) {
+    race field;
+    line_up(state, units, NULL, &field);
+    size_t first = winner_of(state, state->stage->tick != 0, &field, time);
+    return *time != FIXED_MAX ? field.runners[first].who : NULL;
+}
+
+unit *order_next(engine *run, fixed *time) {
+    const battle *state = run->state;
+    if (state->stage->mode == MODE_TIMELINE) {
+        unit_set able = able_to_act(run);
+        return state->stage->tick == 0 && state->stage->ties == TIES_SIDE
+                   ? first_to_arrive(state, able, time)
+                   : first_in_race(state, able, time);
+    }
+
+    if (state->stage->resort) {
+        order_rank(run);
+    }
+    unit *who = first_in_rank(run);
+    *time = who != NULL ? state->time : FIXED_MAX;
+    return who;
+}
+
+void order_restart_gauge(engine *run, unit *who, fixed share) {
+    const stage_row *stage = run->state->stage;
+    if (stage->mode != MODE_TIMELINE) {
+        who->distance = GAUGE_LENGTH;
+        return;
+    }
+
+    fixed length = fixed_multiply(GAUGE_LENGTH, share);
+    if (stage->jitter > 0) {
+        fixed swing = engine_roll(run, 2 * stage->jitter + 1) - stage->jitter;
+        length = fixed_multiply(length, fixed_add(FIXED_ONE, swing));
+    }
+    fixed distance = restarted(stage->tick != 0, who->distance, length);
+    who->distance = fixed_max(0, engine_cap(run, distance, GAUGE_DISTANCE_MAX, LIMIT_NUMBER));
+}
+
+void order_push_gauge(engine *run, unit *who, fixed share) {
+    fixed least = run->state->stage->tick == 0 ? 0 : -GAUGE_DISTANCE_MAX;
+    fixed distance = who->distance - fixed_multiply(GAUGE_LENGTH, share);
+    who->distance = fixed_max(least, engine_cap(run, distance, GAUGE_DISTANCE_MAX, LIMIT_NUMBER));
+}
+
+void order_pass_time(engine *run, fixed elapsed) {
+    const battle *state = run->state;
+    bool ticks = state->stage->tick != 0;
+    for (unit_set left = state->stage->mode == MODE_TIMELINE ? state->line.standing : 0;
+         left != 0;) {
+        unit *who = unit_set_take(state, &left);
+        who->distance = distance_after(ticks, who->distance, who->stats[STAT_SPEED], elapsed);
+    }
+}
+
+static void foresee(forecast *coming, const unit *who, fixed time) {
+    coming->units[coming->count] = who;
+    coming->times[coming->count++] = time;
+}
+
+static IN_LINE void go_again(bool ticks, race *field, size_t place, fixed wait) {
+    runner *one = &field->runners[place];
+    one->distance = restarted(ticks, distance_at(ticks, one, wait), GAUGE_LENGTH);
+    one->since = wait;
+
+    size_t at = field->count + place;
+    int64_t winner = heat_of(one, place);
+    for (; at > 1; at /= 2) {
+        field->heats[at] = winner;
+        winner = fixed_min(winner, field->heats[at ^ 1]);
+    }
+    field->heats[at] = winner;
+}
+
+static IN_LINE void run_ahead(const battle *state, bool ticks, race *field, forecast *coming) {
+    size_t wanted = (size_t)state->stage->forecast;
+    size_t count = coming->count;
+    while (count < wanted) {
+        fixed time = 0;
+        size_t first = winner_of(state, ticks, field, &time);
+        if (time == FIXED_MAX) {
+            break;
+        }
+        coming->units[count] = field->runners[first].who;
+        coming->times[count++] = time;
+        if (count < wanted) {
+            go_again(ticks, field, first, time - state->time);
+            field->earliest = time + 1;
+        }
+    }
+    coming->count = count;
+}
+
+// Supposes that nobody's speed changes, and that every wait is a whole gauge.
+static void forecast_race(const battle *state, const unit *actor, forecast *coming) {
+    bool has_yet_to_act = !state->extra_turn &&
+                          (state->phase == PHASE_TURN_CHOICE || state->phase == PHASE_TURN_ACTION);
+    race field;
+    line_up(state, state->line.standing, has_yet_to_act ? actor : NULL, &field);
+
+    // Two calls, so that the loop is compiled for each case.
+    if (state->stage->tick != 0) {
+        run_ahead(state, true, &field, coming);
+    } else {
+        run_ahead(state, false, &field, coming);
+    }
+}
+
+// The rest of this round; or, in `rounds` until its order is settled, all of the coming one.
+static void forecast_round(engine *run, forecast *coming) {
+    const battle *state = run->state;
+    bool is_ahead = state->stage->mode == MODE_ROUNDS &&
+                    (state->phase < PHASE_BETWEEN_TURNS || state->phase == PHASE_ROUND_END);
+    bool is_over = state->round_stopped || state->phase == PHASE_ROUND_END;
+    int round = state->round + (is_ahead && is_over);
+
+    rank ranks[BATTLE_UNITS_MAX];
+    size_t count = 0;
+    budget_pause paused = engine_pause_budget(run);
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit *who = unit_in_line(state, i);
+        if (is_ahead ? unit_stands(who) : who->has_turn) {
+            fixed order = is_ahead || state->stage->resort ? order_of(run, who) : who->order;
+            insert_rank(state->stage, round, ranks, count++, (rank){.who = who, .order = order});
+        }
+    }
+    engine_resume_budget(run, paused);
+
+    for (size_t i = 0; i < count; i++) {
+        foresee(coming, ranks[i].who, state->time);
+    }
+}
+
+void order_forecast(engine *run, forecast *coming) {
+    const battle *state = run->state;
+    const unit *actor = thing_as_unit(state, state->actor);
+    bool is_timeline = state->stage->mode == MODE_TIMELINE;
+    coming->count = 0;
+    if (state->ending != ENDING_NONE || (is_timeline && state->stage->forecast == 0)) {
+        return;
+    }
+
+    if (unit_stands(actor)) {
+        foresee(coming, actor, state->time);
+    }
+    if (is_timeline) {
+        forecast_race(state, actor, coming);
+    } else {
+        forecast_round(run, coming);
+    }
+}

@@ -1,0 +1,187 @@
+// How a battle ends: waves, victory and defeat, and what the winners get.
+#include "battle/report/tell.h"
+
+enum {
+    DROP_WEIGHT_MAX = 1000000,
+};
+
+static const char *const ending_names[] = {
+    [ENDING_DEFEATED] = "defeated",   [ENDING_CONDITION] = "condition", [ENDING_EFFECT] = "effect",
+    [ENDING_ROUND_CAP] = "round_cap", [ENDING_SURRENDER] = "surrender",
+};
+
+void outcome_decide(engine *run, int side, battle_outcome outcome, ending reason) {
+    battle *state = run->state;
+    if (state->ending == ENDING_NONE) {
+        state->ending = reason;
+        state->winner = outcome == BATTLE_VICTORY ? side : 1 - side;
+        state->winner = outcome == BATTLE_DRAW ? NO_SIDE : state->winner;
+    }
+}
+
+void outcome_create_wave(engine *run) {
+    const battle *state = run->state;
+    const wave_row *wave = state->stage->waves.at[state->wave - 1];
+    profile known = {.level = state->level, .players = state->players, .host = run};
+    fixed level =
+        wave->level != NULL ? evaluate(&(reader){.profile = &known}, wave->level) : FIXED_ONE;
+
+    arrival monster = {.side = 1, .seat = BATTLE_NO_SEAT, .level = unit_level_of(run, level)};
+    for (size_t i = 0; i < wave->units.count; i++) {
+        monster.row = wave->units.at[i];
+        if (unit_create(run, NULL, &monster) == NULL) {
+            engine_limit(run, LIMIT_UNITS);
+        }
+    }
+}
+
+static void start_next_wave(engine *run) {
+    battle *state = run->state;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        if (state->units[i].side == 1 && state->units[i].presence != UNIT_CLEARED) {
+            unit_leave(run, NULL, &state->units[i], UNIT_CLEARED);
+        }
+    }
+    status_compact(state);
+    tell_count(run, "wave", ++state->wave);
+
+    context at;
+    context_of(run, NOTHING, &at);
+    outcome_create_wave(run);
+    event_notice(run, &at, EVENT_WAVE_START);
+    unit_admit(run, &at);
+}
+
+static bool is_beaten(const battle *state, int side) {
+    return (state->line.sides[side] & state->line.alive & state->line.essential) == 0;
+}
+
+static bool is_met(engine *run, const formula *condition) {
+    if (condition == NULL) {
+        return false;
+    }
+    context at;
+    context_of(run, NOTHING, &at);
+    return evaluate_holds(run, &at, condition);
+}
+
+bool outcome_judge(engine *run) {
+    battle *state = run->state;
+    bool has_fallen = false;
+    bool has_cleared = false;
+    if (run->disturbed) {
+        unit_clear_summons(run);
+        if (run->vigil.has_surplus) {
+            status_compact(state);
+        }
+        if (run->unsettled) {
+            return true;
+        }
+        run->disturbed = false;
+        has_fallen = is_beaten(state, 0);
+        has_cleared = is_beaten(state, 1);
+    }
+
+    bool has_routed = has_cleared && state->wave >= state->wave_count;
+    bool has_won = has_routed || is_met(run, state->stage->victory);
+    bool has_lost = has_fallen || is_met(run, state->stage->defeat);
+    if (has_won || has_lost) {
+        battle_outcome outcome = has_won ? BATTLE_VICTORY : BATTLE_DEFEAT;
+        outcome_decide(run, 0, has_won && has_lost ? state->stage->both_fall : outcome,
+                       has_fallen || has_routed ? ENDING_DEFEATED : ENDING_CONDITION);
+    } else if (outcome_is_exhausted(state)) {
+        engine_limit(run, LIMIT_BUDGET);
+        outcome_decide(run, 0, state->stage->at_cap, ENDING_ROUND_CAP);
+    }
+
+    if (has_cleared && state->ending == ENDING_NONE) {
+        start_next_wave(run);
+        return true;
+    }
+    return false;
+}
+
+static void give(engine *run, const context *at, const char *asset, const formula *count) {
+    const stage_row *stage = run->state->stage;
+    int64_t *rewards = run->state->seats[thing_index(at->owner)].rewards;
+    int64_t given = fixed_max(0, evaluate_or(run, at, count, FIXED_ONE)) / FIXED_ONE;
+    for (size_t i = 0; i < stage->assets.count; i++) {
+        if (strcmp(stage->assets.at[i], asset) == 0) {
+            rewards[i] = engine_cap(run, rewards[i] + given, REWARD_MAX, LIMIT_NUMBER);
+        }
+    }
+}
+
+static void roll_drop(engine *run, const context *at, const drop_row *drop) {
+    while (drop != NULL && engine_chance(run, evaluate_or(run, at, drop->chance, FIXED_ONE))) {
+        if (drop->asset != NULL) {
+            give(run, at, drop->asset, drop->count);
+        }
+
+        int64_t weights[PACK_LIST_MAX];
+        for (size_t i = 0; i < drop->one_of.count; i++) {
+            weights[i] = fixed_clamp(drop->one_of.at[i]->weight, 0, DROP_WEIGHT_MAX);
+        }
+        size_t drawn = engine_draw(run, weights, drop->one_of.count);
+        drop = drawn < drop->one_of.count ? drop->one_of.at[drawn] : NULL;
+    }
+}
+
+static void roll_rewards(engine *run, size_t seat_index) {
+    const stage_row *stage = run->state->stage;
+    context at;
+    context_of(run, thing_make(THING_SEAT, seat_index), &at);
+    for (size_t i = 0; i < stage->rewards.count; i++) {
+        give(run, &at, stage->rewards.at[i].key, stage->rewards.at[i].value);
+    }
+    for (size_t i = 0; i < stage->drops.count; i++) {
+        roll_drop(run, &at, stage->drops.at[i]);
+    }
+}
+
+void outcome_conclude(engine *run) {
+    const battle *state = run->state;
+    for (size_t i = 0; i < state->seat_count; i++) {
+        if (battle_seat_outcome(state, (int)i) == BATTLE_VICTORY) {
+            roll_rewards(run, i);
+        }
+    }
+
+    tell_forecast(run);
+    battle_field *event = tell_event(run, NULL, "end", ALL_VIEWS);
+    if (state->winner != NO_SIDE) {
+        tell_integer(run, "winner", state->winner);
+    }
+    tell_name(run, "reason", ending_names[state->ending]);
+    battle_field *set = tell_object(run, "set");
+    tell_flag(run, "ended", true);
+    tell_end(run, set);
+    tell_event_end(run, event);
+}
+
+battle_outcome battle_seat_outcome(const battle *state, int seat_index) {
+    const seat *owner = &state->seats[seat_index];
+    if (owner->fled || state->winner == NO_SIDE) {
+        return owner->fled ? BATTLE_FLED : BATTLE_DRAW;
+    }
+    return state->winner == owner->setup->side ? BATTLE_VICTORY : BATTLE_DEFEAT;
+}
+
+void battle_seat_spoils(const battle *state, int seat_index, battle_spoils *spoils) {
+    const seat *owner = &state->seats[seat_index];
+    spoils->reward_count = 0;
+    spoils->used_count = 0;
+    for (size_t i = 0; i < state->stage->assets.count && spoils->reward_count < BATTLE_AMOUNTS_MAX;
+         i++) {
+        if (owner->rewards[i] > 0) {
+            spoils->rewards[spoils->reward_count++] =
+                (battle_amount){state->stage->assets.at[i], owner->rewards[i]};
+        }
+    }
+    for (size_t i = 0; i < owner->bag_count; i++) {
+        if (owner->bag[i].used > 0) {
+            spoils->used[spoils->used_count++] =
+                (battle_amount){owner->bag[i].item->head.id, owner->bag[i].used};
+        }
+    }
+}

@@ -1,0 +1,140 @@
+#include "battle/report/tell.h"
+
+thing resource_holder(const engine *run, const context *at, const resource_row *row, thing target) {
+    thing holder = thing_in_scope(run->state, target, row->scope);
+    if (holder == NOTHING && (row->scope == SCOPE_STATUS || row->scope == SCOPE_SKILL)) {
+        return thing_in_scope(run->state, row->scope == SCOPE_STATUS ? at->status : at->skill,
+                              row->scope);
+    }
+    return holder;
+}
+
+static fixed evaluate_for(engine *run, thing holder, const formula *node, fixed fallback) {
+    if (node == NULL || node->op == OP_CONSTANT) {
+        return node != NULL ? node->value : fallback;
+    }
+
+    const status *held = thing_as_status(run->state, holder);
+    context at;
+    if (held != NULL) {
+        context_of_status(run, held, &at);
+    } else if (thing_kind_of(holder) == THING_SKILL) {
+        context_of_skill(run, holder, &at);
+    } else {
+        context_of(run, holder, &at);
+    }
+    return evaluate_or(run, &at, node, fallback);
+}
+
+fixed resource_floor(engine *run, const resource_row *row, thing holder) {
+    if (resource_is_hp(row)) {
+        const unit *who = thing_as_unit(run->state, holder);
+        return who != NULL && unit_is(who, CANNOT_DIE) ? fixed_min(FIXED_ONE, who->values[UNIT_HP])
+                                                       : 0;
+    }
+    return evaluate_for(run, holder, row->min, 0);
+}
+
+static fixed bound(engine *run, const resource_row *row, thing holder, fixed value) {
+    const unit *who = thing_as_unit(run->state, holder);
+    const status *held = thing_as_status(run->state, holder);
+    fixed ceiling = evaluate_for(run, holder, row->max, FIXED_MAX);
+    if (who != NULL && row->slot == UNIT_HP) {
+        ceiling = who->alive ? who->stats[STAT_MAX_HP] : 0;
+    } else if (held != NULL && row->slot == STATUS_STACKS) {
+        ceiling = status_stacks_max(run, held);
+    } else if (held != NULL && row->slot == STATUS_DURATION && !held->timed) {
+        ceiling = 0;
+    }
+    return engine_bound(run, value, fixed_min(resource_floor(run, row, holder), ceiling), ceiling);
+}
+
+void resource_initialize(engine *run, resource_scope scope, thing holder) {
+    fixed *values = thing_values(run->state, holder);
+    for (size_t i = 0; i < run->pack->resources[scope].count; i++) {
+        const resource_row *row = run->pack->resources[scope].at[i];
+        if (!row->built_in) {
+            values[i] = bound(run, row, holder, evaluate_for(run, holder, row->initial, 0));
+        }
+    }
+}
+
+static battle_field *open_holder(engine *run, thing holder) {
+    const unit *who = thing_as_unit(run->state, holder);
+    int index = (int)thing_index(holder);
+    if (who != NULL) {
+        return tell_set(run, "units", who->id);
+    }
+    if (thing_kind_of(holder) == THING_BATTLE) {
+        return tell_object(run, "set");
+    }
+
+    bool is_seat = thing_kind_of(holder) == THING_SEAT;
+    tell_integer(run, is_seat ? "seat" : "side", index);
+    return tell_set(run, is_seat ? "seats" : "sides", index);
+}
+
+static void tell_change(engine *run, const context *at, const resource_row *row, thing holder,
+                        fixed change) {
+    fixed value = thing_values(run->state, holder)[row->slot];
+    battle_field *event = tell_event(run, at, "resource", tell_views(run, holder, row->visible));
+    tell_who(run, "target", thing_unit(run->state, holder));
+    tell_name(run, "resource", row->head.id);
+    tell_number(run, "amount", change);
+    tell_number(run, "value", value);
+
+    if (resource_is_hp(row)) {
+        tell_number(run, "hp", value);
+    } else if (row->scope == SCOPE_SKILL) {
+        tell_name(run, "skill", thing_skill_row(run->state, holder)->head.id);
+        if (!row->built_in) {
+            const unit *who = thing_user(run->state, holder);
+            battle_field *set = tell_set(run, "units", who->id);
+            describe_skills(run, who);
+            tell_end(run, set);
+        }
+    } else {
+        battle_field *set = open_holder(run, holder);
+        battle_field *values = tell_object(run, "values");
+        tell_under(run, &row->head, value);
+        tell_end(run, values);
+        tell_end(run, set);
+    }
+    tell_event_end(run, event);
+}
+
+static void after_status_change(engine *run, const context *at, const resource_row *row,
+                                status *held) {
+    bool is_used_up = status_values(run->state, held)[row->slot] <= 0;
+    if (is_used_up && (row->slot == STATUS_STACKS || row->slot == STATUS_DURATION)) {
+        status_end(run, at, held, row->slot == STATUS_STACKS ? END_SPENT : END_EXPIRED);
+    } else if (!held->ended) {
+        stats_touch(run, held);
+        tell_status(run, at, held, false, ALL_VIEWS);
+    }
+}
+
+fixed resource_change(engine *run, const context *at, const resource_row *row, thing holder,
+                      fixed amount) {
+    fixed *value = &thing_values(run->state, holder)[row->slot];
+    fixed before = *value;
+    *value = bound(run, row, holder, before + amount);
+    fixed change = engine_add(run, *value, -before);
+
+    status *held = thing_as_status(run->state, holder);
+    if (change != 0) {
+        run->unsettled = true;
+        if (held != NULL) {
+            after_status_change(run, at, row, held);
+        } else {
+            tell_change(run, at, row, holder, change);
+        }
+    }
+
+    const unit *who = thing_as_unit(run->state, holder);
+    if (resource_is_hp(row) && who != NULL && who->alive && *value == 0 && amount < 0 &&
+        !unit_is(who, CANNOT_DIE)) {
+        event_raise(run, at, EVENT_DEATH, NO_CELL)->context.target = holder;
+    }
+    return change;
+}

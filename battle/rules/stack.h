@@ -1,0 +1,89 @@
+// The stack of resolution: frames and their cells.
+#pragma once
+
+#include "battle/state/hints.h"
+#include "battle/state/workspace.h"
+
+// The caller fills in the frame's own member; and after stack_open, its context.
+static inline frame *stack_open(engine *run, frame_kind kind) {
+    if (run->frame_count == FRAMES_MAX) {
+        run->fault = "resolution went too deep";
+        run->frame_count--;
+    }
+    frame *top = &run->frames[run->frame_count++];
+    top->kind = kind;
+    top->base = (int16_t)run->cell_count;
+    return top;
+}
+
+static inline frame *stack_push(engine *run, frame_kind kind, const context *at) {
+    frame *top = stack_open(run, kind);
+    top->context = *at;
+    return top;
+}
+
+static inline void stack_pop(engine *run) {
+    run->cell_count = run->frames[--run->frame_count].base;
+}
+
+// Cells, which go when the top frame does.
+static inline int16_t stack_reserve(engine *run, size_t count) {
+    if ((size_t)run->cell_count + count > CELLS_MAX) {
+        run->fault = "resolution held too much";
+        return 0;
+    }
+    int16_t first = (int16_t)run->cell_count;
+    run->cell_count += (int)count;
+    return first;
+}
+
+// The same, zeroed.
+static inline int16_t stack_cells(engine *run, size_t count) {
+    int16_t first = stack_reserve(run, count);
+    if (count > 0) {
+        memset(&run->cells[first], 0, count * sizeof(int64_t));
+    }
+    return first;
+}
+
+// Zeroed cells for a tally and `more`, which is seldom above 0.
+static inline int16_t stack_tally(engine *run, size_t more) {
+    int16_t first = stack_cells(run, DETAIL_TALLIED);
+    stack_cells(run, more);
+    return first;
+}
+
+span stack_group(engine *run, const group *things);
+
+SELDOM void stack_cut(engine *run, const context *at, limit_kind reason);
+
+// Whether more may begin. If not, the chain is cut.
+static inline bool stack_has_room(engine *run, const context *at) {
+    if (run->frame_count >= FRAMES_SOFT_MAX || run->cell_count >= CELLS_SOFT_MAX) {
+        stack_cut(run, at, LIMIT_DEPTH);
+    }
+    return !run->chain.cut;
+}
+
+// Counts an effect against the chain's budget, and says whether it may run.
+static inline bool stack_spend(engine *run, const context *at) {
+    chain *spent = &run->chain;
+    if (spent->effects >= CHAIN_EFFECTS_MAX ||
+        run->next_field - spent->first_field > CHAIN_FIELDS_MAX ||
+        run->work - spent->first_work > CHAIN_WORK_MAX) {
+        stack_cut(run, at, LIMIT_BUDGET);
+        return false;
+    }
+    spent->effects++;
+    return stack_has_room(run, at);
+}
+
+// The context of the top frame, if any: what is set off by the way belongs to its action and depth.
+void stack_cause(const engine *run, thing owner, context *at);
+
+// Runs until the stack is empty or a choice is asked.
+void stack_run(engine *run);
+
+bool stack_can_park(const engine *run);
+void stack_park(engine *run);
+void stack_unpark(engine *run);

@@ -1,0 +1,482 @@
+// Stats, restrictions and skill parameters, always derived from a base and the live modifiers, so
+// that removing a status needs no undoing. Modifiers that depend on the battle are worked out in a
+// second pass, from the results of the first, so that none can feed itself.
+#include "battle/report/tell.h"
+
+enum {
+    PARAM_DEPTH_MAX = 3,
+    SETTLE_PASSES_MAX = 16,
+};
+
+typedef struct modification {
+    fixed_wide base;
+    fixed_wide percent;
+    fixed_wide flat;
+    fixed_wide factor;
+    fixed set;
+    bool is_set;
+} modification;
+
+static void modify(modification *sum, modifier_kind kind, fixed value) {
+    switch (kind) {
+    case MODIFIER_BASE:
+        sum->base += value;
+        break;
+    case MODIFIER_PERCENT:
+        sum->percent += value;
+        break;
+    case MODIFIER_FLAT:
+        sum->flat += value;
+        break;
+    case MODIFIER_MULTIPLY:
+        sum->factor = fixed_wide_multiply(sum->factor, value);
+        break;
+    case MODIFIER_SET:
+        sum->set = value;
+        sum->is_set = true;
+        break;
+    }
+}
+
+static modification unmodified(fixed base) {
+    return (modification){.base = base, .percent = FIXED_ONE, .factor = FIXED_ONE};
+}
+
+static fixed_wide total_of(const modification *sum) {
+    fixed_wide scaled = sum->percent > 0 ? fixed_wide_multiply(sum->base, sum->percent) : 0;
+    return sum->is_set ? sum->set : fixed_wide_multiply(scaled + sum->flat, sum->factor);
+}
+
+inline bool status_reaches(const battle *state, const status *held, const unit *who) {
+    status_affects affects = held->row->affects;
+    if (affects == AFFECTS_HOLDER) {
+        return held->holder == thing_of_unit(who) || (thing_kind_of(held->holder) != THING_UNIT &&
+                                                      thing_covers(state, held->holder, who));
+    }
+
+    const unit *holder = thing_as_unit(state, held->holder);
+    bool is_ally = who->side == (thing_side(state, held->holder) == 1);
+    return (holder == NULL || unit_stands(holder)) &&
+           (affects == AFFECTS_EVERYONE || is_ally == (affects == AFFECTS_ALLIES));
+}
+
+// The statuses that may reach a unit.
+static status_set within_reach(const battle *state, const unit *who) {
+    return who->statuses | state->index.shared | state->index.auras;
+}
+
+static uint64_t reach_of(const battle *state, const status *held) {
+    const unit *holder = thing_as_unit(state, held->holder);
+    if (holder != NULL && held->row->affects == AFFECTS_HOLDER) {
+        return unit_bit(holder);
+    }
+
+    uint64_t reached = 0;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        reached |= status_reaches(state, held, &state->units[i]) ? unit_bit(&state->units[i]) : 0;
+    }
+    return reached;
+}
+
+void stats_touch(engine *run, status *held) {
+    run->unsettled = true;
+    run->touched = run->touched || held->row->lasts_while != NULL;
+    held->lapse_work = 0;
+    if (held->row->modifies) {
+        run->stale |= reach_of(run->state, held);
+    }
+}
+
+// The modifications of one unit's stats, of which only those in `touched` have been set up.
+typedef struct sheet {
+    uint64_t touched;
+    unsigned restrictions;
+    modification sums[PACK_STATS_MAX];
+} sheet;
+
+static void add_modifiers(engine *run, const status *held, const unit *who, bool with_volatile,
+                          sheet *totals) {
+    context at;
+    context_of_status(run, held, &at);
+    at.target = thing_of_unit(who);
+    run->work += (int64_t)held->row->modifiers.count;
+
+    for (size_t i = 0; i < held->row->modifiers.count && run->work <= WORK_MAX; i++) {
+        const modifier_row *row = held->row->modifiers.at[i];
+        if (row->stat == NULL || (row->is_volatile && !with_volatile) ||
+            !evaluate_holds(run, &at, row->condition)) {
+            continue;
+        }
+
+        int slot = row->stat->slot;
+        if ((totals->touched >> slot & 1) == 0) {
+            totals->touched |= UINT64_C(1) << slot;
+            totals->sums[slot] = unmodified(who->base[slot]);
+        }
+        fixed value = evaluate_or(run, &at, row->value, 0);
+        modify(&totals->sums[slot], row->kind, value);
+        if (with_volatile && who == run->explained_unit && row->stat == run->explained_stat) {
+            ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_MODIFIER, .row = held->row->head.id,
+                        .detail = pack_modifier_names[row->kind], .value = value);
+        }
+    }
+}
+
+// Brings the unit's stats, or a copy of them, up to date, and returns its restrictions.
+static unsigned compute(engine *run, unit *who, bool with_volatile, fixed *stats) {
+    const battle *state = run->state;
+    sheet totals;
+    totals.touched = 0;
+    totals.restrictions = 0;
+    run->work += (int64_t)state->status_count;
+
+    status_set modifying = state->index.modifying & within_reach(state, who);
+    FOR_EACH_STATUS (i, state, modifying) {
+        const status *held = &state->statuses[i];
+        if (held->row->modifies && !held->ended && status_reaches(state, held, who) &&
+            (held->row->condition == NULL || (with_volatile && held->active))) {
+            totals.restrictions |= held->row->restrictions;
+            add_modifiers(run, held, who, with_volatile, &totals);
+        }
+    }
+
+    for (uint64_t left = totals.touched | who->modified; left != 0; left &= left - 1) {
+        size_t slot = (size_t)__builtin_ctzll(left);
+        const stat_row *row = run->pack->stats.at[slot];
+        fixed value = (totals.touched >> slot & 1) != 0
+                          ? engine_bound(run, total_of(&totals.sums[slot]), row->min, row->max)
+                          : who->base[slot];
+        stats[slot] = pack_bound_stat(row, value);
+    }
+    who->modified = totals.touched;
+    return totals.restrictions;
+}
+
+static uint64_t volatile_units(const engine *run) {
+    const battle *state = run->state;
+    uint64_t reached = run->explained_unit != NULL ? unit_bit(run->explained_unit) : 0;
+    for (size_t i = 0; run->vigil.watchful && i < state->status_count; i++) {
+        if (state->statuses[i].row->is_volatile && !state->statuses[i].ended) {
+            reached |= reach_of(state, &state->statuses[i]);
+        }
+    }
+    return reached;
+}
+
+static void check_conditions(engine *run) {
+    for (size_t i = 0; run->vigil.watchful && i < run->state->status_count; i++) {
+        status *held = &run->state->statuses[i];
+        if (held->row->condition != NULL && !held->ended) {
+            context at;
+            context_of_status(run, held, &at);
+            held->active = evaluate_holds(run, &at, held->row->condition);
+        }
+    }
+}
+
+static void tell_stats(engine *run, const context *cause, unit *who, uint8_t views,
+                       unsigned old_restrictions) {
+    const fixed *old = run->old_stats[who->index];
+    battle_field *event = tell_event(run, cause, "stats", views);
+    tell_who(run, "target", who);
+    if (who->values[UNIT_HP] > who->stats[STAT_MAX_HP]) {
+        who->values[UNIT_HP] = who->stats[STAT_MAX_HP];
+        run->unsettled = true;
+        tell_number(run, "hp", who->values[UNIT_HP]);
+    }
+
+    battle_field *set = tell_set(run, "units", who->id);
+    uint8_t audience = 0;
+    if (who->restrictions != old_restrictions) {
+        describe_restrictions(run, who);
+        audience = ALL_VIEWS;
+    }
+    if (who->stats[STAT_MAX_HP] != old[STAT_MAX_HP]) {
+        tell_number(run, "max_hp", who->stats[STAT_MAX_HP]);
+        audience = ALL_VIEWS;
+    }
+
+    battle_field *values = tell_object(run, "values");
+    values->views = 0;
+    for (size_t slot = STAT_MAX_HP + 1; slot < run->pack->stats.count; slot++) {
+        const stat_row *row = run->pack->stats.at[slot];
+        if (who->stats[slot] != old[slot]) {
+            uint8_t seen = tell_views(run, thing_of_unit(who), row->visible);
+            tell_under(run, &row->head, who->stats[slot])->views = seen;
+            values->views |= seen;
+        }
+    }
+    tell_end(run, values);
+    tell_end(run, set);
+    event->views &= audience | values->views;
+    tell_event_end(run, event);
+}
+
+static void notice_changes(engine *run, const context *cause, const unit *who) {
+    const fixed *old = run->old_stats[who->index];
+    for (size_t slot = 0; slot < run->pack->stats.count; slot++) {
+        if ((run->vigil.stats >> slot & 1) == 0 || who->stats[slot] == old[slot]) {
+            continue;
+        }
+        frame *change = event_notice(run, cause, EVENT_STAT_CHANGE);
+        if (change != NULL) {
+            change->event.stat = run->pack->stats.at[slot];
+            change->event.amount = change->event.dealt =
+                engine_add(run, who->stats[slot], -old[slot]);
+        }
+    }
+}
+
+static void publish(engine *run, unit *who, unsigned old_restrictions) {
+    size_t size = run->pack->stats.count * sizeof(fixed);
+    if (who->views == 0 || (who->restrictions == old_restrictions &&
+                            memcmp(who->stats, run->old_stats[who->index], size) == 0)) {
+        return;
+    }
+
+    context cause;
+    stack_cause(run, thing_of_unit(who), &cause);
+    uint8_t views = tell_views_of(who);
+    tell_stats(run, &cause, who, who->views & views, old_restrictions);
+    tell_unit_views(run, &cause, who, views);
+    notice_changes(run, &cause, who);
+    cast_enforce(run, who);
+}
+
+static unit *take_unit(const battle *state, uint64_t *units) {
+    unit *who = &state->units[__builtin_ctzll(*units)];
+    *units &= *units - 1;
+    return who;
+}
+
+static void set_restrictions(battle *state, unit *who, unsigned restrictions) {
+    if (who->restrictions != restrictions) {
+        who->restrictions = restrictions;
+        lineup_update(state, who);
+    }
+}
+
+void stats_derive(engine *run) {
+    const battle *state = run->state;
+    size_t size = run->pack->stats.count * sizeof(fixed);
+    uint64_t existing =
+        state->unit_count > 0 ? UINT64_MAX >> (BATTLE_UNITS_MAX - state->unit_count) : 0;
+    uint64_t twice = volatile_units(run);
+    uint64_t changed = (run->stale | twice) & existing;
+    unsigned old_restrictions[BATTLE_UNITS_MAX];
+    unsigned new_restrictions[BATTLE_UNITS_MAX];
+    run->stale = 0;
+
+    for (uint64_t left = changed; left != 0;) {
+        unit *who = take_unit(state, &left);
+        memcpy(run->old_stats[who->index], who->stats, size);
+        old_restrictions[who->index] = who->restrictions;
+        set_restrictions(run->state, who, compute(run, who, false, who->stats));
+    }
+    check_conditions(run);
+
+    for (uint64_t left = twice; left != 0;) {
+        unit *who = take_unit(state, &left);
+        memcpy(run->new_stats[who->index], who->stats, size);
+        new_restrictions[who->index] = compute(run, who, true, run->new_stats[who->index]);
+    }
+    for (uint64_t left = twice; left != 0;) {
+        unit *who = take_unit(state, &left);
+        memcpy(who->stats, run->new_stats[who->index], size);
+        set_restrictions(run->state, who, new_restrictions[who->index]);
+    }
+
+    for (uint64_t left = changed; left != 0;) {
+        unit *who = take_unit(state, &left);
+        publish(run, who, old_restrictions[who->index]);
+    }
+}
+
+static void end_if_lapsed(engine *run, status *held) {
+    context at;
+    context_of_status(run, held, &at);
+    int64_t before = run->work;
+    unsigned earlier_limits = run->limits;
+    run->limits = 0;
+    if (evaluate(&(reader){.run = run, .at = &at}, held->row->lasts_while) == 0) {
+        context cause;
+        stack_cause(run, held->holder, &cause);
+        status_end(run, &cause, held, END_BROKEN);
+    }
+
+    bool is_steady =
+        !held->row->may_lapse && thing_kind_of(held->holder) == THING_UNIT && run->limits == 0;
+    run->limits |= earlier_limits;
+    int64_t spent = run->work - before;
+    held->lapse_work = is_steady && spent <= UINT8_MAX ? (uint8_t)spent : 0;
+}
+
+// An answer that cannot have changed is not sought again. It counts as much work all the same, so
+// that a battle which has just been loaded goes as one that has not.
+static void end_lapsed(engine *run) {
+    run->touched = false;
+    status_set lapsing = run->state->index.lapsing;
+    FOR_EACH_STATUS (i, run->state, lapsing) {
+        status *held = &run->state->statuses[i];
+        if (held->row->lasts_while == NULL || held->ended) {
+            continue;
+        }
+        if (held->lapse_work > 0 && run->work < WORK_MAX - UINT8_MAX) {
+            run->work += held->lapse_work;
+        } else {
+            end_if_lapsed(run, held);
+        }
+    }
+}
+
+void stats_settle_all(engine *run) {
+    // Each further pass follows from a status ending or HP falling to a new maximum. The second
+    // could go on for long, with a maximum that depends on HP.
+    for (int passes = 0; run->unsettled && passes < SETTLE_PASSES_MAX; passes++) {
+        run->unsettled = false;
+        if (run->stale != 0 || run->vigil.watchful) {
+            stats_derive(run);
+        }
+        if ((run->vigil.may_lapse || run->touched) && passes + 1 < SETTLE_PASSES_MAX) {
+            end_lapsed(run);
+        } else if (passes + 1 == SETTLE_PASSES_MAX) {
+            engine_limit(run, LIMIT_STATS);
+        }
+    }
+}
+
+static bool modifies_param(const battle *state, const modifier_row *row, thing skill,
+                           const param_row *param) {
+    if (row->param != param) {
+        return false;
+    }
+    const known_skill *root = thing_known(state, skill);
+    const skill_row *own = thing_skill_row(state, skill);
+    bool is_named = row->skill == NULL || row->skill == own ||
+                    (root != NULL && root->row == row->skill->head.index);
+    return is_named && tags_have_all(&own->tags, &row->with_tags);
+}
+
+OUT_OF_LINE static void add_param_modifiers(engine *run, thing skill, const param_row *param,
+                                            modification *sum) {
+    const battle *state = run->state;
+    const unit *who = thing_unit(state, skill);
+    status_set modifying =
+        who != NULL ? state->index.modifying_params & within_reach(state, who) : 0;
+    FOR_EACH_STATUS (i, state, modifying) {
+        const status *held = &state->statuses[i];
+        if (!held->row->modifies_params || held->ended || !held->active ||
+            !status_reaches(state, held, who)) {
+            continue;
+        }
+        for (size_t j = 0; j < held->row->modifiers.count; j++) {
+            const modifier_row *row = held->row->modifiers.at[j];
+            if (!modifies_param(state, row, skill, param)) {
+                continue;
+            }
+            context at;
+            context_of_status(run, held, &at);
+            at.target = thing_of_unit(who);
+            at.skill = skill;
+            if (evaluate_holds(run, &at, row->condition)) {
+                modify(sum, row->kind, evaluate_or(run, &at, row->value, 0));
+            }
+        }
+    }
+}
+
+fixed stats_param(engine *run, thing skill, const param_row *param) {
+    const skill_row *own = thing_skill_row(run->state, skill);
+    if (own == NULL) {
+        return 0;
+    }
+    if (run->param_depth == PARAM_DEPTH_MAX || run->work > WORK_MAX) {
+        engine_limit(run, run->work > WORK_MAX ? LIMIT_BUDGET : LIMIT_DEPTH);
+        return param->fallback;
+    }
+
+    const known_skill *known = thing_known(run->state, skill);
+    const formula *value = pack_map_find(own->params, param);
+    if (value == NULL && known != NULL) {
+        const skill_row *root = pack_row(run->pack, TABLE_SKILLS, known->row);
+        value = pack_map_find(root->params, param);
+    }
+
+    fixed base = value != NULL ? value->value : param->fallback;
+    run->param_depth++;
+    if (value != NULL && value->op != OP_CONSTANT) {
+        context at;
+        context_of_skill(run, skill, &at);
+        base = evaluate_or(run, &at, value, 0);
+    }
+    if (run->pack->modifies_params && thing_user(run->state, skill) != NULL) {
+        run->work += (int64_t)(run->state->status_count + run->state->index.modifier_count);
+    }
+    if (run->state->index.modifying_params != 0) {
+        modification sum = unmodified(base);
+        add_param_modifiers(run, skill, param, &sum);
+        base = engine_fit(run, total_of(&sum));
+    }
+    run->param_depth--;
+    return base;
+}
+
+// Outside a battle, only the modifiers that need none count.
+static void add_lasting_modifiers(status_list passives, const stat_row *stat, modification *sum) {
+    for (size_t i = 0; i < passives.count; i++) {
+        const status_row *passive = passives.at[i];
+        for (size_t j = 0; j < passive->modifiers.count; j++) {
+            const modifier_row *row = passive->modifiers.at[j];
+            if (row->stat == stat && row->condition == NULL && passive->condition == NULL &&
+                passive->affects != AFFECTS_ENEMIES &&
+                (row->value->flags & FORMULA_NEEDS_BATTLE) == 0) {
+                modify(sum, row->kind,
+                       battle_evaluate_profile(row->value, 1, 1, (battle_amounts){0}));
+            }
+        }
+    }
+}
+
+int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, int owner_level) {
+    const unit_row *row = pack_find(pack, TABLE_UNITS, build->unit);
+    if (row == NULL) {
+        return 0;
+    }
+    const stat_row *stat = pack->stats.at[STAT_MAX_HP];
+    profile known = {.level = roster_level(build, owner_level), .players = 1};
+    modification sum = unmodified(roster_base_stat(row, build, stat, &known));
+
+    add_lasting_modifiers(row->passives, stat, &sum);
+    for (size_t i = 0; i < build->gear_count; i++) {
+        const item_row *item = pack_find(pack, TABLE_ITEMS, build->gear[i].item);
+        if (item != NULL) {
+            add_lasting_modifiers(item->statuses, stat, &sum);
+        }
+    }
+    return fixed_round(pack_bound_stat(stat, fixed_saturate(total_of(&sum))), FIXED_CEIL) /
+           FIXED_ONE;
+}
+
+bool battle_explain_stat(battle *state, int id, const char *stat, battle_workspace *work) {
+    const unit *who = unit_by_id(state, id);
+    const stat_row *row = pack_find(state->pack, TABLE_STATS, stat);
+    if (who == NULL || row == NULL) {
+        return false;
+    }
+
+    // The battle is settled, so deriving its stats again changes nothing.
+    engine *run = engine_visit(work, state, 0);
+    context at;
+    context_of(run, thing_of_unit(who), &at);
+    ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_MODIFIER, .detail = "base",
+                .value = who->base[row->slot]);
+    run->explained_unit = who;
+    run->explained_stat = row;
+    run->vigil.watchful = true;
+    run->stale = 0;
+    stats_derive(run);
+    run->explained_unit = NULL;
+    ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_MODIFIER, .detail = "total",
+                .value = who->stats[row->slot]);
+    return true;
+}

@@ -1,0 +1,344 @@
+// Units coming into a battle, falling, rising and leaving it.
+#include "battle/report/tell.h"
+
+enum {
+    TIEBREAK_SIDES = 1 << 30,
+};
+
+static void forget_target(intent *plan, thing gone) {
+    plan->target = plan->target == gone ? NOTHING : plan->target;
+}
+
+static void forget_cause(const battle *state, const unit *gone, thing *source, thing *skill) {
+    if (*source == thing_of_unit(gone)) {
+        *source = thing_make(THING_SIDE, gone->side);
+    }
+    if (thing_unit(state, *skill) == gone) {
+        *skill = NOTHING;
+    }
+}
+
+// What a cleared unit left behind passes to its side, so that the next in its place inherits none.
+static void forget(battle *state, const unit *gone) {
+    thing name = thing_of_unit(gone);
+    state->actor = state->actor == name ? NOTHING : state->actor;
+    forget_target(&state->plan, name);
+
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit *other = &state->units[i];
+        other->summoner = other->summoner == name ? NOTHING : other->summoner;
+        forget_target(&other->chosen, name);
+        forget_target(&other->queued, name);
+        forget_target(&other->cast.intent, name);
+    }
+    for (size_t i = 0; i < state->status_count; i++) {
+        forget_cause(state, gone, &state->statuses[i].source, &state->statuses[i].skill);
+        state->statuses[i].lapse_work = 0;
+    }
+    for (size_t i = 0; i < state->object_count; i++) {
+        object *flying = &state->objects[i];
+        forget_cause(state, gone, &flying->owner, &flying->skill);
+        forget_cause(state, gone, &flying->source, &flying->skill);
+        flying->target = flying->target == name ? NOTHING : flying->target;
+        flying->struck &= ~unit_bit(gone);
+    }
+}
+
+static unit *find_room(engine *run) {
+    battle *state = run->state;
+    if (state->unit_count < state->room.units) {
+        lineup_put(state, &state->units[state->unit_count], state->unit_count);
+        return &state->units[state->unit_count++];
+    }
+    for (size_t i = 0; i < state->unit_count; i++) {
+        if (state->units[i].presence == UNIT_CLEARED) {
+            forget(state, &state->units[i]);
+            run->touched = true;
+            return &state->units[i];
+        }
+    }
+    return NULL;
+}
+
+static bool may_summon(const battle *state, int side) {
+    size_t summons = (size_t)unit_set_count(state->line.summons);
+    return summons < state->room.summons && formation_free_slot(state, side) != BENCH;
+}
+
+static inline void learn(const battle *state, unit *who, const battle_build *build,
+                         const skill_row *row) {
+    if (who->skill_count < state->room.skills && unit_find_skill(who, row) == NOT_KNOWN) {
+        who->skills[who->skill_count++] = (known_skill){
+            .row = (uint16_t)row->head.index,
+            .level = (uint16_t)roster_skill_level(build, row),
+        };
+    }
+}
+
+static void learn_skills(const battle *state, unit *who, const battle_build *build) {
+    skill_list own = who->row->skills;
+    for (size_t i = 0; i < own.count && who->skill_count == 0; i++) {
+        if (own.at[i]->slot == SLOT_BASIC) {
+            learn(state, who, build, own.at[i]);
+        }
+    }
+    for (size_t i = 0; i < own.count; i++) {
+        learn(state, who, build, own.at[i]);
+    }
+
+    skill_list common = state->pack->game->common_skills;
+    bool has_common = who->seat != BATTLE_NO_SEAT && !who->summoned && roster_is_ownable(who->row);
+    for (size_t i = 0; has_common && i < common.count; i++) {
+        learn(state, who, build, common.at[i]);
+    }
+}
+
+static void set_numbers(engine *run, unit *who, const battle_build *build) {
+    const battle_pack *pack = run->pack;
+    profile known = {.level = who->level, .players = run->state->players, .host = run};
+    for (size_t slot = 0; slot < pack->stats.count; slot++) {
+        who->base[slot] = roster_base_stat(who->row, build, pack->stats.at[slot], &known);
+        who->stats[slot] = pack_bound_stat(pack->stats.at[slot], who->base[slot]);
+    }
+
+    memset(who->values, 0, pack->resources[SCOPE_UNIT].count * sizeof(fixed));
+    memset(who->skill_values, 0,
+           who->skill_count * pack->resources[SCOPE_SKILL].count * sizeof(fixed));
+    who->values[UNIT_HP] = build != NULL && build->hp > 0 ? fixed_of(build->hp) : FIXED_MAX;
+}
+
+static void add_passives(engine *run, const unit *who, const battle_build *build) {
+    status_add_passives(run, who->row->passives, thing_of_unit(who));
+    for (size_t i = 0; build != NULL && i < build->gear_count; i++) {
+        const item_row *item = pack_find(run->pack, TABLE_ITEMS, build->gear[i].item);
+        status_add_passives(run, item->statuses, thing_of_unit(who));
+    }
+}
+
+int unit_level_of(engine *run, fixed level) {
+    return (int)fixed_max(1, engine_cap(run, level / FIXED_ONE, PACK_LEVEL_MAX, LIMIT_NUMBER));
+}
+
+unit *unit_create(engine *run, const context *cause, const arrival *coming) {
+    battle *state = run->state;
+    unit *who = !coming->summoned || may_summon(state, coming->side) ? find_room(run) : NULL;
+    if (who == NULL) {
+        return NULL;
+    }
+
+    const battle_build *build = coming->build;
+    const unit *summoner = coming->summoner != who ? coming->summoner : NULL;
+    *who = (unit){
+        .row = coming->row,
+        .name = build != NULL && build->name != NULL ? build->name : coming->row->head.name,
+        .id = ++state->last_unit,
+        .level = coming->level,
+        .index = (uint8_t)(who - state->units),
+        .place = who->place,
+        .side = (uint8_t)coming->side,
+        .seat = (int8_t)coming->seat,
+        .alive = true,
+        .summoned = coming->summoned,
+        .commanded = coming->commanded,
+        .summoner = thing_of_unit(summoner),
+        .summoner_id = summoner != NULL ? summoner->id : BATTLE_NO_UNIT,
+        .statuses = who->statuses,
+        .base = who->base,
+        .stats = who->stats,
+        .values = who->values,
+        .skill_values = who->skill_values,
+        .skills = who->skills,
+    };
+    learn_skills(state, who, build);
+    set_numbers(run, who, build);
+
+    formation_place(run, cause, who, formation_free_slot(state, who->side));
+    if (coming->position != NULL) {
+        who->position = space_on_ground(state->stage, *coming->position);
+    }
+    who->tiebreak = state->stage->ties == TIES_RANDOM ? (int)engine_roll(run, TIEBREAK_SIDES) : 0;
+    order_restart_gauge(run, who, FIXED_ONE);
+    add_passives(run, who, build);
+    run->stale |= unit_bit(who);
+    return who;
+}
+
+void unit_disturb(engine *run) {
+    run->stale |= run->vigil.has_auras ? UINT64_MAX : 0;
+    run->unsettled = true;
+    run->disturbed = true;
+    run->has_vacancies = true;
+    run->ranking.is_current = false;
+}
+
+static bool is_new(const unit *who) {
+    return who->presence == UNIT_PRESENT && who->views == 0;
+}
+
+static void bound_hp(unit *who) {
+    who->values[UNIT_HP] = fixed_min(who->values[UNIT_HP], who->stats[STAT_MAX_HP]);
+}
+
+void unit_prepare(engine *run) {
+    const battle *state = run->state;
+    bool skills_have_values = run->pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS;
+    unit_disturb(run);
+    stats_derive(run);
+
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit *who = unit_in_line(state, i);
+        if (is_new(who)) {
+            bound_hp(who);
+            resource_initialize(run, SCOPE_UNIT, thing_of_unit(who));
+            for (size_t j = 0; skills_have_values && j < who->skill_count; j++) {
+                resource_initialize(run, SCOPE_SKILL, thing_of_skill(who, j, who->skills[j].row));
+            }
+        }
+    }
+
+    // Modifiers may read those resources.
+    stats_derive(run);
+    for (size_t i = 0; i < state->unit_count; i++) {
+        bound_hp(&state->units[i]);
+    }
+}
+
+void unit_notice(engine *run, const context *cause, const unit *who, event_kind kind) {
+    context at;
+    context_following(run, cause, thing_of_unit(who), &at);
+    at.source = kind == EVENT_ENTER && who->summoner != NOTHING ? who->summoner : at.source;
+    event_notice(run, &at, kind);
+}
+
+void unit_admit(engine *run, const context *cause) {
+    const battle *state = run->state;
+    unit_prepare(run);
+
+    uint64_t entered = 0;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit *who = unit_in_line(state, i);
+        if (is_new(who)) {
+            entered |= unit_stands(who) ? unit_bit(who) : 0;
+            tell_unit_views(run, cause, who, tell_views_of(who));
+        }
+    }
+
+    // The stack runs the last push first.
+    for (size_t i = state->unit_count; i-- > 0;) {
+        if ((entered & unit_bit(unit_in_line(state, i))) != 0) {
+            unit_notice(run, cause, unit_in_line(state, i), EVENT_ENTER);
+        }
+    }
+    status_sweep(run, cause, SWEEP_PENDING);
+}
+
+void unit_stand_down(unit *who) {
+    who->has_turn = false;
+    who->extra_turns = 0;
+    who->chosen = who->queued = (intent){0};
+}
+
+void unit_leave(engine *run, const context *cause, unit *who, unit_presence presence) {
+    battle *state = run->state;
+    tell_unit_views(run, cause, who, 0);
+    for (size_t i = 0; i < state->status_count; i++) {
+        status *held = &state->statuses[i];
+        if (held->holder == thing_of_unit(who) && !held->ended) {
+            held->ended = true;
+            held->starting = false;
+            run->vigil.has_surplus = true;
+        }
+    }
+
+    unit_stand_down(who);
+    who->cast = (cast){0};
+    who->presence = (uint8_t)presence;
+    who->alive = false;
+    who->slot = BENCH;
+    lineup_update(state, who);
+    lineup_sort(state);
+    unit_disturb(run);
+}
+
+static void run_away(engine *run, const context *cause, unit *who) {
+    bool stood = unit_stands(who);
+    unit_leave(run, cause, who, UNIT_FLED);
+    if (stood) {
+        unit_notice(run, cause, who, EVENT_LEAVE);
+    }
+}
+
+void unit_flee(engine *run, const context *cause, unit *who) {
+    battle *state = run->state;
+    if (who->seat == BATTLE_NO_SEAT || who->summoned) {
+        run_away(run, cause, who);
+        return;
+    }
+
+    state->seats[who->seat].fled = true;
+    battle_field *event = tell_event(run, cause, "flee", ALL_VIEWS);
+    tell_integer(run, "seat", who->seat);
+    battle_field *set = tell_set(run, "seats", who->seat);
+    tell_flag(run, "fled", true);
+    tell_end(run, set);
+    tell_event_end(run, event);
+
+    for (size_t i = 0; i < state->unit_count; i++) {
+        if (state->units[i].seat == who->seat && state->units[i].presence == UNIT_PRESENT) {
+            run_away(run, cause, &state->units[i]);
+        }
+    }
+}
+
+static void set_alive(engine *run, const context *cause, unit *who, bool alive) {
+    who->alive = alive;
+    lineup_update(run->state, who);
+    unit_disturb(run);
+
+    battle_field *event = tell_event_on(run, cause, alive ? "revive" : "death");
+    if (alive) {
+        tell_number(run, "hp", who->values[UNIT_HP]);
+    }
+    battle_field *set = tell_set(run, "units", who->id);
+    tell_flag(run, "alive", alive);
+    tell_end(run, set);
+    tell_event_end(run, event);
+}
+
+bool unit_die(engine *run, const context *cause, unit *who) {
+    // A `before` trigger may have healed it.
+    if (who->values[UNIT_HP] > 0) {
+        return false;
+    }
+    set_alive(run, cause, who, false);
+    unit_stand_down(who);
+    cast_interrupt(run, cause, who);
+
+    for (size_t i = 0; i < run->state->status_count; i++) {
+        status *held = &run->state->statuses[i];
+        if (held->holder == thing_of_unit(who) && !held->passive && !held->row->keep_on_death) {
+            status_end(run, cause, held, END_DEATH);
+        }
+    }
+    return true;
+}
+
+bool unit_revive(engine *run, const context *cause, unit *who, fixed hp) {
+    if (who->presence != UNIT_PRESENT) {
+        return false;
+    }
+    who->values[UNIT_HP] = fixed_clamp(hp, FIXED_ONE, who->stats[STAT_MAX_HP]);
+    set_alive(run, cause, who, true);
+    order_restart_gauge(run, who, FIXED_ONE);
+    return true;
+}
+
+void unit_clear_summons(engine *run) {
+    const unit_line *line = &run->state->line;
+    for (size_t i = 0; (line->summons & ~line->alive) != 0; i++) {
+        unit *who = &run->state->units[i];
+        if (who->summoned && !who->alive && who->presence != UNIT_CLEARED) {
+            unit_leave(run, NULL, who, UNIT_CLEARED);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+// Makes and reads contexts: what the roles of formulas mean at one place in resolution.
+#pragma once
+
+#include "battle/state/workspace.h"
+
+// Of formation.c.
+point formation_position(const battle *state, int side, int slot);
+
+// Where a thing is.
+static inline point context_locate(const engine *run, const context *at, thing what) {
+    const unit *who = thing_unit(run->state, what);
+    if (who != NULL) {
+        return who->position;
+    }
+    if (thing_kind_of(what) == THING_SLOT) {
+        return formation_position(run->state, thing_side(run->state, what),
+                                  thing_slot_number(what));
+    }
+    return thing_kind_of(what) == THING_POINT ? at->point : (point){0};
+}
+
+// These fill in a context where it lies: returned by value, one would be copied several times.
+
+// All of the roles are this thing.
+static inline void context_at(thing owner, point spot, context *at) {
+    at->owner = at->source = at->target = at->outer = at->aim = owner;
+    at->skill = at->status = NOTHING;
+    at->targets = (span){NO_CELL, 1};
+    at->scope = NO_CELL;
+    at->event = NO_FRAME;
+    at->depth = 0;
+    at->mortal = false;
+    at->index = 0;
+    at->release = at->action = at->hit = 0;
+    at->object_effect = NO_OBJECT;
+    at->point = spot;
+    at->tags = (tag_set){0};
+}
+
+static inline void context_of(const engine *run, thing owner, context *at) {
+    const unit *who = thing_as_unit(run->state, owner);
+    context_at(owner, who != NULL ? who->position : (point){0}, at);
+}
+
+// The same, as a part of the action, hit and depth of `cause`, which may be NULL.
+static inline void context_following(const engine *run, const context *cause, thing owner,
+                                     context *at) {
+    context_of(run, owner, at);
+    if (cause != NULL) {
+        at->action = cause->action;
+        at->hit = cause->hit;
+        at->depth = cause->depth;
+        at->tags = cause->tags;
+    }
+}
+
+static inline void context_of_offer(const offer *use, context *at) {
+    context_at(thing_make(THING_UNIT, use->who->index), use->who->position, at);
+    at->skill = use->skill;
+    at->tags = use->row->tags;
+}
+
+static inline void context_of_skill(const engine *run, thing skill, context *at) {
+    const skill_row *row = thing_skill_row(run->state, skill);
+    context_of(run, thing_of_unit(thing_unit(run->state, skill)), at);
+    at->skill = skill;
+    if (row != NULL) {
+        at->tags = row->tags;
+    }
+}
+
+static inline void context_of_status(const engine *run, const status *held, context *at) {
+    context_of(run, held->holder, at);
+    at->source = held->source;
+    at->skill = held->skill;
+    at->status = thing_of_status(run->state, held);
+    if (thing_kind_of(held->holder) == THING_SLOT) {
+        at->point = context_locate(run, at, held->holder);
+    }
+}
+
+// The event that `event` means, or NULL.
+static inline frame *context_event(engine *run, const context *at) {
+    if (at->event == NO_FRAME || at->event >= run->frame_count) {
+        return NULL;
+    }
+    frame *found = &run->frames[at->event];
+    return found->kind == FRAME_EVENT ? found : NULL;
+}

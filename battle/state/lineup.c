@@ -1,0 +1,66 @@
+// Keeps the line-up: the order of the units, and the sets that answer most questions about them
+// without a search.
+#include "battle/rules/engine.h"
+
+static void enrol(unit_set *units, unit_set member, bool belongs) {
+    *units = belongs ? *units | member : *units & ~member;
+}
+
+void lineup_update(battle *state, const unit *who) {
+    unit_line *line = &state->line;
+    unit_set member = unit_set_of(who);
+    enrol(&line->sides[0], member, who->side == 0);
+    enrol(&line->sides[1], member, who->side == 1);
+    enrol(&line->present, member, who->presence == UNIT_PRESENT);
+    enrol(&line->alive, member, who->alive);
+    enrol(&line->standing, member, unit_stands(who));
+    enrol(&line->exposed, member, unit_stands(who) && !unit_is(who, UNTARGETABLE));
+    enrol(&line->hidden_from_enemies, member, unit_is(who, HIDDEN_FROM_ENEMIES));
+    enrol(&line->hidden_from_allies, member, unit_is(who, HIDDEN_FROM_ALLIES));
+    enrol(&line->essential, member, who->row->essential);
+    enrol(&line->summons, member, who->summoned && who->presence != UNIT_CLEARED);
+    enrol(&line->busy, member, unit_is_busy(who));
+}
+
+void lineup_put(battle *state, unit *who, size_t place) {
+    state->line.units[place] = who;
+    who->place = (uint8_t)place;
+}
+
+static int64_t rank_in_line(const unit *who) {
+    int64_t slot = (uint8_t)(who->slot - 1); // The bench comes last.
+    return (who->side * (UINT8_MAX + 1) + slot) << 32 | who->id;
+}
+
+void lineup_sort(battle *state) {
+    unit **units = state->line.units;
+    size_t first_moved = state->unit_count;
+    int64_t highest = 0;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit *who = units[i];
+        int64_t rank = rank_in_line(who);
+        if (rank >= highest) {
+            highest = rank;
+            continue;
+        }
+
+        size_t place = i;
+        for (; place > 0 && rank_in_line(units[place - 1]) > rank; place--) {
+            lineup_put(state, units[place - 1], place);
+        }
+        lineup_put(state, who, place);
+        first_moved = place < first_moved ? place : first_moved;
+    }
+
+    for (size_t place = first_moved; place < state->unit_count; place++) {
+        lineup_update(state, units[place]);
+    }
+}
+
+void lineup_rebuild(battle *state) {
+    for (size_t i = 0; i < state->unit_count; i++) {
+        lineup_put(state, &state->units[i], i);
+        lineup_update(state, &state->units[i]);
+    }
+    lineup_sort(state);
+}

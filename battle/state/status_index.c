@@ -1,0 +1,86 @@
+// Keeps what is derived from the list of statuses: what they need the engine to watch for, and
+// where in the list each kind is.
+#include "battle/rules/engine.h"
+
+void status_register(engine *run, const status *held) {
+    const status_row *row = held->row;
+    vigil *needs = &run->vigil;
+    needs->hears[WHEN_BEFORE] |= row->hears[WHEN_BEFORE];
+    needs->hears[WHEN_AFTER] |= row->hears[WHEN_AFTER];
+    needs->stats |= row->watched_stats;
+    needs->watchful |= row->is_watchful;
+    needs->may_lapse |= row->may_lapse;
+    needs->has_surplus |= held->ended;
+    if (row->modifies &&
+        (row->affects != AFFECTS_HOLDER || thing_kind_of(held->holder) != THING_UNIT)) {
+        needs->has_auras = true;
+    }
+    if (status_has_clock(held)) {
+        needs->clocks |= (uint8_t)(1U << row->clock);
+    }
+}
+
+void status_register_all(engine *run) {
+    run->vigil = (vigil){0};
+    for (size_t i = 0; i < run->state->status_count; i++) {
+        status_register(run, &run->state->statuses[i]);
+    }
+}
+
+void status_index_add(battle *state, size_t place) {
+    const status *held = &state->statuses[place];
+    const status_row *row = held->row;
+    status_index *index = &state->index;
+    status_set member = UINT64_C(1) << place % 64;
+
+    unit *holder = thing_as_unit(state, held->holder);
+    *(holder != NULL ? &holder->statuses : &index->shared) |= member;
+    index->auras |= row->affects != AFFECTS_HOLDER ? member : 0;
+    index->modifying |= row->modifies ? member : 0;
+    index->modifying_params |= row->modifies_params ? member : 0;
+    index->modifier_count += row->modifiers.count;
+    index->lapsing |= row->lasts_while != NULL ? member : 0;
+    index->clocked |= !held->passive || held->timed || row->on_tick.count > 0 ? member : 0;
+    if (row->clock == CLOCK_SOURCE_TURN_START || row->clock == CLOCK_SOURCE_TURN_END) {
+        index->on_sources_clock |= member;
+    }
+
+    index->watching_others |= row->watches_others ? member : 0;
+    for (uint32_t left = row->hears[WHEN_BEFORE] | row->hears[WHEN_AFTER]; left != 0;
+         left &= left - 1) {
+        index->listening[__builtin_ctz(left)] |= member;
+    }
+}
+
+void status_index_rebuild(battle *state) {
+    state->index = (status_index){0};
+    for (size_t i = 0; i < state->unit_count; i++) {
+        state->units[i].statuses = 0;
+    }
+    for (size_t i = 0; i < state->status_count; i++) {
+        status_index_add(state, i);
+    }
+}
+
+void status_compact(battle *state) {
+    size_t values_size = state->pack->resources[SCOPE_STATUS].count * sizeof(fixed);
+    size_t limits_size = state->pack->status_limits * sizeof(trigger_limit);
+    size_t kept = 0;
+    for (size_t i = 0; i < state->status_count; i++) {
+        const status *from = &state->statuses[i];
+        if (from->ended) {
+            continue;
+        }
+        status *to = &state->statuses[kept++];
+        if (to != from) {
+            *to = *from;
+            memcpy(status_values(state, to), status_values(state, from), values_size);
+            memcpy(status_limits(state, to), status_limits(state, from), limits_size);
+        }
+    }
+
+    if (kept != state->status_count) {
+        state->status_count = kept;
+        status_index_rebuild(state);
+    }
+}

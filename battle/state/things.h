@@ -1,0 +1,221 @@
+// Finds what a battle holds: things, and the units, statuses and numbers behind them.
+#pragma once
+
+#include "battle/state/state.h"
+
+enum {
+    THING_KIND_SHIFT = 28,
+    THING_UNIT_SHIFT = 21,
+    THING_KNOWN_SHIFT = 16,
+    THING_SIDE_SHIFT = 8,
+};
+
+static inline thing thing_make(thing_kind kind, size_t index) {
+    return (thing)kind << THING_KIND_SHIFT | (thing)index;
+}
+
+static inline thing_kind thing_kind_of(thing what) {
+    return (thing_kind)(what >> THING_KIND_SHIFT);
+}
+
+static inline size_t thing_index(thing what) {
+    return what & ((1U << THING_KIND_SHIFT) - 1);
+}
+
+static inline thing thing_of_unit(const unit *who) {
+    return who != NULL ? thing_make(THING_UNIT, who->index) : NOTHING;
+}
+
+static inline thing thing_of_status(const battle *state, const status *held) {
+    return thing_make(THING_STATUS, (size_t)(held - state->statuses));
+}
+
+static inline thing thing_of_slot(int side, int slot) {
+    return thing_make(THING_SLOT, (size_t)side << THING_SIDE_SHIFT | (size_t)slot);
+}
+
+// `known` is the place among the unit's skills that gives its level and cooldown, which for a step
+// of a tree is the root's.
+static inline thing thing_of_skill(const unit *who, size_t known, size_t row) {
+    return thing_make(THING_SKILL,
+                      (size_t)who->index << THING_UNIT_SHIFT | known << THING_KNOWN_SHIFT | row);
+}
+
+static inline size_t thing_known_index(thing skill) {
+    return skill >> THING_KNOWN_SHIFT & NOT_KNOWN;
+}
+
+static inline int thing_slot_number(thing slot) {
+    return (uint8_t)slot;
+}
+
+// NULL past the last.
+static inline unit *unit_at(const battle *state, size_t index) {
+    if (index >= state->unit_count) {
+        return NULL;
+    }
+    unit *who = &state->units[index];
+    if (who == NULL) {
+        __builtin_unreachable(); // Which spares every caller a second test.
+    }
+    return who;
+}
+
+// These two give NULL for any other kind of thing.
+
+static inline unit *thing_as_unit(const battle *state, thing what) {
+    return unit_at(state, what - thing_make(THING_UNIT, 0));
+}
+
+static inline status *thing_as_status(const battle *state, thing what) {
+    size_t index = what - thing_make(THING_STATUS, 0);
+    return index < state->status_count ? &state->statuses[index] : NULL;
+}
+
+static inline const skill_row *thing_skill_row(const battle *state, thing what) {
+    return thing_kind_of(what) == THING_SKILL ? pack_row(state->pack, TABLE_SKILLS, (uint16_t)what)
+                                              : NULL;
+}
+
+// Of a thing that is a skill.
+static inline unit *thing_user(const battle *state, thing skill) {
+    return unit_at(state, thing_index(skill) >> THING_UNIT_SHIFT);
+}
+
+// What thing_unit and thing_side do not answer themselves.
+unit *thing_unit_behind(const battle *state, thing what);
+int thing_side_behind(const battle *state, thing what);
+
+// These find what a thing stands for: a slot's occupant, a status's holder, a unit's side.
+int thing_seat(const battle *state, thing what);
+
+static inline unit *thing_unit(const battle *state, thing what) {
+    unit *who = thing_as_unit(state, what);
+    if (who != NULL) {
+        return who;
+    }
+    if (thing_kind_of(what) == THING_SKILL) {
+        return thing_user(state, what);
+    }
+    return thing_unit_behind(state, what);
+}
+
+static inline int thing_side(const battle *state, thing what) {
+    const unit *who = thing_as_unit(state, what);
+    return who != NULL ? who->side : thing_side_behind(state, what);
+}
+
+static inline known_skill *thing_known(const battle *state, thing skill) {
+    bool is_skill = thing_kind_of(skill) == THING_SKILL &&
+                    (uint16_t)skill < state->pack->tables[TABLE_SKILLS].count;
+    unit *who = is_skill ? thing_user(state, skill) : NULL;
+    size_t index = thing_known_index(skill);
+    return who != NULL && index < who->skill_count ? &who->skills[index] : NULL;
+}
+
+static inline int thing_level(const battle *state, thing what) {
+    if (thing_kind_of(what) == THING_SKILL) {
+        const known_skill *known = thing_known(state, what);
+        return known != NULL ? known->level : 1;
+    }
+    if (thing_kind_of(what) == THING_SEAT && thing_seat(state, what) != BATTLE_NO_SEAT) {
+        return state->seats[thing_index(what)].setup->level;
+    }
+    const unit *who = thing_unit(state, what);
+    return who != NULL ? who->level : 0;
+}
+
+// The thing itself, or for one that means nothing once the stack is empty, its unit.
+thing thing_lasting(const battle *state, thing what);
+
+// Whether a unit is the holder, or is in the slot, seat, side or battle that is.
+bool thing_covers(const battle *state, thing holder, const unit *who);
+
+// What the next two do not answer themselves.
+thing thing_in_any_scope(const battle *state, thing what, resource_scope scope);
+fixed *thing_any_values(const battle *state, thing holder);
+
+// The one of this scope that a thing stands for, or NOTHING.
+static inline thing thing_in_scope(const battle *state, thing what, resource_scope scope) {
+    return scope == SCOPE_UNIT && thing_as_unit(state, what) != NULL
+               ? what
+               : thing_in_any_scope(state, what, scope);
+}
+
+// The resources of a thing that thing_in_scope gave, or NULL.
+static inline fixed *thing_values(const battle *state, thing holder) {
+    return thing_kind_of(holder) == THING_UNIT ? state->units[thing_index(holder)].values
+                                               : thing_any_values(state, holder);
+}
+
+static inline bool status_has_clock(const status *held) {
+    return !held->ended && (held->timed || held->row->on_tick.count > 0);
+}
+
+static inline fixed *status_values(const battle *state, const status *held) {
+    size_t stride = state->pack->resources[SCOPE_STATUS].count;
+    return state->status_values + (size_t)(held - state->statuses) * stride;
+}
+
+static inline trigger_limit *status_limits(const battle *state, const status *held) {
+    return state->status_limits + (size_t)(held - state->statuses) * state->pack->status_limits;
+}
+
+static inline fixed *unit_skill_values(const battle *state, const unit *who, size_t known) {
+    return who->skill_values + known * state->pack->resources[SCOPE_SKILL].count;
+}
+
+static inline uint64_t unit_bit(const unit *who) {
+    return UINT64_C(1) << who->index;
+}
+
+static inline bool unit_is(const unit *who, restriction what) {
+    return (who->restrictions >> what & 1) != 0;
+}
+
+// Alive and on the field.
+static inline bool unit_stands(const unit *who) {
+    return who != NULL && who->alive && who->slot != BENCH;
+}
+
+static inline bool unit_is_busy(const unit *who) {
+    return who->cast.action != 0;
+}
+
+// Whether its player chooses for it.
+static inline bool unit_obeys(const unit *who) {
+    return who->commanded && !unit_is(who, NO_COMMAND);
+}
+
+static inline bool object_is_field(const object *flying) {
+    return flying->effect->kind == EFFECT_FIELD;
+}
+
+// As unit_by_id, by looking at each.
+unit *unit_search(const battle *state, int id);
+
+// A unit that has not been cleared away, or NULL.
+static inline unit *unit_by_id(const battle *state, int id) {
+    // Until places in memory are used again, ids follow them.
+    unit *who = unit_at(state, (size_t)id - 1);
+    return who != NULL && who->id == id && who->presence != UNIT_CLEARED ? who
+                                                                         : unit_search(state, id);
+}
+
+// The same, if it has a choice to make.
+const unit *unit_deciding(const battle *state, int id);
+
+// Goes through those units by id, from NULL to NULL.
+const unit *unit_after(const battle *state, const unit *previous);
+
+// Its index among the unit's skills, or NOT_KNOWN.
+size_t unit_find_skill(const unit *who, const skill_row *skill);
+
+// The entry of the unit's seat, or NULL.
+bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *item);
+
+// How many of an item are in the bag of the thing's player; for a side or the battle, in all of
+// its.
+int64_t thing_count_items(const battle *state, thing what, const item_row *item);
+
+bool skill_has_option(const skill_row *row, int option);

@@ -1,6 +1,0 @@
-// /metrics, in Prometheus's text format. docs/operating.md lists the same metrics.
-#pragma once
-
-#include "server/admin/admin.h"
-
-void metrics_respond(const admin *self, net_exchange exchange);

@@ -1,0 +1,311 @@
+// From a request to its handler. Checks go in the order token, route, rights, fields.
+#include "server/api/admin.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "clients/admin/page.h"
+#include "server/api/metrics.h"
+#include "server/api/node.h"
+#include "server/api/relay.h"
+#include "server/api/routes.h"
+#include "server/core/outbox.h"
+
+#define API_PREFIX "/v1/"
+#define BEARER "Bearer "
+
+enum {
+    CALLS_MAX = 1024, // Waiting for storage, whether or not their clients still do.
+};
+
+typedef struct caller {
+    admin_rights rights;
+    int line; // Of their token in its file.
+} caller;
+
+static caller identify(const admin *self, const net_request *request) {
+    const char *header = net_request_header(request, "Authorization");
+    if (header == NULL || strncasecmp(header, BEARER, strlen(BEARER)) != 0) {
+        return (caller){RIGHTS_NONE, 0};
+    }
+
+    const char *token = header + strlen(BEARER);
+    slice offered = slice_of(token + strspn(token, " "));
+    int admin_line = secrets_find(&self->admin_tokens, offered);
+    int backend_line = secrets_find(&self->backend_tokens, offered);
+    if (admin_line != 0) {
+        return (caller){RIGHTS_ADMIN, admin_line};
+    }
+    return (caller){backend_line != 0 ? RIGHTS_BACKEND : RIGHTS_NONE, backend_line};
+}
+
+static void deny(admin *self, const net_request *request, net_exchange exchange, caller who) {
+    failure why;
+
+    self->denied++;
+    log_debug("denied %s %s to %s", request->method, request->path, request->peer);
+    if (who.rights != RIGHTS_NONE) {
+        failure_set(&why, "This needs an admin token, not a backend's.");
+        net_respond_error(exchange, NET_STATUS_FORBIDDEN, "forbidden", &why, NULL);
+        return;
+    }
+
+    if (self->admin_tokens.count + self->backend_tokens.count == 0) {
+        failure_set(&why, "The API is closed until the server is given --admin-token-file or "
+                          "--backend-token-file.");
+    } else {
+        failure_set(&why,
+                    "This needs the header \"Authorization: Bearer TOKEN\", with a current token.");
+    }
+    net_respond_error(exchange, NET_STATUS_UNAUTHORIZED, "bad_credentials", &why,
+                      "WWW-Authenticate: Bearer\r\n");
+}
+
+// Returns NULL, having answered, if there is no such route.
+static const admin_route *find_route(const net_request *request, net_exchange exchange) {
+    const admin_route *found = NULL;
+    buffer allowed = {0};
+
+    for (const admin_route *route = admin_routes; route->method != NULL && found == NULL; route++) {
+        cJSON *parameters = admin_route_match(route, request->path);
+        if (parameters != NULL) {
+            buffer_format(&allowed, "%s%s", allowed.length == 0 ? "Allow: " : ", ", route->method);
+            found = text_equal(route->method, request->method) ? route : NULL;
+        }
+        cJSON_Delete(parameters);
+    }
+
+    failure why;
+    if (allowed.length == 0) {
+        failure_set(&why, "There is no such route.");
+        net_respond_error(exchange, NET_STATUS_NOT_FOUND, "not_found", &why, NULL);
+    } else if (found == NULL) {
+        failure_set(&why, "This route does not take %s.", request->method);
+        buffer_append_text(&allowed, "\r\n");
+        net_respond_error(exchange, NET_STATUS_METHOD_NOT_ALLOWED, "method_not_allowed", &why,
+                          buffer_text(&allowed));
+    }
+    buffer_free(&allowed);
+    return found;
+}
+
+// A value that is no integer is left as text, for fields_check to refuse.
+static cJSON *read_query(const net_request *request, const field *fields) {
+    cJSON *query = cJSON_CreateObject();
+
+    for (; fields != NULL && fields->name != NULL; fields++) {
+        buffer value = {0};
+        if (net_request_parameter(request, fields->name, &value)) {
+            char *end = NULL;
+            errno = 0;
+            long long number = strtoll(buffer_text(&value), &end, 10);
+
+            if (fields->kind == FIELD_INTEGER && value.length > 0 && *end == '\0' && errno == 0) {
+                cJSON_AddNumberToObject(query, fields->name, (double)number);
+            } else {
+                cJSON_AddStringToObject(query, fields->name, buffer_text(&value));
+            }
+        }
+        buffer_free(&value);
+    }
+    return query;
+}
+
+static bool names_field(const field *fields, slice name) {
+    for (; fields != NULL && fields->name != NULL; fields++) {
+        if (strlen(fields->name) == name.length &&
+            memcmp(fields->name, name.data, name.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// If a misspelt `after` were ignored, every call would read the feed of results from its start.
+static bool check_query_names(const char *pair, const field *fields, failure *why) {
+    for (pair += strspn(pair, "&"); *pair != '\0'; pair += strspn(pair, "&")) {
+        slice name = {pair, strcspn(pair, "=&")};
+        if (!names_field(fields, name)) {
+            char *copy = memory_copy(name.data, name.length);
+            const char *shown = text_is_utf8(name) ? copy : "?";
+            failure_set_field(why, shown, "This route has no parameter \"%s\".", shown);
+            free(copy);
+            return false;
+        }
+        pair += strcspn(pair, "&");
+    }
+    return true;
+}
+
+// If a misspelt `duration_ms` were ignored, an hour's ban would be for good. A route that lists no
+// fields judges its body itself.
+static bool check_body_names(const cJSON *body, const field *fields, failure *why) {
+    const cJSON *member = NULL;
+
+    cJSON_ArrayForEach (member, body) {
+        if (fields != NULL && !cJSON_IsNull(member) &&
+            !names_field(fields, slice_of(member->string))) {
+            return failure_set_field(why, member->string, "There is no field \"%s\" here.",
+                                     member->string);
+        }
+    }
+    return true;
+}
+
+static bool check_text(const cJSON *parameters, failure *why) {
+    const cJSON *parameter = NULL;
+
+    cJSON_ArrayForEach (parameter, parameters) {
+        if (cJSON_IsString(parameter) && !text_is_utf8(slice_of(parameter->valuestring))) {
+            return failure_set_field(why, parameter->string, "\"%s\" must be UTF-8.",
+                                     parameter->string);
+        }
+    }
+    return true;
+}
+
+static bool read_call(struct call *call, const net_request *request, refusal *refused) {
+    static const field path_fields[] = {{"player", FIELD_PLAYER, .optional = true}, {0}};
+    failure *why = &refused->why;
+
+    call->path = admin_route_match(call->route, request->path);
+    call->query = read_query(request, call->route->query);
+    call->body = request->body.length > 0 ? json_parse(request->body, PROTOCOL_DEPTH_MAX, why)
+                                          : cJSON_CreateObject();
+    if (call->body == NULL) {
+        return refusal_set(refused, CODE_BAD_JSON, "The body is not valid JSON: %s.", why->message);
+    }
+    if (!cJSON_IsObject(call->body)) {
+        return refusal_set(refused, CODE_BAD_JSON, "The body must be a JSON object.");
+    }
+
+    const char *key = net_request_header(request, "Idempotency-Key");
+    call->idempotency_key = key != NULL ? arena_string(&call->pool, key) : NULL;
+    refused->code = CODE_BAD_REQUEST;
+    return check_query_names(request->query, call->route->query, why) &&
+           check_body_names(call->body, call->route->body, why) && check_text(call->path, why) &&
+           check_text(call->query, why) && fields_check(path_fields, call->path, NULL, why) &&
+           fields_check(call->route->query, call->query, NULL, why) &&
+           fields_check(call->route->body, call->body, NULL, why);
+}
+
+static void run_handler(void *context) {
+    relay_run(context);
+}
+
+static void start_call(admin *self, const admin_route *route, const net_request *request,
+                       net_exchange exchange, caller who) {
+    struct call *call = call_new(self, route, exchange);
+    refusal refused;
+    if (!read_call(call, request, &refused)) {
+        net_respond_error(exchange, NET_STATUS_BAD_REQUEST, error_code_names[refused.code],
+                          &refused.why, NULL);
+        call_free(call);
+        return;
+    }
+
+    char *name =
+        memory_format("%s token %d from %s", who.rights == RIGHTS_ADMIN ? "admin" : "backend",
+                      who.line, request->peer);
+    call->caller = arena_string(&call->pool, name);
+    free(name);
+    core_call(self->core, run_handler, call);
+}
+
+static bool can_take(const admin *self, const admin_route *route, failure *why) {
+    if (self->core->stopping) {
+        return failure_set(why, "The server is stopping. Try again shortly.");
+    }
+    return route->urgent || (!outbox_is_full(self->core) && self->call_count < CALLS_MAX) ||
+           failure_set(why, "Storage is far behind. Try again shortly.");
+}
+
+static void handle_api(admin *self, const net_request *request, net_exchange exchange) {
+    caller who = identify(self, request);
+    if (who.rights == RIGHTS_NONE) {
+        deny(self, request, exchange, who);
+        return;
+    }
+
+    const admin_route *route = find_route(request, exchange);
+    if (route == NULL) {
+        return;
+    }
+
+    failure why;
+    if (who.rights < route->rights) {
+        deny(self, request, exchange, who);
+    } else if (!can_take(self, route, &why)) {
+        net_respond_error(exchange, NET_STATUS_UNAVAILABLE, "unavailable", &why,
+                          "Retry-After: 1\r\n");
+    } else {
+        start_call(self, route, request, exchange, who);
+    }
+}
+
+void admin_handle(void *context, const net_request *request, net_exchange exchange) {
+    admin *self = context;
+
+    if (text_equal(request->path, "/healthz")) {
+        node_respond_health(exchange);
+    } else if (text_equal(request->path, "/readyz")) {
+        node_respond_readiness(self, exchange);
+    } else if (text_equal(request->path, "/metrics")) {
+        metrics_respond(self, exchange);
+    } else if (request->over_limit) {
+        failure why;
+        failure_set(&why, "There are too many connections.");
+        net_respond_error(exchange, NET_STATUS_UNAVAILABLE, "unavailable", &why,
+                          "Retry-After: 5\r\n");
+    } else if (strncmp(request->path, API_PREFIX, strlen(API_PREFIX)) == 0) {
+        handle_api(self, request, exchange);
+    } else {
+        net_respond_file(exchange, request, &clients_admin_page);
+    }
+}
+
+bool admin_reload_tokens(admin *self, failure *why) {
+    secrets admin_tokens;
+    secrets backend_tokens;
+    if (!secrets_read(self->settings.admin_token_file, &admin_tokens, why) ||
+        !secrets_read(self->settings.backend_token_file, &backend_tokens, why)) {
+        secrets_free(&admin_tokens);
+        return false;
+    }
+
+    secrets_free(&self->admin_tokens);
+    secrets_free(&self->backend_tokens);
+    self->admin_tokens = admin_tokens;
+    self->backend_tokens = backend_tokens;
+    return true;
+}
+
+admin *admin_new(struct core *core, const admin_host *host, const admin_settings *settings,
+                 failure *why) {
+    admin *self = memory_new(1, sizeof *self);
+    self->core = core;
+    self->host = *host;
+    self->settings = *settings;
+
+    if (!admin_reload_tokens(self, why)) {
+        free(self);
+        return NULL;
+    }
+    relay_listen(self);
+    return self;
+}
+
+void admin_free(admin *self) {
+    if (self == NULL) {
+        return;
+    }
+
+    while (self->calls != NULL) {
+        call_free(self->calls);
+    }
+    secrets_free(&self->admin_tokens);
+    secrets_free(&self->backend_tokens);
+    free(self);
+}

@@ -1,0 +1,29 @@
+// The routes for the studio's backend, which server/api/routes.c lists. docs/backend.md and
+// docs/openapi.json describe them.
+#pragma once
+
+#include "server/api/call.h"
+#include "storage/operations/results.h"
+
+// Ends with NULL.
+extern const char *const backend_battle_statuses[];
+
+// In create.c.
+call_handler backend_handle_create;
+call_handler backend_handle_resolve;
+
+// In battles.c.
+call_handler backend_handle_battle;
+call_handler backend_handle_battles;
+call_handler backend_handle_abort;
+
+// Answers with this status and the battle's summary; or with a 404 if that is NULL.
+void backend_send_summary(struct call *call, const storage_summary *summary, int status);
+
+// In results.c.
+call_handler backend_handle_results;
+
+// In players.c.
+call_handler backend_handle_roster;
+call_handler backend_handle_set_roster;
+call_handler backend_handle_grant;

@@ -1,0 +1,15 @@
+// In a cluster any node takes any call, and passes one about a player or a live battle to the node
+// that has them. So a handler always finds its player at home, and never needs to ask where.
+#pragma once
+
+#include "server/api/call.h"
+
+// Runs the call's handler, here or on another node.
+void relay_run(struct call *call);
+
+// Starts taking the calls that other nodes pass on.
+void relay_listen(admin *owner);
+
+// For call.c: sends the finished answer of such a call; and lets go of what a call has claimed.
+void relay_answer(const struct call *call);
+void relay_release(struct call *call);

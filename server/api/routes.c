@@ -1,0 +1,94 @@
+#include "server/api/routes.h"
+
+#include "server/api/backend/backend.h"
+#include "server/api/live.h"
+#include "server/api/moderation.h"
+#include "server/api/node.h"
+#include "server/api/search.h"
+
+#define PAGE_FIELDS FIELDS(FIELD_AFTER, FIELD_LIMIT)
+#define SANCTION_FIELDS                                                                            \
+    FIELDS({"duration_ms", FIELD_INTEGER, .optional = true, 1, MODERATION_DURATION_MS_MAX},        \
+           {"reason", FIELD_LABEL, .optional = true, 0, MODERATION_REASON_LENGTH_MAX})
+
+const admin_route admin_routes[] = {
+    {"POST", "/v1/battles", backend_handle_create, .rights = RIGHTS_BACKEND,
+     .gathers_players = true},
+    {"POST", "/v1/battles/resolve", backend_handle_resolve, .rights = RIGHTS_BACKEND,
+     .gathers_players = true},
+    {"GET", "/v1/battles", backend_handle_battles, .rights = RIGHTS_BACKEND,
+     .query =
+         FIELDS(FIELD_AFTER, FIELD_LIMIT,
+                {"status", FIELD_CHOICE, .optional = true, .choices = backend_battle_statuses})},
+    {"GET", "/v1/battles/{battle}", backend_handle_battle, .rights = RIGHTS_BACKEND},
+    {"POST", "/v1/battles/{battle}/abort", backend_handle_abort, .rights = RIGHTS_BACKEND},
+    {"GET", "/v1/results", backend_handle_results, .rights = RIGHTS_BACKEND, .query = PAGE_FIELDS},
+    {"GET", "/v1/players/{player}/roster", backend_handle_roster, .rights = RIGHTS_BACKEND},
+    {"PUT", "/v1/players/{player}/roster", backend_handle_set_roster, .rights = RIGHTS_BACKEND},
+    {"POST", "/v1/players/{player}/grants", backend_handle_grant, .rights = RIGHTS_BACKEND},
+
+    {"GET", "/v1/battles/{battle}/watch", live_handle_watch, .rights = RIGHTS_ADMIN,
+     .query = FIELDS({"step", FIELD_INTEGER, .optional = true, 0, JSON_INTEGER_MAX})},
+
+    {"GET", "/v1/players", live_handle_players, .rights = RIGHTS_ADMIN,
+     .query = FIELDS(FIELD_AFTER, FIELD_LIMIT, {"search", FIELD_STRING, .optional = true})},
+    {"GET", "/v1/accounts", search_handle_accounts, .rights = RIGHTS_ADMIN,
+     .query = FIELDS(FIELD_AFTER, FIELD_LIMIT,
+                     {"name", FIELD_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX})},
+    {"GET", "/v1/players/{player}", moderation_handle_player, .rights = RIGHTS_ADMIN},
+    {"POST", "/v1/players/{player}/kick", moderation_handle_kick, .rights = RIGHTS_ADMIN},
+    {"DELETE", "/v1/players/{player}/tokens", moderation_handle_revoke, .rights = RIGHTS_ADMIN},
+
+    {"GET", "/v1/mutes", moderation_handle_mutes, .rights = RIGHTS_ADMIN, .query = PAGE_FIELDS},
+    {"PUT", "/v1/mutes/{player}", moderation_handle_mute, .rights = RIGHTS_ADMIN,
+     .body = SANCTION_FIELDS},
+    {"DELETE", "/v1/mutes/{player}", moderation_handle_unmute, .rights = RIGHTS_ADMIN},
+    {"GET", "/v1/bans", moderation_handle_bans, .rights = RIGHTS_ADMIN, .query = PAGE_FIELDS},
+    {"PUT", "/v1/bans/{player}", moderation_handle_ban, .rights = RIGHTS_ADMIN,
+     .body = SANCTION_FIELDS},
+    {"DELETE", "/v1/bans/{player}", moderation_handle_unban, .rights = RIGHTS_ADMIN},
+
+    {"GET", "/v1/status", node_handle_status, .rights = RIGHTS_ADMIN, .urgent = true},
+    {"POST", "/v1/reload", node_handle_reload, .rights = RIGHTS_ADMIN},
+    {"POST", "/v1/drain", node_handle_drain, .rights = RIGHTS_ADMIN, .urgent = true},
+    {"DELETE", "/v1/drain", node_handle_undrain, .rights = RIGHTS_ADMIN, .urgent = true},
+
+    {0},
+};
+
+static void add_parameter(cJSON *parameters, slice braced_name, slice segment) {
+    buffer name = {0};
+    buffer value = {0};
+
+    buffer_append(&name, braced_name.data + 1, braced_name.length - 2);
+    net_percent_decode(&value, segment);
+    cJSON_AddStringToObject(parameters, buffer_text(&name), buffer_text(&value));
+    buffer_free(&name);
+    buffer_free(&value);
+}
+
+cJSON *admin_route_match(const admin_route *route, const char *path) {
+    const char *pattern = route->pattern;
+    cJSON *parameters = cJSON_CreateObject();
+
+    while (*pattern != '\0' && *path != '\0') {
+        if (*pattern == '{' && *path != '/') {
+            slice name = {pattern, strcspn(pattern, "/")};
+            slice segment = {path, strcspn(path, "/")};
+            add_parameter(parameters, name, segment);
+            pattern += name.length;
+            path += segment.length;
+        } else if (*pattern == *path) {
+            pattern++;
+            path++;
+        } else {
+            break;
+        }
+    }
+
+    if (*pattern != '\0' || *path != '\0') {
+        cJSON_Delete(parameters);
+        return NULL;
+    }
+    return parameters;
+}

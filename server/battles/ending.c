@@ -1,0 +1,289 @@
+// Settling a battle: rewards, refunds, history and the result, all in the commit of its last step.
+#include "base/log.h"
+#include "protocol/battle_json.h"
+#include "server/battles/host.h"
+#include "server/battles/presence.h"
+#include "server/cluster/homes.h"
+#include "server/players/profiles.h"
+#include "server/players/wallet.h"
+
+static const char *const outcome_names[] = {
+    [BATTLE_VICTORY] = "victory",
+    [BATTLE_DEFEAT] = "defeat",
+    [BATTLE_DRAW] = "draw",
+    [BATTLE_FLED] = "fled",
+};
+
+#define OUTCOME_ABORTED "aborted"
+
+static battle_amounts rewards_of(const battle_spoils *spoils) {
+    return (battle_amounts){spoils->rewards, spoils->reward_count};
+}
+
+static battle_amounts used_of(const battle_spoils *spoils) {
+    return (battle_amounts){spoils->used, spoils->used_count};
+}
+
+static int rounds_of(const struct battle_host *host) {
+    return host->state != NULL ? battle_round(host->state) : 0;
+}
+
+static battle_amounts combine(arena *pool, battle_amounts first, battle_amounts second) {
+    battle_amount *entries = arena_new(pool, first.count + second.count, sizeof *entries);
+    size_t count = 0;
+    for (size_t i = 0; i < first.count; i++) {
+        const char *asset = first.entries[i].asset;
+        int64_t total = first.entries[i].count + wallet_amount(second, asset);
+        if (first.entries[i].count != 0) {
+            entries[count++] = (battle_amount){asset, total};
+        }
+    }
+    for (size_t i = 0; i < second.count; i++) {
+        const char *asset = second.entries[i].asset;
+        if (wallet_amount(first, asset) == 0 && second.entries[i].count != 0) {
+            entries[count++] = (battle_amount){asset, second.entries[i].count};
+        }
+    }
+    return (battle_amounts){entries, count};
+}
+
+static void write_amounts(buffer *out, const char *key, battle_amounts amounts) {
+    json_object(out, key);
+    wallet_write_members(out, amounts);
+    json_object_end(out);
+}
+
+static void record_and_tell(struct core *core, const struct battle_host *host,
+                            struct player *player, const char *outcome, battle_amounts rewards,
+                            battle_amounts spent) {
+    buffer *rewards_json = host_scratch(core, 0);
+    buffer *spent_json = host_scratch(core, 1);
+    write_amounts(rewards_json, NULL, rewards);
+    write_amounts(spent_json, NULL, spent);
+
+    storage_history_entry entry = {
+        .battle = host->id,
+        .stage = host->setup.stage,
+        .outcome = outcome,
+        .rewards = buffer_text(rewards_json),
+        .spent = buffer_text(spent_json),
+        .rounds = rounds_of(host),
+        .ended_unix_ms = core_unix_ms(core),
+    };
+    storage_history_add(core_batch(core), player->id, &entry);
+    players_set_receipt(player, &entry);
+    outbox_send(core, player, outbox_add(core, slice_of(player->receipt->message)));
+}
+
+// Frees the seat's player. Returns whether they have reached another level.
+static bool settle_seat(struct core *core, const struct battle_host *host, size_t seat,
+                        const char *outcome, const battle_spoils *spoils, bool refund) {
+    struct player *player = host_account(host, seat);
+    int level = players_level(core, player);
+    battle_amounts none = {0};
+    battle_amounts bag = host_own_bag(host, seat);
+    battle_amounts used = bag.count > 0 ? used_of(spoils) : none;
+
+    arena pool = {0};
+    wallet_release(player, bag);
+    wallet_charge(core, player, host->id, "used", used);
+    wallet_pay(core, player, host->id, "reward", rewards_of(spoils));
+    wallet_pay(core, player, host->id, "refund", refund ? host->cost : none);
+    if (host->headless) {
+        profiles_push(core, player, "resolve");
+    } else {
+        record_and_tell(core, host, player, outcome, rewards_of(spoils),
+                        combine(&pool, refund ? none : host->cost, used));
+        player->battle = NULL;
+        homes_publish(core, player);
+    }
+    arena_free(&pool);
+    return players_level(core, player) != level;
+}
+
+// An aborted battle gives back the items that were used, except to one who had already left.
+static void get_spoils(const struct battle_host *host, size_t seat, const battle_ending *ending,
+                       battle_spoils *spoils) {
+    spoils->reward_count = 0;
+    spoils->used_count = 0;
+    if (host->state != NULL && (!ending->aborted || host->seats[seat].left)) {
+        battle_seat_spoils(host->state, (int)seat, spoils);
+    }
+    if (!host_is_unsettled(host, seat) || !ending->stakes[seat].is_rewarded) {
+        spoils->reward_count = 0;
+    }
+}
+
+static void write_part(buffer *out, const struct battle_host *host, size_t index,
+                       const battle_ending *ending) {
+    const host_seat *seat = &host->seats[index];
+    battle_spoils spoils;
+    get_spoils(host, index, ending, &spoils);
+
+    json_object(out, NULL);
+    json_string(out, "id", host->setup.seats[index].player);
+    json_integer(out, "side", host->setup.seats[index].side);
+    json_boolean(out, "bot", host_account(host, index) == NULL);
+    json_string(out, "outcome", ending->outcomes[index]);
+    json_boolean(out, "fled", ending->outcomes[index] == outcome_names[BATTLE_FLED]);
+    json_boolean(out, "took_part", presence_took_part(host, index));
+    battle_json_write_number(out, "participation", presence_participation(host, index));
+    json_integer(out, "idle_steps", seat->idle_steps);
+    json_integer(out, "offline_steps", seat->offline_steps);
+    write_amounts(out, "rewards", rewards_of(&spoils));
+    wallet_write_items(out, "items_used", used_of(&spoils));
+    json_object_end(out);
+}
+
+static const char *abort_reason(const struct core *core, const struct battle_host *host,
+                                const char *fault) {
+    if (fault != NULL) {
+        return "fault";
+    }
+    return host->unattended && host->deadline_ms <= timers_now(core) ? "no_show" : "requested";
+}
+
+static void write_result(const struct core *core, buffer *out, const struct battle_host *host,
+                         const battle_ending *ending, const storage_ending *stored) {
+    json_object(out, NULL);
+    json_string(out, "battle", host->id);
+    json_string(out, "stage", host->setup.stage);
+    json_string(out, "content", host->content);
+    json_string(out, "outcome", stored->outcome);
+    if (ending->aborted) {
+        json_string(out, "abort_reason", abort_reason(core, host, stored->fault));
+    }
+    json_integer(out, "rounds", stored->rounds);
+    json_integer(out, "steps", host->step);
+    json_integer(out, "started_at", host->started_unix_ms);
+    json_integer(out, "ended_at", stored->unix_ms);
+    if (host->queue != NULL) {
+        json_string(out, "queue", host->queue);
+    }
+    if (host->metadata.length > 0) {
+        json_raw(out, "metadata", host->metadata);
+    }
+
+    json_array(out, "players");
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        write_part(out, host, i, ending);
+    }
+    json_array_end(out);
+
+    if (host->state != NULL && stored->fault == NULL) {
+        battle_json_write_totals(out, host->state);
+    } else {
+        json_raw(out, "units", slice_of("[]"));
+    }
+    json_object_end(out);
+}
+
+// Side 0's: the best that any of its seats got, unless every player has left.
+static const char *overall_outcome(const struct battle_host *host, const battle_ending *ending) {
+    if (ending->aborted) {
+        return OUTCOME_ABORTED;
+    }
+
+    battle_outcome best = BATTLE_FLED;
+    for (size_t i = 0; !ending->deserted && i < host->setup.seat_count; i++) {
+        battle_outcome outcome = battle_seat_outcome(host->state, (int)i);
+        best = host->setup.seats[i].side == 0 && outcome < best ? outcome : best;
+    }
+    return outcome_names[best];
+}
+
+static battle_ending judge(const struct battle_host *host, bool aborted) {
+    battle_ending ending = {.aborted = aborted, .deserted = presence_is_deserted(host)};
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        const char *outcome =
+            aborted ? OUTCOME_ABORTED : outcome_names[battle_seat_outcome(host->state, (int)i)];
+        ending.outcomes[i] = host->seats[i].left ? outcome_names[BATTLE_FLED] : outcome;
+        ending.stakes[i] = aborted ? (seat_stakes){0} : presence_stakes(host, i);
+    }
+    return ending;
+}
+
+static void end(struct core *core, struct battle_host *host, bool aborted, const char *fault) {
+    battle_ending ending = judge(host, aborted);
+    PARTS_TELL(battle_ended, core, host, &ending);
+
+    storage_ending stored = {
+        .battle = host->id,
+        .outcome = overall_outcome(host, &ending),
+        .rounds = rounds_of(host),
+        .fault = fault,
+        .unix_ms = core_unix_ms(core),
+    };
+    buffer *result = host_scratch(core, 0);
+    write_result(core, result, host, &ending, &stored);
+    stored.result = buffer_slice(result);
+    storage_battle_end(core_batch(core), &stored);
+    log_about(LOG_LEVEL_INFO, (log_subject){.battle = host->id}, "ended: %s", stored.outcome);
+
+    struct player *promoted[BATTLE_SEATS_MAX];
+    size_t promoted_count = 0;
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if (host_is_unsettled(host, i)) {
+            battle_spoils spoils;
+            get_spoils(host, i, &ending, &spoils);
+            if (settle_seat(core, host, i, ending.outcomes[i], &spoils,
+                            !ending.stakes[i].pays_entry)) {
+                promoted[promoted_count++] = host_account(host, i);
+            }
+        }
+    }
+    if (promoted_count > 0) {
+        PARTS_TELL(profiles_changed, core, promoted, promoted_count);
+    }
+
+    while (host->waiters != NULL) {
+        battle_waiter *waiter = host->waiters;
+        host->waiters = waiter->next;
+        waiter->ended(waiter);
+    }
+    core->counters.battles_ended++;
+    host_free(core, host);
+}
+
+void ending_finish(struct core *core, struct battle_host *host) {
+    end(core, host, false, NULL);
+}
+
+void battles_abort(struct core *core, struct battle_host *host, const char *fault) {
+    if (fault != NULL) {
+        log_about(LOG_LEVEL_ERROR, (log_subject){.battle = host->id},
+                  "aborted with refunds, and kept for `turnstone replay`: %s", fault);
+        core->counters.battle_faults++;
+    }
+    core->counters.battles_aborted++;
+    end(core, host, true, fault);
+}
+
+// Their commands go too, since one may spend an item that they are now given back.
+static void drop_commands(struct battle_host *host, size_t seat, battle_workspace *work) {
+    size_t kept = 0;
+    for (size_t i = 0; i < host->command_count; i++) {
+        failure why;
+        if (battle_check(host->state, (int)seat, &host->commands[i], work, &why) ==
+            BATTLE_NOT_YOUR_UNIT) {
+            host->commands[kept++] = host->commands[i];
+        }
+    }
+    host->command_count = kept;
+}
+
+void ending_leave(struct core *core, struct battle_host *host, uint32_t seats) {
+    presence_note_leaving(core, host, seats);
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if ((seats & 1U << i) == 0) {
+            continue;
+        }
+        drop_commands(host, i, core->battles->work);
+        PARTS_TELL(battle_left, core, host, i);
+
+        battle_spoils spoils;
+        get_spoils(host, i, &(battle_ending){0}, &spoils);
+        settle_seat(core, host, i, outcome_names[BATTLE_FLED], &spoils,
+                    !presence_took_part(host, i));
+    }
+}

@@ -1,0 +1,193 @@
+#include "server/battles/history.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "battle/battle.h"
+#include "protocol/fields.h"
+#include "server/players/players.h"
+#include "storage/operations/battles.h"
+#include "storage/operations/social.h"
+
+enum {
+    REPLAY_PAGE_BYTES = 128 * 1024, // Far enough under the cap on unsent bytes for several pages.
+    NOT_A_PLAYER = -1,
+};
+
+static void refuse_cursor(const struct request *request) {
+    failure why;
+    failure_set_field(&why, "after", "\"after\" must be the \"next\" of an earlier page.");
+    reply_failure(request, CODE_BAD_REQUEST, &why);
+}
+
+static void on_history(struct request *request, const void *result) {
+    const storage_history *history = result;
+    if (history == NULL) {
+        refuse_cursor(request);
+        return;
+    }
+
+    buffer *out = reply_begin(request);
+    json_array(out, "battles");
+    for (size_t i = 0; i < history->count; i++) {
+        const storage_history_entry *entry = &history->entries[i];
+        json_object(out, NULL);
+        json_string(out, "battle", entry->battle);
+        json_string(out, "stage", entry->stage);
+        json_string(out, "outcome", entry->outcome);
+        json_integer(out, "rounds", entry->rounds);
+        json_integer(out, "ended_at", entry->ended_unix_ms);
+        json_raw(out, "rewards", slice_of(entry->rewards));
+        json_raw(out, "spent", slice_of(entry->spent));
+        json_object_end(out);
+    }
+    json_array_end(out);
+
+    if (history->more) {
+        json_string(out, "next", history->entries[history->count - 1].battle);
+    }
+    reply_send(request);
+}
+
+void history_handle_list(struct request *request) {
+    storage_history_load(core_batch(request->core), request->player->id,
+                         json_string_or(request->body, "after", NULL),
+                         fields_page_limit(request->body), request_await(request, on_history));
+}
+
+// The sender's side, or NOT_A_PLAYER.
+static int64_t side_of(const struct request *request, const cJSON *terms) {
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, json_member(terms, "players")) {
+        if (text_equal(json_string_or(entry, "id", ""), request->player->id)) {
+            return json_integer_or(entry, "side", 0);
+        }
+    }
+    return NOT_A_PLAYER;
+}
+
+static void write_replay_page(buffer *out, const storage_battle *record, int64_t side) {
+    size_t next = 0;
+    if (record->step_count > 0 && record->steps[0].step == 0) {
+        slice state = record->steps[next++].events;
+        json_raw(out, "state", (slice){state.data, state.length - strlen("}")});
+        if (side != NOT_A_PLAYER) {
+            json_integer(out, "side", side);
+        }
+        json_object_end(out);
+    }
+
+    json_array(out, "steps");
+    for (; next < record->step_count; next++) {
+        json_object(out, NULL);
+        json_integer(out, "step", record->steps[next].step);
+        json_integer(out, "round", record->steps[next].round);
+        json_raw(out, "events", record->steps[next].events);
+        json_object_end(out);
+    }
+    json_array_end(out);
+    json_string(out, "outcome", record->outcome);
+    json_integer(out, "last_step", record->last_step);
+
+    if (record->step_count > 0 && record->steps[next - 1].step < record->last_step) {
+        json_begin_value(out, "next");
+        buffer_format(out, "\"%" PRId64 "\"", record->steps[next - 1].step);
+    }
+}
+
+static void load_replay(struct request *request, request_continuation *next);
+
+// Returns false, having refused the request, if there is no replay.
+static bool check_kept(const struct request *request, const storage_battle *record) {
+    if (record == NULL) {
+        reply_error(request, CODE_NOT_FOUND, "There is no such battle.");
+    } else if (record->last_step < 0) {
+        reply_error(request, CODE_NOT_FOUND, "That battle's replay is no longer kept.");
+    }
+    return record != NULL && record->last_step >= 0;
+}
+
+static void send_replay(struct request *request, const storage_battle *record, int64_t side) {
+    if (record->outcome == NULL) {
+        reply_error(request, CODE_IN_BATTLE, "That battle is not over yet.");
+        return;
+    }
+    write_replay_page(reply_begin(request), record, side);
+    reply_send(request);
+}
+
+static void refuse_outsider(const struct request *request) {
+    reply_error(request, CODE_FORBIDDEN, "Only its players may watch that battle.");
+}
+
+static void on_replay_for_outsider(struct request *request, const void *record) {
+    if (check_kept(request, record)) {
+        send_replay(request, record, NOT_A_PLAYER);
+    }
+}
+
+static void on_players_asked(struct request *request, const void *result) {
+    const bool *allowed = result;
+    if (*allowed) {
+        load_replay(request, on_replay_for_outsider);
+    } else {
+        refuse_outsider(request);
+    }
+}
+
+// Others may watch what they could watch live.
+static void ask_players(struct request *request, const cJSON *terms) {
+    const char *players[BATTLE_SEATS_MAX];
+    size_t count = 0;
+    for (const cJSON *entry = cJSON_GetArrayItem(json_member(terms, "players"), 0);
+         entry != NULL && count < BATTLE_SEATS_MAX; entry = entry->next) {
+        players[count++] = json_string_or(entry, "id", "");
+    }
+    storage_watch_check(core_batch(request->core), request->player->id, players, count,
+                        request_await(request, on_players_asked));
+}
+
+static void on_replay(struct request *request, const void *result) {
+    const storage_battle *record = result;
+    if (!check_kept(request, record)) {
+        return;
+    }
+
+    failure why;
+    cJSON *terms = json_parse(record->terms, JSON_DEPTH_MAX, &why);
+    int64_t side = side_of(request, terms);
+    if (side != NOT_A_PLAYER) {
+        send_replay(request, record, side);
+    } else if (json_boolean_or(terms, "watchable", false)) {
+        ask_players(request, terms);
+    } else {
+        refuse_outsider(request);
+    }
+    cJSON_Delete(terms);
+}
+
+static void load_replay(struct request *request, request_continuation *next) {
+    // The first page has the state, which is step 0, beside its steps.
+    int64_t limit = fields_page_limit(request->body);
+    storage_step_range range = {.count = limit + 1, .bytes_max = REPLAY_PAGE_BYTES};
+
+    const char *after = json_string_or(request->body, "after", NULL);
+    if (after != NULL) {
+        char *end = NULL;
+        int64_t step = strtoll(after, &end, 10);
+        if (end == after || *end != '\0' || step < 0 || step > JSON_INTEGER_MAX) {
+            refuse_cursor(request);
+            return;
+        }
+        range.first = step + 1;
+        range.count = limit;
+    }
+
+    storage_battle_load(core_batch(request->core), json_string_or(request->body, "battle", ""),
+                        range, request_await(request, next));
+}
+
+void history_handle_replay(struct request *request) {
+    load_replay(request, on_replay);
+}

@@ -1,0 +1,166 @@
+// What a battle's players are sent. Each message is encoded once for all who share it.
+#include "battle/record.h"
+#include "protocol/battle_json.h"
+#include "server/battles/host.h"
+#include "server/battles/presence.h"
+
+static void write_players(buffer *out, const struct battle_host *host) {
+    json_array(out, "players");
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        slice unclosed = slice_of(host->seats[i].card);
+        unclosed.length--;
+        json_raw(out, NULL, unclosed);
+        json_string(out, "presence", presence_name(host->seats[i].presence));
+        json_object_end(out);
+    }
+    json_array_end(out);
+}
+
+void battles_write_state(struct core *core, buffer *out, const struct battle_host *host, int view,
+                         bool resumed) {
+    json_string(out, "battle", host->id);
+    json_boolean(out, "resumed", resumed);
+    json_integer(out, "step", host->step);
+    if (view < BATTLE_SIDES) {
+        json_integer(out, "side", view);
+    }
+    write_players(out, host);
+    host_enter(core, host);
+    battle_json_write_state(out, host->state, view, core->battles->work);
+    host_exit(core);
+}
+
+void messages_write_own_state(struct core *core, buffer *out, const struct battle_host *host,
+                              size_t seat, bool resumed) {
+    battles_write_state(core, out, host, host->setup.seats[seat].side, resumed);
+    if (host->seats[seat].automatic) {
+        json_boolean(out, "auto", true);
+    }
+}
+
+static outbox_message state_message(struct core *core, const struct battle_host *host, size_t seat,
+                                    bool resumed) {
+    messages_write_own_state(core, outbox_begin(core, "battle_start_sync"), host, seat, resumed);
+    return outbox_end(core);
+}
+
+void messages_send_resumption(struct core *core, const struct battle_host *host, size_t seat) {
+    outbox_send(core, host_player(host, seat), state_message(core, host, seat, true));
+    messages_send_prompt(core, host, seat);
+}
+
+void messages_send_start(struct core *core, const struct battle_host *host) {
+    outbox_message by_side[BATTLE_SIDES] = {0};
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        outbox_message *message = &by_side[host->setup.seats[i].side];
+        if (!host_is_connected(host, i)) {
+            continue;
+        }
+        if (message->length == 0) {
+            *message = state_message(core, host, i, false);
+        }
+        outbox_send(core, host_player(host, i), *message);
+    }
+}
+
+void messages_send_prompt(struct core *core, const struct battle_host *host, size_t seat) {
+    battle_decision decision;
+    battle_get_decision(host->state, &decision);
+    int64_t left_ms = host->seats[seat].deadline_ms - timers_now(core);
+
+    buffer *out = outbox_begin(core, "battle_prompt");
+    json_string(out, "battle", host->id);
+    json_integer(out, "prompt", host->step + 1);
+    json_string(out, "kind", decision.mid_resolution ? "choice" : "turn");
+    json_integer(out, "round", battle_round(host->state));
+    json_integer(out, "time_left_ms", left_ms > 0 ? left_ms : 0);
+    if (host->stage->fair_play.bank > 0) {
+        json_integer(out, "bank_ms", banks_left_ms(host, seat));
+    }
+
+    host_enter(core, host);
+    battle_json_write_prompt(out, "units", host->state, (int)seat, host->commands,
+                             host->command_count, core->battles->work);
+    battle_write_cut_ins(out, host->state, (int)seat, core->battles->work);
+    host_exit(core);
+    outbox_send(core, host_player(host, seat), outbox_end(core));
+}
+
+void messages_send_ready(struct core *core, const struct battle_host *host, uint32_t ready_seats) {
+    buffer *out = outbox_begin(core, "battle_ready");
+    json_string(out, "battle", host->id);
+    json_integer(out, "prompt", host->step + 1);
+    json_array(out, "players");
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if ((ready_seats & 1U << i) != 0) {
+            json_string(out, NULL, host->setup.seats[i].player);
+        }
+    }
+    json_array_end(out);
+
+    outbox_message message = outbox_end(core);
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        outbox_send(core, host_player(host, i), message);
+    }
+}
+
+void messages_send_presence(struct core *core, const struct battle_host *host, size_t seat,
+                            bool returning) {
+    buffer *out = outbox_begin(core, "battle_presence");
+    json_string(out, "battle", host->id);
+    json_string(out, "player", host->setup.seats[seat].player);
+    json_string(out, "presence", presence_name(host->seats[seat].presence));
+
+    outbox_message message = outbox_end(core);
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if (i != seat || !returning) {
+            outbox_send(core, host_player(host, i), message);
+        }
+    }
+    PARTS_TELL(battle_announced, core, host, &message);
+}
+
+// `events` is set to the part of the message that is the array of events.
+static outbox_message encode_step(struct core *core, const struct battle_host *host, int view,
+                                  outbox_message *events) {
+    buffer *out = outbox_begin(core, "battle_turn_result");
+    json_string(out, "battle", host->id);
+    json_integer(out, "step", host->step);
+    json_integer(out, "round", core->battles->step_round);
+    json_begin_value(out, "events");
+
+    size_t start = out->length;
+    battle_json_write_events(out, NULL, view, core->battles->work);
+    *events = (outbox_message){(uint32_t)start, (uint32_t)(out->length - start)};
+    return outbox_end(core);
+}
+
+outbox_message battles_step_message(struct core *core, const struct battle_host *host, int view) {
+    outbox_message *message = &core->battles->step_messages[view];
+    if (message->length == 0) {
+        outbox_message events;
+        *message = encode_step(core, host, view, &events);
+    }
+    return *message;
+}
+
+slice messages_send_step(struct core *core, const struct battle_host *host, int round) {
+    struct battles *battles = core->battles;
+    battles->step_round = round;
+
+    outbox_message events;
+    outbox_message full = encode_step(core, host, BATTLE_VIEW_FULL, &events);
+    bool secrets = battle_events_have_secrets(battles->work);
+    for (int view = 0; view < BATTLE_VIEWS; view++) {
+        battles->step_messages[view] =
+            view == BATTLE_VIEW_FULL || !secrets ? full : (outbox_message){0};
+    }
+
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if (host_is_connected(host, i)) {
+            outbox_send(core, host_player(host, i),
+                        battles_step_message(core, host, host->setup.seats[i].side));
+        }
+    }
+    return outbox_text(core, events);
+}

@@ -1,0 +1,161 @@
+// Running the engine for one step, and putting that step in the journal and on the wire.
+#include "server/battles/host.h"
+#include "server/battles/presence.h"
+
+enum {
+    // Recovery replays the steps since the last snapshot.
+    SNAPSHOT_EVERY_STEPS = 8,
+};
+
+typedef struct advance {
+    int round; // In which it began.
+    battle_status status;
+    failure why;
+} advance;
+
+static void run_engine(struct core *core, struct battle_host *host, advance *result) {
+    result->round = battle_round(host->state);
+    result->status = battle_advance(host->state, host->commands, host->command_count,
+                                    core->battles->work, &result->why);
+}
+
+static void append_to_journal(struct core *core, const struct battle_host *host,
+                              const advance *result, slice events) {
+    buffer *commands = host_scratch(core, 0);
+    battle_commands_save(host->commands, host->command_count, commands);
+
+    storage_step entry = {
+        .step = host->step,
+        .round = result->round,
+        .hash = result->status != BATTLE_FAULT ? battle_hash(host->state) : 0,
+        .commands = buffer_slice(commands),
+        .events = events,
+    };
+    if (result->status == BATTLE_DECIDING && host->step > 0 &&
+        host->step % SNAPSHOT_EVERY_STEPS == 0) {
+        buffer *snapshot = host_scratch(core, 1);
+        battle_save(host->state, snapshot);
+        entry.snapshot = buffer_slice(snapshot);
+    }
+    storage_battle_append(core_batch(core), host->id, &entry);
+}
+
+static void publish(struct core *core, struct battle_host *host, const advance *result) {
+    host->step++;
+    if (result->status == BATTLE_FAULT) {
+        // With the commands that led to the fault, the replay reproduces it.
+        append_to_journal(core, host, result, slice_of("[]"));
+        battles_abort(core, host, result->why.message);
+        return;
+    }
+
+    int64_t actions = (int64_t)battle_action_count(core->battles->work);
+    core->counters.turns++;
+    append_to_journal(core, host, result, messages_send_step(core, host, result->round));
+    PARTS_TELL(battle_stepped, core, host);
+
+    if (result->status == BATTLE_ENDED) {
+        ending_finish(core, host);
+    } else {
+        turns_open_prompt(core, host, actions * core->settings.playback_per_action_ms);
+    }
+}
+
+// An opening with no events is folded into step 0, so that players get no empty result.
+void steps_open_battle(struct core *core, struct battle_host *host) {
+    messages_send_start(core, host);
+
+    buffer *state = host_scratch(core, 1);
+    json_object(state, NULL);
+    battles_write_state(core, state, host, BATTLE_VIEW_FULL, false);
+    json_object_end(state);
+    uint64_t hash = battle_hash(host->state);
+
+    advance result;
+    run_engine(core, host, &result);
+    if (result.status == BATTLE_DECIDING && battle_event_count(core->battles->work) == 0) {
+        append_to_journal(core, host, &result, buffer_slice(state));
+        turns_open_prompt(core, host, 0);
+        return;
+    }
+
+    storage_battle_append(
+        core_batch(core), host->id,
+        &(storage_step){.round = result.round, .hash = hash, .events = buffer_slice(state)});
+    publish(core, host, &result);
+}
+
+// Returns a bit for each seat that had a unit without a command. The prompt has waited for the
+// players who are playing, unless it is `cut_short`, so theirs have timed out.
+static uint32_t choose_for_the_silent(struct core *core, struct battle_host *host, bool cut_short) {
+    battle_decision decision;
+    battle_get_decision(host->state, &decision);
+    uint32_t silent = 0;
+
+    for (size_t i = 0; i < decision.count; i++) {
+        int unit = decision.deciders[i].unit;
+        size_t seat = (size_t)decision.deciders[i].seat;
+        if (turns_has_choice(host, unit)) {
+            continue;
+        }
+
+        bool late = !cut_short && host->seats[seat].presence == PRESENCE_PLAYING;
+        silent |= 1U << seat;
+        core->counters.timeouts += late ? 1 : 0;
+        turns_add_command(host,
+                          battle_choose_after(
+                              host->state, (battle_commands){host->commands, host->command_count},
+                              unit, late ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI, core->battles->work));
+    }
+    return silent;
+}
+
+static void add_seat_command(struct battle_host *host, size_t seat, battle_command command) {
+    command.unit = battle_seat_lead(host->state, (int)seat);
+    turns_add_command(host, command);
+}
+
+// A player who has left was given back their unused items, so the battle must not keep them too.
+// And any step may be the last, whose rewards can depend on participation. Saying both at every
+// step costs little, and needs the engine to remember nothing.
+static void report_absences(struct battle_host *host) {
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        if (host->seats[i].left) {
+            add_seat_command(host, i, (battle_command){.kind = BATTLE_COMMAND_WITHDRAW});
+        }
+
+        int share = presence_participation(host, i);
+        if (share < BATTLE_NUMBER_ONE) {
+            add_seat_command(
+                host, i, (battle_command){.kind = BATTLE_COMMAND_PARTICIPATION, .target = share});
+        }
+    }
+}
+
+void steps_resolve(struct core *core, struct battle_host *host) {
+    host_enter(core, host);
+    battle_prefetch(host->state);
+    uint32_t silent = choose_for_the_silent(core, host, host->given_up);
+    if (!host->given_up) {
+        presence_note_step(core, host, silent);
+    }
+    report_absences(host);
+    terms_store_seats(core, host);
+
+    advance result;
+    run_engine(core, host, &result);
+    publish(core, host, &result);
+    host_exit(core);
+}
+
+void steps_give_up(struct core *core, struct battle_host *host, unsigned sides) {
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        unsigned bit = 1U << host->setup.seats[i].side;
+        if ((sides & bit) != 0) {
+            add_seat_command(host, i, (battle_command){.kind = BATTLE_COMMAND_SURRENDER});
+            sides &= ~bit;
+        }
+    }
+    host->given_up = true;
+    steps_resolve(core, host);
+}

@@ -1,0 +1,367 @@
+#include "server/cluster/cluster.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "server/cluster/homes.h"
+#include "server/cluster/post.h"
+#include "server/cluster/travel.h"
+#include "server/core/intake.h"
+#include "server/core/packs.h"
+#include "server/core/sessions.h"
+#include "server/core/timers.h"
+
+enum {
+    SURVEYS_PER_LEASE = 10,
+    SURVEY_SOON_MS = 20,
+    SILENT_PERCENT = 40, // Of its lease.
+    LAPSED_PERCENT = 100,
+    FOLLOW_AGAIN_MS = 2000,
+};
+
+struct cluster {
+    arena addresses;
+    storage_peer self;
+
+    arena pool; // Of the latest survey.
+    storage_peer *peers;
+    size_t peer_count;
+
+    timer survey;
+    bool surveying;
+    bool survey_again;
+    int64_t surveyed_ms; // These two are by the machine's clock, which never stands still.
+    int64_t steady_since_ms;
+    bool leaving;
+
+    char *followed; // The hash of the tables that this node last set out to follow; or NULL.
+    int64_t followed_ms;
+};
+
+// A survey that has been queued.
+typedef struct inquiry {
+    struct core *core;
+    char tables[]; // The hash of this node's at the time.
+} inquiry;
+
+// A node that is being adopted.
+typedef struct adoption {
+    struct core *core;
+    int64_t node;
+    int64_t stamp;
+    bool announced; // Its players were told to come here.
+} adoption;
+
+static void resume_request(struct core *core, const cluster_waiter *waiter, const void *result) {
+    intake_resume(core, waiter->session, result);
+}
+
+cluster_waiter cluster_await(struct request *request, request_continuation *next) {
+    request_suspend_for_nodes(request, next);
+    return (cluster_waiter){.done = resume_request, .session = request->session};
+}
+
+static const storage_peer *find_row(const struct cluster *cluster, int64_t node) {
+    for (size_t i = 0; i < cluster->peer_count; i++) {
+        if (cluster->peers[i].node == node) {
+            return &cluster->peers[i];
+        }
+    }
+    return NULL;
+}
+
+// Another node with this one's address is its own earlier process, and nobody may be sent there.
+static bool is_answering(const struct cluster *cluster, const storage_peer *peer) {
+    return peer->node == cluster->self.node ||
+           (!peer->resigned && peer->lease_used_percent < SILENT_PERCENT && peer->tcp[0] != '\0' &&
+            !text_equal(peer->tcp, cluster->self.tcp));
+}
+
+const storage_peer *cluster_find_peer(struct core *core, int64_t node) {
+    const storage_peer *peer = find_row(core->cluster, node);
+    if (peer == NULL || peer->tcp[0] == '\0') {
+        cluster_survey_soon(core);
+    }
+    return peer != NULL && is_answering(core->cluster, peer) ? peer : NULL;
+}
+
+void cluster_send_to(struct core *core, session_id session, int64_t node) {
+    const storage_peer *peer = cluster_find_peer(core, node);
+    if (peer != NULL) {
+        sessions_redirect(core, session, peer->tcp, peer->web);
+    } else {
+        sessions_dismiss(core, session, GOODBYE_SHUTDOWN);
+    }
+}
+
+// Numbers only rise, so one that is past them all is of a node that has just joined.
+bool cluster_has_left(const struct core *core, int64_t node) {
+    const struct cluster *cluster = core->cluster;
+    const storage_peer *peer = find_row(cluster, node);
+    return peer != NULL
+               ? peer->resigned
+               : cluster->peer_count > 0 && node < cluster->peers[cluster->peer_count - 1].node;
+}
+
+size_t cluster_size(const struct core *core) {
+    size_t count = 0;
+    for (size_t i = 0; core->cluster != NULL && i < core->cluster->peer_count; i++) {
+        count += is_answering(core->cluster, &core->cluster->peers[i]) ? 1 : 0;
+    }
+    return count > 0 ? count : 1;
+}
+
+// FNV-1a, then SplitMix64's finish. Nodes of different releases must agree on it.
+static uint64_t affinity(const char *name, int64_t node) {
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (; *name != '\0'; name++) {
+        hash = (hash ^ (uint8_t)*name) * UINT64_C(0x100000001b3);
+    }
+    hash += (uint64_t)node * UINT64_C(0x9e3779b97f4a7c15);
+    hash = (hash ^ hash >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    hash = (hash ^ hash >> 27) * UINT64_C(0x94d049bb133111eb);
+    return hash ^ hash >> 31;
+}
+
+int64_t cluster_keeper(const struct core *core, const char *name) {
+    int64_t keeper = core->settings.node;
+    uint64_t best = 0;
+    for (size_t i = 0; core->cluster != NULL && i < core->cluster->peer_count; i++) {
+        const storage_peer *peer = &core->cluster->peers[i];
+        if (peer->open && is_answering(core->cluster, peer) && affinity(name, peer->node) >= best) {
+            best = affinity(name, peer->node);
+            keeper = peer->node;
+        }
+    }
+    return keeper;
+}
+
+static bool takes_players(const struct cluster *cluster, const storage_peer *peer) {
+    return peer->open && is_answering(cluster, peer);
+}
+
+const storage_peer *cluster_any_peer(struct core *core) {
+    const struct cluster *cluster = core->cluster;
+    uint32_t start = 0;
+    core_random(core, &start, sizeof start);
+    for (size_t i = 0; cluster != NULL && i < cluster->peer_count; i++) {
+        const storage_peer *peer = &cluster->peers[(start + i) % cluster->peer_count];
+        if (peer->node != cluster->self.node && takes_players(cluster, peer)) {
+            return peer;
+        }
+    }
+    return NULL;
+}
+
+// Of the nodes that may adopt this one, the open one with the fewest players; or NULL.
+static const storage_peer *find_heir(const struct cluster *cluster, const storage_peer *leaving) {
+    const storage_peer *idlest = NULL;
+    for (size_t i = 0; i < cluster->peer_count; i++) {
+        const storage_peer *peer = &cluster->peers[i];
+        if (peer != leaving && takes_players(cluster, peer) && peer->schema >= leaving->schema &&
+            (idlest == NULL || peer->players < idlest->players)) {
+            idlest = peer;
+        }
+    }
+    return idlest;
+}
+
+static bool should_adopt(const struct core *core, const storage_peer *peer) {
+    const struct cluster *cluster = core->cluster;
+
+    // After an outage of the database every lease has lapsed, and the others need time to return.
+    bool steady = cluster->surveyed_ms - cluster->steady_since_ms >= core->settings.lease_ms;
+    bool lapsed = peer->lease_used_percent >= LAPSED_PERCENT && steady;
+    if (peer->node == cluster->self.node || cluster->leaving || !(peer->resigned || lapsed)) {
+        return false;
+    }
+
+    const storage_peer *heir = find_row(cluster, peer->heir);
+    if (heir == NULL || !is_answering(cluster, heir)) {
+        heir = find_heir(cluster, peer);
+    }
+    return heir == NULL || heir->node == cluster->self.node;
+}
+
+static void on_adopted(void *context, const void *result) {
+    const adoption *taken = context;
+    const storage_parcel *parcel = result;
+    if (parcel != NULL) {
+        log_info("adopted node %" PRId64 ": %zu players, %zu parties, %zu battles", taken->node,
+                 parcel->account_count, parcel->parties.count, parcel->battles.battle_count);
+        taken->core->counters.adoptions++;
+        travel_unpack(taken->core, parcel, taken->stamp, taken->announced);
+    }
+}
+
+static void adopt(struct core *core, const storage_peer *peer) {
+    char parcel[CORE_ID_SIZE];
+    core_new_id(core, parcel);
+
+    adoption *taken = storage_batch_scratch(core_batch(core), sizeof *taken);
+    *taken = (adoption){core, peer->node, homes_new_stamp(core), peer->heir != 0};
+    storage_node_adopt(core_batch(core), peer->node, parcel, taken->stamp,
+                       (storage_callback){on_adopted, taken});
+}
+
+static void keep_survey(struct cluster *cluster, const storage_peers *found) {
+    arena_free(&cluster->pool);
+    cluster->peers = arena_new(&cluster->pool, found->count, sizeof *cluster->peers);
+    cluster->peer_count = found->count;
+    for (size_t i = 0; i < found->count; i++) {
+        cluster->peers[i] = found->entries[i];
+        cluster->peers[i].tcp = arena_string(&cluster->pool, found->entries[i].tcp);
+        cluster->peers[i].web = arena_string(&cluster->pool, found->entries[i].web);
+    }
+}
+
+// Every survey compares, so no lost letter and no failed load leaves a node on other tables.
+static void follow_tables(struct core *core, const inquiry *asked, const char *served) {
+    struct cluster *cluster = core->cluster;
+    const char *own = battle_pack_hash(packs_current(core));
+    bool reloaded_since = !text_equal(own, asked->tables);
+    if (served == NULL || text_equal(served, own) || reloaded_since) {
+        return;
+    }
+
+    if (cluster->followed == NULL || !text_equal(cluster->followed, served) ||
+        cluster->surveyed_ms - cluster->followed_ms >= FOLLOW_AGAIN_MS) {
+        free(cluster->followed);
+        cluster->followed = memory_string(served);
+        cluster->followed_ms = cluster->surveyed_ms;
+        core->host.follow_tables(core->host.context);
+    }
+}
+
+static void on_surveyed(void *context, const void *result) {
+    const inquiry *asked = context;
+    const storage_peers *found = result;
+    struct core *core = asked->core;
+    struct cluster *cluster = core->cluster;
+    keep_survey(cluster, found);
+
+    int64_t now_ms = core->host.monotonic_ms(core->host.context);
+    if (cluster->surveyed_ms == 0 || now_ms - cluster->surveyed_ms > core->settings.lease_ms / 2) {
+        cluster->steady_since_ms = now_ms;
+    }
+    cluster->surveyed_ms = now_ms;
+
+    for (size_t i = 0; core->ready && i < cluster->peer_count; i++) {
+        if (should_adopt(core, &cluster->peers[i])) {
+            adopt(core, &cluster->peers[i]);
+        }
+    }
+    post_review_questions(core);
+    if (core->ready && core->host.follow_tables != NULL) {
+        follow_tables(core, asked, found->tables);
+    }
+
+    int64_t wait_ms =
+        cluster->survey_again ? SURVEY_SOON_MS : core->settings.lease_ms / SURVEYS_PER_LEASE;
+    cluster->surveying = cluster->survey_again = false;
+    timers_set(core, &cluster->survey, timers_now(core) + wait_ms);
+}
+
+static void survey(struct core *core, timer *fired) {
+    (void)fired;
+    struct cluster *cluster = core->cluster;
+    bool open = core->ready && !core->draining && !cluster->leaving;
+    if (open != cluster->self.open) {
+        post_begin(core, LETTER_NODES);
+        post_send_to_all(core);
+    }
+
+    cluster->surveying = true;
+    cluster->survey_again = false;
+    cluster->self.open = open;
+    cluster->self.players = (int64_t)players_count(core);
+
+    const char *tables = core->ready ? battle_pack_hash(packs_current(core)) : "";
+    inquiry *asked = storage_batch_scratch(core_batch(core), sizeof *asked + strlen(tables) + 1);
+    asked->core = core;
+    memcpy(asked->tables, tables, strlen(tables) + 1);
+    storage_peers_survey(core_batch(core), &cluster->self, (storage_callback){on_surveyed, asked});
+}
+
+static void survey_now(struct core *core) {
+    timers_cancel(core, &core->cluster->survey);
+    survey(core, NULL);
+}
+
+void cluster_look_for_heir(struct core *core) {
+    core->cluster->leaving = true;
+    survey_now(core);
+}
+
+void cluster_survey_soon(struct core *core) {
+    struct cluster *cluster = core->cluster;
+    if (!cluster->surveying && !cluster->survey_again) {
+        timers_set(core, &cluster->survey, timers_now(core) + SURVEY_SOON_MS);
+    }
+    cluster->survey_again = true;
+}
+
+void core_advertise(struct core *core, const char *tcp, const char *web) {
+    if (core->cluster != NULL) {
+        core->cluster->self.tcp = arena_string(&core->cluster->addresses, tcp);
+        core->cluster->self.web = arena_string(&core->cluster->addresses, web);
+    }
+}
+
+static void open_cluster(struct core *core) {
+    if (core->settings.node != 0) {
+        core->cluster = memory_new(1, sizeof *core->cluster);
+        core->cluster->self = (storage_peer){.node = core->settings.node, .tcp = "", .web = ""};
+        core->cluster->survey.fire = survey;
+        survey(core, NULL);
+    }
+}
+
+static void start_cluster(struct core *core) {
+    if (core->cluster != NULL) {
+        survey_now(core);
+    }
+}
+
+// With no heir, the players hear `shutdown`, and whichever node starts next adopts them.
+static void stop_cluster(struct core *core) {
+    if (core->cluster == NULL) {
+        return;
+    }
+
+    const storage_peer *heir =
+        find_heir(core->cluster, find_row(core->cluster, core->settings.node));
+    storage_node_resign(core_batch(core), heir != NULL ? heir->node : 0);
+    post_begin(core, LETTER_NODES);
+    post_send_to_all(core);
+    if (heir == NULL) {
+        return;
+    }
+
+    log_info("handing over to node %" PRId64 " at %s", heir->node, heir->tcp);
+    for (struct player *player = players_next(core, NULL); player != NULL;
+         player = players_next(core, player)) {
+        if (!player->away) {
+            travel_pack_luggage(core, player);
+            sessions_redirect(core, player->session, heir->tcp, heir->web);
+        }
+    }
+}
+
+static void close_cluster(struct core *core) {
+    if (core->cluster != NULL) {
+        arena_free(&core->cluster->addresses);
+        arena_free(&core->cluster->pool);
+        free(core->cluster->followed);
+        free(core->cluster);
+    }
+}
+
+const core_part cluster_part = {
+    .open = open_cluster,
+    .start = start_cluster,
+    .stop = stop_cluster,
+    .close = close_cluster,
+};

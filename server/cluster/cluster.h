@@ -1,0 +1,48 @@
+// This node among the others: its lease, who they are, and adopting those that have gone.
+//
+// A player lives on one node at a time, with their party and battle (homes.h). Nodes write to each
+// other through the database (post.h), send parties to each other (travel.h), and run requests for
+// each other (visits.h). On a lone node `core->cluster` is NULL and these parts do nothing.
+#pragma once
+
+#include "server/core/requests.h"
+#include "storage/operations/cluster.h"
+
+// Hears, once, how something that involves other nodes came out. The result lives for the call.
+typedef struct cluster_waiter {
+    void (*done)(struct core *core, const struct cluster_waiter *waiter, const void *result);
+    session_id session;
+    void *context;
+} cluster_waiter;
+
+extern const core_part cluster_part;
+
+// As request_await.
+cluster_waiter cluster_await(struct request *request, request_continuation *next);
+
+// Returns the node as of the latest survey, until the present input ends. NULL if it has resigned,
+// has been silent for too long to send anyone there, or is not yet known.
+const storage_peer *cluster_find_peer(struct core *core, int64_t node);
+
+// Says `goodbye moved`; or `shutdown` if that node has fallen silent, since any node will know
+// more.
+void cluster_send_to(struct core *core, session_id session, int64_t node);
+
+// Whether the node has stopped or been adopted.
+bool cluster_has_left(const struct core *core, int64_t node);
+
+// The open node that looks after a name, such as a queue's: this one, if there is no other. Nodes
+// agree on it once their surveys do, and few names change hands when one comes or goes.
+int64_t cluster_keeper(const struct core *core, const char *name);
+
+// How many nodes are answering, this one included.
+size_t cluster_size(const struct core *core);
+
+// Any other node that was open at the latest survey, by chance; or NULL.
+const storage_peer *cluster_any_peer(struct core *core);
+
+// Closes this node to others' players, and queues a survey, so that it can stop with fresh news.
+void cluster_look_for_heir(struct core *core);
+
+// Brings the next survey forward.
+void cluster_survey_soon(struct core *core);

@@ -1,0 +1,57 @@
+#include "server/cluster/cutoff.h"
+
+#include "base/log.h"
+#include "server/cluster/cluster.h"
+#include "server/core/outbox.h"
+#include "server/core/sessions.h"
+
+enum {
+    // When every node is cut off, they pass clients to each other no faster than this.
+    SEND_ON_EVERY_MS = 1000,
+};
+
+static void send_away(struct core *core, session_id id) {
+    sessions_cut(core, id, "", "");
+}
+
+// `moved` promises that a request with no reply was not carried out, and that no push was lost.
+// Whoever cannot be promised that hears `shutdown`, and is redirected if they connect here again.
+static void close_every_connection(struct core *core) {
+    outbox_list_waiting(core, send_away);
+    for (session_id id = sessions_next(core, 0); id != 0; id = sessions_next(core, id)) {
+        const storage_peer *peer = sessions_is_suspended(core, id) ? NULL : cluster_any_peer(core);
+        if (peer != NULL) {
+            sessions_cut(core, id, peer->tcp, peer->web);
+        } else {
+            send_away(core, id);
+        }
+    }
+}
+
+void cutoff_send_everyone_on(struct core *core) {
+    int64_t now_ms = core->host.monotonic_ms(core->host.context);
+    if (core->cut_off && now_ms < core->send_on_at_ms) {
+        return;
+    }
+    core->send_on_at_ms = now_ms + SEND_ON_EVERY_MS;
+    close_every_connection(core);
+    if (core->cut_off || core->stopping) {
+        return;
+    }
+
+    log_warn("PostgreSQL has been silent for a lease, so %zu players are sent to other nodes",
+             sessions_online_count(core));
+    core->cut_off = true;
+    PARTS_TELL(interrupted, core);
+    for (session_id id = sessions_next(core, 0); id != 0; id = sessions_next(core, id)) {
+        sessions_retire(core, id);
+    }
+}
+
+void cutoff_end(struct core *core) {
+    if (core->cut_off) {
+        log_info("no other node has adopted this one, so it takes its players back");
+        close_every_connection(core);
+        core->cut_off = false;
+    }
+}

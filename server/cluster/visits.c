@@ -1,0 +1,344 @@
+#include "server/cluster/visits.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+#include "base/text.h"
+#include "server/cluster/travel.h"
+#include "server/core/intake.h"
+#include "server/core/routes.h"
+#include "server/social/parties.h"
+#include "server/social/spectators.h"
+
+enum {
+    TRIPS_MAX = 5,     // For a request whose subject keeps moving, or whose sender's party is busy.
+    FOLLOWERS_MAX = 8, // Requests that are sent after the one that moved their sender.
+};
+
+typedef enum visit_outcome {
+    VISIT_RAN,
+    VISIT_NEEDS_SENDER,
+    VISIT_ASTRAY, // Its subject or its sender is not here.
+} visit_outcome;
+
+typedef struct visit_rule {
+    const char *type;
+    homes_search search; // For the request's `battle` or `player`.
+    bool joins_party;
+} visit_rule;
+
+// Another node's request, running here.
+typedef struct visit {
+    struct visit *prev;
+    struct visit *next;
+    post_return from;
+    struct request request; // Its player is held and pinned.
+    request_continuation *continuation;
+    visit_outcome outcome;
+    buffer reply;
+} visit;
+
+struct visits {
+    visit *running;
+};
+
+static const visit_rule rules[] = {
+    {"party_accept_send", HOMES_FIND_PLAYER, true},
+    {"party_join_send", HOMES_FIND_PLAYER, true},
+    {"party_decline_send", HOMES_FIND_PLAYER, false},
+    {"challenge_accept_send", HOMES_FIND_PLAYER, false},
+    {"challenge_decline_send", HOMES_FIND_PLAYER, false},
+    {"battle_watch", HOMES_FIND_BATTLE, false},
+};
+
+static const visit_rule *rule_of(const struct request *request) {
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (text_equal(rules[i].type, json_string_or(request->body, "type", ""))) {
+            return &rules[i];
+        }
+    }
+    return NULL;
+}
+
+static const char *subject_of(const struct request *request, const visit_rule *rule) {
+    return json_string_or(request->body, rule->search == HOMES_FIND_BATTLE ? "battle" : "player",
+                          "");
+}
+
+// Whether it is about something that this node does not have.
+static bool lacks_subject(const struct request *request) {
+    const visit_rule *rule = rule_of(request);
+    if (rule == NULL) {
+        return false;
+    }
+
+    const char *subject = subject_of(request, rule);
+    return rule->search == HOMES_FIND_BATTLE ? battles_find(request->core, subject) == NULL
+                                             : !homes_is_here(request->core, subject);
+}
+
+static bool check_partyless(const struct request *request) {
+    return !rule_of(request)->joins_party || !parties_has_company(request->core, request->player) ||
+           parties_check(request, PARTY_ALREADY_IN_PARTY);
+}
+
+static void write_request(buffer *out, const struct request *request) {
+    char *text = cJSON_PrintUnformatted(request->body);
+    json_string(out, "request", text != NULL ? text : "{}");
+    cJSON_free(text);
+}
+
+static void pass_on_reply(const struct request *request, const cJSON *answer) {
+    const char *reply = json_string_or(answer, "reply", NULL);
+    if (reply == NULL) {
+        reply_error(request, CODE_UNAVAILABLE, "Another server did not answer. Try again shortly.");
+    } else if (reply[0] != '\0') {
+        outbox_send_to_session(request->core, request->session,
+                               outbox_add(request->core, slice_of(reply)));
+    }
+}
+
+// By now the request has no player. Those that were sent behind it follow them, one at a time, so
+// that a client which does not wait for replies still gets each.
+static void on_run_in_person(struct request *request, const void *answer) {
+    struct core *core = request->core;
+    if (!json_boolean_or(answer, "astray", false)) {
+        pass_on_reply(request, answer);
+    }
+
+    struct request next;
+    const char *player = json_string_or(answer, "player", NULL);
+    if (player == NULL || request->trips >= FOLLOWERS_MAX ||
+        !intake_take_next(core, request->session, &next)) {
+        cluster_send_to(core, request->session, request->node);
+        return;
+    }
+
+    next.node = request->node;
+    next.trips = request->trips + 1;
+    buffer *out = post_begin(core, LETTER_VISIT);
+    json_string(out, "player", player);
+    write_request(out, &next);
+    post_ask(core, next.node, cluster_await(&next, on_run_in_person));
+}
+
+static void start_again(struct request *request) {
+    if (request->trips >= TRIPS_MAX) {
+        reply_error(request, CODE_UNAVAILABLE,
+                    "That is on another server, and you cannot move there just now.");
+        return;
+    }
+    request->node = 0;
+    routes_dispatch(request);
+}
+
+// Two members who watched battles on two nodes would drag their party to and fro.
+static bool takes_a_spectator_along(const struct request *request) {
+    struct player *people[BATTLE_SEATS_MAX];
+    size_t count = travel_companions(request->core, request->player, people);
+    for (size_t i = 0; rule_of(request)->search == HOMES_FIND_BATTLE && i < count; i++) {
+        if (people[i] != request->player && spectators_contain(request->core, people[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void go_in_person(struct request *request) {
+    struct core *core = request->core;
+    const storage_peer *peer = cluster_find_peer(core, request->node);
+    travel_verdict verdict = travel_check(core, request->player);
+
+    if (verdict == TRAVEL_FIGHTING) {
+        reply_error(request, CODE_IN_BATTLE,
+                    "That is on another server, and must wait until "
+                    "neither you nor your party is in a battle.");
+    } else if (takes_a_spectator_along(request)) {
+        reply_error(request, CODE_UNAVAILABLE,
+                    "That is on another server, and a member of your party is watching here.");
+    } else if (verdict == TRAVEL_BUSY || peer == NULL) {
+        start_again(request);
+    } else {
+        request->trips = 0;
+        write_request(post_begin(core, LETTER_PARCEL), request);
+        post_expect_answer(core, peer->node, cluster_await(request, on_run_in_person));
+        travel_depart(core, request->player, peer, request->session);
+    }
+}
+
+static void on_run_by_stand_in(struct request *request, const void *answer) {
+    if (json_boolean_or(answer, "astray", false)) {
+        start_again(request);
+    } else if (!json_boolean_or(answer, "needs_sender", false)) {
+        pass_on_reply(request, answer);
+    } else if (check_partyless(request)) {
+        go_in_person(request);
+    }
+}
+
+static void on_subject_found(struct request *request, const void *result) {
+    struct core *core = request->core;
+    const homes_found *found = result;
+    if (found == NULL) {
+        pass_on_reply(request, NULL);
+        return;
+    }
+
+    request->node = found->elsewhere != NULL ? found->elsewhere->node : core->settings.node;
+    if (found->elsewhere == NULL) {
+        routes_dispatch(request);
+    } else if (check_partyless(request)) {
+        request->trips++;
+        buffer *out = post_begin(core, LETTER_VISIT);
+        players_write(core, out, "card", request->player);
+        write_request(out, request);
+        post_ask(core, request->node, cluster_await(request, on_run_by_stand_in));
+    }
+}
+
+bool visits_forward(struct request *request) {
+    struct core *core = request->core;
+    if (core->cluster == NULL || request->node != 0 || !lacks_subject(request)) {
+        return false;
+    }
+
+    const visit_rule *rule = rule_of(request);
+    homes_seek(core, rule->search, subject_of(request, rule),
+               cluster_await(request, on_subject_found));
+    return true;
+}
+
+bool visits_send_for(struct request *request) {
+    if (request->player->away) {
+        request->visit->outcome = VISIT_NEEDS_SENDER;
+    }
+    return request->player->away;
+}
+
+void visits_reply(const struct request *request, slice message) {
+    buffer_append(&request->visit->reply, message.data, message.length);
+}
+
+static void free_visit(struct core *core, visit *done) {
+    DL_DELETE(core->visits->running, done);
+    arena_free(&done->request.pool);
+    buffer_free(&done->reply);
+    free(done);
+}
+
+static void answer_unless_awaiting(struct core *core, visit *running) {
+    if (running->continuation != NULL) {
+        return;
+    }
+
+    struct player *sender = running->request.player;
+    buffer *out = post_begin(core, LETTER_ANSWER);
+    if (running->outcome == VISIT_RAN) {
+        json_string(out, "player", sender->id);
+        json_string(out, "reply", buffer_text(&running->reply));
+    } else {
+        json_boolean(out, running->outcome == VISIT_ASTRAY ? "astray" : "needs_sender", true);
+    }
+    post_answer(core, running->from);
+
+    sender->pins--;
+    players_release(core, sender);
+    free_visit(core, running);
+}
+
+// One who lives here and is offline has dropped the connection that asked. Their record may not
+// even have been read yet, and no handler expects that of a sender.
+static bool has_dropped(const struct player *sender) {
+    return !sender->away && sender->session == 0;
+}
+
+static void on_awaited(void *context, const void *result) {
+    visit *running = context;
+    request_continuation *next = running->continuation;
+    running->continuation = NULL;
+    if (has_dropped(running->request.player)) {
+        running->outcome = VISIT_ASTRAY;
+    } else {
+        next(&running->request, result);
+    }
+    answer_unless_awaiting(running->request.core, running);
+}
+
+storage_callback visits_await(struct request *request, request_continuation *next) {
+    request->visit->continuation = next;
+    return (storage_callback){on_awaited, request->visit};
+}
+
+struct player *visits_stand_in(struct core *core, const cJSON *card) {
+    return players_stand_in(core, &(storage_account){
+                                      .id = json_string_or(card, "id", ""),
+                                      .name = json_string_or(card, "name", ""),
+                                      .portrait = json_string_or(card, "portrait", ""),
+                                      .level = (int)json_integer_or(card, "level", 1),
+                                  });
+}
+
+// NULL if they were sent in person and are not here, or are just now logging in.
+static struct player *find_sender(struct core *core, const cJSON *body) {
+    const cJSON *card = json_member(body, "card");
+    return card != NULL ? visits_stand_in(core, card)
+                        : players_find(core, json_string_or(body, "player", ""));
+}
+
+// The request that has brought its sender here runs whatever has become of its subject.
+static void run(visit *running, bool brought_sender) {
+    struct request *request = &running->request;
+    bool needs_connection = text_equal(json_string_or(request->body, "type", ""), "logout");
+    bool may_run = !needs_connection && !has_dropped(request->player);
+    if (may_run && (brought_sender || !lacks_subject(request))) {
+        routes_dispatch(request);
+    } else if (!may_run || check_partyless(request)) {
+        running->outcome = VISIT_ASTRAY;
+    }
+}
+
+void visits_handle_letter(struct core *core, const letter *received) {
+    failure why;
+    struct player *sender = find_sender(core, received->body);
+    arena pool = {0};
+    const cJSON *body = json_parse_in(
+        &pool, slice_of(json_string_or(received->body, "request", "")), JSON_DEPTH_MAX, &why);
+    if (sender == NULL || body == NULL) {
+        arena_free(&pool);
+        post_begin(core, LETTER_ANSWER);
+        post_answer(core, received->from);
+        return;
+    }
+
+    visit *running = memory_new(1, sizeof *running);
+    running->from = received->from;
+    running->request = (struct request){
+        .core = core,
+        .player = sender,
+        .has_id = json_member(body, "id") != NULL,
+        .id = json_integer_or(body, "id", 0),
+        .body = body,
+        .pool = pool,
+        .node = core->settings.node,
+        .visit = running,
+    };
+    DL_APPEND(core->visits->running, running);
+    players_hold(core, sender);
+    sender->pins++;
+
+    run(running, json_member(received->body, "parcel") != NULL);
+    answer_unless_awaiting(core, running);
+}
+
+static void open_visits(struct core *core) {
+    core->visits = memory_new(1, sizeof *core->visits);
+}
+
+static void close_visits(struct core *core) {
+    while (core->visits->running != NULL) {
+        free_visit(core, core->visits->running);
+    }
+    free(core->visits);
+}
+
+const core_part visits_part = {.open = open_visits, .close = close_visits};

@@ -1,0 +1,71 @@
+#include "server/players/catalog.h"
+
+#include "base/text.h"
+#include "protocol/catalog.h"
+#include "server/core/packs.h"
+#include "server/players/wallet.h"
+#include "server/social/broadcast.h"
+
+void catalog_write_content(const struct core *core, buffer *out) {
+    json_string(out, "content", battle_pack_hash(packs_current(core)));
+}
+
+bool catalog_check_content(const struct request *request) {
+    const char *present = battle_pack_hash(packs_current(request->core));
+    if (text_equal(json_string_or(request->body, "content", present), present)) {
+        return true;
+    }
+
+    reply_error(request, CODE_STALE_TABLES,
+                "The game's tables have changed, and the price may have too. Read it again.");
+    return false;
+}
+
+bool catalog_stage_is_unchanged(const struct core *core, const battle_pack *earlier,
+                                const char *stage) {
+    const battle_stage *before = battle_stage_find(earlier, stage);
+    const battle_stage *now = battle_stage_find(packs_current(core), stage);
+    bool same = before != NULL && now != NULL && before->cost.count == now->cost.count &&
+                before->fair_play.challenge_stakes == now->fair_play.challenge_stakes;
+    for (size_t i = 0; same && i < now->cost.count; i++) {
+        same =
+            wallet_amount(before->cost, now->cost.entries[i].asset) == now->cost.entries[i].count;
+    }
+    return same;
+}
+
+void catalog_handle_get(struct request *request) {
+    const battle_pack *pack = packs_current(request->core);
+    const char *after = json_string_or(request->body, "after", NULL);
+    catalog_cursor cursor = {0};
+    failure why;
+    if (after != NULL && !catalog_read_cursor(pack, after, &cursor, &why)) {
+        reply_failure(request, CODE_BAD_REQUEST, &why);
+        return;
+    }
+
+    int64_t limit = json_integer_or(request->body, "limit", CATALOG_PAGE_ROWS_MAX);
+    catalog_write_page(reply_begin(request), pack, cursor, (size_t)limit);
+    reply_send(request);
+}
+
+static void on_tables_changed(struct core *core, const battle_pack *earlier) {
+    (void)earlier;
+    catalog_write_content(core, outbox_begin(core, "tables_sync"));
+    broadcaster_send(core, core->catalog_news, (broadcast_audience){0},
+                     outbox_text(core, outbox_end(core)));
+}
+
+static void open_catalog(struct core *core) {
+    core->catalog_news = broadcaster_new();
+}
+
+static void close_catalog(struct core *core) {
+    broadcaster_free(core->catalog_news);
+}
+
+const core_part catalog_part = {
+    .open = open_catalog,
+    .close = close_catalog,
+    .tables_changed = on_tables_changed,
+};

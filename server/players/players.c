@@ -1,0 +1,390 @@
+#include "server/players/players.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+#include "base/text.h"
+#include "server/cluster/homes.h"
+#include "server/core/outbox.h"
+#include "server/core/packs.h"
+#include "server/core/timers.h"
+#include "server/players/roster.h"
+#include "server/players/wallet.h"
+
+#define EMPTY_ROSTER "{\"units\":[]}"
+
+struct players {
+    struct player *by_id;
+    struct player *unheld; // In the order that they may be forgotten.
+};
+
+static struct player *find_record(const struct core *core, const char *id) {
+    struct player *player = NULL;
+    HASH_FIND(by_id, core->players->by_id, id, strlen(id), player);
+    return player;
+}
+
+static void list_as_unheld(struct core *core, struct player *player) {
+    player->forget_after_batch = 0;
+    DL_APPEND2(core->players->unheld, player, previous_unheld, next_unheld);
+}
+
+static void unlist(struct core *core, struct player *player) {
+    // The analyzer imagines a head that has a tail but nothing after it.
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
+    DL_DELETE2(core->players->unheld, player, previous_unheld, next_unheld);
+}
+
+// The present input may write for a player whom nobody holds, so their wait starts again.
+static struct player *touch(struct core *core, struct player *player) {
+    if (player->holds == 0) {
+        unlist(core, player);
+        list_as_unheld(core, player);
+    }
+    return player;
+}
+
+static struct player *add_record(struct core *core, const char *id) {
+    size_t length = strlen(id);
+    struct player *player = memory_new(1, sizeof *player + length + 1);
+    memcpy(player->id, id, length + 1);
+    player->offline_since_ms = timers_now(core);
+    player->away = core->cluster != NULL;
+
+    HASH_ADD_KEYPTR(by_id, core->players->by_id, player->id, length, player);
+    list_as_unheld(core, player);
+    return player;
+}
+
+static void empty(struct player *player) {
+    for (size_t i = 0; i < player->asset_count; i++) {
+        free((char *)player->assets[i].asset);
+    }
+    free(player->assets);
+    free(player->name);
+    free(player->folded_name);
+    free(player->portrait);
+    free(player->roster);
+    player->assets = NULL;
+    player->asset_count = 0;
+}
+
+static void forget(struct core *core, struct player *player) {
+    HASH_DELETE(by_id, core->players->by_id, player);
+    empty(player);
+    free(player->receipt);
+    free(player);
+}
+
+static void fill(struct player *player, const storage_account *account) {
+    empty(player);
+    player->loaded = true;
+    player->name = memory_string(account->name);
+    player->folded_name = text_fold(account->name);
+    player->name_fixed = account->name_fixed;
+    player->portrait = memory_string(account->portrait);
+    player->fixed_level = account->level;
+    player->roster = memory_string(account->roster);
+    memcpy(player->sanction_ends_unix_ms, account->sanction_ends_unix_ms,
+           sizeof player->sanction_ends_unix_ms);
+    for (size_t i = 0; i < account->assets.count; i++) {
+        players_add_asset(player, account->assets.entries[i].asset,
+                          account->assets.entries[i].count);
+    }
+    players_set_receipt(player, account->unacknowledged);
+}
+
+static storage_account account_of(const struct player *player) {
+    return (storage_account){
+        .id = player->id,
+        .name = player->name,
+        .folded_name = player->folded_name,
+        .name_fixed = player->name_fixed,
+        .portrait = player->portrait,
+        .level = player->fixed_level,
+        .roster = player->roster,
+    };
+}
+
+static void store_identity(struct core *core, struct player *player) {
+    storage_account account = account_of(player);
+    storage_account_set_identity(core_batch(core), &account);
+    touch(core, player);
+}
+
+struct player *players_find_copy(const struct core *core, const char *id) {
+    struct player *player = find_record(core, id);
+    return player != NULL && player->loaded ? player : NULL;
+}
+
+struct player *players_find(const struct core *core, const char *id) {
+    struct player *player = players_find_copy(core, id);
+    return player != NULL && !player->away ? player : NULL;
+}
+
+struct player *players_find_online(const struct core *core, const char *id) {
+    struct player *player = find_record(core, id);
+    return player != NULL && player->session != 0 ? player : NULL;
+}
+
+struct player *players_adopt(struct core *core, const storage_account *account) {
+    struct player *player = find_record(core, account->id);
+    if (player == NULL) {
+        player = add_record(core, account->id);
+    }
+    if (!player->loaded || player->away) {
+        fill(player, account);
+    }
+    return touch(core, player);
+}
+
+struct player *players_stand_in(struct core *core, const storage_account *card) {
+    if (players_lives_here(core, card->id)) {
+        return players_find(core, card->id);
+    }
+
+    storage_account account = *card;
+    account.roster = EMPTY_ROSTER;
+    return players_adopt(core, &account);
+}
+
+struct player *players_claim(struct core *core, const char *id, int64_t stamp) {
+    struct player *player = find_record(core, id);
+    if (player == NULL) {
+        player = add_record(core, id);
+    }
+    if (player->away && player->stamp > stamp) {
+        return NULL;
+    }
+
+    if (player->away) {
+        player->away = player->loaded = false;
+        player->offline_since_ms = timers_now(core);
+    }
+    player->stamp = stamp;
+    return touch(core, player);
+}
+
+void players_send_away(struct core *core, struct player *player, int64_t stamp) {
+    player->away = true;
+    player->stamp = stamp;
+    touch(core, player);
+}
+
+bool players_lives_here(const struct core *core, const char *id) {
+    const struct player *player = find_record(core, id);
+    return player != NULL && !player->away;
+}
+
+struct player *players_draft(struct core *core, storage_account account) {
+    arena pool = {0};
+    roster starter = roster_of_starter(packs_current(core), &pool);
+    account.roster = roster_text(&starter, &pool);
+    account.assets = battle_starter_assets(packs_current(core));
+
+    struct player *player = players_adopt(core, &account);
+    arena_free(&pool);
+    return player;
+}
+
+void players_enroll(struct core *core, struct player *draft) {
+    char reference[CORE_ID_SIZE];
+    core_new_id(core, reference);
+    storage_account account = account_of(draft);
+
+    storage_account_create(core_batch(core), &account, core_unix_ms(core));
+    storage_pay(core_batch(core), &(storage_payment){
+                                      .player = draft->id,
+                                      .reference = reference,
+                                      .reason = "starter",
+                                      .amounts = wallet_of(draft),
+                                      .unix_ms = core_unix_ms(core),
+                                  });
+}
+
+void players_discard(struct player *draft) {
+    draft->loaded = false;
+}
+
+struct player *players_create(struct core *core, const char *id, const char *name,
+                              const char *portrait) {
+    homes_add(core, id);
+    struct player *player =
+        players_draft(core, (storage_account){.id = id, .name = name, .portrait = portrait});
+    players_enroll(core, player);
+    return player;
+}
+
+// An account that is missing from a damaged database leaves a blank, so that the rest can go on.
+static void on_recovered(void *context, const void *result) {
+    static const storage_account blank = {.name = "?", .portrait = "", .roster = EMPTY_ROSTER};
+    struct player *player = context;
+    if (!player->loaded) {
+        fill(player, result != NULL ? result : &blank);
+    }
+}
+
+struct player *players_recover(struct core *core, const char *id) {
+    struct player *player = find_record(core, id);
+    if (player == NULL) {
+        player = add_record(core, id);
+        if (!player->away) {
+            storage_account_load(core_batch(core), id, (storage_callback){on_recovered, player});
+        }
+    }
+    players_hold(core, player);
+    return player;
+}
+
+void players_hold(struct core *core, struct player *player) {
+    if (player->holds++ == 0) {
+        unlist(core, player);
+    }
+}
+
+void players_release(struct core *core, struct player *player) {
+    if (--player->holds == 0) {
+        list_as_unheld(core, player);
+    }
+}
+
+void players_sweep(struct core *core) {
+    struct player *first = core->players->unheld;
+    if (first == NULL) {
+        return;
+    }
+
+    // Those listed during this input are at the back, and have yet to learn what they wait for.
+    for (struct player *player = first->previous_unheld; player->forget_after_batch == 0;
+         player = player->previous_unheld) {
+        player->forget_after_batch = outbox_last_batch(core);
+    }
+
+    while (first != NULL && first->forget_after_batch <= outbox_committed_batch(core)) {
+        struct player *next = first->next_unheld;
+        homes_release(core, first);
+        unlist(core, first);
+        forget(core, first);
+        first = next;
+    }
+}
+
+struct player *players_next(const struct core *core, const struct player *player) {
+    return player != NULL ? player->by_id.next : core->players->by_id;
+}
+
+size_t players_count(const struct core *core) {
+    return HASH_CNT(by_id, core->players->by_id);
+}
+
+int players_level(const struct core *core, const struct player *player) {
+    return player->fixed_level > 0
+               ? player->fixed_level
+               : battle_level_for_exp(packs_current(core), wallet_count(player, WALLET_EXP));
+}
+
+void players_write_members(const struct core *core, buffer *out, const struct player *player) {
+    json_string(out, "id", player->id);
+    json_string(out, "name", player->name);
+    json_integer(out, "level", players_level(core, player));
+    json_string(out, "portrait", player->portrait);
+}
+
+void players_write(const struct core *core, buffer *out, const char *key,
+                   const struct player *player) {
+    json_object(out, key);
+    players_write_members(core, out, player);
+    json_object_end(out);
+}
+
+void players_add_asset(struct player *player, const char *asset, int64_t count) {
+    size_t index = 0;
+    while (index < player->asset_count && strcmp(player->assets[index].asset, asset) < 0) {
+        index++;
+    }
+
+    if (index == player->asset_count || !text_equal(player->assets[index].asset, asset)) {
+        size_t after = player->asset_count++ - index;
+        player->assets = memory_resize(player->assets, player->asset_count, sizeof(battle_amount));
+        memmove(player->assets + index + 1, player->assets + index, after * sizeof(battle_amount));
+        player->assets[index] = (battle_amount){memory_string(asset), 0};
+    }
+    player->assets[index].count += count;
+}
+
+static void replace_text(char **target, const char *text) {
+    if (text != NULL) {
+        char *copy = memory_string(text);
+        free(*target);
+        *target = copy;
+    }
+}
+
+void players_set_identity(struct core *core, struct player *player, const char *name,
+                          const char *portrait, int fixed_level) {
+    replace_text(&player->name, name);
+    replace_text(&player->portrait, portrait);
+    free(player->folded_name);
+    player->folded_name = text_fold(player->name);
+    player->fixed_level = fixed_level;
+    store_identity(core, player);
+}
+
+void players_fix_name(struct core *core, struct player *player) {
+    player->name_fixed = true;
+    store_identity(core, player);
+}
+
+void players_set_roster(struct core *core, struct player *player, const char *text) {
+    replace_text(&player->roster, text);
+    storage_account_set_roster(core_batch(core), player->id, player->roster);
+    touch(core, player);
+}
+
+void players_set_receipt(struct player *player, const storage_history_entry *entry) {
+    free(player->receipt);
+    player->receipt = NULL;
+    if (entry == NULL) {
+        return;
+    }
+
+    buffer message = {0};
+    json_object(&message, NULL);
+    json_string(&message, "type", "battle_end_sync");
+    json_string(&message, "battle", entry->battle);
+    json_string(&message, "outcome", entry->outcome);
+    json_raw(&message, "rewards", slice_of(entry->rewards));
+    json_raw(&message, "spent", slice_of(entry->spent));
+    json_object_end(&message);
+
+    player->receipt = memory_new(1, sizeof(battle_receipt) + message.length + 1);
+    text_copy(player->receipt->battle, CORE_ID_SIZE, entry->battle);
+    memcpy(player->receipt->message, message.data, message.length);
+    buffer_free(&message);
+}
+
+static void open_players(struct core *core) {
+    core->players = memory_new(1, sizeof *core->players);
+}
+
+// Everyone gets a fresh reconnect window.
+static void start_players(struct core *core) {
+    for (struct player *player = core->players->by_id; player != NULL;
+         player = player->by_id.next) {
+        player->offline_since_ms = timers_now(core);
+    }
+}
+
+static void close_players(struct core *core) {
+    while (core->players->by_id != NULL) {
+        forget(core, core->players->by_id);
+    }
+    free(core->players);
+}
+
+const core_part players_part = {
+    .open = open_players,
+    .start = start_players,
+    .interrupted = start_players,
+    .close = close_players,
+};

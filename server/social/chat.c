@@ -1,0 +1,316 @@
+#include "server/social/chat.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "protocol/fields.h"
+#include "server/players/sanctions.h"
+#include "server/social/approaches.h"
+#include "server/social/broadcast.h"
+#include "server/social/contact.h"
+#include "server/social/parties.h"
+#include "server/social/zones.h"
+
+// Indexes of chat_optional_channels.
+enum {
+    OPTIONAL_WORLD,
+    OPTIONAL_RECRUIT,
+    OPTIONAL_CHANNELS,
+};
+
+struct chat {
+    broadcaster *broadcasts;
+    rate_table rates;
+    room absent[OPTIONAL_CHANNELS]; // Who has left each.
+};
+
+const char *const chat_channels[] = {"world", "zone", "private", "recruit", NULL};
+const char *const chat_optional_channels[] = {
+    [OPTIONAL_WORLD] = "world", [OPTIONAL_RECRUIT] = "recruit", NULL};
+
+static const char *const luggage_keys[] = {
+    [OPTIONAL_WORLD] = "left_world", [OPTIONAL_RECRUIT] = "left_recruit"};
+
+static const field *const private_fields = FIELDS({.name = "player", .kind = FIELD_OTHER_PLAYER});
+
+// Those who have left the channel; NULL if it is not one that can be left.
+static room *absent_from(const struct core *core, const char *channel) {
+    for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
+        if (text_equal(chat_optional_channels[i], channel)) {
+            return &core->chat->absent[i];
+        }
+    }
+    return NULL;
+}
+
+static const char *kind_of(const struct request *request) {
+    return json_string_or(request->body, "channel", "");
+}
+
+// Returns false, having refused the request, if the sender is muted or must wait.
+static bool may_speak(const struct request *request, chat_channel channel) {
+    return sanctions_check(request, request->player, SANCTION_MUTE) &&
+           chat_rates_check(&request->core->chat->rates, request, channel);
+}
+
+// Answers the request, and opens its push.
+static buffer *begin_message(const struct request *request, const char *type) {
+    reply_ok(request);
+    buffer *out = contact_begin(request->core, type, request->player);
+    json_string(out, "text", json_string_or(request->body, "text", ""));
+    return out;
+}
+
+static outbox_message end_message(const struct request *request, chat_channel channel) {
+    outbox_message message = outbox_end(request->core);
+    chat_rates_charge(&request->core->chat->rates, request, channel, message.length);
+    return message;
+}
+
+// To the channel's listeners on every node.
+static void broadcast_message(struct core *core, const char *channel, broadcast_audience audience,
+                              outbox_message message) {
+    slice text = outbox_text(core, message);
+    audience.absent = absent_from(core, channel);
+    broadcaster_send(core, core->chat->broadcasts, audience, text);
+    if (core->cluster == NULL) {
+        return;
+    }
+
+    buffer *out = post_begin(core, LETTER_CHAT);
+    json_slice(out, "message", text);
+    json_string(out, "channel", channel);
+    json_boolean(out, "may_shed", audience.may_shed);
+    if (audience.zone != NULL) {
+        json_string(out, "zone", audience.zone);
+    }
+    json_array(out, "deaf");
+    for (size_t i = 0; i < audience.deaf.count; i++) {
+        json_string(out, NULL, audience.deaf.entries[i]);
+    }
+    json_array_end(out);
+    post_send_to_all(core);
+}
+
+void chat_follow_notice(struct core *core, outbox_message message) {
+    broadcast_message(core, "recruit", (broadcast_audience){0}, message);
+}
+
+// The sender has had its reply, so a node that is too busy can only drop the message.
+void chat_handle_letter(struct core *core, const letter *received) {
+    const cJSON *body = received->body;
+    broadcast_audience audience = {
+        .zone = json_string_or(body, "zone", NULL),
+        .absent = absent_from(core, json_string_or(body, "channel", "")),
+        .may_shed = json_boolean_or(body, "may_shed", true),
+    };
+    if (audience.may_shed && broadcaster_is_full(core->chat->broadcasts)) {
+        return;
+    }
+
+    const cJSON *listed = json_member(body, "deaf");
+    const char **ids = memory_new((size_t)cJSON_GetArraySize(listed) + 1, sizeof *ids);
+    const cJSON *id = NULL;
+    cJSON_ArrayForEach (id, listed) {
+        ids[audience.deaf.count++] = cJSON_GetStringValue(id);
+    }
+    audience.deaf.entries = ids;
+
+    broadcaster_send(core, core->chat->broadcasts, audience,
+                     slice_of(json_string_or(body, "message", "{}")));
+    free(ids);
+}
+
+static approach notice_of(const struct request *request) {
+    return (approach){APPROACH_RECRUIT, request->player->id, APPROACH_EVERYONE};
+}
+
+static bool may_recruit(const struct request *request) {
+    if (!parties_check(request,
+                       party_check_host(parties_registry(request->core), request->player->id))) {
+        return false;
+    }
+    if (request->player->battle != NULL) {
+        reply_error(request, CODE_IN_BATTLE, "You cannot recruit during a battle.");
+        return false;
+    }
+    return approaches_check(request, notice_of(request));
+}
+
+static void await_blockers(struct request *request, request_continuation *next) {
+    storage_blockers_load(core_batch(request->core), request->player->id,
+                          request_await(request, next));
+}
+
+// World, zone and recruit. It starts without `blockers`, so that a refusal costs storage nothing.
+static void say_in_public(struct request *request, const void *blockers) {
+    struct core *core = request->core;
+    bool recruits = text_equal(kind_of(request), "recruit");
+    bool in_zone = text_equal(kind_of(request), "zone");
+    const char *zone = in_zone ? zones_of(core, request->player) : NULL;
+    if (in_zone && zone == NULL) {
+        reply_forbidden(request, "no_zone", "You are in no zone. Send zone_enter first.");
+        return;
+    }
+
+    chat_channel channel = {kind_of(request), in_zone ? zone : "", .on_every_node = true};
+    if (!may_speak(request, channel) || (recruits && !may_recruit(request))) {
+        return;
+    }
+    if (broadcaster_is_full(core->chat->broadcasts)) {
+        reply_error(request, CODE_UNAVAILABLE, "Chat is too busy. Try again shortly.");
+        return;
+    }
+    if (blockers == NULL) {
+        await_blockers(request, say_in_public);
+        return;
+    }
+    if (recruits &&
+        !parties_check(request, party_open_notice(parties_registry(core), request->player->id))) {
+        return;
+    }
+
+    buffer *out = begin_message(request, "chat_recv");
+    json_string(out, "channel", channel.kind);
+    if (in_zone) {
+        json_string(out, "zone", zone);
+    } else if (recruits) {
+        const party *group = party_of(parties_registry(core), request->player->id);
+        json_integer(out, "size", group != NULL ? (int64_t)group->size : 1);
+        json_integer(out, "max_size", core->settings.party_size);
+        approaches_count(core, notice_of(request));
+    }
+    broadcast_audience audience = {zone, *(const storage_ids *)blockers, .may_shed = true};
+    broadcast_message(core, channel.kind, audience, end_message(request, channel));
+}
+
+// Starts without `relation`, likewise.
+static void whisper(struct request *request, const void *relation) {
+    struct core *core = request->core;
+    chat_channel channel = {"private", contact_target(request), .on_every_node = true};
+    if (!may_speak(request, channel)) {
+        return;
+    }
+    if (relation == NULL) {
+        contact_await(request, whisper);
+        return;
+    }
+    const struct player *target = contact_reach(request, relation);
+    if (target == NULL) {
+        return;
+    }
+
+    buffer *out = begin_message(request, "chat_recv");
+    json_string(out, "channel", channel.kind);
+    json_string(out, "to", target->id);
+    players_write(core, out, "recipient", target);
+    outbox_message message = end_message(request, channel);
+    outbox_send(core, target, message);
+    outbox_send(core, request->player, message);
+}
+
+void chat_handle_send(struct request *request) {
+    failure why = {0};
+    if (!text_equal(kind_of(request), "private")) {
+        say_in_public(request, NULL);
+    } else if (fields_check(private_fields, request->body, request->player->id, &why)) {
+        whisper(request, NULL);
+    } else {
+        reply_failure(request, CODE_BAD_REQUEST, &why);
+    }
+}
+
+// Starts without `blockers`, likewise.
+static void say_to_party(struct request *request, const void *blockers) {
+    struct core *core = request->core;
+    const party *group = party_of(parties_registry(core), request->player->id);
+    if (group == NULL) {
+        reply_error(request, CODE_NOT_IN_PARTY, "You are not in a party.");
+        return;
+    }
+
+    chat_channel channel = {.kind = "party", .name = group->id};
+    if (!may_speak(request, channel)) {
+        return;
+    }
+    if (blockers == NULL) {
+        await_blockers(request, say_to_party);
+        return;
+    }
+
+    begin_message(request, "party_chat");
+    outbox_message message = end_message(request, channel);
+    for (size_t i = 0; i < group->size; i++) {
+        const party_member *member = &group->members[i];
+        if (member->companion == NULL && !storage_ids_contain(blockers, member->id)) {
+            outbox_send(core, players_find(core, member->id), message);
+        }
+    }
+}
+
+void chat_handle_party(struct request *request) {
+    say_to_party(request, NULL);
+}
+
+void chat_handle_listen(struct request *request) {
+    room *absent = absent_from(request->core, kind_of(request));
+    if (json_boolean_or(request->body, "on", true)) {
+        room_remove(absent, request->player);
+    } else {
+        room_add(absent, request->player);
+    }
+    reply_ok(request);
+}
+
+static void open_chat(struct core *core) {
+    core->chat = memory_new(1, sizeof *core->chat);
+    core->chat->broadcasts = broadcaster_new();
+}
+
+static void close_chat(struct core *core) {
+    for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
+        room_free(&core->chat->absent[i]);
+    }
+    rate_table_free(&core->chat->rates);
+    broadcaster_free(core->chat->broadcasts);
+    free(core->chat);
+}
+
+static void forget_choices(struct core *core, struct player *player) {
+    for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
+        room_remove(&core->chat->absent[i], player);
+    }
+}
+
+// As with zones, every login starts afresh but for one that follows `goodbye moved`.
+static void on_logged_in(struct core *core, struct player *player, bool was_online) {
+    if (was_online && !player->arriving) {
+        forget_choices(core, player);
+    }
+}
+
+static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+    for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
+        if (room_contains(&core->chat->absent[i], player)) {
+            json_boolean(luggage, luggage_keys[i], true);
+        }
+    }
+}
+
+static void unpack_luggage(struct core *core, struct player *player, const cJSON *luggage) {
+    for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
+        if (player->session != 0 && json_boolean_or(luggage, luggage_keys[i], false)) {
+            room_add(&core->chat->absent[i], player);
+        }
+    }
+}
+
+const core_part chat_part = {
+    .open = open_chat,
+    .close = close_chat,
+    .logged_in = on_logged_in,
+    .went_offline = forget_choices,
+    .pack_luggage = pack_luggage,
+    .unpack_luggage = unpack_luggage,
+    .departed = forget_choices,
+};

@@ -1,0 +1,254 @@
+#include "server/social/spectators.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "server/battles/battles.h"
+#include "server/cluster/visits.h"
+#include "server/social/contact.h"
+#include "server/social/rooms.h"
+#include "storage/operations/social.h"
+
+enum {
+    NO_WINNER = -1,
+};
+
+struct spectators {
+    room_directory galleries; // Named by battle.
+};
+
+static room_directory *galleries_of(const struct core *core) {
+    return &core->spectators->galleries;
+}
+
+static outbox_message farewell(struct core *core, const char *battle_id, const char *reason,
+                               int winner) {
+    buffer *out = outbox_begin(core, "battle_watch_end");
+    json_string(out, "battle", battle_id);
+    json_string(out, "reason", reason);
+    if (winner != NO_WINNER) {
+        json_integer(out, "winner", winner);
+    }
+    return outbox_end(core);
+}
+
+static void dismiss(struct core *core, const struct player *watcher, outbox_message message) {
+    outbox_send(core, watcher, message);
+    rooms_leave(galleries_of(core), watcher);
+}
+
+static void clear_gallery(struct core *core, const struct battle_host *host, const char *reason,
+                          int winner) {
+    const room *gallery = rooms_find(galleries_of(core), host->id);
+    if (gallery->count == 0) {
+        return;
+    }
+
+    // The room goes with its last member.
+    outbox_message message = farewell(core, host->id, reason, winner);
+    for (size_t left = gallery->count; left > 0; left--) {
+        dismiss(core, gallery->players[left - 1], message);
+    }
+}
+
+bool spectators_contain(const struct core *core, const struct player *player) {
+    return rooms_name_of(galleries_of(core), player) != NULL;
+}
+
+void spectators_expel(struct core *core, const struct player *fighter, const char *watcher) {
+    const struct player *player = players_find(core, watcher);
+    const char *watched = player != NULL ? rooms_name_of(galleries_of(core), player) : NULL;
+    if (watched != NULL && fighter->battle != NULL && text_equal(watched, fighter->battle->id)) {
+        dismiss(core, player, farewell(core, watched, "forbidden", NO_WINNER));
+    }
+}
+
+// Returns the battle that the request names; or NULL, having refused it.
+static const struct battle_host *find_battle(const struct request *request) {
+    if (request->player->battle != NULL) {
+        reply_error(request, CODE_IN_BATTLE, "You cannot watch a battle while you are in one.");
+        return NULL;
+    }
+
+    const struct battle_host *host =
+        battles_find(request->core, json_string_or(request->body, "battle", ""));
+    if (host == NULL) {
+        reply_error(request, CODE_NOT_FOUND, "No such battle is being fought.");
+    }
+    return host;
+}
+
+static void watch(struct request *request, const void *result) {
+    struct core *core = request->core;
+    const bool *allowed = result;
+    const struct battle_host *host = find_battle(request);
+    if (host == NULL) {
+        return;
+    }
+    if (!host->watchable || !*allowed) {
+        reply_error(request, CODE_FORBIDDEN, "This battle's players do not let you watch it.");
+        return;
+    }
+    if (rooms_find(galleries_of(core), host->id)->count >= SPECTATORS_PER_BATTLE_MAX) {
+        reply_error(request, CODE_UNAVAILABLE, "This battle already has %d spectators.",
+                    SPECTATORS_PER_BATTLE_MAX);
+        return;
+    }
+    if (visits_send_for(request)) {
+        return;
+    }
+
+    rooms_enter(galleries_of(core), host->id, request->player);
+    reply_ok(request);
+
+    buffer *out = outbox_begin(core, "battle_start_sync");
+    battles_write_state(core, out, host, BATTLE_VIEW_SPECTATOR, false);
+    json_boolean(out, "spectator", true);
+    outbox_send(core, request->player, outbox_end(core));
+}
+
+void spectators_handle_watch(struct request *request) {
+    const struct battle_host *host = find_battle(request);
+    if (host == NULL) {
+        return;
+    }
+
+    const char *players[BATTLE_SEATS_MAX];
+    size_t count = 0;
+    for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
+        if (!host->seats[seat].left) {
+            players[count++] = host->setup.seats[seat].player;
+        }
+    }
+    storage_watch_check(core_batch(request->core), request->player->id, players, count,
+                        request_await(request, watch));
+}
+
+void spectators_handle_unwatch(struct request *request) {
+    rooms_leave(galleries_of(request->core), request->player);
+    reply_ok(request);
+}
+
+// Runs after the write, so that it also finds whoever was admitted just before it.
+static void allowed(struct request *request, const void *result) {
+    const bool *on = result;
+    json_boolean(reply_begin(request), "on", *on);
+    reply_send(request);
+    if (request->player->battle != NULL && !*on) {
+        clear_gallery(request->core, request->player->battle, "forbidden", NO_WINNER);
+    }
+}
+
+void spectators_handle_allow(struct request *request) {
+    storage_batch *batch = core_batch(request->core);
+    const char *id = request->player->id;
+    if (json_member(request->body, "on") != NULL) {
+        storage_spectators_allow(batch, id, json_boolean_or(request->body, "on", true));
+    }
+
+    // Nobody blocks themselves, so this reads only their choice.
+    storage_watch_check(batch, id, &id, 1, contact_await_change(request, allowed));
+}
+
+static void open_spectators(struct core *core) {
+    core->spectators = memory_new(1, sizeof *core->spectators);
+}
+
+static void close_spectators(struct core *core) {
+    rooms_free(galleries_of(core));
+    free(core->spectators);
+}
+
+static void on_went_offline(struct core *core, struct player *player) {
+    rooms_leave(galleries_of(core), player);
+}
+
+static void on_logged_in(struct core *core, struct player *player, bool was_online) {
+    (void)was_online;
+    if (!player->arriving) {
+        rooms_leave(galleries_of(core), player);
+    }
+}
+
+static void on_battle_started(struct core *core, struct battle_host *host) {
+    for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
+        const struct player *player = host->seats[seat].player;
+        const char *watched = player != NULL ? rooms_name_of(galleries_of(core), player) : NULL;
+        if (watched != NULL) {
+            dismiss(core, player, farewell(core, watched, "in_battle", NO_WINNER));
+        }
+    }
+}
+
+static void on_battle_stepped(struct core *core, struct battle_host *host) {
+    const room *gallery = rooms_find(galleries_of(core), host->id);
+    if (gallery->count == 0) {
+        return;
+    }
+
+    outbox_message result = battles_step_message(core, host, BATTLE_VIEW_SPECTATOR);
+    for (size_t i = 0; i < gallery->count; i++) {
+        outbox_send(core, gallery->players[i], result);
+    }
+}
+
+static void on_battle_announced(struct core *core, const struct battle_host *host,
+                                const struct outbox_message *message) {
+    const room *gallery = rooms_find(galleries_of(core), host->id);
+    for (size_t i = 0; i < gallery->count; i++) {
+        outbox_send(core, gallery->players[i], *message);
+    }
+}
+
+static int winning_side(const struct battle_host *host) {
+    bool is_left_to_monsters = true;
+    for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
+        battle_outcome outcome = battle_seat_outcome(host->state, (int)seat);
+        int side = host->setup.seats[seat].side;
+        if (outcome == BATTLE_VICTORY || outcome == BATTLE_DEFEAT) {
+            return outcome == BATTLE_VICTORY ? side : 1 - side;
+        }
+        is_left_to_monsters = is_left_to_monsters && outcome == BATTLE_FLED && side == 0;
+    }
+    return is_left_to_monsters ? 1 : NO_WINNER;
+}
+
+static void on_battle_ended(struct core *core, struct battle_host *host,
+                            struct battle_ending *ending) {
+    if (ending->aborted) {
+        clear_gallery(core, host, "aborted", NO_WINNER);
+    } else {
+        clear_gallery(core, host, "ended", winning_side(host));
+    }
+}
+
+static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+    const char *watched = rooms_name_of(galleries_of(core), player);
+    if (watched != NULL) {
+        json_string(luggage, "watching", watched);
+    }
+}
+
+// The battle has come along only if their node has stopped.
+static void unpack_luggage(struct core *core, struct player *player, const cJSON *luggage) {
+    const char *watched = json_string_or(luggage, "watching", NULL);
+    if (watched != NULL && battles_find(core, watched) != NULL && player->session != 0) {
+        rooms_enter(galleries_of(core), watched, player);
+    } else if (watched != NULL) {
+        outbox_send(core, player, farewell(core, watched, "unavailable", NO_WINNER));
+    }
+}
+
+const core_part spectators_part = {
+    .open = open_spectators,
+    .close = close_spectators,
+    .logged_in = on_logged_in,
+    .went_offline = on_went_offline,
+    .battle_started = on_battle_started,
+    .battle_stepped = on_battle_stepped,
+    .battle_announced = on_battle_announced,
+    .battle_ended = on_battle_ended,
+    .pack_luggage = pack_luggage,
+    .unpack_luggage = unpack_luggage,
+    .departed = on_went_offline,
+};

@@ -1,0 +1,64 @@
+#include "storage/operations/holdings.h"
+
+#include "storage/sql.h"
+
+static sql_list read_texts(sql *db, const char *statement, const sql_value *values) {
+    sql_list texts = {0};
+    sql_rows *rows = sql_query(db, statement, values);
+    while (sql_next(rows)) {
+        *(const char **)sql_list_add(db, &texts, sizeof(const char *)) = sql_get_text(rows, 0);
+    }
+    return texts;
+}
+
+#define FROM_LIVE " FROM live_battles CROSS JOIN battles WHERE battles.id = live_battles.id"
+
+static sql_list read_packs_in_play(sql *db) {
+    sql_list packs = {0};
+    sql_rows *rows = sql_query(
+        db, "SELECT hash, source FROM packs WHERE hash IN (SELECT content" FROM_LIVE ")", NULL);
+    while (sql_next(rows)) {
+        sql_list stages = read_texts(db, "SELECT DISTINCT stage" FROM_LIVE " AND content = ?1",
+                                     SQL_VALUES(sql_text(sql_get_text(rows, 0))));
+        storage_pack_in_play *pack = sql_list_add(db, &packs, sizeof *pack);
+        *pack = (storage_pack_in_play){sql_get_bytes(rows, 1), stages.entries, stages.count};
+    }
+    return packs;
+}
+
+static const void *load_holdings(sql *db, const sql_value *pack_hash) {
+    storage_holdings *holdings = arena_new(sql_pool(db), 1, sizeof *holdings);
+    sql_rows *served = sql_query(
+        db,
+        "SELECT source FROM packs WHERE served = (SELECT max(served) FROM packs) AND hash <> ?1",
+        pack_hash);
+    if (!sql_next(served)) {
+        return holdings;
+    }
+
+    sql_list packs = read_packs_in_play(db);
+    sql_list assets = read_texts(db,
+                                 "SELECT asset FROM balances WHERE amount > 0 UNION "
+                                 "SELECT asset FROM live_battles CROSS JOIN ledger "
+                                 "WHERE ledger.reference = live_battles.id ORDER BY 1",
+                                 NULL);
+    sql_list builds = read_texts(
+        db,
+        SQL_EITHER("SELECT DISTINCT value FROM players, json_each(players.roster, '$.units') "
+                   "WHERE json_valid(players.roster)",
+                   "SELECT DISTINCT value::text FROM players, "
+                   "json_array_elements(players.roster::json -> 'units')"),
+        NULL);
+    *holdings = (storage_holdings){sql_get_bytes(served, 0),
+                                   assets.entries,
+                                   assets.count,
+                                   builds.entries,
+                                   builds.count,
+                                   packs.entries,
+                                   packs.count};
+    return holdings;
+}
+
+void storage_holdings_load(storage_batch *batch, const char *pack_hash, storage_callback callback) {
+    sql_queue_read(batch, load_holdings, SQL_VALUES(sql_text(pack_hash)), callback);
+}

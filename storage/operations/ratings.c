@@ -1,0 +1,228 @@
+#include "storage/operations/ratings.h"
+
+#include <stdlib.h>
+
+#include "storage/sql.h"
+
+// A settlement's arguments are these...
+enum {
+    RATED_QUEUE,
+    RATED_BATTLE,
+    RATED_AT,
+    RATED_PER_DAY,
+    RATED_VALUES,
+};
+
+// ...and then these for each seat.
+enum {
+    SEAT_PLAYER,
+    SEAT_SIDE,
+    SEAT_RESULT,
+    SEAT_MAY_GAIN,
+    SEAT_MAY_LOSE,
+    SEAT_VALUES,
+};
+
+static storage_ratings *answer(sql *db, const sql_list *list) {
+    storage_ratings ratings = {.entries = list->entries, .count = list->count};
+    return arena_copy(sql_pool(db), &ratings, sizeof ratings);
+}
+
+// `players` ends with SQL_END.
+static const storage_ratings *add_leaver(sql *db, storage_ratings *ratings,
+                                         const sql_value *players) {
+    storage_leaver *last = &ratings->leaver;
+    for (const sql_value *player = players; player->type != SQL_END; player++) {
+        sql_rows *rows =
+            sql_query(db, "SELECT left_at, wait_ms FROM leavers WHERE player = ?1", player);
+        while (sql_next(rows)) {
+            storage_leaver found = {player->bytes.data, sql_get_integer(rows, 0),
+                                    sql_get_integer(rows, 1)};
+            if (found.left_unix_ms + found.wait_ms > last->left_unix_ms + last->wait_ms) {
+                *last = found;
+            }
+        }
+    }
+    return ratings;
+}
+
+void storage_ratings_note_leaver(storage_batch *batch, const char *player, int64_t unix_ms,
+                                 int64_t first_ms, int64_t longest_ms) {
+    sql_queue_write(batch,
+                    "INSERT INTO leavers (player, left_at, wait_ms) VALUES (?1, ?2, ?3) "
+                    "ON CONFLICT (player) DO UPDATE SET left_at = excluded.left_at, wait_ms = CASE "
+                    "WHEN leavers.left_at <= ?4 OR 2 * leavers.wait_ms < excluded.wait_ms THEN "
+                    "excluded.wait_ms "
+                    "WHEN 2 * leavers.wait_ms > ?5 THEN ?5 ELSE 2 * leavers.wait_ms END",
+                    SQL_VALUES(sql_text(player), sql_integer(unix_ms),
+                               sql_integer(first_ms < longest_ms ? first_ms : longest_ms),
+                               sql_integer(unix_ms - STORAGE_RATING_DAY_MS),
+                               sql_integer(longest_ms)));
+}
+
+static const void *load_of_player(sql *db, const sql_value *arguments) {
+    sql_list list = {0};
+    sql_rows *rows =
+        sql_query(db, "SELECT queue, rating FROM ratings WHERE player = ?1", arguments);
+    while (sql_next(rows)) {
+        storage_rating *entry = sql_list_add(db, &list, sizeof *entry);
+        entry->player = arguments[0].bytes.data;
+        entry->queue = sql_get_text(rows, 0);
+        entry->rating = (int)sql_get_integer(rows, 1);
+    }
+    return add_leaver(db, answer(db, &list), arguments);
+}
+
+void storage_ratings_of_player(storage_batch *batch, const char *player,
+                               storage_callback callback) {
+    sql_queue_read(batch, load_of_player, SQL_VALUES(sql_text(player)), callback);
+}
+
+static int load_into(sql *db, sql_list *list, sql_value player, sql_value queue) {
+    storage_rating *entry = sql_list_add(db, list, sizeof *entry);
+    entry->player = player.bytes.data;
+    entry->queue = queue.bytes.data;
+    entry->rating = (int)sql_query_integer(
+        db, "SELECT coalesce((SELECT rating FROM ratings WHERE player = ?1 AND queue = ?2), ?3)",
+        SQL_VALUES(player, queue, sql_integer(RATING_INITIAL)));
+    return entry->rating;
+}
+
+static const void *load_in_queue(sql *db, const sql_value *arguments) {
+    sql_list list = {0};
+    for (const sql_value *player = arguments + 1; player->type != SQL_END; player++) {
+        load_into(db, &list, *player, arguments[0]);
+    }
+    return add_leaver(db, answer(db, &list), arguments + 1);
+}
+
+void storage_ratings_in_queue(storage_batch *batch, const char *queue, const char *const *players,
+                              size_t count, storage_callback callback) {
+    sql_value *arguments = memory_new(1 + count + 1, sizeof *arguments);
+    arguments[0] = sql_text(queue);
+    for (size_t i = 0; i < count; i++) {
+        arguments[1 + i] = sql_text(players[i]);
+    }
+
+    sql_queue_read(batch, load_in_queue, arguments, callback);
+    free(arguments);
+}
+
+static bool are_opponents(const sql_value *seat, const sql_value *other) {
+    return seat[SEAT_SIDE].integer != other[SEAT_SIDE].integer;
+}
+
+static bool sorts_before(const sql_value *seat, const sql_value *other) {
+    return strcmp(seat[SEAT_PLAYER].bytes.data, other[SEAT_PLAYER].bytes.data) < 0;
+}
+
+static int64_t count_meetings(sql *db, const sql_value *arguments, const sql_value *seat,
+                              const sql_value *other) {
+    bool in_order = sorts_before(seat, other);
+    return sql_query_integer(
+        db,
+        "SELECT count(*) FROM meetings "
+        "WHERE player = ?1 AND other = ?2 AND queue = ?3 AND rated_at > ?4",
+        SQL_VALUES((in_order ? seat : other)[SEAT_PLAYER], (in_order ? other : seat)[SEAT_PLAYER],
+                   arguments[RATED_QUEUE],
+                   sql_integer(arguments[RATED_AT].integer - STORAGE_RATING_DAY_MS)));
+}
+
+// Whether the seat has some opponent against whom it may still be rated today.
+static bool has_new_opponent(sql *db, const sql_value *arguments, const sql_value *seat) {
+    int64_t limit = arguments[RATED_PER_DAY].integer;
+    for (const sql_value *other = arguments + RATED_VALUES; other->type != SQL_END;
+         other += SEAT_VALUES) {
+        if (are_opponents(seat, other) &&
+            (limit == 0 || count_meetings(db, arguments, seat, other) < limit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void record_meetings(sql *db, const sql_value *arguments, const storage_rating *entries,
+                            size_t count) {
+    for (size_t i = 0; arguments[RATED_PER_DAY].integer > 0 && i < count; i++) {
+        const sql_value *seat = arguments + RATED_VALUES + i * SEAT_VALUES;
+        for (size_t j = 0; j < count; j++) {
+            const sql_value *other = arguments + RATED_VALUES + j * SEAT_VALUES;
+            bool was_rated =
+                entries[i].excuse == RATING_NO_EXCUSE || entries[j].excuse == RATING_NO_EXCUSE;
+            if (was_rated && are_opponents(seat, other) && sorts_before(seat, other)) {
+                sql_run(db,
+                        "INSERT INTO meetings (player, other, queue, battle, rated_at) "
+                        "VALUES (?1, ?2, ?3, ?4, ?5)",
+                        SQL_VALUES(seat[SEAT_PLAYER], other[SEAT_PLAYER], arguments[RATED_QUEUE],
+                                   arguments[RATED_BATTLE], arguments[RATED_AT]));
+            }
+        }
+    }
+}
+
+static void rate_seat(sql *db, const sql_value *arguments, const sql_value *seat, int change,
+                      storage_rating *entry) {
+    if (!has_new_opponent(db, arguments, seat)) {
+        entry->excuse = RATING_EXCUSE_REMATCH;
+    } else if (seat[change > 0 ? SEAT_MAY_GAIN : SEAT_MAY_LOSE].integer == 0) {
+        entry->excuse = RATING_EXCUSE_ABSENCE;
+    } else {
+        entry->change = change;
+        entry->rating += change;
+    }
+
+    sql_run(db,
+            "INSERT INTO ratings (player, queue, rating, battles) VALUES (?1, ?2, ?3, 1)"
+            " ON CONFLICT (player, queue)"
+            " DO UPDATE SET rating = excluded.rating, battles = ratings.battles + 1",
+            SQL_VALUES(seat[SEAT_PLAYER], arguments[RATED_QUEUE], sql_integer(entry->rating)));
+}
+
+static const void *settle(sql *db, const sql_value *arguments) {
+    const sql_value *seats = arguments + RATED_VALUES;
+    sql_list list = {0};
+    int sums[2] = {0};
+    int counts[2] = {0};
+    for (const sql_value *seat = seats; seat->type != SQL_END; seat += SEAT_VALUES) {
+        sums[seat[SEAT_SIDE].integer] +=
+            load_into(db, &list, seat[SEAT_PLAYER], arguments[RATED_QUEUE]);
+        counts[seat[SEAT_SIDE].integer]++;
+    }
+    if (counts[0] == 0 || counts[1] == 0) {
+        return answer(db, &(sql_list){0});
+    }
+
+    int means[2] = {sums[0] / counts[0], sums[1] / counts[1]};
+    storage_rating *entries = list.entries;
+    for (size_t i = 0; i < list.count; i++) {
+        const sql_value *seat = seats + i * SEAT_VALUES;
+        int64_t side = seat[SEAT_SIDE].integer;
+        int change =
+            rating_change(means[side], means[1 - side], (rating_result)seat[SEAT_RESULT].integer);
+        rate_seat(db, arguments, seat, change, &entries[i]);
+    }
+    record_meetings(db, arguments, entries, list.count);
+    return answer(db, &list);
+}
+
+void storage_ratings_settle(storage_batch *batch, const storage_rated_battle *battle,
+                            storage_callback callback) {
+    sql_value *arguments =
+        memory_new(RATED_VALUES + battle->seat_count * SEAT_VALUES + 1, sizeof *arguments);
+    arguments[RATED_QUEUE] = sql_text(battle->queue);
+    arguments[RATED_BATTLE] = sql_text(battle->id);
+    arguments[RATED_AT] = sql_integer(battle->unix_ms);
+    arguments[RATED_PER_DAY] = sql_integer(battle->rated_per_day);
+    for (size_t i = 0; i < battle->seat_count; i++) {
+        const storage_rated_seat *given = &battle->seats[i];
+        sql_value *seat = arguments + RATED_VALUES + i * SEAT_VALUES;
+        seat[SEAT_PLAYER] = sql_text(given->player);
+        seat[SEAT_SIDE] = sql_integer(given->side);
+        seat[SEAT_RESULT] = sql_integer(given->result);
+        seat[SEAT_MAY_GAIN] = sql_integer(given->may_gain);
+        seat[SEAT_MAY_LOSE] = sql_integer(given->may_lose);
+    }
+
+    sql_queue_change(batch, settle, arguments, callback);
+    free(arguments);
+}

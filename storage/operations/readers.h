@@ -1,0 +1,37 @@
+// What tasks in several files use. Private to storage/. Each handles any number of rows in a
+// fixed number of queries, since on PostgreSQL every query is a round trip.
+#pragma once
+
+#include "storage/operations/battles.h"
+#include "storage/operations/parties.h"
+#include "storage/sql.h"
+
+enum {
+    STEPS_PER_MARK = 32, // Reading a range of steps passes over fewer than this many others.
+};
+
+// Each takes the id of a parcel that has come to this node. The first is a list of storage_account.
+sql_list accounts_read_parcel(sql *db, const sql_value *parcel);
+storage_parties parties_read_parcel(sql *db, const sql_value *parcel);
+storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel);
+
+// Folds at most `budget` names of accounts from schema 1. Returns what is left of the budget.
+int names_fold_some(sql *db, int budget);
+
+// Marks the steps of a few battles from schema 1, and compacts those that have been pruned. Returns
+// false if none was left.
+bool upgrade_some_battles(sql *db);
+
+// SQLite merges pages only when a row leaves one, so a row that merely shrank would keep its room
+// for good. This moves it to the end of the table.
+#define COMPACT_BATTLES(which) SQL_SQLITE("REPLACE INTO battles SELECT * FROM battles WHERE " which)
+
+// On PostgreSQL, gives the oldest results that have no position theirs. It needs the lock.
+void results_lock(storage_batch *batch);
+void results_number(sql *db);
+
+// What names a result in a cursor, beside its position.
+#define RESULT_STAMP "coalesce(stamp, battle)"
+
+// The sum keeps the planner off the index by node, which would read all that this node holds.
+#define IN_PARCEL " parcel = ?1 AND node + 0 = this_node() "

@@ -1,1 +1,0 @@
-turnstone_test(combat_log turnstone_cli_client)

@@ -1,0 +1,1 @@
+turnstone_test(tools test_support turnstone_cli m)

@@ -1,1 +1,0 @@
-turnstone_test(workbench test_support turnstone_cli m)

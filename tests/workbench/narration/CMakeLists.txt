@@ -1,0 +1,1 @@
+turnstone_test(combat_log turnstone_narration)

@@ -1,0 +1,1 @@
+turnstone_subfolders()

@@ -1,0 +1,3 @@
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+
+turnstone_library(describe turnstone_content turnstone_compiler turnstone_protocol PkgConfig::libzip m)

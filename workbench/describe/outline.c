@@ -1,0 +1,223 @@
+#include "workbench/describe/outline.h"
+
+#include <stdlib.h>
+
+#include "base/json_write.h"
+#include "base/text.h"
+#include "workbench/describe/sentences.h"
+
+enum {
+    DEPTH_MAX = 40,
+    DECIMALS = 4,
+};
+
+typedef struct outline_line {
+    const book_row *row; // NULL for a heading, such as "At each tick:".
+    const book_row *parent;
+    const char *label; // Of the link from the parent.
+    const char *text;
+    int depth;
+} outline_line;
+
+typedef struct outline {
+    outline_line *lines;
+    size_t count;
+    size_t capacity;
+    size_t visit;
+    arena pool;
+} outline;
+
+static void add_line(outline *self, outline_line line, buffer *text) {
+    if (self->count == self->capacity) {
+        self->capacity = 2 * self->capacity + 1;
+        self->lines = memory_resize(self->lines, self->capacity, sizeof line);
+    }
+    line.text = arena_copy(&self->pool, text->data, text->length);
+    self->lines[self->count++] = line;
+    buffer_free(text);
+}
+
+static bool has_links(const book_row *row) {
+    const book_link *link = book_links;
+    while (link->table != NULL && book_follow(row, link) == NULL) {
+        link++;
+    }
+    return link->table != NULL;
+}
+
+static void add_children(outline *self, scene where, const book_row *parent, int depth);
+
+// A row is opened once under each of the hero's skills, since rows can be shared or form a loop.
+static void add_row(outline *self, scene outer, book_row *row, outline_line line) {
+    scene where = sentence_scene(outer, line.parent, row);
+    if (line.parent == outer.hero->unit) {
+        self->visit = ++outer.hero->tables->visits;
+    }
+    bool seen = row->visit == self->visit;
+    row->visit = self->visit;
+
+    buffer text = {0};
+    sentence_append(&text, where, row);
+    if ((seen || line.depth >= DEPTH_MAX) && has_links(row)) {
+        buffer_append_text(&text, seen ? " (As above.)" : " (And so on.)");
+    }
+    line.row = row;
+    add_line(self, line, &text);
+
+    if (!seen && line.depth < DEPTH_MAX) {
+        add_children(self, where, row, line.depth + 1);
+    }
+}
+
+static void add_children(outline *self, scene where, const book_row *parent, int depth) {
+    for (const book_link *link = book_links; link->table != NULL; link++) {
+        const cJSON *id = book_follow(parent, link);
+        outline_line line = {.parent = parent, .label = link->label, .depth = depth};
+        if (id != NULL && link->label != NULL) {
+            buffer heading = {0};
+            buffer_format(&heading, "%c%s:", link->label[0] - 'a' + 'A', link->label + 1);
+            add_line(self, line, &heading);
+            line.depth++;
+        }
+
+        for (; id != NULL; id = book_next_id(id)) {
+            add_row(self, where, book_find(where.hero->tables, link->target, id->valuestring),
+                    line);
+        }
+    }
+}
+
+static scene own_scene(const model *hero) {
+    return (scene){.hero = hero, .hero_is_owner = true, .hero_is_source = true};
+}
+
+static outline make_outline(const model *hero) {
+    outline self = {0};
+    add_children(&self, own_scene(hero), hero->unit, 0);
+    return self;
+}
+
+static void free_outline(outline *self) {
+    free(self->lines);
+    arena_free(&self->pool);
+}
+
+static int64_t own_value(const model *hero, const char *property) {
+    int64_t value = 0;
+    char *formula = memory_format("owner.%s", property);
+    phrase_value(own_scene(hero), formula, &value);
+    free(formula);
+    return value;
+}
+
+static const cJSON *first_stat(const model *hero) {
+    const cJSON *stats = json_member(hero->unit->cells, "stats");
+    return stats != NULL ? stats->child : NULL;
+}
+
+void outline_write_text(buffer *out, const model *hero) {
+    buffer title = {0};
+    buffer_format(&title, "%s (%s), level ", book_name(hero->tables, "units", hero->unit->id),
+                  hero->unit->id);
+    phrase_number(&title, own_value(hero, "level"));
+    for (const cJSON *stat = first_stat(hero); stat != NULL; stat = stat->next) {
+        buffer_format(&title, "%s %s ", stat == first_stat(hero) ? ":" : ",",
+                      book_name(hero->tables, "stats", stat->string));
+        bool is_share = book_is_percent(book_find(hero->tables, "stats", stat->string));
+        (is_share ? phrase_share : phrase_number)(&title, own_value(hero, stat->string));
+    }
+    text_append_safe(out, buffer_text(&title));
+    buffer_append_byte(out, '\n');
+    buffer_free(&title);
+
+    outline self = make_outline(hero);
+    for (size_t i = 0; i < self.count; i++) {
+        buffer_format(out, "%*s", 2 * (self.lines[i].depth + 1), "");
+        text_append_safe(out, self.lines[i].text);
+        buffer_append_byte(out, '\n');
+    }
+    free_outline(&self);
+}
+
+void outline_write_json(buffer *out, const model *hero) {
+    json_object(out, NULL);
+    json_string(out, "id", hero->unit->id);
+    json_string(out, "name", book_name(hero->tables, "units", hero->unit->id));
+    json_object(out, "stats");
+    for (const cJSON *stat = first_stat(hero); stat != NULL; stat = stat->next) {
+        json_key(out, stat->string);
+        json_decimal(out, NULL, own_value(hero, stat->string), DECIMALS);
+    }
+    json_object_end(out);
+
+    outline self = make_outline(hero);
+    json_array(out, "lines");
+    for (const outline_line *line = self.lines; line < self.lines + self.count; line++) {
+        json_object(out, NULL);
+        json_integer(out, "depth", line->depth);
+        if (line->row != NULL) {
+            json_string(out, "table", line->row->table);
+            json_string(out, "id", line->row->id);
+        }
+        json_string(out, "text", line->text);
+        json_object_end(out);
+    }
+    json_array_end(out);
+    json_object_end(out);
+    free_outline(&self);
+}
+
+// Mermaid reads quotes, HTML and Markdown in a label, so those go as its entity codes.
+static void append_label(buffer *out, const char *text) {
+    buffer safe = {0};
+    text_append_safe(&safe, text);
+    buffer_append_byte(out, '"');
+    for (size_t i = 0; i < safe.length; i++) {
+        if (strchr("\"#&<>`\\*_$%", safe.data[i]) != NULL) {
+            buffer_format(out, "#%d;", safe.data[i]);
+        } else {
+            buffer_append_byte(out, safe.data[i]);
+        }
+    }
+    buffer_append_byte(out, '"');
+    buffer_free(&safe);
+}
+
+// A node for each line, since one row can have other numbers under each skill. The hero's is 0.
+static size_t parent_node(const outline *self, size_t index) {
+    int depth = self->lines[index].depth;
+    while (index-- > 0) {
+        if (self->lines[index].depth < depth && self->lines[index].row != NULL) {
+            return index + 1;
+        }
+        depth = self->lines[index].depth < depth ? self->lines[index].depth : depth;
+    }
+    return 0;
+}
+
+void outline_write_graph(buffer *out, const model *hero, size_t number) {
+    buffer_format(out, "    u%zu_0((", number);
+    append_label(out, book_name(hero->tables, "units", hero->unit->id));
+    buffer_append_text(out, "))\n");
+
+    outline self = make_outline(hero);
+    for (size_t i = 0; i < self.count; i++) {
+        const outline_line *line = &self.lines[i];
+        if (line->row == NULL) {
+            continue;
+        }
+
+        buffer_format(out, "    u%zu_%zu -->", number, parent_node(&self, i));
+        if (line->label != NULL) {
+            buffer_format(out, "|%s|", line->label);
+        }
+
+        bool is_named =
+            text_equal(line->row->table, "skills") || text_equal(line->row->table, "statuses");
+        buffer_format(out, " u%zu_%zu%s", number, i + 1, is_named ? "([" : "[");
+        append_label(out, is_named ? book_name(hero->tables, line->row->table, line->row->id)
+                                   : line->text);
+        buffer_append_text(out, is_named ? "])\n" : "]\n");
+    }
+    free_outline(&self);
+}

@@ -1,0 +1,10 @@
+// Writes tables as a spreadsheet shows them. No row may be written in place of its id.
+#pragma once
+
+#include "base/failure.h"
+#include "battle/import/tables.h"
+
+void sheets_write_csv(buffer *out, const table *rows);
+
+// A workbook with a sheet for each table.
+MUST_USE bool sheets_save_workbook(const char *path, const table_set *set, failure *why);

@@ -1,0 +1,1 @@
+turnstone_library(narration turnstone_protocol)

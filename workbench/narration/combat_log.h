@@ -1,0 +1,47 @@
+// A battle in words, from its state and events as JSON (docs/events.md), with no engine or tables.
+// Any JSON is safe to give it: what it cannot make sense of is left out.
+//
+//     combat_log log = {0};
+//     styled_text out = {.colour = styled_wants_colour(STDOUT_FILENO)};
+//     combat_log_start(&log, state);
+//     combat_log_write_events(&log, events, &out); // For each step.
+//     combat_log_write_units(&log, &out);
+//     combat_log_free(&log);
+#pragma once
+
+#include "base/json_read.h"
+#include "workbench/narration/styled.h"
+
+// Start from a zeroed log. The first three fields are the caller's to set.
+typedef struct combat_log {
+    bool verbose;         // Also tell of costs, stats, cues, time and the like.
+    bool positions;       // Show where units stand.
+    const cJSON *catalog; // The `tables` of catalog_get, for more names and for resources; or NULL.
+
+    cJSON *state; // As of the last event.
+    int64_t round_told;
+    int64_t open_action; // The action that an indented line would be read as part of, or 0.
+} combat_log;
+
+// Begins, or begins again, from a copy of `state`. If that is a battle_start_sync, its `side` is
+// shown as friendly (else side 0), and its `players` give the owners' names.
+void combat_log_start(combat_log *log, const cJSON *state);
+void combat_log_free(combat_log *log);
+
+// Tells an array of events as whole lines, and applies them to the state.
+void combat_log_write_events(combat_log *log, const cJSON *events, styled_text *out);
+
+// Lists the units, a line each with HP bar, resources and statuses; then the order of turns.
+void combat_log_write_units(const combat_log *log, styled_text *out);
+
+// The state's unit with this id, or NULL.
+const cJSON *combat_log_unit(const combat_log *log, int64_t id);
+
+// Writes what the unit is called, such as "Ann's Knight" or "Wolf #7", in its side's colour.
+void combat_log_write_name(const combat_log *log, int64_t unit, styled_text *out);
+
+// The first entry of `list` whose member `key` is this text, or NULL.
+const cJSON *combat_log_find(const cJSON *list, const char *key, const char *text);
+
+// The member if it is a number, else 0.
+double combat_log_number(const cJSON *object, const char *key);

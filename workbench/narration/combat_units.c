@@ -1,0 +1,228 @@
+// The half of the combat log that shows a state.
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "workbench/narration/combat_log.h"
+
+enum {
+    SIDES = 2,
+    BAR_WIDTH = 12,
+    NAME_COLUMN = 5,
+    HP_WIDTH = 11,
+    TURNS_SHOWN_MAX = 6,
+};
+
+const cJSON *combat_log_find(const cJSON *list, const char *key, const char *text) {
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, list) {
+        const char *value = json_string_or(entry, key, NULL);
+        if (value != NULL && text_equal(value, text)) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+double combat_log_number(const cJSON *object, const char *key) {
+    const cJSON *member = json_member(object, key);
+    return member != NULL && cJSON_IsNumber(member) ? member->valuedouble : 0;
+}
+
+const cJSON *combat_log_unit(const combat_log *log, int64_t id) {
+    const cJSON *unit = NULL;
+    cJSON_ArrayForEach (unit, json_member(log->state, "units")) {
+        if (json_integer_or(unit, "id", -1) == id) {
+            return unit;
+        }
+    }
+    return NULL;
+}
+
+static bool is_friend(const combat_log *log, const cJSON *unit) {
+    return json_integer_or(unit, "side", 0) == json_integer_or(log->state, "side", 0);
+}
+
+static const char *owner_name(const combat_log *log, const cJSON *unit) {
+    const cJSON *players = json_member(log->state, "players");
+    const cJSON *owner = combat_log_find(players, "id", json_string_or(unit, "owner", ""));
+    return cJSON_GetArraySize(players) > 1 ? json_string_or(owner, "name", "") : "";
+}
+
+static bool has_namesake(const combat_log *log, const cJSON *unit) {
+    const cJSON *other = NULL;
+    cJSON_ArrayForEach (other, json_member(log->state, "units")) {
+        if (other != unit &&
+            text_equal(json_string_or(other, "name", ""), json_string_or(unit, "name", "")) &&
+            text_equal(owner_name(log, other), owner_name(log, unit))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_label(const combat_log *log, const cJSON *unit, bool numbered, styled_text *out) {
+    styled_style style = is_friend(log, unit) ? STYLE_FRIEND : STYLE_FOE;
+    const char *owner = owner_name(log, unit);
+
+    styled_write(out, style, "%s%s%s", owner, owner[0] != '\0' ? "'s " : "",
+                 json_string_or(unit, "name", json_string_or(unit, "unit", "Unit")));
+    if (numbered && has_namesake(log, unit)) {
+        styled_write(out, style, " #%" PRId64, json_integer_or(unit, "id", 0));
+    }
+}
+
+void combat_log_write_name(const combat_log *log, int64_t unit, styled_text *out) {
+    const cJSON *found = combat_log_unit(log, unit);
+    if (found != NULL) {
+        write_label(log, found, true, out);
+    } else {
+        styled_write(out, STYLE_FAINT, "someone unseen");
+    }
+}
+
+static void write_resources(const combat_log *log, const cJSON *holder, styled_text *out) {
+    const cJSON *resources = json_member(log->catalog, "resources");
+    const cJSON *values = json_member(holder, "values");
+    const cJSON *value = NULL;
+
+    cJSON_ArrayForEach (value, values) {
+        const cJSON *row =
+            value->string != NULL ? combat_log_find(resources, "id", value->string) : NULL;
+        if (row != NULL) {
+            styled_write(out, STYLE_FAINT, "%s %.10g", json_string_or(row, "name", value->string),
+                         value->valuedouble);
+            styled_tab(out, out->column + 2);
+        }
+    }
+}
+
+static void write_status(const cJSON *status, styled_text *out) {
+    styled_write(out, STYLE_NOTICE, "%s",
+                 json_string_or(status, "name", json_string_or(status, "status", "")));
+    if (combat_log_number(status, "stacks") > 1) {
+        styled_write(out, STYLE_NOTICE, "×%.10g", combat_log_number(status, "stacks"));
+    }
+    if (combat_log_number(status, "value") > 0) {
+        styled_write(out, STYLE_NOTICE, " %.10g", combat_log_number(status, "value"));
+    }
+    if (combat_log_number(status, "duration") > 0) {
+        styled_write(out, STYLE_FAINT, "(%.10g)", combat_log_number(status, "duration"));
+    }
+    styled_tab(out, out->column + 2);
+}
+
+// With unit 0, those that no unit holds.
+static void write_statuses(const combat_log *log, int64_t unit, styled_text *out) {
+    const cJSON *status = NULL;
+    cJSON_ArrayForEach (status, json_member(log->state, "statuses")) {
+        if (json_integer_or(status, "target", 0) == unit &&
+            !json_boolean_or(status, "passive", false)) {
+            write_status(status, out);
+        }
+    }
+}
+
+static void write_unit(const combat_log *log, const cJSON *unit, size_t bar_column,
+                       styled_text *out) {
+    double hp = combat_log_number(unit, "hp");
+    double max_hp = combat_log_number(unit, "max_hp");
+    int64_t id = json_integer_or(unit, "id", 0);
+
+    styled_write(out, STYLE_FAINT, "%3" PRId64, id);
+    styled_tab(out, NAME_COLUMN);
+    write_label(log, unit, false, out);
+    styled_tab(out, bar_column);
+    styled_bar(out, hp, max_hp, BAR_WIDTH);
+    if (!json_boolean_or(unit, "alive", true)) {
+        styled_line(out, STYLE_FAINT, " fallen");
+        return;
+    }
+
+    styled_write(out, STYLE_PLAIN, " %.10g/%.10g", hp, max_hp);
+    styled_tab(out, bar_column + BAR_WIDTH + HP_WIDTH);
+    if (json_integer_or(unit, "slot", 1) == 0) {
+        styled_write(out, STYLE_FAINT, "on the bench  ");
+    } else if (log->positions) {
+        styled_write(out, STYLE_FAINT, "at %.3g,%.3g  ", combat_log_number(unit, "x"),
+                     combat_log_number(unit, "y"));
+    }
+    write_resources(log, unit, out);
+    write_statuses(log, id, out);
+    styled_write(out, STYLE_NOTICE, "%s", json_string_or(unit, "casting", NULL) ? "casting" : "");
+    styled_end_line(out);
+}
+
+// What belongs to the battle, the viewer's side and the ground.
+static void write_surroundings(const combat_log *log, styled_text *out) {
+    size_t start = out->bytes.length;
+    int side = (int)(json_integer_or(log->state, "side", 0) % SIDES);
+
+    styled_tab(out, NAME_COLUMN);
+    write_resources(log, log->state, out);
+    write_resources(log, cJSON_GetArrayItem(json_member(log->state, "sides"), side), out);
+    write_statuses(log, 0, out);
+
+    const cJSON *field = NULL;
+    cJSON_ArrayForEach (field, json_member(log->state, "fields")) {
+        styled_write(out, STYLE_NOTICE, "%s at %.3g,%.3g", json_string_or(field, "name", "A field"),
+                     combat_log_number(field, "x"), combat_log_number(field, "y"));
+        styled_tab(out, out->column + 2);
+    }
+
+    if (out->column > NAME_COLUMN) {
+        styled_end_line(out);
+    } else {
+        out->bytes.length = start;
+        out->column = 0;
+    }
+}
+
+static void write_order(const combat_log *log, styled_text *out) {
+    size_t shown = 0;
+    const cJSON *entry = NULL;
+
+    cJSON_ArrayForEach (entry, json_member(log->state, "order")) {
+        int64_t unit = 0;
+        if (shown < TURNS_SHOWN_MAX && json_as_integer(entry, &unit)) {
+            styled_write(out, STYLE_FAINT, shown++ == 0 ? "Turns: " : " › ");
+            combat_log_write_name(log, unit, out);
+        }
+    }
+    if (shown > 0) {
+        styled_end_line(out);
+    }
+}
+
+static size_t widest_label(const combat_log *log) {
+    styled_text label = {0};
+    size_t widest = 0;
+    const cJSON *unit = NULL;
+
+    cJSON_ArrayForEach (unit, json_member(log->state, "units")) {
+        write_label(log, unit, false, &label);
+        widest = label.column > widest ? label.column : widest;
+        label.column = 0;
+    }
+    buffer_free(&label.bytes);
+    return widest;
+}
+
+void combat_log_write_units(const combat_log *log, styled_text *out) {
+    size_t bar_column = NAME_COLUMN + widest_label(log) + 2;
+
+    // Friends come last, next to whatever the reader is asked.
+    for (int friends = 0; friends < SIDES; friends++) {
+        const cJSON *unit = NULL;
+        cJSON_ArrayForEach (unit, json_member(log->state, "units")) {
+            if (is_friend(log, unit) == (friends == 1)) {
+                write_unit(log, unit, bar_column, out);
+            }
+        }
+    }
+
+    write_surroundings(log, out);
+    if (!json_boolean_or(log->state, "ended", false)) {
+        write_order(log, out);
+    }
+}

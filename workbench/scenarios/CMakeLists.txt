@@ -1,0 +1,1 @@
+turnstone_library(scenarios turnstone_narration turnstone_compiler turnstone_content turnstone_protocol)

@@ -1,0 +1,137 @@
+// Reads a scenario's commands, and judges them as the server would.
+
+#include <stdlib.h>
+
+#include "protocol/battle_json.h"
+#include "workbench/scenarios/parts.h"
+
+static const scenario_rule command_rules[] = {
+    {"unit", cJSON_String | cJSON_Number},
+    {"skill", cJSON_String},
+    {"target", cJSON_String | cJSON_Number},
+    {"position", cJSON_Object},
+    {"direction", cJSON_Number},
+    {"option", cJSON_String},
+    {"kind", cJSON_String},
+    {"by", cJSON_String},
+    {"share", cJSON_Number},
+    {"if_asked", SCENARIO_FLAG},
+    {0},
+};
+
+// "hero attack slime" is short for an object.
+static cJSON *expand(const char *text, failure *why) {
+    static const char *const keys[] = {"unit", "skill", "target"};
+
+    cJSON *object = cJSON_CreateObject();
+    char *words = memory_string(text);
+    char *rest = NULL;
+    char *word = strtok_r(words, " ", &rest);
+    for (size_t i = 0; i < COUNT_OF(keys) && word != NULL; i++) {
+        cJSON_AddStringToObject(object, keys[i], word);
+        word = strtok_r(NULL, " ", &rest);
+    }
+
+    if (word != NULL) {
+        failure_set(why, "a command is a unit, a skill and perhaps a target");
+        cJSON_Delete(object);
+        object = NULL;
+    }
+    free(words);
+    return object;
+}
+
+static bool number_unit(const scenario_run *run, cJSON *object, const char *key, int *unit,
+                        failure *why) {
+    if (!scenario_read_unit(run, json_member(object, key), unit, why)) {
+        return false;
+    }
+    cJSON_ReplaceItemInObjectCaseSensitive(object, key, cJSON_CreateNumber(*unit));
+    return true;
+}
+
+// A name that the tables lack is a slip of the writer's, even in a command that is to be refused.
+static bool read_skill(const scenario_run *run, cJSON *object, battle_command *command,
+                       failure *why) {
+    int target = BATTLE_NO_UNIT;
+    if ((json_member(object, "target") != NULL &&
+         !number_unit(run, object, "target", &target, why)) ||
+        !battle_json_read_command(object, run->pack, command, why)) {
+        return false;
+    }
+
+    if (command->skill == BATTLE_UNKNOWN) {
+        return scenario_unknown(why, "skill", json_string_or(object, "skill", ""), NULL);
+    }
+    if (command->aim == BATTLE_AIM_OPTION && command->option == BATTLE_UNKNOWN) {
+        return scenario_unknown(why, "option", json_string_or(object, "option", ""), NULL);
+    }
+    return true;
+}
+
+static int read_word(const cJSON *object, const char *key, const char *const *words, failure *why) {
+    const cJSON *word = json_member(object, key);
+    return word != NULL ? scenario_find_word(word, words, key, why) : 0;
+}
+
+static bool read_share(const cJSON *object, battle_command *command, failure *why) {
+    int64_t share = 0;
+    if (!battle_json_read_number(json_member(object, "share"), "share", &share, why) || share < 0 ||
+        share > BATTLE_NUMBER_ONE) {
+        return failure_set(why, "\"share\" must be a number from 0 to 1");
+    }
+    command->target = (int)share;
+    return true;
+}
+
+static bool read_object(const scenario_run *run, cJSON *object, battle_command *command,
+                        failure *why) {
+    *command = (battle_command){.skill = BATTLE_PASS};
+    if (!scenario_check_members(object, command_rules, "a command", why) ||
+        !number_unit(run, object, "unit", &command->unit, why)) {
+        return false;
+    }
+
+    int kind = read_word(object, "kind", battle_json_command_kinds, why);
+    int by = read_word(object, "by", battle_json_command_givers, why);
+    if (kind < 0 || by < 0) {
+        return false;
+    }
+
+    // Only the AI and the clock can pass.
+    bool needs_skill =
+        kind == BATTLE_COMMAND_QUEUED || (kind == BATTLE_COMMAND_CHOICE && by == BATTLE_BY_PLAYER);
+    if ((needs_skill || json_member(object, "skill") != NULL) &&
+        !read_skill(run, object, command, why)) {
+        return false;
+    }
+
+    command->kind = (battle_command_kind)kind;
+    command->by = (battle_by)by;
+    return kind != BATTLE_COMMAND_PARTICIPATION || read_share(object, command, why);
+}
+
+bool scenario_read_command(scenario_run *run, const cJSON *item, battle_command *command) {
+    failure why;
+    cJSON *object =
+        cJSON_IsString(item) ? expand(item->valuestring, &why) : cJSON_Duplicate(item, true);
+    bool good = object != NULL && read_object(run, object, command, &why);
+    cJSON_Delete(object);
+    return good || scenario_fail(run, "%s: %s", scenario_show(run, item), why.message);
+}
+
+const char *scenario_judge(scenario_run *run, const battle_command *command, failure *why) {
+    static const char *const codes[] = {
+        [BATTLE_LEGAL] = "accepted",
+        [BATTLE_MALFORMED] = "bad_request",
+        [BATTLE_NOT_YOUR_UNIT] = "not_your_unit",
+        [BATTLE_ILLEGAL_SKILL] = "illegal_skill",
+        [BATTLE_ILLEGAL_TARGET] = "illegal_target",
+    };
+
+    battle_verdict verdict = BATTLE_NOT_YOUR_UNIT;
+    for (size_t seat = 0; seat < run->setup.seat_count && verdict == BATTLE_NOT_YOUR_UNIT; seat++) {
+        verdict = battle_check(run->state, (int)seat, command, run->work, why);
+    }
+    return codes[verdict];
+}

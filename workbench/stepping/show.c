@@ -1,0 +1,222 @@
+// Events, units and prompts as lines of text, in the words that a scenario would use for them.
+#include "base/text.h"
+#include "workbench/narration/combat_log.h"
+#include "workbench/stepping/session.h"
+
+enum {
+    BAR_COLUMN = 18,
+    BAR_WIDTH = 10,
+};
+
+static void show_value(session *self, styled_style style, const cJSON *item) {
+    if (cJSON_IsString(item)) {
+        styled_write(&self->out, style, "%s", item->valuestring);
+    } else if (cJSON_IsNumber(item)) {
+        styled_write(&self->out, style, "%.15g", item->valuedouble);
+    } else if (cJSON_IsBool(item)) {
+        styled_write(&self->out, style, "%s", cJSON_IsTrue(item) ? "true" : "false");
+    } else {
+        styled_write(&self->out, style, "[");
+        for (const cJSON *part = item->child; part != NULL; part = part->next) {
+            styled_write(&self->out, style, "%s%s%s", part != item->child ? " " : "",
+                         cJSON_IsObject(item) ? part->string : "", cJSON_IsObject(item) ? "=" : "");
+            show_value(self, style, part);
+        }
+        styled_write(&self->out, style, "]");
+    }
+}
+
+static void show_member(session *self, styled_style style, const cJSON *member) {
+    bool is_empty = (cJSON_IsArray(member) || cJSON_IsObject(member)) && member->child == NULL;
+    if (member != NULL && !is_empty && !cJSON_IsFalse(member)) {
+        styled_write(&self->out, STYLE_FAINT, " %s=", member->string);
+        show_value(self, style, member);
+    }
+}
+
+void show_members(session *self, styled_style style, const cJSON *object) {
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach (member, object) {
+        show_member(self, style, member);
+    }
+}
+
+// Leaves out those that are 0. `keys` ends with NULL.
+static void show_some(session *self, const cJSON *object, const char *const *keys) {
+    for (; *keys != NULL; keys++) {
+        const cJSON *member = json_member(object, *keys);
+        if (!cJSON_IsNumber(member) || member->valuedouble != 0) {
+            show_member(self, STYLE_PLAIN, member);
+        }
+    }
+}
+
+static styled_style style_of(const char *kind) {
+    if (text_equal(kind, "damage") || text_equal(kind, "death")) {
+        return STYLE_BAD;
+    }
+    if (text_equal(kind, "heal") || text_equal(kind, "revive")) {
+        return STYLE_GOOD;
+    }
+    return text_equal(kind, "action") ? STYLE_STRONG : STYLE_NOTICE;
+}
+
+void show_event(session *self, size_t number, const cJSON *event) {
+    const char *kind = json_string_or(event, "kind", "");
+    styled_write(&self->out, STYLE_FAINT, "%5zu ", number);
+    styled_write(&self->out, style_of(kind), "%s", kind);
+
+    cJSON *brief = cJSON_Duplicate(event, true);
+    scenario_name_units(&self->tape->run, brief);
+    cJSON *changes = cJSON_DetachItemFromObjectCaseSensitive(brief, "set");
+    cJSON_DeleteItemFromObjectCaseSensitive(brief, "kind");
+    scenario_trim_event(brief, NULL);
+    show_members(self, STYLE_PLAIN, brief);
+
+    // These say nothing but what they change.
+    static const char *const bare[] = {"time",          "order", "area", "stats",
+                                       "status_change", "move",  "place"};
+    for (size_t i = 0; i < COUNT_OF(bare); i++) {
+        show_members(self, STYLE_PLAIN, text_equal(kind, bare[i]) ? changes : NULL);
+    }
+    if (text_equal(kind, "damage") || text_equal(kind, "heal") || text_equal(kind, "dodge")) {
+        styled_write(&self->out, STYLE_FAINT, " (hit %lld)",
+                     (long long)json_integer_or(event, "hit", 0));
+    }
+
+    styled_end_line(&self->out);
+    cJSON_Delete(changes);
+    cJSON_Delete(brief);
+}
+
+void show_failures(session *self, const scenario_failure *failures) {
+    styled_line(&self->out, STYLE_BAD, "The scenario fails here:");
+    scenario_write_failures(&self->out.bytes, failures);
+}
+
+void show_place(session *self) {
+    tape *all = self->tape;
+    const recorded_result *last = &all->results[all->result_count - 1];
+    styled_write(&self->out, STYLE_STRONG, "Event %zu of %zu, round %lld.",
+                 session_event_number(self), last->events_before + last->event_count,
+                 (long long)json_integer_or(self->state, "round", 0));
+
+    bool settled = session_settled(self) == self->result;
+    if (settled && self->result > 0) {
+        tape_visit(all, self->result);
+        if (all->run.ended) {
+            styled_write(&self->out, STYLE_PLAIN, " The battle is over: %s.",
+                         scenario_outcome(&all->run));
+        } else {
+            styled_write(&self->out, STYLE_PLAIN, " To choose: %s.",
+                         scenario_show_deciders(&all->run));
+        }
+    }
+    styled_end_line(&self->out);
+
+    if (settled && self->result + 1 == all->result_count && all->run.failures != NULL) {
+        show_failures(self, all->run.failures);
+    }
+}
+
+static void show_resources(session *self, const cJSON *holder) {
+    const cJSON *resources = json_member(self->tape->tables, "resources");
+    const cJSON *value = NULL;
+    cJSON_ArrayForEach (value, json_member(holder, "values")) {
+        if (combat_log_find(resources, "id", value->string) != NULL) {
+            show_member(self, STYLE_PLAIN, value);
+        }
+    }
+}
+
+// Those of the unit with this name; or if it is empty, those that no unit holds.
+static void show_statuses(session *self, const cJSON *state, const char *unit) {
+    const cJSON *status = NULL;
+    cJSON_ArrayForEach (status, json_member(state, "statuses")) {
+        if (!text_equal(json_string_or(status, "target", ""), unit)) {
+            continue;
+        }
+
+        styled_write(&self->out, STYLE_NOTICE, "%s%s", unit[0] != '\0' ? "    " : "",
+                     json_string_or(status, "status", ""));
+        if (unit[0] == '\0') {
+            show_member(self, STYLE_PLAIN, json_member(status, "holder"));
+            show_member(self, STYLE_PLAIN, json_member(status, "side"));
+            show_member(self, STYLE_PLAIN, json_member(status, "seat"));
+        }
+        show_some(self, status,
+                  (const char *[]){"slot", "stacks", "value", "duration", "ends_at", NULL});
+        show_resources(self, status);
+        styled_end_line(&self->out);
+    }
+}
+
+static void show_unit(session *self, const cJSON *unit) {
+    double hp = combat_log_number(unit, "hp");
+    double max_hp = combat_log_number(unit, "max_hp");
+    styled_write(&self->out, json_integer_or(unit, "side", 0) == 0 ? STYLE_FRIEND : STYLE_FOE, "%s",
+                 json_string_or(unit, "id", ""));
+    styled_tab(&self->out, BAR_COLUMN);
+    styled_bar(&self->out, hp, max_hp, BAR_WIDTH);
+    styled_write(&self->out, STYLE_PLAIN, " %.15g/%.15g%s%s at (%.15g, %.15g)", hp, max_hp,
+                 json_boolean_or(unit, "alive", true) ? "" : " dead",
+                 json_integer_or(unit, "slot", 0) == 0 ? " benched" : "",
+                 combat_log_number(unit, "x"), combat_log_number(unit, "y"));
+
+    show_some(self, unit, (const char *[]){"restrictions", "casting", NULL});
+    show_resources(self, unit);
+    styled_end_line(&self->out);
+}
+
+static void show_holder(session *self, const char *what, const cJSON *holder) {
+    if (cJSON_GetArraySize(json_member(holder, "values")) > 0) {
+        styled_write(&self->out, STYLE_STRONG, "%s", what);
+        show_member(self, STYLE_PLAIN, json_member(holder, "id"));
+        show_resources(self, holder);
+        styled_end_line(&self->out);
+    }
+}
+
+void show_units(session *self) {
+    cJSON *state = cJSON_Duplicate(self->state, true);
+    scenario_name_units(&self->tape->run, state);
+
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, json_member(state, "units")) {
+        show_unit(self, entry);
+        show_statuses(self, state, json_string_or(entry, "id", ""));
+    }
+    cJSON_ArrayForEach (entry, json_member(state, "seats")) {
+        show_holder(self, "seat", entry);
+    }
+    cJSON_ArrayForEach (entry, json_member(state, "sides")) {
+        show_holder(self, "side", entry);
+    }
+    show_holder(self, "battle", state);
+    show_statuses(self, state, "");
+    cJSON_Delete(state);
+}
+
+void show_prompt(session *self) {
+    size_t result = session_settled(self);
+    tape_visit(self->tape, result > 0 ? result : 1);
+    cJSON *prompted = scenario_get_prompted(&self->tape->run);
+    if (prompted->child == NULL) {
+        styled_line(&self->out, STYLE_PLAIN, "Nobody has a choice.");
+    }
+
+    cJSON *unit = NULL;
+    cJSON_ArrayForEach (unit, prompted) {
+        cJSON *skill = NULL;
+        cJSON_ArrayForEach (skill, json_member(unit, "skills")) {
+            styled_write(
+                &self->out, json_member(skill, "disabled") != NULL ? STYLE_FAINT : STYLE_STRONG,
+                "%s %s", json_string_or(unit, "unit", ""), json_string_or(skill, "skill", ""));
+            cJSON_DeleteItemFromObjectCaseSensitive(skill, "skill");
+            cJSON_DeleteItemFromObjectCaseSensitive(skill, "name");
+            show_members(self, STYLE_PLAIN, skill);
+            styled_end_line(&self->out);
+        }
+    }
+    cJSON_Delete(prompted);
+}

@@ -1,0 +1,108 @@
+#include "workbench/stepping/stored.h"
+
+#include "base/json_write.h"
+#include "cli/replay/rerun.h"
+#include "protocol/battle_json.h"
+
+static void write_unit(buffer *out, const battle_build *build) {
+    json_object(out, NULL);
+    json_string(out, "unit", build->unit);
+    if (build->name != NULL) {
+        json_string(out, "id", build->name);
+    }
+    if (build->level != 0) {
+        json_integer(out, "level", build->level);
+    }
+    if (build->hp != 0) {
+        json_integer(out, "hp", build->hp);
+    }
+    battle_json_write_outfit(out, "skill_levels", build);
+    battle_json_write_stats(out, build);
+    json_object_end(out);
+}
+
+static void write_units(buffer *out, const char *key, battle_builds builds) {
+    json_array(out, key);
+    for (size_t i = 0; i < builds.count; i++) {
+        write_unit(out, &builds.entries[i]);
+    }
+    json_array_end(out);
+}
+
+static void write_player(buffer *out, const battle_seat *seat) {
+    json_object(out, NULL);
+    json_string(out, "id", seat->player);
+    json_integer(out, "side", seat->side);
+    json_integer(out, "level", seat->level);
+    write_units(out, "units", seat->lineup);
+
+    json_object(out, "bag");
+    for (size_t i = 0; i < seat->bag.count; i++) {
+        json_key(out, seat->bag.entries[i].asset);
+        json_integer(out, NULL, seat->bag.entries[i].count);
+    }
+    json_object_end(out);
+    json_object_end(out);
+}
+
+static void write_setup(buffer *out, const battle_setup *setup) {
+    json_string(out, "stage", setup->stage);
+    battle_json_write_seed(out, setup->seed);
+
+    json_array(out, "players");
+    for (size_t i = 0; i < setup->seat_count; i++) {
+        write_player(out, &setup->seats[i]);
+    }
+    json_array_end(out);
+
+    if (setup->enemies.count > 0) {
+        write_units(out, "monsters", setup->enemies);
+    }
+}
+
+// The first step that has commands is the opening, which a scenario plays unasked.
+static bool write_steps(buffer *out, const storage_battle *stored, const battle_pack *pack,
+                        failure *why) {
+    json_array(out, "steps");
+    json_raw(out, NULL, slice_of("{}"));
+    bool opened_in_step_0 = stored->step_count > 0 && stored->steps[0].commands.data != NULL;
+    for (size_t i = opened_in_step_0 ? 1 : 2; i < stored->step_count; i++) {
+        battle_command commands[BATTLE_COMMANDS_MAX];
+        size_t count = 0;
+        if (!battle_commands_load(stored->steps[i].commands, commands, BATTLE_COMMANDS_MAX,
+                                  &count)) {
+            return failure_set(why, "the commands of step %zu are damaged", i);
+        }
+
+        json_object(out, NULL);
+        json_array(out, "do");
+        for (size_t j = 0; j < count; j++) {
+            battle_json_write_command(out, NULL, pack, &commands[j]);
+        }
+        json_array_end(out);
+        json_object_end(out);
+    }
+    json_array_end(out);
+    return true;
+}
+
+cJSON *stored_to_scenario(const recording *record, bool with_tables, failure *why) {
+    rerun again = {0};
+    buffer json = {0};
+    bool good = rerun_begin(&again, record, why);
+    if (good) {
+        json_object(&json, NULL);
+        write_setup(&json, &again.setup);
+        if (with_tables) {
+            json_boolean(&json, "content", false);
+            json_raw(&json, "tables", record->tables);
+        }
+        good = write_steps(&json, &record->battle, again.pack, why);
+        json_object_end(&json);
+    }
+
+    cJSON *parsed = good ? json_parse(buffer_slice(&json), JSON_DEPTH_MAX, why) : NULL;
+    buffer_free(&json);
+    rerun_free(&again);
+    return parsed;
+}

@@ -1,0 +1,57 @@
+// A scenario played through once, with all that happened kept, so that it can be gone over in
+// either direction.
+#pragma once
+
+#include "workbench/scenarios/scenario.h"
+
+// One advance of the battle, and the decision that it stopped at. The first is the battle as it was
+// laid out, with no events.
+typedef struct recorded_result {
+    const char *commands; // A JSON list, with names for units.
+    const char *events;   // A JSON list, in the full view.
+    size_t event_count;
+    size_t events_before; // In the whole battle.
+    const int64_t *rolls; // The scripted ones.
+    size_t roll_count;
+    size_t first_note;
+    size_t note_count;
+    slice snapshot;
+    int round;
+    bool ended;
+} recorded_result;
+
+typedef struct tape {
+    scenario_run run;
+    cJSON *tables; // The pack's source.
+    recorded_result *results;
+    size_t result_count;
+    battle_note *notes;
+    size_t note_count;
+
+    size_t result_capacity;
+    size_t note_capacity;
+    void *memory; // Of the battle that tape_visit loads.
+    arena pool;
+} tape;
+
+// Plays up to the end or the first failure, which is left in `run.failures`. If not even the
+// opening could be played, there are fewer than two results. The scenario must outlive the result.
+tape *tape_make(const scenario *source, scenario_content content);
+void tape_free(tape *self);
+
+// Puts the run's battle as it was after this result.
+void tape_visit(tape *self, size_t result);
+
+// Parses a result's `commands` or `events`, for the caller to delete.
+cJSON *tape_parse(const char *json);
+
+// A cell of the tables as text, or `fallback`.
+const char *tape_cell(const tape *self, const char *kind, const char *row, const char *column,
+                      const char *fallback);
+
+// A scenario that plays up to and including a result, and expects what that one did. The caller
+// deletes it. `folder` is where it will lie, which a relative `content` starts from.
+cJSON *tape_to_scenario(tape *self, size_t result, const char *folder);
+
+// Writes that scenario to a new file.
+MUST_USE bool tape_save(tape *self, size_t result, const char *path, failure *why);
