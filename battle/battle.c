@@ -114,8 +114,8 @@ static void resume(engine *run) {
     }
 }
 
-battle_status battle_advance(battle *state, const battle_command *commands, size_t count,
-                             battle_workspace *work, failure *why) {
+battle_progress battle_advance(battle *state, const battle_command *commands, size_t count,
+                               battle_workspace *work, failure *why) {
     engine *run = engine_begin(work, state);
     if (state->phase == PHASE_ENDED) {
         failure_set(why, "the battle is over");

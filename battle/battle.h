@@ -105,11 +105,11 @@ typedef enum battle_verdict {
     BATTLE_ILLEGAL_TARGET,
 } battle_verdict;
 
-typedef enum battle_status {
+typedef enum battle_progress {
     BATTLE_DECIDING,
     BATTLE_ENDED,
     BATTLE_FAULT, // A broken invariant. The battle cannot go on.
-} battle_status;
+} battle_progress;
 
 typedef enum battle_outcome {
     BATTLE_VICTORY,
@@ -185,8 +185,8 @@ static inline battle_command battle_choose(const battle *state, int unit, battle
 // Takes one choice for each decider, and any queued commands and surrenders, and runs to the next
 // decision or the end. The work is bounded. The events are left in `work`. An illegal command is a
 // fault, so stored commands need no check of their own.
-MUST_USE battle_status battle_advance(battle *state, const battle_command *commands, size_t count,
-                                      battle_workspace *work, failure *why);
+MUST_USE battle_progress battle_advance(battle *state, const battle_command *commands, size_t count,
+                                        battle_workspace *work, failure *why);
 
 // Of the latest advance: how many events there were, and how many were actions.
 size_t battle_event_count(const battle_workspace *work);

@@ -401,16 +401,16 @@ static int run_leaf(const cli_command *command, const char *path, cli_operands w
         .command = command, .path = path, .settings = memory_new(1, command->settings_size)};
     self.given = arena_new(&self.pool, option_count + 1, sizeof *self.given);
 
-    int status = CLI_USAGE;
+    int exit_code = CLI_USAGE;
     if (set_defaults(&self, words) && take_flags(&self, &words)) {
-        status = check_operands(command, path, words);
+        exit_code = check_operands(command, path, words);
     }
-    if (status == CLI_SUCCESS) {
-        status = command->run(self.settings, words);
+    if (exit_code == CLI_SUCCESS) {
+        exit_code = command->run(self.settings, words);
     }
     free(self.settings);
     arena_free(&self.pool);
-    return status;
+    return exit_code;
 }
 
 static int run_command(const cli_command *command, buffer *path, cli_operands words) {
@@ -441,11 +441,11 @@ static int run_command(const cli_command *command, buffer *path, cli_operands wo
 
 int cli_run(const cli_command *root, int word_count, char **words) {
     buffer path = {0};
-    int status = run_command(root, &path, (cli_operands){words, (size_t)word_count});
+    int exit_code = run_command(root, &path, (cli_operands){words, (size_t)word_count});
     buffer_free(&path);
 
-    if (fflush(stdout) != 0 && status == CLI_SUCCESS) {
+    if (fflush(stdout) != 0 && exit_code == CLI_SUCCESS) {
         return cli_fail("cannot write the output: %s", strerror(errno));
     }
-    return status;
+    return exit_code;
 }

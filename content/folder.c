@@ -18,14 +18,14 @@ static int compare_names(const struct dirent **left, const struct dirent **right
 }
 
 static bool read_entry(const char *path, arena *pool, file_entry *entry, failure *why) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    struct stat info;
+    if (stat(path, &info) != 0) {
         return failure_set(why, "cannot read %s: %s", path, strerror(errno));
     }
-    if (!S_ISREG(status.st_mode)) {
+    if (!S_ISREG(info.st_mode)) {
         return failure_set(why, "%s is not an ordinary file", path);
     }
-    if (status.st_size > TABLE_FILE_BYTES_MAX) {
+    if (info.st_size > TABLE_FILE_BYTES_MAX) {
         return failure_set(why, "%s is larger than the limit of %d MiB", path,
                            TABLE_FILE_BYTES_MAX >> 20);
     }

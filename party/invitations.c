@@ -48,10 +48,10 @@ void party_invitation_close(party_registry *registry, party_invitation *invitati
     }
 }
 
-void party_notice_close(party_registry *registry, party_person *host) {
-    if (host->recruiting) {
-        host->recruiting = false;
-        party_news_add(registry, PARTY_NEWS_NOTICE_CLOSED, NULL, host->id);
+void party_notice_close(party_registry *registry, party_person *leader) {
+    if (leader->recruiting) {
+        leader->recruiting = false;
+        party_news_add(registry, PARTY_NEWS_NOTICE_CLOSED, NULL, leader->id);
     }
 }
 
@@ -61,9 +61,9 @@ void party_close_held(party_registry *registry, party_person *target) {
     }
 }
 
-void party_close_offers(party_registry *registry, party_person *host) {
-    party_notice_close(registry, host);
-    for (party_invitation *next = host->sent; next != NULL; next = next->next_sent) {
+void party_close_offers(party_registry *registry, party_person *leader) {
+    party_notice_close(registry, leader);
+    for (party_invitation *next = leader->sent; next != NULL; next = next->next_sent) {
         party_invitation_close(registry, next);
     }
 }
@@ -141,7 +141,7 @@ party_verdict party_invite(party_registry *registry, const char *inviter, const 
         return PARTY_ONESELF;
     }
 
-    party_verdict verdict = party_check_host(registry, inviter);
+    party_verdict verdict = party_check_inviter(registry, inviter);
     if (verdict != PARTY_OK) {
         return verdict;
     }
@@ -162,8 +162,8 @@ party_verdict party_invite(party_registry *registry, const char *inviter, const 
 }
 
 static party_verdict check_guest(const party_registry *registry, const char *player,
-                                 const char *host) {
-    if (text_equal(player, host)) {
+                                 const char *leader) {
+    if (text_equal(player, leader)) {
         return PARTY_ONESELF;
     }
     return party_has_company(registry, player) ? PARTY_ALREADY_IN_PARTY : PARTY_OK;
@@ -188,9 +188,9 @@ party_verdict party_check_accept(const party_registry *registry, const char *pla
         return PARTY_NO_INVITATION;
     }
 
-    verdict = party_check_host(registry, inviter);
+    verdict = party_check_inviter(registry, inviter);
     if (verdict != PARTY_OK) {
-        return verdict == PARTY_NOT_LEADER ? PARTY_HOST_NOT_LEADER : verdict;
+        return verdict == PARTY_NOT_LEADER ? PARTY_INVITER_NOT_LEADER : verdict;
     }
     return invitation->inviter->party != NULL || inviter_online ? PARTY_OK : PARTY_TARGET_OFFLINE;
 }
@@ -261,7 +261,7 @@ void party_withdraw_all(party_registry *registry, const char *inviter) {
 }
 
 party_verdict party_open_notice(party_registry *registry, const char *player) {
-    party_verdict verdict = party_check_host(registry, player);
+    party_verdict verdict = party_check_inviter(registry, player);
     if (verdict == PARTY_OK) {
         party_person_obtain(registry, player)->recruiting = true;
     }
@@ -282,29 +282,29 @@ bool party_is_recruiting(const party_registry *registry, const char *player) {
 }
 
 party_verdict party_check_join(const party_registry *registry, const char *player,
-                               const char *host) {
-    party_verdict verdict = check_guest(registry, player, host);
+                               const char *leader) {
+    party_verdict verdict = check_guest(registry, player, leader);
     if (verdict != PARTY_OK) {
         return verdict;
     }
 
-    // A notice is open only while its host leads and has a free seat.
-    if (!party_is_recruiting(registry, host)) {
+    // A notice is open only while its poster leads and has a free seat.
+    if (!party_is_recruiting(registry, leader)) {
         return PARTY_NO_NOTICE;
     }
 
-    const party_entry *entry = party_person_find(registry, host)->party;
+    const party_entry *entry = party_person_find(registry, leader)->party;
     return entry != NULL && find_barred(entry, player) < entry->barred_count ? PARTY_BARRED
                                                                              : PARTY_OK;
 }
 
-party_verdict party_join(party_registry *registry, const char *player, const char *host) {
-    party_verdict verdict = party_check_join(registry, player, host);
+party_verdict party_join(party_registry *registry, const char *player, const char *leader) {
+    party_verdict verdict = party_check_join(registry, player, leader);
     if (verdict == PARTY_OK) {
         leave_party_of_one(registry, player);
-        party_admit(registry, party_person_find(registry, host),
+        party_admit(registry, party_person_find(registry, leader),
                     party_person_obtain(registry, player));
-        party_withdraw(registry, host, player);
+        party_withdraw(registry, leader, player);
     }
     return verdict;
 }

@@ -53,7 +53,7 @@ typedef enum party_verdict {
     PARTY_ONESELF,
     PARTY_NOT_IN_PARTY,
     PARTY_NOT_LEADER,
-    PARTY_HOST_NOT_LEADER, // The inviter has since come under another leader.
+    PARTY_INVITER_NOT_LEADER, // The inviter has since come under another leader.
     PARTY_FULL,
     PARTY_ALREADY_IN_PARTY,
     PARTY_TARGET_IN_PARTY,
@@ -125,7 +125,7 @@ size_t party_count(const party_registry *registry);
 size_t party_people_count(const party_registry *registry);
 
 // Whether the player may bring someone in: they lead a party with a free seat, or have no party.
-MUST_USE party_verdict party_check_host(const party_registry *registry, const char *player);
+MUST_USE party_verdict party_check_inviter(const party_registry *registry, const char *player);
 
 // Sends or renews an invitation to `target`, who is online. `label` is any text, which comes back
 // in the news if the invitation expires.
@@ -151,10 +151,11 @@ void party_close_notice(party_registry *registry, const char *player);
 
 bool party_is_recruiting(const party_registry *registry, const char *player);
 
-// Answers the open notice of `host`. The second only checks.
-MUST_USE party_verdict party_join(party_registry *registry, const char *player, const char *host);
+// Answers the open notice of `inviter`. The second only checks.
+MUST_USE party_verdict party_join(party_registry *registry, const char *player,
+                                  const char *inviter);
 MUST_USE party_verdict party_check_join(const party_registry *registry, const char *player,
-                                        const char *host);
+                                        const char *inviter);
 
 // Seats a bot, first making a party if the player has none. `bot` is an id that no member has.
 MUST_USE party_verdict party_add_bot(party_registry *registry, const char *player, const char *bot,

@@ -84,8 +84,9 @@ party_member *party_seat_person(party_entry *entry, party_person *person);
 void party_seat_bot(party_entry *entry, const char *id, const char *companion);
 void party_unseat(party_entry *entry, party_member *member);
 
-// Brings `guest` into the party of `host`, made now if there is none. The checks are the caller's.
-void party_admit(party_registry *registry, party_person *host, party_person *guest);
+// Brings `guest` into the party of `inviter`, made now if there is none. The checks are the
+// caller's.
+void party_admit(party_registry *registry, party_person *inviter, party_person *guest);
 
 // Takes a person out of their party, which finds a new leader or ends.
 void party_depart(party_registry *registry, party_person *person, party_departure reason);
@@ -96,9 +97,9 @@ void party_unbar(party_entry *entry, const char *player);
 
 // These leave news of what they close, and free nothing.
 void party_invitation_close(party_registry *registry, party_invitation *invitation);
-void party_notice_close(party_registry *registry, party_person *host);
+void party_notice_close(party_registry *registry, party_person *inviter);
 void party_close_held(party_registry *registry, party_person *target);
-void party_close_offers(party_registry *registry, party_person *host); // Notice and invitations.
+void party_close_offers(party_registry *registry, party_person *inviter); // Notice and invitations.
 
 // Frees the invitation with no news, and tidies both of its people.
 void party_invitation_remove(party_registry *registry, party_invitation *invitation);

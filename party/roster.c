@@ -22,37 +22,37 @@ static void enter(party_registry *registry, party_entry *entry, party_person *pe
     party_news_add(registry, PARTY_NEWS_JOINED, entry->id, person->id);
 }
 
-static party_entry *party_led_by(party_registry *registry, party_person *host) {
-    if (host->party != NULL) {
-        return host->party;
+static party_entry *party_led_by(party_registry *registry, party_person *inviter) {
+    if (inviter->party != NULL) {
+        return inviter->party;
     }
 
     char id[PARTY_ID_SIZE];
     registry->rules.make_id(registry->rules.context, id);
     party_entry *entry = party_entry_new(registry, id);
-    entry->shown.leader = host->id;
-    enter(registry, entry, host);
+    entry->shown.leader = inviter->id;
+    enter(registry, entry, inviter);
     return entry;
 }
 
-static void finish_growing(party_registry *registry, party_entry *entry, party_person *host) {
-    party_close_held(registry, host);
+static void finish_growing(party_registry *registry, party_entry *entry, party_person *inviter) {
+    party_close_held(registry, inviter);
     if (entry->shown.size >= registry->rules.size_max) {
-        party_close_offers(registry, host);
+        party_close_offers(registry, inviter);
     }
     revise(registry, entry, true);
 }
 
-void party_admit(party_registry *registry, party_person *host, party_person *guest) {
-    party_entry *entry = party_led_by(registry, host);
+void party_admit(party_registry *registry, party_person *inviter, party_person *guest) {
+    party_entry *entry = party_led_by(registry, inviter);
     party_close_offers(registry, guest);
     party_close_held(registry, guest);
     party_unbar(entry, guest->id);
     enter(registry, entry, guest);
-    finish_growing(registry, entry, host);
+    finish_growing(registry, entry, inviter);
 }
 
-party_verdict party_check_host(const party_registry *registry, const char *player) {
+party_verdict party_check_inviter(const party_registry *registry, const char *player) {
     const party *group = party_of(registry, player);
     if (group != NULL && !text_equal(group->leader, player)) {
         return PARTY_NOT_LEADER;
@@ -64,15 +64,15 @@ party_verdict party_check_host(const party_registry *registry, const char *playe
 
 party_verdict party_add_bot(party_registry *registry, const char *player, const char *bot,
                             const char *companion) {
-    party_verdict verdict = party_check_host(registry, player);
+    party_verdict verdict = party_check_inviter(registry, player);
     if (verdict != PARTY_OK) {
         return verdict;
     }
 
-    party_person *host = party_person_obtain(registry, player);
-    party_entry *entry = party_led_by(registry, host);
+    party_person *inviter = party_person_obtain(registry, player);
+    party_entry *entry = party_led_by(registry, inviter);
     party_seat_bot(entry, bot, companion);
-    finish_growing(registry, entry, host);
+    finish_growing(registry, entry, inviter);
     return PARTY_OK;
 }
 

@@ -17,7 +17,7 @@ static size_t content_length(const buffer *partial, slice piece) {
     return partial->length + piece.length - (ends_with_return ? 1 : 0);
 }
 
-frame_status frame_read(frame_reader *reader, slice *input, size_t bytes_max, slice *message) {
+frame_progress frame_read(frame_reader *reader, slice *input, size_t bytes_max, slice *message) {
     if (reader->delivered) {
         frame_reader_free(reader);
     }

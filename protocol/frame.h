@@ -15,16 +15,16 @@ typedef struct frame_reader {
     bool delivered; // `partial` is the message that was last returned.
 } frame_reader;
 
-typedef enum frame_status {
+typedef enum frame_progress {
     FRAME_MESSAGE,
     FRAME_NEED_MORE, // All the input has been taken.
     FRAME_TOO_LARGE, // Known without waiting for the line's end. The stream cannot go on.
-} frame_status;
+} frame_progress;
 
 // Takes bytes from the front of `input`, up to the end of one message. Call it until it asks for
 // more. The message has no line ending, and is valid until the next call, while the input is.
-MUST_USE frame_status frame_read(frame_reader *reader, slice *input, size_t bytes_max,
-                                 slice *message);
+MUST_USE frame_progress frame_read(frame_reader *reader, slice *input, size_t bytes_max,
+                                   slice *message);
 
 // Releases any unfinished line and leaves the reader ready.
 void frame_reader_free(frame_reader *reader);

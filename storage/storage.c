@@ -100,9 +100,9 @@ static bool create_if_absent(const char *path, failure *why) {
 }
 
 static bool connect_to(storage *store, const char *path, int flags, int *version, failure *why) {
-    int status = sqlite3_open_v2(path, &store->connection, flags | SQLITE_OPEN_NOMUTEX, NULL);
+    int code = sqlite3_open_v2(path, &store->connection, flags | SQLITE_OPEN_NOMUTEX, NULL);
     store->db = sqlite_wrap(store->connection);
-    if (status != SQLITE_OK) {
+    if (code != SQLITE_OK) {
         int cause = sqlite3_system_errno(store->connection);
         return failure_set(why, "%s",
                            cause != 0 ? strerror(cause) : sqlite3_errmsg(store->connection));
@@ -125,10 +125,10 @@ static bool check_if_small(storage *store, const char *path, failure *why) {
 static bool sync_inherited_commits(sqlite3 *connection, failure *why) {
     sqlite3_file *journal = NULL;
     sqlite3_file_control(connection, "main", SQLITE_FCNTL_JOURNAL_POINTER, &journal);
-    int status = journal != NULL && journal->pMethods != NULL
-                     ? journal->pMethods->xSync(journal, SQLITE_SYNC_NORMAL)
-                     : SQLITE_OK;
-    return status == SQLITE_OK || failure_set(why, "%s", sqlite3_errstr(status));
+    int code = journal != NULL && journal->pMethods != NULL
+                   ? journal->pMethods->xSync(journal, SQLITE_SYNC_NORMAL)
+                   : SQLITE_OK;
+    return code == SQLITE_OK || failure_set(why, "%s", sqlite3_errstr(code));
 }
 
 static bool open_to_serve(storage *store, const char *path, failure *why) {
@@ -158,16 +158,16 @@ static bool switch_to_migrated_copy(storage *store, int version, failure *why) {
     sqlite3 *copy = NULL;
     sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->connection, "main");
-    int status = backup != NULL ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
+    int code = backup != NULL ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
     sqlite3_backup_finish(backup);
 
     store->db->driver->close(store->db);
     store->connection = copy;
     store->db = sqlite_wrap(copy);
-    return status == SQLITE_DONE
+    return code == SQLITE_DONE
                ? migrations_apply(copy, version, why)
                : failure_set(why, "it has schema %d, and a temporary copy to migrate failed: %s",
-                             version, sqlite3_errstr(status));
+                             version, sqlite3_errstr(code));
 }
 
 static bool open_to_read(storage *store, const char *path, storage_access access, failure *why) {

@@ -27,7 +27,7 @@ static bool flush(session *self) {
 // Commands that come from a file are echoed, and one that fails makes the exit status 1.
 static int converse(session *self) {
     bool typed = isatty(STDIN_FILENO) == 1;
-    int status = CLI_SUCCESS;
+    int exit_code = CLI_SUCCESS;
     char *line = NULL;
     size_t capacity = 0;
 
@@ -45,11 +45,11 @@ static int converse(session *self) {
         bool good = session_command(self, line, &why);
         if (flush(self) && !good) {
             int failed = cli_fail("%s", why.message);
-            status = typed ? status : failed;
+            exit_code = typed ? exit_code : failed;
         }
     }
     free(line);
-    return status;
+    return exit_code;
 }
 
 static int explore(const scenario *source, const battlefield_settings *settings) {
@@ -58,7 +58,7 @@ static int explore(const scenario *source, const battlefield_settings *settings)
     self->out.colour = styled_wants_colour(STDOUT_FILENO);
     self->tape = tape_make(source, settings->content);
 
-    int status = CLI_FAILURE;
+    int exit_code = CLI_FAILURE;
     if (self->tape->result_count >= 2) {
         session_seek(self, 0, 0);
         styled_line(&self->out, STYLE_STRONG, "%s (%s)", source->name,
@@ -66,7 +66,7 @@ static int explore(const scenario *source, const battlefield_settings *settings)
         show_units(self);
         show_place(self);
         styled_line(&self->out, STYLE_FAINT, "Type help for the commands.");
-        status = converse(self);
+        exit_code = converse(self);
     } else if (self->tape->run.failures != NULL) {
         show_failures(self, self->tape->run.failures);
         flush(self);
@@ -76,7 +76,7 @@ static int explore(const scenario *source, const battlefield_settings *settings)
 
     session_free(self);
     free(self);
-    return status;
+    return exit_code;
 }
 
 static int open_scenario(const char *path, const battlefield_settings *settings) {
@@ -94,11 +94,11 @@ static int open_scenario(const char *path, const battlefield_settings *settings)
         }
     }
 
-    int status = found != NULL ? explore(found, settings)
-                               : cli_fail("%s: %s", path,
-                                          read ? "no case fits --only and --mode" : why.message);
+    int exit_code = found != NULL ? explore(found, settings)
+                                  : cli_fail("%s: %s", path,
+                                             read ? "no case fits --only and --mode" : why.message);
     scenario_file_free(&file);
-    return status;
+    return exit_code;
 }
 
 static int open_stored(const char *name, const battlefield_settings *settings) {
@@ -116,12 +116,12 @@ static int open_stored(const char *name, const battlefield_settings *settings) {
         cli_fail("it was fought under other rules than this release's, and may go differently");
     }
     char *title = memory_format("Battle %s", record.battle.id);
-    int status = explore(&(scenario){.path = "battle", .name = title, .shared = json}, settings);
+    int exit_code = explore(&(scenario){.path = "battle", .name = title, .shared = json}, settings);
 
     free(title);
     cJSON_Delete(json);
     recording_free(&record);
-    return status;
+    return exit_code;
 }
 
 // An exported battle is the only file with a `format`, and a battle's id has no dot or slash.

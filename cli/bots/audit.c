@@ -71,7 +71,7 @@ void bots_audit_profile(bots_bot *bot, const cJSON *reply) {
 static void on_profile(void *owner, const cJSON *reply, const char *note) {
     (void)note;
     bots_audit_profile(owner, reply);
-    bots_bot_end_errand(owner);
+    bots_bot_close_request(owner);
 }
 
 void bots_audit_cancel(bots_bot *bot) {
@@ -120,7 +120,7 @@ static void on_replay_page(void *owner, const cJSON *reply, const char *note) {
     }
     bots_count(bot, BOTS_REPLAYS_CHECKED);
     bots_audit_cancel(bot);
-    bots_bot_end_errand(bot);
+    bots_bot_close_request(bot);
 }
 
 void bots_audit_battle(bots_bot *bot, bool stayed) {
@@ -130,14 +130,14 @@ void bots_audit_battle(bots_bot *bot, bool stayed) {
 
     // A bot that is just returning has asked for its profile already.
     if (bot->ready) {
-        bot->errands++;
+        bot->open_requests++;
         client_request(bot->session, "profile_get");
         client_ask(bot->session, on_profile, NULL);
     }
 
     // A step that a crash undid could have been played again, differently, while the bot was away.
     if (stayed && bot->seat.interrupted && bot->replay.record == NULL) {
-        bot->errands++;
+        bot->open_requests++;
         bot->replay = (bots_replay){
             .record = bots_record_hold(bot->swarm, bots_record_id(bot->seat.record)),
             .view = bot->seat.view,

@@ -134,7 +134,7 @@ static void note_absence(bots_bot *bot) {
         bot->left_at_ms = bots_now_ms(bot->swarm);
     }
     bot->ready = false;
-    bot->errands = 0;
+    bot->open_requests = 0;
 
     bots_audit_cancel(bot);
     bots_party_forget(bot);
@@ -228,9 +228,9 @@ void bots_bot_drop(bots_bot *bot) {
     }
 }
 
-void bots_bot_end_errand(bots_bot *bot) {
-    if (bot->errands > 0) {
-        bot->errands--;
+void bots_bot_close_request(bots_bot *bot) {
+    if (bot->open_requests > 0) {
+        bot->open_requests--;
     }
     bots_group_nudge(bot->group);
 }
@@ -238,7 +238,7 @@ void bots_bot_end_errand(bots_bot *bot) {
 static void on_last_reply(void *owner, const cJSON *reply, const char *note) {
     (void)reply;
     (void)note;
-    bots_bot_end_errand(owner);
+    bots_bot_close_request(owner);
 }
 
 void bots_bot_settle(bots_bot *bot) {
@@ -253,14 +253,14 @@ void bots_bot_settle(bots_bot *bot) {
         bot->away = false;
         client_connect(bot->session, 0);
     }
-    if (!bot->ready || bot->errands > 0) {
+    if (!bot->ready || bot->open_requests > 0) {
         return;
     }
 
     if (bot->seat.record != NULL) {
         bots_fight_leave(bot);
     } else if (bot->party.id != 0) {
-        bot->errands++;
+        bot->open_requests++;
         bots_party_leave(bot, on_last_reply);
     } else {
         bots_count_settled(bot);

@@ -145,7 +145,7 @@ struct bots_bot {
     bool cut_off; // Offline against its will.
     bool away;    // Offline by the script.
     bool settled;
-    unsigned errands; // Open requests that the group's next battle must wait for.
+    unsigned open_requests; // Open requests that the group's next battle must wait for.
     uint64_t left_at_ms;
     uint64_t asked_at_ms; // Its latest step toward the group's party.
 
@@ -211,7 +211,7 @@ bots_bot *bots_bot_find(const bots_swarm *swarm, const char *id);
 void bots_bot_drop(bots_bot *bot);
 
 void bots_bot_reconnect(bots_bot *bot, int64_t delay_ms);
-void bots_bot_end_errand(bots_bot *bot);
+void bots_bot_close_request(bots_bot *bot);
 
 // Takes the next step toward leaving in good order.
 void bots_bot_settle(bots_bot *bot);

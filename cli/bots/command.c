@@ -110,10 +110,10 @@ static cJSON *collect_overrides(const bots_settings *settings) {
     return overrides;
 }
 
-static int print_and_free(buffer *text, int status) {
+static int print_and_free(buffer *text, int exit_code) {
     (void)fputs(buffer_text(text), stdout);
     buffer_free(text);
-    return status;
+    return exit_code;
 }
 
 static int play(const bots_settings *settings, const bots_script *script) {
@@ -127,17 +127,17 @@ static int play(const bots_settings *settings, const bots_script *script) {
 
     failure why;
     buffer report = {0};
-    int status = CLI_FAILURE;
+    int exit_code = CLI_FAILURE;
     if (bots_swarm_run(&plan, tally, &why)) {
         (settings->json ? bots_tally_write_json : bots_tally_write_text)(tally, &report);
-        status = tally->errors.total == 0 ? CLI_SUCCESS : CLI_FAILURE;
+        exit_code = tally->errors.total == 0 ? CLI_SUCCESS : CLI_FAILURE;
     } else {
         cli_fail("%s", why.message);
     }
 
     bots_tally_free(tally);
     free(tally);
-    return print_and_free(&report, status);
+    return print_and_free(&report, exit_code);
 }
 
 static int run(void *context, cli_operands operands) {
@@ -161,17 +161,17 @@ static int run(void *context, cli_operands operands) {
     cJSON *overrides = collect_overrides(settings);
     bots_script script;
     failure why;
-    int status = CLI_USAGE;
+    int exit_code = CLI_USAGE;
     if (!bots_script_check_overrides(overrides, &why)) {
         cli_misuse("%s", why.message);
     } else {
-        status = bots_script_load(settings->script, overrides, &script, &why)
-                     ? play(settings, &script)
-                     : cli_fail("%s", why.message);
+        exit_code = bots_script_load(settings->script, overrides, &script, &why)
+                        ? play(settings, &script)
+                        : cli_fail("%s", why.message);
         bots_script_free(&script);
     }
     cJSON_Delete(overrides);
-    return status;
+    return exit_code;
 }
 
 const cli_command bots_command = {

@@ -22,7 +22,7 @@ static void wake_in(bots_group *group, uint64_t delay_ms) {
 static bool is_assembled(const bots_group *group) {
     for (size_t i = 0; i < group->size; i++) {
         const bots_bot *member = &group->members[i];
-        if (!member->ready || member->errands > 0 || member->seat.record != NULL) {
+        if (!member->ready || member->open_requests > 0 || member->seat.record != NULL) {
             return false;
         }
     }

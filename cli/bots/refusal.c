@@ -94,7 +94,7 @@ static bool was_late(bots_bot *bot, const char *code) {
 }
 
 // The requests that a group waits for end with their reply, whichever it is.
-static void end_errand(bots_bot *bot, const char *request) {
+static void close_request(bots_bot *bot, const char *request) {
     if (text_equal(request, "party_leave")) {
         bots_party_forget(bot);
     }
@@ -105,7 +105,7 @@ static void end_errand(bots_bot *bot, const char *request) {
         bots_bot_reconnect(bot, BOTS_RETRY_MS);
     } else if (text_equal(request, "party_leave") || text_equal(request, "replay_get") ||
                text_equal(request, "profile_get")) {
-        bots_bot_end_errand(bot);
+        bots_bot_close_request(bot);
     }
 }
 
@@ -135,7 +135,7 @@ void bots_take_refusal(void *owner, const char *request, const cJSON *error) {
     } else {
         bots_error(bot, "refused", "%s was answered %s: %s", type, code, message);
     }
-    end_errand(bot, type);
+    close_request(bot, type);
 }
 
 bool bots_take_dismissal(bots_bot *bot, const client_loss *loss) {

@@ -393,12 +393,11 @@ bool bots_swarm_run(const bots_plan *plan, bots_tally *tally, failure *why) {
         return false;
     }
 
-    int status = uv_loop_init(&swarm.loop);
-    if (status == 0) {
+    int error = uv_loop_init(&swarm.loop);
+    if (error == 0) {
         play(&swarm);
         uv_loop_close(&swarm.loop);
     }
     client_pool_free(swarm.pool);
-    return status == 0 ? !swarm.given_up
-                       : failure_set(why, "Cannot start: %s.", uv_strerror(status));
+    return error == 0 ? !swarm.given_up : failure_set(why, "Cannot start: %s.", uv_strerror(error));
 }

@@ -47,8 +47,8 @@ static int run_check(void *untyped, cli_operands operands) {
     compiler_pack_free(pack);
     table_problems_free(&problems);
 
-    int status = game_print(&out);
-    return passed ? status : CLI_FAILURE;
+    int exit_code = game_print(&out);
+    return passed ? exit_code : CLI_FAILURE;
 }
 
 static const cli_option options[] = {

@@ -137,10 +137,10 @@ static int run_describe(void *untyped, cli_operands operands) {
 
     book tables;
     book_open(&tables, pack);
-    int status = describe(settings, pack, &tables);
+    int exit_code = describe(settings, pack, &tables);
     book_close(&tables);
     compiler_pack_free(pack);
-    return status;
+    return exit_code;
 }
 
 static const cli_option options[] = {

@@ -49,10 +49,10 @@ battle_pack *game_build_or_explain(game_source source, const char *extra) {
 }
 
 int game_print(buffer *text) {
-    int status = CLI_SUCCESS;
+    int exit_code = CLI_SUCCESS;
     if (fputs(buffer_text(text), stdout) == EOF || fflush(stdout) != 0) {
-        status = cli_fail("cannot write the output: %s", strerror(errno));
+        exit_code = cli_fail("cannot write the output: %s", strerror(errno));
     }
     buffer_free(text);
-    return status;
+    return exit_code;
 }

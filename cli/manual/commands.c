@@ -19,12 +19,12 @@ static const char closing[] =
     ".IR /usr/share/doc/turnstone/ .\n";
 
 static int print_and_free(buffer *text) {
-    int status = CLI_SUCCESS;
+    int exit_code = CLI_SUCCESS;
     if (fputs(buffer_text(text), stdout) == EOF) {
-        status = cli_fail("cannot write the output: %s", strerror(errno));
+        exit_code = cli_fail("cannot write the output: %s", strerror(errno));
     }
     buffer_free(text);
-    return status;
+    return exit_code;
 }
 
 static int run_manual(void *settings, cli_operands operands) {

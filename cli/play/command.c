@@ -252,12 +252,12 @@ static int run(void *context, cli_operands operands) {
         return cli_fail("%s", game.ending.message);
     }
 
-    int status = uv_loop_init(&game.loop);
-    if (status == 0) {
+    int error = uv_loop_init(&game.loop);
+    if (error == 0) {
         play(&game, pool, settings);
         uv_loop_close(&game.loop);
     } else {
-        failure_set(&game.ending, "Cannot start: %s.", uv_strerror(status));
+        failure_set(&game.ending, "Cannot start: %s.", uv_strerror(error));
     }
     client_pool_free(pool);
     return game.ending.message[0] != '\0' ? cli_fail("%s", game.ending.message) : CLI_SUCCESS;

@@ -50,8 +50,8 @@ char *play_login_path(const char *address, const char *name) {
 }
 
 bool play_login_exists(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && status.st_size > 0;
+    struct stat info;
+    return stat(path, &info) == 0 && info.st_size > 0;
 }
 
 char *play_login_read(const char *path, failure *why) {

@@ -30,10 +30,10 @@ typedef struct replay_settings {
 #define JSON_OPTION                                                                                \
     { .name = "json", .kind = CLI_SWITCH, FIELD(json), .help = "Write JSON." }
 
-static int print_and_free(buffer *text, int status) {
+static int print_and_free(buffer *text, int exit_code) {
     (void)fputs(buffer_text(text), stdout);
     buffer_free(text);
-    return status;
+    return exit_code;
 }
 
 static void write_list_json(const storage_battle_list *list, buffer *out) {
@@ -98,9 +98,9 @@ static int run_list(void *parsed, cli_operands operands) {
     failure why;
     styled_text out = {.colour = styled_wants_colour(STDOUT_FILENO)};
     storage *store = database_open(&settings->database, &why);
-    int status = CLI_SUCCESS;
+    int exit_code = CLI_SUCCESS;
     if (store == NULL || !database_read(store, batch, &why)) {
-        status = cli_fail("%s", why.message);
+        exit_code = cli_fail("%s", why.message);
     } else if (settings->json) {
         write_list_json(list, &out.bytes);
     } else {
@@ -109,7 +109,7 @@ static int run_list(void *parsed, cli_operands operands) {
 
     storage_close(store);
     storage_batch_free(batch);
-    return print_and_free(&out.bytes, status);
+    return print_and_free(&out.bytes, exit_code);
 }
 
 typedef int recording_task(const replay_settings *settings, const recording *record);
@@ -121,11 +121,11 @@ static int for_each_recording(const replay_settings *settings, cli_operands name
     for (size_t i = 0; i < names.count; i++) {
         recording record = {0};
         failure why;
-        int status = recording_open(&record, names.values[i], &settings->database, &why)
-                         ? task(settings, &record)
-                         : cli_fail("%s", why.message);
+        int exit_code = recording_open(&record, names.values[i], &settings->database, &why)
+                            ? task(settings, &record)
+                            : cli_fail("%s", why.message);
         recording_free(&record);
-        worst = status > worst ? status : worst;
+        worst = exit_code > worst ? exit_code : worst;
     }
     return worst;
 }

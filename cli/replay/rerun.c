@@ -36,7 +36,7 @@ bool rerun_begin(rerun *again, const recording *record, failure *why) {
     return size > 0;
 }
 
-battle_status rerun_step(rerun *again, failure *why) {
+battle_progress rerun_step(rerun *again, failure *why) {
     return journal_apply(again->state, &again->record->battle.steps[again->next++], again->work,
                          why);
 }
@@ -122,31 +122,31 @@ static bool is_faulted_step(const storage_battle *stored, size_t index) {
            stored->steps[index].hash == 0;
 }
 
-static rerun_result verify_step(rerun *again, battle_status *status, failure *why) {
+static rerun_result verify_step(rerun *again, battle_progress *progress, failure *why) {
     size_t index = again->next;
     const storage_step *step = &again->record->battle.steps[index];
-    if (*status == BATTLE_ENDED) {
+    if (*progress == BATTLE_ENDED) {
         failure_set(why, "the battle is now over before it");
         return RERUN_DIFFERS;
     }
 
-    *status = journal_advance(again->state, step, again->work, why);
+    *progress = journal_advance(again->state, step, again->work, why);
     again->next++;
     if (is_faulted_step(&again->record->battle, index)) {
-        if (*status != BATTLE_FAULT) {
+        if (*progress != BATTLE_FAULT) {
             failure_set(why, "its fault no longer happens");
         }
-        return *status == BATTLE_FAULT ? RERUN_FAULTS : RERUN_DIFFERS;
+        return *progress == BATTLE_FAULT ? RERUN_FAULTS : RERUN_DIFFERS;
     }
 
-    bool same = *status != BATTLE_FAULT && (index == 0 || matches_record(again, why)) &&
+    bool same = *progress != BATTLE_FAULT && (index == 0 || matches_record(again, why)) &&
                 journal_matches(again->state, step, why);
     return same ? RERUN_SAME : RERUN_DIFFERS;
 }
 
-static bool ends_as_recorded(const storage_battle *stored, battle_status status, failure *why) {
+static bool ends_as_recorded(const storage_battle *stored, battle_progress progress, failure *why) {
     bool played_out = stored->outcome != NULL && !text_equal(stored->outcome, "aborted");
-    return !played_out || status == BATTLE_ENDED ||
+    return !played_out || progress == BATTLE_ENDED ||
            failure_set(why, "it is recorded as the last, but the battle goes on");
 }
 
@@ -154,7 +154,7 @@ rerun_verdict rerun_verify(const recording *record) {
     const storage_battle *stored = &record->battle;
     rerun again = {0};
     rerun_verdict verdict = {.result = RERUN_DIFFERS};
-    battle_status status = BATTLE_DECIDING;
+    battle_progress progress = BATTLE_DECIDING;
     failure_set(&verdict.why, "its record is damaged");
 
     if (rerun_begin(&again, record, &verdict.why) && matches_record(&again, &verdict.why)) {
@@ -162,9 +162,9 @@ rerun_verdict rerun_verify(const recording *record) {
     }
     while (verdict.result == RERUN_SAME && again.next < stored->step_count) {
         verdict.step = (int64_t)again.next;
-        verdict.result = verify_step(&again, &status, &verdict.why);
+        verdict.result = verify_step(&again, &progress, &verdict.why);
     }
-    if (verdict.result == RERUN_SAME && !ends_as_recorded(stored, status, &verdict.why)) {
+    if (verdict.result == RERUN_SAME && !ends_as_recorded(stored, progress, &verdict.why)) {
         verdict.result = RERUN_DIFFERS;
     }
     if (verdict.result == RERUN_DIFFERS && stored->rules != BATTLE_RULES_VERSION) {

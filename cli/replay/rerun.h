@@ -27,7 +27,7 @@ MUST_USE bool rerun_begin(rerun *again, const recording *record, failure *why);
 
 // Applies the next step's commands. Step 0 has no events. BATTLE_FAULT also means that the state
 // afterwards is not the recorded one.
-MUST_USE battle_status rerun_step(rerun *again, failure *why);
+MUST_USE battle_progress rerun_step(rerun *again, failure *why);
 
 void rerun_free(rerun *again);
 

@@ -148,15 +148,15 @@ static int report(study *self, const sim_settings *settings) {
 
     buffer out = {0};
     (settings->json ? study_write_json : study_write_text)(&out, self);
-    int status = game_print(&out);
+    int exit_code = game_print(&out);
     if (settings->html != NULL) {
         study_write_html(&out, self);
-        status = file_write(settings->html, buffer_slice(&out), PAGE_MODE, &why)
-                     ? status
-                     : cli_fail("%s", why.message);
+        exit_code = file_write(settings->html, buffer_slice(&out), PAGE_MODE, &why)
+                        ? exit_code
+                        : cli_fail("%s", why.message);
         buffer_free(&out);
     }
-    return status;
+    return exit_code;
 }
 
 static const char *find_clash(const sim_settings *settings) {
@@ -188,16 +188,16 @@ static int run_sim(void *untyped, cli_operands operands) {
     study self = {0};
     arena pool = {0};
     failure why;
-    int status = add_trials(&self, settings, &pool);
-    if (status == CLI_SUCCESS && settings->dump) {
-        status = trial_dump(&self.trials[0], &why) ? CLI_SUCCESS : cli_fail("%s", why.message);
-    } else if (status == CLI_SUCCESS) {
-        status = report(&self, settings);
+    int exit_code = add_trials(&self, settings, &pool);
+    if (exit_code == CLI_SUCCESS && settings->dump) {
+        exit_code = trial_dump(&self.trials[0], &why) ? CLI_SUCCESS : cli_fail("%s", why.message);
+    } else if (exit_code == CLI_SUCCESS) {
+        exit_code = report(&self, settings);
     }
 
     study_free(&self);
     arena_free(&pool);
-    return status;
+    return exit_code;
 }
 
 #define TEXT(flag, member, word)                                                                   \

@@ -206,8 +206,8 @@ static void run_file(tester *self, const char *path) {
 }
 
 static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
 static void run_folder(tester *self, const char *folder, int depth);

@@ -54,14 +54,14 @@ static bool read_port(const char *suffix, client_endpoint *endpoint) {
 
 static bool read_authority(client_endpoint *endpoint) {
     bool bracketed = endpoint->authority[0] == '[';
-    const char *host = endpoint->authority + (bracketed ? 1 : 0);
-    size_t length = strcspn(host, bracketed ? "]" : ":");
-    if (length == 0 || (bracketed && host[length] != ']')) {
+    const char *hostname = endpoint->authority + (bracketed ? 1 : 0);
+    size_t length = strcspn(hostname, bracketed ? "]" : ":");
+    if (length == 0 || (bracketed && hostname[length] != ']')) {
         return false;
     }
 
-    text_copy(endpoint->host, length + 1, host);
-    return read_port(host + length + (bracketed ? 1 : 0), endpoint);
+    text_copy(endpoint->hostname, length + 1, hostname);
+    return read_port(hostname + length + (bracketed ? 1 : 0), endpoint);
 }
 
 static bool is_plain_ascii(const char *text) {
@@ -99,9 +99,9 @@ size_t client_endpoint_resolve(const client_endpoint *named, client_endpoint *fo
 
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *answers = NULL;
-    int status = getaddrinfo(named->host, port, &hints, &answers);
-    if (status != 0) {
-        failure_set(why, "Cannot find the host %s: %s.", named->host, gai_strerror(status));
+    int error = getaddrinfo(named->hostname, port, &hints, &answers);
+    if (error != 0) {
+        failure_set(why, "Cannot find the host %s: %s.", named->hostname, gai_strerror(error));
         return 0;
     }
 

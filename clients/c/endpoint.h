@@ -17,7 +17,7 @@ enum {
 typedef struct client_endpoint {
     char written[CLIENT_ADDRESS_SIZE];   // As the user or the server gave it.
     char authority[CLIENT_ADDRESS_SIZE]; // HOST:PORT
-    char host[CLIENT_ADDRESS_SIZE];      // Without an IPv6 address's brackets.
+    char hostname[CLIENT_ADDRESS_SIZE];  // Without an IPv6 address's brackets.
     char path[CLIENT_ADDRESS_SIZE];      // Of a WebSocket.
     int port;
     bool tls;

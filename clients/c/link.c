@@ -57,8 +57,8 @@ static void lose(client_link *link, const char *reason) {
     }
 }
 
-static void on_written(uv_write_t *request, int status) {
-    (void)status;
+static void on_written(uv_write_t *request, int error) {
+    (void)error;
     free(request);
 }
 
@@ -211,9 +211,9 @@ static bool is_connected_to_itself(const client_link *link) {
            memcmp(&own, &link->endpoint->socket_address, (size_t)length) == 0;
 }
 
-static void on_connected(uv_connect_t *request, int status) {
+static void on_connected(uv_connect_t *request, int error) {
     client_link *link = request->handle->data;
-    if (status == 0 && is_connected_to_itself(link)) {
+    if (error == 0 && is_connected_to_itself(link)) {
         link->loss = memory_string(uv_strerror(UV_ECONNREFUSED));
         if (uv_tcp_close_reset(&link->socket, on_closed) != 0) {
             uv_close((uv_handle_t *)&link->socket, on_closed);
@@ -221,13 +221,13 @@ static void on_connected(uv_connect_t *request, int status) {
         return;
     }
 
-    status = status == 0 ? uv_read_start(stream_of(link), on_allocate, on_read) : status;
-    if (status != 0) {
-        lose(link, uv_strerror(status));
+    error = error == 0 ? uv_read_start(stream_of(link), on_allocate, on_read) : error;
+    if (error != 0) {
+        lose(link, uv_strerror(error));
         return;
     }
     if (link->endpoint->tls) {
-        link->tls = client_tls_new(link->commons->tls, link->endpoint->host);
+        link->tls = client_tls_new(link->commons->tls, link->endpoint->hostname);
     }
     receive(link, slice_of(""));
 }
@@ -257,10 +257,10 @@ client_link *client_link_open(client_link_commons *commons, const client_endpoin
     link->socket.data = link;
     uv_tcp_nodelay(&link->socket, 1);
 
-    int status = uv_tcp_connect(&link->connecting, &link->socket,
-                                (const struct sockaddr *)&endpoint->socket_address, on_connected);
-    if (status != 0) {
-        lose(link, uv_strerror(status));
+    int error = uv_tcp_connect(&link->connecting, &link->socket,
+                               (const struct sockaddr *)&endpoint->socket_address, on_connected);
+    if (error != 0) {
+        lose(link, uv_strerror(error));
     }
     return link;
 }

@@ -39,7 +39,7 @@ void client_tls_context_free(client_tls_context *context) {
     SSL_CTX_free(context);
 }
 
-client_tls *client_tls_new(client_tls_context *context, const char *host) {
+client_tls *client_tls_new(client_tls_context *context, const char *hostname) {
     SSL *tls = SSL_new(context);
     BIO *incoming = BIO_new(BIO_s_mem());
     BIO *outgoing = BIO_new(BIO_s_mem());
@@ -50,12 +50,12 @@ client_tls *client_tls_new(client_tls_context *context, const char *host) {
     SSL_set_connect_state(tls);
 
     // Going on without the name would accept anyone's certificate.
-    bool numeric = X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(tls), host) == 1;
-    if (!numeric && SSL_set1_host(tls, host) != 1) {
+    bool numeric = X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(tls), hostname) == 1;
+    if (!numeric && SSL_set1_host(tls, hostname) != 1) {
         abort();
     }
     if (!numeric) {
-        SSL_set_tlsext_host_name(tls, host);
+        SSL_set_tlsext_host_name(tls, hostname);
     }
     return tls;
 }

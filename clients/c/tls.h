@@ -11,8 +11,8 @@ typedef struct ssl_st client_tls;
 client_tls_context *client_tls_context_new(const char *authority_file, failure *why);
 void client_tls_context_free(client_tls_context *context);
 
-// Starts a handshake that accepts only a certificate for `host`. client_tls_read drives it.
-client_tls *client_tls_new(client_tls_context *context, const char *host);
+// Starts a handshake that accepts only a certificate for `hostname`. client_tls_read drives it.
+client_tls *client_tls_new(client_tls_context *context, const char *hostname);
 void client_tls_free(client_tls *tls);
 
 bool client_tls_is_ready(const client_tls *tls);

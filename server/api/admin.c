@@ -48,7 +48,7 @@ static void deny(admin *self, const net_request *request, net_exchange exchange,
     log_debug("denied %s %s to %s", request->method, request->path, request->peer);
     if (who.rights != RIGHTS_NONE) {
         failure_set(&why, "This needs an admin token, not a backend's.");
-        net_respond_error(exchange, NET_STATUS_FORBIDDEN, "forbidden", &why, NULL);
+        net_respond_error(exchange, NET_HTTP_FORBIDDEN, "forbidden", &why, NULL);
         return;
     }
 
@@ -59,7 +59,7 @@ static void deny(admin *self, const net_request *request, net_exchange exchange,
         failure_set(&why,
                     "This needs the header \"Authorization: Bearer TOKEN\", with a current token.");
     }
-    net_respond_error(exchange, NET_STATUS_UNAUTHORIZED, "bad_credentials", &why,
+    net_respond_error(exchange, NET_HTTP_UNAUTHORIZED, "bad_credentials", &why,
                       "WWW-Authenticate: Bearer\r\n");
 }
 
@@ -80,11 +80,11 @@ static const admin_route *find_route(const net_request *request, net_exchange ex
     failure why;
     if (allowed.length == 0) {
         failure_set(&why, "There is no such route.");
-        net_respond_error(exchange, NET_STATUS_NOT_FOUND, "not_found", &why, NULL);
+        net_respond_error(exchange, NET_HTTP_NOT_FOUND, "not_found", &why, NULL);
     } else if (found == NULL) {
         failure_set(&why, "This route does not take %s.", request->method);
         buffer_append_text(&allowed, "\r\n");
-        net_respond_error(exchange, NET_STATUS_METHOD_NOT_ALLOWED, "method_not_allowed", &why,
+        net_respond_error(exchange, NET_HTTP_METHOD_NOT_ALLOWED, "method_not_allowed", &why,
                           buffer_text(&allowed));
     }
     buffer_free(&allowed);
@@ -200,7 +200,7 @@ static void start_call(admin *self, const admin_route *route, const net_request 
     struct call *call = call_new(self, route, exchange);
     refusal refused;
     if (!read_call(call, request, &refused)) {
-        net_respond_error(exchange, NET_STATUS_BAD_REQUEST, error_code_names[refused.code],
+        net_respond_error(exchange, NET_HTTP_BAD_REQUEST, error_code_names[refused.code],
                           &refused.why, NULL);
         call_free(call);
         return;
@@ -238,7 +238,7 @@ static void handle_api(admin *self, const net_request *request, net_exchange exc
     if (who.rights < route->rights) {
         deny(self, request, exchange, who);
     } else if (!can_take(self, route, &why)) {
-        net_respond_error(exchange, NET_STATUS_UNAVAILABLE, "unavailable", &why,
+        net_respond_error(exchange, NET_HTTP_UNAVAILABLE, "unavailable", &why,
                           "Retry-After: 1\r\n");
     } else {
         start_call(self, route, request, exchange, who);
@@ -257,7 +257,7 @@ void admin_handle(void *context, const net_request *request, net_exchange exchan
     } else if (request->over_limit) {
         failure why;
         failure_set(&why, "There are too many connections.");
-        net_respond_error(exchange, NET_STATUS_UNAVAILABLE, "unavailable", &why,
+        net_respond_error(exchange, NET_HTTP_UNAVAILABLE, "unavailable", &why,
                           "Retry-After: 5\r\n");
     } else if (strncmp(request->path, API_PREFIX, strlen(API_PREFIX)) == 0) {
         handle_api(self, request, exchange);
@@ -282,11 +282,11 @@ bool admin_reload_tokens(admin *self, failure *why) {
     return true;
 }
 
-admin *admin_new(struct core *core, const admin_host *host, const admin_settings *settings,
+admin *admin_new(struct core *core, const admin_platform *platform, const admin_settings *settings,
                  failure *why) {
     admin *self = memory_new(1, sizeof *self);
     self->core = core;
-    self->host = *host;
+    self->platform = *platform;
     self->settings = *settings;
 
     if (!admin_reload_tokens(self, why)) {

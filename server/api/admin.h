@@ -27,14 +27,14 @@ typedef struct admin_readings {
 // line.
 typedef void admin_reload_callback(void *asker, bool reloaded, const char *report);
 
-typedef struct admin_host {
+typedef struct admin_platform {
     void *context;
     void (*read)(void *context, admin_readings *readings);
 
     // Does what SIGHUP does, and calls back later.
     void (*reload)(void *context, admin_reload_callback *finished, void *asker);
     void (*set_draining)(void *context, bool draining);
-} admin_host;
+} admin_platform;
 
 typedef struct admin_settings {
     const char *admin_token_file; // Either may be NULL. They must outlive the admin.
@@ -42,7 +42,7 @@ typedef struct admin_settings {
 } admin_settings;
 
 // Returns NULL if a file of tokens cannot be read.
-admin *admin_new(struct core *core, const admin_host *host, const admin_settings *settings,
+admin *admin_new(struct core *core, const admin_platform *platform, const admin_settings *settings,
                  failure *why);
 
 // Once no batch will commit any more. Requests that still wait are not answered.

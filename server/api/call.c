@@ -65,7 +65,7 @@ buffer *call_begin(struct call *call) {
 
 static void deliver(struct call *call, const void *result) {
     (void)result;
-    net_response response = {call->status, "application/json", "Cache-Control: no-store\r\n",
+    net_response response = {call->http_code, "application/json", "Cache-Control: no-store\r\n",
                              buffer_slice(&call->reply)};
 
     if (call->asker.node != 0) {
@@ -76,14 +76,14 @@ static void deliver(struct call *call, const void *result) {
     call_free(call);
 }
 
-void call_send(struct call *call, int status) {
+void call_send(struct call *call, int http_code) {
     json_object_end(&call->reply);
     buffer_append_byte(&call->reply, '\n');
-    call_send_reply(call, status);
+    call_send_reply(call, http_code);
 }
 
-void call_send_reply(struct call *call, int status) {
-    call->status = status;
+void call_send_reply(struct call *call, int http_code) {
+    call->http_code = http_code;
 
     // Even with nothing written yet: the rest of this input may write.
     if (call->route->urgent) {
@@ -93,7 +93,7 @@ void call_send_reply(struct call *call, int status) {
     }
 }
 
-void call_fail(struct call *call, int status, const char *code, const failure *why) {
+void call_fail(struct call *call, int http_code, const char *code, const failure *why) {
     buffer *out = call_begin(call);
 
     json_string(out, "code", code);
@@ -101,24 +101,24 @@ void call_fail(struct call *call, int status, const char *code, const failure *w
     if (why->field[0] != '\0') {
         json_string(out, "field", why->field);
     }
-    call_send(call, status);
+    call_send(call, http_code);
 }
 
 static int status_of(error_code code) {
     switch (code) {
     case CODE_NOT_FOUND:
-        return NET_STATUS_NOT_FOUND;
+        return NET_HTTP_NOT_FOUND;
     case CODE_FORBIDDEN:
     case CODE_BANNED:
-        return NET_STATUS_FORBIDDEN;
+        return NET_HTTP_FORBIDDEN;
     case CODE_IN_BATTLE:
     case CODE_NOT_IN_BATTLE:
     case CODE_PLAYER_OFFLINE:
-        return NET_STATUS_CONFLICT;
+        return NET_HTTP_CONFLICT;
     case CODE_UNAVAILABLE:
-        return NET_STATUS_UNAVAILABLE;
+        return NET_HTTP_UNAVAILABLE;
     default:
-        return NET_STATUS_BAD_REQUEST;
+        return NET_HTTP_BAD_REQUEST;
     }
 }
 

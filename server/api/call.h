@@ -39,7 +39,7 @@ struct call {
     char *caller;
     call_continuation *continuation;
     timer delay;
-    int status;
+    int http_code;
     buffer reply;
     struct call *prev;
     struct call *next;
@@ -47,7 +47,7 @@ struct call {
 
 struct admin {
     struct core *core;
-    admin_host host;
+    admin_platform platform;
     admin_settings settings;
     secrets admin_tokens;
     secrets backend_tokens;
@@ -61,11 +61,11 @@ const char *call_parameter(const struct call *call, const char *name);
 
 // Opens the answer's object. Add its members to the buffer, then call call_send.
 buffer *call_begin(struct call *call);
-void call_send(struct call *call, int status);
+void call_send(struct call *call, int http_code);
 
 // Each answers {"code", "message", "field"}. call_refuse chooses the status from the code: 404 for
 // not_found, 409 for in_battle, and so on.
-void call_fail(struct call *call, int status, const char *code, const failure *why);
+void call_fail(struct call *call, int http_code, const char *code, const failure *why);
 void call_refuse(struct call *call, error_code code, const failure *why);
 
 // Returns the callback for one storage operation that the handler queues instead of answering.
@@ -79,6 +79,6 @@ void call_await_time(struct call *call, int64_t wait_ms, call_continuation *next
 PRINTF_LIKE(3) void call_log(const struct call *call, log_subject subject, const char *format, ...);
 
 // For admin.c and relay.c. The first sends `reply` as it stands.
-void call_send_reply(struct call *call, int status);
+void call_send_reply(struct call *call, int http_code);
 struct call *call_new(admin *owner, const struct admin_route *route, net_exchange exchange);
 void call_free(struct call *call);

@@ -56,7 +56,7 @@ static void page_send(const page *self, struct call *call) {
     if (self->count > self->limit) {
         json_string(out, "next", self->entries[self->limit - 1]->id);
     }
-    call_send(call, NET_STATUS_OK);
+    call_send(call, NET_HTTP_OK);
 }
 
 void live_write_player(const struct core *core, buffer *out, const struct player *player) {
@@ -125,7 +125,7 @@ static void on_battle_read(struct call *call, const void *result) {
         battles_write_state(call->core, out, host, BATTLE_VIEW_FULL, false);
         json_object_end(out);
     }
-    call_send(call, NET_STATUS_OK);
+    call_send(call, NET_HTTP_OK);
 }
 
 void live_handle_watch(struct call *call) {

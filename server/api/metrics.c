@@ -169,7 +169,7 @@ static void write_cluster(buffer *out, const struct core *core) {
 
 void metrics_respond(const admin *self, net_exchange exchange) {
     admin_readings readings;
-    self->host.read(self->host.context, &readings);
+    self->platform.read(self->platform.context, &readings);
 
     buffer out = {0};
     write_process(&out, self->core, &readings);
@@ -180,7 +180,7 @@ void metrics_respond(const admin *self, net_exchange exchange) {
     write_cluster(&out, self->core);
     counter(&out, "admin_denied_total", self->denied, "API requests without a sufficient token.");
 
-    net_respond(exchange, &(net_response){NET_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
+    net_respond(exchange, &(net_response){NET_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8",
                                           "Cache-Control: no-store\r\n", buffer_slice(&out)});
     buffer_free(&out);
 }

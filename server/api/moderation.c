@@ -10,10 +10,10 @@
 // Does something to the player that the path names. The answer is the player as they are then.
 typedef void player_action(struct call *call, struct player *player, sanction_kind kind);
 
-typedef struct errand {
+typedef struct moderation {
     player_action *act; // NULL only to look.
     sanction_kind kind;
-} errand;
+} moderation;
 
 static const char *const sanction_names[SANCTION_KINDS] = {"mute", "ban"};
 static const char *const list_names[SANCTION_KINDS] = {"mutes", "bans"};
@@ -27,7 +27,7 @@ static void on_account_read(struct call *call, const void *account) {
         return;
     }
 
-    const errand *task = call->state;
+    const moderation *task = call->state;
     struct player *player = players_adopt(call->core, account);
     if (task->act != NULL) {
         task->act(call, player, task->kind);
@@ -37,10 +37,10 @@ static void on_account_read(struct call *call, const void *account) {
     json_object(out, "player");
     live_write_player(call->core, out, player);
     json_object_end(out);
-    call_send(call, NET_STATUS_OK);
+    call_send(call, NET_HTTP_OK);
 }
 
-static void act_on_player(struct call *call, errand task) {
+static void act_on_player(struct call *call, moderation task) {
     call->state = arena_copy(&call->pool, &task, sizeof task);
     storage_account_load(core_batch(call->core), call_parameter(call, "player"),
                          call_await(call, on_account_read));
@@ -111,7 +111,7 @@ static void on_sanctions_read(struct call *call, const void *result) {
     if (page->more) {
         json_string(out, "next", page->entries[page->count - 1].player);
     }
-    call_send(call, NET_STATUS_OK);
+    call_send(call, NET_HTTP_OK);
 }
 
 static void list_sanctions(struct call *call, sanction_kind kind) {
@@ -122,17 +122,17 @@ static void list_sanctions(struct call *call, sanction_kind kind) {
 }
 
 void moderation_handle_player(struct call *call) {
-    act_on_player(call, (errand){0});
+    act_on_player(call, (moderation){0});
 }
 
 void moderation_handle_kick(struct call *call) {
-    act_on_player(call, (errand){.act = kick});
+    act_on_player(call, (moderation){.act = kick});
 }
 
 // The player is sent away only once the tokens are gone, so a login that was under way goes too.
 void moderation_handle_revoke(struct call *call) {
     storage_tokens_revoke_all(core_batch(call->core), call_parameter(call, "player"));
-    act_on_player(call, (errand){.act = finish_revoking});
+    act_on_player(call, (moderation){.act = finish_revoking});
 }
 
 void moderation_handle_mutes(struct call *call) {
@@ -140,11 +140,11 @@ void moderation_handle_mutes(struct call *call) {
 }
 
 void moderation_handle_mute(struct call *call) {
-    act_on_player(call, (errand){impose, SANCTION_MUTE});
+    act_on_player(call, (moderation){impose, SANCTION_MUTE});
 }
 
 void moderation_handle_unmute(struct call *call) {
-    act_on_player(call, (errand){lift, SANCTION_MUTE});
+    act_on_player(call, (moderation){lift, SANCTION_MUTE});
 }
 
 void moderation_handle_bans(struct call *call) {
@@ -152,9 +152,9 @@ void moderation_handle_bans(struct call *call) {
 }
 
 void moderation_handle_ban(struct call *call) {
-    act_on_player(call, (errand){impose, SANCTION_BAN});
+    act_on_player(call, (moderation){impose, SANCTION_BAN});
 }
 
 void moderation_handle_unban(struct call *call) {
-    act_on_player(call, (errand){lift, SANCTION_BAN});
+    act_on_player(call, (moderation){lift, SANCTION_BAN});
 }

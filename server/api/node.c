@@ -19,32 +19,32 @@ const char *node_unreadiness(const struct core *core, const admin_readings *read
     return waiting || outbox_is_full(core) ? "stalled" : NULL;
 }
 
-static void respond_with_word(net_exchange exchange, int status, const char *word) {
+static void respond_with_word(net_exchange exchange, int http_code, const char *word) {
     buffer line = {0};
 
     buffer_format(&line, "%s\n", word);
-    net_respond(exchange, &(net_response){status, "text/plain; charset=utf-8",
+    net_respond(exchange, &(net_response){http_code, "text/plain; charset=utf-8",
                                           "Cache-Control: no-store\r\n", buffer_slice(&line)});
     buffer_free(&line);
 }
 
 void node_respond_health(net_exchange exchange) {
-    respond_with_word(exchange, NET_STATUS_OK, "ok");
+    respond_with_word(exchange, NET_HTTP_OK, "ok");
 }
 
 void node_respond_readiness(const admin *self, net_exchange exchange) {
     admin_readings readings;
-    self->host.read(self->host.context, &readings);
+    self->platform.read(self->platform.context, &readings);
 
     const char *cause = node_unreadiness(self->core, &readings);
-    respond_with_word(exchange, cause != NULL ? NET_STATUS_UNAVAILABLE : NET_STATUS_OK,
+    respond_with_word(exchange, cause != NULL ? NET_HTTP_UNAVAILABLE : NET_HTTP_OK,
                       cause != NULL ? cause : "ready");
 }
 
 static buffer *begin_status(struct call *call) {
     const struct core *core = call->core;
     admin_readings readings;
-    call->owner->host.read(call->owner->host.context, &readings);
+    call->owner->platform.read(call->owner->platform.context, &readings);
     const char *cause = node_unreadiness(core, &readings);
 
     buffer *out = call_begin(call);
@@ -62,13 +62,13 @@ static buffer *begin_status(struct call *call) {
     return out;
 }
 
-static void send_status(struct call *call, int status) {
+static void send_status(struct call *call, int http_code) {
     begin_status(call);
-    call_send(call, status);
+    call_send(call, http_code);
 }
 
 void node_handle_status(struct call *call) {
-    send_status(call, NET_STATUS_OK);
+    send_status(call, NET_HTTP_OK);
 }
 
 static void on_reloaded(void *asker, bool reloaded, const char *report) {
@@ -77,7 +77,7 @@ static void on_reloaded(void *asker, bool reloaded, const char *report) {
         buffer *error = call_begin(asker);
         json_string(error, "code", "reload_failed");
         json_string(error, "message", report);
-        call_send(asker, NET_STATUS_UNPROCESSABLE);
+        call_send(asker, NET_HTTP_UNPROCESSABLE);
         return;
     }
 
@@ -89,22 +89,22 @@ static void on_reloaded(void *asker, bool reloaded, const char *report) {
         report += length + (report[length] == '\n' ? 1 : 0);
     }
     json_array_end(out);
-    call_send(asker, NET_STATUS_OK);
+    call_send(asker, NET_HTTP_OK);
 }
 
 void node_handle_reload(struct call *call) {
     call_log(call, (log_subject){0}, "reload");
-    call->owner->host.reload(call->owner->host.context, on_reloaded, call);
+    call->owner->platform.reload(call->owner->platform.context, on_reloaded, call);
 }
 
 void node_handle_drain(struct call *call) {
     call_log(call, (log_subject){0}, "drain");
-    call->owner->host.set_draining(call->owner->host.context, true);
-    send_status(call, NET_STATUS_ACCEPTED);
+    call->owner->platform.set_draining(call->owner->platform.context, true);
+    send_status(call, NET_HTTP_ACCEPTED);
 }
 
 void node_handle_undrain(struct call *call) {
     call_log(call, (log_subject){0}, "cancel the drain");
-    call->owner->host.set_draining(call->owner->host.context, false);
-    send_status(call, NET_STATUS_OK);
+    call->owner->platform.set_draining(call->owner->platform.context, false);
+    send_status(call, NET_HTTP_OK);
 }

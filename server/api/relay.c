@@ -90,7 +90,7 @@ static void on_answered(struct core *core, const cluster_waiter *waiter, const v
         refuse(call);
     } else {
         buffer_append_text(&call->reply, reply);
-        call_send_reply(call, (int)json_integer_or(answer, "status", NET_STATUS_OK));
+        call_send_reply(call, (int)json_integer_or(answer, "status", NET_HTTP_OK));
     }
 }
 
@@ -172,7 +172,7 @@ void relay_release(struct call *call) {
 
 void relay_answer(const struct call *call) {
     buffer *out = post_begin(call->core, LETTER_ANSWER);
-    json_integer(out, "status", call->status);
+    json_integer(out, "status", call->http_code);
     json_slice(out, "reply", buffer_slice(&call->reply));
     post_answer(call->core, call->asker);
 }

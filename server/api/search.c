@@ -41,7 +41,7 @@ static void on_found(struct call *call, const void *result) {
         json_string(out, "next", next);
         free(next);
     }
-    call_send(call, NET_STATUS_OK);
+    call_send(call, NET_HTTP_OK);
 }
 
 // Fails unless the cursor could have come from this search.

@@ -11,8 +11,8 @@ enum {
     CATCH_UP_STEPS_MAX = 8, // Where new rules take more steps than the old to reach a decision.
 };
 
-battle_status journal_advance(battle *state, const storage_step *step, battle_workspace *work,
-                              failure *why) {
+battle_progress journal_advance(battle *state, const storage_step *step, battle_workspace *work,
+                                failure *why) {
     if (step->commands.data == NULL) {
         return BATTLE_DECIDING;
     }
@@ -31,14 +31,14 @@ bool journal_matches(const battle *state, const storage_step *step, failure *why
            failure_set(why, "the state after it is not the stored one");
 }
 
-battle_status journal_apply(battle *state, const storage_step *step, battle_workspace *work,
-                            failure *why) {
-    battle_status status = journal_advance(state, step, work, why);
-    if (status == BATTLE_FAULT || !journal_matches(state, step, why)) {
+battle_progress journal_apply(battle *state, const storage_step *step, battle_workspace *work,
+                              failure *why) {
+    battle_progress progress = journal_advance(state, step, work, why);
+    if (progress == BATTLE_FAULT || !journal_matches(state, step, why)) {
         failure_set(why, "step %" PRId64 ": %s", step->step, why->message);
         return BATTLE_FAULT;
     }
-    return status;
+    return progress;
 }
 
 battle *journal_begin(void *memory, const battle_pack *pack, const battle_setup *setup,
@@ -59,12 +59,12 @@ static battle *recover_exactly(void *memory, const battle_pack *pack, const batt
                                const storage_battle *record, battle_workspace *work, failure *why) {
     battle *state = journal_begin(memory, pack, setup, &record->steps[0], work, why);
     for (size_t i = 1; i < record->step_count && state != NULL; i++) {
-        battle_status status = journal_apply(state, &record->steps[i], work, why);
-        if (status == BATTLE_ENDED) {
+        battle_progress progress = journal_apply(state, &record->steps[i], work, why);
+        if (progress == BATTLE_ENDED) {
             failure_set(why, "it ends at step %" PRId64 ", though it is stored as live",
                         record->steps[i].step);
         }
-        state = status == BATTLE_DECIDING ? state : NULL;
+        state = progress == BATTLE_DECIDING ? state : NULL;
     }
     return state;
 }
@@ -114,12 +114,12 @@ static battle *advance_short_of_the_end(battle *state, const battle_setup *setup
                                         failure *why) {
     buffer before = {0};
     battle_save(state, &before);
-    battle_status status = battle_advance(state, commands.entries, commands.count, work, why);
-    if (status == BATTLE_ENDED) {
+    battle_progress progress = battle_advance(state, commands.entries, commands.count, work, why);
+    if (progress == BATTLE_ENDED) {
         state = battle_load(state, battle_get_pack(state), setup, buffer_slice(&before), work, why);
     }
     buffer_free(&before);
-    return status != BATTLE_FAULT ? state : NULL;
+    return progress != BATTLE_FAULT ? state : NULL;
 }
 
 // Whether the step answered a decision, and the battle has stopped short of any.

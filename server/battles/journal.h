@@ -13,12 +13,12 @@ battle *journal_begin(void *memory, const battle_pack *pack, const battle_setup 
 
 // Applies the next step, leaving its events in `work`. BATTLE_FAULT also means that the step is
 // damaged or that the state after it differs from the stored one.
-MUST_USE battle_status journal_apply(battle *state, const storage_step *step,
-                                     battle_workspace *work, failure *why);
+MUST_USE battle_progress journal_apply(battle *state, const storage_step *step,
+                                       battle_workspace *work, failure *why);
 
 // The two halves of journal_apply.
-MUST_USE battle_status journal_advance(battle *state, const storage_step *step,
-                                       battle_workspace *work, failure *why);
+MUST_USE battle_progress journal_advance(battle *state, const storage_step *step,
+                                         battle_workspace *work, failure *why);
 MUST_USE bool journal_matches(const battle *state, const storage_step *step, failure *why);
 
 // Reads a live battle's setup into `pool`, and checks that recovery could read its terms and seats.

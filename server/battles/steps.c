@@ -9,14 +9,14 @@ enum {
 
 typedef struct advance {
     int round; // In which it began.
-    battle_status status;
+    battle_progress progress;
     failure why;
 } advance;
 
 static void run_engine(struct core *core, struct battle_host *host, advance *result) {
     result->round = battle_round(host->state);
-    result->status = battle_advance(host->state, host->commands, host->command_count,
-                                    core->battles->work, &result->why);
+    result->progress = battle_advance(host->state, host->commands, host->command_count,
+                                      core->battles->work, &result->why);
 }
 
 static void append_to_journal(struct core *core, const struct battle_host *host,
@@ -27,11 +27,11 @@ static void append_to_journal(struct core *core, const struct battle_host *host,
     storage_step entry = {
         .step = host->step,
         .round = result->round,
-        .hash = result->status != BATTLE_FAULT ? battle_hash(host->state) : 0,
+        .hash = result->progress != BATTLE_FAULT ? battle_hash(host->state) : 0,
         .commands = buffer_slice(commands),
         .events = events,
     };
-    if (result->status == BATTLE_DECIDING && host->step > 0 &&
+    if (result->progress == BATTLE_DECIDING && host->step > 0 &&
         host->step % SNAPSHOT_EVERY_STEPS == 0) {
         buffer *snapshot = host_scratch(core, 1);
         battle_save(host->state, snapshot);
@@ -42,7 +42,7 @@ static void append_to_journal(struct core *core, const struct battle_host *host,
 
 static void publish(struct core *core, struct battle_host *host, const advance *result) {
     host->step++;
-    if (result->status == BATTLE_FAULT) {
+    if (result->progress == BATTLE_FAULT) {
         // With the commands that led to the fault, the replay reproduces it.
         append_to_journal(core, host, result, slice_of("[]"));
         battles_abort(core, host, result->why.message);
@@ -54,7 +54,7 @@ static void publish(struct core *core, struct battle_host *host, const advance *
     append_to_journal(core, host, result, messages_send_step(core, host, result->round));
     PARTS_TELL(battle_stepped, core, host);
 
-    if (result->status == BATTLE_ENDED) {
+    if (result->progress == BATTLE_ENDED) {
         ending_finish(core, host);
     } else {
         turns_open_prompt(core, host, actions * core->settings.playback_per_action_ms);
@@ -73,7 +73,7 @@ void steps_open_battle(struct core *core, struct battle_host *host) {
 
     advance result;
     run_engine(core, host, &result);
-    if (result.status == BATTLE_DECIDING && battle_event_count(core->battles->work) == 0) {
+    if (result.progress == BATTLE_DECIDING && battle_event_count(core->battles->work) == 0) {
         append_to_journal(core, host, &result, buffer_slice(state));
         turns_open_prompt(core, host, 0);
         return;

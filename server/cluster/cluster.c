@@ -231,7 +231,7 @@ static void follow_tables(struct core *core, const inquiry *asked, const char *s
         free(cluster->followed);
         cluster->followed = memory_string(served);
         cluster->followed_ms = cluster->surveyed_ms;
-        core->host.follow_tables(core->host.context);
+        core->platform.follow_tables(core->platform.context);
     }
 }
 
@@ -242,7 +242,7 @@ static void on_surveyed(void *context, const void *result) {
     struct cluster *cluster = core->cluster;
     keep_survey(cluster, found);
 
-    int64_t now_ms = core->host.monotonic_ms(core->host.context);
+    int64_t now_ms = core->platform.monotonic_ms(core->platform.context);
     if (cluster->surveyed_ms == 0 || now_ms - cluster->surveyed_ms > core->settings.lease_ms / 2) {
         cluster->steady_since_ms = now_ms;
     }
@@ -254,7 +254,7 @@ static void on_surveyed(void *context, const void *result) {
         }
     }
     post_review_questions(core);
-    if (core->ready && core->host.follow_tables != NULL) {
+    if (core->ready && core->platform.follow_tables != NULL) {
         follow_tables(core, asked, found->tables);
     }
 

@@ -29,7 +29,7 @@ static void close_every_connection(struct core *core) {
 }
 
 void cutoff_send_everyone_on(struct core *core) {
-    int64_t now_ms = core->host.monotonic_ms(core->host.context);
+    int64_t now_ms = core->platform.monotonic_ms(core->platform.context);
     if (core->cut_off && now_ms < core->send_on_at_ms) {
         return;
     }

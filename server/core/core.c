@@ -31,9 +31,10 @@ static bool runs_timers(const struct core *core) {
     return core->ready && !core->stopping && !outbox_is_full(core);
 }
 
-struct core *core_new(const core_host *host, const core_settings *settings, battle_pack *pack) {
+struct core *core_new(const core_platform *platform, const core_settings *settings,
+                      battle_pack *pack) {
     struct core *core = memory_new(1, sizeof *core);
-    core->host = *host;
+    core->platform = *platform;
     core->settings = *settings;
 
     PARTS_TELL(open, core);

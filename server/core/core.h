@@ -23,7 +23,7 @@ struct core;
 typedef uint64_t session_id;
 
 // What the core needs from outside. None of these may call into the core.
-typedef struct core_host {
+typedef struct core_platform {
     void *context;
     int64_t (*monotonic_ms)(void *context);
     int64_t (*unix_ms)(void *context);
@@ -44,7 +44,7 @@ typedef struct core_host {
     // In a cluster: another node has stored new tables, which core_follow_pack should be given.
     // This is repeated until it has been.
     void (*follow_tables)(void *context);
-} core_host;
+} core_platform;
 
 typedef struct core_settings {
     int64_t turn_timeout_ms;
@@ -71,7 +71,8 @@ typedef struct core_settings {
 } core_settings;
 
 // Takes over `pack`, and queues the reads that recover parties and battles.
-struct core *core_new(const core_host *host, const core_settings *settings, battle_pack *pack);
+struct core *core_new(const core_platform *platform, const core_settings *settings,
+                      battle_pack *pack);
 
 // Releases everything at once and tells nobody, as a crash would.
 void core_free(struct core *core);
@@ -95,9 +96,9 @@ void core_dismiss(struct core *core, session_id id, goodbye_reason reason);
 // The connection has gone. Exactly once for each core_connect.
 void core_disconnect(struct core *core, session_id id);
 
-// A host may bracket each reading of its sockets with these. A deadline then passes only once all
-// that came before it has been read; and a gap of over CORE_PAUSE_MS between calls into the core is
-// a pause of the process, in which the game's clock has stood still.
+// A platform may bracket each reading of its sockets with these. A deadline then passes only once
+// all that came before it has been read; and a gap of over CORE_PAUSE_MS between calls into the
+// core is a pause of the process, in which the game's clock has stood still.
 void core_begin_poll(struct core *core);
 void core_end_poll(struct core *core);
 

@@ -133,7 +133,7 @@ static void keep_for_later(struct core *core, session *sender, arrival kept) {
 
     if (sender->inbox.length > INBOX_BYTES_MAX && !sender->paused) {
         sender->paused = true;
-        core->host.set_reading(sessions_link(core, sender->id), false);
+        core->platform.set_reading(sessions_link(core, sender->id), false);
     }
 }
 
@@ -174,7 +174,7 @@ static void run_kept(struct core *core, session *sender, arrival kept) {
     refusal refused;
     bool valid = begin_request(core, sender, kept.message, &request, &refused);
     sender->turns_in_inbox -= kept.is_turn;
-    core->counters.errands++;
+    core->counters.real_requests++;
 
     answer(sender, &request, valid ? NULL : &refused, kept.retry_after_ms);
     finish_request(sender, &request);
@@ -216,7 +216,7 @@ static void drain_inbox(struct core *core, session *sender, bool called) {
     buffer_free(&sender->inbox);
     if (sender->paused) {
         sender->paused = false;
-        core->host.set_reading(sessions_link(core, sender->id), true);
+        core->platform.set_reading(sessions_link(core, sender->id), true);
     }
     if (sender->hung_up) {
         sessions_hang_up(core, sender->id);
@@ -254,7 +254,7 @@ void intake_receive(struct core *core, session_id id, slice message) {
     bool heartbeat = valid && is_heartbeat(&request);
     request.urgent = request.urgent || heartbeat;
     sender->has_asked = sender->has_asked || !heartbeat;
-    core->counters.errands += heartbeat ? 0 : 1;
+    core->counters.real_requests += heartbeat ? 0 : 1;
 
     if (!heartbeat && session_is_waiting(sender)) {
         keep_behind_others(core, sender, next);

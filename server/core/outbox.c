@@ -87,7 +87,8 @@ static slice text_of(const queue *messages, outbox_message message) {
 static void deliver(struct core *core, const queue *messages, delivery next) {
     void *link = sessions_link(core, next.session);
     if (link != NULL) {
-        (next.closes ? core->host.close : core->host.send)(link, text_of(messages, next.message));
+        (next.closes ? core->platform.close : core->platform.send)(link,
+                                                                   text_of(messages, next.message));
     }
 }
 
@@ -125,8 +126,8 @@ static void release_by_session(struct core *core, queue *messages) {
         for (; *first != 0; *first = queue_at(messages, *first - 1)->next) {
             deliver(core, messages, *queue_at(messages, *first - 1));
         }
-        if (link != NULL && core->host.flush != NULL) {
-            core->host.flush(link);
+        if (link != NULL && core->platform.flush != NULL) {
+            core->platform.flush(link);
         }
     }
     queue_clear(messages);
@@ -232,7 +233,7 @@ uint64_t outbox_committed_batch(const struct core *core) {
 // A node that may have been adopted tells nothing until a commit proves that it has not been.
 static bool lease_is_in_doubt(const struct core *core) {
     return core->cluster != NULL && !core->stopping &&
-           core->host.monotonic_ms(core->host.context) >= core->outbox->lease_end_ms;
+           core->platform.monotonic_ms(core->platform.context) >= core->outbox->lease_end_ms;
 }
 
 void outbox_settle(struct core *core) {
@@ -269,7 +270,7 @@ storage_batch *outbox_take_batch(struct core *core) {
     outbox->batch_is_out = true;
     outbox->writes_are_out = storage_batch_writes(batch);
     if (core->cluster != NULL) {
-        outbox->taken_ms = core->host.monotonic_ms(core->host.context);
+        outbox->taken_ms = core->platform.monotonic_ms(core->platform.context);
     }
 
     swap_queues(outbox);

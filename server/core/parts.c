@@ -42,15 +42,15 @@ const core_part *const core_parts[] = {
 };
 
 int64_t core_unix_ms(const struct core *core) {
-    return core->host.unix_ms(core->host.context);
+    return core->platform.unix_ms(core->platform.context);
 }
 
 int64_t core_work_us(const struct core *core) {
-    return core->host.work_us != NULL ? core->host.work_us(core->host.context) : 0;
+    return core->platform.work_us != NULL ? core->platform.work_us(core->platform.context) : 0;
 }
 
 void core_random(const struct core *core, void *bytes, size_t length) {
-    core->host.random(core->host.context, bytes, length);
+    core->platform.random(core->platform.context, bytes, length);
 }
 
 void core_new_id(const struct core *core, char id[CORE_ID_SIZE]) {

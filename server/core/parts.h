@@ -19,7 +19,7 @@ struct storage_parcel;
 typedef struct core_counters {
     uint64_t requests;
     uint64_t requests_delayed; // Those that had to stand in line.
-    uint64_t errands;          // Rises with every request that is not a heartbeat.
+    uint64_t real_requests;    // Rises with every request that is not a heartbeat.
     uint64_t refusals[CODE_COUNT];
     uint64_t goodbyes[GOODBYE_COUNT];
     uint64_t logins;
@@ -36,7 +36,7 @@ typedef struct core_counters {
 } core_counters;
 
 struct core {
-    core_host host;
+    core_platform platform;
     core_settings settings;
     core_counters counters;
     bool ready;

@@ -17,7 +17,7 @@ typedef struct rate_entry {
 
 // The host's clock, since a client's pace does not stop with the game's.
 static int64_t now_us(const struct core *core) {
-    return core->host.monotonic_ms(core->host.context) * US_PER_MS;
+    return core->platform.monotonic_ms(core->platform.context) * US_PER_MS;
 }
 
 int64_t rate_wait_ms(const struct core *core, const rate *used, rate_limit limit) {

@@ -136,7 +136,7 @@ static void watch_for_silence(struct core *core, session *watched) {
 
     int64_t due_ms = watched->heard_ms + probe_after_ms;
     if (due_ms <= timers_now(core)) {
-        core->host.probe(sessions_link(core, watched->id));
+        core->platform.probe(sessions_link(core, watched->id));
         due_ms = timers_now(core) + probe_after_ms;
     }
     due_ms += slot_ms - due_ms % slot_ms;

@@ -79,7 +79,7 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most) {
 }
 
 static int64_t host_ms(const struct core *core) {
-    return core->host.monotonic_ms(core->host.context);
+    return core->platform.monotonic_ms(core->platform.context);
 }
 
 static meter_reading read_meter(struct core *core) {
@@ -118,7 +118,7 @@ static bool has_room(const struct core *core, timers_queue queue) {
 static void add_rest(struct core *core, timers_queue queue, int64_t cost_us) {
     // The line's rests limit the rate of all requests together, so load tests go without.
     bool is_lifted = queue == TIMERS_LINE && core->settings.rate_limit == 0;
-    if (core->host.work_us == NULL || rests[queue].factor == 0 || is_lifted) {
+    if (core->platform.work_us == NULL || rests[queue].factor == 0 || is_lifted) {
         return;
     }
 
@@ -215,9 +215,9 @@ void shares_charge(struct core *core, share *client, int64_t storage_us) {
 }
 
 static void time_next_operation(struct core *core, storage_stopwatch *watch) {
-    if (core->host.work_us != NULL) {
-        watch->clock_us = core->host.work_us;
-        watch->context = core->host.context;
+    if (core->platform.work_us != NULL) {
+        watch->clock_us = core->platform.work_us;
+        watch->context = core->platform.context;
         storage_batch_time_next(core_batch(core), watch);
     }
 }

@@ -144,7 +144,7 @@ static int64_t later_of(int64_t left_ms, int64_t right_ms) {
 
 void timers_read_clock(struct core *core) {
     struct timers *timers = core->timers;
-    int64_t running_ms = core->host.monotonic_ms(core->host.context) - timers->lost_ms;
+    int64_t running_ms = core->platform.monotonic_ms(core->platform.context) - timers->lost_ms;
     bool was_paused =
         timers->read_until_ms != CORE_NEVER && running_ms - timers->reached_ms > CORE_PAUSE_MS;
     if (!was_paused) {

@@ -33,41 +33,41 @@ static bool parse_number(slice text, unsigned maximum, unsigned *value) {
     return *value <= maximum;
 }
 
-static bool split_port(slice text, slice *host, unsigned *port) {
+static bool split_port(slice text, slice *hostname, unsigned *port) {
     const char *colon = memrchr(text.data, ':', text.length);
     if (colon == NULL || colon == text.data) {
         return false;
     }
 
-    *host = (slice){text.data, (size_t)(colon - text.data)};
-    slice digits = {colon + 1, text.length - host->length - 1};
-    if (host->data[0] == '[' && colon[-1] == ']') {
-        *host = (slice){host->data + 1, host->length - 2};
-    } else if (memchr(host->data, ':', host->length) != NULL) {
+    *hostname = (slice){text.data, (size_t)(colon - text.data)};
+    slice digits = {colon + 1, text.length - hostname->length - 1};
+    if (hostname->data[0] == '[' && colon[-1] == ']') {
+        *hostname = (slice){hostname->data + 1, hostname->length - 2};
+    } else if (memchr(hostname->data, ':', hostname->length) != NULL) {
         return false;
     }
     return parse_number(digits, PORT_MAX, port);
 }
 
-static bool find_host(const char *text, slice *host, failure *why) {
+static bool find_hostname(const char *text, slice *hostname, failure *why) {
     unsigned port = 0;
 
-    return split_port(slice_of(text), host, &port) ||
+    return split_port(slice_of(text), hostname, &port) ||
            failure_set(why, "\"%s\" is not HOST:PORT, such as 127.0.0.1:7400 or [::]:7400", text);
 }
 
 bool net_check_address(const char *address, failure *why) {
-    slice host;
-    return find_host(address, &host, why);
+    slice hostname;
+    return find_hostname(address, &hostname, why);
 }
 
 bool address_resolve(const char *text, struct sockaddr_storage *address, failure *why) {
-    slice host = {0};
-    if (!find_host(text, &host, why)) {
+    slice hostname = {0};
+    if (!find_hostname(text, &hostname, why)) {
         return false;
     }
 
-    char *name = memory_copy(host.data, host.length);
+    char *name = memory_copy(hostname.data, hostname.length);
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *found = NULL;
     int error = getaddrinfo(name, strrchr(text, ':') + 1, &hints, &found);
@@ -83,16 +83,16 @@ bool address_resolve(const char *text, struct sockaddr_storage *address, failure
 }
 
 void address_format(const struct sockaddr_storage *address, char text[NET_ADDRESS_SIZE]) {
-    char host[INET6_ADDRSTRLEN] = "";
+    char hostname[INET6_ADDRSTRLEN] = "";
 
     if (address->ss_family == AF_INET6) {
         const struct sockaddr_in6 *six = (const struct sockaddr_in6 *)address;
-        inet_ntop(AF_INET6, &six->sin6_addr, host, sizeof host);
-        (void)snprintf(text, NET_ADDRESS_SIZE, "[%s]:%d", host, ntohs(six->sin6_port));
+        inet_ntop(AF_INET6, &six->sin6_addr, hostname, sizeof hostname);
+        (void)snprintf(text, NET_ADDRESS_SIZE, "[%s]:%d", hostname, ntohs(six->sin6_port));
     } else {
         const struct sockaddr_in *four = (const struct sockaddr_in *)address;
-        inet_ntop(AF_INET, &four->sin_addr, host, sizeof host);
-        (void)snprintf(text, NET_ADDRESS_SIZE, "%s:%d", host, ntohs(four->sin_port));
+        inet_ntop(AF_INET, &four->sin_addr, hostname, sizeof hostname);
+        (void)snprintf(text, NET_ADDRESS_SIZE, "%s:%d", hostname, ntohs(four->sin_port));
     }
 }
 
@@ -118,9 +118,9 @@ bool net_address_is_loopback(const char *address) {
         return false;
     }
 
-    ip_address host = ip_of_socket(&resolved);
-    return IN6_IS_ADDR_LOOPBACK(&host) ||
-           (IN6_IS_ADDR_V4MAPPED(&host) && host.s6_addr[IPV4_OFFSET] == IN_LOOPBACKNET);
+    ip_address hostname = ip_of_socket(&resolved);
+    return IN6_IS_ADDR_LOOPBACK(&hostname) ||
+           (IN6_IS_ADDR_V4MAPPED(&hostname) && hostname.s6_addr[IPV4_OFFSET] == IN_LOOPBACKNET);
 }
 
 void ip_format(ip_address address, char text[NET_ADDRESS_SIZE]) {
@@ -169,14 +169,14 @@ static bool range_parse(slice text, ip_range *range) {
         return ip_parse(text, &range->first);
     }
 
-    slice host = {text.data, (size_t)(slash - text.data)};
-    unsigned width = memchr(host.data, ':', host.length) != NULL ? IPV6_BITS : IPV4_BITS;
+    slice hostname = {text.data, (size_t)(slash - text.data)};
+    unsigned width = memchr(hostname.data, ':', hostname.length) != NULL ? IPV6_BITS : IPV4_BITS;
     unsigned bits = 0;
-    if (!parse_number((slice){slash + 1, text.length - host.length - 1}, width, &bits)) {
+    if (!parse_number((slice){slash + 1, text.length - hostname.length - 1}, width, &bits)) {
         return false;
     }
     range->prefix_bits = IPV6_BITS - width + bits;
-    return ip_parse(host, &range->first);
+    return ip_parse(hostname, &range->first);
 }
 
 bool ip_ranges_parse(const char *list, ip_ranges *ranges, failure *why) {
@@ -220,10 +220,11 @@ bool ip_ranges_contain(const ip_ranges *ranges, ip_address address) {
 
 // Some proxies write the port too.
 static bool hop_parse(slice text, ip_address *address) {
-    slice host;
+    slice hostname;
     unsigned port = 0;
 
-    return ip_parse(text, address) || (split_port(text, &host, &port) && ip_parse(host, address));
+    return ip_parse(text, address) ||
+           (split_port(text, &hostname, &port) && ip_parse(hostname, address));
 }
 
 ip_address ip_of_client(const net_request *request, ip_address peer, const ip_ranges *proxies) {

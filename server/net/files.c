@@ -87,12 +87,12 @@ static void respond_with(net_exchange exchange, const net_request *request, cons
 
     buffer headers = {0};
     buffer_format(&headers, FILE_HEADERS, connect_sources, tag);
-    net_response response = {.status = NET_STATUS_NOT_MODIFIED, .headers = buffer_text(&headers)};
+    net_response response = {.http_code = NET_HTTP_NOT_MODIFIED, .headers = buffer_text(&headers)};
 
     // A proxy that compresses the file weakens its tag.
     const char *cached = net_request_header(request, "If-None-Match");
     if (!list_has(cached, tag) && !list_has(cached, weak_tag) && !list_has(cached, "*")) {
-        response.status = NET_STATUS_OK;
+        response.http_code = NET_HTTP_OK;
         response.content_type = content_type_of(file->name);
         response.body = (slice){file->data, file->length};
     }
@@ -107,10 +107,10 @@ static void respond(net_exchange exchange, const net_request *request, const fil
 
     if (file == NULL) {
         failure_set(&why, "There is nothing at this address.");
-        net_respond_error(exchange, NET_STATUS_NOT_FOUND, "not_found", &why, NULL);
+        net_respond_error(exchange, NET_HTTP_NOT_FOUND, "not_found", &why, NULL);
     } else if (!text_equal(request->method, "GET") && !text_equal(request->method, "HEAD")) {
         failure_set(&why, "This address takes GET and HEAD.");
-        net_respond_error(exchange, NET_STATUS_METHOD_NOT_ALLOWED, "method_not_allowed", &why,
+        net_respond_error(exchange, NET_HTTP_METHOD_NOT_ALLOWED, "method_not_allowed", &why,
                           "Allow: GET, HEAD\r\n");
     } else {
         respond_with(exchange, request, file, connect_sources);

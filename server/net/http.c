@@ -29,13 +29,14 @@ static void write_response(net_connection *connection, const net_response *respo
                            bool keep_alive, bool omits_body) {
     buffer *out = output_queue(connection);
 
-    buffer_format(out, "HTTP/1.1 %d %s\r\n", response->status,
-                  request_status_phrase(response->status));
+    buffer_format(out, "HTTP/1.1 %d %s\r\n", response->http_code,
+                  request_phrase(response->http_code));
     write_date(out);
     if (response->content_type != NULL) {
         buffer_format(out, "Content-Type: %s\r\n", response->content_type);
     }
-    if (response->status != NET_STATUS_NO_CONTENT && response->status != NET_STATUS_NOT_MODIFIED) {
+    if (response->http_code != NET_HTTP_NO_CONTENT &&
+        response->http_code != NET_HTTP_NOT_MODIFIED) {
         buffer_format(out, "Content-Length: %zu\r\n", response->body.length);
     }
     buffer_format(out, "X-Content-Type-Options: nosniff\r\n%s%s\r\n",
@@ -62,7 +63,7 @@ void http_refuse(net_connection *connection, const request_refusal *refusal) {
     buffer body = {0};
     write_error(&body, refusal->code, refusal->message, "");
 
-    net_response response = {refusal->status, JSON_TYPE, refusal->headers, buffer_slice(&body)};
+    net_response response = {refusal->http_code, JSON_TYPE, refusal->headers, buffer_slice(&body)};
     write_response(connection, &response, false,
                    connection->protocol == SPEAKS_HTTP && connection->http.omits_body);
     connection_close(connection);
@@ -78,10 +79,10 @@ void http_close_when_sent(net_connection *connection) {
 }
 
 void http_give_up(net_connection *connection) {
-    static const request_refusal too_slow = {NET_STATUS_REQUEST_TIMEOUT, "timeout",
+    static const request_refusal too_slow = {NET_HTTP_REQUEST_TIMEOUT, "timeout",
                                              "The request took too long to arrive.", NULL};
     static const request_refusal unanswered = {
-        NET_STATUS_UNAVAILABLE, "unavailable",
+        NET_HTTP_UNAVAILABLE, "unavailable",
         "The server gave no answer in time. The request may or may not have taken effect.", NULL};
 
     if (connection->deadline == DEADLINE_ANSWER) {
@@ -131,12 +132,12 @@ void net_respond(net_exchange exchange, const net_response *response) {
     }
 }
 
-void net_respond_error(net_exchange exchange, int status, const char *code, const failure *why,
+void net_respond_error(net_exchange exchange, int http_code, const char *code, const failure *why,
                        const char *headers) {
     buffer body = {0};
 
     write_error(&body, code, why->message, why->field);
-    net_respond(exchange, &(net_response){status, JSON_TYPE, headers, buffer_slice(&body)});
+    net_respond(exchange, &(net_response){http_code, JSON_TYPE, headers, buffer_slice(&body)});
     buffer_free(&body);
 }
 
@@ -145,7 +146,7 @@ static void upgrade(net_connection *connection, const request_result *result, ip
     const request_refusal *refusal = upgrade_check(result, connection->hub->origins);
     if (refusal != NULL) {
         const char *origin = net_request_header(&result->request, "Origin");
-        bool warns = refusal->status == NET_STATUS_FORBIDDEN && hub_may_warn(connection->hub);
+        bool warns = refusal->http_code == NET_HTTP_FORBIDDEN && hub_may_warn(connection->hub);
         log_about(warns ? LOG_LEVEL_WARN : LOG_LEVEL_DEBUG, (log_subject){0},
                   "refused a WebSocket from %s, with origin %s: %s", result->request.peer,
                   origin != NULL ? origin : "none", refusal->message);
@@ -179,7 +180,7 @@ static void dispatch(net_connection *connection, const request_result *result) {
 }
 
 static void take_request(net_connection *connection, request_result result) {
-    static const request_refusal full = {NET_STATUS_UNAVAILABLE, "unavailable",
+    static const request_refusal full = {NET_HTTP_UNAVAILABLE, "unavailable",
                                          "There are too many connections.", "Retry-After: 5\r\n"};
     char peer[NET_ADDRESS_SIZE];
     ip_address client =

@@ -13,29 +13,29 @@ enum {
 };
 
 enum {
-    NET_STATUS_OK = 200,
-    NET_STATUS_CREATED = 201,
-    NET_STATUS_ACCEPTED = 202,
-    NET_STATUS_NO_CONTENT = 204,
-    NET_STATUS_NOT_MODIFIED = 304,
-    NET_STATUS_BAD_REQUEST = 400,
-    NET_STATUS_UNAUTHORIZED = 401,
-    NET_STATUS_FORBIDDEN = 403,
-    NET_STATUS_NOT_FOUND = 404,
-    NET_STATUS_METHOD_NOT_ALLOWED = 405,
-    NET_STATUS_REQUEST_TIMEOUT = 408,
-    NET_STATUS_CONFLICT = 409,
-    NET_STATUS_GONE = 410,
-    NET_STATUS_CONTENT_TOO_LARGE = 413,
-    NET_STATUS_URI_TOO_LONG = 414,
-    NET_STATUS_EXPECTATION_FAILED = 417,
-    NET_STATUS_UNPROCESSABLE = 422,
-    NET_STATUS_UPGRADE_REQUIRED = 426,
-    NET_STATUS_HEADERS_TOO_LARGE = 431,
-    NET_STATUS_SERVER_ERROR = 500,
-    NET_STATUS_NOT_IMPLEMENTED = 501,
-    NET_STATUS_UNAVAILABLE = 503,
-    NET_STATUS_VERSION_NOT_SUPPORTED = 505,
+    NET_HTTP_OK = 200,
+    NET_HTTP_CREATED = 201,
+    NET_HTTP_ACCEPTED = 202,
+    NET_HTTP_NO_CONTENT = 204,
+    NET_HTTP_NOT_MODIFIED = 304,
+    NET_HTTP_BAD_REQUEST = 400,
+    NET_HTTP_UNAUTHORIZED = 401,
+    NET_HTTP_FORBIDDEN = 403,
+    NET_HTTP_NOT_FOUND = 404,
+    NET_HTTP_METHOD_NOT_ALLOWED = 405,
+    NET_HTTP_REQUEST_TIMEOUT = 408,
+    NET_HTTP_CONFLICT = 409,
+    NET_HTTP_GONE = 410,
+    NET_HTTP_CONTENT_TOO_LARGE = 413,
+    NET_HTTP_URI_TOO_LONG = 414,
+    NET_HTTP_EXPECTATION_FAILED = 417,
+    NET_HTTP_UNPROCESSABLE = 422,
+    NET_HTTP_UPGRADE_REQUIRED = 426,
+    NET_HTTP_HEADERS_TOO_LARGE = 431,
+    NET_HTTP_SERVER_ERROR = 500,
+    NET_HTTP_NOT_IMPLEMENTED = 501,
+    NET_HTTP_UNAVAILABLE = 503,
+    NET_HTTP_VERSION_NOT_SUPPORTED = 505,
 };
 
 typedef struct net_header {
@@ -59,7 +59,7 @@ typedef struct net_request {
 } net_request;
 
 typedef struct net_response {
-    int status;
+    int http_code;
     const char *content_type; // NULL without a body.
     const char *headers;      // Further lines, each ending with CRLF, or NULL.
     slice body;
@@ -84,7 +84,7 @@ void net_respond(net_exchange exchange, const net_response *response);
 
 // Answers with {"code", "message", "field"}, the shape of every error that this server gives.
 // `headers` is as in net_response.
-void net_respond_error(net_exchange exchange, int status, const char *code, const failure *why,
+void net_respond_error(net_exchange exchange, int http_code, const char *code, const failure *why,
                        const char *headers);
 
 // Answers with the file that the path names, index.html for a folder, under a strict

@@ -75,7 +75,7 @@ static void fail_tls(net_connection *connection, const char *reason) {
 
 // Tells a client that forgot TLS, in words that it can read.
 static void refuse_plain_text(net_connection *connection, char first_byte) {
-    static const request_refusal refusal = {NET_STATUS_BAD_REQUEST, "bad_request", USE_TLS, NULL};
+    static const request_refusal refusal = {NET_HTTP_BAD_REQUEST, "bad_request", USE_TLS, NULL};
 
     if (first_byte == '{') {
         buffer_append_text(output_queue(connection),
@@ -94,7 +94,8 @@ static bool decrypt_one(net_connection *connection, slice *input) {
     size_t wire_before = connection->wire.length;
     bool was_established = tls_is_established(connection->tls);
     failure why;
-    tls_status status = tls_read(connection->tls, input, plain, &length, &connection->wire, &why);
+    tls_progress progress =
+        tls_read(connection->tls, input, plain, &length, &connection->wire, &why);
 
     if (connection->wire.length > wire_before) {
         connection_unsettle(connection);
@@ -103,7 +104,7 @@ static bool decrypt_one(net_connection *connection, slice *input) {
             return false;
         }
     }
-    if (status == TLS_FAILED) {
+    if (progress == TLS_FAILED) {
         fail_tls(connection, why.message);
         return false;
     }
@@ -112,17 +113,17 @@ static bool decrypt_one(net_connection *connection, slice *input) {
         connection->protocol == SPEAKS_LINES) {
         player_open(connection);
     }
-    if (status == TLS_DATA) {
+    if (progress == TLS_DATA) {
         receive(connection, (slice){plain, length});
-    } else if (status == TLS_ENDED) {
+    } else if (progress == TLS_ENDED) {
         end_input(connection);
     }
-    return status == TLS_DATA;
+    return progress == TLS_DATA;
 }
 
 // A session is made only now, so that a silent connection costs no more than a plain one.
 static void greet(net_connection *connection, slice input) {
-    static const request_refusal no_tls = {NET_STATUS_BAD_REQUEST, "bad_request",
+    static const request_refusal no_tls = {NET_HTTP_BAD_REQUEST, "bad_request",
                                            "This port does not speak TLS.", NULL};
     net_tls *tls = connection->listener->tls;
     bool looks_like_tls = input.data[0] == TLS_HANDSHAKE_RECORD;

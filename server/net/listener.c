@@ -16,7 +16,7 @@ enum {
     REST_MS = 100,
 };
 
-static void on_readable(uv_poll_t *poll, int status, int events);
+static void on_readable(uv_poll_t *poll, int error, int events);
 
 static void on_rested(uv_timer_t *rest) {
     uv_poll_start(&CONTAINER_OF(rest, net_listener, rest)->poll, UV_READABLE, on_readable);
@@ -31,11 +31,11 @@ static void take_rest(net_listener *listener, int error) {
     uv_timer_start(&listener->rest, on_rested, REST_MS, 0);
 }
 
-static void on_readable(uv_poll_t *poll, int status, int events) {
+static void on_readable(uv_poll_t *poll, int error, int events) {
     (void)events;
     net_listener *listener = CONTAINER_OF(poll, net_listener, poll);
 
-    for (int i = 0; i < ACCEPTS_PER_TURN_MAX && status == 0; i++) {
+    for (int i = 0; i < ACCEPTS_PER_TURN_MAX && error == 0; i++) {
         struct sockaddr_storage peer = {0};
         socklen_t size = sizeof peer;
         int accepted = accept4(listener->descriptor, (struct sockaddr *)&peer, &size,
@@ -44,12 +44,12 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
         if (accepted >= 0) {
             connection_adopt(listener, accepted, ip_of_socket(&peer));
         } else if (errno != ECONNABORTED && errno != EINTR) {
-            status = uv_translate_sys_error(errno);
+            error = uv_translate_sys_error(errno);
         }
     }
 
-    if (status != 0 && status != UV_EAGAIN) {
-        take_rest(listener, status);
+    if (error != 0 && error != UV_EAGAIN) {
+        take_rest(listener, error);
     }
 }
 

@@ -68,14 +68,14 @@ size_t net_all_unsent_bytes(const net *hub) {
 }
 
 // When a connection closes, libuv calls this before it calls the close callback.
-static void on_written(uv_write_t *request, int status) {
+static void on_written(uv_write_t *request, int error) {
     net_connection *connection = CONTAINER_OF(request->handle, net_connection, socket);
     slow_write *write = CONTAINER_OF(request, slow_write, request);
 
     buffer_free(&write->bytes);
     free(write);
     connection->writing = false;
-    if (status == 0) {
+    if (error == 0) {
         connection_unsettle(connection);
     } else {
         connection_destroy(connection);

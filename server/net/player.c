@@ -135,18 +135,18 @@ static void refuse_http(net_connection *connection) {
                        " The page is at / and WebSocket at /ws on port %s.",
                        strrchr(web->bound, ':') + 1);
     }
-    http_refuse(connection, &(request_refusal){NET_STATUS_BAD_REQUEST, "bad_request", hint, NULL});
+    http_refuse(connection, &(request_refusal){NET_HTTP_BAD_REQUEST, "bad_request", hint, NULL});
 }
 
 bool player_read_line(net_connection *connection, slice *input) {
     const net_settings *settings = &connection->hub->settings;
     slice line;
 
-    frame_status status = frame_read(&connection->lines, input, FRAME_CLIENT_BYTES_MAX, &line);
-    if (status == FRAME_TOO_LARGE) {
+    frame_progress progress = frame_read(&connection->lines, input, FRAME_CLIENT_BYTES_MAX, &line);
+    if (progress == FRAME_TOO_LARGE) {
         player_set_trouble(connection, NET_TROUBLE_TOO_LARGE);
     }
-    if (status != FRAME_MESSAGE) {
+    if (progress != FRAME_MESSAGE) {
         return false;
     }
 

@@ -27,12 +27,12 @@ struct request_reader {
 };
 
 // Returns what makes http-parser stop.
-static int refuse(request_reader *reader, int status, const char *message) {
-    bool too_large = status == NET_STATUS_CONTENT_TOO_LARGE || status == NET_STATUS_URI_TOO_LONG ||
-                     status == NET_STATUS_HEADERS_TOO_LARGE;
+static int refuse(request_reader *reader, int http_code, const char *message) {
+    bool too_large = http_code == NET_HTTP_CONTENT_TOO_LARGE ||
+                     http_code == NET_HTTP_URI_TOO_LONG || http_code == NET_HTTP_HEADERS_TOO_LARGE;
 
     reader->result.refusal = (request_refusal){
-        .status = status,
+        .http_code = http_code,
         .code = too_large ? "too_large" : "bad_request",
         .message = message,
     };
@@ -41,14 +41,14 @@ static int refuse(request_reader *reader, int status, const char *message) {
 
 static int refuse_large_head(request_reader *reader) {
     if (reader->part == PART_TARGET) {
-        return refuse(reader, NET_STATUS_URI_TOO_LONG, "The address is longer than 16 KiB.");
+        return refuse(reader, NET_HTTP_URI_TOO_LONG, "The address is longer than 16 KiB.");
     }
-    return refuse(reader, NET_STATUS_HEADERS_TOO_LARGE,
+    return refuse(reader, NET_HTTP_HEADERS_TOO_LARGE,
                   "The headers are more than 64, or longer than 16 KiB.");
 }
 
 static int refuse_large_body(request_reader *reader) {
-    return refuse(reader, NET_STATUS_CONTENT_TOO_LARGE,
+    return refuse(reader, NET_HTTP_CONTENT_TOO_LARGE,
                   reader->body_bytes_max == 0 ? "Nothing on this port takes a body."
                                               : "The body is longer than 1 MiB.");
 }
@@ -72,7 +72,7 @@ static int take_head(http_parser *parser, head_part part, const char *bytes, siz
     // http-parser lets a space into a name, where a proxy might read the header differently.
     if (memchr(bytes, '\0', length) != NULL ||
         (part == PART_NAME && memchr(bytes, ' ', length) != NULL)) {
-        return refuse(reader, NET_STATUS_BAD_REQUEST, "A header is malformed.");
+        return refuse(reader, NET_HTTP_BAD_REQUEST, "A header is malformed.");
     }
     buffer_append(&reader->head, bytes, length);
     return 0;
@@ -153,7 +153,7 @@ static int check_body_headers(request_reader *reader) {
     const char *encoding = net_request_header(request, "Transfer-Encoding");
     if (encoding != NULL &&
         (strcasecmp(encoding, "chunked") != 0 || count_headers(request, "Transfer-Encoding") > 1)) {
-        return refuse(reader, NET_STATUS_NOT_IMPLEMENTED,
+        return refuse(reader, NET_HTTP_NOT_IMPLEMENTED,
                       "The only Transfer-Encoding taken is chunked.");
     }
     if ((reader->parser.flags & F_CONTENTLENGTH) != 0 &&
@@ -163,7 +163,7 @@ static int check_body_headers(request_reader *reader) {
 
     const char *expectation = net_request_header(request, "Expect");
     if (expectation != NULL && strcasecmp(expectation, "100-continue") != 0) {
-        return refuse(reader, NET_STATUS_EXPECTATION_FAILED,
+        return refuse(reader, NET_HTTP_EXPECTATION_FAILED,
                       "The only Expect taken is 100-continue.");
     }
     reader->wants_continue = expectation != NULL && !reader->result.is_http_1_0;
@@ -175,16 +175,16 @@ static int on_head_end(http_parser *parser) {
 
     reader->part = PART_BODY;
     if (parser->http_major != 1) {
-        return refuse(reader, NET_STATUS_VERSION_NOT_SUPPORTED, "This server speaks HTTP/1.1.");
+        return refuse(reader, NET_HTTP_VERSION_NOT_SUPPORTED, "This server speaks HTTP/1.1.");
     }
     if (!split_head(reader)) {
-        return refuse(reader, NET_STATUS_BAD_REQUEST, "The address is malformed.");
+        return refuse(reader, NET_HTTP_BAD_REQUEST, "The address is malformed.");
     }
 
     reader->result.is_http_1_0 = parser->http_minor == 0;
     reader->result.keep_alive = !reader->result.is_http_1_0 && http_should_keep_alive(parser);
     if (!reader->result.is_http_1_0 && count_headers(&reader->result.request, "Host") != 1) {
-        return refuse(reader, NET_STATUS_BAD_REQUEST, "There must be one Host header.");
+        return refuse(reader, NET_HTTP_BAD_REQUEST, "There must be one Host header.");
     }
     return check_body_headers(reader);
 }
@@ -225,7 +225,7 @@ void request_reader_free(request_reader *reader) {
     }
 }
 
-request_status request_read(request_reader *reader, slice *input) {
+request_progress request_read(request_reader *reader, slice *input) {
     static const http_parser_settings callbacks = {
         .on_url = on_target,
         .on_header_field = on_name,
@@ -247,8 +247,8 @@ request_status request_read(request_reader *reader, slice *input) {
     }
 
     if (HTTP_PARSER_ERRNO(&reader->parser) != HPE_OK) {
-        if (reader->result.refusal.status == 0) {
-            refuse(reader, NET_STATUS_BAD_REQUEST, "This is not well-formed HTTP/1.1.");
+        if (reader->result.refusal.http_code == 0) {
+            refuse(reader, NET_HTTP_BAD_REQUEST, "This is not well-formed HTTP/1.1.");
         }
         return REQUEST_REFUSED;
     }
@@ -270,8 +270,8 @@ bool request_line_is_http(slice line) {
            memcmp(line.data + line.length - ending_length, version, sizeof version - 1) == 0;
 }
 
-const char *request_status_phrase(int status) {
-    return http_status_str((enum http_status)status);
+const char *request_phrase(int http_code) {
+    return http_status_str((enum http_status)http_code);
 }
 
 const char *net_request_header(const net_request *request, const char *name) {

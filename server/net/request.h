@@ -5,16 +5,16 @@
 
 typedef struct request_reader request_reader;
 
-typedef enum request_status {
+typedef enum request_progress {
     REQUEST_NEED_MORE,      // All the input has been taken.
     REQUEST_WANTS_CONTINUE, // Likewise, and the client waits for "100 Continue".
     REQUEST_COMPLETE,       // What follows the request is still in the input.
     REQUEST_REFUSED,        // The stream cannot go on.
-} request_status;
+} request_progress;
 
 // Why a request is turned away. The texts are static.
 typedef struct request_refusal {
-    int status;
+    int http_code;
     const char *code;
     const char *message;
     const char *headers; // As in net_response.
@@ -31,7 +31,7 @@ request_reader *request_reader_new(size_t body_bytes_max);
 void request_reader_free(request_reader *reader);
 
 // Takes bytes from the front of `input`. Not to be called again once complete or refused.
-MUST_USE request_status request_read(request_reader *reader, slice *input);
+MUST_USE request_progress request_read(request_reader *reader, slice *input);
 
 // Lives as long as the reader.
 request_result *request_reader_result(request_reader *reader);
@@ -40,4 +40,4 @@ request_result *request_reader_result(request_reader *reader);
 bool request_line_is_http(slice line);
 
 // Returns the standard phrase, such as "Not Found".
-const char *request_status_phrase(int status);
+const char *request_phrase(int http_code);

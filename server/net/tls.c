@@ -176,8 +176,8 @@ bool tls_is_established(const tls_session *session) {
     return session->established;
 }
 
-tls_status tls_read(tls_session *session, slice *input, char *plain, size_t *length, buffer *wire,
-                    failure *why) {
+tls_progress tls_read(tls_session *session, slice *input, char *plain, size_t *length, buffer *wire,
+                      failure *why) {
     session->input = input;
     session->wire = wire;
 

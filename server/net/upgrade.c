@@ -19,20 +19,20 @@ enum {
     ACCEPTANCE_SIZE = 29,
 };
 
-static const request_refusal wrong_method = {NET_STATUS_METHOD_NOT_ALLOWED, "method_not_allowed",
+static const request_refusal wrong_method = {NET_HTTP_METHOD_NOT_ALLOWED, "method_not_allowed",
                                              "A WebSocket opens with GET.", "Allow: GET\r\n"};
 static const request_refusal not_an_upgrade = {
-    NET_STATUS_UPGRADE_REQUIRED, "bad_request",
+    NET_HTTP_UPGRADE_REQUIRED, "bad_request",
     "This address is for WebSocket clients. A proxy must use HTTP/1.1 and pass on the Upgrade and "
     "Connection headers.",
     "Upgrade: websocket\r\nConnection: Upgrade\r\n"};
 static const request_refusal wrong_version = {
-    NET_STATUS_UPGRADE_REQUIRED, "bad_request", "Sec-WebSocket-Version must be 13.",
+    NET_HTTP_UPGRADE_REQUIRED, "bad_request", "Sec-WebSocket-Version must be 13.",
     "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"};
-static const request_refusal bad_key = {NET_STATUS_BAD_REQUEST, "bad_request",
+static const request_refusal bad_key = {NET_HTTP_BAD_REQUEST, "bad_request",
                                         "Sec-WebSocket-Key must be 16 bytes in base64.", NULL};
 static const request_refusal foreign_origin = {
-    NET_STATUS_FORBIDDEN, "forbidden", "This Origin is not among the server's --origins.", NULL};
+    NET_HTTP_FORBIDDEN, "forbidden", "This Origin is not among the server's --origins.", NULL};
 
 // Browsers send "null" for a local file, and some engines' web views "file://".
 static bool is_origin(slice text) {

@@ -72,7 +72,7 @@ static void probe(void *link) {
     net_ping(link);
 }
 
-const core_host bridge_host = {
+const core_platform bridge_platform = {
     .monotonic_ms = monotonic_ms,
     .work_us = work_us,
     .unix_ms = unix_ms,

@@ -4,7 +4,7 @@
 #include "server/core/core.h"
 #include "server/net/net.h"
 
-extern const core_host bridge_host;
+extern const core_platform bridge_platform;
 
 // Their context is the pump.
 extern const net_callbacks bridge_callbacks;

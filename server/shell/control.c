@@ -43,8 +43,8 @@ static void answer(void *asker, bool reloaded, const char *report) {
     free(connection);
 }
 
-static void on_connection(uv_poll_t *poll, int status, int events) {
-    (void)status;
+static void on_connection(uv_poll_t *poll, int error, int events) {
+    (void)error;
     (void)events;
     const control *self = CONTAINER_OF(poll, control, poll);
     int connection = accept4(self->socket, NULL, NULL, SOCK_CLOEXEC);
@@ -55,7 +55,7 @@ static void on_connection(uv_poll_t *poll, int status, int events) {
     int *asker = memory_copy(&connection, sizeof connection);
     uid_t user = peer_of(connection).uid;
     if (user == 0 || user == geteuid()) {
-        self->host.reload(self->host.context, answer, asker);
+        self->platform.reload(self->platform.context, answer, asker);
     } else {
         answer(asker, false, "only root and the server's own user may reload it");
     }

@@ -7,7 +7,7 @@
 #include "server/api/admin.h"
 
 typedef struct control {
-    admin_host host; // Set this before starting.
+    admin_platform platform; // Set this before starting.
     uv_poll_t poll;
     int socket; // -1 unless it is listening.
 } control;

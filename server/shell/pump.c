@@ -107,9 +107,9 @@ static bool rest(pump *self) {
         .pressing =
             batch_is_out || core_wait_ms(self->core) == 0 || core_waits_for_batch(self->core),
         .batch_waits = !batch_is_out && !core_is_settled(self->core),
-        .was_asked = self->core->counters.errands != self->errands_noted,
+        .was_asked = self->core->counters.real_requests != self->real_requests_seen,
     };
-    self->errands_noted = self->core->counters.errands;
+    self->real_requests_seen = self->core->counters.real_requests;
 
     int64_t rest_us = pace_rest_us(&self->beats, histogram_now_us(), load);
     if (rest_us == 0) {

@@ -19,7 +19,7 @@ typedef struct pump {
     uv_idle_t busy;
     uint64_t alarm_ms;
     pace beats;
-    uint64_t errands_noted;
+    uint64_t real_requests_seen;
 
     histogram commit_time;
     histogram turn_latency;

@@ -61,8 +61,8 @@ static void load(uv_work_t *work) {
     storage_close(store);
 }
 
-static void on_loaded(uv_work_t *work, int status) {
-    (void)status;
+static void on_loaded(uv_work_t *work, int error) {
+    (void)error;
     reloader *self = CONTAINER_OF(work, reloader, work);
     if (self->stopped) {
         discard_pack(self);

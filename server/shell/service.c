@@ -28,8 +28,8 @@ int64_t service_watchdog_ms(void) {
 }
 #endif
 
-void service_tell_ready(const char *status) {
-    char *state = memory_format("READY=1\nSTATUS=%s", status);
+void service_tell_ready(const char *summary) {
+    char *state = memory_format("READY=1\nSTATUS=%s", summary);
     tell(state);
     free(state);
 }

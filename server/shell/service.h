@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// `status` is what `systemctl status` shows.
-void service_tell_ready(const char *status);
+// `summary` is what `systemctl status` shows.
+void service_tell_ready(const char *summary);
 void service_tell_reloading(void);
 void service_tell_stopping(void);
 void service_tell_alive(void);

@@ -40,12 +40,12 @@ typedef struct shell {
     bool follow_failed; // It is serving other tables than the cluster does.
 } shell;
 
-typedef struct reload_errand {
+typedef struct reload_request {
     shell *owner;
     admin_reload_callback *finished; // Or NULL.
     void *asker;
     buffer problems;
-} reload_errand;
+} reload_request;
 
 static void tell_service_ready(const shell *self) {
     if (!self->stopping) {
@@ -54,29 +54,29 @@ static void tell_service_ready(const shell *self) {
 }
 
 static void on_tables_reloaded(void *context, const char *hash, const char *report) {
-    reload_errand *errand = context;
-    shell *self = errand->owner;
+    reload_request *request = context;
+    shell *self = request->owner;
     if (hash == NULL) {
-        buffer_format(&errand->problems, "The tables stay as they were: %s", report);
+        buffer_format(&request->problems, "The tables stay as they were: %s", report);
     }
 
-    self->reload_failed = errand->problems.length > 0;
+    self->reload_failed = request->problems.length > 0;
     self->follow_failed = self->follow_failed && hash == NULL;
     tell_service_ready(self);
-    if (errand->finished != NULL) {
-        errand->finished(errand->asker, !self->reload_failed,
-                         self->reload_failed ? buffer_text(&errand->problems) : report);
+    if (request->finished != NULL) {
+        request->finished(request->asker, !self->reload_failed,
+                          self->reload_failed ? buffer_text(&request->problems) : report);
     }
-    buffer_free(&errand->problems);
-    free(errand);
+    buffer_free(&request->problems);
+    free(request);
 }
 
-static void note_reload(reload_errand *errand, const char *what, bool done, const failure *why) {
+static void note_reload(reload_request *request, const char *what, bool done, const failure *why) {
     if (done) {
         log_info("reloaded the %s", what);
     } else {
         log_error("keeping the old %s: %s", what, why->message);
-        buffer_format(&errand->problems, "Keeping the old %s: %s\n", what, why->message);
+        buffer_format(&request->problems, "Keeping the old %s: %s\n", what, why->message);
     }
 }
 
@@ -111,23 +111,23 @@ static bool load_ticket_keys(const shell *self, failure *why) {
 // Each part stands alone, so that a mistake in a table cannot keep a leaked token alive.
 static void reload(void *context, admin_reload_callback *finished, void *asker) {
     shell *self = context;
-    reload_errand *errand = memory_new(1, sizeof *errand);
-    *errand = (reload_errand){.owner = self, .finished = finished, .asker = asker};
+    reload_request *request = memory_new(1, sizeof *request);
+    *request = (reload_request){.owner = self, .finished = finished, .asker = asker};
     service_tell_reloading();
     warn_of_credentials(self->settings);
 
     failure why;
     const admin_settings *tokens = &self->settings->admin;
     if (tokens->admin_token_file != NULL || tokens->backend_token_file != NULL) {
-        note_reload(errand, "tokens", admin_reload_tokens(self->api, &why), &why);
+        note_reload(request, "tokens", admin_reload_tokens(self->api, &why), &why);
     }
     if (self->settings->ticket_key_file != NULL) {
-        note_reload(errand, "ticket keys", load_ticket_keys(self, &why), &why);
+        note_reload(request, "ticket keys", load_ticket_keys(self, &why), &why);
     }
     if (self->listeners.tls != NULL) {
-        note_reload(errand, "certificate", net_tls_reload(self->listeners.tls, &why), &why);
+        note_reload(request, "certificate", net_tls_reload(self->listeners.tls, &why), &why);
     }
-    reloader_request(&self->reloads, on_tables_reloaded, errand);
+    reloader_request(&self->reloads, on_tables_reloaded, request);
 }
 
 static void set_draining(void *context, bool draining) {
@@ -173,9 +173,9 @@ static const char *storage_name(const shell_settings *settings) {
 }
 
 static bool open_ports(shell *self, failure *why) {
-    admin_host host = {self, take_readings, reload, set_draining};
-    self->controls.host = host;
-    self->api = admin_new(self->core, &host, &self->settings->admin, why);
+    admin_platform platform = {self, take_readings, reload, set_draining};
+    self->controls.platform = platform;
+    self->api = admin_new(self->core, &platform, &self->settings->admin, why);
 
     ports_settings settings = self->settings->ports;
     if (self->settings->core.rate_limit == 0) {
@@ -204,10 +204,10 @@ static void make_core(shell *self, const first_tables *tables) {
     settings.node = storage_node(self->store);
     settings.pack_is_stored = tables->stored;
 
-    core_host host = bridge_host;
-    host.context = self;
-    host.follow_tables = follow_tables;
-    self->core = core_new(&host, &settings, tables->pack);
+    core_platform platform = bridge_platform;
+    platform.context = self;
+    platform.follow_tables = follow_tables;
+    self->core = core_new(&platform, &settings, tables->pack);
     quarantine_watch(self->settings->data, self->core);
 }
 
@@ -372,10 +372,10 @@ static void release(shell *self) {
 }
 
 bool shell_run(const shell_settings *settings, failure *why) {
-    shell self = {.settings = settings, .started_unix_ms = bridge_host.unix_ms(NULL)};
-    int status = uv_loop_init(&self.loop);
-    if (status != 0) {
-        return failure_set(why, "cannot start the event loop: %s", uv_strerror(status));
+    shell self = {.settings = settings, .started_unix_ms = bridge_platform.unix_ms(NULL)};
+    int error = uv_loop_init(&self.loop);
+    if (error != 0) {
+        return failure_set(why, "cannot start the event loop: %s", uv_strerror(error));
     }
     watch_signals(&self);
 

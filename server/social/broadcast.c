@@ -79,8 +79,8 @@ static bool may_hear(const broadcast *message, const struct player *player) {
 static bool is_behind(const struct core *core, const struct player *player) {
     void *link =
         player->session != SESSION_TRAVELLING ? sessions_link(core, player->session) : NULL;
-    return link != NULL && core->host.backlog != NULL &&
-           core->host.backlog(link) >= BROADCAST_SHED_BYTES;
+    return link != NULL && core->platform.backlog != NULL &&
+           core->platform.backlog(link) >= BROADCAST_SHED_BYTES;
 }
 
 static void deliver(struct core *core, const broadcaster *sender, const outbox_message *encoded,

@@ -127,7 +127,7 @@ static approach notice_of(const struct request *request) {
 
 static bool may_recruit(const struct request *request) {
     if (!parties_check(request,
-                       party_check_host(parties_registry(request->core), request->player->id))) {
+                       party_check_inviter(parties_registry(request->core), request->player->id))) {
         return false;
     }
     if (request->player->battle != NULL) {

@@ -18,7 +18,7 @@ static const struct {
     [PARTY_ONESELF] = {CODE_BAD_REQUEST, "You cannot name yourself."},
     [PARTY_NOT_IN_PARTY] = {CODE_NOT_IN_PARTY, "You are not in a party."},
     [PARTY_NOT_LEADER] = {CODE_NOT_LEADER, "Only the party's leader can do that."},
-    [PARTY_HOST_NOT_LEADER] = {CODE_NOT_LEADER, "The inviter is now in someone else's party."},
+    [PARTY_INVITER_NOT_LEADER] = {CODE_NOT_LEADER, "The inviter is now in someone else's party."},
     [PARTY_ALREADY_IN_PARTY] = {CODE_ALREADY_IN_PARTY, "You are already in a party."},
     [PARTY_TARGET_IN_PARTY] = {CODE_ALREADY_IN_PARTY, "That player is already in a party."},
     [PARTY_TARGET_OFFLINE] = {CODE_PLAYER_OFFLINE, "That player is offline."},
@@ -61,7 +61,7 @@ static void conclude(const struct request *request, party_verdict verdict) {
 static void invite(struct request *request, const void *result) {
     const storage_relation *relation = result;
     struct core *core = request->core;
-    if (!parties_check(request, party_check_host(registry_of(request), request->player->id))) {
+    if (!parties_check(request, party_check_inviter(registry_of(request), request->player->id))) {
         return;
     }
     const struct player *target = contact_reach(request, relation);
@@ -103,19 +103,20 @@ void parties_handle_accept(struct request *request) {
     struct core *core = request->core;
     party_registry *registry = registry_of(request);
     const char *sender = request->player->id;
-    const char *host = contact_target(request);
-    const struct player *inviter = players_find_online(core, host);
+    const char *inviter_id = contact_target(request);
+    const struct player *inviter = players_find_online(core, inviter_id);
     int64_t now_ms = parties_now(core);
 
     party_verdict verdict =
-        request->player->away ? party_check_accept(registry, sender, host, inviter != NULL, now_ms)
-                              : party_accept(registry, sender, host, inviter != NULL, now_ms);
+        request->player->away
+            ? party_check_accept(registry, sender, inviter_id, inviter != NULL, now_ms)
+            : party_accept(registry, sender, inviter_id, inviter != NULL, now_ms);
     if (!parties_check(request, verdict) || visits_send_for(request)) {
         return;
     }
 
     reply_ok(request);
-    approaches_note_yes(core, (approach){APPROACH_INVITE, host, sender});
+    approaches_note_yes(core, (approach){APPROACH_INVITE, inviter_id, sender});
     contact_begin(core, "party_accept_recv", request->player);
     outbox_send(core, inviter, outbox_end(core));
     parties_publish(core);
@@ -140,13 +141,13 @@ void parties_handle_decline(struct request *request) {
 static void join(struct request *request, const void *result) {
     const storage_relation *relation = result;
     const char *sender = request->player->id;
-    const char *host = contact_target(request);
-    approach made = {APPROACH_JOIN, sender, host};
+    const char *inviter_id = contact_target(request);
+    approach made = {APPROACH_JOIN, sender, inviter_id};
     if ((relation->verdict == STORAGE_SOCIAL_UNKNOWN_PLAYER || contact_check(request, relation)) &&
-        parties_check(request, party_check_join(registry_of(request), sender, host)) &&
+        parties_check(request, party_check_join(registry_of(request), sender, inviter_id)) &&
         approaches_check(request, made) && !visits_send_for(request)) {
         approaches_count(request->core, made);
-        conclude(request, party_join(registry_of(request), sender, host));
+        conclude(request, party_join(registry_of(request), sender, inviter_id));
     }
 }
 

@@ -34,8 +34,8 @@ bool connection_run_within(PGconn *connection, silence *rules, int64_t *value, f
 
     for (PGresult *result = NULL;
          (result = silence_await_result(rules, connection, NULL)) != NULL;) {
-        ExecStatusType status = PQresultStatus(result);
-        if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
+        ExecStatusType code = PQresultStatus(result);
+        if (code != PGRES_COMMAND_OK && code != PGRES_TUPLES_OK) {
             connection_explain(connection, result, why);
             PQclear(result);
             return false;

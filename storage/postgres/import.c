@@ -79,7 +79,7 @@ static void append_row(buffer *out, sqlite3_stmt *rows) {
     }
 }
 
-static bool expect_status(const importer *self, PGresult *result, ExecStatusType wanted) {
+static bool expect_code(const importer *self, PGresult *result, ExecStatusType wanted) {
     bool right =
         PQresultStatus(result) == wanted || connection_explain(self->target, result, self->why);
     PQclear(result);
@@ -94,7 +94,7 @@ static bool begin_table(const importer *self, const char *table, sqlite3_stmt *r
     }
     buffer_append_text(&command, ") FROM STDIN");
 
-    bool begun = expect_status(self, PQexec(self->target, buffer_text(&command)), PGRES_COPY_IN);
+    bool begun = expect_code(self, PQexec(self->target, buffer_text(&command)), PGRES_COPY_IN);
     buffer_free(&command);
     return begun;
 }
@@ -126,7 +126,7 @@ static bool copy_table(const importer *self, const char *table) {
 
     bool done = rows != NULL && begin_table(self, table, rows);
     int64_t count = done ? send_rows(self, rows) : 0;
-    done = done && expect_status(self, PQgetResult(self->target), PGRES_COMMAND_OK);
+    done = done && expect_code(self, PQgetResult(self->target), PGRES_COMMAND_OK);
     if (!finish_selecting(self, rows) || !done) {
         return failure_set(self->why, "the table %s: %s", table, self->why->message);
     }
@@ -153,7 +153,7 @@ static bool house_members(const importer *self, const party *group) {
             PGresult *result = PQexecParams(
                 self->target, "INSERT INTO residents (player, in_party) VALUES ($1, true)", 1, NULL,
                 &group->members[i].id, NULL, NULL, 0);
-            done = expect_status(self, result, PGRES_COMMAND_OK);
+            done = expect_code(self, result, PGRES_COMMAND_OK);
         }
     }
     return done;

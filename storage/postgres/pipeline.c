@@ -88,8 +88,8 @@ static PGresult *read_results(pipeline *self) {
         PQclear(result);
         result = next_result(self);
 
-        ExecStatusType status = PQresultStatus(result);
-        if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) {
+        ExecStatusType code = PQresultStatus(result);
+        if (code == PGRES_COMMAND_OK || code == PGRES_TUPLES_OK) {
             // A NULL ends each command's results. A commit that fails puts its error before it.
             PGresult *extra = next_result(self);
             if (extra != NULL) {

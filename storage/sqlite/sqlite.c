@@ -113,12 +113,12 @@ static sql_rows *query(sql *db, const char *statement, const sql_value *values) 
 
 static bool next(sql_rows *rows) {
     prepared *entry = prepared_of(rows);
-    int status = entry->open && !rows->db->failed ? sqlite3_step(entry->statement) : SQLITE_DONE;
-    if (status == SQLITE_ROW) {
+    int code = entry->open && !rows->db->failed ? sqlite3_step(entry->statement) : SQLITE_DONE;
+    if (code == SQLITE_ROW) {
         return true;
     }
 
-    if (status != SQLITE_DONE) {
+    if (code != SQLITE_DONE) {
         note_failure(rows->db);
     }
     finish(entry);
@@ -205,12 +205,12 @@ sqlite3 *sqlite_connection(sql *db) {
 
 bool sqlite_check_pages(sqlite3 *connection, failure *why) {
     sqlite3_stmt *check = NULL;
-    int status = sqlite3_prepare_v2(connection, "PRAGMA quick_check(1)", -1, &check, NULL);
-    status = status == SQLITE_OK ? sqlite3_step(check) : status;
+    int code = sqlite3_prepare_v2(connection, "PRAGMA quick_check(1)", -1, &check, NULL);
+    code = code == SQLITE_OK ? sqlite3_step(check) : code;
     bool sound =
-        status == SQLITE_ROW && text_equal((const char *)sqlite3_column_text(check, 0), "ok");
+        code == SQLITE_ROW && text_equal((const char *)sqlite3_column_text(check, 0), "ok");
     sqlite3_finalize(check);
 
-    bool damaged = status == SQLITE_ROW || status == SQLITE_CORRUPT;
-    return sound || failure_set(why, "%s", damaged ? DAMAGE_ADVICE : sqlite3_errstr(status));
+    bool damaged = code == SQLITE_ROW || code == SQLITE_CORRUPT;
+    return sound || failure_set(why, "%s", damaged ? DAMAGE_ADVICE : sqlite3_errstr(code));
 }

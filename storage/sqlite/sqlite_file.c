@@ -85,14 +85,14 @@ static bool copy_pages(sql *db, sqlite3 *target, const storage_copy_plan *plan, 
     *bytes = pages_left * page_bytes;
 
     sqlite3_backup *backup = sqlite3_backup_init(target, "main", sqlite_connection(db), "main");
-    int status = backup != NULL ? SQLITE_OK : sqlite3_errcode(target);
-    while (status == SQLITE_OK && check_room(plan, pages_left * page_bytes, why)) {
-        status = sqlite3_backup_step(backup, PAGES_PER_STEP);
+    int code = backup != NULL ? SQLITE_OK : sqlite3_errcode(target);
+    while (code == SQLITE_OK && check_room(plan, pages_left * page_bytes, why)) {
+        code = sqlite3_backup_step(backup, PAGES_PER_STEP);
         pages_left = sqlite3_backup_remaining(backup);
     }
     sqlite3_backup_finish(backup);
-    return status == SQLITE_DONE ||
-           (status != SQLITE_OK && failure_set(why, "%s", sqlite3_errstr(status)));
+    return code == SQLITE_DONE ||
+           (code != SQLITE_OK && failure_set(why, "%s", sqlite3_errstr(code)));
 }
 
 static bool set_pragmas(sqlite3 *target, const char *pragmas, failure *why) {

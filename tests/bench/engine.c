@@ -66,12 +66,13 @@ static size_t play_battle(rig *self) {
 
     for (;;) {
         failure why;
-        battle_status status = battle_advance(state, commands, decision.count, self->work, &why);
-        if (status == BATTLE_FAULT) {
+        battle_progress progress =
+            battle_advance(state, commands, decision.count, self->work, &why);
+        if (progress == BATTLE_FAULT) {
             bench_fail("A battle faulted: %s", why.message);
         }
         actions += battle_action_count(self->work);
-        if (status == BATTLE_ENDED) {
+        if (progress == BATTLE_ENDED) {
             return actions;
         }
 

@@ -50,7 +50,7 @@ static fight run(const battle_setup *setup, battle_by by) {
 
     fight seen = {
         .fewest_events = SIZE_MAX, .fewest_actions = SIZE_MAX, .fewest_deciders = SIZE_MAX};
-    battle_status status = battle_advance(state, NULL, 0, work, &why);
+    battle_progress status = battle_advance(state, NULL, 0, work, &why);
     for (; status == BATTLE_DECIDING; seen.prompts++) {
         battle_decision decision;
         battle_command commands[BATTLE_UNITS_MAX];

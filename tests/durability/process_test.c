@@ -167,7 +167,7 @@ static void crash_inside_battle(world *game, client *player, bool in_rules) {
         (void)signal(SIGABRT, SIG_DFL);
         quarantine_watch(real.data, game->core);
         battle_use_tracer(game->core->battles->work, in_rules ? die : NULL, NULL);
-        game->core->host.unix_ms = die_of_the_clock;
+        game->core->platform.unix_ms = die_of_the_clock;
         answer(player, prompt);
         _exit(0);
     }

@@ -9,7 +9,7 @@ enum {
 // Appends each message with a newline, and a NUL if the stream was refused.
 static void read_all(slice bytes, size_t piece_size, buffer *out) {
     frame_reader reader = {0};
-    frame_status status = FRAME_NEED_MORE;
+    frame_progress status = FRAME_NEED_MORE;
 
     for (size_t at = 0; at < bytes.length && status != FRAME_TOO_LARGE; at += piece_size) {
         size_t left = bytes.length - at;

@@ -36,20 +36,20 @@ static void check_request(const request_result *result) {
 
 static void read_all(slice bytes, size_t piece_size) {
     request_reader *reader = request_reader_new(BODY_BYTES_MAX);
-    request_status status = REQUEST_NEED_MORE;
+    request_progress http_code = REQUEST_NEED_MORE;
 
-    while (bytes.length > 0 && status != REQUEST_REFUSED) {
+    while (bytes.length > 0 && http_code != REQUEST_REFUSED) {
         size_t offered = bytes.length < piece_size ? bytes.length : piece_size;
         slice input = {bytes.data, offered};
 
-        status = request_read(reader, &input);
+        http_code = request_read(reader, &input);
         bytes = (slice){input.data, bytes.length - (offered - input.length)};
-        if (status == REQUEST_COMPLETE) {
+        if (http_code == REQUEST_COMPLETE) {
             check_request(request_reader_result(reader));
             request_reader_free(reader);
             reader = request_reader_new(BODY_BYTES_MAX);
-        } else if (status == REQUEST_REFUSED) {
-            FUZZ_REQUIRE(request_reader_result(reader)->refusal.status >= NET_STATUS_BAD_REQUEST);
+        } else if (http_code == REQUEST_REFUSED) {
+            FUZZ_REQUIRE(request_reader_result(reader)->refusal.http_code >= NET_HTTP_BAD_REQUEST);
         } else {
             FUZZ_REQUIRE(input.length == 0);
         }

@@ -127,7 +127,7 @@ static void begin(rig *self) {
     failure why;
     log_configure(LOG_LEVEL_OFF, LOG_FORMAT_TEXT);
     self->store = storage_open((storage_options){0}, &why);
-    core_host host = {
+    core_platform platform = {
         .context = self,
         .monotonic_ms = read_clock,
         .unix_ms = read_clock,
@@ -146,7 +146,7 @@ static void begin(rig *self) {
         .party_size = 3,
         .guests = true,
     };
-    self->core = core_new(&host, &settings, game_pack(0));
+    self->core = core_new(&platform, &settings, game_pack(0));
     settle(self);
 
     for (int i = 0; i < CLIENTS; i++) {

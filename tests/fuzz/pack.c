@@ -21,7 +21,7 @@ static void fight(const battle_pack *pack, const battle_setup *setup, battle_wor
 
     void *memory = memory_new(1, size);
     battle *state = battle_start(memory, pack, setup, work);
-    battle_status status = battle_advance(state, NULL, 0, work, &why);
+    battle_progress status = battle_advance(state, NULL, 0, work, &why);
     for (int i = 0; status == BATTLE_DECIDING && i < ADVANCES_MAX; i++) {
         battle_decision decision;
         battle_command commands[BATTLE_UNITS_MAX];

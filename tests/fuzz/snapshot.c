@@ -31,7 +31,7 @@ static void check_saves_alike(const game *made, const battle *state) {
 
 static void play_on(const game *made, battle *state) {
     dice luck = made->luck;
-    battle_status status = BATTLE_DECIDING;
+    battle_progress status = BATTLE_DECIDING;
     for (int step = 0; step < STEPS_MAX && status == BATTLE_DECIDING; step++) {
         battle_decision decision;
         battle_get_decision(state, &decision);

@@ -35,7 +35,7 @@ Test(encoding, a_party_outlives_a_smaller_limit) {
     registry = registry_of_size(2);
 
     cr_assert_eq(party_restore(registry, whole, 0)->size, 3);
-    cr_assert_eq(party_check_host(registry, "B"), PARTY_FULL);
+    cr_assert_eq(party_check_inviter(registry, "B"), PARTY_FULL);
 }
 
 static bool restores_with(size_t index, char byte) {

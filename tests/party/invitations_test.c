@@ -59,7 +59,7 @@ Test(invitations, the_inviter_must_still_lead) {
     invite("A", "X", 0);
     form("BA");
 
-    cr_assert_eq(accept("X", "A", 0), PARTY_HOST_NOT_LEADER);
+    cr_assert_eq(accept("X", "A", 0), PARTY_INVITER_NOT_LEADER);
     cr_assert_str_eq(news(), "");
 }
 

@@ -168,11 +168,11 @@ static bool all_that_is_shown_is_alive(const bool *online, int64_t now_ms) {
     }
 
     bool alive = true;
-    for (size_t host = 0; host < PEOPLE; host++) {
-        alive &= shown_notices[host] == party_is_recruiting(registry, people[host]);
+    for (size_t leader = 0; leader < PEOPLE; leader++) {
+        alive &= shown_notices[leader] == party_is_recruiting(registry, people[leader]);
         for (size_t guest = 0; guest < PEOPLE; guest++) {
-            alive &= !shown_invitations[host][guest] ||
-                     party_check_accept(registry, people[guest], people[host], online[host],
+            alive &= !shown_invitations[leader][guest] ||
+                     party_check_accept(registry, people[guest], people[leader], online[leader],
                                         now_ms) == PARTY_OK;
         }
     }

@@ -148,7 +148,7 @@ void backend_check_storage(simulation *run) {
 static void hear_results(simulation *run, int status, const cJSON *page) {
     struct backend *self = run->studio;
     self->reading = false;
-    REQUIRE(run, status == NET_STATUS_OK || status == NET_STATUS_UNAVAILABLE,
+    REQUIRE(run, status == NET_HTTP_OK || status == NET_HTTP_UNAVAILABLE,
             "what was told is lost: the feed after %s", self->cursor);
 
     const cJSON *result = NULL;
@@ -160,14 +160,14 @@ static void hear_results(simulation *run, int status, const cJSON *page) {
         self->ended_count++;
         run->totals->results_read++;
     }
-    if (status == NET_STATUS_OK) {
+    if (status == NET_HTTP_OK) {
         text_copy(self->cursor, TEXT_SIZE, json_string_or(page, "next", ""));
     }
 }
 
 static void hear_answer(simulation *run, order *sent, int status, slice text, const cJSON *answer) {
-    if (status != NET_STATUS_CREATED) {
-        REQUIRE(run, sent->made == 0 || status == NET_STATUS_UNAVAILABLE,
+    if (status != NET_HTTP_CREATED) {
+        REQUIRE(run, sent->made == 0 || status == NET_HTTP_UNAVAILABLE,
                 "%s was carried out, and then answered %d", sent->key, status);
         return;
     }

@@ -111,13 +111,13 @@ static void boot(simulation *run) {
     witness_check_storage(run, false);
     backend_check_storage(run);
 
-    core_host host = network_host;
-    host.context = run;
-    host.monotonic_ms = monotonic_ms;
-    host.unix_ms = unix_ms;
-    host.random = random_bytes;
-    server->core = core_new(&host, &server->settings, game_pack(server->edition));
-    server->api = admin_new(server->core, &(admin_host){0},
+    core_platform platform = network_platform;
+    platform.context = run;
+    platform.monotonic_ms = monotonic_ms;
+    platform.unix_ms = unix_ms;
+    platform.random = random_bytes;
+    server->core = core_new(&platform, &server->settings, game_pack(server->edition));
+    server->api = admin_new(server->core, &(admin_platform){0},
                             &(admin_settings){.backend_token_file = run->options.token_file}, &why);
     REQUIRE(run, server->api != NULL, "%s", why.message);
 }

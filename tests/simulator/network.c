@@ -48,7 +48,7 @@ static void on_probe(void *link) {
     (void)link;
 }
 
-const core_host network_host = {
+const core_platform network_platform = {
     .send = on_send,
     .close = on_close,
     .set_reading = on_set_reading,

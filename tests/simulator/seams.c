@@ -28,14 +28,14 @@ const char *const bug_names[] = {
 int planted_bug;
 
 IN_PLACE_OF(void, net_respond)(net_exchange exchange, const net_response *response) {
-    backend_hear(exchange, response->status, response->body);
+    backend_hear(exchange, response->http_code, response->body);
 }
 
 IN_PLACE_OF(void, net_respond_error)
-(net_exchange exchange, int status, const char *code, const failure *why, const char *headers) {
+(net_exchange exchange, int http_code, const char *code, const failure *why, const char *headers) {
     (void)code;
     (void)headers;
-    backend_hear(exchange, status, slice_of(why->message));
+    backend_hear(exchange, http_code, slice_of(why->message));
 }
 
 // The outbox holds messages back only behind a batch that writes.

@@ -170,8 +170,8 @@ void machine_act(simulation *run);
 void machine_suffer_mishap(simulation *run);
 void machine_crash(simulation *run, bool power_is_lost);
 
-// In network.c. `network_host` has the members of a core_host that take a link.
-extern const core_host network_host;
+// In network.c. `network_platform` has the members of a core_platform that take a link.
+extern const core_platform network_platform;
 connection *network_connect(simulation *run, person *owner);
 void network_send(connection *line, slice message);
 void network_drop(connection *line);

@@ -177,7 +177,7 @@ static void start_core(world *self) {
     default_to(&settings->party_size, 5);
     settings->guests = !self->no_guests;
 
-    core_host host = {
+    core_platform platform = {
         .context = self,
         .monotonic_ms = monotonic_ms,
         .unix_ms = unix_ms,
@@ -189,7 +189,7 @@ static void start_core(world *self) {
         .probe = probe,
         .backlog = backlog,
     };
-    self->core = core_new(&host, settings, compile_tables(self));
+    self->core = core_new(&platform, settings, compile_tables(self));
     world_settle(self);
     cr_assert(core_is_ready(self->core));
 }

@@ -123,7 +123,7 @@ bool scenario_advance(scenario_run *run, const battle_command *commands, size_t 
     size_t rolled = run->script.used;
     battle_use_script(run->work, &run->script);
     battle_use_tracer(run->work, run->tracer, run->user);
-    battle_status status = battle_advance(run->state, commands, count, run->work, &why);
+    battle_progress status = battle_advance(run->state, commands, count, run->work, &why);
     battle_use_tracer(run->work, NULL, NULL);
     battle_use_script(run->work, NULL);
     if (status == BATTLE_FAULT) {

@@ -57,7 +57,7 @@ bool trial_player_finish(trial_player *self, void (*watch)(void *user, trial_pla
     decision.count = 0;
 
     for (;;) {
-        battle_status status =
+        battle_progress status =
             battle_advance(self->state, commands, decision.count, self->work, why);
         if (status == BATTLE_FAULT) {
             return false;

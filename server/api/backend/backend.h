@@ -18,7 +18,7 @@ call_handler backend_handle_battles;
 call_handler backend_handle_abort;
 
 // Answers with this status and the battle's summary; or with a 404 if that is NULL.
-void backend_send_summary(struct call *call, const storage_summary *summary, int status);
+void backend_send_summary(struct call *call, const storage_summary *summary, int http_code);
 
 // In results.c.
 call_handler backend_handle_results;

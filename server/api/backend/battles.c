@@ -70,7 +70,7 @@ static void write_summary(const struct core *core, buffer *out, const storage_su
     }
 }
 
-void backend_send_summary(struct call *call, const storage_summary *summary, int status) {
+void backend_send_summary(struct call *call, const storage_summary *summary, int http_code) {
     if (summary == NULL) {
         failure why;
         failure_set_field(&why, "battle", "There is no such battle.");
@@ -79,11 +79,11 @@ void backend_send_summary(struct call *call, const storage_summary *summary, int
     }
 
     write_summary(call->core, call_begin(call), summary);
-    call_send(call, status);
+    call_send(call, http_code);
 }
 
 static void on_summary_read(struct call *call, const void *summary) {
-    backend_send_summary(call, summary, NET_STATUS_OK);
+    backend_send_summary(call, summary, NET_HTTP_OK);
 }
 
 void backend_handle_battle(struct call *call) {
@@ -106,7 +106,7 @@ static void on_summaries_read(struct call *call, const void *result) {
     if (page->more) {
         json_string(out, "next", page->entries[page->count - 1].id);
     }
-    call_send(call, NET_STATUS_OK);
+    call_send(call, NET_HTTP_OK);
 }
 
 void backend_handle_battles(struct call *call) {
@@ -124,9 +124,9 @@ static void on_aborted_read(struct call *call, const void *result) {
         call_refuse(call, CODE_UNAVAILABLE, &why);
     } else if (summary != NULL && !text_equal(summary->outcome, "aborted")) {
         failure_set_field(&why, "battle", "The battle has already ended, and its result stands.");
-        call_fail(call, NET_STATUS_CONFLICT, "battle_ended", &why);
+        call_fail(call, NET_HTTP_CONFLICT, "battle_ended", &why);
     } else {
-        backend_send_summary(call, summary, NET_STATUS_OK);
+        backend_send_summary(call, summary, NET_HTTP_OK);
     }
 }
 

@@ -40,7 +40,7 @@ static void on_summary_read(struct call *call, const void *result) {
     const storage_summary *summary = result;
 
     if (summary == NULL || summary->outcome != NULL) {
-        backend_send_summary(call, summary, NET_STATUS_CREATED);
+        backend_send_summary(call, summary, NET_HTTP_CREATED);
     } else if (++task->looks < LOOKS_MAX) {
         call_await_time(call, LOOK_AGAIN_MS, look_again);
     } else {
@@ -60,7 +60,7 @@ static void answer(creation *task) {
     struct call *call = task->call;
     if (!task->headless) {
         json_string(call_begin(call), "battle", task->key.subject);
-        call_send(call, NET_STATUS_CREATED);
+        call_send(call, NET_HTTP_CREATED);
         return;
     }
 
@@ -148,7 +148,7 @@ static struct battle_host *prepare(creation *task, refusal *refused) {
 static void refuse(struct call *call, refusal *refused) {
     if (refused->code == CODE_FORBIDDEN) {
         failure_set_field(&refused->why, "players", "%s", refused->why.message);
-        call_fail(call, NET_STATUS_UNPROCESSABLE, "against_rules", &refused->why);
+        call_fail(call, NET_HTTP_UNPROCESSABLE, "against_rules", &refused->why);
     } else {
         call_refuse(call, refused->code, &refused->why);
     }

@@ -105,7 +105,7 @@ bool idempotency_check_repeat(struct call *call, const storage_key *key,
 
     failure why;
     failure_set_field(&why, HEADER, "This " HEADER " has been used for a different request.");
-    call_fail(call, NET_STATUS_CONFLICT, "key_reused", &why);
+    call_fail(call, NET_HTTP_CONFLICT, "key_reused", &why);
     return false;
 }
 

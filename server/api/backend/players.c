@@ -34,13 +34,13 @@ static void refuse_stranger(struct call *call) {
     call_refuse(call, CODE_NOT_FOUND, &why);
 }
 
-static void send_profile(struct call *call, const struct player *player, int status) {
+static void send_profile(struct call *call, const struct player *player, int http_code) {
     buffer *out = call_begin(call);
     profiles_write(call->core, out, "profile", player);
     if (player->battle != NULL) {
         json_string(out, "battle", player->battle->id);
     }
-    call_send(call, status);
+    call_send(call, http_code);
 }
 
 static void on_read_for_roster(struct call *call, const void *account) {
@@ -48,7 +48,7 @@ static void on_read_for_roster(struct call *call, const void *account) {
     if (player == NULL) {
         refuse_stranger(call);
     } else {
-        send_profile(call, player, NET_STATUS_OK);
+        send_profile(call, player, NET_HTTP_OK);
     }
 }
 
@@ -105,7 +105,7 @@ static void on_read_for_change(struct call *call, const void *account) {
     players_set_roster(core, player, roster_text(&owned, &call->pool));
     profiles_push(core, player, "roster");
     PARTS_TELL(profiles_changed, core, &player, 1);
-    send_profile(call, player, is_new ? NET_STATUS_CREATED : NET_STATUS_OK);
+    send_profile(call, player, is_new ? NET_HTTP_CREATED : NET_HTTP_OK);
 }
 
 void backend_handle_set_roster(struct call *call) {
@@ -144,7 +144,7 @@ static bool read_grant(struct call *call, battle_amounts *amounts, failure *why)
 
 static void send_grant(struct call *call, const char *id) {
     json_string(call_begin(call), "grant", id);
-    call_send(call, NET_STATUS_CREATED);
+    call_send(call, NET_HTTP_CREATED);
 }
 
 static void answer_repeat(struct call *call, const storage_key *earlier) {
@@ -180,7 +180,7 @@ static void refuse_overflow(struct call *call, const char *asset) {
     failure why;
     failure_set_field(&why, currency ? asset : "items",
                       "The player's \"%s\" would have more than 15 digits.", asset);
-    call_fail(call, NET_STATUS_UNPROCESSABLE, "against_rules", &why);
+    call_fail(call, NET_HTTP_UNPROCESSABLE, "against_rules", &why);
 }
 
 static void on_granted(struct call *call, const void *result) {

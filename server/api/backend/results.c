@@ -30,7 +30,7 @@ static void refuse_cursor(struct call *call, storage_cursor_state state) {
                                 "--result-retention."
                               : "This database lacks the cursor's result; it may have been "
                                 "restored from a backup.");
-    call_fail(call, NET_STATUS_GONE, expired ? "cursor_expired" : "cursor_unknown", &why);
+    call_fail(call, NET_HTTP_GONE, expired ? "cursor_expired" : "cursor_unknown", &why);
 }
 
 static void on_results_read(struct call *call, const void *result) {
@@ -51,7 +51,7 @@ static void on_results_read(struct call *call, const void *result) {
     json_string(out, "next", next);
     free(next);
     json_boolean(out, "more", page->more);
-    call_send(call, NET_STATUS_OK);
+    call_send(call, NET_HTTP_OK);
 }
 
 void backend_handle_results(struct call *call) {

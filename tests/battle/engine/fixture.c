@@ -68,12 +68,12 @@ battle_command command_to(int unit, const char *skill, int target) {
         .unit = unit, .skill = battle_skill_find(given.pack, skill), .target = target};
 }
 
-battle_status advance_with(battle_command command) {
+battle_progress advance_with(battle_command command) {
     given.status = battle_advance(given.state, &command, 1, given.work, &given.why);
     return given.status;
 }
 
-battle_status advance_by(battle_by by) {
+battle_progress advance_by(battle_by by) {
     battle_decision decision;
     battle_command commands[BATTLE_UNITS_MAX];
     battle_get_decision(given.state, &decision);

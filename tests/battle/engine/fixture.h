@@ -10,7 +10,7 @@ typedef struct fixture {
     battle_setup setup;
     size_t size;
     battle *state;
-    battle_status status;
+    battle_progress status;
     failure why;
     buffer json;
 } fixture;
@@ -29,10 +29,10 @@ void fixture_fight(const char *tables);
 void fixture_free(void);
 
 battle_command command_to(int unit, const char *skill, int target);
-battle_status advance_with(battle_command command);
+battle_progress advance_with(battle_command command);
 
 // Gives every decider's choice to the AI, or to the timeout.
-battle_status advance_by(battle_by by);
+battle_progress advance_by(battle_by by);
 
 // Whether the latest events, as JSON with ' for ", hold this text.
 bool events_say(int view, const char *text);

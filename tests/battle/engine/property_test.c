@@ -217,12 +217,12 @@ static bool is_same_vigil(const vigil *one, const vigil *other) {
 }
 
 // The twin also has no tracer, and has been asked no questions.
-static battle_status advance_both(trial *self, const battle_command *commands, size_t count) {
+static battle_progress advance_both(trial *self, const battle_command *commands, size_t count) {
     failure why;
     battle *twin = save_and_load(self);
     check_lineups_agree(self, twin);
     check_indexes_agree(self, twin);
-    battle_status standing = battle_advance(self->state, commands, count, self->work, &why);
+    battle_progress standing = battle_advance(self->state, commands, count, self->work, &why);
     HOLDS(self, standing != BATTLE_FAULT, "%s", why.message);
 
     bool is_alike = battle_advance(twin, commands, count, self->twins_work, &why) == standing &&
@@ -251,7 +251,7 @@ static void play(trial *self, bool in_every_view) {
 
     battle_command commands[GAME_COMMANDS_MAX];
     size_t count = 0;
-    battle_status standing = BATTLE_DECIDING;
+    battle_progress standing = BATTLE_DECIDING;
     for (self->step = 0; standing == BATTLE_DECIDING; self->step++) {
         HOLDS(self, self->step < STEPS_MAX, "%s", "the battle does not end");
         standing = advance_both(self, commands, count);

@@ -33,7 +33,7 @@ static void begin(void) {
     game.tables = buffer_text(&tables);
     game.settings.rate_limit = 20;
     world_start(&game);
-    game.core->host.work_us = work_us;
+    game.core->platform.work_us = work_us;
 }
 
 TestSuite(shares, .init = begin, .fini = tear_down, .timeout = 120);

@@ -27,7 +27,7 @@ static uint64_t play(game *made, battle_workspace *work) {
 
     for (;;) {
         failure why;
-        battle_status status = battle_advance(state, commands, count, work, &why);
+        battle_progress status = battle_advance(state, commands, count, work, &why);
         digest = game_digest(digest ^ battle_hash(state), battle_record_events(work));
         if (status != BATTLE_DECIDING) {
             free(state);
