@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/play/game.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 
 enum {
     ACQUAINTANCES_MAX = 200,

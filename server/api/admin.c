@@ -91,8 +91,8 @@ static const admin_route *find_route(const net_request *request, net_exchange ex
     return found;
 }
 
-// A value that is no integer is left as text, for fields_check to refuse.
-static cJSON *read_query(const net_request *request, const field *fields) {
+// A value that is no integer is left as text, for members_check to refuse.
+static cJSON *read_query(const net_request *request, const member_rule *fields) {
     cJSON *query = cJSON_CreateObject();
 
     for (; fields != NULL && fields->name != NULL; fields++) {
@@ -102,7 +102,7 @@ static cJSON *read_query(const net_request *request, const field *fields) {
             errno = 0;
             long long number = strtoll(buffer_text(&value), &end, 10);
 
-            if (fields->kind == FIELD_INTEGER && value.length > 0 && *end == '\0' && errno == 0) {
+            if (fields->kind == MEMBER_INTEGER && value.length > 0 && *end == '\0' && errno == 0) {
                 cJSON_AddNumberToObject(query, fields->name, (double)number);
             } else {
                 cJSON_AddStringToObject(query, fields->name, buffer_text(&value));
@@ -113,7 +113,7 @@ static cJSON *read_query(const net_request *request, const field *fields) {
     return query;
 }
 
-static bool names_field(const field *fields, slice name) {
+static bool names_field(const member_rule *fields, slice name) {
     for (; fields != NULL && fields->name != NULL; fields++) {
         if (strlen(fields->name) == name.length &&
             memcmp(fields->name, name.data, name.length) == 0) {
@@ -124,7 +124,7 @@ static bool names_field(const field *fields, slice name) {
 }
 
 // If a misspelt `after` were ignored, every call would read the feed of results from its start.
-static bool check_query_names(const char *pair, const field *fields, failure *why) {
+static bool check_query_names(const char *pair, const member_rule *fields, failure *why) {
     for (pair += strspn(pair, "&"); *pair != '\0'; pair += strspn(pair, "&")) {
         slice name = {pair, strcspn(pair, "=&")};
         if (!names_field(fields, name)) {
@@ -141,7 +141,7 @@ static bool check_query_names(const char *pair, const field *fields, failure *wh
 
 // If a misspelt `duration_ms` were ignored, an hour's ban would be for good. A route that lists no
 // fields judges its body itself.
-static bool check_body_names(const cJSON *body, const field *fields, failure *why) {
+static bool check_body_names(const cJSON *body, const member_rule *fields, failure *why) {
     const cJSON *member = NULL;
 
     cJSON_ArrayForEach (member, body) {
@@ -167,7 +167,7 @@ static bool check_text(const cJSON *parameters, failure *why) {
 }
 
 static bool read_call(struct call *call, const net_request *request, refusal *refused) {
-    static const field path_fields[] = {{"player", FIELD_PLAYER, .optional = true}, {0}};
+    static const member_rule path_rules[] = {{"player", MEMBER_PLAYER, .optional = true}, {0}};
     failure *why = &refused->why;
 
     call->path = admin_route_match(call->route, request->path);
@@ -186,9 +186,9 @@ static bool read_call(struct call *call, const net_request *request, refusal *re
     refused->code = CODE_BAD_REQUEST;
     return check_query_names(request->query, call->route->query, why) &&
            check_body_names(call->body, call->route->body, why) && check_text(call->path, why) &&
-           check_text(call->query, why) && fields_check(path_fields, call->path, NULL, why) &&
-           fields_check(call->route->query, call->query, NULL, why) &&
-           fields_check(call->route->body, call->body, NULL, why);
+           check_text(call->query, why) && members_check(path_rules, call->path, NULL, why) &&
+           members_check(call->route->query, call->query, NULL, why) &&
+           members_check(call->route->body, call->body, NULL, why);
 }
 
 static void run_handler(void *context) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/players/sanctions.h"
 #include "server/social/parties.h"
 #include "storage/operations/battles.h"
@@ -24,7 +24,7 @@ typedef struct page {
 static page page_of(const struct call *call) {
     return (page){
         .after = json_string_or(call->query, "after", ""),
-        .limit = (size_t)fields_page_limit(call->query),
+        .limit = (size_t)members_page_limit(call->query),
     };
 }
 

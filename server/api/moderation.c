@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/api/live.h"
 #include "server/core/sessions.h"
 #include "server/players/sanctions.h"
@@ -117,8 +117,8 @@ static void on_sanctions_read(struct call *call, const void *result) {
 static void list_sanctions(struct call *call, sanction_kind kind) {
     call->state = arena_copy(&call->pool, &kind, sizeof kind);
     storage_sanctions_load(core_batch(call->core), kind, core_unix_ms(call->core),
-                           json_string_or(call->query, "after", ""), fields_page_limit(call->query),
-                           call_await(call, on_sanctions_read));
+                           json_string_or(call->query, "after", ""),
+                           members_page_limit(call->query), call_await(call, on_sanctions_read));
 }
 
 void moderation_handle_player(struct call *call) {

@@ -6,10 +6,10 @@
 #include "server/api/node.h"
 #include "server/api/search.h"
 
-#define PAGE_FIELDS FIELDS(FIELD_AFTER, FIELD_LIMIT)
-#define SANCTION_FIELDS                                                                            \
-    FIELDS({"duration_ms", FIELD_INTEGER, .optional = true, 1, MODERATION_DURATION_MS_MAX},        \
-           {"reason", FIELD_LABEL, .optional = true, 0, MODERATION_REASON_LENGTH_MAX})
+#define PAGE_MEMBERS MEMBERS(MEMBER_AFTER, MEMBER_LIMIT)
+#define SANCTION_MEMBERS                                                                           \
+    MEMBERS({"duration_ms", MEMBER_INTEGER, .optional = true, 1, MODERATION_DURATION_MS_MAX},      \
+            {"reason", MEMBER_LABEL, .optional = true, 0, MODERATION_REASON_LENGTH_MAX})
 
 const admin_route admin_routes[] = {
     {"POST", "/v1/battles", backend_handle_create, .rights = RIGHTS_BACKEND,
@@ -18,34 +18,34 @@ const admin_route admin_routes[] = {
      .gathers_players = true},
     {"GET", "/v1/battles", backend_handle_battles, .rights = RIGHTS_BACKEND,
      .query =
-         FIELDS(FIELD_AFTER, FIELD_LIMIT,
-                {"status", FIELD_CHOICE, .optional = true, .choices = backend_battle_statuses})},
+         MEMBERS(MEMBER_AFTER, MEMBER_LIMIT,
+                 {"status", MEMBER_CHOICE, .optional = true, .choices = backend_battle_statuses})},
     {"GET", "/v1/battles/{battle}", backend_handle_battle, .rights = RIGHTS_BACKEND},
     {"POST", "/v1/battles/{battle}/abort", backend_handle_abort, .rights = RIGHTS_BACKEND},
-    {"GET", "/v1/results", backend_handle_results, .rights = RIGHTS_BACKEND, .query = PAGE_FIELDS},
+    {"GET", "/v1/results", backend_handle_results, .rights = RIGHTS_BACKEND, .query = PAGE_MEMBERS},
     {"GET", "/v1/players/{player}/roster", backend_handle_roster, .rights = RIGHTS_BACKEND},
     {"PUT", "/v1/players/{player}/roster", backend_handle_set_roster, .rights = RIGHTS_BACKEND},
     {"POST", "/v1/players/{player}/grants", backend_handle_grant, .rights = RIGHTS_BACKEND},
 
     {"GET", "/v1/battles/{battle}/watch", live_handle_watch, .rights = RIGHTS_ADMIN,
-     .query = FIELDS({"step", FIELD_INTEGER, .optional = true, 0, JSON_INTEGER_MAX})},
+     .query = MEMBERS({"step", MEMBER_INTEGER, .optional = true, 0, JSON_INTEGER_MAX})},
 
     {"GET", "/v1/players", live_handle_players, .rights = RIGHTS_ADMIN,
-     .query = FIELDS(FIELD_AFTER, FIELD_LIMIT, {"search", FIELD_STRING, .optional = true})},
+     .query = MEMBERS(MEMBER_AFTER, MEMBER_LIMIT, {"search", MEMBER_STRING, .optional = true})},
     {"GET", "/v1/accounts", search_handle_accounts, .rights = RIGHTS_ADMIN,
-     .query = FIELDS(FIELD_AFTER, FIELD_LIMIT,
-                     {"name", FIELD_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX})},
+     .query = MEMBERS(MEMBER_AFTER, MEMBER_LIMIT,
+                      {"name", MEMBER_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX})},
     {"GET", "/v1/players/{player}", moderation_handle_player, .rights = RIGHTS_ADMIN},
     {"POST", "/v1/players/{player}/kick", moderation_handle_kick, .rights = RIGHTS_ADMIN},
     {"DELETE", "/v1/players/{player}/tokens", moderation_handle_revoke, .rights = RIGHTS_ADMIN},
 
-    {"GET", "/v1/mutes", moderation_handle_mutes, .rights = RIGHTS_ADMIN, .query = PAGE_FIELDS},
+    {"GET", "/v1/mutes", moderation_handle_mutes, .rights = RIGHTS_ADMIN, .query = PAGE_MEMBERS},
     {"PUT", "/v1/mutes/{player}", moderation_handle_mute, .rights = RIGHTS_ADMIN,
-     .body = SANCTION_FIELDS},
+     .body = SANCTION_MEMBERS},
     {"DELETE", "/v1/mutes/{player}", moderation_handle_unmute, .rights = RIGHTS_ADMIN},
-    {"GET", "/v1/bans", moderation_handle_bans, .rights = RIGHTS_ADMIN, .query = PAGE_FIELDS},
+    {"GET", "/v1/bans", moderation_handle_bans, .rights = RIGHTS_ADMIN, .query = PAGE_MEMBERS},
     {"PUT", "/v1/bans/{player}", moderation_handle_ban, .rights = RIGHTS_ADMIN,
-     .body = SANCTION_FIELDS},
+     .body = SANCTION_MEMBERS},
     {"DELETE", "/v1/bans/{player}", moderation_handle_unban, .rights = RIGHTS_ADMIN},
 
     {"GET", "/v1/status", node_handle_status, .rights = RIGHTS_ADMIN, .urgent = true},

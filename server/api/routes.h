@@ -2,7 +2,7 @@
 // docs/openapi.json describes the same routes.
 #pragma once
 
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/api/call.h"
 
 // Each includes those before it.
@@ -17,8 +17,8 @@ typedef struct admin_route {
     const char *pattern; // A {name} stands for one segment. {player} must be a player's id.
     call_handler *handle;
     admin_rights rights;
-    const field *query; // Strings, choices and integers.
-    const field *body;
+    const member_rule *query; // Strings, choices and integers.
+    const member_rule *body;
     bool urgent; // It tells nothing that a crash could undo, so it does not wait for storage.
     bool gathers_players; // Those in its body's `players` must be on one node.
 } admin_route;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/social/contact.h"
 #include "storage/operations/names.h"
 
@@ -58,7 +58,7 @@ static bool read_cursor(struct call *call, const char *cursor, storage_name_sear
 
 void search_handle_accounts(struct call *call) {
     char *start = text_fold(json_string_or(call->query, "name", ""));
-    storage_name_search search = {start, start, "", fields_page_limit(call->query)};
+    storage_name_search search = {start, start, "", members_page_limit(call->query)};
     const char *cursor = json_string_or(call->query, "after", NULL);
 
     if (cursor == NULL || read_cursor(call, cursor, &search)) {

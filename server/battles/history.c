@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "battle/battle.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/players/players.h"
 #include "storage/operations/battles.h"
 #include "storage/operations/social.h"
@@ -53,7 +53,7 @@ static void on_history(struct request *request, const void *result) {
 void history_handle_list(struct request *request) {
     storage_history_load(core_batch(request->core), request->player->id,
                          json_string_or(request->body, "after", NULL),
-                         fields_page_limit(request->body), request_await(request, on_history));
+                         members_page_limit(request->body), request_await(request, on_history));
 }
 
 // The sender's side, or NOT_A_PLAYER.
@@ -169,7 +169,7 @@ static void on_replay(struct request *request, const void *result) {
 
 static void load_replay(struct request *request, request_continuation *next) {
     // The first page has the state, which is step 0, beside its steps.
-    int64_t limit = fields_page_limit(request->body);
+    int64_t limit = members_page_limit(request->body);
     storage_step_range range = {.count = limit + 1, .bytes_max = REPLAY_PAGE_BYTES};
 
     const char *after = json_string_or(request->body, "after", NULL);

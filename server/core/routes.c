@@ -19,18 +19,18 @@
 #include "server/social/zones.h"
 
 // clang-format off
-#define STRING(key) {.name = (key), .kind = FIELD_STRING}
-#define OPTIONAL_STRING(key) {.name = (key), .kind = FIELD_STRING, .optional = true}
+#define STRING(key) {.name = (key), .kind = MEMBER_STRING}
+#define OPTIONAL_STRING(key) {.name = (key), .kind = MEMBER_STRING, .optional = true}
 #define INTEGER(key) \
-    {.name = (key), .kind = FIELD_INTEGER, .minimum = -JSON_INTEGER_MAX, .maximum = JSON_INTEGER_MAX}
-#define BOOLEAN(key) {.name = (key), .kind = FIELD_BOOLEAN}
-#define OPTIONAL_BOOLEAN(key) {.name = (key), .kind = FIELD_BOOLEAN, .optional = true}
-#define LIST(key, most) {.name = (key), .kind = FIELD_LIST, .maximum = (most)}
-#define CHOICE(key, names) {.name = (key), .kind = FIELD_CHOICE, .choices = (names)}
-#define LABEL(key, most) {.name = (key), .kind = FIELD_LABEL, .minimum = 1, .maximum = (most)}
+    {.name = (key), .kind = MEMBER_INTEGER, .minimum = -JSON_INTEGER_MAX, .maximum = JSON_INTEGER_MAX}
+#define BOOLEAN(key) {.name = (key), .kind = MEMBER_BOOLEAN}
+#define OPTIONAL_BOOLEAN(key) {.name = (key), .kind = MEMBER_BOOLEAN, .optional = true}
+#define LIST(key, most) {.name = (key), .kind = MEMBER_LIST, .maximum = (most)}
+#define CHOICE(key, names) {.name = (key), .kind = MEMBER_CHOICE, .choices = (names)}
+#define LABEL(key, most) {.name = (key), .kind = MEMBER_LABEL, .minimum = 1, .maximum = (most)}
 #define OPTIONAL_LABEL(key, least, most) \
-    {.name = (key), .kind = FIELD_LABEL, .optional = true, .minimum = (least), .maximum = (most)}
-#define OTHER_PLAYER {.name = "player", .kind = FIELD_OTHER_PLAYER}
+    {.name = (key), .kind = MEMBER_LABEL, .optional = true, .minimum = (least), .maximum = (most)}
+#define OTHER_PLAYER {.name = "player", .kind = MEMBER_OTHER_PLAYER}
 #define CHAT_TEXT LABEL("text", CHAT_LENGTH_MAX)
 
 // Marks a request that spends. Its sender may name the tables that the price was read from.
@@ -44,80 +44,80 @@ static void handle_ping(struct request *request) {
 // The commonest come first, since the search is in order.
 const route routes[] = {
     {"battle_action_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_action,
-     FIELDS(STRING("battle"), INTEGER("prompt"), LIST("actions", BATTLE_UNITS_MAX))},
+     MEMBERS(STRING("battle"), INTEGER("prompt"), LIST("actions", BATTLE_UNITS_MAX))},
     {"ping", ROUTE_ANYONE, handle_ping, NULL},
 
     {"login", ROUTE_ANYONE, accounts_handle_login,
-     FIELDS(INTEGER("protocol"), OPTIONAL_STRING("name"), OPTIONAL_STRING("portrait"),
-            OPTIONAL_STRING("token"), OPTIONAL_STRING("ticket"))},
+     MEMBERS(INTEGER("protocol"), OPTIONAL_STRING("name"), OPTIONAL_STRING("portrait"),
+             OPTIONAL_STRING("token"), OPTIONAL_STRING("ticket"))},
     {"logout", ROUTE_PLAYER, accounts_handle_logout, NULL},
 
     {"profile_get", ROUTE_PLAYER, profiles_handle_get, NULL},
     {"profile_set", ROUTE_PLAYER, profiles_handle_set,
-     FIELDS(OPTIONAL_LABEL("name", 1, PLAYER_NAME_LENGTH_MAX),
-            OPTIONAL_LABEL("portrait", 0, PORTRAIT_LENGTH_MAX))},
-    {"unit_unlock", ROUTE_PLAYER, profiles_handle_unlock, FIELDS(STRING("unit"), PRICED)},
+     MEMBERS(OPTIONAL_LABEL("name", 1, PLAYER_NAME_LENGTH_MAX),
+             OPTIONAL_LABEL("portrait", 0, PORTRAIT_LENGTH_MAX))},
+    {"unit_unlock", ROUTE_PLAYER, profiles_handle_unlock, MEMBERS(STRING("unit"), PRICED)},
     {"lineup_set", ROUTE_PLAYER_AT_PEACE, profiles_handle_lineup,
-     FIELDS(LIST("units", BATTLE_UNITS_MAX))},
+     MEMBERS(LIST("units", BATTLE_UNITS_MAX))},
     {"skill_upgrade", ROUTE_PLAYER_AT_PEACE, profiles_handle_upgrade,
-     FIELDS(STRING("unit"), STRING("skill"), PRICED)},
+     MEMBERS(STRING("unit"), STRING("skill"), PRICED)},
     {"gear_equip", ROUTE_PLAYER_AT_PEACE, profiles_handle_equip,
-     FIELDS(STRING("unit"), OPTIONAL_STRING("item"), OPTIONAL_STRING("slot"))},
+     MEMBERS(STRING("unit"), OPTIONAL_STRING("item"), OPTIONAL_STRING("slot"))},
 
-    {"party_invite_send", ROUTE_LEADER_OR_ALONE, parties_handle_invite, FIELDS(OTHER_PLAYER)},
-    {"party_accept_send", ROUTE_PLAYER, parties_handle_accept, FIELDS(OTHER_PLAYER)},
-    {"party_decline_send", ROUTE_PLAYER, parties_handle_decline, FIELDS(OTHER_PLAYER)},
-    {"party_join_send", ROUTE_PLAYER, parties_handle_join, FIELDS(OTHER_PLAYER)},
+    {"party_invite_send", ROUTE_LEADER_OR_ALONE, parties_handle_invite, MEMBERS(OTHER_PLAYER)},
+    {"party_accept_send", ROUTE_PLAYER, parties_handle_accept, MEMBERS(OTHER_PLAYER)},
+    {"party_decline_send", ROUTE_PLAYER, parties_handle_decline, MEMBERS(OTHER_PLAYER)},
+    {"party_join_send", ROUTE_PLAYER, parties_handle_join, MEMBERS(OTHER_PLAYER)},
     {"party_add_bot", ROUTE_LEADER_OR_ALONE, parties_handle_add_bot,
-     FIELDS(OPTIONAL_STRING("companion"))},
+     MEMBERS(OPTIONAL_STRING("companion"))},
     {"party_leave", ROUTE_MEMBER, parties_handle_leave, NULL},
-    {"party_kick", ROUTE_LEADER, parties_handle_kick, FIELDS(OTHER_PLAYER)},
-    {"party_promote", ROUTE_LEADER, parties_handle_promote, FIELDS(OTHER_PLAYER)},
+    {"party_kick", ROUTE_LEADER, parties_handle_kick, MEMBERS(OTHER_PLAYER)},
+    {"party_promote", ROUTE_LEADER, parties_handle_promote, MEMBERS(OTHER_PLAYER)},
     {"party_disband", ROUTE_LEADER, parties_handle_disband, NULL},
-    {"party_chat", ROUTE_MEMBER, chat_handle_party, FIELDS(CHAT_TEXT)},
+    {"party_chat", ROUTE_MEMBER, chat_handle_party, MEMBERS(CHAT_TEXT)},
 
     {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
-     FIELDS(OPTIONAL_STRING("after"), FIELD_LIMIT)},
+     MEMBERS(OPTIONAL_STRING("after"), MEMBER_LIMIT)},
     {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, NULL},
     {"battle_start_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, battles_handle_start,
-     FIELDS(STRING("stage"), PRICED)},
+     MEMBERS(STRING("stage"), PRICED)},
     {"battle_queue_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_queue,
-     FIELDS(STRING("battle"), INTEGER("unit"), STRING("skill"))},
-    {"battle_auto", ROUTE_FIGHTER | ROUTE_TURN, battles_handle_auto, FIELDS(BOOLEAN("on"))},
+     MEMBERS(STRING("battle"), INTEGER("unit"), STRING("skill"))},
+    {"battle_auto", ROUTE_FIGHTER | ROUTE_TURN, battles_handle_auto, MEMBERS(BOOLEAN("on"))},
     {"battle_leave", ROUTE_FIGHTER | ROUTE_TURN, battles_handle_leave, NULL},
     {"battle_get", ROUTE_FIGHTER, battles_handle_get, NULL},
-    {"battle_ack", ROUTE_PLAYER, battles_handle_ack, FIELDS(STRING("battle"))},
-    {"battle_history", ROUTE_PLAYER, history_handle_list, FIELDS(FIELD_AFTER, FIELD_LIMIT)},
+    {"battle_ack", ROUTE_PLAYER, battles_handle_ack, MEMBERS(STRING("battle"))},
+    {"battle_history", ROUTE_PLAYER, history_handle_list, MEMBERS(MEMBER_AFTER, MEMBER_LIMIT)},
     {"replay_get", ROUTE_PLAYER, history_handle_replay,
-     FIELDS(STRING("battle"), FIELD_AFTER, FIELD_LIMIT)},
+     MEMBERS(STRING("battle"), MEMBER_AFTER, MEMBER_LIMIT)},
 
-    {"zone_enter", ROUTE_PLAYER, zones_handle_enter, FIELDS(LABEL("zone", ZONE_NAME_LENGTH_MAX))},
+    {"zone_enter", ROUTE_PLAYER, zones_handle_enter, MEMBERS(LABEL("zone", ZONE_NAME_LENGTH_MAX))},
     {"zone_leave", ROUTE_PLAYER, zones_handle_leave, NULL},
     {"player_list", ROUTE_PLAYER, player_list_handle,
-     FIELDS(CHOICE("scope", player_list_scopes),
-            OPTIONAL_LABEL("search", 1, PLAYER_NAME_LENGTH_MAX), FIELD_AFTER, FIELD_LIMIT)},
-    {"friend_add", ROUTE_PLAYER, friends_handle_add, FIELDS(OTHER_PLAYER)},
-    {"friend_remove", ROUTE_PLAYER, friends_handle_remove, FIELDS(OTHER_PLAYER)},
-    {"player_block", ROUTE_PLAYER, friends_handle_block, FIELDS(OTHER_PLAYER, BOOLEAN("on"))},
+     MEMBERS(CHOICE("scope", player_list_scopes),
+             OPTIONAL_LABEL("search", 1, PLAYER_NAME_LENGTH_MAX), MEMBER_AFTER, MEMBER_LIMIT)},
+    {"friend_add", ROUTE_PLAYER, friends_handle_add, MEMBERS(OTHER_PLAYER)},
+    {"friend_remove", ROUTE_PLAYER, friends_handle_remove, MEMBERS(OTHER_PLAYER)},
+    {"player_block", ROUTE_PLAYER, friends_handle_block, MEMBERS(OTHER_PLAYER, BOOLEAN("on"))},
     {"chat_send", ROUTE_PLAYER, chat_handle_send,
-     FIELDS(CHOICE("channel", chat_channels), CHAT_TEXT)},
+     MEMBERS(CHOICE("channel", chat_channels), CHAT_TEXT)},
     {"chat_listen", ROUTE_PLAYER, chat_handle_listen,
-     FIELDS(CHOICE("channel", chat_optional_channels), BOOLEAN("on"))},
+     MEMBERS(CHOICE("channel", chat_optional_channels), BOOLEAN("on"))},
 
     {"queue_list", ROUTE_PLAYER, queues_handle_list, NULL},
     {"match_join", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, queues_handle_join,
-     FIELDS(STRING("queue"), PRICED)},
+     MEMBERS(STRING("queue"), PRICED)},
     {"match_leave", ROUTE_PLAYER, queues_handle_leave, NULL},
     {"challenge_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, challenges_handle_send,
-     FIELDS(OTHER_PLAYER, OPTIONAL_STRING("stage"), PRICED)},
+     MEMBERS(OTHER_PLAYER, OPTIONAL_STRING("stage"), PRICED)},
     {"challenge_accept_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, challenges_handle_accept,
-     FIELDS(OTHER_PLAYER, PRICED)},
-    {"challenge_decline_send", ROUTE_PLAYER, challenges_handle_decline, FIELDS(OTHER_PLAYER)},
+     MEMBERS(OTHER_PLAYER, PRICED)},
+    {"challenge_decline_send", ROUTE_PLAYER, challenges_handle_decline, MEMBERS(OTHER_PLAYER)},
     {"battle_surrender", ROUTE_FIGHTER | ROUTE_TURN, surrender_handle,
-     FIELDS(OPTIONAL_BOOLEAN("on"))},
-    {"battle_watch", ROUTE_PLAYER_AT_PEACE, spectators_handle_watch, FIELDS(STRING("battle"))},
+     MEMBERS(OPTIONAL_BOOLEAN("on"))},
+    {"battle_watch", ROUTE_PLAYER_AT_PEACE, spectators_handle_watch, MEMBERS(STRING("battle"))},
     {"battle_unwatch", ROUTE_PLAYER, spectators_handle_unwatch, NULL},
-    {"spectators_allow", ROUTE_PLAYER, spectators_handle_allow, FIELDS(OPTIONAL_BOOLEAN("on"))},
+    {"spectators_allow", ROUTE_PLAYER, spectators_handle_allow, MEMBERS(OPTIONAL_BOOLEAN("on"))},
 
     {0},
 };
@@ -178,7 +178,7 @@ static bool check_role(const struct request *request, route_sender needed, refus
 }
 
 static bool is_priced(const route *found) {
-    for (const field *next = found->fields; next != NULL && next->name != NULL; next++) {
+    for (const member_rule *next = found->members; next != NULL && next->name != NULL; next++) {
         if (text_equal(next->name, "content")) {
             return true;
         }
@@ -202,7 +202,7 @@ void routes_dispatch(struct request *request) {
     refusal refused;
     refused.code = CODE_BAD_REQUEST;
     const char *sender = request->player != NULL ? request->player->id : NULL;
-    if (!fields_check(found->fields, request->body, sender, &refused.why) ||
+    if (!members_check(found->members, request->body, sender, &refused.why) ||
         !check_role(request, needed, &refused)) {
         reply_failure(request, refused.code, &refused.why);
         return;

@@ -1,7 +1,7 @@
 // The table of every request: its fields, what its sender must be, and its handler.
 #pragma once
 
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/core/requests.h"
 
 // Each implies a login, except the first.
@@ -26,7 +26,7 @@ typedef struct route {
     const char *type;
     unsigned traits;
     request_handler *handle;
-    const field *fields;
+    const member_rule *members;
 } route;
 
 // Ends with a zeroed entry.

@@ -4,7 +4,7 @@
 #include <openssl/sha.h>
 #include <stdlib.h>
 
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/cluster/homes.h"
 #include "server/core/rate.h"
 #include "server/core/sessions.h"
@@ -27,9 +27,9 @@ struct accounts {
     ticket_keys ticket_keys;
 };
 
-static const field guest_fields[] = {
-    {.name = "name", .kind = FIELD_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX},
-    {.name = "portrait", .kind = FIELD_LABEL, .optional = true, .maximum = PORTRAIT_LENGTH_MAX},
+static const member_rule guest_fields[] = {
+    {.name = "name", .kind = MEMBER_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX},
+    {.name = "portrait", .kind = MEMBER_LABEL, .optional = true, .maximum = PORTRAIT_LENGTH_MAX},
     {0},
 };
 
@@ -119,7 +119,7 @@ static void admit_with_new_token(const struct request *request, struct player *p
 static void log_in_guest(struct request *request) {
     struct core *core = request->core;
     failure why;
-    if (!fields_check(guest_fields, request->body, NULL, &why)) {
+    if (!members_check(guest_fields, request->body, NULL, &why)) {
         reply_failure(request, CODE_BAD_REQUEST, &why);
         return;
     }
@@ -168,9 +168,9 @@ static void log_in_with_token(struct request *request) {
 }
 
 static bool check_claims(const cJSON *claims, failure *why) {
-    static const field subject[] = {{.name = "sub", .kind = FIELD_PLAYER}, {0}};
+    static const member_rule subject[] = {{.name = "sub", .kind = MEMBER_PLAYER}, {0}};
 
-    return (fields_check(subject, claims, NULL, why) &&
+    return (members_check(subject, claims, NULL, why) &&
             identity_check_new_id(json_string_or(claims, "sub", ""), "sub", why) &&
             identity_check(claims, why)) ||
            failure_set(why, "The ticket's \"%s\" is not usable. %s", why->field, why->message);

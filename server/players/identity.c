@@ -4,17 +4,17 @@
 #include "base/text.h"
 #include "server/players/accounts.h"
 
-static const field identity_fields[] = {
-    {"name", FIELD_LABEL, .optional = true, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX},
-    {"level", FIELD_INTEGER, .optional = true, .minimum = 1, .maximum = IDENTITY_LEVEL_MAX},
-    {"portrait", FIELD_LABEL, .optional = true, .maximum = PORTRAIT_LENGTH_MAX},
+static const member_rule identity_rules[] = {
+    {"name", MEMBER_LABEL, .optional = true, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX},
+    {"level", MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = IDENTITY_LEVEL_MAX},
+    {"portrait", MEMBER_LABEL, .optional = true, .maximum = PORTRAIT_LENGTH_MAX},
     {0},
 };
 
 static const char *const reserved_prefixes[] = {ACCOUNTS_GUEST_PREFIX, "bot:"};
 
 bool identity_check(const cJSON *object, failure *why) {
-    return fields_check(identity_fields, object, NULL, why);
+    return members_check(identity_rules, object, NULL, why);
 }
 
 bool identity_check_new_id(const char *id, const char *key, failure *why) {
@@ -46,7 +46,7 @@ struct player *identity_draft(struct core *core, const char *id, const cJSON *ob
 }
 
 void identity_write(buffer *out, const cJSON *object) {
-    for (const field *next = identity_fields; next->name != NULL; next++) {
+    for (const member_rule *next = identity_rules; next->name != NULL; next++) {
         const cJSON *value = json_member(object, next->name);
         if (cJSON_IsString(value)) {
             json_string(out, next->name, value->valuestring);

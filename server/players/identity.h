@@ -2,7 +2,7 @@
 // them.
 #pragma once
 
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/players/players.h"
 
 enum {

@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 
 #define AUDIENCE "turnstone"
 

@@ -4,7 +4,7 @@
 #include <utlist.h>
 
 #include "base/text.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/core/sessions.h"
 #include "server/social/zones.h"
 

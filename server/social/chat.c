@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/players/sanctions.h"
 #include "server/social/approaches.h"
 #include "server/social/broadcast.h"
@@ -31,7 +31,8 @@ const char *const chat_optional_channels[] = {
 static const char *const luggage_keys[] = {
     [OPTIONAL_WORLD] = "left_world", [OPTIONAL_RECRUIT] = "left_recruit"};
 
-static const field *const private_fields = FIELDS({.name = "player", .kind = FIELD_OTHER_PLAYER});
+static const member_rule *const private_fields =
+    MEMBERS({.name = "player", .kind = MEMBER_OTHER_PLAYER});
 
 // Those who have left the channel; NULL if it is not one that can be left.
 static room *absent_from(const struct core *core, const char *channel) {
@@ -213,7 +214,7 @@ void chat_handle_send(struct request *request) {
     failure why = {0};
     if (!text_equal(kind_of(request), "private")) {
         say_in_public(request, NULL);
-    } else if (fields_check(private_fields, request->body, request->player->id, &why)) {
+    } else if (members_check(private_fields, request->body, request->player->id, &why)) {
         whisper(request, NULL);
     } else {
         reply_failure(request, CODE_BAD_REQUEST, &why);

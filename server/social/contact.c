@@ -1,7 +1,7 @@
 #include "server/social/contact.h"
 
 #include "base/text.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/cluster/homes.h"
 #include "server/core/intake.h"
 #include "server/core/packs.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/social/contact.h"
 #include "server/social/parties.h"
 #include "server/social/zones.h"
@@ -114,7 +114,7 @@ static void list_zone(struct request *request, storage_page page) {
 void player_list_handle(struct request *request) {
     char *search = text_fold(json_string_or(request->body, "search", ""));
     storage_page page = {json_string_or(request->body, "after", ""), search,
-                         fields_page_limit(request->body)};
+                         members_page_limit(request->body)};
     int scope = scope_of(request);
 
     if (scope == SCOPE_ZONE) {

@@ -12,8 +12,8 @@ const FIELD_MACROS = {
   OTHER_PLAYER: 'STRING("player"',
   CHAT_TEXT: 'STRING("text"',
   PRICED: 'OPTIONAL_STRING("content"',
-  FIELD_AFTER: 'OPTIONAL_STRING("after"',
-  FIELD_LIMIT: 'OPTIONAL_INTEGER("limit"',
+  MEMBER_AFTER: 'OPTIONAL_STRING("after"',
+  MEMBER_LIMIT: 'OPTIONAL_INTEGER("limit"',
 };
 
 // Handlers read these themselves, since whether they are needed depends on another field.

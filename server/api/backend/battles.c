@@ -1,7 +1,7 @@
 // Reading, listing and aborting battles. What is told of them comes from storage.
 #include "server/battles/battles.h"
 #include "base/text.h"
-#include "protocol/fields.h"
+#include "protocol/members.h"
 #include "server/api/backend/backend.h"
 #include "storage/operations/results.h"
 
@@ -112,7 +112,7 @@ static void on_summaries_read(struct call *call, const void *result) {
 void backend_handle_battles(struct call *call) {
     bool live = text_equal(json_string_or(call->query, "status", STATUS_LIVE), STATUS_LIVE);
     storage_summaries_load(core_batch(call->core), live, json_string_or(call->query, "after", ""),
-                           fields_page_limit(call->query), call_await(call, on_summaries_read));
+                           members_page_limit(call->query), call_await(call, on_summaries_read));
 }
 
 static void on_aborted_read(struct call *call, const void *result) {

@@ -21,18 +21,18 @@ static const char *const player_members[] = {"id",    "side",  "name",     "leve
                                              "units", "items", "stand_in", NULL};
 static const char *const companion_members[] = {"companion", "side", "level", NULL};
 
-static const field order_fields[] = {
-    {"stage", FIELD_STRING, .optional = true},
-    {"players", FIELD_LIST, .maximum = BATTLE_SEATS_MAX},
-    {"watchable", FIELD_BOOLEAN, .optional = true},
-    {"charge_entry", FIELD_BOOLEAN, .optional = true},
+static const member_rule order_rules[] = {
+    {"stage", MEMBER_STRING, .optional = true},
+    {"players", MEMBER_LIST, .maximum = BATTLE_SEATS_MAX},
+    {"watchable", MEMBER_BOOLEAN, .optional = true},
+    {"charge_entry", MEMBER_BOOLEAN, .optional = true},
     {0},
 };
 
-static const field seat_fields[] = {
-    {"side", FIELD_INTEGER, .optional = true, .maximum = BATTLE_SIDES - 1},
-    {"companion", FIELD_STRING, .optional = true},
-    {"stand_in", FIELD_BOOLEAN, .optional = true},
+static const member_rule seat_rules[] = {
+    {"side", MEMBER_INTEGER, .optional = true, .maximum = BATTLE_SIDES - 1},
+    {"companion", MEMBER_STRING, .optional = true},
+    {"stand_in", MEMBER_BOOLEAN, .optional = true},
     {0},
 };
 
@@ -49,9 +49,9 @@ static bool read_companion(const battle_pack *pack, const cJSON *entry, battle_e
 }
 
 static bool read_id(order *wanted, size_t index, failure *why) {
-    static const field id_field[] = {{.name = "id", .kind = FIELD_PLAYER}, {0}};
+    static const member_rule id_field[] = {{.name = "id", .kind = MEMBER_PLAYER}, {0}};
     order_seat *seat = &wanted->seats[index];
-    if (!fields_check(id_field, seat->entry, NULL, why)) {
+    if (!members_check(id_field, seat->entry, NULL, why)) {
         return false;
     }
 
@@ -100,7 +100,7 @@ static bool read_seat(const battle_pack *pack, order *wanted, size_t index, aren
     const cJSON *entry = wanted->seats[index].entry;
     bool companion = json_member(entry, "companion") != NULL;
     if (!reading_check_members(entry, companion ? companion_members : player_members, why) ||
-        !fields_check(seat_fields, entry, NULL, why) || !identity_check(entry, why)) {
+        !members_check(seat_rules, entry, NULL, why) || !identity_check(entry, why)) {
         return false;
     }
 
@@ -266,7 +266,7 @@ bool order_read(const battle_pack *pack, const cJSON *body, bool headless, arena
     plan->free_entry = !json_boolean_or(body, "charge_entry", false);
 
     return reading_check_members(body, order_members, why) &&
-           fields_check(order_fields, body, NULL, why) &&
+           members_check(order_rules, body, NULL, why) &&
            read_seats(pack, body, pool, wanted, why) &&
            (json_member(body, "enemies") == NULL ||
             reading_builds(pack, body, "enemies", BATTLE_UNITS_MAX, pool, &plan->enemies, why)) &&

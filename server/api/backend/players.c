@@ -115,15 +115,15 @@ void backend_handle_set_roster(struct call *call) {
 
 static bool read_grant(struct call *call, battle_amounts *amounts, failure *why) {
     static const char *const members[] = {WALLET_GOLD, WALLET_EXP, "items", NULL};
-    static const field currencies[] = {
-        {WALLET_GOLD, FIELD_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
-        {WALLET_EXP, FIELD_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
+    static const member_rule currencies[] = {
+        {WALLET_GOLD, MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
+        {WALLET_EXP, MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
         {0},
     };
 
     battle_amounts items = {0};
     if (!reading_check_members(call->body, members, why) ||
-        !fields_check(currencies, call->body, NULL, why) ||
+        !members_check(currencies, call->body, NULL, why) ||
         (json_member(call->body, "items") != NULL &&
          !reading_items(packs_current(call->core), call->body, GRANT_ITEMS_MAX, &call->pool, &items,
                         why))) {

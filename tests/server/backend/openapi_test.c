@@ -30,7 +30,7 @@ static const cJSON *follow(const cJSON *parameter) {
 }
 
 static void check_query(const admin_route *route, const cJSON *operation) {
-    const field *declared = route->query;
+    const member_rule *declared = route->query;
     const cJSON *entry = NULL;
     cJSON_ArrayForEach (entry, json_member(operation, "parameters")) {
         if (text_equal(json_string_or(follow(entry), "in", ""), "query")) {

@@ -1,4 +1,4 @@
-#include "protocol/fields.h"
+#include "protocol/members.h"
 
 #include <inttypes.h>
 
@@ -12,7 +12,7 @@ bool player_id_is_valid(const char *id) {
     return id[length] == '\0' && length >= 1 && length <= PLAYER_ID_LENGTH_MAX;
 }
 
-static bool check_length(const field *declared, const char *text, failure *why) {
+static bool check_length(const member_rule *declared, const char *text, failure *why) {
     int64_t length = (int64_t)text_length(text);
     return (length >= declared->minimum && length <= declared->maximum) ||
            failure_set_field(why, declared->name,
@@ -28,20 +28,21 @@ static bool check_label(const char *name, const char *text, failure *why) {
            failure_set_field(why, name, "\"%s\" must have a visible character.", name);
 }
 
-static bool check_player(const field *declared, const char *id, const char *sender, failure *why) {
+static bool check_player(const member_rule *declared, const char *id, const char *sender,
+                         failure *why) {
     const char *name = declared->name;
     if (!player_id_is_valid(id)) {
         return failure_set_field(
             why, name, "\"%s\" must be a player's id: 1 to %d printable ASCII characters.", name,
             PLAYER_ID_LENGTH_MAX);
     }
-    if (declared->kind == FIELD_OTHER_PLAYER && sender != NULL && text_equal(id, sender)) {
+    if (declared->kind == MEMBER_OTHER_PLAYER && sender != NULL && text_equal(id, sender)) {
         return failure_set_field(why, name, "\"%s\" must be someone other than yourself.", name);
     }
     return true;
 }
 
-static bool check_choice(const field *declared, const char *text, failure *why) {
+static bool check_choice(const member_rule *declared, const char *text, failure *why) {
     for (const char *const *choice = declared->choices; *choice != NULL; choice++) {
         if (text_equal(text, *choice)) {
             return true;
@@ -58,7 +59,7 @@ static bool check_choice(const field *declared, const char *text, failure *why) 
     return false;
 }
 
-static bool check_field(const field *declared, const cJSON *body, const char *sender,
+static bool check_field(const member_rule *declared, const cJSON *body, const char *sender,
                         failure *why) {
     const char *name = declared->name;
     const char *text = NULL;
@@ -67,37 +68,38 @@ static bool check_field(const field *declared, const cJSON *body, const char *se
     bool boolean = false;
 
     switch (declared->kind) {
-    case FIELD_STRING:
+    case MEMBER_STRING:
         return json_get_string(body, name, &text, why);
-    case FIELD_LABEL:
+    case MEMBER_LABEL:
         return json_get_string(body, name, &text, why) && check_length(declared, text, why) &&
                check_label(name, text, why);
-    case FIELD_PLAYER:
-    case FIELD_OTHER_PLAYER:
+    case MEMBER_PLAYER:
+    case MEMBER_OTHER_PLAYER:
         return json_get_string(body, name, &text, why) && check_player(declared, text, sender, why);
-    case FIELD_CHOICE:
+    case MEMBER_CHOICE:
         return json_get_string(body, name, &text, why) && check_choice(declared, text, why);
-    case FIELD_INTEGER:
+    case MEMBER_INTEGER:
         return json_get_integer(body, name, declared->minimum, declared->maximum, &integer, why);
-    case FIELD_BOOLEAN:
+    case MEMBER_BOOLEAN:
         return json_get_boolean(body, name, &boolean, why);
-    case FIELD_LIST:
+    case MEMBER_LIST:
         return json_get_list(body, name, (size_t)declared->maximum, &list, why);
     }
     return false;
 }
 
-bool fields_check(const field *fields, const cJSON *body, const char *sender, failure *why) {
-    for (; fields != NULL && fields->name != NULL; fields++) {
-        bool left_out = fields->optional && json_member(body, fields->name) == NULL;
-        if (!left_out && !check_field(fields, body, sender, why)) {
+bool members_check(const member_rule *members, const cJSON *body, const char *sender,
+                   failure *why) {
+    for (; members != NULL && members->name != NULL; members++) {
+        bool left_out = members->optional && json_member(body, members->name) == NULL;
+        if (!left_out && !check_field(members, body, sender, why)) {
             return false;
         }
     }
     return true;
 }
 
-int64_t fields_page_limit(const cJSON *body) {
+int64_t members_page_limit(const cJSON *body) {
     int64_t limit = json_integer_or(body, "limit", PAGE_LIMIT_DEFAULT);
     return limit < PAGE_LIMIT_MAX ? limit : PAGE_LIMIT_MAX;
 }
