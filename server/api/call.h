@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "server/api/admin.h"
 #include "server/api/secrets.h"
-#include "server/cluster/post.h"
+#include "server/cluster/mail.h"
 #include "server/core/timers.h"
 
 struct call;
@@ -33,7 +33,7 @@ struct call {
 
     // The rest is for call.c and admin.c.
     net_exchange exchange;
-    post_return asker; // In place of the exchange, if another node has passed it on.
+    return_address asker; // In place of the exchange, if another node has passed it on.
     int64_t hops;
     struct relay *relay;
     char *caller;

@@ -6,7 +6,7 @@
 #include "server/api/backend/idempotency.h"
 #include "server/api/routes.h"
 #include "server/battles/battles.h"
-#include "server/cluster/homes.h"
+#include "server/cluster/directory.h"
 
 // A key is claimed like a player, under an id that none can have, so one node at a time uses it.
 #define KEY_PREFIX "\t"
@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct need {
-    homes_search search;
+    directory_search search;
     const char *id;
     struct player *claimed; // Held and pinned until the call has been answered.
 } need;
@@ -29,7 +29,7 @@ struct relay {
     size_t met;
 };
 
-static void add_need(struct relay *plan, homes_search search, const char *id) {
+static void add_need(struct relay *plan, directory_search search, const char *id) {
     if (plan->count < NEEDS_MAX) {
         plan->needs[plan->count++] = (need){.search = search, .id = id};
     }
@@ -46,7 +46,7 @@ static void list_players(const struct call *call, struct relay *plan) {
         const cJSON *entry = cJSON_GetArrayItem(players, i);
         const char *id = json_string_or(entry, "id", "");
         if (player_id_is_valid(id) && !json_boolean_or(entry, "stand_in", false)) {
-            add_need(plan, HOMES_FETCH, id);
+            add_need(plan, DIRECTORY_FETCH, id);
         }
     }
     qsort(plan->needs, plan->count, sizeof(need), compare_needs);
@@ -55,9 +55,9 @@ static void list_players(const struct call *call, struct relay *plan) {
 static struct relay *list_needs(struct call *call) {
     struct relay *plan = arena_new(&call->pool, 1, sizeof *plan);
     if (json_member(call->path, "battle") != NULL) {
-        add_need(plan, HOMES_FIND_BATTLE, call_parameter(call, "battle"));
+        add_need(plan, DIRECTORY_FIND_BATTLE, call_parameter(call, "battle"));
     } else if (json_member(call->path, "player") != NULL) {
-        add_need(plan, HOMES_FETCH, call_parameter(call, "player"));
+        add_need(plan, DIRECTORY_FETCH, call_parameter(call, "player"));
     } else if (call->route->gathers_players) {
         list_players(call, plan);
     }
@@ -66,12 +66,12 @@ static struct relay *list_needs(struct call *call) {
     if (key != NULL && idempotency_is_valid(key)) {
         buffer id = {0};
         buffer_format(&id, KEY_PREFIX "%s", key);
-        add_need(plan, HOMES_FETCH, arena_string(&call->pool, buffer_text(&id)));
+        add_need(plan, DIRECTORY_FETCH, arena_string(&call->pool, buffer_text(&id)));
         buffer_free(&id);
     }
 
-    if (plan->needs[0].search == HOMES_FETCH) {
-        plan->needs[0].search = HOMES_CLAIM;
+    if (plan->needs[0].search == DIRECTORY_FETCH) {
+        plan->needs[0].search = DIRECTORY_CLAIM;
     }
     return plan;
 }
@@ -101,7 +101,7 @@ static void write_tree(buffer *out, const char *key, const cJSON *tree) {
 }
 
 static void pass_on(struct call *call, int64_t node) {
-    buffer *out = post_begin(call->core, LETTER_CALL);
+    buffer *out = mail_begin(call->core, LETTER_CALL);
     json_string(out, "method", call->route->method);
     json_string(out, "pattern", call->route->pattern);
     json_string(out, "caller", call->caller);
@@ -113,7 +113,7 @@ static void pass_on(struct call *call, int64_t node) {
         json_string(out, "key",
                     idempotency_is_valid(call->idempotency_key) ? call->idempotency_key : "");
     }
-    post_ask(call->core, node, (cluster_waiter){.done = on_answered, .context = call});
+    mail_ask(call->core, node, (cluster_waiter){.done = on_answered, .context = call});
 }
 
 static void meet_next_need(struct call *call);
@@ -121,7 +121,7 @@ static void meet_next_need(struct call *call);
 // A later player who could not be fetched is fighting, which the handler reports.
 static void on_sought(struct core *core, const cluster_waiter *waiter, const void *result) {
     struct call *call = waiter->context;
-    const homes_found *found = result;
+    const directory_found *found = result;
     bool belongs_elsewhere = found != NULL && found->elsewhere != NULL && call->relay->met == 0;
 
     if (found == NULL || (belongs_elsewhere && call->hops >= HOPS_MAX)) {
@@ -146,8 +146,8 @@ static void meet_next_need(struct call *call) {
     if (plan->met == plan->count) {
         call->route->handle(call);
     } else {
-        homes_seek(call->core, plan->needs[plan->met].search, plan->needs[plan->met].id,
-                   (cluster_waiter){.done = on_sought, .context = call});
+        directory_seek(call->core, plan->needs[plan->met].search, plan->needs[plan->met].id,
+                       (cluster_waiter){.done = on_sought, .context = call});
     }
 }
 
@@ -171,10 +171,10 @@ void relay_release(struct call *call) {
 }
 
 void relay_answer(const struct call *call) {
-    buffer *out = post_begin(call->core, LETTER_ANSWER);
+    buffer *out = mail_begin(call->core, LETTER_ANSWER);
     json_integer(out, "status", call->http_code);
     json_slice(out, "reply", buffer_slice(&call->reply));
-    post_answer(call->core, call->asker);
+    mail_answer(call->core, call->asker);
 }
 
 static const admin_route *find_route(const cJSON *body) {
@@ -193,8 +193,8 @@ static void on_letter(void *context, const letter *received) {
     const cJSON *body = received->body;
     const admin_route *route = find_route(body);
     if (route == NULL) {
-        post_begin(owner->core, LETTER_ANSWER);
-        post_answer(owner->core, received->from);
+        mail_begin(owner->core, LETTER_ANSWER);
+        mail_answer(owner->core, received->from);
         return;
     }
 
@@ -211,5 +211,5 @@ static void on_letter(void *context, const letter *received) {
 }
 
 void relay_listen(admin *owner) {
-    post_take_calls(owner->core, on_letter, owner);
+    mail_take_calls(owner->core, on_letter, owner);
 }

@@ -98,10 +98,10 @@ static void resume(struct core *core, struct battle_host *host) {
     }
 }
 
-void recovery_adopt(struct core *core, const storage_parcel *parcel) {
-    load(core, &parcel->battles);
-    for (size_t i = 0; i < parcel->battles.battle_count; i++) {
-        resume(core, battles_find(core, parcel->battles.battles[i].id));
+void recovery_adopt(struct core *core, const storage_transfer *transfer) {
+    load(core, &transfer->battles);
+    for (size_t i = 0; i < transfer->battles.battle_count; i++) {
+        resume(core, battles_find(core, transfer->battles.battles[i].id));
     }
 }
 

@@ -5,9 +5,9 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "server/cluster/homes.h"
-#include "server/cluster/post.h"
-#include "server/cluster/travel.h"
+#include "server/cluster/directory.h"
+#include "server/cluster/mail.h"
+#include "server/cluster/transfers.h"
 #include "server/core/intake.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
@@ -125,17 +125,17 @@ static uint64_t affinity(const char *name, int64_t node) {
     return hash ^ hash >> 31;
 }
 
-int64_t cluster_keeper(const struct core *core, const char *name) {
-    int64_t keeper = core->settings.node;
+int64_t cluster_coordinator(const struct core *core, const char *name) {
+    int64_t coordinator = core->settings.node;
     uint64_t best = 0;
     for (size_t i = 0; core->cluster != NULL && i < core->cluster->peer_count; i++) {
         const storage_peer *peer = &core->cluster->peers[i];
         if (peer->open && is_answering(core->cluster, peer) && affinity(name, peer->node) >= best) {
             best = affinity(name, peer->node);
-            keeper = peer->node;
+            coordinator = peer->node;
         }
     }
-    return keeper;
+    return coordinator;
 }
 
 static bool takes_players(const struct cluster *cluster, const storage_peer *peer) {
@@ -156,7 +156,8 @@ const storage_peer *cluster_any_peer(struct core *core) {
 }
 
 // Of the nodes that may adopt this one, the open one with the fewest players; or NULL.
-static const storage_peer *find_heir(const struct cluster *cluster, const storage_peer *leaving) {
+static const storage_peer *find_successor(const struct cluster *cluster,
+                                          const storage_peer *leaving) {
     const storage_peer *idlest = NULL;
     for (size_t i = 0; i < cluster->peer_count; i++) {
         const storage_peer *peer = &cluster->peers[i];
@@ -178,31 +179,31 @@ static bool should_adopt(const struct core *core, const storage_peer *peer) {
         return false;
     }
 
-    const storage_peer *heir = find_row(cluster, peer->heir);
-    if (heir == NULL || !is_answering(cluster, heir)) {
-        heir = find_heir(cluster, peer);
+    const storage_peer *successor = find_row(cluster, peer->successor);
+    if (successor == NULL || !is_answering(cluster, successor)) {
+        successor = find_successor(cluster, peer);
     }
-    return heir == NULL || heir->node == cluster->self.node;
+    return successor == NULL || successor->node == cluster->self.node;
 }
 
 static void on_adopted(void *context, const void *result) {
     const adoption *taken = context;
-    const storage_parcel *parcel = result;
-    if (parcel != NULL) {
+    const storage_transfer *transfer = result;
+    if (transfer != NULL) {
         log_info("adopted node %" PRId64 ": %zu players, %zu parties, %zu battles", taken->node,
-                 parcel->account_count, parcel->parties.count, parcel->battles.battle_count);
+                 transfer->account_count, transfer->parties.count, transfer->battles.battle_count);
         taken->core->counters.adoptions++;
-        travel_unpack(taken->core, parcel, taken->stamp, taken->announced);
+        transfers_take_in(taken->core, transfer, taken->stamp, taken->announced);
     }
 }
 
 static void adopt(struct core *core, const storage_peer *peer) {
-    char parcel[CORE_ID_SIZE];
-    core_new_id(core, parcel);
+    char transfer[CORE_ID_SIZE];
+    core_new_id(core, transfer);
 
     adoption *taken = storage_batch_scratch(core_batch(core), sizeof *taken);
-    *taken = (adoption){core, peer->node, homes_new_stamp(core), peer->heir != 0};
-    storage_node_adopt(core_batch(core), peer->node, parcel, taken->stamp,
+    *taken = (adoption){core, peer->node, directory_new_stamp(core), peer->successor != 0};
+    storage_node_adopt(core_batch(core), peer->node, transfer, taken->stamp,
                        (storage_callback){on_adopted, taken});
 }
 
@@ -253,7 +254,7 @@ static void on_surveyed(void *context, const void *result) {
             adopt(core, &cluster->peers[i]);
         }
     }
-    post_review_questions(core);
+    mail_review_questions(core);
     if (core->ready && core->platform.follow_tables != NULL) {
         follow_tables(core, asked, found->tables);
     }
@@ -269,8 +270,8 @@ static void survey(struct core *core, timer *fired) {
     struct cluster *cluster = core->cluster;
     bool open = core->ready && !core->draining && !cluster->leaving;
     if (open != cluster->self.open) {
-        post_begin(core, LETTER_NODES);
-        post_send_to_all(core);
+        mail_begin(core, LETTER_NODES);
+        mail_send_to_all(core);
     }
 
     cluster->surveying = true;
@@ -290,7 +291,7 @@ static void survey_now(struct core *core) {
     survey(core, NULL);
 }
 
-void cluster_look_for_heir(struct core *core) {
+void cluster_look_for_successor(struct core *core) {
     core->cluster->leaving = true;
     survey_now(core);
 }
@@ -325,27 +326,27 @@ static void start_cluster(struct core *core) {
     }
 }
 
-// With no heir, the players hear `shutdown`, and whichever node starts next adopts them.
+// With no successor, the players hear `shutdown`, and whichever node starts next adopts them.
 static void stop_cluster(struct core *core) {
     if (core->cluster == NULL) {
         return;
     }
 
-    const storage_peer *heir =
-        find_heir(core->cluster, find_row(core->cluster, core->settings.node));
-    storage_node_resign(core_batch(core), heir != NULL ? heir->node : 0);
-    post_begin(core, LETTER_NODES);
-    post_send_to_all(core);
-    if (heir == NULL) {
+    const storage_peer *successor =
+        find_successor(core->cluster, find_row(core->cluster, core->settings.node));
+    storage_node_resign(core_batch(core), successor != NULL ? successor->node : 0);
+    mail_begin(core, LETTER_NODES);
+    mail_send_to_all(core);
+    if (successor == NULL) {
         return;
     }
 
-    log_info("handing over to node %" PRId64 " at %s", heir->node, heir->tcp);
+    log_info("handing over to node %" PRId64 " at %s", successor->node, successor->tcp);
     for (struct player *player = players_next(core, NULL); player != NULL;
          player = players_next(core, player)) {
         if (!player->away) {
-            travel_pack_luggage(core, player);
-            sessions_redirect(core, player->session, heir->tcp, heir->web);
+            transfers_save_transient(core, player);
+            sessions_redirect(core, player->session, successor->tcp, successor->web);
         }
     }
 }

@@ -1,8 +1,9 @@
 // This node among the others: its lease, who they are, and adopting those that have gone.
 //
-// A player lives on one node at a time, with their party and battle (homes.h). Nodes write to each
-// other through the database (post.h), send parties to each other (travel.h), and run requests for
-// each other (visits.h). On a lone node `core->cluster` is NULL and these parts do nothing.
+// A player lives on one node at a time, with their party and battle (directory.h). Nodes write to
+// each other through the database (mail.h), send parties to each other (transfers.h), and run
+// requests for each other (forwarding.h). On a lone node `core->cluster` is NULL and these parts do
+// nothing.
 #pragma once
 
 #include "server/core/requests.h"
@@ -33,7 +34,7 @@ bool cluster_has_left(const struct core *core, int64_t node);
 
 // The open node that looks after a name, such as a queue's: this one, if there is no other. Nodes
 // agree on it once their surveys do, and few names change hands when one comes or goes.
-int64_t cluster_keeper(const struct core *core, const char *name);
+int64_t cluster_coordinator(const struct core *core, const char *name);
 
 // How many nodes are answering, this one included.
 size_t cluster_size(const struct core *core);
@@ -42,7 +43,7 @@ size_t cluster_size(const struct core *core);
 const storage_peer *cluster_any_peer(struct core *core);
 
 // Closes this node to others' players, and queues a survey, so that it can stop with fresh news.
-void cluster_look_for_heir(struct core *core);
+void cluster_look_for_successor(struct core *core);
 
 // Brings the next survey forward.
 void cluster_survey_soon(struct core *core);

@@ -214,7 +214,7 @@ void core_stop(struct core *core) {
 
     begin_input(core);
     if (core->cluster != NULL && core->ready) {
-        cluster_look_for_heir(core);
+        cluster_look_for_successor(core);
         core->last_batch = outbox_last_batch(core);
     } else {
         stop(core);

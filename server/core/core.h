@@ -151,5 +151,5 @@ void core_call(struct core *core, void (*work)(void *context), void *context);
 const char *core_running_battle(const struct core *core);
 
 // Saves every battle and says goodbye to everyone. Run batches until it is settled, then free it.
-// A node of a cluster plays on for one more commit, in which it looks for an heir.
+// A node of a cluster plays on for one more commit, in which it looks for a successor.
 void core_stop(struct core *core);

@@ -4,7 +4,7 @@
 
 #include "base/codec.h"
 #include "base/text.h"
-#include "server/cluster/visits.h"
+#include "server/cluster/forwarding.h"
 #include "server/core/routes.h"
 #include "server/core/session_table.h"
 #include "server/players/players.h"
@@ -306,8 +306,8 @@ static void on_awaited(void *context, const void *result) {
 }
 
 storage_callback request_await(struct request *request, request_continuation *next) {
-    if (request->visit != NULL) {
-        return visits_await(request, next);
+    if (request->forwarded != NULL) {
+        return forwarding_await(request, next);
     }
 
     request_suspend(request, next);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "server/cluster/travel.h"
+#include "server/cluster/transfers.h"
 #include "server/core/sessions.h"
 #include "server/players/players.h"
 
@@ -168,9 +168,9 @@ void outbox_send(struct core *core, const struct player *player, outbox_message 
     }
 
     if (player->away) {
-        homes_push(core, player->id, message);
-    } else if (player->session == SESSION_TRAVELLING) {
-        travel_keep(core, player, outbox_text(core, message));
+        directory_push(core, player->id, message);
+    } else if (player->session == SESSION_IN_TRANSIT) {
+        transfers_keep(core, player, outbox_text(core, message));
     } else if (player->session != 0) {
         outbox_send_to_session(core, player->session, message);
     }

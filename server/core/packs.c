@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "battle/compiler/compiler.h"
-#include "server/cluster/post.h"
+#include "server/cluster/mail.h"
 
 typedef struct held_pack {
     struct held_pack *next;
@@ -52,8 +52,8 @@ void packs_set_current(struct core *core, battle_pack *pack) {
     storage_pack_save(core_batch(core),
                       &(storage_pack){battle_pack_hash(pack), compiler_pack_source(pack)});
     if (core->cluster != NULL) {
-        post_begin(core, LETTER_TABLES);
-        post_send_to_all(core);
+        mail_begin(core, LETTER_TABLES);
+        mail_send_to_all(core);
     }
     packs_follow(core, pack);
 }

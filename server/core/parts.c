@@ -1,8 +1,8 @@
 #include "server/core/parts.h"
 
 #include "server/battles/battles.h"
-#include "server/cluster/travel.h"
-#include "server/cluster/visits.h"
+#include "server/cluster/forwarding.h"
+#include "server/cluster/transfers.h"
 #include "server/core/packs.h"
 #include "server/core/pruning.h"
 #include "server/core/sessions.h"
@@ -31,14 +31,14 @@ enum {
 // battle. Other nodes are told of a player once every part has had its say.
 const core_part *const core_parts[] = {
     &timers_part,     &outbox_part,     &shares_part,
-    &packs_part,      &players_part,    &post_part,
-    &cluster_part,    &travel_part,     &visits_part,
+    &packs_part,      &players_part,    &mail_part,
+    &cluster_part,    &transfers_part,  &forwarding_part,
     &sessions_part,   &accounts_part,   &quotas_part,
     &pruning_part,    &parties_part,    &battles_part,
     &zones_part,      &friends_part,    &chat_part,
     &approaches_part, &queues_part,     &ratings_part,
     &challenges_part, &spectators_part, &surrender_part,
-    &catalog_part,    &homes_part,      NULL,
+    &catalog_part,    &directory_part,  NULL,
 };
 
 int64_t core_unix_ms(const struct core *core) {

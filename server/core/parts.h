@@ -13,7 +13,7 @@ struct player;
 struct battle_host;
 struct battle_ending;
 struct outbox_message;
-struct storage_parcel;
+struct storage_transfer;
 
 // Totals since the start.
 typedef struct core_counters {
@@ -68,10 +68,10 @@ struct core {
     struct challenges *challenges;
     struct spectators *spectators;
     struct cluster *cluster; // NULL on a lone node.
-    struct post *post;
-    struct homes *homes;
-    struct travel *travel;
-    struct visits *visits;
+    struct mail *mail;
+    struct directory *directory;
+    struct transfers *transfers;
+    struct forwarding *forwarding;
 };
 
 // Any hook may be NULL. Parts are called in the order of the list in parts.c.
@@ -123,15 +123,17 @@ typedef struct core_part {
     // Before its players hear of it. What is written here commits with the rewards.
     void (*battle_ended)(struct core *core, struct battle_host *host, struct battle_ending *ending);
 
-    // In a cluster, parties and battles are not recovered at the start but come in parcels, whose
+    // In a cluster, parties and battles are not recovered at the start but come in transfers, whose
     // players are in memory by now. `arrived` follows for those who count as online.
-    void (*adopt)(struct core *core, const struct storage_parcel *parcel);
+    void (*adopt)(struct core *core, const struct storage_transfer *transfer);
     void (*arrived)(struct core *core, struct player *player, const char *zone);
 
     // What the part keeps of a player in memory only follows them to another node as members of an
-    // open object. It is unpacked after their whole parcel has arrived, perhaps by another release.
-    void (*pack_luggage)(struct core *core, struct player *player, buffer *luggage);
-    void (*unpack_luggage)(struct core *core, struct player *player, const struct cJSON *luggage);
+    // open object. It is unpacked after their whole transfer has arrived, perhaps by another
+    // release.
+    void (*save_transient)(struct core *core, struct player *player, buffer *transient);
+    void (*restore_transient)(struct core *core, struct player *player,
+                              const struct cJSON *transient);
 
     // They live on another node now, where whatever they are sent will follow them.
     void (*departed)(struct core *core, struct player *player);

@@ -28,7 +28,7 @@ static void on_pruned(void *context, const void *more) {
 static void prune(struct core *core, timer *fired) {
     int64_t elapsed_ms = timers_now(core) - core->pruning->last_turn_ms;
     core->pruning->last_turn_ms = timers_now(core);
-    if (cluster_keeper(core, "pruning") != core->settings.node) {
+    if (cluster_coordinator(core, "pruning") != core->settings.node) {
         timers_set(core, fired, timers_now(core) + PRUNE_EVERY_MS);
         return;
     }

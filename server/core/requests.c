@@ -1,6 +1,6 @@
 #include "server/core/requests.h"
 
-#include "server/cluster/visits.h"
+#include "server/cluster/forwarding.h"
 #include "server/players/wallet.h"
 
 static buffer *begin(const struct request *request, const char *type) {
@@ -12,8 +12,8 @@ static buffer *begin(const struct request *request, const char *type) {
 }
 
 static void send_reply(const struct request *request, outbox_message message) {
-    if (request->visit != NULL) {
-        visits_reply(request, outbox_text(request->core, message));
+    if (request->forwarded != NULL) {
+        forwarding_reply(request, outbox_text(request->core, message));
     } else if (request->urgent) {
         outbox_send_urgently(request->core, request->session, message);
     } else {

@@ -17,9 +17,9 @@ struct request {
     arena pool; // Holds the body.
 
     // In a cluster.
-    int64_t node;        // Where its subject was found, or 0 until it has been sought.
-    int trips;           // How often it has been sent to another node.
-    struct visit *visit; // Set, in place of the session, if another node has sent it.
+    int64_t node;                // Where its subject was found, or 0 until it has been sought.
+    int trips;                   // How often it has been sent to another node.
+    struct forwarded *forwarded; // Set, in place of the session, if another node has sent it.
 };
 
 typedef void request_handler(struct request *request);
@@ -51,7 +51,7 @@ typedef void request_continuation(struct request *request, const void *result);
 // connection goes meanwhile, `next` is not called. Whatever the handler checked may have changed.
 storage_callback request_await(struct request *request, request_continuation *next);
 
-// The same for any other wait, which intake_resume ends. Not for a request that is visiting.
+// The same for any other wait, which intake_resume ends. Not for a request that was forwarded.
 void request_suspend(struct request *request, request_continuation *next);
 
 // The same for a wait on other nodes, which does not keep the player from being moved.

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "server/battles/battles.h"
 #include "server/battles/history.h"
-#include "server/cluster/visits.h"
+#include "server/cluster/forwarding.h"
 #include "server/players/accounts.h"
 #include "server/players/catalog.h"
 #include "server/players/profiles.h"
@@ -213,7 +213,7 @@ void routes_dispatch(struct request *request) {
     if ((found->traits & ROUTE_ENTERS_BATTLE) != 0 && !quotas_check_battle(request)) {
         return;
     }
-    if (!visits_forward(request)) {
+    if (!forwarding_take(request)) {
         found->handle(request);
     }
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "protocol/members.h"
-#include "server/cluster/homes.h"
+#include "server/cluster/directory.h"
 #include "server/core/rate.h"
 #include "server/core/sessions.h"
 #include "server/players/catalog.h"
@@ -81,7 +81,7 @@ static void admit(const struct request *request, struct player *player,
 }
 
 static void on_home_found(struct request *request, const void *result) {
-    const homes_found *found = result;
+    const directory_found *found = result;
     if (found == NULL) {
         reply_error(request, CODE_UNAVAILABLE, "Your server is not answering. Try again shortly.");
         return;
@@ -94,10 +94,10 @@ static void on_home_found(struct request *request, const void *result) {
 // Returns whether the player lives here or on `request->node`. If that is not known yet, the login
 // starts again once it is, since what was read before a claim may be out of date.
 static bool knows_home(struct request *request, const char *id, const storage_account *account) {
-    if (homes_is_here(request->core, id) || (request->node != 0 && account != NULL)) {
+    if (directory_is_here(request->core, id) || (request->node != 0 && account != NULL)) {
         return true;
     }
-    homes_seek(request->core, HOMES_CLAIM, id, cluster_await(request, on_home_found));
+    directory_seek(request->core, DIRECTORY_CLAIM, id, cluster_await(request, on_home_found));
     return false;
 }
 
@@ -191,15 +191,15 @@ static cJSON *read_ticket(const struct request *request) {
 }
 
 static void on_identity_sent(struct request *request, const void *answer) {
-    on_home_found(request, answer != NULL ? &(homes_found){0} : NULL);
+    on_home_found(request, answer != NULL ? &(directory_found){0} : NULL);
 }
 
 // Only their home may change their account, and they will go there with a token, not the ticket.
 static void send_identity_home(struct request *request, const char *id, const cJSON *claims) {
-    buffer *out = post_begin(request->core, LETTER_IDENTITY);
+    buffer *out = mail_begin(request->core, LETTER_IDENTITY);
     json_string(out, "player", id);
     identity_write(out, claims);
-    post_ask(request->core, request->node, cluster_await(request, on_identity_sent));
+    mail_ask(request->core, request->node, cluster_await(request, on_identity_sent));
 }
 
 void accounts_handle_identity(struct core *core, const letter *received) {
@@ -207,8 +207,8 @@ void accounts_handle_identity(struct core *core, const letter *received) {
     if (player != NULL && identity_take_ticket(core, player, received->body)) {
         PARTS_TELL(profiles_changed, core, &player, 1);
     }
-    post_begin(core, LETTER_ANSWER);
-    post_answer(core, received->from);
+    mail_begin(core, LETTER_ANSWER);
+    mail_answer(core, received->from);
 }
 
 static void admit_ticket_holder(struct request *request, const storage_account *account,

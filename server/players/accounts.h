@@ -1,7 +1,7 @@
 // Logging in and out: guests, tickets, tokens, and the limit on new guests.
 #pragma once
 
-#include "server/cluster/post.h"
+#include "server/cluster/mail.h"
 
 #define ACCOUNTS_GUEST_PREFIX "guest:"
 

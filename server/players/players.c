@@ -4,7 +4,7 @@
 #include <utlist.h>
 
 #include "base/text.h"
-#include "server/cluster/homes.h"
+#include "server/cluster/directory.h"
 #include "server/core/outbox.h"
 #include "server/core/packs.h"
 #include "server/core/timers.h"
@@ -208,7 +208,7 @@ void players_discard(struct player *draft) {
 
 struct player *players_create(struct core *core, const char *id, const char *name,
                               const char *portrait) {
-    homes_add(core, id);
+    directory_add(core, id);
     struct player *player =
         players_draft(core, (storage_account){.id = id, .name = name, .portrait = portrait});
     players_enroll(core, player);
@@ -262,7 +262,7 @@ void players_sweep(struct core *core) {
 
     while (first != NULL && first->forget_after_batch <= outbox_committed_batch(core)) {
         struct player *next = first->next_unheld;
-        homes_release(core, first);
+        directory_release(core, first);
         unlist(core, first);
         forget(core, first);
         first = next;

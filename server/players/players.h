@@ -10,7 +10,7 @@
 #include "storage/operations/accounts.h"
 
 // In place of the session of one who has come from another node, and has yet to log in here.
-#define SESSION_TRAVELLING UINT64_MAX
+#define SESSION_IN_TRANSIT UINT64_MAX
 
 // Other parts read this freely, and change it only through functions.
 struct player {
@@ -87,7 +87,7 @@ void players_enroll(struct core *core, struct player *draft);
 void players_discard(struct player *draft);
 
 // For recovery: returns a held record at once, which has only its id until the `start` hook. In a
-// cluster it came in the same parcel, or else is away and has only its id for good.
+// cluster it came in the same transfer, or else is away and has only its id for good.
 struct player *players_recover(struct core *core, const char *id);
 
 void players_hold(struct core *core, struct player *player);

@@ -4,7 +4,7 @@
 #include <utlist.h>
 
 #include "base/text.h"
-#include "server/cluster/homes.h"
+#include "server/cluster/directory.h"
 #include "server/core/rate.h"
 #include "server/core/timers.h"
 #include "server/social/chat.h"
@@ -187,11 +187,11 @@ void approaches_note_no(struct core *core, approach made) {
 
     start_pause(core, made);
     if (core->cluster != NULL) {
-        buffer *out = post_begin(core, LETTER_DECLINED);
+        buffer *out = mail_begin(core, LETTER_DECLINED);
         json_string(out, "approach", kind_names[made.kind]);
         json_string(out, "sender", made.sender);
         json_string(out, "target", made.target);
-        post_send_to_all(core);
+        mail_send_to_all(core);
     }
 }
 
@@ -217,7 +217,7 @@ void approaches_end(struct core *core, approach made) {
     if (text_equal(made.target, APPROACH_EVERYONE)) {
         chat_follow_notice(core, outbox_end(core));
     } else {
-        homes_push(core, made.target, outbox_end(core));
+        directory_push(core, made.target, outbox_end(core));
     }
 }
 

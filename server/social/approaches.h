@@ -7,7 +7,7 @@
 // gains nothing. With limits off, nothing is recorded.
 #pragma once
 
-#include "server/cluster/post.h"
+#include "server/cluster/mail.h"
 #include "server/core/requests.h"
 
 enum {

@@ -78,7 +78,7 @@ static bool may_hear(const broadcast *message, const struct player *player) {
 // where there is a queue.
 static bool is_behind(const struct core *core, const struct player *player) {
     void *link =
-        player->session != SESSION_TRAVELLING ? sessions_link(core, player->session) : NULL;
+        player->session != SESSION_IN_TRANSIT ? sessions_link(core, player->session) : NULL;
     return link != NULL && core->platform.backlog != NULL &&
            core->platform.backlog(link) >= BROADCAST_SHED_BYTES;
 }

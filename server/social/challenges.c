@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "server/cluster/visits.h"
+#include "server/cluster/forwarding.h"
 #include "server/core/packs.h"
 #include "server/players/catalog.h"
 #include "server/social/approaches.h"
@@ -207,7 +207,7 @@ void challenges_handle_accept(struct request *request) {
     const battle_stage *stage = battle_stage_find(packs_current(core), taken->stage);
     struct battle_host *host = NULL;
     if (line_up(core, taken->challenger, request->player, stage, &list, &refused)) {
-        if (visits_send_for(request)) {
+        if (forwarding_send_for(request)) {
             return;
         }
         host = teams_prepare(core, &list, stage, NULL, &refused);
@@ -277,21 +277,21 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
     }
 }
 
-static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+static void save_transient(struct core *core, struct player *player, buffer *transient) {
     const challenge *sent = sent_by(core, player->id);
     if (sent != NULL) {
-        json_object(luggage, "challenge");
-        players_write(core, luggage, "target", sent->target);
-        json_string(luggage, "stage", sent->stage);
-        json_integer(luggage, "left_ms", sent->expires_ms - timers_now(core));
-        json_object_end(luggage);
+        json_object(transient, "challenge");
+        players_write(core, transient, "target", sent->target);
+        json_string(transient, "stage", sent->stage);
+        json_integer(transient, "left_ms", sent->expires_ms - timers_now(core));
+        json_object_end(transient);
     }
 }
 
-static void unpack_luggage(struct core *core, struct player *player, const cJSON *luggage) {
-    const cJSON *sent = json_member(luggage, "challenge");
+static void restore_transient(struct core *core, struct player *player, const cJSON *transient) {
+    const cJSON *sent = json_member(transient, "challenge");
     struct player *target = sent != NULL && player->session != 0
-                                ? visits_stand_in(core, json_member(sent, "target"))
+                                ? forwarding_stand_in(core, json_member(sent, "target"))
                                 : NULL;
     if (target != NULL) {
         add_challenge(core, player, target, json_string_or(sent, "stage", ""),
@@ -306,7 +306,7 @@ const core_part challenges_part = {
     .tables_changed = on_tables_changed,
     .party_changed = on_party_changed,
     .battle_started = on_battle_started,
-    .pack_luggage = pack_luggage,
-    .unpack_luggage = unpack_luggage,
+    .save_transient = save_transient,
+    .restore_transient = restore_transient,
     .departed = on_departed,
 };

@@ -28,7 +28,7 @@ const char *const chat_channels[] = {"world", "zone", "private", "recruit", NULL
 const char *const chat_optional_channels[] = {
     [OPTIONAL_WORLD] = "world", [OPTIONAL_RECRUIT] = "recruit", NULL};
 
-static const char *const luggage_keys[] = {
+static const char *const transient_keys[] = {
     [OPTIONAL_WORLD] = "left_world", [OPTIONAL_RECRUIT] = "left_recruit"};
 
 static const member_rule *const private_fields =
@@ -78,7 +78,7 @@ static void broadcast_message(struct core *core, const char *channel, broadcast_
         return;
     }
 
-    buffer *out = post_begin(core, LETTER_CHAT);
+    buffer *out = mail_begin(core, LETTER_CHAT);
     json_slice(out, "message", text);
     json_string(out, "channel", channel);
     json_boolean(out, "may_shed", audience.may_shed);
@@ -90,7 +90,7 @@ static void broadcast_message(struct core *core, const char *channel, broadcast_
         json_string(out, NULL, audience.deaf.entries[i]);
     }
     json_array_end(out);
-    post_send_to_all(core);
+    mail_send_to_all(core);
 }
 
 void chat_follow_notice(struct core *core, outbox_message message) {
@@ -290,17 +290,17 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
     }
 }
 
-static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+static void save_transient(struct core *core, struct player *player, buffer *transient) {
     for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
         if (room_contains(&core->chat->absent[i], player)) {
-            json_boolean(luggage, luggage_keys[i], true);
+            json_boolean(transient, transient_keys[i], true);
         }
     }
 }
 
-static void unpack_luggage(struct core *core, struct player *player, const cJSON *luggage) {
+static void restore_transient(struct core *core, struct player *player, const cJSON *transient) {
     for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
-        if (player->session != 0 && json_boolean_or(luggage, luggage_keys[i], false)) {
+        if (player->session != 0 && json_boolean_or(transient, transient_keys[i], false)) {
             room_add(&core->chat->absent[i], player);
         }
     }
@@ -311,7 +311,7 @@ const core_part chat_part = {
     .close = close_chat,
     .logged_in = on_logged_in,
     .went_offline = forget_choices,
-    .pack_luggage = pack_luggage,
-    .unpack_luggage = unpack_luggage,
+    .save_transient = save_transient,
+    .restore_transient = restore_transient,
     .departed = forget_choices,
 };

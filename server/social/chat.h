@@ -1,7 +1,7 @@
 // Chat: world, zone, private, recruit and party.
 #pragma once
 
-#include "server/cluster/post.h"
+#include "server/cluster/mail.h"
 #include "server/social/chat_rates.h"
 
 extern const core_part chat_part;

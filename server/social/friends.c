@@ -1,6 +1,6 @@
 #include "server/social/friends.h"
 
-#include "server/cluster/homes.h"
+#include "server/cluster/directory.h"
 #include "server/social/approaches.h"
 #include "server/social/challenges.h"
 #include "server/social/contact.h"
@@ -16,7 +16,7 @@ typedef struct presence {
 
 static void send_to_target(const struct request *request) {
     struct core *core = request->core;
-    homes_push(core, contact_target(request), outbox_end(core));
+    directory_push(core, contact_target(request), outbox_end(core));
 }
 
 static approach own_request(const struct request *request) {
@@ -105,11 +105,11 @@ static void blocked(struct request *request, const void *result) {
     withdraw(core, target, request->player->id);
     spectators_expel(core, request->player, target);
 
-    if (!homes_is_here(core, target)) {
-        buffer *out = post_begin(core, LETTER_BLOCK);
+    if (!directory_is_here(core, target)) {
+        buffer *out = mail_begin(core, LETTER_BLOCK);
         json_string(out, "blocker", request->player->id);
         json_string(out, "blocked", target);
-        post_send_to_player(core, target);
+        mail_send_to_player(core, target);
     }
 }
 
@@ -135,7 +135,7 @@ static void tell_friends(void *context, const void *result) {
         json_boolean(out, "online", change->online);
         outbox_message message = outbox_end(core);
         for (size_t i = 0; i < friends->count; i++) {
-            homes_push(core, friends->entries[i], message);
+            directory_push(core, friends->entries[i], message);
         }
     }
     players_release(core, change->player);

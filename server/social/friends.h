@@ -1,7 +1,7 @@
 // Friendship, blocking, and telling friends who comes and goes.
 #pragma once
 
-#include "server/cluster/post.h"
+#include "server/cluster/mail.h"
 #include "server/core/requests.h"
 
 extern const core_part friends_part;

@@ -6,7 +6,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "server/cluster/homes.h"
+#include "server/cluster/directory.h"
 #include "server/social/approaches.h"
 #include "server/social/party_sync.h"
 #include "storage/operations/parties.h"
@@ -124,7 +124,7 @@ static void publish_expiry(struct core *core, const party_news *news) {
     buffer *out = outbox_begin(core, "party_decline_recv");
     json_raw(out, "from", slice_of(news->label));
     json_string(out, "reason", "expired");
-    homes_push(core, news->player, outbox_end(core));
+    directory_push(core, news->player, outbox_end(core));
 }
 
 static void set_alarm(struct core *core) {
@@ -269,8 +269,8 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
     parties_publish(core);
 }
 
-static void on_adopt(struct core *core, const storage_parcel *parcel) {
-    restore(core, &parcel->parties, parties_now(core));
+static void on_adopt(struct core *core, const storage_transfer *transfer) {
+    restore(core, &transfer->parties, parties_now(core));
     set_alarm(core);
 }
 
@@ -279,31 +279,31 @@ static void on_arrived(struct core *core, struct player *player, const char *zon
     on_logged_in(core, player, true);
 }
 
-static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+static void save_transient(struct core *core, struct player *player, buffer *transient) {
     party_offers offers;
     party_list_offers(parties_registry(core), player->id, &offers);
     if (offers.recruiting) {
-        json_boolean(luggage, "recruiting", true);
+        json_boolean(transient, "recruiting", true);
     }
     if (offers.count == 0) {
         return;
     }
 
-    json_array(luggage, "invitations");
+    json_array(transient, "invitations");
     for (size_t i = 0; i < offers.count; i++) {
-        json_object(luggage, NULL);
-        json_string(luggage, "target", offers.invitations[i].target);
-        json_string(luggage, "label", offers.invitations[i].label);
-        json_integer(luggage, "left_ms", offers.invitations[i].expires_ms - parties_now(core));
-        json_object_end(luggage);
+        json_object(transient, NULL);
+        json_string(transient, "target", offers.invitations[i].target);
+        json_string(transient, "label", offers.invitations[i].label);
+        json_integer(transient, "left_ms", offers.invitations[i].expires_ms - parties_now(core));
+        json_object_end(transient);
     }
-    json_array_end(luggage);
+    json_array_end(transient);
 }
 
-static void unpack_luggage(struct core *core, struct player *player, const cJSON *luggage) {
-    party_offers offers = {.recruiting = json_boolean_or(luggage, "recruiting", false)};
+static void restore_transient(struct core *core, struct player *player, const cJSON *transient) {
+    party_offers offers = {.recruiting = json_boolean_or(transient, "recruiting", false)};
     const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(luggage, "invitations")) {
+    cJSON_ArrayForEach (entry, json_member(transient, "invitations")) {
         if (offers.count < PARTY_INVITATIONS_SENT_MAX) {
             offers.invitations[offers.count++] = (party_offer){
                 json_string_or(entry, "target", ""), json_string_or(entry, "label", "{}"),
@@ -331,7 +331,7 @@ const core_part parties_part = {
     .battle_started = on_battle_started,
     .adopt = on_adopt,
     .arrived = on_arrived,
-    .pack_luggage = pack_luggage,
-    .unpack_luggage = unpack_luggage,
+    .save_transient = save_transient,
+    .restore_transient = restore_transient,
     .departed = on_departed,
 };

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "party/match.h"
-#include "server/cluster/travel.h"
+#include "server/cluster/transfers.h"
 #include "server/core/packs.h"
 #include "server/players/catalog.h"
 
@@ -194,22 +194,23 @@ static void start_match(struct core *core, line *queue, const battle_queue *row,
     }
 }
 
-// In a cluster, parties that find no match where they are gather on the queue's keeper. So a busy
-// queue is matched on every node, and a quiet one still brings everyone together.
+// In a cluster, parties that find no match where they are gather on the queue's coordinator. So a
+// busy queue is matched on every node, and a quiet one still brings everyone together.
 static void send_leftovers_to_keeper(struct core *core, const line *queue) {
-    int64_t node = cluster_keeper(core, queue->id);
-    const storage_peer *keeper = node != core->settings.node ? cluster_find_peer(core, node) : NULL;
+    int64_t node = cluster_coordinator(core, queue->id);
+    const storage_peer *coordinator =
+        node != core->settings.node ? cluster_find_peer(core, node) : NULL;
 
-    waiter *next = keeper != NULL ? core->queues->waiters : NULL;
+    waiter *next = coordinator != NULL ? core->queues->waiters : NULL;
     for (int moves = 0; next != NULL && moves < MOVES_PER_TURN;) {
         ticket *party = next->ticket;
         struct player *leader = players_find(core, party->leader);
         next = party->waiters[party->count - 1].hh.next;
 
         if (party->line == queue && timers_now(core) - party->joined_ms >= QUEUES_LOCAL_WAIT_MS &&
-            travel_check(core, leader) == TRAVEL_FREE) {
-            post_begin(core, LETTER_PARCEL);
-            travel_depart(core, leader, keeper, 0);
+            transfers_check(core, leader) == TRANSFER_FREE) {
+            mail_begin(core, LETTER_TRANSFER);
+            transfers_send(core, leader, coordinator, 0);
             moves++;
         }
     }
@@ -293,16 +294,16 @@ void queues_join(struct core *core, const battle_queue *row, const struct player
     }
 }
 
-static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+static void save_transient(struct core *core, struct player *player, buffer *transient) {
     const waiter *found = find_waiter(core, player->id);
     if (found != NULL && text_equal(found->ticket->leader, player->id)) {
-        json_string(luggage, "queue", found->ticket->line->id);
-        json_integer(luggage, "rating", found->ticket->rating);
+        json_string(transient, "queue", found->ticket->line->id);
+        json_integer(transient, "rating", found->ticket->rating);
     }
 }
 
-static void unpack_luggage(struct core *core, struct player *leader, const cJSON *luggage) {
-    const char *id = json_string_or(luggage, "queue", NULL);
+static void restore_transient(struct core *core, struct player *leader, const cJSON *transient) {
+    const char *id = json_string_or(transient, "queue", NULL);
     if (id == NULL) {
         return;
     }
@@ -312,13 +313,13 @@ static void unpack_luggage(struct core *core, struct player *leader, const cJSON
     refusal refused = {0};
     if (row != NULL && teams_add_party(core, &members, leader, 0, row->seats, &refused) &&
         teams_check_ready(core, &members, row->stage, &refused)) {
-        queues_join(core, row, leader, &members, (int)json_integer_or(luggage, "rating", 0));
+        queues_join(core, row, leader, &members, (int)json_integer_or(transient, "rating", 0));
         return;
     }
 
     struct player *people[BATTLE_SEATS_MAX];
     outbox_message message = sync_message(core, id, "left", "unavailable");
-    for (size_t i = travel_companions(core, leader, people); i-- > 0;) {
+    for (size_t i = transfers_companions(core, leader, people); i-- > 0;) {
         outbox_send(core, people[i], message);
     }
 }
@@ -401,7 +402,7 @@ const core_part queues_part = {
     .tables_changed = on_tables_changed,
     .party_changed = on_party_changed,
     .battle_started = on_battle_started,
-    .pack_luggage = pack_luggage,
-    .unpack_luggage = unpack_luggage,
+    .save_transient = save_transient,
+    .restore_transient = restore_transient,
     .departed = on_departed,
 };

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "server/battles/battles.h"
-#include "server/cluster/visits.h"
+#include "server/cluster/forwarding.h"
 #include "server/social/contact.h"
 #include "server/social/rooms.h"
 #include "storage/operations/social.h"
@@ -94,7 +94,7 @@ static void watch(struct request *request, const void *result) {
                     SPECTATORS_PER_BATTLE_MAX);
         return;
     }
-    if (visits_send_for(request)) {
+    if (forwarding_send_for(request)) {
         return;
     }
 
@@ -222,16 +222,16 @@ static void on_battle_ended(struct core *core, struct battle_host *host,
     }
 }
 
-static void pack_luggage(struct core *core, struct player *player, buffer *luggage) {
+static void save_transient(struct core *core, struct player *player, buffer *transient) {
     const char *watched = rooms_name_of(galleries_of(core), player);
     if (watched != NULL) {
-        json_string(luggage, "watching", watched);
+        json_string(transient, "watching", watched);
     }
 }
 
 // The battle has come along only if their node has stopped.
-static void unpack_luggage(struct core *core, struct player *player, const cJSON *luggage) {
-    const char *watched = json_string_or(luggage, "watching", NULL);
+static void restore_transient(struct core *core, struct player *player, const cJSON *transient) {
+    const char *watched = json_string_or(transient, "watching", NULL);
     if (watched != NULL && battles_find(core, watched) != NULL && player->session != 0) {
         rooms_enter(galleries_of(core), watched, player);
     } else if (watched != NULL) {
@@ -248,7 +248,7 @@ const core_part spectators_part = {
     .battle_stepped = on_battle_stepped,
     .battle_announced = on_battle_announced,
     .battle_ended = on_battle_ended,
-    .pack_luggage = pack_luggage,
-    .unpack_luggage = unpack_luggage,
+    .save_transient = save_transient,
+    .restore_transient = restore_transient,
     .departed = on_went_offline,
 };

@@ -1,6 +1,6 @@
 #include "server/social/zones.h"
 
-#include "server/cluster/homes.h"
+#include "server/cluster/directory.h"
 
 #include <stdlib.h>
 
@@ -20,13 +20,13 @@ const room *zones_players(const struct core *core, const char *zone) {
 void zones_handle_enter(struct request *request) {
     rooms_enter(&request->core->zones->named, json_string_or(request->body, "zone", ""),
                 request->player);
-    homes_publish(request->core, request->player);
+    directory_publish(request->core, request->player);
     reply_ok(request);
 }
 
 void zones_handle_leave(struct request *request) {
     rooms_leave(&request->core->zones->named, request->player);
-    homes_publish(request->core, request->player);
+    directory_publish(request->core, request->player);
     reply_ok(request);
 }
 

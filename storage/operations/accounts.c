@@ -95,11 +95,11 @@ static sql_list read_accounts(sql *db, sql_rows *rows) {
     return accounts;
 }
 
-sql_list accounts_read_parcel(sql *db, const sql_value *parcel) {
+sql_list accounts_read_transfer(sql *db, const sql_value *transfer) {
     return read_accounts(db, sql_query(db,
                                        SELECT_ACCOUNTS "WHERE id IN (SELECT player FROM residents "
-                                                       "WHERE" IN_PARCEL ") ORDER BY id, asset",
-                                       parcel));
+                                                       "WHERE" IN_TRANSFER ") ORDER BY id, asset",
+                                       transfer));
 }
 
 static const void *load_account(sql *db, const sql_value *id) {

@@ -187,9 +187,9 @@ static storage_live_battles read_live(sql *db, const live_queries *queries,
     return (storage_live_battles){battles.entries, battles.count, packs.entries, packs.count};
 }
 
-storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel) {
-    static const live_queries queries = LIVE_QUERIES(IN_PARCEL);
-    return read_live(db, &queries, parcel);
+storage_live_battles battles_read_transfer(sql *db, const sql_value *transfer) {
+    static const live_queries queries = LIVE_QUERIES(IN_TRANSFER);
+    return read_live(db, &queries, transfer);
 }
 
 static const void *load_live(sql *db, const sql_value *arguments) {

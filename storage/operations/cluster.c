@@ -6,7 +6,7 @@
 
 // A handover's arguments, which its players follow.
 enum {
-    HANDOVER_PARCEL,
+    HANDOVER_TRANSFER,
     HANDOVER_NODE,
     HANDOVER_PARTY,
     HANDOVER_LETTER,
@@ -38,7 +38,7 @@ static const void *survey(sql *db, const sql_value *arguments) {
             .open = sql_get_integer(rows, 3) != 0,
             .players = sql_get_integer(rows, 4),
             .resigned = sql_get_integer(rows, 5) != 0,
-            .heir = sql_get_integer(rows, 6),
+            .successor = sql_get_integer(rows, 6),
             .lease_used_percent = sql_get_integer(rows, 7),
             .schema = sql_get_integer(rows, 8),
         };
@@ -66,48 +66,48 @@ void storage_cluster_is_running(storage_batch *batch, storage_callback callback)
     sql_queue_read(batch, is_running, NULL, callback);
 }
 
-void storage_node_resign(storage_batch *batch, int64_t heir) {
+void storage_node_resign(storage_batch *batch, int64_t successor) {
     sql_queue_write(batch, "UPDATE nodes SET heir = ?1, open = false WHERE id = this_node()",
-                    SQL_VALUES(sql_integer(heir)));
+                    SQL_VALUES(sql_integer(successor)));
 }
 
-// Arguments: the parcel and the stamp.
-static const void *take_parcel(sql *db, const sql_value *arguments) {
-    storage_parcel *parcel = arena_new(sql_pool(db), 1, sizeof *parcel);
-    sql_list accounts = accounts_read_parcel(db, arguments);
-    parcel->accounts = accounts.entries;
-    parcel->account_count = accounts.count;
-    parcel->parties = parties_read_parcel(db, arguments);
-    parcel->battles = battles_read_parcel(db, arguments);
+// Arguments: the transfer and the stamp.
+static const void *take_transfer(sql *db, const sql_value *arguments) {
+    storage_transfer *transfer = arena_new(sql_pool(db), 1, sizeof *transfer);
+    sql_list accounts = accounts_read_transfer(db, arguments);
+    transfer->accounts = accounts.entries;
+    transfer->account_count = accounts.count;
+    transfer->parties = parties_read_transfer(db, arguments);
+    transfer->battles = battles_read_transfer(db, arguments);
 
-    sql_run(db, "UPDATE parties SET parcel = NULL WHERE" IN_PARCEL, arguments);
-    sql_run(db, "UPDATE live_battles SET parcel = NULL WHERE" IN_PARCEL, arguments);
+    sql_run(db, "UPDATE parties SET parcel = NULL WHERE" IN_TRANSFER, arguments);
+    sql_run(db, "UPDATE live_battles SET parcel = NULL WHERE" IN_TRANSFER, arguments);
 
     sql_list residents = {0};
-    sql_rows *rows =
-        sql_query(db,
-                  "UPDATE residents SET parcel = NULL, luggage = NULL, stamp = ?2 FROM (SELECT "
-                  "player AS owner, luggage AS brought FROM residents WHERE" IN_PARCEL ") earlier "
-                  "WHERE player = owner RETURNING player, online, zone, brought",
-                  arguments);
+    sql_rows *rows = sql_query(
+        db,
+        "UPDATE residents SET parcel = NULL, luggage = NULL, stamp = ?2 FROM (SELECT "
+        "player AS owner, luggage AS brought FROM residents WHERE" IN_TRANSFER ") earlier "
+        "WHERE player = owner RETURNING player, online, zone, brought",
+        arguments);
     while (sql_next(rows)) {
         *(storage_arrival *)sql_list_add(db, &residents, sizeof(storage_arrival)) =
             (storage_arrival){sql_get_text(rows, 0), sql_get_integer(rows, 1) != 0,
                               sql_get_text(rows, 2), sql_get_bytes(rows, 3)};
     }
-    parcel->residents = residents.entries;
-    parcel->resident_count = residents.count;
-    return parcel;
+    transfer->residents = residents.entries;
+    transfer->resident_count = residents.count;
+    return transfer;
 }
 
-void storage_parcel_take(storage_batch *batch, const char *parcel, int64_t stamp,
-                         storage_callback callback) {
-    sql_queue_change(batch, take_parcel, SQL_VALUES(sql_text(parcel), sql_integer(stamp)),
+void storage_transfer_take(storage_batch *batch, const char *transfer, int64_t stamp,
+                           storage_callback callback) {
+    sql_queue_change(batch, take_transfer, SQL_VALUES(sql_text(transfer), sql_integer(stamp)),
                      callback);
 }
 
-// Arguments: the parcel, the stamp and the node. A row that is locked is left for the next survey:
-// its node is in a transaction that is now being ended, or another node is adopting it.
+// Arguments: the transfer, the stamp and the node. A row that is locked is left for the next
+// survey: its node is in a transaction that is now being ended, or another node is adopting it.
 static const void *adopt(sql *db, const sql_value *arguments) {
     const sql_value *node = arguments + 2;
     sql_run(db, "SELECT disconnect_lapsed_nodes()", NULL);
@@ -125,16 +125,17 @@ static const void *adopt(sql *db, const sql_value *arguments) {
     sql_run(db, "UPDATE parties SET node = this_node(), parcel = ?1 WHERE node = ?2", move);
     sql_run(db, "UPDATE live_battles SET node = this_node(), parcel = ?1 WHERE node = ?2", move);
     sql_run(db, "DELETE FROM mail WHERE node NOT IN (SELECT id FROM nodes)", NULL);
-    return take_parcel(db, arguments);
+    return take_transfer(db, arguments);
 }
 
-void storage_node_adopt(storage_batch *batch, int64_t node, const char *parcel, int64_t stamp,
+void storage_node_adopt(storage_batch *batch, int64_t node, const char *transfer, int64_t stamp,
                         storage_callback callback) {
     sql_queue_change(batch, adopt,
-                     SQL_VALUES(sql_text(parcel), sql_integer(stamp), sql_integer(node)), callback);
+                     SQL_VALUES(sql_text(transfer), sql_integer(stamp), sql_integer(node)),
+                     callback);
 }
 
-// A storage_home, from a row's `node` and `parcel`. The reader's last survey may be older than a
+// A storage_home, from a row's `node` and `transfer`. The reader's last survey may be older than a
 // resignation, and a player who was sent back to the node that has just stopped would be stranded.
 #define SELECT_HOME                                                                                \
     "SELECT node, parcel IS NOT NULL OR node IN (SELECT id FROM nodes WHERE heir IS NOT NULL)"
@@ -203,33 +204,33 @@ void storage_presence_set(storage_batch *batch, const storage_presence *presence
                                sql_integer(presence->watchable), sql_integer(presence->in_party)));
 }
 
-void storage_luggage_set(storage_batch *batch, const char *player, slice luggage) {
+void storage_transient_set(storage_batch *batch, const char *player, slice transient) {
     sql_queue_write(batch, "UPDATE residents SET luggage = ?2 WHERE player = ?1",
-                    SQL_VALUES(sql_text(player), sql_slice(luggage)));
+                    SQL_VALUES(sql_text(player), sql_slice(transient)));
 }
 
-// The lock keeps the node from being adopted until the parcel is there to be adopted with it.
-static const void *send_parcel(sql *db, const sql_value *arguments) {
-    sql_value parcel = arguments[HANDOVER_PARCEL];
+// The lock keeps the node from being adopted until the transfer is there to be adopted with it.
+static const void *send_transfer(sql *db, const sql_value *arguments) {
+    sql_value transfer = arguments[HANDOVER_TRANSFER];
     sql_value node = sql_integer(sql_query_integer(
         db, "SELECT coalesce((SELECT id FROM nodes WHERE id = ?1 FOR KEY SHARE), this_node())",
         arguments + HANDOVER_NODE));
 
     for (const sql_value *id = arguments + HANDOVER_PLAYERS; id->type != SQL_END; id++) {
         sql_run(db, "UPDATE residents SET parcel = ?1, node = ?2 WHERE player = ?3",
-                SQL_VALUES(parcel, node, *id));
+                SQL_VALUES(transfer, node, *id));
     }
     sql_run(db, "UPDATE parties SET parcel = ?1, node = ?2 WHERE id = ?3",
-            SQL_VALUES(parcel, node, arguments[HANDOVER_PARTY]));
+            SQL_VALUES(transfer, node, arguments[HANDOVER_PARTY]));
     sql_run(db, "INSERT INTO mail (node, body) VALUES (?1, ?2)",
             SQL_VALUES(node, arguments[HANDOVER_LETTER]));
     return NULL;
 }
 
-void storage_parcel_send(storage_batch *batch, const storage_handover *handover) {
+void storage_transfer_send(storage_batch *batch, const storage_handover *handover) {
     sql_value *arguments =
         memory_new(HANDOVER_PLAYERS + handover->player_count + 1, sizeof *arguments);
-    arguments[HANDOVER_PARCEL] = sql_text(handover->parcel);
+    arguments[HANDOVER_TRANSFER] = sql_text(handover->transfer);
     arguments[HANDOVER_NODE] = sql_integer(handover->node);
     arguments[HANDOVER_PARTY] = sql_text(handover->party);
     arguments[HANDOVER_LETTER] = sql_slice(handover->letter);
@@ -237,7 +238,7 @@ void storage_parcel_send(storage_batch *batch, const storage_handover *handover)
         arguments[HANDOVER_PLAYERS + i] = sql_text(handover->players[i]);
     }
 
-    sql_queue_change(batch, send_parcel, arguments, (storage_callback){0});
+    sql_queue_change(batch, send_transfer, arguments, (storage_callback){0});
     free(arguments);
 }
 

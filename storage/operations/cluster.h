@@ -16,8 +16,8 @@ typedef struct storage_peer {
     // Filled in by reads.
     int64_t lease_used_percent; // Since its last commit, by the database's clock.
     bool resigned;
-    int64_t heir;   // Its choice, if it has resigned; or 0.
-    int64_t schema; // Of its release. It can be adopted only by a node whose own is no lower.
+    int64_t successor; // Its choice, if it has resigned; or 0.
+    int64_t schema;    // Of its release. It can be adopted only by a node whose own is no lower.
 } storage_peer;
 
 typedef struct storage_peers {
@@ -28,7 +28,7 @@ typedef struct storage_peers {
 
 typedef struct storage_home {
     int64_t node;    // 0 for none.
-    bool travelling; // That node has yet to take them in, or has resigned.
+    bool in_transit; // That node has yet to take them in, or has resigned.
 } storage_home;
 
 // What other nodes may know of a resident.
@@ -45,21 +45,21 @@ typedef struct storage_arrival {
     const char *player;
     bool online;
     const char *zone; // Or NULL.
-    slice luggage;    // Perhaps empty.
+    slice transient;  // Perhaps empty.
 } storage_arrival;
 
 // Players who change nodes together, with their parties and battles.
-typedef struct storage_parcel {
+typedef struct storage_transfer {
     const storage_account *accounts;
     size_t account_count;
     const storage_arrival *residents;
     size_t resident_count;
     storage_parties parties;
     storage_live_battles battles;
-} storage_parcel;
+} storage_transfer;
 
 typedef struct storage_handover {
-    const char *parcel; // A new id.
+    const char *transfer; // A new id.
     int64_t node;
     const char *const *players;
     size_t player_count;
@@ -89,11 +89,11 @@ void storage_peers_survey(storage_batch *batch, const storage_peer *self,
 void storage_cluster_is_running(storage_batch *batch, storage_callback callback);
 
 // Gives up the lease. The node can write nothing after this batch.
-void storage_node_resign(storage_batch *batch, int64_t heir);
+void storage_node_resign(storage_batch *batch, int64_t successor);
 
 // Takes all that a node holds, if it has resigned or its lease has run out, and no other node has
-// done so first. The result is a storage_parcel, or NULL. Its residents get the stamp.
-void storage_node_adopt(storage_batch *batch, int64_t node, const char *parcel, int64_t stamp,
+// done so first. The result is a storage_transfer, or NULL. Its residents get the stamp.
+void storage_node_adopt(storage_batch *batch, int64_t node, const char *transfer, int64_t stamp,
                         storage_callback callback);
 
 // The result of these three is a storage_home. A claim makes this node the home of a player who has
@@ -110,15 +110,15 @@ void storage_home_add(storage_batch *batch, const char *player, int64_t stamp);
 void storage_home_release(storage_batch *batch, const char *player, int64_t stamp);
 void storage_presence_set(storage_batch *batch, const storage_presence *presence);
 
-// For a resident who is about to change nodes. It comes out of their next parcel, once.
-void storage_luggage_set(storage_batch *batch, const char *player, slice luggage);
+// For a resident who is about to change nodes. It comes out of their next transfer, once.
+void storage_transient_set(storage_batch *batch, const char *player, slice transient);
 
-// If the node has gone meanwhile, the parcel and its letter come back to this one.
-void storage_parcel_send(storage_batch *batch, const storage_handover *handover);
+// If the node has gone meanwhile, the transfer and its letter come back to this one.
+void storage_transfer_send(storage_batch *batch, const storage_handover *handover);
 
-// The result is a storage_parcel. Its residents get the stamp.
-void storage_parcel_take(storage_batch *batch, const char *parcel, int64_t stamp,
-                         storage_callback callback);
+// The result is a storage_transfer. Its residents get the stamp.
+void storage_transfer_take(storage_batch *batch, const char *transfer, int64_t stamp,
+                           storage_callback callback);
 
 // To one node; to every other; to the player's home, if they are online.
 void storage_mail_send(storage_batch *batch, int64_t node, slice body);

@@ -23,8 +23,9 @@ static storage_parties read_parties(sql *db, sql_rows *rows) {
     return (storage_parties){list.entries, list.count};
 }
 
-storage_parties parties_read_parcel(sql *db, const sql_value *parcel) {
-    return read_parties(db, sql_query(db, "SELECT id, state FROM parties WHERE" IN_PARCEL, parcel));
+storage_parties parties_read_transfer(sql *db, const sql_value *transfer) {
+    return read_parties(db,
+                        sql_query(db, "SELECT id, state FROM parties WHERE" IN_TRANSFER, transfer));
 }
 
 static const void *load_parties(sql *db, const sql_value *arguments) {

@@ -10,10 +10,11 @@ enum {
     STEPS_PER_MARK = 32, // Reading a range of steps passes over fewer than this many others.
 };
 
-// Each takes the id of a parcel that has come to this node. The first is a list of storage_account.
-sql_list accounts_read_parcel(sql *db, const sql_value *parcel);
-storage_parties parties_read_parcel(sql *db, const sql_value *parcel);
-storage_live_battles battles_read_parcel(sql *db, const sql_value *parcel);
+// Each takes the id of a transfer that has come to this node. The first is a list of
+// storage_account.
+sql_list accounts_read_transfer(sql *db, const sql_value *transfer);
+storage_parties parties_read_transfer(sql *db, const sql_value *transfer);
+storage_live_battles battles_read_transfer(sql *db, const sql_value *transfer);
 
 // Folds at most `budget` names of accounts from schema 1. Returns what is left of the budget.
 int names_fold_some(sql *db, int budget);
@@ -34,4 +35,4 @@ void results_number(sql *db);
 #define RESULT_STAMP "coalesce(stamp, battle)"
 
 // The sum keeps the planner off the index by node, which would read all that this node holds.
-#define IN_PARCEL " parcel = ?1 AND node + 0 = this_node() "
+#define IN_TRANSFER " parcel = ?1 AND node + 0 = this_node() "

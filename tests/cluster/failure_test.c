@@ -141,7 +141,7 @@ Test(failure, a_node_hands_over_to_none_of_an_earlier_release) {
     expect_resumption(server_return(&nodes[2], ann), 1);
 }
 
-// The heir has Bob's seat, but must neither take him nor pay him.
+// The successor has Bob's seat, but must neither take him nor pay him.
 Test(failure, a_battle_is_adopted_without_one_who_has_left_it_for_another_node) {
     cluster_lease = "10m";
     start_nodes(3, NULL);

@@ -75,14 +75,14 @@ storage *open_node(int64_t lease_ms) {
     return store;
 }
 
-static void note_parcel(void *adopted, const void *parcel) {
-    *(bool *)adopted = parcel != NULL;
+static void note_transfer(void *adopted, const void *transfer) {
+    *(bool *)adopted = transfer != NULL;
 }
 
 bool adopt_node(storage *store, int64_t node) {
     bool adopted = false;
     storage_batch *batch = storage_batch_new();
-    storage_node_adopt(batch, node, "parcel", 1, (storage_callback){note_parcel, &adopted});
+    storage_node_adopt(batch, node, "parcel", 1, (storage_callback){note_transfer, &adopted});
     run_and_free(store, batch);
     return adopted;
 }

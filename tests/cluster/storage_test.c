@@ -35,20 +35,20 @@ static storage_home claim_ann(storage *store) {
 
 Test(storage, nobody_is_sent_to_a_node_that_has_resigned) {
     storage *leaving = NULL;
-    storage *heir = NULL;
+    storage *successor = NULL;
     database_drop_schema();
     open_as_node(&leaving);
-    open_as_node(&heir);
+    open_as_node(&successor);
     claim_ann(leaving);
-    cr_expect(!claim_ann(heir).travelling);
+    cr_expect(!claim_ann(successor).in_transit);
 
     storage_batch *batch = storage_batch_new();
     storage_node_resign(batch, 0);
     run_and_free(leaving, batch);
-    cr_expect(claim_ann(heir).travelling);
+    cr_expect(claim_ann(successor).in_transit);
 
     storage_close(leaving);
-    storage_close(heir);
+    storage_close(successor);
 }
 
 Test(storage, nodes_that_start_together_migrate_once) {

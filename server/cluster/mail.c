@@ -1,13 +1,13 @@
-#include "server/cluster/post.h"
+#include "server/cluster/mail.h"
 
 #include <stdlib.h>
 #include <uthash.h>
 
 #include "base/log.h"
 #include "base/text.h"
-#include "server/cluster/homes.h"
-#include "server/cluster/travel.h"
-#include "server/cluster/visits.h"
+#include "server/cluster/directory.h"
+#include "server/cluster/forwarding.h"
+#include "server/cluster/transfers.h"
 #include "server/core/timers.h"
 #include "server/players/accounts.h"
 #include "server/social/approaches.h"
@@ -29,7 +29,7 @@ typedef struct question {
     timer deadline;
 } question;
 
-struct post {
+struct mail {
     buffer draft;
     timer poll;
     question *questions;
@@ -40,7 +40,7 @@ struct post {
 
 static void conclude(struct core *core, question *asked, const cJSON *answer) {
     cluster_waiter waiter = asked->waiter;
-    HASH_DEL(core->post->questions, asked);
+    HASH_DEL(core->mail->questions, asked);
     timers_cancel(core, &asked->deadline);
     free(asked);
     waiter.done(core, &waiter, answer);
@@ -48,7 +48,7 @@ static void conclude(struct core *core, question *asked, const cJSON *answer) {
 
 static void on_answer(struct core *core, const letter *received) {
     question *asked = NULL;
-    HASH_FIND(hh, core->post->questions, &received->from.question, sizeof(int64_t), asked);
+    HASH_FIND(hh, core->mail->questions, &received->from.question, sizeof(int64_t), asked);
     if (asked != NULL) {
         conclude(core, asked, received->body);
     }
@@ -60,8 +60,8 @@ static void on_nodes(struct core *core, const letter *received) {
 }
 
 static void on_call(struct core *core, const letter *received) {
-    if (core->post->handle_call != NULL) {
-        core->post->handle_call(core->post->call_context, received);
+    if (core->mail->handle_call != NULL) {
+        core->mail->handle_call(core->mail->call_context, received);
     }
 }
 
@@ -72,74 +72,74 @@ static const struct {
     [LETTER_ANSWER] = {"answer", on_answer},
     [LETTER_NODES] = {"nodes", on_nodes},
     [LETTER_TABLES] = {"tables", on_nodes},
-    [LETTER_PUSH] = {"push", homes_handle_push},
+    [LETTER_PUSH] = {"push", directory_handle_push},
     [LETTER_CHAT] = {"chat", chat_handle_letter},
     [LETTER_BLOCK] = {"block", friends_handle_letter},
     [LETTER_DECLINED] = {"declined", approaches_handle_letter},
     [LETTER_IDENTITY] = {"identity", accounts_handle_identity},
-    [LETTER_VISIT] = {"visit", visits_handle_letter},
-    [LETTER_SUMMONS] = {"summons", travel_handle_summons},
-    [LETTER_PARCEL] = {"parcel", travel_handle_parcel},
+    [LETTER_REQUEST] = {"visit", forwarding_handle_letter},
+    [LETTER_FETCH] = {"summons", transfers_handle_fetch},
+    [LETTER_TRANSFER] = {"parcel", transfers_handle_letter},
     [LETTER_CALL] = {"call", on_call},
 };
 
-buffer *post_begin(struct core *core, letter_kind kind) {
-    buffer *draft = &core->post->draft;
+buffer *mail_begin(struct core *core, letter_kind kind) {
+    buffer *draft = &core->mail->draft;
     draft->length = 0;
     json_object(draft, NULL);
     json_string(draft, "kind", kinds[kind].name);
     return draft;
 }
 
-buffer *post_draft(struct core *core) {
-    return &core->post->draft;
+buffer *mail_draft(struct core *core) {
+    return &core->mail->draft;
 }
 
-slice post_end(struct core *core) {
+slice mail_end(struct core *core) {
     core->counters.letters++;
-    json_object_end(&core->post->draft);
-    return buffer_slice(&core->post->draft);
+    json_object_end(&core->mail->draft);
+    return buffer_slice(&core->mail->draft);
 }
 
-void post_send_to_all(struct core *core) {
-    storage_mail_send_to_all(core_batch(core), post_end(core));
+void mail_send_to_all(struct core *core) {
+    storage_mail_send_to_all(core_batch(core), mail_end(core));
 }
 
-void post_send_to_player(struct core *core, const char *player) {
-    storage_mail_send_to_player(core_batch(core), player, post_end(core));
+void mail_send_to_player(struct core *core, const char *player) {
+    storage_mail_send_to_player(core_batch(core), player, mail_end(core));
 }
 
 static void give_up(struct core *core, timer *fired) {
     conclude(core, CONTAINER_OF(fired, question, deadline), NULL);
 }
 
-void post_expect_answer(struct core *core, int64_t node, cluster_waiter waiter) {
+void mail_expect_answer(struct core *core, int64_t node, cluster_waiter waiter) {
     question *asked = memory_new(1, sizeof *asked);
-    asked->number = ++core->post->asked;
+    asked->number = ++core->mail->asked;
     asked->node = node;
     asked->waiter = waiter;
     asked->deadline.fire = give_up;
-    HASH_ADD(hh, core->post->questions, number, sizeof asked->number, asked);
+    HASH_ADD(hh, core->mail->questions, number, sizeof asked->number, asked);
     timers_set(core, &asked->deadline, timers_now(core) + ANSWER_WITHIN_MS);
 
-    json_integer(&core->post->draft, "question", asked->number);
+    json_integer(&core->mail->draft, "question", asked->number);
 }
 
-void post_ask(struct core *core, int64_t node, cluster_waiter waiter) {
-    post_expect_answer(core, node, waiter);
-    storage_mail_send(core_batch(core), node, post_end(core));
+void mail_ask(struct core *core, int64_t node, cluster_waiter waiter) {
+    mail_expect_answer(core, node, waiter);
+    storage_mail_send(core_batch(core), node, mail_end(core));
 }
 
-void post_answer(struct core *core, post_return to) {
+void mail_answer(struct core *core, return_address to) {
     if (to.question != 0) {
-        json_integer(&core->post->draft, "question", to.question);
-        storage_mail_send(core_batch(core), to.node, post_end(core));
+        json_integer(&core->mail->draft, "question", to.question);
+        storage_mail_send(core_batch(core), to.node, mail_end(core));
     }
 }
 
 // Not at once, since the node may have answered just before it stopped.
-void post_review_questions(struct core *core) {
-    for (question *asked = core->post->questions; asked != NULL; asked = asked->hh.next) {
+void mail_review_questions(struct core *core) {
+    for (question *asked = core->mail->questions; asked != NULL; asked = asked->hh.next) {
         if (asked->node != 0 && cluster_has_left(core, asked->node)) {
             asked->node = 0;
             timers_set(core, &asked->deadline, timers_now(core) + 2 * (int64_t)POLL_EVERY_MS);
@@ -147,10 +147,10 @@ void post_review_questions(struct core *core) {
     }
 }
 
-void post_take_calls(struct core *core, void (*handle)(void *context, const letter *received),
+void mail_take_calls(struct core *core, void (*handle)(void *context, const letter *received),
                      void *context) {
-    core->post->handle_call = handle;
-    core->post->call_context = context;
+    core->mail->handle_call = handle;
+    core->mail->call_context = context;
 }
 
 static void open_letter(struct core *core, const storage_letter *stored) {
@@ -179,7 +179,7 @@ static void on_mail(void *context, const void *result) {
     }
 
     int64_t wait_ms = mail->count < LETTERS_PER_POLL ? POLL_EVERY_MS : 1;
-    timers_set(core, &core->post->poll, timers_now(core) + wait_ms);
+    timers_set(core, &core->mail->poll, timers_now(core) + wait_ms);
 }
 
 static void poll_mail(struct core *core, timer *fired) {
@@ -187,27 +187,27 @@ static void poll_mail(struct core *core, timer *fired) {
     storage_mail_read(core_batch(core), LETTERS_PER_POLL, (storage_callback){on_mail, core});
 }
 
-static void open_post(struct core *core) {
-    core->post = memory_new(1, sizeof *core->post);
-    core->post->poll.fire = poll_mail;
+static void open_mail(struct core *core) {
+    core->mail = memory_new(1, sizeof *core->mail);
+    core->mail->poll.fire = poll_mail;
 }
 
-static void start_post(struct core *core) {
+static void start_mail(struct core *core) {
     if (core->cluster != NULL) {
-        timers_set(core, &core->post->poll, timers_now(core));
+        timers_set(core, &core->mail->poll, timers_now(core));
     }
 }
 
-static void close_post(struct core *core) {
-    question *asked = core->post->questions;
-    HASH_CLEAR(hh, core->post->questions);
+static void close_mail(struct core *core) {
+    question *asked = core->mail->questions;
+    HASH_CLEAR(hh, core->mail->questions);
     while (asked != NULL) {
         question *next = asked->hh.next;
         free(asked);
         asked = next;
     }
-    buffer_free(&core->post->draft);
-    free(core->post);
+    buffer_free(&core->mail->draft);
+    free(core->mail);
 }
 
-const core_part post_part = {.open = open_post, .start = start_post, .close = close_post};
+const core_part mail_part = {.open = open_mail, .start = start_mail, .close = close_mail};

@@ -4,7 +4,7 @@
 
 #include "server/cluster/cluster.h"
 
-// Their names are in post.c. A node ignores a kind that only a later release knows.
+// Their names are in mail.c. A node ignores a kind that only a later release knows.
 typedef enum letter_kind {
     LETTER_ANSWER,
     LETTER_NODES,    // One has opened, closed or stopped.
@@ -14,51 +14,51 @@ typedef enum letter_kind {
     LETTER_BLOCK,    // One player now blocks another.
     LETTER_DECLINED, // One has said no to another.
     LETTER_IDENTITY, // Asks that a ticket's name, level and portrait be stored.
-    LETTER_VISIT,    // Asks that a player's request be run.
-    LETTER_SUMMONS,  // Asks for a player and their party.
-    LETTER_PARCEL,   // They are on their way.
+    LETTER_REQUEST,  // Asks that a player's request be run.
+    LETTER_FETCH,    // Asks for a player and their party.
+    LETTER_TRANSFER, // They are on their way.
     LETTER_CALL,     // Asks that a request to the HTTP API be run.
     LETTER_KINDS,
 } letter_kind;
 
 // Where an answer goes. `question` is 0 if none is expected.
-typedef struct post_return {
+typedef struct return_address {
     int64_t node;
     int64_t question;
-} post_return;
+} return_address;
 
 typedef struct letter {
-    post_return from;
+    return_address from;
     const cJSON *body;
     slice text; // Of the body.
 } letter;
 
 typedef void letter_handler(struct core *core, const letter *received);
 
-extern const core_part post_part;
+extern const core_part mail_part;
 
 // Opens a letter. Add its members to the buffer, then call one of the rest. One at a time.
-buffer *post_begin(struct core *core, letter_kind kind);
-buffer *post_draft(struct core *core); // The same buffer.
-void post_send_to_all(struct core *core);
+buffer *mail_begin(struct core *core, letter_kind kind);
+buffer *mail_draft(struct core *core); // The same buffer.
+void mail_send_to_all(struct core *core);
 
 // To the node where the player is online, if any.
-void post_send_to_player(struct core *core, const char *player);
+void mail_send_to_player(struct core *core, const char *player);
 
 // The waiter's result is the answer's body; or NULL if the node leaves or takes too long, which
 // says nothing of whether it acted.
-void post_ask(struct core *core, int64_t node, cluster_waiter waiter);
+void mail_ask(struct core *core, int64_t node, cluster_waiter waiter);
 
 // The same in two steps, for a caller that sends the letter's text itself.
-void post_expect_answer(struct core *core, int64_t node, cluster_waiter waiter);
-slice post_end(struct core *core);
+void mail_expect_answer(struct core *core, int64_t node, cluster_waiter waiter);
+slice mail_end(struct core *core);
 
 // Sends a LETTER_ANSWER, if one is expected.
-void post_answer(struct core *core, post_return to);
+void mail_answer(struct core *core, return_address to);
 
 // Gives up on the questions put to nodes that have left.
-void post_review_questions(struct core *core);
+void mail_review_questions(struct core *core);
 
 // Sets who handles LETTER_CALL, which is not the core's business.
-void post_take_calls(struct core *core, void (*handle)(void *context, const letter *received),
+void mail_take_calls(struct core *core, void (*handle)(void *context, const letter *received),
                      void *context);

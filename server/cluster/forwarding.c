@@ -1,10 +1,10 @@
-#include "server/cluster/visits.h"
+#include "server/cluster/forwarding.h"
 
 #include <stdlib.h>
 #include <utlist.h>
 
 #include "base/text.h"
-#include "server/cluster/travel.h"
+#include "server/cluster/transfers.h"
 #include "server/core/intake.h"
 #include "server/core/routes.h"
 #include "server/social/parties.h"
@@ -15,43 +15,43 @@ enum {
     FOLLOWERS_MAX = 8, // Requests that are sent after the one that moved their sender.
 };
 
-typedef enum visit_outcome {
-    VISIT_RAN,
-    VISIT_NEEDS_SENDER,
-    VISIT_ASTRAY, // Its subject or its sender is not here.
-} visit_outcome;
+typedef enum forwarded_outcome {
+    FORWARDED_RAN,
+    FORWARDED_NEEDS_SENDER,
+    FORWARDED_MISSED, // Its subject or its sender is not here.
+} forwarded_outcome;
 
-typedef struct visit_rule {
+typedef struct forwarding_rule {
     const char *type;
-    homes_search search; // For the request's `battle` or `player`.
+    directory_search search; // For the request's `battle` or `player`.
     bool joins_party;
-} visit_rule;
+} forwarding_rule;
 
 // Another node's request, running here.
-typedef struct visit {
-    struct visit *prev;
-    struct visit *next;
-    post_return from;
+typedef struct forwarded {
+    struct forwarded *prev;
+    struct forwarded *next;
+    return_address from;
     struct request request; // Its player is held and pinned.
     request_continuation *continuation;
-    visit_outcome outcome;
+    forwarded_outcome outcome;
     buffer reply;
-} visit;
+} forwarded;
 
-struct visits {
-    visit *running;
+struct forwarding {
+    forwarded *running;
 };
 
-static const visit_rule rules[] = {
-    {"party_accept_send", HOMES_FIND_PLAYER, true},
-    {"party_join_send", HOMES_FIND_PLAYER, true},
-    {"party_decline_send", HOMES_FIND_PLAYER, false},
-    {"challenge_accept_send", HOMES_FIND_PLAYER, false},
-    {"challenge_decline_send", HOMES_FIND_PLAYER, false},
-    {"battle_watch", HOMES_FIND_BATTLE, false},
+static const forwarding_rule rules[] = {
+    {"party_accept_send", DIRECTORY_FIND_PLAYER, true},
+    {"party_join_send", DIRECTORY_FIND_PLAYER, true},
+    {"party_decline_send", DIRECTORY_FIND_PLAYER, false},
+    {"challenge_accept_send", DIRECTORY_FIND_PLAYER, false},
+    {"challenge_decline_send", DIRECTORY_FIND_PLAYER, false},
+    {"battle_watch", DIRECTORY_FIND_BATTLE, false},
 };
 
-static const visit_rule *rule_of(const struct request *request) {
+static const forwarding_rule *rule_of(const struct request *request) {
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (text_equal(rules[i].type, json_string_or(request->body, "type", ""))) {
             return &rules[i];
@@ -60,21 +60,21 @@ static const visit_rule *rule_of(const struct request *request) {
     return NULL;
 }
 
-static const char *subject_of(const struct request *request, const visit_rule *rule) {
-    return json_string_or(request->body, rule->search == HOMES_FIND_BATTLE ? "battle" : "player",
-                          "");
+static const char *subject_of(const struct request *request, const forwarding_rule *rule) {
+    return json_string_or(request->body,
+                          rule->search == DIRECTORY_FIND_BATTLE ? "battle" : "player", "");
 }
 
 // Whether it is about something that this node does not have.
 static bool lacks_subject(const struct request *request) {
-    const visit_rule *rule = rule_of(request);
+    const forwarding_rule *rule = rule_of(request);
     if (rule == NULL) {
         return false;
     }
 
     const char *subject = subject_of(request, rule);
-    return rule->search == HOMES_FIND_BATTLE ? battles_find(request->core, subject) == NULL
-                                             : !homes_is_here(request->core, subject);
+    return rule->search == DIRECTORY_FIND_BATTLE ? battles_find(request->core, subject) == NULL
+                                                 : !directory_is_here(request->core, subject);
 }
 
 static bool check_partyless(const struct request *request) {
@@ -116,10 +116,10 @@ static void on_run_in_person(struct request *request, const void *answer) {
 
     next.node = request->node;
     next.trips = request->trips + 1;
-    buffer *out = post_begin(core, LETTER_VISIT);
+    buffer *out = mail_begin(core, LETTER_REQUEST);
     json_string(out, "player", player);
     write_request(out, &next);
-    post_ask(core, next.node, cluster_await(&next, on_run_in_person));
+    mail_ask(core, next.node, cluster_await(&next, on_run_in_person));
 }
 
 static void start_again(struct request *request) {
@@ -135,8 +135,8 @@ static void start_again(struct request *request) {
 // Two members who watched battles on two nodes would drag their party to and fro.
 static bool takes_a_spectator_along(const struct request *request) {
     struct player *people[BATTLE_SEATS_MAX];
-    size_t count = travel_companions(request->core, request->player, people);
-    for (size_t i = 0; rule_of(request)->search == HOMES_FIND_BATTLE && i < count; i++) {
+    size_t count = transfers_companions(request->core, request->player, people);
+    for (size_t i = 0; rule_of(request)->search == DIRECTORY_FIND_BATTLE && i < count; i++) {
         if (people[i] != request->player && spectators_contain(request->core, people[i])) {
             return true;
         }
@@ -147,22 +147,22 @@ static bool takes_a_spectator_along(const struct request *request) {
 static void go_in_person(struct request *request) {
     struct core *core = request->core;
     const storage_peer *peer = cluster_find_peer(core, request->node);
-    travel_verdict verdict = travel_check(core, request->player);
+    transfer_verdict verdict = transfers_check(core, request->player);
 
-    if (verdict == TRAVEL_FIGHTING) {
+    if (verdict == TRANSFER_FIGHTING) {
         reply_error(request, CODE_IN_BATTLE,
                     "That is on another server, and must wait until "
                     "neither you nor your party is in a battle.");
     } else if (takes_a_spectator_along(request)) {
         reply_error(request, CODE_UNAVAILABLE,
                     "That is on another server, and a member of your party is watching here.");
-    } else if (verdict == TRAVEL_BUSY || peer == NULL) {
+    } else if (verdict == TRANSFER_BUSY || peer == NULL) {
         start_again(request);
     } else {
         request->trips = 0;
-        write_request(post_begin(core, LETTER_PARCEL), request);
-        post_expect_answer(core, peer->node, cluster_await(request, on_run_in_person));
-        travel_depart(core, request->player, peer, request->session);
+        write_request(mail_begin(core, LETTER_TRANSFER), request);
+        mail_expect_answer(core, peer->node, cluster_await(request, on_run_in_person));
+        transfers_send(core, request->player, peer, request->session);
     }
 }
 
@@ -178,7 +178,7 @@ static void on_run_by_stand_in(struct request *request, const void *answer) {
 
 static void on_subject_found(struct request *request, const void *result) {
     struct core *core = request->core;
-    const homes_found *found = result;
+    const directory_found *found = result;
     if (found == NULL) {
         pass_on_reply(request, NULL);
         return;
@@ -189,61 +189,61 @@ static void on_subject_found(struct request *request, const void *result) {
         routes_dispatch(request);
     } else if (check_partyless(request)) {
         request->trips++;
-        buffer *out = post_begin(core, LETTER_VISIT);
+        buffer *out = mail_begin(core, LETTER_REQUEST);
         players_write(core, out, "card", request->player);
         write_request(out, request);
-        post_ask(core, request->node, cluster_await(request, on_run_by_stand_in));
+        mail_ask(core, request->node, cluster_await(request, on_run_by_stand_in));
     }
 }
 
-bool visits_forward(struct request *request) {
+bool forwarding_take(struct request *request) {
     struct core *core = request->core;
     if (core->cluster == NULL || request->node != 0 || !lacks_subject(request)) {
         return false;
     }
 
-    const visit_rule *rule = rule_of(request);
-    homes_seek(core, rule->search, subject_of(request, rule),
-               cluster_await(request, on_subject_found));
+    const forwarding_rule *rule = rule_of(request);
+    directory_seek(core, rule->search, subject_of(request, rule),
+                   cluster_await(request, on_subject_found));
     return true;
 }
 
-bool visits_send_for(struct request *request) {
+bool forwarding_send_for(struct request *request) {
     if (request->player->away) {
-        request->visit->outcome = VISIT_NEEDS_SENDER;
+        request->forwarded->outcome = FORWARDED_NEEDS_SENDER;
     }
     return request->player->away;
 }
 
-void visits_reply(const struct request *request, slice message) {
-    buffer_append(&request->visit->reply, message.data, message.length);
+void forwarding_reply(const struct request *request, slice message) {
+    buffer_append(&request->forwarded->reply, message.data, message.length);
 }
 
-static void free_visit(struct core *core, visit *done) {
-    DL_DELETE(core->visits->running, done);
+static void free_forwarded(struct core *core, forwarded *done) {
+    DL_DELETE(core->forwarding->running, done);
     arena_free(&done->request.pool);
     buffer_free(&done->reply);
     free(done);
 }
 
-static void answer_unless_awaiting(struct core *core, visit *running) {
+static void answer_unless_awaiting(struct core *core, forwarded *running) {
     if (running->continuation != NULL) {
         return;
     }
 
     struct player *sender = running->request.player;
-    buffer *out = post_begin(core, LETTER_ANSWER);
-    if (running->outcome == VISIT_RAN) {
+    buffer *out = mail_begin(core, LETTER_ANSWER);
+    if (running->outcome == FORWARDED_RAN) {
         json_string(out, "player", sender->id);
         json_string(out, "reply", buffer_text(&running->reply));
     } else {
-        json_boolean(out, running->outcome == VISIT_ASTRAY ? "astray" : "needs_sender", true);
+        json_boolean(out, running->outcome == FORWARDED_MISSED ? "astray" : "needs_sender", true);
     }
-    post_answer(core, running->from);
+    mail_answer(core, running->from);
 
     sender->pins--;
     players_release(core, sender);
-    free_visit(core, running);
+    free_forwarded(core, running);
 }
 
 // One who lives here and is offline has dropped the connection that asked. Their record may not
@@ -253,23 +253,23 @@ static bool has_dropped(const struct player *sender) {
 }
 
 static void on_awaited(void *context, const void *result) {
-    visit *running = context;
+    forwarded *running = context;
     request_continuation *next = running->continuation;
     running->continuation = NULL;
     if (has_dropped(running->request.player)) {
-        running->outcome = VISIT_ASTRAY;
+        running->outcome = FORWARDED_MISSED;
     } else {
         next(&running->request, result);
     }
     answer_unless_awaiting(running->request.core, running);
 }
 
-storage_callback visits_await(struct request *request, request_continuation *next) {
-    request->visit->continuation = next;
-    return (storage_callback){on_awaited, request->visit};
+storage_callback forwarding_await(struct request *request, request_continuation *next) {
+    request->forwarded->continuation = next;
+    return (storage_callback){on_awaited, request->forwarded};
 }
 
-struct player *visits_stand_in(struct core *core, const cJSON *card) {
+struct player *forwarding_stand_in(struct core *core, const cJSON *card) {
     return players_stand_in(core, &(storage_account){
                                       .id = json_string_or(card, "id", ""),
                                       .name = json_string_or(card, "name", ""),
@@ -281,23 +281,23 @@ struct player *visits_stand_in(struct core *core, const cJSON *card) {
 // NULL if they were sent in person and are not here, or are just now logging in.
 static struct player *find_sender(struct core *core, const cJSON *body) {
     const cJSON *card = json_member(body, "card");
-    return card != NULL ? visits_stand_in(core, card)
+    return card != NULL ? forwarding_stand_in(core, card)
                         : players_find(core, json_string_or(body, "player", ""));
 }
 
 // The request that has brought its sender here runs whatever has become of its subject.
-static void run(visit *running, bool brought_sender) {
+static void run(forwarded *running, bool brought_sender) {
     struct request *request = &running->request;
     bool needs_connection = text_equal(json_string_or(request->body, "type", ""), "logout");
     bool may_run = !needs_connection && !has_dropped(request->player);
     if (may_run && (brought_sender || !lacks_subject(request))) {
         routes_dispatch(request);
     } else if (!may_run || check_partyless(request)) {
-        running->outcome = VISIT_ASTRAY;
+        running->outcome = FORWARDED_MISSED;
     }
 }
 
-void visits_handle_letter(struct core *core, const letter *received) {
+void forwarding_handle_letter(struct core *core, const letter *received) {
     failure why;
     struct player *sender = find_sender(core, received->body);
     arena pool = {0};
@@ -305,12 +305,12 @@ void visits_handle_letter(struct core *core, const letter *received) {
         &pool, slice_of(json_string_or(received->body, "request", "")), JSON_DEPTH_MAX, &why);
     if (sender == NULL || body == NULL) {
         arena_free(&pool);
-        post_begin(core, LETTER_ANSWER);
-        post_answer(core, received->from);
+        mail_begin(core, LETTER_ANSWER);
+        mail_answer(core, received->from);
         return;
     }
 
-    visit *running = memory_new(1, sizeof *running);
+    forwarded *running = memory_new(1, sizeof *running);
     running->from = received->from;
     running->request = (struct request){
         .core = core,
@@ -320,9 +320,9 @@ void visits_handle_letter(struct core *core, const letter *received) {
         .body = body,
         .pool = pool,
         .node = core->settings.node,
-        .visit = running,
+        .forwarded = running,
     };
-    DL_APPEND(core->visits->running, running);
+    DL_APPEND(core->forwarding->running, running);
     players_hold(core, sender);
     sender->pins++;
 
@@ -330,15 +330,15 @@ void visits_handle_letter(struct core *core, const letter *received) {
     answer_unless_awaiting(core, running);
 }
 
-static void open_visits(struct core *core) {
-    core->visits = memory_new(1, sizeof *core->visits);
+static void open_forwarding(struct core *core) {
+    core->forwarding = memory_new(1, sizeof *core->forwarding);
 }
 
-static void close_visits(struct core *core) {
-    while (core->visits->running != NULL) {
-        free_visit(core, core->visits->running);
+static void close_forwarding(struct core *core) {
+    while (core->forwarding->running != NULL) {
+        free_forwarded(core, core->forwarding->running);
     }
-    free(core->visits);
+    free(core->forwarding);
 }
 
-const core_part visits_part = {.open = open_visits, .close = close_visits};
+const core_part forwarding_part = {.open = open_forwarding, .close = close_forwarding};

@@ -5,23 +5,23 @@
 // that were behind it, and `goodbye moved`.
 #pragma once
 
-#include "server/cluster/post.h"
+#include "server/cluster/mail.h"
 
-extern const core_part visits_part;
+extern const core_part forwarding_part;
 
 // Takes over a checked request if its subject may be on another node. If it proves to be here or
 // nowhere, the request is dispatched again.
-MUST_USE bool visits_forward(struct request *request);
+MUST_USE bool forwarding_take(struct request *request);
 
 // For a handler that has passed its checks, before it changes anything. Returns true, and the
 // handler only returns, if the sender is a stand-in.
-MUST_USE bool visits_send_for(struct request *request);
+MUST_USE bool forwarding_send_for(struct request *request);
 
 // As players_stand_in, from what players_write wrote on another node.
-struct player *visits_stand_in(struct core *core, const cJSON *card);
+struct player *forwarding_stand_in(struct core *core, const cJSON *card);
 
-// For requests.c and intake.c, when `request->visit` is set.
-void visits_reply(const struct request *request, slice message);
-storage_callback visits_await(struct request *request, request_continuation *next);
+// For requests.c and intake.c, when `request->forwarded` is set.
+void forwarding_reply(const struct request *request, slice message);
+storage_callback forwarding_await(struct request *request, request_continuation *next);
 
-letter_handler visits_handle_letter;
+letter_handler forwarding_handle_letter;
