@@ -25,6 +25,19 @@ including() {
     rm "$1"
 }
 
+# linking OBJECTION FILE HEADER...: the same for several files, each with its one header.
+linking() {
+    local objection=$1
+    shift
+    while (($# > 0)); do
+        mkdir -p "$(dirname "$1")"
+        echo "#include \"$2\"" >"$1"
+        shift 2
+    done
+    expect includes "$objection"
+    find . -name '*.[ch]' -delete
+}
+
 # library FOLDER OBJECT CODE
 library() {
     mkdir -p "$1"
@@ -48,8 +61,23 @@ including storage/a.c '<protocol/message.h>' "storage/ may not depend on protoco
 including server/shell/a.c '"cli/options.h"' "server/ may not depend on cli/"
 including cli/a.c '"tests/support/world.h"' "cli/ may not depend on tests/"
 including party/a.c '"../server/a.h"' "from the top of the project"
-including battle/a.c '"battle/compiler/compiler.h"' "the engine may not"
+including workbench/sim/a.c '"cli/options.h"' "workbench/ may not depend on cli/"
+including workbench/sim/a.c '"storage/storage.h"' "workbench/ may not depend on storage/"
+including clients/c/a.c '"server/net/net.h"' "clients/ may not depend on server/"
+including server/api/a.c '"clients/c/client.h"' "server/ may not depend on clients/"
+including protocol/a.c '"battle/battle.h"' ""
+including protocol/a.c '"battle/state/state.h"' "only the headers at the top of battle/"
+including battle/a.h '"battle/state/state.h"' "only the headers at the top of battle/"
+including battle/rules/a.c '"battle/compiler/a.h"' "the engine may not"
 including server/social/a.c '"server/net/net.h"' "the core may not"
+
+cycle="these folders include each other"
+linking "" server/a/a.c server/b/b.h server/b/b.c server/c/c.h server/a/a.h server/a/x/x.h
+linking "" battle/a.c battle/rules/b.h battle/rules/b.c battle/a.h
+linking "$cycle" server/a/a.c server/b/b.h server/b/b.c server/c/c.h server/c/c.c server/a/a.h
+linking "$cycle" storage/a.c storage/b/b.h storage/b/b.c storage/a.h
+linking "$cycle" cli/a/x/x.c cli/a/y/y.h cli/a/y/y.c cli/a/x/x.h
+linking "$cycle" server/a/x/x.c server/b/b.h server/b/b.c server/a/y/y.h
 
 library base file "void file_read(void) {}"
 library base memory "void memory_new(void) {}"
