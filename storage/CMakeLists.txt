@@ -2,7 +2,7 @@ option(TURNSTONE_POSTGRES "Run as a cluster on PostgreSQL, if libpq 14 or later 
 
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 turnstone_library(storage turnstone_party PkgConfig::sqlite PkgConfig::crypto PkgConfig::lz4)
-turnstone_sources(storage operations sqlite)
+turnstone_sources(storage sql schema operations sqlite)
 
 file(GLOB_RECURSE migrations CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/schema schema/*.sql)
 turnstone_embed(turnstone_storage storage_migrations ${CMAKE_CURRENT_SOURCE_DIR}/schema ${migrations})

@@ -10,7 +10,6 @@
 
 #include "base/file.h"
 #include "storage/postgres/postgres.h"
-#include "storage/sqlite/migrations.h"
 #include "storage/sqlite/sqlite.h"
 
 #define LOCK_FILE_NAME "turnstone.lock"
@@ -19,23 +18,10 @@ enum {
     PRIVATE_FOLDER = 0700,
     PRIVATE_FILE = 0600,
     DOT_ENTRIES = 2,
-    BUSY_TIMEOUT_MS = 5000,
-    CHECKED_BYTES_MAX = 64 * 1024 * 1024, // Reading all of a larger one would delay the start.
 };
-
-// Checkpoints run on this connection, and often: commits stay short when each has little to copy.
-// Pages of 8 KiB halve the calls that write steps; larger ones would burden every small change.
-static const char serving_settings[] = "PRAGMA page_size = 8192;"
-                                       "PRAGMA journal_mode = WAL;"
-                                       "PRAGMA synchronous = FULL;"
-                                       "PRAGMA wal_autocheckpoint = 256;"
-                                       "PRAGMA journal_size_limit = 8388608;"
-                                       "PRAGMA secure_delete = OFF;"
-                                       "PRAGMA temp_store = MEMORY;";
 
 struct storage {
     sql *db;
-    sqlite3 *connection; // That `db` has taken over; NULL on PostgreSQL.
     int lock;
 };
 
@@ -99,111 +85,31 @@ static bool create_if_absent(const char *path, failure *why) {
     return true;
 }
 
-static bool connect_to(storage *store, const char *path, int flags, int *version, failure *why) {
-    int code = sqlite3_open_v2(path, &store->connection, flags | SQLITE_OPEN_NOMUTEX, NULL);
-    store->db = sqlite_wrap(store->connection);
-    if (code != SQLITE_OK) {
-        int cause = sqlite3_system_errno(store->connection);
-        return failure_set(why, "%s",
-                           cause != 0 ? strerror(cause) : sqlite3_errmsg(store->connection));
-    }
-
-    // Closing a database that is refused must not fold its journal into it.
-    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    sqlite3_busy_timeout(store->connection, BUSY_TIMEOUT_MS);
-    return migrations_inspect(store->connection, version, why);
-}
-
-static bool check_if_small(storage *store, const char *path, failure *why) {
-    struct stat file;
-    return stat(path, &file) != 0 || file.st_size > CHECKED_BYTES_MAX ||
-           sqlite_check_pages(store->connection, why);
-}
-
-// A process that was killed before its sync may have left a whole commit in the system's cache.
-// SQLite accepts it, so players will hear of it, and a loss of power must then not undo it.
-static bool sync_inherited_commits(sqlite3 *connection, failure *why) {
-    sqlite3_file *journal = NULL;
-    sqlite3_file_control(connection, "main", SQLITE_FCNTL_JOURNAL_POINTER, &journal);
-    int code = journal != NULL && journal->pMethods != NULL
-                   ? journal->pMethods->xSync(journal, SQLITE_SYNC_NORMAL)
-                   : SQLITE_OK;
-    return code == SQLITE_OK || failure_set(why, "%s", sqlite3_errstr(code));
-}
-
-static bool open_to_serve(storage *store, const char *path, failure *why) {
-    int version = 0;
-    if (!connect_to(store, path, SQLITE_OPEN_READWRITE, &version, why) ||
-        !check_if_small(store, path, why)) {
-        return false;
-    }
-
-    sqlite3 *connection = store->connection;
-    if (sqlite3_db_readonly(connection, "main") == 1) {
-        return failure_set(why, "this user may not write to it");
-    }
-    if (sqlite3_exec(connection, serving_settings, NULL, NULL, NULL) != SQLITE_OK) {
-        return failure_set(why, "%s", sqlite3_errmsg(connection));
-    }
-    if (!migrations_apply(connection, version, why) || !sync_inherited_commits(connection, why)) {
-        return false;
-    }
-
-    sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    return true;
-}
-
-// An earlier release's file stays as it is: a temporary copy is migrated, and read in its place.
-static bool switch_to_migrated_copy(storage *store, int version, failure *why) {
-    sqlite3 *copy = NULL;
-    sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
-    sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->connection, "main");
-    int code = backup != NULL ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
-    sqlite3_backup_finish(backup);
-
-    store->db->driver->close(store->db);
-    store->connection = copy;
-    store->db = sqlite_wrap(copy);
-    return code == SQLITE_DONE
-               ? migrations_apply(copy, version, why)
-               : failure_set(why, "it has schema %d, and a temporary copy to migrate failed: %s",
-                             version, sqlite3_errstr(code));
-}
-
-static bool open_to_read(storage *store, const char *path, storage_access access, failure *why) {
-    int version = 0;
-    return connect_to(store, path, SQLITE_OPEN_READONLY, &version, why) &&
-           (version > 0 || failure_set(why, "it is empty")) &&
-           (access == STORAGE_COPY || version == schema_latest() ||
-            switch_to_migrated_copy(store, version, why));
-}
-
-static bool open_in_folder(storage *store, storage_options options, failure *why) {
+static void open_in_folder(storage *store, storage_options options, failure *why) {
     if (options.folder[0] == '\0') {
-        return failure_set(why, "the data folder's name is empty");
+        failure_set(why, "the data folder's name is empty");
+        return;
     }
     if (options.access == STORAGE_SERVE && !take_folder(store, options.folder, why)) {
-        return false;
+        return;
     }
 
     struct stat named;
     bool is_file = stat(options.folder, &named) == 0 && S_ISREG(named.st_mode);
     char *path = memory_format("%s%s", options.folder, is_file ? "" : "/" STORAGE_FILE_NAME);
-    bool opened = options.access == STORAGE_SERVE
-                      ? create_if_absent(path, why) && open_to_serve(store, path, why)
-                      : open_to_read(store, path, options.access, why);
-    if (!opened) {
+    if (options.access != STORAGE_SERVE || create_if_absent(path, why)) {
+        store->db = sqlite_open(path, options.access, why);
+    }
+    if (store->db == NULL) {
         failure_set(why, "cannot open %s: %s", path, why->message);
     }
     free(path);
-    return opened;
 }
 
 storage *storage_open(storage_options options, failure *why) {
     storage *store = memory_new(1, sizeof *store);
     store->lock = -1;
 
-    bool opened = false;
     if (options.url != NULL && options.access == STORAGE_COPY) {
         failure_set(why, "back up PostgreSQL with pg_dump");
     } else if (options.url != NULL) {
@@ -212,12 +118,12 @@ storage *storage_open(storage_options options, failure *why) {
         if (!needs_folder || file_make_folder(options.folder, PRIVATE_FOLDER, why)) {
             store->db = postgres_open(options, why);
         }
-        opened = store->db != NULL;
+    } else if (options.folder != NULL) {
+        open_in_folder(store, options, why);
     } else {
-        opened = options.folder != NULL ? open_in_folder(store, options, why)
-                                        : open_to_serve(store, ":memory:", why);
+        store->db = sqlite_open(":memory:", STORAGE_SERVE, why);
     }
-    if (!opened) {
+    if (store->db == NULL) {
         storage_close(store);
         return NULL;
     }
@@ -242,25 +148,30 @@ bool storage_run(storage *store, storage_batch *batch, failure *why) {
     return store->db->driver->transact(store->db, batch, why);
 }
 
+static sql_link link_of(const storage *store) {
+    const sql_driver *driver = store->db->driver;
+    return driver->link != NULL ? driver->link(store->db) : (sql_link){0};
+}
+
 int64_t storage_node(const storage *store) {
-    return store->connection == NULL ? postgres_node(store->db) : 0;
+    return link_of(store).node;
 }
 
 bool storage_is_away(const storage *store) {
-    return store->connection == NULL && postgres_is_away(store->db);
+    return link_of(store).away;
 }
 
 int64_t storage_silence_ms(const storage *store) {
-    return store->connection == NULL ? postgres_silence_ms(store->db) : 0;
+    return link_of(store).silence_ms;
 }
 
 void storage_lose_patience(storage *store) {
-    if (store->connection == NULL) {
-        postgres_lose_patience(store->db);
+    if (store->db->driver->lose_patience != NULL) {
+        store->db->driver->lose_patience(store->db);
     }
 }
 
 bool storage_copy_to_postgres(storage *store, const char *url, storage_table_callback *copied,
                               void *context, failure *why) {
-    return postgres_import(store->connection, url, copied, context, why);
+    return postgres_import(sqlite_connection(store->db), url, copied, context, why);
 }

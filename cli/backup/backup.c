@@ -10,7 +10,7 @@
 #include "cli/backup/draft.h"
 #include "cli/commands.h"
 #include "cli/database/database.h"
-#include "storage/sqlite/sqlite_file.h"
+#include "storage/sqlite/file.h"
 
 enum {
     PRIVATE_FOLDER = 0700,

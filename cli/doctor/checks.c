@@ -8,7 +8,7 @@
 #include "party/party.h"
 #include "server/battles/journal.h"
 #include "storage/operations/parties.h"
-#include "storage/sqlite/sqlite_file.h"
+#include "storage/sqlite/file.h"
 
 typedef struct fighter {
     UT_hash_handle hh;

@@ -9,7 +9,7 @@
 #include "base/buffer.h"
 #include "battle/pack.h"
 #include "protocol/codes.h"
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 #define CORE_NEVER INT64_MAX
 

@@ -242,7 +242,7 @@ void outbox_settle(struct core *core) {
         return;
     }
     if (queue_count(&outbox->open) > 0 && lease_is_in_doubt(core)) {
-        storage_lease_renew(outbox->batch);
+        storage_batch_force_commit(outbox->batch);
         return;
     }
 

@@ -2,7 +2,7 @@
 
 #include <openssl/crypto.h>
 
-#include "storage/operations/readers.h"
+#include "storage/operations/shared.h"
 
 #define HISTORY_COLUMNS "history.battle, stage, outcome, rewards, spent, rounds, ended_at"
 

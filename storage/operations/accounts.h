@@ -5,8 +5,8 @@
 
 #include "base/buffer.h"
 #include "battle/pack.h"
-#include "storage/batch.h"
 #include "storage/operations/sanctions.h"
+#include "storage/sql/batch.h"
 
 enum {
     STORAGE_DIGEST_BYTES = 32,

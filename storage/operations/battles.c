@@ -1,8 +1,8 @@
 #include "storage/operations/battles.h"
 
-#include "storage/operations/compression.h"
-#include "storage/operations/readers.h"
+#include "storage/operations/shared.h"
 #include "storage/operations/spans.h"
+#include "storage/sql/compression.h"
 
 // A live battle's last step is in live_battles, and an ended one's in battles.
 #define BATTLE_COLUMNS                                                                             \

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "storage/operations/readers.h"
+#include "storage/operations/shared.h"
 
 // A handover's arguments, which its players follow.
 enum {
@@ -12,10 +12,6 @@ enum {
     HANDOVER_LETTER,
     HANDOVER_PLAYERS,
 };
-
-void storage_lease_renew(storage_batch *batch) {
-    sql_queue_change(batch, NULL, NULL, (storage_callback){0});
-}
 
 // Arguments: this node's addresses, whether it is open, and its players.
 static const void *survey(sql *db, const sql_value *arguments) {

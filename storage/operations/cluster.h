@@ -78,9 +78,6 @@ typedef struct storage_letters {
     size_t count;
 } storage_letters;
 
-// Any batch that writes renews the node's lease. This makes the batch one.
-void storage_lease_renew(storage_batch *batch);
-
 // Describes this node to the others. The result is a storage_peers.
 void storage_peers_survey(storage_batch *batch, const storage_peer *self,
                           storage_callback callback);

@@ -1,6 +1,6 @@
 #include "storage/operations/holdings.h"
 
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 
 static sql_list read_texts(sql *db, const char *statement, const sql_value *values) {
     sql_list texts = {0};

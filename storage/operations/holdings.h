@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 // A pack that live battles use, and the stages that they are on.
 typedef struct storage_pack_in_play {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "storage/operations/readers.h"
+#include "storage/operations/shared.h"
 
 #define LAST_CHARACTER "\U0010FFFF"
 

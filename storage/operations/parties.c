@@ -1,6 +1,6 @@
 #include "storage/operations/parties.h"
 
-#include "storage/operations/readers.h"
+#include "storage/operations/shared.h"
 
 void storage_party_save(storage_batch *batch, const storage_party *record) {
     sql_queue_write(batch,

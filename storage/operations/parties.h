@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 typedef struct storage_party {
     const char *id;

@@ -1,7 +1,7 @@
 #include "storage/operations/prune.h"
 
 #include "storage/operations/ratings.h"
-#include "storage/operations/readers.h"
+#include "storage/operations/shared.h"
 #include "storage/operations/spans.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 typedef struct storage_retention {
     int64_t unix_ms;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 
 // A settlement's arguments are these...
 enum {

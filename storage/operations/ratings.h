@@ -2,7 +2,7 @@
 #pragma once
 
 #include "party/rating.h"
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 enum {
     STORAGE_RATING_DAY_MS = 24 * 60 * 60 * 1000, // For how long a meeting or a leaving counts.

@@ -1,7 +1,7 @@
 #include "storage/operations/results.h"
 
 #include "base/text.h"
-#include "storage/operations/readers.h"
+#include "storage/operations/shared.h"
 
 #define SUMMARY_COLUMNS                                                                            \
     "battles.id, battles.stage, battles.content, battles.terms, battles.started_at, "              \

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 typedef struct storage_summary {
     const char *id;

@@ -1,6 +1,6 @@
 #include "storage/operations/sanctions.h"
 
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 
 void storage_sanction_set(storage_batch *batch, const storage_sanction *sanction) {
     sql_queue_write(

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 #define SANCTION_FOREVER INT64_MAX
 

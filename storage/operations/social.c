@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 
 // Of a row `mine` of friends.
 #define IS_MUTUAL                                                                                  \

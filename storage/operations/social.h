@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 enum {
     STORAGE_FRIENDS_MAX = 200,         // Friends and unanswered requests that a player has sent.

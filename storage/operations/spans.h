@@ -4,7 +4,7 @@
 // storage/.
 #pragma once
 
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 
 // The time to store for a thing that will be pruned: the parameter's, unless the newest span has
 // seen a later one. A clock that has just fallen back, or a node's that is behind, would otherwise

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 
 // Arguments: the fields of the filter, with "" for any player or stage.
 static const void *list_battles(sql *db, const sql_value *arguments) {

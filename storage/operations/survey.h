@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 typedef struct storage_battle_summary {
     const char *id;

@@ -1,6 +1,6 @@
 // Brings the battles of schema 1 up to date, a few at a time and newest first. A migration that did
 // it would read every stored step while all play waits.
-#include "storage/operations/readers.h"
+#include "storage/operations/shared.h"
 
 enum {
     BATTLES_PER_SLICE = 32,

@@ -7,25 +7,6 @@ sql *postgres_open(storage_options options, failure *why) {
     return NULL;
 }
 
-int64_t postgres_node(const sql *db) {
-    (void)db;
-    return 0;
-}
-
-bool postgres_is_away(const sql *db) {
-    (void)db;
-    return false;
-}
-
-int64_t postgres_silence_ms(const sql *db) {
-    (void)db;
-    return 0;
-}
-
-void postgres_lose_patience(sql *db) {
-    (void)db;
-}
-
 bool postgres_import(sqlite3 *source, const char *url, storage_table_callback *copied,
                      void *context, failure *why) {
     (void)source;

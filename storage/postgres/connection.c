@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "storage/schema.h"
+#include "storage/schema/schema.h"
 
 enum {
     SERVER_VERSION_MIN = 140000,

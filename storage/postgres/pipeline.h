@@ -4,8 +4,8 @@
 
 #include <libpq-fe.h>
 
-#include "storage/driver.h"
 #include "storage/postgres/silence.h"
+#include "storage/sql/driver.h"
 
 typedef struct pipeline {
     sql db;

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "storage/postgres/connection.h"
 #include "storage/postgres/pipeline.h"
-#include "storage/schema.h"
+#include "storage/schema/schema.h"
 
 enum {
     RETRY_PAUSE_MS = 100,
@@ -227,10 +227,22 @@ static bool settle_in(postgres *self, PGconn *connection, storage_access access,
            (self->lease_ms == 0 || take_number(self, connection, why));
 }
 
+static sql_link describe_link(const sql *db) {
+    postgres *self = postgres_of(db);
+    int64_t heard_ms = atomic_load(&self->line.heard_ms);
+    return (sql_link){self->node, atomic_load(&self->away),
+                      heard_ms != 0 ? silence_now_ms() - heard_ms : 0};
+}
+
+static void lose_patience(sql *db) {
+    atomic_store(&postgres_of(db)->line.rules.impatient, true);
+}
+
 sql *postgres_open(storage_options options, failure *why) {
     static const sql_driver driver = {
-        transact,      close_database,       pipeline_run,       pipeline_query,
-        pipeline_next, pipeline_get_integer, pipeline_get_bytes,
+        transact,           close_database, pipeline_run,
+        pipeline_query,     pipeline_next,  pipeline_get_integer,
+        pipeline_get_bytes, describe_link,  lose_patience,
     };
 
     postgres *self = memory_new(1, sizeof *self);
@@ -252,21 +264,4 @@ sql *postgres_open(storage_options options, failure *why) {
     }
     pipeline_attach(&self->line, connection);
     return &self->line.db;
-}
-
-int64_t postgres_node(const sql *db) {
-    return postgres_of(db)->node;
-}
-
-bool postgres_is_away(const sql *db) {
-    return atomic_load(&postgres_of(db)->away);
-}
-
-int64_t postgres_silence_ms(const sql *db) {
-    int64_t heard_ms = atomic_load(&postgres_of(db)->line.heard_ms);
-    return heard_ms != 0 ? silence_now_ms() - heard_ms : 0;
-}
-
-void postgres_lose_patience(sql *db) {
-    atomic_store(&postgres_of(db)->line.rules.impatient, true);
 }

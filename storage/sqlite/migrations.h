@@ -3,7 +3,7 @@
 
 #include <sqlite3.h>
 
-#include "storage/schema.h"
+#include "storage/schema/schema.h"
 
 // Reads the schema's version, which is 0 for an empty database. Fails, with advice, if the file is
 // damaged, another program's or a newer release's. Writes nothing.

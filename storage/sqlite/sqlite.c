@@ -190,7 +190,7 @@ static void close_database(sql *db) {
 
 sql *sqlite_wrap(sqlite3 *connection) {
     static const sql_driver driver = {
-        transact, close_database, run, query, next, get_integer, get_bytes,
+        transact, close_database, run, query, next, get_integer, get_bytes, NULL, NULL,
     };
 
     sqlite_database *self = memory_new(1, sizeof *self);

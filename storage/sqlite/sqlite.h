@@ -3,7 +3,10 @@
 
 #include <sqlite3.h>
 
-#include "storage/driver.h"
+#include "storage/sql/driver.h"
+
+// As storage_open, for a file that exists or for ":memory:".
+sql *sqlite_open(const char *path, storage_access access, failure *why);
 
 // Takes over the connection.
 sql *sqlite_wrap(sqlite3 *connection);

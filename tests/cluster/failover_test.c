@@ -70,7 +70,7 @@ Test(failover, a_node_notices_that_the_new_primary_lacks_its_commits) {
     cluster_proxy.loses = PROXY_CLIENT;
     failure why;
     storage_batch *batch = storage_batch_new();
-    storage_lease_renew(batch);
+    storage_batch_force_commit(batch);
     cr_expect_not(storage_run(store, batch, &why));
     cr_expect_not_null(strstr(why.message, "has lost commits"), "%s", why.message);
     storage_batch_free(batch);

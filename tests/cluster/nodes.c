@@ -62,7 +62,7 @@ void run_and_free(storage *store, storage_batch *batch) {
 
 void renew_lease(storage *store) {
     storage_batch *batch = storage_batch_new();
-    storage_lease_renew(batch);
+    storage_batch_force_commit(batch);
     run_and_free(store, batch);
 }
 

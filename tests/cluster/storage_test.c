@@ -2,9 +2,9 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "storage/driver.h"
 #include "storage/operations/cluster.h"
 #include "storage/operations/social.h"
+#include "storage/sql/driver.h"
 #include "storage/storage.h"
 #include "tests/cluster/nodes.h"
 

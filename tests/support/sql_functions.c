@@ -1,6 +1,6 @@
 #include "tests/support/sql_functions.h"
 
-#include "storage/operations/compression.h"
+#include "storage/sql/compression.h"
 
 static slice bytes_of(sqlite3_value *value) {
     const char *data = sqlite3_value_blob(value);

@@ -8,7 +8,7 @@
 #include "base/log.h"
 #include "battle/compiler/compiler.h"
 #include "content/content.h"
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 #include "tests/support/database.h"
 
 #define UNIX_MS_AT_START INT64_C(1800000000000)

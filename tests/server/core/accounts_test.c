@@ -1,4 +1,4 @@
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 #include "tests/server/core/fixture.h"
 
 TEST_SUITE(accounts);

@@ -2,7 +2,15 @@
 #pragma once
 
 #include "base/failure.h"
-#include "storage/sql.h"
+#include "storage/sql/options.h"
+#include "storage/sql/sql.h"
+
+// How things stand with a database server. Each member is as the function of storage.h.
+typedef struct sql_link {
+    int64_t node;
+    bool away;
+    int64_t silence_ms;
+} sql_link;
 
 typedef struct sql_driver {
     // Runs the batch as one transaction, which is rolled back if anything fails.
@@ -15,6 +23,10 @@ typedef struct sql_driver {
     bool (*next)(sql_rows *rows);
     int64_t (*get_integer)(sql_rows *rows, int column);
     slice (*get_bytes)(sql_rows *rows, int column);
+
+    // NULL for a database inside the process. Both are safe on any thread.
+    sql_link (*link)(const sql *db);
+    void (*lose_patience)(sql *db);
 } sql_driver;
 
 // Each of these two is a member of its driver's own record.

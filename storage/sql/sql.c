@@ -1,4 +1,4 @@
-#include "storage/driver.h"
+#include "storage/sql/driver.h"
 
 arena *sql_pool(sql *db) {
     return db->pool;

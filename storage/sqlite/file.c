@@ -1,4 +1,4 @@
-#include "storage/sqlite/sqlite_file.h"
+#include "storage/sqlite/file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "storage/operations/battles.h"
 #include "storage/operations/parties.h"
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 
 enum {
     STEPS_PER_MARK = 32, // Reading a range of steps passes over fewer than this many others.

@@ -23,6 +23,9 @@ void storage_batch_free(storage_batch *batch);
 bool storage_batch_is_empty(const storage_batch *batch);
 bool storage_batch_writes(const storage_batch *batch);
 
+// Makes it a batch that writes, though it may change nothing. Any such renews a node's lease.
+void storage_batch_force_commit(storage_batch *batch);
+
 // Roughly the memory that its operations hold.
 size_t storage_batch_bytes(const storage_batch *batch);
 

@@ -1,4 +1,4 @@
-// How this folder's operations reach the database. Private to storage/ and its tests.
+// How operations reach the database. Private to storage/ and its tests.
 //
 // Statements are string literals, prepared once and found again by address, with parameters ?1, ?2
 // and so on, in the SQL that SQLite and PostgreSQL share. After the first error every call does
@@ -12,7 +12,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 // A statement that the two databases spell differently.
 #define SQL_EITHER_MARK "/* either */ "

@@ -1,10 +1,10 @@
-#include "storage/batch.h"
+#include "storage/sql/batch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <utlist.h>
 
-#include "storage/sql.h"
+#include "storage/sql/sql.h"
 
 typedef struct operation {
     struct operation *next;
@@ -118,6 +118,10 @@ void sql_queue_change(storage_batch *batch, sql_task *task, const sql_value *arg
                       storage_callback callback) {
     sql_queue_read(batch, task, arguments, callback);
     batch->writes = true;
+}
+
+void storage_batch_force_commit(storage_batch *batch) {
+    sql_queue_change(batch, NULL, NULL, (storage_callback){0});
 }
 
 void sql_queue_lock(storage_batch *batch, const char *first, const char *second) {

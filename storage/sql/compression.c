@@ -1,4 +1,4 @@
-#include "storage/operations/compression.h"
+#include "storage/sql/compression.h"
 
 #include <assert.h>
 #include <lz4.h>
