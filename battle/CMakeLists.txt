@@ -1,3 +1,3 @@
 turnstone_library(battle turnstone_base)
-turnstone_sources(battle state formula rules report)
+turnstone_sources(battle state formula decision report rules)
 turnstone_subfolders()

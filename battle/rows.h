@@ -2,7 +2,7 @@
 // each column, and then those marked as derived. An empty formula or reference is NULL.
 #pragma once
 
-#include "battle/formula/formula.h"
+#include "battle/formula.h"
 #include "battle/roster.h"
 
 enum {
@@ -549,33 +549,33 @@ typedef struct modifier_row {
     bool is_volatile; // Derived.
 } modifier_row;
 
-typedef enum event_kind {
-    EVENT_BATTLE_START,
-    EVENT_WAVE_START,
-    EVENT_ROUND_START,
-    EVENT_ROUND_END,
-    EVENT_TURN_START,
-    EVENT_TURN_END,
-    EVENT_ACTION,
-    EVENT_INTERRUPT,
-    EVENT_HIT,
-    EVENT_DAMAGE,
-    EVENT_HEAL,
-    EVENT_CRIT,
-    EVENT_DODGE,
-    EVENT_DEATH,
-    EVENT_REVIVE,
-    EVENT_CHANGE,
-    EVENT_STAT_CHANGE,
-    EVENT_STATUS_ADD,
-    EVENT_STATUS_REMOVE,
-    EVENT_MOVE,
-    EVENT_GAUGE,
-    EVENT_ENTER,
-    EVENT_LEAVE,
-    EVENT_SIGNAL,
-    EVENT_KINDS,
-} event_kind;
+typedef enum trigger_event_kind {
+    ON_BATTLE_START,
+    ON_WAVE_START,
+    ON_ROUND_START,
+    ON_ROUND_END,
+    ON_TURN_START,
+    ON_TURN_END,
+    ON_ACTION,
+    ON_INTERRUPT,
+    ON_HIT,
+    ON_DAMAGE,
+    ON_HEAL,
+    ON_CRIT,
+    ON_DODGE,
+    ON_DEATH,
+    ON_REVIVE,
+    ON_CHANGE,
+    ON_STAT_CHANGE,
+    ON_STATUS_ADD,
+    ON_STATUS_REMOVE,
+    ON_MOVE,
+    ON_GAUGE,
+    ON_ENTER,
+    ON_LEAVE,
+    ON_SIGNAL,
+    TRIGGER_EVENT_KINDS,
+} trigger_event_kind;
 
 typedef enum trigger_when {
     WHEN_AFTER,
@@ -603,7 +603,7 @@ typedef enum trigger_period {
 
 typedef struct trigger_row {
     row_head head;
-    event_kind on;
+    trigger_event_kind on;
     trigger_when when;
     trigger_watch watch;
     tag_set with_tags;
@@ -700,7 +700,7 @@ struct status_row {
     bool is_watchful; // It is volatile, or has a condition.
     bool may_lapse;   // Its `lasts_while` is volatile.
     bool modifies_params;
-    uint32_t hears[WHENS];                  // A bit for each event_kind.
+    uint32_t hears[WHENS];                  // A bit for each trigger_event_kind.
     bool watches_others;                    // Some trigger watches more than its holder.
     uint64_t watched_stats;                 // A bit for each slot.
     int8_t limit_of[PACK_TRIGGERS_MAX + 1]; // Where each trigger, and last the status, counts uses.
@@ -903,7 +903,7 @@ static inline bool tags_have_any(const tag_set *tags, const tag_set *wanted) {
 extern const char *const pack_aim_names[];
 extern const char *const pack_effect_names[];
 extern const char *const pack_end_names[];
-extern const char *const pack_event_names[];
+extern const char *const pack_trigger_event_names[];
 extern const char *const pack_mode_names[];
 extern const char *const pack_modifier_names[];
 extern const char *const pack_order_names[];

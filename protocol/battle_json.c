@@ -2,7 +2,7 @@
 #include "protocol/battle_json.h"
 
 #include "base/json_write.h"
-#include "battle/fixed.h"
+#include "base/fixed.h"
 #include "battle/record.h"
 
 enum {

@@ -6,10 +6,10 @@
 
 #define BIT(event) (1U << (event))
 
-static const uint32_t has_before = BIT(EVENT_TURN_START) | BIT(EVENT_ACTION) | BIT(EVENT_HIT) |
-                                   BIT(EVENT_DAMAGE) | BIT(EVENT_HEAL) | BIT(EVENT_DEATH) |
-                                   BIT(EVENT_REVIVE) | BIT(EVENT_CHANGE) | BIT(EVENT_STATUS_ADD) |
-                                   BIT(EVENT_MOVE) | BIT(EVENT_GAUGE);
+static const uint32_t has_before = BIT(ON_TURN_START) | BIT(ON_ACTION) | BIT(ON_HIT) |
+                                   BIT(ON_DAMAGE) | BIT(ON_HEAL) | BIT(ON_DEATH) |
+                                   BIT(ON_REVIVE) | BIT(ON_CHANGE) | BIT(ON_STATUS_ADD) |
+                                   BIT(ON_MOVE) | BIT(ON_GAUGE);
 
 // Refuses the row if it lacks any of these columns, which spaces part; or with `wanted` false, if
 // it has any. The reason follows "needed" or "of no use".
@@ -243,14 +243,14 @@ static void check_modifier(compilation *self, draft *row) {
 
 static void check_trigger(compilation *self, draft *row) {
     const trigger_row *trigger = (const trigger_row *)row->row;
-    bool of_status = trigger->on == EVENT_STATUS_ADD || trigger->on == EVENT_STATUS_REMOVE;
-    forbid(self, row, trigger->on != EVENT_STAT_CHANGE, "stat", "unless on is stat_change");
-    forbid(self, row, trigger->on != EVENT_CHANGE, "resource", "unless on is change");
+    bool of_status = trigger->on == ON_STATUS_ADD || trigger->on == ON_STATUS_REMOVE;
+    forbid(self, row, trigger->on != ON_STAT_CHANGE, "stat", "unless on is stat_change");
+    forbid(self, row, trigger->on != ON_CHANGE, "resource", "unless on is change");
     forbid(self, row, !of_status, "status", "unless on is status_add or status_remove");
     require(self, row, trigger->per != PER_LIFE, "max_uses", "beside per");
     if (trigger->when == WHEN_BEFORE && (has_before & BIT(trigger->on)) == 0) {
         draft_refuse(self, row, "when", "nothing can come before %s",
-                     pack_event_names[trigger->on]);
+                     pack_trigger_event_names[trigger->on]);
     }
 
     for (size_t i = 0; i < trigger->effects.count && trigger->when == WHEN_AFTER; i++) {

@@ -116,13 +116,13 @@ static void derive_modifier(compilation *self, draft *row) {
 }
 
 static trigger_watch watch_of(const trigger_row *trigger) {
-    if (trigger->on <= EVENT_ROUND_END) {
+    if (trigger->on <= ON_ROUND_END) {
         return WATCH_ANY;
     }
     if (trigger->watch != WATCH_UNSET) {
         return trigger->watch;
     }
-    return trigger->on == EVENT_ACTION ? WATCH_BY_SELF : WATCH_TO_SELF;
+    return trigger->on == ON_ACTION ? WATCH_BY_SELF : WATCH_TO_SELF;
 }
 
 static void derive_hearing(compilation *self, status_row *status) {
@@ -134,7 +134,7 @@ static void derive_hearing(compilation *self, status_row *status) {
         if (watch_of(trigger) != WATCH_TO_SELF && watch_of(trigger) != WATCH_BY_SELF) {
             status->watches_others = true;
         }
-        if (trigger->on == EVENT_STAT_CHANGE) {
+        if (trigger->on == ON_STAT_CHANGE) {
             status->watched_stats |=
                 trigger->stat != NULL ? UINT64_C(1) << trigger->stat->slot : UINT64_MAX;
         }

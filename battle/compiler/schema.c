@@ -344,7 +344,7 @@ static const schema_column modifiers[] = {
 
 #define ROW trigger_row
 static const schema_column triggers[] = {
-    {COLUMN(on, COLUMN_CHOICE), .choices = pack_event_names, .flags = COLUMN_REQUIRED},
+    {COLUMN(on, COLUMN_CHOICE), .choices = pack_trigger_event_names, .flags = COLUMN_REQUIRED},
     {CHOICE(when, "after"), ONE_OF("after", "before")},
     {COLUMN(watch, COLUMN_CHOICE), .unset = WATCH_UNSET,
      ONE_OF("to_self", "to_ally", "to_enemy", "by_self", "by_ally", "by_enemy", "any")},

@@ -1,8 +1,8 @@
 // The part of formulas that needs no battle: arithmetic, logic and a profile's names.
-#include "battle/rules/engine.h"
+#include "battle/formula/evaluate.h"
 
 void evaluate_out_of_range(const reader *with) {
-    engine *run = with->profile != NULL ? with->profile->host : with->run;
+    engine *run = with->profile != NULL ? with->profile->hearer : with->run;
     if (run != NULL) {
         engine_limit(run, LIMIT_NUMBER);
     }
@@ -251,4 +251,30 @@ int64_t battle_evaluate(const battle *state, const battle_formula *node, int own
         return who != NULL ? fixed_of(who->id) : 0;
     }
     return node->type == FORMULA_CONDITION ? fixed_of(value) : value;
+}
+
+fixed evaluate_for(engine *run, thing holder, const formula *node, fixed fallback) {
+    if (node == NULL || node->op == OP_CONSTANT) {
+        return node != NULL ? node->value : fallback;
+    }
+
+    const status *held = thing_as_status(run->state, holder);
+    context at;
+    if (held != NULL) {
+        context_of_status(run, held, &at);
+    } else if (thing_kind_of(holder) == THING_SKILL) {
+        context_of_skill(run, holder, &at);
+    } else {
+        context_of(run, holder, &at);
+    }
+    return evaluate_or(run, &at, node, fallback);
+}
+
+fixed evaluate_floor(engine *run, const resource_row *row, thing holder) {
+    if (resource_is_hp(row)) {
+        const unit *who = thing_as_unit(run->state, holder);
+        return who != NULL && unit_is(who, CANNOT_DIE) ? fixed_min(FIXED_ONE, who->values[UNIT_HP])
+                                                       : 0;
+    }
+    return evaluate_for(run, holder, row->min, 0);
 }

@@ -1,5 +1,7 @@
 // The part of formulas that asks about a battle, but for what shortcuts.c answers.
-#include "battle/rules/engine.h"
+#include "battle/formula/evaluate.h"
+#include "battle/formula/modifiers.h"
+#include "battle/state/gauge.h"
 
 static fixed_wide read_role(const reader *with, const formula *node) {
     const battle *state = with->run->state;
@@ -57,7 +59,7 @@ static int64_t read_unit_property(const battle *state, const unit *who, formula_
     case PROPERTY_GAUGE:
         return fixed_divide(fixed_subtract(GAUGE_LENGTH, who->distance), GAUGE_LENGTH);
     case PROPERTY_WAIT:
-        return order_wait(who);
+        return gauge_wait(who);
     case PROPERTY_TURNS:
         return fixed_of(who->turns);
     case PROPERTY_DAMAGE_DEALT:
@@ -334,7 +336,7 @@ static fixed_wide read_stat(const reader *with, const formula *node) {
 }
 
 static fixed_wide read_param(const reader *with, const formula *node) {
-    return stats_param(with->run, subject_of(with, node, 0), node->row);
+    return modifiers_param(with->run, subject_of(with, node, 0), node->row);
 }
 
 static fixed_wide read_result(const reader *with, const formula *node) {

@@ -1,5 +1,5 @@
 // Groups: the built-in pools, and selectors over them.
-#include "battle/rules/engine.h"
+#include "battle/formula/evaluate.h"
 
 static void add(const reader *with, group *found, thing what) {
     if (found->count < GROUP_MAX) {
@@ -46,7 +46,7 @@ OUT_OF_LINE static void select_parts(const reader *with, const formula *node, gr
             add(with, found, thing_of_skill(who, i, who->skills[i].row));
         }
     } else if (node->op == OP_SLOTS && side != NO_SIDE) {
-        for (int slot = 1; slot <= formation_slot_count(state, side); slot++) {
+        for (int slot = 1; slot <= lineup_slot_count(state, side); slot++) {
             add(with, found, thing_of_slot(side, slot));
         }
     }

@@ -1,6 +1,7 @@
 // The commonest questions about a battle, such as `source.atk` and `event.amount`, each answered by
 // one small function that the compiler picks. query.c answers the rest.
-#include "battle/rules/engine.h"
+#include "battle/formula/evaluate.h"
+#include "battle/formula/modifiers.h"
 
 // Counts the work, as every question about a battle must.
 static inline const battle *consult(const reader *with, const formula *node) {
@@ -70,7 +71,7 @@ static fixed_wide role_is_alive(const reader *with, const formula *node) {
 
 static fixed_wide param_of_role(const reader *with, const formula *node) {
     consult(with, node);
-    return stats_param(with->run, role_of(with, node), node->row);
+    return modifiers_param(with->run, role_of(with, node), node->row);
 }
 
 static inline fixed_wide event_amount(const reader *with, const formula *node) {

@@ -1,4 +1,6 @@
 // The state as clients hold it, part by part.
+#include "battle/decision/order.h"
+#include "battle/decision/skill_area.h"
 #include "battle/report/tell.h"
 
 void describe_resources(engine *run, resource_scope scope, thing holder) {

@@ -2,7 +2,9 @@
 // server sends and have one view only, so they go straight to JSON, and what never changes of a
 // skill's entry is written when the pack is compiled.
 #include "base/json_write.h"
-#include "battle/rules/legal.h"
+#include "battle/decision/legal.h"
+#include "battle/decision/skill_area.h"
+#include "battle/formula/evaluate.h"
 
 static void write_number(buffer *out, const char *key, fixed value) {
     json_decimal(out, key, value, FIXED_DECIMALS);

@@ -1,5 +1,6 @@
 // Opens and closes events, decides who sees them, and writes those that several parts share.
 #include "battle/report/tell.h"
+#include "battle/state/status_index.h"
 
 enum {
     FULL_VIEW = 1 << BATTLE_VIEW_FULL,
@@ -150,7 +151,7 @@ void tell_cancel(engine *run, const context *cause, const frame *event, const ch
     battle_field *told = tell_event(
         run, cause, "cancel", tell_views(run, target, row != NULL ? row->visible : VISIBLE_ALL));
     tell_name(run, "event",
-              pack_event_names[event->event.listening.on ? event->event.listening.event
+              pack_trigger_event_names[event->event.listening.on ? event->event.listening.event
                                                          : event->event.kind]);
     tell_unit(run, "target", target);
     tell_text(run, "reason", reason);

@@ -2,7 +2,7 @@
 // the same functions as that part of the state, so the two cannot drift apart.
 #pragma once
 
-#include "battle/rules/engine.h"
+#include "battle/state/engine.h"
 
 SELDOM void tell_overflow(engine *run);
 

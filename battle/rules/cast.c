@@ -1,7 +1,14 @@
 // A skill in progress: a walk through its tree, and through the timing of each leaf. Where it must
 // wait, the walk is kept in its unit, and the scheduler takes it up again.
+#include "battle/decision/legal.h"
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
-#include "battle/rules/legal.h"
+#include "battle/rules/cast.h"
+#include "battle/rules/chain.h"
+#include "battle/rules/effects.h"
+#include "battle/rules/resource.h"
+#include "battle/rules/trigger_event.h"
+#include "battle/rules/unit.h"
 
 static const char *const by_names[] = {"player", "timeout", "ai", "trigger"};
 
@@ -146,7 +153,7 @@ static void reset_other_combos(const engine *run, const unit *who, const skill_r
 }
 
 void cast_start(engine *run, const context *cause, const offer *use, const intent *plan, bool pay) {
-    if (!stack_has_room(run, cause)) {
+    if (!chain_has_room(run, cause)) {
         return;
     }
     const skill_row *row = use->row;
@@ -165,9 +172,9 @@ void cast_start(engine *run, const context *cause, const offer *use, const inten
     take_aim(run, top, true);
     tell_action(run, top);
 
-    if (event_is_heard(run, EVENT_ACTION, WHEN_BEFORE)) {
+    if (trigger_event_is_heard(run, ON_ACTION, WHEN_BEFORE)) {
         top->cast.cast.stage = CAST_CONFIRM;
-        event_raise(run, &top->context, EVENT_ACTION, top->context.scope);
+        trigger_event_raise(run, &top->context, ON_ACTION, top->context.scope);
     }
     if (pay) {
         reset_other_combos(run, use->who, row);
@@ -244,7 +251,7 @@ static void next_step(engine *run, frame *top) {
         return;
     }
 
-    bool may_descend = walk->depth < COUNT_OF(walk->path) && stack_spend(run, &top->context);
+    bool may_descend = walk->depth < COUNT_OF(walk->path) && chain_spend(run, &top->context);
     const skill_row *step = may_descend ? pick_step(run, top, row) : NULL;
     if (step != NULL) {
         walk->path[walk->depth] = (uint16_t)step->head.index;
@@ -256,7 +263,7 @@ static void next_step(engine *run, frame *top) {
 }
 
 // Goes on to `next` after a time. A unit that is busy with something else cannot wait, nor can one
-// that is not on the field, so their skill runs through at once.
+// that is not in a slot, so their skill runs through at once.
 static void wait_then(engine *run, frame *top, const char *name, fixed duration, cast_stage next) {
     cast *walk = &top->cast.cast;
     unit *who = caster_of(run, walk);
@@ -350,7 +357,7 @@ static void finish(engine *run, frame *top) {
         tell_phase(run, &top->context, "end", 0);
         run->unsettled = true;
     }
-    event_notice(run, &top->context, EVENT_ACTION);
+    trigger_event_notice(run, &top->context, ON_ACTION);
 }
 
 static void run_stage(engine *run, frame *top) {
@@ -420,7 +427,7 @@ void cast_step(engine *run, frame *top) {
         (!top->context.mortal || caster_of(run, walk)->alive)) {
         release(run, top, root);
     } else if (is_plain && walk->stage == CAST_AWAIT_RELEASE && walk->released > 0 &&
-               !event_is_noticed(run, EVENT_ACTION)) {
+               !trigger_event_is_noticed(run, ON_ACTION)) {
         stack_pop(run);
     } else {
         run_stages(run, top);
@@ -440,7 +447,7 @@ void cast_interrupt(engine *run, const context *cause, unit *who) {
     at.tags = (tag_set){0};
     follow_path(run, &walk, &at);
     tell_phase(run, &at, "interrupted", 0);
-    unit_notice(run, &at, who, EVENT_INTERRUPT);
+    unit_notice(run, &at, who, ON_INTERRUPT);
     for (size_t i = 0; i < walk.depth; i++) {
         effects_start(run, &at, row_at(run, &walk, i)->on_interrupt, NULL);
     }

@@ -1,33 +1,14 @@
 // What using a skill takes: resources, an item and its cooldown.
+#include "battle/decision/legal.h"
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
-#include "battle/rules/legal.h"
-
-bool cost_is_affordable(engine *run, thing skill, row_map cost) {
-    context at;
-    context_of_skill(run, skill, &at);
-    for (size_t i = 0; i < cost.count; i++) {
-        const resource_row *row = cost.at[i].row;
-        fixed amount = evaluate_or(run, &at, cost.at[i].value, 0);
-        if (amount <= 0) {
-            continue;
-        }
-        thing holder = resource_holder(run, &at, row, at.owner);
-        if (holder == NOTHING) {
-            return false;
-        }
-
-        fixed left = fixed_subtract(thing_values(run->state, holder)[row->slot], amount);
-        if (resource_is_hp(row) ? left <= 0 : left < resource_floor(run, row, holder)) {
-            return false;
-        }
-    }
-    return true;
-}
+#include "battle/rules/resource.h"
+#include "battle/rules/trigger_event.h"
 
 static inline void transfer(engine *run, context *at, row_map amounts, int sign) {
     for (size_t i = 0; i < amounts.count; i++) {
         const resource_row *row = amounts.at[i].row;
-        thing holder = resource_holder(run, at, row, at->owner);
+        thing holder = context_holder(run, at, row, at->owner);
         if (holder == NOTHING) {
             continue;
         }
@@ -35,7 +16,7 @@ static inline void transfer(engine *run, context *at, row_map amounts, int sign)
         fixed amount = sign * evaluate_or(run, at, amounts.at[i].value, 0);
         at->target = holder;
         fixed dealt = resource_change(run, at, row, holder, amount);
-        frame *notice = dealt != 0 ? event_notice(run, at, EVENT_CHANGE) : NULL;
+        frame *notice = dealt != 0 ? trigger_event_notice(run, at, ON_CHANGE) : NULL;
         at->target = at->owner;
         if (notice != NULL) {
             notice->event.resource = row;

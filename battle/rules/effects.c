@@ -1,5 +1,7 @@
 // Runs lists of effects: finds each one's targets and calls its handler for them in turn.
-#include "battle/rules/engine.h"
+#include "battle/formula/evaluate.h"
+#include "battle/rules/chain.h"
+#include "battle/rules/effects.h"
 
 void effects_start(engine *run, const context *at, effect_list list, const group *targets) {
     int before = run->frame_count;
@@ -104,7 +106,7 @@ static void call_handler(engine *run, frame *top) {
         (at->target == NOTHING || (target != NULL && !target->alive && !handler->reaches_dead))) {
         return;
     }
-    if (!stack_spend(run, at)) {
+    if (!chain_spend(run, at)) {
         return;
     }
 

@@ -1,27 +1,8 @@
 // Slots: where they lie, who holds them, and units changing places.
+#include "battle/decision/order.h"
 #include "battle/report/tell.h"
-
-// A stage without a formation has a column for each side, filled from its middle.
-#define COLUMN_X (-2 * FIXED_ONE)
-#define COLUMN_SPACING (3 * FIXED_ONE / 2)
-
-int formation_slot_count(const battle *state, int side) {
-    const formation_row *row = state->stage->formations[side];
-    return (int)fixed_min((int64_t)(row != NULL ? row->x.count : state->room.units),
-                          BATTLE_UNITS_MAX);
-}
-
-point formation_position(const battle *state, int side, int slot) {
-    const formation_row *row = state->stage->formations[side];
-    point spot = {COLUMN_X, COLUMN_SPACING * (slot % 2 == 0 ? slot / 2 : -(slot / 2))};
-    if (slot == BENCH || slot > formation_slot_count(state, side)) {
-        spot = (point){-SPACE_REACH, 0};
-    } else if (row != NULL) {
-        spot = (point){row->x.at[slot - 1], row->y.at[slot - 1]};
-    }
-    spot.x = side == 0 ? spot.x : -spot.x;
-    return space_on_ground(state->stage, spot);
-}
+#include "battle/rules/cast.h"
+#include "battle/rules/unit.h"
 
 int formation_free_slot(const battle *state, int side) {
     uint64_t held = 0; // A bit for each slot, from the first.
@@ -33,7 +14,7 @@ int formation_free_slot(const battle *state, int side) {
         of_fallen |= who->alive ? 0 : slot;
     }
 
-    int count = formation_slot_count(state, side);
+    int count = lineup_slot_count(state, side);
     uint64_t all = count < BATTLE_UNITS_MAX ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
     uint64_t vacant = (all & ~held) != 0 ? all & ~held : all & of_fallen;
     return vacant != 0 ? __builtin_ctzll(vacant) + 1 : BENCH;
@@ -47,7 +28,7 @@ static void put(engine *run, const context *cause, unit *who, int slot, point po
 }
 
 static void put_in_slot(engine *run, const context *cause, unit *who, int slot) {
-    put(run, cause, who, slot, formation_position(run->state, who->side, slot));
+    put(run, cause, who, slot, lineup_slot_position(run->state, who->side, slot));
 }
 
 static void finish_moving(engine *run) {
@@ -64,10 +45,10 @@ void formation_place(engine *run, const context *cause, unit *who, int slot) {
     finish_moving(run);
 }
 
-static void take_the_field(engine *run, const context *cause, unit *who) {
+static void come_on(engine *run, const context *cause, unit *who) {
     if (who->alive) {
         order_restart_gauge(run, who, FIXED_ONE);
-        unit_notice(run, cause, who, EVENT_ENTER);
+        unit_notice(run, cause, who, ON_ENTER);
     }
 }
 
@@ -84,10 +65,10 @@ void formation_swap(engine *run, const context *cause, unit *one, unit *other) {
     unit *coming = one->slot == BENCH ? one : other;
     unit *going = one->slot == BENCH ? other : one;
     formation_place(run, cause, coming, going->slot);
-    take_the_field(run, cause, coming);
+    come_on(run, cause, coming);
     if (going->alive) {
         unit_stand_down(going);
-        unit_notice(run, cause, going, EVENT_LEAVE);
+        unit_notice(run, cause, going, ON_LEAVE);
         cast_interrupt(run, cause, going);
     }
 }
@@ -124,7 +105,7 @@ bool formation_fill_from_bench(engine *run) {
         int slot = formation_free_slot(state, who->side);
         if (slot != BENCH) {
             formation_place(run, NULL, who, slot);
-            take_the_field(run, NULL, who);
+            come_on(run, NULL, who);
             return true;
         }
     }

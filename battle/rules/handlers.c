@@ -1,7 +1,17 @@
 // What each kind of effect does to one target. A handler keeps no state and never waits: whatever
 // triggers can answer, it raises as an event.
+#include "battle/decision/command.h"
+#include "battle/decision/legal.h"
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
-#include "battle/rules/legal.h"
+#include "battle/rules/cast.h"
+#include "battle/rules/effects.h"
+#include "battle/rules/object.h"
+#include "battle/rules/schedule.h"
+#include "battle/rules/status.h"
+#include "battle/rules/trigger_event.h"
+#include "battle/rules/unit.h"
+#include "battle/state/gauge.h"
 
 enum {
     EXTRA_TURNS_MAX = 8,
@@ -29,7 +39,7 @@ static void run_hit(engine *run, effect_call *call) {
     }
     fixed amount = value_of(run, call, call->row->amount, 0);
 
-    frame *hit = event_raise(run, &call->context, EVENT_HIT, call->tally);
+    frame *hit = trigger_event_raise(run, &call->context, ON_HIT, call->tally);
     hit->event.amount = amount;
     hit->event.pipeline = call->row->pipeline;
     hit->context.hit = ++run->state->last_hit;
@@ -63,10 +73,10 @@ static void run_change(engine *run, effect_call *call) {
         return;
     }
 
-    thing holder = resource_holder(run, &call->context, row, call->context.target);
+    thing holder = context_holder(run, &call->context, row, call->context.target);
     if (holder != NOTHING) {
         fixed amount = change_from(run, call, thing_values(run->state, holder)[row->slot]);
-        frame *change = event_raise(run, &call->context, EVENT_CHANGE, call->tally);
+        frame *change = trigger_event_raise(run, &call->context, ON_CHANGE, call->tally);
         change->event.resource = row;
         change->event.amount = amount;
         change->context.target = holder;
@@ -100,7 +110,7 @@ static void run_apply(engine *run, effect_call *call) {
     fixed stacks = value_of(run, call, row->stacks, usual[STATUS_STACKS]);
     fixed value = value_of(run, call, row->amount, usual[STATUS_VALUE]);
 
-    frame *applying = event_raise(run, &call->context, EVENT_STATUS_ADD, call->tally);
+    frame *applying = trigger_event_raise(run, &call->context, ON_STATUS_ADD, call->tally);
     applying->event.status_row = applied;
     applying->event.timed = duration != NULL ? !is_for_good(duration) : usually_timed;
     applying->event.duration = ticks;
@@ -219,7 +229,7 @@ static void run_gauge(engine *run, effect_call *call) {
     if (who != NULL) {
         fixed share = value_of(run, call, call->row->amount, 0);
         fixed delay = value_of(run, call, call->row->time, 0);
-        frame *push = event_raise(run, &call->context, EVENT_GAUGE, call->tally);
+        frame *push = trigger_event_raise(run, &call->context, ON_GAUGE, call->tally);
         push->event.amount =
             engine_fit(run, share - (fixed_wide)delay * who->stats[STAT_SPEED] / GAUGE_LENGTH);
     }
@@ -240,7 +250,7 @@ static void run_alter(engine *run, effect_call *call) {
         return;
     }
 
-    event_frame *event = &found->event;
+    trigger_event_frame *event = &found->event;
     hit_set_values(run, &call->context, row->values, found);
     event->miss = value_of(run, call, row->miss, event->miss) != 0;
     event->crit = value_of(run, call, row->crit, event->crit) != 0;
@@ -263,7 +273,7 @@ static void run_alter(engine *run, effect_call *call) {
         found->context.target = others.count > 0 ? others.at[0] : found->context.target;
     }
     effects_count(run, call->tally, found->context.target);
-    if (event->kind == EVENT_HIT) {
+    if (event->kind == ON_HIT) {
         ENGINE_NOTE(run, &found->context, .kind = BATTLE_NOTE_HIT, .row = row->head.id,
                     .detail = "alters", .value = event->amount);
     }
@@ -312,7 +322,7 @@ static void run_summon(engine *run, effect_call *call) {
 static void run_revive(engine *run, effect_call *call) {
     living_target(run, call);
     fixed hp = value_of(run, call, call->row->amount, 0);
-    event_raise(run, &call->context, EVENT_REVIVE, call->tally)->event.amount = hp;
+    trigger_event_raise(run, &call->context, ON_REVIVE, call->tally)->event.amount = hp;
 }
 
 static void run_move(engine *run, effect_call *call) {
@@ -327,7 +337,7 @@ static void run_move(engine *run, effect_call *call) {
     fixed distance =
         fixed_clamp(value_of(run, call, call->row->distance, whole_way), -SPACE_REACH, whole_way);
 
-    frame *move = event_raise(run, &call->context, EVENT_MOVE, call->tally);
+    frame *move = trigger_event_raise(run, &call->context, ON_MOVE, call->tally);
     move->event.amount = fixed_max(distance, -distance);
     move->context.point = space_toward(who->position, goal, distance);
 }
@@ -378,7 +388,7 @@ static void run_cue(engine *run, effect_call *call) {
 
 static void run_signal(engine *run, effect_call *call) {
     fixed amount = value_of(run, call, call->row->amount, 0);
-    frame *signal = event_notice(run, &call->context, EVENT_SIGNAL);
+    frame *signal = trigger_event_notice(run, &call->context, ON_SIGNAL);
     if (signal != NULL) {
         signal->event.amount = amount;
     }

@@ -1,5 +1,7 @@
 // A hit's pipeline, and the change of HP that it ends in.
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
+#include "battle/rules/trigger_event.h"
 
 enum {
     SHARED_KNOWN,
@@ -8,7 +10,7 @@ enum {
     SHARED_AMOUNT,
 };
 
-static inline void run_step(const reader *with, event_frame *hit, const step_row *step) {
+static inline void run_step(const reader *with, trigger_event_frame *hit, const step_row *step) {
     if (step->miss != NULL && evaluate(with, step->miss) != 0) {
         hit->miss = true;
         return;
@@ -21,7 +23,7 @@ static inline void run_step(const reader *with, event_frame *hit, const step_row
     }
 }
 
-static void run_shared_step(const reader *with, event_frame *hit, const step_row *step,
+static void run_shared_step(const reader *with, trigger_event_frame *hit, const step_row *step,
                             int64_t *shared) {
     if (shared[SHARED_KNOWN] == 0) {
         run_step(with, hit, step);
@@ -36,7 +38,7 @@ static void run_shared_step(const reader *with, event_frame *hit, const step_row
     hit->amount = step->amount != NULL ? shared[SHARED_AMOUNT] : hit->amount;
 }
 
-static const char *summary_of(const event_frame *hit) {
+static const char *summary_of(const trigger_event_frame *hit) {
     if (hit->miss) {
         return "misses";
     }
@@ -44,7 +46,7 @@ static const char *summary_of(const event_frame *hit) {
 }
 
 void hit_run_pipeline(engine *run, frame *top) {
-    event_frame *hit = &top->event;
+    trigger_event_frame *hit = &top->event;
     const pipeline_row *pipeline = hit->pipeline;
     const reader *with = &(reader){.run = run, .at = &top->context};
     for (size_t i = 0; i < pipeline->steps.count && !hit->miss; i++) {
@@ -71,7 +73,7 @@ void hit_run_pipeline(engine *run, frame *top) {
 }
 
 static void tell_hit(engine *run, const frame *top, const unit *target, bool heals) {
-    const event_frame *hit = &top->event;
+    const trigger_event_frame *hit = &top->event;
     const context *at = &top->context;
     battle_field *event = tell_event_on(run, at, heals ? "heal" : "damage");
     tell_number(run, "amount", heals ? hit->dealt : hit->amount);
@@ -97,7 +99,7 @@ static void tell_hit(engine *run, const frame *top, const unit *target, bool hea
 }
 
 bool hit_apply(engine *run, frame *top) {
-    event_frame *hit = &top->event;
+    trigger_event_frame *hit = &top->event;
     unit *target = thing_as_unit(run->state, top->context.target);
     unit *source = thing_unit(run->state, top->context.source);
     fixed *hp = &target->values[UNIT_HP];
@@ -127,7 +129,7 @@ bool hit_apply(engine *run, frame *top) {
                 .detail = heals ? "heals" : "deals", .value = hit->dealt);
     tell_hit(run, top, target, heals);
     if (!heals && hit->amount > 0 && *hp == 0) {
-        event_raise(run, &top->context, EVENT_DEATH, NO_CELL)->event.amount = hit->amount;
+        trigger_event_raise(run, &top->context, ON_DEATH, NO_CELL)->event.amount = hit->amount;
     }
     return true;
 }

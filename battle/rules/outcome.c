@@ -1,5 +1,10 @@
 // How a battle ends: waves, victory and defeat, and what the winners get.
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
+#include "battle/rules/schedule.h"
+#include "battle/rules/trigger_event.h"
+#include "battle/rules/unit.h"
+#include "battle/state/status_index.h"
 
 enum {
     DROP_WEIGHT_MAX = 1000000,
@@ -22,7 +27,7 @@ void outcome_decide(engine *run, int side, battle_outcome outcome, ending reason
 void outcome_create_wave(engine *run) {
     const battle *state = run->state;
     const wave_row *wave = state->stage->waves.at[state->wave - 1];
-    profile known = {.level = state->level, .players = state->players, .host = run};
+    profile known = {.level = state->level, .players = state->players, .hearer = run};
     fixed level =
         wave->level != NULL ? evaluate(&(reader){.profile = &known}, wave->level) : FIXED_ONE;
 
@@ -42,13 +47,13 @@ static void start_next_wave(engine *run) {
             unit_leave(run, NULL, &state->units[i], UNIT_CLEARED);
         }
     }
-    status_compact(state);
+    status_index_compact(state);
     tell_count(run, "wave", ++state->wave);
 
     context at;
     context_of(run, NOTHING, &at);
     outcome_create_wave(run);
-    event_notice(run, &at, EVENT_WAVE_START);
+    trigger_event_notice(run, &at, ON_WAVE_START);
     unit_admit(run, &at);
 }
 
@@ -71,8 +76,8 @@ bool outcome_judge(engine *run) {
     bool has_cleared = false;
     if (run->disturbed) {
         unit_clear_summons(run);
-        if (run->vigil.has_surplus) {
-            status_compact(state);
+        if (run->needs.has_surplus) {
+            status_index_compact(state);
         }
         if (run->unsettled) {
             return true;

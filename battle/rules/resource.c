@@ -1,39 +1,9 @@
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
-
-thing resource_holder(const engine *run, const context *at, const resource_row *row, thing target) {
-    thing holder = thing_in_scope(run->state, target, row->scope);
-    if (holder == NOTHING && (row->scope == SCOPE_STATUS || row->scope == SCOPE_SKILL)) {
-        return thing_in_scope(run->state, row->scope == SCOPE_STATUS ? at->status : at->skill,
-                              row->scope);
-    }
-    return holder;
-}
-
-static fixed evaluate_for(engine *run, thing holder, const formula *node, fixed fallback) {
-    if (node == NULL || node->op == OP_CONSTANT) {
-        return node != NULL ? node->value : fallback;
-    }
-
-    const status *held = thing_as_status(run->state, holder);
-    context at;
-    if (held != NULL) {
-        context_of_status(run, held, &at);
-    } else if (thing_kind_of(holder) == THING_SKILL) {
-        context_of_skill(run, holder, &at);
-    } else {
-        context_of(run, holder, &at);
-    }
-    return evaluate_or(run, &at, node, fallback);
-}
-
-fixed resource_floor(engine *run, const resource_row *row, thing holder) {
-    if (resource_is_hp(row)) {
-        const unit *who = thing_as_unit(run->state, holder);
-        return who != NULL && unit_is(who, CANNOT_DIE) ? fixed_min(FIXED_ONE, who->values[UNIT_HP])
-                                                       : 0;
-    }
-    return evaluate_for(run, holder, row->min, 0);
-}
+#include "battle/rules/resource.h"
+#include "battle/rules/stats.h"
+#include "battle/rules/status.h"
+#include "battle/rules/trigger_event.h"
 
 static fixed bound(engine *run, const resource_row *row, thing holder, fixed value) {
     const unit *who = thing_as_unit(run->state, holder);
@@ -46,7 +16,7 @@ static fixed bound(engine *run, const resource_row *row, thing holder, fixed val
     } else if (held != NULL && row->slot == STATUS_DURATION && !held->timed) {
         ceiling = 0;
     }
-    return engine_bound(run, value, fixed_min(resource_floor(run, row, holder), ceiling), ceiling);
+    return engine_bound(run, value, fixed_min(evaluate_floor(run, row, holder), ceiling), ceiling);
 }
 
 void resource_initialize(engine *run, resource_scope scope, thing holder) {
@@ -134,7 +104,7 @@ fixed resource_change(engine *run, const context *at, const resource_row *row, t
     const unit *who = thing_as_unit(run->state, holder);
     if (resource_is_hp(row) && who != NULL && who->alive && *value == 0 && amount < 0 &&
         !unit_is(who, CANNOT_DIE)) {
-        event_raise(run, at, EVENT_DEATH, NO_CELL)->context.target = holder;
+        trigger_event_raise(run, at, ON_DEATH, NO_CELL)->context.target = holder;
     }
     return change;
 }

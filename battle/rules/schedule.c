@@ -1,7 +1,17 @@
 // The driver: one loop through named phases, which all three modes share. A phase's step pushes
 // work on the stack and names the next phase; effects never call back into it.
+#include "battle/decision/command.h"
+#include "battle/decision/legal.h"
+#include "battle/decision/order.h"
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
-#include "battle/rules/legal.h"
+#include "battle/rules/cast.h"
+#include "battle/rules/chain.h"
+#include "battle/rules/resource.h"
+#include "battle/rules/schedule.h"
+#include "battle/rules/status.h"
+#include "battle/rules/trigger_event.h"
+#include "battle/rules/unit.h"
 
 #define TO(next) (1U << PHASE_##next)
 
@@ -19,29 +29,29 @@ static unit *actor_of(const engine *run) {
 
 // Statuses tick before the triggers of a start, and after those of an end. The stack runs the last
 // push first.
-static inline void mark_start(engine *run, thing owner, event_kind kind, sweep_kind sweep) {
-    if (event_is_noticed(run, kind) || status_needs_sweep(run, sweep)) {
+static inline void mark_start(engine *run, thing owner, trigger_event_kind kind, sweep_kind sweep) {
+    if (trigger_event_is_noticed(run, kind) || status_is_swept(run, sweep)) {
         context at;
         context_of(run, owner, &at);
-        event_notice(run, &at, kind);
+        trigger_event_notice(run, &at, kind);
         status_sweep(run, &at, sweep);
     }
 }
 
-static inline void mark_end(engine *run, thing owner, event_kind kind, sweep_kind sweep) {
-    if (event_is_noticed(run, kind) || status_needs_sweep(run, sweep)) {
+static inline void mark_end(engine *run, thing owner, trigger_event_kind kind, sweep_kind sweep) {
+    if (trigger_event_is_noticed(run, kind) || status_is_swept(run, sweep)) {
         context at;
         context_of(run, owner, &at);
         status_sweep(run, &at, sweep);
-        event_notice(run, &at, kind);
+        trigger_event_notice(run, &at, kind);
     }
 }
 
 static void open_battle(engine *run) {
     context at;
     context_of(run, NOTHING, &at);
-    event_notice(run, &at, EVENT_WAVE_START);
-    mark_start(run, NOTHING, EVENT_BATTLE_START, SWEEP_PENDING);
+    trigger_event_notice(run, &at, ON_WAVE_START);
+    mark_start(run, NOTHING, ON_BATTLE_START, SWEEP_PENDING);
     enter(run, PHASE_ROUND_START);
 }
 
@@ -58,7 +68,7 @@ static void start_round(engine *run) {
         tell_count(run, "round", ++state->round);
     }
 
-    mark_start(run, NOTHING, EVENT_ROUND_START, SWEEP_ROUND_START);
+    mark_start(run, NOTHING, ON_ROUND_START, SWEEP_ROUND_START);
     enter(run, state->stage->mode == MODE_ROUNDS ? PHASE_ROUND_CHOICE : PHASE_ROUND_ORDER);
 }
 
@@ -152,14 +162,14 @@ static void begin_turn(engine *run, unit *who, bool is_extra) {
     }
 
     // The turn is lost unless its event comes to pass.
-    state->turn_lost = event_is_heard(run, EVENT_TURN_START, WHEN_BEFORE);
+    state->turn_lost = trigger_event_is_heard(run, ON_TURN_START, WHEN_BEFORE);
     if (state->turn_lost) {
         context at;
         context_of(run, state->actor, &at);
-        event_raise(run, &at, EVENT_TURN_START, NO_CELL);
+        trigger_event_raise(run, &at, ON_TURN_START, NO_CELL);
         status_sweep(run, &at, SWEEP_TURN_START);
     } else {
-        mark_start(run, state->actor, EVENT_TURN_START, SWEEP_TURN_START);
+        mark_start(run, state->actor, ON_TURN_START, SWEEP_TURN_START);
     }
     enter(run, has_chosen ? PHASE_TURN_ACTION : PHASE_TURN_CHOICE);
 }
@@ -296,14 +306,14 @@ static void end_turn(engine *run) {
     unit *who = actor_of(run);
     if (who != NULL) {
         cost_end_turn(run, who);
-        mark_end(run, run->state->actor, EVENT_TURN_END, SWEEP_TURN_END);
+        mark_end(run, run->state->actor, ON_TURN_END, SWEEP_TURN_END);
     }
     enter(run, PHASE_BETWEEN_TURNS);
 }
 
 static void end_round(engine *run) {
     run->state->round_stopped = true;
-    mark_end(run, NOTHING, EVENT_ROUND_END, SWEEP_ROUND_END);
+    mark_end(run, NOTHING, ON_ROUND_END, SWEEP_ROUND_END);
     enter(run, PHASE_ROUND_START);
 }
 
@@ -346,7 +356,7 @@ void schedule_answered(engine *run) {
 // Runs what is on the stack, and says whether the battle can go on without a decision.
 static inline bool resolve(engine *run) {
     if (run->frame_count > 0 || run->unsettled || run->limits != 0) {
-        stack_run(run);
+        chain_run(run);
     }
     return !run->stopped && run->fault == NULL;
 }
@@ -372,7 +382,7 @@ void schedule_run(engine *run) {
         run->work++;
         phase_rules[state->phase].step(run);
         run->unsettled =
-            run->unsettled || ((run->vigil.watchful || run->vigil.may_lapse) && !run->stopped);
+            run->unsettled || ((run->needs.has_volatile || run->needs.may_lapse) && !run->stopped);
     }
 
     if (state->asked != NULL && run->fault == NULL) {

@@ -2,6 +2,11 @@
 #include <stdalign.h>
 
 #include "battle/report/tell.h"
+#include "battle/rules/resource.h"
+#include "battle/rules/roster.h"
+#include "battle/rules/schedule.h"
+#include "battle/rules/status.h"
+#include "battle/rules/unit.h"
 
 enum {
     STATUSES_PER_UNIT = 5,

@@ -1,69 +1,18 @@
 // Stats, restrictions and skill parameters, always derived from a base and the live modifiers, so
 // that removing a status needs no undoing. Modifiers that depend on the battle are worked out in a
 // second pass, from the results of the first, so that none can feed itself.
+#include "battle/formula/evaluate.h"
+#include "battle/formula/modifiers.h"
 #include "battle/report/tell.h"
+#include "battle/rules/cast.h"
+#include "battle/rules/roster.h"
+#include "battle/rules/stats.h"
+#include "battle/rules/status.h"
+#include "battle/rules/trigger_event.h"
 
 enum {
-    PARAM_DEPTH_MAX = 3,
     SETTLE_PASSES_MAX = 16,
 };
-
-typedef struct modification {
-    fixed_wide base;
-    fixed_wide percent;
-    fixed_wide flat;
-    fixed_wide factor;
-    fixed set;
-    bool is_set;
-} modification;
-
-static void modify(modification *sum, modifier_kind kind, fixed value) {
-    switch (kind) {
-    case MODIFIER_BASE:
-        sum->base += value;
-        break;
-    case MODIFIER_PERCENT:
-        sum->percent += value;
-        break;
-    case MODIFIER_FLAT:
-        sum->flat += value;
-        break;
-    case MODIFIER_MULTIPLY:
-        sum->factor = fixed_wide_multiply(sum->factor, value);
-        break;
-    case MODIFIER_SET:
-        sum->set = value;
-        sum->is_set = true;
-        break;
-    }
-}
-
-static modification unmodified(fixed base) {
-    return (modification){.base = base, .percent = FIXED_ONE, .factor = FIXED_ONE};
-}
-
-static fixed_wide total_of(const modification *sum) {
-    fixed_wide scaled = sum->percent > 0 ? fixed_wide_multiply(sum->base, sum->percent) : 0;
-    return sum->is_set ? sum->set : fixed_wide_multiply(scaled + sum->flat, sum->factor);
-}
-
-inline bool status_reaches(const battle *state, const status *held, const unit *who) {
-    status_affects affects = held->row->affects;
-    if (affects == AFFECTS_HOLDER) {
-        return held->holder == thing_of_unit(who) || (thing_kind_of(held->holder) != THING_UNIT &&
-                                                      thing_covers(state, held->holder, who));
-    }
-
-    const unit *holder = thing_as_unit(state, held->holder);
-    bool is_ally = who->side == (thing_side(state, held->holder) == 1);
-    return (holder == NULL || unit_stands(holder)) &&
-           (affects == AFFECTS_EVERYONE || is_ally == (affects == AFFECTS_ALLIES));
-}
-
-// The statuses that may reach a unit.
-static status_set within_reach(const battle *state, const unit *who) {
-    return who->statuses | state->index.shared | state->index.auras;
-}
 
 static uint64_t reach_of(const battle *state, const status *held) {
     const unit *holder = thing_as_unit(state, held->holder);
@@ -111,10 +60,10 @@ static void add_modifiers(engine *run, const status *held, const unit *who, bool
         int slot = row->stat->slot;
         if ((totals->touched >> slot & 1) == 0) {
             totals->touched |= UINT64_C(1) << slot;
-            totals->sums[slot] = unmodified(who->base[slot]);
+            totals->sums[slot] = modifiers_begin(who->base[slot]);
         }
         fixed value = evaluate_or(run, &at, row->value, 0);
-        modify(&totals->sums[slot], row->kind, value);
+        modifiers_add(&totals->sums[slot], row->kind, value);
         if (with_volatile && who == run->explained_unit && row->stat == run->explained_stat) {
             ENGINE_NOTE(run, &at, .kind = BATTLE_NOTE_MODIFIER, .row = held->row->head.id,
                         .detail = pack_modifier_names[row->kind], .value = value);
@@ -130,7 +79,7 @@ static unsigned compute(engine *run, unit *who, bool with_volatile, fixed *stats
     totals.restrictions = 0;
     run->work += (int64_t)state->status_count;
 
-    status_set modifying = state->index.modifying & within_reach(state, who);
+    status_set modifying = state->index.modifying & status_set_reaching(state, who);
     FOR_EACH_STATUS (i, state, modifying) {
         const status *held = &state->statuses[i];
         if (held->row->modifies && !held->ended && status_reaches(state, held, who) &&
@@ -144,7 +93,7 @@ static unsigned compute(engine *run, unit *who, bool with_volatile, fixed *stats
         size_t slot = (size_t)__builtin_ctzll(left);
         const stat_row *row = run->pack->stats.at[slot];
         fixed value = (totals.touched >> slot & 1) != 0
-                          ? engine_bound(run, total_of(&totals.sums[slot]), row->min, row->max)
+                          ? engine_bound(run, modifiers_total(&totals.sums[slot]), row->min, row->max)
                           : who->base[slot];
         stats[slot] = pack_bound_stat(row, value);
     }
@@ -155,7 +104,7 @@ static unsigned compute(engine *run, unit *who, bool with_volatile, fixed *stats
 static uint64_t volatile_units(const engine *run) {
     const battle *state = run->state;
     uint64_t reached = run->explained_unit != NULL ? unit_bit(run->explained_unit) : 0;
-    for (size_t i = 0; run->vigil.watchful && i < state->status_count; i++) {
+    for (size_t i = 0; run->needs.has_volatile && i < state->status_count; i++) {
         if (state->statuses[i].row->is_volatile && !state->statuses[i].ended) {
             reached |= reach_of(state, &state->statuses[i]);
         }
@@ -164,7 +113,7 @@ static uint64_t volatile_units(const engine *run) {
 }
 
 static void check_conditions(engine *run) {
-    for (size_t i = 0; run->vigil.watchful && i < run->state->status_count; i++) {
+    for (size_t i = 0; run->needs.has_volatile && i < run->state->status_count; i++) {
         status *held = &run->state->statuses[i];
         if (held->row->condition != NULL && !held->ended) {
             context at;
@@ -215,10 +164,10 @@ static void tell_stats(engine *run, const context *cause, unit *who, uint8_t vie
 static void notice_changes(engine *run, const context *cause, const unit *who) {
     const fixed *old = run->old_stats[who->index];
     for (size_t slot = 0; slot < run->pack->stats.count; slot++) {
-        if ((run->vigil.stats >> slot & 1) == 0 || who->stats[slot] == old[slot]) {
+        if ((run->needs.stats >> slot & 1) == 0 || who->stats[slot] == old[slot]) {
             continue;
         }
-        frame *change = event_notice(run, cause, EVENT_STAT_CHANGE);
+        frame *change = trigger_event_notice(run, cause, ON_STAT_CHANGE);
         if (change != NULL) {
             change->event.stat = run->pack->stats.at[slot];
             change->event.amount = change->event.dealt =
@@ -334,91 +283,15 @@ void stats_settle_all(engine *run) {
     // could go on for long, with a maximum that depends on HP.
     for (int passes = 0; run->unsettled && passes < SETTLE_PASSES_MAX; passes++) {
         run->unsettled = false;
-        if (run->stale != 0 || run->vigil.watchful) {
+        if (run->stale != 0 || run->needs.has_volatile) {
             stats_derive(run);
         }
-        if ((run->vigil.may_lapse || run->touched) && passes + 1 < SETTLE_PASSES_MAX) {
+        if ((run->needs.may_lapse || run->touched) && passes + 1 < SETTLE_PASSES_MAX) {
             end_lapsed(run);
         } else if (passes + 1 == SETTLE_PASSES_MAX) {
             engine_limit(run, LIMIT_STATS);
         }
     }
-}
-
-static bool modifies_param(const battle *state, const modifier_row *row, thing skill,
-                           const param_row *param) {
-    if (row->param != param) {
-        return false;
-    }
-    const known_skill *root = thing_known(state, skill);
-    const skill_row *own = thing_skill_row(state, skill);
-    bool is_named = row->skill == NULL || row->skill == own ||
-                    (root != NULL && root->row == row->skill->head.index);
-    return is_named && tags_have_all(&own->tags, &row->with_tags);
-}
-
-OUT_OF_LINE static void add_param_modifiers(engine *run, thing skill, const param_row *param,
-                                            modification *sum) {
-    const battle *state = run->state;
-    const unit *who = thing_unit(state, skill);
-    status_set modifying =
-        who != NULL ? state->index.modifying_params & within_reach(state, who) : 0;
-    FOR_EACH_STATUS (i, state, modifying) {
-        const status *held = &state->statuses[i];
-        if (!held->row->modifies_params || held->ended || !held->active ||
-            !status_reaches(state, held, who)) {
-            continue;
-        }
-        for (size_t j = 0; j < held->row->modifiers.count; j++) {
-            const modifier_row *row = held->row->modifiers.at[j];
-            if (!modifies_param(state, row, skill, param)) {
-                continue;
-            }
-            context at;
-            context_of_status(run, held, &at);
-            at.target = thing_of_unit(who);
-            at.skill = skill;
-            if (evaluate_holds(run, &at, row->condition)) {
-                modify(sum, row->kind, evaluate_or(run, &at, row->value, 0));
-            }
-        }
-    }
-}
-
-fixed stats_param(engine *run, thing skill, const param_row *param) {
-    const skill_row *own = thing_skill_row(run->state, skill);
-    if (own == NULL) {
-        return 0;
-    }
-    if (run->param_depth == PARAM_DEPTH_MAX || run->work > WORK_MAX) {
-        engine_limit(run, run->work > WORK_MAX ? LIMIT_BUDGET : LIMIT_DEPTH);
-        return param->fallback;
-    }
-
-    const known_skill *known = thing_known(run->state, skill);
-    const formula *value = pack_map_find(own->params, param);
-    if (value == NULL && known != NULL) {
-        const skill_row *root = pack_row(run->pack, TABLE_SKILLS, known->row);
-        value = pack_map_find(root->params, param);
-    }
-
-    fixed base = value != NULL ? value->value : param->fallback;
-    run->param_depth++;
-    if (value != NULL && value->op != OP_CONSTANT) {
-        context at;
-        context_of_skill(run, skill, &at);
-        base = evaluate_or(run, &at, value, 0);
-    }
-    if (run->pack->modifies_params && thing_user(run->state, skill) != NULL) {
-        run->work += (int64_t)(run->state->status_count + run->state->index.modifier_count);
-    }
-    if (run->state->index.modifying_params != 0) {
-        modification sum = unmodified(base);
-        add_param_modifiers(run, skill, param, &sum);
-        base = engine_fit(run, total_of(&sum));
-    }
-    run->param_depth--;
-    return base;
 }
 
 // Outside a battle, only the modifiers that need none count.
@@ -430,7 +303,7 @@ static void add_lasting_modifiers(status_list passives, const stat_row *stat, mo
             if (row->stat == stat && row->condition == NULL && passive->condition == NULL &&
                 passive->affects != AFFECTS_ENEMIES &&
                 (row->value->flags & FORMULA_NEEDS_BATTLE) == 0) {
-                modify(sum, row->kind,
+                modifiers_add(sum, row->kind,
                        battle_evaluate_profile(row->value, 1, 1, (battle_amounts){0}));
             }
         }
@@ -444,7 +317,7 @@ int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, 
     }
     const stat_row *stat = pack->stats.at[STAT_MAX_HP];
     profile known = {.level = roster_level(build, owner_level), .players = 1};
-    modification sum = unmodified(roster_base_stat(row, build, stat, &known));
+    modification sum = modifiers_begin(roster_base_stat(row, build, stat, &known));
 
     add_lasting_modifiers(row->passives, stat, &sum);
     for (size_t i = 0; i < build->gear_count; i++) {
@@ -453,7 +326,7 @@ int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, 
             add_lasting_modifiers(item->statuses, stat, &sum);
         }
     }
-    return fixed_round(pack_bound_stat(stat, fixed_saturate(total_of(&sum))), FIXED_CEIL) /
+    return fixed_round(pack_bound_stat(stat, fixed_saturate(modifiers_total(&sum))), FIXED_CEIL) /
            FIXED_ONE;
 }
 
@@ -472,7 +345,7 @@ bool battle_explain_stat(battle *state, int id, const char *stat, battle_workspa
                 .value = who->base[row->slot]);
     run->explained_unit = who;
     run->explained_stat = row;
-    run->vigil.watchful = true;
+    run->needs.has_volatile = true;
     run->stale = 0;
     stats_derive(run);
     run->explained_unit = NULL;

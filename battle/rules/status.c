@@ -1,5 +1,13 @@
 // The life of a status: applying and merging, its clock, and its end.
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
+#include "battle/rules/chain.h"
+#include "battle/rules/effects.h"
+#include "battle/rules/resource.h"
+#include "battle/rules/stats.h"
+#include "battle/rules/status.h"
+#include "battle/rules/trigger_event.h"
+#include "battle/state/status_index.h"
 
 static void set_source(const battle *state, status *held, thing source, thing skill) {
     held->source = thing_lasting(state, source);
@@ -48,7 +56,7 @@ static void announce(engine *run, const context *at, status *held, bool is_new) 
     if (is_new) {
         resource_initialize(run, SCOPE_STATUS, thing_of_status(run->state, held));
     }
-    status_register(run, held);
+    status_needs_add(run, held);
     stats_touch(run, held);
     tell_status(run, at, held, is_new, ALL_VIEWS);
 }
@@ -84,13 +92,13 @@ static status *find_merge(const battle *state, const status_row *row, const cont
 }
 
 static void merge(engine *run, const frame *top, status *held) {
-    const event_frame *event = &top->event;
+    const trigger_event_frame *event = &top->event;
     fixed *values = status_values(run->state, held);
     int applied_in = held->applied_in;
     set_source(run->state, held, top->context.source, top->context.skill);
 
     if (!held->timed || event->duration <= 0) {
-        run->vigil.has_surplus |= held->timed;
+        run->needs.has_surplus |= held->timed;
         held->timed = false;
         values[STATUS_DURATION] = 0;
     } else if (held->row->merge == MERGE_EXTEND) {
@@ -133,7 +141,7 @@ static bool can_hold(engine *run, frame *top) {
 }
 
 bool status_apply(engine *run, frame *top) {
-    event_frame *event = &top->event;
+    trigger_event_frame *event = &top->event;
     const status_row *row = event->status_row;
     if (event->amount <= 0 || !can_hold(run, top)) {
         return false;
@@ -181,21 +189,21 @@ void status_end(engine *run, const context *cause, status *held, end_reason reas
     tell_status_end(run, cause, held, reason, ALL_VIEWS);
     stats_touch(run, held);
     run->disturbed = true;
-    run->vigil.has_surplus = true;
+    run->needs.has_surplus = true;
 
     const status_row *row = held->row;
     held->ended = true;
     held->reason = (uint8_t)reason;
     held->starting = false;
     held->ending = row->on_end.count > 0 || (reason == END_EXPIRED && row->on_expire.count > 0) ||
-                   event_is_heard(run, EVENT_STATUS_REMOVE, WHEN_AFTER);
+                   trigger_event_is_heard(run, ON_STATUS_REMOVE, WHEN_AFTER);
     if (held->ending) {
         status_sweep(run, cause, SWEEP_PENDING);
     }
 }
 
 void status_sweep(engine *run, const context *at, sweep_kind kind) {
-    if (!status_needs_sweep(run, kind)) {
+    if (!status_is_swept(run, kind)) {
         return;
     }
     const frame *top = run->frame_count > 0 ? &run->frames[run->frame_count - 1] : NULL;
@@ -203,7 +211,7 @@ void status_sweep(engine *run, const context *at, sweep_kind kind) {
         top->sweep.kind == kind) {
         return;
     }
-    if (kind != SWEEP_PENDING || stack_has_room(run, at)) {
+    if (kind != SWEEP_PENDING || chain_has_room(run, at)) {
         stack_push(run, FRAME_SWEEP, at)->sweep =
             (sweep_frame){.kind = kind, .count = (int)run->state->status_count};
     }
@@ -217,7 +225,7 @@ static void context_in_sweep(const engine *run, const frame *top, const status *
 
 // The stack runs the last push first: `on_expire`, `on_end`, and then the triggers.
 static void follow_end(engine *run, const context *at, const status *held) {
-    frame *removal = event_notice(run, at, EVENT_STATUS_REMOVE);
+    frame *removal = trigger_event_notice(run, at, ON_STATUS_REMOVE);
     if (removal != NULL) {
         removal->event.status = at->status;
         removal->event.status_row = held->row;
@@ -345,7 +353,7 @@ static bool runs_on_time(const status *held) {
 fixed status_next_due(const engine *run) {
     const battle *state = run->state;
     fixed due = FIXED_MAX;
-    for (size_t i = 0; (run->vigil.clocks >> CLOCK_TIME & 1) != 0 && i < state->status_count; i++) {
+    for (size_t i = 0; (run->needs.clocks >> CLOCK_TIME & 1) != 0 && i < state->status_count; i++) {
         const status *held = &state->statuses[i];
         if (runs_on_time(held)) {
             due = held->timed ? fixed_min(due, status_values(state, held)[STATUS_DURATION]) : due;
@@ -357,7 +365,7 @@ fixed status_next_due(const engine *run) {
 
 void status_pass_time(engine *run, fixed elapsed) {
     battle *state = run->state;
-    for (size_t i = 0; (run->vigil.clocks >> CLOCK_TIME & 1) != 0 && i < state->status_count; i++) {
+    for (size_t i = 0; (run->needs.clocks >> CLOCK_TIME & 1) != 0 && i < state->status_count; i++) {
         status *held = &state->statuses[i];
         if (runs_on_time(held)) {
             fixed *duration = &status_values(state, held)[STATUS_DURATION];

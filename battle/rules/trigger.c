@@ -1,6 +1,10 @@
 // Finds the triggers that answer an event, one at a time and in a total order: by priority, then by
 // the age of the status, then by place in its list.
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
+#include "battle/rules/effects.h"
+#include "battle/rules/status.h"
+#include "battle/rules/trigger_event.h"
 
 typedef struct candidate {
     status *held;
@@ -103,12 +107,12 @@ static const char *holder_obstacle(const battle *state, const candidate *found,
 
     bool is_target = event->context.target == found->held->holder;
     bool is_involved = is_target || event->context.source == found->held->holder;
-    bool is_own_death = is_target && found->row->on == EVENT_DEATH;
+    bool is_own_death = is_target && found->row->on == ON_DEATH;
     if (!holder->alive || found->held->ended) {
         bool answers = is_own_death || (found->row->while_dead && is_involved);
         return answers ? NULL : "its holder is dead";
     }
-    if (holder->slot == BENCH && !is_own_death && !(is_target && found->row->on == EVENT_LEAVE)) {
+    if (holder->slot == BENCH && !is_own_death && !(is_target && found->row->on == ON_LEAVE)) {
         return "its holder is on the bench";
     }
     return NULL;

@@ -1,5 +1,13 @@
 // Units coming into a battle, falling, rising and leaving it.
+#include "battle/decision/order.h"
 #include "battle/report/tell.h"
+#include "battle/rules/cast.h"
+#include "battle/rules/resource.h"
+#include "battle/rules/roster.h"
+#include "battle/rules/stats.h"
+#include "battle/rules/status.h"
+#include "battle/rules/trigger_event.h"
+#include "battle/rules/unit.h"
 
 enum {
     TIEBREAK_SIDES = 1 << 30,
@@ -95,7 +103,7 @@ static void learn_skills(const battle *state, unit *who, const battle_build *bui
 
 static void set_numbers(engine *run, unit *who, const battle_build *build) {
     const battle_pack *pack = run->pack;
-    profile known = {.level = who->level, .players = run->state->players, .host = run};
+    profile known = {.level = who->level, .players = run->state->players, .hearer = run};
     for (size_t slot = 0; slot < pack->stats.count; slot++) {
         who->base[slot] = roster_base_stat(who->row, build, pack->stats.at[slot], &known);
         who->stats[slot] = pack_bound_stat(pack->stats.at[slot], who->base[slot]);
@@ -164,7 +172,7 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming) {
 }
 
 void unit_disturb(engine *run) {
-    run->stale |= run->vigil.has_auras ? UINT64_MAX : 0;
+    run->stale |= run->needs.has_auras ? UINT64_MAX : 0;
     run->unsettled = true;
     run->disturbed = true;
     run->has_vacancies = true;
@@ -203,11 +211,11 @@ void unit_prepare(engine *run) {
     }
 }
 
-void unit_notice(engine *run, const context *cause, const unit *who, event_kind kind) {
+void unit_notice(engine *run, const context *cause, const unit *who, trigger_event_kind kind) {
     context at;
     context_following(run, cause, thing_of_unit(who), &at);
-    at.source = kind == EVENT_ENTER && who->summoner != NOTHING ? who->summoner : at.source;
-    event_notice(run, &at, kind);
+    at.source = kind == ON_ENTER && who->summoner != NOTHING ? who->summoner : at.source;
+    trigger_event_notice(run, &at, kind);
 }
 
 void unit_admit(engine *run, const context *cause) {
@@ -226,7 +234,7 @@ void unit_admit(engine *run, const context *cause) {
     // The stack runs the last push first.
     for (size_t i = state->unit_count; i-- > 0;) {
         if ((entered & unit_bit(unit_in_line(state, i))) != 0) {
-            unit_notice(run, cause, unit_in_line(state, i), EVENT_ENTER);
+            unit_notice(run, cause, unit_in_line(state, i), ON_ENTER);
         }
     }
     status_sweep(run, cause, SWEEP_PENDING);
@@ -246,7 +254,7 @@ void unit_leave(engine *run, const context *cause, unit *who, unit_presence pres
         if (held->holder == thing_of_unit(who) && !held->ended) {
             held->ended = true;
             held->starting = false;
-            run->vigil.has_surplus = true;
+            run->needs.has_surplus = true;
         }
     }
 
@@ -264,7 +272,7 @@ static void run_away(engine *run, const context *cause, unit *who) {
     bool stood = unit_stands(who);
     unit_leave(run, cause, who, UNIT_FLED);
     if (stood) {
-        unit_notice(run, cause, who, EVENT_LEAVE);
+        unit_notice(run, cause, who, ON_LEAVE);
     }
 }
 

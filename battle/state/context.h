@@ -1,10 +1,8 @@
 // Makes and reads contexts: what the roles of formulas mean at one place in resolution.
 #pragma once
 
+#include "battle/state/lineup.h"
 #include "battle/state/workspace.h"
-
-// Of formation.c.
-point formation_position(const battle *state, int side, int slot);
 
 // Where a thing is.
 static inline point context_locate(const engine *run, const context *at, thing what) {
@@ -13,7 +11,7 @@ static inline point context_locate(const engine *run, const context *at, thing w
         return who->position;
     }
     if (thing_kind_of(what) == THING_SLOT) {
-        return formation_position(run->state, thing_side(run->state, what),
+        return lineup_slot_position(run->state, thing_side(run->state, what),
                                   thing_slot_number(what));
     }
     return thing_kind_of(what) == THING_POINT ? at->point : (point){0};
@@ -86,4 +84,14 @@ static inline frame *context_event(engine *run, const context *at) {
     }
     frame *found = &run->frames[at->event];
     return found->kind == FRAME_EVENT ? found : NULL;
+}
+
+// The holder of this resource that `target` stands for, or else the context's own; or NOTHING.
+static inline thing context_holder(const engine *run, const context *at, const resource_row *row, thing target) {
+    thing holder = thing_in_scope(run->state, target, row->scope);
+    if (holder == NOTHING && (row->scope == SCOPE_STATUS || row->scope == SCOPE_SKILL)) {
+        return thing_in_scope(run->state, row->scope == SCOPE_STATUS ? at->status : at->skill,
+                              row->scope);
+    }
+    return holder;
 }

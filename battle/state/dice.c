@@ -1,8 +1,8 @@
 #include "battle/state/dice.h"
+#include "battle/state/hints.h"
 
 #include <string.h>
 
-#include "battle/state/hints.h"
 
 enum {
     DOUBLE_ROUNDS = 10,

@@ -1,6 +1,6 @@
 // Keeps the line-up: the order of the units, and the sets that answer most questions about them
 // without a search.
-#include "battle/rules/engine.h"
+#include "battle/state/lineup.h"
 
 static void enrol(unit_set *units, unit_set member, bool belongs) {
     *units = belongs ? *units | member : *units & ~member;
@@ -63,4 +63,26 @@ void lineup_rebuild(battle *state) {
         lineup_update(state, &state->units[i]);
     }
     lineup_sort(state);
+}
+
+// A stage without a formation has a column for each side, filled from its middle.
+#define COLUMN_X (-2 * FIXED_ONE)
+#define COLUMN_SPACING (3 * FIXED_ONE / 2)
+
+int lineup_slot_count(const battle *state, int side) {
+    const formation_row *row = state->stage->formations[side];
+    return (int)fixed_min((int64_t)(row != NULL ? row->x.count : state->room.units),
+                          BATTLE_UNITS_MAX);
+}
+
+point lineup_slot_position(const battle *state, int side, int slot) {
+    const formation_row *row = state->stage->formations[side];
+    point spot = {COLUMN_X, COLUMN_SPACING * (slot % 2 == 0 ? slot / 2 : -(slot / 2))};
+    if (slot == BENCH || slot > lineup_slot_count(state, side)) {
+        spot = (point){-SPACE_REACH, 0};
+    } else if (row != NULL) {
+        spot = (point){row->x.at[slot - 1], row->y.at[slot - 1]};
+    }
+    spot.x = side == 0 ? spot.x : -spot.x;
+    return space_on_ground(state->stage, spot);
 }

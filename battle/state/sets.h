@@ -73,3 +73,8 @@ static inline status_set status_set_held_by(const battle *state, thing holder) {
     const unit *who = thing_as_unit(state, holder);
     return who != NULL ? who->statuses : state->index.shared;
 }
+
+// The statuses that may reach a unit.
+static inline status_set status_set_reaching(const battle *state, const unit *who) {
+    return who->statuses | state->index.shared | state->index.auras;
+}

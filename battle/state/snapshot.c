@@ -1,5 +1,7 @@
 // Saves, loads and hashes a battle. The order of the walk is the stored format: to change it, raise
 // WALK_VERSION and go on reading the old one.
+#include "battle/state/gauge.h"
+#include "battle/state/status_index.h"
 #include "battle/state/walk.h"
 
 // Gives a function its own copy of the walk, without what the other modes need.
@@ -321,7 +323,7 @@ FOR_ONE_MODE battle *battle_load(void *memory, const battle_pack *pack, const ba
         return NULL;
     }
     walk.state->dice.has_block = false;
-    walk.state->vigil.has_surplus = true;
+    walk.state->needs.has_surplus = true;
     status_index_rebuild(walk.state);
     lineup_rebuild(walk.state);
     return walk.state;

@@ -58,7 +58,7 @@ static void walk_listening(walker *walk, listening *search) {
     if (!search->on) {
         return;
     }
-    WALK(walk, search->event, 0, EVENT_KINDS - 1);
+    WALK(walk, search->event, 0, TRIGGER_EVENT_KINDS - 1);
     WALK(walk, search->when, 0, WHENS - 1);
     WALK(walk, search->priority, INT32_MIN, INT32_MAX);
     WALK_SERIAL(walk, search->place);
@@ -66,17 +66,17 @@ static void walk_listening(walker *walk, listening *search) {
 }
 
 // Whether the event has all that its remaining stages will read.
-static bool is_whole(const event_frame *event) {
-    if (event->kind == EVENT_HIT) {
+static bool is_whole(const trigger_event_frame *event) {
+    if (event->kind == ON_HIT) {
         return event->pipeline != NULL;
     }
     return event->stage != STAGE_PIPELINE &&
-           (event->kind != EVENT_CHANGE || event->resource != NULL) &&
-           (event->kind != EVENT_STATUS_ADD || event->status_row != NULL);
+           (event->kind != ON_CHANGE || event->resource != NULL) &&
+           (event->kind != ON_STATUS_ADD || event->status_row != NULL);
 }
 
-static void walk_event(walker *walk, event_frame *event, int cell_count) {
-    WALK(walk, event->kind, 0, EVENT_KINDS - 1);
+static void walk_event(walker *walk, trigger_event_frame *event, int cell_count) {
+    WALK(walk, event->kind, 0, TRIGGER_EVENT_KINDS - 1);
     WALK(walk, event->stage, 0, STAGE_FINISH);
     WALK_FLAG(walk, event->crit);
     WALK_FLAG(walk, event->miss);

@@ -254,7 +254,7 @@ typedef struct unit_line {
     unit_set sides[BATTLE_SIDES];
     unit_set present;
     unit_set alive;
-    unit_set standing; // Alive and on the field.
+    unit_set standing; // Alive and in a slot.
     unit_set exposed;  // Among `allies`, `enemies` and `everyone`.
     unit_set hidden_from_enemies;
     unit_set hidden_from_allies;
@@ -265,15 +265,15 @@ typedef struct unit_line {
 } unit_line;
 
 // Derived: what the statuses need the engine to watch for. During an advance it only grows.
-typedef struct vigil {
+typedef struct status_needs {
     uint64_t stats; // A bit for each slot that a trigger watches.
     uint32_t hears[WHENS];
     uint8_t clocks;   // A bit for each status_clock that some status runs on.
-    bool watchful;    // Some status's modifiers or `condition` depend on the state of the battle.
+    bool has_volatile;    // Some status's modifiers or `condition` depend on the state of the battle.
     bool may_lapse;   // Likewise, some status's `lasts_while`.
     bool has_auras;   // Some status modifies units that do not hold it.
     bool has_surplus; // A status may have ended, or lost its clock.
-} vigil;
+} status_needs;
 
 // Derived: where to look among the statuses. Those that have ended stay until they are cleared
 // away.
@@ -287,7 +287,7 @@ typedef struct status_index {
     status_set on_sources_clock;
     status_set watching_others;
     size_t modifier_count;
-    status_set listening[EVENT_KINDS];
+    status_set listening[TRIGGER_EVENT_KINDS];
 } status_index;
 
 // As in a unit, what is read most comes first.
@@ -345,7 +345,7 @@ struct battle {
 
     unsigned opening_limits; // Derived: those met by the setup, which the first advance tells.
     bool has_interjections;  // Derived: a unit may have an extra turn, or a skill that cuts in.
-    vigil vigil;
+    status_needs needs;
     status_index index;
     unit_line line;
 };

@@ -1,14 +1,14 @@
 // Keeps what is derived from the list of statuses: what they need the engine to watch for, and
 // where in the list each kind is.
-#include "battle/rules/engine.h"
+#include "battle/state/status_index.h"
 
-void status_register(engine *run, const status *held) {
+void status_needs_add(engine *run, const status *held) {
     const status_row *row = held->row;
-    vigil *needs = &run->vigil;
+    status_needs *needs = &run->needs;
     needs->hears[WHEN_BEFORE] |= row->hears[WHEN_BEFORE];
     needs->hears[WHEN_AFTER] |= row->hears[WHEN_AFTER];
     needs->stats |= row->watched_stats;
-    needs->watchful |= row->is_watchful;
+    needs->has_volatile |= row->is_watchful;
     needs->may_lapse |= row->may_lapse;
     needs->has_surplus |= held->ended;
     if (row->modifies &&
@@ -20,10 +20,10 @@ void status_register(engine *run, const status *held) {
     }
 }
 
-void status_register_all(engine *run) {
-    run->vigil = (vigil){0};
+void status_needs_rebuild(engine *run) {
+    run->needs = (status_needs){0};
     for (size_t i = 0; i < run->state->status_count; i++) {
-        status_register(run, &run->state->statuses[i]);
+        status_needs_add(run, &run->state->statuses[i]);
     }
 }
 
@@ -62,7 +62,7 @@ void status_index_rebuild(battle *state) {
     }
 }
 
-void status_compact(battle *state) {
+void status_index_compact(battle *state) {
     size_t values_size = state->pack->resources[SCOPE_STATUS].count * sizeof(fixed);
     size_t limits_size = state->pack->status_limits * sizeof(trigger_limit);
     size_t kept = 0;
@@ -83,4 +83,17 @@ void status_compact(battle *state) {
         state->status_count = kept;
         status_index_rebuild(state);
     }
+}
+
+bool status_reaches(const battle *state, const status *held, const unit *who) {
+    status_affects affects = held->row->affects;
+    if (affects == AFFECTS_HOLDER) {
+        return held->holder == thing_of_unit(who) || (thing_kind_of(held->holder) != THING_UNIT &&
+                                                      thing_covers(state, held->holder, who));
+    }
+
+    const unit *holder = thing_as_unit(state, held->holder);
+    bool is_ally = who->side == (thing_side(state, held->holder) == 1);
+    return (holder == NULL || unit_stands(holder)) &&
+           (affects == AFFECTS_EVERYONE || is_ally == (affects == AFFECTS_ALLIES));
 }

@@ -173,7 +173,7 @@ static inline bool unit_is(const unit *who, restriction what) {
     return (who->restrictions >> what & 1) != 0;
 }
 
-// Alive and on the field.
+// Alive and in a slot.
 static inline bool unit_stands(const unit *who) {
     return who != NULL && who->alive && who->slot != BENCH;
 }
@@ -219,3 +219,7 @@ bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *
 int64_t thing_count_items(const battle *state, thing what, const item_row *item);
 
 bool skill_has_option(const skill_row *row, int option);
+
+static inline bool resource_is_hp(const resource_row *row) {
+    return row->scope == SCOPE_UNIT && row->slot == UNIT_HP;
+}

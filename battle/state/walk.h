@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/codec.h"
-#include "battle/rules/engine.h"
+#include "battle/state/engine.h"
 
 enum {
     WALK_SMALL = 64,

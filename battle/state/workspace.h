@@ -86,7 +86,7 @@ typedef struct effects_frame {
     int16_t tally; // The cells of the current effect, which its pipeline's shared values follow.
 } effects_frame;
 
-typedef enum event_stage {
+typedef enum trigger_event_stage {
     STAGE_BEFORE,
     STAGE_PIPELINE,
     STAGE_APPLY,
@@ -94,7 +94,7 @@ typedef enum event_stage {
     STAGE_CRIT,
     STAGE_AFTER_HIT,
     STAGE_FINISH,
-} event_stage;
+} trigger_event_stage;
 
 // Where the search for an event's next trigger stands.
 typedef struct listening {
@@ -107,8 +107,8 @@ typedef struct listening {
 } listening;
 
 // Takes one event through its triggers. The frame's context has its source, target and tags.
-typedef struct event_frame {
-    event_kind kind;
+typedef struct trigger_event_frame {
+    trigger_event_kind kind;
     uint8_t stage;
     bool crit;
     bool miss;
@@ -129,7 +129,7 @@ typedef struct event_frame {
     fixed duration;
     fixed value;
     listening listening;
-} event_frame;
+} trigger_event_frame;
 
 typedef struct cast_frame {
     cast cast;
@@ -168,7 +168,7 @@ typedef struct frame {
     context context;
     union {
         effects_frame effects;
-        event_frame event;
+        trigger_event_frame event;
         cast_frame cast;
         sweep_frame sweep;
     };
@@ -225,7 +225,7 @@ struct battle_workspace {
     bool has_vacancies; // A slot may have fallen free since the bench was last called on.
     bool touched;       // A status has changed since `lasts_while` was last checked.
     uint64_t stale;     // Units whose stats must be derived again.
-    vigil vigil;
+    status_needs needs;
     fixed told_time;
     size_t event_count;
     size_t action_count;

@@ -56,9 +56,9 @@ static void expect_each(const char *const *names, uint64_t seen, const char *nou
 
 void coverage_expect_all(const coverage *seen) {
     expect_each(pack_effect_names, seen->effects, "effect");
-    expect_each(pack_event_names, seen->triggers[WHEN_AFTER], "trigger after");
+    expect_each(pack_trigger_event_names, seen->triggers[WHEN_AFTER], "trigger after");
     for (size_t i = 0; i < COUNT_OF(with_before); i++) {
-        cr_expect((seen->triggers[WHEN_BEFORE] & bit_of(pack_event_names, with_before[i])) != 0,
+        cr_expect((seen->triggers[WHEN_BEFORE] & bit_of(pack_trigger_event_names, with_before[i])) != 0,
                   "the trigger before \"%s\" never ran", with_before[i]);
     }
     expect_each(pack_order_names, seen->orders, "selector order");

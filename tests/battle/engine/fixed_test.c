@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "battle/fixed.h"
+#include "base/fixed.h"
 #include "battle/state/space.h"
 
 static point at(int64_t x, int64_t y) {

@@ -1,4 +1,4 @@
-#include "battle/fixed.h"
+#include "base/fixed.h"
 
 // Angles are worked out in this finer scale.
 #define FINE INT64_C(1000000000000)

@@ -1,8 +1,7 @@
 // The stack of resolution: frames and their cells.
 #pragma once
 
-#include "battle/state/hints.h"
-#include "battle/state/workspace.h"
+#include "battle/state/engine.h"
 
 // The caller fills in the frame's own member; and after stack_open, its context.
 static inline frame *stack_open(engine *run, frame_kind kind) {
@@ -55,34 +54,8 @@ static inline int16_t stack_tally(engine *run, size_t more) {
 
 span stack_group(engine *run, const group *things);
 
-SELDOM void stack_cut(engine *run, const context *at, limit_kind reason);
-
-// Whether more may begin. If not, the chain is cut.
-static inline bool stack_has_room(engine *run, const context *at) {
-    if (run->frame_count >= FRAMES_SOFT_MAX || run->cell_count >= CELLS_SOFT_MAX) {
-        stack_cut(run, at, LIMIT_DEPTH);
-    }
-    return !run->chain.cut;
-}
-
-// Counts an effect against the chain's budget, and says whether it may run.
-static inline bool stack_spend(engine *run, const context *at) {
-    chain *spent = &run->chain;
-    if (spent->effects >= CHAIN_EFFECTS_MAX ||
-        run->next_field - spent->first_field > CHAIN_FIELDS_MAX ||
-        run->work - spent->first_work > CHAIN_WORK_MAX) {
-        stack_cut(run, at, LIMIT_BUDGET);
-        return false;
-    }
-    spent->effects++;
-    return stack_has_room(run, at);
-}
-
 // The context of the top frame, if any: what is set off by the way belongs to its action and depth.
 void stack_cause(const engine *run, thing owner, context *at);
-
-// Runs until the stack is empty or a choice is asked.
-void stack_run(engine *run);
 
 bool stack_can_park(const engine *run);
 void stack_park(engine *run);

@@ -1,5 +1,6 @@
 // The tables' rules for what a player owns between battles.
-#include "battle/rules/engine.h"
+#include "battle/formula/evaluate.h"
+#include "battle/rules/roster.h"
 
 int battle_level_for_exp(const battle_pack *pack, int64_t exp) {
     size_t level = 1;

@@ -1,12 +1,12 @@
 // Whose turn is next: by rank within a round, or by a race along the timeline.
-#include "battle/rules/legal.h"
+#include "battle/decision/legal.h"
+#include "battle/decision/order.h"
+#include "battle/formula/evaluate.h"
+#include "battle/state/gauge.h"
 
 enum {
     PLACE_BITS = 6,
 };
-
-// Longer than any unit that moves at all can wait, and short enough to leave room for a place.
-#define NEVER (INT64_C(1) << 56)
 
 // Its times count from the present.
 typedef struct runner {
@@ -24,7 +24,7 @@ typedef struct race {
 
     // A tournament, whose winner is at 1 and whose runners are from `count` on. Each entry is when
     // a runner is ready, and below that its place.
-    int64_t heats[2 * BATTLE_UNITS_MAX];
+    int64_t bracket[2 * BATTLE_UNITS_MAX];
 } race;
 
 // What gives a unit its place in a round.
@@ -115,18 +115,6 @@ void order_rank(engine *run) {
     }
 }
 
-static inline fixed time_to_cover(fixed distance, fixed speed) {
-    if (distance > 0 && speed > 0) {
-        return (fixed)((uint64_t)(distance * FIXED_ONE - 1) / (uint64_t)speed) + 1;
-    }
-    return distance <= 0 ? 0 : NEVER;
-}
-
-fixed order_wait(const unit *who) {
-    fixed wait = time_to_cover(who->distance, who->stats[STAT_SPEED]);
-    return wait != NEVER ? wait : FIXED_MAX;
-}
-
 // Without ticks a gauge stops when it is full. It keeps the little that rounding the time up has
 // added, so that three waits of a third are one whole.
 static inline fixed distance_after(bool ticks, fixed distance, fixed speed, fixed elapsed) {
@@ -140,8 +128,8 @@ static inline fixed distance_after(bool ticks, fixed distance, fixed speed, fixe
     return fixed_max(left, !ticks ? -fixed_min(speed / FIXED_ONE, FIXED_ONE) : -GAUGE_DISTANCE_MAX);
 }
 
-static inline int64_t heat_of(const runner *one, size_t place) {
-    fixed wait = one->since + time_to_cover(one->distance, one->speed);
+static inline int64_t entry_of(const runner *one, size_t place) {
+    fixed wait = one->since + gauge_time_to_cover(one->distance, one->speed);
     return wait << PLACE_BITS | (int64_t)place;
 }
 
@@ -150,22 +138,22 @@ static inline fixed distance_at(bool ticks, const runner *one, fixed wait) {
 }
 
 static fixed time_after(const battle *state, fixed wait) {
-    return wait < NEVER ? fixed_min(state->time + wait, FIXED_MAX) : FIXED_MAX;
+    return wait < GAUGE_NEVER ? fixed_min(state->time + wait, FIXED_MAX) : FIXED_MAX;
 }
 
 // At the first tick when any is ready, the turn goes to the one that has run furthest.
-static size_t winner_at_tick(const battle *state, const race *field, fixed *time) {
+static size_t winner_at_tick(const battle *state, const race *track, fixed *time) {
     const stage_row *stage = state->stage;
-    *time = fixed_max(*time, field->earliest);
+    *time = fixed_max(*time, track->earliest);
     *time = fixed_add(*time, fixed_modulo(-*time, stage->tick));
 
     size_t best = 0;
     fixed least = INT64_MAX;
     fixed wait = *time - state->time;
-    for (size_t i = 0; i < field->count; i++) {
-        if (field->heats[field->count + i] >> PLACE_BITS <= wait &&
-            distance_at(true, &field->runners[i], wait) < least) {
-            least = distance_at(true, &field->runners[i], wait);
+    for (size_t i = 0; i < track->count; i++) {
+        if (track->bracket[track->count + i] >> PLACE_BITS <= wait &&
+            distance_at(true, &track->runners[i], wait) < least) {
+            least = distance_at(true, &track->runners[i], wait);
             best = i;
         }
     }
@@ -173,21 +161,21 @@ static size_t winner_at_tick(const battle *state, const race *field, fixed *time
 }
 
 // Returns the place of the one whose turn comes first, unless `time` is FIXED_MAX.
-static inline size_t winner_of(const battle *state, bool ticks, const race *field, fixed *time) {
-    *time = time_after(state, field->heats[1] >> PLACE_BITS);
-    return ticks ? winner_at_tick(state, field, time) : (size_t)field->heats[1] % BATTLE_UNITS_MAX;
+static inline size_t winner_of(const battle *state, bool ticks, const race *track, fixed *time) {
+    *time = time_after(state, track->bracket[1] >> PLACE_BITS);
+    return ticks ? winner_at_tick(state, track, time) : (size_t)track->bracket[1] % BATTLE_UNITS_MAX;
 }
 
-static void sort_by_tie(const battle *state, race *field) {
-    for (size_t i = 1; i < field->count; i++) {
-        runner one = field->runners[i];
+static void sort_by_tie(const battle *state, race *track) {
+    for (size_t i = 1; i < track->count; i++) {
+        runner one = track->runners[i];
         size_t place = i;
         for (; place > 0 && tie_of(state->stage, state->round, one.who) <
-                                tie_of(state->stage, state->round, field->runners[place - 1].who);
+                                tie_of(state->stage, state->round, track->runners[place - 1].who);
              place--) {
-            field->runners[place] = field->runners[place - 1];
+            track->runners[place] = track->runners[place - 1];
         }
-        field->runners[place] = one;
+        track->runners[place] = one;
     }
 }
 
@@ -196,28 +184,28 @@ static inline fixed restarted(bool ticks, fixed distance, fixed length) {
 }
 
 // The `actor`, which may be NULL, sets off anew.
-static void line_up(const battle *state, unit_set units, const unit *actor, race *field) {
+static void line_up(const battle *state, unit_set units, const unit *actor, race *track) {
     size_t count = 0;
     while (units != 0) {
         unit *who = unit_set_take(state, &units);
         fixed distance = who != actor
                              ? who->distance
                              : restarted(state->stage->tick != 0, who->distance, GAUGE_LENGTH);
-        field->runners[count++] = (runner){who, 0, distance, who->stats[STAT_SPEED]};
+        track->runners[count++] = (runner){who, 0, distance, who->stats[STAT_SPEED]};
     }
-    field->count = count;
-    field->earliest = state->last_turn_at + 1;
+    track->count = count;
+    track->earliest = state->last_turn_at + 1;
     if (state->stage->ties != TIES_SIDE) {
-        sort_by_tie(state, field);
+        sort_by_tie(state, track);
     }
 
-    int64_t *heats = field->heats;
-    heats[1] = NEVER << PLACE_BITS;
+    int64_t *bracket = track->bracket;
+    bracket[1] = GAUGE_NEVER << PLACE_BITS;
     for (size_t i = 0; i < count; i++) {
-        heats[count + i] = heat_of(&field->runners[i], i);
+        bracket[count + i] = entry_of(&track->runners[i], i);
     }
     for (size_t i = count; i > 1; i--) {
-        heats[i - 1] = fixed_min(heats[2 * i - 2], heats[2 * i - 1]);
+        bracket[i - 1] = fixed_min(bracket[2 * i - 2], bracket[2 * i - 1]);
     }
 }
 
@@ -236,10 +224,10 @@ static unit_set able_to_act(engine *run) {
 
 // Where there are no ticks and the line-up settles ties, one turn needs no race.
 static unit *first_to_arrive(const battle *state, unit_set units, fixed *time) {
-    int64_t first = NEVER << PLACE_BITS;
+    int64_t first = GAUGE_NEVER << PLACE_BITS;
     while (units != 0) {
         const unit *who = unit_set_take(state, &units);
-        fixed wait = time_to_cover(who->distance, who->stats[STAT_SPEED]);
+        fixed wait = gauge_time_to_cover(who->distance, who->stats[STAT_SPEED]);
         first = fixed_min(first, wait << PLACE_BITS | who->place);
     }
     *time = time_after(state, first >> PLACE_BITS);
@@ -247,10 +235,10 @@ static unit *first_to_arrive(const battle *state, unit_set units, fixed *time) {
 }
 
 OUT_OF_LINE static unit *first_in_race(const battle *state, unit_set units, fixed *time) {
-    race field;
-    line_up(state, units, NULL, &field);
-    size_t first = winner_of(state, state->stage->tick != 0, &field, time);
-    return *time != FIXED_MAX ? field.runners[first].who : NULL;
+    race track;
+    line_up(state, units, NULL, &track);
+    size_t first = winner_of(state, state->stage->tick != 0, &track, time);
+    return *time != FIXED_MAX ? track.runners[first].who : NULL;
 }
 
 unit *order_next(engine *run, fixed *time) {
@@ -307,34 +295,34 @@ static void foresee(forecast *coming, const unit *who, fixed time) {
     coming->times[coming->count++] = time;
 }
 
-static IN_LINE void go_again(bool ticks, race *field, size_t place, fixed wait) {
-    runner *one = &field->runners[place];
+static IN_LINE void go_again(bool ticks, race *track, size_t place, fixed wait) {
+    runner *one = &track->runners[place];
     one->distance = restarted(ticks, distance_at(ticks, one, wait), GAUGE_LENGTH);
     one->since = wait;
 
-    size_t at = field->count + place;
-    int64_t winner = heat_of(one, place);
+    size_t at = track->count + place;
+    int64_t winner = entry_of(one, place);
     for (; at > 1; at /= 2) {
-        field->heats[at] = winner;
-        winner = fixed_min(winner, field->heats[at ^ 1]);
+        track->bracket[at] = winner;
+        winner = fixed_min(winner, track->bracket[at ^ 1]);
     }
-    field->heats[at] = winner;
+    track->bracket[at] = winner;
 }
 
-static IN_LINE void run_ahead(const battle *state, bool ticks, race *field, forecast *coming) {
+static IN_LINE void run_ahead(const battle *state, bool ticks, race *track, forecast *coming) {
     size_t wanted = (size_t)state->stage->forecast;
     size_t count = coming->count;
     while (count < wanted) {
         fixed time = 0;
-        size_t first = winner_of(state, ticks, field, &time);
+        size_t first = winner_of(state, ticks, track, &time);
         if (time == FIXED_MAX) {
             break;
         }
-        coming->units[count] = field->runners[first].who;
+        coming->units[count] = track->runners[first].who;
         coming->times[count++] = time;
         if (count < wanted) {
-            go_again(ticks, field, first, time - state->time);
-            field->earliest = time + 1;
+            go_again(ticks, track, first, time - state->time);
+            track->earliest = time + 1;
         }
     }
     coming->count = count;
@@ -344,14 +332,14 @@ static IN_LINE void run_ahead(const battle *state, bool ticks, race *field, fore
 static void forecast_race(const battle *state, const unit *actor, forecast *coming) {
     bool has_yet_to_act = !state->extra_turn &&
                           (state->phase == PHASE_TURN_CHOICE || state->phase == PHASE_TURN_ACTION);
-    race field;
-    line_up(state, state->line.standing, has_yet_to_act ? actor : NULL, &field);
+    race track;
+    line_up(state, state->line.standing, has_yet_to_act ? actor : NULL, &track);
 
     // Two calls, so that the loop is compiled for each case.
     if (state->stage->tick != 0) {
-        run_ahead(state, true, &field, coming);
+        run_ahead(state, true, &track, coming);
     } else {
-        run_ahead(state, false, &field, coming);
+        run_ahead(state, false, &track, coming);
     }
 }
 

@@ -1,5 +1,8 @@
 // Chooses for monsters, for players who are away, and for those who let the time run out.
-#include "battle/rules/legal.h"
+#include "battle/decision/command.h"
+#include "battle/decision/legal.h"
+#include "battle/formula/evaluate.h"
+#include "battle/state/stack.h"
 
 enum {
     CANDIDATES_MAX = 256,

@@ -1,6 +1,10 @@
 // Advancing a battle with commands, and the plain questions that can be asked of one.
+#include "battle/decision/command.h"
+#include "battle/decision/legal.h"
 #include "battle/report/tell.h"
-#include "battle/rules/legal.h"
+#include "battle/rules/cast.h"
+#include "battle/rules/schedule.h"
+#include "battle/state/stack.h"
 
 static bool take_commands(engine *run, const battle_command *commands, size_t count, failure *why) {
     battle *state = run->state;

@@ -1,6 +1,7 @@
 // Commands: judging them, making them from intents, and their stored form.
 #include "base/codec.h"
-#include "battle/rules/legal.h"
+#include "battle/decision/command.h"
+#include "battle/decision/legal.h"
 
 #define FULL_TURN (360 * FIXED_ONE)
 

@@ -3,7 +3,8 @@
 //
 // Only allies count, or an opponent's secret choice would show. So does no gain that is still to
 // come, since its skill may never be used.
-#include "battle/rules/legal.h"
+#include "battle/decision/legal.h"
+#include "battle/formula/evaluate.h"
 
 // The skill that a unit is down to use in this round, or NOTHING.
 static thing promise_of(const engine *run, const unit *who) {
@@ -79,7 +80,7 @@ static bool is_resource_promised(engine *run, const offer *use, const resource_r
         promised += cost_to(run, &other, row, holder);
     }
     return promised > 0 && thing_values(run->state, holder)[row->slot] - promised - own <
-                               resource_floor(run, row, holder);
+                               evaluate_floor(run, row, holder);
 }
 
 const row_head *spending_find_clash(engine *run, const offer *use) {

@@ -1,4 +1,5 @@
-#include "battle/rules/engine.h"
+#include "battle/state/engine.h"
+#include "battle/state/status_index.h"
 
 enum {
     ASIDE_STREAM = 1,
@@ -57,16 +58,16 @@ engine *engine_begin(battle_workspace *work, battle *state) {
     run->action_count = 0;
 
     run->touched = state->phase == PHASE_OPENING;
-    run->vigil = state->vigil;
-    if (run->vigil.has_surplus) {
-        status_register_all(run);
+    run->needs = state->needs;
+    if (run->needs.has_surplus) {
+        status_needs_rebuild(run);
     }
     return run;
 }
 
 void engine_finish(engine *run) {
     run->state->dice = run->dice;
-    run->state->vigil = run->vigil;
+    run->state->needs = run->needs;
     run->event_fields = run->fault == NULL ? (size_t)(run->next_field - run->fields) : 0;
 }
 

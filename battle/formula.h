@@ -1,7 +1,7 @@
 // A compiled formula: a tree whose types the compiler has checked.
 #pragma once
 
-#include "battle/fixed.h"
+#include "base/fixed.h"
 #include "battle/inspect.h"
 
 typedef enum formula_type {

@@ -8,7 +8,7 @@ const char *const pack_effect_names[] = {
     "signal",     "sequence", "if",    "for_each", "repeat", NULL};
 const char *const pack_end_names[] = {"removed",  "dispelled", "broken", "spent", "expired",
                                       "replaced", "death",     "hidden", NULL};
-const char *const pack_event_names[] = {
+const char *const pack_trigger_event_names[] = {
     "battle_start", "wave_start",  "round_start", "round_end",     "turn_start",
     "turn_end",     "action",      "interrupt",   "hit",           "damage",
     "heal",         "crit",        "dodge",       "death",         "revive",

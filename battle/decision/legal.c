@@ -1,4 +1,6 @@
-#include "battle/rules/legal.h"
+#include "battle/decision/legal.h"
+#include "battle/formula/evaluate.h"
+#include "battle/state/status_index.h"
 
 #define DIRECTION_RANGE (10 * FIXED_ONE)
 
@@ -31,13 +33,35 @@ bool legal_next_other_offer(const battle *state, const unit *who, const effect_r
     return false;
 }
 
+static bool is_affordable(engine *run, thing skill, row_map cost) {
+    context at;
+    context_of_skill(run, skill, &at);
+    for (size_t i = 0; i < cost.count; i++) {
+        const resource_row *row = cost.at[i].row;
+        fixed amount = evaluate_or(run, &at, cost.at[i].value, 0);
+        if (amount <= 0) {
+            continue;
+        }
+        thing holder = context_holder(run, &at, row, at.owner);
+        if (holder == NOTHING) {
+            return false;
+        }
+
+        fixed left = fixed_subtract(thing_values(run->state, holder)[row->slot], amount);
+        if (resource_is_hp(row) ? left <= 0 : left < evaluate_floor(run, row, holder)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static inline const char *cost_obstacle(engine *run, const offer *use) {
     const unit *who = use->who;
     if (legal_is_cooling(run->state, use)) {
         return "cooldown";
     }
     if (use->row->has_plain_cost ? !legal_can_pay_plainly(use)
-                                 : !cost_is_affordable(run, use->skill, use->row->cost)) {
+                                 : !is_affordable(run, use->skill, use->row->cost)) {
         return "cost";
     }
     if (offer_takes_item(use)) {

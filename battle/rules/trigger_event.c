@@ -1,40 +1,48 @@
 // Takes an event through its stages: `before` triggers, the change itself, and `after` triggers.
 #include <limits.h>
 
+#include "battle/decision/order.h"
 #include "battle/report/tell.h"
+#include "battle/rules/chain.h"
+#include "battle/rules/effects.h"
+#include "battle/rules/resource.h"
+#include "battle/rules/stats.h"
+#include "battle/rules/status.h"
+#include "battle/rules/trigger_event.h"
+#include "battle/rules/unit.h"
 
-frame *event_raise(engine *run, const context *at, event_kind kind, int16_t tally) {
+frame *trigger_event_raise(engine *run, const context *at, trigger_event_kind kind, int16_t tally) {
     frame *top = stack_push(run, FRAME_EVENT, at);
     top->context.event = (int16_t)(run->frame_count - 1);
 
     // In two halves, since compilers clear the whole with an instruction that is slow to start.
-    memset(&top->event, 0, offsetof(event_frame, amount));
-    memset(&top->event.amount, 0, sizeof(event_frame) - offsetof(event_frame, amount));
+    memset(&top->event, 0, offsetof(trigger_event_frame, amount));
+    memset(&top->event.amount, 0, sizeof(trigger_event_frame) - offsetof(trigger_event_frame, amount));
     top->event.kind = kind;
     top->event.tally = tally;
     top->event.values = stack_cells(run, run->pack->resources[SCOPE_EVENT].count);
     return top;
 }
 
-frame *event_notice_aloud(engine *run, const context *at, event_kind kind) {
-    if (!event_is_heard(run, kind, WHEN_AFTER)) {
-        ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_EVENT, .detail = pack_event_names[kind]);
+frame *trigger_event_notice_aloud(engine *run, const context *at, trigger_event_kind kind) {
+    if (!trigger_event_is_heard(run, kind, WHEN_AFTER)) {
+        ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_EVENT, .detail = pack_trigger_event_names[kind]);
         return NULL;
     }
-    if (!stack_has_room(run, at)) {
+    if (!chain_has_room(run, at)) {
         return NULL;
     }
-    frame *top = event_raise(run, at, kind, NO_CELL);
+    frame *top = trigger_event_raise(run, at, kind, NO_CELL);
     top->event.stage = STAGE_AFTER;
     return top;
 }
 
-static inline void listen_for(engine *run, frame *top, event_kind kind, trigger_when when) {
+static inline void listen_for(engine *run, frame *top, trigger_event_kind kind, trigger_when when) {
     if (when == WHEN_AFTER) {
-        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_EVENT, .detail = pack_event_names[kind],
+        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_EVENT, .detail = pack_trigger_event_names[kind],
                     .value = top->event.amount);
     }
-    if (event_is_heard(run, kind, when)) {
+    if (trigger_event_is_heard(run, kind, when)) {
         top->event.listening = (listening){
             .on = true,
             .event = (uint8_t)kind,
@@ -46,15 +54,15 @@ static inline void listen_for(engine *run, frame *top, event_kind kind, trigger_
 }
 
 // A hit is heard as damage or healing once its pipeline has run.
-static event_kind heard_as(const event_frame *event) {
-    if (event->kind != EVENT_HIT) {
+static trigger_event_kind heard_as(const trigger_event_frame *event) {
+    if (event->kind != ON_HIT) {
         return event->kind;
     }
-    return event->pipeline->kind == PIPELINE_HEAL ? EVENT_HEAL : EVENT_DAMAGE;
+    return event->pipeline->kind == PIPELINE_HEAL ? ON_HEAL : ON_DAMAGE;
 }
 
 static bool apply_change(engine *run, frame *top) {
-    event_frame *event = &top->event;
+    trigger_event_frame *event = &top->event;
     thing holder = thing_in_scope(run->state, top->context.target, event->resource->scope);
     if (holder != NOTHING) {
         event->dealt = resource_change(run, &top->context, event->resource, holder, event->amount);
@@ -100,19 +108,19 @@ OUT_OF_LINE static bool apply_other(engine *run, frame *top) {
     unit *who = thing_as_unit(run->state, top->context.target);
     bool alive = who != NULL && who->alive;
     switch (top->event.kind) {
-    case EVENT_CHANGE:
+    case ON_CHANGE:
         return apply_change(run, top);
-    case EVENT_STATUS_ADD:
+    case ON_STATUS_ADD:
         return status_apply(run, top);
-    case EVENT_DEATH:
+    case ON_DEATH:
         return alive && unit_die(run, &top->context, who);
-    case EVENT_REVIVE:
+    case ON_REVIVE:
         return who != NULL && !alive && unit_revive(run, &top->context, who, top->event.amount);
-    case EVENT_MOVE:
+    case ON_MOVE:
         return alive && apply_move(run, top, who);
-    case EVENT_GAUGE:
+    case ON_GAUGE:
         return alive && apply_gauge(run, top, who);
-    case EVENT_TURN_START:
+    case ON_TURN_START:
         run->state->turn_lost = false;
         return true;
     default:
@@ -123,7 +131,7 @@ OUT_OF_LINE static bool apply_other(engine *run, frame *top) {
 // Returns whether the event came to pass.
 static bool apply(engine *run, frame *top) {
     run->unsettled = true;
-    if (top->event.kind != EVENT_HIT) {
+    if (top->event.kind != ON_HIT) {
         return apply_other(run, top);
     }
     const unit *who = thing_as_unit(run->state, top->context.target);
@@ -131,11 +139,11 @@ static bool apply(engine *run, frame *top) {
 }
 
 static void run_pipeline(engine *run, frame *top) {
-    event_frame *event = &top->event;
+    trigger_event_frame *event = &top->event;
     hit_run_pipeline(run, top);
     if (event->miss) {
         tell_event_end(run, tell_event_on(run, &top->context, "dodge"));
-        listen_for(run, top, EVENT_DODGE, WHEN_AFTER);
+        listen_for(run, top, ON_DODGE, WHEN_AFTER);
         event->stage = STAGE_FINISH;
     } else if (event->pipeline->kind == PIPELINE_NONE) {
         event->happened = true;
@@ -146,7 +154,7 @@ static void run_pipeline(engine *run, frame *top) {
 }
 
 static void finish(engine *run, const frame *top) {
-    const event_frame *event = &top->event;
+    const trigger_event_frame *event = &top->event;
     if (event->tally != NO_CELL) {
         int64_t *tally = &run->cells[event->tally];
         const unit *who = thing_as_unit(run->state, top->context.target);
@@ -164,15 +172,15 @@ static void finish(engine *run, const frame *top) {
 }
 
 // The triggers that are about to run could add a status that hears the rest.
-static bool has_more_to_tell(const engine *run, const event_frame *hit) {
-    return hit->listening.on || event_is_noticed(run, EVENT_CRIT) ||
-           event_is_noticed(run, EVENT_HIT);
+static bool has_more_to_tell(const engine *run, const trigger_event_frame *hit) {
+    return hit->listening.on || trigger_event_is_noticed(run, ON_CRIT) ||
+           trigger_event_is_noticed(run, ON_HIT);
 }
 
 // Runs on through the stages that change nothing and that nobody hears.
 static void run_stages(engine *run, frame *top) {
-    event_frame *event = &top->event;
-    bool is_hit = event->kind == EVENT_HIT;
+    trigger_event_frame *event = &top->event;
+    bool is_hit = event->kind == ON_HIT;
     if (event->stage == STAGE_BEFORE) {
         listen_for(run, top, event->kind, WHEN_BEFORE);
         event->stage = is_hit ? STAGE_PIPELINE : STAGE_APPLY;
@@ -188,19 +196,19 @@ static void run_stages(engine *run, frame *top) {
     if (event->stage == STAGE_APPLY) {
         // An action is heard again, by a notice of its own, when its skill has finished.
         event->happened = apply(run, top);
-        event->stage = event->happened && event->kind != EVENT_ACTION ? STAGE_AFTER : STAGE_FINISH;
+        event->stage = event->happened && event->kind != ON_ACTION ? STAGE_AFTER : STAGE_FINISH;
     } else if (event->stage == STAGE_AFTER) {
         listen_for(run, top, heard_as(event), WHEN_AFTER);
         event->stage = is_hit && has_more_to_tell(run, event) ? STAGE_CRIT : STAGE_FINISH;
     } else if (event->stage++ == STAGE_AFTER_HIT) {
-        listen_for(run, top, EVENT_HIT, WHEN_AFTER);
+        listen_for(run, top, ON_HIT, WHEN_AFTER);
     } else if (event->crit) {
-        listen_for(run, top, EVENT_CRIT, WHEN_AFTER);
+        listen_for(run, top, ON_CRIT, WHEN_AFTER);
     }
 }
 
-void event_step(engine *run, frame *top) {
-    event_frame *event = &top->event;
+void trigger_event_step(engine *run, frame *top) {
+    trigger_event_frame *event = &top->event;
     int height = run->frame_count;
     for (;;) {
         if (event->listening.on && !event->cancelled && trigger_next(run, top)) {

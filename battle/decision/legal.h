@@ -2,7 +2,7 @@
 // is the `choose` effect that is asking, or NULL for a turn.
 #pragma once
 
-#include "battle/rules/engine.h"
+#include "battle/state/engine.h"
 
 enum {
     OFFERS_MAX = KNOWN_MAX + BAG_MAX,
@@ -148,6 +148,12 @@ static inline const char *legal_disabled(engine *run, const offer *use, const ef
     legal_targets(run, use, targets);
     return targets->units != 0 ? NULL : "no_target";
 }
+
+// For the rest of this call, has these commands count as what their units have chosen.
+void spending_note(engine *run, battle_commands given);
+
+// The work of legal_clash.
+const row_head *spending_find_clash(engine *run, const offer *use);
 
 // The item or resource of which allies' choices for this round leave too little, or NULL.
 static inline const row_head *legal_clash(engine *run, const offer *use) {

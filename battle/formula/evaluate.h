@@ -1,0 +1,93 @@
+// Works out formulas: numbers, conditions, things and groups.
+#pragma once
+
+#include "battle/state/engine.h"
+
+typedef struct profile {
+    int level;
+    int players;
+    battle_amounts owned;
+    engine *hearer; // The battle that is to hear of any limit, or NULL.
+} profile;
+
+// One evaluation's surroundings. A profile formula has no `run` or `at`.
+struct reader {
+    engine *run;
+    const context *at;
+    thing it;
+    const profile *profile;
+};
+
+// Of a node that needs a battle and has no shortcut.
+fixed_wide query_evaluate(const reader *with, const formula *node);
+
+// A function made for nodes of this shape, or NULL.
+evaluator *shortcut_for(const formula *node);
+
+// Notes that a number is out of range, if there is a battle to hear of it.
+SELDOM void evaluate_out_of_range(const reader *with);
+
+// Of any formula but a group.
+static inline int64_t evaluate(const reader *with, const formula *node) {
+    fixed_wide value = node->evaluate(with, node);
+    if (fixed_fits(value)) {
+        return (int64_t)value;
+    }
+    evaluate_out_of_range(with);
+    return fixed_saturate(value);
+}
+
+// Holds a part of a formula within FIXED_WIDE_MAX.
+static inline fixed_wide evaluate_bound(const reader *with, fixed_wide value) {
+    if (value == (int64_t)value || (value > -FIXED_WIDE_MAX && value < FIXED_WIDE_MAX)) {
+        return value;
+    }
+    evaluate_out_of_range(with);
+    return value < 0 ? -FIXED_WIDE_MAX : FIXED_WIDE_MAX;
+}
+
+// `factor` times a formula.
+static inline fixed_wide evaluate_times(const reader *with, fixed factor, const formula *node) {
+    return evaluate_bound(with, fixed_wide_multiply(factor, node->evaluate(with, node)));
+}
+
+void select_group(const reader *with, const formula *node, group *found);
+void select_pool(const reader *with, formula_pool pool, group *found);
+
+// Works out a shape's measures, but not where it lies.
+area select_area(const reader *with, const shape_columns *shape);
+
+static inline fixed evaluate_or(engine *run, const context *at, const formula *node,
+                                fixed fallback) {
+    if (node == NULL) {
+        return fallback;
+    }
+    return node->op == OP_CONSTANT ? node->value : evaluate(&(reader){.run = run, .at = at}, node);
+}
+
+// An empty condition holds.
+static inline bool evaluate_holds(engine *run, const context *at, const formula *node) {
+    return evaluate_or(run, at, node, true) != 0;
+}
+
+static inline thing evaluate_thing(engine *run, const context *at, const formula *node,
+                                   thing fallback) {
+    return (thing)evaluate_or(run, at, node, fallback);
+}
+
+// An empty formula gives `fallback`.
+static inline void select_or(engine *run, const context *at, const formula *node,
+                             formula_pool fallback, group *found) {
+    reader with = {.run = run, .at = at};
+    if (node != NULL) {
+        select_group(&with, node, found);
+    } else {
+        select_pool(&with, fallback, found);
+    }
+}
+
+// A formula of a resource's row, as its holder sees it.
+fixed evaluate_for(engine *run, thing holder, const formula *node, fixed fallback);
+
+// The least that a holder can have of a resource.
+fixed evaluate_floor(engine *run, const resource_row *row, thing holder);

@@ -1,0 +1,49 @@
+// Runs lists of effects. effects.c finds their targets, and handlers.c says what each kind does.
+#pragma once
+
+#include "battle/rules/chain.h"
+
+// Runs a list within the context's scope.
+static inline void effects_push(engine *run, const context *at, effect_list list) {
+    if (list.count > 0 && chain_has_room(run, at)) {
+        frame *top = stack_push(run, FRAME_EFFECTS, at);
+        top->effects = (effects_frame){.next = list.at, .end = list.at + list.count};
+    }
+}
+
+// The same as a run of its own, in a new one.
+void effects_start(engine *run, const context *at, effect_list list, const group *targets);
+void effects_step(engine *run, frame *top);
+
+static inline int16_t effects_new_scope(engine *run) {
+    return stack_tally(run, run->pack->resources[SCOPE_LOCAL].count);
+}
+
+static inline size_t effects_scope_size(const engine *run) {
+    return DETAIL_TALLIED + run->pack->resources[SCOPE_LOCAL].count;
+}
+
+// What an effect is handed for one target.
+typedef struct effect_call {
+    const effect_row *row;
+    context context;
+    int16_t tally;
+} effect_call;
+
+typedef struct effect_handler {
+    void (*run)(engine *run, effect_call *call);
+    bool once;
+    bool reaches_dead;
+    bool keeps_result;
+} effect_handler;
+
+extern const effect_handler effect_handlers[EFFECT_KINDS];
+
+// Adds one success on this thing to a tally.
+static inline void effects_count(engine *run, int16_t tally, thing target) {
+    if (tally != NO_CELL) {
+        int64_t *cells = &run->cells[tally];
+        cells[DETAIL_COUNT] = fixed_add(cells[DETAIL_COUNT], FIXED_ONE);
+        cells[DETAIL_TARGET] = target;
+    }
+}
