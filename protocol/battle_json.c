@@ -1,8 +1,8 @@
 // Writes what the engine tells: states, events, prompts and totals.
 #include "protocol/battle_json.h"
 
-#include "base/json_write.h"
 #include "base/fixed.h"
+#include "base/json_write.h"
 #include "battle/record.h"
 
 enum {

@@ -7,9 +7,9 @@
 #define BIT(event) (1U << (event))
 
 static const uint32_t has_before = BIT(ON_TURN_START) | BIT(ON_ACTION) | BIT(ON_HIT) |
-                                   BIT(ON_DAMAGE) | BIT(ON_HEAL) | BIT(ON_DEATH) |
-                                   BIT(ON_REVIVE) | BIT(ON_CHANGE) | BIT(ON_STATUS_ADD) |
-                                   BIT(ON_MOVE) | BIT(ON_GAUGE);
+                                   BIT(ON_DAMAGE) | BIT(ON_HEAL) | BIT(ON_DEATH) | BIT(ON_REVIVE) |
+                                   BIT(ON_CHANGE) | BIT(ON_STATUS_ADD) | BIT(ON_MOVE) |
+                                   BIT(ON_GAUGE);
 
 // Refuses the row if it lacks any of these columns, which spaces part; or with `wanted` false, if
 // it has any. The reason follows "needed" or "of no use".

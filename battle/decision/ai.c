@@ -63,8 +63,8 @@ static bool pick_target(engine *run, const context *at, const aims *legal, candi
     return false;
 }
 
-OUT_OF_LINE static void weigh(engine *run, deliberation *mind, const ai_rule_row *rule,
-                              const offer *use, aims *legal) {
+static void weigh(engine *run, deliberation *mind, const ai_rule_row *rule, const offer *use,
+                  aims *legal) {
     int cells = run->cell_count;
     context at;
     context_of_offer(use, &at);

@@ -1,6 +1,6 @@
 // Commands: judging them, making them from intents, and their stored form.
-#include "base/codec.h"
 #include "battle/decision/command.h"
+#include "base/codec.h"
 #include "battle/decision/legal.h"
 
 #define FULL_TURN (360 * FIXED_ONE)

@@ -71,7 +71,7 @@ static inline const char *cost_obstacle(engine *run, const offer *use) {
     return NULL;
 }
 
-OUT_OF_LINE const char *legal_obstacle(engine *run, const offer *use, bool pay) {
+const char *legal_obstacle(engine *run, const offer *use, bool pay) {
     if (legal_is_restricted(use->who, use->row)) {
         return "restricted";
     }
@@ -112,7 +112,7 @@ static unit_set keep_in_range(const battle *state, const unit *who, unit_set uni
     return units;
 }
 
-OUT_OF_LINE static void select_targets(engine *run, const offer *use, fixed range, aims *found) {
+static void select_targets(engine *run, const offer *use, fixed range, aims *found) {
     const battle *state = run->state;
     context at;
     context_of_offer(use, &at);
@@ -179,7 +179,7 @@ const char *legal_idleness(engine *run, const unit *who, const effect_row *asked
     return first != NULL ? first : "no_command";
 }
 
-OUT_OF_LINE static void keep_point_in_range(engine *run, const offer *use, intent *plan) {
+static void keep_point_in_range(engine *run, const offer *use, intent *plan) {
     fixed range = legal_range(run, use);
     if (use->row->aim == AIM_DIRECTION || space_distance(use->who->position, plan->point) > range) {
         plan->point = space_toward(use->who->position, plan->point, range);
@@ -239,7 +239,7 @@ static const unit *forced_target(engine *run, const unit *who, const group *targ
     return thing_as_unit(run->state, targets->at[drawn]);
 }
 
-OUT_OF_LINE static bool find_new_target(engine *run, const offer *use, intent *plan) {
+static bool find_new_target(engine *run, const offer *use, intent *plan) {
     const battle *state = run->state;
     aims targets;
     legal_targets(run, use, &targets);

@@ -1,6 +1,6 @@
 // Whose turn is next: by rank within a round, or by a race along the timeline.
-#include "battle/decision/legal.h"
 #include "battle/decision/order.h"
+#include "battle/decision/legal.h"
 #include "battle/formula/evaluate.h"
 #include "battle/state/gauge.h"
 
@@ -163,7 +163,8 @@ static size_t winner_at_tick(const battle *state, const race *track, fixed *time
 // Returns the place of the one whose turn comes first, unless `time` is FIXED_MAX.
 static inline size_t winner_of(const battle *state, bool ticks, const race *track, fixed *time) {
     *time = time_after(state, track->bracket[1] >> PLACE_BITS);
-    return ticks ? winner_at_tick(state, track, time) : (size_t)track->bracket[1] % BATTLE_UNITS_MAX;
+    return ticks ? winner_at_tick(state, track, time)
+                 : (size_t)track->bracket[1] % BATTLE_UNITS_MAX;
 }
 
 static void sort_by_tie(const battle *state, race *track) {
@@ -234,7 +235,7 @@ static unit *first_to_arrive(const battle *state, unit_set units, fixed *time) {
     return *time != FIXED_MAX ? unit_in_line(state, (size_t)first % BATTLE_UNITS_MAX) : NULL;
 }
 
-OUT_OF_LINE static unit *first_in_race(const battle *state, unit_set units, fixed *time) {
+static unit *first_in_race(const battle *state, unit_set units, fixed *time) {
     race track;
     line_up(state, units, NULL, &track);
     size_t first = winner_of(state, state->stage->tick != 0, &track, time);
@@ -295,7 +296,7 @@ static void foresee(forecast *coming, const unit *who, fixed time) {
     coming->times[coming->count++] = time;
 }
 
-static IN_LINE void go_again(bool ticks, race *track, size_t place, fixed wait) {
+static void go_again(bool ticks, race *track, size_t place, fixed wait) {
     runner *one = &track->runners[place];
     one->distance = restarted(ticks, distance_at(ticks, one, wait), GAUGE_LENGTH);
     one->since = wait;
@@ -309,7 +310,7 @@ static IN_LINE void go_again(bool ticks, race *track, size_t place, fixed wait) 
     track->bracket[at] = winner;
 }
 
-static IN_LINE void run_ahead(const battle *state, bool ticks, race *track, forecast *coming) {
+static void run_ahead(const battle *state, bool ticks, race *track, forecast *coming) {
     size_t wanted = (size_t)state->stage->forecast;
     size_t count = coming->count;
     while (count < wanted) {

@@ -1,7 +1,7 @@
 // The ground that a skill covers, for clients to draw. It is read off the tables: the first shape
 // among the skill's targets, effects, fields and projectiles that follows from its aim alone.
-#include "battle/decision/legal.h"
 #include "battle/decision/skill_area.h"
+#include "battle/decision/legal.h"
 #include "battle/formula/evaluate.h"
 
 enum {

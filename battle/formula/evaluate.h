@@ -25,7 +25,7 @@ fixed_wide query_evaluate(const reader *with, const formula *node);
 evaluator *shortcut_for(const formula *node);
 
 // Notes that a number is out of range, if there is a battle to hear of it.
-SELDOM void evaluate_out_of_range(const reader *with);
+void evaluate_out_of_range(const reader *with);
 
 // Of any formula but a group.
 static inline int64_t evaluate(const reader *with, const formula *node) {

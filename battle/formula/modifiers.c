@@ -1,5 +1,5 @@
-#include "battle/formula/evaluate.h"
 #include "battle/formula/modifiers.h"
+#include "battle/formula/evaluate.h"
 
 enum {
     PARAM_DEPTH_MAX = 3,
@@ -47,8 +47,8 @@ static bool modifies_param(const battle *state, const modifier_row *row, thing s
     return is_named && tags_have_all(&own->tags, &row->with_tags);
 }
 
-OUT_OF_LINE static void add_param_modifiers(engine *run, thing skill, const param_row *param,
-                                            modification *sum) {
+static void add_param_modifiers(engine *run, thing skill, const param_row *param,
+                                modification *sum) {
     const battle *state = run->state;
     const unit *who = thing_unit(state, skill);
     status_set modifying =
@@ -110,4 +110,3 @@ fixed modifiers_param(engine *run, thing skill, const param_row *param) {
     run->param_depth--;
     return base;
 }
-

@@ -228,7 +228,7 @@ static fixed_wide find_statuses(const reader *with, const formula *node) {
     return stacks;
 }
 
-OUT_OF_LINE static tag_set tags_held_by(const reader *with, thing what) {
+static tag_set tags_held_by(const reader *with, thing what) {
     const battle *state = with->run->state;
     const unit *who = thing_as_unit(state, what);
     tag_set tags = who != NULL ? who->row->tags : (tag_set){0};

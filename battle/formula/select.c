@@ -28,7 +28,7 @@ void select_pool(const reader *with, formula_pool pool, group *found) {
     }
 }
 
-OUT_OF_LINE static void select_parts(const reader *with, const formula *node, group *found) {
+static void select_parts(const reader *with, const formula *node, group *found) {
     const battle *state = with->run->state;
     thing whole = (thing)evaluate(with, node->arguments[0]);
     const unit *who = thing_unit(state, whole);
@@ -83,8 +83,7 @@ static point locate_or(const reader *with, const formula *node, thing fallback) 
 }
 
 // Drops the candidates that are excluded or outside the selector's shape. Returns its origin.
-OUT_OF_LINE static point narrow(const reader *with, const selector_row *row, unit_set excluded,
-                                group *found) {
+static point narrow(const reader *with, const selector_row *row, unit_set excluded, group *found) {
     const battle *state = with->run->state;
     thing here = thing_make(THING_POINT, 0);
 
@@ -145,8 +144,7 @@ static void sort(const reader *with, const selector_row *row, point origin, grou
     }
 }
 
-OUT_OF_LINE static void draw(const reader *with, const selector_row *row, size_t wanted,
-                             group *found) {
+static void draw(const reader *with, const selector_row *row, size_t wanted, group *found) {
     int64_t weights[GROUP_MAX];
     thing candidates[GROUP_MAX];
     size_t count = found->count;
@@ -167,7 +165,7 @@ OUT_OF_LINE static void draw(const reader *with, const selector_row *row, size_t
     }
 }
 
-OUT_OF_LINE static void run_selector(const reader *with, const selector_row *row, group *found) {
+static void run_selector(const reader *with, const selector_row *row, group *found) {
     select_group(with, row->pool, found);
     const unit *owner = thing_unit(with->run->state, with->at->owner);
     unit_set excluded = row->self ? 0 : unit_set_of(owner);
@@ -196,7 +194,7 @@ OUT_OF_LINE static void run_selector(const reader *with, const selector_row *row
                 .detail = pack_order_names[row->order], .value = fixed_of((int64_t)found->count));
 }
 
-OUT_OF_LINE static void select_derived(const reader *with, const formula *node, group *found) {
+static void select_derived(const reader *with, const formula *node, group *found) {
     switch (node->op) {
     case OP_FILTER:
         select_group(with, node->arguments[0], found);

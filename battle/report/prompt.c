@@ -99,7 +99,7 @@ static void write_measure(buffer *out, const char *key, fixed value) {
     }
 }
 
-OUT_OF_LINE static void write_area(buffer *out, engine *run, const offer *use) {
+static void write_area(buffer *out, engine *run, const offer *use) {
     const skill_area *covered = &use->row->area;
     context at;
     context_of_offer(use, &at);
@@ -137,7 +137,7 @@ static void write_own_values(buffer *out, const battle_pack *pack, const fixed *
 }
 
 // Writes the rest of an entry, after its targets.
-static IN_LINE void write_terms(buffer *out, engine *run, const offer *use, const char *disabled) {
+static void write_terms(buffer *out, engine *run, const offer *use, const char *disabled) {
     const battle *state = run->state;
     const skill_row *row = use->row;
     write_aim(out, run, use);

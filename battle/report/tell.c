@@ -152,7 +152,7 @@ void tell_cancel(engine *run, const context *cause, const frame *event, const ch
         run, cause, "cancel", tell_views(run, target, row != NULL ? row->visible : VISIBLE_ALL));
     tell_name(run, "event",
               pack_trigger_event_names[event->event.listening.on ? event->event.listening.event
-                                                         : event->event.kind]);
+                                                                 : event->event.kind]);
     tell_unit(run, "target", target);
     tell_text(run, "reason", reason);
     if (row != NULL) {

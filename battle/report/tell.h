@@ -4,7 +4,7 @@
 
 #include "battle/state/engine.h"
 
-SELDOM void tell_overflow(engine *run);
+void tell_overflow(engine *run);
 
 // Comes before each event and each entry of a state, so that their fields need no check each.
 static inline void tell_make_room(engine *run) {
@@ -170,10 +170,10 @@ static inline battle_field *tell_set(engine *run, const char *list, int id) {
 void tell_remove(engine *run, const char *list, int id);
 
 // Whole events.
-SELDOM void tell_limit(engine *run, const context *cause, limit_kind kind);
+void tell_limit(engine *run, const context *cause, limit_kind kind);
 
 // Tells of those that engine_limit has noted.
-SELDOM void tell_noted_limits(engine *run);
+void tell_noted_limits(engine *run);
 
 // `meant` is the skill that the unit was to use, or NULL.
 void tell_skip(engine *run, const unit *who, const skill_row *meant, const char *reason);

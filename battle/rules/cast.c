@@ -1,9 +1,9 @@
 // A skill in progress: a walk through its tree, and through the timing of each leaf. Where it must
 // wait, the walk is kept in its unit, and the scheduler takes it up again.
+#include "battle/rules/cast.h"
 #include "battle/decision/legal.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
-#include "battle/rules/cast.h"
 #include "battle/rules/chain.h"
 #include "battle/rules/effects.h"
 #include "battle/rules/resource.h"
@@ -84,7 +84,7 @@ static void tell_phase(engine *run, const context *at, const char *name, fixed d
 }
 
 // Makes what the formula finds the current targets. They are the frame's last cells.
-OUT_OF_LINE static void find_targets(engine *run, frame *top, const formula *targets) {
+static void find_targets(engine *run, frame *top, const formula *targets) {
     context *at = &top->context;
     group found;
     select_or(run, at, targets, POOL_TARGETS, &found);
@@ -398,7 +398,7 @@ static void run_stage(engine *run, frame *top) {
     }
 }
 
-OUT_OF_LINE static void run_stages(engine *run, frame *top) {
+static void run_stages(engine *run, frame *top) {
     cast *walk = &top->cast.cast;
     const unit *who = caster_of(run, walk);
     if (top->cast.bound && who->cast.action != walk->action) {

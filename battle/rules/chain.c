@@ -1,6 +1,6 @@
+#include "battle/rules/chain.h"
 #include "battle/report/tell.h"
 #include "battle/rules/cast.h"
-#include "battle/rules/chain.h"
 #include "battle/rules/effects.h"
 #include "battle/rules/stats.h"
 #include "battle/rules/status.h"
@@ -40,4 +40,3 @@ void chain_run(engine *run) {
         }
     }
 }
-

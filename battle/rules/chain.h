@@ -4,7 +4,7 @@
 #include "battle/state/stack.h"
 
 // Has no more effects begin in this chain, and tells why.
-SELDOM void chain_cut(engine *run, const context *at, limit_kind reason);
+void chain_cut(engine *run, const context *at, limit_kind reason);
 
 // Whether more may begin. If not, the chain is cut.
 static inline bool chain_has_room(engine *run, const context *at) {

@@ -1,7 +1,7 @@
 // Runs lists of effects: finds each one's targets and calls its handler for them in turn.
+#include "battle/rules/effects.h"
 #include "battle/formula/evaluate.h"
 #include "battle/rules/chain.h"
-#include "battle/rules/effects.h"
 
 void effects_start(engine *run, const context *at, effect_list list, const group *targets) {
     int before = run->frame_count;
@@ -24,7 +24,7 @@ static bool is_stopped(const engine *run, const context *at) {
     return run->chain.cut || (owner != NULL && !owner->alive);
 }
 
-OUT_OF_LINE static span select_targets(engine *run, const context *at, const formula *targets) {
+static span select_targets(engine *run, const context *at, const formula *targets) {
     group found;
     select_or(run, at, targets, POOL_TARGETS, &found);
     return stack_group(run, &found);

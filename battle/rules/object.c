@@ -1,8 +1,8 @@
 // Projectiles and fields: what a skill leaves behind to act later.
+#include "battle/rules/object.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
 #include "battle/rules/effects.h"
-#include "battle/rules/object.h"
 
 static void context_of_object(const engine *run, const object *flying, point spot, context *at) {
     context_of(run, flying->owner, at);

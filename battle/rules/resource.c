@@ -1,6 +1,6 @@
+#include "battle/rules/resource.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
-#include "battle/rules/resource.h"
 #include "battle/rules/stats.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"

@@ -1,5 +1,6 @@
 // The driver: one loop through named phases, which all three modes share. A phase's step pushes
 // work on the stack and names the next phase; effects never call back into it.
+#include "battle/rules/schedule.h"
 #include "battle/decision/command.h"
 #include "battle/decision/legal.h"
 #include "battle/decision/order.h"
@@ -8,7 +9,6 @@
 #include "battle/rules/cast.h"
 #include "battle/rules/chain.h"
 #include "battle/rules/resource.h"
-#include "battle/rules/schedule.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
 #include "battle/rules/unit.h"
@@ -175,7 +175,7 @@ static void begin_turn(engine *run, unit *who, bool is_extra) {
 }
 
 // Starts what comes before any turn: a queued skill that cuts in, or else an extra turn.
-OUT_OF_LINE static bool interject(engine *run) {
+static bool interject(engine *run) {
     const battle *state = run->state;
     unit *with_extra = NULL;
     bool is_any_queued = false;

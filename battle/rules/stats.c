@@ -1,12 +1,12 @@
 // Stats, restrictions and skill parameters, always derived from a base and the live modifiers, so
 // that removing a status needs no undoing. Modifiers that depend on the battle are worked out in a
 // second pass, from the results of the first, so that none can feed itself.
+#include "battle/rules/stats.h"
 #include "battle/formula/evaluate.h"
 #include "battle/formula/modifiers.h"
 #include "battle/report/tell.h"
 #include "battle/rules/cast.h"
 #include "battle/rules/roster.h"
-#include "battle/rules/stats.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
 
@@ -92,9 +92,10 @@ static unsigned compute(engine *run, unit *who, bool with_volatile, fixed *stats
     for (uint64_t left = totals.touched | who->modified; left != 0; left &= left - 1) {
         size_t slot = (size_t)__builtin_ctzll(left);
         const stat_row *row = run->pack->stats.at[slot];
-        fixed value = (totals.touched >> slot & 1) != 0
-                          ? engine_bound(run, modifiers_total(&totals.sums[slot]), row->min, row->max)
-                          : who->base[slot];
+        fixed value =
+            (totals.touched >> slot & 1) != 0
+                ? engine_bound(run, modifiers_total(&totals.sums[slot]), row->min, row->max)
+                : who->base[slot];
         stats[slot] = pack_bound_stat(row, value);
     }
     who->modified = totals.touched;
@@ -304,7 +305,7 @@ static void add_lasting_modifiers(status_list passives, const stat_row *stat, mo
                 passive->affects != AFFECTS_ENEMIES &&
                 (row->value->flags & FORMULA_NEEDS_BATTLE) == 0) {
                 modifiers_add(sum, row->kind,
-                       battle_evaluate_profile(row->value, 1, 1, (battle_amounts){0}));
+                              battle_evaluate_profile(row->value, 1, 1, (battle_amounts){0}));
             }
         }
     }

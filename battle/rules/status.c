@@ -1,11 +1,11 @@
 // The life of a status: applying and merging, its clock, and its end.
+#include "battle/rules/status.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
 #include "battle/rules/chain.h"
 #include "battle/rules/effects.h"
 #include "battle/rules/resource.h"
 #include "battle/rules/stats.h"
-#include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
 #include "battle/state/status_index.h"
 

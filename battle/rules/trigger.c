@@ -216,7 +216,7 @@ static const char *depth_obstacle(engine *run, const context *at) {
     return "triggers are nested too deep";
 }
 
-OUT_OF_LINE static bool fire_next(engine *run, frame *top, status_set listeners) {
+static bool fire_next(engine *run, frame *top, status_set listeners) {
     candidate found = {0};
     while (!run->chain.cut && run->work <= WORK_MAX && find_next(run, top, listeners, &found)) {
         bool watches = run->tracer == NULL || is_watched(run->state, &found, &top->context);

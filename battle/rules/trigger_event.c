@@ -17,7 +17,8 @@ frame *trigger_event_raise(engine *run, const context *at, trigger_event_kind ki
 
     // In two halves, since compilers clear the whole with an instruction that is slow to start.
     memset(&top->event, 0, offsetof(trigger_event_frame, amount));
-    memset(&top->event.amount, 0, sizeof(trigger_event_frame) - offsetof(trigger_event_frame, amount));
+    memset(&top->event.amount, 0,
+           sizeof(trigger_event_frame) - offsetof(trigger_event_frame, amount));
     top->event.kind = kind;
     top->event.tally = tally;
     top->event.values = stack_cells(run, run->pack->resources[SCOPE_EVENT].count);
@@ -39,8 +40,8 @@ frame *trigger_event_notice_aloud(engine *run, const context *at, trigger_event_
 
 static inline void listen_for(engine *run, frame *top, trigger_event_kind kind, trigger_when when) {
     if (when == WHEN_AFTER) {
-        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_EVENT, .detail = pack_trigger_event_names[kind],
-                    .value = top->event.amount);
+        ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_EVENT,
+                    .detail = pack_trigger_event_names[kind], .value = top->event.amount);
     }
     if (trigger_event_is_heard(run, kind, when)) {
         top->event.listening = (listening){
@@ -104,7 +105,7 @@ static bool apply_gauge(engine *run, frame *top, unit *who) {
     return true;
 }
 
-OUT_OF_LINE static bool apply_other(engine *run, frame *top) {
+static bool apply_other(engine *run, frame *top) {
     unit *who = thing_as_unit(run->state, top->context.target);
     bool alive = who != NULL && who->alive;
     switch (top->event.kind) {

@@ -4,7 +4,8 @@
 #include "battle/formula/evaluate.h"
 #include "battle/rules/chain.h"
 
-static inline bool trigger_event_is_heard(const engine *run, trigger_event_kind kind, trigger_when when) {
+static inline bool trigger_event_is_heard(const engine *run, trigger_event_kind kind,
+                                          trigger_when when) {
     return (run->needs.hears[when] >> kind & 1) != 0;
 }
 

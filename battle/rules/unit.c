@@ -1,4 +1,5 @@
 // Units coming into a battle, falling, rising and leaving it.
+#include "battle/rules/unit.h"
 #include "battle/decision/order.h"
 #include "battle/report/tell.h"
 #include "battle/rules/cast.h"
@@ -7,7 +8,6 @@
 #include "battle/rules/stats.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
-#include "battle/rules/unit.h"
 
 enum {
     TIEBREAK_SIDES = 1 << 30,

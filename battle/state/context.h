@@ -12,7 +12,7 @@ static inline point context_locate(const engine *run, const context *at, thing w
     }
     if (thing_kind_of(what) == THING_SLOT) {
         return lineup_slot_position(run->state, thing_side(run->state, what),
-                                  thing_slot_number(what));
+                                    thing_slot_number(what));
     }
     return thing_kind_of(what) == THING_POINT ? at->point : (point){0};
 }
@@ -87,7 +87,8 @@ static inline frame *context_event(engine *run, const context *at) {
 }
 
 // The holder of this resource that `target` stands for, or else the context's own; or NOTHING.
-static inline thing context_holder(const engine *run, const context *at, const resource_row *row, thing target) {
+static inline thing context_holder(const engine *run, const context *at, const resource_row *row,
+                                   thing target) {
     thing holder = thing_in_scope(run->state, target, row->scope);
     if (holder == NOTHING && (row->scope == SCOPE_STATUS || row->scope == SCOPE_SKILL)) {
         return thing_in_scope(run->state, row->scope == SCOPE_STATUS ? at->status : at->skill,

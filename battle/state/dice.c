@@ -1,8 +1,6 @@
 #include "battle/state/dice.h"
-#include "battle/state/hints.h"
 
 #include <string.h>
-
 
 enum {
     DOUBLE_ROUNDS = 10,
@@ -26,7 +24,7 @@ static inline void quarter_round(uint32_t *x, int a, int b, int c, int d) {
     x[b] = rotate(x[b] ^ x[c], 7);
 }
 
-OUT_OF_LINE static void fill_block(dice *stream) {
+static void fill_block(dice *stream) {
     uint32_t input[DICE_BLOCK_WORDS] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};
     for (size_t i = 0; i < DICE_KEY_BYTES / 4; i++) {
         const uint8_t *bytes = &stream->key[4 * i];

@@ -71,7 +71,7 @@ void engine_finish(engine *run) {
     run->event_fields = run->fault == NULL ? (size_t)(run->next_field - run->fields) : 0;
 }
 
-SELDOM OUT_OF_LINE static int64_t roll_by_script(engine *run, int64_t sides) {
+static int64_t roll_by_script(engine *run, int64_t sides) {
     battle_script *script = run->script;
     if (script->used == script->count) {
         script->unscripted++;

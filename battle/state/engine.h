@@ -4,7 +4,6 @@
 #include <assert.h>
 
 #include "battle/state/context.h"
-#include "battle/state/hints.h"
 
 // Points the workspace at a battle, for a call that only asks about it. Any dice that it rolls are
 // not the battle's own, and differ with `salt`.
@@ -75,7 +74,7 @@ static inline bool engine_chance(engine *run, fixed rate) {
 // Draws an index by whole weights, which are at least 0; `count` if all are 0.
 size_t engine_draw(engine *run, const int64_t *weights, size_t count);
 
-SELDOM void engine_note(engine *run, const context *at, battle_note note);
+void engine_note(engine *run, const context *at, battle_note note);
 
 // Makes no note unless someone is listening.
 #define ENGINE_NOTE(run, at, ...)                                                                  \

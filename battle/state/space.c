@@ -21,12 +21,12 @@ point space_toward(point from, point to, fixed distance) {
         return status_set_reaching(from.x + distance, from.y);
     }
     return status_set_reaching(from.x + fixed_scale(to.x - from.x, distance, length),
-                        from.y + fixed_scale(to.y - from.y, distance, length));
+                               from.y + fixed_scale(to.y - from.y, distance, length));
 }
 
 point space_at_angle(point from, fixed degrees, fixed distance) {
     return status_set_reaching(from.x + fixed_cosine(distance, degrees),
-                        from.y + fixed_sine(distance, degrees));
+                               from.y + fixed_sine(distance, degrees));
 }
 
 fixed space_bearing(point from, point to) {

@@ -39,4 +39,3 @@ void stack_unpark(engine *run) {
     memcpy(run->frames, parked->frames, (size_t)run->frame_count * sizeof(frame));
     memcpy(run->cells, parked->cells, (size_t)run->cell_count * sizeof(int64_t));
 }
-

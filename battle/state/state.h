@@ -268,11 +268,11 @@ typedef struct unit_line {
 typedef struct status_needs {
     uint64_t stats; // A bit for each slot that a trigger watches.
     uint32_t hears[WHENS];
-    uint8_t clocks;   // A bit for each status_clock that some status runs on.
-    bool has_volatile;    // Some status's modifiers or `condition` depend on the state of the battle.
-    bool may_lapse;   // Likewise, some status's `lasts_while`.
-    bool has_auras;   // Some status modifies units that do not hold it.
-    bool has_surplus; // A status may have ended, or lost its clock.
+    uint8_t clocks;    // A bit for each status_clock that some status runs on.
+    bool has_volatile; // Some status's modifiers or `condition` depend on the state of the battle.
+    bool may_lapse;    // Likewise, some status's `lasts_while`.
+    bool has_auras;    // Some status modifies units that do not hold it.
+    bool has_surplus;  // A status may have ended, or lost its clock.
 } status_needs;
 
 // Derived: where to look among the statuses. Those that have ended stay until they are cleared

@@ -1,7 +1,7 @@
 // Any text is either refused with a readable reason, or is a formula that a battle can evaluate to
 // a number within bounds, changing nothing.
-#include "base/text.h"
 #include "base/fixed.h"
+#include "base/text.h"
 #include "tests/battle/engine/games/game.h"
 #include "tests/fuzz/fuzz.h"
 

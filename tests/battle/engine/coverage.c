@@ -58,8 +58,9 @@ void coverage_expect_all(const coverage *seen) {
     expect_each(pack_effect_names, seen->effects, "effect");
     expect_each(pack_trigger_event_names, seen->triggers[WHEN_AFTER], "trigger after");
     for (size_t i = 0; i < COUNT_OF(with_before); i++) {
-        cr_expect((seen->triggers[WHEN_BEFORE] & bit_of(pack_trigger_event_names, with_before[i])) != 0,
-                  "the trigger before \"%s\" never ran", with_before[i]);
+        cr_expect(
+            (seen->triggers[WHEN_BEFORE] & bit_of(pack_trigger_event_names, with_before[i])) != 0,
+            "the trigger before \"%s\" never ran", with_before[i]);
     }
     expect_each(pack_order_names, seen->orders, "selector order");
     expect_each(pack_shape_names, seen->shapes, "selector shape");
