@@ -7,6 +7,7 @@
 #include "server/cluster/cluster.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
+#include "server/social/broadcast.h"
 #include "server/social/parties.h"
 #include "server/social/queues.h"
 
@@ -128,17 +129,17 @@ static void write_players(buffer *out, const struct core *core) {
 }
 
 static void write_battles(buffer *out, const struct core *core, const admin_readings *readings) {
-    const core_counters *totals = &core->counters;
+    const battles_counters *totals = battles_counted(core);
 
     gauge(out, "battles", (double)battles_count(core), "Live battles.");
-    counter(out, "battles_started_total", totals->battles_started, "Battles started.");
-    counter(out, "battles_ended_total", totals->battles_ended, "Battles ended, in any way.");
-    counter(out, "battles_aborted_total", totals->battles_aborted, "Battles ended with refunds.");
-    counter(out, "battle_faults_total", totals->battle_faults,
+    counter(out, "battles_started_total", totals->started, "Battles started.");
+    counter(out, "battles_ended_total", totals->ended, "Battles ended, in any way.");
+    counter(out, "battles_aborted_total", totals->aborted, "Battles ended with refunds.");
+    counter(out, "battle_faults_total", totals->faults,
             "Battles aborted because their rules broke.");
     counter(out, "turns_total", totals->turns, "Steps resolved.");
     counter(out, "timeouts_total", totals->timeouts, "Units whose player let the deadline pass.");
-    counter(out, "chats_shed_total", totals->chats_shed,
+    counter(out, "chats_shed_total", broadcasts_shed(core),
             "Deliveries of public chat left out because the connection was behind.");
     counter(out, "takeovers_total", totals->takeovers,
             "Players whose units the AI took at a drop.");

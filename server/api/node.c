@@ -56,7 +56,7 @@ static buffer *begin_status(struct call *call) {
     json_integer(out, "players", (int64_t)sessions_online_count(core));
     json_integer(out, "parties", (int64_t)parties_count(core));
     json_integer(out, "battles", (int64_t)battles_count(core));
-    json_integer(out, "turns", (int64_t)core->counters.turns);
+    json_integer(out, "turns", (int64_t)battles_counted(core)->turns);
     json_integer(out, "disk_free_bytes", readings.disk_free_bytes);
     json_boolean(out, "disk_low", core->disk_low);
     return out;

@@ -152,7 +152,7 @@ static void meet_next_need(struct call *call) {
 }
 
 void relay_run(struct call *call) {
-    if (call->core->cluster == NULL || call->route->urgent) {
+    if (cluster_state(call->core) == NULL || call->route->urgent) {
         call->route->handle(call);
     } else {
         call->relay = list_needs(call);

@@ -8,6 +8,12 @@
 #include "server/core/packs.h"
 #include "server/players/roster.h"
 
+DEFINE_HOOK(battle_started);
+DEFINE_HOOK(battle_stepped);
+DEFINE_HOOK(battle_announced);
+DEFINE_HOOK(battle_left);
+DEFINE_HOOK(battle_ended);
+
 static void on_alarm(struct core *core, timer *fired) {
     turns_review(core, CONTAINER_OF(fired, struct battle_host, alarm));
 }
@@ -21,7 +27,7 @@ struct battle_host *host_new(const char *id) {
 }
 
 void host_list(struct core *core, struct battle_host *host) {
-    HASH_ADD_KEYPTR(by_id, core->battles->by_id, host->id, strlen(host->id), host);
+    HASH_ADD_KEYPTR(by_id, battles_state(core)->by_id, host->id, strlen(host->id), host);
 }
 
 static void release_memory(struct battle_host *host) {
@@ -34,7 +40,7 @@ static void release_memory(struct battle_host *host) {
 
 void host_free(struct core *core, struct battle_host *host) {
     if (host->by_id.tbl != NULL) {
-        HASH_DELETE(by_id, core->battles->by_id, host);
+        HASH_DELETE(by_id, battles_state(core)->by_id, host);
         for (size_t i = 0; i < host->setup.seat_count; i++) {
             if (host_account(host, i) != NULL) {
                 host_account(host, i)->pins -= host->headless ? 1 : 0;
@@ -56,16 +62,25 @@ void battles_await_end(struct battle_host *host, battle_waiter *waiter) {
 
 struct battle_host *battles_find(const struct core *core, const char *id) {
     struct battle_host *host = NULL;
-    HASH_FIND(by_id, core->battles->by_id, id, strlen(id), host);
+    HASH_FIND(by_id, battles_state(core)->by_id, id, strlen(id), host);
     return host;
 }
 
 struct battle_host *battles_next(const struct core *core, const struct battle_host *host) {
-    return host != NULL ? host->by_id.next : core->battles->by_id;
+    return host != NULL ? host->by_id.next : battles_state(core)->by_id;
 }
 
 size_t battles_count(const struct core *core) {
-    return HASH_CNT(by_id, core->battles->by_id);
+    return HASH_CNT(by_id, battles_state(core)->by_id);
+}
+
+const battles_counters *battles_counted(const struct core *core) {
+    return &battles_state(core)->totals;
+}
+
+const char *battles_running(const struct core *core) {
+    const struct battles *battles = battles_state(core);
+    return battles->running_depth > 0 ? battles->running_id : NULL;
 }
 
 void battles_lead_hp(struct core *core, const struct player *player, int64_t *hp, int64_t *max_hp) {
@@ -90,7 +105,7 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
     struct battle_host *host = player->battle;
     if (host == NULL) {
         if (player->receipt != NULL) {
-            outbox_send(core, player, outbox_add(core, slice_of(player->receipt->message)));
+            players_send(core, player, outbox_add(core, slice_of(player->receipt->message)));
         }
         return;
     }
@@ -114,7 +129,7 @@ static void on_arrived(struct core *core, struct player *player, const char *zon
 
 static void on_went_offline(struct core *core, struct player *player) {
     if (player->battle != NULL) {
-        core->counters.takeovers++;
+        battles_state(core)->totals.takeovers++;
         presence_update(core, player->battle);
         turns_schedule(core, player->battle);
     }
@@ -129,14 +144,14 @@ void battles_count_votes(struct core *core, struct battle_host *host) {
 }
 
 static void open_battles(struct core *core) {
-    core->battles = memory_new(1, sizeof *core->battles);
-    core->battles->work = memory_new(1, battle_workspace_size());
+    battles_state(core)->work = memory_new(1, battle_workspace_size());
     recovery_begin(core);
 }
 
 // With a snapshot of its last step, a battle goes on even under a later release's rules.
 static void stop_battles(struct core *core) {
-    for (struct battle_host *host = core->battles->by_id; host != NULL; host = host->by_id.next) {
+    for (struct battle_host *host = battles_state(core)->by_id; host != NULL;
+         host = host->by_id.next) {
         terms_store_seats(core, host);
         buffer *snapshot = host_scratch(core, 0);
         battle_save(host->state, snapshot);
@@ -145,7 +160,7 @@ static void stop_battles(struct core *core) {
 }
 
 static void close_battles(struct core *core) {
-    struct battles *battles = core->battles;
+    struct battles *battles = battles_state(core);
     struct battle_host *host = battles->by_id;
     HASH_CLEAR(by_id, battles->by_id);
     while (host != NULL) {
@@ -158,17 +173,15 @@ static void close_battles(struct core *core) {
         buffer_free(&battles->scratch[i]);
     }
     free(battles->work);
-    free(battles);
 }
 
 const core_part battles_part = {
+    .state_size = sizeof(struct battles),
     .open = open_battles,
     .start = recovery_finish,
-    .interrupted = recovery_await_everyone,
     .stop = stop_battles,
     .close = close_battles,
-    .logged_in = on_logged_in,
-    .went_offline = on_went_offline,
-    .adopt = recovery_adopt,
-    .arrived = on_arrived,
+    .hooks = HOOKS(ON(interrupted, recovery_await_everyone), ON(logged_in, on_logged_in),
+                   ON(went_offline, on_went_offline), ON(adopt, recovery_adopt),
+                   ON(arrived, on_arrived)),
 };

@@ -149,7 +149,36 @@ typedef struct battle_ending {
     const char *outcomes[BATTLE_SEATS_MAX];
 } battle_ending;
 
+// Totals since the start.
+typedef struct battles_counters {
+    uint64_t started;
+    uint64_t ended;
+    uint64_t aborted;
+    uint64_t faults; // Those of them whose rules broke.
+    uint64_t turns;
+    uint64_t timeouts;  // Units whose player let the deadline pass.
+    uint64_t takeovers; // Players who dropped in a battle.
+} battles_counters;
+
 extern const core_part battles_part;
+
+// Before the battle's players hear of it.
+DECLARE_HOOK(void, battle_started, struct core *core, struct battle_host *host);
+
+// After a step's result has been sent to its players.
+DECLARE_HOOK(void, battle_stepped, struct core *core, struct battle_host *host);
+
+// Its players have been sent a message that is for everyone who follows the battle.
+DECLARE_HOOK(void, battle_announced, struct core *core, const struct battle_host *host,
+             const outbox_message *message);
+
+// The seat's player has left, or stayed away for too long. What is written here commits with their
+// settlement.
+DECLARE_HOOK(void, battle_left, struct core *core, struct battle_host *host, size_t seat);
+
+// Before its players hear of it. What is written here commits with the rewards.
+DECLARE_HOOK(void, battle_ended, struct core *core, struct battle_host *host,
+             battle_ending *ending);
 
 // Checks that the battle can start, and changes nothing. A caller that gets a host answers its
 // request and then, within the same input, launches it. The battle may be over when that returns.
@@ -159,6 +188,9 @@ void battles_launch(struct core *core, struct battle_host *host);
 // Returns true if clients may start battles on this server, and otherwise refuses the request.
 MUST_USE bool battles_check_clients_may_start(const struct request *request);
 
+// Answers battle_start_send for these entrants, who include its sender.
+void battles_start_requested(struct request *request, battle_entrant *entrants, size_t count);
+
 void battles_await_end(struct battle_host *host, battle_waiter *waiter);
 
 struct battle_host *battles_find(const struct core *core, const char *id);
@@ -166,6 +198,11 @@ struct battle_host *battles_find(const struct core *core, const char *id);
 // Walks the live battles, oldest first: from NULL to the first, and from the last to NULL.
 struct battle_host *battles_next(const struct core *core, const struct battle_host *host);
 size_t battles_count(const struct core *core);
+const battles_counters *battles_counted(const struct core *core);
+
+// The id of the battle that is being played or shown at this instant, or NULL. Safe in a signal
+// handler.
+const char *battles_running(const struct core *core);
 
 // Adds the members of battle_start_sync, as of now, to an open object. `view` is a side, or one of
 // the engine's other views.
@@ -187,7 +224,6 @@ void battles_abort(struct core *core, struct battle_host *host, const char *faul
 void battles_lead_hp(struct core *core, const struct player *player, int64_t *hp, int64_t *max_hp);
 
 request_handler battles_handle_stage_list;
-request_handler battles_handle_start;
 request_handler battles_handle_action;
 request_handler battles_handle_queue;
 request_handler battles_handle_auto;

@@ -62,7 +62,7 @@ static bool check_command(const struct request *request, const battle_command *c
 
     host_enter(core, player->battle);
     battle_verdict verdict = battle_check(player->battle->state, player->seat, command,
-                                          core->battles->work, &refused->why);
+                                          battles_state(core)->work, &refused->why);
     host_exit(core);
     refused->code = verdict_codes[verdict];
     return verdict == BATTLE_LEGAL;
@@ -75,7 +75,7 @@ static bool check_spending(const struct request *request, battle_commands more, 
     host_enter(core, host);
     battle_verdict verdict =
         battle_check_spending(host->state, (battle_commands){host->commands, host->command_count},
-                              more, core->battles->work, &refused->why);
+                              more, battles_state(core)->work, &refused->why);
     host_exit(core);
     refused->code = verdict_codes[verdict];
     return verdict == BATTLE_LEGAL;

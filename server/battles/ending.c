@@ -72,7 +72,7 @@ static void record_and_tell(struct core *core, const struct battle_host *host,
     };
     storage_history_add(core_batch(core), player->id, &entry);
     players_set_receipt(player, &entry);
-    outbox_send(core, player, outbox_add(core, slice_of(player->receipt->message)));
+    players_send(core, player, outbox_add(core, slice_of(player->receipt->message)));
 }
 
 // Frees the seat's player. Returns whether they have reached another level.
@@ -241,7 +241,7 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
         host->waiters = waiter->next;
         waiter->ended(waiter);
     }
-    core->counters.battles_ended++;
+    battles_state(core)->totals.ended++;
     host_free(core, host);
 }
 
@@ -253,9 +253,9 @@ void battles_abort(struct core *core, struct battle_host *host, const char *faul
     if (fault != NULL) {
         log_about(LOG_LEVEL_ERROR, (log_subject){.battle = host->id},
                   "aborted with refunds, and kept for `turnstone replay`: %s", fault);
-        core->counters.battle_faults++;
+        battles_state(core)->totals.faults++;
     }
-    core->counters.battles_aborted++;
+    battles_state(core)->totals.aborted++;
     end(core, host, true, fault);
 }
 
@@ -278,7 +278,7 @@ void ending_leave(struct core *core, struct battle_host *host, uint32_t seats) {
         if ((seats & 1U << i) == 0) {
             continue;
         }
-        drop_commands(host, i, core->battles->work);
+        drop_commands(host, i, battles_state(core)->work);
         PARTS_TELL(battle_left, core, host, i);
 
         battle_spoils spoils;

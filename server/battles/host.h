@@ -8,11 +8,16 @@ struct battles {
     struct battle_host *by_id; // In the order of starting.
     battle_workspace *work;
     buffer scratch[2];
+    battles_counters totals;
+    char running_id[CORE_ID_SIZE]; // A copy, since a battle may end while it runs.
+    volatile int running_depth;
 
     // The latest step's result for each view, encoded on demand.
     int step_round;
     outbox_message step_messages[BATTLE_VIEWS];
 };
+
+PART_STATE(battles)
 
 // A host is made, then listed once it is sure to run. Freeing one undoes whichever has been done.
 struct battle_host *host_new(const char *id);
@@ -47,20 +52,21 @@ static inline bool host_is_connected(const struct battle_host *host, size_t seat
 
 // Bracket work on the battle's state, so that a crash in it is laid at its door. They may nest.
 static inline void host_enter(struct core *core, const struct battle_host *host) {
-    if (core->running_depth == 0) {
-        memcpy(core->running_battle, host->id, CORE_ID_SIZE);
+    struct battles *battles = battles_state(core);
+    if (battles->running_depth == 0) {
+        memcpy(battles->running_id, host->id, CORE_ID_SIZE);
     }
-    core->running_depth++;
+    battles->running_depth++;
 }
 
 static inline void host_exit(struct core *core) {
-    core->running_depth--;
+    battles_state(core)->running_depth--;
 }
 
 // Returns one of the part's two scratch buffers, emptied.
 static inline buffer *host_scratch(struct core *core, int which) {
-    core->battles->scratch[which].length = 0;
-    return &core->battles->scratch[which];
+    battles_state(core)->scratch[which].length = 0;
+    return &battles_state(core)->scratch[which];
 }
 
 // In terms.c: the stored forms of a host's terms and seats.

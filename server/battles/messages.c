@@ -26,7 +26,7 @@ void battles_write_state(struct core *core, buffer *out, const struct battle_hos
     }
     write_players(out, host);
     host_enter(core, host);
-    battle_json_write_state(out, host->state, view, core->battles->work);
+    battle_json_write_state(out, host->state, view, battles_state(core)->work);
     host_exit(core);
 }
 
@@ -45,7 +45,7 @@ static outbox_message state_message(struct core *core, const struct battle_host 
 }
 
 void messages_send_resumption(struct core *core, const struct battle_host *host, size_t seat) {
-    outbox_send(core, host_player(host, seat), state_message(core, host, seat, true));
+    players_send(core, host_player(host, seat), state_message(core, host, seat, true));
     messages_send_prompt(core, host, seat);
 }
 
@@ -59,7 +59,7 @@ void messages_send_start(struct core *core, const struct battle_host *host) {
         if (message->length == 0) {
             *message = state_message(core, host, i, false);
         }
-        outbox_send(core, host_player(host, i), *message);
+        players_send(core, host_player(host, i), *message);
     }
 }
 
@@ -80,10 +80,10 @@ void messages_send_prompt(struct core *core, const struct battle_host *host, siz
 
     host_enter(core, host);
     battle_json_write_prompt(out, "units", host->state, (int)seat, host->commands,
-                             host->command_count, core->battles->work);
-    battle_write_cut_ins(out, host->state, (int)seat, core->battles->work);
+                             host->command_count, battles_state(core)->work);
+    battle_write_cut_ins(out, host->state, (int)seat, battles_state(core)->work);
     host_exit(core);
-    outbox_send(core, host_player(host, seat), outbox_end(core));
+    players_send(core, host_player(host, seat), outbox_end(core));
 }
 
 void messages_send_ready(struct core *core, const struct battle_host *host, uint32_t ready_seats) {
@@ -100,7 +100,7 @@ void messages_send_ready(struct core *core, const struct battle_host *host, uint
 
     outbox_message message = outbox_end(core);
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        outbox_send(core, host_player(host, i), message);
+        players_send(core, host_player(host, i), message);
     }
 }
 
@@ -114,7 +114,7 @@ void messages_send_presence(struct core *core, const struct battle_host *host, s
     outbox_message message = outbox_end(core);
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (i != seat || !returning) {
-            outbox_send(core, host_player(host, i), message);
+            players_send(core, host_player(host, i), message);
         }
     }
     PARTS_TELL(battle_announced, core, host, &message);
@@ -126,17 +126,17 @@ static outbox_message encode_step(struct core *core, const struct battle_host *h
     buffer *out = outbox_begin(core, "battle_turn_result");
     json_string(out, "battle", host->id);
     json_integer(out, "step", host->step);
-    json_integer(out, "round", core->battles->step_round);
+    json_integer(out, "round", battles_state(core)->step_round);
     json_begin_value(out, "events");
 
     size_t start = out->length;
-    battle_json_write_events(out, NULL, view, core->battles->work);
+    battle_json_write_events(out, NULL, view, battles_state(core)->work);
     *events = (outbox_message){(uint32_t)start, (uint32_t)(out->length - start)};
     return outbox_end(core);
 }
 
 outbox_message battles_step_message(struct core *core, const struct battle_host *host, int view) {
-    outbox_message *message = &core->battles->step_messages[view];
+    outbox_message *message = &battles_state(core)->step_messages[view];
     if (message->length == 0) {
         outbox_message events;
         *message = encode_step(core, host, view, &events);
@@ -145,7 +145,7 @@ outbox_message battles_step_message(struct core *core, const struct battle_host 
 }
 
 slice messages_send_step(struct core *core, const struct battle_host *host, int round) {
-    struct battles *battles = core->battles;
+    struct battles *battles = battles_state(core);
     battles->step_round = round;
 
     outbox_message events;
@@ -158,8 +158,8 @@ slice messages_send_step(struct core *core, const struct battle_host *host, int 
 
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (host_is_connected(host, i)) {
-            outbox_send(core, host_player(host, i),
-                        battles_step_message(core, host, host->setup.seats[i].side));
+            players_send(core, host_player(host, i),
+                         battles_step_message(core, host, host->setup.seats[i].side));
         }
     }
     return outbox_text(core, events);

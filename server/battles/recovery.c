@@ -4,6 +4,7 @@
 #include "server/battles/host.h"
 #include "server/battles/journal.h"
 #include "server/battles/presence.h"
+#include "server/cluster/cluster.h"
 #include "server/core/packs.h"
 #include "server/players/wallet.h"
 #include "storage/operations/cluster.h"
@@ -24,7 +25,7 @@ static bool restore(struct core *core, struct battle_host *host, const storage_b
 
     host->stage = battle_stage_find(host->pack, host->setup.stage);
     host_enter(core, host);
-    host->state = journal_recover(host->pack, &host->setup, record, core->battles->work, why);
+    host->state = journal_recover(host->pack, &host->setup, record, battles_state(core)->work, why);
     host_exit(core);
     if (host->state == NULL && record->rules != BATTLE_RULES_VERSION) {
         return failure_set(why, "the rules changed since it was last saved, and %s", why->message);
@@ -77,7 +78,7 @@ static void on_loaded(void *core, const void *live) {
 }
 
 void recovery_begin(struct core *core) {
-    if (core->cluster == NULL) {
+    if (cluster_state(core) == NULL) {
         storage_battles_load_live(core_batch(core), (storage_callback){on_loaded, core});
     }
 }

@@ -8,7 +8,6 @@
 #include "server/players/catalog.h"
 #include "server/players/roster.h"
 #include "server/players/wallet.h"
-#include "server/social/parties.h"
 
 enum {
     COMPANION_ID_SIZE = 32,
@@ -269,8 +268,8 @@ struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, 
     }
 
     describe_players(core, host, plan);
-    host->state =
-        battle_start(memory_resize(NULL, 1, size), host->pack, &host->setup, core->battles->work);
+    host->state = battle_start(memory_resize(NULL, 1, size), host->pack, &host->setup,
+                               battles_state(core)->work);
     return host;
 }
 
@@ -302,7 +301,7 @@ void battles_launch(struct core *core, struct battle_host *host) {
         }
     }
 
-    core->counters.battles_started++;
+    battles_state(core)->totals.started++;
     presence_begin(core, host);
     terms_store_start(core, host);
     PARTS_TELL(battle_started, core, host);
@@ -366,17 +365,12 @@ static bool plan_for_party(const struct request *request, battle_plan *plan, ref
                        plan->stage->versus ? "a queue or a challenge" : "the game's backend");
 }
 
-void battles_handle_start(struct request *request) {
+void battles_start_requested(struct request *request, battle_entrant *entrants, size_t count) {
     if (!battles_check_clients_may_start(request)) {
         return;
     }
 
-    battle_entrant entrants[BATTLE_SEATS_MAX] = {0};
-    battle_plan plan = {
-        .entrants = entrants,
-        .entrant_count = parties_entrants(request->core, request->player, entrants),
-    };
-
+    battle_plan plan = {.entrants = entrants, .entrant_count = count};
     for (size_t i = 0; i < plan.entrant_count; i++) {
         entrants[i].starter = entrants[i].player == request->player;
     }

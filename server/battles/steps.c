@@ -16,7 +16,7 @@ typedef struct advance {
 static void run_engine(struct core *core, struct battle_host *host, advance *result) {
     result->round = battle_round(host->state);
     result->progress = battle_advance(host->state, host->commands, host->command_count,
-                                      core->battles->work, &result->why);
+                                      battles_state(core)->work, &result->why);
 }
 
 static void append_to_journal(struct core *core, const struct battle_host *host,
@@ -49,8 +49,8 @@ static void publish(struct core *core, struct battle_host *host, const advance *
         return;
     }
 
-    int64_t actions = (int64_t)battle_action_count(core->battles->work);
-    core->counters.turns++;
+    int64_t actions = (int64_t)battle_action_count(battles_state(core)->work);
+    battles_state(core)->totals.turns++;
     append_to_journal(core, host, result, messages_send_step(core, host, result->round));
     PARTS_TELL(battle_stepped, core, host);
 
@@ -73,7 +73,7 @@ void steps_open_battle(struct core *core, struct battle_host *host) {
 
     advance result;
     run_engine(core, host, &result);
-    if (result.progress == BATTLE_DECIDING && battle_event_count(core->battles->work) == 0) {
+    if (result.progress == BATTLE_DECIDING && battle_event_count(battles_state(core)->work) == 0) {
         append_to_journal(core, host, &result, buffer_slice(state));
         turns_open_prompt(core, host, 0);
         return;
@@ -101,11 +101,11 @@ static uint32_t choose_for_the_silent(struct core *core, struct battle_host *hos
 
         bool late = !cut_short && host->seats[seat].presence == PRESENCE_PLAYING;
         silent |= 1U << seat;
-        core->counters.timeouts += late ? 1 : 0;
-        turns_add_command(host,
-                          battle_choose_after(
-                              host->state, (battle_commands){host->commands, host->command_count},
-                              unit, late ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI, core->battles->work));
+        battles_state(core)->totals.timeouts += late ? 1 : 0;
+        turns_add_command(
+            host, battle_choose_after(
+                      host->state, (battle_commands){host->commands, host->command_count}, unit,
+                      late ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI, battles_state(core)->work));
     }
     return silent;
 }

@@ -80,11 +80,11 @@ static bool is_answering(const struct cluster *cluster, const storage_peer *peer
 }
 
 const storage_peer *cluster_find_peer(struct core *core, int64_t node) {
-    const storage_peer *peer = find_row(core->cluster, node);
+    const storage_peer *peer = find_row(cluster_state(core), node);
     if (peer == NULL || peer->tcp[0] == '\0') {
         cluster_survey_soon(core);
     }
-    return peer != NULL && is_answering(core->cluster, peer) ? peer : NULL;
+    return peer != NULL && is_answering(cluster_state(core), peer) ? peer : NULL;
 }
 
 void cluster_send_to(struct core *core, session_id session, int64_t node) {
@@ -98,7 +98,7 @@ void cluster_send_to(struct core *core, session_id session, int64_t node) {
 
 // Numbers only rise, so one that is past them all is of a node that has just joined.
 bool cluster_has_left(const struct core *core, int64_t node) {
-    const struct cluster *cluster = core->cluster;
+    const struct cluster *cluster = cluster_state(core);
     const storage_peer *peer = find_row(cluster, node);
     return peer != NULL
                ? peer->resigned
@@ -107,8 +107,8 @@ bool cluster_has_left(const struct core *core, int64_t node) {
 
 size_t cluster_size(const struct core *core) {
     size_t count = 0;
-    for (size_t i = 0; core->cluster != NULL && i < core->cluster->peer_count; i++) {
-        count += is_answering(core->cluster, &core->cluster->peers[i]) ? 1 : 0;
+    for (size_t i = 0; cluster_state(core) != NULL && i < cluster_state(core)->peer_count; i++) {
+        count += is_answering(cluster_state(core), &cluster_state(core)->peers[i]) ? 1 : 0;
     }
     return count > 0 ? count : 1;
 }
@@ -128,9 +128,10 @@ static uint64_t affinity(const char *name, int64_t node) {
 int64_t cluster_coordinator(const struct core *core, const char *name) {
     int64_t coordinator = core->settings.node;
     uint64_t best = 0;
-    for (size_t i = 0; core->cluster != NULL && i < core->cluster->peer_count; i++) {
-        const storage_peer *peer = &core->cluster->peers[i];
-        if (peer->open && is_answering(core->cluster, peer) && affinity(name, peer->node) >= best) {
+    for (size_t i = 0; cluster_state(core) != NULL && i < cluster_state(core)->peer_count; i++) {
+        const storage_peer *peer = &cluster_state(core)->peers[i];
+        if (peer->open && is_answering(cluster_state(core), peer) &&
+            affinity(name, peer->node) >= best) {
             best = affinity(name, peer->node);
             coordinator = peer->node;
         }
@@ -143,7 +144,7 @@ static bool takes_players(const struct cluster *cluster, const storage_peer *pee
 }
 
 const storage_peer *cluster_any_peer(struct core *core) {
-    const struct cluster *cluster = core->cluster;
+    const struct cluster *cluster = cluster_state(core);
     uint32_t start = 0;
     core_random(core, &start, sizeof start);
     for (size_t i = 0; cluster != NULL && i < cluster->peer_count; i++) {
@@ -170,7 +171,7 @@ static const storage_peer *find_successor(const struct cluster *cluster,
 }
 
 static bool should_adopt(const struct core *core, const storage_peer *peer) {
-    const struct cluster *cluster = core->cluster;
+    const struct cluster *cluster = cluster_state(core);
 
     // After an outage of the database every lease has lapsed, and the others need time to return.
     bool steady = cluster->surveyed_ms - cluster->steady_since_ms >= core->settings.lease_ms;
@@ -220,7 +221,7 @@ static void keep_survey(struct cluster *cluster, const storage_peers *found) {
 
 // Every survey compares, so no lost letter and no failed load leaves a node on other tables.
 static void follow_tables(struct core *core, const inquiry *asked, const char *served) {
-    struct cluster *cluster = core->cluster;
+    struct cluster *cluster = cluster_state(core);
     const char *own = battle_pack_hash(packs_current(core));
     bool reloaded_since = !text_equal(own, asked->tables);
     if (served == NULL || text_equal(served, own) || reloaded_since) {
@@ -240,7 +241,7 @@ static void on_surveyed(void *context, const void *result) {
     const inquiry *asked = context;
     const storage_peers *found = result;
     struct core *core = asked->core;
-    struct cluster *cluster = core->cluster;
+    struct cluster *cluster = cluster_state(core);
     keep_survey(cluster, found);
 
     int64_t now_ms = core->platform.monotonic_ms(core->platform.context);
@@ -267,7 +268,7 @@ static void on_surveyed(void *context, const void *result) {
 
 static void survey(struct core *core, timer *fired) {
     (void)fired;
-    struct cluster *cluster = core->cluster;
+    struct cluster *cluster = cluster_state(core);
     bool open = core->ready && !core->draining && !cluster->leaving;
     if (open != cluster->self.open) {
         mail_begin(core, LETTER_NODES);
@@ -287,17 +288,17 @@ static void survey(struct core *core, timer *fired) {
 }
 
 static void survey_now(struct core *core) {
-    timers_cancel(core, &core->cluster->survey);
+    timers_cancel(core, &cluster_state(core)->survey);
     survey(core, NULL);
 }
 
 void cluster_look_for_successor(struct core *core) {
-    core->cluster->leaving = true;
+    cluster_state(core)->leaving = true;
     survey_now(core);
 }
 
 void cluster_survey_soon(struct core *core) {
-    struct cluster *cluster = core->cluster;
+    struct cluster *cluster = cluster_state(core);
     if (!cluster->surveying && !cluster->survey_again) {
         timers_set(core, &cluster->survey, timers_now(core) + SURVEY_SOON_MS);
     }
@@ -305,35 +306,32 @@ void cluster_survey_soon(struct core *core) {
 }
 
 void core_advertise(struct core *core, const char *tcp, const char *web) {
-    if (core->cluster != NULL) {
-        core->cluster->self.tcp = arena_string(&core->cluster->addresses, tcp);
-        core->cluster->self.web = arena_string(&core->cluster->addresses, web);
+    if (cluster_state(core) != NULL) {
+        cluster_state(core)->self.tcp = arena_string(&cluster_state(core)->addresses, tcp);
+        cluster_state(core)->self.web = arena_string(&cluster_state(core)->addresses, web);
     }
 }
 
 static void open_cluster(struct core *core) {
-    if (core->settings.node != 0) {
-        core->cluster = memory_new(1, sizeof *core->cluster);
-        core->cluster->self = (storage_peer){.node = core->settings.node, .tcp = "", .web = ""};
-        core->cluster->survey.fire = survey;
-        survey(core, NULL);
-    }
+    cluster_state(core)->self = (storage_peer){.node = core->settings.node, .tcp = "", .web = ""};
+    cluster_state(core)->survey.fire = survey;
+    survey(core, NULL);
 }
 
 static void start_cluster(struct core *core) {
-    if (core->cluster != NULL) {
+    if (cluster_state(core) != NULL) {
         survey_now(core);
     }
 }
 
 // With no successor, the players hear `shutdown`, and whichever node starts next adopts them.
 static void stop_cluster(struct core *core) {
-    if (core->cluster == NULL) {
+    if (cluster_state(core) == NULL) {
         return;
     }
 
     const storage_peer *successor =
-        find_successor(core->cluster, find_row(core->cluster, core->settings.node));
+        find_successor(cluster_state(core), find_row(cluster_state(core), core->settings.node));
     storage_node_resign(core_batch(core), successor != NULL ? successor->node : 0);
     mail_begin(core, LETTER_NODES);
     mail_send_to_all(core);
@@ -352,15 +350,13 @@ static void stop_cluster(struct core *core) {
 }
 
 static void close_cluster(struct core *core) {
-    if (core->cluster != NULL) {
-        arena_free(&core->cluster->addresses);
-        arena_free(&core->cluster->pool);
-        free(core->cluster->followed);
-        free(core->cluster);
-    }
+    arena_free(&cluster_state(core)->addresses);
+    arena_free(&cluster_state(core)->pool);
+    free(cluster_state(core)->followed);
 }
 
 const core_part cluster_part = {
+    .state_size = sizeof(struct cluster),
     .open = open_cluster,
     .start = start_cluster,
     .stop = stop_cluster,

@@ -2,8 +2,8 @@
 //
 // A player lives on one node at a time, with their party and battle (directory.h). Nodes write to
 // each other through the database (mail.h), send parties to each other (transfers.h), and run
-// requests for each other (forwarding.h). On a lone node `core->cluster` is NULL and these parts do
-// nothing.
+// requests for each other (forwarding.h). On a lone node `cluster_state(core)` is NULL and these
+// parts do nothing.
 #pragma once
 
 #include "server/core/requests.h"
@@ -17,6 +17,8 @@ typedef struct cluster_waiter {
 } cluster_waiter;
 
 extern const core_part cluster_part;
+
+PART_STATE(cluster)
 
 // As request_await.
 cluster_waiter cluster_await(struct request *request, request_continuation *next);

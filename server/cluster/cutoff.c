@@ -4,6 +4,7 @@
 #include "server/cluster/cluster.h"
 #include "server/core/outbox.h"
 #include "server/core/sessions.h"
+#include "server/players/hooks.h"
 
 enum {
     // When every node is cut off, they pass clients to each other no faster than this.

@@ -31,13 +31,15 @@ struct directory {
     int64_t stamps;
 };
 
+PART_STATE(directory)
+
 int64_t directory_new_stamp(struct core *core) {
-    return ++core->directory->stamps;
+    return ++directory_state(core)->stamps;
 }
 
 static void finish(struct core *core, lookup *done, const directory_found *found) {
     cluster_waiter waiter = done->waiter;
-    DL_DELETE(core->directory->lookups, done);
+    DL_DELETE(directory_state(core)->lookups, done);
     free(done);
     waiter.done(core, &waiter, found);
 }
@@ -125,16 +127,16 @@ void directory_seek(struct core *core, directory_search search, const char *id,
     open->pause_ms = RETRY_FIRST_MS;
     open->retry.fire = look;
 
-    DL_APPEND(core->directory->lookups, open);
+    DL_APPEND(directory_state(core)->lookups, open);
     look(core, &open->retry);
 }
 
 bool directory_is_here(const struct core *core, const char *player) {
-    return core->cluster == NULL || players_lives_here(core, player);
+    return cluster_state(core) == NULL || players_lives_here(core, player);
 }
 
 void directory_add(struct core *core, const char *player) {
-    if (core->cluster != NULL) {
+    if (cluster_state(core) != NULL) {
         int64_t stamp = directory_new_stamp(core);
         storage_home_add(core_batch(core), player, stamp);
         players_claim(core, player, stamp);
@@ -143,13 +145,13 @@ void directory_add(struct core *core, const char *player) {
 
 // A node that is stopping has resigned, and leaves everyone to its successor.
 void directory_release(struct core *core, const struct player *player) {
-    if (core->cluster != NULL && !player->away && !core->stopping) {
+    if (cluster_state(core) != NULL && !player->away && !core->stopping) {
         storage_home_release(core_batch(core), player->id, player->stamp);
     }
 }
 
 void directory_publish(struct core *core, const struct player *player) {
-    if (core->cluster == NULL || player->away) {
+    if (cluster_state(core) == NULL || player->away) {
         return;
     }
 
@@ -166,7 +168,7 @@ void directory_publish(struct core *core, const struct player *player) {
 
 static void push(struct core *core, const char *player, outbox_message message, int64_t hops) {
     if (directory_is_here(core, player)) {
-        outbox_send(core, players_find(core, player), message);
+        players_send(core, players_find(core, player), message);
     } else if (hops < PUSH_HOPS_MAX) {
         buffer *out = mail_begin(core, LETTER_PUSH);
         json_string(out, "player", player);
@@ -187,17 +189,12 @@ void directory_handle_push(struct core *core, const letter *received) {
          json_integer_or(body, "hops", PUSH_HOPS_MAX));
 }
 
-static void open_directory(struct core *core) {
-    core->directory = memory_new(1, sizeof *core->directory);
-}
-
 static void close_directory(struct core *core) {
-    while (core->directory->lookups != NULL) {
-        lookup *open = core->directory->lookups;
-        core->directory->lookups = open->next;
+    while (directory_state(core)->lookups != NULL) {
+        lookup *open = directory_state(core)->lookups;
+        directory_state(core)->lookups = open->next;
         free(open);
     }
-    free(core->directory);
 }
 
 static void on_changed(struct core *core, struct player *player) {
@@ -218,10 +215,8 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
 }
 
 const core_part directory_part = {
-    .open = open_directory,
+    .state_size = sizeof(struct directory),
     .close = close_directory,
-    .logged_in = on_logged_in,
-    .went_offline = on_changed,
-    .party_changed = on_changed,
-    .battle_started = on_battle_started,
+    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, on_changed),
+                   ON(party_changed, on_changed), ON(battle_started, on_battle_started)),
 };

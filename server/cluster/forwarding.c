@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "server/cluster/transfers.h"
 #include "server/core/intake.h"
-#include "server/core/routes.h"
 #include "server/social/parties.h"
 #include "server/social/spectators.h"
 
@@ -41,6 +40,8 @@ typedef struct forwarded {
 struct forwarding {
     forwarded *running;
 };
+
+PART_STATE(forwarding)
 
 static const forwarding_rule rules[] = {
     {"party_accept_send", DIRECTORY_FIND_PLAYER, true},
@@ -129,7 +130,7 @@ static void start_again(struct request *request) {
         return;
     }
     request->node = 0;
-    routes_dispatch(request);
+    request_dispatch(request);
 }
 
 // Two members who watched battles on two nodes would drag their party to and fro.
@@ -186,7 +187,7 @@ static void on_subject_found(struct request *request, const void *result) {
 
     request->node = found->elsewhere != NULL ? found->elsewhere->node : core->settings.node;
     if (found->elsewhere == NULL) {
-        routes_dispatch(request);
+        request_dispatch(request);
     } else if (check_partyless(request)) {
         request->trips++;
         buffer *out = mail_begin(core, LETTER_REQUEST);
@@ -198,7 +199,7 @@ static void on_subject_found(struct request *request, const void *result) {
 
 bool forwarding_take(struct request *request) {
     struct core *core = request->core;
-    if (core->cluster == NULL || request->node != 0 || !lacks_subject(request)) {
+    if (cluster_state(core) == NULL || request->node != 0 || !lacks_subject(request)) {
         return false;
     }
 
@@ -220,7 +221,7 @@ void forwarding_reply(const struct request *request, slice message) {
 }
 
 static void free_forwarded(struct core *core, forwarded *done) {
-    DL_DELETE(core->forwarding->running, done);
+    DL_DELETE(forwarding_state(core)->running, done);
     arena_free(&done->request.pool);
     buffer_free(&done->reply);
     free(done);
@@ -291,7 +292,7 @@ static void run(forwarded *running, bool brought_sender) {
     bool needs_connection = text_equal(json_string_or(request->body, "type", ""), "logout");
     bool may_run = !needs_connection && !has_dropped(request->player);
     if (may_run && (brought_sender || !lacks_subject(request))) {
-        routes_dispatch(request);
+        request_dispatch(request);
     } else if (!may_run || check_partyless(request)) {
         running->outcome = FORWARDED_MISSED;
     }
@@ -322,7 +323,7 @@ void forwarding_handle_letter(struct core *core, const letter *received) {
         .node = core->settings.node,
         .forwarded = running,
     };
-    DL_APPEND(core->forwarding->running, running);
+    DL_APPEND(forwarding_state(core)->running, running);
     players_hold(core, sender);
     sender->pins++;
 
@@ -330,15 +331,13 @@ void forwarding_handle_letter(struct core *core, const letter *received) {
     answer_unless_awaiting(core, running);
 }
 
-static void open_forwarding(struct core *core) {
-    core->forwarding = memory_new(1, sizeof *core->forwarding);
-}
-
 static void close_forwarding(struct core *core) {
-    while (core->forwarding->running != NULL) {
-        free_forwarded(core, core->forwarding->running);
+    while (forwarding_state(core)->running != NULL) {
+        free_forwarded(core, forwarding_state(core)->running);
     }
-    free(core->forwarding);
 }
 
-const core_part forwarding_part = {.open = open_forwarding, .close = close_forwarding};
+const core_part forwarding_part = {
+    .state_size = sizeof(struct forwarding),
+    .close = close_forwarding,
+};

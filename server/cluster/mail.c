@@ -38,9 +38,11 @@ struct mail {
     void *call_context;
 };
 
+PART_STATE(mail)
+
 static void conclude(struct core *core, question *asked, const cJSON *answer) {
     cluster_waiter waiter = asked->waiter;
-    HASH_DEL(core->mail->questions, asked);
+    HASH_DEL(mail_state(core)->questions, asked);
     timers_cancel(core, &asked->deadline);
     free(asked);
     waiter.done(core, &waiter, answer);
@@ -48,7 +50,7 @@ static void conclude(struct core *core, question *asked, const cJSON *answer) {
 
 static void on_answer(struct core *core, const letter *received) {
     question *asked = NULL;
-    HASH_FIND(hh, core->mail->questions, &received->from.question, sizeof(int64_t), asked);
+    HASH_FIND(hh, mail_state(core)->questions, &received->from.question, sizeof(int64_t), asked);
     if (asked != NULL) {
         conclude(core, asked, received->body);
     }
@@ -60,8 +62,8 @@ static void on_nodes(struct core *core, const letter *received) {
 }
 
 static void on_call(struct core *core, const letter *received) {
-    if (core->mail->handle_call != NULL) {
-        core->mail->handle_call(core->mail->call_context, received);
+    if (mail_state(core)->handle_call != NULL) {
+        mail_state(core)->handle_call(mail_state(core)->call_context, received);
     }
 }
 
@@ -84,7 +86,7 @@ static const struct {
 };
 
 buffer *mail_begin(struct core *core, letter_kind kind) {
-    buffer *draft = &core->mail->draft;
+    buffer *draft = &mail_state(core)->draft;
     draft->length = 0;
     json_object(draft, NULL);
     json_string(draft, "kind", kinds[kind].name);
@@ -92,13 +94,13 @@ buffer *mail_begin(struct core *core, letter_kind kind) {
 }
 
 buffer *mail_draft(struct core *core) {
-    return &core->mail->draft;
+    return &mail_state(core)->draft;
 }
 
 slice mail_end(struct core *core) {
     core->counters.letters++;
-    json_object_end(&core->mail->draft);
-    return buffer_slice(&core->mail->draft);
+    json_object_end(&mail_state(core)->draft);
+    return buffer_slice(&mail_state(core)->draft);
 }
 
 void mail_send_to_all(struct core *core) {
@@ -115,14 +117,14 @@ static void give_up(struct core *core, timer *fired) {
 
 void mail_expect_answer(struct core *core, int64_t node, cluster_waiter waiter) {
     question *asked = memory_new(1, sizeof *asked);
-    asked->number = ++core->mail->asked;
+    asked->number = ++mail_state(core)->asked;
     asked->node = node;
     asked->waiter = waiter;
     asked->deadline.fire = give_up;
-    HASH_ADD(hh, core->mail->questions, number, sizeof asked->number, asked);
+    HASH_ADD(hh, mail_state(core)->questions, number, sizeof asked->number, asked);
     timers_set(core, &asked->deadline, timers_now(core) + ANSWER_WITHIN_MS);
 
-    json_integer(&core->mail->draft, "question", asked->number);
+    json_integer(&mail_state(core)->draft, "question", asked->number);
 }
 
 void mail_ask(struct core *core, int64_t node, cluster_waiter waiter) {
@@ -132,14 +134,14 @@ void mail_ask(struct core *core, int64_t node, cluster_waiter waiter) {
 
 void mail_answer(struct core *core, return_address to) {
     if (to.question != 0) {
-        json_integer(&core->mail->draft, "question", to.question);
+        json_integer(&mail_state(core)->draft, "question", to.question);
         storage_mail_send(core_batch(core), to.node, mail_end(core));
     }
 }
 
 // Not at once, since the node may have answered just before it stopped.
 void mail_review_questions(struct core *core) {
-    for (question *asked = core->mail->questions; asked != NULL; asked = asked->hh.next) {
+    for (question *asked = mail_state(core)->questions; asked != NULL; asked = asked->hh.next) {
         if (asked->node != 0 && cluster_has_left(core, asked->node)) {
             asked->node = 0;
             timers_set(core, &asked->deadline, timers_now(core) + 2 * (int64_t)POLL_EVERY_MS);
@@ -149,8 +151,8 @@ void mail_review_questions(struct core *core) {
 
 void mail_take_calls(struct core *core, void (*handle)(void *context, const letter *received),
                      void *context) {
-    core->mail->handle_call = handle;
-    core->mail->call_context = context;
+    mail_state(core)->handle_call = handle;
+    mail_state(core)->call_context = context;
 }
 
 static void open_letter(struct core *core, const storage_letter *stored) {
@@ -179,7 +181,7 @@ static void on_mail(void *context, const void *result) {
     }
 
     int64_t wait_ms = mail->count < LETTERS_PER_POLL ? POLL_EVERY_MS : 1;
-    timers_set(core, &core->mail->poll, timers_now(core) + wait_ms);
+    timers_set(core, &mail_state(core)->poll, timers_now(core) + wait_ms);
 }
 
 static void poll_mail(struct core *core, timer *fired) {
@@ -188,26 +190,29 @@ static void poll_mail(struct core *core, timer *fired) {
 }
 
 static void open_mail(struct core *core) {
-    core->mail = memory_new(1, sizeof *core->mail);
-    core->mail->poll.fire = poll_mail;
+    mail_state(core)->poll.fire = poll_mail;
 }
 
 static void start_mail(struct core *core) {
-    if (core->cluster != NULL) {
-        timers_set(core, &core->mail->poll, timers_now(core));
+    if (cluster_state(core) != NULL) {
+        timers_set(core, &mail_state(core)->poll, timers_now(core));
     }
 }
 
 static void close_mail(struct core *core) {
-    question *asked = core->mail->questions;
-    HASH_CLEAR(hh, core->mail->questions);
+    question *asked = mail_state(core)->questions;
+    HASH_CLEAR(hh, mail_state(core)->questions);
     while (asked != NULL) {
         question *next = asked->hh.next;
         free(asked);
         asked = next;
     }
-    buffer_free(&core->mail->draft);
-    free(core->mail);
+    buffer_free(&mail_state(core)->draft);
 }
 
-const core_part mail_part = {.open = open_mail, .start = start_mail, .close = close_mail};
+const core_part mail_part = {
+    .state_size = sizeof(struct mail),
+    .open = open_mail,
+    .start = start_mail,
+    .close = close_mail,
+};

@@ -23,6 +23,8 @@ struct transfers {
     arrival *expected;
 };
 
+PART_STATE(transfers)
+
 // A transfer's letter, while the transfer is read.
 typedef struct delivery {
     struct core *core;
@@ -104,7 +106,7 @@ void transfers_send(struct core *core, struct player *player, const storage_peer
         session_id session = people[i]->session;
         players_send_away(core, people[i], directory_new_stamp(core));
         PARTS_TELL(departed, core, people[i]);
-        sessions_detach(core, session);
+        players_detach(core, people[i]);
         if (session != stays) {
             sessions_redirect(core, session, destination->tcp, destination->web);
         }
@@ -126,12 +128,12 @@ void transfers_handle_fetch(struct core *core, const letter *received) {
 
 static arrival *find_arrival(const struct core *core, const struct player *player) {
     arrival *found = NULL;
-    HASH_FIND_PTR(core->transfers->expected, &player, found);
+    HASH_FIND_PTR(transfers_state(core)->expected, &player, found);
     return found;
 }
 
 static void stop_expecting(struct core *core, arrival *late) {
-    HASH_DEL(core->transfers->expected, late);
+    HASH_DEL(transfers_state(core)->expected, late);
     timers_cancel(core, &late->deadline);
     players_release(core, late->player);
     buffer_free(&late->kept);
@@ -155,7 +157,7 @@ static void expect(struct core *core, struct player *player) {
     arrival *coming = memory_new(1, sizeof *coming);
     coming->player = player;
     coming->deadline.fire = on_late;
-    HASH_ADD_PTR(core->transfers->expected, player, coming);
+    HASH_ADD_PTR(transfers_state(core)->expected, player, coming);
     timers_set(core, &coming->deadline, timers_now(core) + core->settings.login_timeout_ms);
 
     players_hold(core, player);
@@ -193,7 +195,7 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
 
     codec_reader reader = {.rest = buffer_slice(&come->kept)};
     while (reader.rest.length > 0) {
-        outbox_send(core, player, outbox_add(core, codec_get_bytes(&reader)));
+        players_send(core, player, outbox_add(core, codec_get_bytes(&reader)));
     }
     stop_expecting(core, come);
 }
@@ -259,25 +261,20 @@ void transfers_handle_letter(struct core *core, const letter *received) {
                           note->stamp, (storage_callback){on_transfer_read, note});
 }
 
-static void open_transfers(struct core *core) {
-    core->transfers = memory_new(1, sizeof *core->transfers);
-}
-
 // Other parts' timers have been freed by now, so none may be cancelled.
 static void close_transfers(struct core *core) {
-    arrival *coming = core->transfers->expected;
-    HASH_CLEAR(hh, core->transfers->expected);
+    arrival *coming = transfers_state(core)->expected;
+    HASH_CLEAR(hh, transfers_state(core)->expected);
     while (coming != NULL) {
         arrival *next = coming->hh.next;
         buffer_free(&coming->kept);
         free(coming);
         coming = next;
     }
-    free(core->transfers);
 }
 
 const core_part transfers_part = {
-    .open = open_transfers,
+    .state_size = sizeof(struct transfers),
     .close = close_transfers,
-    .logged_in = on_logged_in,
+    .hooks = HOOKS(ON(logged_in, on_logged_in)),
 };

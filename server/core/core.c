@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "server/battles/battles.h"
 #include "server/cluster/cluster.h"
 #include "server/cluster/cutoff.h"
 #include "server/core/intake.h"
@@ -11,12 +10,13 @@
 #include "server/core/sessions.h"
 #include "server/core/shares.h"
 #include "server/core/timers.h"
-#include "server/players/players.h"
 
 enum {
     // A commit that takes longer than this stops the game's clock until it is done.
     COMMIT_GRACE_MS = 250,
 };
+
+DEFINE_HOOK(input_ended);
 
 static void begin_input(struct core *core) {
     timers_read_clock(core);
@@ -24,20 +24,26 @@ static void begin_input(struct core *core) {
 
 static void end_input(struct core *core) {
     outbox_settle(core);
-    players_sweep(core);
+    PARTS_TELL(input_ended, core);
 }
 
 static bool runs_timers(const struct core *core) {
     return core->ready && !core->stopping && !outbox_is_full(core);
 }
 
-struct core *core_new(const core_platform *platform, const core_settings *settings,
+struct core *core_new(const core_part *const *parts, size_t part_count,
+                      const core_platform *platform, const core_settings *settings,
                       battle_pack *pack) {
     struct core *core = memory_new(1, sizeof *core);
     core->platform = *platform;
     core->settings = *settings;
 
-    PARTS_TELL(open, core);
+    timers_open(core);
+    outbox_open(core);
+    shares_open(core);
+    packs_open(core);
+    sessions_open(core);
+    parts_open(core, parts, part_count);
     (settings->pack_is_stored ? packs_follow : packs_set_current)(core, pack);
     return core;
 }
@@ -47,15 +53,12 @@ void core_free(struct core *core) {
         return;
     }
 
-    size_t count = 0;
-    while (core_parts[count] != NULL) {
-        count++;
-    }
-    while (count-- > 0) {
-        if (core_parts[count]->close != NULL) {
-            core_parts[count]->close(core);
-        }
-    }
+    parts_close(core);
+    sessions_close(core);
+    packs_close(core);
+    shares_close(core);
+    outbox_close(core);
+    timers_close(core);
     free(core);
 }
 
@@ -138,7 +141,8 @@ storage_batch *core_take_batch(struct core *core) {
 static void stop(struct core *core) {
     core->stopping = true;
     if (core->ready) {
-        PARTS_TELL(stop, core);
+        parts_stop(core);
+        sessions_stop(core);
     }
 }
 
@@ -154,7 +158,7 @@ void core_batch_committed(struct core *core, storage_batch *batch) {
     if (!core->ready && !core->stopping && core_is_settled(core)) {
         core->ready = true;
         begin_input(core);
-        PARTS_TELL(start, core);
+        parts_start(core);
     }
     end_input(core);
 }
@@ -193,18 +197,10 @@ bool core_is_draining(const struct core *core) {
     return core->draining;
 }
 
-bool core_is_drained(const struct core *core) {
-    return core->draining && battles_count(core) == 0;
-}
-
 void core_call(struct core *core, void (*work)(void *context), void *context) {
     begin_input(core);
     work(context);
     end_input(core);
-}
-
-const char *core_running_battle(const struct core *core) {
-    return core->running_depth > 0 ? core->running_battle : NULL;
 }
 
 void core_stop(struct core *core) {
@@ -213,7 +209,7 @@ void core_stop(struct core *core) {
     }
 
     begin_input(core);
-    if (core->cluster != NULL && core->ready) {
+    if (cluster_state(core) != NULL && core->ready) {
         cluster_look_for_successor(core);
         core->last_batch = outbox_last_batch(core);
     } else {

@@ -1,6 +1,6 @@
 // The server without its I/O. Messages, time, closed connections and committed batches go in;
 // messages and batches of storage operations come out. It runs on one thread, and does the same
-// again given the same inputs, clock and random bytes. This header is all that a shell needs.
+// again given the same inputs, clock and random bytes. This header is what a shell drives it by.
 #pragma once
 
 #include <stdbool.h>
@@ -18,6 +18,7 @@ enum {
 };
 
 struct core;
+typedef struct core_part core_part;
 
 // Names a connection. It stays safe to use, and means nothing, after the connection has gone.
 typedef uint64_t session_id;
@@ -70,8 +71,9 @@ typedef struct core_settings {
     int64_t lease_ms;
 } core_settings;
 
-// Takes over `pack`, and queues the reads that recover parties and battles.
-struct core *core_new(const core_platform *platform, const core_settings *settings,
+// Opens the parts, which queue the reads that recover them. Takes over `pack`.
+struct core *core_new(const core_part *const *parts, size_t part_count,
+                      const core_platform *platform, const core_settings *settings,
                       battle_pack *pack);
 
 // Releases everything at once and tells nobody, as a crash would.
@@ -132,24 +134,16 @@ void core_advertise(struct core *core, const char *tcp, const char *web);
 // connection is closed at once and sent to another node, as are new ones until the batch commits.
 void core_cut_off(struct core *core);
 
-// From now on a ticket must be signed with one of these keys, which are copied.
-void core_set_ticket_keys(struct core *core, const char *const *keys, size_t count);
-
 // While the disk is low, new accounts and battles are refused so that live ones can finish.
 void core_set_disk_low(struct core *core, bool low);
 
-// While it is draining, new battles are refused. It is drained when none is left.
+// While it is draining, new battles are refused.
 void core_set_draining(struct core *core, bool draining);
 bool core_is_draining(const struct core *core);
-bool core_is_drained(const struct core *core);
 
 // Runs `work`, which may use the core's parts, as one input.
 void core_call(struct core *core, void (*work)(void *context), void *context);
 
-// The id of the battle that is being played or shown at this instant, or NULL. Safe in a signal
-// handler.
-const char *core_running_battle(const struct core *core);
-
-// Saves every battle and says goodbye to everyone. Run batches until it is settled, then free it.
+// Stops the parts and says goodbye to everyone. Run batches until it is settled, then free it.
 // A node of a cluster plays on for one more commit, in which it looks for a successor.
 void core_stop(struct core *core);

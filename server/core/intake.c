@@ -4,10 +4,9 @@
 
 #include "base/codec.h"
 #include "base/text.h"
+#include "protocol/members.h"
 #include "server/cluster/forwarding.h"
-#include "server/core/routes.h"
 #include "server/core/session_table.h"
-#include "server/players/players.h"
 
 enum {
     INBOX_BYTES_MAX = 32 * 1024, // Beyond this, reading pauses until the inbox is empty.
@@ -68,16 +67,6 @@ static const char *type_of(const struct request *request) {
 
 static bool is_heartbeat(const struct request *request) {
     return text_equal(type_of(request), "ping");
-}
-
-// A battle may be waiting for one who returns with a token, as thousands do after a restart. So a
-// connection's first try at that counts as a turn.
-static bool is_turn(const session *sender, const struct request *request) {
-    if (sender->player != NULL) {
-        return sender->player->battle != NULL && routes_is_turn(type_of(request));
-    }
-    return !sender->has_asked && text_equal(type_of(request), "login") &&
-           json_member(request->body, "token") != NULL;
 }
 
 // Only while limits are on.
@@ -165,7 +154,7 @@ static void answer(session *sender, struct request *request, const refusal *inva
     } else if (request->urgent && !is_heartbeat(request)) {
         reply_error(request, CODE_UNAVAILABLE, "Storage is far behind; try again shortly.");
     } else {
-        routes_dispatch(request);
+        request_dispatch(request);
     }
 }
 
@@ -249,7 +238,7 @@ void intake_receive(struct core *core, session_id id, slice message) {
     arrival next = {
         .message = message,
         .retry_after_ms = take_from_rate(core, sender),
-        .is_turn = valid && is_turn(sender, &request),
+        .is_turn = valid && PARTS_ASK(request_is_turn, false, core, &request, !sender->has_asked),
     };
     bool heartbeat = valid && is_heartbeat(&request);
     request.urgent = request.urgent || heartbeat;

@@ -2,9 +2,8 @@
 
 #include <stdlib.h>
 
-#include "server/cluster/transfers.h"
+#include "server/cluster/cluster.h"
 #include "server/core/sessions.h"
-#include "server/players/players.h"
 
 enum {
     BACKLOG_BYTES_MAX = 64 * 1024 * 1024,
@@ -162,20 +161,6 @@ slice outbox_text(const struct core *core, outbox_message message) {
     return text_of(&core->outbox->open, message);
 }
 
-void outbox_send(struct core *core, const struct player *player, outbox_message message) {
-    if (player == NULL) {
-        return;
-    }
-
-    if (player->away) {
-        directory_push(core, player->id, message);
-    } else if (player->session == SESSION_IN_TRANSIT) {
-        transfers_keep(core, player, outbox_text(core, message));
-    } else if (player->session != 0) {
-        outbox_send_to_session(core, player->session, message);
-    }
-}
-
 void outbox_send_to_session(struct core *core, session_id id, outbox_message message) {
     core->outbox->totals.deliveries++;
     core->outbox->totals.bytes += message.length;
@@ -232,7 +217,7 @@ uint64_t outbox_committed_batch(const struct core *core) {
 
 // A node that may have been adopted tells nothing until a commit proves that it has not been.
 static bool lease_is_in_doubt(const struct core *core) {
-    return core->cluster != NULL && !core->stopping &&
+    return cluster_state(core) != NULL && !core->stopping &&
            core->platform.monotonic_ms(core->platform.context) >= core->outbox->lease_end_ms;
 }
 
@@ -269,7 +254,7 @@ storage_batch *outbox_take_batch(struct core *core) {
     outbox->batch = storage_batch_new();
     outbox->batch_is_out = true;
     outbox->writes_are_out = storage_batch_writes(batch);
-    if (core->cluster != NULL) {
+    if (cluster_state(core) != NULL) {
         outbox->taken_ms = core->platform.monotonic_ms(core->platform.context);
     }
 
@@ -298,17 +283,15 @@ void outbox_batch_committed(struct core *core, storage_batch *batch) {
     storage_batch_free(batch);
 }
 
-static void open_outbox(struct core *core) {
+void outbox_open(struct core *core) {
     core->outbox = memory_new(1, sizeof *core->outbox);
     core->outbox->batch = storage_batch_new();
 }
 
-static void close_outbox(struct core *core) {
+void outbox_close(struct core *core) {
     storage_batch_free(core->outbox->batch);
     queue_free(&core->outbox->open);
     queue_free(&core->outbox->waiting);
     free(core->outbox->firsts);
     free(core->outbox);
 }
-
-const core_part outbox_part = {.open = open_outbox, .close = close_outbox};

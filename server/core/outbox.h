@@ -11,8 +11,6 @@ typedef struct outbox_message {
     uint32_t length;
 } outbox_message;
 
-extern const core_part outbox_part;
-
 // Opens a message's object. Add its members to the buffer, then call outbox_end. One at a time.
 buffer *outbox_begin(struct core *core, const char *type);
 outbox_message outbox_end(struct core *core);
@@ -23,8 +21,6 @@ outbox_message outbox_add(struct core *core, slice text);
 // The message's text, valid until the next one is begun.
 slice outbox_text(const struct core *core, outbox_message message);
 
-// Does nothing if the player is NULL or offline. Reaches one who is on another node.
-void outbox_send(struct core *core, const struct player *player, outbox_message message);
 void outbox_send_to_session(struct core *core, session_id id, outbox_message message);
 
 // Sends the newest message ahead of all that is waiting, and forgets it.
@@ -62,3 +58,5 @@ uint64_t outbox_committed_batch(const struct core *core);
 void outbox_settle(struct core *core);
 storage_batch *outbox_take_batch(struct core *core);
 void outbox_batch_committed(struct core *core, storage_batch *batch);
+void outbox_open(struct core *core);
+void outbox_close(struct core *core);

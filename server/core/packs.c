@@ -9,6 +9,8 @@
 #include "battle/compiler/compiler.h"
 #include "server/cluster/mail.h"
 
+DEFINE_HOOK(tables_changed);
+
 typedef struct held_pack {
     struct held_pack *next;
     battle_pack *pack;
@@ -51,7 +53,7 @@ const battle_pack *packs_current(const struct core *core) {
 void packs_set_current(struct core *core, battle_pack *pack) {
     storage_pack_save(core_batch(core),
                       &(storage_pack){battle_pack_hash(pack), compiler_pack_source(pack)});
-    if (core->cluster != NULL) {
+    if (cluster_state(core) != NULL) {
         mail_begin(core, LETTER_TABLES);
         mail_send_to_all(core);
     }
@@ -105,15 +107,13 @@ void packs_release(struct core *core, const battle_pack *pack) {
     }
 }
 
-static void open_packs(struct core *core) {
+void packs_open(struct core *core) {
     core->packs = memory_new(1, sizeof *core->packs);
 }
 
-static void close_packs(struct core *core) {
+void packs_close(struct core *core) {
     while (core->packs->held != NULL) {
         discard(core, core->packs->held);
     }
     free(core->packs);
 }
-
-const core_part packs_part = {.open = open_packs, .close = close_packs};

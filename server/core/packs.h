@@ -4,7 +4,8 @@
 #include "server/core/parts.h"
 #include "storage/operations/battles.h"
 
-extern const core_part packs_part;
+// A reload has replaced `earlier`, which is good for this call, with different tables.
+DECLARE_HOOK(void, tables_changed, struct core *core, const battle_pack *earlier);
 
 // Good until the present input ends, or for as long as it is held.
 const battle_pack *packs_current(const struct core *core);
@@ -20,3 +21,7 @@ const battle_pack *packs_recover(struct core *core, const storage_pack *stored);
 
 void packs_hold(struct core *core, const battle_pack *pack);
 void packs_release(struct core *core, const battle_pack *pack);
+
+// For core.c.
+void packs_open(struct core *core);
+void packs_close(struct core *core);

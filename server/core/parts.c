@@ -1,25 +1,8 @@
 #include "server/core/parts.h"
 
-#include "server/battles/battles.h"
-#include "server/cluster/forwarding.h"
-#include "server/cluster/transfers.h"
-#include "server/core/packs.h"
-#include "server/core/pruning.h"
-#include "server/core/sessions.h"
-#include "server/core/shares.h"
-#include "server/players/accounts.h"
-#include "server/players/catalog.h"
-#include "server/players/quotas.h"
-#include "server/social/approaches.h"
-#include "server/social/challenges.h"
-#include "server/social/chat.h"
-#include "server/social/friends.h"
-#include "server/social/parties.h"
-#include "server/social/queues.h"
-#include "server/social/ratings.h"
-#include "server/social/spectators.h"
-#include "server/social/surrender.h"
-#include "server/social/zones.h"
+#include <stdlib.h>
+
+#include "base/memory.h"
 
 enum {
     ID_TIME_DIGITS = 9, // Milliseconds until the year 3084.
@@ -27,19 +10,85 @@ enum {
     ID_BASE = 32,
 };
 
-// A returning player hears what they missed on a journey, then of their party, then of their
-// battle. Other nodes are told of a player once every part has had its say.
-const core_part *const core_parts[] = {
-    &timers_part,     &outbox_part,     &shares_part,
-    &packs_part,      &players_part,    &mail_part,
-    &cluster_part,    &transfers_part,  &forwarding_part,
-    &sessions_part,   &accounts_part,   &quotas_part,
-    &pruning_part,    &parties_part,    &battles_part,
-    &zones_part,      &friends_part,    &chat_part,
-    &approaches_part, &queues_part,     &ratings_part,
-    &challenges_part, &spectators_part, &surrender_part,
-    &catalog_part,    &directory_part,  NULL,
-};
+typedef struct running_part {
+    const core_part *part;
+    void *state;
+} running_part;
+
+static hook_listener *gather_listeners(const running_part *parts) {
+    hook_listener *all = memory_new(1, sizeof *all);
+    size_t count = 0;
+    for (const running_part *next = parts; next->part != NULL; next++) {
+        for (const hook_listener *own = next->part->hooks; own != NULL && own->hook != NULL;
+             own++) {
+            all = memory_resize(all, count + 2, sizeof *all);
+            all[count++] = *own;
+        }
+    }
+    all[count] = (hook_listener){0};
+    return all;
+}
+
+void parts_open(struct core *core, const core_part *const *parts, size_t count) {
+    core->parts = memory_new(count + 1, sizeof *core->parts);
+    for (size_t i = 0; i < count; i++) {
+        size_t size = parts[i]->state_size;
+        core->parts[i] = (running_part){parts[i], size > 0 ? memory_new(1, size) : NULL};
+    }
+    core->listeners = gather_listeners(core->parts);
+
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i]->open != NULL) {
+            parts[i]->open(core);
+        }
+    }
+}
+
+void parts_start(struct core *core) {
+    for (const running_part *next = core->parts; next->part != NULL; next++) {
+        if (next->part->start != NULL) {
+            next->part->start(core);
+        }
+    }
+}
+
+void parts_stop(struct core *core) {
+    for (const running_part *next = core->parts; next->part != NULL; next++) {
+        if (next->part->stop != NULL) {
+            next->part->stop(core);
+        }
+    }
+}
+
+void parts_close(struct core *core) {
+    size_t count = 0;
+    while (core->parts[count].part != NULL) {
+        count++;
+    }
+    while (count-- > 0) {
+        if (core->parts[count].part->close != NULL) {
+            core->parts[count].part->close(core);
+        }
+        free(core->parts[count].state);
+    }
+    free(core->parts);
+    free(core->listeners);
+}
+
+void *parts_state(const struct core *core, const core_part *part) {
+    const running_part *next = core->parts;
+    while (next->part != NULL && next->part != part) {
+        next++;
+    }
+    return next->state;
+}
+
+const hook_listener *parts_find_listener(const hook_listener *from, const char *hook) {
+    while (from->hook != NULL && from->hook != hook) {
+        from++;
+    }
+    return from->hook != NULL ? from : NULL;
+}
 
 int64_t core_unix_ms(const struct core *core) {
     return core->platform.unix_ms(core->platform.context);

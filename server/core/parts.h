@@ -1,5 +1,5 @@
-// The core from inside: a router over parts, each of which keeps its state to itself and hears of
-// the others' doings through hooks. Requests reach a part through routes.c.
+// The core from inside. It is a kernel that runs a list of parts and knows none of them. A part
+// keeps its state to itself, calls the parts below it, and reaches those above only through hooks.
 #pragma once
 
 #include "server/core/core.h"
@@ -8,12 +8,8 @@ enum {
     CORE_ID_SIZE = 21, // What core_new_id writes, with the NUL.
 };
 
-struct cJSON;
+// Whoever has logged in on a connection. The kernel hands the pointer around, and never follows it.
 struct player;
-struct battle_host;
-struct battle_ending;
-struct outbox_message;
-struct storage_transfer;
 
 // Totals since the start.
 typedef struct core_counters {
@@ -23,16 +19,8 @@ typedef struct core_counters {
     uint64_t refusals[CODE_COUNT];
     uint64_t goodbyes[GOODBYE_COUNT];
     uint64_t logins;
-    uint64_t battles_started;
-    uint64_t battles_ended;
-    uint64_t battles_aborted;
-    uint64_t battle_faults; // Those of them whose rules broke.
-    uint64_t turns;
-    uint64_t timeouts;   // Units whose player let the deadline pass.
-    uint64_t takeovers;  // Players who dropped in a battle.
-    uint64_t chats_shed; // Deliveries left out for a connection that was behind.
-    uint64_t letters;    // To other nodes.
-    uint64_t adoptions;  // Of other nodes.
+    uint64_t letters;   // To other nodes.
+    uint64_t adoptions; // Of other nodes.
 } core_counters;
 
 struct core {
@@ -46,109 +34,93 @@ struct core {
     uint64_t last_batch; // In a cluster: it stops once this batch has committed; or 0.
     bool cut_off;        // See cluster/cutoff.h, also for the next.
     int64_t send_on_at_ms;
-    char running_battle[CORE_ID_SIZE]; // A copy, since a battle may end while it runs.
-    volatile int running_depth;
 
     struct timers *timers;
     struct outbox *outbox;
     struct shares *shares;
     struct sessions *sessions;
     struct packs *packs;
-    struct broadcaster *catalog_news;
-    struct players *players;
-    struct accounts *accounts;
-    struct quotas *quotas;
-    struct pruning *pruning;
-    struct parties *parties;
-    struct battles *battles;
-    struct zones *zones;
-    struct chat *chat;
-    struct approaches *approaches;
-    struct queues *queues;
-    struct challenges *challenges;
-    struct spectators *spectators;
-    struct cluster *cluster; // NULL on a lone node.
-    struct mail *mail;
-    struct directory *directory;
-    struct transfers *transfers;
-    struct forwarding *forwarding;
+
+    struct running_part *parts; // Ends with a zeroed entry, as does the next.
+    struct hook_listener *listeners;
 };
 
-// Any hook may be NULL. Parts are called in the order of the list in parts.c.
-typedef struct core_part {
-    // Makes the part's state, and queues the reads that recover it.
+// Any member may be zero. Parts are called in the order of the list that core_new was given.
+struct core_part {
+    // The kernel makes the state, zeroed, before `open`, and frees it after `close`.
+    size_t state_size;
+
+    // Queues the reads that recover the part's state.
     void (*open)(struct core *core);
 
     // Those reads, and any that they led to, are done. Clocks start here.
     void (*start)(struct core *core);
 
-    // The node is cut off from the database, and every player is about to go offline through no
-    // fault of theirs. The game's clock stands still until it is back, which should be like a
-    // start.
-    void (*interrupted)(struct core *core);
-
-    // The server is stopping: the last chance to write. No other hook but `close` follows.
+    // The server is stopping: the last chance to write. Only `close` follows.
     void (*stop)(struct core *core);
 
-    // Frees the state, in the reverse order. It need not cancel timers or release players.
+    // Frees what the state owns, in the reverse order. It need not cancel timers or release
+    // players.
     void (*close)(struct core *core);
 
-    // After the reply. `was_online` means that the login replaced another connection.
-    void (*logged_in)(struct core *core, struct player *player, bool was_online);
-    void (*went_offline)(struct core *core, struct player *player);
+    // What it listens to: HOOKS(ON(went_offline, forget_player), ...).
+    const struct hook_listener *hooks;
+};
 
-    // A reload has replaced `earlier`, which is good for this call, with different tables.
-    void (*tables_changed)(struct core *core, const battle_pack *earlier);
+// Returns NULL if the part has no state, or is not among this core's. Safe in a signal handler.
+void *parts_state(const struct core *core, const core_part *part);
 
-    // Their names, portraits, levels or line-ups are different.
-    void (*profiles_changed)(struct core *core, struct player *const *players, size_t count);
-
-    // They have joined or left a party, or theirs has other members or another leader.
-    void (*party_changed)(struct core *core, struct player *player);
-
-    // Before the battle's players hear of it.
-    void (*battle_started)(struct core *core, struct battle_host *host);
-
-    // After a step's result has been sent to its players.
-    void (*battle_stepped)(struct core *core, struct battle_host *host);
-
-    // Its players have been sent a message that is for everyone who follows the battle.
-    void (*battle_announced)(struct core *core, const struct battle_host *host,
-                             const struct outbox_message *message);
-
-    // The seat's player has left, or stayed away for too long. What is written here commits with
-    // their settlement.
-    void (*battle_left)(struct core *core, struct battle_host *host, size_t seat);
-
-    // Before its players hear of it. What is written here commits with the rewards.
-    void (*battle_ended)(struct core *core, struct battle_host *host, struct battle_ending *ending);
-
-    // In a cluster, parties and battles are not recovered at the start but come in transfers, whose
-    // players are in memory by now. `arrived` follows for those who count as online.
-    void (*adopt)(struct core *core, const struct storage_transfer *transfer);
-    void (*arrived)(struct core *core, struct player *player, const char *zone);
-
-    // What the part keeps of a player in memory only follows them to another node as members of an
-    // open object. It is unpacked after their whole transfer has arrived, perhaps by another
-    // release.
-    void (*save_transient)(struct core *core, struct player *player, buffer *transient);
-    void (*restore_transient)(struct core *core, struct player *player,
-                              const struct cJSON *transient);
-
-    // They live on another node now, where whatever they are sent will follow them.
-    void (*departed)(struct core *core, struct player *player);
-} core_part;
-
-// Ends with NULL.
-extern const core_part *const core_parts[];
-
-// Calls a hook of every part: PARTS_TELL(went_offline, core, player).
-#define PARTS_TELL(hook, ...)                                                                      \
-    for (const core_part *const *part_ = core_parts; *part_ != NULL; part_++) {                    \
-        if ((*part_)->hook != NULL) {                                                              \
-            (*part_)->hook(__VA_ARGS__);                                                           \
-        }                                                                                          \
+// Defines `struct NAME *NAME_state(core)`, for the part NAME_part.
+#define PART_STATE(name)                                                                           \
+    static inline struct name *name##_state(const struct core *core) {                             \
+        return parts_state(core, &name##_part);                                                    \
     }
+
+// A hook is how a folder speaks to those above it. Its header declares the hook, with the core as
+// the first parameter, and one of its files defines it.
+#define DECLARE_HOOK(result, name, ...)                                                            \
+    typedef result name##_listener(__VA_ARGS__);                                                   \
+    extern const char name##_hook[]
+#define DEFINE_HOOK(name) const char name##_hook[] = #name
+
+typedef struct hook_listener {
+    const char *hook;       // Compared by address.
+    void (*function)(void); // Its real type is the one that the hook declares.
+} hook_listener;
+
+// clang-format off
+#define HOOKS(...) ((const hook_listener[]){__VA_ARGS__, {0}})
+
+// The generic selection refuses a function of another type than the hook's.
+#define ON(name, function) \
+    {name##_hook, (void (*)(void))_Generic(&(function), name##_listener *: (function))}
+// clang-format on
+
+// Calls every listener, in the order of the parts: PARTS_TELL(went_offline, core, player).
+#define PARTS_TELL(name, ...)                                                                      \
+    for (const hook_listener *next_ = PARTS_FIRST(name, __VA_ARGS__, 0); next_ != NULL;            \
+         next_ = parts_find_listener(next_ + 1, name##_hook)) {                                    \
+        ((name##_listener *)next_->function)(__VA_ARGS__);                                         \
+    }
+
+// For a hook that at most one part listens to: its answer, or else the fallback.
+#define PARTS_ASK(name, fallback, ...)                                                             \
+    (PARTS_FIRST(name, __VA_ARGS__, 0) != NULL                                                     \
+         ? ((name##_listener *)PARTS_FIRST(name, __VA_ARGS__, 0)->function)(__VA_ARGS__)           \
+         : (fallback))
+
+// For those two: the first listener to the hook from `from` on, or NULL.
+const hook_listener *parts_find_listener(const hook_listener *from, const char *hook);
+#define PARTS_FIRST(name, core, ...) parts_find_listener((core)->listeners, name##_hook)
+
+// The last thing in every input, after its messages have been sent or left to wait.
+DECLARE_HOOK(void, input_ended, struct core *core);
+
+// For core.c.
+void parts_open(struct core *core, const core_part *const *parts, size_t count);
+void parts_start(struct core *core);
+void parts_stop(struct core *core);
+void parts_close(struct core *core);
 
 // The batch that writes go to. All that one input writes commits together, and whatever it sends
 // waits for that commit.

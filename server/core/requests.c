@@ -1,7 +1,14 @@
 #include "server/core/requests.h"
 
 #include "server/cluster/forwarding.h"
-#include "server/players/wallet.h"
+
+DEFINE_HOOK(request_ready);
+DEFINE_HOOK(request_is_turn);
+DEFINE_HOOK(writing_refusal);
+
+void request_dispatch(struct request *request) {
+    PARTS_TELL(request_ready, request->core, request);
+}
 
 static buffer *begin(const struct request *request, const char *type) {
     buffer *out = outbox_begin(request->core, type);
@@ -57,9 +64,7 @@ void reply_refusal(const struct request *request, const refusal *refused) {
     if (refused->retry_after_ms > 0) {
         json_integer(out, "retry_after_ms", refused->retry_after_ms);
     }
-    if (refused->price.count > 0) {
-        wallet_write_shortfall(out, "lacking", refused->price, refused->owned);
-    }
+    PARTS_TELL(writing_refusal, request->core, refused, out);
     send_reply(request, outbox_end(request->core));
 }
 

@@ -24,6 +24,19 @@ struct request {
 
 typedef void request_handler(struct request *request);
 
+// The part that routes requests listens to these two. The second asks whether others may be waiting
+// for the request, which then goes first. `is_first` means that the connection has sent no other
+// but heartbeats.
+DECLARE_HOOK(void, request_ready, struct core *core, struct request *request);
+DECLARE_HOOK(bool, request_is_turn, struct core *core, const struct request *request,
+             bool is_first);
+
+// An `error` is open, and the listener may add members to it.
+DECLARE_HOOK(void, writing_refusal, struct core *core, const refusal *refused, buffer *out);
+
+// Hands the request to its route, which checks it and calls its handler.
+void request_dispatch(struct request *request);
+
 void reply_ok(const struct request *request);
 
 // An `ok` with members, which the caller adds between these two.

@@ -13,6 +13,7 @@ typedef struct session {
     session_id id;
     uint64_t address;
     struct player *player;
+    const char *player_id; // For the log.
     uint8_t token_digest[STORAGE_DIGEST_BYTES];
     bool closing;
     bool hung_up;

@@ -5,12 +5,13 @@
 #include "base/log.h"
 #include "server/core/session_table.h"
 #include "server/core/timers.h"
-#include "server/players/players.h"
 
 enum {
     PROBES_PER_TIMEOUT = 3,
     PROBE_SLOTS_PER_TIMEOUT = 48, // Probes share these instants, so an idle loop seldom wakes.
 };
+
+DEFINE_HOOK(session_ended);
 
 static void occupy_slot(struct sessions *sessions, session *added, void *link) {
     if (sessions->first_free == 0) {
@@ -43,41 +44,28 @@ static void free_session(session *gone) {
     free(gone);
 }
 
-// Returns the session's player, who is still held; or NULL.
-static struct player *unbind(struct core *core, session *leaving) {
-    timers_cancel(core, &leaving->deadline);
-
-    struct player *player = leaving->player;
-    leaving->player = NULL;
-    if (player != NULL) {
-        player->session = 0;
-        player->offline_since_ms = timers_now(core);
-        core->sessions->online_count--;
-    }
-    return player;
-}
-
-void sessions_detach(struct core *core, session_id id) {
+struct player *sessions_unbind(struct core *core, session_id id) {
     session *left = session_find(core, id);
-    if (left != NULL) {
-        players_release(core, unbind(core, left));
+    if (left == NULL) {
+        return NULL;
     }
+
+    struct player *player = left->player;
+    left->player = NULL;
+    left->player_id = NULL;
+    core->sessions->online_count -= player != NULL ? 1 : 0;
+    timers_cancel(core, &left->deadline);
+    return player;
 }
 
 // Ends the session's part in the game. Its connection may live a little longer.
 static void retire(struct core *core, session *leaving) {
     leaving->closing = true;
     timers_cancel(core, &leaving->cost.place);
-    struct player *player = unbind(core, leaving);
-    if (player == NULL) {
-        return;
+    struct player *player = sessions_unbind(core, leaving->id);
+    if (player != NULL) {
+        PARTS_TELL(session_ended, core, player);
     }
-
-    if (!core->stopping) {
-        log_about(LOG_LEVEL_INFO, (log_subject){.player = player->id}, "offline");
-        PARTS_TELL(went_offline, core, player);
-    }
-    players_release(core, player);
 }
 
 static outbox_message write_goodbye(struct core *core, goodbye_reason reason, const char *tcp,
@@ -101,7 +89,7 @@ static void dismiss(struct core *core, session_id id, goodbye_reason reason, con
         return;
     }
 
-    const char *player = leaving->player != NULL ? leaving->player->id : NULL;
+    const char *player = leaving->player_id;
     log_about(player != NULL && !core->stopping ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG,
               (log_subject){.player = player}, "goodbye: %s", goodbye_reason_names[reason]);
     outbox_close_session(core, id, write_goodbye(core, reason, tcp, web));
@@ -171,29 +159,17 @@ session_id sessions_connect(struct core *core, void *link, uint64_t address) {
     return added->id;
 }
 
-void sessions_bind(struct core *core, session_id id, struct player *player,
+void sessions_bind(struct core *core, session_id id, struct player *player, const char *player_id,
                    const uint8_t digest[STORAGE_DIGEST_BYTES]) {
-    bool was_online = player->session != 0;
-    session *earlier = session_find(core, player->session);
-    if (earlier != NULL) {
-        earlier->player = NULL;
-        sessions_dismiss(core, earlier->id, GOODBYE_REPLACED);
-    } else {
-        players_hold(core, player);
-        core->sessions->online_count++;
-    }
-
     session *bound = session_find(core, id);
     bound->player = player;
+    bound->player_id = player_id;
     bound->heard_ms = timers_now(core);
     memcpy(bound->token_digest, digest, STORAGE_DIGEST_BYTES);
-    player->session = id;
     watch_for_silence(core, bound);
 
+    core->sessions->online_count++;
     core->counters.logins++;
-    log_about(LOG_LEVEL_INFO, (log_subject){.player = player->id}, "logged in");
-    PARTS_TELL(logged_in, core, player, was_online);
-    player->arriving = false;
 }
 
 void sessions_alive(struct core *core, session_id id) {
@@ -272,17 +248,17 @@ size_t sessions_online_count(const struct core *core) {
     return core->sessions->online_count;
 }
 
-static void open_sessions(struct core *core) {
+void sessions_open(struct core *core) {
     core->sessions = memory_new(1, sizeof *core->sessions);
 }
 
-static void stop_sessions(struct core *core) {
+void sessions_stop(struct core *core) {
     for (session_id id = sessions_next(core, 0); id != 0; id = sessions_next(core, id)) {
         sessions_dismiss(core, id, GOODBYE_SHUTDOWN);
     }
 }
 
-static void close_sessions(struct core *core) {
+void sessions_close(struct core *core) {
     for (uint32_t i = 0; i < core->sessions->slot_count; i++) {
         free_session(core->sessions->slots[i].occupant);
     }
@@ -290,9 +266,3 @@ static void close_sessions(struct core *core) {
     free(core->sessions->slots);
     free(core->sessions);
 }
-
-const core_part sessions_part = {
-    .open = open_sessions,
-    .stop = stop_sessions,
-    .close = close_sessions,
-};

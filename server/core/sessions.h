@@ -4,8 +4,6 @@
 #include "server/core/requests.h"
 #include "storage/operations/accounts.h"
 
-extern const core_part sessions_part;
-
 // The inputs of core.h.
 session_id sessions_connect(struct core *core, void *link, uint64_t address);
 void sessions_alive(struct core *core, session_id id);
@@ -14,9 +12,6 @@ void sessions_disconnect(struct core *core, session_id id);
 
 // The player, if there is one, goes offline now. The goodbye follows what is already due.
 void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason);
-
-// Takes its player from the session, if it exists, without their going offline.
-void sessions_detach(struct core *core, session_id id);
 
 // Dismisses it with `goodbye moved`. `web` may be empty.
 void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web);
@@ -28,10 +23,16 @@ void sessions_cut(struct core *core, session_id id, const char *tcp, const char 
 // Ends the part in the game of a session that exists, without a word to its client.
 void sessions_retire(struct core *core, session_id id);
 
-// Gives the session to the player, whose earlier one is dismissed, and tells `logged_in`. `digest`
-// is of the token that `logout` revokes.
-void sessions_bind(struct core *core, session_id id, struct player *player,
+// Marks the session as logged in. `player_id` must last as long as it is, and `digest` is of the
+// token that `logout` revokes.
+void sessions_bind(struct core *core, session_id id, struct player *player, const char *player_id,
                    const uint8_t digest[STORAGE_DIGEST_BYTES]);
+
+// Undoes that without telling `session_ended`. Returns the player, or NULL if there was none.
+struct player *sessions_unbind(struct core *core, session_id id);
+
+// The session that the player was bound to takes no further part in the game.
+DECLARE_HOOK(void, session_ended, struct core *core, struct player *player);
 
 // Of a session that exists.
 const uint8_t *sessions_token_digest(const struct core *core, session_id id);
@@ -56,3 +57,8 @@ void *sessions_link(const struct core *core, session_id id);
 
 size_t sessions_count(const struct core *core);
 size_t sessions_online_count(const struct core *core);
+
+// For core.c.
+void sessions_open(struct core *core);
+void sessions_stop(struct core *core);
+void sessions_close(struct core *core);

@@ -317,14 +317,12 @@ void shares_batch_committed(struct core *core) {
     watch->elapsed_us = 0;
 }
 
-static void open_shares(struct core *core) {
+void shares_open(struct core *core) {
     core->shares = memory_new(1, sizeof *core->shares);
     core->shares->loop_slice_us = SLICE_US_MIN;
     core->shares->batch_slice_us = SLICE_US_MIN;
 }
 
-static void close_shares(struct core *core) {
+void shares_close(struct core *core) {
     free(core->shares);
 }
-
-const core_part shares_part = {.open = open_shares, .close = close_shares};

@@ -25,8 +25,6 @@ typedef struct share {
     share_kind kind; // Of the request that runs, or waits in line.
 } share;
 
-extern const core_part shares_part;
-
 // Returns whether the client's next request may run now. If not, the client takes a place in line.
 MUST_USE bool shares_admit(struct core *core, share *client, share_kind kind);
 
@@ -48,3 +46,5 @@ bool shares_wait_for_batch(const struct core *core);
 void shares_begin_slice(struct core *core);
 void shares_batch_taken(struct core *core);
 void shares_batch_committed(struct core *core);
+void shares_open(struct core *core);
+void shares_close(struct core *core);

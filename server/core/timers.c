@@ -210,18 +210,16 @@ int64_t timers_wait_ms(const struct core *core) {
                : due_ms - timers->reached_ms;
 }
 
-static void open_timers(struct core *core) {
+void timers_open(struct core *core) {
     core->timers = memory_new(1, sizeof *core->timers);
     core->timers->held_at_ms = CORE_NEVER;
     core->timers->read_until_ms = CORE_NEVER;
     timers_read_clock(core);
 }
 
-static void close_timers(struct core *core) {
+void timers_close(struct core *core) {
     for (size_t i = 0; i < TIMERS_QUEUE_COUNT; i++) {
         free(core->timers->queues[i].entries);
     }
     free(core->timers);
 }
-
-const core_part timers_part = {.open = open_timers, .close = close_timers};

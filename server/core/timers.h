@@ -21,8 +21,6 @@ typedef struct timer {
     timers_queue queue;
 } timer;
 
-extern const core_part timers_part;
-
 // The time of the present input, in milliseconds from an arbitrary start.
 int64_t timers_now(const struct core *core);
 
@@ -58,3 +56,6 @@ void timers_end_poll(struct core *core);
 // The clock will not pass the present by more than `grace_ms` until it is released.
 void timers_hold(struct core *core, int64_t grace_ms);
 void timers_release(struct core *core);
+
+void timers_open(struct core *core);
+void timers_close(struct core *core);

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <openssl/sha.h>
-#include <stdlib.h>
 
 #include "protocol/members.h"
 #include "server/cluster/directory.h"
@@ -14,7 +13,6 @@
 #include "server/players/quotas.h"
 #include "server/players/sanctions.h"
 #include "server/players/tickets.h"
-#include "server/social/queues.h"
 
 #define HOUR_US INT64_C(3600000000)
 
@@ -22,10 +20,14 @@ enum {
     TOKEN_BYTES = 32,
 };
 
+DEFINE_HOOK(answering_login);
+
 struct accounts {
     rate_table guests; // Those made lately, by address.
     ticket_keys ticket_keys;
 };
+
+PART_STATE(accounts)
 
 static const member_rule guest_fields[] = {
     {.name = "name", .kind = MEMBER_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX},
@@ -46,7 +48,7 @@ static bool may_make_guest(const struct request *request) {
     }
 
     uint64_t address = sessions_address(core, request->session);
-    rate *used = rate_table_find(core, &core->accounts->guests,
+    rate *used = rate_table_find(core, &accounts_state(core)->guests,
                                  (slice){(const char *)&address, sizeof address});
     rate_limit limit = {HOUR_US / per_hour, per_hour};
     if (!rate_take(core, used, limit)) {
@@ -67,16 +69,13 @@ static void admit(const struct request *request, struct player *player,
         json_string(out, "token", token);
     }
     catalog_write_content(request->core, out);
-    const char *queue = queues_of(request->core, player);
-    if (queue != NULL) {
-        json_string(out, "queue", queue);
-    }
+    PARTS_TELL(answering_login, request->core, player, out);
     reply_send(request);
 
     if (player->away) {
         cluster_send_to(request->core, request->session, request->node);
     } else {
-        sessions_bind(request->core, request->session, player, digest);
+        players_log_in(request->core, player, request->session, digest);
     }
 }
 
@@ -179,7 +178,7 @@ static bool check_claims(const cJSON *claims, failure *why) {
 // Returns the ticket's claims, to delete; or NULL, having refused the request.
 static cJSON *read_ticket(const struct request *request) {
     failure why;
-    cJSON *claims = ticket_verify(&request->core->accounts->ticket_keys,
+    cJSON *claims = ticket_verify(&accounts_state(request->core)->ticket_keys,
                                   json_string_or(request->body, "ticket", ""),
                                   core_unix_ms(request->core), &why);
     if (claims == NULL || !check_claims(claims, &why)) {
@@ -267,8 +266,8 @@ static void log_in_with_ticket(struct request *request) {
     }
 }
 
-void core_set_ticket_keys(struct core *core, const char *const *keys, size_t count) {
-    ticket_keys_set(&core->accounts->ticket_keys, keys, count);
+void accounts_set_ticket_keys(struct core *core, const char *const *keys, size_t count) {
+    ticket_keys_set(&accounts_state(core)->ticket_keys, keys, count);
 }
 
 void accounts_handle_login(struct request *request) {
@@ -293,14 +292,12 @@ void accounts_handle_logout(struct request *request) {
     sessions_dismiss(core, request->session, GOODBYE_LOGOUT);
 }
 
-static void open_accounts(struct core *core) {
-    core->accounts = memory_new(1, sizeof *core->accounts);
-}
-
 static void close_accounts(struct core *core) {
-    rate_table_free(&core->accounts->guests);
-    ticket_keys_set(&core->accounts->ticket_keys, NULL, 0);
-    free(core->accounts);
+    rate_table_free(&accounts_state(core)->guests);
+    ticket_keys_set(&accounts_state(core)->ticket_keys, NULL, 0);
 }
 
-const core_part accounts_part = {.open = open_accounts, .close = close_accounts};
+const core_part accounts_part = {
+    .state_size = sizeof(struct accounts),
+    .close = close_accounts,
+};

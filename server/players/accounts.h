@@ -12,3 +12,9 @@ request_handler accounts_handle_logout;
 
 // For a ticket that was shown to another node.
 letter_handler accounts_handle_identity;
+
+// From now on a ticket must be signed with one of these keys, which are copied.
+void accounts_set_ticket_keys(struct core *core, const char *const *keys, size_t count);
+
+// The reply to a login is open, and the listener may add members to it.
+DECLARE_HOOK(void, answering_login, struct core *core, const struct player *player, buffer *out);

@@ -4,7 +4,6 @@
 #include "protocol/catalog.h"
 #include "server/core/packs.h"
 #include "server/players/wallet.h"
-#include "server/social/broadcast.h"
 
 void catalog_write_content(const struct core *core, buffer *out) {
     json_string(out, "content", battle_pack_hash(packs_current(core)));
@@ -48,24 +47,3 @@ void catalog_handle_get(struct request *request) {
     catalog_write_page(reply_begin(request), pack, cursor, (size_t)limit);
     reply_send(request);
 }
-
-static void on_tables_changed(struct core *core, const battle_pack *earlier) {
-    (void)earlier;
-    catalog_write_content(core, outbox_begin(core, "tables_sync"));
-    broadcaster_send(core, core->catalog_news, (broadcast_audience){0},
-                     outbox_text(core, outbox_end(core)));
-}
-
-static void open_catalog(struct core *core) {
-    core->catalog_news = broadcaster_new();
-}
-
-static void close_catalog(struct core *core) {
-    broadcaster_free(core->catalog_news);
-}
-
-const core_part catalog_part = {
-    .open = open_catalog,
-    .close = close_catalog,
-    .tables_changed = on_tables_changed,
-};

@@ -3,8 +3,6 @@
 
 #include "server/core/requests.h"
 
-extern const core_part catalog_part;
-
 // Adds `content`, the hash of the present tables, to an open object.
 void catalog_write_content(const struct core *core, buffer *out);
 

@@ -3,36 +3,51 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+#include "base/log.h"
 #include "base/text.h"
 #include "server/cluster/directory.h"
+#include "server/cluster/transfers.h"
 #include "server/core/outbox.h"
 #include "server/core/packs.h"
+#include "server/core/sessions.h"
 #include "server/core/timers.h"
 #include "server/players/roster.h"
 #include "server/players/wallet.h"
 
 #define EMPTY_ROSTER "{\"units\":[]}"
 
+DEFINE_HOOK(logged_in);
+DEFINE_HOOK(went_offline);
+DEFINE_HOOK(profiles_changed);
+DEFINE_HOOK(interrupted);
+DEFINE_HOOK(adopt);
+DEFINE_HOOK(arrived);
+DEFINE_HOOK(save_transient);
+DEFINE_HOOK(restore_transient);
+DEFINE_HOOK(departed);
+
 struct players {
     struct player *by_id;
     struct player *unheld; // In the order that they may be forgotten.
 };
 
+PART_STATE(players)
+
 static struct player *find_record(const struct core *core, const char *id) {
     struct player *player = NULL;
-    HASH_FIND(by_id, core->players->by_id, id, strlen(id), player);
+    HASH_FIND(by_id, players_state(core)->by_id, id, strlen(id), player);
     return player;
 }
 
 static void list_as_unheld(struct core *core, struct player *player) {
     player->forget_after_batch = 0;
-    DL_APPEND2(core->players->unheld, player, previous_unheld, next_unheld);
+    DL_APPEND2(players_state(core)->unheld, player, previous_unheld, next_unheld);
 }
 
 static void unlist(struct core *core, struct player *player) {
     // The analyzer imagines a head that has a tail but nothing after it.
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
-    DL_DELETE2(core->players->unheld, player, previous_unheld, next_unheld);
+    DL_DELETE2(players_state(core)->unheld, player, previous_unheld, next_unheld);
 }
 
 // The present input may write for a player whom nobody holds, so their wait starts again.
@@ -49,9 +64,9 @@ static struct player *add_record(struct core *core, const char *id) {
     struct player *player = memory_new(1, sizeof *player + length + 1);
     memcpy(player->id, id, length + 1);
     player->offline_since_ms = timers_now(core);
-    player->away = core->cluster != NULL;
+    player->away = cluster_state(core) != NULL;
 
-    HASH_ADD_KEYPTR(by_id, core->players->by_id, player->id, length, player);
+    HASH_ADD_KEYPTR(by_id, players_state(core)->by_id, player->id, length, player);
     list_as_unheld(core, player);
     return player;
 }
@@ -70,7 +85,7 @@ static void empty(struct player *player) {
 }
 
 static void forget(struct core *core, struct player *player) {
-    HASH_DELETE(by_id, core->players->by_id, player);
+    HASH_DELETE(by_id, players_state(core)->by_id, player);
     empty(player);
     free(player->receipt);
     free(player);
@@ -248,8 +263,62 @@ void players_release(struct core *core, struct player *player) {
     }
 }
 
-void players_sweep(struct core *core) {
-    struct player *first = core->players->unheld;
+void players_log_in(struct core *core, struct player *player, session_id session,
+                    const uint8_t digest[STORAGE_DIGEST_BYTES]) {
+    bool was_online = player->session != 0;
+    if (sessions_unbind(core, player->session) != NULL) {
+        sessions_dismiss(core, player->session,
+                         GOODBYE_REPLACED); // Its hold passes to the new one.
+    } else {
+        players_hold(core, player);
+    }
+    sessions_bind(core, session, player, player->id, digest);
+    player->session = session;
+
+    log_about(LOG_LEVEL_INFO, (log_subject){.player = player->id}, "logged in");
+    PARTS_TELL(logged_in, core, player, was_online);
+    player->arriving = false;
+}
+
+static void clear_session(struct core *core, struct player *player) {
+    player->session = 0;
+    player->offline_since_ms = timers_now(core);
+}
+
+void players_detach(struct core *core, struct player *player) {
+    if (sessions_unbind(core, player->session) != NULL) {
+        clear_session(core, player);
+        players_release(core, player);
+    }
+}
+
+static void on_session_ended(struct core *core, struct player *player) {
+    clear_session(core, player);
+    if (!core->stopping) {
+        log_about(LOG_LEVEL_INFO, (log_subject){.player = player->id}, "offline");
+        PARTS_TELL(went_offline, core, player);
+    }
+    players_release(core, player);
+}
+
+void players_send(struct core *core, const struct player *player, outbox_message message) {
+    if (player == NULL) {
+        return;
+    }
+
+    if (player->away) {
+        directory_push(core, player->id, message);
+    } else if (player->session == SESSION_IN_TRANSIT) {
+        transfers_keep(core, player, outbox_text(core, message));
+    } else if (player->session != 0) {
+        outbox_send_to_session(core, player->session, message);
+    }
+}
+
+// Forgets the players whom nobody holds and whose writes are durable. Any sooner, and a read that
+// was queued before those writes could bring back a stale copy.
+static void sweep(struct core *core) {
+    struct player *first = players_state(core)->unheld;
     if (first == NULL) {
         return;
     }
@@ -270,11 +339,11 @@ void players_sweep(struct core *core) {
 }
 
 struct player *players_next(const struct core *core, const struct player *player) {
-    return player != NULL ? player->by_id.next : core->players->by_id;
+    return player != NULL ? player->by_id.next : players_state(core)->by_id;
 }
 
 size_t players_count(const struct core *core) {
-    return HASH_CNT(by_id, core->players->by_id);
+    return HASH_CNT(by_id, players_state(core)->by_id);
 }
 
 int players_level(const struct core *core, const struct player *player) {
@@ -363,28 +432,24 @@ void players_set_receipt(struct player *player, const storage_history_entry *ent
     buffer_free(&message);
 }
 
-static void open_players(struct core *core) {
-    core->players = memory_new(1, sizeof *core->players);
-}
-
 // Everyone gets a fresh reconnect window.
 static void start_players(struct core *core) {
-    for (struct player *player = core->players->by_id; player != NULL;
+    for (struct player *player = players_state(core)->by_id; player != NULL;
          player = player->by_id.next) {
         player->offline_since_ms = timers_now(core);
     }
 }
 
 static void close_players(struct core *core) {
-    while (core->players->by_id != NULL) {
-        forget(core, core->players->by_id);
+    while (players_state(core)->by_id != NULL) {
+        forget(core, players_state(core)->by_id);
     }
-    free(core->players);
 }
 
 const core_part players_part = {
-    .open = open_players,
+    .state_size = sizeof(struct players),
     .start = start_players,
-    .interrupted = start_players,
     .close = close_players,
+    .hooks = HOOKS(ON(input_ended, sweep), ON(session_ended, on_session_ended),
+                   ON(writing_refusal, wallet_explain_refusal), ON(interrupted, start_players)),
 };

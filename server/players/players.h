@@ -6,7 +6,8 @@
 
 #include "base/memory.h"
 #include "battle/roster.h"
-#include "server/core/parts.h"
+#include "server/core/outbox.h"
+#include "server/players/hooks.h"
 #include "storage/operations/accounts.h"
 
 // In place of the session of one who has come from another node, and has yet to log in here.
@@ -93,6 +94,17 @@ struct player *players_recover(struct core *core, const char *id);
 void players_hold(struct core *core, struct player *player);
 void players_release(struct core *core, struct player *player);
 
+// Gives the session to the player, whose earlier one is dismissed, and tells `logged_in`. `digest`
+// is of the token that `logout` revokes.
+void players_log_in(struct core *core, struct player *player, session_id session,
+                    const uint8_t digest[STORAGE_DIGEST_BYTES]);
+
+// Takes the player from their session, if they have one, without their going offline.
+void players_detach(struct core *core, struct player *player);
+
+// Does nothing if the player is NULL or offline. Reaches one who is on another node.
+void players_send(struct core *core, const struct player *player, outbox_message message);
+
 // Walks the players in memory: from NULL to the first, and from the last to NULL.
 struct player *players_next(const struct core *core, const struct player *player);
 size_t players_count(const struct core *core);
@@ -116,7 +128,3 @@ void players_set_roster(struct core *core, struct player *player, const char *te
 
 // Replaces the receipt, in memory only, with one for this entry; or with none.
 void players_set_receipt(struct player *player, const storage_history_entry *entry);
-
-// For core.c, between inputs: forgets the players whom nobody holds and whose writes are durable.
-// Any sooner, and a read that was queued before those writes could bring back a stale copy.
-void players_sweep(struct core *core);

@@ -39,7 +39,7 @@ void profiles_push(struct core *core, const struct player *player, const char *r
         buffer *out = outbox_begin(core, "profile_sync");
         json_string(out, "reason", reason);
         profiles_write(core, out, "profile", player);
-        outbox_send(core, player, outbox_end(core));
+        players_send(core, player, outbox_end(core));
     }
 }
 

@@ -1,4 +1,4 @@
-// How often one player may log in, rename themselves and enter battles. Each leaves rows behind or
+// How often one player may log in and rename themselves. Each leaves rows behind or
 // reaches other players, and a connection's own limits start afresh with each connection.
 #pragma once
 
@@ -7,8 +7,6 @@
 extern const core_part quotas_part;
 
 // Each returns false, having refused the request, if the player must wait. A login or a change of
-// name or portrait that passes is counted. A battle is counted for all its players as it starts,
-// and again if they give it up.
+// name or portrait that passes is counted.
 MUST_USE bool quotas_take_login(const struct request *request, const char *player);
 MUST_USE bool quotas_take_rename(const struct request *request);
-MUST_USE bool quotas_check_battle(const struct request *request);

@@ -112,15 +112,21 @@ void wallet_write_items(buffer *out, const char *key, battle_amounts amounts) {
     json_array_end(out);
 }
 
-void wallet_write_shortfall(buffer *out, const char *key, battle_amounts price,
-                            battle_amounts owned) {
+void wallet_explain_refusal(struct core *core, const refusal *refused, buffer *out) {
+    (void)core;
+    battle_amounts price = refused->price;
+    if (price.count == 0) {
+        return;
+    }
+
     battle_amount *lacking = memory_new(price.count, sizeof *lacking);
     for (size_t i = 0; i < price.count; i++) {
-        int64_t count = price.entries[i].count - wallet_amount(owned, price.entries[i].asset);
+        int64_t count =
+            price.entries[i].count - wallet_amount(refused->owned, price.entries[i].asset);
         lacking[i] = (battle_amount){price.entries[i].asset, count > 0 ? count : 0};
     }
 
-    json_object(out, key);
+    json_object(out, "lacking");
     wallet_write_members(out, (battle_amounts){lacking, price.count});
     json_object_end(out);
     free(lacking);

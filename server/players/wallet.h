@@ -1,7 +1,7 @@
 // Gold, experience and items. Every change is an entry in the ledger.
 #pragma once
 
-#include "base/json_read.h"
+#include "server/core/requests.h"
 #include "server/players/players.h"
 
 #define WALLET_GOLD "gold"
@@ -33,9 +33,8 @@ void wallet_write_members(buffer *out, battle_amounts amounts);
 // Writes the amounts other than gold and experience as a list of {item, count}.
 void wallet_write_items(buffer *out, const char *key, battle_amounts amounts);
 
-// Writes an object of those members: how much of the price is not among what is owned.
-void wallet_write_shortfall(buffer *out, const char *key, battle_amounts price,
-                            battle_amounts owned);
+// Adds `lacking` to an open error that has a price: how much of it is not among what is owned.
+writing_refusal_listener wallet_explain_refusal;
 
 // Reads an object that wallet_write_members wrote.
 battle_amounts wallet_read(const cJSON *object, arena *pool);

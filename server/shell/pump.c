@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "server/battles/battles.h"
 #include "server/core/parts.h"
 #include "server/core/sessions.h"
 
@@ -13,7 +14,7 @@ typedef struct step_mark {
 } step_mark;
 
 void pump_note_steps(pump *self) {
-    uint64_t steps = self->core->counters.turns;
+    uint64_t steps = battles_counted(self->core)->turns;
 
     if (steps != self->steps_noted) {
         step_mark mark = {histogram_now_us(), steps - self->steps_noted};
@@ -151,7 +152,7 @@ static void on_after_wait(uv_check_t *after_wait) {
 void pump_start(pump *self, uv_loop_t *loop, struct core *core, storage *store, int64_t beat_ms) {
     self->core = core;
     self->beats.longest_us = beat_ms * 1000;
-    self->steps_noted = core->counters.turns;
+    self->steps_noted = battles_counted(core)->turns;
     self->thread = storage_thread_start(loop, store, on_batch_finished, self);
 
     uv_timer_init(loop, &self->alarm);

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "server/battles/battles.h"
 
 #define PATH_FORMAT "%s/quarantine"
 
@@ -52,10 +53,10 @@ void quarantine_unwatch(void) {
 
 static void on_fatal_signal(int signal_number, siginfo_t *cause, void *machine) {
     (void)machine;
-    const char *battle = gettid() == watch.thread ? core_running_battle(watch.core) : NULL;
-    int file = battle != NULL ? open(watch.path, O_WRONLY | O_CREAT | O_APPEND, FILE_MODE) : -1;
+    const char *running = gettid() == watch.thread ? battles_running(watch.core) : NULL;
+    int file = running != NULL ? open(watch.path, O_WRONLY | O_CREAT | O_APPEND, FILE_MODE) : -1;
     if (file >= 0) {
-        (void)(write(file, battle, strlen(battle)) > 0 && write(file, "\n", 1) > 0 &&
+        (void)(write(file, running, strlen(running)) > 0 && write(file, "\n", 1) > 0 &&
                fsync(file) == 0);
         close(file);
     }

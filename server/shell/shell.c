@@ -7,6 +7,9 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "server/api/secrets.h"
+#include "server/assembly/server.h"
+#include "server/battles/battles.h"
+#include "server/players/accounts.h"
 #include "server/shell/bridge.h"
 #include "server/shell/control.h"
 #include "server/shell/disk.h"
@@ -102,7 +105,7 @@ static bool load_ticket_keys(const shell *self, failure *why) {
     for (size_t i = 0; i < file.count; i++) {
         keys[i] = file.entries[i].text;
     }
-    core_set_ticket_keys(self->core, keys, file.count);
+    accounts_set_ticket_keys(self->core, keys, file.count);
     free(keys);
     secrets_free(&file);
     return true;
@@ -207,7 +210,7 @@ static void make_core(shell *self, const first_tables *tables) {
     core_platform platform = bridge_platform;
     platform.context = self;
     platform.follow_tables = follow_tables;
-    self->core = core_new(&platform, &settings, tables->pack);
+    self->core = server_new(&platform, &settings, tables->pack);
     quarantine_watch(self->settings->data, self->core);
 }
 
@@ -252,7 +255,7 @@ static void on_heartbeat(pulse *heartbeat) {
     if (silence_ms > 0 && silence_ms >= self->settings->core.lease_ms) {
         core_cut_off(self->core);
     }
-    if (core_is_drained(self->core)) {
+    if (core_is_draining(self->core) && battles_count(self->core) == 0) {
         begin_stopping(self);
     }
 }

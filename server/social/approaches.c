@@ -32,6 +32,8 @@ struct approaches {
     recent_sender *senders; // In order of their last change.
 };
 
+PART_STATE(approaches)
+
 static const char *const kind_names[APPROACH_KINDS] = {
     [APPROACH_INVITE] = "invite", [APPROACH_CHALLENGE] = "challenge",
     [APPROACH_FRIEND] = "friend", [APPROACH_RECRUIT] = "recruit",
@@ -45,7 +47,7 @@ static rate_limit limit_of(approach_kind kind) {
 
 static recent_sender *find_sender(const struct core *core, const char *id) {
     recent_sender *found = NULL;
-    HASH_FIND_STR(core->approaches->senders, id, found);
+    HASH_FIND_STR(approaches_state(core)->senders, id, found);
     return found;
 }
 
@@ -64,7 +66,7 @@ static void forget_sender(struct core *core, recent_sender *gone) {
         gone->approaches = first->next;
         free(first);
     }
-    HASH_DEL(core->approaches->senders, gone);
+    HASH_DEL(approaches_state(core)->senders, gone);
     free(gone);
 }
 
@@ -83,7 +85,7 @@ static bool tidy(const struct core *core, recent_sender *sender) {
 }
 
 static recent_approach *obtain(struct core *core, approach made) {
-    struct approaches *all = core->approaches;
+    struct approaches *all = approaches_state(core);
     recent_sender *sender = find_sender(core, made.sender);
     if (sender != NULL) {
         HASH_DEL(all->senders, sender);
@@ -186,7 +188,7 @@ void approaches_note_no(struct core *core, approach made) {
     }
 
     start_pause(core, made);
-    if (core->cluster != NULL) {
+    if (cluster_state(core) != NULL) {
         buffer *out = mail_begin(core, LETTER_DECLINED);
         json_string(out, "approach", kind_names[made.kind]);
         json_string(out, "sender", made.sender);
@@ -221,15 +223,13 @@ void approaches_end(struct core *core, approach made) {
     }
 }
 
-static void open_approaches(struct core *core) {
-    core->approaches = memory_new(1, sizeof *core->approaches);
-}
-
 static void close_approaches(struct core *core) {
-    while (core->approaches->senders != NULL) {
-        forget_sender(core, core->approaches->senders);
+    while (approaches_state(core)->senders != NULL) {
+        forget_sender(core, approaches_state(core)->senders);
     }
-    free(core->approaches);
 }
 
-const core_part approaches_part = {.open = open_approaches, .close = close_approaches};
+const core_part approaches_part = {
+    .state_size = sizeof(struct approaches),
+    .close = close_approaches,
+};

@@ -5,7 +5,9 @@
 
 #include "base/text.h"
 #include "protocol/members.h"
+#include "server/core/packs.h"
 #include "server/core/sessions.h"
+#include "server/players/catalog.h"
 #include "server/social/zones.h"
 
 typedef struct broadcast {
@@ -30,6 +32,13 @@ struct broadcaster {
     size_t pass_count;
     char reached[PLAYER_ID_LENGTH_MAX + 1];
 };
+
+struct broadcasts {
+    broadcaster *tables_news;
+    uint64_t shed;
+};
+
+PART_STATE(broadcasts)
 
 static void broadcast_free(broadcast *message) {
     for (size_t i = 0; i < message->deaf_count; i++) {
@@ -91,9 +100,9 @@ static void deliver(struct core *core, const broadcaster *sender, const outbox_m
             continue;
         }
         if (behind && sender->pass[m]->may_shed) {
-            core->counters.chats_shed++;
+            broadcasts_state(core)->shed++;
         } else {
-            outbox_send(core, player, encoded[m]);
+            players_send(core, player, encoded[m]);
         }
     }
 }
@@ -179,3 +188,29 @@ void broadcaster_send(struct core *core, broadcaster *sender, broadcast_audience
     DL_APPEND(sender->waiting, message);
     sender->waiting_count++;
 }
+
+uint64_t broadcasts_shed(const struct core *core) {
+    return broadcasts_state(core)->shed;
+}
+
+static void on_tables_changed(struct core *core, const battle_pack *earlier) {
+    (void)earlier;
+    catalog_write_content(core, outbox_begin(core, "tables_sync"));
+    broadcaster_send(core, broadcasts_state(core)->tables_news, (broadcast_audience){0},
+                     outbox_text(core, outbox_end(core)));
+}
+
+static void open_broadcasts(struct core *core) {
+    broadcasts_state(core)->tables_news = broadcaster_new();
+}
+
+static void close_broadcasts(struct core *core) {
+    broadcaster_free(broadcasts_state(core)->tables_news);
+}
+
+const core_part broadcasts_part = {
+    .state_size = sizeof(struct broadcasts),
+    .open = open_broadcasts,
+    .close = close_broadcasts,
+    .hooks = HOOKS(ON(tables_changed, on_tables_changed)),
+};

@@ -17,6 +17,12 @@ enum {
     BROADCAST_SHED_BYTES = 16 * 1024,
 };
 
+// Tells everyone of new tables.
+extern const core_part broadcasts_part;
+
+// How many deliveries have been left out because the connection was behind.
+uint64_t broadcasts_shed(const struct core *core);
+
 typedef struct broadcaster broadcaster;
 
 // A zeroed audience is everyone online.

@@ -24,9 +24,11 @@ struct challenges {
     challenge *open;
 };
 
+PART_STATE(challenges)
+
 static challenge *sent_by(const struct core *core, const char *challenger) {
     challenge *found = NULL;
-    HASH_FIND_STR(core->challenges->open, challenger, found);
+    HASH_FIND_STR(challenges_state(core)->open, challenger, found);
     return found;
 }
 
@@ -42,7 +44,7 @@ static approach approach_of(const challenge *sent) {
 // For one that lives on, renewed or on another node. Takes NULL too.
 static void remove_challenge(struct core *core, challenge *gone) {
     if (gone != NULL) {
-        HASH_DEL(core->challenges->open, gone);
+        HASH_DEL(challenges_state(core)->open, gone);
         timers_cancel(core, &gone->expiry);
         players_release(core, gone->target);
         free(gone);
@@ -63,7 +65,7 @@ void challenges_withdraw(struct core *core, const char *challenger, const char *
 
 static void turn_down(struct core *core, challenge *refused, const char *reason) {
     json_string(contact_begin(core, "challenge_decline_recv", refused->target), "reason", reason);
-    outbox_send(core, refused->challenger, outbox_end(core));
+    players_send(core, refused->challenger, outbox_end(core));
     end_challenge(core, refused);
 }
 
@@ -123,7 +125,8 @@ static void add_challenge(struct core *core, struct player *challenger, struct p
     players_hold(core, target);
     added->expires_ms = timers_now(core) + life_ms;
     timers_set(core, &added->expiry, added->expires_ms);
-    HASH_ADD_KEYPTR(hh, core->challenges->open, challenger->id, strlen(challenger->id), added);
+    HASH_ADD_KEYPTR(hh, challenges_state(core)->open, challenger->id, strlen(challenger->id),
+                    added);
 }
 
 static void show_challenge(struct core *core, const challenge *sent, const teams *list) {
@@ -137,7 +140,7 @@ static void show_challenge(struct core *core, const challenge *sent, const teams
     json_string(out, "stage", sent->stage);
     json_integer(out, "size", size);
     json_integer(out, "expires_in_ms", core->settings.invite_timeout_ms);
-    outbox_send(core, sent->target, outbox_end(core));
+    players_send(core, sent->target, outbox_end(core));
 }
 
 static void send_challenge(struct request *request, const void *result) {
@@ -231,17 +234,12 @@ void challenges_handle_decline(struct request *request) {
     }
 }
 
-static void open_challenges(struct core *core) {
-    core->challenges = memory_new(1, sizeof *core->challenges);
-}
-
 static void close_challenges(struct core *core) {
-    while (core->challenges->open != NULL) {
-        challenge *gone = core->challenges->open;
-        HASH_DEL(core->challenges->open, gone);
+    while (challenges_state(core)->open != NULL) {
+        challenge *gone = challenges_state(core)->open;
+        HASH_DEL(challenges_state(core)->open, gone);
         free(gone);
     }
-    free(core->challenges);
 }
 
 static void on_went_offline(struct core *core, struct player *player) {
@@ -260,7 +258,7 @@ static void on_party_changed(struct core *core, struct player *player) {
 
 // The challenger agreed to the stage's earlier price.
 static void on_tables_changed(struct core *core, const battle_pack *earlier) {
-    for (challenge *sent = core->challenges->open, *next = NULL; sent != NULL; sent = next) {
+    for (challenge *sent = challenges_state(core)->open, *next = NULL; sent != NULL; sent = next) {
         next = sent->hh.next;
         if (!catalog_stage_is_unchanged(core, earlier, sent->stage)) {
             turn_down(core, sent, "expired");
@@ -300,13 +298,10 @@ static void restore_transient(struct core *core, struct player *player, const cJ
 }
 
 const core_part challenges_part = {
-    .open = open_challenges,
+    .state_size = sizeof(struct challenges),
     .close = close_challenges,
-    .went_offline = on_went_offline,
-    .tables_changed = on_tables_changed,
-    .party_changed = on_party_changed,
-    .battle_started = on_battle_started,
-    .save_transient = save_transient,
-    .restore_transient = restore_transient,
-    .departed = on_departed,
+    .hooks = HOOKS(ON(went_offline, on_went_offline), ON(tables_changed, on_tables_changed),
+                   ON(party_changed, on_party_changed), ON(battle_started, on_battle_started),
+                   ON(save_transient, save_transient), ON(restore_transient, restore_transient),
+                   ON(departed, on_departed)),
 };

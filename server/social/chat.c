@@ -24,6 +24,8 @@ struct chat {
     room absent[OPTIONAL_CHANNELS]; // Who has left each.
 };
 
+PART_STATE(chat)
+
 const char *const chat_channels[] = {"world", "zone", "private", "recruit", NULL};
 const char *const chat_optional_channels[] = {
     [OPTIONAL_WORLD] = "world", [OPTIONAL_RECRUIT] = "recruit", NULL};
@@ -38,7 +40,7 @@ static const member_rule *const private_fields =
 static room *absent_from(const struct core *core, const char *channel) {
     for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
         if (text_equal(chat_optional_channels[i], channel)) {
-            return &core->chat->absent[i];
+            return &chat_state(core)->absent[i];
         }
     }
     return NULL;
@@ -51,7 +53,7 @@ static const char *kind_of(const struct request *request) {
 // Returns false, having refused the request, if the sender is muted or must wait.
 static bool may_speak(const struct request *request, chat_channel channel) {
     return sanctions_check(request, request->player, SANCTION_MUTE) &&
-           chat_rates_check(&request->core->chat->rates, request, channel);
+           chat_rates_check(&chat_state(request->core)->rates, request, channel);
 }
 
 // Answers the request, and opens its push.
@@ -64,7 +66,7 @@ static buffer *begin_message(const struct request *request, const char *type) {
 
 static outbox_message end_message(const struct request *request, chat_channel channel) {
     outbox_message message = outbox_end(request->core);
-    chat_rates_charge(&request->core->chat->rates, request, channel, message.length);
+    chat_rates_charge(&chat_state(request->core)->rates, request, channel, message.length);
     return message;
 }
 
@@ -73,8 +75,8 @@ static void broadcast_message(struct core *core, const char *channel, broadcast_
                               outbox_message message) {
     slice text = outbox_text(core, message);
     audience.absent = absent_from(core, channel);
-    broadcaster_send(core, core->chat->broadcasts, audience, text);
-    if (core->cluster == NULL) {
+    broadcaster_send(core, chat_state(core)->broadcasts, audience, text);
+    if (cluster_state(core) == NULL) {
         return;
     }
 
@@ -105,7 +107,7 @@ void chat_handle_letter(struct core *core, const letter *received) {
         .absent = absent_from(core, json_string_or(body, "channel", "")),
         .may_shed = json_boolean_or(body, "may_shed", true),
     };
-    if (audience.may_shed && broadcaster_is_full(core->chat->broadcasts)) {
+    if (audience.may_shed && broadcaster_is_full(chat_state(core)->broadcasts)) {
         return;
     }
 
@@ -117,7 +119,7 @@ void chat_handle_letter(struct core *core, const letter *received) {
     }
     audience.deaf.entries = ids;
 
-    broadcaster_send(core, core->chat->broadcasts, audience,
+    broadcaster_send(core, chat_state(core)->broadcasts, audience,
                      slice_of(json_string_or(body, "message", "{}")));
     free(ids);
 }
@@ -158,7 +160,7 @@ static void say_in_public(struct request *request, const void *blockers) {
     if (!may_speak(request, channel) || (recruits && !may_recruit(request))) {
         return;
     }
-    if (broadcaster_is_full(core->chat->broadcasts)) {
+    if (broadcaster_is_full(chat_state(core)->broadcasts)) {
         reply_error(request, CODE_UNAVAILABLE, "Chat is too busy. Try again shortly.");
         return;
     }
@@ -206,8 +208,8 @@ static void whisper(struct request *request, const void *relation) {
     json_string(out, "to", target->id);
     players_write(core, out, "recipient", target);
     outbox_message message = end_message(request, channel);
-    outbox_send(core, target, message);
-    outbox_send(core, request->player, message);
+    players_send(core, target, message);
+    players_send(core, request->player, message);
 }
 
 void chat_handle_send(struct request *request) {
@@ -244,7 +246,7 @@ static void say_to_party(struct request *request, const void *blockers) {
     for (size_t i = 0; i < group->size; i++) {
         const party_member *member = &group->members[i];
         if (member->companion == NULL && !storage_ids_contain(blockers, member->id)) {
-            outbox_send(core, players_find(core, member->id), message);
+            players_send(core, players_find(core, member->id), message);
         }
     }
 }
@@ -264,22 +266,20 @@ void chat_handle_listen(struct request *request) {
 }
 
 static void open_chat(struct core *core) {
-    core->chat = memory_new(1, sizeof *core->chat);
-    core->chat->broadcasts = broadcaster_new();
+    chat_state(core)->broadcasts = broadcaster_new();
 }
 
 static void close_chat(struct core *core) {
     for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
-        room_free(&core->chat->absent[i]);
+        room_free(&chat_state(core)->absent[i]);
     }
-    rate_table_free(&core->chat->rates);
-    broadcaster_free(core->chat->broadcasts);
-    free(core->chat);
+    rate_table_free(&chat_state(core)->rates);
+    broadcaster_free(chat_state(core)->broadcasts);
 }
 
 static void forget_choices(struct core *core, struct player *player) {
     for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
-        room_remove(&core->chat->absent[i], player);
+        room_remove(&chat_state(core)->absent[i], player);
     }
 }
 
@@ -292,7 +292,7 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
 
 static void save_transient(struct core *core, struct player *player, buffer *transient) {
     for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
-        if (room_contains(&core->chat->absent[i], player)) {
+        if (room_contains(&chat_state(core)->absent[i], player)) {
             json_boolean(transient, transient_keys[i], true);
         }
     }
@@ -301,17 +301,16 @@ static void save_transient(struct core *core, struct player *player, buffer *tra
 static void restore_transient(struct core *core, struct player *player, const cJSON *transient) {
     for (size_t i = 0; i < OPTIONAL_CHANNELS; i++) {
         if (player->session != 0 && json_boolean_or(transient, transient_keys[i], false)) {
-            room_add(&core->chat->absent[i], player);
+            room_add(&chat_state(core)->absent[i], player);
         }
     }
 }
 
 const core_part chat_part = {
+    .state_size = sizeof(struct chat),
     .open = open_chat,
     .close = close_chat,
-    .logged_in = on_logged_in,
-    .went_offline = forget_choices,
-    .save_transient = save_transient,
-    .restore_transient = restore_transient,
-    .departed = forget_choices,
+    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, forget_choices),
+                   ON(save_transient, save_transient), ON(restore_transient, restore_transient),
+                   ON(departed, forget_choices)),
 };

@@ -14,7 +14,7 @@ static const rate_limit speaker_limit = {(int64_t)CHAT_INTERVAL_MS * US_PER_MS, 
 
 static rate_limit limit_of(const struct core *core, chat_channel channel) {
     int64_t nodes =
-        channel.on_every_node && core->cluster != NULL ? (int64_t)cluster_size(core) : 1;
+        channel.on_every_node && cluster_state(core) != NULL ? (int64_t)cluster_size(core) : 1;
     return (rate_limit){nodes * CHAT_CHANNEL_INTERVAL_MS * US_PER_MS,
                         (CHAT_CHANNEL_BURST + nodes - 1) / nodes};
 }

@@ -160,6 +160,5 @@ static void on_went_offline(struct core *core, struct player *player) {
 }
 
 const core_part friends_part = {
-    .logged_in = on_logged_in,
-    .went_offline = on_went_offline,
+    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, on_went_offline)),
 };

@@ -2,8 +2,6 @@
 // departure.
 #include "server/social/parties.h"
 
-#include <stdlib.h>
-
 #include "base/log.h"
 #include "base/text.h"
 #include "server/cluster/directory.h"
@@ -18,6 +16,8 @@ enum {
 _Static_assert((int)PARTY_SIZE_MAX <= (int)BATTLE_SEATS_MAX, "a party must fit a list of entrants");
 _Static_assert((int)BATTLE_ID_SIZE <= (int)PARTY_COMPANION_SIZE, "any companion must be restored");
 
+DEFINE_HOOK(party_changed);
+
 struct parties {
     party_registry *registry;
     int64_t started_ms; // The registry's time 0, so that recovery uses up nobody's window.
@@ -25,12 +25,14 @@ struct parties {
     buffer encoded;
 };
 
+PART_STATE(parties)
+
 party_registry *parties_registry(const struct core *core) {
-    return core->parties->registry;
+    return parties_state(core)->registry;
 }
 
 int64_t parties_now(const struct core *core) {
-    return timers_now(core) - core->parties->started_ms;
+    return timers_now(core) - parties_state(core)->started_ms;
 }
 
 size_t parties_count(const struct core *core) {
@@ -75,7 +77,7 @@ size_t parties_entrants(struct core *core, struct player *player,
 }
 
 static void store(struct core *core, const party *group) {
-    buffer *encoded = &core->parties->encoded;
+    buffer *encoded = &parties_state(core)->encoded;
     encoded->length = 0;
     party_encode(group, encoded);
     storage_party_save(core_batch(core), &(storage_party){group->id, buffer_slice(encoded)});
@@ -91,7 +93,7 @@ static void publish_change(struct core *core, const party_news *news) {
     outbox_message sync = party_sync_message(core, group);
     for (size_t i = 0; i < group->size; i++) {
         if (group->members[i].companion == NULL) {
-            outbox_send(core, players_find(core, group->members[i].id), sync);
+            players_send(core, players_find(core, group->members[i].id), sync);
         }
     }
 
@@ -113,7 +115,7 @@ static void publish_departure(struct core *core, const party_news *news) {
     struct player *player = players_find(core, news->player);
     if (news->reason != PARTY_TIMED_OUT) {
         json_string(outbox_begin(core, "party_disband"), "reason", reasons[news->reason]);
-        outbox_send(core, player, outbox_end(core));
+        players_send(core, player, outbox_end(core));
     }
 
     PARTS_TELL(party_changed, core, player)
@@ -128,7 +130,7 @@ static void publish_expiry(struct core *core, const party_news *news) {
 }
 
 static void set_alarm(struct core *core) {
-    struct parties *parties = core->parties;
+    struct parties *parties = parties_state(core);
     int64_t deadline_ms = party_next_deadline(parties->registry);
     if (deadline_ms == PARTY_NO_DEADLINE) {
         timers_cancel(core, &parties->alarm);
@@ -207,29 +209,27 @@ static void make_id(void *context, char id[PARTY_ID_SIZE]) {
 }
 
 static void open_parties(struct core *core) {
-    core->parties = memory_new(1, sizeof *core->parties);
-    core->parties->alarm.fire = expire;
-    core->parties->registry = party_registry_new(&(party_rules){
+    parties_state(core)->alarm.fire = expire;
+    parties_state(core)->registry = party_registry_new(&(party_rules){
         .size_max = (size_t)core->settings.party_size,
         .invitation_ms = core->settings.invite_timeout_ms,
         .reconnect_window_ms = core->settings.reconnect_window_ms,
         .make_id = make_id,
         .context = core,
     });
-    if (core->cluster == NULL) {
+    if (cluster_state(core) == NULL) {
         storage_parties_load(core_batch(core), (storage_callback){on_loaded, core});
     }
 }
 
 static void start_parties(struct core *core) {
-    core->parties->started_ms = timers_now(core);
+    parties_state(core)->started_ms = timers_now(core);
     set_alarm(core);
 }
 
 static void close_parties(struct core *core) {
-    party_registry_free(core->parties->registry);
-    buffer_free(&core->parties->encoded);
-    free(core->parties);
+    party_registry_free(parties_state(core)->registry);
+    buffer_free(&parties_state(core)->encoded);
 }
 
 static void on_logged_in(struct core *core, struct player *player, bool was_online) {
@@ -238,7 +238,7 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
     if (party_set_online(parties_registry(core), player->id, true, parties_now(core))) {
         parties_publish(core);
     } else if (group != NULL) {
-        outbox_send(core, player, party_sync_message(core, group));
+        players_send(core, player, party_sync_message(core, group));
     }
 }
 
@@ -322,16 +322,12 @@ static void on_departed(struct core *core, struct player *player) {
 }
 
 const core_part parties_part = {
+    .state_size = sizeof(struct parties),
     .open = open_parties,
     .start = start_parties,
     .close = close_parties,
-    .logged_in = on_logged_in,
-    .went_offline = on_went_offline,
-    .profiles_changed = on_profiles_changed,
-    .battle_started = on_battle_started,
-    .adopt = on_adopt,
-    .arrived = on_arrived,
-    .save_transient = save_transient,
-    .restore_transient = restore_transient,
-    .departed = on_departed,
+    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, on_went_offline),
+                   ON(profiles_changed, on_profiles_changed), ON(battle_started, on_battle_started),
+                   ON(adopt, on_adopt), ON(arrived, on_arrived), ON(save_transient, save_transient),
+                   ON(restore_transient, restore_transient), ON(departed, on_departed)),
 };

@@ -12,6 +12,9 @@ typedef enum party_role {
 
 extern const core_part parties_part;
 
+// They have joined or left a party, or theirs has other members or another leader.
+DECLARE_HOOK(void, party_changed, struct core *core, struct player *player);
+
 party_role parties_role(const struct core *core, const struct player *player);
 
 // As party_has_company.
@@ -42,3 +45,4 @@ request_handler parties_handle_leave;
 request_handler parties_handle_kick;
 request_handler parties_handle_promote;
 request_handler parties_handle_disband;
+request_handler parties_handle_battle_start;

@@ -91,7 +91,7 @@ static void invite(struct request *request, const void *result) {
         approaches_show(core, made, target);
         buffer *out = contact_begin(core, "party_invite_recv", request->player);
         json_integer(out, "expires_in_ms", core->settings.invite_timeout_ms);
-        outbox_send(core, target, outbox_end(core));
+        players_send(core, target, outbox_end(core));
     }
 }
 
@@ -118,7 +118,7 @@ void parties_handle_accept(struct request *request) {
     reply_ok(request);
     approaches_note_yes(core, (approach){APPROACH_INVITE, inviter_id, sender});
     contact_begin(core, "party_accept_recv", request->player);
-    outbox_send(core, inviter, outbox_end(core));
+    players_send(core, inviter, outbox_end(core));
     parties_publish(core);
 }
 
@@ -133,7 +133,7 @@ void parties_handle_decline(struct request *request) {
         approaches_note_no(core, (approach){APPROACH_INVITE, inviter, request->player->id});
         json_string(contact_begin(core, "party_decline_recv", request->player), "reason",
                     "declined");
-        outbox_send(core, players_find(core, inviter), outbox_end(core));
+        players_send(core, players_find(core, inviter), outbox_end(core));
     }
 }
 
@@ -215,4 +215,10 @@ void parties_handle_promote(struct request *request) {
 
 void parties_handle_disband(struct request *request) {
     conclude(request, party_disband(registry_of(request), request->player->id));
+}
+
+void parties_handle_battle_start(struct request *request) {
+    battle_entrant entrants[BATTLE_SEATS_MAX] = {0};
+    size_t count = parties_entrants(request->core, request->player, entrants);
+    battles_start_requested(request, entrants, count);
 }

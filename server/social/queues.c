@@ -7,7 +7,9 @@
 #include "party/match.h"
 #include "server/cluster/transfers.h"
 #include "server/core/packs.h"
+#include "server/players/accounts.h"
 #include "server/players/catalog.h"
+#include "server/social/parties.h"
 
 enum {
     MATCHES_PER_TURN = 16,
@@ -46,15 +48,17 @@ struct queues {
     waiter *waiters;
 };
 
+PART_STATE(queues)
+
 static line *find_line(const struct core *core, const char *id) {
     line *found = NULL;
-    HASH_FIND_STR(core->queues->lines, id, found);
+    HASH_FIND_STR(queues_state(core)->lines, id, found);
     return found;
 }
 
 static waiter *find_waiter(const struct core *core, const char *id) {
     waiter *found = NULL;
-    HASH_FIND_STR(core->queues->waiters, id, found);
+    HASH_FIND_STR(queues_state(core)->waiters, id, found);
     return found;
 }
 
@@ -79,26 +83,26 @@ static outbox_message sync_message(struct core *core, const char *queue, const c
     return outbox_end(core);
 }
 
-static void tell(struct core *core, const ticket *party, const char *state, const char *reason) {
-    outbox_message message = sync_message(core, party->line->id, state, reason);
-    for (size_t i = 0; i < party->count; i++) {
-        outbox_send(core, party->waiters[i].player, message);
+static void tell(struct core *core, const ticket *queued, const char *state, const char *reason) {
+    outbox_message message = sync_message(core, queued->line->id, state, reason);
+    for (size_t i = 0; i < queued->count; i++) {
+        players_send(core, queued->waiters[i].player, message);
     }
 }
 
-static void free_ticket(struct core *core, ticket *party) {
-    for (size_t i = 0; i < party->count; i++) {
-        HASH_DEL(core->queues->waiters, &party->waiters[i]);
+static void free_ticket(struct core *core, ticket *queued) {
+    for (size_t i = 0; i < queued->count; i++) {
+        HASH_DEL(queues_state(core)->waiters, &queued->waiters[i]);
     }
-    party->line->waiting -= party->count;
-    free(party);
+    queued->line->waiting -= queued->count;
+    free(queued);
 }
 
 // `reason` is NULL for a party that has been matched.
-static void dismiss(struct core *core, ticket *party, const char *reason) {
-    tell(core, party, reason != NULL ? "left" : "matched", reason);
-    match_dequeue(party->line->tickets, party->leader);
-    free_ticket(core, party);
+static void dismiss(struct core *core, ticket *queued, const char *reason) {
+    tell(core, queued, reason != NULL ? "left" : "matched", reason);
+    match_dequeue(queued->line->tickets, queued->leader);
+    free_ticket(core, queued);
 }
 
 void queues_withdraw(struct core *core, const struct player *player, const char *reason) {
@@ -109,18 +113,18 @@ void queues_withdraw(struct core *core, const struct player *player, const char 
 }
 
 static void free_line(struct core *core, line *gone) {
-    HASH_DEL(core->queues->lines, gone);
+    HASH_DEL(queues_state(core)->lines, gone);
     match_queue_free(gone->tickets);
     free(gone);
 }
 
 static void close_line(struct core *core, line *gone) {
-    waiter *next = core->queues->waiters;
+    waiter *next = queues_state(core)->waiters;
     while (gone->waiting > 0 && next != NULL) {
-        ticket *party = next->ticket;
-        next = party->waiters[party->count - 1].hh.next;
-        if (party->line == gone) {
-            dismiss(core, party, "unavailable");
+        ticket *queued = next->ticket;
+        next = queued->waiters[queued->count - 1].hh.next;
+        if (queued->line == gone) {
+            dismiss(core, queued, "unavailable");
         }
     }
 
@@ -201,13 +205,13 @@ static void send_leftovers_to_keeper(struct core *core, const line *queue) {
     const storage_peer *coordinator =
         node != core->settings.node ? cluster_find_peer(core, node) : NULL;
 
-    waiter *next = coordinator != NULL ? core->queues->waiters : NULL;
+    waiter *next = coordinator != NULL ? queues_state(core)->waiters : NULL;
     for (int moves = 0; next != NULL && moves < MOVES_PER_TURN;) {
-        ticket *party = next->ticket;
-        struct player *leader = players_find(core, party->leader);
-        next = party->waiters[party->count - 1].hh.next;
+        ticket *queued = next->ticket;
+        struct player *leader = players_find(core, queued->leader);
+        next = queued->waiters[queued->count - 1].hh.next;
 
-        if (party->line == queue && timers_now(core) - party->joined_ms >= QUEUES_LOCAL_WAIT_MS &&
+        if (queued->line == queue && timers_now(core) - queued->joined_ms >= QUEUES_LOCAL_WAIT_MS &&
             transfers_check(core, leader) == TRANSFER_FREE) {
             mail_begin(core, LETTER_TRANSFER);
             transfers_send(core, leader, coordinator, 0);
@@ -257,30 +261,30 @@ static line *obtain_line(struct core *core, const battle_queue *row) {
     queue->search_ms = CORE_NEVER;
     queue->search.fire = search;
     text_copy(queue->id, sizeof queue->id, row->id);
-    HASH_ADD_STR(core->queues->lines, id, queue);
+    HASH_ADD_STR(queues_state(core)->lines, id, queue);
     return queue;
 }
 
 // A ticket's waiters are added together, and so are neighbours in the table's order.
 static ticket *add_ticket(struct core *core, line *queue, const struct player *leader,
                           const teams *members, int rating) {
-    ticket *party = memory_new(1, sizeof *party + members->count * sizeof(waiter));
-    party->line = queue;
-    party->leader = leader->id;
-    party->rating = rating;
-    party->joined_ms = timers_now(core);
+    ticket *queued = memory_new(1, sizeof *queued + members->count * sizeof(waiter));
+    queued->line = queue;
+    queued->leader = leader->id;
+    queued->rating = rating;
+    queued->joined_ms = timers_now(core);
 
     for (size_t i = 0; i < members->count; i++) {
         struct player *player = members->entrants[i].player;
         if (player != NULL) {
-            waiter *added = &party->waiters[party->count++];
+            waiter *added = &queued->waiters[queued->count++];
             added->player = player;
-            added->ticket = party;
-            HASH_ADD_KEYPTR(hh, core->queues->waiters, player->id, strlen(player->id), added);
+            added->ticket = queued;
+            HASH_ADD_KEYPTR(hh, queues_state(core)->waiters, player->id, strlen(player->id), added);
         }
     }
-    queue->waiting += party->count;
-    return party;
+    queue->waiting += queued->count;
+    return queued;
 }
 
 void queues_join(struct core *core, const battle_queue *row, const struct player *leader,
@@ -320,25 +324,27 @@ static void restore_transient(struct core *core, struct player *leader, const cJ
     struct player *people[BATTLE_SEATS_MAX];
     outbox_message message = sync_message(core, id, "left", "unavailable");
     for (size_t i = transfers_companions(core, leader, people); i-- > 0;) {
-        outbox_send(core, people[i], message);
+        players_send(core, people[i], message);
     }
-}
-
-static void open_queues(struct core *core) {
-    core->queues = memory_new(1, sizeof *core->queues);
 }
 
 static void close_queues(struct core *core) {
-    while (core->queues->waiters != NULL) {
-        free_ticket(core, core->queues->waiters->ticket);
+    while (queues_state(core)->waiters != NULL) {
+        free_ticket(core, queues_state(core)->waiters->ticket);
     }
-    while (core->queues->lines != NULL) {
-        free_line(core, core->queues->lines);
+    while (queues_state(core)->lines != NULL) {
+        free_line(core, queues_state(core)->lines);
     }
-    free(core->queues);
 }
 
 // A login that replaces a connection keeps its place, and the new client needs to know.
+static void on_answering_login(struct core *core, const struct player *player, buffer *out) {
+    const char *queue = queues_of(core, player);
+    if (queue != NULL) {
+        json_string(out, "queue", queue);
+    }
+}
+
 static void on_logged_in(struct core *core, struct player *player, bool was_online) {
     const waiter *found = was_online && !player->arriving ? find_waiter(core, player->id) : NULL;
     if (found != NULL) {
@@ -378,7 +384,7 @@ static bool follow_tables(struct core *core, line *queue, const battle_pack *ear
 }
 
 static void on_tables_changed(struct core *core, const battle_pack *earlier) {
-    for (line *queue = core->queues->lines, *next = NULL; queue != NULL; queue = next) {
+    for (line *queue = queues_state(core)->lines, *next = NULL; queue != NULL; queue = next) {
         next = queue->hh.next;
         if (!follow_tables(core, queue, earlier)) {
             close_line(core, queue);
@@ -395,14 +401,11 @@ static void on_departed(struct core *core, struct player *player) {
 }
 
 const core_part queues_part = {
-    .open = open_queues,
+    .state_size = sizeof(struct queues),
     .close = close_queues,
-    .logged_in = on_logged_in,
-    .went_offline = on_went_offline,
-    .tables_changed = on_tables_changed,
-    .party_changed = on_party_changed,
-    .battle_started = on_battle_started,
-    .save_transient = save_transient,
-    .restore_transient = restore_transient,
-    .departed = on_departed,
+    .hooks = HOOKS(ON(answering_login, on_answering_login), ON(logged_in, on_logged_in),
+                   ON(went_offline, on_went_offline), ON(tables_changed, on_tables_changed),
+                   ON(party_changed, on_party_changed), ON(battle_started, on_battle_started),
+                   ON(save_transient, save_transient), ON(restore_transient, restore_transient),
+                   ON(departed, on_departed)),
 };

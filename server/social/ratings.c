@@ -107,6 +107,5 @@ static void on_battle_ended(struct core *core, struct battle_host *host,
 }
 
 const core_part ratings_part = {
-    .battle_left = on_battle_left,
-    .battle_ended = on_battle_ended,
+    .hooks = HOOKS(ON(battle_left, on_battle_left), ON(battle_ended, on_battle_ended)),
 };

@@ -1,7 +1,5 @@
 #include "server/social/spectators.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 #include "server/battles/battles.h"
 #include "server/cluster/forwarding.h"
@@ -17,8 +15,10 @@ struct spectators {
     room_directory galleries; // Named by battle.
 };
 
+PART_STATE(spectators)
+
 static room_directory *galleries_of(const struct core *core) {
-    return &core->spectators->galleries;
+    return &spectators_state(core)->galleries;
 }
 
 static outbox_message farewell(struct core *core, const char *battle_id, const char *reason,
@@ -33,7 +33,7 @@ static outbox_message farewell(struct core *core, const char *battle_id, const c
 }
 
 static void dismiss(struct core *core, const struct player *watcher, outbox_message message) {
-    outbox_send(core, watcher, message);
+    players_send(core, watcher, message);
     rooms_leave(galleries_of(core), watcher);
 }
 
@@ -104,7 +104,7 @@ static void watch(struct request *request, const void *result) {
     buffer *out = outbox_begin(core, "battle_start_sync");
     battles_write_state(core, out, host, BATTLE_VIEW_SPECTATOR, false);
     json_boolean(out, "spectator", true);
-    outbox_send(core, request->player, outbox_end(core));
+    players_send(core, request->player, outbox_end(core));
 }
 
 void spectators_handle_watch(struct request *request) {
@@ -150,13 +150,8 @@ void spectators_handle_allow(struct request *request) {
     storage_watch_check(batch, id, &id, 1, contact_await_change(request, allowed));
 }
 
-static void open_spectators(struct core *core) {
-    core->spectators = memory_new(1, sizeof *core->spectators);
-}
-
 static void close_spectators(struct core *core) {
     rooms_free(galleries_of(core));
-    free(core->spectators);
 }
 
 static void on_went_offline(struct core *core, struct player *player) {
@@ -188,7 +183,7 @@ static void on_battle_stepped(struct core *core, struct battle_host *host) {
 
     outbox_message result = battles_step_message(core, host, BATTLE_VIEW_SPECTATOR);
     for (size_t i = 0; i < gallery->count; i++) {
-        outbox_send(core, gallery->players[i], result);
+        players_send(core, gallery->players[i], result);
     }
 }
 
@@ -196,7 +191,7 @@ static void on_battle_announced(struct core *core, const struct battle_host *hos
                                 const struct outbox_message *message) {
     const room *gallery = rooms_find(galleries_of(core), host->id);
     for (size_t i = 0; i < gallery->count; i++) {
-        outbox_send(core, gallery->players[i], *message);
+        players_send(core, gallery->players[i], *message);
     }
 }
 
@@ -235,20 +230,16 @@ static void restore_transient(struct core *core, struct player *player, const cJ
     if (watched != NULL && battles_find(core, watched) != NULL && player->session != 0) {
         rooms_enter(galleries_of(core), watched, player);
     } else if (watched != NULL) {
-        outbox_send(core, player, farewell(core, watched, "unavailable", NO_WINNER));
+        players_send(core, player, farewell(core, watched, "unavailable", NO_WINNER));
     }
 }
 
 const core_part spectators_part = {
-    .open = open_spectators,
+    .state_size = sizeof(struct spectators),
     .close = close_spectators,
-    .logged_in = on_logged_in,
-    .went_offline = on_went_offline,
-    .battle_started = on_battle_started,
-    .battle_stepped = on_battle_stepped,
-    .battle_announced = on_battle_announced,
-    .battle_ended = on_battle_ended,
-    .save_transient = save_transient,
-    .restore_transient = restore_transient,
-    .departed = on_went_offline,
+    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, on_went_offline),
+                   ON(battle_started, on_battle_started), ON(battle_stepped, on_battle_stepped),
+                   ON(battle_announced, on_battle_announced), ON(battle_ended, on_battle_ended),
+                   ON(save_transient, save_transient), ON(restore_transient, restore_transient),
+                   ON(departed, on_went_offline)),
 };

@@ -51,7 +51,7 @@ void surrender_handle(struct request *request) {
     outbox_message message = write_votes(core, host, side);
     for (size_t other = 0; other < host->setup.seat_count; other++) {
         if (other == seat || (changes && fights_for(host, other, side))) {
-            outbox_send(core, host->seats[other].player, message);
+            players_send(core, host->seats[other].player, message);
         }
     }
     battles_count_votes(core, host);
@@ -68,10 +68,10 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
     int side = host->setup.seats[player->seat].side;
     for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
         if (has_voted(host, seat, side)) {
-            outbox_send(core, player, write_votes(core, host, side));
+            players_send(core, player, write_votes(core, host, side));
             return;
         }
     }
 }
 
-const core_part surrender_part = {.logged_in = on_logged_in};
+const core_part surrender_part = {.hooks = HOOKS(ON(logged_in, on_logged_in))};

@@ -54,7 +54,7 @@ function namesUnder(text, heading) {
 }
 
 function routes() {
-  const [, table] = /routes\[\] = \{(.*?)\n\};/s.exec(read("server/core/routes.c"));
+  const [, table] = /routes\[\] = \{(.*?)\n\};/s.exec(read("server/assembly/routes.c"));
   const plain = table.replace(/\w+/g, (word) => FIELD_MACROS[word] ?? word);
 
   return captures(plain, /\{"(\w+)", ROUTE_(.*?)\},\n/gs).map(([type, rest]) => {

@@ -166,7 +166,7 @@ static void crash_inside_battle(world *game, client *player, bool in_rules) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
         (void)signal(SIGABRT, SIG_DFL);
         quarantine_watch(real.data, game->core);
-        battle_use_tracer(game->core->battles->work, in_rules ? die : NULL, NULL);
+        battle_use_tracer(battles_state(game->core)->work, in_rules ? die : NULL, NULL);
         game->core->platform.unix_ms = die_of_the_clock;
         answer(player, prompt);
         _exit(0);

@@ -7,6 +7,7 @@
 #include "base/json_read.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "server/assembly/server.h"
 #include "server/battles/battles.h"
 #include "storage/storage.h"
 #include "tests/fuzz/fuzz.h"
@@ -146,7 +147,7 @@ static void begin(rig *self) {
         .party_size = 3,
         .guests = true,
     };
-    self->core = core_new(&platform, &settings, game_pack(0));
+    self->core = server_new(&platform, &settings, game_pack(0));
     settle(self);
 
     for (int i = 0; i < CLIENTS; i++) {
@@ -173,7 +174,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         obey(&self, (char)(i < CLIENTS ? 'a' + i : 't'), (slice){0});
     }
     FUZZ_REQUIRE(battles_count(self.core) == 0 && players_count(self.core) == 0);
-    FUZZ_REQUIRE(self.core->counters.battles_aborted == 0);
+    FUZZ_REQUIRE(battles_counted(self.core)->aborted == 0);
     core_free(self.core);
     storage_close(self.store);
     return 0;

@@ -1,6 +1,7 @@
 // Stands in for the shell: boots the core, runs its batches and its timers, and dies.
 #include <inttypes.h>
 
+#include "server/assembly/server.h"
 #include "server/battles/host.h"
 #include "tests/simulator/disk.h"
 #include "tests/simulator/game.h"
@@ -116,7 +117,7 @@ static void boot(simulation *run) {
     platform.monotonic_ms = monotonic_ms;
     platform.unix_ms = unix_ms;
     platform.random = random_bytes;
-    server->core = core_new(&platform, &server->settings, game_pack(server->edition));
+    server->core = server_new(&platform, &server->settings, game_pack(server->edition));
     server->api = admin_new(server->core, &(admin_platform){0},
                             &(admin_settings){.backend_token_file = run->options.token_file}, &why);
     REQUIRE(run, server->api != NULL, "%s", why.message);

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "battle/compiler/compiler.h"
 #include "content/content.h"
+#include "server/assembly/server.h"
 #include "storage/sql/sql.h"
 #include "tests/support/database.h"
 
@@ -189,7 +190,7 @@ static void start_core(world *self) {
         .probe = probe,
         .backlog = backlog,
     };
-    self->core = core_new(&platform, settings, compile_tables(self));
+    self->core = server_new(&platform, settings, compile_tables(self));
     world_settle(self);
     cr_assert(core_is_ready(self->core));
 }

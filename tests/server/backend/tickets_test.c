@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "server/players/accounts.h"
 #include "storage/operations/accounts.h"
 #include "tests/server/backend/studio.h"
 #include "tests/support/world.h"
@@ -9,7 +10,7 @@
 static world realm;
 
 static void set_keys(const char *first, const char *second) {
-    core_set_ticket_keys(realm.core, (const char *[]){first, second}, second != NULL ? 2 : 1);
+    accounts_set_ticket_keys(realm.core, (const char *[]){first, second}, second != NULL ? 2 : 1);
 }
 
 static void begin(void) {

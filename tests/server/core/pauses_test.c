@@ -1,4 +1,5 @@
 // The process stops for a while, as under SIGSTOP, and its sockets fill meanwhile.
+#include "server/battles/battles.h"
 #include "server/players/players.h"
 #include "tests/server/core/fixture.h"
 
@@ -54,8 +55,8 @@ static void expect_commands_to_outlast(int64_t pause_ms) {
 
     expect_none(ann, "error");
     expect_none(bob, "error");
-    cr_expect_eq(game.core->counters.turns, 1);
-    cr_expect_eq(game.core->counters.timeouts, 0);
+    cr_expect_eq(battles_counted(game.core)->turns, 1);
+    cr_expect_eq(battles_counted(game.core)->timeouts, 0);
     cr_expect_geq(integer_at(expect(ann, "battle_prompt"), "time_left_ms"), TURN);
 }
 
@@ -73,9 +74,9 @@ Test(pauses, a_deadline_passes_once_the_sockets_have_been_read) {
     run_for(TURN - 100);
     game.now_ms += 120 * TURN;
     poll_in_vain();
-    cr_expect_eq(game.core->counters.turns, 0);
+    cr_expect_eq(battles_counted(game.core)->turns, 0);
 
     run_for(100);
-    cr_expect_eq(game.core->counters.turns, 1);
+    cr_expect_eq(battles_counted(game.core)->turns, 1);
     cr_expect_not(ann->closed);
 }

@@ -17,7 +17,7 @@ static int64_t spent_us;
 static int64_t work_us(void *context) {
     (void)context;
     spent_us += reading_us;
-    return spent_us + game.now_ms * 1000 + (int64_t)game.core->counters.turns * step_us;
+    return spent_us + game.now_ms * 1000 + (int64_t)battles_counted(game.core)->turns * step_us;
 }
 
 // The plain game under the default limits, with a catalog that fills a page.
@@ -81,7 +81,7 @@ Test(shares, big_replies_neither_fill_the_backlog_nor_delay_a_turn) {
     cr_expect_lt(outbox_backlog_bytes(game.core), MEBIBYTE);
 
     answer(ann, prompt);
-    cr_expect_eq(game.core->counters.turns, 1);
+    cr_expect_eq(battles_counted(game.core)->turns, 1);
 
     for (size_t i = 1; i < CROWD; i++) {
         drop(crowd[i]);
@@ -199,7 +199,7 @@ Test(shares, a_turn_takes_its_senders_earlier_requests_forward) {
     say(ann, "{'type':'catalog_get','id':90}");
     cr_assert_null(cJSON_GetArrayItem(ann->unread, 1), "only the first result has come");
     answer(ann, prompt);
-    cr_expect_eq(game.core->counters.turns, 2);
+    cr_expect_eq(battles_counted(game.core)->turns, 2);
     cr_expect_eq(integer_at(expect(ann, "ok"), "id"), 90);
 }
 
@@ -268,10 +268,10 @@ Test(shares, heavy_background_work_rests_while_anyone_plays) {
     client *ann = abandon_battles(2, &prompt);
 
     // The world's clock stands still during work, so all of this time is rest.
-    uint64_t before = game.core->counters.turns;
+    uint64_t before = battles_counted(game.core)->turns;
     world_advance(&game, 10 * 3 * HEAVY_STEP_US / 1000);
-    cr_expect_geq(game.core->counters.turns - before, 9);
-    cr_expect_leq(game.core->counters.turns - before, 10);
+    cr_expect_geq(battles_counted(game.core)->turns - before, 9);
+    cr_expect_leq(battles_counted(game.core)->turns - before, 10);
 
     answer(ann, prompt);
     cr_expect_eq(integer_at(expect_last(ann, "battle_turn_result"), "step"), 2);
@@ -283,7 +283,7 @@ static uint64_t steps_before_chore;
 
 static void do_chore(struct core *core, timer *fired) {
     (void)fired;
-    steps_before_chore = core->counters.turns;
+    steps_before_chore = battles_counted(core)->turns;
 }
 
 Test(shares, cheap_background_work_does_not_wait_for_all_that_is_heavy) {
@@ -293,10 +293,10 @@ Test(shares, cheap_background_work_does_not_wait_for_all_that_is_heavy) {
 
     static timer chore = {.fire = do_chore};
     timers_set_background(game.core, &chore);
-    uint64_t before = game.core->counters.turns;
+    uint64_t before = battles_counted(game.core)->turns;
     world_advance(&game, 30);
     cr_expect_eq(steps_before_chore, before);
-    cr_expect_gt(game.core->counters.turns, before);
+    cr_expect_gt(battles_counted(game.core)->turns, before);
 }
 
 static void pause_in_chore(struct core *core, timer *fired) {
@@ -353,7 +353,7 @@ Test(shares, heavy_steps_that_are_due_together_let_the_sockets_in_between) {
 
     game.now_ms += TURN;
     core_tick(game.core);
-    cr_expect_eq(game.core->counters.turns, 1);
+    cr_expect_eq(battles_counted(game.core)->turns, 1);
     world_settle(&game);
-    cr_expect_eq(game.core->counters.turns, 3);
+    cr_expect_eq(battles_counted(game.core)->turns, 3);
 }

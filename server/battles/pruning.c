@@ -1,6 +1,4 @@
-#include "server/core/pruning.h"
-
-#include <stdlib.h>
+#include "server/battles/pruning.h"
 
 #include "base/memory.h"
 #include "server/cluster/cluster.h"
@@ -16,18 +14,20 @@ struct pruning {
     int64_t last_turn_ms; // When that last fired, whichever node was to prune.
 };
 
+PART_STATE(pruning)
+
 static void on_pruned(void *context, const void *more) {
     struct core *core = context;
     if (more != NULL) {
-        timers_set_background(core, &core->pruning->next_slice);
+        timers_set_background(core, &pruning_state(core)->next_slice);
     } else {
-        timers_set(core, &core->pruning->next_slice, timers_now(core) + PRUNE_EVERY_MS);
+        timers_set(core, &pruning_state(core)->next_slice, timers_now(core) + PRUNE_EVERY_MS);
     }
 }
 
 static void prune(struct core *core, timer *fired) {
-    int64_t elapsed_ms = timers_now(core) - core->pruning->last_turn_ms;
-    core->pruning->last_turn_ms = timers_now(core);
+    int64_t elapsed_ms = timers_now(core) - pruning_state(core)->last_turn_ms;
+    pruning_state(core)->last_turn_ms = timers_now(core);
     if (cluster_coordinator(core, "pruning") != core->settings.node) {
         timers_set(core, fired, timers_now(core) + PRUNE_EVERY_MS);
         return;
@@ -44,21 +44,16 @@ static void prune(struct core *core, timer *fired) {
 }
 
 static void open_pruning(struct core *core) {
-    core->pruning = memory_new(1, sizeof *core->pruning);
-    core->pruning->next_slice.fire = prune;
+    pruning_state(core)->next_slice.fire = prune;
 }
 
 static void start_pruning(struct core *core) {
-    core->pruning->last_turn_ms = timers_now(core);
-    timers_set_background(core, &core->pruning->next_slice);
-}
-
-static void close_pruning(struct core *core) {
-    free(core->pruning);
+    pruning_state(core)->last_turn_ms = timers_now(core);
+    timers_set_background(core, &pruning_state(core)->next_slice);
 }
 
 const core_part pruning_part = {
+    .state_size = sizeof(struct pruning),
     .open = open_pruning,
     .start = start_pruning,
-    .close = close_pruning,
 };

@@ -1,13 +1,13 @@
-#include "server/core/routes.h"
+#include "server/assembly/routes.h"
 
 #include "base/text.h"
 #include "server/battles/battles.h"
 #include "server/battles/history.h"
+#include "server/battles/quota.h"
 #include "server/cluster/forwarding.h"
 #include "server/players/accounts.h"
 #include "server/players/catalog.h"
 #include "server/players/profiles.h"
-#include "server/players/quotas.h"
 #include "server/social/challenges.h"
 #include "server/social/chat.h"
 #include "server/social/friends.h"
@@ -79,7 +79,7 @@ const route routes[] = {
     {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
      MEMBERS(OPTIONAL_STRING("after"), MEMBER_LIMIT)},
     {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, NULL},
-    {"battle_start_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, battles_handle_start,
+    {"battle_start_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, parties_handle_battle_start,
      MEMBERS(STRING("stage"), PRICED)},
     {"battle_queue_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_queue,
      MEMBERS(STRING("battle"), INTEGER("unit"), STRING("skill"))},
@@ -130,8 +130,16 @@ static const route *find_route(const char *type) {
     return found->type != NULL ? found : NULL;
 }
 
-bool routes_is_turn(const char *type) {
-    const route *found = find_route(type);
+// A battle may be waiting for one who returns with a token, as thousands do after a restart. So a
+// connection's first try at that counts as a turn.
+static bool is_turn(struct core *core, const struct request *request, bool is_first) {
+    (void)core;
+    const char *type = json_string_or(request->body, "type", "");
+    if (request->player == NULL) {
+        return is_first && text_equal(type, "login") && json_member(request->body, "token") != NULL;
+    }
+
+    const route *found = request->player->battle != NULL ? find_route(type) : NULL;
     return found != NULL && (found->traits & ROUTE_TURN) != 0;
 }
 
@@ -186,7 +194,8 @@ static bool is_priced(const route *found) {
     return false;
 }
 
-void routes_dispatch(struct request *request) {
+static void dispatch(struct core *core, struct request *request) {
+    (void)core;
     const char *type = json_string_or(request->body, "type", "");
     const route *found = find_route(type);
     if (found == NULL) {
@@ -210,10 +219,14 @@ void routes_dispatch(struct request *request) {
     if (is_priced(found) && !catalog_check_content(request)) {
         return;
     }
-    if ((found->traits & ROUTE_ENTERS_BATTLE) != 0 && !quotas_check_battle(request)) {
+    if ((found->traits & ROUTE_ENTERS_BATTLE) != 0 && !quota_check(request)) {
         return;
     }
     if (!forwarding_take(request)) {
         found->handle(request);
     }
 }
+
+const core_part routes_part = {
+    .hooks = HOOKS(ON(request_ready, dispatch), ON(request_is_turn, is_turn)),
+};

@@ -32,8 +32,6 @@ typedef struct route {
 // Ends with a zeroed entry.
 extern const route routes[];
 
-// Checks the type, the login, the fields, the role and the tables, in that order, and calls the
+// Checks the type, the login, the members, the role and the tables, in that order, and calls the
 // handler.
-void routes_dispatch(struct request *request);
-
-bool routes_is_turn(const char *type);
+extern const core_part routes_part;
