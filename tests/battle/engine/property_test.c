@@ -212,8 +212,8 @@ static void check_indexes_agree(trial *self, const battle *loaded) {
     HOLDS(self, agree, "%s", "the index of statuses is out of date");
 }
 
-static bool is_same_vigil(const vigil *one, const vigil *other) {
-    return memcmp(one, other, offsetof(vigil, has_surplus)) == 0;
+static bool are_same_needs(const status_needs *one, const status_needs *other) {
+    return memcmp(one, other, offsetof(status_needs, has_surplus)) == 0;
 }
 
 // The twin also has no tracer, and has been asked no questions.
@@ -230,7 +230,8 @@ static battle_progress advance_both(trial *self, const battle_command *commands,
                     game_digest(0, battle_record_events(self->twins_work)) ==
                         game_digest(0, battle_record_events(self->work));
     HOLDS(self, is_alike, "%s", "the battle goes otherwise after it is saved and loaded");
-    HOLDS(self, is_same_vigil(&self->state->vigil, &twin->vigil), "%s", "the vigil is out of date");
+    HOLDS(self, are_same_needs(&self->state->needs, &twin->needs), "%s",
+          "the needs are out of date");
     HOLDS(self, self->work->work == self->twins_work->work, "%s",
           "what is remembered changes the work that is counted");
     coverage_add_events(&self->seen, battle_record_events(self->work));
