@@ -104,6 +104,16 @@ const cJSON *json_parse_in(arena *pool, slice text, int depth_max, failure *why)
     return root != NULL && check_tree(root, why) ? root : NULL;
 }
 
+const char *json_print_in(arena *pool, const cJSON *item, const char *absent) {
+    if (item == NULL) {
+        return absent;
+    }
+    char *text = memory_require(cJSON_PrintUnformatted(item));
+    const char *kept = arena_string(pool, text);
+    cJSON_free(text);
+    return kept;
+}
+
 const cJSON *json_member(const cJSON *object, const char *key) {
     const cJSON *member = key != NULL && has_type(object, cJSON_Object) ? object->child : NULL;
     while (member != NULL && !same_key(member->string, key)) {
@@ -129,6 +139,11 @@ const char *json_string_or(const cJSON *object, const char *key, const char *fal
 int64_t json_integer_or(const cJSON *object, const char *key, int64_t fallback) {
     int64_t value = 0;
     return json_as_integer(json_member(object, key), &value) ? value : fallback;
+}
+
+double json_number_or(const cJSON *object, const char *key, double fallback) {
+    const cJSON *member = json_member(object, key);
+    return member != NULL && cJSON_IsNumber(member) ? member->valuedouble : fallback;
 }
 
 bool json_boolean_or(const cJSON *object, const char *key, bool fallback) {

@@ -26,6 +26,9 @@ cJSON *json_parse(slice text, int depth_max, failure *why);
 // quicker.
 const cJSON *json_parse_in(arena *pool, slice text, int depth_max, failure *why);
 
+// Returns the tree as one line of JSON that lives in `pool`, or `absent` if `item` is NULL.
+const char *json_print_in(arena *pool, const cJSON *item, const char *absent);
+
 // Returns the member with exactly this key; NULL if it is absent or null, or `object` is no object.
 const cJSON *json_member(const cJSON *object, const char *key);
 
@@ -35,6 +38,7 @@ bool json_as_integer(const cJSON *item, int64_t *value);
 // For input that is trusted or optional: the member if it has the right type, else `fallback`.
 const char *json_string_or(const cJSON *object, const char *key, const char *fallback);
 int64_t json_integer_or(const cJSON *object, const char *key, int64_t fallback);
+double json_number_or(const cJSON *object, const char *key, double fallback);
 bool json_boolean_or(const cJSON *object, const char *key, bool fallback);
 
 // The first entry of a list, or member of an object, that is this text; or NULL.

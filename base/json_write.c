@@ -1,5 +1,9 @@
 #include "base/json_write.h"
 
+#include <cjson/cJSON.h>
+
+#include "base/memory.h"
+
 enum {
     DELETE = 0x7f,
 };
@@ -60,4 +64,10 @@ void json_append_decimal(buffer *out, int64_t value, int decimals) {
         buffer_append_byte(out, (char)('0' + fraction / scale));
         fraction %= scale;
     }
+}
+
+void json_tree(buffer *out, const char *key, const cJSON *item) {
+    char *text = item != NULL ? memory_require(cJSON_PrintUnformatted(item)) : NULL;
+    json_raw(out, key, slice_of(text != NULL ? text : "null"));
+    cJSON_free(text);
 }

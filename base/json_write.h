@@ -86,6 +86,10 @@ static inline void json_raw(buffer *out, const char *key, slice json) {
     buffer_append(out, json.data, json.length);
 }
 
+// Writes a tree, or null for NULL.
+struct cJSON;
+void json_tree(buffer *out, const char *key, const struct cJSON *item);
+
 // Writes value / 10^decimals exactly, without trailing zeros.
 static inline void json_decimal(buffer *out, const char *key, int64_t value, int decimals) {
     json_begin_value(out, key);

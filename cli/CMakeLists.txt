@@ -1,4 +1,4 @@
-add_library(turnstone_cli STATIC options.c)
+add_library(turnstone_cli STATIC console.c options.c)
 target_link_libraries(turnstone_cli PUBLIC turnstone_base)
 
 add_executable(turnstone main.c)

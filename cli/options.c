@@ -32,33 +32,6 @@ typedef struct parsing {
     arena pool;
 } parsing;
 
-static VPRINTF_LIKE(1) void complain(const char *format, va_list arguments) {
-    buffer message = {0};
-    buffer safe = {0};
-    buffer_vformat(&message, format, arguments);
-    text_append_safe(&safe, buffer_text(&message));
-
-    (void)fprintf(stderr, "turnstone: %s\n", buffer_text(&safe));
-    buffer_free(&safe);
-    buffer_free(&message);
-}
-
-int cli_fail(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    return CLI_FAILURE;
-}
-
-int cli_misuse(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    return CLI_USAGE;
-}
-
 bool cli_parse_duration(const char *text, int64_t *milliseconds) {
     return quantity_parse(text, QUANTITY_MILLISECONDS, milliseconds) && *milliseconds >= 0;
 }

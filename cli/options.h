@@ -6,14 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/attributes.h"
-#include "base/buffer.h"
-
-enum {
-    CLI_SUCCESS = 0,
-    CLI_FAILURE = 1,
-    CLI_USAGE = 2,
-};
+#include "cli/console.h"
 
 // The last two kinds add up when their flag is repeated. For any other, a second value is refused.
 typedef enum cli_option_kind {
@@ -78,7 +71,3 @@ void cli_append_argument(buffer *out, const cli_option *option);
 
 // Parses a duration such as 30s.
 MUST_USE bool cli_parse_duration(const char *text, int64_t *milliseconds);
-
-// Each prints one line on standard error, safe for a terminal, and returns its exit status.
-PRINTF_LIKE(1) int cli_fail(const char *format, ...);
-PRINTF_LIKE(1) int cli_misuse(const char *format, ...);

@@ -65,9 +65,9 @@ static void report(const char *path, int64_t bytes, bool json) {
 static bool fill(storage *store, const storage_copy_plan *plan, int64_t *bytes, failure *why) {
     const void *result = NULL;
     storage_batch *batch = storage_batch_new();
-    storage_file_copy(batch, plan, database_keep(&result));
+    storage_file_copy(batch, plan, inspect_keep(&result));
 
-    bool done = database_read(store, batch, why);
+    bool done = inspect_read(store, batch, why);
     const storage_copy *made = result;
     done = done && (made->done || failure_set(why, "%s", made->why.message));
     *bytes = done ? made->bytes : 0;

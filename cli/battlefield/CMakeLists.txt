@@ -1,1 +1,1 @@
-turnstone_command(battlefield turnstone_stepping)
+turnstone_command(battlefield turnstone_cli_database turnstone_stepping)

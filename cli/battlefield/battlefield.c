@@ -6,9 +6,10 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/encoding_option.h"
+#include "cli/content_options.h"
+#include "cli/database/database.h"
+#include "server/inspect/as_scenario.h"
 #include "workbench/stepping/session.h"
-#include "workbench/stepping/stored.h"
 
 typedef struct battlefield_settings {
     scenario_content content;
@@ -55,7 +56,7 @@ static int converse(session *self) {
 static int explore(const scenario *source, const battlefield_settings *settings) {
     session *self = memory_new(1, sizeof *self);
     self->content = settings->content;
-    self->out.colour = styled_wants_colour(STDOUT_FILENO);
+    self->out.colour = cli_wants_colour();
     self->tape = tape_make(source, settings->content);
 
     int exit_code = CLI_FAILURE;
@@ -104,8 +105,9 @@ static int open_scenario(const char *path, const battlefield_settings *settings)
 static int open_stored(const char *name, const battlefield_settings *settings) {
     recording record = {0};
     failure why;
-    cJSON *json = recording_open(&record, name, &settings->database, &why)
-                      ? stored_to_scenario(&record, settings->content.folder == NULL, &why)
+    storage_options database = database_options(&settings->database, STORAGE_INSPECT);
+    cJSON *json = recording_open(&record, name, database, &why)
+                      ? recording_as_scenario(&record, settings->content.folder == NULL, &why)
                       : NULL;
     if (json == NULL) {
         recording_free(&record);

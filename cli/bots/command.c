@@ -1,4 +1,3 @@
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "cli/bots/swarm.h"
@@ -110,12 +109,6 @@ static cJSON *collect_overrides(const bots_settings *settings) {
     return overrides;
 }
 
-static int print_and_free(buffer *text, int exit_code) {
-    (void)fputs(buffer_text(text), stdout);
-    buffer_free(text);
-    return exit_code;
-}
-
 static int play(const bots_settings *settings, const bots_script *script) {
     bots_plan plan = settings->plan;
     plan.script = script;
@@ -137,7 +130,7 @@ static int play(const bots_settings *settings, const bots_script *script) {
 
     bots_tally_free(tally);
     free(tally);
-    return print_and_free(&report, exit_code);
+    return cli_print(&report, exit_code);
 }
 
 static int run(void *context, cli_operands operands) {
@@ -147,15 +140,14 @@ static int run(void *context, cli_operands operands) {
 
     if (settings->list) {
         bots_script_list(&text);
-        return print_and_free(&text, CLI_SUCCESS);
+        return cli_print(&text, CLI_SUCCESS);
     }
     if (settings->show) {
         const char *source = bots_script_source(settings->script);
         buffer_append_text(&text, source != NULL ? source : "");
-        return print_and_free(
-            &text, source != NULL
-                       ? CLI_SUCCESS
-                       : cli_misuse("No built-in script is called \"%s\".", settings->script));
+        return cli_print(&text, source != NULL ? CLI_SUCCESS
+                                               : cli_misuse("No built-in script is called \"%s\".",
+                                                            settings->script));
     }
 
     cJSON *overrides = collect_overrides(settings);

@@ -1,9 +1,9 @@
 #include "base/json_write.h"
 #include "cli/content/commands.h"
-#include "cli/content/game.h"
+#include "content/build.h"
 
 typedef struct check_settings {
-    game_source source;
+    content_source source;
     bool strict;
     bool json;
 } check_settings;
@@ -38,7 +38,7 @@ static int run_check(void *untyped, cli_operands operands) {
     settings->source.path = operands.values[0];
 
     table_problems problems = {0};
-    battle_pack *pack = game_build(settings->source, NULL, &problems);
+    battle_pack *pack = content_build(settings->source, NULL, &problems);
     bool passed = pack != NULL && !(settings->strict && problems.warnings > 0);
 
     buffer out = {0};
@@ -46,9 +46,7 @@ static int run_check(void *untyped, cli_operands operands) {
                                                &out);
     compiler_pack_free(pack);
     table_problems_free(&problems);
-
-    int exit_code = game_print(&out);
-    return passed ? exit_code : CLI_FAILURE;
+    return cli_print(&out, passed ? CLI_SUCCESS : CLI_FAILURE);
 }
 
 static const cli_option options[] = {

@@ -1,29 +1,29 @@
 #include "base/json_write.h"
 #include "cli/content/commands.h"
-#include "cli/content/game.h"
+#include "content/build.h"
 #include "protocol/catalog.h"
 
 typedef struct export_settings {
-    game_source source;
+    content_source source;
     bool json;
 } export_settings;
 
 static int run_export(void *untyped, cli_operands operands) {
     export_settings *settings = untyped;
     settings->source.path = operands.count > 0 ? operands.values[0] : NULL;
-    battle_pack *pack = game_build_or_explain(settings->source, NULL);
+    buffer out = {0};
+    battle_pack *pack = content_build_or_report(settings->source, NULL, &out);
     if (pack == NULL) {
-        return CLI_FAILURE;
+        return cli_report(&out);
     }
 
-    buffer out = {0};
     json_object(&out, NULL);
     catalog_write(&out, pack);
     json_object_end(&out);
     buffer_append_byte(&out, '\n');
 
     compiler_pack_free(pack);
-    return game_print(&out);
+    return cli_print(&out, CLI_SUCCESS);
 }
 
 static const cli_option options[] = {

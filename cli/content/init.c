@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "cli/content/commands.h"
-#include "cli/content/game.h"
 #include "content/content.h"
 #include "workbench/describe/sheets.h"
 
@@ -98,7 +97,7 @@ static int run_init(void *untyped, cli_operands operands) {
     buffer out = {0};
     buffer_format(&out, "Wrote the sample game's %zu tables. Next: turnstone content check %s\n",
                   content_sample.count, folder);
-    return game_print(&out);
+    return cli_print(&out, CLI_SUCCESS);
 }
 
 static const cli_option options[] = {

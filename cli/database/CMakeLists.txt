@@ -1,1 +1,1 @@
-turnstone_library(cli_database turnstone_cli turnstone_storage)
+turnstone_library(cli_database turnstone_cli turnstone_inspect)

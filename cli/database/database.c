@@ -23,19 +23,3 @@ storage_options database_options(const database_settings *settings, storage_acce
 storage *database_open(const database_settings *settings, failure *why) {
     return storage_open(database_options(settings, STORAGE_INSPECT), why);
 }
-
-static void keep(void *context, const void *result) {
-    *(const void **)context = result;
-}
-
-storage_callback database_keep(const void **result) {
-    return (storage_callback){keep, result};
-}
-
-bool database_read(storage *store, storage_batch *batch, failure *why) {
-    if (!storage_run(store, batch, why)) {
-        return failure_set(why, "cannot read the database: %s", why->message);
-    }
-    storage_batch_complete(batch);
-    return true;
-}

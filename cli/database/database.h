@@ -1,8 +1,8 @@
-// How a subcommand names a server's database, and reads it while that server may be running.
+// How a subcommand names a server's database.
 #pragma once
 
 #include "cli/options.h"
-#include "storage/storage.h"
+#include "server/inspect/inspect.h"
 
 typedef struct database_settings {
     const char *data;
@@ -26,9 +26,3 @@ storage_options database_options(const database_settings *settings, storage_acce
 
 // Opens it for reading only. Returns NULL on failure.
 storage *database_open(const database_settings *settings, failure *why);
-
-// A callback that puts an operation's result in `*result`, where it lasts as long as its batch.
-storage_callback database_keep(const void **result);
-
-// Runs the batch, which sees the database as of one instant, and calls its callbacks.
-MUST_USE bool database_read(storage *store, storage_batch *batch, failure *why);

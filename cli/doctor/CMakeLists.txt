@@ -1,1 +1,1 @@
-turnstone_command(doctor turnstone_cli_database turnstone_core)
+turnstone_command(doctor turnstone_cli_database)

@@ -1,8 +1,5 @@
 #include "cli/commands.h"
 
-#include <errno.h>
-#include <stdio.h>
-
 #include "base/text.h"
 #include "cli/manual/manual.h"
 
@@ -18,22 +15,13 @@ static const char closing[] =
     "The guides to the protocol, the tables and deployment, which the package puts in\n"
     ".IR /usr/share/doc/turnstone/ .\n";
 
-static int print_and_free(buffer *text) {
-    int exit_code = CLI_SUCCESS;
-    if (fputs(buffer_text(text), stdout) == EOF) {
-        exit_code = cli_fail("cannot write the output: %s", strerror(errno));
-    }
-    buffer_free(text);
-    return exit_code;
-}
-
 static int run_manual(void *settings, cli_operands operands) {
     (void)settings;
     (void)operands;
 
     buffer page = {0};
     manual_write_page(&page, &turnstone_command, closing);
-    return print_and_free(&page);
+    return cli_print(&page, CLI_SUCCESS);
 }
 
 static int run_completion(void *settings, cli_operands operands) {
@@ -44,7 +32,7 @@ static int run_completion(void *settings, cli_operands operands) {
 
     buffer script = {0};
     manual_write_bash_completion(&script, &turnstone_command);
-    return print_and_free(&script);
+    return cli_print(&script, CLI_SUCCESS);
 }
 
 const cli_command manual_command = {

@@ -14,6 +14,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/console.h"
 
 enum {
     WAIT_MS_MAX = 200,
@@ -337,7 +338,7 @@ play_terminal *play_terminal_open(uv_loop_t *loop, play_terminal_hooks hooks) {
     play_terminal *terminal = memory_new(1, sizeof *terminal);
     terminal->loop = loop;
     terminal->hooks = hooks;
-    terminal->output.colour = styled_wants_colour(STDOUT_FILENO);
+    terminal->output.colour = cli_wants_colour();
 
     const char *kind = getenv("TERM");
     if (isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1 && kind != NULL &&

@@ -1,13 +1,12 @@
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/json_write.h"
 #include "cli/commands.h"
-#include "cli/replay/rerun.h"
+#include "cli/database/database.h"
 #include "cli/replay/story.h"
+#include "server/inspect/rerun.h"
 #include "storage/operations/survey.h"
 
 enum {
@@ -29,12 +28,6 @@ typedef struct replay_settings {
 #define FIELD(member) .offset = offsetof(replay_settings, member)
 #define JSON_OPTION                                                                                \
     { .name = "json", .kind = CLI_SWITCH, FIELD(json), .help = "Write JSON." }
-
-static int print_and_free(buffer *text, int exit_code) {
-    (void)fputs(buffer_text(text), stdout);
-    buffer_free(text);
-    return exit_code;
-}
 
 static void write_list_json(const storage_battle_list *list, buffer *out) {
     json_object(out, NULL);
@@ -93,13 +86,13 @@ static int run_list(void *parsed, cli_operands operands) {
     const replay_settings *settings = parsed;
     const void *list = NULL;
     storage_batch *batch = storage_batch_new();
-    storage_survey_battles(batch, &settings->filter, database_keep(&list));
+    storage_survey_battles(batch, &settings->filter, inspect_keep(&list));
 
     failure why;
-    styled_text out = {.colour = styled_wants_colour(STDOUT_FILENO)};
+    styled_text out = {.colour = cli_wants_colour()};
     storage *store = database_open(&settings->database, &why);
     int exit_code = CLI_SUCCESS;
-    if (store == NULL || !database_read(store, batch, &why)) {
+    if (store == NULL || !inspect_read(store, batch, &why)) {
         exit_code = cli_fail("%s", why.message);
     } else if (settings->json) {
         write_list_json(list, &out.bytes);
@@ -109,7 +102,7 @@ static int run_list(void *parsed, cli_operands operands) {
 
     storage_close(store);
     storage_batch_free(batch);
-    return print_and_free(&out.bytes, exit_code);
+    return cli_print(&out.bytes, exit_code);
 }
 
 typedef int recording_task(const replay_settings *settings, const recording *record);
@@ -117,11 +110,12 @@ typedef int recording_task(const replay_settings *settings, const recording *rec
 // Returns the worst of the tasks' statuses.
 static int for_each_recording(const replay_settings *settings, cli_operands names,
                               recording_task *task) {
+    storage_options database = database_options(&settings->database, STORAGE_INSPECT);
     int worst = CLI_SUCCESS;
     for (size_t i = 0; i < names.count; i++) {
         recording record = {0};
         failure why;
-        int exit_code = recording_open(&record, names.values[i], &settings->database, &why)
+        int exit_code = recording_open(&record, names.values[i], database, &why)
                             ? task(settings, &record)
                             : cli_fail("%s", why.message);
         recording_free(&record);
@@ -134,7 +128,7 @@ static int export_recording(const replay_settings *settings, const recording *re
     buffer text = {0};
     recording_write(record, &text);
     if (settings->output == NULL) {
-        return print_and_free(&text, CLI_SUCCESS);
+        return cli_print(&text, CLI_SUCCESS);
     }
 
     failure why;
@@ -148,9 +142,9 @@ static int show_recording(const replay_settings *settings, const recording *reco
         return export_recording(settings, record);
     }
 
-    styled_text out = {.colour = styled_wants_colour(STDOUT_FILENO)};
+    styled_text out = {.colour = cli_wants_colour()};
     story_write(record, settings->verbose, &out);
-    return print_and_free(&out.bytes, CLI_SUCCESS);
+    return cli_print(&out.bytes, CLI_SUCCESS);
 }
 
 static void write_verdict_json(const storage_battle *stored, const rerun_verdict *verdict,
@@ -192,13 +186,13 @@ static void write_verdict_text(const storage_battle *stored, const rerun_verdict
 
 static int verify_recording(const replay_settings *settings, const recording *record) {
     rerun_verdict verdict = rerun_verify(record);
-    styled_text out = {.colour = styled_wants_colour(STDOUT_FILENO)};
+    styled_text out = {.colour = cli_wants_colour()};
     if (settings->json) {
         write_verdict_json(&record->battle, &verdict, &out.bytes);
     } else {
         write_verdict_text(&record->battle, &verdict, &out);
     }
-    return print_and_free(&out.bytes, verdict.result == RERUN_SAME ? CLI_SUCCESS : CLI_FAILURE);
+    return cli_print(&out.bytes, verdict.result == RERUN_SAME ? CLI_SUCCESS : CLI_FAILURE);
 }
 
 static int run_show(void *settings, cli_operands operands) {

@@ -1,7 +1,7 @@
 // A recording in words. This needs no engine, so any later release can tell any battle.
 #pragma once
 
-#include "cli/replay/recording.h"
+#include "server/inspect/recording.h"
 #include "workbench/narration/styled.h"
 
 enum {

@@ -1,10 +1,10 @@
-#include <stdlib.h>
-#include <strings.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/commands.h"
-#include "cli/content/commands.h"
-#include "cli/content/game.h"
+#include "cli/content_options.h"
 #include "workbench/sim/study.h"
 
 enum {
@@ -12,10 +12,12 @@ enum {
     BATTLES_MAX = 10000000,
     THREADS_MAX = 256,
     PAGE_MODE = 0644,
+    BAR_WIDTH = 30,
+    PERCENT = 100,
 };
 
 typedef struct sim_settings {
-    game_source source;
+    content_source source;
     trial_plan plan;
     const char *against;
     cli_texts sweeps;
@@ -24,131 +26,31 @@ typedef struct sim_settings {
     bool dump;
 } sim_settings;
 
-// Tells standard error why, if it fails.
-static bool add_trial(study *self, const sim_settings *settings, game_source source,
-                      const char *label) {
-    trial *added = &self->trials[self->count++];
-    *added = (trial){
-        .label = label, .plan = &settings->plan, .pack = game_build_or_explain(source, NULL)};
-
-    failure why = {.message = "the tables are refused"};
-    if (added->pack != NULL && trial_prepare(added, &why)) {
-        return true;
-    }
-    if (self->kind == STUDY_SINGLE) {
-        cli_fail("%s", why.message);
-    } else {
-        cli_fail("%s (%s)", why.message, label);
-    }
-    return false;
-}
-
-static int read_sweep(study *self, const char *text, compiler_override *change, arena *pool) {
-    char *values = arena_string(pool, text);
-    char *cell = strsep(&values, "=");
-    study_sweep sweep = {.cell = arena_string(pool, cell)};
-    change->table = strsep(&cell, ":");
-    change->row = strsep(&cell, ":");
-    change->column = cell;
-
-    table_problems unused = {0};
-    sweep.values =
-        table_cell_list(&(table_cell){.text = values != NULL ? values : ""}, pool, &unused);
-    if (change->column == NULL || sweep.values->count == 0) {
-        return cli_misuse("--sweep takes TABLE:ROW:COLUMN= and its values, as in "
-                          "skills:frost_thrust:power=100%%,150%%");
-    }
-    for (size_t i = 0; i < self->sweep_count; i++) {
-        if (strcasecmp(self->sweeps[i].cell, sweep.cell) == 0) {
-            return cli_misuse("%s is swept twice; list all its values in one --sweep", sweep.cell);
-        }
-    }
-    self->sweeps[self->sweep_count++] = sweep;
-    return CLI_SUCCESS;
-}
-
-static const char *joined(const char *list, const char *entry, arena *pool) {
-    if (list == NULL) {
-        return entry;
-    }
-    char *longer = arena_new(pool, strlen(list) + strlen(entry) + sizeof ", ", 1);
-    stpcpy(stpcpy(stpcpy(longer, list), ", "), entry);
-    return longer;
-}
-
-static int add_sweeps(study *self, const sim_settings *settings, arena *pool) {
-    if (settings->sweeps.count > STUDY_SWEEPS_MAX) {
-        return cli_misuse("at most %d cells can be swept at once", STUDY_SWEEPS_MAX);
+static void show_progress(const trial *self, size_t percent) {
+    if (percent == PERCENT) {
+        (void)fputs("\r\033[K", stderr);
+        return;
     }
 
-    compiler_override changes[STUDY_SWEEPS_MAX] = {0};
-    size_t combinations = 1;
-    for (size_t i = 0; i < settings->sweeps.count; i++) {
-        if (read_sweep(self, settings->sweeps.values[i], &changes[i], pool) != CLI_SUCCESS) {
-            return CLI_USAGE;
-        }
-        self->cell = joined(self->cell, self->sweeps[i].cell, pool);
-        combinations *= self->sweeps[i].values->count;
-        if (combinations > STUDY_TRIALS_MAX) {
-            return cli_misuse("--sweep can try at most %d combinations of values",
-                              STUDY_TRIALS_MAX);
-        }
-    }
+    char bar[BAR_WIDTH + 1] = {0};
+    memset(bar, '-', BAR_WIDTH);
+    memset(bar, '#', percent * BAR_WIDTH / PERCENT);
 
-    game_source source = settings->source;
-    source.changes = changes;
-    source.change_count = self->sweep_count;
-    while (self->count < combinations) {
-        const char *label = NULL;
-        for (size_t i = 0; i < self->sweep_count; i++) {
-            changes[i].text = study_swept_value(self, self->count, i);
-            label = joined(label, changes[i].text, pool);
-        }
-        if (!add_trial(self, settings, source, label)) {
-            return CLI_FAILURE;
-        }
-    }
-    return CLI_SUCCESS;
-}
-
-static int add_trials(study *self, const sim_settings *settings, arena *pool) {
-    if (settings->sweeps.count > 0) {
-        self->kind = STUDY_SWEEP;
-        return add_sweeps(self, settings, pool);
-    }
-    if (settings->against == NULL) {
-        return add_trial(self, settings, settings->source,
-                         settings->source.path != NULL ? settings->source.path : "sample")
-                   ? CLI_SUCCESS
-                   : CLI_FAILURE;
-    }
-
-    game_source old = settings->source;
-    old.path = settings->against;
-    self->kind = STUDY_AGAINST;
-    if (!add_trial(self, settings, old, "before") ||
-        !add_trial(self, settings, settings->source, "after")) {
-        return CLI_FAILURE;
-    }
-    for (size_t i = 0; i < self->count; i++) {
-        self->trials[i].digests = arena_new(pool, (size_t)settings->plan.battles, sizeof(uint64_t));
-    }
-    return CLI_SUCCESS;
+    buffer label = {0};
+    text_append_safe(&label, self->label);
+    (void)fprintf(stderr, "\r[%s] %3zu%% %.40s", bar, percent, buffer_text(&label));
+    buffer_free(&label);
 }
 
 static int report(study *self, const sim_settings *settings) {
     failure why;
-    bool played = true;
-    for (size_t i = 0; played && i < self->count; i++) {
-        played = trial_run(&self->trials[i], &why);
-    }
-    if (!played || (self->kind == STUDY_AGAINST && !study_compare(self, &why))) {
+    if (!study_run(self, isatty(STDERR_FILENO) ? show_progress : NULL, &why)) {
         return cli_fail("%s", why.message);
     }
 
     buffer out = {0};
     (settings->json ? study_write_json : study_write_text)(&out, self);
-    int exit_code = game_print(&out);
+    int exit_code = cli_print(&out, CLI_SUCCESS);
     if (settings->html != NULL) {
         study_write_html(&out, self);
         exit_code = file_write(settings->html, buffer_slice(&out), PAGE_MODE, &why)
@@ -157,6 +59,35 @@ static int report(study *self, const sim_settings *settings) {
         buffer_free(&out);
     }
     return exit_code;
+}
+
+static int dump(const trial *subject) {
+    int exit_code = CLI_SUCCESS;
+    for (size_t i = 0; exit_code == CLI_SUCCESS && i < (size_t)subject->plan->battles; i++) {
+        buffer out = {0};
+        failure why;
+        bool sound = trial_dump(&out, subject, i, &why);
+        exit_code = cli_print(&out, CLI_SUCCESS);
+        exit_code = sound ? exit_code : cli_fail("%s", why.message);
+    }
+    return exit_code;
+}
+
+static int run_study(study *self, const sim_settings *settings) {
+    failure why;
+    for (size_t i = 0; i < settings->sweeps.count; i++) {
+        if (!study_add_sweep(self, settings->sweeps.values[i], &why)) {
+            return cli_misuse("%s", why.message);
+        }
+    }
+
+    buffer problems = {0};
+    if (!study_prepare(self, &settings->plan, settings->source, settings->against, &problems,
+                       &why)) {
+        cli_report(&problems);
+        return cli_fail("%s", why.message);
+    }
+    return settings->dump ? dump(&self->trials[0]) : report(self, settings);
 }
 
 static const char *find_clash(const sim_settings *settings) {
@@ -186,17 +117,8 @@ static int run_sim(void *untyped, cli_operands operands) {
     }
 
     study self = {0};
-    arena pool = {0};
-    failure why;
-    int exit_code = add_trials(&self, settings, &pool);
-    if (exit_code == CLI_SUCCESS && settings->dump) {
-        exit_code = trial_dump(&self.trials[0], &why) ? CLI_SUCCESS : cli_fail("%s", why.message);
-    } else if (exit_code == CLI_SUCCESS) {
-        exit_code = report(&self, settings);
-    }
-
+    int exit_code = run_study(&self, settings);
     study_free(&self);
-    arena_free(&pool);
     return exit_code;
 }
 

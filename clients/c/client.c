@@ -189,10 +189,8 @@ buffer *client_request(client *session, const char *type) {
 }
 
 void client_request_after(buffer *request, const cJSON *next) {
-    char *cursor = next != NULL ? cJSON_PrintUnformatted(next) : NULL;
-    if (cursor != NULL) {
-        json_raw(request, "after", slice_of(cursor));
-        cJSON_free(cursor);
+    if (next != NULL) {
+        json_tree(request, "after", next);
     }
 }
 

@@ -1,2 +1,2 @@
-turnstone_test(durability test_support test_game turnstone_cli_replay turnstone_shell)
+turnstone_test(durability test_support test_game turnstone_inspect turnstone_shell)
 turnstone_subfolders()

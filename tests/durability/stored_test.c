@@ -1,7 +1,7 @@
 // stored/ holds a small database of schema 1, which never changes.
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/replay/rerun.h"
+#include "server/inspect/rerun.h"
 #include "tests/durability/fixture.h"
 
 #define STORED_DATABASE (TURNSTONE_SOURCE_FOLDER "/tests/durability/stored/" STORAGE_FILE_NAME)

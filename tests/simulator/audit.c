@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "cli/doctor/checks.h"
-#include "cli/replay/rerun.h"
 #include "server/core/sessions.h"
+#include "server/inspect/doctor.h"
+#include "server/inspect/rerun.h"
 #include "server/players/wallet.h"
 #include "server/social/parties.h"
 #include "tests/simulator/disk.h"
@@ -163,10 +163,10 @@ static void audit_wallet(const simulation *run, const char *id) {
 
     const void *results[2] = {0};
     storage_batch *batch = storage_batch_new();
-    storage_account_load(batch, id, database_keep(&results[0]));
-    storage_history_load(batch, id, NULL, INT32_MAX, database_keep(&results[1]));
+    storage_account_load(batch, id, inspect_keep(&results[0]));
+    storage_history_load(batch, id, NULL, INT32_MAX, inspect_keep(&results[1]));
     failure why;
-    REQUIRE(run, database_read(run->server.store, batch, &why), "%s", why.message);
+    REQUIRE(run, inspect_read(run->server.store, batch, &why), "%s", why.message);
     const storage_account *account = results[0];
     const storage_history *history = results[1];
     REQUIRE(run, account != NULL, "what was told is lost: the account of %s", id);

@@ -2,7 +2,7 @@
 // Any JSON is safe to give it: what it cannot make sense of is left out.
 //
 //     combat_log log = {0};
-//     styled_text out = {.colour = styled_wants_colour(STDOUT_FILENO)};
+//     styled_text out = {.colour = true};
 //     combat_log_start(&log, state);
 //     combat_log_write_events(&log, events, &out); // For each step.
 //     combat_log_write_units(&log, &out);

@@ -1,7 +1,6 @@
 #include "workbench/narration/styled.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/text.h"
 
@@ -10,13 +9,6 @@ static const char *const sequences[] = {
     [STYLE_GOOD] = "\033[32m",   [STYLE_BAD] = "\033[31m",  [STYLE_NOTICE] = "\033[33m",
     [STYLE_FRIEND] = "\033[36m", [STYLE_FOE] = "\033[35m",
 };
-
-bool styled_wants_colour(int descriptor) {
-    const char *refusal = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return isatty(descriptor) == 1 && (refusal == NULL || refusal[0] == '\0') &&
-           (terminal == NULL || !text_equal(terminal, "dumb"));
-}
 
 void styled_vwrite(styled_text *out, styled_style style, const char *format, va_list arguments) {
     buffer raw = {0};

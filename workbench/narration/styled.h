@@ -24,9 +24,6 @@ typedef struct styled_text {
     size_t column;
 } styled_text;
 
-// Whether the descriptor is a terminal, and neither NO_COLOR nor TERM=dumb forbids colour.
-bool styled_wants_colour(int descriptor);
-
 PRINTF_LIKE(3) void styled_write(styled_text *out, styled_style style, const char *format, ...);
 VPRINTF_LIKE(3)
 void styled_vwrite(styled_text *out, styled_style style, const char *format, va_list arguments);

@@ -1,6 +1,5 @@
 // Battles as plain text, a line for each thing that matters, to keep and to compare with diff.
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -8,26 +7,26 @@
 #include "workbench/sim/trial.h"
 
 typedef struct dump {
-    buffer out;
+    buffer *out;
     census units;
 } dump;
 
 static void append_unit(dump *self, int64_t id) {
     const census_unit *who = census_find(&self->units, id);
-    buffer_format(&self->out, " %s#%" PRId64, who != NULL ? who->row->head.id : "", id);
+    buffer_format(self->out, " %s#%" PRId64, who != NULL ? who->row->head.id : "", id);
 }
 
 static void append_hp(dump *self, int64_t id) {
     append_unit(self, id);
-    buffer_append_text(&self->out, " hp ");
-    phrase_number(&self->out, census_find(&self->units, id)->hp);
-    buffer_append_byte(&self->out, '\n');
+    buffer_append_text(self->out, " hp ");
+    phrase_number(self->out, census_find(&self->units, id)->hp);
+    buffer_append_byte(self->out, '\n');
 }
 
 static void append_units(dump *self, const char *word) {
     for (int64_t id = 0; id < (int64_t)self->units.count; id++) {
         if (census_find(&self->units, id) != NULL) {
-            buffer_format(&self->out, "%s side %d", word, self->units.units[id].side);
+            buffer_format(self->out, "%s side %d", word, self->units.units[id].side);
             append_hp(self, id);
         }
     }
@@ -35,31 +34,31 @@ static void append_units(dump *self, const char *word) {
 
 static void append_action(dump *self, const battle_field *object, const census_event *event) {
     const battle_field *targets = battle_field_find(object, "targets");
-    buffer_append_byte(&self->out, ' ');
+    buffer_append_byte(self->out, ' ');
     append_unit(self, event->unit);
-    buffer_format(&self->out, " %s", event->skill);
+    buffer_format(self->out, " %s", event->skill);
     for (int64_t i = 1; targets != NULL && i < targets->value; i++) {
         append_unit(self, targets[i].value);
     }
-    buffer_append_byte(&self->out, '\n');
+    buffer_append_byte(self->out, '\n');
 }
 
 static void append_event(dump *self, const battle_pack *pack, const battle_field *object) {
     census_event event = census_read(object);
     int64_t change = census_follow(&self->units, pack, &event);
     if (text_equal(event.kind, "round") || text_equal(event.kind, "wave")) {
-        buffer_format(&self->out, "%s %" PRId64 "\n", event.kind,
+        buffer_format(self->out, "%s %" PRId64 "\n", event.kind,
                       battle_field_find(object, event.kind)->value);
     } else if (text_equal(event.kind, "action")) {
         append_action(self, object, &event);
     } else if (text_equal(event.kind, "end") && event.winner != NULL) {
-        buffer_format(&self->out, "end %s, side %" PRId64 " wins\n", event.reason,
+        buffer_format(self->out, "end %s, side %" PRId64 " wins\n", event.reason,
                       event.winner->value);
     } else if (text_equal(event.kind, "end")) {
-        buffer_format(&self->out, "end %s, a draw\n", event.reason);
+        buffer_format(self->out, "end %s, a draw\n", event.reason);
     } else if (change != 0 || text_equal(event.kind, "enter") || text_equal(event.kind, "death") ||
                text_equal(event.kind, "dodge")) {
-        buffer_format(&self->out, "    %s", event.crit ? "crit" : event.kind);
+        buffer_format(self->out, "    %s", event.crit ? "crit" : event.kind);
         append_hp(self, event.target);
     }
 }
@@ -85,30 +84,23 @@ static void append_heading(buffer *out, const trial *self) {
     }
 }
 
-bool trial_dump(const trial *self, failure *why) {
-    trial_player player = trial_player_new(self);
-    dump text = {0};
-    bool sound = true;
-    append_heading(&text.out, self);
-
-    for (size_t index = 0; sound && index < (size_t)self->plan->battles; index++) {
-        trial_player_start(&player, index);
-        census_begin(&text.units, self->pack, battle_record_state(player.state, player.work));
-        buffer_format(&text.out, "\nbattle %zu, dice ", index + 1);
-        buffer_append_hex(&text.out, player.setup.seed, sizeof player.setup.seed);
-        buffer_append_byte(&text.out, '\n');
-        append_units(&text, "start");
-        buffer_append_text(&text.out, "round 1\n");
-
-        sound = trial_player_finish(&player, watch, &text, why);
-        append_units(&text, "final");
-        if (fputs(buffer_text(&text.out), stdout) == EOF || fflush(stdout) != 0) {
-            sound = failure_set(why, "cannot write the output");
-        }
-        text.out.length = 0;
+bool trial_dump(buffer *out, const trial *self, size_t index, failure *why) {
+    if (index == 0) {
+        append_heading(out, self);
     }
 
-    buffer_free(&text.out);
+    trial_player player = trial_player_new(self);
+    dump text = {.out = out};
+    trial_player_start(&player, index);
+    census_begin(&text.units, self->pack, battle_record_state(player.state, player.work));
+    buffer_format(out, "\nbattle %zu, dice ", index + 1);
+    buffer_append_hex(out, player.setup.seed, sizeof player.setup.seed);
+    buffer_append_byte(out, '\n');
+    append_units(&text, "start");
+    buffer_append_text(out, "round 1\n");
+
+    bool sound = trial_player_finish(&player, watch, &text, why);
+    append_units(&text, "final");
     free(text.units.units);
     trial_player_free(&player);
     return sound;

@@ -112,7 +112,7 @@ static study_estimate estimate_change(const study_difference *found, int64_t bat
                             fmin(1, net / count + half)};
 }
 
-bool study_compare(study *self, failure *why) {
+static bool compare(study *self, failure *why) {
     const trial *before = &self->trials[0];
     const trial *after = &self->trials[1];
     study_difference *found = &self->difference;
@@ -127,10 +127,20 @@ bool study_compare(study *self, failure *why) {
     return found->battles == 0 || find_first_event(self, why);
 }
 
+bool study_run(study *self, trial_progress *progress, failure *why) {
+    for (size_t i = 0; i < self->count; i++) {
+        if (!trial_run(&self->trials[i], progress, why)) {
+            return false;
+        }
+    }
+    return self->kind != STUDY_AGAINST || compare(self, why);
+}
+
 void study_free(study *self) {
     for (size_t i = 0; i < self->count; i++) {
         trial_free(&self->trials[i]);
     }
     cJSON_free(self->difference.events[0]);
     cJSON_free(self->difference.events[1]);
+    arena_free(&self->pool);
 }

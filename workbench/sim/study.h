@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json_read.h"
-#include "battle/import/tables.h"
+#include "content/build.h"
 #include "workbench/sim/trial.h"
 
 enum {
@@ -42,15 +42,30 @@ typedef struct study_sweep {
     const table_cell *values; // A list.
 } study_sweep;
 
+// Start from a zeroed one: add any sweeps, prepare it, run it, and free it however far it got.
 typedef struct study {
     study_kind kind;
     study_sweep sweeps[STUDY_SWEEPS_MAX];
+    compiler_override changes[STUDY_SWEEPS_MAX]; // Where each sweep's cell is.
     size_t sweep_count;
     const char *cell; // The cells of all the sweeps, for people.
     trial trials[STUDY_TRIALS_MAX];
     size_t count;
     study_difference difference;
+    arena pool;
 } study;
+
+// Adds a sweep that is written TABLE:ROW:COLUMN=VALUE,VALUE...
+MUST_USE bool study_add_sweep(study *self, const char *text, failure *why);
+
+// Compiles the tables of every trial. `against` is the path of older tables to compare with, or
+// NULL; it does not go with sweeps. If tables are refused, `problems` lists why. The plan must
+// outlive the study.
+MUST_USE bool study_prepare(study *self, const trial_plan *plan, content_source source,
+                            const char *against, buffer *problems, failure *why);
+
+// Plays every trial, and compares two that are against each other.
+MUST_USE bool study_run(study *self, trial_progress *progress, failure *why);
 
 // The value of a sweep in a trial. The trials are every combination, the last sweep changing
 // fastest.
@@ -65,8 +80,6 @@ int study_rounds_within(const trial *run, int percent);
 // For each battle, in whole units; or with TALLY_FALLEN and TALLY_CRITS, as a share.
 double study_average(const trial *run, const tally_line *line, tally_measure measure);
 
-// Fills in `difference`, once both trials have run with digests.
-MUST_USE bool study_compare(study *self, failure *why);
 void study_free(study *self);
 
 void study_write_json(buffer *out, const study *self);

@@ -4,22 +4,18 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "base/text.h"
 #include "battle/compiler/compiler.h"
 
 enum {
-    BAR_WIDTH = 30,
     PERCENT = 100,
 };
 
 typedef struct worker {
     trial *home;
-    atomic_size_t *next; // The first battle that nobody has taken.
-    bool shows_progress;
+    atomic_size_t *next;      // The first battle that nobody has taken.
+    trial_progress *progress; // NULL in all but the calling thread.
     pthread_t thread;
     bool started;
 
@@ -75,17 +71,6 @@ bool trial_player_finish(trial_player *self, void (*watch)(void *user, trial_pla
     }
 }
 
-static void show_progress(const trial *self, size_t percent) {
-    char bar[BAR_WIDTH + 1] = {0};
-    memset(bar, '-', BAR_WIDTH);
-    memset(bar, '#', percent * BAR_WIDTH / PERCENT);
-
-    buffer label = {0};
-    text_append_safe(&label, self->label);
-    (void)fprintf(stderr, "\r[%s] %3zu%% %.40s", bar, percent, buffer_text(&label));
-    buffer_free(&label);
-}
-
 static void watch_events(void *user, trial_player *player) {
     tally_events(user, battle_record_events(player->work));
 }
@@ -100,9 +85,9 @@ static void *work(void *untyped) {
     size_t shown = SIZE_MAX;
 
     for (size_t index = (*self->next)++; index < battles; index = (*self->next)++) {
-        if (self->shows_progress && index * PERCENT / battles != shown) {
+        if (self->progress != NULL && index * PERCENT / battles != shown) {
             shown = index * PERCENT / battles;
-            show_progress(home, shown);
+            self->progress(home, shown);
         }
 
         trial_player_start(&player, index);
@@ -132,7 +117,7 @@ static size_t count_workers(const trial_plan *plan) {
     return (size_t)fixed_min(count, plan->battles);
 }
 
-bool trial_run(trial *self, failure *why) {
+bool trial_run(trial *self, trial_progress *progress, failure *why) {
     size_t count = count_workers(self->plan);
     worker *workers = memory_new(count, sizeof *workers);
     atomic_size_t next = 0;
@@ -140,10 +125,8 @@ bool trial_run(trial *self, failure *why) {
 
     // This thread is the first worker, so the battles get played even if no other can start.
     for (size_t i = 0; i < count; i++) {
-        workers[i] = (worker){.home = self,
-                              .next = &next,
-                              .shows_progress = i == 0 && isatty(STDERR_FILENO),
-                              .failed = SIZE_MAX};
+        workers[i] = (worker){
+            .home = self, .next = &next, .progress = i == 0 ? progress : NULL, .failed = SIZE_MAX};
         workers[i].started =
             i > 0 && pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0;
     }
@@ -162,8 +145,8 @@ bool trial_run(trial *self, failure *why) {
         tally_free(&each->totals);
     }
 
-    if (workers[0].shows_progress) {
-        (void)fputs("\r\033[K", stderr);
+    if (progress != NULL) {
+        progress(self, PERCENT);
     }
     free(workers);
     return failed == SIZE_MAX;

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "workbench/sim/tally.h"
 
-// What is to be fought, as the flags say it.
+// What is to be fought.
 typedef struct trial_plan {
     const char *stage; // NULL for the first.
     const char *units;
@@ -36,8 +36,11 @@ typedef struct trial {
 // Makes the setup, once `plan` and `pack` are set.
 MUST_USE bool trial_prepare(trial *self, failure *why);
 
-// Plays every battle. Shows progress if standard error is a terminal.
-MUST_USE bool trial_run(trial *self, failure *why);
+// Hears each new percentage of the battles, and 100 when the run is over, however it went.
+typedef void trial_progress(const trial *self, size_t percent);
+
+// Plays every battle. `progress` may be NULL, and is called on this thread.
+MUST_USE bool trial_run(trial *self, trial_progress *progress, failure *why);
 void trial_free(trial *self);
 
 // What one thread needs to play a trial's battles.
@@ -63,5 +66,5 @@ MUST_USE bool trial_player_finish(trial_player *self,
 // Appends a side's units: `frost_knight, ember_fox; cleric`, or the stage's waves.
 void trial_append_lineup(buffer *out, const trial *self, int side);
 
-// Prints each battle as text.
-MUST_USE bool trial_dump(const trial *self, failure *why);
+// Plays battle `index`, from 0, and appends it as text. The first comes with a heading.
+MUST_USE bool trial_dump(buffer *out, const trial *self, size_t index, failure *why);

@@ -1,1 +1,1 @@
-turnstone_library(stepping turnstone_scenarios turnstone_cli_replay)
+turnstone_library(stepping turnstone_scenarios)

@@ -56,9 +56,7 @@ static const char *keep_commands(tape *self, const scenario_result *result) {
 
     cJSON *commands = scenario_parse_own(&json);
     scenario_name_units(&self->run, commands);
-    char *printed = cJSON_PrintUnformatted(commands);
-    const char *kept = arena_string(&self->pool, printed);
-    cJSON_free(printed);
+    const char *kept = json_print_in(&self->pool, commands, NULL);
     cJSON_Delete(commands);
     return kept;
 }

@@ -1,8 +1,8 @@
-#include "workbench/stepping/stored.h"
+#include "server/inspect/as_scenario.h"
 
 #include "base/json_write.h"
-#include "cli/replay/rerun.h"
 #include "protocol/battle_json.h"
+#include "server/inspect/rerun.h"
 
 static void write_unit(buffer *out, const battle_build *build) {
     json_object(out, NULL);
@@ -86,7 +86,7 @@ static bool write_steps(buffer *out, const storage_battle *stored, const battle_
     return true;
 }
 
-cJSON *stored_to_scenario(const recording *record, bool with_tables, failure *why) {
+cJSON *recording_as_scenario(const recording *record, bool with_tables, failure *why) {
     rerun again = {0};
     buffer json = {0};
     bool good = rerun_begin(&again, record, why);

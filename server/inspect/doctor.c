@@ -1,4 +1,4 @@
-#include "cli/doctor/checks.h"
+#include "server/inspect/doctor.h"
 
 #include <stdlib.h>
 #include <uthash.h>
@@ -113,9 +113,7 @@ static void on_live_battles(void *check, const void *result) {
     }
 
     for (size_t i = 0; i < live->pack_count; i++) {
-        if (all.packs[i] != NULL) {
-            compiler_pack_free(all.packs[i]);
-        }
+        compiler_pack_free(all.packs[i]);
     }
     HASH_CLEAR(hh, all.fighters);
     arena_free(&all.pool);

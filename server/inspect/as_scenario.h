@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/json_read.h"
-#include "cli/replay/recording.h"
+#include "server/inspect/recording.h"
 
 // The scenario has the battle's own tables if `with_tables`, and else names no content. Returns
 // NULL, or a tree for the caller to delete.
-cJSON *stored_to_scenario(const recording *record, bool with_tables, failure *why);
+cJSON *recording_as_scenario(const recording *record, bool with_tables, failure *why);

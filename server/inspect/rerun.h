@@ -1,15 +1,8 @@
 // Running a recording again, from its seed and commands, under this release's rules.
-//
-//     rerun again = {0};
-//     bool good = rerun_begin(&again, &record, &why);
-//     while (good && again.next < record.battle.step_count) {
-//         good = rerun_step(&again, &why) != BATTLE_FAULT; // Its events are in again.work.
-//     }
-//     rerun_free(&again);
 #pragma once
 
 #include "battle/battle.h"
-#include "cli/replay/recording.h"
+#include "server/inspect/recording.h"
 
 // Start from a zeroed one, and free it whether or not it began.
 typedef struct rerun {
@@ -18,16 +11,12 @@ typedef struct rerun {
     battle_setup setup;
     battle *state;
     battle_workspace *work;
-    size_t next; // The step that rerun_step applies.
+    size_t next; // The first step that has not been applied.
     arena pool;
 } rerun;
 
 // Compiles the recording's tables and lays out the battle, before step 0 and any opening effect.
 MUST_USE bool rerun_begin(rerun *again, const recording *record, failure *why);
-
-// Applies the next step's commands. Step 0 has no events. BATTLE_FAULT also means that the state
-// afterwards is not the recorded one.
-MUST_USE battle_progress rerun_step(rerun *again, failure *why);
 
 void rerun_free(rerun *again);
 

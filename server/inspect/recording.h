@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "cli/database/database.h"
+#include "server/inspect/inspect.h"
 #include "storage/operations/battles.h"
 
 enum {
@@ -19,12 +19,13 @@ typedef struct recording {
 } recording;
 
 // Reads the file called `name` if there is one, and otherwise the battle with that id.
-MUST_USE bool recording_open(recording *out, const char *name, const database_settings *database,
+MUST_USE bool recording_open(recording *out, const char *name, storage_options database,
                              failure *why);
 
 MUST_USE bool recording_load(recording *out, storage *store, const char *id, failure *why);
 void recording_free(recording *record);
 
-// In file.c: the exported form, which is JSON and needs nothing else. Any text is safe to read.
+// In recording_file.c: the exported form, which is JSON and needs nothing else. Any text is safe to
+// read.
 void recording_write(const recording *record, buffer *out);
 MUST_USE bool recording_read(recording *out, slice text, failure *why);

@@ -1,13 +1,9 @@
-#include "cli/content/game.h"
-
-#include <errno.h>
-#include <stdio.h>
+#include "content/build.h"
 
 #include "base/json_read.h"
-#include "cli/options.h"
 #include "content/content.h"
 
-battle_pack *game_build(game_source source, const char *extra, table_problems *problems) {
+battle_pack *content_build(content_source source, const char *extra, table_problems *problems) {
     arena pool = {0};
     file_set files = content_sample;
     failure why;
@@ -35,24 +31,12 @@ battle_pack *game_build(game_source source, const char *extra, table_problems *p
     return pack;
 }
 
-battle_pack *game_build_or_explain(game_source source, const char *extra) {
+battle_pack *content_build_or_report(content_source source, const char *extra, buffer *report) {
     table_problems problems = {0};
-    battle_pack *pack = game_build(source, extra, &problems);
+    battle_pack *pack = content_build(source, extra, &problems);
     if (pack == NULL) {
-        buffer report = {0};
-        table_problems_write_text(&problems, &report);
-        (void)fputs(buffer_text(&report), stderr);
-        buffer_free(&report);
+        table_problems_write_text(&problems, report);
     }
     table_problems_free(&problems);
     return pack;
-}
-
-int game_print(buffer *text) {
-    int exit_code = CLI_SUCCESS;
-    if (fputs(buffer_text(text), stdout) == EOF || fflush(stdout) != 0) {
-        exit_code = cli_fail("cannot write the output: %s", strerror(errno));
-    }
-    buffer_free(text);
-    return exit_code;
 }

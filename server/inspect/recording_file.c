@@ -5,7 +5,7 @@
 #include "base/json_read.h"
 #include "base/json_write.h"
 #include "base/text.h"
-#include "cli/replay/recording.h"
+#include "server/inspect/recording.h"
 
 #define FORMAT_NAME "turnstone-replay"
 #define HEX_DIGITS "0123456789abcdef"
@@ -60,19 +60,12 @@ void recording_write(const recording *record, buffer *out) {
     buffer_append_text(out, "}\n");
 }
 
-static slice keep_json(arena *pool, const cJSON *value) {
-    char *text = cJSON_PrintUnformatted(value);
-    slice kept = slice_of(arena_string(pool, text != NULL ? text : "null"));
-    cJSON_free(text);
-    return kept;
-}
-
 static bool get_json(const cJSON *object, const char *key, arena *pool, slice *json, failure *why) {
     const cJSON *value = NULL;
     if (!json_get_object(object, key, &value, why)) {
         return false;
     }
-    *json = keep_json(pool, value);
+    *json = slice_of(json_print_in(pool, value, "null"));
     return true;
 }
 
@@ -130,7 +123,7 @@ static bool read_step(const cJSON *object, int64_t number, arena *pool, storage_
     if (!json_get_list(object, "events", INT32_MAX, &events, why)) {
         return false;
     }
-    step->events = keep_json(pool, events);
+    step->events = slice_of(json_print_in(pool, events, "null"));
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "cli/replay/recording.h"
+#include "server/inspect/recording.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -23,8 +23,8 @@ static bool check_steps(const storage_battle *record, failure *why) {
 static bool load_tables(recording *out, storage *store, failure *why) {
     const void *result = NULL;
     storage_batch *batch = storage_batch_new();
-    storage_pack_load(batch, out->battle.content, database_keep(&result));
-    bool done = database_read(store, batch, why);
+    storage_pack_load(batch, out->battle.content, inspect_keep(&result));
+    bool done = inspect_read(store, batch, why);
 
     const storage_pack *pack = result;
     slice source = pack != NULL ? pack->source : slice_of("{}");
@@ -37,8 +37,8 @@ bool recording_load(recording *out, storage *store, const char *id, failure *why
     const void *result = NULL;
     storage_step_range all = {.count = INT64_MAX, .bytes_max = INT64_MAX};
     out->batch = storage_batch_new();
-    storage_battle_load(out->batch, id, all, database_keep(&result));
-    if (!database_read(store, out->batch, why)) {
+    storage_battle_load(out->batch, id, all, inspect_keep(&result));
+    if (!inspect_read(store, out->batch, why)) {
         return false;
     }
     if (result == NULL) {
@@ -59,14 +59,13 @@ static bool open_file(recording *out, const char *path, failure *why) {
     return done;
 }
 
-bool recording_open(recording *out, const char *name, const database_settings *database,
-                    failure *why) {
+bool recording_open(recording *out, const char *name, storage_options database, failure *why) {
     // No battle's id has a dot or a slash.
     if (strpbrk(name, "./") != NULL || access(name, F_OK) == 0) {
         return open_file(out, name, why);
     }
 
-    storage *store = database_open(database, why);
+    storage *store = storage_open(database, why);
     bool done = store != NULL && recording_load(out, store, name, why);
     storage_close(store);
     return done;

@@ -1,10 +1,9 @@
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/json_write.h"
 #include "cli/commands.h"
 #include "cli/database/database.h"
-#include "cli/doctor/checks.h"
+#include "server/inspect/doctor.h"
 
 typedef struct doctor_settings {
     database_settings database;
@@ -81,10 +80,8 @@ static int run(void *parsed, cli_operands operands) {
     } else {
         write_text(&report, &out);
     }
-    (void)fputs(buffer_text(&out), stdout);
-    buffer_free(&out);
     doctor_report_free(&report);
-    return sound ? CLI_SUCCESS : CLI_FAILURE;
+    return cli_print(&out, sound ? CLI_SUCCESS : CLI_FAILURE);
 }
 
 // clang-format off

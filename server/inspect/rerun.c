@@ -1,4 +1,4 @@
-#include "cli/replay/rerun.h"
+#include "server/inspect/rerun.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -36,17 +36,10 @@ bool rerun_begin(rerun *again, const recording *record, failure *why) {
     return size > 0;
 }
 
-battle_progress rerun_step(rerun *again, failure *why) {
-    return journal_apply(again->state, &again->record->battle.steps[again->next++], again->work,
-                         why);
-}
-
 void rerun_free(rerun *again) {
     free(again->state);
     free(again->work);
-    if (again->pack != NULL) {
-        compiler_pack_free(again->pack);
-    }
+    compiler_pack_free(again->pack);
     arena_free(&again->pool);
     *again = (rerun){0};
 }

@@ -1,0 +1,1 @@
+turnstone_library(inspect turnstone_core)
