@@ -30,6 +30,10 @@ pkg_check_modules(crypto REQUIRED IMPORTED_TARGET GLOBAL libcrypto)
 pkg_check_modules(ssl REQUIRED IMPORTED_TARGET GLOBAL libssl)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 
+# Neither of these has a pkg-config file.
+find_library(WSLAY_LIBRARY wslay REQUIRED)
+find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
+
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE TURNSTONE_VERSION="${PROJECT_VERSION}")
 add_compile_options(
@@ -79,12 +83,7 @@ function(turnstone_subfolders)
     endforeach()
 endfunction()
 
-file(GLOB lists CONFIGURE_DEPENDS
-     base/CMakeLists.txt battle/CMakeLists.txt cli/CMakeLists.txt clients/CMakeLists.txt
-     content/CMakeLists.txt deploy/CMakeLists.txt party/CMakeLists.txt protocol/CMakeLists.txt
-     server/CMakeLists.txt storage/CMakeLists.txt workbench/CMakeLists.txt)
-foreach(list IN LISTS lists)
-    cmake_path(GET list PARENT_PATH folder)
+foreach(folder base battle party protocol storage content workbench clients server cli deploy)
     add_subdirectory(${folder})
 endforeach()
 

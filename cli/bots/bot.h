@@ -216,7 +216,7 @@ void bots_bot_close_request(bots_bot *bot);
 // Takes the next step toward leaving in good order.
 void bots_bot_settle(bots_bot *bot);
 
-// Sends a request whose only field is `player`.
+// Sends a request whose only member is `player`.
 void bots_ask_about(bots_bot *bot, const char *type, const char *player,
                     client_reply_handler *handler);
 
@@ -270,16 +270,16 @@ void bots_fight_take_watch_end(bots_bot *bot, const cJSON *message);
 bool bots_fight_skim(void *owner, slice text);
 void bots_fight_take_result(bots_bot *bot, const cJSON *message);
 
+// Answers the open prompt again after an `illegal_skill`. Returns false if that refusal cannot have
+// been for an item or a resource that another command was to spend.
+bool bots_fight_spend_less(bots_bot *bot);
+
 void bots_fight_disconnect(bots_bot *bot);
 void bots_fight_check_return(bots_bot *bot);
 void bots_fight_leave(bots_bot *bot);
 void bots_fight_forget(bots_bot *bot);
 
 // choose.c
-
-// Answers the open prompt again after an `illegal_skill`. Returns false if that refusal cannot have
-// been for an item or a resource that another command was to spend.
-bool bots_fight_spend_less(bots_bot *bot);
 
 // Sets `actions`, with a command for each of the prompt's units that has none, and
 // `thrifty_actions`.

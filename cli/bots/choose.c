@@ -5,16 +5,13 @@
 
 #include "base/text.h"
 #include "cli/bots/record.h"
+#include "clients/c/ground.h"
 
 enum {
     DECIMALS = 2,
     HUNDRED = 100,
-    HALF_TURN_DEGREES = 180,
     WANDER_METRES = 10,
 };
-
-// Keeps a rounded position inside its range.
-static const double margin_metres = 0.02;
 
 // How likely each policy is to draw a skill of a slot. Fleeing is among the `other`.
 static const struct {
@@ -25,20 +22,6 @@ static const struct {
     {"basic", 30, 1}, {"skill", 30, 4}, {"ultimate", 30, 50},
     {"item", 10, 0},  {"move", 10, 0},  {"other", 1, 0},
 };
-
-typedef struct point {
-    double x;
-    double y;
-} point;
-
-static double number_or(const cJSON *object, const char *key, double fallback) {
-    const cJSON *member = json_member(object, key);
-    return member != NULL && cJSON_IsNumber(member) ? member->valuedouble : fallback;
-}
-
-static point point_of(const cJSON *object) {
-    return (point){number_or(object, "x", 0), number_or(object, "y", 0)};
-}
 
 static bots_policy policy_of(const bots_bot *bot) {
     return (bots_policy)bot->group->role->policy;
@@ -90,7 +73,7 @@ static const cJSON *find_unit(const bots_bot *bot, int64_t id) {
 static double health_of(const bots_bot *bot, const cJSON *target) {
     int64_t id = 0;
     const cJSON *unit = json_as_integer(target, &id) ? find_unit(bot, id) : NULL;
-    return number_or(unit, "hp", 1) / fmax(number_or(unit, "max_hp", 1), 1);
+    return json_number_or(unit, "hp", 1) / fmax(json_number_or(unit, "max_hp", 1), 1);
 }
 
 // The most wounded is the one to finish, and the one to heal.
@@ -108,16 +91,17 @@ static const cJSON *choose_target(bots_bot *bot, const cJSON *targets) {
 }
 
 // Where a living enemy stands, or else somewhere near `from`.
-static point choose_point(bots_bot *bot, point from) {
-    point chosen = {from.x + (double)bots_pick(bot->swarm, 2 * WANDER_METRES + 1) - WANDER_METRES,
-                    from.y + (double)bots_pick(bot->swarm, 2 * WANDER_METRES + 1) - WANDER_METRES};
+static ground_point choose_point(bots_bot *bot, ground_point from) {
+    ground_point chosen = {
+        from.x + (double)bots_pick(bot->swarm, 2 * WANDER_METRES + 1) - WANDER_METRES,
+        from.y + (double)bots_pick(bot->swarm, 2 * WANDER_METRES + 1) - WANDER_METRES};
     size_t seen = policy_of(bot) == BOTS_RANDOM ? 1 : 0;
     const cJSON *unit = NULL;
 
     cJSON_ArrayForEach (unit, json_member(bots_record_state(bot), "units")) {
         if (json_integer_or(unit, "side", 0) != bot->seat.view &&
             json_boolean_or(unit, "alive", true) && bots_pick(bot->swarm, ++seen) == 0) {
-            chosen = point_of(unit);
+            chosen = ground_point_of(unit);
         }
     }
     return chosen;
@@ -129,20 +113,11 @@ static int64_t onto_ground(double value, double extent) {
 }
 
 static void write_position(bots_bot *bot, const cJSON *legal, buffer *out) {
-    point from = point_of(legal);
-    point to = choose_point(bot, from);
-    double distance = hypot(to.x - from.x, to.y - from.y);
-    double reach = fmax(0, number_or(legal, "range", INFINITY) - margin_metres);
-    double share = distance > reach ? reach / distance : 1;
+    ground_point to = ground_within_range(legal, choose_point(bot, ground_point_of(legal)));
 
     json_object(out, "position");
-    json_decimal(out, "x",
-                 onto_ground(from.x + (to.x - from.x) * share, number_or(legal, "width", INFINITY)),
-                 DECIMALS);
-    json_decimal(
-        out, "y",
-        onto_ground(from.y + (to.y - from.y) * share, number_or(legal, "height", INFINITY)),
-        DECIMALS);
+    json_decimal(out, "x", onto_ground(to.x, json_number_or(legal, "width", INFINITY)), DECIMALS);
+    json_decimal(out, "y", onto_ground(to.y, json_number_or(legal, "height", INFINITY)), DECIMALS);
     json_object_end(out);
 }
 
@@ -153,10 +128,9 @@ static void write_aim(bots_bot *bot, int64_t unit, const cJSON *skill, buffer *o
     if (text_equal(aim, "position")) {
         write_position(bot, json_member(skill, "position"), out);
     } else if (text_equal(aim, "direction")) {
-        point from = point_of(find_unit(bot, unit));
-        point to = choose_point(bot, from);
-        json_integer(out, "direction",
-                     lround(atan2(to.y - from.y, to.x - from.x) * HALF_TURN_DEGREES / M_PI));
+        ground_point from = ground_point_of(find_unit(bot, unit));
+        ground_point to = choose_point(bot, from);
+        json_integer(out, "direction", lround(ground_direction(from, to)));
     } else if (text_equal(aim, "option")) {
         const char *option = cJSON_GetStringValue(choose_entry(bot, json_member(skill, "options")));
         json_string(out, "option", option != NULL ? option : "");

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "cli/bots/swarm.h"
+#include "cli/client_options.h"
 #include "cli/commands.h"
-#include "clients/c/endpoint.h"
 
 typedef struct bots_settings {
     bots_plan plan;
@@ -31,8 +31,7 @@ static const char *const check_choices[] = {"script", "on", "off", NULL};
 #define FIELD(member) offsetof(bots_settings, member)
 
 static const cli_option options[] = {
-    {"connect", CLI_TEXT, FIELD(plan.addresses), "ADDRESS", CLIENT_DEFAULT_ADDRESS,
-     .help = CLIENT_ADDRESS_HELP},
+    CLIENT_OPTIONS(bots_settings, plan.connection),
     {"script", CLI_TEXT, FIELD(script), "NAME|FILE", "forest",
      .help = "A built-in script, or a JSON file."},
     {"players", CLI_INTEGER, FIELD(players),
@@ -59,10 +58,6 @@ static const cli_option options[] = {
      .help = "The server's. A bot back within half of it must find its party."},
     {"patience", CLI_DURATION, FIELD(plan.patience_ms), .fallback = "60s",
      .help = "How long a battle may be overdue, and the last checks may take.", .minimum = 1},
-    {"heartbeat", CLI_DURATION, FIELD(plan.heartbeat_ms), .fallback = "15s",
-     .help = "Silence after which a bot pings the server.", .minimum = 1},
-    {"tls-ca", CLI_TEXT, FIELD(plan.authority_file), "FILE",
-     .help = "Certificates to trust, in place of the system's."},
     {"progress", CLI_SWITCH, FIELD(plan.progress), .fallback = "on",
      .help = "A line a second on standard error."},
     {"json", CLI_SWITCH, FIELD(json), .help = "Write the report as JSON."},

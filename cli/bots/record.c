@@ -262,15 +262,11 @@ void bots_record_state_told(const bots_bot *bot, const cJSON *state) {
     }
 }
 
-static double number_of(const cJSON *object, const char *key) {
-    return cJSON_GetNumberValue(json_member(object, key));
-}
-
 static double hp_of(const cJSON *state, int64_t id) {
     const cJSON *unit = NULL;
     cJSON_ArrayForEach (unit, json_member(state, "units")) {
         if (json_integer_or(unit, "id", 0) == id) {
-            return number_of(unit, "hp");
+            return json_number_or(unit, "hp", NAN);
         }
     }
     return NAN;
@@ -286,8 +282,8 @@ static void check_hit(const bots_bot *bot, int64_t step, const cJSON *event) {
 
     int64_t target = json_integer_or(event, "target", 0);
     double before = hp_of(view_of(bot)->state, target);
-    double amount = number_of(event, "amount");
-    double after = number_of(event, "hp");
+    double amount = json_number_or(event, "amount", NAN);
+    double after = json_number_or(event, "hp", NAN);
     double expected = hurts ? before - amount : before + amount;
 
     // A blow may be more than is left, and a unit that cannot die keeps 1.
@@ -303,8 +299,8 @@ static void check_hit(const bots_bot *bot, int64_t step, const cJSON *event) {
 static void check_bounds(const bots_bot *bot, int64_t step) {
     const cJSON *unit = NULL;
     cJSON_ArrayForEach (unit, json_member(view_of(bot)->state, "units")) {
-        double hp = number_of(unit, "hp");
-        double max_hp = number_of(unit, "max_hp");
+        double hp = json_number_or(unit, "hp", NAN);
+        double max_hp = json_number_or(unit, "max_hp", NAN);
         if (!(hp >= 0 && hp <= max_hp)) {
             bots_error(bot, "hp",
                        "after step %" PRId64 " of battle %s, unit %" PRId64 " has %g of %g HP",

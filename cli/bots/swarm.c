@@ -96,7 +96,7 @@ static void begin_measuring(bots_swarm *swarm) {
 static void give_up_unreached(bots_swarm *swarm) {
     const char *reason = swarm->setback.message;
     bots_give_up(swarm, "No bot could log in at %s: %s. Is `turnstone serve` running there?",
-                 swarm->plan->addresses, reason[0] != '\0' ? reason : "no answer yet");
+                 swarm->plan->connection.addresses, reason[0] != '\0' ? reason : "no answer yet");
 }
 
 static void begin_settling(bots_swarm *swarm) {
@@ -376,13 +376,9 @@ bool bots_swarm_run(const bots_plan *plan, bots_tally *tally, failure *why) {
         .bot_count = (size_t)plan->script->players,
         .give_up = why,
     };
-    client_settings settings = {
-        .addresses = plan->addresses,
-        .authority_file = plan->authority_file,
-        .heartbeat_ms = plan->heartbeat_ms,
-        .retry_ms_max = RETRY_MS_MAX,
-        .events = &bots_client_events,
-    };
+    client_settings settings = plan->connection;
+    settings.retry_ms_max = RETRY_MS_MAX;
+    settings.events = &bots_client_events;
     memcpy(swarm.dice, &plan->seed, sizeof swarm.dice);
 
     if (!allow_connections(swarm.bot_count, why)) {

@@ -7,9 +7,7 @@
 
 typedef struct bots_plan {
     const bots_script *script;
-    const char *addresses;
-    const char *authority_file;
-    int64_t heartbeat_ms;
+    client_settings connection; // The run fills in its retries and events.
     int64_t warmup_ms;
     int64_t battles;             // Ends the run once every bot has finished so many, or 0.
     int64_t reconnect_window_ms; // The server's.

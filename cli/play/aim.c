@@ -6,30 +6,18 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "clients/c/ground.h"
 
 enum {
     DECIMALS = 2,
     HUNDRED = 100,
-    HALF_TURN_DEGREES = 180,
     BAR_COLUMN = 28,
     BAR_WIDTH = 12,
     COORDINATE_MAX = 1000000,
 };
 
-// Keeps a rounded position inside its range.
-static const double margin_metres = 0.02;
-
-typedef struct point {
-    double x;
-    double y;
-} point;
-
 static const cJSON *units_of(const play_game *game) {
     return json_member(game->battle.log.state, "units");
-}
-
-static point point_of(const cJSON *object) {
-    return (point){combat_log_number(object, "x"), combat_log_number(object, "y")};
 }
 
 static bool aims(const cJSON *skill, const char *kind) {
@@ -138,7 +126,7 @@ static void ask_option(play_game *game, const cJSON *options) {
 }
 
 bool play_aim_ask(play_game *game, int64_t caster, const cJSON *skill) {
-    point from = point_of(combat_log_unit(&game->battle.log, caster));
+    ground_point from = ground_point_of(combat_log_unit(&game->battle.log, caster));
     const cJSON *range = json_member(json_member(skill, "position"), "range");
 
     if (aims(skill, "position")) {
@@ -173,14 +161,9 @@ static bool write_position(play_game *game, const cJSON *legal, const char *text
             return false;
         }
 
-        point from = point_of(legal);
-        point to = point_of(unit);
-        double distance = hypot(to.x - from.x, to.y - from.y);
-        double range =
-            json_member(legal, "range") != NULL ? combat_log_number(legal, "range") : INFINITY;
-        double share = distance > range ? fmax(0, range - margin_metres) / distance : 1;
-        numbers[0] = from.x + (to.x - from.x) * share;
-        numbers[1] = from.y + (to.y - from.y) * share;
+        ground_point to = ground_within_range(legal, ground_point_of(unit));
+        numbers[0] = to.x;
+        numbers[1] = to.y;
     }
 
     json_object(out, "position");
@@ -197,9 +180,9 @@ static bool write_direction(play_game *game, int64_t caster, const char *text, b
         if (unit == NULL) {
             return false;
         }
-        point from = point_of(combat_log_unit(&game->battle.log, caster));
-        point to = point_of(unit);
-        numbers[0] = atan2(to.y - from.y, to.x - from.x) * HALF_TURN_DEGREES / M_PI;
+        ground_point from = ground_point_of(combat_log_unit(&game->battle.log, caster));
+        ground_point to = ground_point_of(unit);
+        numbers[0] = ground_direction(from, to);
     }
     write_hundredths(out, "direction", numbers[0]);
     return true;

@@ -53,7 +53,7 @@ static void write_absences(play_game *game) {
     styled_end_line(game->out);
 }
 
-void play_battle_draw(play_game *game) {
+static void draw(play_game *game) {
     styled_end_line(game->out);
     combat_log_write_units(&game->battle.log, game->out);
     write_absences(game);
@@ -100,7 +100,7 @@ void play_take_start(play_game *game, const cJSON *message) {
 
     announce(game, message);
     if (fight->watching) {
-        play_battle_draw(game);
+        draw(game);
     }
 }
 
@@ -120,7 +120,7 @@ static void draw_if_new_round(play_game *game) {
     const cJSON *state = game->battle.log.state;
     if (json_integer_or(state, "round", 0) != game->battle.round_drawn &&
         !json_boolean_or(state, "ended", false)) {
-        play_battle_draw(game);
+        draw(game);
     }
 }
 
@@ -141,7 +141,7 @@ void play_take_prompt(play_game *game, const cJSON *message) {
         return;
     }
     if (!text_equal(json_string_or(message, "kind", ""), "choice") || fight->round_drawn < 0) {
-        play_battle_draw(game);
+        draw(game);
     }
     play_menu_show(game);
 }
@@ -256,7 +256,7 @@ void play_look(play_game *game, char *text) {
         return;
     }
     game->battle.aiming = 0;
-    play_battle_draw(game);
+    draw(game);
     play_menu_show(game);
 }
 

@@ -3,10 +3,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/client_options.h"
 #include "cli/commands.h"
 #include "cli/play/game.h"
 #include "cli/play/login.h"
-#include "clients/c/endpoint.h"
 
 enum {
     RETRY_MS_MAX = 3000,
@@ -19,20 +19,17 @@ enum {
 };
 
 typedef struct play_settings {
-    const char *address;
+    client_settings connection;
     const char *name;
     const char *zone;
     const char *token_file;
     const char *ticket_file;
-    const char *authority_file;
-    int64_t heartbeat_ms;
 } play_settings;
 
 #define FIELD(member) offsetof(play_settings, member)
 
 static const cli_option options[] = {
-    {"connect", CLI_TEXT, FIELD(address), "ADDRESS", CLIENT_DEFAULT_ADDRESS,
-     .help = CLIENT_ADDRESS_HELP},
+    CLIENT_OPTIONS(play_settings, connection),
     {"name", CLI_TEXT, FIELD(name), "NAME",
      .help = "Who to play as. Each name is a player of its own, remembered for next time."},
     {"zone", CLI_TEXT, FIELD(zone), "NAME", "town", .help = "Where to meet other players."},
@@ -40,10 +37,6 @@ static const cli_option options[] = {
      .help = "Where to remember the player, in place of ~/.local/state/turnstone."},
     {"ticket-file", CLI_TEXT, FIELD(ticket_file), "FILE",
      .help = "Log in with the backend's ticket in this file, not as a guest."},
-    {"tls-ca", CLI_TEXT, FIELD(authority_file), "FILE",
-     .help = "Certificates to trust, in place of the system's."},
-    {"heartbeat", CLI_DURATION, FIELD(heartbeat_ms), .fallback = "15s",
-     .help = "Silence after which the server is pinged.", .minimum = 1},
     {0},
 };
 
@@ -206,7 +199,7 @@ static void play(play_game *game, client_pool *pool, const play_settings *settin
         play_terminal_open(&game->loop, (play_terminal_hooks){game, write_prompt, play_list_words});
     game->out = play_terminal_output(game->terminal);
     game->session = client_new(pool, game);
-    game->address = settings->address;
+    game->address = settings->connection.addresses;
     game->zone = memory_string(settings->zone);
     game->catalog = cJSON_CreateObject();
     game->offers = cJSON_CreateArray();
@@ -239,13 +232,9 @@ static int run(void *context, cli_operands operands) {
         return cli_misuse("--name and --zone must be UTF-8.");
     }
 
-    client_settings connection = {
-        .addresses = settings->address,
-        .authority_file = settings->authority_file,
-        .heartbeat_ms = settings->heartbeat_ms,
-        .retry_ms_max = RETRY_MS_MAX,
-        .events = &play_client_events,
-    };
+    client_settings connection = settings->connection;
+    connection.retry_ms_max = RETRY_MS_MAX;
+    connection.events = &play_client_events;
     play_game game = {0};
     client_pool *pool = client_pool_new(&game.loop, &connection, &game.ending);
     if (pool == NULL) {

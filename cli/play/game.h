@@ -85,7 +85,7 @@ extern const client_events play_client_events;
 // having told the player why.
 const cJSON *play_call(play_game *game);
 
-// The same, for a request with no field, or with one that is text.
+// The same, for a request with no member, or with one that is text.
 const cJSON *play_call_with(play_game *game, const char *type, const char *key, const char *value);
 
 // Opens a request that spends, naming the tables whose prices the player has been shown.
@@ -179,7 +179,6 @@ void play_note_level(play_game *game, const cJSON *message);
 // battle.c
 
 void play_battle_forget(play_game *game);
-void play_battle_draw(play_game *game);
 
 // Whether the player is in a battle of their own. Tells them if not.
 MUST_USE bool play_require_battle(play_game *game);

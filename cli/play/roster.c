@@ -25,10 +25,6 @@ static const cJSON *build_of(const cJSON *profile, const char *unit) {
     return combat_log_find(json_member(profile, "units"), "unit", unit);
 }
 
-static bool holds_text(const cJSON *list, const char *text) {
-    return json_find_text(list, text) != NULL;
-}
-
 // Picks among the rows of `table` that `list` names: each entry is an id, or has one as `key`.
 static bool pick_among(play_game *game, const cJSON *list, const char *key, const char *table,
                        const char *word, const char *what, char id[PLAY_ID_SIZE]) {
@@ -150,7 +146,7 @@ static void write_unit_start(play_game *game, const char *unit, styled_style sty
 
 static void show_build(play_game *game, const cJSON *profile, const cJSON *build) {
     write_unit_start(game, unit_of(build), STYLE_FRIEND);
-    if (holds_text(json_member(profile, "lineup"), unit_of(build))) {
+    if (json_find_text(json_member(profile, "lineup"), unit_of(build)) != NULL) {
         styled_write(game->out, STYLE_GOOD, "in the line-up  ");
     }
 
@@ -341,7 +337,8 @@ void play_unequip(play_game *game, char *text) {
     }
 
     const cJSON *worn = json_member(build_of(profile, unit), "gear");
-    if (pick_among(game, worn, "", "items", text, "worn item", item) && holds_text(worn, item) &&
+    if (pick_among(game, worn, "", "items", text, "worn item", item) &&
+        json_find_text(worn, item) != NULL &&
         change_unit(game, "gear_equip", unit, "slot", json_find_text(worn, item)->string) != NULL) {
         play_say(game, "%s takes off %s.", play_row_name(game, "units", unit),
                  play_row_name(game, "items", item));

@@ -89,7 +89,7 @@ void client_stop(client *session);
 
 bool client_is_online(const client *session);
 
-// Opens a request, whose fields the caller writes to the buffer returned. `type` must outlive the
+// Opens a request, whose members the caller writes to the buffer returned. `type` must outlive the
 // request. Finish it with client_tell or client_ask before opening another in the same pool. Both
 // drop it if the client is not online.
 buffer *client_request(client *session, const char *type);

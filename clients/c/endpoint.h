@@ -5,11 +5,6 @@
 
 #include "base/failure.h"
 
-#define CLIENT_DEFAULT_ADDRESS "127.0.0.1:7400"
-#define CLIENT_ADDRESS_HELP                                                                        \
-    "The server: HOST:PORT, or a tls://, ws:// or wss:// address. Separate a cluster's nodes "     \
-    "with commas."
-
 enum {
     CLIENT_ADDRESS_SIZE = 320,
 };

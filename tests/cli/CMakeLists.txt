@@ -1,1 +1,2 @@
+turnstone_test(cli turnstone_cli)
 turnstone_subfolders()

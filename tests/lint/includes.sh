@@ -34,7 +34,7 @@ object() {
     elif [[ $file =~ ^battle/(state|formula|decision|report|rules)/ &&
         $header =~ ^battle/(compiler|import)[/.] ]]; then
         why="the engine may not depend on what loads its tables"
-    elif [[ $file =~ ^server/(core|players|battles|social|cluster)/ &&
+    elif [[ $file =~ ^server/(core|players|battles|social|cluster|assembly)/ &&
         $header =~ ^server/(shell|net)/ ]]; then
         why="the core may not depend on the code that does its I/O"
     fi

@@ -44,6 +44,18 @@ check() {
 
 check "the engine" "$pure" ':(file|log|memory)[.]c|^battle/.*/' battle/*.a
 check "party/" "$pure|$heap|$floats" ':(file|log)[.]c' party/**/*.a
-check "the core" "$pure|$heap|$floats|$libraries" '^base/.*:file[.]c|^server/(shell|net)/' \
-    server/core/**/*.a
+check "the core" "$pure|$heap|$floats|$libraries" \
+    '^base/.*:file[.]c|^server/(api|inspect|net|shell)/' \
+    server/{core,players,battles,social,cluster,assembly}/**/*.a
+
+# The workbench reads and writes files, but the terminal, the network and the process are its
+# caller's.
+callers='std(in|out|err)|(__)?v?printf(_chk)?|puts|putchar|perror|isatty|getenv|exit|'\
+'socket|uv_.*|cli_.*'
+for archive in workbench/**/*.a; do
+    if symbols --undefined-only "$archive" | sed 's/ /: the workbench may not use /' |
+        grep -E " ($callers)\$"; then
+        status=1
+    fi
+done
 exit "$status"

@@ -1,1 +1,1 @@
-turnstone_test(tools test_support turnstone_cli m)
+turnstone_test(tools test_support m)

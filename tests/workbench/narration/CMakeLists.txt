@@ -1,1 +1,1 @@
-turnstone_test(combat_log turnstone_narration)
+turnstone_test(narration turnstone_narration)

@@ -18,6 +18,9 @@ typedef struct probe_settings {
     bool loud;
     const char *hosts;
     cli_texts rules;
+    int64_t wait;
+    int64_t room;
+    int shade;
 } probe_settings;
 
 static buffer seen;
@@ -26,6 +29,10 @@ static int run_probe(void *untyped, cli_operands operands) {
     const probe_settings *settings = untyped;
     buffer_format(&seen, "%s %" PRId64 " %s %s", settings->name, settings->count,
                   settings->loud ? "loud" : "quiet", settings->hosts);
+    if (settings->wait + settings->room + settings->shade != 0) {
+        buffer_format(&seen, " %" PRId64 "ms %" PRId64 "B #%d", settings->wait, settings->room,
+                      settings->shade);
+    }
     for (size_t i = 0; i < settings->rules.count; i++) {
         buffer_format(&seen, " <%s>", settings->rules.values[i]);
     }
@@ -44,6 +51,9 @@ static const cli_option probe_options[] = {
     {FLAG(loud, CLI_SWITCH)},
     {FLAG(hosts, CLI_LIST), .fallback = "home"},
     {FLAG(rules, CLI_TEXTS)},
+    {FLAG(wait, CLI_DURATION), .maximum = 120000},
+    {FLAG(room, CLI_BYTES)},
+    {FLAG(shade, CLI_CHOICE), .choices = (const char *const[]){"light", "dark", NULL}},
     {0},
 };
 
@@ -110,4 +120,23 @@ Test(options, a_flag_replaces_its_variable) {
     setenv("TURNSTONE_HOSTS", "far", 1);
     expect_settings("", "cy 0 quiet far");
     expect_settings("--name ann --hosts a --hosts b", "ann 0 quiet a,b");
+}
+
+Test(options, durations_sizes_and_choices_become_numbers) {
+    expect_settings("--wait 2m --room 3KiB --shade dark", "nobody 0 quiet home 120000ms 3072B #1");
+    expect_settings("--wait 121s", NULL);
+    expect_settings("--wait 5", NULL);
+    expect_settings("--room -1", NULL);
+    expect_settings("--shade grey", NULL);
+}
+
+Test(options, a_bad_variable_is_refused_like_a_bad_flag) {
+    setenv("TURNSTONE_COUNT", "many", 1);
+    expect_settings("", NULL);
+}
+
+Test(options, a_misspelt_subcommand_gets_a_suggestion) {
+    const cli_command root = {.name = "root", .subcommands = (const cli_command *[]){&probe, NULL}};
+    cr_expect_eq(cli_run(&root, 1, (char *[]){(char[]){"prob"}}), CLI_USAGE);
+    cr_expect_stderr_eq_str("turnstone: unknown command \"prob\" (did you mean \"probe\"?)\n");
 }

@@ -1,4 +1,4 @@
-#include "tests/terminal/proxy.h"
+#include "tests/cli/terminal/proxy.h"
 
 #include <arpa/inet.h>
 #include <criterion/criterion.h>

@@ -1,4 +1,4 @@
-#include "tests/terminal/screen.h"
+#include "tests/cli/terminal/screen.h"
 
 #include <criterion/criterion.h>
 #include <fcntl.h>

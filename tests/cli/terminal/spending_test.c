@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "tests/terminal/screen.h"
+#include "tests/cli/terminal/screen.h"
 
 static server host;
 

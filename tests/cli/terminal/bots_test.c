@@ -2,8 +2,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "tests/terminal/proxy.h"
-#include "tests/terminal/screen.h"
+#include "tests/cli/terminal/proxy.h"
+#include "tests/cli/terminal/screen.h"
 
 static server host;
 static cJSON *report;

@@ -1,2 +1,0 @@
-turnstone_test(terminal test_support turnstone_client turnstone_narration Threads::Threads util)
-add_dependencies(test_terminal turnstone)
