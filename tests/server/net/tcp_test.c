@@ -260,13 +260,13 @@ Test(tcp, tells_every_one_of_a_crowd_that_it_is_full_but_keeps_few_of_them) {
 }
 
 Test(tcp, raises_the_file_limit_and_stays_below_it) {
-    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){100, 1000}), 0);
+    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){100, 2000}), 0);
     rig_start((net_settings){.connections_max = 5000});
 
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
-    cr_expect_eq(limit.rlim_cur, 1000);
-    cr_expect_eq(net_get_statistics(rig.hub).connections_max, 488);
+    cr_expect_eq(limit.rlim_cur, 2000);
+    cr_expect_eq(net_get_statistics(rig.hub).connections_max, 2000 - 512);
 }
 
 Test(tcp, survives_running_out_of_descriptors) {
