@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "battle/battle.h"
 #include "cli/commands.h"
+#include "clients/admin/page.h"
+#include "clients/page.h"
 #include "server/shell/shell.h"
 
 #define YEAR_MS INT64_C(31536000000)
@@ -166,6 +168,9 @@ static int run(void *parsed, cli_operands operands) {
     (void)operands;
     serve_settings *settings = parsed;
     log_configure((log_level)settings->log_level, (log_format)settings->log_format);
+
+    settings->shell.ports.page = &clients_web_page;
+    settings->shell.admin.page = &clients_admin_page;
 
     core_settings *core = &settings->shell.core;
     core->backend_battles_only = !settings->client_battles;

@@ -6,9 +6,8 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "clients/admin/page.h"
-#include "server/api/metrics.h"
-#include "server/api/node.h"
+#include "server/api/operator/metrics.h"
+#include "server/api/operator/node.h"
 #include "server/api/relay.h"
 #include "server/api/routes.h"
 #include "server/core/outbox.h"
@@ -262,7 +261,7 @@ void admin_handle(void *context, const net_request *request, net_exchange exchan
     } else if (strncmp(request->path, API_PREFIX, strlen(API_PREFIX)) == 0) {
         handle_api(self, request, exchange);
     } else {
-        net_respond_file(exchange, request, &clients_admin_page);
+        net_respond_file(exchange, request, self->settings.page);
     }
 }
 

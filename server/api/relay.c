@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "server/api/backend/idempotency.h"
+#include "server/api/calls/idempotency.h"
 #include "server/api/routes.h"
 #include "server/battles/battles.h"
 #include "server/cluster/directory.h"

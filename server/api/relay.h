@@ -2,7 +2,7 @@
 // that has them. So a handler always finds its player at home, and never needs to ask where.
 #pragma once
 
-#include "server/api/call.h"
+#include "server/api/calls/call.h"
 
 // Runs the call's handler, here or on another node.
 void relay_run(struct call *call);

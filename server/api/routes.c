@@ -1,10 +1,10 @@
 #include "server/api/routes.h"
 
 #include "server/api/backend/backend.h"
-#include "server/api/live.h"
-#include "server/api/moderation.h"
-#include "server/api/node.h"
-#include "server/api/search.h"
+#include "server/api/operator/live.h"
+#include "server/api/operator/moderation.h"
+#include "server/api/operator/node.h"
+#include "server/api/operator/search.h"
 
 #define PAGE_MEMBERS MEMBERS(MEMBER_AFTER, MEMBER_LIMIT)
 #define SANCTION_MEMBERS                                                                           \

@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "server/api/admin.h"
+#include "server/api/calls/platform.h"
 
 typedef struct control {
     admin_platform platform; // Set this before starting.

@@ -4,7 +4,6 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "clients/page.h"
 
 static bool is_on(const char *address) {
     return !text_equal(address, "off");
@@ -65,7 +64,7 @@ bool ports_open(ports *self, uv_loop_t *loop, const ports_settings *settings,
         return blame("--listen", why);
     }
     if (is_on(settings->web) &&
-        !net_listen_web(self->hub, settings->web, self->tls, &clients_web_page, self->web, why)) {
+        !net_listen_web(self->hub, settings->web, self->tls, settings->page, self->web, why)) {
         return blame("--web", why);
     }
 

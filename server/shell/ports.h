@@ -5,8 +5,9 @@
 
 typedef struct ports_settings {
     const char *listen;
-    const char *web;   // "off" for none.
-    const char *admin; // Likewise.
+    const char *web;      // "off" for none.
+    const char *admin;    // Likewise.
+    const file_set *page; // What `web` serves to browsers.
     bool admin_insecure;
     const char *tls_cert;
     const char *tls_key;

@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "server/api/histogram.h"
+#include "server/api/calls/histogram.h"
 
 typedef struct pulse {
     histogram lag;

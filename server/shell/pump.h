@@ -3,7 +3,7 @@
 // there is to group commit.
 #pragma once
 
-#include "server/api/histogram.h"
+#include "server/api/calls/histogram.h"
 #include "server/core/core.h"
 #include "server/shell/pace.h"
 #include "server/shell/storage_thread.h"

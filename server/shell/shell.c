@@ -6,7 +6,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "server/api/secrets.h"
+#include "server/api/calls/secrets.h"
 #include "server/assembly/server.h"
 #include "server/battles/battles.h"
 #include "server/players/accounts.h"

@@ -2,7 +2,7 @@
 // docs/openapi.json describe them.
 #pragma once
 
-#include "server/api/call.h"
+#include "server/api/calls/call.h"
 #include "storage/operations/results.h"
 
 // Ends with NULL.

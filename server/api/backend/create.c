@@ -1,9 +1,9 @@
 // Making a battle, once for each idempotency key. The key and the accounts are read together. The
 // body is judged only after that, so that a repeat is answered even if the tables have changed.
 #include "server/api/backend/backend.h"
-#include "server/api/backend/idempotency.h"
 #include "server/api/backend/order.h"
 #include "server/api/backend/reading.h"
+#include "server/api/calls/idempotency.h"
 #include "server/cluster/directory.h"
 #include "server/core/packs.h"
 #include "server/players/identity.h"

@@ -1,8 +1,8 @@
 // What the backend does to a player's belongings: reading and setting the roster, and grants.
 #include "base/text.h"
 #include "server/api/backend/backend.h"
-#include "server/api/backend/idempotency.h"
 #include "server/api/backend/reading.h"
+#include "server/api/calls/idempotency.h"
 #include "server/battles/battles.h"
 #include "server/core/packs.h"
 #include "server/players/identity.h"

@@ -1,1 +1,1 @@
-turnstone_test(backend test_support turnstone_admin)
+turnstone_test(backend test_support turnstone_api)

@@ -1,10 +1,9 @@
-#include "server/api/call.h"
+#include "server/api/calls/call.h"
 
 #include <stdlib.h>
 #include <utlist.h>
 
 #include "server/api/relay.h"
-#include "server/api/routes.h"
 
 struct call *call_new(admin *owner, const admin_route *route, net_exchange exchange) {
     struct call *call = memory_new(1, sizeof *call);

@@ -1,4 +1,4 @@
-#include "server/api/histogram.h"
+#include "server/api/calls/histogram.h"
 
 #include <uv.h>
 

@@ -1,4 +1,4 @@
-#include "server/api/search.h"
+#include "server/api/operator/search.h"
 
 #include <stdlib.h>
 

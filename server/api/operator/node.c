@@ -1,4 +1,4 @@
-#include "server/api/node.h"
+#include "server/api/operator/node.h"
 
 #include "server/core/packs.h"
 #include "server/core/sessions.h"

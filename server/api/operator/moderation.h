@@ -1,7 +1,7 @@
 // What operators do to players: look up, kick, mute, ban, and revoke tokens.
 #pragma once
 
-#include "server/api/call.h"
+#include "server/api/calls/call.h"
 
 #define MODERATION_DURATION_MS_MAX (INT64_C(3650) * 24 * 60 * 60 * 1000)
 

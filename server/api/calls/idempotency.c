@@ -1,10 +1,9 @@
-#include "server/api/backend/idempotency.h"
+#include "server/api/calls/idempotency.h"
 
 #include <openssl/sha.h>
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "server/api/routes.h"
 
 #define HEADER "Idempotency-Key"
 

@@ -1,7 +1,7 @@
 // What is going on now: who is online, and the live battles.
 #pragma once
 
-#include "server/api/call.h"
+#include "server/api/calls/call.h"
 #include "server/players/players.h"
 
 // Adds a player as operators see them to an open object.

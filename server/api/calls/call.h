@@ -8,8 +8,9 @@
 #include "base/json_write.h"
 #include "base/log.h"
 #include "base/memory.h"
-#include "server/api/admin.h"
-#include "server/api/secrets.h"
+#include "protocol/members.h"
+#include "server/api/calls/platform.h"
+#include "server/api/calls/secrets.h"
 #include "server/cluster/mail.h"
 #include "server/core/timers.h"
 
@@ -18,11 +19,29 @@ struct call;
 typedef void call_handler(struct call *call);
 typedef void call_continuation(struct call *call, const void *result);
 
+// Each includes those before it.
+typedef enum admin_rights {
+    RIGHTS_NONE,
+    RIGHTS_BACKEND,
+    RIGHTS_ADMIN,
+} admin_rights;
+
+typedef struct admin_route {
+    const char *method;
+    const char *pattern; // A {name} stands for one segment. {player} must be a player's id.
+    call_handler *handle;
+    admin_rights rights;
+    const member_rule *query; // Strings, choices and integers.
+    const member_rule *body;
+    bool urgent; // It tells nothing that a crash could undo, so it does not wait for storage.
+    bool gathers_players; // Those in its body's `players` must be on one node.
+} admin_route;
+
 // It lives, with all that it points to, until it has been answered.
 struct call {
     struct core *core;
     admin *owner;
-    const struct admin_route *route;
+    const admin_route *route;
     cJSON *path;           // The route's {parameters}, as strings.
     cJSON *query;          // Those that the route declares.
     cJSON *body;           // An object; empty if there was no body.
@@ -80,5 +99,5 @@ PRINTF_LIKE(3) void call_log(const struct call *call, log_subject subject, const
 
 // For admin.c and relay.c. The first sends `reply` as it stands.
 void call_send_reply(struct call *call, int http_code);
-struct call *call_new(admin *owner, const struct admin_route *route, net_exchange exchange);
+struct call *call_new(admin *owner, const admin_route *route, net_exchange exchange);
 void call_free(struct call *call);

@@ -1,7 +1,7 @@
 // The server as a whole: its health, its figures, reloading and draining.
 #pragma once
 
-#include "server/api/call.h"
+#include "server/api/calls/call.h"
 
 // Returns in one word why new players should go elsewhere, or NULL.
 const char *node_unreadiness(const struct core *core, const admin_readings *readings);

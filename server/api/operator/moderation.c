@@ -1,9 +1,9 @@
-#include "server/api/moderation.h"
+#include "server/api/operator/moderation.h"
 
 #include <inttypes.h>
 
 #include "protocol/members.h"
-#include "server/api/live.h"
+#include "server/api/operator/live.h"
 #include "server/core/sessions.h"
 #include "server/players/sanctions.h"
 

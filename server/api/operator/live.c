@@ -1,4 +1,4 @@
-#include "server/api/live.h"
+#include "server/api/operator/live.h"
 
 #include <stdlib.h>
 

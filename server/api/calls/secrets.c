@@ -1,4 +1,4 @@
-#include "server/api/secrets.h"
+#include "server/api/calls/secrets.h"
 
 #include <ctype.h>
 #include <openssl/crypto.h>

@@ -2,7 +2,7 @@
 // and the same key with another request is a conflict.
 #pragma once
 
-#include "server/api/call.h"
+#include "server/api/calls/call.h"
 #include "storage/operations/keyed.h"
 
 enum {

@@ -1,9 +1,9 @@
-#include "server/api/metrics.h"
+#include "server/api/operator/metrics.h"
 
 #include <inttypes.h>
 #include <sys/resource.h>
 
-#include "server/api/node.h"
+#include "server/api/operator/node.h"
 #include "server/cluster/cluster.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
