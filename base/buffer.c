@@ -39,6 +39,29 @@ void buffer_append_integer(buffer *out, int64_t value) {
     out->length = (size_t)(end - out->data);
 }
 
+void buffer_append_decimal(buffer *out, int64_t value, int decimals) {
+    int64_t scale = 1;
+    for (int i = 0; i < decimals; i++) {
+        scale *= 10;
+    }
+    int64_t whole = value / scale;
+    int64_t fraction = value < 0 ? -(value % scale) : value % scale;
+
+    if (value < 0 && whole == 0) {
+        buffer_append_byte(out, '-');
+    }
+    buffer_append_integer(out, whole);
+
+    if (fraction > 0) {
+        buffer_append_byte(out, '.');
+    }
+    while (fraction > 0) {
+        scale /= 10;
+        buffer_append_byte(out, (char)('0' + fraction / scale));
+        fraction %= scale;
+    }
+}
+
 void buffer_append_hex(buffer *out, const void *bytes, size_t length) {
     static const char digits[] = "0123456789abcdef";
     const unsigned char *source = bytes;

@@ -74,6 +74,9 @@ static inline char *put_integer(char *next, int64_t value) {
     return next + 1;
 }
 
+// Appends value / 10^decimals exactly, without trailing zeros.
+void buffer_append_decimal(buffer *out, int64_t value, int decimals);
+
 void buffer_append_integer(buffer *out, int64_t value);
 void buffer_append_hex(buffer *out, const void *bytes, size_t length);
 PRINTF_LIKE(2) void buffer_format(buffer *out, const char *format, ...);

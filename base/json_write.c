@@ -43,29 +43,6 @@ void json_append_quoted(buffer *out, slice text) {
     buffer_append_byte(out, '"');
 }
 
-void json_append_decimal(buffer *out, int64_t value, int decimals) {
-    int64_t scale = 1;
-    for (int i = 0; i < decimals; i++) {
-        scale *= 10;
-    }
-    int64_t whole = value / scale;
-    int64_t fraction = value < 0 ? -(value % scale) : value % scale;
-
-    if (value < 0 && whole == 0) {
-        buffer_append_byte(out, '-');
-    }
-    buffer_append_integer(out, whole);
-
-    if (fraction > 0) {
-        buffer_append_byte(out, '.');
-    }
-    while (fraction > 0) {
-        scale /= 10;
-        buffer_append_byte(out, (char)('0' + fraction / scale));
-        fraction %= scale;
-    }
-}
-
 void json_tree(buffer *out, const char *key, const cJSON *item) {
     char *text = item != NULL ? memory_require(cJSON_PrintUnformatted(item)) : NULL;
     json_raw(out, key, slice_of(text != NULL ? text : "null"));

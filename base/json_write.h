@@ -15,7 +15,6 @@
 extern const bool json_needs_escape[UINT8_MAX + 1];
 
 void json_append_quoted(buffer *out, slice text);
-void json_append_decimal(buffer *out, int64_t value, int decimals);
 
 // Inlined so that the length of a literal key is known when compiling.
 static inline void json_begin_value(buffer *out, const char *key) {
@@ -93,5 +92,5 @@ void json_tree(buffer *out, const char *key, const struct cJSON *item);
 // Writes value / 10^decimals exactly, without trailing zeros.
 static inline void json_decimal(buffer *out, const char *key, int64_t value, int decimals) {
     json_begin_value(out, key);
-    json_append_decimal(out, value, decimals);
+    buffer_append_decimal(out, value, decimals);
 }

@@ -89,6 +89,17 @@ bool text_equal(const char *left, const char *right) {
     return strcmp(left, right) == 0;
 }
 
+bool text_has_word(const char *words, const char *word) {
+    while (words != NULL && *words != '\0') {
+        size_t length = strcspn(words, " ");
+        if (length == strlen(word) && memcmp(words, word, length) == 0) {
+            return true;
+        }
+        words += length + strspn(words + length, " ");
+    }
+    return false;
+}
+
 size_t text_length(const char *text) {
     size_t length = 0;
     for (; *text != '\0'; text++) {

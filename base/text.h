@@ -9,6 +9,9 @@
 bool text_is_utf8(slice text);
 bool text_equal(const char *left, const char *right);
 
+// Whether the word is among those that spaces part. NULL has none.
+bool text_has_word(const char *words, const char *word);
+
 // Counts code points.
 size_t text_length(const char *text);
 

@@ -1,4 +1,4 @@
-turnstone_library(content turnstone_compiler turnstone_tables)
+turnstone_library(content turnstone_import)
 
 set(sample ${CMAKE_CURRENT_SOURCE_DIR}/sample)
 file(GLOB tables CONFIGURE_DEPENDS RELATIVE ${sample} ${sample}/*.json)

@@ -24,7 +24,7 @@ battle_pack *content_build(content_source source, const char *extra, table_probl
     compiler_options options = {.keep_test_rows = source.test_rows,
                                 .overrides = source.changes,
                                 .override_count = source.change_count};
-    battle_pack *pack = compiler_compile(sets, COUNT_OF(sets), options, problems);
+    battle_pack *pack = import_tables(sets, COUNT_OF(sets), options, problems);
     tables_free(&sets[0]);
     tables_free(&sets[1]);
     arena_free(&pool);

@@ -1,7 +1,7 @@
 // A game's tables as the designers' tools load them: read, changed and compiled.
 #pragma once
 
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 
 typedef struct content_source {
     const char *path; // NULL for the sample game.

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "battle/import/tables.h"
+#include "battle/import.h"
 
 static int is_table_file(const struct dirent *entry) {
     return entry->d_type != DT_DIR && tables_reads_file(entry->d_name);

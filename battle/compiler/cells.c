@@ -1,5 +1,4 @@
 // Fills in the members of a row that are neither formulas nor maps.
-#include "base/json_write.h"
 #include "battle/compiler/compilation.h"
 
 // One cell on its way into its member.
@@ -9,7 +8,7 @@ typedef struct filling {
     const schema_column *column;
     const table_cell *cell;
     void *member;
-    buffer canonical;
+    buffer canonical; // Of table_cell: its value, or each entry, in its one spelling.
 } filling;
 
 // Every kind of list is a pointer and a count.
@@ -22,10 +21,8 @@ static bool fail(filling *self, const failure *why) {
     return draft_fail(self->compilation, self->row, self->cell->origin, why);
 }
 
-static void write_number(buffer *out, fixed value) {
-    json_raw(out, NULL, slice_of("\""));
-    token_append_number(out, value);
-    buffer_append_byte(out, '"');
+static void spell(filling *self, const char *text) {
+    buffer_append(&self->canonical, &(table_cell){.text = text}, sizeof(table_cell));
 }
 
 static bool fill_text(filling *self) {
@@ -36,14 +33,14 @@ static bool fill_text(filling *self) {
                             "it has %zu bytes, and the most is %zu", strlen(text), most);
     }
     *(const char **)self->member = arena_string(self->compilation->kept, text);
-    json_string(&self->canonical, NULL, text);
+    spell(self, text);
     return true;
 }
 
 static bool fill_flag(filling *self) {
     bool *flag = self->member;
     bool valid = draft_read_flag(self->compilation, self->row, self->cell, flag);
-    json_string(&self->canonical, NULL, *flag ? "true" : "false");
+    spell(self, *flag ? "true" : "false");
     return valid;
 }
 
@@ -58,7 +55,7 @@ static bool fill_number(filling *self) {
     } else {
         *(fixed *)self->member = value;
     }
-    write_number(&self->canonical, value);
+    spell(self, draft_spell_number(self->compilation, value));
     return true;
 }
 
@@ -69,7 +66,7 @@ static bool fill_numbers(filling *self) {
         valid = draft_read_number(self->compilation, self->row, self->column, &self->cell->items[i],
                                   &values[i]) &&
                 valid;
-        write_number(&self->canonical, values[i]);
+        spell(self, draft_spell_number(self->compilation, values[i]));
     }
     store_list(self, values, self->cell->count);
     return valid;
@@ -89,17 +86,17 @@ static int find_word(filling *self, const char *word) {
     return found;
 }
 
-static void write_word(filling *self, int place) {
+static void spell_word(filling *self, int place) {
     const char *const *words =
         self->column->choices != NULL ? self->column->choices : self->compilation->pack->tags.at;
-    json_string(&self->canonical, NULL, words[place]);
+    spell(self, words[place]);
 }
 
 static bool fill_word(filling *self) {
     int found = find_word(self, self->cell->text);
     if (found >= 0) {
         memcpy(self->member, &found, sizeof found);
-        write_word(self, found);
+        spell_word(self, found);
     }
     return found >= 0;
 }
@@ -123,7 +120,7 @@ static bool fill_words(filling *self) {
 
     for (int i = 0; i < (is_list ? (int)self->cell->count : PACK_TAGS_MAX); i++) {
         if (is_list || tags_have(&found, i)) {
-            write_word(self, is_list ? places[i] : i);
+            spell_word(self, is_list ? places[i] : i);
         }
     }
     if (is_list) {
@@ -142,7 +139,7 @@ static const row_head *find_row(filling *self, const table_cell *cell) {
         self->row->broken = true;
         return NULL;
     }
-    json_string(&self->canonical, NULL, cell->text);
+    spell(self, cell->text);
     return draft_find_row(self->compilation, self->row, self->column, cell->text, cell->origin);
 }
 
@@ -173,7 +170,7 @@ static bool fill_asset(filling *self) {
     const char *asset =
         draft_find_asset(self->compilation, self->row, self->cell->text, self->cell->origin);
     *(const char **)self->member = asset;
-    json_string(&self->canonical, NULL, self->cell->text);
+    spell(self, self->cell->text);
     return asset != NULL;
 }
 
@@ -217,22 +214,21 @@ static bool check_shape(filling *self) {
     return true;
 }
 
-// Returns the cell's canonical JSON, or NULL if it is wrong or is the default.
-static const char *fill(compilation *self, draft *row, const schema_column *column,
-                        const table_cell *cell) {
+// Returns the cell in its one spelling, or NULL if it is wrong or is the default.
+static const table_cell *fill(compilation *self, draft *row, const schema_column *column,
+                              const table_cell *cell) {
     filling work = {self, row, column, cell, draft_member(row, column), {0}};
-    bool is_list = fillers[column->type].is_list;
+    bool valid = check_shape(&work) && fillers[column->type].fill(&work);
     const char *fallback = draft_fallback(row, column);
-    const char *canonical = NULL;
+    const table_cell *entries = (const table_cell *)work.canonical.data;
+    size_t count = work.canonical.length / sizeof *entries;
 
-    if (check_shape(&work) && fillers[column->type].fill(&work)) {
-        const char *text = buffer_text(&work.canonical);
-        if (fallback == NULL || strlen(fallback) + 2 != strlen(text) ||
-            strncmp(text + 1, fallback, strlen(fallback)) != 0) {
-            buffer whole = {0};
-            buffer_format(&whole, is_list ? "[%s]" : "%s", text);
-            canonical = arena_copy(&self->scratch, whole.data, whole.length);
-            buffer_free(&whole);
+    const table_cell *canonical = NULL;
+    if (valid && (fallback == NULL || count != 1 || !text_equal(entries->text, fallback))) {
+        canonical = arena_copy(&self->scratch, entries, work.canonical.length);
+        if (fillers[column->type].is_list) {
+            table_cell list = {.kind = TABLE_CELL_LIST, .items = canonical, .count = count};
+            canonical = arena_copy(&self->scratch, &list, sizeof list);
         }
     }
     buffer_free(&work.canonical);

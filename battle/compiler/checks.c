@@ -18,7 +18,7 @@ static void insist(compilation *self, draft *row, const char *columns, bool want
     const schema_table *schema = &schema_tables[row->table];
     for (size_t i = 0; i < schema->column_count; i++) {
         const char *name = schema->columns[i].name;
-        if (schema_lists(columns, name) && draft_gives(row, name) != wanted) {
+        if (text_has_word(columns, name) && draft_gives(row, name) != wanted) {
             draft_refuse(self, row, name, "this is %s %s", wanted ? "needed" : "of no use", reason);
         }
     }
@@ -206,8 +206,8 @@ static void check_effect(compilation *self, draft *row) {
     for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
         const char *name = cell->canonical != NULL ? cell->column->name : "kind";
         forbid(self, row,
-               !schema_lists(schema_effect_common, name) && !schema_lists(has->required, name) &&
-                   !schema_lists(has->optional, name),
+               !text_has_word(schema_effect_common, name) && !text_has_word(has->required, name) &&
+                   !text_has_word(has->optional, name),
                name, reason);
     }
     free(reason);
@@ -331,7 +331,7 @@ static void check_level(compilation *self, draft *row) {
 static void check_item(compilation *self, draft *row) {
     const item_row *item = (const item_row *)row->row;
     require(self, row, item->statuses.count > 0, "gear_slot", "by an item with statuses");
-    if (schema_lists("gold exp", row->id)) {
+    if (text_has_word("gold exp", row->id)) {
         draft_refuse(self, row, "id", "\"%s\" is an asset of its own, and cannot be an item",
                      row->id);
     }
@@ -387,7 +387,7 @@ void checks_run(compilation *self) {
             if (!row->broken && checks[which] != NULL) {
                 checks[which](self, row);
             }
-            if (!row->broken && !self->is_canonical) {
+            if (!row->broken && !self->options.is_canonical) {
                 formula_checks_run(self, row);
             }
         }

@@ -1,8 +1,8 @@
 // One run of the compiler, and its passes in the order in which they go. Private to the compiler.
 #pragma once
 
-#include "battle/compiler/compiler.h"
-#include "battle/compiler/parser.h"
+#include "battle/compiler.h"
+#include "battle/compiler/parser/parser.h"
 
 typedef struct draft draft;
 
@@ -21,8 +21,8 @@ typedef struct draft_cell {
     const schema_column *column; // NULL if its heading is the key of a map.
     table_cell written;
     bool overrides;
-    size_t overridden;     // Of a map: how many of its last entries are overrides.
-    const char *canonical; // As JSON; NULL if it says no more than the default.
+    size_t overridden;           // Of a map: how many of its last entries are overrides.
+    const table_cell *canonical; // In its one spelling; NULL if it says no more than the default.
     struct draft_cell *next;
 } draft_cell;
 
@@ -86,8 +86,7 @@ typedef struct compilation {
     arena scratch;
     compiler_options options;
     table_problems *problems;
-    bool is_canonical; // The cells come from a pack's source, not from people.
-    bool was_unread;   // Some file could not be read, so rows may be missing through no fault.
+    bool was_unread; // Some file could not be read, so rows may be missing through no fault.
 
     draft_list tables[PACK_TABLES]; // Once gathered, in the order of the pack's.
     draft_list left_out;            // For being test rows.
@@ -130,10 +129,6 @@ void loot_list_assets(compilation *self, draft *row);
 // else to be right. A stored pack is spared it, since it must go on meaning what it did.
 void doubts_raise(compilation *self);
 
-// source.c: the canonical text and its hash; and that text as tables again.
-void source_write(compilation *self, compiled_pack *compiled);
-MUST_USE bool source_read(slice source, table_set *set, failure *why);
-
 // draft.c: what the passes share.
 
 void draft_list_add(draft_list *list, draft *row);
@@ -173,5 +168,8 @@ const row_head *draft_find_row(compilation *self, draft *row, const schema_colum
 const char *draft_find_asset(compilation *self, draft *row, const char *name, table_origin origin);
 bool draft_check_length(compilation *self, draft *row, const schema_column *column,
                         const table_cell *list);
+
+// The canonical spelling of a number, for as long as the compilation lasts.
+const char *draft_spell_number(compilation *self, fixed number);
 
 void draft_warn_of_rounding(compilation *self, table_origin origin);

@@ -1,5 +1,6 @@
-#include "battle/compiler/compiler.h"
+#include "battle/compiler.h"
 
+#include <openssl/sha.h>
 #include <stdlib.h>
 
 #include "battle/compiler/compilation.h"
@@ -64,14 +65,68 @@ static bool run_passes(compilation *self, const table_set *sets, size_t set_coun
     return self->problems->errors == 0;
 }
 
-static battle_pack *compile(compilation self, const table_set *sets, size_t set_count) {
+// The id, and then the cells in the order of the schema.
+static table_cell canonical_row(compilation *self, const draft *row) {
+    const schema_table *schema = &schema_tables[row->table];
+    size_t room = 1;
+    for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
+        room++;
+    }
+
+    table_cell *cells = arena_new(&self->scratch, room, sizeof *cells);
+    size_t count = 0;
+    cells[count++] = (table_cell){.key = "id", .text = row->id};
+    for (size_t i = 0; i < schema->column_count; i++) {
+        const draft_cell *cell = draft_find_cell(row, &schema->columns[i]);
+        if (cell != NULL && cell->canonical != NULL) {
+            cells[count] = *cell->canonical;
+            cells[count++].key = cell->column->name;
+        }
+    }
+    return (table_cell){.kind = TABLE_CELL_OBJECT, .items = cells, .count = count};
+}
+
+static void write_source(compilation *self, compiler_source_writer *write, buffer *out) {
+    table tables[PACK_TABLES];
+    table_set canonical = {.tables = tables};
+    for (pack_table which = 0; which < PACK_TABLES; which++) {
+        size_t count = self->tables[which].count;
+        if (count == 0) {
+            continue;
+        }
+        table_cell *rows = arena_new(&self->scratch, count, sizeof *rows);
+        for (size_t i = 0; i < count; i++) {
+            rows[i] = canonical_row(self, self->tables[which].at[i]);
+        }
+        tables[canonical.count++] =
+            (table){.name = schema_tables[which].name, .rows = rows, .count = count};
+    }
+    write(out, &canonical);
+}
+
+static void keep_source(compilation *self, compiler_source_writer *write, compiled_pack *compiled) {
+    buffer out = {0};
+    write_source(self, write, &out);
+    compiled->source = (slice){arena_copy(self->kept, out.data, out.length), out.length};
+
+    uint8_t digest[SHA256_DIGEST_LENGTH];
+    SHA256((const uint8_t *)out.data, out.length, digest);
+    out.length = 0;
+    buffer_append_hex(&out, digest, (PACK_HASH_SIZE - 1) / 2);
+    text_copy(compiled->pack.hash, PACK_HASH_SIZE, buffer_text(&out));
+    buffer_free(&out);
+}
+
+battle_pack *compiler_compile(const table_set *sets, size_t set_count, compiler_options options,
+                              compiler_source_writer *write, table_problems *problems) {
+    compilation self = {.options = options, .problems = problems};
     compiled_pack *compiled = memory_new(1, sizeof *compiled);
     self.pack = &compiled->pack;
     self.kept = &compiled->pool;
     self.was_unread = self.problems->errors > 0;
 
     if (run_passes(&self, sets, set_count)) {
-        source_write(&self, compiled);
+        keep_source(&self, write, compiled);
     } else {
         compiler_pack_free(self.pack);
         self.pack = NULL;
@@ -84,43 +139,6 @@ static battle_pack *compile(compilation self, const table_set *sets, size_t set_
     free(self.left_out.at);
     arena_free(&self.scratch);
     return self.pack;
-}
-
-battle_pack *compiler_compile(const table_set *sets, size_t set_count, compiler_options options,
-                              table_problems *problems) {
-    return compile((compilation){.options = options, .problems = problems}, sets, set_count);
-}
-
-static battle_pack *with_report(battle_pack *pack, table_problems *problems, buffer *report) {
-    table_problems_write_text(problems, report);
-    table_problems_free(problems);
-    return pack;
-}
-
-battle_pack *compiler_compile_files(file_set files, compiler_options options, buffer *report) {
-    table_problems problems = {0};
-    table_set set = {0};
-    tables_load(&set, files, (table_options){options.encoding, compiler_is_table}, &problems);
-    battle_pack *pack = compiler_compile(&set, 1, options, &problems);
-    tables_free(&set);
-    return with_report(pack, &problems, report);
-}
-
-battle_pack *compiler_compile_source(slice source, buffer *report) {
-    table_problems problems = {0};
-    table_set set = {0};
-    battle_pack *pack = NULL;
-    failure why;
-    if (source_read(source, &set, &why)) {
-        pack = compile((compilation){.options.is_generated = true,
-                                     .problems = &problems,
-                                     .is_canonical = true},
-                       &set, 1);
-    } else {
-        table_error(&problems, (table_origin){0}, "%s", why.message);
-    }
-    arena_free(&set.pool);
-    return with_report(pack, &problems, report);
 }
 
 bool compiler_is_table(const char *name) {

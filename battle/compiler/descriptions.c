@@ -2,8 +2,6 @@
 // parameter of that id. Any other braces are text, as is all that stands in double braces.
 #include "battle/compiler/descriptions.h"
 
-#include "base/json_write.h"
-
 enum {
     PLACEHOLDERS_MAX = 32,
     PARAM_STEPS_MAX = 1000,
@@ -70,7 +68,7 @@ static const formula *rewrite(rewriting *self, const formula *node) {
 static void warn_of_near_miss(compilation *self, const draft *row, const char *name) {
     text_suggestion guess = {.word = name};
     names_offer_rows(&guess, self->pack, TABLE_PARAMS);
-    if (guess.best != NULL && !self->is_canonical) {
+    if (guess.best != NULL && !self->options.is_canonical) {
         const draft_cell *cell =
             draft_find_cell(row, schema_find_column(TABLE_SKILLS, "description"));
         table_warning(self->problems, cell->written.origin,
@@ -99,18 +97,15 @@ static placeholder find_placeholder(compilation *self, const draft *row, const c
 
 static void write_level(buffer *out, const char *text, const placeholder *places, size_t count,
                         int level) {
-    buffer number = {0};
     for (const placeholder *place = places; place < places + count; text = place++->end) {
         bool is_share = place->param->percent;
-        number.length = 0;
-        json_decimal(&number, NULL,
-                     battle_evaluate_profile(place->by_level, level, 1, (battle_amounts){0}),
-                     FIXED_DECIMALS - (is_share ? PERCENT_DECIMALS : 0));
-        buffer_format(out, "%.*s%s%s", (int)(place->start - text), text, buffer_text(&number),
-                      is_share ? "%" : "");
+        buffer_append(out, text, (size_t)(place->start - text));
+        buffer_append_decimal(
+            out, battle_evaluate_profile(place->by_level, level, 1, (battle_amounts){0}),
+            FIXED_DECIMALS - (is_share ? PERCENT_DECIMALS : 0));
+        buffer_append_text(out, is_share ? "%" : "");
     }
     buffer_append_text(out, text);
-    buffer_free(&number);
 }
 
 static bool write_levels(compilation *self, skill_row *skill, const placeholder *places,
@@ -164,7 +159,7 @@ static bool fill_in(compilation *self, const draft *row, failure *why) {
 void descriptions_fill(compilation *self, draft *row) {
     failure why;
     // A stored pack must load whatever its texts say, so there such a one stays as it was written.
-    if (row->row->description != NULL && !fill_in(self, row, &why) && !self->is_canonical) {
+    if (row->row->description != NULL && !fill_in(self, row, &why) && !self->options.is_canonical) {
         draft_refuse(self, row, "description", "%s", why.message);
     }
 }

@@ -41,7 +41,7 @@ static fixed number_of(const formula *node) {
 
 static void refuse_number(compilation *self, written what, fixed number, const char *doubt) {
     buffer text = {0};
-    token_append_number(&text, number);
+    buffer_append_decimal(&text, number, FIXED_DECIMALS);
     table_error(self->problems, what.cell.origin, "%s %s", buffer_text(&text), doubt);
     buffer_free(&text);
 }
@@ -165,7 +165,7 @@ static void doubt_map(compilation *self, const draft *row, const schema_column *
 }
 
 static bool counts_things_or_time(const schema_column *column) {
-    return schema_lists("count stacks max_stacks pierce cooldown duration", column->name);
+    return text_has_word("count stacks max_stacks pierce cooldown duration", column->name);
 }
 
 static void doubt_cells(compilation *self, const draft *row) {

@@ -113,9 +113,18 @@ bool draft_read_flag(compilation *self, draft *row, const table_cell *cell, bool
 }
 
 const char *draft_read_formula(compilation *self, draft *row, const table_cell *cell) {
-    const char *text =
-        self->is_canonical ? cell->text : table_cell_formula(cell, &self->scratch, self->problems);
+    const char *text = self->options.is_canonical
+                           ? cell->text
+                           : table_cell_formula(cell, &self->scratch, self->problems);
     row->broken = row->broken || text == NULL;
+    return text;
+}
+
+const char *draft_spell_number(compilation *self, fixed number) {
+    buffer digits = {0};
+    buffer_append_decimal(&digits, number, FIXED_DECIMALS);
+    const char *text = arena_copy(&self->scratch, digits.data, digits.length);
+    buffer_free(&digits);
     return text;
 }
 
@@ -126,7 +135,7 @@ void draft_warn_of_rounding(compilation *self, table_origin origin) {
 
 static bool refuse_range(const schema_column *column, const char *text, fixed value, failure *why) {
     buffer bound = {0};
-    token_append_number(&bound, value < column->min ? column->min : column->max);
+    buffer_append_decimal(&bound, value < column->min ? column->min : column->max, FIXED_DECIMALS);
     if (value < column->min && column->min == 1) {
         failure_set(why, "%s is too small: it must be above 0", text);
     } else {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/json_write.h"
 #include "battle/compiler/compilation.h"
 
 enum {
@@ -84,7 +83,7 @@ static const char *text_of(compilation *self, draft *row, const schema_column *c
         draft_fail(self, row, cell->origin, &why);
         return NULL;
     }
-    if (column->gives != FORMULA_GROUP || self->is_canonical ||
+    if (column->gives != FORMULA_GROUP || self->options.is_canonical ||
         pack_find(self->pack, TABLE_SELECTORS, cell->text) == NULL) {
         return draft_read_formula(self, row, cell);
     }
@@ -95,9 +94,9 @@ static const char *text_of(compilation *self, draft *row, const schema_column *c
     return quoted;
 }
 
-// Appends the formula's canonical JSON to `out`. Returns NULL if it is wrong or is the default.
+// Gives `out` the formula's one spelling. Returns NULL if it is wrong or is the default.
 static const formula *compile(compilation *self, draft *row, const schema_column *column,
-                              const table_cell *cell, int nesting, buffer *out) {
+                              const table_cell *cell, int nesting, table_cell *out) {
     const char *text = text_of(self, row, column, cell);
     if (text == NULL) {
         return NULL;
@@ -120,7 +119,7 @@ static const formula *compile(compilation *self, draft *row, const schema_column
     } else if (column->fallback != NULL && text_equal(canonical, column->fallback)) {
         node = NULL;
     } else {
-        json_string(out, NULL, canonical);
+        out->text = arena_string(&self->scratch, canonical);
     }
     if (work.parser.rounded) {
         draft_warn_of_rounding(self, cell->origin);
@@ -130,7 +129,7 @@ static const formula *compile(compilation *self, draft *row, const schema_column
 }
 
 static const formula *compile_number(compilation *self, draft *row, const schema_column *column,
-                                     const table_cell *cell, buffer *out) {
+                                     const table_cell *cell, table_cell *out) {
     static const schema_column count = {.flags = COLUMN_WHOLE, .max = FIXED_MAX};
     formula node = {.op = OP_CONSTANT, .depth = 1, .cost = 1};
     node.evaluate = formula_evaluator(&node);
@@ -139,9 +138,7 @@ static const formula *compile_number(compilation *self, draft *row, const schema
         return NULL;
     }
 
-    buffer_append_byte(out, '"');
-    token_append_number(out, node.value);
-    buffer_append_byte(out, '"');
+    out->text = draft_spell_number(self, node.value);
     return arena_copy(self->kept, &node, sizeof node);
 }
 
@@ -173,13 +170,15 @@ static void store_amounts(compilation *self, row_map map, battle_amounts *member
     *member = (battle_amounts){amounts, map.count};
 }
 
-static void fill_map(compilation *self, draft *row, const draft_cell *cell, buffer *out) {
+static void fill_map(compilation *self, draft *row, const draft_cell *cell, table_cell *out) {
     const schema_column *column = cell->column;
     size_t count = cell->written.count;
     bool has_default = row->table == TABLE_SKILLS && column->table == TABLE_RESOURCES;
     if ((count == 0 && !has_default) || !draft_check_length(self, row, column, &cell->written)) {
         return;
     }
+
+    // The copy becomes the canonical map, as each of its entries is given its one spelling.
     table_cell *items = arena_copy(&self->scratch, cell->written.items, count * sizeof *items);
     if ((column->flags & COLUMN_ORDERED) == 0) {
         qsort(items, count, sizeof *items, compare_keys);
@@ -188,18 +187,16 @@ static void fill_map(compilation *self, draft *row, const draft_cell *cell, buff
     bool of_numbers = column->type == COLUMN_TAG_MAP || column->type == COLUMN_AMOUNTS;
     map_entry *entries = arena_new(self->kept, count + 1, sizeof *entries);
     row_map map = {entries, 0};
-    json_object(out, NULL);
+    *out = (table_cell){.kind = TABLE_CELL_OBJECT, .text = "", .items = items, .count = count};
     for (size_t i = 0; i < count; i++) {
         map_entry entry = {0};
         read_key(self, row, column, &items[i], &entry);
-        json_key(out, items[i].key);
-        entry.value = of_numbers ? compile_number(self, row, column, &items[i], out)
-                                 : compile(self, row, column, &items[i], 0, out);
+        entry.value = of_numbers ? compile_number(self, row, column, &items[i], &items[i])
+                                 : compile(self, row, column, &items[i], 0, &items[i]);
         if (entry.value != NULL) {
             entries[map.count++] = entry;
         }
     }
-    json_object_end(out);
 
     if (column->type == COLUMN_AMOUNTS) {
         store_amounts(self, map, draft_member(row, column));
@@ -212,23 +209,21 @@ static void fill_row(compilation *self, draft *row, int nesting) {
     row->formulas = DRAFT_UNDER_WAY;
     keys_resolve(self, row);
 
-    buffer canonical = {0};
     for (draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
         if (cell->column == NULL || cell->column->type < COLUMN_FORMULA) {
             continue;
         }
-        canonical.length = 0;
+        table_cell canonical = {0};
         if (cell->column->type == COLUMN_FORMULA) {
             *(const formula **)draft_member(row, cell->column) =
                 compile(self, row, cell->column, &cell->written, nesting, &canonical);
         } else {
             fill_map(self, row, cell, &canonical);
         }
-        cell->canonical = canonical.length > 0
-                              ? arena_copy(&self->scratch, canonical.data, canonical.length)
+        cell->canonical = canonical.text != NULL
+                              ? arena_copy(&self->scratch, &canonical, sizeof canonical)
                               : NULL;
     }
-    buffer_free(&canonical);
     row->formulas = DRAFT_DONE;
 }
 

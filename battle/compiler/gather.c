@@ -159,7 +159,7 @@ static draft *gather_row(gathering *self, pack_table which, const table_cell *wr
 
     gather_overrides(self, row);
     for (size_t i = 0; i < written->count; i++) {
-        if (!schema_lists("id note test_only", written->items[i].name)) {
+        if (!text_has_word("id note test_only", written->items[i].name)) {
             gather_cell(self, row, &written->items[i], false);
         }
     }

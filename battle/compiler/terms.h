@@ -1,7 +1,7 @@
 // What can be told of the size of a formula's numbers without a battle. Private to the compiler.
 #pragma once
 
-#include "battle/compiler/parser.h"
+#include "battle/compiler/parser/parser.h"
 #include "battle/rows.h"
 
 // From here up, a number that has no % sign is hardly a share.

@@ -4,8 +4,8 @@
 
 #include "base/json_read.h"
 #include "base/text.h"
+#include "battle/cells/spelling.h"
 #include "battle/import/loader.h"
-#include "battle/import/spelling.h"
 
 typedef struct json_walk {
     loader *load;
@@ -15,8 +15,8 @@ typedef struct json_walk {
     buffer number;
 } json_walk;
 
-// A file may have been exported from a spreadsheet, with its faults. A tree is a scenario's tables
-// or a stored pack's, whose texts stand as they are.
+// A file may have been exported from a spreadsheet, with its faults. A tree is a scenario's tables,
+// whose texts stand as they are.
 static bool is_of_file(const json_walk *walk) {
     return walk->next != NULL;
 }
@@ -131,7 +131,7 @@ static void read_children(json_walk *walk, const cJSON *item, table_cell *cell) 
             next_token(walk);
             slice key = spelling_trim(slice_of(child->string));
             member.key = arena_copy(pool, key.data, key.length);
-            member.name = loader_name(pool, member.key);
+            member.name = spelling_name(pool, member.key);
             member.origin.column = member.key;
         }
 
@@ -143,7 +143,7 @@ static void read_children(json_walk *walk, const cJSON *item, table_cell *cell) 
     }
 
     if (cell->kind == TABLE_CELL_OBJECT) {
-        loader_check_names(items, cell->count, walk->load->problems);
+        table_check_names(items, cell->count, walk->load->problems);
     }
 }
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "battle/import/patterns.h"
-#include "battle/import/spelling.h"
+#include "battle/cells/patterns.h"
+#include "battle/cells/spelling.h"
 
 enum {
     FIRST_ROWS = 16,
@@ -62,56 +62,12 @@ bool loader_check_text(loader *load, const table_cell *cell) {
     return false;
 }
 
-static const char *name_of(arena *pool, slice text) {
-    buffer name = {0};
-    spelling_append_name(&name, text);
-    const char *copy = arena_copy(pool, name.data, name.length);
-    buffer_free(&name);
-    return copy;
-}
-
-const char *loader_name(arena *pool, const char *key) {
-    bool is_plain = key[strspn(key, "abcdefghijklmnopqrstuvwxyz_0123456789")] == '\0';
-    return is_plain ? key : name_of(pool, slice_of(key));
-}
-
 const char *loader_table_name(arena *pool, const char *title) {
-    return name_of(pool, (slice){title, strcspn(title, ".")});
+    return spelling_name(pool, arena_copy(pool, title, strcspn(title, ".")));
 }
 
 bool loader_is_table(const loader *load, const char *name) {
     return load->options.is_table == NULL || load->options.is_table(name);
-}
-
-typedef struct named_member {
-    const char *name;
-    size_t index;
-} named_member;
-
-static int compare_members(const void *left, const void *right) {
-    const named_member *first = left;
-    const named_member *second = right;
-    int order = strcmp(first->name, second->name);
-    return order != 0 ? order : (first->index > second->index) - (first->index < second->index);
-}
-
-bool loader_check_names(const table_cell *members, size_t count, table_problems *problems) {
-    named_member *sorted = memory_new(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = (named_member){members[i].name, i};
-    }
-    qsort(sorted, count, sizeof *sorted, compare_members);
-
-    bool distinct = true;
-    for (size_t i = 1; i < count; i++) {
-        if (text_equal(sorted[i - 1].name, sorted[i].name)) {
-            const table_cell *repeat = &members[sorted[i].index];
-            table_error(problems, repeat->origin, "\"%s\" is given twice", repeat->key);
-            distinct = false;
-        }
-    }
-    free(sorted);
-    return distinct;
 }
 
 table *loader_table(loader *load, const char *name, table_origin origin) {

@@ -2,7 +2,7 @@
 // table reader.
 #pragma once
 
-#include "battle/import/tables.h"
+#include "battle/import.h"
 
 typedef struct loader {
     table_set *set;
@@ -37,16 +37,10 @@ const char *loader_text(loader *load, table_origin origin, slice text);
 // Returns false for a cell that holds a spreadsheet's error, which it reports unless it is a note.
 MUST_USE bool loader_check_text(loader *load, const table_cell *cell);
 
-// See table_cell.name.
-const char *loader_name(arena *pool, const char *key);
-
 // The table that a file or sheet is named after: `Skills.mage.csv` holds `skills`.
 const char *loader_table_name(arena *pool, const char *title);
 
 bool loader_is_table(const loader *load, const char *name);
-
-// Reports members that share a name.
-bool loader_check_names(const table_cell *members, size_t count, table_problems *problems);
 
 // Finds or adds a table, which stays where it is until the next call. NULL past the limit.
 table *loader_table(loader *load, const char *name, table_origin origin);

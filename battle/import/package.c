@@ -5,7 +5,7 @@
 #include <zip.h>
 
 #include "base/text.h"
-#include "battle/import/spelling.h"
+#include "battle/cells/spelling.h"
 
 enum {
     XML_DEPTH_MAX = 64,

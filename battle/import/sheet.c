@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "battle/import/patterns.h"
-#include "battle/import/spelling.h"
+#include "battle/cells/patterns.h"
+#include "battle/cells/spelling.h"
 #include "battle/import/strays.h"
 
 enum {
@@ -151,7 +151,7 @@ static bool read_header(reading *read) {
     for (size_t i = 0; i < header->count; i++) {
         table_cell *heading = &read->headings[cells[i].column];
         heading->key = cells[i].text;
-        heading->name = loader_name(&read->load->set->pool, heading->key);
+        heading->name = spelling_name(&read->load->set->pool, heading->key);
         heading->origin = origin_of(read, header, cells[i].column);
 
         if (pattern_is_error_value(heading->key)) {
@@ -166,7 +166,7 @@ static bool read_header(reading *read) {
         }
     }
 
-    bool distinct = loader_check_names(named, count, problems);
+    bool distinct = table_check_names(named, count, problems);
     free(named);
     return distinct;
 }

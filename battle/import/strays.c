@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "battle/import/patterns.h"
-#include "battle/import/spelling.h"
+#include "battle/cells/patterns.h"
+#include "battle/cells/spelling.h"
 
 enum {
     HEADER_ROWS_MAX = 4, // Below the headings, in which types and captions are looked for.

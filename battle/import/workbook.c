@@ -2,7 +2,7 @@
 #include "battle/import/workbook.h"
 
 #include "base/text.h"
-#include "battle/import/spelling.h"
+#include "battle/cells/spelling.h"
 
 typedef struct sheet_entry {
     const char *title;

@@ -3,7 +3,7 @@
 #include <utf8proc.h>
 
 #include "base/text.h"
-#include "battle/import/spelling.h"
+#include "battle/cells/spelling.h"
 #include "battle/import/workbook.h"
 
 enum {

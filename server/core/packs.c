@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "server/cluster/mail.h"
 
 DEFINE_HOOK(tables_changed);
@@ -82,7 +82,7 @@ const battle_pack *packs_recover(struct core *core, const storage_pack *stored) 
     }
 
     buffer report = {0};
-    battle_pack *pack = compiler_compile_source(stored->source, &report);
+    battle_pack *pack = import_stored(stored->source, &report);
     if (pack == NULL) {
         log_error("the stored tables %s do not compile: %s", stored->hash, buffer_text(&report));
     }

@@ -4,7 +4,7 @@
 #include <uthash.h>
 
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "party/party.h"
 #include "server/battles/journal.h"
 #include "storage/operations/parties.h"
@@ -103,7 +103,7 @@ static void on_live_battles(void *check, const void *result) {
     all.packs = arena_new(&all.pool, live->pack_count, sizeof(battle_pack *));
     for (size_t i = 0; i < live->pack_count; i++) {
         buffer report = {0};
-        all.packs[i] = compiler_compile_source(live->packs[i].source, &report);
+        all.packs[i] = import_stored(live->packs[i].source, &report);
         buffer_free(&report);
     }
 

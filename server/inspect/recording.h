@@ -12,7 +12,7 @@ enum {
 // Start from a zeroed one, and free it whether or not it was filled.
 typedef struct recording {
     storage_battle battle; // With every step from 0 on. Its `terms` and `seats` may be absent.
-    slice tables;          // For compiler_compile_source.
+    slice tables;          // For import_stored.
 
     arena pool;
     storage_batch *batch;

@@ -5,7 +5,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "protocol/battle_json.h"
 #include "server/battles/journal.h"
 
@@ -16,7 +16,7 @@ enum {
 bool rerun_begin(rerun *again, const recording *record, failure *why) {
     again->record = record;
     buffer report = {0};
-    again->pack = compiler_compile_source(record->tables, &report);
+    again->pack = import_stored(record->tables, &report);
     if (again->pack == NULL) {
         const char *problems = buffer_text(&report);
         failure_set(why, "its tables do not compile: %.*s", (int)strcspn(problems, "\n"), problems);

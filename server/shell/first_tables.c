@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "server/shell/removals.h"
 #include "storage/operations/cluster.h"
 

@@ -1,7 +1,7 @@
 #include "server/shell/game.h"
 
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "content/content.h"
 #include "storage/operations/battles.h"
 
@@ -34,7 +34,7 @@ battle_pack *game_compile(const game_source *source, buffer *report) {
     } else {
         compiler_options options = {.keep_test_rows = source->test_rows,
                                     .encoding = source->encoding};
-        pack = compiler_compile_files(files, options, report);
+        pack = import_files(files, options, report);
     }
     arena_free(&pool);
     return pack;
@@ -44,7 +44,7 @@ static void compile_stored(void *context, const void *result) {
     loading *load = context;
     const storage_pack *stored = result;
     if (stored != NULL) {
-        load->pack = compiler_compile_source(stored->source, load->report);
+        load->pack = import_stored(stored->source, load->report);
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "server/shell/removals.h"
 
 // A wait without end would keep out every later reload. Checking what all players own may be slow.

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "protocol/battle_json.h"
 #include "storage/operations/holdings.h"
 
@@ -27,7 +27,7 @@ static void note_misfit(comparison *check, const char *problem) {
 
 static battle_pack *compile(slice source) {
     buffer ignored = {0};
-    battle_pack *pack = source.data != NULL ? compiler_compile_source(source, &ignored) : NULL;
+    battle_pack *pack = source.data != NULL ? import_stored(source, &ignored) : NULL;
     buffer_free(&ignored);
     return pack;
 }

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "battle/battle.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "content/content.h"
 #include "tests/bench/figures.h"
 #include "tests/bench/process.h"
@@ -32,7 +32,7 @@ typedef struct rig {
 static void set_up(rig *self) {
     static const char *const names[BENCH_SEATS] = {"a", "b", "c", "d", "e"};
     buffer report = {0};
-    self->pack = compiler_compile_files(content_sample, (compiler_options){0}, &report);
+    self->pack = import_files(content_sample, (compiler_options){0}, &report);
     if (self->pack == NULL) {
         bench_fail("%s", buffer_text(&report));
     }

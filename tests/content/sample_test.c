@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "content/content.h"
 
 enum {
@@ -15,7 +15,7 @@ static battle_workspace *work;
 
 static void set_up(void) {
     buffer report = {0};
-    pack = compiler_compile_files(content_sample, (compiler_options){0}, &report);
+    pack = import_files(content_sample, (compiler_options){0}, &report);
     cr_assert_not_null(pack, "%s", buffer_text(&report));
     buffer_free(&report);
     work = memory_new(1, battle_workspace_size());

@@ -2,7 +2,7 @@
 // battles run without a fault.
 #include "base/json_read.h"
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "battle/rows.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -68,7 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     table_set set = {0};
     table_problems problems = {0};
     tables_load_object(&set, object, "tables", &problems);
-    battle_pack *pack = compiler_compile(&set, 1, (compiler_options){0}, &problems);
+    battle_pack *pack = import_tables(&set, 1, (compiler_options){0}, &problems);
     FUZZ_REQUIRE((pack == NULL) == (problems.errors > 0));
     table_problems_free(&problems);
     tables_free(&set);
@@ -76,7 +76,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     if (pack != NULL) {
         buffer report = {0};
-        battle_pack *again = compiler_compile_source(compiler_pack_source(pack), &report);
+        battle_pack *again = import_stored(compiler_pack_source(pack), &report);
         FUZZ_REQUIRE(again != NULL && text_equal(again->hash, pack->hash));
         fight_stages(again);
         compiler_pack_free(again);

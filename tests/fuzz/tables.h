@@ -4,7 +4,7 @@
 
 #include "base/json_read.h"
 #include "base/text.h"
-#include "battle/import/tables.h"
+#include "battle/import.h"
 #include "tests/fuzz/fuzz.h"
 
 static inline void fuzz_table_cell(const table_cell *cell, arena *pool, table_problems *problems) {

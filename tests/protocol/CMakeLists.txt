@@ -1,1 +1,1 @@
-turnstone_test(protocol turnstone_protocol turnstone_compiler turnstone_content)
+turnstone_test(protocol turnstone_protocol turnstone_import turnstone_content)

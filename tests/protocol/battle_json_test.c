@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 
 #include "base/json_write.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "content/content.h"
 
 static arena pool;
@@ -14,7 +14,7 @@ static battle_pack *pack;
 
 static void set_up(void) {
     kept = cJSON_CreateArray();
-    pack = compiler_compile_files(content_sample, (compiler_options){0}, &out);
+    pack = import_files(content_sample, (compiler_options){0}, &out);
     cr_assert_not_null(pack, "%s", buffer_text(&out));
 }
 

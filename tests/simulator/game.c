@@ -5,7 +5,7 @@
 
 #include "base/json_read.h"
 #include "base/memory.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 
 #define MIGHT "\"might\", \"value\": \"1"
 
@@ -25,7 +25,7 @@ battle_pack *game_pack(int edition) {
     table_problems problems = {0};
     tables_load_object(&set, tables, "game.json", &problems);
 
-    battle_pack *pack = compiler_compile(&set, 1, (compiler_options){0}, &problems);
+    battle_pack *pack = import_tables(&set, 1, (compiler_options){0}, &problems);
     if (pack == NULL) {
         buffer report = {0};
         table_problems_write_text(&problems, &report);

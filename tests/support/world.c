@@ -6,7 +6,7 @@
 
 #include "base/json_read.h"
 #include "base/log.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "content/content.h"
 #include "server/assembly/server.h"
 #include "storage/sql/sql.h"
@@ -135,7 +135,7 @@ static battle_pack *compile_object(const char *source, buffer *report) {
     table_set set = {0};
     table_problems problems = {0};
     tables_load_object(&set, object, "tables", &problems);
-    battle_pack *pack = compiler_compile(&set, 1, (compiler_options){0}, &problems);
+    battle_pack *pack = import_tables(&set, 1, (compiler_options){0}, &problems);
     table_problems_write_text(&problems, report);
 
     table_problems_free(&problems);
@@ -148,7 +148,7 @@ static battle_pack *compile_tables(const world *self) {
     buffer report = {0};
     battle_pack *pack = NULL;
     if (self->tables == NULL) {
-        pack = compiler_compile_files(content_sample, (compiler_options){0}, &report);
+        pack = import_files(content_sample, (compiler_options){0}, &report);
     } else {
         char *source = memory_string(self->tables);
         for (char *quote = strchr(source, '\''); quote != NULL; quote = strchr(quote, '\'')) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/compiler.h"
 
 const book_link book_links[] = {
     {"units", "skills", "skills", NULL},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "battle/import/tables.h"
+#include "battle/import.h"
 
 void sheets_write_csv(buffer *out, const table *rows);
 

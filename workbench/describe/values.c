@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "battle/compiler/compiler.h"
+#include "battle/compiler.h"
 #include "workbench/describe/phrases.h"
 #include "workbench/describe/tokens.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "battle/import/tables.h"
+#include "battle/import.h"
 #include "workbench/scenarios/parts.h"
 
 static const char *const modes[] = {"rounds", "turns", "timeline", NULL};

@@ -4,7 +4,7 @@
 
 #include "base/json_read.h"
 #include "base/memory.h"
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 
 enum {
     SCENARIO_FILE_BYTES_MAX = 16 << 20,

@@ -72,7 +72,7 @@ static battle_pack *compile_layers(const scenario_run *run, file_set game, const
         .overrides = &mode,
         .override_count = source->mode != NULL ? 1 : 0,
     };
-    battle_pack *pack = compiler_compile(sets, LAYERS, options, problems);
+    battle_pack *pack = import_tables(sets, LAYERS, options, problems);
 
     for (size_t i = 0; i < LAYERS; i++) {
         tables_free(&sets[i]);

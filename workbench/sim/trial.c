@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 
 enum {
     PERCENT = 100,

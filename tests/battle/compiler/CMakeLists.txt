@@ -1,1 +1,1 @@
-turnstone_test(compiler turnstone_compiler turnstone_content)
+turnstone_test(compiler turnstone_import turnstone_content)

@@ -37,7 +37,7 @@ Test(descriptions, what_cannot_be_known_outside_a_battle_is_refused_unless_it_is
     expect_refusal("written out for every level", PARAMS
                    "'skills':[{'id':'x','description':'Hits {hits} times.','max_level':9999}]");
 
-    battle_pack *stored = compiler_compile_source(
+    battle_pack *stored = import_stored(
         slice_of("{\"params\":[{\"id\":\"power\"}],\"skills\":[{\"id\":\"x\",\"description\":"
                  "\"{power}\",\"params\":{\"power\":\"owner.speed\"}}]}"),
         &report);
@@ -47,7 +47,7 @@ Test(descriptions, what_cannot_be_known_outside_a_battle_is_refused_unless_it_is
 }
 
 Test(descriptions, each_skill_of_the_sample_that_has_levels_says_what_they_bring) {
-    pack = compiler_compile_files(content_sample, (compiler_options){0}, &report);
+    pack = import_files(content_sample, (compiler_options){0}, &report);
     cr_assert_not_null(pack);
     for (size_t i = 0; i < pack->tables[TABLE_SKILLS].count; i++) {
         const skill_row *skill = pack_row(pack, TABLE_SKILLS, i);

@@ -108,7 +108,7 @@ Test(doubts, a_stored_pack_is_not_judged_again) {
         "\"30\",\"asset\":\"gold\"}],\"game\":[{\"id\":\"game\",\"starter_units\":[\"null\""
         "]}],\"items\":[{\"id\":\"Total\",\"name\":\"a|b\"},{\"id\":\"int\",\"name\":\"strin"
         "g\"}]}";
-    pack = compiler_compile_source(slice_of(source), &report);
+    pack = import_stored(slice_of(source), &report);
     cr_assert_not_null(pack, "%s", buffer_text(&report));
     cr_expect_str_empty(buffer_text(&report));
     cr_expect_str_eq(pack->hash, "271ae2bdcf9c609a58893166b791a24f");

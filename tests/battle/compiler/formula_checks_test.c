@@ -31,7 +31,7 @@ Test(formula_checks, what_could_only_be_wrong_is_refused_and_what_was_meant_load
 }
 
 Test(formula_checks, a_stored_pack_with_such_formulas_still_loads) {
-    pack = compiler_compile_source(
+    pack = import_stored(
         slice_of(
             "{\"items\":[{\"id\":\"badge\"}],\"statuses\":[{\"id\":\"x\",\"duration\":\"-1\"}],"
             "\"formulas\":[{\"id\":\"y\",\"value\":\"pow(item_count(player, badge), 0.5) + "

@@ -1,7 +1,7 @@
 // docs/tables.md and the schema must tell of the same tables, columns, defaults and choices.
 #include "base/file.h"
 #include "base/text.h"
-#include "battle/compiler/parser.h"
+#include "battle/compiler/parser/parser.h"
 #include "tests/battle/compiler/support.h"
 
 enum {
@@ -93,8 +93,8 @@ static void check_default(const char *table_name, const schema_column *column, c
     fixed number = 0;
     if (token_read_number(word, &number, &(bool){false}) != NULL &&
         strlen(entry) == strlen(word) + (is_code ? 3 : rest == NULL)) {
-        token_append_number(&stated, number);
-    } else if (schema_lists("true false", word) || (is_code && column->fallback != NULL)) {
+        buffer_append_decimal(&stated, number, FIXED_DECIMALS);
+    } else if (text_has_word("true false", word) || (is_code && column->fallback != NULL)) {
         buffer_append_text(&stated, word);
     }
     cr_expect_str_eq(buffer_text(&stated), column->fallback != NULL ? column->fallback : "",

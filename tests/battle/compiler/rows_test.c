@@ -16,7 +16,7 @@ Test(rows, the_sample_game_has_no_problem_at_all) {
     table_set set = {0};
     table_problems problems = {0};
     tables_load(&set, content_sample, (table_options){0}, &problems);
-    pack = compiler_compile(&set, 1, options, &problems);
+    pack = import_tables(&set, 1, options, &problems);
     table_problems_write_text(&problems, &report);
     cr_expect_str_empty(buffer_text(&report));
     table_problems_free(&problems);
@@ -66,7 +66,7 @@ Test(rows, a_damaged_source_is_refused) {
                                    "{\"skills\":[{\"id\":\"a\",\"range\":7}]}"};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         report.length = 0;
-        cr_expect_null(compiler_compile_source(slice_of(sources[i]), &report), "%s", sources[i]);
+        cr_expect_null(import_stored(slice_of(sources[i]), &report), "%s", sources[i]);
         cr_expect_gt(report.length, 0, "%s", sources[i]);
     }
 }

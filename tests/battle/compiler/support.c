@@ -30,7 +30,7 @@ static cJSON *parse(const char *text) {
 
 static void finish(table_set *sets, size_t count, table_problems *problems) {
     compiler_pack_free(pack);
-    pack = compiler_compile(sets, count, options, problems);
+    pack = import_tables(sets, count, options, problems);
     report.length = 0;
     table_problems_write_text(problems, &report);
     table_problems_free(problems);
@@ -39,7 +39,7 @@ static void finish(table_set *sets, size_t count, table_problems *problems) {
     }
 
     if (pack != NULL) {
-        battle_pack *again = compiler_compile_source(compiler_pack_source(pack), &report);
+        battle_pack *again = import_stored(compiler_pack_source(pack), &report);
         cr_assert_not_null(again, "%s", buffer_text(&report));
         cr_assert_str_eq(again->hash, pack->hash);
         compiler_pack_free(again);

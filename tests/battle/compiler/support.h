@@ -4,7 +4,7 @@
 
 #include <criterion/criterion.h>
 
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "battle/rows.h"
 
 #define TEST_SUITE(name) TestSuite(name, .fini = forget, .timeout = 120)

@@ -33,7 +33,7 @@ void fixture_compile(const char *tables) {
 
 void fixture_use_sample(void) {
     buffer report = {0};
-    adopt(compiler_compile_files(content_sample, (compiler_options){0}, &report), &report);
+    adopt(import_files(content_sample, (compiler_options){0}, &report), &report);
 }
 
 void fixture_start(void) {

@@ -1,1 +1,1 @@
-turnstone_test(tables turnstone_tables)
+turnstone_test(import turnstone_import)

@@ -3,7 +3,7 @@
 
 #include <criterion/criterion.h>
 
-#include "battle/import/tables.h"
+#include "battle/import.h"
 
 // A string literal, which may hold NULs.
 #define BYTES(literal) ((slice){literal, sizeof(literal) - 1})

@@ -1,2 +1,2 @@
-turnstone_library(games turnstone_compiler)
+turnstone_library(games turnstone_import)
 target_compile_definitions(turnstone_games PRIVATE TURNSTONE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

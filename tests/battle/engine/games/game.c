@@ -35,8 +35,7 @@ battle_pack *game_compile(slice tables, buffer *report) {
     table_set set = {0};
     table_problems problems = {0};
     tables_load_object(&set, object, "tables", &problems);
-    battle_pack *pack =
-        compiler_compile(&set, 1, (compiler_options){.is_generated = true}, &problems);
+    battle_pack *pack = import_tables(&set, 1, (compiler_options){.is_generated = true}, &problems);
     if (pack == NULL) {
         table_problems_write_text(&problems, report);
     }

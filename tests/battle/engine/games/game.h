@@ -2,7 +2,7 @@
 // game's number decides all: its tables, its mode, its players and their choices.
 #pragma once
 
-#include "battle/compiler/compiler.h"
+#include "battle/import.h"
 #include "battle/record.h"
 #include "battle/state/dice.h"
 

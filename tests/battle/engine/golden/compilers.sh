@@ -12,7 +12,7 @@ read -ra includes <<<"$(pkg-config --cflags "${packages[@]}")"
 read -ra libraries <<<"$(pkg-config --libs "${packages[@]}") -lcsv -lm"
 flags=(-std=c17 -D_GNU_SOURCE "-DTURNSTONE_SOURCE_FOLDER=\"$root\"" "-I$root" "${includes[@]}")
 
-gcc "${flags[@]}" -r -o "$scratch/rest.o" "$root"/base/*.c "$root"/battle/{compiler,import}/*.c \
+gcc "${flags[@]}" -r -o "$scratch/rest.o" "$root"/base/*.c "$root"/battle/{cells,compiler{,/*},import{,/*}}/*.c \
     "$here"/../games/*.c "$here/main.c"
 
 for compiler in gcc clang; do

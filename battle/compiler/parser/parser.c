@@ -1,5 +1,5 @@
 // The grammar of formulas, and the types of their operators.
-#include "battle/compiler/parser.h"
+#include "battle/compiler/parser/parser.h"
 
 // From the loosest binding to the tightest.
 typedef enum binding {
@@ -112,7 +112,7 @@ static const formula *parse_name(parser *self) {
     if (self->next.kind == TOKEN_SIGN && text_equal(self->next.text, "(")) {
         return function_parse(self, name.text);
     }
-    if (!schema_lists("result local", name.text)) {
+    if (!text_has_word("result local", name.text)) {
         return vocabulary_name(self, name.text);
     }
 
@@ -124,7 +124,7 @@ static const formula *parse_value(parser *self) {
     const formula *node = NULL;
     if (self->next.kind == TOKEN_NUMBER) {
         token taken = token_take(self);
-        token_append_number(&self->canonical, taken.number);
+        buffer_append_decimal(&self->canonical, taken.number, FIXED_DECIMALS);
         node = node_make(self, (formula){.op = OP_CONSTANT,
                                          .value = taken.number,
                                          .flags = taken.is_percentage ? FORMULA_HAS_PERCENT : 0});

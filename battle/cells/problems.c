@@ -1,10 +1,8 @@
-#include "battle/import/problems.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/json_write.h"
 #include "base/text.h"
+#include "battle/tables.h"
 
 enum {
     MESSAGE_SIZE = 1000,
@@ -130,9 +128,9 @@ void table_origin_append(buffer *out, table_origin origin) {
     }
 }
 
-static void append_column_letters(buffer *out, uint32_t number) {
+void table_append_column_letters(buffer *out, uint32_t number) {
     if (number > LETTERS) {
-        append_column_letters(out, (number - 1) / LETTERS);
+        table_append_column_letters(out, (number - 1) / LETTERS);
     }
     buffer_append_byte(out, (char)('A' + (number - 1) % LETTERS));
 }
@@ -145,7 +143,7 @@ static void write_line(const table_problem *problem, buffer *out) {
         buffer_format(out, "column \"%s\": ", problem->origin.column);
     } else if (problem->origin.column_number != 0) {
         buffer_append_text(out, "column ");
-        append_column_letters(out, problem->origin.column_number);
+        table_append_column_letters(out, problem->origin.column_number);
         buffer_append_text(out, ": ");
     }
     buffer_format(out, "%s\n", problem->message);
@@ -160,40 +158,6 @@ void table_problems_write_text(const table_problems *problems, buffer *out) {
     if (untold > 0) {
         buffer_format(out, "and %zu more problems\n", untold);
     }
-}
-
-static void write_optional(buffer *out, const char *key, const char *text) {
-    if (text != NULL) {
-        json_string(out, key, text);
-    }
-}
-
-static void write_object(const table_problem *problem, buffer *out) {
-    const table_origin *origin = &problem->origin;
-    json_object(out, NULL);
-    json_string(out, "severity", problem->severity == TABLE_ERROR ? "error" : "warning");
-    write_optional(out, "file", origin->file);
-    write_optional(out, "sheet", origin->sheet);
-    if (origin->row != 0) {
-        json_integer(out, "row", origin->row);
-    }
-    write_optional(out, "column", origin->column);
-
-    if (origin->row != 0 && origin->column_number != 0) {
-        json_raw(out, "cell", slice_of("\""));
-        append_column_letters(out, origin->column_number);
-        buffer_format(out, "%" PRIu32 "\"", origin->row);
-    }
-    json_string(out, "message", problem->message);
-    json_object_end(out);
-}
-
-void table_problems_write_json(const table_problems *problems, buffer *out, const char *key) {
-    json_array(out, key);
-    for (size_t i = 0; i < problems->count; i++) {
-        write_object(&problems->entries[i], out);
-    }
-    json_array_end(out);
 }
 
 void table_problems_free(table_problems *problems) {

@@ -1,4 +1,4 @@
-#include "battle/import/patterns.h"
+#include "battle/cells/patterns.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "battle/import/spelling.h"
+#include "battle/cells/spelling.h"
 
 enum {
     ASCII_END = 0x80,

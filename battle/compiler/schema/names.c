@@ -1,4 +1,4 @@
-#include "battle/compiler/names.h"
+#include "battle/compiler/schema/names.h"
 
 #include <strings.h>
 #include <utf8proc.h>

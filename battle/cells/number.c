@@ -1,5 +1,5 @@
 // Numbers are handled as decimal digits, so that neither binary rounding nor the locale has a say.
-#include "battle/import/spelling.h"
+#include "battle/cells/spelling.h"
 
 enum {
     NUMBER_BYTES_MAX = 64,

@@ -1,4 +1,4 @@
-#include "battle/import/spelling.h"
+#include "battle/cells/spelling.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -125,4 +125,16 @@ void spelling_append_name(buffer *out, slice text) {
         in_gap = is_gap;
     }
     out->length = kept;
+}
+
+const char *spelling_name(arena *pool, const char *key) {
+    if (key[strspn(key, "abcdefghijklmnopqrstuvwxyz_0123456789")] == '\0') {
+        return key;
+    }
+
+    buffer name = {0};
+    spelling_append_name(&name, slice_of(key));
+    const char *copy = arena_copy(pool, name.data, name.length);
+    buffer_free(&name);
+    return copy;
 }

@@ -2,9 +2,8 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "battle/import/loader.h"
-#include "battle/import/patterns.h"
-#include "battle/import/spelling.h"
+#include "battle/cells/patterns.h"
+#include "battle/cells/spelling.h"
 
 // What the comma in `1,5` does where the text is being parted.
 typedef enum tight_comma {
@@ -351,7 +350,7 @@ static bool read_entry(table_cell *entry, arena *pool, table_problems *problems)
     const char *text = entry->text;
     const char *colon = text + strcspn(text, ":=");
     entry->key = copy_piece(pool, text, colon);
-    entry->name = loader_name(pool, entry->key);
+    entry->name = spelling_name(pool, entry->key);
     entry->text = *colon != '\0' ? copy_piece(pool, colon + 1, colon + strlen(colon)) : "";
     entry->decimal_mark = mark_of_part(entry, slice_of(entry->text));
 
@@ -381,14 +380,5 @@ const table_cell *table_cell_map(const table_cell *cell, arena *pool, table_prob
     for (size_t i = 0; i < map->count; i++) {
         valid = read_entry(&entries[i], pool, problems) && valid;
     }
-    return valid && loader_check_names(entries, map->count, problems) ? map : NULL;
-}
-
-const table_cell *table_cell_find(const table_cell *object, const char *name) {
-    for (size_t i = 0; object->kind == TABLE_CELL_OBJECT && i < object->count; i++) {
-        if (text_equal(object->items[i].name, name)) {
-            return &object->items[i];
-        }
-    }
-    return NULL;
+    return valid && table_check_names(entries, map->count, problems) ? map : NULL;
 }

@@ -1,5 +1,4 @@
-// Recognises texts that a spreadsheet, or the layout of a sheet, leaves where data belongs. Private
-// to the table reader.
+// Recognises texts that a spreadsheet, or the layout of a sheet, leaves where data belongs.
 #pragma once
 
 #include <stdbool.h>

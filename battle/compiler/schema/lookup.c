@@ -1,6 +1,6 @@
 // Finds things in the schema.
 #include "base/text.h"
-#include "battle/compiler/schema.h"
+#include "battle/compiler/schema/schema.h"
 
 pack_table schema_find_table(const char *name) {
     pack_table which = 0;
@@ -26,15 +26,4 @@ const schema_built_in *schema_find_built_in(pack_table which, const char *id) {
         }
     }
     return NULL;
-}
-
-bool schema_lists(const char *words, const char *word) {
-    while (words != NULL && *words != '\0') {
-        size_t length = strcspn(words, " ");
-        if (length == strlen(word) && memcmp(words, word, length) == 0) {
-            return true;
-        }
-        words += length + strspn(words + length, " ");
-    }
-    return false;
 }

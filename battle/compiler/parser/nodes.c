@@ -1,5 +1,5 @@
 // What a node of a formula depends on, and the most that it can cost.
-#include "battle/compiler/parser.h"
+#include "battle/compiler/parser/parser.h"
 
 static bool is_role(const formula *node, formula_role role) {
     return node->op == OP_ROLE && node->value == role;

@@ -1,7 +1,7 @@
 // The names of formulas: those that stand alone, and those that follow a dot.
 #include <strings.h>
 
-#include "battle/compiler/parser.h"
+#include "battle/compiler/parser/parser.h"
 
 typedef struct word {
     const char *name;
@@ -253,7 +253,7 @@ const formula *vocabulary_member(parser *self, const formula *subject, const cha
 }
 
 bool vocabulary_has_name(const char *name) {
-    return find_word(names, fold_truth(name)) != NULL || schema_lists("result local", name);
+    return find_word(names, fold_truth(name)) != NULL || text_has_word("result local", name);
 }
 
 bool vocabulary_has_property(const char *name) {

@@ -1,7 +1,7 @@
 // The functions of formulas.
 #include <strings.h>
 
-#include "battle/compiler/parser.h"
+#include "battle/compiler/parser/parser.h"
 
 enum {
     ARGUMENTS_MAX = 32,
@@ -116,7 +116,7 @@ static void parse_named(parser *self, char letter, formula *node) {
     token name = token_take(self);
     failure why = {0};
     token_echo_name(self, name.text);
-    if (self->next.kind == TOKEN_SIGN && schema_lists(". -", self->next.text)) {
+    if (self->next.kind == TOKEN_SIGN && text_has_word(". -", self->next.text)) {
         parser_fail(self, "an id that has a dot or a dash goes in quotes");
     } else if (!find_named(self, letter, name.text, node, &why)) {
         parser_fail_with(self, &why);

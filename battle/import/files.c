@@ -1,9 +1,6 @@
-#include "battle/import/tables.h"
-
-#include <stdlib.h>
+// Hands each file to the reader of its format.
 #include <strings.h>
 
-#include "base/text.h"
 #include "battle/import/loader.h"
 
 typedef struct file_format {
@@ -140,20 +137,13 @@ bool tables_load_object(table_set *set, const cJSON *object, const char *file,
     return problems->failures == failures;
 }
 
-const table *tables_find(const table_set *set, const char *name) {
-    for (size_t i = 0; i < set->count; i++) {
-        if (text_equal(set->tables[i].name, name)) {
-            return &set->tables[i];
-        }
-    }
-    return NULL;
-}
-
-void tables_free(table_set *set) {
-    for (size_t i = 0; i < set->count; i++) {
-        free(set->tables[i].rows);
-    }
-    free(set->tables);
-    arena_free(&set->pool);
-    *set = (table_set){0};
+battle_pack *import_files(file_set files, compiler_options options, buffer *report) {
+    table_problems problems = {0};
+    table_set set = {0};
+    tables_load(&set, files, (table_options){options.encoding, compiler_is_table}, &problems);
+    battle_pack *pack = import_tables(&set, 1, options, &problems);
+    table_problems_write_text(&problems, report);
+    table_problems_free(&problems);
+    tables_free(&set);
+    return pack;
 }

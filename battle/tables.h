@@ -1,26 +1,76 @@
-// Reads designers' JSON, CSV and .xlsx files into rows of cells that mean the same whatever the
-// format. It knows no columns but `id` and `note`, does no I/O, and is safe on any thread.
+// Designers' tables as rows of cells that mean the same whatever file they came from: what
+// battle/import.h gives and battle/compiler.h takes. Does no I/O, and is safe on any thread.
 #pragma once
 
-#include <cjson/cJSON.h>
+#include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 
-#include "base/file_set.h"
-#include "battle/import/problems.h"
+#include "base/buffer.h"
+#include "base/memory.h"
 
 enum {
-    TABLE_FILE_BYTES_MAX = 16 << 20,
-    TABLE_SHEETS_MAX = 256, // In a workbook; also tables in a set.
     TABLE_ROWS_MAX = 60000,
-    TABLE_COLUMNS_MAX = 1024,
-    TABLE_CELL_BYTES_MAX = 32768,
-    TABLE_HEADER_ROW_MAX = 50, // Among the rows that hold something.
-
-    // In all files together.
-    TABLE_UNPACKED_BYTES_MAX = 128 << 20, // Of the parts that are read from workbooks.
-    TABLE_TEXT_BYTES_MAX = 64 << 20,
-    TABLE_CELLS_MAX = 2000000, // That hold something.
+    TABLE_PROBLEMS_MAX = 1000, // Of each severity. Further ones are only counted.
 };
+
+// Any part may be absent: NULL or 0.
+typedef struct table_origin {
+    const char *file;
+    const char *sheet;
+    const char *column;     // Its heading, or its key in JSON.
+    uint32_t row;           // As a spreadsheet numbers it; in a JSON file, the line.
+    uint32_t column_number; // From 1, for column A.
+    uint32_t header_row;    // Where the column's heading is.
+} table_origin;
+
+typedef enum table_severity {
+    TABLE_ERROR,
+    TABLE_WARNING,
+} table_severity;
+
+typedef struct table_problem {
+    table_severity severity;
+    table_origin origin;
+    const char *message;
+    bool may_follow; // An error that may be only the result of something that could not be read.
+} table_problem;
+
+// What is wrong with the tables, and where, so that all of it can be told at once. A zeroed list is
+// empty. It copies all that it is given, and keeps a repeated problem once.
+typedef struct table_problems {
+    table_problem *entries; // Errors, those that may follow from them, and warnings; by place.
+    size_t count;
+    size_t errors; // These two also count what lies beyond TABLE_PROBLEMS_MAX.
+    size_t warnings;
+    size_t failures; // Errors with their repeats: it rises whenever something fails.
+    bool rows_lost;  // While it is set, each new error is one that may follow.
+    arena pool;
+} table_problems;
+
+PRINTF_LIKE(3)
+void table_error(table_problems *problems, table_origin origin, const char *format, ...);
+PRINTF_LIKE(3)
+void table_warning(table_problems *problems, table_origin origin, const char *format, ...);
+VPRINTF_LIKE(4)
+void table_report(table_problems *problems, table_severity severity, table_origin origin,
+                  const char *format, va_list arguments);
+
+// The heading above a cell. Reported there, a fault of the whole column is told once.
+table_origin table_origin_heading(table_origin origin);
+
+// Appends `skills.csv:14` or `game.xlsx[skills]:14`.
+void table_origin_append(buffer *out, table_origin origin);
+
+// Appends the letters of a column as a spreadsheet shows them: A for 1.
+void table_append_column_letters(buffer *out, uint32_t number);
+
+// Appends a line for each, safe for a terminal:
+//     skills.csv:14: column "power": unknown stat "atack" (did you mean "attack"?)
+//     game.xlsx[statuses]:9: warning: nothing uses "slowed"
+void table_problems_write_text(const table_problems *problems, buffer *out);
+
+void table_problems_free(table_problems *problems);
 
 typedef enum table_cell_kind {
     TABLE_CELL_TEXT,   // Also JSON's numbers, `true` and `false`.
@@ -69,33 +119,14 @@ typedef struct table_set {
     arena pool;
 } table_set;
 
-typedef struct table_options {
-    const char *encoding; // Of CSV files without a BOM, as iconv names it. NULL for UTF-8.
-
-    // Lets the sheet "Sheet1" of skills.xlsx be `skills`, and a sheet of notes be passed over.
-    // NULL takes every name for a table's.
-    bool (*is_table)(const char *name);
-} table_options;
-
-// Whether tables_load reads a file of this name, which leaves out hidden files and lock files.
-bool tables_reads_file(const char *name);
-
-// These add to `set` what they can read, and report the rest. They return false after any error.
-bool tables_load(table_set *set, file_set files, table_options options, table_problems *problems);
-
-// Takes `{table: rows}`. Origins have `file`, the table as their sheet, and the row's position.
-bool tables_load_object(table_set *set, const cJSON *object, const char *file,
-                        table_problems *problems);
-
-// Overwrites the comments and trailing commas of JSON text with spaces, which keeps every line and
-// column where it is. Returns the number of commas that the text had outside strings and comments.
-size_t tables_blank_json_comments(char *text);
-
 const table *tables_find(const table_set *set, const char *name);
 void tables_free(table_set *set);
 
 // The member of a row or object with this `name`, or NULL.
 const table_cell *table_cell_find(const table_cell *object, const char *name);
+
+// Reports members that share a name, and returns whether there are none.
+bool table_check_names(const table_cell *members, size_t count, table_problems *problems);
 
 // Only its column's type tells whether `1,5` is a number or a list, so whoever knows the type reads
 // the cell through one of these. Each takes a cell of any kind, allocates from `pool`, and returns

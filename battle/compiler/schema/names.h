@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "battle/compiler/schema.h"
+#include "battle/compiler/schema/schema.h"
 
 MUST_USE bool names_check_id(const char *id, failure *why);
 

@@ -1,4 +1,4 @@
-#include "battle/compiler/schema.h"
+#include "battle/compiler/schema/schema.h"
 
 enum {
     PRIORITY_MAX = 1000000,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "battle/compiler/names.h"
+#include "battle/compiler/schema/names.h"
 
 enum {
     PARSER_CHARACTERS_MAX = 2000,
@@ -60,7 +60,6 @@ const char *token_read_number(const char *text, fixed *number, bool *rounded);
 
 // Refuses a rounded number that is so small that rounding may have moved it by over a hundredth.
 MUST_USE bool token_check_rounding(fixed rounded, failure *why);
-void token_append_number(buffer *out, fixed number);
 
 // Moves on to the next token, and returns the one that was next.
 token token_take(parser *self);

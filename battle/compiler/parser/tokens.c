@@ -1,8 +1,7 @@
 // The words, numbers and signs of formulas.
 #include <strings.h>
 
-#include "base/json_write.h"
-#include "battle/compiler/parser.h"
+#include "battle/compiler/parser/parser.h"
 
 enum {
     DECIMAL_BASE = 10,
@@ -59,20 +58,13 @@ bool token_check_rounding(fixed rounded, failure *why) {
         return true;
     }
     buffer text = {0};
-    token_append_number(&text, rounded);
+    buffer_append_decimal(&text, rounded, FIXED_DECIMALS);
     failure_set(why,
                 "numbers have %d decimals, so this would become %s; write that, or in a formula "
                 "multiply first and divide last, as in x * 3 / 100000",
                 FIXED_DECIMALS, buffer_text(&text));
     buffer_free(&text);
     return false;
-}
-
-void token_append_number(buffer *out, fixed number) {
-    buffer alone = {0};
-    json_decimal(&alone, NULL, number, FIXED_DECIMALS);
-    buffer_append(out, alone.data, alone.length);
-    buffer_free(&alone);
 }
 
 static bool is_digit(char character) {
@@ -184,7 +176,7 @@ bool token_accept(parser *self, const char *sign) {
     bool found = self->next.kind == TOKEN_SIGN && text_equal(self->next.text, sign);
     if (found) {
         token_take(self);
-        buffer_format(&self->canonical, "%s%s", sign, schema_lists(", not", sign) ? " " : "");
+        buffer_format(&self->canonical, "%s%s", sign, text_has_word(", not", sign) ? " " : "");
     }
     return found;
 }

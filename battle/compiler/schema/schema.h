@@ -100,6 +100,3 @@ extern const schema_built_in schema_built_ins[]; // Ends with one that has no id
 pack_table schema_find_table(const char *name);
 const schema_column *schema_find_column(pack_table which, const char *name);
 const schema_built_in *schema_find_built_in(pack_table which, const char *id);
-
-// Whether a word is among those that spaces part.
-bool schema_lists(const char *words, const char *word);

@@ -1,7 +1,7 @@
-// The many ways in which people type the same text or number. Private to the table reader.
+// The many ways in which people type the same text or number.
 #pragma once
 
-#include "battle/import/tables.h"
+#include "battle/tables.h"
 
 // Drops spaces of every kind, and zero-width characters, from both ends of UTF-8 text.
 slice spelling_trim(slice text);
@@ -14,6 +14,9 @@ void spelling_append_ascii(buffer *out, slice text);
 
 // Appends a heading as a name: in lower case, with `_` for each run of spaces or dashes.
 void spelling_append_name(buffer *out, slice text);
+
+// Returns the same as a text, which is `key` itself if that is a name already.
+const char *spelling_name(arena *pool, const char *key);
 
 typedef enum spelling_result {
     SPELLING_NO_NUMBER,

@@ -1,0 +1,1 @@
+turnstone_library(cells turnstone_base PkgConfig::utf8proc)

@@ -1,0 +1,1 @@
+turnstone_library(stored turnstone_compiler)
