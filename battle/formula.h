@@ -182,7 +182,6 @@ typedef fixed_wide evaluator(const reader *with, const formula *node);
 struct battle_formula {
     evaluator *evaluate; // From formula_evaluator.
     formula_op op;
-    int steps; // What a shortcut counts against a battle's budget, for the node and its subject.
     int64_t value;
     const void *row; // The row that it names; for OP_OWNED, the asset's name.
     const battle_formula *const *arguments;
@@ -194,10 +193,5 @@ struct battle_formula {
     int64_t cost; // The most nodes that one evaluation can visit.
 };
 
-// The function that suits a node and its arguments best; for a group, perhaps NULL.
+// The function that works out a node of this kind. A group's is never called.
 evaluator *formula_evaluator(const formula *node);
-
-// Whether reading it as the subject of a question counts as no work.
-static inline bool formula_is_free_subject(const formula *node) {
-    return node->op == OP_ROLE && (node->value == ROLE_SOURCE || node->value == ROLE_TARGET);
-}

@@ -63,9 +63,6 @@ int64_t battle_evaluate(const battle *state, const battle_formula *node, int own
 int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,
                                 battle_amounts owned);
 
-// The scheduler's phase, by name.
-const char *battle_phase(const battle *state);
-
 // Every command that is legal for a deciding unit, up to `count_max`; for a position or a
 // direction, one example. Returns how many were written.
 size_t battle_legal_commands(const battle *state, int unit, battle_command *commands,

@@ -51,16 +51,11 @@ static fixed_wide raise_to(const reader *with, fixed_wide base, fixed_wide expon
     return evaluate_bound(with, fixed_wide_power(base, whole));
 }
 
-// In two statements, since either side may roll dice. Often the right one is a constant.
+// In two statements, since either side may roll dice and C leaves the order of operands open.
 #define BINARY(name, result)                                                                       \
     static fixed_wide name(const reader *with, const formula *node) {                              \
         fixed_wide left = argument(with, node, 0);                                                 \
-        fixed_wide right = node->arguments[1]->evaluate(with, node->arguments[1]);                 \
-        return result;                                                                             \
-    }                                                                                              \
-    static fixed_wide name##_constant(const reader *with, const formula *node) {                   \
-        fixed_wide left = argument(with, node, 0);                                                 \
-        fixed_wide right = node->arguments[1]->value;                                              \
+        fixed_wide right = argument(with, node, 1);                                                \
         return result;                                                                             \
     }
 
@@ -70,8 +65,6 @@ BINARY(multiply, evaluate_bound(with, fixed_wide_multiply(left, right)))
 BINARY(divide, quotient_of(with, left, right))
 BINARY(modulo, remainder_of(with, left, right))
 BINARY(power, raise_to(with, left, right))
-BINARY(lesser, least(left, right))
-BINARY(greater, greatest(left, right))
 BINARY(is_equal, left == right)
 BINARY(is_unequal, left != right)
 BINARY(is_less, left < right)
@@ -172,28 +165,22 @@ static fixed_wide read_named(const reader *with, const formula *node) {
     return argument(with, node, 0);
 }
 
-// For two arguments: any, and those of which the second is a constant.
-static evaluator *const of_two[OP_ROLE][2] = {
-    [OP_ADD] = {add, add_constant},
-    [OP_SUBTRACT] = {subtract, subtract_constant},
-    [OP_MULTIPLY] = {multiply, multiply_constant},
-    [OP_DIVIDE] = {divide, divide_constant},
-    [OP_EQUAL] = {is_equal, is_equal_constant},
-    [OP_UNEQUAL] = {is_unequal, is_unequal_constant},
-    [OP_LESS] = {is_less, is_less_constant},
-    [OP_AT_MOST] = {is_at_most, is_at_most_constant},
-    [OP_GREATER] = {is_greater, is_greater_constant},
-    [OP_AT_LEAST] = {is_at_least, is_at_least_constant},
-    [OP_MIN] = {lesser, lesser_constant},
-    [OP_MAX] = {greater, greater_constant},
-    [OP_MOD] = {modulo, modulo_constant},
-    [OP_POW] = {power, power_constant},
-};
-
-static evaluator *const of_others[OP_ROLE] = {
+static evaluator *const by_op[OP_ROLE] = {
     [OP_CONSTANT] = constant,
     [OP_NAMED] = read_named,
     [OP_NEGATE] = transform,
+    [OP_ADD] = add,
+    [OP_SUBTRACT] = subtract,
+    [OP_MULTIPLY] = multiply,
+    [OP_DIVIDE] = divide,
+    [OP_EQUAL] = is_equal,
+    [OP_UNEQUAL] = is_unequal,
+    [OP_LESS] = is_less,
+    [OP_AT_MOST] = is_at_most,
+    [OP_GREATER] = is_greater,
+    [OP_AT_LEAST] = is_at_least,
+    [OP_MOD] = modulo,
+    [OP_POW] = power,
     [OP_NOT] = is_false,
     [OP_AND] = both,
     [OP_OR] = either,
@@ -212,17 +199,7 @@ static evaluator *const of_others[OP_ROLE] = {
 };
 
 evaluator *formula_evaluator(const formula *node) {
-    evaluator *shortcut = shortcut_for(node);
-    if (shortcut != NULL) {
-        return shortcut;
-    }
-    if (node->op >= OP_ROLE) {
-        return query_evaluate;
-    }
-    if (node->count == 2 && of_two[node->op][0] != NULL) {
-        return of_two[node->op][node->arguments[1]->op == OP_CONSTANT];
-    }
-    return of_others[node->op];
+    return node->op < OP_ROLE ? by_op[node->op] : query_evaluate;
 }
 
 int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,

@@ -18,16 +18,13 @@ struct reader {
     const profile *profile;
 };
 
-// Of a node that needs a battle and has no shortcut.
+// Of a node that asks about a battle.
 fixed_wide query_evaluate(const reader *with, const formula *node);
-
-// A function made for nodes of this shape, or NULL.
-evaluator *shortcut_for(const formula *node);
 
 // Notes that a number is out of range, if there is a battle to hear of it.
 void evaluate_out_of_range(const reader *with);
 
-// Of any formula but a group.
+// Of any formula but a group. Only this result has to fit a `fixed`; its parts may be wider.
 static inline int64_t evaluate(const reader *with, const formula *node) {
     fixed_wide value = node->evaluate(with, node);
     if (fixed_fits(value)) {
@@ -44,11 +41,6 @@ static inline fixed_wide evaluate_bound(const reader *with, fixed_wide value) {
     }
     evaluate_out_of_range(with);
     return value < 0 ? -FIXED_WIDE_MAX : FIXED_WIDE_MAX;
-}
-
-// `factor` times a formula.
-static inline fixed_wide evaluate_times(const reader *with, fixed factor, const formula *node) {
-    return evaluate_bound(with, fixed_wide_multiply(factor, node->evaluate(with, node)));
 }
 
 void select_group(const reader *with, const formula *node, group *found);

@@ -1,4 +1,4 @@
-// The part of formulas that asks about a battle, but for what shortcuts.c answers.
+// The part of formulas that asks about a battle.
 #include "battle/formula/evaluate.h"
 #include "battle/formula/modifiers.h"
 #include "battle/state/gauge.h"
@@ -7,6 +7,12 @@ static fixed_wide read_role(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     const context *at = with->at;
     switch ((formula_role)node->value) {
+    case ROLE_IT:
+        return with->it;
+    case ROLE_EVENT:
+        return thing_make(THING_EVENT, 0);
+    case ROLE_BATTLE:
+        return thing_make(THING_BATTLE, 0);
     case ROLE_POINT:
         return thing_make(THING_POINT, 0);
     case ROLE_SUMMONER: {
@@ -29,16 +35,19 @@ static fixed_wide read_role(const reader *with, const formula *node) {
         return fixed_of(at->index);
     case ROLE_RELEASE:
         return fixed_of(at->release);
-    default:
+    case ROLE_NOTHING:
         return NOTHING;
+    default:
+        return at->roles[node->value];
     }
 }
 
-// Most subjects are one of two roles, which cost no step of their own.
+// What a question is about: the `source` of `source.atk`.
 static inline thing subject_of(const reader *with, const formula *node, size_t index) {
     const formula *inner = node->arguments[index];
-    return formula_is_free_subject(inner) ? with->at->roles[inner->value]
-                                          : (thing)evaluate(with, inner);
+    bool is_free =
+        inner->op == OP_ROLE && (inner->value == ROLE_SOURCE || inner->value == ROLE_TARGET);
+    return is_free ? with->at->roles[inner->value] : (thing)evaluate(with, inner);
 }
 
 static int rank_of(const battle *state, const unit *who) {
@@ -148,6 +157,10 @@ static fixed_wide read_event(const reader *with, const formula *node) {
         return 0;
     }
     switch ((formula_detail)node->value) {
+    case DETAIL_AMOUNT:
+        return found->event.amount;
+    case DETAIL_CRIT:
+        return found->event.crit;
     case DETAIL_ABSORBED:
         return found->event.absorbed;
     case DETAIL_DEALT:
@@ -347,6 +360,10 @@ static fixed_wide roll(const reader *with, const formula *node) {
     return fixed_of(engine_roll(with->run, evaluate(with, node->arguments[0]) / FIXED_ONE));
 }
 
+static fixed_wide chance(const reader *with, const formula *node) {
+    return engine_chance(with->run, evaluate(with, node->arguments[0]));
+}
+
 static fixed_wide has_tag(const reader *with, const formula *node) {
     tag_set tags = tags_of(with, subject_of(with, node, 0));
     return tags_have(&tags, (int)node->value);
@@ -374,6 +391,7 @@ static evaluator *const by_op[] = {
     [OP_EVENT] = read_event,
     [OP_RESULT] = read_result,
     [OP_ROLL] = roll,
+    [OP_CHANCE] = chance,
     [OP_COUNT] = aggregate,
     [OP_ANY] = aggregate,
     [OP_ALL] = aggregate,

@@ -339,10 +339,6 @@ static inline void enter(engine *run, phase next) {
     ENGINE_NOTE(run, NULL, .kind = BATTLE_NOTE_PHASE, .detail = phase_rules[next].name);
 }
 
-const char *battle_phase(const battle *state) {
-    return phase_rules[state->phase].name;
-}
-
 static bool is_asking(const battle *state) {
     return state->phase == PHASE_ROUND_CHOICE || state->phase == PHASE_TURN_CHOICE;
 }

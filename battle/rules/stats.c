@@ -30,7 +30,6 @@ static uint64_t reach_of(const battle *state, const status *held) {
 void stats_touch(engine *run, status *held) {
     run->unsettled = true;
     run->touched = run->touched || held->row->lasts_while != NULL;
-    held->lapse_work = 0;
     if (held->row->modifies) {
         run->stale |= reach_of(run->state, held);
     }
@@ -242,27 +241,7 @@ void stats_derive(engine *run) {
     }
 }
 
-static void end_if_lapsed(engine *run, status *held) {
-    context at;
-    context_of_status(run, held, &at);
-    int64_t before = run->work;
-    unsigned earlier_limits = run->limits;
-    run->limits = 0;
-    if (evaluate(&(reader){.run = run, .at = &at}, held->row->lasts_while) == 0) {
-        context cause;
-        stack_cause(run, held->holder, &cause);
-        status_end(run, &cause, held, END_BROKEN);
-    }
-
-    bool is_steady =
-        !held->row->may_lapse && thing_kind_of(held->holder) == THING_UNIT && run->limits == 0;
-    run->limits |= earlier_limits;
-    int64_t spent = run->work - before;
-    held->lapse_work = is_steady && spent <= UINT8_MAX ? (uint8_t)spent : 0;
-}
-
-// An answer that cannot have changed is not sought again. It counts as much work all the same, so
-// that a battle which has just been loaded goes as one that has not.
+// Ends the statuses whose `lasts_while` no longer holds.
 static void end_lapsed(engine *run) {
     run->touched = false;
     status_set lapsing = run->state->index.lapsing;
@@ -271,10 +250,12 @@ static void end_lapsed(engine *run) {
         if (held->row->lasts_while == NULL || held->ended) {
             continue;
         }
-        if (held->lapse_work > 0 && run->work < WORK_MAX - UINT8_MAX) {
-            run->work += held->lapse_work;
-        } else {
-            end_if_lapsed(run, held);
+        context at;
+        context_of_status(run, held, &at);
+        if (!evaluate_holds(run, &at, held->row->lasts_while)) {
+            context cause;
+            stack_cause(run, held->holder, &cause);
+            status_end(run, &cause, held, END_BROKEN);
         }
     }
 }

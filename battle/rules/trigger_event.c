@@ -14,13 +14,7 @@
 frame *trigger_event_raise(engine *run, const context *at, trigger_event_kind kind, int16_t tally) {
     frame *top = stack_push(run, FRAME_EVENT, at);
     top->context.event = (int16_t)(run->frame_count - 1);
-
-    // In two halves, since compilers clear the whole with an instruction that is slow to start.
-    memset(&top->event, 0, offsetof(trigger_event_frame, amount));
-    memset(&top->event.amount, 0,
-           sizeof(trigger_event_frame) - offsetof(trigger_event_frame, amount));
-    top->event.kind = kind;
-    top->event.tally = tally;
+    top->event = (trigger_event_frame){.kind = kind, .tally = tally};
     top->event.values = stack_cells(run, run->pack->resources[SCOPE_EVENT].count);
     return top;
 }

@@ -41,7 +41,6 @@ static void forget(battle *state, const unit *gone) {
     }
     for (size_t i = 0; i < state->status_count; i++) {
         forget_cause(state, gone, &state->statuses[i].source, &state->statuses[i].skill);
-        state->statuses[i].lapse_work = 0;
     }
     for (size_t i = 0; i < state->object_count; i++) {
         object *flying = &state->objects[i];

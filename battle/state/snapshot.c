@@ -4,9 +4,6 @@
 #include "battle/state/status_index.h"
 #include "battle/state/walk.h"
 
-// Gives a function its own copy of the walk, without what the other modes need.
-#define FOR_ONE_MODE __attribute__((flatten))
-
 const void *walk_row(walker *walk, const void *row, pack_table table) {
     const battle_pack *pack = walk->state->pack;
     const row_head *head = walk->mode != WALK_LOAD ? row : NULL;
@@ -16,13 +13,7 @@ const void *walk_row(walker *walk, const void *row, pack_table table) {
 }
 
 void walk_numbers(walker *walk, fixed *values, size_t count) {
-    // In pairs, after which the lanes are back in their places.
-    size_t i = 0;
-    for (; walk->mode == WALK_HASH && i + 2 <= count; i += 2) {
-        WALK_FIXED(walk, values[i]);
-        WALK_FIXED(walk, values[i + 1]);
-    }
-    for (; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         WALK_FIXED(walk, values[i]);
     }
 }
@@ -151,7 +142,6 @@ static void walk_status(walker *walk, status *held) {
     WALK_FLAG(walk, held->starting);
     WALK_FLAG(walk, held->ending);
     WALK(walk, held->reason, 0, END_HIDDEN);
-    WALK_SET(walk, held->lapse_work, 0);
 
     walk_numbers(walk, status_values(state, held), state->pack->resources[SCOPE_STATUS].count);
     trigger_limit *limits = status_limits(state, held);
@@ -238,14 +228,10 @@ static void walk_decision(walker *walk, battle *state) {
     }
     WALK_ROW(walk, state->asked, TABLE_EFFECTS);
     if (state->asked != NULL && walk_require(walk, state->parked != NULL)) {
-        // A copy, since the compiler can specialise only a walk that never leaves this file.
-        walker copy = *walk;
         if (walk->mode == WALK_LOAD) {
             memset(state->parked, 0, sizeof *state->parked); // Not every member is stored.
         }
-        walk_parked(&copy, state->parked);
-        walk->lanes[0] = copy.lanes[0];
-        walk->lanes[1] = copy.lanes[1];
+        walk_parked(walk, state->parked);
     }
 }
 
@@ -274,7 +260,7 @@ static void walk_battle(walker *walk) {
     walk_decision(walk, state);
 }
 
-FOR_ONE_MODE uint64_t battle_hash(const battle *state) {
+uint64_t battle_hash(const battle *state) {
     walker walk = {.mode = WALK_HASH,
                    .version = WALK_HASHED_VERSION,
                    .state = (battle *)state,
@@ -283,7 +269,7 @@ FOR_ONE_MODE uint64_t battle_hash(const battle *state) {
     return walk_mix(walk_mix(walk_mix(walk.lanes[0], 0), walk.lanes[1]), 0);
 }
 
-FOR_ONE_MODE void battle_save(const battle *state, buffer *out) {
+void battle_save(const battle *state, buffer *out) {
     codec_put_unsigned(out, WALK_VERSION);
     walk_battle(&(walker){
         .mode = WALK_SAVE, .version = WALK_VERSION, .state = (battle *)state, .out = out});
@@ -303,8 +289,8 @@ static bool has_distinct_units(const battle *state) {
     return true;
 }
 
-FOR_ONE_MODE battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *setup,
-                                 slice snapshot, battle_workspace *work, failure *why) {
+battle *battle_load(void *memory, const battle_pack *pack, const battle_setup *setup,
+                    slice snapshot, battle_workspace *work, failure *why) {
     codec_reader in = {.rest = snapshot};
     uint64_t version = codec_get_unsigned(&in, UINT64_MAX);
     if (version > WALK_VERSION) {

@@ -170,8 +170,6 @@ typedef struct status {
     bool starting; // Its `on_start` has yet to run.
     bool ending;   // Likewise, what follows its end.
     uint8_t reason;
-    uint8_t
-        lapse_work; // Derived: what `lasts_while` took to work out, if that cannot change; or 0.
 } status;
 
 // A projectile or a field.

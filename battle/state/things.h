@@ -51,14 +51,7 @@ static inline int thing_slot_number(thing slot) {
 
 // NULL past the last.
 static inline unit *unit_at(const battle *state, size_t index) {
-    if (index >= state->unit_count) {
-        return NULL;
-    }
-    unit *who = &state->units[index];
-    if (who == NULL) {
-        __builtin_unreachable(); // Which spares every caller a second test.
-    }
-    return who;
+    return index < state->unit_count ? &state->units[index] : NULL;
 }
 
 // These two give NULL for any other kind of thing.

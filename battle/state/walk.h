@@ -6,7 +6,6 @@
 #include "battle/state/engine.h"
 
 enum {
-    WALK_SMALL = 64,
     WALK_VERSION = 2,
 
     // Journals hold hashes, with which a later release checks the steps that it plays again. So the
@@ -46,26 +45,6 @@ static inline bool walk_require(walker *walk, bool holds) {
     return !walk->in->failed;
 }
 
-// Most numbers are stored as one byte, which these two deal with themselves.
-
-static inline void walk_put(buffer *out, int64_t value) {
-    if (value >= 0 && value < WALK_SMALL && out->length < out->capacity) {
-        out->data[out->length++] = (char)(2 * value);
-    } else {
-        codec_put_signed(out, value);
-    }
-}
-
-static inline int64_t walk_get(codec_reader *in) {
-    unsigned byte = in->rest.length > 0 ? (unsigned char)*in->rest.data : 1;
-    if (byte % 2 != 0 || byte >= 2 * WALK_SMALL) {
-        return codec_get_signed(in);
-    }
-    in->rest.data++;
-    in->rest.length--;
-    return byte / 2;
-}
-
 // Hashes, saves or loads one number, and returns it. What fails to load is `low`.
 static inline int64_t walk_value(walker *walk, int64_t value, int64_t low, int64_t high) {
     if (walk->mode == WALK_HASH) {
@@ -73,9 +52,9 @@ static inline int64_t walk_value(walker *walk, int64_t value, int64_t low, int64
         walk->lanes[0] = walk->lanes[1];
         walk->lanes[1] = mixed;
     } else if (walk->mode == WALK_SAVE) {
-        walk_put(walk->out, value);
+        codec_put_signed(walk->out, value);
     } else {
-        value = walk_get(walk->in);
+        value = codec_get_signed(walk->in);
         return walk_require(walk, value >= low && value <= high) ? value : low;
     }
     return value;

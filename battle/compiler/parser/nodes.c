@@ -104,7 +104,6 @@ const formula *node_make(parser *self, formula node) {
         node.arguments =
             arena_copy(self->pool, node.arguments, node.count * sizeof(const formula *));
     }
-    node.steps = node.count > 0 && !formula_is_free_subject(node.arguments[0]) ? 2 : 1;
     node.evaluate = formula_evaluator(&node);
     return arena_copy(self->pool, &node, sizeof node);
 }
