@@ -7,6 +7,7 @@
 #include "server/api/routes.h"
 #include "server/battles/battles.h"
 #include "server/cluster/directory.h"
+#include "server/core/nodes.h"
 
 // A key is claimed like a player, under an id that none can have, so one node at a time uses it.
 #define KEY_PREFIX "\t"
@@ -152,7 +153,7 @@ static void meet_next_need(struct call *call) {
 }
 
 void relay_run(struct call *call) {
-    if (cluster_state(call->core) == NULL || call->route->urgent) {
+    if (!nodes_share_world(call->core) || call->route->urgent) {
         call->route->handle(call);
     } else {
         call->relay = list_needs(call);
@@ -211,5 +212,7 @@ static void on_letter(void *context, const letter *received) {
 }
 
 void relay_listen(admin *owner) {
-    mail_take_calls(owner->core, on_letter, owner);
+    if (nodes_share_world(owner->core)) {
+        mail_take_calls(owner->core, on_letter, owner);
+    }
 }

@@ -4,7 +4,10 @@
 #include "server/battles/battles.h"
 #include "server/battles/pruning.h"
 #include "server/battles/quota.h"
+#include "server/cluster/cutoff.h"
 #include "server/cluster/forwarding.h"
+#include "server/cluster/logins.h"
+#include "server/cluster/news.h"
 #include "server/cluster/transfers.h"
 #include "server/players/accounts.h"
 #include "server/players/quotas.h"
@@ -20,24 +23,46 @@
 #include "server/social/surrender.h"
 #include "server/social/zones.h"
 
-// Hooks are heard in this order. A returning player hears what they missed on a journey, then of
-// their party, then of their battle. Other nodes are told of a player once every part has had its
-// say.
-static const core_part *const all_parts[] = {
-    &routes_part,     &players_part,    &mail_part,      &cluster_part,    &transfers_part,
-    &forwarding_part, &accounts_part,   &quotas_part,    &quota_part,      &pruning_part,
-    &parties_part,    &battles_part,    &zones_part,     &friends_part,    &chat_part,
-    &approaches_part, &queues_part,     &ratings_part,   &challenges_part, &spectators_part,
-    &surrender_part,  &broadcasts_part, &directory_part,
-};
+#define IN_CLUSTER(part) (settings->node != 0 ? (part) : NULL)
 
 struct core *server_new(const core_platform *platform, const core_settings *settings,
                         battle_pack *pack) {
-    const core_part *parts[COUNT_OF(all_parts)];
+    // Hooks are heard in this order. A returning player hears what they missed between two nodes,
+    // then of their party, then of their battle. Other nodes are told of a player once every part
+    // has had its say.
+    const core_part *parts[] = {
+        &routes_part,
+        &players_part,
+        &cutoff_part,
+        IN_CLUSTER(&mail_part),
+        IN_CLUSTER(&cluster_part),
+        IN_CLUSTER(&transfers_part),
+        IN_CLUSTER(&forwarding_part),
+        IN_CLUSTER(&logins_part),
+        IN_CLUSTER(&news_part),
+        &accounts_part,
+        &quotas_part,
+        &quota_part,
+        &pruning_part,
+        &parties_part,
+        &battles_part,
+        &zones_part,
+        &friends_part,
+        &chat_part,
+        &approaches_part,
+        &queues_part,
+        &ratings_part,
+        &challenges_part,
+        &spectators_part,
+        &surrender_part,
+        &broadcasts_part,
+        IN_CLUSTER(&directory_part),
+    };
+
     size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(all_parts); i++) {
-        if (all_parts[i] != &cluster_part || settings->node != 0) {
-            parts[count++] = all_parts[i];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i] != NULL) {
+            parts[count++] = parts[i];
         }
     }
     return core_new(parts, count, platform, settings, pack);

@@ -182,6 +182,5 @@ const core_part battles_part = {
     .stop = stop_battles,
     .close = close_battles,
     .hooks = HOOKS(ON(interrupted, recovery_await_everyone), ON(logged_in, on_logged_in),
-                   ON(went_offline, on_went_offline), ON(adopt, recovery_adopt),
-                   ON(arrived, on_arrived)),
+                   ON(went_offline, on_went_offline), ON(arrived, on_arrived)),
 };

@@ -7,6 +7,7 @@
 #include "server/core/requests.h"
 #include "server/core/timers.h"
 #include "server/players/players.h"
+#include "storage/operations/battles.h"
 
 // Who takes a seat: a player or an AI companion.
 typedef struct battle_entrant {
@@ -230,3 +231,6 @@ request_handler battles_handle_auto;
 request_handler battles_handle_leave;
 request_handler battles_handle_get;
 request_handler battles_handle_ack;
+
+// Takes over live battles from another node. Their players are in memory by now.
+void battles_adopt(struct core *core, const storage_live_battles *live);

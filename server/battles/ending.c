@@ -3,7 +3,6 @@
 #include "protocol/battle_json.h"
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
-#include "server/cluster/directory.h"
 #include "server/players/profiles.h"
 #include "server/players/wallet.h"
 
@@ -95,7 +94,7 @@ static bool settle_seat(struct core *core, const struct battle_host *host, size_
         record_and_tell(core, host, player, outcome, rewards_of(spoils),
                         combine(&pool, refund ? none : host->cost, used));
         player->battle = NULL;
-        directory_publish(core, player);
+        PARTS_TELL(whereabouts_changed, core, player);
     }
     arena_free(&pool);
     return players_level(core, player) != level;

@@ -143,4 +143,3 @@ void ending_leave(struct core *core, struct battle_host *host, uint32_t seats);
 void recovery_begin(struct core *core);
 void recovery_finish(struct core *core);
 void recovery_await_everyone(struct core *core);
-void recovery_adopt(struct core *core, const struct storage_transfer *transfer);

@@ -1,7 +1,7 @@
 #include "server/battles/pruning.h"
 
 #include "base/memory.h"
-#include "server/cluster/cluster.h"
+#include "server/core/nodes.h"
 #include "server/core/timers.h"
 #include "storage/operations/prune.h"
 
@@ -28,7 +28,7 @@ static void on_pruned(void *context, const void *more) {
 static void prune(struct core *core, timer *fired) {
     int64_t elapsed_ms = timers_now(core) - pruning_state(core)->last_turn_ms;
     pruning_state(core)->last_turn_ms = timers_now(core);
-    if (cluster_coordinator(core, "pruning") != core->settings.node) {
+    if (!nodes_is_coordinator(core, "pruning")) {
         timers_set(core, fired, timers_now(core) + PRUNE_EVERY_MS);
         return;
     }

@@ -4,10 +4,9 @@
 #include "server/battles/host.h"
 #include "server/battles/journal.h"
 #include "server/battles/presence.h"
-#include "server/cluster/cluster.h"
+#include "server/core/nodes.h"
 #include "server/core/packs.h"
 #include "server/players/wallet.h"
-#include "storage/operations/cluster.h"
 
 static bool restore(struct core *core, struct battle_host *host, const storage_battle *record,
                     failure *why) {
@@ -78,7 +77,7 @@ static void on_loaded(void *core, const void *live) {
 }
 
 void recovery_begin(struct core *core) {
-    if (cluster_state(core) == NULL) {
+    if (!nodes_share_world(core)) {
         storage_battles_load_live(core_batch(core), (storage_callback){on_loaded, core});
     }
 }
@@ -99,10 +98,10 @@ static void resume(struct core *core, struct battle_host *host) {
     }
 }
 
-void recovery_adopt(struct core *core, const storage_transfer *transfer) {
-    load(core, &transfer->battles);
-    for (size_t i = 0; i < transfer->battles.battle_count; i++) {
-        resume(core, battles_find(core, transfer->battles.battles[i].id));
+void battles_adopt(struct core *core, const storage_live_battles *live) {
+    load(core, live);
+    for (size_t i = 0; i < live->battle_count; i++) {
+        resume(core, battles_find(core, live->battles[i].id));
     }
 }
 

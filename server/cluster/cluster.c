@@ -9,6 +9,7 @@
 #include "server/cluster/mail.h"
 #include "server/cluster/transfers.h"
 #include "server/core/intake.h"
+#include "server/core/nodes.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
 #include "server/core/timers.h"
@@ -38,7 +39,13 @@ struct cluster {
 
     char *followed; // The hash of the tables that this node last set out to follow; or NULL.
     int64_t followed_ms;
+
+    int64_t lease_end_ms;   // Until then no other node can have adopted this one.
+    int64_t renewed_end_ms; // What that becomes once the batch that is out has committed.
+    cluster_counters counters;
 };
+
+PART_STATE(cluster)
 
 // A survey that has been queued.
 typedef struct inquiry {
@@ -53,6 +60,10 @@ typedef struct adoption {
     int64_t stamp;
     bool announced; // Its players were told to come here.
 } adoption;
+
+cluster_counters *cluster_counted(const struct core *core) {
+    return &cluster_state(core)->counters;
+}
 
 static void resume_request(struct core *core, const cluster_waiter *waiter, const void *result) {
     intake_resume(core, waiter->session, result);
@@ -105,10 +116,11 @@ bool cluster_has_left(const struct core *core, int64_t node) {
                : cluster->peer_count > 0 && node < cluster->peers[cluster->peer_count - 1].node;
 }
 
-size_t cluster_size(const struct core *core) {
+static size_t count_nodes(const struct core *core) {
+    const struct cluster *cluster = cluster_state(core);
     size_t count = 0;
-    for (size_t i = 0; cluster_state(core) != NULL && i < cluster_state(core)->peer_count; i++) {
-        count += is_answering(cluster_state(core), &cluster_state(core)->peers[i]) ? 1 : 0;
+    for (size_t i = 0; i < cluster->peer_count; i++) {
+        count += is_answering(cluster, &cluster->peers[i]) ? 1 : 0;
     }
     return count > 0 ? count : 1;
 }
@@ -125,13 +137,17 @@ static uint64_t affinity(const char *name, int64_t node) {
     return hash ^ hash >> 31;
 }
 
+static bool takes_players(const struct cluster *cluster, const storage_peer *peer) {
+    return peer->open && is_answering(cluster, peer);
+}
+
 int64_t cluster_coordinator(const struct core *core, const char *name) {
+    const struct cluster *cluster = cluster_state(core);
     int64_t coordinator = core->settings.node;
     uint64_t best = 0;
-    for (size_t i = 0; cluster_state(core) != NULL && i < cluster_state(core)->peer_count; i++) {
-        const storage_peer *peer = &cluster_state(core)->peers[i];
-        if (peer->open && is_answering(cluster_state(core), peer) &&
-            affinity(name, peer->node) >= best) {
+    for (size_t i = 0; i < cluster->peer_count; i++) {
+        const storage_peer *peer = &cluster->peers[i];
+        if (takes_players(cluster, peer) && affinity(name, peer->node) >= best) {
             best = affinity(name, peer->node);
             coordinator = peer->node;
         }
@@ -139,8 +155,8 @@ int64_t cluster_coordinator(const struct core *core, const char *name) {
     return coordinator;
 }
 
-static bool takes_players(const struct cluster *cluster, const storage_peer *peer) {
-    return peer->open && is_answering(cluster, peer);
+static bool coordinates(const struct core *core, const char *name) {
+    return cluster_coordinator(core, name) == core->settings.node;
 }
 
 const storage_peer *cluster_any_peer(struct core *core) {
@@ -193,7 +209,7 @@ static void on_adopted(void *context, const void *result) {
     if (transfer != NULL) {
         log_info("adopted node %" PRId64 ": %zu players, %zu parties, %zu battles", taken->node,
                  transfer->account_count, transfer->parties.count, transfer->battles.battle_count);
-        taken->core->counters.adoptions++;
+        cluster_counted(taken->core)->adoptions++;
         transfers_take_in(taken->core, transfer, taken->stamp, taken->announced);
     }
 }
@@ -292,9 +308,11 @@ static void survey_now(struct core *core) {
     survey(core, NULL);
 }
 
-void cluster_look_for_successor(struct core *core) {
+// Closes this node to others' players, and surveys once more, so that it stops with fresh news.
+static bool look_for_successor(struct core *core) {
     cluster_state(core)->leaving = true;
     survey_now(core);
+    return true;
 }
 
 void cluster_survey_soon(struct core *core) {
@@ -305,11 +323,37 @@ void cluster_survey_soon(struct core *core) {
     cluster->survey_again = true;
 }
 
-void core_advertise(struct core *core, const char *tcp, const char *web) {
-    if (cluster_state(core) != NULL) {
-        cluster_state(core)->self.tcp = arena_string(&cluster_state(core)->addresses, tcp);
-        cluster_state(core)->self.web = arena_string(&cluster_state(core)->addresses, web);
+void cluster_advertise(struct core *core, const char *tcp, const char *web) {
+    struct cluster *cluster = cluster_state(core);
+    cluster->self.tcp = arena_string(&cluster->addresses, tcp);
+    cluster->self.web = arena_string(&cluster->addresses, web);
+}
+
+static bool is_shared(const struct core *core) {
+    (void)core;
+    return true;
+}
+
+// The database renews the lease at some moment after this one, so counting from here is safe.
+static void on_batch_taken(struct core *core, bool writes) {
+    if (writes) {
+        cluster_state(core)->renewed_end_ms =
+            core->platform.monotonic_ms(core->platform.context) + core->settings.lease_ms;
     }
+}
+
+static void on_batch_committed(struct core *core) {
+    cluster_state(core)->lease_end_ms = cluster_state(core)->renewed_end_ms;
+}
+
+static bool lease_is_in_doubt(const struct core *core) {
+    return !core->stopping &&
+           core->platform.monotonic_ms(core->platform.context) >= cluster_state(core)->lease_end_ms;
+}
+
+static void on_tables_stored(struct core *core) {
+    mail_begin(core, LETTER_TABLES);
+    mail_send_to_all(core);
 }
 
 static void open_cluster(struct core *core) {
@@ -318,18 +362,8 @@ static void open_cluster(struct core *core) {
     survey(core, NULL);
 }
 
-static void start_cluster(struct core *core) {
-    if (cluster_state(core) != NULL) {
-        survey_now(core);
-    }
-}
-
 // With no successor, the players hear `shutdown`, and whichever node starts next adopts them.
 static void stop_cluster(struct core *core) {
-    if (cluster_state(core) == NULL) {
-        return;
-    }
-
     const storage_peer *successor =
         find_successor(cluster_state(core), find_row(cluster_state(core), core->settings.node));
     storage_node_resign(core_batch(core), successor != NULL ? successor->node : 0);
@@ -358,7 +392,11 @@ static void close_cluster(struct core *core) {
 const core_part cluster_part = {
     .state_size = sizeof(struct cluster),
     .open = open_cluster,
-    .start = start_cluster,
+    .start = survey_now,
     .stop = stop_cluster,
     .close = close_cluster,
+    .hooks = HOOKS(ON(world_is_shared, is_shared), ON(node_count, count_nodes),
+                   ON(coordinates, coordinates), ON(delays_stop, look_for_successor),
+                   ON(batch_taken, on_batch_taken), ON(batch_committed, on_batch_committed),
+                   ON(lease_is_in_doubt, lease_is_in_doubt), ON(tables_stored, on_tables_stored)),
 };

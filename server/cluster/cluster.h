@@ -2,8 +2,7 @@
 //
 // A player lives on one node at a time, with their party and battle (directory.h). Nodes write to
 // each other through the database (mail.h), send parties to each other (transfers.h), and run
-// requests for each other (forwarding.h). On a lone node `cluster_state(core)` is NULL and these
-// parts do nothing.
+// requests for each other (forwarding.h). A lone node runs none of these parts.
 #pragma once
 
 #include "server/core/requests.h"
@@ -18,7 +17,16 @@ typedef struct cluster_waiter {
 
 extern const core_part cluster_part;
 
-PART_STATE(cluster)
+// Totals since the start.
+typedef struct cluster_counters {
+    uint64_t letters;   // To other nodes.
+    uint64_t adoptions; // Of other nodes.
+} cluster_counters;
+
+cluster_counters *cluster_counted(const struct core *core);
+
+// Where the other nodes send clients to reach this one; `web` may be empty. Before it is ready.
+void cluster_advertise(struct core *core, const char *tcp, const char *web);
 
 // As request_await.
 cluster_waiter cluster_await(struct request *request, request_continuation *next);
@@ -38,14 +46,8 @@ bool cluster_has_left(const struct core *core, int64_t node);
 // agree on it once their surveys do, and few names change hands when one comes or goes.
 int64_t cluster_coordinator(const struct core *core, const char *name);
 
-// How many nodes are answering, this one included.
-size_t cluster_size(const struct core *core);
-
 // Any other node that was open at the latest survey, by chance; or NULL.
 const storage_peer *cluster_any_peer(struct core *core);
-
-// Closes this node to others' players, and queues a survey, so that it can stop with fresh news.
-void cluster_look_for_successor(struct core *core);
 
 // Brings the next survey forward.
 void cluster_survey_soon(struct core *core);

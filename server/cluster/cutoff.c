@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "server/cluster/cluster.h"
+#include "server/core/nodes.h"
 #include "server/core/outbox.h"
 #include "server/core/sessions.h"
 #include "server/players/hooks.h"
@@ -10,6 +11,13 @@ enum {
     // When every node is cut off, they pass clients to each other no faster than this.
     SEND_ON_EVERY_MS = 1000,
 };
+
+struct cutoff {
+    bool active;
+    int64_t send_on_at_ms;
+};
+
+PART_STATE(cutoff)
 
 static void send_away(struct core *core, session_id id) {
     sessions_cut(core, id, "", "");
@@ -29,30 +37,48 @@ static void close_every_connection(struct core *core) {
     }
 }
 
-void cutoff_send_everyone_on(struct core *core) {
+static void send_everyone_on(void *context) {
+    struct core *core = context;
     int64_t now_ms = core->platform.monotonic_ms(core->platform.context);
-    if (core->cut_off && now_ms < core->send_on_at_ms) {
+    if (cutoff_state(core)->active && now_ms < cutoff_state(core)->send_on_at_ms) {
         return;
     }
-    core->send_on_at_ms = now_ms + SEND_ON_EVERY_MS;
+    cutoff_state(core)->send_on_at_ms = now_ms + SEND_ON_EVERY_MS;
     close_every_connection(core);
-    if (core->cut_off || core->stopping) {
+    if (cutoff_state(core)->active || core->stopping) {
         return;
     }
 
     log_warn("PostgreSQL has been silent for a lease, so %zu players are sent to other nodes",
              sessions_online_count(core));
-    core->cut_off = true;
+    cutoff_state(core)->active = true;
     PARTS_TELL(interrupted, core);
     for (session_id id = sessions_next(core, 0); id != 0; id = sessions_next(core, id)) {
         sessions_retire(core, id);
     }
 }
 
-void cutoff_end(struct core *core) {
-    if (core->cut_off) {
-        log_info("no other node has adopted this one, so it takes its players back");
-        close_every_connection(core);
-        core->cut_off = false;
+void cutoff_send_everyone_on(struct core *core) {
+    core_call(core, send_everyone_on, core);
+}
+
+// Nothing that it asks is done, so it can be sent on with `moved`.
+static void on_connected(struct core *core, session_id id) {
+    if (cutoff_state(core)->active) {
+        sessions_retire(core, id);
     }
 }
+
+// A commit shows that the node was not adopted.
+static void on_batch_committed(struct core *core) {
+    if (cutoff_state(core)->active) {
+        log_info("no other node has adopted this one, so it takes its players back");
+        close_every_connection(core);
+        cutoff_state(core)->active = false;
+    }
+}
+
+const core_part cutoff_part = {
+    .state_size = sizeof(struct cutoff),
+    .hooks = HOOKS(ON(connected, on_connected), ON(batch_committed, on_batch_committed)),
+};

@@ -5,8 +5,8 @@
 
 #include "server/core/parts.h"
 
-// As core_cut_off.
-void cutoff_send_everyone_on(struct core *core);
+extern const core_part cutoff_part;
 
-// For every commit, before its messages leave: it shows that the node was not adopted.
-void cutoff_end(struct core *core);
+// An input of the core. Call it often while the batch that is out has had no answer for a lease.
+// Every connection is closed at once and sent to another node, as are new ones until it commits.
+void cutoff_send_everyone_on(struct core *core);

@@ -131,27 +131,23 @@ void directory_seek(struct core *core, directory_search search, const char *id,
     look(core, &open->retry);
 }
 
-bool directory_is_here(const struct core *core, const char *player) {
-    return cluster_state(core) == NULL || players_lives_here(core, player);
-}
-
-void directory_add(struct core *core, const char *player) {
-    if (cluster_state(core) != NULL) {
-        int64_t stamp = directory_new_stamp(core);
-        storage_home_add(core_batch(core), player, stamp);
-        players_claim(core, player, stamp);
-    }
+// No other node can know a new guest's id.
+static void claim_guest(struct core *core, const char *id) {
+    int64_t stamp = directory_new_stamp(core);
+    storage_home_add(core_batch(core), id, stamp);
+    players_claim(core, id, stamp);
 }
 
 // A node that is stopping has resigned, and leaves everyone to its successor.
-void directory_release(struct core *core, const struct player *player) {
-    if (cluster_state(core) != NULL && !player->away && !core->stopping) {
+static void release(struct core *core, const struct player *player) {
+    if (!player->away && !core->stopping) {
         storage_home_release(core_batch(core), player->id, player->stamp);
     }
 }
 
-void directory_publish(struct core *core, const struct player *player) {
-    if (cluster_state(core) == NULL || player->away) {
+// Stores what other nodes see of the player.
+static void publish(struct core *core, struct player *player) {
+    if (player->away) {
         return;
     }
 
@@ -167,7 +163,7 @@ void directory_publish(struct core *core, const struct player *player) {
 }
 
 static void push(struct core *core, const char *player, outbox_message message, int64_t hops) {
-    if (directory_is_here(core, player)) {
+    if (players_is_here(core, player)) {
         players_send(core, players_find(core, player), message);
     } else if (hops < PUSH_HOPS_MAX) {
         buffer *out = mail_begin(core, LETTER_PUSH);
@@ -178,7 +174,7 @@ static void push(struct core *core, const char *player, outbox_message message, 
     }
 }
 
-void directory_push(struct core *core, const char *player, outbox_message message) {
+static void send_elsewhere(struct core *core, const char *player, outbox_message message) {
     push(core, player, message, 0);
 }
 
@@ -197,19 +193,15 @@ static void close_directory(struct core *core) {
     }
 }
 
-static void on_changed(struct core *core, struct player *player) {
-    directory_publish(core, player);
-}
-
 static void on_logged_in(struct core *core, struct player *player, bool was_online) {
     (void)was_online;
-    directory_publish(core, player);
+    publish(core, player);
 }
 
 static void on_battle_started(struct core *core, struct battle_host *host) {
     for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
         if (host->seats[seat].player != NULL) {
-            directory_publish(core, host->seats[seat].player);
+            publish(core, host->seats[seat].player);
         }
     }
 }
@@ -217,6 +209,8 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
 const core_part directory_part = {
     .state_size = sizeof(struct directory),
     .close = close_directory,
-    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, on_changed),
-                   ON(party_changed, on_changed), ON(battle_started, on_battle_started)),
+    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, publish),
+                   ON(party_changed, publish), ON(battle_started, on_battle_started),
+                   ON(whereabouts_changed, publish), ON(making_guest, claim_guest),
+                   ON(forgetting, release), ON(send_elsewhere, send_elsewhere)),
 };

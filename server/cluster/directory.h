@@ -25,19 +25,7 @@ extern const core_part directory_part;
 void directory_seek(struct core *core, directory_search search, const char *id,
                     cluster_waiter waiter);
 
-// Whether an account that was just read may be adopted here. On a lone node, always.
-bool directory_is_here(const struct core *core, const char *player);
-
-// Claims a new guest's id, which no other node can know.
-void directory_add(struct core *core, const char *player);
-void directory_release(struct core *core, const struct player *player);
-
 // Stamps order this node's claims, arrivals and departures.
 int64_t directory_new_stamp(struct core *core);
 
-// Stores what other nodes see of the player: presence, zone, party and battle.
-void directory_publish(struct core *core, const struct player *player);
-
-// Sends a message to the player, on whichever node they are online.
-void directory_push(struct core *core, const char *player, outbox_message message);
 letter_handler directory_handle_push;

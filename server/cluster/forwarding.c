@@ -14,12 +14,6 @@ enum {
     FOLLOWERS_MAX = 8, // Requests that are sent after the one that moved their sender.
 };
 
-typedef enum forwarded_outcome {
-    FORWARDED_RAN,
-    FORWARDED_NEEDS_SENDER,
-    FORWARDED_MISSED, // Its subject or its sender is not here.
-} forwarded_outcome;
-
 typedef struct forwarding_rule {
     const char *type;
     directory_search search; // For the request's `battle` or `player`.
@@ -33,8 +27,8 @@ typedef struct forwarded {
     return_address from;
     struct request request; // Its player is held and pinned.
     request_continuation *continuation;
-    forwarded_outcome outcome;
-    buffer reply;
+    request_proxy proxy;
+    bool missed; // Its subject or its sender is not here.
 } forwarded;
 
 struct forwarding {
@@ -75,7 +69,7 @@ static bool lacks_subject(const struct request *request) {
 
     const char *subject = subject_of(request, rule);
     return rule->search == DIRECTORY_FIND_BATTLE ? battles_find(request->core, subject) == NULL
-                                                 : !directory_is_here(request->core, subject);
+                                                 : !players_is_here(request->core, subject);
 }
 
 static bool check_partyless(const struct request *request) {
@@ -136,7 +130,7 @@ static void start_again(struct request *request) {
 // Two members who watched battles on two nodes would drag their party to and fro.
 static bool takes_a_spectator_along(const struct request *request) {
     struct player *people[BATTLE_SEATS_MAX];
-    size_t count = transfers_companions(request->core, request->player, people);
+    size_t count = parties_people(request->core, request->player, people);
     for (size_t i = 0; rule_of(request)->search == DIRECTORY_FIND_BATTLE && i < count; i++) {
         if (people[i] != request->player && spectators_contain(request->core, people[i])) {
             return true;
@@ -199,7 +193,7 @@ static void on_subject_found(struct request *request, const void *result) {
 
 bool forwarding_take(struct request *request) {
     struct core *core = request->core;
-    if (cluster_state(core) == NULL || request->node != 0 || !lacks_subject(request)) {
+    if (forwarding_state(core) == NULL || request->node != 0 || !lacks_subject(request)) {
         return false;
     }
 
@@ -209,21 +203,10 @@ bool forwarding_take(struct request *request) {
     return true;
 }
 
-bool forwarding_send_for(struct request *request) {
-    if (request->player->away) {
-        request->forwarded->outcome = FORWARDED_NEEDS_SENDER;
-    }
-    return request->player->away;
-}
-
-void forwarding_reply(const struct request *request, slice message) {
-    buffer_append(&request->forwarded->reply, message.data, message.length);
-}
-
 static void free_forwarded(struct core *core, forwarded *done) {
     DL_DELETE(forwarding_state(core)->running, done);
     arena_free(&done->request.pool);
-    buffer_free(&done->reply);
+    buffer_free(&done->proxy.reply);
     free(done);
 }
 
@@ -234,11 +217,11 @@ static void answer_unless_awaiting(struct core *core, forwarded *running) {
 
     struct player *sender = running->request.player;
     buffer *out = mail_begin(core, LETTER_ANSWER);
-    if (running->outcome == FORWARDED_RAN) {
+    if (!running->missed && !running->proxy.needs_sender) {
         json_string(out, "player", sender->id);
-        json_string(out, "reply", buffer_text(&running->reply));
+        json_string(out, "reply", buffer_text(&running->proxy.reply));
     } else {
-        json_boolean(out, running->outcome == FORWARDED_MISSED ? "astray" : "needs_sender", true);
+        json_boolean(out, running->missed ? "astray" : "needs_sender", true);
     }
     mail_answer(core, running->from);
 
@@ -258,31 +241,23 @@ static void on_awaited(void *context, const void *result) {
     request_continuation *next = running->continuation;
     running->continuation = NULL;
     if (has_dropped(running->request.player)) {
-        running->outcome = FORWARDED_MISSED;
+        running->missed = true;
     } else {
         next(&running->request, result);
     }
     answer_unless_awaiting(running->request.core, running);
 }
 
-storage_callback forwarding_await(struct request *request, request_continuation *next) {
-    request->forwarded->continuation = next;
-    return (storage_callback){on_awaited, request->forwarded};
-}
-
-struct player *forwarding_stand_in(struct core *core, const cJSON *card) {
-    return players_stand_in(core, &(storage_account){
-                                      .id = json_string_or(card, "id", ""),
-                                      .name = json_string_or(card, "name", ""),
-                                      .portrait = json_string_or(card, "portrait", ""),
-                                      .level = (int)json_integer_or(card, "level", 1),
-                                  });
+static storage_callback await(struct request *request, request_continuation *next) {
+    forwarded *running = CONTAINER_OF(request->proxy, forwarded, proxy);
+    running->continuation = next;
+    return (storage_callback){on_awaited, running};
 }
 
 // NULL if they were sent in person and are not here, or are just now logging in.
 static struct player *find_sender(struct core *core, const cJSON *body) {
     const cJSON *card = json_member(body, "card");
-    return card != NULL ? forwarding_stand_in(core, card)
+    return card != NULL ? players_read_stand_in(core, card)
                         : players_find(core, json_string_or(body, "player", ""));
 }
 
@@ -294,7 +269,7 @@ static void run(forwarded *running, bool brought_sender) {
     if (may_run && (brought_sender || !lacks_subject(request))) {
         request_dispatch(request);
     } else if (!may_run || check_partyless(request)) {
-        running->outcome = FORWARDED_MISSED;
+        running->missed = true;
     }
 }
 
@@ -313,6 +288,7 @@ void forwarding_handle_letter(struct core *core, const letter *received) {
 
     forwarded *running = memory_new(1, sizeof *running);
     running->from = received->from;
+    running->proxy.await = await;
     running->request = (struct request){
         .core = core,
         .player = sender,
@@ -321,7 +297,7 @@ void forwarding_handle_letter(struct core *core, const letter *received) {
         .body = body,
         .pool = pool,
         .node = core->settings.node,
-        .forwarded = running,
+        .proxy = &running->proxy,
     };
     DL_APPEND(forwarding_state(core)->running, running);
     players_hold(core, sender);

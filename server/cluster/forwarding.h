@@ -1,7 +1,7 @@
 // Requests about an invitation, a challenge or a battle that another node holds. Such a request
-// visits that node, whose ordinary handler runs it for a stand-in of the sender. A refusal comes
-// back as the reply, and nothing has moved. If the handler needs the sender in person, they are
-// sent there with the request, which runs again; they then get its reply, those of the requests
+// is sent to that node, whose ordinary handler runs it for a stand-in of the sender. A refusal
+// comes back as the reply, and nothing has moved. If the handler needs the sender in person, they
+// are sent there with the request, which runs again; they then get its reply, those of the requests
 // that were behind it, and `goodbye moved`.
 #pragma once
 
@@ -12,16 +12,5 @@ extern const core_part forwarding_part;
 // Takes over a checked request if its subject may be on another node. If it proves to be here or
 // nowhere, the request is dispatched again.
 MUST_USE bool forwarding_take(struct request *request);
-
-// For a handler that has passed its checks, before it changes anything. Returns true, and the
-// handler only returns, if the sender is a stand-in.
-MUST_USE bool forwarding_send_for(struct request *request);
-
-// As players_stand_in, from what players_write wrote on another node.
-struct player *forwarding_stand_in(struct core *core, const cJSON *card);
-
-// For requests.c and intake.c, when `request->forwarded` is set.
-void forwarding_reply(const struct request *request, slice message);
-storage_callback forwarding_await(struct request *request, request_continuation *next);
 
 letter_handler forwarding_handle_letter;

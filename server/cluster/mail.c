@@ -7,12 +7,10 @@
 #include "base/text.h"
 #include "server/cluster/directory.h"
 #include "server/cluster/forwarding.h"
+#include "server/cluster/logins.h"
+#include "server/cluster/news.h"
 #include "server/cluster/transfers.h"
 #include "server/core/timers.h"
-#include "server/players/accounts.h"
-#include "server/social/approaches.h"
-#include "server/social/chat.h"
-#include "server/social/friends.h"
 
 enum {
     // Polling needs no second connection, and unlike NOTIFY takes no lock that all nodes share.
@@ -75,10 +73,10 @@ static const struct {
     [LETTER_NODES] = {"nodes", on_nodes},
     [LETTER_TABLES] = {"tables", on_nodes},
     [LETTER_PUSH] = {"push", directory_handle_push},
-    [LETTER_CHAT] = {"chat", chat_handle_letter},
-    [LETTER_BLOCK] = {"block", friends_handle_letter},
-    [LETTER_DECLINED] = {"declined", approaches_handle_letter},
-    [LETTER_IDENTITY] = {"identity", accounts_handle_identity},
+    [LETTER_CHAT] = {"chat", news_handle_chat},
+    [LETTER_BLOCK] = {"block", news_handle_block},
+    [LETTER_DECLINED] = {"declined", news_handle_declined},
+    [LETTER_IDENTITY] = {"identity", logins_handle_identity},
     [LETTER_REQUEST] = {"visit", forwarding_handle_letter},
     [LETTER_FETCH] = {"summons", transfers_handle_fetch},
     [LETTER_TRANSFER] = {"parcel", transfers_handle_letter},
@@ -98,7 +96,7 @@ buffer *mail_draft(struct core *core) {
 }
 
 slice mail_end(struct core *core) {
-    core->counters.letters++;
+    cluster_counted(core)->letters++;
     json_object_end(&mail_state(core)->draft);
     return buffer_slice(&mail_state(core)->draft);
 }
@@ -189,14 +187,9 @@ static void poll_mail(struct core *core, timer *fired) {
     storage_mail_read(core_batch(core), LETTERS_PER_POLL, (storage_callback){on_mail, core});
 }
 
-static void open_mail(struct core *core) {
-    mail_state(core)->poll.fire = poll_mail;
-}
-
 static void start_mail(struct core *core) {
-    if (cluster_state(core) != NULL) {
-        timers_set(core, &mail_state(core)->poll, timers_now(core));
-    }
+    mail_state(core)->poll.fire = poll_mail;
+    timers_set(core, &mail_state(core)->poll, timers_now(core));
 }
 
 static void close_mail(struct core *core) {
@@ -212,7 +205,6 @@ static void close_mail(struct core *core) {
 
 const core_part mail_part = {
     .state_size = sizeof(struct mail),
-    .open = open_mail,
     .start = start_mail,
     .close = close_mail,
 };

@@ -7,9 +7,10 @@
 #include "server/core/intake.h"
 #include "server/core/sessions.h"
 #include "server/social/parties.h"
+#include "server/social/queues.h"
 
 enum {
-    KEPT_BYTES_MAX = 256 * 1024, // For one traveller. Past it they count as having dropped.
+    KEPT_BYTES_MAX = 256 * 1024, // For one player. Past it they count as having dropped.
 };
 
 typedef struct arrival {
@@ -34,22 +35,9 @@ typedef struct delivery {
     char text[];
 } delivery;
 
-size_t transfers_companions(struct core *core, struct player *player,
-                            struct player *people[BATTLE_SEATS_MAX]) {
-    battle_entrant members[BATTLE_SEATS_MAX];
-    size_t member_count = parties_entrants(core, player, members);
-    size_t count = 0;
-    for (size_t i = 0; i < member_count; i++) {
-        if (members[i].player != NULL) {
-            people[count++] = members[i].player;
-        }
-    }
-    return count;
-}
-
 transfer_verdict transfers_check(struct core *core, struct player *player) {
     struct player *people[BATTLE_SEATS_MAX];
-    size_t count = transfers_companions(core, player, people);
+    size_t count = parties_people(core, player, people);
 
     transfer_verdict verdict = TRANSFER_FREE;
     for (size_t i = 0; i < count; i++) {
@@ -81,7 +69,7 @@ void transfers_send(struct core *core, struct player *player, const storage_peer
                     session_id stays) {
     struct player *people[BATTLE_SEATS_MAX];
     const char *ids[BATTLE_SEATS_MAX];
-    size_t count = transfers_companions(core, player, people);
+    size_t count = parties_people(core, player, people);
     for (size_t i = 0; i < count; i++) {
         ids[i] = people[i]->id;
         transfers_save_transient(core, people[i]);
@@ -89,6 +77,7 @@ void transfers_send(struct core *core, struct player *player, const storage_peer
 
     char transfer[CORE_ID_SIZE];
     core_new_id(core, transfer);
+    // "parcel" is what the schema, and so every release, calls a transfer's id.
     json_string(mail_draft(core), "parcel", transfer);
     json_string(mail_draft(core), "player", player->id);
 
@@ -111,6 +100,16 @@ void transfers_send(struct core *core, struct player *player, const storage_peer
             sessions_redirect(core, session, destination->tcp, destination->web);
         }
     }
+}
+
+static bool move_to_coordinator(struct core *core, const char *queue_id, struct player *leader) {
+    const storage_peer *coordinator = cluster_find_peer(core, cluster_coordinator(core, queue_id));
+    if (coordinator == NULL || transfers_check(core, leader) != TRANSFER_FREE) {
+        return false;
+    }
+    mail_begin(core, LETTER_TRANSFER);
+    transfers_send(core, leader, coordinator, 0);
+    return true;
 }
 
 void transfers_handle_fetch(struct core *core, const letter *received) {
@@ -172,7 +171,7 @@ static bool has_type(slice message, const char *start) {
 }
 
 // A login brings the party and the player's own battle as they then are.
-void transfers_keep(struct core *core, const struct player *player, slice message) {
+static void keep(struct core *core, const struct player *player, slice message) {
     if (has_type(message, "party_sync") || has_type(message, "battle_end_sync") ||
         (player->battle != NULL && has_type(message, "battle_"))) {
         return;
@@ -220,7 +219,8 @@ void transfers_take_in(struct core *core, const storage_transfer *transfer, int6
     for (size_t i = 0; i < transfer->account_count; i++) {
         players_adopt(core, &transfer->accounts[i]);
     }
-    PARTS_TELL(adopt, core, transfer);
+    parties_adopt(core, &transfer->parties);
+    battles_adopt(core, &transfer->battles);
 
     for (size_t i = 0; i < transfer->resident_count; i++) {
         const storage_arrival *resident = &transfer->residents[i];
@@ -276,5 +276,6 @@ static void close_transfers(struct core *core) {
 const core_part transfers_part = {
     .state_size = sizeof(struct transfers),
     .close = close_transfers,
-    .hooks = HOOKS(ON(logged_in, on_logged_in)),
+    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(keep_for_arrival, keep),
+                   ON(moves_to_coordinator, move_to_coordinator)),
 };

@@ -1,6 +1,6 @@
 // Moving a party, or a player without one, to another node. All that must survive is in storage
 // already, so a move is a small adoption: one commit gives the rows to the other node, which loads
-// them. Until a traveller logs in there they count as online, and their pushes are kept for them.
+// them. Until a player logs in there they count as online, and their pushes are kept for them.
 #pragma once
 
 #include "server/battles/battles.h"
@@ -14,9 +14,7 @@ typedef enum transfer_verdict {
 
 extern const core_part transfers_part;
 
-// Lists the people of the player's party, or else the player alone. Returns how many.
-size_t transfers_companions(struct core *core, struct player *player,
-                            struct player *people[BATTLE_SEATS_MAX]);
+// Whether the player and their party could leave now.
 transfer_verdict transfers_check(struct core *core, struct player *player);
 
 // Stores what the parts hold for a player who is about to change nodes.
@@ -30,9 +28,6 @@ void transfers_send(struct core *core, struct player *player, const storage_peer
 // Takes in what has come. `announced` says that those who were online have been told to follow.
 void transfers_take_in(struct core *core, const storage_transfer *transfer, int64_t stamp,
                        bool announced);
-
-// Keeps a message for a player whose session is SESSION_IN_TRANSIT.
-void transfers_keep(struct core *core, const struct player *player, slice message);
 
 letter_handler transfers_handle_fetch;
 letter_handler transfers_handle_letter;

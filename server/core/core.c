@@ -2,9 +2,8 @@
 
 #include <stdlib.h>
 
-#include "server/cluster/cluster.h"
-#include "server/cluster/cutoff.h"
 #include "server/core/intake.h"
+#include "server/core/nodes.h"
 #include "server/core/outbox.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
@@ -17,6 +16,13 @@ enum {
 };
 
 DEFINE_HOOK(input_ended);
+DEFINE_HOOK(world_is_shared);
+DEFINE_HOOK(node_count);
+DEFINE_HOOK(coordinates);
+DEFINE_HOOK(lease_is_in_doubt);
+DEFINE_HOOK(batch_taken);
+DEFINE_HOOK(batch_committed);
+DEFINE_HOOK(delays_stop);
 
 static void begin_input(struct core *core) {
     timers_read_clock(core);
@@ -131,6 +137,7 @@ bool core_waits_for_batch(const struct core *core) {
 storage_batch *core_take_batch(struct core *core) {
     storage_batch *batch = outbox_take_batch(core);
     if (batch != NULL) {
+        PARTS_TELL(batch_taken, core, storage_batch_writes(batch));
         timers_read_clock(core);
         timers_hold(core, COMMIT_GRACE_MS);
         shares_batch_taken(core);
@@ -148,7 +155,7 @@ static void stop(struct core *core) {
 
 void core_batch_committed(struct core *core, storage_batch *batch) {
     timers_release(core);
-    cutoff_end(core);
+    PARTS_TELL(batch_committed, core);
     shares_batch_committed(core);
     outbox_batch_committed(core, batch);
     if (outbox_committed_batch(core) == core->last_batch) {
@@ -179,12 +186,6 @@ void core_follow_pack(struct core *core, battle_pack *pack) {
     end_input(core);
 }
 
-void core_cut_off(struct core *core) {
-    begin_input(core);
-    cutoff_send_everyone_on(core);
-    end_input(core);
-}
-
 void core_set_disk_low(struct core *core, bool low) {
     core->disk_low = low;
 }
@@ -209,8 +210,7 @@ void core_stop(struct core *core) {
     }
 
     begin_input(core);
-    if (cluster_state(core) != NULL && core->ready) {
-        cluster_look_for_successor(core);
+    if (core->ready && PARTS_ASK(delays_stop, false, core)) {
         core->last_batch = outbox_last_batch(core);
     } else {
         stop(core);

@@ -127,13 +127,6 @@ void core_set_pack(struct core *core, battle_pack *pack);
 // The same for a pack that another node has stored already.
 void core_follow_pack(struct core *core, battle_pack *pack);
 
-// Where the other nodes send clients to reach this one; `web` may be empty. Before it is ready.
-void core_advertise(struct core *core, const char *tcp, const char *web);
-
-// In a cluster: call this often while the batch that is out has had no answer for a lease. Every
-// connection is closed at once and sent to another node, as are new ones until the batch commits.
-void core_cut_off(struct core *core);
-
 // While the disk is low, new accounts and battles are refused so that live ones can finish.
 void core_set_disk_low(struct core *core, bool low);
 

@@ -5,7 +5,6 @@
 #include "base/codec.h"
 #include "base/text.h"
 #include "protocol/members.h"
-#include "server/cluster/forwarding.h"
 #include "server/core/session_table.h"
 
 enum {
@@ -295,8 +294,8 @@ static void on_awaited(void *context, const void *result) {
 }
 
 storage_callback request_await(struct request *request, request_continuation *next) {
-    if (request->forwarded != NULL) {
-        return forwarding_await(request, next);
+    if (request->proxy != NULL) {
+        return request->proxy->await(request, next);
     }
 
     request_suspend(request, next);

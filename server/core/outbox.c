@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "server/cluster/cluster.h"
+#include "server/core/nodes.h"
 #include "server/core/sessions.h"
 
 enum {
@@ -33,8 +33,6 @@ struct outbox {
     size_t message_start;
     uint32_t *firsts; // By session, and like `next`: its first delivery. Otherwise all 0.
     size_t first_capacity;
-    int64_t taken_ms;     // In a cluster: when the batch that is out went...
-    int64_t lease_end_ms; // ...and until when no other node can have adopted this one.
 };
 
 static size_t queue_bytes(const queue *messages) {
@@ -215,18 +213,12 @@ uint64_t outbox_committed_batch(const struct core *core) {
     return core->outbox->committed;
 }
 
-// A node that may have been adopted tells nothing until a commit proves that it has not been.
-static bool lease_is_in_doubt(const struct core *core) {
-    return cluster_state(core) != NULL && !core->stopping &&
-           core->platform.monotonic_ms(core->platform.context) >= core->outbox->lease_end_ms;
-}
-
 void outbox_settle(struct core *core) {
     struct outbox *outbox = core->outbox;
     if (storage_batch_writes(outbox->batch)) {
         return;
     }
-    if (queue_count(&outbox->open) > 0 && lease_is_in_doubt(core)) {
+    if (queue_count(&outbox->open) > 0 && PARTS_ASK(lease_is_in_doubt, false, core)) {
         storage_batch_force_commit(outbox->batch);
         return;
     }
@@ -254,9 +246,6 @@ storage_batch *outbox_take_batch(struct core *core) {
     outbox->batch = storage_batch_new();
     outbox->batch_is_out = true;
     outbox->writes_are_out = storage_batch_writes(batch);
-    if (cluster_state(core) != NULL) {
-        outbox->taken_ms = core->platform.monotonic_ms(core->platform.context);
-    }
 
     swap_queues(outbox);
     return batch;
@@ -264,10 +253,7 @@ storage_batch *outbox_take_batch(struct core *core) {
 
 void outbox_batch_committed(struct core *core, storage_batch *batch) {
     struct outbox *outbox = core->outbox;
-    if (outbox->writes_are_out) {
-        outbox->lease_end_ms = outbox->taken_ms + core->settings.lease_ms;
-    }
-    if (lease_is_in_doubt(core)) {
+    if (PARTS_ASK(lease_is_in_doubt, false, core)) {
         queue_move(&outbox->waiting, &outbox->open);
         swap_queues(outbox);
     }

@@ -7,8 +7,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "battle/import.h"
-#include "server/cluster/mail.h"
 
+DEFINE_HOOK(tables_stored);
 DEFINE_HOOK(tables_changed);
 
 typedef struct held_pack {
@@ -53,10 +53,7 @@ const battle_pack *packs_current(const struct core *core) {
 void packs_set_current(struct core *core, battle_pack *pack) {
     storage_pack_save(core_batch(core),
                       &(storage_pack){battle_pack_hash(pack), compiler_pack_source(pack)});
-    if (cluster_state(core) != NULL) {
-        mail_begin(core, LETTER_TABLES);
-        mail_send_to_all(core);
-    }
+    PARTS_TELL(tables_stored, core);
     packs_follow(core, pack);
 }
 

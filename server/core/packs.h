@@ -25,3 +25,6 @@ void packs_release(struct core *core, const battle_pack *pack);
 // For core.c.
 void packs_open(struct core *core);
 void packs_close(struct core *core);
+
+// This node has stored the tables that it is about to serve.
+DECLARE_HOOK(void, tables_stored, struct core *core);

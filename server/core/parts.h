@@ -19,8 +19,6 @@ typedef struct core_counters {
     uint64_t refusals[CODE_COUNT];
     uint64_t goodbyes[GOODBYE_COUNT];
     uint64_t logins;
-    uint64_t letters;   // To other nodes.
-    uint64_t adoptions; // Of other nodes.
 } core_counters;
 
 struct core {
@@ -31,9 +29,7 @@ struct core {
     bool stopping;
     bool disk_low;
     bool draining;
-    uint64_t last_batch; // In a cluster: it stops once this batch has committed; or 0.
-    bool cut_off;        // See cluster/cutoff.h, also for the next.
-    int64_t send_on_at_ms;
+    uint64_t last_batch; // It stops once this batch has committed; or 0.
 
     struct timers *timers;
     struct outbox *outbox;

@@ -1,7 +1,5 @@
 #include "server/core/requests.h"
 
-#include "server/cluster/forwarding.h"
-
 DEFINE_HOOK(request_ready);
 DEFINE_HOOK(request_is_turn);
 DEFINE_HOOK(writing_refusal);
@@ -19,8 +17,9 @@ static buffer *begin(const struct request *request, const char *type) {
 }
 
 static void send_reply(const struct request *request, outbox_message message) {
-    if (request->forwarded != NULL) {
-        forwarding_reply(request, outbox_text(request->core, message));
+    if (request->proxy != NULL) {
+        slice text = outbox_text(request->core, message);
+        buffer_append(&request->proxy->reply, text.data, text.length);
     } else if (request->urgent) {
         outbox_send_urgently(request->core, request->session, message);
     } else {

@@ -16,10 +16,11 @@ struct request {
     const cJSON *body;
     arena pool; // Holds the body.
 
-    // In a cluster.
-    int64_t node;                // Where its subject was found, or 0 until it has been sought.
-    int trips;                   // How often it has been sent to another node.
-    struct forwarded *forwarded; // Set, in place of the session, if another node has sent it.
+    struct request_proxy *proxy; // In place of the session, if another node has sent it.
+
+    // For the part that forwards requests.
+    int64_t node; // Where its subject was found, or 0 until it has been sought.
+    int trips;    // How often it has been sent to another node.
 };
 
 typedef void request_handler(struct request *request);
@@ -59,12 +60,19 @@ void reply_retry_later(const struct request *request, const char *reason, int64_
 
 typedef void request_continuation(struct request *request, const void *result);
 
+// Stands in for the connection of a request that has none here.
+typedef struct request_proxy {
+    buffer reply;
+    bool needs_sender; // The handler cannot go on unless the sender comes to this node.
+    storage_callback (*await)(struct request *request, request_continuation *next);
+} request_proxy;
+
 // Returns the callback for one storage operation that the handler queues instead of answering. The
 // connection's later requests wait until `next` has answered, or has awaited again. If the
 // connection goes meanwhile, `next` is not called. Whatever the handler checked may have changed.
 storage_callback request_await(struct request *request, request_continuation *next);
 
-// The same for any other wait, which intake_resume ends. Not for a request that was forwarded.
+// The same for any other wait, which intake_resume ends. Not for a request with a proxy.
 void request_suspend(struct request *request, request_continuation *next);
 
 // The same for a wait on other nodes, which does not keep the player from being moved.

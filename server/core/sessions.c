@@ -11,6 +11,7 @@ enum {
     PROBE_SLOTS_PER_TIMEOUT = 48, // Probes share these instants, so an idle loop seldom wakes.
 };
 
+DEFINE_HOOK(connected);
 DEFINE_HOOK(session_ended);
 
 static void occupy_slot(struct sessions *sessions, session *added, void *link) {
@@ -151,9 +152,8 @@ session_id sessions_connect(struct core *core, void *link, uint64_t address) {
     occupy_slot(core->sessions, added, link);
 
     timers_set(core, &added->deadline, timers_now(core) + core->settings.login_timeout_ms);
-    if (core->cut_off) {
-        retire(core, added); // Nothing that it asks is done, so it can be sent on with `moved`.
-    } else if (core->stopping) {
+    PARTS_TELL(connected, core, added->id);
+    if (core->stopping) {
         sessions_dismiss(core, added->id, GOODBYE_SHUTDOWN);
     }
     return added->id;

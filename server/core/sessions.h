@@ -4,6 +4,9 @@
 #include "server/core/requests.h"
 #include "storage/operations/accounts.h"
 
+// A new session, which has sent nothing yet.
+DECLARE_HOOK(void, connected, struct core *core, session_id id);
+
 // The inputs of core.h.
 session_id sessions_connect(struct core *core, void *link, uint64_t address);
 void sessions_alive(struct core *core, session_id id);

@@ -4,7 +4,6 @@
 #include <openssl/sha.h>
 
 #include "protocol/members.h"
-#include "server/cluster/directory.h"
 #include "server/core/rate.h"
 #include "server/core/sessions.h"
 #include "server/players/catalog.h"
@@ -73,31 +72,10 @@ static void admit(const struct request *request, struct player *player,
     reply_send(request);
 
     if (player->away) {
-        cluster_send_to(request->core, request->session, request->node);
+        PARTS_TELL(send_home, request->core, request);
     } else {
         players_log_in(request->core, player, request->session, digest);
     }
-}
-
-static void on_home_found(struct request *request, const void *result) {
-    const directory_found *found = result;
-    if (found == NULL) {
-        reply_error(request, CODE_UNAVAILABLE, "Your server is not answering. Try again shortly.");
-        return;
-    }
-
-    request->node = found->elsewhere != NULL ? found->elsewhere->node : 0;
-    accounts_handle_login(request);
-}
-
-// Returns whether the player lives here or on `request->node`. If that is not known yet, the login
-// starts again once it is, since what was read before a claim may be out of date.
-static bool knows_home(struct request *request, const char *id, const storage_account *account) {
-    if (directory_is_here(request->core, id) || (request->node != 0 && account != NULL)) {
-        return true;
-    }
-    directory_seek(request->core, DIRECTORY_CLAIM, id, cluster_await(request, on_home_found));
-    return false;
 }
 
 static void admit_with_new_token(const struct request *request, struct player *player,
@@ -147,7 +125,7 @@ static void on_token_checked(struct request *request, const void *result) {
         reply_error(request, CODE_BAD_CREDENTIALS, "The token is unknown, revoked or expired.");
         return;
     }
-    if (!knows_home(request, account->id, account)) {
+    if (PARTS_ASK(seeks_home, false, request->core, request, account->id, true)) {
         return;
     }
 
@@ -189,32 +167,11 @@ static cJSON *read_ticket(const struct request *request) {
     return claims;
 }
 
-static void on_identity_sent(struct request *request, const void *answer) {
-    on_home_found(request, answer != NULL ? &(directory_found){0} : NULL);
-}
-
-// Only their home may change their account, and they will go there with a token, not the ticket.
-static void send_identity_home(struct request *request, const char *id, const cJSON *claims) {
-    buffer *out = mail_begin(request->core, LETTER_IDENTITY);
-    json_string(out, "player", id);
-    identity_write(out, claims);
-    mail_ask(request->core, request->node, cluster_await(request, on_identity_sent));
-}
-
-void accounts_handle_identity(struct core *core, const letter *received) {
-    struct player *player = players_find(core, json_string_or(received->body, "player", ""));
-    if (player != NULL && identity_take_ticket(core, player, received->body)) {
-        PARTS_TELL(profiles_changed, core, &player, 1);
-    }
-    mail_begin(core, LETTER_ANSWER);
-    mail_answer(core, received->from);
-}
-
 static void admit_ticket_holder(struct request *request, const storage_account *account,
                                 const cJSON *claims) {
     struct core *core = request->core;
     const char *id = json_string_or(claims, "sub", "");
-    if (!knows_home(request, id, account)) {
+    if (PARTS_ASK(seeks_home, false, core, request, id, account != NULL)) {
         return;
     }
 
@@ -233,7 +190,7 @@ static void admit_ticket_holder(struct request *request, const storage_account *
     }
 
     if (player->away && identity_differs(player, claims)) {
-        send_identity_home(request, id, claims);
+        PARTS_TELL(send_identity_home, core, request, id, claims);
         return;
     }
 

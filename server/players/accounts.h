@@ -1,7 +1,7 @@
 // Logging in and out: guests, tickets, tokens, and the limit on new guests.
 #pragma once
 
-#include "server/cluster/mail.h"
+#include "server/core/requests.h"
 
 #define ACCOUNTS_GUEST_PREFIX "guest:"
 
@@ -9,9 +9,6 @@ extern const core_part accounts_part;
 
 request_handler accounts_handle_login;
 request_handler accounts_handle_logout;
-
-// For a ticket that was shown to another node.
-letter_handler accounts_handle_identity;
 
 // From now on a ticket must be signed with one of these keys, which are copied.
 void accounts_set_ticket_keys(struct core *core, const char *const *keys, size_t count);

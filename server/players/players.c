@@ -5,8 +5,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "server/cluster/directory.h"
-#include "server/cluster/transfers.h"
+#include "server/core/nodes.h"
 #include "server/core/outbox.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
@@ -14,17 +13,10 @@
 #include "server/players/roster.h"
 #include "server/players/wallet.h"
 
-#define EMPTY_ROSTER "{\"units\":[]}"
-
 DEFINE_HOOK(logged_in);
 DEFINE_HOOK(went_offline);
 DEFINE_HOOK(profiles_changed);
 DEFINE_HOOK(interrupted);
-DEFINE_HOOK(adopt);
-DEFINE_HOOK(arrived);
-DEFINE_HOOK(save_transient);
-DEFINE_HOOK(restore_transient);
-DEFINE_HOOK(departed);
 
 struct players {
     struct player *by_id;
@@ -64,7 +56,7 @@ static struct player *add_record(struct core *core, const char *id) {
     struct player *player = memory_new(1, sizeof *player + length + 1);
     memcpy(player->id, id, length + 1);
     player->offline_since_ms = timers_now(core);
-    player->away = cluster_state(core) != NULL;
+    player->away = nodes_share_world(core);
 
     HASH_ADD_KEYPTR(by_id, players_state(core)->by_id, player->id, length, player);
     list_as_unheld(core, player);
@@ -153,16 +145,6 @@ struct player *players_adopt(struct core *core, const storage_account *account) 
     return touch(core, player);
 }
 
-struct player *players_stand_in(struct core *core, const storage_account *card) {
-    if (players_lives_here(core, card->id)) {
-        return players_find(core, card->id);
-    }
-
-    storage_account account = *card;
-    account.roster = EMPTY_ROSTER;
-    return players_adopt(core, &account);
-}
-
 struct player *players_claim(struct core *core, const char *id, int64_t stamp) {
     struct player *player = find_record(core, id);
     if (player == NULL) {
@@ -186,9 +168,9 @@ void players_send_away(struct core *core, struct player *player, int64_t stamp) 
     touch(core, player);
 }
 
-bool players_lives_here(const struct core *core, const char *id) {
+bool players_is_here(const struct core *core, const char *id) {
     const struct player *player = find_record(core, id);
-    return player != NULL && !player->away;
+    return player != NULL ? !player->away : !nodes_share_world(core);
 }
 
 struct player *players_draft(struct core *core, storage_account account) {
@@ -223,7 +205,7 @@ void players_discard(struct player *draft) {
 
 struct player *players_create(struct core *core, const char *id, const char *name,
                               const char *portrait) {
-    directory_add(core, id);
+    PARTS_TELL(making_guest, core, id);
     struct player *player =
         players_draft(core, (storage_account){.id = id, .name = name, .portrait = portrait});
     players_enroll(core, player);
@@ -232,7 +214,7 @@ struct player *players_create(struct core *core, const char *id, const char *nam
 
 // An account that is missing from a damaged database leaves a blank, so that the rest can go on.
 static void on_recovered(void *context, const void *result) {
-    static const storage_account blank = {.name = "?", .portrait = "", .roster = EMPTY_ROSTER};
+    static const storage_account blank = {.name = "?", .portrait = "", .roster = ROSTER_EMPTY};
     struct player *player = context;
     if (!player->loaded) {
         fill(player, result != NULL ? result : &blank);
@@ -307,9 +289,9 @@ void players_send(struct core *core, const struct player *player, outbox_message
     }
 
     if (player->away) {
-        directory_push(core, player->id, message);
+        PARTS_TELL(send_elsewhere, core, player->id, message);
     } else if (player->session == SESSION_IN_TRANSIT) {
-        transfers_keep(core, player, outbox_text(core, message));
+        PARTS_TELL(keep_for_arrival, core, player, outbox_text(core, message));
     } else if (player->session != 0) {
         outbox_send_to_session(core, player->session, message);
     }
@@ -331,7 +313,7 @@ static void sweep(struct core *core) {
 
     while (first != NULL && first->forget_after_batch <= outbox_committed_batch(core)) {
         struct player *next = first->next_unheld;
-        directory_release(core, first);
+        PARTS_TELL(forgetting, core, first);
         unlist(core, first);
         forget(core, first);
         first = next;

@@ -8,6 +8,7 @@
 #include "battle/roster.h"
 #include "server/core/outbox.h"
 #include "server/players/hooks.h"
+#include "server/players/location.h"
 #include "storage/operations/accounts.h"
 
 // In place of the session of one who has come from another node, and has yet to log in here.
@@ -22,7 +23,7 @@ struct player {
     int holds;
     bool loaded;
 
-    // In a cluster.
+    // See location.h.
     bool away;     // They do not live here, so this is only a copy to show.
     bool arriving; // From another node, until the hooks of their first login have run.
     int pins;      // While there are any, they are not sent to another node.
@@ -67,15 +68,6 @@ struct player *players_find_copy(const struct core *core, const char *id);
 // Returns the record of an account that storage has just read: the one in memory, if there is one.
 // In a cluster it is a copy unless the player has been claimed.
 struct player *players_adopt(struct core *core, const storage_account *account);
-
-// The same with only a name, portrait and level, for one who was away a moment ago. Returns NULL if
-// they have since been claimed but not yet read.
-struct player *players_stand_in(struct core *core, const storage_account *card);
-
-// For the cluster's parts. Claiming returns NULL if the player has been sent away since the stamp.
-struct player *players_claim(struct core *core, const char *id, int64_t stamp);
-void players_send_away(struct core *core, struct player *player, int64_t stamp);
-bool players_lives_here(const struct core *core, const char *id);
 
 // Makes and stores an account with the starter roster. The id must be unused.
 struct player *players_create(struct core *core, const char *id, const char *name,

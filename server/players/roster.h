@@ -5,6 +5,8 @@
 #include "base/json_read.h"
 #include "server/players/players.h"
 
+#define ROSTER_EMPTY "{\"units\":[]}"
+
 typedef struct roster {
     battle_builds units;
     const char **lineup; // Ids of some of the units, in order.

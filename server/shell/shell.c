@@ -9,6 +9,8 @@
 #include "server/api/calls/secrets.h"
 #include "server/assembly/server.h"
 #include "server/battles/battles.h"
+#include "server/cluster/cluster.h"
+#include "server/cluster/cutoff.h"
 #include "server/players/accounts.h"
 #include "server/shell/bridge.h"
 #include "server/shell/control.h"
@@ -253,7 +255,7 @@ static void on_heartbeat(pulse *heartbeat) {
     shell *self = CONTAINER_OF(heartbeat, shell, heartbeat);
     int64_t silence_ms = storage_silence_ms(self->store);
     if (silence_ms > 0 && silence_ms >= self->settings->core.lease_ms) {
-        core_cut_off(self->core);
+        cutoff_send_everyone_on(self->core);
     }
     if (core_is_draining(self->core) && battles_count(self->core) == 0) {
         begin_stopping(self);
@@ -308,7 +310,7 @@ static void advertise(const shell *self) {
     const char *web =
         settings->advertise_web != NULL ? settings->advertise_web : self->listeners.web;
 
-    core_advertise(self->core, tcp, web);
+    cluster_advertise(self->core, tcp, web);
     log_info("joining the cluster as node %" PRId64 ", at %s", storage_node(self->store), tcp);
 }
 
@@ -335,7 +337,7 @@ static bool start(shell *self, failure *why) {
 
     log_info("turnstone " TURNSTONE_VERSION ", content %s, data in %s",
              battle_pack_hash(tables.pack), storage_name(self->settings));
-    if (self->settings->database != NULL) {
+    if (storage_node(self->store) != 0) {
         advertise(self);
     }
     return recover(self, why);

@@ -4,7 +4,6 @@
 #include <utlist.h>
 
 #include "base/text.h"
-#include "server/cluster/directory.h"
 #include "server/core/rate.h"
 #include "server/core/timers.h"
 #include "server/social/chat.h"
@@ -34,7 +33,9 @@ struct approaches {
 
 PART_STATE(approaches)
 
-static const char *const kind_names[APPROACH_KINDS] = {
+DEFINE_HOOK(approach_declined);
+
+const char *const approach_kind_names[APPROACH_KINDS] = {
     [APPROACH_INVITE] = "invite", [APPROACH_CHALLENGE] = "challenge",
     [APPROACH_FRIEND] = "friend", [APPROACH_RECRUIT] = "recruit",
     [APPROACH_JOIN] = "join",
@@ -178,7 +179,7 @@ void approaches_note_yes(struct core *core, approach made) {
     }
 }
 
-static void start_pause(struct core *core, approach made) {
+void approaches_pause(struct core *core, approach made) {
     rate_exhaust(core, &obtain(core, made)->used, limit_of(made.kind));
 }
 
@@ -187,24 +188,8 @@ void approaches_note_no(struct core *core, approach made) {
         return;
     }
 
-    start_pause(core, made);
-    if (cluster_state(core) != NULL) {
-        buffer *out = mail_begin(core, LETTER_DECLINED);
-        json_string(out, "approach", kind_names[made.kind]);
-        json_string(out, "sender", made.sender);
-        json_string(out, "target", made.target);
-        mail_send_to_all(core);
-    }
-}
-
-void approaches_handle_letter(struct core *core, const letter *received) {
-    const cJSON *body = received->body;
-    for (approach_kind kind = 0; kind < APPROACH_KINDS; kind++) {
-        if (text_equal(kind_names[kind], json_string_or(body, "approach", ""))) {
-            start_pause(core, (approach){kind, json_string_or(body, "sender", ""),
-                                         json_string_or(body, "target", "")});
-        }
-    }
+    approaches_pause(core, made);
+    PARTS_TELL(approach_declined, core, made);
 }
 
 void approaches_end(struct core *core, approach made) {
@@ -214,12 +199,12 @@ void approaches_end(struct core *core, approach made) {
     }
 
     buffer *out = outbox_begin(core, "approach_end");
-    json_string(out, "kind", kind_names[made.kind]);
+    json_string(out, "kind", approach_kind_names[made.kind]);
     json_string(out, "player", made.sender);
     if (text_equal(made.target, APPROACH_EVERYONE)) {
         chat_follow_notice(core, outbox_end(core));
     } else {
-        directory_push(core, made.target, outbox_end(core));
+        players_send_to_id(core, made.target, outbox_end(core));
     }
 }
 

@@ -7,7 +7,6 @@
 // gains nothing. With limits off, nothing is recorded.
 #pragma once
 
-#include "server/cluster/mail.h"
 #include "server/core/requests.h"
 
 enum {
@@ -34,6 +33,7 @@ typedef struct approach {
 } approach;
 
 extern const core_part approaches_part;
+extern const char *const approach_kind_names[APPROACH_KINDS];
 
 // How long the sender must wait before making it: 0 if they need not.
 int64_t approaches_wait_ms(struct core *core, approach made);
@@ -50,11 +50,12 @@ void approaches_show(struct core *core, approach made, const struct player *view
 // Whether the viewer still shows it, on the same connection, so that a renewal must push nothing.
 bool approaches_is_showing(struct core *core, approach made, const struct player *viewer);
 
-// In a cluster every node hears of a no, since the sender may log in to any.
 void approaches_note_yes(struct core *core, approach made);
 void approaches_note_no(struct core *core, approach made);
 
+// A no was said on this node. The function is for one that was said on another.
+DECLARE_HOOK(void, approach_declined, struct core *core, approach made);
+void approaches_pause(struct core *core, approach made);
+
 // Pushes `approach_end` to the target.
 void approaches_end(struct core *core, approach made);
-
-letter_handler approaches_handle_letter;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "server/cluster/forwarding.h"
 #include "server/core/packs.h"
 #include "server/players/catalog.h"
 #include "server/social/approaches.h"
@@ -210,7 +209,7 @@ void challenges_handle_accept(struct request *request) {
     const battle_stage *stage = battle_stage_find(packs_current(core), taken->stage);
     struct battle_host *host = NULL;
     if (line_up(core, taken->challenger, request->player, stage, &list, &refused)) {
-        if (forwarding_send_for(request)) {
+        if (players_send_for(request)) {
             return;
         }
         host = teams_prepare(core, &list, stage, NULL, &refused);
@@ -289,7 +288,7 @@ static void save_transient(struct core *core, struct player *player, buffer *tra
 static void restore_transient(struct core *core, struct player *player, const cJSON *transient) {
     const cJSON *sent = json_member(transient, "challenge");
     struct player *target = sent != NULL && player->session != 0
-                                ? forwarding_stand_in(core, json_member(sent, "target"))
+                                ? players_read_stand_in(core, json_member(sent, "target"))
                                 : NULL;
     if (target != NULL) {
         add_challenge(core, player, target, json_string_or(sent, "stage", ""),

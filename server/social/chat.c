@@ -26,6 +26,8 @@ struct chat {
 
 PART_STATE(chat)
 
+DEFINE_HOOK(chat_broadcast);
+
 const char *const chat_channels[] = {"world", "zone", "private", "recruit", NULL};
 const char *const chat_optional_channels[] = {
     [OPTIONAL_WORLD] = "world", [OPTIONAL_RECRUIT] = "recruit", NULL};
@@ -76,23 +78,7 @@ static void broadcast_message(struct core *core, const char *channel, broadcast_
     slice text = outbox_text(core, message);
     audience.absent = absent_from(core, channel);
     broadcaster_send(core, chat_state(core)->broadcasts, audience, text);
-    if (cluster_state(core) == NULL) {
-        return;
-    }
-
-    buffer *out = mail_begin(core, LETTER_CHAT);
-    json_slice(out, "message", text);
-    json_string(out, "channel", channel);
-    json_boolean(out, "may_shed", audience.may_shed);
-    if (audience.zone != NULL) {
-        json_string(out, "zone", audience.zone);
-    }
-    json_array(out, "deaf");
-    for (size_t i = 0; i < audience.deaf.count; i++) {
-        json_string(out, NULL, audience.deaf.entries[i]);
-    }
-    json_array_end(out);
-    mail_send_to_all(core);
+    PARTS_TELL(chat_broadcast, core, channel, audience, text);
 }
 
 void chat_follow_notice(struct core *core, outbox_message message) {
@@ -100,28 +86,11 @@ void chat_follow_notice(struct core *core, outbox_message message) {
 }
 
 // The sender has had its reply, so a node that is too busy can only drop the message.
-void chat_handle_letter(struct core *core, const letter *received) {
-    const cJSON *body = received->body;
-    broadcast_audience audience = {
-        .zone = json_string_or(body, "zone", NULL),
-        .absent = absent_from(core, json_string_or(body, "channel", "")),
-        .may_shed = json_boolean_or(body, "may_shed", true),
-    };
-    if (audience.may_shed && broadcaster_is_full(chat_state(core)->broadcasts)) {
-        return;
+void chat_deliver(struct core *core, const char *channel, broadcast_audience audience, slice text) {
+    if (!audience.may_shed || !broadcaster_is_full(chat_state(core)->broadcasts)) {
+        audience.absent = absent_from(core, channel);
+        broadcaster_send(core, chat_state(core)->broadcasts, audience, text);
     }
-
-    const cJSON *listed = json_member(body, "deaf");
-    const char **ids = memory_new((size_t)cJSON_GetArraySize(listed) + 1, sizeof *ids);
-    const cJSON *id = NULL;
-    cJSON_ArrayForEach (id, listed) {
-        ids[audience.deaf.count++] = cJSON_GetStringValue(id);
-    }
-    audience.deaf.entries = ids;
-
-    broadcaster_send(core, chat_state(core)->broadcasts, audience,
-                     slice_of(json_string_or(body, "message", "{}")));
-    free(ids);
 }
 
 static approach notice_of(const struct request *request) {

@@ -1,7 +1,7 @@
 // Chat: world, zone, private, recruit and party.
 #pragma once
 
-#include "server/cluster/mail.h"
+#include "server/social/broadcast.h"
 #include "server/social/chat_rates.h"
 
 extern const core_part chat_part;
@@ -16,4 +16,8 @@ void chat_follow_notice(struct core *core, outbox_message message);
 request_handler chat_handle_send;
 request_handler chat_handle_party;
 request_handler chat_handle_listen;
-letter_handler chat_handle_letter;
+
+// A message for the world or a zone was sent on this node. The function is for one from another.
+DECLARE_HOOK(void, chat_broadcast, struct core *core, const char *channel,
+             broadcast_audience audience, slice text);
+void chat_deliver(struct core *core, const char *channel, broadcast_audience audience, slice text);

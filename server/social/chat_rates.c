@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "server/cluster/cluster.h"
+#include "server/core/nodes.h"
 #include "server/social/zones.h"
 
 enum {
@@ -13,8 +13,7 @@ enum {
 static const rate_limit speaker_limit = {(int64_t)CHAT_INTERVAL_MS * US_PER_MS, CHAT_BURST};
 
 static rate_limit limit_of(const struct core *core, chat_channel channel) {
-    int64_t nodes =
-        channel.on_every_node && cluster_state(core) != NULL ? (int64_t)cluster_size(core) : 1;
+    int64_t nodes = channel.on_every_node ? (int64_t)nodes_count(core) : 1;
     return (rate_limit){nodes * CHAT_CHANNEL_INTERVAL_MS * US_PER_MS,
                         (CHAT_CHANNEL_BURST + nodes - 1) / nodes};
 }

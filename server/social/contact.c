@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "protocol/members.h"
-#include "server/cluster/directory.h"
 #include "server/core/intake.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
@@ -42,7 +41,7 @@ static void on_changed(void *context, const void *result) {
 }
 
 storage_callback contact_await_change(struct request *request, request_continuation *next) {
-    if (request->forwarded != NULL) {
+    if (request->proxy != NULL) {
         return request_await(request, next);
     }
 
@@ -103,7 +102,7 @@ struct player *contact_reach(const struct request *request, const storage_relati
 
     struct player *target = players_find_online(request->core, contact_target(request));
     const storage_card *card = relation->online_card;
-    if (target == NULL && card != NULL && !directory_is_here(request->core, card->id)) {
+    if (target == NULL && card != NULL && !players_is_here(request->core, card->id)) {
         target = players_stand_in(request->core, &(storage_account){
                                                      .id = card->id,
                                                      .name = card->name,

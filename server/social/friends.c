@@ -1,11 +1,12 @@
 #include "server/social/friends.h"
 
-#include "server/cluster/directory.h"
 #include "server/social/approaches.h"
 #include "server/social/challenges.h"
 #include "server/social/contact.h"
 #include "server/social/parties.h"
 #include "server/social/spectators.h"
+
+DEFINE_HOOK(player_blocked);
 
 // Waits for the list of the player's friends. The player is held meanwhile.
 typedef struct presence {
@@ -16,7 +17,7 @@ typedef struct presence {
 
 static void send_to_target(const struct request *request) {
     struct core *core = request->core;
-    directory_push(core, contact_target(request), outbox_end(core));
+    players_send_to_id(core, contact_target(request), outbox_end(core));
 }
 
 static approach own_request(const struct request *request) {
@@ -81,7 +82,7 @@ void friends_handle_remove(struct request *request) {
                           contact_await_change(request, removed));
 }
 
-static void withdraw(struct core *core, const char *sender, const char *target) {
+void friends_withdraw_approaches(struct core *core, const char *sender, const char *target) {
     party_withdraw(parties_registry(core), sender, target);
     parties_publish(core);
     challenges_withdraw(core, sender, target);
@@ -101,21 +102,10 @@ static void blocked(struct request *request, const void *result) {
 
     struct core *core = request->core;
     const char *target = contact_target(request);
-    withdraw(core, request->player->id, target);
-    withdraw(core, target, request->player->id);
+    friends_withdraw_approaches(core, request->player->id, target);
+    friends_withdraw_approaches(core, target, request->player->id);
     spectators_expel(core, request->player, target);
-
-    if (!directory_is_here(core, target)) {
-        buffer *out = mail_begin(core, LETTER_BLOCK);
-        json_string(out, "blocker", request->player->id);
-        json_string(out, "blocked", target);
-        mail_send_to_player(core, target);
-    }
-}
-
-void friends_handle_letter(struct core *core, const letter *received) {
-    withdraw(core, json_string_or(received->body, "blocked", ""),
-             json_string_or(received->body, "blocker", ""));
+    PARTS_TELL(player_blocked, core, request->player->id, target);
 }
 
 void friends_handle_block(struct request *request) {
@@ -135,7 +125,7 @@ static void tell_friends(void *context, const void *result) {
         json_boolean(out, "online", change->online);
         outbox_message message = outbox_end(core);
         for (size_t i = 0; i < friends->count; i++) {
-            directory_push(core, friends->entries[i], message);
+            players_send_to_id(core, friends->entries[i], message);
         }
     }
     players_release(core, change->player);

@@ -1,7 +1,6 @@
 // Friendship, blocking, and telling friends who comes and goes.
 #pragma once
 
-#include "server/cluster/mail.h"
 #include "server/core/requests.h"
 
 extern const core_part friends_part;
@@ -9,4 +8,9 @@ extern const core_part friends_part;
 request_handler friends_handle_add;
 request_handler friends_handle_remove;
 request_handler friends_handle_block;
-letter_handler friends_handle_letter;
+
+// Takes back the invitation, challenge and recruit notice that the sender has before the target.
+void friends_withdraw_approaches(struct core *core, const char *sender, const char *target);
+
+// That has been done both ways, as far as this node holds them.
+DECLARE_HOOK(void, player_blocked, struct core *core, const char *blocker, const char *blocked);

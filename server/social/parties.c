@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "server/cluster/directory.h"
+#include "server/core/nodes.h"
 #include "server/social/approaches.h"
 #include "server/social/party_sync.h"
 #include "storage/operations/parties.h"
@@ -33,6 +33,19 @@ party_registry *parties_registry(const struct core *core) {
 
 int64_t parties_now(const struct core *core) {
     return timers_now(core) - parties_state(core)->started_ms;
+}
+
+size_t parties_people(struct core *core, struct player *player,
+                      struct player *people[BATTLE_SEATS_MAX]) {
+    battle_entrant members[BATTLE_SEATS_MAX];
+    size_t member_count = parties_entrants(core, player, members);
+    size_t count = 0;
+    for (size_t i = 0; i < member_count; i++) {
+        if (members[i].player != NULL) {
+            people[count++] = members[i].player;
+        }
+    }
+    return count;
 }
 
 size_t parties_count(const struct core *core) {
@@ -126,7 +139,7 @@ static void publish_expiry(struct core *core, const party_news *news) {
     buffer *out = outbox_begin(core, "party_decline_recv");
     json_raw(out, "from", slice_of(news->label));
     json_string(out, "reason", "expired");
-    directory_push(core, news->player, outbox_end(core));
+    players_send_to_id(core, news->player, outbox_end(core));
 }
 
 static void set_alarm(struct core *core) {
@@ -217,7 +230,7 @@ static void open_parties(struct core *core) {
         .make_id = make_id,
         .context = core,
     });
-    if (cluster_state(core) == NULL) {
+    if (!nodes_share_world(core)) {
         storage_parties_load(core_batch(core), (storage_callback){on_loaded, core});
     }
 }
@@ -269,8 +282,8 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
     parties_publish(core);
 }
 
-static void on_adopt(struct core *core, const storage_transfer *transfer) {
-    restore(core, &transfer->parties, parties_now(core));
+void parties_adopt(struct core *core, const storage_parties *stored) {
+    restore(core, stored, parties_now(core));
     set_alarm(core);
 }
 
@@ -328,6 +341,6 @@ const core_part parties_part = {
     .close = close_parties,
     .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, on_went_offline),
                    ON(profiles_changed, on_profiles_changed), ON(battle_started, on_battle_started),
-                   ON(adopt, on_adopt), ON(arrived, on_arrived), ON(save_transient, save_transient),
+                   ON(arrived, on_arrived), ON(save_transient, save_transient),
                    ON(restore_transient, restore_transient), ON(departed, on_departed)),
 };

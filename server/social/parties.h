@@ -3,6 +3,7 @@
 
 #include "party/party.h"
 #include "server/battles/battles.h"
+#include "storage/operations/parties.h"
 
 typedef enum party_role {
     PARTY_ROLE_NONE,
@@ -25,7 +26,14 @@ bool parties_has_company(const struct core *core, const struct player *player);
 size_t parties_entrants(struct core *core, struct player *player,
                         battle_entrant entrants[BATTLE_SEATS_MAX]);
 
+// The same without the companions.
+size_t parties_people(struct core *core, struct player *player,
+                      struct player *people[BATTLE_SEATS_MAX]);
+
 size_t parties_count(const struct core *core);
+
+// Takes over parties from another node. Their players are in memory by now.
+void parties_adopt(struct core *core, const storage_parties *stored);
 
 // The state machine, and the time to hand it. Whoever changes it answers their request and then
 // calls parties_publish, which stores and pushes what has changed.

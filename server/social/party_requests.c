@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "server/cluster/forwarding.h"
 #include "server/core/packs.h"
 #include "server/social/approaches.h"
 #include "server/social/contact.h"
@@ -111,7 +110,7 @@ void parties_handle_accept(struct request *request) {
         request->player->away
             ? party_check_accept(registry, sender, inviter_id, inviter != NULL, now_ms)
             : party_accept(registry, sender, inviter_id, inviter != NULL, now_ms);
-    if (!parties_check(request, verdict) || forwarding_send_for(request)) {
+    if (!parties_check(request, verdict) || players_send_for(request)) {
         return;
     }
 
@@ -145,7 +144,7 @@ static void join(struct request *request, const void *result) {
     approach made = {APPROACH_JOIN, sender, inviter_id};
     if ((relation->verdict == STORAGE_SOCIAL_UNKNOWN_PLAYER || contact_check(request, relation)) &&
         parties_check(request, party_check_join(registry_of(request), sender, inviter_id)) &&
-        approaches_check(request, made) && !forwarding_send_for(request)) {
+        approaches_check(request, made) && !players_send_for(request)) {
         approaches_count(request->core, made);
         conclude(request, party_join(registry_of(request), sender, inviter_id));
     }

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "protocol/members.h"
-#include "server/cluster/cluster.h"
+#include "server/core/nodes.h"
 #include "server/social/contact.h"
 #include "server/social/parties.h"
 #include "server/social/zones.h"
@@ -84,7 +84,7 @@ static void list_cards(struct request *request, const void *result) {
 
 static void list_zone(struct request *request, storage_page page) {
     const char *zone = zones_of(request->core, request->player);
-    if (zone != NULL && cluster_state(request->core) != NULL) {
+    if (zone != NULL && nodes_share_world(request->core)) {
         storage_zone_load(core_batch(request->core), zone, page,
                           request_await(request, list_cards));
         return;

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "party/match.h"
-#include "server/cluster/transfers.h"
+#include "server/core/nodes.h"
 #include "server/core/packs.h"
 #include "server/players/accounts.h"
 #include "server/players/catalog.h"
@@ -17,6 +17,8 @@ enum {
 };
 
 _Static_assert((int)MATCH_TICKETS_MAX <= (int)BATTLE_SEATS_MAX, "a match must fit a battle");
+
+DEFINE_HOOK(moves_to_coordinator);
 
 // One of the tables' queues, from its first arrival until a search finds it empty.
 typedef struct line {
@@ -200,21 +202,15 @@ static void start_match(struct core *core, line *queue, const battle_queue *row,
 
 // In a cluster, parties that find no match where they are gather on the queue's coordinator. So a
 // busy queue is matched on every node, and a quiet one still brings everyone together.
-static void send_leftovers_to_keeper(struct core *core, const line *queue) {
-    int64_t node = cluster_coordinator(core, queue->id);
-    const storage_peer *coordinator =
-        node != core->settings.node ? cluster_find_peer(core, node) : NULL;
-
-    waiter *next = coordinator != NULL ? queues_state(core)->waiters : NULL;
+static void send_leftovers_on(struct core *core, const line *queue) {
+    waiter *next = nodes_is_coordinator(core, queue->id) ? NULL : queues_state(core)->waiters;
     for (int moves = 0; next != NULL && moves < MOVES_PER_TURN;) {
         ticket *queued = next->ticket;
         struct player *leader = players_find(core, queued->leader);
         next = queued->waiters[queued->count - 1].hh.next;
 
         if (queued->line == queue && timers_now(core) - queued->joined_ms >= QUEUES_LOCAL_WAIT_MS &&
-            transfers_check(core, leader) == TRANSFER_FREE) {
-            mail_begin(core, LETTER_TRANSFER);
-            transfers_send(core, leader, coordinator, 0);
+            PARTS_ASK(moves_to_coordinator, false, core, queue->id, leader)) {
             moves++;
         }
     }
@@ -239,7 +235,7 @@ static void search(struct core *core, timer *fired) {
     }
 
     if (count < MATCHES_PER_TURN) {
-        send_leftovers_to_keeper(core, queue);
+        send_leftovers_on(core, queue);
     }
     if (queue->waiting == 0) {
         close_line(core, queue);
@@ -323,7 +319,7 @@ static void restore_transient(struct core *core, struct player *leader, const cJ
 
     struct player *people[BATTLE_SEATS_MAX];
     outbox_message message = sync_message(core, id, "left", "unavailable");
-    for (size_t i = transfers_companions(core, leader, people); i-- > 0;) {
+    for (size_t i = parties_people(core, leader, people); i-- > 0;) {
         players_send(core, people[i], message);
     }
 }

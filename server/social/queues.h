@@ -13,6 +13,10 @@ enum {
 
 extern const core_part queues_part;
 
+// Asks that a party go to the node that looks after its queue. Returns whether it has gone.
+DECLARE_HOOK(bool, moves_to_coordinator, struct core *core, const char *queue_id,
+             struct player *leader);
+
 // Players, not parties.
 size_t queues_waiting(const struct core *core, const char *queue_id);
 

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "server/battles/presence.h"
-#include "server/cluster/directory.h"
 
 enum {
     CLOCK_SKEW_MS = 60 * 1000, // That a node's clock may be behind the one that began a wait.
@@ -41,7 +40,7 @@ static void tell_players(void *context, const void *result) {
         if (entry->excuse != RATING_NO_EXCUSE) {
             json_string(out, "reason", excuse_names[entry->excuse]);
         }
-        directory_push(core, entry->player, outbox_end(core));
+        players_send_to_id(core, entry->player, outbox_end(core));
     }
 }
 

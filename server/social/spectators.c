@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "server/battles/battles.h"
-#include "server/cluster/forwarding.h"
 #include "server/social/contact.h"
 #include "server/social/rooms.h"
 #include "storage/operations/social.h"
@@ -94,7 +93,7 @@ static void watch(struct request *request, const void *result) {
                     SPECTATORS_PER_BATTLE_MAX);
         return;
     }
-    if (forwarding_send_for(request)) {
+    if (players_send_for(request)) {
         return;
     }
 

@@ -1,7 +1,5 @@
 #include "server/social/zones.h"
 
-#include "server/cluster/directory.h"
-
 struct zones {
     room world;
     room_directory named;
@@ -20,13 +18,13 @@ const room *zones_players(const struct core *core, const char *zone) {
 void zones_handle_enter(struct request *request) {
     rooms_enter(&zones_state(request->core)->named, json_string_or(request->body, "zone", ""),
                 request->player);
-    directory_publish(request->core, request->player);
+    PARTS_TELL(whereabouts_changed, request->core, request->player);
     reply_ok(request);
 }
 
 void zones_handle_leave(struct request *request) {
     rooms_leave(&zones_state(request->core)->named, request->player);
-    directory_publish(request->core, request->player);
+    PARTS_TELL(whereabouts_changed, request->core, request->player);
     reply_ok(request);
 }
 

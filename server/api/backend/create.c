@@ -4,7 +4,6 @@
 #include "server/api/backend/order.h"
 #include "server/api/backend/reading.h"
 #include "server/api/calls/idempotency.h"
-#include "server/cluster/directory.h"
 #include "server/core/packs.h"
 #include "server/players/identity.h"
 #include "server/players/roster.h"
@@ -99,7 +98,7 @@ static void seat_stand_in(struct call *call, const battle_stage *stage, const or
 static bool seat_player(creation *task, const order_seat *seat, battle_entrant *entrant,
                         refusal *refused) {
     struct core *core = task->call->core;
-    if (!directory_is_here(core, seat->id)) {
+    if (!players_is_here(core, seat->id)) {
         refused->code = CODE_IN_BATTLE;
         return failure_set_field(&refused->why, "id", "\"%s\" or their party is in a battle.",
                                  seat->id);

@@ -5,6 +5,7 @@
 
 #include "server/api/operator/node.h"
 #include "server/cluster/cluster.h"
+#include "server/core/nodes.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
 #include "server/social/broadcast.h"
@@ -161,10 +162,11 @@ static void write_storage(buffer *out, const struct core *core, const admin_read
 }
 
 static void write_cluster(buffer *out, const struct core *core) {
-    gauge(out, "cluster_nodes", (double)cluster_size(core),
-          "Nodes that answer, this one included.");
-    counter(out, "cluster_letters_total", core->counters.letters, "Messages to other nodes.");
-    counter(out, "cluster_adoptions_total", core->counters.adoptions,
+    cluster_counters counted =
+        nodes_share_world(core) ? *cluster_counted(core) : (cluster_counters){0};
+    gauge(out, "cluster_nodes", (double)nodes_count(core), "Nodes that answer, this one included.");
+    counter(out, "cluster_letters_total", counted.letters, "Messages to other nodes.");
+    counter(out, "cluster_adoptions_total", counted.adoptions,
             "Nodes whose players this one has taken over.");
 }
 

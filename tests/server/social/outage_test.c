@@ -1,4 +1,5 @@
 // What a battle between players keeps while its node is cut off from the database, and afterwards.
+#include "server/cluster/cutoff.h"
 #include "tests/server/social/arena.h"
 
 enum {
@@ -12,7 +13,7 @@ static void sit_out_an_outage(client *online) {
     world_stall(&realm, true);
     say(online, "{'type':'profile_set','id':100,'name':'Anna'}");
     world_advance(&realm, 1);
-    core_cut_off(realm.core);
+    cutoff_send_everyone_on(realm.core);
     expect_goodbye(online, "shutdown");
 
     world_advance(&realm, HOUR_MS);

@@ -1,0 +1,10 @@
+// What one node's players do that other nodes must know of: chat, a block, and saying no.
+#pragma once
+
+#include "server/cluster/mail.h"
+
+extern const core_part news_part;
+
+letter_handler news_handle_chat;
+letter_handler news_handle_block;
+letter_handler news_handle_declined;

@@ -1,0 +1,51 @@
+#include "server/players/location.h"
+
+#include "server/players/players.h"
+#include "server/players/roster.h"
+
+DEFINE_HOOK(making_guest);
+DEFINE_HOOK(forgetting);
+DEFINE_HOOK(whereabouts_changed);
+DEFINE_HOOK(send_elsewhere);
+DEFINE_HOOK(keep_for_arrival);
+DEFINE_HOOK(seeks_home);
+DEFINE_HOOK(send_home);
+DEFINE_HOOK(send_identity_home);
+DEFINE_HOOK(arrived);
+DEFINE_HOOK(departed);
+DEFINE_HOOK(save_transient);
+DEFINE_HOOK(restore_transient);
+
+void players_send_to_id(struct core *core, const char *id, outbox_message message) {
+    if (players_is_here(core, id)) {
+        players_send(core, players_find(core, id), message);
+    } else {
+        PARTS_TELL(send_elsewhere, core, id, message);
+    }
+}
+
+bool players_send_for(struct request *request) {
+    if (request->player->away) {
+        request->proxy->needs_sender = true;
+    }
+    return request->player->away;
+}
+
+struct player *players_stand_in(struct core *core, const storage_account *card) {
+    if (players_is_here(core, card->id)) {
+        return players_find(core, card->id);
+    }
+
+    storage_account account = *card;
+    account.roster = ROSTER_EMPTY;
+    return players_adopt(core, &account);
+}
+
+struct player *players_read_stand_in(struct core *core, const cJSON *card) {
+    return players_stand_in(core, &(storage_account){
+                                      .id = json_string_or(card, "id", ""),
+                                      .name = json_string_or(card, "name", ""),
+                                      .portrait = json_string_or(card, "portrait", ""),
+                                      .level = (int)json_integer_or(card, "level", 1),
+                                  });
+}
