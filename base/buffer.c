@@ -40,26 +40,12 @@ void buffer_append_integer(buffer *out, int64_t value) {
 }
 
 void buffer_append_decimal(buffer *out, int64_t value, int decimals) {
-    int64_t scale = 1;
+    int64_t one = 1;
     for (int i = 0; i < decimals; i++) {
-        scale *= 10;
+        one *= 10;
     }
-    int64_t whole = value / scale;
-    int64_t fraction = value < 0 ? -(value % scale) : value % scale;
-
-    if (value < 0 && whole == 0) {
-        buffer_append_byte(out, '-');
-    }
-    buffer_append_integer(out, whole);
-
-    if (fraction > 0) {
-        buffer_append_byte(out, '.');
-    }
-    while (fraction > 0) {
-        scale /= 10;
-        buffer_append_byte(out, (char)('0' + fraction / scale));
-        fraction %= scale;
-    }
+    char *end = put_decimal(buffer_reserve(out, DECIMAL_BYTES_MAX), value, one);
+    out->length = (size_t)(end - out->data);
 }
 
 void buffer_append_hex(buffer *out, const void *bytes, size_t length) {

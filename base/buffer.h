@@ -57,6 +57,7 @@ static inline slice slice_of(const char *text) {
 
 enum {
     INTEGER_BYTES_MAX = 20,
+    DECIMAL_BYTES_MAX = INTEGER_BYTES_MAX + 2,
 };
 
 // The slow half of put_integer.
@@ -74,10 +75,28 @@ static inline char *put_integer(char *next, int64_t value) {
     return next + 1;
 }
 
-// Appends value / 10^decimals exactly, without trailing zeros.
-void buffer_append_decimal(buffer *out, int64_t value, int decimals);
+// Writes value / one exactly and without trailing zeros, where `one` is a power of ten and there is
+// room for DECIMAL_BYTES_MAX. Returns the end.
+static inline char *put_decimal(char *next, int64_t value, int64_t one) {
+    if (value < 0 && value > -one) {
+        *next++ = '-';
+    }
+    next = put_integer(next, value / one);
+
+    int64_t fraction = value < 0 ? -(value % one) : value % one;
+    if (fraction != 0) {
+        *next++ = '.';
+    }
+    for (; fraction != 0; fraction = fraction * 10 % one) {
+        *next++ = (char)('0' + fraction * 10 / one);
+    }
+    return next;
+}
 
 void buffer_append_integer(buffer *out, int64_t value);
+
+// Appends value / 10^decimals, as put_decimal does.
+void buffer_append_decimal(buffer *out, int64_t value, int decimals);
 void buffer_append_hex(buffer *out, const void *bytes, size_t length);
 PRINTF_LIKE(2) void buffer_format(buffer *out, const char *format, ...);
 VPRINTF_LIKE(2) void buffer_vformat(buffer *out, const char *format, va_list arguments);

@@ -10,7 +10,7 @@ enum {
 
 #define EIGHT_CONTROLS true, true, true, true, true, true, true, true
 
-const bool json_needs_escape[UINT8_MAX + 1] = {
+static const bool needs_escape[UINT8_MAX + 1] = {
     EIGHT_CONTROLS, EIGHT_CONTROLS, EIGHT_CONTROLS,  EIGHT_CONTROLS,
     ['"'] = true,   ['\\'] = true,  [DELETE] = true,
 };
@@ -32,7 +32,7 @@ void json_append_quoted(buffer *out, slice text) {
 
     for (size_t at = 0; at < text.length;) {
         char *next = buffer_reserve(out, text.length - at);
-        while (at < text.length && !json_needs_escape[(unsigned char)text.data[at]]) {
+        while (at < text.length && !needs_escape[(unsigned char)text.data[at]]) {
             *next++ = text.data[at++];
         }
         out->length = (size_t)(next - out->data);

@@ -75,7 +75,6 @@ typedef struct row_head {
     const char *cue;
     int index;      // Rows are in the order of their ids.
     unsigned needs; // Derived from all that it leads to.
-    uint8_t id_length;
 } row_head;
 
 typedef struct tag_set {
@@ -316,8 +315,6 @@ struct skill_row {
     bool has_own_targets; // It is aimed at a unit, but not simply at any enemy in sight.
     bool is_instant;      // An action with nothing before its one release, and nothing after.
     int tree_depth;
-    slice offer_json[2]; // How its entry in a prompt begins: as usual, and with its aim forced.
-    slice cost_json;     // Its cost there; empty unless that is constant.
 
     bool free;
     bool out_of_turn;
@@ -855,10 +852,6 @@ static inline const formula *pack_map_find(row_map map, const void *row) {
     }
     return NULL;
 }
-
-// Write a skill's `offer_json` and `cost_json`.
-void prompt_write_head(buffer *out, const skill_row *row, bool is_forced);
-void prompt_write_constant_cost(buffer *out, const skill_row *row);
 
 // The area of `part`, which is the skill `root` or one of its steps.
 skill_area skill_area_find(const skill_row *root, const skill_row *part);

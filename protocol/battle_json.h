@@ -3,12 +3,15 @@
 
 #include "base/json_read.h"
 #include "base/memory.h"
-#include "battle/battle.h"
+#include "battle/record.h"
 
 // A number that the engine holds in ten-thousandths. Reading rounds to the nearest.
 void battle_json_write_number(buffer *out, const char *key, int64_t value);
 MUST_USE bool battle_json_read_number(const cJSON *item, const char *field, int64_t *value,
                                       failure *why);
+
+// Adds the members that the view sees to an open object or array.
+void battle_json_write_record(buffer *out, battle_record record, int view);
 
 // Adds the state's members (`stage`, `mode`, `content`, `round`, `units` and the rest) to an open
 // object.
@@ -16,11 +19,6 @@ void battle_json_write_state(buffer *out, const battle *state, int view, battle_
 
 // Writes the array of the latest advance's events.
 void battle_json_write_events(buffer *out, const char *key, int view, const battle_workspace *work);
-
-// Writes the array of the seat's deciding units with their legal commands, showing as `chosen`
-// those of `commands` that answer for them.
-void battle_json_write_prompt(buffer *out, const char *key, const battle *state, int seat,
-                              const battle_command *commands, size_t count, battle_workspace *work);
 
 // Reads `unit`, `skill` and the aim from an object, without judging whether they are legal now. A
 // skill that the tables lack gives a command that battle_check refuses.
@@ -61,6 +59,3 @@ MUST_USE bool battle_json_read_seed(const cJSON *item, uint8_t seed[BATTLE_SEED_
 // The reducer of docs/events.md: changes a parsed state by one event. Returns false if the event
 // does not fit the state.
 MUST_USE bool battle_json_apply_event(cJSON *state, const cJSON *event);
-
-// Adds `units` to an open object: each unit's final HP, and its damage and healing, done and taken.
-void battle_json_write_totals(buffer *out, const battle *state);

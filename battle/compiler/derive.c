@@ -256,7 +256,6 @@ void derive_rest(compilation *self) {
     for (pack_table which = 0; which < PACK_TABLES; which++) {
         for (size_t i = 0; i < self->tables[which].count; i++) {
             draft *row = self->tables[which].at[i];
-            row->row->id_length = (uint8_t)strlen(row->id);
             if (derivations[which] != NULL) {
                 derivations[which](self, row);
             }

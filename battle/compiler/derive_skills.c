@@ -51,13 +51,6 @@ static void classify(skill_row *skill) {
                       skill->available == NULL && skill->condition == NULL;
 }
 
-// Moves the text into the pack.
-static slice keep_text(compilation *self, buffer *text) {
-    slice kept = {arena_string(self->kept, buffer_text(text)), text->length};
-    text->length = 0;
-    return kept;
-}
-
 static void derive_skill(compilation *self, draft *row) {
     skill_row *skill = (skill_row *)row->row;
     const skill_slot_row *slot =
@@ -71,15 +64,6 @@ static void derive_skill(compilation *self, draft *row) {
     skill->area = skill_area_find(skill, skill);
     classify(skill);
     descriptions_fill(self, row);
-
-    buffer text = {0};
-    for (size_t i = 0; i < COUNT_OF(skill->offer_json); i++) {
-        prompt_write_head(&text, skill, i > 0);
-        skill->offer_json[i] = keep_text(self, &text);
-    }
-    prompt_write_constant_cost(&text, skill);
-    skill->cost_json = keep_text(self, &text);
-    buffer_free(&text);
 }
 
 static void derive_ai_rule(ai_rule_row *rule) {

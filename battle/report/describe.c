@@ -1,4 +1,4 @@
-// The state as clients hold it, part by part.
+// The state as clients hold it, part by part, and the totals.
 #include "battle/decision/order.h"
 #include "battle/decision/skill_area.h"
 #include "battle/report/tell.h"
@@ -14,42 +14,42 @@ void describe_resources(engine *run, resource_scope scope, thing holder) {
 }
 
 static void describe_values(engine *run, resource_scope scope, thing holder) {
-    battle_field *values = tell_object(run, "values");
+    battle_member *values = tell_object(run, BATTLE_KEY_VALUES);
     describe_resources(run, scope, holder);
     tell_end(run, values);
 }
 
 void describe_restrictions(engine *run, const unit *who) {
-    battle_field *list = tell_list(run, "restrictions");
+    battle_member *list = tell_list(run, BATTLE_KEY_RESTRICTIONS);
     for (unsigned left = who->restrictions; left != 0; left &= left - 1) {
-        tell_name(run, NULL, pack_restriction_names[__builtin_ctz(left)]);
+        tell_name(run, BATTLE_NO_KEY, pack_restriction_names[__builtin_ctz(left)]);
     }
     tell_end(run, list);
 }
 
 static void describe_shape(engine *run, shape_kind kind, const area *measures) {
-    tell_name(run, "shape", pack_shape_names[kind]);
-    tell_number(run, "radius", measures->radius);
-    tell_number(run, "length", measures->length);
-    tell_number(run, "width", measures->width);
-    tell_number(run, "angle", measures->angle);
+    tell_name(run, BATTLE_KEY_SHAPE, pack_shape_names[kind]);
+    tell_number(run, BATTLE_KEY_RADIUS, measures->radius);
+    tell_number(run, BATTLE_KEY_LENGTH, measures->length);
+    tell_number(run, BATTLE_KEY_WIDTH, measures->width);
+    tell_number(run, BATTLE_KEY_ANGLE, measures->angle);
 }
 
 static void describe_course(engine *run, const area *course) {
     tell_point(run, course->from);
-    tell_number(run, "to_x", course->to.x);
-    tell_number(run, "to_y", course->to.y);
+    tell_number(run, BATTLE_KEY_TO_X, course->to.x);
+    tell_number(run, BATTLE_KEY_TO_Y, course->to.y);
 }
 
 void describe_area(engine *run, const unit *who) {
     area covered;
     shape_kind kind = skill_area_of_cast(run, who, &covered);
     if (kind == SHAPE_NONE) {
-        tell_flag(run, "area", false);
+        tell_flag(run, BATTLE_KEY_AREA, false);
         return;
     }
 
-    battle_field *told = tell_object(run, "area");
+    battle_member *told = tell_object(run, BATTLE_KEY_AREA);
     describe_shape(run, kind, &covered);
     describe_course(run, &covered);
     tell_end(run, told);
@@ -57,26 +57,27 @@ void describe_area(engine *run, const unit *who) {
 
 void describe_casting(engine *run, const unit *who) {
     if (unit_is_busy(who)) {
-        tell_name(run, "casting", thing_skill_row(run->state, who->cast.intent.skill)->head.id);
+        tell_name(run, BATTLE_KEY_CASTING,
+                  thing_skill_row(run->state, who->cast.intent.skill)->head.id);
     } else {
-        tell_flag(run, "casting", false);
+        tell_flag(run, BATTLE_KEY_CASTING, false);
     }
     describe_area(run, who);
 }
 
 void describe_skills(engine *run, const unit *who) {
     uint8_t allies = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
-    battle_field *list = tell_list(run, "skills");
+    battle_member *list = tell_list(run, BATTLE_KEY_SKILLS);
     for (size_t i = 0; i < who->skill_count; i++) {
         const skill_row *row = pack_row(run->pack, TABLE_SKILLS, who->skills[i].row);
-        battle_field *entry = tell_object(run, NULL);
-        tell_name(run, "skill", row->head.id);
-        tell_text(run, "name", row->head.name);
+        battle_member *entry = tell_object(run, BATTLE_NO_KEY);
+        tell_name(run, BATTLE_KEY_SKILL, row->head.id);
+        tell_text(run, BATTLE_KEY_NAME, row->head.name);
         if (row->max_level > 1) {
-            tell_integer(run, "level", who->skills[i].level)->views = allies;
+            tell_integer(run, BATTLE_KEY_LEVEL, who->skills[i].level)->views = allies;
         }
         if (row->out_of_turn) {
-            tell_flag(run, "out_of_turn", true);
+            tell_flag(run, BATTLE_KEY_OUT_OF_TURN, true);
         }
         if (run->pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS) {
             describe_values(run, SCOPE_SKILL, thing_of_skill(who, i, who->skills[i].row));
@@ -86,21 +87,25 @@ void describe_skills(engine *run, const unit *who) {
     tell_end(run, list);
 }
 
-void describe_unit(engine *run, const unit *who) {
-    tell_name(run, "unit", who->row->head.id);
-    tell_text(run, "name", who->name);
-    tell_integer(run, "side", who->side);
+static void describe_allegiance(engine *run, const unit *who) {
+    tell_integer(run, BATTLE_KEY_SIDE, who->side);
     if (who->seat != BATTLE_NO_SEAT && run->state->seats[who->seat].setup->player != NULL) {
-        tell_text(run, "owner", run->state->seats[who->seat].setup->player);
+        tell_text(run, BATTLE_KEY_OWNER, run->state->seats[who->seat].setup->player);
     }
+}
+
+void describe_unit(engine *run, const unit *who) {
+    tell_name(run, BATTLE_KEY_UNIT, who->row->head.id);
+    tell_text(run, BATTLE_KEY_NAME, who->name);
+    describe_allegiance(run, who);
     if (who->summoner_id != BATTLE_NO_UNIT) {
-        tell_integer(run, "summoner", who->summoner_id);
+        tell_integer(run, BATTLE_KEY_SUMMONER, who->summoner_id);
     }
-    tell_integer(run, "level", who->level);
-    tell_flag(run, "alive", who->alive);
-    tell_number(run, "hp", who->values[UNIT_HP]);
-    tell_number(run, "max_hp", who->stats[STAT_MAX_HP]);
-    tell_integer(run, "slot", who->slot);
+    tell_integer(run, BATTLE_KEY_LEVEL, who->level);
+    tell_flag(run, BATTLE_KEY_ALIVE, who->alive);
+    tell_number(run, BATTLE_KEY_HP, who->values[UNIT_HP]);
+    tell_number(run, BATTLE_KEY_MAX_HP, who->stats[STAT_MAX_HP]);
+    tell_integer(run, BATTLE_KEY_SLOT, who->slot);
     tell_point(run, who->position);
 
     const uint8_t views[] = {
@@ -108,7 +113,7 @@ void describe_unit(engine *run, const unit *who) {
         [VISIBLE_ALLIES] = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES),
         [VISIBLE_NONE] = tell_views(run, thing_of_unit(who), VISIBLE_NONE),
     };
-    battle_field *values = tell_object(run, "values");
+    battle_member *values = tell_object(run, BATTLE_KEY_VALUES);
     for (size_t slot = STAT_MAX_HP + 1; slot < run->pack->stats.count; slot++) {
         const stat_row *row = run->pack->stats.at[slot];
         tell_under(run, &row->head, who->stats[slot])->views = views[row->visible];
@@ -123,14 +128,14 @@ void describe_unit(engine *run, const unit *who) {
 
 void describe_status_numbers(engine *run, const status *held) {
     const fixed *values = status_values(run->state, held);
-    tell_integer(run, "source", held->source_id);
-    tell_number(run, "stacks", values[STATUS_STACKS]);
-    tell_number(run, "value", values[STATUS_VALUE]);
+    tell_integer(run, BATTLE_KEY_SOURCE, held->source_id);
+    tell_number(run, BATTLE_KEY_STACKS, values[STATUS_STACKS]);
+    tell_number(run, BATTLE_KEY_VALUE, values[STATUS_VALUE]);
     if (held->row->clock == CLOCK_TIME) {
-        tell_number(run, "ends_at",
+        tell_number(run, BATTLE_KEY_ENDS_AT,
                     held->timed ? fixed_add(run->state->time, values[STATUS_DURATION]) : 0);
     } else {
-        tell_number(run, "duration", values[STATUS_DURATION]);
+        tell_number(run, BATTLE_KEY_DURATION, values[STATUS_DURATION]);
     }
     describe_values(run, SCOPE_STATUS, thing_of_status(run->state, held));
 }
@@ -139,55 +144,56 @@ static void describe_holder(engine *run, thing holder) {
     const battle *state = run->state;
     switch (thing_kind_of(holder)) {
     case THING_UNIT:
-        tell_name(run, "holder", "unit");
-        tell_unit(run, "target", holder);
+        tell_name(run, BATTLE_KEY_HOLDER, "unit");
+        tell_unit(run, BATTLE_KEY_TARGET, holder);
         break;
     case THING_SLOT:
-        tell_name(run, "holder", "slot");
-        tell_integer(run, "side", thing_side(state, holder));
-        tell_integer(run, "slot", thing_slot_number(holder));
+        tell_name(run, BATTLE_KEY_HOLDER, "slot");
+        tell_integer(run, BATTLE_KEY_SIDE, thing_side(state, holder));
+        tell_integer(run, BATTLE_KEY_SLOT, thing_slot_number(holder));
         break;
     case THING_SEAT:
-        tell_name(run, "holder", "player");
-        tell_integer(run, "seat", thing_seat(state, holder));
+        tell_name(run, BATTLE_KEY_HOLDER, "player");
+        tell_integer(run, BATTLE_KEY_SEAT, thing_seat(state, holder));
         break;
     case THING_SIDE:
-        tell_name(run, "holder", "side");
-        tell_integer(run, "side", thing_side(state, holder));
+        tell_name(run, BATTLE_KEY_HOLDER, "side");
+        tell_integer(run, BATTLE_KEY_SIDE, thing_side(state, holder));
         break;
     default:
-        tell_name(run, "holder", "battle");
+        tell_name(run, BATTLE_KEY_HOLDER, "battle");
         break;
     }
 }
 
 void describe_status(engine *run, const status *held) {
-    tell_name(run, "status", held->row->head.id);
-    tell_text(run, "name", held->row->head.name);
+    tell_name(run, BATTLE_KEY_STATUS, held->row->head.id);
+    tell_text(run, BATTLE_KEY_NAME, held->row->head.name);
 
-    battle_field *tags = tell_list(run, "tags");
+    battle_member *tags = tell_list(run, BATTLE_KEY_TAGS);
     for (size_t word = 0; word < COUNT_OF(held->row->tags.words); word++) {
         for (uint64_t left = held->row->tags.words[word]; left != 0; left &= left - 1) {
-            tell_text(run, NULL, run->pack->tags.at[word * 64 + (size_t)__builtin_ctzll(left)]);
+            tell_text(run, BATTLE_NO_KEY,
+                      run->pack->tags.at[word * 64 + (size_t)__builtin_ctzll(left)]);
         }
     }
     tell_end(run, tags);
 
     describe_holder(run, held->holder);
     if (held->passive) {
-        tell_flag(run, "passive", true);
+        tell_flag(run, BATTLE_KEY_PASSIVE, true);
     }
     describe_status_numbers(run, held);
 }
 
 void describe_bag(engine *run, const seat *owner) {
-    battle_field *list = tell_list(run, "items");
+    battle_member *list = tell_list(run, BATTLE_KEY_ITEMS);
     list->views =
         tell_views(run, thing_make(THING_SIDE, (size_t)owner->setup->side), VISIBLE_ALLIES);
     for (size_t i = 0; i < owner->bag_count; i++) {
-        battle_field *entry = tell_object(run, NULL);
-        tell_name(run, "item", owner->bag[i].item->head.id);
-        tell_integer(run, "count", owner->bag[i].count);
+        battle_member *entry = tell_object(run, BATTLE_NO_KEY);
+        tell_name(run, BATTLE_KEY_ITEM, owner->bag[i].item->head.id);
+        tell_integer(run, BATTLE_KEY_COUNT, owner->bag[i].count);
         tell_end(run, entry);
     }
     tell_end(run, list);
@@ -196,65 +202,65 @@ void describe_bag(engine *run, const seat *owner) {
 void describe_object(engine *run, const object *flying) {
     const field_row *field = flying->effect->field;
     if (object_is_field(flying)) {
-        tell_name(run, "field", field->head.id);
-        tell_text(run, "name", field->head.name);
+        tell_name(run, BATTLE_KEY_FIELD, field->head.id);
+        tell_text(run, BATTLE_KEY_NAME, field->head.name);
         describe_shape(run, field->shape.kind, &flying->area);
     } else {
-        tell_name(run, "projectile", flying->effect->projectile->head.id);
-        tell_name(run, "path", pack_path_names[flying->effect->projectile->path]);
+        tell_name(run, BATTLE_KEY_PROJECTILE, flying->effect->projectile->head.id);
+        tell_name(run, BATTLE_KEY_PATH, pack_path_names[flying->effect->projectile->path]);
     }
-    tell_integer(run, "source", flying->source_id);
+    tell_integer(run, BATTLE_KEY_SOURCE, flying->source_id);
     describe_course(run, &flying->area);
-    tell_number(run, "starts_at", flying->starts_at);
-    tell_number(run, "ends_at", flying->ends_at);
+    tell_number(run, BATTLE_KEY_STARTS_AT, flying->starts_at);
+    tell_number(run, BATTLE_KEY_ENDS_AT, flying->ends_at);
 }
 
 void describe_order(engine *run) {
     forecast coming;
     order_forecast(run, &coming);
 
-    battle_field *list = tell_list(run, "order");
+    battle_member *list = tell_list(run, BATTLE_KEY_ORDER);
     for (size_t i = 0, count = coming.count; i < count; i++) {
         const unit *who = coming.units[i];
-        tell_integer(run, NULL, who->id)->views = who->views;
+        tell_integer(run, BATTLE_NO_KEY, who->id)->views = who->views;
     }
     tell_end(run, list);
 
-    list = tell_list(run, "order_times");
+    list = tell_list(run, BATTLE_KEY_ORDER_TIMES);
     size_t timed = run->state->stage->mode == MODE_TIMELINE ? coming.count : 0;
     for (size_t i = 0; i < timed; i++) {
         uint8_t views = coming.units[i]->views;
-        tell_number(run, NULL, coming.times[i])->views = views;
+        tell_number(run, BATTLE_NO_KEY, coming.times[i])->views = views;
     }
     tell_end(run, list);
 }
 
-static battle_field *open_entry(engine *run, int id, uint8_t views) {
+static battle_member *open_entry(engine *run, int id, uint8_t views) {
     tell_make_room(run);
-    battle_field *entry = tell_object(run, NULL);
+    battle_member *entry = tell_object(run, BATTLE_NO_KEY);
     entry->views = views;
-    tell_integer(run, "id", id);
+    tell_integer(run, BATTLE_KEY_ID, id);
     return entry;
 }
 
 static void list_sides_and_seats(engine *run) {
-    battle_field *list = tell_list(run, "sides");
+    battle_member *list = tell_list(run, BATTLE_KEY_SIDES);
     for (size_t side = 0; side < BATTLE_SIDES; side++) {
-        battle_field *entry = open_entry(run, (int)side, ALL_VIEWS);
+        battle_member *entry = open_entry(run, (int)side, ALL_VIEWS);
         describe_values(run, SCOPE_SIDE, thing_make(THING_SIDE, side));
         tell_end(run, entry);
     }
     tell_end(run, list);
 
-    list = tell_list(run, "seats");
+    list = tell_list(run, BATTLE_KEY_SEATS);
     for (size_t i = 0; i < run->state->seat_count; i++) {
         const seat *owner = &run->state->seats[i];
-        battle_field *entry = open_entry(run, (int)i, ALL_VIEWS);
+        battle_member *entry = open_entry(run, (int)i, ALL_VIEWS);
         if (owner->setup->player != NULL) {
-            tell_text(run, "player", owner->setup->player);
+            tell_text(run, BATTLE_KEY_PLAYER, owner->setup->player);
         }
-        tell_integer(run, "side", owner->setup->side);
-        tell_flag(run, "fled", owner->fled);
+        tell_integer(run, BATTLE_KEY_SIDE, owner->setup->side);
+        tell_flag(run, BATTLE_KEY_FLED, owner->fled);
         describe_values(run, SCOPE_PLAYER, thing_make(THING_SEAT, i));
         describe_bag(run, owner);
         tell_end(run, entry);
@@ -264,21 +270,21 @@ static void list_sides_and_seats(engine *run) {
 
 static void list_units_and_statuses(engine *run) {
     const battle *state = run->state;
-    battle_field *list = tell_list(run, "units");
+    battle_member *list = tell_list(run, BATTLE_KEY_UNITS);
     for (const unit *who = unit_after(state, NULL); who != NULL; who = unit_after(state, who)) {
         if (who->presence == UNIT_PRESENT) {
-            battle_field *entry = open_entry(run, who->id, who->views);
+            battle_member *entry = open_entry(run, who->id, who->views);
             describe_unit(run, who);
             tell_end(run, entry);
         }
     }
     tell_end(run, list);
 
-    list = tell_list(run, "statuses");
+    list = tell_list(run, BATTLE_KEY_STATUSES);
     for (size_t i = 0; i < state->status_count; i++) {
         const status *held = &state->statuses[i];
         if (!held->ended) {
-            battle_field *entry =
+            battle_member *entry =
                 open_entry(run, held->id, tell_views(run, held->holder, held->row->visible));
             describe_status(run, held);
             tell_end(run, entry);
@@ -288,11 +294,11 @@ static void list_units_and_statuses(engine *run) {
 }
 
 static void list_objects(engine *run, bool fields) {
-    battle_field *list = tell_list(run, fields ? "fields" : "projectiles");
+    battle_member *list = tell_list(run, fields ? BATTLE_KEY_FIELDS : BATTLE_KEY_PROJECTILES);
     for (size_t i = 0; i < run->state->object_count; i++) {
         const object *flying = &run->state->objects[i];
         if (object_is_field(flying) == fields) {
-            battle_field *entry = open_entry(run, flying->id, ALL_VIEWS);
+            battle_member *entry = open_entry(run, flying->id, ALL_VIEWS);
             describe_object(run, flying);
             tell_end(run, entry);
         }
@@ -303,13 +309,13 @@ static void list_objects(engine *run, bool fields) {
 battle_record battle_record_state(const battle *state, battle_workspace *work) {
     engine *run = engine_visit(work, state, 0);
     tell_make_room(run);
-    tell_name(run, "stage", state->stage->head.id);
-    tell_name(run, "mode", pack_mode_names[state->stage->mode]);
-    tell_name(run, "content", state->pack->hash);
-    tell_integer(run, "round", state->round);
-    tell_number(run, "time", state->time);
-    tell_integer(run, "wave", state->wave);
-    tell_flag(run, "ended", state->phase == PHASE_ENDED);
+    tell_name(run, BATTLE_KEY_STAGE, state->stage->head.id);
+    tell_name(run, BATTLE_KEY_MODE, pack_mode_names[state->stage->mode]);
+    tell_name(run, BATTLE_KEY_CONTENT, state->pack->hash);
+    tell_integer(run, BATTLE_KEY_ROUND, state->round);
+    tell_number(run, BATTLE_KEY_TIME, state->time);
+    tell_integer(run, BATTLE_KEY_WAVE, state->wave);
+    tell_flag(run, BATTLE_KEY_ENDED, state->phase == PHASE_ENDED);
     describe_order(run);
     describe_values(run, SCOPE_BATTLE, thing_make(THING_BATTLE, 0));
 
@@ -317,5 +323,26 @@ battle_record battle_record_state(const battle *state, battle_workspace *work) {
     list_units_and_statuses(run);
     list_objects(run, false);
     list_objects(run, true);
+    return tell_answer(run);
+}
+
+battle_record battle_record_totals(const battle *state, battle_workspace *work) {
+    engine *run = engine_visit(work, state, 0);
+    battle_member *list = tell_list(run, BATTLE_KEY_UNITS);
+    for (const unit *who = unit_after(state, NULL); who != NULL; who = unit_after(state, who)) {
+        battle_member *entry = open_entry(run, who->id, ALL_VIEWS);
+        tell_name(run, BATTLE_KEY_UNIT, who->row->head.id);
+        describe_allegiance(run, who);
+        tell_flag(run, BATTLE_KEY_ALIVE, who->alive);
+        tell_flag(run, BATTLE_KEY_FLED, who->presence == UNIT_FLED);
+        tell_number(run, BATTLE_KEY_HP, who->values[UNIT_HP]);
+        tell_number(run, BATTLE_KEY_MAX_HP, who->stats[STAT_MAX_HP]);
+        tell_number(run, BATTLE_KEY_DAMAGE_DEALT, who->damage_dealt);
+        tell_number(run, BATTLE_KEY_DAMAGE_TAKEN, who->damage_taken);
+        tell_number(run, BATTLE_KEY_HEALING_DONE, who->healing_done);
+        tell_number(run, BATTLE_KEY_HEALING_TAKEN, who->healing_taken);
+        tell_end(run, entry);
+    }
+    tell_end(run, list);
     return tell_answer(run);
 }

@@ -1,253 +1,253 @@
-// A deciding unit's choices, with all that a client needs to offer them. Prompts are most of what a
-// server sends and have one view only, so they go straight to JSON, and what never changes of a
-// skill's entry is written when the pack is compiled.
-#include "base/json_write.h"
+// A player's choices, with all that a client needs to offer them.
 #include "battle/decision/legal.h"
 #include "battle/decision/skill_area.h"
 #include "battle/formula/evaluate.h"
+#include "battle/report/tell.h"
 
-static void write_number(buffer *out, const char *key, fixed value) {
-    json_decimal(out, key, value, FIXED_DECIMALS);
-}
-
-void prompt_write_head(buffer *out, const skill_row *row, bool is_forced) {
-    json_object(out, NULL);
-    json_string(out, "skill", row->head.id);
-    json_string(out, "name", row->head.name);
-    json_string(out, "slot", pack_slot_names[row->slot]);
-    json_string(out, "aim", pack_aim_names[is_forced ? AIM_NONE : row->aim]);
-    json_array(out, "targets");
-}
-
-// `with` is needed unless every amount is constant.
-static void write_cost(buffer *out, row_map cost, const reader *with) {
-    buffer_append_text(out, ",\"cost\":{");
-    for (size_t i = 0; i < cost.count; i++) {
-        const resource_row *row = cost.at[i].row;
-        write_number(out, row->head.id, evaluate(with, cost.at[i].value));
-    }
-    json_object_end(out);
-}
-
-void prompt_write_constant_cost(buffer *out, const skill_row *row) {
-    bool is_constant = row->cost.count > 0;
-    for (size_t i = 0; i < row->cost.count; i++) {
-        is_constant = is_constant && row->cost.at[i].value->op == OP_CONSTANT;
-    }
-    if (is_constant) {
-        write_cost(out, row->cost, &(reader){0});
-    }
-}
-
-static inline char *put_target(char *next, const unit *target) {
-    next = put_integer(next, target->id);
-    *next = ',';
-    return next + 1;
-}
-
-// Writes the entry up to the end of its targets.
-static void write_targets(buffer *out, const battle *state, const offer *use, const aims *targets,
-                          bool is_forced) {
-    slice head = use->row->offer_json[is_forced];
-    size_t most = targets->is_listed ? targets->list.count : state->unit_count;
-    char *next = buffer_reserve(out, head.length + most * (INTEGER_BYTES_MAX + 1) + sizeof ",]");
-    *next = ',';
-    next += next[-1] != '[';
-    next = mempcpy(next, head.data, head.length);
-
-    unit_set left = is_forced ? 0 : targets->units;
-    bool is_empty = left == 0;
+static void describe_targets(engine *run, const aims *targets) {
+    battle_member *list = tell_list(run, BATTLE_KEY_TARGETS);
     if (targets->is_listed) {
-        for (size_t i = 0; !is_empty && i < targets->list.count; i++) {
-            next = put_target(next, thing_as_unit(state, targets->list.at[i]));
+        for (size_t i = 0; targets->units != 0 && i < targets->list.count; i++) {
+            tell_integer(run, BATTLE_NO_KEY, thing_as_unit(run->state, targets->list.at[i])->id);
         }
     } else {
-        while (left != 0) {
-            next = put_target(next, unit_set_take(state, &left));
+        for (unit_set left = targets->units; left != 0;) {
+            tell_integer(run, BATTLE_NO_KEY, unit_set_take(run->state, &left)->id);
         }
     }
-    next += is_empty;
-    next[-1] = ']'; // In place of the last comma.
-    out->length = (size_t)(next - out->data);
+    tell_end(run, list);
 }
 
-static void write_aim(buffer *out, engine *run, const offer *use) {
+static void describe_aim(engine *run, const offer *use) {
     const skill_row *row = use->row;
     if (row->aim == AIM_POSITION) {
         fixed range = legal_range(run, use);
-        json_object(out, "position");
-        write_number(out, "x", use->who->position.x);
-        write_number(out, "y", use->who->position.y);
+        battle_member *reach = tell_object(run, BATTLE_KEY_POSITION);
+        tell_point(run, use->who->position);
         if (range != FIXED_MAX) {
-            write_number(out, "range", range);
+            tell_number(run, BATTLE_KEY_RANGE, range);
         }
-        write_number(out, "width", run->state->stage->width);
-        write_number(out, "height", run->state->stage->height);
-        json_object_end(out);
+        tell_number(run, BATTLE_KEY_WIDTH, run->state->stage->width);
+        tell_number(run, BATTLE_KEY_HEIGHT, run->state->stage->height);
+        tell_end(run, reach);
     } else if (row->aim == AIM_OPTION) {
-        json_array(out, "options");
+        battle_member *list = tell_list(run, BATTLE_KEY_OPTIONS);
         for (size_t i = 0; i < row->options.count; i++) {
-            json_string(out, NULL, run->pack->tags.at[row->options.at[i]]);
+            tell_text(run, BATTLE_NO_KEY, run->pack->tags.at[row->options.at[i]]);
         }
-        json_array_end(out);
+        tell_end(run, list);
     }
 }
 
-static void write_measure(buffer *out, const char *key, fixed value) {
+static void tell_if_positive(engine *run, battle_key key, fixed value) {
     if (value > 0) {
-        write_number(out, key, value);
+        tell_number(run, key, value);
     }
 }
 
-static void write_area(buffer *out, engine *run, const offer *use) {
+static void describe_offered_area(engine *run, const offer *use) {
     const skill_area *covered = &use->row->area;
     context at;
     context_of_offer(use, &at);
     area measured = skill_area_measure(run, covered, &at);
 
-    json_object(out, "area");
-    json_string(out, "shape", pack_shape_names[covered->shape.kind]);
-    json_string(out, "at", covered->anchor == ANCHOR_CASTER ? "unit" : "aim");
-    write_measure(out, "radius", measured.radius);
+    battle_member *told = tell_object(run, BATTLE_KEY_AREA);
+    tell_name(run, BATTLE_KEY_SHAPE, pack_shape_names[covered->shape.kind]);
+    tell_name(run, BATTLE_KEY_AT, covered->anchor == ANCHOR_CASTER ? "unit" : "aim");
+    tell_if_positive(run, BATTLE_KEY_RADIUS, measured.radius);
     if (covered->shape.length != NULL) {
-        write_number(out, "length", measured.length);
+        tell_number(run, BATTLE_KEY_LENGTH, measured.length);
     }
-    write_measure(out, "width", measured.width);
-    write_measure(out, "angle", measured.angle);
+    tell_if_positive(run, BATTLE_KEY_WIDTH, measured.width);
+    tell_if_positive(run, BATTLE_KEY_ANGLE, measured.angle);
     if (use->row->aim == AIM_DIRECTION) {
-        write_number(out, "distance", legal_range(run, use));
+        tell_number(run, BATTLE_KEY_DISTANCE, legal_range(run, use));
     }
-    json_object_end(out);
+    tell_end(run, told);
 }
 
-static void write_own_values(buffer *out, const battle_pack *pack, const fixed *values) {
-    if (values[SKILL_COOLDOWN] > 0) {
-        write_number(out, "cooldown", values[SKILL_COOLDOWN]);
+static void describe_cost(engine *run, const offer *use) {
+    context at;
+    context_of_offer(use, &at);
+    row_map cost = use->row->cost;
+
+    battle_member *told = tell_object(run, BATTLE_KEY_COST);
+    for (size_t i = 0; i < cost.count; i++) {
+        tell_under(run, cost.at[i].row,
+                   evaluate(&(reader){.run = run, .at = &at}, cost.at[i].value));
     }
+    tell_end(run, told);
+}
+
+static void describe_own_values(engine *run, const fixed *values) {
+    const battle_pack *pack = run->pack;
+    tell_if_positive(run, BATTLE_KEY_COOLDOWN, values[SKILL_COOLDOWN]);
     if (pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS) {
-        json_object(out, "values");
+        battle_member *told = tell_object(run, BATTLE_KEY_VALUES);
         for (size_t i = SKILL_BUILT_INS; i < pack->resources[SCOPE_SKILL].count; i++) {
             const resource_row *row = pack->resources[SCOPE_SKILL].at[i];
             if (row->visible != VISIBLE_NONE) {
-                write_number(out, row->head.id, values[i]);
+                tell_under(run, &row->head, values[i]);
             }
         }
-        json_object_end(out);
+        tell_end(run, told);
     }
 }
 
-// Writes the rest of an entry, after its targets.
-static void write_terms(buffer *out, engine *run, const offer *use, const char *disabled) {
+// What it takes to use the skill.
+static void describe_terms(engine *run, const offer *use) {
     const battle *state = run->state;
     const skill_row *row = use->row;
-    write_aim(out, run, use);
-    if (row->area.shape.kind != SHAPE_NONE) {
-        write_area(out, run, use);
+    if (row->cost.count > 0) {
+        describe_cost(run, use);
     }
-
-    if (row->cost_json.length > 0) {
-        buffer_append(out, row->cost_json.data, row->cost_json.length);
-    } else if (row->cost.count > 0) {
-        context at;
-        context_of_offer(use, &at);
-        write_cost(out, row->cost, &(reader){.run = run, .at = &at});
-    }
-
     size_t known = thing_known_index(use->skill);
     if (known < use->who->skill_count) {
-        write_own_values(out, run->pack, unit_skill_values(state, use->who, known));
+        describe_own_values(run, unit_skill_values(state, use->who, known));
     }
     if (offer_takes_item(use)) {
         const bag_entry *held = unit_find_item(state, use->who, row->item);
-        json_string(out, "item", row->item->head.id);
-        json_integer(out, "count", held != NULL ? held->count : 0);
+        tell_name(run, BATTLE_KEY_ITEM, row->item->head.id);
+        tell_integer(run, BATTLE_KEY_COUNT, held != NULL ? held->count : 0);
     }
     if (row->has_shared_cost) {
-        json_boolean(out, "shared", true);
+        tell_flag(run, BATTLE_KEY_SHARED, true);
     }
     if (legal_is_free(state, row)) {
-        json_boolean(out, "free", true);
+        tell_flag(run, BATTLE_KEY_FREE, true);
     }
-    if (disabled != NULL) {
-        json_string(out, "disabled", disabled);
-    }
-    json_object_end(out);
 }
 
-static inline void write_offer(buffer *out, engine *run, const offer *use) {
+static void describe_offer(engine *run, const offer *use, bool cuts_in) {
+    const skill_row *row = use->row;
     aims targets;
-    const char *disabled = legal_disabled(run, use, run->state->asked, &targets);
-    write_targets(out, run->state, use, &targets, legal_is_forced(run->state, use->who, &targets));
-    write_terms(out, run, use, disabled);
-}
+    const char *disabled = legal_disabled(run, use, cuts_in ? NULL : run->state->asked, &targets);
 
-void battle_write_choices(buffer *out, const battle *state, int unit_id, battle_workspace *work) {
-    engine *run = engine_visit(work, state, 0);
-    const unit *who = unit_deciding(state, unit_id);
-    json_integer(out, "unit", unit_id);
-    json_array(out, "skills");
-
-    offer use;
-    for (size_t place = 0;
-         who != NULL && legal_next_offer(state, who, state->asked, &place, &use);) {
-        if (legal_is_listed(run, &use)) {
-            write_offer(out, run, &use);
-        }
-    }
-    json_array_end(out);
-}
-
-// A cut-in can be queued before it is ready, so it has its targets even while it is disabled.
-static void write_cut_in(buffer *out, engine *run, const offer *use) {
-    aims targets;
-    const char *disabled = legal_disabled(run, use, NULL, &targets);
-    if (disabled != NULL && use->row->aim == AIM_UNIT) {
+    // A cut-in can be queued before it is ready, so it has its targets even while it is disabled.
+    if (cuts_in && disabled != NULL && row->aim == AIM_UNIT) {
         legal_targets(run, use, &targets);
     }
-    write_targets(out, run->state, use, &targets, false);
-    write_terms(out, run, use, disabled);
+    bool is_forced = !cuts_in && legal_is_forced(run->state, use->who, &targets);
+    if (is_forced) {
+        targets.units = 0;
+    }
+
+    battle_member *entry = tell_object(run, BATTLE_NO_KEY);
+    tell_name(run, BATTLE_KEY_SKILL, row->head.id);
+    tell_text(run, BATTLE_KEY_NAME, row->head.name);
+    tell_name(run, BATTLE_KEY_SLOT, pack_slot_names[row->slot]);
+    tell_name(run, BATTLE_KEY_AIM, pack_aim_names[is_forced ? AIM_NONE : row->aim]);
+    describe_targets(run, &targets);
+    describe_aim(run, use);
+    if (row->area.shape.kind != SHAPE_NONE) {
+        describe_offered_area(run, use);
+    }
+    describe_terms(run, use);
+    if (disabled != NULL) {
+        tell_name(run, BATTLE_KEY_DISABLED, disabled);
+    }
+    tell_end(run, entry);
 }
 
-// Returns false if the unit has none.
-static bool write_cut_ins_of(buffer *out, engine *run, const unit *who) {
-    json_object(out, NULL);
-    json_integer(out, "unit", who->id);
-    json_array(out, "skills");
-
-    size_t start = out->length;
+// Lists the unit's skills for this decision, or those that cut in. Returns false if there are none.
+static bool describe_offers(engine *run, const unit *who, bool cuts_in) {
+    const effect_row *asked = cuts_in ? NULL : run->state->asked;
+    battle_member *list = tell_list(run, BATTLE_KEY_SKILLS);
     offer use;
-    for (size_t place = 0; legal_next_offer(run->state, who, NULL, &place, &use);) {
-        if (use.row->out_of_turn && legal_is_listed(run, &use)) {
-            write_cut_in(out, run, &use);
+    for (size_t place = 0; who != NULL && tell_has_room(run) &&
+                           legal_next_offer(run->state, who, asked, &place, &use);) {
+        if ((!cuts_in || use.row->out_of_turn) && legal_is_listed(run, &use)) {
+            describe_offer(run, &use, cuts_in);
         }
     }
-    bool has_any = out->length > start;
-    json_array_end(out);
-    json_object_end(out);
-    return has_any;
+    tell_end(run, list);
+    return battle_record_inside(list).count > 0;
 }
 
-void battle_write_cut_ins(buffer *out, const battle *state, int seat_index,
-                          battle_workspace *work) {
-    if (!state->pack->has_cut_ins) {
-        return;
-    }
-
-    engine *run = engine_visit(work, state, 0);
-    size_t without = out->length;
-    json_array(out, "cut_ins");
-    size_t start = out->length;
-    for (unit_set left = state->line.standing; left != 0;) {
-        const unit *who = unit_set_take(state, &left);
-        size_t before = out->length;
-        if (who->seat == seat_index && who->commanded && !write_cut_ins_of(out, run, who)) {
-            out->length = before;
+static const battle_command *find_choice(const battle_command *commands, size_t count, int id) {
+    for (size_t i = count; i > 0; i--) {
+        const battle_command *command = &commands[i - 1];
+        if (command->kind == BATTLE_COMMAND_CHOICE && command->unit == id &&
+            command->skill != BATTLE_PASS) {
+            return command;
         }
     }
+    return NULL;
+}
 
-    if (out->length > start) {
-        json_array_end(out);
-    } else {
-        out->length = without;
+static void describe_chosen(engine *run, const battle_command *command) {
+    const char *skill = battle_skill_id(run->pack, command->skill);
+    const char *option = battle_option_name(run->pack, command->option);
+    battle_member *chosen = tell_object(run, BATTLE_KEY_CHOSEN);
+    if (skill != NULL) {
+        tell_name(run, BATTLE_KEY_SKILL, skill);
     }
+    if (command->target != BATTLE_NO_UNIT) {
+        tell_integer(run, BATTLE_KEY_TARGET, command->target);
+    }
+
+    if (command->aim == BATTLE_AIM_POSITION) {
+        battle_member *position = tell_object(run, BATTLE_KEY_POSITION);
+        tell_point(run, (point){command->x, command->y});
+        tell_end(run, position);
+    } else if (command->aim == BATTLE_AIM_DIRECTION) {
+        tell_number(run, BATTLE_KEY_DIRECTION, command->x);
+    } else if (command->aim == BATTLE_AIM_OPTION && option != NULL) {
+        tell_text(run, BATTLE_KEY_OPTION, option);
+    }
+    tell_end(run, chosen);
+}
+
+// Goes on with the record under a fresh budget and dice, as battle_check has for each command. So a
+// unit is offered what it will be allowed, however many units come before it.
+static void ask_afresh(engine *run) {
+    battle_member *next = run->next_member;
+    engine_visit(run, run->state, 0);
+    run->next_member = next;
+}
+
+static void describe_cut_ins(engine *run, int seat_index) {
+    ask_afresh(run);
+    battle_member *list = tell_list(run, BATTLE_KEY_CUT_INS);
+    for (unit_set left = run->state->line.standing; left != 0 && tell_has_room(run);) {
+        const unit *who = unit_set_take(run->state, &left);
+        if (who->seat == seat_index && who->commanded) {
+            battle_member *entry = tell_object(run, BATTLE_NO_KEY);
+            tell_integer(run, BATTLE_KEY_UNIT, who->id);
+            tell_end_if(run, entry, describe_offers(run, who, true));
+        }
+    }
+    tell_end_if(run, list, run->next_member > list + 1);
+}
+
+battle_record battle_record_prompt(const battle *state, int seat_index,
+                                   const battle_command *commands, size_t count,
+                                   battle_workspace *work) {
+    battle_decision decision;
+    battle_get_decision(state, &decision);
+    engine *run = engine_visit(work, state, 0);
+
+    battle_member *list = tell_list(run, BATTLE_KEY_UNITS);
+    for (size_t i = 0; i < decision.count && tell_has_room(run); i++) {
+        int id = decision.deciders[i].unit;
+        if (decision.deciders[i].seat != seat_index) {
+            continue;
+        }
+
+        ask_afresh(run);
+        battle_member *entry = tell_object(run, BATTLE_NO_KEY);
+        tell_integer(run, BATTLE_KEY_UNIT, id);
+        describe_offers(run, unit_deciding(state, id), false);
+        const battle_command *chosen = find_choice(commands, count, id);
+        if (chosen != NULL) {
+            describe_chosen(run, chosen);
+        }
+        tell_end(run, entry);
+    }
+    tell_end(run, list);
+
+    if (state->pack->has_cut_ins) {
+        describe_cut_ins(run, seat_index);
+    }
+    return (battle_record){list, (size_t)(run->next_member - list)};
 }

@@ -25,9 +25,9 @@ const char *const battle_limit_names[LIMIT_KINDS] = {
 };
 
 void tell_overflow(engine *run) {
-    assert(run->next_field <= run->fields + COUNT_OF(run->fields));
+    assert(run->next_member <= run->members + COUNT_OF(run->members));
     run->fault = "too much happened at once";
-    run->next_field = run->fields + FIELDS_MAX;
+    run->next_member = run->members + RECORD_MEMBERS_MAX;
 }
 
 uint8_t tell_views_of(const unit *who) {
@@ -41,7 +41,7 @@ uint8_t tell_views_of(const unit *who) {
     return (uint8_t)(ALL_VIEWS & ~hidden);
 }
 
-uint8_t tell_views_behind(const engine *run, thing holder, visibility visible) {
+uint8_t tell_views(const engine *run, thing holder, visibility visible) {
     const status *held = thing_as_status(run->state, holder);
     holder = held != NULL ? held->holder : holder;
     const unit *who = thing_kind_of(holder) != THING_SLOT ? thing_unit(run->state, holder) : NULL;
@@ -61,44 +61,44 @@ void tell_cause(engine *run, const context *cause) {
     const unit *doer = thing_as_unit(state, held != NULL ? held->source : cause->owner);
     const skill_row *skill = thing_skill_row(state, cause->skill);
 
-    battle_field *told = tell_object(run, "cause");
-    tell_who(run, "unit", doer);
+    battle_member *told = tell_object(run, BATTLE_KEY_CAUSE);
+    tell_who(run, BATTLE_KEY_UNIT, doer);
     if (doer != NULL && skill != NULL && thing_user(state, cause->skill) == doer) {
-        tell_name(run, "skill", skill->head.id)->views = doer->views;
+        tell_name(run, BATTLE_KEY_SKILL, skill->head.id)->views = doer->views;
     }
     if (held != NULL) {
-        tell_name(run, "status", held->row->head.id);
+        tell_name(run, BATTLE_KEY_STATUS, held->row->head.id);
         told->views = tell_views(run, held->holder, held->row->visible);
     } else if (maker != NULL && maker->projectile != NULL) {
-        tell_name(run, "projectile", maker->projectile->head.id);
+        tell_name(run, BATTLE_KEY_PROJECTILE, maker->projectile->head.id);
     } else if (maker != NULL && maker->field != NULL) {
-        tell_name(run, "field", maker->field->head.id);
+        tell_name(run, BATTLE_KEY_FIELD, maker->field->head.id);
     } else if (doer != NULL) {
         told->views = doer->views;
     }
     tell_end(run, told);
 }
 
-battle_field *tell_event_on(engine *run, const context *cause, const char *kind) {
+battle_member *tell_event_on(engine *run, const context *cause, battle_kind kind) {
     const unit *target = thing_unit(run->state, cause->target);
-    battle_field *event = tell_event(run, cause, kind, target != NULL ? target->views : ALL_VIEWS);
-    tell_who(run, "source", thing_unit(run->state, cause->source));
+    battle_member *event = tell_event(run, cause, kind, target != NULL ? target->views : ALL_VIEWS);
+    tell_who(run, BATTLE_KEY_SOURCE, thing_unit(run->state, cause->source));
     if (target != NULL) {
-        tell_integer(run, "target", target->id);
+        tell_integer(run, BATTLE_KEY_TARGET, target->id);
     }
     return event;
 }
 
-void tell_remove(engine *run, const char *list, int id) {
-    tell_name(run, "list", list);
-    tell_integer(run, "id", id);
-    tell_flag(run, "remove", true);
+void tell_remove(engine *run, battle_key list, int id) {
+    tell_name(run, BATTLE_KEY_LIST, battle_key_names[list]);
+    tell_integer(run, BATTLE_KEY_ID, id);
+    tell_flag(run, BATTLE_KEY_REMOVE, true);
 }
 
 void tell_limit(engine *run, const context *cause, limit_kind kind) {
     run->chain.told_limits |= 1U << kind;
-    battle_field *event = tell_event(run, cause, "limit", ALL_VIEWS);
-    tell_name(run, "reason", battle_limit_names[kind]);
+    battle_member *event = tell_event(run, cause, BATTLE_EVENT_LIMIT, ALL_VIEWS);
+    tell_name(run, BATTLE_KEY_REASON, battle_limit_names[kind]);
     tell_event_end(run, event);
 }
 
@@ -116,7 +116,7 @@ static void tell_hindrance(engine *run, const unit *who, const skill_row *meant)
         who->restrictions & (meant != NULL ? meant->blocked_by : (1U << NO_ACTION) * 2 - 1);
     assert(blocking != 0);
     int which = unit_is(who, NO_ACTION) ? NO_ACTION : __builtin_ctz(blocking);
-    tell_name(run, "restriction", pack_restriction_names[which]);
+    tell_name(run, BATTLE_KEY_RESTRICTION, pack_restriction_names[which]);
 
     // Each view is told of the oldest that it can see.
     uint8_t untold = ALL_VIEWS;
@@ -125,18 +125,18 @@ static void tell_hindrance(engine *run, const unit *who, const skill_row *meant)
         uint8_t views = untold & tell_views(run, held->holder, held->row->visible);
         if (views != 0 && (held->row->restrictions >> which & 1) != 0 && !held->ended &&
             held->active && status_reaches(run->state, held, who)) {
-            tell_name(run, "status", held->row->head.id)->views = views;
+            tell_name(run, BATTLE_KEY_STATUS, held->row->head.id)->views = views;
             untold &= (uint8_t)~views;
         }
     }
 }
 
 void tell_skip(engine *run, const unit *who, const skill_row *meant, const char *reason) {
-    battle_field *event = tell_event(run, NULL, "skip", who->views);
-    tell_integer(run, "unit", who->id);
-    tell_name(run, "reason", reason);
+    battle_member *event = tell_event(run, NULL, BATTLE_EVENT_SKIP, who->views);
+    tell_integer(run, BATTLE_KEY_UNIT, who->id);
+    tell_name(run, BATTLE_KEY_REASON, reason);
     if (meant != NULL) {
-        tell_name(run, "skill", meant->head.id)->views =
+        tell_name(run, BATTLE_KEY_SKILL, meant->head.id)->views =
             tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
     }
     if (strcmp(reason, "restricted") == 0) {
@@ -148,15 +148,16 @@ void tell_skip(engine *run, const unit *who, const skill_row *meant, const char 
 void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason) {
     thing target = event->context.target;
     const status_row *row = event->event.status_row;
-    battle_field *told = tell_event(
-        run, cause, "cancel", tell_views(run, target, row != NULL ? row->visible : VISIBLE_ALL));
-    tell_name(run, "event",
+    battle_member *told =
+        tell_event(run, cause, BATTLE_EVENT_CANCEL,
+                   tell_views(run, target, row != NULL ? row->visible : VISIBLE_ALL));
+    tell_name(run, BATTLE_KEY_EVENT,
               pack_trigger_event_names[event->event.listening.on ? event->event.listening.event
                                                                  : event->event.kind]);
-    tell_unit(run, "target", target);
-    tell_text(run, "reason", reason);
+    tell_unit(run, BATTLE_KEY_TARGET, target);
+    tell_text(run, BATTLE_KEY_REASON, reason);
     if (row != NULL) {
-        tell_name(run, "status", row->head.id);
+        tell_name(run, BATTLE_KEY_STATUS, row->head.id);
     }
     tell_event_end(run, told);
 }
@@ -164,21 +165,21 @@ void tell_cancel(engine *run, const context *cause, const frame *event, const ch
 void tell_new_time(engine *run) {
     run->told_time = run->state->time;
 
-    battle_field *event = tell_event(run, NULL, "time", ALL_VIEWS);
-    battle_field *set = tell_object(run, "set");
-    tell_number(run, "time", run->state->time);
+    battle_member *event = tell_event(run, NULL, BATTLE_EVENT_TIME, ALL_VIEWS);
+    battle_member *set = tell_object(run, BATTLE_KEY_SET);
+    tell_number(run, BATTLE_KEY_TIME, run->state->time);
     tell_end(run, set);
     tell_event_end(run, event);
 }
 
-void tell_count(engine *run, const char *kind, int number) {
+void tell_count(engine *run, battle_kind kind, battle_key key, int number) {
     run->told_time = run->state->time;
-    battle_field *event = tell_event(run, NULL, kind, ALL_VIEWS);
-    tell_integer(run, kind, number);
+    battle_member *event = tell_event(run, NULL, kind, ALL_VIEWS);
+    tell_integer(run, key, number);
 
-    battle_field *set = tell_object(run, "set");
-    tell_integer(run, kind, number);
-    tell_number(run, "time", run->state->time);
+    battle_member *set = tell_object(run, BATTLE_KEY_SET);
+    tell_integer(run, key, number);
+    tell_number(run, BATTLE_KEY_TIME, run->state->time);
     tell_end(run, set);
     tell_event_end(run, event);
 }
@@ -188,9 +189,9 @@ static void tell_areas(engine *run) {
     for (unit_set left = run->state->line.busy; left != 0;) {
         const unit *who = unit_set_take(run->state, &left);
         if (thing_skill_row(run->state, who->cast.intent.skill)->area.shape.kind != SHAPE_NONE) {
-            battle_field *event = tell_event(run, NULL, "area", who->views);
-            tell_integer(run, "unit", who->id);
-            battle_field *set = tell_set(run, "units", who->id);
+            battle_member *event = tell_event(run, NULL, BATTLE_EVENT_AREA, who->views);
+            tell_integer(run, BATTLE_KEY_UNIT, who->id);
+            battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
             describe_area(run, who);
             tell_end(run, set);
             tell_event_end(run, event);
@@ -214,8 +215,8 @@ void tell_forecast(engine *run) {
     }
 
     tell_areas(run);
-    battle_field *event = tell_event(run, NULL, "order", ALL_VIEWS);
-    battle_field *set = tell_object(run, "set");
+    battle_member *event = tell_event(run, NULL, BATTLE_EVENT_ORDER, ALL_VIEWS);
+    battle_member *set = tell_object(run, BATTLE_KEY_SET);
     describe_order(run);
     tell_end(run, set);
     tell_event_end(run, event);
@@ -227,33 +228,33 @@ void tell_place(engine *run, const context *cause, const unit *who) {
         return;
     }
 
-    battle_field *event = tell_event(run, cause, "place", who->views);
-    tell_integer(run, "target", who->id);
-    battle_field *set = tell_set(run, "units", who->id);
-    tell_integer(run, "slot", who->slot);
+    battle_member *event = tell_event(run, cause, BATTLE_EVENT_PLACE, who->views);
+    tell_integer(run, BATTLE_KEY_TARGET, who->id);
+    battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
+    tell_integer(run, BATTLE_KEY_SLOT, who->slot);
     tell_point(run, who->position);
     tell_end(run, set);
     tell_event_end(run, event);
 }
 
-static battle_field *open_status_event(engine *run, const context *cause, const char *kind,
-                                       const status *held, uint8_t views) {
-    battle_field *event =
+static battle_member *open_status_event(engine *run, const context *cause, battle_kind kind,
+                                        const status *held, uint8_t views) {
+    battle_member *event =
         tell_event(run, cause, kind, views & tell_views(run, held->holder, held->row->visible));
-    tell_name(run, "status", held->row->head.id);
-    tell_unit(run, "target", held->holder);
+    tell_name(run, BATTLE_KEY_STATUS, held->row->head.id);
+    tell_unit(run, BATTLE_KEY_TARGET, held->holder);
     return event;
 }
 
 void tell_status(engine *run, const context *cause, const status *held, bool is_new,
                  uint8_t views) {
-    battle_field *event =
-        open_status_event(run, cause, is_new ? "status_add" : "status_change", held, views);
+    battle_member *event = open_status_event(
+        run, cause, is_new ? BATTLE_EVENT_STATUS_ADD : BATTLE_EVENT_STATUS_CHANGE, held, views);
     if (is_new) {
-        tell_unit(run, "source", held->source);
+        tell_unit(run, BATTLE_KEY_SOURCE, held->source);
     }
 
-    battle_field *set = tell_set(run, "statuses", held->id);
+    battle_member *set = tell_set(run, BATTLE_KEY_STATUSES, held->id);
     if (is_new) {
         describe_status(run, held);
     } else {
@@ -265,21 +266,22 @@ void tell_status(engine *run, const context *cause, const status *held, bool is_
 
 void tell_status_end(engine *run, const context *cause, const status *held, end_reason reason,
                      uint8_t views) {
-    battle_field *event = open_status_event(run, cause, "status_remove", held, views);
-    tell_name(run, "reason", pack_end_names[reason]);
-    tell_remove(run, "statuses", held->id);
+    battle_member *event = open_status_event(run, cause, BATTLE_EVENT_STATUS_REMOVE, held, views);
+    tell_name(run, BATTLE_KEY_REASON, pack_end_names[reason]);
+    tell_remove(run, BATTLE_KEY_STATUSES, held->id);
     tell_event_end(run, event);
 }
 
 void tell_bag(engine *run, const context *cause, int seat_index, const item_row *used) {
     thing owner = thing_make(THING_SEAT, (size_t)seat_index);
-    battle_field *event = tell_event(run, cause, "item", tell_views(run, owner, VISIBLE_ALLIES));
+    battle_member *event =
+        tell_event(run, cause, BATTLE_EVENT_ITEM, tell_views(run, owner, VISIBLE_ALLIES));
     if (used != NULL) {
-        tell_unit(run, "unit", cause->owner);
-        tell_name(run, "item", used->head.id);
+        tell_unit(run, BATTLE_KEY_UNIT, cause->owner);
+        tell_name(run, BATTLE_KEY_ITEM, used->head.id);
     }
 
-    battle_field *set = tell_set(run, "seats", seat_index);
+    battle_member *set = tell_set(run, BATTLE_KEY_SEATS, seat_index);
     describe_bag(run, &run->state->seats[seat_index]);
     tell_end(run, set);
     tell_event_end(run, event);
@@ -294,17 +296,19 @@ static void tell_departure(engine *run, const context *cause, const unit *who, u
         }
     }
 
-    battle_field *event = tell_event(run, cause, for_good ? "leave" : "hide", views);
-    tell_integer(run, "target", who->id);
-    tell_remove(run, "units", who->id);
+    battle_member *event =
+        tell_event(run, cause, for_good ? BATTLE_EVENT_LEAVE : BATTLE_EVENT_HIDE, views);
+    tell_integer(run, BATTLE_KEY_TARGET, who->id);
+    tell_remove(run, BATTLE_KEY_UNITS, who->id);
     tell_event_end(run, event);
 }
 
 static void tell_arrival(engine *run, const context *cause, const unit *who, uint8_t views,
                          bool is_new) {
-    battle_field *event = tell_event(run, cause, is_new ? "enter" : "reveal", views);
-    tell_integer(run, "target", who->id);
-    battle_field *set = tell_set(run, "units", who->id);
+    battle_member *event =
+        tell_event(run, cause, is_new ? BATTLE_EVENT_ENTER : BATTLE_EVENT_REVEAL, views);
+    tell_integer(run, BATTLE_KEY_TARGET, who->id);
+    battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
     describe_unit(run, who);
     tell_end(run, set);
     tell_event_end(run, event);
@@ -328,11 +332,10 @@ void tell_unit_views(engine *run, const context *cause, unit *who, uint8_t views
     }
 }
 
-const battle_field *battle_field_find(const battle_field *holder, const char *key) {
-    const battle_field *end = holder + holder->value;
-    for (const battle_field *member = holder + 1; member < end;
-         member = battle_field_next(member)) {
-        if (member->key != NULL && strcmp(member->key, key) == 0) {
+const battle_member *battle_record_find(battle_record record, battle_key key, int view) {
+    for (const battle_member *member = record.members; member < record.members + record.count;
+         member = battle_member_next(member)) {
+        if (member->key == key && battle_member_is_seen(member, view)) {
             return member;
         }
     }
@@ -340,7 +343,7 @@ const battle_field *battle_field_find(const battle_field *holder, const char *ke
 }
 
 battle_record battle_record_events(const battle_workspace *work) {
-    return (battle_record){work->fields, work->event_fields};
+    return (battle_record){work->members, work->event_members};
 }
 
 size_t battle_event_count(const battle_workspace *work) {
@@ -352,9 +355,9 @@ size_t battle_action_count(const battle_workspace *work) {
 }
 
 bool battle_events_have_secrets(const battle_workspace *work) {
-    const battle_field *end = work->fields + work->event_fields;
-    for (const battle_field *field = work->fields; field < end; field++) {
-        if ((uint8_t)(field->views - 1) < ALL_VIEWS - 1) { // Some see it, but not all.
+    const battle_member *end = work->members + work->event_members;
+    for (const battle_member *member = work->members; member < end; member++) {
+        if ((uint8_t)(member->views - 1) < ALL_VIEWS - 1) { // Some see it, but not all.
             return true;
         }
     }

@@ -1,112 +1,118 @@
-// Writes the fields of events and states. An event that changes the state is written by
-// the same functions as that part of the state, so the two cannot drift apart.
+// Writes the members of records, as battle/kinds.h declares them. An event that changes the state
+// is written by the same functions as that part of the state, so the two cannot drift apart.
 #pragma once
 
 #include "battle/state/engine.h"
 
 void tell_overflow(engine *run);
 
-// Comes before each event and each entry of a state, so that their fields need no check each.
+// Whether there is room for one more event, entry of a state, or skill of a prompt. Asking before
+// each of those spares their members a check each.
+static inline bool tell_has_room(const engine *run) {
+    return run->next_member <= run->members + RECORD_MEMBERS_MAX;
+}
+
+// Faults the battle if there is none.
 static inline void tell_make_room(engine *run) {
-    if (run->next_field > run->fields + FIELDS_MAX) {
+    if (!tell_has_room(run)) {
         tell_overflow(run);
     }
 }
 
-// Every view sees the new field, unless the caller narrows its `views`.
-static inline battle_field *tell_field(engine *run, const char *key, battle_field_type type) {
-    battle_field *field = run->next_field++;
-    field->key = key;
-    field->key_length = (uint8_t)(key != NULL ? strlen(key) : 0);
-    field->type = (uint8_t)type;
-    field->views = ALL_VIEWS;
-    field->spare = 0;
-    return field;
+// Every view sees the new member, unless the caller narrows its `views`.
+static inline battle_member *tell_member(engine *run, battle_key key, battle_type type) {
+    battle_member *member = run->next_member++;
+    member->key = (uint8_t)key;
+    member->type = (uint8_t)type;
+    member->views = ALL_VIEWS;
+    member->kind = 0;
+    return member;
 }
 
-static inline battle_field *tell_value(engine *run, const char *key, battle_field_type type,
-                                       int64_t value) {
-    battle_field *field = tell_field(run, key, type);
-    field->value = value;
-    return field;
+static inline battle_member *tell_value(engine *run, battle_key key, battle_type type,
+                                        int64_t value) {
+    battle_member *member = tell_member(run, key, type);
+    member->value = value;
+    return member;
 }
 
-static inline battle_field *tell_integer(engine *run, const char *key, int64_t value) {
-    return tell_value(run, key, BATTLE_FIELD_INTEGER, value);
+static inline battle_member *tell_integer(engine *run, battle_key key, int64_t value) {
+    return tell_value(run, key, BATTLE_TYPE_INTEGER, value);
 }
 
-static inline battle_field *tell_number(engine *run, const char *key, fixed value) {
-    return tell_value(run, key, BATTLE_FIELD_NUMBER, value);
+static inline battle_member *tell_number(engine *run, battle_key key, fixed value) {
+    return tell_value(run, key, BATTLE_TYPE_NUMBER, value);
 }
 
-static inline void tell_flag(engine *run, const char *key, bool value) {
-    tell_value(run, key, BATTLE_FIELD_FLAG, value);
+static inline void tell_flag(engine *run, battle_key key, bool value) {
+    tell_value(run, key, BATTLE_TYPE_FLAG, value);
 }
 
-static inline battle_field *tell_name(engine *run, const char *key, const char *name) {
-    battle_field *field = tell_field(run, key, BATTLE_FIELD_NAME);
-    field->text = name;
-    return field;
+static inline battle_member *tell_name(engine *run, battle_key key, const char *name) {
+    battle_member *member = tell_member(run, key, BATTLE_TYPE_NAME);
+    member->text = name;
+    return member;
 }
 
-static inline void tell_text(engine *run, const char *key, const char *text) {
-    tell_field(run, key, BATTLE_FIELD_TEXT)->text = text;
+static inline void tell_text(engine *run, battle_key key, const char *text) {
+    tell_member(run, key, BATTLE_TYPE_TEXT)->text = text;
 }
 
-static inline battle_field *tell_object(engine *run, const char *key) {
-    return tell_field(run, key, BATTLE_FIELD_OBJECT);
+static inline battle_member *tell_object(engine *run, battle_key key) {
+    return tell_member(run, key, BATTLE_TYPE_OBJECT);
 }
 
-static inline battle_field *tell_list(engine *run, const char *key) {
-    return tell_field(run, key, BATTLE_FIELD_LIST);
+static inline battle_member *tell_list(engine *run, battle_key key) {
+    return tell_member(run, key, BATTLE_TYPE_LIST);
 }
 
-static inline void tell_end(engine *run, battle_field *opened) {
-    bool is_list = opened->type == BATTLE_FIELD_LIST;
-    battle_field *end =
-        tell_field(run, NULL, is_list ? BATTLE_FIELD_LIST_END : BATTLE_FIELD_OBJECT_END);
+static inline void tell_end(engine *run, battle_member *opened) {
+    bool is_list = opened->type == BATTLE_TYPE_LIST;
+    battle_member *end =
+        tell_member(run, BATTLE_NO_KEY, is_list ? BATTLE_TYPE_LIST_END : BATTLE_TYPE_OBJECT_END);
     opened->value = end - opened;
 }
 
+// Ends an object or a list if it is to be kept, and otherwise takes it back.
+static inline void tell_end_if(engine *run, battle_member *opened, bool is_kept) {
+    if (is_kept) {
+        tell_end(run, opened);
+    } else {
+        run->next_member = opened;
+    }
+}
+
 // A number under the id of its row.
-static inline battle_field *tell_under(engine *run, const row_head *row, fixed value) {
-    battle_field *field = tell_number(run, NULL, value);
-    field->key = row->id;
-    field->key_length = row->id_length;
-    return field;
+static inline battle_member *tell_under(engine *run, const row_head *row, fixed value) {
+    battle_member *member = tell_number(run, BATTLE_ROW_KEY, value);
+    member->row = row->id;
+    return member;
 }
 
 // The id of a unit, for those who can see it; or nothing for NULL.
-static inline void tell_who(engine *run, const char *key, const unit *who) {
+static inline void tell_who(engine *run, battle_key key, const unit *who) {
     if (who != NULL) {
         tell_integer(run, key, who->id)->views = who->views;
     }
 }
 
-static inline void tell_unit(engine *run, const char *key, thing what) {
+static inline void tell_unit(engine *run, battle_key key, thing what) {
     tell_who(run, key, thing_as_unit(run->state, what));
 }
 
 static inline void tell_point(engine *run, point spot) {
-    tell_number(run, "x", spot.x);
-    tell_number(run, "y", spot.y);
+    tell_number(run, BATTLE_KEY_X, spot.x);
+    tell_number(run, BATTLE_KEY_Y, spot.y);
 }
 
 // What has been told since the latest advance's events.
 static inline battle_record tell_answer(const engine *run) {
-    const battle_field *first = run->fields + run->event_fields;
-    return (battle_record){first, run->fault == NULL ? (size_t)(run->next_field - first) : 0};
+    const battle_member *first = run->members + run->event_members;
+    return (battle_record){first, run->fault == NULL ? (size_t)(run->next_member - first) : 0};
 }
-
-// What tell_views does not answer itself.
-uint8_t tell_views_behind(const engine *run, thing holder, visibility visible);
 
 // Who may see what is this visible, of a thing.
-static inline uint8_t tell_views(const engine *run, thing holder, visibility visible) {
-    const unit *who = thing_as_unit(run->state, holder);
-    return who != NULL && visible == VISIBLE_ALL ? who->views
-                                                 : tell_views_behind(run, holder, visible);
-}
+uint8_t tell_views(const engine *run, thing holder, visibility visible);
 
 void tell_new_time(engine *run);
 
@@ -128,18 +134,19 @@ static inline bool tell_is_delayed(const engine *run, const context *cause) {
 }
 
 // Opens an event, which `cause` may be NULL for. One that nobody sees is dropped as it is closed.
-static inline battle_field *tell_event(engine *run, const context *cause, const char *kind,
-                                       uint8_t views) {
+static inline battle_member *tell_event(engine *run, const context *cause, battle_kind kind,
+                                        uint8_t views) {
     tell_time(run);
     tell_make_room(run);
-    battle_field *event = tell_object(run, NULL);
+    battle_member *event = tell_object(run, BATTLE_NO_KEY);
     event->views = views;
-    tell_name(run, "kind", kind);
+    event->kind = (uint8_t)kind;
+    tell_name(run, BATTLE_KEY_KIND, battle_event_names[kind]);
     if (cause != NULL && cause->action != 0) {
-        tell_integer(run, "action", cause->action);
+        tell_integer(run, BATTLE_KEY_ACTION, cause->action);
     }
     if (cause != NULL && cause->hit != 0) {
-        tell_integer(run, "hit", cause->hit);
+        tell_integer(run, BATTLE_KEY_HIT, cause->hit);
     }
     if (cause != NULL && (cause->status != NOTHING || cause->object_effect != NO_OBJECT ||
                           tell_is_delayed(run, cause))) {
@@ -148,26 +155,22 @@ static inline battle_field *tell_event(engine *run, const context *cause, const 
     return event;
 }
 
-static inline void tell_event_end(engine *run, battle_field *event) {
-    if (event->views == 0) {
-        run->next_field = event;
-        return;
-    }
-    event->value = tell_field(run, NULL, BATTLE_FIELD_OBJECT_END) - event;
-    run->event_count++;
+static inline void tell_event_end(engine *run, battle_member *event) {
+    tell_end_if(run, event, event->views != 0);
+    run->event_count += event->views != 0;
 }
 
 // Opens an event that happens to the context's target, with `source` and `target`.
-battle_field *tell_event_on(engine *run, const context *cause, const char *kind);
+battle_member *tell_event_on(engine *run, const context *cause, battle_kind kind);
 
 // Opens the `set` of an entry of a list.
-static inline battle_field *tell_set(engine *run, const char *list, int id) {
-    tell_name(run, "list", list);
-    tell_integer(run, "id", id);
-    return tell_object(run, "set");
+static inline battle_member *tell_set(engine *run, battle_key list, int id) {
+    tell_name(run, BATTLE_KEY_LIST, battle_key_names[list]);
+    tell_integer(run, BATTLE_KEY_ID, id);
+    return tell_object(run, BATTLE_KEY_SET);
 }
 
-void tell_remove(engine *run, const char *list, int id);
+void tell_remove(engine *run, battle_key list, int id);
 
 // Whole events.
 void tell_limit(engine *run, const context *cause, limit_kind kind);
@@ -180,8 +183,8 @@ void tell_skip(engine *run, const unit *who, const skill_row *meant, const char 
 
 void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason);
 
-// A new round or wave.
-void tell_count(engine *run, const char *kind, int number);
+// A new round or wave, with its number under `key`.
+void tell_count(engine *run, battle_kind kind, battle_key key, int number);
 
 // Closes an advance with any limit still untold, the areas of skills in progress, and the order.
 void tell_forecast(engine *run);

@@ -201,24 +201,3 @@ void battle_unit_hp(const battle *state, int unit_id, int64_t *hp, int64_t *max_
     *hp = who != NULL ? fixed_round(who->values[UNIT_HP], FIXED_CEIL) / FIXED_ONE : 0;
     *max_hp = who != NULL ? fixed_round(who->stats[STAT_MAX_HP], FIXED_CEIL) / FIXED_ONE : 0;
 }
-
-size_t battle_get_totals(const battle *state, battle_totals totals[BATTLE_UNITS_MAX]) {
-    size_t count = 0;
-    for (const unit *who = unit_after(state, NULL); who != NULL; who = unit_after(state, who)) {
-        totals[count++] = (battle_totals){
-            .unit = who->id,
-            .row = who->row->head.id,
-            .owner = who->seat != BATTLE_NO_SEAT ? state->seats[who->seat].setup->player : NULL,
-            .side = who->side,
-            .alive = who->alive,
-            .fled = who->presence == UNIT_FLED,
-            .hp = who->values[UNIT_HP],
-            .max_hp = who->stats[STAT_MAX_HP],
-            .damage_dealt = who->damage_dealt,
-            .damage_taken = who->damage_taken,
-            .healing_done = who->healing_done,
-            .healing_taken = who->healing_taken,
-        };
-    }
-    return count;
-}

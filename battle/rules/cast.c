@@ -69,15 +69,15 @@ static inline void set_up(engine *run, frame *top, const context *cause) {
 
 static void tell_phase(engine *run, const context *at, const char *name, fixed duration) {
     const unit *who = thing_as_unit(run->state, at->owner);
-    battle_field *event = tell_event(run, at, "cast", who->views);
-    tell_integer(run, "unit", who->id);
-    tell_name(run, "skill", thing_skill_row(run->state, at->skill)->head.id);
-    tell_name(run, "phase", name);
+    battle_member *event = tell_event(run, at, BATTLE_EVENT_CAST, who->views);
+    tell_integer(run, BATTLE_KEY_UNIT, who->id);
+    tell_name(run, BATTLE_KEY_SKILL, thing_skill_row(run->state, at->skill)->head.id);
+    tell_name(run, BATTLE_KEY_PHASE, name);
     if (duration > 0) {
-        tell_number(run, "duration", duration);
+        tell_number(run, BATTLE_KEY_DURATION, duration);
     }
 
-    battle_field *set = tell_set(run, "units", who->id);
+    battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
     describe_casting(run, who);
     tell_end(run, set);
     tell_event_end(run, event);
@@ -120,24 +120,24 @@ static void tell_action(engine *run, const frame *top) {
     const unit *who = caster_of(run, &top->cast.cast);
     const skill_row *row = row_at(run, &top->cast.cast, 0);
 
-    battle_field *event = tell_event(run, at, "action", who->views);
-    tell_integer(run, "unit", who->id);
-    tell_name(run, "skill", row->head.id);
-    battle_field *list = tell_list(run, "targets");
+    battle_member *event = tell_event(run, at, BATTLE_EVENT_ACTION, who->views);
+    tell_integer(run, BATTLE_KEY_UNIT, who->id);
+    tell_name(run, BATTLE_KEY_SKILL, row->head.id);
+    battle_member *list = tell_list(run, BATTLE_KEY_TARGETS);
     for (int i = 0; i < at->targets.count; i++) {
-        tell_unit(run, NULL,
+        tell_unit(run, BATTLE_NO_KEY,
                   at->targets.first != NO_CELL ? (thing)run->cells[at->targets.first + i]
                                                : at->target);
     }
     tell_end(run, list);
-    tell_name(run, "by", by_names[plan->by]);
+    tell_name(run, BATTLE_KEY_BY, by_names[plan->by]);
 
     if (row->aim == AIM_POSITION || row->aim == AIM_DIRECTION) {
-        battle_field *position = tell_object(run, "position");
+        battle_member *position = tell_object(run, BATTLE_KEY_POSITION);
         tell_point(run, plan->point);
         tell_end(run, position);
     } else if (plan->option != PACK_NO_TAG) {
-        tell_text(run, "option", run->pack->tags.at[plan->option]);
+        tell_text(run, BATTLE_KEY_OPTION, run->pack->tags.at[plan->option]);
     }
     tell_event_end(run, event);
     run->action_count++;

@@ -18,7 +18,7 @@ static inline bool chain_has_room(engine *run, const context *at) {
 static inline bool chain_spend(engine *run, const context *at) {
     chain *spent = &run->chain;
     if (spent->effects >= CHAIN_EFFECTS_MAX ||
-        run->next_field - spent->first_field > CHAIN_FIELDS_MAX ||
+        run->next_member - spent->first_member > CHAIN_MEMBERS_MAX ||
         run->work - spent->first_work > CHAIN_WORK_MAX) {
         chain_cut(run, at, LIMIT_BUDGET);
         return false;

@@ -378,10 +378,10 @@ static void run_end_battle(engine *run, effect_call *call) {
 
 static void run_cue(engine *run, effect_call *call) {
     fixed amount = value_of(run, call, call->row->amount, 0);
-    battle_field *event = tell_event_on(run, &call->context, "cue");
-    tell_text(run, "cue", call->row->text);
+    battle_member *event = tell_event_on(run, &call->context, BATTLE_EVENT_CUE);
+    tell_text(run, BATTLE_KEY_CUE, call->row->text);
     if (call->row->amount != NULL) {
-        tell_number(run, "amount", amount);
+        tell_number(run, BATTLE_KEY_AMOUNT, amount);
     }
     tell_event_end(run, event);
 }

@@ -75,25 +75,25 @@ void hit_run_pipeline(engine *run, frame *top) {
 static void tell_hit(engine *run, const frame *top, const unit *target, bool heals) {
     const trigger_event_frame *hit = &top->event;
     const context *at = &top->context;
-    battle_field *event = tell_event_on(run, at, heals ? "heal" : "damage");
-    tell_number(run, "amount", heals ? hit->dealt : hit->amount);
+    battle_member *event = tell_event_on(run, at, heals ? BATTLE_EVENT_HEAL : BATTLE_EVENT_DAMAGE);
+    tell_number(run, BATTLE_KEY_AMOUNT, heals ? hit->dealt : hit->amount);
     if (!heals) {
-        tell_number(run, "absorbed", hit->absorbed);
+        tell_number(run, BATTLE_KEY_ABSORBED, hit->absorbed);
     }
-    tell_flag(run, "crit", hit->crit);
-    tell_number(run, "hp", target->values[UNIT_HP]);
+    tell_flag(run, BATTLE_KEY_CRIT, hit->crit);
+    tell_number(run, BATTLE_KEY_HP, target->values[UNIT_HP]);
     if (hit->immune) {
-        tell_flag(run, "immune", true);
+        tell_flag(run, BATTLE_KEY_IMMUNE, true);
     }
 
     const status *cause = thing_as_status(run->state, at->status);
     const skill_row *skill = thing_skill_row(run->state, at->skill);
     if (cause != NULL) {
-        tell_name(run, "status", cause->row->head.id)->views =
+        tell_name(run, BATTLE_KEY_STATUS, cause->row->head.id)->views =
             tell_views(run, cause->holder, cause->row->visible);
     }
     if (skill != NULL && at->action == 0) {
-        tell_name(run, "skill", skill->head.id);
+        tell_name(run, BATTLE_KEY_SKILL, skill->head.id);
     }
     tell_event_end(run, event);
 }

@@ -43,17 +43,18 @@ static bool has_room(engine *run, const effect_call *call) {
 static void tell_object_event(engine *run, const context *cause, const object *flying,
                               bool starts) {
     bool is_field = object_is_field(flying);
-    const char *const kinds[2][2] = {{"projectile_end", "launch"}, {"field_end", "field_start"}};
-    battle_field *event = tell_event(run, cause, kinds[is_field][starts], ALL_VIEWS);
+    const battle_kind kinds[2][2] = {{BATTLE_EVENT_PROJECTILE_END, BATTLE_EVENT_LAUNCH},
+                                     {BATTLE_EVENT_FIELD_END, BATTLE_EVENT_FIELD_START}};
+    battle_member *event = tell_event(run, cause, kinds[is_field][starts], ALL_VIEWS);
     if (is_field) {
-        tell_name(run, "field", flying->effect->field->head.id);
+        tell_name(run, BATTLE_KEY_FIELD, flying->effect->field->head.id);
     } else {
-        tell_name(run, "projectile", flying->effect->projectile->head.id);
+        tell_name(run, BATTLE_KEY_PROJECTILE, flying->effect->projectile->head.id);
     }
 
-    const char *list = is_field ? "fields" : "projectiles";
+    battle_key list = is_field ? BATTLE_KEY_FIELDS : BATTLE_KEY_PROJECTILES;
     if (starts) {
-        battle_field *set = tell_set(run, list, flying->id);
+        battle_member *set = tell_set(run, list, flying->id);
         describe_object(run, flying);
         tell_end(run, set);
     } else {
@@ -70,9 +71,9 @@ static void start_on(engine *run, const context *at, effect_list effects, thing 
 }
 
 static void tell_impact(engine *run, const context *at, const object *flying, thing target) {
-    battle_field *event = tell_event(run, at, "impact", ALL_VIEWS);
-    tell_name(run, "projectile", flying->effect->projectile->head.id);
-    tell_unit(run, "target", target);
+    battle_member *event = tell_event(run, at, BATTLE_EVENT_IMPACT, ALL_VIEWS);
+    tell_name(run, BATTLE_KEY_PROJECTILE, flying->effect->projectile->head.id);
+    tell_unit(run, BATTLE_KEY_TARGET, target);
     tell_point(run, at->point);
     tell_event_end(run, event);
 }

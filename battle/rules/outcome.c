@@ -48,7 +48,7 @@ static void start_next_wave(engine *run) {
         }
     }
     status_index_compact(state);
-    tell_count(run, "wave", ++state->wave);
+    tell_count(run, BATTLE_EVENT_WAVE, BATTLE_KEY_WAVE, ++state->wave);
 
     context at;
     context_of(run, NOTHING, &at);
@@ -153,13 +153,13 @@ void outcome_conclude(engine *run) {
     }
 
     tell_forecast(run);
-    battle_field *event = tell_event(run, NULL, "end", ALL_VIEWS);
+    battle_member *event = tell_event(run, NULL, BATTLE_EVENT_END, ALL_VIEWS);
     if (state->winner != NO_SIDE) {
-        tell_integer(run, "winner", state->winner);
+        tell_integer(run, BATTLE_KEY_WINNER, state->winner);
     }
-    tell_name(run, "reason", ending_names[state->ending]);
-    battle_field *set = tell_object(run, "set");
-    tell_flag(run, "ended", true);
+    tell_name(run, BATTLE_KEY_REASON, ending_names[state->ending]);
+    battle_member *set = tell_object(run, BATTLE_KEY_SET);
+    tell_flag(run, BATTLE_KEY_ENDED, true);
     tell_end(run, set);
     tell_event_end(run, event);
 }

@@ -29,43 +29,44 @@ void resource_initialize(engine *run, resource_scope scope, thing holder) {
     }
 }
 
-static battle_field *open_holder(engine *run, thing holder) {
+static battle_member *open_holder(engine *run, thing holder) {
     const unit *who = thing_as_unit(run->state, holder);
     int index = (int)thing_index(holder);
     if (who != NULL) {
-        return tell_set(run, "units", who->id);
+        return tell_set(run, BATTLE_KEY_UNITS, who->id);
     }
     if (thing_kind_of(holder) == THING_BATTLE) {
-        return tell_object(run, "set");
+        return tell_object(run, BATTLE_KEY_SET);
     }
 
     bool is_seat = thing_kind_of(holder) == THING_SEAT;
-    tell_integer(run, is_seat ? "seat" : "side", index);
-    return tell_set(run, is_seat ? "seats" : "sides", index);
+    tell_integer(run, is_seat ? BATTLE_KEY_SEAT : BATTLE_KEY_SIDE, index);
+    return tell_set(run, is_seat ? BATTLE_KEY_SEATS : BATTLE_KEY_SIDES, index);
 }
 
 static void tell_change(engine *run, const context *at, const resource_row *row, thing holder,
                         fixed change) {
     fixed value = thing_values(run->state, holder)[row->slot];
-    battle_field *event = tell_event(run, at, "resource", tell_views(run, holder, row->visible));
-    tell_who(run, "target", thing_unit(run->state, holder));
-    tell_name(run, "resource", row->head.id);
-    tell_number(run, "amount", change);
-    tell_number(run, "value", value);
+    battle_member *event =
+        tell_event(run, at, BATTLE_EVENT_RESOURCE, tell_views(run, holder, row->visible));
+    tell_who(run, BATTLE_KEY_TARGET, thing_unit(run->state, holder));
+    tell_name(run, BATTLE_KEY_RESOURCE, row->head.id);
+    tell_number(run, BATTLE_KEY_AMOUNT, change);
+    tell_number(run, BATTLE_KEY_VALUE, value);
 
     if (resource_is_hp(row)) {
-        tell_number(run, "hp", value);
+        tell_number(run, BATTLE_KEY_HP, value);
     } else if (row->scope == SCOPE_SKILL) {
-        tell_name(run, "skill", thing_skill_row(run->state, holder)->head.id);
+        tell_name(run, BATTLE_KEY_SKILL, thing_skill_row(run->state, holder)->head.id);
         if (!row->built_in) {
             const unit *who = thing_user(run->state, holder);
-            battle_field *set = tell_set(run, "units", who->id);
+            battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
             describe_skills(run, who);
             tell_end(run, set);
         }
     } else {
-        battle_field *set = open_holder(run, holder);
-        battle_field *values = tell_object(run, "values");
+        battle_member *set = open_holder(run, holder);
+        battle_member *values = tell_object(run, BATTLE_KEY_VALUES);
         tell_under(run, &row->head, value);
         tell_end(run, values);
         tell_end(run, set);

@@ -65,7 +65,7 @@ static void start_round(engine *run) {
         state->round_stopped = false;
         state->round_steps = 0;
         state->round_ends_at = fixed_add(state->time, state->stage->round_time);
-        tell_count(run, "round", ++state->round);
+        tell_count(run, BATTLE_EVENT_ROUND, BATTLE_KEY_ROUND, ++state->round);
     }
 
     mark_start(run, NOTHING, ON_ROUND_START, SWEEP_ROUND_START);
@@ -155,9 +155,9 @@ static void begin_turn(engine *run, unit *who, bool is_extra) {
     }
 
     if (!has_chosen) {
-        battle_field *event = tell_event(run, NULL, "turn", who->views);
-        tell_integer(run, "unit", who->id);
-        tell_flag(run, "extra", is_extra);
+        battle_member *event = tell_event(run, NULL, BATTLE_EVENT_TURN, who->views);
+        tell_integer(run, BATTLE_KEY_UNIT, who->id);
+        tell_flag(run, BATTLE_KEY_EXTRA, is_extra);
         tell_event_end(run, event);
     }
 
@@ -360,7 +360,7 @@ static inline bool resolve(engine *run) {
 void schedule_run(engine *run) {
     battle *state = run->state;
     while (resolve(run)) {
-        run->chain = (chain){.first_field = run->next_field, .first_work = run->work};
+        run->chain = (chain){.first_member = run->next_member, .first_work = run->work};
         if (outcome_is_in_doubt(run) && outcome_judge(run)) {
             continue;
         }
@@ -371,7 +371,8 @@ void schedule_run(engine *run) {
         }
 
         // A long advance stops early with a decision that asks nobody.
-        if ((run->next_field > run->fields + ADVANCE_FIELDS_MAX || run->work > ADVANCE_WORK_MAX) &&
+        if ((run->next_member > run->members + ADVANCE_MEMBERS_MAX ||
+             run->work > ADVANCE_WORK_MAX) &&
             !is_asking(state)) {
             break;
         }

@@ -369,7 +369,7 @@ battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *
     }
 
     // All of this is in the state, so none of it is news.
-    run->next_field = run->fields;
+    run->next_member = run->members;
     run->event_count = 0;
     state->opening_limits = run->limits;
     engine_finish(run);

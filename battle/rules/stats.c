@@ -126,26 +126,26 @@ static void check_conditions(engine *run) {
 static void tell_stats(engine *run, const context *cause, unit *who, uint8_t views,
                        unsigned old_restrictions) {
     const fixed *old = run->old_stats[who->index];
-    battle_field *event = tell_event(run, cause, "stats", views);
-    tell_who(run, "target", who);
+    battle_member *event = tell_event(run, cause, BATTLE_EVENT_STATS, views);
+    tell_who(run, BATTLE_KEY_TARGET, who);
     if (who->values[UNIT_HP] > who->stats[STAT_MAX_HP]) {
         who->values[UNIT_HP] = who->stats[STAT_MAX_HP];
         run->unsettled = true;
-        tell_number(run, "hp", who->values[UNIT_HP]);
+        tell_number(run, BATTLE_KEY_HP, who->values[UNIT_HP]);
     }
 
-    battle_field *set = tell_set(run, "units", who->id);
+    battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
     uint8_t audience = 0;
     if (who->restrictions != old_restrictions) {
         describe_restrictions(run, who);
         audience = ALL_VIEWS;
     }
     if (who->stats[STAT_MAX_HP] != old[STAT_MAX_HP]) {
-        tell_number(run, "max_hp", who->stats[STAT_MAX_HP]);
+        tell_number(run, BATTLE_KEY_MAX_HP, who->stats[STAT_MAX_HP]);
         audience = ALL_VIEWS;
     }
 
-    battle_field *values = tell_object(run, "values");
+    battle_member *values = tell_object(run, BATTLE_KEY_VALUES);
     values->views = 0;
     for (size_t slot = STAT_MAX_HP + 1; slot < run->pack->stats.count; slot++) {
         const stat_row *row = run->pack->stats.at[slot];

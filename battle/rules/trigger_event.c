@@ -78,8 +78,8 @@ static bool apply_move(engine *run, frame *top, unit *who) {
     top->event.dealt = space_distance(who->position, goal);
     who->position = goal;
 
-    battle_field *event = tell_event_on(run, &top->context, "move");
-    battle_field *set = tell_set(run, "units", who->id);
+    battle_member *event = tell_event_on(run, &top->context, BATTLE_EVENT_MOVE);
+    battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
     tell_point(run, goal);
     tell_end(run, set);
     tell_event_end(run, event);
@@ -93,8 +93,8 @@ static bool apply_gauge(engine *run, frame *top, unit *who) {
     order_push_gauge(run, who, top->event.amount);
     top->event.dealt = top->event.amount;
 
-    battle_field *event = tell_event_on(run, &top->context, "gauge");
-    tell_number(run, "amount", top->event.amount);
+    battle_member *event = tell_event_on(run, &top->context, BATTLE_EVENT_GAUGE);
+    tell_number(run, BATTLE_KEY_AMOUNT, top->event.amount);
     tell_event_end(run, event);
     return true;
 }
@@ -137,7 +137,7 @@ static void run_pipeline(engine *run, frame *top) {
     trigger_event_frame *event = &top->event;
     hit_run_pipeline(run, top);
     if (event->miss) {
-        tell_event_end(run, tell_event_on(run, &top->context, "dodge"));
+        tell_event_end(run, tell_event_on(run, &top->context, BATTLE_EVENT_DODGE));
         listen_for(run, top, ON_DODGE, WHEN_AFTER);
         event->stage = STAGE_FINISH;
     } else if (event->pipeline->kind == PIPELINE_NONE) {

@@ -283,10 +283,10 @@ void unit_flee(engine *run, const context *cause, unit *who) {
     }
 
     state->seats[who->seat].fled = true;
-    battle_field *event = tell_event(run, cause, "flee", ALL_VIEWS);
-    tell_integer(run, "seat", who->seat);
-    battle_field *set = tell_set(run, "seats", who->seat);
-    tell_flag(run, "fled", true);
+    battle_member *event = tell_event(run, cause, BATTLE_EVENT_FLEE, ALL_VIEWS);
+    tell_integer(run, BATTLE_KEY_SEAT, who->seat);
+    battle_member *set = tell_set(run, BATTLE_KEY_SEATS, who->seat);
+    tell_flag(run, BATTLE_KEY_FLED, true);
     tell_end(run, set);
     tell_event_end(run, event);
 
@@ -302,12 +302,13 @@ static void set_alive(engine *run, const context *cause, unit *who, bool alive) 
     lineup_update(run->state, who);
     unit_disturb(run);
 
-    battle_field *event = tell_event_on(run, cause, alive ? "revive" : "death");
+    battle_member *event =
+        tell_event_on(run, cause, alive ? BATTLE_EVENT_REVIVE : BATTLE_EVENT_DEATH);
     if (alive) {
-        tell_number(run, "hp", who->values[UNIT_HP]);
+        tell_number(run, BATTLE_KEY_HP, who->values[UNIT_HP]);
     }
-    battle_field *set = tell_set(run, "units", who->id);
-    tell_flag(run, "alive", alive);
+    battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
+    tell_flag(run, BATTLE_KEY_ALIVE, alive);
     tell_end(run, set);
     tell_event_end(run, event);
 }

@@ -28,7 +28,7 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt) {
     work->fault = NULL;
     work->frame_count = 0;
     work->cell_count = 0;
-    work->next_field = work->fields + work->event_fields;
+    work->next_member = work->members + work->event_members;
 
     work->dice.key = state->setup->seed;
     work->dice.nonce[0] = ASIDE_STREAM;
@@ -40,11 +40,11 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt) {
 }
 
 engine *engine_begin(battle_workspace *work, battle *state) {
-    work->event_fields = 0;
+    work->event_members = 0;
     engine *run = engine_visit(work, state, 0);
     run->dice = state->dice;
 
-    run->chain = (chain){.first_field = run->fields};
+    run->chain = (chain){.first_member = run->members};
     run->limits = state->phase == PHASE_OPENING ? state->opening_limits : 0;
     run->stopped = false;
     run->unsettled = false;
@@ -68,7 +68,7 @@ engine *engine_begin(battle_workspace *work, battle *state) {
 void engine_finish(engine *run) {
     run->state->dice = run->dice;
     run->state->needs = run->needs;
-    run->event_fields = run->fault == NULL ? (size_t)(run->next_field - run->fields) : 0;
+    run->event_members = run->fault == NULL ? (size_t)(run->next_member - run->members) : 0;
 }
 
 static int64_t roll_by_script(engine *run, int64_t sides) {

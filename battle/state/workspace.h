@@ -25,17 +25,17 @@ enum {
     NO_OBJECT = -1,
 
     // What a chain may tell and compute before it is cut, and an advance before it stops early.
-    CHAIN_FIELDS_MAX = 24000,
+    CHAIN_MEMBERS_MAX = 24000,
     CHAIN_WORK_MAX = 1000000,
-    ADVANCE_FIELDS_MAX = 8000,
+    ADVANCE_MEMBERS_MAX = 8000,
     ADVANCE_WORK_MAX = 1000000,
 
     // Past this much work in one call, every group is empty and every named formula 0.
     WORK_MAX = 20000000,
-    FIELDS_MAX = 300000,
+    RECORD_MEMBERS_MAX = 300000,
 
     // Well above what one event, or one entry of a state, can have: see tell_make_room.
-    ENTRY_FIELDS_MAX = 2048,
+    ENTRY_MEMBERS_MAX = 2048,
 
     ALL_VIEWS = (1 << BATTLE_VIEWS) - 1,
 };
@@ -185,7 +185,7 @@ typedef struct parked_stack {
 
 typedef struct chain {
     int effects;
-    const battle_field *first_field;
+    const battle_member *first_member;
     int64_t first_work;
     bool cut;
     unsigned told_limits; // A bit for each limit_kind.
@@ -229,18 +229,18 @@ struct battle_workspace {
     fixed told_time;
     size_t event_count;
     size_t action_count;
-    size_t event_fields;
+    size_t event_members;
 
     int frame_count;
     int cell_count;
-    battle_field *next_field;
+    battle_member *next_member;
     ranking ranking;
     thing promises[BATTLE_UNITS_MAX]; // The skills of commands that the battle has yet to take.
     frame frames[FRAMES_MAX];
     int64_t cells[CELLS_MAX];
     fixed old_stats[BATTLE_UNITS_MAX][PACK_STATS_MAX];
     fixed new_stats[BATTLE_UNITS_MAX][PACK_STATS_MAX];
-    battle_field fields[FIELDS_MAX + ENTRY_FIELDS_MAX];
+    battle_member members[RECORD_MEMBERS_MAX + ENTRY_MEMBERS_MAX];
 };
 
 typedef battle_workspace engine;

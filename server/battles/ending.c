@@ -170,7 +170,8 @@ static void write_result(const struct core *core, buffer *out, const struct batt
     json_array_end(out);
 
     if (host->state != NULL && stored->fault == NULL) {
-        battle_json_write_totals(out, host->state);
+        battle_json_write_record(out, battle_record_totals(host->state, battles_state(core)->work),
+                                 BATTLE_VIEW_FULL);
     } else {
         json_raw(out, "units", slice_of("[]"));
     }

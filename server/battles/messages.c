@@ -79,9 +79,9 @@ void messages_send_prompt(struct core *core, const struct battle_host *host, siz
     }
 
     host_enter(core, host);
-    battle_json_write_prompt(out, "units", host->state, (int)seat, host->commands,
-                             host->command_count, battles_state(core)->work);
-    battle_write_cut_ins(out, host->state, (int)seat, battles_state(core)->work);
+    battle_record prompt = battle_record_prompt(host->state, (int)seat, host->commands,
+                                                host->command_count, battles_state(core)->work);
+    battle_json_write_record(out, prompt, BATTLE_VIEW_FULL);
     host_exit(core);
     players_send(core, host_player(host, seat), outbox_end(core));
 }

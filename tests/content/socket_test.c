@@ -101,7 +101,10 @@ static void expect_same(const cJSON *sent, buffer *own) {
 static void expect_prompts(const scenario_run *run) {
     for (int side = 0; side < BATTLE_SIDES; side++) {
         buffer own = {0};
-        battle_json_write_prompt(&own, NULL, run->state, side, NULL, 0, run->work);
+        battle_record prompt = battle_record_prompt(run->state, side, NULL, 0, run->work);
+        json_array(&own, NULL);
+        battle_json_write_record(&own, battle_record_inside(prompt.members), side);
+        json_array_end(&own);
         prompts[side] = expect(players[side], "battle_prompt");
         expect_same(at(prompts[side], "units"), &own);
     }

@@ -37,9 +37,7 @@ static void play_on(const game *made, battle *state) {
         battle_get_decision(state, &decision);
         game_digest(0, battle_record_state(state, work));
         for (size_t i = 0; i < decision.count; i++) {
-            buffer prompt = {0};
-            battle_write_choices(&prompt, state, decision.deciders[i].unit, work);
-            buffer_free(&prompt);
+            game_digest(0, battle_record_prompt(state, decision.deciders[i].seat, NULL, 0, work));
         }
 
         failure why;

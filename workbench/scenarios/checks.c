@@ -5,19 +5,10 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "battle/kinds.h"
 #include "protocol/battle_json.h"
 #include "workbench/narration/combat_log.h"
 #include "workbench/scenarios/parts.h"
-
-const char *const scenario_event_kinds[] = {
-    "round",         "wave",        "time",      "turn",  "order",      "action",
-    "skip",          "cast",        "damage",    "heal",  "dodge",      "death",
-    "revive",        "resource",    "item",      "stats", "status_add", "status_change",
-    "status_remove", "cancel",      "gauge",     "move",  "place",      "enter",
-    "leave",         "reveal",      "hide",      "flee",  "launch",     "projectile_end",
-    "impact",        "field_start", "field_end", "cue",   "limit",      "area",
-    "end",           NULL,
-};
 
 // An object matches if it has the pattern's members; a list, if each entry matches in turn.
 static bool matches(const cJSON *pattern, const cJSON *actual) {
@@ -40,11 +31,10 @@ static bool matches(const cJSON *pattern, const cJSON *actual) {
 }
 
 void scenario_trim_event(cJSON *event, const cJSON *kept) {
-    static const char *const keys[] = {"list", "id", "set", "remove", "action", "hit", "cause"};
-
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (json_member(kept, keys[i]) == NULL) {
-            cJSON_DeleteItemFromObjectCaseSensitive(event, keys[i]);
+    for (const battle_declared *common = battle_kinds[BATTLE_PART_EVENT].members;
+         common->key != BATTLE_NO_KEY; common++) {
+        if (json_member(kept, battle_key_names[common->key]) == NULL) {
+            cJSON_DeleteItemFromObjectCaseSensitive(event, battle_key_names[common->key]);
         }
     }
 }
@@ -64,7 +54,7 @@ static bool same_kind(const cJSON *left, const cJSON *right) {
 
 static bool check_kind(scenario_run *run, const cJSON *kind) {
     failure why;
-    return scenario_find_word(kind, scenario_event_kinds, "kind of event", &why) >= 0 ||
+    return scenario_find_word(kind, battle_event_names, "kind of event", &why) >= 0 ||
            scenario_fail(run, "%s", why.message);
 }
 
@@ -210,17 +200,16 @@ static void check_offer(scenario_run *run, const cJSON *unit, const cJSON *expec
 }
 
 cJSON *scenario_get_prompted(const scenario_run *run) {
-    cJSON *all = cJSON_CreateArray();
+    buffer json = {0};
+    json_array(&json, NULL);
     for (size_t seat = 0; seat < run->setup.seat_count && !run->ended; seat++) {
-        buffer json = {0};
-        battle_json_write_prompt(&json, NULL, run->state, (int)seat, NULL, 0, run->work);
-
-        cJSON *units = scenario_parse_own(&json);
-        while (units->child != NULL) {
-            cJSON_AddItemToArray(all, cJSON_DetachItemFromArray(units, 0));
-        }
-        cJSON_Delete(units);
+        battle_record prompt = battle_record_prompt(run->state, (int)seat, NULL, 0, run->work);
+        const battle_member *units = battle_record_find(prompt, BATTLE_KEY_UNITS, BATTLE_VIEW_FULL);
+        battle_json_write_record(&json, battle_record_inside(units), BATTLE_VIEW_FULL);
     }
+    json_array_end(&json);
+
+    cJSON *all = scenario_parse_own(&json);
     scenario_name_units(run, all);
     return all;
 }

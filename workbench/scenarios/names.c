@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "battle/kinds.h"
 #include "workbench/scenarios/parts.h"
 
 typedef struct scenario_unit {
@@ -103,9 +104,9 @@ bool scenario_find_named(const scenario_run *run, const char *name, int *unit, f
 }
 
 static bool key_holds_units(const char *key, const char *parent_key) {
-    static const char *const keys[] = {"unit", "source", "target", "targets", "summoner", "order"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (text_equal(key, keys[i])) {
+    for (battle_kind kind = 0; kind < BATTLE_KINDS; kind++) {
+        const battle_declared *member = battle_declared_find(kind, key);
+        if (member != NULL && member->is_unit_id) {
             return !text_equal(parent_key, "values");
         }
     }

@@ -127,9 +127,6 @@ cJSON *scenario_get_prompted(const scenario_run *run);
 // Removes from an event what is there for a client's reducer, but for the members of `kept`.
 void scenario_trim_event(cJSON *event, const cJSON *kept);
 
-// Every kind of event, and then NULL.
-extern const char *const scenario_event_kinds[];
-
 // The first player's outcome, or "undecided".
 const char *scenario_outcome(const scenario_run *run);
 

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "workbench/describe/phrases.h"
 #include "workbench/sim/trial.h"
 
@@ -32,43 +31,52 @@ static void append_units(dump *self, const char *word) {
     }
 }
 
-static void append_action(dump *self, const battle_field *object, const census_event *event) {
-    const battle_field *targets = battle_field_find(object, "targets");
+static void append_action(dump *self, const battle_member *event) {
+    const battle_member *targets = census_member(event, BATTLE_KEY_TARGETS);
     buffer_append_byte(self->out, ' ');
-    append_unit(self, event->unit);
-    buffer_format(self->out, " %s", event->skill);
+    append_unit(self, census_value(event, BATTLE_KEY_UNIT));
+    buffer_format(self->out, " %s", census_text(event, BATTLE_KEY_SKILL));
     for (int64_t i = 1; targets != NULL && i < targets->value; i++) {
         append_unit(self, targets[i].value);
     }
     buffer_append_byte(self->out, '\n');
 }
 
-static void append_event(dump *self, const battle_pack *pack, const battle_field *object) {
-    census_event event = census_read(object);
-    int64_t change = census_follow(&self->units, pack, &event);
-    if (text_equal(event.kind, "round") || text_equal(event.kind, "wave")) {
-        buffer_format(self->out, "%s %" PRId64 "\n", event.kind,
-                      battle_field_find(object, event.kind)->value);
-    } else if (text_equal(event.kind, "action")) {
-        append_action(self, object, &event);
-    } else if (text_equal(event.kind, "end") && event.winner != NULL) {
-        buffer_format(self->out, "end %s, side %" PRId64 " wins\n", event.reason,
-                      event.winner->value);
-    } else if (text_equal(event.kind, "end")) {
-        buffer_format(self->out, "end %s, a draw\n", event.reason);
-    } else if (change != 0 || text_equal(event.kind, "enter") || text_equal(event.kind, "death") ||
-               text_equal(event.kind, "dodge")) {
-        buffer_format(self->out, "    %s", event.crit ? "crit" : event.kind);
-        append_hp(self, event.target);
+static void append_end(dump *self, const battle_member *event) {
+    const battle_member *winner = census_member(event, BATTLE_KEY_WINNER);
+    buffer_format(self->out, "end %s, ", census_text(event, BATTLE_KEY_REASON));
+    if (winner != NULL) {
+        buffer_format(self->out, "side %" PRId64 " wins\n", winner->value);
+    } else {
+        buffer_append_text(self->out, "a draw\n");
+    }
+}
+
+static void append_event(dump *self, const battle_pack *pack, const battle_member *event) {
+    int64_t change = census_follow(&self->units, pack, event);
+    battle_kind kind = event->kind;
+    const char *name = battle_event_names[kind];
+    if (kind == BATTLE_EVENT_ROUND || kind == BATTLE_EVENT_WAVE) {
+        battle_key key = kind == BATTLE_EVENT_ROUND ? BATTLE_KEY_ROUND : BATTLE_KEY_WAVE;
+        buffer_format(self->out, "%s %" PRId64 "\n", name, census_value(event, key));
+    } else if (kind == BATTLE_EVENT_ACTION) {
+        append_action(self, event);
+    } else if (kind == BATTLE_EVENT_END) {
+        append_end(self, event);
+    } else if (change != 0 || kind == BATTLE_EVENT_ENTER || kind == BATTLE_EVENT_DEATH ||
+               kind == BATTLE_EVENT_DODGE) {
+        buffer_format(self->out, "    %s",
+                      census_value(event, BATTLE_KEY_CRIT) != 0 ? "crit" : name);
+        append_hp(self, census_value(event, BATTLE_KEY_TARGET));
     }
 }
 
 static void watch(void *user, trial_player *player) {
     battle_record events = battle_record_events(player->work);
-    for (const battle_field *field = events.fields; field < events.fields + events.count;
-         field = battle_field_next(field)) {
-        if (census_can_see(field)) {
-            append_event(user, player->home->pack, field);
+    for (const battle_member *member = events.members; member < events.members + events.count;
+         member = battle_member_next(member)) {
+        if (battle_member_is_seen(member, BATTLE_VIEW_FULL)) {
+            append_event(user, player->home->pack, member);
         }
     }
 }

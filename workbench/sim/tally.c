@@ -61,63 +61,70 @@ void tally_begin(tally_watch *self, battle_record state) {
     self->outcome = TALLY_DRAW;
 }
 
-static void count_action(tally_watch *self, const census_event *event) {
-    size_t number = (size_t)event->action;
+static void count_action(tally_watch *self, const battle_member *event) {
+    size_t number = (size_t)census_value(event, BATTLE_KEY_ACTION);
     if (number >= self->skill_capacity) {
         self->skill_capacity = 2 * number + 1;
         self->skills = memory_resize(self->skills, self->skill_capacity, sizeof(const row_head *));
     }
-    self->skills[number] = pack_find(self->pack, TABLE_SKILLS, event->skill);
+    self->skills[number] =
+        pack_find(self->pack, TABLE_SKILLS, census_text(event, BATTLE_KEY_SKILL));
     self->totals->actions++;
-    sums_by(self, census_find(&self->units, event->unit), TALLY_SKILL,
+    sums_by(self, census_find(&self->units, census_value(event, BATTLE_KEY_UNIT)), TALLY_SKILL,
             self->skills[number])[TALLY_COUNT]++;
 }
 
-static void add_hit(fixed_wide *sums, const census_event *event, int64_t change) {
+static void add_hit(fixed_wide *sums, const battle_member *event, int64_t change) {
     sums[TALLY_HITS]++;
-    sums[TALLY_CRITS] += event->crit ? 1 : 0;
+    sums[TALLY_CRITS] += census_value(event, BATTLE_KEY_CRIT);
     sums[change < 0 ? TALLY_DAMAGE : TALLY_HEALING] += llabs(change);
 }
 
-static void count_hit(tally_watch *self, const census_event *event, int64_t change) {
-    const census_unit *source = census_find(&self->units, event->source);
-    sums_by(self, census_find(&self->units, event->target), TALLY_UNIT, NULL)[TALLY_TAKEN] +=
-        change < 0 ? -change : 0;
+static void count_hit(tally_watch *self, const battle_member *event, int64_t change) {
+    const census_unit *source = census_find(&self->units, census_value(event, BATTLE_KEY_SOURCE));
+    sums_by(self, census_find(&self->units, census_value(event, BATTLE_KEY_TARGET)), TALLY_UNIT,
+            NULL)[TALLY_TAKEN] += change < 0 ? -change : 0;
     if (source == NULL) {
         return;
     }
 
+    const char *status = census_text(event, BATTLE_KEY_STATUS);
+    const char *skill = census_text(event, BATTLE_KEY_SKILL);
+    size_t action = (size_t)census_value(event, BATTLE_KEY_ACTION);
     const row_head *cause = NULL;
-    if (event->status != NULL) {
-        cause = pack_find(self->pack, TABLE_STATUSES, event->status);
-    } else if (event->skill != NULL) {
-        cause = pack_find(self->pack, TABLE_SKILLS, event->skill);
-    } else if (event->action > 0 && (size_t)event->action < self->skill_capacity) {
-        cause = self->skills[event->action];
+    if (status != NULL) {
+        cause = pack_find(self->pack, TABLE_STATUSES, status);
+    } else if (skill != NULL) {
+        cause = pack_find(self->pack, TABLE_SKILLS, skill);
+    } else if (action > 0 && action < self->skill_capacity) {
+        cause = self->skills[action];
     }
 
     add_hit(sums_by(self, source, TALLY_UNIT, NULL), event, change);
     if (cause != NULL) {
-        add_hit(sums_by(self, source, event->status != NULL ? TALLY_STATUS : TALLY_SKILL, cause),
-                event, change);
+        add_hit(sums_by(self, source, status != NULL ? TALLY_STATUS : TALLY_SKILL, cause), event,
+                change);
     }
 }
 
-static void count_event(tally_watch *self, const census_event *event) {
+static void count_event(tally_watch *self, const battle_member *event) {
     int64_t change = census_follow(&self->units, self->pack, event);
-    if (text_equal(event->kind, "action")) {
+    if (event->kind == BATTLE_EVENT_ACTION) {
         count_action(self, event);
-    } else if (text_equal(event->kind, "damage") || text_equal(event->kind, "heal")) {
+    } else if (event->kind == BATTLE_EVENT_DAMAGE || event->kind == BATTLE_EVENT_HEAL) {
         count_hit(self, event, change);
-    } else if (text_equal(event->kind, "limit")) {
+    } else if (event->kind == BATTLE_EVENT_LIMIT) {
         self->limited = true;
         for (size_t i = 0; i < LIMIT_KINDS; i++) {
-            self->totals->limits[i] += text_equal(event->reason, battle_limit_names[i]) ? 1 : 0;
+            self->totals->limits[i] +=
+                text_equal(census_text(event, BATTLE_KEY_REASON), battle_limit_names[i]) ? 1 : 0;
         }
-    } else if (text_equal(event->kind, "end")) {
-        self->totals->capped += text_equal(event->reason, "round_cap") ? 1 : 0;
-        if (event->winner != NULL) {
-            self->outcome = event->winner->value == 0 ? TALLY_WIN : TALLY_LOSS;
+    } else if (event->kind == BATTLE_EVENT_END) {
+        self->totals->capped +=
+            text_equal(census_text(event, BATTLE_KEY_REASON), "round_cap") ? 1 : 0;
+        const battle_member *winner = census_member(event, BATTLE_KEY_WINNER);
+        if (winner != NULL) {
+            self->outcome = winner->value == 0 ? TALLY_WIN : TALLY_LOSS;
         }
     }
 }
@@ -129,34 +136,35 @@ static uint64_t digest_text(uint64_t digest, const char *text) {
     return digest * FNV_PRIME;
 }
 
-static uint64_t digest_fields(uint64_t digest, const battle_field *field, const battle_field *end) {
-    while (field < end) {
-        if (!census_can_see(field)) {
-            field = battle_field_next(field);
+static uint64_t digest_members(uint64_t digest, const battle_member *member,
+                               const battle_member *end) {
+    while (member < end) {
+        if (!battle_member_is_seen(member, BATTLE_VIEW_FULL)) {
+            member = battle_member_next(member);
             continue;
         }
 
-        digest = digest_text(digest, field->key);
-        if (field->type == BATTLE_FIELD_NAME || field->type == BATTLE_FIELD_TEXT) {
-            digest = digest_text(digest, field->text);
-        } else if (field->type < BATTLE_FIELD_NAME) {
-            digest = (digest ^ (uint64_t)field->value) * FNV_PRIME;
+        digest = digest_text(digest, battle_member_name(member));
+        if (member->type == BATTLE_TYPE_NAME || member->type == BATTLE_TYPE_TEXT) {
+            digest = digest_text(digest, member->text);
+        } else if (member->type < BATTLE_TYPE_NAME) {
+            digest = (digest ^ (uint64_t)member->value) * FNV_PRIME;
         }
-        field++;
+        member++;
     }
     return digest;
 }
 
 void tally_events(tally_watch *self, battle_record events) {
-    const battle_field *end = events.fields + events.count;
-    for (const battle_field *field = events.fields; field < end; field = battle_field_next(field)) {
-        if (census_can_see(field)) {
-            census_event event = census_read(field);
-            count_event(self, &event);
+    const battle_member *end = events.members + events.count;
+    for (const battle_member *member = events.members; member < end;
+         member = battle_member_next(member)) {
+        if (battle_member_is_seen(member, BATTLE_VIEW_FULL)) {
+            count_event(self, member);
         }
     }
     if (self->digests) {
-        self->digest = digest_fields(self->digest, events.fields, end);
+        self->digest = digest_members(self->digest, events.members, end);
     }
 }
 

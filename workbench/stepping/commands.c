@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "battle/kinds.h"
 #include "workbench/stepping/session.h"
 
 enum {
@@ -108,7 +109,7 @@ static session_mark *add_mark(session_marks *marks, const char *unit, const char
 static bool run_stop(session *self, char *rest, failure *why) {
     cJSON *kind = cJSON_CreateString(take_word(&rest));
     int unit = BATTLE_NO_UNIT;
-    bool good = scenario_find_word(kind, scenario_event_kinds, "kind of event", why) >= 0 &&
+    bool good = scenario_find_word(kind, battle_event_names, "kind of event", why) >= 0 &&
                 (rest[0] == '\0' || scenario_find_named(&self->tape->run, rest, &unit, why)) &&
                 add_mark(&self->stops, rest, kind->valuestring, why) != NULL;
     cJSON_Delete(kind);

@@ -2,16 +2,6 @@
 
 #include <criterion/criterion.h>
 
-// The kinds of docs/events.md.
-static const char *const told_names[] = {
-    "round",         "wave",        "time",      "turn",  "order",      "action",
-    "skip",          "cast",        "damage",    "heal",  "dodge",      "death",
-    "revive",        "resource",    "item",      "stats", "status_add", "status_change",
-    "status_remove", "cancel",      "gauge",     "move",  "place",      "enter",
-    "leave",         "reveal",      "hide",      "flee",  "launch",     "projectile_end",
-    "impact",        "field_start", "field_end", "cue",   "limit",      "area",
-    "end",           NULL};
-
 static const char *const with_before[] = {"turn_start", "action", "hit",    "damage",
                                           "heal",       "death",  "revive", "change",
                                           "status_add", "move",   "gauge"};
@@ -42,9 +32,9 @@ void coverage_note(void *user, const battle_note *note) {
 }
 
 void coverage_add_events(coverage *seen, battle_record events) {
-    for (const battle_field *event = events.fields; event < events.fields + events.count;
-         event = battle_field_next(event)) {
-        seen->told |= bit_of(told_names, battle_field_find(event, "kind")->text);
+    for (const battle_member *event = events.members; event < events.members + events.count;
+         event = battle_member_next(event)) {
+        seen->told |= UINT64_C(1) << event->kind;
     }
 }
 
@@ -64,6 +54,6 @@ void coverage_expect_all(const coverage *seen) {
     }
     expect_each(pack_order_names, seen->orders, "selector order");
     expect_each(pack_shape_names, seen->shapes, "selector shape");
-    expect_each(told_names, seen->told, "event");
+    expect_each(battle_event_names, seen->told, "event");
     cr_expect_gt(seen->choices, 0, "nobody was asked in the middle of resolution");
 }

@@ -108,8 +108,8 @@ bool state_says(int view, const char *text) {
 bool prompt_says(const char *text) {
     given.json.length = 0;
     json_object(&given.json, NULL);
-    battle_json_write_prompt(&given.json, "units", given.state, 0, NULL, 0, given.work);
-    battle_write_cut_ins(&given.json, given.state, 0, given.work);
+    battle_json_write_record(&given.json, battle_record_prompt(given.state, 0, NULL, 0, given.work),
+                             0);
     json_object_end(&given.json);
     return json_says(text);
 }

@@ -7,6 +7,7 @@
 #include "base/json_write.h"
 #include "battle/state/workspace.h"
 #include "protocol/battle_json.h"
+#include "tests/battle/engine/conformance.h"
 #include "tests/battle/engine/coverage.h"
 #include "tests/battle/engine/games/game.h"
 
@@ -165,14 +166,22 @@ static void check_prompts_are_true(trial *self) {
     self->seen.choices += decision.mid_resolution;
 
     for (size_t i = 0; i < decision.count; i++) {
+        battle_record record =
+            battle_record_prompt(self->state, decision.deciders[i].seat, NULL, 0, self->work);
+        conformance_check(BATTLE_PART_PROMPT, record);
         json_object(&self->scratch, NULL);
-        battle_write_choices(&self->scratch, self->state, decision.deciders[i].unit, self->work);
+        battle_json_write_record(&self->scratch, record, BATTLE_VIEW_FULL);
         json_object_end(&self->scratch);
         cJSON *prompt = parse_scratch(self);
+        const cJSON *choices = json_member(prompt, "units")->child;
+        while (choices != NULL &&
+               json_integer_or(choices, "unit", 0) != decision.deciders[i].unit) {
+            choices = choices->next;
+        }
 
         bool has_choice = false;
         const cJSON *entry = NULL;
-        cJSON_ArrayForEach (entry, json_member(prompt, "skills")) {
+        cJSON_ArrayForEach (entry, json_member(choices, "skills")) {
             has_choice = check_offer(self, decision.deciders[i], entry) || has_choice;
         }
         cJSON_Delete(prompt);
@@ -234,6 +243,7 @@ static battle_progress advance_both(trial *self, const battle_command *commands,
           "the needs are out of date");
     HOLDS(self, self->work->work == self->twins_work->work, "%s",
           "what is remembered changes the work that is counted");
+    conformance_check_events(battle_record_events(self->work));
     coverage_add_events(&self->seen, battle_record_events(self->work));
     return standing;
 }
@@ -265,6 +275,8 @@ static void play(trial *self, bool in_every_view) {
         count = game_choose(self->state, self->made.setup.seat_count, &self->made.luck, self->work,
                             commands);
     }
+    conformance_check(BATTLE_PART_STATE, battle_record_state(self->state, self->work));
+    conformance_check(BATTLE_PART_TOTALS, battle_record_totals(self->state, self->work));
 
     for (int view = 0; view < BATTLE_VIEWS; view++) {
         cJSON_Delete(self->views[view]);

@@ -148,13 +148,13 @@ uint64_t game_digest_bytes(uint64_t digest, slice bytes) {
 
 uint64_t game_digest(uint64_t digest, battle_record record) {
     for (size_t i = 0; i < record.count; i++) {
-        const battle_field *field = &record.fields[i];
-        digest = mix(mix(digest, field->type), field->views);
-        digest = game_digest_bytes(digest, (slice){field->key, field->key_length});
-        if (field->type == BATTLE_FIELD_NAME || field->type == BATTLE_FIELD_TEXT) {
-            digest = game_digest_bytes(digest, slice_of(field->text));
-        } else if (field->type < BATTLE_FIELD_NAME) {
-            digest = mix(digest, (uint64_t)field->value);
+        const battle_member *member = &record.members[i];
+        digest = mix(mix(digest, member->type), member->views);
+        digest = game_digest_bytes(digest, slice_of(battle_member_name(member)));
+        if (member->type == BATTLE_TYPE_NAME || member->type == BATTLE_TYPE_TEXT) {
+            digest = game_digest_bytes(digest, slice_of(member->text));
+        } else if (member->type < BATTLE_TYPE_NAME) {
+            digest = mix(digest, (uint64_t)member->value);
         }
     }
     return digest;
