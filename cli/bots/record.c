@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "cli/bots/digest.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 enum {
     VIEWS = BOTS_SPECTATOR_VIEW + 1,

@@ -1,7 +1,7 @@
 #include "base/json_write.h"
 #include "cli/content/commands.h"
 #include "content/build.h"
-#include "protocol/catalog.h"
+#include "protocol/json/catalog.h"
 
 typedef struct export_settings {
     content_source source;

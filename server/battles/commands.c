@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 #include "server/core/packs.h"

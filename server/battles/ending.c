@@ -1,6 +1,6 @@
 // Settling a battle: rewards, refunds, history and the result, all in the commit of its last step.
 #include "base/log.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 #include "server/players/profiles.h"

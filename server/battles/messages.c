@@ -1,6 +1,6 @@
 // What a battle's players are sent. Each message is encoded once for all who share it.
 #include "battle/record.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 

@@ -1,6 +1,6 @@
 // The stored forms of what the server, rather than the engine, knows about a battle.
 #include "base/codec.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "server/battles/host.h"
 #include "server/battles/journal.h"
 #include "server/players/wallet.h"

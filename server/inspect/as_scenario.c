@@ -1,7 +1,7 @@
 #include "server/inspect/as_scenario.h"
 
 #include "base/json_write.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "server/inspect/rerun.h"
 
 static void write_unit(buffer *out, const battle_build *build) {

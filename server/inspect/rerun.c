@@ -6,7 +6,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "battle/import.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "server/battles/journal.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "server/players/catalog.h"
 
 #include "base/text.h"
-#include "protocol/catalog.h"
+#include "protocol/json/catalog.h"
 #include "server/core/packs.h"
 #include "server/players/wallet.h"
 

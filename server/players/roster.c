@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "battle/battle.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "server/players/wallet.h"
 
 static void field_everyone(roster *owned, arena *pool) {

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "battle/import.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "storage/operations/holdings.h"
 
 // What the served tables lack too was removed earlier, and must not stand in the way of every

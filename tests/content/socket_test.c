@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/json_write.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "tests/support/http.h"
 #include "workbench/scenarios/parts.h"
 

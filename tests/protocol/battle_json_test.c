@@ -1,4 +1,4 @@
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 #include <criterion/criterion.h>
 

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 enum {
     WORD_SIZE = 32,

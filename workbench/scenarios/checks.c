@@ -6,7 +6,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "battle/kinds.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "workbench/narration/combat_log.h"
 #include "workbench/scenarios/parts.h"
 

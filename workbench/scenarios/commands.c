@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "workbench/scenarios/parts.h"
 
 static const scenario_rule command_rules[] = {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/json_write.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "workbench/scenarios/parts.h"
 
 static const scenario_rule step_rules[] = {

@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "workbench/scenarios/parts.h"
 
 static const char stage_in_place[] = "scenario";

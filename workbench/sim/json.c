@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/json_write.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "workbench/sim/study.h"
 
 typedef struct json_measure {

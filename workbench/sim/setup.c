@@ -1,7 +1,7 @@
 // Turns the flags into a battle's setup.
 #include "base/file.h"
 #include "base/text.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "workbench/sim/trial.h"
 
 enum {

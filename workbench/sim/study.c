@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 #define Z_95 1.959964
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 static const recorded_result *current(const session *self) {
     return &self->tape->results[self->result];

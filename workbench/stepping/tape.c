@@ -5,7 +5,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "workbench/narration/combat_log.h"
 
 static void *with_room(void *items, size_t count, size_t *capacity, size_t size) {

@@ -1,7 +1,7 @@
 #include "server/api/backend/reading.h"
 
 #include "base/text.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "server/players/wallet.h"
 
 static const char *const build_members[] = {"unit",  "level",  "name", "hp",

@@ -5,7 +5,7 @@
 
 #include "base/json_write.h"
 #include "content/content.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 fixture given;
 

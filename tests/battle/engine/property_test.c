@@ -6,7 +6,7 @@
 
 #include "base/json_write.h"
 #include "battle/state/workspace.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 #include "tests/battle/engine/conformance.h"
 #include "tests/battle/engine/coverage.h"
 #include "tests/battle/engine/games/game.h"

@@ -1,6 +1,6 @@
 // The reducer of docs/events.md, for clients and tests in C.
 #include "base/text.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 static void put(cJSON *into, const char *key, const cJSON *value) {
     cJSON *copy = cJSON_Duplicate(value, true);

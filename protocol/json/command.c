@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/json_write.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 enum {
     NO_SUCH_UNIT = -1,

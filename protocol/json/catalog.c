@@ -1,4 +1,4 @@
-#include "protocol/catalog.h"
+#include "protocol/json/catalog.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 enum {
     BUILDS_MAX = 1000,

@@ -1,5 +1,5 @@
 // Writes the engine's records as JSON.
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 #include "base/fixed.h"
 #include "base/json_write.h"
