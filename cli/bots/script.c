@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/file_set.h"
-#include "base/text.h"
-#include "cli/options.h"
+#include "base/quantity.h"
+#include "protocol/members.h"
 
 enum {
     SCRIPT_BYTES_MAX = 1 << 20,
@@ -11,22 +11,10 @@ enum {
     LIST_ENTRIES_MAX = 64,
     SHARE_MAX = 1000,
     PLAYERS_MAX = 1000000,
+    RUN_MEMBERS = 5,
 };
 
 extern const file_set bots_scripts;
-
-typedef struct field field;
-typedef bool field_reader(const field *spec, const cJSON *value, void *target, arena *memory);
-
-struct field {
-    const char *name;
-    field_reader *read;
-    size_t offset;
-    const char *expected;
-    int least;
-    int most;
-    const char *const *choices;
-};
 
 static const char defaults[] =
     "{\"share\": 1, \"activity\": \"fight\", \"policy\": \"basic\", \"party_size\": 5,"
@@ -40,224 +28,167 @@ static const char *const activities[] = {
 static const char *const policies[] = {"basic", "random", "skilled", "auto", NULL};
 static const char *const gatherings[] = {"invite", "zone", "friend", "recruit", NULL};
 
-static bool read_number(const field *spec, const cJSON *value, void *target, arena *memory) {
-    (void)memory;
-    int *number = target;
-
-    for (int i = 0; spec->choices != NULL && spec->choices[i] != NULL; i++) {
-        if (cJSON_IsString(value) && text_equal(value->valuestring, spec->choices[i])) {
-            *number = i;
-            return true;
-        }
-    }
-
-    int64_t whole = 0;
-    bool valid = spec->choices == NULL && json_as_integer(value, &whole) && whole >= spec->least &&
-                 whole <= spec->most;
-    *number = (int)whole;
-    return valid;
-}
-
-static bool read_count(const field *spec, const cJSON *value, void *target, arena *memory) {
-    int number = 0;
-    bool valid = read_number(spec, value, &number, memory);
-    *(int64_t *)target = number;
-    return valid;
-}
-
-static bool read_name(const field *spec, const cJSON *value, void *target, arena *memory) {
-    (void)spec;
-    if (!cJSON_IsString(value) || value->valuestring[0] == '\0') {
-        return false;
-    }
-    *(const char **)target = arena_string(memory, value->valuestring);
-    return true;
-}
-
-// Reads a list, or one entry standing for a list of one. Returns the entries, or NULL.
-static void *read_list(const field *spec, const cJSON *value, field_reader *read_entry,
-                       size_t entry_size, size_t *count, arena *memory) {
-    *count = cJSON_IsArray(value) ? (size_t)cJSON_GetArraySize(value) : 1;
-    if (*count == 0 || *count > LIST_ENTRIES_MAX) {
-        return NULL;
-    }
-
-    char *entries = arena_new(memory, *count, entry_size);
-    const cJSON *entry = cJSON_IsArray(value) ? value->child : value;
-    for (size_t i = 0; i < *count; i++, entry = entry->next) {
-        if (!read_entry(spec, entry, entries + i * entry_size, memory)) {
-            return NULL;
-        }
-    }
-    return entries;
-}
-
-static bool read_numbers(const field *spec, const cJSON *value, void *target, arena *memory) {
-    bots_numbers *list = target;
-    list->values = read_list(spec, value, read_number, sizeof(int), &list->count, memory);
-    return list->values != NULL;
-}
-
-static bool read_names(const field *spec, const cJSON *value, void *target, arena *memory) {
-    bots_names *list = target;
-    list->values = read_list(spec, value, read_name, sizeof(char *), &list->count, memory);
-    return list->values != NULL;
-}
-
-static bool read_duration(const field *spec, const cJSON *value, void *target, arena *memory) {
-    (void)spec;
-    (void)memory;
-    return cJSON_IsString(value) && cli_parse_duration(value->valuestring, target);
-}
-
-static bool read_span(const field *spec, const cJSON *value, void *target, arena *memory) {
-    size_t count = 0;
-    const int64_t *ends = read_list(spec, value, read_duration, sizeof *ends, &count, memory);
-    if (ends == NULL || count > 2 || ends[0] > ends[count - 1]) {
-        return false;
-    }
-    *(bots_span *)target = (bots_span){ends[0], ends[count - 1]};
-    return true;
-}
-
-static bool read_chance(const field *spec, const cJSON *value, void *target, arena *memory) {
-    (void)spec;
-    (void)memory;
-    *(double *)target = value->valuedouble;
-    return cJSON_IsNumber(value) && value->valuedouble >= 0 && value->valuedouble <= 1;
-}
-
-static bool read_flag(const field *spec, const cJSON *value, void *target, arena *memory) {
-    (void)spec;
-    (void)memory;
-    *(bool *)target = cJSON_IsTrue(value);
-    return cJSON_IsBool(value);
-}
-
-#define ROLE(key, reader, member)                                                                  \
-    .name = (key), .read = (reader), .offset = offsetof(bots_role, member)
-#define SPAN(key, member)                                                                          \
+#define ONE_OR_MORE(key, most, ...)                                                                \
     {                                                                                              \
-        ROLE(key, read_span, member),                                                              \
-            .expected = "a time such as \"2s\", or a range such as [\"1s\", \"3s\"]"               \
+        key, MEMBER_LIST, .optional = true, 1, most, .or_one = true, MEMBER_EACH(__VA_ARGS__)      \
     }
-#define CHANCE(member)                                                                             \
-    { ROLE(#member, read_chance, member), .expected = "a number from 0 to 1" }
+#define NAME MEMBER_LABEL, .minimum = 1, .maximum = SCRIPT_BYTES_MAX
+#define SPAN(key) ONE_OR_MORE(key, 2, MEMBER_DURATION)
+#define CHANCE(key)                                                                                \
+    { key, MEMBER_NUMBER, .optional = true, .maximum = 1 }
 
-static const field role_fields[] = {
-    {ROLE("share", read_number, share), .expected = "from 1 to 1000", .least = 1,
-     .most = SHARE_MAX},
-    {ROLE("activity", read_number, activity), .choices = activities,
-     .expected = "fight, queue, challenge, watch, company or idle"},
-    {ROLE("policy", read_number, policy), .choices = policies,
-     .expected = "basic, random, skilled or auto"},
-    {ROLE("party_size", read_numbers, party_sizes), .least = 1, .most = BOTS_PARTY_SIZE_MAX,
-     .expected = "from 1 to 16, or a list of such sizes"},
-    {ROLE("gather", read_numbers, gatherings), .choices = gatherings,
-     .expected = "invite, zone, friend or recruit, or a list of them"},
-    {ROLE("companions", read_number, companions), .most = BOTS_PARTY_SIZE_MAX - 1,
-     .expected = "from 0 to 15"},
-    {ROLE("stage", read_names, stages), .expected = "a stage's id, or a list of them"},
-    {ROLE("queue", read_names, queues), .expected = "a queue's id, or a list of them"},
-    {ROLE("zone", read_name, zone), .expected = "a zone's name"},
-    {ROLE("honest", read_flag, honest), .expected = "true or false"},
-    SPAN("think_time", think),
-    SPAN("rest_time", rest),
-    SPAN("away_time", away),
-    CHANCE(idle_chance),
-    CHANCE(drop_chance),
-    CHANCE(return_chance),
-    CHANCE(miss_chance),
-    CHANCE(leave_chance),
-    CHANCE(surrender_chance),
-    CHANCE(chat_chance),
-    CHANCE(compare_chance),
+// A role has the members that follow those of the whole run.
+static const member_rule script_rules[] = {
+    MEMBER_KNOWN("description"),
+    {"checks", MEMBER_BOOLEAN, .optional = true},
+    {"players", MEMBER_INTEGER, .optional = true, 1, PLAYERS_MAX},
+    {"duration", MEMBER_DURATION, .optional = true},
+    {"mix", MEMBER_LIST, .optional = true, 1, LIST_ENTRIES_MAX,
+     MEMBER_EACH(MEMBER_OBJECT, .members = script_rules + RUN_MEMBERS)},
+
+    [RUN_MEMBERS] = {"share", MEMBER_INTEGER, .optional = true, 1, SHARE_MAX},
+    {"activity", MEMBER_CHOICE, .optional = true, .choices = activities},
+    {"policy", MEMBER_CHOICE, .optional = true, .choices = policies},
+    ONE_OR_MORE("party_size", LIST_ENTRIES_MAX, MEMBER_INTEGER, .minimum = 1,
+                .maximum = BOTS_PARTY_SIZE_MAX),
+    ONE_OR_MORE("gather", LIST_ENTRIES_MAX, MEMBER_CHOICE, .choices = gatherings),
+    {"companions", MEMBER_INTEGER, .optional = true, .maximum = BOTS_PARTY_SIZE_MAX - 1},
+    ONE_OR_MORE("stage", LIST_ENTRIES_MAX, NAME),
+    ONE_OR_MORE("queue", LIST_ENTRIES_MAX, NAME),
+    {"zone", NAME, .optional = true},
+    {"honest", MEMBER_BOOLEAN, .optional = true},
+    SPAN("think_time"),
+    SPAN("rest_time"),
+    SPAN("away_time"),
+    CHANCE("idle_chance"),
+    CHANCE("drop_chance"),
+    CHANCE("return_chance"),
+    CHANCE("miss_chance"),
+    CHANCE("leave_chance"),
+    CHANCE("surrender_chance"),
+    CHANCE("chat_chance"),
+    CHANCE("compare_chance"),
     {0},
 };
 
-static const field run_fields[] = {
-    {"checks", read_flag, offsetof(bots_script, checks), .expected = "true or false"},
-    {"players", read_count, offsetof(bots_script, players), .expected = "from 1 to 1000000",
-     .least = 1, .most = PLAYERS_MAX},
-    {"duration", read_duration, offsetof(bots_script, duration_ms),
-     .expected = "a time such as \"30s\""},
-    {"description", .read = NULL},
-    {"mix", .read = NULL},
-    {0},
-};
+// Checked objects, in which a member is looked for in order: the flags, an entry of `mix`, the
+// script, and the defaults.
+typedef struct layers {
+    const cJSON *objects[4];
+    arena *memory;
+} layers;
 
-static bool read_fields(const field *fields, const cJSON *object, void *target, arena *memory,
+static const cJSON *pick(const layers *from, const char *key) {
+    const cJSON *value = NULL;
+    for (size_t i = 0; i < COUNT_OF(from->objects) && value == NULL; i++) {
+        value = json_member(from->objects[i], key);
+    }
+    return value;
+}
+
+static double pick_number(const layers *from, const char *key) {
+    const cJSON *value = pick(from, key);
+    return value != NULL ? value->valuedouble : 0;
+}
+
+// One value stands for a list of one.
+static size_t count_of(const cJSON *list) {
+    return cJSON_IsArray(list) ? (size_t)cJSON_GetArraySize(list) : 1;
+}
+
+static const cJSON *entry_of(const cJSON *list, size_t index) {
+    return cJSON_IsArray(list) ? cJSON_GetArrayItem(list, (int)index) : list;
+}
+
+// With `choices`, the entries are words, and their numbers are their places there.
+static bots_numbers pick_numbers(const layers *from, const char *key, const char *const *choices) {
+    const cJSON *list = pick(from, key);
+    int *values = arena_new(from->memory, count_of(list), sizeof *values);
+    for (size_t i = 0; i < count_of(list); i++) {
+        const cJSON *entry = entry_of(list, i);
+        values[i] = choices != NULL ? members_choice(choices, entry) : (int)entry->valuedouble;
+    }
+    return (bots_numbers){values, count_of(list)};
+}
+
+static bots_names pick_names(const layers *from, const char *key) {
+    const cJSON *list = pick(from, key);
+    const char **values = arena_new(from->memory, count_of(list), sizeof *values);
+    for (size_t i = 0; i < count_of(list); i++) {
+        values[i] = arena_string(from->memory, entry_of(list, i)->valuestring);
+    }
+    return (bots_names){values, count_of(list)};
+}
+
+static int64_t milliseconds_of(const cJSON *time) {
+    int64_t value = 0;
+    return time != NULL && quantity_parse(time->valuestring, QUANTITY_MILLISECONDS, &value) ? value
+                                                                                            : 0;
+}
+
+static bool pick_span(const layers *from, const char *key, bots_span *span, failure *why) {
+    const cJSON *ends = pick(from, key);
+    *span = (bots_span){milliseconds_of(entry_of(ends, 0)),
+                        milliseconds_of(entry_of(ends, count_of(ends) - 1))};
+    return span->least_ms <= span->most_ms ||
+           failure_set(why, "\"%s\" must have the shorter time first.", key);
+}
+
+static bool read_role(const layers *from, bots_role *role, failure *why) {
+    *role = (bots_role){
+        .share = (int)pick_number(from, "share"),
+        .activity = members_choice(activities, pick(from, "activity")),
+        .policy = members_choice(policies, pick(from, "policy")),
+        .party_sizes = pick_numbers(from, "party_size", NULL),
+        .gatherings = pick_numbers(from, "gather", gatherings),
+        .companions = (int)pick_number(from, "companions"),
+        .stages = pick_names(from, "stage"),
+        .queues = pick_names(from, "queue"),
+        .zone = pick_names(from, "zone").values[0],
+        .honest = cJSON_IsTrue(pick(from, "honest")),
+        .idle_chance = pick_number(from, "idle_chance"),
+        .drop_chance = pick_number(from, "drop_chance"),
+        .return_chance = pick_number(from, "return_chance"),
+        .miss_chance = pick_number(from, "miss_chance"),
+        .leave_chance = pick_number(from, "leave_chance"),
+        .surrender_chance = pick_number(from, "surrender_chance"),
+        .chat_chance = pick_number(from, "chat_chance"),
+        .compare_chance = pick_number(from, "compare_chance"),
+    };
+    return pick_span(from, "think_time", &role->think, why) &&
+           pick_span(from, "rest_time", &role->rest, why) &&
+           pick_span(from, "away_time", &role->away, why);
+}
+
+static bool read_script(const cJSON *root, const cJSON *overrides, bots_script *script,
                         failure *why) {
-    for (const field *spec = fields; spec->name != NULL; spec++) {
-        const cJSON *value = json_member(object, spec->name);
-        if (value != NULL && spec->read != NULL &&
-            !spec->read(spec, value, (char *)target + spec->offset, memory)) {
-            return failure_set(why, "\"%s\" must be %s", spec->name, spec->expected);
-        }
-    }
-    return true;
-}
-
-static bool offer_names(const field *fields, text_suggestion *suggestion) {
-    for (const field *spec = fields; spec->name != NULL; spec++) {
-        if (text_equal(spec->name, suggestion->word)) {
-            return true;
-        }
-        text_suggest(suggestion, spec->name);
-    }
-    return false;
-}
-
-static bool check_names(const cJSON *object, bool top_level, failure *why) {
-    if (!cJSON_IsObject(object)) {
-        return failure_set(why, "%s must be an object", top_level ? "it" : "each entry of \"mix\"");
+    if (!members_check_strictly(script_rules, root, why) ||
+        !members_check(script_rules, overrides, NULL, why)) {
+        return false;
     }
 
-    for (const cJSON *member = object->child; member != NULL; member = member->next) {
-        text_suggestion suggestion = {.word = member->string};
-        if (offer_names(role_fields, &suggestion) ||
-            (top_level && offer_names(run_fields, &suggestion))) {
-            continue;
-        }
-        if (suggestion.best == NULL) {
-            return failure_set(why, "unknown field \"%s\"", member->string);
-        }
-        return failure_set(why, "unknown field \"%s\" (did you mean \"%s\"?)", member->string,
-                           suggestion.best);
-    }
-    return true;
-}
+    const cJSON *base = json_parse_in(&script->memory, slice_of(defaults), SCRIPT_DEPTH_MAX, why);
+    layers from = {{overrides, NULL, root, base}, &script->memory};
+    script->checks = cJSON_IsTrue(pick(&from, "checks"));
+    script->players = (int64_t)pick_number(&from, "players");
+    script->duration_ms = milliseconds_of(pick(&from, "duration"));
 
-// Each layer overrides those before it.
-static bool read_script(const cJSON *base, const cJSON *root, const cJSON *overrides,
-                        bots_script *script, failure *why) {
     const cJSON *mix = json_member(root, "mix");
-    size_t count = mix != NULL ? (size_t)cJSON_GetArraySize(mix) : 1;
-    if (mix != NULL && (!cJSON_IsArray(mix) || count == 0 || count > LIST_ENTRIES_MAX)) {
-        return failure_set(why, "\"mix\" must be a list of 1 to %d roles", LIST_ENTRIES_MAX);
-    }
-
-    bots_role *roles = arena_new(&script->memory, count, sizeof *roles);
+    bots_role *roles = arena_new(&script->memory, count_of(mix), sizeof *roles);
     script->roles = roles;
-    script->role_count = count;
-
-    bool valid = check_names(root, true, why);
-    for (size_t i = 0; i < count && valid; i++) {
-        const cJSON *entry = cJSON_GetArrayItem(mix, (int)i);
-        const cJSON *layers[] = {base, root, entry, overrides};
-
-        valid = entry == NULL || check_names(entry, false, why);
-        for (size_t layer = 0; layer < COUNT_OF(layers) && valid; layer++) {
-            valid = read_fields(role_fields, layers[layer], &roles[i], &script->memory, why) &&
-                    read_fields(run_fields, layers[layer], script, &script->memory, why);
+    script->role_count = count_of(mix);
+    for (size_t i = 0; i < script->role_count; i++) {
+        from.objects[1] = entry_of(mix, i);
+        if (!read_role(&from, &roles[i], why)) {
+            return false;
         }
     }
-    return valid;
+    return true;
 }
 
 bool bots_script_check_overrides(const cJSON *overrides, failure *why) {
     bots_script script = {0};
-    bool valid = read_script(NULL, overrides, NULL, &script, why);
+    bool valid = read_script(overrides, NULL, &script, why);
     bots_script_free(&script);
     return valid;
 }
@@ -297,15 +228,10 @@ bool bots_script_load(const char *name, const cJSON *overrides, bots_script *scr
         return false;
     }
 
-    failure cause;
-    cJSON *base = json_parse(slice_of(defaults), SCRIPT_DEPTH_MAX, &cause);
-    cJSON *root = json_parse(buffer_slice(&text), SCRIPT_DEPTH_MAX, &cause);
-    bool valid = root != NULL && read_script(base, root, overrides, script, &cause);
-
-    cJSON_Delete(root);
-    cJSON_Delete(base);
+    const cJSON *root = json_parse_in(&script->memory, buffer_slice(&text), SCRIPT_DEPTH_MAX, why);
     buffer_free(&text);
-    return valid || failure_set(why, "%s: %s", name, cause.message);
+    return (root != NULL && read_script(root, overrides, script, why)) ||
+           members_failed_from(why, name);
 }
 
 void bots_script_free(bots_script *script) {

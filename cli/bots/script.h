@@ -48,7 +48,7 @@ typedef struct bots_names {
     size_t count;
 } bots_names;
 
-// How the bots of one party behave. docs/bots.md describes each field.
+// How the bots of one party behave. docs/bots.md describes each member.
 typedef struct bots_role {
     int share;
     int activity; // A bots_activity.
@@ -84,7 +84,7 @@ typedef struct bots_script {
     arena memory;
 } bots_script;
 
-// Whether the members of `overrides`, which come from flags, are valid fields of a script.
+// Whether the members of `overrides`, which come from flags, are valid members of a script.
 MUST_USE bool bots_script_check_overrides(const cJSON *overrides, failure *why);
 
 // Loads the built-in script of this name, or else the file. The members of `overrides` take the

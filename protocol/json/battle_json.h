@@ -37,25 +37,6 @@ void battle_json_write_choice(buffer *out, const battle_pack *pack, const battle
 extern const char *const battle_json_command_kinds[];
 extern const char *const battle_json_command_givers[];
 
-// Builds and setups are stored in this form, and backends write builds in it. What is read is
-// allocated from `pool`.
-void battle_json_write_builds(buffer *out, const char *key, battle_builds builds);
-MUST_USE bool battle_json_read_build(const cJSON *object, arena *pool, battle_build *build,
-                                     failure *why);
-MUST_USE bool battle_json_read_builds(const cJSON *object, const char *key, arena *pool,
-                                      battle_builds *builds, failure *why);
-void battle_json_write_setup(buffer *out, const char *key, const battle_setup *setup);
-MUST_USE bool battle_json_read_setup(const cJSON *object, arena *pool, battle_setup *setup,
-                                     failure *why);
-
-// Parts of those, added to an open object: a build's skill levels and `gear`; each of its own
-// stats; and `seed`, in hexadecimal.
-void battle_json_write_outfit(buffer *out, const char *skills_key, const battle_build *build);
-void battle_json_write_stats(buffer *out, const battle_build *build);
-void battle_json_write_seed(buffer *out, const uint8_t seed[BATTLE_SEED_BYTES]);
-MUST_USE bool battle_json_read_seed(const cJSON *item, uint8_t seed[BATTLE_SEED_BYTES],
-                                    failure *why);
-
 // The reducer of docs/events.md: changes a parsed state by one event. Returns false if the event
 // does not fit the state.
 MUST_USE bool battle_json_apply_event(cJSON *state, const cJSON *event);

@@ -1,4 +1,4 @@
-// From a request to its handler. Checks go in the order token, route, rights, fields.
+// From a request to its handler. Checks go in the order token, route, rights, rules.
 #include "server/api/admin.h"
 
 #include <errno.h>
@@ -91,20 +91,20 @@ static const admin_route *find_route(const net_request *request, net_exchange ex
 }
 
 // A value that is no integer is left as text, for members_check to refuse.
-static cJSON *read_query(const net_request *request, const member_rule *fields) {
+static cJSON *read_query(const net_request *request, const member_rule *rules) {
     cJSON *query = cJSON_CreateObject();
 
-    for (; fields != NULL && fields->name != NULL; fields++) {
+    for (; rules != NULL && rules->name != NULL; rules++) {
         buffer value = {0};
-        if (net_request_parameter(request, fields->name, &value)) {
+        if (net_request_parameter(request, rules->name, &value)) {
             char *end = NULL;
             errno = 0;
             long long number = strtoll(buffer_text(&value), &end, 10);
 
-            if (fields->kind == MEMBER_INTEGER && value.length > 0 && *end == '\0' && errno == 0) {
-                cJSON_AddNumberToObject(query, fields->name, (double)number);
+            if (rules->kind == MEMBER_INTEGER && value.length > 0 && *end == '\0' && errno == 0) {
+                cJSON_AddNumberToObject(query, rules->name, (double)number);
             } else {
-                cJSON_AddStringToObject(query, fields->name, buffer_text(&value));
+                cJSON_AddStringToObject(query, rules->name, buffer_text(&value));
             }
         }
         buffer_free(&value);
@@ -112,43 +112,15 @@ static cJSON *read_query(const net_request *request, const member_rule *fields) 
     return query;
 }
 
-static bool names_field(const member_rule *fields, slice name) {
-    for (; fields != NULL && fields->name != NULL; fields++) {
-        if (strlen(fields->name) == name.length &&
-            memcmp(fields->name, name.data, name.length) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // If a misspelt `after` were ignored, every call would read the feed of results from its start.
-static bool check_query_names(const char *pair, const member_rule *fields, failure *why) {
+static bool check_query_names(struct call *call, const char *pair, failure *why) {
     for (pair += strspn(pair, "&"); *pair != '\0'; pair += strspn(pair, "&")) {
         slice name = {pair, strcspn(pair, "=&")};
-        if (!names_field(fields, name)) {
-            char *copy = memory_copy(name.data, name.length);
-            const char *shown = text_is_utf8(name) ? copy : "?";
-            failure_set_field(why, shown, "This route has no parameter \"%s\".", shown);
-            free(copy);
+        const char *shown = text_is_utf8(name) ? arena_copy(&call->pool, pair, name.length) : "?";
+        if (!members_check_name(call->route->query, shown, why)) {
             return false;
         }
         pair += strcspn(pair, "&");
-    }
-    return true;
-}
-
-// If a misspelt `duration_ms` were ignored, an hour's ban would be for good. A route that lists no
-// fields judges its body itself.
-static bool check_body_names(const cJSON *body, const member_rule *fields, failure *why) {
-    const cJSON *member = NULL;
-
-    cJSON_ArrayForEach (member, body) {
-        if (fields != NULL && !cJSON_IsNull(member) &&
-            !names_field(fields, slice_of(member->string))) {
-            return failure_set_field(why, member->string, "There is no field \"%s\" here.",
-                                     member->string);
-        }
     }
     return true;
 }
@@ -183,11 +155,14 @@ static bool read_call(struct call *call, const net_request *request, refusal *re
     const char *key = net_request_header(request, "Idempotency-Key");
     call->idempotency_key = key != NULL ? arena_string(&call->pool, key) : NULL;
     refused->code = CODE_BAD_REQUEST;
-    return check_query_names(request->query, call->route->query, why) &&
-           check_body_names(call->body, call->route->body, why) && check_text(call->path, why) &&
+
+    // If a misspelt `duration_ms` were ignored, an hour's ban would be for good. A route that has no
+    // rules for its body judges it itself.
+    const member_rule *body_rules = call->route->body;
+    return check_query_names(call, request->query, why) && check_text(call->path, why) &&
            check_text(call->query, why) && members_check(path_rules, call->path, NULL, why) &&
            members_check(call->route->query, call->query, NULL, why) &&
-           members_check(call->route->body, call->body, NULL, why);
+           (body_rules == NULL || members_check_strictly(body_rules, call->body, why));
 }
 
 static void run_handler(void *context) {

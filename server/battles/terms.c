@@ -1,9 +1,9 @@
 // The stored forms of what the server, rather than the engine, knows about a battle.
 #include "base/codec.h"
-#include "protocol/json/battle_json.h"
 #include "server/battles/host.h"
 #include "server/battles/journal.h"
 #include "server/players/wallet.h"
+#include "protocol/setup.h"
 
 enum {
     SEATS_VERSION = 2,
@@ -68,7 +68,7 @@ void terms_store_start(struct core *core, struct battle_host *host) {
     buffer *setup = host_scratch(core, 0);
     buffer *terms = host_scratch(core, 1);
     buffer seats = {0};
-    battle_json_write_setup(setup, NULL, &host->setup);
+    setup_write(setup, NULL, &host->setup);
     write_terms(terms, host);
     write_seats(&seats, host);
 
@@ -159,7 +159,7 @@ static bool read_record(struct battle_host *host, const storage_battle *record, 
     const cJSON *terms =
         setup != NULL ? json_parse_in(&parsed, record->terms, JSON_DEPTH_MAX, why) : NULL;
 
-    bool whole = terms != NULL && battle_json_read_setup(setup, &host->pool, &host->setup, why);
+    bool whole = terms != NULL && setup_read(setup, &host->pool, &host->setup, why);
     if (whole) {
         host->seats = arena_new(&host->pool, host->setup.seat_count, sizeof *host->seats);
         whole = read_terms(host, terms, why) && read_seats(host, record->seats, why);

@@ -3,60 +3,15 @@
 #include "base/json_write.h"
 #include "protocol/json/battle_json.h"
 #include "server/inspect/rerun.h"
+#include "protocol/setup.h"
 
-static void write_unit(buffer *out, const battle_build *build) {
-    json_object(out, NULL);
-    json_string(out, "unit", build->unit);
-    if (build->name != NULL) {
-        json_string(out, "id", build->name);
-    }
-    if (build->level != 0) {
-        json_integer(out, "level", build->level);
-    }
-    if (build->hp != 0) {
-        json_integer(out, "hp", build->hp);
-    }
-    battle_json_write_outfit(out, "skill_levels", build);
-    battle_json_write_stats(out, build);
-    json_object_end(out);
-}
-
-static void write_units(buffer *out, const char *key, battle_builds builds) {
-    json_array(out, key);
-    for (size_t i = 0; i < builds.count; i++) {
-        write_unit(out, &builds.entries[i]);
-    }
-    json_array_end(out);
-}
-
-static void write_player(buffer *out, const battle_seat *seat) {
-    json_object(out, NULL);
-    json_string(out, "id", seat->player);
-    json_integer(out, "side", seat->side);
-    json_integer(out, "level", seat->level);
-    write_units(out, "units", seat->lineup);
-
-    json_object(out, "bag");
-    for (size_t i = 0; i < seat->bag.count; i++) {
-        json_key(out, seat->bag.entries[i].asset);
-        json_integer(out, NULL, seat->bag.entries[i].count);
-    }
-    json_object_end(out);
-    json_object_end(out);
-}
-
+// A scenario has other words for two of a setup's lists.
 static void write_setup(buffer *out, const battle_setup *setup) {
     json_string(out, "stage", setup->stage);
-    battle_json_write_seed(out, setup->seed);
-
-    json_array(out, "players");
-    for (size_t i = 0; i < setup->seat_count; i++) {
-        write_player(out, &setup->seats[i]);
-    }
-    json_array_end(out);
-
+    setup_write_seed(out, setup->seed);
+    setup_write_seats(out, "players", setup);
     if (setup->enemies.count > 0) {
-        write_units(out, "monsters", setup->enemies);
+        setup_write_builds(out, "monsters", setup->enemies);
     }
 }
 

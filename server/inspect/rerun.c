@@ -8,6 +8,7 @@
 #include "battle/import.h"
 #include "protocol/json/battle_json.h"
 #include "server/battles/journal.h"
+#include "protocol/setup.h"
 
 enum {
     QUOTED_SIZE = 150,
@@ -25,7 +26,7 @@ bool rerun_begin(rerun *again, const recording *record, failure *why) {
 
     cJSON *setup =
         again->pack != NULL ? json_parse(record->battle.setup, JSON_DEPTH_MAX, why) : NULL;
-    bool whole = setup != NULL && battle_json_read_setup(setup, &again->pool, &again->setup, why);
+    bool whole = setup != NULL && setup_read(setup, &again->pool, &again->setup, why);
     cJSON_Delete(setup);
 
     size_t size = whole ? battle_size(again->pack, &again->setup, why) : 0;

@@ -4,12 +4,7 @@
 #include "base/text.h"
 #include "server/players/accounts.h"
 
-static const member_rule identity_rules[] = {
-    {"name", MEMBER_LABEL, .optional = true, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX},
-    {"level", MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = IDENTITY_LEVEL_MAX},
-    {"portrait", MEMBER_LABEL, .optional = true, .maximum = PORTRAIT_LENGTH_MAX},
-    {0},
-};
+static const member_rule identity_rules[] = {IDENTITY_MEMBERS, {0}};
 
 static const char *const reserved_prefixes[] = {ACCOUNTS_GUEST_PREFIX, "bot:"};
 

@@ -9,10 +9,19 @@ enum {
     IDENTITY_LEVEL_MAX = 10000,
 };
 
-// Checks an object's optional `name`, `level` and `portrait`.
+// The rules of an object's optional `name`, `level` and `portrait`.
+#define IDENTITY_LEVEL                                                                             \
+    { "level", MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = IDENTITY_LEVEL_MAX }
+#define IDENTITY_MEMBERS                                                                           \
+    {"name", MEMBER_LABEL, .optional = true, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX},     \
+        IDENTITY_LEVEL, {                                                                          \
+        "portrait", MEMBER_LABEL, .optional = true, .maximum = PORTRAIT_LENGTH_MAX                 \
+    }
+
+// Holds an object to those rules.
 MUST_USE bool identity_check(const cJSON *object, failure *why);
 
-// Whether the backend may make an account with this valid id, which its field `key` holds.
+// Whether the backend may make an account with this valid id, which its member `key` holds.
 MUST_USE bool identity_check_new_id(const char *id, const char *key, failure *why);
 
 // The name in a checked object; or else as much of the id as a name can hold.

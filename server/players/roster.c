@@ -4,8 +4,8 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "battle/battle.h"
-#include "protocol/json/battle_json.h"
 #include "server/players/wallet.h"
+#include "protocol/setup.h"
 
 static void field_everyone(roster *owned, arena *pool) {
     owned->lineup = arena_new(pool, owned->units.count, sizeof *owned->lineup);
@@ -51,7 +51,7 @@ bool roster_read_lineup(const cJSON *object, const char *key, arena *pool, roste
 }
 
 bool roster_read(const cJSON *object, arena *pool, roster *owned, failure *why) {
-    if (!battle_json_read_builds(object, "units", pool, &owned->units, why)) {
+    if (!setup_read_units(object, pool, &owned->units, why)) {
         return false;
     }
     if (json_member(object, "lineup") == NULL) {
@@ -62,7 +62,7 @@ bool roster_read(const cJSON *object, arena *pool, roster *owned, failure *why) 
 }
 
 void roster_write_members(buffer *out, const roster *owned) {
-    battle_json_write_builds(out, "units", owned->units);
+    setup_write_builds(out, "units", owned->units);
     json_array(out, "lineup");
     for (size_t i = 0; i < owned->lineup_count; i++) {
         json_string(out, NULL, owned->lineup[i]);

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "battle/import.h"
-#include "protocol/json/battle_json.h"
 #include "storage/operations/holdings.h"
+#include "protocol/setup.h"
 
 // What the served tables lack too was removed earlier, and must not stand in the way of every
 // later change.
@@ -47,7 +47,7 @@ static void check_build(comparison *check, const char *json) {
     failure why;
     cJSON *root = json_parse(slice_of(wrapped), JSON_DEPTH_MAX, &why);
 
-    if (root != NULL && battle_json_read_builds(root, "units", &pool, &builds, &why) &&
+    if (root != NULL && setup_read_units(root, &pool, &builds, &why) &&
         battle_check_build(check->served, &builds.entries[0], &why) &&
         !battle_check_build(check->pack, &builds.entries[0], &why)) {
         failure_set(&why, "players own the unit \"%s\", which no longer fits the tables: %s",

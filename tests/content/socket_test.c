@@ -9,6 +9,7 @@
 #include "protocol/json/battle_json.h"
 #include "tests/support/http.h"
 #include "workbench/scenarios/parts.h"
+#include "protocol/setup.h"
 
 #define EXAMPLES TURNSTONE_SOURCE_FOLDER "/content/examples/"
 #define TOKEN "a-backend-token-that-is-long-enough"
@@ -60,7 +61,7 @@ static void start_battle(const battle_setup *setup) {
         json_object(&body, NULL);
         json_string(&body, "id", players[side]->id);
         json_integer(&body, "side", side);
-        battle_json_write_builds(&body, "units", setup->seats[side].lineup);
+        setup_write_builds(&body, "units", setup->seats[side].lineup);
         json_object_end(&body);
     }
     buffer_append_text(&body, "]}");

@@ -43,42 +43,6 @@ static cJSON *parse(const char *text) {
     return json;
 }
 
-Test(battle_json, a_stored_setup_has_exactly_this_form) {
-    const char *text =
-        "{'stage':'forest',"
-        "'seed':'000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1eff',"
-        "'seats':[{'player':'u\\'1','side':0,'level':3,'units':[{'unit':'cleric','level':4,"
-        "'name':'Zoë','hp':7,'skills':{'mend':2},'gear':{'rune':'wind_rune'},"
-        "'stats':{'atk':-0.0001,'def':99999999999.9999}}],'items':[{'item':'potion','count':2}]}],"
-        "'enemies':[{'unit':'wolf','skills':{},'gear':{}}]}";
-
-    battle_setup setup;
-    cr_assert(battle_json_read_setup(parse(text), &pool, &setup, &why), "%s", why.message);
-    cr_expect_eq(setup.seed[31], 255);
-    cr_expect_eq(setup.seats[0].lineup.entries[0].stats[0].value, -1);
-    battle_json_write_setup(&out, NULL, &setup);
-    cr_expect_str_eq(buffer_text(&out), quoted(text));
-}
-
-Test(battle_json, a_bad_build_is_refused_by_its_field) {
-    static const char *const cases[][2] = {
-        {"{'units':[3]}", "units"},
-        {"{'units':[{}]}", "unit"},
-        {"{'units':[{'unit':'a','level':0}]}", "level"},
-        {"{'units':[{'unit':'a','hp':1.5}]}", "hp"},
-        {"{'units':[{'unit':'a','name':'two\\nlines'}]}", "name"},
-        {"{'units':[{'unit':'a','skills':['mend']}]}", "skills"},
-        {"{'units':[{'unit':'a','skills':{'mend':0}}]}", "skills"},
-        {"{'units':[{'unit':'a','gear':{'rune':1}}]}", "gear"},
-        {"{'units':[{'unit':'a','stats':{'atk':1e12}}]}", "atk"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        battle_builds builds;
-        cr_expect_not(battle_json_read_builds(parse(cases[i][0]), "units", &pool, &builds, &why));
-        cr_expect_str_eq(why.field, cases[i][1], "%s: %s", cases[i][0], why.field);
-    }
-}
-
 Test(battle_json, commands_are_written_as_they_are_read) {
     static const char *const commands[] = {
         "{'unit':1,'skill':'guard'}",

@@ -5,17 +5,17 @@
 #include "protocol/json/battle_json.h"
 #include "workbench/scenarios/parts.h"
 
-static const scenario_rule command_rules[] = {
-    {"unit", cJSON_String | cJSON_Number},
-    {"skill", cJSON_String},
-    {"target", cJSON_String | cJSON_Number},
-    {"position", cJSON_Object},
-    {"direction", cJSON_Number},
-    {"option", cJSON_String},
-    {"kind", cJSON_String},
-    {"by", cJSON_String},
-    {"share", cJSON_Number},
-    {"if_asked", SCENARIO_FLAG},
+static const member_rule command_rules[] = {
+    MEMBER_OF_TYPES("unit", cJSON_String | cJSON_Number),
+    MEMBER_OF_TYPES("skill", cJSON_String),
+    MEMBER_OF_TYPES("target", cJSON_String | cJSON_Number),
+    MEMBER_OF_TYPES("position", cJSON_Object),
+    MEMBER_OF_TYPES("direction", cJSON_Number),
+    MEMBER_OF_TYPES("option", cJSON_String),
+    MEMBER_OF_TYPES("kind", cJSON_String),
+    MEMBER_OF_TYPES("by", cJSON_String),
+    MEMBER_OF_TYPES("share", cJSON_Number),
+    MEMBER_OF_TYPES("if_asked", cJSON_True | cJSON_False),
     {0},
 };
 
@@ -87,7 +87,7 @@ static bool read_share(const cJSON *object, battle_command *command, failure *wh
 static bool read_object(const scenario_run *run, cJSON *object, battle_command *command,
                         failure *why) {
     *command = (battle_command){.skill = BATTLE_PASS};
-    if (!scenario_check_members(object, command_rules, "a command", why) ||
+    if (!members_check_strictly(command_rules, object, why) ||
         !number_unit(run, object, "unit", &command->unit, why)) {
         return false;
     }

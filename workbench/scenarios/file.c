@@ -9,21 +9,21 @@
 static const char *const modes[] = {"rounds", "turns", "timeline", NULL};
 
 // A case has the same members but the first.
-static const scenario_rule file_rules[] = {
-    {"cases", cJSON_Array},
-    {"name", cJSON_String},
-    {"note", cJSON_String | cJSON_Array},
-    {"content", cJSON_String | cJSON_False},
-    {"tables", cJSON_Object},
-    {"stage", cJSON_String | cJSON_Object},
-    {"modes", cJSON_Array},
-    {"seed", cJSON_Number | cJSON_String},
-    {"allies", cJSON_Array},
-    {"enemies", cJSON_Array},
-    {"monsters", cJSON_Array},
-    {"players", cJSON_Array},
-    {"steps", cJSON_Array},
-    {"problems", cJSON_Array},
+static const member_rule file_rules[] = {
+    MEMBER_OF_TYPES("cases", cJSON_Array),
+    MEMBER_OF_TYPES("name", cJSON_String),
+    MEMBER_OF_TYPES("note", cJSON_String | cJSON_Array),
+    MEMBER_OF_TYPES("content", cJSON_String | cJSON_False),
+    MEMBER_OF_TYPES("tables", cJSON_Object),
+    MEMBER_OF_TYPES("stage", cJSON_String | cJSON_Object),
+    MEMBER_OF_TYPES("modes", cJSON_Array),
+    MEMBER_OF_TYPES("seed", cJSON_Number | cJSON_String),
+    MEMBER_OF_TYPES("allies", cJSON_Array),
+    MEMBER_OF_TYPES("enemies", cJSON_Array),
+    MEMBER_OF_TYPES("monsters", cJSON_Array),
+    MEMBER_OF_TYPES("players", cJSON_Array),
+    MEMBER_OF_TYPES("steps", cJSON_Array),
+    MEMBER_OF_TYPES("problems", cJSON_Array),
     {0},
 };
 
@@ -63,7 +63,8 @@ static bool add_cases(scenario_file *file, scenario entry, const cJSON *cases, f
     cJSON_ArrayForEach (entry.own, cases) {
         char *place = memory_format("case %zu", ++number);
         entry.name = json_string_or(entry.own, "name", arena_string(&file->pool, place));
-        bool added = scenario_check_members(entry.own, file_rules + 1, place, why) &&
+        bool added = (members_check_strictly(file_rules + 1, entry.own, why) ||
+                      members_failed_from(why, place)) &&
                      add_in_each_mode(file, entry, why);
         free(place);
 
@@ -90,7 +91,7 @@ bool scenario_file_read(scenario_file *file, const char *path, failure *why) {
     }
     buffer_free(&text);
 
-    if (file->json == NULL || !scenario_check_members(file->json, file_rules, "a scenario", why)) {
+    if (file->json == NULL || !members_check_strictly(file_rules, file->json, why)) {
         return false;
     }
 

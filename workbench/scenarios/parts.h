@@ -3,20 +3,7 @@
 #pragma once
 
 #include "workbench/scenarios/scenario.h"
-
-enum {
-    SCENARIO_FLAG = cJSON_True | cJSON_False,
-};
-
-// A member that an object may have. A list of them ends with a zeroed one.
-typedef struct scenario_rule {
-    const char *key;
-    int types; // cJSON's bits.
-} scenario_rule;
-
-// Refuses anything but an object whose members are all among `rules`, and of their types.
-MUST_USE bool scenario_check_members(const cJSON *object, const scenario_rule *rules,
-                                     const char *what, failure *why);
+#include "protocol/members.h"
 
 // These return false.
 PRINTF_LIKE(2) bool scenario_fail(scenario_run *run, const char *format, ...);

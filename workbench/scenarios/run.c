@@ -8,13 +8,25 @@
 #include "protocol/json/battle_json.h"
 #include "workbench/scenarios/parts.h"
 
-static const scenario_rule step_rules[] = {
-    {"note", cJSON_String},       {"rolls", cJSON_Array},        {"do", cJSON_Array},
-    {"times", cJSON_Number},      {"auto", cJSON_String},        {"until", cJSON_String},
-    {"view", cJSON_String},       {"events", cJSON_Array},       {"no_events", cJSON_Array},
-    {"some_events", cJSON_Array}, {"values", cJSON_Object},      {"state", cJSON_Object},
-    {"prompt", cJSON_Object},     {"prompt_kind", cJSON_String}, {"refused", cJSON_Object},
-    {"outcome", cJSON_String},    {"rewards", cJSON_Object},     {0},
+static const member_rule step_rules[] = {
+    MEMBER_OF_TYPES("note", cJSON_String),
+    MEMBER_OF_TYPES("rolls", cJSON_Array),
+    MEMBER_OF_TYPES("do", cJSON_Array),
+    MEMBER_OF_TYPES("times", cJSON_Number),
+    MEMBER_OF_TYPES("auto", cJSON_String),
+    MEMBER_OF_TYPES("until", cJSON_String),
+    MEMBER_OF_TYPES("view", cJSON_String),
+    MEMBER_OF_TYPES("events", cJSON_Array),
+    MEMBER_OF_TYPES("no_events", cJSON_Array),
+    MEMBER_OF_TYPES("some_events", cJSON_Array),
+    MEMBER_OF_TYPES("values", cJSON_Object),
+    MEMBER_OF_TYPES("state", cJSON_Object),
+    MEMBER_OF_TYPES("prompt", cJSON_Object),
+    MEMBER_OF_TYPES("prompt_kind", cJSON_String),
+    MEMBER_OF_TYPES("refused", cJSON_Object),
+    MEMBER_OF_TYPES("outcome", cJSON_String),
+    MEMBER_OF_TYPES("rewards", cJSON_Object),
+    {0},
 };
 
 static const char *const views[] = {
@@ -214,7 +226,7 @@ static void check_script(scenario_run *run, const battle_script *script) {
 
 static bool begin_step(scenario_run *run, const cJSON *step) {
     failure why;
-    if (!scenario_check_members(step, step_rules, "a step", &why)) {
+    if (!members_check_strictly(step_rules, step, &why)) {
         return scenario_fail(run, "%s", why.message);
     }
 

@@ -1,8 +1,8 @@
 // Turns the flags into a battle's setup.
 #include "base/file.h"
 #include "base/text.h"
-#include "protocol/json/battle_json.h"
 #include "workbench/sim/trial.h"
+#include "protocol/setup.h"
 
 enum {
     SETUP_BYTES_MAX = 1 << 20,
@@ -93,30 +93,12 @@ static bool read_flags(trial *self, bool versus, failure *why) {
     return read;
 }
 
-static void add_unless_there(cJSON *object, const char *key, cJSON *value) {
-    if (!cJSON_IsObject(object) || json_member(object, key) != NULL ||
-        !cJSON_AddItemToObject(object, key, value)) {
-        cJSON_Delete(value);
-    }
-}
-
 // The file need not say what the flags do, or what no report shows.
-static void complete_setup(const trial *self, cJSON *setup) {
-    char seed[2 * BATTLE_SEED_BYTES + 1] = {0};
-    memset(seed, '0', sizeof seed - 1);
-    if (self->plan->stage != NULL) {
-        cJSON_DeleteItemFromObjectCaseSensitive(setup, "stage");
-    }
-    add_unless_there(setup, "stage", cJSON_CreateString(self->setup.stage));
-    add_unless_there(setup, "seed", cJSON_CreateString(seed));
-
-    cJSON *seat = NULL;
-    cJSON_ArrayForEach (seat, json_member(setup, "seats")) {
-        add_unless_there(seat, "player", cJSON_CreateString("sim"));
-        add_unless_there(seat, "side", cJSON_CreateNumber(0));
-        add_unless_there(seat, "level", cJSON_CreateNumber((double)self->plan->level));
-        add_unless_there(seat, "items", cJSON_CreateArray());
-    }
+static bool read_setup(trial *self, const cJSON *file, failure *why) {
+    battle_seat fallback = {.player = "sim", .level = (int)self->plan->level};
+    return (self->plan->stage != NULL || json_member(file, "stage") == NULL ||
+            json_get_string(file, "stage", &self->setup.stage, why)) &&
+           setup_read_sides(file, fallback, &self->pool, &self->setup, why);
 }
 
 static bool read_file(trial *self, failure *why) {
@@ -127,15 +109,9 @@ static bool read_file(trial *self, failure *why) {
         return false;
     }
 
-    failure cause;
-    cJSON *setup = json_parse(buffer_slice(&text), JSON_DEPTH_MAX, &cause);
-    if (setup != NULL) {
-        complete_setup(self, setup);
-    }
-    bool read = setup != NULL && battle_json_read_setup(setup, &self->pool, &self->setup, &cause);
-    cJSON_Delete(setup);
+    const cJSON *file = json_parse_in(&self->pool, buffer_slice(&text), JSON_DEPTH_MAX, why);
     buffer_free(&text);
-    return read || failure_set(why, "%s: %s", path, cause.message);
+    return (file != NULL && read_setup(self, file, why)) || members_failed_from(why, path);
 }
 
 bool trial_prepare(trial *self, failure *why) {

@@ -2,7 +2,6 @@
 // body is judged only after that, so that a repeat is answered even if the tables have changed.
 #include "server/api/backend/backend.h"
 #include "server/api/backend/order.h"
-#include "server/api/backend/reading.h"
 #include "server/api/calls/idempotency.h"
 #include "server/core/packs.h"
 #include "server/players/identity.h"
@@ -136,7 +135,7 @@ static struct battle_host *prepare(creation *task, refusal *refused) {
         if (seat->stand_in) {
             seat_stand_in(call, wanted->plan.stage, seat, &wanted->entrants[i]);
         } else if (seat->id != NULL && !seat_player(task, seat, &wanted->entrants[i], refused)) {
-            reading_failed_in(&refused->why, "players", i);
+            members_failed_in(&refused->why, "players", i);
             return NULL;
         }
     }

@@ -14,25 +14,32 @@ enum {
 
 _Static_assert((int)BATTLE_SEED_BYTES == SHA256_DIGEST_LENGTH, "a seed is a digest");
 
-static const char *const order_members[] = {"stage",        "players",      "enemies",
-                                            "seed",         "metadata",     "watchable",
-                                            "charge_entry", "start_within", NULL};
-static const char *const player_members[] = {"id",    "side",  "name",     "level", "portrait",
-                                             "units", "items", "stand_in", NULL};
-static const char *const companion_members[] = {"companion", "side", "level", NULL};
-
 static const member_rule order_rules[] = {
     {"stage", MEMBER_STRING, .optional = true},
     {"players", MEMBER_LIST, .maximum = BATTLE_SEATS_MAX},
+    SETUP_BUILDS("enemies", .optional = true, .minimum = 1, .maximum = BATTLE_UNITS_MAX),
     {"watchable", MEMBER_BOOLEAN, .optional = true},
     {"charge_entry", MEMBER_BOOLEAN, .optional = true},
+    MEMBER_KNOWN("seed"),
+    MEMBER_KNOWN("metadata"),
+    MEMBER_KNOWN("start_within"),
     {0},
 };
 
-static const member_rule seat_rules[] = {
-    {"side", MEMBER_INTEGER, .optional = true, .maximum = BATTLE_SIDES - 1},
-    {"companion", MEMBER_STRING, .optional = true},
+static const member_rule player_rules[] = {
+    SETUP_SIDE,
+    IDENTITY_MEMBERS,
+    {.name = "id", .kind = MEMBER_PLAYER},
+    SETUP_BUILDS("units", .optional = true, .minimum = 1, .maximum = BATTLE_UNITS_MAX),
+    SETUP_ITEMS(BATTLE_AMOUNTS_MAX),
     {"stand_in", MEMBER_BOOLEAN, .optional = true},
+    {0},
+};
+
+static const member_rule companion_rules[] = {
+    SETUP_SIDE,
+    IDENTITY_LEVEL,
+    {.name = "companion", .kind = MEMBER_STRING},
     {0},
 };
 
@@ -48,67 +55,50 @@ static bool read_companion(const battle_pack *pack, const cJSON *entry, battle_e
     return failure_set_field(why, "companion", "There is no companion \"%s\".", id);
 }
 
-static bool read_id(order *wanted, size_t index, failure *why) {
-    static const member_rule id_field[] = {{.name = "id", .kind = MEMBER_PLAYER}, {0}};
-    order_seat *seat = &wanted->seats[index];
-    if (!members_check(id_field, seat->entry, NULL, why)) {
+static bool check_bag(const battle_pack *pack, battle_amounts bag, failure *why) {
+    if (!reading_check_items(pack, bag, why)) {
         return false;
     }
 
-    seat->id = json_string_or(seat->entry, "id", "");
+    for (size_t i = 0; i < bag.count; i++) {
+        const char *item = bag.entries[i].asset;
+        if (battle_item_bag_limit(pack, item) == 0) {
+            failure_set_field(why, "item", "\"%s\" is of no use in battle.", item);
+            return members_failed_in(why, "items", i);
+        }
+    }
+    return true;
+}
+
+static bool read_seat(const battle_pack *pack, order *wanted, size_t index, arena *pool,
+                      failure *why) {
+    order_seat *seat = &wanted->seats[index];
+    bool companion = json_member(seat->entry, "companion") != NULL;
+    if (!members_check_strictly(companion ? companion_rules : player_rules, seat->entry, why)) {
+        return false;
+    }
+
+    battle_seat given = setup_seat(seat->entry, (battle_seat){0}, pool);
+    battle_entrant *entrant = &wanted->entrants[index];
+    *entrant = (battle_entrant){.side = given.side, .level = given.level, .lineup = given.lineup};
+    if (companion) {
+        return read_companion(pack, seat->entry, entrant, why);
+    }
+
+    seat->id = given.player;
+    seat->bag = given.bag;
+    seat->stand_in = json_boolean_or(seat->entry, "stand_in", false);
     for (size_t i = 0; i < index; i++) {
         if (wanted->seats[i].id != NULL && text_equal(wanted->seats[i].id, seat->id)) {
             return failure_set_field(why, "id", "\"%s\" is listed twice.", seat->id);
         }
     }
-    return true;
-}
-
-static bool read_bag(const battle_pack *pack, order_seat *seat, arena *pool, failure *why) {
-    if (!reading_items(pack, seat->entry, BATTLE_AMOUNTS_MAX, pool, &seat->bag, why)) {
-        return false;
-    }
-
-    for (size_t i = 0; i < seat->bag.count; i++) {
-        const char *item = seat->bag.entries[i].asset;
-        if (battle_item_bag_limit(pack, item) == 0) {
-            failure_set_field(why, "item", "\"%s\" is of no use in battle.", item);
-            return reading_failed_in(why, "items", i);
-        }
-    }
-    return true;
-}
-
-static bool read_player(const battle_pack *pack, order *wanted, size_t index, arena *pool,
-                        failure *why) {
-    order_seat *seat = &wanted->seats[index];
-    battle_entrant *entrant = &wanted->entrants[index];
-    bool own_units = json_member(seat->entry, "units") != NULL;
-    bool own_items = json_member(seat->entry, "items") != NULL;
 
     // The AI spends no items, so a headless battle takes none from a player's account.
-    seat->stand_in = json_boolean_or(seat->entry, "stand_in", false);
+    bool own_items = json_member(seat->entry, "items") != NULL;
     entrant->bag = own_items || wanted->plan.headless ? &seat->bag : NULL;
-
-    return read_id(wanted, index, why) && (!own_items || read_bag(pack, seat, pool, why)) &&
-           (!own_units || reading_builds(pack, seat->entry, "units", BATTLE_UNITS_MAX, pool,
-                                         &entrant->lineup, why));
-}
-
-static bool read_seat(const battle_pack *pack, order *wanted, size_t index, arena *pool,
-                      failure *why) {
-    const cJSON *entry = wanted->seats[index].entry;
-    bool companion = json_member(entry, "companion") != NULL;
-    if (!reading_check_members(entry, companion ? companion_members : player_members, why) ||
-        !members_check(seat_rules, entry, NULL, why) || !identity_check(entry, why)) {
-        return false;
-    }
-
-    battle_entrant *entrant = &wanted->entrants[index];
-    entrant->side = (int)json_integer_or(entry, "side", 0);
-    entrant->level = (int)json_integer_or(entry, "level", 0);
-    return companion ? read_companion(pack, entry, entrant, why)
-                     : read_player(pack, wanted, index, pool, why);
+    return check_bag(pack, seat->bag, why) &&
+           reading_check_builds(pack, "units", given.lineup, why);
 }
 
 static bool read_seats(const battle_pack *pack, const cJSON *body, arena *pool, order *wanted,
@@ -119,7 +109,7 @@ static bool read_seats(const battle_pack *pack, const cJSON *body, arena *pool, 
         size_t index = wanted->plan.entrant_count++;
         wanted->seats[index].entry = entry;
         if (!read_seat(pack, wanted, index, pool, why)) {
-            return reading_failed_in(why, "players", index);
+            return members_failed_in(why, "players", index);
         }
         attended = attended || (wanted->seats[index].id != NULL && !wanted->seats[index].stand_in);
     }
@@ -265,11 +255,13 @@ bool order_read(const battle_pack *pack, const cJSON *body, bool headless, arena
     plan->unwatchable = !json_boolean_or(body, "watchable", true);
     plan->free_entry = !json_boolean_or(body, "charge_entry", false);
 
-    return reading_check_members(body, order_members, why) &&
-           members_check(order_rules, body, NULL, why) &&
-           read_seats(pack, body, pool, wanted, why) &&
-           (json_member(body, "enemies") == NULL ||
-            reading_builds(pack, body, "enemies", BATTLE_UNITS_MAX, pool, &plan->enemies, why)) &&
+    if (!members_check_strictly(order_rules, body, why)) {
+        return false;
+    }
+
+    plan->enemies = setup_builds(json_member(body, "enemies"), pool);
+    return read_seats(pack, body, pool, wanted, why) &&
+           reading_check_builds(pack, "enemies", plan->enemies, why) &&
            read_stage(pack, body, plan, why) && check_sides(plan, why) &&
            read_seed(body, wanted, why) && read_metadata(body, pool, plan, why) &&
            read_start_within(body, plan, why);

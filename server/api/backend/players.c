@@ -15,6 +15,20 @@ enum {
     GRANT_ITEMS_MAX = 100,
 };
 
+static const member_rule roster_rules[] = {
+    SETUP_BUILDS("units", .minimum = 1, .maximum = ROSTER_UNITS_MAX),
+    MEMBER_KNOWN("lineup"),
+    IDENTITY_MEMBERS,
+    {0},
+};
+
+static const member_rule grant_rules[] = {
+    {WALLET_GOLD, MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
+    {WALLET_EXP, MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
+    SETUP_ITEMS(GRANT_ITEMS_MAX),
+    {0},
+};
+
 typedef struct grant {
     storage_key key;
     char id[CORE_ID_SIZE];
@@ -58,11 +72,12 @@ void backend_handle_roster(struct call *call) {
 }
 
 static bool read_roster(struct call *call, roster *owned, failure *why) {
-    static const char *const members[] = {"units", "lineup", "name", "level", "portrait", NULL};
     const battle_pack *pack = packs_current(call->core);
-    if (!reading_check_members(call->body, members, why) || !identity_check(call->body, why) ||
-        !reading_builds(pack, call->body, "units", ROSTER_UNITS_MAX, &call->pool, &owned->units,
-                        why)) {
+    if (!members_check_strictly(roster_rules, call->body, why)) {
+        return false;
+    }
+    owned->units = setup_builds(json_member(call->body, "units"), &call->pool);
+    if (!reading_check_builds(pack, "units", owned->units, why)) {
         return false;
     }
 
@@ -70,7 +85,7 @@ static bool read_roster(struct call *call, roster *owned, failure *why) {
         const battle_build *build = &owned->units.entries[i];
         if (roster_find(owned, build->unit) != build) {
             failure_set_field(why, "unit", "\"%s\" is listed twice.", build->unit);
-            return reading_failed_in(why, "units", i);
+            return members_failed_in(why, "units", i);
         }
     }
 
@@ -114,19 +129,9 @@ void backend_handle_set_roster(struct call *call) {
 }
 
 static bool read_grant(struct call *call, battle_amounts *amounts, failure *why) {
-    static const char *const members[] = {WALLET_GOLD, WALLET_EXP, "items", NULL};
-    static const member_rule currencies[] = {
-        {WALLET_GOLD, MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
-        {WALLET_EXP, MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
-        {0},
-    };
-
-    battle_amounts items = {0};
-    if (!reading_check_members(call->body, members, why) ||
-        !members_check(currencies, call->body, NULL, why) ||
-        (json_member(call->body, "items") != NULL &&
-         !reading_items(packs_current(call->core), call->body, GRANT_ITEMS_MAX, &call->pool, &items,
-                        why))) {
+    if (!members_check_strictly(grant_rules, call->body, why) ||
+        !reading_check_items(packs_current(call->core),
+                             setup_items(json_member(call->body, "items"), &call->pool), why)) {
         return false;
     }
 

@@ -1,0 +1,287 @@
+#include "protocol/setup.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/json_write.h"
+#include "protocol/battle_json.h"
+
+enum {
+    BUILDS_MAX = 1000,
+    ENTRIES_MAX = 256, // Of a build's skills, gear or stats, and of a bag.
+    NAME_LENGTH_MAX = 64,
+    SEED_DIGITS = 2 * BATTLE_SEED_BYTES,
+    HEXADECIMAL = 16,
+};
+
+#define STAT_MAX ((double)JSON_INTEGER_MAX / BATTLE_NUMBER_ONE)
+#define MAP(key, ...)                                                                              \
+    { key, MEMBER_MAP, .optional = true, .maximum = ENTRIES_MAX, MEMBER_EACH(__VA_ARGS__) }
+
+const member_rule setup_build_rules[] = {
+    {.name = "unit", .kind = MEMBER_STRING},
+    {"level", MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = INT_MAX},
+    {"name", MEMBER_LABEL, .optional = true, .minimum = 1, .maximum = NAME_LENGTH_MAX},
+    {"hp", MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = JSON_INTEGER_MAX},
+    MAP("skills", MEMBER_INTEGER, .minimum = 1, .maximum = INT_MAX),
+    MAP("gear", MEMBER_STRING),
+    MAP("stats", MEMBER_NUMBER, .minimum = -STAT_MAX, .maximum = STAT_MAX),
+    {0},
+};
+
+const member_rule setup_item_rules[] = {
+    {.name = "item", .kind = MEMBER_STRING},
+    {"count", MEMBER_INTEGER, .maximum = JSON_INTEGER_MAX},
+    {0},
+};
+
+static const member_rule seat_rules[] = {
+    {"player", MEMBER_STRING, .optional = true},
+    {"id", MEMBER_STRING, .optional = true},
+    SETUP_SIDE,
+    {"level", MEMBER_INTEGER, .optional = true, .maximum = INT_MAX},
+    SETUP_BUILDS("units", .optional = true, .maximum = BUILDS_MAX),
+    SETUP_ITEMS(ENTRIES_MAX),
+    {0},
+};
+
+const member_rule setup_sides_rules[] = {
+    {"seats", MEMBER_LIST, .maximum = BATTLE_SEATS_MAX,
+     MEMBER_EACH(MEMBER_OBJECT, .members = seat_rules)},
+    SETUP_BUILDS("enemies", .optional = true, .maximum = BUILDS_MAX),
+    {0},
+};
+
+static const member_rule units_rules[] = {SETUP_BUILDS("units", .maximum = BUILDS_MAX), {0}};
+
+static const char *copy_text(const cJSON *object, const char *key, const char *fallback,
+                             arena *pool) {
+    const char *text = json_string_or(object, key, NULL);
+    return text != NULL ? arena_string(pool, text) : fallback;
+}
+
+// Makes room for the entries of a list or map, and counts them.
+static void *room_for(const cJSON *entries, size_t size, size_t *count, arena *pool) {
+    *count = (size_t)cJSON_GetArraySize(entries);
+    return arena_new(pool, *count, size);
+}
+
+static battle_build read_build(const cJSON *object, arena *pool) {
+    battle_build build = {
+        .unit = copy_text(object, "unit", NULL, pool),
+        .level = (int)json_integer_or(object, "level", 0),
+        .name = copy_text(object, "name", NULL, pool),
+        .hp = json_integer_or(object, "hp", 0),
+    };
+    const cJSON *entry = NULL;
+
+    const cJSON *map = json_member(object, "skills");
+    battle_skill_level *skill = room_for(map, sizeof *skill, &build.skill_count, pool);
+    build.skills = skill;
+    cJSON_ArrayForEach (entry, map) {
+        *skill++ = (battle_skill_level){arena_string(pool, entry->string), (int)entry->valuedouble};
+    }
+
+    map = json_member(object, "gear");
+    battle_gear *gear = room_for(map, sizeof *gear, &build.gear_count, pool);
+    build.gear = gear;
+    cJSON_ArrayForEach (entry, map) {
+        *gear++ = (battle_gear){arena_string(pool, entry->string),
+                                arena_string(pool, entry->valuestring)};
+    }
+
+    map = json_member(object, "stats");
+    battle_stat_value *stat = room_for(map, sizeof *stat, &build.stat_count, pool);
+    build.stats = stat;
+    cJSON_ArrayForEach (entry, map) {
+        *stat++ = (battle_stat_value){arena_string(pool, entry->string),
+                                      llround(entry->valuedouble * BATTLE_NUMBER_ONE)};
+    }
+    return build;
+}
+
+battle_builds setup_builds(const cJSON *list, arena *pool) {
+    battle_builds builds = {0};
+    battle_build *next = room_for(list, sizeof *next, &builds.count, pool);
+    builds.entries = next;
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, list) {
+        *next++ = read_build(entry, pool);
+    }
+    return builds;
+}
+
+battle_amounts setup_items(const cJSON *list, arena *pool) {
+    battle_amounts items = {0};
+    battle_amount *next = room_for(list, sizeof *next, &items.count, pool);
+    items.entries = next;
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, list) {
+        *next++ = (battle_amount){copy_text(entry, "item", NULL, pool),
+                                  json_integer_or(entry, "count", 0)};
+    }
+    return items;
+}
+
+battle_seat setup_seat(const cJSON *entry, battle_seat fallback, arena *pool) {
+    const char *id = copy_text(entry, "id", fallback.player, pool);
+    return (battle_seat){
+        .player = copy_text(entry, "player", id, pool),
+        .side = (int)json_integer_or(entry, "side", fallback.side),
+        .level = (int)json_integer_or(entry, "level", fallback.level),
+        .lineup = setup_builds(json_member(entry, "units"), pool),
+        .bag = setup_items(json_member(entry, "items"), pool),
+    };
+}
+
+bool setup_read_sides(const cJSON *object, battle_seat fallback, arena *pool, battle_setup *setup,
+                      failure *why) {
+    if (!members_check(setup_sides_rules, object, NULL, why)) {
+        return false;
+    }
+
+    const cJSON *list = json_member(object, "seats");
+    battle_seat *seats = room_for(list, sizeof *seats, &setup->seat_count, pool);
+    setup->seats = seats;
+    setup->enemies = setup_builds(json_member(object, "enemies"), pool);
+
+    size_t index = 0;
+    for (const cJSON *entry = list->child; entry != NULL; entry = entry->next, index++) {
+        seats[index] = setup_seat(entry, fallback, pool);
+        if (seats[index].player == NULL) {
+            failure_set_field(why, "id", "A seat needs its player's \"id\".");
+            return members_failed_in(why, "seats", index);
+        }
+    }
+    return true;
+}
+
+bool setup_read_seed(const cJSON *item, uint8_t seed[BATTLE_SEED_BYTES], failure *why) {
+    int64_t number = 0;
+    if (json_as_integer(item, &number)) {
+        for (size_t i = 0; i < BATTLE_SEED_BYTES; i++) {
+            seed[i] = (uint8_t)(i < sizeof number ? (uint64_t)number >> (CHAR_BIT * i) : 0);
+        }
+        return true;
+    }
+
+    const char *text = cJSON_IsString(item) ? item->valuestring : "";
+    if (strlen(text) != SEED_DIGITS || strspn(text, "0123456789abcdefABCDEF") != SEED_DIGITS) {
+        return failure_set_field(
+            why, "seed", "\"seed\" must be a whole number, or %d hexadecimal digits.", SEED_DIGITS);
+    }
+    for (size_t i = 0; i < BATTLE_SEED_BYTES; i++) {
+        char digits[] = {text[2 * i], text[2 * i + 1], '\0'};
+        seed[i] = (uint8_t)strtoul(digits, NULL, HEXADECIMAL);
+    }
+    return true;
+}
+
+bool setup_read(const cJSON *object, arena *pool, battle_setup *setup, failure *why) {
+    const char *stage = NULL;
+    if (!json_get_string(object, "stage", &stage, why)) {
+        return false;
+    }
+    *setup = (battle_setup){.stage = arena_string(pool, stage)};
+    return setup_read_seed(json_member(object, "seed"), setup->seed, why) &&
+           setup_read_sides(object, (battle_seat){0}, pool, setup, why);
+}
+
+bool setup_read_units(const cJSON *object, arena *pool, battle_builds *units, failure *why) {
+    if (!members_check(units_rules, object, NULL, why)) {
+        return false;
+    }
+    *units = setup_builds(json_member(object, "units"), pool);
+    return true;
+}
+
+static void write_build(buffer *out, const battle_build *build) {
+    json_object(out, NULL);
+    json_string(out, "unit", build->unit);
+    if (build->level != 0) {
+        json_integer(out, "level", build->level);
+    }
+    if (build->name != NULL) {
+        json_string(out, "name", build->name);
+    }
+    if (build->hp != 0) {
+        json_integer(out, "hp", build->hp);
+    }
+
+    json_object(out, "skills");
+    for (size_t i = 0; i < build->skill_count; i++) {
+        json_key(out, build->skills[i].skill);
+        json_integer(out, NULL, build->skills[i].level);
+    }
+    json_object_end(out);
+
+    json_object(out, "gear");
+    for (size_t i = 0; i < build->gear_count; i++) {
+        json_key(out, build->gear[i].slot);
+        json_string(out, NULL, build->gear[i].item);
+    }
+    json_object_end(out);
+
+    if (build->stat_count > 0) {
+        json_object(out, "stats");
+        for (size_t i = 0; i < build->stat_count; i++) {
+            json_key(out, build->stats[i].stat);
+            battle_json_write_number(out, NULL, build->stats[i].value);
+        }
+        json_object_end(out);
+    }
+    json_object_end(out);
+}
+
+void setup_write_builds(buffer *out, const char *key, battle_builds builds) {
+    json_array(out, key);
+    for (size_t i = 0; i < builds.count; i++) {
+        write_build(out, &builds.entries[i]);
+    }
+    json_array_end(out);
+}
+
+static void write_seat(buffer *out, const battle_seat *seat) {
+    json_object(out, NULL);
+    json_string(out, "player", seat->player);
+    json_integer(out, "side", seat->side);
+    json_integer(out, "level", seat->level);
+    setup_write_builds(out, "units", seat->lineup);
+
+    json_array(out, "items");
+    for (size_t i = 0; i < seat->bag.count; i++) {
+        json_object(out, NULL);
+        json_string(out, "item", seat->bag.entries[i].asset);
+        json_integer(out, "count", seat->bag.entries[i].count);
+        json_object_end(out);
+    }
+    json_array_end(out);
+    json_object_end(out);
+}
+
+void setup_write_seats(buffer *out, const char *key, const battle_setup *setup) {
+    json_array(out, key);
+    for (size_t i = 0; i < setup->seat_count; i++) {
+        write_seat(out, &setup->seats[i]);
+    }
+    json_array_end(out);
+}
+
+void setup_write_seed(buffer *out, const uint8_t seed[BATTLE_SEED_BYTES]) {
+    json_begin_value(out, "seed");
+    buffer_append_byte(out, '"');
+    buffer_append_hex(out, seed, BATTLE_SEED_BYTES);
+    buffer_append_byte(out, '"');
+}
+
+void setup_write(buffer *out, const char *key, const battle_setup *setup) {
+    json_object(out, key);
+    json_string(out, "stage", setup->stage);
+    setup_write_seed(out, setup->seed);
+    setup_write_seats(out, "seats", setup);
+    if (setup->enemies.count > 0) {
+        setup_write_builds(out, "enemies", setup->enemies);
+    }
+    json_object_end(out);
+}
