@@ -185,9 +185,9 @@ static bool check_entries(const checker *self, const member_rule *rule, subject 
         return false;
     }
     if (!is_within(rule, cJSON_GetArraySize(it.value))) {
-        return rule->minimum > 0
-                   ? refuse(self, it, "must have %.0f to %.0f entries", rule->minimum, rule->maximum)
-                   : refuse(self, it, "may have at most %.0f entries", rule->maximum);
+        return rule->minimum > 0 ? refuse(self, it, "must have %.0f to %.0f entries", rule->minimum,
+                                          rule->maximum)
+                                 : refuse(self, it, "may have at most %.0f entries", rule->maximum);
     }
 
     // A map's keys are data, of any length and spelling, so the path ends at the map.
@@ -223,7 +223,8 @@ static bool check_members(const checker *self, const member_rule *rules, const c
     // Names come first, since a misspelt one is the likely cause of one that is missing.
     for (const cJSON *member = self->strict ? object->child : NULL; member != NULL;
          member = member->next) {
-        if (!has_type(member, cJSON_NULL) && !members_check_name(rules, member->string, self->why)) {
+        if (!has_type(member, cJSON_NULL) &&
+            !members_check_name(rules, member->string, self->why)) {
             return false;
         }
     }

@@ -29,9 +29,7 @@ static const char *const policies[] = {"basic", "random", "skilled", "auto", NUL
 static const char *const gatherings[] = {"invite", "zone", "friend", "recruit", NULL};
 
 #define ONE_OR_MORE(key, most, ...)                                                                \
-    {                                                                                              \
-        key, MEMBER_LIST, .optional = true, 1, most, .or_one = true, MEMBER_EACH(__VA_ARGS__)      \
-    }
+    { key, MEMBER_LIST, .optional = true, 1, most, .or_one = true, MEMBER_EACH(__VA_ARGS__) }
 #define NAME MEMBER_LABEL, .minimum = 1, .maximum = SCRIPT_BYTES_MAX
 #define SPAN(key) ONE_OR_MORE(key, 2, MEMBER_DURATION)
 #define CHANCE(key)                                                                                \

@@ -156,8 +156,8 @@ static bool read_call(struct call *call, const net_request *request, refusal *re
     call->idempotency_key = key != NULL ? arena_string(&call->pool, key) : NULL;
     refused->code = CODE_BAD_REQUEST;
 
-    // If a misspelt `duration_ms` were ignored, an hour's ban would be for good. A route that has no
-    // rules for its body judges it itself.
+    // If a misspelt `duration_ms` were ignored, an hour's ban would be for good. A route that has
+    // no rules for its body judges it itself.
     const member_rule *body_rules = call->route->body;
     return check_query_names(call, request->query, why) && check_text(call->path, why) &&
            check_text(call->query, why) && members_check(path_rules, call->path, NULL, why) &&

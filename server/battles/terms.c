@@ -1,9 +1,9 @@
 // The stored forms of what the server, rather than the engine, knows about a battle.
 #include "base/codec.h"
+#include "protocol/json/setup.h"
 #include "server/battles/host.h"
 #include "server/battles/journal.h"
 #include "server/players/wallet.h"
-#include "protocol/setup.h"
 
 enum {
     SEATS_VERSION = 2,

@@ -2,8 +2,8 @@
 
 #include "base/json_write.h"
 #include "protocol/json/battle_json.h"
+#include "protocol/json/setup.h"
 #include "server/inspect/rerun.h"
-#include "protocol/setup.h"
 
 // A scenario has other words for two of a setup's lists.
 static void write_setup(buffer *out, const battle_setup *setup) {

@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "battle/import.h"
 #include "protocol/json/battle_json.h"
+#include "protocol/json/setup.h"
 #include "server/battles/journal.h"
-#include "protocol/setup.h"
 
 enum {
     QUOTED_SIZE = 150,

@@ -4,8 +4,8 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "battle/battle.h"
+#include "protocol/json/setup.h"
 #include "server/players/wallet.h"
-#include "protocol/setup.h"
 
 static void field_everyone(roster *owned, arena *pool) {
     owned->lineup = arena_new(pool, owned->units.count, sizeof *owned->lineup);

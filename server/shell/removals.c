@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "battle/import.h"
+#include "protocol/json/setup.h"
 #include "storage/operations/holdings.h"
-#include "protocol/setup.h"
 
 // What the served tables lack too was removed earlier, and must not stand in the way of every
 // later change.

@@ -7,9 +7,9 @@
 #include "base/file.h"
 #include "base/json_write.h"
 #include "protocol/json/battle_json.h"
+#include "protocol/json/setup.h"
 #include "tests/support/http.h"
 #include "workbench/scenarios/parts.h"
-#include "protocol/setup.h"
 
 #define EXAMPLES TURNSTONE_SOURCE_FOLDER "/content/examples/"
 #define TOKEN "a-backend-token-that-is-long-enough"

@@ -1,6 +1,6 @@
 // Any JSON is refused with a readable cause, or is a setup that survives being written and read
 // again. What passes the strict check of members passes the lenient one.
-#include "protocol/setup.h"
+#include "protocol/json/setup.h"
 
 #include "base/text.h"
 #include "tests/fuzz/fuzz.h"
@@ -25,7 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     arena pool = {0};
     failure why;
     battle_setup setup;
-    const cJSON *json = json_parse_in(&pool, (slice){(const char *)data, size}, JSON_DEPTH_MAX, &why);
+    const cJSON *json =
+        json_parse_in(&pool, (slice){(const char *)data, size}, JSON_DEPTH_MAX, &why);
 
     if (members_check_strictly(setup_sides_rules, json, &why)) {
         FUZZ_REQUIRE(members_check(setup_sides_rules, json, NULL, &why));

@@ -1,4 +1,4 @@
-#include "protocol/setup.h"
+#include "protocol/json/setup.h"
 
 #include "tests/protocol/parsing.h"
 
@@ -52,7 +52,8 @@ Test(setup, a_bad_build_is_refused_by_its_path) {
 Test(setup, a_seat_takes_what_it_leaves_out_from_its_use) {
     const cJSON *sides = parse_in(&pool, "{'seats':[{'id':'ann','side':1,'level':2},{}]}");
     battle_setup setup = {0};
-    cr_assert(setup_read_sides(sides, (battle_seat){.player = "sim", .level = 7}, &pool, &setup, &why));
+    cr_assert(
+        setup_read_sides(sides, (battle_seat){.player = "sim", .level = 7}, &pool, &setup, &why));
     cr_expect_str_eq(setup.seats[0].player, "ann");
     cr_expect(setup.seats[0].side == 1 && setup.seats[0].level == 2);
     cr_expect_str_eq(setup.seats[1].player, "sim");

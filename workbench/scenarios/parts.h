@@ -2,8 +2,8 @@
 // added to its failures.
 #pragma once
 
-#include "workbench/scenarios/scenario.h"
 #include "protocol/members.h"
+#include "workbench/scenarios/scenario.h"
 
 // These return false.
 PRINTF_LIKE(2) bool scenario_fail(scenario_run *run, const char *format, ...);

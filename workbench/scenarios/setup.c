@@ -1,8 +1,8 @@
 // Spells out a scenario's short ways of writing its sides, for the reader of setups. What is wrong
 // in them is left as it is, for that reader to refuse.
 
+#include "protocol/json/setup.h"
 #include "base/text.h"
-#include "protocol/setup.h"
 #include "workbench/scenarios/parts.h"
 
 static const char stage_in_place[] = "scenario";

@@ -1,8 +1,8 @@
 // Turns the flags into a battle's setup.
+#include "protocol/json/setup.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "workbench/sim/trial.h"
-#include "protocol/setup.h"
 
 enum {
     SETUP_BYTES_MAX = 1 << 20,

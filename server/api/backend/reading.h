@@ -1,7 +1,7 @@
 // Holds the units and items of the backend's bodies to the tables.
 #pragma once
 
-#include "protocol/setup.h"
+#include "protocol/json/setup.h"
 
 // `key` is the name of the list, for the path of an error.
 MUST_USE bool reading_check_builds(const battle_pack *pack, const char *key, battle_builds builds,

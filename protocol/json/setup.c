@@ -1,11 +1,11 @@
-#include "protocol/setup.h"
+#include "protocol/json/setup.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/json_write.h"
-#include "protocol/battle_json.h"
+#include "protocol/json/battle_json.h"
 
 enum {
     BUILDS_MAX = 1000,
