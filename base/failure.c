@@ -13,6 +13,11 @@ static VPRINTF_LIKE(3) void describe(failure *why, const char *field, const char
     buffer_free(&message);
 }
 
+bool failure_vset(failure *why, const char *format, va_list arguments) {
+    describe(why, "", format, arguments);
+    return false;
+}
+
 bool failure_set(failure *why, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

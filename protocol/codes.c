@@ -44,15 +44,12 @@ const char *const goodbye_reason_names[GOODBYE_COUNT] = {
 };
 
 bool refusal_set(refusal *refused, error_code code, const char *format, ...) {
-    buffer message = {0};
+    refusal made = {.code = code}; // The arguments may point into `refused`.
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&message, format, arguments);
+    failure_vset(&made.why, format, arguments);
     va_end(arguments);
-
-    *refused = (refusal){.code = code};
-    failure_set(&refused->why, "%s", buffer_text(&message));
-    buffer_free(&message);
+    *refused = made;
     return false;
 }
 

@@ -60,14 +60,10 @@ void bots_give_up(bots_swarm *swarm, const char *format, ...) {
         return;
     }
 
-    buffer message = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&message, format, arguments);
+    failure_vset(swarm->give_up, format, arguments);
     va_end(arguments);
-
-    failure_set(swarm->give_up, "%s", buffer_text(&message));
-    buffer_free(&message);
     swarm->given_up = true;
     finish_soon(swarm);
 }

@@ -1,1 +1,1 @@
-turnstone_command(content turnstone_describe)
+turnstone_command(content turnstone_describe turnstone_starter)

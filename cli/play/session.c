@@ -203,14 +203,10 @@ static void on_online(void *owner, const cJSON *reply) {
 }
 
 PRINTF_LIKE(2) static void end_game(play_game *game, const char *format, ...) {
-    buffer message = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&message, format, arguments);
+    failure_vset(&game->ending, format, arguments);
     va_end(arguments);
-
-    failure_set(&game->ending, "%s", buffer_text(&message));
-    buffer_free(&message);
     client_stop(game->session);
     play_terminal_stop(game->terminal);
 }

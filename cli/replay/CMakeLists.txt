@@ -1,1 +1,1 @@
-turnstone_command(replay turnstone_cli_database turnstone_narration)
+turnstone_command(replay turnstone_cli_database)

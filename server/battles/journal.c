@@ -31,8 +31,8 @@ bool journal_matches(const battle *state, const storage_step *step, failure *why
            failure_set(why, "the state after it is not the stored one");
 }
 
-battle_progress journal_apply(battle *state, const storage_step *step, battle_workspace *work,
-                              failure *why) {
+static battle_progress apply_checked(battle *state, const storage_step *step,
+                                     battle_workspace *work, failure *why) {
     battle_progress progress = journal_advance(state, step, work, why);
     if (progress == BATTLE_FAULT || !journal_matches(state, step, why)) {
         failure_set(why, "step %" PRId64 ": %s", step->step, why->message);
@@ -41,8 +41,10 @@ battle_progress journal_apply(battle *state, const storage_step *step, battle_wo
     return progress;
 }
 
-battle *journal_begin(void *memory, const battle_pack *pack, const battle_setup *setup,
-                      const storage_step *first, battle_workspace *work, failure *why) {
+// Brings a battle in `memory` to the state after `first`: from its snapshot, or if it has none and
+// is step 0, from the setup. Returns NULL on failure.
+static battle *restore_first(void *memory, const battle_pack *pack, const battle_setup *setup,
+                             const storage_step *first, battle_workspace *work, failure *why) {
     if (first->snapshot.data != NULL) {
         return battle_load(memory, pack, setup, first->snapshot, work, why);
     }
@@ -52,14 +54,14 @@ battle *journal_begin(void *memory, const battle_pack *pack, const battle_setup 
     }
 
     battle *state = battle_start(memory, pack, setup, work);
-    return journal_apply(state, first, work, why) != BATTLE_FAULT ? state : NULL;
+    return apply_checked(state, first, work, why) != BATTLE_FAULT ? state : NULL;
 }
 
 static battle *recover_exactly(void *memory, const battle_pack *pack, const battle_setup *setup,
                                const storage_battle *record, battle_workspace *work, failure *why) {
-    battle *state = journal_begin(memory, pack, setup, &record->steps[0], work, why);
+    battle *state = restore_first(memory, pack, setup, &record->steps[0], work, why);
     for (size_t i = 1; i < record->step_count && state != NULL; i++) {
-        battle_progress progress = journal_apply(state, &record->steps[i], work, why);
+        battle_progress progress = apply_checked(state, &record->steps[i], work, why);
         if (progress == BATTLE_ENDED) {
             failure_set(why, "it ends at step %" PRId64 ", though it is stored as live",
                         record->steps[i].step);
@@ -164,7 +166,7 @@ static battle *recover_under_new_rules(void *memory, const battle_pack *pack,
     const storage_step *first = &record->steps[0];
     bool is_from_setup = first->snapshot.data == NULL && first->step == 0;
     battle *state = is_from_setup ? battle_start(memory, pack, setup, work)
-                                  : journal_begin(memory, pack, setup, first, work, why);
+                                  : restore_first(memory, pack, setup, first, work, why);
     for (size_t i = is_from_setup ? 0 : 1; i < record->step_count && state != NULL; i++) {
         state = adapt_step(state, setup, &record->steps[i], work, why);
     }

@@ -6,19 +6,12 @@
 #include "battle/battle.h"
 #include "storage/operations/battles.h"
 
-// Brings a battle in `memory` to the state after `first`: from its snapshot, or if it has none and
-// is step 0, from the setup. Returns NULL on failure.
-battle *journal_begin(void *memory, const battle_pack *pack, const battle_setup *setup,
-                      const storage_step *first, battle_workspace *work, failure *why);
-
 // Applies the next step, leaving its events in `work`. BATTLE_FAULT also means that the step is
-// damaged or that the state after it differs from the stored one.
-MUST_USE battle_progress journal_apply(battle *state, const storage_step *step,
-                                       battle_workspace *work, failure *why);
-
-// The two halves of journal_apply.
+// damaged.
 MUST_USE battle_progress journal_advance(battle *state, const storage_step *step,
                                          battle_workspace *work, failure *why);
+
+// Whether the state after a step is the stored one.
 MUST_USE bool journal_matches(const battle *state, const storage_step *step, failure *why);
 
 // Reads a live battle's setup into `pool`, and checks that recovery could read its terms and seats.

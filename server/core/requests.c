@@ -73,10 +73,7 @@ void reply_failure(const struct request *request, error_code code, const failure
 
 static VPRINTF_LIKE(3) void refuse(const struct request *request, refusal *refused,
                                    const char *format, va_list arguments) {
-    buffer message = {0};
-    buffer_vformat(&message, format, arguments);
-    failure_set(&refused->why, "%s", buffer_text(&message));
-    buffer_free(&message);
+    failure_vset(&refused->why, format, arguments);
     reply_refusal(request, refused);
 }
 

@@ -1,1 +1,1 @@
-turnstone_library(inspect turnstone_core)
+turnstone_library(inspect turnstone_core turnstone_narration)

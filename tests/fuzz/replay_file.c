@@ -1,6 +1,6 @@
 // Any file is refused, or can be shown without an escape sequence, verified, and exported again.
-#include "cli/replay/story.h"
 #include "server/inspect/rerun.h"
+#include "server/inspect/story.h"
 #include "tests/fuzz/fuzz.h"
 
 static void use(const recording *record) {

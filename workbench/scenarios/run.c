@@ -63,10 +63,7 @@ bool scenario_differs(scenario_run *run, const char *expected, const char *actua
 }
 
 const char *scenario_show(scenario_run *run, const cJSON *item) {
-    char *printed = cJSON_PrintUnformatted(item);
-    const char *kept = arena_string(&run->pool, printed != NULL ? printed : "nothing");
-    cJSON_free(printed);
-    return kept;
+    return json_print_in(&run->pool, item, "nothing");
 }
 
 const char *scenario_show_deciders(scenario_run *run) {

@@ -1,4 +1,4 @@
-#include "cli/replay/story.h"
+#include "server/inspect/story.h"
 
 #include <inttypes.h>
 #include <time.h>

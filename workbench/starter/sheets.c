@@ -1,4 +1,4 @@
-#include "workbench/describe/sheets.h"
+#include "workbench/starter/sheets.h"
 
 #include <stdlib.h>
 #include <zip.h>

@@ -5,8 +5,8 @@
 #include "base/json_write.h"
 #include "cli/commands.h"
 #include "cli/database/database.h"
-#include "cli/replay/story.h"
 #include "server/inspect/rerun.h"
+#include "server/inspect/story.h"
 #include "storage/operations/survey.h"
 
 enum {

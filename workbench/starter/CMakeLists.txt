@@ -1,0 +1,1 @@
+turnstone_library(starter turnstone_content PkgConfig::libzip)
