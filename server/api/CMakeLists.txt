@@ -1,2 +1,2 @@
-turnstone_library(api turnstone_core turnstone_net)
+turnstone_library(api turnstone_cluster turnstone_net)
 turnstone_sources(api calls backend operator)

@@ -152,17 +152,8 @@ static void meet_next_need(struct call *call) {
     }
 }
 
-void relay_run(struct call *call) {
-    if (!nodes_share_world(call->core) || call->route->urgent) {
-        call->route->handle(call);
-    } else {
-        call->relay = list_needs(call);
-        meet_next_need(call);
-    }
-}
-
-void relay_release(struct call *call) {
-    for (size_t i = 0; call->relay != NULL && i < call->relay->met; i++) {
+static void release_claims(struct call *call) {
+    for (size_t i = 0; i < call->relay->met; i++) {
         struct player *claimed = call->relay->needs[i].claimed;
         if (claimed != NULL) {
             claimed->pins--;
@@ -171,7 +162,17 @@ void relay_release(struct call *call) {
     }
 }
 
-void relay_answer(const struct call *call) {
+void relay_run(struct call *call) {
+    if (!nodes_share_world(call->core) || call->route->urgent) {
+        call->route->handle(call);
+    } else {
+        call->relay = list_needs(call);
+        call->release = release_claims;
+        meet_next_need(call);
+    }
+}
+
+static void answer_by_mail(const struct call *call) {
     buffer *out = mail_begin(call->core, LETTER_ANSWER);
     json_integer(out, "status", call->http_code);
     json_slice(out, "reply", buffer_slice(&call->reply));
@@ -202,6 +203,7 @@ static void on_letter(void *context, const letter *received) {
     struct call *call = call_new(owner, route, (net_exchange){0});
     const char *key = json_string_or(body, "key", NULL);
     call->asker = received->from;
+    call->answer = answer_by_mail;
     call->hops = json_integer_or(body, "hops", HOPS_MAX);
     call->caller = arena_string(&call->pool, json_string_or(body, "caller", ""));
     call->idempotency_key = key != NULL ? arena_string(&call->pool, key) : NULL;

@@ -9,7 +9,3 @@ void relay_run(struct call *call);
 
 // Starts taking the calls that other nodes pass on.
 void relay_listen(admin *owner);
-
-// For call.c: sends the finished answer of such a call; and lets go of what a call has claimed.
-void relay_answer(const struct call *call);
-void relay_release(struct call *call);

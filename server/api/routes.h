@@ -1,4 +1,4 @@
-// The table of every route under /v1/: who may call it, its fields, and its handler.
+// The table of every route under /v1/: who may call it, its members, and its handler.
 // docs/openapi.json describes the same routes.
 #pragma once
 

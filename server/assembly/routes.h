@@ -1,4 +1,4 @@
-// The table of every request: its fields, what its sender must be, and its handler.
+// The table of every request: its members, what its sender must be, and its handler.
 #pragma once
 
 #include "protocol/members.h"
@@ -31,7 +31,3 @@ typedef struct route {
 
 // Ends with a zeroed entry.
 extern const route routes[];
-
-// Checks the type, the login, the members, the role and the tables, in that order, and calls the
-// handler.
-extern const core_part routes_part;

@@ -1,6 +1,6 @@
 #include "server/assembly/server.h"
 
-#include "server/assembly/routes.h"
+#include "server/assembly/router.h"
 #include "server/battles/battles.h"
 #include "server/battles/pruning.h"
 #include "server/battles/quota.h"
@@ -11,17 +11,17 @@
 #include "server/cluster/transfers.h"
 #include "server/players/accounts.h"
 #include "server/players/quotas.h"
-#include "server/social/approaches.h"
-#include "server/social/broadcast.h"
-#include "server/social/challenges.h"
+#include "server/social/approaches/approaches.h"
+#include "server/social/audiences/broadcast.h"
+#include "server/social/audiences/zones.h"
 #include "server/social/chat.h"
 #include "server/social/friends.h"
-#include "server/social/parties.h"
-#include "server/social/queues.h"
-#include "server/social/ratings.h"
+#include "server/social/parties/parties.h"
 #include "server/social/spectators.h"
-#include "server/social/surrender.h"
-#include "server/social/zones.h"
+#include "server/social/versus/challenges.h"
+#include "server/social/versus/queues.h"
+#include "server/social/versus/ratings.h"
+#include "server/social/versus/surrender.h"
 
 #define IN_CLUSTER(part) (settings->node != 0 ? (part) : NULL)
 
@@ -31,7 +31,7 @@ struct core *server_new(const core_platform *platform, const core_settings *sett
     // then of their party, then of their battle. Other nodes are told of a player once every part
     // has had its say.
     const core_part *parts[] = {
-        &routes_part,
+        &router_part,
         &players_part,
         &cutoff_part,
         IN_CLUSTER(&mail_part),

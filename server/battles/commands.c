@@ -21,7 +21,7 @@ static const error_code verdict_codes[] = {
     [BATTLE_ILLEGAL_TARGET] = CODE_ILLEGAL_TARGET,
 };
 
-// A command's fields are checked before its sender's role, so even without a battle.
+// A command's members are checked before its sender's role, so even without a battle.
 static bool read_command(const struct request *request, const cJSON *object,
                          battle_command_kind kind, battle_command *command, refusal *refused) {
     const struct battle_host *host = request->player->battle;

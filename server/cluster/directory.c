@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-#include "server/social/parties.h"
-#include "server/social/zones.h"
+#include "server/social/audiences/zones.h"
+#include "server/social/parties/parties.h"
 
 enum {
     RETRY_FIRST_MS = 20,

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "server/cluster/transfers.h"
 #include "server/core/intake.h"
-#include "server/social/parties.h"
+#include "server/social/parties/parties.h"
 #include "server/social/spectators.h"
 
 enum {

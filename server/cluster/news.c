@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "server/players/players.h"
-#include "server/social/approaches.h"
+#include "server/social/approaches/approaches.h"
 #include "server/social/chat.h"
 #include "server/social/friends.h"
 

@@ -6,8 +6,8 @@
 #include "server/cluster/forwarding.h"
 #include "server/core/intake.h"
 #include "server/core/sessions.h"
-#include "server/social/parties.h"
-#include "server/social/queues.h"
+#include "server/social/parties/parties.h"
+#include "server/social/versus/queues.h"
 
 enum {
     KEPT_BYTES_MAX = 256 * 1024, // For one player. Past it they count as having dropped.

@@ -1,1 +1,1 @@
-turnstone_library(inspect turnstone_core turnstone_narration)
+turnstone_library(inspect turnstone_battles turnstone_party turnstone_narration)

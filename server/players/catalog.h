@@ -1,4 +1,4 @@
-// What clients know of the tables: the catalog, which tables it is from, and news of a reload.
+// What clients know of the tables: the catalog, and which tables it is from.
 #pragma once
 
 #include "server/core/requests.h"

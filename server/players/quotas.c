@@ -15,12 +15,12 @@ struct quotas {
 PART_STATE(quotas)
 
 static bool take(const struct request *request, rate_table *table, const char *player,
-                 rate_limit limit, const char *deed) {
+                 rate_limit limit, const char *action) {
     struct core *core = request->core;
     rate *used = rate_table_find(core, table, slice_of(player));
     if (!rate_take(core, used, limit)) {
         reply_retry_later(request, NULL, rate_wait_ms(core, used, limit),
-                          "You have %s too often. Try again shortly.", deed);
+                          "You have %s too often. Try again shortly.", action);
         return false;
     }
     return true;

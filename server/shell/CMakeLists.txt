@@ -1,6 +1,6 @@
 option(TURNSTONE_SYSTEMD "Tell systemd of readiness and answer its watchdog, if libsystemd is there" ON)
 
-turnstone_library(shell turnstone_api turnstone_content Threads::Threads)
+turnstone_library(shell turnstone_assembly turnstone_api turnstone_content Threads::Threads)
 
 if(TURNSTONE_SYSTEMD)
     pkg_check_modules(systemd IMPORTED_TARGET GLOBAL libsystemd)

@@ -18,7 +18,7 @@ typedef struct disk_watch {
     bool measuring;
 } disk_watch;
 
-// Set the first three fields. This measures once before it returns, and later off the loop.
+// Set the first three members. This measures once before it returns, and later off the loop.
 void disk_watch_start(disk_watch *watch, uv_loop_t *loop);
 
 // The watch must last until the loop has run out.

@@ -10,7 +10,7 @@
 // report has one a line.
 typedef void reload_callback(void *context, const char *hash, const char *report);
 
-// Set the first four fields and zero the rest. It must last until the loop has run out.
+// Set the first four members and zero the rest. It must last until the loop has run out.
 typedef struct reloader {
     uv_loop_t *loop;
     struct core *core;

@@ -5,11 +5,11 @@
 #include "base/text.h"
 #include "protocol/members.h"
 #include "server/players/sanctions.h"
-#include "server/social/approaches.h"
-#include "server/social/broadcast.h"
-#include "server/social/contact.h"
-#include "server/social/parties.h"
-#include "server/social/zones.h"
+#include "server/social/approaches/approaches.h"
+#include "server/social/approaches/contact.h"
+#include "server/social/audiences/broadcast.h"
+#include "server/social/audiences/zones.h"
+#include "server/social/parties/parties.h"
 
 // Indexes of chat_optional_channels.
 enum {
@@ -81,7 +81,7 @@ static void broadcast_message(struct core *core, const char *channel, broadcast_
     PARTS_TELL(chat_broadcast, core, channel, audience, text);
 }
 
-void chat_follow_notice(struct core *core, outbox_message message) {
+static void on_notice_ended(struct core *core, outbox_message message) {
     broadcast_message(core, "recruit", (broadcast_audience){0}, message);
 }
 
@@ -279,7 +279,7 @@ const core_part chat_part = {
     .state_size = sizeof(struct chat),
     .open = open_chat,
     .close = close_chat,
-    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, forget_choices),
-                   ON(save_transient, save_transient), ON(restore_transient, restore_transient),
-                   ON(departed, forget_choices)),
+    .hooks = HOOKS(ON(notice_ended, on_notice_ended), ON(logged_in, on_logged_in),
+                   ON(went_offline, forget_choices), ON(save_transient, save_transient),
+                   ON(restore_transient, restore_transient), ON(departed, forget_choices)),
 };

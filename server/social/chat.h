@@ -1,7 +1,7 @@
 // Chat: world, zone, private, recruit and party.
 #pragma once
 
-#include "server/social/broadcast.h"
+#include "server/social/audiences/broadcast.h"
 #include "server/social/chat_rates.h"
 
 extern const core_part chat_part;
@@ -9,9 +9,6 @@ extern const core_part chat_part;
 // Those of chat_send, and those that a player can leave with chat_listen. Both end with NULL.
 extern const char *const chat_channels[];
 extern const char *const chat_optional_channels[];
-
-// Sends news of a recruit notice to all who may have heard the notice, and behind it.
-void chat_follow_notice(struct core *core, outbox_message message);
 
 request_handler chat_handle_send;
 request_handler chat_handle_party;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "server/core/nodes.h"
-#include "server/social/zones.h"
+#include "server/social/audiences/zones.h"
 
 enum {
     US_PER_MS = 1000,

@@ -1,10 +1,10 @@
 #include "server/social/friends.h"
 
-#include "server/social/approaches.h"
-#include "server/social/challenges.h"
-#include "server/social/contact.h"
-#include "server/social/parties.h"
+#include "server/social/approaches/approaches.h"
+#include "server/social/approaches/contact.h"
+#include "server/social/parties/parties.h"
 #include "server/social/spectators.h"
+#include "server/social/versus/challenges.h"
 
 DEFINE_HOOK(player_blocked);
 

@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "protocol/members.h"
 #include "server/core/nodes.h"
-#include "server/social/contact.h"
-#include "server/social/parties.h"
-#include "server/social/zones.h"
+#include "server/social/approaches/contact.h"
+#include "server/social/audiences/zones.h"
+#include "server/social/parties/parties.h"
 #include "storage/operations/social.h"
 
 enum {

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "server/battles/battles.h"
-#include "server/social/contact.h"
-#include "server/social/rooms.h"
+#include "server/social/approaches/contact.h"
+#include "server/social/audiences/rooms.h"
 #include "storage/operations/social.h"
 
 enum {
@@ -11,13 +11,13 @@ enum {
 };
 
 struct spectators {
-    room_directory galleries; // Named by battle.
+    room_directory watchers; // Named by battle.
 };
 
 PART_STATE(spectators)
 
-static room_directory *galleries_of(const struct core *core) {
-    return &spectators_state(core)->galleries;
+static room_directory *rooms_of(const struct core *core) {
+    return &spectators_state(core)->watchers;
 }
 
 static outbox_message farewell(struct core *core, const char *battle_id, const char *reason,
@@ -33,30 +33,30 @@ static outbox_message farewell(struct core *core, const char *battle_id, const c
 
 static void dismiss(struct core *core, const struct player *watcher, outbox_message message) {
     players_send(core, watcher, message);
-    rooms_leave(galleries_of(core), watcher);
+    rooms_leave(rooms_of(core), watcher);
 }
 
-static void clear_gallery(struct core *core, const struct battle_host *host, const char *reason,
-                          int winner) {
-    const room *gallery = rooms_find(galleries_of(core), host->id);
-    if (gallery->count == 0) {
+static void dismiss_all(struct core *core, const struct battle_host *host, const char *reason,
+                        int winner) {
+    const room *audience = rooms_find(rooms_of(core), host->id);
+    if (audience->count == 0) {
         return;
     }
 
     // The room goes with its last member.
     outbox_message message = farewell(core, host->id, reason, winner);
-    for (size_t left = gallery->count; left > 0; left--) {
-        dismiss(core, gallery->players[left - 1], message);
+    for (size_t left = audience->count; left > 0; left--) {
+        dismiss(core, audience->players[left - 1], message);
     }
 }
 
 bool spectators_contain(const struct core *core, const struct player *player) {
-    return rooms_name_of(galleries_of(core), player) != NULL;
+    return rooms_name_of(rooms_of(core), player) != NULL;
 }
 
 void spectators_expel(struct core *core, const struct player *fighter, const char *watcher) {
     const struct player *player = players_find(core, watcher);
-    const char *watched = player != NULL ? rooms_name_of(galleries_of(core), player) : NULL;
+    const char *watched = player != NULL ? rooms_name_of(rooms_of(core), player) : NULL;
     if (watched != NULL && fighter->battle != NULL && text_equal(watched, fighter->battle->id)) {
         dismiss(core, player, farewell(core, watched, "forbidden", NO_WINNER));
     }
@@ -88,7 +88,7 @@ static void watch(struct request *request, const void *result) {
         reply_error(request, CODE_FORBIDDEN, "This battle's players do not let you watch it.");
         return;
     }
-    if (rooms_find(galleries_of(core), host->id)->count >= SPECTATORS_PER_BATTLE_MAX) {
+    if (rooms_find(rooms_of(core), host->id)->count >= SPECTATORS_PER_BATTLE_MAX) {
         reply_error(request, CODE_UNAVAILABLE, "This battle already has %d spectators.",
                     SPECTATORS_PER_BATTLE_MAX);
         return;
@@ -97,7 +97,7 @@ static void watch(struct request *request, const void *result) {
         return;
     }
 
-    rooms_enter(galleries_of(core), host->id, request->player);
+    rooms_enter(rooms_of(core), host->id, request->player);
     reply_ok(request);
 
     buffer *out = outbox_begin(core, "battle_start_sync");
@@ -124,7 +124,7 @@ void spectators_handle_watch(struct request *request) {
 }
 
 void spectators_handle_unwatch(struct request *request) {
-    rooms_leave(galleries_of(request->core), request->player);
+    rooms_leave(rooms_of(request->core), request->player);
     reply_ok(request);
 }
 
@@ -134,7 +134,7 @@ static void allowed(struct request *request, const void *result) {
     json_boolean(reply_begin(request), "on", *on);
     reply_send(request);
     if (request->player->battle != NULL && !*on) {
-        clear_gallery(request->core, request->player->battle, "forbidden", NO_WINNER);
+        dismiss_all(request->core, request->player->battle, "forbidden", NO_WINNER);
     }
 }
 
@@ -150,24 +150,24 @@ void spectators_handle_allow(struct request *request) {
 }
 
 static void close_spectators(struct core *core) {
-    rooms_free(galleries_of(core));
+    rooms_free(rooms_of(core));
 }
 
 static void on_went_offline(struct core *core, struct player *player) {
-    rooms_leave(galleries_of(core), player);
+    rooms_leave(rooms_of(core), player);
 }
 
 static void on_logged_in(struct core *core, struct player *player, bool was_online) {
     (void)was_online;
     if (!player->arriving) {
-        rooms_leave(galleries_of(core), player);
+        rooms_leave(rooms_of(core), player);
     }
 }
 
 static void on_battle_started(struct core *core, struct battle_host *host) {
     for (size_t seat = 0; seat < host->setup.seat_count; seat++) {
         const struct player *player = host->seats[seat].player;
-        const char *watched = player != NULL ? rooms_name_of(galleries_of(core), player) : NULL;
+        const char *watched = player != NULL ? rooms_name_of(rooms_of(core), player) : NULL;
         if (watched != NULL) {
             dismiss(core, player, farewell(core, watched, "in_battle", NO_WINNER));
         }
@@ -175,22 +175,22 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
 }
 
 static void on_battle_stepped(struct core *core, struct battle_host *host) {
-    const room *gallery = rooms_find(galleries_of(core), host->id);
-    if (gallery->count == 0) {
+    const room *audience = rooms_find(rooms_of(core), host->id);
+    if (audience->count == 0) {
         return;
     }
 
     outbox_message result = battles_step_message(core, host, BATTLE_VIEW_SPECTATOR);
-    for (size_t i = 0; i < gallery->count; i++) {
-        players_send(core, gallery->players[i], result);
+    for (size_t i = 0; i < audience->count; i++) {
+        players_send(core, audience->players[i], result);
     }
 }
 
 static void on_battle_announced(struct core *core, const struct battle_host *host,
                                 const struct outbox_message *message) {
-    const room *gallery = rooms_find(galleries_of(core), host->id);
-    for (size_t i = 0; i < gallery->count; i++) {
-        players_send(core, gallery->players[i], *message);
+    const room *audience = rooms_find(rooms_of(core), host->id);
+    for (size_t i = 0; i < audience->count; i++) {
+        players_send(core, audience->players[i], *message);
     }
 }
 
@@ -210,14 +210,14 @@ static int winning_side(const struct battle_host *host) {
 static void on_battle_ended(struct core *core, struct battle_host *host,
                             struct battle_ending *ending) {
     if (ending->aborted) {
-        clear_gallery(core, host, "aborted", NO_WINNER);
+        dismiss_all(core, host, "aborted", NO_WINNER);
     } else {
-        clear_gallery(core, host, "ended", winning_side(host));
+        dismiss_all(core, host, "ended", winning_side(host));
     }
 }
 
 static void save_transient(struct core *core, struct player *player, buffer *transient) {
-    const char *watched = rooms_name_of(galleries_of(core), player);
+    const char *watched = rooms_name_of(rooms_of(core), player);
     if (watched != NULL) {
         json_string(transient, "watching", watched);
     }
@@ -227,7 +227,7 @@ static void save_transient(struct core *core, struct player *player, buffer *tra
 static void restore_transient(struct core *core, struct player *player, const cJSON *transient) {
     const char *watched = json_string_or(transient, "watching", NULL);
     if (watched != NULL && battles_find(core, watched) != NULL && player->session != 0) {
-        rooms_enter(galleries_of(core), watched, player);
+        rooms_enter(rooms_of(core), watched, player);
     } else if (watched != NULL) {
         players_send(core, player, farewell(core, watched, "unavailable", NO_WINNER));
     }

@@ -43,4 +43,4 @@ foreach(source IN LISTS sources)
     endif()
 endforeach()
 
-target_link_libraries(fuzz_messages PRIVATE test_game)
+target_link_libraries(fuzz_messages PRIVATE test_game turnstone_assembly)

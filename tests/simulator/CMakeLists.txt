@@ -1,10 +1,10 @@
 add_library(test_game STATIC game.c)
-target_link_libraries(test_game PUBLIC turnstone_core)
+target_link_libraries(test_game PUBLIC turnstone_import)
 turnstone_embed(test_game game_files ${CMAKE_CURRENT_SOURCE_DIR} game.json)
 
 add_executable(simulator audit.c backend.c disk.c machine.c main.c network.c people.c run.c seams.c
                witness.c ../support/sql_functions.c)
-target_link_libraries(simulator PRIVATE test_game turnstone_api turnstone_inspect)
+target_link_libraries(simulator PRIVATE test_game turnstone_assembly turnstone_api turnstone_inspect)
 target_compile_options(simulator PRIVATE -Wno-conversion)
 
 # Calls of these go to seams.c.

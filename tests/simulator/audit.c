@@ -6,7 +6,7 @@
 #include "server/inspect/doctor.h"
 #include "server/inspect/rerun.h"
 #include "server/players/wallet.h"
-#include "server/social/parties.h"
+#include "server/social/parties/parties.h"
 #include "tests/simulator/disk.h"
 #include "tests/simulator/game.h"
 #include "tests/simulator/simulation.h"

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(test_support STATIC ${sources})
-target_link_libraries(test_support PUBLIC PkgConfig::criterion turnstone_core turnstone_content)
+target_link_libraries(test_support PUBLIC PkgConfig::criterion turnstone_assembly turnstone_content)
 target_compile_options(test_support PRIVATE -Wno-conversion)
 target_compile_definitions(test_support PRIVATE TURNSTONE_PROGRAM="${PROJECT_BINARY_DIR}/turnstone")

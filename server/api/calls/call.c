@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-#include "server/api/relay.h"
-
 struct call *call_new(admin *owner, const admin_route *route, net_exchange exchange) {
     struct call *call = memory_new(1, sizeof *call);
     call->core = owner->core;
@@ -20,7 +18,9 @@ struct call *call_new(admin *owner, const admin_route *route, net_exchange excha
 void call_free(struct call *call) {
     DL_DELETE(call->owner->calls, call);
     call->owner->call_count--;
-    relay_release(call);
+    if (call->release != NULL) {
+        call->release(call);
+    }
     timers_cancel(call->core, &call->delay);
 
     cJSON_Delete(call->path);
@@ -67,8 +67,8 @@ static void deliver(struct call *call, const void *result) {
     net_response response = {call->http_code, "application/json", "Cache-Control: no-store\r\n",
                              buffer_slice(&call->reply)};
 
-    if (call->asker.node != 0) {
-        relay_answer(call);
+    if (call->answer != NULL) {
+        call->answer(call);
     } else {
         net_respond(call->exchange, &response);
     }

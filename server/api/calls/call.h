@@ -55,6 +55,8 @@ struct call {
     return_address asker; // In place of the exchange, if another node has passed it on.
     int64_t hops;
     struct relay *relay;
+    void (*answer)(const struct call *call); // Optional. It sends the reply, in place of HTTP.
+    void (*release)(struct call *call);      // Optional. It runs as the call is freed.
     char *caller;
     call_continuation *continuation;
     timer delay;

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "protocol/members.h"
 #include "server/players/sanctions.h"
-#include "server/social/parties.h"
+#include "server/social/parties/parties.h"
 #include "storage/operations/battles.h"
 
 enum {

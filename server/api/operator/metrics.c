@@ -8,9 +8,9 @@
 #include "server/core/nodes.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
-#include "server/social/broadcast.h"
-#include "server/social/parties.h"
-#include "server/social/queues.h"
+#include "server/social/audiences/broadcast.h"
+#include "server/social/parties/parties.h"
+#include "server/social/versus/queues.h"
 
 #define PREFIX "turnstone_"
 #define US_PER_S 1e6

@@ -2,7 +2,7 @@
 
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
-#include "server/social/parties.h"
+#include "server/social/parties/parties.h"
 
 enum {
     STALLED_AFTER_US = 5 * 1000 * 1000,

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "protocol/members.h"
-#include "server/social/contact.h"
+#include "server/social/approaches/contact.h"
 #include "storage/operations/names.h"
 
 // A cursor is a folded name, this, and an id. Neither can hold it.

@@ -1,5 +1,5 @@
 #include "server/battles/battles.h"
-#include "server/social/parties.h"
+#include "server/social/parties/parties.h"
 #include "tests/server/core/fixture.h"
 
 TEST_SUITE(absence);

@@ -1,5 +1,5 @@
 // No approach can be repeated into a flood, and each leaves the screen when it dies.
-#include "server/social/approaches.h"
+#include "server/social/approaches/approaches.h"
 #include "tests/server/social/arena.h"
 
 #define NOTICE "'channel':'recruit','text':'Join us'"

@@ -1,4 +1,4 @@
-#include "server/social/broadcast.h"
+#include "server/social/audiences/broadcast.h"
 #include "server/social/chat.h"
 #include "tests/server/social/arena.h"
 

@@ -1,4 +1,4 @@
-#include "server/social/parties.h"
+#include "server/social/parties/parties.h"
 #include "tests/server/social/arena.h"
 
 TestSuite(party, .init = arena_begin, .fini = arena_end);

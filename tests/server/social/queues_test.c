@@ -1,5 +1,5 @@
 #include "server/players/wallet.h"
-#include "server/social/queues.h"
+#include "server/social/versus/queues.h"
 #include "tests/server/social/arena.h"
 
 TestSuite(queues, .init = arena_begin, .fini = arena_end);

@@ -33,6 +33,10 @@ typedef struct approach {
 } approach;
 
 extern const core_part approaches_part;
+
+// A recruit notice has ended. The message is for all who may have heard it, and must not overtake
+// it.
+DECLARE_HOOK(void, notice_ended, struct core *core, outbox_message message);
 extern const char *const approach_kind_names[APPROACH_KINDS];
 
 // How long the sender must wait before making it: 0 if they need not.

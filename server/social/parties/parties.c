@@ -1,12 +1,12 @@
 // Every person in a party is held in memory, from the news of their joining to that of their
 // departure.
-#include "server/social/parties.h"
+#include "server/social/parties/parties.h"
 
 #include "base/log.h"
 #include "base/text.h"
 #include "server/core/nodes.h"
-#include "server/social/approaches.h"
-#include "server/social/party_sync.h"
+#include "server/social/approaches/approaches.h"
+#include "server/social/parties/party_sync.h"
 #include "storage/operations/parties.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "server/social/party_sync.h"
+#include "server/social/parties/party_sync.h"
 
 #include "base/text.h"
 #include "server/battles/battles.h"

@@ -1,11 +1,11 @@
-#include "server/social/contact.h"
+#include "server/social/approaches/contact.h"
 
 #include "base/text.h"
 #include "protocol/members.h"
 #include "server/core/intake.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
-#include "server/social/approaches.h"
+#include "server/social/approaches/approaches.h"
 
 // Enough of a request to finish it without its connection.
 typedef struct pending_change {

@@ -1,4 +1,4 @@
-#include "server/social/rooms.h"
+#include "server/social/audiences/rooms.h"
 
 #include <stdlib.h>
 

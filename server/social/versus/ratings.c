@@ -1,4 +1,4 @@
-#include "server/social/ratings.h"
+#include "server/social/versus/ratings.h"
 
 #include "base/text.h"
 #include "server/battles/presence.h"

@@ -1,9 +1,9 @@
-#include "server/social/teams.h"
+#include "server/social/versus/teams.h"
 
 #include "server/core/packs.h"
 #include "server/players/roster.h"
 #include "server/players/wallet.h"
-#include "server/social/parties.h"
+#include "server/social/parties/parties.h"
 
 bool teams_add_party(struct core *core, teams *list, struct player *leader, int side, int seats,
                      refusal *refused) {

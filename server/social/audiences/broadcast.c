@@ -1,4 +1,4 @@
-#include "server/social/broadcast.h"
+#include "server/social/audiences/broadcast.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -8,7 +8,7 @@
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
 #include "server/players/catalog.h"
-#include "server/social/zones.h"
+#include "server/social/audiences/zones.h"
 
 typedef struct broadcast {
     struct broadcast *prev;

@@ -5,7 +5,7 @@
 #include "server/players/players.h"
 #include "storage/operations/social.h"
 
-// The request's `player` field, which its route has checked.
+// The request's `player` member, which its route has checked.
 const char *contact_target(const struct request *request);
 
 // Looks up the sender and the target. `next` gets a storage_relation.

@@ -1,4 +1,4 @@
-#include "server/social/surrender.h"
+#include "server/social/versus/surrender.h"
 
 #include "server/battles/battles.h"
 

@@ -1,4 +1,4 @@
-#include "server/social/zones.h"
+#include "server/social/audiences/zones.h"
 
 struct zones {
     room world;

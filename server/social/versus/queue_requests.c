@@ -5,8 +5,8 @@
 #include "server/core/packs.h"
 #include "server/players/catalog.h"
 #include "server/players/wallet.h"
-#include "server/social/queues.h"
-#include "server/social/ratings.h"
+#include "server/social/versus/queues.h"
+#include "server/social/versus/ratings.h"
 
 enum {
     MS_PER_SECOND = 1000,

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "server/core/timers.h"
-#include "server/social/rooms.h"
+#include "server/social/audiences/rooms.h"
 #include "storage/operations/social.h"
 
 enum {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/core/requests.h"
-#include "server/social/teams.h"
+#include "server/social/versus/teams.h"
 
 enum {
     QUEUES_SEARCH_DELAY_MS = 100,     // After an arrival, so that one search serves many.

@@ -1,14 +1,14 @@
-#include "server/social/challenges.h"
+#include "server/social/versus/challenges.h"
 
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "server/core/packs.h"
 #include "server/players/catalog.h"
-#include "server/social/approaches.h"
-#include "server/social/contact.h"
-#include "server/social/parties.h"
-#include "server/social/teams.h"
+#include "server/social/approaches/approaches.h"
+#include "server/social/approaches/contact.h"
+#include "server/social/parties/parties.h"
+#include "server/social/versus/teams.h"
 
 typedef struct challenge {
     UT_hash_handle hh;         // By the challenger's id.

@@ -3,10 +3,10 @@
 
 #include "base/text.h"
 #include "server/core/packs.h"
-#include "server/social/approaches.h"
-#include "server/social/contact.h"
-#include "server/social/parties.h"
-#include "server/social/party_sync.h"
+#include "server/social/approaches/approaches.h"
+#include "server/social/approaches/contact.h"
+#include "server/social/parties/parties.h"
+#include "server/social/parties/party_sync.h"
 
 #define BOT_ID_PREFIX "bot:"
 

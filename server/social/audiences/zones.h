@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/core/requests.h"
-#include "server/social/rooms.h"
+#include "server/social/audiences/rooms.h"
 
 enum {
     ZONE_NAME_LENGTH_MAX = 64,

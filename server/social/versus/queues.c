@@ -1,4 +1,4 @@
-#include "server/social/queues.h"
+#include "server/social/versus/queues.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@
 #include "server/core/packs.h"
 #include "server/players/accounts.h"
 #include "server/players/catalog.h"
-#include "server/social/parties.h"
+#include "server/social/parties/parties.h"
 
 enum {
     MATCHES_PER_TURN = 16,

@@ -1,4 +1,4 @@
-#include "server/social/approaches.h"
+#include "server/social/approaches/approaches.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -6,11 +6,13 @@
 #include "base/text.h"
 #include "server/core/rate.h"
 #include "server/core/timers.h"
-#include "server/social/chat.h"
+#include "server/players/players.h"
 
 enum {
     US_PER_MS = 1000,
 };
+
+DEFINE_HOOK(notice_ended);
 
 typedef struct recent_approach {
     struct recent_approach *next;
@@ -202,7 +204,7 @@ void approaches_end(struct core *core, approach made) {
     json_string(out, "kind", approach_kind_names[made.kind]);
     json_string(out, "player", made.sender);
     if (text_equal(made.target, APPROACH_EVERYONE)) {
-        chat_follow_notice(core, outbox_end(core));
+        PARTS_TELL(notice_ended, core, outbox_end(core));
     } else {
         players_send_to_id(core, made.target, outbox_end(core));
     }

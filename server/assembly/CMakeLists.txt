@@ -1,0 +1,1 @@
+turnstone_library(assembly turnstone_cluster)

@@ -1,0 +1,117 @@
+#include "server/assembly/router.h"
+
+#include "base/text.h"
+#include "server/assembly/routes.h"
+#include "server/battles/quota.h"
+#include "server/cluster/forwarding.h"
+#include "server/players/catalog.h"
+#include "server/social/parties/parties.h"
+
+static const route *find_route(const char *type) {
+    const route *found = routes;
+    while (found->type != NULL && !text_equal(found->type, type)) {
+        found++;
+    }
+    return found->type != NULL ? found : NULL;
+}
+
+// A battle may be waiting for one who returns with a token, as thousands do after a restart. So a
+// connection's first try at that counts as a turn.
+static bool is_turn(struct core *core, const struct request *request, bool is_first) {
+    (void)core;
+    const char *type = json_string_or(request->body, "type", "");
+    if (request->player == NULL) {
+        return is_first && text_equal(type, "login") && json_member(request->body, "token") != NULL;
+    }
+
+    const route *found = request->player->battle != NULL ? find_route(type) : NULL;
+    return found != NULL && (found->traits & ROUTE_TURN) != 0;
+}
+
+static void refuse_type(const struct request *request, const char *type) {
+    text_suggestion suggestion = {.word = type};
+    for (const route *known = routes; known->type != NULL; known++) {
+        text_suggest(&suggestion, known->type);
+    }
+
+    failure why;
+    if (suggestion.best != NULL) {
+        failure_set_field(&why, "type", "There is no request \"%s\" (did you mean \"%s\"?).", type,
+                          suggestion.best);
+    } else {
+        failure_set_field(&why, "type", "There is no request \"%s\".", type);
+    }
+    reply_failure(request, CODE_UNKNOWN_TYPE, &why);
+}
+
+static bool check_party_role(party_role role, route_sender needed, refusal *refused) {
+    if (role == PARTY_ROLE_NONE && needed != ROUTE_LEADER_OR_ALONE) {
+        return refusal_set(refused, CODE_NOT_IN_PARTY, "You are not in a party.");
+    }
+    if (role == PARTY_ROLE_MEMBER && needed != ROUTE_MEMBER) {
+        return refusal_set(refused, CODE_NOT_LEADER, "Only the party's leader may do that.");
+    }
+    return true;
+}
+
+static bool check_role(const struct request *request, route_sender needed, refusal *refused) {
+    switch (needed) {
+    case ROUTE_ANYONE:
+    case ROUTE_PLAYER:
+        return true;
+    case ROUTE_PLAYER_AT_PEACE:
+        return request->player->battle == NULL ||
+               refusal_set(refused, CODE_IN_BATTLE, "That must wait until your battle is over.");
+    case ROUTE_FIGHTER:
+        return request->player->battle != NULL ||
+               refusal_set(refused, CODE_NOT_IN_BATTLE, "You are not in a battle.");
+    default:
+        return check_party_role(parties_role(request->core, request->player), needed, refused);
+    }
+}
+
+static bool is_priced(const route *found) {
+    for (const member_rule *next = found->members; next != NULL && next->name != NULL; next++) {
+        if (text_equal(next->name, "content")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void dispatch(struct core *core, struct request *request) {
+    (void)core;
+    const char *type = json_string_or(request->body, "type", "");
+    const route *found = find_route(type);
+    if (found == NULL) {
+        refuse_type(request, type);
+        return;
+    }
+    route_sender needed = found->traits & ROUTE_SENDER_BITS;
+    if (request->player == NULL && needed != ROUTE_ANYONE) {
+        reply_error(request, CODE_NOT_LOGGED_IN, "Send \"login\" first.");
+        return;
+    }
+
+    refusal refused;
+    refused.code = CODE_BAD_REQUEST;
+    const char *sender = request->player != NULL ? request->player->id : NULL;
+    if (!members_check(found->members, request->body, sender, &refused.why) ||
+        !check_role(request, needed, &refused)) {
+        reply_failure(request, refused.code, &refused.why);
+        return;
+    }
+    if (is_priced(found) && !catalog_check_content(request)) {
+        return;
+    }
+    if ((found->traits & ROUTE_ENTERS_BATTLE) != 0 && !quota_check(request)) {
+        return;
+    }
+    if (!forwarding_take(request)) {
+        found->handle(request);
+    }
+}
+
+const core_part router_part = {
+    .hooks = HOOKS(ON(request_ready, dispatch), ON(request_is_turn, is_turn)),
+};

@@ -1,0 +1,1 @@
+turnstone_library(battles turnstone_players)

@@ -1,0 +1,1 @@
+turnstone_library(cluster turnstone_social)

@@ -1,0 +1,1 @@
+turnstone_library(players turnstone_core PkgConfig::crypto)
