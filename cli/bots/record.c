@@ -21,11 +21,6 @@ enum {
 // Half of the last decimal that the engine keeps.
 static const double tolerance = 0.00005;
 
-static const char *const state_members[] = {
-    "stage",  "mode",  "content", "round", "time",     "wave",        "ended",  "order",
-    "values", "sides", "seats",   "units", "statuses", "order_times", "fields", "projectiles",
-};
-
 // Digests, each 0 until it is known.
 typedef struct step_note {
     uint64_t text;
@@ -119,8 +114,10 @@ static step_note known_of(const view *seen, int64_t step) {
 
 static uint64_t digest_state(const cJSON *state) {
     uint64_t digest = 0;
-    for (size_t i = 0; i < COUNT_OF(state_members); i++) {
-        digest = bots_digest_join(digest, bots_digest_json(json_member(state, state_members[i])));
+    for (const battle_declared *member = battle_kinds[BATTLE_PART_STATE].members;
+         member->key != BATTLE_NO_KEY; member++) {
+        const cJSON *value = json_member(state, battle_key_names[member->key]);
+        digest = bots_digest_join(digest, bots_digest_json(value));
     }
     return digest | 1U;
 }
@@ -148,10 +145,10 @@ static uint64_t digest_story(const view *seen, const cJSON *events) {
     const cJSON *event = NULL;
 
     cJSON_ArrayForEach (event, events) {
-        const char *kind = json_string_or(event, "kind", "");
-        bool acts = text_equal(kind, "action");
+        battle_kind kind = battle_json_event_kind(event);
+        bool acts = kind == BATTLE_EVENT_ACTION;
         int64_t unit = json_integer_or(event, acts ? "unit" : "target", 0);
-        bool counts = (acts || text_equal(kind, "damage") || text_equal(kind, "heal")) &&
+        bool counts = (acts || kind == BATTLE_EVENT_DAMAGE || kind == BATTLE_EVENT_HEAL) &&
                       (unit_bit(unit) & seen->own_units) != 0;
 
         for (size_t i = 0; counts && i < COUNT_OF(members); i++) {
@@ -201,12 +198,13 @@ static void report_state(const bots_bot *bot, const cJSON *state, int64_t step) 
     const view *seen = view_of(bot);
     buffer detail = {0};
 
-    for (size_t i = 0; seen->step == step && detail.length == 0 && i < COUNT_OF(state_members);
-         i++) {
-        const cJSON *told = json_member(state, state_members[i]);
-        const cJSON *derived = json_member(seen->state, state_members[i]);
+    for (const battle_declared *member = battle_kinds[BATTLE_PART_STATE].members;
+         seen->step == step && detail.length == 0 && member->key != BATTLE_NO_KEY; member++) {
+        const char *name = battle_key_names[member->key];
+        const cJSON *told = json_member(state, name);
+        const cJSON *derived = json_member(seen->state, name);
         if (bots_digest_json(told) != bots_digest_json(derived)) {
-            buffer_append_text(&detail, state_members[i]);
+            buffer_append_text(&detail, name);
             describe_difference(told, derived, &detail);
         }
     }
@@ -274,9 +272,9 @@ static double hp_of(const cJSON *state, int64_t id) {
 
 // Every comparison is written to fail on NaN, which stands for a missing number.
 static void check_hit(const bots_bot *bot, int64_t step, const cJSON *event) {
-    const char *kind = json_string_or(event, "kind", "");
-    bool hurts = text_equal(kind, "damage");
-    if (!hurts && !text_equal(kind, "heal")) {
+    battle_kind kind = battle_json_event_kind(event);
+    bool hurts = kind == BATTLE_EVENT_DAMAGE;
+    if (!hurts && kind != BATTLE_EVENT_HEAL) {
         return;
     }
 
@@ -289,10 +287,10 @@ static void check_hit(const bots_bot *bot, int64_t step, const cJSON *event) {
     // A blow may be more than is left, and a unit that cannot die keeps 1.
     bool lethal = hurts && expected < 1 && (after == 0 || after == 1);
     if (!(amount >= 0 && (lethal || fabs(after - expected) < tolerance))) {
-        bots_error(bot, "hp",
-                   "at step %" PRId64 " of battle %s, %s of %g takes unit %" PRId64
-                   " from %g to %g HP",
-                   step, bot->seat.record->id, kind, amount, target, before, after);
+        bots_error(
+            bot, "hp",
+            "at step %" PRId64 " of battle %s, %s of %g takes unit %" PRId64 " from %g to %g HP",
+            step, bot->seat.record->id, battle_event_names[kind], amount, target, before, after);
     }
 }
 

@@ -42,7 +42,7 @@ static size_t read_numbers(const char *text, double numbers[2]) {
 static bool is_listed(const cJSON *ids, const cJSON *unit) {
     const cJSON *id = NULL;
     cJSON_ArrayForEach (id, ids) {
-        if (id->valuedouble == combat_log_number(unit, "id")) {
+        if (id->valuedouble == json_number_or(unit, "id", 0)) {
             return true;
         }
     }
@@ -54,7 +54,7 @@ static bool is_called(const cJSON *unit, const char *word) {
     double numbers[2];
 
     if (read_numbers(word + (word[0] == '#' ? 1 : 0), numbers) == 1) {
-        return numbers[0] == combat_log_number(unit, "id");
+        return numbers[0] == json_number_or(unit, "id", 0);
     }
     return strcasestr(name, word) != NULL || text_equal(json_string_or(unit, "unit", ""), word);
 }
@@ -107,10 +107,10 @@ static void ask_target(play_game *game, const cJSON *targets) {
         styled_write(game->out, STYLE_STRONG, "%3" PRId64 " ", id);
         combat_log_write_name(&game->battle.log, id, game->out);
         styled_tab(game->out, BAR_COLUMN);
-        styled_bar(game->out, combat_log_number(unit, "hp"), combat_log_number(unit, "max_hp"),
+        styled_bar(game->out, json_number_or(unit, "hp", 0), json_number_or(unit, "max_hp", 0),
                    BAR_WIDTH);
-        play_say(game, " %.10g/%.10g", combat_log_number(unit, "hp"),
-                 combat_log_number(unit, "max_hp"));
+        play_say(game, " %.10g/%.10g", json_number_or(unit, "hp", 0),
+                 json_number_or(unit, "max_hp", 0));
     }
     play_hint(game, "On whom? Enter takes the first; `back` returns.");
 }

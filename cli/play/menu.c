@@ -49,7 +49,7 @@ static void write_disabled(play_game *game, const cJSON *skill) {
     }
 
     if (text_equal(reason, "cooldown")) {
-        styled_write(game->out, STYLE_FAINT, "(wait %.10g)", combat_log_number(skill, "cooldown"));
+        styled_write(game->out, STYLE_FAINT, "(wait %.10g)", json_number_or(skill, "cooldown", 0));
     } else {
         styled_write(game->out, STYLE_FAINT, "(%s)", reason);
     }
@@ -60,7 +60,7 @@ static void write_entry(play_game *game, int place, const cJSON *skill) {
     styled_write(game->out, disabled ? STYLE_FAINT : STYLE_STRONG, "%3d ", place);
     styled_write(game->out, disabled ? STYLE_FAINT : STYLE_PLAIN, "%s", skill_name(skill));
     if (json_member(skill, "count") != NULL) {
-        styled_write(game->out, STYLE_FAINT, " ×%.10g", combat_log_number(skill, "count"));
+        styled_write(game->out, STYLE_FAINT, " ×%.10g", json_number_or(skill, "count", 0));
     }
 }
 

@@ -129,7 +129,7 @@ static void show_party(play_game *game) {
     cJSON_ArrayForEach (member, members_of(game->party)) {
         styled_write(game->out, STYLE_FRIEND, "  %s", play_name_of(member));
         styled_tab(game->out, BAR_COLUMN);
-        styled_bar(game->out, combat_log_number(member, "hp"), combat_log_number(member, "max_hp"),
+        styled_bar(game->out, json_number_or(member, "hp", 0), json_number_or(member, "max_hp", 0),
                    BAR_WIDTH);
         styled_write(game->out, STYLE_PLAIN, " level %" PRId64,
                      json_integer_or(member, "level", 1));

@@ -67,7 +67,7 @@ static void show_lineup(play_game *game, const cJSON *profile) {
 static double exp_for_level(const play_game *game, int64_t level) {
     char id[PLAY_ID_SIZE];
     (void)snprintf(id, sizeof id, "%" PRId64, level);
-    return combat_log_number(play_row(game, "levels", id), "exp");
+    return json_number_or(play_row(game, "levels", id), "exp", 0);
 }
 
 void play_profile(play_game *game, char *text) {
@@ -78,7 +78,7 @@ void play_profile(play_game *game, char *text) {
     }
 
     int64_t level = json_integer_or(profile, "level", 1);
-    double earned = combat_log_number(profile, "exp");
+    double earned = json_number_or(profile, "exp", 0);
     double reached = exp_for_level(game, level);
     double needed = exp_for_level(game, level + 1);
 

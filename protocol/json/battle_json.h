@@ -37,6 +37,9 @@ void battle_json_write_choice(buffer *out, const battle_pack *pack, const battle
 extern const char *const battle_json_command_kinds[];
 extern const char *const battle_json_command_givers[];
 
+// The kind of a parsed event, or BATTLE_EVENT_KINDS if this release knows none such.
+battle_kind battle_json_event_kind(const cJSON *event);
+
 // The reducer of docs/events.md: changes a parsed state by one event. Returns false if the event
 // does not fit the state.
 MUST_USE bool battle_json_apply_event(cJSON *state, const cJSON *event);

@@ -65,6 +65,10 @@ static cJSON *insert(cJSON *list, int index, int64_t id) {
     return entry;
 }
 
+battle_kind battle_json_event_kind(const cJSON *event) {
+    return battle_event_find(json_string_or(event, "kind", ""));
+}
+
 bool battle_json_apply_event(cJSON *state, const cJSON *event) {
     const cJSON *patch = json_member(event, "set");
     if (!cJSON_IsObject(state) || (patch != NULL && !cJSON_IsObject(patch)) ||

@@ -24,7 +24,7 @@ typedef enum phrase_place {
 // be there and not be false or 0, or `member=text`. In the words, {member} is that member of the
 // event, and [...] is left out unless its first {member} is there.
 typedef struct phrase {
-    const char *kind;
+    battle_kind kind;
     const char *condition;
     phrase_place place;
     styled_style style;
@@ -35,82 +35,94 @@ typedef struct phrase {
 #define HIT_DETAILS "[{crit}, a critical hit][, {absorbed} absorbed] {health}"
 
 static const phrase phrases[] = {
-    {"wave", NULL, PHRASE_HEADING, STYLE_NOTICE, "Wave {wave} arrives!", NULL},
-    {"turn", "extra", PHRASE_DETAIL, STYLE_NOTICE, "{unit} takes an extra turn", NULL},
-    {"action", "by=trigger", PHRASE_LEAD, STYLE_PLAIN, "{unit} follows with {skill}[ on {targets}]",
-     NULL},
-    {"action", "by=timeout", PHRASE_LEAD, STYLE_PLAIN,
+    {BATTLE_EVENT_WAVE, NULL, PHRASE_HEADING, STYLE_NOTICE, "Wave {wave} arrives!", NULL},
+    {BATTLE_EVENT_TURN, "extra", PHRASE_DETAIL, STYLE_NOTICE, "{unit} takes an extra turn", NULL},
+    {BATTLE_EVENT_ACTION, "by=trigger", PHRASE_LEAD, STYLE_PLAIN,
+     "{unit} follows with {skill}[ on {targets}]", NULL},
+    {BATTLE_EVENT_ACTION, "by=timeout", PHRASE_LEAD, STYLE_PLAIN,
      "{unit}, out of time, uses {skill}[ on {targets}]", NULL},
-    {"action", NULL, PHRASE_LEAD, STYLE_PLAIN,
+    {BATTLE_EVENT_ACTION, NULL, PHRASE_LEAD, STYLE_PLAIN,
      "{unit} uses {skill}[ ({option})][ at {position}][ on {targets}]", NULL},
-    {"skip", "reason=casting", PHRASE_LEAD, STYLE_FAINT, "{unit} is busy casting", NULL},
-    {"skip", "reason=restricted", PHRASE_LEAD, STYLE_FAINT, "{unit} cannot act[ ({hindrance})]",
+    {BATTLE_EVENT_SKIP, "reason=casting", PHRASE_LEAD, STYLE_FAINT, "{unit} is busy casting", NULL},
+    {BATTLE_EVENT_SKIP, "reason=restricted", PHRASE_LEAD, STYLE_FAINT,
+     "{unit} cannot act[ ({hindrance})]", NULL},
+    {BATTLE_EVENT_SKIP, "skill", PHRASE_LEAD, STYLE_FAINT, "{unit} cannot use {skill} ({reason})",
      NULL},
-    {"skip", "skill", PHRASE_LEAD, STYLE_FAINT, "{unit} cannot use {skill} ({reason})", NULL},
-    {"skip", NULL, PHRASE_LEAD, STYLE_FAINT, "{unit} does nothing[ ({reason})]", NULL},
-    {"cast", "phase=windup", PHRASE_DETAIL, STYLE_NOTICE, "{unit} winds up {skill}", NULL},
-    {"cast", "phase=channel", PHRASE_DETAIL, STYLE_NOTICE, "{unit} channels {skill}", NULL},
-    {"cast", "phase=release", PHRASE_LEAD, STYLE_PLAIN, "{unit} releases {skill}", NULL},
-    {"cast", "phase=interrupted", PHRASE_DETAIL, STYLE_NOTICE, "{unit} is interrupted", NULL},
-    {"cast", NULL, PHRASE_ASIDE, STYLE_FAINT, "{unit}: {phase} of {skill}", NULL},
-    {"damage", "immune", PHRASE_DETAIL, STYLE_FAINT, "{target} is immune[ to {cause}]", "immune"},
-    {"damage", NULL, PHRASE_DETAIL, STYLE_BAD,
+    {BATTLE_EVENT_SKIP, NULL, PHRASE_LEAD, STYLE_FAINT, "{unit} does nothing[ ({reason})]", NULL},
+    {BATTLE_EVENT_CAST, "phase=windup", PHRASE_DETAIL, STYLE_NOTICE, "{unit} winds up {skill}",
+     NULL},
+    {BATTLE_EVENT_CAST, "phase=channel", PHRASE_DETAIL, STYLE_NOTICE, "{unit} channels {skill}",
+     NULL},
+    {BATTLE_EVENT_CAST, "phase=release", PHRASE_LEAD, STYLE_PLAIN, "{unit} releases {skill}", NULL},
+    {BATTLE_EVENT_CAST, "phase=interrupted", PHRASE_DETAIL, STYLE_NOTICE, "{unit} is interrupted",
+     NULL},
+    {BATTLE_EVENT_CAST, NULL, PHRASE_ASIDE, STYLE_FAINT, "{unit}: {phase} of {skill}", NULL},
+    {BATTLE_EVENT_DAMAGE, "immune", PHRASE_DETAIL, STYLE_FAINT, "{target} is immune[ to {cause}]",
+     "immune"},
+    {BATTLE_EVENT_DAMAGE, NULL, PHRASE_DETAIL, STYLE_BAD,
      "{target} takes {amount} damage[ from {cause}]" HIT_DETAILS, "{amount} damage" HIT_DETAILS},
-    {"heal", NULL, PHRASE_DETAIL, STYLE_GOOD,
+    {BATTLE_EVENT_HEAL, NULL, PHRASE_DETAIL, STYLE_GOOD,
      "{target} regains {amount} HP[ from {cause}] {health}", "{amount} HP regained {health}"},
-    {"dodge", NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} dodges[ {cause}]", "dodged"},
-    {"death", NULL, PHRASE_DETAIL, STYLE_STRONG, "{target} falls", NULL},
-    {"revive", NULL, PHRASE_DETAIL, STYLE_GOOD, "{target} rises again {health}", NULL},
-    {"resource", "resource=hp", PHRASE_DETAIL, STYLE_PLAIN,
+    {BATTLE_EVENT_DODGE, NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} dodges[ {cause}]", "dodged"},
+    {BATTLE_EVENT_DEATH, NULL, PHRASE_DETAIL, STYLE_STRONG, "{target} falls", NULL},
+    {BATTLE_EVENT_REVIVE, NULL, PHRASE_DETAIL, STYLE_GOOD, "{target} rises again {health}", NULL},
+    {BATTLE_EVENT_RESOURCE, "resource=hp", PHRASE_DETAIL, STYLE_PLAIN,
      "{target}: HP {change}[ from {cause}] {health}", NULL},
-    {"resource", NULL, PHRASE_ASIDE, STYLE_FAINT, "[{target}: ]{resource} {change}, now {value}",
+    {BATTLE_EVENT_RESOURCE, NULL, PHRASE_ASIDE, STYLE_FAINT,
+     "[{target}: ]{resource} {change}, now {value}", NULL},
+    {BATTLE_EVENT_ITEM, "item", PHRASE_DETAIL, STYLE_FAINT, "{unit} spends one {item}", NULL},
+    {BATTLE_EVENT_STATS, NULL, PHRASE_ASIDE, STYLE_FAINT, "{target} now has {set}", NULL},
+    {BATTLE_EVENT_STATUS_ADD, "passive", PHRASE_ASIDE, STYLE_FAINT, "[{target} has ]{status}",
      NULL},
-    {"item", "item", PHRASE_DETAIL, STYLE_FAINT, "{unit} spends one {item}", NULL},
-    {"stats", NULL, PHRASE_ASIDE, STYLE_FAINT, "{target} now has {set}", NULL},
-    {"status_add", "passive", PHRASE_ASIDE, STYLE_FAINT, "[{target} has ]{status}", NULL},
-    {"status_add", "target", PHRASE_DETAIL, STYLE_NOTICE, "{target} gets {status}[ from {cause}]",
+    {BATTLE_EVENT_STATUS_ADD, "target", PHRASE_DETAIL, STYLE_NOTICE,
+     "{target} gets {status}[ from {cause}]", NULL},
+    {BATTLE_EVENT_STATUS_ADD, NULL, PHRASE_DETAIL, STYLE_NOTICE, "{status} takes hold", NULL},
+    {BATTLE_EVENT_STATUS_CHANGE, NULL, PHRASE_ASIDE, STYLE_FAINT, "{status}[ on {target}]: {set}",
      NULL},
-    {"status_add", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{status} takes hold", NULL},
-    {"status_change", NULL, PHRASE_ASIDE, STYLE_FAINT, "{status}[ on {target}]: {set}", NULL},
-    {"status_remove", "reason=expired", PHRASE_DETAIL, STYLE_FAINT,
+    {BATTLE_EVENT_STATUS_REMOVE, "reason=expired", PHRASE_DETAIL, STYLE_FAINT,
      "{status}[ on {target}] wears off", NULL},
-    {"status_remove", "reason=dispelled", PHRASE_DETAIL, STYLE_NOTICE,
+    {BATTLE_EVENT_STATUS_REMOVE, "reason=dispelled", PHRASE_DETAIL, STYLE_NOTICE,
      "{status}[ on {target}] is dispelled", NULL},
-    {"status_remove", "reason=broken", PHRASE_DETAIL, STYLE_NOTICE, "{status}[ on {target}] breaks",
-     NULL},
-    {"status_remove", "reason=removed", PHRASE_DETAIL, STYLE_FAINT, "{status}[ on {target}] ends",
-     NULL},
-    {"status_remove", NULL, PHRASE_ASIDE, STYLE_FAINT, "{status}[ on {target}] ends ({reason})",
-     NULL},
-    {"cancel", "event=status_add", PHRASE_DETAIL, STYLE_NOTICE,
+    {BATTLE_EVENT_STATUS_REMOVE, "reason=broken", PHRASE_DETAIL, STYLE_NOTICE,
+     "{status}[ on {target}] breaks", NULL},
+    {BATTLE_EVENT_STATUS_REMOVE, "reason=removed", PHRASE_DETAIL, STYLE_FAINT,
+     "{status}[ on {target}] ends", NULL},
+    {BATTLE_EVENT_STATUS_REMOVE, NULL, PHRASE_ASIDE, STYLE_FAINT,
+     "{status}[ on {target}] ends ({reason})", NULL},
+    {BATTLE_EVENT_CANCEL, "event=status_add", PHRASE_DETAIL, STYLE_NOTICE,
      "{target} resists[ {status}][ ({reason})]", NULL},
-    {"cancel", NULL, PHRASE_DETAIL, STYLE_NOTICE,
+    {BATTLE_EVENT_CANCEL, NULL, PHRASE_DETAIL, STYLE_NOTICE,
      "The {event}[ on {target}] is prevented[ ({reason})]", NULL},
-    {"gauge", NULL, PHRASE_DETAIL, STYLE_FAINT, "The turn of {target} comes {shift}", NULL},
-    {"move", NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} moves to {ground}", NULL},
-    {"place", NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} changes place", NULL},
-    {"enter", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} joins the battle", NULL},
-    {"leave", "living", PHRASE_DETAIL, STYLE_FAINT, "{target} leaves the battle", NULL},
-    {"flee", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{seat} flees", NULL},
-    {"reveal", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} comes into view", NULL},
-    {"hide", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} vanishes", NULL},
-    {"launch", NULL, PHRASE_ASIDE, STYLE_FAINT, "{projectile} is launched", NULL},
-    {"impact", NULL, PHRASE_DETAIL, STYLE_FAINT, "{projectile} lands[ on {target}]", NULL},
-    {"field_start", NULL, PHRASE_DETAIL, STYLE_NOTICE, "{field} spreads over the ground", NULL},
-    {"field_end", NULL, PHRASE_DETAIL, STYLE_FAINT, "{field} fades", NULL},
-    {"cue", NULL, PHRASE_ASIDE, STYLE_FAINT, "Cue {cue}[ on {target}]", NULL},
-    {"time", NULL, PHRASE_ASIDE, STYLE_FAINT, "Now {set}", NULL},
-    {"limit", NULL, PHRASE_DETAIL, STYLE_NOTICE, "A limit cuts this short ({reason})", NULL},
-    {"end", "reason=surrender", PHRASE_HEADING, STYLE_STRONG,
-     "The battle ends in surrender: {winner}.", NULL},
-    {"end", "reason=round_cap", PHRASE_HEADING, STYLE_STRONG, "The last round is over: {winner}.",
+    {BATTLE_EVENT_GAUGE, NULL, PHRASE_DETAIL, STYLE_FAINT, "The turn of {target} comes {shift}",
      NULL},
-    {"end", NULL, PHRASE_HEADING, STYLE_STRONG, "The battle is over: {winner}.", NULL},
+    {BATTLE_EVENT_MOVE, NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} moves to {ground}", NULL},
+    {BATTLE_EVENT_PLACE, NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} changes place", NULL},
+    {BATTLE_EVENT_ENTER, NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} joins the battle", NULL},
+    {BATTLE_EVENT_LEAVE, "living", PHRASE_DETAIL, STYLE_FAINT, "{target} leaves the battle", NULL},
+    {BATTLE_EVENT_FLEE, NULL, PHRASE_DETAIL, STYLE_NOTICE, "{seat} flees", NULL},
+    {BATTLE_EVENT_REVEAL, NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} comes into view", NULL},
+    {BATTLE_EVENT_HIDE, NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} vanishes", NULL},
+    {BATTLE_EVENT_LAUNCH, NULL, PHRASE_ASIDE, STYLE_FAINT, "{projectile} is launched", NULL},
+    {BATTLE_EVENT_IMPACT, NULL, PHRASE_DETAIL, STYLE_FAINT, "{projectile} lands[ on {target}]",
+     NULL},
+    {BATTLE_EVENT_FIELD_START, NULL, PHRASE_DETAIL, STYLE_NOTICE, "{field} spreads over the ground",
+     NULL},
+    {BATTLE_EVENT_FIELD_END, NULL, PHRASE_DETAIL, STYLE_FAINT, "{field} fades", NULL},
+    {BATTLE_EVENT_CUE, NULL, PHRASE_ASIDE, STYLE_FAINT, "Cue {cue}[ on {target}]", NULL},
+    {BATTLE_EVENT_TIME, NULL, PHRASE_ASIDE, STYLE_FAINT, "Now {set}", NULL},
+    {BATTLE_EVENT_LIMIT, NULL, PHRASE_DETAIL, STYLE_NOTICE, "A limit cuts this short ({reason})",
+     NULL},
+    {BATTLE_EVENT_END, "reason=surrender", PHRASE_HEADING, STYLE_STRONG,
+     "The battle ends in surrender: {winner}.", NULL},
+    {BATTLE_EVENT_END, "reason=round_cap", PHRASE_HEADING, STYLE_STRONG,
+     "The last round is over: {winner}.", NULL},
+    {BATTLE_EVENT_END, NULL, PHRASE_HEADING, STYLE_STRONG, "The battle is over: {winner}.", NULL},
 };
 
 // One event being told.
 typedef struct telling {
     const combat_log *log;
+    battle_kind kind;
     const cJSON *event;
     const cJSON *entry; // What it changes in the state, or NULL.
     styled_style style;
@@ -129,8 +141,7 @@ static bool is_in_open_action(const telling *tale) {
 // name its own.
 static const cJSON *cause_of(const telling *tale) {
     const cJSON *cause = json_member(tale->event, "cause");
-    const char *kind = json_string_or(tale->event, "kind", "");
-    bool is_hit = text_equal(kind, "damage") || text_equal(kind, "heal");
+    bool is_hit = tale->kind == BATTLE_EVENT_DAMAGE || tale->kind == BATTLE_EVENT_HEAL;
     return cause == NULL && is_hit ? tale->event : cause;
 }
 
@@ -176,7 +187,7 @@ static bool is_present(const telling *tale, const char *word) {
 }
 
 static bool fits(const telling *tale, const phrase *candidate) {
-    if (!text_equal(candidate->kind, json_string_or(tale->event, "kind", ""))) {
+    if (candidate->kind != tale->kind) {
         return false;
     }
     if (candidate->condition == NULL) {
@@ -245,8 +256,7 @@ static bool write_row_name(const telling *tale, const char *word) {
     return false;
 }
 
-static void write_targets(const telling *tale) {
-    const cJSON *targets = json_member(tale->event, "targets");
+static void write_units(const telling *tale, const cJSON *targets) {
     const cJSON *target = NULL;
 
     cJSON_ArrayForEach (target, targets) {
@@ -308,8 +318,8 @@ static void write_winner(const telling *tale) {
 }
 
 static void write_point(const telling *tale, const cJSON *point) {
-    styled_write(tale->out, tale->style, "%.3g,%.3g", combat_log_number(point, "x"),
-                 combat_log_number(point, "y"));
+    styled_write(tale->out, tale->style, "%.3g,%.3g", json_number_or(point, "x", 0),
+                 json_number_or(point, "y", 0));
 }
 
 static void write_member(const telling *tale, const cJSON *member) {
@@ -325,15 +335,16 @@ static void write_member(const telling *tale, const cJSON *member) {
 }
 
 static void write_word(const telling *tale, const char *word) {
-    double amount = combat_log_number(tale->event, "amount");
+    const battle_declared *declared = battle_declared_find(tale->kind, word);
+    double amount = json_number_or(tale->event, "amount", 0);
 
-    if (text_equal(word, "unit") || text_equal(word, "target")) {
+    if (declared != NULL && declared->is_unit_id && declared->is_list) {
+        write_units(tale, json_member(tale->event, word));
+    } else if (declared != NULL && declared->is_unit_id) {
         combat_log_write_name(tale->log, json_integer_or(tale->event, word, 0), tale->out);
-    } else if (text_equal(word, "targets")) {
-        write_targets(tale);
     } else if (text_equal(word, "health")) {
-        styled_write(tale->out, STYLE_FAINT, "(%.15g/%.15g)", combat_log_number(tale->event, "hp"),
-                     combat_log_number(target_of(tale), "max_hp"));
+        styled_write(tale->out, STYLE_FAINT, "(%.15g/%.15g)", json_number_or(tale->event, "hp", 0),
+                     json_number_or(target_of(tale), "max_hp", 0));
     } else if (text_equal(word, "cause")) {
         write_cause(tale);
     } else if (text_equal(word, "hindrance")) {
@@ -410,7 +421,8 @@ static const cJSON *find_entry(const combat_log *log, const cJSON *event) {
 
 // `awaited` is the one target of the action whose line is still open, or 0.
 static void tell(combat_log *log, const cJSON *event, int64_t *awaited, styled_text *out) {
-    telling tale = {log, event, find_entry(log, event), STYLE_PLAIN, out};
+    telling tale = {log, battle_json_event_kind(event), event, find_entry(log, event), STYLE_PLAIN,
+                    out};
     const phrase *found = NULL;
     for (size_t i = 0; i < COUNT_OF(phrases) && found == NULL; i++) {
         found = fits(&tale, &phrases[i]) ? &phrases[i] : NULL;

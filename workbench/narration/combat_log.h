@@ -42,6 +42,3 @@ void combat_log_write_name(const combat_log *log, int64_t unit, styled_text *out
 
 // The first entry of `list` whose member `key` is this text, or NULL.
 const cJSON *combat_log_find(const cJSON *list, const char *key, const char *text);
-
-// The member if it is a number, else 0.
-double combat_log_number(const cJSON *object, const char *key);

@@ -24,11 +24,6 @@ const cJSON *combat_log_find(const cJSON *list, const char *key, const char *tex
     return NULL;
 }
 
-double combat_log_number(const cJSON *object, const char *key) {
-    const cJSON *member = json_member(object, key);
-    return member != NULL && cJSON_IsNumber(member) ? member->valuedouble : 0;
-}
-
 const cJSON *combat_log_unit(const combat_log *log, int64_t id) {
     const cJSON *unit = NULL;
     cJSON_ArrayForEach (unit, json_member(log->state, "units")) {
@@ -100,14 +95,14 @@ static void write_resources(const combat_log *log, const cJSON *holder, styled_t
 static void write_status(const cJSON *status, styled_text *out) {
     styled_write(out, STYLE_NOTICE, "%s",
                  json_string_or(status, "name", json_string_or(status, "status", "")));
-    if (combat_log_number(status, "stacks") > 1) {
-        styled_write(out, STYLE_NOTICE, "×%.10g", combat_log_number(status, "stacks"));
+    if (json_number_or(status, "stacks", 0) > 1) {
+        styled_write(out, STYLE_NOTICE, "×%.10g", json_number_or(status, "stacks", 0));
     }
-    if (combat_log_number(status, "value") > 0) {
-        styled_write(out, STYLE_NOTICE, " %.10g", combat_log_number(status, "value"));
+    if (json_number_or(status, "value", 0) > 0) {
+        styled_write(out, STYLE_NOTICE, " %.10g", json_number_or(status, "value", 0));
     }
-    if (combat_log_number(status, "duration") > 0) {
-        styled_write(out, STYLE_FAINT, "(%.10g)", combat_log_number(status, "duration"));
+    if (json_number_or(status, "duration", 0) > 0) {
+        styled_write(out, STYLE_FAINT, "(%.10g)", json_number_or(status, "duration", 0));
     }
     styled_tab(out, out->column + 2);
 }
@@ -125,8 +120,8 @@ static void write_statuses(const combat_log *log, int64_t unit, styled_text *out
 
 static void write_unit(const combat_log *log, const cJSON *unit, size_t bar_column,
                        styled_text *out) {
-    double hp = combat_log_number(unit, "hp");
-    double max_hp = combat_log_number(unit, "max_hp");
+    double hp = json_number_or(unit, "hp", 0);
+    double max_hp = json_number_or(unit, "max_hp", 0);
     int64_t id = json_integer_or(unit, "id", 0);
 
     styled_write(out, STYLE_FAINT, "%3" PRId64, id);
@@ -144,8 +139,8 @@ static void write_unit(const combat_log *log, const cJSON *unit, size_t bar_colu
     if (json_integer_or(unit, "slot", 1) == 0) {
         styled_write(out, STYLE_FAINT, "on the bench  ");
     } else if (log->positions) {
-        styled_write(out, STYLE_FAINT, "at %.3g,%.3g  ", combat_log_number(unit, "x"),
-                     combat_log_number(unit, "y"));
+        styled_write(out, STYLE_FAINT, "at %.3g,%.3g  ", json_number_or(unit, "x", 0),
+                     json_number_or(unit, "y", 0));
     }
     write_resources(log, unit, out);
     write_statuses(log, id, out);
@@ -166,7 +161,7 @@ static void write_surroundings(const combat_log *log, styled_text *out) {
     const cJSON *field = NULL;
     cJSON_ArrayForEach (field, json_member(log->state, "fields")) {
         styled_write(out, STYLE_NOTICE, "%s at %.3g,%.3g", json_string_or(field, "name", "A field"),
-                     combat_log_number(field, "x"), combat_log_number(field, "y"));
+                     json_number_or(field, "x", 0), json_number_or(field, "y", 0));
         styled_tab(out, out->column + 2);
     }
 

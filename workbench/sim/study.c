@@ -89,7 +89,7 @@ static bool find_first_event(study *self, failure *why) {
     for (found->event = 1; before != NULL && after != NULL && cJSON_Compare(before, after, true);
          found->event++) {
         found->round = (int)json_integer_or(before, "round", found->round);
-        if (text_equal(json_string_or(before, "kind", ""), "action")) {
+        if (battle_json_event_kind(before) == BATTLE_EVENT_ACTION) {
             found->skill = arena_string(&self->trials[0].pool, json_string_or(before, "skill", ""));
         }
         before = before->next;

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "protocol/json/battle_json.h"
 #include "workbench/stepping/layout.h"
 #include "workbench/stepping/tape.h"
 
@@ -13,9 +14,12 @@ enum {
 };
 
 // What the saved moment expects. The other kinds follow from these, or are only for show.
-static const char *const expected_kinds[] = {
-    "action", "skip",   "damage",     "heal",          "dodge",
-    "death",  "revive", "status_add", "status_remove", "end",
+static const bool expected_kinds[BATTLE_EVENT_KINDS + 1] = {
+    [BATTLE_EVENT_ACTION] = true,        [BATTLE_EVENT_SKIP] = true,
+    [BATTLE_EVENT_DAMAGE] = true,        [BATTLE_EVENT_HEAL] = true,
+    [BATTLE_EVENT_DODGE] = true,         [BATTLE_EVENT_DEATH] = true,
+    [BATTLE_EVENT_REVIVE] = true,        [BATTLE_EVENT_STATUS_ADD] = true,
+    [BATTLE_EVENT_STATUS_REMOVE] = true, [BATTLE_EVENT_END] = true,
 };
 
 // A case's rows come after the file's, and replace those with the same id.
@@ -146,21 +150,12 @@ static cJSON *make_step(const recorded_result *result, bool is_opening) {
     return step;
 }
 
-static bool is_expected(const cJSON *event) {
-    for (size_t i = 0; i < COUNT_OF(expected_kinds); i++) {
-        if (text_equal(json_string_or(event, "kind", ""), expected_kinds[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void expect_events(const tape *self, size_t result, cJSON *step) {
     cJSON *events = tape_parse(self->results[result].events);
     for (cJSON *event = events->child, *next = NULL; event != NULL; event = next) {
         next = event->next;
         scenario_trim_event(event, NULL);
-        if (!is_expected(event)) {
+        if (!expected_kinds[battle_json_event_kind(event)]) {
             cJSON_Delete(cJSON_DetachItemViaPointer(events, event));
         }
     }

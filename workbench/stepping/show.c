@@ -1,5 +1,6 @@
 // Events, units and prompts as lines of text, in the words that a scenario would use for them.
 #include "base/text.h"
+#include "protocol/json/battle_json.h"
 #include "workbench/narration/combat_log.h"
 #include "workbench/stepping/session.h"
 
@@ -51,20 +52,20 @@ static void show_some(session *self, const cJSON *object, const char *const *key
     }
 }
 
-static styled_style style_of(const char *kind) {
-    if (text_equal(kind, "damage") || text_equal(kind, "death")) {
+static styled_style style_of(battle_kind kind) {
+    if (kind == BATTLE_EVENT_DAMAGE || kind == BATTLE_EVENT_DEATH) {
         return STYLE_BAD;
     }
-    if (text_equal(kind, "heal") || text_equal(kind, "revive")) {
+    if (kind == BATTLE_EVENT_HEAL || kind == BATTLE_EVENT_REVIVE) {
         return STYLE_GOOD;
     }
-    return text_equal(kind, "action") ? STYLE_STRONG : STYLE_NOTICE;
+    return kind == BATTLE_EVENT_ACTION ? STYLE_STRONG : STYLE_NOTICE;
 }
 
 void show_event(session *self, size_t number, const cJSON *event) {
-    const char *kind = json_string_or(event, "kind", "");
+    battle_kind kind = battle_json_event_kind(event);
     styled_write(&self->out, STYLE_FAINT, "%5zu ", number);
-    styled_write(&self->out, style_of(kind), "%s", kind);
+    styled_write(&self->out, style_of(kind), "%s", json_string_or(event, "kind", ""));
 
     cJSON *brief = cJSON_Duplicate(event, true);
     scenario_name_units(&self->tape->run, brief);
@@ -74,12 +75,14 @@ void show_event(session *self, size_t number, const cJSON *event) {
     show_members(self, STYLE_PLAIN, brief);
 
     // These say nothing but what they change.
-    static const char *const bare[] = {"time",          "order", "area", "stats",
-                                       "status_change", "move",  "place"};
-    for (size_t i = 0; i < COUNT_OF(bare); i++) {
-        show_members(self, STYLE_PLAIN, text_equal(kind, bare[i]) ? changes : NULL);
-    }
-    if (text_equal(kind, "damage") || text_equal(kind, "heal") || text_equal(kind, "dodge")) {
+    static const bool is_bare[BATTLE_EVENT_KINDS + 1] = {
+        [BATTLE_EVENT_TIME] = true,          [BATTLE_EVENT_ORDER] = true,
+        [BATTLE_EVENT_AREA] = true,          [BATTLE_EVENT_STATS] = true,
+        [BATTLE_EVENT_STATUS_CHANGE] = true, [BATTLE_EVENT_MOVE] = true,
+        [BATTLE_EVENT_PLACE] = true,
+    };
+    show_members(self, STYLE_PLAIN, is_bare[kind] ? changes : NULL);
+    if (kind == BATTLE_EVENT_DAMAGE || kind == BATTLE_EVENT_HEAL || kind == BATTLE_EVENT_DODGE) {
         styled_write(&self->out, STYLE_FAINT, " (hit %lld)",
                      (long long)json_integer_or(event, "hit", 0));
     }
@@ -152,8 +155,8 @@ static void show_statuses(session *self, const cJSON *state, const char *unit) {
 }
 
 static void show_unit(session *self, const cJSON *unit) {
-    double hp = combat_log_number(unit, "hp");
-    double max_hp = combat_log_number(unit, "max_hp");
+    double hp = json_number_or(unit, "hp", 0);
+    double max_hp = json_number_or(unit, "max_hp", 0);
     styled_write(&self->out, json_integer_or(unit, "side", 0) == 0 ? STYLE_FRIEND : STYLE_FOE, "%s",
                  json_string_or(unit, "id", ""));
     styled_tab(&self->out, BAR_COLUMN);
@@ -161,7 +164,7 @@ static void show_unit(session *self, const cJSON *unit) {
     styled_write(&self->out, STYLE_PLAIN, " %.15g/%.15g%s%s at (%.15g, %.15g)", hp, max_hp,
                  json_boolean_or(unit, "alive", true) ? "" : " dead",
                  json_integer_or(unit, "slot", 0) == 0 ? " benched" : "",
-                 combat_log_number(unit, "x"), combat_log_number(unit, "y"));
+                 json_number_or(unit, "x", 0), json_number_or(unit, "y", 0));
 
     show_some(self, unit, (const char *[]){"restrictions", "casting", NULL});
     show_resources(self, unit);
