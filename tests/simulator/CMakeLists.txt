@@ -4,7 +4,8 @@ turnstone_embed(test_game game_files ${CMAKE_CURRENT_SOURCE_DIR} game.json)
 
 add_executable(simulator audit.c backend.c disk.c machine.c main.c network.c people.c run.c seams.c
                witness.c ../support/sql_functions.c)
-target_link_libraries(simulator PRIVATE test_game turnstone_assembly turnstone_api turnstone_inspect)
+target_link_libraries(simulator PRIVATE test_game turnstone_assembly turnstone_api turnstone_inspect
+                      turnstone_cli)
 target_compile_options(simulator PRIVATE -Wno-conversion)
 
 # Calls of these go to seams.c.
