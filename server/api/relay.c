@@ -95,21 +95,15 @@ static void on_answered(struct core *core, const cluster_waiter *waiter, const v
     }
 }
 
-static void write_tree(buffer *out, const char *key, const cJSON *tree) {
-    char *text = cJSON_PrintUnformatted(tree);
-    json_raw(out, key, slice_of(text != NULL ? text : "{}"));
-    cJSON_free(text);
-}
-
 static void pass_on(struct call *call, int64_t node) {
     buffer *out = mail_begin(call->core, LETTER_CALL);
     json_string(out, "method", call->route->method);
     json_string(out, "pattern", call->route->pattern);
     json_string(out, "caller", call->caller);
     json_integer(out, "hops", call->hops + 1);
-    write_tree(out, "path", call->path);
-    write_tree(out, "query", call->query);
-    write_tree(out, "body", call->body);
+    json_tree(out, "path", call->path);
+    json_tree(out, "query", call->query);
+    json_tree(out, "body", call->body);
     if (call->idempotency_key != NULL) {
         json_string(out, "key",
                     idempotency_is_valid(call->idempotency_key) ? call->idempotency_key : "");

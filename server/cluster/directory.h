@@ -20,7 +20,7 @@ typedef struct directory_found {
 
 extern const core_part directory_part;
 
-// Waits out a journey, or the adoption of a silent node. The waiter's result is a directory_found,
+// Waits out a transfer, or the adoption of a silent node. The waiter's result is a directory_found,
 // or NULL if that takes too long. It is never called during this call.
 void directory_seek(struct core *core, directory_search search, const char *id,
                     cluster_waiter waiter);

@@ -65,6 +65,7 @@ static void on_call(struct core *core, const letter *received) {
     }
 }
 
+// Nodes of every release exchange these names, so they never change.
 static const struct {
     const char *name;
     letter_handler *handle;

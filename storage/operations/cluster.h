@@ -1,5 +1,6 @@
 // What the nodes of a cluster share: who they are, where each player lives, and their mail. These
-// operations need PostgreSQL, and act as the node that runs them.
+// operations need PostgreSQL, and act as the node that runs them. The schema calls a transfer's id
+// `parcel`, transient state `luggage`, and a successor `heir`.
 #pragma once
 
 #include "storage/operations/accounts.h"
