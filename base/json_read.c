@@ -183,28 +183,3 @@ bool json_get_integer(const cJSON *object, const char *key, int64_t minimum, int
     }
     return true;
 }
-
-bool json_get_boolean(const cJSON *object, const char *key, bool *value, failure *why) {
-    const cJSON *member = json_member(object, key);
-    *value = cJSON_IsTrue(member);
-    return cJSON_IsBool(member) || refuse(member, key, "true or false", why);
-}
-
-bool json_get_object(const cJSON *object, const char *key, const cJSON **value, failure *why) {
-    *value = json_member(object, key);
-    return cJSON_IsObject(*value) || refuse(*value, key, "an object", why);
-}
-
-bool json_get_list(const cJSON *object, const char *key, size_t count_max, const cJSON **value,
-                   failure *why) {
-    const cJSON *member = json_member(object, key);
-    *value = member;
-    if (member == NULL ||
-        !(cJSON_IsArray(member) || (cJSON_IsObject(member) && member->child == NULL))) {
-        return refuse(member, key, "a list", why);
-    }
-    if ((size_t)cJSON_GetArraySize(member) > count_max) {
-        return failure_set_field(why, key, "\"%s\" may have at most %zu entries.", key, count_max);
-    }
-    return true;
-}

@@ -44,16 +44,9 @@ bool json_boolean_or(const cJSON *object, const char *key, bool fallback);
 // The first entry of a list, or member of an object, that is this text; or NULL.
 const cJSON *json_find_text(const cJSON *items, const char *text);
 
-// Checked getters. Each returns false, naming the field in `why`, if the member is absent, of
-// another type or out of range. Ask json_member first about one that is optional.
+// Checked getters for a single member; protocol/members.h checks whole objects. Each returns false,
+// naming the member in `why`, if it is absent, of another type or out of range.
 MUST_USE bool json_get_string(const cJSON *object, const char *key, const char **value,
                               failure *why);
 MUST_USE bool json_get_integer(const cJSON *object, const char *key, int64_t minimum,
                                int64_t maximum, int64_t *value, failure *why);
-MUST_USE bool json_get_boolean(const cJSON *object, const char *key, bool *value, failure *why);
-MUST_USE bool json_get_object(const cJSON *object, const char *key, const cJSON **value,
-                              failure *why);
-
-// Takes `{}` for an empty list, as Lua encoders write it. Walk it with cJSON_ArrayForEach.
-MUST_USE bool json_get_list(const cJSON *object, const char *key, size_t count_max,
-                            const cJSON **value, failure *why);

@@ -10,7 +10,6 @@
 enum {
     BUILDS_MAX = 1000,
     ENTRIES_MAX = 256, // Of a build's skills, gear or stats, and of a bag.
-    NAME_LENGTH_MAX = 64,
     SEED_DIGITS = 2 * BATTLE_SEED_BYTES,
     HEXADECIMAL = 16,
 };
@@ -22,7 +21,7 @@ enum {
 const member_rule setup_build_rules[] = {
     {.name = "unit", .kind = MEMBER_STRING},
     {"level", MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = INT_MAX},
-    {"name", MEMBER_LABEL, .optional = true, .minimum = 1, .maximum = NAME_LENGTH_MAX},
+    {"name", MEMBER_LABEL, .optional = true, .maximum = JSON_INTEGER_MAX},
     {"hp", MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = JSON_INTEGER_MAX},
     MAP("skills", MEMBER_INTEGER, .minimum = 1, .maximum = INT_MAX),
     MAP("gear", MEMBER_STRING),

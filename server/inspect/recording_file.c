@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/json_read.h"
 #include "base/json_write.h"
 #include "base/text.h"
+#include "protocol/members.h"
 #include "server/inspect/recording.h"
 
 #define FORMAT_NAME "turnstone-replay"
@@ -14,6 +14,24 @@ enum {
     FORMAT_VERSION = 1,
     HASH_DIGITS = 16,
 };
+
+#define TEXT(key)                                                                                  \
+    { .name = (key), .kind = MEMBER_STRING }
+#define COUNT(key)                                                                                 \
+    { .name = (key), .kind = MEMBER_INTEGER, .maximum = JSON_INTEGER_MAX }
+#define OBJECT(key)                                                                                \
+    { .name = (key), .kind = MEMBER_OBJECT }
+
+static const member_rule *const version_rules = MEMBERS(COUNT("version"));
+static const member_rule *const file_rules = MEMBERS(
+    TEXT("battle"), TEXT("stage"), TEXT("content"), COUNT("rules"), COUNT("started_at"),
+    OBJECT("setup"), OBJECT("tables"), {"steps", MEMBER_LIST, .minimum = 1, .maximum = INT32_MAX});
+static const member_rule *const ending_rules =
+    MEMBERS(TEXT("outcome"), COUNT("ended_at"), {"fault", MEMBER_STRING, .optional = true});
+static const member_rule *const first_step_rules = MEMBERS(
+    COUNT("round"), TEXT("hash"), {"commands", MEMBER_STRING, .optional = true}, OBJECT("state"));
+static const member_rule *const step_rules = MEMBERS(COUNT("round"), TEXT("hash"), TEXT("commands"),
+                                                     {"events", MEMBER_LIST, .maximum = INT32_MAX});
 
 static void write_step(buffer *out, const storage_step *step) {
     json_begin_value(out, NULL);
@@ -60,32 +78,17 @@ void recording_write(const recording *record, buffer *out) {
     buffer_append_text(out, "}\n");
 }
 
-static bool get_json(const cJSON *object, const char *key, arena *pool, slice *json, failure *why) {
-    const cJSON *value = NULL;
-    if (!json_get_object(object, key, &value, why)) {
-        return false;
-    }
-    *json = slice_of(json_print_in(pool, value, "null"));
-    return true;
+static slice json_of(const cJSON *object, const char *key, arena *pool) {
+    return slice_of(json_print_in(pool, json_member(object, key), "null"));
 }
 
-static bool get_text(const cJSON *object, const char *key, arena *pool, const char **text,
-                     failure *why) {
-    if (!json_get_string(object, key, text, why)) {
-        return false;
-    }
-    *text = arena_string(pool, *text);
-    return true;
+static const char *text_of(const cJSON *object, const char *key, arena *pool) {
+    const char *text = json_string_or(object, key, NULL);
+    return text != NULL ? arena_string(pool, text) : NULL;
 }
 
-static bool get_count(const cJSON *object, const char *key, int64_t *value, failure *why) {
-    return json_get_integer(object, key, 0, JSON_INTEGER_MAX, value, why);
-}
-
-static bool get_hex(const cJSON *object, const char *key, const char **digits, failure *why) {
-    return json_get_string(object, key, digits, why) &&
-           ((strlen(*digits) % 2 == 0 && (*digits)[strspn(*digits, HEX_DIGITS)] == '\0') ||
-            failure_set(why, "\"%s\" must be bytes in hexadecimal.", key));
+static bool is_hex(const char *digits) {
+    return strlen(digits) % 2 == 0 && digits[strspn(digits, HEX_DIGITS)] == '\0';
 }
 
 static slice decode_hex(arena *pool, const char *digits) {
@@ -99,43 +102,28 @@ static slice decode_hex(arena *pool, const char *digits) {
 
 static bool read_step(const cJSON *object, int64_t number, arena *pool, storage_step *step,
                       failure *why) {
-    const char *digits = NULL;
     if (!json_get_integer(object, "step", number, number, &step->step, why) ||
-        !get_count(object, "round", &step->round, why) || !get_hex(object, "hash", &digits, why)) {
+        !members_check(number == 0 ? first_step_rules : step_rules, object, NULL, why)) {
         return false;
     }
-    if (strlen(digits) != HASH_DIGITS) {
-        return failure_set(why, "\"hash\" must have %d digits.", HASH_DIGITS);
-    }
-    step->hash = strtoull(digits, NULL, 16);
 
-    if (number > 0 || json_member(object, "commands") != NULL) {
-        if (!get_hex(object, "commands", &digits, why)) {
-            return false;
-        }
-        step->commands = decode_hex(pool, digits);
+    const char *hash = json_string_or(object, "hash", "");
+    const char *commands = json_string_or(object, "commands", NULL);
+    if (!is_hex(hash) || strlen(hash) != HASH_DIGITS) {
+        return failure_set(why, "\"hash\" must be %d hexadecimal digits.", HASH_DIGITS);
     }
-    if (number == 0) {
-        return get_json(object, "state", pool, &step->events, why);
+    if (commands != NULL && !is_hex(commands)) {
+        return failure_set(why, "\"commands\" must be bytes in hexadecimal.");
     }
 
-    const cJSON *events = NULL;
-    if (!json_get_list(object, "events", INT32_MAX, &events, why)) {
-        return false;
-    }
-    step->events = slice_of(json_print_in(pool, events, "null"));
+    step->round = json_integer_or(object, "round", 0);
+    step->hash = strtoull(hash, NULL, 16);
+    step->commands = commands != NULL ? decode_hex(pool, commands) : (slice){0};
+    step->events = json_of(object, number == 0 ? "state" : "events", pool);
     return true;
 }
 
-static bool read_steps(const cJSON *file, recording *out, failure *why) {
-    const cJSON *list = NULL;
-    if (!json_get_list(file, "steps", INT32_MAX, &list, why)) {
-        return false;
-    }
-    if (list->child == NULL) {
-        return failure_set(why, "it has no steps");
-    }
-
+static bool read_steps(const cJSON *list, recording *out, failure *why) {
     storage_step *steps = arena_new(&out->pool, (size_t)cJSON_GetArraySize(list), sizeof *steps);
     int64_t count = 0;
     for (const cJSON *step = list->child; step != NULL; step = step->next, count++) {
@@ -150,39 +138,39 @@ static bool read_steps(const cJSON *file, recording *out, failure *why) {
     return true;
 }
 
-static bool read_ending(const cJSON *file, arena *pool, storage_battle *stored, failure *why) {
-    if (json_member(file, "outcome") == NULL) {
-        return true;
-    }
-    return get_text(file, "outcome", pool, &stored->outcome, why) &&
-           get_count(file, "ended_at", &stored->ended_unix_ms, why) &&
-           (json_member(file, "fault") == NULL ||
-            get_text(file, "fault", pool, &stored->fault, why));
-}
-
 static bool read_file(const cJSON *file, recording *out, failure *why) {
-    int64_t version = 0;
     if (!text_equal(json_string_or(file, "format", ""), FORMAT_NAME)) {
         return failure_set(why, "it was not made by `turnstone replay export`");
     }
-    if (!get_count(file, "version", &version, why)) {
+    if (!members_check(version_rules, file, NULL, why)) {
         return false;
     }
-    if (version > FORMAT_VERSION) {
+    if (json_integer_or(file, "version", 0) > FORMAT_VERSION) {
         return failure_set(why, "it is from a newer release (%s); read it with that one",
                            json_string_or(file, "release", "unknown"));
     }
 
+    bool ended = json_member(file, "outcome") != NULL;
+    if (!members_check(file_rules, file, NULL, why) ||
+        (ended && !members_check(ending_rules, file, NULL, why))) {
+        return false;
+    }
+
     storage_battle *stored = &out->battle;
     arena *pool = &out->pool;
-    return get_text(file, "battle", pool, &stored->id, why) &&
-           get_text(file, "stage", pool, &stored->stage, why) &&
-           get_text(file, "content", pool, &stored->content, why) &&
-           get_count(file, "rules", &stored->rules, why) &&
-           get_count(file, "started_at", &stored->started_unix_ms, why) &&
-           read_ending(file, pool, stored, why) &&
-           get_json(file, "setup", pool, &stored->setup, why) &&
-           get_json(file, "tables", pool, &out->tables, why) && read_steps(file, out, why);
+    stored->id = text_of(file, "battle", pool);
+    stored->stage = text_of(file, "stage", pool);
+    stored->content = text_of(file, "content", pool);
+    stored->rules = json_integer_or(file, "rules", 0);
+    stored->started_unix_ms = json_integer_or(file, "started_at", 0);
+    if (ended) {
+        stored->outcome = text_of(file, "outcome", pool);
+        stored->ended_unix_ms = json_integer_or(file, "ended_at", 0);
+        stored->fault = text_of(file, "fault", pool);
+    }
+    stored->setup = json_of(file, "setup", pool);
+    out->tables = json_of(file, "tables", pool);
+    return read_steps(json_member(file, "steps"), out, why);
 }
 
 bool recording_read(recording *out, slice text, failure *why) {

@@ -26,8 +26,9 @@ static bool is_fielded(const roster *owned, const char *unit) {
 
 bool roster_read_lineup(const cJSON *object, const char *key, arena *pool, roster *owned,
                         failure *why) {
-    const cJSON *list = NULL;
-    if (!json_get_list(object, key, BATTLE_UNITS_MAX, &list, why)) {
+    const cJSON *list = json_member(object, key);
+    if (!members_check(MEMBERS({key, MEMBER_LIST, .maximum = BATTLE_UNITS_MAX}), object, NULL,
+                       why)) {
         return false;
     }
 

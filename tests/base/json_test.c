@@ -94,17 +94,6 @@ Test(json, getters_are_exact_about_case_and_type) {
     cJSON_Delete(root);
 }
 
-Test(json, an_empty_object_is_an_empty_list) {
-    cJSON *root = parse("{\"empty\":{},\"full\":{\"a\":1},\"two\":[1,2]}");
-    failure why = {0};
-    const cJSON *list = NULL;
-
-    cr_expect(json_get_list(root, "empty", 1, &list, &why));
-    cr_expect_not(json_get_list(root, "full", 1, &list, &why));
-    cr_expect_not(json_get_list(root, "two", 1, &list, &why));
-    cJSON_Delete(root);
-}
-
 Test(json, writes_commas_escapes_and_exact_numbers) {
     buffer out = {0};
     json_object(&out, NULL);

@@ -1,8 +1,18 @@
 #include "server/api/backend/reading.h"
 
+#include "base/text.h"
 #include "server/players/wallet.h"
 
+enum {
+    NAME_LENGTH_MAX = 64,
+};
+
 static bool check_build(const battle_pack *pack, const battle_build *build, failure *why) {
+    const char *name = build->name;
+    if (name != NULL && (name[0] == '\0' || text_length(name) > NAME_LENGTH_MAX)) {
+        return failure_set_field(why, "name", "A unit's \"name\" must have 1 to %d characters.",
+                                 NAME_LENGTH_MAX);
+    }
     return battle_pack_has_unit(pack, build->unit)
                ? battle_check_build(pack, build, why)
                : failure_set_field(why, "unit", "There is no unit \"%s\".", build->unit);

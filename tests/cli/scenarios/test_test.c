@@ -30,6 +30,23 @@ Test(test, a_scenario_may_have_comments_and_trailing_commas) {
     expect_output("a // b\n1 passed");
 }
 
+Test(test, a_unit_means_the_same_in_its_short_form_and_in_a_setups) {
+    static const char *const players[] = {
+        "'bag':{'potion':2},'units':[{'unit':'cleric','id':'zoe','atk':77,'skill_levels':{'mend':2}"
+        "}]",
+        "'items':[{'item':'potion','count':2}],"
+        "'units':[{'unit':'cleric','name':'zoe','stats':{'atk':77},'skills':{'mend':2}}]",
+    };
+    for (size_t i = 0; i < COUNT_OF(players); i++) {
+        char *text = memory_format(
+            "{'players':[{'id':'ann',%s}],'monsters':['wolf'],'seed':1,'steps':[{'values':"
+            "{'zoe.atk':77},'state':{'seats':[{'items':[{'item':'potion','count':2}]}]}}]}",
+            players[i]);
+        run(0, ARGUMENTS("test", write_json("a.json", text)), NULL);
+        free(text);
+    }
+}
+
 Test(test, the_encoding_of_a_game_can_be_named) {
     const char *table = server_write(&game, "units.csv", "id,max_hp\n\xc0\xc7,70\n");
     const char *path = write_json(

@@ -229,6 +229,8 @@ Test(battles, a_bad_order_names_its_field_and_changes_nothing) {
          "players[1].items[0].item"},
         {WITH_SEAT("'id':'bob','items':[{'item':'potion','count':0}]"),
          "players[1].items[0].count"},
+        {WITH_UNIT("'unit':'cleric','name':''"), "players[1].units[0].name"},
+        {WITH_UNIT("'unit':'cleric','stats':{'atk':'high'}"), "players[1].units[0].stats"},
         {WITH_UNIT("'unit':'cleric','hp':0"), "players[1].units[0].hp"},
         {WITH_UNIT("'unit':'cleric','stats':{'luck':1}"), "players[1].units[0].stats"},
         {WITH_UNIT("'unit':'cleric','skills':{'juggle':2}"), "players[1].units[0].skills"},
