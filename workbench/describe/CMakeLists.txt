@@ -1,1 +1,1 @@
-turnstone_library(describe turnstone_content turnstone_import turnstone_protocol m)
+turnstone_library(describe turnstone_content turnstone_protocol m)

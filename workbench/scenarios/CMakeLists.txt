@@ -1,1 +1,1 @@
-turnstone_library(scenarios turnstone_narration turnstone_import turnstone_content turnstone_protocol)
+turnstone_library(scenarios turnstone_content turnstone_narration)
