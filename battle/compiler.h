@@ -5,6 +5,7 @@
 #include "battle/inspect.h"
 #include "battle/pack.h"
 #include "battle/tables.h"
+#include "battle/syntax.h"
 
 // Other text for one cell. The column may be a stat's or a parameter's.
 typedef struct compiler_override {
@@ -38,6 +39,9 @@ bool compiler_is_table(const char *name);
 // Compiles a formula of any type for battle_evaluate, allocating from `pool`. NULL if it is wrong.
 const battle_formula *compiler_compile_formula(const battle_pack *pack, const char *text,
                                                arena *pool, failure *why);
+
+// The same formula as it was written.
+const syntax *compiler_parse_formula(const battle_pack *pack, const char *text, arena *pool);
 
 // What the writer wrote. The pack's hash is of these bytes.
 slice compiler_pack_source(const battle_pack *pack);

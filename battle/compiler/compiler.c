@@ -147,15 +147,21 @@ bool compiler_is_table(const char *name) {
 
 const battle_formula *compiler_compile_formula(const battle_pack *pack, const char *text,
                                                arena *pool, failure *why) {
-    parser work = {.pack = pack, .pool = pool};
+    parser work = {.pack = pack, .pool = pool, .scratch = pool};
     const formula *node = parser_run(&work, text, FORMULA_ANY);
     if (node != NULL && (node->flags & FORMULA_NEEDS_PROFILE) != 0) {
         node = parser_fail(
             &work, "in a battle, `level` needs a unit before it, and owned(...) has no meaning");
     }
     *why = work.why;
-    buffer_free(&work.canonical);
     return node;
+}
+
+const syntax *compiler_parse_formula(const battle_pack *pack, const char *text, arena *pool) {
+    parser work = {.pack = pack, .pool = pool, .scratch = pool};
+    return parser_run(&work, text, FORMULA_ANY) != NULL
+               ? arena_copy(pool, &work.written, sizeof work.written)
+               : NULL;
 }
 
 slice compiler_pack_source(const battle_pack *pack) {

@@ -103,7 +103,7 @@ static const formula *compile(compilation *self, draft *row, const schema_column
     }
 
     cell_parser work = {
-        {.pack = self->pack, .pool = self->kept, .nesting = nesting, .on_row = use_row},
+        {.pack = self->pack, .pool = self->kept, .scratch = &self->scratch, .nesting = nesting, .on_row = use_row},
         self,
         row,
         cell->origin};
@@ -113,18 +113,17 @@ static const formula *compile(compilation *self, draft *row, const schema_column
         node = parser_fail(&work.parser, "%s", fault);
     }
 
-    const char *canonical = buffer_text(&work.parser.canonical);
+    const char *canonical = work.parser.canonical;
     if (node == NULL) {
         draft_fail(self, row, cell->origin, &work.parser.why);
     } else if (column->fallback != NULL && text_equal(canonical, column->fallback)) {
         node = NULL;
     } else {
-        out->text = arena_string(&self->scratch, canonical);
+        out->text = canonical;
     }
     if (work.parser.rounded) {
         draft_warn_of_rounding(self, cell->origin);
     }
-    buffer_free(&work.parser.canonical);
     return node;
 }
 

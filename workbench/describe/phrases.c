@@ -3,15 +3,22 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/json_write.h"
 #include "base/text.h"
-#include "workbench/describe/tokens.h"
+#include "battle/compiler.h"
 
 enum {
-    DECIMALS = 4,
     PERCENT = 100,
     SHARE_MAX = 10, // A factor from here up reads better as it is.
-    ARGUMENTS_MAX = 32,
+    SPELT_OUT_BYTES_MAX = 1500,
+};
+
+// What stands round a part of a formula, where that changes its words.
+enum {
+    PLACE_ALONE = 1 << 0,        // It is the whole formula.
+    PLACE_DENIED = 1 << 1,       // It must say the `not` before it.
+    PLACE_AFTER_TIMES = 1 << 2,  // As in `atk * 1.2`.
+    PLACE_BEFORE_TIMES = 1 << 3, // As in `0.5 * stacks`.
+    PLACE_OPENS_FACTOR = 1 << 4, // As in `atk * (1.5 + ...)`.
 };
 
 // In a wording, `1` to `3` are the arguments, `%` is the first as a share, and `*` is all of them.
@@ -62,10 +69,9 @@ static const function_wording functions[] = {
     {"matchup", 0, "the element factor of 1 against 2", NULL, true},
 };
 
-static const char *const signs[][2] = {
-    {"*", " × "}, {"/", " / "},   {"+", " + "},    {"-", " - "},     {"<", " < "},
-    {">", " > "}, {"<=", " ≤ "},  {">=", " ≥ "},   {"==", " is "},   {"!=", " is not "},
-    {",", ", "},  {"or", " or "}, {"not", "not "}, {"and", " and "}, {".", "'s "},
+// The others read as they are written.
+static const char *const operators[][2] = {
+    {"*", "×"}, {"<=", "≤"}, {">=", "≥"}, {"==", "is"}, {"!=", "is not"},
 };
 
 // What follows "is" or "is not".
@@ -109,9 +115,6 @@ static const char *const built_in_names[][2] = {
     {"round", "the round"},
 };
 
-static const char *const roles[] = {"source", "target", "summoner", "skill",
-                                    "status", "side",   NULL};
-
 #define LOOK_UP(pairs, key) look_up(pairs, COUNT_OF(pairs), key)
 
 static const char *look_up(const char *const (*pairs)[2], size_t count, const char *key) {
@@ -124,10 +127,7 @@ static const char *look_up(const char *const (*pairs)[2], size_t count, const ch
 }
 
 void phrase_number(buffer *out, int64_t value) {
-    buffer digits = {0};
-    json_decimal(&digits, NULL, value, DECIMALS);
-    buffer_append(out, digits.data, digits.length);
-    buffer_free(&digits);
+    buffer_append_decimal(out, value, FIXED_DECIMALS);
 }
 
 void phrase_share(buffer *out, int64_t value) {
@@ -156,32 +156,40 @@ const char *phrase_name(scene where, const char *name) {
     return built_in != NULL ? built_in : name;
 }
 
-// Returns whether it has said the `not` before it, as do the others that take `denied`.
-static bool append_property(buffer *out, scene where, const token *name, bool denied) {
-    char text[2 * WORD_SIZE];
-    text_copy(text, name->text.length < sizeof text ? name->text.length + 1 : sizeof text,
-              name->text.data);
+static void append_part(buffer *out, scene where, const syntax *part, unsigned place);
+
+static bool is_name(const syntax *part, const char *name) {
+    return part->form == SYNTAX_NAME && text_equal(part->word, name);
+}
+
+static void append_member(buffer *out, scene where, const syntax *member, bool denied) {
+    if (member->parts->form != SYNTAX_NAME) {
+        append_part(out, where, member->parts, 0);
+        buffer_format(out, "'s %s", phrase_name(where, member->word));
+        return;
+    }
 
     int64_t value = 0;
-    const char *condition = LOOK_UP(conditions, name->property);
-    const char *subject = phrase_name(where, name->word);
-    const char *property = token_is_among(name->property, roles)
-                               ? name->property
-                               : phrase_name((scene){.hero = where.hero}, name->property);
-    if (text_equal(name->word, "skill") && phrase_value(where, text, &value)) {
-        bool is_share = book_is_percent(book_find(where.hero->tables, "params", name->property));
+    const char *owner = member->parts->word;
+    char *whole = memory_format("%s.%s", owner, member->word);
+    const char *condition = LOOK_UP(conditions, member->word);
+    const char *subject = phrase_name(where, owner);
+    const char *property = text_has_word("source target summoner skill status side", member->word)
+                               ? member->word
+                               : phrase_name((scene){.hero = where.hero}, member->word);
+    if (text_equal(owner, "skill") && phrase_part_value(where, member, &value)) {
+        bool is_share = book_is_percent(book_find(where.hero->tables, "params", member->word));
         (is_share ? phrase_share : phrase_number)(out, value);
     } else if (condition != NULL) {
         buffer_format(out, "%s is %s%s", subject, denied ? "not " : "", condition);
-        return true;
-    } else if (LOOK_UP(whole_names, text) != NULL) {
-        buffer_append_text(out, LOOK_UP(whole_names, text));
-    } else if (scene_is_hero(where, name->word) || text_equal(name->word, "local")) {
+    } else if (LOOK_UP(whole_names, whole) != NULL) {
+        buffer_append_text(out, LOOK_UP(whole_names, whole));
+    } else if (scene_is_hero(where, owner) || text_equal(owner, "local")) {
         buffer_append_text(out, property);
     } else {
-        buffer_format(out, "%s%s %s", subject, text_equal(name->word, "it") ? "s" : "'s", property);
+        buffer_format(out, "%s%s %s", subject, text_equal(owner, "it") ? "s" : "'s", property);
     }
-    return false;
+    free(whole);
 }
 
 // The canonical tables say 1.2 where a designer says 120%.
@@ -197,10 +205,10 @@ static void turn_into_share(buffer *out, size_t start) {
 }
 
 // A named formula is spelt out, unless the text is long already: names can double at each level.
-static void append_word(buffer *out, scene where, const token *word, bool stands_alone) {
-    const book_row *named = book_find(where.hero->tables, "formulas", word->word);
-    if (named == NULL || out->length > EXPANDED_BYTES_MAX) {
-        buffer_append_text(out, phrase_name(where, word->word));
+static void append_name(buffer *out, scene where, const char *name, bool stands_alone) {
+    const book_row *named = book_find(where.hero->tables, "formulas", name);
+    if (named == NULL || out->length > SPELT_OUT_BYTES_MAX) {
+        buffer_append_text(out, phrase_name(where, name));
         return;
     }
 
@@ -211,62 +219,38 @@ static void append_word(buffer *out, scene where, const token *word, bool stands
     buffer_append_text(out, is_bare ? "" : ")");
 }
 
-// Reads from a call's opening bracket to past its closing one. The caller frees the arguments.
-static size_t read_arguments(const char **rest, char *arguments[ARGUMENTS_MAX]) {
-    size_t count = 0;
-    int depth = 0;
-    const char *start = *rest + 1;
-    token next;
-    while (token_next(rest, &next)) {
-        char sign = *next.text.data;
-        depth += (sign == '(') - (sign == ')');
-        if ((depth == 0 || (depth == 1 && sign == ',')) && count < ARGUMENTS_MAX) {
-            arguments[count++] = memory_format("%.*s", (int)(next.text.data - start), start);
-            start = *rest + strspn(*rest, " ");
-        }
-        if (depth == 0) {
-            break;
-        }
-    }
-    return count;
-}
-
-static const function_wording *find_wording(const char *name, size_t count) {
+static const function_wording *find_wording(const syntax *call) {
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        if (text_equal(functions[i].name, name) &&
-            (functions[i].count == 0 || functions[i].count == count)) {
+        if (text_equal(functions[i].name, call->word) &&
+            (functions[i].count == 0 || functions[i].count == call->count)) {
             return &functions[i];
         }
     }
     return NULL;
 }
 
-static void append_part(buffer *out, scene where, const char *formula, bool is_inner);
-
-static void append_arguments(buffer *out, scene where, char *const *arguments, size_t count,
-                             const char *last_joint) {
-    for (size_t i = 0; i < count; i++) {
+static void append_arguments(buffer *out, scene where, const syntax *call, const char *last_joint) {
+    for (size_t i = 0; i < call->count; i++) {
         if (i > 0) {
-            buffer_append_text(out, i + 1 < count ? ", " : last_joint);
+            buffer_append_text(out, i + 1 < call->count ? ", " : last_joint);
         }
-        append_part(out, where, arguments[i], true);
+        append_part(out, where, &call->parts[i], 0);
     }
 }
 
-static void fill_wording(buffer *out, scene where, const char *text, char *const *arguments,
-                         size_t count) {
+static void fill_wording(buffer *out, scene where, const char *text, const syntax *call) {
     for (; *text != '\0'; text++) {
         size_t start = out->length;
-        size_t place = *text == '%' ? 0 : (size_t)(*text - '1');
+        size_t index = *text == '%' ? 0 : (size_t)(*text - '1');
         if (*text == '*') {
-            append_arguments(out, where, arguments, count, " and ");
-        } else if (place >= count || place > 2) {
+            append_arguments(out, where, call, " and ");
+        } else if (index >= call->count || index > 2) {
             buffer_append_byte(out, *text);
-        } else if (text[1] == '\'' && text_equal(arguments[place], "it")) {
+        } else if (text[1] == '\'' && is_name(&call->parts[index], "it")) {
             buffer_append_text(out, "it");
             text++;
         } else {
-            append_part(out, where, arguments[place], true);
+            append_part(out, where, &call->parts[index], 0);
         }
 
         if (*text == '%') {
@@ -275,80 +259,105 @@ static void fill_wording(buffer *out, scene where, const char *text, char *const
     }
 }
 
-static bool append_call(buffer *out, scene where, const char *name, const char **rest,
-                        bool is_first, bool denied) {
-    char *arguments[ARGUMENTS_MAX] = {0};
-    size_t count = read_arguments(rest, arguments);
-    const function_wording *wording = find_wording(name, count);
-    denied = denied && wording != NULL && wording->denial != NULL;
-
+static void append_call(buffer *out, scene where, const syntax *call, unsigned place) {
+    const function_wording *wording = find_wording(call);
     if (wording == NULL) {
-        buffer_format(out, "%s(", name);
-        append_arguments(out, where, arguments, count, ", ");
+        buffer_format(out, "%s(", call->word);
+        append_arguments(out, where, call, ", ");
         buffer_append_byte(out, ')');
+        return;
+    }
+
+    bool is_bare = wording->is_tight || (place & PLACE_ALONE) != 0;
+    buffer_append_text(out, is_bare ? "" : "(");
+    fill_wording(out, where, (place & PLACE_DENIED) != 0 ? wording->denial : wording->text, call);
+    buffer_append_text(out, is_bare ? "" : ")");
+}
+
+// Whether it has words of its own for `not`, as "is not alive" and "lacks" are.
+static bool has_denial(const syntax *part) {
+    if (part->form == SYNTAX_CALL) {
+        const function_wording *wording = find_wording(part);
+        return wording != NULL && wording->denial != NULL;
+    }
+    return part->form == SYNTAX_MEMBER && part->parts->form == SYNTAX_NAME &&
+           LOOK_UP(conditions, part->word) != NULL;
+}
+
+static void append_prefix(buffer *out, scene where, const syntax *prefix, unsigned place) {
+    bool is_not = text_equal(prefix->word, "not");
+    if (is_not && has_denial(prefix->parts)) {
+        append_part(out, where, prefix->parts, PLACE_DENIED);
     } else {
-        bool is_bare = wording->is_tight || (is_first && **rest == '\0');
-        buffer_append_text(out, is_bare ? "" : "(");
-        fill_wording(out, where, denied ? wording->denial : wording->text, arguments, count);
-        buffer_append_text(out, is_bare ? "" : ")");
+        buffer_append_text(out, is_not ? "not " : "-");
+        append_part(out, where, prefix->parts, place & PLACE_BEFORE_TIMES);
+    }
+}
+
+static void append_infix(buffer *out, scene where, const syntax *infix, unsigned place) {
+    bool multiplies = text_equal(infix->word, "*");
+    unsigned left = (place & PLACE_OPENS_FACTOR) | (multiplies ? PLACE_BEFORE_TIMES : 0);
+    unsigned right = (place & PLACE_BEFORE_TIMES) | (multiplies ? PLACE_AFTER_TIMES : 0);
+
+    // The number that opens a factor is a share, like those that are added to it.
+    if (left == PLACE_OPENS_FACTOR && text_equal(infix->word, "+") &&
+        infix->parts->form == SYNTAX_NUMBER) {
+        left = PLACE_AFTER_TIMES;
     }
 
-    for (size_t i = 0; i < count; i++) {
-        free(arguments[i]);
+    const char *word = LOOK_UP(operators, infix->word);
+    append_part(out, where, &infix->parts[0], left);
+    buffer_format(out, " %s ", word != NULL ? word : infix->word);
+    append_part(out, where, &infix->parts[1], right);
+}
+
+static void append_part(buffer *out, scene where, const syntax *part, unsigned place) {
+    size_t start = out->length;
+    bool is_factor = (place & PLACE_AFTER_TIMES) != 0;
+    switch (part->form) {
+    case SYNTAX_NUMBER:
+        phrase_number(out, part->number);
+        is_factor |= (place & PLACE_BEFORE_TIMES) != 0 && part->number % FIXED_ONE != 0;
+        break;
+    case SYNTAX_NAME:
+        append_name(out, where, part->word, (place & PLACE_ALONE) != 0);
+        break;
+    case SYNTAX_ID:
+        buffer_append_text(out, phrase_name(where, part->word));
+        break;
+    case SYNTAX_MEMBER:
+        append_member(out, where, part, (place & PLACE_DENIED) != 0);
+        break;
+    case SYNTAX_CALL:
+        append_call(out, where, part, place);
+        break;
+    case SYNTAX_PREFIX:
+        append_prefix(out, where, part, place);
+        return;
+    case SYNTAX_INFIX:
+        append_infix(out, where, part, place);
+        return;
+    case SYNTAX_BRACKETS:
+        buffer_append_byte(out, '(');
+        append_part(out, where, part->parts, is_factor ? PLACE_OPENS_FACTOR : 0);
+        buffer_append_byte(out, ')');
+        return;
     }
-    return denied;
-}
 
-static void erase(buffer *out, size_t start, size_t length) {
-    memmove(out->data + start, out->data + start + length, out->length - start - length);
-    out->length -= length;
-}
-
-// As the 0.5 of "0.5 * stacks".
-static bool is_fraction_of(const token *number, const char *rest) {
-    return !number->is_name && strchr(number->word, '.') != NULL && strncmp(rest, " *", 2) == 0;
-}
-
-// As in "atk * (1.5 + ...)", where the first number is a share like those after it.
-static bool is_bracket_of_sum(const token *sign, const char *rest) {
-    return text_equal(sign->word, "(") && strncmp(rest + strspn(rest, "0123456789."), " +", 2) == 0;
-}
-
-static void append_part(buffer *out, scene where, const char *formula, bool is_inner) {
-    const char *whole = formula;
-    token last = {0};
-    bool is_factor = false;
-    for (token next; token_next(&formula, &next); last = next) {
-        const char *sign = LOOK_UP(signs, next.word);
-        bool denied = text_equal(last.word, "not");
-        bool is_first = next.text.data == whole && !is_inner;
-        bool after_value = last.word[0] != '\0' && LOOK_UP(signs, last.word) == NULL &&
-                           !text_equal(last.word, "(");
-        bool has_denied = false;
-        size_t start = out->length;
-        if (sign != NULL) {
-            buffer_append_text(out, !after_value && text_equal(next.word, "-") ? "-" : sign);
-        } else if (next.is_call) {
-            has_denied = append_call(out, where, next.word, &formula, is_first, denied);
-        } else if (next.property[0] != '\0') {
-            has_denied = append_property(out, where, &next, denied);
-        } else if (next.is_name) {
-            append_word(out, where, &next, is_first && *formula == '\0');
-        } else {
-            buffer_append_text(out, next.word);
-        }
-
-        if (denied && has_denied) {
-            erase(out, start - strlen("not "), strlen("not "));
-        } else if (is_factor || is_fraction_of(&next, formula)) {
-            turn_into_share(out, start);
-        }
-        is_factor = text_equal(next.word, "*") || (is_factor && is_bracket_of_sum(&next, formula));
+    if (is_factor) {
+        turn_into_share(out, start);
     }
 }
 
 void phrase_formula(buffer *out, scene where, const char *formula) {
-    append_part(out, where, formula, false);
+    arena pool = {0};
+    const syntax *tree = compiler_parse_formula(where.hero->pack, formula, &pool);
+    if (tree != NULL) {
+        append_part(out, where, tree, PLACE_ALONE);
+    } else {
+        buffer_append_text(out, formula);
+    }
+    arena_free(&pool);
 }
 
 void phrase_amount(buffer *out, scene where, const char *formula, bool as_share) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "battle/inspect.h"
+#include "battle/syntax.h"
 #include "workbench/describe/book.h"
 
 // A hero at the start of a battle in which nothing else is going on.
@@ -32,6 +33,7 @@ int phrase_skill_level(const model *hero, const book_row *skill);
 
 // Whether the formula has one value for this hero, whatever the battle. In ten-thousandths.
 bool phrase_value(scene where, const char *formula, int64_t *value);
+bool phrase_part_value(scene where, const syntax *part, int64_t *value);
 
 void phrase_number(buffer *out, int64_t value);
 void phrase_share(buffer *out, int64_t value);

@@ -4,14 +4,20 @@
 #include "base/text.h"
 #include "battle/compiler.h"
 #include "workbench/describe/phrases.h"
-#include "workbench/describe/tokens.h"
 
-static const char *const pure_functions[] = {
-    "if",  "min",  "max", "clamp", "abs",    "floor",           "ceil", "trunc", "round",
-    "mod", "sqrt", "pow", "bonus", "lookup", "round_half_down", NULL,
+enum {
+    PARTS_MAX = 1000, // Named formulas can double at each level.
 };
 
-static const char *const constant_words[] = {"and", "or", "not", "true", "false", NULL};
+static const char pure_functions[] =
+    "if min max clamp abs floor ceil trunc round round_half_down mod sqrt pow bonus lookup";
+
+// A formula that is being rewritten so that it needs no skill or status, only the hero.
+typedef struct rewriting {
+    scene where;
+    arena pool;
+    size_t parts;
+} rewriting;
 
 bool scene_is_hero(scene where, const char *role) {
     return (where.hero_is_owner && text_equal(role, "owner")) ||
@@ -38,91 +44,98 @@ int phrase_skill_level(const model *hero, const book_row *skill) {
     return level_max < hero->skill_level ? (int)level_max : hero->skill_level;
 }
 
-static bool expand(buffer *out, scene where, const char *formula);
+// These change `part` in place, and fail if it needs more than the hero.
+static bool rewrite(rewriting *self, syntax *part);
 
-static bool expand_nested(buffer *out, scene where, const char *formula) {
-    buffer_append_byte(out, '(');
-    bool settled = expand(out, where, formula != NULL ? formula : "0");
-    buffer_append_byte(out, ')');
-    return settled;
+static bool replace(rewriting *self, syntax *part, const char *formula) {
+    const syntax *inner = compiler_parse_formula(self->where.hero->pack, formula, &self->pool);
+    *part = (syntax){.form = SYNTAX_BRACKETS, .word = "", .parts = inner, .count = 1};
+    return inner != NULL;
 }
 
 // The engine knows the hero's own skills, with what its passives do to them. A step of one, or one
 // that it casts, is worked out from its row.
-static bool expand_parameter(buffer *out, scene where, const char *name) {
-    const model *hero = where.hero;
+static bool rewrite_parameter(rewriting *self, syntax *part) {
+    const model *hero = self->where.hero;
+    const book_row *skill = self->where.skill;
+    const char *name = part->word;
     if (text_equal(name, "level")) {
-        buffer_append_integer(out, where.skill_level);
+        *part = (syntax){.form = SYNTAX_NUMBER, .number = fixed_of(self->where.skill_level)};
         return true;
     }
 
     const book_row *parameter = book_find(hero->tables, "params", name);
-    if (parameter == NULL) {
-        return false;
-    }
-
-    size_t start = out->length;
-    const char *own = json_string_or(json_member(where.skill->cells, "params"), name, NULL);
-    bool settled = expand_nested(out, where, own != NULL ? own : book_text(parameter, "default"));
-    if (settled && hero_has(hero, where.skill)) {
-        out->length = start;
-        buffer_format(out, "skill_of(owner, '%s').%s", where.skill->id, name);
+    const char *fallback = book_text(parameter, "default");
+    const char *own = json_string_or(json_member(skill->cells, "params"), name,
+                                     fallback != NULL ? fallback : "0");
+    bool settled = parameter != NULL && replace(self, part, own) && rewrite(self, part);
+    if (settled && hero_has(hero, skill)) {
+        char *asked = memory_format("skill_of(owner, '%s').'%s'", skill->id, name);
+        settled = replace(self, part, asked);
+        free(asked);
     }
     return settled;
 }
 
-static bool expand_name(buffer *out, scene where, const token *name) {
-    const book *tables = where.hero->tables;
-    if (name->property[0] != '\0') {
-        if (text_equal(name->word, "skill")) {
-            return where.skill != NULL && expand_parameter(out, where, name->property);
-        }
-        buffer_append(out, name->text.data, name->text.length);
-        return scene_is_hero(where, name->word) &&
-               (is_stat(tables, name->property) || text_equal(name->property, "level"));
+static bool rewrite_member(rewriting *self, syntax *part) {
+    const char *subject = part->parts->form == SYNTAX_NAME ? part->parts->word : "";
+    if (text_equal(subject, "skill")) {
+        return self->where.skill != NULL && rewrite_parameter(self, part);
     }
-
-    const book_row *named = name->is_call ? NULL : book_find(tables, "formulas", name->word);
-    if (named != NULL) {
-        return expand_nested(out, where, book_text(named, "value"));
-    }
-
-    buffer_format(out, " %.*s ", (int)name->text.length, name->text.data);
-    return name->is_call ? token_is_among(name->word, pure_functions)
-                         : token_is_among(name->word, constant_words) ||
-                               book_find(tables, "lookups", name->word) != NULL;
+    return scene_is_hero(self->where, subject) &&
+           (is_stat(self->where.hero->tables, part->word) || text_equal(part->word, "level"));
 }
 
-// Rewrites a formula so that it needs no skill or status. Fails if it needs more than the hero.
-static bool expand(buffer *out, scene where, const char *formula) {
-    token next;
-    while (token_next(&formula, &next)) {
-        if (!next.is_name) {
-            buffer_append(out, next.text.data, next.text.length);
-        }
-        if (out->length > EXPANDED_BYTES_MAX || (next.is_name && !expand_name(out, where, &next))) {
-            return false;
+static bool rewrite(rewriting *self, syntax *part) {
+    if (++self->parts > PARTS_MAX ||
+        (part->form == SYNTAX_CALL && !text_has_word(pure_functions, part->word))) {
+        return false;
+    }
+    if (part->form == SYNTAX_MEMBER) {
+        return rewrite_member(self, part);
+    }
+    if (part->form == SYNTAX_NAME) {
+        const book_row *named = book_find(self->where.hero->tables, "formulas", part->word);
+        return named != NULL ? replace(self, part, book_text(named, "value")) && rewrite(self, part)
+                             : text_has_word("true false", part->word);
+    }
+
+    bool settled = true;
+    if (part->count > 0) {
+        syntax *inner = arena_copy(&self->pool, part->parts, part->count * sizeof *inner);
+        part->parts = inner;
+        for (size_t i = 0; settled && i < part->count; i++) {
+            settled = rewrite(self, &inner[i]);
         }
     }
-    return true;
+    return settled;
 }
 
-bool phrase_value(scene where, const char *formula, int64_t *value) {
+bool phrase_part_value(scene where, const syntax *part, int64_t *value) {
     const model *hero = where.hero;
-    buffer expanded = {0};
-    arena pool = {0};
-    failure why;
+    rewriting work = {.where = where};
+    syntax rewritten = *part;
+    const battle_formula *compiled = NULL;
+    if (rewrite(&work, &rewritten)) {
+        buffer text = {0};
+        failure why;
+        syntax_write(&text, &rewritten);
+        compiled = compiler_compile_formula(hero->pack, buffer_text(&text), &work.pool, &why);
+        buffer_free(&text);
+    }
 
-    const battle_formula *compiled =
-        expand(&expanded, where, formula)
-            ? compiler_compile_formula(hero->pack, buffer_text(&expanded), &pool, &why)
-            : NULL;
     if (compiled != NULL) {
         int unit = battle_seat_lead(hero->state, 0);
         *value = battle_evaluate(hero->state, compiled, unit, unit, hero->work);
     }
-
-    arena_free(&pool);
-    buffer_free(&expanded);
+    arena_free(&work.pool);
     return compiled != NULL;
+}
+
+bool phrase_value(scene where, const char *formula, int64_t *value) {
+    arena pool = {0};
+    const syntax *tree = compiler_parse_formula(where.hero->pack, formula, &pool);
+    bool settled = tree != NULL && phrase_part_value(where, tree, value);
+    arena_free(&pool);
+    return settled;
 }

@@ -6,5 +6,6 @@
 
 void sheets_write_csv(buffer *out, const table *rows);
 
-// A workbook with a sheet for each table.
+// Makes a workbook with a sheet for each table. Fails if the file exists, and leaves none that is
+// not whole.
 MUST_USE bool sheets_save_workbook(const char *path, const table_set *set, failure *why);

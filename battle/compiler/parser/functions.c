@@ -13,7 +13,7 @@ typedef struct function {
     formula_type gives;
 
     // A letter for each argument. Values: n(umber), c(ondition), t(hing), g(roup), a(ny). Names:
-    // those of `row_letters`, T(ag), R(estriction), A(sset). Any after `?` may be left out, and `+`
+    // those of `table_of_letter`, T(ag), R(estriction), A(sset). Any after `?` may be left out, and `+`
     // repeats the last.
     const char *takes;
     int64_t value;
@@ -67,10 +67,15 @@ static const function functions[] = {
     {"slots", OP_SLOTS, FORMULA_GROUP, "t", 0},
 };
 
-static const char value_letters[] = "nctga"; // In the order of formula_type.
-static const char row_letters[] = "LSKUBI";
-static const pack_table row_tables[] = {TABLE_LOOKUPS, TABLE_STATUSES, TABLE_SKILLS,
-                                        TABLE_UNITS,   TABLE_STATS,    TABLE_ITEMS};
+static const char value_letters[] = {
+    [FORMULA_NUMBER] = 'n', [FORMULA_CONDITION] = 'c', [FORMULA_THING] = 't',
+    [FORMULA_GROUP] = 'g',  [FORMULA_ANY] = 'a',       '\0',
+};
+
+static const pack_table table_of_letter[] = {
+    ['B'] = TABLE_STATS,   ['I'] = TABLE_ITEMS,    ['K'] = TABLE_SKILLS,
+    ['L'] = TABLE_LOOKUPS, ['S'] = TABLE_STATUSES, ['U'] = TABLE_UNITS,
+};
 
 static const function *find_function(parser *self, const char *name) {
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
@@ -101,7 +106,7 @@ static bool find_named(parser *self, char letter, const char *name, formula *nod
     if (letter == 'A') {
         node->row = names_find_asset(self->pack, name, &row, why);
     } else {
-        which = row_tables[strchr(row_letters, letter) - row_letters];
+        which = table_of_letter[(unsigned char)letter];
         node->row = row = names_find_row(self->pack, which, name, why);
     }
     return node->row != NULL && (row == NULL || parser_use_row(self, which, row));
@@ -115,7 +120,7 @@ static void parse_named(parser *self, char letter, formula *node) {
 
     token name = token_take(self);
     failure why = {0};
-    token_echo_name(self, name.text);
+    syntax_add(self, (syntax){.form = SYNTAX_ID, .word = name.text});
     if (self->next.kind == TOKEN_SIGN && text_has_word(". -", self->next.text)) {
         parser_fail(self, "an id that has a dot or a dash goes in quotes");
     } else if (!find_named(self, letter, name.text, node, &why)) {
@@ -136,6 +141,7 @@ static void refuse_count(parser *self, const function *called) {
 static void parse_arguments(parser *self, const function *called, formula *node,
                             const formula **arguments) {
     const char *letter = called->takes;
+    syntax call = {.form = SYNTAX_CALL, .word = called->name};
     bool more = self->next.kind != TOKEN_SIGN || !text_equal(self->next.text, ")");
     for (; more && *letter != '\0' && node->count < ARGUMENTS_MAX && !self->failed; letter++) {
         letter += *letter == '?' ? 1 : 0;
@@ -148,12 +154,14 @@ static void parse_arguments(parser *self, const function *called, formula *node,
         } else {
             parse_named(self, *letter, node);
         }
+        call.count++;
         more = token_accept(self, ",");
     }
 
     if (more || (token_expect(self, ")") && strchr("?+", *letter) == NULL)) {
         refuse_count(self, called);
     }
+    syntax_add(self, call);
 }
 
 const formula *function_parse(parser *self, const char *name) {
@@ -165,7 +173,6 @@ const formula *function_parse(parser *self, const char *name) {
     const formula *arguments[ARGUMENTS_MAX] = {0};
     formula node = {
         .op = called->op, .type = called->gives, .value = called->value, .arguments = arguments};
-    buffer_append_text(&self->canonical, called->name);
     token_expect(self, "(");
     parse_arguments(self, called, &node, arguments);
     if (self->failed) {

@@ -35,7 +35,12 @@ static const infix operators[] = {
     {"/", BINDS_PRODUCT, OP_DIVIDE, FORMULA_NUMBER, FORMULA_NUMBER},
 };
 
-static const char *const type_names[] = {"a number", "a condition", "a thing", "a group"};
+static const char *const type_names[] = {
+    [FORMULA_NUMBER] = "a number",
+    [FORMULA_CONDITION] = "a condition",
+    [FORMULA_THING] = "a thing",
+    [FORMULA_GROUP] = "a group",
+};
 
 formula *parser_fail_with(parser *self, const failure *why) {
     if (!self->failed) {
@@ -103,7 +108,7 @@ static const formula *parse_member(parser *self, const formula *subject, const c
         return parser_refuse_token(self, "a name after the dot");
     }
     token name = token_take(self);
-    token_echo_name(self, name.text);
+    syntax_add(self, (syntax){.form = SYNTAX_MEMBER, .word = name.text, .count = 1});
     return vocabulary_member(self, subject, owner, name.text);
 }
 
@@ -116,7 +121,7 @@ static const formula *parse_name(parser *self) {
         return vocabulary_name(self, name.text);
     }
 
-    token_echo_name(self, name.text);
+    syntax_add(self, (syntax){.form = SYNTAX_NAME, .word = name.text});
     return token_expect(self, ".") ? parse_member(self, NULL, name.text) : NULL;
 }
 
@@ -124,7 +129,7 @@ static const formula *parse_value(parser *self) {
     const formula *node = NULL;
     if (self->next.kind == TOKEN_NUMBER) {
         token taken = token_take(self);
-        buffer_append_decimal(&self->canonical, taken.number, FIXED_DECIMALS);
+        syntax_add(self, (syntax){.form = SYNTAX_NUMBER, .number = taken.number});
         node = node_make(self, (formula){.op = OP_CONSTANT,
                                          .value = taken.number,
                                          .flags = taken.is_percentage ? FORMULA_HAS_PERCENT : 0});
@@ -133,6 +138,7 @@ static const formula *parse_value(parser *self) {
     } else if (token_accept(self, "(")) {
         node = parser_expression(self);
         node = token_expect(self, ")") ? node : NULL;
+        syntax_add(self, (syntax){.form = SYNTAX_BRACKETS, .count = 1});
     } else {
         return parser_refuse_token(self, "a value");
     }
@@ -157,6 +163,7 @@ static const formula *parse_prefixed(parser *self) {
     if (!parser_require(self, inner, type, is_not ? "\"not\"" : "\"-\"")) {
         return NULL;
     }
+    syntax_add(self, (syntax){.form = SYNTAX_PREFIX, .word = is_not ? "not" : "-", .count = 1});
     if (!is_not && inner->op == OP_CONSTANT) {
         return node_make(
             self, (formula){.op = OP_CONSTANT, .value = -inner->value, .flags = inner->flags});
@@ -178,8 +185,8 @@ static const infix *next_operator(const parser *self, binding loosest) {
 
 static const formula *parse_infix(parser *self, const infix *rule, const formula *left) {
     token_take(self);
-    buffer_format(&self->canonical, " %s ", rule->sign);
     const formula *sides[] = {left, parse_binding(self, (binding)(rule->binds + 1))};
+    syntax_add(self, (syntax){.form = SYNTAX_INFIX, .word = rule->sign, .count = 2});
 
     if (rule->op >= OP_LESS && rule->op <= OP_AT_LEAST && left->op >= OP_LESS &&
         left->op <= OP_AT_LEAST) {
@@ -218,6 +225,22 @@ const formula *parser_expression(parser *self) {
     return parse_binding(self, BINDS_OR);
 }
 
+static void keep_spelling(parser *self) {
+    buffer text = {0};
+    memcpy(&self->written, self->parts.data, sizeof self->written);
+    syntax_write(&text, &self->written);
+    self->canonical = arena_copy(self->scratch, text.data, text.length);
+    buffer_free(&text);
+
+    // Counted in the canonical text, so that what compiles once compiles again from that.
+    if (text_length(self->canonical) > PARSER_CHARACTERS_MAX) {
+        parser_fail(
+            self,
+            "the formula is longer than %d characters; move parts of it to the table of formulas",
+            PARSER_CHARACTERS_MAX);
+    }
+}
+
 const formula *parser_run(parser *self, const char *text, formula_type wanted) {
     self->rest = text;
     token_take(self);
@@ -233,12 +256,9 @@ const formula *parser_run(parser *self, const char *text, formula_type wanted) {
                     self->next.text);
     }
 
-    // Counted in the canonical text, so that what compiles once compiles again from that.
-    if (text_length(buffer_text(&self->canonical)) > PARSER_CHARACTERS_MAX) {
-        parser_fail(
-            self,
-            "the formula is longer than %d characters; move parts of it to the table of formulas",
-            PARSER_CHARACTERS_MAX);
+    if (!self->failed) {
+        keep_spelling(self);
     }
+    buffer_free(&self->parts);
     return !self->failed && parser_require(self, node, wanted, "this") ? node : NULL;
 }

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "battle/compiler/schema/names.h"
+#include "battle/syntax.h"
 
 enum {
     PARSER_CHARACTERS_MAX = 2000,
@@ -33,7 +34,8 @@ typedef struct token {
 // Set the first members, and zero the rest.
 typedef struct parser {
     const battle_pack *pack;
-    arena *pool;
+    arena *pool;    // For the checked tree.
+    arena *scratch; // For `written` and `canonical`.
     int nesting; // Of the formulas that are waiting for this one.
 
     // Hears of each row that is named, and must have a formula or selector compiled by the time
@@ -43,8 +45,10 @@ typedef struct parser {
     failure why; // Its message stays empty if the fault is another row's.
     bool failed;
     bool rounded;     // A number had more decimals than the engine keeps.
-    buffer canonical; // The formula in its one spelling. The caller frees it.
+    syntax written;        // These two are set if the formula is right.
+    const char *canonical; // Its one spelling.
 
+    buffer parts; // Of syntax: what has been read, and is not yet a part of anything.
     const char *rest;
     token next;
 } parser;
@@ -68,8 +72,13 @@ token token_take(parser *self);
 bool token_accept(parser *self, const char *sign);
 bool token_expect(parser *self, const char *sign);
 
-// Appends a name to the canonical text, in quotes if it needs them.
-void token_echo_name(parser *self, const char *name);
+// Appends a name, in quotes if it needs them.
+void token_append_name(buffer *out, const char *name);
+
+// syntax.c
+
+// Notes what has just been read. It takes the last `count` that were noted as its parts.
+void syntax_add(parser *self, syntax node);
 
 // parser.c
 

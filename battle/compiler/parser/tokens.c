@@ -176,7 +176,6 @@ bool token_accept(parser *self, const char *sign) {
     bool found = self->next.kind == TOKEN_SIGN && text_equal(self->next.text, sign);
     if (found) {
         token_take(self);
-        buffer_format(&self->canonical, "%s%s", sign, text_has_word(", not", sign) ? " " : "");
     }
     return found;
 }
@@ -188,7 +187,7 @@ bool token_expect(parser *self, const char *sign) {
     return !self->failed;
 }
 
-void token_echo_name(parser *self, const char *name) {
+void token_append_name(buffer *out, const char *name) {
     bool plain = name_length(name) == strlen(name) && word_sign(name) == NULL;
-    buffer_format(&self->canonical, plain ? "%s" : "'%s'", name);
+    buffer_format(out, plain ? "%s" : "'%s'", name);
 }

@@ -149,7 +149,7 @@ static const char *fold_truth(const char *name) {
 
 const formula *vocabulary_name(parser *self, const char *name) {
     name = fold_truth(name);
-    token_echo_name(self, name);
+    syntax_add(self, (syntax){.form = SYNTAX_NAME, .word = name});
     const word *found = find_word(names, name);
     if (found != NULL) {
         return node_make(self, node_of(found));

@@ -1,1 +1,2 @@
 turnstone_test(import turnstone_import)
+turnstone_subfolders()

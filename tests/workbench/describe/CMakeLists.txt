@@ -1,0 +1,1 @@
+turnstone_test(describe turnstone_describe)

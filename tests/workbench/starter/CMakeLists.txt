@@ -1,0 +1,1 @@
+turnstone_test(starter turnstone_starter)
