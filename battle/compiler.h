@@ -4,8 +4,8 @@
 
 #include "battle/inspect.h"
 #include "battle/pack.h"
-#include "battle/tables.h"
 #include "battle/syntax.h"
+#include "battle/tables.h"
 
 // Other text for one cell. The column may be a stat's or a parameter's.
 typedef struct compiler_override {

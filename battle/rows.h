@@ -2,14 +2,15 @@
 // each column, and then those marked as derived. An empty formula or reference is NULL.
 #pragma once
 
+#include "battle/choices.h"
 #include "battle/formula.h"
 #include "battle/roster.h"
+#include "battle/tags.h"
 
 enum {
     PACK_STATS_MAX = 64,
     PACK_SCOPE_RESOURCES_MAX = 32,
     PACK_PASSING_RESOURCES_MAX = 16, // Of scope `event`, and of scope `local`.
-    PACK_TAGS_MAX = 256,
     PACK_LIST_MAX = 256,
     PACK_UNIT_SKILLS_MAX = 16,
     PACK_COMMON_SKILLS_MAX = 8,
@@ -21,7 +22,6 @@ enum {
     PACK_ROUNDS_MAX = 10000,
     PACK_LEVEL_MAX = 10000,
     PACK_GROUND_MAX = 10000, // Metres across.
-    PACK_NO_TAG = -1,
     PACK_HASH_SIZE = 33,
 };
 
@@ -59,14 +59,6 @@ typedef enum pack_table {
     PACK_TABLES,
 } pack_table;
 
-// What a battle must have room for, if a row takes part in it.
-enum {
-    NEEDS_STATUSES = 1 << 0,
-    NEEDS_SUMMONS = 1 << 1,
-    NEEDS_OBJECTS = 1 << 2,
-    NEEDS_CHOICES = 1 << 3,
-};
-
 // Every row begins with this. The texts are NULL where they are empty, but `name` is then the id.
 typedef struct row_head {
     const char *id;
@@ -76,10 +68,6 @@ typedef struct row_head {
     int index;      // Rows are in the order of their ids.
     unsigned needs; // Derived from all that it leads to.
 } row_head;
-
-typedef struct tag_set {
-    uint64_t words[PACK_TAGS_MAX / 64];
-} tag_set;
 
 #define PACK_LIST(type)                                                                            \
     struct {                                                                                       \
@@ -114,12 +102,6 @@ typedef PACK_LIST(fixed) number_list;
 typedef PACK_LIST(int) tag_list;
 typedef PACK_LIST(map_entry) row_map;
 
-typedef enum visibility {
-    VISIBLE_ALL,
-    VISIBLE_ALLIES,
-    VISIBLE_NONE,
-} visibility;
-
 // The slots of the built-in stats and resources.
 enum {
     STAT_MAX_HP = 0,
@@ -144,18 +126,6 @@ typedef struct stat_row {
 
     int slot; // Derived: its place among a unit's stats.
 } stat_row;
-
-typedef enum resource_scope {
-    SCOPE_UNIT,
-    SCOPE_SKILL,
-    SCOPE_STATUS,
-    SCOPE_PLAYER,
-    SCOPE_SIDE,
-    SCOPE_BATTLE,
-    SCOPE_EVENT,
-    SCOPE_LOCAL,
-    SCOPES,
-} resource_scope;
 
 typedef struct resource_row {
     row_head head;
@@ -193,13 +163,6 @@ typedef struct element_row {
     int tag; // Derived.
 } element_row;
 
-typedef enum unit_kind {
-    UNIT_HERO,
-    UNIT_PET,
-    UNIT_MONSTER,
-    UNIT_SUMMON,
-} unit_kind;
-
 struct unit_row {
     row_head head;
     unit_kind kind;
@@ -217,16 +180,6 @@ struct unit_row {
     bool resets_combos; // One of its skills, or a common one, has `combo_resets`.
 };
 
-typedef enum skill_slot {
-    SLOT_UNSET = -1,
-    SLOT_BASIC,
-    SLOT_SKILL,
-    SLOT_ULTIMATE,
-    SLOT_ITEM,
-    SLOT_MOVE,
-    SLOT_OTHER,
-} skill_slot;
-
 struct ai_rule_row {
     row_head head;
     const skill_row *skill;
@@ -236,8 +189,6 @@ struct ai_rule_row {
     const formula *weight;
     const formula *target;
     int option;
-
-    uint64_t signs; // Derived: it can be about a skill only if they share one of these.
 };
 
 struct ai_row {
@@ -245,33 +196,6 @@ struct ai_row {
     ai_rule_list rules; // By priority, highest first, and then as listed.
     int window;
 };
-
-typedef enum skill_aim {
-    AIM_UNIT,
-    AIM_POSITION,
-    AIM_DIRECTION,
-    AIM_OPTION,
-    AIM_NONE,
-} skill_aim;
-
-typedef enum skill_kind {
-    SKILL_KIND_ACTION,
-    SKILL_KIND_SEQUENCE,
-    SKILL_KIND_COMBO,
-    SKILL_KIND_BRANCH,
-} skill_kind;
-
-typedef enum lost_target {
-    LOST_RETARGET,
-    LOST_FIZZLE,
-} lost_target;
-
-typedef enum shape_kind {
-    SHAPE_NONE,
-    SHAPE_CIRCLE,
-    SHAPE_RECTANGLE,
-    SHAPE_SECTOR,
-} shape_kind;
 
 typedef struct shape_columns {
     shape_kind kind;
@@ -298,7 +222,6 @@ typedef struct skill_area {
 // Whether a skill can be used is asked most, so what answers that comes first.
 struct skill_row {
     row_head head;
-    uint64_t signs;      // Derived: a bit for its slot, and one that few other skills have.
     unsigned blocked_by; // Derived: a bit for each restriction.
     skill_aim aim;
     row_map cost;
@@ -358,16 +281,6 @@ typedef struct skill_slot_row {
     row_map gain;
 } skill_slot_row;
 
-typedef enum selector_order {
-    ORDER_FIRST,
-    ORDER_LAST,
-    ORDER_NEAREST,
-    ORDER_FARTHEST,
-    ORDER_LOWEST,
-    ORDER_HIGHEST,
-    ORDER_RANDOM,
-} selector_order;
-
 typedef struct selector_row {
     row_head head;
     const formula *pool;
@@ -394,12 +307,6 @@ typedef struct step_row {
     bool once;
 } step_row;
 
-typedef enum pipeline_kind {
-    PIPELINE_DAMAGE,
-    PIPELINE_HEAL,
-    PIPELINE_NONE,
-} pipeline_kind;
-
 typedef struct pipeline_row {
     row_head head;
     pipeline_kind kind;
@@ -408,12 +315,6 @@ typedef struct pipeline_row {
 
     bool shares; // Derived: some step is `once`.
 } pipeline_row;
-
-typedef enum projectile_path {
-    PATH_INSTANT,
-    PATH_STRAIGHT,
-    PATH_ARC,
-} projectile_path;
 
 #define PROJECTILE_WIDTH FIXED_ONE // Of one that gives none.
 
@@ -440,48 +341,6 @@ typedef struct field_row {
     effect_list on_tick;
     effect_list on_end;
 } field_row;
-
-typedef enum effect_kind {
-    EFFECT_HIT,
-    EFFECT_CHANGE,
-    EFFECT_APPLY,
-    EFFECT_REMOVE,
-    EFFECT_CAST,
-    EFFECT_CHOOSE,
-    EFFECT_STOP_CAST,
-    EFFECT_GRANT_TURN,
-    EFFECT_GAUGE,
-    EFFECT_ALTER,
-    EFFECT_CANCEL,
-    EFFECT_SUMMON,
-    EFFECT_REVIVE,
-    EFFECT_MOVE,
-    EFFECT_SHIFT,
-    EFFECT_SWAP,
-    EFFECT_FLEE,
-    EFFECT_LAUNCH,
-    EFFECT_FIELD,
-    EFFECT_END_BATTLE,
-    EFFECT_CUE,
-    EFFECT_SIGNAL,
-    EFFECT_SEQUENCE,
-    EFFECT_IF,
-    EFFECT_FOR_EACH,
-    EFFECT_REPEAT,
-    EFFECT_KINDS,
-} effect_kind;
-
-// Why a status ended. An effect can give those before END_EXPIRED.
-typedef enum end_reason {
-    END_REMOVED,
-    END_DISPELLED,
-    END_BROKEN,
-    END_SPENT,
-    END_EXPIRED,
-    END_REPLACED,
-    END_DEATH,
-    END_HIDDEN,
-} end_reason;
 
 struct effect_row {
     row_head head;
@@ -525,14 +384,6 @@ struct effect_row {
     effect_list otherwise;
 };
 
-typedef enum modifier_kind {
-    MODIFIER_BASE,
-    MODIFIER_PERCENT,
-    MODIFIER_FLAT,
-    MODIFIER_MULTIPLY,
-    MODIFIER_SET,
-} modifier_kind;
-
 typedef struct modifier_row {
     row_head head;
     const stat_row *stat;
@@ -545,58 +396,6 @@ typedef struct modifier_row {
 
     bool is_volatile; // Derived.
 } modifier_row;
-
-typedef enum trigger_event_kind {
-    ON_BATTLE_START,
-    ON_WAVE_START,
-    ON_ROUND_START,
-    ON_ROUND_END,
-    ON_TURN_START,
-    ON_TURN_END,
-    ON_ACTION,
-    ON_INTERRUPT,
-    ON_HIT,
-    ON_DAMAGE,
-    ON_HEAL,
-    ON_CRIT,
-    ON_DODGE,
-    ON_DEATH,
-    ON_REVIVE,
-    ON_CHANGE,
-    ON_STAT_CHANGE,
-    ON_STATUS_ADD,
-    ON_STATUS_REMOVE,
-    ON_MOVE,
-    ON_GAUGE,
-    ON_ENTER,
-    ON_LEAVE,
-    ON_SIGNAL,
-    TRIGGER_EVENT_KINDS,
-} trigger_event_kind;
-
-typedef enum trigger_when {
-    WHEN_AFTER,
-    WHEN_BEFORE,
-    WHENS,
-} trigger_when;
-
-typedef enum trigger_watch {
-    WATCH_UNSET = -1,
-    WATCH_TO_SELF,
-    WATCH_TO_ALLY,
-    WATCH_TO_ENEMY,
-    WATCH_BY_SELF,
-    WATCH_BY_ALLY,
-    WATCH_BY_ENEMY,
-    WATCH_ANY,
-} trigger_watch;
-
-typedef enum trigger_period {
-    PER_LIFE,
-    PER_ROUND,
-    PER_TURN,
-    PER_ACTION,
-} trigger_period;
 
 typedef struct trigger_row {
     row_head head;
@@ -617,51 +416,6 @@ typedef struct trigger_row {
     tag_set tags;
     effect_list effects;
 } trigger_row;
-
-typedef enum status_clock {
-    CLOCK_TURN_START,
-    CLOCK_TURN_END,
-    CLOCK_SOURCE_TURN_START,
-    CLOCK_SOURCE_TURN_END,
-    CLOCK_ROUND_START,
-    CLOCK_ROUND_END,
-    CLOCK_TIME,
-} status_clock;
-
-typedef enum status_merge {
-    MERGE_REFRESH,
-    MERGE_STACK,
-    MERGE_EXTEND,
-    MERGE_REPLACE,
-    MERGE_IGNORE,
-    MERGE_INDEPENDENT,
-} status_merge;
-
-typedef enum status_affects {
-    AFFECTS_HOLDER,
-    AFFECTS_ALLIES,
-    AFFECTS_ENEMIES,
-    AFFECTS_EVERYONE,
-} status_affects;
-
-typedef enum restriction {
-    NO_BASIC, // The first five are in the order of the skill slots that they block.
-    NO_SKILL,
-    NO_ULTIMATE,
-    NO_ITEM,
-    NO_MOVE,
-    NO_ACTION,
-    NO_TARGETING,
-    NO_COMMAND,
-    CONTROL_IMMUNE,
-    DAMAGE_IMMUNE,
-    CANNOT_DIE,
-    UNTARGETABLE,
-    HIDDEN_FROM_ENEMIES,
-    HIDDEN_FROM_ALLIES,
-    FROZEN,
-    RESTRICTIONS,
-} restriction;
 
 struct status_row {
     row_head head;
@@ -723,24 +477,6 @@ struct drop_row {
     drop_list one_of;
     int weight;
 };
-
-typedef enum stage_mode {
-    MODE_ROUNDS,
-    MODE_TURNS,
-    MODE_TIMELINE,
-} stage_mode;
-
-typedef enum stage_first {
-    FIRST_PLAYERS, // These two are the sides' numbers.
-    FIRST_ENEMIES,
-    FIRST_NONE,
-} stage_first;
-
-typedef enum stage_ties {
-    TIES_SIDE,
-    TIES_ALTERNATE,
-    TIES_RANDOM,
-} stage_ties;
 
 typedef struct stage_row {
     row_head head;
@@ -862,45 +598,12 @@ static inline fixed pack_bound_stat(const stat_row *stat, fixed value) {
     return stat->slot == STAT_MAX_HP ? fixed_max(value, FIXED_ONE) : value;
 }
 
-static inline bool tags_have(const tag_set *tags, int tag) {
-    return (tags->words[tag / 64] >> (tag % 64) & 1) != 0;
-}
-
-static inline void tags_add(tag_set *tags, int tag) {
-    tags->words[tag / 64] |= UINT64_C(1) << (tag % 64);
-}
-
-static inline void tags_join(tag_set *tags, const tag_set *more) {
-    for (size_t i = 0; i < COUNT_OF(tags->words); i++) {
-        tags->words[i] |= more->words[i];
+// Whether the rule can choose the skill. One that names neither a skill nor a slot leaves items and
+// other commands alone.
+static inline bool pack_rule_is_about(const ai_rule_row *rule, const skill_row *skill) {
+    if (rule->skill != NULL) {
+        return rule->skill == skill;
     }
+    return rule->slot != SLOT_UNSET ? rule->slot == skill->slot
+                                    : skill->slot != SLOT_ITEM && skill->slot != SLOT_OTHER;
 }
-
-static inline bool tags_have_all(const tag_set *tags, const tag_set *wanted) {
-    uint64_t missing = 0;
-    for (size_t i = 0; i < COUNT_OF(tags->words); i++) {
-        missing |= wanted->words[i] & ~tags->words[i];
-    }
-    return missing == 0;
-}
-
-static inline bool tags_have_any(const tag_set *tags, const tag_set *wanted) {
-    uint64_t shared = 0;
-    for (size_t i = 0; i < COUNT_OF(tags->words); i++) {
-        shared |= wanted->words[i] & tags->words[i];
-    }
-    return shared != 0;
-}
-
-// The words of the enums above, as tables and events spell them. Each list ends with NULL.
-extern const char *const pack_aim_names[];
-extern const char *const pack_effect_names[];
-extern const char *const pack_end_names[];
-extern const char *const pack_trigger_event_names[];
-extern const char *const pack_mode_names[];
-extern const char *const pack_modifier_names[];
-extern const char *const pack_order_names[];
-extern const char *const pack_path_names[];
-extern const char *const pack_restriction_names[];
-extern const char *const pack_shape_names[];
-extern const char *const pack_slot_names[];

@@ -6,11 +6,6 @@
 
 #define BIT(event) (1U << (event))
 
-static const uint32_t has_before = BIT(ON_TURN_START) | BIT(ON_ACTION) | BIT(ON_HIT) |
-                                   BIT(ON_DAMAGE) | BIT(ON_HEAL) | BIT(ON_DEATH) | BIT(ON_REVIVE) |
-                                   BIT(ON_CHANGE) | BIT(ON_STATUS_ADD) | BIT(ON_MOVE) |
-                                   BIT(ON_GAUGE);
-
 // Refuses the row if it lacks any of these columns, which spaces part; or with `wanted` false, if
 // it has any. The reason follows "needed" or "of no use".
 static void insist(compilation *self, draft *row, const char *columns, bool wanted,
@@ -200,7 +195,7 @@ static void check_selector(compilation *self, draft *row) {
 
 static void check_effect(compilation *self, draft *row) {
     const effect_row *effect = (const effect_row *)row->row;
-    const schema_effect *has = &schema_effects[effect->kind];
+    const effect_traits *has = &pack_effect_traits[effect->kind];
     char *reason = memory_format("when kind is %s", pack_effect_names[effect->kind]);
     insist(self, row, has->required, true, reason);
     for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
@@ -248,7 +243,7 @@ static void check_trigger(compilation *self, draft *row) {
     forbid(self, row, trigger->on != ON_CHANGE, "resource", "unless on is change");
     forbid(self, row, !of_status, "status", "unless on is status_add or status_remove");
     require(self, row, trigger->per != PER_LIFE, "max_uses", "beside per");
-    if (trigger->when == WHEN_BEFORE && (has_before & BIT(trigger->on)) == 0) {
+    if (trigger->when == WHEN_BEFORE && !pack_trigger_event_has_before[trigger->on]) {
         draft_refuse(self, row, "when", "nothing can come before %s",
                      pack_trigger_event_names[trigger->on]);
     }

@@ -1,18 +1,10 @@
 // Works out the derived members of skills, and of the units and AI rules that use them.
 #include "battle/compiler/descriptions.h"
 
-enum {
-    SLOTS = SLOT_OTHER + 1,
-    SIGNS = 64,
-};
-
-static uint64_t sign_of_slot(skill_slot slot) {
-    return UINT64_C(1) << slot;
-}
-
-static uint64_t sign_of_skill(const skill_row *skill) {
-    return UINT64_C(1) << (SLOTS + skill->head.index % (SIGNS - SLOTS));
-}
+_Static_assert(NO_BASIC == (int)SLOT_BASIC && NO_SKILL == (int)SLOT_SKILL &&
+                   NO_ULTIMATE == (int)SLOT_ULTIMATE && NO_ITEM == (int)SLOT_ITEM &&
+                   NO_MOVE == (int)SLOT_MOVE,
+               "a slot has the number of the restriction that blocks it");
 
 static bool releases_at_once(const skill_row *skill) {
     return skill->releases.count == 0 || (skill->releases.count == 1 && skill->releases.at[0] == 0);
@@ -32,7 +24,6 @@ static bool is_plain_cost(row_map cost) {
 
 static void classify(skill_row *skill) {
     skill->blocked_by = 1U << NO_ACTION | (skill->slot != SLOT_OTHER ? 1U << skill->slot : 0);
-    skill->signs = sign_of_slot(skill->slot) | sign_of_skill(skill);
     skill->is_instant = skill->kind == SKILL_KIND_ACTION && skill->windup == NULL &&
                         skill->on_windup.count == 0 && skill->channel == NULL &&
                         releases_at_once(skill) && skill->recovery == NULL &&
@@ -66,17 +57,6 @@ static void derive_skill(compilation *self, draft *row) {
     descriptions_fill(self, row);
 }
 
-static void derive_ai_rule(ai_rule_row *rule) {
-    if (rule->skill != NULL) {
-        rule->signs = sign_of_skill(rule->skill);
-    } else if (rule->slot != SLOT_UNSET) {
-        rule->signs = sign_of_slot(rule->slot);
-    } else {
-        rule->signs = sign_of_slot(SLOT_BASIC) | sign_of_slot(SLOT_SKILL) |
-                      sign_of_slot(SLOT_ULTIMATE) | sign_of_slot(SLOT_MOVE);
-    }
-}
-
 static void derive_ai(compilation *self, ai_row *ai) {
     const ai_rule_row **sorted = arena_new(self->kept, ai->rules.count, sizeof(ai_rule_row *));
     for (size_t i = 0; i < ai->rules.count; i++) {
@@ -89,27 +69,37 @@ static void derive_ai(compilation *self, ai_row *ai) {
     ai->rules.at = sorted;
 }
 
-// Returns the signs of the skills.
-static uint64_t learn(unit_row *unit, skill_list skills) {
-    uint64_t signs = 0;
+static void learn(unit_row *unit, skill_list skills) {
     for (size_t i = 0; i < skills.count; i++) {
         ((skill_row *)skills.at[i])->is_learnt = true;
         unit->resets_combos |= skills.at[i]->combo_resets;
-        signs |= skills.at[i]->signs;
     }
-    return signs;
 }
 
-static void derive_unit(compilation *self, unit_row *unit, uint64_t item_signs) {
+static bool is_about_any(const ai_rule_row *rule, skill_list skills) {
+    bool found = false;
+    for (size_t i = 0; i < skills.count && !found; i++) {
+        found = pack_rule_is_about(rule, skills.at[i]);
+    }
+    return found;
+}
+
+static bool is_about_items(const ai_rule_row *rule) {
+    return rule->skill != NULL ? rule->skill->item != NULL : rule->slot == SLOT_ITEM;
+}
+
+static void derive_unit(compilation *self, unit_row *unit) {
     const game_row *game = self->pack->game;
-    uint64_t signs = learn(unit, unit->skills) | learn(unit, game->common_skills) | item_signs;
+    learn(unit, unit->skills);
+    learn(unit, game->common_skills);
     unit->ai = unit->ai != NULL ? unit->ai : game->ai;
 
     ai_rule_list all = unit->ai != NULL ? unit->ai->rules : (ai_rule_list){0};
     const ai_rule_row **own = arena_new(self->kept, all.count + 1, sizeof(ai_rule_row *));
     unit->rules.at = own;
     for (size_t i = 0; i < all.count; i++) {
-        if ((all.at[i]->signs & signs) != 0) {
+        if (is_about_any(all.at[i], unit->skills) || is_about_any(all.at[i], game->common_skills) ||
+            is_about_items(all.at[i])) {
             own[unit->rules.count++] = all.at[i];
         }
     }
@@ -117,21 +107,13 @@ static void derive_unit(compilation *self, unit_row *unit, uint64_t item_signs) 
 
 void derive_skills(compilation *self) {
     const draft_list *tables = self->tables;
-    uint64_t item_signs = 0;
     for (size_t i = 0; i < tables[TABLE_SKILLS].count; i++) {
         derive_skill(self, tables[TABLE_SKILLS].at[i]);
-    }
-    for (size_t i = 0; i < tables[TABLE_ITEMS].count; i++) {
-        const item_row *item = pack_row(self->pack, TABLE_ITEMS, i);
-        item_signs |= item->skill != NULL ? item->skill->signs : 0;
-    }
-    for (size_t i = 0; i < tables[TABLE_AI_RULES].count; i++) {
-        derive_ai_rule((ai_rule_row *)tables[TABLE_AI_RULES].at[i]->row);
     }
     for (size_t i = 0; i < tables[TABLE_AI].count; i++) {
         derive_ai(self, (ai_row *)tables[TABLE_AI].at[i]->row);
     }
     for (size_t i = 0; i < tables[TABLE_UNITS].count; i++) {
-        derive_unit(self, (unit_row *)tables[TABLE_UNITS].at[i]->row, item_signs);
+        derive_unit(self, (unit_row *)tables[TABLE_UNITS].at[i]->row);
     }
 }

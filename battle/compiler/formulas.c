@@ -102,11 +102,14 @@ static const formula *compile(compilation *self, draft *row, const schema_column
         return NULL;
     }
 
-    cell_parser work = {
-        {.pack = self->pack, .pool = self->kept, .scratch = &self->scratch, .nesting = nesting, .on_row = use_row},
-        self,
-        row,
-        cell->origin};
+    cell_parser work = {{.pack = self->pack,
+                         .pool = self->kept,
+                         .scratch = &self->scratch,
+                         .nesting = nesting,
+                         .on_row = use_row},
+                        self,
+                        row,
+                        cell->origin};
     const formula *node = parser_run(&work.parser, text, column->gives);
     const char *fault = node != NULL ? misfit(column, node) : NULL;
     if (fault != NULL) {

@@ -7,12 +7,6 @@ enum {
     TREE_SKILLS_MAX = 1024, // Each counted as often as the tree reaches it.
 };
 
-static const unsigned needs_of_effect[EFFECT_KINDS] = {
-    [EFFECT_APPLY] = NEEDS_STATUSES, [EFFECT_SUMMON] = NEEDS_SUMMONS,
-    [EFFECT_LAUNCH] = NEEDS_OBJECTS, [EFFECT_FIELD] = NEEDS_OBJECTS,
-    [EFFECT_CHOOSE] = NEEDS_CHOICES,
-};
-
 // Returns false if the row has to wait, because the walk has come too deep to go on.
 static bool measure(compilation *self, draft *row, int depth) {
     int most = schema_tables[row->table].nesting_max;
@@ -65,7 +59,7 @@ void graph_spread_needs(compilation *self) {
     draft_list changed = {0};
     for (size_t i = 0; i < self->tables[TABLE_EFFECTS].count; i++) {
         draft *effect = self->tables[TABLE_EFFECTS].at[i];
-        effect->row->needs = needs_of_effect[((const effect_row *)effect->row)->kind];
+        effect->row->needs = pack_effect_traits[((const effect_row *)effect->row)->kind].needs;
         draft_list_add(&changed, effect);
     }
 

@@ -104,8 +104,7 @@ static const candidate *deliberate(engine *run, deliberation *mind, const unit *
     for (size_t i = 0; i < rules.count && rules.at[i]->priority >= lowest; i++) {
         const ai_rule_row *rule = rules.at[i];
         for (const offer *use = mind->offers; use < end; use++) {
-            if ((rule->signs & use->row->signs) != 0 &&
-                (rule->skill == NULL || rule->skill == use->row)) {
+            if (pack_rule_is_about(rule, use->row)) {
                 consider(run, mind, rule, use);
             }
         }

@@ -55,9 +55,13 @@ static void begin_effect(engine *run, frame *top) {
     }
 }
 
+static bool has_trait(const effect_row *row, unsigned how) {
+    return (pack_effect_traits[row->kind].runs & how) != 0;
+}
+
 static void finish_effect(engine *run, frame *top) {
     effects_frame *list = &top->effects;
-    if (!effect_handlers[list->current->kind].keeps_result && top->context.scope != NO_CELL) {
+    if (!has_trait(list->current, KEEPS_RESULT) && top->context.scope != NO_CELL) {
         int64_t result[DETAIL_TALLIED];
         memcpy(result, &run->cells[list->tally], sizeof result);
         memcpy(&run->cells[top->context.scope], result, sizeof result);
@@ -71,7 +75,7 @@ static int calls_of(const effects_frame *list) {
     if (list->pass > list->passes) {
         return 0;
     }
-    if (effect_handlers[list->current->kind].once) {
+    if (has_trait(list->current, RUNS_ONCE)) {
         return list->current->target == NULL || list->targets.count > 0;
     }
     return list->targets.count;
@@ -80,7 +84,6 @@ static int calls_of(const effects_frame *list) {
 static void call_handler(engine *run, frame *top) {
     effects_frame *list = &top->effects;
     const effect_row *row = list->current;
-    const effect_handler *handler = &effect_handlers[row->kind];
     int place = list->done++;
 
     effect_call call;
@@ -102,8 +105,8 @@ static void call_handler(engine *run, frame *top) {
     tags_join(&at->tags, &row->tags);
 
     const unit *target = thing_as_unit(run->state, at->target);
-    if (!handler->once &&
-        (at->target == NOTHING || (target != NULL && !target->alive && !handler->reaches_dead))) {
+    if (!has_trait(row, RUNS_ONCE) && (at->target == NOTHING || (target != NULL && !target->alive &&
+                                                                 !has_trait(row, REACHES_DEAD)))) {
         return;
     }
     if (!chain_spend(run, at)) {
@@ -114,7 +117,7 @@ static void call_handler(engine *run, frame *top) {
     if (row->kind == EFFECT_IF || evaluate_holds(run, at, row->condition)) {
         ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_EFFECT, .row = row->head.id,
                     .detail = pack_effect_names[row->kind]);
-        handler->run(run, &call);
+        effect_handlers[row->kind](run, &call);
     }
 }
 

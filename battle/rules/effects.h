@@ -30,14 +30,9 @@ typedef struct effect_call {
     int16_t tally;
 } effect_call;
 
-typedef struct effect_handler {
-    void (*run)(engine *run, effect_call *call);
-    bool once;
-    bool reaches_dead;
-    bool keeps_result;
-} effect_handler;
+typedef void effect_handler(engine *run, effect_call *call);
 
-extern const effect_handler effect_handlers[EFFECT_KINDS];
+extern effect_handler *const effect_handlers[EFFECT_KINDS];
 
 // Adds one success on this thing to a tally.
 static inline void effects_count(engine *run, int16_t tally, thing target) {

@@ -408,31 +408,18 @@ static void run_for_each(engine *run, effect_call *call) {
     effects_push(run, &call->context, call->row->effects);
 }
 
-const effect_handler effect_handlers[EFFECT_KINDS] = {
-    [EFFECT_HIT] = {.run = run_hit},
-    [EFFECT_CHANGE] = {.run = run_change, .reaches_dead = true},
-    [EFFECT_APPLY] = {.run = run_apply},
-    [EFFECT_REMOVE] = {.run = run_remove, .reaches_dead = true},
-    [EFFECT_CAST] = {.run = run_cast, .once = true},
-    [EFFECT_CHOOSE] = {.run = run_choose, .once = true},
-    [EFFECT_STOP_CAST] = {.run = run_stop_cast},
-    [EFFECT_GRANT_TURN] = {.run = run_grant_turn},
-    [EFFECT_GAUGE] = {.run = run_gauge},
-    [EFFECT_ALTER] = {.run = run_alter, .once = true},
-    [EFFECT_CANCEL] = {.run = run_cancel, .once = true},
-    [EFFECT_SUMMON] = {.run = run_summon, .once = true},
-    [EFFECT_REVIVE] = {.run = run_revive, .reaches_dead = true},
-    [EFFECT_MOVE] = {.run = run_move},
-    [EFFECT_SHIFT] = {.run = run_shift},
-    [EFFECT_SWAP] = {.run = run_swap},
-    [EFFECT_FLEE] = {.run = run_flee},
-    [EFFECT_LAUNCH] = {.run = object_launch, .reaches_dead = true},
-    [EFFECT_FIELD] = {.run = object_lay_field, .once = true},
-    [EFFECT_END_BATTLE] = {.run = run_end_battle, .once = true},
-    [EFFECT_CUE] = {.run = run_cue, .reaches_dead = true, .keeps_result = true},
-    [EFFECT_SIGNAL] = {.run = run_signal, .reaches_dead = true, .keeps_result = true},
-    [EFFECT_SEQUENCE] = {.run = run_sequence, .once = true, .keeps_result = true},
-    [EFFECT_IF] = {.run = run_if, .once = true, .keeps_result = true},
-    [EFFECT_FOR_EACH] = {.run = run_for_each, .reaches_dead = true, .keeps_result = true},
-    [EFFECT_REPEAT] = {.run = run_sequence, .once = true, .keeps_result = true},
-};
+static void run_repeat(engine *run, effect_call *call) {
+    run_sequence(run, call); // effects.c counts the passes.
+}
+
+static void run_launch(engine *run, effect_call *call) {
+    object_launch(run, call);
+}
+
+static void run_field(engine *run, effect_call *call) {
+    object_lay_field(run, call);
+}
+
+#define HANDLER(constant, name, ...) [constant] = run_##name
+
+effect_handler *const effect_handlers[] = {EACH_EFFECT_KIND(HANDLER)};

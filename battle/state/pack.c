@@ -1,42 +1,23 @@
 #include "battle/rows.h"
 
-const char *const pack_aim_names[] = {"unit", "position", "direction", "option", "none", NULL};
-const char *const pack_effect_names[] = {
-    "hit",        "change",   "apply", "remove",   "cast",   "choose",     "stop_cast",
-    "grant_turn", "gauge",    "alter", "cancel",   "summon", "revive",     "move",
-    "shift",      "swap",     "flee",  "launch",   "field",  "end_battle", "cue",
-    "signal",     "sequence", "if",    "for_each", "repeat", NULL};
-const char *const pack_end_names[] = {"removed",  "dispelled", "broken", "spent", "expired",
-                                      "replaced", "death",     "hidden", NULL};
-const char *const pack_trigger_event_names[] = {
-    "battle_start", "wave_start",  "round_start", "round_end",     "turn_start",
-    "turn_end",     "action",      "interrupt",   "hit",           "damage",
-    "heal",         "crit",        "dodge",       "death",         "revive",
-    "change",       "stat_change", "status_add",  "status_remove", "move",
-    "gauge",        "enter",       "leave",       "signal",        NULL};
-const char *const pack_mode_names[] = {"rounds", "turns", "timeline", NULL};
-const char *const pack_modifier_names[] = {"base", "percent", "flat", "multiply", "set", NULL};
-const char *const pack_order_names[] = {"first",  "last",    "nearest", "farthest",
-                                        "lowest", "highest", "random",  NULL};
-const char *const pack_path_names[] = {"instant", "straight", "arc", NULL};
-const char *const pack_restriction_names[] = {"no_basic",
-                                              "no_skill",
-                                              "no_ultimate",
-                                              "no_item",
-                                              "no_move",
-                                              "no_action",
-                                              "no_targeting",
-                                              "no_command",
-                                              "control_immune",
-                                              "damage_immune",
-                                              "cannot_die",
-                                              "untargetable",
-                                              "hidden_from_enemies",
-                                              "hidden_from_allies",
-                                              "frozen",
-                                              NULL};
-const char *const pack_shape_names[] = {"none", "circle", "rectangle", "sector", NULL};
-const char *const pack_slot_names[] = {"basic", "skill", "ultimate", "item", "move", "other", NULL};
+#define EFFECT_NAME(constant, name, ...) [constant] = #name
+#define EFFECT_TRAITS(constant, name, ...) [constant] = {__VA_ARGS__}
+#define HAS_BEFORE(constant, name, has_before) [constant] = (has_before)
+
+const char *const pack_effect_names[] = {EACH_EFFECT_KIND(EFFECT_NAME), NULL};
+const effect_traits pack_effect_traits[] = {EACH_EFFECT_KIND(EFFECT_TRAITS)};
+const bool pack_trigger_event_has_before[] = {EACH_TRIGGER_EVENT_KIND(HAS_BEFORE)};
+
+const char *const pack_aim_names[] = {EACH_SKILL_AIM(CHOICE_NAME), NULL};
+const char *const pack_end_names[] = {EACH_END_REASON(CHOICE_NAME), NULL};
+const char *const pack_mode_names[] = {EACH_STAGE_MODE(CHOICE_NAME), NULL};
+const char *const pack_modifier_names[] = {EACH_MODIFIER_KIND(CHOICE_NAME), NULL};
+const char *const pack_order_names[] = {EACH_SELECTOR_ORDER(CHOICE_NAME), NULL};
+const char *const pack_path_names[] = {EACH_PROJECTILE_PATH(CHOICE_NAME), NULL};
+const char *const pack_restriction_names[] = {EACH_RESTRICTION(CHOICE_NAME), NULL};
+const char *const pack_shape_names[] = {EACH_SHAPE_KIND(CHOICE_NAME), NULL};
+const char *const pack_slot_names[] = {EACH_SKILL_SLOT(CHOICE_NAME), NULL};
+const char *const pack_trigger_event_names[] = {EACH_TRIGGER_EVENT_KIND(CHOICE_NAME), NULL};
 
 const void *pack_find(const battle_pack *pack, pack_table which, const char *id) {
     row_list rows = pack->tables[which];

@@ -90,13 +90,11 @@ static void append_holder(buffer *out, scene where, const book_row *row) {
         scope = "skill";
     }
 
-    if (scope != NULL &&
-        text_has_word("local event battle", scope)) {
+    if (scope != NULL && text_has_word("local event battle", scope)) {
         return;
     }
     buffer_append_text(out, " of ");
-    if (scope != NULL && book_text(row, "target") == NULL &&
-        text_has_word("status skill", scope)) {
+    if (scope != NULL && book_text(row, "target") == NULL && text_has_word("status skill", scope)) {
         buffer_format(out, "the %s", scope);
     } else {
         append_group(out, where, cell_text(where, row, "target"));

@@ -89,7 +89,7 @@ const words_default words_defaults[] = {
     {"triggers", "when", "after"},  {"triggers", "per", "life"},
     {"projectiles", "path", "arc"}, {"fields", "affects", "enemies"},
     {"fields", "shape", "circle"},  {"modifiers", "kind", "flat"},
-    {"effects", "at", "point"}, {0},
+    {"effects", "at", "point"},     {0},
 };
 
 const words_choice words_choices[] = {

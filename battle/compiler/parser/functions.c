@@ -13,8 +13,8 @@ typedef struct function {
     formula_type gives;
 
     // A letter for each argument. Values: n(umber), c(ondition), t(hing), g(roup), a(ny). Names:
-    // those of `table_of_letter`, T(ag), R(estriction), A(sset). Any after `?` may be left out, and `+`
-    // repeats the last.
+    // those of `table_of_letter`, T(ag), R(estriction), A(sset). Any after `?` may be left out, and
+    // `+` repeats the last.
     const char *takes;
     int64_t value;
 } function;
@@ -121,7 +121,7 @@ static void parse_named(parser *self, char letter, formula *node) {
     token name = token_take(self);
     failure why = {0};
     syntax_add(self, (syntax){.form = SYNTAX_ID, .word = name.text});
-    if (self->next.kind == TOKEN_SIGN && text_has_word(". -", self->next.text)) {
+    if (self->next.kind == TOKEN_SYMBOL && text_has_word(". -", self->next.text)) {
         parser_fail(self, "an id that has a dot or a dash goes in quotes");
     } else if (!find_named(self, letter, name.text, node, &why)) {
         parser_fail_with(self, &why);
@@ -142,7 +142,7 @@ static void parse_arguments(parser *self, const function *called, formula *node,
                             const formula **arguments) {
     const char *letter = called->takes;
     syntax call = {.form = SYNTAX_CALL, .word = called->name};
-    bool more = self->next.kind != TOKEN_SIGN || !text_equal(self->next.text, ")");
+    bool more = self->next.kind != TOKEN_SYMBOL || !text_equal(self->next.text, ")");
     for (; more && *letter != '\0' && node->count < ARGUMENTS_MAX && !self->failed; letter++) {
         letter += *letter == '?' ? 1 : 0;
         letter -= *letter == '+' ? 1 : 0;

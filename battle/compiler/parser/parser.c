@@ -13,7 +13,7 @@ typedef enum binding {
 } binding;
 
 typedef struct infix {
-    const char *sign;
+    const char *symbol;
     binding binds;
     formula_op op;
     formula_type takes; // FORMULA_ANY: two of a type.
@@ -114,7 +114,7 @@ static const formula *parse_member(parser *self, const formula *subject, const c
 
 static const formula *parse_name(parser *self) {
     token name = token_take(self);
-    if (self->next.kind == TOKEN_SIGN && text_equal(self->next.text, "(")) {
+    if (self->next.kind == TOKEN_SYMBOL && text_equal(self->next.text, "(")) {
         return function_parse(self, name.text);
     }
     if (!text_has_word("result local", name.text)) {
@@ -175,8 +175,8 @@ static const formula *parse_prefixed(parser *self) {
 }
 
 static const infix *next_operator(const parser *self, binding loosest) {
-    for (size_t i = 0; i < COUNT_OF(operators) && self->next.kind == TOKEN_SIGN; i++) {
-        if (operators[i].binds >= loosest && text_equal(operators[i].sign, self->next.text)) {
+    for (size_t i = 0; i < COUNT_OF(operators) && self->next.kind == TOKEN_SYMBOL; i++) {
+        if (operators[i].binds >= loosest && text_equal(operators[i].symbol, self->next.text)) {
             return &operators[i];
         }
     }
@@ -186,7 +186,7 @@ static const infix *next_operator(const parser *self, binding loosest) {
 static const formula *parse_infix(parser *self, const infix *rule, const formula *left) {
     token_take(self);
     const formula *sides[] = {left, parse_binding(self, (binding)(rule->binds + 1))};
-    syntax_add(self, (syntax){.form = SYNTAX_INFIX, .word = rule->sign, .count = 2});
+    syntax_add(self, (syntax){.form = SYNTAX_INFIX, .word = rule->symbol, .count = 2});
 
     if (rule->op >= OP_LESS && rule->op <= OP_AT_LEAST && left->op >= OP_LESS &&
         left->op <= OP_AT_LEAST) {
@@ -198,7 +198,7 @@ static const formula *parse_infix(parser *self, const infix *rule, const formula
         takes = left->type == FORMULA_GROUP ? FORMULA_THING : left->type;
     }
     char subject[sizeof "\"and\""] = "\"";
-    *stpcpy(stpcpy(subject + 1, rule->sign), "\"") = '\0';
+    *stpcpy(stpcpy(subject + 1, rule->symbol), "\"") = '\0';
     if (!parser_require(self, sides[0], takes, subject) ||
         !parser_require(self, sides[1], takes, subject)) {
         return NULL;
@@ -244,7 +244,7 @@ static void keep_spelling(parser *self) {
 const formula *parser_run(parser *self, const char *text, formula_type wanted) {
     self->rest = text;
     token_take(self);
-    if (self->next.kind == TOKEN_SIGN && text_equal(self->next.text, "==")) {
+    if (self->next.kind == TOKEN_SYMBOL && text_equal(self->next.text, "==")) {
         return parser_fail(self, "a formula does not begin with \"=\", as a spreadsheet's does");
     }
 

@@ -20,13 +20,13 @@ typedef enum token_kind {
     TOKEN_END,
     TOKEN_NUMBER,
     TOKEN_NAME,
-    TOKEN_SIGN, // Also `and`, `or` and `not`.
+    TOKEN_SYMBOL, // Also `and`, `or` and `not`.
     TOKEN_INVALID,
 } token_kind;
 
 typedef struct token {
     token_kind kind;
-    char text[BATTLE_ID_SIZE]; // A name without its quotes; a sign in its usual spelling.
+    char text[BATTLE_ID_SIZE]; // A name without its quotes; a symbol in its usual spelling.
     fixed number;
     bool is_percentage;
 } token;
@@ -36,7 +36,7 @@ typedef struct parser {
     const battle_pack *pack;
     arena *pool;    // For the checked tree.
     arena *scratch; // For `written` and `canonical`.
-    int nesting; // Of the formulas that are waiting for this one.
+    int nesting;    // Of the formulas that are waiting for this one.
 
     // Hears of each row that is named, and must have a formula or selector compiled by the time
     // it returns. Returns false if that one is wrong. NULL if the pack is complete.
@@ -44,7 +44,7 @@ typedef struct parser {
 
     failure why; // Its message stays empty if the fault is another row's.
     bool failed;
-    bool rounded;     // A number had more decimals than the engine keeps.
+    bool rounded;          // A number had more decimals than the engine keeps.
     syntax written;        // These two are set if the formula is right.
     const char *canonical; // Its one spelling.
 
@@ -68,9 +68,9 @@ MUST_USE bool token_check_rounding(fixed rounded, failure *why);
 // Moves on to the next token, and returns the one that was next.
 token token_take(parser *self);
 
-// Takes the next token if it is this sign.
-bool token_accept(parser *self, const char *sign);
-bool token_expect(parser *self, const char *sign);
+// Takes the next token if it is this symbol.
+bool token_accept(parser *self, const char *symbol);
+bool token_expect(parser *self, const char *symbol);
 
 // Appends a name, in quotes if it needs them.
 void token_append_name(buffer *out, const char *name);

@@ -1,4 +1,4 @@
-// The words, numbers and signs of formulas.
+// The words, numbers and symbols of formulas.
 #include <strings.h>
 
 #include "battle/compiler/parser/parser.h"
@@ -13,14 +13,14 @@ enum {
 static const char digits[] = "0123456789";
 
 // How each may be written, the longer first, and then its usual spelling.
-static const char *const signs[][2] = {
+static const char *const symbols[][2] = {
     {"||", "or"}, {"&&", "and"}, {"==", "=="}, {"!=", "!="}, {"<>", "!="},
     {"<=", "<="}, {">=", ">="},  {"=", "=="},  {"!", "not"}, {"<", "<"},
     {">", ">"},   {"+", "+"},    {"-", "-"},   {"*", "*"},   {"/", "/"},
     {"(", "("},   {")", ")"},    {",", ","},   {".", "."},
 };
 
-static const char *const word_signs[] = {"and", "or", "not"};
+static const char *const word_operators[] = {"and", "or", "not"};
 
 const char *token_read_number(const char *text, fixed *number, bool *rounded) {
     bool negative = *text == '-';
@@ -81,10 +81,10 @@ static size_t name_length(const char *text) {
     return length;
 }
 
-static const char *word_sign(const char *word) {
-    for (size_t i = 0; i < COUNT_OF(word_signs); i++) {
-        if (strcasecmp(word, word_signs[i]) == 0) {
-            return word_signs[i];
+static const char *word_operator(const char *word) {
+    for (size_t i = 0; i < COUNT_OF(word_operators); i++) {
+        if (strcasecmp(word, word_operators[i]) == 0) {
+            return word_operators[i];
         }
     }
     return NULL;
@@ -105,10 +105,10 @@ static void read_name(parser *self, token *next) {
 
     memcpy(next->text, quoted ? text + 1 : text, length);
     self->rest += quoted ? length + 2 : length;
-    const char *sign = quoted ? NULL : word_sign(next->text);
-    next->kind = sign != NULL ? TOKEN_SIGN : TOKEN_NAME;
-    if (sign != NULL) {
-        text_copy(next->text, sizeof next->text, sign);
+    const char *symbol = quoted ? NULL : word_operator(next->text);
+    next->kind = symbol != NULL ? TOKEN_SYMBOL : TOKEN_NAME;
+    if (symbol != NULL) {
+        text_copy(next->text, sizeof next->text, symbol);
     }
 }
 
@@ -133,24 +133,24 @@ static void read_number(parser *self, token *next) {
     self->rest = end;
 }
 
-static void read_sign(parser *self, token *next) {
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        size_t length = strlen(signs[i][0]);
-        if (strncmp(self->rest, signs[i][0], length) == 0) {
-            text_copy(next->text, sizeof next->text, signs[i][1]);
-            next->kind = TOKEN_SIGN;
+static void read_symbol(parser *self, token *next) {
+    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+        size_t length = strlen(symbols[i][0]);
+        if (strncmp(self->rest, symbols[i][0], length) == 0) {
+            text_copy(next->text, sizeof next->text, symbols[i][1]);
+            next->kind = TOKEN_SYMBOL;
             self->rest += length;
             return;
         }
     }
 
-    char sign = *self->rest;
-    if (sign == '%' || sign == '^') {
-        parser_fail(self, sign == '%'
+    char symbol = *self->rest;
+    if (symbol == '%' || symbol == '^') {
+        parser_fail(self, symbol == '%'
                               ? "\"%%\" can only follow a number; for a remainder, use mod(a, b)"
                               : "for a power, use pow(x, n)");
     } else {
-        parser_fail(self, "\"%c\" has no meaning in a formula", sign);
+        parser_fail(self, "\"%c\" has no meaning in a formula", symbol);
     }
 }
 
@@ -167,27 +167,27 @@ token token_take(parser *self) {
     } else if (*text == '\'' || *text == '"' || name_length(text) > 0) {
         read_name(self, &self->next);
     } else {
-        read_sign(self, &self->next);
+        read_symbol(self, &self->next);
     }
     return taken;
 }
 
-bool token_accept(parser *self, const char *sign) {
-    bool found = self->next.kind == TOKEN_SIGN && text_equal(self->next.text, sign);
+bool token_accept(parser *self, const char *symbol) {
+    bool found = self->next.kind == TOKEN_SYMBOL && text_equal(self->next.text, symbol);
     if (found) {
         token_take(self);
     }
     return found;
 }
 
-bool token_expect(parser *self, const char *sign) {
-    if (!token_accept(self, sign)) {
-        parser_refuse_token(self, (char[]){'"', *sign, '"', '\0'});
+bool token_expect(parser *self, const char *symbol) {
+    if (!token_accept(self, symbol)) {
+        parser_refuse_token(self, (char[]){'"', *symbol, '"', '\0'});
     }
     return !self->failed;
 }
 
 void token_append_name(buffer *out, const char *name) {
-    bool plain = name_length(name) == strlen(name) && word_sign(name) == NULL;
+    bool plain = name_length(name) == strlen(name) && word_operator(name) == NULL;
     buffer_format(out, plain ? "%s" : "'%s'", name);
 }

@@ -102,8 +102,11 @@ static const word result_details[] = {
 
 static const word no_words[] = {{0}};
 
-static const pack_table value_tables[] = {TABLE_STATS, TABLE_RESOURCES, TABLE_PARAMS};
-static const formula_op value_ops[] = {OP_STAT, OP_RESOURCE, OP_PARAM};
+// The tables whose rows can follow a dot, and what reads each.
+static const struct {
+    pack_table table;
+    formula_op op;
+} values[] = {{TABLE_STATS, OP_STAT}, {TABLE_RESOURCES, OP_RESOURCE}, {TABLE_PARAMS, OP_PARAM}};
 
 static const word *find_word(const word *words, const char *name) {
     while (words->name != NULL && !text_equal(words->name, name)) {
@@ -123,10 +126,10 @@ static formula node_of(const word *found) {
 }
 
 static const formula *refuse_name(parser *self, const char *name) {
-    for (size_t i = 0; i < COUNT_OF(value_tables); i++) {
-        if (pack_find(self->pack, value_tables[i], name) != NULL) {
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        if (pack_find(self->pack, values[i].table, name) != NULL) {
             return parser_fail(self, "say whose \"%s\" this is, as in %s.%s", name,
-                               value_tables[i] == TABLE_PARAMS ? "skill" : "source", name);
+                               values[i].table == TABLE_PARAMS ? "skill" : "source", name);
         }
     }
 
@@ -187,26 +190,26 @@ static const formula *read_property(parser *self, const formula *subject, const 
     }
 
     text_suggestion guess = {.word = name};
-    const resource_row *passing = NULL;
-    for (size_t i = 0; i < COUNT_OF(value_tables); i++) {
-        node.op = value_ops[i];
-        node.row = pack_find(self->pack, value_tables[i], name);
+    const resource_row *unheld = NULL;
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        node.op = values[i].op;
+        node.row = pack_find(self->pack, values[i].table, name);
         if (node.row != NULL && node.op == OP_RESOURCE &&
             ((const resource_row *)node.row)->scope >= SCOPE_EVENT) {
-            passing = node.row;
+            unheld = node.row;
         } else if (node.row != NULL) {
             node.value = node.op == OP_STAT ? ((const stat_row *)node.row)->slot : 0;
-            return parser_use_row(self, value_tables[i], node.row) ? node_make(self, node) : NULL;
+            return parser_use_row(self, values[i].table, node.row) ? node_make(self, node) : NULL;
         }
     }
-    if (passing != NULL) {
+    if (unheld != NULL) {
         return parser_fail(self, "read this resource as %s.%s",
-                           passing->scope == SCOPE_EVENT ? "event" : "local", name);
+                           unheld->scope == SCOPE_EVENT ? "event" : "local", name);
     }
 
     failure why;
-    for (size_t i = 0; i < COUNT_OF(value_tables); i++) {
-        names_offer_rows(&guess, self->pack, value_tables[i]);
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        names_offer_rows(&guess, self->pack, values[i].table);
     }
     offer_words(&guess, properties);
     names_refuse(&why, "stat, resource or property", &guess);

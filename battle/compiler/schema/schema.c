@@ -18,9 +18,9 @@ enum {
 #define WITHIN(low, high) .min = FIXED_ONE * (low), .max = FIXED_ONE * (high)
 #define ANY_SIZE .min = -FIXED_MAX, .max = FIXED_MAX
 #define ABOVE_ZERO(high) .min = 1, .max = FIXED_ONE * (high)
-#define ONE_OF(...)                                                                                \
+#define ONE_OF(each)                                                                               \
     .choices = (const char *const[]) {                                                             \
-        __VA_ARGS__, NULL                                                                          \
+        each(CHOICE_NAME), NULL                                                                    \
     }
 
 #define NAME AS("name", head.name, COLUMN_TEXT)
@@ -30,7 +30,7 @@ enum {
 #define FLAG(member, value) COLUMN(member, COLUMN_FLAG), .fallback = #value
 #define INTEGER(member, low, high) COLUMN(member, COLUMN_INTEGER), WITHIN(low, high)
 #define CHOICE(member, value) COLUMN(member, COLUMN_CHOICE), .fallback = (value)
-#define VISIBLE(value) CHOICE(visible, value), ONE_OF("all", "allies", "none")
+#define VISIBLE(value) CHOICE(visible, value), ONE_OF(EACH_VISIBILITY)
 #define TAGS(member) COLUMN(member, COLUMN_TAGS)
 #define TESTED_TAGS(member) TAGS(member), .flags = COLUMN_TESTS
 #define REFERENCE(member, target) COLUMN(member, COLUMN_ROW), .table = (target)
@@ -47,7 +47,11 @@ enum {
     AS("shape", shape.kind, COLUMN_CHOICE), .choices = pack_shape_names, .fallback = (value)
 #define MEASURE(member) AS(#member, shape.member, COLUMN_FORMULA), .gives = FORMULA_NUMBER
 
-static const char *const outcomes[] = {"victory", "defeat", "draw", NULL};
+// These two offer the first constants of enums that have others too.
+#define EACH_ROUNDING(X)                                                                           \
+    X(FIXED_EXACT, "none"), X(FIXED_FLOOR, "floor"), X(FIXED_CEIL, "ceil"), X(FIXED_ROUND, "round")
+#define EACH_OUTCOME(X)                                                                            \
+    X(BATTLE_VICTORY, "victory"), X(BATTLE_DEFEAT, "defeat"), X(BATTLE_DRAW, "draw")
 
 #define ROW stat_row
 static const schema_column stats[] = {
@@ -55,7 +59,7 @@ static const schema_column stats[] = {
     {AS("default", fallback, COLUMN_NUMBER), ANY_SIZE, .fallback = "0"},
     {COLUMN(min, COLUMN_NUMBER), ANY_SIZE, .unset = -FIXED_MAX},
     {COLUMN(max, COLUMN_NUMBER), ANY_SIZE, .unset = FIXED_MAX},
-    {CHOICE(rounding, "none"), ONE_OF("none", "floor", "ceil", "round")},
+    {CHOICE(rounding, "none"), ONE_OF(EACH_ROUNDING)},
     {VISIBLE("allies")},
     {FLAG(percent, false)},
 };
@@ -64,8 +68,7 @@ static const schema_column stats[] = {
 #define ROW resource_row
 static const schema_column resources[] = {
     {NAME},
-    {CHOICE(scope, "unit"),
-     ONE_OF("unit", "skill", "status", "player", "side", "battle", "event", "local")},
+    {CHOICE(scope, "unit"), ONE_OF(EACH_RESOURCE_SCOPE)},
     {FORMULA(min), .fallback = "0", .flags = COLUMN_NO_DICE},
     {FORMULA(max), .flags = COLUMN_NO_DICE},
     {FORMULA(initial), .fallback = "0"},
@@ -106,7 +109,7 @@ static const schema_column units[] = {
     {NAME},
     {DESCRIPTION},
     {CUE},
-    {CHOICE(kind, "monster"), ONE_OF("hero", "pet", "monster", "summon")},
+    {CHOICE(kind, "monster"), ONE_OF(EACH_UNIT_KIND)},
     {MAP(stats, TABLE_STATS), .flags = COLUMN_PROFILE | COLUMN_SPREAD},
     {LIST(skills, TABLE_SKILLS), .flags = COLUMN_DISTINCT, .length_max = PACK_UNIT_SKILLS_MAX},
     {LIST(passives, TABLE_STATUSES)},
@@ -159,8 +162,8 @@ static const schema_column skills[] = {
     {GROUP(targets)},
     {FORMULA(range), .flags = COLUMN_NO_DICE},
     {COLUMN(options, COLUMN_TAG_LIST), .flags = COLUMN_DISTINCT},
-    {CHOICE(lost_target, "retarget"), ONE_OF("retarget", "fizzle")},
-    {CHOICE(kind, "action"), ONE_OF("action", "sequence", "combo", "branch")},
+    {CHOICE(lost_target, "retarget"), ONE_OF(EACH_LOST_TARGET)},
+    {CHOICE(kind, "action"), ONE_OF(EACH_SKILL_KIND)},
     {LIST(steps, TABLE_SKILLS)},
     {FLAG(combo_resets, false)},
     {FORMULA(windup), .fallback = "0"},
@@ -222,7 +225,7 @@ static const schema_column effects[] = {
     {FORMULA(stacks)},
     {TESTED_TAGS(with_tags)},
     {FORMULA(count)},
-    {CHOICE(reason, "removed"), ONE_OF("removed", "dispelled", "broken", "spent")},
+    {CHOICE(reason, "removed"), ONE_OF(EACH_REMOVAL_REASON)},
     {REFERENCE(skill, TABLE_SKILLS)},
     {FLAG(pay, false)},
     {LIST(skills, TABLE_SKILLS), .flags = COLUMN_DISTINCT, .length_max = PACK_UNIT_SKILLS_MAX},
@@ -241,7 +244,7 @@ static const schema_column effects[] = {
     {FORMULA(gap)},
     {REFERENCE(projectile, TABLE_PROJECTILES)},
     {REFERENCE(field, TABLE_FIELDS)},
-    {COLUMN(outcome, COLUMN_CHOICE), .choices = outcomes},
+    {COLUMN(outcome, COLUMN_CHOICE), ONE_OF(EACH_OUTCOME)},
     {EFFECTS(effects)},
     {AS("else", otherwise, COLUMN_ROWS), .table = TABLE_EFFECTS},
 };
@@ -249,7 +252,7 @@ static const schema_column effects[] = {
 
 #define ROW pipeline_row
 static const schema_column pipelines[] = {
-    {CHOICE(kind, "damage"), ONE_OF("damage", "heal", "none")},
+    {CHOICE(kind, "damage"), ONE_OF(EACH_PIPELINE_KIND)},
     {LIST(steps, TABLE_PIPELINE_STEPS), .length_max = PACK_STEPS_MAX},
     {TAGS(tags)},
 };
@@ -303,11 +306,9 @@ static const schema_column statuses[] = {
     {TAGS(tags)},
     {VISIBLE("all")},
     {FORMULA(duration), .fallback = "0"},
-    {CHOICE(clock, "turn_end"), ONE_OF("turn_start", "turn_end", "source_turn_start",
-                                       "source_turn_end", "round_start", "round_end", "time")},
+    {CHOICE(clock, "turn_end"), ONE_OF(EACH_STATUS_CLOCK)},
     {COLUMN(interval, COLUMN_NUMBER), ABOVE_ZERO(TIME_MAX), .fallback = "1"},
-    {CHOICE(merge, "refresh"),
-     ONE_OF("refresh", "stack", "extend", "replace", "ignore", "independent")},
+    {CHOICE(merge, "refresh"), ONE_OF(EACH_STATUS_MERGE)},
     {FLAG(per_source, false)},
     {FORMULA(max_stacks), .flags = COLUMN_NO_DICE},
     {FLAG(dispellable, true)},
@@ -315,7 +316,7 @@ static const schema_column statuses[] = {
     {FLAG(keep_on_death, false)},
     {GUARD(condition), .flags = COLUMN_NO_DICE},
     {GUARD(lasts_while), .flags = COLUMN_NO_DICE},
-    {CHOICE(affects, "holder"), ONE_OF("holder", "allies", "enemies", "everyone")},
+    {CHOICE(affects, "holder"), ONE_OF(EACH_STATUS_AFFECTS)},
     {LIST(modifiers, TABLE_MODIFIERS)},
     {COLUMN(restrictions, COLUMN_CHOICES), .choices = pack_restriction_names},
     {GROUP(forced_target)},
@@ -345,9 +346,8 @@ static const schema_column modifiers[] = {
 #define ROW trigger_row
 static const schema_column triggers[] = {
     {COLUMN(on, COLUMN_CHOICE), .choices = pack_trigger_event_names, .flags = COLUMN_REQUIRED},
-    {CHOICE(when, "after"), ONE_OF("after", "before")},
-    {COLUMN(watch, COLUMN_CHOICE), .unset = WATCH_UNSET,
-     ONE_OF("to_self", "to_ally", "to_enemy", "by_self", "by_ally", "by_enemy", "any")},
+    {CHOICE(when, "after"), ONE_OF(EACH_TRIGGER_WHEN)},
+    {COLUMN(watch, COLUMN_CHOICE), .unset = WATCH_UNSET, ONE_OF(EACH_TRIGGER_WATCH)},
     {TESTED_TAGS(with_tags)},
     {TESTED_TAGS(without_tags)},
     {REFERENCE(stat, TABLE_STATS)},
@@ -357,7 +357,7 @@ static const schema_column triggers[] = {
     {INTEGER(priority, -PRIORITY_MAX, PRIORITY_MAX), .fallback = "0"},
     {INTEGER(cooldown, 0, PACK_ROUNDS_MAX)},
     {INTEGER(max_uses, 1, USES_MAX)},
-    {CHOICE(per, "life"), ONE_OF("life", "round", "turn", "action")},
+    {CHOICE(per, "life"), ONE_OF(EACH_TRIGGER_PERIOD)},
     {FLAG(while_dead, false)},
     {TAGS(tags)},
     {EFFECTS(effects), .flags = COLUMN_REQUIRED},
@@ -385,8 +385,8 @@ static const schema_column stages[] = {
     {COLUMN(height, COLUMN_NUMBER), ABOVE_ZERO(PACK_GROUND_MAX), .fallback = "100"},
     {LIST(statuses, TABLE_STATUSES)},
     {LIST(side_statuses, TABLE_STATUSES)},
-    {CHOICE(first_side, "none"), ONE_OF("players", "enemies", "none")},
-    {CHOICE(ties, "side"), ONE_OF("side", "alternate", "random")},
+    {CHOICE(first_side, "none"), ONE_OF(EACH_STAGE_FIRST)},
+    {CHOICE(ties, "side"), ONE_OF(EACH_STAGE_TIES)},
     {FORMULA(turn_order), .fallback = "it.speed", .flags = COLUMN_NO_DICE | COLUMN_IT},
     {FLAG(resort, false)},
     {COLUMN(round_time, COLUMN_NUMBER), ABOVE_ZERO(TIME_MAX), .fallback = "100"},
@@ -396,8 +396,8 @@ static const schema_column stages[] = {
     {INTEGER(forecast, 0, PACK_FORECAST_MAX), .fallback = "8"},
     {CONDITION(victory), .fallback = "false", .flags = COLUMN_NO_DICE},
     {CONDITION(defeat), .fallback = "false", .flags = COLUMN_NO_DICE},
-    {CHOICE(both_fall, "draw"), .choices = outcomes},
-    {CHOICE(at_cap, "draw"), .choices = outcomes},
+    {CHOICE(both_fall, "draw"), ONE_OF(EACH_OUTCOME)},
+    {CHOICE(at_cap, "draw"), ONE_OF(EACH_OUTCOME)},
     {INTEGER(round_cap, 1, PACK_ROUNDS_MAX), .fallback = "100"},
     {INTEGER(max_summons, 0, BATTLE_UNITS_MAX), .fallback = "8"},
     {INTEGER(max_statuses, 1, STAGE_STATUSES_MAX)},
@@ -546,32 +546,6 @@ const schema_table schema_tables[PACK_TABLES] = {
 };
 
 const char schema_effect_common[] = "kind target source condition tags";
-
-const schema_effect schema_effects[EFFECT_KINDS] = {
-    [EFFECT_HIT] = {"pipeline", "amount values"},
-    [EFFECT_CHANGE] = {"resource", "amount to"},
-    [EFFECT_APPLY] = {"", "status copy_of duration stacks amount"},
-    [EFFECT_REMOVE] = {"", "status with_tags count reason"},
-    [EFFECT_CAST] = {"skill", "pay"},
-    [EFFECT_CHOOSE] = {"skills", ""},
-    [EFFECT_STOP_CAST] = {"", "force"},
-    [EFFECT_GAUGE] = {"", "amount time"},
-    [EFFECT_ALTER] = {"", "amount absorb duration crit miss redirect values"},
-    [EFFECT_CANCEL] = {"", "text"},
-    [EFFECT_SUMMON] = {"unit", "level count at controlled"},
-    [EFFECT_REVIVE] = {"", "amount"},
-    [EFFECT_MOVE] = {"", "at distance gap"},
-    [EFFECT_SHIFT] = {"amount", ""},
-    [EFFECT_LAUNCH] = {"projectile", "at"},
-    [EFFECT_FIELD] = {"field", "at"},
-    [EFFECT_END_BATTLE] = {"outcome", ""},
-    [EFFECT_CUE] = {"text", "amount"},
-    [EFFECT_SIGNAL] = {"", "amount"},
-    [EFFECT_SEQUENCE] = {"effects", ""},
-    [EFFECT_IF] = {"", "effects else"},
-    [EFFECT_FOR_EACH] = {"effects", ""},
-    [EFFECT_REPEAT] = {"count effects", ""},
-};
 
 const schema_built_in schema_built_ins[] = {
     {TABLE_STATS, "max_hp", STAT_MAX_HP, "default", "100"},

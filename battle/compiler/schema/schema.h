@@ -16,7 +16,7 @@ typedef enum column_type {
     COLUMN_INTEGER,  // int
     COLUMN_NUMBER,   // fixed
     COLUMN_NUMBERS,  // number_list
-    COLUMN_CHOICE,   // An enum, in the order of `choices`.
+    COLUMN_CHOICE,   // An enum of battle/choices.h.
     COLUMN_CHOICES,  // unsigned, with a bit for each
     COLUMN_TAG,      // int
     COLUMN_TAGS,     // tag_set
@@ -76,12 +76,6 @@ typedef struct schema_table {
     int nesting_max;   // How deep its rows may contain one another.
 } schema_table;
 
-// The columns that a kind of effect has beside the common ones, parted by spaces.
-typedef struct schema_effect {
-    const char *required;
-    const char *optional;
-} schema_effect;
-
 // A row that every game has, and the one column in which its default is its own.
 typedef struct schema_built_in {
     pack_table table;
@@ -92,8 +86,7 @@ typedef struct schema_built_in {
 } schema_built_in;
 
 extern const schema_table schema_tables[PACK_TABLES];
-extern const schema_effect schema_effects[EFFECT_KINDS];
-extern const char schema_effect_common[];
+extern const char schema_effect_common[];        // The columns of every effect, parted by spaces.
 extern const schema_built_in schema_built_ins[]; // Ends with one that has no id.
 
 // PACK_TABLES or NULL if there is none.

@@ -139,14 +139,15 @@ static void check_effect_kinds(bool *told) {
                           names.at[i]);
         }
 
-        const char *const wanted[] = {schema_effects[kind].optional, schema_effects[kind].required};
+        const char *const wanted[] = {pack_effect_traits[kind].optional,
+                                      pack_effect_traits[kind].required};
         for (size_t i = 0; i < COUNT_OF(lists); i++) {
-            cr_expect_str_eq(buffer_text(&lists[i]), wanted[i] != NULL ? wanted[i] : "",
-                             "the columns of %s", pack_effect_names[kind]);
+            cr_expect_str_eq(buffer_text(&lists[i]), wanted[i], "the columns of %s",
+                             pack_effect_names[kind]);
             buffer_free(&lists[i]);
         }
     }
-    cr_expect_eq(kind, EFFECT_KINDS);
+    cr_expect_eq(kind, EFFECT_KINDS, "the manual lacks the effect %s", pack_effect_names[kind]);
 }
 
 Test(manual, it_has_the_columns_and_defaults_of_the_schema) {

@@ -2,10 +2,6 @@
 
 #include <criterion/criterion.h>
 
-static const char *const with_before[] = {"turn_start", "action", "hit",    "damage",
-                                          "heal",       "death",  "revive", "change",
-                                          "status_add", "move",   "gauge"};
-
 static uint64_t bit_of(const char *const *names, const char *name) {
     size_t place = 0;
     while (names[place] != NULL && strcmp(names[place], name) != 0) {
@@ -47,10 +43,9 @@ static void expect_each(const char *const *names, uint64_t seen, const char *nou
 void coverage_expect_all(const coverage *seen) {
     expect_each(pack_effect_names, seen->effects, "effect");
     expect_each(pack_trigger_event_names, seen->triggers[WHEN_AFTER], "trigger after");
-    for (size_t i = 0; i < COUNT_OF(with_before); i++) {
-        cr_expect(
-            (seen->triggers[WHEN_BEFORE] & bit_of(pack_trigger_event_names, with_before[i])) != 0,
-            "the trigger before \"%s\" never ran", with_before[i]);
+    for (size_t i = 0; i < TRIGGER_EVENT_KINDS; i++) {
+        cr_expect(!pack_trigger_event_has_before[i] || (seen->triggers[WHEN_BEFORE] >> i & 1) != 0,
+                  "the trigger before \"%s\" never ran", pack_trigger_event_names[i]);
     }
     expect_each(pack_order_names, seen->orders, "selector order");
     expect_each(pack_shape_names, seen->shapes, "selector shape");

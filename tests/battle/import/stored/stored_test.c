@@ -2,9 +2,14 @@
 
 #include "battle/import.h"
 
-// As release 1.0.0 stored it.
+// The hash is the one that release 1.0.0 gives these tables.
 static const char source[] =
-    "SOURCE";
+    "{\"stats\":[{\"id\":\"max_hp\"},{\"id\":\"speed\"}],\"resources\":[{\"id\":\"combo\"},{\"id\":"
+    "\"cooldown\"},{\"id\":\"duration\"},{\"id\":\"hp\"},{\"id\":\"stacks\"},{\"id\":\"value\"}],"
+    "\"skills\":[{\"id\":\"hex\",\"name\":\"\\\"火\\\"\",\"tags\":[\"a\",\"b\"],\"condition\":"
+    "\"not target.alive or has_tag(target, a) and true\",\"cost\":{},\"wait\":\"(1 + -2) * "
+    "0.5\",\"releases\":[\"0\",\"1.5\"],\"effects\":[\"skill.hex.effects.1\"]}],\"effects\":[{"
+    "\"id\":\"skill.hex.effects.1\",\"kind\":\"flee\"}],\"game\":[{\"id\":\"game\"}]}";
 
 Test(stored, a_released_pack_keeps_its_text_and_its_hash) {
     buffer report = {0};
