@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "battle/import.h"
 #include "content/content.h"
+#include "tests/protocol/parsing.h"
 
 static arena pool;
 static buffer out;
@@ -27,18 +28,8 @@ static void tear_down(void) {
 
 TestSuite(battle_json, .init = set_up, .fini = tear_down, .timeout = 60);
 
-// In these tests ' stands for ".
-static const char *quoted(const char *text) {
-    char *copy = arena_string(&pool, text);
-    for (char *mark = strchr(copy, '\''); mark != NULL; mark = strchr(mark, '\'')) {
-        *mark = '"';
-    }
-    return copy;
-}
-
 static cJSON *parse(const char *text) {
-    cJSON *json = json_parse(slice_of(quoted(text)), JSON_DEPTH_MAX, &why);
-    cr_assert_not_null(json, "%s", why.message);
+    cJSON *json = cJSON_Duplicate(parse_in(&pool, text), true);
     cJSON_AddItemToArray(kept, json);
     return json;
 }
@@ -55,7 +46,7 @@ Test(battle_json, commands_are_written_as_they_are_read) {
         cr_assert(battle_json_read_command(parse(commands[i]), pack, &command, &why));
         out.length = 0;
         battle_json_write_command(&out, NULL, pack, &command);
-        cr_expect_str_eq(buffer_text(&out), quoted(commands[i]));
+        cr_expect_str_eq(buffer_text(&out), quoted_in(&pool, commands[i]));
     }
 }
 
