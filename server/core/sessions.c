@@ -69,22 +69,30 @@ static void retire(struct core *core, session *leaving) {
     }
 }
 
-static outbox_message write_goodbye(struct core *core, goodbye_reason reason, const char *tcp,
-                                    const char *web) {
-    core->counters.goodbyes[reason]++;
+typedef struct goodbye {
+    goodbye_reason reason;
+    const char *tcp; // Where the player has moved to. Either may be NULL or empty.
+    const char *web;
+    bool banned;
+} goodbye;
+
+static outbox_message write_goodbye(struct core *core, goodbye said) {
+    core->counters.goodbyes[said.reason]++;
     buffer *out = outbox_begin(core, "goodbye");
-    json_string(out, "reason", goodbye_reason_names[reason]);
-    if (tcp[0] != '\0') {
-        json_string(out, "tcp", tcp);
+    json_string(out, "reason", goodbye_reason_names[said.reason]);
+    if (said.tcp != NULL && said.tcp[0] != '\0') {
+        json_string(out, "tcp", said.tcp);
     }
-    if (web[0] != '\0') {
-        json_string(out, "web", web);
+    if (said.web != NULL && said.web[0] != '\0') {
+        json_string(out, "web", said.web);
+    }
+    if (said.banned) {
+        json_boolean(out, "banned", true);
     }
     return outbox_end(core);
 }
 
-static void dismiss(struct core *core, session_id id, goodbye_reason reason, const char *tcp,
-                    const char *web) {
+static void dismiss(struct core *core, session_id id, goodbye said) {
     session *leaving = session_find_open(core, id);
     if (leaving == NULL) {
         return;
@@ -92,23 +100,27 @@ static void dismiss(struct core *core, session_id id, goodbye_reason reason, con
 
     const char *player = leaving->player_id;
     log_about(player != NULL && !core->stopping ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG,
-              (log_subject){.player = player}, "goodbye: %s", goodbye_reason_names[reason]);
-    outbox_close_session(core, id, write_goodbye(core, reason, tcp, web));
+              (log_subject){.player = player}, "goodbye: %s", goodbye_reason_names[said.reason]);
+    outbox_close_session(core, id, write_goodbye(core, said));
     retire(core, leaving);
 }
 
 void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason) {
-    dismiss(core, id, reason, "", "");
+    dismiss(core, id, (goodbye){.reason = reason});
+}
+
+void sessions_dismiss_banned(struct core *core, session_id id) {
+    dismiss(core, id, (goodbye){.reason = GOODBYE_KICKED, .banned = true});
 }
 
 void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web) {
-    dismiss(core, id, GOODBYE_MOVED, tcp, web);
+    dismiss(core, id, (goodbye){.reason = GOODBYE_MOVED, .tcp = tcp, .web = web});
 }
 
 void sessions_cut(struct core *core, session_id id, const char *tcp, const char *web) {
     if (sessions_link(core, id) != NULL) {
         goodbye_reason reason = tcp[0] != '\0' ? GOODBYE_MOVED : GOODBYE_SHUTDOWN;
-        outbox_close_urgently(core, id, write_goodbye(core, reason, tcp, web));
+        outbox_close_urgently(core, id, write_goodbye(core, (goodbye){.reason = reason, .tcp = tcp, .web = web}));
         core->sessions->slots[sessions_index(id)].link = NULL;
     }
 }

@@ -16,6 +16,9 @@ void sessions_disconnect(struct core *core, session_id id);
 // The player, if there is one, goes offline now. The goodbye follows what is already due.
 void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason);
 
+// The same with `kicked`, and the goodbye says that a ban is why.
+void sessions_dismiss_banned(struct core *core, session_id id);
+
 // Dismisses it with `goodbye moved`. `web` may be empty.
 void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web);
 

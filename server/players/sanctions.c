@@ -48,7 +48,7 @@ void sanctions_impose(struct core *core, struct player *player, const storage_sa
     storage_sanction_set(core_batch(core), sanction);
 
     if (sanction->kind == SANCTION_BAN) {
-        sessions_dismiss(core, player->session, GOODBYE_KICKED);
+        sessions_dismiss_banned(core, player->session);
     }
 }
 

@@ -1034,7 +1034,7 @@ export interface ItemCount {
   count: number;
 }
 /**
- * The server is closing the connection. `moved` has `tcp` and `web`.
+ * The server is closing the connection. `moved` has `tcp` and `web`, and `kicked` may have `banned`.
  */
 export interface Goodbye {
   type: "goodbye";
@@ -1052,6 +1052,7 @@ export interface Goodbye {
     | "moved";
   tcp?: string;
   web?: string;
+  banned?: true;
 }
 /**
  * An invitation.
