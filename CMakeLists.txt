@@ -60,9 +60,11 @@ function(turnstone_sources name)
     target_sources(turnstone_${name} PRIVATE ${sources})
 endfunction()
 
-# Builds the given files, named relative to ROOT, into TARGET as `const file_set SYMBOL`.
+# Builds the given files, named relative to ROOT, into TARGET as `const file_set SYMBOL`. With a %
+# in SYMBOL, each folder in ROOT is a set, with its name for the %. Equal files are stored once.
 function(turnstone_embed target symbol root)
-    set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+    string(MAKE_C_IDENTIFIER ${symbol} stem)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${stem}.c)
     set(script ${PROJECT_SOURCE_DIR}/base/embed.cmake)
     list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE inputs)
     add_custom_command(

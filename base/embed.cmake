@@ -1,14 +1,29 @@
 # Writes the files NAMES under ROOT to OUTPUT, as the C constant SYMBOL. See turnstone_embed.
-set(arrays "")
-set(entries "")
-set(count 0)
+set(text "#include \"base/file_set.h\"\n")
+set(symbols "")
 foreach(name IN LISTS NAMES)
     file(READ ${ROOT}/${name} hex HEX)
-    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-    string(APPEND arrays "static const unsigned char file_${count}[] = {${bytes}0};\n")
-    string(APPEND entries "    {\"${name}\", (const char *)file_${count}, sizeof file_${count} - 1},\n")
-    math(EXPR count "${count} + 1")
+    string(SHA1 hash "${hex}")
+    if(NOT DEFINED has_${hash})
+        set(has_${hash} TRUE)
+        string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+        string(APPEND text "static const unsigned char file_${hash}[] = {${bytes}0};\n")
+    endif()
+
+    set(symbol ${SYMBOL})
+    if(SYMBOL MATCHES "%" AND name MATCHES "^([^/]+)/(.+)$")
+        string(REPLACE "%" ${CMAKE_MATCH_1} symbol ${SYMBOL})
+        set(name ${CMAKE_MATCH_2})
+    endif()
+    list(APPEND symbols ${symbol})
+    string(APPEND entries_${symbol}
+        "    {\"${name}\", (const char *)file_${hash}, sizeof file_${hash} - 1},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"base/file_set.h\"\n${arrays}"
-    "static const file_entry files[] = {\n${entries}};\n"
-    "const file_set ${SYMBOL} = {files, ${count}};\n")
+
+list(REMOVE_DUPLICATES symbols)
+foreach(symbol IN LISTS symbols)
+    set(array ${symbol}_files)
+    string(APPEND text "static const file_entry ${array}[] = {\n${entries_${symbol}}};\n"
+        "const file_set ${symbol} = {${array}, sizeof ${array} / sizeof *${array}};\n")
+endforeach()
+file(WRITE ${OUTPUT} "${text}")

@@ -1,1 +1,1 @@
-turnstone_command(serve turnstone_shell turnstone_clients turnstone_admin_page)
+turnstone_command(serve turnstone_shell turnstone_pages)

@@ -2,8 +2,7 @@
 #include "base/text.h"
 #include "battle/battle.h"
 #include "cli/commands.h"
-#include "clients/admin/page.h"
-#include "clients/page.h"
+#include "clients/pages.h"
 #include "server/shell/shell.h"
 
 #define YEAR_MS INT64_C(31536000000)

@@ -120,7 +120,8 @@ void sessions_redirect(struct core *core, session_id id, const char *tcp, const 
 void sessions_cut(struct core *core, session_id id, const char *tcp, const char *web) {
     if (sessions_link(core, id) != NULL) {
         goodbye_reason reason = tcp[0] != '\0' ? GOODBYE_MOVED : GOODBYE_SHUTDOWN;
-        outbox_close_urgently(core, id, write_goodbye(core, (goodbye){.reason = reason, .tcp = tcp, .web = web}));
+        outbox_close_urgently(
+            core, id, write_goodbye(core, (goodbye){.reason = reason, .tcp = tcp, .web = web}));
         core->sessions->slots[sessions_index(id)].link = NULL;
     }
 }

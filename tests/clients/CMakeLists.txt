@@ -1,6 +1,7 @@
 # Each NAME.test.js is the test clients_NAME, run by Node.js.
 foreach(name agreement backend client lua operator package page_battle
-             page_chat page_controls page_field page_lobby page_orders page_welcome playback wire)
+             page_chat page_controls page_field page_lobby page_orders page_welcome playback
+             shared wire)
     turnstone_add_external_test(clients_${name} node ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js)
 endforeach()
 

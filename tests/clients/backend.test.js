@@ -13,7 +13,7 @@ const TOKEN = "the-token-of-a-backend";
 const ADMIN_TOKEN = "the-token-of-an-admin";
 
 /** A folder with the secrets and the example, and a server that has the same secrets. */
-async function openStudio(t) {
+async function openStudio(t, ...moreFlags) {
   const folder = temporaryFolder(t);
   const secrets = {
     "ticket-key": "the-key-that-signs-tickets",
@@ -29,7 +29,7 @@ async function openStudio(t) {
     fs.copyFileSync(inCheckout("clients/backend", name), path.join(folder, name));
   }
   fs.symlinkSync(inCheckout("tests/clients/node_modules"), path.join(folder, "node_modules"));
-  return { folder, server: await startServer(t, ...flags) };
+  return { folder, server: await startServer(t, ...flags, ...moreFlags) };
 }
 
 test("the example collects exactly one result, though it and the server are killed", async (t) => {
@@ -149,18 +149,42 @@ test("each answer that the OpenAPI file promises a backend comes, and fits", asy
 });
 
 test("so does each operator's route", async (t) => {
-  const { server } = await openStudio(t);
+  const { folder, server } = await openStudio(t, "--guests", "on");
   const { expect, saw } = apiOf(server, ADMIN_TOKEN);
   const { battle } = await expect(201, "createBattle", { key: "watched", body: sweep });
   const names = { battle, player: "u1", name: "a" };
 
+  await expect(200, "banPlayer", { ...names, body: {} });
+  await expect(400, "banPlayer", { ...names, body: { duration_ms: 0 } });
+  await expect(400, "banPlayer", { ...names, body: { duration: 60_000 } });
+  const fighter = await logIn(t, server.tcp, "Ann");
+  await fighter.request("battle_start_send", { stage: "training" });
+  const fought = (await fighter.hears("battle_prompt")).battle;
+  keepPlaying(fighter)();
+  await fighter.hears("battle_turn_result");
+  assert.equal(
+    (await expect(200, "watchBattle", { battle: fought, query: "step=0" })).steps.length,
+    1,
+  );
+
+  // With the ban above, this gives each list something to show.
+  await expect(200, "mutePlayer", {
+    player: fighter.id,
+    body: { reason: "spam", duration_ms: 60_000 },
+  });
   const adminOnly = [...operations.values()].filter(({ tags }) => tags.includes("admin"));
   for (const { operationId, requestBody, responses } of adminOnly) {
     const body = requestBody && { reason: "spam", duration_ms: 60_000 };
     await expect(Number(Object.keys(responses)[0]), operationId, { ...names, body });
     await apiOf(server, TOKEN).expect(403, operationId, names);
+    if (404 in responses) {
+      await expect(404, operationId, { player: "nobody", battle: "none" });
+    }
   }
-  assert.ok(saw("getStatus", 200));
+  assert.ok(saw("getStatus", 200) && saw("drain", 202) && saw("cancelDrain", 200));
+
+  fs.rmSync(path.join(folder, "admin-token"));
+  await expect(422, "reload");
 });
 
 /** What makes a request to the operation a bad one. */

@@ -28,7 +28,7 @@ export default [
   { ignores: ["clients/**"], languageOptions: { globals: globals.node } },
   { files: ["clients/backend/**"], languageOptions: { globals: globals.node } },
   {
-    files: ["clients/web/**", "clients/admin/**", "tests/clients/**"],
+    files: ["clients/{web,admin,shared}/**", "tests/clients/**"],
     languageOptions: { globals: globals.browser },
   },
 ];

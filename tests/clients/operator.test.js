@@ -1,10 +1,7 @@
-// The operator's page in Chromium, and the routes behind it against docs/openapi.json.
+// The operator's page in Chromium.
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
 
-import { apiOf, operations } from "./support/api.js";
 import {
   PHONE,
   answer,
@@ -15,24 +12,23 @@ import {
   openTab,
   overflows,
   press as pressKey,
+  turnStorageOff,
 } from "./support/browser.js";
 import { ADMIN_TOKEN, startOperatedServer } from "./support/lobby.js";
 import { formParty, keepPlaying, logIn } from "./support/player.js";
-import { startServer, temporaryFolder, until } from "./support/server.js";
+import { until } from "./support/server.js";
 
 const MARKUP = "<img src=x>";
 
 /** A server on which two players, one with markup for a name, have begun a long battle. */
 async function startWithBattle(t) {
-  const tokenFile = path.join(temporaryFolder(t), "admin-token");
-  fs.writeFileSync(tokenFile, ADMIN_TOKEN);
-  const server = await startServer(t, "--admin-token-file", tokenFile);
+  const server = await startOperatedServer(t);
 
   const ann = await logIn(t, server.tcp, "Ann");
   const other = await logIn(t, server.tcp, MARKUP);
   await formParty(ann, other);
   await ann.request("battle_start_send", { stage: "training" });
-  const { battle } = await ann.hears("battle_prompt");
+  await ann.hears("battle_prompt");
   await other.hears("battle_prompt");
 
   for (const player of [ann, other]) {
@@ -40,7 +36,7 @@ async function startWithBattle(t) {
     stop();
   }
   await ann.hears("battle_turn_result");
-  return { server, tokenFile, ann, other, battle };
+  return { server, ann, other };
 }
 
 async function openOperatorsPage(t, server, device) {
@@ -62,7 +58,7 @@ test("an operator signs in, moderates, watches, reloads and drains", async (t) =
   const press = (name) => buttonOf(page, name).click();
   const follow = (name) => page.getByRole("link", { name }).first().click();
   const sees = (text) => page.getByText(text).first().waitFor();
-  const confirm = () => page.click("#confirm-yes");
+  const confirm = () => page.click("dialog .danger");
 
   await page.fill("#token", "not-the-token");
   await press("Sign in");
@@ -71,15 +67,16 @@ test("an operator signs in, moderates, watches, reloads and drains", async (t) =
   await press("Sign in");
 
   await press(`Mute ${MARKUP}`);
-  await page.fill("#reason", "<b>spam</b>");
-  await confirm();
+  await page.locator("[name=reason]").fill("<b>spam</b>");
+  await page.locator("dialog .danger:not([aria-disabled])").waitFor();
+  await page.locator("[name=reason]").press("Enter");
   await follow("Mutes");
   await sees("<b>spam</b>");
   await assert.rejects(other.request("party_chat", { text: "hi" }), { code: "forbidden" });
 
   await follow("Battles");
   await follow("Watch");
-  await sees(new RegExp(`^${MARKUP}'s .* uses `));
+  await sees(new RegExp(`^${MARKUP}’s .* uses `));
   assert.equal(await page.locator("#view img").count(), 0);
 
   await press("Drain");
@@ -103,7 +100,7 @@ test("an operator signs in, moderates, watches, reloads and drains", async (t) =
 
   await press("Ban Ann");
   await confirm();
-  assert.equal((await ann.hears("goodbye")).reason, "kicked");
+  assert.deepEqual(await ann.hears("goodbye"), { type: "goodbye", reason: "kicked", banned: true });
   await page.fill("#search", ann.id);
   await press("Unban Ann");
   await confirm();
@@ -131,7 +128,7 @@ test("a second click unbans nobody else, and the keyboard keeps its place", asyn
   assert.deepEqual(await banned(), others);
 
   await buttonOf(page, `Unban ${others[0]}`).focus();
-  for (const key of ["Enter", "Tab", "Enter"]) {
+  for (const key of ["Enter", "Shift+Tab", "Enter"]) {
     await pressKey(page, key);
   }
   await until(async () => (await focusOf(page)) === `Unban ${others[1]}`);
@@ -170,28 +167,39 @@ test("a cut that leaves the socket open is shown, and holds the operator's butto
   await page.getByText("Reloaded").waitFor();
 });
 
-test("every admin route answers as the OpenAPI file says", async (t) => {
-  const { server, tokenFile, ann, other, battle } = await startWithBattle(t);
-  const api = apiOf(server, ADMIN_TOKEN);
-  const terms = { duration_ms: 60_000, reason: "spam" };
+test("an operator signs in with the browser's storage turned off", async (t) => {
+  const server = await startOperatedServer(t);
+  const page = await openTab(t);
+  await turnStorageOff(page);
+  await page.goto(`http://${server.admin}/`);
+  await page.fill("#token", ADMIN_TOKEN);
+  await buttonOf(page, "Sign in").click();
+  await page.getByText("Nobody is online.").waitFor();
+});
 
-  await api.expect(200, "mutePlayer", { player: ann.id, body: terms });
-  await api.expect(200, "banPlayer", { player: other.id, body: {} });
-  await api.expect(400, "banPlayer", { player: ann.id, body: { duration_ms: 0 } });
-  await api.expect(400, "banPlayer", { player: ann.id, body: { duration: 60_000 } });
-  await api.expect(200, "watchBattle", { battle, query: "step=0" });
-  await api.expect(202, "drain");
-  await api.expect(200, "cancelDrain");
+test("a watched battle's last blows are shown, and so is one that was over already", async (t) => {
+  const server = await startOperatedServer(t);
+  const ann = await logIn(t, server.tcp, "Ann");
+  await ann.request("battle_start_send", { stage: "forest" });
+  const { battle } = await ann.hears("battle_prompt");
+  const page = await signIn(t, server);
+  await page.goto(`http://${server.admin}/#watch/${battle}`);
+  await page.getByText("None yet.").waitFor();
 
-  for (const { operationId, tags, responses } of operations.values()) {
-    if (tags.includes("admin") && 200 in responses) {
-      await api.expect(200, operationId, { player: other.id, battle, name: "a" });
-    }
-    if (tags.includes("admin") && 404 in responses) {
-      await api.expect(404, operationId, { player: "nobody", battle: "none" });
-    }
-  }
+  keepPlaying(ann);
+  await page.getByText("Ann wins.").waitFor();
+  const monsters = page.locator(".card", { hasText: "Side 1 (monsters)" });
+  assert.deepEqual(
+    await monsters
+      .locator(".unit")
+      .evaluateAll((units) => units.map((unit) => unit.matches(".fallen"))),
+    [true, true, true],
+  );
 
-  fs.rmSync(tokenFile);
-  await api.expect(422, "reload");
+  await page.reload();
+  await page.getByText("Side 0 wins.").waitFor();
+  await page
+    .getByText(/^Unit #\d falls/)
+    .first()
+    .waitFor();
 });

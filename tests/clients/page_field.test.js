@@ -25,6 +25,7 @@ import {
   playUntil,
   press,
   sendToBackground,
+  turnStorageOff,
 } from "./support/browser.js";
 import { ADMIN_TOKEN, joinParty } from "./support/lobby.js";
 import { keepPlaying, logIn } from "./support/player.js";
@@ -49,6 +50,20 @@ function feetOf(unit) {
   });
 }
 
+/** The names that can be seen on the field, and whether each runs into another. */
+function namesShown(page) {
+  return page.locator(".unit .name:visible").evaluateAll((names) => {
+    const boxes = names.map((name) => {
+      const { top, bottom } = name.getBoundingClientRect();
+      const { left, right } = name.firstChild.getBoundingClientRect();
+      return { text: name.textContent, top, bottom, left, right };
+    });
+    const touch = (a, b) =>
+      a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    return boxes.map((box) => ({ ...box, overlaps: boxes.some((other) => touch(box, other)) }));
+  });
+}
+
 async function watch(watcher, player) {
   const { players } = await watcher.request("player_list", { scope: "zone" });
   await watcher.request("battle_watch", { battle: players.find(({ id }) => id === player).battle });
@@ -69,6 +84,12 @@ test("in a crowd, units stand where they are, and a bomb hits those in its area"
       const { ground } = await feetOf(page.locator(`#unit-${id}`));
       assert.ok(Math.hypot(ground.x - x, ground.y - y) < TOLERANCE_M, `unit ${id}`);
     }
+    const names = await namesShown(page);
+    assert.ok(names.length > units.length / 2 && names.some(({ text }) => text === "Frost Knight"));
+    assert.deepEqual(
+      names.filter(({ overlaps }) => overlaps),
+      [],
+    );
   }
 
   await skillOf(page, "Fire Bomb").click();
@@ -142,12 +163,7 @@ test("the strip foretells the round, texts go by level, and the log outlasts a r
 test("a battle is played in a browser whose storage is turned off", async (t) => {
   const server = await startServer(t, ...UNHURRIED);
   const page = await openTab(t);
-  await page.addInitScript(() => {
-    const get = () => {
-      throw new DOMException("Access is denied.", "SecurityError");
-    };
-    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
-  });
+  await turnStorageOff(page);
   await enter(page, server, "Ann");
   await fight(page, FOREST);
   await playUntil([page], '#round:text-is("Round 2")');
@@ -224,6 +240,12 @@ test("a replay seeks into pages that it has not fetched", async (t) => {
   await page.getByText(`Replay · Round ${ROUNDS}`).waitFor();
   await buttonOf(page, "Play").click();
   await page.locator(".result", { hasText: "The monsters win" }).waitFor();
+
+  // One that is over has nothing to pause, and plays from the start.
+  await buttonOf(page, "Play").click();
+  await buttonOf(page, "Pause").click();
+  assert.ok(Number(await slider.inputValue()) < lastStep - 1);
+  assert.equal(await page.locator(".result").count(), 0);
 });
 
 test("a spectator is told who won, even if it happened during a cut", async (t) => {
@@ -300,6 +322,6 @@ test("the operator's view tells namesakes apart, and names causes and sides", as
   await page.getByRole("link", { name: "Watch" }).click();
 
   await page.getByText("Side 1 (monsters)").waitFor();
-  const burns = /^Training Dummy #3 takes \d+ \(from burning of Bob's Ember Fox\)/;
+  const burns = /^Training Dummy 1 takes \d+ from Burning \(Bob’s Ember Fox\)/;
   await page.getByText(burns).first().waitFor();
 });

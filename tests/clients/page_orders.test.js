@@ -63,6 +63,41 @@ test("a second click gives no command, fleeing asks first, and Enter leaves a re
   await page.getByText("On your own").waitFor();
 });
 
+test("a quick second key, or click on the ground, commands no other unit", async (t) => {
+  const { page, link, field, grant } = await gather(t);
+  await field({ unit: "pyromancer" }, { unit: "frost_knight" });
+  await grant({ items: [{ item: "fire_bomb", count: 2 }] });
+  await fight(page, "Training Yard");
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const draw = () => page.clock.runFor(16);
+  const choose = async (name) => {
+    await page.clock.runFor(1000);
+    await page.keyboard.press(await skillOf(page, name).getAttribute("aria-keyshortcuts"));
+    await draw();
+  };
+  const ground = { position: { x: 20, y: 200 }, force: true };
+
+  // The page's clock stands still, so all that follows the first command comes right after it.
+  await choose("Flame Field");
+  await page.locator(".scene").click(ground);
+  await page.locator("[data-resting]:not([data-waiting])").waitFor();
+  await draw();
+  await page.keyboard.press("Enter");
+  await page.keyboard.press(await skillOf(page, "Guard").getAttribute("aria-keyshortcuts"));
+  await skillOf(page, "Fire Bomb").dispatchEvent("click");
+  await draw();
+  await page.locator(".scene.aiming").click(ground);
+
+  await choose("Frost Thrust");
+  await page.keyboard.press("Enter");
+  await until(() => commandsOn(link).length > 1);
+  assert.deepEqual(
+    commandsOn(link).map(({ skill }) => skill),
+    ["flame_field", "frost_thrust"],
+  );
+});
+
 test("nothing that is pressed during a cut is carried out after it", async (t) => {
   const { page, link } = await gather(t);
   await fight(page, FOREST);
@@ -93,8 +128,10 @@ test("the next round is chosen while the last one plays, and the focus stays", a
   const give = async (key) => {
     const before = commandsOn(link).length;
     await until(async () => {
-      await page.clock.runFor(16);
-      return page.locator(".unit-tab[aria-pressed=true]:not(.answered)").isVisible();
+      await page.clock.runFor(100);
+      return page
+        .locator(":root:not([data-resting]) .unit-tab[aria-pressed=true]:not(.answered)")
+        .isVisible();
     });
     await page.keyboard.press(key);
     await until(() => commandsOn(link).length > before);

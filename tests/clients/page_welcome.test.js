@@ -87,8 +87,14 @@ test("a name comes through an input method, and problems are in a player's words
   await page.locator(".me", { hasText: "小明" }).waitFor();
 
   const { players } = await server.api.expect(200, "listPlayers");
+  await server.api.expect(200, "kickPlayer", { player: players[0].id });
+  await sees("The server's operator disconnected you.");
+  await buttonOf(page, "Continue as 小明").click();
+  await page.locator(".me", { hasText: "小明" }).waitFor();
+
   const body = { duration_ms: 3 * 86_400_000 };
   await server.api.expect(200, "banPlayer", { player: players[0].id, body });
+  await sees("This account is banned.");
   await buttonOf(page, "Continue as 小明").click();
   await sees("This account is banned for another 3 days.");
   await server.kill();

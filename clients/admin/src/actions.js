@@ -1,7 +1,9 @@
 // What an operator can do. Whatever players would notice is confirmed first.
-import { call, Refusal } from "./api.js";
-import { find, make } from "./dom.js";
-import { steadily, whileOut } from "./steady.js";
+
+import { confirmed } from "../shared/confirm.js";
+import { byId, html } from "../shared/dom.js";
+import { whileOut } from "../shared/steady.js";
+import { Refusal, call } from "./api.js";
 
 /**
  * @typedef {object} Action
@@ -91,6 +93,15 @@ export const actions = {
 /** Fires "done" after each action that was carried out. */
 export const outcomes = new EventTarget();
 
+const DAY_MS = 86_400_000;
+const LENGTHS_MS = {
+  "1 hour": DAY_MS / 24,
+  "1 day": DAY_MS,
+  "7 days": 7 * DAY_MS,
+  "30 days": 30 * DAY_MS,
+  Permanent: 0,
+};
+
 const NOTICE_MS = 6000;
 let noticeTimer = 0;
 
@@ -100,9 +111,9 @@ let noticeTimer = 0;
  * @param {"good" | "warn" | "bad"} tone
  */
 function notify(text, tone) {
-  const notice = find("notice", HTMLElement);
+  const notice = byId("notice");
   const dismiss = () => notice.replaceChildren();
-  Object.assign(notice, { textContent: text, className: tone, onclick: dismiss });
+  Object.assign(notice, { textContent: text, class: tone, onclick: dismiss });
 
   clearTimeout(noticeTimer);
   if (tone === "good") {
@@ -110,38 +121,33 @@ function notify(text, tone) {
   }
 }
 
-/**
- * @param {Action} action
- * @param {Subject} subject
- * @returns {Promise<boolean>}
- */
-function confirmed(action, { id, name }) {
-  const dialog = find("confirm", HTMLDialogElement);
-  find("confirm-form", HTMLFormElement).reset();
-  find("confirm-title", HTMLElement).textContent = `${action.label}: ${name}`;
-  find("confirm-id", HTMLElement).textContent = id;
-  find("confirm-text", HTMLElement).textContent = action.warning ?? "";
-  find("confirm-yes", HTMLElement).textContent = action.label;
-  find("terms", HTMLElement).hidden = !action.hasTerms;
-
-  steadily(() => dialog.showModal());
-  return new Promise((resolve) => {
-    const answer = (/** @type {boolean} */ agrees) => (/** @type {Event} */ event) => {
-      event.preventDefault();
-      steadily(() => dialog.close());
-      resolve(agrees);
-    };
-    find("confirm-form", HTMLFormElement).onsubmit = answer(true);
-    find("confirm-no", HTMLElement).onclick = dialog.oncancel = answer(false);
-  });
+/** The fields for a sanction's length and reason. Enter in them agrees. */
+function termsForm() {
+  const lengths = Object.entries(LENGTHS_MS).map(([words, value]) =>
+    html("option", { value, selected: value === DAY_MS }, words),
+  );
+  const form = html(
+    "form",
+    {},
+    html("label", {}, "Length", html("select", { name: "duration" }, lengths)),
+    html(
+      "label",
+      {},
+      "Reason, for operators only",
+      html("input", { name: "reason", maxlength: 200 }),
+    ),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    form.closest("dialog")?.querySelector("button")?.click();
+  };
+  return /** @type {HTMLFormElement} */ (form);
 }
 
-/** @returns {{duration_ms?: number, reason: string}} */
-function readTerms() {
-  return {
-    duration_ms: Number(find("duration", HTMLSelectElement).value) || undefined,
-    reason: find("reason", HTMLInputElement).value.trim(),
-  };
+/** @param {HTMLFormElement} form */
+function termsOf(form) {
+  const { duration, reason } = Object.fromEntries(new FormData(form));
+  return { duration_ms: Number(duration) || undefined, reason: String(reason).trim() };
 }
 
 /**
@@ -150,19 +156,22 @@ function readTerms() {
  * @returns {Promise<void>}
  */
 export async function perform(action, subject) {
-  if (
-    action.warning &&
-    !(await confirmed(action, subject ?? { id: location.host, name: "this server" }))
-  ) {
+  const { id, name } = subject ?? { id: location.host, name: "this server" };
+  const form = action.hasTerms ? termsForm() : undefined;
+  const question = [
+    html("h2", {}, `${action.label}: ${name}`),
+    html("code.quiet", {}, id),
+    html("p", {}, action.warning),
+    form,
+  ];
+  if (action.warning && !(await confirmed(question, action.label))) {
     return;
   }
 
   try {
     const path = action.path.replace("*", encodeURIComponent(subject?.id ?? ""));
     /** @type {{warnings?: string[]}} */
-    const { warnings = [] } = await whileOut(
-      call(action.method, path, action.hasTerms ? readTerms() : undefined),
-    );
+    const { warnings = [] } = await whileOut(call(action.method, path, form && termsOf(form)));
     const news = subject ? `${action.done} ${subject.name}.` : `${action.done}.`;
     notify([news, ...warnings].join("\n"), warnings.length > 0 ? "warn" : "good");
     outcomes.dispatchEvent(new Event("done"));
@@ -182,15 +191,16 @@ export async function perform(action, subject) {
  */
 export function buttonsFor(subject, offered) {
   const buttons = offered.map((action) =>
-    make(
+    html(
       "button",
       {
+        key: `${action.label} ${subject.id}`,
         id: encodeURIComponent(`${action.label} ${subject.id}`),
-        ariaLabel: `${action.label} ${subject.name}`,
+        "aria-label": `${action.label} ${subject.name}`,
         onclick: () => perform(action, subject),
       },
       action.label,
     ),
   );
-  return make("div", { className: "actions" }, ...buttons);
+  return html("div.actions", {}, ...buttons);
 }

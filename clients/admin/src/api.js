@@ -1,6 +1,8 @@
 // The server's API, and the token that opens it. Addresses are relative, so that the page also
 // works under a proxy's prefix.
 
+import { store, storedText } from "../shared/storage.js";
+
 const TOKEN_KEY = "turnstone-admin-token";
 const TIMEOUT_MS = 30000;
 
@@ -27,18 +29,17 @@ export class Refusal extends Error {
   }
 }
 
-/** @returns {boolean} */
+/** Kept here too, for a browser whose storage is turned off. */
+let token = storedText("sessionStorage", TOKEN_KEY);
+
 export function hasToken() {
-  return sessionStorage.getItem(TOKEN_KEY) !== null;
+  return token !== undefined;
 }
 
-/** @param {string | null} token */
-export function setToken(token) {
-  if (token === null) {
-    sessionStorage.removeItem(TOKEN_KEY);
-  } else {
-    sessionStorage.setItem(TOKEN_KEY, token);
-  }
+/** @param {string} [text] Without it, the token is forgotten. */
+export function setToken(text) {
+  token = text;
+  store("sessionStorage", TOKEN_KEY, text);
 }
 
 /**
@@ -53,7 +54,7 @@ export function setToken(token) {
 export async function call(method, path, body, timeoutMs = TIMEOUT_MS) {
   const response = await fetch(`v1/${path}`, {
     method,
-    headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` },
+    headers: { Authorization: `Bearer ${token}` },
     body: body && JSON.stringify(body),
     signal: AbortSignal.timeout(timeoutMs),
   });

@@ -25,11 +25,3 @@ export function bytes(count) {
   const power = Math.min(Math.floor(Math.log2(Math.max(count, 1)) / 10), BYTE_UNITS.length - 1);
   return `${(count / 1024 ** power).toFixed(1)} ${BYTE_UNITS[power]}`;
 }
-
-/**
- * @param {number} unixMs
- * @returns {string}
- */
-export function moment(unixMs) {
-  return new Date(unixMs).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-}

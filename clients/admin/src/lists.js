@@ -1,11 +1,14 @@
 // The paged lists: players, battles, mutes and bans.
+
+import { html } from "../shared/dom.js";
+import { momentWords } from "../shared/time.js";
 import { actions, buttonsFor } from "./actions.js";
-import { call, Refusal } from "./api.js";
-import { badge, make } from "./dom.js";
-import { duration, moment } from "./format.js";
+import { Refusal, call } from "./api.js";
+import { duration } from "./format.js";
+import { badge } from "./parts.js";
 
 /** @import { Battle, Player, Sanction } from "./api.js" */
-/** @import { Child } from "./dom.js" */
+/** @import { Child } from "../shared/dom.js" */
 
 const PAGE_SIZE = "50";
 const NAME_CHARACTERS_MAX = 24;
@@ -32,16 +35,16 @@ async function readPage(list, query) {
  * @returns {HTMLElement}
  */
 function table(headings, rows, whenEmpty) {
-  const head = make("tr", {}, ...headings.map((heading) => make("th", { scope: "col" }, heading)));
+  const head = html("tr", {}, ...headings.map((heading) => html("th", { scope: "col" }, heading)));
   const body = rows.map((row) =>
-    make("tr", {}, ...row.map((cell, index) => make("td", { title: headings[index] }, cell))),
+    html("tr", {}, ...row.map((cell, index) => html("td", { title: headings[index] }, cell))),
   );
-  return make(
-    "div",
-    { className: "card list" },
+  return html(
+    "div.card.list",
+    {},
     rows.length > 0
-      ? make("table", {}, make("thead", {}, head), make("tbody", {}, ...body))
-      : make("p", { className: "quiet" }, whenEmpty),
+      ? html("table", {}, html("thead", {}, head), html("tbody", {}, ...body))
+      : html("p.quiet", {}, whenEmpty),
   );
 }
 
@@ -52,11 +55,11 @@ function table(headings, rows, whenEmpty) {
  * @returns {HTMLElement}
  */
 function pager(list, after, next) {
-  return make(
-    "div",
-    { className: "actions" },
-    after !== "" && make("a", { href: `#${list}` }, "First page"),
-    next !== undefined && make("a", { href: `#${list}/${encodeURIComponent(next)}` }, "Next page"),
+  return html(
+    "div.actions",
+    {},
+    after !== "" && html("a", { href: `#${list}` }, "First page"),
+    next !== undefined && html("a", { href: `#${list}/${encodeURIComponent(next)}` }, "Next page"),
   );
 }
 
@@ -65,7 +68,7 @@ function pager(list, after, next) {
  * @returns {HTMLElement}
  */
 function watchLink(battle) {
-  return make("a", { href: `#watch/${encodeURIComponent(battle)}` }, "Watch");
+  return html("a", { href: `#watch/${encodeURIComponent(battle)}` }, "Watch");
 }
 
 /**
@@ -74,10 +77,10 @@ function watchLink(battle) {
  */
 function playerRow(player) {
   return [
-    make("bdi", {}, player.name),
-    make("code", {}, player.id),
+    html("bdi", {}, player.name),
+    html("code", {}, player.id),
     String(player.level),
-    make(
+    html(
       "span",
       {},
       player.online ? badge("online", "good") : badge("offline", "quiet"),
@@ -138,20 +141,20 @@ export async function showPlayers(after, search) {
  */
 export async function showAccounts(after, search, listed = []) {
   const isUnlisted = (/** @type {string} */ id) => !listed.some((player) => player.id === id);
-  const byId =
+  const withId =
     after === "" && PLAYER_ID.test(search) && isUnlisted(search) ? await lookUp(search) : [];
   /** @type {{entries: Player[], next?: string}} */
   const { entries, next } =
     [...search].length <= NAME_CHARACTERS_MAX
       ? await readPage("accounts", { after, name: search })
       : { entries: [] };
-  const byName = entries.filter(({ id }) => isUnlisted(id) && id !== byId[0]?.id);
+  const byName = entries.filter(({ id }) => isUnlisted(id) && id !== withId[0]?.id);
 
   return [
-    make("h2", {}, "Other accounts"),
+    html("h2", {}, "Other accounts"),
     table(
       PLAYER_HEADINGS,
-      [...byId, ...byName].map(playerRow),
+      [...withId, ...byName].map(playerRow),
       next === undefined
         ? "No other account has that id, or a name that begins so."
         : "None on this page.",
@@ -168,19 +171,15 @@ export async function showBattles(after) {
   /** @type {{entries: Battle[], next?: string}} */
   const { entries, next } = await readPage("battles", { after });
   const rows = entries.map((battle) => [
-    make("code", {}, battle.battle),
+    html("code", {}, battle.battle),
     battle.stage,
     String(battle.round),
-    make(
+    html(
       "span",
       {},
-      ...battle.players.flatMap(({ name, bot, online }, index) => [
+      battle.players.flatMap(({ name, bot, online }, index) => [
         index > 0 && ", ",
-        make(
-          "bdi",
-          { className: online ? "" : "quiet" },
-          online || bot ? name : `${name} (offline)`,
-        ),
+        html("bdi", { class: online ? "" : "quiet" }, online || bot ? name : `${name} (offline)`),
       ]),
     ),
     duration(Date.now() - battle.started_at),
@@ -203,11 +202,11 @@ export async function showSanctions(list, after) {
   const { entries, next } = await readPage(list, { after });
   const lift = list === "mutes" ? actions.unmute : actions.unban;
   const rows = entries.map((sanction) => [
-    make("bdi", {}, sanction.name),
-    make("code", {}, sanction.player),
+    html("bdi", {}, sanction.name),
+    html("code", {}, sanction.player),
     sanction.reason,
-    moment(sanction.made_at),
-    sanction.ends_at === undefined ? "Permanent" : moment(sanction.ends_at),
+    momentWords(sanction.made_at),
+    sanction.ends_at === undefined ? "Permanent" : momentWords(sanction.ends_at),
     buttonsFor({ id: sanction.player, name: sanction.name }, [lift]),
   ]);
 

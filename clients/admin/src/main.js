@@ -1,10 +1,13 @@
 // Signing in, the figures at the top, and keeping the chosen view fresh.
+
+import { cancelQuestion } from "../shared/confirm.js";
+import { byId, html } from "../shared/dom.js";
+import { setLinkUp } from "../shared/steady.js";
 import { actions, outcomes, perform } from "./actions.js";
-import { call, hasToken, Refusal, setToken } from "./api.js";
-import { find, make, patch } from "./dom.js";
+import { Refusal, call, hasToken, setToken } from "./api.js";
 import { bytes, duration } from "./format.js";
 import { showAccounts, showBattles, showPlayers, showSanctions } from "./lists.js";
-import { setLinkUp } from "./steady.js";
+import { show } from "./parts.js";
 import { showBattle } from "./watch.js";
 
 /** @import { Status } from "./api.js" */
@@ -24,7 +27,8 @@ const TABS = {
   bans: "bans",
 };
 
-const search = find("search", HTMLInputElement);
+const signIn = /** @type {HTMLFormElement} */ (byId("sign-in"));
+const search = /** @type {HTMLInputElement} */ (byId("search"));
 
 let latestRefresh = 0;
 let refreshTimer = 0;
@@ -37,9 +41,8 @@ let recent = [];
  * @param {string} tone
  */
 function showState(text, tone) {
-  const state = find("state", HTMLElement);
-  state.className = `badge ${tone}`;
-  patch(state, [new Text(text)]);
+  byId("state").className = `badge ${tone}`;
+  show("state", text);
 }
 
 /**
@@ -60,13 +63,11 @@ function turnsPerSecond(status) {
 /** @param {Status} status */
 function showStatus(status) {
   showState(status.state, status.state === "ready" ? "good" : "warn");
-  patch(find("release", HTMLElement), [
-    new Text(`${status.version}, content ${status.content.slice(0, 12)}`),
-  ]);
+  show("release", `${status.version}, content ${status.content.slice(0, 12)}`);
 
   const drain = status.state === "draining" ? actions.undrain : actions.drain;
-  patch(find("drain", HTMLElement), [new Text(drain.label)]);
-  find("drain", HTMLElement).onclick = () => perform(drain);
+  show("drain", drain.label);
+  byId("drain").onclick = () => perform(drain);
 
   const figures = [
     ["Players", status.players.toLocaleString()],
@@ -81,10 +82,10 @@ function showStatus(status) {
     ],
     ["Up for", duration(status.uptime_ms)],
   ];
-  patch(
-    find("figures", HTMLElement),
+  show(
+    "figures",
     figures.map(([name, value, tone = ""]) =>
-      make("div", { className: tone }, make("dt", {}, name), make("dd", {}, value)),
+      html("div", { class: tone }, html("dt", {}, name), html("dd", {}, value)),
     ),
   );
 }
@@ -120,15 +121,16 @@ async function readView() {
 
 /** @param {string} reason */
 function signOut(reason) {
-  setToken(null);
+  setToken();
+  cancelQuestion();
   latestRefresh++;
   clearTimeout(refreshTimer);
 
-  find("view", HTMLElement).replaceChildren();
-  find("console", HTMLElement).hidden = true;
-  find("sign-in", HTMLElement).hidden = false;
-  find("sign-in-error", HTMLElement).textContent = reason;
-  find("token", HTMLElement).focus();
+  byId("view").replaceChildren();
+  byId("console").hidden = true;
+  signIn.hidden = false;
+  byId("sign-in-error").textContent = reason;
+  byId("token").focus();
 }
 
 /** @param {unknown} error */
@@ -138,10 +140,11 @@ function showFailure(error) {
       error.message.includes("Authorization") ? "That is not a current token." : error.message,
     );
   } else if (error instanceof Refusal) {
-    patch(find("view", HTMLElement), [make("p", { className: "card bad" }, error.message)]);
-  } else if (find("console", HTMLElement).hidden) {
+    show("view", [html("p.card.bad", {}, error.message)]);
+  } else if (byId("console").hidden) {
     signOut("The server cannot be reached.");
   } else {
+    cancelQuestion();
     setLinkUp(false);
     showState("unreachable", "bad");
   }
@@ -163,15 +166,15 @@ async function refresh() {
     /** @type {Status} */
     const status = await call("GET", "status", undefined, STATUS_TIMEOUT_MS);
     if (mine === latestRefresh) {
-      find("sign-in", HTMLElement).hidden = true;
-      find("console", HTMLElement).hidden = false;
+      signIn.hidden = true;
+      byId("console").hidden = false;
       setLinkUp(true);
       showStatus(status);
     }
 
     const view = await readView();
     if (mine === latestRefresh) {
-      patch(find("view", HTMLElement), view);
+      show("view", view);
     }
   } catch (error) {
     if (mine === latestRefresh) {
@@ -189,14 +192,14 @@ function startSearch() {
   refresh();
 }
 
-find("sign-in", HTMLFormElement).onsubmit = (event) => {
+signIn.addEventListener("submit", (event) => {
   event.preventDefault();
-  setToken(find("token", HTMLInputElement).value.trim());
-  find("sign-in", HTMLFormElement).reset();
+  setToken(/** @type {HTMLInputElement} */ (byId("token")).value.trim());
+  signIn.reset();
   refresh();
-};
-find("sign-out", HTMLElement).onclick = () => signOut("");
-find("reload", HTMLElement).onclick = () => perform(actions.reload);
+});
+byId("sign-out").onclick = () => signOut("");
+byId("reload").onclick = () => perform(actions.reload);
 search.addEventListener("input", (event) => {
   if (!(event instanceof InputEvent && event.isComposing)) {
     startSearch();

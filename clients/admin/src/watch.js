@@ -1,24 +1,21 @@
 // One battle, with nothing hidden: its units as they are now, and its latest steps in words.
+
+import { Names } from "../shared/battle/names.js";
+import { Narrator } from "../shared/battle/narrator.js";
+import { setCatalog } from "../shared/catalog.js";
+import { classNames, html } from "../shared/dom.js";
+import { applyEvent } from "../shared/sdk/src/index.js";
 import { actions, buttonsFor } from "./actions.js";
 import { call } from "./api.js";
-import { badge, make } from "./dom.js";
+import { badge } from "./parts.js";
+
+/** @import { Line } from "../shared/battle/narrator.js" */
+/** @import { Cast } from "../shared/battle/sentences.js" */
+/** @import { Battle, BattleEvent, Unit } from "../shared/sdk/types/protocol.js" */
 
 /**
- * @typedef {{id: number, name: string, side: number, owner?: string, hp: number, max_hp: number,
- *   skills: {skill: string, name: string}[]}} Unit
- * @typedef {{step: number, round: number, units: Unit[],
- *   players: {id: string, name: string, side: number}[],
- *   statuses: {name: string, target?: number, passive?: boolean, stacks: number}[]}} State
- * @typedef {{kind: string, action?: number, unit?: number, target?: number, skill?: string,
- *   status?: string, by?: string, amount?: number, absorbed?: number, crit?: boolean, hp?: number,
- *   phase?: string, reason?: string, restriction?: string, winner?: number, cause?: Cause,
- *   set?: {name?: string}}} BattleEvent
- * @typedef {{unit?: number, skill?: string, status?: string, field?: string,
- *   projectile?: string}} Cause
  * @typedef {{step: number, round: number, events: BattleEvent[]}} Step
- * @typedef {{stage: string, outcome?: string, state?: State, steps: Step[]}} Answer
- * @typedef {{battle: string, state?: State, seen?: number, steps: Step[],
- *   units: Map<number | undefined, Unit>}} Watched `units` keeps those who have left, too.
+ * @typedef {{stage: string, outcome?: string, state?: Battle, steps: Step[]}} Answer
  */
 
 const STEPS_KEPT = 30;
@@ -26,225 +23,159 @@ const STEPS_KEPT = 30;
 /** @type {Record<string, string | undefined>} A battle's outcome is side 0's. */
 const ENDINGS = { victory: "side 0 won", defeat: "side 1 won" };
 
-/** @type {Record<string, string | undefined>} */
-const CASTS = { windup: "winds up", channel: "channels", release: "releases" };
+/** @type {Cast} Of a battle that ended before it was watched, only the events are known. */
+const NOBODY = { players: [], seats: [], units: [] };
 
-/** @type {Watched} */
-let watched = { battle: "", steps: [], units: new Map() };
+class Watched {
+  /** @type {{step: number, round: number, lines: Line[]}[]} */
+  steps = [];
+  /** The admin port has no catalog, so names are gathered from what the battle shows. */
+  #known = { skills: new Map(), statuses: new Map() };
+  #narrator = new Narrator(this);
 
-/**
- * With its owner, and with its id if it has a namesake.
- * @param {number | undefined} id
- * @returns {string}
- */
-function nameOf(id) {
-  const unit = watched.units.get(id);
-  if (unit === undefined) {
-    return `Unit #${id}`;
+  /**
+   * @param {string} id
+   * @param {Battle | undefined} battle
+   */
+  constructor(id, battle) {
+    this.id = id;
+    this.battle = battle;
+    /** The last step that was told or passed over. */
+    this.seen = Math.max(0, (battle?.step ?? 0) - STEPS_KEPT);
+    this.names = new Names(this.state.players, undefined, (unit) => `Unit #${unit}`);
   }
 
-  const owner = watched.state?.players.find((player) => player.id === unit.owner);
-  const hasNamesake = [...watched.units.values()].some(
-    (other) => other !== unit && other.name === unit.name && other.owner === unit.owner,
-  );
-  return `${owner ? `${owner.name}'s ` : ""}${unit.name}${hasNamesake ? ` #${id}` : ""}`;
-}
+  get state() {
+    return this.battle ?? NOBODY;
+  }
 
-/**
- * @param {number} side
- * @returns {string}
- */
-function sideOf(side) {
-  const players = watched.state?.players.filter((player) => player.side === side) ?? [];
-  return `Side ${side} (${players.map(({ name }) => name).join(", ") || "monsters"})`;
-}
+  /** @param {Answer} answer */
+  take({ state, steps }) {
+    const battle = state ?? this.battle;
+    const fresh = steps.filter(({ step }) => step > this.seen);
 
-/**
- * @param {Cause} used
- * @returns {string | undefined}
- */
-function skillOf({ unit, skill }) {
-  return watched.units.get(unit)?.skills.find((each) => each.skill === skill)?.name ?? skill;
-}
+    // A battle that has ended has no state any more, so its last steps are applied here.
+    for (const { step, events } of state ? [] : fresh) {
+      if (battle && step > battle.step) {
+        events.forEach((event) => applyEvent(battle, event));
+      }
+    }
+    this.battle = battle;
+    this.#learnNames(fresh);
 
-/**
- * @param {Cause} cause
- * @returns {string}
- */
-function describeCause(cause) {
-  const thing = cause.status ?? cause.field ?? cause.projectile ?? skillOf(cause);
-  return `from ${[thing, cause.unit && nameOf(cause.unit)].filter(Boolean).join(" of ")}`;
-}
+    const told = fresh.map(({ step, round, events }) => {
+      const lines = events.flatMap((event) => this.#narrator.tell(event) ?? []);
+      this.#narrator.interrupt();
+      return { step, round, lines: lines.filter(({ kind }) => kind !== "round") };
+    });
+    this.steps = [...this.steps, ...told].slice(-STEPS_KEPT);
+    this.seen = Math.max(this.seen, told.at(-1)?.step ?? 0, (battle?.step ?? 0) - STEPS_KEPT);
+  }
 
-/**
- * @param {BattleEvent} event
- * @returns {string | undefined} Nothing for an event that only changes the state.
- */
-function describe(event) {
-  const id = event.unit ?? event.target;
-  const who = nameOf(id);
-  const status = event.set?.name ?? event.status;
-  const notes = [
-    event.by === "timeout" && "out of time",
-    event.crit && "critical",
-    event.absorbed && `${event.absorbed} absorbed`,
-    event.cause && describeCause(event.cause),
-  ].filter(Boolean);
-  const aside = notes.length > 0 ? ` (${notes.join(", ")})` : "";
-  const casts = CASTS[event.phase ?? ""];
-
-  switch (event.kind) {
-    case "action":
-      return `${who} uses ${skillOf(event)}${aside}.`;
-    case "cast":
-      return casts && `${who} ${casts} ${skillOf(event)}.`;
-    case "skip":
-      return `${who} cannot act (${status ?? event.restriction ?? event.reason}).`;
-    case "end":
-      return event.winner === undefined ? "It is a draw." : `${sideOf(event.winner)} wins.`;
-    case "damage":
-      return `${who} takes ${event.amount}${aside}.`;
-    case "heal":
-      return `${who} recovers ${event.amount}${aside}.`;
-    case "dodge":
-      return `${who} dodges${aside}.`;
-    case "status_add":
-      return id === undefined ? `${status} begins.` : `${who} gains ${status}${aside}.`;
-    case "death":
-      return `${who} falls.`;
-    case "revive":
-      return `${who} rises again.`;
-    case "limit":
-      return "A guard of the rules cut a chain short.";
-    default:
-      return undefined;
+  /** @param {Step[]} steps */
+  #learnNames(steps) {
+    const { skills, statuses } = this.#known;
+    for (const { skill, name } of this.state.units.flatMap((unit) => unit.skills)) {
+      skills.set(skill, { id: skill, name });
+    }
+    for (const event of steps.flatMap(({ events }) => events)) {
+      if (event.kind === "status_add") {
+        statuses.set(event.status, { id: event.status, name: event.set?.name });
+      }
+    }
+    setCatalog({ skills: [...skills.values()], statuses: [...statuses.values()] });
+    this.names.learn(this.state.units);
   }
 }
+
+/** @type {Watched | undefined} */
+let watched;
 
 /**
  * @param {Unit} unit
- * @param {State} state
- * @returns {HTMLElement}
+ * @param {Battle} battle
+ * @param {Names} names
  */
-function showUnit(unit, state) {
-  const statuses = state.statuses
+function showUnit(unit, battle, names) {
+  const statuses = battle.statuses
     .filter((status) => status.target === unit.id && !status.passive)
     .map(({ name, stacks }) => badge(stacks > 1 ? `${name} ×${stacks}` : name, "quiet"));
   const bar = { max: unit.max_hp, value: unit.hp, low: unit.max_hp * 0.3, optimum: unit.max_hp };
 
-  return make(
-    "div",
-    { className: unit.hp > 0 ? "unit" : "unit fallen" },
-    make("span", { title: unit.owner ?? "" }, make("bdi", {}, nameOf(unit.id)), " ", ...statuses),
-    make("span", {}, `${unit.hp} / ${unit.max_hp}`),
-    make("meter", { ...bar, ariaLabel: `${unit.name}'s HP` }),
+  return html(
+    unit.hp > 0 ? "div.unit" : "div.unit.fallen",
+    {},
+    html("span", { title: unit.owner }, html("bdi", {}, names.of(unit.id)), " ", statuses),
+    html("span", {}, `${unit.hp} / ${unit.max_hp}`),
+    html("meter", { ...bar, "aria-label": `${unit.name}'s HP` }),
   );
 }
 
 /**
- * @param {State} state
- * @returns {HTMLElement}
+ * @param {Battle} battle
+ * @param {Names} names
  */
-function showSides(state) {
-  const sides = [0, 1].map((side) =>
-    make(
-      "section",
-      { className: "card" },
-      make("h2", {}, sideOf(side)),
-      ...state.units.filter((unit) => unit.side === side).map((unit) => showUnit(unit, state)),
+function showSides(battle, names) {
+  const sides = [0, 1].map((side) => {
+    const players = battle.players.filter((player) => player.side === side);
+    return html(
+      "section.card",
+      {},
+      html("h2", {}, `Side ${side} (${players.map(({ name }) => name).join(", ") || "monsters"})`),
+      battle.units
+        .filter((unit) => unit.side === side)
+        .map((unit) => showUnit(unit, battle, names)),
+    );
+  });
+  return html("div.battle", {}, sides);
+}
+
+/** @param {Watched["steps"]} steps */
+function showLog(steps) {
+  const entries = steps.map(({ step, round, lines }) =>
+    html(
+      "li",
+      { key: step },
+      html("h3", {}, `Round ${round}, step ${step}`),
+      lines.map(({ text, indented }) => html("div", { class: classNames({ indented }) }, text)),
     ),
   );
-  return make("div", { className: "battle" }, ...sides);
-}
-
-/**
- * @param {BattleEvent[]} events
- * @returns {HTMLElement[]} A line for each action, and for each thing that happens between two.
- */
-function showActions(events) {
-  /** @type {{action?: number, words: string[]}[]} */
-  const lines = [];
-  for (const event of events) {
-    const words = describe(event);
-    const last = lines.at(-1);
-    if (words !== undefined && last?.action !== undefined && last.action === event.action) {
-      last.words.push(words);
-    } else if (words !== undefined) {
-      lines.push({ action: event.action, words: [words] });
-    }
-  }
-
-  return lines.map(({ words: [first, ...rest] }) =>
-    make("div", {}, `${first} `, make("span", { className: "quiet" }, rest.join(" "))),
+  return html(
+    "section.card",
+    {},
+    html("h2", {}, "Latest steps"),
+    entries.length === 0 && html("p.quiet", {}, "None yet."),
+    html("ol.log", { tabindex: 0 }, entries.reverse()),
   );
 }
 
 /**
- * @param {Watched} record
- * @returns {HTMLElement}
- */
-function showLog({ steps }) {
-  const entries = steps.map(({ step, round, events }) =>
-    make("li", {}, make("h3", {}, `Round ${round}, step ${step}`), ...showActions(events)),
-  );
-  return make(
-    "section",
-    { className: "card" },
-    make("h2", {}, "Latest steps"),
-    entries.length === 0 && make("p", { className: "quiet" }, "None yet."),
-    make("ol", { className: "log", tabIndex: 0 }, ...entries.reverse()),
-  );
-}
-
-/**
- * @param {Watched} record
- * @returns {Promise<Answer>}
- */
-async function catchUp(record) {
-  const query = record.seen === undefined ? "" : `?step=${record.seen}`;
-  /** @type {Answer} */
-  const answer = await call("GET", `battles/${encodeURIComponent(record.battle)}/watch${query}`);
-  const fresh = answer.steps.filter(({ step }) => step > (record.seen ?? 0));
-
-  record.steps = [...record.steps, ...fresh].slice(-STEPS_KEPT);
-  record.state = answer.state ?? record.state;
-  answer.state?.units.forEach((unit) => record.units.set(unit.id, unit));
-  record.seen = Math.max(record.steps.at(-1)?.step ?? 0, (record.state?.step ?? 0) - STEPS_KEPT);
-
-  // A battle that has ended has no state any more, so its last blows are applied here.
-  for (const { target, hp } of answer.state ? [] : fresh.flatMap((step) => step.events)) {
-    const unit = record.state?.units.find(({ id }) => id === target);
-    if (unit !== undefined && hp !== undefined) {
-      unit.hp = hp;
-    }
-  }
-  return answer;
-}
-
-/**
- * @param {string} battle
+ * @param {string} id
  * @returns {Promise<Node[]>}
  */
-export async function showBattle(battle) {
-  watched = watched.battle === battle ? watched : { battle, steps: [], units: new Map() };
-  const record = watched;
-  if (record.seen === undefined) {
-    await catchUp(record);
-  }
+export async function showBattle(id) {
+  const path = `battles/${encodeURIComponent(id)}/watch`;
+  /** @type {(query: string) => Promise<Answer>} */
+  const read = (query) => call("GET", path + query);
+  const record = watched?.id === id ? watched : new Watched(id, (await read("")).state);
+  watched = record;
 
-  const { stage, outcome } = await catchUp(record);
+  const answer = await read(`?step=${record.seen}`);
+  record.take(answer);
+
+  const { stage, outcome } = answer;
   return [
-    make(
+    html(
       "header",
       {},
-      make("h2", {}, stage),
+      html("h2", {}, stage),
       outcome === undefined
-        ? badge(`round ${record.state?.round}`, "good")
+        ? badge(`round ${record.battle?.round}`, "good")
         : badge(`ended: ${ENDINGS[outcome] ?? outcome}`, "quiet"),
-      make("code", { className: "quiet" }, battle),
-      outcome === undefined && buttonsFor({ id: battle, name: stage }, [actions.abort]),
+      html("code.quiet", {}, id),
+      outcome === undefined && buttonsFor({ id, name: stage }, [actions.abort]),
     ),
-    record.state ? showSides(record.state) : make("p", {}),
-    showLog(record),
+    record.battle ? showSides(record.battle, record.names) : html("p"),
+    showLog(record.steps),
   ];
 }

@@ -1,6 +1,6 @@
 // The accounts that this browser remembers, and which of them this tab plays.
 
-import { store, storedJson, storedText } from "./storage.js";
+import { store, storedJson, storedText } from "../shared/storage.js";
 
 /**
  * All but the token and the name may be absent.

@@ -1,6 +1,11 @@
 // Starts the page, and draws it again whenever something has changed.
 
-import { portrait, portraitOf } from "./art/figures.js";
+import { portrait, portraitOf } from "../shared/art/figures.js";
+import { catalog } from "../shared/catalog.js";
+import { cancelQuestion } from "../shared/confirm.js";
+import { button, byId, html, render } from "../shared/dom.js";
+import { redraw, startFrames } from "../shared/frames.js";
+import { setLinkUp } from "../shared/steady.js";
 import {
   closeBattle,
   closeBattleIfGone,
@@ -10,15 +15,12 @@ import {
   tickBattle,
 } from "./battle/screen.js";
 import { drawChat, startChat } from "./chat/chat.js";
-import { cancelQuestion } from "./confirm.js";
-import { button, byId, html, render } from "./dom.js";
 import { drawLobby, refreshLobby, startLobby, tabs } from "./lobby/lobby.js";
 import { drawOffer, startOffers } from "./offers.js";
-import { askQuietly, client, loadCatalog, onExit, redraw, session, toast } from "./session.js";
-import { setLinkUp, steadily } from "./steady.js";
+import { askQuietly, client, loadCatalog, onExit, session, toast } from "./session.js";
 import { drawWelcome, rememberProfile, startWelcome } from "./welcome.js";
 
-/** @import { Profile } from "../sdk/types/protocol.js" */
+/** @import { Profile } from "../shared/sdk/types/protocol.js" */
 
 const ZONE = "town";
 const ARRIVAL_RETRY_MS = 2000;
@@ -28,7 +30,7 @@ let rememberedProfile;
 
 /** @param {Profile} profile */
 function levelProgress({ exp }) {
-  const thresholds = (session.catalog.levels ?? []).map((level) => level.exp);
+  const thresholds = (catalog.levels ?? []).map((level) => level.exp);
   const from = Math.max(0, ...thresholds.filter((needed) => needed <= exp));
   const to = Math.min(...thresholds.filter((needed) => needed > exp));
   return to === Infinity ? 1 : (exp - from) / (to - from);
@@ -106,31 +108,6 @@ async function arrive() {
   }
 }
 
-// Frames run only while something changes, which spares a phone's battery.
-let isFrameDue = false;
-let lastFrameMs = 0;
-
-function wake() {
-  if (!isFrameDue) {
-    isFrameDue = true;
-    lastFrameMs = performance.now();
-    requestAnimationFrame(frame);
-  }
-}
-
-function frame() {
-  const isPlaying = tickBattle(performance.now() - lastFrameMs);
-  isFrameDue = false;
-  if (isPlaying) {
-    wake();
-  }
-  if (session.stale) {
-    session.stale = false;
-    steadily(draw);
-  }
-}
-
-session.wake = wake;
 client.on("message", redraw);
 client.on("battle_start_sync", () => cancelQuestion());
 client.on("profile_sync", ({ profile }) => (session.profile = profile));
@@ -160,4 +137,4 @@ startOffers();
 startLobby();
 startBattle();
 startWelcome();
-redraw();
+startFrames(draw, tickBattle);

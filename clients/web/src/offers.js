@@ -1,11 +1,12 @@
 // Invitations and challenges, shown one at a time, oldest first; and word of the player's own.
 
-import { portrait, portraitOf } from "./art/figures.js";
-import { button, byId, html, render } from "./dom.js";
+import { portrait, portraitOf } from "../shared/art/figures.js";
+import { button, byId, html, render } from "../shared/dom.js";
+import { redraw } from "../shared/frames.js";
 import { challengeWords } from "./lobby/stages.js";
-import { ask, client, redraw, session, toast } from "./session.js";
+import { ask, client, session, toast } from "./session.js";
 
-/** @import { Player } from "../sdk/types/protocol.js" */
+/** @import { Player } from "../shared/sdk/types/protocol.js" */
 
 /** @typedef {{kind: "invite" | "challenge", from: Player, stage?: string, size?: number, timer: number}} Offer */
 

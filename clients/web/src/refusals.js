@@ -1,9 +1,9 @@
 // Why a request failed, in a player's words. The server's `message` is written for programmers,
 // and names fields and ids.
 
-import { waitWords } from "./time.js";
+import { waitWords } from "../shared/time.js";
 
-/** @import { TurnstoneError } from "../sdk/src/index.js" */
+/** @import { TurnstoneError } from "../shared/sdk/src/index.js" */
 
 /**
  * @typedef {object} Details

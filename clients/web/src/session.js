@@ -1,12 +1,14 @@
-// The connection, and what every screen needs to know: the player's profile and the game's tables.
+// The connection: requests, what the player is told of their failures, and the player's profile.
 
-import { Client, TurnstoneError, webSockets } from "../sdk/src/index.js";
-import { byId, html } from "./dom.js";
+import { assetWords, setCatalog } from "../shared/catalog.js";
+import { byId, html } from "../shared/dom.js";
+import { redraw } from "../shared/frames.js";
+import { Client, TurnstoneError, webSockets } from "../shared/sdk/src/index.js";
+import { whileOut } from "../shared/steady.js";
 import { refusalWords } from "./refusals.js";
-import { whileOut } from "./steady.js";
 
-/** @import { FieldsOf, ReplyTo, RequestType } from "../sdk/src/index.js" */
-/** @import { Assets, Catalog, Profile } from "../sdk/types/protocol.js" */
+/** @import { FieldsOf, ReplyTo, RequestType } from "../shared/sdk/src/index.js" */
+/** @import { Profile } from "../shared/sdk/types/protocol.js" */
 
 const TOAST_MS = 4000;
 const TOASTS_MAX = 3;
@@ -19,20 +21,9 @@ export const client = new Client({ address, sockets: webSockets(WebSocket), retr
 export const session = {
   /** @type {Profile | null} */
   profile: null,
-  /** @type {Catalog} */
-  catalog: {},
   /** The catalog's hash. A request that spends names it, so that the price shown is the one paid. */
   content: "",
-  /** Whether the page is to be drawn again at the next frame. */
-  stale: true,
-  /** Asks for that frame. */
-  wake: () => {},
 };
-
-export function redraw() {
-  session.stale = true;
-  session.wake();
-}
 
 export function myId() {
   return client.status === "closed" ? undefined : client.state.player?.id;
@@ -158,44 +149,7 @@ export async function loadCatalog() {
     const isStillWanted = () => reading === catalogReading && client.status === "online";
     setTimeout(() => isStillWanted() && loadCatalog(), CATALOG_RETRY_MS);
   } else if (reading === catalogReading) {
-    Object.assign(session, { catalog: tables, content: page.content });
+    setCatalog(tables);
+    session.content = page.content;
   }
-}
-
-/**
- * @template {keyof Catalog} Table
- * @param {Table} table
- * @param {string} id
- * @returns {NonNullable<Catalog[Table]>[number] | undefined}
- */
-export function rowOf(table, id) {
-  return session.catalog[table]?.find((row) => row.id === id);
-}
-
-/**
- * An id as words: `no_target` is "no target".
- * @param {string} id
- */
-export function wordsOf(id) {
-  return id.replaceAll("_", " ");
-}
-
-/**
- * @param {keyof Catalog} table
- * @param {string} id
- */
-export function nameOf(table, id) {
-  return rowOf(table, id)?.name ?? wordsOf(id);
-}
-
-/**
- * A price or a reward, as phrases such as "20 gold".
- * @param {Assets} assets
- */
-export function assetWords({ gold, exp, items }) {
-  return [
-    ...(gold > 0 ? [`${gold} gold`] : []),
-    ...(exp > 0 ? [`${exp} exp`] : []),
-    ...items.map(({ item, count }) => `${count} × ${nameOf("items", item)}`),
-  ];
 }

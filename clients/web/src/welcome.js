@@ -3,6 +3,13 @@
 // A tab keeps its own account across reloads, and a new tab asks, so that one person can play
 // several players side by side.
 
+import { PORTRAITS, figure, portrait } from "../shared/art/figures.js";
+import { scenery } from "../shared/art/scenery.js";
+import { choose, confirmed } from "../shared/confirm.js";
+import { button, byId, html, render } from "../shared/dom.js";
+import { redraw } from "../shared/frames.js";
+import { whileOut } from "../shared/steady.js";
+import { dayWords } from "../shared/time.js";
 import {
   forgetAccount,
   saveAccount,
@@ -10,17 +17,11 @@ import {
   setTokenOfTab,
   tokenOfTab,
 } from "./accounts.js";
-import { PORTRAITS, figure, portrait } from "./art/figures.js";
-import { scenery } from "./art/scenery.js";
-import { choose, confirmed } from "./confirm.js";
-import { button, byId, html, render } from "./dom.js";
 import { refusalWords } from "./refusals.js";
-import { client, redraw } from "./session.js";
-import { whileOut } from "./steady.js";
-import { dayWords } from "./time.js";
+import { client } from "./session.js";
 
-/** @import { Credentials, TurnstoneError } from "../sdk/src/index.js" */
-/** @import { Profile } from "../sdk/types/protocol.js" */
+/** @import { Credentials, TurnstoneError } from "../shared/sdk/src/index.js" */
+/** @import { Profile } from "../shared/sdk/types/protocol.js" */
 /** @import { Account } from "./accounts.js" */
 
 const ID_TAG_LENGTH = 4;
@@ -69,6 +70,12 @@ export function startWelcome() {
     }
     if (reason === "bad_credentials") {
       forgetAccount(client.token);
+    }
+  });
+  // A goodbye is passed on after the status that it brings.
+  client.on("goodbye", ({ banned }) => {
+    if (banned) {
+      problem = FAREWELLS.banned ?? "";
     }
   });
   addEventListener("storage", redraw);

@@ -11,7 +11,12 @@ const text = fs.readFileSync(inCheckout("docs/openapi.json"), "utf8");
 const document = JSON.parse(text, (key, part) =>
   part?.type === "object" && part.properties ? { additionalProperties: false, ...part } : part,
 );
-const ajv = new Ajv({ strict: false });
+
+// The components are compiled once, and each body's schema refers to them there.
+const ajv = new Ajv({ strict: false, inlineRefs: false });
+ajv.addSchema({ components: document.components }, "api");
+const toComponents = (key, value) => (key === "$ref" ? `api${value}` : value);
+const validators = new Map();
 
 /** A value for a path's parameter. */
 export const NOT_UTF8 = Symbol("%ff");
@@ -31,7 +36,11 @@ function follow(part) {
 /** What is wrong with the value as this request's or response's body, or null. */
 function faultIn(value, part) {
   const { schema } = follow(part).content["application/json"];
-  const validate = ajv.compile({ ...schema, components: document.components });
+  if (!validators.has(schema)) {
+    validators.set(schema, ajv.compile(JSON.parse(JSON.stringify(schema), toComponents)));
+  }
+
+  const validate = validators.get(schema);
   return validate(value) ? null : `${JSON.stringify(validate.errors)} in ${JSON.stringify(value)}`;
 }
 

@@ -21,24 +21,40 @@ export const UNHURRIED = [
 ].flatMap((flag) => [`--${flag}`, "10m"]);
 
 const DOUBLE_CLICK_MS = 150;
+const POLL_MS = 20;
+const HELD_FOCUS = ":focus[aria-disabled=true]";
 const NETWORK_FAILURE =
   /^WebSocket connection to|^Failed to load resource: (net::|.* status of 40[13] )/;
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
-/** $CHROMIUM, or else `chromium` on the PATH. */
+/**
+ * $CHROMIUM, or else one on the PATH. The headless shell is preferred, since the whole browser
+ * builds a window with its toolbars for every profile.
+ */
 function launchBrowser() {
-  const onPath = process.env.PATH.split(path.delimiter).map((folder) => `${folder}/chromium`);
+  const onPath = ["chromium-headless-shell", "chromium"].flatMap((name) =>
+    process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)),
+  );
   const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
   assert.ok(executablePath, "There is no chromium on the PATH; set CHROMIUM to a browser.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const args = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic"];
+  return chromium.launch({ executablePath, args });
+}
+
+/** A transparent page is laid out and takes clicks as ever, but no pixels are worked out for it. */
+function makeTransparent() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("html { opacity: 0 }");
+  document.adoptedStyleSheets = [sheet];
 }
 
 /** A tab in a profile of its own. An exception or a violation of the page's policy fails the test. */
 export async function openTab(t, device = DESKTOP) {
   // Without a graphics card, a page that is always in motion takes a whole core.
   const context = await browser.newContext({ reducedMotion: "reduce", ...device });
+  await context.addInitScript(makeTransparent);
   const page = await context.newPage();
   const problems = [];
 
@@ -136,25 +152,41 @@ export async function isOnScreen(page, selector) {
   return x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
 }
 
-/** Presses a key once the focused control takes presses, and waits for the page to be drawn. */
+/** Presses a key once the page would take it, and waits for the page to be drawn. */
 export async function press(page, key) {
-  await page.locator(":focus[aria-disabled=true]").waitFor({ state: "detached" });
+  const held = /^(Enter|\d)$/.test(key) ? `${HELD_FOCUS}, [data-resting]` : HELD_FOCUS;
+  await page.waitForFunction((it) => !document.querySelector(it), held, { polling: POLL_MS });
   await page.keyboard.press(key);
   await page.evaluate(() => new Promise(requestAnimationFrame));
 }
 
+/** In the page: the key that moves its battle on, or nothing if there is none for a while. */
+async function keyToPlay(pollMs) {
+  const has = (selector) => document.querySelector(selector) !== null;
+  for (let polls = 0; polls < 10; polls++) {
+    if (has("#skip:not([data-unavailable])")) {
+      return "Escape";
+    }
+    if (has(":root:not([data-resting]) .skills")) {
+      return "Enter";
+    }
+    await new Promise((resolve) => setTimeout(resolve, pollMs));
+  }
+  return undefined;
+}
+
 /** By keyboard, makes basic attacks and skips their animations until every page shows this. */
 export async function playUntil(pages, selector) {
-  await until(async () => {
-    const shown = await Promise.all(pages.map((page) => page.locator(selector).isVisible()));
-    for (const page of pages.filter((_, at) => !shown[at])) {
-      const isAsked = await page.locator("#battle:has(#skip[data-unavailable]) .skills").isVisible();
-      if (!(await page.locator(selector).isVisible())) {
-        await press(page, isAsked ? "Enter" : "Escape");
-      }
+  const play = async (page) => {
+    const key = await page.evaluate(keyToPlay, POLL_MS);
+    const isShown = await page.locator(selector).isVisible();
+    if (key && !isShown) {
+      await page.keyboard.press(key);
+      await page.evaluate(() => new Promise(requestAnimationFrame));
     }
-    return shown.every(Boolean);
-  });
+    return isShown;
+  };
+  await Promise.all(pages.map((page) => until(() => play(page))));
 }
 
 /** The accessible name of what has the keyboard's focus, or its id or tag. */
@@ -207,4 +239,14 @@ export function toastOf(page, words) {
 /** Presses a button of the open dialog. */
 export function answer(page, label) {
   return buttonOf(page.getByRole("dialog"), label).click();
+}
+
+/** As some browsers do, makes even a look at the storage throw. */
+export async function turnStorageOff(page) {
+  await page.addInitScript(() => {
+    const get = () => {
+      throw new DOMException("Access is denied.", "SecurityError");
+    };
+    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
+  });
 }

@@ -45,7 +45,7 @@ function closed(definitions) {
   });
 }
 
-const ajv = new Ajv({ strictTypes: false, inlineRefs: false });
+const ajv = new Ajv({ strictTypes: false, inlineRefs: false, code: { optimize: false } });
 ajv.addSchema({ $defs: closed(schema.$defs) }, "closed");
 const validators = new Map();
 

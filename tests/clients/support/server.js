@@ -13,6 +13,8 @@ import { inCheckout } from "./paths.js";
 export const program = process.env.TURNSTONE_PROGRAM ?? inCheckout("build/sanitize/turnstone");
 export const PATIENCE_MS = 120_000;
 
+const PAUSE_MAX_MS = 40;
+
 const cleanups = new WeakMap();
 
 /** Runs an action when the test ends: the latest first, and all of them even if one fails. */
@@ -36,16 +38,16 @@ export function temporaryFolder(t) {
   return folder;
 }
 
-/** Waits until the condition gives something true, and returns that. */
+/** Waits until the condition gives something true, and returns that. A long wait asks less often. */
 export async function until(condition) {
   const deadline = Date.now() + PATIENCE_MS;
-  for (;;) {
+  for (let pauseMs = 1; ; pauseMs = Math.min(pauseMs + 2, PAUSE_MAX_MS)) {
     const found = await condition();
     if (found) {
       return found;
     }
     assert.ok(Date.now() < deadline, `Gave up waiting for ${condition}`);
-    await sleep(5);
+    await sleep(pauseMs);
   }
 }
 

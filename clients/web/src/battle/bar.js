@@ -1,17 +1,18 @@
 // Above the field: where the battle stands, and the controls that are not commands.
 
-import { confirmed } from "../confirm.js";
-import { button, byId, html, render } from "../dom.js";
-import { ask, myId, nameOf, redraw, session } from "../session.js";
-import { playback } from "./playback.js";
+import { playback } from "../../shared/battle/playback.js";
+import { catalog, nameOf } from "../../shared/catalog.js";
+import { confirmed } from "../../shared/confirm.js";
+import { button, byId, html, render } from "../../shared/dom.js";
+import { redraw } from "../../shared/frames.js";
+import { ask, myId } from "../session.js";
 
-/** @import { Replay } from "./replay.js" */
-/** @import { View } from "./view.js" */
+/** @import { LiveView } from "./live.js" */
 
 const SPEEDS = [1, 2, 0.5];
 const LOCAL = { class: "small", "data-local": true, "data-repeats": true };
 
-/** @param {View} view */
+/** @param {LiveView} view */
 function title({ state, role }) {
   const doing = { fight: "", watch: "Watching · ", replay: "Replay · " }[role];
   const wave = state.wave > 1 ? ` · Wave ${state.wave}` : "";
@@ -23,25 +24,25 @@ function title({ state, role }) {
   );
 }
 
-/** @param {View} view */
+/** @param {LiveView} view */
 function hasOpponents({ state, side }) {
   return state.players.some((player) => player.side !== side);
 }
 
-/** @param {View} view */
+/** @param {LiveView} view */
 function leavingQuestion(view) {
   if (!hasOpponents(view)) {
     return "Leave this battle, with no reward?";
   }
 
   // A battle does not name its queue, and a challenge may use the same stage.
-  const { queues = [] } = session.catalog;
+  const { queues = [] } = catalog;
   const mayBeRanked = queues.some(({ ranked, stage }) => ranked && stage === view.state.stage);
   const wait = " Leaving a ranked match also brings a wait before the next; surrendering does not.";
   return `Leave this battle? It counts as lost, with no reward.${mayBeRanked ? wait : ""}`;
 }
 
-/** @param {View} view */
+/** @param {LiveView} view */
 async function leaveFight(view) {
   const question = leavingQuestion(view);
   if (!view.isLive || ((await confirmed(question, "Leave")) && (await ask("battle_leave")))) {
@@ -49,7 +50,7 @@ async function leaveFight(view) {
   }
 }
 
-/** @param {View} view */
+/** @param {LiveView} view */
 function fightControls(view) {
   const whileLive = { class: "small", "data-unavailable": !view.isLive };
   const isOnAuto = view.presence === "auto";
@@ -72,7 +73,7 @@ function fightControls(view) {
 }
 
 /**
- * @param {View} view
+ * @param {LiveView} view
  * @param {() => void} close
  */
 function controls(view, close) {
@@ -98,31 +99,10 @@ function controls(view, close) {
   );
 }
 
-/** @param {Replay} replay */
-function seekBar(replay) {
-  const togglePause = () => {
-    replay.paused = !replay.paused;
-    redraw();
-  };
-  return [
-    button(replay.paused ? "Play" : "Pause", togglePause, { ...LOCAL, key: "pause" }),
-    html("input", { type: "range", id: "seek", max: replay.lastStep, "aria-label": "Progress" }),
-    html("small", {}, `${replay.step} / ${replay.lastStep}`),
-  ];
-}
-
 /**
- * @param {View} view
+ * @param {LiveView} view
  * @param {() => void} close Closes the battle's screen.
  */
-export function drawBars(view, close) {
-  const { replay, ending } = view;
-  render(byId("battle-bar"), title(view), !ending && controls(view, close));
-  render(byId("replay-bar"), replay && seekBar(replay));
-
-  const slider = byId("seek");
-  if (replay && slider instanceof HTMLInputElement) {
-    slider.oninput = () => replay.seek(slider.valueAsNumber);
-    slider.valueAsNumber = slider.matches(":active") ? slider.valueAsNumber : replay.step;
-  }
+export function drawBar(view, close) {
+  render(byId("battle-bar"), title(view), !view.ending && controls(view, close));
 }

@@ -1,17 +1,18 @@
 // The panel under the field. Its rows keep their places from one unit and skill to the next.
 
-import { portrait } from "../art/figures.js";
-import { skillIcon } from "../art/icons.js";
-import { button, classNames, html } from "../dom.js";
-import { ask, client, myId, nameOf, rowOf, wordsOf } from "../session.js";
-import { listed } from "./endings.js";
-import { skillText, valueChips } from "./inspection.js";
+import { portrait } from "../../shared/art/figures.js";
+import { skillIcon } from "../../shared/art/icons.js";
+import { skillText, valueChips } from "../../shared/battle/inspection.js";
+import { listed } from "../../shared/battle/sentences.js";
+import { nameOf, rowOf, wordsOf } from "../../shared/catalog.js";
+import { button, classNames, html } from "../../shared/dom.js";
+import { ask, client, myId } from "../session.js";
 import { NUMBER_KEYS, toggleInspection } from "./keys.js";
 import { chooseSkill, currentOrder, give, isAnswered, pick } from "./orders.js";
 
-/** @import * as Protocol from "../../sdk/types/protocol.js" */
+/** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
 /** @import { Order } from "./orders.js" */
-/** @import { View } from "./view.js" */
+/** @import { LiveView } from "./live.js" */
 
 /** @type {Record<Protocol.Aim, string>} */
 const HINTS = {
@@ -72,7 +73,7 @@ function skillButton(order, skill, at) {
 }
 
 /**
- * @param {View} view
+ * @param {LiveView} view
  * @param {Protocol.PromptUnit} asked
  * @param {Order | undefined} order
  */
@@ -102,7 +103,7 @@ function resourceChips({ values }) {
   return html("div.resources", { key: "resources" }, valueChips(Object.fromEntries(held)));
 }
 
-/** @param {View} view */
+/** @param {LiveView} view */
 function cutInButtons(view) {
   return (view.prompt?.cut_ins ?? []).flatMap(({ unit, skills }) =>
     skills.map(({ skill, name }) => {
@@ -118,7 +119,7 @@ function cutInButtons(view) {
   );
 }
 
-/** @param {View} view */
+/** @param {LiveView} view */
 function waitingHint({ prompt, presence, state }) {
   const slow = state.players
     .filter((player) => player.presence === "playing" && player.id !== myId())
@@ -163,7 +164,7 @@ function completions(order) {
 }
 
 /**
- * @param {View} view
+ * @param {LiveView} view
  * @param {Order | undefined} order
  */
 export function commandPanel(view, order) {

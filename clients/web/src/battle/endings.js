@@ -1,10 +1,14 @@
 // How a battle ended, in words and on the result's panel.
 
-import { html } from "../dom.js";
-import { assetWords, client } from "../session.js";
+import { whoWon } from "../../shared/battle/sentences.js";
+import { assetWords } from "../../shared/catalog.js";
+import { button, html } from "../../shared/dom.js";
+import { redraw } from "../../shared/frames.js";
+import { client } from "../session.js";
 
-/** @import * as Protocol from "../../sdk/types/protocol.js" */
-/** @import { Child } from "../dom.js" */
+/** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
+/** @import { LiveView } from "./live.js" */
+/** @import { Child } from "../../shared/dom.js" */
 
 /**
  * @typedef {object} Ending
@@ -42,27 +46,6 @@ const UNRATED = {
 /** @type {Protocol.RatingSync | undefined} */
 let rating;
 client.on("rating_sync", (message) => (rating = message));
-
-/** @param {string[]} names */
-export function listed(names) {
-  return new Intl.ListFormat("en-GB").format(names);
-}
-
-/**
- * @param {Protocol.Battle} state
- * @param {number | undefined} winner A side.
- */
-export function whoWon({ players, seats }, winner) {
-  const hasFled = (/** @type {string} */ id) => seats.some((at) => at.player === id && at.fled);
-  const names = players
-    .filter(({ id, side, presence }) => side === winner && presence !== "gone" && !hasFled(id))
-    .map(({ name }) => name);
-
-  if (winner === undefined) {
-    return OUTCOMES.draw;
-  }
-  return `${listed(names) || "The monsters"} ${names.length === 1 ? "wins" : "win"}`;
-}
 
 /**
  * @param {Protocol.BattleEndSync} result
@@ -128,5 +111,28 @@ export function resultPanel(ending, actions) {
       gainsOf(ending).map((gain) => html("span.chip", {}, gain)),
     ),
     html("div.actions", {}, actions),
+  );
+}
+
+/** @param {LiveView} view */
+export function lastResult(view) {
+  const { lastEnding } = view;
+  const close = () => {
+    view.lastEnding = undefined;
+    redraw();
+  };
+  return (
+    lastEnding &&
+    html(
+      "div.panel.last-result",
+      { key: "last result", role: "alert" },
+      html(
+        "p",
+        {},
+        html("b", {}, `Last battle: ${lastEnding.title}`),
+        html("small", {}, gainsOf(lastEnding).join(" · ")),
+      ),
+      button("Close", close, { class: "small" }),
+    )
   );
 }

@@ -1,7 +1,9 @@
 // The keyboard in battle: digits choose a skill, arrows aim, and Enter confirms.
 
-import { byId, isTyping } from "../dom.js";
-import { inspect } from "./inspection.js";
+import { inspect } from "../../shared/battle/inspection.js";
+import { playback } from "../../shared/battle/playback.js";
+import { byId, isTyping } from "../../shared/dom.js";
+import { takesShortcuts } from "../../shared/steady.js";
 import {
   aimsAtGround,
   catchUpFor,
@@ -12,11 +14,10 @@ import {
   mark,
   pick,
 } from "./orders.js";
-import { playback } from "./playback.js";
 
-/** @import { Position } from "../../sdk/types/protocol.js" */
+/** @import { Position } from "../../shared/sdk/types/protocol.js" */
 /** @import { Order } from "./orders.js" */
-/** @import { View } from "./view.js" */
+/** @import { LiveView } from "./live.js" */
 
 export const NUMBER_KEYS = "1234567890";
 const AIM_STEP_PX = 24;
@@ -36,7 +37,7 @@ export function focusBattle() {
 
 /**
  * Inspects the marked target, or stops inspecting.
- * @param {View} view
+ * @param {LiveView} view
  * @param {Order | undefined} order
  */
 export function toggleInspection(view, order) {
@@ -74,7 +75,7 @@ function moveAim(order, arrow) {
 
 /**
  * Takes back one thing: the inspection, the choice of skill, or else the wait for the animations.
- * @param {View} view
+ * @param {LiveView} view
  */
 function escape(view) {
   if (view.inspected !== undefined) {
@@ -87,7 +88,7 @@ function escape(view) {
 }
 
 /**
- * @param {View} view
+ * @param {LiveView} view
  * @param {string} key
  * @returns {(() => void) | undefined}
  */
@@ -103,7 +104,7 @@ function meaningOf(view, key) {
     return () => toggleInspection(view, order);
   }
   if (order && numbered) {
-    return () => chooseSkill(order, numbered);
+    return () => takesShortcuts() && chooseSkill(order, numbered);
   }
   if (view.inspected !== undefined) {
     const units = view.state.units.map(({ id }) => id);
@@ -113,11 +114,12 @@ function meaningOf(view, key) {
     return () => moveAim(order, arrow);
   }
   const isOnControl = document.activeElement?.matches("button:not(.skill[aria-pressed=true])");
-  return order && key === "Enter" && !isOnControl ? () => give(order) : undefined;
+  const confirms = order && key === "Enter" && !isOnControl;
+  return confirms ? () => takesShortcuts() && give(order) : undefined;
 }
 
 /**
- * @param {View} view
+ * @param {LiveView} view
  * @param {KeyboardEvent} event
  */
 export function handleKey(view, event) {

@@ -1,15 +1,18 @@
 // Choosing a command: which unit, which skill, and at what.
 
-import { confirmed } from "../confirm.js";
-import { ask, redraw, rowOf, toast } from "../session.js";
-import { playback } from "./playback.js";
+import { playback } from "../../shared/battle/playback.js";
+import { rowOf } from "../../shared/catalog.js";
+import { confirmed } from "../../shared/confirm.js";
+import { redraw } from "../../shared/frames.js";
+import { restShortcuts } from "../../shared/steady.js";
+import { ask, toast } from "../session.js";
 
-/** @import * as Protocol from "../../sdk/types/protocol.js" */
-/** @import { View } from "./view.js" */
+/** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
+/** @import { LiveView } from "./live.js" */
 
 /**
  * @typedef {object} Order A command in the making.
- * @property {View} view
+ * @property {LiveView} view
  * @property {Protocol.Unit} unit As it is by now, whatever is still being shown.
  * @property {Protocol.PromptSkill[]} skills
  * @property {Protocol.PromptSkill | undefined} skill
@@ -108,7 +111,7 @@ function chooser({ units, cut_ins: cutIns = [] }) {
 }
 
 /**
- * @param {View} view
+ * @param {LiveView} view
  * @returns {Order | undefined}
  */
 export function currentOrder(view) {
@@ -190,6 +193,7 @@ export async function give(order) {
   const { battle } = prompt;
   const command = { unit: unit.id, skill: skill.skill, ...aimOf(order) };
   view.lastEnding = undefined;
+  restShortcuts();
   pick({});
 
   if (cutsIn) {

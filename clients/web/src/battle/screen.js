@@ -1,36 +1,41 @@
 // The battle screen, for a fight, for a spectator and for a replay.
 
-import { cancelQuestion } from "../confirm.js";
-import { button, byId, isTyping, render } from "../dom.js";
-import { ask, askQuietly, client, myId, redraw, toast } from "../session.js";
-import { drawBars } from "./bar.js";
+import { scene } from "../../shared/battle/field.js";
+import { PRESENCES, orderStrip, sharedThings } from "../../shared/battle/hud.js";
+import { inspect, inspection } from "../../shared/battle/inspection.js";
+import { playback } from "../../shared/battle/playback.js";
+import { Replay } from "../../shared/battle/replay.js";
+import { drawSeekBar } from "../../shared/battle/seeking.js";
+import { listed } from "../../shared/battle/sentences.js";
+import { cancelQuestion } from "../../shared/confirm.js";
+import { button, byId, isTyping, render } from "../../shared/dom.js";
+import { redraw } from "../../shared/frames.js";
+import { ask, askQuietly, client, myId, toast } from "../session.js";
+import { aimingOf } from "./aiming.js";
+import { drawBar } from "./bar.js";
+import { clocks, secondsLeft } from "./clocks.js";
 import { commandPanel } from "./commands.js";
-import { animate } from "./effects.js";
 import {
   endingOfFight,
   endingOfRecord,
   endingOfWatch,
   gainsOf,
-  listed,
+  lastResult,
   resultPanel,
 } from "./endings.js";
-import { scene } from "./field.js";
-import { PRESENCES, hud, secondsLeft } from "./hud.js";
-import { inspect, inspection } from "./inspection.js";
 import { focusBattle, handleKey } from "./keys.js";
+import { LiveView } from "./live.js";
 import { currentOrder, forgetPick, pick } from "./orders.js";
-import { playback } from "./playback.js";
-import { Replay } from "./replay.js";
-import { View } from "./view.js";
 
-/** @import { PlaybackEvents } from "../../sdk/src/index.js" */
-/** @import * as Protocol from "../../sdk/types/protocol.js" */
+/** @import { PlaybackEvents } from "../../shared/sdk/src/index.js" */
+/** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
 
 const COUNTDOWN_TICK_MS = 200;
+const REPLAY_PAGE_STEPS = 100;
 
-/** @type {View | undefined} */
+/** @type {LiveView | undefined} */
 let view;
-/** @type {View | undefined} The one that was last drawn. */
+/** @type {LiveView | undefined} The one that was last drawn. */
 let drawn;
 /** @type {number | undefined} */
 let shownSeconds;
@@ -54,14 +59,27 @@ export function closeBattleIfGone() {
 
 /**
  * @param {string} battle
+ * @param {string} after
+ */
+async function fetchSteps(battle, after) {
+  const page = await askQuietly("replay_get", { battle, after, limit: REPLAY_PAGE_STEPS });
+  if (page === undefined) {
+    toast("The rest of the replay did not arrive. Press Play to try again.");
+  }
+  return page;
+}
+
+/**
+ * @param {string} battle
  * @param {Protocol.Outcome} [ownOutcome] The player's, if they fought in it.
  */
 export async function watchReplay(battle, ownOutcome) {
   const page = await ask("replay_get", { battle });
   if (page?.state !== undefined && client.state.battle === null) {
     closeBattle();
-    view = new View(page.state, new Replay(page.state, page, ownOutcome));
-    view.replay?.rewind();
+    const replay = new Replay(page.state, page, (after) => fetchSteps(battle, after), ownOutcome);
+    view = new LiveView(page.state, myId(), replay);
+    replay.rewind();
   }
 }
 
@@ -69,30 +87,11 @@ export async function watchReplay(battle, ownOutcome) {
 function open(state) {
   if (view?.state.battle !== state.battle) {
     const lastEnding = view?.ending?.result ? view.ending : undefined;
-    view = Object.assign(new View(state), { lastEnding });
+    view = Object.assign(new LiveView(state, myId()), { lastEnding });
   }
 
   view.showFrom(state);
   pick({});
-}
-
-/** @param {PlaybackEvents["event"]} shown */
-function show({ event, durationMs, skipped }) {
-  if (view === undefined) {
-    return;
-  }
-
-  if (event.kind === "skip" || (event.kind === "action" && event.by !== "trigger")) {
-    view.actor = event.unit;
-  }
-  if (event.list === "units") {
-    view.names.learn(view.state.units);
-  }
-  view.log.tell(event);
-  if (!skipped) {
-    animate(view, event, durationMs);
-  }
-  redraw();
 }
 
 function rest() {
@@ -116,7 +115,7 @@ function finishFight(result) {
 }
 
 /**
- * @param {View} watched
+ * @param {LiveView} watched
  * @param {Protocol.BattleWatchEnd} message
  */
 async function finishWatch(watched, message) {
@@ -193,7 +192,7 @@ export function startBattle() {
   client.on("battle_surrender_recv", noteVotes);
 
   playback.on("start", open);
-  playback.on("event", show);
+  playback.on("event", (shown) => view?.show(shown));
   playback.on("end", finish);
   playback.on("idle", rest);
 
@@ -235,7 +234,7 @@ function tickCountdown() {
   }
 }
 
-/** @param {View} shown */
+/** @param {LiveView} shown */
 function afterwards({ state, ending, replay }) {
   const hasReplay = state.ended && ending?.outcome !== "aborted";
   return [
@@ -257,11 +256,17 @@ export function drawBattle() {
 
   const takesCommands = role === "fight" && ending === undefined;
   byId("commands").hidden = !takesCommands;
-  drawBars(view, closeBattle);
+  drawBar(view, closeBattle);
+  drawSeekBar(view.replay);
   render(byId("commands"), takesCommands && commandPanel(view, order));
   render(byId("inspection"), !ending && inspection(view));
-  render(byId("scene"), scene(view, order));
-  render(byId("overlay"), ending ? resultPanel(ending, afterwards(view)) : hud(view));
+  render(byId("scene"), scene(view, aimingOf(view, order)));
+  render(
+    byId("overlay"),
+    ending
+      ? resultPanel(ending, afterwards(view))
+      : [orderStrip(view), role === "fight" && clocks(), sharedThings(view), lastResult(view)],
+  );
   view.log.draw();
 
   if (view !== drawn) {

@@ -1,12 +1,13 @@
 // Where the player writes. Only the player ever changes its channel, so that words meant for a few
 // never go to everyone.
 
+import { button, byId, html, render } from "../../shared/dom.js";
+import { redraw } from "../../shared/frames.js";
 import { saveAccount, savedAccount } from "../accounts.js";
-import { button, byId, html, render } from "../dom.js";
-import { amLeader, ask, askQuietly, client, myId, onExit, redraw, toast } from "../session.js";
+import { amLeader, ask, askQuietly, client, myId, onExit, toast } from "../session.js";
 import { openChat } from "./drawer.js";
 
-/** @import { Channel, Player } from "../../sdk/types/protocol.js" */
+/** @import { Channel, Player } from "../../shared/sdk/types/protocol.js" */
 
 /** @typedef {{channel: Channel | "party", confidant?: Player}} Audience */
 

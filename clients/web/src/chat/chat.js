@@ -1,6 +1,6 @@
 // The chat's panel.
 
-import { byId, html, render } from "../dom.js";
+import { byId, html, render } from "../../shared/dom.js";
 import { drawChatBox, startChatBox, worldSwitch } from "./box.js";
 import { drawDrawerHandle, startDrawer } from "./drawer.js";
 import { drawChatFeed, startChatFeed } from "./feed.js";

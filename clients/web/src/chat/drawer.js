@@ -1,8 +1,9 @@
 // On a small screen the chat is a drawer. Wherever it is out of sight, what was said to the player
 // or their party is counted on its button and in the tab's title.
 
-import { button, byId, render } from "../dom.js";
-import { onExit, redraw } from "../session.js";
+import { button, byId, render } from "../../shared/dom.js";
+import { redraw } from "../../shared/frames.js";
+import { onExit } from "../session.js";
 
 const TITLE = document.title;
 

@@ -1,13 +1,13 @@
 // Every channel in one feed.
 
-import { FEED_LINES_MAX, appendLine, button, byId, html } from "../dom.js";
+import { FEED_LINES_MAX, appendLines, button, byId, html } from "../../shared/dom.js";
 import { showPerson } from "../lobby/person.js";
 import { ask, client, myId, onExit, toast } from "../session.js";
 import { whisperTo } from "./box.js";
 import { countIfUnseen } from "./drawer.js";
 
-/** @import { ChatRecv, Player } from "../../sdk/types/protocol.js" */
-/** @import { Child } from "../dom.js" */
+/** @import { ChatRecv, Player } from "../../shared/sdk/types/protocol.js" */
+/** @import { Child } from "../../shared/dom.js" */
 
 const CHANNEL_NAMES = {
   world: "World",
@@ -105,7 +105,7 @@ export function startChatFeed() {
 }
 
 export function drawChatFeed() {
-  undrawn.forEach((line) => appendLine(byId("chat"), line));
+  undrawn.forEach((line) => appendLines(byId("chat"), line));
   closedNotices.forEach((join) => join.replaceWith(html("span.chip", {}, "Closed")));
   undrawn = [];
   closedNotices = [];

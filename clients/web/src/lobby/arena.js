@@ -1,11 +1,13 @@
 // Queues against other players, with the player's ratings.
 
-import { button, html } from "../dom.js";
-import { ask, askQuietly, client, onExit, redraw, session, toast } from "../session.js";
-import { waitWords } from "../time.js";
+import { catalog } from "../../shared/catalog.js";
+import { button, html } from "../../shared/dom.js";
+import { redraw } from "../../shared/frames.js";
+import { waitWords } from "../../shared/time.js";
+import { ask, askQuietly, client, onExit, session, toast } from "../session.js";
 import { card, leadersButton } from "./stages.js";
 
-/** @import { MatchSync, Queue, QueueRow } from "../../sdk/types/protocol.js" */
+/** @import { MatchSync, Queue, QueueRow } from "../../shared/sdk/types/protocol.js" */
 
 const WAIT_TICK_MS = 1000;
 
@@ -82,7 +84,7 @@ function queueCard(queue) {
 }
 
 export function arenaSection() {
-  const { queues = [] } = session.catalog;
+  const { queues = [] } = catalog;
   return [
     queues.length > 0 && html("h2", {}, "Arena"),
     html("ul.cards", { key: "queues" }, queues.map(queueCard)),

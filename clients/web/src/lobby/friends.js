@@ -1,10 +1,10 @@
 // Friends, requests and blocks.
 
-import { html } from "../dom.js";
+import { html } from "../../shared/dom.js";
 import { lists } from "./lists.js";
 import { personRow } from "./person.js";
 
-/** @import { ListedPlayer } from "../../sdk/types/protocol.js" */
+/** @import { ListedPlayer } from "../../shared/sdk/types/protocol.js" */
 
 /**
  * @param {string} title

@@ -1,12 +1,14 @@
 // The player's heroes and pets: unlocking, the line-up, skills and gear.
 
-import { figure } from "../art/figures.js";
-import { skillIcon } from "../art/icons.js";
-import { choose } from "../confirm.js";
-import { button, classNames, html } from "../dom.js";
-import { ask, assetWords, nameOf, onExit, redraw, rowOf, session } from "../session.js";
+import { figure } from "../../shared/art/figures.js";
+import { skillIcon } from "../../shared/art/icons.js";
+import { assetWords, catalog, nameOf, rowOf } from "../../shared/catalog.js";
+import { choose } from "../../shared/confirm.js";
+import { button, classNames, html } from "../../shared/dom.js";
+import { redraw } from "../../shared/frames.js";
+import { ask, onExit, session } from "../session.js";
 
-/** @import { Assets, Build, Profile, Row, UnitRow } from "../../sdk/types/protocol.js" */
+/** @import { Assets, Build, Profile, Row, UnitRow } from "../../shared/sdk/types/protocol.js" */
 
 /** @type {string | undefined} */
 let selected;
@@ -42,7 +44,7 @@ function buyButton(profile, verb, goods, price, buy) {
  * @param {UnitRow["kind"]} kind
  */
 function placesOf(lineup, kind) {
-  const { max_heroes = 1, max_pets = 1 } = session.catalog.game?.[0] ?? {};
+  const { max_heroes = 1, max_pets = 1 } = catalog.game?.[0] ?? {};
   const taken = lineup.filter((id) => rowOf("units", id)?.kind === kind);
   return { taken, room: kind === "hero" ? max_heroes : max_pets };
 }
@@ -165,7 +167,7 @@ function gearRow(profile, { unit, gear = {} }, slot) {
 function details(profile, unit) {
   const build = profile.units.find((owned) => owned.unit === unit.id);
   const slots = build
-    ? (session.catalog.gear_slots ?? []).map((slot) => gearRow(profile, build, slot))
+    ? (catalog.gear_slots ?? []).map((slot) => gearRow(profile, build, slot))
     : [];
 
   return html(
@@ -210,7 +212,7 @@ function bag({ items }) {
 /** @param {Profile} profile */
 export function heroesSection(profile) {
   const owns = (/** @type {UnitRow} */ { id }) => profile.units.some(({ unit }) => unit === id);
-  const units = (session.catalog.units ?? [])
+  const units = (catalog.units ?? [])
     .filter((unit) => owns(unit) || unit.unlock_cost !== undefined)
     .sort((one, other) => one.kind.localeCompare(other.kind));
   const shown = units.find(({ id }) => id === (selected ?? profile.lineup[0])) ?? units[0];

@@ -1,12 +1,13 @@
 // Past battles.
 
+import { assetWords, nameOf } from "../../shared/catalog.js";
+import { button, html } from "../../shared/dom.js";
+import { whileOut } from "../../shared/steady.js";
+import { momentWords } from "../../shared/time.js";
 import { watchReplay } from "../battle/screen.js";
-import { button, html } from "../dom.js";
-import { askQuietly, assetWords, client, nameOf, onExit } from "../session.js";
-import { whileOut } from "../steady.js";
-import { momentWords } from "../time.js";
+import { askQuietly, client, onExit } from "../session.js";
 
-/** @import { PastBattle } from "../../sdk/types/protocol.js" */
+/** @import { PastBattle } from "../../shared/sdk/types/protocol.js" */
 
 /** @type {PastBattle[]} */
 let battles = [];

@@ -2,7 +2,7 @@
 
 import { askQuietly, client, onExit, toast } from "../session.js";
 
-/** @import { ListedPlayer } from "../../sdk/types/protocol.js" */
+/** @import { ListedPlayer } from "../../shared/sdk/types/protocol.js" */
 
 const PAGE_SIZE = 100;
 const SCOPES = /** @type {const} */ (["friends", "requests", "requests_sent", "blocked"]);

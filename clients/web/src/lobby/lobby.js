@@ -1,7 +1,8 @@
 // The sections of the page between battles.
 
-import { button, byId, render } from "../dom.js";
-import { client, onExit, redraw } from "../session.js";
+import { button, byId, render } from "../../shared/dom.js";
+import { redraw } from "../../shared/frames.js";
+import { client, onExit } from "../session.js";
 import { arenaSection, refreshQueues, startArena } from "./arena.js";
 import { friendsSection } from "./friends.js";
 import { heroesSection, startHeroes } from "./heroes.js";
@@ -11,8 +12,8 @@ import { partyPanel } from "./party.js";
 import { stagesSection } from "./stages.js";
 import { drawTown, pollTown, refreshTown, startTown } from "./town.js";
 
-/** @import { Profile } from "../../sdk/types/protocol.js" */
-/** @import { Child } from "../dom.js" */
+/** @import { Profile } from "../../shared/sdk/types/protocol.js" */
+/** @import { Child } from "../../shared/dom.js" */
 
 const POLL_MS = 2000;
 

@@ -1,13 +1,13 @@
 // The party, standing around camp.
 
-import { figure, portraitOf } from "../art/figures.js";
-import { scenery } from "../art/scenery.js";
-import { confirmed } from "../confirm.js";
-import { button, classNames, html } from "../dom.js";
+import { figure, portraitOf } from "../../shared/art/figures.js";
+import { scenery } from "../../shared/art/scenery.js";
+import { confirmed } from "../../shared/confirm.js";
+import { button, classNames, html } from "../../shared/dom.js";
 import { amLeader, ask, client, myId, toast } from "../session.js";
 import { focusTownSearch } from "./town.js";
 
-/** @import { Member, Party, Player } from "../../sdk/types/protocol.js" */
+/** @import { Member, Party, Player } from "../../shared/sdk/types/protocol.js" */
 
 /**
  * A button that asks first, unless there is no question.

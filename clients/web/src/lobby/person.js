@@ -1,15 +1,16 @@
 // Another player, and what can be done with them.
 
-import { portrait, portraitOf } from "../art/figures.js";
+import { portrait, portraitOf } from "../../shared/art/figures.js";
+import { catalog } from "../../shared/catalog.js";
+import { choose, confirmed } from "../../shared/confirm.js";
+import { button, classNames, html } from "../../shared/dom.js";
+import { whileOut } from "../../shared/steady.js";
 import { whisperTo } from "../chat/box.js";
-import { choose, confirmed } from "../confirm.js";
-import { button, classNames, html } from "../dom.js";
 import { amLeader, ask, client, session, toast } from "../session.js";
-import { whileOut } from "../steady.js";
 import { isListed, refreshLists } from "./lists.js";
 import { challengeWords } from "./stages.js";
 
-/** @import { ListedPlayer, Player } from "../../sdk/types/protocol.js" */
+/** @import { ListedPlayer, Player } from "../../shared/sdk/types/protocol.js" */
 
 /** @typedef {Player & Partial<ListedPlayer>} Person One who spoke in chat counts as online. */
 /** @typedef {{label: string, act: () => unknown}} Action */
@@ -38,7 +39,7 @@ async function relist(request) {
  * @param {Person} person
  */
 async function challenge({ id: player, name }) {
-  const { content, catalog } = session;
+  const { content } = session;
   const stages = (catalog.stages ?? []).filter((row) => row.versus && !row.backend_only);
   const choices = stages.map(({ id }) => ({ label: challengeWords(id), stage: id }));
   const chosen = stages.some((row) => row.challenge_stakes)

@@ -1,11 +1,12 @@
 // Where to fight monsters.
 
-import { scenery } from "../art/scenery.js";
-import { button, html } from "../dom.js";
-import { amLeader, ask, assetWords, nameOf, rowOf, session } from "../session.js";
+import { scenery } from "../../shared/art/scenery.js";
+import { assetWords, catalog, nameOf, rowOf } from "../../shared/catalog.js";
+import { button, html } from "../../shared/dom.js";
+import { amLeader, ask, session } from "../session.js";
 
-/** @import { Mode, StageRow } from "../../sdk/types/protocol.js" */
-/** @import { Child } from "../dom.js" */
+/** @import { Mode, StageRow } from "../../shared/sdk/types/protocol.js" */
+/** @import { Child } from "../../shared/dom.js" */
 
 /** @type {Record<Mode, string>} */
 export const MODE_NAMES = { rounds: "Rounds", turns: "Turns", timeline: "Timeline" };
@@ -59,7 +60,7 @@ function stageCard(stage) {
 }
 
 export function stagesSection() {
-  const open = (session.catalog.stages ?? [])
+  const open = (catalog.stages ?? [])
     .filter((stage) => !stage.versus && !stage.backend_only)
     .sort((one, other) => one.order - other.order);
   return [

@@ -1,10 +1,11 @@
 // Who is around. A town may hold thousands, so it is searched, and shown a page at a time.
 
-import { button, byId, html, render } from "../dom.js";
-import { askQuietly, myId, onExit, redraw } from "../session.js";
+import { button, byId, html, render } from "../../shared/dom.js";
+import { redraw } from "../../shared/frames.js";
+import { askQuietly, myId, onExit } from "../session.js";
 import { personRow } from "./person.js";
 
-/** @import { ListedPlayer } from "../../sdk/types/protocol.js" */
+/** @import { ListedPlayer } from "../../shared/sdk/types/protocol.js" */
 
 const PAGE_SIZE = 20;
 const SEARCH_CHARACTERS_MAX = 24;

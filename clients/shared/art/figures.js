@@ -1,10 +1,10 @@
 // Draws any game's units. Words in a unit's cue, id or name choose its shape and its colour.
 
+import { rowOf } from "../catalog.js";
 import { html, svg } from "../dom.js";
-import { rowOf } from "../session.js";
 import { parts } from "./parts.js";
 
-/** @import { Player } from "../../sdk/types/protocol.js" */
+/** @import { Player } from "../sdk/types/protocol.js" */
 
 /** @typedef {[words: RegExp, parts: string, tint: string, portraitBox?: string]} Look */
 

@@ -1,4 +1,4 @@
-// Lets a button take only the presses that were meant for it. The operator's page shares this file.
+// Lets a button take only the presses that were meant for it.
 //
 // A button ignores presses, and says so with `aria-disabled`:
 // - while the link is down or a request of the user's is out, unless it is within `data-local`;
@@ -7,9 +7,14 @@
 // - while it has `data-unavailable`.
 // Unlike `disabled`, none of these takes the keyboard's focus away. For the style sheet, the root
 // has `data-waiting` in the first case.
+//
+// Shortcuts are the presses that reach no button: keys, and clicks on bare ground. They are ignored
+// while a request is out and for a moment after `restShortcuts`. The root then has `data-resting`.
 
 /** Longer than a double click, and shorter than reading a label. */
 const REST_MS = 400;
+
+const root = document.documentElement;
 
 /** @type {Map<Element, number>} Each with the timer that ends its rest. */
 const resting = new Map();
@@ -22,7 +27,8 @@ let isLinkUp = true;
 
 function markButtons() {
   const mustWait = !isLinkUp || requestsOut > 0;
-  document.documentElement.toggleAttribute("data-waiting", mustWait);
+  root.toggleAttribute("data-waiting", mustWait);
+  root.toggleAttribute("data-resting", !takesShortcuts());
   for (const button of document.querySelectorAll("button")) {
     const isHeld =
       resting.has(button) ||
@@ -132,6 +138,16 @@ export async function whileOut(request) {
     }
     markButtons();
   }
+}
+
+/** For after an action that a second press would repeat on something else. */
+export function restShortcuts() {
+  rest(root);
+  markButtons();
+}
+
+export function takesShortcuts() {
+  return requestsOut === 0 && !resting.has(root);
 }
 
 /** @param {boolean} isUp */

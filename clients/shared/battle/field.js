@@ -2,24 +2,30 @@
 
 import { figure, tintOf } from "../art/figures.js";
 import { scenery } from "../art/scenery.js";
+import { rowOf } from "../catalog.js";
 import { byId, classNames, html } from "../dom.js";
-import { rowOf } from "../session.js";
 import { groundMarks } from "./areas.js";
 import { inspect, statusBadge } from "./inspection.js";
-import { aimsAtGround, catchUpFor, give, mark } from "./orders.js";
+import { labelFor, unitsToName } from "./labels.js";
 
-/** @import * as Protocol from "../../sdk/types/protocol.js" */
-/** @import { Order } from "./orders.js" */
+/** @import * as Protocol from "../sdk/types/protocol.js" */
+/** @import { Child, Properties } from "../dom.js" */
 /** @import { View } from "./view.js" */
+
+/**
+ * @typedef {object} Aiming What a command in the making adds to the field.
+ * @property {number} actor
+ * @property {number | undefined} target
+ * @property {Child} marks Drawn on the ground, in metres.
+ * @property {Properties | undefined} ground The handlers of the ground, if it is aimed at.
+ * @property {(unit: Protocol.Unit) => boolean} isTargetable
+ * @property {(unit: Protocol.Unit) => Properties | undefined} handlersOf Without any, a click inspects.
+ */
 
 const BADGES_MAX = 4;
 const LOW_HP_SHARE = 0.3;
 const CROWDED_BELOW_PX = 64;
 const HP_IN_FULL_MAX = 9999;
-
-/** A finger cannot hover, so its tap only places the aim, and shows the area before it is given. */
-let isByFinger = false;
-addEventListener("pointerdown", ({ pointerType }) => (isByFinger = pointerType === "touch"));
 
 const compactly = new Intl.NumberFormat("en", { notation: "compact" });
 
@@ -51,65 +57,23 @@ function looksOf(view, unit) {
 }
 
 /**
- * The handlers of a place that a skill can be aimed at.
- * @param {Order} order
- * @param {(event: MouseEvent) => Protocol.Position} pointOf
- */
-function aimingAt(order, pointOf) {
-  const aim = (/** @type {MouseEvent} */ event) => {
-    event.stopPropagation();
-    catchUpFor(order);
-    mark({ point: pointOf(event) });
-  };
-  const onclick = (/** @type {MouseEvent} */ event) => {
-    event.stopPropagation();
-    return isByFinger ? aim(event) : give({ ...order, point: pointOf(event) });
-  };
-  return { onclick, onpointermove: aim };
-}
-
-/**
- * What a click on a unit does.
  * @param {View} view
  * @param {Protocol.Unit} unit
- * @param {Order | undefined} order
+ * @param {boolean} isNamed
+ * @param {Aiming} [aiming]
  */
-function handlersOf(view, unit, order) {
-  if (order && aimsAtGround(order)) {
-    return aimingAt(order, () => ({ x: unit.x, y: unit.y }));
-  }
-  if (order && isTargetable(unit, order)) {
-    return {
-      onclick: () => give({ ...order, target: unit.id }),
-      onpointermove: () => order.target === unit.id || mark({ target: unit.id }),
-    };
-  }
-  return { onclick: () => inspect(view, unit.id), "data-local": true };
-}
-
-/**
- * @param {Protocol.Unit} unit
- * @param {Order | undefined} order
- */
-function isTargetable(unit, order) {
-  return order?.skill?.aim === "unit" && order.skill.targets.includes(unit.id);
-}
-
-/**
- * @param {View} view
- * @param {Protocol.Unit} unit
- * @param {Order | undefined} order
- */
-function unitSprite(view, unit, order) {
+function unitSprite(view, unit, isNamed, aiming) {
   const { x, y } = view.camera.toScreen(unit);
   const { name, number } = view.names.partsOf(unit.id);
   const statuses = view.statusesOf(unit).filter(({ passive }) => !passive);
   const flags = {
     ...looksOf(view, unit),
-    targetable: isTargetable(unit, order),
-    suggested: unit.id === order?.target,
-    active: unit.id === (order?.unit.id ?? view.actor),
+    targetable: aiming?.isTargetable(unit),
+    unnamed: !isNamed,
+    suggested: unit.id === aiming?.target,
+    active: unit.id === (aiming?.actor ?? view.actor),
   };
+  const inspecting = { onclick: () => inspect(view, unit.id), "data-local": true };
   const facts = [`${unit.hp} of ${unit.max_hp} HP`, ...statuses.map((status) => status.name)];
 
   return html(
@@ -121,7 +85,7 @@ function unitSprite(view, unit, order) {
       class: classNames(flags),
       vars: { x: `${x}px`, y: `${y}px`, depth: Math.round(y), beat: unit.id % 5 },
       "aria-label": [view.names.of(unit.id), ...facts].join(", "),
-      ...handlersOf(view, unit, order),
+      ...(aiming?.handlersOf(unit) ?? inspecting),
     },
     html("span.body", {}, figure(unit.unit)),
     html(
@@ -154,32 +118,32 @@ function projectileSprite(view, flying) {
 
 /**
  * @param {View} view
- * @param {Order | undefined} pending
+ * @param {Aiming} [aiming]
  */
-export function scene(view, pending) {
+export function scene(view, aiming) {
   const { state, camera } = view;
   const units = state.units.filter(({ slot }) => slot > 0);
   camera.frame(units, byId("field").getBoundingClientRect());
 
-  // While the player inspects, a click on a unit asks about it, and gives no order.
-  const order = view.inspected === undefined ? pending : undefined;
-  const aiming = aimsAtGround(order) ? order : undefined;
-  const pointOf = (/** @type {MouseEvent} */ event) => {
-    const { left, top } = byId("field").getBoundingClientRect();
-    return camera.toGround({ x: event.clientX - left, y: event.clientY - top });
-  };
+  const label = labelFor(camera.spritePx);
+  const foremost = [view.inspected, aiming?.target, aiming?.actor ?? view.actor];
+  const named = unitsToName(view, units, foremost);
 
   return html(
     "div.scene",
     {
       key: `${state.battle} ${view.role}`,
-      class: classNames({ aiming, crowded: camera.spritePx < CROWDED_BELOW_PX }),
-      vars: { sprite: `${Math.round(camera.spritePx)}px` },
-      ...(aiming && aimingAt(aiming, pointOf)),
+      class: classNames({ aiming: aiming?.ground, crowded: camera.spritePx < CROWDED_BELOW_PX }),
+      vars: {
+        sprite: `${Math.round(camera.spritePx)}px`,
+        "name-font": label.font,
+        "name-width": `${label.widthMax}px`,
+      },
+      ...aiming?.ground,
     },
     scenery(state.stage),
-    groundMarks(view, order),
-    units.map((unit) => unitSprite(view, unit, order)),
+    groundMarks(view, aiming?.marks),
+    units.map((unit) => unitSprite(view, unit, named.includes(unit), aiming)),
     state.projectiles.map((flying) => projectileSprite(view, flying)),
   );
 }

@@ -1,18 +1,17 @@
 // Feeds a finished battle to the playback, a step at a time or straight to any step, and fetches
 // pages as it needs them.
 
-import { askQuietly, redraw, toast } from "../session.js";
+import { redraw } from "../frames.js";
 import { playback } from "./playback.js";
 
-/** @import { Battle, Outcome, ReplayGetReply } from "../../sdk/types/protocol.js" */
-
-const PAGE_STEPS = 100;
+/** @import { Battle, Outcome, ReplayGetReply } from "../sdk/types/protocol.js" */
 
 export class Replay {
   paused = false;
 
   #opening;
   #page;
+  #fetchPage;
   #steps;
   /** How many steps the playback has been given. */
   #fed = 0;
@@ -23,9 +22,11 @@ export class Replay {
   /**
    * @param {Battle} opening
    * @param {ReplayGetReply} firstPage
-   * @param {Outcome | undefined} ownOutcome The viewer's, if they fought.
+   * @param {(after: string) => Promise<ReplayGetReply | undefined>} fetchPage Nothing pauses it.
+   * @param {Outcome} [ownOutcome] The viewer's, if they fought.
    */
-  constructor(opening, firstPage, ownOutcome) {
+  constructor(opening, firstPage, fetchPage, ownOutcome) {
+    this.#fetchPage = fetchPage;
     this.#opening = opening;
     this.#page = firstPage;
     this.#steps = [...firstPage.steps];
@@ -42,14 +43,27 @@ export class Replay {
     return this.#fed === this.#steps.length && this.#page.next === undefined && !playback.busy;
   }
 
+  get isPlaying() {
+    return !this.paused && !this.isOver;
+  }
+
   /** Whether `advance` has more to do, and need not wait for a page. */
   get isMoving() {
-    return !this.#loading && (this.#goal !== undefined || !(this.paused || this.isOver));
+    return !this.#loading && (this.#goal !== undefined || this.isPlaying);
   }
 
   rewind() {
     playback.push({ ...this.#opening, type: "battle_start_sync" });
     this.#fed = 0;
+  }
+
+  /** Pauses or plays. One that is over plays from the start. */
+  toggle() {
+    this.paused = this.isPlaying;
+    if (this.isOver) {
+      this.seek(0);
+    }
+    redraw();
   }
 
   /** @param {number} step */
@@ -106,16 +120,15 @@ export class Replay {
     }
 
     this.#loading = true;
-    const { battle } = this.#opening;
-    const page = await askQuietly("replay_get", { battle, after, limit: PAGE_STEPS });
+    const page = await this.#fetchPage(after);
     this.#loading = false;
     if (page === undefined) {
       this.paused = true;
       this.#goal = undefined;
-      toast("The rest of the replay did not arrive. Press Play to try again.");
     } else {
       this.#page = page;
       this.#steps.push(...page.steps);
     }
+    redraw();
   }
 }

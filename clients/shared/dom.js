@@ -157,14 +157,14 @@ export function render(parent, ...children) {
 }
 
 /**
- * Adds a line to a chat or a log, and follows it unless the reader has scrolled back.
+ * Adds lines to a chat or a log, and follows them unless the reader has scrolled back.
  * @param {HTMLElement} feed
- * @param {HTMLElement} line
+ * @param {HTMLElement[]} lines
  */
-export function appendLine(feed, line) {
+export function appendLines(feed, ...lines) {
   const atEnd = feed.scrollHeight - feed.scrollTop - feed.clientHeight < FEED_END_SLACK_PX;
-  feed.append(line);
-  if (feed.children.length > FEED_LINES_MAX) {
+  feed.append(...lines);
+  while (feed.children.length > FEED_LINES_MAX) {
     feed.firstElementChild?.remove();
   }
   if (atEnd) {

@@ -2,10 +2,9 @@
 
 import { tintOf } from "../art/figures.js";
 import { svg } from "../dom.js";
-import { aimsAtGround } from "./orders.js";
 
-/** @import * as Protocol from "../../sdk/types/protocol.js" */
-/** @import { Order } from "./orders.js" */
+/** @import * as Protocol from "../sdk/types/protocol.js" */
+/** @import { Child } from "../dom.js" */
 /** @import { View } from "./view.js" */
 
 /**
@@ -15,14 +14,13 @@ import { aimsAtGround } from "./orders.js";
  */
 
 const EVERYWHERE_M = 1000;
-const RETICLE_M = 0.15;
 
 /**
  * @param {Area} area
  * @param {string} look
  * @param {string} key
  */
-function shapeOf(area, look, key) {
+export function shapeOf(area, look, key) {
   const { x, y, radius = 0, length = 0, width = 0, angle = 0 } = area;
   const half = (Math.min(angle, 359) * Math.PI) / 360;
   const [edgeX, edgeY] = [radius * Math.cos(half), radius * Math.sin(half)];
@@ -41,44 +39,10 @@ function shapeOf(area, look, key) {
 }
 
 /**
- * What the order would cover, if it were given as it is marked.
- * @param {Order} order
- * @returns {Area | undefined}
- */
-function areaOf({ unit, skill, point }) {
-  if (skill?.area === undefined) {
-    return undefined;
-  }
-
-  const { at, distance, ...shape } = skill.area;
-  const away = Math.hypot(point.x - unit.x, point.y - unit.y);
-  const stretch = distance === undefined ? 1 : distance / (away || 1);
-  const aim = {
-    x: unit.x + (point.x - unit.x) * stretch,
-    y: unit.y + (point.y - unit.y) * stretch,
-  };
-  const { x, y } = at === "aim" ? aim : unit;
-  return { length: away * stretch, ...shape, x, y, to_x: aim.x, to_y: aim.y };
-}
-
-/** @param {Order} order */
-function aimMarks({ unit, skill, point }) {
-  const { x, y, range } = skill?.position ?? {};
-  return svg(
-    "g.aim",
-    { key: "aim" },
-    range !== undefined && svg("circle.range", { cx: x, cy: y, r: range }),
-    svg("path", { d: `M${unit.x} ${unit.y}L${point.x} ${point.y}` }),
-    svg("circle.reticle", { cx: point.x, cy: point.y, r: RETICLE_M }),
-  );
-}
-
-/**
  * @param {View} view
- * @param {Order | undefined} order
+ * @param {Child} aim
  */
-export function groundMarks({ state, camera, side }, order) {
-  const aimed = order && areaOf(order);
+export function groundMarks({ state, camera, side }, aim) {
   return svg(
     "svg.marks",
     { key: "marks", "aria-hidden": true },
@@ -90,8 +54,7 @@ export function groundMarks({ state, camera, side }, order) {
         (unit) =>
           unit.area && shapeOf(unit.area, unit.side === side ? "coming" : "threat", `u${unit.id}`),
       ),
-      aimed && shapeOf(aimed, "aimed", "aimed"),
-      order && aimsAtGround(order) && aimMarks(order),
+      aim,
     ),
   );
 }

@@ -1,38 +1,35 @@
-// The battle on screen, which the other files in this folder draw and change.
+// The battle on screen, which the other files in this folder draw. None of them needs a connection.
 
-import { client, myId } from "../session.js";
+import { redraw } from "../frames.js";
 import { Camera } from "./camera.js";
+import { animate } from "./effects.js";
 import { Log } from "./log.js";
 import { Names } from "./names.js";
 
-/** @import { Battle, Unit } from "../../sdk/types/protocol.js" */
-/** @import { Ending } from "./endings.js" */
+/** @import { Battle, Unit } from "../sdk/types/protocol.js" */
+/** @import { PlaybackEvents } from "../sdk/src/index.js" */
 /** @import { Replay } from "./replay.js" */
 
 export class View {
-  /** @type {Ending | undefined} */
-  ending;
-  /** @type {Ending | undefined} That of the battle before, if this one began on top of it. */
-  lastEnding;
   /** @type {number | undefined} The unit whose action is being shown. */
   actor;
   /** @type {number | "battle" | undefined} What the player has asked about: a unit, or the rest. */
   inspected;
-  /** @type {string[]} The players who vote to surrender. */
-  surrendering = [];
 
   /**
    * @param {Battle} state As far as it has been shown.
+   * @param {string} [me] The player who looks on.
    * @param {Replay} [replay]
    */
-  constructor(state, replay) {
+  constructor(state, me, replay) {
+    this.me = me;
     this.state = state;
     this.replay = replay;
     /** @type {"fight" | "watch" | "replay"} */
     this.role = replay ? "replay" : state.spectator ? "watch" : "fight";
     this.side = state.side ?? 0;
     this.camera = new Camera(this.side);
-    this.names = new Names(state.players);
+    this.names = new Names(state.players, me);
     this.log = new Log(this);
   }
 
@@ -42,30 +39,24 @@ export class View {
    */
   showFrom(state) {
     this.state = state;
-    this.ending = this.actor = undefined;
-    this.surrendering = [];
+    this.actor = undefined;
     this.names.learn(state.units);
     this.log.resume();
   }
 
-  /** Whether it is still being fought, which may end well before that has been shown. */
-  get isLive() {
-    return client.state.battle?.battle === this.state.battle;
-  }
-
-  /** The battle as the server last told it, which is what a prompt speaks of. */
-  get latest() {
-    return (this.isLive && client.state.battle) || this.state;
-  }
-
-  /** The player's own, in a fight. */
-  get presence() {
-    return this.state.players.find(({ id }) => id === myId())?.presence ?? "playing";
-  }
-
-  /** The prompt that the player may answer, also while earlier steps are still being shown. */
-  get prompt() {
-    return this.isLive && this.presence === "playing" ? client.state.prompt : null;
+  /** @param {PlaybackEvents["event"]} shown */
+  show({ event, durationMs, skipped }) {
+    if (event.kind === "skip" || (event.kind === "action" && event.by !== "trigger")) {
+      this.actor = event.unit;
+    }
+    if (event.list === "units") {
+      this.names.learn(this.state.units);
+    }
+    this.log.tell(event);
+    if (!skipped) {
+      animate(this, event, durationMs);
+    }
+    redraw();
   }
 
   /** @param {number | undefined} id */
@@ -75,7 +66,7 @@ export class View {
 
   /** @param {Unit} unit */
   isMine(unit) {
-    return unit.owner === myId();
+    return unit.owner !== undefined && unit.owner === this.me;
   }
 
   /** @param {Unit} unit */

@@ -1,8 +1,8 @@
 // What units are called. The field, the order of turns and the log all ask here.
 
-import { myId, rowOf } from "../session.js";
+import { rowOf } from "../catalog.js";
 
-/** @import { Battle, Unit } from "../../sdk/types/protocol.js" */
+/** @import { Battle, Unit } from "../sdk/types/protocol.js" */
 
 /** @typedef {Pick<Unit, "id" | "unit" | "name" | "owner">} Seen */
 
@@ -19,9 +19,17 @@ export class Names {
   seen = [];
 
   #players;
+  #me;
+  #nameUnseen;
 
-  /** @param {Battle["players"]} players */
-  constructor(players) {
+  /**
+   * @param {Battle["players"]} players
+   * @param {string} [me] The player who looks on, whose units go by their own names.
+   * @param {(id: number | undefined) => string} nameUnseen
+   */
+  constructor(players, me, nameUnseen = () => "Someone unseen") {
+    this.#me = me;
+    this.#nameUnseen = nameUnseen;
     this.#players = players;
   }
 
@@ -42,7 +50,7 @@ export class Names {
   partsOf(id) {
     const unit = this.#find(id);
     if (unit === undefined) {
-      return { name: "Someone unseen" };
+      return { name: this.#nameUnseen(id) };
     }
 
     const name = this.#plainName(unit);
@@ -66,7 +74,7 @@ export class Names {
    */
   #plainName(unit) {
     const owner = this.#players.find(({ id }) => id === unit.owner);
-    if (owner === undefined || owner.id === myId()) {
+    if (owner === undefined || owner.id === this.#me) {
       return unit.name;
     }
 

@@ -1,35 +1,30 @@
-// The battle's log. A line is indented only under the action that it belongs to; any other stands
-// alone and names its cause. The server does not send a live battle's past, so the tab keeps it.
+// The battle's log. The server does not send a live battle's past, so the tab keeps it.
 
-import { appendLine, byId, classNames, html } from "../dom.js";
-import { myId } from "../session.js";
+import { appendLines, byId, classNames, html } from "../dom.js";
 import { store, storedJson } from "../storage.js";
-import { causeWords, sentence } from "./sentences.js";
+import { Narrator } from "./narrator.js";
 
-/** @import { BattleEvent, Cause } from "../../sdk/types/protocol.js" */
+/** @import { BattleEvent } from "../sdk/types/protocol.js" */
 /** @import { View } from "./view.js" */
-
-/** @typedef {{text: string, kind: string, indented?: boolean}} Line */
+/** @import { Line } from "./narrator.js" */
 
 const LINES_MAX = 200;
 const STORED_AS = "turnstone.log";
 
 export class Log {
   #view;
+  #narrator;
   /** @type {Line[]} */
   #lines = [];
   /** How many of the last lines are not on the page yet; infinite if the page shows others. */
   #undrawn = Infinity;
   /** The last step that was told. */
   #step = 0;
-  /** @type {number | undefined} The action that an indented line would now be read as part of. */
-  #openAction;
-  /** @type {Map<number | undefined, Cause>} Whose each action is, for when another has cut into it. */
-  #actions = new Map();
 
   /** @param {View} view */
   constructor(view) {
     this.#view = view;
+    this.#narrator = new Narrator(view);
     const stored = storedJson("sessionStorage", STORED_AS);
     if (view.role !== "replay" && stored?.key === this.#key) {
       this.#lines = stored.lines;
@@ -39,7 +34,7 @@ export class Log {
   }
 
   get #key() {
-    return `${myId()} ${this.#view.state.battle}`;
+    return `${this.#view.me} ${this.#view.state.battle}`;
   }
 
   /** Goes on from the view's state, and owns up to what it has missed. */
@@ -59,20 +54,9 @@ export class Log {
 
   /** @param {BattleEvent} event It is already in the view's state. */
   tell(event) {
-    const { kind, action } = event;
-    if (event.kind === "action") {
-      this.#actions.set(action, { unit: event.unit, skill: event.skill });
-    }
-
-    const leads = kind === "action" || (event.kind === "cast" && event.phase === "release");
-    const indented = !leads && action !== undefined && action === this.#openAction;
-    const isPlain = indented && !(event.cause?.status ?? event.cause?.field);
-    const cause = isPlain ? undefined : (event.cause ?? this.#actions.get(action));
-    const text = sentence(this.#view, event, cause && causeWords(this.#view, cause));
-
-    if (text) {
-      this.#add({ text, kind, indented });
-      this.#openAction = leads || indented ? action : undefined;
+    const line = this.#narrator.tell(event);
+    if (line) {
+      this.#add(line);
     }
     this.#step = this.#view.state.step;
   }
@@ -80,7 +64,7 @@ export class Log {
   /** @param {string} text Something that is no event of the rules. */
   note(text) {
     this.#add({ text, kind: "note" });
-    this.#openAction = undefined;
+    this.#narrator.interrupt();
   }
 
   /** Keeps it for after a reload. */
@@ -98,8 +82,13 @@ export class Log {
       feed.replaceChildren();
     }
     const fresh = this.#lines.slice(Math.max(0, this.#lines.length - this.#undrawn));
-    for (const { text, kind, indented } of fresh) {
-      appendLine(feed, html(`p.log-${kind}`, { class: classNames({ indented }) }, text));
+    if (fresh.length > 0) {
+      appendLines(
+        feed,
+        ...fresh.map(({ text, kind, indented }) =>
+          html(`p.log-${kind}`, { class: classNames({ indented }) }, text),
+        ),
+      );
     }
     this.#undrawn = 0;
   }

@@ -1,7 +1,7 @@
 // Icons for skills and statuses, chosen by the words in their ids and tags.
 
+import { rowOf } from "../catalog.js";
 import { svg } from "../dom.js";
-import { rowOf } from "../session.js";
 import { tintOf } from "./figures.js";
 
 const SWORD = "M20 4l-1 5-9 9-4-4 9-9ZM4 12l8 8M7 17l-3 3";

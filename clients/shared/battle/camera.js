@@ -2,7 +2,7 @@
 // One matrix places units, areas and clicks alike, so each is drawn where the rules have it. A crowd
 // gets its room from the angle of view: a long column is seen running across the screen.
 
-/** @import { Position } from "../../sdk/types/protocol.js" */
+/** @import { Position } from "../sdk/types/protocol.js" */
 
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{lean: number, rise: number}} Angle How far columns lean, and rows rise: 0 to 1. */

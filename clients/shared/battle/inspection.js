@@ -1,11 +1,12 @@
 // All that is known of a unit, or of the battle around it, in words that need no hovering.
 
 import { icon, skillIcon } from "../art/icons.js";
+import { nameOf, rowOf, wordsOf } from "../catalog.js";
 import { button, classNames, html } from "../dom.js";
-import { nameOf, redraw, rowOf, wordsOf } from "../session.js";
+import { redraw } from "../frames.js";
 import { RESTRICTIONS } from "./sentences.js";
 
-/** @import * as Protocol from "../../sdk/types/protocol.js" */
+/** @import * as Protocol from "../sdk/types/protocol.js" */
 /** @import { View } from "./view.js" */
 
 /**

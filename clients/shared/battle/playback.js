@@ -1,6 +1,6 @@
 // The page's one playback, which all battles and replays go through.
 
-import { Playback } from "../../sdk/src/index.js";
+import { Playback } from "../sdk/src/index.js";
 import { durationOf } from "./effects.js";
 
 /**

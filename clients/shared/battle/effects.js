@@ -1,10 +1,10 @@
 // What each event looks like, and how long it takes.
 
 import { tintOf } from "../art/figures.js";
+import { nameOf, wordsOf } from "../catalog.js";
 import { byId, html } from "../dom.js";
-import { nameOf, wordsOf } from "../session.js";
 
-/** @import { BattleEvent, Position } from "../../sdk/types/protocol.js" */
+/** @import { BattleEvent, Position } from "../sdk/types/protocol.js" */
 /** @import { View } from "./view.js" */
 
 /** @type {Partial<Record<BattleEvent["kind"], number>>} */

@@ -1,0 +1,49 @@
+// The game's tables as far as the page knows them, and the names that they give to ids.
+
+/** @import { Assets, Catalog } from "./sdk/types/protocol.js" */
+
+/** @type {Catalog} */
+export let catalog = {};
+
+/** @param {Catalog} tables */
+export function setCatalog(tables) {
+  catalog = tables;
+}
+
+/**
+ * @template {keyof Catalog} Table
+ * @param {Table} table
+ * @param {string} id
+ * @returns {NonNullable<Catalog[Table]>[number] | undefined}
+ */
+export function rowOf(table, id) {
+  return catalog[table]?.find((row) => row.id === id);
+}
+
+/**
+ * An id as words: `no_target` is "no target".
+ * @param {string} id
+ */
+export function wordsOf(id) {
+  return id.replaceAll("_", " ");
+}
+
+/**
+ * @param {keyof Catalog} table
+ * @param {string} id
+ */
+export function nameOf(table, id) {
+  return rowOf(table, id)?.name ?? wordsOf(id);
+}
+
+/**
+ * A price or a reward, as phrases such as "20 gold".
+ * @param {Assets} assets
+ */
+export function assetWords({ gold, exp, items }) {
+  return [
+    ...(gold > 0 ? [`${gold} gold`] : []),
+    ...(exp > 0 ? [`${exp} exp`] : []),
+    ...items.map(({ item, count }) => `${count} × ${nameOf("items", item)}`),
+  ];
+}
