@@ -29,7 +29,7 @@ static fixed floor_of(fixed value) {
     return fixed_clamp(whole, -greatest, greatest);
 }
 
-fixed fixed_round_any(fixed value, fixed_rounding rounding) {
+fixed fixed_round(fixed value, fixed_rounding rounding) {
     switch (rounding) {
     case FIXED_FLOOR:
         return floor_of(value);

@@ -69,7 +69,7 @@ static inline fixed fixed_subtract(fixed a, fixed b) {
 }
 
 // As fixed_scale, with 128 bits in between.
-__attribute__((cold, const)) fixed fixed_scale_wide(fixed a, fixed b, fixed divisor);
+fixed fixed_scale_wide(fixed a, fixed b, fixed divisor);
 
 // a * b / divisor, exact in between. A divisor of 0 gives 0.
 static inline fixed fixed_scale(fixed a, fixed b, fixed divisor) {
@@ -93,23 +93,15 @@ static inline fixed fixed_divide(fixed a, fixed b) {
     return fixed_scale(a, FIXED_ONE, b);
 }
 
-// What fixed_round does not answer itself.
-fixed fixed_round_any(fixed value, fixed_rounding rounding);
-
-static inline fixed fixed_round(fixed value, fixed_rounding rounding) {
-    if (rounding == FIXED_FLOOR && value >= 0 && value <= FIXED_MAX) {
-        return (fixed)((uint64_t)value / FIXED_ONE * FIXED_ONE);
-    }
-    return rounding != FIXED_EXACT ? fixed_round_any(value, rounding) : value;
-}
+fixed fixed_round(fixed value, fixed_rounding rounding);
 
 // Has the sign of `divisor`; 0 if that is 0.
 fixed fixed_modulo(fixed value, fixed divisor);
 
-// These take numbers within FIXED_WIDE_MAX, and saturate there. The first two are the slow halves
-// of the next two.
-__attribute__((cold, const)) fixed_wide fixed_wide_multiply_large(fixed_wide a, fixed_wide b);
-__attribute__((cold, const)) fixed_wide fixed_wide_divide_large(fixed_wide a, fixed_wide b);
+// These take numbers within FIXED_WIDE_MAX, and saturate there. Dividing 128 bits is slow, so the
+// `_large` ones are called only for what does not fit in 64.
+fixed_wide fixed_wide_multiply_large(fixed_wide a, fixed_wide b);
+fixed_wide fixed_wide_divide_large(fixed_wide a, fixed_wide b);
 
 static inline fixed_wide fixed_wide_multiply(fixed_wide a, fixed_wide b) {
     int64_t product = 0;

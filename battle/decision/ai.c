@@ -63,6 +63,7 @@ static bool pick_target(engine *run, const context *at, const aims *legal, candi
     return false;
 }
 
+// Makes a usable skill a candidate, if the rule holds for it, finds a target and gives it weight.
 static void weigh(engine *run, deliberation *mind, const ai_rule_row *rule, const offer *use,
                   aims *legal) {
     int cells = run->cell_count;
@@ -91,6 +92,8 @@ static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, c
     }
 }
 
+// Draws among the candidates whose priority is within the AI's window of the best. One's weight
+// counts once more for each point that its priority stands above the window's floor.
 static const candidate *deliberate(engine *run, deliberation *mind, const unit *who) {
     offer *end = mind->offers;
     for (size_t place = 0; legal_next_offer(run->state, who, mind->asked, &place, end);) {

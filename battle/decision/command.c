@@ -1,12 +1,10 @@
-// Commands: judging them, making them from intents, and their stored form.
+// Commands: judging them, and making them from intents.
 #include "battle/decision/command.h"
-#include "base/codec.h"
 #include "battle/decision/legal.h"
 
 #define FULL_TURN (360 * FIXED_ONE)
 
 enum {
-    COMMANDS_VERSION = 1,
     RANGE_SLACK = 2, // Ten-thousandths of a metre that rounding may add to a point at full range.
 };
 
@@ -284,49 +282,3 @@ size_t battle_legal_commands(const battle *state, int unit_id, battle_command *c
     return count;
 }
 
-void battle_commands_save(const battle_command *commands, size_t count, buffer *out) {
-    codec_put_unsigned(out, COMMANDS_VERSION);
-    codec_put_unsigned(out, count);
-    for (const battle_command *command = commands; count-- > 0; command++) {
-        codec_put_unsigned(out, command->kind);
-        codec_put_unsigned(out, command->by);
-        codec_put_signed(out, command->unit);
-        codec_put_signed(out, command->skill);
-        codec_put_signed(out, command->target);
-        codec_put_unsigned(out, command->aim);
-        if (command->aim != BATTLE_AIM_PLAIN) {
-            codec_put_signed(out, command->option);
-            codec_put_signed(out, command->x);
-            codec_put_signed(out, command->y);
-        }
-    }
-}
-
-static int get_int(codec_reader *in) {
-    int64_t value = codec_get_signed(in);
-    in->failed = in->failed || value < INT32_MIN || value > INT32_MAX;
-    return in->failed ? 0 : (int)value;
-}
-
-bool battle_commands_load(slice bytes, battle_command *commands, size_t count_max, size_t *count) {
-    codec_reader in = {.rest = bytes};
-    bool is_known = codec_get_unsigned(&in, COMMANDS_VERSION) == COMMANDS_VERSION;
-    *count = codec_get_unsigned(&in, count_max);
-
-    for (size_t i = 0; i < *count; i++) {
-        battle_command *command = &commands[i];
-        *command = (battle_command){
-            .kind = (battle_command_kind)codec_get_unsigned(&in, BATTLE_COMMAND_PARTICIPATION)};
-        command->by = (battle_by)codec_get_unsigned(&in, BATTLE_BY_TRIGGER);
-        command->unit = get_int(&in);
-        command->skill = get_int(&in);
-        command->target = get_int(&in);
-        command->aim = (battle_aim)codec_get_unsigned(&in, BATTLE_AIM_OPTION);
-        if (command->aim != BATTLE_AIM_PLAIN) {
-            command->option = get_int(&in);
-            command->x = codec_get_signed(&in);
-            command->y = codec_get_signed(&in);
-        }
-    }
-    return is_known && !in.failed && in.rest.length == 0;
-}

@@ -4,14 +4,43 @@
 
 #define DIRECTION_RANGE (10 * FIXED_ONE)
 
-bool legal_holds(engine *run, const offer *use, const formula *condition) {
+static inline bool is_cooling(const battle *state, const offer *use) {
+    size_t known = thing_known_index(use->skill);
+    return known < use->who->skill_count &&
+           unit_skill_values(state, use->who, known)[SKILL_COOLDOWN] > 0;
+}
+
+// For a skill that `has_plain_cost`, which needs no formula worked out.
+static inline bool can_pay_plainly(const offer *use) {
+    row_map cost = use->row->cost;
+    for (size_t i = 0; i < cost.count; i++) {
+        const resource_row *row = cost.at[i].row;
+        if (use->who->values[row->slot] < cost.at[i].value->value) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline unit_set enemies_in_sight(const battle *state, const unit *who) {
+    return state->line.exposed & ~state->line.sides[who->side] & ~state->line.hidden_from_enemies;
+}
+
+// An empty condition holds.
+static inline bool holds(engine *run, const offer *use, const formula *condition) {
+    if (condition == NULL) {
+        return true;
+    }
     context at;
     context_of_offer(use, &at);
     return evaluate_holds(run, &at, condition);
 }
 
-// Those of a `choose`; or, after the unit's own, those of its bag's items.
-bool legal_next_other_offer(const battle *state, const unit *who, const effect_row *asked,
+bool legal_is_listed(engine *run, const offer *use) {
+    return (!use->row->while_casting || unit_is_busy(use->who)) && holds(run, use, use->row->available);
+}
+
+bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked,
                             size_t *place, offer *use) {
     if (asked != NULL) {
         if (*place >= asked->skills.count || *place >= OFFERS_MAX) {
@@ -22,6 +51,13 @@ bool legal_next_other_offer(const battle *state, const unit *who, const effect_r
         return true;
     }
 
+    if (*place < who->skill_count) {
+        const row_head *row = state->pack->tables[TABLE_SKILLS].at[who->skills[*place].row];
+        *use = offer_make(who, (*place)++, (const skill_row *)row);
+        return true;
+    }
+
+    // The bag's items follow, but for those whose skill the unit has anyway.
     const seat *owner = who->seat != BATTLE_NO_SEAT ? &state->seats[who->seat] : NULL;
     while (owner != NULL && *place - who->skill_count < owner->bag_count) {
         const skill_row *row = owner->bag[(*place)++ - who->skill_count].item->skill;
@@ -57,10 +93,10 @@ static bool is_affordable(engine *run, thing skill, row_map cost) {
 
 static inline const char *cost_obstacle(engine *run, const offer *use) {
     const unit *who = use->who;
-    if (legal_is_cooling(run->state, use)) {
+    if (is_cooling(run->state, use)) {
         return "cooldown";
     }
-    if (use->row->has_plain_cost ? !legal_can_pay_plainly(use)
+    if (use->row->has_plain_cost ? !can_pay_plainly(use)
                                  : !is_affordable(run, use->skill, use->row->cost)) {
         return "cost";
     }
@@ -79,13 +115,10 @@ const char *legal_obstacle(engine *run, const offer *use, bool pay) {
     if (unpaid != NULL) {
         return unpaid;
     }
-    const formula *condition = use->row->condition;
-    return legal_is_listed(run, use) && (condition == NULL || legal_holds(run, use, condition))
-               ? NULL
-               : "condition";
+    return legal_is_listed(run, use) && holds(run, use, use->row->condition) ? NULL : "condition";
 }
 
-const char *legal_turn_obstacle_of_any(engine *run, const offer *use) {
+const char *legal_turn_obstacle(engine *run, const offer *use) {
     if (unit_is_busy(use->who) != use->row->while_casting &&
         !legal_is_restricted(use->who, use->row)) {
         return "casting";
@@ -136,8 +169,15 @@ static void select_targets(engine *run, const offer *use, fixed range, aims *fou
     list->count = kept;
 }
 
-void legal_own_targets(engine *run, const offer *use, aims *found) {
+void legal_targets(engine *run, const offer *use, aims *found) {
     const battle *state = run->state;
+    found->units = enemies_in_sight(state, use->who);
+    found->is_listed = false;
+    if (!use->row->has_own_targets) {
+        return;
+    }
+
+    // A pool is a set already, so only other formulas need a list made.
     const formula *targets = use->row->targets;
     fixed range = use->row->range != NULL ? legal_range(run, use) : FIXED_MAX;
     if (targets != NULL && (targets->op != OP_POOL || targets->value == POOL_TARGETS)) {
@@ -155,13 +195,26 @@ void legal_own_targets(engine *run, const offer *use, aims *found) {
     found->units = keep_in_range(state, use->who, found->units, range);
 }
 
+const char *legal_disabled(engine *run, const offer *use, const effect_row *asked,
+                                         aims *targets) {
+    const char *obstacle =
+        asked != NULL ? legal_obstacle(run, use, true) : legal_turn_obstacle(run, use);
+    if (obstacle != NULL || use->row->aim != AIM_UNIT) {
+        targets->units = 0;
+        targets->is_listed = false;
+        return obstacle;
+    }
+    legal_targets(run, use, targets);
+    return targets->units != 0 ? NULL : "no_target";
+}
+
 bool legal_can_target(engine *run, const offer *use, const unit *target) {
     if (use->row->targets != NULL) {
         aims targets;
         legal_targets(run, use, &targets);
         return (targets.units & unit_set_of(target)) != 0;
     }
-    unit_set seen = legal_enemies_in_sight(run->state, use->who) & unit_set_of(target);
+    unit_set seen = enemies_in_sight(run->state, use->who) & unit_set_of(target);
     return seen != 0 && keep_in_range(run->state, use->who, seen, legal_range(run, use)) != 0;
 }
 
@@ -205,6 +258,7 @@ void legal_aim(engine *run, const offer *use, const unit *target, battle_by by, 
     }
 }
 
+// The `no_targeting` status of the highest priority; among equals, the newest.
 static const status *strongest_compulsion(const battle *state, const unit *who) {
     const status *best = NULL;
     for (size_t i = 0; i < state->status_count; i++) {
@@ -239,6 +293,7 @@ static const unit *forced_target(engine *run, const unit *who, const group *targ
     return thing_as_unit(run->state, targets->at[drawn]);
 }
 
+// A lost target gives way to whoever now stands in its slot, or else to the first legal one.
 static bool find_new_target(engine *run, const offer *use, intent *plan) {
     const battle *state = run->state;
     aims targets;
@@ -270,6 +325,6 @@ bool legal_retarget(engine *run, const offer *use, intent *plan) {
     bool is_fit = !unit_is(use->who, NO_TARGETING) &&
                   (use->row->has_own_targets
                        ? legal_can_target(run, use, target)
-                       : (legal_enemies_in_sight(run->state, use->who) & unit_set_of(target)) != 0);
+                       : (enemies_in_sight(run->state, use->who) & unit_set_of(target)) != 0);
     return is_fit || find_new_target(run, use, plan);
 }

@@ -33,6 +33,7 @@ static inline bool offer_takes_item(const offer *use) {
     return use->row->item != NULL && thing_known_index(use->skill) == NOT_KNOWN;
 }
 
+// The targets in order, listed only when someone asks.
 static inline const group *aims_list(const battle *state, aims *targets) {
     if (!targets->is_listed) {
         unit_set_list(state, targets->units, &targets->list);
@@ -41,30 +42,13 @@ static inline const group *aims_list(const battle *state, aims *targets) {
     return &targets->list;
 }
 
-// What legal_next_offer does not answer itself.
-bool legal_next_other_offer(const battle *state, const unit *who, const effect_row *asked,
-                            size_t *place, offer *use);
-
 // Goes through the skills that a unit has for this decision, with `place` from 0. A prompt shows
 // those that are listed.
-static inline bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked,
-                                    size_t *place, offer *use) {
-    if (asked != NULL || *place >= who->skill_count) {
-        return legal_next_other_offer(state, who, asked, place, use);
-    }
-    size_t row = who->skills[*place].row;
-    *use = (offer){who, (const skill_row *)state->pack->tables[TABLE_SKILLS].at[row],
-                   thing_of_skill(who, (*place)++, row)};
-    return true;
-}
+bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked,
+                                    size_t *place, offer *use);
 
-// Works out one of the skill's conditions.
-bool legal_holds(engine *run, const offer *use, const formula *condition);
-
-static inline bool legal_is_listed(engine *run, const offer *use) {
-    return (!use->row->while_casting || unit_is_busy(use->who)) &&
-           (use->row->available == NULL || legal_holds(run, use, use->row->available));
-}
+// Whether a prompt shows the skill at all, enabled or not.
+bool legal_is_listed(engine *run, const offer *use);
 
 static inline bool legal_is_restricted(const unit *who, const skill_row *row) {
     return (who->restrictions & row->blocked_by) != 0;
@@ -84,83 +68,25 @@ static inline bool legal_is_forced(const battle *state, const unit *who, const a
     return unit_is(who, NO_TARGETING) && (targets->units & ~state->line.sides[who->side]) != 0;
 }
 
-static inline bool legal_is_cooling(const battle *state, const offer *use) {
-    size_t known = thing_known_index(use->skill);
-    return known < use->who->skill_count &&
-           unit_skill_values(state, use->who, known)[SKILL_COOLDOWN] > 0;
-}
-
-static inline bool legal_can_pay_plainly(const offer *use) {
-    row_map cost = use->row->cost;
-    for (size_t i = 0; i < cost.count; i++) {
-        const resource_row *row = cost.at[i].row;
-        if (use->who->values[row->slot] < cost.at[i].value->value) {
-            return false;
-        }
-    }
-    return true;
-}
-
 // Why an effect cannot have a skill used, whatever its aim, or NULL.
 const char *legal_obstacle(engine *run, const offer *use, bool pay);
 
-// What legal_turn_obstacle does not answer itself.
-const char *legal_turn_obstacle_of_any(engine *run, const offer *use);
-
 // Why a skill cannot be used as a unit's turn, whatever its aim, or NULL.
-static inline const char *legal_turn_obstacle(engine *run, const offer *use) {
-    if (!use->row->is_plain || legal_is_restricted(use->who, use->row) || unit_is_busy(use->who)) {
-        return legal_turn_obstacle_of_any(run, use);
-    }
-    if (legal_is_cooling(run->state, use)) {
-        return "cooldown";
-    }
-    return legal_can_pay_plainly(use) ? NULL : "cost";
-}
-
-static inline unit_set legal_enemies_in_sight(const battle *state, const unit *who) {
-    return state->line.exposed & ~state->line.sides[who->side] & ~state->line.hidden_from_enemies;
-}
-
-// For a skill that `has_own_targets`, given the enemies in sight.
-void legal_own_targets(engine *run, const offer *use, aims *found);
+const char *legal_turn_obstacle(engine *run, const offer *use);
 
 // Those who can be chosen; for a skill that is not aimed at a unit, the enemies in sight.
-static inline void legal_targets(engine *run, const offer *use, aims *found) {
-    found->units = legal_enemies_in_sight(run->state, use->who);
-    found->is_listed = false;
-    if (use->row->has_own_targets) {
-        legal_own_targets(run, use, found);
-    }
-}
+void legal_targets(engine *run, const offer *use, aims *found);
 
 // Why a skill cannot be a command, which also needs a target. `targets` gets those that can be
 // chosen.
-static inline const char *legal_disabled(engine *run, const offer *use, const effect_row *asked,
-                                         aims *targets) {
-    const char *obstacle =
-        asked != NULL ? legal_obstacle(run, use, true) : legal_turn_obstacle(run, use);
-    if (obstacle != NULL || use->row->aim != AIM_UNIT) {
-        targets->units = 0;
-        targets->is_listed = false;
-        return obstacle;
-    }
-    legal_targets(run, use, targets);
-    return targets->units != 0 ? NULL : "no_target";
-}
+const char *legal_disabled(engine *run, const offer *use, const effect_row *asked,
+                                         aims *targets);
 
 // For the rest of this call, has these commands count as what their units have chosen.
 void spending_note(engine *run, battle_commands given);
 
-// The work of legal_clash.
-const row_head *spending_find_clash(engine *run, const offer *use);
-
 // The item or resource of which allies' choices for this round leave too little, or NULL.
-static inline const row_head *legal_clash(engine *run, const offer *use) {
-    bool may_clash = use->row->has_shared_cost || use->row->item != NULL;
-    return may_clash && run->state->stage->mode == MODE_ROUNDS ? spending_find_clash(run, use)
-                                                               : NULL;
-}
+const row_head *legal_clash(engine *run, const offer *use);
 
 // Why a unit has no choice at all, or NULL.
 const char *legal_idleness(engine *run, const unit *who, const effect_row *asked);

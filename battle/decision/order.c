@@ -22,8 +22,9 @@ typedef struct race {
     size_t count;
     runner runners[BATTLE_UNITS_MAX];
 
-    // A tournament, whose winner is at 1 and whose runners are from `count` on. Each entry is when
-    // a runner is ready, and below that its place.
+    // A binary heap laid out as a knock-out tournament: the runners' entries are from `count` on,
+    // entry N is the lesser of 2N and 2N + 1, and so entry 1 is the winner's. When one runner goes
+    // again, only the entries above it change.
     int64_t bracket[2 * BATTLE_UNITS_MAX];
 } race;
 
@@ -128,6 +129,7 @@ static inline fixed distance_after(bool ticks, fixed distance, fixed speed, fixe
     return fixed_max(left, !ticks ? -fixed_min(speed / FIXED_ONE, FIXED_ONE) : -GAUGE_DISTANCE_MAX);
 }
 
+// When a runner is ready, with its place in the low bits, so that one comparison also settles a tie.
 static inline int64_t entry_of(const runner *one, size_t place) {
     fixed wait = one->since + gauge_time_to_cover(one->distance, one->speed);
     return wait << PLACE_BITS | (int64_t)place;
@@ -180,6 +182,7 @@ static void sort_by_tie(const battle *state, race *track) {
     }
 }
 
+// Without ticks, the little by which a unit overran its gauge counts toward the next.
 static inline fixed restarted(bool ticks, fixed distance, fixed length) {
     return length + (!ticks ? fixed_min(0, distance) : 0);
 }
@@ -296,6 +299,7 @@ static void foresee(forecast *coming, const unit *who, fixed time) {
     coming->times[coming->count++] = time;
 }
 
+// Has a runner take its turn after `wait` and start a whole gauge, and replays its matches.
 static void go_again(bool ticks, race *track, size_t place, fixed wait) {
     runner *one = &track->runners[place];
     one->distance = restarted(ticks, distance_at(ticks, one, wait), GAUGE_LENGTH);
@@ -310,7 +314,8 @@ static void go_again(bool ticks, race *track, size_t place, fixed wait) {
     track->bracket[at] = winner;
 }
 
-static void run_ahead(const battle *state, bool ticks, race *track, forecast *coming) {
+static void run_ahead(const battle *state, race *track, forecast *coming) {
+    bool ticks = state->stage->tick != 0;
     size_t wanted = (size_t)state->stage->forecast;
     size_t count = coming->count;
     while (count < wanted) {
@@ -335,13 +340,7 @@ static void forecast_race(const battle *state, const unit *actor, forecast *comi
                           (state->phase == PHASE_TURN_CHOICE || state->phase == PHASE_TURN_ACTION);
     race track;
     line_up(state, state->line.standing, has_yet_to_act ? actor : NULL, &track);
-
-    // Two calls, so that the loop is compiled for each case.
-    if (state->stage->tick != 0) {
-        run_ahead(state, true, &track, coming);
-    } else {
-        run_ahead(state, false, &track, coming);
-    }
+    run_ahead(state, &track, coming);
 }
 
 // The rest of this round; or, in `rounds` until its order is settled, all of the coming one.

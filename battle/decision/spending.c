@@ -83,7 +83,10 @@ static bool is_resource_promised(engine *run, const offer *use, const resource_r
                                evaluate_floor(run, row, holder);
 }
 
-const row_head *spending_find_clash(engine *run, const offer *use) {
+const row_head *legal_clash(engine *run, const offer *use) {
+    if (run->state->stage->mode != MODE_ROUNDS) {
+        return NULL;
+    }
     if (offer_takes_item(use) && is_item_promised(run, use)) {
         return &use->row->item->head;
     }

@@ -146,8 +146,12 @@ static fixed_wide read_resource(const reader *with, const formula *node) {
         return event != NULL ? read_cell(run, event->event.values, row->slot) : 0;
     }
 
-    thing holder = thing_in_scope(run->state, subject_of(with, node, 0), row->scope);
-    const fixed *values = thing_values(run->state, holder);
+    thing what = subject_of(with, node, 0);
+    if (row->scope == SCOPE_UNIT) {
+        const unit *who = thing_unit(run->state, what);
+        return who != NULL ? who->values[row->slot] : 0;
+    }
+    const fixed *values = thing_values(run->state, thing_in_scope(run->state, what, row->scope));
     return values != NULL ? values[row->slot] : 0;
 }
 

@@ -1,6 +1,6 @@
 #include "battle/state/things.h"
 
-static unit *occupant(const battle *state, int side, int slot) {
+unit *unit_in_slot(const battle *state, int side, int slot) {
     for (size_t i = 0; slot != BENCH && i < state->unit_count; i++) {
         unit *who = &state->units[i];
         if (who->side == side && who->slot == slot) {
@@ -10,25 +10,8 @@ static unit *occupant(const battle *state, int side, int slot) {
     return NULL;
 }
 
-// A status is never held by another, so this needs no loop.
-static thing behind_status(const battle *state, thing what) {
-    const status *held = thing_as_status(state, what);
-    return held != NULL ? held->holder : what;
-}
-
-static int side_of_slot(thing slot) {
-    return (int)(slot >> THING_SIDE_SHIFT & 1);
-}
-
-unit *thing_unit_behind(const battle *state, thing what) {
-    what = behind_status(state, what);
-    return thing_kind_of(what) == THING_SLOT
-               ? occupant(state, side_of_slot(what), thing_slot_number(what))
-               : thing_as_unit(state, what);
-}
-
 int thing_seat(const battle *state, thing what) {
-    what = behind_status(state, what);
+    what = thing_or_holder(state, what);
     if (thing_kind_of(what) == THING_SEAT) {
         return thing_index(what) < state->seat_count ? (int)thing_index(what) : BATTLE_NO_SEAT;
     }
@@ -36,13 +19,13 @@ int thing_seat(const battle *state, thing what) {
     return who != NULL ? who->seat : BATTLE_NO_SEAT;
 }
 
-int thing_side_behind(const battle *state, thing what) {
-    what = behind_status(state, what);
+int thing_side(const battle *state, thing what) {
+    what = thing_or_holder(state, what);
     switch (thing_kind_of(what)) {
     case THING_SIDE:
         return (int)(what & 1);
     case THING_SLOT:
-        return side_of_slot(what);
+        return thing_slot_side(what);
     case THING_SEAT:
         return thing_index(what) < state->seat_count ? state->seats[thing_index(what)].setup->side
                                                      : NO_SIDE;
@@ -74,7 +57,7 @@ bool thing_covers(const battle *state, thing holder, const unit *who) {
     }
 }
 
-thing thing_in_any_scope(const battle *state, thing what, resource_scope scope) {
+thing thing_in_scope(const battle *state, thing what, resource_scope scope) {
     switch (scope) {
     case SCOPE_UNIT:
         return thing_of_unit(thing_unit(state, what));
@@ -95,10 +78,12 @@ thing thing_in_any_scope(const battle *state, thing what, resource_scope scope) 
     }
 }
 
-fixed *thing_any_values(const battle *state, thing holder) {
+fixed *thing_values(const battle *state, thing holder) {
     const battle_pack *pack = state->pack;
     size_t index = thing_index(holder);
     switch (thing_kind_of(holder)) {
+    case THING_UNIT:
+        return state->units[index].values;
     case THING_SKILL:
         return unit_skill_values(state, &state->units[index >> THING_UNIT_SHIFT],
                                  thing_known_index(holder));
@@ -115,7 +100,7 @@ fixed *thing_any_values(const battle *state, thing holder) {
     }
 }
 
-unit *unit_search(const battle *state, int id) {
+unit *unit_by_id(const battle *state, int id) {
     for (size_t i = 0; i < state->unit_count; i++) {
         if (state->units[i].id == id && state->units[i].presence != UNIT_CLEARED) {
             return &state->units[i];
@@ -164,7 +149,7 @@ bag_entry *unit_find_item(const battle *state, const unit *who, const item_row *
 }
 
 int64_t thing_count_items(const battle *state, thing what, const item_row *item) {
-    what = behind_status(state, what);
+    what = thing_or_holder(state, what);
     int own_seat = thing_seat(state, what);
     int64_t count = 0;
     for (size_t i = 0; i < state->seat_count; i++) {

@@ -45,6 +45,10 @@ static inline size_t thing_known_index(thing skill) {
     return skill >> THING_KNOWN_SHIFT & NOT_KNOWN;
 }
 
+static inline int thing_slot_side(thing slot) {
+    return (int)(slot >> THING_SIDE_SHIFT & 1);
+}
+
 static inline int thing_slot_number(thing slot) {
     return (uint8_t)slot;
 }
@@ -75,28 +79,34 @@ static inline unit *thing_user(const battle *state, thing skill) {
     return unit_at(state, thing_index(skill) >> THING_UNIT_SHIFT);
 }
 
-// What thing_unit and thing_side do not answer themselves.
-unit *thing_unit_behind(const battle *state, thing what);
-int thing_side_behind(const battle *state, thing what);
+// Whoever holds a slot, alive or not; or NULL.
+unit *unit_in_slot(const battle *state, int side, int slot);
 
-// These find what a thing stands for: a slot's occupant, a status's holder, a unit's side.
+// A status's holder, or else the thing itself. A status is never held by another.
+static inline thing thing_or_holder(const battle *state, thing what) {
+    const status *held = thing_as_status(state, what);
+    return held != NULL ? held->holder : what;
+}
+
+// The next three find what a thing stands for: a slot its occupant, a skill its user, a status its
+// holder, and a unit its seat and side. They give BATTLE_NO_SEAT, NULL and NO_SIDE for none.
+
 int thing_seat(const battle *state, thing what);
 
 static inline unit *thing_unit(const battle *state, thing what) {
-    unit *who = thing_as_unit(state, what);
-    if (who != NULL) {
-        return who;
+    if (thing_kind_of(what) == THING_UNIT) {
+        return thing_as_unit(state, what);
     }
     if (thing_kind_of(what) == THING_SKILL) {
         return thing_user(state, what);
     }
-    return thing_unit_behind(state, what);
+    what = thing_or_holder(state, what);
+    return thing_kind_of(what) == THING_SLOT
+               ? unit_in_slot(state, thing_slot_side(what), thing_slot_number(what))
+               : thing_as_unit(state, what);
 }
 
-static inline int thing_side(const battle *state, thing what) {
-    const unit *who = thing_as_unit(state, what);
-    return who != NULL ? who->side : thing_side_behind(state, what);
-}
+int thing_side(const battle *state, thing what);
 
 static inline known_skill *thing_known(const battle *state, thing skill) {
     bool is_skill = thing_kind_of(skill) == THING_SKILL &&
@@ -124,22 +134,11 @@ thing thing_lasting(const battle *state, thing what);
 // Whether a unit is the holder, or is in the slot, seat, side or battle that is.
 bool thing_covers(const battle *state, thing holder, const unit *who);
 
-// What the next two do not answer themselves.
-thing thing_in_any_scope(const battle *state, thing what, resource_scope scope);
-fixed *thing_any_values(const battle *state, thing holder);
-
 // The one of this scope that a thing stands for, or NOTHING.
-static inline thing thing_in_scope(const battle *state, thing what, resource_scope scope) {
-    return scope == SCOPE_UNIT && thing_as_unit(state, what) != NULL
-               ? what
-               : thing_in_any_scope(state, what, scope);
-}
+thing thing_in_scope(const battle *state, thing what, resource_scope scope);
 
 // The resources of a thing that thing_in_scope gave, or NULL.
-static inline fixed *thing_values(const battle *state, thing holder) {
-    return thing_kind_of(holder) == THING_UNIT ? state->units[thing_index(holder)].values
-                                               : thing_any_values(state, holder);
-}
+fixed *thing_values(const battle *state, thing holder);
 
 static inline bool status_has_clock(const status *held) {
     return !held->ended && (held->timed || held->row->on_tick.count > 0);
@@ -184,16 +183,8 @@ static inline bool object_is_field(const object *flying) {
     return flying->effect->kind == EFFECT_FIELD;
 }
 
-// As unit_by_id, by looking at each.
-unit *unit_search(const battle *state, int id);
-
 // A unit that has not been cleared away, or NULL.
-static inline unit *unit_by_id(const battle *state, int id) {
-    // Until places in memory are used again, ids follow them.
-    unit *who = unit_at(state, (size_t)id - 1);
-    return who != NULL && who->id == id && who->presence != UNIT_CLEARED ? who
-                                                                         : unit_search(state, id);
-}
+unit *unit_by_id(const battle *state, int id);
 
 // The same, if it has a choice to make.
 const unit *unit_deciding(const battle *state, int id);
