@@ -17,7 +17,7 @@ typedef struct failure {
 } failure;
 
 // These return false, so that a caller can `return failure_set(...)`. Long text is cut between
-// characters.
+// characters. Neither allocates.
 PRINTF_LIKE(2) bool failure_set(failure *why, const char *format, ...);
 VPRINTF_LIKE(2) bool failure_vset(failure *why, const char *format, va_list arguments);
 PRINTF_LIKE(3) bool failure_set_field(failure *why, const char *field, const char *format, ...);

@@ -6,10 +6,9 @@
 #include "base/memory.h"
 
 enum {
+    ASCII_END = 0x80,
     INVALID_CHARACTER = -1,
     SUGGESTION_BYTES_MAX = 64,
-    CONTINUATION_MASK = 0xc0,
-    CONTINUATION = 0x80,
     BRAILLE_BLANK = 0x2800,
 };
 
@@ -23,10 +22,6 @@ static int32_t next_character(slice *text) {
     text->data += taken;
     text->length -= taken;
     return length > 0 ? character : INVALID_CHARACTER;
-}
-
-static bool is_continuation(char byte) {
-    return ((unsigned char)byte & CONTINUATION_MASK) == CONTINUATION;
 }
 
 static bool is_control(int32_t character) {
@@ -75,7 +70,7 @@ static bool any_character(const char *text, bool (*test)(int32_t)) {
 
 bool text_is_utf8(slice text) {
     while (text.length > 0) {
-        if ((unsigned char)*text.data < CONTINUATION) {
+        if ((unsigned char)*text.data < ASCII_END) {
             text.data++;
             text.length--;
         } else if (next_character(&text) == INVALID_CHARACTER) {
@@ -103,7 +98,7 @@ bool text_has_word(const char *words, const char *word) {
 size_t text_length(const char *text) {
     size_t length = 0;
     for (; *text != '\0'; text++) {
-        length += is_continuation(*text) ? 0 : 1;
+        length += text_is_continuation(*text) ? 0 : 1;
     }
     return length;
 }
@@ -115,15 +110,6 @@ size_t text_width(const char *text) {
         width += character == INVALID_CHARACTER ? 1 : (size_t)utf8proc_charwidth(character);
     }
     return width;
-}
-
-void text_copy(char *target, size_t size, const char *text) {
-    size_t length = strnlen(text, size - 1);
-    while (length > 0 && is_continuation(text[length])) {
-        length--;
-    }
-    memmove(target, text, length);
-    target[length] = '\0';
 }
 
 char *text_fold(const char *text) {

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "base/buffer.h"
 
@@ -18,8 +19,21 @@ size_t text_length(const char *text);
 // Counts terminal columns.
 size_t text_width(const char *text);
 
-// Copies as many whole characters as fit in `size` bytes with their NUL.
-void text_copy(char *target, size_t size, const char *text);
+// Whether a byte of UTF-8 is other than its character's first.
+static inline bool text_is_continuation(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+// Copies as many whole characters as fit in `size` bytes with their NUL. It is in line so that the
+// engine can use it without linking the rest, which allocates.
+static inline void text_copy(char *target, size_t size, const char *text) {
+    size_t length = strnlen(text, size - 1);
+    while (length > 0 && text_is_continuation(text[length])) {
+        length--;
+    }
+    memmove(target, text, length);
+    target[length] = '\0';
+}
 
 // Returns the form in which names are compared, for the caller to free: without differences of
 // case or width, or of how an accent is encoded (Unicode's NFKC_Casefold).

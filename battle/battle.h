@@ -1,6 +1,7 @@
 // The rules engine. A battle is plain data in memory that the caller owns: start it from a setup,
 // ask who must decide and what is legal, advance it with commands, save it and load it. There is no
-// I/O, clock or allocation, and the same setup and commands give the same battle everywhere.
+// I/O or clock, and the same setup and commands give the same battle everywhere. Nothing allocates,
+// but that saving appends to the caller's buffer.
 #pragma once
 
 #include "base/buffer.h"
@@ -157,6 +158,7 @@ battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *
 // Starts to bring a battle that has lain untouched into the cache. It changes nothing.
 void battle_prefetch(const battle *state);
 
+// Who must be given a command in the next battle_advance.
 void battle_get_decision(const battle *state, battle_decision *decision);
 
 // Judges a seat's command, changing nothing.
@@ -195,10 +197,13 @@ size_t battle_action_count(const battle_workspace *work);
 // Whether some view of the latest advance's events differs from the full one.
 bool battle_events_have_secrets(const battle_workspace *work);
 
+// From 1.
 int battle_round(const battle *state);
 
 // The seat's first unit, whose HP stands for the player's.
 int battle_seat_lead(const battle *state, int seat);
+
+// Whether any unit that the seat commands is alive.
 bool battle_seat_alive(const battle *state, int seat);
 
 // In whole points, rounded up. Both are 0 for a unit that is not there.

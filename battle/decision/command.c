@@ -281,4 +281,3 @@ size_t battle_legal_commands(const battle *state, int unit_id, battle_command *c
     }
     return count;
 }
-

@@ -37,11 +37,12 @@ static inline bool holds(engine *run, const offer *use, const formula *condition
 }
 
 bool legal_is_listed(engine *run, const offer *use) {
-    return (!use->row->while_casting || unit_is_busy(use->who)) && holds(run, use, use->row->available);
+    return (!use->row->while_casting || unit_is_busy(use->who)) &&
+           holds(run, use, use->row->available);
 }
 
-bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked,
-                            size_t *place, offer *use) {
+bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked, size_t *place,
+                      offer *use) {
     if (asked != NULL) {
         if (*place >= asked->skills.count || *place >= OFFERS_MAX) {
             return false;
@@ -195,8 +196,7 @@ void legal_targets(engine *run, const offer *use, aims *found) {
     found->units = keep_in_range(state, use->who, found->units, range);
 }
 
-const char *legal_disabled(engine *run, const offer *use, const effect_row *asked,
-                                         aims *targets) {
+const char *legal_disabled(engine *run, const offer *use, const effect_row *asked, aims *targets) {
     const char *obstacle =
         asked != NULL ? legal_obstacle(run, use, true) : legal_turn_obstacle(run, use);
     if (obstacle != NULL || use->row->aim != AIM_UNIT) {

@@ -44,8 +44,8 @@ static inline const group *aims_list(const battle *state, aims *targets) {
 
 // Goes through the skills that a unit has for this decision, with `place` from 0. A prompt shows
 // those that are listed.
-bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked,
-                                    size_t *place, offer *use);
+bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked, size_t *place,
+                      offer *use);
 
 // Whether a prompt shows the skill at all, enabled or not.
 bool legal_is_listed(engine *run, const offer *use);
@@ -79,8 +79,7 @@ void legal_targets(engine *run, const offer *use, aims *found);
 
 // Why a skill cannot be a command, which also needs a target. `targets` gets those that can be
 // chosen.
-const char *legal_disabled(engine *run, const offer *use, const effect_row *asked,
-                                         aims *targets);
+const char *legal_disabled(engine *run, const offer *use, const effect_row *asked, aims *targets);
 
 // For the rest of this call, has these commands count as what their units have chosen.
 void spending_note(engine *run, battle_commands given);

@@ -129,7 +129,8 @@ static inline fixed distance_after(bool ticks, fixed distance, fixed speed, fixe
     return fixed_max(left, !ticks ? -fixed_min(speed / FIXED_ONE, FIXED_ONE) : -GAUGE_DISTANCE_MAX);
 }
 
-// When a runner is ready, with its place in the low bits, so that one comparison also settles a tie.
+// When a runner is ready, with its place in the low bits, so that one comparison also settles a
+// tie.
 static inline int64_t entry_of(const runner *one, size_t place) {
     fixed wait = one->since + gauge_time_to_cover(one->distance, one->speed);
     return wait << PLACE_BITS | (int64_t)place;

@@ -43,6 +43,7 @@ static inline fixed_wide evaluate_bound(const reader *with, fixed_wide value) {
     return value < 0 ? -FIXED_WIDE_MAX : FIXED_WIDE_MAX;
 }
 
+// Of a formula that gives a group, or one thing.
 void select_group(const reader *with, const formula *node, group *found);
 void select_pool(const reader *with, formula_pool pool, group *found);
 

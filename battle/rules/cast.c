@@ -24,6 +24,7 @@ static inline unit *caster_of(const engine *run, const cast *walk) {
     return &run->state->units[thing_index(walk->intent.skill) >> THING_UNIT_SHIFT];
 }
 
+// A step of a tree as a thing. It keeps the root's user, level and cooldown.
 static thing step_thing(const cast *walk, const skill_row *step) {
     return (walk->intent.skill & ~(thing)UINT16_MAX) | (thing)step->head.index;
 }
@@ -178,9 +179,7 @@ void cast_start(engine *run, const context *cause, const offer *use, const inten
     }
     if (pay) {
         reset_other_combos(run, use->who, row);
-        if (use->row->has_price) {
-            cost_pay(run, use, &top->context);
-        }
+        cost_pay(run, use, &top->context);
     }
 }
 
@@ -316,6 +315,7 @@ static bool retarget(engine *run, intent *plan) {
     return legal_retarget(run, &use, plan);
 }
 
+// Runs a leaf's effects once. Time may have passed since it was aimed, so it aims again.
 static inline void release(engine *run, frame *top, const skill_row *row) {
     cast *walk = &top->cast.cast;
     bool finds_own = walk->depth > 1 && row->aim == AIM_NONE && row->targets != NULL;
@@ -418,7 +418,8 @@ static void run_stages(engine *run, frame *top) {
     } while (run->frame_count == height && !run->chain.cut && run->fault == NULL);
 }
 
-// Most skills are one instant action, which needs only two of the stages.
+// Most skills are one instant action. Of the stages only the release does anything for those, so
+// they go straight to it; run_stages would come to the same.
 void cast_step(engine *run, frame *top) {
     cast *walk = &top->cast.cast;
     const skill_row *root = row_at(run, walk, 0);

@@ -15,7 +15,9 @@ void chain_cut(engine *run, const context *at, limit_kind reason) {
 
 void chain_run(engine *run) {
     while (run->fault == NULL) {
-        stats_settle(run);
+        if (run->unsettled) {
+            stats_settle(run);
+        }
         if (run->limits != 0) {
             tell_noted_limits(run);
         }

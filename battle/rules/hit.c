@@ -23,6 +23,7 @@ static inline void run_step(const reader *with, trigger_event_frame *hit, const 
     }
 }
 
+// A `once` step is worked out for the effect's first target, and the others get the same result.
 static void run_shared_step(const reader *with, trigger_event_frame *hit, const step_row *step,
                             int64_t *shared) {
     if (shared[SHARED_KNOWN] == 0) {
@@ -102,6 +103,7 @@ bool hit_apply(engine *run, frame *top) {
     trigger_event_frame *hit = &top->event;
     unit *target = thing_as_unit(run->state, top->context.target);
     unit *source = thing_unit(run->state, top->context.source);
+    assert(target != NULL && target->alive);
     fixed *hp = &target->values[UNIT_HP];
     bool heals = hit->pipeline->kind == PIPELINE_HEAL;
 

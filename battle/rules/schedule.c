@@ -360,6 +360,7 @@ static inline bool resolve(engine *run) {
 void schedule_run(engine *run) {
     battle *state = run->state;
     while (resolve(run)) {
+        assert(run->frame_count == 0); // Phases move on only between chains.
         run->chain = (chain){.first_member = run->next_member, .first_work = run->work};
         if (outcome_is_in_doubt(run) && outcome_judge(run)) {
             continue;

@@ -101,6 +101,7 @@ static unsigned compute(engine *run, unit *who, bool with_volatile, fixed *stats
     return totals.restrictions;
 }
 
+// Those under a modifier that depends on the battle, and so can change at any time.
 static uint64_t volatile_units(const engine *run) {
     const battle *state = run->state;
     uint64_t reached = run->explained_unit != NULL ? unit_bit(run->explained_unit) : 0;
@@ -176,6 +177,7 @@ static void notice_changes(engine *run, const context *cause, const unit *who) {
     }
 }
 
+// Tells of a unit's new stats and restrictions, and lets what depends on them follow.
 static void publish(engine *run, unit *who, unsigned old_restrictions) {
     size_t size = run->pack->stats.count * sizeof(fixed);
     if (who->views == 0 || (who->restrictions == old_restrictions &&
@@ -224,6 +226,7 @@ void stats_derive(engine *run) {
     }
     check_conditions(run);
 
+    // The second pass writes aside, so that no unit reads what it has just given another.
     for (uint64_t left = twice; left != 0;) {
         unit *who = take_unit(state, &left);
         memcpy(run->new_stats[who->index], who->stats, size);
@@ -260,7 +263,7 @@ static void end_lapsed(engine *run) {
     }
 }
 
-void stats_settle_all(engine *run) {
+void stats_settle(engine *run) {
     // Each further pass follows from a status ending or HP falling to a new maximum. The second
     // could go on for long, with a maximum that depends on HP.
     for (int passes = 0; run->unsettled && passes < SETTLE_PASSES_MAX; passes++) {
@@ -274,6 +277,7 @@ void stats_settle_all(engine *run) {
             engine_limit(run, LIMIT_STATS);
         }
     }
+    run->unsettled = false;
 }
 
 // Outside a battle, only the modifiers that need none count.

@@ -3,17 +3,11 @@
 
 #include "battle/state/engine.h"
 
+// Must follow any change to a status: marks the units whose stats depend on it as stale.
 void stats_touch(engine *run, status *held);
+// Works out the stats of the stale units, and tells of those that have changed.
 void stats_derive(engine *run);
 
-// The work of stats_settle.
-void stats_settle_all(engine *run);
-
-// Derives stats and ends statuses until nothing changes.
-static inline void stats_settle(engine *run) {
-    if (run->unsettled &&
-        (run->stale != 0 || run->touched || run->needs.has_volatile || run->needs.may_lapse)) {
-        stats_settle_all(run);
-    }
-    run->unsettled = false;
-}
+// Derives stats and ends statuses until nothing changes. Whoever sets `unsettled` has it called
+// before the next step of resolution.
+void stats_settle(engine *run);

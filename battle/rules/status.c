@@ -91,6 +91,8 @@ static status *find_merge(const battle *state, const status_row *row, const cont
     return NULL;
 }
 
+// Applies a status to one that is there already. The longer duration wins, and keeps the turn in
+// which it was applied, whose end does not count against it.
 static void merge(engine *run, const frame *top, status *held) {
     const trigger_event_frame *event = &top->event;
     fixed *values = status_values(run->state, held);
@@ -237,6 +239,7 @@ static void follow_end(engine *run, const context *at, const status *held) {
     }
 }
 
+// Runs the `on_start`, or what follows the end, of the oldest status that is waiting for it.
 static void step_pending(engine *run, const frame *top) {
     run->work += (int64_t)run->state->status_count;
     for (size_t i = 0; i < run->state->status_count; i++) {
@@ -313,6 +316,7 @@ static void wear(engine *run, const frame *top, status *held) {
     }
 }
 
+// Each status takes two steps, so that its `on_tick` resolves before its duration wears down.
 void status_sweep_step(engine *run, frame *top) {
     sweep_frame *sweep = &top->sweep;
     if (sweep->kind == SWEEP_PENDING) {

@@ -9,6 +9,7 @@ void status_add_passives(engine *run, status_list rows, thing holder);
 // Applies the status of a `status_add` event, by its merge rule.
 bool status_apply(engine *run, frame *top);
 fixed status_stacks_max(engine *run, const status *held);
+// Ends it now, if it has not ended. It stays in the list, readable, until the stack is empty.
 void status_end(engine *run, const context *cause, status *held, end_reason reason);
 
 // A bit for each status_clock that a sweep moves.
@@ -23,10 +24,12 @@ static inline unsigned status_clocks_of(sweep_kind kind) {
     return clocks[kind];
 }
 
+// Whether such a sweep could find anything to do.
 static inline bool status_is_swept(const engine *run, sweep_kind kind) {
     return kind == SWEEP_PENDING || (run->needs.clocks & status_clocks_of(kind)) != 0;
 }
 
+// Pushes a frame that goes through the statuses. For a turn, the context's owner is whose it is.
 void status_sweep(engine *run, const context *at, sweep_kind kind);
 void status_sweep_step(engine *run, frame *top);
 

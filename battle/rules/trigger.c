@@ -65,6 +65,8 @@ static inline status_set listeners_of(const engine *run, const frame *top) {
                         state->index.watching_others);
 }
 
+// Finds the first trigger after the one that was looked at last. The search keeps only that
+// position, never a list, so it can be saved, and it skips statuses that have ended meanwhile.
 static bool find_next(const engine *run, frame *top, status_set listeners, candidate *best) {
     listening *search = &top->event.listening;
     int best_place = 0;
@@ -142,6 +144,7 @@ static trigger_limit *limit_of(const battle *state, const status *held, size_t i
     return place >= 0 ? &status_limits(state, held)[place] : NULL;
 }
 
+// A number that changes whenever the count of uses should begin again.
 static int period_of(const battle *state, const trigger_row *row, const context *event) {
     switch (row->per) {
     case PER_ROUND:
@@ -216,6 +219,8 @@ static const char *depth_obstacle(engine *run, const context *at) {
     return "triggers are nested too deep";
 }
 
+// A tracer is also told of each trigger that does not fire, and why. That must cost no work, or a
+// traced battle could go differently.
 static bool fire_next(engine *run, frame *top, status_set listeners) {
     candidate found = {0};
     while (!run->chain.cut && run->work <= WORK_MAX && find_next(run, top, listeners, &found)) {

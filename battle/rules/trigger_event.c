@@ -19,7 +19,7 @@ frame *trigger_event_raise(engine *run, const context *at, trigger_event_kind ki
     return top;
 }
 
-frame *trigger_event_notice_aloud(engine *run, const context *at, trigger_event_kind kind) {
+frame *trigger_event_notice(engine *run, const context *at, trigger_event_kind kind) {
     if (!trigger_event_is_heard(run, kind, WHEN_AFTER)) {
         ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_EVENT, .detail = pack_trigger_event_names[kind]);
         return NULL;
@@ -32,6 +32,7 @@ frame *trigger_event_notice_aloud(engine *run, const context *at, trigger_event_
     return top;
 }
 
+// Begins the search for triggers, which trigger_event_step carries on before the next stage.
 static inline void listen_for(engine *run, frame *top, trigger_event_kind kind, trigger_when when) {
     if (when == WHEN_AFTER) {
         ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_EVENT,
@@ -148,6 +149,7 @@ static void run_pipeline(engine *run, frame *top) {
     }
 }
 
+// Adds what happened to the tally of the effect that raised it, which `result` then reads.
 static void finish(engine *run, const frame *top) {
     const trigger_event_frame *event = &top->event;
     if (event->tally != NO_CELL) {
@@ -172,7 +174,7 @@ static bool has_more_to_tell(const engine *run, const trigger_event_frame *hit) 
            trigger_event_is_noticed(run, ON_HIT);
 }
 
-// Runs on through the stages that change nothing and that nobody hears.
+// Goes on to the first stage that changes something or that a trigger listens for.
 static void run_stages(engine *run, frame *top) {
     trigger_event_frame *event = &top->event;
     bool is_hit = event->kind == ON_HIT;
@@ -216,7 +218,9 @@ void trigger_event_step(engine *run, frame *top) {
         }
 
         run_stages(run, top);
-        stats_settle(run);
+        if (run->unsettled) {
+            stats_settle(run);
+        }
         if (run->frame_count != height || run->fault != NULL) {
             return;
         }

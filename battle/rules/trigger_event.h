@@ -4,6 +4,7 @@
 #include "battle/formula/evaluate.h"
 #include "battle/rules/chain.h"
 
+// Whether some status may have a trigger for it. If none has, it need not be raised at all.
 static inline bool trigger_event_is_heard(const engine *run, trigger_event_kind kind,
                                           trigger_when when) {
     return (run->needs.hears[when] >> kind & 1) != 0;
@@ -17,14 +18,10 @@ static inline bool trigger_event_is_noticed(const engine *run, trigger_event_kin
     return trigger_event_is_heard(run, kind, WHEN_AFTER) || run->tracer != NULL;
 }
 
-// The work of trigger_event_notice.
-frame *trigger_event_notice_aloud(engine *run, const context *at, trigger_event_kind kind);
-
 // Raises one that has happened; or returns NULL, if nobody would hear it or the chain is cut.
-static inline frame *trigger_event_notice(engine *run, const context *at, trigger_event_kind kind) {
-    return trigger_event_is_noticed(run, kind) ? trigger_event_notice_aloud(run, at, kind) : NULL;
-}
+frame *trigger_event_notice(engine *run, const context *at, trigger_event_kind kind);
 
+// Takes the top frame on, until it has pushed more or is over.
 void trigger_event_step(engine *run, frame *top);
 
 // Starts the event's next trigger. Returns false when none is left.

@@ -25,8 +25,11 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming);
 void unit_prepare(engine *run);
 void unit_admit(engine *run, const context *cause);
 
+// Takes a unit out of the battle with its statuses, whose `on_end` does not run.
 void unit_leave(engine *run, const context *cause, unit *who, unit_presence presence);
+// A player's unit takes its whole seat with it.
 void unit_flee(engine *run, const context *cause, unit *who);
+// These two return whether it came to pass.
 bool unit_die(engine *run, const context *cause, unit *who);
 bool unit_revive(engine *run, const context *cause, unit *who, fixed hp);
 void unit_clear_summons(engine *run);

@@ -30,6 +30,7 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt) {
     work->cell_count = 0;
     work->next_member = work->members + work->event_members;
 
+    // A stream of its own, so that asking about a battle never changes how it goes.
     work->dice.key = state->setup->seed;
     work->dice.nonce[0] = ASIDE_STREAM;
     work->dice.nonce[1] = (uint32_t)state->steps;

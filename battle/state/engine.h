@@ -29,6 +29,7 @@ static inline fixed engine_bound(engine *run, fixed_wide value, fixed low, fixed
     return bounded;
 }
 
+// The value within the size of a number.
 static inline fixed engine_fit(engine *run, fixed_wide value) {
     return engine_bound(run, value, -FIXED_MAX, FIXED_MAX);
 }
@@ -62,8 +63,10 @@ static inline void engine_resume_budget(engine *run, budget_pause paused) {
     run->limits = paused.limits;
 }
 
+// From 0 to `sides` - 1.
 int64_t engine_roll(engine *run, int64_t sides);
 
+// What is certain either way rolls no dice.
 static inline bool engine_chance(engine *run, fixed rate) {
     if (rate <= 0 || rate >= FIXED_ONE) {
         return rate > 0;

@@ -2,6 +2,8 @@
 // without a search.
 #include "battle/state/lineup.h"
 
+#include <assert.h>
+
 static void enrol(unit_set *units, unit_set member, bool belongs) {
     *units = belongs ? *units | member : *units & ~member;
 }
@@ -23,6 +25,7 @@ void lineup_update(battle *state, const unit *who) {
 }
 
 void lineup_put(battle *state, unit *who, size_t place) {
+    assert(place < state->room.units);
     state->line.units[place] = who;
     who->place = (uint8_t)place;
 }
@@ -32,6 +35,7 @@ static int64_t rank_in_line(const unit *who) {
     return (who->side * (UINT8_MAX + 1) + slot) << 32 | who->id;
 }
 
+// An insertion sort, since all but one or two are in order already. Those that moved have new bits.
 void lineup_sort(battle *state) {
     unit **units = state->line.units;
     size_t first_moved = state->unit_count;

@@ -58,7 +58,8 @@ static inline unit_set unit_set_hidden_from(const battle *state, const unit *vie
            (state->line.hidden_from_allies & allies & ~unit_set_of(viewer));
 }
 
-// The first index in the set from this one on; past every status if there is none.
+// The first index in the set from this one on; past every status if there is none. A bit stands for
+// every 64th index, so the set is rotated until `from` is its lowest bit.
 static inline size_t status_set_next(status_set set, size_t from) {
     status_set turned = set >> from % 64 | set << (0 - from) % 64;
     return set != 0 ? from + (size_t)__builtin_ctzll(turned) : STATUSES_MAX;

@@ -23,6 +23,7 @@ bool stack_can_park(const engine *run) {
 }
 
 void stack_park(engine *run) {
+    assert(stack_can_park(run));
     parked_stack *parked = run->state->parked;
     parked->frame_count = run->frame_count;
     parked->cell_count = run->cell_count;

@@ -22,6 +22,7 @@ static inline frame *stack_push(engine *run, frame_kind kind, const context *at)
 }
 
 static inline void stack_pop(engine *run) {
+    assert(run->frame_count > 0);
     run->cell_count = run->frames[--run->frame_count].base;
 }
 
@@ -45,18 +46,21 @@ static inline int16_t stack_cells(engine *run, size_t count) {
     return first;
 }
 
-// Zeroed cells for a tally and `more`, which is seldom above 0.
+// Zeroed cells for a tally and `more`.
 static inline int16_t stack_tally(engine *run, size_t more) {
     int16_t first = stack_cells(run, DETAIL_TALLIED);
     stack_cells(run, more);
     return first;
 }
 
+// Copies a group into cells.
 span stack_group(engine *run, const group *things);
 
 // The context of the top frame, if any: what is set off by the way belongs to its action and depth.
 void stack_cause(const engine *run, thing owner, context *at);
 
+// While a `choose` waits for its answer, the stack is kept in the battle, where a snapshot finds
+// it.
 bool stack_can_park(const engine *run);
 void stack_park(engine *run);
 void stack_unpark(engine *run);

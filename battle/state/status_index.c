@@ -28,6 +28,7 @@ void status_needs_rebuild(engine *run) {
 }
 
 void status_index_add(battle *state, size_t place) {
+    assert(place < state->status_count);
     const status *held = &state->statuses[place];
     const status_row *row = held->row;
     status_index *index = &state->index;

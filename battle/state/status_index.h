@@ -7,6 +7,7 @@
 void status_needs_add(engine *run, const status *held);
 void status_needs_rebuild(engine *run);
 
+// Must follow the adding of a status at this place.
 void status_index_add(battle *state, size_t place);
 void status_index_rebuild(battle *state);
 

@@ -52,4 +52,3 @@ bool battle_commands_load(slice bytes, battle_command *commands, size_t count_ma
     }
     return is_known && !in.failed && in.rest.length == 0;
 }
-

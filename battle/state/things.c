@@ -101,6 +101,11 @@ fixed *thing_values(const battle *state, thing holder) {
 }
 
 unit *unit_by_id(const battle *state, int id) {
+    // Until places in memory are used again, ids follow them.
+    unit *who = unit_at(state, (size_t)id - 1);
+    if (who != NULL && who->id == id && who->presence != UNIT_CLEARED) {
+        return who;
+    }
     for (size_t i = 0; i < state->unit_count; i++) {
         if (state->units[i].id == id && state->units[i].presence != UNIT_CLEARED) {
             return &state->units[i];

@@ -80,7 +80,9 @@ linking "$cycle" cli/a/x/x.c cli/a/y/y.h cli/a/y/y.c cli/a/x/x.h
 linking "$cycle" server/a/x/x.c server/b/b.h server/b/b.c server/a/y/y.h
 
 library base file "void file_read(void) {}"
-library base memory "void memory_new(void) {}"
+library base memory "void malloc(void); void memory_new(void) { malloc(); }"
+library base failure "void memory_new(void); void (*failure_set)(void) = memory_new;"
+library base fixed "void memcpy(void); void fixed_round(void) { memcpy(); }"
 library server/net listener "void net_listen(void) {}"
 expect symbols "the engine: no library to check"
 for folder in battle party server/core; do
@@ -92,7 +94,10 @@ calling battle/compiler malloc ""
 calling party llabs ""
 calling party memory_new ""
 calling battle malloc "the engine may not use malloc"
-calling battle memory_new "the engine may not use memory_new"
+calling battle fixed_round ""
+calling battle qsort "the engine may not use qsort"
+calling battle memory_new "> memory_new: the engine may not use malloc"
+calling battle failure_set "> failure_set > memory_new: the engine may not use malloc"
 calling battle rand "the engine may not use rand"
 calling party time "party/ may not use time"
 calling party file_read "party/ may not use file_read"

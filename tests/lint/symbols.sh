@@ -42,7 +42,41 @@ check() {
         <(symbols --undefined-only "$@") || status=1
 }
 
-check "the engine" "$pure" ':(file|log|memory)[.]c|^battle/.*/' battle/*.a
+# The engine may not allocate either, so each object of base/ that it uses is held to the same rule,
+# and so on from there. Taking a function's address counts as using it, which covers calls through
+# pointers. Only what saves a battle is let through to the codec, which grows its caller's buffer.
+check_engine() {
+    if (($# == 0)); then
+        echo "the engine: no library to check"
+        return 1
+    fi
+
+    awk -v allowed="^($pure|__popcountdi2|__vsnprintf_chk)\$" -v saving=':(snapshot.*|stored_commands)[.]c' '
+        function follow(object, path,    names, count, i, name) {
+            if (seen[object]++) return
+            count = split(uses[object], names, " ")
+            for (i = 1; i <= count; i++) {
+                name = names[i]
+                if (object ~ saving && name ~ /^codec_/) continue
+                if (!(name in home)) {
+                    if (name ~ allowed && name !~ /^qsort/) continue
+                    print path ": the engine may not use " name
+                    found = 1
+                } else if (home[name] ~ /^base/) {
+                    follow(home[name], path " > " name)
+                }
+            }
+        }
+        NR == FNR { home[$2] = $1; next }
+        { uses[$1] = uses[$1] " " $2 }
+        END {
+            for (object in uses) if (object ~ /^battle/) follow(object, object)
+            exit found
+        }
+    ' <(symbols --defined-only base/*.a "$@") <(symbols --undefined-only base/*.a "$@")
+}
+
+check_engine battle/*.a || status=1
 check "party/" "$pure|$heap|$floats" ':(file|log)[.]c' party/**/*.a
 check "the core" "$pure|$heap|$floats|$libraries" \
     '^base/.*:file[.]c|^server/(api|inspect|net|shell)/' \
