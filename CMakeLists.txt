@@ -51,6 +51,7 @@ function(turnstone_library name)
     file(GLOB sources CONFIGURE_DEPENDS *.c)
     add_library(turnstone_${name} STATIC ${sources})
     target_link_libraries(turnstone_${name} PUBLIC ${ARGN})
+    set_property(GLOBAL APPEND PROPERTY TURNSTONE_LIBRARIES turnstone_${name})
 endfunction()
 
 # Adds the C files of these folders to the library turnstone_NAME.

@@ -26,12 +26,13 @@ typedef struct cli_texts {
     size_t count;
 } cli_texts;
 
+// Tables give the first three members, and any `argument`, by position.
 typedef struct cli_option {
     const char *name; // Without the dashes.
     cli_option_kind kind;
-    size_t offset;        // Of its field in the command's settings.
+    size_t offset;        // Of its member in the command's settings.
     const char *argument; // How --help names the value. NULL for the kind's usual word.
-    const char *fallback; // The default, as a user would type it. NULL leaves the field zero.
+    const char *fallback; // The default, as a user would type it. NULL leaves the member zero.
     const char *help;
     int64_t minimum;
     int64_t maximum;            // 0 for no limit but JSON's.

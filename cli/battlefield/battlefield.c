@@ -148,21 +148,13 @@ static int run_battlefield(void *settings, cli_operands operands) {
 }
 
 static const cli_option options[] = {
-    {.name = "content",
-     .kind = CLI_TEXT,
-     .offset = offsetof(battlefield_settings, content.folder),
-     .argument = "DIR",
+    {"content", CLI_TEXT, offsetof(battlefield_settings, content.folder), "DIR",
      .help = "The game's tables: for a scenario that names none, or in place of a stored "
              "battle's own."},
     ENCODING_OPTION(battlefield_settings, content.encoding),
-    {.name = "only",
-     .kind = CLI_TEXT,
-     .offset = offsetof(battlefield_settings, only),
+    {"only", CLI_TEXT, offsetof(battlefield_settings, only),
      .help = "Opens the first case whose name has this text."},
-    {.name = "mode",
-     .kind = CLI_TEXT,
-     .offset = offsetof(battlefield_settings, mode),
-     .argument = "MODE",
+    {"mode", CLI_TEXT, offsetof(battlefield_settings, mode), "MODE",
      .help = "Which of the scenario's `modes` to open. Without it, the first."},
     DATABASE_OPTIONS(battlefield_settings, database),
     {0},

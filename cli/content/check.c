@@ -51,14 +51,8 @@ static int run_check(void *untyped, cli_operands operands) {
 
 static const cli_option options[] = {
     GAME_OPTIONS(check_settings),
-    {.name = "strict",
-     .kind = CLI_SWITCH,
-     .offset = offsetof(check_settings, strict),
-     .help = "Fail on warnings too."},
-    {.name = "json",
-     .kind = CLI_SWITCH,
-     .offset = offsetof(check_settings, json),
-     .help = "Report as JSON."},
+    {"strict", CLI_SWITCH, offsetof(check_settings, strict), .help = "Fail on warnings too."},
+    {"json", CLI_SWITCH, offsetof(check_settings, json), .help = "Report as JSON."},
     {0},
 };
 

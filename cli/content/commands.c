@@ -2,13 +2,9 @@
 
 #include "cli/commands.h"
 
-static const cli_command *const subcommands[] = {
-    &content_init_command,
-    &content_check_command,
-    &content_describe_command,
-    &content_export_command,
-    NULL,
-};
+static const cli_command *const subcommands[] = {&content_init_command, &content_check_command,
+                                                 &content_describe_command, &content_export_command,
+                                                 NULL};
 
 const cli_command content_command = {
     .name = "content",

@@ -28,9 +28,7 @@ static int run_export(void *untyped, cli_operands operands) {
 
 static const cli_option options[] = {
     GAME_OPTIONS(export_settings),
-    {.name = "json",
-     .kind = CLI_SWITCH,
-     .offset = offsetof(export_settings, json),
+    {"json", CLI_SWITCH, offsetof(export_settings, json),
      .help = "Accepted as in other reports; the output is always JSON."},
     {0},
 };

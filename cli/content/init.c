@@ -24,11 +24,7 @@ static int run_init(void *untyped, cli_operands operands) {
 }
 
 static const cli_option options[] = {
-    {.name = "format",
-     .kind = CLI_CHOICE,
-     .offset = offsetof(init_settings, format),
-     .fallback = "json",
-     .choices = formats,
+    {"format", CLI_CHOICE, offsetof(init_settings, format), .fallback = "json", .choices = formats,
      .help = "A file for each table, or one workbook with a sheet for each."},
     {0},
 };

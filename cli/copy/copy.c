@@ -67,11 +67,9 @@ const cli_command copy_command = {
     .details = "It copies all or nothing, and keeps the original. Live battles and parties go on "
                "in the\nfirst node that starts, and tokens and the backend's cursors stay valid.",
     .options = (const cli_option[]){
-        {.name = "data", .kind = CLI_TEXT, .offset = offsetof(copy_settings, data),
-         .argument = "DIR", .fallback = "turnstone-data", .help = "The server's data folder."},
-        {.name = "database", .kind = CLI_TEXT, .offset = offsetof(copy_settings, database),
-         .argument = "URL", .help = "The PostgreSQL database."},
-        {.name = "json", .kind = CLI_SWITCH, .offset = offsetof(copy_settings, json),
+        {"data", CLI_TEXT, offsetof(copy_settings, data), "DIR", .fallback = "turnstone-data", .help = "The server's data folder."},
+        {"database", CLI_TEXT, offsetof(copy_settings, database), "URL", .help = "The PostgreSQL database."},
+        {"json", CLI_SWITCH, offsetof(copy_settings, json),
          .help = "Write the report as JSON."},
         {0},
     },

@@ -93,7 +93,7 @@ const cli_command doctor_command = {
                "is 1 if anything is wrong.",
     .options = (const cli_option[]){
         DATABASE_OPTIONS(doctor_settings, database),
-        {.name = "json", .kind = CLI_SWITCH, .offset = offsetof(doctor_settings, json),
+        {"json", CLI_SWITCH, offsetof(doctor_settings, json),
          .help = "Write the report as JSON."},
         {0},
     },

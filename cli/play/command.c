@@ -26,16 +26,16 @@ typedef struct play_settings {
     const char *ticket_file;
 } play_settings;
 
-#define FIELD(member) offsetof(play_settings, member)
+#define SETTING(member) offsetof(play_settings, member)
 
 static const cli_option options[] = {
     CLIENT_OPTIONS(play_settings, connection),
-    {"name", CLI_TEXT, FIELD(name), "NAME",
+    {"name", CLI_TEXT, SETTING(name), "NAME",
      .help = "Who to play as. Each name is a player of its own, remembered for next time."},
-    {"zone", CLI_TEXT, FIELD(zone), "NAME", "town", .help = "Where to meet other players."},
-    {"token-file", CLI_TEXT, FIELD(token_file), "FILE",
+    {"zone", CLI_TEXT, SETTING(zone), "NAME", "town", .help = "Where to meet other players."},
+    {"token-file", CLI_TEXT, SETTING(token_file), "FILE",
      .help = "Where to remember the player, in place of ~/.local/state/turnstone."},
-    {"ticket-file", CLI_TEXT, FIELD(ticket_file), "FILE",
+    {"ticket-file", CLI_TEXT, SETTING(ticket_file), "FILE",
      .help = "Log in with the backend's ticket in this file, not as a guest."},
     {0},
 };

@@ -25,9 +25,9 @@ typedef struct replay_settings {
     bool json;
 } replay_settings;
 
-#define FIELD(member) .offset = offsetof(replay_settings, member)
+#define SETTING(member) offsetof(replay_settings, member)
 #define JSON_OPTION                                                                                \
-    { .name = "json", .kind = CLI_SWITCH, FIELD(json), .help = "Write JSON." }
+    { "json", CLI_SWITCH, SETTING(json), .help = "Write JSON." }
 
 static void write_list_json(const storage_battle_list *list, buffer *out) {
     json_object(out, NULL);
@@ -213,13 +213,13 @@ static const cli_command list_command = {
     .summary = "List battles, newest first.",
     .options = (const cli_option[]){
         DATABASE_OPTIONS(replay_settings, database),
-        {.name = "player", .kind = CLI_TEXT, FIELD(filter.player), .argument = "ID",
+        {"player", CLI_TEXT, SETTING(filter.player), "ID",
          .help = "Only those that this player has finished or left."},
-        {.name = "stage", .kind = CLI_TEXT, FIELD(filter.stage), .argument = "ID",
+        {"stage", CLI_TEXT, SETTING(filter.stage), "ID",
          .help = "Only those of this stage."},
-        {.name = "faulted", .kind = CLI_SWITCH, FIELD(filter.faulted),
+        {"faulted", CLI_SWITCH, SETTING(filter.faulted),
          .help = "Only those that a fault aborted."},
-        {.name = "limit", .kind = CLI_INTEGER, FIELD(filter.limit), .minimum = 1, .fallback = "20",
+        {"limit", CLI_INTEGER, SETTING(filter.limit), .minimum = 1, .fallback = "20",
          .help = "The most that are listed."},
         JSON_OPTION,
         {0},
@@ -234,7 +234,7 @@ static const cli_command show_command = {
     .operands = "BATTLE|FILE", .operands_min = 1, .operands_max = 1,
     .options = (const cli_option[]){
         DATABASE_OPTIONS(replay_settings, database),
-        {.name = "verbose", .kind = CLI_SWITCH, FIELD(verbose),
+        {"verbose", CLI_SWITCH, SETTING(verbose),
          .help = "Also tell of costs, stats, cues and time."},
         JSON_OPTION,
         {0},
@@ -261,7 +261,7 @@ static const cli_command export_command = {
     .operands = "BATTLE", .operands_min = 1, .operands_max = 1,
     .options = (const cli_option[]){
         DATABASE_OPTIONS(replay_settings, database),
-        {.name = "output", .kind = CLI_TEXT, FIELD(output), .argument = "FILE",
+        {"output", CLI_TEXT, SETTING(output), "FILE",
          .help = "Where to write it, in place of standard output."},
         {0},
     },

@@ -20,24 +20,14 @@ static int run_test(void *untyped, cli_operands paths) {
 }
 
 static const cli_option options[] = {
-    {.name = "content",
-     .kind = CLI_TEXT,
-     .offset = offsetof(suite_settings, content.folder),
-     .argument = "DIR",
+    {"content", CLI_TEXT, offsetof(suite_settings, content.folder), "DIR",
      .help = "The game's tables, for scenarios that name none. Without it, the sample game."},
     ENCODING_OPTION(suite_settings, content.encoding),
-    {.name = "only",
-     .kind = CLI_TEXT,
-     .offset = offsetof(suite_settings, only),
+    {"only", CLI_TEXT, offsetof(suite_settings, only),
      .help = "Runs only the scenarios whose name has this text."},
-    {.name = "events",
-     .kind = CLI_SWITCH,
-     .offset = offsetof(suite_settings, events),
+    {"events", CLI_SWITCH, offsetof(suite_settings, events),
      .help = "Shows every event of every step."},
-    {.name = "json",
-     .kind = CLI_SWITCH,
-     .offset = offsetof(suite_settings, json),
-     .help = "Reports in JSON."},
+    {"json", CLI_SWITCH, offsetof(suite_settings, json), .help = "Reports in JSON."},
     {0},
 };
 

@@ -133,9 +133,7 @@ static bool read_terms(struct battle_host *host, const cJSON *terms, failure *wh
     }
 
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        char *card = cJSON_PrintUnformatted(cJSON_GetArrayItem(players, (int)i));
-        host->seats[i].card = arena_string(&host->pool, card != NULL ? card : "{}");
-        cJSON_free(card);
+        host->seats[i].card = json_print_in(&host->pool, cJSON_GetArrayItem(players, (int)i), "{}");
     }
 
     const char *queue = json_string_or(terms, "queue", NULL);

@@ -1,26 +1,7 @@
 # Each NAME.c here is a libFuzzer target, fuzz_NAME. Other builds give it a plain main in place of
 # libFuzzer, and run it over seeds/NAME/ as a test.
 
-# Appends the libraries that are made in FOLDER or below, outside tests/, to `libraries`.
-function(collect_libraries folder)
-    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
-    foreach(target IN LISTS targets)
-        get_target_property(type ${target} TYPE)
-        if(type STREQUAL "STATIC_LIBRARY")
-            list(APPEND libraries ${target})
-        endif()
-    endforeach()
-
-    get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
-    list(REMOVE_ITEM children ${PROJECT_SOURCE_DIR}/tests)
-    foreach(child IN LISTS children)
-        collect_libraries(${child})
-    endforeach()
-    return(PROPAGATE libraries)
-endfunction()
-
-set(libraries)
-collect_libraries(${PROJECT_SOURCE_DIR})
+get_property(libraries GLOBAL PROPERTY TURNSTONE_LIBRARIES)
 
 if(TURNSTONE_LIBFUZZER)
     add_library(fuzz_driver INTERFACE)

@@ -62,9 +62,9 @@ void write_table(const char *name, const char *text) {
     server_write(&game, join("tables", name), text);
 }
 
-const char *run(int status, const char *const *arguments) {
+const char *run(int status, const char *const *arguments, const char *input) {
     program_result_free(&ran);
-    ran = program_run(arguments, NULL);
+    ran = program_run(arguments, input);
     cr_assert_eq(ran.status, status, "exit %d:\n%s%s", ran.status, ran.output.data,
                  ran.errors.data);
     return arena_string(&game.pool, ran.output.data);

@@ -8,7 +8,7 @@
 #define TEST_SUITE(name) TestSuite(name, .init = set_up, .fini = tear_down, .timeout = 180)
 
 // Runs the program into `ran`, failing unless it exits with this status. Gives its output.
-#define RUN(status, ...) run(status, ARGUMENTS(__VA_ARGS__))
+#define RUN(status, ...) run(status, ARGUMENTS(__VA_ARGS__), NULL)
 
 extern server game;
 extern program_result ran;
@@ -28,7 +28,7 @@ const char *write_game(const char *name, const char *power);
 // Writes a file among `tables`.
 void write_table(const char *name, const char *text);
 
-const char *run(int status, const char *const *arguments);
+const char *run(int status, const char *const *arguments, const char *input);
 
 // The latest output, parsed. It lasts until the next call.
 const cJSON *output_json(void);

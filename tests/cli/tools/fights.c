@@ -1,16 +1,4 @@
-#include "tests/cli/scenarios/fixture.h"
-
-server game;
-program_result ran;
-
-void set_up(void) {
-    server_prepare(&game);
-}
-
-void tear_down(void) {
-    program_result_free(&ran);
-    server_end(&game);
-}
+#include "tests/cli/tools/fights.h"
 
 const char *write_json(const char *name, const char *text) {
     char *json = arena_string(&game.pool, text);
@@ -39,13 +27,6 @@ const char *write_fight(const char *name, const char *members) {
     const char *path = write_json(name, text);
     free(text);
     return path;
-}
-
-void run(int status, const char *const *arguments, const char *input) {
-    program_result_free(&ran);
-    ran = program_run(arguments, input);
-    cr_assert_eq(ran.status, status, "exit %d:\n%s%s", ran.status, ran.output.data,
-                 ran.errors.data);
 }
 
 static const char *squeezed(const char *text) {

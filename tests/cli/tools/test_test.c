@@ -1,4 +1,4 @@
-#include "tests/cli/scenarios/fixture.h"
+#include "tests/cli/tools/fights.h"
 
 TEST_SUITE(test);
 
@@ -6,7 +6,7 @@ TEST_SUITE(test);
 
 static void run_step(int status, const char *step) {
     char *members = memory_format("'steps':[{%s}]", step);
-    run(status, ARGUMENTS("test", write_fight("fight.json", members)), NULL);
+    RUN(status, "test", write_fight("fight.json", members));
     free(members);
 }
 
@@ -15,18 +15,18 @@ Test(test, the_last_line_counts_every_case_and_mode) {
                           "'steps':[{" ATTACK ",'values':{'ogre.hp':84}}]");
     write_fight("b.json", "'cases':[{'name':'right','steps':[{'values':{'hero.atk':20}}]},"
                           "{'name':'wrong','steps':[{'values':{'hero.atk':21}}]}]");
-    run(1, ARGUMENTS("test", game.folder), NULL);
+    RUN(1, "test", game.folder);
     cr_expect_str_eq(strstr(ran.output.data, "\n4 passed"), "\n4 passed, 1 failed\n");
 
-    run(0, ARGUMENTS("test", "--only", "RIGHT", game.folder), NULL);
+    RUN(0, "test", "--only", "RIGHT", game.folder);
     expect_output("1 passed, 0 failed\n");
-    run(1, ARGUMENTS("test", "--only", "neither", game.folder), NULL);
+    RUN(1, "test", "--only", "neither", game.folder);
 }
 
 Test(test, a_scenario_may_have_comments_and_trailing_commas) {
     write_fight("a.json",
                 "// Why.\r\n'name':'a // b', /* ] */ 'steps':[{'values':{'hero.atk':20,},},\r\n]");
-    run(0, ARGUMENTS("test", game.folder), NULL);
+    RUN(0, "test", game.folder);
     expect_output("a // b\n1 passed");
 }
 
@@ -42,7 +42,7 @@ Test(test, a_unit_means_the_same_in_its_short_form_and_in_a_setups) {
             "{'players':[{'id':'ann',%s}],'monsters':['wolf'],'seed':1,'steps':[{'values':"
             "{'zoe.atk':77},'state':{'seats':[{'items':[{'item':'potion','count':2}]}]}}]}",
             players[i]);
-        run(0, ARGUMENTS("test", write_json("a.json", text)), NULL);
+        RUN(0, "test", write_json("a.json", text));
         free(text);
     }
 }
@@ -52,9 +52,9 @@ Test(test, the_encoding_of_a_game_can_be_named) {
     const char *path = write_json(
         "a.json", "{'allies':[{'unit':'狼','id':'one'}],'enemies':[{'unit':'狼','id':'two'}],"
                   "'steps':[{'values':{'one.hp':70}}]}");
-    run(1, ARGUMENTS("test", "--content", table, path), NULL);
+    RUN(1, "test", "--content", table, path);
     expect_output("--encoding");
-    run(0, ARGUMENTS("test", "--content", table, "--encoding", "gbk", path), NULL);
+    RUN(0, "test", "--content", table, "--encoding", "gbk", path);
     run(0, ARGUMENTS("battlefield", "--content", table, "--encoding", "gbk", path), "continue\n");
 }
 
@@ -112,18 +112,18 @@ Test(test, a_slip_of_the_pen_never_passes) {
 }
 
 Test(test, what_cannot_be_read_is_a_failure) {
-    run(1, ARGUMENTS("test", game.folder), NULL);
+    RUN(1, "test", game.folder);
     expect_output("it holds no scenario");
 
-    run(1, ARGUMENTS("test", write_json("cut.json", "{\n'steps':[")), NULL);
+    RUN(1, "test", write_json("cut.json", "{\n'steps':["));
     expect_output("line 2");
     expect_output("0 passed, 1 failed\n");
-    run(2, ARGUMENTS("test"), NULL);
+    RUN(2, "test");
 }
 
 Test(test, the_json_report_has_the_failures) {
     const char *path = write_fight("a.json", "'steps':[{'values':{'hero.atk':21}}]");
-    run(1, ARGUMENTS("test", "--json", "--events", path), NULL);
+    RUN(1, "test", "--json", "--events", path);
 
     failure why;
     cJSON *report = json_parse(slice_of(ran.output.data), JSON_DEPTH_MAX, &why);

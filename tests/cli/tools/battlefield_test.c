@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "tests/cli/scenarios/fixture.h"
+#include "tests/cli/tools/fights.h"
 
 TEST_SUITE(battlefield);
 
@@ -10,8 +10,8 @@ static void explore(int status, const char *commands) {
     run(status, ARGUMENTS("battlefield", write_fight("fight.json", steps)), commands);
 }
 
-static const char *in_folder(const char *before, const char *name) {
-    char *text = memory_format("%s%s/%s", before, game.folder, name);
+static const char *then_path(const char *before, const char *name) {
+    char *text = memory_format("%s%s", before, in_folder(name));
     const char *kept = arena_string(&game.pool, text);
     free(text);
     return kept;
@@ -73,24 +73,24 @@ Test(battlefield, a_failing_scenario_opens_up_to_its_failure) {
 }
 
 Test(battlefield, a_saved_moment_passes_until_the_tables_change) {
-    explore(0, in_folder("continue\nsave ", "saved.json"));
-    const char *path = in_folder("", "saved.json");
-    run(0, ARGUMENTS("test", path), NULL);
-    explore(1, in_folder("save ", "saved.json"));
+    explore(0, then_path("continue\nsave ", "saved.json"));
+    const char *path = in_folder("saved.json");
+    RUN(0, "test", path);
+    explore(1, then_path("save ", "saved.json"));
 
     buffer text = {0};
     failure why;
     cr_assert(file_read(path, SIZE_MAX, &text, &why));
     strstr(buffer_text(&text), "\"def\": 25")[strlen("\"def\": ")] = '3';
-    run(1, ARGUMENTS("test", server_write(&game, "saved.json", buffer_text(&text))), NULL);
+    RUN(1, "test", server_write(&game, "saved.json", buffer_text(&text)));
     buffer_free(&text);
 }
 
 Test(battlefield, a_moment_saved_elsewhere_still_finds_its_tables) {
     const char *channel = TURNSTONE_SOURCE_FOLDER "/content/examples/skills/channel.json";
     run(0, ARGUMENTS("battlefield", "--mode", "timeline", "--only", "stun", channel),
-        in_folder("continue\nsave ", "saved.json"));
-    run(0, ARGUMENTS("test", in_folder("", "saved.json")), NULL);
+        then_path("continue\nsave ", "saved.json"));
+    RUN(0, "test", in_folder("saved.json"));
     expect_output("A stun interrupts a channel (timeline)");
 }
 
@@ -102,10 +102,10 @@ Test(battlefield, a_stored_battle_is_stepped_through_and_saved) {
     const char *id = text_at(expect(ann, "battle_end_sync"), "battle");
 
     run(0, ARGUMENTS("battlefield", "--data", game.data, id),
-        in_folder("stop death\ncontinue\nhit\nclear\ncontinue\nsave ", "saved.json"));
+        then_path("stop death\ncontinue\nhit\nclear\ncontinue\nsave ", "saved.json"));
     expect_output("at_least_one");
     expect_output("The battle is over: victory.");
-    run(0, ARGUMENTS("test", in_folder("", "saved.json")), NULL);
+    RUN(0, "test", in_folder("saved.json"));
 }
 
 // A pack's source has 6 for 600%, and one that 1.0.0 stored may have any slip.
@@ -117,6 +117,6 @@ Test(battlefield, the_tables_of_a_stored_battle_are_not_judged_again) {
         "5','speed':'1.125'}}]},"
         "'allies':[{'unit':'a','id':'one'}],'enemies':[{'unit':'a','id':'two'}],"
         "'steps':[{'values':{'one.crit':6,'one.max_hp':135,'one.speed':1.125}}]}");
-    run(0, ARGUMENTS("test", saved), NULL);
+    RUN(0, "test", saved);
     run(0, ARGUMENTS("battlefield", saved), "continue\n");
 }

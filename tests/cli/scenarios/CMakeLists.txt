@@ -1,1 +1,0 @@
-turnstone_test(scenarios test_support)
