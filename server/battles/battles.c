@@ -178,9 +178,8 @@ static void close_battles(struct core *core) {
 const core_part battles_part = {
     .state_size = sizeof(struct battles),
     .open = open_battles,
-    .start = recovery_finish,
-    .stop = stop_battles,
     .close = close_battles,
-    .hooks = HOOKS(ON(interrupted, recovery_await_everyone), ON(logged_in, on_logged_in),
+    .hooks = HOOKS(ON(started, recovery_finish), ON(stopping, stop_battles),
+                   ON(interrupted, recovery_await_everyone), ON(logged_in, on_logged_in),
                    ON(went_offline, on_went_offline), ON(arrived, on_arrived)),
 };

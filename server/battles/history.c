@@ -67,10 +67,22 @@ static int64_t side_of(const struct request *request, const cJSON *terms) {
     return NOT_A_PLAYER;
 }
 
+void history_write_steps(buffer *out, const storage_battle *record, size_t first) {
+    json_array(out, "steps");
+    for (size_t i = first; i < record->step_count; i++) {
+        json_object(out, NULL);
+        json_integer(out, "step", record->steps[i].step);
+        json_integer(out, "round", record->steps[i].round);
+        json_raw(out, "events", record->steps[i].events);
+        json_object_end(out);
+    }
+    json_array_end(out);
+}
+
 static void write_replay_page(buffer *out, const storage_battle *record, int64_t side) {
-    size_t next = 0;
+    size_t first = 0;
     if (record->step_count > 0 && record->steps[0].step == 0) {
-        slice state = record->steps[next++].events;
+        slice state = record->steps[first++].events;
         json_raw(out, "state", (slice){state.data, state.length - strlen("}")});
         if (side != NOT_A_PLAYER) {
             json_integer(out, "side", side);
@@ -78,21 +90,13 @@ static void write_replay_page(buffer *out, const storage_battle *record, int64_t
         json_object_end(out);
     }
 
-    json_array(out, "steps");
-    for (; next < record->step_count; next++) {
-        json_object(out, NULL);
-        json_integer(out, "step", record->steps[next].step);
-        json_integer(out, "round", record->steps[next].round);
-        json_raw(out, "events", record->steps[next].events);
-        json_object_end(out);
-    }
-    json_array_end(out);
+    history_write_steps(out, record, first);
     json_string(out, "outcome", record->outcome);
     json_integer(out, "last_step", record->last_step);
 
-    if (record->step_count > 0 && record->steps[next - 1].step < record->last_step) {
+    if (record->step_count > 0 && record->steps[record->step_count - 1].step < record->last_step) {
         json_begin_value(out, "next");
-        buffer_format(out, "\"%" PRId64 "\"", record->steps[next - 1].step);
+        buffer_format(out, "\"%" PRId64 "\"", record->steps[record->step_count - 1].step);
     }
 }
 

@@ -55,5 +55,5 @@ static void start_pruning(struct core *core) {
 const core_part pruning_part = {
     .state_size = sizeof(struct pruning),
     .open = open_pruning,
-    .start = start_pruning,
+    .hooks = HOOKS(ON(started, start_pruning)),
 };

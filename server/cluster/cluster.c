@@ -392,10 +392,9 @@ static void close_cluster(struct core *core) {
 const core_part cluster_part = {
     .state_size = sizeof(struct cluster),
     .open = open_cluster,
-    .start = survey_now,
-    .stop = stop_cluster,
     .close = close_cluster,
-    .hooks = HOOKS(ON(world_is_shared, is_shared), ON(node_count, count_nodes),
+    .hooks = HOOKS(ON(started, survey_now), ON(stopping, stop_cluster),
+                   ON(world_is_shared, is_shared), ON(node_count, count_nodes),
                    ON(coordinates, coordinates), ON(delays_stop, look_for_successor),
                    ON(batch_taken, on_batch_taken), ON(batch_committed, on_batch_committed),
                    ON(lease_is_in_doubt, lease_is_in_doubt), ON(tables_stored, on_tables_stored)),

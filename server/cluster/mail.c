@@ -206,6 +206,6 @@ static void close_mail(struct core *core) {
 
 const core_part mail_part = {
     .state_size = sizeof(struct mail),
-    .start = start_mail,
     .close = close_mail,
+    .hooks = HOOKS(ON(started, start_mail)),
 };

@@ -15,6 +15,8 @@ enum {
     COMMIT_GRACE_MS = 250,
 };
 
+DEFINE_HOOK(started);
+DEFINE_HOOK(stopping);
 DEFINE_HOOK(input_ended);
 DEFINE_HOOK(world_is_shared);
 DEFINE_HOOK(node_count);
@@ -148,7 +150,7 @@ storage_batch *core_take_batch(struct core *core) {
 static void stop(struct core *core) {
     core->stopping = true;
     if (core->ready) {
-        parts_stop(core);
+        PARTS_TELL(stopping, core);
         sessions_stop(core);
     }
 }
@@ -165,7 +167,7 @@ void core_batch_committed(struct core *core, storage_batch *batch) {
     if (!core->ready && !core->stopping && core_is_settled(core)) {
         core->ready = true;
         begin_input(core);
-        parts_start(core);
+        PARTS_TELL(started, core);
     }
     end_input(core);
 }

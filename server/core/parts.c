@@ -44,22 +44,6 @@ void parts_open(struct core *core, const core_part *const *parts, size_t count) 
     }
 }
 
-void parts_start(struct core *core) {
-    for (const running_part *next = core->parts; next->part != NULL; next++) {
-        if (next->part->start != NULL) {
-            next->part->start(core);
-        }
-    }
-}
-
-void parts_stop(struct core *core) {
-    for (const running_part *next = core->parts; next->part != NULL; next++) {
-        if (next->part->stop != NULL) {
-            next->part->stop(core);
-        }
-    }
-}
-
 void parts_close(struct core *core) {
     size_t count = 0;
     while (core->parts[count].part != NULL) {

@@ -49,12 +49,6 @@ struct core_part {
     // Queues the reads that recover the part's state.
     void (*open)(struct core *core);
 
-    // Those reads, and any that they led to, are done. Clocks start here.
-    void (*start)(struct core *core);
-
-    // The server is stopping: the last chance to write. Only `close` follows.
-    void (*stop)(struct core *core);
-
     // Frees what the state owns, in the reverse order. It need not cancel timers or release
     // players.
     void (*close)(struct core *core);
@@ -92,7 +86,8 @@ typedef struct hook_listener {
     {name##_hook, (void (*)(void))_Generic(&(function), name##_listener *: (function))}
 // clang-format on
 
-// Calls every listener, in the order of the parts: PARTS_TELL(went_offline, core, player).
+// Calls every listener, in the order of the parts: PARTS_TELL(went_offline, core, player). The
+// arguments are evaluated once for each, so they must have no side effects.
 #define PARTS_TELL(name, ...)                                                                      \
     for (const hook_listener *next_ = PARTS_FIRST(name, __VA_ARGS__, 0); next_ != NULL;            \
          next_ = parts_find_listener(next_ + 1, name##_hook)) {                                    \
@@ -109,13 +104,17 @@ typedef struct hook_listener {
 const hook_listener *parts_find_listener(const hook_listener *from, const char *hook);
 #define PARTS_FIRST(name, core, ...) parts_find_listener((core)->listeners, name##_hook)
 
+// The reads that `open` queued, and any that they led to, are done. Clocks start here.
+DECLARE_HOOK(void, started, struct core *core);
+
+// The server is stopping: the last chance to write. Only `close` follows.
+DECLARE_HOOK(void, stopping, struct core *core);
+
 // The last thing in every input, after its messages have been sent or left to wait.
 DECLARE_HOOK(void, input_ended, struct core *core);
 
 // For core.c.
 void parts_open(struct core *core, const core_part *const *parts, size_t count);
-void parts_start(struct core *core);
-void parts_stop(struct core *core);
 void parts_close(struct core *core);
 
 // The batch that writes go to. All that one input writes commits together, and whatever it sends

@@ -28,7 +28,7 @@ struct accounts {
 
 PART_STATE(accounts)
 
-static const member_rule guest_fields[] = {
+static const member_rule guest_members[] = {
     {.name = "name", .kind = MEMBER_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX},
     {.name = "portrait", .kind = MEMBER_LABEL, .optional = true, .maximum = PORTRAIT_LENGTH_MAX},
     {0},
@@ -96,7 +96,7 @@ static void admit_with_new_token(const struct request *request, struct player *p
 static void log_in_guest(struct request *request) {
     struct core *core = request->core;
     failure why;
-    if (!members_check(guest_fields, request->body, NULL, &why)) {
+    if (!members_check(guest_members, request->body, NULL, &why)) {
         reply_failure(request, CODE_BAD_REQUEST, &why);
         return;
     }

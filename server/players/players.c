@@ -430,8 +430,8 @@ static void close_players(struct core *core) {
 
 const core_part players_part = {
     .state_size = sizeof(struct players),
-    .start = start_players,
     .close = close_players,
-    .hooks = HOOKS(ON(input_ended, sweep), ON(session_ended, on_session_ended),
-                   ON(writing_refusal, wallet_explain_refusal), ON(interrupted, start_players)),
+    .hooks = HOOKS(ON(started, start_players), ON(input_ended, sweep),
+                   ON(session_ended, on_session_ended), ON(writing_refusal, wallet_explain_refusal),
+                   ON(interrupted, start_players)),
 };

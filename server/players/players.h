@@ -79,7 +79,7 @@ struct player *players_draft(struct core *core, storage_account account);
 void players_enroll(struct core *core, struct player *draft);
 void players_discard(struct player *draft);
 
-// For recovery: returns a held record at once, which has only its id until the `start` hook. In a
+// For recovery: returns a held record at once, which has only its id until the `started` hook. In a
 // cluster it came in the same transfer, or else is away and has only its id for good.
 struct player *players_recover(struct core *core, const char *id);
 

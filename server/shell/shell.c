@@ -34,7 +34,7 @@ typedef struct shell {
     admin *api;
     int64_t started_unix_ms;
 
-    pump motor;
+    pump core_pump;
     pulse heartbeat;
     disk_watch disk;
     reloader reloads;
@@ -149,13 +149,13 @@ static void set_draining(void *context, bool draining) {
 static void take_readings(void *context, admin_readings *readings) {
     const shell *self = context;
     const net_tls *tls = self->listeners.tls;
-    int64_t submitted_us = self->motor.submitted_us;
+    int64_t submitted_us = self->core_pump.submitted_us;
 
     *readings = (admin_readings){
         .net = net_get_statistics(self->listeners.hub),
         .unsent_bytes = net_all_unsent_bytes(self->listeners.hub),
-        .turn_latency = self->motor.turn_latency,
-        .commit_time = self->motor.commit_time,
+        .turn_latency = self->core_pump.turn_latency,
+        .commit_time = self->core_pump.commit_time,
         .loop_lag = self->heartbeat.lag,
         .storage_wait_us = submitted_us != 0 ? histogram_now_us() - submitted_us : 0,
         .storage_away = storage_is_away(self->store),
@@ -186,7 +186,7 @@ static bool open_ports(shell *self, failure *why) {
     if (self->settings->core.rate_limit == 0) {
         settings.connections_per_address_max = 0;
     }
-    net_settings transport = {.callbacks = bridge_callbacks, .context = &self->motor};
+    net_settings transport = {.callbacks = bridge_callbacks, .context = &self->core_pump};
     return self->api != NULL &&
            ports_open(&self->listeners, &self->loop, &settings, transport, self->api, why);
 }
@@ -231,8 +231,8 @@ static bool recover(shell *self, failure *why) {
     return true;
 }
 
-static void on_drained(pump *motor) {
-    shell *self = CONTAINER_OF(motor, shell, motor);
+static void on_drained(pump *core_pump) {
+    shell *self = CONTAINER_OF(core_pump, shell, core_pump);
     net_stop(self->listeners.hub);
     pulse_stop(&self->heartbeat);
     disk_watch_stop(&self->disk);
@@ -247,7 +247,7 @@ static void begin_stopping(shell *self) {
         reloader_stop(&self->reloads);
         storage_lose_patience(self->store);
         core_stop(self->core);
-        pump_drain(&self->motor, on_drained);
+        pump_drain(&self->core_pump, on_drained);
     }
 }
 
@@ -351,7 +351,7 @@ static void serve(shell *self) {
             self->settings->database == NULL ? self->settings->free_disk_min_bytes : 0,
     };
     disk_watch_start(&self->disk, &self->loop);
-    pump_start(&self->motor, &self->loop, self->core, self->store, self->settings->beat_ms);
+    pump_start(&self->core_pump, &self->loop, self->core, self->store, self->settings->beat_ms);
     control_start(&self->controls, &self->loop);
     pulse_start(&self->heartbeat, &self->loop, on_heartbeat);
 

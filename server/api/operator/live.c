@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "protocol/members.h"
+#include "server/battles/history.h"
 #include "server/players/sanctions.h"
 #include "server/social/parties/parties.h"
 #include "storage/operations/battles.h"
@@ -90,18 +91,6 @@ void live_handle_players(struct call *call) {
     page_send(&found, call);
 }
 
-static void write_steps(buffer *out, const storage_battle *record) {
-    json_array(out, "steps");
-    for (size_t i = 0; i < record->step_count; i++) {
-        json_object(out, NULL);
-        json_integer(out, "step", record->steps[i].step);
-        json_integer(out, "round", record->steps[i].round);
-        json_raw(out, "events", record->steps[i].events);
-        json_object_end(out);
-    }
-    json_array_end(out);
-}
-
 static void on_battle_read(struct call *call, const void *result) {
     const storage_battle *record = result;
     if (record == NULL) {
@@ -117,7 +106,7 @@ static void on_battle_read(struct call *call, const void *result) {
     if (record->outcome != NULL) {
         json_string(out, "outcome", record->outcome);
     }
-    write_steps(out, record);
+    history_write_steps(out, record, 0);
 
     const struct battle_host *host = battles_find(call->core, record->id);
     if (host != NULL) {

@@ -203,10 +203,11 @@ void approaches_end(struct core *core, approach made) {
     buffer *out = outbox_begin(core, "approach_end");
     json_string(out, "kind", approach_kind_names[made.kind]);
     json_string(out, "player", made.sender);
+    outbox_message message = outbox_end(core);
     if (text_equal(made.target, APPROACH_EVERYONE)) {
-        PARTS_TELL(notice_ended, core, outbox_end(core));
+        PARTS_TELL(notice_ended, core, message);
     } else {
-        players_send_to_id(core, made.target, outbox_end(core));
+        players_send_to_id(core, made.target, message);
     }
 }
 

@@ -337,10 +337,10 @@ static void on_departed(struct core *core, struct player *player) {
 const core_part parties_part = {
     .state_size = sizeof(struct parties),
     .open = open_parties,
-    .start = start_parties,
     .close = close_parties,
-    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, on_went_offline),
-                   ON(profiles_changed, on_profiles_changed), ON(battle_started, on_battle_started),
-                   ON(arrived, on_arrived), ON(save_transient, save_transient),
-                   ON(restore_transient, restore_transient), ON(departed, on_departed)),
+    .hooks = HOOKS(ON(started, start_parties), ON(logged_in, on_logged_in),
+                   ON(went_offline, on_went_offline), ON(profiles_changed, on_profiles_changed),
+                   ON(battle_started, on_battle_started), ON(arrived, on_arrived),
+                   ON(save_transient, save_transient), ON(restore_transient, restore_transient),
+                   ON(departed, on_departed)),
 };
