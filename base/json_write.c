@@ -28,19 +28,20 @@ static void append_escape(buffer *out, unsigned char byte) {
 }
 
 void json_append_quoted(buffer *out, slice text) {
-    buffer_append_byte(out, '"');
-
-    for (size_t at = 0; at < text.length;) {
-        char *next = buffer_reserve(out, text.length - at);
-        while (at < text.length && !needs_escape[(unsigned char)text.data[at]]) {
-            *next++ = text.data[at++];
-        }
-        out->length = (size_t)(next - out->data);
-        if (at < text.length) {
-            append_escape(out, (unsigned char)text.data[at++]);
+    char *next = buffer_reserve(out, text.length + 2);
+    *next++ = '"';
+    for (size_t at = 0; at < text.length; at++) {
+        unsigned char byte = (unsigned char)text.data[at];
+        if (needs_escape[byte]) {
+            out->length = (size_t)(next - out->data);
+            append_escape(out, byte);
+            next = buffer_reserve(out, text.length - at);
+        } else {
+            *next++ = (char)byte;
         }
     }
-    buffer_append_byte(out, '"');
+    *next++ = '"';
+    out->length = (size_t)(next - out->data);
 }
 
 void json_tree(buffer *out, const char *key, const cJSON *item) {

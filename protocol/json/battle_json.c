@@ -9,12 +9,14 @@ enum {
     MEMBER_BYTES_MAX = 2 * BATTLE_ID_SIZE + sizeof "\"\":\"\",", // Unless its value is text.
 };
 
-// Each key with its quotes and colon, in an array of one size that a single move can copy.
-#define KEY_TEXT(key, name) [BATTLE_KEY_##key] = {"\"" name "\":", sizeof "\"" name "\":" - 1},
-static const struct {
+// A key with its quotes and colon, padded so that it is copied without a loop.
+typedef struct key_text {
     char text[KEY_TEXT_SIZE];
     uint8_t length;
-} key_texts[BATTLE_KEYS] = {BATTLE_EACH_KEY(KEY_TEXT)};
+} key_text;
+
+#define KEY_TEXT(key, name) [BATTLE_KEY_##key] = {"\"" name "\":", sizeof "\"" name "\":" - 1},
+static const key_text key_texts[BATTLE_KEYS] = {BATTLE_EACH_KEY(KEY_TEXT)};
 
 void battle_json_write_number(buffer *out, const char *key, int64_t value) {
     json_decimal(out, key, value, FIXED_DECIMALS);
@@ -27,61 +29,72 @@ static char *put_name(char *next, const char *name) {
     return next + 1;
 }
 
-static char *put_key(char *next, const battle_member *member) {
-    if (member->key == BATTLE_ROW_KEY) {
-        return mempcpy(put_name(next, member->row), ":", 1);
-    }
-    memcpy(next, &key_texts[member->key], sizeof key_texts[0]);
-    return next + key_texts[member->key].length;
-}
-
-// Every whole value is followed by a comma, which an end takes back.
-static void write_member(buffer *out, const battle_member *member) {
-    char *next = put_key(buffer_reserve(out, MEMBER_BYTES_MAX), member);
-    char last = ',';
-    switch ((battle_type)member->type) {
+// Writes a value, or opens or ends one. Each whole value is followed by a comma, which an end takes
+// back. Text, which has no bound, is left to the caller.
+static char *put_value(char *next, const battle_member *member) {
+    switch (member->type) {
     case BATTLE_TYPE_INTEGER:
         next = put_integer(next, member->value);
         break;
     case BATTLE_TYPE_NUMBER:
+        if (member->key == BATTLE_ROW_KEY) {
+            next = put_name(next, member->row);
+            *next++ = ':';
+        }
         next = put_decimal(next, member->value, FIXED_ONE);
         break;
     case BATTLE_TYPE_FLAG:
-        next = member->value != 0 ? stpcpy(next, "true") : stpcpy(next, "false");
-        break;
+        return member->value != 0 ? stpcpy(next, "true,") : stpcpy(next, "false,");
     case BATTLE_TYPE_NAME:
         next = put_name(next, member->text);
         break;
-    case BATTLE_TYPE_TEXT:
-        out->length = (size_t)(next - out->data);
-        json_append_quoted(out, slice_of(member->text));
-        next = buffer_reserve(out, 1);
-        break;
     case BATTLE_TYPE_OBJECT:
-        last = '{';
-        break;
+        return mempcpy(next, "{", 1);
     case BATTLE_TYPE_LIST:
-        last = '[';
-        break;
+        return mempcpy(next, "[", 1);
     case BATTLE_TYPE_OBJECT_END:
+        return mempcpy(next - (next[-1] == ','), "},", 2);
     case BATTLE_TYPE_LIST_END:
-        next -= next[-1] == ',';
-        *next++ = member->type == BATTLE_TYPE_OBJECT_END ? '}' : ']';
-        break;
+        return mempcpy(next - (next[-1] == ','), "],", 2);
+    default:
+        return NULL;
     }
-    *next = last;
-    out->length = (size_t)(next + 1 - out->data);
+    return mempcpy(next, ",", 1);
+}
+
+// Writes members until the buffer needs more room, and returns the next one. A turn has a thousand
+// members of a few bytes each, so the buffer's length is not kept up for each.
+static const battle_member *write_members(buffer *out, const battle_member *member,
+                                          const battle_member *end, int view) {
+    char *next = buffer_reserve(out, 2 * MEMBER_BYTES_MAX);
+    const char *limit = out->data + out->capacity - MEMBER_BYTES_MAX;
+    while (member < end && next < limit) {
+        if (!battle_member_is_seen(member, view)) {
+            member = battle_member_next(member);
+            continue;
+        }
+
+        const key_text *key = &key_texts[member->key];
+        char *value = next + key->length;
+        memcpy(next, key, sizeof *key);
+        next = put_value(value, member);
+        if (next == NULL) {
+            out->length = (size_t)(value - out->data);
+            json_append_quoted(out, slice_of(member->text));
+            buffer_append_byte(out, ',');
+            return member + 1;
+        }
+        member++;
+    }
+    out->length = (size_t)(next - out->data);
+    return member;
 }
 
 void battle_json_write_record(buffer *out, battle_record record, int view) {
     json_begin_value(out, NULL);
     const battle_member *end = record.members + record.count;
     for (const battle_member *member = record.members; member < end;) {
-        if (battle_member_is_seen(member, view)) {
-            write_member(out, member++);
-        } else {
-            member = battle_member_next(member);
-        }
+        member = write_members(out, member, end, view);
     }
     out->length -= out->length > 0 && out->data[out->length - 1] == ',';
 }
