@@ -10,7 +10,7 @@ enum {
 
 #define EIGHT_CONTROLS true, true, true, true, true, true, true, true
 
-static const bool needs_escape[UINT8_MAX + 1] = {
+const bool json_needs_escape[UINT8_MAX + 1] = {
     EIGHT_CONTROLS, EIGHT_CONTROLS, EIGHT_CONTROLS,  EIGHT_CONTROLS,
     ['"'] = true,   ['\\'] = true,  [DELETE] = true,
 };
@@ -32,7 +32,7 @@ void json_append_quoted(buffer *out, slice text) {
     *next++ = '"';
     for (size_t at = 0; at < text.length; at++) {
         unsigned char byte = (unsigned char)text.data[at];
-        if (needs_escape[byte]) {
+        if (json_needs_escape[byte]) {
             out->length = (size_t)(next - out->data);
             append_escape(out, byte);
             next = buffer_reserve(out, text.length - at);

@@ -11,6 +11,9 @@
 
 #include "base/buffer.h"
 
+// By byte.
+extern const bool json_needs_escape[UINT8_MAX + 1];
+
 void json_append_quoted(buffer *out, slice text);
 
 // Inlined so that the length of a literal key is known when compiling.

@@ -178,6 +178,7 @@ struct unit_row {
     const formula *const *stats_by_slot;
     ai_rule_list rules; // Those of its AI that can be about its own skills or an item's.
     bool resets_combos; // One of its skills, or a common one, has `combo_resets`.
+    bool cuts_in;       // The same, for `out_of_turn`.
 };
 
 struct ai_rule_row {
@@ -566,7 +567,7 @@ struct battle_pack {
     size_t summon_skills;   // The most that a unit which can be summoned has.
     size_t summon_passives; // Likewise.
     tag_set element_tags;
-    bool has_cut_ins;
+    bool items_cut_in; // Some item's skill has `out_of_turn`.
     bool modifies_params;
 };
 

@@ -50,7 +50,7 @@ static void derive_skill(compilation *self, draft *row) {
         skill->cost = draft_gives(row, "cost") ? skill->cost : slot->cost;
         skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
     }
-    self->pack->has_cut_ins |= skill->out_of_turn;
+    self->pack->items_cut_in |= skill->out_of_turn && skill->item != NULL;
     skill->tree_depth = row->height;
     skill->area = skill_area_find(skill, skill);
     classify(skill);
@@ -72,6 +72,7 @@ static void derive_ai(compilation *self, ai_row *ai) {
 static void learn(unit_row *unit, skill_list skills) {
     for (size_t i = 0; i < skills.count; i++) {
         ((skill_row *)skills.at[i])->is_learnt = true;
+        unit->cuts_in |= skills.at[i]->out_of_turn;
         unit->resets_combos |= skills.at[i]->combo_resets;
     }
 }

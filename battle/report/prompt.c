@@ -211,7 +211,8 @@ static void describe_cut_ins(engine *run, int seat_index) {
     battle_member *list = tell_list(run, BATTLE_KEY_CUT_INS);
     for (unit_set left = run->state->line.standing; left != 0 && tell_has_room(run);) {
         const unit *who = unit_set_take(run->state, &left);
-        if (who->seat == seat_index && who->commanded) {
+        if (who->seat == seat_index && who->commanded &&
+            (who->row->cuts_in || run->pack->items_cut_in)) {
             battle_member *entry = tell_object(run, BATTLE_NO_KEY);
             tell_integer(run, BATTLE_KEY_UNIT, who->id);
             tell_end_if(run, entry, describe_offers(run, who, true));
@@ -245,9 +246,6 @@ battle_record battle_record_prompt(const battle *state, int seat_index,
         tell_end(run, entry);
     }
     tell_end(run, list);
-
-    if (state->pack->has_cut_ins) {
-        describe_cut_ins(run, seat_index);
-    }
+    describe_cut_ins(run, seat_index);
     return (battle_record){list, (size_t)(run->next_member - list)};
 }

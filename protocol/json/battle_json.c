@@ -6,7 +6,7 @@
 
 enum {
     KEY_TEXT_SIZE = 31,
-    MEMBER_BYTES_MAX = 2 * BATTLE_ID_SIZE + sizeof "\"\":\"\",", // Unless its value is text.
+    MEMBER_BYTES_MAX = 2 * BATTLE_ID_SIZE + sizeof "\"\":\"\",", // Unless its text is not plain.
 };
 
 // A key with its quotes and colon, padded so that it is copied without a loop.
@@ -29,10 +29,20 @@ static char *put_name(char *next, const char *name) {
     return next + 1;
 }
 
+// Returns NULL unless the text is short and needs no escape, as nearly all is.
+static char *put_plain_text(char *next, const char *text) {
+    *next++ = '"';
+    size_t length = 0;
+    for (; length < BATTLE_ID_SIZE && !json_needs_escape[(uint8_t)text[length]]; length++) {
+        next[length] = text[length];
+    }
+    return text[length] == '\0' ? mempcpy(next + length, "\",", 2) : NULL;
+}
+
 // Writes a value, or opens or ends one. Each whole value is followed by a comma, which an end takes
-// back. Text, which has no bound, is left to the caller.
+// back. Returns NULL for text that is not plain.
 static char *put_value(char *next, const battle_member *member) {
-    switch (member->type) {
+    switch ((battle_type)member->type) {
     case BATTLE_TYPE_INTEGER:
         next = put_integer(next, member->value);
         break;
@@ -48,6 +58,8 @@ static char *put_value(char *next, const battle_member *member) {
     case BATTLE_TYPE_NAME:
         next = put_name(next, member->text);
         break;
+    case BATTLE_TYPE_TEXT:
+        return put_plain_text(next, member->text);
     case BATTLE_TYPE_OBJECT:
         return mempcpy(next, "{", 1);
     case BATTLE_TYPE_LIST:
@@ -56,14 +68,12 @@ static char *put_value(char *next, const battle_member *member) {
         return mempcpy(next - (next[-1] == ','), "},", 2);
     case BATTLE_TYPE_LIST_END:
         return mempcpy(next - (next[-1] == ','), "],", 2);
-    default:
-        return NULL;
     }
     return mempcpy(next, ",", 1);
 }
 
-// Writes members until the buffer needs more room, and returns the next one. A turn has a thousand
-// members of a few bytes each, so the buffer's length is not kept up for each.
+// Writes members until the buffer may have moved or be full, and returns the next one. A turn has a
+// thousand members of a few bytes each, so the buffer's length is not kept up for each.
 static const battle_member *write_members(buffer *out, const battle_member *member,
                                           const battle_member *end, int view) {
     char *next = buffer_reserve(out, 2 * MEMBER_BYTES_MAX);
