@@ -131,7 +131,7 @@ void storage_node_adopt(storage_batch *batch, int64_t node, const char *transfer
                      callback);
 }
 
-// A storage_home, from a row's `node` and `transfer`. The reader's last survey may be older than a
+// A storage_home, from a row's `node` and `parcel`. The reader's last survey may be older than a
 // resignation, and a player who was sent back to the node that has just stopped would be stranded.
 #define SELECT_HOME                                                                                \
     "SELECT node, parcel IS NOT NULL OR node IN (SELECT id FROM nodes WHERE heir IS NOT NULL)"
