@@ -114,6 +114,11 @@ function patch(shown, wanted) {
     return;
   }
 
+  // Pictures are most of a page's elements. They seldom change, and have no handlers to renew.
+  if (shown instanceof SVGElement && shown.isEqualNode(wanted)) {
+    return;
+  }
+
   const [to, from] = /** @type {HTMLElement[]} */ ([shown, wanted]);
   for (const name of new Set([...to.getAttributeNames(), ...from.getAttributeNames()])) {
     const value = from.getAttribute(name);
@@ -162,6 +167,11 @@ export function render(parent, ...children) {
  * @param {HTMLElement[]} lines
  */
 export function appendLines(feed, ...lines) {
+  // Measuring the feed makes the browser lay the page out.
+  if (lines.length === 0) {
+    return;
+  }
+
   const atEnd = feed.scrollHeight - feed.scrollTop - feed.clientHeight < FEED_END_SLACK_PX;
   feed.append(...lines);
   while (feed.children.length > FEED_LINES_MAX) {

@@ -84,12 +84,6 @@ test("in a crowd, units stand where they are, and a bomb hits those in its area"
       const { ground } = await feetOf(page.locator(`#unit-${id}`));
       assert.ok(Math.hypot(ground.x - x, ground.y - y) < TOLERANCE_M, `unit ${id}`);
     }
-    const names = await namesShown(page);
-    assert.ok(names.length > units.length / 2 && names.some(({ text }) => text === "Frost Knight"));
-    assert.deepEqual(
-      names.filter(({ overlaps }) => overlaps),
-      [],
-    );
   }
 
   await skillOf(page, "Fire Bomb").click();
@@ -106,6 +100,34 @@ test("in a crowd, units stand where they are, and a bomb hits those in its area"
   const { targets } = events.find(({ skill }) => skill === "use_fire_bomb");
   const hit = units.filter(({ id }) => targets.includes(id)).map(({ name }) => name);
   assert.deepEqual(hit.sort(), ["Slime", "Wolf"]);
+});
+
+test("in a huddle on a phone, names give way to the player's own", async (t) => {
+  const { page, bob, id: ann } = await gather(t, { device: PHONE });
+  await fight(page, FOREST);
+  const state = await watch(bob, ann);
+  state.units.forEach((unit, at) => Object.assign(unit, { x: at / 5, y: 0 }));
+  state.units.at(-1).x = 2.5;
+
+  // The huddle is drawn with the shared view alone, and the page's own battle goes on out of sight.
+  await page.evaluate(
+    async ([huddle, me]) => {
+      const { View } = await import("./shared/battle/view.js");
+      const { scene } = await import("./shared/battle/field.js");
+      const view = new View(huddle, me);
+      view.showFrom(huddle);
+      const stage = document.querySelector("#scene");
+      stage.after(Object.assign(stage.cloneNode(), { hidden: true }));
+      stage.id = "";
+      stage.replaceChildren(scene(view));
+    },
+    [state, ann],
+  );
+
+  const names = await namesShown(page);
+  assert.equal(names[0].text, "Frost Knight");
+  assert.ok(names.length > 1 && names.length < state.units.length, JSON.stringify(names));
+  assert.ok(!names.some(({ overlaps }) => overlaps), JSON.stringify(names));
 });
 
 test("a wind-up shows its area, and the log gives each blow to what dealt it", async (t) => {

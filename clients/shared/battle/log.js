@@ -82,14 +82,10 @@ export class Log {
       feed.replaceChildren();
     }
     const fresh = this.#lines.slice(Math.max(0, this.#lines.length - this.#undrawn));
-    if (fresh.length > 0) {
-      appendLines(
-        feed,
-        ...fresh.map(({ text, kind, indented }) =>
-          html(`p.log-${kind}`, { class: classNames({ indented }) }, text),
-        ),
-      );
-    }
+    const lines = fresh.map(({ text, kind, indented }) =>
+      html(`p.log-${kind}`, { class: classNames({ indented }) }, text),
+    );
+    appendLines(feed, ...lines);
     this.#undrawn = 0;
   }
 

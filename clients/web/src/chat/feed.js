@@ -105,7 +105,7 @@ export function startChatFeed() {
 }
 
 export function drawChatFeed() {
-  undrawn.forEach((line) => appendLines(byId("chat"), line));
+  appendLines(byId("chat"), ...undrawn);
   closedNotices.forEach((join) => join.replaceWith(html("span.chip", {}, "Closed")));
   undrawn = [];
   closedNotices = [];
