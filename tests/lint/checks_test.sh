@@ -91,6 +91,10 @@ done
 
 calling battle memcpy ""
 calling battle/compiler malloc ""
+calling battle/compiler json_parse "outside import/, may not use json_parse"
+calling battle/import zip_open ""
+calling battle/import/stored json_parse ""
+calling battle/import/stored csv_parse "a stored pack may not use csv_parse"
 calling party llabs ""
 calling party memory_new ""
 calling battle malloc "the engine may not use malloc"

@@ -82,14 +82,25 @@ check "the core" "$pure|$heap|$floats|$libraries" \
     '^base/.*:file[.]c|^server/(api|inspect|net|shell)/' \
     server/{core,players,battles,social,cluster,assembly}/**/*.a
 
+# refuse PART BARRED ARCHIVE...: the archives may use no symbol that matches BARRED.
+refuse() {
+    local part=$1 barred=$2 archive
+    shift 2
+    for archive; do
+        if symbols --undefined-only "$archive" | sed "s| |: $part may not use |" |
+            grep -E " ($barred)\$"; then
+            status=1
+        fi
+    done
+}
+
+spreadsheets='zip_.*|XML_.*|csv_.*|tables_load.*|import_files'
+refuse "battle/, outside import/," "cJSON_.*|json_.*|$spreadsheets" battle/{.,cells,compiler}/*.a
+refuse "a stored pack" "$spreadsheets" battle/import/stored/*.a
+
 # The workbench reads and writes files, but the terminal, the network and the process are its
 # caller's.
 callers='std(in|out|err)|(__)?v?printf(_chk)?|puts|putchar|perror|isatty|getenv|exit|'\
 'socket|uv_.*|cli_.*'
-for archive in workbench/**/*.a; do
-    if symbols --undefined-only "$archive" | sed 's/ /: the workbench may not use /' |
-        grep -E " ($callers)\$"; then
-        status=1
-    fi
-done
+refuse "the workbench" "$callers" workbench/**/*.a
 exit "$status"

@@ -18,7 +18,7 @@ gcc "${flags[@]}" -r -o "$scratch/rest.o" "$root"/base/*.c "$root"/battle/{cells
 for compiler in gcc clang; do
     for level in -O0 -O2; do
         "$compiler" "${flags[@]}" "$level" -o "$scratch/golden_battles" "$root"/battle/*.c \
-            "$root"/battle/{state,formula,rules,report}/*.c "$scratch/rest.o" "${libraries[@]}"
+            "$root"/battle/{state,formula,decision,report,rules}/*.c "$scratch/rest.o" "${libraries[@]}"
         printf '%s %s: ' "$compiler" "$level"
         "$scratch/golden_battles" "$here/hashes.txt"
     done
