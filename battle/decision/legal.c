@@ -187,10 +187,7 @@ void legal_targets(engine *run, const offer *use, aims *found) {
     }
 
     if (targets != NULL) {
-        unit_set pool = run->work <= WORK_MAX
-                            ? unit_set_of_pool(state, use->who->side, (formula_pool)targets->value)
-                            : 0;
-        run->work += unit_set_count(pool) + 1;
+        unit_set pool = unit_set_of_pool(state, use->who->side, (formula_pool)targets->value);
         found->units = pool & ~unit_set_hidden_from(state, use->who);
     }
     found->units = keep_in_range(state, use->who, found->units, range);

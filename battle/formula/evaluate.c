@@ -199,7 +199,7 @@ static evaluator *const by_op[OP_ROLE] = {
 };
 
 evaluator *formula_evaluator(const formula *node) {
-    return node->op < OP_ROLE ? by_op[node->op] : query_evaluate;
+    return node->op < OP_ROLE ? by_op[node->op] : query_evaluator(node->op);
 }
 
 int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,

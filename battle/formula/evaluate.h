@@ -18,8 +18,8 @@ struct reader {
     const profile *profile;
 };
 
-// Of a node that asks about a battle.
-fixed_wide query_evaluate(const reader *with, const formula *node);
+// For a node that asks about a battle, which the compiler keeps out of profile formulas.
+evaluator *query_evaluator(formula_op op);
 
 // Notes that a number is out of range, if there is a battle to hear of it.
 void evaluate_out_of_range(const reader *with);

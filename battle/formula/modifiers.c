@@ -55,6 +55,7 @@ static void add_param_modifiers(engine *run, thing skill, const param_row *param
         who != NULL ? state->index.modifying_params & status_set_reaching(state, who) : 0;
     FOR_EACH_STATUS (i, state, modifying) {
         const status *held = &state->statuses[i];
+        run->work += 1 + (int64_t)held->row->modifiers.count;
         if (!held->row->modifies_params || held->ended || !held->active ||
             !status_reaches(state, held, who)) {
             continue;
@@ -98,9 +99,6 @@ fixed modifiers_param(engine *run, thing skill, const param_row *param) {
         context at;
         context_of_skill(run, skill, &at);
         base = evaluate_or(run, &at, value, 0);
-    }
-    if (run->pack->modifies_params && thing_user(run->state, skill) != NULL) {
-        run->work += (int64_t)(run->state->status_count + run->state->index.modifier_count);
     }
     if (run->state->index.modifying_params != 0) {
         modification sum = modifiers_begin(base);

@@ -42,12 +42,14 @@ static fixed_wide read_role(const reader *with, const formula *node) {
     }
 }
 
-// What a question is about: the `source` of `source.atk`.
+// What a question is about: the `source` of `source.atk`. Each question is a step of work.
 static inline thing subject_of(const reader *with, const formula *node, size_t index) {
     const formula *inner = node->arguments[index];
-    bool is_free =
-        inner->op == OP_ROLE && (inner->value == ROLE_SOURCE || inner->value == ROLE_TARGET);
-    return is_free ? with->at->roles[inner->value] : (thing)evaluate(with, inner);
+    with->run->work++;
+    if (inner->op == OP_ROLE && inner->value < ROLE_POINT) {
+        return with->at->roles[inner->value];
+    }
+    return (thing)inner->evaluate(with, inner);
 }
 
 static int rank_of(const battle *state, const unit *who) {
@@ -228,12 +230,12 @@ static bool holds(const battle *state, const status *held, thing what) {
 static fixed_wide find_statuses(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     thing what = subject_of(with, node, 0);
-    with->run->work += (int64_t)state->status_count;
 
     fixed_wide stacks = 0;
     status_set covering = status_set_held_by(state, what) | state->index.shared;
     FOR_EACH_STATUS (i, state, covering) {
         const status *held = &state->statuses[i];
+        with->run->work++;
         if (held->row != node->row || !holds(state, held, what)) {
             continue;
         }
@@ -249,10 +251,10 @@ static tag_set tags_held_by(const reader *with, thing what) {
     const battle *state = with->run->state;
     const unit *who = thing_as_unit(state, what);
     tag_set tags = who != NULL ? who->row->tags : (tag_set){0};
-    with->run->work += (int64_t)state->status_count;
     status_set own = status_set_held_by(state, what);
     FOR_EACH_STATUS (i, state, own) {
         const status *held = &state->statuses[i];
+        with->run->work++;
         if (held->holder == what && !held->ended) {
             tags_join(&tags, &held->row->tags);
         }
@@ -282,11 +284,11 @@ static fixed_wide compare_elements(const reader *with, const formula *node) {
     tag_set attack = tags_of(with, subject_of(with, node, 0));
     thing defender = subject_of(with, node, 1);
     row_list elements = pack->tables[TABLE_ELEMENTS];
-    with->run->work += (int64_t)elements.count;
     if (!tags_have_any(&attack, &pack->element_tags)) {
         return node->op == OP_MATCHUP ? FIXED_ONE : false;
     }
 
+    with->run->work += (int64_t)elements.count;
     fixed_wide factor = FIXED_ONE;
     bool shared = false;
     for (size_t i = 0; i < elements.count; i++) {
@@ -421,8 +423,7 @@ static evaluator *const by_op[] = {
     [OP_PARTICIPATION] = read_participation,
 };
 
-fixed_wide query_evaluate(const reader *with, const formula *node) {
-    assert(with->run != NULL); // The compiler keeps these out of profile formulas.
-    with->run->work++;
-    return by_op[node->op](with, node);
+evaluator *query_evaluator(formula_op op) {
+    return op < COUNT_OF(by_op) ? by_op[op] : NULL;
 }
+

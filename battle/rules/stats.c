@@ -76,11 +76,11 @@ static unsigned compute(engine *run, unit *who, bool with_volatile, fixed *stats
     sheet totals;
     totals.touched = 0;
     totals.restrictions = 0;
-    run->work += (int64_t)state->status_count;
 
     status_set modifying = state->index.modifying & status_set_reaching(state, who);
     FOR_EACH_STATUS (i, state, modifying) {
         const status *held = &state->statuses[i];
+        run->work++;
         if (held->row->modifies && !held->ended && status_reaches(state, held, who) &&
             (held->row->condition == NULL || (with_volatile && held->active))) {
             totals.restrictions |= held->row->restrictions;
@@ -244,13 +244,16 @@ void stats_derive(engine *run) {
     }
 }
 
-// Ends the statuses whose `lasts_while` no longer holds.
+// Ends the statuses whose `lasts_while` no longer holds. One that reads only its own status is
+// asked again only when some such status has changed.
 static void end_lapsed(engine *run) {
+    bool touched = run->touched;
     run->touched = false;
     status_set lapsing = run->state->index.lapsing;
     FOR_EACH_STATUS (i, run->state, lapsing) {
         status *held = &run->state->statuses[i];
-        if (held->row->lasts_while == NULL || held->ended) {
+        bool is_steady = !held->row->may_lapse && thing_kind_of(held->holder) == THING_UNIT;
+        if (held->row->lasts_while == NULL || held->ended || (is_steady && !touched)) {
             continue;
         }
         context at;

@@ -52,13 +52,12 @@ static inline bool is_watched(const battle *state, const candidate *found, const
     return side != NO_SIDE && !is_ally;
 }
 
-// Only a tracer wants to hear of the triggers that watch someone else.
-static inline status_set listeners_of(const engine *run, const frame *top) {
-    const battle *state = run->state;
+// The statuses that could answer: those that listen, less those that watch only some other unit.
+static inline status_set listeners_of(const battle *state, const frame *top) {
     status_set listeners = state->index.listening[top->event.listening.event];
     const unit *source = thing_as_unit(state, top->context.source);
     const unit *target = thing_as_unit(state, top->context.target);
-    if (source == NULL || target == NULL || run->tracer != NULL) {
+    if (source == NULL || target == NULL) {
         return listeners;
     }
     return listeners & (source->statuses | target->statuses | state->index.shared |
@@ -221,11 +220,18 @@ static const char *depth_obstacle(engine *run, const context *at) {
 
 // A tracer is also told of each trigger that does not fire, and why. That must cost no work, or a
 // traced battle could go differently.
-static bool fire_next(engine *run, frame *top, status_set listeners) {
+bool trigger_next(engine *run, frame *top) {
+    status_set listeners = listeners_of(run->state, top);
+    int64_t search_work = status_set_size(run->state, listeners);
+    if (run->tracer != NULL) {
+        listeners = run->state->index.listening[top->event.listening.event];
+    }
+
+    run->work += search_work;
     candidate found = {0};
-    while (!run->chain.cut && run->work <= WORK_MAX && find_next(run, top, listeners, &found)) {
+    while (listeners != 0 && !run->chain.cut && run->work <= WORK_MAX && find_next(run, top, listeners, &found)) {
         bool watches = run->tracer == NULL || is_watched(run->state, &found, &top->context);
-        run->work += watches ? top->event.listening.statuses : 0;
+        run->work += watches ? search_work : 0;
         int period = period_of(run->state, found.row, &top->context);
         const char *obstacle =
             watches ? event_obstacle(run->state, &found, top) : "it watches someone else";
@@ -250,8 +256,3 @@ static bool fire_next(engine *run, frame *top, status_set listeners) {
     return false;
 }
 
-bool trigger_next(engine *run, frame *top) {
-    status_set listeners = listeners_of(run, top);
-    run->work += top->event.listening.statuses;
-    return listeners != 0 && fire_next(run, top, listeners);
-}

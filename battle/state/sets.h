@@ -65,6 +65,11 @@ static inline size_t status_set_next(status_set set, size_t from) {
     return set != 0 ? from + (size_t)__builtin_ctzll(turned) : STATUSES_MAX;
 }
 
+// The most statuses that going through a set looks at.
+static inline int64_t status_set_size(const battle *state, status_set set) {
+    return set != 0 ? __builtin_popcountll(set) * (int64_t)((state->status_count + 63) / 64) : 0;
+}
+
 // Takes `i` through the indexes in a set, oldest first.
 #define FOR_EACH_STATUS(i, state, set)                                                             \
     for (size_t i = status_set_next(set, 0); (i) < (state)->status_count;                          \

@@ -284,7 +284,6 @@ typedef struct status_index {
     status_set clocked;
     status_set on_sources_clock;
     status_set watching_others;
-    size_t modifier_count;
     status_set listening[TRIGGER_EVENT_KINDS];
 } status_index;
 

@@ -39,7 +39,6 @@ void status_index_add(battle *state, size_t place) {
     index->auras |= row->affects != AFFECTS_HOLDER ? member : 0;
     index->modifying |= row->modifies ? member : 0;
     index->modifying_params |= row->modifies_params ? member : 0;
-    index->modifier_count += row->modifiers.count;
     index->lapsing |= row->lasts_while != NULL ? member : 0;
     index->clocked |= !held->passive || held->timed || row->on_tick.count > 0 ? member : 0;
     if (row->clock == CLOCK_SOURCE_TURN_START || row->clock == CLOCK_SOURCE_TURN_END) {
