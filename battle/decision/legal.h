@@ -44,8 +44,34 @@ static inline const group *aims_list(const battle *state, aims *targets) {
 
 // Goes through the skills that a unit has for this decision, with `place` from 0. A prompt shows
 // those that are listed.
-bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked, size_t *place,
-                      offer *use);
+static inline bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked, size_t *place,
+                      offer *use) {
+    if (asked != NULL) {
+        if (*place >= asked->skills.count || *place >= OFFERS_MAX) {
+            return false;
+        }
+        const skill_row *row = asked->skills.at[(*place)++];
+        *use = offer_make(who, unit_find_skill(who, row), row);
+        return true;
+    }
+
+    if (*place < who->skill_count) {
+        const row_head *row = state->pack->tables[TABLE_SKILLS].at[who->skills[*place].row];
+        *use = offer_make(who, (*place)++, (const skill_row *)row);
+        return true;
+    }
+
+    // The bag's items follow, but for those whose skill the unit has anyway.
+    const seat *owner = who->seat != BATTLE_NO_SEAT ? &state->seats[who->seat] : NULL;
+    while (owner != NULL && *place - who->skill_count < owner->bag_count) {
+        const skill_row *row = owner->bag[(*place)++ - who->skill_count].item->skill;
+        if (!row->is_learnt || unit_find_skill(who, row) == NOT_KNOWN) {
+            *use = offer_make(who, NOT_KNOWN, row);
+            return true;
+        }
+    }
+    return false;
+}
 
 // Whether a prompt shows the skill at all, enabled or not.
 bool legal_is_listed(engine *run, const offer *use);
