@@ -232,10 +232,8 @@ struct skill_row {
 
     // Derived.
     bool is_learnt;       // By some unit.
-    bool has_price;       // A cost, a gain, a cooldown or an item.
     bool has_plain_cost;  // Set amounts of a unit's resources, which may fall to 0.
     bool has_shared_cost; // Of a resource of a player, a side or the battle.
-    bool is_plain;        // Only that, its cooldown or its user's state can stand in its way.
     bool has_own_targets; // It is aimed at a unit, but not simply at any enemy in sight.
     bool is_instant;      // An action with nothing before its one release, and nothing after.
     int tree_depth;
@@ -449,7 +447,7 @@ struct status_row {
     // Derived.
     bool modifies;    // Stats or restrictions...
     bool is_volatile; // ...in a way that can change while the status stays the same.
-    bool is_watchful; // It is volatile, or has a condition.
+    bool depends_on_battle; // It is volatile, or has a condition.
     bool may_lapse;   // Its `lasts_while` is volatile.
     bool modifies_params;
     uint32_t hears[WHENS];                  // A bit for each trigger_event_kind.
@@ -568,7 +566,6 @@ struct battle_pack {
     size_t summon_passives; // Likewise.
     tag_set element_tags;
     bool items_cut_in; // Some item's skill has `out_of_turn`.
-    bool modifies_params;
 };
 
 // A row by its id, or by its index; NULL if there is none.

@@ -111,7 +111,6 @@ static bool is_volatile(const modifier_row *modifier) {
 
 static void derive_modifier(compilation *self, draft *row) {
     modifier_row *modifier = (modifier_row *)row->row;
-    self->pack->modifies_params = self->pack->modifies_params || modifier->param != NULL;
     modifier->is_volatile = is_volatile(modifier);
 }
 
@@ -160,7 +159,7 @@ static void derive_status(compilation *self, draft *row) {
         }
     }
     status->is_volatile = status->is_volatile || (status->modifies && status->condition != NULL);
-    status->is_watchful = status->is_volatile || status->condition != NULL;
+    status->depends_on_battle = status->is_volatile || status->condition != NULL;
     status->may_lapse =
         status->lasts_while != NULL && (status->lasts_while->flags & FORMULA_VOLATILE) != 0;
     derive_hearing(self, status);

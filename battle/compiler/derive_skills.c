@@ -31,15 +31,11 @@ static void classify(skill_row *skill) {
     skill->has_own_targets =
         skill->aim == AIM_UNIT && (skill->targets != NULL || skill->range != NULL);
 
-    skill->has_price = skill->cost.count > 0 || skill->gain.count > 0 || skill->cooldown != NULL ||
-                       skill->item != NULL;
     skill->has_plain_cost = is_plain_cost(skill->cost);
     for (size_t i = 0; i < skill->cost.count; i++) {
         skill->has_shared_cost |=
             ((const resource_row *)skill->cost.at[i].row)->scope >= SCOPE_PLAYER;
     }
-    skill->is_plain = skill->has_plain_cost && skill->item == NULL && !skill->while_casting &&
-                      skill->available == NULL && skill->condition == NULL;
 }
 
 static void derive_skill(compilation *self, draft *row) {

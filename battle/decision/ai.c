@@ -27,7 +27,7 @@ typedef struct deliberation {
 static inline bool is_usable(engine *run, const offer *use, const effect_row *asked,
                              aims *targets) {
     if (offer_takes_item(use) || legal_disabled(run, use, asked, targets) != NULL ||
-        (asked == NULL && legal_clash(run, use) != NULL)) {
+        (asked == NULL && spending_clash(run, use) != NULL)) {
         return false;
     }
     if (use->row->aim != AIM_UNIT) {

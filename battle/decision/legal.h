@@ -111,7 +111,7 @@ const char *legal_disabled(engine *run, const offer *use, const effect_row *aske
 void spending_note(engine *run, battle_commands given);
 
 // The item or resource of which allies' choices for this round leave too little, or NULL.
-const row_head *legal_clash(engine *run, const offer *use);
+const row_head *spending_clash(engine *run, const offer *use);
 
 // Why a unit has no choice at all, or NULL.
 const char *legal_idleness(engine *run, const unit *who, const effect_row *asked);

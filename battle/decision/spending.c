@@ -83,7 +83,7 @@ static bool is_resource_promised(engine *run, const offer *use, const resource_r
                                evaluate_floor(run, row, holder);
 }
 
-const row_head *legal_clash(engine *run, const offer *use) {
+const row_head *spending_clash(engine *run, const offer *use) {
     if (run->state->stage->mode != MODE_ROUNDS) {
         return NULL;
     }
@@ -103,7 +103,7 @@ static bool has_choice_without_clash(engine *run, const unit *who) {
     offer use;
     for (size_t place = 0; legal_next_offer(run->state, who, NULL, &place, &use);) {
         aims targets;
-        if (legal_disabled(run, &use, NULL, &targets) == NULL && legal_clash(run, &use) == NULL) {
+        if (legal_disabled(run, &use, NULL, &targets) == NULL && spending_clash(run, &use) == NULL) {
             return true;
         }
     }
@@ -139,7 +139,7 @@ battle_verdict battle_check_spending(const battle *state, battle_commands given,
         if (use.row == NULL || is_replaced(more.entries, more.count, i)) {
             continue;
         }
-        const row_head *lacking = legal_clash(run, &use);
+        const row_head *lacking = spending_clash(run, &use);
         if (lacking != NULL && has_choice_without_clash(run, use.who)) {
             failure_set_field(why, "skill",
                               "Unit %d cannot use \"%s\" now: other commands of this round leave "

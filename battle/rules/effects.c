@@ -37,6 +37,7 @@ static inline void find_targets(engine *run, frame *top) {
     list->targets = own != NULL ? select_targets(run, &top->context, own) : top->context.targets;
 }
 
+// Its cells are a tally, then what its pipeline's `once` steps share, then its targets.
 static void begin_effect(engine *run, frame *top) {
     effects_frame *list = &top->effects;
     const effect_row *row = *list->next++;
@@ -59,6 +60,7 @@ static bool has_trait(const effect_row *row, unsigned how) {
     return (pack_effect_traits[row->kind].runs & how) != 0;
 }
 
+// Its tally becomes the `result` that the next effect reads.
 static void finish_effect(engine *run, frame *top) {
     effects_frame *list = &top->effects;
     if (!has_trait(list->current, KEEPS_RESULT) && top->context.scope != NO_CELL) {
@@ -121,6 +123,7 @@ static void call_handler(engine *run, frame *top) {
     }
 }
 
+// One step calls one handler, since what that pushes must resolve before the next target.
 void effects_step(engine *run, frame *top) {
     effects_frame *list = &top->effects;
     for (;;) {

@@ -15,6 +15,7 @@ static inline void effects_push(engine *run, const context *at, effect_list list
 void effects_start(engine *run, const context *at, effect_list list, const group *targets);
 void effects_step(engine *run, frame *top);
 
+// Zeroed cells for `result` and the resources of scope `local`.
 static inline int16_t effects_new_scope(engine *run) {
     return stack_tally(run, run->pack->resources[SCOPE_LOCAL].count);
 }

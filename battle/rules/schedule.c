@@ -82,7 +82,7 @@ static void ask(engine *run, unit *who, intent *choice) {
     if (who->queued.skill != NOTHING && !cuts_in(run->state, &who->queued)) {
         offer use = offer_of_plan(run->state, &who->queued);
         if (use.row != NULL && command_is_ready(run, &who->queued) &&
-            legal_clash(run, &use) == NULL) {
+            spending_clash(run, &use) == NULL) {
             *choice = who->queued;
         }
         who->queued = (intent){0};

@@ -8,7 +8,7 @@ void status_needs_add(engine *run, const status *held) {
     needs->hears[WHEN_BEFORE] |= row->hears[WHEN_BEFORE];
     needs->hears[WHEN_AFTER] |= row->hears[WHEN_AFTER];
     needs->stats |= row->watched_stats;
-    needs->has_volatile |= row->is_watchful;
+    needs->has_volatile |= row->depends_on_battle;
     needs->may_lapse |= row->may_lapse;
     needs->has_surplus |= held->ended;
     if (row->modifies &&
