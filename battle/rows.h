@@ -445,10 +445,10 @@ struct status_row {
     effect_list on_end;
 
     // Derived.
-    bool modifies;    // Stats or restrictions...
-    bool is_volatile; // ...in a way that can change while the status stays the same.
+    bool modifies;          // Stats or restrictions...
+    bool is_volatile;       // ...in a way that can change while the status stays the same.
     bool depends_on_battle; // It is volatile, or has a condition.
-    bool may_lapse;   // Its `lasts_while` is volatile.
+    bool may_lapse;         // Its `lasts_while` is volatile.
     bool modifies_params;
     uint32_t hears[WHENS];                  // A bit for each trigger_event_kind.
     bool watches_others;                    // Some trigger watches more than its holder.

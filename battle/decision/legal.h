@@ -44,8 +44,8 @@ static inline const group *aims_list(const battle *state, aims *targets) {
 
 // Goes through the skills that a unit has for this decision, with `place` from 0. A prompt shows
 // those that are listed.
-static inline bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked, size_t *place,
-                      offer *use) {
+static inline bool legal_next_offer(const battle *state, const unit *who, const effect_row *asked,
+                                    size_t *place, offer *use) {
     if (asked != NULL) {
         if (*place >= asked->skills.count || *place >= OFFERS_MAX) {
             return false;

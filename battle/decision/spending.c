@@ -103,7 +103,8 @@ static bool has_choice_without_clash(engine *run, const unit *who) {
     offer use;
     for (size_t place = 0; legal_next_offer(run->state, who, NULL, &place, &use);) {
         aims targets;
-        if (legal_disabled(run, &use, NULL, &targets) == NULL && spending_clash(run, &use) == NULL) {
+        if (legal_disabled(run, &use, NULL, &targets) == NULL &&
+            spending_clash(run, &use) == NULL) {
             return true;
         }
     }

@@ -426,4 +426,3 @@ static evaluator *const by_op[] = {
 evaluator *query_evaluator(formula_op op) {
     return op < COUNT_OF(by_op) ? by_op[op] : NULL;
 }
-

@@ -229,7 +229,8 @@ bool trigger_next(engine *run, frame *top) {
 
     run->work += search_work;
     candidate found = {0};
-    while (listeners != 0 && !run->chain.cut && run->work <= WORK_MAX && find_next(run, top, listeners, &found)) {
+    while (listeners != 0 && !run->chain.cut && run->work <= WORK_MAX &&
+           find_next(run, top, listeners, &found)) {
         bool watches = run->tracer == NULL || is_watched(run->state, &found, &top->context);
         run->work += watches ? search_work : 0;
         int period = period_of(run->state, found.row, &top->context);
@@ -255,4 +256,3 @@ bool trigger_next(engine *run, frame *top) {
     }
     return false;
 }
-

@@ -208,9 +208,9 @@ struct battle_workspace {
     battle *state;
     const battle_pack *pack;
     dice dice;
-    // Steps of work so far: one for each question that a formula asks, and for each status, modifier,
-    // AI rule or member of a group that is looked at. It decides where a chain is cut, so it may
-    // not depend on a tracer, or on whether the battle has been loaded.
+    // Steps of work so far: one for each question that a formula asks, and for each status,
+    // modifier, AI rule or member of a group that is looked at. It decides where a chain is cut, so
+    // it may not depend on a tracer, or on whether the battle has been loaded.
     int64_t work;
     unsigned limits; // A bit for each limit_kind that has been met and is yet to be told.
     int param_depth;
