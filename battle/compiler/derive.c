@@ -110,6 +110,7 @@ static bool is_volatile(const modifier_row *modifier) {
 }
 
 static void derive_modifier(compilation *self, draft *row) {
+    (void)self;
     modifier_row *modifier = (modifier_row *)row->row;
     modifier->is_volatile = is_volatile(modifier);
 }

@@ -12,14 +12,10 @@ const void *walk_row(walker *walk, const void *row, pack_table table) {
     return pack_row(pack, table, (size_t)index);
 }
 
-// Most of a battle is such numbers. A copy of the walker can stay in registers, since storing a
-// number cannot change it.
 void walk_numbers(walker *walk, fixed *values, size_t count) {
-    walker own = *walk;
     for (size_t i = 0; i < count; i++) {
-        WALK_FIXED(&own, values[i]);
+        WALK_FIXED(walk, values[i]);
     }
-    *walk = own;
 }
 
 void walk_point(walker *walk, point *spot) {
