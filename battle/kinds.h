@@ -18,8 +18,8 @@
 
 // clang-format off
 
-// An event's name, what it changes (a battle_change), and its own members. Each also has `kind`, and
-// the members of the part EVENT.
+// An event's name, what it changes (a battle_change), and its own members. Each also has `kind`,
+// and the members of the part EVENT.
 #define BATTLE_EACH_EVENT(KIND) \
     KIND(ROUND, "round", STATE, HAS(ROUND, INTEGER)) \
     KIND(WAVE, "wave", STATE, HAS(WAVE, INTEGER)) \

@@ -1,6 +1,7 @@
 #include "tests/battle/engine/conformance.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -21,6 +22,7 @@ static void require(bool holds, const subject *self, battle_key key, const char 
     if (!holds) {
         cr_assert_fail("in %s, `%s` %s; see battle/kinds.h", self->told, battle_key_names[key],
                        otherwise);
+        abort(); // Not reached, which the analyser cannot see.
     }
 }
 
