@@ -151,9 +151,42 @@ bool json_boolean_or(const cJSON *object, const char *key, bool fallback) {
     return cJSON_IsBool(member) ? cJSON_IsTrue(member) : fallback;
 }
 
+const cJSON *json_find(const cJSON *list, const char *key, const char *text) {
+    JSON_EACH (entry, list) {
+        const char *value = json_string_or(entry, key, NULL);
+        if (value != NULL && text_equal(value, text)) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+const cJSON *json_find_id(const cJSON *list, int64_t id) {
+    JSON_EACH (entry, list) {
+        if (json_integer_or(entry, "id", -1) == id) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+bool json_has_number(const cJSON *list, double number) {
+    JSON_EACH (entry, list) {
+        if (entry->valuedouble == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void json_extend(cJSON *list, const cJSON *entries) {
+    JSON_EACH (entry, entries) {
+        cJSON_AddItemToArray(list, cJSON_Duplicate(entry, true));
+    }
+}
+
 const cJSON *json_find_text(const cJSON *items, const char *text) {
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, items) {
+    JSON_EACH (entry, items) {
         if (cJSON_IsString(entry) && text_equal(entry->valuestring, text)) {
             return entry;
         }

@@ -41,6 +41,23 @@ int64_t json_integer_or(const cJSON *object, const char *key, int64_t fallback);
 double json_number_or(const cJSON *object, const char *key, double fallback);
 bool json_boolean_or(const cJSON *object, const char *key, bool fallback);
 
+// Runs the statement for each entry of a list, or member of an object. NULL has none.
+#define JSON_EACH(entry, items)                                                                    \
+    for (const cJSON *(entry) = json_first(items); (entry) != NULL; (entry) = (entry)->next)
+
+static inline const cJSON *json_first(const cJSON *items) {
+    return items != NULL ? items->child : NULL;
+}
+
+// The first entry whose member `key` is this text, or whose `id` is this number; or NULL.
+const cJSON *json_find(const cJSON *list, const char *key, const char *text);
+const cJSON *json_find_id(const cJSON *list, int64_t id);
+
+bool json_has_number(const cJSON *list, double number);
+
+// Adds to `list` a copy of each of `entries`.
+void json_extend(cJSON *list, const cJSON *entries);
+
 // The first entry of a list, or member of an object, that is this text; or NULL.
 const cJSON *json_find_text(const cJSON *items, const char *text);
 

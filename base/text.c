@@ -95,6 +95,25 @@ bool text_has_word(const char *words, const char *word) {
     return false;
 }
 
+const char *text_look_up(const char *const pairs[][2], const char *key, const char *fallback) {
+    for (size_t i = 0; pairs[i][0] != NULL; i++) {
+        if (text_equal(pairs[i][0], key)) {
+            return pairs[i][1];
+        }
+    }
+    return fallback;
+}
+
+char *text_trim(char *text) {
+    static const char spaces[] = " \t\r\n";
+    text += strspn(text, spaces);
+    size_t length = strlen(text);
+    while (length > 0 && strchr(spaces, text[length - 1]) != NULL) {
+        text[--length] = '\0';
+    }
+    return text;
+}
+
 size_t text_length(const char *text) {
     size_t length = 0;
     for (; *text != '\0'; text++) {
@@ -144,6 +163,13 @@ void text_append_safe(buffer *out, const char *text) {
             buffer_append(out, start, (size_t)(rest.data - start));
         }
     }
+}
+
+void text_vformat_safe(buffer *out, const char *format, va_list arguments) {
+    buffer text = {0};
+    buffer_vformat(&text, format, arguments);
+    text_append_safe(out, buffer_text(&text));
+    buffer_free(&text);
 }
 
 static size_t smaller(size_t left, size_t right) {

@@ -13,6 +13,12 @@ bool text_equal(const char *left, const char *right);
 // Whether the word is among those that spaces part. NULL has none.
 bool text_has_word(const char *words, const char *word);
 
+// The second text of the pair whose first is `key`, or else `fallback`. A pair of NULLs ends them.
+const char *text_look_up(const char *const pairs[][2], const char *key, const char *fallback);
+
+// Cuts the white space off the end, and returns what follows that at the start.
+char *text_trim(char *text);
+
 // Counts code points.
 size_t text_length(const char *text);
 
@@ -48,6 +54,7 @@ bool text_is_visible(const char *text);
 // Appends the text for a terminal or a log, with invalid bytes and all that text_has_controls
 // finds written as visible escapes.
 void text_append_safe(buffer *out, const char *text);
+VPRINTF_LIKE(2) void text_vformat_safe(buffer *out, const char *format, va_list arguments);
 
 // Appends the text for HTML or XML, between tags or in an attribute.
 void text_append_markup(buffer *out, const char *text);

@@ -22,14 +22,10 @@ int cli_report(buffer *problems) {
 }
 
 static VPRINTF_LIKE(1) void complain(const char *format, va_list arguments) {
-    buffer message = {0};
     buffer safe = {0};
-    buffer_vformat(&message, format, arguments);
-    text_append_safe(&safe, buffer_text(&message));
-
+    text_vformat_safe(&safe, format, arguments);
     (void)fprintf(stderr, "turnstone: %s\n", buffer_text(&safe));
     buffer_free(&safe);
-    buffer_free(&message);
 }
 
 int cli_fail(const char *format, ...) {

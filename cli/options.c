@@ -347,13 +347,22 @@ static bool asks_for_help(const char *word) {
     return text_equal(word, "--help") || text_equal(word, "-h");
 }
 
-static int check_operands(const cli_command *command, const char *path, cli_operands operands) {
-    if (operands.count < command->operands_min) {
-        return cli_misuse("`%s` needs %s; see `%s --help`", path, command->operands, path);
+static size_t most_operands(const char *form) {
+    size_t most = 0;
+    for (const char *word = form; word != NULL; word = strchr(word + 1, ' ')) {
+        most++;
     }
-    if (operands.count > command->operands_max) {
-        return cli_misuse("unexpected \"%s\"; see `%s --help`",
-                          operands.values[command->operands_max], path);
+    return most > 0 && strstr(form, "...") != NULL ? SIZE_MAX : most;
+}
+
+static int check_operands(const cli_command *command, const char *path, cli_operands operands) {
+    const char *form = command->operands;
+    size_t most = most_operands(form);
+    if (form != NULL && form[0] != '[' && operands.count == 0) {
+        return cli_misuse("`%s` needs %s; see `%s --help`", path, form, path);
+    }
+    if (operands.count > most) {
+        return cli_misuse("unexpected \"%s\"; see `%s --help`", operands.values[most], path);
     }
     return CLI_SUCCESS;
 }

@@ -46,11 +46,11 @@ typedef struct cli_operands {
 
 typedef struct cli_command {
     const char *name;
-    const char *summary;  // One line.
-    const char *details;  // Further paragraphs and examples for --help, or NULL.
-    const char *operands; // How --help shows them, or NULL.
-    size_t operands_min;
-    size_t operands_max;
+    const char *summary; // One line.
+    const char *details; // Further paragraphs and examples for --help, or NULL.
+
+    // As --help shows them, or NULL: "DIR" is one, "[A] [B]" up to two, and "DIR..." one or more.
+    const char *operands;
 
     const cli_option *options; // Ends with a zeroed entry. May be NULL.
     bool reads_variables;      // Whether --turn-timeout is also TURNSTONE_TURN_TIMEOUT.

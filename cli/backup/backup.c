@@ -118,7 +118,7 @@ const cli_command backup_command = {
                "folder, or\na name that ends with a slash, it writes " STORAGE_FILE_NAME " there.\n\n"
                "To restore, stop the server, move its data folder aside, and make a new one:\n\n"
                "  turnstone backup --data monday.db turnstone-data/",
-    .operands = "FILE|DIR/", .operands_min = 1, .operands_max = 1,
+    .operands = "FILE|DIR/",
     .options = (const cli_option[]){
         DATABASE_OPTIONS(backup_settings, database),
         {.name = "min-free-disk", .kind = CLI_BYTES, .fallback = "128MiB",

@@ -169,8 +169,6 @@ const cli_command battlefield_command = {
                "  turnstone battlefield my-tests/poison.json\n"
                "  printf 'stop death\\ncontinue\\nhit\\n' | turnstone battlefield BATTLE",
     .operands = "FILE|BATTLE",
-    .operands_min = 1,
-    .operands_max = 1,
     .options = options,
     .settings_size = sizeof(battlefield_settings),
     .run = run_battlefield,

@@ -16,8 +16,7 @@ static void add_assets(cJSON *assets, const cJSON *amounts, int64_t sign) {
     add_asset(assets, "exp", sign * json_integer_or(amounts, "exp", 0));
     add_asset(assets, "gold", sign * json_integer_or(amounts, "gold", 0));
 
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, json_member(amounts, "items")) {
+    JSON_EACH (item, json_member(amounts, "items")) {
         add_asset(assets, json_string_or(item, "item", ""),
                   sign * json_integer_or(item, "count", 0));
     }
@@ -34,8 +33,7 @@ static void compare_assets(const bots_bot *bot, const cJSON *profile, const cJSO
     cJSON *missing = cJSON_Duplicate(bot->assets, true);
     add_assets(missing, profile, -1);
 
-    const cJSON *asset = NULL;
-    cJSON_ArrayForEach (asset, missing) {
+    JSON_EACH (asset, missing) {
         if (asset->valuedouble != 0) {
             bots_error(bot, "profile", "it has %" PRId64 " %s, and was told of %" PRId64,
                        json_integer_or(held, asset->string, 0), asset->string,
@@ -96,8 +94,7 @@ static void on_replay_page(void *owner, const cJSON *reply, const char *note) {
     bots_replay *replay = &bot->replay;
     const char *battle = bots_record_id(replay->record);
 
-    const cJSON *stored = NULL;
-    cJSON_ArrayForEach (stored, json_member(reply, "steps")) {
+    JSON_EACH (stored, json_member(reply, "steps")) {
         int64_t step = json_integer_or(stored, "step", 0);
         if (step != replay->step + 1 ||
             !bots_record_matches_replay(replay->record, replay->view, step,
@@ -131,8 +128,7 @@ void bots_audit_battle(bots_bot *bot, bool stayed) {
     // A bot that is just returning has asked for its profile already.
     if (bot->ready) {
         bot->open_requests++;
-        client_request(bot->session, "profile_get");
-        client_ask(bot->session, on_profile, NULL);
+        bots_ask(bot, "profile_get", NULL, NULL, on_profile);
     }
 
     // A step that a crash undid could have been played again, differently, while the bot was away.

@@ -70,10 +70,13 @@ static void become_newcomer(bots_bot *bot) {
     client_identify(bot->session, CLIENT_BY_NAME, name);
 }
 
-void bots_ask_about(bots_bot *bot, const char *type, const char *player,
-                    client_reply_handler *handler) {
-    json_string(client_request(bot->session, type), "player", player);
-    client_ask(bot->session, handler, player);
+void bots_ask(bots_bot *bot, const char *type, const char *key, const char *value,
+              client_reply_handler *handler) {
+    buffer *out = client_request(bot->session, type);
+    if (key != NULL) {
+        json_string(out, key, value);
+    }
+    client_ask(bot->session, handler, value);
 }
 
 static void end_outage(bots_bot *bot) {
@@ -122,8 +125,7 @@ static void on_online(void *owner, const cJSON *reply) {
 
     // The reply to any request that passes through the outbox marks the end of what is repeated.
     if (returning || bot->swarm->checks) {
-        client_request(bot->session, bot->swarm->checks ? "profile_get" : "stage_list");
-        client_ask(bot->session, on_caught_up, NULL);
+        bots_ask(bot, bot->swarm->checks ? "profile_get" : "stage_list", NULL, NULL, on_caught_up);
     } else {
         become_ready(bot);
     }
@@ -192,7 +194,7 @@ const client_events bots_client_events = {
     .push = on_push,
     .refused = bots_take_refusal,
     .garbled = on_garbled,
-    .skim = bots_fight_skim,
+    .skim = bots_skim,
 };
 
 void bots_bot_start(bots_bot *bot) {

@@ -216,9 +216,10 @@ void bots_bot_close_request(bots_bot *bot);
 // Takes the next step toward leaving in good order.
 void bots_bot_settle(bots_bot *bot);
 
-// Sends a request whose only member is `player`.
-void bots_ask_about(bots_bot *bot, const char *type, const char *player,
-                    client_reply_handler *handler);
+// Sends a request with one member that is text, or with none if `key` is NULL. The handler's note
+// is the `value`.
+void bots_ask(bots_bot *bot, const char *type, const char *key, const char *value,
+              client_reply_handler *handler);
 
 // refusal.c
 
@@ -263,12 +264,15 @@ void bots_social_take_chat(bots_bot *bot, const cJSON *message);
 
 void bots_fight_take_start(bots_bot *bot, const cJSON *message);
 void bots_fight_take_prompt(bots_bot *bot, const cJSON *message);
+void bots_fight_take_result(bots_bot *bot, const cJSON *message);
 void bots_fight_take_end(bots_bot *bot, const cJSON *message);
 void bots_fight_take_watch_end(bots_bot *bot, const cJSON *message);
 
-// Takes a result, or a prompt that needs no parsing, straight from its bytes.
-bool bots_fight_skim(void *owner, slice text);
-void bots_fight_take_result(bots_bot *bot, const cJSON *message);
+// What taking a message comes to, for one that is skimmed. A prompt's answer is in `bot->actions`.
+void bots_fight_check_resumption(const bots_bot *bot, int64_t step);
+void bots_fight_confirm_seat(bots_bot *bot, int64_t step);
+void bots_fight_open_prompt(bots_bot *bot, int64_t prompt, int64_t time_left_ms);
+void bots_fight_finish_step(bots_bot *bot, int64_t step);
 
 // Answers the open prompt again after an `illegal_skill`. Returns false if that refusal cannot have
 // been for an item or a resource that another command was to spend.
@@ -278,6 +282,11 @@ void bots_fight_disconnect(bots_bot *bot);
 void bots_fight_check_return(bots_bot *bot);
 void bots_fight_leave(bots_bot *bot);
 void bots_fight_forget(bots_bot *bot);
+
+// skim.c
+
+// Returns whether it took the message, which then needs no parsing.
+bool bots_skim(void *owner, slice text);
 
 // choose.c
 

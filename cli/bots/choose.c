@@ -39,10 +39,9 @@ static size_t weight_of(const bots_bot *bot, const cJSON *skill) {
 // The first legal skill stands until the draw replaces it.
 static const cJSON *choose_skill(bots_bot *bot, const cJSON *skills) {
     const cJSON *chosen = NULL;
-    const cJSON *skill = NULL;
     size_t total = 0;
 
-    cJSON_ArrayForEach (skill, skills) {
+    JSON_EACH (skill, skills) {
         if (json_member(skill, "disabled") != NULL) {
             continue;
         }
@@ -60,31 +59,20 @@ static const cJSON *choose_entry(bots_bot *bot, const cJSON *list) {
     return cJSON_GetArrayItem(list, (int)bots_pick(bot->swarm, count));
 }
 
-static const cJSON *find_unit(const bots_bot *bot, int64_t id) {
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, json_member(bots_record_state(bot), "units")) {
-        if (json_integer_or(unit, "id", 0) == id) {
-            return unit;
-        }
-    }
-    return NULL;
-}
-
 static double health_of(const bots_bot *bot, const cJSON *target) {
     int64_t id = 0;
-    const cJSON *unit = json_as_integer(target, &id) ? find_unit(bot, id) : NULL;
+    const cJSON *unit = json_as_integer(target, &id) ? bots_record_unit(bot, id) : NULL;
     return json_number_or(unit, "hp", 1) / fmax(json_number_or(unit, "max_hp", 1), 1);
 }
 
 // The most wounded is the one to finish, and the one to heal.
 static const cJSON *choose_target(bots_bot *bot, const cJSON *targets) {
     const cJSON *chosen = choose_entry(bot, targets);
-    const cJSON *target = NULL;
 
     if (policy_of(bot) != BOTS_SKILLED) {
         return chosen;
     }
-    cJSON_ArrayForEach (target, targets) {
+    JSON_EACH (target, targets) {
         chosen = health_of(bot, target) < health_of(bot, chosen) ? target : chosen;
     }
     return chosen;
@@ -96,9 +84,8 @@ static ground_point choose_point(bots_bot *bot, ground_point from) {
         from.x + (double)bots_pick(bot->swarm, 2 * WANDER_METRES + 1) - WANDER_METRES,
         from.y + (double)bots_pick(bot->swarm, 2 * WANDER_METRES + 1) - WANDER_METRES};
     size_t seen = policy_of(bot) == BOTS_RANDOM ? 1 : 0;
-    const cJSON *unit = NULL;
 
-    cJSON_ArrayForEach (unit, json_member(bots_record_state(bot), "units")) {
+    JSON_EACH (unit, json_member(bots_record_state(bot), "units")) {
         if (json_integer_or(unit, "side", 0) != bot->seat.view &&
             json_boolean_or(unit, "alive", true) && bots_pick(bot->swarm, ++seen) == 0) {
             chosen = ground_point_of(unit);
@@ -128,7 +115,7 @@ static void write_aim(bots_bot *bot, int64_t unit, const cJSON *skill, buffer *o
     if (text_equal(aim, "position")) {
         write_position(bot, json_member(skill, "position"), out);
     } else if (text_equal(aim, "direction")) {
-        ground_point from = ground_point_of(find_unit(bot, unit));
+        ground_point from = ground_point_of(bots_record_unit(bot, unit));
         ground_point to = choose_point(bot, from);
         json_integer(out, "direction", lround(ground_direction(from, to)));
     } else if (text_equal(aim, "option")) {
@@ -146,8 +133,7 @@ static bool is_contested(const cJSON *skill) {
 // The first legal skill that no other command can stand in the way of, or else the first legal one.
 static const cJSON *choose_thrifty_skill(const cJSON *skills) {
     const cJSON *chosen = NULL;
-    const cJSON *skill = NULL;
-    cJSON_ArrayForEach (skill, skills) {
+    JSON_EACH (skill, skills) {
         if (json_member(skill, "disabled") == NULL &&
             (chosen == NULL || (is_contested(chosen) && !is_contested(skill)))) {
             chosen = skill;
@@ -159,8 +145,7 @@ static const cJSON *choose_thrifty_skill(const cJSON *skills) {
 // Returns whether any of the commands is contested.
 static bool write_commands(bots_bot *bot, const cJSON *prompt, bool thrifty, buffer *out) {
     bool contested = false;
-    const cJSON *choice = NULL;
-    cJSON_ArrayForEach (choice, json_member(prompt, "units")) {
+    JSON_EACH (choice, json_member(prompt, "units")) {
         int64_t unit = json_integer_or(choice, "unit", 0);
         const cJSON *skills = json_member(choice, "skills");
         const cJSON *skill = thrifty ? choose_thrifty_skill(skills) : choose_skill(bot, skills);

@@ -32,8 +32,7 @@ void bots_fairness_take_start(bots_bot *bot, const cJSON *message) {
     *seen = (bots_fairness){.battle = bots_digest_text(json_string_or(message, "battle", ""))};
     bot->missing_battle = false;
 
-    const cJSON *player = NULL;
-    cJSON_ArrayForEach (player, json_member(message, "players")) {
+    JSON_EACH (player, json_member(message, "players")) {
         const char *id = json_string_or(player, "id", "");
         if (!json_boolean_or(player, "bot", false) && !text_equal(id, bot->id) &&
             seen->count < COUNT_OF(seen->fighters)) {
@@ -55,21 +54,14 @@ void bots_fairness_take_presence(bots_bot *bot, const cJSON *message) {
 }
 
 static const char *owner_of(const bots_bot *bot, const cJSON *event) {
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, json_member(bots_record_state(bot), "units")) {
-        if (json_integer_or(unit, "id", 0) == json_integer_or(event, "unit", -1) &&
-            json_member(unit, "summoner") == NULL) {
-            return json_string_or(unit, "owner", "");
-        }
-    }
-    return "";
+    const cJSON *unit = bots_record_unit(bot, json_integer_or(event, "unit", -1));
+    return json_member(unit, "summoner") == NULL ? json_string_or(unit, "owner", "") : "";
 }
 
 void bots_fairness_take_result(bots_bot *bot, const cJSON *message, bool answered) {
     bots_fairness *seen = &bot->fairness;
     bool late[COUNT_OF(seen->fighters)] = {false};
-    const cJSON *event = NULL;
-    cJSON_ArrayForEach (event, json_member(message, "events")) {
+    JSON_EACH (event, json_member(message, "events")) {
         const char *by = json_string_or(event, "by", "");
         bots_fighter *fighter = by[0] != '\0' ? find_fighter(seen, owner_of(bot, event)) : NULL;
         if (fighter != NULL) {

@@ -8,9 +8,6 @@
 
 enum {
     LATE_ALLOWED_MAX = 4,
-    HEAD_BYTES = 192, // Within which a message's numbers come, if they come before its lists.
-    DECIMAL = 10,
-    DIGITS_MAX = 15,
 };
 
 static const char *battle_of(const cJSON *message) {
@@ -46,17 +43,12 @@ void bots_fight_forget(bots_bot *bot) {
     bot->seat = (bots_seat){0};
 }
 
-static void ask_plainly(bots_bot *bot, const char *type, client_reply_handler *handler) {
-    client_request(bot->session, type);
-    client_ask(bot->session, handler, NULL);
-}
-
 void bots_fight_leave(bots_bot *bot) {
     if (!bot->seat.leaving) {
         bot->seat.leaving = true;
         uv_timer_stop(&bot->thinking);
         bots_record_held_up(bot);
-        ask_plainly(bot, "battle_leave", NULL);
+        bots_ask(bot, "battle_leave", NULL, NULL, NULL);
     }
 }
 
@@ -87,7 +79,7 @@ static void take_seat(bots_bot *bot, const cJSON *start) {
     }
 }
 
-static void check_resumption(const bots_bot *bot, int64_t step) {
+void bots_fight_check_resumption(const bots_bot *bot, int64_t step) {
     if (step < bot->seat.step) {
         bots_error(bot, "step_lost",
                    "it saw step %" PRId64 " of battle %s, which resumed at %" PRId64,
@@ -97,7 +89,7 @@ static void check_resumption(const bots_bot *bot, int64_t step) {
     }
 }
 
-static void confirm_seat(bots_bot *bot, int64_t step) {
+void bots_fight_confirm_seat(bots_bot *bot, int64_t step) {
     if (step != bot->seat.step) {
         bot->seat.prompt = -1;
     }
@@ -117,11 +109,11 @@ static void confirm_seat(bots_bot *bot, int64_t step) {
 void bots_fight_take_start(bots_bot *bot, const cJSON *message) {
     int64_t step = json_integer_or(message, "step", 0);
     if (is_in(bot, battle_of(message))) {
-        check_resumption(bot, step);
+        bots_fight_check_resumption(bot, step);
     } else {
         take_seat(bot, message);
     }
-    confirm_seat(bot, step);
+    bots_fight_confirm_seat(bot, step);
     bots_record_state_told(bot, message);
     if (bots_checks_fairness(bot)) {
         bots_fairness_take_start(bot, message);
@@ -178,10 +170,10 @@ static void act(bots_bot *bot) {
         bots_social_chat(bot);
     }
     if (swarm->checks && bots_roll(swarm, role->compare_chance)) {
-        ask_plainly(bot, "battle_get", on_state);
+        bots_ask(bot, "battle_get", NULL, NULL, on_state);
     }
     if (bots_roll(swarm, role->surrender_chance)) {
-        ask_plainly(bot, "battle_surrender", NULL);
+        bots_ask(bot, "battle_surrender", NULL, NULL, NULL);
     }
 
     // Half of those who drop do so right behind their command.
@@ -197,8 +189,7 @@ static void on_thought(uv_timer_t *timer) {
     act(timer->data);
 }
 
-// `bot->actions` holds the answer.
-static void open_prompt(bots_bot *bot, int64_t prompt, int64_t time_left_ms) {
+void bots_fight_open_prompt(bots_bot *bot, int64_t prompt, int64_t time_left_ms) {
     const bots_role *role = bot->group->role;
     if (bot->seat.prompt >= 0 && bot->seat.prompt != prompt) {
         bots_error(bot, "prompt",
@@ -230,11 +221,11 @@ void bots_fight_take_prompt(bots_bot *bot, const cJSON *message) {
 
     bots_choose(bot, message);
     bot->actions_for = bot->group->role->policy == BOTS_BASIC ? bot->skimmed : 0;
-    open_prompt(bot, json_integer_or(message, "prompt", 0),
-                json_integer_or(message, "time_left_ms", 0));
+    bots_fight_open_prompt(bot, json_integer_or(message, "prompt", 0),
+                           json_integer_or(message, "time_left_ms", 0));
 }
 
-static void finish_step(bots_bot *bot, int64_t step) {
+void bots_fight_finish_step(bots_bot *bot, int64_t step) {
     if (step != bot->seat.step + 1) {
         bots_error(bot, "step_order", "step %" PRId64 " of battle %s came after step %" PRId64,
                    step, bots_record_id(bot->seat.record), bot->seat.step);
@@ -260,103 +251,10 @@ void bots_fight_take_result(bots_bot *bot, const cJSON *message) {
     }
 
     int64_t step = json_integer_or(message, "step", 0);
-    finish_step(bot, step);
+    bots_fight_finish_step(bot, step);
     if (bot->swarm->checks) {
         bots_record_step_told(bot, step, json_member(message, "events"), bot->skimmed);
     }
-}
-
-static bool begins_with(slice text, const char *start) {
-    return text.length > strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
-}
-
-// Returns what follows `mark` near the start of the text, or nothing.
-static slice skim_after(slice text, const char *mark) {
-    const char *found =
-        memmem(text.data, text.length < HEAD_BYTES ? text.length : HEAD_BYTES, mark, strlen(mark));
-    size_t skipped = found != NULL ? (size_t)(found - text.data) + strlen(mark) : text.length;
-    return (slice){text.data + skipped, text.length - skipped};
-}
-
-static bool skim_integer(slice text, const char *mark, int64_t *value) {
-    slice rest = skim_after(text, mark);
-    size_t count = 0;
-    for (*value = 0; count < rest.length && count < DIGITS_MAX && rest.data[count] >= '0' &&
-                     rest.data[count] <= '9';
-         count++) {
-        *value = *value * DECIMAL + (rest.data[count] - '0');
-    }
-    return count > 0;
-}
-
-static bool skim_result(bots_bot *bot, slice text) {
-    int64_t step = 0;
-    if (!skim_integer(text, "\"step\":", &step) ||
-        skim_after(text, bots_record_id(bot->seat.record)).length == 0) {
-        return false;
-    }
-
-    if (bot->swarm->checks) {
-        bot->skimmed = bots_digest(text);
-        if (!bots_record_knows_step(bot, step, bot->skimmed)) {
-            return false;
-        }
-    }
-    finish_step(bot, step);
-    return true;
-}
-
-static bool skim_resumption(bots_bot *bot, slice text) {
-    int64_t step = 0;
-    if (bot->seat.record == NULL || !begins_with(text, "{\"type\":\"battle_start_sync\"") ||
-        !skim_integer(text, "\"step\":", &step) ||
-        skim_after(text, bots_record_id(bot->seat.record)).length == 0) {
-        return false;
-    }
-    check_resumption(bot, step);
-    confirm_seat(bot, step);
-    return true;
-}
-
-// The same choices as last time get the same answer.
-static bool skim_prompt(bots_bot *bot, slice text) {
-    int64_t prompt = 0;
-    int64_t time_left_ms = 0;
-    slice choices = skim_after(text, "\"units\":");
-    if (choices.length == 0 || !skim_integer(text, "\"prompt\":", &prompt) ||
-        !skim_integer(text, "\"time_left_ms\":", &time_left_ms)) {
-        return false;
-    }
-
-    bot->skimmed = bots_digest(choices);
-    if (bot->skimmed != bot->actions_for) {
-        return false;
-    }
-    open_prompt(bot, prompt, time_left_ms);
-    return true;
-}
-
-// Parsing costs a bot far more than the server spent on writing. This is only a short cut: a
-// message in any other layout is parsed as usual.
-bool bots_fight_skim(void *owner, slice text) {
-    bots_bot *bot = owner;
-    bot->skimmed = 0;
-
-    if (bots_checks_fairness(bot)) {
-        return false;
-    }
-    if (!bot->seat.confirmed) {
-        return !bot->swarm->checks && skim_resumption(bot, text);
-    }
-    if (begins_with(text, "{\"type\":\"battle_turn_result\"")) {
-        return skim_result(bot, text);
-    }
-    if (bot->swarm->checks) {
-        return false;
-    }
-    return begins_with(text, "{\"type\":\"battle_prompt\"")
-               ? skim_prompt(bot, text)
-               : begins_with(text, "{\"type\":\"battle_ready\"");
 }
 
 static void rest(bots_bot *bot) {

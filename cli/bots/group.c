@@ -37,9 +37,7 @@ static bool watch(bots_bot *bot) {
     for (size_t look = 0; look < LOOKS_MAX; look++) {
         const bots_bot *other = &bot->swarm->bots[bots_pick(bot->swarm, bot->swarm->bot_count)];
         if (other->seat.confirmed && !other->seat.watching) {
-            json_string(client_request(bot->session, "battle_watch"), "battle",
-                        bots_record_id(other->seat.record));
-            client_ask(bot->session, NULL, NULL);
+            bots_ask(bot, "battle_watch", "battle", bots_record_id(other->seat.record), NULL);
             return true;
         }
     }
@@ -55,7 +53,7 @@ static bool challenge(bots_group *group, bots_bot *leader) {
 
     const bots_bot *opponent = bots_party_gather(rival);
     if (opponent != NULL) {
-        bots_ask_about(leader, "challenge_send", opponent->id, NULL);
+        bots_ask(leader, "challenge_send", "player", opponent->id, NULL);
     }
     return opponent != NULL;
 }
@@ -75,9 +73,7 @@ static void start_stage(const bots_group *group, bots_bot *leader) {
         last->missing_battle = true;
     }
 
-    buffer *out = client_request(leader->session, "battle_start_send");
-    json_string(out, "stage", next_name(group, &group->role->stages));
-    client_ask(leader->session, NULL, NULL);
+    bots_ask(leader, "battle_start_send", "stage", next_name(group, &group->role->stages), NULL);
 }
 
 // Returns whether it asked the server for anything.
@@ -87,9 +83,7 @@ static bool begin_activity(bots_group *group, bots_bot *leader) {
         start_stage(group, leader);
         return true;
     case BOTS_QUEUE:
-        json_string(client_request(leader->session, "match_join"), "queue",
-                    next_name(group, &group->role->queues));
-        client_ask(leader->session, on_queued, NULL);
+        bots_ask(leader, "match_join", "queue", next_name(group, &group->role->queues), on_queued);
         return true;
     case BOTS_CHALLENGE:
         return challenge(group, leader);

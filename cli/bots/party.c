@@ -33,11 +33,8 @@ static bool may_ask(bots_bot *bot) {
 }
 
 static void on_listed(void *owner, const cJSON *reply, const char *wanted) {
-    const cJSON *player = NULL;
-    cJSON_ArrayForEach (player, json_member(reply, "players")) {
-        if (text_equal(json_string_or(player, "id", ""), wanted)) {
-            bots_ask_about(owner, "party_invite_send", wanted, NULL);
-        }
+    if (json_find(json_member(reply, "players"), "id", wanted) != NULL) {
+        bots_ask(owner, "party_invite_send", "player", wanted, NULL);
     }
 }
 
@@ -46,19 +43,13 @@ static void look_for(bots_bot *captain, const char *scope, const char *wanted) {
     client_ask(captain->session, on_listed, wanted);
 }
 
-static void enter_own_zone(bots_bot *bot, const bots_bot *captain, client_reply_handler *handler,
-                           const char *note) {
-    json_string(client_request(bot->session, "zone_enter"), "zone", captain->id);
-    client_ask(bot->session, handler, note);
-}
-
 static void on_member_in_zone(void *owner, const cJSON *reply, const char *note) {
     (void)reply;
     (void)note;
     const bots_bot *member = owner;
     bots_bot *captain = captain_of(member->group);
 
-    enter_own_zone(captain, captain, NULL, NULL);
+    bots_ask(captain, "zone_enter", "zone", captain->id, NULL);
     look_for(captain, "zone", member->id);
 }
 
@@ -74,7 +65,7 @@ static void on_friend_asked(void *owner, const cJSON *reply, const char *note) {
     const bots_bot *member = owner;
     bots_bot *captain = captain_of(member->group);
     if (captain != member) {
-        bots_ask_about(captain, "friend_add", member->id, on_befriended);
+        bots_ask(captain, "friend_add", "player", member->id, on_befriended);
     }
 }
 
@@ -85,16 +76,16 @@ static bool summon(bots_bot *captain, bots_bot *member) {
 
     switch (ways->values[(group->ordinal + (size_t)(member - group->members)) % ways->count]) {
     case BOTS_BY_ZONE:
-        enter_own_zone(member, captain, on_member_in_zone, NULL);
+        bots_ask(member, "zone_enter", "zone", captain->id, on_member_in_zone);
         return false;
     case BOTS_BY_FRIENDSHIP:
-        bots_ask_about(member, "friend_add", captain->id, on_friend_asked);
+        bots_ask(member, "friend_add", "player", captain->id, on_friend_asked);
         return false;
     case BOTS_BY_RECRUITING:
         member->awaits_notice = true;
         return true;
     default:
-        bots_ask_about(captain, "party_invite_send", member->id, NULL);
+        bots_ask(captain, "party_invite_send", "player", member->id, NULL);
         return false;
     }
 }
@@ -133,7 +124,7 @@ bots_bot *bots_party_gather(bots_group *group) {
 
     if (party->leader == captain && party->stranger != NULL) {
         if (may_ask(captain)) {
-            bots_ask_about(captain, "party_kick", party->stranger, NULL);
+            bots_ask(captain, "party_kick", "player", party->stranger, NULL);
         }
         return NULL;
     }
@@ -142,8 +133,7 @@ bots_bot *bots_party_gather(bots_group *group) {
     }
     if (party->companions < (size_t)group->role->companions && group->activity != BOTS_WATCH) {
         if (may_ask(captain)) {
-            client_request(captain->session, "party_add_bot");
-            client_ask(captain->session, NULL, NULL);
+            bots_ask(captain, "party_add_bot", NULL, NULL, NULL);
         }
         return NULL;
     }
@@ -159,16 +149,14 @@ void bots_party_forget(bots_bot *bot) {
 void bots_party_leave(bots_bot *bot, client_reply_handler *handler) {
     bot->party_owed = 0;
     bot->leaves_party = true;
-    client_request(bot->session, "party_leave");
-    client_ask(bot->session, handler, NULL);
+    bots_ask(bot, "party_leave", NULL, NULL, handler);
 }
 
 // Reads the members into the bot's view, and returns a digest of what all must agree on.
 static uint64_t read_members(bots_bot *bot, const cJSON *party, bool *listed) {
     uint64_t digest = bots_digest_json(json_member(party, "leader"));
-    const cJSON *member = NULL;
 
-    cJSON_ArrayForEach (member, json_member(party, "members")) {
+    JSON_EACH (member, json_member(party, "members")) {
         const char *id = json_string_or(member, "id", "");
         digest = bots_digest_join(digest, bots_digest_text(id));
         digest = bots_digest_join(digest, json_boolean_or(member, "online", false));

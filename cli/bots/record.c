@@ -94,6 +94,10 @@ const cJSON *bots_record_state(const bots_bot *bot) {
     return view_of(bot)->state;
 }
 
+const cJSON *bots_record_unit(const bots_bot *bot, int64_t id) {
+    return json_find_id(json_member(bots_record_state(bot), "units"), id);
+}
+
 // NULL for a step beyond those that are kept.
 static step_note *note_of(view *seen, int64_t step) {
     if (step < 0 || step >= STEPS_MAX) {
@@ -128,8 +132,7 @@ static uint64_t unit_bit(int64_t id) {
 
 static uint64_t find_own_units(const cJSON *state, int side) {
     uint64_t mask = 0;
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, json_member(state, "units")) {
+    JSON_EACH (unit, json_member(state, "units")) {
         if (json_integer_or(unit, "side", -1) == side && json_member(unit, "owner") != NULL &&
             json_member(unit, "summoner") == NULL) {
             mask |= unit_bit(json_integer_or(unit, "id", 0));
@@ -142,9 +145,8 @@ static uint64_t find_own_units(const cJSON *state, int side) {
 static uint64_t digest_story(const view *seen, const cJSON *events) {
     static const char *const members[] = {"kind", "action", "unit", "target", "by", "hp"};
     uint64_t digest = 0;
-    const cJSON *event = NULL;
 
-    cJSON_ArrayForEach (event, events) {
+    JSON_EACH (event, events) {
         battle_kind kind = battle_json_event_kind(event);
         bool acts = kind == BATTLE_EVENT_ACTION;
         int64_t unit = json_integer_or(event, acts ? "unit" : "target", 0);
@@ -216,8 +218,7 @@ static void report_state(const bots_bot *bot, const cJSON *state, int64_t step) 
 }
 
 static bool lists_people(const bots_bot *bot, const cJSON *state) {
-    const cJSON *player = NULL;
-    cJSON_ArrayForEach (player, json_member(state, "players")) {
+    JSON_EACH (player, json_member(state, "players")) {
         if (!json_boolean_or(player, "bot", false) &&
             bots_bot_find(bot->swarm, json_string_or(player, "id", "")) == NULL) {
             return true;
@@ -260,16 +261,6 @@ void bots_record_state_told(const bots_bot *bot, const cJSON *state) {
     }
 }
 
-static double hp_of(const cJSON *state, int64_t id) {
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, json_member(state, "units")) {
-        if (json_integer_or(unit, "id", 0) == id) {
-            return json_number_or(unit, "hp", NAN);
-        }
-    }
-    return NAN;
-}
-
 // Every comparison is written to fail on NaN, which stands for a missing number.
 static void check_hit(const bots_bot *bot, int64_t step, const cJSON *event) {
     battle_kind kind = battle_json_event_kind(event);
@@ -279,7 +270,7 @@ static void check_hit(const bots_bot *bot, int64_t step, const cJSON *event) {
     }
 
     int64_t target = json_integer_or(event, "target", 0);
-    double before = hp_of(view_of(bot)->state, target);
+    double before = json_number_or(bots_record_unit(bot, target), "hp", NAN);
     double amount = json_number_or(event, "amount", NAN);
     double after = json_number_or(event, "hp", NAN);
     double expected = hurts ? before - amount : before + amount;
@@ -295,8 +286,7 @@ static void check_hit(const bots_bot *bot, int64_t step, const cJSON *event) {
 }
 
 static void check_bounds(const bots_bot *bot, int64_t step) {
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, json_member(view_of(bot)->state, "units")) {
+    JSON_EACH (unit, json_member(view_of(bot)->state, "units")) {
         double hp = json_number_or(unit, "hp", NAN);
         double max_hp = json_number_or(unit, "max_hp", NAN);
         if (!(hp >= 0 && hp <= max_hp)) {
@@ -309,9 +299,8 @@ static void check_bounds(const bots_bot *bot, int64_t step) {
 
 static void apply_step(const bots_bot *bot, int64_t step, const cJSON *events) {
     view *seen = view_of(bot);
-    const cJSON *event = NULL;
 
-    cJSON_ArrayForEach (event, events) {
+    JSON_EACH (event, events) {
         check_hit(bot, step, event);
         if (!battle_json_apply_event(seen->state, event)) {
             bots_error(bot, "event",

@@ -18,6 +18,9 @@ const char *bots_record_id(const bots_record *record);
 // The latest state known in the bot's view, or NULL. Only checking bots keep one.
 const cJSON *bots_record_state(const bots_bot *bot);
 
+// That state's unit of this number, or NULL.
+const cJSON *bots_record_unit(const bots_bot *bot, int64_t id);
+
 // Takes a whole state that the bot was sent, and checks it against the events so far.
 void bots_record_state_told(const bots_bot *bot, const cJSON *state);
 

@@ -1,58 +1,42 @@
 // Tells apart the refusals that honest play can meet, those that call for other settings, and
 // those that mean the server is wrong.
 
-#include <stdio.h>
-
 #include "base/text.h"
 #include "cli/bots/bot.h"
 
 // A request can cross on the wire with a drop, a restart or another bot's request.
-static const struct {
-    const char *request;
-    const char *codes;
-} races[] = {
-    {"party_invite_send", " player_offline already_in_party not_leader party_full "},
+static const char *const races[][2] = {
+    {"party_invite_send", "player_offline already_in_party not_leader party_full"},
     {"party_accept_send",
-     " no_invite player_offline already_in_party not_leader party_full in_battle "},
+     "no_invite player_offline already_in_party not_leader party_full in_battle"},
     {"party_join_send",
-     " no_invite player_offline already_in_party not_leader party_full in_battle "},
-    {"party_decline_send", " no_invite player_offline "},
-    {"challenge_decline_send", " no_invite player_offline "},
-    {"party_add_bot", " party_full not_leader "},
-    {"party_kick", " not_found not_in_party not_leader "},
-    {"party_promote", " not_found not_in_party not_leader player_offline "},
-    {"party_leave", " not_in_party "},
-    {"party_chat", " not_in_party rate_limited "},
-    {"chat_send", " player_offline not_leader party_full in_battle rate_limited "},
-    {"battle_start_send", " in_battle not_leader "},
-    {"battle_auto", " not_in_battle rate_limited "},
-    {"battle_get", " not_in_battle "},
-    {"battle_leave", " not_in_battle "},
-    {"battle_surrender", " not_in_battle "},
-    {"battle_watch", " not_found in_battle "},
-    {"match_join", " player_offline in_battle not_leader "},
-    {"challenge_send", " player_offline in_battle not_leader "},
-    {"challenge_accept_send", " no_invite player_offline in_battle not_leader "},
+     "no_invite player_offline already_in_party not_leader party_full in_battle"},
+    {"party_decline_send", "no_invite player_offline"},
+    {"challenge_decline_send", "no_invite player_offline"},
+    {"party_add_bot", "party_full not_leader"},
+    {"party_kick", "not_found not_in_party not_leader"},
+    {"party_promote", "not_found not_in_party not_leader player_offline"},
+    {"party_leave", "not_in_party"},
+    {"party_chat", "not_in_party rate_limited"},
+    {"chat_send", "player_offline not_leader party_full in_battle rate_limited"},
+    {"battle_start_send", "in_battle not_leader"},
+    {"battle_auto", "not_in_battle rate_limited"},
+    {"battle_get", "not_in_battle"},
+    {"battle_leave", "not_in_battle"},
+    {"battle_surrender", "not_in_battle"},
+    {"battle_watch", "not_found in_battle"},
+    {"match_join", "player_offline in_battle not_leader"},
+    {"challenge_send", "player_offline in_battle not_leader"},
+    {"challenge_accept_send", "no_invite player_offline in_battle not_leader"},
+    {0},
 };
 
 // What these name comes from the script, so their refusal is the script's to mend.
-static const char *const scripted_requests[] = {
-    "battle_start_send",
-    "match_join",
-    "party_add_bot",
-    "zone_enter",
-};
+static const char scripted_requests[] = "battle_start_send match_join party_add_bot zone_enter";
 
 static bool is_race(const char *request, const char *code) {
-    char word[BOTS_LABEL_SIZE];
-    (void)snprintf(word, sizeof word, " %s ", code);
-
-    for (size_t i = 0; i < COUNT_OF(races); i++) {
-        if (text_equal(races[i].request, request) && strstr(races[i].codes, word) != NULL) {
-            return true;
-        }
-    }
-    return text_equal(code, "unavailable");
+    return text_has_word(text_look_up(races, request, NULL), code) ||
+           text_equal(code, "unavailable");
 }
 
 // A bot that has dropped or lost a race asks again, and its group may then have to wait like
@@ -64,15 +48,6 @@ static bool takes_pause(bots_bot *bot, const cJSON *error) {
             bots_now_ms(bot->swarm) + (uint64_t)json_integer_or(error, "retry_after_ms", 0);
     }
     return paused;
-}
-
-static bool is_scripted(const char *request) {
-    for (size_t i = 0; i < COUNT_OF(scripted_requests); i++) {
-        if (text_equal(scripted_requests[i], request)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static void give_up_at_limit(bots_swarm *swarm, const char *message) {
@@ -101,10 +76,9 @@ static void close_request(bots_bot *bot, const char *request) {
     if (text_equal(request, "replay_get")) {
         bots_audit_cancel(bot);
     }
-    if (!bot->ready && (text_equal(request, "profile_get") || text_equal(request, "stage_list"))) {
+    if (!bot->ready && text_has_word("profile_get stage_list", request)) {
         bots_bot_reconnect(bot, BOTS_RETRY_MS);
-    } else if (text_equal(request, "party_leave") || text_equal(request, "replay_get") ||
-               text_equal(request, "profile_get")) {
+    } else if (text_has_word("party_leave replay_get profile_get", request)) {
         bots_bot_close_request(bot);
     }
 }
@@ -130,7 +104,7 @@ void bots_take_refusal(void *owner, const char *request, const cJSON *error) {
         sit_out(bot->group, json_integer_or(error, "retry_after_ms", 0));
     } else if (text_equal(code, "rate_limited")) {
         give_up_at_limit(bot->swarm, message);
-    } else if (is_scripted(type) && bot->group->battles == 0) {
+    } else if (text_has_word(scripted_requests, type) && bot->group->battles == 0) {
         bots_give_up(bot->swarm, "The server refuses the script's %s: %s", type, message);
     } else {
         bots_error(bot, "refused", "%s was answered %s: %s", type, code, message);

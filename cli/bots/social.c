@@ -32,15 +32,9 @@ static bool is_from(const bots_group *group, const cJSON *message) {
     return sender != NULL && sender->group == group && group->swarm->phase < BOTS_SETTLING;
 }
 
-static void say_to_party(bots_bot *bot, const char *text) {
-    json_string(client_request(bot->session, "party_chat"), "text", text);
-    client_ask(bot->session, NULL, NULL);
-}
-
 void bots_social_arrive(bots_bot *bot) {
     if (is_company(bot) || bot->group->role->chat_chance > 0) {
-        json_string(client_request(bot->session, "zone_enter"), "zone", bot->group->role->zone);
-        client_ask(bot->session, NULL, NULL);
+        bots_ask(bot, "zone_enter", "zone", bot->group->role->zone, NULL);
     }
 }
 
@@ -54,7 +48,7 @@ void bots_social_chat(bots_bot *bot) {
 
     if (text_equal(channel, "party")) {
         if (bot->party.id != 0) {
-            say_to_party(bot, text);
+            bots_ask(bot, "party_chat", "text", text, NULL);
         }
     } else if (bot->ready && (!whispered || (listener != bot && listener->ready))) {
         buffer *out = client_request(bot->session, "chat_send");
@@ -73,18 +67,17 @@ void bots_social_keep_company(bots_bot *bot, const cJSON *party, bool joined) {
         return;
     }
     if (joined) {
-        say_to_party(bot, "Ready when you are.");
+        bots_ask(bot, "party_chat", "text", "Ready when you are.", NULL);
     }
     if (bot->party.leader != bot) {
         return;
     }
 
-    const cJSON *member = NULL;
-    cJSON_ArrayForEach (member, json_member(party, "members")) {
+    JSON_EACH (member, json_member(party, "members")) {
         const char *id = json_string_or(member, "id", "");
         if (bots_bot_find(bot->swarm, id) == NULL && !json_boolean_or(member, "bot", false) &&
             json_boolean_or(member, "online", false)) {
-            bots_ask_about(bot, "party_promote", id, NULL);
+            bots_ask(bot, "party_promote", "player", id, NULL);
             return;
         }
     }
@@ -93,19 +86,19 @@ void bots_social_keep_company(bots_bot *bot, const cJSON *party, bool joined) {
 
 void bots_social_take_invitation(bots_bot *bot, const cJSON *message) {
     bool welcome = is_from(bot->group, message) || is_company(bot);
-    bots_ask_about(bot, welcome ? "party_accept_send" : "party_decline_send", sender_of(message),
-                   NULL);
+    bots_ask(bot, welcome ? "party_accept_send" : "party_decline_send", "player",
+             sender_of(message), NULL);
 }
 
 void bots_social_take_challenge(bots_bot *bot, const cJSON *message) {
     bool welcome = is_from(bot->group->rival, message) || is_company(bot);
-    bots_ask_about(bot, welcome ? "challenge_accept_send" : "challenge_decline_send",
-                   sender_of(message), NULL);
+    bots_ask(bot, welcome ? "challenge_accept_send" : "challenge_decline_send", "player",
+             sender_of(message), NULL);
 }
 
 void bots_social_take_friend(bots_bot *bot, const cJSON *message) {
     if (is_company(bot) && !json_boolean_or(message, "friends", false)) {
-        bots_ask_about(bot, "friend_add", sender_of(message), NULL);
+        bots_ask(bot, "friend_add", "player", sender_of(message), NULL);
     }
 }
 
@@ -129,6 +122,6 @@ void bots_social_take_chat(bots_bot *bot, const cJSON *message) {
                     : bot->awaits_notice && is_from(bot->group, message) &&
                           !text_equal(sender_of(message), bot->id)) {
         bot->awaits_notice = false;
-        bots_ask_about(bot, "party_join_send", sender_of(message), NULL);
+        bots_ask(bot, "party_join_send", "player", sender_of(message), NULL);
     }
 }

@@ -62,8 +62,6 @@ const cli_command content_check_command = {
     .details = "If they pass, the last line is `content HASH`. The hash follows what the tables\n"
                "mean, not their file format or order.",
     .operands = "DIR",
-    .operands_min = 1,
-    .operands_max = 1,
     .options = options,
     .settings_size = sizeof(check_settings),
     .run = run_check,

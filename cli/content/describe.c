@@ -62,7 +62,6 @@ const cli_command content_describe_command = {
     .details = "Amounts are those that enter a pipeline: before defence, crits and the like.\n"
                "Without DIR, it describes the sample game.",
     .operands = "[DIR]",
-    .operands_max = 1,
     .options = options,
     .settings_size = sizeof(describe_settings),
     .run = run_describe,

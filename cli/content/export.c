@@ -39,7 +39,6 @@ const cli_command content_export_command = {
     .details = "Names, descriptions, cues and prices; no formulas, AI or drops. It is what the\n"
                "request catalog_get answers. Without DIR, it is the sample game's.",
     .operands = "[DIR]",
-    .operands_max = 1,
     .options = options,
     .settings_size = sizeof(export_settings),
     .run = run_export,

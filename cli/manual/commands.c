@@ -49,7 +49,5 @@ const cli_command completion_command = {
     .details = "To use it in this shell:\n"
                "  source <(turnstone completion bash)",
     .operands = "bash",
-    .operands_min = 1,
-    .operands_max = 1,
     .run = run_completion,
 };

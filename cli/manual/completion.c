@@ -61,7 +61,7 @@ static void append_command(buffer *out, const cli_command *command, const char *
     for (size_t i = 0; options != NULL && options[i].name != NULL; i++) {
         buffer_format(out, "--%s ", options[i].name);
     }
-    buffer_format(out, "--help' operands=%s ;;\n", command->operands_max > 0 ? "yes" : "''");
+    buffer_format(out, "--help' operands=%s ;;\n", command->operands != NULL ? "yes" : "''");
 
     for (size_t i = 0; options != NULL && options[i].name != NULL; i++) {
         append_values(out, &options[i], path);

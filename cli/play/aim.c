@@ -39,16 +39,6 @@ static size_t read_numbers(const char *text, double numbers[2]) {
     return *text == '\0' ? count : 0;
 }
 
-static bool is_listed(const cJSON *ids, const cJSON *unit) {
-    const cJSON *id = NULL;
-    cJSON_ArrayForEach (id, ids) {
-        if (id->valuedouble == json_number_or(unit, "id", 0)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_called(const cJSON *unit, const char *word) {
     const char *name = play_name_of(unit);
     double numbers[2];
@@ -60,8 +50,7 @@ static bool is_called(const cJSON *unit, const char *word) {
 }
 
 const cJSON *play_aim_pick_own_unit(play_game *game, const char *word) {
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, units_of(game)) {
+    JSON_EACH (unit, units_of(game)) {
         if (text_equal(json_string_or(unit, "owner", ""), game->self.id) && is_called(unit, word)) {
             return unit;
         }
@@ -77,12 +66,11 @@ static const cJSON *pick_unit(play_game *game, const cJSON *legal, const char *w
         return combat_log_unit(&game->battle.log, first);
     }
 
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, units_of(game)) {
+    JSON_EACH (unit, units_of(game)) {
         bool foe =
             json_integer_or(unit, "side", 0) != json_integer_or(game->battle.log.state, "side", 0);
-        bool allowed =
-            legal != NULL ? is_listed(legal, unit) : json_boolean_or(unit, "alive", true);
+        bool allowed = legal != NULL ? json_has_number(legal, json_number_or(unit, "id", 0))
+                                     : json_boolean_or(unit, "alive", true);
         if (allowed && (word[0] == '\0' ? foe : is_called(unit, word))) {
             return unit;
         }
@@ -90,7 +78,7 @@ static const cJSON *pick_unit(play_game *game, const cJSON *legal, const char *w
 
     styled_write(game->out, STYLE_BAD, "That is no target for it.%s",
                  legal != NULL ? " Choose from:" : "");
-    cJSON_ArrayForEach (unit, legal) {
+    JSON_EACH (unit, legal) {
         styled_write(game->out, STYLE_PLAIN, " %.15g", unit->valuedouble);
     }
     styled_end_line(game->out);
@@ -98,8 +86,7 @@ static const cJSON *pick_unit(play_game *game, const cJSON *legal, const char *w
 }
 
 static void ask_target(play_game *game, const cJSON *targets) {
-    const cJSON *target = NULL;
-    cJSON_ArrayForEach (target, targets) {
+    JSON_EACH (target, targets) {
         int64_t id = 0;
         const cJSON *unit =
             json_as_integer(target, &id) ? combat_log_unit(&game->battle.log, id) : NULL;
@@ -117,8 +104,7 @@ static void ask_target(play_game *game, const cJSON *targets) {
 
 static void ask_option(play_game *game, const cJSON *options) {
     int place = 0;
-    const cJSON *option = NULL;
-    cJSON_ArrayForEach (option, options) {
+    JSON_EACH (option, options) {
         styled_write(game->out, STYLE_STRONG, "%3d ", ++place);
         play_say(game, "%s", cJSON_IsString(option) ? option->valuestring : "");
     }
@@ -194,8 +180,7 @@ static void write_option(const cJSON *options, const char *text, buffer *out) {
     bool numbered = read_numbers(text, numbers) == 1;
     int place = 0;
 
-    const cJSON *option = NULL;
-    cJSON_ArrayForEach (option, options) {
+    JSON_EACH (option, options) {
         const char *name = cJSON_IsString(option) ? option->valuestring : "";
         place++;
         if (numbered ? numbers[0] == place : strncasecmp(name, text, strlen(text)) == 0) {

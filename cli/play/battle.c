@@ -28,21 +28,18 @@ void play_battle_forget(play_game *game) {
 }
 
 // What is said of a player who comes to have each presence.
-static const struct {
-    const char *presence;
-    const char *news;
-} presences[] = {
+static const char *const presences[][2] = {
     {"playing", "is playing again"},
     {"auto", "has handed over to the AI"},
     {"idle", "is idle, so the AI plays and nobody waits"},
     {"offline", "is offline"},
     {"gone", "has left the battle"},
+    {0},
 };
 
 static void write_absences(play_game *game) {
     bool any = false;
-    const cJSON *player = NULL;
-    cJSON_ArrayForEach (player, json_member(game->battle.log.state, "players")) {
+    JSON_EACH (player, json_member(game->battle.log.state, "players")) {
         const char *presence = json_string_or(player, "presence", "playing");
         if (!json_boolean_or(player, "bot", false) && !text_equal(presence, "playing")) {
             styled_write(game->out, STYLE_FAINT, "%s%s: %s", any ? ", " : "", play_name_of(player),
@@ -93,8 +90,7 @@ void play_take_start(play_game *game, const cJSON *message) {
     fight->automatic = json_boolean_or(message, "auto", false);
     fight->round_drawn = -1;
 
-    const cJSON *player = NULL;
-    cJSON_ArrayForEach (player, json_member(message, "players")) {
+    JSON_EACH (player, json_member(message, "players")) {
         play_note_person(game, player);
     }
 
@@ -105,10 +101,9 @@ void play_take_start(play_game *game, const cJSON *message) {
 }
 
 static bool aims_at_ground(const cJSON *prompt) {
-    const cJSON *choice = NULL;
-    cJSON_ArrayForEach (choice, json_member(prompt, "units")) {
-        if (combat_log_find(json_member(choice, "skills"), "aim", "position") != NULL ||
-            combat_log_find(json_member(choice, "skills"), "aim", "direction") != NULL) {
+    JSON_EACH (choice, json_member(prompt, "units")) {
+        if (json_find(json_member(choice, "skills"), "aim", "position") != NULL ||
+            json_find(json_member(choice, "skills"), "aim", "direction") != NULL) {
             return true;
         }
     }
@@ -156,13 +151,7 @@ void play_take_ready(play_game *game, const cJSON *message) {
 void play_take_battle_presence(play_game *game, const cJSON *message) {
     const char *id = json_string_or(message, "player", "");
     const char *presence = json_string_or(message, "presence", "");
-    cJSON *player = NULL;
-    cJSON_ArrayForEach (player,
-                        cJSON_GetObjectItemCaseSensitive(game->battle.log.state, "players")) {
-        if (text_equal(json_string_or(player, "id", ""), id)) {
-            break;
-        }
-    }
+    cJSON *player = (cJSON *)json_find(json_member(game->battle.log.state, "players"), "id", id);
     if (!is_current(game, message) || player == NULL) {
         return;
     }
@@ -176,10 +165,9 @@ void play_take_battle_presence(play_game *game, const cJSON *message) {
         }
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(presences); i++) {
-        if (text_equal(presences[i].presence, presence)) {
-            play_announce(game, "%s %s.", play_name_of(player), presences[i].news);
-        }
+    const char *news = text_look_up(presences, presence, NULL);
+    if (news != NULL) {
+        play_announce(game, "%s %s.", play_name_of(player), news);
     }
 }
 

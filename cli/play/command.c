@@ -10,7 +10,6 @@
 
 enum {
     RETRY_MS_MAX = 3000,
-    MILLISECONDS_PER_SECOND = 1000,
     NAME_CHARACTERS_MAX = 24,
 
     // A script's lines keep within a server's usual rate limit, at up to four requests each.
@@ -59,7 +58,7 @@ static void write_battle_prompt(const play_game *game, styled_text *out) {
 
     uint64_t left_ms = fight->deadline_ms > now_ms ? fight->deadline_ms - now_ms : 0;
     styled_write(out, STYLE_PLAIN, "[%2" PRIu64 "s] ",
-                 (left_ms + MILLISECONDS_PER_SECOND - 1) / MILLISECONDS_PER_SECOND);
+                 (left_ms + MS_PER_SECOND - 1) / MS_PER_SECOND);
     if (choice != NULL) {
         styled_write(out, STYLE_PLAIN, "%s%s",
                      play_name_of(combat_log_unit(&fight->log, json_integer_or(choice, "unit", 0))),
@@ -93,7 +92,7 @@ static void write_prompt(void *context, styled_text *out) {
 static char *ask_name(play_game *game) {
     game->asking_name = true;
     char *line = play_terminal_read_line(game->terminal);
-    while (line != NULL && text_length(play_trim(line)) > NAME_CHARACTERS_MAX) {
+    while (line != NULL && text_length(text_trim(line)) > NAME_CHARACTERS_MAX) {
         play_object(game, "A name has at most %d characters.", NAME_CHARACTERS_MAX);
         line = play_terminal_read_line(game->terminal);
     }
@@ -102,7 +101,7 @@ static char *ask_name(play_game *game) {
     if (line == NULL) {
         return NULL;
     }
-    return memory_string(play_trim(line)[0] != '\0' ? play_trim(line) : suggested_name());
+    return memory_string(text_trim(line)[0] != '\0' ? text_trim(line) : suggested_name());
 }
 
 static char *choose_name(play_game *game, const play_settings *settings) {

@@ -193,7 +193,7 @@ void play_run_line(play_game *game, char *line) {
         play_object(game, "That line is not UTF-8.");
         return;
     }
-    line = play_trim(line);
+    line = text_trim(line);
     line += line[0] == '/' ? 1 : 0;
     if (play_menu_answer(game, line, false) || line[0] == '\0') {
         return;
@@ -204,7 +204,7 @@ void play_run_line(play_game *game, char *line) {
     text_copy(name, length < sizeof name ? length + 1 : sizeof name, line);
 
     const command *known = find_command(name);
-    char *text = play_trim(line + length);
+    char *text = text_trim(line + length);
     if (known == NULL && !play_menu_answer(game, line, true)) {
         refuse_unknown(game, name);
     } else if (known != NULL && text[0] == '\0' && strchr("[", known->operands[0]) == NULL) {
@@ -219,8 +219,7 @@ static void add_word(buffer *words, const char *word) {
 }
 
 static void add_members(buffer *words, const cJSON *list, const char *key) {
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, list) {
+    JSON_EACH (entry, list) {
         if (!text_equal(json_string_or(entry, "kind", ""), "monster")) {
             add_word(words, json_string_or(entry, key, ""));
         }

@@ -11,6 +11,7 @@
 enum {
     PLAY_ID_SIZE = 132,
     PLAY_NAME_SIZE = 100,
+    MS_PER_SECOND = 1000,
 };
 
 typedef struct play_person {
@@ -100,7 +101,6 @@ play_command_handler play_logout;
 
 // Cuts the first word, or the first "quoted words", off `*text`.
 char *play_next_word(char **text);
-char *play_trim(char *text);
 
 // Counts the entries that `word` means best: by `key`, by name, or by the start of either or of a
 // word of the name. `*first` is the first of them, or NULL.

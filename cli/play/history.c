@@ -13,7 +13,6 @@ enum {
     PAGE_SIZE = 20,
     DECIMAL = 10,
     STEP_PAUSE_MS = 700,
-    MILLISECONDS_PER_SECOND = 1000,
     STAGE_COLUMN = 18,
     OUTCOME_COLUMN = 38,
     REWARDS_COLUMN = 60,
@@ -38,11 +37,7 @@ static cJSON *fetch_history(play_game *game, int count) {
         json_integer(out, "limit", PAGE_SIZE);
         client_request_after(out, json_member(page, "next"));
         page = play_call(game);
-
-        const cJSON *entry = NULL;
-        cJSON_ArrayForEach (entry, json_member(page, "battles")) {
-            cJSON_AddItemToArray(battles, cJSON_Duplicate(entry, true));
-        }
+        json_extend(battles, json_member(page, "battles"));
     } while (json_member(page, "next") != NULL && cJSON_GetArraySize(battles) < count);
 
     if (page == NULL) {
@@ -54,7 +49,7 @@ static cJSON *fetch_history(play_game *game, int count) {
 
 static void show_entry(play_game *game, int place, const cJSON *entry) {
     const char *outcome = json_string_or(entry, "outcome", "");
-    time_t ended = (time_t)(json_integer_or(entry, "ended_at", 0) / MILLISECONDS_PER_SECOND);
+    time_t ended = (time_t)(json_integer_or(entry, "ended_at", 0) / MS_PER_SECOND);
     struct tm local = {0};
     char when[sizeof "Mmm 00 00:00"] = "";
     if (localtime_r(&ended, &local) != NULL) {
@@ -117,8 +112,7 @@ static void show_replay(play_game *game, const char *id) {
             begin_replay(game, &log, json_member(page, "state"));
         }
 
-        const cJSON *step = NULL;
-        cJSON_ArrayForEach (step, json_member(page, "steps")) {
+        JSON_EACH (step, json_member(page, "steps")) {
             paced = paced && game->battle.log.state == NULL &&
                     play_terminal_pause(game->terminal, STEP_PAUSE_MS);
             combat_log_write_events(&log, json_member(step, "events"), game->out);

@@ -6,7 +6,6 @@
 #include "cli/play/game.h"
 
 enum {
-    MILLISECONDS_PER_SECOND = 1000,
     NAME_COLUMN = 14,
     MODE_COLUMN = 34,
     NOTES_COLUMN = 44,
@@ -22,9 +21,8 @@ static void write_row_start(play_game *game, const cJSON *row, size_t end_column
 void play_stages(play_game *game, char *text) {
     (void)text;
     const cJSON *reply = play_call_with(game, "stage_list", NULL, NULL);
-    const cJSON *stage = NULL;
 
-    cJSON_ArrayForEach (stage, json_member(reply, "stages")) {
+    JSON_EACH (stage, json_member(reply, "stages")) {
         const cJSON *row = play_row(game, "stages", json_string_or(stage, "id", ""));
         write_row_start(game, stage, MODE_COLUMN);
         styled_write(game->out, STYLE_FAINT, "%s", json_string_or(stage, "mode", ""));
@@ -70,9 +68,8 @@ void play_fight(play_game *game, char *text) {
 void play_queues(play_game *game, char *text) {
     (void)text;
     const cJSON *reply = play_call_with(game, "queue_list", NULL, NULL);
-    const cJSON *queue = NULL;
 
-    cJSON_ArrayForEach (queue, json_member(reply, "queues")) {
+    JSON_EACH (queue, json_member(reply, "queues")) {
         int64_t seats = json_integer_or(queue, "seats", 1);
         write_row_start(game, queue, NOTES_COLUMN);
         styled_write(game->out, STYLE_PLAIN, "%" PRId64 " v %" PRId64 ", %" PRId64 " waiting",
@@ -83,7 +80,7 @@ void play_queues(play_game *game, char *text) {
         }
         if (json_member(queue, "wait_ms") != NULL) {
             styled_write(game->out, STYLE_NOTICE, ", closed to you for %" PRId64 "s after leaving",
-                         json_integer_or(queue, "wait_ms", 0) / MILLISECONDS_PER_SECOND + 1);
+                         json_integer_or(queue, "wait_ms", 0) / MS_PER_SECOND + 1);
         }
         styled_end_line(game->out);
     }
@@ -150,6 +147,7 @@ void play_take_match(play_game *game, const cJSON *message) {
         {"offline", ", because someone dropped"},
         {"in_battle", ", for another battle"},
         {"unavailable", ", which is closed for now"},
+        {0},
     };
     const char *queue = json_string_or(message, "queue", "");
     const char *state = json_string_or(message, "state", "");
@@ -161,13 +159,8 @@ void play_take_match(play_game *game, const cJSON *message) {
     } else if (text_equal(state, "matched")) {
         play_announce(game, "Opponents found!");
     } else {
-        const char *reason = "";
-        for (size_t i = 0; i < COUNT_OF(reasons); i++) {
-            reason = text_equal(reasons[i][0], json_string_or(message, "reason", ""))
-                         ? reasons[i][1]
-                         : reason;
-        }
-        play_announce(game, "You left the queue%s.", reason);
+        play_announce(game, "You left the queue%s.",
+                      text_look_up(reasons, json_string_or(message, "reason", ""), ""));
     }
 }
 

@@ -10,13 +10,17 @@
 enum {
     NOTES_COLUMN = 22,
     DESCRIPTION_COLUMN = 34,
-    MILLISECONDS_PER_SECOND = 1000,
     DECIMAL = 10,
 };
 
 static const char *const disabled_words[][2] = {
-    {"restricted", "blocked"}, {"casting", "busy"},      {"cost", "too dear"},
-    {"item", "none left"},     {"condition", "not now"}, {"no_target", "no target"},
+    {"restricted", "blocked"},
+    {"casting", "busy"},
+    {"cost", "too dear"},
+    {"item", "none left"},
+    {"condition", "not now"},
+    {"no_target", "no target"},
+    {0},
 };
 
 static const cJSON *skills_of(const cJSON *choice) {
@@ -43,10 +47,8 @@ cJSON *play_menu_choice(const play_game *game) {
 }
 
 static void write_disabled(play_game *game, const cJSON *skill) {
-    const char *reason = json_string_or(skill, "disabled", "");
-    for (size_t i = 0; i < COUNT_OF(disabled_words); i++) {
-        reason = text_equal(disabled_words[i][0], reason) ? disabled_words[i][1] : reason;
-    }
+    const char *code = json_string_or(skill, "disabled", "");
+    const char *reason = text_look_up(disabled_words, code, code);
 
     if (text_equal(reason, "cooldown")) {
         styled_write(game->out, STYLE_FAINT, "(wait %.10g)", json_number_or(skill, "cooldown", 0));
@@ -68,8 +70,7 @@ static void show_skill(play_game *game, const cJSON *unit, int place, const cJSO
     write_entry(game, place, skill);
     styled_tab(game->out, NOTES_COLUMN);
 
-    const cJSON *cost = NULL;
-    cJSON_ArrayForEach (cost, json_member(skill, "cost")) {
+    JSON_EACH (cost, json_member(skill, "cost")) {
         styled_write(game->out, STYLE_NOTICE, "%.10g %s ", cost->valuedouble,
                      play_row_name(game, "resources", cost->string != NULL ? cost->string : ""));
     }
@@ -80,7 +81,7 @@ static void show_skill(play_game *game, const cJSON *unit, int place, const cJSO
         styled_tab(game->out, 0);
     }
     const char *id = json_string_or(skill, "skill", "");
-    int64_t level = json_integer_or(combat_log_find(skills_of(unit), "skill", id), "level", 1);
+    int64_t level = json_integer_or(json_find(skills_of(unit), "skill", id), "level", 1);
     play_end_with(game, play_skill_text(game, id, level));
 }
 
@@ -93,9 +94,8 @@ static bool is_common(const cJSON *skill) {
 static void show_skills(play_game *game, const cJSON *choice, bool in_full) {
     const cJSON *unit = combat_log_unit(&game->battle.log, json_integer_or(choice, "unit", 0));
     int place = 0;
-    const cJSON *skill = NULL;
 
-    cJSON_ArrayForEach (skill, skills_of(choice)) {
+    JSON_EACH (skill, skills_of(choice)) {
         bool brief = !in_full && is_common(skill);
         bool fits = game->out->column + NOTES_COLUMN < play_terminal_columns(game->terminal);
         if (game->out->column > 0 && !(brief && fits)) {
@@ -133,11 +133,11 @@ void play_menu_show(play_game *game) {
     combat_log_write_name(&fight->log, json_integer_or(choice, "unit", 0), game->out);
     if (!play_terminal_is_interactive(game->terminal)) {
         styled_write(game->out, STYLE_FAINT, " (%" PRIu64 "s left)",
-                     (left_ms + MILLISECONDS_PER_SECOND / 2) / MILLISECONDS_PER_SECOND);
+                     (left_ms + MS_PER_SECOND / 2) / MS_PER_SECOND);
     }
     if (json_member(fight->prompt, "bank_ms") != NULL) {
         styled_write(game->out, STYLE_FAINT, " (%" PRId64 "s in the bank)",
-                     json_integer_or(fight->prompt, "bank_ms", 0) / MILLISECONDS_PER_SECOND);
+                     json_integer_or(fight->prompt, "bank_ms", 0) / MS_PER_SECOND);
     }
     styled_end_line(game->out);
     show_skills(game, choice, midway);
@@ -149,8 +149,7 @@ void play_menu_show(play_game *game) {
 }
 
 static const cJSON *first_legal(const cJSON *choice) {
-    const cJSON *skill = NULL;
-    cJSON_ArrayForEach (skill, skills_of(choice)) {
+    JSON_EACH (skill, skills_of(choice)) {
         if (json_member(skill, "disabled") == NULL) {
             return skill;
         }
@@ -222,7 +221,7 @@ static const cJSON *read_skill_name(const cJSON *skills, char **text) {
         size_t count = play_match(skills, "skill", *text, &skill);
         *end = cut;
         if (count == 1) {
-            *text = play_trim(end);
+            *text = text_trim(end);
             return skill;
         }
 
@@ -271,7 +270,7 @@ bool play_menu_answer(play_game *game, char *line, bool by_name) {
     }
 
     if (skill != NULL) {
-        choose(game, choice, skill, play_trim(line), true);
+        choose(game, choice, skill, text_trim(line), true);
     }
     return skill != NULL;
 }
@@ -312,9 +311,8 @@ void play_back(play_game *game, char *text) {
 
 // The prompt says how a cut-in is aimed. Of any other skill, only the catalog does.
 static const cJSON *find_aim(const play_game *game, int64_t unit, const char *id) {
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(game->battle.prompt, "cut_ins")) {
-        const cJSON *skill = combat_log_find(skills_of(entry), "skill", id);
+    JSON_EACH (entry, json_member(game->battle.prompt, "cut_ins")) {
+        const cJSON *skill = json_find(skills_of(entry), "skill", id);
         bool has_aim = !text_equal(json_string_or(skill, "aim", "unit"), "unit") ||
                        cJSON_GetArraySize(json_member(skill, "targets")) > 0;
         if (json_integer_or(entry, "unit", 0) == unit && has_aim) {

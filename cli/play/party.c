@@ -60,8 +60,7 @@ static const char *find_offer(play_game *game, const char *word, bool seats, pla
     }
 
     const cJSON *newest = NULL;
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, game->offers) {
+    JSON_EACH (entry, game->offers) {
         if (is_offer(entry, "seat") == seats &&
             (named == NULL || text_equal(id_of(entry), id_of(named)))) {
             newest = entry;
@@ -125,8 +124,7 @@ static void show_party(play_game *game) {
                 cJSON_GetArraySize(members_of(game->party)),
                 json_integer_or(game->party, "max_size", 0));
 
-    const cJSON *member = NULL;
-    cJSON_ArrayForEach (member, members_of(game->party)) {
+    JSON_EACH (member, members_of(game->party)) {
         styled_write(game->out, STYLE_FRIEND, "  %s", play_name_of(member));
         styled_tab(game->out, BAR_COLUMN);
         styled_bar(game->out, json_number_or(member, "hp", 0), json_number_or(member, "max_hp", 0),
@@ -187,15 +185,14 @@ void play_disband(play_game *game, char *text) {
 }
 
 static void tell_changes(play_game *game, const cJSON *before, const cJSON *after) {
-    const cJSON *member = NULL;
-    cJSON_ArrayForEach (member, members_of(before)) {
-        if (combat_log_find(members_of(after), "id", id_of(member)) == NULL) {
+    JSON_EACH (member, members_of(before)) {
+        if (json_find(members_of(after), "id", id_of(member)) == NULL) {
             play_announce(game, "%s is no longer in the party.", play_name_of(member));
         }
     }
 
-    cJSON_ArrayForEach (member, members_of(after)) {
-        const cJSON *known = combat_log_find(members_of(before), "id", id_of(member));
+    JSON_EACH (member, members_of(after)) {
+        const cJSON *known = json_find(members_of(before), "id", id_of(member));
         bool online = json_boolean_or(member, "online", true);
 
         if (known == NULL) {
@@ -225,8 +222,7 @@ void play_take_party(play_game *game, const cJSON *message) {
     }
     cJSON_Delete(before);
 
-    const cJSON *member = NULL;
-    cJSON_ArrayForEach (member, members_of(game->party)) {
+    JSON_EACH (member, members_of(game->party)) {
         play_note_person(game, member);
     }
 }
@@ -252,12 +248,9 @@ void play_take_invitation(play_game *game, const cJSON *message) {
 
 void play_take_approach_end(play_game *game, const cJSON *message) {
     static const char *const offers[][2] = {
-        {"invite", "party"}, {"challenge", "challenge"}, {"recruit", "seat"}};
-    for (size_t i = 0; i < COUNT_OF(offers); i++) {
-        if (text_equal(offers[i][0], json_string_or(message, "kind", ""))) {
-            forget_offer(game, json_string_or(message, "player", ""), offers[i][1]);
-        }
-    }
+        {"invite", "party"}, {"challenge", "challenge"}, {"recruit", "seat"}, {0}};
+    forget_offer(game, json_string_or(message, "player", ""),
+                 text_look_up(offers, json_string_or(message, "kind", ""), ""));
 }
 
 void play_take_decline(play_game *game, const cJSON *message) {

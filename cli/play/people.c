@@ -27,7 +27,7 @@ void play_note_person(play_game *game, const cJSON *player) {
         return;
     }
 
-    cJSON *known = (cJSON *)combat_log_find(game->acquaintances, "id", id_of(player));
+    cJSON *known = (cJSON *)json_find(game->acquaintances, "id", id_of(player));
     if (known == NULL && cJSON_GetArraySize(game->acquaintances) == ACQUAINTANCES_MAX) {
         known = game->acquaintances->child;
     }
@@ -54,10 +54,9 @@ static bool fetch_people(play_game *game, const char *scope, const char *search,
         client_request_after(out, json_member(page, "next"));
         page = play_call(game);
 
-        const cJSON *player = NULL;
-        cJSON_ArrayForEach (player, json_member(page, "players")) {
+        JSON_EACH (player, json_member(page, "players")) {
             if (!text_equal(id_of(player), game->self.id) &&
-                combat_log_find(people, "id", id_of(player)) == NULL) {
+                json_find(people, "id", id_of(player)) == NULL) {
                 cJSON_AddItemToArray(people, cJSON_Duplicate(player, true));
             }
         }

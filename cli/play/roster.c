@@ -22,16 +22,15 @@ static const char *unit_of(const cJSON *build) {
 }
 
 static const cJSON *build_of(const cJSON *profile, const char *unit) {
-    return combat_log_find(json_member(profile, "units"), "unit", unit);
+    return json_find(json_member(profile, "units"), "unit", unit);
 }
 
 // Picks among the rows of `table` that `list` names: each entry is an id, or has one as `key`.
 static bool pick_among(play_game *game, const cJSON *list, const char *key, const char *table,
                        const char *word, const char *what, char id[PLAY_ID_SIZE]) {
     cJSON *rows = cJSON_CreateArray();
-    const cJSON *entry = NULL;
 
-    cJSON_ArrayForEach (entry, list) {
+    JSON_EACH (entry, list) {
         const char *named =
             cJSON_IsString(entry) ? entry->valuestring : json_string_or(entry, key, "");
         cJSON *row = cJSON_CreateObject();
@@ -54,10 +53,9 @@ static bool pick_own_unit(play_game *game, const cJSON *profile, const char *wor
 
 static void show_lineup(play_game *game, const cJSON *profile) {
     const cJSON *lineup = json_member(profile, "lineup");
-    const cJSON *unit = NULL;
 
     styled_write(game->out, STYLE_PLAIN, "Line-up: ");
-    cJSON_ArrayForEach (unit, lineup) {
+    JSON_EACH (unit, lineup) {
         styled_write(game->out, STYLE_FRIEND, "%s%s", unit != lineup->child ? ", " : "",
                      play_row_name(game, "units", cJSON_IsString(unit) ? unit->valuestring : ""));
     }
@@ -94,8 +92,7 @@ void play_profile(play_game *game, char *text) {
     play_say(game, "Gold: %" PRId64, json_integer_or(profile, "gold", 0));
     show_lineup(game, profile);
 
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, json_member(profile, "items")) {
+    JSON_EACH (item, json_member(profile, "items")) {
         const char *id = json_string_or(item, "item", "");
         styled_write(game->out, STYLE_PLAIN, "%4" PRId64 " %s", json_integer_or(item, "count", 0),
                      play_row_name(game, "items", id));
@@ -150,8 +147,7 @@ static void show_build(play_game *game, const cJSON *profile, const cJSON *build
         styled_write(game->out, STYLE_GOOD, "in the line-up  ");
     }
 
-    const cJSON *gear = NULL;
-    cJSON_ArrayForEach (gear, json_member(build, "gear")) {
+    JSON_EACH (gear, json_member(build, "gear")) {
         styled_write(game->out, STYLE_NOTICE, "%s  ",
                      play_row_name(game, "items", cJSON_IsString(gear) ? gear->valuestring : ""));
     }
@@ -165,14 +161,13 @@ void play_heroes(play_game *game, char *text) {
         return;
     }
 
-    const cJSON *entry = NULL;
     styled_line(game->out, STYLE_STRONG, "Yours");
-    cJSON_ArrayForEach (entry, json_member(profile, "units")) {
+    JSON_EACH (entry, json_member(profile, "units")) {
         show_build(game, profile, entry);
     }
 
     size_t offered = 0;
-    cJSON_ArrayForEach (entry, json_member(game->catalog, "units")) {
+    JSON_EACH (entry, json_member(game->catalog, "units")) {
         const char *unit = json_string_or(entry, "id", "");
         if (json_member(entry, "unlock_cost") == NULL || build_of(profile, unit) != NULL) {
             continue;
@@ -191,8 +186,7 @@ void play_heroes(play_game *game, char *text) {
 // Any hero or pet, owned or not.
 static bool pick_any_unit(play_game *game, const char *word, char id[PLAY_ID_SIZE]) {
     cJSON *playable = cJSON_CreateArray();
-    const cJSON *row = NULL;
-    cJSON_ArrayForEach (row, json_member(game->catalog, "units")) {
+    JSON_EACH (row, json_member(game->catalog, "units")) {
         if (json_member(row, "skills") != NULL) {
             cJSON_AddItemToArray(playable, cJSON_CreateString(json_string_or(row, "id", "")));
         }
@@ -250,8 +244,7 @@ static int64_t skill_level(const cJSON *build, const char *skill) {
 static void show_skills(play_game *game, const cJSON *profile, const char *unit) {
     styled_line(game->out, STYLE_STRONG, "%s", play_row_name(game, "units", unit));
 
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(play_row(game, "units", unit), "skills")) {
+    JSON_EACH (entry, json_member(play_row(game, "units", unit), "skills")) {
         const char *skill = cJSON_IsString(entry) ? entry->valuestring : "";
         const cJSON *row = play_row(game, "skills", skill);
         int64_t level = skill_level(build_of(profile, unit), skill);
@@ -283,8 +276,7 @@ void play_skills(play_game *game, char *text) {
         return;
     }
 
-    const cJSON *fielded = NULL;
-    cJSON_ArrayForEach (fielded, json_member(profile, "lineup")) {
+    JSON_EACH (fielded, json_member(profile, "lineup")) {
         show_skills(game, profile, cJSON_IsString(fielded) ? fielded->valuestring : "");
     }
 }

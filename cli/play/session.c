@@ -8,8 +8,6 @@
 #include "cli/play/login.h"
 
 enum {
-    MS_PER_SECOND = 1000,
-
     // How long a script, which nobody is watching, waits for a server.
     FIRST_PATIENCE_MS = 2000,
     RETURN_PATIENCE_MS = 60000,
@@ -138,16 +136,10 @@ static void on_catalog_page(void *owner, const cJSON *reply, const char *first) 
         cJSON_DeleteItemFromArray(game->catalog, 0);
     }
 
-    const cJSON *table = NULL;
-    cJSON_ArrayForEach (table, json_member(reply, "tables")) {
+    JSON_EACH (table, json_member(reply, "tables")) {
         const char *name = table->string != NULL ? table->string : "";
         cJSON *rows = cJSON_GetObjectItemCaseSensitive(game->catalog, name);
-        rows = rows != NULL ? rows : cJSON_AddArrayToObject(game->catalog, name);
-
-        const cJSON *row = NULL;
-        cJSON_ArrayForEach (row, table) {
-            cJSON_AddItemToArray(rows, cJSON_Duplicate(row, true));
-        }
+        json_extend(rows != NULL ? rows : cJSON_AddArrayToObject(game->catalog, name), table);
     }
 
     text_copy(game->content, sizeof game->content, json_string_or(reply, "content", ""));

@@ -21,21 +21,12 @@ typedef enum likeness {
     LIKE_THE_ID,
 } likeness;
 
-char *play_trim(char *text) {
-    text += strspn(text, " \t");
-    size_t length = strlen(text);
-    while (length > 0 && strchr(" \t\r", text[length - 1]) != NULL) {
-        text[--length] = '\0';
-    }
-    return text;
-}
-
 char *play_next_word(char **text) {
     bool quoted = (*text)[0] == '"';
     char *word = *text + (quoted ? 1 : 0);
     char *end = word + strcspn(word, quoted ? "\"" : " \t");
 
-    *text = *end != '\0' ? play_trim(end + 1) : end;
+    *text = *end != '\0' ? text_trim(end + 1) : end;
     *end = '\0';
     return word;
 }
@@ -76,10 +67,9 @@ static likeness likeness_of(const cJSON *entry, const char *key, const char *wor
 size_t play_match(const cJSON *list, const char *key, const char *word, const cJSON **first) {
     likeness best = LIKE_A_LATER_WORD;
     size_t count = 0;
-    const cJSON *entry = NULL;
 
     *first = NULL;
-    cJSON_ArrayForEach (entry, list) {
+    JSON_EACH (entry, list) {
         likeness found = likeness_of(entry, key, word);
         if (found > best) {
             best = found;
@@ -95,9 +85,8 @@ size_t play_match(const cJSON *list, const char *key, const char *word, const cJ
 // With `word` NULL, all of them.
 static void list_candidates(play_game *game, const cJSON *list, const char *key, const char *word) {
     size_t shown = 0;
-    const cJSON *entry = NULL;
 
-    cJSON_ArrayForEach (entry, list) {
+    JSON_EACH (entry, list) {
         const char *id = json_string_or(entry, key, "");
         if ((word != NULL && likeness_of(entry, key, word) == UNLIKE) ||
             shown++ >= NAMES_LISTED_MAX) {
@@ -140,7 +129,7 @@ bool play_read_switch(play_game *game, const char *word, bool fallback, bool *on
 }
 
 const cJSON *play_row(const play_game *game, const char *table, const char *id) {
-    return combat_log_find(json_member(game->catalog, table), "id", id);
+    return json_find(json_member(game->catalog, table), "id", id);
 }
 
 const char *play_skill_text(const play_game *game, const char *id, int64_t level) {
@@ -167,8 +156,7 @@ bool play_write_amounts(play_game *game, const cJSON *amounts, styled_style styl
     write_amount(game, json_integer_or(amounts, "exp", 0), "exp", style, &any);
     write_amount(game, json_integer_or(amounts, "gold", 0), "gold", style, &any);
 
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, json_member(amounts, "items")) {
+    JSON_EACH (item, json_member(amounts, "items")) {
         write_amount(game, json_integer_or(item, "count", 0),
                      play_row_name(game, "items", json_string_or(item, "item", "")), style, &any);
     }

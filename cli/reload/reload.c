@@ -45,7 +45,5 @@ const cli_command reload_command = {
         "It does what SIGHUP does, but waits, and fails if the server refuses any of them:\n\n"
         "  turnstone reload $(pgrep -f 'turnstone serve')",
     .operands = "PID",
-    .operands_min = 1,
-    .operands_max = 1,
     .run = run,
 };

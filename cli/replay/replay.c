@@ -231,7 +231,7 @@ static const cli_command list_command = {
 static const cli_command show_command = {
     .name = "show",
     .summary = "Tell a battle as a combat log, from its stored events.",
-    .operands = "BATTLE|FILE", .operands_min = 1, .operands_max = 1,
+    .operands = "BATTLE|FILE",
     .options = (const cli_option[]){
         DATABASE_OPTIONS(replay_settings, database),
         {"verbose", CLI_SWITCH, SETTING(verbose),
@@ -248,7 +248,7 @@ static const cli_command verify_command = {
     .summary = "Play battles again from their seeds and commands, and compare every step.",
     .details = "A battle is played with the tables that it had. Each gets one line, which names "
                "the first\nstep that differs. The exit status is 0 only if all are the same.",
-    .operands = "BATTLE|FILE...", .operands_min = 1, .operands_max = SIZE_MAX,
+    .operands = "BATTLE|FILE...",
     .options = (const cli_option[]){DATABASE_OPTIONS(replay_settings, database), JSON_OPTION, {0}},
     .settings_size = sizeof(replay_settings),
     .run = run_verify,
@@ -258,7 +258,7 @@ static const cli_command export_command = {
     .name = "export",
     .summary = "Write a battle as one file that needs nothing else, for a bug report.",
     .details = "The file holds the seed, the players' ids and names, and all of the game's tables.",
-    .operands = "BATTLE", .operands_min = 1, .operands_max = 1,
+    .operands = "BATTLE",
     .options = (const cli_option[]){
         DATABASE_OPTIONS(replay_settings, database),
         {"output", CLI_TEXT, SETTING(output), "FILE",

@@ -40,8 +40,6 @@ const cli_command test_command = {
                "  turnstone test --content my-game my-tests\n"
                "  turnstone test my-tests/poison.json --only expires --events",
     .operands = "PATH...",
-    .operands_min = 1,
-    .operands_max = SIZE_MAX,
     .options = options,
     .settings_size = sizeof(suite_settings),
     .run = run_test,

@@ -12,8 +12,7 @@ static void put(cJSON *into, const char *key, const cJSON *value) {
 }
 
 static void merge(cJSON *into, const cJSON *patch) {
-    const cJSON *member = NULL;
-    cJSON_ArrayForEach (member, patch) {
+    JSON_EACH (member, patch) {
         cJSON *held = cJSON_GetObjectItemCaseSensitive(into, member->string);
         if (text_equal(member->string, "values") && cJSON_IsObject(held) &&
             cJSON_IsObject(member)) {

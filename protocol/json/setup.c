@@ -73,19 +73,18 @@ static battle_build read_build(const cJSON *object, arena *pool) {
         .name = copy_text(object, "name", NULL, pool),
         .hp = json_integer_or(object, "hp", 0),
     };
-    const cJSON *entry = NULL;
 
     const cJSON *map = json_member(object, "skills");
     battle_skill_level *skill = room_for(map, sizeof *skill, &build.skill_count, pool);
     build.skills = skill;
-    cJSON_ArrayForEach (entry, map) {
+    JSON_EACH (entry, map) {
         *skill++ = (battle_skill_level){arena_string(pool, entry->string), (int)entry->valuedouble};
     }
 
     map = json_member(object, "gear");
     battle_gear *gear = room_for(map, sizeof *gear, &build.gear_count, pool);
     build.gear = gear;
-    cJSON_ArrayForEach (entry, map) {
+    JSON_EACH (entry, map) {
         *gear++ = (battle_gear){arena_string(pool, entry->string),
                                 arena_string(pool, entry->valuestring)};
     }
@@ -93,7 +92,7 @@ static battle_build read_build(const cJSON *object, arena *pool) {
     map = json_member(object, "stats");
     battle_stat_value *stat = room_for(map, sizeof *stat, &build.stat_count, pool);
     build.stats = stat;
-    cJSON_ArrayForEach (entry, map) {
+    JSON_EACH (entry, map) {
         *stat++ = (battle_stat_value){arena_string(pool, entry->string),
                                       llround(entry->valuedouble * BATTLE_NUMBER_ONE)};
     }
@@ -104,8 +103,7 @@ battle_builds setup_builds(const cJSON *list, arena *pool) {
     battle_builds builds = {0};
     battle_build *next = room_for(list, sizeof *next, &builds.count, pool);
     builds.entries = next;
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, list) {
+    JSON_EACH (entry, list) {
         *next++ = read_build(entry, pool);
     }
     return builds;
@@ -115,8 +113,7 @@ battle_amounts setup_items(const cJSON *list, arena *pool) {
     battle_amounts items = {0};
     battle_amount *next = room_for(list, sizeof *next, &items.count, pool);
     items.entries = next;
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, list) {
+    JSON_EACH (entry, list) {
         *next++ = (battle_amount){copy_text(entry, "item", NULL, pool),
                                   json_integer_or(entry, "count", 0)};
     }

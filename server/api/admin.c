@@ -126,9 +126,7 @@ static bool check_query_names(struct call *call, const char *pair, failure *why)
 }
 
 static bool check_text(const cJSON *parameters, failure *why) {
-    const cJSON *parameter = NULL;
-
-    cJSON_ArrayForEach (parameter, parameters) {
+    JSON_EACH (parameter, parameters) {
         if (cJSON_IsString(parameter) && !text_is_utf8(slice_of(parameter->valuestring))) {
             return failure_set_field(why, parameter->string, "\"%s\" must be UTF-8.",
                                      parameter->string);

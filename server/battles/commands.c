@@ -83,8 +83,7 @@ static bool check_spending(const struct request *request, battle_commands more, 
 
 static bool read_actions(const struct request *request, battle_command *commands, size_t *count,
                          refusal *refused) {
-    const cJSON *action = NULL;
-    cJSON_ArrayForEach (action, json_member(request->body, "actions")) {
+    JSON_EACH (action, json_member(request->body, "actions")) {
         if (!read_command(request, action, BATTLE_COMMAND_CHOICE, &commands[(*count)++], refused)) {
             return false;
         }

@@ -58,8 +58,7 @@ void history_handle_list(struct request *request) {
 
 // The sender's side, or NOT_A_PLAYER.
 static int64_t side_of(const struct request *request, const cJSON *terms) {
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(terms, "players")) {
+    JSON_EACH (entry, json_member(terms, "players")) {
         if (text_equal(json_string_or(entry, "id", ""), request->player->id)) {
             return json_integer_or(entry, "side", 0);
         }

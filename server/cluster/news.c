@@ -34,8 +34,7 @@ void news_handle_chat(struct core *core, const letter *received) {
         .deaf.entries = ids,
         .may_shed = json_boolean_or(body, "may_shed", true),
     };
-    const cJSON *id = NULL;
-    cJSON_ArrayForEach (id, listed) {
+    JSON_EACH (id, listed) {
         ids[audience.deaf.count++] = cJSON_GetStringValue(id);
     }
 

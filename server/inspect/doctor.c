@@ -30,16 +30,12 @@ static PRINTF_LIKE(2) void add_problem(doctor_check *check, const char *format, 
         return;
     }
 
-    buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&text, format, arguments);
+    text_vformat_safe(&check->problems, format, arguments);
     va_end(arguments);
-
-    text_append_safe(&check->problems, buffer_text(&text));
     buffer_append_byte(&check->problems, '\0');
     check->problem_count++;
-    buffer_free(&text);
 }
 
 static void on_findings(void *check, const void *result) {

@@ -15,8 +15,7 @@ void story_format_time(char text[STORY_TIME_SIZE], int64_t unix_ms) {
 }
 
 static void write_players(const cJSON *state, styled_text *out) {
-    const cJSON *player = NULL;
-    cJSON_ArrayForEach (player, json_member(state, "players")) {
+    JSON_EACH (player, json_member(state, "players")) {
         styled_line(out, STYLE_PLAIN, "%s (%s) on the %s side", json_string_or(player, "name", ""),
                     json_string_or(player, "id", ""),
                     json_integer_or(player, "side", 0) == 0 ? "first" : "second");

@@ -34,8 +34,7 @@ bool roster_read_lineup(const cJSON *object, const char *key, arena *pool, roste
 
     owned->lineup = arena_new(pool, (size_t)cJSON_GetArraySize(list), sizeof *owned->lineup);
     owned->lineup_count = 0;
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, list) {
+    JSON_EACH (entry, list) {
         const char *unit = cJSON_GetStringValue(entry);
         if (unit == NULL) {
             return failure_set_field(why, key, "\"%s\" must be a list of units' ids.", key);

@@ -127,10 +127,9 @@ static bool names_us(const cJSON *audience) {
 static bool check_audience(const cJSON *claims, failure *why) {
     const cJSON *audience = json_member(claims, "aud");
     const cJSON *list = cJSON_IsArray(audience) ? audience : NULL;
-    const cJSON *entry = NULL;
 
     bool named = names_us(audience);
-    cJSON_ArrayForEach (entry, list) {
+    JSON_EACH (entry, list) {
         named = named || names_us(entry);
     }
     return named || failure_set(why, "The ticket's \"aud\" must be \"" AUDIENCE "\".");

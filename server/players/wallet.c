@@ -140,8 +140,7 @@ battle_amounts wallet_read(const cJSON *object, arena *pool) {
     entries[count++] = (battle_amount){WALLET_EXP, json_integer_or(object, WALLET_EXP, 0)};
     entries[count++] = (battle_amount){WALLET_GOLD, json_integer_or(object, WALLET_GOLD, 0)};
 
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, items) {
+    JSON_EACH (item, items) {
         entries[count++] = (battle_amount){arena_string(pool, json_string_or(item, "item", "")),
                                            json_integer_or(item, "count", 0)};
     }

@@ -125,7 +125,7 @@ bool first_tables_choose(const game_source *source, storage_options database, fi
     }
     buffer_free(&report);
 
-    if (!done && chosen->pack != NULL) {
+    if (!done) {
         compiler_pack_free(chosen->pack);
         chosen->pack = NULL;
     }

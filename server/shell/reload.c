@@ -23,10 +23,8 @@ typedef struct reload_waiter {
 static void begin(reloader *self);
 
 static void discard_pack(reloader *self) {
-    if (self->pack != NULL) {
-        compiler_pack_free(self->pack);
-        self->pack = NULL;
-    }
+    compiler_pack_free(self->pack);
+    self->pack = NULL;
 }
 
 // What refuses the tables replaces their warnings, which would crowd it out of the API's answer.

@@ -59,7 +59,7 @@ static const cli_option probe_options[] = {
 
 static const cli_command probe = {
     .name = "probe",
-    .operands_max = 2,
+    .operands = "[FIRST] [SECOND]",
     .options = probe_options,
     .reads_variables = true,
     .settings_size = sizeof(probe_settings),

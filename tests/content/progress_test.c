@@ -54,7 +54,7 @@ static const cJSON *act(const char *command) {
 
 static int64_t owned(const char *item) {
     const cJSON *items = at(ask_ok(ann, "profile_get", NULL), "profile.items");
-    return json_integer_or(combat_log_find(items, "item", item), "count", 0);
+    return json_integer_or(json_find(items, "item", item), "count", 0);
 }
 
 Test(progress, winnings_unlock_a_hero_who_then_fights) {
@@ -83,7 +83,7 @@ Test(progress, a_skill_point_thickens_the_ice_wall) {
     // 28% of 180, where the first level gives 25%.
     start("training");
     const cJSON *events = act("'skill':'ice_wall','target':1");
-    cr_expect_eq(integer_at(combat_log_find(events, "status", "shield"), "set.value"), 50);
+    cr_expect_eq(integer_at(json_find(events, "status", "shield"), "set.value"), 50);
 }
 
 Test(progress, worn_gear_counts_in_battle) {
@@ -100,8 +100,8 @@ Test(progress, a_potion_comes_out_of_the_bag_for_good) {
     cr_assert_eq(owned("potion"), 3);
     start("training");
     const cJSON *events = act("'skill':'use_potion','target':1");
-    cr_expect_not_null(combat_log_find(events, "kind", "heal"));
-    cr_expect_eq(integer_at(combat_log_find(events, "item", "potion"), "set.items.0.count"), 2);
+    cr_expect_not_null(json_find(events, "kind", "heal"));
+    cr_expect_eq(integer_at(json_find(events, "item", "potion"), "set.items.0.count"), 2);
 
     act("'skill':'flee'");
     expect(ann, "battle_end_sync");
@@ -122,12 +122,12 @@ Test(progress, guarding_halves_what_the_enemy_does) {
         hits += text_equal(text_at(event, "kind"), "damage") ? 1 : 0;
     }
     cr_expect_geq(hits, 3);
-    cr_expect_not_null(combat_log_find(events, "status", "guarding"));
+    cr_expect_not_null(json_find(events, "status", "guarding"));
 }
 
 Test(progress, fleeing_ends_the_battle_with_nothing) {
     start("forest");
-    cr_expect_not_null(combat_log_find(act("'skill':'flee'"), "kind", "flee"));
+    cr_expect_not_null(json_find(act("'skill':'flee'"), "kind", "flee"));
 
     const cJSON *end = expect(ann, "battle_end_sync");
     cr_expect_str_eq(text_at(end, "outcome"), "fled");

@@ -11,7 +11,6 @@ static const cli_command init = {
     .name = "init",
     .summary = "Write tables.",
     .operands = "DIR",
-    .operands_max = 1,
     .options =
         (const cli_option[]){
             {.name = "format", .kind = CLI_CHOICE, .choices = formats, .help = "File format"},

@@ -47,13 +47,12 @@ void book_open(book *self, const battle_pack *pack) {
     *self = (book){.source = json_parse(compiler_pack_source(pack), JSON_DEPTH_MAX, &why)};
 
     size_t total = 0;
-    const cJSON *rows = NULL;
-    cJSON_ArrayForEach (rows, self->source) {
+    JSON_EACH (rows, self->source) {
         total += (size_t)cJSON_GetArraySize(rows);
     }
 
     self->rows = memory_new(total, sizeof *self->rows);
-    cJSON_ArrayForEach (rows, self->source) {
+    JSON_EACH (rows, self->source) {
         for (const cJSON *cells = rows->child; cells != NULL; cells = cells->next) {
             self->rows[self->count++] = (book_row){
                 .table = rows->string, .id = json_string_or(cells, "id", ""), .cells = cells};

@@ -222,9 +222,9 @@ static const char *find_row_name(const telling *tale, const char *word, const ch
     int64_t actor = json_integer_or(tale->event, "unit", json_integer_or(tale->event, "source", 0));
 
     const cJSON *rows[] = {
-        combat_log_find(json_member(combat_log_unit(log, actor), table), word, id),
-        combat_log_find(json_member(log->state, table), word, id),
-        combat_log_find(json_member(log->catalog, table), "id", id),
+        json_find(json_member(combat_log_unit(log, actor), table), word, id),
+        json_find(json_member(log->state, table), word, id),
+        json_find(json_member(log->catalog, table), "id", id),
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const char *name = json_string_or(rows[i], "name", id);
@@ -257,9 +257,7 @@ static bool write_row_name(const telling *tale, const char *word) {
 }
 
 static void write_units(const telling *tale, const cJSON *targets) {
-    const cJSON *target = NULL;
-
-    cJSON_ArrayForEach (target, targets) {
+    JSON_EACH (target, targets) {
         int64_t unit = 0;
         if (target != targets->child) {
             styled_write(tale->out, tale->style, target->next != NULL ? ", " : " and ");
@@ -284,16 +282,15 @@ static void write_cause(const telling *tale) {
 }
 
 static void write_seat(const telling *tale) {
-    const cJSON *player = combat_log_find(json_member(tale->log->state, "players"), "id",
-                                          json_string_or(tale->entry, "player", ""));
+    const cJSON *player = json_find(json_member(tale->log->state, "players"), "id",
+                                    json_string_or(tale->entry, "player", ""));
     styled_write(tale->out, tale->style, "%s", json_string_or(player, "name", "A player"));
 }
 
 // For someone who is on neither side: "Ann, Bob win".
 static void write_winners_by_name(const telling *tale, int64_t side) {
-    const cJSON *player = NULL;
     int count = 0;
-    cJSON_ArrayForEach (player, json_member(tale->log->state, "players")) {
+    JSON_EACH (player, json_member(tale->log->state, "players")) {
         if (json_integer_or(player, "side", 0) == side) {
             styled_write(tale->out, tale->style, "%s%s", count++ > 0 ? ", " : "",
                          json_string_or(player, "name", ""));
@@ -410,8 +407,7 @@ static void announce_round(combat_log *log, styled_text *out) {
 }
 
 static const cJSON *find_entry(const combat_log *log, const cJSON *event) {
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(log->state, json_string_or(event, "list", ""))) {
+    JSON_EACH (entry, json_member(log->state, json_string_or(event, "list", ""))) {
         if (json_integer_or(entry, "id", 0) == json_integer_or(event, "id", -1)) {
             return entry;
         }
@@ -465,9 +461,8 @@ void combat_log_write_events(combat_log *log, const cJSON *events, styled_text *
     }
 
     int64_t awaited = 0;
-    const cJSON *event = NULL;
 
-    cJSON_ArrayForEach (event, events) {
+    JSON_EACH (event, events) {
         // What an event removes is told of while it is still there, and what it adds once it is.
         bool removes = json_boolean_or(event, "remove", false);
         if (removes) {

@@ -39,6 +39,3 @@ const cJSON *combat_log_unit(const combat_log *log, int64_t id);
 
 // Writes what the unit is called, such as "Ann's Knight" or "Wolf #7", in its side's colour.
 void combat_log_write_name(const combat_log *log, int64_t unit, styled_text *out);
-
-// The first entry of `list` whose member `key` is this text, or NULL.
-const cJSON *combat_log_find(const cJSON *list, const char *key, const char *text);

@@ -13,25 +13,8 @@ enum {
     TURNS_SHOWN_MAX = 6,
 };
 
-const cJSON *combat_log_find(const cJSON *list, const char *key, const char *text) {
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, list) {
-        const char *value = json_string_or(entry, key, NULL);
-        if (value != NULL && text_equal(value, text)) {
-            return entry;
-        }
-    }
-    return NULL;
-}
-
 const cJSON *combat_log_unit(const combat_log *log, int64_t id) {
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, json_member(log->state, "units")) {
-        if (json_integer_or(unit, "id", -1) == id) {
-            return unit;
-        }
-    }
-    return NULL;
+    return json_find_id(json_member(log->state, "units"), id);
 }
 
 static bool is_friend(const combat_log *log, const cJSON *unit) {
@@ -40,13 +23,12 @@ static bool is_friend(const combat_log *log, const cJSON *unit) {
 
 static const char *owner_name(const combat_log *log, const cJSON *unit) {
     const cJSON *players = json_member(log->state, "players");
-    const cJSON *owner = combat_log_find(players, "id", json_string_or(unit, "owner", ""));
+    const cJSON *owner = json_find(players, "id", json_string_or(unit, "owner", ""));
     return cJSON_GetArraySize(players) > 1 ? json_string_or(owner, "name", "") : "";
 }
 
 static bool has_namesake(const combat_log *log, const cJSON *unit) {
-    const cJSON *other = NULL;
-    cJSON_ArrayForEach (other, json_member(log->state, "units")) {
+    JSON_EACH (other, json_member(log->state, "units")) {
         if (other != unit &&
             text_equal(json_string_or(other, "name", ""), json_string_or(unit, "name", "")) &&
             text_equal(owner_name(log, other), owner_name(log, unit))) {
@@ -79,11 +61,9 @@ void combat_log_write_name(const combat_log *log, int64_t unit, styled_text *out
 static void write_resources(const combat_log *log, const cJSON *holder, styled_text *out) {
     const cJSON *resources = json_member(log->catalog, "resources");
     const cJSON *values = json_member(holder, "values");
-    const cJSON *value = NULL;
 
-    cJSON_ArrayForEach (value, values) {
-        const cJSON *row =
-            value->string != NULL ? combat_log_find(resources, "id", value->string) : NULL;
+    JSON_EACH (value, values) {
+        const cJSON *row = value->string != NULL ? json_find(resources, "id", value->string) : NULL;
         if (row != NULL) {
             styled_write(out, STYLE_FAINT, "%s %.10g", json_string_or(row, "name", value->string),
                          value->valuedouble);
@@ -109,8 +89,7 @@ static void write_status(const cJSON *status, styled_text *out) {
 
 // With unit 0, those that no unit holds.
 static void write_statuses(const combat_log *log, int64_t unit, styled_text *out) {
-    const cJSON *status = NULL;
-    cJSON_ArrayForEach (status, json_member(log->state, "statuses")) {
+    JSON_EACH (status, json_member(log->state, "statuses")) {
         if (json_integer_or(status, "target", 0) == unit &&
             !json_boolean_or(status, "passive", false)) {
             write_status(status, out);
@@ -158,8 +137,7 @@ static void write_surroundings(const combat_log *log, styled_text *out) {
     write_resources(log, cJSON_GetArrayItem(json_member(log->state, "sides"), side), out);
     write_statuses(log, 0, out);
 
-    const cJSON *field = NULL;
-    cJSON_ArrayForEach (field, json_member(log->state, "fields")) {
+    JSON_EACH (field, json_member(log->state, "fields")) {
         styled_write(out, STYLE_NOTICE, "%s at %.3g,%.3g", json_string_or(field, "name", "A field"),
                      json_number_or(field, "x", 0), json_number_or(field, "y", 0));
         styled_tab(out, out->column + 2);
@@ -175,9 +153,8 @@ static void write_surroundings(const combat_log *log, styled_text *out) {
 
 static void write_order(const combat_log *log, styled_text *out) {
     size_t shown = 0;
-    const cJSON *entry = NULL;
 
-    cJSON_ArrayForEach (entry, json_member(log->state, "order")) {
+    JSON_EACH (entry, json_member(log->state, "order")) {
         int64_t unit = 0;
         if (shown < TURNS_SHOWN_MAX && json_as_integer(entry, &unit)) {
             styled_write(out, STYLE_FAINT, shown++ == 0 ? "Turns: " : " › ");
@@ -192,9 +169,8 @@ static void write_order(const combat_log *log, styled_text *out) {
 static size_t widest_label(const combat_log *log) {
     styled_text label = {0};
     size_t widest = 0;
-    const cJSON *unit = NULL;
 
-    cJSON_ArrayForEach (unit, json_member(log->state, "units")) {
+    JSON_EACH (unit, json_member(log->state, "units")) {
         write_label(log, unit, false, &label);
         widest = label.column > widest ? label.column : widest;
         label.column = 0;
@@ -208,8 +184,7 @@ void combat_log_write_units(const combat_log *log, styled_text *out) {
 
     // Friends come last, next to whatever the reader is asked.
     for (int friends = 0; friends < SIDES; friends++) {
-        const cJSON *unit = NULL;
-        cJSON_ArrayForEach (unit, json_member(log->state, "units")) {
+        JSON_EACH (unit, json_member(log->state, "units")) {
             if (is_friend(log, unit) == (friends == 1)) {
                 write_unit(log, unit, bar_column, out);
             }

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "battle/kinds.h"
 #include "protocol/json/battle_json.h"
-#include "workbench/narration/combat_log.h"
 #include "workbench/scenarios/parts.h"
 
 // An object matches if it has the pattern's members; a list, if each entry matches in turn.
@@ -20,8 +19,7 @@ static bool matches(const cJSON *pattern, const cJSON *actual) {
     }
 
     const cJSON *entry = actual->child;
-    const cJSON *part = NULL;
-    cJSON_ArrayForEach (part, pattern) {
+    JSON_EACH (part, pattern) {
         if (!matches(part, cJSON_IsObject(pattern) ? json_member(actual, part->string) : entry)) {
             return false;
         }
@@ -59,8 +57,7 @@ static bool check_kind(scenario_run *run, const cJSON *kind) {
 }
 
 static bool check_kinds(scenario_run *run, const cJSON *patterns) {
-    const cJSON *pattern = NULL;
-    cJSON_ArrayForEach (pattern, patterns) {
+    JSON_EACH (pattern, patterns) {
         if (!check_kind(run, json_member(pattern, "kind"))) {
             return false;
         }
@@ -71,11 +68,8 @@ static bool check_kinds(scenario_run *run, const cJSON *patterns) {
 // The first event, from this one on, of a kind that some pattern has.
 static const cJSON *next_listed(const cJSON *event, const cJSON *patterns) {
     for (; event != NULL; event = event->next) {
-        const cJSON *pattern = NULL;
-        cJSON_ArrayForEach (pattern, patterns) {
-            if (same_kind(pattern, event)) {
-                return event;
-            }
+        if (json_find(patterns, "kind", json_string_or(event, "kind", "")) != NULL) {
+            return event;
         }
     }
     return NULL;
@@ -106,8 +100,7 @@ static void check_some_events(scenario_run *run, const cJSON *patterns) {
     }
 
     const cJSON *event = run->events->child;
-    const cJSON *pattern = NULL;
-    cJSON_ArrayForEach (pattern, patterns) {
+    JSON_EACH (pattern, patterns) {
         const cJSON *nearest = NULL;
         for (; event != NULL && !matches(pattern, event); event = event->next) {
             nearest = nearest == NULL && same_kind(pattern, event) ? event : nearest;
@@ -127,12 +120,9 @@ static void check_no_event(scenario_run *run, const cJSON *kind) {
         return;
     }
 
-    const cJSON *event = NULL;
-    cJSON_ArrayForEach (event, run->events) {
-        if (text_equal(json_string_or(event, "kind", ""), kind->valuestring)) {
-            scenario_differs(run, "nothing", show_event(run, event, NULL), "no_events");
-            return;
-        }
+    const cJSON *event = json_find(run->events, "kind", kind->valuestring);
+    if (event != NULL) {
+        scenario_differs(run, "nothing", show_event(run, event, NULL), "no_events");
     }
 }
 
@@ -186,7 +176,7 @@ static void check_offer(scenario_run *run, const cJSON *unit, const cJSON *expec
         return;
     }
 
-    const cJSON *offer = combat_log_find(json_member(unit, "skills"), "skill", skill);
+    const cJSON *offer = json_find(json_member(unit, "skills"), "skill", skill);
     const char *standing = offer != NULL ? json_string_or(offer, "disabled", "ready") : "absent";
     if (cJSON_IsString(expected)) {
         if (!text_equal(expected->valuestring, standing)) {
@@ -219,17 +209,15 @@ static void check_prompt(scenario_run *run, const cJSON *expected) {
     bool same_units = cJSON_GetArraySize(expected) == cJSON_GetArraySize(prompted);
     buffer names = {0};
 
-    const cJSON *skills = NULL;
-    cJSON_ArrayForEach (skills, expected) {
+    JSON_EACH (skills, expected) {
         buffer_format(&names, "%s%s", names.length > 0 ? ", " : "", skills->string);
-        const cJSON *unit = combat_log_find(prompted, "unit", skills->string);
+        const cJSON *unit = json_find(prompted, "unit", skills->string);
         same_units = same_units && unit != NULL;
 
         if (!cJSON_IsObject(skills)) {
             scenario_fail(run, "prompt: \"%s\" must be an object, by skill", skills->string);
         } else if (unit != NULL) {
-            const cJSON *offer = NULL;
-            cJSON_ArrayForEach (offer, skills) {
+            JSON_EACH (offer, skills) {
                 check_offer(run, unit, offer);
             }
         }
@@ -266,8 +254,7 @@ static void check_refused(scenario_run *run, const cJSON *commands) {
         return;
     }
 
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, commands) {
+    JSON_EACH (item, commands) {
         battle_command command;
         if (!scenario_read_command(run, item, &command)) {
             continue;
@@ -342,8 +329,7 @@ static void make_check(scenario_run *run, const check *kind, const cJSON *expect
     if (kind->reach != CHECK_WHOLE && expected->child == NULL) {
         scenario_fail(run, "\"%s\" is empty, so it checks nothing", kind->key);
     } else if (kind->reach == CHECK_EACH) {
-        const cJSON *entry = NULL;
-        cJSON_ArrayForEach (entry, expected) {
+        JSON_EACH (entry, expected) {
             kind->make(run, entry);
         }
     } else {

@@ -8,8 +8,7 @@
 
 static const char *const modes[] = {"rounds", "turns", "timeline", NULL};
 
-// A case has the same members but the first.
-static const member_rule file_rules[] = {
+const member_rule scenario_file_rules[] = {
     MEMBER_OF_TYPES("cases", cJSON_Array),
     MEMBER_OF_TYPES("name", cJSON_String),
     MEMBER_OF_TYPES("note", cJSON_String | cJSON_Array),
@@ -43,8 +42,7 @@ static bool add_in_each_mode(scenario_file *file, scenario entry, failure *why) 
         add_scenario(file, entry);
     }
 
-    const cJSON *mode = NULL;
-    cJSON_ArrayForEach (mode, list) {
+    JSON_EACH (mode, list) {
         if (scenario_find_word(mode, modes, "mode", why) < 0) {
             return false;
         }
@@ -63,7 +61,7 @@ static bool add_cases(scenario_file *file, scenario entry, const cJSON *cases, f
     cJSON_ArrayForEach (entry.own, cases) {
         char *place = memory_format("case %zu", ++number);
         entry.name = json_string_or(entry.own, "name", arena_string(&file->pool, place));
-        bool added = (members_check_strictly(file_rules + 1, entry.own, why) ||
+        bool added = (members_check_strictly(scenario_file_rules + 1, entry.own, why) ||
                       members_failed_from(why, place)) &&
                      add_in_each_mode(file, entry, why);
         free(place);
@@ -91,7 +89,7 @@ bool scenario_file_read(scenario_file *file, const char *path, failure *why) {
     }
     buffer_free(&text);
 
-    if (file->json == NULL || !members_check_strictly(file_rules, file->json, why)) {
+    if (file->json == NULL || !members_check_strictly(scenario_file_rules, file->json, why)) {
         return false;
     }
 

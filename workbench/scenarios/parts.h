@@ -5,6 +5,9 @@
 #include "protocol/members.h"
 #include "workbench/scenarios/scenario.h"
 
+// The members of a file. A case has the same but the first.
+extern const member_rule scenario_file_rules[];
+
 // These return false.
 PRINTF_LIKE(2) bool scenario_fail(scenario_run *run, const char *format, ...);
 PRINTF_LIKE(4)

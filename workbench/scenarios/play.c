@@ -148,8 +148,7 @@ static bool play_list(play *self, const cJSON *commands) {
     }
 
     self->count = 0;
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, commands) {
+    JSON_EACH (item, commands) {
         self->list[self->count++] = (pending){.item = item};
     }
 

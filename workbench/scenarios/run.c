@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <utlist.h>
 
 #include "base/json_write.h"
 #include "protocol/json/battle_json.h"
@@ -34,11 +35,7 @@ static scenario_failure *add_failure(scenario_run *run, const char *format, va_l
     added->message = arena_string(&run->pool, buffer_text(&message));
     buffer_free(&message);
 
-    scenario_failure **end = &run->failures;
-    while (*end != NULL) {
-        end = &(*end)->next;
-    }
-    *end = added;
+    LL_APPEND(run->failures, added);
     return added;
 }
 
@@ -108,8 +105,7 @@ static cJSON *get_events(const scenario_run *run, int view) {
 
 static void meet_newcomers(scenario_run *run) {
     cJSON *events = get_events(run, BATTLE_VIEW_FULL);
-    const cJSON *event = NULL;
-    cJSON_ArrayForEach (event, events) {
+    JSON_EACH (event, events) {
         const cJSON *unit = json_member(event, "set");
         if (cJSON_IsString(json_member(unit, "unit"))) {
             scenario_meet_unit(run, (int)json_integer_or(event, "id", BATTLE_NO_UNIT), unit);
@@ -158,8 +154,7 @@ static bool lay_out_battle(scenario_run *run) {
 
     cJSON *state = scenario_get_state(run, BATTLE_VIEW_FULL);
     const cJSON *units = json_member(state, "units");
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, units) {
+    JSON_EACH (unit, units) {
         scenario_meet_unit(run, (int)json_integer_or(unit, "id", BATTLE_NO_UNIT), unit);
     }
     cJSON_Delete(state);
@@ -184,8 +179,7 @@ static bool read_script(scenario_run *run, const cJSON *rolls, battle_script *sc
     int64_t *values = arena_new(&run->pool, (size_t)cJSON_GetArraySize(rolls) + 1, sizeof *values);
     script->rolls = values;
 
-    const cJSON *roll = NULL;
-    cJSON_ArrayForEach (roll, rolls) {
+    JSON_EACH (roll, rolls) {
         int64_t *value = &values[script->count++];
         if (!json_as_integer(roll, value) || *value < 0) {
             return scenario_fail(run, "\"rolls\" must be whole numbers, from 0");
@@ -244,9 +238,7 @@ bool scenario_step(scenario_run *run) {
 void scenario_run_free(scenario_run *run) {
     cJSON_Delete(run->events);
     free(run->work);
-    if (run->pack != NULL) {
-        compiler_pack_free(run->pack);
-    }
+    compiler_pack_free(run->pack);
     arena_free(&run->pool);
     *run = (scenario_run){0};
 }

@@ -13,19 +13,16 @@ static const member_rule player_rules[] = {
     {0},
 };
 
-// The member of a build that a member of a scenario's unit stands for in every case, or NULL.
-static const char *build_key(const char *key) {
-    static const char *const pairs[][2] = {
-        {"unit", "unit"}, {"id", "name"},   {"level", "level"},
-        {"hp", "hp"},     {"gear", "gear"}, {"skill_levels", "skills"},
-    };
-    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-        if (text_equal(key, pairs[i][0])) {
-            return pairs[i][1];
-        }
-    }
-    return NULL;
-}
+// The members of a scenario's unit that stand for a member of its build in every case.
+static const char *const build_keys[][2] = {
+    {"unit", "unit"},
+    {"id", "name"},
+    {"level", "level"},
+    {"hp", "hp"},
+    {"gear", "gear"},
+    {"skill_levels", "skills"},
+    {0},
+};
 
 static void add_copy(cJSON *object, const char *key, const cJSON *value) {
     cJSON_AddItemToObject(object, key, cJSON_Duplicate(value, true));
@@ -63,12 +60,13 @@ static bool add_build(cJSON *builds, const cJSON *unit, cJSON *unit_rows, failur
         if (text_equal(key, "note") || (cJSON_IsNull(member) && row == NULL)) {
             continue;
         }
-        if (build_key(key) == NULL && row != NULL) {
+        bool of_build = text_look_up(build_keys, key, NULL) != NULL;
+        if (!of_build && row != NULL) {
             add_copy(row, key, member);
-        } else if (build_key(key) == NULL && cJSON_IsNumber(member)) {
+        } else if (!of_build && cJSON_IsNumber(member)) {
             add_copy(part_of(build, "stats", cJSON_AddObjectToObject), key, member);
         } else {
-            key = build_key(key) != NULL ? build_key(key) : key;
+            key = text_look_up(build_keys, key, key);
             if (json_member(build, key) != NULL) {
                 return failure_set(why, "a unit gives its \"%s\" in two ways", key);
             }
@@ -109,8 +107,7 @@ static bool add_player(cJSON *seats, const cJSON *player, cJSON *unit_rows, fail
     if (bag != NULL && cJSON_HasObjectItem(player, "items")) {
         return failure_set(why, "a player has \"bag\" or \"items\", not both");
     }
-    const cJSON *count = NULL;
-    cJSON_ArrayForEach (count, bag) {
+    JSON_EACH (count, bag) {
         cJSON *entry = cJSON_CreateObject();
         cJSON_AddStringToObject(entry, "item", count->string);
         add_copy(entry, "count", count);
@@ -140,8 +137,7 @@ static bool add_side(cJSON *seats, const scenario *source, int side, cJSON *unit
 static bool spell_out(cJSON *sides, const scenario *source, cJSON *unit_rows, failure *why) {
     cJSON *seats = cJSON_AddArrayToObject(sides, "seats");
     bool good = add_side(seats, source, 0, unit_rows, why);
-    const cJSON *player = NULL;
-    cJSON_ArrayForEach (player, scenario_member(source, "players")) {
+    JSON_EACH (player, scenario_member(source, "players")) {
         good = good && add_player(seats, player, unit_rows, why);
     }
     return good && add_side(seats, source, 1, unit_rows, why) &&

@@ -29,11 +29,7 @@ static void keep_events(const scenario_run *run, const scenario_result *result) 
         cJSON_AddItemToArray(self->events, cJSON_CreateArray());
     }
 
-    cJSON *kept = cJSON_GetArrayItem(self->events, (int)run->step - 1);
-    const cJSON *event = NULL;
-    cJSON_ArrayForEach (event, result->events) {
-        cJSON_AddItemToArray(kept, cJSON_Duplicate(event, true));
-    }
+    json_extend(cJSON_GetArrayItem(self->events, (int)run->step - 1), result->events);
 }
 
 // Appends text of any number of lines, each indented and safe for a terminal.
@@ -57,12 +53,10 @@ PRINTF_LIKE(3) static void append_lines(buffer *out, int indent, const char *for
 
 static void write_events_text(buffer *out, const cJSON *steps) {
     size_t number = 0;
-    const cJSON *step = NULL;
-    cJSON_ArrayForEach (step, steps) {
+    JSON_EACH (step, steps) {
         append_lines(out, 6, "events of step %zu:", ++number);
 
-        const cJSON *event = NULL;
-        cJSON_ArrayForEach (event, step) {
+        JSON_EACH (event, step) {
             char *printed = cJSON_PrintUnformatted(event);
             append_lines(out, 8, "%s", printed);
             cJSON_free(printed);
@@ -256,7 +250,7 @@ bool suite_run(buffer *out, const suite_settings *settings, char *const *paths, 
         run_path(&self, paths[i]);
     }
     if (self.passed + self.failed == 0) {
-        report_unread(&self, paths[0], "no scenario's name has the text of --only");
+        report_unread(&self, paths[0], "no scenario's name has the text that was asked for");
     }
 
     if (settings->json) {

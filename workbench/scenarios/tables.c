@@ -103,8 +103,7 @@ static void check_problems(scenario_run *run, const cJSON *expected, const char 
         return;
     }
 
-    const cJSON *text = NULL;
-    cJSON_ArrayForEach (text, expected) {
+    JSON_EACH (text, expected) {
         if (run->pack != NULL) {
             scenario_differs(run, scenario_show(run, text), "the tables load", "problems");
         } else if (!cJSON_IsString(text) || strstr(errors, text->valuestring) == NULL) {

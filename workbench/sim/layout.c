@@ -23,12 +23,9 @@ static const char *const measure_names[] = {"uses",   "falls",   "hits", "crits"
                                             "damage", "healing", "taken"};
 
 VPRINTF_LIKE(2) static const char *keep(layout *self, const char *format, va_list arguments) {
-    buffer text = {0};
     buffer safe = {0};
-    buffer_vformat(&text, format, arguments);
-    text_append_safe(&safe, buffer_text(&text));
+    text_vformat_safe(&safe, format, arguments);
     const char *kept = arena_copy(self->pool, safe.data, safe.length);
-    buffer_free(&text);
     buffer_free(&safe);
     return kept;
 }

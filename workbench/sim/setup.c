@@ -49,7 +49,7 @@ static bool read_lineup(trial *self, const char *text, battle_builds *lineup, fa
         }
         builds[lineup->count++] = build_of(self, row);
     }
-    return lineup->count > 0 || failure_set(why, "a line-up needs a unit: name some with --units");
+    return lineup->count > 0 || failure_set(why, "a line-up needs a unit");
 }
 
 static bool add_seats(trial *self, battle_seat *seats, int side, const char *text, failure *why) {

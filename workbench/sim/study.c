@@ -62,9 +62,7 @@ static void keep_events(void *user, trial_player *player) {
     failure why;
     battle_json_write_events(&text, NULL, BATTLE_VIEW_FULL, player->work);
     cJSON *events = json_parse(buffer_slice(&text), JSON_DEPTH_MAX, &why);
-    while (events != NULL && events->child != NULL) {
-        cJSON_AddItemToArray(user, cJSON_DetachItemViaPointer(events, events->child));
-    }
+    json_extend(user, events);
     cJSON_Delete(events);
     buffer_free(&text);
 }

@@ -181,21 +181,12 @@ static bool run_eval(session *self, char *rest, failure *why) {
     return true;
 }
 
-static char *trim(char *text) {
-    text += strspn(text, spaces);
-    size_t length = strlen(text);
-    while (length > 0 && strchr(spaces, text[length - 1]) != NULL) {
-        text[--length] = '\0';
-    }
-    return text;
-}
-
 static bool run_do(session *self, char *rest, failure *why) {
     cJSON *commands = cJSON_CreateArray();
     char *others = NULL;
     for (char *text = strtok_r(rest, ";", &others); text != NULL;
          text = strtok_r(NULL, ";", &others)) {
-        text = trim(text);
+        text = text_trim(text);
         cJSON *command = text[0] == '{' ? json_parse(slice_of(text), JSON_DEPTH_MAX, why)
                                         : cJSON_CreateString(text);
         if (command == NULL) {
@@ -283,7 +274,7 @@ static bool run_verb(session *self, const verb *found, char *rest, failure *why)
 }
 
 bool session_command(session *self, char *line, failure *why) {
-    char *rest = trim(line);
+    char *rest = text_trim(line);
     const char *word = take_word(&rest);
 
     text_suggestion suggestion = {.word = word};

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "workbench/narration/combat_log.h"
 #include "workbench/stepping/session.h"
 
 enum {
@@ -76,10 +75,9 @@ bool explain_stats(session *self, const char *unit, const char *stat, styled_tex
     }
 
     const cJSON *stats = json_member(self->tape->tables, "stats");
-    if (stat[0] != '\0' && !is_built_in(stat) && combat_log_find(stats, "id", stat) == NULL) {
+    if (stat[0] != '\0' && !is_built_in(stat) && json_find(stats, "id", stat) == NULL) {
         text_suggestion suggestion = {.word = stat};
-        const cJSON *row = NULL;
-        cJSON_ArrayForEach (row, stats) {
+        JSON_EACH (row, stats) {
             text_suggest(&suggestion, json_string_or(row, "id", ""));
         }
         return scenario_unknown(why, "stat", stat, suggestion.best);
@@ -90,8 +88,7 @@ bool explain_stats(session *self, const char *unit, const char *stat, styled_tex
         styled_line(out, STYLE_FAINT, "      %s is not in the battle", unit);
     } else if (stat[0] == '\0') {
         explain_stat(run, id, "speed", out);
-        const cJSON *row = NULL;
-        cJSON_ArrayForEach (row, stats) {
+        JSON_EACH (row, stats) {
             if (!is_built_in(json_string_or(row, "id", ""))) {
                 explain_stat(run, id, json_string_or(row, "id", ""), out);
             }
@@ -209,7 +206,7 @@ bool explain_hit(session *self, int64_t hit, failure *why) {
 }
 
 static bool status_has(const session *self, const char *status, const char *trigger) {
-    const cJSON *row = combat_log_find(json_member(self->tape->tables, "statuses"), "id", status);
+    const cJSON *row = json_find(json_member(self->tape->tables, "statuses"), "id", status);
     return json_find_text(json_member(row, "triggers"), trigger) != NULL;
 }
 
@@ -223,8 +220,7 @@ static bool is_wanted(const session *self, const battle_note *note, const char *
 }
 
 static bool is_held(const session *self, const char *trigger) {
-    const cJSON *status = NULL;
-    cJSON_ArrayForEach (status, json_member(self->state, "statuses")) {
+    JSON_EACH (status, json_member(self->state, "statuses")) {
         if (status_has(self, json_string_or(status, "status", ""), trigger)) {
             return true;
         }
@@ -238,8 +234,7 @@ static bool explain_silence(session *self, const char *filter, failure *why) {
                  tape_cell(all, "statuses", filter, "id", NULL) != NULL;
 
     bool explained = false;
-    const cJSON *row = NULL;
-    cJSON_ArrayForEach (row, json_member(all->tables, "triggers")) {
+    JSON_EACH (row, json_member(all->tables, "triggers")) {
         const char *id = json_string_or(row, "id", "");
         if (text_equal(id, filter) || status_has(self, filter, id)) {
             styled_line(&self->out, STYLE_PLAIN, "      %s, %s %s: not asked, as %s", id,

@@ -24,8 +24,7 @@ static const bool expected_kinds[BATTLE_EVENT_KINDS + 1] = {
 
 // A case's rows come after the file's, and replace those with the same id.
 static void merge_tables(cJSON *tables, const cJSON *later) {
-    const cJSON *added = NULL;
-    cJSON_ArrayForEach (added, later) {
+    JSON_EACH (added, later) {
         cJSON *rows = cJSON_GetObjectItemCaseSensitive(tables, added->string);
         if (!cJSON_IsArray(rows) || !cJSON_IsArray(added)) {
             cJSON_DeleteItemFromObjectCaseSensitive(tables, added->string);
@@ -33,8 +32,7 @@ static void merge_tables(cJSON *tables, const cJSON *later) {
             continue;
         }
 
-        const cJSON *row = NULL;
-        cJSON_ArrayForEach (row, added) {
+        JSON_EACH (row, added) {
             for (cJSON *old = rows->child; old != NULL; old = old->next) {
                 if (cJSON_Compare(json_member(old, "id"), json_member(row, "id"), true)) {
                     cJSON_Delete(cJSON_DetachItemViaPointer(rows, old));
@@ -142,8 +140,7 @@ static cJSON *make_step(const recorded_result *result, bool is_opening) {
 
     cJSON *commands = tape_parse(result->commands);
     cJSON *list = is_opening ? NULL : cJSON_AddArrayToObject(step, "do");
-    const cJSON *command = NULL;
-    cJSON_ArrayForEach (command, commands) {
+    JSON_EACH (command, commands) {
         cJSON_AddItemToArray(list, shorten(command));
     }
     cJSON_Delete(commands);
@@ -172,8 +169,7 @@ static void expect_state(tape *self, size_t result, cJSON *step) {
     scenario_name_units(&self->run, state);
 
     cJSON *patterns = cJSON_AddArrayToObject(cJSON_AddObjectToObject(step, "state"), "units");
-    const cJSON *unit = NULL;
-    cJSON_ArrayForEach (unit, json_member(state, "units")) {
+    JSON_EACH (unit, json_member(state, "units")) {
         cJSON *pattern = cJSON_CreateObject();
         cJSON_AddItemToObject(pattern, "id", cJSON_Duplicate(json_member(unit, "id"), true));
         cJSON_AddItemToObject(pattern, "hp", cJSON_Duplicate(json_member(unit, "hp"), true));

@@ -51,13 +51,8 @@ size_t session_settled(const session *self) {
 }
 
 static bool involves(const cJSON *event, int unit) {
-    const cJSON *target = NULL;
-    cJSON_ArrayForEach (target, json_member(event, "targets")) {
-        if (target->valuedouble == unit) {
-            return true;
-        }
-    }
-    return json_integer_or(event, "unit", -1) == unit ||
+    return json_has_number(json_member(event, "targets"), unit) ||
+           json_integer_or(event, "unit", -1) == unit ||
            json_integer_or(event, "source", -1) == unit ||
            json_integer_or(event, "target", -1) == unit;
 }
@@ -92,8 +87,7 @@ static void show_changed_watches(session *self) {
 
 static void show_commands(session *self) {
     cJSON *commands = tape_parse(current(self)->commands);
-    const cJSON *command = NULL;
-    cJSON_ArrayForEach (command, commands) {
+    JSON_EACH (command, commands) {
         styled_write(&self->out, STYLE_FAINT, "      command");
         show_members(self, STYLE_FAINT, command);
         styled_end_line(&self->out);

@@ -1,7 +1,6 @@
 // Events, units and prompts as lines of text, in the words that a scenario would use for them.
 #include "base/text.h"
 #include "protocol/json/battle_json.h"
-#include "workbench/narration/combat_log.h"
 #include "workbench/stepping/session.h"
 
 enum {
@@ -36,8 +35,7 @@ static void show_member(session *self, styled_style style, const cJSON *member) 
 }
 
 void show_members(session *self, styled_style style, const cJSON *object) {
-    const cJSON *member = NULL;
-    cJSON_ArrayForEach (member, object) {
+    JSON_EACH (member, object) {
         show_member(self, style, member);
     }
 }
@@ -124,9 +122,8 @@ void show_place(session *self) {
 
 static void show_resources(session *self, const cJSON *holder) {
     const cJSON *resources = json_member(self->tape->tables, "resources");
-    const cJSON *value = NULL;
-    cJSON_ArrayForEach (value, json_member(holder, "values")) {
-        if (combat_log_find(resources, "id", value->string) != NULL) {
+    JSON_EACH (value, json_member(holder, "values")) {
+        if (json_find(resources, "id", value->string) != NULL) {
             show_member(self, STYLE_PLAIN, value);
         }
     }
@@ -134,8 +131,7 @@ static void show_resources(session *self, const cJSON *holder) {
 
 // Those of the unit with this name; or if it is empty, those that no unit holds.
 static void show_statuses(session *self, const cJSON *state, const char *unit) {
-    const cJSON *status = NULL;
-    cJSON_ArrayForEach (status, json_member(state, "statuses")) {
+    JSON_EACH (status, json_member(state, "statuses")) {
         if (!text_equal(json_string_or(status, "target", ""), unit)) {
             continue;
         }
@@ -184,15 +180,14 @@ void show_units(session *self) {
     cJSON *state = cJSON_Duplicate(self->state, true);
     scenario_name_units(&self->tape->run, state);
 
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(state, "units")) {
+    JSON_EACH (entry, json_member(state, "units")) {
         show_unit(self, entry);
         show_statuses(self, state, json_string_or(entry, "id", ""));
     }
-    cJSON_ArrayForEach (entry, json_member(state, "seats")) {
+    JSON_EACH (entry, json_member(state, "seats")) {
         show_holder(self, "seat", entry);
     }
-    cJSON_ArrayForEach (entry, json_member(state, "sides")) {
+    JSON_EACH (entry, json_member(state, "sides")) {
         show_holder(self, "side", entry);
     }
     show_holder(self, "battle", state);

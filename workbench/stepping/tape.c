@@ -6,7 +6,6 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "protocol/json/battle_json.h"
-#include "workbench/narration/combat_log.h"
 
 static void *with_room(void *items, size_t count, size_t *capacity, size_t size) {
     if (count < *capacity) {
@@ -127,6 +126,5 @@ cJSON *tape_parse(const char *json) {
 
 const char *tape_cell(const tape *self, const char *kind, const char *row, const char *column,
                       const char *fallback) {
-    return json_string_or(combat_log_find(json_member(self->tables, kind), "id", row), column,
-                          fallback);
+    return json_string_or(json_find(json_member(self->tables, kind), "id", row), column, fallback);
 }

@@ -34,8 +34,7 @@ static void write_terms(const struct core *core, buffer *out, const storage_summ
     cJSON *online = summary->online.data != NULL ? json_parse(summary->online, 1, &why) : NULL;
 
     json_array(out, "players");
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(terms, "players")) {
+    JSON_EACH (entry, json_member(terms, "players")) {
         write_player(core, out, entry, online);
     }
     json_array_end(out);

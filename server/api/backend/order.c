@@ -104,8 +104,7 @@ static bool read_seat(const battle_pack *pack, order *wanted, size_t index, aren
 static bool read_seats(const battle_pack *pack, const cJSON *body, arena *pool, order *wanted,
                        failure *why) {
     bool attended = false;
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(body, "players")) {
+    JSON_EACH (entry, json_member(body, "players")) {
         size_t index = wanted->plan.entrant_count++;
         wanted->seats[index].entry = entry;
         if (!read_seat(pack, wanted, index, pool, why)) {
@@ -198,8 +197,7 @@ static bool read_seed(const cJSON *body, order *wanted, failure *why) {
 
 // As deep as the body.
 static bool has_large_number(const cJSON *value) {
-    const cJSON *child = NULL;
-    cJSON_ArrayForEach (child, value) {
+    JSON_EACH (child, value) {
         if (has_large_number(child)) {
             return true;
         }

@@ -17,8 +17,7 @@ static void write_children(buffer *out, const cJSON *parent) {
     size_t count = (size_t)cJSON_GetArraySize(parent);
     const cJSON **children = memory_new(count + 1, sizeof(const cJSON *));
     const cJSON **next = children;
-    const cJSON *child = NULL;
-    cJSON_ArrayForEach (child, parent) {
+    JSON_EACH (child, parent) {
         *next++ = child;
     }
     if (cJSON_IsObject(parent)) {

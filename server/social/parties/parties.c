@@ -315,8 +315,7 @@ static void save_transient(struct core *core, struct player *player, buffer *tra
 
 static void restore_transient(struct core *core, struct player *player, const cJSON *transient) {
     party_offers offers = {.recruiting = json_boolean_or(transient, "recruiting", false)};
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(transient, "invitations")) {
+    JSON_EACH (entry, json_member(transient, "invitations")) {
         if (offers.count < PARTY_INVITATIONS_SENT_MAX) {
             offers.invitations[offers.count++] = (party_offer){
                 json_string_or(entry, "target", ""), json_string_or(entry, "label", "{}"),
