@@ -298,7 +298,7 @@ export type HealEvent = EventBase & {
 export type DodgeEvent = EventBase & {
   kind: "dodge";
   source?: number;
-  target: number;
+  target?: number;
 };
 export type DeathEvent = EventBase & {
   kind: "death";

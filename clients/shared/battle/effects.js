@@ -188,6 +188,9 @@ export function animate(view, event, durationMs) {
         ? float(view, event.target, `+${Math.round(event.amount)}`, "heal")
         : undefined;
     case "dodge":
+      if (event.target === undefined) {
+        return undefined;
+      }
       jolt(event.target, [{}, { transform: "translateY(-18px)" }, {}], 300);
       return float(view, event.target, "Miss", "word");
     case "skip":

@@ -1,7 +1,7 @@
 #include "tests/battle/engine/conformance.h"
 
+#include <assert.h>
 #include <criterion/criterion.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -22,7 +22,6 @@ static void require(bool holds, const subject *self, battle_key key, const char 
     if (!holds) {
         cr_assert_fail("in %s, `%s` %s; see battle/kinds.h", self->told, battle_key_names[key],
                        otherwise);
-        abort(); // Not reached, which the analyser cannot see.
     }
 }
 
@@ -66,6 +65,7 @@ static void check_object(const subject *self, battle_record record) {
         const battle_declared *rule = find_declared(self->kind, member->key);
         unsigned views = self->views & member->views;
         require(rule != NULL, self, member->key, "is not declared");
+        assert(rule != NULL);
         require((told[member->key] & views) == 0, self, member->key, "is told twice");
         told[member->key] |= (uint8_t)views;
 
@@ -102,6 +102,7 @@ static void check_event(const battle_member *event) {
     if (list != NULL) {
         const battle_declared *entries = battle_declared_find(BATTLE_PART_STATE, list->text);
         require(entries != NULL, &self, BATTLE_KEY_LIST, "is none of the state's");
+        assert(entries != NULL);
         changes = (battle_change)entries->key;
         self.patched = entries->part;
     }
