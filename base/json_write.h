@@ -69,6 +69,13 @@ static inline void json_slice(buffer *out, const char *key, slice text) {
     json_append_quoted(out, text);
 }
 
+// Writes nothing, not even the key, if `text` is NULL.
+static inline void json_optional(buffer *out, const char *key, const char *text) {
+    if (text != NULL) {
+        json_string(out, key, text);
+    }
+}
+
 static inline void json_integer(buffer *out, const char *key, int64_t value) {
     json_begin_value(out, key);
     buffer_append_integer(out, value);

@@ -3,22 +3,16 @@
 #include "base/json_write.h"
 #include "battle/import.h"
 
-static void write_optional(buffer *out, const char *key, const char *text) {
-    if (text != NULL) {
-        json_string(out, key, text);
-    }
-}
-
 static void write_object(const table_problem *problem, buffer *out) {
     const table_origin *origin = &problem->origin;
     json_object(out, NULL);
     json_string(out, "severity", problem->severity == TABLE_ERROR ? "error" : "warning");
-    write_optional(out, "file", origin->file);
-    write_optional(out, "sheet", origin->sheet);
+    json_optional(out, "file", origin->file);
+    json_optional(out, "sheet", origin->sheet);
     if (origin->row != 0) {
         json_integer(out, "row", origin->row);
     }
-    write_optional(out, "column", origin->column);
+    json_optional(out, "column", origin->column);
 
     if (origin->row != 0 && origin->column_number != 0) {
         json_raw(out, "cell", slice_of("\""));

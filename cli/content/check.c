@@ -11,9 +11,7 @@ typedef struct check_settings {
 static void write_json(const table_problems *problems, const char *hash, buffer *out) {
     json_object(out, NULL);
     json_boolean(out, "ok", hash != NULL);
-    if (hash != NULL) {
-        json_string(out, "content", hash);
-    }
+    json_optional(out, "content", hash);
     json_integer(out, "errors", (int64_t)problems->errors);
     json_integer(out, "warnings", (int64_t)problems->warnings);
     table_problems_write_json(problems, out, "problems");

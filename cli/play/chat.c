@@ -9,9 +9,7 @@ static void send_chat(play_game *game, const char *channel, const char *listener
     buffer *out = client_request(game->session, "chat_send");
     json_string(out, "channel", channel);
     json_string(out, "text", text);
-    if (listener != NULL) {
-        json_string(out, "player", listener);
-    }
+    json_optional(out, "player", listener);
     play_call(game);
 }
 

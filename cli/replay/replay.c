@@ -38,15 +38,11 @@ static void write_list_json(const storage_battle_list *list, buffer *out) {
         json_string(out, "battle", entry->id);
         json_string(out, "stage", entry->stage);
         json_integer(out, "started_at", entry->started_unix_ms);
-        if (entry->outcome != NULL) {
-            json_string(out, "outcome", entry->outcome);
-        }
+        json_optional(out, "outcome", entry->outcome);
         if (entry->steps >= 0) {
             json_integer(out, "steps", entry->steps);
         }
-        if (entry->fault != NULL) {
-            json_string(out, "fault", entry->fault);
-        }
+        json_optional(out, "fault", entry->fault);
         json_object_end(out);
     }
     buffer_append_text(out, "]}\n");

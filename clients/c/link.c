@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "clients/c/ports.h"
 #include "clients/c/websocket.h"
+#include "protocol/frame.h"
 
 enum {
     UNSENT_BYTES_MAX = 1 << 20,
@@ -21,7 +22,7 @@ struct client_link {
 
     client_tls *tls;
     client_websocket *websocket;
-    buffer partial_line;
+    frame_reader lines;
 };
 
 typedef struct queued_write {
@@ -45,7 +46,7 @@ static void on_closed(uv_handle_t *handle) {
 
     client_tls_free(link->tls);
     client_websocket_free(link->websocket);
-    buffer_free(&link->partial_line);
+    frame_reader_free(&link->lines);
     free(link->loss);
     free(link);
 }
@@ -111,31 +112,17 @@ static void flush_framed(client_link *link) {
 }
 
 static void deliver_lines(client_link *link, slice rest) {
-    buffer *partial = &link->partial_line;
-
-    while (rest.length > 0 && !is_closing(link)) {
-        const char *end = memchr(rest.data, '\n', rest.length);
-        if (end == NULL) {
-            buffer_append(partial, rest.data, rest.length);
-            break;
+    while (!is_closing(link)) {
+        slice line;
+        frame_progress progress = frame_read(&link->lines, &rest, CLIENT_MESSAGE_BYTES_MAX, &line);
+        if (progress == FRAME_NEED_MORE) {
+            return;
         }
-
-        slice line = {rest.data, (size_t)(end - rest.data)};
-        rest = (slice){end + 1, rest.length - line.length - 1};
-        if (partial->length > 0) {
-            buffer_append(partial, line.data, line.length);
-            line = buffer_slice(partial);
-        }
-        if (line.length > 1) {
+        if (progress == FRAME_TOO_LARGE) {
+            lose(link, "it sent a message of more than 16 MiB");
+        } else {
             link->commons->events->message(link->owner, line);
         }
-        if (partial->length > 0) {
-            buffer_free(partial);
-        }
-    }
-
-    if (partial->length > CLIENT_MESSAGE_BYTES_MAX) {
-        lose(link, "it sent a message of more than 16 MiB");
     }
 }
 

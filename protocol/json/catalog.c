@@ -27,12 +27,6 @@ static const char *const scopes[] = {
     [SCOPE_PLAYER] = "player", [SCOPE_SIDE] = "side",   [SCOPE_BATTLE] = "battle",
 };
 
-static void write_optional(buffer *out, const char *key, const char *text) {
-    if (text != NULL) {
-        json_string(out, key, text);
-    }
-}
-
 static void write_price(buffer *out, const char *key, battle_amounts price) {
     int64_t exp = 0;
     int64_t gold = 0;
@@ -175,8 +169,8 @@ static void write_status(buffer *out, const battle_pack *pack, const void *row) 
 static void write_item(buffer *out, const battle_pack *pack, const void *row) {
     (void)pack;
     const item_row *item = row;
-    write_optional(out, "skill", item->skill != NULL ? item->skill->head.id : NULL);
-    write_optional(out, "gear_slot", item->gear_slot != NULL ? item->gear_slot->id : NULL);
+    json_optional(out, "skill", item->skill != NULL ? item->skill->head.id : NULL);
+    json_optional(out, "gear_slot", item->gear_slot != NULL ? item->gear_slot->id : NULL);
 }
 
 static void write_stage(buffer *out, const battle_pack *pack, const void *row) {
@@ -228,8 +222,8 @@ static void write_row(buffer *out, const battle_pack *pack, const section *part,
     json_object(out, NULL);
     json_string(out, "id", row->id);
     json_string(out, "name", row->name);
-    write_optional(out, "description", row->description);
-    write_optional(out, "cue", row->cue);
+    json_optional(out, "description", row->description);
+    json_optional(out, "cue", row->cue);
     if (part->write != NULL) {
         part->write(out, pack, row);
     }

@@ -96,14 +96,8 @@ bool battle_json_read_command(const cJSON *object, const battle_pack *pack, batt
            read_aim(object, pack, command, why);
 }
 
-static void write_name(buffer *out, const char *key, const char *name) {
-    if (name != NULL) {
-        json_string(out, key, name);
-    }
-}
-
 void battle_json_write_choice(buffer *out, const battle_pack *pack, const battle_command *command) {
-    write_name(out, "skill", battle_skill_id(pack, command->skill));
+    json_optional(out, "skill", battle_skill_id(pack, command->skill));
     if (command->target != BATTLE_NO_UNIT) {
         json_integer(out, "target", command->target);
     }
@@ -116,7 +110,7 @@ void battle_json_write_choice(buffer *out, const battle_pack *pack, const battle
     } else if (command->aim == BATTLE_AIM_DIRECTION) {
         battle_json_write_number(out, "direction", command->x);
     } else if (command->aim == BATTLE_AIM_OPTION) {
-        write_name(out, "option", battle_option_name(pack, command->option));
+        json_optional(out, "option", battle_option_name(pack, command->option));
     }
 }
 

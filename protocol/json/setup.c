@@ -198,9 +198,7 @@ static void write_build(buffer *out, const battle_build *build) {
     if (build->level != 0) {
         json_integer(out, "level", build->level);
     }
-    if (build->name != NULL) {
-        json_string(out, "name", build->name);
-    }
+    json_optional(out, "name", build->name);
     if (build->hp != 0) {
         json_integer(out, "hp", build->hp);
     }

@@ -156,9 +156,7 @@ static void write_result(const struct core *core, buffer *out, const struct batt
     json_integer(out, "steps", host->step);
     json_integer(out, "started_at", host->started_unix_ms);
     json_integer(out, "ended_at", stored->unix_ms);
-    if (host->queue != NULL) {
-        json_string(out, "queue", host->queue);
-    }
+    json_optional(out, "queue", host->queue);
     if (host->metadata.length > 0) {
         json_raw(out, "metadata", host->metadata);
     }

@@ -58,12 +58,8 @@ void history_handle_list(struct request *request) {
 
 // The sender's side, or NOT_A_PLAYER.
 static int64_t side_of(const struct request *request, const cJSON *terms) {
-    JSON_EACH (entry, json_member(terms, "players")) {
-        if (text_equal(json_string_or(entry, "id", ""), request->player->id)) {
-            return json_integer_or(entry, "side", 0);
-        }
-    }
-    return NOT_A_PLAYER;
+    const cJSON *entry = json_find(json_member(terms, "players"), "id", request->player->id);
+    return entry != NULL ? json_integer_or(entry, "side", 0) : NOT_A_PLAYER;
 }
 
 void history_write_steps(buffer *out, const storage_battle *record, size_t first) {

@@ -32,9 +32,7 @@ static void write_terms(buffer *out, const struct battle_host *host) {
     json_boolean(out, "watchable", host->watchable);
     json_boolean(out, "ranked", host->ranked);
     json_integer(out, "start_within_ms", host->start_within_ms);
-    if (host->queue != NULL) {
-        json_string(out, "queue", host->queue);
-    }
+    json_optional(out, "queue", host->queue);
 
     // As a string, so that it comes back byte for byte.
     if (host->metadata.length > 0) {

@@ -14,9 +14,7 @@ static void send_chat(struct core *core, const char *channel, broadcast_audience
     json_slice(out, "message", text);
     json_string(out, "channel", channel);
     json_boolean(out, "may_shed", audience.may_shed);
-    if (audience.zone != NULL) {
-        json_string(out, "zone", audience.zone);
-    }
+    json_optional(out, "zone", audience.zone);
     json_array(out, "deaf");
     for (size_t i = 0; i < audience.deaf.count; i++) {
         json_string(out, NULL, audience.deaf.entries[i]);

@@ -54,12 +54,8 @@ void reply_refusal(const struct request *request, const refusal *refused) {
     if (refused->why.field[0] != '\0') {
         json_string(out, "field", refused->why.field);
     }
-    if (refused->reason != NULL) {
-        json_string(out, "reason", refused->reason);
-    }
-    if (refused->player != NULL) {
-        json_string(out, "player", refused->player);
-    }
+    json_optional(out, "reason", refused->reason);
+    json_optional(out, "player", refused->player);
     if (refused->retry_after_ms > 0) {
         json_integer(out, "retry_after_ms", refused->retry_after_ms);
     }

@@ -64,9 +64,7 @@ void recording_write(const recording *record, buffer *out) {
         json_integer(out, "ended_at", stored->ended_unix_ms);
         json_string(out, "outcome", stored->outcome);
     }
-    if (stored->fault != NULL) {
-        json_string(out, "fault", stored->fault);
-    }
+    json_optional(out, "fault", stored->fault);
     json_raw(out, "setup", stored->setup);
 
     json_array(out, "steps");

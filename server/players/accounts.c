@@ -64,9 +64,7 @@ static void admit(const struct request *request, struct player *player,
                   const uint8_t digest[STORAGE_DIGEST_BYTES], const char *token) {
     buffer *out = reply_begin(request);
     players_write(request->core, out, "player", player);
-    if (token != NULL) {
-        json_string(out, "token", token);
-    }
+    json_optional(out, "token", token);
     catalog_write_content(request->core, out);
     PARTS_TELL(answering_login, request->core, player, out);
     reply_send(request);

@@ -67,9 +67,7 @@ static void check_live_stages(comparison *check, const storage_pack_in_play *liv
             check_item(check, asset, "a live battle may still pay");
         }
     }
-    if (pack != NULL) {
-        compiler_pack_free(pack);
-    }
+    compiler_pack_free(pack);
 }
 
 static void on_holdings(void *context, const void *result) {

@@ -76,9 +76,7 @@ static void list_cards(struct request *request, const void *result) {
     }
     json_array_end(out);
 
-    if (cards->next != NULL) {
-        json_string(out, "next", cards->next);
-    }
+    json_optional(out, "next", cards->next);
     reply_send(request);
 }
 

@@ -218,9 +218,7 @@ static void on_battle_ended(struct core *core, struct battle_host *host,
 
 static void save_transient(struct core *core, struct player *player, buffer *transient) {
     const char *watched = rooms_name_of(rooms_of(core), player);
-    if (watched != NULL) {
-        json_string(transient, "watching", watched);
-    }
+    json_optional(transient, "watching", watched);
 }
 
 // The battle has come along only if their node has stopped.

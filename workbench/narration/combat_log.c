@@ -237,23 +237,26 @@ static const char *find_row_name(const telling *tale, const char *word, const ch
 
 static bool write_row_name(const telling *tale, const char *word) {
     static const char *const tables[][2] = {
-        {"skill", "skills"}, {"status", "statuses"},        {"item", "items"},
-        {"field", "fields"}, {"projectile", "projectiles"}, {"resource", "resources"},
+        {"skill", "skills"},
+        {"status", "statuses"},
+        {"item", "items"},
+        {"field", "fields"},
+        {"projectile", "projectiles"},
+        {"resource", "resources"},
+        {0},
     };
-
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        if (!text_equal(tables[i][0], word)) {
-            continue;
-        }
-        const char *name = find_row_name(tale, word, tables[i][1]);
-        if (name != NULL) {
-            styled_write(tale->out, tale->style, "%s", name);
-        } else {
-            write_id_as_words(tale, json_string_or(tale->event, word, ""), true);
-        }
-        return true;
+    const char *table = text_look_up(tables, word, NULL);
+    if (table == NULL) {
+        return false;
     }
-    return false;
+
+    const char *name = find_row_name(tale, word, table);
+    if (name != NULL) {
+        styled_write(tale->out, tale->style, "%s", name);
+    } else {
+        write_id_as_words(tale, json_string_or(tale->event, word, ""), true);
+    }
+    return true;
 }
 
 static void write_units(const telling *tale, const cJSON *targets) {
@@ -407,12 +410,8 @@ static void announce_round(combat_log *log, styled_text *out) {
 }
 
 static const cJSON *find_entry(const combat_log *log, const cJSON *event) {
-    JSON_EACH (entry, json_member(log->state, json_string_or(event, "list", ""))) {
-        if (json_integer_or(entry, "id", 0) == json_integer_or(event, "id", -1)) {
-            return entry;
-        }
-    }
-    return NULL;
+    const cJSON *list = json_member(log->state, json_string_or(event, "list", ""));
+    return json_find_id(list, json_integer_or(event, "id", INT64_MIN));
 }
 
 // `awaited` is the one target of the action whose line is still open, or 0.

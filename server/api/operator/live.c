@@ -103,9 +103,7 @@ static void on_battle_read(struct call *call, const void *result) {
     buffer *out = call_begin(call);
     json_string(out, "battle", record->id);
     json_string(out, "stage", record->stage);
-    if (record->outcome != NULL) {
-        json_string(out, "outcome", record->outcome);
-    }
+    json_optional(out, "outcome", record->outcome);
     history_write_steps(out, record, 0);
 
     const struct battle_host *host = battles_find(call->core, record->id);

@@ -79,9 +79,7 @@ static outbox_message sync_message(struct core *core, const char *queue, const c
     buffer *out = outbox_begin(core, "match_sync");
     json_string(out, "queue", queue);
     json_string(out, "state", state);
-    if (reason != NULL) {
-        json_string(out, "reason", reason);
-    }
+    json_optional(out, "reason", reason);
     return outbox_end(core);
 }
 
@@ -336,9 +334,7 @@ static void close_queues(struct core *core) {
 // A login that replaces a connection keeps its place, and the new client needs to know.
 static void on_answering_login(struct core *core, const struct player *player, buffer *out) {
     const char *queue = queues_of(core, player);
-    if (queue != NULL) {
-        json_string(out, "queue", queue);
-    }
+    json_optional(out, "queue", queue);
 }
 
 static void on_logged_in(struct core *core, struct player *player, bool was_online) {
