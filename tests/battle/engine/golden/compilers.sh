@@ -12,13 +12,14 @@ read -ra includes <<<"$(pkg-config --cflags "${packages[@]}")"
 read -ra libraries <<<"$(pkg-config --libs "${packages[@]}") -lcsv -lm"
 flags=(-std=c17 -D_GNU_SOURCE "-DTURNSTONE_SOURCE_FOLDER=\"$root\"" "-I$root" "${includes[@]}")
 
-gcc "${flags[@]}" -r -o "$scratch/rest.o" "$root"/base/*.c "$root"/battle/{cells,compiler{,/*},import{,/*}}/*.c \
-    "$here"/../games/*.c "$here/main.c"
+gcc "${flags[@]}" -r -o "$scratch/rest.o" "$root"/base/*.c \
+    "$root"/battle/{cells,compiler{,/*},import{,/*}}/*.c "$here"/../games/*.c "$here/main.c"
 
 for compiler in gcc clang; do
     for level in -O0 -O2; do
-        "$compiler" "${flags[@]}" "$level" -o "$scratch/golden_battles" "$root"/battle/*.c \
-            "$root"/battle/{state,formula,decision,report,rules}/*.c "$scratch/rest.o" "${libraries[@]}"
+        "$compiler" "${flags[@]}" "$level" -o "$scratch/golden_battles" \
+            "$root"/battle/{state,formula,decision,report,rules}/*.c "$scratch/rest.o" \
+            "${libraries[@]}"
         printf '%s %s: ' "$compiler" "$level"
         "$scratch/golden_battles" "$here/hashes.txt"
     done
