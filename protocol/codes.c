@@ -1,7 +1,5 @@
 #include "protocol/codes.h"
 
-#include "base/buffer.h"
-
 const char *const error_code_names[CODE_COUNT] = {
     [CODE_BAD_JSON] = "bad_json",
     [CODE_BAD_REQUEST] = "bad_request",

@@ -1,7 +1,5 @@
 // Reads a cell as the type that its column wants.
-#include <stdlib.h>
 
-#include "base/text.h"
 #include "battle/cells/patterns.h"
 #include "battle/cells/spelling.h"
 

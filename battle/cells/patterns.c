@@ -4,7 +4,6 @@
 #include <strings.h>
 #include <utf8proc.h>
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "battle/cells/spelling.h"
 

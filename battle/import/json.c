@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/json_read.h"
-#include "base/text.h"
 #include "battle/cells/spelling.h"
 #include "battle/import/loader.h"
 

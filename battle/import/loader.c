@@ -1,7 +1,5 @@
 #include "battle/import/loader.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 #include "battle/cells/patterns.h"
 #include "battle/cells/spelling.h"

@@ -1,7 +1,6 @@
 #include "battle/import/package.h"
 
 #include <expat.h>
-#include <stdlib.h>
 #include <zip.h>
 
 #include "base/text.h"

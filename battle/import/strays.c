@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "base/text.h"
 #include "battle/cells/patterns.h"
 #include "battle/cells/spelling.h"
 

@@ -1,7 +1,6 @@
 // Checks what the server has stored against what the bot was told: its profile, and its replays.
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "cli/bots/record.h"
 

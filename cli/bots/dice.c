@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "cli/bots/bot.h"
 

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "cli/bots/digest.h"
 #include "protocol/json/battle_json.h"
 

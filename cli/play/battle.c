@@ -1,7 +1,5 @@
 // A battle as it unfolds.
 
-#include <inttypes.h>
-
 #include "base/text.h"
 #include "cli/play/game.h"
 

@@ -1,7 +1,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/client_options.h"
 #include "cli/commands.h"

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/play/game.h"
 #include "protocol/members.h"

@@ -9,7 +9,6 @@
 #include <wslay/wslay.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 
 #define BASE64_SIZE(bytes) (((bytes) + 2) / 3 * 4 + 1)
 

@@ -1,6 +1,5 @@
 #include "server/assembly/routes.h"
 
-#include "server/battles/battles.h"
 #include "server/battles/history.h"
 #include "server/players/accounts.h"
 #include "server/players/catalog.h"

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "battle/battle.h"
 #include "protocol/members.h"
 #include "server/players/players.h"

@@ -1,6 +1,5 @@
 #include "server/battles/pruning.h"
 
-#include "base/memory.h"
 #include "server/core/nodes.h"
 #include "server/core/timers.h"
 #include "storage/operations/prune.h"

@@ -5,7 +5,6 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "server/cluster/directory.h"
 #include "server/cluster/forwarding.h"
 #include "server/cluster/logins.h"
 #include "server/cluster/news.h"

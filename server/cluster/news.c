@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "server/players/players.h"
 #include "server/social/approaches/approaches.h"
 #include "server/social/chat.h"
 #include "server/social/friends.h"

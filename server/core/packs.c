@@ -4,7 +4,6 @@
 #include <utlist.h>
 
 #include "base/log.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "battle/import.h"
 

@@ -1,6 +1,5 @@
 #include "server/inspect/recording.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/file.h"

@@ -1,6 +1,5 @@
 #include "server/inspect/rerun.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/json_write.h"

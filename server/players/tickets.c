@@ -5,7 +5,6 @@
 #include <openssl/sha.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "protocol/members.h"
 

@@ -4,7 +4,6 @@
 #include <utlist.h>
 
 #include "base/log.h"
-#include "base/memory.h"
 #include "battle/import.h"
 #include "server/shell/removals.h"
 

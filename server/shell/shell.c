@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "base/memory.h"
 #include "server/api/calls/secrets.h"
 #include "server/assembly/server.h"
 #include "server/battles/battles.h"

@@ -1,7 +1,5 @@
 #include "server/social/chat.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 #include "protocol/members.h"
 #include "server/players/sanctions.h"

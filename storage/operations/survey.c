@@ -1,7 +1,5 @@
 #include "storage/operations/survey.h"
 
-#include <stdlib.h>
-
 #include "storage/sql/sql.h"
 
 // Arguments: the fields of the filter, with "" for any player or stage.

@@ -1,7 +1,5 @@
 #include "workbench/narration/styled.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 
 static const char *const sequences[] = {

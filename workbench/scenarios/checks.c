@@ -1,8 +1,6 @@
 // What a step expects. A pattern can only say what is there, and each word that says what is not
 // there is looked up, so that no misspelling makes a check hold.
 
-#include <stdlib.h>
-
 #include "base/json_write.h"
 #include "base/text.h"
 #include "battle/kinds.h"

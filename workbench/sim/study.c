@@ -1,9 +1,7 @@
 #include "workbench/sim/study.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/text.h"
 #include "protocol/json/battle_json.h"
 
 #define Z_95 1.959964

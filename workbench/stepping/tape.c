@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/json_write.h"
-#include "base/text.h"
 #include "protocol/json/battle_json.h"
 
 static void *with_room(void *items, size_t count, size_t *capacity, size_t size) {
