@@ -155,9 +155,6 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
 battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *setup,
                      battle_workspace *work);
 
-// Starts to bring a battle that has lain untouched into the cache. It changes nothing.
-void battle_prefetch(const battle *state);
-
 // Who must be given a command in the next battle_advance.
 void battle_get_decision(const battle *state, battle_decision *decision);
 
@@ -175,14 +172,8 @@ MUST_USE battle_verdict battle_check_spending(const battle *state, battle_comman
 // The command of a unit whose player gave none: `by` is BATTLE_BY_TIMEOUT or BATTLE_BY_AI. It
 // changes nothing, the battle's dice included, never spends an item, and leaves alone what the
 // commands already `given` will spend.
-battle_command battle_choose_after(const battle *state, battle_commands given, int unit,
-                                   battle_by by, battle_workspace *work);
-
-// The same where no command has been given.
-static inline battle_command battle_choose(const battle *state, int unit, battle_by by,
-                                           battle_workspace *work) {
-    return battle_choose_after(state, (battle_commands){0}, unit, by, work);
-}
+battle_command battle_choose(const battle *state, battle_commands given, int unit, battle_by by,
+                             battle_workspace *work);
 
 // Takes one choice for each decider, and any queued commands and surrenders, and runs to the next
 // decision or the end. The work is bounded. The events are left in `work`. An illegal command is a

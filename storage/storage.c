@@ -148,6 +148,15 @@ bool storage_run(storage *store, storage_batch *batch, failure *why) {
     return store->db->driver->transact(store->db, batch, why);
 }
 
+bool storage_run_through(storage *store, storage_batch *batch, failure *why) {
+    bool committed = storage_run(store, batch, why);
+    if (committed) {
+        storage_batch_complete(batch);
+    }
+    storage_batch_free(batch);
+    return committed;
+}
+
 static sql_link link_of(const storage *store) {
     const sql_driver *driver = store->db->driver;
     return driver->link != NULL ? driver->link(store->db) : (sql_link){0};

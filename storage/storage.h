@@ -20,6 +20,9 @@ void storage_close(storage *store);
 // is away and tries again, with exactly one commit however many tries; it fails once it is deposed.
 MUST_USE bool storage_run(storage *store, storage_batch *batch, failure *why);
 
+// The same for a caller that can wait: it then hears the results, and the batch is freed.
+MUST_USE bool storage_run_through(storage *store, storage_batch *batch, failure *why);
+
 // This node's number in its cluster, which no other process ever has; 0 outside one.
 int64_t storage_node(const storage *store);
 

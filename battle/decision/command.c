@@ -226,8 +226,8 @@ battle_verdict battle_check(const battle *state, int seat_index, const battle_co
     return command_judge(engine_visit(work, state, 0), command, &plan, why);
 }
 
-battle_command battle_choose_after(const battle *state, battle_commands given, int unit_id,
-                                   battle_by by, battle_workspace *work) {
+battle_command battle_choose(const battle *state, battle_commands given, int unit_id, battle_by by,
+                             battle_workspace *work) {
     const unit *who = unit_deciding(state, unit_id);
     if (who == NULL) {
         return (battle_command){.by = by, .unit = unit_id, .skill = BATTLE_PASS};

@@ -143,22 +143,6 @@ battle_progress battle_advance(battle *state, const battle_command *commands, si
     return state->phase == PHASE_ENDED ? BATTLE_ENDED : BATTLE_DECIDING;
 }
 
-static void prefetch(const void *start, const void *end) {
-    enum {
-        CACHE_LINE_BYTES = 64
-    };
-    const char *bytes = start;
-    for (ptrdiff_t at = 0; at < (const char *)end - bytes; at += CACHE_LINE_BYTES) {
-        __builtin_prefetch(bytes + at, 1, 2);
-    }
-}
-
-// Of the block that setup.c lays out, these two stretches are what every step reads.
-void battle_prefetch(const battle *state) {
-    prefetch(state, state->units + state->unit_count);
-    prefetch(state->seats, state->statuses + state->status_count);
-}
-
 void battle_get_decision(const battle *state, battle_decision *decision) {
     unit_set deciders = 0;
     for (uint64_t left = state->deciders; left != 0; left &= left - 1) {

@@ -101,8 +101,8 @@ static size_t fit_commands(const battle *state, size_t seat_count, battle_comman
                 commands[i].kind == BATTLE_COMMAND_CHOICE && commands[i].unit == asked->unit;
         }
         if (!has_chosen) {
-            commands[kept] = battle_choose_after(state, (battle_commands){commands, kept},
-                                                 asked->unit, BATTLE_BY_AI, work);
+            commands[kept] = battle_choose(state, (battle_commands){commands, kept}, asked->unit,
+                                           BATTLE_BY_AI, work);
             kept++;
         }
     }

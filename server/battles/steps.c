@@ -103,9 +103,9 @@ static uint32_t choose_for_the_silent(struct core *core, struct battle_host *hos
         silent |= 1U << seat;
         battles_state(core)->totals.timeouts += late ? 1 : 0;
         turns_add_command(
-            host, battle_choose_after(
-                      host->state, (battle_commands){host->commands, host->command_count}, unit,
-                      late ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI, battles_state(core)->work));
+            host,
+            battle_choose(host->state, (battle_commands){host->commands, host->command_count}, unit,
+                          late ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI, battles_state(core)->work));
     }
     return silent;
 }
@@ -134,7 +134,6 @@ static void report_absences(struct battle_host *host) {
 
 void steps_resolve(struct core *core, struct battle_host *host) {
     host_enter(core, host);
-    battle_prefetch(host->state);
     uint32_t silent = choose_for_the_silent(core, host, host->given_up);
     if (!host->given_up) {
         presence_note_step(core, host, silent);

@@ -151,12 +151,9 @@ bool doctor_examine(storage *store, doctor_report *report) {
         steps[i].queue(batch, (storage_callback){steps[i].judge, check});
 
         failure why;
-        if (storage_run(store, batch, &why)) {
-            storage_batch_complete(batch);
-        } else {
+        if (!storage_run_through(store, batch, &why)) {
             add_problem(check, "%s", why.message);
         }
-        storage_batch_free(batch);
         sound = sound && check->problem_count == 0;
     }
     return sound;

@@ -43,12 +43,7 @@ static bool find_cluster(storage *store, bool *running, failure *why) {
 
     storage_batch *batch = storage_batch_new();
     storage_cluster_is_running(batch, (storage_callback){keep_flag, running});
-    bool read = storage_run(store, batch, why);
-    if (read) {
-        storage_batch_complete(batch);
-    }
-    storage_batch_free(batch);
-    return read;
+    return storage_run_through(store, batch, why);
 }
 
 // Replaces the folder's pack, if there is one. With no stored tables, nothing changes.

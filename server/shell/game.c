@@ -54,11 +54,8 @@ battle_pack *game_load_served(storage *store, buffer *report) {
     storage_pack_load_served(batch, (storage_callback){compile_stored, &load});
 
     failure why;
-    if (storage_run(store, batch, &why)) {
-        storage_batch_complete(batch);
-    } else {
+    if (!storage_run_through(store, batch, &why)) {
         report_line(report, why.message);
     }
-    storage_batch_free(batch);
     return load.pack;
 }

@@ -101,12 +101,9 @@ bool removals_check(const game_source *source, const battle_pack *pack, storage 
     storage_holdings_load(batch, battle_pack_hash(pack), (storage_callback){on_holdings, &check});
 
     failure why;
-    if (storage_run(store, batch, &why)) {
-        storage_batch_complete(batch);
-    } else {
+    if (!storage_run_through(store, batch, &why)) {
         failure_set(&why, "cannot read what players own: %s", why.message);
         note_misfit(&check, why.message);
     }
-    storage_batch_free(batch);
     return check.fits;
 }

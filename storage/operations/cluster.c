@@ -80,13 +80,11 @@ static const void *take_transfer(sql *db, const sql_value *arguments) {
     sql_run(db, "UPDATE live_battles SET parcel = NULL WHERE" IN_TRANSFER, arguments);
 
     sql_list residents = {0};
-    sql_rows *rows = sql_query(
-        db,
-        "UPDATE residents SET parcel = NULL, luggage = NULL, stamp = ?2 FROM (SELECT "
-        "player AS owner, luggage AS brought FROM residents WHERE" IN_TRANSFER ") earlier "
-        "WHERE player = owner RETURNING player, online, zone, brought",
-        arguments);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db,
+              "UPDATE residents SET parcel = NULL, luggage = NULL, stamp = ?2 FROM (SELECT "
+              "player AS owner, luggage AS brought FROM residents WHERE" IN_TRANSFER ") earlier "
+              "WHERE player = owner RETURNING player, online, zone, brought",
+              arguments) {
         *(storage_arrival *)sql_list_add(db, &residents, sizeof(storage_arrival)) =
             (storage_arrival){sql_get_text(rows, 0), sql_get_integer(rows, 1) != 0,
                               sql_get_text(rows, 2), sql_get_bytes(rows, 3)};
@@ -259,11 +257,10 @@ void storage_mail_send_to_player(storage_batch *batch, const char *player, slice
 
 static const void *read_mail(sql *db, const sql_value *limit) {
     sql_list list = {0};
-    sql_rows *rows = sql_query(db,
-                               "SELECT id, sender, body FROM mail WHERE node = "
-                               "(SELECT this_node()) ORDER BY id LIMIT ?1",
-                               limit);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db,
+              "SELECT id, sender, body FROM mail WHERE node = "
+              "(SELECT this_node()) ORDER BY id LIMIT ?1",
+              limit) {
         *(storage_letter *)sql_list_add(db, &list, sizeof(storage_letter)) = (storage_letter){
             sql_get_integer(rows, 0), sql_get_integer(rows, 1), sql_get_bytes(rows, 2)};
     }

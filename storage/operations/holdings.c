@@ -4,8 +4,7 @@
 
 static sql_list read_texts(sql *db, const char *statement, const sql_value *values) {
     sql_list texts = {0};
-    sql_rows *rows = sql_query(db, statement, values);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db, statement, values) {
         *(const char **)sql_list_add(db, &texts, sizeof(const char *)) = sql_get_text(rows, 0);
     }
     return texts;
@@ -15,9 +14,8 @@ static sql_list read_texts(sql *db, const char *statement, const sql_value *valu
 
 static sql_list read_packs_in_play(sql *db) {
     sql_list packs = {0};
-    sql_rows *rows = sql_query(
-        db, "SELECT hash, source FROM packs WHERE hash IN (SELECT content" FROM_LIVE ")", NULL);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db,
+              "SELECT hash, source FROM packs WHERE hash IN (SELECT content" FROM_LIVE ")", NULL) {
         sql_list stages = read_texts(db, "SELECT DISTINCT stage" FROM_LIVE " AND content = ?1",
                                      SQL_VALUES(sql_text(sql_get_text(rows, 0))));
         storage_pack_in_play *pack = sql_list_add(db, &packs, sizeof *pack);

@@ -28,12 +28,10 @@ enum {
 // Reads one row more than the page holds, to learn whether another page follows.
 static const void *search_names(sql *db, const sql_value *arguments) {
     sql_list list = {0};
-    sql_rows *rows =
-        sql_query(db,
-                  SQL_EITHER(SELECT_NAMESAKES("0"),
-                             SELECT_NAMESAKES("(SELECT online FROM residents WHERE player = id)")),
-                  arguments);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db,
+              SQL_EITHER(SELECT_NAMESAKES("0"),
+                         SELECT_NAMESAKES("(SELECT online FROM residents WHERE player = id)")),
+              arguments) {
         storage_namesake *found = sql_list_add(db, &list, sizeof *found);
         found->card = (storage_card){
             .id = sql_get_text(rows, COLUMN_ID),
@@ -75,9 +73,8 @@ typedef struct unfolded {
 int names_fold_some(sql *db, int budget) {
     sql_list list = {0};
     const sql_value *limit = SQL_VALUES(sql_integer(budget));
-    sql_rows *rows = sql_query(
-        db, SQL_EITHER(SELECT_UNFOLDED, SELECT_UNFOLDED " FOR UPDATE SKIP LOCKED"), limit);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db, SQL_EITHER(SELECT_UNFOLDED, SELECT_UNFOLDED " FOR UPDATE SKIP LOCKED"),
+              limit) {
         *(unfolded *)sql_list_add(db, &list, sizeof(unfolded)) =
             (unfolded){sql_get_text(rows, 0), sql_get_text(rows, 1)};
     }

@@ -92,8 +92,7 @@ static int prune_results(sql *db, int64_t unix_ms, int64_t before_unix_ms, int b
 // Runs a statement that deletes at most ?2 rows from before the time ?1, and returns each.
 static int prune_rows(sql *db, const char *statement, int64_t unix_ms, int budget) {
     const sql_value *values = SQL_VALUES(sql_integer(unix_ms), sql_integer(budget));
-    sql_rows *rows = sql_query(db, statement, values);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db, statement, values) {
         budget--;
     }
     return budget;

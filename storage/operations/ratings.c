@@ -33,9 +33,7 @@ static const storage_ratings *add_leaver(sql *db, storage_ratings *ratings,
                                          const sql_value *players) {
     storage_leaver *last = &ratings->leaver;
     for (const sql_value *player = players; player->type != SQL_END; player++) {
-        sql_rows *rows =
-            sql_query(db, "SELECT left_at, wait_ms FROM leavers WHERE player = ?1", player);
-        while (sql_next(rows)) {
+        SQL_EACH (rows, db, "SELECT left_at, wait_ms FROM leavers WHERE player = ?1", player) {
             storage_leaver found = {player->bytes.data, sql_get_integer(rows, 0),
                                     sql_get_integer(rows, 1)};
             if (found.left_unix_ms + found.wait_ms > last->left_unix_ms + last->wait_ms) {
@@ -62,9 +60,7 @@ void storage_ratings_note_leaver(storage_batch *batch, const char *player, int64
 
 static const void *load_of_player(sql *db, const sql_value *arguments) {
     sql_list list = {0};
-    sql_rows *rows =
-        sql_query(db, "SELECT queue, rating FROM ratings WHERE player = ?1", arguments);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db, "SELECT queue, rating FROM ratings WHERE player = ?1", arguments) {
         storage_rating *entry = sql_list_add(db, &list, sizeof *entry);
         entry->player = arguments[0].bytes.data;
         entry->queue = sql_get_text(rows, 0);

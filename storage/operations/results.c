@@ -64,8 +64,7 @@ static const void *load_summaries(sql *db, const sql_value *arguments) {
         "0, 0, NULL", "FROM battles WHERE id > ?1 AND outcome IS NOT NULL ORDER BY id LIMIT ?2");
 
     sql_list found = {0};
-    sql_rows *rows = sql_query(db, arguments[2].integer != 0 ? live : ended, arguments);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db, arguments[2].integer != 0 ? live : ended, arguments) {
         *(storage_summary *)sql_list_add(db, &found, sizeof(storage_summary)) = read_summary(rows);
     }
 

@@ -21,13 +21,12 @@ void storage_sanction_lift(storage_batch *batch, sanction_kind kind, const char 
 // Arguments: the kind, the time, the player to read after, and the limit.
 static const void *load_sanctions(sql *db, const sql_value *arguments) {
     sql_list list = {0};
-    sql_rows *rows = sql_query(db,
-                               "SELECT player, name, reason, made_at, ends_at FROM sanctions "
-                               "JOIN players ON id = player "
-                               "WHERE kind = ?1 AND ends_at > ?2 AND player > ?3 "
-                               "ORDER BY player LIMIT ?4 + 1",
-                               arguments);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db,
+              "SELECT player, name, reason, made_at, ends_at FROM sanctions "
+              "JOIN players ON id = player "
+              "WHERE kind = ?1 AND ends_at > ?2 AND player > ?3 "
+              "ORDER BY player LIMIT ?4 + 1",
+              arguments) {
         storage_sanction *entry = sql_list_add(db, &list, sizeof *entry);
         entry->kind = (sanction_kind)arguments[0].integer;
         entry->player = sql_get_text(rows, 0);

@@ -303,8 +303,7 @@ static const void *load_list(sql *db, const sql_value *arguments) {
                    arguments[LIST_SEARCH], sql_text(end != NULL ? end : PAST_ALL_IDS));
 
     sql_list list = {0};
-    sql_rows *rows = sql_query(db, list_statements[scope], values);
-    while (sql_next(rows)) {
+    SQL_EACH (rows, db, list_statements[scope], values) {
         *(storage_card *)sql_list_add(db, &list, sizeof(storage_card)) = read_card(rows);
     }
 

@@ -90,6 +90,9 @@ void sql_run(sql *db, const char *statement, const sql_value *values);
 sql_rows *sql_query(sql *db, const char *statement, const sql_value *values);
 bool sql_next(sql_rows *rows);
 
+// A loop over a query's rows: SQL_EACH (row, db, statement, values).
+#define SQL_EACH(row, ...) for (sql_rows *row = sql_query(__VA_ARGS__); sql_next(row);)
+
 // Text and bytes are copied to sql_pool. SQL's NULL reads as 0 or as a NULL pointer.
 int64_t sql_get_integer(sql_rows *rows, int column);
 const char *sql_get_text(sql_rows *rows, int column);

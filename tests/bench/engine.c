@@ -78,7 +78,8 @@ static size_t play_battle(rig *self) {
 
         battle_get_decision(state, &decision);
         for (size_t i = 0; i < decision.count; i++) {
-            commands[i] = battle_choose(state, decision.deciders[i].unit, BATTLE_BY_AI, self->work);
+            commands[i] = battle_choose(state, (battle_commands){0}, decision.deciders[i].unit,
+                                        BATTLE_BY_AI, self->work);
         }
     }
 }

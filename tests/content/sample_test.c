@@ -56,7 +56,8 @@ static fight run(const battle_setup *setup, battle_by by) {
         battle_command commands[BATTLE_UNITS_MAX];
         battle_get_decision(state, &decision);
         for (size_t i = 0; i < decision.count; i++) {
-            commands[i] = battle_choose(state, decision.deciders[i].unit, by, work);
+            commands[i] =
+                battle_choose(state, (battle_commands){0}, decision.deciders[i].unit, by, work);
         }
 
         status = battle_advance(state, commands, decision.count, work, &why);

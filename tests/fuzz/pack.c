@@ -27,7 +27,8 @@ static void fight(const battle_pack *pack, const battle_setup *setup, battle_wor
         battle_command commands[BATTLE_UNITS_MAX];
         battle_get_decision(state, &decision);
         for (size_t j = 0; j < decision.count; j++) {
-            commands[j] = battle_choose(state, decision.deciders[j].unit, BATTLE_BY_AI, work);
+            commands[j] = battle_choose(state, (battle_commands){0}, decision.deciders[j].unit,
+                                        BATTLE_BY_AI, work);
         }
         status = battle_advance(state, commands, decision.count, work, &why);
     }

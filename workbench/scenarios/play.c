@@ -96,8 +96,8 @@ static bool choose_for(play *self, int unit) {
     }
 
     self->batch[self->batch_count] =
-        battle_choose_after(run->state, (battle_commands){self->batch, self->batch_count}, unit,
-                            self->stand_in, run->work);
+        battle_choose(run->state, (battle_commands){self->batch, self->batch_count}, unit,
+                      self->stand_in, run->work);
     self->batch_count++;
     return true;
 }

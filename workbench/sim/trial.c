@@ -65,8 +65,8 @@ bool trial_player_finish(trial_player *self, void (*watch)(void *user, trial_pla
 
         battle_get_decision(self->state, &decision);
         for (size_t i = 0; i < decision.count; i++) {
-            commands[i] = battle_choose_after(self->state, (battle_commands){commands, i},
-                                              decision.deciders[i].unit, by, self->work);
+            commands[i] = battle_choose(self->state, (battle_commands){commands, i},
+                                        decision.deciders[i].unit, by, self->work);
         }
     }
 }

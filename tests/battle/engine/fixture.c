@@ -78,8 +78,8 @@ battle_progress advance_by(battle_by by) {
     battle_command commands[BATTLE_UNITS_MAX];
     battle_get_decision(given.state, &decision);
     for (size_t i = 0; i < decision.count; i++) {
-        commands[i] = battle_choose_after(given.state, (battle_commands){commands, i},
-                                          decision.deciders[i].unit, by, given.work);
+        commands[i] = battle_choose(given.state, (battle_commands){commands, i},
+                                    decision.deciders[i].unit, by, given.work);
     }
     given.status = battle_advance(given.state, commands, decision.count, given.work, &given.why);
     return given.status;

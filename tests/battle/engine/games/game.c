@@ -102,7 +102,8 @@ static battle_command choose_one(const battle *state, int unit, dice *luck,
     battle_command legal[LEGAL_MAX];
     size_t count = whim > 1 ? battle_legal_commands(state, unit, legal, LEGAL_MAX, work) : 0;
     if (count == 0) {
-        return battle_choose(state, unit, whim == 0 ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI, work);
+        return battle_choose(state, (battle_commands){0}, unit,
+                             whim == 0 ? BATTLE_BY_TIMEOUT : BATTLE_BY_AI, work);
     }
     return legal[dice_roll(luck, (uint32_t)count)];
 }
