@@ -10,8 +10,8 @@ void codec_put_unsigned(buffer *out, uint64_t value);
 void codec_put_signed(buffer *out, int64_t value);
 void codec_put_bytes(buffer *out, slice bytes);
 
-// After a truncated or out-of-range field, `failed` stays set and every read gives 0 or nothing.
-// So a decoder reads all its fields and checks once.
+// After a truncated or out-of-range value, `failed` stays set and every read gives 0 or nothing.
+// So a decoder reads all its values and checks once.
 typedef struct codec_reader {
     slice rest;
     bool failed;

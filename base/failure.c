@@ -1,6 +1,5 @@
 #include "base/failure.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/text.h"

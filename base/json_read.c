@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/json_scan.h"
-#include "base/memory.h"
 #include "base/text.h"
 
 enum {
@@ -13,17 +12,8 @@ enum {
     TREE_BYTES_PER_BYTE = 8, // About what a request's tree takes.
 };
 
-// cJSON's own tests, lookups and getters are each a call into another library.
-static bool has_type(const cJSON *item, int types) {
-    return item != NULL && (item->type & types) != 0;
-}
-
 static bool same_key(const char *left, const char *right) {
     return left[0] == right[0] && strcmp(left, right) == 0;
-}
-
-static int compare_keys(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 static const char *repeated_among_few(const cJSON *object) {
@@ -48,7 +38,7 @@ static const char *repeated_key(const cJSON *object) {
     for (const cJSON *member = object->child; member != NULL; member = member->next) {
         keys[filled++] = member->string;
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
+    qsort(keys, count, sizeof *keys, text_compare);
 
     const char *repeated = NULL;
     for (size_t i = 1; i < count && repeated == NULL; i++) {
@@ -59,11 +49,11 @@ static const char *repeated_key(const cJSON *object) {
 }
 
 static bool check_tree(const cJSON *item, failure *why) {
-    if (has_type(item, cJSON_Number) && !isfinite(item->valuedouble)) {
+    if (json_is(item, cJSON_Number) && !isfinite(item->valuedouble)) {
         return failure_set(why, "a number is too large");
     }
 
-    const char *repeated = has_type(item, cJSON_Object) ? repeated_key(item) : NULL;
+    const char *repeated = json_is(item, cJSON_Object) ? repeated_key(item) : NULL;
     if (repeated != NULL) {
         return failure_set(why, "the key \"%s\" is given twice", repeated);
     }
@@ -115,15 +105,15 @@ const char *json_print_in(arena *pool, const cJSON *item, const char *absent) {
 }
 
 const cJSON *json_member(const cJSON *object, const char *key) {
-    const cJSON *member = key != NULL && has_type(object, cJSON_Object) ? object->child : NULL;
+    const cJSON *member = key != NULL && json_is(object, cJSON_Object) ? object->child : NULL;
     while (member != NULL && !same_key(member->string, key)) {
         member = member->next;
     }
-    return has_type(member, cJSON_NULL) ? NULL : member;
+    return json_is(member, cJSON_NULL) ? NULL : member;
 }
 
 bool json_as_integer(const cJSON *item, int64_t *value) {
-    if (!has_type(item, cJSON_Number) || item->valuedouble != trunc(item->valuedouble) ||
+    if (!json_is(item, cJSON_Number) || item->valuedouble != trunc(item->valuedouble) ||
         fabs(item->valuedouble) > (double)JSON_INTEGER_MAX) {
         return false;
     }
@@ -133,7 +123,7 @@ bool json_as_integer(const cJSON *item, int64_t *value) {
 
 const char *json_string_or(const cJSON *object, const char *key, const char *fallback) {
     const cJSON *member = json_member(object, key);
-    return has_type(member, cJSON_String) ? member->valuestring : fallback;
+    return json_is(member, cJSON_String) ? member->valuestring : fallback;
 }
 
 int64_t json_integer_or(const cJSON *object, const char *key, int64_t fallback) {

@@ -29,6 +29,11 @@ const cJSON *json_parse_in(arena *pool, slice text, int depth_max, failure *why)
 // Returns the tree as one line of JSON that lives in `pool`, or `absent` if `item` is NULL.
 const char *json_print_in(arena *pool, const cJSON *item, const char *absent);
 
+// Whether there is an item, of one of these cJSON types. cJSON's own tests are each a library call.
+static inline bool json_is(const cJSON *item, int types) {
+    return item != NULL && (item->type & types) != 0;
+}
+
 // Returns the member with exactly this key; NULL if it is absent or null, or `object` is no object.
 const cJSON *json_member(const cJSON *object, const char *key);
 

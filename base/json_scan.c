@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 
-#include "base/memory.h"
 #include "base/text.h"
 
 enum {

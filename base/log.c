@@ -14,8 +14,11 @@ enum {
     GATHERED_BYTES_MAX = 16 * 1024,
 };
 
-const char *const log_level_names[] = {"debug", "info", "warn", "error", "off", NULL};
-const char *const log_format_names[] = {"text", "json", "journal", NULL};
+const char *const log_level_names[] = {
+    [LOG_LEVEL_DEBUG] = "debug", [LOG_LEVEL_INFO] = "info", [LOG_LEVEL_WARN] = "warn",
+    [LOG_LEVEL_ERROR] = "error", [LOG_LEVEL_OFF] = "off",   NULL};
+const char *const log_format_names[] = {
+    [LOG_FORMAT_TEXT] = "text", [LOG_FORMAT_JSON] = "json", [LOG_FORMAT_JOURNAL] = "journal", NULL};
 
 static const int syslog_priorities[] = {LOG_DEBUG, LOG_INFO, LOG_WARNING, LOG_ERR};
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     ARENA_FIRST_BLOCK_BYTES = 256,
@@ -72,12 +73,7 @@ char *memory_format(const char *format, ...) {
 
 static void arena_grow(arena *pool, size_t needed) {
     size_t capacity = pool->newest != NULL ? pool->newest->capacity * 2 : ARENA_FIRST_BLOCK_BYTES;
-    if (capacity > ARENA_LARGEST_BLOCK_BYTES) {
-        capacity = ARENA_LARGEST_BLOCK_BYTES;
-    }
-    if (capacity < needed) {
-        capacity = needed;
-    }
+    capacity = MAX(needed, MIN(capacity, ARENA_LARGEST_BLOCK_BYTES));
 
     struct arena_block *block = memory_new(1, sizeof *block + capacity);
     block->older = pool->newest;

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <sys/param.h>
 #include <utf8proc.h>
 
 #include "base/memory.h"
@@ -82,6 +83,10 @@ bool text_is_utf8(slice text) {
 
 bool text_equal(const char *left, const char *right) {
     return strcmp(left, right) == 0;
+}
+
+int text_compare(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 bool text_has_word(const char *words, const char *word) {
@@ -172,10 +177,6 @@ void text_vformat_safe(buffer *out, const char *format, va_list arguments) {
     buffer_free(&text);
 }
 
-static size_t smaller(size_t left, size_t right) {
-    return left < right ? left : right;
-}
-
 static bool same_letter(char left, char right) {
     return tolower((unsigned char)left) == tolower((unsigned char)right);
 }
@@ -195,10 +196,10 @@ static size_t edit_distance(slice left, slice right) {
         row[0] = i;
         for (size_t j = 1; j <= right.length; j++) {
             size_t change = same_letter(left.data[i - 1], right.data[j - 1]) ? 0 : 1;
-            row[j] = smaller(smaller(above[j], row[j - 1]) + 1, above[j - 1] + change);
+            row[j] = MIN(MIN(above[j], row[j - 1]) + 1, above[j - 1] + change);
             if (i > 1 && j > 1 && same_letter(left.data[i - 1], right.data[j - 2]) &&
                 same_letter(left.data[i - 2], right.data[j - 1])) {
-                row[j] = smaller(row[j], two_above[j - 2] + 1);
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
             }
         }
     }

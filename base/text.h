@@ -10,6 +10,9 @@
 bool text_is_utf8(slice text);
 bool text_equal(const char *left, const char *right);
 
+// For qsort and bsearch, over an array of pointers to text.
+int text_compare(const void *left, const void *right);
+
 // Whether the word is among those that spaces part. NULL has none.
 bool text_has_word(const char *words, const char *word);
 

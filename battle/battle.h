@@ -118,6 +118,7 @@ typedef enum battle_outcome {
     BATTLE_DRAW,
     BATTLE_FLED,
 } battle_outcome;
+extern const char *const battle_outcome_names[];
 
 typedef struct battle_decider {
     int unit;

@@ -9,6 +9,13 @@
 #define CHOICE_CONSTANT(constant, ...) constant
 #define CHOICE_NAME(constant, name, ...) [constant] = (name)
 
+// A third argument names a last constant, which counts the choices.
+#define CHOICE_ENUM(type, each, ...)                                                               \
+    typedef enum type {                                                                            \
+        each(CHOICE_CONSTANT),                                                                     \
+        __VA_ARGS__                                                                                \
+    } type
+
 // What a battle must have room for, if a row takes part in it.
 enum {
     NEEDS_STATUSES = 1 << 0,
@@ -61,31 +68,21 @@ typedef struct effect_traits {
     X(EFFECT_FOR_EACH, for_each, "effects", "", REACHES_DEAD | KEEPS_RESULT, 0),                   \
     X(EFFECT_REPEAT, repeat, "count effects", "", RUNS_ONCE | KEEPS_RESULT, 0)
 // clang-format on
-typedef enum effect_kind {
-    EACH_EFFECT_KIND(CHOICE_CONSTANT),
-    EFFECT_KINDS
-} effect_kind;
+CHOICE_ENUM(effect_kind, EACH_EFFECT_KIND, EFFECT_KINDS);
 
 #define EACH_VISIBILITY(X)                                                                         \
     X(VISIBLE_ALL, "all"), X(VISIBLE_ALLIES, "allies"), X(VISIBLE_NONE, "none")
-typedef enum visibility {
-    EACH_VISIBILITY(CHOICE_CONSTANT)
-} visibility;
+CHOICE_ENUM(visibility, EACH_VISIBILITY);
 
 #define EACH_RESOURCE_SCOPE(X)                                                                     \
     X(SCOPE_UNIT, "unit"), X(SCOPE_SKILL, "skill"), X(SCOPE_STATUS, "status"),                     \
         X(SCOPE_PLAYER, "player"), X(SCOPE_SIDE, "side"), X(SCOPE_BATTLE, "battle"),               \
         X(SCOPE_EVENT, "event"), X(SCOPE_LOCAL, "local")
-typedef enum resource_scope {
-    EACH_RESOURCE_SCOPE(CHOICE_CONSTANT),
-    SCOPES
-} resource_scope;
+CHOICE_ENUM(resource_scope, EACH_RESOURCE_SCOPE, SCOPES);
 
 #define EACH_UNIT_KIND(X)                                                                          \
     X(UNIT_HERO, "hero"), X(UNIT_PET, "pet"), X(UNIT_MONSTER, "monster"), X(UNIT_SUMMON, "summon")
-typedef enum unit_kind {
-    EACH_UNIT_KIND(CHOICE_CONSTANT)
-} unit_kind;
+CHOICE_ENUM(unit_kind, EACH_UNIT_KIND);
 
 #define EACH_SKILL_SLOT(X)                                                                         \
     X(SLOT_BASIC, "basic"), X(SLOT_SKILL, "skill"), X(SLOT_ULTIMATE, "ultimate"),                  \
@@ -98,48 +95,34 @@ typedef enum skill_slot {
 #define EACH_SKILL_AIM(X)                                                                          \
     X(AIM_UNIT, "unit"), X(AIM_POSITION, "position"), X(AIM_DIRECTION, "direction"),               \
         X(AIM_OPTION, "option"), X(AIM_NONE, "none")
-typedef enum skill_aim {
-    EACH_SKILL_AIM(CHOICE_CONSTANT)
-} skill_aim;
+CHOICE_ENUM(skill_aim, EACH_SKILL_AIM);
 
 #define EACH_SKILL_KIND(X)                                                                         \
     X(SKILL_KIND_ACTION, "action"), X(SKILL_KIND_SEQUENCE, "sequence"),                            \
         X(SKILL_KIND_COMBO, "combo"), X(SKILL_KIND_BRANCH, "branch")
-typedef enum skill_kind {
-    EACH_SKILL_KIND(CHOICE_CONSTANT)
-} skill_kind;
+CHOICE_ENUM(skill_kind, EACH_SKILL_KIND);
 
 #define EACH_LOST_TARGET(X) X(LOST_RETARGET, "retarget"), X(LOST_FIZZLE, "fizzle")
-typedef enum lost_target {
-    EACH_LOST_TARGET(CHOICE_CONSTANT)
-} lost_target;
+CHOICE_ENUM(lost_target, EACH_LOST_TARGET);
 
 #define EACH_SHAPE_KIND(X)                                                                         \
     X(SHAPE_NONE, "none"), X(SHAPE_CIRCLE, "circle"), X(SHAPE_RECTANGLE, "rectangle"),             \
         X(SHAPE_SECTOR, "sector")
-typedef enum shape_kind {
-    EACH_SHAPE_KIND(CHOICE_CONSTANT)
-} shape_kind;
+CHOICE_ENUM(shape_kind, EACH_SHAPE_KIND);
 
 #define EACH_SELECTOR_ORDER(X)                                                                     \
     X(ORDER_FIRST, "first"), X(ORDER_LAST, "last"), X(ORDER_NEAREST, "nearest"),                   \
         X(ORDER_FARTHEST, "farthest"), X(ORDER_LOWEST, "lowest"), X(ORDER_HIGHEST, "highest"),     \
         X(ORDER_RANDOM, "random")
-typedef enum selector_order {
-    EACH_SELECTOR_ORDER(CHOICE_CONSTANT)
-} selector_order;
+CHOICE_ENUM(selector_order, EACH_SELECTOR_ORDER);
 
 #define EACH_PIPELINE_KIND(X)                                                                      \
     X(PIPELINE_DAMAGE, "damage"), X(PIPELINE_HEAL, "heal"), X(PIPELINE_NONE, "none")
-typedef enum pipeline_kind {
-    EACH_PIPELINE_KIND(CHOICE_CONSTANT)
-} pipeline_kind;
+CHOICE_ENUM(pipeline_kind, EACH_PIPELINE_KIND);
 
 #define EACH_PROJECTILE_PATH(X)                                                                    \
     X(PATH_INSTANT, "instant"), X(PATH_STRAIGHT, "straight"), X(PATH_ARC, "arc")
-typedef enum projectile_path {
-    EACH_PROJECTILE_PATH(CHOICE_CONSTANT)
-} projectile_path;
+CHOICE_ENUM(projectile_path, EACH_PROJECTILE_PATH);
 
 // Why a status ended. An effect can give only the reasons of the first list.
 #define EACH_REMOVAL_REASON(X)                                                                     \
@@ -148,16 +131,12 @@ typedef enum projectile_path {
 #define EACH_END_REASON(X)                                                                         \
     EACH_REMOVAL_REASON(X), X(END_EXPIRED, "expired"), X(END_REPLACED, "replaced"),                \
         X(END_DEATH, "death"), X(END_HIDDEN, "hidden")
-typedef enum end_reason {
-    EACH_END_REASON(CHOICE_CONSTANT)
-} end_reason;
+CHOICE_ENUM(end_reason, EACH_END_REASON);
 
 #define EACH_MODIFIER_KIND(X)                                                                      \
     X(MODIFIER_BASE, "base"), X(MODIFIER_PERCENT, "percent"), X(MODIFIER_FLAT, "flat"),            \
         X(MODIFIER_MULTIPLY, "multiply"), X(MODIFIER_SET, "set")
-typedef enum modifier_kind {
-    EACH_MODIFIER_KIND(CHOICE_CONSTANT)
-} modifier_kind;
+CHOICE_ENUM(modifier_kind, EACH_MODIFIER_KIND);
 
 // What a trigger can answer, and whether it can do so before the thing happens.
 #define EACH_TRIGGER_EVENT_KIND(X)                                                                 \
@@ -171,16 +150,10 @@ typedef enum modifier_kind {
         X(ON_STATUS_ADD, "status_add", true), X(ON_STATUS_REMOVE, "status_remove", false),         \
         X(ON_MOVE, "move", true), X(ON_GAUGE, "gauge", true), X(ON_ENTER, "enter", false),         \
         X(ON_LEAVE, "leave", false), X(ON_SIGNAL, "signal", false)
-typedef enum trigger_event_kind {
-    EACH_TRIGGER_EVENT_KIND(CHOICE_CONSTANT),
-    TRIGGER_EVENT_KINDS
-} trigger_event_kind;
+CHOICE_ENUM(trigger_event_kind, EACH_TRIGGER_EVENT_KIND, TRIGGER_EVENT_KINDS);
 
 #define EACH_TRIGGER_WHEN(X) X(WHEN_AFTER, "after"), X(WHEN_BEFORE, "before")
-typedef enum trigger_when {
-    EACH_TRIGGER_WHEN(CHOICE_CONSTANT),
-    WHENS
-} trigger_when;
+CHOICE_ENUM(trigger_when, EACH_TRIGGER_WHEN, WHENS);
 
 #define EACH_TRIGGER_WATCH(X)                                                                      \
     X(WATCH_TO_SELF, "to_self"), X(WATCH_TO_ALLY, "to_ally"), X(WATCH_TO_ENEMY, "to_enemy"),       \
@@ -193,33 +166,25 @@ typedef enum trigger_watch {
 
 #define EACH_TRIGGER_PERIOD(X)                                                                     \
     X(PER_LIFE, "life"), X(PER_ROUND, "round"), X(PER_TURN, "turn"), X(PER_ACTION, "action")
-typedef enum trigger_period {
-    EACH_TRIGGER_PERIOD(CHOICE_CONSTANT)
-} trigger_period;
+CHOICE_ENUM(trigger_period, EACH_TRIGGER_PERIOD);
 
 #define EACH_STATUS_CLOCK(X)                                                                       \
     X(CLOCK_TURN_START, "turn_start"), X(CLOCK_TURN_END, "turn_end"),                              \
         X(CLOCK_SOURCE_TURN_START, "source_turn_start"),                                           \
         X(CLOCK_SOURCE_TURN_END, "source_turn_end"), X(CLOCK_ROUND_START, "round_start"),          \
         X(CLOCK_ROUND_END, "round_end"), X(CLOCK_TIME, "time")
-typedef enum status_clock {
-    EACH_STATUS_CLOCK(CHOICE_CONSTANT)
-} status_clock;
+CHOICE_ENUM(status_clock, EACH_STATUS_CLOCK);
 
 #define EACH_STATUS_MERGE(X)                                                                       \
     X(MERGE_REFRESH, "refresh"), X(MERGE_STACK, "stack"), X(MERGE_EXTEND, "extend"),               \
         X(MERGE_REPLACE, "replace"), X(MERGE_IGNORE, "ignore"),                                    \
         X(MERGE_INDEPENDENT, "independent")
-typedef enum status_merge {
-    EACH_STATUS_MERGE(CHOICE_CONSTANT)
-} status_merge;
+CHOICE_ENUM(status_merge, EACH_STATUS_MERGE);
 
 #define EACH_STATUS_AFFECTS(X)                                                                     \
     X(AFFECTS_HOLDER, "holder"), X(AFFECTS_ALLIES, "allies"), X(AFFECTS_ENEMIES, "enemies"),       \
         X(AFFECTS_EVERYONE, "everyone")
-typedef enum status_affects {
-    EACH_STATUS_AFFECTS(CHOICE_CONSTANT)
-} status_affects;
+CHOICE_ENUM(status_affects, EACH_STATUS_AFFECTS);
 
 // The first five are in the order of the skill slots that they block.
 #define EACH_RESTRICTION(X)                                                                        \
@@ -230,29 +195,20 @@ typedef enum status_affects {
         X(CANNOT_DIE, "cannot_die"), X(UNTARGETABLE, "untargetable"),                              \
         X(HIDDEN_FROM_ENEMIES, "hidden_from_enemies"),                                             \
         X(HIDDEN_FROM_ALLIES, "hidden_from_allies"), X(FROZEN, "frozen")
-typedef enum restriction {
-    EACH_RESTRICTION(CHOICE_CONSTANT),
-    RESTRICTIONS
-} restriction;
+CHOICE_ENUM(restriction, EACH_RESTRICTION, RESTRICTIONS);
 
 #define EACH_STAGE_MODE(X)                                                                         \
     X(MODE_ROUNDS, "rounds"), X(MODE_TURNS, "turns"), X(MODE_TIMELINE, "timeline")
-typedef enum stage_mode {
-    EACH_STAGE_MODE(CHOICE_CONSTANT)
-} stage_mode;
+CHOICE_ENUM(stage_mode, EACH_STAGE_MODE);
 
 // The first two are the sides' numbers.
 #define EACH_STAGE_FIRST(X)                                                                        \
     X(FIRST_PLAYERS, "players"), X(FIRST_ENEMIES, "enemies"), X(FIRST_NONE, "none")
-typedef enum stage_first {
-    EACH_STAGE_FIRST(CHOICE_CONSTANT)
-} stage_first;
+CHOICE_ENUM(stage_first, EACH_STAGE_FIRST);
 
 #define EACH_STAGE_TIES(X)                                                                         \
     X(TIES_SIDE, "side"), X(TIES_ALTERNATE, "alternate"), X(TIES_RANDOM, "random")
-typedef enum stage_ties {
-    EACH_STAGE_TIES(CHOICE_CONSTANT)
-} stage_ties;
+CHOICE_ENUM(stage_ties, EACH_STAGE_TIES);
 
 extern const effect_traits pack_effect_traits[EFFECT_KINDS];
 extern const bool pack_trigger_event_has_before[TRIGGER_EVENT_KINDS];

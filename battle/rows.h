@@ -236,7 +236,6 @@ struct skill_row {
     bool has_shared_cost; // Of a resource of a player, a side or the battle.
     bool has_own_targets; // It is aimed at a unit, but not simply at any enemy in sight.
     bool is_instant;      // An action with nothing before its one release, and nothing after.
-    int tree_depth;
 
     bool free;
     bool out_of_turn;

@@ -90,29 +90,29 @@ static const char *join(cli_texts texts, arena *pool) {
 }
 
 static bool parse_value(parsing *self, const cli_option *option, cli_texts texts, failure *why) {
-    void *field = (char *)self->settings + option->offset;
+    void *setting = (char *)self->settings + option->offset;
     const char *text = texts.values[0];
     switch (option->kind) {
     case CLI_SWITCH:
-        return parse_switch(text, field) || failure_set(why, "must be on or off");
+        return parse_switch(text, setting) || failure_set(why, "must be on or off");
     case CLI_INTEGER:
-        return set_quantity(option, text, QUANTITY_PLAIN, "a whole number", field, why);
+        return set_quantity(option, text, QUANTITY_PLAIN, "a whole number", setting, why);
     case CLI_DURATION:
         return set_quantity(option, text, QUANTITY_MILLISECONDS,
-                            "a whole number with a unit, such as 250ms, 30s or 2m", field, why);
+                            "a whole number with a unit, such as 250ms, 30s or 2m", setting, why);
     case CLI_BYTES:
         return set_quantity(option, text, QUANTITY_BYTES, "a size such as 4096, 64KiB or 256MiB",
-                            field, why);
+                            setting, why);
     case CLI_CHOICE:
-        return set_choice(option, text, field, why);
+        return set_choice(option, text, setting, why);
     case CLI_TEXT:
-        *(const char **)field = text;
+        *(const char **)setting = text;
         return true;
     case CLI_LIST:
-        *(const char **)field = join(texts, &self->pool);
+        *(const char **)setting = join(texts, &self->pool);
         return true;
     case CLI_TEXTS:
-        *(cli_texts *)field = texts;
+        *(cli_texts *)setting = texts;
         return true;
     }
     return false;

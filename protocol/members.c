@@ -71,10 +71,6 @@ PRINTF_LIKE(3) static bool refuse(const checker *self, subject it, const char *f
     return false;
 }
 
-static bool has_type(const cJSON *value, int types) {
-    return value != NULL && (value->type & types) != 0;
-}
-
 static bool is_within(const member_rule *rule, double number) {
     return number >= rule->minimum && number <= rule->maximum;
 }
@@ -102,7 +98,7 @@ static bool check_player(const checker *self, const member_rule *rule, subject i
 }
 
 int members_choice(const char *const *choices, const cJSON *value) {
-    for (int i = 0; has_type(value, cJSON_String) && choices[i] != NULL; i++) {
+    for (int i = 0; json_is(value, cJSON_String) && choices[i] != NULL; i++) {
         if (text_equal(value->valuestring, choices[i])) {
             return i;
         }
@@ -123,12 +119,12 @@ static bool refuse_choice(const checker *self, const member_rule *rule, subject 
 static bool check_string(const checker *self, const member_rule *rule, subject it) {
     int64_t milliseconds = 0;
     if (rule->kind == MEMBER_DURATION) {
-        return (has_type(it.value, cJSON_String) &&
+        return (json_is(it.value, cJSON_String) &&
                 quantity_parse(it.value->valuestring, QUANTITY_MILLISECONDS, &milliseconds) &&
                 milliseconds >= 0) ||
                refuse(self, it, "must be a time such as \"2s\"");
     }
-    if (!has_type(it.value, cJSON_String)) {
+    if (!json_is(it.value, cJSON_String)) {
         return refuse(self, it, "must be a string");
     }
     if (rule->kind == MEMBER_CHOICE) {
@@ -143,7 +139,7 @@ static bool check_number(const checker *self, const member_rule *rule, subject i
     if (rule->kind == MEMBER_INTEGER && !json_as_integer(it.value, &whole)) {
         return refuse(self, it, "must be an integer");
     }
-    if (!has_type(it.value, cJSON_Number)) {
+    if (!json_is(it.value, cJSON_Number)) {
         return refuse(self, it, "must be a number");
     }
     return is_within(rule, it.value->valuedouble) ||
@@ -171,16 +167,16 @@ static bool refuse_type(const checker *self, int types, subject it) {
 }
 
 static bool check_type(const checker *self, int types, subject it) {
-    return has_type(it.value, types != 0 ? types : ~0) || refuse_type(self, types, it);
+    return json_is(it.value, types != 0 ? types : ~0) || refuse_type(self, types, it);
 }
 
 static bool check_entries(const checker *self, const member_rule *rule, subject it) {
-    if (rule->or_one && !has_type(it.value, cJSON_Array)) {
+    if (rule->or_one && !json_is(it.value, cJSON_Array)) {
         return check_value(self, rule->each, it);
     }
 
     bool is_list = rule->kind == MEMBER_LIST;
-    bool empty = has_type(it.value, cJSON_Array | cJSON_Object) && it.value->child == NULL;
+    bool empty = json_is(it.value, cJSON_Array | cJSON_Object) && it.value->child == NULL;
     if (!empty && !check_type(self, is_list ? cJSON_Array : cJSON_Object, it)) {
         return false;
     }
@@ -223,8 +219,7 @@ static bool check_members(const checker *self, const member_rule *rules, const c
     // Names come first, since a misspelt one is the likely cause of one that is missing.
     for (const cJSON *member = self->strict ? object->child : NULL; member != NULL;
          member = member->next) {
-        if (!has_type(member, cJSON_NULL) &&
-            !members_check_name(rules, member->string, self->why)) {
+        if (!json_is(member, cJSON_NULL) && !members_check_name(rules, member->string, self->why)) {
             return false;
         }
     }
@@ -270,7 +265,7 @@ bool members_check(const member_rule *rules, const cJSON *object, const char *se
 }
 
 bool members_check_strictly(const member_rule *rules, const cJSON *object, failure *why) {
-    return has_type(object, cJSON_Object)
+    return json_is(object, cJSON_Object)
                ? check_members(&(checker){.strict = true, .why = why}, rules, object)
                : failure_set(why, "It must be an object.");
 }

@@ -1,5 +1,6 @@
 // Works out the members of a pack and its rows that are no column's.
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "battle/compiler/compilation.h"
 
@@ -83,15 +84,11 @@ static void derive_selector(compilation *self, draft *row) {
                            selector->order == ORDER_NEAREST || selector->order == ORDER_FARTHEST;
 }
 
-static size_t larger(size_t one, size_t other) {
-    return one > other ? one : other;
-}
-
 static void derive_effect(compilation *self, draft *row) {
     const unit_row *summoned = ((const effect_row *)row->row)->unit;
     if (summoned != NULL) {
-        self->pack->summon_skills = larger(self->pack->summon_skills, summoned->skills.count);
-        self->pack->summon_passives = larger(self->pack->summon_passives, summoned->passives.count);
+        self->pack->summon_skills = MAX(self->pack->summon_skills, summoned->skills.count);
+        self->pack->summon_passives = MAX(self->pack->summon_passives, summoned->passives.count);
     }
 }
 
@@ -146,7 +143,7 @@ static void derive_hearing(compilation *self, status_row *status) {
     if (status->cooldown > 0 || status->max_uses > 0) {
         status->limit_of[PACK_TRIGGERS_MAX] = limits++;
     }
-    self->pack->status_limits = larger(self->pack->status_limits, (size_t)limits);
+    self->pack->status_limits = MAX(self->pack->status_limits, (size_t)limits);
 }
 
 static void derive_status(compilation *self, draft *row) {

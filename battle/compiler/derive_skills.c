@@ -47,7 +47,6 @@ static void derive_skill(compilation *self, draft *row) {
         skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
     }
     self->pack->items_cut_in |= skill->out_of_turn && skill->item != NULL;
-    skill->tree_depth = row->height;
     skill->area = skill_area_find(skill, skill);
     classify(skill);
     descriptions_fill(self, row);

@@ -1,6 +1,7 @@
 // What a stage can give, through its rewards and drops.
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "battle/compiler/compilation.h"
 
 enum {
@@ -38,12 +39,8 @@ static size_t visit(compilation *self, loot *found, const drop_row *drop) {
     return row->size;
 }
 
-static int compare_assets(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void sort_without_repeats(loot *found) {
-    qsort(found->assets, found->asset_count, sizeof *found->assets, compare_assets);
+    qsort(found->assets, found->asset_count, sizeof *found->assets, text_compare);
     size_t count = 0;
     for (size_t i = 0; i < found->asset_count; i++) {
         if (count == 0 || !text_equal(found->assets[count - 1], found->assets[i])) {

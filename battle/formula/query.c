@@ -10,7 +10,7 @@ static fixed_wide read_role(const reader *with, const formula *node) {
     case ROLE_IT:
         return with->it;
     case ROLE_EVENT:
-        return thing_make(THING_EVENT, 0);
+        return thing_make(THING_TRIGGER_EVENT, 0);
     case ROLE_BATTLE:
         return thing_make(THING_BATTLE, 0);
     case ROLE_POINT:
@@ -144,8 +144,8 @@ static fixed_wide read_resource(const reader *with, const formula *node) {
         return read_cell(run, with->at->scope, DETAIL_TALLIED + row->slot);
     }
     if (row->scope == SCOPE_EVENT) {
-        const frame *event = context_event(run, with->at);
-        return event != NULL ? read_cell(run, event->event.values, row->slot) : 0;
+        const frame *top = context_trigger_event(run, with->at);
+        return top != NULL ? read_cell(run, top->raised.values, row->slot) : 0;
     }
 
     thing what = subject_of(with, node, 0);
@@ -158,21 +158,21 @@ static fixed_wide read_resource(const reader *with, const formula *node) {
 }
 
 static fixed_wide read_event(const reader *with, const formula *node) {
-    const frame *found = context_event(with->run, with->at);
+    const frame *found = context_trigger_event(with->run, with->at);
     if (found == NULL) {
         return 0;
     }
     switch ((formula_detail)node->value) {
     case DETAIL_AMOUNT:
-        return found->event.amount;
+        return found->raised.amount;
     case DETAIL_CRIT:
-        return found->event.crit;
+        return found->raised.crit;
     case DETAIL_ABSORBED:
-        return found->event.absorbed;
+        return found->raised.absorbed;
     case DETAIL_DEALT:
-        return found->event.dealt;
+        return found->raised.dealt;
     case DETAIL_MISS:
-        return found->event.miss;
+        return found->raised.miss;
     case DETAIL_TARGET:
         return found->context.target;
     case DETAIL_SOURCE:
@@ -180,9 +180,9 @@ static fixed_wide read_event(const reader *with, const formula *node) {
     case DETAIL_SKILL:
         return found->context.skill;
     case DETAIL_STATUS:
-        return found->event.status;
+        return found->raised.status;
     default:
-        return found->event.duration;
+        return found->raised.duration;
     }
 }
 
@@ -263,9 +263,9 @@ static tag_set tags_held_by(const reader *with, thing what) {
 }
 
 static inline tag_set tags_of(const reader *with, thing what) {
-    if (thing_kind_of(what) == THING_EVENT) {
-        const frame *event = context_event(with->run, with->at);
-        return event != NULL ? event->context.tags : (tag_set){0};
+    if (thing_kind_of(what) == THING_TRIGGER_EVENT) {
+        const frame *top = context_trigger_event(with->run, with->at);
+        return top != NULL ? top->context.tags : (tag_set){0};
     }
     if (thing_kind_of(what) == THING_ACTION) {
         return with->at->tags;

@@ -41,7 +41,7 @@ static void on_row_end(int terminator, void *context) {
     csv_reading *read = context;
     sheet *grid = read->grid;
     if (grid->row_count > 0 && grid->rows[grid->row_count - 1].number == read->row) {
-        grid->rows[grid->row_count - 1].fields = read->column - 1;
+        grid->rows[grid->row_count - 1].width = read->column - 1;
     }
     read->row++;
     read->column = 1;

@@ -255,7 +255,7 @@ static bool read_cell(const reading *read, const sheet_row *row, const sheet_cel
         table_error(problems, origin,
                     "\"%s\" has no heading above it; name the column (with # to ignore it)%s",
                     source->text,
-                    row->fields > 0 ? ", or put quotes round a cell that holds the separator" : "");
+                    row->width > 0 ? ", or put quotes round a cell that holds the separator" : "");
         return false;
     }
 
@@ -301,7 +301,7 @@ static bool rows_are_even(const sheet_layout *layout) {
     size_t all = 0;
     for (const sheet_row *row = layout->header + 1; row < layout->end; row++) {
         if (sheet_holds_data(layout, row)) {
-            even += row->fields == layout->header->fields ? 1 : 0;
+            even += row->width == layout->header->width ? 1 : 0;
             all++;
         }
     }

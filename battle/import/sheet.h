@@ -16,7 +16,7 @@ typedef struct sheet_row {
     size_t first; // In the sheet's cells.
     size_t count;
     uint32_t number;
-    uint32_t fields; // In CSV, with the empty ones. Else 0.
+    uint32_t width; // In CSV, how many cells it has, with the empty ones. Else 0.
 } sheet_row;
 
 // Holds only the rows and cells that are not empty, in order.
@@ -38,7 +38,7 @@ typedef struct sheet_layout {
     const sheet_row *end; // Past the last row.
     uint32_t id_column;   // 0 if there is none.
     uint32_t name_column; // The same.
-    bool is_even;         // Most rows of the CSV file have as many fields as the header.
+    bool is_even;         // Most rows of the CSV file have as many cells as the header.
 } sheet_layout;
 
 // These return "" for a row without one.

@@ -154,12 +154,12 @@ bool strays_check_row(const sheet_layout *layout, const sheet_row *row, table_pr
                     "the id \"%s\" is a date, which a spreadsheet makes of such as 1-2; format the "
                     "column as text and type it again",
                     id);
-    } else if (layout->is_even && row->fields != layout->header->fields) {
+    } else if (layout->is_even && row->width != layout->header->width) {
         table_error(problems, origin,
                     "the row has %" PRIu32 " cell%s and the header %" PRIu32
                     ", so some may be in the wrong column; give it one for each heading, and put "
                     "quotes round a cell that holds the separator",
-                    row->fields, row->fields == 1 ? "" : "s", layout->header->fields);
+                    row->width, row->width == 1 ? "" : "s", layout->header->width);
     } else {
         return true;
     }

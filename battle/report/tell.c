@@ -145,15 +145,15 @@ void tell_skip(engine *run, const unit *who, const skill_row *meant, const char 
     tell_event_end(run, event);
 }
 
-void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason) {
-    thing target = event->context.target;
-    const status_row *row = event->event.status_row;
+void tell_cancel(engine *run, const context *cause, const frame *top, const char *reason) {
+    thing target = top->context.target;
+    const status_row *row = top->raised.status_row;
     battle_member *told =
         tell_event(run, cause, BATTLE_EVENT_CANCEL,
                    tell_views(run, target, row != NULL ? row->visible : VISIBLE_ALL));
     tell_name(run, BATTLE_KEY_EVENT,
-              pack_trigger_event_names[event->event.listening.on ? event->event.listening.event
-                                                                 : event->event.kind]);
+              pack_trigger_event_names[top->raised.listening.on ? top->raised.listening.kind
+                                                                 : top->raised.kind]);
     tell_unit(run, BATTLE_KEY_TARGET, target);
     tell_text(run, BATTLE_KEY_REASON, reason);
     if (row != NULL) {

@@ -181,7 +181,7 @@ void tell_noted_limits(engine *run);
 // `meant` is the skill that the unit was to use, or NULL.
 void tell_skip(engine *run, const unit *who, const skill_row *meant, const char *reason);
 
-void tell_cancel(engine *run, const context *cause, const frame *event, const char *reason);
+void tell_cancel(engine *run, const context *cause, const frame *top, const char *reason);
 
 // A new round or wave, with its number under `key`.
 void tell_count(engine *run, battle_kind kind, battle_key key, int number);

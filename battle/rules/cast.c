@@ -10,7 +10,10 @@
 #include "battle/rules/trigger_event.h"
 #include "battle/rules/unit.h"
 
-static const char *const by_names[] = {"player", "timeout", "ai", "trigger"};
+static const char *const by_names[] = {[BATTLE_BY_PLAYER] = "player",
+                                       [BATTLE_BY_TIMEOUT] = "timeout",
+                                       [BATTLE_BY_AI] = "ai",
+                                       [BATTLE_BY_TRIGGER] = "trigger"};
 
 static const skill_row *row_at(const engine *run, const cast *walk, size_t depth) {
     return (const skill_row *)run->pack->tables[TABLE_SKILLS].at[walk->path[depth]];

@@ -30,7 +30,7 @@ void chain_run(engine *run) {
         case FRAME_EFFECTS:
             effects_step(run, top);
             break;
-        case FRAME_EVENT:
+        case FRAME_TRIGGER_EVENT:
             trigger_event_step(run, top);
             break;
         case FRAME_CAST:

@@ -19,9 +19,9 @@ static inline void transfer(engine *run, context *at, row_map amounts, int sign)
         frame *notice = dealt != 0 ? trigger_event_notice(run, at, ON_CHANGE) : NULL;
         at->target = at->owner;
         if (notice != NULL) {
-            notice->event.resource = row;
-            notice->event.amount = amount;
-            notice->event.dealt = dealt;
+            notice->raised.resource = row;
+            notice->raised.amount = amount;
+            notice->raised.dealt = dealt;
         }
     }
 }

@@ -1,7 +1,6 @@
 // Runs lists of effects: finds each one's targets and calls its handler for them in turn.
 #include "battle/rules/effects.h"
 #include "battle/formula/evaluate.h"
-#include "battle/rules/chain.h"
 
 void effects_start(engine *run, const context *at, effect_list list, const group *targets) {
     int before = run->frame_count;

@@ -40,8 +40,8 @@ static void run_hit(engine *run, effect_call *call) {
     fixed amount = value_of(run, call, call->row->amount, 0);
 
     frame *hit = trigger_event_raise(run, &call->context, ON_HIT, call->tally);
-    hit->event.amount = amount;
-    hit->event.pipeline = call->row->pipeline;
+    hit->raised.amount = amount;
+    hit->raised.pipeline = call->row->pipeline;
     hit->context.hit = ++run->state->last_hit;
     tags_join(&hit->context.tags, &call->row->pipeline->tags);
     hit_set_values(run, &call->context, call->row->values, hit);
@@ -54,8 +54,8 @@ static fixed *passing_cell(engine *run, const context *at, const resource_row *r
     if (row->scope == SCOPE_LOCAL) {
         return at->scope != NO_CELL ? &run->cells[at->scope + DETAIL_TALLIED + row->slot] : NULL;
     }
-    const frame *event = context_event(run, at);
-    return event != NULL ? &run->cells[event->event.values + row->slot] : NULL;
+    const frame *top = context_trigger_event(run, at);
+    return top != NULL ? &run->cells[top->raised.values + row->slot] : NULL;
 }
 
 static fixed change_from(engine *run, const effect_call *call, fixed present) {
@@ -77,8 +77,8 @@ static void run_change(engine *run, effect_call *call) {
     if (holder != NOTHING) {
         fixed amount = change_from(run, call, thing_values(run->state, holder)[row->slot]);
         frame *change = trigger_event_raise(run, &call->context, ON_CHANGE, call->tally);
-        change->event.resource = row;
-        change->event.amount = amount;
+        change->raised.resource = row;
+        change->raised.amount = amount;
         change->context.target = holder;
     }
 }
@@ -111,11 +111,11 @@ static void run_apply(engine *run, effect_call *call) {
     fixed value = value_of(run, call, row->amount, usual[STATUS_VALUE]);
 
     frame *applying = trigger_event_raise(run, &call->context, ON_STATUS_ADD, call->tally);
-    applying->event.status_row = applied;
-    applying->event.timed = duration != NULL ? !is_for_good(duration) : usually_timed;
-    applying->event.duration = ticks;
-    applying->event.amount = stacks;
-    applying->event.value = value;
+    applying->raised.status_row = applied;
+    applying->raised.timed = duration != NULL ? !is_for_good(duration) : usually_timed;
+    applying->raised.duration = ticks;
+    applying->raised.amount = stacks;
+    applying->raised.value = value;
     tags_join(&applying->context.tags, &applied->tags);
 }
 
@@ -230,16 +230,16 @@ static void run_gauge(engine *run, effect_call *call) {
         fixed share = value_of(run, call, call->row->amount, 0);
         fixed delay = value_of(run, call, call->row->time, 0);
         frame *push = trigger_event_raise(run, &call->context, ON_GAUGE, call->tally);
-        push->event.amount =
+        push->raised.amount =
             engine_fit(run, share - (fixed_wide)delay * who->stats[STAT_SPEED] / GAUGE_LENGTH);
     }
 }
 
 // The event that a `before` trigger is answering, or NULL.
 static frame *pending_event(engine *run, const effect_call *call) {
-    frame *found = context_event(run, &call->context);
-    bool pending = found != NULL && found->event.listening.on &&
-                   found->event.listening.when == WHEN_BEFORE && !found->event.cancelled;
+    frame *found = context_trigger_event(run, &call->context);
+    bool pending = found != NULL && found->raised.listening.on &&
+                   found->raised.listening.when == WHEN_BEFORE && !found->raised.cancelled;
     return pending ? found : NULL;
 }
 
@@ -250,20 +250,20 @@ static void run_alter(engine *run, effect_call *call) {
         return;
     }
 
-    trigger_event_frame *event = &found->event;
+    trigger_event_frame *raised = &found->raised;
     hit_set_values(run, &call->context, row->values, found);
-    event->miss = value_of(run, call, row->miss, event->miss) != 0;
-    event->crit = value_of(run, call, row->crit, event->crit) != 0;
-    event->amount = value_of(run, call, row->amount, event->amount);
+    raised->miss = value_of(run, call, row->miss, raised->miss) != 0;
+    raised->crit = value_of(run, call, row->crit, raised->crit) != 0;
+    raised->amount = value_of(run, call, row->amount, raised->amount);
     if (row->duration != NULL) {
-        event->duration = value_of(run, call, row->duration, 0);
-        event->timed = !is_for_good(row->duration) && (event->timed || event->duration > 0);
+        raised->duration = value_of(run, call, row->duration, 0);
+        raised->timed = !is_for_good(row->duration) && (raised->timed || raised->duration > 0);
     }
     tags_join(&found->context.tags, &row->tags);
 
-    fixed absorbed = fixed_clamp(value_of(run, call, row->absorb, 0), 0, event->amount);
-    event->amount -= absorbed;
-    event->absorbed = engine_add(run, event->absorbed, absorbed);
+    fixed absorbed = fixed_clamp(value_of(run, call, row->absorb, 0), 0, raised->amount);
+    raised->amount -= absorbed;
+    raised->absorbed = engine_add(run, raised->absorbed, absorbed);
     run->cells[call->tally + DETAIL_AMOUNT] = absorbed;
     run->cells[call->tally + DETAIL_ABSORBED] = absorbed;
 
@@ -273,16 +273,16 @@ static void run_alter(engine *run, effect_call *call) {
         found->context.target = others.count > 0 ? others.at[0] : found->context.target;
     }
     effects_count(run, call->tally, found->context.target);
-    if (event->kind == ON_HIT) {
+    if (raised->kind == ON_HIT) {
         ENGINE_NOTE(run, &found->context, .kind = BATTLE_NOTE_HIT, .row = row->head.id,
-                    .detail = "alters", .value = event->amount);
+                    .detail = "alters", .value = raised->amount);
     }
 }
 
 static void run_cancel(engine *run, effect_call *call) {
     frame *found = pending_event(run, call);
     if (found != NULL) {
-        found->event.cancelled = true;
+        found->raised.cancelled = true;
         tell_cancel(run, &call->context, found,
                     call->row->text != NULL ? call->row->text : "cancelled");
         effects_count(run, call->tally, found->context.target);
@@ -322,7 +322,7 @@ static void run_summon(engine *run, effect_call *call) {
 static void run_revive(engine *run, effect_call *call) {
     living_target(run, call);
     fixed hp = value_of(run, call, call->row->amount, 0);
-    trigger_event_raise(run, &call->context, ON_REVIVE, call->tally)->event.amount = hp;
+    trigger_event_raise(run, &call->context, ON_REVIVE, call->tally)->raised.amount = hp;
 }
 
 static void run_move(engine *run, effect_call *call) {
@@ -338,7 +338,7 @@ static void run_move(engine *run, effect_call *call) {
         fixed_clamp(value_of(run, call, call->row->distance, whole_way), -SPACE_REACH, whole_way);
 
     frame *move = trigger_event_raise(run, &call->context, ON_MOVE, call->tally);
-    move->event.amount = fixed_max(distance, -distance);
+    move->raised.amount = fixed_max(distance, -distance);
     move->context.point = space_toward(who->position, goal, distance);
 }
 
@@ -390,7 +390,7 @@ static void run_signal(engine *run, effect_call *call) {
     fixed amount = value_of(run, call, call->row->amount, 0);
     frame *signal = trigger_event_notice(run, &call->context, ON_SIGNAL);
     if (signal != NULL) {
-        signal->event.amount = amount;
+        signal->raised.amount = amount;
     }
 }
 

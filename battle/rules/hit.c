@@ -47,7 +47,7 @@ static const char *summary_of(const trigger_event_frame *hit) {
 }
 
 void hit_run_pipeline(engine *run, frame *top) {
-    trigger_event_frame *hit = &top->event;
+    trigger_event_frame *hit = &top->raised;
     const pipeline_row *pipeline = hit->pipeline;
     const reader *with = &(reader){.run = run, .at = &top->context};
     for (size_t i = 0; i < pipeline->steps.count && !hit->miss; i++) {
@@ -74,7 +74,7 @@ void hit_run_pipeline(engine *run, frame *top) {
 }
 
 static void tell_hit(engine *run, const frame *top, const unit *target, bool heals) {
-    const trigger_event_frame *hit = &top->event;
+    const trigger_event_frame *hit = &top->raised;
     const context *at = &top->context;
     battle_member *event = tell_event_on(run, at, heals ? BATTLE_EVENT_HEAL : BATTLE_EVENT_DAMAGE);
     tell_number(run, BATTLE_KEY_AMOUNT, heals ? hit->dealt : hit->amount);
@@ -100,7 +100,7 @@ static void tell_hit(engine *run, const frame *top, const unit *target, bool hea
 }
 
 bool hit_apply(engine *run, frame *top) {
-    trigger_event_frame *hit = &top->event;
+    trigger_event_frame *hit = &top->raised;
     unit *target = thing_as_unit(run->state, top->context.target);
     unit *source = thing_unit(run->state, top->context.source);
     assert(target != NULL && target->alive);
@@ -131,7 +131,7 @@ bool hit_apply(engine *run, frame *top) {
                 .detail = heals ? "heals" : "deals", .value = hit->dealt);
     tell_hit(run, top, target, heals);
     if (!heals && hit->amount > 0 && *hp == 0) {
-        trigger_event_raise(run, &top->context, ON_DEATH, NO_CELL)->event.amount = hit->amount;
+        trigger_event_raise(run, &top->context, ON_DEATH, NO_CELL)->raised.amount = hit->amount;
     }
     return true;
 }

@@ -2,7 +2,6 @@
 #include "battle/rules/object.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
-#include "battle/rules/effects.h"
 
 static void context_of_object(const engine *run, const object *flying, point spot, context *at) {
     context_of(run, flying->owner, at);

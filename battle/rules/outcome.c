@@ -10,6 +10,11 @@ enum {
     DROP_WEIGHT_MAX = 1000000,
 };
 
+const char *const battle_outcome_names[] = {[BATTLE_VICTORY] = "victory",
+                                            [BATTLE_DEFEAT] = "defeat",
+                                            [BATTLE_DRAW] = "draw",
+                                            [BATTLE_FLED] = "fled"};
+
 static const char *const ending_names[] = {
     [ENDING_DEFEATED] = "defeated",   [ENDING_CONDITION] = "condition", [ENDING_EFFECT] = "effect",
     [ENDING_ROUND_CAP] = "round_cap", [ENDING_SURRENDER] = "surrender",

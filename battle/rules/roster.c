@@ -1,6 +1,5 @@
 // The tables' rules for what a player owns between battles.
 #include "battle/rules/roster.h"
-#include "battle/formula/evaluate.h"
 
 int battle_level_for_exp(const battle_pack *pack, int64_t exp) {
     size_t level = 1;

@@ -1,5 +1,6 @@
 // From a setup to a battle: checks it, works out how much room it needs, and lays it out.
 #include <stdalign.h>
+#include <sys/param.h>
 
 #include "battle/report/tell.h"
 #include "battle/rules/resource.h"
@@ -21,18 +22,10 @@ typedef struct census {
     unsigned needs;
 } census;
 
-static size_t greater(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
-static size_t lesser(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static battle_builds fielded(const stage_row *stage, const battle_seat *player) {
     size_t count = player->lineup.count;
     return (battle_builds){player->lineup.entries,
-                           stage->max_units > 0 ? lesser(count, (size_t)stage->max_units) : count};
+                           stage->max_units > 0 ? MIN(count, (size_t)stage->max_units) : count};
 }
 
 static int seats_on(const battle_setup *setup, int side) {
@@ -55,7 +48,7 @@ static const item_row *bag_item(const battle_pack *pack, const battle_amount *am
 
 static void count_unit(census *all, const unit_row *row, size_t more_skills) {
     all->units++;
-    all->skills = greater(all->skills, row->skills.count + more_skills);
+    all->skills = MAX(all->skills, row->skills.count + more_skills);
     all->passives += row->passives.count;
     all->needs |= row->head.needs;
 }
@@ -97,9 +90,9 @@ static void count_waves(census *all, const stage_row *stage, size_t count) {
         for (size_t j = 0; j < stage->waves.at[i]->units.count; j++) {
             count_unit(&with_wave, stage->waves.at[i]->units.at[j], 0);
         }
-        all->units = greater(all->units, with_wave.units);
-        all->skills = greater(all->skills, with_wave.skills);
-        all->passives = greater(all->passives, with_wave.passives);
+        all->units = MAX(all->units, with_wave.units);
+        all->skills = MAX(all->skills, with_wave.skills);
+        all->passives = MAX(all->passives, with_wave.passives);
         all->needs |= with_wave.needs;
     }
 }
@@ -113,14 +106,13 @@ static room measure(const battle_pack *pack, const stage_row *stage, const battl
 
     room needed = {.skills = all.skills, .choices = (all.needs & NEEDS_CHOICES) != 0};
     if ((all.needs & NEEDS_SUMMONS) != 0 && all.units < BATTLE_UNITS_MAX) {
-        needed.summons = lesser((size_t)stage->max_summons, BATTLE_UNITS_MAX - all.units);
-        needed.skills = greater(needed.skills, pack->summon_skills);
+        needed.summons = MIN((size_t)stage->max_summons, BATTLE_UNITS_MAX - all.units);
+        needed.skills = MAX(needed.skills, pack->summon_skills);
     }
     needed.units = all.units + needed.summons;
     if ((all.needs & NEEDS_STATUSES) != 0) {
-        needed.applied = stage->max_statuses > 0
-                             ? (size_t)stage->max_statuses
-                             : greater(STATUSES_MIN, STATUSES_PER_UNIT * all.units);
+        needed.applied = stage->max_statuses > 0 ? (size_t)stage->max_statuses
+                                                 : MAX(STATUSES_MIN, STATUSES_PER_UNIT * all.units);
     }
     needed.statuses = all.passives + needed.summons * pack->summon_passives + needed.applied;
     needed.objects = (all.needs & NEEDS_OBJECTS) != 0 ? OBJECTS_MAX : 0;

@@ -170,8 +170,8 @@ static void notice_changes(engine *run, const context *cause, const unit *who) {
         }
         frame *change = trigger_event_notice(run, cause, ON_STAT_CHANGE);
         if (change != NULL) {
-            change->event.stat = run->pack->stats.at[slot];
-            change->event.amount = change->event.dealt =
+            change->raised.stat = run->pack->stats.at[slot];
+            change->raised.amount = change->raised.dealt =
                 engine_add(run, who->stats[slot], -old[slot]);
         }
     }

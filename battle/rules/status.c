@@ -94,29 +94,29 @@ static status *find_merge(const battle *state, const status_row *row, const cont
 // Applies a status to one that is there already. The longer duration wins, and keeps the turn in
 // which it was applied, whose end does not count against it.
 static void merge(engine *run, const frame *top, status *held) {
-    const trigger_event_frame *event = &top->event;
+    const trigger_event_frame *raised = &top->raised;
     fixed *values = status_values(run->state, held);
     int applied_in = held->applied_in;
     set_source(run->state, held, top->context.source, top->context.skill);
 
-    if (!held->timed || event->duration <= 0) {
+    if (!held->timed || raised->duration <= 0) {
         run->needs.has_surplus |= held->timed;
         held->timed = false;
         values[STATUS_DURATION] = 0;
     } else if (held->row->merge == MERGE_EXTEND) {
-        values[STATUS_DURATION] = engine_add(run, values[STATUS_DURATION], event->duration);
+        values[STATUS_DURATION] = engine_add(run, values[STATUS_DURATION], raised->duration);
         held->applied_in = applied_in;
-    } else if (event->duration >= values[STATUS_DURATION]) {
-        values[STATUS_DURATION] = event->duration;
+    } else if (raised->duration >= values[STATUS_DURATION]) {
+        values[STATUS_DURATION] = raised->duration;
     } else {
         held->applied_in = applied_in;
     }
 
     bool adds = held->row->merge == MERGE_STACK;
-    values[STATUS_VALUE] = adds ? engine_add(run, values[STATUS_VALUE], event->value)
-                                : fixed_max(values[STATUS_VALUE], event->value);
-    fixed stacks = adds ? engine_add(run, values[STATUS_STACKS], event->amount)
-                        : fixed_max(values[STATUS_STACKS], event->amount);
+    values[STATUS_VALUE] = adds ? engine_add(run, values[STATUS_VALUE], raised->value)
+                                : fixed_max(values[STATUS_VALUE], raised->value);
+    fixed stacks = adds ? engine_add(run, values[STATUS_STACKS], raised->amount)
+                        : fixed_max(values[STATUS_STACKS], raised->amount);
     values[STATUS_STACKS] = fixed_min(stacks, status_stacks_max(run, held));
 }
 
@@ -124,7 +124,7 @@ static bool can_hold(engine *run, frame *top) {
     const battle *state = run->state;
     thing holder = top->context.target;
     const unit *who = thing_as_unit(state, holder);
-    if (who != NULL && who->alive && top->event.status_row->control &&
+    if (who != NULL && who->alive && top->raised.status_row->control &&
         unit_is(who, CONTROL_IMMUNE)) {
         tell_cancel(run, &top->context, top, "immune");
         return false;
@@ -143,12 +143,12 @@ static bool can_hold(engine *run, frame *top) {
 }
 
 bool status_apply(engine *run, frame *top) {
-    trigger_event_frame *event = &top->event;
-    const status_row *row = event->status_row;
-    if (event->amount <= 0 || !can_hold(run, top)) {
+    trigger_event_frame *raised = &top->raised;
+    const status_row *row = raised->status_row;
+    if (raised->amount <= 0 || !can_hold(run, top)) {
         return false;
     }
-    if (event->timed && event->duration <= 0) {
+    if (raised->timed && raised->duration <= 0) {
         tell_cancel(run, &top->context, top, "no_duration");
         return false;
     }
@@ -167,16 +167,16 @@ bool status_apply(engine *run, frame *top) {
             return false;
         }
         fixed *values = status_values(run->state, held);
-        held->timed = event->duration > 0;
-        values[STATUS_DURATION] = fixed_max(0, event->duration);
-        values[STATUS_VALUE] = event->value;
-        values[STATUS_STACKS] = fixed_min(event->amount, status_stacks_max(run, held));
+        held->timed = raised->duration > 0;
+        values[STATUS_DURATION] = fixed_max(0, raised->duration);
+        values[STATUS_VALUE] = raised->value;
+        values[STATUS_STACKS] = fixed_min(raised->amount, status_stacks_max(run, held));
     } else {
         merge(run, top, held);
     }
 
-    event->status = thing_of_status(run->state, held);
-    event->dealt = event->amount;
+    raised->status = thing_of_status(run->state, held);
+    raised->dealt = raised->amount;
     announce(run, &top->context, held, is_new);
     if (held->starting) {
         status_sweep(run, &top->context, SWEEP_PENDING);
@@ -229,8 +229,8 @@ static void context_in_sweep(const engine *run, const frame *top, const status *
 static void follow_end(engine *run, const context *at, const status *held) {
     frame *removal = trigger_event_notice(run, at, ON_STATUS_REMOVE);
     if (removal != NULL) {
-        removal->event.status = at->status;
-        removal->event.status_row = held->row;
+        removal->raised.status = at->status;
+        removal->raised.status_row = held->row;
         removal->context.tags = held->row->tags;
     }
     effects_start(run, at, held->row->on_end, NULL);

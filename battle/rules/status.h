@@ -3,10 +3,10 @@
 
 #include "battle/state/engine.h"
 
-// Gives a holder these statuses for good, raising no event.
+// Gives a holder these statuses for good, raising no trigger event.
 void status_add_passives(engine *run, status_list rows, thing holder);
 
-// Applies the status of a `status_add` event, by its merge rule.
+// Applies the status of a `status_add` trigger event, by its merge rule.
 bool status_apply(engine *run, frame *top);
 fixed status_stacks_max(engine *run, const status *held);
 // Ends it now, if it has not ended. It stays in the list, readable, until the stack is empty.

@@ -32,14 +32,14 @@ static inline bool is_self(const battle *state, thing holder, thing what) {
     return who == NULL && holding != NULL && thing_covers(state, what, holding);
 }
 
-static inline bool is_watched(const battle *state, const candidate *found, const context *event) {
+static inline bool is_watched(const battle *state, const candidate *found, const context *cause) {
     trigger_watch watch = found->row->watch;
     if (watch == WATCH_ANY) {
         return true;
     }
 
     thing holder = found->held->holder;
-    thing what = watch >= WATCH_BY_SELF ? event->source : event->target;
+    thing what = watch >= WATCH_BY_SELF ? cause->source : cause->target;
     if (watch == WATCH_TO_SELF || watch == WATCH_BY_SELF) {
         return is_self(state, holder, what);
     }
@@ -54,7 +54,7 @@ static inline bool is_watched(const battle *state, const candidate *found, const
 
 // The statuses that could answer: those that listen, less those that watch only some other unit.
 static inline status_set listeners_of(const battle *state, const frame *top) {
-    status_set listeners = state->index.listening[top->event.listening.event];
+    status_set listeners = state->index.listening[top->raised.listening.kind];
     const unit *source = thing_as_unit(state, top->context.source);
     const unit *target = thing_as_unit(state, top->context.target);
     if (source == NULL || target == NULL) {
@@ -67,13 +67,13 @@ static inline status_set listeners_of(const battle *state, const frame *top) {
 // Finds the first trigger after the one that was looked at last. The search keeps only that
 // position, never a list, so it can be saved, and it skips statuses that have ended meanwhile.
 static bool find_next(const engine *run, frame *top, status_set listeners, candidate *best) {
-    listening *search = &top->event.listening;
+    listening *search = &top->raised.listening;
     int best_place = 0;
     best->row = NULL;
     for (size_t i = status_set_next(listeners, 0); i < (size_t)search->statuses;
          i = status_set_next(listeners, i + 1)) {
         status *held = &run->state->statuses[i];
-        if ((held->row->hears[search->when] >> search->event & 1) == 0 ||
+        if ((held->row->hears[search->when] >> search->kind & 1) == 0 ||
             (held->ended && !lingers(held))) {
             continue;
         }
@@ -83,7 +83,7 @@ static bool find_next(const engine *run, frame *top, status_set listeners, candi
             int place = (int)(i * PACK_TRIGGERS_MAX + j);
             bool is_later = priority < search->priority ||
                             (priority == search->priority && place > search->place);
-            if (found.row->on == search->event && found.row->when == search->when && is_later &&
+            if (found.row->on == search->kind && found.row->when == search->when && is_later &&
                 (best->row == NULL || priority > best->row->priority) &&
                 (run->tracer != NULL || is_watched(run->state, &found, &top->context))) {
                 *best = found;
@@ -99,15 +99,14 @@ static bool find_next(const engine *run, frame *top, status_set listeners, candi
     return best->row != NULL;
 }
 
-static const char *holder_obstacle(const battle *state, const candidate *found,
-                                   const frame *event) {
+static const char *holder_obstacle(const battle *state, const candidate *found, const frame *top) {
     const unit *holder = thing_as_unit(state, found->held->holder);
     if (holder == NULL) {
         return NULL;
     }
 
-    bool is_target = event->context.target == found->held->holder;
-    bool is_involved = is_target || event->context.source == found->held->holder;
+    bool is_target = top->context.target == found->held->holder;
+    bool is_involved = is_target || top->context.source == found->held->holder;
     bool is_own_death = is_target && found->row->on == ON_DEATH;
     if (!holder->alive || found->held->ended) {
         bool answers = is_own_death || (found->row->while_dead && is_involved);
@@ -119,20 +118,20 @@ static const char *holder_obstacle(const battle *state, const candidate *found,
     return NULL;
 }
 
-static const char *event_obstacle(const battle *state, const candidate *found, const frame *event) {
+static const char *mismatch(const battle *state, const candidate *found, const frame *top) {
     const trigger_row *row = found->row;
-    if (!tags_have_all(&event->context.tags, &row->with_tags)) {
+    if (!tags_have_all(&top->context.tags, &row->with_tags)) {
         return "the event lacks one of its with_tags";
     }
-    if (tags_have_any(&event->context.tags, &row->without_tags)) {
+    if (tags_have_any(&top->context.tags, &row->without_tags)) {
         return "the event has one of its without_tags";
     }
-    if ((row->stat != NULL && row->stat != event->event.stat) ||
-        (row->resource != NULL && row->resource != event->event.resource) ||
-        (row->status != NULL && row->status != event->event.status_row)) {
+    if ((row->stat != NULL && row->stat != top->raised.stat) ||
+        (row->resource != NULL && row->resource != top->raised.resource) ||
+        (row->status != NULL && row->status != top->raised.status_row)) {
         return "it watches another stat, resource or status";
     }
-    return found->held->active ? holder_obstacle(state, found, event)
+    return found->held->active ? holder_obstacle(state, found, top)
                                : "its status's condition is false";
 }
 
@@ -144,14 +143,14 @@ static trigger_limit *limit_of(const battle *state, const status *held, size_t i
 }
 
 // A number that changes whenever the count of uses should begin again.
-static int period_of(const battle *state, const trigger_row *row, const context *event) {
+static int period_of(const battle *state, const trigger_row *row, const context *cause) {
     switch (row->per) {
     case PER_ROUND:
         return state->round;
     case PER_TURN:
         return state->last_turn;
     case PER_ACTION:
-        return event->action != 0 ? event->action : -state->last_turn;
+        return cause->action != 0 ? cause->action : -state->last_turn;
     default:
         return 0;
     }
@@ -196,14 +195,13 @@ static void fire(engine *run, const candidate *found, const context *at, int per
     effects_start(run, at, found->row->effects, NULL);
 }
 
-static void context_for(const engine *run, const candidate *found, const frame *event,
-                        context *at) {
+static void context_for(const engine *run, const candidate *found, const frame *top, context *at) {
     context_of_status(run, found->held, at);
     const unit *holder = thing_as_unit(run->state, at->owner);
-    at->event = event->context.event;
-    at->action = event->context.action;
-    at->hit = event->context.hit;
-    at->depth = (uint8_t)(event->context.depth + 1);
+    at->raised = top->context.raised;
+    at->action = top->context.action;
+    at->hit = top->context.hit;
+    at->depth = (uint8_t)(top->context.depth + 1);
     at->mortal = holder != NULL && holder->alive;
     at->tags = found->row->tags;
 }
@@ -224,7 +222,7 @@ bool trigger_next(engine *run, frame *top) {
     status_set listeners = listeners_of(run->state, top);
     int64_t search_work = status_set_size(run->state, listeners);
     if (run->tracer != NULL) {
-        listeners = run->state->index.listening[top->event.listening.event];
+        listeners = run->state->index.listening[top->raised.listening.kind];
     }
 
     run->work += search_work;
@@ -235,7 +233,7 @@ bool trigger_next(engine *run, frame *top) {
         run->work += watches ? search_work : 0;
         int period = period_of(run->state, found.row, &top->context);
         const char *obstacle =
-            watches ? event_obstacle(run->state, &found, top) : "it watches someone else";
+            watches ? mismatch(run->state, &found, top) : "it watches someone else";
         obstacle = obstacle != NULL ? obstacle : limit_obstacle(run->state, &found, period);
         if (obstacle != NULL && run->tracer == NULL) {
             continue;

@@ -3,7 +3,6 @@
 
 #include "battle/decision/order.h"
 #include "battle/report/tell.h"
-#include "battle/rules/chain.h"
 #include "battle/rules/effects.h"
 #include "battle/rules/resource.h"
 #include "battle/rules/stats.h"
@@ -12,10 +11,10 @@
 #include "battle/rules/unit.h"
 
 frame *trigger_event_raise(engine *run, const context *at, trigger_event_kind kind, int16_t tally) {
-    frame *top = stack_push(run, FRAME_EVENT, at);
-    top->context.event = (int16_t)(run->frame_count - 1);
-    top->event = (trigger_event_frame){.kind = kind, .tally = tally};
-    top->event.values = stack_cells(run, run->pack->resources[SCOPE_EVENT].count);
+    frame *top = stack_push(run, FRAME_TRIGGER_EVENT, at);
+    top->context.raised = (int16_t)(run->frame_count - 1);
+    top->raised = (trigger_event_frame){.kind = kind, .tally = tally};
+    top->raised.values = stack_cells(run, run->pack->resources[SCOPE_EVENT].count);
     return top;
 }
 
@@ -28,7 +27,7 @@ frame *trigger_event_notice(engine *run, const context *at, trigger_event_kind k
         return NULL;
     }
     frame *top = trigger_event_raise(run, at, kind, NO_CELL);
-    top->event.stage = STAGE_AFTER;
+    top->raised.stage = STAGE_AFTER;
     return top;
 }
 
@@ -36,12 +35,12 @@ frame *trigger_event_notice(engine *run, const context *at, trigger_event_kind k
 static inline void listen_for(engine *run, frame *top, trigger_event_kind kind, trigger_when when) {
     if (when == WHEN_AFTER) {
         ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_EVENT,
-                    .detail = pack_trigger_event_names[kind], .value = top->event.amount);
+                    .detail = pack_trigger_event_names[kind], .value = top->raised.amount);
     }
     if (trigger_event_is_heard(run, kind, when)) {
-        top->event.listening = (listening){
+        top->raised.listening = (listening){
             .on = true,
-            .event = (uint8_t)kind,
+            .kind = (uint8_t)kind,
             .when = (uint8_t)when,
             .priority = INT_MAX,
             .statuses = (int)run->state->status_count,
@@ -50,33 +49,34 @@ static inline void listen_for(engine *run, frame *top, trigger_event_kind kind, 
 }
 
 // A hit is heard as damage or healing once its pipeline has run.
-static trigger_event_kind heard_as(const trigger_event_frame *event) {
-    if (event->kind != ON_HIT) {
-        return event->kind;
+static trigger_event_kind heard_as(const trigger_event_frame *raised) {
+    if (raised->kind != ON_HIT) {
+        return raised->kind;
     }
-    return event->pipeline->kind == PIPELINE_HEAL ? ON_HEAL : ON_DAMAGE;
+    return raised->pipeline->kind == PIPELINE_HEAL ? ON_HEAL : ON_DAMAGE;
 }
 
 static bool apply_change(engine *run, frame *top) {
-    trigger_event_frame *event = &top->event;
-    thing holder = thing_in_scope(run->state, top->context.target, event->resource->scope);
+    trigger_event_frame *raised = &top->raised;
+    thing holder = thing_in_scope(run->state, top->context.target, raised->resource->scope);
     if (holder != NOTHING) {
-        event->dealt = resource_change(run, &top->context, event->resource, holder, event->amount);
+        raised->dealt =
+            resource_change(run, &top->context, raised->resource, holder, raised->amount);
     }
-    return event->dealt != 0;
+    return raised->dealt != 0;
 }
 
 static bool apply_move(engine *run, frame *top, unit *who) {
     point goal = space_toward(who->position, top->context.point,
-                              fixed_clamp(top->event.amount, 0, SPACE_REACH));
-    if (top->event.amount + 1 >= space_distance(who->position, top->context.point)) {
+                              fixed_clamp(top->raised.amount, 0, SPACE_REACH));
+    if (top->raised.amount + 1 >= space_distance(who->position, top->context.point)) {
         goal = top->context.point;
     }
     goal = space_on_ground(run->state->stage, goal);
     if (goal.x == who->position.x && goal.y == who->position.y) {
         return false;
     }
-    top->event.dealt = space_distance(who->position, goal);
+    top->raised.dealt = space_distance(who->position, goal);
     who->position = goal;
 
     battle_member *event = tell_event_on(run, &top->context, BATTLE_EVENT_MOVE);
@@ -91,11 +91,11 @@ static bool apply_gauge(engine *run, frame *top, unit *who) {
     if (run->state->stage->mode != MODE_TIMELINE) {
         return false;
     }
-    order_push_gauge(run, who, top->event.amount);
-    top->event.dealt = top->event.amount;
+    order_push_gauge(run, who, top->raised.amount);
+    top->raised.dealt = top->raised.amount;
 
     battle_member *event = tell_event_on(run, &top->context, BATTLE_EVENT_GAUGE);
-    tell_number(run, BATTLE_KEY_AMOUNT, top->event.amount);
+    tell_number(run, BATTLE_KEY_AMOUNT, top->raised.amount);
     tell_event_end(run, event);
     return true;
 }
@@ -103,7 +103,7 @@ static bool apply_gauge(engine *run, frame *top, unit *who) {
 static bool apply_other(engine *run, frame *top) {
     unit *who = thing_as_unit(run->state, top->context.target);
     bool alive = who != NULL && who->alive;
-    switch (top->event.kind) {
+    switch (top->raised.kind) {
     case ON_CHANGE:
         return apply_change(run, top);
     case ON_STATUS_ADD:
@@ -111,7 +111,7 @@ static bool apply_other(engine *run, frame *top) {
     case ON_DEATH:
         return alive && unit_die(run, &top->context, who);
     case ON_REVIVE:
-        return who != NULL && !alive && unit_revive(run, &top->context, who, top->event.amount);
+        return who != NULL && !alive && unit_revive(run, &top->context, who, top->raised.amount);
     case ON_MOVE:
         return alive && apply_move(run, top, who);
     case ON_GAUGE:
@@ -127,7 +127,7 @@ static bool apply_other(engine *run, frame *top) {
 // Returns whether the event came to pass.
 static bool apply(engine *run, frame *top) {
     run->unsettled = true;
-    if (top->event.kind != ON_HIT) {
+    if (top->raised.kind != ON_HIT) {
         return apply_other(run, top);
     }
     const unit *who = thing_as_unit(run->state, top->context.target);
@@ -135,34 +135,34 @@ static bool apply(engine *run, frame *top) {
 }
 
 static void run_pipeline(engine *run, frame *top) {
-    trigger_event_frame *event = &top->event;
+    trigger_event_frame *raised = &top->raised;
     hit_run_pipeline(run, top);
-    if (event->miss) {
+    if (raised->miss) {
         tell_event_end(run, tell_event_on(run, &top->context, BATTLE_EVENT_DODGE));
         listen_for(run, top, ON_DODGE, WHEN_AFTER);
-        event->stage = STAGE_FINISH;
-    } else if (event->pipeline->kind == PIPELINE_NONE) {
-        event->happened = true;
-        event->stage = STAGE_FINISH;
+        raised->stage = STAGE_FINISH;
+    } else if (raised->pipeline->kind == PIPELINE_NONE) {
+        raised->happened = true;
+        raised->stage = STAGE_FINISH;
     } else {
-        listen_for(run, top, heard_as(event), WHEN_BEFORE);
+        listen_for(run, top, heard_as(raised), WHEN_BEFORE);
     }
 }
 
 // Adds what happened to the tally of the effect that raised it, which `result` then reads.
 static void finish(engine *run, const frame *top) {
-    const trigger_event_frame *event = &top->event;
-    if (event->tally != NO_CELL) {
-        int64_t *tally = &run->cells[event->tally];
+    const trigger_event_frame *raised = &top->raised;
+    if (raised->tally != NO_CELL) {
+        int64_t *tally = &run->cells[raised->tally];
         const unit *who = thing_as_unit(run->state, top->context.target);
-        tally[DETAIL_MISS] = tally[DETAIL_MISS] != 0 || event->miss;
-        if (event->happened) {
-            tally[DETAIL_AMOUNT] = engine_add(run, tally[DETAIL_AMOUNT], event->amount);
-            tally[DETAIL_ABSORBED] = engine_add(run, tally[DETAIL_ABSORBED], event->absorbed);
-            tally[DETAIL_DEALT] = engine_add(run, tally[DETAIL_DEALT], event->dealt);
-            tally[DETAIL_CRIT] = tally[DETAIL_CRIT] != 0 || event->crit;
+        tally[DETAIL_MISS] = tally[DETAIL_MISS] != 0 || raised->miss;
+        if (raised->happened) {
+            tally[DETAIL_AMOUNT] = engine_add(run, tally[DETAIL_AMOUNT], raised->amount);
+            tally[DETAIL_ABSORBED] = engine_add(run, tally[DETAIL_ABSORBED], raised->absorbed);
+            tally[DETAIL_DEALT] = engine_add(run, tally[DETAIL_DEALT], raised->dealt);
+            tally[DETAIL_CRIT] = tally[DETAIL_CRIT] != 0 || raised->crit;
             tally[DETAIL_KILLED] = tally[DETAIL_KILLED] != 0 || (who != NULL && !who->alive);
-            effects_count(run, event->tally, top->context.target);
+            effects_count(run, raised->tally, top->context.target);
         }
     }
     stack_pop(run);
@@ -176,43 +176,43 @@ static bool has_more_to_tell(const engine *run, const trigger_event_frame *hit) 
 
 // Goes on to the first stage that changes something or that a trigger listens for.
 static void run_stages(engine *run, frame *top) {
-    trigger_event_frame *event = &top->event;
-    bool is_hit = event->kind == ON_HIT;
-    if (event->stage == STAGE_BEFORE) {
-        listen_for(run, top, event->kind, WHEN_BEFORE);
-        event->stage = is_hit ? STAGE_PIPELINE : STAGE_APPLY;
+    trigger_event_frame *raised = &top->raised;
+    bool is_hit = raised->kind == ON_HIT;
+    if (raised->stage == STAGE_BEFORE) {
+        listen_for(run, top, raised->kind, WHEN_BEFORE);
+        raised->stage = is_hit ? STAGE_PIPELINE : STAGE_APPLY;
     }
-    if (event->stage == STAGE_PIPELINE && !event->listening.on) {
-        event->stage = STAGE_APPLY;
+    if (raised->stage == STAGE_PIPELINE && !raised->listening.on) {
+        raised->stage = STAGE_APPLY;
         run_pipeline(run, top);
     }
-    if (event->listening.on || event->stage == STAGE_FINISH) {
+    if (raised->listening.on || raised->stage == STAGE_FINISH) {
         return;
     }
 
-    if (event->stage == STAGE_APPLY) {
+    if (raised->stage == STAGE_APPLY) {
         // An action is heard again, by a notice of its own, when its skill has finished.
-        event->happened = apply(run, top);
-        event->stage = event->happened && event->kind != ON_ACTION ? STAGE_AFTER : STAGE_FINISH;
-    } else if (event->stage == STAGE_AFTER) {
-        listen_for(run, top, heard_as(event), WHEN_AFTER);
-        event->stage = is_hit && has_more_to_tell(run, event) ? STAGE_CRIT : STAGE_FINISH;
-    } else if (event->stage++ == STAGE_AFTER_HIT) {
+        raised->happened = apply(run, top);
+        raised->stage = raised->happened && raised->kind != ON_ACTION ? STAGE_AFTER : STAGE_FINISH;
+    } else if (raised->stage == STAGE_AFTER) {
+        listen_for(run, top, heard_as(raised), WHEN_AFTER);
+        raised->stage = is_hit && has_more_to_tell(run, raised) ? STAGE_CRIT : STAGE_FINISH;
+    } else if (raised->stage++ == STAGE_AFTER_HIT) {
         listen_for(run, top, ON_HIT, WHEN_AFTER);
-    } else if (event->crit) {
+    } else if (raised->crit) {
         listen_for(run, top, ON_CRIT, WHEN_AFTER);
     }
 }
 
 void trigger_event_step(engine *run, frame *top) {
-    trigger_event_frame *event = &top->event;
+    trigger_event_frame *raised = &top->raised;
     int height = run->frame_count;
     for (;;) {
-        if (event->listening.on && !event->cancelled && trigger_next(run, top)) {
+        if (raised->listening.on && !raised->cancelled && trigger_next(run, top)) {
             return;
         }
-        event->listening.on = false;
-        if (event->cancelled || event->stage >= STAGE_FINISH) {
+        raised->listening.on = false;
+        if (raised->cancelled || raised->stage >= STAGE_FINISH) {
             finish(run, top);
             return;
         }

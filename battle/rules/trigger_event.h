@@ -10,7 +10,7 @@ static inline bool trigger_event_is_heard(const engine *run, trigger_event_kind 
     return (run->needs.hears[when] >> kind & 1) != 0;
 }
 
-// Raises an event that has yet to happen. The caller fills in what it is about.
+// Raises a trigger event that has yet to happen. The caller fills in what it is about.
 frame *trigger_event_raise(engine *run, const context *at, trigger_event_kind kind, int16_t tally);
 
 // Whether a trigger or a tracer would hear that it has happened.
@@ -33,9 +33,9 @@ bool hit_apply(engine *run, frame *top);
 
 // Sets the resources of scope `event` that a map names.
 static inline void hit_set_values(engine *run, const context *at, row_map values,
-                                  const frame *event) {
+                                  const frame *top) {
     for (size_t i = 0; i < values.count; i++) {
         const resource_row *row = values.at[i].row;
-        run->cells[event->event.values + row->slot] = evaluate_or(run, at, values.at[i].value, 0);
+        run->cells[top->raised.values + row->slot] = evaluate_or(run, at, values.at[i].value, 0);
     }
 }

@@ -40,7 +40,7 @@ void unit_stand_down(unit *who);
 // Has all that depends on who stands where worked out again.
 void unit_disturb(engine *run);
 
-// Raises an event that has happened to a unit, of its own accord.
+// Raises a trigger event that has happened to a unit, of its own accord.
 void unit_notice(engine *run, const context *cause, const unit *who, trigger_event_kind kind);
 
 // An empty slot; else one of the fallen; else BENCH.

@@ -25,7 +25,7 @@ static inline void context_at(thing owner, point spot, context *at) {
     at->skill = at->status = NOTHING;
     at->targets = (span){NO_CELL, 1};
     at->scope = NO_CELL;
-    at->event = NO_FRAME;
+    at->raised = NO_FRAME;
     at->depth = 0;
     at->mortal = false;
     at->index = 0;
@@ -77,13 +77,13 @@ static inline void context_of_status(const engine *run, const status *held, cont
     }
 }
 
-// The event that `event` means, or NULL.
-static inline frame *context_event(engine *run, const context *at) {
-    if (at->event == NO_FRAME || at->event >= run->frame_count) {
+// The trigger event that a formula's `event` means, or NULL.
+static inline frame *context_trigger_event(engine *run, const context *at) {
+    if (at->raised == NO_FRAME || at->raised >= run->frame_count) {
         return NULL;
     }
-    frame *found = &run->frames[at->event];
-    return found->kind == FRAME_EVENT ? found : NULL;
+    frame *found = &run->frames[at->raised];
+    return found->kind == FRAME_TRIGGER_EVENT ? found : NULL;
 }
 
 // The holder of this resource that `target` stands for, or else the context's own; or NOTHING.

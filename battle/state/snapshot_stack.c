@@ -16,7 +16,7 @@ static void walk_context(walker *walk, context *at, const parked_stack *parked) 
     WALK_THING(walk, at->status);
     walk_span(walk, &at->targets, parked->cell_count);
     WALK(walk, at->scope, NO_CELL, parked->cell_count);
-    WALK(walk, at->event, NO_FRAME, parked->frame_count - 1);
+    WALK(walk, at->raised, NO_FRAME, parked->frame_count - 1);
     WALK(walk, at->depth, 0, TRIGGER_DEPTH_MAX + 1);
     WALK_FLAG(walk, at->mortal);
     WALK(walk, at->index, 0, GROUP_MAX);
@@ -58,7 +58,7 @@ static void walk_listening(walker *walk, listening *search) {
     if (!search->on) {
         return;
     }
-    WALK(walk, search->event, 0, TRIGGER_EVENT_KINDS - 1);
+    WALK(walk, search->kind, 0, TRIGGER_EVENT_KINDS - 1);
     WALK(walk, search->when, 0, WHENS - 1);
     WALK(walk, search->priority, INT32_MIN, INT32_MAX);
     WALK_SERIAL(walk, search->place);
@@ -66,42 +66,42 @@ static void walk_listening(walker *walk, listening *search) {
 }
 
 // Whether the event has all that its remaining stages will read.
-static bool is_whole(const trigger_event_frame *event) {
-    if (event->kind == ON_HIT) {
-        return event->pipeline != NULL;
+static bool is_whole(const trigger_event_frame *raised) {
+    if (raised->kind == ON_HIT) {
+        return raised->pipeline != NULL;
     }
-    return event->stage != STAGE_PIPELINE &&
-           (event->kind != ON_CHANGE || event->resource != NULL) &&
-           (event->kind != ON_STATUS_ADD || event->status_row != NULL);
+    return raised->stage != STAGE_PIPELINE &&
+           (raised->kind != ON_CHANGE || raised->resource != NULL) &&
+           (raised->kind != ON_STATUS_ADD || raised->status_row != NULL);
 }
 
-static void walk_event(walker *walk, trigger_event_frame *event, int cell_count) {
-    WALK(walk, event->kind, 0, TRIGGER_EVENT_KINDS - 1);
-    WALK(walk, event->stage, 0, STAGE_FINISH);
-    WALK_FLAG(walk, event->crit);
-    WALK_FLAG(walk, event->miss);
-    WALK_FLAG(walk, event->cancelled);
-    WALK_FLAG(walk, event->happened);
-    WALK_FLAG(walk, event->immune);
-    WALK(walk, event->values, 0, cell_count);
-    WALK(walk, event->tally, NO_CELL, cell_count);
-    WALK_THING(walk, event->status);
-    WALK_ROW(walk, event->pipeline, TABLE_PIPELINES);
-    WALK_ROW(walk, event->status_row, TABLE_STATUSES);
-    WALK_ROW(walk, event->resource, TABLE_RESOURCES);
-    WALK_ROW(walk, event->stat, TABLE_STATS);
-    WALK_FIXED(walk, event->amount);
-    WALK_FIXED(walk, event->absorbed);
-    WALK_FIXED(walk, event->dealt);
-    WALK_FIXED(walk, event->duration);
-    WALK_FIXED(walk, event->value);
+static void walk_trigger_event(walker *walk, trigger_event_frame *raised, int cell_count) {
+    WALK(walk, raised->kind, 0, TRIGGER_EVENT_KINDS - 1);
+    WALK(walk, raised->stage, 0, STAGE_FINISH);
+    WALK_FLAG(walk, raised->crit);
+    WALK_FLAG(walk, raised->miss);
+    WALK_FLAG(walk, raised->cancelled);
+    WALK_FLAG(walk, raised->happened);
+    WALK_FLAG(walk, raised->immune);
+    WALK(walk, raised->values, 0, cell_count);
+    WALK(walk, raised->tally, NO_CELL, cell_count);
+    WALK_THING(walk, raised->status);
+    WALK_ROW(walk, raised->pipeline, TABLE_PIPELINES);
+    WALK_ROW(walk, raised->status_row, TABLE_STATUSES);
+    WALK_ROW(walk, raised->resource, TABLE_RESOURCES);
+    WALK_ROW(walk, raised->stat, TABLE_STATS);
+    WALK_FIXED(walk, raised->amount);
+    WALK_FIXED(walk, raised->absorbed);
+    WALK_FIXED(walk, raised->dealt);
+    WALK_FIXED(walk, raised->duration);
+    WALK_FIXED(walk, raised->value);
     if (walk->version >= 2) {
-        WALK_FLAG(walk, event->timed);
+        WALK_FLAG(walk, raised->timed);
     } else {
-        WALK_SET(walk, event->timed, event->duration > 0);
+        WALK_SET(walk, raised->timed, raised->duration > 0);
     }
-    walk_listening(walk, &event->listening);
-    walk_require(walk, is_whole(event));
+    walk_listening(walk, &raised->listening);
+    walk_require(walk, is_whole(raised));
 }
 
 static void walk_cast_frame(walker *walk, frame *top) {
@@ -136,8 +136,8 @@ void walk_parked(walker *walk, parked_stack *parked) {
         case FRAME_EFFECTS:
             walk_effects(walk, &top->effects, parked->cell_count);
             break;
-        case FRAME_EVENT:
-            walk_event(walk, &top->event, parked->cell_count);
+        case FRAME_TRIGGER_EVENT:
+            walk_trigger_event(walk, &top->raised, parked->cell_count);
             break;
         case FRAME_CAST:
             walk_cast_frame(walk, top);

@@ -35,7 +35,7 @@ typedef enum thing_kind {
     THING_SIDE,
     THING_BATTLE,
     THING_POINT,
-    THING_EVENT,
+    THING_TRIGGER_EVENT,
     THING_ACTION,
 } thing_kind;
 

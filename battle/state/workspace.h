@@ -60,9 +60,9 @@ typedef struct context {
         };
         thing roles[ROLE_POINT];
     };
-    span targets;  // If `first` is NO_CELL, `target` alone.
-    int16_t scope; // The cells of `result`, which those of `local` follow.
-    int16_t event; // The frame.
+    span targets;   // If `first` is NO_CELL, `target` alone.
+    int16_t scope;  // The cells of `result`, which those of `local` follow.
+    int16_t raised; // The frame of the trigger event.
     uint8_t depth;
     bool mortal; // The owner's death stops it.
     int16_t index;
@@ -96,17 +96,17 @@ typedef enum trigger_event_stage {
     STAGE_FINISH,
 } trigger_event_stage;
 
-// Where the search for an event's next trigger stands.
+// Where the search for a trigger event's next trigger stands.
 typedef struct listening {
     bool on;
-    uint8_t event;
+    uint8_t kind;
     uint8_t when;
     int priority; // These two are of the trigger that was looked at last.
     int place;
     int statuses; // Those added since do not hear it.
 } listening;
 
-// Takes one event through its triggers. The frame's context has its source, target and tags.
+// Takes one trigger event through its stages. The context has its source, target and tags.
 typedef struct trigger_event_frame {
     trigger_event_kind kind;
     uint8_t stage;
@@ -157,7 +157,7 @@ typedef struct sweep_frame {
 
 typedef enum frame_kind {
     FRAME_EFFECTS,
-    FRAME_EVENT,
+    FRAME_TRIGGER_EVENT,
     FRAME_CAST,
     FRAME_SWEEP,
 } frame_kind;
@@ -168,7 +168,7 @@ typedef struct frame {
     context context;
     union {
         effects_frame effects;
-        trigger_event_frame event;
+        trigger_event_frame raised;
         cast_frame cast;
         sweep_frame sweep;
     };

@@ -3,6 +3,7 @@
 #include "cli/bots/bot.h"
 
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 
@@ -83,9 +84,7 @@ static void end_outage(bots_bot *bot) {
     bots_swarm *swarm = bot->swarm;
     if (bot->cut_off && --swarm->cut_off == 0) {
         uint64_t length_ms = bots_now_ms(swarm) - swarm->outage_began_ms;
-        if (length_ms > swarm->tally->longest_outage_ms) {
-            swarm->tally->longest_outage_ms = length_ms;
-        }
+        swarm->tally->longest_outage_ms = MAX(swarm->tally->longest_outage_ms, length_ms);
     }
     bot->cut_off = false;
 }
@@ -188,7 +187,7 @@ static void on_garbled(void *owner, const char *problem) {
     bots_error(owner, "protocol", "%s", problem);
 }
 
-const client_events bots_client_events = {
+const client_callbacks bots_client_callbacks = {
     .online = on_online,
     .offline = on_offline,
     .push = on_push,

@@ -201,7 +201,7 @@ int64_t bots_draw_ms(bots_swarm *swarm, bots_span span);
 
 // bot.c
 
-extern const client_events bots_client_events;
+extern const client_callbacks bots_client_callbacks;
 
 void bots_bot_start(bots_bot *bot);
 void bots_bot_close(bots_bot *bot);

@@ -26,7 +26,8 @@ enum {
     CHECKS_OFF,
 };
 
-static const char *const check_choices[] = {"script", "on", "off", NULL};
+static const char *const check_choices[] = {
+    [CHECKS_AS_SCRIPTED] = "script", [CHECKS_ON] = "on", [CHECKS_OFF] = "off", NULL};
 
 #define SETTING(member) offsetof(bots_settings, member)
 

@@ -1,4 +1,5 @@
 #include "cli/bots/histogram.h"
+#include <sys/param.h>
 
 enum {
     BUCKETS_PER_DOUBLING = 1 << BOTS_HISTOGRAM_PRECISION_BITS,
@@ -27,9 +28,7 @@ static uint64_t top_of(unsigned bucket) {
 void bots_histogram_add(bots_histogram *histogram, uint64_t value) {
     histogram->buckets[bucket_of(value)]++;
     histogram->count++;
-    if (value > histogram->greatest) {
-        histogram->greatest = value;
-    }
+    histogram->greatest = MAX(histogram->greatest, value);
 }
 
 uint64_t bots_histogram_percentile(const bots_histogram *histogram, unsigned per_mille) {

@@ -22,11 +22,23 @@ static const char defaults[] =
     " \"away_time\": [\"200ms\", \"2s\"], \"return_chance\": 1,"
     " \"checks\": true, \"players\": 10, \"duration\": \"10s\"}";
 
-static const char *const activities[] = {
-    "fight", "queue", "challenge", "watch", "company", "idle", NULL,
-};
-static const char *const policies[] = {"basic", "random", "skilled", "auto", NULL};
-static const char *const gatherings[] = {"invite", "zone", "friend", "recruit", NULL};
+static const char *const activities[] = {[BOTS_FIGHT] = "fight",
+                                         [BOTS_QUEUE] = "queue",
+                                         [BOTS_CHALLENGE] = "challenge",
+                                         [BOTS_WATCH] = "watch",
+                                         [BOTS_COMPANY] = "company",
+                                         [BOTS_IDLE] = "idle",
+                                         NULL};
+static const char *const policies[] = {[BOTS_BASIC] = "basic",
+                                       [BOTS_RANDOM] = "random",
+                                       [BOTS_SKILLED] = "skilled",
+                                       [BOTS_AUTO] = "auto",
+                                       NULL};
+static const char *const gatherings[] = {[BOTS_BY_INVITATION] = "invite",
+                                         [BOTS_BY_ZONE] = "zone",
+                                         [BOTS_BY_FRIENDSHIP] = "friend",
+                                         [BOTS_BY_RECRUITING] = "recruit",
+                                         NULL};
 
 #define ONE_OR_MORE(key, most, ...)                                                                \
     { key, MEMBER_LIST, .optional = true, 1, most, .or_one = true, MEMBER_EACH(__VA_ARGS__) }

@@ -374,7 +374,7 @@ bool bots_swarm_run(const bots_plan *plan, bots_tally *tally, failure *why) {
     };
     client_settings settings = plan->connection;
     settings.retry_ms_max = RETRY_MS_MAX;
-    settings.events = &bots_client_events;
+    settings.callbacks = &bots_client_callbacks;
     memcpy(swarm.dice, &plan->seed, sizeof swarm.dice);
 
     if (!allow_connections(swarm.bot_count, why)) {

@@ -7,7 +7,7 @@
 
 typedef struct bots_plan {
     const bots_script *script;
-    client_settings connection; // The run fills in its retries and events.
+    client_settings connection; // The run fills in its retries and callbacks.
     int64_t warmup_ms;
     int64_t battles;             // Ends the run once every bot has finished so many, or 0.
     int64_t reconnect_window_ms; // The server's.

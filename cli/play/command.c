@@ -232,7 +232,7 @@ static int run(void *context, cli_operands operands) {
 
     client_settings connection = settings->connection;
     connection.retry_ms_max = RETRY_MS_MAX;
-    connection.events = &play_client_events;
+    connection.callbacks = &play_client_callbacks;
     play_game game = {0};
     client_pool *pool = client_pool_new(&game.loop, &connection, &game.ending);
     if (pool == NULL) {

@@ -80,7 +80,7 @@ typedef void play_push_handler(play_game *game, const cJSON *message);
 
 // session.c
 
-extern const client_events play_client_events;
+extern const client_callbacks play_client_callbacks;
 
 // Sends the open request and waits. Returns its `ok`, which lasts until the next call; or NULL,
 // having told the player why.
@@ -117,6 +117,7 @@ const cJSON *play_row(const play_game *game, const char *table, const char *id);
 const char *play_row_name(const play_game *game, const char *table, const char *id);
 const char *play_skill_text(const play_game *game, const char *id, int64_t level);
 const char *play_name_of(const cJSON *entry);
+const char *play_id_of(const cJSON *entry);
 
 // Writes {exp, gold, items} as "30 exp, 12 gold, 2 Potion". Returns false if it is all nothing.
 bool play_write_amounts(play_game *game, const cJSON *amounts, styled_style style);

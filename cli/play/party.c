@@ -12,10 +12,6 @@ enum {
     NOTES_COLUMN = 46,
 };
 
-static const char *id_of(const cJSON *player) {
-    return json_string_or(player, "id", "");
-}
-
 static const cJSON *members_of(const cJSON *party) {
     return json_member(party, "members");
 }
@@ -30,7 +26,7 @@ static bool is_offer(const cJSON *entry, const char *offer) {
 
 static void forget_offer(play_game *game, const char *id, const char *offer) {
     for (cJSON *entry = game->offers->child; entry != NULL; entry = entry->next) {
-        if (text_equal(id_of(entry), id) && is_offer(entry, offer)) {
+        if (text_equal(play_id_of(entry), id) && is_offer(entry, offer)) {
             cJSON_Delete(cJSON_DetachItemViaPointer(game->offers, entry));
             return;
         }
@@ -39,13 +35,13 @@ static void forget_offer(play_game *game, const char *id, const char *offer) {
 
 void play_note_offer(play_game *game, const cJSON *message, const char *offer) {
     const cJSON *from = json_member(message, "from");
-    forget_offer(game, id_of(from), offer);
+    forget_offer(game, play_id_of(from), offer);
     if (cJSON_GetArraySize(game->offers) == OFFERS_MAX) {
         cJSON_DeleteItemFromArray(game->offers, 0);
     }
 
     cJSON *entry = cJSON_CreateObject();
-    cJSON_AddStringToObject(entry, "id", id_of(from));
+    cJSON_AddStringToObject(entry, "id", play_id_of(from));
     cJSON_AddStringToObject(entry, "name", play_name_of(from));
     cJSON_AddStringToObject(entry, "offer", offer);
     cJSON_AddItemToArray(game->offers, entry);
@@ -62,7 +58,7 @@ static const char *find_offer(play_game *game, const char *word, bool seats, pla
     const cJSON *newest = NULL;
     JSON_EACH (entry, game->offers) {
         if (is_offer(entry, "seat") == seats &&
-            (named == NULL || text_equal(id_of(entry), id_of(named)))) {
+            (named == NULL || text_equal(play_id_of(entry), play_id_of(named)))) {
             newest = entry;
         }
     }
@@ -71,7 +67,7 @@ static const char *find_offer(play_game *game, const char *word, bool seats, pla
     }
 
     const char *kind = is_offer(newest, "party") ? "party" : "challenge";
-    text_copy(from->id, sizeof from->id, id_of(newest));
+    text_copy(from->id, sizeof from->id, play_id_of(newest));
     text_copy(from->name, sizeof from->name, play_name_of(newest));
     return seats ? "seat" : kind;
 }
@@ -132,7 +128,7 @@ static void show_party(play_game *game) {
         styled_write(game->out, STYLE_PLAIN, " level %" PRId64,
                      json_integer_or(member, "level", 1));
         styled_tab(game->out, NOTES_COLUMN);
-        play_hint(game, "%s%s%s", leads(game->party, id_of(member)) ? "leader  " : "",
+        play_hint(game, "%s%s%s", leads(game->party, play_id_of(member)) ? "leader  " : "",
                   json_boolean_or(member, "bot", false) ? "AI  " : "",
                   json_boolean_or(member, "online", true) ? "" : "offline");
     }
@@ -167,7 +163,7 @@ static void call_about_member(play_game *game, const char *type, const char *wor
     }
     const cJSON *member = play_pick(game, members_of(game->party), "id", word, "member");
     if (member != NULL) {
-        play_call_with(game, type, "player", id_of(member));
+        play_call_with(game, type, "player", play_id_of(member));
     }
 }
 
@@ -186,13 +182,13 @@ void play_disband(play_game *game, char *text) {
 
 static void tell_changes(play_game *game, const cJSON *before, const cJSON *after) {
     JSON_EACH (member, members_of(before)) {
-        if (json_find(members_of(after), "id", id_of(member)) == NULL) {
+        if (json_find(members_of(after), "id", play_id_of(member)) == NULL) {
             play_announce(game, "%s is no longer in the party.", play_name_of(member));
         }
     }
 
     JSON_EACH (member, members_of(after)) {
-        const cJSON *known = json_find(members_of(before), "id", id_of(member));
+        const cJSON *known = json_find(members_of(before), "id", play_id_of(member));
         bool online = json_boolean_or(member, "online", true);
 
         if (known == NULL) {
@@ -202,7 +198,7 @@ static void tell_changes(play_game *game, const cJSON *before, const cJSON *afte
         } else if (online != json_boolean_or(known, "online", true)) {
             play_announce(game, "%s %s.", play_name_of(member), online ? "is back" : "has dropped");
         }
-        if (leads(after, id_of(member)) && !leads(before, id_of(member))) {
+        if (leads(after, play_id_of(member)) && !leads(before, play_id_of(member))) {
             play_announce(game, "%s now leads the party.", play_name_of(member));
         }
     }
@@ -212,7 +208,7 @@ void play_take_party(play_game *game, const cJSON *message) {
     cJSON *before = game->party;
     game->party = cJSON_Duplicate(json_member(message, "party"), true);
 
-    if (before != NULL && text_equal(id_of(before), id_of(game->party))) {
+    if (before != NULL && text_equal(play_id_of(before), play_id_of(game->party))) {
         tell_changes(game, before, game->party);
     } else if (!game->had_party) {
         show_party(game);

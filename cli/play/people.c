@@ -17,22 +17,18 @@ enum {
     NOTES_COLUMN = 32,
 };
 
-static const char *id_of(const cJSON *player) {
-    return json_string_or(player, "id", "");
-}
-
 void play_note_person(play_game *game, const cJSON *player) {
-    if (id_of(player)[0] == '\0' || text_equal(id_of(player), game->self.id)) {
+    if (play_id_of(player)[0] == '\0' || text_equal(play_id_of(player), game->self.id)) {
         return;
     }
 
-    cJSON *known = (cJSON *)json_find(game->acquaintances, "id", id_of(player));
+    cJSON *known = (cJSON *)json_find(game->acquaintances, "id", play_id_of(player));
     if (known == NULL && cJSON_GetArraySize(game->acquaintances) == ACQUAINTANCES_MAX) {
         known = game->acquaintances->child;
     }
 
     cJSON *noted = cJSON_CreateObject();
-    cJSON_AddStringToObject(noted, "id", id_of(player));
+    cJSON_AddStringToObject(noted, "id", play_id_of(player));
     cJSON_AddStringToObject(noted, "name", play_name_of(player));
     cJSON_Delete(cJSON_DetachItemViaPointer(game->acquaintances, known));
     cJSON_AddItemToArray(game->acquaintances, noted);
@@ -54,8 +50,8 @@ static bool fetch_people(play_game *game, const char *scope, const char *search,
         page = play_call(game);
 
         JSON_EACH (player, json_member(page, "players")) {
-            if (!text_equal(id_of(player), game->self.id) &&
-                json_find(people, "id", id_of(player)) == NULL) {
+            if (!text_equal(play_id_of(player), game->self.id) &&
+                json_find(people, "id", play_id_of(player)) == NULL) {
                 cJSON_AddItemToArray(people, cJSON_Duplicate(player, true));
             }
         }
@@ -66,7 +62,7 @@ static bool fetch_people(play_game *game, const char *scope, const char *search,
 static bool take_person(play_game *game, const cJSON *people, const char *word,
                         play_person *found) {
     const cJSON *player = play_pick(game, people, "id", word, "player");
-    text_copy(found->id, sizeof found->id, id_of(player));
+    text_copy(found->id, sizeof found->id, play_id_of(player));
     text_copy(found->name, sizeof found->name, play_name_of(player));
     text_copy(found->battle, sizeof found->battle, json_string_or(player, "battle", ""));
     play_note_person(game, player);
@@ -126,7 +122,7 @@ static void show_person(play_game *game, const cJSON *people, const cJSON *playe
     play_hint(game, "%s%s%s%s", online ? "" : "offline  ",
               json_boolean_or(player, "in_party", false) ? "in a party  " : "",
               json_member(player, "battle") != NULL ? "fighting  " : "",
-              play_match(people, "id", play_name_of(player), &first) > 1 ? id_of(player) : "");
+              play_match(people, "id", play_name_of(player), &first) > 1 ? play_id_of(player) : "");
 }
 
 // Returns how many there are, or -1.

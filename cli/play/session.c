@@ -299,7 +299,7 @@ static void on_garbled(void *owner, const char *problem) {
     play_object((play_game *)owner, "Something is wrong with the server: %s.", problem);
 }
 
-const client_events play_client_events = {
+const client_callbacks play_client_callbacks = {
     .online = on_online,
     .offline = on_offline,
     .push = on_push,

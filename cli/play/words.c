@@ -34,6 +34,10 @@ const char *play_name_of(const cJSON *entry) {
     return json_string_or(entry, "name", json_string_or(entry, "id", "someone"));
 }
 
+const char *play_id_of(const cJSON *entry) {
+    return json_string_or(entry, "id", "");
+}
+
 static likeness likeness_of(const cJSON *entry, const char *key, const char *word) {
     const char *id = json_string_or(entry, key, "");
     const char *name = json_string_or(entry, "name", id);

@@ -18,9 +18,11 @@ enum {
 enum {
     GUESTS_AUTO,
     GUESTS_ON,
+    GUESTS_OFF,
 };
 
-static const char *const guests_choices[] = {"auto", "on", "off", NULL};
+static const char *const guests_choices[] = {
+    [GUESTS_AUTO] = "auto", [GUESTS_ON] = "on", [GUESTS_OFF] = "off", NULL};
 
 typedef struct serve_settings {
     shell_settings shell;
@@ -30,8 +32,8 @@ typedef struct serve_settings {
     int log_format;
 } serve_settings;
 
-#define SHELL(field) .offset = offsetof(serve_settings, shell.field)
-#define TIMEOUT(field) .kind = CLI_DURATION, SHELL(core.field), .minimum = 1, .maximum = YEAR_MS
+#define SHELL(member) .offset = offsetof(serve_settings, shell.member)
+#define TIMEOUT(member) .kind = CLI_DURATION, SHELL(core.member), .minimum = 1, .maximum = YEAR_MS
 
 // clang-format off
 static const cli_option options[] = {

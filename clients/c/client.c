@@ -86,8 +86,8 @@ static uint64_t now_ms(const client *session) {
     return uv_now(session->pool->links.loop);
 }
 
-static const client_events *events_of(const client *session) {
-    return session->pool->settings.events;
+static const client_callbacks *callbacks_of(const client *session) {
+    return session->pool->settings.callbacks;
 }
 
 static void set_timer(client *session, int64_t delay_ms) {
@@ -172,7 +172,7 @@ static void lose(client *session, client_loss loss, client_server *destination) 
         client_connect(session, at_once ? 0 : retry_delay_ms(session));
         session->setbacks++;
     }
-    events_of(session)->offline(session->owner, &loss);
+    callbacks_of(session)->offline(session->owner, &loss);
 }
 
 static void lose_to_network(client *session, const char *message) {
@@ -281,7 +281,7 @@ static void on_timer(uv_timer_t *timer) {
 }
 
 static void on_opened(void *owner) {
-    static const char *const fields[] = {
+    static const char *const members[] = {
         [CLIENT_BY_NAME] = "name",
         [CLIENT_BY_TOKEN] = "token",
         [CLIENT_BY_TICKET] = "ticket",
@@ -290,7 +290,7 @@ static void on_opened(void *owner) {
 
     buffer *out = client_request(session, "login");
     json_integer(out, "protocol", CLIENT_PROTOCOL);
-    json_string(out, fields[session->identity], session->credential);
+    json_string(out, members[session->identity], session->credential);
     send_with_id(session, NULL, NULL);
 }
 
@@ -315,7 +315,7 @@ static void finish_login(client *session, bool accepted, const cJSON *reply) {
     session->online_at_ms = now_ms(session);
     let_next_arrive(session->server);
     set_timer(session, session->pool->settings.heartbeat_ms);
-    events_of(session)->online(session->owner, reply);
+    callbacks_of(session)->online(session->owner, reply);
 }
 
 static void take_reply(client *session, bool accepted, const cJSON *reply) {
@@ -324,13 +324,13 @@ static void take_reply(client *session, bool accepted, const cJSON *reply) {
     DL_SEARCH_SCALAR(session->pending, request, id, id);
 
     if (request == NULL && !accepted && id == 0) {
-        events_of(session)->refused(session->owner, NULL, reply);
+        callbacks_of(session)->refused(session->owner, NULL, reply);
         return;
     }
     if (request == NULL) {
         failure why;
         failure_set(&why, "a reply has the id %" PRId64 ", which no open request has", id);
-        events_of(session)->garbled(session->owner, why.message);
+        callbacks_of(session)->garbled(session->owner, why.message);
         return;
     }
 
@@ -338,7 +338,7 @@ static void take_reply(client *session, bool accepted, const cJSON *reply) {
     if (session->state == CLIENT_ARRIVING) {
         finish_login(session, accepted, reply);
     } else if (!accepted) {
-        events_of(session)->refused(session->owner, request->type, reply);
+        callbacks_of(session)->refused(session->owner, request->type, reply);
     } else if (request->handler != NULL) {
         request->handler(session->owner, reply, request->note);
     }
@@ -370,12 +370,12 @@ static void take_garbage(client *session, slice text, const char *cause) {
 
     failure why;
     failure_set(&why, "a message cannot be read: %s", cause);
-    events_of(session)->garbled(session->owner, why.message);
+    callbacks_of(session)->garbled(session->owner, why.message);
 }
 
 static void on_message(void *owner, slice text) {
     client *session = owner;
-    const client_events *events = events_of(session);
+    const client_callbacks *callbacks = callbacks_of(session);
 
     session->heard_at_ms = now_ms(session);
     if (session->awaits_sign_of_life) {
@@ -384,7 +384,7 @@ static void on_message(void *owner, slice text) {
             keep_alive(session);
         }
     }
-    if (events->skim != NULL && events->skim(session->owner, text)) {
+    if (callbacks->skim != NULL && callbacks->skim(session->owner, text)) {
         return;
     }
 
@@ -399,7 +399,7 @@ static void on_message(void *owner, slice text) {
     } else if (text_equal(type, "goodbye")) {
         take_goodbye(session, message);
     } else if (session->state == CLIENT_ONLINE) {
-        events->push(session->owner, type, message);
+        callbacks->push(session->owner, type, message);
     }
     arena_clear(parsed);
 }
@@ -410,7 +410,7 @@ static void on_closed(void *owner, const char *reason) {
     lose_to_network(session, reason);
 }
 
-const client_link_events client_session_link_events = {
+const client_link_callbacks client_session_link_callbacks = {
     .opened = on_opened,
     .message = on_message,
     .closed = on_closed,

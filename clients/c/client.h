@@ -26,7 +26,7 @@ typedef struct client_loss {
 
 // Each gets the `owner` of client_new, and may call anything but client_free. Trees and texts live
 // for the call only.
-typedef struct client_events {
+typedef struct client_callbacks {
     // After each login, with its reply. What the server has to repeat comes next, and is complete
     // when the first request sent from here is answered.
     void (*online)(void *owner, const cJSON *reply);
@@ -44,14 +44,14 @@ typedef struct client_events {
 
     // Optional. Sees each message before it is parsed, and returns true to leave it at that.
     bool (*skim)(void *owner, slice text);
-} client_events;
+} client_callbacks;
 
 typedef struct client_settings {
     const char *addresses;      // Separated by commas.
     const char *authority_file; // Certificates to trust in place of the system's, or NULL.
     int64_t heartbeat_ms;       // Silence, in either direction, after which a ping is sent.
     int64_t retry_ms_max;       // The longest wait between attempts to connect.
-    const client_events *events;
+    const client_callbacks *callbacks;
 } client_settings;
 
 typedef enum client_identity {
@@ -75,16 +75,16 @@ void client_pool_traffic(const client_pool *pool, uint64_t *received, uint64_t *
 // Successive clients start with successive addresses.
 client *client_new(client_pool *pool, void *owner);
 
-// Closes the connection with no further event. The loop frees the memory.
+// Closes the connection with no further callback. The loop frees the memory.
 void client_free(client *session);
 
 // Sets how to log in. A token in a login's reply takes the place of this.
 void client_identify(client *session, client_identity kind, const char *value);
 
-// Connects after `delay_ms`, first dropping any connection, with no event for that.
+// Connects after `delay_ms`, first dropping any connection, with no callback for that.
 void client_connect(client *session, int64_t delay_ms);
 
-// Drops the connection and stays offline, with no event.
+// Drops the connection and stays offline, with no callback.
 void client_stop(client *session);
 
 bool client_is_online(const client *session);

@@ -41,7 +41,7 @@ static bool is_closing(const client_link *link) {
 static void on_closed(uv_handle_t *handle) {
     client_link *link = handle->data;
     if (link->owner != NULL) {
-        link->commons->events->closed(link->owner, link->loss);
+        link->commons->callbacks->closed(link->owner, link->loss);
     }
 
     client_tls_free(link->tls);
@@ -121,7 +121,7 @@ static void deliver_lines(client_link *link, slice rest) {
         if (progress == FRAME_TOO_LARGE) {
             lose(link, "it sent a message of more than 16 MiB");
         } else {
-            link->commons->events->message(link->owner, line);
+            link->commons->callbacks->message(link->owner, line);
         }
     }
 }
@@ -163,7 +163,7 @@ static void receive(client_link *link, slice bytes) {
 
     if (ready && !link->opened && !is_closing(link)) {
         link->opened = true;
-        commons->events->opened(link->owner);
+        commons->callbacks->opened(link->owner);
     }
     if (link->opened) {
         deliver_lines(link, bytes);

@@ -14,19 +14,19 @@ enum {
 typedef struct client_link client_link;
 
 // None is called from inside a call to the link, or after client_link_close.
-typedef struct client_link_events {
+typedef struct client_link_callbacks {
     void (*opened)(void *owner);
     void (*message)(void *owner, slice text);
 
     // The link is gone, and must not be closed.
     void (*closed)(void *owner, const char *reason);
-} client_link_events;
+} client_link_callbacks;
 
 // What one loop's links share, so that an idle link holds no buffer.
 typedef struct client_link_commons {
     uv_loop_t *loop;
     client_tls_context *tls; // Needed only for endpoints with TLS.
-    const client_link_events *events;
+    const client_link_callbacks *callbacks;
     uint64_t bytes_received;
     uint64_t bytes_sent;
 

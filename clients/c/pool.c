@@ -50,7 +50,7 @@ client_pool *client_pool_new(uv_loop_t *loop, const client_settings *settings, f
     client_pool *pool = memory_new(1, sizeof *pool);
     pool->settings = *settings;
     pool->links.loop = loop;
-    pool->links.events = &client_session_link_events;
+    pool->links.callbacks = &client_session_link_callbacks;
 
     uint64_t now = uv_hrtime();
     memcpy(pool->jitter, &now, sizeof pool->jitter);

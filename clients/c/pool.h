@@ -31,7 +31,7 @@ struct client_pool {
     unsigned short jitter[3];
 };
 
-extern const client_link_events client_session_link_events;
+extern const client_link_callbacks client_session_link_callbacks;
 
 // The server that a `goodbye moved` from `origin` names, reached in the same way; or NULL.
 client_server *client_pool_follow(client_pool *pool, const client_server *origin,

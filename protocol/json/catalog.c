@@ -19,13 +19,8 @@ typedef struct section {
     bool (*is_shown)(const void *row);                                    // NULL for all.
 } section;
 
-static const char *const unit_kinds[] = {
-    [UNIT_HERO] = "hero", [UNIT_PET] = "pet", [UNIT_MONSTER] = "monster", [UNIT_SUMMON] = "summon"};
-
-static const char *const scopes[] = {
-    [SCOPE_UNIT] = "unit",     [SCOPE_SKILL] = "skill", [SCOPE_STATUS] = "status",
-    [SCOPE_PLAYER] = "player", [SCOPE_SIDE] = "side",   [SCOPE_BATTLE] = "battle",
-};
+static const char *const unit_kinds[] = {EACH_UNIT_KIND(CHOICE_NAME)};
+static const char *const scopes[] = {EACH_RESOURCE_SCOPE(CHOICE_NAME)};
 
 static void write_price(buffer *out, const char *key, battle_amounts price) {
     int64_t exp = 0;

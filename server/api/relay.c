@@ -183,7 +183,7 @@ static const admin_route *find_route(const cJSON *body) {
     return route->method != NULL ? route : NULL;
 }
 
-// The node that took the call has checked its token and its fields.
+// The node that took the call has checked its token and its members.
 static void on_letter(void *context, const letter *received) {
     admin *owner = context;
     const cJSON *body = received->body;

@@ -8,12 +8,6 @@
 #include "server/core/packs.h"
 #include "server/players/roster.h"
 
-DEFINE_HOOK(battle_started);
-DEFINE_HOOK(battle_stepped);
-DEFINE_HOOK(battle_announced);
-DEFINE_HOOK(battle_left);
-DEFINE_HOOK(battle_ended);
-
 static void on_alarm(struct core *core, timer *fired) {
     turns_review(core, CONTAINER_OF(fired, struct battle_host, alarm));
 }

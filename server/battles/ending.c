@@ -6,13 +6,6 @@
 #include "server/players/profiles.h"
 #include "server/players/wallet.h"
 
-static const char *const outcome_names[] = {
-    [BATTLE_VICTORY] = "victory",
-    [BATTLE_DEFEAT] = "defeat",
-    [BATTLE_DRAW] = "draw",
-    [BATTLE_FLED] = "fled",
-};
-
 #define OUTCOME_ABORTED "aborted"
 
 static battle_amounts rewards_of(const battle_spoils *spoils) {
@@ -124,7 +117,7 @@ static void write_part(buffer *out, const struct battle_host *host, size_t index
     json_integer(out, "side", host->setup.seats[index].side);
     json_boolean(out, "bot", host_account(host, index) == NULL);
     json_string(out, "outcome", ending->outcomes[index]);
-    json_boolean(out, "fled", ending->outcomes[index] == outcome_names[BATTLE_FLED]);
+    json_boolean(out, "fled", ending->outcomes[index] == battle_outcome_names[BATTLE_FLED]);
     json_boolean(out, "took_part", presence_took_part(host, index));
     battle_json_write_number(out, "participation", presence_participation(host, index));
     json_integer(out, "idle_steps", seat->idle_steps);
@@ -187,15 +180,16 @@ static const char *overall_outcome(const struct battle_host *host, const battle_
         battle_outcome outcome = battle_seat_outcome(host->state, (int)i);
         best = host->setup.seats[i].side == 0 && outcome < best ? outcome : best;
     }
-    return outcome_names[best];
+    return battle_outcome_names[best];
 }
 
 static battle_ending judge(const struct battle_host *host, bool aborted) {
     battle_ending ending = {.aborted = aborted, .deserted = presence_is_deserted(host)};
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        const char *outcome =
-            aborted ? OUTCOME_ABORTED : outcome_names[battle_seat_outcome(host->state, (int)i)];
-        ending.outcomes[i] = host->seats[i].left ? outcome_names[BATTLE_FLED] : outcome;
+        const char *outcome = aborted
+                                  ? OUTCOME_ABORTED
+                                  : battle_outcome_names[battle_seat_outcome(host->state, (int)i)];
+        ending.outcomes[i] = host->seats[i].left ? battle_outcome_names[BATTLE_FLED] : outcome;
         ending.stakes[i] = aborted ? (seat_stakes){0} : presence_stakes(host, i);
     }
     return ending;
@@ -281,7 +275,7 @@ void ending_leave(struct core *core, struct battle_host *host, uint32_t seats) {
 
         battle_spoils spoils;
         get_spoils(host, i, &(battle_ending){0}, &spoils);
-        settle_seat(core, host, i, outcome_names[BATTLE_FLED], &spoils,
+        settle_seat(core, host, i, battle_outcome_names[BATTLE_FLED], &spoils,
                     !presence_took_part(host, i));
     }
 }

@@ -6,7 +6,6 @@
 #include "battle/battle.h"
 #include "protocol/members.h"
 #include "server/players/players.h"
-#include "storage/operations/battles.h"
 #include "storage/operations/social.h"
 
 enum {

@@ -1,6 +1,7 @@
 #include "server/battles/presence.h"
 
 #include "server/battles/host.h"
+#include <sys/param.h>
 
 enum {
     // Players who all drop within one part of the window have most likely met the same outage.
@@ -74,10 +75,6 @@ static bool battle_has(const struct battle_host *host, bool (*test)(const host_s
 // A side of companions alone counts as monsters.
 static bool is_between_players(const struct battle_host *host) {
     return side_has(host, 0, is_person) && side_has(host, 1, is_person);
-}
-
-static int64_t greater_of(int64_t left, int64_t right) {
-    return left > right ? left : right;
 }
 
 static void refresh(struct battle_host *host, host_seat *seat) {
@@ -244,8 +241,8 @@ bool presence_stands_still(const struct battle_host *host) {
 // One absence lasts from going idle or offline until the player is back and not idle. Time before
 // the battle's start or recovery is no part of it.
 static int64_t away_since_ms(const struct battle_host *host, const host_seat *seat) {
-    return greater_of(host->attended_ms,
-                      seat->idle ? seat->idle_since_ms : seat->player->offline_since_ms);
+    return MAX(host->attended_ms,
+               seat->idle ? seat->idle_since_ms : seat->player->offline_since_ms);
 }
 
 int64_t presence_takeover_ms(const struct core *core, const struct battle_host *host) {
@@ -257,7 +254,7 @@ int64_t presence_takeover_ms(const struct core *core, const struct battle_host *
     int64_t due_ms = PRESENCE_NOW;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (remains(&host->seats[i])) {
-            due_ms = greater_of(due_ms, host->seats[i].player->offline_since_ms + pause_ms);
+            due_ms = MAX(due_ms, host->seats[i].player->offline_since_ms + pause_ms);
         }
     }
     return due_ms;
@@ -269,8 +266,7 @@ static int64_t emptied_ms(const struct battle_host *host) {
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         const host_seat *seat = &host->seats[i];
         if (remains(seat)) {
-            last_ms =
-                greater_of(last_ms, is_connected(seat) ? CORE_NEVER : away_since_ms(host, seat));
+            last_ms = MAX(last_ms, is_connected(seat) ? CORE_NEVER : away_since_ms(host, seat));
         }
     }
     return last_ms;
@@ -317,7 +313,7 @@ int64_t presence_give_up_ms(const struct core *core, const struct battle_host *h
     int64_t due_ms = PRESENCE_NOW;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (host->setup.seats[i].side == side) {
-            due_ms = greater_of(due_ms, vote_lapses_ms(core, host, &host->seats[i]));
+            due_ms = MAX(due_ms, vote_lapses_ms(core, host, &host->seats[i]));
         }
     }
     return due_ms;
@@ -345,8 +341,8 @@ int presence_participation(const struct battle_host *host, size_t seat) {
         return 0;
     }
 
-    int64_t prompts = greater_of(1, host->last_prompt - host->first_prompt + 1);
-    return (int)(greater_of(0, prompts - own->absent_steps) * BATTLE_NUMBER_ONE / prompts);
+    int64_t prompts = MAX(1, host->last_prompt - host->first_prompt + 1);
+    return (int)(MAX(0, prompts - own->absent_steps) * BATTLE_NUMBER_ONE / prompts);
 }
 
 // Whether this seat's player made the side's last moves, chose to leave them to the AI, or voted to

@@ -1,6 +1,7 @@
 // The open prompt: whom it waits for, and until when.
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
+#include <sys/param.h>
 
 enum {
     PACE_MS = 1000, // Between steps, when those who are connected only watch.
@@ -54,10 +55,6 @@ static progress progress_of(const struct battle_host *host) {
     return seats;
 }
 
-static int64_t earlier_of(int64_t left_ms, int64_t right_ms) {
-    return left_ms < right_ms ? left_ms : right_ms;
-}
-
 // When the prompt of a battle that is not standing still resolves, unless something changes.
 static int64_t resolution_time(const struct battle_host *host, uint32_t undecided) {
     int64_t waits_until_ms = PRESENCE_NOW;
@@ -77,7 +74,7 @@ static int64_t resolution_time(const struct battle_host *host, uint32_t undecide
             return PRESENCE_NOW;
         }
     }
-    return earlier_of(host->deadline_ms, host->opened_ms + PACE_MS);
+    return MIN(host->deadline_ms, host->opened_ms + PACE_MS);
 }
 
 // What is due, and when the next thing will be.
@@ -90,7 +87,7 @@ typedef struct agenda {
 } agenda;
 
 static bool is_due(const struct core *core, agenda *found, int64_t due_ms) {
-    found->next_ms = earlier_of(found->next_ms, due_ms);
+    found->next_ms = MIN(found->next_ms, due_ms);
     return due_ms <= timers_now(core);
 }
 
@@ -123,7 +120,7 @@ static agenda take_stock(const struct core *core, struct battle_host *host) {
 }
 
 static void set_alarm(struct core *core, struct battle_host *host, const agenda *next) {
-    int64_t due_ms = earlier_of(next->next_ms, host->announce_ms);
+    int64_t due_ms = MIN(next->next_ms, host->announce_ms);
     if (next->in_background) {
         timers_set_background(core, &host->alarm);
     } else {

@@ -15,17 +15,6 @@ enum {
     COMMIT_GRACE_MS = 250,
 };
 
-DEFINE_HOOK(started);
-DEFINE_HOOK(stopping);
-DEFINE_HOOK(input_ended);
-DEFINE_HOOK(world_is_shared);
-DEFINE_HOOK(node_count);
-DEFINE_HOOK(coordinates);
-DEFINE_HOOK(lease_is_in_doubt);
-DEFINE_HOOK(batch_taken);
-DEFINE_HOOK(batch_committed);
-DEFINE_HOOK(delays_stop);
-
 static void begin_input(struct core *core) {
     timers_read_clock(core);
 }

@@ -60,12 +60,8 @@ static bool parse_request(slice message, struct request *request, refusal *refus
     return json_get_string(request->body, "type", &type, &refused->why);
 }
 
-static const char *type_of(const struct request *request) {
-    return json_string_or(request->body, "type", "");
-}
-
 static bool is_heartbeat(const struct request *request) {
-    return text_equal(type_of(request), "ping");
+    return text_equal(json_string_or(request->body, "type", ""), "ping");
 }
 
 // Only while limits are on.

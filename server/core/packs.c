@@ -7,9 +7,6 @@
 #include "base/text.h"
 #include "battle/import.h"
 
-DEFINE_HOOK(tables_stored);
-DEFINE_HOOK(tables_changed);
-
 typedef struct held_pack {
     struct held_pack *next;
     battle_pack *pack;

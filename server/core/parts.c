@@ -1,5 +1,6 @@
 #include "server/core/parts.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -8,34 +9,59 @@ enum {
     ID_TIME_DIGITS = 9, // Milliseconds until the year 3084.
     ID_RANDOM_DIGITS = CORE_ID_SIZE - 1 - ID_TIME_DIGITS,
     ID_BASE = 32,
+    INDEX_SIZE = 1024, // Many times the parts and hooks, so that few share a place.
 };
 
-typedef struct running_part {
-    const core_part *part;
-    void *state;
-} running_part;
+// A hash table from the address of a part to its state, and from that of a hook to its listeners.
+// It is filled before any part opens, and owns the values.
+struct parts {
+    struct parts_entry {
+        const void *key;
+        void *value;
+    } index[INDEX_SIZE];
+    size_t count;
+    const core_part *list[];
+};
 
-static hook_listener *gather_listeners(const running_part *parts) {
-    hook_listener *all = memory_new(1, sizeof *all);
-    size_t count = 0;
-    for (const running_part *next = parts; next->part != NULL; next++) {
-        for (const hook_listener *own = next->part->hooks; own != NULL && own->hook != NULL;
-             own++) {
-            all = memory_resize(all, count + 2, sizeof *all);
-            all[count++] = *own;
+// The entry that has the key, or else the empty one where it belongs.
+static struct parts_entry *entry_of(struct parts *parts, const void *key) {
+    size_t home = (uintptr_t)key / sizeof key;
+    for (size_t i = 0; i < INDEX_SIZE; i++) {
+        struct parts_entry *entry = &parts->index[(home + i) % INDEX_SIZE];
+        if (entry->key == key || entry->key == NULL) {
+            return entry;
         }
     }
-    all[count] = (hook_listener){0};
-    return all;
+    abort(); // There are more parts and hooks than INDEX_SIZE.
+}
+
+static void add_listener(struct parts *parts, const hook_listener *listener) {
+    struct parts_entry *entry = entry_of(parts, listener->hook);
+    if (entry->key == NULL) {
+        *entry = (struct parts_entry){listener->hook,
+                                      memory_new(parts->count + 1, sizeof(hook_function))};
+    }
+    hook_function *vacant = entry->value;
+    while (*vacant != NULL) {
+        vacant++;
+    }
+    assert(vacant < (hook_function *)entry->value + parts->count); // Each part listens once.
+    *vacant = listener->function;
 }
 
 void parts_open(struct core *core, const core_part *const *parts, size_t count) {
-    core->parts = memory_new(count + 1, sizeof *core->parts);
+    core->parts = memory_new(1, sizeof *core->parts + count * sizeof(core_part *));
+    core->parts->count = count;
     for (size_t i = 0; i < count; i++) {
-        size_t size = parts[i]->state_size;
-        core->parts[i] = (running_part){parts[i], size > 0 ? memory_new(1, size) : NULL};
+        const core_part *part = core->parts->list[i] = parts[i];
+        if (part->state_size > 0) {
+            *entry_of(core->parts, part) =
+                (struct parts_entry){part, memory_new(1, part->state_size)};
+        }
+        for (const hook_listener *own = part->hooks; own != NULL && own->hook != NULL; own++) {
+            add_listener(core->parts, own);
+        }
     }
-    core->listeners = gather_listeners(core->parts);
 
     for (size_t i = 0; i < count; i++) {
         if (parts[i]->open != NULL) {
@@ -45,33 +71,19 @@ void parts_open(struct core *core, const core_part *const *parts, size_t count) 
 }
 
 void parts_close(struct core *core) {
-    size_t count = 0;
-    while (core->parts[count].part != NULL) {
-        count++;
-    }
-    while (count-- > 0) {
-        if (core->parts[count].part->close != NULL) {
-            core->parts[count].part->close(core);
+    for (size_t i = core->parts->count; i-- > 0;) {
+        if (core->parts->list[i]->close != NULL) {
+            core->parts->list[i]->close(core);
         }
-        free(core->parts[count].state);
+    }
+    for (size_t i = 0; i < INDEX_SIZE; i++) {
+        free(core->parts->index[i].value);
     }
     free(core->parts);
-    free(core->listeners);
 }
 
-void *parts_state(const struct core *core, const core_part *part) {
-    const running_part *next = core->parts;
-    while (next->part != NULL && next->part != part) {
-        next++;
-    }
-    return next->state;
-}
-
-const hook_listener *parts_find_listener(const hook_listener *from, const char *hook) {
-    while (from->hook != NULL && from->hook != hook) {
-        from++;
-    }
-    return from->hook != NULL ? from : NULL;
+void *parts_find(const struct core *core, const void *part_or_hook) {
+    return entry_of(core->parts, part_or_hook)->value;
 }
 
 int64_t core_unix_ms(const struct core *core) {

@@ -36,9 +36,7 @@ struct core {
     struct shares *shares;
     struct sessions *sessions;
     struct packs *packs;
-
-    struct running_part *parts; // Ends with a zeroed entry, as does the next.
-    struct hook_listener *listeners;
+    struct parts *parts;
 };
 
 // Any member may be zero. Parts are called in the order of the list that core_new was given.
@@ -57,25 +55,27 @@ struct core_part {
     const struct hook_listener *hooks;
 };
 
-// Returns NULL if the part has no state, or is not among this core's. Safe in a signal handler.
-void *parts_state(const struct core *core, const core_part *part);
+// In constant time: a part's state, or a hook's listeners, which end with NULL. Returns NULL if
+// this core has none. Safe in a signal handler.
+void *parts_find(const struct core *core, const void *part_or_hook);
 
 // Defines `struct NAME *NAME_state(core)`, for the part NAME_part.
 #define PART_STATE(name)                                                                           \
     static inline struct name *name##_state(const struct core *core) {                             \
-        return parts_state(core, &name##_part);                                                    \
+        return parts_find(core, &name##_part);                                                     \
     }
 
-// A hook is how a folder speaks to those above it. Its header declares the hook, with the core as
-// the first parameter, and one of its files defines it.
+// A hook is how a folder speaks to those above it. Its header declares it, with the core as the
+// first parameter. The variable is only an address to know it by, of which the linker keeps one.
 #define DECLARE_HOOK(result, name, ...)                                                            \
     typedef result name##_listener(__VA_ARGS__);                                                   \
-    extern const char name##_hook[]
-#define DEFINE_HOOK(name) const char name##_hook[] = #name
+    __attribute__((common)) void *name##_hook
+
+typedef void (*hook_function)(void); // Its real type is the one that the hook declares.
 
 typedef struct hook_listener {
-    const char *hook;       // Compared by address.
-    void (*function)(void); // Its real type is the one that the hook declares.
+    const void *hook;
+    hook_function function;
 } hook_listener;
 
 // clang-format off
@@ -83,26 +83,24 @@ typedef struct hook_listener {
 
 // The generic selection refuses a function of another type than the hook's.
 #define ON(name, function) \
-    {name##_hook, (void (*)(void))_Generic(&(function), name##_listener *: (function))}
+    {&name##_hook, (hook_function)_Generic(&(function), name##_listener *: (function))}
 // clang-format on
 
 // Calls every listener, in the order of the parts: PARTS_TELL(went_offline, core, player). The
 // arguments are evaluated once for each, so they must have no side effects.
 #define PARTS_TELL(name, ...)                                                                      \
-    for (const hook_listener *next_ = PARTS_FIRST(name, __VA_ARGS__, 0); next_ != NULL;            \
-         next_ = parts_find_listener(next_ + 1, name##_hook)) {                                    \
-        ((name##_listener *)next_->function)(__VA_ARGS__);                                         \
+    for (const hook_function *next_ = PARTS_LISTENERS(name, __VA_ARGS__, 0);                       \
+         next_ != NULL && *next_ != NULL; next_++) {                                               \
+        ((name##_listener *)*next_)(__VA_ARGS__);                                                  \
     }
 
 // For a hook that at most one part listens to: its answer, or else the fallback.
 #define PARTS_ASK(name, fallback, ...)                                                             \
-    (PARTS_FIRST(name, __VA_ARGS__, 0) != NULL                                                     \
-         ? ((name##_listener *)PARTS_FIRST(name, __VA_ARGS__, 0)->function)(__VA_ARGS__)           \
+    (PARTS_LISTENERS(name, __VA_ARGS__, 0) != NULL                                                 \
+         ? ((name##_listener *)*PARTS_LISTENERS(name, __VA_ARGS__, 0))(__VA_ARGS__)                \
          : (fallback))
 
-// For those two: the first listener to the hook from `from` on, or NULL.
-const hook_listener *parts_find_listener(const hook_listener *from, const char *hook);
-#define PARTS_FIRST(name, core, ...) parts_find_listener((core)->listeners, name##_hook)
+#define PARTS_LISTENERS(name, core, ...) ((const hook_function *)parts_find(core, &name##_hook))
 
 // The reads that `open` queued, and any that they led to, are done. Clocks start here.
 DECLARE_HOOK(void, started, struct core *core);

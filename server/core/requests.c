@@ -1,9 +1,5 @@
 #include "server/core/requests.h"
 
-DEFINE_HOOK(request_ready);
-DEFINE_HOOK(request_is_turn);
-DEFINE_HOOK(writing_refusal);
-
 void request_dispatch(struct request *request) {
     PARTS_TELL(request_ready, request->core, request);
 }

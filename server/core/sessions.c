@@ -11,9 +11,6 @@ enum {
     PROBE_SLOTS_PER_TIMEOUT = 48, // Probes share these instants, so an idle loop seldom wakes.
 };
 
-DEFINE_HOOK(connected);
-DEFINE_HOOK(session_ended);
-
 static void occupy_slot(struct sessions *sessions, session *added, void *link) {
     if (sessions->first_free == 0) {
         if (sessions->slot_count == sessions->slot_capacity) {

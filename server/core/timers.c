@@ -1,6 +1,7 @@
 #include "server/core/timers.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 
@@ -138,10 +139,6 @@ static int64_t next_deadline_ms(const struct timers *timers) {
     return deadlines->count > 0 ? deadlines->entries[0].rank : CORE_NEVER;
 }
 
-static int64_t later_of(int64_t left_ms, int64_t right_ms) {
-    return left_ms > right_ms ? left_ms : right_ms;
-}
-
 void timers_read_clock(struct core *core) {
     struct timers *timers = core->timers;
     int64_t running_ms = core->platform.monotonic_ms(core->platform.context) - timers->lost_ms;
@@ -153,9 +150,9 @@ void timers_read_clock(struct core *core) {
     timers->lost_ms += running_ms - timers->reached_ms;
 
     // The clock stops just short of a deadline until all that came before it has been read.
-    int64_t limit_ms = later_of(timers->read_until_ms, later_of(next_deadline_ms(timers), 1) - 1);
+    int64_t limit_ms = MAX(timers->read_until_ms, MAX(next_deadline_ms(timers), 1) - 1);
     timers->now_ms =
-        timers->reached_ms <= limit_ms ? timers->reached_ms : later_of(limit_ms, timers->now_ms);
+        timers->reached_ms <= limit_ms ? timers->reached_ms : MAX(limit_ms, timers->now_ms);
 }
 
 void timers_begin_poll(struct core *core) {

@@ -161,25 +161,25 @@ bool player_read_line(net_connection *connection, slice *input) {
 
 bool player_read_frame(net_connection *connection, slice *input) {
     const net_settings *settings = &connection->hub->settings;
-    websocket_event event = websocket_read(&connection->frames, input, FRAME_CLIENT_BYTES_MAX,
-                                           &connection->hub->spare_decoder);
+    websocket_input got = websocket_read(&connection->frames, input, FRAME_CLIENT_BYTES_MAX,
+                                         &connection->hub->spare_decoder);
 
-    switch (event.kind) {
-    case WEBSOCKET_EVENT_MESSAGE:
-        settings->callbacks.message(settings->context, connection->user, event.data);
+    switch (got.kind) {
+    case WEBSOCKET_INPUT_MESSAGE:
+        settings->callbacks.message(settings->context, connection->user, got.data);
         return true;
-    case WEBSOCKET_EVENT_PING:
-    case WEBSOCKET_EVENT_PONG:
-        if (event.kind == WEBSOCKET_EVENT_PING && may_queue(connection)) {
-            websocket_write(output_queue(connection), WEBSOCKET_PONG, event.data);
+    case WEBSOCKET_INPUT_PING:
+    case WEBSOCKET_INPUT_PONG:
+        if (got.kind == WEBSOCKET_INPUT_PING && may_queue(connection)) {
+            websocket_write(output_queue(connection), WEBSOCKET_PONG, got.data);
         }
         settings->callbacks.alive(settings->context, connection->user);
         return true;
-    case WEBSOCKET_EVENT_TOO_LARGE:
+    case WEBSOCKET_INPUT_TOO_LARGE:
         player_set_trouble(connection, NET_TROUBLE_TOO_LARGE);
         return false;
-    case WEBSOCKET_EVENT_CLOSE:
-        websocket_write_close(output_queue(connection), event.code, event.data);
+    case WEBSOCKET_INPUT_CLOSE:
+        websocket_write_close(output_queue(connection), got.code, got.data);
         connection_close(connection);
         return false;
     default:

@@ -84,8 +84,8 @@ static size_t client_frame_bytes(size_t payload_length) {
     return CLIENT_HEADER_BYTES_MIN + extension + payload_length;
 }
 
-static websocket_event closing(uint16_t code, const char *reason) {
-    return (websocket_event){WEBSOCKET_EVENT_CLOSE, code, slice_of(reason)};
+static websocket_input closing(uint16_t code, const char *reason) {
+    return (websocket_input){WEBSOCKET_INPUT_CLOSE, code, slice_of(reason)};
 }
 
 // Returns what is wrong with a frame's header, or NULL.
@@ -122,7 +122,7 @@ static bool is_sendable_code(uint16_t code) {
     return code >= CODE_APPLICATION_FIRST && code <= CODE_APPLICATION_LAST;
 }
 
-static websocket_event answer_close(slice payload) {
+static websocket_input answer_close(slice payload) {
     if (payload.length == 0) {
         return closing(WEBSOCKET_CODE_NORMAL, "");
     }
@@ -141,30 +141,30 @@ static websocket_event answer_close(slice payload) {
     return closing(code, "");
 }
 
-static websocket_event take_control(websocket_decoder *decoder,
+static websocket_input take_control(websocket_decoder *decoder,
                                     const struct wslay_frame_iocb *frame) {
     slice payload = {decoder->control, decoder->payload_read + frame->data_length};
 
     memcpy(decoder->control + decoder->payload_read, frame->data, frame->data_length);
     if (payload.length < frame->payload_length) {
-        return (websocket_event){0};
+        return (websocket_input){0};
     }
     if (frame->opcode == WSLAY_CONNECTION_CLOSE) {
         return answer_close(payload);
     }
-    return (websocket_event){
-        .kind = frame->opcode == WSLAY_PING ? WEBSOCKET_EVENT_PING : WEBSOCKET_EVENT_PONG,
+    return (websocket_input){
+        .kind = frame->opcode == WSLAY_PING ? WEBSOCKET_INPUT_PING : WEBSOCKET_INPUT_PONG,
         .data = payload,
     };
 }
 
-static websocket_event take_text(websocket_reader *reader, const struct wslay_frame_iocb *frame,
+static websocket_input take_text(websocket_reader *reader, const struct wslay_frame_iocb *frame,
                                  size_t bytes_max) {
     slice text = {(const char *)frame->data, frame->data_length};
     uint64_t unread = frame->payload_length - reader->decoder->payload_read;
     if (unread > bytes_max - reader->message.length ||
         reader->fragments == WEBSOCKET_FRAGMENTS_MAX) {
-        return (websocket_event){.kind = WEBSOCKET_EVENT_TOO_LARGE};
+        return (websocket_input){.kind = WEBSOCKET_INPUT_TOO_LARGE};
     }
 
     bool ends_frame = text.length == unread;
@@ -173,7 +173,7 @@ static websocket_event take_text(websocket_reader *reader, const struct wslay_fr
         if (ends_frame) {
             reader->fragments++;
         }
-        return (websocket_event){0};
+        return (websocket_input){0};
     }
 
     // A message that came in one piece is handed over where it lies.
@@ -186,11 +186,11 @@ static websocket_event take_text(websocket_reader *reader, const struct wslay_fr
     if (!text_is_utf8(text)) {
         return closing(WEBSOCKET_CODE_INVALID_TEXT, "The text is not UTF-8.");
     }
-    return (websocket_event){.kind = WEBSOCKET_EVENT_MESSAGE, .data = text};
+    return (websocket_input){.kind = WEBSOCKET_INPUT_MESSAGE, .data = text};
 }
 
 // Takes one piece of a frame's payload. Unless that finishes something, asks for more.
-static websocket_event take_piece(websocket_reader *reader, const struct wslay_frame_iocb *frame,
+static websocket_input take_piece(websocket_reader *reader, const struct wslay_frame_iocb *frame,
                                   size_t bytes_max) {
     const char *violation = find_violation(reader, frame);
     if (violation != NULL) {
@@ -201,19 +201,18 @@ static websocket_event take_piece(websocket_reader *reader, const struct wslay_f
     }
 
     websocket_decoder *decoder = reader->decoder;
-    websocket_event event = wslay_is_ctrl_frame(frame->opcode)
-                                ? take_control(decoder, frame)
-                                : take_text(reader, frame, bytes_max);
+    websocket_input got = wslay_is_ctrl_frame(frame->opcode) ? take_control(decoder, frame)
+                                                             : take_text(reader, frame, bytes_max);
 
     decoder->payload_read += frame->data_length;
     if (decoder->payload_read == frame->payload_length) {
         decoder->unfinished_bytes -= client_frame_bytes(decoder->payload_read);
         decoder->payload_read = 0;
     }
-    return event;
+    return got;
 }
 
-websocket_event websocket_read(websocket_reader *reader, slice *input, size_t bytes_max,
+websocket_input websocket_read(websocket_reader *reader, slice *input, size_t bytes_max,
                                websocket_decoder **spare) {
     if (reader->delivered) {
         buffer_free(&reader->message);
@@ -237,9 +236,9 @@ websocket_event websocket_read(websocket_reader *reader, slice *input, size_t by
             return closing(WEBSOCKET_CODE_PROTOCOL_ERROR, "The frame's length is malformed.");
         }
 
-        websocket_event event = take_piece(reader, &frame, bytes_max);
-        if (event.kind != WEBSOCKET_EVENT_NEED_MORE) {
-            return event;
+        websocket_input got = take_piece(reader, &frame, bytes_max);
+        if (got.kind != WEBSOCKET_INPUT_NEED_MORE) {
+            return got;
         }
     }
 
@@ -248,7 +247,7 @@ websocket_event websocket_read(websocket_reader *reader, slice *input, size_t by
         *spare = reader->decoder;
         reader->decoder = NULL;
     }
-    return (websocket_event){0};
+    return (websocket_input){0};
 }
 
 static void write_header(buffer *out, websocket_opcode opcode, size_t length) {

@@ -40,24 +40,24 @@ typedef struct websocket_reader {
     bool delivered;     // `message` is the one that was last returned.
 } websocket_reader;
 
-typedef enum websocket_event_kind {
-    WEBSOCKET_EVENT_NEED_MORE, // All the input has been taken.
-    WEBSOCKET_EVENT_MESSAGE,   // Valid UTF-8.
-    WEBSOCKET_EVENT_PING,
-    WEBSOCKET_EVENT_PONG,
-    WEBSOCKET_EVENT_TOO_LARGE, // The stream cannot go on.
-    WEBSOCKET_EVENT_CLOSE,     // The peer closed, or broke a rule: close with `code` and `data`.
-} websocket_event_kind;
+typedef enum websocket_input_kind {
+    WEBSOCKET_INPUT_NEED_MORE, // All the input has been taken.
+    WEBSOCKET_INPUT_MESSAGE,   // Valid UTF-8.
+    WEBSOCKET_INPUT_PING,
+    WEBSOCKET_INPUT_PONG,
+    WEBSOCKET_INPUT_TOO_LARGE, // The stream cannot go on.
+    WEBSOCKET_INPUT_CLOSE,     // The peer closed, or broke a rule: close with `code` and `data`.
+} websocket_input_kind;
 
-typedef struct websocket_event {
-    websocket_event_kind kind;
+typedef struct websocket_input {
+    websocket_input_kind kind;
     uint16_t code;
     slice data; // Valid until the next call.
-} websocket_event;
+} websocket_input;
 
-// Takes bytes from the front of `input`, perhaps more than those of the event that it returns.
+// Takes bytes from the front of `input`, perhaps more than those of what it returns.
 // Call it until it asks for more, even with no input left. `*spare` starts as NULL.
-MUST_USE websocket_event websocket_read(websocket_reader *reader, slice *input, size_t bytes_max,
+MUST_USE websocket_input websocket_read(websocket_reader *reader, slice *input, size_t bytes_max,
                                         websocket_decoder **spare);
 void websocket_reader_free(websocket_reader *reader);
 void websocket_decoder_free(websocket_decoder *decoder);

@@ -19,8 +19,6 @@ enum {
     TOKEN_BYTES = 32,
 };
 
-DEFINE_HOOK(answering_login);
-
 struct accounts {
     rate_table guests; // Those made lately, by address.
     ticket_keys ticket_keys;

@@ -3,19 +3,6 @@
 #include "server/players/players.h"
 #include "server/players/roster.h"
 
-DEFINE_HOOK(making_guest);
-DEFINE_HOOK(forgetting);
-DEFINE_HOOK(whereabouts_changed);
-DEFINE_HOOK(send_elsewhere);
-DEFINE_HOOK(keep_for_arrival);
-DEFINE_HOOK(seeks_home);
-DEFINE_HOOK(send_home);
-DEFINE_HOOK(send_identity_home);
-DEFINE_HOOK(arrived);
-DEFINE_HOOK(departed);
-DEFINE_HOOK(save_transient);
-DEFINE_HOOK(restore_transient);
-
 void players_send_to_id(struct core *core, const char *id, outbox_message message) {
     if (players_is_here(core, id)) {
         players_send(core, players_find(core, id), message);

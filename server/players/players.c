@@ -6,17 +6,11 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "server/core/nodes.h"
-#include "server/core/outbox.h"
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
 #include "server/core/timers.h"
 #include "server/players/roster.h"
 #include "server/players/wallet.h"
-
-DEFINE_HOOK(logged_in);
-DEFINE_HOOK(went_offline);
-DEFINE_HOOK(profiles_changed);
-DEFINE_HOOK(interrupted);
 
 struct players {
     struct player *by_id;

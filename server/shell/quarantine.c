@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/memory.h"
 #include "server/battles/battles.h"
 
 #define PATH_FORMAT "%s/quarantine"

@@ -1,11 +1,10 @@
 #include "server/shell/service.h"
+#include "base/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
-
-#include "base/memory.h"
 
 #ifdef TURNSTONE_HAS_SYSTEMD
 #include <systemd/sd-daemon.h>

@@ -5,7 +5,6 @@
 #include "server/players/sanctions.h"
 #include "server/social/approaches/approaches.h"
 #include "server/social/approaches/contact.h"
-#include "server/social/audiences/broadcast.h"
 #include "server/social/audiences/zones.h"
 #include "server/social/parties/parties.h"
 
@@ -23,8 +22,6 @@ struct chat {
 };
 
 PART_STATE(chat)
-
-DEFINE_HOOK(chat_broadcast);
 
 const char *const chat_channels[] = {"world", "zone", "private", "recruit", NULL};
 const char *const chat_optional_channels[] = {

@@ -6,8 +6,6 @@
 #include "server/social/spectators.h"
 #include "server/social/versus/challenges.h"
 
-DEFINE_HOOK(player_blocked);
-
 // Waits for the list of the player's friends. The player is held meanwhile.
 typedef struct presence {
     struct core *core;

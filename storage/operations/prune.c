@@ -3,6 +3,7 @@
 #include "storage/operations/ratings.h"
 #include "storage/operations/shared.h"
 #include "storage/operations/spans.h"
+#include <sys/param.h>
 
 enum {
     PRUNE_ROWS_MAX = 200,
@@ -115,17 +116,13 @@ static int64_t cutoff(spans served, int64_t retention_ms) {
     return retention_ms > 0 ? spans_earliest(served, retention_ms) : 0;
 }
 
-static int64_t longer_of(int64_t left_ms, int64_t right_ms) {
-    return left_ms > right_ms ? left_ms : right_ms;
-}
-
 // Arguments: the fields of the retention.
 static const void *prune(sql *db, const sql_value *arguments) {
     storage_retention kept = {arguments[0].integer, arguments[1].integer, arguments[2].integer,
                               arguments[3].integer, arguments[4].integer};
-    spans served = spans_advance(db, kept.unix_ms, kept.elapsed_ms,
-                                 longer_of(longer_of(kept.replays_ms, kept.results_ms),
-                                           longer_of(kept.tokens_ms, STORAGE_RATING_DAY_MS)));
+    spans served = spans_advance(
+        db, kept.unix_ms, kept.elapsed_ms,
+        MAX(MAX(kept.replays_ms, kept.results_ms), MAX(kept.tokens_ms, STORAGE_RATING_DAY_MS)));
 
     int budget = prune_replays(db, cutoff(served, kept.replays_ms), PRUNE_ROWS_MAX);
     budget = prune_results(db, kept.unix_ms, cutoff(served, kept.results_ms), budget);

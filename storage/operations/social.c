@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "storage/sql/sql.h"
 
 // Of a row `mine` of friends.
@@ -193,12 +194,9 @@ void storage_block_set(storage_batch *batch, const char *player, const char *oth
                      SQL_VALUES(sql_text(player), sql_text(other), sql_integer(blocked)), callback);
 }
 
-static int compare_ids(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 bool storage_ids_contain(const storage_ids *ids, const char *id) {
-    return ids->count > 0 && bsearch(&id, ids->entries, ids->count, sizeof id, compare_ids) != NULL;
+    return ids->count > 0 &&
+           bsearch(&id, ids->entries, ids->count, sizeof id, text_compare) != NULL;
 }
 
 // Sorts here, since a database's collation need not be strcmp's.
@@ -209,7 +207,7 @@ static const void *collect_ids(sql *db, sql_rows *rows) {
         *id = sql_get_text(rows, 0);
     }
     if (list.count > 1) {
-        qsort(list.entries, list.count, sizeof(const char *), compare_ids);
+        qsort(list.entries, list.count, sizeof(const char *), text_compare);
     }
 
     storage_ids ids = {list.entries, list.count};

@@ -14,25 +14,25 @@ static void check_bystander(websocket_decoder **spare) {
     websocket_reader reader = {0};
     slice input = {frame, sizeof frame - 1};
 
-    websocket_event event = websocket_read(&reader, &input, BYTES_MAX, spare);
-    FUZZ_REQUIRE(event.kind == WEBSOCKET_EVENT_MESSAGE && event.data.length == 2 &&
-                 memcmp(event.data.data, "hi", 2) == 0);
-    event = websocket_read(&reader, &input, BYTES_MAX, spare);
-    FUZZ_REQUIRE(event.kind == WEBSOCKET_EVENT_NEED_MORE && reader.decoder == NULL);
+    websocket_input got = websocket_read(&reader, &input, BYTES_MAX, spare);
+    FUZZ_REQUIRE(got.kind == WEBSOCKET_INPUT_MESSAGE && got.data.length == 2 &&
+                 memcmp(got.data.data, "hi", 2) == 0);
+    got = websocket_read(&reader, &input, BYTES_MAX, spare);
+    FUZZ_REQUIRE(got.kind == WEBSOCKET_INPUT_NEED_MORE && reader.decoder == NULL);
     websocket_reader_free(&reader);
 }
 
 // Returns whether the stream goes on.
-static bool record(websocket_event event, buffer *out) {
-    if (event.kind == WEBSOCKET_EVENT_MESSAGE) {
-        FUZZ_REQUIRE(event.data.length <= BYTES_MAX && text_is_utf8(event.data));
+static bool record(websocket_input got, buffer *out) {
+    if (got.kind == WEBSOCKET_INPUT_MESSAGE) {
+        FUZZ_REQUIRE(got.data.length <= BYTES_MAX && text_is_utf8(got.data));
     } else {
-        FUZZ_REQUIRE(event.data.length <= CONTROL_BYTES_MAX);
+        FUZZ_REQUIRE(got.data.length <= CONTROL_BYTES_MAX);
     }
 
-    buffer_format(out, "%d %d %zu:", event.kind, event.code, event.data.length);
-    buffer_append(out, event.data.data, event.data.length);
-    return event.kind != WEBSOCKET_EVENT_CLOSE && event.kind != WEBSOCKET_EVENT_TOO_LARGE;
+    buffer_format(out, "%d %d %zu:", got.kind, got.code, got.data.length);
+    buffer_append(out, got.data.data, got.data.length);
+    return got.kind != WEBSOCKET_INPUT_CLOSE && got.kind != WEBSOCKET_INPUT_TOO_LARGE;
 }
 
 static void read_all(slice bytes, size_t piece_size, buffer *out) {
@@ -45,12 +45,12 @@ static void read_all(slice bytes, size_t piece_size, buffer *out) {
         slice input = {bytes.data + at, left < piece_size ? left : piece_size};
 
         while (open) {
-            websocket_event event = websocket_read(&reader, &input, BYTES_MAX, &spare);
-            if (event.kind == WEBSOCKET_EVENT_NEED_MORE) {
+            websocket_input got = websocket_read(&reader, &input, BYTES_MAX, &spare);
+            if (got.kind == WEBSOCKET_INPUT_NEED_MORE) {
                 FUZZ_REQUIRE(input.length == 0 && reader.message.length <= BYTES_MAX);
                 break;
             }
-            open = record(event, out);
+            open = record(got, out);
         }
         check_bystander(&spare);
     }

@@ -136,7 +136,8 @@ void phrase_share(buffer *out, int64_t value) {
     buffer_append_text(out, fits ? "%" : "");
 }
 
-const char *phrase_name(scene where, const char *name) {
+// What to call a role, a stat, a resource or another row.
+static const char *phrase_name(scene where, const char *name) {
     static const char *const tables[] = {"stats",  "resources", "params", "statuses",
                                          "skills", "units",     "items"};
     if (scene_is_hero(where, name)) {

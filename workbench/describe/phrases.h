@@ -38,9 +38,6 @@ bool phrase_part_value(scene where, const syntax *part, int64_t *value);
 void phrase_number(buffer *out, int64_t value);
 void phrase_share(buffer *out, int64_t value);
 
-// What to call a role, a stat, a resource or another row.
-const char *phrase_name(scene where, const char *name);
-
 // As in "the target is not alive" or "Attack × 120%".
 void phrase_formula(buffer *out, scene where, const char *formula);
 

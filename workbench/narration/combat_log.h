@@ -12,7 +12,7 @@
 #include "base/json_read.h"
 #include "workbench/narration/styled.h"
 
-// Start from a zeroed log. The first three fields are the caller's to set.
+// Start from a zeroed log. The first three members are the caller's to set.
 typedef struct combat_log {
     bool verbose;         // Also tell of costs, stats, cues, time and the like.
     bool positions;       // Show where units stand.

@@ -8,7 +8,8 @@ static const char *const sequences[] = {
     [STYLE_FRIEND] = "\033[36m", [STYLE_FOE] = "\033[35m",
 };
 
-void styled_vwrite(styled_text *out, styled_style style, const char *format, va_list arguments) {
+static VPRINTF_LIKE(3) void styled_vwrite(styled_text *out, styled_style style, const char *format,
+                                          va_list arguments) {
     buffer raw = {0};
     buffer_vformat(&raw, format, arguments);
     bool painted = out->colour && style != STYLE_PLAIN && raw.length > 0;

@@ -25,8 +25,6 @@ typedef struct styled_text {
 } styled_text;
 
 PRINTF_LIKE(3) void styled_write(styled_text *out, styled_style style, const char *format, ...);
-VPRINTF_LIKE(3)
-void styled_vwrite(styled_text *out, styled_style style, const char *format, va_list arguments);
 
 // Writes, and ends the line.
 PRINTF_LIKE(3) void styled_line(styled_text *out, styled_style style, const char *format, ...);

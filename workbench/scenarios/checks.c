@@ -268,13 +268,7 @@ static void check_refused(scenario_run *run, const cJSON *commands) {
 }
 
 const char *scenario_outcome(const scenario_run *run) {
-    static const char *const outcomes[] = {
-        [BATTLE_VICTORY] = "victory",
-        [BATTLE_DEFEAT] = "defeat",
-        [BATTLE_DRAW] = "draw",
-        [BATTLE_FLED] = "fled",
-    };
-    return run->ended ? outcomes[battle_seat_outcome(run->state, 0)] : "undecided";
+    return run->ended ? battle_outcome_names[battle_seat_outcome(run->state, 0)] : "undecided";
 }
 
 static void check_outcome(scenario_run *run, const cJSON *expected) {

@@ -3,10 +3,9 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "battle/choices.h"
 #include "battle/import.h"
 #include "workbench/scenarios/parts.h"
-
-static const char *const modes[] = {"rounds", "turns", "timeline", NULL};
 
 const member_rule scenario_file_rules[] = {
     MEMBER_OF_TYPES("cases", cJSON_Array),
@@ -43,7 +42,7 @@ static bool add_in_each_mode(scenario_file *file, scenario entry, failure *why) 
     }
 
     JSON_EACH (mode, list) {
-        if (scenario_find_word(mode, modes, "mode", why) < 0) {
+        if (scenario_find_word(mode, pack_mode_names, "mode", why) < 0) {
             return false;
         }
         entry.mode = mode->valuestring;

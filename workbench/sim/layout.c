@@ -19,8 +19,10 @@ typedef struct layout {
 } layout;
 
 static const char *const side_names[] = {"players", "enemies"};
-static const char *const measure_names[] = {"uses",   "falls",   "hits", "crits",
-                                            "damage", "healing", "taken"};
+static const char *const measure_names[] = {
+    [TALLY_COUNT] = "uses",  [TALLY_FALLEN] = "falls",  [TALLY_HITS] = "hits",
+    [TALLY_CRITS] = "crits", [TALLY_DAMAGE] = "damage", [TALLY_HEALING] = "healing",
+    [TALLY_TAKEN] = "taken"};
 
 VPRINTF_LIKE(2) static const char *keep(layout *self, const char *format, va_list arguments) {
     buffer safe = {0};

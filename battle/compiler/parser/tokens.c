@@ -1,6 +1,7 @@
 // The words, numbers and symbols of formulas.
 #include <strings.h>
 
+#include "battle/cells/spelling.h"
 #include "battle/compiler/parser/parser.h"
 
 enum {
@@ -67,15 +68,12 @@ bool token_check_rounding(fixed rounded, failure *why) {
     return false;
 }
 
-static bool is_digit(char character) {
-    return character >= '0' && character <= '9';
-}
-
 static size_t name_length(const char *text) {
     size_t length = 0;
     while (text[length] == '_' || (unsigned char)text[length] >= ASCII_END ||
            (text[length] >= 'a' && text[length] <= 'z') ||
-           (text[length] >= 'A' && text[length] <= 'Z') || (length > 0 && is_digit(text[length]))) {
+           (text[length] >= 'A' && text[length] <= 'Z') ||
+           (length > 0 && spelling_is_digit(text[length]))) {
         length++;
     }
     return length;
@@ -162,7 +160,7 @@ token token_take(parser *self) {
     const char *text = self->rest;
     if (*text == '\0') {
         self->next.kind = TOKEN_END;
-    } else if (is_digit(*text) || (*text == '.' && is_digit(text[1]))) {
+    } else if (spelling_is_digit(*text) || (*text == '.' && spelling_is_digit(text[1]))) {
         read_number(self, &self->next);
     } else if (*text == '\'' || *text == '"' || name_length(text) > 0) {
         read_name(self, &self->next);

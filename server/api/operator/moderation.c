@@ -15,8 +15,10 @@ typedef struct moderation {
     sanction_kind kind;
 } moderation;
 
-static const char *const sanction_names[SANCTION_KINDS] = {"mute", "ban"};
-static const char *const list_names[SANCTION_KINDS] = {"mutes", "bans"};
+static const char *const sanction_names[SANCTION_KINDS] = {
+    [SANCTION_MUTE] = "mute", [SANCTION_BAN] = "ban"};
+static const char *const list_names[SANCTION_KINDS] = {
+    [SANCTION_MUTE] = "mutes", [SANCTION_BAN] = "bans"};
 
 static void on_account_read(struct call *call, const void *account) {
     if (account == NULL) {

@@ -12,8 +12,6 @@ enum {
     US_PER_MS = 1000,
 };
 
-DEFINE_HOOK(notice_ended);
-
 typedef struct recent_approach {
     struct recent_approach *next;
     approach_kind kind;
@@ -34,8 +32,6 @@ struct approaches {
 };
 
 PART_STATE(approaches)
-
-DEFINE_HOOK(approach_declined);
 
 const char *const approach_kind_names[APPROACH_KINDS] = {
     [APPROACH_INVITE] = "invite", [APPROACH_CHALLENGE] = "challenge",

@@ -7,7 +7,6 @@
 #include "server/core/nodes.h"
 #include "server/social/approaches/approaches.h"
 #include "server/social/parties/party_sync.h"
-#include "storage/operations/parties.h"
 
 enum {
     EXPIRIES_PER_TURN = 64,
@@ -15,8 +14,6 @@ enum {
 
 _Static_assert((int)PARTY_SIZE_MAX <= (int)BATTLE_SEATS_MAX, "a party must fit a list of entrants");
 _Static_assert((int)BATTLE_ID_SIZE <= (int)PARTY_COMPANION_SIZE, "any companion must be restored");
-
-DEFINE_HOOK(party_changed);
 
 struct parties {
     party_registry *registry;

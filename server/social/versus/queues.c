@@ -18,8 +18,6 @@ enum {
 
 _Static_assert((int)MATCH_TICKETS_MAX <= (int)BATTLE_SEATS_MAX, "a match must fit a battle");
 
-DEFINE_HOOK(moves_to_coordinator);
-
 // One of the tables' queues, from its first arrival until a search finds it empty.
 typedef struct line {
     UT_hash_handle hh;

@@ -7,8 +7,6 @@
 
 DECLARE_HOOK(void, knocked, struct core *core, const char *who);
 DECLARE_HOOK(int, doubled, struct core *core, int number);
-DEFINE_HOOK(knocked);
-DEFINE_HOOK(doubled);
 
 static struct core *kernel;
 static buffer story;
