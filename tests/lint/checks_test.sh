@@ -111,3 +111,7 @@ calling server/social sqlite3_step "the core may not use sqlite3_step"
 calling workbench/sim file_read ""
 calling workbench/sim puts "the workbench may not use puts"
 calling workbench/sim exit "the workbench may not use exit"
+
+# Paths.
+echo 'See battle/gone.c, battle/lib.a and battle/NAME.c.' >page.md
+[[ $("$lint/paths.sh" page.md || echo failed) == $'page.md:1: there is no battle/gone.c\nfailed' ]]

@@ -4,7 +4,7 @@
 set -uo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 
-checks=(format includes shell javascript lua gcc clang symbols tidy)
+checks=(format includes paths shell javascript lua gcc clang symbols tidy)
 node_tools=tests/clients/node_modules/.bin
 
 # each_file PATTERN COMMAND...: runs the command on the project's files that match, if any do.
@@ -27,6 +27,10 @@ check_format() {
 
 check_includes() {
     tests/lint/includes.sh .
+}
+
+check_paths() {
+    each_file '.*\.(md|[ch]|m?js|lua|sql)' tests/lint/paths.sh
 }
 
 check_shell() {
