@@ -153,7 +153,7 @@ void tell_cancel(engine *run, const context *cause, const frame *top, const char
                    tell_views(run, target, row != NULL ? row->visible : VISIBLE_ALL));
     tell_name(run, BATTLE_KEY_EVENT,
               pack_trigger_event_names[top->raised.listening.on ? top->raised.listening.kind
-                                                                 : top->raised.kind]);
+                                                                : top->raised.kind]);
     tell_unit(run, BATTLE_KEY_TARGET, target);
     tell_text(run, BATTLE_KEY_REASON, reason);
     if (row != NULL) {
