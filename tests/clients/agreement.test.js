@@ -8,7 +8,7 @@ import { events, membersOf, nameOf, pushes, requests, schema } from "./support/s
 
 const PAGES = ["protocol", "social"].map((name) => `docs/${name}.md`);
 const FIELD_TYPES = { INTEGER: "integer", BOOLEAN: "boolean", LIST: "array" };
-const FIELD_MACROS = {
+const MEMBER_MACROS = {
   OTHER_PLAYER: 'STRING("player"',
   CHAT_TEXT: 'STRING("text"',
   PRICED: 'OPTIONAL_STRING("content"',
@@ -55,7 +55,7 @@ function namesUnder(text, heading) {
 
 function routes() {
   const [, table] = /routes\[\] = \{(.*?)\n\};/s.exec(read("server/assembly/routes.c"));
-  const plain = table.replace(/\w+/g, (word) => FIELD_MACROS[word] ?? word);
+  const plain = table.replace(/\w+/g, (word) => MEMBER_MACROS[word] ?? word);
 
   return captures(plain, /\{"(\w+)", ROUTE_(.*?)\},\n/gs).map(([type, rest]) => {
     const fields = captures(rest, /(OPTIONAL_)?([A-Z]+)\("(\w+)"/g).map(
