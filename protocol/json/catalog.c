@@ -7,9 +7,10 @@
 #include "base/text.h"
 #include "battle/inspect.h"
 #include "battle/rows.h"
+#include "protocol/paging.h"
 
 enum {
-    UPGRADE_BYTES_MAX = 64 * 1024, // Of one skill's prices.
+    UPGRADE_BYTES_MAX = 48 * 1024, // Of one skill's prices.
 };
 
 typedef struct section {
@@ -241,18 +242,20 @@ static const row_head *seek(const battle_pack *pack, catalog_cursor *cursor) {
 
 // Every table is there on every page, so that a client need not ask whether it is.
 static void write_rows(buffer *out, const battle_pack *pack, catalog_cursor cursor, size_t rows_max,
-                       size_t bytes_max) {
-    size_t start = out->length;
-    size_t count = 0;
+                       bool is_paged) {
+    paging page = {0};
     const row_head *row = seek(pack, &cursor);
 
     json_string(out, "content", battle_pack_hash(pack));
     json_object(out, "tables");
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         json_array(out, sections[i].name);
-        for (; cursor.section == i && count < rows_max && out->length - start < bytes_max;
-             count++) {
+        while (cursor.section == i && page.count < rows_max) {
+            size_t start = out->length;
             write_row(out, pack, &sections[i], row);
+            if (is_paged && !paging_keep(&page, out, start)) {
+                break;
+            }
             cursor.row++;
             row = seek(pack, &cursor);
         }
@@ -271,12 +274,11 @@ static void write_rows(buffer *out, const battle_pack *pack, catalog_cursor curs
 void catalog_write_page(buffer *out, const battle_pack *pack, catalog_cursor start,
                         size_t rows_max) {
     write_rows(out, pack, start,
-               rows_max < CATALOG_PAGE_ROWS_MAX ? rows_max : CATALOG_PAGE_ROWS_MAX,
-               CATALOG_PAGE_BYTES);
+               rows_max < CATALOG_PAGE_ROWS_MAX ? rows_max : CATALOG_PAGE_ROWS_MAX, true);
 }
 
 void catalog_write(buffer *out, const battle_pack *pack) {
-    write_rows(out, pack, (catalog_cursor){0}, SIZE_MAX, SIZE_MAX);
+    write_rows(out, pack, (catalog_cursor){0}, SIZE_MAX, false);
 }
 
 static bool take_index(const char **text, size_t *index) {

@@ -8,7 +8,6 @@
 
 enum {
     CATALOG_PAGE_ROWS_MAX = 1000,
-    CATALOG_PAGE_BYTES = 128 * 1024, // A page ends with the row that passes this.
 };
 
 // A zeroed cursor is the start.

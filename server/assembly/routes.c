@@ -74,7 +74,7 @@ const route routes[] = {
 
     {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
      MEMBERS(OPTIONAL_STRING("after"), MEMBER_LIMIT)},
-    {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, NULL},
+    {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, MEMBERS(MEMBER_AFTER, MEMBER_LIMIT)},
     {"battle_start_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, parties_handle_battle_start,
      MEMBERS(STRING("stage"), PRICED)},
     {"battle_queue_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_queue,

@@ -5,31 +5,28 @@
 
 #include "battle/battle.h"
 #include "protocol/members.h"
+#include "protocol/paging.h"
 #include "server/players/players.h"
 #include "storage/operations/social.h"
 
 enum {
-    REPLAY_PAGE_BYTES = 128 * 1024, // Far enough under the cap on unsent bytes for several pages.
+    REPLAY_PAGE_BYTES = PAGING_ENTRIES_BYTES_MAX - 4096, // Of events, without their steps' numbers.
     NOT_A_PLAYER = -1,
 };
-
-static void refuse_cursor(const struct request *request) {
-    failure why;
-    failure_set_field(&why, "after", "\"after\" must be the \"next\" of an earlier page.");
-    reply_failure(request, CODE_BAD_REQUEST, &why);
-}
 
 static void on_history(struct request *request, const void *result) {
     const storage_history *history = result;
     if (history == NULL) {
-        refuse_cursor(request);
+        reply_bad_cursor(request);
         return;
     }
 
     buffer *out = reply_begin(request);
     json_array(out, "battles");
-    for (size_t i = 0; i < history->count; i++) {
-        const storage_history_entry *entry = &history->entries[i];
+    paging page = {0};
+    while (page.count < history->count) {
+        const storage_history_entry *entry = &history->entries[page.count];
+        size_t start = out->length;
         json_object(out, NULL);
         json_string(out, "battle", entry->battle);
         json_string(out, "stage", entry->stage);
@@ -39,11 +36,14 @@ static void on_history(struct request *request, const void *result) {
         json_raw(out, "rewards", slice_of(entry->rewards));
         json_raw(out, "spent", slice_of(entry->spent));
         json_object_end(out);
+        if (!paging_keep(&page, out, start)) {
+            break;
+        }
     }
     json_array_end(out);
 
-    if (history->more) {
-        json_string(out, "next", history->entries[history->count - 1].battle);
+    if (history->more || page.count < history->count) {
+        json_string(out, "next", history->entries[page.count - 1].battle);
     }
     reply_send(request);
 }
@@ -174,7 +174,7 @@ static void load_replay(struct request *request, request_continuation *next) {
         char *end = NULL;
         int64_t step = strtoll(after, &end, 10);
         if (end == after || *end != '\0' || step < 0 || step > JSON_INTEGER_MAX) {
-            refuse_cursor(request);
+            reply_bad_cursor(request);
             return;
         }
         range.first = step + 1;

@@ -2,6 +2,9 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "base/text.h"
+#include "protocol/members.h"
+#include "protocol/paging.h"
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 #include "server/core/packs.h"
@@ -322,27 +325,59 @@ static bool is_open_to_players(const battle_stage *stage) {
     return !stage->backend_only && !stage->versus;
 }
 
+static void write_stage(buffer *out, const battle_stage *stage) {
+    json_object(out, NULL);
+    json_string(out, "id", stage->id);
+    json_string(out, "name", stage->name);
+    json_string(out, "mode", stage->mode);
+    json_integer(out, "seats", stage->seats_max);
+    json_object(out, "cost");
+    wallet_write_members(out, stage->cost);
+    json_object_end(out);
+    json_object_end(out);
+}
+
+// A cursor is the id of the stage that its page begins with.
+static size_t find_first_stage(const battle_pack *pack, const char *after) {
+    size_t first = 0;
+    while (after != NULL && first < battle_stage_count(pack) &&
+           !text_equal(battle_stage_at(pack, first)->id, after)) {
+        first++;
+    }
+    return first;
+}
+
+// The list is whole for a client that does not ask for pages, since it may not look for `next`.
 void battles_handle_stage_list(struct request *request) {
     const battle_pack *pack = packs_current(request->core);
-    buffer *out = reply_begin(request);
+    const char *after = json_string_or(request->body, "after", NULL);
+    bool is_paged = after != NULL || json_integer_or(request->body, "limit", 0) > 0;
+    size_t first = find_first_stage(pack, after);
+    if (after != NULL && first == battle_stage_count(pack)) {
+        reply_bad_cursor(request);
+        return;
+    }
 
+    buffer *out = reply_begin(request);
     catalog_write_content(request->core, out);
     json_array(out, "stages");
-    for (size_t i = 0; i < battle_stage_count(pack); i++) {
+    const char *next = NULL;
+    paging page = {0};
+    for (size_t i = first; i < battle_stage_count(pack) && next == NULL; i++) {
         const battle_stage *stage = battle_stage_at(pack, i);
-        if (is_open_to_players(stage) && !request->core->settings.backend_battles_only) {
-            json_object(out, NULL);
-            json_string(out, "id", stage->id);
-            json_string(out, "name", stage->name);
-            json_string(out, "mode", stage->mode);
-            json_integer(out, "seats", stage->seats_max);
-            json_object(out, "cost");
-            wallet_write_members(out, stage->cost);
-            json_object_end(out);
-            json_object_end(out);
+        size_t start = out->length;
+        if (!is_open_to_players(stage) || request->core->settings.backend_battles_only) {
+            continue;
+        }
+        if (is_paged && (int64_t)page.count == members_page_limit(request->body)) {
+            next = stage->id;
+        } else {
+            write_stage(out, stage);
+            next = is_paged && !paging_keep(&page, out, start) ? stage->id : NULL;
         }
     }
     json_array_end(out);
+    json_optional(out, "next", next);
     reply_send(request);
 }
 

@@ -91,3 +91,9 @@ void reply_retry_later(const struct request *request, const char *reason, int64_
     refuse(request, &refused, format, arguments);
     va_end(arguments);
 }
+
+void reply_bad_cursor(const struct request *request) {
+    failure why;
+    failure_set_field(&why, "after", "\"after\" must be the \"next\" of an earlier page.");
+    reply_failure(request, CODE_BAD_REQUEST, &why);
+}

@@ -39,6 +39,7 @@ DECLARE_HOOK(void, writing_refusal, struct core *core, const refusal *refused, b
 void request_dispatch(struct request *request);
 
 void reply_ok(const struct request *request);
+void reply_bad_cursor(const struct request *request);
 
 // An `ok` with members, which the caller adds between these two.
 buffer *reply_begin(const struct request *request);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "protocol/members.h"
+#include "protocol/paging.h"
 #include "server/core/nodes.h"
 #include "server/social/approaches/contact.h"
 #include "server/social/audiences/zones.h"
@@ -69,14 +70,21 @@ static void list_cards(struct request *request, const void *result) {
     const storage_cards *cards = result;
     buffer *out = reply_begin(request);
     json_array(out, "players");
+    const char *next = cards->next;
+    paging page = {0};
     for (size_t i = 0; i < cards->count; i++) {
+        size_t start = out->length;
         const struct player *player = players_find(request->core, cards->entries[i].id);
         storage_card card = player != NULL ? card_of(request->core, player) : cards->entries[i];
         write_card(request->core, out, card, scope_of(request));
+        if (!paging_keep(&page, out, start)) {
+            next = cards->entries[i - 1].id;
+            break;
+        }
     }
     json_array_end(out);
 
-    json_optional(out, "next", cards->next);
+    json_optional(out, "next", next);
     reply_send(request);
 }
 
@@ -96,10 +104,13 @@ static void list_zone(struct request *request, storage_page page) {
     buffer *out = reply_begin(request);
     json_array(out, "players");
     size_t end = start;
-    for (int64_t shown = 0; end < stop && shown < page.limit; end++) {
+    for (paging shown = {0}; end < stop && (int64_t)shown.count < page.limit; end++) {
         if (strstr(place->players[end]->folded_name, page.search) != NULL) {
+            size_t card = out->length;
             write_card(request->core, out, card_of(request->core, place->players[end]), SCOPE_ZONE);
-            shown++;
+            if (!paging_keep(&shown, out, card)) {
+                break;
+            }
         }
     }
     json_array_end(out);

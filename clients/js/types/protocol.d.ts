@@ -530,6 +530,7 @@ export type LevelRow = Row & {
 };
 export type StageListReply = Ok & {
   content: string;
+  next?: string;
   stages: {
     id: string;
     name: string;
@@ -755,11 +756,13 @@ export interface PartyChatRequest {
   text: string;
 }
 /**
- * Lists the stages.
+ * Lists the stages: in pages with `limit` or `after`, and otherwise all at once.
  */
 export interface StageListRequest {
   type: "stage_list";
   id?: number;
+  after?: string;
+  limit?: number;
 }
 /**
  * Starts a stage, for the whole party.

@@ -60,9 +60,16 @@ static void fill_the_batch(void) {
     say(filler, "{'type':'catalog_get','id':90}");
 }
 
+// With its bytes, this costs about half a millisecond.
+static void read_a_slow_page(client *reader) {
+    reading_us = 290;
+    ask_ok(reader, "catalog_get", NULL);
+    reading_us = 0;
+}
+
 static void use_up_share(client *greedy) {
     for (int i = 0; i < 25; i++) {
-        ask_ok(greedy, "catalog_get", NULL);
+        read_a_slow_page(greedy);
     }
 }
 
@@ -158,7 +165,7 @@ Test(shares, requests_rest_while_anyone_plays) {
     client *bob = login("Bob");
     answer(ann, besiege(ann));
 
-    ask_ok(bob, "catalog_get", NULL);
+    read_a_slow_page(bob);
     say(bob, "{'type':'battle_start_send','stage':'glade'}");
     cr_expect_not(is_fighting(bob));
     world_advance(&game, 1);
