@@ -33,15 +33,11 @@
 #define PRICED OPTIONAL_STRING("content")
 // clang-format on
 
-static void handle_ping(struct request *request) {
-    reply_ok(request);
-}
-
 // The commonest come first, since the search is in order.
 const route routes[] = {
     {"battle_action_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_action,
      MEMBERS(STRING("battle"), INTEGER("prompt"), LIST("actions", BATTLE_UNITS_MAX))},
-    {"ping", ROUTE_ANYONE, handle_ping, NULL},
+    {"ping", ROUTE_ANYONE, battles_handle_ping, NULL},
 
     {"login", ROUTE_ANYONE, accounts_handle_login,
      MEMBERS(INTEGER("protocol"), OPTIONAL_STRING("name"), OPTIONAL_STRING("portrait"),

@@ -118,7 +118,8 @@ struct battle_host {
     int64_t started_unix_ms;
 
     // The open prompt, whose number is one more than `step`.
-    bool unattended; // It has no deadline until a first player comes.
+    bool unattended;       // It has no deadline until a first player comes.
+    uint64_t prompt_batch; // It may be spoken of once this batch has committed.
     int64_t opened_ms;
     int64_t deadline_ms;
     int64_t announce_ms; // When battle_ready is due.
@@ -224,6 +225,7 @@ void battles_abort(struct core *core, struct battle_host *host, const char *faul
 // The player's lead hero: as it is in their battle, or else at full health.
 void battles_lead_hp(struct core *core, const struct player *player, int64_t *hp, int64_t *max_hp);
 
+request_handler battles_handle_ping;
 request_handler battles_handle_stage_list;
 request_handler battles_handle_action;
 request_handler battles_handle_queue;

@@ -162,6 +162,21 @@ void battles_handle_leave(struct request *request) {
     turns_review(request->core, host);
 }
 
+// The reply lets a client that was suspended correct its countdown. It does not wait for storage,
+// so it is silent about a prompt that a crash could still undo.
+void battles_handle_ping(struct request *request) {
+    struct core *core = request->core;
+    const struct battle_host *host = request->player != NULL ? request->player->battle : NULL;
+    buffer *out = reply_begin(request);
+    if (host != NULL && host->prompt_batch <= outbox_committed_batch(core)) {
+        int64_t left_ms = host->seats[request->player->seat].deadline_ms - timers_now(core);
+        json_string(out, "battle", host->id);
+        json_integer(out, "prompt", host->step + 1);
+        json_integer(out, "time_left_ms", left_ms > 0 ? left_ms : 0);
+    }
+    reply_send(request);
+}
+
 void battles_handle_get(struct request *request) {
     buffer *out = reply_begin(request);
     json_object(out, "state");

@@ -168,6 +168,7 @@ void turns_start_clock(struct core *core, struct battle_host *host, int64_t play
     turn_ms = turn_ms > 0 ? turn_ms : core->settings.turn_timeout_ms;
 
     banks_run(core, host, 0);
+    host->prompt_batch = outbox_last_batch(core);
     host->opened_ms = timers_now(core) + playback_ms;
     host->deadline_ms =
         host->unattended ? timers_now(core) + host->start_within_ms : host->opened_ms + turn_ms;

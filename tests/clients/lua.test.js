@@ -4,26 +4,35 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
+import { COMMON, TRANSCRIPTS } from "./support/conformance.js";
+import { fightThroughCrash } from "./support/crash.js";
 import { readmeExample } from "./support/examples.js";
-import { INTERPRETERS, parseAsLua, startLua } from "./support/lua.js";
+import { INTERPRETERS, startLua } from "./support/lua.js";
 import { inCheckout } from "./support/paths.js";
-import { keepPlaying, logIn } from "./support/player.js";
-import { start, startServer, temporaryFolder, until } from "./support/server.js";
+import { start, startServer, temporaryFolder } from "./support/server.js";
 
 for (const interpreter of INTERPRETERS) {
-  test(`the unit tests pass on ${interpreter}`, async (t) => {
-    const [summary] = await startLua(t, interpreter, "unit_test.lua").finished();
-    assert.match(summary, /^[1-9]\d* passed$/);
-  });
+  for (const script of ["unit_test.lua", "conformance.lua"]) {
+    test(`${script} passes on ${interpreter}`, async (t) => {
+      const [summary] = await startLua(t, interpreter, script, COMMON, ...TRANSCRIPTS).finished();
+      assert.match(summary, /^[1-9]\d* passed$/);
+    });
+  }
 }
 
-test("the README's example wins outside the checkout, and says when nobody listens", async (t) => {
+test("the README's example wins from the rock, and says when nobody listens", async (t) => {
   const server = await startServer(t);
   const cwd = temporaryFolder(t);
-  fs.cpSync(inCheckout("clients/lua"), cwd, { recursive: true });
   fs.writeFileSync(path.join(cwd, "example.lua"), readmeExample("lua"));
+  await start(t, inCheckout("clients/lua/package.sh"), [cwd]).finished();
+
+  // The rock is plain Lua, so one installation serves every interpreter.
+  const rock = fs.readdirSync(cwd).find((name) => name.endsWith(".rock"));
+  const install = ["--lua-version=5.1", "--tree=rocks", "install", rock];
+  await start(t, "luarocks", install, { cwd }).finished();
+  const env = { ...process.env, LUA_PATH: "rocks/share/lua/5.1/?.lua;;" };
   const run = (interpreter) =>
-    start(t, interpreter, ["example.lua", server.tcp], { cwd }).finished();
+    start(t, interpreter, ["example.lua", server.tcp], { cwd, env }).finished();
 
   for (const [line] of await Promise.all(INTERPRETERS.map(run))) {
     assert.match(line, /^victory: [1-9]\d* gold$/);
@@ -32,31 +41,16 @@ test("the README's example wins outside the checkout, and says when nobody liste
   await assert.rejects(run("lua5.4"), /connection refused/);
 });
 
-test("five interpreters fight through a crash, and reach the state that JavaScript does", async (t) => {
-  const server = await startServer(t, "--party-size", "6");
-  const ann = await logIn(t, server.tcp, "Ann");
-  const mates = INTERPRETERS.map((name) =>
-    startLua(t, name, "teammate.lua", server.tcp, `月 ${name}`),
-  );
-  for (const mate of mates) {
-    await ann.request("party_invite_send", { player: await mate.firstLine() });
-  }
-  await until(() => ann.state.party?.members.length === 6);
-
-  await ann.request("battle_start_send", { stage: "forest" });
-  await until(() => ann.state.ready.length === mates.length);
-  const { battle } = ann.state;
-  await server.kill();
-  await server.start();
-
-  // They have answered this prompt already, so their SDK must do it again for them.
-  await until(() => ann.state.battle !== battle && ann.state.ready.length === mates.length);
-  const resumed = ann.state.battle;
-  keepPlaying(ann);
-  await ann.hears("battle_end_sync");
-
-  const expected = parseAsLua(JSON.stringify({ outcome: "victory", battle: resumed }));
-  for (const mate of mates) {
-    assert.deepEqual(parseAsLua((await mate.finished())[1]), expected);
+test("every address of a host is tried", async (t) => {
+  const server = await startServer(t);
+  for (const interpreter of INTERPRETERS) {
+    const lines = await startLua(t, interpreter, "addresses.lua", server.tcp).finished();
+    assert.deepEqual(lines, ["online", "online", "connection refused"]);
   }
 });
+
+test("five interpreters win through a crash, and reach the state that JavaScript does", (t) =>
+  fightThroughCrash(
+    t,
+    INTERPRETERS.map((name) => ({ tcp }) => startLua(t, name, "teammate.lua", tcp, `月 ${name}`)),
+  ));

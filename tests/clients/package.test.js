@@ -12,7 +12,6 @@ import { readmeExample } from "./support/examples.js";
 import { inCheckout } from "./support/paths.js";
 import { formParty, keepPlaying, logIn } from "./support/player.js";
 import { start, startServer, temporaryFolder } from "./support/server.js";
-import { protocolTypes, sourceTypes, typesFolder } from "./support/types.js";
 
 const TYPED_USE = `
 import { Client, webSockets, type BattleEvent } from "turnstone-client";
@@ -30,15 +29,6 @@ client.request("party_dance");
 client.on("party_sync", ({ units }) => units);
 `;
 
-test("the types are what the schema and the source give", async () => {
-  const expected = { ...sourceTypes(), "protocol.d.ts": await protocolTypes() };
-  assert.deepEqual(fs.readdirSync(typesFolder).sort(), Object.keys(expected).sort());
-  for (const [name, text] of Object.entries(expected)) {
-    const stored = fs.readFileSync(path.join(typesFolder, name), "utf8");
-    assert.ok(stored === text, `${name} is out of date: run "npm run types" in tests/clients.`);
-  }
-});
-
 test("the packed SDK installs outside the checkout, has types, and runs its example", async (t) => {
   const server = await startServer(t);
   const cwd = temporaryFolder(t);
@@ -47,7 +37,8 @@ test("the packed SDK installs outside the checkout, has types, and runs its exam
   fs.writeFileSync(path.join(cwd, "example.mjs"), readmeExample("js"));
   fs.writeFileSync(path.join(cwd, "typed.mts"), TYPED_USE);
 
-  const [archive] = await run("npm", "pack", "--offline", inCheckout("clients/js"));
+  await run(inCheckout("clients/js/package.sh"), cwd);
+  const archive = fs.readdirSync(cwd).find((name) => name.endsWith(".tgz"));
   await run("npm", "install", "--offline", "--no-audit", `./${archive}`);
   const lines = await run(process.execPath, "example.mjs", server.tcp);
   assert.match(lines.at(-1), /^victory: [1-9]\d* gold$/);

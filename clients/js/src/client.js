@@ -3,11 +3,20 @@
 import { Emitter } from "./emitter.js";
 import { TurnstoneError } from "./error.js";
 import { HEARTBEAT_ID, Link } from "./link.js";
+import { Memory, markChosen } from "./memory.js";
 import { emptyState, reduce } from "./state.js";
 
 /** @import * as Protocol from "../types/protocol.js" */
 /** @import { LinkOptions } from "./link.js" */
 
+/**
+ * @typedef {object} SessionOptions
+ * @property {() => Promise<string | undefined> | string | undefined} [freshTicket] Gets a ticket
+ *   from the game's backend when the token has expired. If it fails or gives nothing, it is called
+ *   again after a wait.
+ */
+
+/** @typedef {LinkOptions & SessionOptions} ClientOptions */
 /** @typedef {{name: string, portrait?: string} | {token: string} | {ticket: string}} Credentials */
 /** @typedef {"closed" | "connecting" | "online" | "reconnecting"} Status */
 /** @typedef {Exclude<Protocol.Request["type"], "login">} RequestType */
@@ -57,8 +66,20 @@ export class Client extends Emitter {
 
   #link;
   #timeoutMs;
+  #freshTicket;
   /** @type {Credentials | undefined} */
   #credentials;
+  /**
+   * A fresh one, which the next login sends in place of the token.
+   * @type {string | undefined}
+   */
+  #ticket;
+  /**
+   * The refusal of the token, while the game is being asked for a ticket.
+   * @type {Protocol.Refusal | undefined}
+   */
+  #expiry;
+  #loginUsedToken = false;
   /** @type {Pick<Pending, "resolve" | "reject"> | undefined} */
   #firstLogin;
   /**
@@ -81,16 +102,9 @@ export class Client extends Emitter {
   #lastId = HEARTBEAT_ID;
   /** @type {Map<number, Pending>} */
   #pending = new Map();
-  /** @type {{battle: string, prompt: number, byUnit: Map<number, Protocol.Command>} | undefined} */
-  #accepted;
-  /** @type {string | undefined} */
-  #zone;
-  /** @type {Set<Protocol.ChatListenRequest["channel"]>} */
-  #leftChannels = new Set();
-  /** @type {string | undefined} */
-  #watched;
+  #memory = new Memory();
 
-  /** @param {LinkOptions} options */
+  /** @param {ClientOptions} options */
   constructor(options) {
     super();
     if (typeof options?.address !== "string" || options.sockets?.connect === undefined) {
@@ -98,6 +112,7 @@ export class Client extends Emitter {
     }
 
     this.#timeoutMs = options.requestTimeoutMs ?? 30_000;
+    this.#freshTicket = options.freshTicket;
     this.#link = new Link(options, {
       open: () => this.#sendLogin(),
       message: (message) => this.#receive(message),
@@ -162,10 +177,11 @@ export class Client extends Emitter {
 
   /**
    * For when the game comes to the front, or the network changes. Cuts short the wait before the
-   * next attempt; or, if the client seems to be online, finds out quickly whether it is.
+   * next attempt; or, if the client seems to be online, finds out quickly whether it is, and
+   * how long the open prompt really has left.
    */
   reconnect() {
-    if (this.status === "reconnecting") {
+    if (this.status === "reconnecting" && this.#expiry === undefined) {
       this.#link.dial();
     } else if (this.status === "online" && this.#detourEndsAt === undefined) {
       this.#link.probe();
@@ -227,7 +243,11 @@ export class Client extends Emitter {
   }
 
   #sendLogin() {
-    const credentials = this.token === undefined ? this.#credentials : { token: this.token };
+    const { token } = this;
+    const usual = token === undefined ? this.#credentials : { token };
+    const credentials = this.#ticket === undefined ? usual : { ticket: this.#ticket };
+    this.#loginUsedToken = token !== undefined && this.#ticket === undefined;
+    this.#ticket = undefined;
     this.#loginId = ++this.#lastId;
     this.#link.send({ ...credentials, type: "login", id: this.#loginId, protocol: PROTOCOL });
   }
@@ -242,16 +262,17 @@ export class Client extends Emitter {
     if (message.type === "battle_end_sync" && message.battle === this.state.result?.battle) {
       return; // Repeated by the login that follows a move.
     }
+
+    reduce(this.state, message, this.#link.clock.now());
     if (message.type === "ok" || message.type === "error") {
       this.#receiveReply(message);
       return;
     }
 
-    reduce(this.state, message, this.#link.clock.now());
     if (message.type === "battle_prompt") {
       this.#repeatCommands(message);
-    } else if (message.type === "battle_watch_end" && message.battle === this.#watched) {
-      this.#watched = undefined;
+    } else if (message.type === "battle_watch_end" && message.battle === this.#memory.watched) {
+      this.#memory.watched = undefined;
     } else if (message.type === "goodbye") {
       this.#leave(message);
     }
@@ -269,10 +290,11 @@ export class Client extends Emitter {
       return;
     }
 
+    const { watched } = this.#memory;
     if (id === this.#loginId) {
       this.#finishLogin(/** @type {Protocol.LoginReply | Protocol.Refusal} */ (reply));
-    } else if (id === this.#rewatchId && reply.type === "error" && this.#watched !== undefined) {
-      this.#receive({ type: "battle_watch_end", battle: this.#watched, reason: "unavailable" });
+    } else if (id === this.#rewatchId && reply.type === "error" && watched !== undefined) {
+      this.#receive({ type: "battle_watch_end", battle: watched, reason: "unavailable" });
     } else {
       this.#settle(id, reply);
     }
@@ -296,14 +318,9 @@ export class Client extends Emitter {
     this.status = "online";
     this.#link.succeed();
 
-    this.#leftChannels.forEach((channel) => {
-      this.#restore({ type: "chat_listen", channel, on: false });
-    });
-    if (this.#zone !== undefined) {
-      this.#restore({ type: "zone_enter", zone: this.#zone });
-    }
-    if (this.#watched !== undefined) {
-      this.#rewatchId = this.#restore({ type: "battle_watch", battle: this.#watched });
+    this.#memory.audiences().forEach((request) => this.#restore(request));
+    if (this.#memory.watched !== undefined) {
+      this.#rewatchId = this.#restore({ type: "battle_watch", battle: this.#memory.watched });
     }
     this.#flush();
 
@@ -323,6 +340,38 @@ export class Client extends Emitter {
       this.#link.retry();
     } else if (this.#firstLogin === undefined && PASSING_REFUSALS.includes(refusal.code)) {
       this.#lose(refusal.code);
+    } else if (refusal.code === "bad_credentials" && this.#loginUsedToken && this.#freshTicket) {
+      this.#askForTicket(refusal, this.#freshTicket);
+    } else {
+      this.#end(refusal.code, new TurnstoneError(refusal));
+    }
+  }
+
+  /**
+   * @param {Protocol.Refusal} refusal
+   * @param {NonNullable<SessionOptions["freshTicket"]>} freshTicket
+   */
+  async #askForTicket(refusal, freshTicket) {
+    this.#expiry = refusal;
+    if (this.status === "online") {
+      this.#lose(refusal.code);
+    }
+    if (this.#expiry !== refusal) {
+      return; // A listener has closed the client.
+    }
+
+    this.#link.close();
+    const ticket = await (async () => freshTicket())().catch(() => undefined);
+    if (this.#expiry !== refusal) {
+      return;
+    }
+
+    this.#expiry = undefined;
+    if (ticket) {
+      this.#ticket = ticket;
+      this.#link.dial();
+    } else if (this.#firstLogin === undefined) {
+      this.#link.retry();
     } else {
       this.#end(refusal.code, new TurnstoneError(refusal));
     }
@@ -350,36 +399,8 @@ export class Client extends Emitter {
     if (reply.type === "error") {
       pending.reject(new TurnstoneError(reply));
     } else {
-      this.#remember(/** @type {Protocol.Request} */ (pending.message));
+      this.#memory.note(/** @type {Protocol.Request} */ (pending.message), this.state);
       pending.resolve(reply);
-    }
-  }
-
-  /**
-   * Notes what an accepted request set up that a later login must set up again.
-   * @param {Protocol.Request} request
-   */
-  #remember(request) {
-    if (request.type === "zone_enter" || request.type === "zone_leave") {
-      this.#zone = request.type === "zone_enter" ? request.zone : undefined;
-    } else if (request.type === "chat_listen") {
-      this.#leftChannels[request.on ? "delete" : "add"](request.channel);
-    } else if (request.type === "battle_watch") {
-      this.#watched = request.battle;
-    } else if (request.type === "battle_unwatch") {
-      this.state.battle = this.state.battle?.spectator ? null : this.state.battle;
-      this.#watched = undefined;
-    } else if (request.type === "battle_action_send") {
-      const { battle, prompt, actions } = request;
-      if (this.#accepted?.battle !== battle || this.#accepted.prompt !== prompt) {
-        this.#accepted = { battle, prompt, byUnit: new Map() };
-      }
-      for (const action of actions) {
-        this.#accepted.byUnit.set(action.unit, action);
-      }
-      if (this.state.prompt?.battle === battle && this.state.prompt.prompt === prompt) {
-        markChosen(this.state.prompt, actions);
-      }
     }
   }
 
@@ -394,15 +415,10 @@ export class Client extends Emitter {
       .flatMap((sent) => sent.actions);
     markChosen(asked, unanswered);
 
-    if (this.#accepted?.battle === battle && this.#accepted.prompt === prompt) {
-      const { byUnit } = this.#accepted;
-      const actions = asked.units.flatMap((unit) =>
-        unit.chosen ? [] : (byUnit.get(unit.unit) ?? []),
-      );
-      if (actions.length > 0) {
-        this.#restore({ type: "battle_action_send", battle, prompt, actions });
-        markChosen(asked, actions);
-      }
+    const actions = this.#memory.lostCommands(asked);
+    if (actions.length > 0) {
+      this.#restore({ type: "battle_action_send", battle, prompt, actions });
+      markChosen(asked, actions);
     }
   }
 
@@ -467,9 +483,8 @@ export class Client extends Emitter {
     this.#link.close();
     this.#firstLogin?.reject(error);
     this.#pending.forEach((_, id) => this.#abandon(id, error));
-    this.#firstLogin = this.#accepted = this.#zone = this.#watched = undefined;
-    this.#leftChannels.clear();
-    this.#detourEndsAt = undefined;
+    this.#firstLogin = this.#detourEndsAt = this.#ticket = this.#expiry = undefined;
+    this.#memory = new Memory();
     this.status = "closed";
     this.emit("status", { status: this.status, reason });
   }
@@ -483,17 +498,4 @@ function disconnected(cause) {
 /** @param {Record<string, any>} request */
 function isCommand(request) {
   return request.type === "battle_action_send";
-}
-
-/**
- * @param {Protocol.BattlePrompt} prompt
- * @param {Protocol.Command[]} actions
- */
-function markChosen(prompt, actions) {
-  for (const { unit, ...chosen } of actions) {
-    const asked = prompt.units.find((each) => each.unit === unit);
-    if (asked !== undefined) {
-      asked.chosen = chosen;
-    }
-  }
 }

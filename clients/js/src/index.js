@@ -7,7 +7,7 @@ export { applyEvent, emptyState, reduce } from "./state.js";
 /** @typedef {import("./client.js").ClientEvents} ClientEvents */
 /** @typedef {import("./client.js").Credentials} Credentials */
 /** @typedef {import("./link.js").Clock} Clock */
-/** @typedef {import("./link.js").LinkOptions} ClientOptions */
+/** @typedef {import("./client.js").ClientOptions} ClientOptions */
 /** @typedef {import("./client.js").Status} Status */
 /** @typedef {import("./playback.js").PlaybackEvents} PlaybackEvents */
 /** @typedef {import("./playback.js").PlaybackOptions} PlaybackOptions */

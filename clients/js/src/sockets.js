@@ -101,7 +101,8 @@ export function nodeSockets(network, options = {}) {
         throw new Error("a TCP address is HOST:PORT");
       }
 
-      const stream = network.connect({ ...options, host, port: Number(port) });
+      // Before version 20, Node.js tries only a host's first address unless it is told.
+      const stream = network.connect({ autoSelectFamily: true, ...options, host, port: +port });
       let unfinished = "";
       stream.setEncoding("utf8");
       stream.setNoDelay(true);
@@ -112,7 +113,9 @@ export function nodeSockets(network, options = {}) {
         unfinished = lines.pop() ?? "";
         lines.forEach((line) => handlers.message(line));
       });
-      stream.on("error", (/** @type {Error} */ error) => handlers.close(error.message));
+      stream.on("error", (/** @type {Error & {errors?: Error[]}} */ error) =>
+        handlers.close((error.errors?.[0] ?? error).message),
+      );
       stream.on("close", () => handlers.close("the connection was closed"));
       return { send: (text) => stream.write(`${text}\n`), close: () => stream.destroy() };
     },

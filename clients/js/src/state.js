@@ -92,6 +92,19 @@ export function battleOf(message) {
 }
 
 /**
+ * A prompt may have waited in the socket while the game was in the background, and so may this
+ * reply. Both can only overstate the time that is left, so the earlier deadline is the true one.
+ * @param {State} state
+ * @param {Protocol.PingReply} reply
+ * @param {number} now
+ */
+function correctDeadline(state, { battle, prompt, time_left_ms: leftMs }, now) {
+  if (leftMs !== undefined && battle === state.prompt?.battle && prompt === state.prompt?.prompt) {
+    state.deadline = Math.min(state.deadline, now + leftMs);
+  }
+}
+
+/**
  * Changes a state by one message from the server.
  * @param {State} state
  * @param {Protocol.ServerMessage} message
@@ -99,6 +112,9 @@ export function battleOf(message) {
  */
 export function reduce(state, message, now) {
   switch (message.type) {
+    case "ok":
+      correctDeadline(state, /** @type {Protocol.PingReply} */ (message), now);
+      break;
     case "party_sync":
       state.party = message.party;
       break;

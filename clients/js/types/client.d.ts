@@ -1,8 +1,8 @@
-// Made from the JSDoc in src/ by `npm run types` in tests/clients.
+// Made from the JSDoc in src/ by `./dev types`.
 /** @extends {Emitter<ClientEvents>} */
 export class Client extends Emitter<ClientEvents> {
-    /** @param {LinkOptions} options */
-    constructor(options: LinkOptions);
+    /** @param {ClientOptions} options */
+    constructor(options: ClientOptions);
     /** @type {Status} */
     status: Status;
     /** What the server has said so far. Read it; the client changes it in place. */
@@ -34,13 +34,23 @@ export class Client extends Emitter<ClientEvents> {
     act(actions: Protocol.Command[]): Promise<boolean>;
     /**
      * For when the game comes to the front, or the network changes. Cuts short the wait before the
-     * next attempt; or, if the client seems to be online, finds out quickly whether it is.
+     * next attempt; or, if the client seems to be online, finds out quickly whether it is, and
+     * how long the open prompt really has left.
      */
     reconnect(): void;
     /** Disconnects. The token stays valid, unlike after the request `logout`. */
     close(): void;
     #private;
 }
+export type SessionOptions = {
+    /**
+     * Gets a ticket
+     * from the game's backend when the token has expired. If it fails or gives nothing, it is called
+     * again after a wait.
+     */
+    freshTicket?: (() => Promise<string | undefined> | string | undefined) | undefined;
+};
+export type ClientOptions = LinkOptions & SessionOptions;
 export type Credentials = {
     name: string;
     portrait?: string;

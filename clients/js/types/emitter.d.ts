@@ -1,4 +1,4 @@
-// Made from the JSDoc in src/ by `npm run types` in tests/clients.
+// Made from the JSDoc in src/ by `./dev types`.
 /**
  * Named events, each with one value.
  * @template Events Maps each event's name to the type of its value.

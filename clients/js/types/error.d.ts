@@ -1,4 +1,4 @@
-// Made from the JSDoc in src/ by `npm run types` in tests/clients.
+// Made from the JSDoc in src/ by `./dev types`.
 /** @import { ErrorCode, Refusal } from "../types/protocol.js" */
 /**
  * Why a request failed. Beside the server's codes there are two of the SDK's own: `disconnected`

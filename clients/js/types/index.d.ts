@@ -1,11 +1,11 @@
-// Made from the JSDoc in src/ by `npm run types` in tests/clients.
+// Made from the JSDoc in src/ by `./dev types`.
 export { Client } from "./client.js";
 export { TurnstoneError } from "./error.js";
 export { Playback } from "./playback.js";
 export type ClientEvents = import("./client.js").ClientEvents;
 export type Credentials = import("./client.js").Credentials;
 export type Clock = import("./link.js").Clock;
-export type ClientOptions = import("./link.js").LinkOptions;
+export type ClientOptions = import("./client.js").ClientOptions;
 export type Status = import("./client.js").Status;
 export type PlaybackEvents = import("./playback.js").PlaybackEvents;
 export type PlaybackOptions = import("./playback.js").PlaybackOptions;

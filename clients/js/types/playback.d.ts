@@ -1,4 +1,4 @@
-// Made from the JSDoc in src/ by `npm run types` in tests/clients.
+// Made from the JSDoc in src/ by `./dev types`.
 /** @extends {Emitter<PlaybackEvents>} */
 export class Playback extends Emitter<PlaybackEvents> {
     /** @param {PlaybackOptions} [options] */

@@ -1,4 +1,4 @@
-// Made from protocol/schema.json by `npm run types` in tests/clients.
+// Made from protocol/schema.json by `./dev types`.
 
 /**
  * Every message of Turnstone's protocol 1. Both sides ignore members that they do not know.
@@ -459,6 +459,14 @@ export type LoginReply = Ok & {
   token?: string;
   content: string;
   queue?: string;
+};
+/**
+ * In a battle, it says how long the open prompt has left.
+ */
+export type PingReply = Ok & {
+  battle?: string;
+  prompt?: number;
+  time_left_ms?: number;
 };
 export type ProfileReply = Ok & {
   profile: Profile;
@@ -1523,6 +1531,7 @@ export interface ChallengeDeclineRecv {
  */
 export interface Replies {
   login: LoginReply;
+  ping: PingReply;
   profile_get: ProfileReply;
   profile_set: ProfileReply;
   unit_unlock: ProfileReply;

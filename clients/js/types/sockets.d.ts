@@ -1,4 +1,4 @@
-// Made from the JSDoc in src/ by `npm run types` in tests/clients.
+// Made from the JSDoc in src/ by `./dev types`.
 /**
  * @typedef {object} SocketHandlers None may be called before `connect` has returned.
  * @property {() => void} open

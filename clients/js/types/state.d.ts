@@ -1,4 +1,4 @@
-// Made from the JSDoc in src/ by `npm run types` in tests/clients.
+// Made from the JSDoc in src/ by `./dev types`.
 /** @import * as Protocol from "../types/protocol.js" */
 /**
  * @typedef {object} State

@@ -2,6 +2,7 @@
 
 local Emitter = require("turnstone.emitter")
 local Link = require("turnstone.link")
+local Memory = require("turnstone.memory")
 local state = require("turnstone.state")
 
 --- Beside the server's codes there are two of the SDK's own: `disconnected` and `timeout`. After
@@ -41,10 +42,11 @@ local state = require("turnstone.state")
 ---@field private rewatch_id integer? Of the request that returns to the watched battle.
 ---@field private last_id integer
 ---@field private pending turnstone.Pending[] Oldest first.
----@field private accepted { battle: string, prompt: integer, by_unit: table<integer, table> }?
----@field private zone string?
----@field private left_channels table<string, true>?
----@field private watched string?
+---@field private memory turnstone.Memory
+---@field private fresh_ticket fun(give: fun(ticket: string?))?
+---@field private ticket string? A fresh one, which the next login sends in place of the token.
+---@field private expiry table? The refusal of the token, while the game is asked for a ticket.
+---@field private login_used_token boolean?
 local Client = setmetatable({}, Emitter)
 Client.__index = Client
 
@@ -66,26 +68,6 @@ local function is_command(request)
   return request.type == "battle_action_send"
 end
 
----@param one table?
----@param other table
----@return boolean
-local function same_prompt(one, other)
-  return one ~= nil and one.battle == other.battle and one.prompt == other.prompt
-end
-
----@param prompt table
----@param actions table[]
-local function mark_chosen(prompt, actions)
-  for _, action in ipairs(actions) do
-    for _, asked in ipairs(prompt.units) do
-      if asked.unit == action.unit then
-        asked.chosen = state.copy(action)
-        asked.chosen.unit = nil
-      end
-    end
-  end
-end
-
 ---@param options turnstone.Options
 ---@return turnstone.Client
 function Client.new(options)
@@ -101,6 +83,8 @@ function Client.new(options)
     timeout_ms = options.request_timeout_ms or REQUEST_TIMEOUT_MS,
     last_id = Link.HEARTBEAT_ID,
     pending = {},
+    memory = Memory.new(),
+    fresh_ticket = options.fresh_ticket,
   }, Client)
 
   self.link = Link.new(options, {
@@ -186,9 +170,10 @@ function Client:update(elapsed_ms)
 end
 
 --- For when the game comes to the front, or the network changes. Cuts short the wait before the
---- next attempt; or, if the client seems to be online, finds out quickly whether it is.
+--- next attempt; or, if the client seems to be online, finds out quickly whether it is, and how
+--- long the open prompt really has left.
 function Client:reconnect()
-  if self.status == "reconnecting" then
+  if self.status == "reconnecting" and not self.expiry then
     self.link:dial()
   elseif self.status == "online" and not self.detour_ends_ms then
     self.link:probe()
@@ -256,7 +241,9 @@ end
 
 ---@private
 function Client:send_login()
-  local login = self:compose("login", self.token and { token = self.token } or self.credentials)
+  local usual = self.token and { token = self.token } or self.credentials
+  local login = self:compose("login", self.ticket and { ticket = self.ticket } or usual)
+  self.login_used_token, self.ticket = login.token ~= nil, nil
   login.protocol = PROTOCOL
   self.login_id = login.id
   self.link:send(login)
@@ -274,16 +261,17 @@ function Client:receive(message)
   if message.type == "battle_end_sync" and result and result.battle == message.battle then
     return -- Repeated by the login that follows a move.
   end
+
+  state.reduce(self.state, message, self.now_ms)
   if message.type == "ok" or message.type == "error" then
     self:receive_reply(message)
     return
   end
 
-  state.reduce(self.state, message, self.now_ms)
   if message.type == "battle_prompt" then
     self:repeat_commands(message)
-  elseif message.type == "battle_watch_end" and message.battle == self.watched then
-    self.watched = nil
+  elseif message.type == "battle_watch_end" and message.battle == self.memory.watched then
+    self.memory.watched = nil
   elseif message.type == "goodbye" then
     self:leave(message)
   end
@@ -302,10 +290,11 @@ function Client:receive_reply(reply)
     return
   end
 
+  local watched = self.memory.watched
   if id == self.login_id then
     self:finish_login(reply)
-  elseif id == self.rewatch_id and reply.type == "error" and self.watched then
-    self:receive({ type = "battle_watch_end", battle = self.watched, reason = "unavailable" })
+  elseif id == self.rewatch_id and reply.type == "error" and watched then
+    self:receive({ type = "battle_watch_end", battle = watched, reason = "unavailable" })
   else
     self:settle(id, reply)
   end
@@ -326,9 +315,39 @@ function Client:refuse_login(refusal)
     self.link:retry()
   elseif not self.first_login and PASSING_REFUSALS[refusal.code] then
     self:lose(refusal.code)
+  elseif refusal.code == "bad_credentials" and self.login_used_token and self.fresh_ticket then
+    self:ask_for_ticket(refusal)
   else
     self:finish(refusal.code, refusal)
   end
+end
+
+---@private
+---@param refusal table
+function Client:ask_for_ticket(refusal)
+  self.expiry = refusal
+  if self.status == "online" then
+    self:lose(refusal.code)
+  end
+  if self.expiry ~= refusal then
+    return -- A listener has closed the client.
+  end
+
+  self.link:close()
+  self.fresh_ticket(function(ticket)
+    if self.expiry ~= refusal then
+      return
+    end
+
+    self.expiry, self.ticket = nil, ticket
+    if ticket then
+      self.link:dial()
+    elseif self.first_login then
+      self:finish(refusal.code, refusal)
+    else
+      self.link:retry()
+    end
+  end)
 end
 
 ---@private
@@ -350,14 +369,14 @@ function Client:finish_login(reply)
   self.token, self.first_login, self.status = reply.token or self.token, nil, "online"
   self.link:succeed()
 
-  for channel in pairs(self.left_channels or {}) do
+  for channel in pairs(self.memory.left_channels) do
     self.link:send(self:compose("chat_listen", { channel = channel, on = false }))
   end
-  if self.zone then
-    self.link:send(self:compose("zone_enter", { zone = self.zone }))
+  if self.memory.zone then
+    self.link:send(self:compose("zone_enter", { zone = self.memory.zone }))
   end
-  if self.watched then
-    self.link:send(self:compose("battle_watch", { battle = self.watched }))
+  if self.memory.watched then
+    self.link:send(self:compose("battle_watch", { battle = self.memory.watched }))
     self.rewatch_id = self.last_id
   end
   self:flush()
@@ -382,37 +401,8 @@ function Client:settle(id, reply)
   if pending and reply.type == "error" then
     self:answer(pending.callback, nil, reply)
   elseif pending then
-    self:remember(pending.message)
+    self.memory:note(pending.message, self.state)
     self:answer(pending.callback, reply)
-  end
-end
-
---- Notes what an accepted request set up that a later login must set up again.
----@private
----@param request table
-function Client:remember(request)
-  if request.type == "zone_enter" or request.type == "zone_leave" then
-    self.zone = request.type == "zone_enter" and request.zone or nil
-  elseif request.type == "chat_listen" then
-    self.left_channels = self.left_channels or {}
-    self.left_channels[request.channel] = not request.on or nil
-  elseif request.type == "battle_watch" then
-    self.watched = request.battle
-  elseif request.type == "battle_unwatch" then
-    self.watched = nil
-    if self.state.battle and self.state.battle.spectator then
-      self.state.battle = nil
-    end
-  elseif is_command(request) then
-    if not same_prompt(self.accepted, request) then
-      self.accepted = { battle = request.battle, prompt = request.prompt, by_unit = {} }
-    end
-    for _, action in ipairs(request.actions) do
-      self.accepted.by_unit[action.unit] = action
-    end
-    if same_prompt(self.state.prompt, request) then
-      mark_chosen(self.state.prompt, request.actions)
-    end
   end
 end
 
@@ -421,22 +411,16 @@ end
 ---@param prompt table
 function Client:repeat_commands(prompt)
   for _, pending in ipairs(self.pending) do
-    if is_command(pending.message) and same_prompt(pending.message, prompt) then
-      mark_chosen(prompt, pending.message.actions)
+    if is_command(pending.message) and state.same_prompt(pending.message, prompt) then
+      state.mark_chosen(prompt, pending.message.actions)
     end
   end
 
-  local actions = {}
-  for _, asked in ipairs(same_prompt(self.accepted, prompt) and prompt.units or {}) do
-    if not asked.chosen then
-      actions[#actions + 1] = self.accepted.by_unit[asked.unit]
-    end
-  end
-
+  local actions = self.memory:lost_commands(prompt)
   if #actions > 0 then
     local fields = { battle = prompt.battle, prompt = prompt.prompt, actions = actions }
     self.link:send(self:compose("battle_action_send", fields))
-    mark_chosen(prompt, actions)
+    state.mark_chosen(prompt, actions)
   end
 end
 
@@ -498,9 +482,8 @@ function Client:finish(reason, failure)
 
   local abandoned = self.pending
   abandoned[#abandoned + 1] = self.first_login
-  self.pending, self.first_login, self.accepted, self.zone, self.watched = {}, nil, nil, nil, nil
-  self.left_channels = nil
-  self.detour_ends_ms = nil
+  self.pending, self.memory = {}, Memory.new()
+  self.first_login, self.detour_ends_ms, self.ticket, self.expiry = nil, nil, nil, nil
   self.link:close()
   self:set_status("closed", reason)
 

@@ -8,6 +8,8 @@
 ---@field retry_min_ms number? The first wait before reconnecting, which then doubles. 250.
 ---@field retry_max_ms number? The longest such wait. 10,000.
 ---@field request_timeout_ms number? How long a request waits for its reply. 30,000.
+---@field fresh_ticket fun(give: fun(ticket: string?))? Gets a ticket from the game's backend when
+--- the token has expired. If it gives nil, it is called again after a wait.
 ---@field random (fun(): number)? In place of `math.random`.
 
 ---@class turnstone.LinkHandlers

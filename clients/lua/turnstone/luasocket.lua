@@ -11,23 +11,83 @@
 
 ---@class turnstone.LuaSocket: turnstone.Socket
 ---@field private library table
----@field private tcp table
----@field private connected boolean
+---@field private port integer
+---@field private untried { addr: string }[] The host's other addresses.
+---@field private attempts table[] The connections that are under way.
+---@field private next_attempt_s number
+---@field private failure string? Of the latest attempt that failed.
+---@field private tcp table? The attempt that succeeded.
 ---@field private unsent string
 ---@field private unfinished string
 local Socket = {}
 Socket.__index = Socket
 
+-- How long an address may stay silent before the next is tried beside it, as in RFC 8305.
+local ATTEMPT_DELAY_S = 0.25
+
+---@private
+function Socket:start_attempt()
+  local address = table.remove(self.untried, 1).addr
+  local tcp, failure = self.library.tcp()
+  if tcp then
+    tcp:settimeout(0)
+    failure = select(2, tcp:connect(address, self.port))
+  end
+
+  if not failure or failure == "timeout" then
+    table.insert(self.attempts, tcp)
+    self.next_attempt_s = self.library.gettime() + ATTEMPT_DELAY_S
+  else
+    self.failure = failure
+    if tcp then
+      tcp:close()
+    end
+  end
+end
+
+--- Goes on with connecting. The first address to answer wins.
+---@private
+function Socket:advance()
+  local _, settled = self.library.select(nil, self.attempts, 0)
+  local waiting = {}
+  for _, tcp in ipairs(self.attempts) do
+    if not settled[tcp] then
+      table.insert(waiting, tcp)
+    elseif not self.tcp and tcp:getpeername() then
+      self.tcp = tcp
+    else
+      self.failure = tcp:getoption("error")
+      tcp:close()
+    end
+  end
+  self.attempts = waiting
+
+  if self.tcp then
+    self:stop_attempts()
+    self.tcp:setoption("tcp-nodelay", true)
+  end
+  while self.untried[1] and (not waiting[1] or self.library.gettime() >= self.next_attempt_s) do
+    self:start_attempt()
+  end
+end
+
+---@private
+function Socket:stop_attempts()
+  for _, tcp in ipairs(self.attempts) do
+    tcp:close()
+  end
+  self.attempts, self.untried = {}, {}
+end
+
 --- Writes what the system will take. Failures are left for the next read to find, which lets the
 --- server's last messages be read first.
 ---@private
 function Socket:flush()
-  if not self.connected then
-    local _, writable = self.library.select(nil, { self.tcp }, 0)
-    self.connected = writable[1] ~= nil and self.tcp:getpeername() ~= nil
+  if not self.tcp then
+    self:advance()
   end
 
-  if self.connected and self.unsent ~= "" then
+  if self.tcp and self.unsent ~= "" then
     local sent, _, partly_sent = self.tcp:send(self.unsent)
     self.unsent = self.unsent:sub((sent or partly_sent) + 1)
   end
@@ -43,8 +103,8 @@ end
 ---@return string? failure
 function Socket:receive()
   self:flush()
-  if not self.connected then
-    return nil, self.tcp:getoption("error")
+  if not self.tcp then
+    return nil, not self.attempts[1] and (self.failure or "the connection failed") or nil
   end
 
   local line, failure, partial = self.tcp:receive("*l", self.unfinished)
@@ -53,7 +113,10 @@ function Socket:receive()
 end
 
 function Socket:close()
-  self.tcp:close()
+  self:stop_attempts()
+  if self.tcp then
+    self.tcp:close()
+  end
 end
 
 --- Sockets for the server's TCP listener. Addresses look like `example.com:7400`.
@@ -68,21 +131,19 @@ return function(library)
       return nil, "a TCP address is HOST:PORT"
     end
 
-    local tcp, failure = library.tcp()
-    if not tcp then
+    local addresses, failure = library.dns.getaddrinfo(host)
+    if not addresses then
       return nil, failure
     end
 
-    tcp:settimeout(0)
-    failure = select(2, tcp:connect(host, tonumber(port)))
-    if failure and failure ~= "timeout" then
-      tcp:close()
-      return nil, failure
-    end
-
-    tcp:setoption("tcp-nodelay", true)
-    local socket = { library = library, tcp = tcp, connected = false, unsent = "", unfinished = "" }
-    return setmetatable(socket, Socket)
+    return setmetatable({
+      library = library,
+      port = tonumber(port),
+      untried = addresses,
+      attempts = {},
+      unsent = "",
+      unfinished = "",
+    }, Socket)
   end
 
   return { transport = "tcp", connect = connect }

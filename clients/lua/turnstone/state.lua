@@ -96,8 +96,38 @@ function state.battle_of(message)
   return battle
 end
 
+--- Whether two messages are about the same prompt.
+---@param one table?
+---@param other table
+---@return boolean
+function state.same_prompt(one, other)
+  return one ~= nil and one.battle == other.battle and one.prompt == other.prompt
+end
+
+--- Shows these commands as `chosen` in the prompt.
+---@param prompt table
+---@param actions table[]
+function state.mark_chosen(prompt, actions)
+  for _, action in ipairs(actions) do
+    for _, asked in ipairs(prompt.units) do
+      if asked.unit == action.unit then
+        asked.chosen = state.copy(action)
+        asked.chosen.unit = nil
+      end
+    end
+  end
+end
+
 ---@type table<string, fun(known: turnstone.State, message: table, now_ms: number)>
 local reducers = {}
+
+-- A prompt may have waited in the socket while the game was in the background, and so may a ping's
+-- reply. Both can only overstate the time that is left, so the earlier deadline is the true one.
+function reducers.ok(known, reply, now_ms)
+  if reply.time_left_ms and state.same_prompt(known.prompt, reply) then
+    known.deadline = math.min(known.deadline, now_ms + reply.time_left_ms)
+  end
+end
 
 function reducers.party_sync(known, message)
   known.party = message.party
@@ -120,8 +150,7 @@ function reducers.battle_prompt(known, message, now_ms)
 end
 
 function reducers.battle_ready(known, message)
-  local prompt = known.prompt
-  if prompt and prompt.battle == message.battle and prompt.prompt == message.prompt then
+  if state.same_prompt(known.prompt, message) then
     known.ready = message.players
   end
 end

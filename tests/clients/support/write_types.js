@@ -1,9 +1,9 @@
+// Renews every SDK's generated types. `./dev types` runs it.
 import fs from "node:fs";
-import path from "node:path";
 
-import { protocolTypes, sourceTypes, typesFolder } from "./types.js";
+import { inCheckout } from "./paths.js";
+import { generatedFiles } from "./types.js";
 
-fs.writeFileSync(path.join(typesFolder, "protocol.d.ts"), await protocolTypes());
-for (const [name, text] of Object.entries(sourceTypes())) {
-  fs.writeFileSync(path.join(typesFolder, name), text);
+for (const [file, text] of await generatedFiles()) {
+  fs.writeFileSync(inCheckout(file), text);
 }

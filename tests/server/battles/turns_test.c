@@ -209,6 +209,24 @@ Test(turns, deadlines_stand_still_while_storage_is_stalled) {
     cr_expect_eq(count_unread(ann, "battle_turn_result"), 2);
 }
 
+Test(turns, a_ping_tells_the_time_left_of_a_prompt_that_is_stored) {
+    client *ann = login("Ann");
+    cr_expect_null(cJSON_GetObjectItem(ask_ok(ann, "ping", NULL), "time_left_ms"));
+    start(ann, "glade");
+    const cJSON *prompt = expect(ann, "battle_prompt");
+    world_advance(&game, 20 * SECOND);
+    const cJSON *reply = ask_ok(ann, "ping", NULL);
+    cr_expect_str_eq(text_at(reply, "battle"), text_at(prompt, "battle"));
+    cr_expect_eq(integer_at(reply, "prompt"), integer_at(prompt, "prompt"));
+    cr_expect_eq(integer_at(reply, "time_left_ms"), TURN - 20 * SECOND);
+
+    world_stall(&game, true);
+    answer(ann, prompt);
+    cr_expect_null(cJSON_GetObjectItem(ask_ok(ann, "ping", NULL), "prompt"));
+    world_stall(&game, false);
+    cr_expect_eq(integer_at(ask_ok(ann, "ping", NULL), "time_left_ms"), TURN);
+}
+
 Test(turns, a_queued_command_answers_the_units_next_decision) {
     client *ann = login("Ann");
     const char *battle = text_at(start(ann, "lane"), "battle");
