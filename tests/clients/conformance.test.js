@@ -57,12 +57,12 @@ class World {
     };
     this.client = new Client({
       address: "wss://home:7401/ws",
-      sockets: { transport: "web", connect: (...given) => this.connect(...given) },
+      sockets: { transport: "web", binary: true, connect: (...given) => this.connect(...given) },
       clock: this.clock,
       random: () => random,
       retryMaxMs: options.retry_max_ms,
       requestTimeoutMs: options.request_timeout_ms,
-      compact: options.compact,
+      compact: options.compact ?? true,
       freshTicket: tickets && freshTicket,
       ...more,
     });
@@ -170,6 +170,13 @@ test("a removed listener hears no more, and a socket that was given up is not he
   stop();
   VERBS.receive(world, { type: "weather", day: 3 });
   assert.deepEqual(heard, [2]);
+});
+
+test("sockets that carry only text are not sent frames", async () => {
+  const connect = (...given) => world.connect(...given);
+  const world = new World({}, { sockets: { transport: "web", connect } });
+  await world.run([["login", { name: "Ann" }]]);
+  VERBS.expect(world, "sent", [{ type: "login", encoding: null }]);
 });
 
 test("a source of tickets that throws is asked again", async () => {

@@ -52,5 +52,9 @@ test("every address of a host is tried", async (t) => {
 test("five interpreters win through a crash, and reach the state that JavaScript does", (t) =>
   fightThroughCrash(
     t,
-    INTERPRETERS.map((name) => ({ tcp }) => startLua(t, name, "teammate.lua", tcp, `月 ${name}`)),
+    INTERPRETERS.map(
+      (name) =>
+        ({ tcp }) =>
+          startLua(t, name, "teammate.lua", tcp, `月 ${name}`),
+    ),
   ));

@@ -60,11 +60,12 @@ function fakeWechat(Socket) {
   return {
     connectSocket({ url }) {
       const socket = new Socket(url);
+      socket.binaryType = "arraybuffer";
       return {
         send: ({ data }) => socket.send(data),
         close: () => socket.close(),
         onOpen: (listener) => socket.on("open", listener),
-        onMessage: (listener) => socket.on("message", (data) => listener({ data: String(data) })),
+        onMessage: (listener) => socket.addEventListener("message", listener),
         onError: (listener) => socket.on("error", ({ message }) => listener({ errMsg: message })),
         onClose: (listener) => socket.on("close", listener),
       };

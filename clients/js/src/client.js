@@ -249,7 +249,8 @@ export class Client extends Emitter {
     this.#loginUsedToken = token !== undefined && this.#ticket === undefined;
     this.#ticket = undefined;
     this.#loginId = ++this.#lastId;
-    this.#link.send({ ...credentials, type: "login", id: this.#loginId, protocol: PROTOCOL });
+    const login = { type: "login", id: this.#loginId, protocol: PROTOCOL, ...this.#link.encoding };
+    this.#link.send({ ...credentials, ...login });
   }
 
   /** @param {Protocol.ServerMessage} message */

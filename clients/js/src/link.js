@@ -1,5 +1,7 @@
 // Keeps one connection alive: heartbeats, backoff, and following a move to another node.
 
+import { Decoder } from "./compact.js";
+
 /** @import { Goodbye, ServerMessage } from "../types/protocol.js" */
 /** @import { Socket, Sockets } from "./sockets.js" */
 
@@ -13,6 +15,7 @@
  * @typedef {object} LinkOptions
  * @property {string} address In the form that `sockets` takes.
  * @property {Sockets} sockets
+ * @property {boolean} [compact] False asks for JSON, even if the sockets can carry frames.
  * @property {number} [heartbeatMs] Between pings, and how long one may go unanswered. 10,000.
  * @property {number} [retryMinMs] The first wait before reconnecting, which then doubles. 250.
  * @property {number} [retryMaxMs] The longest such wait. 10,000.
@@ -47,24 +50,12 @@ const systemClock = {
   },
 };
 
-/**
- * @param {string} text
- * @returns {ServerMessage | undefined}
- */
-function parse(text) {
-  try {
-    const message = JSON.parse(text);
-    return typeof message.type === "string" ? message : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 export class Link {
   #options;
   #handlers;
   /** @type {Socket | undefined} */
   #socket;
+  #decoder = new Decoder();
   #cancelTimer = () => {};
   #heard = false;
   #failures = 0;
@@ -79,18 +70,22 @@ export class Link {
     this.#options = options;
     this.#handlers = handlers;
     this.clock = options.clock ?? systemClock;
+    /** What a login adds to ask for the encoding. */
+    this.encoding =
+      options.sockets.binary && options.compact === true ? { encoding: "compact" } : {};
   }
 
   /** Connects now, giving up any connection that it has. */
   dial(address = this.#options.address) {
     this.close();
+    this.#decoder = new Decoder();
     this.#heard = false;
     this.#beatLater();
 
     try {
       const socket = this.#options.sockets.connect(address, {
         open: () => this.#socket === socket && this.#open(),
-        message: (text) => this.#socket === socket && this.#receive(text),
+        message: (data) => this.#socket === socket && this.#receive(data),
         close: (cause) => this.#socket === socket && this.#lose(`${address}: ${cause}`),
       });
       this.#socket = socket;
@@ -160,16 +155,23 @@ export class Link {
     this.#handlers.open();
   }
 
-  /** @param {string} text */
-  #receive(text) {
-    const message = parse(text);
-    if (message === undefined) {
+  /** @param {string | Uint8Array} data */
+  #receive(data) {
+    let message;
+    try {
+      message = typeof data === "string" ? JSON.parse(data) : this.#decoder.decode(data);
+    } catch {
+      message = null;
+    }
+    if (message !== undefined && typeof message?.type !== "string") {
       this.#lose("what answered is not a Turnstone server");
       return;
     }
 
     this.#heard = true;
-    this.#handlers.message(message);
+    if (message !== undefined) {
+      this.#handlers.message(message);
+    }
   }
 
   /** @param {string} cause */

@@ -10,6 +10,7 @@
  * @typedef {object} LinkOptions
  * @property {string} address In the form that `sockets` takes.
  * @property {Sockets} sockets
+ * @property {boolean} [compact] False asks for JSON, even if the sockets can carry frames.
  * @property {number} [heartbeatMs] Between pings, and how long one may go unanswered. 10,000.
  * @property {number} [retryMinMs] The first wait before reconnecting, which then doubles. 250.
  * @property {number} [retryMaxMs] The longest such wait. 10,000.
@@ -32,6 +33,12 @@ export class Link {
      */
     constructor(options: LinkOptions, handlers: LinkHandlers);
     clock: Clock;
+    /** What a login adds to ask for the encoding. */
+    encoding: {
+        encoding: string;
+    } | {
+        encoding?: undefined;
+    };
     /** Connects now, giving up any connection that it has. */
     dial(address?: string): void;
     /**
@@ -70,6 +77,10 @@ export type LinkOptions = {
      */
     address: string;
     sockets: Sockets;
+    /**
+     * False asks for JSON, even if the sockets can carry frames.
+     */
+    compact?: boolean | undefined;
     /**
      * Between pings, and how long one may go unanswered. 10,000.
      */

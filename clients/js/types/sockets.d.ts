@@ -1,28 +1,13 @@
 // Made from the JSDoc in src/ by `./dev types`.
 /**
- * @typedef {object} SocketHandlers None may be called before `connect` has returned.
- * @property {() => void} open
- * @property {(text: string) => void} message One whole message.
- * @property {(cause: string) => void} close It failed or was closed. Repeats are ignored.
- */
-/**
- * @typedef {object} Socket
- * @property {(text: string) => void} send One whole message.
- * @property {() => void} close
- */
-/**
- * @typedef {object} Sockets
- * @property {"web" | "tcp"} transport Which of the server's listeners they talk to.
- * @property {(address: string, handlers: SocketHandlers) => Socket} connect
- */
-/**
  * For browsers, Cocos Creator, LayaAir, Node.js 22 and the `ws` package. Addresses look like
  * `wss://example.com/ws`.
- * @param {new (address: string) => Socket & {
+ * @param {new (address: string) => Socket & {binaryType?: string,
  *   onopen: unknown, onmessage: unknown, onerror: unknown, onclose: unknown}} WebSocketClass
  * @returns {Sockets}
  */
 export function webSockets(WebSocketClass: new (address: string) => Socket & {
+    binaryType?: string;
     onopen: unknown;
     onmessage: unknown;
     onerror: unknown;
@@ -53,14 +38,6 @@ export function wechatSockets(wx: {
     }): WechatSocketTask;
 }): Sockets;
 /**
- * @typedef {object} NodeStream
- * @property {(encoding: "utf8") => unknown} setEncoding
- * @property {(on: boolean) => unknown} setNoDelay
- * @property {(event: string, listener: (value: any) => void) => unknown} on
- * @property {(text: string) => unknown} write
- * @property {() => unknown} destroy
- */
-/**
  * For Node.js, on the server's TCP listener. Addresses look like `example.com:7400`.
  * @param {{connect(options: any): NodeStream}} network The module `node:net`, or `node:tls`.
  * @param {object} [options] More options for its `connect`, such as `ca` and `servername`.
@@ -69,15 +46,35 @@ export function wechatSockets(wx: {
 export function nodeSockets(network: {
     connect(options: any): NodeStream;
 }, options?: object): Sockets;
+export type WechatSocketTask = {
+    send: (options: {
+        data: string;
+    }) => void;
+    close: (options: {}) => void;
+    onOpen: (listener: () => void) => void;
+    onMessage: (listener: (result: {
+        data: unknown;
+    }) => void) => void;
+    onError: (listener: (result: {
+        errMsg: string;
+    }) => void) => void;
+    onClose: (listener: () => void) => void;
+};
+export type NodeStream = {
+    setNoDelay: (on: boolean) => unknown;
+    on: (event: string, listener: (value: any) => void) => unknown;
+    write: (text: string) => unknown;
+    destroy: () => unknown;
+};
 /**
  * None may be called before `connect` has returned.
  */
 export type SocketHandlers = {
     open: () => void;
     /**
-     * One whole message.
+     * One whole message, or compact frame.
      */
-    message: (text: string) => void;
+    message: (data: string | Uint8Array) => void;
     /**
      * It failed or was closed. Repeats are ignored.
      */
@@ -95,26 +92,9 @@ export type Sockets = {
      * Which of the server's listeners they talk to.
      */
     transport: "web" | "tcp";
+    /**
+     * Whether they deliver compact frames. If not, the client uses JSON.
+     */
+    binary?: boolean | undefined;
     connect: (address: string, handlers: SocketHandlers) => Socket;
-};
-export type WechatSocketTask = {
-    send: (options: {
-        data: string;
-    }) => void;
-    close: (options: {}) => void;
-    onOpen: (listener: () => void) => void;
-    onMessage: (listener: (result: {
-        data: unknown;
-    }) => void) => void;
-    onError: (listener: (result: {
-        errMsg: string;
-    }) => void) => void;
-    onClose: (listener: () => void) => void;
-};
-export type NodeStream = {
-    setEncoding: (encoding: "utf8") => unknown;
-    setNoDelay: (on: boolean) => unknown;
-    on: (event: string, listener: (value: any) => void) => unknown;
-    write: (text: string) => unknown;
-    destroy: () => unknown;
 };

@@ -244,7 +244,7 @@ function Client:send_login()
   local usual = self.token and { token = self.token } or self.credentials
   local login = self:compose("login", self.ticket and { ticket = self.ticket } or usual)
   self.login_used_token, self.ticket = login.token ~= nil, nil
-  login.protocol = PROTOCOL
+  login.protocol, login.encoding = PROTOCOL, self.link:encoding()
   self.login_id = login.id
   self.link:send(login)
 end

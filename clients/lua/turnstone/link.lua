@@ -1,9 +1,12 @@
 -- Keeps one connection alive: heartbeats, backoff, and following a move to another node.
 
+local Decoder = require("turnstone.compact")
+
 ---@class turnstone.Options
 ---@field address string In the form that `sockets` takes.
 ---@field sockets turnstone.Sockets
 ---@field json { encode: (fun(value: table): string), decode: (fun(text: string): any) }
+---@field compact boolean? False asks for JSON, even if the sockets can carry frames.
 ---@field heartbeat_ms number? Between pings, and how long one may go unanswered. 10,000.
 ---@field retry_min_ms number? The first wait before reconnecting, which then doubles. 250.
 ---@field retry_max_ms number? The longest such wait. 10,000.
@@ -21,6 +24,7 @@
 ---@field private options turnstone.Options
 ---@field private handlers turnstone.LinkHandlers
 ---@field private socket turnstone.Socket?
+---@field private decoder turnstone.Decoder
 ---@field private address string Of the present connection, or of the next.
 ---@field private wait_ms number? Until the next ping or, without a socket, the next attempt.
 ---@field private heard boolean
@@ -46,6 +50,12 @@ local QUICK_MOVES_MAX = 4
 ---@return turnstone.Link
 function Link.new(options, handlers)
   return setmetatable({ options = options, handlers = handlers, failures = 0, moves = 0 }, Link)
+end
+
+--- The encoding that a login asks for, unless it is JSON.
+---@return string?
+function Link:encoding()
+  return self.options.sockets.binary and self.options.compact == true and "compact" or nil
 end
 
 function Link:close()
@@ -128,7 +138,7 @@ function Link:connect()
     return
   end
 
-  self.socket, self.heard = socket, false
+  self.socket, self.decoder, self.heard = socket, Decoder.new(self.options.json), false
   self.wait_ms = self.options.heartbeat_ms or HEARTBEAT_MS
   self.handlers.open()
 end
@@ -148,20 +158,37 @@ function Link:beat()
 end
 
 ---@private
+---@param data string
+---@param is_frame boolean?
+---@return table? message Nothing for a frame that only defines.
+function Link:decode(data, is_frame)
+  local message
+  if is_frame then
+    message = self.decoder:decode(data)
+  else
+    message = assert(self.options.json.decode(data))
+  end
+  assert(message == nil or type(message.type) == "string")
+  return message
+end
+
+---@private
 function Link:read()
   while self.socket do
-    local text, failure = self.socket:receive()
-    if not text then
+    local data, failure, is_frame = self.socket:receive()
+    if not data then
       return failure and self:lose(failure)
     end
 
-    local decoded, message = pcall(self.options.json.decode, text)
-    if not decoded or type(message) ~= "table" or type(message.type) ~= "string" then
+    local decoded, message = pcall(self.decode, self, data, is_frame)
+    if not decoded then
       return self:lose("what answered is not a Turnstone server")
     end
 
     self.heard = true
-    self.handlers.message(message)
+    if message then
+      self.handlers.message(message)
+    end
   end
 end
 

@@ -1,12 +1,16 @@
 -- Adapts LuaSocket to the little that the SDK needs. Only looking up a host's name blocks.
 
+local FRAME_BYTES_MAX = require("turnstone.compact").FRAME_BYTES_MAX
+
 ---@class turnstone.Socket
 ---@field send fun(self, text: string) Queues one message, also while it is still connecting.
----@field receive fun(self): string?, string? One message; or nil; or nil and why it has closed.
+---@field receive fun(self): string?, string?, boolean? One message; or a compact frame, nil and
+--- true; or nil; or nil and why it has closed.
 ---@field close fun(self)
 
 ---@class turnstone.Sockets
 ---@field transport "tcp"|"web" Which of the server's listeners they talk to.
+---@field binary boolean? Whether they deliver compact frames. If not, the client uses JSON.
 ---@field connect fun(address: string): turnstone.Socket?, string? A socket, or nil and why not.
 
 ---@class turnstone.LuaSocket: turnstone.Socket
@@ -18,12 +22,36 @@
 ---@field private failure string? Of the latest attempt that failed.
 ---@field private tcp table? The attempt that succeeded.
 ---@field private unsent string
----@field private unfinished string
+---@field private unread string
 local Socket = {}
 Socket.__index = Socket
 
 -- How long an address may stay silent before the next is tried beside it, as in RFC 8305.
 local ATTEMPT_DELAY_S = 0.25
+
+local OPEN_BRACE = 123
+local LENGTH_BYTES_MAX = 4
+local READ_BYTES = 65536
+
+--- Finds the line or the frame that a stream's unread bytes begin with. A line starts at 1.
+---@param unread string
+---@return integer? first
+---@return number? last Which may not have come yet.
+local function find_message(unread)
+  if unread:byte() == OPEN_BRACE then
+    return 1, unread:find("\n", 1, true) or #unread + 1
+  end
+
+  local length, scale = 0, 1
+  for at = 1, math.min(#unread, LENGTH_BYTES_MAX) do
+    local byte = unread:byte(at)
+    length, scale = length + byte % 128 * scale, scale * 128
+    if byte < 128 then
+      return at + 1, at + length
+    end
+  end
+  return #unread >= LENGTH_BYTES_MAX and 1 or nil, math.huge
+end
 
 ---@private
 function Socket:start_attempt()
@@ -101,15 +129,29 @@ end
 
 ---@return string? message
 ---@return string? failure
+---@return boolean? is_frame
 function Socket:receive()
   self:flush()
   if not self.tcp then
     return nil, not self.attempts[1] and (self.failure or "the connection failed") or nil
   end
 
-  local line, failure, partial = self.tcp:receive("*l", self.unfinished)
-  self.unfinished = partial or ""
-  return line, failure ~= "timeout" and failure or nil
+  while true do
+    local unread = self.unread
+    local first, last = find_message(unread)
+    if first and last - first >= FRAME_BYTES_MAX then
+      return nil, "what answered is not a Turnstone server"
+    elseif first and last <= #unread then
+      self.unread = unread:sub(last + 1)
+      return unread:sub(first, last), nil, first > 1
+    end
+
+    local whole, failure, partial = self.tcp:receive(READ_BYTES)
+    if (whole or partial) == "" then
+      return nil, failure ~= "timeout" and failure or nil
+    end
+    self.unread = unread .. (whole or partial)
+  end
 end
 
 function Socket:close()
@@ -142,9 +184,9 @@ return function(library)
       untried = addresses,
       attempts = {},
       unsent = "",
-      unfinished = "",
+      unread = "",
     }, Socket)
   end
 
-  return { transport = "tcp", connect = connect }
+  return { transport = "tcp", binary = true, connect = connect }
 end

@@ -44,7 +44,8 @@ local function replay(steps, common)
       log("sent", message)
     end
     function socket.receive(self)
-      return table.remove(self, 1), self.failure
+      local next = table.remove(self, 1) or {}
+      return next.text or next.frame, self.failure, next.frame ~= nil
     end
     function socket.close()
       open = open - 1
@@ -55,11 +56,11 @@ local function replay(steps, common)
   local playback = turnstone.playback({ max_backlog = options.max_backlog })
   local client = turnstone.client({
     address = "wss://home:7401/ws",
-    sockets = { transport = "web", connect = connect },
+    sockets = { transport = "web", binary = true, connect = connect },
     json = json,
     retry_max_ms = options.retry_max_ms,
     request_timeout_ms = options.request_timeout_ms,
-    compact = options.compact,
+    compact = options.compact ~= false,
     random = function() return options.random or 1 end,
     fresh_ticket = options.tickets and function(give)
       log("asked", "ticket")
@@ -87,8 +88,8 @@ local function replay(steps, common)
     reconnect = function() client:reconnect() end,
     close = function() client:close() end,
     ticket = function(ticket) give_ticket(ticket ~= json.null and ticket or nil) end,
-    receive = function(message) table.insert(socket, json.encode(message)) end,
-    text = function(text) table.insert(socket, text) end,
+    receive = function(message) table.insert(socket, { text = json.encode(message) }) end,
+    text = function(text) table.insert(socket, { text = text }) end,
     drop = function() socket.failure = "dropped" end,
     wait = function(elapsed_ms) client:update(elapsed_ms) end,
     play = function(elapsed_ms) playback:update(elapsed_ms) end,
@@ -102,7 +103,8 @@ local function replay(steps, common)
   end
 
   function verbs.bytes(hex)
-    verbs.text((hex:gsub("..", function(pair) return string.char(tonumber(pair, 16)) end)))
+    local frame = hex:gsub("..", function(pair) return string.char(tonumber(pair, 16)) end)
+    table.insert(socket, { frame = frame })
   end
 
   function verbs.expect(what, pattern)

@@ -10,8 +10,10 @@ local function online()
   local socket = {
     send = function(_, text)
       local request = json.decode(text)
-      inbox[#inbox + 1] = request.type == "login" and json.encode({ type = "ok", id = request.id })
-        or nil
+      assert(request.encoding == nil, "These sockets carry only text.")
+      if request.type == "login" then
+        table.insert(inbox, json.encode({ type = "ok", id = request.id }))
+      end
     end,
     receive = function() return table.remove(inbox, 1) end,
     close = function() end,

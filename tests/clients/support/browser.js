@@ -6,6 +6,7 @@ import { after } from "node:test";
 
 import { chromium } from "playwright-core";
 
+import { Decoder } from "../../../clients/js/src/compact.js";
 import { PATIENCE_MS, defer, until } from "./server.js";
 
 export const DESKTOP = { viewport: { width: 1180, height: 720 } };
@@ -108,9 +109,15 @@ export async function tapLink(page, server) {
   link.count = (wanted) => link.sent.filter(({ type }) => type === wanted).length;
   await page.routeWebSocket(server.ws, (socket) => {
     const upstream = socket.connectToServer();
-    upstream.onMessage((text) =>
-      link.isCut ? link.lost.push(JSON.parse(text)) : socket.send(text),
-    );
+    const decoder = new Decoder();
+    upstream.onMessage((data) => {
+      const message = typeof data === "string" ? JSON.parse(data) : decoder.decode(data);
+      if (!link.isCut) {
+        socket.send(data);
+      } else if (message !== undefined) {
+        link.lost.push(message);
+      }
+    });
     socket.onMessage((text) => {
       if (!link.isCut) {
         link.sent.push(JSON.parse(text));

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import net from "node:net";
 
+import { Decoder } from "../../../clients/js/src/compact.js";
 import { Client, nodeSockets } from "../../../clients/js/src/index.js";
 import { checkMessage } from "./schema.js";
 import { defer, until } from "./server.js";
@@ -11,14 +12,17 @@ const STEP_M = 0.5;
 function checked(sockets, problems) {
   const sent = new Map();
   const connect = (address, handlers) => {
-    const message = (text) => {
+    const decoder = new Decoder();
+    const message = (data) => {
       try {
-        const heard = JSON.parse(text);
-        checkMessage(heard, sent.get(heard.id));
+        const heard = typeof data === "string" ? JSON.parse(data) : decoder.decode(data);
+        if (heard !== undefined) {
+          checkMessage(heard, sent.get(heard.id));
+        }
       } catch (problem) {
         problems.add(problem.message);
       }
-      handlers.message(text);
+      handlers.message(data);
     };
 
     const socket = sockets.connect(address, { ...handlers, message });
