@@ -15,6 +15,7 @@ enum {
     BATTLE_SIDES = 2,
     BATTLE_SEATS_MAX = 16,
     BATTLE_UNITS_MAX = 64,
+    BATTLE_PICKS_MAX = 16,
     BATTLE_NO_SEAT = -1,
     BATTLE_NO_UNIT = 0,        // Units' ids start at 1.
     BATTLE_PASS = -1,          // In place of a skill, from battle_choose when none will do.
@@ -78,7 +79,14 @@ typedef enum battle_aim {
     BATTLE_AIM_POSITION,
     BATTLE_AIM_DIRECTION,
     BATTLE_AIM_OPTION,
+    BATTLE_AIM_PICKS, // Its `skill` is BATTLE_PASS.
 } battle_aim;
+
+// The answer to a choice from a group: places among what the prompt offers, from 0.
+typedef struct battle_picks {
+    uint8_t count;
+    uint8_t at[BATTLE_PICKS_MAX];
+} battle_picks;
 
 // Plain data, which means something only with the battle's own pack.
 typedef struct battle_command {
@@ -89,6 +97,7 @@ typedef struct battle_command {
     int target;
     battle_aim aim;
     int option; // From battle_option_find.
+    battle_picks picks;
     int64_t x;  // Of a position; or a direction's degrees.
     int64_t y;
 } battle_command;

@@ -46,13 +46,15 @@ typedef struct effect_traits {
     X(EFFECT_APPLY, apply, "", "status copy_of duration stacks amount", 0, NEEDS_STATUSES),        \
     X(EFFECT_REMOVE, remove, "", "status with_tags count reason", REACHES_DEAD, 0),                \
     X(EFFECT_CAST, cast, "skill", "pay", RUNS_ONCE, 0),                                            \
-    X(EFFECT_CHOOSE, choose, "skills", "", RUNS_ONCE, NEEDS_CHOICES),                              \
+    X(EFFECT_CHOOSE, choose, "", "skills from count at_least by choosers per text effects",        \
+      RUNS_ONCE, NEEDS_CHOICES),                                                                   \
     X(EFFECT_STOP_CAST, stop_cast, "", "force", 0, 0),                                             \
     X(EFFECT_GRANT_TURN, grant_turn, "", "", 0, 0),                                                \
     X(EFFECT_GAUGE, gauge, "", "amount time", 0, 0),                                               \
     X(EFFECT_ALTER, alter, "", "amount absorb duration crit miss redirect values", RUNS_ONCE, 0),  \
     X(EFFECT_CANCEL, cancel, "", "text", RUNS_ONCE, 0),                                            \
-    X(EFFECT_SUMMON, summon, "unit", "level count at controlled", RUNS_ONCE, NEEDS_SUMMONS),       \
+    X(EFFECT_SUMMON, summon, "unit", "level count at controlled values", RUNS_ONCE,                \
+      NEEDS_SUMMONS),                                                                              \
     X(EFFECT_REVIVE, revive, "", "amount", REACHES_DEAD, 0),                                       \
     X(EFFECT_MOVE, move, "", "at distance gap", 0, 0),                                             \
     X(EFFECT_SHIFT, shift, "amount", "", 0, 0),                                                    \
@@ -66,9 +68,15 @@ typedef struct effect_traits {
     X(EFFECT_SEQUENCE, sequence, "effects", "", RUNS_ONCE | KEEPS_RESULT, 0),                      \
     X(EFFECT_IF, if, "", "effects else", RUNS_ONCE | KEEPS_RESULT, 0),                             \
     X(EFFECT_FOR_EACH, for_each, "effects", "", REACHES_DEAD | KEEPS_RESULT, 0),                   \
-    X(EFFECT_REPEAT, repeat, "count effects", "", RUNS_ONCE | KEEPS_RESULT, 0)
+    X(EFFECT_REPEAT, repeat, "count effects", "", RUNS_ONCE | KEEPS_RESULT, 0),                    \
+    X(EFFECT_RETHINK, rethink, "", "", 0, 0),                                                      \
+    X(EFFECT_DISMISS, dismiss, "", "", 0, 0)
 // clang-format on
 CHOICE_ENUM(effect_kind, EACH_EFFECT_KIND, EFFECT_KINDS);
+
+#define EACH_CHOOSER_KIND(X)                                                                       \
+    X(CHOOSER_UNIT, "unit"), X(CHOOSER_PLAYER, "player"), X(CHOOSER_SIDE, "side")
+CHOICE_ENUM(chooser_kind, EACH_CHOOSER_KIND);
 
 #define EACH_VISIBILITY(X)                                                                         \
     X(VISIBLE_ALL, "all"), X(VISIBLE_ALLIES, "allies"), X(VISIBLE_NONE, "none")

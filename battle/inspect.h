@@ -64,6 +64,6 @@ int64_t battle_evaluate_profile(const battle_formula *node, int level, int playe
                                 battle_amounts owned);
 
 // Every command that is legal for a deciding unit, up to `count_max`; for a position or a
-// direction, one example. Returns how many were written.
+// direction, one example, and for picks, a few. Returns how many were written.
 size_t battle_legal_commands(const battle *state, int unit, battle_command *commands,
                              size_t count_max, battle_workspace *work);

@@ -172,6 +172,7 @@ struct unit_row {
     const ai_row *ai;
     tag_set tags;
     bool essential;
+    bool shows_intent;
     battle_amounts unlock_cost;
 
     // Derived.
@@ -380,6 +381,11 @@ struct effect_row {
     battle_outcome outcome;
     effect_list effects;
     effect_list otherwise;
+    const formula *from;
+    const formula *at_least;
+    const formula *by;
+    const formula *choosers;
+    chooser_kind per;
 };
 
 typedef struct modifier_row {
@@ -565,6 +571,7 @@ struct battle_pack {
     size_t summon_passives; // Likewise.
     tag_set element_tags;
     bool items_cut_in; // Some item's skill has `out_of_turn`.
+    bool has_intents; // Some unit has `shows_intent`.
 };
 
 // A row by its id, or by its index; NULL if there is none.

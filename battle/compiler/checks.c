@@ -124,11 +124,11 @@ static void check_prices(compilation *self, draft *row, const char *column, row_
     }
 }
 
-static void check_event_values(compilation *self, draft *row, row_map values) {
+static void check_values(compilation *self, draft *row, row_map values, resource_scope scope) {
     for (size_t i = 0; i < values.count; i++) {
-        if (((const resource_row *)values.at[i].row)->scope != SCOPE_EVENT) {
-            draft_refuse(self, row, "values", "\"%s\" is not a resource of scope event",
-                         values.at[i].key);
+        if (((const resource_row *)values.at[i].row)->scope != scope) {
+            draft_refuse(self, row, "values", "\"%s\" is not a resource of scope %s",
+                         values.at[i].key, scope == SCOPE_UNIT ? "unit" : "event");
         }
     }
 }
@@ -193,6 +193,22 @@ static void check_selector(compilation *self, draft *row) {
     forbid(self, row, selector->order != ORDER_RANDOM, "repeats", "unless order is random");
 }
 
+static void check_choice(compilation *self, draft *row, const effect_row *effect) {
+    require_one(self, row, "skills", "from");
+    require(self, row, effect->from != NULL, "effects", "beside from");
+    forbid(self, row, effect->from == NULL, "count at_least by choosers per text effects",
+           "without from");
+
+    const formula *most = effect->count;
+    const formula *least = effect->at_least;
+    fixed count = most == NULL ? FIXED_ONE : most->op == OP_CONSTANT ? most->value : 0;
+    if (count > fixed_of(BATTLE_PICKS_MAX)) {
+        draft_refuse(self, row, "count", "a choice picks at most %d", BATTLE_PICKS_MAX);
+    } else if (count > 0 && least != NULL && least->op == OP_CONSTANT && least->value > count) {
+        draft_refuse(self, row, "at_least", "it is above count");
+    }
+}
+
 static void check_effect(compilation *self, draft *row) {
     const effect_row *effect = (const effect_row *)row->row;
     const effect_traits *has = &pack_effect_traits[effect->kind];
@@ -207,16 +223,18 @@ static void check_effect(compilation *self, draft *row) {
     }
     free(reason);
 
-    check_event_values(self, row, effect->values);
+    check_values(self, row, effect->values, effect->kind == EFFECT_SUMMON ? SCOPE_UNIT : SCOPE_EVENT);
     if (effect->kind == EFFECT_CHANGE) {
         require_one(self, row, "amount", "to");
     } else if (effect->kind == EFFECT_APPLY) {
         require_one(self, row, "status", "copy_of");
+    } else if (effect->kind == EFFECT_CHOOSE) {
+        check_choice(self, row, effect);
     }
 }
 
 static void check_step(compilation *self, draft *row) {
-    check_event_values(self, row, ((const step_row *)row->row)->values);
+    check_values(self, row, ((const step_row *)row->row)->values, SCOPE_EVENT);
 }
 
 static void check_field(compilation *self, draft *row) {

@@ -72,6 +72,7 @@ static void derive_unit(compilation *self, draft *row) {
         by_slot[slot] = pack_map_find(unit->stats, self->pack->stats.at[slot]);
     }
     unit->stats_by_slot = by_slot;
+    self->pack->has_intents = self->pack->has_intents || unit->shows_intent;
 }
 
 static void derive_selector(compilation *self, draft *row) {

@@ -1,6 +1,7 @@
 // Commands: judging them, and making them from intents.
 #include "battle/decision/command.h"
 #include "battle/decision/legal.h"
+#include "battle/decision/question.h"
 
 #define FULL_TURN (360 * FIXED_ONE)
 
@@ -173,6 +174,9 @@ battle_verdict command_judge(engine *run, const battle_command *command, intent 
                           is_choice ? "has no choice to make now" : "is out of the fight");
         return BATTLE_ILLEGAL_SKILL;
     }
+    if (command->aim == BATTLE_AIM_PICKS) {
+        return question_judge(run->state, who, command, why);
+    }
     if (is_choice && command->skill == BATTLE_PASS && command->by != BATTLE_BY_PLAYER) {
         return BATTLE_LEGAL;
     }
@@ -232,6 +236,9 @@ battle_command battle_choose(const battle *state, battle_commands given, int uni
     if (who == NULL) {
         return (battle_command){.by = by, .unit = unit_id, .skill = BATTLE_PASS};
     }
+    if (question_is_open(state)) {
+        return question_choose(state, who, by);
+    }
     engine *run = engine_visit(work, state, unit_id);
     spending_note(run, given);
     intent plan = ai_choose(run, who, state->asked, by);
@@ -272,6 +279,9 @@ size_t battle_legal_commands(const battle *state, int unit_id, battle_command *c
     const unit *who = unit_deciding(state, unit_id);
     if (who == NULL) {
         return 0;
+    }
+    if (question_is_open(state)) {
+        return question_list_commands(state, who, commands, count_max);
     }
     engine *run = engine_visit(work, state, 0);
     size_t count = 0;

@@ -65,6 +65,27 @@ void describe_casting(engine *run, const unit *who) {
     describe_area(run, who);
 }
 
+void describe_intent(engine *run, const unit *who) {
+    const intent *plan = unit_pending(run->state, who);
+    const skill_row *row = unit_stands(who) ? thing_skill_row(run->state, plan->skill) : NULL;
+    if (row == NULL) {
+        tell_flag(run, BATTLE_KEY_INTENT, false);
+        return;
+    }
+
+    battle_member *told = tell_object(run, BATTLE_KEY_INTENT);
+    tell_name(run, BATTLE_KEY_SKILL, row->head.id);
+    tell_unit(run, BATTLE_KEY_TARGET, plan->target);
+    if (row->aim == AIM_POSITION || row->aim == AIM_DIRECTION) {
+        battle_member *position = tell_object(run, BATTLE_KEY_POSITION);
+        tell_point(run, plan->point);
+        tell_end(run, position);
+    } else if (plan->option != PACK_NO_TAG) {
+        tell_text(run, BATTLE_KEY_OPTION, run->pack->tags.at[plan->option]);
+    }
+    tell_end(run, told);
+}
+
 void describe_skills(engine *run, const unit *who) {
     uint8_t allies = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
     battle_member *list = tell_list(run, BATTLE_KEY_SKILLS);
@@ -123,6 +144,9 @@ void describe_unit(engine *run, const unit *who) {
 
     describe_restrictions(run, who);
     describe_casting(run, who);
+    if (unit_shows_intent(who)) {
+        describe_intent(run, who);
+    }
     describe_skills(run, who);
 }
 

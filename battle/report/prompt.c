@@ -1,5 +1,6 @@
 // A player's choices, with all that a client needs to offer them.
 #include "battle/decision/legal.h"
+#include "battle/decision/question.h"
 #include "battle/decision/skill_area.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
@@ -164,11 +165,66 @@ static bool describe_offers(engine *run, const unit *who, bool cuts_in) {
     return battle_record_inside(list).count > 0;
 }
 
+static void describe_candidate(engine *run, thing what) {
+    const battle *state = run->state;
+    const skill_row *skill = thing_skill_row(state, what);
+    const status *held = thing_as_status(state, what);
+    const unit *who = thing_as_unit(state, what);
+    if (who != NULL) {
+        tell_text(run, BATTLE_KEY_NAME, who->name);
+        tell_who(run, BATTLE_KEY_UNIT, who);
+    } else if (skill != NULL) {
+        tell_text(run, BATTLE_KEY_NAME, skill->head.name);
+        tell_who(run, BATTLE_KEY_UNIT, thing_unit(state, what));
+        tell_name(run, BATTLE_KEY_SKILL, skill->head.id);
+        if (skill->max_level > 1) {
+            tell_integer(run, BATTLE_KEY_LEVEL, thing_level(state, what));
+        }
+    } else if (held != NULL) {
+        tell_text(run, BATTLE_KEY_NAME, held->row->head.name);
+        tell_unit(run, BATTLE_KEY_UNIT, held->holder);
+        tell_name(run, BATTLE_KEY_STATUS, held->row->head.id);
+    } else if (thing_kind_of(what) == THING_SEAT) {
+        tell_integer(run, BATTLE_KEY_SEAT, thing_seat(state, what));
+    } else if (thing_kind_of(what) == THING_SIDE) {
+        tell_integer(run, BATTLE_KEY_SIDE, thing_side(state, what));
+    } else if (thing_kind_of(what) == THING_SLOT) {
+        tell_integer(run, BATTLE_KEY_SIDE, thing_side(state, what));
+        tell_integer(run, BATTLE_KEY_SLOT, thing_slot_number(what));
+    } else {
+        context at;
+        context_of(run, NOTHING, &at);
+        battle_member *position = tell_object(run, BATTLE_KEY_POSITION);
+        tell_point(run, context_locate(run, &at, what));
+        tell_end(run, position);
+    }
+}
+
+static void describe_question(engine *run, const unit *who) {
+    question put;
+    question_of(run->state, who, &put);
+    battle_member *told = tell_object(run, BATTLE_KEY_PICK);
+    if (run->state->asked->text != NULL) {
+        tell_text(run, BATTLE_KEY_TEXT, run->state->asked->text);
+    }
+    tell_integer(run, BATTLE_KEY_AT_LEAST, (int64_t)put.least);
+    tell_integer(run, BATTLE_KEY_COUNT, (int64_t)put.most);
+
+    battle_member *list = tell_list(run, BATTLE_KEY_FROM);
+    for (size_t i = 0; i < put.from.count && tell_has_room(run); i++) {
+        battle_member *entry = tell_object(run, BATTLE_NO_KEY);
+        describe_candidate(run, put.from.at[i]);
+        tell_end(run, entry);
+    }
+    tell_end(run, list);
+    tell_end(run, told);
+}
+
 static const battle_command *find_choice(const battle_command *commands, size_t count, int id) {
     for (size_t i = count; i > 0; i--) {
         const battle_command *command = &commands[i - 1];
         if (command->kind == BATTLE_COMMAND_CHOICE && command->unit == id &&
-            command->skill != BATTLE_PASS) {
+            (command->skill != BATTLE_PASS || command->aim == BATTLE_AIM_PICKS)) {
             return command;
         }
     }
@@ -194,6 +250,12 @@ static void describe_chosen(engine *run, const battle_command *command) {
         tell_number(run, BATTLE_KEY_DIRECTION, command->x);
     } else if (command->aim == BATTLE_AIM_OPTION && option != NULL) {
         tell_text(run, BATTLE_KEY_OPTION, option);
+    } else if (command->aim == BATTLE_AIM_PICKS) {
+        battle_member *list = tell_list(run, BATTLE_KEY_PICKS);
+        for (size_t i = 0; i < command->picks.count; i++) {
+            tell_integer(run, BATTLE_NO_KEY, command->picks.at[i]);
+        }
+        tell_end(run, list);
     }
     tell_end(run, chosen);
 }
@@ -239,6 +301,9 @@ battle_record battle_record_prompt(const battle *state, int seat_index,
         battle_member *entry = tell_object(run, BATTLE_NO_KEY);
         tell_integer(run, BATTLE_KEY_UNIT, id);
         describe_offers(run, unit_deciding(state, id), false);
+        if (question_is_open(state)) {
+            describe_question(run, unit_deciding(state, id));
+        }
         const battle_command *chosen = find_choice(commands, count, id);
         if (chosen != NULL) {
             describe_chosen(run, chosen);

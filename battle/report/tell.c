@@ -199,6 +199,21 @@ static void tell_areas(engine *run) {
     }
 }
 
+// Likewise an intent is spent, dropped, or loses sight of its target with no event of its own.
+static void tell_intents(engine *run) {
+    for (unit_set left = run->state->line.present; left != 0;) {
+        const unit *who = unit_set_take(run->state, &left);
+        if (unit_shows_intent(who)) {
+            battle_member *event = tell_event(run, NULL, BATTLE_EVENT_INTENT, who->views);
+            tell_integer(run, BATTLE_KEY_UNIT, who->id);
+            battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
+            describe_intent(run, who);
+            tell_end(run, set);
+            tell_event_end(run, event);
+        }
+    }
+}
+
 void tell_forecast(engine *run) {
     const battle *state = run->state;
     if (run->work > WORK_MAX) {
@@ -206,6 +221,9 @@ void tell_forecast(engine *run) {
     }
     if (run->limits != 0) {
         tell_noted_limits(run);
+    }
+    if (run->pack->has_intents) {
+        tell_intents(run);
     }
 
     // In `rounds`, an opening in which nothing happens leaves the order that the state began with.

@@ -186,7 +186,8 @@ void tell_cancel(engine *run, const context *cause, const frame *top, const char
 // A new round or wave, with its number under `key`.
 void tell_count(engine *run, battle_kind kind, battle_key key, int number);
 
-// Closes an advance with any limit still untold, the areas of skills in progress, and the order.
+// Closes an advance with any limit still untold, shown intents, the areas of skills in progress,
+// and the order.
 void tell_forecast(engine *run);
 
 void tell_place(engine *run, const context *cause, const unit *who);
@@ -206,6 +207,7 @@ void describe_unit(engine *run, const unit *who);
 void describe_restrictions(engine *run, const unit *who);
 void describe_casting(engine *run, const unit *who);
 void describe_area(engine *run, const unit *who);
+void describe_intent(engine *run, const unit *who);
 void describe_skills(engine *run, const unit *who);
 void describe_status(engine *run, const status *held);
 void describe_status_numbers(engine *run, const status *held);

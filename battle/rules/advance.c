@@ -1,10 +1,8 @@
 // Advancing a battle with commands, and the plain questions that can be asked of one.
 #include "battle/decision/command.h"
-#include "battle/decision/legal.h"
 #include "battle/report/tell.h"
-#include "battle/rules/cast.h"
+#include "battle/rules/choice.h"
 #include "battle/rules/schedule.h"
-#include "battle/state/stack.h"
 
 static bool take_commands(engine *run, const battle_command *commands, size_t count, failure *why) {
     battle *state = run->state;
@@ -93,7 +91,7 @@ static void apply_seat_commands(engine *run, const battle_command *commands, siz
 }
 
 // Goes on from where the battle stopped to ask.
-static void resume(engine *run) {
+static void resume(engine *run, battle_commands given) {
     battle *state = run->state;
     const effect_row *asked = state->asked;
     state->asked = NULL;
@@ -101,20 +99,8 @@ static void resume(engine *run) {
     if (asked == NULL) {
         state->plan = state->phase == PHASE_TURN_CHOICE ? run->answer : state->plan;
         schedule_answered(run);
-        return;
-    }
-    if (state->ending == ENDING_SURRENDER) {
-        return;
-    }
-
-    stack_unpark(run);
-    context cause = run->frames[run->frame_count - 1].context;
-    tags_join(&cause.tags, &asked->tags);
-    intent *plan = &run->answer;
-    offer use = offer_of_plan(state, plan);
-    if (use.row != NULL && legal_obstacle(run, &use, true) == NULL &&
-        legal_retarget(run, &use, plan)) {
-        cast_start(run, &cause, &use, plan, true);
+    } else if (state->ending != ENDING_SURRENDER) {
+        choice_resume(run, asked, given);
     }
 }
 
@@ -132,7 +118,7 @@ battle_progress battle_advance(battle *state, const battle_command *commands, si
     state->steps++;
     run->unsettled = state->phase == PHASE_OPENING;
     apply_seat_commands(run, commands, count);
-    resume(run);
+    resume(run, (battle_commands){commands, count});
     schedule_run(run);
     engine_finish(run);
 

@@ -5,6 +5,7 @@
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
 #include "battle/rules/cast.h"
+#include "battle/rules/choice.h"
 #include "battle/rules/effects.h"
 #include "battle/rules/object.h"
 #include "battle/rules/schedule.h"
@@ -177,25 +178,19 @@ static void run_cast(engine *run, effect_call *call) {
 }
 
 static void run_choose(engine *run, effect_call *call) {
-    const unit *who = user_of(run, call);
-    if (who == NULL || legal_idleness(run, who, call->row) != NULL) {
-        return;
+    if (call->row->from != NULL) {
+        choice_ask_picks(run, call);
+    } else {
+        choice_ask_skill(run, call, user_of(run, call));
     }
-    effects_count(run, call->tally, thing_of_unit(who));
+}
 
-    if (unit_obeys(who) && stack_can_park(run)) {
-        run->state->asked = call->row;
-        run->state->deciders = unit_bit(who);
-        run->stopped = true;
-        return;
-    }
-    if (unit_obeys(who)) {
-        engine_limit(run, LIMIT_CHOICE);
-    }
-    intent plan = ai_choose(run, who, call->row, BATTLE_BY_AI);
-    offer use = offer_of_plan(run->state, &plan);
-    if (use.row != NULL && legal_retarget(run, &use, &plan)) {
-        cast_start(run, &call->context, &use, &plan, true);
+static void run_rethink(engine *run, effect_call *call) {
+    const unit *who = living_target(run, call);
+    intent *plan = unit_stands(who) && !unit_obeys(who) ? unit_pending(run->state, who) : NULL;
+    if (plan != NULL && plan->skill != NOTHING) {
+        *plan = ai_choose(run, who, NULL, BATTLE_BY_AI);
+        effects_count(run, call->tally, call->context.target);
     }
 }
 
@@ -316,7 +311,7 @@ static void run_summon(engine *run, effect_call *call) {
         }
         effects_count(run, call->tally, thing_of_unit(entered));
     }
-    unit_admit(run, &call->context);
+    unit_admit(run, &call->context, row->values);
 }
 
 static void run_revive(engine *run, effect_call *call) {
@@ -367,6 +362,14 @@ static void run_flee(engine *run, effect_call *call) {
     unit *who = living_target(run, call);
     if (who != NULL) {
         unit_flee(run, &call->context, who);
+        effects_count(run, call->tally, call->context.target);
+    }
+}
+
+static void run_dismiss(engine *run, effect_call *call) {
+    unit *who = living_target(run, call);
+    if (who != NULL) {
+        unit_dismiss(run, &call->context, who);
         effects_count(run, call->tally, call->context.target);
     }
 }

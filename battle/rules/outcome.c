@@ -59,7 +59,7 @@ static void start_next_wave(engine *run) {
     context_of(run, NOTHING, &at);
     outcome_create_wave(run);
     trigger_event_notice(run, &at, ON_WAVE_START);
-    unit_admit(run, &at);
+    unit_admit(run, &at, (row_map){0});
 }
 
 static bool is_beaten(const battle *state, int side) {

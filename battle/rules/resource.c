@@ -5,7 +5,7 @@
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
 
-static fixed bound(engine *run, const resource_row *row, thing holder, fixed value) {
+fixed resource_bound(engine *run, const resource_row *row, thing holder, fixed value) {
     const unit *who = thing_as_unit(run->state, holder);
     const status *held = thing_as_status(run->state, holder);
     fixed ceiling = evaluate_for(run, holder, row->max, FIXED_MAX);
@@ -24,7 +24,7 @@ void resource_initialize(engine *run, resource_scope scope, thing holder) {
     for (size_t i = 0; i < run->pack->resources[scope].count; i++) {
         const resource_row *row = run->pack->resources[scope].at[i];
         if (!row->built_in) {
-            values[i] = bound(run, row, holder, evaluate_for(run, holder, row->initial, 0));
+            values[i] = resource_bound(run, row, holder, evaluate_for(run, holder, row->initial, 0));
         }
     }
 }
@@ -89,7 +89,7 @@ fixed resource_change(engine *run, const context *at, const resource_row *row, t
                       fixed amount) {
     fixed *value = &thing_values(run->state, holder)[row->slot];
     fixed before = *value;
-    *value = bound(run, row, holder, before + amount);
+    *value = resource_bound(run, row, holder, before + amount);
     fixed change = engine_add(run, *value, -before);
 
     status *held = thing_as_status(run->state, holder);

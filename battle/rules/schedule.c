@@ -92,10 +92,30 @@ static void ask(engine *run, unit *who, intent *choice) {
     }
 }
 
+// Has those who show their intent choose, unless they have. The turn that is under way is chosen
+// by then, and the actor's next is not until that is over.
+static void choose_ahead(engine *run) {
+    battle *state = run->state;
+    for (unit_set left = state->line.standing; left != 0;) {
+        unit *who = unit_set_take(state, &left);
+        if (unit_shows_intent(who) && who->chosen.skill == NOTHING &&
+            state->actor != thing_of_unit(who)) {
+            who->chosen = ai_choose(run, who, NULL, BATTLE_BY_AI);
+        }
+    }
+}
+
+static bool keeps_to(const unit *who, const intent *plan) {
+    return unit_shows_intent(who) && plan->skill != NOTHING;
+}
+
 // A round waits here even if nobody has a choice, so that each round is a result of its own.
 static void ask_everyone(engine *run) {
     if (formation_fill_from_bench(run)) {
         return;
+    }
+    if (run->pack->has_intents) {
+        choose_ahead(run);
     }
     for (size_t i = 0; i < run->state->unit_count; i++) {
         unit *who = &run->state->units[i];
@@ -128,7 +148,9 @@ static void order_round(engine *run) {
         unit *who = unit_in_line(state, i);
         who->has_turn = unit_stands(who);
         if (who->has_turn && state->stage->mode == MODE_ROUNDS) {
-            who->chosen = unit_obeys(who) ? who->chosen : ai_choose(run, who, NULL, BATTLE_BY_AI);
+            if (!unit_obeys(who) && !keeps_to(who, &who->chosen)) {
+                who->chosen = ai_choose(run, who, NULL, BATTLE_BY_AI);
+            }
             const skill_row *row = thing_skill_row(state, who->chosen.skill);
             who->priority =
                 row != NULL ? evaluate_for_plan(run, &who->chosen, row->priority, 0) : 0;
@@ -237,13 +259,15 @@ static void go_to_next_turn(engine *run) {
 static void choose_for_turn(engine *run) {
     battle *state = run->state;
     unit *who = actor_of(run);
-    state->plan = (intent){0};
-    if (unit_stands(who) && !state->turn_lost) {
-        if (unit_obeys(who)) {
-            ask(run, who, &state->plan);
-        } else {
-            state->plan = ai_choose(run, who, NULL, BATTLE_BY_AI);
-        }
+    if (run->pack->has_intents && state->stage->mode != MODE_ROUNDS) {
+        choose_ahead(run);
+    }
+    if (!unit_stands(who) || state->turn_lost) {
+        state->plan = (intent){0};
+    } else if (unit_obeys(who)) {
+        ask(run, who, &state->plan);
+    } else if (!keeps_to(who, &state->plan)) {
+        state->plan = ai_choose(run, who, NULL, BATTLE_BY_AI);
     }
 
     run->stopped = state->deciders != 0;

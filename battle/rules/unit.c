@@ -1,6 +1,7 @@
 // Units coming into a battle, falling, rising and leaving it.
 #include "battle/rules/unit.h"
 #include "battle/decision/order.h"
+#include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
 #include "battle/rules/cast.h"
 #include "battle/rules/resource.h"
@@ -186,6 +187,14 @@ static void bound_hp(unit *who) {
     who->values[UNIT_HP] = fixed_min(who->values[UNIT_HP], who->stats[STAT_MAX_HP]);
 }
 
+// Modifiers may read the resources that newcomers have just been given.
+static void derive_from_resources(engine *run) {
+    stats_derive(run);
+    for (size_t i = 0; i < run->state->unit_count; i++) {
+        bound_hp(&run->state->units[i]);
+    }
+}
+
 void unit_prepare(engine *run) {
     const battle *state = run->state;
     bool skills_have_values = run->pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS;
@@ -202,12 +211,7 @@ void unit_prepare(engine *run) {
             }
         }
     }
-
-    // Modifiers may read those resources.
-    stats_derive(run);
-    for (size_t i = 0; i < state->unit_count; i++) {
-        bound_hp(&state->units[i]);
-    }
+    derive_from_resources(run);
 }
 
 void unit_notice(engine *run, const context *cause, const unit *who, trigger_event_kind kind) {
@@ -217,9 +221,27 @@ void unit_notice(engine *run, const context *cause, const unit *who, trigger_eve
     trigger_event_notice(run, &at, kind);
 }
 
-void unit_admit(engine *run, const context *cause) {
+static void give_values(engine *run, const context *cause, row_map values) {
+    context at = *cause;
+    for (size_t i = 0; i < run->state->unit_count; i++) {
+        unit *who = unit_in_line(run->state, i);
+        at.target = thing_of_unit(who);
+        for (size_t j = 0; is_new(who) && j < values.count; j++) {
+            const resource_row *row = values.at[j].row;
+            fixed value = evaluate_or(run, &at, values.at[j].value, 0);
+            value = resource_is_hp(row) ? fixed_max(FIXED_ONE, value) : value;
+            who->values[row->slot] = resource_bound(run, row, at.target, value);
+        }
+    }
+    derive_from_resources(run);
+}
+
+void unit_admit(engine *run, const context *cause, row_map values) {
     const battle *state = run->state;
     unit_prepare(run);
+    if (values.count > 0) {
+        give_values(run, cause, values);
+    }
 
     uint64_t entered = 0;
     for (size_t i = 0; i < state->unit_count; i++) {
@@ -267,7 +289,7 @@ void unit_leave(engine *run, const context *cause, unit *who, unit_presence pres
     unit_disturb(run);
 }
 
-static void run_away(engine *run, const context *cause, unit *who) {
+void unit_dismiss(engine *run, const context *cause, unit *who) {
     bool stood = unit_stands(who);
     unit_leave(run, cause, who, UNIT_FLED);
     if (stood) {
@@ -278,7 +300,7 @@ static void run_away(engine *run, const context *cause, unit *who) {
 void unit_flee(engine *run, const context *cause, unit *who) {
     battle *state = run->state;
     if (who->seat == BATTLE_NO_SEAT || who->summoned) {
-        run_away(run, cause, who);
+        unit_dismiss(run, cause, who);
         return;
     }
 
@@ -292,7 +314,7 @@ void unit_flee(engine *run, const context *cause, unit *who) {
 
     for (size_t i = 0; i < state->unit_count; i++) {
         if (state->units[i].seat == who->seat && state->units[i].presence == UNIT_PRESENT) {
-            run_away(run, cause, &state->units[i]);
+            unit_dismiss(run, cause, &state->units[i]);
         }
     }
 }

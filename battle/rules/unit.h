@@ -21,12 +21,15 @@ int unit_level_of(engine *run, fixed level);
 // Makes a unit that nobody has been told of yet. Returns NULL if there is no room.
 unit *unit_create(engine *run, const context *cause, const arrival *coming);
 
-// Works out the stats and resources of those units. To admit them is also to tell of them.
+// Works out the stats and resources of those units. To admit them is also to give each these
+// values, in place of what it would start with, and to tell of them.
 void unit_prepare(engine *run);
-void unit_admit(engine *run, const context *cause);
+void unit_admit(engine *run, const context *cause, row_map values);
 
 // Takes a unit out of the battle with its statuses, whose `on_end` does not run.
 void unit_leave(engine *run, const context *cause, unit *who, unit_presence presence);
+// The same, for triggers to hear of.
+void unit_dismiss(engine *run, const context *cause, unit *who);
 // A player's unit takes its whole seat with it.
 void unit_flee(engine *run, const context *cause, unit *who);
 // These two return whether it came to pass.

@@ -6,6 +6,20 @@ enum {
     COMMANDS_VERSION = 1,
 };
 
+static void put_picks(buffer *out, const battle_picks *picks) {
+    codec_put_unsigned(out, picks->count);
+    for (size_t i = 0; i < picks->count; i++) {
+        codec_put_unsigned(out, picks->at[i]);
+    }
+}
+
+static void get_picks(codec_reader *in, battle_picks *picks) {
+    picks->count = (uint8_t)codec_get_unsigned(in, BATTLE_PICKS_MAX);
+    for (size_t i = 0; i < picks->count; i++) {
+        picks->at[i] = (uint8_t)codec_get_unsigned(in, UINT8_MAX);
+    }
+}
+
 void battle_commands_save(const battle_command *commands, size_t count, buffer *out) {
     codec_put_unsigned(out, COMMANDS_VERSION);
     codec_put_unsigned(out, count);
@@ -16,7 +30,9 @@ void battle_commands_save(const battle_command *commands, size_t count, buffer *
         codec_put_signed(out, command->skill);
         codec_put_signed(out, command->target);
         codec_put_unsigned(out, command->aim);
-        if (command->aim != BATTLE_AIM_PLAIN) {
+        if (command->aim == BATTLE_AIM_PICKS) {
+            put_picks(out, &command->picks);
+        } else if (command->aim != BATTLE_AIM_PLAIN) {
             codec_put_signed(out, command->option);
             codec_put_signed(out, command->x);
             codec_put_signed(out, command->y);
@@ -43,8 +59,10 @@ bool battle_commands_load(slice bytes, battle_command *commands, size_t count_ma
         command->unit = get_int(&in);
         command->skill = get_int(&in);
         command->target = get_int(&in);
-        command->aim = (battle_aim)codec_get_unsigned(&in, BATTLE_AIM_OPTION);
-        if (command->aim != BATTLE_AIM_PLAIN) {
+        command->aim = (battle_aim)codec_get_unsigned(&in, BATTLE_AIM_PICKS);
+        if (command->aim == BATTLE_AIM_PICKS) {
+            get_picks(&in, &command->picks);
+        } else if (command->aim != BATTLE_AIM_PLAIN) {
             command->option = get_int(&in);
             command->x = codec_get_signed(&in);
             command->y = codec_get_signed(&in);

@@ -179,6 +179,17 @@ static inline bool unit_obeys(const unit *who) {
     return who->commanded && !unit_is(who, NO_COMMAND);
 }
 
+// Whether it chooses ahead of its turn, for all to see.
+static inline bool unit_shows_intent(const unit *who) {
+    return who->row->shows_intent && !who->commanded;
+}
+
+// What it has chosen and has yet to begin. That has no skill if there is nothing.
+static inline intent *unit_pending(battle *state, const unit *who) {
+    bool is_due = state->actor == thing_of_unit(who) && state->plan.skill != NOTHING;
+    return is_due ? &state->plan : &state->units[who->index].chosen;
+}
+
 static inline bool object_is_field(const object *flying) {
     return flying->effect->kind == EFFECT_FIELD;
 }

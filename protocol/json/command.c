@@ -81,12 +81,39 @@ static bool read_aim(const cJSON *object, const battle_pack *pack, battle_comman
     return true;
 }
 
+static bool read_picks(const cJSON *object, battle_command *command, failure *why) {
+    static const char *const others[] = {"skill", "target", "position", "direction", "option"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (json_member(object, others[i]) != NULL) {
+            return failure_set_field(why, others[i], "\"picks\" go with no \"%s\".", others[i]);
+        }
+    }
+
+    const cJSON *list = json_member(object, "picks");
+    bool fits = cJSON_IsArray(list) && cJSON_GetArraySize(list) <= BATTLE_PICKS_MAX;
+    for (const cJSON *item = list->child; fits && item != NULL; item = item->next) {
+        int64_t place = 0;
+        fits = json_as_integer(item, &place) && place >= 0 && place <= UINT8_MAX;
+        command->picks.at[command->picks.count++] = (uint8_t)place;
+    }
+    command->skill = BATTLE_PASS;
+    command->aim = BATTLE_AIM_PICKS;
+    return fits || failure_set_field(why, "picks",
+                                     "\"picks\" must be a list of up to %d whole numbers from 0 to %d.",
+                                     BATTLE_PICKS_MAX, UINT8_MAX);
+}
+
 bool battle_json_read_command(const cJSON *object, const battle_pack *pack, battle_command *command,
                               failure *why) {
     *command = (battle_command){0};
     const char *skill = NULL;
-    if (!read_unit(object, "unit", &command->unit, why) ||
-        !json_get_string(object, "skill", &skill, why)) {
+    if (!read_unit(object, "unit", &command->unit, why)) {
+        return false;
+    }
+    if (json_member(object, "picks") != NULL) {
+        return read_picks(object, command, why);
+    }
+    if (!json_get_string(object, "skill", &skill, why)) {
         return false;
     }
     command->skill = battle_skill_find(pack, skill);
@@ -111,6 +138,12 @@ void battle_json_write_choice(buffer *out, const battle_pack *pack, const battle
         battle_json_write_number(out, "direction", command->x);
     } else if (command->aim == BATTLE_AIM_OPTION) {
         json_optional(out, "option", battle_option_name(pack, command->option));
+    } else if (command->aim == BATTLE_AIM_PICKS) {
+        json_array(out, "picks");
+        for (size_t i = 0; i < command->picks.count; i++) {
+            json_integer(out, NULL, command->picks.at[i]);
+        }
+        json_array_end(out);
     }
 }
 

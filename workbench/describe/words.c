@@ -57,7 +57,11 @@ const words_pattern words_patterns[] = {
     EFFECT("remove", "Remove [up to {count:n} of the ]statuses[ called {status:statuses}]"
                      "[ tagged {with_tags:w}] from {target:g}"),
     EFFECT("cast", "Use {skill:skills} on {target:g}[, paying its cost{pay:?}]"),
-    EFFECT("choose", "Choose one to use now: {skills:skills}"),
+    EFFECT("choose", "[Choose one to use now: {skills:skills}][{choosers:g} choose at once. ]"
+                     "[For each {per:w}: ][Pick from {from:g}][, {count:n} of them]"
+                     "[, or as few as {at_least:n}][ (the AI goes by {by:f})]"),
+    EFFECT("rethink", "Have {target:g} choose its command again"),
+    EFFECT("dismiss", "Take {target:g} alone out of the battle"),
     EFFECT("stop_cast", "Stop what {target:g} is casting[, by force{force:?}]"),
     EFFECT("grant_turn", "Give {target:g} an extra turn"),
     EFFECT("gauge", "Move the next turn of {target:g}[ nearer by {amount:%}][ later by {time:n}]"),
@@ -65,7 +69,7 @@ const words_pattern words_patterns[] = {
                     "[: its duration to {duration:n}][: critical if {crit:f}][: a miss if {miss:f}]"
                     "[: send it to {redirect:g}][: {values:m}][: tag it {tags:w}]"),
     EFFECT("cancel", "Cancel the event[ ({text:w})]"),
-    EFFECT("summon", "Summon [{count:n} × ]{unit:units}[ at level {level:n}]"
+    EFFECT("summon", "Summon [{count:n} × ]{unit:units}[ at level {level:n}][, with {values:m}]"
                      "[, under the player's command{controlled:?}]"),
     EFFECT("revive", "Revive {target:g}[ with {amount:n} HP]"),
     EFFECT("move", "Move {target:g}[ {distance:n} m] toward {at:g}[, stopping {gap:n} m short]"),

@@ -169,6 +169,13 @@ static void check_state(scenario_run *run, const cJSON *pattern) {
 static void check_offer(scenario_run *run, const cJSON *unit, const cJSON *expected) {
     const char *name = json_string_or(unit, "unit", "");
     const char *skill = expected->string;
+    if (text_equal(skill, "picks:")) {
+        if (!matches(expected, json_member(unit, "pick"))) {
+            scenario_differs(run, scenario_show(run, expected),
+                             scenario_show(run, json_member(unit, "pick")), "prompt, %s's picks", name);
+        }
+        return;
+    }
     if (!battle_pack_has_skill(run->pack, skill)) {
         scenario_fail(run, "prompt: unknown skill \"%s\"", skill);
         return;

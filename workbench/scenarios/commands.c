@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "protocol/json/battle_json.h"
 #include "workbench/scenarios/parts.h"
 
@@ -12,6 +13,7 @@ static const member_rule command_rules[] = {
     MEMBER_OF_TYPES("position", cJSON_Object),
     MEMBER_OF_TYPES("direction", cJSON_Number),
     MEMBER_OF_TYPES("option", cJSON_String),
+    MEMBER_OF_TYPES("picks", cJSON_Array),
     MEMBER_OF_TYPES("kind", cJSON_String),
     MEMBER_OF_TYPES("by", cJSON_String),
     MEMBER_OF_TYPES("share", cJSON_Number),
@@ -19,7 +21,15 @@ static const member_rule command_rules[] = {
     {0},
 };
 
-// "hero attack slime" is short for an object.
+static void add_picks(cJSON *picks, char **rest) {
+    for (char *word = NULL; (word = strtok_r(NULL, " ", rest)) != NULL;) {
+        bool is_place = word[strspn(word, "0123456789")] == '\0';
+        cJSON_AddItemToArray(picks, is_place ? cJSON_CreateNumber(strtod(word, NULL))
+                                             : cJSON_CreateString(word));
+    }
+}
+
+// "hero attack slime" and "hero picks: wolf fox" are short for objects.
 static cJSON *expand(const char *text, failure *why) {
     static const char *const keys[] = {"unit", "skill", "target"};
 
@@ -28,7 +38,11 @@ static cJSON *expand(const char *text, failure *why) {
     char *rest = NULL;
     char *word = strtok_r(words, " ", &rest);
     for (size_t i = 0; i < COUNT_OF(keys) && word != NULL; i++) {
-        cJSON_AddStringToObject(object, keys[i], word);
+        if (i == 1 && text_equal(word, "picks:")) {
+            add_picks(cJSON_AddArrayToObject(object, "picks"), &rest);
+        } else {
+            cJSON_AddStringToObject(object, keys[i], word);
+        }
         word = strtok_r(NULL, " ", &rest);
     }
 
@@ -69,6 +83,45 @@ static bool read_skill(const scenario_run *run, cJSON *object, battle_command *c
     return true;
 }
 
+static bool is_called(const cJSON *candidate, const char *name) {
+    const char *unit = json_string_or(candidate, "unit", "");
+    return text_equal(json_string_or(candidate, "skill", json_string_or(candidate, "status", unit)),
+                      name);
+}
+
+static bool is_picked(const cJSON *picks, int place) {
+    JSON_EACH (pick, picks) {
+        if (cJSON_IsNumber(pick) && pick->valueint == place) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Turns each name into the place of the first candidate of that name that is not yet picked. With
+// none, it is a place that no candidate has, which the engine refuses.
+static void number_picks(scenario_run *run, int unit, cJSON *picks) {
+    cJSON *prompted = scenario_get_prompted(run);
+    const char *name = scenario_unit_name(run, unit);
+    const cJSON *asked = json_find(prompted, "unit", name != NULL ? name : "");
+    const cJSON *from = json_member(json_member(asked, "pick"), "from");
+
+    for (int i = 0; i < cJSON_GetArraySize(picks); i++) {
+        const char *wanted = cJSON_GetStringValue(cJSON_GetArrayItem(picks, i));
+        int place = 0;
+        JSON_EACH (candidate, from) {
+            if (wanted == NULL || (is_called(candidate, wanted) && !is_picked(picks, place))) {
+                break;
+            }
+            place++;
+        }
+        if (wanted != NULL) {
+            cJSON_ReplaceItemInArray(picks, i, cJSON_CreateNumber(place));
+        }
+    }
+    cJSON_Delete(prompted);
+}
+
 static int read_word(const cJSON *object, const char *key, const char *const *words, failure *why) {
     const cJSON *word = json_member(object, key);
     return word != NULL ? scenario_find_word(word, words, key, why) : 0;
@@ -84,7 +137,7 @@ static bool read_share(const cJSON *object, battle_command *command, failure *wh
     return true;
 }
 
-static bool read_object(const scenario_run *run, cJSON *object, battle_command *command,
+static bool read_object(scenario_run *run, cJSON *object, battle_command *command,
                         failure *why) {
     *command = (battle_command){.skill = BATTLE_PASS};
     if (!members_check_strictly(command_rules, object, why) ||
@@ -101,7 +154,11 @@ static bool read_object(const scenario_run *run, cJSON *object, battle_command *
     // Only the AI and the clock can pass.
     bool needs_skill =
         kind == BATTLE_COMMAND_QUEUED || (kind == BATTLE_COMMAND_CHOICE && by == BATTLE_BY_PLAYER);
-    if ((needs_skill || json_member(object, "skill") != NULL) &&
+    cJSON *picks = cJSON_GetObjectItemCaseSensitive(object, "picks");
+    if (picks != NULL) {
+        number_picks(run, command->unit, picks);
+    }
+    if ((needs_skill || picks != NULL || json_member(object, "skill") != NULL) &&
         !read_skill(run, object, command, why)) {
         return false;
     }

@@ -58,8 +58,8 @@ static bool give(play *self, pending *entry) {
 
     // What a player cannot send is left to the engine, which faults if it is wrong.
     failure why;
-    const char *verdict =
-        command->skill == BATTLE_PASS ? "accepted" : scenario_judge(run, command, &why);
+    bool passes = command->skill == BATTLE_PASS && command->aim != BATTLE_AIM_PICKS;
+    const char *verdict = passes ? "accepted" : scenario_judge(run, command, &why);
     if (text_equal(verdict, "accepted") &&
         battle_check_spending(run->state, (battle_commands){self->batch, self->batch_count - 1},
                               (battle_commands){command, 1}, run->work, &why) != BATTLE_LEGAL) {

@@ -205,6 +205,11 @@ void show_prompt(session *self) {
 
     cJSON *unit = NULL;
     cJSON_ArrayForEach (unit, prompted) {
+        if (json_member(unit, "pick") != NULL) {
+            styled_write(&self->out, STYLE_STRONG, "%s picks", json_string_or(unit, "unit", ""));
+            show_members(self, STYLE_PLAIN, json_member(unit, "pick"));
+            styled_end_line(&self->out);
+        }
         cJSON *skill = NULL;
         cJSON_ArrayForEach (skill, json_member(unit, "skills")) {
             styled_write(

@@ -117,6 +117,7 @@ static const schema_column units[] = {
     {TAGS(tags)},
     {FLAG(essential, true)},
     {COLUMN(unlock_cost, COLUMN_AMOUNTS)},
+    {FLAG(shows_intent, false)},
 };
 #undef ROW
 
@@ -247,6 +248,11 @@ static const schema_column effects[] = {
     {COLUMN(outcome, COLUMN_CHOICE), ONE_OF(EACH_OUTCOME)},
     {EFFECTS(effects)},
     {AS("else", otherwise, COLUMN_ROWS), .table = TABLE_EFFECTS},
+    {GROUP(from)},
+    {FORMULA(at_least)},
+    {FORMULA(by), .flags = COLUMN_IT},
+    {GROUP(choosers)},
+    {CHOICE(per, "unit"), ONE_OF(EACH_CHOOSER_KIND)},
 };
 #undef ROW
 

@@ -169,6 +169,7 @@ export const SENTENCES = {
   cast: ({ unit, phase, skill }, { who }) =>
     CASTS[phase] && `${who(unit)} ${CASTS[phase]} ${nameOf("skills", skill)}.`,
   area: null,
+  intent: null,
   damage: (damage, { who, from }) => `${who(damage.target)} ${damageWords(damage, from)}.`,
   heal: ({ target, amount }, { who, from }) =>
     amount > 0 && `${who(target)} recovers ${amount}${from}.`,
