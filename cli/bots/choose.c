@@ -126,6 +126,25 @@ static void write_aim(bots_bot *bot, int64_t unit, const cJSON *skill, buffer *o
     }
 }
 
+// Each candidate in turn is taken with the chance that leaves every set of that size as likely.
+static void write_picks(bots_bot *bot, int64_t unit, const cJSON *pick, buffer *out) {
+    int64_t offered = cJSON_GetArraySize(json_member(pick, "from"));
+    int64_t wanted = json_integer_or(pick, policy_of(bot) == BOTS_BASIC ? "at_least" : "count", 0);
+
+    json_object(out, NULL);
+    json_integer(out, "unit", unit);
+    json_array(out, "picks");
+    for (int64_t place = 0; place < offered && wanted > 0; place++) {
+        if (policy_of(bot) == BOTS_BASIC ||
+            (int64_t)bots_pick(bot->swarm, (size_t)(offered - place)) < wanted) {
+            json_integer(out, NULL, place);
+            wanted--;
+        }
+    }
+    json_array_end(out);
+    json_object_end(out);
+}
+
 static bool is_contested(const cJSON *skill) {
     return json_member(skill, "item") != NULL || json_boolean_or(skill, "shared", false);
 }
@@ -147,6 +166,10 @@ static bool write_commands(bots_bot *bot, const cJSON *prompt, bool thrifty, buf
     bool contested = false;
     JSON_EACH (choice, json_member(prompt, "units")) {
         int64_t unit = json_integer_or(choice, "unit", 0);
+        if (json_member(choice, "pick") != NULL && json_member(choice, "chosen") == NULL) {
+            write_picks(bot, unit, json_member(choice, "pick"), out);
+        }
+
         const cJSON *skills = json_member(choice, "skills");
         const cJSON *skill = thrifty ? choose_thrifty_skill(skills) : choose_skill(bot, skills);
         if (skill == NULL || json_member(choice, "chosen") != NULL) {

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "cli/play/aim.h"
+#include "cli/play/picks.h"
 
 enum {
     NOTES_COLUMN = 22,
@@ -140,6 +141,10 @@ void play_menu_show(play_game *game) {
                      json_integer_or(fight->prompt, "bank_ms", 0) / MS_PER_SECOND);
     }
     styled_end_line(game->out);
+    if (json_member(choice, "pick") != NULL) {
+        play_picks_show(game, json_member(choice, "pick"));
+        return;
+    }
     show_skills(game, choice, midway);
 
     if (!game->knows_menu) {
@@ -165,7 +170,8 @@ static int place_of(const cJSON *choice, const cJSON *wanted) {
     return place;
 }
 
-// Returns whether the same prompt is still open, with this command accepted.
+// Returns whether the same prompt is still open, with this command accepted. Without a skill, `aim`
+// is the picks.
 static bool command(play_game *game, cJSON *choice, const cJSON *skill, char *aim) {
     play_battle *fight = &game->battle;
     int64_t prompt = json_integer_or(fight->prompt, "prompt", 0);
@@ -177,8 +183,11 @@ static bool command(play_game *game, cJSON *choice, const cJSON *skill, char *ai
     json_array(out, "actions");
     json_object(out, NULL);
     json_integer(out, "unit", unit);
-    json_string(out, "skill", json_string_or(skill, "skill", ""));
-    if (!play_aim_write(game, unit, skill, aim, out)) {
+    if (skill != NULL) {
+        json_string(out, "skill", json_string_or(skill, "skill", ""));
+    }
+    if (skill != NULL ? !play_aim_write(game, unit, skill, aim, out)
+                      : !play_picks_write(game, json_member(choice, "pick"), aim, out)) {
         return false;
     }
     json_object_end(out);
@@ -234,6 +243,12 @@ static const cJSON *read_skill_name(const cJSON *skills, char **text) {
 bool play_menu_answer(play_game *game, char *line, bool by_name) {
     cJSON *choice = play_menu_choice(game);
     bool numbered = isdigit((unsigned char)line[0]) != 0;
+    if (json_member(choice, "pick") != NULL && (numbered || line[0] == '\0')) {
+        if (command(game, choice, NULL, line)) {
+            play_menu_show(game);
+        }
+        return true;
+    }
     if (choice == NULL || first_legal(choice) == NULL) {
         if (numbered && play_require_battle(game)) {
             play_object(game, "You have nothing to choose just now.%s",

@@ -24,18 +24,19 @@ function commandsOn(link) {
   return link.sent.flatMap(({ actions = [] }) => actions);
 }
 
+function changeTable(folder, table, edit) {
+  const file = path.join(folder, `${table}.json`);
+  fs.writeFileSync(file, JSON.stringify(edit(JSON.parse(fs.readFileSync(file, "utf8")))));
+}
+
 /** The tests' game, in which the understudy can also cut in with a skill that takes an option. */
 function gameWithCutIn(t) {
   const folder = temporaryFolder(t);
-  const change = (table, edit) => {
-    const file = path.join(folder, `${table}.json`);
-    fs.writeFileSync(file, JSON.stringify(edit(JSON.parse(fs.readFileSync(file, "utf8")))));
-  };
   const shout = { id: "shout", aim: "option", options: "high, low", out_of_turn: true };
 
   fs.cpSync(inCheckout("tests/clients/game"), folder, { recursive: true });
-  change("skills", (rows) => [...rows, shout]);
-  change("units", (rows) =>
+  changeTable(folder, "skills", (rows) => [...rows, shout]);
+  changeTable(folder, "units", (rows) =>
     rows.map((row) => (row.id === "understudy" ? { ...row, skills: "wait, shout" } : row)),
   );
   return folder;
@@ -189,4 +190,27 @@ test("a cut-in takes an option, and the log says what keeps a unit from acting",
   await unitOf(page, "post 2").click();
   await playUntil([page], '#log :text-is("post 2 cannot act: stunned.") >> nth=0');
   assert.equal(link.count("battle_queue_send"), 1);
+});
+
+test("some of a group are picked by key, button or figure, and a foe shows its intent", async (t) => {
+  const folder = temporaryFolder(t);
+  const ask = { kind: "choose", from: "everyone", count: 2, at_least: 1, text: "Who sits out?" };
+  const effects = [{ ...ask, choosers: "first(allies).side", effects: [{ kind: "dismiss" }] }];
+  const stage = { id: "camp", waves: "posts", statuses: "draft" };
+  const draft = { id: "draft", triggers: [{ on: "battle_start", effects }] };
+
+  fs.cpSync(inCheckout("tests/clients/game"), folder, { recursive: true });
+  changeTable(folder, "statuses", (rows) => [...rows, draft]);
+  changeTable(folder, "stages", () => [stage]);
+  const { page, link } = await gather(t, { flags: ["--content", folder] });
+  await fight(page, "camp");
+  await page.getByText("Pick 1 to 2.").waitFor();
+
+  await press(page, "1");
+  await unitOf(page, "understudy").click();
+  await skillOf(page, "conjurer").click();
+  await page.locator('.candidate[aria-pressed="true"]', { hasText: "understudy" }).waitFor();
+  await buttonOf(page, "Confirm").click();
+  await page.locator('.unit[aria-label*="will use wait"] .intent').first().waitFor();
+  assert.deepEqual(commandsOn(link), [{ unit: 1, picks: [1] }]);
 });

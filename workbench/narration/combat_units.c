@@ -97,6 +97,26 @@ static void write_statuses(const combat_log *log, int64_t unit, styled_text *out
     }
 }
 
+static void write_intent(const combat_log *log, const cJSON *unit, styled_text *out) {
+    const cJSON *intent = json_member(unit, "intent");
+    const char *skill = json_string_or(intent, "skill", NULL);
+    if (skill == NULL) {
+        return;
+    }
+
+    const cJSON *known = json_find(json_member(unit, "skills"), "skill", skill);
+    const cJSON *position = json_member(intent, "position");
+    styled_write(out, STYLE_NOTICE, "will use %s", json_string_or(known, "name", skill));
+    if (json_member(intent, "target") != NULL) {
+        styled_write(out, STYLE_NOTICE, " on ");
+        combat_log_write_name(log, json_integer_or(intent, "target", 0), out);
+    } else if (position != NULL) {
+        styled_write(out, STYLE_NOTICE, " at %.3g,%.3g", json_number_or(position, "x", 0),
+                     json_number_or(position, "y", 0));
+    }
+    styled_tab(out, out->column + 2);
+}
+
 static void write_unit(const combat_log *log, const cJSON *unit, size_t bar_column,
                        styled_text *out) {
     double hp = json_number_or(unit, "hp", 0);
@@ -123,6 +143,7 @@ static void write_unit(const combat_log *log, const cJSON *unit, size_t bar_colu
     }
     write_resources(log, unit, out);
     write_statuses(log, id, out);
+    write_intent(log, unit, out);
     styled_write(out, STYLE_NOTICE, "%s", json_string_or(unit, "casting", NULL) ? "casting" : "");
     styled_end_line(out);
 }

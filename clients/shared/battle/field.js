@@ -1,11 +1,12 @@
 // The ground and all that stands on it.
 
 import { figure, tintOf } from "../art/figures.js";
+import { skillIcon } from "../art/icons.js";
 import { scenery } from "../art/scenery.js";
-import { rowOf } from "../catalog.js";
+import { nameOf, rowOf } from "../catalog.js";
 import { byId, classNames, html } from "../dom.js";
 import { groundMarks } from "./areas.js";
-import { inspect, statusBadge } from "./inspection.js";
+import { inspect, intentWords, statusBadge } from "./inspection.js";
 import { labelFor, unitsToName } from "./labels.js";
 
 /** @import * as Protocol from "../sdk/types/protocol.js" */
@@ -75,6 +76,7 @@ function unitSprite(view, unit, isNamed, aiming) {
   };
   const inspecting = { onclick: () => inspect(view, unit.id), "data-local": true };
   const facts = [`${unit.hp} of ${unit.max_hp} HP`, ...statuses.map((status) => status.name)];
+  const intent = unit.alive && unit.intent;
 
   return html(
     "button.unit",
@@ -84,10 +86,11 @@ function unitSprite(view, unit, isNamed, aiming) {
       "data-unit": unit.id,
       class: classNames(flags),
       vars: { x: `${x}px`, y: `${y}px`, depth: Math.round(y), beat: unit.id % 5 },
-      "aria-label": [view.names.of(unit.id), ...facts].join(", "),
+      "aria-label": [view.names.of(unit.id), ...facts, ...intentWords(view, unit)].join(", "),
       ...(aiming?.handlersOf(unit) ?? inspecting),
     },
     html("span.body", {}, figure(unit.unit)),
+    intent && html("span.intent.badge", {}, skillIcon(intent.skill), nameOf("skills", intent.skill)),
     html(
       "span.badges",
       {},

@@ -89,12 +89,26 @@ function statusEntry(view, status) {
 }
 
 /**
+ * What the unit has shown that it will do, if anything.
+ * @param {View} view
+ * @param {Protocol.Unit} unit
+ */
+export function intentWords(view, { alive, intent }) {
+  if (!alive || !intent) {
+    return [];
+  }
+  const whom = intent.target === undefined ? "" : ` on ${view.names.of(intent.target)}`;
+  return [`will use ${nameOf("skills", intent.skill)}${whom}`];
+}
+
+/**
  * @param {View} view
  * @param {Protocol.Unit} unit
  */
 function unitDetails(view, unit) {
   const states = [
     unit.casting && `is casting ${nameOf("skills", unit.casting)}`,
+    ...intentWords(view, unit),
     ...unit.restrictions.map((each) => RESTRICTIONS[each] ?? wordsOf(each)),
   ].filter(Boolean);
   const skills = unit.skills.map(({ skill, name, level = 1 }) =>

@@ -51,4 +51,5 @@ void coverage_expect_all(const coverage *seen) {
     expect_each(pack_shape_names, seen->shapes, "selector shape");
     expect_each(battle_event_names, seen->told, "event");
     cr_expect_gt(seen->choices, 0, "nobody was asked in the middle of resolution");
+    cr_expect_gt(seen->picks, 0, "nobody was asked to pick from a group");
 }

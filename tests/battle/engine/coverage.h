@@ -13,6 +13,7 @@ typedef struct coverage {
     uint64_t shapes;
     uint64_t told;
     size_t choices; // In the middle of resolution.
+    size_t picks;
 } coverage;
 
 // A battle_tracer.

@@ -160,6 +160,32 @@ static bool check_offer(trial *self, battle_decider asked, const cJSON *entry) {
     return is_legal;
 }
 
+// Tries every number of picks, and looks for what the chooser's side may not see.
+static void check_pick(trial *self, battle_decider asked, const cJSON *pick) {
+    const cJSON *from = json_member(pick, "from");
+    int offered = cJSON_GetArraySize(from);
+    battle_command command = {.unit = asked.unit, .skill = BATTLE_PASS, .aim = BATTLE_AIM_PICKS};
+    for (int count = 0; count <= offered && count < BATTLE_PICKS_MAX; count++) {
+        failure why;
+        bool is_legal = count >= json_integer_or(pick, "at_least", 0) &&
+                        count <= json_integer_or(pick, "count", 0);
+        battle_verdict verdict = battle_check(self->state, asked.seat, &command, self->work, &why);
+        HOLDS(self, (verdict == BATTLE_LEGAL) == is_legal, "the prompt is wrong about %d picks",
+              count);
+        command.picks.at[command.picks.count++] = (uint8_t)(offered - 1 - count);
+    }
+
+    cJSON *state = read_state(self, self->made.setup.seats[asked.seat].side);
+    JSON_EACH (candidate, from) {
+        const char *held = json_string_or(candidate, "status", NULL);
+        check_names_only_the_seen(self, state, candidate);
+        HOLDS(self, held == NULL || json_find(json_member(state, "statuses"), "status", held),
+              "the hidden status \"%s\" is offered", held);
+    }
+    cJSON_Delete(state);
+    self->seen.picks++;
+}
+
 static void check_prompts_are_true(trial *self) {
     battle_decision decision;
     battle_get_decision(self->state, &decision);
@@ -179,7 +205,10 @@ static void check_prompts_are_true(trial *self) {
             choices = choices->next;
         }
 
-        bool has_choice = false;
+        bool has_choice = json_member(choices, "pick") != NULL;
+        if (has_choice) {
+            check_pick(self, decision.deciders[i], json_member(choices, "pick"));
+        }
         const cJSON *entry = NULL;
         cJSON_ArrayForEach (entry, json_member(choices, "skills")) {
             has_choice = check_offer(self, decision.deciders[i], entry) || has_choice;

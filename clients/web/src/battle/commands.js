@@ -7,8 +7,8 @@ import { listed } from "../../shared/battle/sentences.js";
 import { nameOf, rowOf, wordsOf } from "../../shared/catalog.js";
 import { button, classNames, html } from "../../shared/dom.js";
 import { ask, client, myId } from "../session.js";
-import { NUMBER_KEYS, toggleInspection } from "./keys.js";
-import { chooseSkill, currentOrder, give, isAnswered, pick } from "./orders.js";
+import { toggleInspection } from "./keys.js";
+import { NUMBER_KEYS, chooseSkill, currentOrder, give, isAnswered, pick } from "./orders.js";
 
 /** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
 /** @import { Order } from "./orders.js" */
@@ -92,7 +92,7 @@ function unitTab(view, asked, order) {
       "span",
       {},
       view.names.of(asked.unit),
-      asked.chosen && html("small", {}, nameOf("skills", asked.chosen.skill)),
+      asked.chosen?.skill && html("small", {}, nameOf("skills", asked.chosen.skill)),
     ),
   );
 }

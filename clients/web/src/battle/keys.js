@@ -5,6 +5,7 @@ import { playback } from "../../shared/battle/playback.js";
 import { byId, isTyping } from "../../shared/dom.js";
 import { takesShortcuts } from "../../shared/steady.js";
 import {
+  NUMBER_KEYS,
   aimsAtGround,
   catchUpFor,
   chooseSkill,
@@ -14,12 +15,12 @@ import {
   mark,
   pick,
 } from "./orders.js";
+import { confirmPicks, currentQuestion, toggle } from "./picking.js";
 
 /** @import { Position } from "../../shared/sdk/types/protocol.js" */
 /** @import { Order } from "./orders.js" */
 /** @import { LiveView } from "./live.js" */
 
-export const NUMBER_KEYS = "1234567890";
 const AIM_STEP_PX = 24;
 
 /** @type {Record<string, Position | undefined>} */
@@ -102,6 +103,13 @@ function meaningOf(view, key) {
   }
   if (key.toLowerCase() === "i") {
     return () => toggleInspection(view, order);
+  }
+  const question = order ? undefined : currentQuestion(view);
+  if (question?.pick.from[NUMBER_KEYS.indexOf(key)]) {
+    return () => toggle(question, NUMBER_KEYS.indexOf(key));
+  }
+  if (question && key === "Enter" && !document.activeElement?.matches("button")) {
+    return () => takesShortcuts() && confirmPicks(question);
   }
   if (order && numbered) {
     return () => takesShortcuts() && chooseSkill(order, numbered);

@@ -24,6 +24,7 @@ import { ask, toast } from "../session.js";
 
 /** @typedef {{target?: number, option?: string, point?: Protocol.Position}} Aim */
 
+export const NUMBER_KEYS = "1234567890";
 const RANGE_SLACK = 0.995; // Rounding must not carry an aim out of range.
 
 /** @type {Aim & {unit?: number, skill?: string, cutsIn?: boolean}} */
@@ -107,7 +108,9 @@ function chooser({ units, cut_ins: cutIns = [] }) {
 
   const asked =
     units.find(({ unit }) => unit === picked.unit) ?? units.find((each) => !isAnswered(each));
-  return asked && { unit: asked.unit, skills: skillsLeft(asked, units), cutsIn: false };
+  return asked === undefined || asked.pick
+    ? undefined
+    : { unit: asked.unit, skills: skillsLeft(asked, units), cutsIn: false };
 }
 
 /**
@@ -174,6 +177,16 @@ function aimOf({ skill, unit, target, option, point }) {
 }
 
 /**
+ * @param {Protocol.BattlePrompt} prompt
+ * @param {Protocol.Command} command
+ */
+export async function sendCommand({ battle, prompt }, command) {
+  sending.add(command.unit);
+  await ask("battle_action_send", { battle, prompt, actions: [command] });
+  sending.delete(command.unit);
+}
+
+/**
  * Sends the order as it is marked.
  * @param {Order} order
  */
@@ -203,9 +216,7 @@ export async function give(order) {
     return;
   }
 
-  sending.add(unit.id);
-  await ask("battle_action_send", { battle, prompt: prompt.prompt, actions: [command] });
-  sending.delete(unit.id);
+  await sendCommand(prompt, command);
 }
 
 /**

@@ -26,6 +26,7 @@ import {
 import { focusBattle, handleKey } from "./keys.js";
 import { LiveView } from "./live.js";
 import { currentOrder, forgetPick, pick } from "./orders.js";
+import { currentQuestion, pickPanel, pickingOnField } from "./picking.js";
 
 /** @import { PlaybackEvents } from "../../shared/sdk/src/index.js" */
 /** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
@@ -252,15 +253,16 @@ export function drawBattle() {
 
   const { ending, role } = view;
   const order = currentOrder(view);
+  const question = order ? undefined : currentQuestion(view);
   const hadResult = byId("result") !== null;
 
   const takesCommands = role === "fight" && ending === undefined;
   byId("commands").hidden = !takesCommands;
   drawBar(view, closeBattle);
   drawSeekBar(view.replay);
-  render(byId("commands"), takesCommands && commandPanel(view, order));
+  render(byId("commands"), takesCommands && (question ? pickPanel(question) : commandPanel(view, order)));
   render(byId("inspection"), !ending && inspection(view));
-  render(byId("scene"), scene(view, aimingOf(view, order)));
+  render(byId("scene"), scene(view, question ? pickingOnField(question) : aimingOf(view, order)));
   render(
     byId("overlay"),
     ending
