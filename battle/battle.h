@@ -98,7 +98,7 @@ typedef struct battle_command {
     battle_aim aim;
     int option; // From battle_option_find.
     battle_picks picks;
-    int64_t x;  // Of a position; or a direction's degrees.
+    int64_t x; // Of a position; or a direction's degrees.
     int64_t y;
 } battle_command;
 

@@ -571,7 +571,7 @@ struct battle_pack {
     size_t summon_passives; // Likewise.
     tag_set element_tags;
     bool items_cut_in; // Some item's skill has `out_of_turn`.
-    bool has_intents; // Some unit has `shows_intent`.
+    bool has_intents;  // Some unit has `shows_intent`.
 };
 
 // A row by its id, or by its index; NULL if there is none.

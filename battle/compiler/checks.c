@@ -223,7 +223,8 @@ static void check_effect(compilation *self, draft *row) {
     }
     free(reason);
 
-    check_values(self, row, effect->values, effect->kind == EFFECT_SUMMON ? SCOPE_UNIT : SCOPE_EVENT);
+    check_values(self, row, effect->values,
+                 effect->kind == EFFECT_SUMMON ? SCOPE_UNIT : SCOPE_EVENT);
     if (effect->kind == EFFECT_CHANGE) {
         require_one(self, row, "amount", "to");
     } else if (effect->kind == EFFECT_APPLY) {

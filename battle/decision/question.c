@@ -61,7 +61,8 @@ bool question_next(question_reader *in, question *found) {
     found->most = within(fixed_min(head[CELL_MOST], BATTLE_PICKS_MAX), count);
     found->least = within(head[CELL_LEAST], found->most);
 
-    size_t advised = within(fixed_min(head[CELL_ADVISED], (int64_t)found->most), in->end - in->next);
+    size_t advised =
+        within(fixed_min(head[CELL_ADVISED], (int64_t)found->most), in->end - in->next);
     found->advice.count = (uint8_t)advised;
     for (size_t i = 0; i < advised; i++) {
         found->advice.at[i] = (uint8_t)within(in->cells[in->next++], count - 1);
@@ -99,7 +100,8 @@ static bool check_picks(const question *put, const battle_picks *picks, failure 
     if (picks->count < put->least || picks->count > put->most) {
         return put->least == put->most
                    ? failure_set_field(why, "picks", "Pick exactly %zu.", put->most)
-                   : failure_set_field(why, "picks", "Pick from %zu to %zu.", put->least, put->most);
+                   : failure_set_field(why, "picks", "Pick from %zu to %zu.", put->least,
+                                       put->most);
     }
     for (size_t i = 0; i < picks->count; i++) {
         if (picks->at[i] >= put->from.count) {
@@ -134,7 +136,8 @@ battle_command question_choose(const battle *state, const unit *who, battle_by b
     question_of(state, who, &put);
     battle_picks picks = question_answer(&put, &(battle_command){.by = by});
     failure why;
-    return command_with(who, by, check_picks(&put, &picks, &why) ? picks : run_of(&put, 0, put.least));
+    return command_with(who, by,
+                        check_picks(&put, &picks, &why) ? picks : run_of(&put, 0, put.least));
 }
 
 size_t question_list_commands(const battle *state, const unit *who, battle_command *commands,

@@ -24,7 +24,8 @@ void resource_initialize(engine *run, resource_scope scope, thing holder) {
     for (size_t i = 0; i < run->pack->resources[scope].count; i++) {
         const resource_row *row = run->pack->resources[scope].at[i];
         if (!row->built_in) {
-            values[i] = resource_bound(run, row, holder, evaluate_for(run, holder, row->initial, 0));
+            values[i] =
+                resource_bound(run, row, holder, evaluate_for(run, holder, row->initial, 0));
         }
     }
 }

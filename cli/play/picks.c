@@ -33,7 +33,8 @@ static void show_candidate(play_game *game, const cJSON *candidate) {
         styled_write(game->out, STYLE_PLAIN, "%s",
                      play_name_of(json_find(players, "id", json_string_or(seat, "player", ""))));
     } else if (unit == 0) {
-        bool is_own = json_integer_or(candidate, "side", 0) == json_integer_or(log->state, "side", 0);
+        bool is_own =
+            json_integer_or(candidate, "side", 0) == json_integer_or(log->state, "side", 0);
         styled_write(game->out, STYLE_PLAIN, "%s side", is_own ? "Your" : "Their");
         if (json_member(candidate, "slot") != NULL) {
             styled_write(game->out, STYLE_PLAIN, ", slot %" PRId64,

@@ -20,8 +20,8 @@ void battle_json_write_state(buffer *out, const battle *state, int view, battle_
 // Writes the array of the latest advance's events.
 void battle_json_write_events(buffer *out, const char *key, int view, const battle_workspace *work);
 
-// Reads `unit` with `skill` and the aim, or with `picks`, without judging whether they are legal now. A
-// skill that the tables lack gives a command that battle_check refuses.
+// Reads `unit` with `skill` and the aim, or with `picks`, without judging whether they are legal
+// now. A skill that the tables lack gives a command that battle_check refuses.
 MUST_USE bool battle_json_read_command(const cJSON *object, const battle_pack *pack,
                                        battle_command *command, failure *why);
 

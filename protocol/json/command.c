@@ -98,9 +98,10 @@ static bool read_picks(const cJSON *object, battle_command *command, failure *wh
     }
     command->skill = BATTLE_PASS;
     command->aim = BATTLE_AIM_PICKS;
-    return fits || failure_set_field(why, "picks",
-                                     "\"picks\" must be a list of up to %d whole numbers from 0 to %d.",
-                                     BATTLE_PICKS_MAX, UINT8_MAX);
+    return fits ||
+           failure_set_field(why, "picks",
+                             "\"picks\" must be a list of up to %d whole numbers from 0 to %d.",
+                             BATTLE_PICKS_MAX, UINT8_MAX);
 }
 
 bool battle_json_read_command(const cJSON *object, const battle_pack *pack, battle_command *command,

@@ -172,7 +172,8 @@ static void check_offer(scenario_run *run, const cJSON *unit, const cJSON *expec
     if (text_equal(skill, "picks:")) {
         if (!matches(expected, json_member(unit, "pick"))) {
             scenario_differs(run, scenario_show(run, expected),
-                             scenario_show(run, json_member(unit, "pick")), "prompt, %s's picks", name);
+                             scenario_show(run, json_member(unit, "pick")), "prompt, %s's picks",
+                             name);
         }
         return;
     }

@@ -137,8 +137,7 @@ static bool read_share(const cJSON *object, battle_command *command, failure *wh
     return true;
 }
 
-static bool read_object(scenario_run *run, cJSON *object, battle_command *command,
-                        failure *why) {
+static bool read_object(scenario_run *run, cJSON *object, battle_command *command, failure *why) {
     *command = (battle_command){.skill = BATTLE_PASS};
     if (!members_check_strictly(command_rules, object, why) ||
         !number_unit(run, object, "unit", &command->unit, why)) {

@@ -67,6 +67,7 @@ export type BattleQueueSendRequest = {
   type: "battle_queue_send";
   id?: number;
   battle: string;
+  skill: string;
 } & Command;
 export type Channel = "world" | "zone" | "private" | "recruit";
 /**
@@ -198,6 +199,7 @@ export type BattleEvent =
   | SkipEvent
   | CastEvent
   | AreaEvent
+  | IntentEvent
   | DamageEvent
   | HealEvent
   | DodgeEvent
@@ -271,6 +273,10 @@ export type CastEvent = EventBase & {
 };
 export type AreaEvent = EventBase & {
   kind: "area";
+  unit: number;
+};
+export type IntentEvent = EventBase & {
+  kind: "intent";
   unit: number;
 };
 export type DamageEvent = EventBase & {
@@ -792,14 +798,15 @@ export interface BattleActionSendRequest {
   actions: Command[];
 }
 /**
- * A skill, and what its `aim` asks for. A direction is in degrees.
+ * A skill, and what its `aim` asks for. A direction is in degrees. Or, to answer a `pick`, only `picks`: places in its `from`, counted from 0.
  */
 export interface Choice {
-  skill: string;
+  skill?: string;
   target?: number;
   position?: Position;
   direction?: number;
   option?: string;
+  picks?: number[];
 }
 /**
  * In metres.
@@ -1185,6 +1192,7 @@ export interface Unit {
   restrictions: string[];
   casting: string | false;
   area?: Area | false;
+  intent?: Intent | false;
   skills: {
     skill: string;
     name: string;
@@ -1206,6 +1214,15 @@ export interface Area {
   length: number;
   width: number;
   angle: number;
+}
+/**
+ * What a unit has shown that it will do with its next turn.
+ */
+export interface Intent {
+  skill: string;
+  target?: number;
+  position?: Position;
+  option?: string;
 }
 export interface HeldStatus {
   id: number;
@@ -1283,6 +1300,7 @@ export interface BattlePrompt {
 export interface PromptUnit {
   unit: number;
   skills: PromptSkill[];
+  pick?: PromptPick;
   chosen?: Choice;
 }
 export interface PromptSkill {
@@ -1323,6 +1341,29 @@ export interface SkillArea {
   width?: number;
   angle?: number;
   distance?: number;
+}
+/**
+ * Asks for `at_least` to `count` of the candidates, in place of a skill.
+ */
+export interface PromptPick {
+  text?: string;
+  at_least: number;
+  count: number;
+  from: Candidate[];
+}
+/**
+ * A `skill` or `status`, with the `unit` that has it; a `unit`; a `slot` of a `side`; a `side`; a `seat`; or a `position`.
+ */
+export interface Candidate {
+  name?: string;
+  unit?: number;
+  skill?: string;
+  level?: number;
+  status?: string;
+  seat?: number;
+  side?: number;
+  slot?: number;
+  position?: Position;
 }
 /**
  * Who has finished choosing.

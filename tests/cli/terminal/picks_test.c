@@ -13,8 +13,9 @@ static void start(void) {
     static const char *const files[][2] = {
         {"tables/game.csv", "id,starter_units\ngame,knight|wolf\n"},
         {"tables/pipelines.csv", "id\nplain\n"},
-        {"tables/effects.csv", "id,kind,pipeline,amount,from,text,effects\nhit,hit,plain,40,,,\n"
-                               "go,dismiss,,,,,\nask,choose,,,\"filter(allies, it.player.exists)\",Who stays home?,go\n"},
+        {"tables/effects.csv",
+         "id,kind,pipeline,amount,from,text,effects\nhit,hit,plain,40,,,\n"
+         "go,dismiss,,,,,\nask,choose,,,\"filter(allies, it.player.exists)\",Who stays home?,go\n"},
         {"tables/triggers.csv", "id,on,effects\nopening,battle_start,ask\n"},
         {"tables/statuses.csv", "id,triggers\ndraft,opening\n"},
         {"tables/skills.csv", "id,effects\njab,hit\n"},
@@ -42,7 +43,8 @@ static void finish(void) {
 
 TestSuite(picks, .init = start, .fini = finish, .timeout = 180);
 
-static void expect_shown(const char *const *arguments, const char *input, const char *const *texts) {
+static void expect_shown(const char *const *arguments, const char *input,
+                         const char *const *texts) {
     program_result result = program_run(arguments, input);
     cr_assert_eq(result.status, 0, "%s%s", result.output.data, result.errors.data);
     for (; *texts != NULL; texts++) {

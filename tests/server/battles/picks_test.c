@@ -8,15 +8,15 @@ static const cJSON *bobs_prompt;
 
 static void begin(void) {
     game = (world){
-        .tables =
-            "{'game':[{'id':'game','starter_units':'knight, wolf'}],"
-            "'skills':[{'id':'wait','aim':'none'}],"
-            "'units':[{'id':'knight','kind':'hero','skills':'wait'},"
-            "{'id':'wolf','kind':'pet','skills':'wait'},{'id':'slime'}],"
-            "'statuses':[{'id':'draft','triggers':[{'on':'battle_start','effects':[{'kind':'choose',"
-            "'choosers':'allies','per':'player','from':'filter(allies, it.player == owner)',"
-            "'by':'it.slot','effects':[{'kind':'dismiss'}]}]}]}],"
-            "'stages':[{'id':'camp','statuses':'draft','waves':[{'units':'slime'}]}]}"};
+        .tables = "{'game':[{'id':'game','starter_units':'knight, wolf'}],"
+                  "'skills':[{'id':'wait','aim':'none'}],"
+                  "'units':[{'id':'knight','kind':'hero','skills':'wait'},"
+                  "{'id':'wolf','kind':'pet','skills':'wait'},{'id':'slime'}],"
+                  "'statuses':[{'id':'draft','triggers':[{'on':'battle_start','effects':[{'kind':'"
+                  "choose',"
+                  "'choosers':'allies','per':'player','from':'filter(allies, it.player == owner)',"
+                  "'by':'it.slot','effects':[{'kind':'dismiss'}]}]}]}],"
+                  "'stages':[{'id':'camp','statuses':'draft','waves':[{'units':'slime'}]}]}"};
     world_start(&game);
     start_pair(&ann, &bob, "camp");
     anns_prompt = expect_last(ann, "battle_prompt");
@@ -30,7 +30,8 @@ TestSuite(picks, .init = begin, .fini = tear_down, .timeout = 120);
 static const cJSON *send_members(client *sender, const cJSON *prompt, const char *members) {
     return ask(sender, "battle_action_send",
                "'battle':'%s','prompt':%" PRId64 ",'actions':[{'unit':%" PRId64 ",%s}]",
-               text_at(prompt, "battle"), integer_at(prompt, "prompt"), first_unit(prompt), members);
+               text_at(prompt, "battle"), integer_at(prompt, "prompt"), first_unit(prompt),
+               members);
 }
 
 static void pick(client *sender, const cJSON *prompt, const char *members) {
@@ -62,10 +63,14 @@ Test(picks, are_secret_and_can_be_changed_until_all_have_answered) {
 
 Test(picks, that_do_not_fit_are_refused) {
     static const char *const refusals[][2] = {
-        {"'picks':[]", "illegal_target"},    {"'picks':[0,1]", "illegal_target"},
-        {"'picks':[2]", "illegal_target"},   {"'skill':'wait'", "illegal_skill"},
-        {"'picks':[-1]", "bad_request"},     {"'picks':[256]", "bad_request"},
-        {"'picks':[0.5]", "bad_request"},    {"'picks':{'a':0}", "bad_request"},
+        {"'picks':[]", "illegal_target"},
+        {"'picks':[0,1]", "illegal_target"},
+        {"'picks':[2]", "illegal_target"},
+        {"'skill':'wait'", "illegal_skill"},
+        {"'picks':[-1]", "bad_request"},
+        {"'picks':[256]", "bad_request"},
+        {"'picks':[0.5]", "bad_request"},
+        {"'picks':{'a':0}", "bad_request"},
         {"'picks':[0],'skill':'wait'", "bad_request"},
         {"'picks':[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16]", "bad_request"},
     };
@@ -73,7 +78,8 @@ Test(picks, that_do_not_fit_are_refused) {
         cr_expect_str_eq(text_at(send_members(ann, anns_prompt, refusals[i][0]), "code"),
                          refusals[i][1], "%s", refusals[i][0]);
     }
-    cr_expect_str_eq(text_at(send_members(ann, bobs_prompt, "'picks':[0]"), "code"), "not_your_unit");
+    cr_expect_str_eq(text_at(send_members(ann, bobs_prompt, "'picks':[0]"), "code"),
+                     "not_your_unit");
 
     pick(ann, anns_prompt, "'picks':[1]");
     pick(bob, bobs_prompt, "'picks':[1]");
@@ -91,8 +97,8 @@ Test(picks, and_their_question_outlast_a_crash) {
     world_crash(&game);
     ann = world_return(&game, ann);
     bob = world_return(&game, bob);
-    cr_expect(cJSON_Compare(at(expect_last(ann, "battle_prompt"), "units"), at(anns_prompt, "units"),
-                            true));
+    cr_expect(cJSON_Compare(at(expect_last(ann, "battle_prompt"), "units"),
+                            at(anns_prompt, "units"), true));
     pick(ann, anns_prompt, "'picks':[1]");
     pick(bob, bobs_prompt, "'picks':[0]");
     expect_sent_home(ann, 2, 3);
