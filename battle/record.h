@@ -16,6 +16,7 @@ typedef struct battle_member {
     uint8_t type;    // A battle_type.
     uint8_t views;   // A bit for each view. Who may not see an object sees nothing in it.
     uint8_t kind;    // Set only where an event opens: its battle_kind.
+    bool is_given;   // Set only for a text: whether it is a user's, and not the tables'.
 } battle_member;
 
 _Static_assert(BATTLE_KEYS <= UINT8_MAX && BATTLE_KINDS <= UINT8_MAX, "each is kept in a byte");

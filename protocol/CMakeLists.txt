@@ -1,2 +1,2 @@
 turnstone_library(protocol turnstone_base turnstone_battle m)
-turnstone_sources(protocol json)
+turnstone_sources(protocol compact json)

@@ -111,13 +111,14 @@ void describe_skills(engine *run, const unit *who) {
 static void describe_allegiance(engine *run, const unit *who) {
     tell_integer(run, BATTLE_KEY_SIDE, who->side);
     if (who->seat != BATTLE_NO_SEAT && run->state->seats[who->seat].setup->player != NULL) {
-        tell_text(run, BATTLE_KEY_OWNER, run->state->seats[who->seat].setup->player);
+        tell_given_text(run, BATTLE_KEY_OWNER, run->state->seats[who->seat].setup->player);
     }
 }
 
 void describe_unit(engine *run, const unit *who) {
     tell_name(run, BATTLE_KEY_UNIT, who->row->head.id);
-    tell_text(run, BATTLE_KEY_NAME, who->name);
+    (who->name == who->row->head.name ? tell_text : tell_given_text)(run, BATTLE_KEY_NAME,
+                                                                     who->name);
     describe_allegiance(run, who);
     if (who->summoner_id != BATTLE_NO_UNIT) {
         tell_integer(run, BATTLE_KEY_SUMMONER, who->summoner_id);
@@ -281,7 +282,7 @@ static void list_sides_and_seats(engine *run) {
         const seat *owner = &run->state->seats[i];
         battle_member *entry = open_entry(run, (int)i, ALL_VIEWS);
         if (owner->setup->player != NULL) {
-            tell_text(run, BATTLE_KEY_PLAYER, owner->setup->player);
+            tell_given_text(run, BATTLE_KEY_PLAYER, owner->setup->player);
         }
         tell_integer(run, BATTLE_KEY_SIDE, owner->setup->side);
         tell_flag(run, BATTLE_KEY_FLED, owner->fled);

@@ -55,7 +55,15 @@ static inline battle_member *tell_name(engine *run, battle_key key, const char *
 }
 
 static inline void tell_text(engine *run, battle_key key, const char *text) {
-    tell_member(run, key, BATTLE_TYPE_TEXT)->text = text;
+    battle_member *member = tell_member(run, key, BATTLE_TYPE_TEXT);
+    member->text = text;
+    member->is_given = false;
+}
+
+// For text that comes from the setup.
+static inline void tell_given_text(engine *run, battle_key key, const char *text) {
+    tell_text(run, key, text);
+    run->next_member[-1].is_given = true;
 }
 
 static inline battle_member *tell_object(engine *run, battle_key key) {

@@ -109,6 +109,20 @@ void battle_json_write_record(buffer *out, battle_record record, int view) {
     out->length -= out->length > 0 && out->data[out->length - 1] == ',';
 }
 
+void battle_json_write_message(buffer *out, const battle_json_message *message) {
+    buffer_append(out, message->head.data, message->head.length - 1);
+    if (message->list != NULL) {
+        json_array(out, message->list);
+    }
+    if (message->record.count > 0) {
+        battle_json_write_record(out, message->record, message->view);
+    }
+    if (message->list != NULL) {
+        json_array_end(out);
+    }
+    json_object_end(out);
+}
+
 void battle_json_write_state(buffer *out, const battle *state, int view, battle_workspace *work) {
     battle_json_write_record(out, battle_record_state(state, work), view);
 }

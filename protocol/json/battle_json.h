@@ -13,6 +13,18 @@ MUST_USE bool battle_json_read_number(const cJSON *item, const char *field, int6
 // Adds the members that the view sees to an open object or array.
 void battle_json_write_record(buffer *out, battle_record record, int view);
 
+// A message in no encoding yet: the members of a JSON object, and then what a view sees of a
+// record, which may be empty.
+typedef struct battle_json_message {
+    slice head;
+    battle_record record;
+    const char *list; // The key of a list that holds the record; NULL if it holds members.
+    int view;
+} battle_json_message;
+
+// Appends the whole object, with no comma before it. The head must not lie in `out`.
+void battle_json_write_message(buffer *out, const battle_json_message *message);
+
 // Adds the state's members (`stage`, `mode`, `content`, `round`, `units` and the rest) to an open
 // object.
 void battle_json_write_state(buffer *out, const battle *state, int view, battle_workspace *work);

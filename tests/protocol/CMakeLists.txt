@@ -1,1 +1,2 @@
 turnstone_test(protocol turnstone_protocol turnstone_import turnstone_content)
+turnstone_subfolders()

@@ -1,0 +1,99 @@
+#include "protocol/compact/flatten.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/fixed.h"
+
+enum {
+    NUMERAL_SIZE = 32,
+};
+
+static battle_member member_called(const char *key, uint8_t type) {
+    return (battle_member){
+        .row = key,
+        .key = key != NULL ? BATTLE_ROW_KEY : BATTLE_NO_KEY,
+        .type = type,
+        .views = UINT8_MAX,
+    };
+}
+
+// Returns its place.
+static size_t add(buffer *members, battle_member member) {
+    buffer_append(members, &member, sizeof member);
+    return members->length / sizeof member - 1;
+}
+
+static void add_end(buffer *members, size_t opening, battle_type type) {
+    size_t end = add(members, member_called(NULL, (uint8_t)type));
+    ((battle_member *)(void *)members->data)[opening].value = (int64_t)(end - opening);
+}
+
+static battle_member number_member(const cJSON *item, arena *pool) {
+    battle_member member = member_called(item->string, BATTLE_TYPE_INTEGER);
+    double number = item->valuedouble;
+    if (json_as_integer(item, &member.value)) {
+        return member;
+    }
+
+    double scaled = round(number * FIXED_ONE);
+    if (fabs(scaled) <= (double)JSON_INTEGER_MAX && scaled / FIXED_ONE == number) {
+        member.type = BATTLE_TYPE_NUMBER;
+        member.value = (int64_t)scaled;
+    } else {
+        char numeral[NUMERAL_SIZE];
+        (void)snprintf(numeral, sizeof numeral, "%.17g", number);
+        member.type = COMPACT_TYPE_NUMERAL;
+        member.text = arena_string(pool, numeral);
+    }
+    return member;
+}
+
+static void add_tree(buffer *members, const cJSON *item, arena *pool) {
+    battle_member member = member_called(item->string, COMPACT_TYPE_NULL);
+    if (json_is(item, cJSON_Object | cJSON_Array)) {
+        bool is_list = json_is(item, cJSON_Array);
+        member.type = is_list ? BATTLE_TYPE_LIST : BATTLE_TYPE_OBJECT;
+        size_t opening = add(members, member);
+        JSON_EACH (child, item) {
+            add_tree(members, child, pool);
+        }
+        add_end(members, opening, is_list ? BATTLE_TYPE_LIST_END : BATTLE_TYPE_OBJECT_END);
+        return;
+    }
+
+    if (json_is(item, cJSON_Number)) {
+        member = number_member(item, pool);
+    } else if (json_is(item, cJSON_String)) {
+        member.type = BATTLE_TYPE_TEXT;
+        member.text = item->valuestring;
+        member.is_given = true;
+    } else if (json_is(item, cJSON_True | cJSON_False)) {
+        member.type = BATTLE_TYPE_FLAG;
+        member.value = json_is(item, cJSON_True);
+    }
+    add(members, member);
+}
+
+bool compact_flatten(const battle_json_message *source, arena *pool, buffer *members) {
+    failure why;
+    const cJSON *head = json_parse_in(pool, source->head, JSON_DEPTH_MAX, &why);
+    if (!json_is(head, cJSON_Object)) {
+        return false;
+    }
+
+    members->length = 0;
+    size_t message = add(members, member_called(NULL, BATTLE_TYPE_OBJECT));
+    JSON_EACH (child, head) {
+        add_tree(members, child, pool);
+    }
+
+    bool is_list = source->list != NULL;
+    size_t list = is_list ? add(members, member_called(source->list, BATTLE_TYPE_LIST)) : 0;
+    buffer_append(members, source->record.members, source->record.count * sizeof(battle_member));
+    if (is_list) {
+        add_end(members, list, BATTLE_TYPE_LIST_END);
+    }
+    add_end(members, message, BATTLE_TYPE_OBJECT_END);
+    return true;
+}

@@ -1,0 +1,1 @@
+turnstone_test(compact turnstone_protocol turnstone_games)
