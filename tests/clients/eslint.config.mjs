@@ -2,6 +2,14 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+// What a plug-in of Unity's WebGL builds is given, and the variable that ours declares to them.
+const emscripten = Object.fromEntries(
+  ["mergeInto", "LibraryManager", "UTF8ToString", "HEAPU8", "turnstoneSockets"].map((name) => [
+    name,
+    "readonly",
+  ]),
+);
+
 export default [
   js.configs.recommended,
   {
@@ -26,6 +34,15 @@ export default [
   },
   // The SDK gets no globals: it may assume neither a browser nor Node.js.
   { ignores: ["clients/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["**/*.jslib"],
+    languageOptions: {
+      ecmaVersion: 5,
+      sourceType: "script",
+      globals: { ...globals.browser, ...globals.es2015, ...emscripten },
+    },
+    rules: { "no-var": "off" },
+  },
   { files: ["clients/backend/**"], languageOptions: { globals: globals.node } },
   {
     files: ["clients/{web,admin,shared}/**", "tests/clients/**"],

@@ -4,7 +4,7 @@
 set -uo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 
-checks=(format includes paths shell javascript lua gcc clang symbols tidy)
+checks=(format includes paths shell javascript lua csharp gcc clang symbols tidy)
 node_tools=tests/clients/node_modules/.bin
 
 # each_file PATTERN COMMAND...: runs the command on the project's files that match, if any do.
@@ -12,7 +12,7 @@ each_file() {
     local pattern=$1
     shift
     find . \( -path './build*' -o -name .git -o -name node_modules -o -name CMakeFiles \
-        -o -path ./tests/fuzz/seeds \) -prune -o -type f -regextype posix-extended \
+        -o -name obj -o -path ./tests/fuzz/seeds \) -prune -o -type f -regextype posix-extended \
         -regex "$pattern" -printf '%P\0' | sort -z | xargs -0 --no-run-if-empty "$@"
 }
 
@@ -30,7 +30,7 @@ check_includes() {
 }
 
 check_paths() {
-    each_file '.*\.(md|[ch]|m?js|lua|sql)' tests/lint/paths.sh
+    each_file '.*\.(md|[ch]|m?js|lua|cs|sql)' tests/lint/paths.sh
 }
 
 check_shell() {
@@ -40,7 +40,7 @@ check_shell() {
 
 check_javascript() {
     local status=0
-    each_file '.*\.[cm]?js' "$node_tools/eslint" --max-warnings 0 \
+    each_file '.*\.([cm]?js|jslib)' "$node_tools/eslint" --max-warnings 0 \
         --config tests/clients/eslint.config.mjs || status=1
     each_file '.*/tsconfig[^/]*\.json' -n 1 "$node_tools/tsc" --strict --noEmit --project ||
         status=1
@@ -49,6 +49,18 @@ check_javascript() {
 
 check_lua() {
     each_file '.*\.lua' luacheck --quiet --no-color
+}
+
+# First the library alone, which may not need Unity. Then all of it, as the editor and as a WebGL
+# build see it. Each public member must have its comment.
+check_csharp() {
+    local out=build/lint-csharp
+    local compile=(mcs -langversion:7 -warn:4 -warnaserror -target:library
+        "-out:$out/all.dll" "-doc:$out/all.xml")
+    mkdir -p "$out" &&
+        each_file '\./clients/csharp/Runtime/.*\.cs' "${compile[@]}" &&
+        each_file '.*\.cs' "${compile[@]}" -define:UNITY_EDITOR &&
+        each_file '.*\.cs' "${compile[@]}" -define:UNITY_WEBGL
 }
 
 # Optimised, since many of gcc's warnings come from its optimiser. The sanitize preset gives the
