@@ -56,7 +56,7 @@ typedef struct effect_traits {
     X(EFFECT_SUMMON, summon, "unit", "level count at controlled values", RUNS_ONCE,                \
       NEEDS_SUMMONS),                                                                              \
     X(EFFECT_REVIVE, revive, "", "amount", REACHES_DEAD, 0),                                       \
-    X(EFFECT_MOVE, move, "", "at distance gap", 0, 0),                                             \
+    X(EFFECT_MOVE, move, "", "at distance gap jump", 0, 0),                                        \
     X(EFFECT_SHIFT, shift, "amount", "", 0, 0),                                                    \
     X(EFFECT_SWAP, swap, "", "", 0, 0),                                                            \
     X(EFFECT_FLEE, flee, "", "", 0, 0),                                                            \
@@ -218,15 +218,25 @@ CHOICE_ENUM(stage_first, EACH_STAGE_FIRST);
     X(TIES_SIDE, "side"), X(TIES_ALTERNATE, "alternate"), X(TIES_RANDOM, "random")
 CHOICE_ENUM(stage_ties, EACH_STAGE_TIES);
 
+#define EACH_GRID_KIND(X)                                                                          \
+    X(GRID_NONE, "none"), X(GRID_SQUARE, "square"), X(GRID_DIAGONAL, "diagonal"),                  \
+        X(GRID_HEXAGONAL, "hexagonal")
+CHOICE_ENUM(grid_kind, EACH_GRID_KIND);
+
+#define EACH_BLOCKAGE(X) X(BLOCKS_MOVEMENT, "movement"), X(BLOCKS_SIGHT, "sight")
+CHOICE_ENUM(blockage, EACH_BLOCKAGE);
+
 extern const effect_traits pack_effect_traits[EFFECT_KINDS];
 extern const bool pack_trigger_event_has_before[TRIGGER_EVENT_KINDS];
 
 // The names by their constants, for the choices that are told at run time. Each list ends with
 // NULL.
 extern const char *const pack_aim_names[];
+extern const char *const pack_blockage_names[];
 extern const char *const pack_effect_names[];
 extern const char *const pack_end_names[];
 extern const char *const pack_trigger_event_names[];
+extern const char *const pack_grid_names[];
 extern const char *const pack_mode_names[];
 extern const char *const pack_modifier_names[];
 extern const char *const pack_order_names[];

@@ -65,7 +65,7 @@ typedef enum formula_op {
     OP_RESULT, // Likewise.
     OP_ROLL,
     OP_CHANCE,
-    OP_COUNT,
+    OP_COUNT, // In these six and OP_FILTER, `value` is whether the candidate has a name.
     OP_ANY,
     OP_ALL,
     OP_SUM,
@@ -88,6 +88,10 @@ typedef enum formula_op {
     OP_SAME_ELEMENT,
     OP_ITEM_COUNT,
     OP_PARTICIPATION,
+    OP_CANDIDATE, // `value` is how many named groups lie between this and its own.
+    OP_SQUARE,
+    OP_PATH_DISTANCE,
+    OP_IN_SIGHT,
 
     OP_POOL, // `value` is a formula_pool.
     OP_SELECTOR,
@@ -95,6 +99,8 @@ typedef enum formula_op {
     OP_STATUSES,
     OP_SKILLS,
     OP_SLOTS,
+    OP_SQUARES,
+    OP_REACHABLE,
 } formula_op;
 
 typedef enum formula_role {

@@ -22,6 +22,8 @@ enum {
     PACK_ROUNDS_MAX = 10000,
     PACK_LEVEL_MAX = 10000,
     PACK_GROUND_MAX = 10000, // Metres across.
+    PACK_MAP_SIDE_MAX = 26,
+    PACK_SQUARES_MAX = 256, // So that they fit in a group.
     PACK_HASH_SIZE = 33,
 };
 
@@ -100,6 +102,7 @@ typedef PACK_LIST(const status_row *) status_list;
 typedef PACK_LIST(const unit_row *) unit_list;
 typedef PACK_LIST(fixed) number_list;
 typedef PACK_LIST(int) tag_list;
+typedef PACK_LIST(const char *) text_list;
 typedef PACK_LIST(map_entry) row_map;
 
 // The slots of the built-in stats and resources.
@@ -251,6 +254,7 @@ struct skill_row {
     const formula *wait;
     const formula *targets;
     const formula *range;
+    const formula *squares;
     tag_list options;
     lost_target lost_target;
     skill_kind kind;
@@ -376,6 +380,7 @@ struct effect_row {
     bool controlled;
     const formula *distance;
     const formula *gap;
+    bool jump;
     const projectile_row *projectile;
     const field_row *field;
     battle_outcome outcome;
@@ -448,6 +453,9 @@ struct status_row {
     effect_list on_tick;
     effect_list on_expire;
     effect_list on_end;
+    const char *symbol;
+    int move_cost;
+    unsigned blocks; // A bit for each blockage.
 
     // Derived.
     bool modifies;          // Stats or restrictions...
@@ -482,16 +490,47 @@ struct drop_row {
     int weight;
 };
 
+// A place on a grid, or beyond its edge. Both count from 1, but `halves` in half columns.
+typedef struct grid_spot {
+    int halves;
+    int row;
+} grid_spot;
+
+typedef struct grid_square {
+    grid_spot spot;
+    const status_row *terrain;
+} grid_square;
+
+// In place of a square's number.
+enum {
+    GRID_WALL = -1,
+    GRID_GAP = -2,
+};
+
+// A stage's map. Its squares are numbered from 0, in the order of reading. It is empty off a grid.
+typedef struct grid_layout {
+    int width;
+    text_list rows;         // With `.` for every square.
+    const int16_t *numbers; // For each place in those.
+    const grid_square *squares;
+    int square_count;
+    size_t terrain_count;
+    PACK_LIST(uint8_t) starts[BATTLE_SIDES]; // The square of each slot.
+} grid_layout;
+
 typedef struct stage_row {
     row_head head;
     int order;
     stage_mode mode;
+    grid_kind grid;
     PACK_LIST(const wave_row *) waves;
     const formula *condition;
     int max_units;
     const formation_row *formations[BATTLE_SIDES];
     fixed width;
     fixed height;
+    text_list map;
+    status_list terrain;
     status_list statuses;
     status_list side_statuses;
     stage_first first_side;
@@ -515,6 +554,7 @@ typedef struct stage_row {
     battle_stage shown;
 
     PACK_LIST(const char *) assets; // Derived: all that it can give.
+    grid_layout layout;             // Derived.
 } stage_row;
 
 typedef struct game_row {

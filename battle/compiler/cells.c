@@ -174,6 +174,23 @@ static bool fill_asset(filling *self) {
     return asset != NULL;
 }
 
+static bool fill_drawing(filling *self) {
+    const char **lines = arena_new(self->compilation->kept, self->cell->count, sizeof *lines);
+    for (size_t i = 0; i < self->cell->count; i++) {
+        const char *written = self->cell->items[i].text;
+        char *line = arena_new(self->compilation->kept, strlen(written) + 1, 1);
+        lines[i] = line;
+        for (; *written != '\0'; written++) {
+            if (*written != ' ') {
+                *line++ = *written;
+            }
+        }
+        spell(self, lines[i]);
+    }
+    store_list(self, lines, self->cell->count);
+    return true;
+}
+
 static const struct {
     bool (*fill)(filling *self);
     bool is_list;
@@ -184,7 +201,7 @@ static const struct {
     [COLUMN_CHOICES] = {fill_words, true},   [COLUMN_TAG] = {fill_word, false},
     [COLUMN_TAGS] = {fill_words, true},      [COLUMN_TAG_LIST] = {fill_words, true},
     [COLUMN_ROW] = {fill_row, false},        [COLUMN_ROWS] = {fill_rows, true},
-    [COLUMN_ASSET] = {fill_asset, false},
+    [COLUMN_ASSET] = {fill_asset, false},    [COLUMN_DRAWING] = {fill_drawing, true},
 };
 
 static bool check_shape(filling *self) {

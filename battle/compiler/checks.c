@@ -147,6 +147,7 @@ static void check_skill(compilation *self, draft *row) {
            "in a tree, whose steps have their own");
     require(self, row, skill->aim == AIM_OPTION, "options", "when aim is option");
     forbid(self, row, skill->aim != AIM_OPTION, "options", "unless aim is option");
+    forbid(self, row, skill->aim != AIM_POSITION, "squares", "unless aim is position");
     require(self, row, skill->channel != NULL, "interval", "by a channel");
     forbid(self, row, skill->channel != NULL, "releases", "beside a channel");
     forbid(self, row, skill->channel == NULL, "interval", "without a channel");
@@ -225,6 +226,7 @@ static void check_effect(compilation *self, draft *row) {
 
     check_values(self, row, effect->values,
                  effect->kind == EFFECT_SUMMON ? SCOPE_UNIT : SCOPE_EVENT);
+    forbid(self, row, effect->jump, "distance gap", "in a jump");
     if (effect->kind == EFFECT_CHANGE) {
         require_one(self, row, "amount", "to");
     } else if (effect->kind == EFFECT_APPLY) {
@@ -248,6 +250,22 @@ static void check_status(compilation *self, draft *row) {
     const status_row *status = (const status_row *)row->row;
     forbid(self, row, (status->restrictions & BIT(NO_TARGETING)) == 0, "forced_target",
            "without the restriction no_targeting");
+    maps_check_symbol(self, row);
+    if (status->visible != VISIBLE_ALL && (status->blocks != 0 || status->move_cost > 1)) {
+        draft_refuse(self, row, "visible",
+                     "it must be all, as the legal squares would betray what blocks or slows");
+    }
+}
+
+static void check_stage(compilation *self, draft *row) {
+    const stage_row *stage = (const stage_row *)row->row;
+    bool is_grid = stage->grid != GRID_NONE;
+    require(self, row, is_grid, "map", "by a grid");
+    forbid(self, row, is_grid, "formation enemy_formation width height", "beside a map");
+    forbid(self, row, !is_grid, "map terrain", "unless grid is square, diagonal or hexagonal");
+    if (is_grid && !row->broken) {
+        maps_lay_out(self, row);
+    }
 }
 
 static void check_modifier(compilation *self, draft *row) {
@@ -392,6 +410,7 @@ static void (*const checks[PACK_TABLES])(compilation *self, draft *row) = {
     [TABLE_DROPS] = check_drop,           [TABLE_GAME] = check_game,
     [TABLE_LEVELS] = check_level,         [TABLE_ITEMS] = check_item,
     [TABLE_COMPANIONS] = check_companion, [TABLE_QUEUES] = check_queue,
+    [TABLE_STAGES] = check_stage,
 };
 
 void checks_run(compilation *self) {

@@ -111,6 +111,10 @@ void keys_report_unknown(compilation *self);
 // checks.c: what the schema cannot say of a row, or of several.
 void checks_run(compilation *self);
 
+// maps.c: checks a status's symbol; and works out the layout of a stage that has a map.
+void maps_check_symbol(compilation *self, draft *row);
+void maps_lay_out(compilation *self, draft *row);
+
 // graph.c: cycles and depth; then what each row needs, and which have no use.
 void graph_check_nesting(compilation *self);
 void graph_spread_needs(compilation *self);

@@ -61,6 +61,7 @@ static const table_cell *split(compilation *self, const schema_column *column,
     case COLUMN_TAGS:
     case COLUMN_TAG_LIST:
     case COLUMN_ROWS:
+    case COLUMN_DRAWING:
         return table_cell_list(cell, &self->scratch, self->problems);
     default:
         return column->type > COLUMN_FORMULA ? table_cell_map(cell, &self->scratch, self->problems)

@@ -1,4 +1,5 @@
 // Chooses for monsters, for players who are away, and for those who let the time run out.
+#include "battle/decision/aim_square.h"
 #include "battle/decision/command.h"
 #include "battle/decision/legal.h"
 #include "battle/formula/evaluate.h"
@@ -13,6 +14,7 @@ typedef struct candidate {
     const offer *use;
     const unit *target;
     const ai_rule_row *rule;
+    thing square; // To aim at or toward, for a skill that takes one.
 } candidate;
 
 typedef struct deliberation {
@@ -30,7 +32,7 @@ static inline bool is_usable(engine *run, const offer *use, const effect_row *as
         (asked == NULL && spending_clash(run, use) != NULL)) {
         return false;
     }
-    if (use->row->aim != AIM_UNIT) {
+    if (use->row->aim != AIM_UNIT && !aim_square_applies(run->state, use->row)) {
         legal_targets(run, use, targets);
     }
     return true;
@@ -45,7 +47,31 @@ static const unit *first_of(const battle *state, const aims *targets) {
                               : unit_set_take(state, &units);
 }
 
+static bool pick_square(engine *run, const context *at, candidate *choice) {
+    if (choice->rule->target == NULL) {
+        choice->square = aim_square_default(run->state, choice->use->who);
+        return true;
+    }
+
+    group wanted;
+    select_or(run, at, choice->rule->target, POOL_TARGETS, &wanted);
+    for (size_t i = 0; i < wanted.count && choice->square == NOTHING; i++) {
+        point spot = context_locate(run, at, wanted.at[i]);
+        choice->square = thing_of_square(grid_square_near(run->state->stage, spot));
+    }
+    return choice->square != NOTHING;
+}
+
+// Aims an intent for a skill that takes a square at the legal one that is nearest this.
+static void head_for(engine *run, const offer *use, thing square, intent *plan) {
+    plan->point = square != NOTHING ? thing_square_centre(run->state, square) : plan->point;
+    aim_square_settle(run, use, plan);
+}
+
 static bool pick_target(engine *run, const context *at, const aims *legal, candidate *choice) {
+    if (aim_square_applies(run->state, choice->use->row)) {
+        return pick_square(run, at, choice);
+    }
     if (choice->rule->target == NULL) {
         choice->target = first_of(run->state, legal);
         return true;
@@ -72,7 +98,8 @@ static void weigh(engine *run, deliberation *mind, const ai_rule_row *rule, cons
     at.targets = stack_group(run, aims_list(run->state, legal));
     candidate choice = {.use = use, .rule = rule};
     if (evaluate_holds(run, &at, rule->condition) && pick_target(run, &at, legal, &choice)) {
-        at.target = at.aim = thing_of_unit(choice.target);
+        at.target = at.aim =
+            choice.square != NOTHING ? choice.square : thing_of_unit(choice.target);
         int64_t weight = evaluate_or(run, &at, rule->weight, FIXED_ONE) / FIXED_ONE;
         mind->weights[mind->count] =
             fixed_max(0, engine_cap(run, weight, WEIGHT_MAX, LIMIT_NUMBER));
@@ -134,6 +161,9 @@ intent ai_choose(engine *run, const unit *who, const effect_row *asked, battle_b
         who->row->ai != NULL && by == BATTLE_BY_AI ? deliberate(run, &mind, who) : NULL;
     if (choice != NULL) {
         legal_aim(run, choice->use, choice->target, by, &plan);
+        if (aim_square_applies(run->state, choice->use->row)) {
+            head_for(run, choice->use, choice->square, &plan);
+        }
         if (skill_has_option(choice->use->row, choice->rule->option)) {
             plan.option = (int16_t)choice->rule->option;
         }
@@ -145,6 +175,9 @@ intent ai_choose(engine *run, const unit *who, const effect_row *asked, battle_b
         aims legal;
         if (is_usable(run, &use, asked, &legal)) {
             legal_aim(run, &use, first_of(run->state, &legal), by, &plan);
+            if (aim_square_applies(run->state, use.row)) {
+                head_for(run, &use, aim_square_default(run->state, who), &plan);
+            }
             break;
         }
     }

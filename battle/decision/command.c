@@ -1,5 +1,6 @@
 // Commands: judging them, and making them from intents.
 #include "battle/decision/command.h"
+#include "battle/decision/aim_square.h"
 #include "battle/decision/legal.h"
 #include "battle/decision/question.h"
 
@@ -69,17 +70,23 @@ static bool aim_at_unit(engine *run, const offer *use, const battle_command *com
 }
 
 static bool is_in_range(engine *run, const offer *use, const intent *plan) {
+    if (aim_square_applies(run->state, use->row)) {
+        return aim_square_is_legal(run, use, plan->point);
+    }
     return space_distance(use->who->position, plan->point) - RANGE_SLACK <= legal_range(run, use);
 }
 
 static bool aim_at_position(engine *run, const offer *use, const battle_command *command,
                             intent *plan, failure *why) {
-    plan->point = space_on_ground(run->state->stage, (point){command->x, command->y});
-    if (plan->point.x != command->x || plan->point.y != command->y) {
+    const stage_row *stage = run->state->stage;
+    plan->point = space_on_ground(stage, (point){command->x, command->y});
+    if (!space_is_same(plan->point, (point){command->x, command->y})) {
         return failure_set_field(why, "position", "That position is not on the ground.");
     }
     return command->kind == BATTLE_COMMAND_QUEUED || is_in_range(run, use, plan) ||
-           failure_set_field(why, "position", "That position is out of range.");
+           failure_set_field(why, "position", "That position is %s.",
+                             stage->grid != GRID_NONE ? "none of the legal squares"
+                                                      : "out of range");
 }
 
 // `targets` are the legal ones, or NULL if any will do.
@@ -245,6 +252,18 @@ battle_command battle_choose(const battle *state, battle_commands given, int uni
     return command_of(run, who, &plan);
 }
 
+static size_t list_squares(engine *run, const offer *use, const group *squares,
+                           battle_command *commands, size_t count_max) {
+    size_t count = squares->count < count_max ? squares->count : count_max;
+    for (size_t i = 0; i < count; i++) {
+        intent plan;
+        legal_aim(run, use, NULL, BATTLE_BY_PLAYER, &plan);
+        plan.point = thing_square_centre(run->state, squares->at[i]);
+        commands[i] = command_of(run, use->who, &plan);
+    }
+    return count;
+}
+
 // Writes the commands that use one skill.
 static size_t list_commands(engine *run, const offer *use, battle_command *commands,
                             size_t count_max) {
@@ -252,6 +271,9 @@ static size_t list_commands(engine *run, const offer *use, battle_command *comma
     aims legal;
     if (legal_disabled(run, use, run->state->asked, &legal) != NULL) {
         return 0;
+    }
+    if (aim_square_applies(run->state, row)) {
+        return list_squares(run, use, &legal.list, commands, count_max);
     }
     if (row->aim == AIM_POSITION || row->aim == AIM_DIRECTION) {
         legal_targets(run, use, &legal);

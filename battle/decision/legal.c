@@ -1,4 +1,5 @@
 #include "battle/decision/legal.h"
+#include "battle/decision/aim_square.h"
 #include "battle/formula/evaluate.h"
 #include "battle/state/status_index.h"
 
@@ -110,7 +111,7 @@ fixed legal_range(engine *run, const offer *use) {
 static unit_set keep_in_range(const battle *state, const unit *who, unit_set units, fixed range) {
     for (unit_set left = range != FIXED_MAX ? units : 0; left != 0;) {
         const unit *target = unit_set_take(state, &left);
-        if (space_distance(who->position, target->position) > range) {
+        if (ground_distance(state->stage, who->position, target->position) > range) {
             units &= ~unit_set_of(target);
         }
     }
@@ -169,7 +170,11 @@ const char *legal_disabled(engine *run, const offer *use, const effect_row *aske
         asked != NULL ? legal_obstacle(run, use, true) : legal_turn_obstacle(run, use);
     if (obstacle != NULL || use->row->aim != AIM_UNIT) {
         targets->units = 0;
-        targets->is_listed = false;
+        targets->is_listed = obstacle == NULL && aim_square_applies(run->state, use->row);
+        if (targets->is_listed) {
+            aim_square_list(run, use, &targets->list);
+            return targets->list.count > 0 ? NULL : "no_target";
+        }
         return obstacle;
     }
     legal_targets(run, use, targets);
@@ -219,7 +224,8 @@ void legal_aim(engine *run, const offer *use, const unit *target, battle_by by, 
     if (row->aim == AIM_UNIT && target != NULL) {
         plan->target = thing_of_unit(target);
         plan->slot = (uint8_t)(target->slot * BATTLE_SIDES + target->side);
-    } else if (row->aim == AIM_POSITION || row->aim == AIM_DIRECTION) {
+    } else if ((row->aim == AIM_POSITION && run->state->stage->grid == GRID_NONE) ||
+               row->aim == AIM_DIRECTION) {
         keep_point_in_range(run, use, plan);
     } else if (row->aim == AIM_OPTION && row->options.count > 0) {
         plan->option = (int16_t)row->options.at[0];
@@ -285,9 +291,16 @@ static bool find_new_target(engine *run, const offer *use, intent *plan) {
     return target != NULL;
 }
 
+// A skill that fizzles keeps to the square that was chosen. A trigger has chosen none.
+static bool find_square(engine *run, const offer *use, intent *plan) {
+    return use->row->lost_target == LOST_RETARGET || plan->by == BATTLE_BY_TRIGGER
+               ? aim_square_settle(run, use, plan)
+               : aim_square_is_legal(run, use, plan->point);
+}
+
 bool legal_retarget(engine *run, const offer *use, intent *plan) {
     if (use->row->aim != AIM_UNIT) {
-        return true;
+        return !aim_square_applies(run->state, use->row) || find_square(run, use, plan);
     }
     const unit *target = thing_as_unit(run->state, plan->target);
     bool is_fit = !unit_is(use->who, NO_TARGETING) &&

@@ -8,7 +8,8 @@ enum {
     OFFERS_MAX = KNOWN_MAX + BAG_MAX,
 };
 
-// Those whom a skill can be aimed at. Unless a formula has listed them, they go in line.
+// Those whom a skill can be aimed at. Unless a formula has listed them, they go in line. For one
+// that is aimed at a square, the list has the squares, and there are no units.
 typedef struct aims {
     unit_set units;
     bool is_listed;

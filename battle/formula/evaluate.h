@@ -10,13 +10,33 @@ typedef struct profile {
     engine *hearer; // The battle that is to hear of any limit, or NULL.
 } profile;
 
+// The candidate of a group that names it, within those of the groups around.
+typedef struct named_candidate {
+    thing what;
+    const struct named_candidate *outer;
+} named_candidate;
+
 // One evaluation's surroundings. A profile formula has no `run` or `at`.
 struct reader {
     engine *run;
     const context *at;
     thing it;
     const profile *profile;
+    const named_candidate *named;
 };
+
+// Sets up `each` for going through a group, and returns where each candidate is to be put: in `it`,
+// or if the group names it, in `named`.
+static inline thing *evaluate_each(const reader *with, bool is_named, reader *each,
+                                   named_candidate *named) {
+    *each = *with;
+    if (!is_named) {
+        return &each->it;
+    }
+    named->outer = with->named;
+    each->named = named;
+    return &named->what;
+}
 
 // For a node that asks about a battle, which the compiler keeps out of profile formulas.
 evaluator *query_evaluator(formula_op op);
@@ -46,6 +66,10 @@ static inline fixed_wide evaluate_bound(const reader *with, fixed_wide value) {
 // Of a formula that gives a group, or one thing.
 void select_group(const reader *with, const formula *node, group *found);
 void select_pool(const reader *with, formula_pool pool, group *found);
+
+// squares.c: the functions that ask about a grid, and those that give groups of its squares.
+evaluator squares_ask;
+void squares_select(const reader *with, const formula *node, group *found);
 
 // Works out a shape's measures, but not where it lies.
 area select_area(const reader *with, const shape_columns *shape);

@@ -196,10 +196,12 @@ static fixed_wide aggregate(const reader *with, const formula *node) {
         return fixed_of((int64_t)found.count);
     }
 
-    reader each = *with;
+    reader each;
+    named_candidate named;
+    thing *candidate = evaluate_each(with, node->value != 0, &each, &named);
     fixed_wide total = 0;
     for (size_t i = 0; i < found.count; i++) {
-        each.it = found.at[i];
+        *candidate = found.at[i];
         fixed_wide value = node->arguments[1]->evaluate(&each, node->arguments[1]);
         if (node->op == OP_LOWEST || node->op == OP_HIGHEST) {
             bool wins = i == 0 || (node->op == OP_LOWEST) == (value < total);
@@ -219,6 +221,14 @@ static fixed_wide aggregate(const reader *with, const formula *node) {
     default:
         return total;
     }
+}
+
+static fixed_wide read_candidate(const reader *with, const formula *node) {
+    const named_candidate *named = with->named;
+    for (int64_t i = 0; i < node->value; i++) {
+        named = named->outer;
+    }
+    return named->what;
 }
 
 static bool holds(const battle *state, const status *held, thing what) {
@@ -312,8 +322,8 @@ static fixed_wide relate(const reader *with, const formula *node) {
     thing one = subject_of(with, node, 0);
     thing other = subject_of(with, node, 1);
     if (node->op == OP_DISTANCE) {
-        return space_distance(context_locate(with->run, with->at, one),
-                              context_locate(with->run, with->at, other));
+        return ground_distance(with->run->state->stage, context_locate(with->run, with->at, one),
+                               context_locate(with->run, with->at, other));
     }
     int side = thing_side(with->run->state, one);
     return side != NO_SIDE && side == thing_side(with->run->state, other);
@@ -421,6 +431,10 @@ static evaluator *const by_op[] = {
     [OP_SAME_ELEMENT] = compare_elements,
     [OP_ITEM_COUNT] = count_items,
     [OP_PARTICIPATION] = read_participation,
+    [OP_CANDIDATE] = read_candidate,
+    [OP_SQUARE] = squares_ask,
+    [OP_PATH_DISTANCE] = squares_ask,
+    [OP_IN_SIGHT] = squares_ask,
 };
 
 evaluator *query_evaluator(formula_op op) {

@@ -52,13 +52,15 @@ static void select_parts(const reader *with, const formula *node, group *found) 
     }
 }
 
-static void keep_where(const reader *with, const formula *condition, group *found) {
-    reader each = *with;
+static void keep_where(const reader *with, const formula *condition, bool is_named, group *found) {
+    reader each;
+    named_candidate named;
+    thing *candidate = evaluate_each(with, is_named, &each, &named);
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
-        each.it = found->at[i];
+        *candidate = found->at[i];
         if (evaluate(&each, condition) != 0) {
-            found->at[kept++] = each.it;
+            found->at[kept++] = *candidate;
         }
     }
     found->count = kept;
@@ -98,8 +100,8 @@ static point narrow(const reader *with, const selector_row *row, unit_set exclud
         const unit *who = thing_as_unit(state, candidate);
         if ((excluded & unit_set_of(who)) == 0 &&
             (row->shape.kind == SHAPE_NONE ||
-             space_contains(row->shape.kind, &shape,
-                            context_locate(with->run, with->at, candidate)))) {
+             ground_contains(state->stage, row->shape.kind, &shape,
+                             context_locate(with->run, with->at, candidate)))) {
             found->at[kept++] = candidate;
         }
     }
@@ -115,9 +117,12 @@ static int64_t key_of(const reader *each, const selector_row *row, point origin,
     case ORDER_NEAREST:
     case ORDER_FARTHEST: {
         point spot = context_locate(each->run, each->at, each->it);
-        int64_t square =
-            (spot.x - origin.x) * (spot.x - origin.x) + (spot.y - origin.y) * (spot.y - origin.y);
-        return row->order == ORDER_NEAREST ? square : -square;
+        const stage_row *stage = each->run->state->stage;
+        int64_t remoteness = stage->grid != GRID_NONE
+                                 ? ground_distance(stage, origin, spot)
+                                 : (spot.x - origin.x) * (spot.x - origin.x) +
+                                       (spot.y - origin.y) * (spot.y - origin.y);
+        return row->order == ORDER_NEAREST ? remoteness : -remoteness;
     }
     case ORDER_LOWEST:
         return evaluate(each, row->by);
@@ -174,7 +179,7 @@ static void run_selector(const reader *with, const selector_row *row, group *fou
     point origin =
         excluded != 0 || row->is_spatial ? narrow(with, row, excluded, found) : (point){0};
     if (row->filter != NULL) {
-        keep_where(with, row->filter, found);
+        keep_where(with, row->filter, false, found);
     }
 
     int64_t count =
@@ -198,10 +203,14 @@ static void select_derived(const reader *with, const formula *node, group *found
     switch (node->op) {
     case OP_FILTER:
         select_group(with, node->arguments[0], found);
-        keep_where(with, node->arguments[1], found);
+        keep_where(with, node->arguments[1], node->value != 0, found);
         break;
     case OP_IF:
         select_group(with, node->arguments[evaluate(with, node->arguments[0]) != 0 ? 1 : 2], found);
+        break;
+    case OP_SQUARES:
+    case OP_REACHABLE:
+        squares_select(with, node, found);
         break;
     case OP_NAMED:
         select_group(with, node->arguments[0], found);

@@ -177,6 +177,10 @@ static void describe_holder(engine *run, thing holder) {
         tell_integer(run, BATTLE_KEY_SIDE, thing_side(state, holder));
         tell_integer(run, BATTLE_KEY_SLOT, thing_slot_number(holder));
         break;
+    case THING_SQUARE:
+        tell_name(run, BATTLE_KEY_HOLDER, "square");
+        tell_point(run, thing_square_centre(state, holder));
+        break;
     case THING_SEAT:
         tell_name(run, BATTLE_KEY_HOLDER, "player");
         tell_integer(run, BATTLE_KEY_SEAT, thing_seat(state, holder));
@@ -189,6 +193,21 @@ static void describe_holder(engine *run, thing holder) {
         tell_name(run, BATTLE_KEY_HOLDER, "battle");
         break;
     }
+}
+
+// What a status does to the square that holds it.
+static void describe_terrain(engine *run, const status_row *row) {
+    if (row->symbol != NULL) {
+        tell_text(run, BATTLE_KEY_SYMBOL, row->symbol);
+    }
+    if (row->move_cost > 1) {
+        tell_integer(run, BATTLE_KEY_MOVE_COST, row->move_cost);
+    }
+    battle_member *list = tell_list(run, BATTLE_KEY_BLOCKS);
+    for (unsigned left = row->blocks; left != 0; left &= left - 1) {
+        tell_name(run, BATTLE_NO_KEY, pack_blockage_names[__builtin_ctz(left)]);
+    }
+    tell_end_if(run, list, row->blocks != 0);
 }
 
 void describe_status(engine *run, const status *held) {
@@ -205,6 +224,9 @@ void describe_status(engine *run, const status *held) {
     tell_end(run, tags);
 
     describe_holder(run, held->holder);
+    if (thing_kind_of(held->holder) == THING_SQUARE) {
+        describe_terrain(run, held->row);
+    }
     if (held->passive) {
         tell_flag(run, BATTLE_KEY_PASSIVE, true);
     }
@@ -331,6 +353,17 @@ static void list_objects(engine *run, bool fields) {
     tell_end(run, list);
 }
 
+static void describe_grid(engine *run, const stage_row *stage) {
+    battle_member *grid = tell_object(run, BATTLE_KEY_GRID);
+    tell_name(run, BATTLE_KEY_SHAPE, pack_grid_names[stage->grid]);
+    battle_member *list = tell_list(run, BATTLE_KEY_ROWS);
+    for (size_t i = 0; i < stage->layout.rows.count; i++) {
+        tell_text(run, BATTLE_NO_KEY, stage->layout.rows.at[i]);
+    }
+    tell_end(run, list);
+    tell_end(run, grid);
+}
+
 battle_record battle_record_state(const battle *state, battle_workspace *work) {
     engine *run = engine_visit(work, state, 0);
     tell_make_room(run);
@@ -348,6 +381,10 @@ battle_record battle_record_state(const battle *state, battle_workspace *work) {
     list_units_and_statuses(run);
     list_objects(run, false);
     list_objects(run, true);
+    if (state->stage->grid != GRID_NONE) {
+        tell_make_room(run);
+        describe_grid(run, state->stage);
+    }
     return tell_answer(run);
 }
 

@@ -1,4 +1,5 @@
 // A player's choices, with all that a client needs to offer them.
+#include "battle/decision/aim_square.h"
 #include "battle/decision/legal.h"
 #include "battle/decision/question.h"
 #include "battle/decision/skill_area.h"
@@ -19,7 +20,17 @@ static void describe_targets(engine *run, const aims *targets) {
     tell_end(run, list);
 }
 
-static void describe_aim(engine *run, const offer *use) {
+static void describe_squares(engine *run, const aims *targets) {
+    battle_member *list = tell_list(run, BATTLE_KEY_SQUARES);
+    for (size_t i = 0; targets->is_listed && i < targets->list.count; i++) {
+        battle_member *square = tell_object(run, BATTLE_NO_KEY);
+        tell_point(run, thing_square_centre(run->state, targets->list.at[i]));
+        tell_end(run, square);
+    }
+    tell_end(run, list);
+}
+
+static void describe_aim(engine *run, const offer *use, const aims *targets) {
     const skill_row *row = use->row;
     if (row->aim == AIM_POSITION) {
         fixed range = legal_range(run, use);
@@ -30,6 +41,9 @@ static void describe_aim(engine *run, const offer *use) {
         }
         tell_number(run, BATTLE_KEY_WIDTH, run->state->stage->width);
         tell_number(run, BATTLE_KEY_HEIGHT, run->state->stage->height);
+        if (aim_square_applies(run->state, row)) {
+            describe_squares(run, targets);
+        }
         tell_end(run, reach);
     } else if (row->aim == AIM_OPTION) {
         battle_member *list = tell_list(run, BATTLE_KEY_OPTIONS);
@@ -127,6 +141,9 @@ static void describe_offer(engine *run, const offer *use, bool cuts_in) {
     // A cut-in can be queued before it is ready, so it has its targets even while it is disabled.
     if (cuts_in && disabled != NULL && row->aim == AIM_UNIT) {
         legal_targets(run, use, &targets);
+    } else if (cuts_in && disabled != NULL && aim_square_applies(run->state, row)) {
+        aim_square_list(run, use, &targets.list);
+        targets.is_listed = true;
     }
     bool is_forced = !cuts_in && legal_is_forced(run->state, use->who, &targets);
     if (is_forced) {
@@ -139,7 +156,7 @@ static void describe_offer(engine *run, const offer *use, bool cuts_in) {
     tell_name(run, BATTLE_KEY_SLOT, pack_slot_names[row->slot]);
     tell_name(run, BATTLE_KEY_AIM, pack_aim_names[is_forced ? AIM_NONE : row->aim]);
     describe_targets(run, &targets);
-    describe_aim(run, use);
+    describe_aim(run, use, &targets);
     if (row->area.shape.kind != SHAPE_NONE) {
         describe_offered_area(run, use);
     }

@@ -44,6 +44,9 @@ uint8_t tell_views_of(const unit *who) {
 uint8_t tell_views(const engine *run, thing holder, visibility visible) {
     const status *held = thing_as_status(run->state, holder);
     holder = held != NULL ? held->holder : holder;
+    if (thing_kind_of(holder) == THING_SQUARE) {
+        return visible == VISIBLE_ALL ? ALL_VIEWS : FULL_VIEW; // It belongs to no side.
+    }
     const unit *who = thing_kind_of(holder) != THING_SLOT ? thing_unit(run->state, holder) : NULL;
     unsigned views = who != NULL ? who->views : ALL_VIEWS;
     if (visible == VISIBLE_ALL) {

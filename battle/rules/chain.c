@@ -2,6 +2,7 @@
 #include "battle/report/tell.h"
 #include "battle/rules/cast.h"
 #include "battle/rules/effects.h"
+#include "battle/rules/movement.h"
 #include "battle/rules/stats.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
@@ -35,6 +36,9 @@ void chain_run(engine *run) {
             break;
         case FRAME_CAST:
             cast_step(run, top);
+            break;
+        case FRAME_MOVE:
+            movement_step(run, top);
             break;
         case FRAME_SWEEP:
             status_sweep_step(run, top);

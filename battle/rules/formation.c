@@ -3,6 +3,7 @@
 #include "battle/report/tell.h"
 #include "battle/rules/cast.h"
 #include "battle/rules/unit.h"
+#include "battle/state/paths.h"
 
 int formation_free_slot(const battle *state, int side) {
     uint64_t held = 0; // A bit for each slot, from the first.
@@ -28,7 +29,16 @@ static void put(engine *run, const context *cause, unit *who, int slot, point po
 }
 
 static void put_in_slot(engine *run, const context *cause, unit *who, int slot) {
-    put(run, cause, who, slot, lineup_slot_position(run->state, who->side, slot));
+    // On a grid, a slot gives only the square on which its unit comes in.
+    bool stays = run->state->stage->grid != GRID_NONE && who->slot != BENCH && slot != BENCH;
+    put(run, cause, who, slot,
+        stays ? who->position : lineup_slot_position(run->state, who->side, slot));
+}
+
+static void put_near(engine *run, const context *cause, unit *who, int slot, point wanted) {
+    who->slot = (uint8_t)slot;
+    who->position = wanted;
+    put(run, cause, who, slot, paths_landing(run, who, wanted));
 }
 
 static void finish_moving(engine *run) {
@@ -38,10 +48,14 @@ static void finish_moving(engine *run) {
 
 void formation_place(engine *run, const context *cause, unit *who, int slot) {
     unit *fallen = thing_unit(run->state, thing_of_slot(who->side, slot));
+    // On a grid, one who relieves a living unit takes its square.
+    point wanted = unit_stands(fallen) && run->state->stage->grid != GRID_NONE
+                       ? fallen->position
+                       : lineup_slot_position(run->state, who->side, slot);
     if (fallen != NULL) {
         put_in_slot(run, cause, fallen, BENCH);
     }
-    put_in_slot(run, cause, who, slot);
+    put_near(run, cause, who, slot, wanted);
     finish_moving(run);
 }
 

@@ -7,6 +7,7 @@
 #include "battle/rules/cast.h"
 #include "battle/rules/choice.h"
 #include "battle/rules/effects.h"
+#include "battle/rules/movement.h"
 #include "battle/rules/object.h"
 #include "battle/rules/schedule.h"
 #include "battle/rules/status.h"
@@ -170,6 +171,8 @@ static void run_cast(engine *run, effect_call *call) {
     bool as_given = row->target != NULL && target != NULL && target->alive;
     if (row->target == NULL && row->skill->aim == AIM_POSITION) {
         plan.point = call->context.point;
+    } else if (thing_as_square(run->state, call->context.target) >= 0) {
+        plan.point = thing_square_centre(run->state, call->context.target);
     }
     if (as_given || legal_retarget(run, &use, &plan)) {
         effects_count(run, call->tally, thing_of_unit(who));
@@ -326,15 +329,7 @@ static void run_move(engine *run, effect_call *call) {
         return;
     }
 
-    point goal = place_of(run, call);
-    fixed gap = fixed_max(0, value_of(run, call, call->row->gap, 0));
-    fixed whole_way = fixed_max(0, space_distance(who->position, goal) - gap);
-    fixed distance =
-        fixed_clamp(value_of(run, call, call->row->distance, whole_way), -SPACE_REACH, whole_way);
-
-    frame *move = trigger_event_raise(run, &call->context, ON_MOVE, call->tally);
-    move->raised.amount = fixed_max(distance, -distance);
-    move->context.point = space_toward(who->position, goal, distance);
+    movement_start(run, call, who, place_of(run, call));
 }
 
 static void run_shift(engine *run, effect_call *call) {

@@ -2,6 +2,7 @@
 #include "battle/rules/object.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
+#include "battle/state/paths.h"
 
 static void context_of_object(const engine *run, const object *flying, point spot, context *at) {
     context_of(run, flying->owner, at);
@@ -146,7 +147,8 @@ static void start_inside(engine *run, const context *at, const object *field, ef
 
     size_t kept = 0;
     for (size_t i = 0; i < found.count; i++) {
-        if (space_contains(row->shape.kind, &field->area, context_locate(run, at, found.at[i]))) {
+        if (ground_contains(run->state->stage, row->shape.kind, &field->area,
+                            context_locate(run, at, found.at[i]))) {
             found.at[kept++] = found.at[i];
         }
     }
@@ -199,7 +201,8 @@ static const unit *next_in_path(engine *run, const object *flying, fixed *along)
         const unit *who = thing_as_unit(run->state, found.at[i]);
         if (!unit_stands(who) || (flying->struck & unit_bit(who)) != 0 ||
             found.at[i] == flying->source ||
-            !space_contains(SHAPE_RECTANGLE, course, who->position)) {
+            !space_contains(SHAPE_RECTANGLE, course, who->position) ||
+            !paths_in_sight(run, course->from, who->position)) {
             continue;
         }
         fixed ahead =

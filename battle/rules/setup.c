@@ -98,7 +98,8 @@ static void count_waves(census *all, const stage_row *stage, size_t count) {
 }
 
 static room measure(const battle_pack *pack, const stage_row *stage, const battle_setup *setup) {
-    census all = {.passives = stage->statuses.count + BATTLE_SIDES * stage->side_statuses.count,
+    census all = {.passives = stage->layout.terrain_count + stage->statuses.count +
+                              BATTLE_SIDES * stage->side_statuses.count,
                   .needs = stage->head.needs};
     count_seats(&all, pack, stage, setup);
     count_builds(&all, pack, setup->enemies, 0);
@@ -313,6 +314,14 @@ static void seat_player(engine *run, size_t index) {
             .side = player->side, .seat = (int)index, .level = player->level, .commanded = true});
 }
 
+static void lay_terrain(engine *run) {
+    const grid_layout *grid = &run->state->stage->layout;
+    for (int i = 0; i < grid->square_count; i++) {
+        const status_row *const *terrain = &grid->squares[i].terrain;
+        status_add_passives(run, (status_list){terrain, *terrain != NULL}, thing_of_square(i));
+    }
+}
+
 static void populate(engine *run) {
     battle *state = run->state;
     thing whole = thing_make(THING_BATTLE, 0);
@@ -322,6 +331,7 @@ static void populate(engine *run) {
     }
 
     status_add_passives(run, state->stage->statuses, whole);
+    lay_terrain(run);
     for (size_t side = 0; side < BATTLE_SIDES; side++) {
         status_add_passives(run, state->stage->side_statuses, thing_make(THING_SIDE, side));
     }

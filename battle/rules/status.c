@@ -133,6 +133,8 @@ static bool can_hold(engine *run, frame *top) {
     switch (thing_kind_of(holder)) {
     case THING_UNIT:
         return who != NULL && who->alive;
+    case THING_SQUARE:
+        return thing_as_square(state, holder) >= 0;
     case THING_SLOT:
     case THING_SEAT:
     case THING_SIDE:

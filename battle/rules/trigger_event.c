@@ -4,6 +4,7 @@
 #include "battle/decision/order.h"
 #include "battle/report/tell.h"
 #include "battle/rules/effects.h"
+#include "battle/rules/movement.h"
 #include "battle/rules/resource.h"
 #include "battle/rules/stats.h"
 #include "battle/rules/status.h"
@@ -66,27 +67,6 @@ static bool apply_change(engine *run, frame *top) {
     return raised->dealt != 0;
 }
 
-static bool apply_move(engine *run, frame *top, unit *who) {
-    point goal = space_toward(who->position, top->context.point,
-                              fixed_clamp(top->raised.amount, 0, SPACE_REACH));
-    if (top->raised.amount + 1 >= space_distance(who->position, top->context.point)) {
-        goal = top->context.point;
-    }
-    goal = space_on_ground(run->state->stage, goal);
-    if (goal.x == who->position.x && goal.y == who->position.y) {
-        return false;
-    }
-    top->raised.dealt = space_distance(who->position, goal);
-    who->position = goal;
-
-    battle_member *event = tell_event_on(run, &top->context, BATTLE_EVENT_MOVE);
-    battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
-    tell_point(run, goal);
-    tell_end(run, set);
-    tell_event_end(run, event);
-    return true;
-}
-
 static bool apply_gauge(engine *run, frame *top, unit *who) {
     if (run->state->stage->mode != MODE_TIMELINE) {
         return false;
@@ -113,7 +93,7 @@ static bool apply_other(engine *run, frame *top) {
     case ON_REVIVE:
         return who != NULL && !alive && unit_revive(run, &top->context, who, top->raised.amount);
     case ON_MOVE:
-        return alive && apply_move(run, top, who);
+        return alive && movement_apply(run, top, who);
     case ON_GAUGE:
         return alive && apply_gauge(run, top, who);
     case ON_TURN_START:

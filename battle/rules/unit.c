@@ -9,6 +9,7 @@
 #include "battle/rules/stats.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
+#include "battle/state/paths.h"
 
 enum {
     TIEBREAK_SIDES = 1 << 30,
@@ -162,7 +163,7 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming) {
 
     formation_place(run, cause, who, formation_free_slot(state, who->side));
     if (coming->position != NULL) {
-        who->position = space_on_ground(state->stage, *coming->position);
+        who->position = paths_landing(run, who, space_on_ground(state->stage, *coming->position));
     }
     who->tiebreak = state->stage->ties == TIES_RANDOM ? (int)engine_roll(run, TIEBREAK_SIDES) : 0;
     order_restart_gauge(run, who, FIXED_ONE);
@@ -359,6 +360,11 @@ bool unit_revive(engine *run, const context *cause, unit *who, fixed hp) {
     }
     who->values[UNIT_HP] = fixed_clamp(hp, FIXED_ONE, who->stats[STAT_MAX_HP]);
     set_alive(run, cause, who, true);
+    point landing = paths_landing(run, who, who->position); // Another may have taken its square.
+    if (!space_is_same(landing, who->position)) {
+        who->position = landing;
+        tell_place(run, cause, who);
+    }
     order_restart_gauge(run, who, FIXED_ONE);
     return true;
 }

@@ -4,11 +4,18 @@
 #include "battle/state/lineup.h"
 #include "battle/state/workspace.h"
 
-// Where a thing is.
+// Where a thing is. On a grid, what is nowhere is off the map, and a trigger event is at its point.
 static inline point context_locate(const engine *run, const context *at, thing what) {
     const unit *who = thing_unit(run->state, what);
     if (who != NULL) {
         return who->position;
+    }
+    if (thing_as_square(run->state, thing_or_holder(run->state, what)) >= 0) {
+        return thing_square_centre(run->state, thing_or_holder(run->state, what));
+    }
+    if (thing_kind_of(what) == THING_TRIGGER_EVENT && run->state->stage->grid != GRID_NONE &&
+        at->raised != NO_FRAME && at->raised < run->frame_count) {
+        return run->frames[at->raised].context.point;
     }
     if (thing_kind_of(what) == THING_SLOT) {
         return lineup_slot_position(run->state, thing_side(run->state, what),
@@ -72,7 +79,7 @@ static inline void context_of_status(const engine *run, const status *held, cont
     at->source = held->source;
     at->skill = held->skill;
     at->status = thing_of_status(run->state, held);
-    if (thing_kind_of(held->holder) == THING_SLOT) {
+    if (thing_kind_of(held->holder) == THING_SLOT || thing_kind_of(held->holder) == THING_SQUARE) {
         at->point = context_locate(run, at, held->holder);
     }
 }

@@ -74,6 +74,9 @@ void lineup_rebuild(battle *state) {
 #define COLUMN_SPACING (3 * FIXED_ONE / 2)
 
 int lineup_slot_count(const battle *state, int side) {
+    if (state->stage->grid != GRID_NONE) {
+        return (int)state->stage->layout.starts[side].count;
+    }
     const formation_row *row = state->stage->formations[side];
     return (int)fixed_min((int64_t)(row != NULL ? row->x.count : state->room.units),
                           BATTLE_UNITS_MAX);
@@ -84,6 +87,9 @@ point lineup_slot_position(const battle *state, int side, int slot) {
     point spot = {COLUMN_X, COLUMN_SPACING * (slot % 2 == 0 ? slot / 2 : -(slot / 2))};
     if (slot == BENCH || slot > lineup_slot_count(state, side)) {
         spot = (point){-SPACE_REACH, 0};
+    } else if (state->stage->grid != GRID_NONE) {
+        return grid_centre(
+            grid_spot_of(state->stage, state->stage->layout.starts[side].at[slot - 1]));
     } else if (row != NULL) {
         spot = (point){row->x.at[slot - 1], row->y.at[slot - 1]};
     }

@@ -130,6 +130,8 @@ static void walk_status(walker *walk, status *held) {
     WALK_SERIAL(walk, held->id);
     WALK_THING(walk, held->holder);
     walk_require(walk, held->row != NULL && thing_kind_of(held->holder) != THING_STATUS);
+    walk_require(walk, thing_kind_of(held->holder) != THING_SQUARE ||
+                           thing_as_square(state, held->holder) >= 0);
     WALK_THING(walk, held->source);
     WALK_THING(walk, held->skill);
     WALK_SERIAL(walk, held->source_id);

@@ -122,6 +122,18 @@ static void walk_sweep(walker *walk, sweep_frame *sweep) {
     WALK(walk, sweep->ticked, false, sweep->at < sweep->count);
 }
 
+static void walk_move(walker *walk, move_frame *move, int cell_count) {
+    walk_point(walk, &move->origin);
+    walk_point(walk, &move->goal);
+    WALK_SERIAL(walk, move->left);
+    WALK_SERIAL(walk, move->gap);
+    WALK(walk, move->steps, 0, CHAIN_EFFECTS_MAX);
+    WALK(walk, move->square, 0, PACK_SQUARES_MAX - 1);
+    WALK(walk, move->tally, 0, cell_count);
+    WALK_FLAG(walk, move->goes_away);
+    walk_require(walk, move->square < walk->state->stage->layout.square_count);
+}
+
 void walk_parked(walker *walk, parked_stack *parked) {
     WALK(walk, parked->effects, 0, CHAIN_EFFECTS_MAX);
     WALK(walk, parked->cell_count, 0, PARKED_CELLS_MAX);
@@ -129,7 +141,7 @@ void walk_parked(walker *walk, parked_stack *parked) {
 
     WALK(walk, parked->frame_count, 1, PARKED_FRAMES_MAX);
     for (frame *top = parked->frames; top < parked->frames + parked->frame_count; top++) {
-        WALK(walk, top->kind, 0, FRAME_SWEEP);
+        WALK(walk, top->kind, 0, FRAME_MOVE);
         WALK(walk, top->base, 0, parked->cell_count);
         walk_context(walk, &top->context, parked);
         switch (top->kind) {
@@ -141,6 +153,9 @@ void walk_parked(walker *walk, parked_stack *parked) {
             break;
         case FRAME_CAST:
             walk_cast_frame(walk, top);
+            break;
+        case FRAME_MOVE:
+            walk_move(walk, &top->move, parked->cell_count);
             break;
         case FRAME_SWEEP:
             walk_sweep(walk, &top->sweep);

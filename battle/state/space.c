@@ -10,7 +10,7 @@ fixed space_distance(point a, point b) {
     return fixed_integer_root(across * across + along * along);
 }
 
-static point status_set_reaching(fixed x, fixed y) {
+static point within_reach(fixed x, fixed y) {
     return (point){fixed_clamp(x, -SPACE_REACH, SPACE_REACH),
                    fixed_clamp(y, -SPACE_REACH, SPACE_REACH)};
 }
@@ -18,15 +18,15 @@ static point status_set_reaching(fixed x, fixed y) {
 point space_toward(point from, point to, fixed distance) {
     fixed length = space_distance(from, to);
     if (length == 0) {
-        return status_set_reaching(from.x + distance, from.y);
+        return within_reach(from.x + distance, from.y);
     }
-    return status_set_reaching(from.x + fixed_scale(to.x - from.x, distance, length),
-                               from.y + fixed_scale(to.y - from.y, distance, length));
+    return within_reach(from.x + fixed_scale(to.x - from.x, distance, length),
+                        from.y + fixed_scale(to.y - from.y, distance, length));
 }
 
 point space_at_angle(point from, fixed degrees, fixed distance) {
-    return status_set_reaching(from.x + fixed_cosine(distance, degrees),
-                               from.y + fixed_sine(distance, degrees));
+    return within_reach(from.x + fixed_cosine(distance, degrees),
+                        from.y + fixed_sine(distance, degrees));
 }
 
 fixed space_bearing(point from, point to) {

@@ -21,6 +21,10 @@ typedef struct area {
     fixed angle;
 } area;
 
+static inline bool space_is_same(point a, point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
 fixed space_distance(point a, point b);
 
 // The point that far from `from` in the direction of `to`, or behind it if `distance` is negative.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "battle/state/dice.h"
-#include "battle/state/space.h"
+#include "battle/state/grid.h"
 
 enum {
     GROUP_MAX = 256,
@@ -37,6 +37,7 @@ typedef enum thing_kind {
     THING_POINT,
     THING_TRIGGER_EVENT,
     THING_ACTION,
+    THING_SQUARE,
 } thing_kind;
 
 typedef struct group {

@@ -10,6 +10,20 @@ unit *unit_in_slot(const battle *state, int side, int slot) {
     return NULL;
 }
 
+static bool is_on(const battle *state, const unit *who, thing square) {
+    return who->slot != BENCH && thing_as_square(state, square) >= 0 &&
+           space_is_same(who->position, thing_square_centre(state, square));
+}
+
+unit *unit_on_square(const battle *state, thing square) {
+    for (size_t i = 0; i < state->unit_count; i++) {
+        if (state->units[i].alive && is_on(state, &state->units[i], square)) {
+            return &state->units[i];
+        }
+    }
+    return NULL;
+}
+
 int thing_seat(const battle *state, thing what) {
     what = thing_or_holder(state, what);
     if (thing_kind_of(what) == THING_SEAT) {
@@ -39,7 +53,7 @@ int thing_side(const battle *state, thing what) {
 thing thing_lasting(const battle *state, thing what) {
     thing_kind kind = thing_kind_of(what);
     bool lasts = kind != THING_STATUS && kind != THING_SKILL && kind < THING_POINT;
-    return lasts ? what : thing_of_unit(thing_unit(state, what));
+    return lasts || kind == THING_SQUARE ? what : thing_of_unit(thing_unit(state, what));
 }
 
 bool thing_covers(const battle *state, thing holder, const unit *who) {
@@ -48,6 +62,8 @@ bool thing_covers(const battle *state, thing holder, const unit *who) {
         return holder == thing_of_unit(who);
     case THING_SLOT:
         return holder == thing_of_slot(who->side, who->slot);
+    case THING_SQUARE:
+        return is_on(state, who, holder);
     case THING_SEAT:
         return who->seat != BATTLE_NO_SEAT && thing_seat(state, holder) == who->seat;
     case THING_SIDE:

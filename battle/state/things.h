@@ -53,6 +53,22 @@ static inline int thing_slot_number(thing slot) {
     return (uint8_t)slot;
 }
 
+// NOTHING for a wall or a gap.
+static inline thing thing_of_square(int square) {
+    return square >= 0 ? thing_make(THING_SQUARE, (size_t)square) : NOTHING;
+}
+
+// Its number; negative for any other kind of thing.
+static inline int thing_as_square(const battle *state, thing what) {
+    thing index = what - thing_make(THING_SQUARE, 0);
+    return index < (thing)state->stage->layout.square_count ? (int)index : GRID_GAP;
+}
+
+// Of a thing that is a square.
+static inline point thing_square_centre(const battle *state, thing square) {
+    return grid_centre(grid_spot_of(state->stage, (int)thing_index(square)));
+}
+
 // NULL past the last.
 static inline unit *unit_at(const battle *state, size_t index) {
     return index < state->unit_count ? &state->units[index] : NULL;
@@ -82,14 +98,18 @@ static inline unit *thing_user(const battle *state, thing skill) {
 // Whoever holds a slot, alive or not; or NULL.
 unit *unit_in_slot(const battle *state, int side, int slot);
 
+// The living unit that stands on a square; NULL for none, or for any other kind of thing.
+unit *unit_on_square(const battle *state, thing square);
+
 // A status's holder, or else the thing itself. A status is never held by another.
 static inline thing thing_or_holder(const battle *state, thing what) {
     const status *held = thing_as_status(state, what);
     return held != NULL ? held->holder : what;
 }
 
-// The next three find what a thing stands for: a slot its occupant, a skill its user, a status its
-// holder, and a unit its seat and side. They give BATTLE_NO_SEAT, NULL and NO_SIDE for none.
+// The next three find what a thing stands for: a slot or square its occupant, a skill its user, a
+// status its holder, and a unit its seat and side. They give BATTLE_NO_SEAT, NULL and NO_SIDE for
+// none.
 
 int thing_seat(const battle *state, thing what);
 
@@ -101,6 +121,9 @@ static inline unit *thing_unit(const battle *state, thing what) {
         return thing_user(state, what);
     }
     what = thing_or_holder(state, what);
+    if (thing_kind_of(what) == THING_SQUARE) {
+        return unit_on_square(state, what);
+    }
     return thing_kind_of(what) == THING_SLOT
                ? unit_in_slot(state, thing_slot_side(what), thing_slot_number(what))
                : thing_as_unit(state, what);
@@ -131,7 +154,7 @@ static inline int thing_level(const battle *state, thing what) {
 // The thing itself, or for one that means nothing once the stack is empty, its unit.
 thing thing_lasting(const battle *state, thing what);
 
-// Whether a unit is the holder, or is in the slot, seat, side or battle that is.
+// Whether a unit is the holder, or is in the slot, square, seat, side or battle that is.
 bool thing_covers(const battle *state, thing holder, const unit *who);
 
 // The one of this scope that a thing stands for, or NOTHING.

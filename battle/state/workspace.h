@@ -155,11 +155,24 @@ typedef struct sweep_frame {
     bool ticked; // The one at `at` has had its `on_tick`.
 } sweep_frame;
 
+// Moves the context's target over a grid, a square at a time.
+typedef struct move_frame {
+    point origin;
+    point goal;
+    int left; // Of its distance.
+    int gap;
+    int steps;      // That have been begun.
+    int16_t square; // Where the last of those leads.
+    int16_t tally;  // Of the effect that started it.
+    bool goes_away; // From the goal.
+} move_frame;
+
 typedef enum frame_kind {
     FRAME_EFFECTS,
     FRAME_TRIGGER_EVENT,
     FRAME_CAST,
     FRAME_SWEEP,
+    FRAME_MOVE,
 } frame_kind;
 
 typedef struct frame {
@@ -171,6 +184,7 @@ typedef struct frame {
         trigger_event_frame raised;
         cast_frame cast;
         sweep_frame sweep;
+        move_frame move;
     };
 } frame;
 

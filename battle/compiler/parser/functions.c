@@ -65,6 +65,11 @@ static const function functions[] = {
     {"statuses", OP_STATUSES, FORMULA_GROUP, "t", 0},
     {"skills", OP_SKILLS, FORMULA_GROUP, "t", 0},
     {"slots", OP_SLOTS, FORMULA_GROUP, "t", 0},
+    {"square", OP_SQUARE, FORMULA_THING, "t", 0},
+    {"squares", OP_SQUARES, FORMULA_GROUP, "?tn", 0},
+    {"reachable", OP_REACHABLE, FORMULA_GROUP, "tn", 0},
+    {"path_distance", OP_PATH_DISTANCE, FORMULA_NUMBER, "tt", 0},
+    {"in_sight", OP_IN_SIGHT, FORMULA_CONDITION, "tt", 0},
 };
 
 static const char value_letters[] = {
@@ -132,10 +137,36 @@ static void refuse_count(parser *self, const function *called) {
     size_t least = strcspn(called->takes, "?+");
     if (called->takes[least] == '\0') {
         parser_fail(self, "%s takes %zu argument%s", called->name, least, least == 1 ? "" : "s");
+    } else if (least == 0) {
+        parser_fail(self, "%s takes %zu arguments, or none", called->name,
+                    strlen(called->takes) - 1);
     } else {
         parser_fail(self, "%s takes from %zu to %zu arguments", called->name, least,
                     called->takes[least] == '+' ? ARGUMENTS_MAX : strlen(called->takes) - 1);
     }
+}
+
+// Reads the `as foe` that may follow a group. The name holds until the function's bracket closes.
+static void parse_candidate(parser *self, formula *node) {
+    if (self->next.kind != TOKEN_NAME || !text_equal(self->next.text, "as")) {
+        return;
+    }
+    token_take(self);
+    if (self->next.kind != TOKEN_NAME) {
+        parser_refuse_token(self, "a name after \"as\"");
+        return;
+    }
+
+    candidate_name *named = arena_new(self->scratch, 1, sizeof *named);
+    text_copy(named->text, sizeof named->text, token_take(self).text);
+    if (!vocabulary_is_free(self, named->text)) {
+        parser_fail(self, "\"%s\" already has a meaning here; choose another name", named->text);
+    }
+    syntax_add(self, (syntax){.form = SYNTAX_NAME, .word = named->text});
+    syntax_add(self, (syntax){.form = SYNTAX_INFIX, .word = "as", .count = 2});
+    named->outer = self->candidates;
+    self->candidates = named;
+    node->value = true;
 }
 
 static void parse_arguments(parser *self, const function *called, formula *node,
@@ -153,6 +184,9 @@ static void parse_arguments(parser *self, const function *called, formula *node,
                            called->name);
         } else {
             parse_named(self, *letter, node);
+        }
+        if (call.count == 0 && node_loops(called->op)) {
+            parse_candidate(self, node);
         }
         call.count++;
         more = token_accept(self, ",");
@@ -174,7 +208,9 @@ const formula *function_parse(parser *self, const char *name) {
     formula node = {
         .op = called->op, .type = called->gives, .value = called->value, .arguments = arguments};
     token_expect(self, "(");
+    const candidate_name *around = self->candidates;
     parse_arguments(self, called, &node, arguments);
+    self->candidates = around;
     if (self->failed) {
         return NULL;
     }

@@ -53,6 +53,14 @@ static int64_t size_of(const formula *node) {
     }
     case OP_POOL:
         return node->value == POOL_TARGETS ? PACK_LIST_MAX : BATTLE_UNITS_MAX;
+    case OP_SQUARES:
+    case OP_REACHABLE: {
+        bool is_known = node->count > 0 && node->arguments[1]->op == OP_CONSTANT;
+        int64_t across = 2 * (int64_t)fixed_to_int(is_known ? node->arguments[1]->value : FIXED_MAX,
+                                                   0, PACK_MAP_SIDE_MAX) +
+                         1;
+        return fixed_min(across * across, PACK_SQUARES_MAX);
+    }
     case OP_SKILLS:
     case OP_SLOTS:
         return BATTLE_UNITS_MAX;
@@ -61,7 +69,7 @@ static int64_t size_of(const formula *node) {
     }
 }
 
-// With a `group`, the part is worked out for each `it` of that.
+// With a `group`, the part is worked out for each candidate of that.
 static void add_part(formula *node, const formula *part, const formula *group) {
     if (part != NULL) {
         node->flags |= group != NULL ? part->flags & ~(unsigned)FORMULA_READS_IT : part->flags;
@@ -83,12 +91,15 @@ static void add_selector(formula *node, const selector_row *row) {
 }
 
 const formula *node_make(parser *self, formula node) {
-    bool loops = (node.op >= OP_COUNT && node.op <= OP_HIGHEST) || node.op == OP_FILTER;
+    bool loops = node_loops(node.op);
     node.flags |= own_flags(&node);
     node.depth = 1;
     node.cost = 1;
     for (size_t i = 0; i < node.count; i++) {
         add_part(&node, node.arguments[i], loops && i == 1 ? node.arguments[0] : NULL);
+    }
+    if (loops && node.value != 0 && node.count > 1) {
+        node.flags |= node.arguments[1]->flags; // A named candidate leaves `it` as it was.
     }
     if (node.op == OP_SELECTOR) {
         add_selector(&node, node.row);

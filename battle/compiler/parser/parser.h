@@ -31,6 +31,12 @@ typedef struct token {
     bool is_percentage;
 } token;
 
+// The name that a group gives its candidate, within those of the groups around.
+typedef struct candidate_name {
+    char text[BATTLE_ID_SIZE];
+    const struct candidate_name *outer;
+} candidate_name;
+
 // Set the first members, and zero the rest.
 typedef struct parser {
     const battle_pack *pack;
@@ -51,6 +57,7 @@ typedef struct parser {
     buffer parts; // Of syntax: what has been read, and is not yet a part of anything.
     const char *rest;
     token next;
+    const candidate_name *candidates;
 } parser;
 
 // Returns NULL if the formula is wrong, or does not give `wanted`.
@@ -97,12 +104,20 @@ bool parser_use_row(parser *self, pack_table which, const row_head *row);
 // Copies the node with its arguments, and works out its flags, depth and cost. NULL past a limit.
 const formula *node_make(parser *self, formula node);
 
+// Whether a node of this kind works out its second argument for each candidate of its first.
+static inline bool node_loops(formula_op op) {
+    return (op >= OP_COUNT && op <= OP_HIGHEST) || op == OP_FILTER;
+}
+
 // functions.c, just after the opening bracket.
 const formula *function_parse(parser *self, const char *name);
 
 // vocabulary.c
 
 const formula *vocabulary_name(parser *self, const char *name);
+
+// Whether a candidate could be called this here, without hiding anything.
+bool vocabulary_is_free(const parser *self, const char *name);
 
 // `subject` is NULL for the members of `result` and `local`, which `owner` then names.
 const formula *vocabulary_member(parser *self, const formula *subject, const char *owner,

@@ -150,12 +150,36 @@ static const char *fold_truth(const char *name) {
     return strcasecmp(name, "false") == 0 ? "false" : name;
 }
 
+// How many named groups lie inside the one whose candidate this is; negative if there is none.
+static int find_candidate(const parser *self, const char *name) {
+    int depth = 0;
+    for (const candidate_name *named = self->candidates; named != NULL; named = named->outer) {
+        if (text_equal(named->text, name)) {
+            return depth;
+        }
+        depth++;
+    }
+    return -1;
+}
+
+bool vocabulary_is_free(const parser *self, const char *name) {
+    return !vocabulary_has_name(name) && find_candidate(self, name) < 0 &&
+           pack_find(self->pack, TABLE_SELECTORS, name) == NULL &&
+           pack_find(self->pack, TABLE_FORMULAS, name) == NULL;
+}
+
 const formula *vocabulary_name(parser *self, const char *name) {
     name = fold_truth(name);
     syntax_add(self, (syntax){.form = SYNTAX_NAME, .word = name});
     const word *found = find_word(names, name);
     if (found != NULL) {
         return node_make(self, node_of(found));
+    }
+
+    int depth = find_candidate(self, name);
+    if (depth >= 0) {
+        return node_make(self,
+                         (formula){.op = OP_CANDIDATE, .type = FORMULA_THING, .value = depth});
     }
 
     const selector_row *selector = pack_find(self->pack, TABLE_SELECTORS, name);

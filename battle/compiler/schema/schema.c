@@ -9,6 +9,7 @@ enum {
     EFFECT_NESTING_MAX = 32,
     DROP_NESTING_MAX = 8,
     STAGE_STATUSES_MAX = 1000,
+    MOVE_COST_MAX = 100,
     SIDE_UNITS_MAX = BATTLE_UNITS_MAX - 1,
 };
 
@@ -162,6 +163,7 @@ static const schema_column skills[] = {
     {CHOICE(aim, "unit"), .choices = pack_aim_names},
     {GROUP(targets)},
     {FORMULA(range), .flags = COLUMN_NO_DICE},
+    {GROUP(squares), .flags = COLUMN_NO_DICE},
     {COLUMN(options, COLUMN_TAG_LIST), .flags = COLUMN_DISTINCT},
     {CHOICE(lost_target, "retarget"), ONE_OF(EACH_LOST_TARGET)},
     {CHOICE(kind, "action"), ONE_OF(EACH_SKILL_KIND)},
@@ -243,6 +245,7 @@ static const schema_column effects[] = {
     {FLAG(controlled, false)},
     {FORMULA(distance)},
     {FORMULA(gap)},
+    {FLAG(jump, false)},
     {REFERENCE(projectile, TABLE_PROJECTILES)},
     {REFERENCE(field, TABLE_FIELDS)},
     {COLUMN(outcome, COLUMN_CHOICE), ONE_OF(EACH_OUTCOME)},
@@ -334,6 +337,9 @@ static const schema_column statuses[] = {
     {EFFECTS(on_tick)},
     {EFFECTS(on_expire)},
     {EFFECTS(on_end)},
+    {COLUMN(symbol, COLUMN_TEXT)},
+    {INTEGER(move_cost, 1, MOVE_COST_MAX), .fallback = "1"},
+    {COLUMN(blocks, COLUMN_CHOICES), .choices = pack_blockage_names},
 };
 #undef ROW
 
@@ -389,6 +395,9 @@ static const schema_column stages[] = {
     {AS("enemy_formation", formations[1], COLUMN_ROW), .table = TABLE_FORMATIONS},
     {COLUMN(width, COLUMN_NUMBER), ABOVE_ZERO(PACK_GROUND_MAX), .fallback = "100"},
     {COLUMN(height, COLUMN_NUMBER), ABOVE_ZERO(PACK_GROUND_MAX), .fallback = "100"},
+    {CHOICE(grid, "none"), .choices = pack_grid_names},
+    {COLUMN(map, COLUMN_DRAWING), .length_max = PACK_MAP_SIDE_MAX},
+    {LIST(terrain, TABLE_STATUSES), .flags = COLUMN_DISTINCT},
     {LIST(statuses, TABLE_STATUSES)},
     {LIST(side_statuses, TABLE_STATUSES)},
     {CHOICE(first_side, "none"), ONE_OF(EACH_STAGE_FIRST)},

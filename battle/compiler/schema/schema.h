@@ -24,6 +24,7 @@ typedef enum column_type {
     COLUMN_ROW,      // A pointer to a row of `table`.
     COLUMN_ROWS,     // A list of those.
     COLUMN_ASSET,    // const char *
+    COLUMN_DRAWING,  // text_list: its lines, without their spaces
 
     // These can name any row, so they are compiled last.
     COLUMN_FORMULA, // const formula *

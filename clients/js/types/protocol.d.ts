@@ -1146,6 +1146,7 @@ export interface BattleState {
   ended: boolean;
   order: number[];
   order_times?: number[];
+  grid?: Grid;
   values: Values;
   sides: {
     id: number;
@@ -1156,6 +1157,13 @@ export interface BattleState {
   statuses: HeldStatus[];
   projectiles: Projectile[];
   fields: Field[];
+}
+/**
+ * A stage's map, from the top: `.` is a square, `#` a wall and `-` a gap.
+ */
+export interface Grid {
+  shape: "square" | "diagonal" | "hexagonal";
+  rows: string[];
 }
 /**
  * Stats and resources, by id.
@@ -1229,7 +1237,12 @@ export interface HeldStatus {
   status: string;
   name: string;
   tags: string[];
-  holder: "unit" | "slot" | "player" | "side" | "battle";
+  holder: "unit" | "slot" | "square" | "player" | "side" | "battle";
+  x?: number;
+  y?: number;
+  symbol?: string;
+  blocks?: ("movement" | "sight")[];
+  move_cost?: number;
   target?: number;
   side?: number;
   slot?: number;
@@ -1318,6 +1331,10 @@ export interface PromptSkill {
     range?: number;
     width: number;
     height: number;
+    /**
+     * On a grid, the only positions that are legal.
+     */
+    squares?: Position[];
   };
   options?: string[];
   area?: SkillArea;

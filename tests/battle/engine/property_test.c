@@ -127,6 +127,43 @@ static void check_verdict(trial *self, int seat_index, const battle_command *com
           battle_skill_id(self->made.pack, command->skill), command->unit, why.message);
 }
 
+static void aim_at(trial *self, const cJSON *position, battle_command *command) {
+    failure why;
+    command->aim = BATTLE_AIM_POSITION;
+    HOLDS(self,
+          battle_json_read_number(json_member(position, "x"), "x", &command->x, &why) &&
+              battle_json_read_number(json_member(position, "y"), "y", &command->y, &why),
+          "%s", why.message);
+}
+
+// Those that are listed, in the order of the map, are legal, and no others.
+static void check_squares(trial *self, int seat_index, battle_command command, const cJSON *list) {
+    const stage_row *stage = self->state->stage;
+    const cJSON *listed = list->child;
+    for (int i = 0; i < stage->layout.square_count; i++) {
+        point centre = grid_centre(grid_spot_of(stage, i));
+        if (listed != NULL) {
+            aim_at(self, listed, &command);
+        }
+        bool is_listed = listed != NULL && command.x == centre.x && command.y == centre.y;
+        listed = is_listed ? listed->next : listed;
+        command.x = centre.x;
+        command.y = centre.y;
+        check_verdict(self, seat_index, &command, is_listed);
+    }
+    HOLDS(self, listed == NULL, "%s", "a prompt lists a place that is no square");
+}
+
+static void check_each_has_a_square(trial *self) {
+    const battle *state = self->state;
+    for (size_t i = 0; state->stage->grid != GRID_NONE && i < state->unit_count; i++) {
+        const unit *who = &state->units[i];
+        thing square = thing_of_square(grid_square_near(state->stage, who->position));
+        HOLDS(self, !unit_stands(who) || unit_on_square(state, square) == who,
+              "unit %d has no square of its own", who->id);
+    }
+}
+
 // Gives each command that a client could make of a prompt's entry. Returns whether there is any.
 static bool check_offer(trial *self, battle_decider asked, const cJSON *entry) {
     const battle_pack *pack = self->made.pack;
@@ -138,14 +175,14 @@ static bool check_offer(trial *self, battle_decider asked, const cJSON *entry) {
     battle_command command = {.unit = asked.unit,
                               .skill = battle_skill_find(pack, json_string_or(entry, "skill", ""))};
     if (position != NULL) {
-        failure why;
-        command.aim = BATTLE_AIM_POSITION;
-        HOLDS(self,
-              battle_json_read_number(json_member(position, "x"), "x", &command.x, &why) &&
-                  battle_json_read_number(json_member(position, "y"), "y", &command.y, &why),
-              "%s", why.message);
+        aim_at(self, position, &command);
     } else if (options != NULL || strcmp(json_string_or(entry, "aim", ""), "direction") == 0) {
         command.aim = options != NULL ? BATTLE_AIM_OPTION : BATTLE_AIM_DIRECTION;
+    }
+
+    if (json_member(position, "squares") != NULL) {
+        check_squares(self, asked.seat, command, json_member(position, "squares"));
+        return is_legal;
     }
 
     const cJSON *item = NULL;
@@ -190,6 +227,7 @@ static void check_prompts_are_true(trial *self) {
     battle_decision decision;
     battle_get_decision(self->state, &decision);
     self->seen.choices += decision.mid_resolution;
+    check_each_has_a_square(self);
 
     for (size_t i = 0; i < decision.count; i++) {
         battle_record record =
