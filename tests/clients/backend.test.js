@@ -4,19 +4,22 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
+import { SignJWT } from "jose";
+
 import { NOT_UTF8, apiOf, operations } from "./support/api.js";
 import { inCheckout } from "./support/paths.js";
 import { keepPlaying, logIn } from "./support/player.js";
 import { start, startServer, temporaryFolder, until } from "./support/server.js";
 
 const TOKEN = "the-token-of-a-backend";
+const TICKET_KEY = "the-key-that-signs-tickets";
 const ADMIN_TOKEN = "the-token-of-an-admin";
 
 /** A folder with the secrets and the example, and a server that has the same secrets. */
 async function openStudio(t, ...moreFlags) {
   const folder = temporaryFolder(t);
   const secrets = {
-    "ticket-key": "the-key-that-signs-tickets",
+    "ticket-key": TICKET_KEY,
     "backend-token": TOKEN,
     "admin-token": ADMIN_TOKEN,
   };
@@ -31,6 +34,28 @@ async function openStudio(t, ...moreFlags) {
   fs.symlinkSync(inCheckout("tests/clients/node_modules"), path.join(folder, "node_modules"));
   return { folder, server: await startServer(t, ...flags, ...moreFlags) };
 }
+
+test("the SDK returns to its battle with a fresh ticket once its token has expired", async (t) => {
+  const { server } = await openStudio(t, "--session-ttl", "1s");
+  const freshTicket = () =>
+    new SignJWT({ sub: "ann", aud: "turnstone" })
+      .setProtectedHeader({ alg: "HS256" })
+      .setExpirationTime("5m")
+      .sign(Buffer.from(TICKET_KEY));
+  const ann = await logIn(t, server.tcp, { ticket: await freshTicket() }, undefined, {
+    freshTicket,
+  });
+  const { battle } = await ann.request("battle_start_send", { stage: "forest" });
+  const { token } = ann;
+
+  await until(async () => {
+    await server.kill();
+    await server.start();
+    await until(() => ann.status === "online");
+    return ann.token !== token;
+  });
+  await until(() => ann.state.prompt?.battle === battle);
+});
 
 test("the example collects exactly one result, though it and the server are killed", async (t) => {
   const { folder, server } = await openStudio(t);

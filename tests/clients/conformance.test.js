@@ -179,6 +179,17 @@ test("sockets that carry only text are not sent frames", async () => {
   VERBS.expect(world, "sent", [{ type: "login", encoding: null }]);
 });
 
+test("it pings on return from the background even if its timers stood still", async () => {
+  const world = new World();
+  await world.run(common["log in"]);
+  world.clock.nowMs += 20_000;
+  await world.run([
+    ["receive", { type: "weather" }],
+    ["receive", { type: "weather" }],
+    ["expect", "sent", [{ type: "ping" }]],
+  ]);
+});
+
 test("a source of tickets that throws is asked again", async () => {
   const world = new World({}, { freshTicket: () => assert.fail("The backend is down.") });
   await world.run([...common["log in"], ...common["have the token refused"], ["wait", 500]]);

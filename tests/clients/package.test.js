@@ -11,7 +11,7 @@ import { nodeSockets, webSockets, wechatSockets } from "../../clients/js/src/ind
 import { readmeExample } from "./support/examples.js";
 import { inCheckout } from "./support/paths.js";
 import { formParty, keepPlaying, logIn } from "./support/player.js";
-import { start, startServer, temporaryFolder } from "./support/server.js";
+import { start, startServer, temporaryFolder, until } from "./support/server.js";
 
 const TYPED_USE = `
 import { Client, webSockets, type BattleEvent } from "turnstone-client";
@@ -103,6 +103,21 @@ test("players on wss, WeChat's API and TLS share a party and win", async (t) => 
   for (const player of players) {
     assert.equal((await player.hears("battle_end_sync")).outcome, "victory");
   }
+});
+
+test("a client whose clock stands still learns from the server that time has passed", async (t) => {
+  const server = await startServer(t);
+  const clock = { now: () => 0, after: () => () => {} };
+  const ann = await logIn(t, server.tcp, "Ann", undefined, { clock });
+  await ann.request("battle_start_send", { stage: "forest" });
+  const prompt = await ann.hears("battle_prompt");
+  assert.equal(ann.state.deadline, prompt.time_left_ms);
+
+  await until(() => {
+    ann.reconnect();
+    return ann.state.deadline < prompt.time_left_ms - 100;
+  });
+  assert.equal(ann.state.prompt, prompt);
 });
 
 test("text that is cut in the middle of a character fails its own request, at once", async (t) => {

@@ -57,6 +57,7 @@ export class Link {
   #socket;
   #decoder = new Decoder();
   #cancelTimer = () => {};
+  #beatDueAt = 0;
   #heard = false;
   #failures = 0;
   /** Since a connection last lasted a heartbeat. */
@@ -129,7 +130,6 @@ export class Link {
 
   /** Pings now, and gives the connection up unless the server answers soon. */
   probe() {
-    this.#cancelTimer();
     this.#ping(PROBE_MS);
   }
 
@@ -168,6 +168,11 @@ export class Link {
       return;
     }
 
+    // A phone stops a hidden game's timers, but not its clock. The ping's reply mends the deadline.
+    if (this.clock.now() > this.#beatDueAt) {
+      this.#ping();
+    }
+
     this.#heard = true;
     if (message !== undefined) {
       this.#handlers.message(message);
@@ -190,6 +195,8 @@ export class Link {
   // Silence is judged by an unanswered ping, not by the time passed, since a suspended game's
   // timers run late.
   #beatLater(delayMs = this.#options.heartbeatMs ?? HEARTBEAT_MS) {
+    this.#cancelTimer();
+    this.#beatDueAt = this.clock.now() + delayMs;
     this.#cancelTimer = this.clock.after(delayMs, () => {
       if (!this.#heard) {
         this.#lose("the server does not answer");

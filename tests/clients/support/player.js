@@ -38,12 +38,17 @@ function checked(sockets, problems) {
 
 /**
  * A logged-in Client, with its `id`, and `hears(type)`, which takes the oldest such push.
- * `who` is a guest's name, or credentials.
+ * `who` is a guest's name, or credentials. `options` are more of the Client's.
  */
-export async function logIn(t, address, who, sockets = nodeSockets(net)) {
+export async function logIn(t, address, who, sockets = nodeSockets(net), options = {}) {
   const problems = new Set();
   const inbox = [];
-  const client = new Client({ address, sockets: checked(sockets, problems), retryMaxMs: 250 });
+  const client = new Client({
+    address,
+    sockets: checked(sockets, problems),
+    retryMaxMs: 250,
+    ...options,
+  });
 
   client.on("message", (message) => inbox.push(message));
   client.hears = async (wanted) => {

@@ -1564,6 +1564,9 @@ namespace Turnstone.Protocol
         /// <summary><c>order_times</c>, if any.</summary>
         public IReadOnlyList<double> OrderTimes => Views.List(Raw["order_times"], x => x.AsDouble ?? 0);
 
+        /// <summary><c>grid</c>, if any.</summary>
+        public Grid Grid => Views.Of(Raw["grid"], raw => new Grid(raw));
+
         /// <summary><c>values</c>.</summary>
         public IReadOnlyDictionary<string, double> Values => Views.Map(Raw["values"], x => x.AsDouble ?? 0);
 
@@ -2867,6 +2870,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>height</c>.</summary>
         public double Height => Raw["height"].AsDouble ?? 0;
+
+        /// <summary><c>squares</c>, if any. On a grid, the only positions that are legal.</summary>
+        public IReadOnlyList<Position> Squares => Views.List(Raw["squares"], x => Views.Of(x, raw => new Position(raw)));
     }
 
     /// <summary>The words that this version knows.</summary>
@@ -3053,6 +3059,9 @@ namespace Turnstone.Protocol
         /// <summary><c>order_times</c>, if any.</summary>
         public IReadOnlyList<double> OrderTimes => Views.List(Raw["order_times"], x => x.AsDouble ?? 0);
 
+        /// <summary><c>grid</c>, if any.</summary>
+        public Grid Grid => Views.Of(Raw["grid"], raw => new Grid(raw));
+
         /// <summary><c>values</c>.</summary>
         public IReadOnlyDictionary<string, double> Values => Views.Map(Raw["values"], x => x.AsDouble ?? 0);
 
@@ -3187,18 +3196,54 @@ namespace Turnstone.Protocol
     }
 
     /// <summary>The words that this version knows.</summary>
+    public static class GridShape
+    {
+        /// <summary><c>square</c></summary>
+        public const string Square = "square";
+        /// <summary><c>diagonal</c></summary>
+        public const string Diagonal = "diagonal";
+        /// <summary><c>hexagonal</c></summary>
+        public const string Hexagonal = "hexagonal";
+    }
+
+    /// <summary>A stage's map, from the top: <c>.</c> is a square, <c>#</c> a wall and <c>-</c> a gap.</summary>
+    public class Grid : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public Grid(Json raw) : base(raw) { }
+
+        /// <summary><c>shape</c>.</summary>
+        /// <seealso cref="Protocol.GridShape"/>
+        public string Shape => Raw["shape"].AsString;
+
+        /// <summary><c>rows</c>.</summary>
+        public IReadOnlyList<string> Rows => Views.List(Raw["rows"], x => x.AsString);
+    }
+
+    /// <summary>The words that this version knows.</summary>
     public static class HeldStatusHolder
     {
         /// <summary><c>unit</c></summary>
         public const string Unit = "unit";
         /// <summary><c>slot</c></summary>
         public const string Slot = "slot";
+        /// <summary><c>square</c></summary>
+        public const string Square = "square";
         /// <summary><c>player</c></summary>
         public const string Player = "player";
         /// <summary><c>side</c></summary>
         public const string Side = "side";
         /// <summary><c>battle</c></summary>
         public const string Battle = "battle";
+    }
+
+    /// <summary>The words that this version knows.</summary>
+    public static class HeldStatusBlock
+    {
+        /// <summary><c>movement</c></summary>
+        public const string Movement = "movement";
+        /// <summary><c>sight</c></summary>
+        public const string Sight = "sight";
     }
 
     /// <summary>The protocol's <c>HeldStatus</c>.</summary>
@@ -3222,6 +3267,22 @@ namespace Turnstone.Protocol
         /// <summary><c>holder</c>.</summary>
         /// <seealso cref="Protocol.HeldStatusHolder"/>
         public string Holder => Raw["holder"].AsString;
+
+        /// <summary><c>x</c>, if any.</summary>
+        public double? X => Raw["x"].AsDouble;
+
+        /// <summary><c>y</c>, if any.</summary>
+        public double? Y => Raw["y"].AsDouble;
+
+        /// <summary><c>symbol</c>, if any.</summary>
+        public string Symbol => Raw["symbol"].AsString;
+
+        /// <summary><c>blocks</c>, if any.</summary>
+        /// <seealso cref="Protocol.HeldStatusBlock"/>
+        public IReadOnlyList<string> Blocks => Views.List(Raw["blocks"], x => x.AsString);
+
+        /// <summary><c>move_cost</c>, if any.</summary>
+        public long? MoveCost => Raw["move_cost"].AsLong;
 
         /// <summary><c>target</c>, if any.</summary>
         public long? Target => Raw["target"].AsLong;
