@@ -93,7 +93,8 @@ typedef struct battle_command {
     battle_command_kind kind;
     battle_by by;
     int unit;
-    int skill; // From battle_skill_find.
+    int skill;    // From battle_skill_find.
+    int instance; // Which of the unit's like skills, as prompts number them; 0 for the first legal.
     int target;
     battle_aim aim;
     int option; // From battle_option_find.

@@ -22,6 +22,8 @@ enum {
     NEEDS_SUMMONS = 1 << 1,
     NEEDS_OBJECTS = 1 << 2,
     NEEDS_CHOICES = 1 << 3,
+    NEEDS_INSTANCES = 1 << 4, // A unit's skills can come, go, repeat or lie in piles.
+    NEEDS_MORE_SKILLS = 1 << 5 | NEEDS_INSTANCES,
 };
 
 // How an effect is run. With none of these, its handler is called for each living target.
@@ -70,7 +72,14 @@ typedef struct effect_traits {
     X(EFFECT_FOR_EACH, for_each, "effects", "", REACHES_DEAD | KEEPS_RESULT, 0),                   \
     X(EFFECT_REPEAT, repeat, "count effects", "", RUNS_ONCE | KEEPS_RESULT, 0),                    \
     X(EFFECT_RETHINK, rethink, "", "", 0, 0),                                                      \
-    X(EFFECT_DISMISS, dismiss, "", "", 0, 0)
+    X(EFFECT_DISMISS, dismiss, "", "", 0, 0),                                                      \
+    X(EFFECT_GRANT, grant, "skill", "count level pile", 0, NEEDS_MORE_SKILLS),                     \
+    X(EFFECT_REVOKE, revoke, "target", "", 0, NEEDS_INSTANCES),                                    \
+    X(EFFECT_TRANSFORM, transform, "copy_of", "", 0, NEEDS_MORE_SKILLS),                           \
+    X(EFFECT_COMMAND, command, "skill", "at", 0, 0),                                               \
+    X(EFFECT_DRAW, draw, "", "count", 0, NEEDS_INSTANCES),                                         \
+    X(EFFECT_PUT, put, "target pile", "", 0, NEEDS_INSTANCES),                                     \
+    X(EFFECT_SHUFFLE, shuffle, "", "", 0, NEEDS_INSTANCES)
 // clang-format on
 CHOICE_ENUM(effect_kind, EACH_EFFECT_KIND, EFFECT_KINDS);
 
@@ -109,6 +118,15 @@ CHOICE_ENUM(skill_aim, EACH_SKILL_AIM);
     X(SKILL_KIND_ACTION, "action"), X(SKILL_KIND_SEQUENCE, "sequence"),                            \
         X(SKILL_KIND_COMBO, "combo"), X(SKILL_KIND_BRANCH, "branch")
 CHOICE_ENUM(skill_kind, EACH_SKILL_KIND);
+
+// Where a unit's skill lies. It can use those before PILE_DRAW.
+#define EACH_SKILL_PILE(X)                                                                         \
+    X(PILE_NONE, "none"), X(PILE_HAND, "hand"), X(PILE_DRAW, "draw"), X(PILE_DISCARD, "discard")
+typedef enum skill_pile {
+    PILE_UNSET = -1,
+    EACH_SKILL_PILE(CHOICE_CONSTANT),
+    PILE_GONE, // It has been revoked, and its place is free.
+} skill_pile;
 
 #define EACH_LOST_TARGET(X) X(LOST_RETARGET, "retarget"), X(LOST_FIZZLE, "fizzle")
 CHOICE_ENUM(lost_target, EACH_LOST_TARGET);
@@ -241,6 +259,7 @@ extern const char *const pack_mode_names[];
 extern const char *const pack_modifier_names[];
 extern const char *const pack_order_names[];
 extern const char *const pack_path_names[];
+extern const char *const pack_pile_names[];
 extern const char *const pack_restriction_names[];
 extern const char *const pack_shape_names[];
 extern const char *const pack_slot_names[];

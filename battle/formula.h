@@ -19,6 +19,8 @@ enum {
     FORMULA_NEEDS_PROFILE = 1 << 2,
     FORMULA_VOLATILE = 1 << 3, // It can change while its status stays the same.
     FORMULA_READS_PARTICIPATION = 1 << 4,
+    FORMULA_READS_LAST_COMMANDS = 1 << 6,
+    FORMULA_READS_ALL_SKILLS = 1 << 7,
 };
 
 typedef enum formula_op {
@@ -92,12 +94,18 @@ typedef enum formula_op {
     OP_SQUARE,
     OP_PATH_DISTANCE,
     OP_IN_SIGHT,
+    OP_LAST_COMMAND,    // `value` is DETAIL_SKILL or DETAIL_TARGET.
+    OP_PENDING_COMMAND, // Likewise.
+    OP_SAME_SKILL,
+    OP_RANDOM_SKILL,
 
     OP_POOL, // `value` is a formula_pool.
     OP_SELECTOR,
     OP_FILTER,
     OP_STATUSES,
     OP_SKILLS,
+    OP_PILE, // `value` is a skill_pile.
+    OP_ALL_SKILLS,
     OP_SLOTS,
     OP_SQUARES,
     OP_REACHABLE,

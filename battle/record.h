@@ -65,6 +65,7 @@ typedef enum limit_kind {
     LIMIT_CHOICE,
     LIMIT_STATS,
     LIMIT_NUMBER,
+    LIMIT_SKILLS,
     LIMIT_KINDS,
 } limit_kind;
 

@@ -12,7 +12,9 @@ enum {
     PACK_SCOPE_RESOURCES_MAX = 32,
     PACK_PASSING_RESOURCES_MAX = 16, // Of scope `event`, and of scope `local`.
     PACK_LIST_MAX = 256,
-    PACK_UNIT_SKILLS_MAX = 16,
+    PACK_UNIT_SKILLS_MAX = 100,  // With its deck.
+    PACK_KNOWN_SKILLS_MAX = 127, // In a battle, with those that are common or granted.
+    PACK_FREE_ACTIONS_MAX = 1000,
     PACK_COMMON_SKILLS_MAX = 8,
     PACK_TRIGGERS_MAX = 16,
     PACK_STEPS_MAX = 32,
@@ -171,6 +173,7 @@ struct unit_row {
     unit_kind kind;
     row_map stats;
     skill_list skills;
+    skill_list deck;
     status_list passives;
     const ai_row *ai;
     tag_set tags;
@@ -236,6 +239,7 @@ struct skill_row {
 
     // Derived.
     bool is_learnt;       // By some unit.
+    bool is_step;         // Of some tree.
     bool has_plain_cost;  // Set amounts of a unit's resources, which may fall to 0.
     bool has_shared_cost; // Of a resource of a player, a side or the battle.
     bool has_own_targets; // It is aimed at a unit, but not simply at any enemy in sight.
@@ -365,6 +369,8 @@ struct effect_row {
     const formula *count;
     end_reason reason;
     const skill_row *skill;
+    const formula *found_skills; // In place of `skill`, if that cell is a formula.
+    skill_pile pile;
     bool pay;
     skill_list skills;
     bool force;
@@ -549,6 +555,8 @@ typedef struct stage_row {
     int round_cap;
     int max_summons;
     int max_statuses;
+    int max_skills;
+    int max_free_actions;
     row_map rewards;
     drop_list drops;
     battle_stage shown;
@@ -610,8 +618,11 @@ struct battle_pack {
     size_t summon_skills;   // The most that a unit which can be summoned has.
     size_t summon_passives; // Likewise.
     tag_set element_tags;
-    bool items_cut_in; // Some item's skill has `out_of_turn`.
-    bool has_intents;  // Some unit has `shows_intent`.
+    bool items_cut_in;        // Some item's skill has `out_of_turn`.
+    bool has_intents;         // Some unit has `shows_intent`.
+    bool reads_last_commands; // Some formula does, so snapshots must hold them.
+    bool reads_all_skills;    // Some formula does, so any skill can come into any battle.
+    unsigned needs;           // Of every battle.
 };
 
 // A row by its id, or by its index; NULL if there is none.

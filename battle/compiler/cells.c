@@ -264,6 +264,20 @@ static void fill_default(compilation *self, draft *row, const schema_column *col
     }
 }
 
+// An id comes first. What could only be a misspelt one is taken for that, for a better message.
+static bool is_formula(const battle_pack *pack, const schema_column *column,
+                       const table_cell *cell) {
+    if (cell->kind != TABLE_CELL_TEXT || pack_find(pack, column->table, cell->text) != NULL) {
+        return false;
+    }
+    char subject[BATTLE_ID_SIZE];
+    text_copy(subject, sizeof subject, cell->text);
+    subject[strcspn(subject, ".")] = '\0';
+    return strpbrk(cell->text, "('") != NULL || strstr(cell->text, "（") != NULL ||
+           vocabulary_has_name(subject) || pack_find(pack, TABLE_FORMULAS, subject) != NULL ||
+           pack_find(pack, TABLE_SELECTORS, cell->text) != NULL;
+}
+
 void cells_fill(compilation *self, draft *row) {
     const schema_table *schema = &schema_tables[row->table];
     bool lost_a_cell = row->broken; // It was refused as it was gathered, and is not missing.
@@ -281,6 +295,8 @@ void cells_fill(compilation *self, draft *row) {
         }
         if (is_empty) {
             fill_default(self, row, column);
+        } else if (column->as_formula != NULL && is_formula(self->pack, column, &cell->written)) {
+            cell->column = column->as_formula;
         } else {
             cell->canonical = fill(self, row, column, &cell->written);
         }

@@ -109,6 +109,15 @@ static void check_lookup(compilation *self, draft *row) {
     }
 }
 
+static void check_unit(compilation *self, draft *row) {
+    const unit_row *unit = (const unit_row *)row->row;
+    size_t count = unit->skills.count + unit->deck.count;
+    if (count > PACK_UNIT_SKILLS_MAX) {
+        draft_refuse(self, row, "deck", "with the unit's skills these are %zu, and the most is %d",
+                     count, PACK_UNIT_SKILLS_MAX);
+    }
+}
+
 static void check_ai_rule(compilation *self, draft *row) {
     forbid(self, row, draft_gives(row, "skill"), "slot", "beside a skill");
 }
@@ -410,7 +419,7 @@ static void (*const checks[PACK_TABLES])(compilation *self, draft *row) = {
     [TABLE_DROPS] = check_drop,           [TABLE_GAME] = check_game,
     [TABLE_LEVELS] = check_level,         [TABLE_ITEMS] = check_item,
     [TABLE_COMPANIONS] = check_companion, [TABLE_QUEUES] = check_queue,
-    [TABLE_STAGES] = check_stage,
+    [TABLE_STAGES] = check_stage,         [TABLE_UNITS] = check_unit,
 };
 
 void checks_run(compilation *self) {

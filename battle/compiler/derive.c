@@ -88,7 +88,8 @@ static void derive_selector(compilation *self, draft *row) {
 static void derive_effect(compilation *self, draft *row) {
     const unit_row *summoned = ((const effect_row *)row->row)->unit;
     if (summoned != NULL) {
-        self->pack->summon_skills = MAX(self->pack->summon_skills, summoned->skills.count);
+        self->pack->summon_skills =
+            MAX(self->pack->summon_skills, summoned->skills.count + summoned->deck.count);
         self->pack->summon_passives = MAX(self->pack->summon_passives, summoned->passives.count);
     }
 }

@@ -49,6 +49,9 @@ static void derive_skill(compilation *self, draft *row) {
     self->pack->items_cut_in |= skill->out_of_turn && skill->item != NULL;
     skill->area = skill_area_find(skill, skill);
     classify(skill);
+    for (size_t i = 0; i < skill->steps.count; i++) {
+        ((skill_row *)skill->steps.at[i])->is_step = true;
+    }
     descriptions_fill(self, row);
 }
 
@@ -84,17 +87,32 @@ static bool is_about_items(const ai_rule_row *rule) {
     return rule->skill != NULL ? rule->skill->item != NULL : rule->slot == SLOT_ITEM;
 }
 
-static void derive_unit(compilation *self, unit_row *unit) {
+static bool has_grants(const battle_pack *pack) {
+    for (size_t i = 0; i < pack->tables[TABLE_EFFECTS].count; i++) {
+        const effect_row *effect = pack_row(pack, TABLE_EFFECTS, i);
+        if (effect->kind == EFFECT_GRANT || effect->kind == EFFECT_TRANSFORM) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// With `is_open`, the unit may come by any skill in battle.
+static void derive_unit(compilation *self, unit_row *unit, bool is_open) {
     const game_row *game = self->pack->game;
     learn(unit, unit->skills);
+    learn(unit, unit->deck);
     learn(unit, game->common_skills);
+    unit->cuts_in |= is_open;
+    unit->resets_combos |= is_open;
     unit->ai = unit->ai != NULL ? unit->ai : game->ai;
 
     ai_rule_list all = unit->ai != NULL ? unit->ai->rules : (ai_rule_list){0};
     const ai_rule_row **own = arena_new(self->kept, all.count + 1, sizeof(ai_rule_row *));
     unit->rules.at = own;
     for (size_t i = 0; i < all.count; i++) {
-        if (is_about_any(all.at[i], unit->skills) || is_about_any(all.at[i], game->common_skills) ||
+        if (is_open || is_about_any(all.at[i], unit->skills) ||
+            is_about_any(all.at[i], unit->deck) || is_about_any(all.at[i], game->common_skills) ||
             is_about_items(all.at[i])) {
             own[unit->rules.count++] = all.at[i];
         }
@@ -103,13 +121,15 @@ static void derive_unit(compilation *self, unit_row *unit) {
 
 void derive_skills(compilation *self) {
     const draft_list *tables = self->tables;
+    bool is_open = has_grants(self->pack);
     for (size_t i = 0; i < tables[TABLE_SKILLS].count; i++) {
         derive_skill(self, tables[TABLE_SKILLS].at[i]);
+        ((skill_row *)tables[TABLE_SKILLS].at[i]->row)->is_learnt = is_open;
     }
     for (size_t i = 0; i < tables[TABLE_AI].count; i++) {
         derive_ai(self, (ai_row *)tables[TABLE_AI].at[i]->row);
     }
     for (size_t i = 0; i < tables[TABLE_UNITS].count; i++) {
-        derive_unit(self, (unit_row *)tables[TABLE_UNITS].at[i]->row);
+        derive_unit(self, (unit_row *)tables[TABLE_UNITS].at[i]->row, is_open);
     }
 }

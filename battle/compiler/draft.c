@@ -20,7 +20,9 @@ draft *draft_of(const compilation *self, pack_table which, const void *row) {
 
 draft_cell *draft_find_cell(const draft *row, const schema_column *column) {
     draft_cell *cell = row->cells;
-    while (cell != NULL && cell->column != column) {
+    const schema_column *twin =
+        column != NULL && column->as_formula != NULL ? column->as_formula : column;
+    while (cell != NULL && cell->column != column && cell->column != twin) {
         cell = cell->next;
     }
     return cell;

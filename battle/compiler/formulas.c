@@ -123,6 +123,8 @@ static const formula *compile(compilation *self, draft *row, const schema_column
         node = NULL;
     } else {
         out->text = canonical;
+        self->pack->reads_last_commands |= (node->flags & FORMULA_READS_LAST_COMMANDS) != 0;
+        self->pack->reads_all_skills |= (node->flags & FORMULA_READS_ALL_SKILLS) != 0;
     }
     if (work.parser.rounded) {
         draft_warn_of_rounding(self, cell->origin);

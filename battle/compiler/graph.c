@@ -62,6 +62,13 @@ void graph_spread_needs(compilation *self) {
         effect->row->needs = pack_effect_traits[((const effect_row *)effect->row)->kind].needs;
         draft_list_add(&changed, effect);
     }
+    for (size_t i = 0; i < self->tables[TABLE_UNITS].count; i++) {
+        draft *unit = self->tables[TABLE_UNITS].at[i];
+        if (((const unit_row *)unit->row)->deck.count > 0) {
+            unit->row->needs = NEEDS_INSTANCES;
+            draft_list_add(&changed, unit);
+        }
+    }
 
     while (changed.count > 0) {
         const draft *row = changed.at[--changed.count];
@@ -73,19 +80,24 @@ void graph_spread_needs(compilation *self) {
         }
     }
     free(changed.at);
+
+    for (size_t i = 0; self->pack->reads_all_skills && i < self->tables[TABLE_SKILLS].count; i++) {
+        self->pack->needs |= self->tables[TABLE_SKILLS].at[i]->row->needs;
+    }
 }
 
-static bool has_use(const draft *row) {
+static bool has_use(const compilation *self, const draft *row) {
     bool is_playable = row->table == TABLE_UNITS && ((const unit_row *)row->row)->kind <= UNIT_PET;
     return row->links_in != NULL || row->built_in != NULL || row->test_only || is_playable ||
-           schema_tables[row->table].stands_alone;
+           schema_tables[row->table].stands_alone ||
+           (row->table == TABLE_SKILLS && self->pack->reads_all_skills);
 }
 
 void graph_warn_of_unused(compilation *self) {
     for (pack_table which = 0; which < PACK_TABLES; which++) {
         for (size_t i = 0; i < self->tables[which].count; i++) {
             const draft *row = self->tables[which].at[i];
-            if (!has_use(row)) {
+            if (!has_use(self, row)) {
                 table_warning(self->problems, row->origin, "nothing uses the %s \"%s\"",
                               schema_tables[which].noun, row->id);
             }

@@ -30,21 +30,36 @@ static const char *explain(const char *disabled) {
     return "it has no target";
 }
 
-static bool find_offer(engine *run, const unit *who, const skill_row *row, offer *use) {
-    for (size_t place = 0; legal_next_offer(run->state, who, run->state->asked, &place, use);) {
-        if (use->row == row) {
-            return legal_is_listed(run, use);
+// Among like skills, with no instance to tell them apart, one that can be used comes first.
+static bool find_offer(engine *run, const unit *who, const skill_row *row, int instance,
+                       offer *use) {
+    const battle *state = run->state;
+    bool is_found = false;
+    offer each;
+    for (size_t place = 0; legal_next_offer(state, who, state->asked, &place, &each);) {
+        if (each.row != row || (instance != 0 && instance != skills_instance(state, each.skill)) ||
+            !legal_is_listed(run, &each)) {
+            continue;
         }
+        aims targets;
+        if (!state->room.instances || instance != 0 ||
+            legal_disabled(run, &each, state->asked, &targets) == NULL) {
+            *use = each;
+            return true;
+        }
+        *use = is_found ? *use : each;
+        is_found = true;
     }
-    return false;
+    return is_found;
 }
 
 // A queued command is for a later moment, so all that counts is that the unit has the skill.
-static bool find_own(const battle *state, const unit *who, const skill_row *row, offer *use) {
-    size_t known = unit_find_skill(who, row);
+static bool find_own(const battle *state, const unit *who, const skill_row *row, int instance,
+                     offer *use) {
+    size_t known = skills_find_instance(who, row, instance);
     *use = offer_make(who, known, row);
     return known != NOT_KNOWN ||
-           (row->item != NULL && unit_find_item(state, who, row->item) != NULL);
+           (instance == 0 && row->item != NULL && unit_find_item(state, who, row->item) != NULL);
 }
 
 static bool aim_at_unit(engine *run, const offer *use, const battle_command *command,
@@ -126,8 +141,8 @@ static battle_verdict judge_skill(engine *run, const unit *who, const battle_com
     bool is_queued = command->kind == BATTLE_COMMAND_QUEUED;
     const skill_row *row = pack_row(run->pack, TABLE_SKILLS, (size_t)command->skill);
     offer use;
-    if (row == NULL ||
-        !(is_queued ? find_own(run->state, who, row, &use) : find_offer(run, who, row, &use))) {
+    if (row == NULL || !(is_queued ? find_own(run->state, who, row, command->instance, &use)
+                                   : find_offer(run, who, row, command->instance, &use))) {
         failure_set_field(why, "skill", "That skill is not among the choices of unit %d.", who->id);
         return BATTLE_ILLEGAL_SKILL;
     }
@@ -193,7 +208,8 @@ battle_verdict command_judge(engine *run, const battle_command *command, intent 
 bool command_is_ready(engine *run, const intent *plan) {
     offer use = offer_of_plan(run->state, plan);
     aims targets;
-    if (use.row == NULL || legal_disabled(run, &use, NULL, &targets) != NULL) {
+    if (use.row == NULL || skills_is_out_of_reach(run->state, use.skill) ||
+        legal_disabled(run, &use, NULL, &targets) != NULL) {
         return false;
     }
     if (use.row->aim == AIM_UNIT) {
@@ -212,6 +228,7 @@ static battle_command command_of(engine *run, const unit *who, const intent *pla
 
     const unit *target = thing_as_unit(run->state, plan->target);
     command.skill = row->head.index;
+    command.instance = skills_instance(run->state, plan->skill);
     command.target = target != NULL ? target->id : BATTLE_NO_UNIT;
     command.aim = aim_given[row->aim];
     if (row->aim == AIM_POSITION) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "battle/state/engine.h"
+#include "battle/state/skills.h"
 
 enum {
     OFFERS_MAX = KNOWN_MAX + BAG_MAX,
@@ -26,8 +27,8 @@ static inline offer offer_of_plan(const battle *state, const intent *plan) {
         return (offer){0};
     }
     const row_head *row = state->pack->tables[TABLE_SKILLS].at[(uint16_t)plan->skill];
-    return (offer){&state->units[thing_index(plan->skill) >> THING_UNIT_SHIFT],
-                   (const skill_row *)row, plan->skill};
+    return (offer){&state->units[thing_user_index(plan->skill)], (const skill_row *)row,
+                   plan->skill};
 }
 
 static inline bool offer_takes_item(const offer *use) {
@@ -56,10 +57,12 @@ static inline bool legal_next_offer(const battle *state, const unit *who, const 
         return true;
     }
 
-    if (*place < who->skill_count) {
-        const row_head *row = state->pack->tables[TABLE_SKILLS].at[who->skills[*place].row];
-        *use = offer_make(who, (*place)++, (const skill_row *)row);
-        return true;
+    for (; *place < who->skill_count; ++*place) {
+        if (known_is_at_hand(&who->skills[*place])) {
+            const row_head *row = state->pack->tables[TABLE_SKILLS].at[who->skills[*place].row];
+            *use = offer_make(who, (*place)++, (const skill_row *)row);
+            return true;
+        }
     }
 
     // The bag's items follow, but for those whose skill the unit has anyway.
@@ -87,7 +90,7 @@ static inline bool legal_is_meant_free(const battle *state, const skill_row *row
 }
 
 static inline bool legal_is_free(const battle *state, const skill_row *row) {
-    return legal_is_meant_free(state, row) && state->free_actions < FREE_ACTIONS_MAX;
+    return legal_is_meant_free(state, row) && state->free_actions < state->stage->max_free_actions;
 }
 
 // Whether `no_targeting` takes the choice among these from the unit.

@@ -21,8 +21,9 @@ static offer offer_of_command(const engine *run, const battle_command *command) 
     const unit *who =
         command->kind == BATTLE_COMMAND_CHOICE ? unit_by_id(run->state, command->unit) : NULL;
     const skill_row *row = pack_row(run->pack, TABLE_SKILLS, (size_t)command->skill);
-    return who != NULL && row != NULL ? offer_make(who, unit_find_skill(who, row), row)
-                                      : (offer){.who = who};
+    return who != NULL && row != NULL
+               ? offer_make(who, skills_find_instance(who, row, command->instance), row)
+               : (offer){.who = who};
 }
 
 void spending_note(engine *run, battle_commands given) {

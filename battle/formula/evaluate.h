@@ -41,6 +41,12 @@ static inline thing *evaluate_each(const reader *with, bool is_named, reader *ea
 // For a node that asks about a battle, which the compiler keeps out of profile formulas.
 evaluator *query_evaluator(formula_op op);
 
+// Those of them that are about skills as values.
+evaluator query_last_command;
+evaluator query_pending_command;
+evaluator query_same_skill;
+evaluator query_random_skill;
+
 // Notes that a number is out of range, if there is a battle to hear of it.
 void evaluate_out_of_range(const reader *with);
 
@@ -70,6 +76,9 @@ void select_pool(const reader *with, formula_pool pool, group *found);
 // squares.c: the functions that ask about a grid, and those that give groups of its squares.
 evaluator squares_ask;
 void squares_select(const reader *with, const formula *node, group *found);
+
+// Fills an empty group, for OP_SKILLS, OP_PILE and OP_ALL_SKILLS.
+void select_skills(const reader *with, const formula *node, group *found);
 
 // Works out a shape's measures, but not where it lies.
 area select_area(const reader *with, const shape_columns *shape);

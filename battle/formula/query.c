@@ -435,6 +435,10 @@ static evaluator *const by_op[] = {
     [OP_SQUARE] = squares_ask,
     [OP_PATH_DISTANCE] = squares_ask,
     [OP_IN_SIGHT] = squares_ask,
+    [OP_LAST_COMMAND] = query_last_command,
+    [OP_PENDING_COMMAND] = query_pending_command,
+    [OP_SAME_SKILL] = query_same_skill,
+    [OP_RANDOM_SKILL] = query_random_skill,
 };
 
 evaluator *query_evaluator(formula_op op) {

@@ -31,7 +31,6 @@ void select_pool(const reader *with, formula_pool pool, group *found) {
 static void select_parts(const reader *with, const formula *node, group *found) {
     const battle *state = with->run->state;
     thing whole = (thing)evaluate(with, node->arguments[0]);
-    const unit *who = thing_unit(state, whole);
     int side = thing_side(state, whole);
 
     if (node->op == OP_STATUSES) {
@@ -40,10 +39,6 @@ static void select_parts(const reader *with, const formula *node, group *found) 
             if (state->statuses[i].holder == whole && !state->statuses[i].ended) {
                 add(with, found, thing_make(THING_STATUS, i));
             }
-        }
-    } else if (node->op == OP_SKILLS && who != NULL) {
-        for (size_t i = 0; i < who->skill_count; i++) {
-            add(with, found, thing_of_skill(who, i, who->skills[i].row));
         }
     } else if (node->op == OP_SLOTS && side != NO_SIDE) {
         for (int slot = 1; slot <= lineup_slot_count(state, side); slot++) {
@@ -211,6 +206,11 @@ static void select_derived(const reader *with, const formula *node, group *found
     case OP_SQUARES:
     case OP_REACHABLE:
         squares_select(with, node, found);
+        break;
+    case OP_SKILLS:
+    case OP_PILE:
+    case OP_ALL_SKILLS:
+        select_skills(with, node, found);
         break;
     case OP_NAMED:
         select_group(with, node->arguments[0], found);

@@ -2,6 +2,7 @@
 #include "battle/decision/order.h"
 #include "battle/decision/skill_area.h"
 #include "battle/report/tell.h"
+#include "battle/state/skills.h"
 
 void describe_resources(engine *run, resource_scope scope, thing holder) {
     const fixed *values = thing_values(run->state, holder);
@@ -86,13 +87,40 @@ void describe_intent(engine *run, const unit *who) {
     tell_end(run, told);
 }
 
+void describe_instance(engine *run, thing skill, uint8_t views) {
+    int instance = skills_instance(run->state, skill);
+    if (instance == 0) {
+        return;
+    }
+    tell_integer(run, BATTLE_KEY_INSTANCE, instance)->views = views;
+    if (thing_known(run->state, skill)->pile == PILE_HAND) {
+        tell_name(run, BATTLE_KEY_PILE, pack_pile_names[PILE_HAND]);
+    }
+}
+
+static void describe_piles(engine *run, const unit *who) {
+    battle_member *piles = tell_object(run, BATTLE_KEY_PILES);
+    tell_integer(run, BATTLE_KEY_DRAW, (int64_t)skills_count_pile(who, PILE_DRAW));
+    tell_integer(run, BATTLE_KEY_HAND, (int64_t)skills_count_pile(who, PILE_HAND));
+    tell_integer(run, BATTLE_KEY_DISCARD, (int64_t)skills_count_pile(who, PILE_DISCARD));
+    tell_end(run, piles);
+}
+
 void describe_skills(engine *run, const unit *who) {
     uint8_t allies = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
     battle_member *list = tell_list(run, BATTLE_KEY_SKILLS);
     for (size_t i = 0; i < who->skill_count; i++) {
+        if (!known_is_at_hand(&who->skills[i])) {
+            continue;
+        }
         const skill_row *row = pack_row(run->pack, TABLE_SKILLS, who->skills[i].row);
+        tell_make_room(run);
         battle_member *entry = tell_object(run, BATTLE_NO_KEY);
         tell_name(run, BATTLE_KEY_SKILL, row->head.id);
+        if (run->state->room.instances) {
+            entry->views = who->skills[i].pile == PILE_HAND ? allies : ALL_VIEWS;
+            describe_instance(run, skills_thing_at(who, i), allies);
+        }
         tell_text(run, BATTLE_KEY_NAME, row->head.name);
         if (row->max_level > 1) {
             tell_integer(run, BATTLE_KEY_LEVEL, who->skills[i].level)->views = allies;
@@ -106,6 +134,9 @@ void describe_skills(engine *run, const unit *who) {
         tell_end(run, entry);
     }
     tell_end(run, list);
+    if (who->has_piles) {
+        describe_piles(run, who);
+    }
 }
 
 static void describe_allegiance(engine *run, const unit *who) {

@@ -152,6 +152,9 @@ static void describe_offer(engine *run, const offer *use, bool cuts_in) {
 
     battle_member *entry = tell_object(run, BATTLE_NO_KEY);
     tell_name(run, BATTLE_KEY_SKILL, row->head.id);
+    if (run->state->room.instances) {
+        describe_instance(run, use->skill, ALL_VIEWS);
+    }
     tell_text(run, BATTLE_KEY_NAME, row->head.name);
     tell_name(run, BATTLE_KEY_SLOT, pack_slot_names[row->slot]);
     tell_name(run, BATTLE_KEY_AIM, pack_aim_names[is_forced ? AIM_NONE : row->aim]);
@@ -254,6 +257,9 @@ static void describe_chosen(engine *run, const battle_command *command) {
     battle_member *chosen = tell_object(run, BATTLE_KEY_CHOSEN);
     if (skill != NULL) {
         tell_name(run, BATTLE_KEY_SKILL, skill);
+    }
+    if (command->instance != 0) {
+        tell_integer(run, BATTLE_KEY_INSTANCE, command->instance);
     }
     if (command->target != BATTLE_NO_UNIT) {
         tell_integer(run, BATTLE_KEY_TARGET, command->target);

@@ -217,6 +217,9 @@ void describe_casting(engine *run, const unit *who);
 void describe_area(engine *run, const unit *who);
 void describe_intent(engine *run, const unit *who);
 void describe_skills(engine *run, const unit *who);
+
+// Which of its user's like skills this is, for `views`; and whether it is in the hand.
+void describe_instance(engine *run, thing skill, uint8_t views);
 void describe_status(engine *run, const status *held);
 void describe_status_numbers(engine *run, const status *held);
 void describe_bag(engine *run, const seat *owner);

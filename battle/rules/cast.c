@@ -24,7 +24,7 @@ static const skill_row *current_row(const engine *run, const cast *walk) {
 }
 
 static inline unit *caster_of(const engine *run, const cast *walk) {
-    return &run->state->units[thing_index(walk->intent.skill) >> THING_UNIT_SHIFT];
+    return &run->state->units[thing_user_index(walk->intent.skill)];
 }
 
 // A step of a tree as a thing. It keeps the root's user, level and cooldown.

@@ -110,6 +110,11 @@ static bool can_be_offered(const engine *run, thing what, int side) {
         kind == THING_TRIGGER_EVENT || kind == THING_ACTION) {
         return false;
     }
+    // A side may search its own draw piles, whose order the offer does not keep.
+    const known_skill *known = thing_known(run->state, what);
+    if (known != NULL && known->pile == PILE_DRAW) {
+        return thing_side(run->state, what) == side;
+    }
     const status *held = thing_as_status(run->state, what);
     uint8_t views = tell_views(run, what, held != NULL ? held->row->visible : VISIBLE_ALL);
     return (views >> side & 1) != 0;

@@ -1,8 +1,9 @@
-// What using a skill takes: resources, an item and its cooldown.
+// What using a skill takes: resources, an item, its place in the hand and its cooldown.
 #include "battle/decision/legal.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
 #include "battle/rules/resource.h"
+#include "battle/rules/skills.h"
 #include "battle/rules/trigger_event.h"
 
 static inline void transfer(engine *run, context *at, row_map amounts, int sign) {
@@ -37,6 +38,9 @@ void cost_pay(engine *run, const offer *use, const context *cause) {
         entry->count--;
         entry->used++;
         tell_bag(run, cause, who->seat, row->item);
+    }
+    if (who->has_piles) {
+        skills_spend(run, cause, skill);
     }
     if (row->cost.count == 0 && row->gain.count == 0 && row->cooldown == NULL) {
         return;

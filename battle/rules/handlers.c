@@ -10,6 +10,7 @@
 #include "battle/rules/movement.h"
 #include "battle/rules/object.h"
 #include "battle/rules/schedule.h"
+#include "battle/rules/skills.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
 #include "battle/rules/unit.h"
@@ -157,11 +158,8 @@ static unit *user_of(engine *run, const effect_call *call) {
 static void run_cast(engine *run, effect_call *call) {
     const effect_row *row = call->row;
     const unit *who = user_of(run, call);
-    if (who == NULL) {
-        return;
-    }
-    offer use = offer_make(who, unit_find_skill(who, row->skill), row->skill);
-    if (legal_obstacle(run, &use, row->pay) != NULL) {
+    offer use = who != NULL ? skills_offer_of_effect(run, call, who) : (offer){0};
+    if (use.row == NULL || legal_obstacle(run, &use, row->pay) != NULL) {
         return;
     }
 
@@ -169,7 +167,7 @@ static void run_cast(engine *run, effect_call *call) {
     intent plan;
     legal_aim(run, &use, target, BATTLE_BY_TRIGGER, &plan);
     bool as_given = row->target != NULL && target != NULL && target->alive;
-    if (row->target == NULL && row->skill->aim == AIM_POSITION) {
+    if (row->target == NULL && use.row->aim == AIM_POSITION) {
         plan.point = call->context.point;
     } else if (thing_as_square(run->state, call->context.target) >= 0) {
         plan.point = thing_square_centre(run->state, call->context.target);
@@ -416,6 +414,34 @@ static void run_launch(engine *run, effect_call *call) {
 
 static void run_field(engine *run, effect_call *call) {
     object_lay_field(run, call);
+}
+
+static void run_grant(engine *run, effect_call *call) {
+    skills_grant(run, call);
+}
+
+static void run_revoke(engine *run, effect_call *call) {
+    skills_revoke(run, call);
+}
+
+static void run_transform(engine *run, effect_call *call) {
+    skills_transform(run, call);
+}
+
+static void run_command(engine *run, effect_call *call) {
+    skills_command(run, call);
+}
+
+static void run_draw(engine *run, effect_call *call) {
+    skills_draw(run, call);
+}
+
+static void run_put(engine *run, effect_call *call) {
+    skills_put(run, call);
+}
+
+static void run_shuffle(engine *run, effect_call *call) {
+    skills_shuffle(run, call);
 }
 
 #define HANDLER(constant, name, ...) [constant] = run_##name

@@ -79,7 +79,7 @@ static bool lists(skill_list skills, const skill_row *skill) {
 static const skill_row *find_skill(const battle_pack *pack, const unit_row *row, const char *id,
                                    failure *why) {
     const skill_row *skill = pack_find(pack, TABLE_SKILLS, id);
-    if (!lists(row->skills, skill) &&
+    if (!lists(row->skills, skill) && !lists(row->deck, skill) &&
         !(roster_is_ownable(row) && lists(pack->game->common_skills, skill))) {
         failure_set_field(why, "skill", "The unit \"%s\" has no skill \"%s\".", row->head.id, id);
         return NULL;

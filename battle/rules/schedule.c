@@ -78,6 +78,9 @@ static bool cuts_in(const battle *state, const intent *plan) {
 
 // Takes a unit's queued command as its choice; or, if it has a choice to make, asks for one.
 static void ask(engine *run, unit *who, intent *choice) {
+    if (intent_is_imposed(choice)) {
+        return;
+    }
     *choice = (intent){0};
     if (who->queued.skill != NOTHING && !cuts_in(run->state, &who->queued)) {
         offer use = offer_of_plan(run->state, &who->queued);
@@ -105,8 +108,9 @@ static void choose_ahead(engine *run) {
     }
 }
 
+// A command that has been shown, or that an effect has given, is not chosen again.
 static bool keeps_to(const unit *who, const intent *plan) {
-    return unit_shows_intent(who) && plan->skill != NOTHING;
+    return (unit_shows_intent(who) && plan->skill != NOTHING) || intent_is_imposed(plan);
 }
 
 // A round waits here even if nobody has a choice, so that each round is a result of its own.
@@ -196,6 +200,12 @@ static void begin_turn(engine *run, unit *who, bool is_extra) {
     enter(run, has_chosen ? PHASE_TURN_ACTION : PHASE_TURN_CHOICE);
 }
 
+static void carry_out(engine *run, unit *who, const offer *use, const intent *plan) {
+    who->last_skill = plan->skill;
+    who->last_target = plan->target;
+    cast_start(run, NULL, use, plan, true);
+}
+
 // Starts what comes before any turn: a queued skill that cuts in, or else an extra turn.
 static bool interject(engine *run) {
     const battle *state = run->state;
@@ -210,7 +220,7 @@ static bool interject(engine *run) {
             who->queued = (intent){0};
             offer use = offer_of_plan(state, &plan);
             if (legal_retarget(run, &use, &plan)) {
-                cast_start(run, NULL, &use, &plan, true);
+                carry_out(run, who, &use, &plan);
             }
             return true;
         }
@@ -281,7 +291,7 @@ static const char *prepare(engine *run, const unit *who, intent *plan, offer *us
     if (run->state->turn_lost) {
         return "cancelled";
     }
-    if (!unit_obeys(who) && plan->by != BATTLE_BY_AI) {
+    if (!unit_obeys(who) && plan->by != BATTLE_BY_AI && !intent_is_imposed(plan)) {
         *plan = ai_choose(run, who, NULL, BATTLE_BY_AI);
     }
     if (plan->skill == NOTHING) {
@@ -290,7 +300,9 @@ static const char *prepare(engine *run, const unit *who, intent *plan, offer *us
     }
 
     *use = offer_of_plan(run->state, plan);
-    const char *obstacle = legal_turn_obstacle(run, use);
+    const char *obstacle = skills_is_out_of_reach(run->state, use->skill)
+                               ? "condition"
+                               : legal_turn_obstacle(run, use);
     return obstacle != NULL || legal_retarget(run, use, plan) ? obstacle : "no_target";
 }
 
@@ -319,7 +331,7 @@ static void act(engine *run) {
             run, who, evaluate_for_plan(run, &plan, row != NULL ? row->wait : NULL, FIXED_ONE));
     }
     if (row != NULL) {
-        cast_start(run, NULL, &use, &plan, true);
+        carry_out(run, who, &use, &plan);
     } else {
         tell_skip(run, who, use.row, obstacle);
     }

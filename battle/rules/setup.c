@@ -12,12 +12,19 @@
 enum {
     STATUSES_PER_UNIT = 5,
     STATUSES_MIN = 48,
+    GRANTED_SKILLS = 24, // The room for them, unless the stage has `max_skills`.
+
+    // A state has so many members for a skill, beside its resources, and room for so many in all.
+    SKILL_MEMBERS = 10,
+    ALL_SKILL_MEMBERS_MAX = RECORD_MEMBERS_MAX / 3,
 };
 
 // What some units need between them.
 typedef struct census {
     size_t units;
-    size_t skills; // The most that any has.
+    uint8_t skills[BATTLE_UNITS_MAX]; // For each unit that the setup names.
+    size_t named;                     // How many those are.
+    size_t later_skills;              // The most that any unit of a wave or any summon has.
     size_t passives;
     unsigned needs;
 } census;
@@ -46,9 +53,12 @@ static const item_row *bag_item(const battle_pack *pack, const battle_amount *am
     return item != NULL && item->skill != NULL && amount->count > 0 ? item : NULL;
 }
 
-static void count_unit(census *all, const unit_row *row, size_t more_skills) {
+static size_t skills_of(const unit_row *row) {
+    return row->skills.count + row->deck.count;
+}
+
+static void count_unit(census *all, const unit_row *row) {
     all->units++;
-    all->skills = MAX(all->skills, row->skills.count + more_skills);
     all->passives += row->passives.count;
     all->needs |= row->head.needs;
 }
@@ -57,7 +67,11 @@ static void count_builds(census *all, const battle_pack *pack, battle_builds bui
                          size_t more_skills) {
     for (size_t i = 0; i < builds.count; i++) {
         const battle_build *build = &builds.entries[i];
-        count_unit(all, pack_find(pack, TABLE_UNITS, build->unit), more_skills);
+        const unit_row *row = pack_find(pack, TABLE_UNITS, build->unit);
+        count_unit(all, row);
+        if (all->named < BATTLE_UNITS_MAX) {
+            all->skills[all->named++] = (uint8_t)(skills_of(row) + more_skills);
+        }
         for (size_t j = 0; j < build->gear_count; j++) {
             const item_row *item = pack_find(pack, TABLE_ITEMS, build->gear[j].item);
             all->passives += item->statuses.count;
@@ -88,28 +102,50 @@ static void count_waves(census *all, const stage_row *stage, size_t count) {
     for (size_t i = 0; i < count; i++) {
         census with_wave = before;
         for (size_t j = 0; j < stage->waves.at[i]->units.count; j++) {
-            count_unit(&with_wave, stage->waves.at[i]->units.at[j], 0);
+            count_unit(&with_wave, stage->waves.at[i]->units.at[j]);
+            all->later_skills = MAX(all->later_skills, skills_of(stage->waves.at[i]->units.at[j]));
         }
         all->units = MAX(all->units, with_wave.units);
-        all->skills = MAX(all->skills, with_wave.skills);
         all->passives = MAX(all->passives, with_wave.passives);
         all->needs |= with_wave.needs;
     }
 }
 
-static room measure(const battle_pack *pack, const stage_row *stage, const battle_setup *setup) {
+// The setup's units keep their places in memory, so each needs room only for its own skills, unless
+// it can be given more.
+static void share_out_skills(const census *all, const stage_row *stage, uint8_t *skills) {
+    size_t least = 0;
+    if ((all->needs & NEEDS_MORE_SKILLS) == NEEDS_MORE_SKILLS) {
+        size_t most = all->later_skills;
+        for (size_t i = 0; i < all->named; i++) {
+            most = MAX(most, all->skills[i]);
+        }
+        least = stage->max_skills > 0 ? (size_t)stage->max_skills
+                                      : MIN(most + GRANTED_SKILLS, (size_t)KNOWN_MAX);
+    }
+    memset(skills, (int)MAX(least, all->later_skills), BATTLE_UNITS_MAX);
+    for (size_t i = 0; i < all->named; i++) {
+        skills[i] = (uint8_t)MAX(least, all->skills[i]);
+    }
+}
+
+// `skills` gets the room of each place for a unit.
+static room measure(const battle_pack *pack, const stage_row *stage, const battle_setup *setup,
+                    uint8_t *skills) {
     census all = {.passives = stage->layout.terrain_count + stage->statuses.count +
                               BATTLE_SIDES * stage->side_statuses.count,
-                  .needs = stage->head.needs};
+                  .needs = stage->head.needs | pack->needs};
     count_seats(&all, pack, stage, setup);
     count_builds(&all, pack, setup->enemies, 0);
     count_waves(&all, stage, waves_of(stage, setup));
 
-    room needed = {.skills = all.skills, .choices = (all.needs & NEEDS_CHOICES) != 0};
+    room needed = {.choices = (all.needs & NEEDS_CHOICES) != 0,
+                   .instances = (all.needs & NEEDS_INSTANCES) != 0};
     if ((all.needs & NEEDS_SUMMONS) != 0 && all.units < BATTLE_UNITS_MAX) {
         needed.summons = MIN((size_t)stage->max_summons, BATTLE_UNITS_MAX - all.units);
-        needed.skills = MAX(needed.skills, pack->summon_skills);
+        all.later_skills = MAX(all.later_skills, pack->summon_skills);
     }
+    share_out_skills(&all, stage, skills);
     needed.units = all.units + needed.summons;
     if ((all.needs & NEEDS_STATUSES) != 0) {
         needed.applied = stage->max_statuses > 0 ? (size_t)stage->max_statuses
@@ -124,6 +160,7 @@ static room measure(const battle_pack *pack, const stage_row *stage, const battl
 typedef struct layout {
     char *block;
     size_t size;
+    uint8_t skills[BATTLE_UNITS_MAX]; // The room of each place for a unit.
 } layout;
 
 static void *reserve(layout *memory, size_t count, size_t size) {
@@ -148,7 +185,7 @@ static size_t bag_size(const battle_pack *pack, const battle_seat *player) {
 static void lay_out_members(layout *memory, const battle *state) {
     const battle_pack *pack = state->pack;
     for (size_t i = 0; i < state->room.units; i++) {
-        size_t skills = state->room.skills;
+        size_t skills = memory->skills[MIN(i, (size_t)BATTLE_UNITS_MAX - 1)];
         fixed *stats = reserve(memory, pack->stats.count, sizeof(fixed));
         fixed *values = reserve(memory, pack->resources[SCOPE_UNIT].count, sizeof(fixed));
         known_skill *known = reserve(memory, skills, sizeof(known_skill));
@@ -157,6 +194,7 @@ static void lay_out_members(layout *memory, const battle *state) {
         fixed *base = reserve(memory, pack->stats.count, sizeof(fixed));
         if (state->units != NULL) {
             state->units[i] = (unit){.index = (uint8_t)i,
+                                     .skill_room = (uint8_t)skills,
                                      .base = base,
                                      .stats = stats,
                                      .values = values,
@@ -183,7 +221,7 @@ static void lay_out(layout *memory, const battle_pack *pack, const battle_setup 
         .pack = pack,
         .setup = setup,
         .stage = stage,
-        .room = measure(pack, stage, setup),
+        .room = measure(pack, stage, setup, memory->skills),
         .players = seats_on(setup, 0),
         .wave_count = (int)waves_of(stage, setup),
         .seat_count = setup->seat_count,
@@ -275,6 +313,17 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
             why, "units",
             "This battle needs room for %zu units and %zu statuses; the most are %d and %d.",
             needed.units, needed.statuses, BATTLE_UNITS_MAX, STATUSES_MAX);
+        return 0;
+    }
+
+    size_t skills = 0;
+    for (size_t i = 0; i < needed.units; i++) {
+        skills += memory.skills[i];
+    }
+    size_t most = ALL_SKILL_MEMBERS_MAX / (SKILL_MEMBERS + pack->resources[SCOPE_SKILL].count);
+    if (skills > most) {
+        failure_set_field(why, "units", "This battle needs room for %zu skills; the most is %zu.",
+                          skills, most);
         return 0;
     }
     return memory.size;

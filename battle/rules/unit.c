@@ -6,6 +6,7 @@
 #include "battle/rules/cast.h"
 #include "battle/rules/resource.h"
 #include "battle/rules/roster.h"
+#include "battle/rules/skills.h"
 #include "battle/rules/stats.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
@@ -37,6 +38,7 @@ static void forget(battle *state, const unit *gone) {
     for (size_t i = 0; i < state->unit_count; i++) {
         unit *other = &state->units[i];
         other->summoner = other->summoner == name ? NOTHING : other->summoner;
+        other->last_target = other->last_target == name ? NOTHING : other->last_target;
         forget_target(&other->chosen, name);
         forget_target(&other->queued, name);
         forget_target(&other->cast.intent, name);
@@ -72,34 +74,6 @@ static unit *find_room(engine *run) {
 static bool may_summon(const battle *state, int side) {
     size_t summons = (size_t)unit_set_count(state->line.summons);
     return summons < state->room.summons && formation_free_slot(state, side) != BENCH;
-}
-
-static inline void learn(const battle *state, unit *who, const battle_build *build,
-                         const skill_row *row) {
-    if (who->skill_count < state->room.skills && unit_find_skill(who, row) == NOT_KNOWN) {
-        who->skills[who->skill_count++] = (known_skill){
-            .row = (uint16_t)row->head.index,
-            .level = (uint16_t)roster_skill_level(build, row),
-        };
-    }
-}
-
-static void learn_skills(const battle *state, unit *who, const battle_build *build) {
-    skill_list own = who->row->skills;
-    for (size_t i = 0; i < own.count && who->skill_count == 0; i++) {
-        if (own.at[i]->slot == SLOT_BASIC) {
-            learn(state, who, build, own.at[i]);
-        }
-    }
-    for (size_t i = 0; i < own.count; i++) {
-        learn(state, who, build, own.at[i]);
-    }
-
-    skill_list common = state->pack->game->common_skills;
-    bool has_common = who->seat != BATTLE_NO_SEAT && !who->summoned && roster_is_ownable(who->row);
-    for (size_t i = 0; has_common && i < common.count; i++) {
-        learn(state, who, build, common.at[i]);
-    }
 }
 
 static void set_numbers(engine *run, unit *who, const battle_build *build) {
@@ -157,8 +131,11 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming) {
         .values = who->values,
         .skill_values = who->skill_values,
         .skills = who->skills,
+        .skill_room = who->skill_room,
+        .essential = coming->row->essential,
+        .shows_intent = coming->row->shows_intent,
     };
-    learn_skills(state, who, build);
+    skills_learn(run, who, build);
     set_numbers(run, who, build);
 
     formation_place(run, cause, who, formation_free_slot(state, who->side));

@@ -19,7 +19,7 @@ void lineup_update(battle *state, const unit *who) {
     enrol(&line->exposed, member, unit_stands(who) && !unit_is(who, UNTARGETABLE));
     enrol(&line->hidden_from_enemies, member, unit_is(who, HIDDEN_FROM_ENEMIES));
     enrol(&line->hidden_from_allies, member, unit_is(who, HIDDEN_FROM_ALLIES));
-    enrol(&line->essential, member, who->row->essential);
+    enrol(&line->essential, member, who->essential);
     enrol(&line->summons, member, who->summoned && who->presence != UNIT_CLEARED);
     enrol(&line->busy, member, unit_is_busy(who));
 }

@@ -16,6 +16,7 @@ const char *const pack_blockage_names[] = {EACH_BLOCKAGE(CHOICE_NAME), NULL};
 const char *const pack_modifier_names[] = {EACH_MODIFIER_KIND(CHOICE_NAME), NULL};
 const char *const pack_order_names[] = {EACH_SELECTOR_ORDER(CHOICE_NAME), NULL};
 const char *const pack_path_names[] = {EACH_PROJECTILE_PATH(CHOICE_NAME), NULL};
+const char *const pack_pile_names[] = {EACH_SKILL_PILE(CHOICE_NAME), NULL};
 const char *const pack_restriction_names[] = {EACH_RESTRICTION(CHOICE_NAME), NULL};
 const char *const pack_shape_names[] = {EACH_SHAPE_KIND(CHOICE_NAME), NULL};
 const char *const pack_slot_names[] = {EACH_SKILL_SLOT(CHOICE_NAME), NULL};

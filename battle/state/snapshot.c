@@ -67,10 +67,11 @@ void walk_cast(walker *walk, cast *progress) {
 static void walk_identity(walker *walk, unit *who) {
     // A load begins from the battle's start, where the setup has named the first units.
     int first_id = who->id;
+    bool is_named = who->row != NULL && who->name != who->row->head.name;
     WALK_ROW(walk, who->row, TABLE_UNITS);
     WALK_SERIAL(walk, who->id);
     walk_require(walk, who->row != NULL);
-    if (who->row != NULL && (who->id != first_id || who->name == NULL)) {
+    if (who->row != NULL && (who->id != first_id || !is_named)) {
         who->name = who->row->head.name;
     }
 
@@ -82,6 +83,36 @@ static void walk_identity(walker *walk, unit *who) {
     WALK_THING(walk, who->summoner);
     WALK_SERIAL(walk, who->summoner_id);
     WALK_SERIAL(walk, who->tiebreak);
+}
+
+// Only a battle that uses them holds piles and last commands, so no format lacks them.
+static void walk_skills(walker *walk, unit *who) {
+    const battle_pack *pack = walk->state->pack;
+    WALK(walk, who->skill_count, 0, who->skill_room);
+    for (size_t i = 0; i < who->skill_count; i++) {
+        WALK_SET(walk, who->skills[i].pile, PILE_NONE);
+        WALK_SET(walk, who->skills[i].height, 0);
+        WALK(walk, who->skills[i].row, 0, (int64_t)pack->tables[TABLE_SKILLS].count - 1);
+        WALK(walk, who->skills[i].level, 1, UINT16_MAX);
+        WALK_FLAG(walk, who->skills[i].fresh);
+    }
+    walk_numbers(walk, who->skill_values, who->skill_count * pack->resources[SCOPE_SKILL].count);
+
+    WALK_SET(walk, who->essential, who->row != NULL && who->row->essential);
+    WALK_SET(walk, who->shows_intent, who->row != NULL && who->row->shows_intent);
+    if (walk->state->room.instances) {
+        WALK_FLAG(walk, who->essential);
+        WALK_FLAG(walk, who->shows_intent);
+        WALK_FLAG(walk, who->has_piles);
+        for (size_t i = 0; i < who->skill_count; i++) {
+            WALK(walk, who->skills[i].pile, PILE_NONE, PILE_GONE);
+            WALK(walk, who->skills[i].height, 0, UINT8_MAX);
+        }
+    }
+    if (pack->reads_last_commands) {
+        WALK_THING(walk, who->last_skill);
+        WALK_THING(walk, who->last_target);
+    }
 }
 
 static void walk_unit(walker *walk, unit *who) {
@@ -115,13 +146,7 @@ static void walk_unit(walker *walk, unit *who) {
     WALK_SET(walk, who->modified, UINT64_MAX >> (PACK_STATS_MAX - pack->stats.count));
     walk_numbers(walk, who->values, pack->resources[SCOPE_UNIT].count);
     walk_require(walk, who->values[UNIT_HP] >= 0 && who->stats[STAT_MAX_HP] > 0);
-    WALK(walk, who->skill_count, 0, walk->state->room.skills);
-    for (size_t i = 0; i < who->skill_count; i++) {
-        WALK(walk, who->skills[i].row, 0, (int64_t)pack->tables[TABLE_SKILLS].count - 1);
-        WALK(walk, who->skills[i].level, 1, UINT16_MAX);
-        WALK_FLAG(walk, who->skills[i].fresh);
-    }
-    walk_numbers(walk, who->skill_values, who->skill_count * pack->resources[SCOPE_SKILL].count);
+    walk_skills(walk, who);
 }
 
 static void walk_status(walker *walk, status *held) {
@@ -220,7 +245,7 @@ static void walk_decision(walker *walk, battle *state) {
     WALK_THING(walk, state->actor);
     WALK_FLAG(walk, state->extra_turn);
     WALK_FLAG(walk, state->turn_lost);
-    WALK(walk, state->free_actions, 0, FREE_ACTIONS_MAX);
+    WALK(walk, state->free_actions, 0, state->stage->max_free_actions);
     walk_intent(walk, &state->plan);
 
     WALK_BITS(walk, state->deciders);

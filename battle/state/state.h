@@ -10,9 +10,8 @@ enum {
     BAG_MAX = BATTLE_AMOUNTS_MAX,
     OBJECTS_MAX = 32,
     STATUSES_MAX = 4096,
-    KNOWN_MAX = PACK_UNIT_SKILLS_MAX + PACK_COMMON_SKILLS_MAX,
-    NOT_KNOWN = 31, // A skill that its user has no level or cooldown for.
-    FREE_ACTIONS_MAX = 8,
+    KNOWN_MAX = PACK_KNOWN_SKILLS_MAX,
+    NOT_KNOWN = KNOWN_MAX, // A skill that its user has no level or cooldown for.
     RELEASES_MAX = 1000,
     ROUND_STEPS_MAX = 1024,
     SERIAL_MAX = 1 << 30, // A battle that has numbered this many of anything is ended.
@@ -38,6 +37,7 @@ typedef enum thing_kind {
     THING_TRIGGER_EVENT,
     THING_ACTION,
     THING_SQUARE,
+    THING_LATER_SKILL = 15, // Only in how a skill is encoded: see thing_of_skill.
 } thing_kind;
 
 typedef struct group {
@@ -87,10 +87,13 @@ typedef struct cast {
     fixed remaining; // Of the present wait.
 } cast;
 
+// One of a unit's skills, of which several may have one row. It keeps its place among them.
 typedef struct known_skill {
     uint16_t row;
     uint16_t level;
     bool fresh; // Used in this turn, whose end its cooldown does not count.
+    uint8_t pile;
+    uint8_t height; // How many lie under it in its pile.
 } known_skill;
 
 // A bit for each status's index, modulo 64. So a set may hold more than it must, but never less.
@@ -116,14 +119,19 @@ typedef struct unit {
     int8_t seat;
     uint8_t slot;
     uint8_t presence;
-    uint8_t views; // Who has been told of it; nobody until it has entered.
-    uint8_t skill_count;
+    uint8_t views;       // Who has been told of it; nobody until it has entered.
+    uint8_t skill_count; // Of the places that are in use, or have been.
+    uint8_t skill_room;
     uint8_t extra_turns;
     bool alive;
     bool summoned;
     bool commanded; // By its seat.
     bool has_turn;  // Still, in this round.
+    bool has_piles;
+    bool essential; // These two are as the row that it entered with says.
+    bool shows_intent;
     unsigned restrictions;
+    thing last_skill;
     point position;
     const unit_row *row;
     fixed distance;      // Left to its next turn on the timeline.
@@ -136,6 +144,7 @@ typedef struct unit {
     int summoner_id;
     int turns;
     int tiebreak;
+    thing last_target;
     fixed priority;
     fixed order;
     fixed damage_dealt;
@@ -238,11 +247,11 @@ typedef enum ending {
 typedef struct room {
     size_t units;
     size_t summons; // Of those.
-    size_t skills;  // For each unit.
     size_t statuses;
     size_t applied; // Of those, how many that are not passive.
     size_t objects;
     bool choices;
+    bool instances; // See NEEDS_INSTANCES.
 } room;
 
 // A bit for each place in the line-up. It holds only until a unit next comes or changes slots.

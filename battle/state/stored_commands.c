@@ -4,6 +4,7 @@
 
 enum {
     COMMANDS_VERSION = 1,
+    HAS_INSTANCE = 1 << 3, // Added to the aim.
 };
 
 static void put_picks(buffer *out, const battle_picks *picks) {
@@ -29,7 +30,10 @@ void battle_commands_save(const battle_command *commands, size_t count, buffer *
         codec_put_signed(out, command->unit);
         codec_put_signed(out, command->skill);
         codec_put_signed(out, command->target);
-        codec_put_unsigned(out, command->aim);
+        codec_put_unsigned(out, command->aim + (command->instance != 0 ? HAS_INSTANCE : 0));
+        if (command->instance != 0) {
+            codec_put_signed(out, command->instance);
+        }
         if (command->aim == BATTLE_AIM_PICKS) {
             put_picks(out, &command->picks);
         } else if (command->aim != BATTLE_AIM_PLAIN) {
@@ -59,7 +63,10 @@ bool battle_commands_load(slice bytes, battle_command *commands, size_t count_ma
         command->unit = get_int(&in);
         command->skill = get_int(&in);
         command->target = get_int(&in);
-        command->aim = (battle_aim)codec_get_unsigned(&in, BATTLE_AIM_PICKS);
+        uint64_t aim = codec_get_unsigned(&in, HAS_INSTANCE + BATTLE_AIM_PICKS);
+        command->aim = (battle_aim)(aim % HAS_INSTANCE);
+        in.failed = in.failed || command->aim > BATTLE_AIM_PICKS;
+        command->instance = aim >= HAS_INSTANCE ? get_int(&in) : 0;
         if (command->aim == BATTLE_AIM_PICKS) {
             get_picks(&in, &command->picks);
         } else if (command->aim != BATTLE_AIM_PLAIN) {

@@ -101,7 +101,7 @@ fixed *thing_values(const battle *state, thing holder) {
     case THING_UNIT:
         return state->units[index].values;
     case THING_SKILL:
-        return unit_skill_values(state, &state->units[index >> THING_UNIT_SHIFT],
+        return unit_skill_values(state, &state->units[thing_user_index(holder)],
                                  thing_known_index(holder));
     case THING_STATUS:
         return status_values(state, &state->statuses[index]);
@@ -149,7 +149,7 @@ const unit *unit_after(const battle *state, const unit *previous) {
 
 size_t unit_find_skill(const unit *who, const skill_row *skill) {
     for (size_t i = 0; i < who->skill_count; i++) {
-        if (who->skills[i].row == skill->head.index) {
+        if (who->skills[i].row == skill->head.index && known_is_at_hand(&who->skills[i])) {
             return i;
         }
     }

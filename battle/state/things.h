@@ -8,6 +8,9 @@ enum {
     THING_UNIT_SHIFT = 21,
     THING_KNOWN_SHIFT = 16,
     THING_SIDE_SHIFT = 8,
+    THING_KNOWN_MASK = 31,
+    THING_KNOWN_BIT_5 = 27,
+    THING_KNOWN_BIT_6 = 31,
 };
 
 static inline thing thing_make(thing_kind kind, size_t index) {
@@ -15,7 +18,8 @@ static inline thing thing_make(thing_kind kind, size_t index) {
 }
 
 static inline thing_kind thing_kind_of(thing what) {
-    return (thing_kind)(what >> THING_KIND_SHIFT);
+    thing_kind kind = (thing_kind)(what >> THING_KIND_SHIFT);
+    return kind == THING_LATER_SKILL ? THING_SKILL : kind;
 }
 
 static inline size_t thing_index(thing what) {
@@ -36,13 +40,30 @@ static inline thing thing_of_slot(int side, int slot) {
 
 // `known` is the place among the unit's skills that gives its level and cooldown, which for a step
 // of a tree is the root's.
+//
+// Stored snapshots and hashes hold five bits of place, where 31 is NOT_KNOWN. So the places from 31
+// on are written one higher, with a sixth bit above the unit and a seventh in the kind.
 static inline thing thing_of_skill(const unit *who, size_t known, size_t row) {
-    return thing_make(THING_SKILL,
-                      (size_t)who->index << THING_UNIT_SHIFT | known << THING_KNOWN_SHIFT | row);
+    size_t user_and_row = (size_t)who->index << THING_UNIT_SHIFT | row;
+    if (known < THING_KNOWN_MASK) {
+        return thing_make(THING_SKILL, user_and_row | known << THING_KNOWN_SHIFT);
+    }
+    size_t code = known == NOT_KNOWN ? THING_KNOWN_MASK : known + 1;
+    return thing_make(code >> 6 != 0 ? THING_LATER_SKILL : THING_SKILL,
+                      user_and_row | (code & THING_KNOWN_MASK) << THING_KNOWN_SHIFT |
+                          (code >> 5 & 1) << THING_KNOWN_BIT_5);
 }
 
 static inline size_t thing_known_index(thing skill) {
-    return skill >> THING_KNOWN_SHIFT & NOT_KNOWN;
+    size_t code = skill >> THING_KNOWN_SHIFT & THING_KNOWN_MASK;
+    if ((skill & (1U << THING_KNOWN_BIT_5 | 1U << THING_KNOWN_BIT_6)) == 0) {
+        return code == THING_KNOWN_MASK ? NOT_KNOWN : code;
+    }
+    return (code | (skill >> THING_KNOWN_BIT_5 & 1) << 5 | (skill >> THING_KNOWN_BIT_6) << 6) - 1;
+}
+
+static inline size_t thing_user_index(thing skill) {
+    return skill >> THING_UNIT_SHIFT & (BATTLE_UNITS_MAX - 1);
 }
 
 static inline int thing_slot_side(thing slot) {
@@ -92,7 +113,7 @@ static inline const skill_row *thing_skill_row(const battle *state, thing what) 
 
 // Of a thing that is a skill.
 static inline unit *thing_user(const battle *state, thing skill) {
-    return unit_at(state, thing_index(skill) >> THING_UNIT_SHIFT);
+    return unit_at(state, thing_user_index(skill));
 }
 
 // Whoever holds a slot, alive or not; or NULL.
@@ -204,7 +225,7 @@ static inline bool unit_obeys(const unit *who) {
 
 // Whether it chooses ahead of its turn, for all to see.
 static inline bool unit_shows_intent(const unit *who) {
-    return who->row->shows_intent && !who->commanded;
+    return who->shows_intent && !who->commanded;
 }
 
 // What it has chosen and has yet to begin. That has no skill if there is nothing.
@@ -226,7 +247,12 @@ const unit *unit_deciding(const battle *state, int id);
 // Goes through those units by id, from NULL to NULL.
 const unit *unit_after(const battle *state, const unit *previous);
 
-// Its index among the unit's skills, or NOT_KNOWN.
+// Whether its unit can use it: it is in no pile, or in the hand.
+static inline bool known_is_at_hand(const known_skill *known) {
+    return known->pile < PILE_DRAW;
+}
+
+// The place of the first such skill that the unit has at hand, or NOT_KNOWN.
 size_t unit_find_skill(const unit *who, const skill_row *skill);
 
 // The entry of the unit's seat, or NULL.

@@ -36,7 +36,7 @@ static size_t weight_of(const bots_bot *bot, const cJSON *skill) {
     return 0;
 }
 
-// The first legal skill stands until the draw replaces it.
+// The first legal card, or else skill, stands until the draw replaces it.
 static const cJSON *choose_skill(bots_bot *bot, const cJSON *skills) {
     const cJSON *chosen = NULL;
     size_t total = 0;
@@ -47,7 +47,10 @@ static const cJSON *choose_skill(bots_bot *bot, const cJSON *skills) {
         }
         size_t weight = weight_of(bot, skill);
         total += weight;
-        if (chosen == NULL || (weight > 0 && bots_pick(bot->swarm, total) < weight)) {
+        bool is_first_card =
+            json_member(skill, "pile") != NULL && total == 0 && json_member(chosen, "pile") == NULL;
+        if (chosen == NULL || is_first_card ||
+            (weight > 0 && bots_pick(bot->swarm, total) < weight)) {
             chosen = skill;
         }
     }
@@ -180,6 +183,9 @@ static bool write_commands(bots_bot *bot, const cJSON *prompt, bool thrifty, buf
         json_object(out, NULL);
         json_integer(out, "unit", unit);
         json_string(out, "skill", json_string_or(skill, "skill", ""));
+        if (json_member(skill, "instance") != NULL) {
+            json_integer(out, "instance", json_integer_or(skill, "instance", 0));
+        }
         write_aim(bot, unit, skill, out);
         json_object_end(out);
     }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/text.h"
 #include "cli/play/aim.h"
@@ -94,8 +95,14 @@ static bool is_common(const cJSON *skill) {
 
 static void show_skills(play_game *game, const cJSON *choice, bool in_full) {
     const cJSON *unit = combat_log_unit(&game->battle.log, json_integer_or(choice, "unit", 0));
+    const cJSON *piles = json_member(unit, "piles");
     int place = 0;
 
+    if (piles != NULL) {
+        styled_write(game->out, STYLE_FAINT, "    Draw pile %" PRId64 ", discard pile %" PRId64,
+                     json_integer_or(piles, "draw", 0), json_integer_or(piles, "discard", 0));
+        styled_end_line(game->out);
+    }
     JSON_EACH (skill, skills_of(choice)) {
         bool brief = !in_full && is_common(skill);
         bool fits = game->out->column + NOTES_COLUMN < play_terminal_columns(game->terminal);
@@ -153,13 +160,16 @@ void play_menu_show(play_game *game) {
     }
 }
 
+// A card comes before the skill that would end the turn.
 static const cJSON *first_legal(const cJSON *choice) {
+    const cJSON *first = NULL;
     JSON_EACH (skill, skills_of(choice)) {
-        if (json_member(skill, "disabled") == NULL) {
+        if (json_member(skill, "disabled") == NULL && json_member(skill, "pile") != NULL) {
             return skill;
         }
+        first = first == NULL && json_member(skill, "disabled") == NULL ? skill : first;
     }
-    return NULL;
+    return first;
 }
 
 static int place_of(const cJSON *choice, const cJSON *wanted) {
@@ -185,6 +195,9 @@ static bool command(play_game *game, cJSON *choice, const cJSON *skill, char *ai
     json_integer(out, "unit", unit);
     if (skill != NULL) {
         json_string(out, "skill", json_string_or(skill, "skill", ""));
+    }
+    if (json_member(skill, "instance") != NULL) {
+        json_integer(out, "instance", json_integer_or(skill, "instance", 0));
     }
     if (skill != NULL ? !play_aim_write(game, unit, skill, aim, out)
                       : !play_picks_write(game, json_member(choice, "pick"), aim, out)) {
@@ -218,6 +231,20 @@ static void choose(play_game *game, cJSON *choice, const cJSON *skill, char *aim
     }
 }
 
+// Like cards have one name, which means the first of them that can be used. NULL if none has it.
+static const cJSON *find_like_skill(const cJSON *skills, const char *name) {
+    const cJSON *found = NULL;
+    JSON_EACH (skill, skills) {
+        bool is_named = strcasecmp(skill_name(skill), name) == 0 ||
+                        text_equal(json_string_or(skill, "skill", ""), name);
+        if (is_named && json_member(skill, "instance") != NULL &&
+            (found == NULL || json_member(found, "disabled") != NULL)) {
+            found = skill;
+        }
+    }
+    return found;
+}
+
 // A skill's name may be several words, and its aim follows.
 static const cJSON *read_skill_name(const cJSON *skills, char **text) {
     const cJSON *skill = NULL;
@@ -227,7 +254,8 @@ static const cJSON *read_skill_name(const cJSON *skills, char **text) {
         char *end = *text + length;
         char cut = *end;
         *end = '\0';
-        size_t count = play_match(skills, "skill", *text, &skill);
+        skill = find_like_skill(skills, *text);
+        size_t count = skill != NULL ? 1 : play_match(skills, "skill", *text, &skill);
         *end = cut;
         if (count == 1) {
             *text = text_trim(end);

@@ -92,6 +92,9 @@ static void write_unit(buffer *out, const battle_pack *pack, const void *row) {
     }
 
     write_skill_ids(out, "skills", unit->skills);
+    if (unit->deck.count > 0) {
+        write_skill_ids(out, "deck", unit->deck);
+    }
     if (unit->unlock_cost.count > 0) {
         write_price(out, "unlock_cost", unit->unlock_cost);
     }

@@ -119,6 +119,13 @@ bool battle_json_read_command(const cJSON *object, const battle_pack *pack, batt
     }
     command->skill = battle_skill_find(pack, skill);
 
+    int64_t instance = 0;
+    if (json_member(object, "instance") != NULL &&
+        !json_get_integer(object, "instance", 1, INT_MAX, &instance, why)) {
+        return false;
+    }
+    command->instance = (int)instance;
+
     bool has_target = json_member(object, "target") != NULL;
     return (!has_target || read_unit(object, "target", &command->target, why)) &&
            read_aim(object, pack, command, why);
@@ -126,6 +133,9 @@ bool battle_json_read_command(const cJSON *object, const battle_pack *pack, batt
 
 void battle_json_write_choice(buffer *out, const battle_pack *pack, const battle_command *command) {
     json_optional(out, "skill", battle_skill_id(pack, command->skill));
+    if (command->instance != 0) {
+        json_integer(out, "instance", command->instance);
+    }
     if (command->target != BATTLE_NO_UNIT) {
         json_integer(out, "target", command->target);
     }

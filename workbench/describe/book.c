@@ -7,6 +7,7 @@
 
 const book_link book_links[] = {
     {"units", "skills", "skills", NULL},
+    {"units", "deck", "skills", "in the deck"},
     {"units", "passives", "statuses", "passive"},
     {"skills", "on_windup", "effects", "as it starts"},
     {"skills", "effects", "effects", NULL},

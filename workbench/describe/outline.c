@@ -69,9 +69,17 @@ static void add_row(outline *self, scene outer, book_row *row, outline_line line
     }
 }
 
+static bool is_repeated(const cJSON *first, const cJSON *id) {
+    while (first != id && !text_equal(first->valuestring, id->valuestring)) {
+        first = book_next_id(first);
+    }
+    return first != id;
+}
+
 static void add_children(outline *self, scene where, const book_row *parent, int depth) {
     for (const book_link *link = book_links; link->table != NULL; link++) {
-        const cJSON *id = book_follow(parent, link);
+        const cJSON *first = book_follow(parent, link);
+        const cJSON *id = first;
         outline_line line = {.parent = parent, .label = link->label, .depth = depth};
         if (id != NULL && link->label != NULL) {
             buffer heading = {0};
@@ -81,8 +89,11 @@ static void add_children(outline *self, scene where, const book_row *parent, int
         }
 
         for (; id != NULL; id = book_next_id(id)) {
-            add_row(self, where, book_find(where.hero->tables, link->target, id->valuestring),
-                    line);
+            // A formula names no row, and a deck's like cards are told once.
+            book_row *row = book_find(where.hero->tables, link->target, id->valuestring);
+            if (row != NULL && !(text_equal(link->column, "deck") && is_repeated(first, id))) {
+                add_row(self, where, row, line);
+            }
         }
     }
 }

@@ -122,7 +122,8 @@ static void append_value(buffer *out, scene where, const char *column, const cha
         append_words(out, column, text);
     } else if (text_equal(how, "f")) {
         phrase_formula(out, where, text);
-    } else if (text_equal(how, "g")) {
+    } else if (text_equal(how, "g") ||
+               (text_equal(how, "skills") && book_find(where.hero->tables, how, text) == NULL)) {
         append_group(out, where, text);
     } else if (text_equal(how, "resources")) {
         buffer_append_text(out, resource_name(where, text));

@@ -9,6 +9,7 @@
 static const member_rule command_rules[] = {
     MEMBER_OF_TYPES("unit", cJSON_String | cJSON_Number),
     MEMBER_OF_TYPES("skill", cJSON_String),
+    MEMBER_OF_TYPES("instance", cJSON_Number),
     MEMBER_OF_TYPES("target", cJSON_String | cJSON_Number),
     MEMBER_OF_TYPES("position", cJSON_Object),
     MEMBER_OF_TYPES("direction", cJSON_Number),

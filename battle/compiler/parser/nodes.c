@@ -33,6 +33,7 @@ static unsigned own_flags(const formula *node) {
     flags |= node->op == OP_ROLL || node->op == OP_CHANCE ? FORMULA_ROLLS : 0;
     flags |= node->op == OP_LEVEL || node->op == OP_OWNED ? FORMULA_NEEDS_PROFILE : 0;
     flags |= node->op == OP_OWNED ? FORMULA_READS_OWNED : 0;
+    flags |= node->op == OP_LAST_COMMAND ? FORMULA_READS_LAST_COMMANDS : 0;
     flags |= node->op == OP_PARTICIPATION ? FORMULA_READS_PARTICIPATION : 0;
     return flags | (is_role(node, ROLE_IT) ? FORMULA_READS_IT : 0);
 }
@@ -61,7 +62,9 @@ static int64_t size_of(const formula *node) {
                          1;
         return fixed_min(across * across, PACK_SQUARES_MAX);
     }
-    case OP_SKILLS:
+    case OP_PILE:
+        return PACK_KNOWN_SKILLS_MAX;
+    case OP_SKILLS: // A unit may have more, but stored packs must still compile.
     case OP_SLOTS:
         return BATTLE_UNITS_MAX;
     default:
@@ -90,6 +93,14 @@ static void add_selector(formula *node, const selector_row *row) {
     node->flags |= row->order == ORDER_RANDOM ? FORMULA_ROLLS : 0;
 }
 
+// Its condition is worked out for each `it` among the game's skills; for a draw, twice.
+static void add_all_skills(const parser *self, formula *node) {
+    bool draws = node->op == OP_RANDOM_SKILL;
+    node->flags &= ~(unsigned)FORMULA_READS_IT;
+    node->flags |= FORMULA_READS_ALL_SKILLS | (draws ? FORMULA_ROLLS : 0);
+    node->cost *= (int64_t)self->pack->tables[TABLE_SKILLS].count * (draws ? 2 : 1);
+}
+
 const formula *node_make(parser *self, formula node) {
     bool loops = node_loops(node.op);
     node.flags |= own_flags(&node);
@@ -103,6 +114,8 @@ const formula *node_make(parser *self, formula node) {
     }
     if (node.op == OP_SELECTOR) {
         add_selector(&node, node.row);
+    } else if (node.op == OP_ALL_SKILLS || node.op == OP_RANDOM_SKILL) {
+        add_all_skills(self, &node);
     }
 
     if (node.depth > PARSER_DEPTH_MAX) {

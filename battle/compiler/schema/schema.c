@@ -113,6 +113,7 @@ static const schema_column units[] = {
     {CHOICE(kind, "monster"), ONE_OF(EACH_UNIT_KIND)},
     {MAP(stats, TABLE_STATS), .flags = COLUMN_PROFILE | COLUMN_SPREAD},
     {LIST(skills, TABLE_SKILLS), .flags = COLUMN_DISTINCT, .length_max = PACK_UNIT_SKILLS_MAX},
+    {LIST(deck, TABLE_SKILLS), .length_max = PACK_UNIT_SKILLS_MAX},
     {LIST(passives, TABLE_STATUSES)},
     {REFERENCE(ai, TABLE_AI)},
     {TAGS(tags)},
@@ -211,6 +212,8 @@ static const schema_column selectors[] = {
 #undef ROW
 
 #define ROW effect_row
+static const schema_column found_skills = {AS("skill", found_skills, COLUMN_FORMULA),
+                                           .gives = FORMULA_GROUP};
 static const schema_column effects[] = {
     {COLUMN(kind, COLUMN_CHOICE), .choices = pack_effect_names, .flags = COLUMN_REQUIRED},
     {GROUP(target)},
@@ -229,7 +232,8 @@ static const schema_column effects[] = {
     {TESTED_TAGS(with_tags)},
     {FORMULA(count)},
     {CHOICE(reason, "removed"), ONE_OF(EACH_REMOVAL_REASON)},
-    {REFERENCE(skill, TABLE_SKILLS)},
+    {REFERENCE(skill, TABLE_SKILLS), .as_formula = &found_skills},
+    {COLUMN(pile, COLUMN_CHOICE), .choices = pack_pile_names, .unset = PILE_UNSET},
     {FLAG(pay, false)},
     {LIST(skills, TABLE_SKILLS), .flags = COLUMN_DISTINCT, .length_max = PACK_UNIT_SKILLS_MAX},
     {FLAG(force, false)},
@@ -416,6 +420,8 @@ static const schema_column stages[] = {
     {INTEGER(round_cap, 1, PACK_ROUNDS_MAX), .fallback = "100"},
     {INTEGER(max_summons, 0, BATTLE_UNITS_MAX), .fallback = "8"},
     {INTEGER(max_statuses, 1, STAGE_STATUSES_MAX)},
+    {INTEGER(max_skills, 1, PACK_KNOWN_SKILLS_MAX)},
+    {INTEGER(max_free_actions, 0, PACK_FREE_ACTIONS_MAX), .fallback = "8"},
     {COLUMN(rewards, COLUMN_PRICES), .flags = COLUMN_REWARD},
     {LIST(drops, TABLE_DROPS)},
     {AS("level", shown.level, COLUMN_INTEGER), WITHIN(1, PACK_LEVEL_MAX)},

@@ -65,6 +65,9 @@ typedef struct schema_column {
     const char *const *choices;
     pack_table table;
     formula_type gives;
+
+    // Of a reference: the column that a cell belongs to if it is a formula and not an id.
+    const struct schema_column *as_formula;
 } schema_column;
 
 typedef struct schema_table {

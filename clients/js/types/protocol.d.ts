@@ -212,6 +212,8 @@ export type BattleEvent =
   | StatusChangeEvent
   | StatusRemoveEvent
   | CancelEvent
+  | SkillsEvent
+  | TransformEvent
   | GaugeEvent
   | MoveEvent
   | PlaceEvent
@@ -363,6 +365,18 @@ export type CancelEvent = EventBase & {
   reason?: string;
   status?: string;
 };
+export type SkillsEvent = EventBase & {
+  kind: "skills";
+  target: number;
+  reason: "granted" | "revoked" | "drawn" | "played" | "moved" | "shuffled";
+  skill?: string;
+  pile?: "hand" | "draw" | "discard";
+  count?: number;
+};
+export type TransformEvent = EventBase & {
+  kind: "transform";
+  target: number;
+};
 export type GaugeEvent = EventBase & {
   kind: "gauge";
   source?: number;
@@ -438,6 +452,7 @@ export type LimitEvent = EventBase & {
     | "units"
     | "objects"
     | "free_actions"
+    | "skills"
     | "extra_turns"
     | "repeats"
     | "releases"
@@ -499,6 +514,7 @@ export type ResourceRow = Row & {
 export type UnitRow = Row & {
   kind: "hero" | "pet" | "monster" | "summon";
   skills?: string[];
+  deck?: string[];
   unlock_cost?: Assets;
 };
 export type SkillRow = Row & {
@@ -802,6 +818,7 @@ export interface BattleActionSendRequest {
  */
 export interface Choice {
   skill?: string;
+  instance?: number;
   target?: number;
   position?: Position;
   direction?: number;
@@ -1199,10 +1216,20 @@ export interface Unit {
   values: Values;
   restrictions: string[];
   casting: string | false;
+  /**
+   * How many skills lie in each.
+   */
+  piles?: {
+    draw: number;
+    hand: number;
+    discard: number;
+  };
   area?: Area | false;
   intent?: Intent | false;
   skills: {
     skill: string;
+    instance?: number;
+    pile?: "hand";
     name: string;
     level?: number;
     out_of_turn?: boolean;
@@ -1318,6 +1345,8 @@ export interface PromptUnit {
 }
 export interface PromptSkill {
   skill: string;
+  instance?: number;
+  pile?: "hand";
   name: string;
   slot: Slot;
   aim: Aim;

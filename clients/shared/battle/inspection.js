@@ -42,6 +42,13 @@ export function valueChips(values) {
   });
 }
 
+/** @param {Protocol.Unit["piles"]} piles */
+export function pileChips(piles) {
+  return Object.entries(piles ?? {}).map(([pile, count]) =>
+    html("span.chip.pile", { key: `pile ${pile}` }, `${wordsOf(pile)} `, html("b", {}, count)),
+  );
+}
+
 /** @param {Protocol.HeldStatus} status */
 export function statusBadge(status) {
   return html(
@@ -123,7 +130,7 @@ function unitDetails(view, unit) {
       { key: "statuses" },
       view.statusesOf(unit).map((status) => statusEntry(view, status)),
     ),
-    html("div.actions", { key: "values" }, valueChips(unit.values)),
+    html("div.actions", { key: "values" }, valueChips(unit.values), pileChips(unit.piles)),
     html("ul", { key: "skills" }, skills),
   ];
 }

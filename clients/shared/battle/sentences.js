@@ -119,6 +119,22 @@ function damageWords({ amount, absorbed, crit, immune }, from) {
   return `takes ${immune ? "no damage" : amount}${from}${shielded}${critical}`;
 }
 
+/**
+ * @param {Protocol.SkillsEvent} change
+ * @param {string} name The unit's.
+ */
+function skillsWords({ reason, skill, pile, count }, name) {
+  const what = skill ? nameOf("skills", skill) : "a card";
+  return {
+    granted: `${name} gains ${what}.`,
+    revoked: `${name} loses ${what}.`,
+    drawn: `${name} draws ${count}.`,
+    shuffled: `${name} shuffles.`,
+    moved: pile === "hand" && `${name} takes ${what} in hand.`,
+    played: undefined,
+  }[reason];
+}
+
 /** @param {string[]} names */
 export function listed(names) {
   return new Intl.ListFormat("en-GB").format(names);
@@ -197,6 +213,8 @@ export const SENTENCES = {
     (event === "status_add" && status
       ? `${who(target)} resists ${nameOf("statuses", status)}.`
       : event === "hit" && `${who(target)} wards off a hit.`),
+  skills: (change, { who }) => skillsWords(change, who(change.target)),
+  transform: ({ target }, { who }) => `${who(target)} takes a new form.`,
   gauge: null,
   move: null,
   place: null,

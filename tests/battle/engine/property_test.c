@@ -10,6 +10,7 @@
 #include "tests/battle/engine/conformance.h"
 #include "tests/battle/engine/coverage.h"
 #include "tests/battle/engine/games/game.h"
+#include "tests/battle/engine/secrecy.h"
 
 enum {
     GAMES = 1000,
@@ -173,6 +174,7 @@ static bool check_offer(trial *self, battle_decider asked, const cJSON *entry) {
     bool is_legal = json_member(entry, "disabled") == NULL;
 
     battle_command command = {.unit = asked.unit,
+                              .instance = (int)json_integer_or(entry, "instance", 0),
                               .skill = battle_skill_find(pack, json_string_or(entry, "skill", ""))};
     if (position != NULL) {
         aim_at(self, position, &command);
@@ -315,6 +317,17 @@ static battle_progress advance_both(trial *self, const battle_command *commands,
     return standing;
 }
 
+static void check_piles_are_secret(trial *self) {
+    if (!self->state->room.instances) {
+        return;
+    }
+    const char *leak = secrecy_check_events(self->state, battle_record_events(self->work));
+    if (leak == NULL) {
+        leak = secrecy_check_twin(self->state, save_and_load(self), self->twins_work);
+    }
+    HOLDS(self, leak == NULL, "%s", leak);
+}
+
 static void play(trial *self, bool in_every_view) {
     game_make(&self->made, self->number);
     self->seen.pack = self->made.pack;
@@ -338,6 +351,7 @@ static void play(trial *self, bool in_every_view) {
                 check_events_lead_to_the_state(self, view);
             }
         }
+        check_piles_are_secret(self);
         check_prompts_are_true(self);
         count = game_choose(self->state, self->made.setup.seat_count, &self->made.luck, self->work,
                             commands);

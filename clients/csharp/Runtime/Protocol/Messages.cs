@@ -761,6 +761,13 @@ namespace Turnstone.Protocol
             set => Raw["skill"] = value;
         }
 
+        /// <summary><c>instance</c>, if any.</summary>
+        public long? Instance
+        {
+            get => Raw["instance"].AsLong;
+            set => Raw["instance"] = value.HasValue ? (Json)value.Value : null;
+        }
+
         /// <summary><c>target</c>, if any.</summary>
         public long? Target
         {
@@ -2332,6 +2339,9 @@ namespace Turnstone.Protocol
         /// <summary><c>skills</c>, if any.</summary>
         public IReadOnlyList<string> Skills => Views.List(Raw["skills"], x => x.AsString);
 
+        /// <summary><c>deck</c>, if any.</summary>
+        public IReadOnlyList<string> Deck => Views.List(Raw["deck"], x => x.AsString);
+
         /// <summary><c>unlock_cost</c>, if any.</summary>
         public Assets UnlockCost => Views.Of(Raw["unlock_cost"], raw => new Assets(raw));
     }
@@ -2586,6 +2596,13 @@ namespace Turnstone.Protocol
         {
             get => Raw["skill"].AsString;
             set => Raw["skill"] = value;
+        }
+
+        /// <summary><c>instance</c>, if any.</summary>
+        public long? Instance
+        {
+            get => Raw["instance"].AsLong;
+            set => Raw["instance"] = value.HasValue ? (Json)value.Value : null;
         }
 
         /// <summary><c>target</c>, if any.</summary>
@@ -2903,6 +2920,12 @@ namespace Turnstone.Protocol
         /// <summary><c>skill</c>.</summary>
         public string Skill => Raw["skill"].AsString;
 
+        /// <summary><c>instance</c>, if any.</summary>
+        public long? Instance => Raw["instance"].AsLong;
+
+        /// <summary><c>pile</c>, if any.</summary>
+        public string Pile => Raw["pile"].AsString;
+
         /// <summary><c>name</c>.</summary>
         public string Name => Raw["name"].AsString;
 
@@ -3109,6 +3132,22 @@ namespace Turnstone.Protocol
         public IReadOnlyList<ItemCount> Items => Views.List(Raw["items"], x => Views.Of(x, raw => new ItemCount(raw)));
     }
 
+    /// <summary>How many skills lie in each.</summary>
+    public class UnitPiles : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public UnitPiles(Json raw) : base(raw) { }
+
+        /// <summary><c>draw</c>.</summary>
+        public long Draw => Raw["draw"].AsLong ?? 0;
+
+        /// <summary><c>hand</c>.</summary>
+        public long Hand => Raw["hand"].AsLong ?? 0;
+
+        /// <summary><c>discard</c>.</summary>
+        public long Discard => Raw["discard"].AsLong ?? 0;
+    }
+
     /// <summary>The protocol's <c>UnitSkill</c>.</summary>
     public class UnitSkill : JsonView
     {
@@ -3117,6 +3156,12 @@ namespace Turnstone.Protocol
 
         /// <summary><c>skill</c>.</summary>
         public string Skill => Raw["skill"].AsString;
+
+        /// <summary><c>instance</c>, if any.</summary>
+        public long? Instance => Raw["instance"].AsLong;
+
+        /// <summary><c>pile</c>, if any.</summary>
+        public string Pile => Raw["pile"].AsString;
 
         /// <summary><c>name</c>.</summary>
         public string Name => Raw["name"].AsString;
@@ -3184,6 +3229,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>casting</c>.</summary>
         public string Casting => Raw["casting"].AsString;
+
+        /// <summary><c>piles</c>, if any. How many skills lie in each.</summary>
+        public UnitPiles Piles => Views.Of(Raw["piles"], raw => new UnitPiles(raw));
 
         /// <summary><c>area</c>, if any.</summary>
         public Area Area => Views.Of(Raw["area"], raw => new Area(raw));
@@ -3483,6 +3531,8 @@ namespace Turnstone.Protocol
                 case "status_change": return new StatusChangeEvent(raw);
                 case "status_remove": return new StatusRemoveEvent(raw);
                 case "cancel": return new CancelEvent(raw);
+                case "skills": return new SkillsEvent(raw);
+                case "transform": return new TransformEvent(raw);
                 case "gauge": return new GaugeEvent(raw);
                 case "move": return new MoveEvent(raw);
                 case "place": return new PlaceEvent(raw);
@@ -3943,6 +3993,68 @@ namespace Turnstone.Protocol
         public string Status => Raw["status"].AsString;
     }
 
+    /// <summary>The words that this version knows.</summary>
+    public static class SkillsEventReason
+    {
+        /// <summary><c>granted</c></summary>
+        public const string Granted = "granted";
+        /// <summary><c>revoked</c></summary>
+        public const string Revoked = "revoked";
+        /// <summary><c>drawn</c></summary>
+        public const string Drawn = "drawn";
+        /// <summary><c>played</c></summary>
+        public const string Played = "played";
+        /// <summary><c>moved</c></summary>
+        public const string Moved = "moved";
+        /// <summary><c>shuffled</c></summary>
+        public const string Shuffled = "shuffled";
+    }
+
+    /// <summary>The words that this version knows.</summary>
+    public static class SkillsEventPile
+    {
+        /// <summary><c>hand</c></summary>
+        public const string Hand = "hand";
+        /// <summary><c>draw</c></summary>
+        public const string Draw = "draw";
+        /// <summary><c>discard</c></summary>
+        public const string Discard = "discard";
+    }
+
+    /// <summary>The protocol's <c>SkillsEvent</c>.</summary>
+    public class SkillsEvent : BattleEvent
+    {
+        /// <summary>Views that object.</summary>
+        public SkillsEvent(Json raw) : base(raw) { }
+
+        /// <summary><c>target</c>.</summary>
+        public long Target => Raw["target"].AsLong ?? 0;
+
+        /// <summary><c>reason</c>.</summary>
+        /// <seealso cref="Protocol.SkillsEventReason"/>
+        public string Reason => Raw["reason"].AsString;
+
+        /// <summary><c>skill</c>, if any.</summary>
+        public string Skill => Raw["skill"].AsString;
+
+        /// <summary><c>pile</c>, if any.</summary>
+        /// <seealso cref="Protocol.SkillsEventPile"/>
+        public string Pile => Raw["pile"].AsString;
+
+        /// <summary><c>count</c>, if any.</summary>
+        public long? Count => Raw["count"].AsLong;
+    }
+
+    /// <summary>The protocol's <c>TransformEvent</c>.</summary>
+    public class TransformEvent : BattleEvent
+    {
+        /// <summary>Views that object.</summary>
+        public TransformEvent(Json raw) : base(raw) { }
+
+        /// <summary><c>target</c>.</summary>
+        public long Target => Raw["target"].AsLong ?? 0;
+    }
+
     /// <summary>The protocol's <c>GaugeEvent</c>.</summary>
     public class GaugeEvent : BattleEvent
     {
@@ -4127,6 +4239,8 @@ namespace Turnstone.Protocol
         public const string Objects = "objects";
         /// <summary><c>free_actions</c></summary>
         public const string FreeActions = "free_actions";
+        /// <summary><c>skills</c></summary>
+        public const string Skills = "skills";
         /// <summary><c>extra_turns</c></summary>
         public const string ExtraTurns = "extra_turns";
         /// <summary><c>repeats</c></summary>

@@ -2,7 +2,7 @@
 
 import { portrait } from "../../shared/art/figures.js";
 import { skillIcon } from "../../shared/art/icons.js";
-import { skillText, valueChips } from "../../shared/battle/inspection.js";
+import { pileChips, skillText, valueChips } from "../../shared/battle/inspection.js";
 import { listed } from "../../shared/battle/sentences.js";
 import { nameOf, rowOf, wordsOf } from "../../shared/catalog.js";
 import { button, classNames, html } from "../../shared/dom.js";
@@ -30,14 +30,14 @@ const ABSENCES = {
 };
 
 /** @param {Protocol.PromptSkill} skill */
-function skillNote({ disabled, cooldown, count, cost = {}, free, slot }) {
+function skillNote({ disabled, cooldown, count, cost = {}, free, slot, pile }) {
   const costs = Object.entries(cost)
     .filter(([, amount]) => amount > 0)
     .map(([resource, amount]) => `${amount} ${nameOf("resources", resource)}`);
-  const notes = [...costs, count && `${count} left`, free && "Free"].filter(Boolean);
+  const notes = [...costs, count && `${count} left`, free && !pile && "Free"].filter(Boolean);
 
   if (disabled === undefined) {
-    return notes.join(", ") || (slot === "other" ? "" : slot);
+    return notes.join(", ") || (slot === "other" || pile ? "" : slot);
   }
   return {
     restricted: "Blocked",
@@ -59,7 +59,8 @@ function skillButton(order, skill, at) {
   return html(
     `button.skill.slot-${skill.slot}`,
     {
-      key: `${order.unit.id} ${skill.skill}`,
+      key: `${order.unit.id} ${skill.skill} ${skill.instance ?? ""}`,
+      class: classNames({ "in-hand": skill.pile === "hand" }),
       title: skillText(order.unit, skill.skill),
       "data-unavailable": skill.disabled !== undefined,
       "aria-pressed": skill === order.skill,
@@ -68,6 +69,7 @@ function skillButton(order, skill, at) {
     },
     skillIcon(skill.skill),
     html("span", {}, html("b", {}, skill.name), html("small", {}, skillNote(skill))),
+    skill.pile === "hand" && html("small.rules", {}, skillText(order.unit, skill.skill)),
     at < NUMBER_KEYS.length && html("kbd", { "aria-hidden": true }, NUMBER_KEYS[at]),
   );
 }
@@ -98,23 +100,25 @@ function unitTab(view, asked, order) {
 }
 
 /** @param {Protocol.Unit} unit */
-function resourceChips({ values }) {
+function resourceChips({ values, piles }) {
   const held = Object.entries(values).filter(([id]) => rowOf("resources", id) !== undefined);
-  return html("div.resources", { key: "resources" }, valueChips(Object.fromEntries(held)));
+  const chips = [...valueChips(Object.fromEntries(held)), ...pileChips(piles)];
+  return html("div.resources", { key: "resources" }, chips);
 }
 
 /** @param {LiveView} view */
 function cutInButtons(view) {
   return (view.prompt?.cut_ins ?? []).flatMap(({ unit, skills }) =>
-    skills.map(({ skill, name }) => {
+    skills.map(({ skill, instance, name }) => {
       const cutIn = () => {
-        pick({ unit, skill, cutsIn: true });
+        pick({ unit, skill, instance, cutsIn: true });
         const order = currentOrder(view);
         if (order?.skill !== undefined && order.skill.area === undefined) {
           chooseSkill(order, order.skill);
         }
       };
-      return button(`Cut in: ${name}`, cutIn, { key: `${unit} ${skill}`, class: "small" });
+      const key = `${unit} ${skill} ${instance ?? ""}`;
+      return button(`Cut in: ${name}`, cutIn, { key, class: "small" });
     }),
   );
 }

@@ -27,7 +27,7 @@ import { ask, toast } from "../session.js";
 export const NUMBER_KEYS = "1234567890";
 const RANGE_SLACK = 0.995; // Rounding must not carry an aim out of range.
 
-/** @type {Aim & {unit?: number, skill?: string, cutsIn?: boolean}} */
+/** @type {Aim & {unit?: number, skill?: string, instance?: number, cutsIn?: boolean}} */
 let picked = {};
 /** @type {Set<number>} Units whose command the server has yet to answer. */
 const sending = new Set();
@@ -36,6 +36,11 @@ const sending = new Set();
 export function pick(choice) {
   picked = choice;
   redraw();
+}
+
+/** @param {Protocol.PromptSkill} skill */
+function isPicked({ skill, instance }) {
+  return skill === picked.skill && instance === picked.instance;
 }
 
 export function hasPick() {
@@ -101,7 +106,7 @@ function chooser({ units, cut_ins: cutIns = [] }) {
   const cutter = picked.cutsIn ? cutIns.find(({ unit }) => unit === picked.unit) : undefined;
   if (cutter !== undefined) {
     // What cannot be used yet may be queued all the same: it waits until it can.
-    const skills = cutter.skills.filter(({ skill }) => skill === picked.skill);
+    const skills = cutter.skills.filter(isPicked);
     const queueable = skills.map((skill) => ({ ...skill, disabled: undefined }));
     return { unit: cutter.unit, skills: queueable, cutsIn: true };
   }
@@ -126,7 +131,7 @@ export function currentOrder(view) {
   }
 
   const usable = asked.skills.filter(({ disabled }) => disabled === undefined);
-  const skill = usable.find((each) => each.skill === picked.skill) ?? usable[0];
+  const skill = usable.find(isPicked) ?? usable.find(({ pile }) => pile === "hand") ?? usable[0];
   const targets = skill?.aim === "unit" ? skill.targets : [];
   const target = targets.find((id) => id === picked.target) ?? targets[0];
   const option = skill?.options?.find((each) => each === picked.option) ?? skill?.options?.[0];
@@ -204,7 +209,7 @@ export async function give(order) {
   }
 
   const { battle } = prompt;
-  const command = { unit: unit.id, skill: skill.skill, ...aimOf(order) };
+  const command = { unit: unit.id, skill: skill.skill, instance: skill.instance, ...aimOf(order) };
   view.lastEnding = undefined;
   restShortcuts();
   pick({});
@@ -230,10 +235,10 @@ export function chooseSkill(order, skill) {
   }
 
   order.view.inspected = undefined;
-  if (skill.aim === "none" && (skill.area === undefined || skill.skill === picked.skill)) {
+  if (skill.aim === "none" && (skill.area === undefined || isPicked(skill))) {
     give({ ...order, skill });
   } else {
-    pick({ unit: order.unit.id, skill: skill.skill, cutsIn: order.cutsIn });
+    pick({ unit: order.unit.id, skill: skill.skill, instance: skill.instance, cutsIn: order.cutsIn });
     catchUpFor({ ...order, skill });
   }
 }

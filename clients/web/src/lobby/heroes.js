@@ -188,7 +188,9 @@ function details(profile, unit) {
       html(
         "ul",
         {},
-        (unit.skills ?? []).map((skill) => skillRow(profile, build, skill)),
+        [...new Set([...(unit.skills ?? []), ...(unit.deck ?? [])])].map((skill) =>
+          skillRow(profile, build, skill),
+        ),
       ),
       slots.length > 0 && [html("h2", {}, "Gear"), html("ul", {}, slots)],
     ),

@@ -256,6 +256,9 @@ class ApiUnit extends ApiObject:
 		get: return _list("restrictions", [] as Array[String])
 	var casting: Variant:
 		get: return data.get("casting", null)
+	## How many skills lie in each.
+	var piles: ApiUnitPiles:
+		get: return _object("piles", ApiUnitPiles)
 	var area: Variant:
 		get: return data.get("area", null)
 	var intent: Variant:
@@ -264,9 +267,23 @@ class ApiUnit extends ApiObject:
 		get: return _list("skills", [] as Array[ApiUnitSkillsEntry], ApiUnitSkillsEntry)
 
 
+## How many skills lie in each.
+class ApiUnitPiles extends ApiObject:
+	var draw: int:
+		get: return data.get("draw", 0)
+	var hand: int:
+		get: return data.get("hand", 0)
+	var discard: int:
+		get: return data.get("discard", 0)
+
+
 class ApiUnitSkillsEntry extends ApiObject:
 	var skill: String:
 		get: return data.get("skill", "")
+	var instance: int:
+		get: return data.get("instance", 0)
+	var pile: String:
+		get: return data.get("pile", "")
 	var name: String:
 		get: return data.get("name", "")
 	var level: int:
@@ -435,6 +452,10 @@ class ApiPromptUnit extends ApiObject:
 class ApiPromptSkill extends ApiObject:
 	var skill: String:
 		get: return data.get("skill", "")
+	var instance: int:
+		get: return data.get("instance", 0)
+	var pile: String:
+		get: return data.get("pile", "")
 	var name: String:
 		get: return data.get("name", "")
 	var slot: String:
@@ -549,6 +570,8 @@ class ApiCandidate extends ApiObject:
 class ApiChoice extends ApiObject:
 	var skill: String:
 		get: return data.get("skill", "")
+	var instance: int:
+		get: return data.get("instance", 0)
 	var target: int:
 		get: return data.get("target", 0)
 	var position: ApiPosition:
@@ -671,6 +694,10 @@ class ApiBattleEvent extends ApiObject:
 		get: return data.get("item", "")
 	var event: String:
 		get: return data.get("event", "")
+	var pile: String:
+		get: return data.get("pile", "")
+	var count: int:
+		get: return data.get("count", 0)
 	var projectile: String:
 		get: return data.get("projectile", "")
 	var x: float:
@@ -1063,6 +1090,8 @@ class ApiUnitRow extends ApiObject:
 		get: return data.get("kind", "")
 	var skills: Array[String]:
 		get: return _list("skills", [] as Array[String])
+	var deck: Array[String]:
+		get: return _list("deck", [] as Array[String])
 	var unlock_cost: ApiAssets:
 		get: return _object("unlock_cost", ApiAssets)
 
