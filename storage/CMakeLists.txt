@@ -1,7 +1,9 @@
 option(TURNSTONE_POSTGRES "Run as a cluster on PostgreSQL, if libpq 14 or later is there" ON)
 
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
-turnstone_library(storage turnstone_party PkgConfig::sqlite PkgConfig::crypto PkgConfig::lz4)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+turnstone_library(storage turnstone_party PkgConfig::sqlite PkgConfig::crypto PkgConfig::lz4
+                  PkgConfig::zstd)
 turnstone_sources(storage sql schema operations sqlite)
 
 file(GLOB_RECURSE migrations CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/schema schema/*.sql)

@@ -139,6 +139,9 @@ void battles_count_votes(struct core *core, struct battle_host *host) {
 
 static void open_battles(struct core *core) {
     battles_state(core)->work = memory_new(1, battle_workspace_size());
+    uint64_t seed = 0;
+    core_random(core, &seed, sizeof seed);
+    battles_state(core)->replays.encoder = compact_encoder_new(seed);
     recovery_begin(core);
 }
 
@@ -151,6 +154,8 @@ static void stop_battles(struct core *core) {
         battle_save(host->state, snapshot);
         storage_battle_set_snapshot(core_batch(core), host->id, buffer_slice(snapshot));
     }
+    steps_release_dictionary(core);
+    replay_end_dictionary(&battles_state(core)->replays);
 }
 
 static void close_battles(struct core *core) {
@@ -166,6 +171,7 @@ static void close_battles(struct core *core) {
     for (size_t i = 0; i < COUNT_OF(battles->scratch); i++) {
         buffer_free(&battles->scratch[i]);
     }
+    replay_writer_free(&battles->replays);
     free(battles->work);
 }
 

@@ -98,6 +98,7 @@ struct battle_host {
     host_seat *seats;
     battle *state;
     int64_t step;
+    int64_t dictionary;   // The last that its stored steps have used, since it came to this server.
     bool seats_changed;   // Since they were last stored.
     bool given_up;        // Its last step was a surrender.
     int64_t attended_ms;  // When it started or was recovered, or its first player came.

@@ -6,11 +6,12 @@
 #include "battle/battle.h"
 #include "protocol/members.h"
 #include "protocol/paging.h"
+#include "server/battles/replay.h"
 #include "server/players/players.h"
 #include "storage/operations/social.h"
 
 enum {
-    REPLAY_PAGE_BYTES = PAGING_ENTRIES_BYTES_MAX - 4096, // Of events, without their steps' numbers.
+    REPLAY_READ_BYTES = 16 * 1024, // As stored. As JSON they more than fill a page.
     NOT_A_PLAYER = -1,
 };
 
@@ -60,36 +61,75 @@ static int64_t side_of(const struct request *request, const cJSON *terms) {
     return entry != NULL ? json_integer_or(entry, "side", 0) : NOT_A_PLAYER;
 }
 
-void history_write_steps(buffer *out, const storage_battle *record, size_t first) {
+// Returns the last step that was written, or `first` - 1.
+static int64_t write_steps(buffer *out, replay_reader *reader, const storage_battle *record,
+                           int64_t first, int view, paging page) {
+    int64_t last = first - 1;
     json_array(out, "steps");
-    for (size_t i = first; i < record->step_count; i++) {
+    for (size_t i = 0; i < record->step_count; i++) {
+        const storage_step *step = &record->steps[i];
+        if (step->step < first) {
+            continue;
+        }
+
+        size_t start = out->length;
         json_object(out, NULL);
-        json_integer(out, "step", record->steps[i].step);
-        json_integer(out, "round", record->steps[i].round);
-        json_raw(out, "events", record->steps[i].events);
+        json_integer(out, "step", step->step);
+        json_integer(out, "round", step->round);
+        bool whole = replay_read(reader, step, view, out, "events");
         json_object_end(out);
+        if (!whole || !paging_keep(&page, out, start)) {
+            out->length = start;
+            break;
+        }
+        last = step->step;
     }
     json_array_end(out);
+    return last;
 }
 
-static void write_replay_page(buffer *out, const storage_battle *record, int64_t side) {
-    size_t first = 0;
-    if (record->step_count > 0 && record->steps[0].step == 0) {
-        slice state = record->steps[first++].events;
-        json_raw(out, "state", (slice){state.data, state.length - strlen("}")});
-        if (side != NOT_A_PLAYER) {
-            json_integer(out, "side", side);
-        }
-        json_object_end(out);
+void history_write_steps(buffer *out, const storage_battle *record, int64_t first) {
+    replay_reader reader = {0};
+    write_steps(out, &reader, record, first, BATTLE_VIEW_FULL, (paging){0});
+    replay_reader_free(&reader);
+}
+
+// The step that the page begins with, or -1 if the cursor is not one.
+static int64_t first_step_of(const struct request *request) {
+    const char *after = json_string_or(request->body, "after", NULL);
+    if (after == NULL) {
+        return 0;
     }
 
-    history_write_steps(out, record, first);
+    char *end = NULL;
+    int64_t step = strtoll(after, &end, 10);
+    return end == after || *end != '\0' || step < 0 || step > JSON_INTEGER_MAX ? -1 : step + 1;
+}
+
+static void write_replay_page(buffer *out, const storage_battle *record, int64_t first,
+                              int64_t side, int view) {
+    replay_reader reader = {0};
+    paging page = {0};
+    size_t start = out->length;
+    if (first == 0 && record->step_count > 0 && record->steps[0].step == 0 &&
+        replay_read(&reader, &record->steps[0], view, out, "state")) {
+        if (side != NOT_A_PLAYER) {
+            out->length -= strlen("}");
+            json_integer(out, "side", side);
+            json_object_end(out);
+        }
+        paging_keep(&page, out, start);
+    }
+
+    int64_t last = write_steps(out, &reader, record, first > 0 ? first : 1, view, page);
+    replay_reader_free(&reader);
     json_string(out, "outcome", record->outcome);
     json_integer(out, "last_step", record->last_step);
 
-    if (record->step_count > 0 && record->steps[record->step_count - 1].step < record->last_step) {
+    // A damaged step ends the replay, with the page that could not begin.
+    if ((page.count > 0 || (last > 0 && last >= first)) && last < record->last_step) {
         json_begin_value(out, "next");
-        buffer_format(out, "\"%" PRId64 "\"", record->steps[record->step_count - 1].step);
+        buffer_format(out, "\"%" PRId64 "\"", last);
     }
 }
 
@@ -105,12 +145,13 @@ static bool check_kept(const struct request *request, const storage_battle *reco
     return record != NULL && record->last_step >= 0;
 }
 
-static void send_replay(struct request *request, const storage_battle *record, int64_t side) {
+static void send_replay(struct request *request, const storage_battle *record, int64_t side,
+                        int view) {
     if (record->outcome == NULL) {
         reply_error(request, CODE_IN_BATTLE, "That battle is not over yet.");
         return;
     }
-    write_replay_page(reply_begin(request), record, side);
+    write_replay_page(reply_begin(request), record, first_step_of(request), side, view);
     reply_send(request);
 }
 
@@ -120,7 +161,7 @@ static void refuse_outsider(const struct request *request) {
 
 static void on_replay_for_outsider(struct request *request, const void *record) {
     if (check_kept(request, record)) {
-        send_replay(request, record, NOT_A_PLAYER);
+        send_replay(request, record, NOT_A_PLAYER, BATTLE_VIEW_SPECTATOR);
     }
 }
 
@@ -154,9 +195,11 @@ static void on_replay(struct request *request, const void *result) {
     failure why;
     cJSON *terms = json_parse(record->terms, JSON_DEPTH_MAX, &why);
     int64_t side = side_of(request, terms);
+    // A battle that began under release 1.0.0 has only the full view.
+    bool has_views = json_boolean_or(terms, "views", false);
     if (side != NOT_A_PLAYER) {
-        send_replay(request, record, side);
-    } else if (json_boolean_or(terms, "watchable", false)) {
+        send_replay(request, record, side, has_views ? (int)side : BATTLE_VIEW_FULL);
+    } else if (has_views && json_boolean_or(terms, "watchable", false)) {
         ask_players(request, terms);
     } else {
         refuse_outsider(request);
@@ -165,22 +208,15 @@ static void on_replay(struct request *request, const void *result) {
 }
 
 static void load_replay(struct request *request, request_continuation *next) {
-    // The first page has the state, which is step 0, beside its steps.
-    int64_t limit = members_page_limit(request->body);
-    storage_step_range range = {.count = limit + 1, .bytes_max = REPLAY_PAGE_BYTES};
-
-    const char *after = json_string_or(request->body, "after", NULL);
-    if (after != NULL) {
-        char *end = NULL;
-        int64_t step = strtoll(after, &end, 10);
-        if (end == after || *end != '\0' || step < 0 || step > JSON_INTEGER_MAX) {
-            reply_bad_cursor(request);
-            return;
-        }
-        range.first = step + 1;
-        range.count = limit;
+    int64_t first = first_step_of(request);
+    if (first < 0) {
+        reply_bad_cursor(request);
+        return;
     }
 
+    // The first page has the state, which is step 0, beside its steps.
+    int64_t count = members_page_limit(request->body) + (first == 0 ? 1 : 0);
+    storage_step_range range = {first, count, REPLAY_READ_BYTES};
     storage_battle_load(core_batch(request->core), json_string_or(request->body, "battle", ""),
                         range, request_await(request, next));
 }

@@ -4,8 +4,8 @@
 #include "server/core/requests.h"
 #include "storage/operations/battles.h"
 
-// Adds `steps` to an open object: those of the record from the index `first` on.
-void history_write_steps(buffer *out, const storage_battle *record, size_t first);
+// Adds `steps` to an open object: a page of those from `first` on, in the full view.
+void history_write_steps(buffer *out, const storage_battle *record, int64_t first);
 
 request_handler history_handle_list;
 request_handler history_handle_replay;

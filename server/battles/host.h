@@ -2,18 +2,22 @@
 #pragma once
 
 #include "server/battles/battles.h"
+#include "server/battles/replay.h"
 #include "storage/operations/battles.h"
 
 struct battles {
     struct battle_host *by_id; // In the order of starting.
     battle_workspace *work;
     buffer scratch[2];
+    replay_writer replays;
+    int64_t dictionary; // The id of the one that it adds to, or 0.
     battles_counters totals;
     char running_id[CORE_ID_SIZE]; // A copy, since a battle may end while it runs.
     volatile int running_depth;
 
     // The latest step's result for each view, encoded on demand.
     int step_round;
+    bool step_has_secrets; // If not, the first message serves every view.
     outbox_message step_messages[BATTLE_VIEWS];
 };
 
@@ -79,7 +83,8 @@ void terms_store_seats(struct core *core, struct battle_host *host);
 MUST_USE bool terms_recover(struct core *core, struct battle_host *host,
                             const storage_battle *record, failure *why);
 
-// In messages.c.
+// In messages.c. A state's head is the members that do not come from the engine.
+void messages_write_state_head(buffer *out, const struct battle_host *host, int view, bool resumed);
 void messages_write_own_state(struct core *core, buffer *out, const struct battle_host *host,
                               size_t seat, bool resumed);
 void messages_send_resumption(struct core *core, const struct battle_host *host, size_t seat);
@@ -91,12 +96,14 @@ void messages_send_ready(struct core *core, const struct battle_host *host, uint
 void messages_send_presence(struct core *core, const struct battle_host *host, size_t seat,
                             bool returning);
 
-// Sends the latest advance's result, and returns its events in the full view, which last until the
-// next message is begun.
-slice messages_send_step(struct core *core, const struct battle_host *host, int round);
+// Sends the latest advance's result.
+void messages_send_step(struct core *core, const struct battle_host *host, int round);
 
 // In steps.c: running the engine, and recording what it did. After either the host may be gone.
 void steps_open_battle(struct core *core, struct battle_host *host);
+
+// Lets pruning take the dictionary that this server has been adding to.
+void steps_release_dictionary(struct core *core);
 
 // Chooses for the units that have no command, and advances.
 void steps_resolve(struct core *core, struct battle_host *host);

@@ -16,8 +16,8 @@ static void write_players(buffer *out, const struct battle_host *host) {
     json_array_end(out);
 }
 
-void battles_write_state(struct core *core, buffer *out, const struct battle_host *host, int view,
-                         bool resumed) {
+void messages_write_state_head(buffer *out, const struct battle_host *host, int view,
+                               bool resumed) {
     json_string(out, "battle", host->id);
     json_boolean(out, "resumed", resumed);
     json_integer(out, "step", host->step);
@@ -25,6 +25,11 @@ void battles_write_state(struct core *core, buffer *out, const struct battle_hos
         json_integer(out, "side", view);
     }
     write_players(out, host);
+}
+
+void battles_write_state(struct core *core, buffer *out, const struct battle_host *host, int view,
+                         bool resumed) {
+    messages_write_state_head(out, host, view, resumed);
     host_enter(core, host);
     battle_json_write_state(out, host->state, view, battles_state(core)->work);
     host_exit(core);
@@ -120,41 +125,25 @@ void messages_send_presence(struct core *core, const struct battle_host *host, s
     PARTS_TELL(battle_announced, core, host, &message);
 }
 
-// `events` is set to the part of the message that is the array of events.
-static outbox_message encode_step(struct core *core, const struct battle_host *host, int view,
-                                  outbox_message *events) {
-    buffer *out = outbox_begin(core, "battle_turn_result");
-    json_string(out, "battle", host->id);
-    json_integer(out, "step", host->step);
-    json_integer(out, "round", battles_state(core)->step_round);
-    json_begin_value(out, "events");
-
-    size_t start = out->length;
-    battle_json_write_events(out, NULL, view, battles_state(core)->work);
-    *events = (outbox_message){(uint32_t)start, (uint32_t)(out->length - start)};
-    return outbox_end(core);
-}
-
 outbox_message battles_step_message(struct core *core, const struct battle_host *host, int view) {
-    outbox_message *message = &battles_state(core)->step_messages[view];
+    struct battles *battles = battles_state(core);
+    outbox_message *message = &battles->step_messages[battles->step_has_secrets ? view : 0];
     if (message->length == 0) {
-        outbox_message events;
-        *message = encode_step(core, host, view, &events);
+        buffer *out = outbox_begin(core, "battle_turn_result");
+        json_string(out, "battle", host->id);
+        json_integer(out, "step", host->step);
+        json_integer(out, "round", battles->step_round);
+        battle_json_write_events(out, "events", view, battles->work);
+        *message = outbox_end(core);
     }
     return *message;
 }
 
-slice messages_send_step(struct core *core, const struct battle_host *host, int round) {
+void messages_send_step(struct core *core, const struct battle_host *host, int round) {
     struct battles *battles = battles_state(core);
     battles->step_round = round;
-
-    outbox_message events;
-    outbox_message full = encode_step(core, host, BATTLE_VIEW_FULL, &events);
-    bool secrets = battle_events_have_secrets(battles->work);
-    for (int view = 0; view < BATTLE_VIEWS; view++) {
-        battles->step_messages[view] =
-            view == BATTLE_VIEW_FULL || !secrets ? full : (outbox_message){0};
-    }
+    battles->step_has_secrets = battle_events_have_secrets(battles->work);
+    memset(battles->step_messages, 0, sizeof battles->step_messages);
 
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (host_is_connected(host, i)) {
@@ -162,5 +151,4 @@ slice messages_send_step(struct core *core, const struct battle_host *host, int 
                          battles_step_message(core, host, host->setup.seats[i].side));
         }
     }
-    return outbox_text(core, events);
 }

@@ -1,6 +1,7 @@
 // Running the engine for one step, and putting that step in the journal and on the wire.
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
+#include "storage/operations/dictionaries.h"
 
 enum {
     // Recovery replays the steps since the last snapshot.
@@ -19,6 +20,67 @@ static void run_engine(struct core *core, struct battle_host *host, advance *res
                                       battles_state(core)->work, &result->why);
 }
 
+void steps_release_dictionary(struct core *core) {
+    struct battles *battles = battles_state(core);
+    if (battles->dictionary != 0) {
+        storage_dictionary_release(core_batch(core), battles->dictionary,
+                                   STORAGE_DICTIONARY_WRITER);
+        battles->dictionary = 0;
+    }
+}
+
+// A dictionary's id is random, so that nodes need not agree on it.
+static void store_definitions(struct core *core, const replay_written *written) {
+    struct battles *battles = battles_state(core);
+    if (written->start == 0) {
+        steps_release_dictionary(core);
+        core_random(core, &battles->dictionary, sizeof battles->dictionary);
+        battles->dictionary = (battles->dictionary & INT64_MAX) | 1;
+        storage_dictionary_use(core_batch(core), battles->dictionary, STORAGE_DICTIONARY_WRITER);
+    }
+    storage_dictionary_extend(core_batch(core), battles->dictionary, (int64_t)written->start,
+                              written->definitions);
+}
+
+// Returns what the journal keeps of the source, valid until the next call. A side with no seat has
+// nobody to read its view.
+static slice write_replay(struct core *core, struct battle_host *host, battle_json_message source) {
+    unsigned views = 1U << BATTLE_VIEW_FULL | 1U << BATTLE_VIEW_SPECTATOR;
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        views |= 1U << host->setup.seats[i].side;
+    }
+
+    struct battles *battles = battles_state(core);
+    replay_written written = replay_write(&battles->replays, source, views);
+    if (written.definitions.length > 0) {
+        store_definitions(core, &written);
+    }
+    if (host->dictionary != battles->dictionary && battles->dictionary != 0) {
+        storage_dictionary_use(core_batch(core), battles->dictionary, host->id);
+    }
+    host->dictionary = battles->dictionary;
+    return written.events;
+}
+
+static slice write_events(struct core *core, struct battle_host *host, battle_record events) {
+    return write_replay(
+        core, host,
+        (battle_json_message){.head = slice_of("{}"), .record = events, .list = "events"});
+}
+
+static slice write_state(struct core *core, struct battle_host *host) {
+    buffer *head = host_scratch(core, 0);
+    json_object(head, NULL);
+    messages_write_state_head(head, host, BATTLE_VIEW_FULL, false);
+    json_object_end(head);
+
+    host_enter(core, host);
+    battle_record state = battle_record_state(host->state, battles_state(core)->work);
+    host_exit(core);
+    return write_replay(core, host,
+                        (battle_json_message){.head = buffer_slice(head), .record = state});
+}
+
 static void append_to_journal(struct core *core, const struct battle_host *host,
                               const advance *result, slice events) {
     buffer *commands = host_scratch(core, 0);
@@ -30,6 +92,7 @@ static void append_to_journal(struct core *core, const struct battle_host *host,
         .hash = result->progress != BATTLE_FAULT ? battle_hash(host->state) : 0,
         .commands = buffer_slice(commands),
         .events = events,
+        .dictionary = host->dictionary,
     };
     if (result->progress == BATTLE_DECIDING && host->step > 0 &&
         host->step % SNAPSHOT_EVERY_STEPS == 0) {
@@ -44,14 +107,16 @@ static void publish(struct core *core, struct battle_host *host, const advance *
     host->step++;
     if (result->progress == BATTLE_FAULT) {
         // With the commands that led to the fault, the replay reproduces it.
-        append_to_journal(core, host, result, slice_of("[]"));
+        append_to_journal(core, host, result, write_events(core, host, (battle_record){0}));
         battles_abort(core, host, result->why.message);
         return;
     }
 
     int64_t actions = (int64_t)battle_action_count(battles_state(core)->work);
     battles_state(core)->totals.turns++;
-    append_to_journal(core, host, result, messages_send_step(core, host, result->round));
+    messages_send_step(core, host, result->round);
+    append_to_journal(core, host, result,
+                      write_events(core, host, battle_record_events(battles_state(core)->work)));
     PARTS_TELL(battle_stepped, core, host);
 
     if (result->progress == BATTLE_ENDED) {
@@ -65,23 +130,21 @@ static void publish(struct core *core, struct battle_host *host, const advance *
 void steps_open_battle(struct core *core, struct battle_host *host) {
     messages_send_start(core, host);
 
-    buffer *state = host_scratch(core, 1);
-    json_object(state, NULL);
-    battles_write_state(core, state, host, BATTLE_VIEW_FULL, false);
-    json_object_end(state);
+    slice state = write_state(core, host);
     uint64_t hash = battle_hash(host->state);
 
     advance result;
     run_engine(core, host, &result);
     if (result.progress == BATTLE_DECIDING && battle_event_count(battles_state(core)->work) == 0) {
-        append_to_journal(core, host, &result, buffer_slice(state));
+        append_to_journal(core, host, &result, state);
         turns_open_prompt(core, host, 0);
         return;
     }
 
     storage_battle_append(
         core_batch(core), host->id,
-        &(storage_step){.round = result.round, .hash = hash, .events = buffer_slice(state)});
+        &(storage_step){
+            .round = result.round, .hash = hash, .events = state, .dictionary = host->dictionary});
     publish(core, host, &result);
 }
 

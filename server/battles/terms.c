@@ -30,6 +30,7 @@ static void write_terms(buffer *out, const struct battle_host *host) {
     json_boolean(out, "friendly", host->friendly);
     json_boolean(out, "headless", host->headless);
     json_boolean(out, "watchable", host->watchable);
+    json_boolean(out, "views", true);
     json_boolean(out, "ranked", host->ranked);
     json_integer(out, "start_within_ms", host->start_within_ms);
     json_optional(out, "queue", host->queue);

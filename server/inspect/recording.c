@@ -3,6 +3,27 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "server/battles/replay.h"
+
+// Turns the steps' events into JSON, as far as they are whole.
+static void unpack_steps(recording *out) {
+    storage_battle *record = &out->battle;
+    storage_step *steps = arena_new(&out->pool, record->step_count, sizeof *steps);
+    replay_reader reader = {0};
+    buffer json = {0};
+    size_t count = 0;
+    for (; count < record->step_count &&
+           replay_read(&reader, &record->steps[count], BATTLE_VIEW_FULL, &json, NULL);
+         count++) {
+        steps[count] = record->steps[count];
+        steps[count].events = slice_of(arena_string(&out->pool, buffer_text(&json)));
+        json.length = 0;
+    }
+    buffer_free(&json);
+    replay_reader_free(&reader);
+    record->steps = steps;
+    record->step_count = count;
+}
 
 static bool check_steps(const storage_battle *record, failure *why) {
     if (record->setup.data == NULL) {
@@ -46,6 +67,7 @@ bool recording_load(recording *out, storage *store, const char *id, failure *why
     }
 
     out->battle = *(const storage_battle *)result;
+    unpack_steps(out);
     return check_steps(&out->battle, why) && load_tables(out, store, why);
 }
 

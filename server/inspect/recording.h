@@ -11,8 +11,10 @@ enum {
 
 // Start from a zeroed one, and free it whether or not it was filled.
 typedef struct recording {
-    storage_battle battle; // With every step from 0 on. Its `terms` and `seats` may be absent.
-    slice tables;          // For import_stored.
+    // With every step from 0 on, whose events are the full view's JSON. Its `terms` and `seats` may
+    // be absent.
+    storage_battle battle;
+    slice tables; // For import_stored.
 
     arena pool;
     storage_batch *batch;

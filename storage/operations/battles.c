@@ -2,18 +2,26 @@
 
 #include "storage/operations/shared.h"
 #include "storage/operations/spans.h"
-#include "storage/sql/compression.h"
 
 // A live battle's last step is in live_battles, and an ended one's in battles.
-#define BATTLE_COLUMNS                                                                             \
-    "battles.id, stage, content, rules, setup, terms, seats, started_at, ended_at, outcome, "      \
-    "fault, coalesce(live_battles.last_step, battles.last_step)"
+#define BATTLE_COLUMNS(json)                                                                       \
+    "battles.id, stage, content, rules, " json("setup") ", " json(                                 \
+        "terms") ", seats, started_at, "                                                           \
+                 "ended_at, outcome, fault, coalesce(live_battles.last_step, battles.last_step)"
+#define SELECT_BATTLES(rest)                                                                       \
+    SQL_EITHER("SELECT " BATTLE_COLUMNS(PACKED) rest, "SELECT " BATTLE_COLUMNS(PLAIN) rest)
 
 #define INSERT_STEP                                                                                \
-    "INSERT INTO steps (previous, step, round, hash, commands, snapshot, events) "                 \
+    "INSERT INTO steps (previous, step, round, hash, commands, events, dictionary) "               \
     "VALUES ((SELECT last_step FROM live_battles WHERE id = ?1), ?2, ?3, ?4, ?5, ?6, ?7)"
 
-#define STEP_COLUMNS "steps.step, steps.round, steps.hash, steps.commands, steps.snapshot"
+#define STEP_COLUMNS "steps.step, steps.round, steps.hash, steps.commands"
+
+// Schema 1 kept each snapshot in its step's row.
+#define SNAPSHOT "coalesce(saved, snapshot)"
+#define FROM_TAIL                                                                                  \
+    " FROM tail JOIN steps USING (id) LEFT JOIN snapshots ON live_battle = battle AND step_id = "  \
+    "id "
 
 // The three queries that load those live battles which meet a condition. Rows only ever point
 // backwards, and holding them to that ends the walk over steps even in a damaged database.
@@ -21,18 +29,18 @@
     " FROM live_battles CROSS JOIN battles WHERE battles.id = live_battles.id AND " condition
 #define LIVE_QUERIES(condition)                                                                    \
     {                                                                                              \
-        "SELECT " BATTLE_COLUMNS FROM_LIVE(condition) " ORDER BY live_battles.id",                 \
+        SELECT_BATTLES(FROM_LIVE(condition) " ORDER BY live_battles.id"),                          \
             "WITH RECURSIVE tail (battle, id) AS (SELECT id, last_step FROM live_battles "         \
-            "WHERE " condition " UNION ALL SELECT battle, previous FROM tail JOIN steps "          \
-            "USING (id) WHERE snapshot IS NULL AND previous < id) SELECT " STEP_COLUMNS            \
-            ", battle FROM tail JOIN steps USING (id) ORDER BY battle, id",                        \
+            "WHERE " condition " UNION ALL SELECT battle, previous" FROM_TAIL "WHERE " SNAPSHOT    \
+            " IS NULL AND previous < id) SELECT " STEP_COLUMNS ", battle, " SNAPSHOT FROM_TAIL     \
+            "ORDER BY battle, id",                                                                 \
             "SELECT hash, source FROM packs WHERE hash IN (SELECT content" FROM_LIVE(              \
                 condition) ")"                                                                     \
     }
 
 enum {
     LAST_STEP_COLUMN = 11,
-    STEP_COLUMN_COUNT = 5,
+    STEP_COLUMN_COUNT = 4,
 };
 
 typedef struct live_queries {
@@ -52,33 +60,35 @@ void storage_pack_save(storage_batch *batch, const storage_pack *pack) {
 }
 
 void storage_battle_begin(storage_batch *batch, const storage_battle *record) {
-    sql_queue_write(batch,
-                    "INSERT INTO battles (id, stage, content, rules, started_at, setup, terms) "
-                    "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
-                    SQL_VALUES(sql_text(record->id), sql_text(record->stage),
-                               sql_text(record->content), sql_integer(record->rules),
-                               sql_integer(record->started_unix_ms), sql_slice(record->setup),
-                               sql_slice(record->terms)));
+    sql_queue_write(
+        batch,
+        SQL_EITHER("INSERT INTO battles (id, stage, content, rules, started_at, setup, "
+                   "terms, packed_setup, packed_terms) "
+                   "VALUES (?1, ?2, ?3, ?4, ?5, '', '', packed(?6), packed(?7))",
+                   "INSERT INTO battles (id, stage, content, rules, started_at, setup, terms) "
+                   "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"),
+        SQL_VALUES(sql_text(record->id), sql_text(record->stage), sql_text(record->content),
+                   sql_integer(record->rules), sql_integer(record->started_unix_ms),
+                   sql_slice(record->setup), sql_slice(record->terms)));
     sql_queue_write(batch, "INSERT INTO live_battles (id, seats) VALUES (?1, ?2)",
                     SQL_VALUES(sql_text(record->id), sql_blob(record->seats)));
 }
 
 void storage_battle_append(storage_batch *batch, const char *id, const storage_step *step) {
-    buffer events = {0};
-    compression_pack(step->events, &events);
-
     sql_queue_write(batch,
                     SQL_EITHER(INSERT_STEP, "WITH added AS (" INSERT_STEP " RETURNING id) "
                                             "UPDATE live_battles SET last_step = added.id "
                                             "FROM added WHERE live_battles.id = ?1"),
                     SQL_VALUES(sql_text(id), sql_integer(step->step), sql_integer(step->round),
                                sql_integer((int64_t)step->hash), sql_blob(step->commands),
-                               sql_blob(step->snapshot), sql_blob(buffer_slice(&events))));
-    buffer_free(&events);
+                               sql_blob(step->events), sql_integer(step->dictionary)));
     sql_queue_write(
         batch, SQL_SQLITE("UPDATE live_battles SET last_step = last_insert_rowid() WHERE id = ?1"),
         SQL_VALUES(sql_text(id)));
 
+    if (step->snapshot.data != NULL) {
+        storage_battle_set_snapshot(batch, id, step->snapshot);
+    }
     if (step->step > 0 && step->step % STEPS_PER_MARK == 0) {
         sql_queue_write(batch,
                         "INSERT INTO step_marks (battle, step, step_id) "
@@ -93,10 +103,13 @@ void storage_battle_set_seats(storage_batch *batch, const char *id, slice seats)
 }
 
 void storage_battle_set_snapshot(storage_batch *batch, const char *id, slice snapshot) {
-    sql_queue_write(batch,
-                    "UPDATE steps SET snapshot = ?2 "
-                    "WHERE id = (SELECT last_step FROM live_battles WHERE id = ?1)",
-                    SQL_VALUES(sql_text(id), sql_blob(snapshot)));
+    sql_queue_write(
+        batch,
+        "INSERT INTO snapshots (live_battle, step_id, saved) "
+        "SELECT id, last_step, ?2 FROM live_battles WHERE id = ?1 AND last_step IS NOT NULL "
+        "ON CONFLICT (live_battle) DO UPDATE "
+        "SET step_id = excluded.step_id, saved = excluded.saved",
+        SQL_VALUES(sql_text(id), sql_blob(snapshot)));
 }
 
 void storage_battle_end(storage_batch *batch, const storage_ending *ending) {
@@ -111,13 +124,15 @@ void storage_battle_end(storage_batch *batch, const storage_ending *ending) {
                   "last_step = (SELECT last_step FROM live_battles WHERE id = ?1) WHERE id = ?1",
         SQL_VALUES(id, now, sql_text(ending->outcome), sql_integer(ending->rounds),
                    sql_text(ending->fault)));
+    sql_queue_write(batch, "DELETE FROM snapshots WHERE live_battle = ?1", SQL_VALUES(id));
     sql_queue_write(batch, "DELETE FROM live_battles WHERE id = ?1", SQL_VALUES(id));
-    sql_queue_write(batch,
-                    SQL_EITHER("INSERT INTO results (battle, ended_at, body, stamp) "
-                               "VALUES (?1, " SPANS_AT_LEAST("?2") ", ?3, hex(randomblob(8)))",
-                               "INSERT INTO results (battle, ended_at, body) "
-                               "VALUES (?1, " SPANS_AT_LEAST("?2") ", ?3)"),
-                    SQL_VALUES(id, now, sql_slice(ending->result)));
+    sql_queue_write(
+        batch,
+        SQL_EITHER("INSERT INTO results (battle, ended_at, body, packed_body, stamp) "
+                   "VALUES (?1, " SPANS_AT_LEAST("?2") ", '', packed(?3), hex(randomblob(8)))",
+                   "INSERT INTO results (battle, ended_at, body) "
+                   "VALUES (?1, " SPANS_AT_LEAST("?2") ", ?3)"),
+        SQL_VALUES(id, now, sql_slice(ending->result)));
 }
 
 static storage_battle read_battle(sql_rows *rows) {
@@ -143,7 +158,6 @@ static storage_step read_step(sql_rows *rows) {
         .round = sql_get_integer(rows, 1),
         .hash = (uint64_t)sql_get_integer(rows, 2),
         .commands = sql_get_bytes(rows, 3),
-        .snapshot = sql_get_bytes(rows, 4),
     };
 }
 
@@ -159,6 +173,7 @@ static void read_live_steps(sql *db, sql_rows *rows, storage_battle *battles, si
         if (index < count && strcmp(battles[index].id, id) == 0) {
             storage_step *step = sql_list_add(db, &steps, sizeof *step);
             *step = read_step(rows);
+            step->snapshot = sql_get_bytes(rows, STEP_COLUMN_COUNT + 1);
             battles[index].steps = steps.entries;
             battles[index].step_count = steps.count;
             battles[index].last_step = step->step;
@@ -209,7 +224,8 @@ static const char select_step_range[] =
     "SELECT id, previous, step, length(events) FROM steps WHERE id = ?1 UNION ALL "
     "SELECT steps.id, steps.previous, steps.step, length(steps.events) FROM chain JOIN steps "
     "ON steps.id = chain.previous WHERE chain.step > ?2 AND chain.previous < chain.id) "
-    "SELECT " STEP_COLUMNS ", events FROM (SELECT id, sum(size) OVER (ORDER BY step) - size "
+    "SELECT " STEP_COLUMNS ", events, dictionary FROM "
+    "(SELECT id, sum(size) OVER (ORDER BY step) - size "
     "AS earlier_bytes FROM chain WHERE step BETWEEN ?2 AND ?3) AS page CROSS JOIN steps "
     "WHERE steps.id = page.id AND earlier_bytes <= ?4 ORDER BY steps.step";
 
@@ -226,6 +242,16 @@ static int64_t find_row_after(sql *db, const storage_battle *record, int64_t ste
     return marked > 0 ? marked : last_row;
 }
 
+static void add_definitions(sql *db, storage_step *steps, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && steps[i].dictionary == steps[i - 1].dictionary) {
+            steps[i].definitions = steps[i - 1].definitions;
+        } else if (steps[i].dictionary != 0) {
+            steps[i].definitions = dictionaries_read(db, steps[i].dictionary);
+        }
+    }
+}
+
 static void read_step_range(sql *db, int64_t last_row, storage_step_range range,
                             storage_battle *record) {
     record->last_step = sql_query_integer(db, "SELECT step FROM steps WHERE id = ?1",
@@ -239,28 +265,25 @@ static void read_step_range(sql *db, int64_t last_row, storage_step_range range,
     const sql_value *bounds =
         SQL_VALUES(sql_integer(find_row_after(db, record, last, last_row)),
                    sql_integer(range.first), sql_integer(last), sql_integer(range.bytes_max));
-    sql_rows *rows = sql_query(db, select_step_range, bounds);
     sql_list steps = {0};
-    int64_t bytes = 0;
-    while (sql_next(rows)) {
-        storage_step step = read_step(rows);
-        step.events = compression_unpack(sql_get_bytes(rows, STEP_COLUMN_COUNT), sql_pool(db));
-        bytes += (int64_t)step.events.length;
-        if (step.events.data == NULL || (steps.count > 0 && bytes > range.bytes_max)) {
-            break;
-        }
-        *(storage_step *)sql_list_add(db, &steps, sizeof step) = step;
+    SQL_EACH (rows, db, select_step_range, bounds) {
+        storage_step *step = sql_list_add(db, &steps, sizeof *step);
+        *step = read_step(rows);
+        step->events = sql_get_bytes(rows, STEP_COLUMN_COUNT);
+        step->dictionary = sql_get_integer(rows, STEP_COLUMN_COUNT + 1);
     }
+    add_definitions(db, steps.entries, steps.count);
     record->steps = steps.entries;
     record->step_count = steps.count;
 }
 
 // Arguments: the id, then the fields of the range.
 static const void *load_battle(sql *db, const sql_value *arguments) {
-    sql_rows *rows = sql_query(db,
-                               "SELECT " BATTLE_COLUMNS " FROM battles LEFT JOIN live_battles "
-                               "ON live_battles.id = battles.id WHERE battles.id = ?1",
-                               arguments);
+    sql_rows *rows =
+        sql_query(db,
+                  SELECT_BATTLES(" FROM battles LEFT JOIN live_battles "
+                                 "ON live_battles.id = battles.id WHERE battles.id = ?1"),
+                  arguments);
     if (!sql_next(rows)) {
         return NULL;
     }

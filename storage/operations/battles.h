@@ -9,10 +9,12 @@
 typedef struct storage_step {
     int64_t step;
     int64_t round;
-    uint64_t hash;  // Of the state after it.
-    slice commands; // As battle_commands_save writes them.
-    slice snapshot; // Of the state after it. Mostly absent.
-    slice events;   // JSON, in the full view. Step 0 has the starting state instead.
+    uint64_t hash;      // Of the state after it.
+    slice commands;     // As battle_commands_save writes them.
+    slice snapshot;     // Of the state after it. Only recovery reads one, and only the latest.
+    slice events;       // As replay_write gives them. Step 0 has the starting state instead.
+    int64_t dictionary; // Whose definitions the events use; 0 for none.
+    slice definitions;  // Filled in by reads: all that the dictionary has.
 } storage_step;
 
 typedef struct storage_battle {
@@ -62,7 +64,7 @@ void storage_battle_begin(storage_batch *batch, const storage_battle *record);
 void storage_battle_append(storage_batch *batch, const char *id, const storage_step *step);
 void storage_battle_set_seats(storage_batch *batch, const char *id, slice seats);
 
-// Adds a snapshot to the battle's latest step.
+// Keeps a snapshot of the battle's latest step in place of any other, until the battle ends.
 void storage_battle_set_snapshot(storage_batch *batch, const char *id, slice snapshot);
 void storage_battle_end(storage_batch *batch, const storage_ending *ending);
 
@@ -72,7 +74,7 @@ void storage_battles_load_live(storage_batch *batch, storage_callback callback);
 typedef struct storage_step_range {
     int64_t first;
     int64_t count;
-    int64_t bytes_max; // Of events. The first step is read whatever its size.
+    int64_t bytes_max; // Of events, as stored. The first step is read whatever its size.
 } storage_step_range;
 
 // The result is a storage_battle with those of its steps, or NULL.

@@ -5,6 +5,8 @@
 #include "storage/operations/spans.h"
 #include <sys/param.h>
 
+#define CLEAR_REPLAY "UPDATE battles SET last_step = ?2, setup = NULL, terms = NULL"
+
 enum {
     PRUNE_ROWS_MAX = 200,
 };
@@ -12,13 +14,23 @@ enum {
 // Deletes a battle's steps from the newest back, as far as the budget goes. A replay that has lost
 // any step has no setup either, so nobody is shown half of one.
 static void prune_replay(sql *db, const char *id, int64_t row, int *budget) {
-    for (; row > 0 && *budget > 0; (*budget)--) {
+    for (int64_t released = 0; row > 0 && *budget > 0; (*budget)--) {
         const sql_value *key = SQL_VALUES(sql_integer(row));
-        row = sql_query_integer(db, "SELECT previous FROM steps WHERE id = ?1", key);
+        sql_rows *step = sql_query(db, "SELECT previous, dictionary FROM steps WHERE id = ?1", key);
+        bool found = sql_next(step);
+        int64_t dictionary = found ? sql_get_integer(step, 1) : 0;
+        row = found ? sql_get_integer(step, 0) : 0;
         sql_run(db, "DELETE FROM steps WHERE id = ?1", key);
+
+        if (dictionary != 0 && dictionary != released) {
+            dictionaries_release(db, dictionary, id);
+            released = dictionary;
+        }
     }
     sql_run(db, "DELETE FROM step_marks WHERE battle = ?1", SQL_VALUES(sql_text(id)));
-    sql_run(db, "UPDATE battles SET last_step = ?2, setup = NULL, terms = NULL WHERE id = ?1",
+    sql_run(db,
+            SQL_EITHER(CLEAR_REPLAY ", packed_setup = NULL, packed_terms = NULL WHERE id = ?1",
+                       CLEAR_REPLAY " WHERE id = ?1"),
             SQL_VALUES(sql_text(id), row > 0 ? sql_integer(row) : sql_text(NULL)));
     sql_run(db, COMPACT_BATTLES("id = ?1"), SQL_VALUES(sql_text(id)));
 }

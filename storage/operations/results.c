@@ -3,16 +3,24 @@
 #include "base/text.h"
 #include "storage/operations/shared.h"
 
-#define SUMMARY_COLUMNS                                                                            \
-    "battles.id, battles.stage, battles.content, battles.terms, battles.started_at, "              \
-    "battles.outcome, battles.ended_at"
+#define SUMMARY_COLUMNS(json)                                                                      \
+    "battles.id, battles.stage, battles.content, " json(                                           \
+        "terms") ", battles.started_at, "                                                          \
+                 "battles.outcome, battles.ended_at"
+#define NO_RESULT(json) "NULL"
+#define RESULT(json) json("body")
 
 // Takes what follows SUMMARY_COLUMNS, and puts after it who of the battle is online in a cluster.
-#define SELECT_SUMMARIES(columns, rest)                                                            \
-    SQL_EITHER("SELECT " SUMMARY_COLUMNS ", " columns ", NULL " rest,                              \
-               "SELECT " SUMMARY_COLUMNS ", " columns ", (SELECT json_object_agg(player, true) "   \
-               "FROM residents WHERE online AND player IN (SELECT seat ->> 'id' FROM "             \
-               "json_array_elements(battles.terms::json -> 'players') seat)) " rest)
+#define SELECT_SUMMARIES(columns, result, rest)                                                    \
+    SQL_EITHER("SELECT " SUMMARY_COLUMNS(PACKED) ", " columns ", " result(PACKED) ", NULL " rest,  \
+               "SELECT " SUMMARY_COLUMNS(PLAIN) ", " columns ", " result(                          \
+                   PLAIN) ", (SELECT json_object_agg(player, true) "                               \
+                          "FROM residents WHERE online AND player IN (SELECT seat ->> 'id' FROM "  \
+                          "json_array_elements(battles.terms::json -> 'players') seat)) " rest)
+
+#define SELECT_PAGE(json)                                                                          \
+    "SELECT position, " RESULT_STAMP ", " json("body") " FROM results WHERE position > ?1 "        \
+                                                       "ORDER BY position LIMIT ?2"
 
 #define LATEST_STEP_JOIN "LEFT JOIN steps ON steps.id = live_battles.last_step "
 
@@ -36,7 +44,7 @@ static storage_summary read_summary(sql_rows *rows) {
 static const void *load_summary(sql *db, const sql_value *id) {
     sql_rows *rows = sql_query(
         db,
-        SELECT_SUMMARIES("steps.step, steps.round, results.body",
+        SELECT_SUMMARIES("steps.step, steps.round", RESULT,
                          "FROM battles LEFT JOIN results ON results.battle = battles.id "
                          "LEFT JOIN live_battles ON live_battles.id = battles.id " LATEST_STEP_JOIN
                          "WHERE battles.id = ?1"),
@@ -57,11 +65,12 @@ void storage_summary_load(storage_batch *batch, const char *id, storage_callback
 // Arguments: the id to read after, one more than the limit, and whether to read live battles.
 static const void *load_summaries(sql *db, const sql_value *arguments) {
     const char *live = SELECT_SUMMARIES(
-        "steps.step, steps.round, NULL",
+        "steps.step, steps.round", NO_RESULT,
         "FROM live_battles LEFT JOIN battles ON battles.id = live_battles.id " LATEST_STEP_JOIN
         "WHERE live_battles.id > ?1 ORDER BY live_battles.id LIMIT ?2");
-    const char *ended = SELECT_SUMMARIES(
-        "0, 0, NULL", "FROM battles WHERE id > ?1 AND outcome IS NOT NULL ORDER BY id LIMIT ?2");
+    const char *ended =
+        SELECT_SUMMARIES("0, 0", NO_RESULT,
+                         "FROM battles WHERE id > ?1 AND outcome IS NOT NULL ORDER BY id LIMIT ?2");
 
     sql_list found = {0};
     SQL_EACH (rows, db, arguments[2].integer != 0 ? live : ended, arguments) {
@@ -120,10 +129,7 @@ static storage_cursor_state judge_cursor(sql *db, storage_cursor after) {
 
 static void read_page(sql *db, int64_t limit, int64_t bytes_max, storage_results *page) {
     const sql_value *range = SQL_VALUES(sql_integer(page->next.position), sql_integer(limit + 1));
-    sql_rows *rows = sql_query(db,
-                               "SELECT position, " RESULT_STAMP
-                               ", body FROM results WHERE position > ?1 ORDER BY position LIMIT ?2",
-                               range);
+    sql_rows *rows = sql_query(db, SQL_EITHER(SELECT_PAGE(PACKED), SELECT_PAGE(PLAIN)), range);
 
     sql_list bodies = {0};
     int64_t bytes = 0;

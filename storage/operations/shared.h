@@ -10,6 +10,12 @@ enum {
     STEPS_PER_MARK = 32, // Reading a range of steps passes over fewer than this many others.
 };
 
+// All of a dictionary's definitions, in order.
+slice dictionaries_read(sql *db, int64_t dictionary);
+
+// Deletes the dictionary too, if that was its last user.
+void dictionaries_release(sql *db, int64_t dictionary, const char *user);
+
 // Each takes the id of a transfer that has come to this node. The first is a list of
 // storage_account.
 sql_list accounts_read_transfer(sql *db, const sql_value *transfer);
@@ -26,6 +32,10 @@ bool upgrade_some_battles(sql *db);
 // SQLite merges pages only when a row leaves one, so a row that merely shrank would keep its room
 // for good. This moves it to the end of the table.
 #define COMPACT_BATTLES(which) SQL_SQLITE("REPLACE INTO battles SELECT * FROM battles WHERE " which)
+
+// How each database reads a column of JSON that SQLite keeps compressed.
+#define PACKED(column) "coalesce(unpacked(packed_" column "), " column ")"
+#define PLAIN(column) column
 
 // On PostgreSQL, gives the oldest results that have no position theirs. It needs the lock.
 void results_lock(storage_batch *batch);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "party/party.h"
+#include "storage/operations/shared.h"
 #include "storage/postgres/connection.h"
 #include "storage/postgres/postgres.h"
 
@@ -119,8 +120,19 @@ static int64_t send_rows(const importer *self, sqlite3_stmt *rows) {
     return count;
 }
 
+// What SQLite keeps compressed, PostgreSQL keeps as text.
+static const char *columns_of(const char *table) {
+    if (strcmp(table, "battles") == 0) {
+        return "id, stage, content, rules, started_at, ended_at, outcome, rounds, last_step, "
+               "fault, " PACKED("setup") " AS setup, " PACKED("terms") " AS terms";
+    }
+    return strcmp(table, "results") == 0
+               ? "position, battle, ended_at, stamp, " PACKED("body") " AS body"
+               : "*";
+}
+
 static bool copy_table(const importer *self, const char *table) {
-    char *query = memory_format("SELECT * FROM %s", table);
+    char *query = memory_format("SELECT %s FROM %s", columns_of(table), table);
     sqlite3_stmt *rows = select_from_source(self, query);
     free(query);
 

@@ -13,3 +13,26 @@ CREATE TABLE battles_to_upgrade (
 ) STRICT;
 
 INSERT INTO battles_to_upgrade (newest) SELECT id FROM battles ORDER BY id DESC LIMIT 1;
+
+-- Each live battle's latest snapshot. Among the steps, all would stay for as long as the replay.
+CREATE TABLE snapshots (
+    live_battle TEXT PRIMARY KEY,
+    step_id INTEGER NOT NULL,
+    saved BLOB NOT NULL
+) STRICT;
+
+-- A step's events are now in the form of server/battles/replay.h, and use a dictionary's definitions.
+ALTER TABLE steps ADD dictionary INTEGER;
+
+CREATE TABLE definitions (
+    dictionary INTEGER NOT NULL,
+    start INTEGER NOT NULL, -- Where these bytes come in the whole
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (dictionary, start)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE dictionary_users (
+    dictionary INTEGER NOT NULL,
+    battle TEXT NOT NULL,
+    PRIMARY KEY (dictionary, battle)
+) STRICT, WITHOUT ROWID;

@@ -1,33 +1,97 @@
 #include "storage/sql/compression.h"
 
-#include <assert.h>
 #include <lz4.h>
+#include <zstd.h>
 
 #include "base/codec.h"
+#include "base/memory.h"
 
 enum {
-    EXPANSION_MAX = 255, // Of any LZ4 block.
+    LEVEL = 1,
+    PLAIN_BYTES_MAX = 256 << 20,
+    LZ4_EXPANSION_MAX = 255,
 };
 
-void compression_pack(slice plain, buffer *out) {
-    assert(plain.length <= LZ4_MAX_INPUT_SIZE);
-    int room = LZ4_compressBound((int)plain.length);
+// What most values have in common. Stored frames point into it, so no byte of it may ever change.
+static const char dictionary[] =
+    "{\"stage\":\"\",\"seed\":\"\",\"seats\":[{\"player\":\"guest:\",\"side\":1,\"leve"
+    "l\":1,\"units\":[{\"unit\":\"\","
+    "\"skills\":{},\"gear\":{}},{\"unit\":\"\",\"skills\":{},\"gear\":{}}],\"items"
+    "\":[]},{\"player\":\"bot:\",\"side\":0,"
+    "{\"players\":[{\"id\":\"guest:\",\"name\":\"\",\"level\":1,\"portrait\":\"\",\"si"
+    "de\":0,\"bot\":false},{\"id\":\""
+    "\"bot\":true}],\"cost\":{\"exp\":0,\"gold\":0,\"items\":[]},\"unpaid_bags\":"
+    "0,\"friendly\":false,"
+    "\"headless\":false,\"watchable\":true,\"views\":true,\"ranked\":false,\"start_within_m"
+    "s\":0,\"queue\":\"\",\"metadata\":\""
+    "{\"battle\":\"\",\"stage\":\"\",\"content\":\"\",\"outcome\":\"defeat\",\"rounds\""
+    ":1,\"steps\":1,\"started_at\":1"
+    ",\"ended_at\":1,\"players\":[{\"id\":\"guest:\",\"side\":0,\"bot\":false,\"ou"
+    "tcome\":\"victory\",\"fled\":false,"
+    "\"took_part\":true,\"participation\":1,\"idle_steps\":0,\"offline_steps"
+    "\":0,\"rewards\":{\"exp\":0,\"gold\":"
+    "0,\"items\":[{\"item\":\"\",\"count\":1}]},\"items_used\":[]}],\"units\":[{\""
+    "id\":1,\"unit\":\"\",\"side\":1,"
+    "\"alive\":false,\"fled\":false,\"hp\":0,\"max_hp\":1,\"side\":0,\"owner\":\"g"
+    "uest:\",\"alive\":true,\"fled\":false,"
+    "\"hp\":1,\"max_hp\":1,\"damage_dealt\":1,\"damage_taken\":0,\"healing_don"
+    "e\":0,\"healing_taken\":0},{\"id\":"
+    "{\"battle\":\"\",\"resumed\":false,\"step\":0,\"players\":[,\"presence\":\"pl"
+    "aying\"},{\"id\":\"guest:";
 
-    codec_put_unsigned(out, plain.length);
-    char *block = buffer_reserve(out, (size_t)room);
-    out->length += (size_t)LZ4_compress_default(plain.data, block, (int)plain.length, room);
-}
-
-slice compression_unpack(slice packed, arena *pool) {
-    codec_reader reader = {.rest = packed};
-    size_t length = codec_get_unsigned(&reader, LZ4_MAX_INPUT_SIZE);
-    slice block = reader.rest;
-    if (reader.failed || block.length > LZ4_MAX_INPUT_SIZE ||
-        length > block.length * EXPANSION_MAX) {
-        return (slice){0};
+void compression_pack(compressor *self, slice plain, buffer *out) {
+    if (self->packing == NULL) {
+        self->packing = memory_require(ZSTD_createCCtx());
+        self->dictionary =
+            memory_require(ZSTD_createCDict(dictionary, sizeof dictionary - 1, LEVEL));
     }
 
-    char *plain = arena_new(pool, length + 1, 1);
-    int written = LZ4_decompress_safe(block.data, plain, (int)block.length, (int)length);
-    return written == (int)length ? (slice){plain, length} : (slice){0};
+    size_t room = ZSTD_compressBound(plain.length);
+    size_t length = ZSTD_compress_usingCDict(self->packing, buffer_reserve(out, room), room,
+                                             plain.data, plain.length, self->dictionary);
+    memory_require(ZSTD_isError(length) ? NULL : out->data); // Nothing else can fail.
+    out->length += length;
+}
+
+// No LZ4 block of JSON begins so: its third byte would be the JSON's first.
+static bool is_lz4(slice packed) {
+    static const char magic[] = "\x28\xb5\x2f\xfd";
+    return packed.length < strlen(magic) || memcmp(packed.data, magic, strlen(magic)) != 0;
+}
+
+static bool unpack_lz4(slice packed, buffer *out) {
+    codec_reader reader = {.rest = packed};
+    size_t length = codec_get_unsigned(&reader, PLAIN_BYTES_MAX);
+    slice block = reader.rest;
+    bool whole = !reader.failed && block.length <= LZ4_MAX_INPUT_SIZE &&
+                 length <= block.length * LZ4_EXPANSION_MAX &&
+                 LZ4_decompress_safe(block.data, buffer_reserve(out, length), (int)block.length,
+                                     (int)length) == (int)length;
+    out->length += whole ? length : 0;
+    return whole;
+}
+
+bool compression_unpack(compressor *self, slice packed, buffer *out) {
+    if (is_lz4(packed)) {
+        return unpack_lz4(packed, out);
+    }
+    if (self->unpacking == NULL) {
+        self->unpacking = memory_require(ZSTD_createDCtx());
+    }
+
+    // The library's answers for an unknown size and for an error are both above the limit.
+    unsigned long long length = ZSTD_getFrameContentSize(packed.data, packed.length);
+    bool whole =
+        length <= PLAIN_BYTES_MAX &&
+        ZSTD_decompress_usingDict(self->unpacking, buffer_reserve(out, length), length, packed.data,
+                                  packed.length, dictionary, sizeof dictionary - 1) == length;
+    out->length += whole ? length : 0;
+    return whole;
+}
+
+void compression_free(compressor *self) {
+    ZSTD_freeCCtx(self->packing);
+    ZSTD_freeCDict(self->dictionary);
+    ZSTD_freeDCtx(self->unpacking);
+    *self = (compressor){0};
 }

@@ -1,11 +1,20 @@
-// The stored form of a step's events: their length, then an LZ4 block. They are most of what the
-// server writes, and shrink to about a quarter.
+// How bulky values are stored: as one Zstandard frame, made with the dictionary in compression.c.
+// Release 1.0.0 stored a step's events as their length and an LZ4 block, which are still read.
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/buffer.h"
-#include "base/memory.h"
 
-void compression_pack(slice plain, buffer *out);
+// Working memory, for one thread at a time. Start from a zeroed one.
+typedef struct compressor {
+    struct ZSTD_CCtx_s *packing;
+    struct ZSTD_CDict_s *dictionary;
+    struct ZSTD_DCtx_s *unpacking;
+} compressor;
 
-// The result ends with a NUL, or has no data if the bytes are damaged.
-slice compression_unpack(slice packed, arena *pool);
+// Both append to `out`. Unpacking is safe on any bytes, and appends nothing if they are damaged.
+void compression_pack(compressor *self, slice plain, buffer *out);
+MUST_USE bool compression_unpack(compressor *self, slice packed, buffer *out);
+
+void compression_free(compressor *self);

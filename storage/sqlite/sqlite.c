@@ -4,6 +4,7 @@
 #include <uthash.h>
 
 #include "base/text.h"
+#include "storage/sqlite/functions.h"
 
 #define DAMAGE_ADVICE "the database is damaged; move it aside and restore a backup"
 
@@ -196,6 +197,9 @@ sql *sqlite_wrap(sqlite3 *connection) {
     sqlite_database *self = memory_new(1, sizeof *self);
     self->db.driver = &driver;
     self->connection = connection;
+    if (connection != NULL) {
+        sqlite_add_functions(connection);
+    }
     return &self->db;
 }
 

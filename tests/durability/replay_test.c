@@ -1,5 +1,6 @@
 #include "server/battles/host.h"
 #include "tests/durability/fixture.h"
+#include "tests/support/sql_functions.h"
 
 #define REPLAY(verb, ...) ARGUMENTS("replay", verb, "--data", real.data, __VA_ARGS__)
 
@@ -68,8 +69,8 @@ Test(replay, verifying_names_the_first_step_that_differs) {
     on_database("UPDATE steps SET hash = 1 WHERE step = 3");
     expect_text(run_expecting(1, REPLAY("verify", battle_id)), "step 3 differs: the state");
 
-    on_database("UPDATE steps SET events = packed(json_set(unpacked(events), '$[1].amount', 999)) "
-                "WHERE step = 2");
+    on_database("UPDATE steps SET events = as_released(json_set(" EVENTS_OF_STEP
+                ", '$[1].amount', 999)) WHERE step = 2");
     const char *said = run_expecting(1, REPLAY("verify", battle_id));
     expect_text(said, "step 2 differs: event 2 was");
     expect_text(said, "999");
@@ -155,7 +156,7 @@ Test(replay, what_cannot_be_read_is_named) {
     }
 
     expect_text(run_expecting(1, REPLAY("show", "nothing")), "no file or battle");
-    on_database("UPDATE battles SET setup = NULL, last_step = NULL");
+    on_database("UPDATE battles SET setup = NULL, packed_setup = NULL, last_step = NULL");
     expect_text(run_expecting(1, REPLAY("show", battle_id)), "no longer kept");
 }
 

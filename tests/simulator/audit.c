@@ -132,7 +132,8 @@ static void check_goods(const simulation *run, const char *player, const char *w
 }
 
 #define SWEEPS_OF_PLAYER                                                                           \
-    " FROM idempotency_keys LEFT JOIN results ON battle = subject WHERE name LIKE 'sweep/' || ?1 " \
+    " FROM idempotency_keys LEFT JOIN " RESULTS                                                    \
+    " ON battle = subject WHERE name LIKE 'sweep/' || ?1 "                                         \
     "|| '/%'"
 
 static int64_t count_for(const simulation *run, const char *statement, const char *player) {
@@ -241,7 +242,7 @@ static void check_totals(const simulation *run) {
         "SELECT 'battle ' || id || ' has no result' FROM battles "
         "WHERE id NOT IN (SELECT battle FROM results)",
 
-        "SELECT 'battle ' || battle || ' never settled for ' || (value ->> 'id') FROM results, "
+        "SELECT 'battle ' || battle || ' never settled for ' || (value ->> 'id') FROM " RESULTS ", "
         "json_each(body, '$.players') WHERE NOT value ->> 'bot' AND NOT EXISTS (SELECT 1 FROM "
         "history WHERE history.battle = results.battle AND player = value ->> 'id') AND "
         "battle NOT IN (SELECT subject FROM idempotency_keys WHERE name LIKE 'sweep/%')",
@@ -250,7 +251,8 @@ static void check_totals(const simulation *run) {
         "coalesce((SELECT battles FROM ratings WHERE player = players.id), 0) <> (SELECT count(*) "
         "FROM history JOIN battles ON battles.id = battle WHERE player = players.id AND "
         "battles.stage = 'ladder' AND battles.outcome <> 'aborted' AND battles.id IN (SELECT "
-        "battle FROM results, json_each(body, '$.players') WHERE value ->> 'outcome' <> 'fled'))",
+        "battle FROM " RESULTS
+        ", json_each(body, '$.players') WHERE value ->> 'outcome' <> 'fled'))",
 
         "SELECT 'battle ' || id || ' faulted: ' || fault FROM battles WHERE fault LIKE '%recover%'",
         "SELECT 'party ' || id || ' is still stored' FROM parties",
@@ -266,7 +268,7 @@ static void check_totals(const simulation *run) {
     "body ->> 'rounds' AS rounds, body, "                                                          \
     "(SELECT coalesce(sum(amount), 0) FROM ledger WHERE reference = battle AND asset = 'gold' "    \
     "AND ledger.player = value ->> 'id') AS gold, value ->> '$.rewards.gold' AS reward "           \
-    "FROM results, json_each(body, '$.players') WHERE NOT value ->> 'bot') "
+    "FROM " RESULTS ", json_each(body, '$.players') WHERE NOT value ->> 'bot') "
 
 static void check_fair_play(const simulation *run) {
     static const char *const searches[] = {

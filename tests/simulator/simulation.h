@@ -232,3 +232,6 @@ void audit_finally(simulation *run);
 // The first column of the first row, or NULL; it lasts as long as the run. The statement's
 // parameters follow it, and end with NULL.
 const char *audit_query(const simulation *run, const char *statement, ...);
+
+// The table of results, with each one's JSON as `body`.
+#define RESULTS "(SELECT battle, unpacked(packed_body) AS body FROM results) AS results"

@@ -364,11 +364,11 @@ static bool has_battle(const simulation *run, const fact *told) {
 
 static bool has_step(const simulation *run, const fact *told) {
     sql_functions_add(disk_connection());
-    cJSON *events = parse_stored(audit_query(
-        run,
-        STEPS_OF_BATTLE
-        "SELECT unpacked(events) FROM chain CROSS JOIN steps USING (id) WHERE step = ?2",
-        told->key.subject, told->key.detail, NULL));
+    cJSON *events = parse_stored(
+        audit_query(run,
+                    STEPS_OF_BATTLE "SELECT " EVENTS_OF_STEP
+                                    " FROM chain CROSS JOIN steps USING (id) WHERE step = ?2",
+                    told->key.subject, told->key.detail, NULL));
     bool same = events != NULL && (int64_t)digest_blows(events) == told->value;
     cJSON_Delete(events);
     return same || is_pruned(run, told->key.subject);
@@ -389,7 +389,7 @@ static bool has_end(const simulation *run, const fact *told) {
 // A member of the player's entry in the battle's result; or NULL, if the battle has none yet.
 static const char *result_for(const simulation *run, const fact *told, const char *member) {
     return audit_query(run,
-                       "SELECT value ->> ?3 FROM results, json_each(body, '$.players') "
+                       "SELECT value ->> ?3 FROM " RESULTS ", json_each(body, '$.players') "
                        "WHERE battle = ?1 AND value ->> 'id' = ?2",
                        told->key.subject, told->key.detail, member, NULL);
 }

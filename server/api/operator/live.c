@@ -11,7 +11,7 @@
 
 enum {
     WATCH_STEPS_MAX = 100,
-    WATCH_BYTES_MAX = 512 * 1024,
+    WATCH_BYTES_MAX = 16 * 1024, // As stored. As JSON they more than fill a page.
 };
 
 // Keeps the players with the least ids past a cursor, from any order and without sorting them all.
@@ -104,7 +104,7 @@ static void on_battle_read(struct call *call, const void *result) {
     json_string(out, "battle", record->id);
     json_string(out, "stage", record->stage);
     json_optional(out, "outcome", record->outcome);
-    history_write_steps(out, record, 0);
+    history_write_steps(out, record, json_integer_or(call->query, "step", -1) + 1);
 
     const struct battle_host *host = battles_find(call->core, record->id);
     if (host != NULL) {

@@ -154,6 +154,19 @@ static void expect_paid(const cJSON *then, client *player) {
                  integer_at(then, "profile.gold") + integer_at(ending, "rewards.gold"));
 }
 
+// Its first steps are stored as the release did, and the rest as this one does.
+static void expect_whole_replay(client *player, const char *battle) {
+    const cJSON *page = ask_ok(player, "replay_get", "'battle':'%s'", battle);
+    cr_expect_not_null(at(page, "state"));
+    int steps = size_at(page, "steps");
+    while (at(page, "next") != NULL) {
+        page = ask_ok(player, "replay_get", "'battle':'%s','after':'%s'", battle,
+                      text_at(page, "next"));
+        steps += size_at(page, "steps");
+    }
+    cr_expect_eq(steps, integer_at(page, "last_step"));
+}
+
 Test(released, players_find_all_as_it_was_and_play_on) {
     serve_and_return();
     for (size_t i = 0; i < PLAYERS; i++) {
@@ -162,12 +175,15 @@ Test(released, players_find_all_as_it_was_and_play_on) {
     const cJSON *replay = ask_ok(players[PLAYERS - 1], "replay_get", "'battle':'%s','limit':100",
                                  text_at(facts, "replay.battle"));
     expect_kept(at(facts, "replay.steps"), at(replay, "steps"));
+    ask_refused(server_login(&upgraded, "Eve"), "forbidden", "replay_get", "'battle':'%s'",
+                text_at(facts, "replay.battle"));
     expect_sound();
 
     for (size_t i = 0; i < PLAYERS; i++) {
         if (at(facts_of(i), "state") != NULL) {
             play_on(i);
             expect_paid(facts_of(i), players[i]);
+            expect_whole_replay(players[i], text_at(facts_of(i), "state.battle"));
         }
     }
     expect_sound();

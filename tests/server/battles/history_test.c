@@ -95,6 +95,69 @@ Test(history, a_long_replay_is_paged_whole_and_says_how_long_it_is) {
         size_at(ask_ok(ann, "replay_get", "'battle':'%s','after':'1000'", battle), "steps"), 0);
 }
 
+Test(history, a_replay_is_whole_across_crashes) {
+    client *ann = login("Ann");
+    const char *battle = text_at(start(ann, "siege"), "battle");
+    const cJSON *told[70];
+    for (size_t i = 0; i < COUNT_OF(told); i++) {
+        answer(ann, expect(ann, "battle_prompt"));
+        told[i] = at(expect(ann, "battle_turn_result"), "events");
+        if (i % 20 == 3) {
+            world_crash(&game);
+            ann = world_return(&game, ann);
+        }
+    }
+    ask_ok(ann, "battle_leave", NULL);
+
+    for (size_t i = 0; i < COUNT_OF(told); i++) {
+        const cJSON *page =
+            ask_ok(ann, "replay_get", "'battle':'%s','after':'%zu','limit':1", battle, i);
+        cr_assert(cJSON_Compare(at(page, "steps.0.events"), told[i], true), "step %zu", i + 1);
+    }
+}
+
+Test(history, a_dictionary_is_kept_while_a_server_or_a_replay_uses_it) {
+    const char *dictionaries = "SELECT count(DISTINCT dictionary) FROM definitions";
+    game.settings.replay_retention_ms = 600 * SECOND;
+    world_restart(&game);
+    win(login("Ann"));
+    world_advance(&game, 700 * SECOND);
+    cr_assert_eq(world_query(&game, "SELECT count(*) FROM steps", NULL), 0);
+
+    client *bob = login("Bob");
+    const char *battle = win(bob);
+    world_restart(&game);
+    bob = world_return(&game, bob);
+    cr_expect_eq(size_at(ask_ok(bob, "replay_get", "'battle':'%s'", battle), "steps"), 10);
+    cr_expect_eq(world_query(&game, dictionaries, NULL), 1);
+
+    world_advance(&game, 800 * SECOND);
+    cr_expect_eq(world_query(&game, dictionaries, NULL), 0);
+}
+
+Test(history, only_a_live_battle_has_a_snapshot) {
+    client *ann = login("Ann");
+    start(ann, "siege");
+    for (int i = 0; i < 20; i++) {
+        answer(ann, expect(ann, "battle_prompt"));
+    }
+    cr_expect_eq(world_query(&game, "SELECT step FROM snapshots JOIN steps ON id = step_id", NULL),
+                 16);
+    ask_ok(ann, "battle_leave", NULL);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM snapshots", NULL), 0);
+}
+
+Test(history, a_damaged_step_ends_the_replay) {
+    client *ann = login("Ann");
+    const char *battle = win(ann);
+    world_query(&game, "UPDATE steps SET events = substr(events, 1, 5) WHERE step = 3", NULL);
+    cr_expect_str_eq(text_at(ask_ok(ann, "replay_get", "'battle':'%s'", battle), "next"), "2");
+
+    const cJSON *page = ask_ok(ann, "replay_get", "'battle':'%s','after':'2'", battle);
+    cr_expect_eq(size_at(page, "steps"), 0);
+    cr_expect_null(at(page, "next"));
+}
+
 Test(history, a_page_of_a_replay_costs_its_size) {
     client *ann = login("Ann");
     expect_a_page_to_need_only_its_neighbours(ann, sit_through_a_siege(ann));

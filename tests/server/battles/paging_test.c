@@ -105,6 +105,25 @@ Test(paging, a_history) {
     cr_expect_eq(read_all(ann, "battle_history", "", "battles", "battle"), ROWS / 2);
 }
 
+Test(paging, a_replay) {
+    client *ann = login("Ann");
+    for (int i = 0; i < 3; i++) {
+        recruit(ann, login("Bob"));
+    }
+    const char *battle = text_at(start(ann, "siege"), "battle");
+    ask_ok(ann, "battle_auto", "'on':true");
+    world_advance(&game, 4000 * SECOND);
+    skip_unread(ann);
+
+    size_t before = ann->transcript.length;
+    const cJSON *page = ask_ok(ann, "replay_get", "'battle':'%s','limit':100", battle);
+    cr_expect_leq(ann->transcript.length - before, PAGING_MESSAGE_BYTES_MAX);
+    int steps = size_at(page, "steps");
+    cr_expect(steps > 0 && steps < 100);
+    page = ask_ok(ann, "replay_get", "'battle':'%s','after':'%s'", battle, text_at(page, "next"));
+    cr_expect_eq(integer_at(page, "steps.0.step"), steps + 1);
+}
+
 Test(paging, lists_of_players) {
     buffer portrait = {0};
     for (int i = 0; i < PORTRAIT_LENGTH_MAX; i++) {

@@ -117,7 +117,10 @@ Test(retention, pruned_battles_give_their_pages_back) {
 
 Test(retention, so_do_those_that_were_pruned_under_schema_1) {
     int64_t before = store_many_battles();
-    world_query(&game, "UPDATE battles SET last_step = NULL, setup = NULL, terms = NULL", NULL);
+    world_query(&game,
+                "UPDATE battles SET last_step = NULL, setup = NULL, terms = NULL, "
+                "packed_setup = NULL, packed_terms = NULL",
+                NULL);
     cr_assert_eq(count_pages(), before);
 
     world_query(&game, "INSERT INTO battles_to_upgrade SELECT max(id) FROM battles", NULL);

@@ -171,6 +171,29 @@ Test(secrets, no_seed_token_or_hidden_status_reaches_an_opponent_or_a_spectator)
     buffer_free(&seed);
 }
 
+Test(secrets, a_replay_shows_each_reader_what_they_were_or_would_have_been_shown) {
+    const cJSON *states[] = {at(ask_ok(ann, "battle_get", NULL), "state"),
+                             at(ask_ok(bob, "battle_get", NULL), "state"), NULL};
+    ask_ok(eve, "battle_watch", "'battle':'%s'", duel);
+    states[2] = expect(eve, "battle_start_sync");
+    command(ann, "scheme", "");
+    answer(bob, expect(bob, "battle_prompt"));
+    ask_ok(bob, "battle_surrender", NULL);
+
+    client *readers[] = {ann, bob, eve};
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        const cJSON *page = ask_ok(readers[i], "replay_get", "'battle':'%s'", duel);
+        cr_expect(cJSON_Compare(at(page, "state.units"), at(states[i], "units"), true));
+        cr_expect(cJSON_Compare(at(page, "state.seats"), at(states[i], "seats"), true));
+        cr_assert_eq(size_at(page, "steps"), 2);
+        JSON_EACH (step, at(page, "steps")) {
+            const cJSON *told = expect(readers[i], "battle_turn_result");
+            cr_expect(cJSON_Compare(at(step, "events"), at(told, "events"), true));
+        }
+        cr_expect_eq(has_seen(readers[i], "secret_plan"), readers[i] == ann);
+    }
+}
+
 // Every byte that the others can get while Ann's command waits for Bob's.
 static char *seen_by_others_after(const char *skill, const char *aim) {
     watch(eve);

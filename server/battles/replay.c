@@ -1,0 +1,212 @@
+#include "server/battles/replay.h"
+
+#include "base/codec.h"
+#include "base/json_write.h"
+
+enum {
+    FORM = 1, // No compressed step begins with this byte.
+    AS_JSON = 1 << BATTLE_VIEWS,
+    UNPACKED_BYTES_MAX = 200, // Compressing less than this gains nothing.
+
+    // A dictionary ends with the step that passes this, since each page of a replay reads all of
+    // it.
+    DICTIONARY_BYTES_MAX = 64 * 1024,
+};
+
+_Static_assert(BATTLE_VIEW_SPECTATOR == 2 && BATTLE_VIEW_FULL == 3, "the views' bits are stored");
+
+// Those of `views` that see just what `view` does.
+static unsigned find_alike(battle_record record, int view, unsigned views) {
+    for (size_t i = 0; i < record.count; i++) {
+        unsigned seeing = record.members[i].views;
+        views &= battle_member_is_seen(&record.members[i], view) ? seeing : ~seeing;
+    }
+    return views;
+}
+
+static void add_part(buffer *out, unsigned views, slice bytes) {
+    codec_put_unsigned(out, views);
+    codec_put_bytes(out, bytes);
+}
+
+// One message, and the views that it serves.
+typedef struct telling {
+    const compact_message *message;
+    int view;
+    unsigned views;
+} telling;
+
+static void add_telling(replay_writer *self, battle_json_message source, const telling *told) {
+    self->part.length = 0;
+    if (told->message == NULL || !compact_is_current(self->encoder, told->message)) {
+        source.view = told->view;
+        battle_json_write_message(&self->part, &source);
+        add_part(&self->plain, told->views | AS_JSON, buffer_slice(&self->part));
+        return;
+    }
+
+    // An encoder that has started afresh gives its numbers other meanings.
+    if (self->taught.edition != told->message->edition) {
+        replay_end_dictionary(self);
+    }
+
+    // The ids of battles and players take turns in a few entries, so they stay with the step.
+    compact_message common = *told->message;
+    common.id_count = 0;
+    compact_prepare(self->encoder, &self->taught, &common, &self->shared);
+    compact_prepare(self->encoder, &self->taught, told->message, &self->part);
+    if (self->part.length > 0) {
+        add_part(&self->plain, 0, buffer_slice(&self->part));
+    }
+    add_part(&self->plain, told->views, told->message->body);
+}
+
+static slice pack_if_long(replay_writer *self) {
+    if (self->plain.length <= UNPACKED_BYTES_MAX) {
+        return buffer_slice(&self->plain);
+    }
+    self->part.length = 0;
+    compression_pack(&self->packer, buffer_slice(&self->plain), &self->part);
+    return buffer_slice(&self->part);
+}
+
+replay_written replay_write(replay_writer *self, battle_json_message source, unsigned views) {
+    telling told[BATTLE_VIEWS];
+    size_t count = 0;
+    for (source.view = BATTLE_VIEW_FULL; source.view >= 0; source.view--) {
+        if ((views >> source.view & 1) != 0) {
+            told[count] = (telling){compact_encode(self->encoder, &source, &self->pool),
+                                    source.view, find_alike(source.record, source.view, views)};
+            views &= ~told[count++].views;
+        }
+    }
+
+    if (self->taught_bytes > DICTIONARY_BYTES_MAX) {
+        replay_end_dictionary(self);
+    }
+    memset(self->taught.ids, 0, sizeof self->taught.ids);
+    self->shared.length = 0;
+    self->plain.length = 0;
+    buffer_append_byte(&self->plain, FORM);
+    for (size_t i = 0; i < count; i++) {
+        add_telling(self, source, &told[i]);
+    }
+    arena_clear(&self->pool);
+
+    replay_written written = {pack_if_long(self), buffer_slice(&self->shared), self->taught_bytes};
+    self->taught_bytes += self->shared.length;
+    return written;
+}
+
+void replay_end_dictionary(replay_writer *self) {
+    compact_peer_free(&self->taught);
+    self->taught_bytes = 0;
+}
+
+void replay_writer_free(replay_writer *self) {
+    compact_encoder_free(self->encoder);
+    compression_free(&self->packer);
+    arena_free(&self->pool);
+    compact_peer_free(&self->taught);
+    buffer_free(&self->shared);
+    buffer_free(&self->part);
+    buffer_free(&self->plain);
+}
+
+// This is several times faster than json_tree, and a page has thousands of values.
+static void write_tree(buffer *out, const cJSON *item) {
+    int64_t integer = 0;
+    if (json_is(item, cJSON_Object | cJSON_Array)) {
+        bool is_list = json_is(item, cJSON_Array);
+        (is_list ? json_array : json_object)(out, NULL);
+        JSON_EACH (child, item) {
+            if (!is_list) {
+                json_key(out, child->string);
+            }
+            write_tree(out, child);
+        }
+        (is_list ? json_array_end : json_object_end)(out);
+    } else if (json_is(item, cJSON_String)) {
+        json_string(out, NULL, item->valuestring);
+    } else if (json_is(item, cJSON_True | cJSON_False)) {
+        json_boolean(out, NULL, json_is(item, cJSON_True));
+    } else if (json_as_integer(item, &integer)) {
+        json_integer(out, NULL, integer);
+    } else {
+        json_tree(out, NULL, item);
+    }
+}
+
+static bool write_message(replay_reader *self, slice bytes, bool is_json, buffer *out,
+                          const char *key) {
+    failure why;
+    arena_clear(&self->pool);
+    const cJSON *message = is_json ? json_parse_in(&self->pool, bytes, JSON_DEPTH_MAX, &why)
+                                   : compact_decode(&self->decoder, bytes, &self->pool, &why);
+    if (!json_is(message, cJSON_Object)) {
+        return false;
+    }
+
+    const cJSON *events = json_member(message, "events");
+    json_begin_value(out, key);
+    write_tree(out, json_is(events, cJSON_Array) ? events : message);
+    return true;
+}
+
+// Returns the step uncompressed, or nothing if it is damaged.
+static slice unpack(replay_reader *self, slice stored) {
+    if (stored.length == 0 || stored.data[0] == FORM) {
+        return stored;
+    }
+    self->plain.length = 0;
+    bool whole = compression_unpack(&self->unpacker, stored, &self->plain);
+    return whole ? buffer_slice(&self->plain) : (slice){0};
+}
+
+static bool read_released(slice json, int view, buffer *out, const char *key) {
+    bool is_seen = view == BATTLE_VIEW_FULL && (json.data[0] == '[' || json.data[0] == '{');
+    if (is_seen) {
+        json_raw(out, key, json);
+    }
+    return is_seen;
+}
+
+static bool read_parts(replay_reader *self, slice plain, int view, buffer *out, const char *key) {
+    failure why;
+    codec_reader parts = {.rest = {plain.data + 1, plain.length - 1}};
+    while (parts.rest.length > 0 && !parts.failed) {
+        uint64_t views = codec_get_unsigned(&parts, 2 * AS_JSON - 1);
+        slice bytes = codec_get_bytes(&parts);
+        if (views == 0) {
+            parts.failed |= !compact_take_definitions(&self->decoder, &bytes, &why);
+        } else if ((views >> view & 1) != 0) {
+            return !parts.failed && write_message(self, bytes, (views & AS_JSON) != 0, out, key);
+        }
+    }
+    return false;
+}
+
+bool replay_read(replay_reader *self, const storage_step *step, int view, buffer *out,
+                 const char *key) {
+    failure why;
+    slice definitions = step->definitions;
+    if (step->dictionary != self->dictionary) {
+        compact_decoder_free(&self->decoder);
+        bool whole = compact_take_definitions(&self->decoder, &definitions, &why);
+        self->dictionary = whole ? step->dictionary : 0;
+        if (!whole) {
+            return false;
+        }
+    }
+
+    slice plain = unpack(self, step->events);
+    return plain.length > 0 && (plain.data[0] == FORM ? read_parts(self, plain, view, out, key)
+                                                      : read_released(plain, view, out, key));
+}
+
+void replay_reader_free(replay_reader *self) {
+    compact_decoder_free(&self->decoder);
+    compression_free(&self->unpacker);
+    arena_free(&self->pool);
+    buffer_free(&self->plain);
+}

@@ -1,0 +1,101 @@
+// These bytes are as databases hold them. Every later release must read them the same.
+#include "server/battles/replay.h"
+
+#include <criterion/criterion.h>
+
+#define BYTES(literal) ((slice){literal, sizeof(literal) - 1})
+#define SEEN "[{\"hp\":7,\"owner\":\"ann\"}]"
+
+// Entry 1 is {events: [{hp: a hole, owner: a hole}]}.
+static const char definitions[] =
+    "\xef\x01\xec\x01\xe9\x06\x65\x76\x65\x6e\x74\x73\xd1\xec\x02\xe9\x02\x68\x70\xf0"
+    "\xe9\x05\x6f\x77\x6e\x65\x72\xf0";
+
+// Its own entry 64 is "ann". Then come a frame for side 0 and the full view, and JSON for
+// spectators.
+static const char plain[] =
+    "\x01\x00\x07\xef\x40\xe9\x03\x61\x6e\x6e\x09\x04\x61\x07\xa0\x40\x14\x0d\x7b\x22"
+    "\x65\x76\x65\x6e\x74\x73\x22\x3a\x5b\x5d\x7d";
+static const char compressed[] =
+    "\x28\xb5\x2f\xfd\x20\x1f\xf9\x00\x00\x01\x00\x07\xef\x40\xe9\x03\x61\x6e\x6e\x09"
+    "\x04\x61\x07\xa0\x40\x14\x0d\x7b\x22\x65\x76\x65\x6e\x74\x73\x22\x3a\x5b\x5d\x7d";
+
+// NULL expects a refusal.
+static void expect_view(slice events, int view, const char *expected) {
+    storage_step step = {.events = events, .dictionary = 5, .definitions = BYTES(definitions)};
+    replay_reader reader = {0};
+    buffer json = {0};
+    cr_expect_eq(replay_read(&reader, &step, view, &json, NULL), expected != NULL);
+    cr_expect_str_eq(buffer_text(&json), expected != NULL ? expected : "");
+    buffer_free(&json);
+    replay_reader_free(&reader);
+}
+
+Test(stored_steps, each_view_reads_its_own_part) {
+    slice forms[] = {BYTES(plain), BYTES(compressed)};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        expect_view(forms[i], 0, SEEN);
+        expect_view(forms[i], 1, NULL);
+        expect_view(forms[i], BATTLE_VIEW_SPECTATOR, "[]");
+        expect_view(forms[i], BATTLE_VIEW_FULL, SEEN);
+        expect_view((slice){forms[i].data, forms[i].length - 1}, BATTLE_VIEW_SPECTATOR, NULL);
+    }
+}
+
+Test(stored_steps, one_of_the_first_release_has_only_the_full_view) {
+    expect_view(BYTES("\x02\x20[]"), BATTLE_VIEW_FULL, "[]");
+    expect_view(BYTES("\x02\x20[]"), BATTLE_VIEW_SPECTATOR, NULL);
+}
+
+// The frame is a copy of all of it.
+Test(stored_steps, the_dictionary_of_compression_has_not_changed) {
+    compressor unpacker = {0};
+    buffer text = {0};
+    cr_assert(compression_unpack(
+        &unpacker,
+        BYTES("\x28\xb5\x2f\xfd\x60\x53\x03\x4d\x00\x00\x08\x7b\x01\x00\x4f\x58\xf1\x67\x21"),
+        &text));
+
+    uint32_t hash = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        hash = hash * 31 + (uint8_t)text.data[i];
+    }
+    cr_expect_eq(hash, 449674914U);
+    buffer_free(&text);
+    compression_free(&unpacker);
+}
+
+// Every step brings a new name, so that dictionaries fill, and so does the encoder.
+Test(stored_steps, what_is_written_is_read_across_dictionaries) {
+    replay_writer writer = {.encoder = compact_encoder_new(1)};
+    replay_reader reader = {0};
+    buffer dictionary = {0};
+    buffer head = {0};
+    buffer json = {0};
+    int64_t dictionaries = 0;
+
+    for (int i = 0; i < 6000; i++) {
+        head.length = 0;
+        buffer_format(&head, "{\"kind\":\"k%d\",\"player\":\"p%d\"}", i, i % 3);
+        replay_written written =
+            replay_write(&writer, (battle_json_message){.head = buffer_slice(&head)}, 1);
+        dictionaries += written.start == 0;
+        dictionary.length = written.start;
+        buffer_append(&dictionary, written.definitions.data, written.definitions.length);
+
+        if (written.start == 0 || i % 500 == 0) {
+            storage_step step = {.events = written.events,
+                                 .dictionary = i + 1,
+                                 .definitions = buffer_slice(&dictionary)};
+            json.length = 0;
+            cr_assert(replay_read(&reader, &step, 0, &json, NULL));
+            cr_assert_str_eq(buffer_text(&json), buffer_text(&head));
+        }
+    }
+    cr_expect_gt(dictionaries, 2);
+    buffer_free(&json);
+    buffer_free(&head);
+    buffer_free(&dictionary);
+    replay_reader_free(&reader);
+    replay_writer_free(&writer);
+}
