@@ -146,10 +146,14 @@ static void describe_allegiance(engine *run, const unit *who) {
     }
 }
 
-void describe_unit(engine *run, const unit *who) {
-    tell_name(run, BATTLE_KEY_UNIT, who->row->head.id);
+void describe_name(engine *run, const unit *who) {
     (who->name == who->row->head.name ? tell_text : tell_given_text)(run, BATTLE_KEY_NAME,
                                                                      who->name);
+}
+
+void describe_unit(engine *run, const unit *who) {
+    tell_name(run, BATTLE_KEY_UNIT, who->row->head.id);
+    describe_name(run, who);
     describe_allegiance(run, who);
     if (who->summoner_id != BATTLE_NO_UNIT) {
         tell_integer(run, BATTLE_KEY_SUMMONER, who->summoner_id);

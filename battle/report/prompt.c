@@ -191,12 +191,16 @@ static void describe_candidate(engine *run, thing what) {
     const status *held = thing_as_status(state, what);
     const unit *who = thing_as_unit(state, what);
     if (who != NULL) {
-        tell_text(run, BATTLE_KEY_NAME, who->name);
+        describe_name(run, who);
         tell_who(run, BATTLE_KEY_UNIT, who);
     } else if (skill != NULL) {
         tell_text(run, BATTLE_KEY_NAME, skill->head.name);
         tell_who(run, BATTLE_KEY_UNIT, thing_unit(state, what));
         tell_name(run, BATTLE_KEY_SKILL, skill->head.id);
+        const known_skill *known = thing_known(state, what);
+        if (known != NULL && known_is_at_hand(known) && skills_instance(state, what) != 0) {
+            tell_integer(run, BATTLE_KEY_INSTANCE, skills_instance(state, what));
+        }
         if (skill->max_level > 1) {
             tell_integer(run, BATTLE_KEY_LEVEL, thing_level(state, what));
         }

@@ -212,6 +212,7 @@ uint8_t tell_views_of(const unit *who);
 
 // describe.c: the members of the state's parts.
 void describe_unit(engine *run, const unit *who);
+void describe_name(engine *run, const unit *who);
 void describe_restrictions(engine *run, const unit *who);
 void describe_casting(engine *run, const unit *who);
 void describe_area(engine *run, const unit *who);

@@ -189,7 +189,7 @@ static void run_choose(engine *run, effect_call *call) {
 static void run_rethink(engine *run, effect_call *call) {
     const unit *who = living_target(run, call);
     intent *plan = unit_stands(who) && !unit_obeys(who) ? unit_pending(run->state, who) : NULL;
-    if (plan != NULL && plan->skill != NOTHING) {
+    if (plan != NULL && plan->skill != NOTHING && !intent_is_imposed(plan)) {
         *plan = ai_choose(run, who, NULL, BATTLE_BY_AI);
         effects_count(run, call->tally, call->context.target);
     }

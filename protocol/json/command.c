@@ -90,7 +90,8 @@ static bool read_picks(const cJSON *object, battle_command *command, failure *wh
     }
 
     const cJSON *list = json_member(object, "picks");
-    bool fits = cJSON_IsArray(list) && cJSON_GetArraySize(list) <= BATTLE_PICKS_MAX;
+    bool fits = cJSON_IsArray(list) ? cJSON_GetArraySize(list) <= BATTLE_PICKS_MAX
+                                    : cJSON_IsObject(list) && list->child == NULL; // As Lua has it.
     for (const cJSON *item = list->child; fits && item != NULL; item = item->next) {
         int64_t place = 0;
         fits = json_as_integer(item, &place) && place >= 0 && place <= UINT8_MAX;

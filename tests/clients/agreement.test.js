@@ -20,6 +20,7 @@ const MEMBER_MACROS = {
 const OUTSIDE_THE_TABLE = {
   chat_send: ["player?: string"],
   battle_queue_send: [
+    "instance?: integer",
     "target?: integer",
     "position?: object",
     "direction?: number",

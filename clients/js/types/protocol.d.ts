@@ -60,15 +60,6 @@ export type PlayerId = string;
 export type Command = Choice & {
   unit: number;
 };
-/**
- * Holds a command for a unit's next decision, or cuts in with it.
- */
-export type BattleQueueSendRequest = {
-  type: "battle_queue_send";
-  id?: number;
-  battle: string;
-  skill: string;
-} & Command;
 export type Channel = "world" | "zone" | "private" | "recruit";
 /**
  * From the server.
@@ -833,6 +824,21 @@ export interface Position {
   y: number;
 }
 /**
+ * Holds a command for a unit's next decision, or cuts in with it.
+ */
+export interface BattleQueueSendRequest {
+  type: "battle_queue_send";
+  id?: number;
+  battle: string;
+  unit: number;
+  skill: string;
+  instance?: number;
+  target?: number;
+  position?: Position;
+  direction?: number;
+  option?: string;
+}
+/**
  * Hands the player's units to the AI, or takes them back.
  */
 export interface BattleAutoRequest {
@@ -1405,6 +1411,7 @@ export interface Candidate {
   unit?: number;
   skill?: string;
   level?: number;
+  instance?: number;
   status?: string;
   seat?: number;
   side?: number;

@@ -219,7 +219,11 @@ export const SENTENCES = {
   move: null,
   place: null,
   enter: ({ target }, { who }) => `${who(target)} joins the battle.`,
-  leave: null,
+  // Those who are cleared away are nobody's doing, and a player's flight has its own line.
+  leave: ({ target, action, cause }, { who, state }) =>
+    (action ?? cause) !== undefined &&
+    !state.seats.some(({ fled }) => fled) &&
+    `${who(target)} leaves the battle.`,
   reveal: ({ target }, { who }) => `${who(target)} comes into view.`,
   hide: ({ target }, { who }) => `${who(target)} vanishes.`,
   flee: ({ seat }, { state }) => `${playerAt(state, seat)} flees.`,

@@ -163,6 +163,18 @@ Test(limits, a_choice_too_deep_to_wait_for_is_told) {
     cr_expect(met_limit("choice"), "%s", buffer_text(&given.json));
 }
 
+Test(limits, picks_beyond_the_most_are_told) {
+    fight_with(
+        "",
+        "'effects': [{'kind': 'repeat', 'count': 20, 'effects': [{'kind': 'apply', 'status': "
+        "{'merge': 'independent'}}]}, {'kind': 'choose', 'from': 'statuses(target)', "
+        "'count': '16 + round', 'effects': [{'kind': 'remove'}]}]",
+        "turns");
+    use_trick();
+    cr_expect(met_limit("choice"));
+    cr_expect(prompt_says("'at_least':16,'count':16"));
+}
+
 Test(limits, stats_that_never_settle_are_told) {
     fight_with("",
                DO("'kind': 'apply', 'status': {'modifiers': [{'stat': 'max_hp', 'kind': 'set', "

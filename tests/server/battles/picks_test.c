@@ -64,6 +64,7 @@ Test(picks, are_secret_and_can_be_changed_until_all_have_answered) {
 Test(picks, that_do_not_fit_are_refused) {
     static const char *const refusals[][2] = {
         {"'picks':[]", "illegal_target"},
+        {"'picks':{}", "illegal_target"},
         {"'picks':[0,1]", "illegal_target"},
         {"'picks':[2]", "illegal_target"},
         {"'skill':'wait'", "illegal_skill"},

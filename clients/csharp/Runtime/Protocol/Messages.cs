@@ -754,7 +754,14 @@ namespace Turnstone.Protocol
             set => Raw["battle"] = value;
         }
 
-        /// <summary><c>skill</c>, if any.</summary>
+        /// <summary><c>unit</c>.</summary>
+        public long Unit
+        {
+            get => Raw["unit"].AsLong ?? 0;
+            set => Raw["unit"] = value;
+        }
+
+        /// <summary><c>skill</c>.</summary>
         public string Skill
         {
             get => Raw["skill"].AsString;
@@ -794,20 +801,6 @@ namespace Turnstone.Protocol
         {
             get => Raw["option"].AsString;
             set => Raw["option"] = value;
-        }
-
-        /// <summary><c>picks</c>, if any.</summary>
-        public IReadOnlyList<long> Picks
-        {
-            get => Views.List(Raw["picks"], x => x.AsLong ?? 0);
-            set => Raw["picks"] = Views.Write(value, x => x);
-        }
-
-        /// <summary><c>unit</c>.</summary>
-        public long Unit
-        {
-            get => Raw["unit"].AsLong ?? 0;
-            set => Raw["unit"] = value;
         }
     }
 
@@ -2713,6 +2706,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>level</c>, if any.</summary>
         public long? Level => Raw["level"].AsLong;
+
+        /// <summary><c>instance</c>, if any.</summary>
+        public long? Instance => Raw["instance"].AsLong;
 
         /// <summary><c>status</c>, if any.</summary>
         public string Status => Raw["status"].AsString;

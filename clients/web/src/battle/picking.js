@@ -160,7 +160,9 @@ export function pickingOnField(question) {
   const { view, pick, picks } = question;
   const placeOf = (/** @type {Protocol.Unit} */ { id }) =>
     pick.from.findIndex((candidate) => isUnit(candidate) && candidate.unit === id);
-  const spots = pick.from.flatMap(({ position }, place) => (position ? { ...position, place } : []));
+  const spots = pick.from.flatMap(({ position }, place) =>
+    position ? { ...position, place } : [],
+  );
 
   const onclick = (/** @type {MouseEvent} */ event) => {
     const { left, top } = byId("field").getBoundingClientRect();

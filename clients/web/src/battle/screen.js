@@ -260,7 +260,10 @@ export function drawBattle() {
   byId("commands").hidden = !takesCommands;
   drawBar(view, closeBattle);
   drawSeekBar(view.replay);
-  render(byId("commands"), takesCommands && (question ? pickPanel(question) : commandPanel(view, order)));
+  render(
+    byId("commands"),
+    takesCommands && (question ? pickPanel(question) : commandPanel(view, order)),
+  );
   render(byId("inspection"), !ending && inspection(view));
   render(byId("scene"), scene(view, question ? pickingOnField(question) : aimingOf(view, order)));
   render(

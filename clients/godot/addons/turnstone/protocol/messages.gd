@@ -554,6 +554,8 @@ class ApiCandidate extends ApiObject:
 		get: return data.get("skill", "")
 	var level: int:
 		get: return data.get("level", 0)
+	var instance: int:
+		get: return data.get("instance", 0)
 	var status: String:
 		get: return data.get("status", "")
 	var seat: int:

@@ -135,9 +135,9 @@ func battle_action_send(battle: String, prompt: int, actions: Array) -> Turnston
 
 
 ## Holds a command for a unit's next decision, or cuts in with it.
-## Options: `skill`, `instance`, `target`, `position`, `direction`, `option`, `picks`.
-func battle_queue_send(battle: String, unit: int, options: Dictionary = {}) -> Turnstone.ApiOk:
-	return Turnstone.ApiOk.new(await _ask("battle_queue_send", {"battle": battle, "unit": unit}.merged(options)))
+## Options: `instance`, `target`, `position`, `direction`, `option`.
+func battle_queue_send(battle: String, unit: int, skill: String, options: Dictionary = {}) -> Turnstone.ApiOk:
+	return Turnstone.ApiOk.new(await _ask("battle_queue_send", {"battle": battle, "unit": unit, "skill": skill}.merged(options)))
 
 
 ## Hands the player's units to the AI, or takes them back.
