@@ -316,3 +316,15 @@ Test(battle, stored_commands_have_exact_bytes) {
               loaded[1].target == 4);
     buffer_free(&saved);
 }
+
+Test(battle, a_stored_command_keeps_its_instance) {
+    battle_command command = {.unit = 1, .instance = 127, .aim = BATTLE_AIM_OPTION, .option = 3};
+    buffer saved = {0};
+    battle_commands_save(&command, 1, &saved);
+
+    size_t count = 0;
+    command = (battle_command){0};
+    cr_assert(battle_commands_load(buffer_slice(&saved), &command, 1, &count));
+    cr_expect(command.instance == 127 && command.aim == BATTLE_AIM_OPTION && command.option == 3);
+    buffer_free(&saved);
+}
