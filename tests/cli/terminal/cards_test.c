@@ -32,8 +32,8 @@ Test(cards, play_shows_the_piles_and_ends_the_turn_by_name) {
 Test(cards, bots_win_with_no_command_refused) {
     program_result result =
         program_run(ARGUMENTS("bots", "--connect", host.address, "--think", "0s", "--duration",
-                              "150s", "--policy", "skilled", "--stage", "lanes", "--party-size", "2", "--players", "2",
-                              "--battles", "1", "--json"),
+                              "150s", "--policy", "skilled", "--stage", "lanes", "--party-size",
+                              "2", "--players", "2", "--battles", "1", "--json"),
                     NULL);
     cr_expect_eq(result.status, 0, "%s%s", result.output.data, result.errors.data);
     cr_expect_null(strstr(result.output.data, "illegal_"), "%s", result.output.data);

@@ -2863,6 +2863,13 @@ namespace Turnstone.Protocol
         public string Field => Raw["field"].AsString;
     }
 
+    /// <summary>The words that this version knows.</summary>
+    public static class PromptSkillPile
+    {
+        /// <summary><c>hand</c></summary>
+        public const string Hand = "hand";
+    }
+
     /// <summary>The ground, and how far from <c>x, y</c> the aim may be.</summary>
     public class PromptSkillPosition : JsonView
     {
@@ -2920,6 +2927,7 @@ namespace Turnstone.Protocol
         public long? Instance => Raw["instance"].AsLong;
 
         /// <summary><c>pile</c>, if any.</summary>
+        /// <seealso cref="Protocol.PromptSkillPile"/>
         public string Pile => Raw["pile"].AsString;
 
         /// <summary><c>name</c>.</summary>
@@ -3144,6 +3152,13 @@ namespace Turnstone.Protocol
         public long Discard => Raw["discard"].AsLong ?? 0;
     }
 
+    /// <summary>The words that this version knows.</summary>
+    public static class UnitSkillPile
+    {
+        /// <summary><c>hand</c></summary>
+        public const string Hand = "hand";
+    }
+
     /// <summary>The protocol's <c>UnitSkill</c>.</summary>
     public class UnitSkill : JsonView
     {
@@ -3157,6 +3172,7 @@ namespace Turnstone.Protocol
         public long? Instance => Raw["instance"].AsLong;
 
         /// <summary><c>pile</c>, if any.</summary>
+        /// <seealso cref="Protocol.UnitSkillPile"/>
         public string Pile => Raw["pile"].AsString;
 
         /// <summary><c>name</c>.</summary>
