@@ -64,7 +64,6 @@ static inline int battle_stage_level(const battle_stage *stage, int own_level) {
 
 typedef struct battle_queue {
     const char *id;
-    const char *name;
     const battle_stage *stage;
     int seats; // On each side.
     bool ranked;

@@ -2,6 +2,7 @@
 // each column, and then those marked as derived. An empty formula or reference is NULL.
 #pragma once
 
+#include "base/language.h"
 #include "battle/choices.h"
 #include "battle/formula.h"
 #include "battle/roster.h"
@@ -63,11 +64,22 @@ typedef enum pack_table {
     PACK_TABLES,
 } pack_table;
 
+// What a row is called and says in one language. The texts are NULL where it has none.
+typedef struct row_texts {
+    const char *language; // A tag of base/language.h.
+    const char *name;
+    const char *description;
+    const char *const *descriptions; // A skill's for each level; NULL unless they differ.
+    struct row_texts *next;
+} row_texts;
+
 // Every row begins with this. The texts are NULL where they are empty, but `name` is then the id.
 typedef struct row_head {
     const char *id;
     const char *name;
     const char *description;
+    const char *const *descriptions; // As in row_texts.
+    row_texts *translations;         // In the order of their tags.
     const char *cue;
     int index;      // Rows are in the order of their ids.
     unsigned needs; // Derived from all that it leads to.
@@ -279,7 +291,6 @@ struct skill_row {
 
     // Derived.
     skill_area area;
-    PACK_LIST(const char *) descriptions; // From level 1; empty unless they differ.
 };
 
 typedef struct skill_slot_row {
@@ -603,7 +614,8 @@ typedef struct queue_row {
 
 struct battle_pack {
     row_list tables[PACK_TABLES];
-    PACK_LIST(const char *) tags; // In order.
+    PACK_LIST(const char *) tags;      // In order.
+    PACK_LIST(const char *) languages; // In order: all that some row is translated to.
     char hash[PACK_HASH_SIZE];
 
     // Derived.
@@ -624,6 +636,10 @@ struct battle_pack {
     bool reads_all_skills;    // Some formula does, so any skill can come into any battle.
     unsigned needs;           // Of every battle.
 };
+
+// The row's texts for a reader of that language: each from the nearest translation that has it, or
+// else as the tables first give it.
+row_texts pack_texts(const row_head *row, const language_tag *language);
 
 // A row by its id, or by its index; NULL if there is none.
 const void *pack_find(const battle_pack *pack, pack_table which, const char *id);

@@ -127,6 +127,10 @@ static bool check_string(const checker *self, const member_rule *rule, subject i
     if (!json_is(it.value, cJSON_String)) {
         return refuse(self, it, "must be a string");
     }
+    if (rule->kind == MEMBER_LANGUAGE) {
+        return language_read(it.value->valuestring, &(language_tag){0}, &(failure){0}) ||
+               refuse(self, it, "must be a language's tag, such as \"zh\" or \"pt-BR\"");
+    }
     if (rule->kind == MEMBER_CHOICE) {
         return members_choice(rule->choices, it.value) >= 0 || refuse_choice(self, rule, it);
     }
@@ -242,6 +246,7 @@ static bool check_value(const checker *self, const member_rule *rule, subject it
     case MEMBER_OTHER_PLAYER:
     case MEMBER_CHOICE:
     case MEMBER_DURATION:
+    case MEMBER_LANGUAGE:
         return check_string(self, rule, it);
     case MEMBER_INTEGER:
     case MEMBER_NUMBER:
@@ -273,4 +278,10 @@ bool members_check_strictly(const member_rule *rules, const cJSON *object, failu
 int64_t members_page_limit(const cJSON *body) {
     int64_t limit = json_integer_or(body, "limit", PAGE_LIMIT_DEFAULT);
     return limit < PAGE_LIMIT_MAX ? limit : PAGE_LIMIT_MAX;
+}
+
+language_tag members_language(const cJSON *object) {
+    language_tag tag;
+    bool is_given = language_read(json_string_or(object, "language", ""), &tag, &(failure){0});
+    return is_given ? tag : (language_tag){0};
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/json_read.h"
+#include "base/language.h"
 
 enum {
     PROTOCOL_DEPTH_MAX = 16,
@@ -22,6 +23,7 @@ typedef enum member_kind {
     MEMBER_OTHER_PLAYER, // The same, but not the sender's own.
     MEMBER_CHOICE,       // One of `choices`.
     MEMBER_DURATION,     // A string such as "2s".
+    MEMBER_LANGUAGE,     // A tag such as "pt-BR".
     MEMBER_INTEGER,      // From `minimum` to `maximum`.
     MEMBER_NUMBER,       // The same, with or without a fraction.
     MEMBER_BOOLEAN,
@@ -61,6 +63,9 @@ typedef struct member_rule {
         .name = "limit", .kind = MEMBER_INTEGER, .optional = true, .minimum = 1,                   \
         .maximum = JSON_INTEGER_MAX                                                                \
     }
+
+// The `language` of a request, which may have none, once it has been checked.
+language_tag members_language(const cJSON *object);
 
 // Passes over members that have no rule. `rules` and `sender` may be NULL. Once this has passed,
 // json_string_or and its like are exact.

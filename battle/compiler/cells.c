@@ -26,15 +26,8 @@ static void spell(filling *self, const char *text) {
 }
 
 static bool fill_text(filling *self) {
-    const char *text = self->cell->text;
-    size_t most = self->column->length_max > 0 ? self->column->length_max : SCHEMA_TEXT_BYTES_MAX;
-    if (strlen(text) > most) {
-        return draft_refuse(self->compilation, self->row, self->column->name,
-                            "it has %zu bytes, and the most is %zu", strlen(text), most);
-    }
-    *(const char **)self->member = arena_string(self->compilation->kept, text);
-    spell(self, text);
-    return true;
+    spell(self, self->cell->text);
+    return draft_read_text(self->compilation, self->row, self->column, self->cell, self->member);
 }
 
 static bool fill_flag(filling *self) {

@@ -18,11 +18,12 @@ typedef struct draft_link {
 
 // A cell that holds something. Rows that were written in place have become their ids.
 typedef struct draft_cell {
-    const schema_column *column; // NULL if its heading is the key of a map.
+    const schema_column *column; // NULL if its heading is the key of a map, or a translation.
     table_cell written;
     bool overrides;
-    size_t overridden;           // Of a map: how many of its last entries are overrides.
-    const table_cell *canonical; // In its one spelling; NULL if it says no more than the default.
+    size_t overridden;             // Of a map: how many of its last entries are overrides.
+    const table_cell *canonical;   // In its one spelling; NULL if it says no more than the default.
+    const table_cell *translation; // The same of a cell such as `name.zh`, with its heading.
     struct draft_cell *next;
 } draft_cell;
 
@@ -108,6 +109,13 @@ void formulas_fill(compilation *self, draft *row);
 void keys_resolve(compilation *self, draft *row);
 void keys_report_unknown(compilation *self);
 
+// translations.c: cells such as `name.zh`. The first gives the column that a heading translates, or
+// NULL; the third, the cell that one of a row's translated texts came from.
+const schema_column *translations_find_column(const draft *row, const char *heading);
+void translations_add(compilation *self, draft *row, const schema_column *column, draft_cell *cell);
+const draft_cell *translations_find_cell(const draft *row, const char *text);
+void translations_list_languages(compilation *self);
+
 // checks.c: what the schema cannot say of a row, or of several.
 void checks_run(compilation *self);
 
@@ -163,6 +171,8 @@ void draft_explain_missing(const compilation *self, const schema_column *column,
                            failure *why);
 
 // These report what they cannot read or find, and return false or NULL.
+bool draft_read_text(compilation *self, draft *row, const schema_column *column,
+                     const table_cell *cell, const char **text);
 bool draft_read_flag(compilation *self, draft *row, const table_cell *cell, bool *value);
 bool draft_read_number(compilation *self, draft *row, const schema_column *column,
                        const table_cell *cell, fixed *value);

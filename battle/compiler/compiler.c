@@ -57,6 +57,7 @@ static bool run_passes(compilation *self, const table_set *sets, size_t set_coun
     }
 
     derive_rest(self);
+    translations_list_languages(self);
     graph_spread_needs(self);
     if (!self->options.is_generated) {
         graph_warn_of_unused(self);
@@ -65,7 +66,11 @@ static bool run_passes(compilation *self, const table_set *sets, size_t set_coun
     return self->problems->errors == 0;
 }
 
-// The id, and then the cells in the order of the schema.
+static int compare_keys(const void *left, const void *right) {
+    return strcmp(((const table_cell *)left)->key, ((const table_cell *)right)->key);
+}
+
+// The id, the cells in the order of the schema, and the translations by their headings.
 static table_cell canonical_row(compilation *self, const draft *row) {
     const schema_table *schema = &schema_tables[row->table];
     size_t room = 1;
@@ -83,6 +88,14 @@ static table_cell canonical_row(compilation *self, const draft *row) {
             cells[count++].key = cell->column->name;
         }
     }
+
+    size_t in_schema = count;
+    for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
+        if (cell->translation != NULL) {
+            cells[count++] = *cell->translation;
+        }
+    }
+    qsort(cells + in_schema, count - in_schema, sizeof *cells, compare_keys);
     return (table_cell){.kind = TABLE_CELL_OBJECT, .items = cells, .count = count};
 }
 

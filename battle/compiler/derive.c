@@ -202,7 +202,6 @@ static void derive_queue(compilation *self, draft *row) {
     (void)self;
     queue_row *queue = (queue_row *)row->row;
     queue->shown.id = queue->head.id;
-    queue->shown.name = queue->head.name;
     queue->shown.stage = &queue->stage->shown;
     queue->shown.fill_after_ms = battle_milliseconds(queue->fill_after_seconds);
 }

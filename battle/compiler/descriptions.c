@@ -16,6 +16,14 @@ typedef struct placeholder {
     const formula *by_level;
 } placeholder;
 
+// A skill's description in one language.
+typedef struct description {
+    draft *row;
+    table_origin origin;
+    const char **text;
+    const char *const **by_level;
+} description;
+
 // The rewriting of one parameter as a profile formula.
 typedef struct rewriting {
     arena *pool;
@@ -65,19 +73,17 @@ static const formula *rewrite(rewriting *self, const formula *node) {
     return keep(self, copy);
 }
 
-static void warn_of_near_miss(compilation *self, const draft *row, const char *name) {
+static void warn_of_near_miss(compilation *self, table_origin origin, const char *name) {
     text_suggestion guess = {.word = name};
     names_offer_rows(&guess, self->pack, TABLE_PARAMS);
     if (guess.best != NULL && !self->options.is_canonical) {
-        const draft_cell *cell =
-            draft_find_cell(row, schema_find_column(TABLE_SKILLS, "description"));
-        table_warning(self->problems, cell->written.origin,
-                      "players will see {%s} as it is (did you mean {%s}?)", name, guess.best);
+        table_warning(self->problems, origin, "players will see {%s} as it is (did you mean {%s}?)",
+                      name, guess.best);
     }
 }
 
 // Finds the first placeholder in `text`. Its `param` is NULL if there is none.
-static placeholder find_placeholder(compilation *self, const draft *row, const char *text) {
+static placeholder find_placeholder(compilation *self, table_origin origin, const char *text) {
     for (const char *start = strchr(text, '{'); start != NULL; start = strchr(start, '{')) {
         size_t braces = strspn(start, "{");
         size_t length = strcspn(start + braces, "{}");
@@ -88,7 +94,7 @@ static placeholder find_placeholder(compilation *self, const draft *row, const c
             if (param != NULL) {
                 return (placeholder){.start = start, .end = start + length + 2, .param = param};
             }
-            warn_of_near_miss(self, row, name);
+            warn_of_near_miss(self, origin, name);
         }
         start += braces;
     }
@@ -108,15 +114,16 @@ static void write_level(buffer *out, const char *text, const placeholder *places
     buffer_append_text(out, text);
 }
 
-static bool write_levels(compilation *self, skill_row *skill, const placeholder *places,
-                         size_t count, failure *why) {
+static bool write_levels(compilation *self, description of, const placeholder *places, size_t count,
+                         failure *why) {
+    const skill_row *skill = (const skill_row *)of.row->row;
     const char **texts = arena_new(self->kept, (size_t)skill->max_level, sizeof(const char *));
     buffer text = {0};
     size_t bytes = 0;
     bool varies = false;
     for (int i = 0; i < skill->max_level && bytes <= DESCRIPTIONS_BYTES_MAX; i++) {
         text.length = 0;
-        write_level(&text, skill->head.description, places, count, i + 1);
+        write_level(&text, *of.text, places, count, i + 1);
         texts[i] = arena_string(self->kept, buffer_text(&text));
         varies = varies || !text_equal(texts[i], texts[0]);
         bytes += text.length;
@@ -127,19 +134,18 @@ static bool write_levels(compilation *self, skill_row *skill, const placeholder 
                            DESCRIPTIONS_BYTES_MAX);
     }
 
-    skill->head.description = texts[0];
-    skill->descriptions.at = texts;
-    skill->descriptions.count = varies ? (size_t)skill->max_level : 0;
+    *of.text = texts[0];
+    *of.by_level = varies ? texts : NULL;
     return true;
 }
 
-static bool fill_in(compilation *self, const draft *row, failure *why) {
-    skill_row *skill = (skill_row *)row->row;
+static bool fill_in(compilation *self, description of, failure *why) {
+    const skill_row *skill = (const skill_row *)of.row->row;
     placeholder places[PLACEHOLDERS_MAX];
     size_t count = 0;
 
-    for (placeholder next = find_placeholder(self, row, skill->head.description);
-         next.param != NULL; next = find_placeholder(self, row, next.end)) {
+    for (placeholder next = find_placeholder(self, of.origin, *of.text); next.param != NULL;
+         next = find_placeholder(self, of.origin, next.end)) {
         if (count == PLACEHOLDERS_MAX) {
             return failure_set(why, "it can show at most %d parameters", PLACEHOLDERS_MAX);
         }
@@ -153,13 +159,30 @@ static bool fill_in(compilation *self, const draft *row, failure *why) {
         }
         places[count++] = next;
     }
-    return count == 0 || write_levels(self, skill, places, count, why);
+    return count == 0 || write_levels(self, of, places, count, why);
+}
+
+static void fill_or_refuse(compilation *self, description of) {
+    failure why;
+    // A stored pack must load whatever its texts say, so there such a one stays as it was written.
+    if (!fill_in(self, of, &why) && !self->options.is_canonical) {
+        draft_fail(self, of.row, of.origin, &why);
+    }
 }
 
 void descriptions_fill(compilation *self, draft *row) {
-    failure why;
-    // A stored pack must load whatever its texts say, so there such a one stays as it was written.
-    if (row->row->description != NULL && !fill_in(self, row, &why) && !self->options.is_canonical) {
-        draft_refuse(self, row, "description", "%s", why.message);
+    row_head *head = row->row;
+    if (head->description != NULL) {
+        const draft_cell *cell =
+            draft_find_cell(row, schema_find_column(TABLE_SKILLS, "description"));
+        fill_or_refuse(self, (description){row, cell->written.origin, &head->description,
+                                           &head->descriptions});
+    }
+    for (row_texts *texts = head->translations; texts != NULL; texts = texts->next) {
+        if (texts->description != NULL) {
+            const draft_cell *cell = translations_find_cell(row, texts->description);
+            fill_or_refuse(self, (description){row, cell->written.origin, &texts->description,
+                                               &texts->descriptions});
+        }
     }
 }

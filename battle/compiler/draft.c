@@ -100,6 +100,21 @@ void draft_refuse_cycle(compilation *self, draft *first, draft *last, table_orig
     last->broken = true;
 }
 
+bool draft_read_text(compilation *self, draft *row, const schema_column *column,
+                     const table_cell *cell, const char **text) {
+    size_t most = column->length_max > 0 ? column->length_max : SCHEMA_TEXT_BYTES_MAX;
+    failure why;
+    if (cell->kind != TABLE_CELL_TEXT) {
+        failure_set(&why, "expected one text");
+    } else if (strlen(cell->text) > most) {
+        failure_set(&why, "it has %zu bytes, and the most is %zu", strlen(cell->text), most);
+    } else {
+        *text = arena_string(self->kept, cell->text);
+        return true;
+    }
+    return draft_fail(self, row, cell->origin, &why);
+}
+
 bool draft_read_flag(compilation *self, draft *row, const table_cell *cell, bool *value) {
     static const char *const words[] = {"false", "true", "no", "yes", "0", "1"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {

@@ -232,8 +232,14 @@ void keys_resolve(compilation *self, draft *row) {
     }
 
     // Overrides were read first, so they are last in the list and have the last word.
-    for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
-        if (cell->column == NULL) {
+    for (draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
+        if (cell->column != NULL) {
+            continue;
+        }
+        const schema_column *translated = translations_find_column(row, cell->written.name);
+        if (translated != NULL) {
+            translations_add(self, row, translated, cell);
+        } else {
             place_loose_cell(self, row, cell);
         }
     }

@@ -22,6 +22,24 @@ const char *const pack_shape_names[] = {EACH_SHAPE_KIND(CHOICE_NAME), NULL};
 const char *const pack_slot_names[] = {EACH_SKILL_SLOT(CHOICE_NAME), NULL};
 const char *const pack_trigger_event_names[] = {EACH_TRIGGER_EVENT_KIND(CHOICE_NAME), NULL};
 
+row_texts pack_texts(const row_head *row, const language_tag *language) {
+    row_texts found = {
+        .name = row->name, .description = row->description, .descriptions = row->descriptions};
+
+    // `zh` comes before `zh-tw`, so the nearest has the last word.
+    for (const row_texts *next = row->translations; next != NULL; next = next->next) {
+        bool fits = language_covers(next->language, language);
+        if (fits && next->name != NULL) {
+            found.name = next->name;
+        }
+        if (fits && next->description != NULL) {
+            found.description = next->description;
+            found.descriptions = next->descriptions;
+        }
+    }
+    return found;
+}
+
 const void *pack_find(const battle_pack *pack, pack_table which, const char *id) {
     row_list rows = pack->tables[which];
     size_t low = 0;

@@ -5,12 +5,19 @@
 
 typedef struct export_settings {
     content_source source;
+    const char *language;
     bool json;
 } export_settings;
 
 static int run_export(void *untyped, cli_operands operands) {
     export_settings *settings = untyped;
     settings->source.path = operands.count > 0 ? operands.values[0] : NULL;
+    language_tag language = {0};
+    failure why;
+    if (settings->language != NULL && !language_read(settings->language, &language, &why)) {
+        return cli_misuse("--language: %s", why.message);
+    }
+
     buffer out = {0};
     battle_pack *pack = content_build_or_report(settings->source, NULL, &out);
     if (pack == NULL) {
@@ -18,7 +25,7 @@ static int run_export(void *untyped, cli_operands operands) {
     }
 
     json_object(&out, NULL);
-    catalog_write(&out, pack);
+    catalog_write(&out, pack, &language);
     json_object_end(&out);
     buffer_append_byte(&out, '\n');
 
@@ -28,6 +35,8 @@ static int run_export(void *untyped, cli_operands operands) {
 
 static const cli_option options[] = {
     GAME_OPTIONS(export_settings),
+    {"language", CLI_TEXT, offsetof(export_settings, language), "TAG",
+     .help = "Give names and descriptions in this language, such as zh, where the tables have it."},
     {"json", CLI_SWITCH, offsetof(export_settings, json),
      .help = "Accepted as in other reports; the output is always JSON."},
     {0},

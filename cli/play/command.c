@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/language.h"
 #include "base/text.h"
 #include "cli/client_options.h"
 #include "cli/commands.h"
@@ -20,6 +21,7 @@ typedef struct play_settings {
     client_settings connection;
     const char *name;
     const char *zone;
+    const char *language;
     const char *token_file;
     const char *ticket_file;
 } play_settings;
@@ -31,6 +33,8 @@ static const cli_option options[] = {
     {"name", CLI_TEXT, SETTING(name), "NAME",
      .help = "Who to play as. Each name is a player of its own, remembered for next time."},
     {"zone", CLI_TEXT, SETTING(zone), "NAME", "town", .help = "Where to meet other players."},
+    {"language", CLI_TEXT, SETTING(language), "TAG",
+     .help = "The language of the game's names and descriptions, such as zh, if it has them."},
     {"token-file", CLI_TEXT, SETTING(token_file), "FILE",
      .help = "Where to remember the player, in place of ~/.local/state/turnstone."},
     {"ticket-file", CLI_TEXT, SETTING(ticket_file), "FILE",
@@ -198,6 +202,7 @@ static void play(play_game *game, client_pool *pool, const play_settings *settin
     game->out = play_terminal_output(game->terminal);
     game->session = client_new(pool, game);
     game->address = settings->connection.addresses;
+    game->language = settings->language;
     game->zone = memory_string(settings->zone);
     game->catalog = cJSON_CreateObject();
     game->offers = cJSON_CreateArray();
@@ -225,6 +230,12 @@ static void play(play_game *game, client_pool *pool, const play_settings *settin
 static int run(void *context, cli_operands operands) {
     (void)operands;
     const play_settings *settings = context;
+    failure misspelt;
+    if (settings->language != NULL &&
+        !language_read(settings->language, &(language_tag){0}, &misspelt)) {
+        return cli_misuse("--language: %s", misspelt.message);
+    }
+
     if (!text_is_utf8(slice_of(settings->zone)) ||
         (settings->name != NULL && !text_is_utf8(slice_of(settings->name)))) {
         return cli_misuse("--name and --zone must be UTF-8.");

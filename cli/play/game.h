@@ -40,6 +40,7 @@ typedef struct play_game {
     failure ending; // Why the game could not go on, or empty.
 
     const char *address;
+    const char *language; // Or NULL.
     char *login_name;
     char *token_path; // NULL if the token is not kept.
     bool by_ticket;
@@ -91,6 +92,9 @@ const cJSON *play_call_with(play_game *game, const char *type, const char *key, 
 
 // Opens a request that spends, naming the tables whose prices the player has been shown.
 buffer *play_request_priced(play_game *game, const char *type);
+
+// Puts the names in a message, a state or a prompt into the player's language. `tree` may be NULL.
+void play_translate(const play_game *game, cJSON *tree);
 
 // Fetches the catalog, unless that of this pack is at hand.
 void play_require_catalog(play_game *game, const char *content);

@@ -20,7 +20,7 @@ static void write_row_start(play_game *game, const cJSON *row, size_t end_column
 
 void play_stages(play_game *game, char *text) {
     (void)text;
-    const cJSON *reply = play_call_with(game, "stage_list", NULL, NULL);
+    const cJSON *reply = play_call_with(game, "stage_list", "language", game->language);
 
     JSON_EACH (stage, json_member(reply, "stages")) {
         const cJSON *row = play_row(game, "stages", json_string_or(stage, "id", ""));
@@ -37,7 +37,7 @@ void play_stages(play_game *game, char *text) {
 // Without a word, the first entry. Returns whether `id` was filled.
 static bool pick_listed(play_game *game, const char *request, const char *what, const char *word,
                         char id[PLAY_ID_SIZE]) {
-    const cJSON *reply = play_call_with(game, request, NULL, NULL);
+    const cJSON *reply = play_call_with(game, request, "language", game->language);
     const cJSON *list = json_member(reply, text_equal(what, "stage") ? "stages" : "queues");
     if (reply == NULL) {
         return false;
@@ -67,7 +67,7 @@ void play_fight(play_game *game, char *text) {
 
 void play_queues(play_game *game, char *text) {
     (void)text;
-    const cJSON *reply = play_call_with(game, "queue_list", NULL, NULL);
+    const cJSON *reply = play_call_with(game, "queue_list", "language", game->language);
 
     JSON_EACH (queue, json_member(reply, "queues")) {
         int64_t seats = json_integer_or(queue, "seats", 1);

@@ -81,14 +81,13 @@ const cJSON *play_call(play_game *game) {
     while (try_call(game, &request) && !play_terminal_is_stopped(game->terminal)) {
     }
     buffer_free(&request.text);
+    play_translate(game, game->reply);
     return game->reply;
 }
 
 const cJSON *play_call_with(play_game *game, const char *type, const char *key, const char *value) {
     buffer *out = client_request(game->session, type);
-    if (key != NULL) {
-        json_string(out, key, value);
-    }
+    json_optional(out, key, value);
     return play_call(game);
 }
 
@@ -126,7 +125,9 @@ static void on_zone_entered(void *owner, const cJSON *reply, const char *note) {
 static void on_catalog_page(void *owner, const cJSON *reply, const char *first);
 
 static void ask_catalog_page(play_game *game, const cJSON *after) {
-    client_request_after(client_request(game->session, "catalog_get"), after);
+    buffer *out = client_request(game->session, "catalog_get");
+    json_optional(out, "language", game->language);
+    client_request_after(out, after);
     client_ask(game->session, on_catalog_page, after == NULL ? "first" : NULL);
 }
 
@@ -146,6 +147,10 @@ static void on_catalog_page(void *owner, const cJSON *reply, const char *first) 
     if (json_member(reply, "next") != NULL) {
         ask_catalog_page(game, json_member(reply, "next"));
     }
+
+    // A battle that was resumed has come before its names.
+    play_translate(game, game->battle.log.state);
+    play_translate(game, game->battle.prompt);
 }
 
 void play_require_catalog(play_game *game, const char *content) {
@@ -275,11 +280,14 @@ static void on_offline(void *owner, const client_loss *loss) {
 
 static void on_push(void *owner, const char *type, const cJSON *message) {
     play_note_person(owner, json_member(message, "from"));
+    cJSON *translated = cJSON_Duplicate(message, true);
+    play_translate(owner, translated);
     for (size_t i = 0; i < COUNT_OF(pushes); i++) {
         if (text_equal(pushes[i].type, type)) {
-            pushes[i].take(owner, message);
+            pushes[i].take(owner, translated);
         }
     }
+    cJSON_Delete(translated);
 }
 
 static void on_refused(void *owner, const char *request, const cJSON *error) {

@@ -37,6 +37,17 @@ export function nameOf(table, id) {
 }
 
 /**
+ * A name that a battle's message carries, in the catalog's language. A nickname stays as it is.
+ * @param {keyof Catalog} table
+ * @param {string} id
+ * @param {string} name
+ */
+export function translated(table, id, name) {
+  const row = rowOf(table, id);
+  return row?.original_name === name ? row.name : name;
+}
+
+/**
  * A price or a reward, as phrases such as "20 gold".
  * @param {Assets} assets
  */

@@ -133,13 +133,6 @@ static void write_skill(buffer *out, const battle_pack *pack, const void *row) {
     if (flees(skill)) {
         json_boolean(out, "flees", true);
     }
-    if (skill->descriptions.count > 0) {
-        json_array(out, "descriptions");
-        for (size_t i = 0; i < skill->descriptions.count; i++) {
-            json_string(out, NULL, skill->descriptions.at[i]);
-        }
-        json_array_end(out);
-    }
 
     size_t start = out->length;
     json_array(out, "upgrade_costs");
@@ -214,14 +207,28 @@ static const section sections[] = {
     {"stages", TABLE_STAGES, write_stage, NULL},
     {"queues", TABLE_QUEUES, write_queue, NULL},
     {"levels", TABLE_LEVELS, write_level, NULL},
+    {"companions", TABLE_COMPANIONS, NULL, NULL},
 };
 
+static void write_texts(buffer *out, const row_head *row, const language_tag *language) {
+    row_texts texts = pack_texts(row, language);
+    json_string(out, "name", texts.name);
+    json_optional(out, "original_name", texts.name != row->name ? row->name : NULL);
+    json_optional(out, "description", texts.description);
+    if (texts.descriptions != NULL) {
+        json_array(out, "descriptions");
+        for (int i = 0; i < ((const skill_row *)row)->max_level; i++) {
+            json_string(out, NULL, texts.descriptions[i]);
+        }
+        json_array_end(out);
+    }
+}
+
 static void write_row(buffer *out, const battle_pack *pack, const section *part,
-                      const row_head *row) {
+                      const row_head *row, const language_tag *language) {
     json_object(out, NULL);
     json_string(out, "id", row->id);
-    json_string(out, "name", row->name);
-    json_optional(out, "description", row->description);
+    write_texts(out, row, language);
     json_optional(out, "cue", row->cue);
     if (part->write != NULL) {
         part->write(out, pack, row);
@@ -244,18 +251,23 @@ static const row_head *seek(const battle_pack *pack, catalog_cursor *cursor) {
 }
 
 // Every table is there on every page, so that a client need not ask whether it is.
-static void write_rows(buffer *out, const battle_pack *pack, catalog_cursor cursor, size_t rows_max,
-                       bool is_paged) {
+static void write_rows(buffer *out, const battle_pack *pack, const language_tag *language,
+                       catalog_cursor cursor, size_t rows_max, bool is_paged) {
     paging page = {0};
     const row_head *row = seek(pack, &cursor);
 
     json_string(out, "content", battle_pack_hash(pack));
+    json_array(out, "languages");
+    for (size_t i = 0; i < pack->languages.count; i++) {
+        json_string(out, NULL, pack->languages.at[i]);
+    }
+    json_array_end(out);
     json_object(out, "tables");
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         json_array(out, sections[i].name);
         while (cursor.section == i && page.count < rows_max) {
             size_t start = out->length;
-            write_row(out, pack, &sections[i], row);
+            write_row(out, pack, &sections[i], row, language);
             if (is_paged && !paging_keep(&page, out, start)) {
                 break;
             }
@@ -274,14 +286,14 @@ static void write_rows(buffer *out, const battle_pack *pack, catalog_cursor curs
     }
 }
 
-void catalog_write_page(buffer *out, const battle_pack *pack, catalog_cursor start,
-                        size_t rows_max) {
-    write_rows(out, pack, start,
+void catalog_write_page(buffer *out, const battle_pack *pack, const language_tag *language,
+                        catalog_cursor start, size_t rows_max) {
+    write_rows(out, pack, language, start,
                rows_max < CATALOG_PAGE_ROWS_MAX ? rows_max : CATALOG_PAGE_ROWS_MAX, true);
 }
 
-void catalog_write(buffer *out, const battle_pack *pack) {
-    write_rows(out, pack, (catalog_cursor){0}, SIZE_MAX, false);
+void catalog_write(buffer *out, const battle_pack *pack, const language_tag *language) {
+    write_rows(out, pack, language, (catalog_cursor){0}, SIZE_MAX, false);
 }
 
 static bool take_index(const char **text, size_t *index) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/failure.h"
+#include "base/language.h"
 #include "battle/pack.h"
 
 enum {
@@ -20,9 +20,9 @@ typedef struct catalog_cursor {
 MUST_USE bool catalog_read_cursor(const battle_pack *pack, const char *text, catalog_cursor *cursor,
                                   failure *why);
 
-// Adds `content`, `tables` and, unless it is the last page, `next` to an open object.
-void catalog_write_page(buffer *out, const battle_pack *pack, catalog_cursor start,
-                        size_t rows_max);
+// Adds `content`, `languages`, `tables` and, unless it is the last page, `next` to an open object.
+void catalog_write_page(buffer *out, const battle_pack *pack, const language_tag *language,
+                        catalog_cursor start, size_t rows_max);
 
 // The same, with all rows.
-void catalog_write(buffer *out, const battle_pack *pack);
+void catalog_write(buffer *out, const battle_pack *pack, const language_tag *language);

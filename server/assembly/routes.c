@@ -27,6 +27,7 @@
 #define OPTIONAL_LABEL(key, least, most) \
     {.name = (key), .kind = MEMBER_LABEL, .optional = true, .minimum = (least), .maximum = (most)}
 #define OTHER_PLAYER {.name = "player", .kind = MEMBER_OTHER_PLAYER}
+#define LANGUAGE {.name = "language", .kind = MEMBER_LANGUAGE, .optional = true}
 #define CHAT_TEXT LABEL("text", CHAT_LENGTH_MAX)
 
 // Marks a request that spends. Its sender may name the tables that the price was read from.
@@ -69,8 +70,9 @@ const route routes[] = {
     {"party_chat", ROUTE_MEMBER, chat_handle_party, MEMBERS(CHAT_TEXT)},
 
     {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
-     MEMBERS(OPTIONAL_STRING("after"), MEMBER_LIMIT)},
-    {"stage_list", ROUTE_PLAYER, battles_handle_stage_list, MEMBERS(MEMBER_AFTER, MEMBER_LIMIT)},
+     MEMBERS(MEMBER_AFTER, MEMBER_LIMIT, LANGUAGE)},
+    {"stage_list", ROUTE_PLAYER, battles_handle_stage_list,
+     MEMBERS(MEMBER_AFTER, MEMBER_LIMIT, LANGUAGE)},
     {"battle_start_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, parties_handle_battle_start,
      MEMBERS(STRING("stage"), PRICED)},
     {"battle_queue_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_queue,
@@ -96,7 +98,7 @@ const route routes[] = {
     {"chat_listen", ROUTE_PLAYER, chat_handle_listen,
      MEMBERS(CHOICE("channel", chat_optional_channels), BOOLEAN("on"))},
 
-    {"queue_list", ROUTE_PLAYER, queues_handle_list, NULL},
+    {"queue_list", ROUTE_PLAYER, queues_handle_list, MEMBERS(LANGUAGE)},
     {"match_join", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, queues_handle_join,
      MEMBERS(STRING("queue"), PRICED)},
     {"match_leave", ROUTE_PLAYER, queues_handle_leave, NULL},

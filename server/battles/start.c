@@ -325,10 +325,10 @@ static bool is_open_to_players(const battle_stage *stage) {
     return !stage->backend_only && !stage->versus;
 }
 
-static void write_stage(buffer *out, const battle_stage *stage) {
+static void write_stage(const struct request *request, buffer *out, const battle_stage *stage) {
     json_object(out, NULL);
     json_string(out, "id", stage->id);
-    json_string(out, "name", stage->name);
+    catalog_write_name(request, out, TABLE_STAGES, stage->id);
     json_string(out, "mode", stage->mode);
     json_integer(out, "seats", stage->seats_max);
     json_object(out, "cost");
@@ -372,7 +372,7 @@ void battles_handle_stage_list(struct request *request) {
         if (is_paged && (int64_t)page.count == members_page_limit(request->body)) {
             next = stage->id;
         } else {
-            write_stage(out, stage);
+            write_stage(request, out, stage);
             next = is_paged && !paging_keep(&page, out, start) ? stage->id : NULL;
         }
     }

@@ -2,11 +2,19 @@
 
 #include "base/text.h"
 #include "protocol/json/catalog.h"
+#include "protocol/members.h"
 #include "server/core/packs.h"
 #include "server/players/wallet.h"
 
 void catalog_write_content(const struct core *core, buffer *out) {
     json_string(out, "content", battle_pack_hash(packs_current(core)));
+}
+
+void catalog_write_name(const struct request *request, buffer *out, pack_table which,
+                        const char *id) {
+    language_tag language = members_language(request->body);
+    const row_head *row = pack_find(packs_current(request->core), which, id);
+    json_string(out, "name", pack_texts(row, &language).name);
 }
 
 bool catalog_check_content(const struct request *request) {
@@ -44,6 +52,7 @@ void catalog_handle_get(struct request *request) {
     }
 
     int64_t limit = json_integer_or(request->body, "limit", CATALOG_PAGE_ROWS_MAX);
-    catalog_write_page(reply_begin(request), pack, cursor, (size_t)limit);
+    language_tag language = members_language(request->body);
+    catalog_write_page(reply_begin(request), pack, &language, cursor, (size_t)limit);
     reply_send(request);
 }

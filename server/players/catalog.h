@@ -1,10 +1,15 @@
 // What clients know of the tables: the catalog, and which tables it is from.
 #pragma once
 
+#include "battle/rows.h"
 #include "server/core/requests.h"
 
 // Adds `content`, the hash of the present tables, to an open object.
 void catalog_write_content(const struct core *core, buffer *out);
+
+// Adds the `name` of a row that the present tables have, in the request's language.
+void catalog_write_name(const struct request *request, buffer *out, pack_table which,
+                        const char *id);
 
 // Returns false, having refused the request, if its `content` names other tables than the present
 // ones. Routes that are PRICED are checked before their handler, which must check again after a

@@ -12,6 +12,7 @@ const MEMBER_MACROS = {
   OTHER_PLAYER: 'STRING("player"',
   CHAT_TEXT: 'STRING("text"',
   PRICED: 'OPTIONAL_STRING("content"',
+  LANGUAGE: 'OPTIONAL_STRING("language"',
   MEMBER_AFTER: 'OPTIONAL_STRING("after"',
   MEMBER_LIMIT: 'OPTIONAL_INTEGER("limit"',
 };

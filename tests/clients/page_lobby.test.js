@@ -276,3 +276,18 @@ test("everyone in a crowded town is found, by page or by name", async (t) => {
   await search.fill("nobody");
   await page.getByText("Nobody in town has such a name.").waitFor();
 });
+
+test("names are in the language that the player picks, in battle too", async (t) => {
+  const server = await startServer(t, ...UNHURRIED);
+  const page = await arrive(t, server, "Ann");
+  await page.getByLabel("Language of names").selectOption("zh");
+  await cardOf(page, "低语森林").waitFor();
+
+  await page.reload();
+  await buttonOf(page, "Fight: 低语森林").click();
+  await page.locator(".unit", { hasText: "史莱姆" }).first().waitFor();
+  await page.getByRole("button", { name: "寒霜突刺" }).waitFor();
+
+  await page.getByLabel("Language of names").selectOption("");
+  await page.getByRole("button", { name: "Frost Thrust" }).waitFor();
+});

@@ -56,6 +56,10 @@ export type Request =
   | ChallengeSendRequest
   | ChallengeAcceptSendRequest
   | ChallengeDeclineSendRequest;
+/**
+ * A tag such as zh or pt-BR.
+ */
+export type Language = string;
 export type PlayerId = string;
 export type Command = Choice & {
   unit: number;
@@ -485,6 +489,7 @@ export type ProfileReply = Ok & {
 };
 export type CatalogGetReply = Ok & {
   content: string;
+  languages: Language[];
   tables: Catalog;
   next?: string;
 };
@@ -695,6 +700,7 @@ export interface GearEquipRequest {
 export interface CatalogGetRequest {
   type: "catalog_get";
   id?: number;
+  language?: Language;
   after?: string;
   limit?: number;
 }
@@ -782,6 +788,7 @@ export interface PartyChatRequest {
 export interface StageListRequest {
   type: "stage_list";
   id?: number;
+  language?: Language;
   after?: string;
   limit?: number;
 }
@@ -997,6 +1004,7 @@ export interface ChatListenRequest {
 export interface QueueListRequest {
   type: "queue_list";
   id?: number;
+  language?: Language;
 }
 /**
  * Queues the player, or the whole party.
@@ -1655,6 +1663,7 @@ export interface Catalog {
   skills?: SkillRow[];
   statuses?: StatusRow[];
   items?: ItemRow[];
+  companions?: Row[];
   gear_slots?: Row[];
   projectiles?: Row[];
   fields?: Row[];
@@ -1668,6 +1677,10 @@ export interface Catalog {
 export interface Row {
   id: string;
   name: string;
+  /**
+   * Where `name` is a translation: the name that battles and parties carry.
+   */
+  original_name?: string;
   description?: string;
   cue?: string;
 }

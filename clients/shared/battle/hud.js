@@ -2,6 +2,7 @@
 
 import { portrait } from "../art/figures.js";
 import { icon } from "../art/icons.js";
+import { translated } from "../catalog.js";
 import { classNames, html } from "../dom.js";
 import { inspect, valueChips } from "./inspection.js";
 
@@ -77,7 +78,7 @@ export function sharedThings(view) {
         "button.badge",
         { key: status.id, onclick: () => inspect(view, "battle") },
         icon(status.status, ...status.tags),
-        status.name,
+        translated("statuses", status.status, status.name),
       ),
     ),
     benched.length > 0 && html("span.chip", {}, `In reserve: ${benched.join(", ")}`),

@@ -1,7 +1,7 @@
 // All that is known of a unit, or of the battle around it, in words that need no hovering.
 
 import { icon, skillIcon } from "../art/icons.js";
-import { nameOf, rowOf, wordsOf } from "../catalog.js";
+import { nameOf, rowOf, translated, wordsOf } from "../catalog.js";
 import { button, classNames, html } from "../dom.js";
 import { redraw } from "../frames.js";
 import { RESTRICTIONS } from "./sentences.js";
@@ -53,7 +53,7 @@ export function pileChips(piles) {
 export function statusBadge(status) {
   return html(
     "span.badge",
-    { key: status.id, title: status.name },
+    { key: status.id, title: translated("statuses", status.status, status.name) },
     icon(status.status, ...status.tags),
     status.stacks > 1 ? `×${status.stacks}` : status.duration || "",
   );
@@ -123,7 +123,12 @@ function unitDetails(view, unit) {
   );
 
   return [
-    html("p", {}, `${unit.name}, level ${unit.level} · ${unit.hp} of ${unit.max_hp} HP`),
+    html(
+      "p",
+      {},
+      translated("units", unit.unit, unit.name),
+      `, level ${unit.level} · ${unit.hp} of ${unit.max_hp} HP`,
+    ),
     states.length > 0 && html("p.states", {}, `It ${states.join(", ")}.`),
     html(
       "ul.statuses",

@@ -1,6 +1,6 @@
 // What units are called. The field, the order of turns and the log all ask here.
 
-import { rowOf } from "../catalog.js";
+import { rowOf, translated } from "../catalog.js";
 
 /** @import { Battle, Unit } from "../sdk/types/protocol.js" */
 
@@ -74,11 +74,12 @@ export class Names {
    */
   #plainName(unit) {
     const owner = this.#players.find(({ id }) => id === unit.owner);
+    const name = translated("units", unit.unit, unit.name);
     if (owner === undefined || owner.id === this.#me) {
-      return unit.name;
+      return name;
     }
 
     const heroes = this.seen.filter((other) => other.owner === owner.id && isHero(other));
-    return heroes.length === 1 && heroes[0] === unit ? owner.name : `${owner.name}’s ${unit.name}`;
+    return heroes.length === 1 && heroes[0] === unit ? owner.name : `${owner.name}’s ${name}`;
   }
 }

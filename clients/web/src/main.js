@@ -15,6 +15,7 @@ import {
   tickBattle,
 } from "./battle/screen.js";
 import { drawChat, startChat } from "./chat/chat.js";
+import { languagePicker } from "./language.js";
 import { drawLobby, refreshLobby, startLobby, tabs } from "./lobby/lobby.js";
 import { drawOffer, startOffers } from "./offers.js";
 import { askQuietly, client, loadCatalog, onExit, session, toast } from "./session.js";
@@ -60,6 +61,7 @@ function drawHeader(profile) {
         html("span.bar.exp", { vars: { share: levelProgress(profile) } }),
       ),
     ),
+    languagePicker(loadCatalog),
     button("Exit", () => client.close(), { class: "small quiet" }),
   );
 }

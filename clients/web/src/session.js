@@ -5,6 +5,7 @@ import { byId, html } from "../shared/dom.js";
 import { redraw } from "../shared/frames.js";
 import { Client, TurnstoneError, webSockets } from "../shared/sdk/src/index.js";
 import { whileOut } from "../shared/steady.js";
+import { language, offerLanguages } from "./language.js";
 import { refusalWords } from "./refusals.js";
 
 /** @import { FieldsOf, ReplyTo, RequestType } from "../shared/sdk/src/index.js" */
@@ -139,7 +140,7 @@ export async function loadCatalog() {
   let page;
 
   do {
-    page = await askQuietly("catalog_get", { after: page?.next });
+    page = await askQuietly("catalog_get", { after: page?.next, language: language() });
     for (const [table, rows] of Object.entries(page?.tables ?? {})) {
       (tables[table] ??= []).push(...rows);
     }
@@ -150,6 +151,7 @@ export async function loadCatalog() {
     setTimeout(() => isStillWanted() && loadCatalog(), CATALOG_RETRY_MS);
   } else if (reading === catalogReading) {
     setCatalog(tables);
+    offerLanguages(page.languages);
     session.content = page.content;
   }
 }

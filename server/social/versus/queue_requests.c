@@ -32,7 +32,7 @@ static void list(struct request *request, const void *result) {
         const battle_queue *row = battle_queue_at(pack, i);
         json_object(out, NULL);
         json_string(out, "id", row->id);
-        json_string(out, "name", row->name);
+        catalog_write_name(request, out, TABLE_QUEUES, row->id);
         json_string(out, "stage", row->stage->id);
         json_string(out, "mode", row->stage->mode);
         json_integer(out, "seats", row->seats);

@@ -16,16 +16,16 @@ Test(descriptions, parameters_are_filled_in_for_each_level) {
                 "skill.hits'}]");
     const skill_row *skill = skill_named(pack, "x");
     cr_expect_str_eq(skill->head.description, "2 hits of 52.5%.");
-    cr_assert_eq(skill->descriptions.count, 3);
-    cr_expect_str_eq(skill->descriptions.at[1], "2 hits of 55%.");
-    cr_expect_str_eq(skill->descriptions.at[2], "4 hits of 28.75%.");
+    cr_assert_not_null(skill->head.descriptions);
+    cr_expect_str_eq(skill->head.descriptions[1], "2 hits of 55%.");
+    cr_expect_str_eq(skill->head.descriptions[2], "4 hits of 28.75%.");
 }
 
 Test(descriptions, other_braces_are_text) {
     load(PARAMS
          "'skills':[{'id':'x','max_level':3,'description':'{0} {{hits}} {} {hits} {powr} {'}]");
     cr_expect_str_eq(skill_named(pack, "x")->head.description, "{0} {{hits}} {} 2 {powr} {");
-    cr_expect_eq(skill_named(pack, "x")->descriptions.count, 0);
+    cr_expect_null(skill_named(pack, "x")->head.descriptions);
     expect_told("players will see {powr} as it is (did you mean {power}?)");
 }
 
@@ -51,9 +51,8 @@ Test(descriptions, each_skill_of_the_sample_that_has_levels_says_what_they_bring
     cr_assert_not_null(pack);
     for (size_t i = 0; i < pack->tables[TABLE_SKILLS].count; i++) {
         const skill_row *skill = pack_row(pack, TABLE_SKILLS, i);
-        cr_expect_eq(skill->descriptions.count, skill->max_level > 1 ? (size_t)skill->max_level : 0,
-                     "%s", skill->head.id);
+        cr_expect_eq(skill->head.descriptions != NULL, skill->max_level > 1, "%s", skill->head.id);
     }
-    cr_expect_str_eq(skill_named(pack, "frost_thrust")->descriptions.at[4],
+    cr_expect_str_eq(skill_named(pack, "frost_thrust")->head.descriptions[4],
                      "A thrust for 160% of attack that slows by 20% for two rounds.");
 }

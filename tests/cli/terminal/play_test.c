@@ -58,6 +58,16 @@ Test(play, wins_the_forest_and_has_the_reward_after_a_crash) {
     expect_shown("Whispering Forest");
 }
 
+Test(play, shows_the_names_of_the_language_that_it_is_given) {
+    played = program_run(
+        ARGUMENTS("play", "--connect", host.address, "--name", "Ann", "--language", "zh-CN"),
+        "stages\nfight forest\n" ATTACKS);
+    expect_shown("巨魔桥");
+    expect_shown("史莱姆");
+    expect_shown("寒霜突刺");
+    cr_expect_null(strstr(played.output.data, "Slime"), "%s", played.output.data);
+}
+
 Test(play, asks_a_newcomer_for_a_name_and_remembers_it) {
     screen seat = screen_open(ARGUMENTS("play", "--connect", host.address));
     screen_await(&seat, "Your name");

@@ -112,6 +112,27 @@ Test(content, export_keeps_rules_drops_and_test_rows_from_clients) {
     cr_expect_null(strstr(text, "slimes"));
 }
 
+Test(content, a_client_reads_the_names_in_its_language) {
+    write_table("stages.csv", "id,name,name.de,waves\ncave,Cave,Höhle,slimes\n");
+    RUN(0, "content", "export", tables, "--language", "de-CH");
+    cr_expect_str_eq(text_at(output_json(), "tables.stages.0.name"), "Höhle");
+    RUN(2, "content", "export", tables, "--language", "German");
+
+    server_start(&game, ARGUMENTS("--content", tables));
+    client *ann = server_login(&game, "Ann");
+    const cJSON *german = ask_ok(ann, "catalog_get", "'language':'de'");
+    cr_expect_str_eq(text_at(german, "languages.0"), "de");
+    cr_expect_str_eq(text_at(german, "tables.stages.0.name"), "Höhle");
+    cr_expect_str_eq(text_at(german, "tables.stages.0.original_name"), "Cave");
+    const cJSON *other = ask_ok(ann, "catalog_get", "'language':'fr'");
+    cr_expect_str_eq(text_at(other, "tables.stages.0.name"), "Cave");
+    cr_expect_null(at(other, "tables.stages.0.original_name"));
+
+    cr_expect_str_eq(text_at(ask_ok(ann, "stage_list", "'language':'DE'"), "stages.0.name"),
+                     "Höhle");
+    ask_refused(ann, "bad_request", "queue_list", "'language':'de de'");
+}
+
 Test(content, the_catalog_in_pages_is_the_export) {
     RUN(0, "content", "export", tables);
     const cJSON *whole = at(output_json(), "tables");

@@ -421,6 +421,13 @@ namespace Turnstone.Protocol
 
         internal override CatalogGetReply ReadReply(Json raw) => new CatalogGetReply(raw);
 
+        /// <summary><c>language</c>, if any.</summary>
+        public string Language
+        {
+            get => Raw["language"].AsString;
+            set => Raw["language"] = value;
+        }
+
         /// <summary><c>after</c>, if any.</summary>
         public string After
         {
@@ -444,6 +451,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>content</c>.</summary>
         public string Content => Raw["content"].AsString;
+
+        /// <summary><c>languages</c>.</summary>
+        public IReadOnlyList<string> Languages => Views.List(Raw["languages"], x => x.AsString);
 
         /// <summary><c>tables</c>.</summary>
         public Catalog Tables => Views.Of(Raw["tables"], raw => new Catalog(raw));
@@ -605,6 +615,13 @@ namespace Turnstone.Protocol
         public StageListRequest() : base("stage_list") { }
 
         internal override StageListReply ReadReply(Json raw) => new StageListReply(raw);
+
+        /// <summary><c>language</c>, if any.</summary>
+        public string Language
+        {
+            get => Raw["language"].AsString;
+            set => Raw["language"] = value;
+        }
 
         /// <summary><c>after</c>, if any.</summary>
         public string After
@@ -1263,6 +1280,13 @@ namespace Turnstone.Protocol
         public QueueListRequest() : base("queue_list") { }
 
         internal override QueueListReply ReadReply(Json raw) => new QueueListReply(raw);
+
+        /// <summary><c>language</c>, if any.</summary>
+        public string Language
+        {
+            get => Raw["language"].AsString;
+            set => Raw["language"] = value;
+        }
     }
 
     /// <summary>The protocol's <c>QueueListReply</c>.</summary>
@@ -2263,6 +2287,9 @@ namespace Turnstone.Protocol
         /// <summary><c>name</c>.</summary>
         public string Name => Raw["name"].AsString;
 
+        /// <summary><c>original_name</c>, if any. Where <c>name</c> is a translation: the name that battles and parties carry.</summary>
+        public string OriginalName => Raw["original_name"].AsString;
+
         /// <summary><c>description</c>, if any.</summary>
         public string Description => Raw["description"].AsString;
 
@@ -2473,6 +2500,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>items</c>, if any.</summary>
         public IReadOnlyList<ItemRow> Items => Views.List(Raw["items"], x => Views.Of(x, raw => new ItemRow(raw)));
+
+        /// <summary><c>companions</c>, if any.</summary>
+        public IReadOnlyList<Row> Companions => Views.List(Raw["companions"], x => Views.Of(x, raw => new Row(raw)));
 
         /// <summary><c>gear_slots</c>, if any.</summary>
         public IReadOnlyList<Row> GearSlots => Views.List(Raw["gear_slots"], x => Views.Of(x, raw => new Row(raw)));

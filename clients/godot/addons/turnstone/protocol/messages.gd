@@ -985,6 +985,8 @@ class ApiCatalogGetReply extends ApiReply:
 		get: return data.get("id", 0)
 	var content: String:
 		get: return data.get("content", "")
+	var languages: Array[String]:
+		get: return _list("languages", [] as Array[String])
 	var tables: ApiCatalog:
 		get: return _object("tables", ApiCatalog)
 	var next: String:
@@ -1009,6 +1011,8 @@ class ApiCatalog extends ApiObject:
 		get: return _list("statuses", [] as Array[ApiStatusRow], ApiStatusRow)
 	var items: Array[ApiItemRow]:
 		get: return _list("items", [] as Array[ApiItemRow], ApiItemRow)
+	var companions: Array[ApiRow]:
+		get: return _list("companions", [] as Array[ApiRow], ApiRow)
 	var gear_slots: Array[ApiRow]:
 		get: return _list("gear_slots", [] as Array[ApiRow], ApiRow)
 	var projectiles: Array[ApiRow]:
@@ -1028,6 +1032,9 @@ class ApiGameRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1045,6 +1052,9 @@ class ApiStatRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1059,6 +1069,9 @@ class ApiResourceRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1073,6 +1086,9 @@ class ApiRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1084,6 +1100,9 @@ class ApiUnitRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1103,6 +1122,9 @@ class ApiSkillRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1127,6 +1149,9 @@ class ApiStatusRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1140,6 +1165,9 @@ class ApiItemRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1155,6 +1183,9 @@ class ApiStageRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1182,6 +1213,9 @@ class ApiQueueRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:
@@ -1199,6 +1233,9 @@ class ApiLevelRow extends ApiObject:
 		get: return data.get("id", "")
 	var name: String:
 		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
 	var description: String:
 		get: return data.get("description", "")
 	var cue: String:

@@ -61,7 +61,7 @@ func gear_equip(unit: String, options: Dictionary = {}) -> Turnstone.ApiProfileR
 
 
 ## Reads the names, descriptions and prices in the game's tables.
-## Options: `after`, `limit`.
+## Options: `language`, `after`, `limit`.
 func catalog_get(options: Dictionary = {}) -> Turnstone.ApiCatalogGetReply:
 	return Turnstone.ApiCatalogGetReply.new(await _ask("catalog_get", options))
 
@@ -118,7 +118,7 @@ func party_chat(text: String) -> Turnstone.ApiOk:
 
 
 ## Lists the stages: in pages with `limit` or `after`, and otherwise all at once.
-## Options: `after`, `limit`.
+## Options: `language`, `after`, `limit`.
 func stage_list(options: Dictionary = {}) -> Turnstone.ApiStageListReply:
 	return Turnstone.ApiStageListReply.new(await _ask("stage_list", options))
 
@@ -237,8 +237,9 @@ func chat_listen(channel: String, on: bool) -> Turnstone.ApiOk:
 
 
 ## Lists the matchmaking queues.
-func queue_list() -> Turnstone.ApiQueueListReply:
-	return Turnstone.ApiQueueListReply.new(await _ask("queue_list", {}))
+## Options: `language`.
+func queue_list(options: Dictionary = {}) -> Turnstone.ApiQueueListReply:
+	return Turnstone.ApiQueueListReply.new(await _ask("queue_list", options))
 
 
 ## Queues the player, or the whole party.
