@@ -12,6 +12,10 @@ enum {
 
 extern const file_set content_sample;
 
+// The games that one can start from, of which the first is the sample. The names end with NULL.
+extern const char *const content_game_names[];
+extern const file_set *const content_games[];
+
 // Reads the table files that lie directly in a folder, in the order of their names; or the one
 // file, such as a workbook, that `path` is. Fails if there is none. The result lives in `pool`.
 // It blocks, and is safe on any thread.

@@ -114,8 +114,13 @@ static void ask_option(play_game *game, const cJSON *options) {
 bool play_aim_ask(play_game *game, int64_t caster, const cJSON *skill) {
     ground_point from = ground_point_of(combat_log_unit(&game->battle.log, caster));
     const cJSON *range = json_member(json_member(skill, "position"), "range");
+    const cJSON *squares = json_member(json_member(skill, "position"), "squares");
 
-    if (aims(skill, "position")) {
+    if (squares != NULL) {
+        combat_log_write_board(&game->battle.log, squares, game->out);
+        play_say(game, "Where? Type the column,row of a square in ( ), or a unit's number for the "
+                       "nearest to it.");
+    } else if (aims(skill, "position")) {
         styled_write(game->out, STYLE_PLAIN,
                      "Where? Type x,y or a unit's number. You are at %.3g,%.3g", from.x, from.y);
         if (range != NULL) {
@@ -150,6 +155,13 @@ static bool write_position(play_game *game, const cJSON *legal, const char *text
         ground_point to = ground_within_range(legal, ground_point_of(unit));
         numbers[0] = to.x;
         numbers[1] = to.y;
+    }
+
+    // A column's number will do for a hexagon that lies half a square further right.
+    JSON_EACH (square, json_member(legal, "squares")) {
+        ground_point centre = ground_point_of(square);
+        numbers[0] =
+            floor(centre.x) == numbers[0] && centre.y == numbers[1] ? centre.x : numbers[0];
     }
 
     json_object(out, "position");

@@ -12,7 +12,7 @@ typedef struct ground_point {
 ground_point ground_point_of(const cJSON *object);
 
 // The point nearest to `goal` that a prompt's `position` has in range, even once it is rounded to
-// centimetres.
+// centimetres. On a grid, the nearest of its `squares`.
 ground_point ground_within_range(const cJSON *position, ground_point goal);
 
 // The direction in degrees: 0 is along x, and 90 along y.

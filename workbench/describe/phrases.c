@@ -78,6 +78,12 @@ static const function_wording functions[] = {
     {"pending_skill", 0, "1's coming skill", NULL, true},
     {"pending_target", 0, "1's coming target", NULL, true},
     {"distance", 0, "the distance from 1 to 2", NULL, true},
+    {"path_distance", 0, "the length of the walk from 1 to 2", NULL, true},
+    {"in_sight", 0, "2 is in sight of 1", "2 is out of sight of 1", true},
+    {"square", 0, "1's square", NULL, true},
+    {"squares", 2, "the squares within 2 of 1", NULL, true},
+    {"squares", 0, "the squares", NULL, true},
+    {"reachable", 0, "the squares that 1 can walk to for 2", NULL, true},
     {"matchup", 0, "the element factor of 1 against 2", NULL, true},
 };
 

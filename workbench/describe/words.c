@@ -18,7 +18,8 @@ const words_pattern words_patterns[] = {
     {"skills", NULL,
      "{id:skills}[: {slot:w}].[ {kind:w}.][ Costs {cost:m}.][ Gives {gain:m}.]"
      "[ Cooldown in turns: {cooldown:n}.][ Only if {condition:f}.][ Listed if {available:f}.]"
-     "[ {aim:w}.][ Aimed at one of {choices:g}.][ Works on {targets:g}.][ Options: {options:w}.][ "
+     "[ {aim:w}.][ Aimed at one of {choices:g}.][ Choose among {squares:g}.][ Works on "
+     "{targets:g}.][ Options: {options:w}.][ "
      "Range {range:n} m.][ Priority {priority:n}.]"
      "[ Takes no turn.{free:?}][ Can cut in out of turn.{out_of_turn:?}]"
      "[ The wait after it is {wait:%}.][ Winds up for {windup:n}.][ Releases at {releases:w}.]"
@@ -31,7 +32,8 @@ const words_pattern words_patterns[] = {
      "[ Up to {max_stacks:n} stacks.][ Reaches {affects:w}.][ The unit {restrictions:w}.]"
      "[ It must attack {forced_target:g}.][ Works while {condition:f}.]"
      "[ Ends unless {lasts_while:f}.][ Ends after {max_uses:n} uses.]"
-     "[ Rounds between uses: {cooldown:n}.][ Cannot be dispelled.{dispellable:!}]"},
+     "[ Rounds between uses: {cooldown:n}.][ Cannot be dispelled.{dispellable:!}]"
+     "[ A step onto it costs {move_cost:n}.][ Blocks {blocks:w}.]"},
     {"triggers", NULL,
      "{when:w} {on:w}[ of {stat:stats}][ of {resource:resources}][ of {status:statuses}]"
      "[ {watch:w}][ tagged {with_tags:w}][ not tagged {without_tags:w}][, if {condition:f}]"
@@ -80,7 +82,8 @@ const words_pattern words_patterns[] = {
     EFFECT("summon", "Summon [{count:n} × ]{unit:units}[ at level {level:n}][, with {values:m}]"
                      "[, under the player's command{controlled:?}]"),
     EFFECT("revive", "Revive {target:g}[ with {amount:n} HP]"),
-    EFFECT("move", "Move {target:g}[ {distance:n} m] toward {at:g}[, stopping {gap:n} m short]"),
+    EFFECT("move", "Move {target:g}[ {distance:n} m] toward {at:g}[, stopping {gap:n} m short][, "
+                   "in one jump{jump:?}]"),
     EFFECT("shift", "Move {target:g} by {amount:+} slots"),
     EFFECT("swap", "Trade places with {target:g}"),
     EFFECT("flee", "Take {target:g} out of the battle"),

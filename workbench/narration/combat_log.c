@@ -463,6 +463,13 @@ static void tell(combat_log *log, const cJSON *event, int64_t *awaited, styled_t
     }
 }
 
+// A walk over a grid has an event for each step, and is told by its last.
+static bool is_on_the_way(const cJSON *event) {
+    return text_equal(json_string_or(event, "kind", ""), "move") &&
+           text_equal(json_string_or(event->next, "kind", ""), "move") &&
+           json_integer_or(event, "target", 0) == json_integer_or(event->next, "target", 0);
+}
+
 void combat_log_write_events(combat_log *log, const cJSON *events, styled_text *out) {
     if (log->state == NULL) {
         return;
@@ -476,7 +483,7 @@ void combat_log_write_events(combat_log *log, const cJSON *events, styled_text *
         if (removes) {
             tell(log, event, &awaited, out);
         }
-        if (battle_json_apply_event(log->state, event) && !removes) {
+        if (battle_json_apply_event(log->state, event) && !removes && !is_on_the_way(event)) {
             tell(log, event, &awaited, out);
         }
     }

@@ -34,6 +34,9 @@ void combat_log_write_events(combat_log *log, const cJSON *events, styled_text *
 // Lists the units, a line each with HP bar, resources and statuses; then the order of turns.
 void combat_log_write_units(const combat_log *log, styled_text *out);
 
+// Draws the grid, if the stage has one. `marked` lists the squares to point out, or is NULL.
+void combat_log_write_board(const combat_log *log, const cJSON *marked, styled_text *out);
+
 // The state's unit with this id, or NULL.
 const cJSON *combat_log_unit(const combat_log *log, int64_t id);
 

@@ -87,10 +87,10 @@ static void write_status(const cJSON *status, styled_text *out) {
     styled_tab(out, out->column + 2);
 }
 
-// With unit 0, those that no unit holds.
+// With unit 0, those that no unit or square holds.
 static void write_statuses(const combat_log *log, int64_t unit, styled_text *out) {
     JSON_EACH (status, json_member(log->state, "statuses")) {
-        if (json_integer_or(status, "target", 0) == unit &&
+        if (json_integer_or(status, "target", 0) == unit && json_member(status, "x") == NULL &&
             !json_boolean_or(status, "passive", false)) {
             write_status(status, out);
         }
@@ -202,6 +202,8 @@ static size_t widest_label(const combat_log *log) {
 
 void combat_log_write_units(const combat_log *log, styled_text *out) {
     size_t bar_column = NAME_COLUMN + widest_label(log) + 2;
+
+    combat_log_write_board(log, NULL, out);
 
     // Friends come last, next to whatever the reader is asked.
     for (int friends = 0; friends < SIDES; friends++) {

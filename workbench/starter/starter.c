@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "content/content.h"
 #include "workbench/starter/sheets.h"
 
 enum {
@@ -37,11 +36,11 @@ static bool save(const char *folder, const char *name, const char *extension, sl
     return saved;
 }
 
-static bool save_sheets(const char *folder, starter_format format, failure *why) {
+static bool save_sheets(file_set game, const char *folder, starter_format format, failure *why) {
     table_set set = {0};
     table_problems problems = {0};
-    bool saved = tables_load(&set, content_sample, (table_options){0}, &problems) ||
-                 failure_set(why, "the sample game is damaged");
+    bool saved = tables_load(&set, game, (table_options){0}, &problems) ||
+                 failure_set(why, "the game is damaged");
 
     for (size_t i = 0; saved && format == STARTER_CSV && i < set.count; i++) {
         buffer text = {0};
@@ -60,20 +59,20 @@ static bool save_sheets(const char *folder, starter_format format, failure *why)
     return saved;
 }
 
-static bool save_sample(const char *folder, starter_format format, failure *why) {
+static bool save_game(file_set game, const char *folder, starter_format format, failure *why) {
     if (format != STARTER_JSON) {
-        return save_sheets(folder, format, why);
+        return save_sheets(game, folder, format, why);
     }
 
     bool saved = true;
-    for (size_t i = 0; saved && i < content_sample.count; i++) {
-        const file_entry *file = &content_sample.files[i];
+    for (size_t i = 0; saved && i < game.count; i++) {
+        const file_entry *file = &game.files[i];
         saved = save(folder, file->name, "", (slice){file->data, file->length}, why);
     }
     return saved;
 }
 
-bool starter_write(const char *folder, starter_format format, failure *why) {
+bool starter_write(file_set game, const char *folder, starter_format format, failure *why) {
     return file_make_folder(folder, FOLDER_MODE, why) && check_empty(folder, why) &&
-           save_sample(folder, format, why);
+           save_game(game, folder, format, why);
 }

@@ -1,7 +1,8 @@
-// The sample game's tables as files, to start a game from.
+// A built-in game's tables as files, to start a game from.
 #pragma once
 
 #include "base/failure.h"
+#include "base/file_set.h"
 
 typedef enum starter_format {
     STARTER_JSON,
@@ -10,4 +11,4 @@ typedef enum starter_format {
 } starter_format;
 
 // Makes the folder if need be. Fails without writing if it holds tables already.
-MUST_USE bool starter_write(const char *folder, starter_format format, failure *why);
+MUST_USE bool starter_write(file_set game, const char *folder, starter_format format, failure *why);

@@ -2,6 +2,7 @@
 
 import { tintOf } from "../art/figures.js";
 import { svg } from "../dom.js";
+import { board, outlineOf, squaresUnder } from "./board.js";
 
 /** @import * as Protocol from "../sdk/types/protocol.js" */
 /** @import { Child } from "../dom.js" */
@@ -19,8 +20,14 @@ const EVERYWHERE_M = 1000;
  * @param {Area} area
  * @param {string} look
  * @param {string} key
+ * @param {Protocol.Grid | undefined} grid On one, an area is the squares that it covers.
  */
-export function shapeOf(area, look, key) {
+export function shapeOf(area, look, key, grid) {
+  if (grid !== undefined) {
+    const d = outlineOf(grid, squaresUnder(grid, area));
+    return svg(`g.area.${look}`, { key }, svg("path", { d }));
+  }
+
   const { x, y, radius = 0, length = 0, width = 0, angle = 0 } = area;
   const half = (Math.min(angle, 359) * Math.PI) / 360;
   const [edgeX, edgeY] = [radius * Math.cos(half), radius * Math.sin(half)];
@@ -43,16 +50,21 @@ export function shapeOf(area, look, key) {
  * @param {Child} aim
  */
 export function groundMarks({ state, camera, side }, aim) {
+  const { grid } = state;
   return svg(
     "svg.marks",
     { key: "marks", "aria-hidden": true },
     svg(
       "g",
       { transform: camera.matrix },
-      state.fields.map((field) => shapeOf(field, tintOf(field.field, "violet"), `${field.id}`)),
+      grid && board(state, grid, camera.matrix.a < 0),
+      state.fields.map((field) =>
+        shapeOf(field, tintOf(field.field, "violet"), `${field.id}`, grid),
+      ),
       state.units.map(
         (unit) =>
-          unit.area && shapeOf(unit.area, unit.side === side ? "coming" : "threat", `u${unit.id}`),
+          unit.area &&
+          shapeOf(unit.area, unit.side === side ? "coming" : "threat", `u${unit.id}`, grid),
       ),
       aim,
     ),

@@ -2,7 +2,9 @@
 // One matrix places units, areas and clicks alike, so each is drawn where the rules have it. A crowd
 // gets its room from the angle of view: a long column is seen running across the screen.
 
-/** @import { Position } from "../sdk/types/protocol.js" */
+import { pitchOf, placesOf } from "./board.js";
+
+/** @import { Grid, Position } from "../sdk/types/protocol.js" */
 
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{lean: number, rise: number}} Angle How far columns lean, and rows rise: 0 to 1. */
@@ -15,6 +17,7 @@ const ALWAYS_SHOWN = [
 ];
 const SPRITE_SHARE = { least: 0.105, most: 0.19 }; // Of the side of a square as large as the field.
 const ROOM = { x: 1, y: 1.3 }; // In sprites. The bar and the name hang below one.
+const BOARD_MARGIN_PX = { top: 82, other: 6 }; // The order of turns and the terrain are above.
 const USUAL_LEAN = 0.3;
 const ANGLE_COST = 1.5; // Any other angle has to win its place with larger sprites.
 
@@ -93,6 +96,28 @@ export class Camera {
     this.#angle = best.angle;
     this.matrix = best.matrix;
     this.spritePx = needsAngle ? best.spritePx : this.spritePx;
+  }
+
+  /**
+   * Looks straight down on the whole of a grid, with a sprite to a square.
+   * @param {Grid} grid
+   * @param {Size} size
+   */
+  frameBoard(grid, { width, height }) {
+    const { top, other } = BOARD_MARGIN_PX;
+    const centres = boundsOf(placesOf(grid, ".#"));
+    const pitch = pitchOf(grid);
+    this.spritePx = Math.max(
+      1,
+      Math.min(
+        (width - 2 * other) / (centres.width + 1),
+        (height - top - other) / (centres.height * pitch + 1 / pitch),
+      ),
+    );
+    this.matrix = new DOMMatrix()
+      .translate(width / 2, (height + top - other) / 2)
+      .scale(this.#facing * this.spritePx, pitch * this.spritePx)
+      .translate(-centres.x - centres.width / 2, -centres.y - centres.height / 2);
   }
 
   /**

@@ -90,7 +90,8 @@ function unitSprite(view, unit, isNamed, aiming) {
       ...(aiming?.handlersOf(unit) ?? inspecting),
     },
     html("span.body", {}, figure(unit.unit)),
-    intent && html("span.intent.badge", {}, skillIcon(intent.skill), nameOf("skills", intent.skill)),
+    intent &&
+      html("span.intent.badge", {}, skillIcon(intent.skill), nameOf("skills", intent.skill)),
     html(
       "span.badges",
       {},
@@ -126,7 +127,12 @@ function projectileSprite(view, flying) {
 export function scene(view, aiming) {
   const { state, camera } = view;
   const units = state.units.filter(({ slot }) => slot > 0);
-  camera.frame(units, byId("field").getBoundingClientRect());
+  const size = byId("field").getBoundingClientRect();
+  if (state.grid === undefined) {
+    camera.frame(units, size);
+  } else {
+    camera.frameBoard(state.grid, size);
+  }
 
   const label = labelFor(camera.spritePx);
   const foremost = [view.inspected, aiming?.target, aiming?.actor ?? view.actor];
@@ -136,7 +142,11 @@ export function scene(view, aiming) {
     "div.scene",
     {
       key: `${state.battle} ${view.role}`,
-      class: classNames({ aiming: aiming?.ground, crowded: camera.spritePx < CROWDED_BELOW_PX }),
+      class: classNames({
+        aiming: aiming?.ground,
+        "on-board": state.grid,
+        crowded: camera.spritePx < CROWDED_BELOW_PX,
+      }),
       vars: {
         sprite: `${Math.round(camera.spritePx)}px`,
         "name-font": label.font,

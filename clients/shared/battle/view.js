@@ -74,13 +74,19 @@ export class View {
     return this.state.statuses.filter((status) =>
       status.holder === "slot"
         ? status.side === unit.side && status.slot === unit.slot
-        : status.target === unit.id,
+        : status.target === unit.id || (status.x === unit.x && status.y === unit.y),
     );
   }
 
-  /** The statuses of the battle, of a side or of a player. */
+  /** The statuses of the battle, of a side or of a player; and one of each kind of terrain. */
   get sharedStatuses() {
-    return this.state.statuses.filter(({ holder }) => holder !== "unit" && holder !== "slot");
+    const { statuses } = this.state;
+    return statuses.filter((each) =>
+      each.holder === "square"
+        ? each ===
+          statuses.find(({ holder, status }) => holder === "square" && status === each.status)
+        : each.holder !== "unit" && each.holder !== "slot",
+    );
   }
 
   /** The living units in the order of their coming turns. */

@@ -1,3 +1,4 @@
+#include "content/content.h"
 #include "tests/cli/tools/fixture.h"
 
 #define OFFICE TURNSTONE_SOURCE_FOLDER "/tests/cli/tools/office"
@@ -13,6 +14,22 @@ Test(content, the_sample_game_has_one_hash_in_every_format) {
         cr_expect_str_eq(RUN(0, "content", "check", in_folder(formats[i])), expected);
     }
     free(expected);
+}
+
+Test(content, every_game_has_one_hash_in_every_format) {
+    const char *const formats[] = {"json", "csv", "xlsx"};
+    for (const char *const *name = &content_game_names[1]; *name != NULL; name++) {
+        char *source = memory_format("%s/content/games/%s", TURNSTONE_SOURCE_FOLDER, *name);
+        char *expected = memory_string(RUN(0, "content", "check", "--strict", source));
+        for (size_t i = 0; i < COUNT_OF(formats); i++) {
+            char *folder = memory_format("%s-%s", in_folder(*name), formats[i]);
+            RUN(0, "content", "init", folder, "--game", *name, "--format", formats[i]);
+            cr_expect_str_eq(RUN(0, "content", "check", folder), expected);
+            free(folder);
+        }
+        free(expected);
+        free(source);
+    }
 }
 
 // office/check.sh says how the workbooks were made.

@@ -1,6 +1,7 @@
 // Aiming an order on the field: what is marked there, and what the pointer does.
 
 import { shapeOf } from "../../shared/battle/areas.js";
+import { outlineOf } from "../../shared/battle/board.js";
 import { byId, svg } from "../../shared/dom.js";
 import { takesShortcuts } from "../../shared/steady.js";
 import { aimsAtGround, catchUpFor, give, mark } from "./orders.js";
@@ -12,6 +13,7 @@ import { aimsAtGround, catchUpFor, give, mark } from "./orders.js";
 /** @import { LiveView } from "./live.js" */
 
 const RETICLE_M = 0.15;
+const HALF_SQUARE = 0.55;
 
 /** A finger cannot hover, so its tap only places the aim, and shows the area before it is given. */
 let isByFinger = false;
@@ -39,8 +41,18 @@ function areaOf({ unit, skill, point }) {
 }
 
 /** @param {Order} order */
-function aimMarks({ unit, skill, point }) {
-  const { x, y, range } = skill?.position ?? {};
+function aimMarks({ view, unit, skill, point }) {
+  const { x, y, range, squares } = skill?.position ?? {};
+  const { grid } = view.state;
+  if (grid !== undefined && squares !== undefined) {
+    return svg(
+      "g.aim",
+      { key: "squares" },
+      svg("path.legal", { d: outlineOf(grid, squares) }),
+      svg("path.marked", { d: outlineOf(grid, [point]) }),
+    );
+  }
+
   return svg(
     "g.aim",
     { key: "aim" },
@@ -48,6 +60,17 @@ function aimMarks({ unit, skill, point }) {
     svg("path", { d: `M${unit.x} ${unit.y}L${point.x} ${point.y}` }),
     svg("circle.reticle", { cx: point.x, cy: point.y, r: RETICLE_M }),
   );
+}
+
+/**
+ * Whether a click there gives the order. On a grid, it takes a legal square.
+ * @param {Order} order
+ * @param {Protocol.Position} point
+ */
+function isOnAim({ skill }, point) {
+  const isUnder = (/** @type {Protocol.Position} */ { x, y }) =>
+    Math.max(Math.abs(x - point.x), Math.abs(y - point.y)) <= HALF_SQUARE;
+  return skill?.position?.squares?.some(isUnder) ?? true;
 }
 
 /**
@@ -65,7 +88,9 @@ function aimingAt(order, pointOf) {
     event.stopPropagation();
     // A unit is a button, and is guarded as one against a second click.
     const isMeant = event.currentTarget instanceof HTMLButtonElement || takesShortcuts();
-    return isByFinger ? aim(event) : isMeant && give({ ...order, point: pointOf(event) });
+    return isByFinger || !isOnAim(order, pointOf(event))
+      ? aim(event)
+      : isMeant && give({ ...order, point: pointOf(event) });
   };
   return { onclick, onpointermove: aim };
 }
@@ -115,7 +140,10 @@ export function aimingOf(view, order) {
   return {
     actor: order.unit.id,
     target: order.target,
-    marks: [area && shapeOf(area, "aimed", "aimed"), aimsAtGround(order) && aimMarks(order)],
+    marks: [
+      area && shapeOf(area, "aimed", "aimed", view.state.grid),
+      aimsAtGround(order) && aimMarks(order),
+    ],
     ground: aimsAtGround(order) ? aimingAt(order, pointOf) : undefined,
     isTargetable: (unit) => isTargetable(unit, order),
     handlersOf: (unit) => handlersOf(unit, order),

@@ -142,6 +142,10 @@ function orderHint({ view, skill }) {
     return "Choose a unit to inspect.";
   }
 
+  if (skill?.position?.squares !== undefined) {
+    return view.prompt?.kind === "choice" ? "Decide now! Choose a square." : "Choose a square.";
+  }
+
   const hint =
     skill?.aim === "none" && skill.area ? "It covers this." : HINTS[skill?.aim ?? "none"];
   return view.prompt?.kind === "choice" ? `Decide now! ${hint}` : hint;
@@ -194,6 +198,12 @@ export function commandPanel(view, order) {
           { role: "status" },
           order ? orderHint(order) : waitingHint(view),
           order?.target && html("span.spoken", {}, ` ${view.names.of(order.target)} is marked.`),
+          order?.skill?.position?.squares &&
+            html(
+              "span.spoken",
+              {},
+              ` Column ${Math.floor(order.point.x)}, row ${order.point.y} is marked.`,
+            ),
         ),
         " ",
         order?.skill && skillText(order.unit, order.skill.skill),

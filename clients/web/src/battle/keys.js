@@ -8,6 +8,7 @@ import {
   NUMBER_KEYS,
   aimsAtGround,
   catchUpFor,
+  cheapestOf,
   chooseSkill,
   currentOrder,
   give,
@@ -57,13 +58,30 @@ function neighbour(items, from, arrow) {
 }
 
 /**
+ * The next of these squares that lies the way of the arrow on the screen, or else the marked one.
+ * @param {Order} order
+ * @param {Position[]} squares
+ * @param {Position} arrow
+ */
+function squareToward({ view, point }, squares, arrow) {
+  const across = arrow.x * Math.sign(view.camera.matrix.a);
+  const ahead = (/** @type {Position} */ { x, y }) =>
+    (x - point.x) * across + (y - point.y) * arrow.y;
+  const aside = (/** @type {Position} */ { x, y }) => Math.abs(across ? y - point.y : x - point.x);
+  const onward = squares.filter((square) => ahead(square) > 0);
+  return cheapestOf(onward, (square) => ahead(square) + 2 * aside(square)) ?? point;
+}
+
+/**
  * @param {Order} order
  * @param {Position} arrow
  */
 function moveAim(order, arrow) {
   const { view, skill, target, option, point } = order;
   catchUpFor(order);
-  if (aimsAtGround(order)) {
+  if (skill?.position?.squares !== undefined) {
+    mark({ point: squareToward(order, skill.position.squares, arrow) });
+  } else if (aimsAtGround(order)) {
     const { x, y } = view.camera.toScreen(point);
     const moved = { x: x + arrow.x * AIM_STEP_PX, y: y + arrow.y * AIM_STEP_PX };
     mark({ point: view.camera.toGround(moved) });

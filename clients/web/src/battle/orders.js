@@ -63,11 +63,27 @@ export function isAnswered(asked) {
 }
 
 /**
+ * @param {Protocol.Position[]} squares
+ * @param {(square: Protocol.Position) => number} costOf
+ * @returns {Protocol.Position | undefined}
+ */
+export function cheapestOf(squares, costOf) {
+  return [...squares].sort((one, other) => costOf(one) - costOf(other))[0];
+}
+
+/**
  * The legal point that is nearest to this one.
  * @param {Protocol.Position} point
  * @param {Protocol.PromptSkill["position"]} limits
  */
 function within(point, limits) {
+  const square = cheapestOf(limits?.squares ?? [], ({ x, y }) =>
+    Math.hypot(x - point.x, y - point.y),
+  );
+  if (square !== undefined) {
+    return square;
+  }
+
   const { x = 0, y = 0, range = Infinity, width = Infinity, height = Infinity } = limits ?? {};
   const share = Math.min(1, (range * RANGE_SLACK) / Math.hypot(point.x - x, point.y - y) || 1);
   const bound = (/** @type {number} */ value, /** @type {number} */ span) =>
@@ -238,7 +254,12 @@ export function chooseSkill(order, skill) {
   if (skill.aim === "none" && (skill.area === undefined || isPicked(skill))) {
     give({ ...order, skill });
   } else {
-    pick({ unit: order.unit.id, skill: skill.skill, instance: skill.instance, cutsIn: order.cutsIn });
+    pick({
+      unit: order.unit.id,
+      skill: skill.skill,
+      instance: skill.instance,
+      cutsIn: order.cutsIn,
+    });
     catchUpFor({ ...order, skill });
   }
 }
