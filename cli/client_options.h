@@ -14,6 +14,10 @@
     {.name = "tls-ca", .kind = CLI_TEXT, .argument = "FILE", \
      .offset = offsetof(type, member) + offsetof(client_settings, authority_file), \
      .help = "Certificates to trust, in place of the system's."}, \
+    {.name = "encoding", .kind = CLI_CHOICE, .choices = client_encoding_names, \
+     .fallback = "compact", \
+     .offset = offsetof(type, member) + offsetof(client_settings, encoding), \
+     .help = "How the server is asked to send its messages."}, \
     {.name = "heartbeat", .kind = CLI_DURATION, .fallback = "15s", .minimum = 1, \
      .offset = offsetof(type, member) + offsetof(client_settings, heartbeat_ms), \
      .help = "Silence after which the server is pinged."}

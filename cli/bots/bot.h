@@ -286,7 +286,7 @@ void bots_fight_forget(bots_bot *bot);
 // skim.c
 
 // Returns whether it took the message, which then needs no parsing.
-bool bots_skim(void *owner, slice text);
+bool bots_skim(void *owner, const client_glimpse *glimpse);
 
 // choose.c
 

@@ -1,49 +1,24 @@
-// Takes the commonest messages of a battle straight from their bytes.
+// Takes the commonest messages of a battle from a glimpse of them.
 //
-// Parsing costs a bot far more than the server spent on writing. This is only a short cut: a
-// message in any other layout is parsed as usual.
+// Reading a whole message costs a bot far more than the server spent on writing it. This is only a
+// short cut: a message in any other layout is read as usual.
 
+#include "base/text.h"
 #include "cli/bots/digest.h"
 #include "cli/bots/record.h"
 
-enum {
-    HEAD_BYTES = 192, // Within which a message's numbers come, if they come before its lists.
-    DECIMAL = 10,
-    DIGITS_MAX = 15,
-};
-
-static bool begins_with(slice text, const char *start) {
-    return text.length > strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
+static bool get_integer(const client_glimpse *glimpse, const char *key, int64_t *value) {
+    return json_as_integer(json_member(glimpse->head, key), value);
 }
 
-// Returns what follows `mark` near the start of the text, or nothing.
-static slice skim_after(slice text, const char *mark) {
-    const char *found =
-        memmem(text.data, text.length < HEAD_BYTES ? text.length : HEAD_BYTES, mark, strlen(mark));
-    size_t skipped = found != NULL ? (size_t)(found - text.data) + strlen(mark) : text.length;
-    return (slice){text.data + skipped, text.length - skipped};
-}
-
-static bool skim_integer(slice text, const char *mark, int64_t *value) {
-    slice rest = skim_after(text, mark);
-    size_t count = 0;
-    for (*value = 0; count < rest.length && count < DIGITS_MAX && rest.data[count] >= '0' &&
-                     rest.data[count] <= '9';
-         count++) {
-        *value = *value * DECIMAL + (rest.data[count] - '0');
-    }
-    return count > 0;
-}
-
-static bool skim_result(bots_bot *bot, slice text) {
+static bool skim_result(bots_bot *bot, const client_glimpse *glimpse) {
     int64_t step = 0;
-    if (!skim_integer(text, "\"step\":", &step) ||
-        skim_after(text, bots_record_id(bot->seat.record)).length == 0) {
+    if (!get_integer(glimpse, "step", &step)) {
         return false;
     }
 
     if (bot->swarm->checks) {
-        bot->skimmed = bots_digest(text);
+        bot->skimmed = bots_digest(glimpse->whole);
         if (!bots_record_knows_step(bot, step, bot->skimmed)) {
             return false;
         }
@@ -52,11 +27,9 @@ static bool skim_result(bots_bot *bot, slice text) {
     return true;
 }
 
-static bool skim_resumption(bots_bot *bot, slice text) {
+static bool skim_resumption(bots_bot *bot, const client_glimpse *glimpse) {
     int64_t step = 0;
-    if (bot->seat.record == NULL || !begins_with(text, "{\"type\":\"battle_start_sync\"") ||
-        !skim_integer(text, "\"step\":", &step) ||
-        skim_after(text, bots_record_id(bot->seat.record)).length == 0) {
+    if (!get_integer(glimpse, "step", &step)) {
         return false;
     }
     bots_fight_check_resumption(bot, step);
@@ -65,16 +38,17 @@ static bool skim_resumption(bots_bot *bot, slice text) {
 }
 
 // The same choices as last time get the same answer.
-static bool skim_prompt(bots_bot *bot, slice text) {
+static bool skim_prompt(bots_bot *bot, const client_glimpse *glimpse) {
     int64_t prompt = 0;
     int64_t time_left_ms = 0;
-    slice choices = skim_after(text, "\"units\":");
-    if (choices.length == 0 || !skim_integer(text, "\"prompt\":", &prompt) ||
-        !skim_integer(text, "\"time_left_ms\":", &time_left_ms)) {
+    if (!get_integer(glimpse, "prompt", &prompt) ||
+        !get_integer(glimpse, "time_left_ms", &time_left_ms)) {
         return false;
     }
 
-    bot->skimmed = bots_digest(choices);
+    bot->skimmed = bots_digest_join(bots_digest_json(json_member(glimpse->head, "units")),
+                                    bots_digest(glimpse->rest)) |
+                   1U;
     if (bot->skimmed != bot->actions_for) {
         return false;
     }
@@ -82,23 +56,26 @@ static bool skim_prompt(bots_bot *bot, slice text) {
     return true;
 }
 
-bool bots_skim(void *owner, slice text) {
+bool bots_skim(void *owner, const client_glimpse *glimpse) {
     bots_bot *bot = owner;
+    const char *type = json_string_or(glimpse->head, "type", "");
+    const char *battle = json_string_or(glimpse->head, "battle", "");
     bot->skimmed = 0;
 
-    if (bots_checks_fairness(bot)) {
+    if (bots_checks_fairness(bot) || bot->seat.record == NULL ||
+        !text_equal(battle, bots_record_id(bot->seat.record))) {
         return false;
     }
     if (!bot->seat.confirmed) {
-        return !bot->swarm->checks && skim_resumption(bot, text);
+        return !bot->swarm->checks && text_equal(type, "battle_start_sync") &&
+               skim_resumption(bot, glimpse);
     }
-    if (begins_with(text, "{\"type\":\"battle_turn_result\"")) {
-        return skim_result(bot, text);
+    if (text_equal(type, "battle_turn_result")) {
+        return skim_result(bot, glimpse);
     }
     if (bot->swarm->checks) {
         return false;
     }
-    return begins_with(text, "{\"type\":\"battle_prompt\"")
-               ? skim_prompt(bot, text)
-               : begins_with(text, "{\"type\":\"battle_ready\"");
+    return text_equal(type, "battle_prompt") ? skim_prompt(bot, glimpse)
+                                             : text_equal(type, "battle_ready");
 }

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "clients/c/glimpse.h"
 #include "clients/c/pool.h"
 
 enum {
@@ -43,6 +44,7 @@ struct client {
     client_state state;
     uv_timer_t timer;
     client_link *link;
+    compact_decoder decoder; // Emptied when the next link opens, since a callback may close this.
 
     client_identity identity;
     char *credential;
@@ -79,6 +81,8 @@ static const goodbye_reason goodbye_reasons[] = {
     {"shutdown", "the server is stopping", false},
     {"moved", "moving to another node", false},
 };
+
+const char *const client_encoding_names[] = {"compact", "json", NULL};
 
 static void on_timer(uv_timer_t *timer);
 
@@ -287,9 +291,11 @@ static void on_opened(void *owner) {
         [CLIENT_BY_TICKET] = "ticket",
     };
     client *session = owner;
+    compact_decoder_free(&session->decoder);
 
     buffer *out = client_request(session, "login");
     json_integer(out, "protocol", CLIENT_PROTOCOL);
+    json_string(out, "encoding", client_encoding_names[session->pool->settings.encoding]);
     json_string(out, members[session->identity], session->credential);
     send_with_id(session, NULL, NULL);
 }
@@ -311,6 +317,9 @@ static void finish_login(client *session, bool accepted, const cJSON *reply) {
         client_identify(session, CLIENT_BY_TOKEN, token);
     }
 
+    if (session->pool->settings.encoding == CLIENT_COMPACT) {
+        client_link_expect_frames(session->link);
+    }
     session->state = CLIENT_ONLINE;
     session->online_at_ms = now_ms(session);
     let_next_arrive(session->server);
@@ -359,10 +368,10 @@ static void take_goodbye(client *session, const cJSON *goodbye) {
     lose(session, loss, moved ? client_pool_follow(session->pool, session->server, goodbye) : NULL);
 }
 
-static void take_garbage(client *session, slice text, const char *cause) {
+static void take_garbage(client *session, slice bytes, bool is_binary, const char *cause) {
     static const char http[] = "HTTP/";
     if (session->state == CLIENT_ARRIVING) {
-        bool web = text.length >= strlen(http) && memcmp(text.data, http, strlen(http)) == 0;
+        bool web = bytes.length >= strlen(http) && memcmp(bytes.data, http, strlen(http)) == 0;
         lose_to_network(session, web ? "that port speaks HTTP; write ws:// before the address"
                                      : "it does not answer as a Turnstone server does");
         return;
@@ -371,29 +380,31 @@ static void take_garbage(client *session, slice text, const char *cause) {
     failure why;
     failure_set(&why, "a message cannot be read: %s", cause);
     callbacks_of(session)->garbled(session->owner, why.message);
+
+    // A definition may have been missed, so later frames could be misread.
+    if (is_binary && session->state == CLIENT_ONLINE) {
+        lose_to_network(session, why.message);
+    }
 }
 
-static void on_message(void *owner, slice text) {
-    client *session = owner;
+static void take_message(client *session, slice bytes, bool is_binary) {
     const client_callbacks *callbacks = callbacks_of(session);
-
-    session->heard_at_ms = now_ms(session);
-    if (session->awaits_sign_of_life) {
-        session->awaits_sign_of_life = false;
-        if (session->state == CLIENT_ONLINE) {
-            keep_alive(session);
+    arena *parsed = &session->pool->parsed;
+    if (callbacks->skim != NULL) {
+        client_glimpse glimpse = is_binary
+                                     ? client_glimpse_compact(&session->decoder, bytes, parsed)
+                                     : client_glimpse_json(bytes, parsed);
+        if (callbacks->skim(session->owner, &glimpse)) {
+            return;
         }
-    }
-    if (callbacks->skim != NULL && callbacks->skim(session->owner, text)) {
-        return;
     }
 
     failure why;
-    arena *parsed = &session->pool->parsed;
-    const cJSON *message = json_parse_in(parsed, text, JSON_DEPTH_MAX, &why);
+    const cJSON *message = is_binary ? compact_decode(&session->decoder, bytes, parsed, &why)
+                                     : json_parse_in(parsed, bytes, JSON_DEPTH_MAX, &why);
     const char *type = json_string_or(message, "type", NULL);
     if (type == NULL) {
-        take_garbage(session, text, message == NULL ? why.message : "it has no type");
+        take_garbage(session, bytes, is_binary, message == NULL ? why.message : "it has no type");
     } else if (text_equal(type, "ok") || text_equal(type, "error")) {
         take_reply(session, text_equal(type, "ok"), message);
     } else if (text_equal(type, "goodbye")) {
@@ -401,7 +412,25 @@ static void on_message(void *owner, slice text) {
     } else if (session->state == CLIENT_ONLINE) {
         callbacks->push(session->owner, type, message);
     }
-    arena_clear(parsed);
+}
+
+static void on_message(void *owner, slice bytes, bool is_binary) {
+    client *session = owner;
+    session->heard_at_ms = now_ms(session);
+    if (session->awaits_sign_of_life) {
+        session->awaits_sign_of_life = false;
+        if (session->state == CLIENT_ONLINE) {
+            keep_alive(session);
+        }
+    }
+
+    failure why;
+    if (is_binary && !compact_take_definitions(&session->decoder, &bytes, &why)) {
+        take_garbage(session, bytes, true, why.message);
+    } else if (bytes.length > 0) {
+        take_message(session, bytes, is_binary);
+    }
+    arena_clear(&session->pool->parsed);
 }
 
 static void on_closed(void *owner, const char *reason) {
@@ -430,6 +459,7 @@ client *client_new(client_pool *pool, void *owner) {
 
 static void on_timer_closed(uv_handle_t *timer) {
     client *session = timer->data;
+    compact_decoder_free(&session->decoder);
     free(session->credential);
     free(session);
 }

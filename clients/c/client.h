@@ -24,6 +24,13 @@ typedef struct client_loss {
     bool final; // The client has stopped. Otherwise it will try again by itself.
 } client_loss;
 
+// What can be had of a message cheaply.
+typedef struct client_glimpse {
+    const cJSON *head; // Its members up to an early list, or NULL.
+    slice rest;        // The bytes from that list on.
+    slice whole;
+} client_glimpse;
+
 // Each gets the `owner` of client_new, and may call anything but client_free. Trees and texts live
 // for the call only.
 typedef struct client_callbacks {
@@ -42,15 +49,25 @@ typedef struct client_callbacks {
     // The server sent what the protocol does not allow. The session goes on.
     void (*garbled)(void *owner, const char *problem);
 
-    // Optional. Sees each message before it is parsed, and returns true to leave it at that.
-    bool (*skim)(void *owner, slice text);
+    // Optional. Sees each message before it is read whole, and returns true to leave it at that.
+    bool (*skim)(void *owner, const client_glimpse *glimpse);
 } client_callbacks;
+
+// How the server is asked to send its messages.
+typedef enum client_encoding {
+    CLIENT_COMPACT,
+    CLIENT_JSON,
+} client_encoding;
+
+// In that order, and then NULL.
+extern const char *const client_encoding_names[];
 
 typedef struct client_settings {
     const char *addresses;      // Separated by commas.
     const char *authority_file; // Certificates to trust in place of the system's, or NULL.
     int64_t heartbeat_ms;       // Silence, in either direction, after which a ping is sent.
     int64_t retry_ms_max;       // The longest wait between attempts to connect.
+    int encoding;               // A client_encoding.
     const client_callbacks *callbacks;
 } client_settings;
 

@@ -19,6 +19,7 @@ struct client_link {
     void *owner; // NULL once the owner has closed the link.
     char *loss;  // Why it broke, for the owner.
     bool opened;
+    bool expects_frames;
 
     client_tls *tls;
     client_websocket *websocket;
@@ -111,22 +112,31 @@ static void flush_framed(client_link *link) {
     }
 }
 
-static void deliver_lines(client_link *link, slice rest) {
+static void deliver_from_stream(client_link *link, slice rest) {
     while (!is_closing(link)) {
-        slice line;
-        frame_progress progress = frame_read(&link->lines, &rest, CLIENT_MESSAGE_BYTES_MAX, &line);
+        slice message;
+        frame_progress progress = (link->expects_frames ? frame_read_mixed : frame_read)(
+            &link->lines, &rest, CLIENT_MESSAGE_BYTES_MAX, &message);
         if (progress == FRAME_NEED_MORE) {
             return;
         }
         if (progress == FRAME_TOO_LARGE) {
             lose(link, "it sent a message of more than 16 MiB");
         } else {
-            link->commons->callbacks->message(link->owner, line);
+            link->commons->callbacks->message(link->owner, message, progress == FRAME_BINARY);
         }
     }
 }
 
-// Replaces `bytes` with the messages in them, as lines.
+static void deliver_from_websocket(client_link *link, slice rest) {
+    slice message;
+    bool is_binary = false;
+    while (!is_closing(link) && client_websocket_next(&rest, &message, &is_binary)) {
+        link->commons->callbacks->message(link->owner, message, is_binary);
+    }
+}
+
+// Replaces `bytes` with the messages in them.
 static bool unframe(client_link *link, slice *bytes, failure *why) {
     client_link_commons *commons = link->commons;
     if (link->websocket == NULL) {
@@ -166,7 +176,7 @@ static void receive(client_link *link, slice bytes) {
         commons->callbacks->opened(link->owner);
     }
     if (link->opened) {
-        deliver_lines(link, bytes);
+        (link->endpoint->websocket ? deliver_from_websocket : deliver_from_stream)(link, bytes);
     }
     if (!healthy) {
         lose(link, why.message);
@@ -264,6 +274,10 @@ void client_link_send(client_link *link, slice line) {
     line.length--;
     client_websocket_write(link->websocket, line, &link->commons->framed);
     flush_framed(link);
+}
+
+void client_link_expect_frames(client_link *link) {
+    link->expects_frames = true;
 }
 
 void client_link_close(client_link *link) {

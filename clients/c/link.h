@@ -16,7 +16,7 @@ typedef struct client_link client_link;
 // None is called from inside a call to the link, or after client_link_close.
 typedef struct client_link_callbacks {
     void (*opened)(void *owner);
-    void (*message)(void *owner, slice text);
+    void (*message)(void *owner, slice bytes, bool is_binary);
 
     // The link is gone, and must not be closed.
     void (*closed)(void *owner, const char *reason);
@@ -46,6 +46,9 @@ client_link *client_link_open(client_link_commons *commons, const client_endpoin
 
 // Sends a message, which must end with a newline, on an opened link. A failure shows as `closed`.
 void client_link_send(client_link *link, slice line);
+
+// From now on, what TCP brings may be frames as well as lines.
+void client_link_expect_frames(client_link *link);
 
 // The loop frees the link.
 void client_link_close(client_link *link);

@@ -17,6 +17,12 @@ enum {
     RESPONSE_BYTES_MAX = 16384,
 };
 
+// Goes before each message that is handed over.
+typedef struct message_head {
+    size_t length;
+    bool is_binary;
+} message_head;
+
 struct client_websocket {
     wslay_event_context_ptr frames;
     bool ready;
@@ -29,7 +35,7 @@ struct client_websocket {
 
     // What the library's callbacks work on during one call.
     slice received;
-    buffer *lines;
+    buffer *messages;
     buffer *wire;
 };
 
@@ -68,19 +74,11 @@ static void on_message(wslay_event_context_ptr frames,
                        const struct wslay_event_on_msg_recv_arg *message, void *context) {
     (void)frames;
     const client_websocket *socket = context;
-    if (message->opcode != WSLAY_TEXT_FRAME || message->msg_length == 0) {
-        return;
+    if (!wslay_is_ctrl_frame(message->opcode) && message->msg_length > 0) {
+        message_head head = {message->msg_length, message->opcode == WSLAY_BINARY_FRAME};
+        buffer_append(socket->messages, &head, sizeof head);
+        buffer_append(socket->messages, message->msg, message->msg_length);
     }
-
-    char *line = buffer_reserve(socket->lines, message->msg_length + 1);
-    char *end = mempcpy(line, message->msg, message->msg_length);
-
-    // In JSON a newline is only ever white space.
-    while ((line = memchr(line, '\n', (size_t)(end - line))) != NULL) {
-        *line = ' ';
-    }
-    *end = '\n';
-    socket->lines->length += message->msg_length + 1;
 }
 
 static void write_request(client_websocket *socket, const client_endpoint *endpoint, buffer *wire) {
@@ -196,10 +194,10 @@ static bool read_response(client_websocket *socket, failure *why) {
     return socket->ready;
 }
 
-bool client_websocket_read(client_websocket *socket, slice received, buffer *lines, buffer *wire,
+bool client_websocket_read(client_websocket *socket, slice received, buffer *messages, buffer *wire,
                            failure *why) {
     socket->received = received;
-    socket->lines = lines;
+    socket->messages = messages;
     socket->wire = wire;
     if (!socket->ready && !read_response(socket, why)) {
         return false;
@@ -213,6 +211,18 @@ bool client_websocket_read(client_websocket *socket, slice received, buffer *lin
     }
     return wslay_event_want_read(socket->frames) != 0 ||
            failure_set(why, "the WebSocket was closed");
+}
+
+bool client_websocket_next(slice *messages, slice *message, bool *is_binary) {
+    message_head head;
+    if (messages->length == 0) {
+        return false;
+    }
+    memcpy(&head, messages->data, sizeof head);
+    *is_binary = head.is_binary;
+    *message = (slice){messages->data + sizeof head, head.length};
+    *messages = (slice){message->data + head.length, messages->length - sizeof head - head.length};
+    return true;
 }
 
 void client_websocket_write(client_websocket *socket, slice message, buffer *wire) {

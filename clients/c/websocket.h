@@ -1,5 +1,4 @@
-// The client's side of RFC 6455, between buffers. It does no I/O, and turns messages into lines,
-// so that the rest of the client sees one framing.
+// The client's side of RFC 6455, between buffers. It does no I/O.
 #pragma once
 
 #include "base/buffer.h"
@@ -14,10 +13,13 @@ void client_websocket_free(client_websocket *socket);
 
 bool client_websocket_is_ready(const client_websocket *socket);
 
-// Takes received bytes. Appends each whole message to `lines` with a newline, and what must be sent
-// in answer to `wire`. On failure `lines` still holds the messages that came before.
-MUST_USE bool client_websocket_read(client_websocket *socket, slice received, buffer *lines,
+// Takes received bytes. Appends each whole message to `messages`, and what must be sent in answer
+// to `wire`. On failure `messages` still holds those that came before.
+MUST_USE bool client_websocket_read(client_websocket *socket, slice received, buffer *messages,
                                     buffer *wire, failure *why);
+
+// Takes the first of what that has appended. Returns false if there is none.
+bool client_websocket_next(slice *messages, slice *message, bool *is_binary);
 
 // Appends one text message to `wire`. Only once it is ready.
 void client_websocket_write(client_websocket *socket, slice message, buffer *wire);

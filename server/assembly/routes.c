@@ -42,7 +42,7 @@ const route routes[] = {
 
     {"login", ROUTE_ANYONE, accounts_handle_login,
      MEMBERS(INTEGER("protocol"), OPTIONAL_STRING("name"), OPTIONAL_STRING("portrait"),
-             OPTIONAL_STRING("token"), OPTIONAL_STRING("ticket"))},
+             OPTIONAL_STRING("token"), OPTIONAL_STRING("ticket"), OPTIONAL_STRING("encoding"))},
     {"logout", ROUTE_PLAYER, accounts_handle_logout, NULL},
 
     {"profile_get", ROUTE_PLAYER, profiles_handle_get, NULL},

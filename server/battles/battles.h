@@ -173,7 +173,7 @@ DECLARE_HOOK(void, battle_stepped, struct core *core, struct battle_host *host);
 
 // Its players have been sent a message that is for everyone who follows the battle.
 DECLARE_HOOK(void, battle_announced, struct core *core, const struct battle_host *host,
-             const outbox_message *message);
+             outbox_message message);
 
 // The seat's player has left, or stayed away for too long. What is written here commits with their
 // settlement.
@@ -211,6 +211,11 @@ const char *battles_running(const struct core *core);
 // the engine's other views.
 void battles_write_state(struct core *core, buffer *out, const struct battle_host *host, int view,
                          bool resumed);
+
+// Its two halves: the members that the host knows, and the engine's record of the rest, which lasts
+// until the engine is next used.
+void battles_write_state_head(buffer *out, const struct battle_host *host, int view, bool resumed);
+battle_record battles_record_state(struct core *core, const struct battle_host *host);
 
 // During `battle_stepped`: that step's battle_turn_result, encoded once for all who share it.
 outbox_message battles_step_message(struct core *core, const struct battle_host *host, int view);

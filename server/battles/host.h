@@ -17,7 +17,7 @@ struct battles {
 
     // The latest step's result for each view, encoded on demand.
     int step_round;
-    bool step_has_secrets; // If not, the first message serves every view.
+    bool step_has_secrets; // Otherwise every view shares the full one.
     outbox_message step_messages[BATTLE_VIEWS];
 };
 
@@ -83,8 +83,7 @@ void terms_store_seats(struct core *core, struct battle_host *host);
 MUST_USE bool terms_recover(struct core *core, struct battle_host *host,
                             const storage_battle *record, failure *why);
 
-// In messages.c. A state's head is the members that do not come from the engine.
-void messages_write_state_head(buffer *out, const struct battle_host *host, int view, bool resumed);
+// In messages.c.
 void messages_write_own_state(struct core *core, buffer *out, const struct battle_host *host,
                               size_t seat, bool resumed);
 void messages_send_resumption(struct core *core, const struct battle_host *host, size_t seat);

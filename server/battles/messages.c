@@ -16,8 +16,7 @@ static void write_players(buffer *out, const struct battle_host *host) {
     json_array_end(out);
 }
 
-void messages_write_state_head(buffer *out, const struct battle_host *host, int view,
-                               bool resumed) {
+void battles_write_state_head(buffer *out, const struct battle_host *host, int view, bool resumed) {
     json_string(out, "battle", host->id);
     json_boolean(out, "resumed", resumed);
     json_integer(out, "step", host->step);
@@ -27,42 +26,54 @@ void messages_write_state_head(buffer *out, const struct battle_host *host, int 
     write_players(out, host);
 }
 
-void battles_write_state(struct core *core, buffer *out, const struct battle_host *host, int view,
-                         bool resumed) {
-    messages_write_state_head(out, host, view, resumed);
+battle_record battles_record_state(struct core *core, const struct battle_host *host) {
     host_enter(core, host);
-    battle_json_write_state(out, host->state, view, battles_state(core)->work);
+    battle_record state = battle_record_state(host->state, battles_state(core)->work);
     host_exit(core);
+    return state;
 }
 
-void messages_write_own_state(struct core *core, buffer *out, const struct battle_host *host,
-                              size_t seat, bool resumed) {
-    battles_write_state(core, out, host, host->setup.seats[seat].side, resumed);
+void battles_write_state(struct core *core, buffer *out, const struct battle_host *host, int view,
+                         bool resumed) {
+    battles_write_state_head(out, host, view, resumed);
+    battle_json_write_record(out, battles_record_state(core, host), view);
+}
+
+static void write_own_head(buffer *out, const struct battle_host *host, size_t seat, bool resumed) {
+    battles_write_state_head(out, host, host->setup.seats[seat].side, resumed);
     if (host->seats[seat].automatic) {
         json_boolean(out, "auto", true);
     }
 }
 
+void messages_write_own_state(struct core *core, buffer *out, const struct battle_host *host,
+                              size_t seat, bool resumed) {
+    write_own_head(out, host, seat, resumed);
+    battle_json_write_record(out, battles_record_state(core, host), host->setup.seats[seat].side);
+}
+
 static outbox_message state_message(struct core *core, const struct battle_host *host, size_t seat,
-                                    bool resumed) {
-    messages_write_own_state(core, outbox_begin(core, "battle_start_sync"), host, seat, resumed);
-    return outbox_end(core);
+                                    bool resumed, battle_record state) {
+    write_own_head(outbox_begin(core, "battle_start_sync"), host, seat, resumed);
+    return outbox_end_with_record(core, NULL, state, host->setup.seats[seat].side);
 }
 
 void messages_send_resumption(struct core *core, const struct battle_host *host, size_t seat) {
-    players_send(core, host_player(host, seat), state_message(core, host, seat, true));
+    players_send(core, host_player(host, seat),
+                 state_message(core, host, seat, true, battles_record_state(core, host)));
     messages_send_prompt(core, host, seat);
 }
 
 void messages_send_start(struct core *core, const struct battle_host *host) {
+    battle_record state = battles_record_state(core, host);
     outbox_message by_side[BATTLE_SIDES] = {0};
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         outbox_message *message = &by_side[host->setup.seats[i].side];
         if (!host_is_connected(host, i)) {
             continue;
         }
-        if (message->length == 0) {
-            *message = state_message(core, host, i, false);
+        if (*message == NULL) {
+            *message = state_message(core, host, i, false, state);
         }
         players_send(core, host_player(host, i), *message);
     }
@@ -86,9 +97,9 @@ void messages_send_prompt(struct core *core, const struct battle_host *host, siz
     host_enter(core, host);
     battle_record prompt = battle_record_prompt(host->state, (int)seat, host->commands,
                                                 host->command_count, battles_state(core)->work);
-    battle_json_write_record(out, prompt, BATTLE_VIEW_FULL);
     host_exit(core);
-    players_send(core, host_player(host, seat), outbox_end(core));
+    players_send(core, host_player(host, seat),
+                 outbox_end_with_record(core, NULL, prompt, BATTLE_VIEW_FULL));
 }
 
 void messages_send_ready(struct core *core, const struct battle_host *host, uint32_t ready_seats) {
@@ -122,28 +133,28 @@ void messages_send_presence(struct core *core, const struct battle_host *host, s
             players_send(core, host_player(host, i), message);
         }
     }
-    PARTS_TELL(battle_announced, core, host, &message);
+    PARTS_TELL(battle_announced, core, host, message);
 }
 
 outbox_message battles_step_message(struct core *core, const struct battle_host *host, int view) {
     struct battles *battles = battles_state(core);
-    outbox_message *message = &battles->step_messages[battles->step_has_secrets ? view : 0];
-    if (message->length == 0) {
+    view = battles->step_has_secrets ? view : BATTLE_VIEW_FULL;
+    if (battles->step_messages[view] == NULL) {
         buffer *out = outbox_begin(core, "battle_turn_result");
         json_string(out, "battle", host->id);
         json_integer(out, "step", host->step);
         json_integer(out, "round", battles->step_round);
-        battle_json_write_events(out, "events", view, battles->work);
-        *message = outbox_end(core);
+        battles->step_messages[view] =
+            outbox_end_with_record(core, "events", battle_record_events(battles->work), view);
     }
-    return *message;
+    return battles->step_messages[view];
 }
 
 void messages_send_step(struct core *core, const struct battle_host *host, int round) {
     struct battles *battles = battles_state(core);
     battles->step_round = round;
     battles->step_has_secrets = battle_events_have_secrets(battles->work);
-    memset(battles->step_messages, 0, sizeof battles->step_messages);
+    memset((void *)battles->step_messages, 0, sizeof battles->step_messages);
 
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (host_is_connected(host, i)) {

@@ -71,7 +71,7 @@ static slice write_events(struct core *core, struct battle_host *host, battle_re
 static slice write_state(struct core *core, struct battle_host *host) {
     buffer *head = host_scratch(core, 0);
     json_object(head, NULL);
-    messages_write_state_head(head, host, BATTLE_VIEW_FULL, false);
+    battles_write_state_head(head, host, BATTLE_VIEW_FULL, false);
     json_object_end(head);
 
     host_enter(core, host);

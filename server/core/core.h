@@ -36,6 +36,7 @@ typedef struct core_platform {
 
     // `link` is what core_connect was given. A message has no newline.
     void (*send)(void *link, slice message);
+    void (*send_frame)(void *link, slice frame); // Of the compact encoding, without its length.
     void (*flush)(void *link); // Optional. No more is expected for it now, so it may be written.
     void (*close)(void *link, slice farewell); // core_disconnect must follow, later.
     void (*set_reading)(void *link, bool reading);

@@ -8,13 +8,35 @@
 enum {
     BACKLOG_BYTES_MAX = 64 * 1024 * 1024,
     KEPT_BYTES_MAX = 4 * 1024 * 1024, // A queue that has grown past this gives its memory back.
+    DRAFTS_BYTES = 64 * 1024,         // Enough for most inputs, which then allocate nothing.
 };
+
+// Bytes in a queue.
+typedef struct span {
+    uint32_t start;
+    uint32_t length;
+} span;
+
+// Each encoding's span is empty until that is first needed.
+struct outbox_draft {
+    battle_json_message source;
+    span json;
+    span frame;
+    const compact_message *compact;
+    bool is_json_only; // It is beyond the limits of the compact encoding.
+};
+
+typedef enum delivery_kind {
+    DELIVER_JSON,
+    DELIVER_FRAME,
+    DELIVER_FAREWELL,
+} delivery_kind;
 
 typedef struct delivery {
     session_id session;
-    outbox_message message;
+    span message;
     uint32_t next; // While releasing: one more than the place of its session's next; or 0.
-    bool closes;
+    delivery_kind kind;
 } delivery;
 
 typedef struct queue {
@@ -30,7 +52,9 @@ struct outbox {
     bool writes_are_out;
     uint64_t committed;
     outbox_totals totals;
-    size_t message_start;
+    buffer head;  // Of the message that is being written.
+    arena drafts; // Those of the present input.
+    compact_encoder *encoder;
     uint32_t *firsts; // By session, and like `next`: its first delivery. Otherwise all 0.
     size_t first_capacity;
 };
@@ -76,17 +100,22 @@ static void queue_move(queue *target, queue *source) {
     queue_clear(source);
 }
 
-static slice text_of(const queue *messages, outbox_message message) {
+static slice text_of(const queue *messages, span message) {
     return message.length > 0 ? (slice){messages->text.data + message.start, message.length}
                               : (slice){0};
 }
 
-static void deliver(struct core *core, const queue *messages, delivery next) {
-    void *link = sessions_link(core, next.session);
-    if (link != NULL) {
-        (next.closes ? core->platform.close : core->platform.send)(link,
-                                                                   text_of(messages, next.message));
+static void hand_over(struct core *core, session_id id, delivery_kind kind, slice bytes) {
+    void *link = sessions_link(core, id);
+    if (link != NULL && kind == DELIVER_FAREWELL) {
+        core->platform.close(link, bytes);
+    } else if (link != NULL) {
+        (kind == DELIVER_FRAME ? core->platform.send_frame : core->platform.send)(link, bytes);
     }
+}
+
+static void deliver(struct core *core, const queue *messages, delivery next) {
+    hand_over(core, next.session, next.kind, text_of(messages, next.message));
 }
 
 static void release(struct core *core, queue *messages) {
@@ -135,49 +164,108 @@ storage_batch *core_batch(struct core *core) {
 }
 
 buffer *outbox_begin(struct core *core, const char *type) {
-    buffer *text = &core->outbox->open.text;
-    core->outbox->message_start = text->length;
-    buffer_append_byte(text, '{');
-    json_string(text, "type", type);
-    return text;
-}
-
-outbox_message outbox_end(struct core *core) {
-    struct outbox *outbox = core->outbox;
-    json_object_end(&outbox->open.text);
-    return (outbox_message){(uint32_t)outbox->message_start,
-                            (uint32_t)(outbox->open.text.length - outbox->message_start)};
+    buffer *head = &core->outbox->head;
+    head->length = 0;
+    json_object(head, NULL);
+    json_string(head, "type", type);
+    return head;
 }
 
 outbox_message outbox_add(struct core *core, slice text) {
-    outbox_message message = {(uint32_t)core->outbox->open.text.length, (uint32_t)text.length};
-    buffer_append(&core->outbox->open.text, text.data, text.length);
+    arena *drafts = &core->outbox->drafts;
+    if (drafts->newest == NULL) {
+        arena_reserve(drafts, DRAFTS_BYTES);
+    }
+    outbox_message message = arena_new(drafts, 1, sizeof *message);
+    message->source.head = (slice){arena_copy(drafts, text.data, text.length), text.length};
     return message;
 }
 
-slice outbox_text(const struct core *core, outbox_message message) {
-    return text_of(&core->outbox->open, message);
+outbox_message outbox_end(struct core *core) {
+    json_object_end(&core->outbox->head);
+    return outbox_add(core, buffer_slice(&core->outbox->head));
 }
 
+outbox_message outbox_end_with_record(struct core *core, const char *list, battle_record record,
+                                      int view) {
+    outbox_message message = outbox_end(core);
+    message->source = (battle_json_message){message->source.head, record, list, view};
+    return message;
+}
+
+// What has been added to the open queue since it was `start` bytes long.
+static span added_since(const struct outbox *outbox, size_t start) {
+    return (span){(uint32_t)start, (uint32_t)(outbox->open.text.length - start)};
+}
+
+static span queue_json(struct outbox *outbox, outbox_message message) {
+    if (message->json.length == 0) {
+        size_t start = outbox->open.text.length;
+        battle_json_write_message(&outbox->open.text, &message->source);
+        message->json = added_since(outbox, start);
+    }
+    return message->json;
+}
+
+// Returns false if the message must go as JSON.
+static bool queue_frame(struct outbox *outbox, outbox_message message) {
+    if (message->is_json_only ||
+        (message->compact != NULL && compact_is_current(outbox->encoder, message->compact))) {
+        return !message->is_json_only;
+    }
+
+    message->compact = compact_encode(outbox->encoder, &message->source, &outbox->drafts);
+    message->is_json_only = message->compact == NULL;
+    if (message->compact != NULL) {
+        size_t start = outbox->open.text.length;
+        buffer_append(&outbox->open.text, message->compact->body.data,
+                      message->compact->body.length);
+        message->frame = added_since(outbox, start);
+    }
+    return !message->is_json_only;
+}
+
+slice outbox_text(struct core *core, outbox_message message) {
+    bool is_all_head = message->source.record.count == 0 && message->source.list == NULL;
+    return is_all_head ? message->source.head
+                       : text_of(&core->outbox->open, queue_json(core->outbox, message));
+}
+
+static void add_delivery(struct outbox *outbox, session_id id, delivery_kind kind, span bytes) {
+    outbox->totals.bytes += bytes.length;
+    queue_add(&outbox->open, (delivery){.session = id, .message = bytes, .kind = kind});
+}
+
+// A peer counts as having a definition from when that is queued. Whatever then keeps it from
+// arriving also closes the connection.
 void outbox_send_to_session(struct core *core, session_id id, outbox_message message) {
-    core->outbox->totals.deliveries++;
-    core->outbox->totals.bytes += message.length;
-    queue_add(&core->outbox->open, (delivery){.session = id, .message = message});
+    struct outbox *outbox = core->outbox;
+    outbox->totals.deliveries++;
+    compact_peer *peer = sessions_compact_peer(core, id);
+    if (peer == NULL || !queue_frame(outbox, message)) {
+        add_delivery(outbox, id, DELIVER_JSON, queue_json(outbox, message));
+        return;
+    }
+
+    size_t start = outbox->open.text.length;
+    compact_prepare(outbox->encoder, peer, message->compact, &outbox->open.text);
+    if (outbox->open.text.length > start) {
+        add_delivery(outbox, id, DELIVER_FRAME, added_since(outbox, start));
+    }
+    add_delivery(outbox, id, DELIVER_FRAME, message->frame);
 }
 
 void outbox_send_urgently(struct core *core, session_id id, outbox_message message) {
-    deliver(core, &core->outbox->open, (delivery){.session = id, .message = message});
-    core->outbox->open.text.length = message.start;
+    hand_over(core, id, DELIVER_JSON, outbox_text(core, message));
 }
 
 void outbox_close_urgently(struct core *core, session_id id, outbox_message farewell) {
-    deliver(core, &core->outbox->open,
-            (delivery){.session = id, .message = farewell, .closes = true});
-    core->outbox->open.text.length = farewell.start;
+    hand_over(core, id, DELIVER_FAREWELL, outbox_text(core, farewell));
 }
 
 void outbox_close_session(struct core *core, session_id id, outbox_message farewell) {
-    queue_add(&core->outbox->open, (delivery){.session = id, .message = farewell, .closes = true});
+    add_delivery(core->outbox, id, DELIVER_FAREWELL,
+                 farewell != NULL ? queue_json(core->outbox, farewell) : (span){0});
 }
 
 void outbox_list_waiting(struct core *core, void (*visit)(struct core *core, session_id id)) {
@@ -215,6 +303,7 @@ uint64_t outbox_committed_batch(const struct core *core) {
 
 void outbox_settle(struct core *core) {
     struct outbox *outbox = core->outbox;
+    arena_clear(&outbox->drafts);
     if (storage_batch_writes(outbox->batch)) {
         return;
     }
@@ -272,12 +361,19 @@ void outbox_batch_committed(struct core *core, storage_batch *batch) {
 void outbox_open(struct core *core) {
     core->outbox = memory_new(1, sizeof *core->outbox);
     core->outbox->batch = storage_batch_new();
+
+    uint64_t seed = 0;
+    core_random(core, &seed, sizeof seed);
+    core->outbox->encoder = compact_encoder_new(seed);
 }
 
 void outbox_close(struct core *core) {
     storage_batch_free(core->outbox->batch);
     queue_free(&core->outbox->open);
     queue_free(&core->outbox->waiting);
+    buffer_free(&core->outbox->head);
+    arena_free(&core->outbox->drafts);
+    compact_encoder_free(core->outbox->encoder);
     free(core->outbox->firsts);
     free(core->outbox);
 }

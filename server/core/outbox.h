@@ -3,33 +3,37 @@
 #pragma once
 
 #include "base/json_write.h"
+#include "protocol/compact/encoder.h"
 #include "server/core/parts.h"
 
-// A finished message. It can be sent to any number of players until the present input ends.
-typedef struct outbox_message {
-    uint32_t start;
-    uint32_t length;
-} outbox_message;
+// A finished message. It can be sent to any number of players until the present input ends. It is
+// encoded when it is first sent, once for each encoding that its receivers use.
+typedef struct outbox_draft *outbox_message;
 
 // Opens a message's object. Add its members to the buffer, then call outbox_end. One at a time.
 buffer *outbox_begin(struct core *core, const char *type);
 outbox_message outbox_end(struct core *core);
 
+// Ends it with what the view sees of a record: as members, or as the entries of a list called
+// `list`. The record is not copied, so send the message only while that lasts.
+outbox_message outbox_end_with_record(struct core *core, const char *list, battle_record record,
+                                      int view);
+
 // Makes a message of a whole JSON object that was kept from an earlier input.
 outbox_message outbox_add(struct core *core, slice text);
 
-// The message's text, valid until the next one is begun.
-slice outbox_text(const struct core *core, outbox_message message);
+// The message as JSON, valid until the next call into the outbox.
+slice outbox_text(struct core *core, outbox_message message);
 
 void outbox_send_to_session(struct core *core, session_id id, outbox_message message);
 
-// Sends the newest message ahead of all that is waiting, and forgets it.
+// Sends it ahead of all that is waiting. It goes as JSON, since it may overtake definitions.
 void outbox_send_urgently(struct core *core, session_id id, outbox_message message);
 
 // The same, as the connection's last.
 void outbox_close_urgently(struct core *core, session_id id, outbox_message farewell);
 
-// Closes the connection when its turn comes. `farewell` may be zero.
+// Closes the connection when its turn comes. `farewell` may be NULL.
 void outbox_close_session(struct core *core, session_id id, outbox_message farewell);
 
 // Calls back with the session of each message that waits.

@@ -39,7 +39,11 @@ typedef struct session {
 
 typedef struct session_slot {
     session *occupant;
-    void *link; // Here, so that sending need not fetch the session from memory.
+
+    // These two are here so that sending need not fetch the session from memory.
+    void *link;
+    struct compact_peer *peer; // NULL while it is sent JSON.
+
     uint32_t generation;
     uint32_t next_free; // One more than its index; 0 ends the list.
 } session_slot;

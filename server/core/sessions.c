@@ -32,7 +32,12 @@ static void occupy_slot(struct sessions *sessions, session *added, void *link) {
     sessions->count++;
 }
 
-static void free_session(session *gone) {
+static void empty_slot(session_slot *slot) {
+    session *gone = slot->occupant;
+    if (slot->peer != NULL) {
+        compact_peer_free(slot->peer);
+        free(slot->peer);
+    }
     if (gone != NULL && gone->continuation != NULL) {
         arena_free(&gone->awaiting.pool);
     }
@@ -40,6 +45,7 @@ static void free_session(session *gone) {
         buffer_free(&gone->inbox);
     }
     free(gone);
+    *slot = (session_slot){.generation = slot->generation};
 }
 
 struct player *sessions_unbind(struct core *core, session_id id) {
@@ -197,7 +203,7 @@ void sessions_hang_up(struct core *core, session_id id) {
 
     leaving->hung_up = true;
     if (!session_is_waiting(leaving)) {
-        outbox_close_session(core, id, (outbox_message){0});
+        outbox_close_session(core, id, NULL);
         retire(core, leaving);
     }
 }
@@ -208,12 +214,10 @@ void sessions_disconnect(struct core *core, session_id id) {
         return;
     }
     retire(core, gone);
-    free_session(gone);
 
     struct sessions *sessions = core->sessions;
     uint32_t index = sessions_index(id);
-    sessions->slots[index].occupant = NULL;
-    sessions->slots[index].link = NULL;
+    empty_slot(&sessions->slots[index]);
     sessions->slots[index].next_free = sessions->first_free;
     sessions->first_free = index + 1;
     sessions->count--;
@@ -250,6 +254,17 @@ void *sessions_link(const struct core *core, session_id id) {
     return session_find_slot(core, id)->link;
 }
 
+void sessions_use_compact(struct core *core, session_id id) {
+    session_slot *slot = &core->sessions->slots[sessions_index(id)];
+    if (slot->peer == NULL) {
+        slot->peer = memory_new(1, sizeof *slot->peer);
+    }
+}
+
+struct compact_peer *sessions_compact_peer(const struct core *core, session_id id) {
+    return session_find_slot(core, id)->peer;
+}
+
 size_t sessions_count(const struct core *core) {
     return core->sessions->count;
 }
@@ -270,7 +285,7 @@ void sessions_stop(struct core *core) {
 
 void sessions_close(struct core *core) {
     for (uint32_t i = 0; i < core->sessions->slot_count; i++) {
-        free_session(core->sessions->slots[i].occupant);
+        empty_slot(&core->sessions->slots[i]);
     }
     arena_free(&core->sessions->spare_pool);
     free(core->sessions->slots);

@@ -44,6 +44,12 @@ DECLARE_HOOK(void, session_ended, struct core *core, struct player *player);
 const uint8_t *sessions_token_digest(const struct core *core, session_id id);
 uint64_t sessions_address(const struct core *core, session_id id);
 
+// From now on the session, which must exist, is sent the compact encoding.
+void sessions_use_compact(struct core *core, session_id id);
+
+// What its decoder has been sent; or NULL if it takes JSON or has gone.
+struct compact_peer *sessions_compact_peer(const struct core *core, session_id id);
+
 // Whether a suspended request of its would be continued.
 bool sessions_is_open(const struct core *core, session_id id);
 

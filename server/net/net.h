@@ -113,6 +113,9 @@ MUST_USE bool net_listen_web(net *hub, const char *address, net_tls *tls, const 
 // turn of the loop leaves in one write, before the loop next waits. Ignored once it is closing.
 void net_send(net_connection *connection, slice text);
 
+// The same for bytes: a binary message over WebSocket, and over TCP a frame after its length.
+void net_send_binary(net_connection *connection, slice bytes);
+
 // Writes now as much of what is queued as the kernel will take. A caller with messages for many
 // connections does this after each, so that they all pass through one buffer that is in the cache.
 void net_flush(net_connection *connection);

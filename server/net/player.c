@@ -97,6 +97,17 @@ void net_send(net_connection *connection, slice text) {
     }
 }
 
+void net_send_binary(net_connection *connection, slice bytes) {
+    if (!may_queue(connection)) {
+        return;
+    }
+    if (connection->protocol == SPEAKS_WEBSOCKET) {
+        websocket_write(output_queue(connection), WEBSOCKET_BINARY, bytes);
+    } else {
+        frame_write_binary(output_queue(connection), bytes);
+    }
+}
+
 void net_ping(net_connection *connection) {
     if (connection->protocol == SPEAKS_WEBSOCKET && may_queue(connection)) {
         websocket_write(output_queue(connection), WEBSOCKET_PING, (slice){0});

@@ -15,6 +15,7 @@ enum {
 
 typedef enum websocket_opcode {
     WEBSOCKET_TEXT = 0x1,
+    WEBSOCKET_BINARY = 0x2,
     WEBSOCKET_CLOSE = 0x8,
     WEBSOCKET_PING = 0x9,
     WEBSOCKET_PONG = 0xA,

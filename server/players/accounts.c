@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <openssl/sha.h>
 
+#include "base/text.h"
 #include "protocol/members.h"
 #include "server/core/rate.h"
 #include "server/core/sessions.h"
@@ -69,9 +70,12 @@ static void admit(const struct request *request, struct player *player,
 
     if (player->away) {
         PARTS_TELL(send_home, request->core, request);
-    } else {
-        players_log_in(request->core, player, request->session, digest);
+        return;
     }
+    if (text_equal(json_string_or(request->body, "encoding", ""), "compact")) {
+        sessions_use_compact(request->core, request->session);
+    }
+    players_log_in(request->core, player, request->session, digest);
 }
 
 static void admit_with_new_token(const struct request *request, struct player *player,

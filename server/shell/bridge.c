@@ -52,6 +52,10 @@ static void send_message(void *link, slice message) {
     net_send(link, message);
 }
 
+static void send_frame(void *link, slice frame) {
+    net_send_binary(link, frame);
+}
+
 static void flush_link(void *link) {
     net_flush(link);
 }
@@ -78,6 +82,7 @@ const core_platform bridge_platform = {
     .unix_ms = unix_ms,
     .random = random_bytes,
     .send = send_message,
+    .send_frame = send_frame,
     .flush = flush_link,
     .close = close_link,
     .set_reading = set_reading,

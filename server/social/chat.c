@@ -63,7 +63,8 @@ static buffer *begin_message(const struct request *request, const char *type) {
 
 static outbox_message end_message(const struct request *request, chat_channel channel) {
     outbox_message message = outbox_end(request->core);
-    chat_rates_charge(&chat_state(request->core)->rates, request, channel, message.length);
+    chat_rates_charge(&chat_state(request->core)->rates, request, channel,
+                      outbox_text(request->core, message).length);
     return message;
 }
 

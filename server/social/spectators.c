@@ -101,9 +101,11 @@ static void watch(struct request *request, const void *result) {
     reply_ok(request);
 
     buffer *out = outbox_begin(core, "battle_start_sync");
-    battles_write_state(core, out, host, BATTLE_VIEW_SPECTATOR, false);
+    battles_write_state_head(out, host, BATTLE_VIEW_SPECTATOR, false);
     json_boolean(out, "spectator", true);
-    players_send(core, request->player, outbox_end(core));
+    players_send(core, request->player,
+                 outbox_end_with_record(core, NULL, battles_record_state(core, host),
+                                        BATTLE_VIEW_SPECTATOR));
 }
 
 void spectators_handle_watch(struct request *request) {
@@ -187,10 +189,10 @@ static void on_battle_stepped(struct core *core, struct battle_host *host) {
 }
 
 static void on_battle_announced(struct core *core, const struct battle_host *host,
-                                const struct outbox_message *message) {
+                                outbox_message message) {
     const room *audience = rooms_find(rooms_of(core), host->id);
     for (size_t i = 0; i < audience->count; i++) {
-        players_send(core, audience->players[i], *message);
+        players_send(core, audience->players[i], message);
     }
 }
 

@@ -44,6 +44,9 @@ typedef void bench_measure(const bench_settings *settings);
 bench_measure measure_turns, measure_churn, measure_colyseus, measure_players, measure_history,
     measure_rows, measure_turns_against, measure_churn_against;
 
+// bytes.c
+bench_measure measure_forest_bytes, measure_tower_bytes;
+
 // engine.c
 bench_measure measure_engine;
 

@@ -24,6 +24,10 @@ typedef struct figure {
 
 // Those of one measure are together.
 static figure figures[] = {
+    {"forest_bytes_over_json", measure_forest_bytes, .limit = 0.12, .aim = 0.06},
+    {"forest_player_bytes", .measure = measure_forest_bytes},
+    {"tower_bytes_over_json", measure_tower_bytes, .limit = 0.15, .aim = 0.08},
+    {"tower_player_bytes", .measure = measure_tower_bytes},
     {"turn_cpu_over_floor", measure_turns, .limit = 2, .aim = 1.4},
     {"turn_cpu_us", .measure = measure_turns},
     {"turn_floor_cpu_us", .measure = measure_turns},
@@ -133,6 +137,9 @@ static double median_of(const figure *self) {
 }
 
 static int decimals_for(double value) {
+    if (value < 1) {
+        return DECIMALS;
+    }
     if (value < 10) {
         return 2;
     }

@@ -44,7 +44,7 @@ static const cli_option options[] = {
     {"players", CLI_INTEGER, FIELD(players), .fallback = "15000",
      .help = "Players on the crowded server.", .minimum = BENCH_SEATS, .maximum = 1000000},
     {"repeats", CLI_INTEGER, FIELD(repeats), .fallback = "3",
-     .help = "Samples of its latency, idle CPU and recovery, and of a bystander's turns.",
+     .help = "Samples of its latency, idle CPU and recovery, of bytes, and of a bystander's turns.",
      .minimum = 1},
     {"program", CLI_TEXT, FIELD(program), "FILE", BENCH_BUILD_FOLDER "/turnstone",
      .help = "The program to measure, or a script that runs it under a profiler."},

@@ -1,11 +1,15 @@
 // The decoder takes any frames without harm, and whatever it accepts survives being encoded again.
-// The input is frames as TCP carries them, each after its length.
+// The input is a stream as TCP carries it, which is read in pieces.
+#include <sys/param.h>
+
 #include "protocol/compact/decoder.h"
 #include "protocol/compact/encoder.h"
+#include "protocol/frame.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {
     JSON_BYTES_MAX = 1 << 16,
+    PIECE_BYTES_MAX = 200,
 };
 
 // Whether it has few enough values and bytes to print. Entries can make much out of little.
@@ -64,11 +68,20 @@ static bool take_frame(compact_decoder *decoder, slice frame) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     compact_decoder decoder = {0};
     slice input = {(const char *)data, size};
-    uint64_t length = 0;
-    while (compact_read_varint(&input, &length) && length <= input.length &&
-           take_frame(&decoder, (slice){input.data, length})) {
-        input = (slice){input.data + length, input.length - length};
+    frame_reader reader = {0};
+    bool good = true;
+    while (good && input.length > 0) {
+        slice piece = {input.data, MIN(input.length, 1 + size % PIECE_BYTES_MAX)};
+        input = (slice){input.data + piece.length, input.length - piece.length};
+        slice message;
+        frame_progress progress = FRAME_MESSAGE;
+        while (good && progress != FRAME_NEED_MORE) {
+            progress = frame_read_mixed(&reader, &piece, JSON_BYTES_MAX, &message);
+            good = progress == FRAME_BINARY ? take_frame(&decoder, message)
+                                            : progress != FRAME_TOO_LARGE;
+        }
     }
+    frame_reader_free(&reader);
     FUZZ_REQUIRE(decoder.bytes <= COMPACT_DECODER_BYTES_MAX);
     compact_decoder_free(&decoder);
     return 0;

@@ -63,6 +63,11 @@ static void on_send(void *link, slice text) {
     cJSON_Delete(message);
 }
 
+static void on_send_frame(void *link, slice frame) {
+    (void)link;
+    FUZZ_REQUIRE(frame.length > 0);
+}
+
 static void on_close(void *link, slice farewell) {
     (void)farewell;
     ((peer *)link)->closed = true;
@@ -134,6 +139,7 @@ static void begin(rig *self) {
         .unix_ms = read_clock,
         .random = random_bytes,
         .send = on_send,
+        .send_frame = on_send_frame,
         .close = on_close,
         .set_reading = on_set_reading,
         .probe = on_probe,

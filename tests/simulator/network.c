@@ -33,6 +33,22 @@ static void on_send(void *link, slice message) {
     cJSON_Delete(parsed);
 }
 
+static void on_send_frame(void *link, slice frame) {
+    connection *line = link;
+    failure why;
+    if (line->closed) {
+        return;
+    }
+    REQUIRE(line->run, compact_take_definitions(&line->decoder, &frame, &why), "%s", why.message);
+    if (frame.length > 0) {
+        arena pool = {0};
+        const cJSON *message = compact_decode(&line->decoder, frame, &pool, &why);
+        REQUIRE(line->run, message != NULL, "the server sent a bad frame: %s", why.message);
+        on_send(link, slice_of(json_print_in(&pool, message, "")));
+        arena_free(&pool);
+    }
+}
+
 static void on_close(void *link, slice farewell) {
     on_send(link, farewell);
     network_drop(link);
@@ -50,6 +66,7 @@ static void on_probe(void *link) {
 
 const core_platform network_platform = {
     .send = on_send,
+    .send_frame = on_send_frame,
     .close = on_close,
     .set_reading = on_set_reading,
     .probe = on_probe,
@@ -88,6 +105,7 @@ static void forget(simulation *run, connection *line) {
     network_drop(line);
     LL_DELETE(run->connections, line);
     buffer_free(&line->in_flight);
+    compact_decoder_free(&line->decoder);
     free(line);
 }
 

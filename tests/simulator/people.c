@@ -152,6 +152,7 @@ static void log_in(simulation *run, person *self) {
     buffer out = {0};
     begin_request(line, "login", &out);
     json_integer(&out, "protocol", 1);
+    json_string(&out, "encoding", (self - run->people) % 3 == 0 ? "compact" : "json");
     if (self->token[0] != '\0') {
         json_string(&out, "token", self->token);
     } else {

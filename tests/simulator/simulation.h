@@ -6,6 +6,7 @@
 
 #include "base/json_read.h"
 #include "base/memory.h"
+#include "protocol/compact/decoder.h"
 #include "server/api/admin.h"
 #include "server/core/parts.h"
 #include "storage/storage.h"
@@ -67,6 +68,7 @@ typedef struct connection {
     session_id session;
     buffer in_flight; // Counted messages on their way to the server.
     int64_t arrives_at_ms;
+    compact_decoder decoder;
     bool hangs_up; // Once all has arrived.
     bool closed;   // The core has yet to hear of it.
 

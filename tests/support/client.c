@@ -36,8 +36,41 @@ void client_init(client *self) {
     self->read = cJSON_CreateArray();
 }
 
+static void transcribe_frame(client *self, slice frame) {
+    failure why;
+    self->frame_bytes += frame.length;
+    cr_assert(compact_take_definitions(&self->decoder, &frame, &why), "%s", why.message);
+    if (frame.length > 0) {
+        arena pool = {0};
+        const cJSON *message = compact_decode(&self->decoder, frame, &pool, &why);
+        cr_assert_not_null(message, "the server sent a bad frame: %s", why.message);
+        json_tree(&self->transcript, NULL, message);
+        buffer_append_byte(&self->transcript, '\n');
+        arena_free(&pool);
+    }
+}
+
+static void transcribe(client *self, slice bytes) {
+    if (self->encoding == NULL) {
+        buffer_append(&self->transcript, bytes.data, bytes.length);
+        return;
+    }
+    for (;;) {
+        slice message;
+        frame_progress progress = frame_read_mixed(&self->frames, &bytes, SIZE_MAX, &message);
+        if (progress == FRAME_BINARY) {
+            transcribe_frame(self, message);
+        } else if (progress == FRAME_MESSAGE) {
+            buffer_append(&self->transcript, message.data, message.length);
+            buffer_append_byte(&self->transcript, '\n');
+        } else {
+            return;
+        }
+    }
+}
+
 void client_receive(client *self, slice bytes) {
-    buffer_append(&self->transcript, bytes.data, bytes.length);
+    transcribe(self, bytes);
     for (;;) {
         const char *start = buffer_text(&self->transcript) + self->parsed_bytes;
         const char *end = strchr(start, '\n');
@@ -57,6 +90,8 @@ void client_release(client *self) {
     cJSON_Delete(self->unread);
     cJSON_Delete(self->read);
     buffer_free(&self->transcript);
+    frame_reader_free(&self->frames);
+    compact_decoder_free(&self->decoder);
 }
 
 static VPRINTF_LIKE(2) void append_json(buffer *out, const char *format, va_list arguments) {
@@ -251,15 +286,25 @@ int size_at(const cJSON *message, const char *path) {
     return cJSON_GetArraySize(typed_at(message, path, cJSON_IsArray, "list"));
 }
 
+static const char *choose_encoding(client *self) {
+    static unsigned logins;
+    if (self->encoding == NULL) {
+        self->encoding = logins++ % 2 == 0 ? "json" : "compact";
+    }
+    return self->encoding;
+}
+
 client *log_in_as_guest(client *self, const char *name) {
-    const cJSON *reply = ask_ok(self, "login", "'protocol':1,'name':'%s'", name);
+    const cJSON *reply = ask_ok(self, "login", "'protocol':1,'name':'%s','encoding':'%s'", name,
+                                choose_encoding(self));
     text_copy(self->id, sizeof self->id, text_at(reply, "player.id"));
     text_copy(self->token, sizeof self->token, text_at(reply, "token"));
     return self;
 }
 
 client *log_in_again(client *self, const client *earlier) {
-    const cJSON *reply = ask_ok(self, "login", "'protocol':1,'token':'%s'", earlier->token);
+    const cJSON *reply = ask_ok(self, "login", "'protocol':1,'token':'%s','encoding':'%s'",
+                                earlier->token, choose_encoding(self));
     text_copy(self->id, sizeof self->id, text_at(reply, "player.id"));
     text_copy(self->token, sizeof self->token, earlier->token);
     return self;

@@ -7,7 +7,8 @@
 
 #include <stdbool.h>
 
-#include "base/json_read.h"
+#include "protocol/compact/decoder.h"
+#include "protocol/frame.h"
 
 typedef struct client {
     char id[65]; // These two are set by a login that succeeds.
@@ -15,9 +16,15 @@ typedef struct client {
 
     cJSON *unread; // Arrays of messages, oldest first.
     cJSON *read;
-    buffer transcript; // Every byte that it was sent.
+    buffer transcript; // All that it was sent, as lines of JSON.
     bool closed;       // By the server.
     int64_t last_request;
+
+    // What it logs in with. Unless a test says, connections take JSON and compact by turns.
+    const char *encoding;
+    size_t frame_bytes;
+    frame_reader frames;
+    compact_decoder decoder;
 
     // The transport.
     void (*write)(struct client *self, slice bytes);

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "battle/import.h"
 #include "content/content.h"
+#include "protocol/compact/format.h"
 #include "server/assembly/server.h"
 #include "storage/sql/sql.h"
 #include "tests/support/database.h"
@@ -66,6 +67,19 @@ static void send_message(void *link, slice message) {
     if (!receiver->closed && message.length > 0) {
         client_receive(receiver, message);
         client_receive(receiver, slice_of("\n"));
+    }
+}
+
+static void send_frame(void *link, slice frame) {
+    client *receiver = link;
+    if ((uint8_t)frame.data[0] != COMPACT_DEFINE) {
+        trace(link, 's');
+    }
+    if (!receiver->closed) {
+        buffer stream = {0};
+        frame_write_binary(&stream, frame);
+        client_receive(receiver, buffer_slice(&stream));
+        buffer_free(&stream);
     }
 }
 
@@ -184,6 +198,7 @@ static void start_core(world *self) {
         .unix_ms = unix_ms,
         .random = random_bytes,
         .send = send_message,
+        .send_frame = send_frame,
         .flush = flush_link,
         .close = close_link,
         .set_reading = set_reading,

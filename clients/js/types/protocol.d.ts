@@ -622,6 +622,7 @@ export interface LoginRequest {
   type: "login";
   id?: number;
   protocol: 1;
+  encoding?: string;
   name?: string;
   portrait?: string;
   token?: string;

@@ -23,8 +23,19 @@ static void write_changed(proxy *self, const char *line, buffer *out) {
     }
 
     self->changes++;
+    if (self->from == NULL && self->to[0] == '\0') {
+        return;
+    }
     buffer_format(out, "%.*s%s%s\n", (int)(found - line), line, self->to,
                   self->from != NULL ? found + strlen(self->from) : "");
+}
+
+// What the server says must be text, to be changed.
+static void write_without_encoding(const char *line, buffer *out) {
+    static const char member[] = ",\"encoding\":\"compact\"";
+    const char *found = strstr(line, member);
+    buffer_append(out, line, found != NULL ? (size_t)(found - line) : 0);
+    buffer_format(out, "%s\n", found != NULL ? found + strlen(member) : line);
 }
 
 static bool relay(proxy *self, int source, int sink, buffer *pending, bool from_server) {
@@ -38,7 +49,7 @@ static bool relay(proxy *self, int source, int sink, buffer *pending, bool from_
         if (from_server) {
             write_changed(self, pending->data, &out);
         } else {
-            buffer_format(&out, "%s\n", pending->data);
+            write_without_encoding(pending->data, &out);
         }
         buffer_consume(pending, end + 1 - pending->data);
     }

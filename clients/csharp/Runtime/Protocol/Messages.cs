@@ -206,6 +206,13 @@ namespace Turnstone.Protocol
             set => Raw["protocol"] = value;
         }
 
+        /// <summary><c>encoding</c>, if any.</summary>
+        public string Encoding
+        {
+            get => Raw["encoding"].AsString;
+            set => Raw["encoding"] = value;
+        }
+
         /// <summary><c>name</c>, if any.</summary>
         public string Name
         {
