@@ -34,6 +34,7 @@ static void shuffle(engine *run, unit *who) {
     run->work += who->skill_count;
     for (; count > 0; count--) {
         size_t drawn = count > 1 ? (size_t)engine_roll(run, (int64_t)count) : 0;
+        assert(drawn < count);
         cards[drawn]->height = (uint8_t)(count - 1);
         memmove(&cards[drawn], &cards[drawn + 1], (count - 1 - drawn) * sizeof(known_skill *));
     }
