@@ -158,6 +158,12 @@ void phrase_share(buffer *out, int64_t value) {
 static const char *phrase_name(scene where, const char *name) {
     static const char *const tables[] = {"stats",  "resources", "params", "statuses",
                                          "skills", "units",     "items"};
+    if (where.has_picks && text_equal(name, "target")) {
+        return "what is picked";
+    }
+    if (where.has_chooser && text_equal(name, "owner")) {
+        return "the chooser";
+    }
     if (scene_is_hero(where, name)) {
         return book_name(where.hero->tables, "units", where.hero->unit->id);
     }

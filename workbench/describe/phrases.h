@@ -23,7 +23,9 @@ typedef struct scene {
     bool hero_is_owner;
     bool hero_is_source;
     bool in_status;
-    bool is_step; // Of a tree, whose root gives the cost and the aim.
+    bool has_chooser; // `owner` is whoever a choice asks.
+    bool has_picks;   // `target` is what a choice has picked.
+    bool is_step;     // Of a tree, whose root gives the cost and the aim.
 } scene;
 
 bool scene_is_hero(scene where, const char *role);

@@ -45,7 +45,7 @@ static const char *cell_text(scene where, const book_row *row, const char *colum
     }
 
     if (text_equal(column, "target")) {
-        return where.in_status ? "owner" : "target";
+        return where.in_status && !where.has_picks ? "owner" : "target";
     }
     return NULL;
 }
@@ -245,6 +245,15 @@ scene sentence_scene(scene outer, const book_row *parent, const book_row *row) {
     }
 
     const char *source = book_text(row, "source");
+    bool is_effect = text_equal(row->table, "effects");
+    bool asks_another =
+        book_text(row, "from") != NULL &&
+        (source != NULL || book_text(row, "choosers") != NULL || book_text(row, "per") != NULL);
+    inner.has_chooser = is_effect && (outer.has_chooser || asks_another);
+    inner.hero_is_owner = inner.hero_is_owner && !asks_another;
+    inner.has_picks = is_effect && book_text(row, "target") == NULL &&
+                      (outer.has_picks || book_text(parent, "from") != NULL);
+
     if (source != NULL && !text_equal(source, "source")) {
         inner.hero_is_source = text_equal(source, "owner") && inner.hero_is_owner;
     }

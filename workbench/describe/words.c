@@ -59,11 +59,11 @@ const words_pattern words_patterns[] = {
     EFFECT("remove", "Remove [up to {count:n} of the ]statuses[ called {status:statuses}]"
                      "[ tagged {with_tags:w}] from {target:g}"),
     EFFECT("cast", "Use {skill:skills} on {target:g}[, paying its cost{pay:?}]"),
-    EFFECT("choose", "[Choose one to use now: {skills:skills}][{choosers:g} choose at once. ]"
-                     "[For each {per:w}: ][Pick from {from:g}][, {count:n} of them]"
-                     "[, or as few as {at_least:n}][ (the AI goes by {by:f})]"),
+    EFFECT("choose", "[Choose one to use now: {skills:skills}][Pick from {from:g}]"
+                     "[, {count:n} of them][, or as few as {at_least:n}][, asking {choosers:g}]"
+                     "[, once for each {per:w}][ (the AI goes by {by:f})]"),
     EFFECT("rethink", "Have {target:g} choose its command again"),
-    EFFECT("dismiss", "Take {target:g} alone out of the battle"),
+    EFFECT("dismiss", "Dismiss {target:g} from the battle"),
     EFFECT("grant",
            "Give {target:g} [{count:n} × ]{skill:skills}[ at level {level:n}][, in {pile:w}]"),
     EFFECT("revoke", "Take away {target:g}"),

@@ -60,6 +60,19 @@ function looksOf(view, unit) {
 /**
  * @param {View} view
  * @param {Protocol.Unit} unit
+ */
+function intentBadge(view, { id, alive, intent }) {
+  if (!alive || !intent) {
+    return undefined;
+  }
+  const { skill, target = id } = intent;
+  const whom = target !== id && html("bdi", {}, `› ${view.names.of(target)}`);
+  return html("span.intent.badge", {}, skillIcon(skill), nameOf("skills", skill), whom);
+}
+
+/**
+ * @param {View} view
+ * @param {Protocol.Unit} unit
  * @param {boolean} isNamed
  * @param {Aiming} [aiming]
  */
@@ -76,7 +89,6 @@ function unitSprite(view, unit, isNamed, aiming) {
   };
   const inspecting = { onclick: () => inspect(view, unit.id), "data-local": true };
   const facts = [`${unit.hp} of ${unit.max_hp} HP`, ...statuses.map((status) => status.name)];
-  const intent = unit.alive && unit.intent;
 
   return html(
     "button.unit",
@@ -90,8 +102,7 @@ function unitSprite(view, unit, isNamed, aiming) {
       ...(aiming?.handlersOf(unit) ?? inspecting),
     },
     html("span.body", {}, figure(unit.unit)),
-    intent &&
-      html("span.intent.badge", {}, skillIcon(intent.skill), nameOf("skills", intent.skill)),
+    intentBadge(view, unit),
     html(
       "span.badges",
       {},

@@ -114,6 +114,16 @@ Test(content, in_the_graph_a_shared_effect_has_each_skills_numbers) {
         "    u0_4 --> u0_5[\"Deal 10 (Attack × 100#37;) damage (plain) to the target.\"]\n");
 }
 
+Test(content, describe_tells_picks_from_the_holder) {
+    write_table(
+        "units.more.json",
+        "{\"id\":\"judge\",\"kind\":\"hero\",\"passives\":{\"on_start\":{\"kind\":\"choose\","
+        "\"from\":\"bench\",\"count\":2,\"effects\":{\"kind\":\"dismiss\"}}}}");
+    const char *told = RUN(0, "content", "describe", tables, "--unit", "judge");
+    expect_text(told, ", 2 of them.");
+    expect_text(told, "Dismiss what is picked from the battle.");
+}
+
 Test(content, describe_ends_when_a_skill_casts_itself) {
     write_table("units.more.json", "{\"id\":\"mimic\",\"kind\":\"hero\",\"skills\":{\"id\":"
                                    "\"echo\",\"effects\":{\"kind\":\"cast\",\"skill\":\"echo\"}}}");
