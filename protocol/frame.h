@@ -1,5 +1,4 @@
 // Cuts a stream of bytes into messages, one a line. CRLF is accepted and blank lines are skipped.
-// The server's stream may also hold frames of the compact encoding, each after its length.
 #pragma once
 
 #include <stdbool.h>
@@ -18,7 +17,7 @@ typedef struct frame_reader {
 
 typedef enum frame_progress {
     FRAME_MESSAGE,
-    FRAME_BINARY,    // The message is a frame, without its length.
+    FRAME_BINARY,    // Only from frame_read_mixed: a frame, without its length.
     FRAME_NEED_MORE, // All the input has been taken.
     FRAME_TOO_LARGE, // Known without waiting for the line's end. The stream cannot go on.
 } frame_progress;
@@ -27,12 +26,6 @@ typedef enum frame_progress {
 // more. The message has no line ending, and is valid until the next call, while the input is.
 MUST_USE frame_progress frame_read(frame_reader *reader, slice *input, size_t bytes_max,
                                    slice *message);
-
-// The same for a stream in which whatever does not begin with a brace is a frame.
-MUST_USE frame_progress frame_read_mixed(frame_reader *reader, slice *input, size_t bytes_max,
-                                         slice *message);
-
-void frame_write_binary(buffer *out, slice frame);
 
 // Releases any unfinished line and leaves the reader ready.
 void frame_reader_free(frame_reader *reader);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "clients/c/ports.h"
 #include "clients/c/websocket.h"
-#include "protocol/frame.h"
+#include "protocol/compact/framing.h"
 
 enum {
     UNSENT_BYTES_MAX = 1 << 20,

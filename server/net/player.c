@@ -1,6 +1,7 @@
 // Players' connections: lines and WebSocket frames, presented alike.
 #include <stdio.h>
 
+#include "protocol/compact/framing.h"
 #include "server/net/hub.h"
 
 enum {

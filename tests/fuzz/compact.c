@@ -4,7 +4,7 @@
 
 #include "protocol/compact/decoder.h"
 #include "protocol/compact/encoder.h"
-#include "protocol/frame.h"
+#include "protocol/compact/framing.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 #include "protocol/compact/decoder.h"
-#include "protocol/frame.h"
+#include "protocol/compact/framing.h"
 
 typedef struct client {
     char id[65]; // These two are set by a login that succeeds.

@@ -1,4 +1,4 @@
-#include "protocol/frame.h"
+#include "protocol/compact/framing.h"
 
 #include <criterion/criterion.h>
 #include <sys/param.h>
