@@ -84,7 +84,11 @@ test("lines and frames are told apart over TCP, however the stream is cut", asyn
       open() {},
       message: (data) =>
         heard.push(`${typeof data === "string" ? "line" : "frame"} ${data.length}`),
-      close: (cause) => resolve(heard.push(cause), socket.close()),
+      close(cause) {
+        heard.push(cause);
+        socket.close();
+        resolve();
+      },
     });
   });
   assert.deepEqual(heard.slice(0, expected.length), expected);

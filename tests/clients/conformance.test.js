@@ -62,7 +62,7 @@ class World {
       random: () => random,
       retryMaxMs: options.retry_max_ms,
       requestTimeoutMs: options.request_timeout_ms,
-      compact: options.compact ?? true,
+      compact: options.compact,
       freshTicket: tickets && freshTicket,
       ...more,
     });

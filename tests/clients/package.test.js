@@ -1,6 +1,7 @@
 // The JavaScript SDK as a user gets it, and its adapters on the real server.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import net from "node:net";
 import path from "node:path";
 import { test } from "node:test";
 import tls from "node:tls";
@@ -102,6 +103,39 @@ test("players on wss, WeChat's API and TLS share a party and win", async (t) => 
 
   for (const player of players) {
     assert.equal((await player.hears("battle_end_sync")).outcome, "victory");
+  }
+});
+
+test("frames come by default, and give a battle just as JSON does", async (t) => {
+  const server = await startServer(t);
+  const join = async (name, address, sockets, options) => {
+    const [kinds, results] = [new Set(), []];
+    const connect = (to, handlers) => {
+      const message = (data) => {
+        kinds.add(typeof data);
+        handlers.message(data);
+      };
+      return sockets.connect(to, { ...handlers, message });
+    };
+    const client = await logIn(t, address, name, { ...sockets, connect }, options);
+    client.on("battle_turn_result", (result) => results.push(JSON.stringify(result)));
+    keepPlaying(client);
+    return Object.assign(client, { kinds, results });
+  };
+  const plain = await join("Ann", server.tcp, nodeSockets(net), { compact: false });
+  const others = [
+    await join("Bob", server.tcp, nodeSockets(net)),
+    await join("Cy", server.ws, webSockets(WebSocket)),
+  ];
+  await formParty(plain, ...others);
+  await plain.request("battle_start_send", { stage: "forest" });
+
+  await plain.hears("battle_end_sync");
+  assert.deepEqual([...plain.kinds], ["string"]);
+  for (const player of others) {
+    await player.hears("battle_end_sync");
+    assert.ok(player.kinds.has("object") && player.results.length > 0);
+    assert.deepEqual(player.results, plain.results);
   }
 });
 

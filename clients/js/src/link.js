@@ -73,7 +73,7 @@ export class Link {
     this.clock = options.clock ?? systemClock;
     /** What a login adds to ask for the encoding. */
     this.encoding =
-      options.sockets.binary && options.compact === true ? { encoding: "compact" } : {};
+      options.sockets.binary && options.compact !== false ? { encoding: "compact" } : {};
   }
 
   /** Connects now, giving up any connection that it has. */

@@ -55,7 +55,7 @@ end
 --- The encoding that a login asks for, unless it is JSON.
 ---@return string?
 function Link:encoding()
-  return self.options.sockets.binary and self.options.compact == true and "compact" or nil
+  return self.options.sockets.binary and self.options.compact ~= false and "compact" or nil
 end
 
 function Link:close()

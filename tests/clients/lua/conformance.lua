@@ -60,7 +60,7 @@ local function replay(steps, common)
     json = json,
     retry_max_ms = options.retry_max_ms,
     request_timeout_ms = options.request_timeout_ms,
-    compact = options.compact ~= false,
+    compact = options.compact,
     random = function() return options.random or 1 end,
     fresh_ticket = options.tickets and function(give)
       log("asked", "ticket")

@@ -112,10 +112,11 @@ export async function tapLink(page, server) {
     const decoder = new Decoder();
     upstream.onMessage((data) => {
       const message = typeof data === "string" ? JSON.parse(data) : decoder.decode(data);
-      if (!link.isCut) {
-        socket.send(data);
-      } else if (message !== undefined) {
+      if (message !== undefined && link.isCut) {
         link.lost.push(message);
+      } else if (message !== undefined) {
+        // As JSON, since a frame may rest on a definition that a cut has lost.
+        socket.send(JSON.stringify(message));
       }
     });
     socket.onMessage((text) => {
