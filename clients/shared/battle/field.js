@@ -3,7 +3,7 @@
 import { figure, tintOf } from "../art/figures.js";
 import { skillIcon } from "../art/icons.js";
 import { scenery } from "../art/scenery.js";
-import { nameOf, rowOf } from "../catalog.js";
+import { nameOf, rowOf, translated } from "../catalog.js";
 import { byId, classNames, html } from "../dom.js";
 import { groundMarks } from "./areas.js";
 import { inspect, intentWords, statusBadge } from "./inspection.js";
@@ -88,7 +88,10 @@ function unitSprite(view, unit, isNamed, aiming) {
     active: unit.id === (aiming?.actor ?? view.actor),
   };
   const inspecting = { onclick: () => inspect(view, unit.id), "data-local": true };
-  const facts = [`${unit.hp} of ${unit.max_hp} HP`, ...statuses.map((status) => status.name)];
+  const facts = [
+    `${unit.hp} of ${unit.max_hp} HP`,
+    ...statuses.map((status) => translated("statuses", status.status, status.name)),
+  ];
 
   return html(
     "button.unit",

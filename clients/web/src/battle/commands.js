@@ -4,7 +4,7 @@ import { portrait } from "../../shared/art/figures.js";
 import { skillIcon } from "../../shared/art/icons.js";
 import { pileChips, skillText, valueChips } from "../../shared/battle/inspection.js";
 import { listed } from "../../shared/battle/sentences.js";
-import { nameOf, rowOf, wordsOf } from "../../shared/catalog.js";
+import { nameOf, rowOf, translated, wordsOf } from "../../shared/catalog.js";
 import { button, classNames, html } from "../../shared/dom.js";
 import { ask, client, myId } from "../session.js";
 import { toggleInspection } from "./keys.js";
@@ -68,7 +68,12 @@ function skillButton(order, skill, at) {
       onclick: () => chooseSkill(order, skill),
     },
     skillIcon(skill.skill),
-    html("span", {}, html("b", {}, skill.name), html("small", {}, skillNote(skill))),
+    html(
+      "span",
+      {},
+      html("b", {}, translated("skills", skill.skill, skill.name)),
+      html("small", {}, skillNote(skill)),
+    ),
     skill.pile === "hand" && html("small.rules", {}, skillText(order.unit, skill.skill)),
     at < NUMBER_KEYS.length && html("kbd", { "aria-hidden": true }, NUMBER_KEYS[at]),
   );

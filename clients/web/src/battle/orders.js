@@ -219,7 +219,7 @@ export async function give(order) {
   }
   if (
     rowOf("skills", skill.skill)?.flees &&
-    !(await confirmed("Flee from this battle, with no reward?", skill.name))
+    !(await confirmed("Flee from this battle, with no reward?", "Flee"))
   ) {
     return;
   }
