@@ -179,6 +179,16 @@ test("a message over the limit ends the connection", async (t) => {
   }
 });
 
+test("a connection ends when too much waits for the game", async (t) => {
+  let ended = false;
+  const address = await startMock(t, (socket) => {
+    socket.on("close", () => (ended = true));
+    socket.resume().write(`${"{".repeat(1 << 20)}\n`.repeat(33));
+  });
+  const signal = await startMock(t, (socket) => until(() => ended).then(() => socket.end()));
+  assert.match((await run(t, "neglect", address, signal)).join(), /^too much is waiting/);
+});
+
 test("it fights through a crash on both transports, and reaches JavaScript's state", async (t) => {
   await fightThroughCrash(t, [
     (server) => startTeammate(t, server.tcp, "Tess"),

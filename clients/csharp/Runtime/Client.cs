@@ -47,11 +47,16 @@ namespace Turnstone
         private readonly Session session;
 
         /// <summary>A closed client.</summary>
-        /// <param name="address"><c>HOST:PORT</c>, <c>tls://HOST:PORT</c>, <c>ws://HOST:PORT/ws</c> or <c>wss://...</c></param>
+        /// <param name="address"><c>HOST:PORT</c>, or a URL with <c>tls</c>, <c>ws</c> or <c>wss</c>.</param>
         /// <param name="options">Null for the defaults.</param>
         public Client(string address, ClientOptions options = null)
         {
-            this.options = (options ?? new ClientOptions()).For(address ?? throw new ArgumentNullException(nameof(address)));
+            if (address == null)
+            {
+                throw new ArgumentNullException(nameof(address));
+            }
+
+            this.options = (options ?? new ClientOptions()).For(address);
             session = new Session(
                 address,
                 this.options,
@@ -99,7 +104,10 @@ namespace Turnstone
             {
                 throw new ArgumentException("Give a request. To log in, call LoginAsync.", nameof(request));
             }
-            return Send(request, new Pending<TReply>(notices, reply => request.ReadReply(reply.Raw)) { Cancellation = cancellation });
+
+            var pending = new Pending<TReply>(notices, reply => request.ReadReply(reply.Raw));
+            pending.Cancellation = cancellation;
+            return Send(request, pending);
         }
 
         /// <summary>Answers the open prompt. The commands are sent again if a drop or a restart loses them.</summary>
@@ -117,7 +125,8 @@ namespace Turnstone
                 new BattleActionSendRequest { Battle = prompt.Battle, Prompt = prompt.Prompt, Actions = actions },
                 new Pending<bool>(notices, reply => true)
                 {
-                    Forgives = failure => failure.Code == ErrorCode.StalePrompt || failure.Code == ErrorCode.NotInBattle,
+                    Forgives = failure =>
+                        failure.Code == ErrorCode.StalePrompt || failure.Code == ErrorCode.NotInBattle,
                 });
         }
 
@@ -130,7 +139,8 @@ namespace Turnstone
             new Subscription<TPush>(this, listener ?? throw new ArgumentNullException(nameof(listener)));
 
         /// <summary>The next push of that class. It fails if the client closes first.</summary>
-        public Task<TPush> NextAsync<TPush>(CancellationToken cancellation = default(CancellationToken)) where TPush : Push
+        public Task<TPush> NextAsync<TPush>(CancellationToken cancellation = default(CancellationToken))
+            where TPush : Push
         {
             var pending = new Pending<TPush>(notices, message => (TPush)message) { Cancellation = cancellation };
             session.Expect(pending);

@@ -41,7 +41,8 @@ namespace Turnstone
         // After a move, until the new node has had its chance to speak of the party.
         private bool partyInDoubt;
 
-        public Session(string address, ClientOptions options, Action<Push> announcePush, Action<StatusChange> announceStatus)
+        public Session(
+            string address, ClientOptions options, Action<Push> announcePush, Action<StatusChange> announceStatus)
         {
             this.options = options;
             this.announcePush = announcePush;
@@ -179,7 +180,7 @@ namespace Turnstone
             LoginRequest login = (credentials ?? Credentials.ForToken(Token)).ToRequest();
             credentials = Token == null ? credentials : null;
             login.Protocol = ProtocolVersion;
-            login.Raw["encoding"] = options.Compact && options.Sockets.CarriesFrames ? "compact" : null;
+            login.Encoding = options.Compact && options.Sockets.CarriesFrames ? "compact" : null;
             loginUsedToken = login.Token != null;
             loginId = Send(login);
         }
@@ -436,7 +437,8 @@ namespace Turnstone
         {
             if (firstLogin == null)
             {
-                Remove(requests, request => request.Sent && !request.IsCommand, request => request.Reject(TurnstoneException.Lost(reason)));
+                TurnstoneException lost = TurnstoneException.Lost(reason);
+                Remove(requests, request => request.Sent && !request.IsCommand, request => request.Reject(lost));
                 requests.ForEach(request => request.Sent = false);
                 detourEndsMs = null;
                 link.Retry();

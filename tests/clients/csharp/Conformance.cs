@@ -12,7 +12,8 @@ namespace Turnstone.Tests
     {
         private readonly FakeSockets sockets = new FakeSockets();
         private readonly Playback playback = new Playback();
-        private readonly Dictionary<string, List<Json>> logs = new[] { "statuses", "heard", "outcomes", "asked", "shown" }
+        private readonly Dictionary<string, List<Json>> logs =
+            new[] { "statuses", "heard", "outcomes", "asked", "shown" }
             .ToDictionary(name => name, name => new List<Json>());
 
         private readonly Json common;
@@ -39,19 +40,21 @@ namespace Turnstone.Tests
             client = new Client("wss://home:7401/ws", options);
             client.Received += playback.Push;
             client.Received += message => logs["heard"].Add(message.Raw.Clone());
-            client.StatusChanged += change => logs["statuses"].Add(Record(Pair("status", Word(change.Status)), Pair("reason", change.Reason)));
+            client.StatusChanged += change => logs["statuses"].Add(
+                Record(Pair("status", Word(change.Status)), Pair("reason", change.Reason)));
             playback.Started += battle => logs["shown"].Add("start");
             playback.Idle += () => logs["shown"].Add("idle");
             playback.Ended += end => logs["shown"].Add("end");
-            playback.Shown += shown => logs["shown"].Add(
-                Record(Pair("event", shown.Event.Raw), Pair("duration_ms", shown.DurationMs), Pair("skipped", shown.Skipped)));
+            playback.Shown += shown => logs["shown"].Add(Record(
+                Pair("event", shown.Event.Raw), Pair("duration_ms", shown.DurationMs), Pair("skipped", shown.Skipped)));
         }
 
         /// <summary>Prints the name of each transcript that passes, and throws at one that does not.</summary>
         public static void RunAll(string commonFile, IEnumerable<string> files)
         {
             Json common = Json.Parse(File.ReadAllText(commonFile));
-            foreach (KeyValuePair<string, Json> transcript in files.SelectMany(file => Json.Parse(File.ReadAllText(file)).Members))
+            foreach (KeyValuePair<string, Json> transcript in
+                files.SelectMany(file => Json.Parse(File.ReadAllText(file)).Members))
             {
                 bool hasOptions = transcript.Value[0][0].AsString == "options";
                 var run = new Conformance(common, hasOptions ? transcript.Value[0][1] : Json.Null);
@@ -60,11 +63,13 @@ namespace Turnstone.Tests
             }
         }
 
-        private static TimeSpan? Span(Json ms) => ms.IsNull ? (TimeSpan?)null : TimeSpan.FromMilliseconds(ms.AsDouble.Value);
+        private static TimeSpan? Span(Json ms) =>
+            ms.IsNull ? (TimeSpan?)null : TimeSpan.FromMilliseconds(ms.AsDouble.Value);
 
         private static string Word(ClientStatus status) => status.ToString().ToLowerInvariant();
 
-        private static KeyValuePair<string, Json> Pair(string name, Json value) => new KeyValuePair<string, Json>(name, value);
+        private static KeyValuePair<string, Json> Pair(string name, Json value) =>
+            new KeyValuePair<string, Json>(name, value);
 
         private static Json Record(params KeyValuePair<string, Json>[] members)
         {
@@ -85,7 +90,8 @@ namespace Turnstone.Tests
             switch (pattern.Kind)
             {
                 case JsonKind.Object:
-                    return value.Kind == pattern.Kind && pattern.Members.All(member => Matches(value[member.Key], member.Value));
+                    return value.Kind == pattern.Kind
+                        && pattern.Members.All(member => Matches(value[member.Key], member.Value));
                 case JsonKind.Array:
                     return value.Kind == pattern.Kind && value.Items.Count == pattern.Items.Count
                         && value.Items.Zip(pattern.Items, Matches).All(matched => matched);
@@ -135,16 +141,25 @@ namespace Turnstone.Tests
             switch (verb)
             {
                 case "do": Play(first.AsString, common.Members[first.AsString].Items); break;
-                case "login": Track("login", "reply", client.LoginAsync(CredentialsOf(first)), reply => reply.Raw); break;
-                case "request": Track(first, "reply", client.SendAsync(RequestOf(second.AsString, third)), reply => reply.Raw); break;
-                case "act": Track(first, "accepted", client.ActAsync(second.Items.Select(each => new Command(each))), taken => taken); break;
+                case "login":
+                    Track("login", "reply", client.LoginAsync(CredentialsOf(first)), reply => reply.Raw);
+                    break;
+                case "request":
+                    Track(first, "reply", client.SendAsync(RequestOf(second.AsString, third)), reply => reply.Raw);
+                    break;
+                case "act":
+                    IEnumerable<Command> commands = second.Items.Select(each => new Command(each));
+                    Track(first, "accepted", client.ActAsync(commands), taken => taken);
+                    break;
                 case "reconnect": client.Reconnect(); break;
                 case "close": client.Close(); break;
                 case "ticket": ticket.SetResult(first.AsString); break;
                 case "receive": sockets.Receive(first.ToString()); break;
                 case "reply": sockets.Reply(first.AsString, second); break;
                 case "text": sockets.Receive(first.AsString); break;
-                case "bytes": sockets.Deliver(SocketEvent.OfFrame(Program.FromHex(first.AsString.Replace(" ", "")))); break;
+                case "bytes":
+                    sockets.Deliver(SocketEvent.OfFrame(Program.FromHex(first.AsString.Replace(" ", ""))));
+                    break;
                 case "drop": sockets.Deliver(SocketEvent.Closed("dropped")); break;
                 case "wait": nowMs += first.AsDouble.Value; break;
                 case "play": playback.Update(first.AsDouble.Value); break;
@@ -167,7 +182,8 @@ namespace Turnstone.Tests
             }
             catch (TurnstoneException failure)
             {
-                logs["outcomes"].Add(Record(Pair("label", label), Pair("error", failure.Refusal?.Raw ?? Record(Pair("code", failure.Code)))));
+                logs["outcomes"].Add(Record(
+                    Pair("label", label), Pair("error", failure.Refusal?.Raw ?? Record(Pair("code", failure.Code)))));
             }
         }
 
@@ -180,11 +196,14 @@ namespace Turnstone.Tests
                 case "status": return Word(client.Status);
                 case "token": return client.Token;
                 case "open": return sockets.Open;
-                case "playback": return Record(Pair("state", playback.State?.Raw), Pair("busy", playback.Busy), Pair("backlog", playback.Backlog));
+                case "playback":
+                    return Record(
+                        Pair("state", playback.State?.Raw), Pair("busy", playback.Busy), Pair("backlog", playback.Backlog));
                 case "state":
                     return Record(
                         Pair("player", state.Player?.Raw), Pair("party", state.Party?.Raw), Pair("queue", state.Queue),
-                        Pair("battle", state.Battle?.Raw), Pair("prompt", state.Prompt?.Raw), Pair("deadline", state.Deadline),
+                        Pair("battle", state.Battle?.Raw), Pair("prompt", state.Prompt?.Raw),
+                        Pair("deadline", state.Deadline),
                         Pair("ready", ListOf(state.Ready.Select(id => (Json)id))), Pair("result", state.Result?.Raw));
                 case "dialed":
                     list = ListOf(sockets.Dialed.Select(address => (Json)address));

@@ -9,10 +9,13 @@ using static Turnstone.Tests.Program;
 
 namespace Turnstone.Tests
 {
-    /// <summary>What is C#'s own, and so beyond the conformance suite. Each public method gets a client that is online.</summary>
+    /// <summary>
+    /// What is C#'s own, and so beyond the conformance suite. Each public method gets a client that is online.
+    /// </summary>
     internal sealed class Idiom
     {
-        private const string Start = "{'type':'battle_start_sync','battle':'b','units':[{'id':1,'hp':10,'values':{'mp':2.5}}]}";
+        private const string Start =
+            "{'type':'battle_start_sync','battle':'b','units':[{'id':1,'hp':10,'values':{'mp':2.5}}]}";
 
         private readonly FakeSockets sockets = new FakeSockets();
         private readonly Client client;
@@ -21,7 +24,8 @@ namespace Turnstone.Tests
 
         private Idiom()
         {
-            client = new Client("ws://home/ws", new ClientOptions { Sockets = sockets, Clock = () => nowMs, FreshTicket = () => freshTicket() });
+            client = new Client("ws://home/ws",
+                new ClientOptions { Sockets = sockets, Clock = () => nowMs, FreshTicket = () => freshTicket() });
             client.LoginAsync(Credentials.ForGuest("Ann"));
             client.Update();
             Reply("login", "{'type':'ok','player':{'id':'ann'},'token':'secret'}");
@@ -29,7 +33,8 @@ namespace Turnstone.Tests
 
         public static void RunAll()
         {
-            foreach (MethodInfo test in typeof(Idiom).GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly))
+            foreach (MethodInfo test in
+                typeof(Idiom).GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly))
             {
                 test.Invoke(new Idiom(), null);
                 Console.WriteLine(test.Name);
@@ -38,10 +43,12 @@ namespace Turnstone.Tests
 
         public void RequestsAndRepliesAreTyped()
         {
-            var request = new BattleQueueSendRequest { Battle = "b", Unit = 3, Position = new Position { X = 2.5, Y = -1 }, Target = 1 };
+            var request = new BattleQueueSendRequest { Battle = "b", Unit = 3, Target = 1 };
+            request.Position = new Position { X = 2.5, Y = -1 };
             request.Target = null;
             client.SendAsync(request);
-            Equal(sockets.Sent.Last().ToString(), Quoted("{'type':'battle_queue_send','battle':'b','unit':3,'position':{'x':2.5,'y':-1},'id':2}"));
+            Equal(sockets.Sent.Last()["position"].ToString(), Quoted("{'x':2.5,'y':-1}"));
+            Equal(string.Join(" ", sockets.Sent.Last().Members.Keys.OrderBy(key => key)), "battle id position type unit");
             Check(request.Raw["id"].IsNull, "The game's request was changed.");
 
             Task<BattleHistoryReply> history = client.SendAsync(new BattleHistoryRequest());

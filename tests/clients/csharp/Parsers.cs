@@ -5,14 +5,17 @@ using System.Text;
 
 namespace Turnstone.Tests
 {
-    /// <summary>Each prints a line for each line of a file: the JSON, or "!" for a refusal. Any other failure ends it.</summary>
+    /// <summary>
+    /// Each prints a line for each line of a file: the JSON, or "!" for a refusal. Any other failure ends it.
+    /// </summary>
     internal static class Parsers
     {
         /// <summary>A line is a text's UTF-16 units in hex, so that it may hold anything.</summary>
         public static void Parse(string file) => Answer(file, hex =>
         {
             byte[] bytes = Program.FromHex(hex);
-            char[] units = Enumerable.Range(0, bytes.Length / 2).Select(i => BitConverter.ToChar(bytes, 2 * i)).ToArray();
+            char[] units =
+                Enumerable.Range(0, bytes.Length / 2).Select(i => BitConverter.ToChar(bytes, 2 * i)).ToArray();
             return Json.Parse(new string(units)).ToString();
         });
 

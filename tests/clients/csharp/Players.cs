@@ -14,50 +14,62 @@ namespace Turnstone.Tests
     /// <summary>Games on real sockets.</summary>
     internal static class Players
     {
-        /// <summary>A teammate for tests/clients/support/crash.js. It also holds each push's properties to its JSON.</summary>
+        /// <summary>
+        /// A teammate for tests/clients/support/crash.js. It also holds each push's properties to its JSON.
+        /// </summary>
         public static void Teammate(string address, string name)
         {
-            var client = new Client(address, new ClientOptions { RetryMax = TimeSpan.FromMilliseconds(250) });
+            var sockets = new CountingSockets(IsWeb(address) ? (ISockets)new WebSockets() : new TcpSockets());
+            var options = new ClientOptions { Sockets = sockets, RetryMax = TimeSpan.FromMilliseconds(250) };
+            var client = new Client(address, options);
             Battle battle = null;
             client.Received += CheckProperties;
-            client.On<PartyInviteRecv>(invitation => client.SendAsync(new PartyAcceptSendRequest { Player = invitation.From.Id }));
+            client.On<PartyInviteRecv>(
+                invitation => client.SendAsync(new PartyAcceptSendRequest { Player = invitation.From.Id }));
             client.On<BattleStartSync>(start => battle = client.State.Battle);
             client.On<BattlePrompt>(prompt =>
             {
                 foreach (PromptUnit asked in prompt.Units.Where(unit => unit.Chosen == null))
                 {
-                    client.ActAsync(new Command { Unit = asked.Unit, Skill = asked.Skills[0].Skill, Target = asked.Skills[0].Targets[0] });
+                    PromptSkill basic = asked.Skills[0];
+                    client.ActAsync(new Command { Unit = asked.Unit, Skill = basic.Skill, Target = basic.Targets[0] });
                 }
             });
 
             Run(client, client.LoginAsync(Credentials.ForGuest(name)));
             Console.WriteLine(client.State.Player.Id);
             Run(client, client.NextAsync<BattleEndSync>());
+            Check(sockets.Frames > 0, "The server sent no compact frame.");
             Console.WriteLine($"{{\"outcome\":\"{client.State.Result.Outcome}\",\"battle\":{battle}}}");
             client.Close();
         }
 
-        /// <summary>Prints "visited", or why not. It trusts only the certificate with that SHA-1, if one is given.</summary>
+        /// <summary>
+        /// Prints "visited", or why not. It trusts only the certificate with that SHA-1, if one is given.
+        /// </summary>
         public static void Visit(string address, string fingerprint)
         {
             var tcp = new TcpSockets();
             if (fingerprint != null)
             {
-                tcp.ValidateCertificate = (sender, certificate, chain, errors) => certificate.GetCertHashString() == fingerprint;
+                tcp.ValidateCertificate =
+                    (sender, certificate, chain, errors) => certificate.GetCertHashString() == fingerprint;
             }
             if (address.StartsWith("two-addresses:", StringComparison.Ordinal))
             {
                 tcp.Resolve = host => Task.FromResult(new[] { IPAddress.IPv6Loopback, IPAddress.Loopback });
             }
 
-            var sockets = address.StartsWith("ws", StringComparison.Ordinal) ? (ISockets)new WebSockets() : tcp;
+            var sockets = IsWeb(address) ? (ISockets)new WebSockets() : tcp;
             using (var client = new Client(address, new ClientOptions { Sockets = sockets }))
             {
                 Run(client, VisitAsync(client));
             }
         }
 
-        /// <summary>Prints the length of each push's text. At a result it sends a last request, closes at once, and stays.</summary>
+        /// <summary>
+        /// Prints the length of each push's text. At a result it sends a last request, closes at once, and stays.
+        /// </summary>
         public static void Listen(string address)
         {
             var client = new Client(address);
@@ -67,6 +79,16 @@ namespace Turnstone.Tests
             client.SendAsync(new BattleAckRequest { Battle = client.State.Result.Battle });
             client.Close();
             Thread.Sleep(Timeout.Infinite);
+        }
+
+        /// <summary>
+        /// Reads nothing from one address until the other hangs up. Then it prints how the first ended.
+        /// </summary>
+        public static void Neglect(string address, string signal)
+        {
+            ISocket neglected = new TcpSockets().Connect(address);
+            ReadToEnd(new TcpSockets().Connect(signal));
+            Console.WriteLine(ReadToEnd(neglected));
         }
 
         /// <summary>Plays the Unity sample by pressing its first button, and prints what it says at the end.</summary>
@@ -89,6 +111,15 @@ namespace Turnstone.Tests
             Equal(PlayerPrefs.GetString("turnstone.token", ""), turnstone.Client.Token);
             turnstone.Call("OnDestroy");
             Equal(turnstone.Client.Status, ClientStatus.Closed);
+        }
+
+        private static bool IsWeb(string address) => address.StartsWith("ws", StringComparison.Ordinal);
+
+        private static string ReadToEnd(ISocket socket)
+        {
+            var last = default(SocketEvent);
+            RunFrames(() => socket.TryReceive(out last), () => last.Kind == SocketEventKind.Closed);
+            return last.Text;
         }
 
         private static async Task VisitAsync(Client client)
@@ -124,7 +155,8 @@ namespace Turnstone.Tests
         {
             foreach (var member in view.Raw.Members)
             {
-                string name = string.Concat(member.Key.Split('_').Select(word => char.ToUpperInvariant(word[0]) + word.Substring(1)));
+                string name = string.Concat(
+                    member.Key.Split('_').Select(word => char.ToUpperInvariant(word[0]) + word.Substring(1)));
                 PropertyInfo property = view.GetType().GetProperty(name) ?? view.GetType().GetProperty(name + "Id");
                 Check(property != null, $"{view.GetType().Name} lacks {name}.");
                 CheckValue(property.GetValue(view), member.Value);
@@ -145,7 +177,7 @@ namespace Turnstone.Tests
             }
             else if (raw.Kind == JsonKind.Object)
             {
-                Check(value == raw || ((IEnumerable)value).Cast<object>().Count() == raw.Members.Count, $"{raw} was misread.");
+                Equal((value as Json)?.Members.Count ?? ((IEnumerable)value).Cast<object>().Count(), raw.Members.Count);
             }
             else if (raw.Kind == JsonKind.Number)
             {

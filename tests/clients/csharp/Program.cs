@@ -20,7 +20,8 @@ namespace Turnstone.Tests
             }
         }
 
-        public static void Equal<T>(T actual, T expected) => Check(Equals(actual, expected), $"Got {actual}, not {expected}.");
+        public static void Equal<T>(T actual, T expected) =>
+            Check(Equals(actual, expected), $"Got {actual}, not {expected}.");
 
         public static T Throws<T>(Action action) where T : Exception
         {
@@ -72,6 +73,7 @@ namespace Turnstone.Tests
                     case "teammate": Players.Teammate(args[1], args[2]); break;
                     case "visit": Players.Visit(args[1], args.ElementAtOrDefault(2)); break;
                     case "listen": Players.Listen(args[1]); break;
+                    case "neglect": Players.Neglect(args[1], args[2]); break;
                     case "sample": Players.Sample(args[1]); break;
                     default: throw new ArgumentException($"There is no {args[0]}.");
                 }

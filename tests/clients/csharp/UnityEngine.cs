@@ -12,7 +12,8 @@ namespace UnityEngine
 
         internal T GetComponent<T>() where T : MonoBehaviour => (T)Sibling;
 
-        internal void Call(string name) => GetType().GetMethod(name, BindingFlags.NonPublic | BindingFlags.Instance).Invoke(this, null);
+        internal void Call(string name) =>
+            GetType().GetMethod(name, BindingFlags.NonPublic | BindingFlags.Instance).Invoke(this, null);
     }
 
     internal static class Time
@@ -24,7 +25,8 @@ namespace UnityEngine
     {
         private static readonly Dictionary<string, string> Stored = new Dictionary<string, string>();
 
-        public static string GetString(string key, string absent) => Stored.TryGetValue(key, out string value) ? value : absent;
+        public static string GetString(string key, string absent) =>
+            Stored.TryGetValue(key, out string value) ? value : absent;
 
         public static void SetString(string key, string value) => Stored[key] = value;
     }

@@ -22,7 +22,7 @@ namespace Turnstone
         private const int Run = 237, Rising = 238, Definition = 239, Hole = 240, Echo = 248;
 
         private static readonly double[] Divisors = { 1, 10, 100, 1000, 10000 };
-        private static readonly Encoding Utf8 = new UTF8Encoding(false, true);
+        private static readonly UTF8Encoding Utf8 = new UTF8Encoding(false, true);
 
         private readonly Dictionary<long, Template> entries = new Dictionary<long, Template>();
         private readonly Json[] registers = new Json[Echo - Hole];

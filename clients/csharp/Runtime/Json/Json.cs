@@ -174,7 +174,7 @@ namespace Turnstone
 
         internal void RemoveAt(int index) => OwnItems.RemoveAt(index);
 
-        private static Exception IsNot(string what) =>
+        private static InvalidOperationException IsNot(string what) =>
             new InvalidOperationException($"This JSON value is not {what}.");
     }
 }

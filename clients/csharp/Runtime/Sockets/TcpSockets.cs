@@ -112,7 +112,8 @@ namespace Turnstone
                     await connecting;
                     return attempt;
                 }
-                catch (Exception failure) when (!isLast && (failure is SocketException || failure is ObjectDisposedException))
+                catch (Exception failure)
+                    when (!isLast && (failure is SocketException || failure is ObjectDisposedException))
                 {
                     attempt?.Dispose();
                     return null;

@@ -81,7 +81,8 @@ namespace Turnstone.Samples
             }
         }
 
-        private static string NameOf(Battle battle, long id) => battle.Units.FirstOrDefault(unit => unit.Id == id)?.Name;
+        private static string NameOf(Battle battle, long id) =>
+            battle.Units.FirstOrDefault(unit => unit.Id == id)?.Name;
 
         private void OnGUI()
         {
