@@ -68,7 +68,7 @@ bool aim_square_settle(engine *run, const offer *use, intent *plan) {
     grid_spot user = grid_snap(stage, use->who->position);
     int64_t least = INT64_MAX;
     for (size_t i = 0; i < legal.count; i++) {
-        int square = thing_as_square(run->state, legal.at[i]);
+        int square = (uint8_t)thing_index(legal.at[i]);
         grid_spot spot = grid_spot_of(stage, square);
         int64_t rank = (int64_t)(walks ? back.cost[square] : 0) << 40 |
                        (int64_t)grid_steps(stage, spot, goal) << 20 | grid_steps(stage, spot, user);

@@ -1,5 +1,6 @@
 // Reads a scenario's commands, and judges them as the server would.
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -30,6 +31,21 @@ static void add_picks(cJSON *picks, char **rest) {
     }
 }
 
+// Adds "3,1" as a position. Returns false if the word is none.
+static bool add_position(cJSON *object, const char *word) {
+    char *comma = NULL;
+    char *end = NULL;
+    double x = strtod(word, &comma);
+    double y = comma != word && *comma == ',' ? strtod(comma + 1, &end) : 0;
+    if (end == NULL || end == comma + 1 || *end != '\0' || !isfinite(x + y)) {
+        return false;
+    }
+    cJSON *position = cJSON_AddObjectToObject(object, "position");
+    cJSON_AddNumberToObject(position, "x", x);
+    cJSON_AddNumberToObject(position, "y", y);
+    return true;
+}
+
 // "hero attack slime" and "hero picks: wolf fox" are short for objects.
 static cJSON *expand(const char *text, failure *why) {
     static const char *const keys[] = {"unit", "skill", "target"};
@@ -41,7 +57,7 @@ static cJSON *expand(const char *text, failure *why) {
     for (size_t i = 0; i < COUNT_OF(keys) && word != NULL; i++) {
         if (i == 1 && text_equal(word, "picks:")) {
             add_picks(cJSON_AddArrayToObject(object, "picks"), &rest);
-        } else {
+        } else if (i + 1 < COUNT_OF(keys) || !add_position(object, word)) {
             cJSON_AddStringToObject(object, keys[i], word);
         }
         word = strtok_r(NULL, " ", &rest);
