@@ -28,11 +28,12 @@ const sha256 = (text) => createHash("sha256").update(text).digest("hex");
 const withoutRemarks = (lines) => lines.filter((line) => !line.startsWith("Unicode parsing"));
 
 /** What visit.gd prints of a good visit. */
-const visited = (unit) => ({
+const visited = (unit, compact = false) => ({
   name: "月 Ann",
   level: "1",
   first_unit: sha256(unit),
   reason: "logout",
+  compact,
 });
 
 async function visit(t, project, certificate, ...addresses) {
@@ -66,7 +67,7 @@ async function decodes(t, project, makeFile) {
 async function usesEveryTransport(t, project) {
   const plain = await startServer(t);
   const ann = await logIn(t, plain.tcp, "Ann");
-  const good = visited((await ann.request("catalog_get")).tables.units[0].name);
+  const good = visited((await ann.request("catalog_get")).tables.units[0].name, true);
   const named = (address) => address.replace("127.0.0.1", "localhost");
   const addresses = [plain.tcp, plain.ws, named(plain.tcp), named(plain.ws)];
   assert.deepEqual(await visit(t, project, "", ...addresses), [good, good, good, good]);

@@ -4,9 +4,9 @@ extends Control
 
 const Field := preload("field.gd")
 
-# The unit that is choosing, and the skill that waits for its target.
+# The unit that is choosing, and as much of its command as has been chosen.
 var _unit := 0
-var _skill := ""
+var _chosen := {}
 
 @onready var _client: TurnstoneClient = $Client
 @onready var _playback: TurnstonePlayback = $Playback
@@ -28,7 +28,7 @@ func _ready() -> void:
 	_playback.event_shown.connect(_field.show_event)
 	_playback.idle.connect(_ask_for_command)
 	_playback.ended.connect(_on_ended)
-	_field.picked.connect(func(target: int) -> void: _command({"skill": _skill, "target": target}))
+	_field.picked.connect(func(target: int) -> void: _command({"target": target}))
 	_log_in()
 
 
@@ -90,6 +90,7 @@ func _ask_for_command() -> void:
 	for asked in _client.state.prompt.units:
 		if asked.chosen == null:
 			_unit = asked.unit
+			_chosen = {}
 			if asked.pick != null:
 				_command({"picks": range(asked.pick.at_least)})
 			else:
@@ -117,27 +118,29 @@ func _offer_skills(asked: Turnstone.ApiPromptUnit) -> void:
 
 # Only units are aimed at by hand here. Other aims, like picks, take the simplest answer.
 func _aim(skill: Turnstone.ApiPromptSkill) -> void:
-	_skill = skill.skill
+	_chosen = {"skill": skill.skill}
+	if skill.has("instance"):
+		_chosen["instance"] = skill.instance
 	match skill.aim:
 		"unit":
 			_field.offer(_unit, skill.targets)
 		"position" when skill.position.has("squares"):
-			_command({"skill": _skill, "position": skill.position.squares[0].data})
+			_command({"position": skill.position.squares[0].data})
 		"position":
 			var from := Vector2(skill.position.x, skill.position.y)
 			var nearer := from.move_toward(Vector2.ZERO, skill.position.range / 2)
-			_command({"skill": _skill, "position": nearer})
+			_command({"position": nearer})
 		"direction":
-			_command({"skill": _skill, "direction": 0})
+			_command({"direction": 0})
 		"option":
-			_command({"skill": _skill, "option": skill.options[0]})
+			_command({"option": skill.options[0]})
 		_:
-			_command({"skill": _skill})
+			_command({})
 
 
-func _command(choice: Dictionary) -> void:
+func _command(aim: Dictionary) -> void:
 	_ask("")
-	var reply := await _client.act([choice.merged({"unit": _unit})])
+	var reply := await _client.act([aim.merged(_chosen).merged({"unit": _unit})])
 	_ask_for_command()
 	if reply.error != null and _client.state.prompt != null:
 		_question.text = reply.error.message

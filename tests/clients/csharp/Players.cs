@@ -37,6 +37,7 @@ namespace Turnstone.Tests
             });
 
             Run(client, client.LoginAsync(Credentials.ForGuest(name)));
+            Run(client, client.SendAsync(new ZoneEnterRequest { Zone = "town" }));
             Console.WriteLine(client.State.Player.Id);
             Run(client, client.NextAsync<BattleEndSync>());
             Check(sockets.Frames > 0, "The server sent no compact frame.");

@@ -1,11 +1,13 @@
 extends SceneTree
 ## Usage: visit.gd -- CERTIFICATE ADDRESS...
 ##
-## At each address it logs in, reads the catalog and logs out, trusting the certificate unless that
-## is "". For each it prints what it saw, as JSON. An address that begins with `browser+` is
-## reached through the socket of web exports.
+## At each address it logs in, reads the catalog, starts a battle and logs out, trusting the
+## certificate unless that is "". For each it prints what it saw, as JSON. An address that begins
+## with `browser+` is reached through the socket of web exports.
 
 const BrowserSocket := preload("res://addons/turnstone/sockets/browser_socket.gd")
+
+var _has_had_frame := false
 
 
 func _initialize() -> void:
@@ -19,10 +21,18 @@ func _initialize() -> void:
 			var certificate := X509Certificate.new()
 			certificate.load(arguments[0])
 			client.tls_options = TLSOptions.client(certificate)
+		client.make_socket = _watched.bind(client.make_socket)
+		_has_had_frame = false
 		root.add_child(client)
 		print(JSON.stringify(await _visit(client)))
 		client.queue_free()
 	quit()
+
+
+func _watched(address: String, make_socket: Callable) -> TurnstoneSocket:
+	var socket: TurnstoneSocket = make_socket.call(address)
+	socket.frame_received.connect(func(_frame: PackedByteArray) -> void: _has_had_frame = true)
+	return socket
 
 
 func _visit(client: TurnstoneClient) -> Dictionary:
@@ -36,6 +46,9 @@ func _visit(client: TurnstoneClient) -> Dictionary:
 	)
 	var catalog := await client.requests.catalog_get()
 	seen["first_unit"] = catalog.tables.units[0].name.sha256_text()
+	if not (await client.requests.battle_start_send("forest")).battle.is_empty():
+		await client.battle_prompt
+	seen["compact"] = _has_had_frame
 	client.requests.logout()
 	await client.status_changed
 	return seen
