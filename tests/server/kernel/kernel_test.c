@@ -65,10 +65,16 @@ static int64_t read_clock(void *context) {
     return now_ms;
 }
 
+static void give_zeros(void *context, void *bytes, size_t length) {
+    (void)context;
+    memset(bytes, 0, length);
+}
+
 // Starts a kernel with the first `count` of the two parts.
 static void begin(size_t count) {
     const core_part *parts[] = {&door_part, &dog_part};
-    core_platform platform = {.monotonic_ms = read_clock, .unix_ms = read_clock};
+    core_platform platform = {
+        .monotonic_ms = read_clock, .unix_ms = read_clock, .random = give_zeros};
     kernel = core_new(parts, count, &platform, &(core_settings){0}, game_pack(0));
     core_batch_committed(kernel, core_take_batch(kernel));
     cr_assert(core_is_ready(kernel));
