@@ -111,9 +111,13 @@ func _offer_skills(asked: Turnstone.ApiPromptUnit) -> void:
 		button.tooltip_text = skill.disabled.capitalize()
 		button.toggle_mode = true
 		button.button_group = group
-		if group.get_pressed_button() == null and not button.disabled and skill.aim == "unit":
+		if button.disabled or group.get_pressed_button() != null:
+			continue
+		if skill.aim == "unit":
 			button.button_pressed = true
 			_aim(skill)
+		elif get_viewport().gui_get_focus_owner() == null:
+			button.grab_focus()
 
 
 # Only units are aimed at by hand here. Other aims, like picks, take the simplest answer.
