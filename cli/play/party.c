@@ -144,7 +144,7 @@ void play_party(play_game *game, char *text) {
 }
 
 void play_add_bot(play_game *game, char *text) {
-    play_call_with(game, "party_add_bot", text[0] != '\0' ? "companion" : NULL, text);
+    play_call_with(game, "party_add_bot", "companion", text[0] != '\0' ? text : NULL);
 }
 
 void play_leave(play_game *game, char *text) {
