@@ -42,7 +42,7 @@ typedef void bench_measure(const bench_settings *settings);
 
 // compare.c
 bench_measure measure_turns, measure_churn, measure_colyseus, measure_players, measure_history,
-    measure_rows, measure_turns_against, measure_churn_against;
+    measure_rows, measure_json_turns, measure_paced, measure_against, measure_json_against;
 
 // bytes.c
 bench_measure measure_forest_bytes, measure_tower_bytes;
@@ -51,7 +51,7 @@ bench_measure measure_forest_bytes, measure_tower_bytes;
 bench_measure measure_engine;
 
 // crowd.c
-bench_measure measure_tcp_crowd, measure_websocket_crowd, measure_latency, measure_paced,
+bench_measure measure_tcp_crowd, measure_websocket_crowd, measure_tls_crowd, measure_latency,
     measure_recovery;
 
 // bystander.c

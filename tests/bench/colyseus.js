@@ -19,22 +19,24 @@ function encode(type, body) {
 }
 
 /**
- * The message's members, with filler for the bytes that MessagePack saves over JSON.
+ * The message's members, since Colyseus carries the type beside them.
  * @param {string} json
  * @returns {object}
  */
-function ofEqualSize(json) {
-  const { type, ...members } = JSON.parse(json);
-  const lacking = Buffer.byteLength(json) - encode(type, { ...members, filler: "" }).length;
-  return { ...members, filler: "x".repeat(Math.max(0, lacking)) };
+function membersOf(json) {
+  const members = JSON.parse(json);
+  delete members.type;
+  return members;
 }
 
 /** @param {Exchange} exchange */
 function toTurn(exchange) {
-  const lines = exchange.map((seat) => seat.received.trimEnd().split("\n"));
+  const lines = exchange.map((seat) =>
+    Buffer.from(seat.received, "hex").toString().trimEnd().split("\n"),
+  );
   return {
-    result: ofEqualSize(lines[0][lines[0].length - 2]),
-    prompts: lines.map((seat) => ofEqualSize(seat[seat.length - 1])),
+    result: membersOf(lines[0][lines[0].length - 2]),
+    prompts: lines.map((seat) => membersOf(seat[seat.length - 1])),
   };
 }
 
@@ -42,7 +44,7 @@ function toTurn(exchange) {
 const tape = JSON.parse(readFileSync(process.argv[2], "utf8"));
 const played = tape.filter((exchange) => exchange.every((seat) => seat.sent !== ""));
 const turns = played.slice(0, 16).map(toTurn);
-const command = [...encode("battle_action_send", ofEqualSize(played[0][0].sent))];
+const command = [...encode("battle_action_send", membersOf(played[0][0].sent))];
 
 class Battle extends Room {
   /** @type {Map<string, unknown>} */

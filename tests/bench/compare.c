@@ -20,6 +20,8 @@ enum {
     SCALE = 10,
     CHURN_BATTLES_MIN = 3, // For each party.
     HISTORY_ROUNDS = 3,    // That each generation of players adds to the history.
+    PACED_SHARE = 3,       // Of the players, since a server is not meant to run full.
+    PACED_ROUND_SECONDS = 4,
     MICROSECONDS = 1000000,
     PERCENT = 100,
     BYTES_APART_PERCENT_MAX =
@@ -35,8 +37,12 @@ typedef struct contender {
     server host; // Of a rival, only the process.
     load *players;
     int64_t turns;       // For each party in a round, if not as many as the settings say.
-    const char *cpu_key; // These two are optional.
+    bool json;           // Its players do not ask for the compact encoding.
+    bool paced;          // They think, and a round lasts a time instead.
+    bool own_bytes;      // It need not send as many as the other.
+    const char *cpu_key; // These three are optional.
     const char *bytes_key;
+    const char *percent_key;
     cJSON *rooms;
     double battles;
     double battles_min;
@@ -45,16 +51,24 @@ typedef struct contender {
 } contender;
 
 static double play_round(contender *self, const bench_settings *settings, bool counts) {
+    int64_t turns = self->turns > 0 ? self->turns : settings->turns;
     double before = process_cpu_seconds(&self->host.child);
-    load_totals totals = load_play(self->players, self->turns > 0 ? self->turns : settings->turns);
-    double cpu_us = (process_cpu_seconds(&self->host.child) - before) * MICROSECONDS / totals.turns;
+    load_totals totals = self->paced ? load_play_paced(self->players, PACED_ROUND_SECONDS)
+                                     : load_play(self->players, turns);
+    double seconds = process_cpu_seconds(&self->host.child) - before;
+    double cpu_us = seconds * MICROSECONDS / totals.turns;
 
     self->battles += totals.battles;
-    self->turns_played += totals.turns;
-    self->bytes_sent += totals.bytes_received;
+    if (counts) {
+        self->turns_played += totals.turns;
+        self->bytes_sent += totals.bytes_received;
+    }
     if (counts && self->cpu_key != NULL) {
         figures_add(self->cpu_key, cpu_us);
         figures_add(self->bytes_key, totals.bytes_received / totals.turns);
+    }
+    if (counts && self->percent_key != NULL) {
+        figures_add(self->percent_key, seconds * PERCENT / PACED_ROUND_SECONDS);
     }
     return cpu_us;
 }
@@ -78,7 +92,9 @@ static void compare(const char *key, contender *above, contender *below,
             figures_add(key, swapped ? second / first : first / second);
         }
     }
-    check_equal_work(key, above, below);
+    if (!above->own_bytes) {
+        check_equal_work(key, above, below);
+    }
 }
 
 static void gather(contender *self, load_dialect dialect, int64_t parties, const char *stage) {
@@ -87,6 +103,7 @@ static void gather(contender *self, load_dialect dialect, int64_t parties, const
         .port = dialect == LOAD_WEBSOCKET ? self->host.web_port : self->host.tcp_port,
         .parties = (size_t)parties,
         .stage = stage,
+        .json = self->json,
         .rooms = self->rooms,
     });
 }
@@ -109,11 +126,12 @@ static void write_file(const char *path, slice bytes) {
 }
 
 // Has one party play all that each will in the comparison, for a rival to repeat. Returns the path.
-static char *record_tape(const server *host, const char *stage, const bench_settings *settings) {
+static char *record_tape(const server *host, const char *stage, bool json,
+                         const bench_settings *settings) {
     buffer tape = {0};
     json_array(&tape, NULL);
-    load *party = load_gather(
-        (load_plan){LOAD_TCP, host->tcp_port, .parties = 1, .stage = stage, .tape = &tape});
+    load *party = load_gather((load_plan){LOAD_TCP, host->tcp_port, .parties = 1, .stage = stage,
+                                          .json = json, .tape = &tape});
     load_play(party, (WARM_ROUNDS + settings->rounds) * settings->turns);
     load_free(party);
     json_array_end(&tape);
@@ -127,7 +145,7 @@ static char *record_tape(const server *host, const char *stage, const bench_sett
 static void compare_with_floor(const char *key, const char *stage, contender ours, contender floor,
                                const bench_settings *settings) {
     server_start(&ours.host, settings, ARGUMENTS(PATIENT_FLAGS));
-    char *tape = record_tape(&ours.host, stage, settings);
+    char *tape = record_tape(&ours.host, stage, ours.json, settings);
     floor.host.child =
         process_start(PROCESS_SERVER_CORE, ARGUMENTS(BENCH_BUILD_FOLDER "/bench_floor"),
                       ARGUMENTS(tape), STDERR_FILENO);
@@ -160,11 +178,37 @@ void measure_churn(const bench_settings *settings) {
         (contender){.cpu_key = "churn_floor_cpu_us", .bytes_key = "churn_floor_bytes"}, settings);
 }
 
-static void compare_builds(const char *key, const char *stage, const bench_settings *settings) {
+void measure_json_turns(const bench_settings *settings) {
+    compare_with_floor(
+        "json_cpu_over_floor", "training",
+        (contender){.json = true, .cpu_key = "json_cpu_us", .bytes_key = "json_bytes"},
+        (contender){0}, settings);
+}
+
+// The tape is of players who do not think, so the floor is spared what tells a party who is ready.
+void measure_paced(const bench_settings *settings) {
+    bench_settings paced = *settings;
+    paced.parties = (settings->players / BENCH_SEATS - 1) / PACED_SHARE + 1;
+    paced.rounds = settings->rounds / 3 + 1;
+    compare_with_floor("paced_cpu_over_floor", "forest",
+                       (contender){.paced = true,
+                                   .own_bytes = true,
+                                   .cpu_key = "paced_cpu_us",
+                                   .bytes_key = "paced_bytes",
+                                   .percent_key = "paced_cpu_percent"},
+                       (contender){.paced = true,
+                                   .cpu_key = "paced_floor_cpu_us",
+                                   .bytes_key = "paced_floor_bytes"},
+                       &paced);
+}
+
+// A build that lacks the compact encoding answers in JSON.
+static void compare_builds(const char *key, const char *stage, bool json,
+                           const bench_settings *settings) {
     bench_settings others = *settings;
     others.program = settings->against;
-    contender ours = {0};
-    contender other = {0};
+    contender ours = {.json = json, .own_bytes = !json};
+    contender other = {.json = json};
     server_start(&ours.host, settings, ARGUMENTS(PATIENT_FLAGS));
     server_start(&other.host, &others, ARGUMENTS(PATIENT_FLAGS));
 
@@ -175,19 +219,22 @@ static void compare_builds(const char *key, const char *stage, const bench_setti
     end_turnstone(&other);
 }
 
-void measure_turns_against(const bench_settings *settings) {
-    compare_builds("turn_cpu_over_other", "training", settings);
+void measure_against(const bench_settings *settings) {
+    compare_builds("turn_cpu_over_other", "training", false, settings);
+    compare_builds("churn_cpu_over_other", "forest", false, settings);
 }
 
-void measure_churn_against(const bench_settings *settings) {
-    compare_builds("churn_cpu_over_other", "forest", settings);
+void measure_json_against(const bench_settings *settings) {
+    compare_builds("json_turn_cpu_over_other", "training", true, settings);
+    compare_builds("json_churn_cpu_over_other", "forest", true, settings);
 }
 
 void measure_colyseus(const bench_settings *settings) {
     contender ours = {.cpu_key = "websocket_cpu_us", .bytes_key = "websocket_bytes"};
-    contender rival = {.cpu_key = "colyseus_cpu_us", .bytes_key = "colyseus_bytes"};
+    contender rival = {
+        .cpu_key = "colyseus_cpu_us", .bytes_key = "colyseus_bytes", .own_bytes = true};
     server_start(&ours.host, settings, ARGUMENTS(PATIENT_FLAGS));
-    char *tape = record_tape(&ours.host, "training", settings);
+    char *tape = record_tape(&ours.host, "training", true, settings);
     char *rooms = memory_format("%d", (int)settings->parties);
 
     rival.host.child =

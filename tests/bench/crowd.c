@@ -16,24 +16,20 @@ enum {
     PLAY_SECONDS = 8,
     PATIENCE_LINES = 120,
     PERCENT = 100,
-    MICROSECONDS = 1000000,
-    PACED_SHARE = 3, // Of the players, since a server is not meant to run full.
     TURN_MS_MAX = 3000,
 };
 
 // Adds the memory that a player costs to `key`.
-static load *gather_idlers(server *host, load_dialect dialect, const char *key,
+static load *gather_idlers(server *host, load_plan plan, const char *const *flags, const char *key,
                            const bench_settings *settings) {
     size_t parties = (size_t)settings->players / BENCH_SEATS;
-    server_start(host, settings, NULL);
+    server_start(host, settings, flags);
     double before = process_memory_bytes(&host->child);
 
-    load *crowd = load_gather((load_plan){
-        .dialect = dialect,
-        .port = dialect == LOAD_WEBSOCKET ? host->web_port : host->tcp_port,
-        .parties = parties,
-        .stage = "training",
-    });
+    plan.port = plan.dialect == LOAD_WEBSOCKET ? host->web_port : host->tcp_port;
+    plan.parties = parties;
+    plan.stage = "training";
+    load *crowd = load_gather(plan);
     load_idle(crowd, HEARTBEAT_SECONDS, 1);
     figures_add(key,
                 (process_memory_bytes(&host->child) - before) / (double)(parties * BENCH_SEATS));
@@ -42,7 +38,8 @@ static load *gather_idlers(server *host, load_dialect dialect, const char *key,
 
 void measure_tcp_crowd(const bench_settings *settings) {
     server host = {0};
-    load *crowd = gather_idlers(&host, LOAD_TCP, "idle_tcp_bytes", settings);
+    load *crowd =
+        gather_idlers(&host, (load_plan){.dialect = LOAD_TCP}, NULL, "idle_tcp_bytes", settings);
 
     for (int64_t i = 0; i < settings->repeats; i++) {
         double began = clock_seconds(CLOCK_MONOTONIC);
@@ -60,8 +57,36 @@ void measure_tcp_crowd(const bench_settings *settings) {
 
 void measure_websocket_crowd(const bench_settings *settings) {
     server host = {0};
-    load *crowd = gather_idlers(&host, LOAD_WEBSOCKET, "idle_ws_bytes", settings);
+    load *crowd = gather_idlers(&host, (load_plan){.dialect = LOAD_WEBSOCKET}, NULL,
+                                "idle_ws_bytes", settings);
     server_end(&host, crowd);
+}
+
+void measure_tls_crowd(const bench_settings *settings) {
+    char *certificate = bench_path("certificate");
+    char *key = bench_path("key");
+    process maker = process_start(
+        PROCESS_LOAD_CORE,
+        ARGUMENTS("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+                  "-nodes", "-subj", "/CN=bench", "-addext", "subjectAltName=IP:127.0.0.1"),
+        ARGUMENTS("-out", certificate, "-keyout", key), PROCESS_WITH_OUTPUT);
+    if (!process_stop(&maker, 0)) {
+        bench_fail("openssl made no certificate.");
+    }
+
+    failure why;
+    load_plan plan = {.dialect = LOAD_TCP, .tls = client_tls_context_new(certificate, &why)};
+    if (plan.tls == NULL) {
+        bench_fail("%s", why.message);
+    }
+    server host = {0};
+    load *crowd = gather_idlers(
+        &host, plan, ARGUMENTS("--tls-cert", certificate, "--tls-key", key, "--idle-timeout", "1h"),
+        "idle_tls_bytes", settings);
+    server_end(&host, crowd);
+    client_tls_context_free(plan.tls);
+    free(certificate);
+    free(key);
 }
 
 // Reads the bots' progress, a line a second, until all of them are in battles.
@@ -75,14 +100,14 @@ static void await_fighting(process *bots, const bench_settings *settings) {
     free(wanted);
 }
 
-static process start_bots(const server *host, const bench_settings *settings, const char *stage,
+static process start_bots(const server *host, const bench_settings *settings,
                           const char *const *flags) {
     char *address = memory_format("127.0.0.1:%d", host->tcp_port);
     char *players = memory_format("%d", (int)settings->players);
     process bots = process_start(PROCESS_LOAD_CORE,
                                  ARGUMENTS(settings->program, "bots", "--connect", address,
                                            "--players", players, "--script", "training", "--stage",
-                                           stage, "--think", "1500ms,2500ms", "--json"),
+                                           "training", "--think", "1500ms,2500ms", "--json"),
                                  flags, PROCESS_WITH_OUTPUT);
     free(players);
     free(address);
@@ -103,11 +128,10 @@ static double number_in(const cJSON *object, const char *key) {
 }
 
 // Returns the bots' report, and the server's share of a core.
-static cJSON *play_at_leisure(const bench_settings *settings, const char *stage, double *share) {
+static cJSON *play_at_leisure(const bench_settings *settings, double *share) {
     server host = {0};
     server_start(&host, settings, NULL);
-    process bots =
-        start_bots(&host, settings, stage, ARGUMENTS("--warmup", "10s", "--duration", "15s"));
+    process bots = start_bots(&host, settings, ARGUMENTS("--warmup", "10s", "--duration", "15s"));
 
     // This stretch lies inside the bots' own.
     sleep_seconds(12);
@@ -129,7 +153,7 @@ static cJSON *play_at_leisure(const bench_settings *settings, const char *stage,
 void measure_latency(const bench_settings *settings) {
     for (int64_t i = 0; i < settings->repeats; i++) {
         double share = 0;
-        cJSON *report = play_at_leisure(settings, "training", &share);
+        cJSON *report = play_at_leisure(settings, &share);
         figures_add("p99_ms", number_in(json_member(report, "latency_ms"), "p99"));
         figures_add("p50_ms", number_in(json_member(report, "latency_ms"), "p50"));
         figures_add("crowd_turns_per_s", number_in(report, "turns_per_second"));
@@ -138,21 +162,11 @@ void measure_latency(const bench_settings *settings) {
     }
 }
 
-void measure_paced(const bench_settings *settings) {
-    bench_settings fewer = *settings;
-    fewer.players = ((settings->players / BENCH_SEATS - 1) / PACED_SHARE + 1) * BENCH_SEATS;
-    double share = 0;
-    cJSON *report = play_at_leisure(&fewer, "forest", &share);
-    figures_add("paced_cpu_us", share * MICROSECONDS / number_in(report, "turns_per_second"));
-    figures_add("paced_cpu_percent", share * PERCENT);
-    cJSON_Delete(report);
-}
-
 // The battles play on first, so that each has steps to replay.
 static void sample_recovery(const bench_settings *settings) {
     server host = {0};
     server_start(&host, settings, NULL);
-    process bots = start_bots(&host, settings, "training", ARGUMENTS("--duration", "0s"));
+    process bots = start_bots(&host, settings, ARGUMENTS("--duration", "0s"));
     await_fighting(&bots, settings);
     for (int i = 0; i < PLAY_SECONDS; i++) {
         process_read_line(&bots);

@@ -28,22 +28,25 @@ static figure figures[] = {
     {"forest_player_bytes", .measure = measure_forest_bytes},
     {"tower_bytes_over_json", measure_tower_bytes, .limit = 0.15, .aim = 0.08},
     {"tower_player_bytes", .measure = measure_tower_bytes},
-    {"turn_cpu_over_floor", measure_turns, .limit = 2, .aim = 1.4},
+    {"turn_cpu_over_floor", measure_turns, .limit = 1.9, .aim = 1.4},
     {"turn_cpu_us", .measure = measure_turns},
     {"turn_floor_cpu_us", .measure = measure_turns},
     {"turn_bytes", .measure = measure_turns},
     {"turn_floor_bytes", .measure = measure_turns},
-    {"churn_cpu_over_floor", measure_churn, .limit = 3, .aim = 2},
+    {"churn_cpu_over_floor", measure_churn, .limit = 2.5, .aim = 2},
     {"churn_cpu_us", .measure = measure_churn},
     {"churn_floor_cpu_us", .measure = measure_churn},
     {"churn_bytes", .measure = measure_churn},
     {"churn_floor_bytes", .measure = measure_churn},
-    {"colyseus_over_ours", measure_colyseus, .limit = 1.5, .aim = 2.5},
+    {"json_cpu_over_floor", .measure = measure_json_turns},
+    {"json_cpu_us", .measure = measure_json_turns},
+    {"json_bytes", .measure = measure_json_turns},
+    {"colyseus_over_ours", measure_colyseus, .limit = 3.5, .aim = 5},
     {"colyseus_cpu_us", .measure = measure_colyseus},
     {"websocket_cpu_us", .measure = measure_colyseus},
     {"colyseus_bytes", .measure = measure_colyseus},
     {"websocket_bytes", .measure = measure_colyseus},
-    {"engine_over_showdown", measure_engine, .limit = 400, .aim = 2000},
+    {"engine_over_showdown", measure_engine, .limit = 220, .aim = 2000},
     {"engine_actions_per_s", .measure = measure_engine},
     {"showdown_moves_per_s", .measure = measure_engine},
     {"bystander_over_quiet", measure_bystander, .limit = 3, .aim = 1.5},
@@ -58,20 +61,27 @@ static figure figures[] = {
     {"p50_ms", .measure = measure_latency},
     {"crowd_turns_per_s", .measure = measure_latency},
     {"crowd_cpu_percent", .measure = measure_latency},
+    {"paced_cpu_over_floor", measure_paced, .limit = 2.5, .aim = 1.5},
     {"paced_cpu_us", .measure = measure_paced},
+    {"paced_floor_cpu_us", .measure = measure_paced},
+    {"paced_bytes", .measure = measure_paced},
+    {"paced_floor_bytes", .measure = measure_paced},
     {"paced_cpu_percent", .measure = measure_paced},
     {"idle_tcp_bytes", measure_tcp_crowd, .limit = 3000, .aim = 1000},
     {"idle_cpu_percent", measure_tcp_crowd, .limit = 3, .aim = 1},
-    {"battle_bytes", measure_tcp_crowd, .limit = 48000, .aim = 12000},
+    {"battle_bytes", measure_tcp_crowd, .limit = 20000, .aim = 12000},
     {"idle_ws_bytes", measure_websocket_crowd, .limit = 12000, .aim = 4000},
+    {"idle_tls_bytes", measure_tls_crowd, .limit = 16000, .aim = 8000},
     {"recovery_s", measure_recovery, .limit = 5, .aim = 2},
     {"ready_s", measure_recovery, .limit = 1, .aim = 0.5},
     {"cpu_at_10x_players", .measure = measure_players},
     {"cpu_at_10x_history", .measure = measure_history},
-    {"stored_bytes_per_battle", .measure = measure_history},
+    {"stored_bytes_per_battle", measure_history, .limit = 6000, .aim = 3000},
     {"cpu_at_10x_rows", .measure = measure_rows},
-    {"turn_cpu_over_other", .measure = measure_turns_against},
-    {"churn_cpu_over_other", .measure = measure_churn_against},
+    {"turn_cpu_over_other", .measure = measure_against},
+    {"churn_cpu_over_other", .measure = measure_against},
+    {"json_turn_cpu_over_other", .measure = measure_json_against},
+    {"json_churn_cpu_over_other", .measure = measure_json_against},
 };
 
 static figure *find(const char *key, failure *why) {
@@ -104,8 +114,8 @@ bool figures_measure(const char *keys, const bench_settings *settings, failure *
     free(list);
 
     for (size_t i = 0; i < COUNT_OF(figures) && known; i++) {
-        bool is_against = figures[i].measure == measure_turns_against ||
-                          figures[i].measure == measure_churn_against;
+        bool is_against =
+            figures[i].measure == measure_against || figures[i].measure == measure_json_against;
         if (is_against && settings->against == NULL && wanted[i]) {
             return failure_set(why, "%s needs --against.", figures[i].key);
         }

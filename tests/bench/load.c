@@ -7,6 +7,8 @@
 
 #include "base/json_write.h"
 #include "base/memory.h"
+#include "base/text.h"
+#include "protocol/compact/decoder.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/process.h"
 #include "tests/bench/wire.h"
@@ -17,11 +19,17 @@ enum {
     PATIENCE_MS = 120000,
     TYPE_WITHIN_BYTES = 32, // In JSON and in Colyseus's framing alike.
     COLYSEUS_JOIN_ROOM = 10,
+    THINK_MS_MIN = 1500,
+    THINK_MS_MAX = 2500,
+    HEAD_START_TURNS_MAX = 16,
+    MILLISECONDS = 1000,
 };
 
 typedef struct player {
     struct party *party;
     wire connection;
+    compact_decoder decoder;
+    struct player *next_thinker;
     buffer id;
     size_t replies_owed;
     buffer request; // The next that it will send, if any.
@@ -42,6 +50,13 @@ struct load {
     party *parties;
     load_totals totals;
     size_t next_to_ping;
+    arena decoded;
+
+    // At a human pace, a ring of those who think: a list for each millisecond in which some finish.
+    bool is_paced;
+    size_t now_ms;
+    player *thinkers[THINK_MS_MAX + 1];
+    unsigned short luck[3];
 
     // A ring of the parties that wait for room to play.
     party **waiting;
@@ -107,36 +122,103 @@ static void prepare_attacks(player *self, slice prompt) {
     out->length = count > 0 ? out->length : 0;
 }
 
-static void take_message(void *owner, slice message) {
-    player *self = owner;
+// As prepare_attacks, from a decoded prompt.
+static void prepare_decoded_attacks(player *self, const cJSON *prompt) {
+    const cJSON *units = json_member(prompt, "units");
+    buffer *out = begin_request(self, "battle_action_send");
+    json_tree(out, "battle", json_member(prompt, "battle"));
+    json_tree(out, "prompt", json_member(prompt, "prompt"));
+    json_array(out, "actions");
+
+    JSON_EACH (choices, units) {
+        const cJSON *attack = json_first(json_member(choices, "skills"));
+        json_object(out, NULL);
+        json_tree(out, "unit", json_member(choices, "unit"));
+        json_tree(out, "skill", json_member(attack, "skill"));
+        json_tree(out, "target", json_first(json_member(attack, "targets")));
+        json_object_end(out);
+    }
+    json_array_end(out);
+    json_object_end(out);
+    out->length = json_first(units) != NULL ? out->length : 0;
+}
+
+// `head` is a message's type, or its first bytes with the type among them.
+static void keep_count(player *self, slice head) {
     party *group = self->party;
     load *crowd = group->owner;
-    bool canned = crowd->plan.dialect == LOAD_COLYSEUS;
 
-    if (crowd->plan.tape != NULL) {
-        buffer_format(&self->heard, "%.*s\n", (int)message.length, message.data);
-    }
-    if (is_a(message, "battle_turn_result")) {
+    if (is_a(head, "battle_turn_result")) {
         group->turns_left -= is_leader(self);
         crowd->totals.turns += is_leader(self);
-    } else if (is_a(message, "battle_prompt")) {
+    } else if (is_a(head, "battle_prompt")) {
         group->seats_owed--;
-        if (!canned) {
-            prepare_attacks(self, message);
-        }
-    } else if (is_a(message, "battle_end_sync")) {
+    } else if (is_a(head, "battle_end_sync")) {
         group->seats_owed--;
         self->request.length = 0;
         if (is_leader(self)) {
             crowd->totals.battles++;
             prepare_start(self);
         }
+    }
+}
+
+static void take_text(player *self, slice message) {
+    bool canned = self->party->owner->plan.dialect == LOAD_COLYSEUS;
+    keep_count(self, message);
+
+    if (!canned && is_a(message, "battle_prompt")) {
+        prepare_attacks(self, message);
     } else if (is_a(message, "\"ok\"") || (canned && message.data[0] == COLYSEUS_JOIN_ROOM)) {
         slice id = skim(&message, "\"player\":{\"id\":");
         buffer_append(&self->id, id.data, id.length);
-        self->replies_owed--;
+        self->replies_owed -= self->replies_owed > 0; // The floor repeats some that nobody awaits.
     } else if (is_a(message, "\"error\"") || is_a(message, "\"goodbye\"")) {
         bench_fail("The server said %.*s", (int)message.length, message.data);
+    }
+}
+
+static const cJSON *require_decoded(const cJSON *message, const failure *why) {
+    if (message == NULL) {
+        bench_fail("The server's stream is wrong: %s.", why->message);
+    }
+    return message;
+}
+
+// Only what must be answered is decoded beyond its head, so that the load keeps up with the floor.
+static void take_frame(player *self, slice frame) {
+    arena *pool = &self->party->owner->decoded;
+    failure why;
+    if (!compact_take_definitions(&self->decoder, &frame, &why)) {
+        require_decoded(NULL, &why);
+    }
+    if (frame.length == 0) {
+        return;
+    }
+
+    slice rest = frame;
+    const cJSON *head = compact_decode_head(&self->decoder, &rest, pool, &why);
+    const char *type = json_string_or(require_decoded(head, &why), "type", "");
+    keep_count(self, slice_of(type));
+
+    if (text_has_word("battle_prompt ok error goodbye", type)) {
+        const cJSON *whole =
+            require_decoded(compact_decode(&self->decoder, frame, pool, &why), &why);
+        if (text_equal(type, "battle_prompt")) {
+            prepare_decoded_attacks(self, whole);
+        } else {
+            take_text(self, slice_of(json_print_in(pool, whole, "")));
+        }
+    }
+    arena_clear(pool);
+}
+
+static void take_message(void *owner, slice message) {
+    player *self = owner;
+    if (self->connection.is_binary && self->party->owner->plan.dialect != LOAD_COLYSEUS) {
+        take_frame(self, message);
+    } else {
+        take_text(self, message);
     }
 }
 
@@ -167,8 +249,11 @@ static void connect_player(player *self) {
     const char *path = cJSON_GetStringValue(
         cJSON_GetArrayItem(json_member(crowd->plan.rooms, "paths"), (int)index));
 
-    self->connection =
-        wire_open(crowd->plan.port, framings[crowd->plan.dialect], path != NULL ? path : "/ws");
+    self->connection = crowd->plan.tls != NULL
+                           ? wire_open_tls(crowd->plan.port, crowd->plan.tls)
+                           : wire_open(crowd->plan.port, framings[crowd->plan.dialect],
+                                       path != NULL ? path : "/ws");
+    self->connection.copy = crowd->plan.tape != NULL ? &self->heard : NULL;
     epoll_ctl(crowd->poller, EPOLL_CTL_ADD, self->connection.socket,
               &(struct epoll_event){.events = EPOLLIN, .data.ptr = self});
 }
@@ -176,6 +261,7 @@ static void connect_player(player *self) {
 static void log_in(player *self) {
     wire_finish_opening(&self->connection, take_message, self);
     json_integer(begin_request(self, "login"), "protocol", 1);
+    json_string(&self->request, "encoding", self->party->owner->plan.json ? "json" : "compact");
     json_string(&self->request, "name", "Juniper");
     ask(self);
 }
@@ -258,25 +344,36 @@ void load_free(load *self) {
     for (size_t i = 0; i < self->plan.parties * BENCH_SEATS; i++) {
         player *gone = player_at(self, i);
         wire_close(&gone->connection);
+        compact_decoder_free(&gone->decoder);
         buffer_free(&gone->id);
         buffer_free(&gone->request);
         buffer_free(&gone->heard);
         buffer_free(&gone->sent);
     }
     close(self->poller);
+    arena_free(&self->decoded);
     free(self->waiting);
     free(self->parties);
     free(self);
 }
 
+static void think(player *self, size_t least_ms) {
+    load *crowd = self->party->owner;
+    size_t ms = least_ms + (size_t)nrand48(crowd->luck) % (THINK_MS_MAX - least_ms);
+    player **list = &crowd->thinkers[(crowd->now_ms + ms) % COUNT_OF(crowd->thinkers)];
+    self->next_thinker = *list;
+    *list = self;
+}
+
 static void begin_exchange(party *group) {
     group->seats_owed = BENCH_SEATS;
     for (player *seat = group->seats; seat < group->seats + BENCH_SEATS; seat++) {
-        if (seat->request.length > 0) {
+        if (seat->request.length > 0 && group->owner->is_paced) {
+            think(seat, group->owner->now_ms > 0 ? THINK_MS_MIN : 0);
+        } else if (seat->request.length > 0) {
             wire_send(&seat->connection, buffer_slice(&seat->request));
         }
         if (group->owner->plan.tape != NULL) {
-            seat->heard.length = 0;
             seat->sent.length = 0;
             buffer_append(&seat->sent, seat->request.data, seat->request.length);
         }
@@ -288,8 +385,12 @@ static void record_exchange(party *group, buffer *tape) {
     for (player *seat = group->seats; seat < group->seats + BENCH_SEATS; seat++) {
         json_object(tape, NULL);
         json_string(tape, "sent", buffer_text(&seat->sent));
-        json_string(tape, "received", buffer_text(&seat->heard));
+        buffer digits = {0};
+        buffer_append_hex(&digits, seat->heard.data, seat->heard.length);
+        json_string(tape, "received", buffer_text(&digits));
         json_object_end(tape);
+        buffer_free(&digits);
+        seat->heard.length = 0;
     }
     json_array_end(tape);
 }
@@ -315,6 +416,10 @@ static void read_player(load *self, player *reader) {
         return;
     }
 
+    if (self->is_paced) {
+        begin_exchange(group);
+        return;
+    }
     if (self->plan.tape != NULL) {
         record_exchange(group, self->plan.tape);
     }
@@ -335,10 +440,11 @@ static bool read_ready(load *self, int patience_ms) {
     return count > 0;
 }
 
-load_totals load_play(load *self, int64_t turns) {
+// Each party plays `turns`, and fewer than `spread` more.
+static load_totals play(load *self, int64_t turns, size_t spread) {
     self->totals = (load_totals){0};
     for (size_t i = 0; i < self->plan.parties; i++) {
-        self->parties[i].turns_left = turns;
+        self->parties[i].turns_left = turns + (int64_t)(i % spread);
         enqueue(self, &self->parties[i]);
     }
 
@@ -347,6 +453,32 @@ load_totals load_play(load *self, int64_t turns) {
         if (!read_ready(self, PATIENCE_MS)) {
             bench_fail("The server has stopped answering.");
         }
+    }
+    return self->totals;
+}
+
+load_totals load_play(load *self, int64_t turns) {
+    return play(self, turns, 1);
+}
+
+load_totals load_play_paced(load *self, double seconds) {
+    if (!self->is_paced) {
+        play(self, 1, HEAD_START_TURNS_MAX);
+        self->is_paced = true;
+        for (size_t i = 0; i < self->plan.parties; i++) {
+            begin_exchange(&self->parties[i]);
+        }
+    }
+
+    self->totals = (load_totals){0};
+    double began = clock_seconds(CLOCK_MONOTONIC);
+    for (int ms = 1; ms <= seconds * MILLISECONDS; ms++) {
+        player **due = &self->thinkers[self->now_ms++ % COUNT_OF(self->thinkers)];
+        for (; *due != NULL; *due = (*due)->next_thinker) {
+            wire_send(&(*due)->connection, buffer_slice(&(*due)->request));
+        }
+        sleep_seconds(began + (double)ms / MILLISECONDS - clock_seconds(CLOCK_MONOTONIC));
+        read_ready(self, 0);
     }
     return self->totals;
 }

@@ -146,7 +146,7 @@ static int run(void *parsed, cli_operands operands) {
         settings->only = "bystander_longest_ms";
     }
     if (settings->only == NULL && settings->against != NULL) {
-        settings->only = "turn_cpu_over_other,churn_cpu_over_other";
+        settings->only = "turn_cpu_over_other,json_turn_cpu_over_other";
     }
     if (settings->only == NULL && settings->quick) {
         settings->only = quick_keys;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "clients/c/ports.h"
+#include "protocol/compact/format.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/process.h"
 
@@ -23,10 +24,38 @@ enum {
     LENGTH_64 = 127,
 };
 
-static void write_all(const wire *self, const void *bytes, size_t length) {
-    if (send(self->socket, bytes, length, MSG_NOSIGNAL) != (ssize_t)length) {
+static void write_raw(const wire *self, slice bytes) {
+    if (bytes.length > 0 &&
+        send(self->socket, bytes.data, bytes.length, MSG_NOSIGNAL) != (ssize_t)bytes.length) {
         bench_fail("Cannot write to the server: %s.", strerror(errno));
     }
+}
+
+static void write_all(const wire *self, const void *bytes, size_t length) {
+    if (self->tls == NULL) {
+        write_raw(self, (slice){bytes, length});
+        return;
+    }
+    buffer encrypted = {0};
+    client_tls_write(self->tls, (slice){bytes, length}, &encrypted);
+    write_raw(self, buffer_slice(&encrypted));
+    buffer_free(&encrypted);
+}
+
+// Replaces the bytes from `start` on with what they hold, and answers the handshake.
+static void decrypt(const wire *self, buffer *bytes, size_t start) {
+    buffer plain = {0};
+    buffer answer = {0};
+    failure why;
+    slice encrypted = {buffer_text(bytes) + start, bytes->length - start};
+    if (!client_tls_read(self->tls, encrypted, &plain, &answer, &why)) {
+        bench_fail("Cannot read from the server: %s.", why.message);
+    }
+    write_raw(self, buffer_slice(&answer));
+    bytes->length = start;
+    buffer_append(bytes, plain.data, plain.length);
+    buffer_free(&plain);
+    buffer_free(&answer);
 }
 
 static int connect_from(wire_origin origin, int port) {
@@ -78,8 +107,17 @@ wire wire_open(int port, wire_framing framing, const char *path) {
     return self;
 }
 
+wire wire_open_tls(int port, client_tls_context *context) {
+    wire self = wire_open(port, WIRE_LINES, NULL);
+    buffer nothing = {0};
+    self.tls = client_tls_new(context, "127.0.0.1");
+    decrypt(&self, &nothing, 0);
+    buffer_free(&nothing);
+    return self;
+}
+
 void wire_finish_opening(wire *self, wire_handler *handler, void *owner) {
-    while (self->upgrading) {
+    while (self->upgrading || (self->tls != NULL && !client_tls_is_ready(self->tls))) {
         wire_read(self, handler, owner);
     }
 }
@@ -89,6 +127,7 @@ void wire_close(wire *self) {
     setsockopt(self->socket, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1},
                sizeof(struct linger));
     close(self->socket);
+    client_tls_free(self->tls);
     buffer_free(&self->partial);
 }
 
@@ -144,6 +183,16 @@ static size_t cut_line(slice bytes, slice *message) {
     return end != NULL ? message->length + 1 : 0;
 }
 
+static size_t cut_counted(slice bytes, slice *message) {
+    slice rest = bytes;
+    uint64_t length = 0;
+    if (!compact_read_varint(&rest, &length) || rest.length < length) {
+        return 0;
+    }
+    *message = (slice){rest.data, length};
+    return bytes.length - rest.length + length;
+}
+
 // Neither server splits a message into fragments. Control frames give no message.
 static size_t cut_frame(slice bytes, slice *message) {
     const uint8_t *head = (const uint8_t *)bytes.data;
@@ -168,10 +217,18 @@ static size_t cut_frame(slice bytes, slice *message) {
 
 static size_t cut(wire *self, slice bytes, slice *message) {
     *message = (slice){0};
+    if (bytes.length == 0) {
+        return 0;
+    }
     if (self->upgrading) {
         return cut_upgrade(self, bytes);
     }
-    return self->framing == WIRE_LINES ? cut_line(bytes, message) : cut_frame(bytes, message);
+    if (self->framing != WIRE_LINES) {
+        self->is_binary = (uint8_t)bytes.data[0] == (FINAL | OPCODE_BINARY);
+        return cut_frame(bytes, message);
+    }
+    self->is_binary = bytes.data[0] != '{';
+    return self->is_binary ? cut_counted(bytes, message) : cut_line(bytes, message);
 }
 
 size_t wire_read(wire *self, wire_handler *handler, void *owner) {
@@ -185,6 +242,13 @@ size_t wire_read(wire *self, wire_handler *handler, void *owner) {
         bench_fail("Cannot read from the server: %s.", count == 0 ? "it hung up" : strerror(errno));
     }
     received.length += (size_t)count;
+    if (self->tls != NULL) {
+        decrypt(self, &received, self->partial.length);
+    }
+    if (self->copy != NULL) {
+        buffer_append(self->copy, received.data + self->partial.length,
+                      received.length - self->partial.length);
+    }
     if (self->bytes_per_second > 0) {
         sleep_seconds((double)count / (double)self->bytes_per_second);
     }

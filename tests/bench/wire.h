@@ -1,11 +1,12 @@
-// The load's end of one connection to loopback: lines over TCP, or WebSocket messages. It is leaner
-// than clients/c, so that the load keeps up with the floor, and it carries Colyseus's binary too.
+// The load's end of one connection to loopback: lines and frames over TCP, or WebSocket messages.
+// It is leaner than clients/c, so that the load keeps up with the floor, and it carries Colyseus's
+// binary too.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/buffer.h"
+#include "clients/c/tls.h"
 
 typedef enum wire_framing {
     WIRE_LINES,
@@ -19,6 +20,9 @@ typedef struct wire {
     bool upgrading;
     buffer partial;
     int64_t bytes_per_second;
+    client_tls *tls; // Or NULL.
+    buffer *copy;    // If set, it is given all that is read.
+    bool is_binary;  // Of the message that is being handed on.
 } wire;
 
 typedef struct wire_origin {
@@ -30,7 +34,8 @@ typedef void wire_handler(void *owner, slice message);
 
 // `path` is a WebSocket's. Call wire_finish_opening before sending.
 wire wire_open(int port, wire_framing framing, const char *path);
-wire wire_open_from(wire_origin origin, int port); // For lines.
+wire wire_open_from(wire_origin origin, int port);         // For lines.
+wire wire_open_tls(int port, client_tls_context *context); // Likewise.
 void wire_finish_opening(wire *self, wire_handler *handler, void *owner);
 void wire_close(wire *self);
 

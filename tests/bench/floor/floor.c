@@ -12,6 +12,7 @@
 
 enum {
     SEATS = 5,
+    HEX = 16,
     BACKLOG = 4096,
     READ_BYTES = 64 << 10,
     TAPE_BYTES_MAX = 1 << 30,
@@ -40,6 +41,15 @@ static void require(bool condition, const char *problem) {
     }
 }
 
+static uv_buf_t from_hex(const char *digits) {
+    uv_buf_t bytes = {.len = strlen(digits) / 2};
+    bytes.base = memory_new(bytes.len + 1, 1);
+    for (size_t i = 0; i < bytes.len; i++) {
+        bytes.base[i] = (char)strtol((char[]){digits[2 * i], digits[2 * i + 1], '\0'}, NULL, HEX);
+    }
+    return bytes;
+}
+
 static void load_tape(const char *path) {
     buffer text = {0};
     failure why;
@@ -53,9 +63,8 @@ static void load_tape(const char *path) {
         exchange *next = &tape[tape_length++];
         for (int i = 0; i < SEATS; i++) {
             const cJSON *seat = cJSON_GetArrayItem(entry, i);
-            char *reply = memory_string(json_string_or(seat, "received", ""));
             next->requests += json_string_or(seat, "sent", "")[0] != '\0';
-            next->replies[i] = uv_buf_init(reply, (unsigned)strlen(reply));
+            next->replies[i] = from_hex(json_string_or(seat, "received", ""));
         }
     }
     cJSON_Delete(entries);
