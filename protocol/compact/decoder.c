@@ -372,8 +372,15 @@ static bool read_definition(compact_decoder *decoder, reader *from) {
     uint64_t number = 0;
     from->values_left = COMPACT_DEFINITION_VALUES_MAX;
     cJSON *tree = new_value(from);
-    if (!read_varint(from, &number) || !read_value(from, 0, tree)) {
+    if (!read_varint(from, &number)) {
         return false;
+    }
+    size_t bytes_left = from->rest.length;
+    if (!read_value(from, 0, tree)) {
+        return false;
+    }
+    if (bytes_left - from->rest.length > COMPACT_DEFINITION_BYTES_MAX) {
+        return refuse(from, "a definition is too long");
     }
     if (number >= COMPACT_ENTRIES) {
         return refuse(from, "an entry's number is too large");

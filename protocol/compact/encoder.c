@@ -12,6 +12,7 @@
 enum {
     RUN_ENTRIES_MIN = 3,
     ENTRY_BYTES_MAX = 2,
+    DEFINED_TEXT_BYTES_MAX = COMPACT_DEFINITION_BYTES_MAX - 1 - COMPACT_VARINT_BYTES_MAX,
     NO_PLACES = -1, // Those of an empty register.
 };
 
@@ -65,6 +66,12 @@ static bool is_name(const battle_member *member, const compact_habit *habit) {
            member->text[0] == '\0';
 }
 
+static compact_entry *name_of(compact_encoder *encoder, const char *text) {
+    compact_entry *name = compact_dictionary_name(&encoder->dictionary, text);
+    encoder->message.too_large |= name->size > DEFINED_TEXT_BYTES_MAX;
+    return name;
+}
+
 static void write_entry(compact_encoder *encoder, compact_entry *entry) {
     compact_write_entry(&encoder->body, entry->number);
     if (entry->last_message != encoder->messages) {
@@ -103,8 +110,8 @@ static const compact_id *place_id(compact_encoder *encoder, const char *text, bo
 
 static void write_text(compact_encoder *encoder, const char *text, const compact_habit *habit) {
     bool is_battle = habit->text == COMPACT_BATTLE_IDS;
-    const compact_id *id =
-        is_battle || habit->text == COMPACT_IDS ? place_id(encoder, text, is_battle) : NULL;
+    bool is_id = (is_battle || habit->text == COMPACT_IDS) && strlen(text) < DEFINED_TEXT_BYTES_MAX;
+    const compact_id *id = is_id ? place_id(encoder, text, is_battle) : NULL;
     if (id != NULL) {
         compact_write_entry(&encoder->body, entry_of_place(id->place));
     } else {
@@ -203,7 +210,7 @@ static size_t split_list(compact_encoder *encoder, const battle_member *list,
 static const compact_entry *key_of(compact_encoder *encoder, const battle_member *member) {
     compact_entry **key = &encoder->keys[member->key];
     if (*key == NULL || member->key == BATTLE_ROW_KEY) {
-        *key = compact_dictionary_name(&encoder->dictionary, battle_member_name(member));
+        *key = name_of(encoder, battle_member_name(member));
     }
     return *key;
 }
@@ -238,8 +245,7 @@ static size_t split_value(compact_encoder *encoder, const battle_member *member,
     if (is_number(member)) {
         split_number(encoder, number_of(member), habit);
     } else if (is_name(member, habit)) {
-        add_token(encoder, COMPACT_TOKEN_NAME,
-                  compact_dictionary_name(&encoder->dictionary, member->text)->number);
+        add_token(encoder, COMPACT_TOKEN_NAME, name_of(encoder, member->text)->number);
     } else if (member->type == BATTLE_TYPE_OBJECT) {
         return split_object(encoder, member);
     } else if (member->type == BATTLE_TYPE_LIST) {
@@ -279,7 +285,7 @@ static void write_value(compact_encoder *encoder, const battle_member *member,
     } else if (member->type == BATTLE_TYPE_OBJECT) {
         write_object(encoder, member);
     } else if (is_name(member, habit)) {
-        write_entry(encoder, compact_dictionary_name(&encoder->dictionary, member->text));
+        write_entry(encoder, name_of(encoder, member->text));
     } else if (member->type == BATTLE_TYPE_TEXT) {
         write_text(encoder, member->text, habit);
     } else if (member->type == BATTLE_TYPE_LIST) {

@@ -6,8 +6,10 @@ const ENTRIES_MAX = 8192;
 const DEPTH_MAX = 64;
 const MESSAGE_VALUES_MAX = 1_000_000;
 const DEFINITION_VALUES_MAX = 1024;
+const DEFINITION_BYTES_MAX = 8192;
 const VARINT_BYTES_MAX = 8;
 const DIVISORS = [1, 10, 100, 1000, 10_000];
+const ESCAPES = Array.from({ length: 256 }, (_, byte) => `%${byte.toString(16).padStart(2, "0")}`);
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
 /** The first tag of each kind. */
@@ -80,7 +82,9 @@ export class Decoder {
       check(number < ENTRIES_MAX, "defines too high an entry");
       check(!(frame[this.#at] >= TAG.hole), "defines an entry that is only a hole or an echo");
       this.#valuesLeft = DEFINITION_VALUES_MAX;
+      const start = this.#at;
       this.#entries[number] = this.#read(0);
+      check(this.#at - start <= DEFINITION_BYTES_MAX, "has too long a definition");
     }
     if (this.#at === frame.length) {
       return undefined;
@@ -114,12 +118,10 @@ export class Decoder {
 
   // Not every platform has a TextDecoder. This also refuses what is not UTF-8.
   #text() {
-    let escaped = "";
-    for (let left = this.#varint(); left > 0; left--) {
-      const byte = this.#byte();
-      escaped += (byte < 16 ? "%0" : "%") + byte.toString(16);
-    }
-    return decodeURIComponent(escaped);
+    const length = this.#varint();
+    check(length <= this.#bytes.length - this.#at, "ends early");
+    const bytes = this.#bytes.subarray(this.#at, (this.#at += length));
+    return decodeURIComponent(Array.from(bytes, (byte) => ESCAPES[byte]).join(""));
   }
 
   #count() {

@@ -21,6 +21,7 @@ local ENTRIES_MAX = 8192
 local DEPTH_MAX = 64
 local MESSAGE_VALUES_MAX = 1000000
 local DEFINITION_VALUES_MAX = 1024
+local DEFINITION_BYTES_MAX = 8192
 local VARINT_BYTES_MAX = 8
 local DIVISORS = { [0] = 1, 10, 100, 1000, 10000 }
 local NULL = {}
@@ -93,7 +94,9 @@ function Decoder:decode(frame)
     check(number < ENTRIES_MAX, "defines too high an entry")
     check((frame:byte(self.at) or 0) < HOLE, "defines an entry that is only a hole or an echo")
     self.values_left = DEFINITION_VALUES_MAX
+    local start = self.at
     self.entries[number] = self:read(0)
+    check(self.at - start <= DEFINITION_BYTES_MAX, "has too long a definition")
   end
   if self.at > #frame then
     return nil

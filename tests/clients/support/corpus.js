@@ -51,6 +51,8 @@ export function edges() {
     [["ef00e90161ef01ec016060ef00e9016261", '{"a":"a"}']],
     [[`ef00ebff07${"00".repeat(1023)}`, ""]],
     [[`ef00eb8008${"00".repeat(1024)}`, REFUSED]],
+    [[`ef00e9fd3f${"61".repeat(8189)}`, ""]],
+    [[`ef00e9fe3f${"61".repeat(8190)}`, REFUSED]],
     [["ef00d2f0f8", ""], ...member("60e900", REFUSED)],
     [["ef00d1f0ef01d1f8", ""], ...member("d2600761", "[[7],[7]]"), ...member("61", REFUSED)],
     [thousand, ...member(`ebe807${"60".repeat(1000)}`, REFUSED)],

@@ -115,10 +115,18 @@ Test(decoder, a_few_bytes_cannot_ask_for_much_memory) {
     add_times(1000, "60");
     cr_expect_str_eq(decode(), "it has too many values");
 
-    add("EF 00 E9 80 80 08");
-    add_times(1 << 17, "61");
-    add("EF 01 EB E8 07");
-    add_times(1000, "60");
+    add("EF 00 E9 FE 3F");
+    add_times(8190, "61");
+    cr_expect_str_eq(decode(), "a definition is too long");
+
+    add("EF 00 E9 FD 3F");
+    add_times(8189, "61");
+    for (int entry = 1; entry < 10; entry++) {
+        compact_write_byte(&frame, COMPACT_DEFINE);
+        compact_write_varint(&frame, entry);
+        add("EB E8 07");
+        add_times(1000, "60");
+    }
     cr_expect_str_eq(decode(), "the entries take too much memory");
 }
 

@@ -121,6 +121,20 @@ static bool encodes_members(int count, const char *opening, const char *format, 
     return compact_encode(ann.encoder, &source, &pool) != NULL;
 }
 
+static bool encodes_long(const char *before, const char *after) {
+    text.length = 0;
+    buffer_format(&text, "%s%0*d%s", before, COMPACT_DEFINITION_BYTES_MAX, 0, after);
+    battle_json_message source = {.head = buffer_slice(&text)};
+    return compact_encode(ann.encoder, &source, &pool) != NULL;
+}
+
+Test(encoder, a_text_that_is_too_long_is_never_defined) {
+    cr_expect_not(encodes_long("{\"", "\":1}"));
+    cr_expect_not(encodes_long("{\"type\":\"", "\"}"));
+    cr_assert(encodes_long("{\"player\":\"", "\"}"));
+    stream_send_json(&ann, buffer_text(&text));
+}
+
 Test(encoder, what_passes_a_limit_is_left_to_json) {
     cr_expect(encodes_members(COMPACT_DEFINITION_VALUES_MAX - 1, "{", ":1", "}"));
     stream_send_json(&ann, buffer_text(&text));

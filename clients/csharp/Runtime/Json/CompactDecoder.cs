@@ -14,6 +14,7 @@ namespace Turnstone
         private const int EntriesMax = 8192;
         private const int MessageValuesMax = 1000000;
         private const int DefinitionValuesMax = 1024;
+        private const int DefinitionBytesMax = 8192;
 
         // Each is the first tag of its range.
         private const int NearEntry = 96, FarEntry = 160, TwoByteNumber = 192, ShortList = 208;
@@ -48,7 +49,9 @@ namespace Turnstone
                 Require(number < EntriesMax, "an entry's number is too high");
                 Require(Next < Hole, "a definition is only a hole or an echo");
                 valuesLeft = DefinitionValuesMax;
+                int start = at;
                 entries[number] = ReadTemplate(0);
+                Require(at - start <= DefinitionBytesMax, "a definition is too long");
             }
             if (at == frame.Length)
             {

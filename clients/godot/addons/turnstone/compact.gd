@@ -18,6 +18,7 @@ const _ENTRIES_MAX := 8192
 const _DEPTH_MAX := 64
 const _MESSAGE_VALUES_MAX := 1_000_000
 const _DEFINITION_VALUES_MAX := 1024
+const _DEFINITION_BYTES_MAX := 8192
 const _VARINT_BYTES_MAX := 8
 const _SPACE := 32
 const _NUMBER := r"^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?\z"
@@ -47,8 +48,9 @@ func decode(frame: PackedByteArray) -> Variant:
 		_values_left = _DEFINITION_VALUES_MAX
 		var number := _varint()
 		if _require(number < _ENTRIES_MAX):
+			var start := _at
 			_entries[number] = _value(0)
-			_require(_entries[number] is not Vector2i)
+			_require(_entries[number] is not Vector2i and _at - start <= _DEFINITION_BYTES_MAX)
 
 	_is_defining = false
 	_values_left = _MESSAGE_VALUES_MAX
