@@ -7,6 +7,7 @@
 #include "server/battles/presence.h"
 #include "server/core/packs.h"
 #include "server/players/roster.h"
+#include "storage/operations/dictionaries.h"
 
 static void on_alarm(struct core *core, timer *fired) {
     turns_review(core, CONTAINER_OF(fired, struct battle_host, alarm));
@@ -154,7 +155,11 @@ static void stop_battles(struct core *core) {
         battle_save(host->state, snapshot);
         storage_battle_set_snapshot(core_batch(core), host->id, buffer_slice(snapshot));
     }
-    steps_release_dictionary(core);
+
+    if (battles_state(core)->dictionary != 0) {
+        storage_dictionary_end(core_batch(core));
+    }
+    battles_state(core)->dictionary = 0;
     replay_end_dictionary(&battles_state(core)->replays);
 }
 

@@ -101,9 +101,6 @@ void messages_send_step(struct core *core, const struct battle_host *host, int r
 // In steps.c: running the engine, and recording what it did. After either the host may be gone.
 void steps_open_battle(struct core *core, struct battle_host *host);
 
-// Lets pruning take the dictionary that this server has been adding to.
-void steps_release_dictionary(struct core *core);
-
 // Chooses for the units that have no command, and advances.
 void steps_resolve(struct core *core, struct battle_host *host);
 

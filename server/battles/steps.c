@@ -20,23 +20,13 @@ static void run_engine(struct core *core, struct battle_host *host, advance *res
                                       battles_state(core)->work, &result->why);
 }
 
-void steps_release_dictionary(struct core *core) {
-    struct battles *battles = battles_state(core);
-    if (battles->dictionary != 0) {
-        storage_dictionary_release(core_batch(core), battles->dictionary,
-                                   STORAGE_DICTIONARY_WRITER);
-        battles->dictionary = 0;
-    }
-}
-
 // A dictionary's id is random, so that nodes need not agree on it.
 static void store_definitions(struct core *core, const replay_written *written) {
     struct battles *battles = battles_state(core);
     if (written->start == 0) {
-        steps_release_dictionary(core);
         core_random(core, &battles->dictionary, sizeof battles->dictionary);
         battles->dictionary = (battles->dictionary & INT64_MAX) | 1;
-        storage_dictionary_use(core_batch(core), battles->dictionary, STORAGE_DICTIONARY_WRITER);
+        storage_dictionary_begin(core_batch(core), battles->dictionary);
     }
     storage_dictionary_extend(core_batch(core), battles->dictionary, (int64_t)written->start,
                               written->definitions);

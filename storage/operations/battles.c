@@ -242,14 +242,20 @@ static int64_t find_row_after(sql *db, const storage_battle *record, int64_t ste
     return marked > 0 ? marked : last_row;
 }
 
-static void add_definitions(sql *db, storage_step *steps, size_t count) {
+// Returns how many steps have theirs. In a busy world each step may use another dictionary.
+static size_t add_definitions(sql *db, storage_step *steps, size_t count, int64_t bytes_max) {
+    int64_t bytes = 0;
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && steps[i].dictionary == steps[i - 1].dictionary) {
             steps[i].definitions = steps[i - 1].definitions;
+        } else if (bytes / STORAGE_DEFINITION_BYTES_PER_BYTE > bytes_max) {
+            return i;
         } else if (steps[i].dictionary != 0) {
             steps[i].definitions = dictionaries_read(db, steps[i].dictionary);
+            bytes += (int64_t)steps[i].definitions.length;
         }
     }
+    return count;
 }
 
 static void read_step_range(sql *db, int64_t last_row, storage_step_range range,
@@ -272,9 +278,8 @@ static void read_step_range(sql *db, int64_t last_row, storage_step_range range,
         step->events = sql_get_bytes(rows, STEP_COLUMN_COUNT);
         step->dictionary = sql_get_integer(rows, STEP_COLUMN_COUNT + 1);
     }
-    add_definitions(db, steps.entries, steps.count);
     record->steps = steps.entries;
-    record->step_count = steps.count;
+    record->step_count = add_definitions(db, steps.entries, steps.count, range.bytes_max);
 }
 
 // Arguments: the id, then the fields of the range.

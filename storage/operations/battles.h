@@ -71,6 +71,10 @@ void storage_battle_end(storage_batch *batch, const storage_ending *ending);
 // The result is a storage_live_battles.
 void storage_battles_load_live(storage_batch *batch, storage_callback callback);
 
+enum {
+    STORAGE_DEFINITION_BYTES_PER_BYTE = 16, // A range also ends at this many times its `bytes_max`.
+};
+
 typedef struct storage_step_range {
     int64_t first;
     int64_t count;

@@ -1,5 +1,5 @@
-// Definitions that the stored steps of many battles share. One server writes a dictionary, and only
-// ever adds to it. It is kept for as long as it has a user: that server, or a battle's replay.
+// Definitions that the stored steps of many battles share. A server writes one dictionary at a time,
+// and only ever adds to it. Pruning deletes one that has neither a writer nor a replay that uses it.
 #pragma once
 
 #include <stdint.h>
@@ -7,13 +7,15 @@
 #include "base/buffer.h"
 #include "storage/sql/batch.h"
 
-// The user that stands for the server. One that crashes leaves its last dictionary for good.
-#define STORAGE_DICTIONARY_WRITER ""
+// Makes this server the dictionary's writer, and of no other.
+void storage_dictionary_begin(storage_batch *batch, int64_t dictionary);
+
+// This server adds no more to its dictionary, nor to one that it left when it crashed.
+void storage_dictionary_end(storage_batch *batch);
 
 // `start` is how many bytes the dictionary had before these.
 void storage_dictionary_extend(storage_batch *batch, int64_t dictionary, int64_t start,
                                slice definitions);
 
-// `user` is a battle's id, or the writer. Pruning releases what a battle uses.
-void storage_dictionary_use(storage_batch *batch, int64_t dictionary, const char *user);
-void storage_dictionary_release(storage_batch *batch, int64_t dictionary, const char *user);
+// Keeps the dictionary until the battle's replay is pruned.
+void storage_dictionary_use(storage_batch *batch, int64_t dictionary, const char *battle);

@@ -137,6 +137,7 @@ static const void *prune(sql *db, const sql_value *arguments) {
         MAX(MAX(kept.replays_ms, kept.results_ms), MAX(kept.tokens_ms, STORAGE_RATING_DAY_MS)));
 
     int budget = prune_replays(db, cutoff(served, kept.replays_ms), PRUNE_ROWS_MAX);
+    budget = dictionaries_prune_ended(db, budget);
     budget = prune_results(db, kept.unix_ms, cutoff(served, kept.results_ms), budget);
     budget = prune_rows(db,
                         "DELETE FROM idempotency_keys WHERE name IN (SELECT name FROM "

@@ -13,8 +13,11 @@ enum {
 // All of a dictionary's definitions, in order.
 slice dictionaries_read(sql *db, int64_t dictionary);
 
-// Deletes the dictionary too, if that was its last user.
-void dictionaries_release(sql *db, int64_t dictionary, const char *user);
+// Only pruning deletes dictionaries, so that no two nodes each leave one to the other. The first
+// deletes one that nothing else keeps. The second takes note of those whose writers have ended or
+// gone, deletes any that no replay uses, and returns what is left of the budget.
+void dictionaries_release(sql *db, int64_t dictionary, const char *battle);
+int dictionaries_prune_ended(sql *db, int budget);
 
 // Each takes the id of a transfer that has come to this node. The first is a list of
 // storage_account.

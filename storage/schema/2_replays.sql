@@ -36,3 +36,10 @@ CREATE TABLE dictionary_users (
     battle TEXT NOT NULL,
     PRIMARY KEY (dictionary, battle)
 ) STRICT, WITHOUT ROWID;
+
+-- The dictionaries that may still grow, and those that have ended since the last pruning.
+CREATE TABLE dictionary_writers (
+    dictionary INTEGER NOT NULL,
+    node INTEGER, -- 0 outside a cluster, and NULL once it has ended
+    PRIMARY KEY (dictionary)
+) STRICT, WITHOUT ROWID;

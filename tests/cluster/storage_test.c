@@ -3,6 +3,8 @@
 #include <stdio.h>
 
 #include "storage/operations/cluster.h"
+#include "storage/operations/dictionaries.h"
+#include "storage/operations/prune.h"
 #include "storage/operations/social.h"
 #include "storage/sql/driver.h"
 #include "storage/storage.h"
@@ -49,6 +51,36 @@ Test(storage, nobody_is_sent_to_a_node_that_has_resigned) {
 
     storage_close(leaving);
     storage_close(successor);
+}
+
+static void ignore(void *context, const void *result) {
+    (void)context;
+    (void)result;
+}
+
+static int64_t dictionaries_after_pruning(storage *store) {
+    storage_batch *batch = storage_batch_new();
+    storage_prune(batch, &(storage_retention){.unix_ms = 1}, (storage_callback){ignore, NULL});
+    run_and_free(store, batch);
+    return database_query("SELECT coalesce(sum(dictionary), 0) FROM definitions");
+}
+
+Test(storage, a_dictionary_goes_when_its_node_has_gone_and_no_sooner) {
+    storage *stores[2];
+    database_drop_schema();
+    for (int i = 0; i < 2; i++) {
+        open_as_node(&stores[i]);
+        storage_batch *batch = storage_batch_new();
+        storage_dictionary_begin(batch, i + 1);
+        storage_dictionary_extend(batch, i + 1, 0, slice_of("bytes"));
+        run_and_free(stores[i], batch);
+    }
+    cr_expect_eq(dictionaries_after_pruning(stores[1]), 1 + 2);
+
+    storage_close(stores[0]);
+    database_query("DELETE FROM nodes WHERE id = (SELECT min(id) FROM nodes)");
+    cr_expect_eq(dictionaries_after_pruning(stores[1]), 2);
+    storage_close(stores[1]);
 }
 
 Test(storage, nodes_that_start_together_migrate_once) {

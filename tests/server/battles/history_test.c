@@ -135,6 +135,48 @@ Test(history, a_dictionary_is_kept_while_a_server_or_a_replay_uses_it) {
     cr_expect_eq(world_query(&game, dictionaries, NULL), 0);
 }
 
+Test(history, a_dictionary_does_not_outlast_a_crash_for_good) {
+    game.settings.replay_retention_ms = 600 * SECOND;
+    world_restart(&game);
+    win(login("Ann"));
+    world_crash(&game);
+    win(login("Bob"));
+    world_advance(&game, 800 * SECOND);
+    cr_expect_eq(world_query(&game, "SELECT count(DISTINCT dictionary) FROM definitions", NULL), 1);
+
+    client *cat = login("Cat");
+    cr_expect_eq(size_at(ask_ok(cat, "replay_get", "'battle':'%s'", win(cat)), "steps"), 10);
+}
+
+// Each step gets a dictionary of its own, in which the definitions are repeated 256 times.
+Test(history, a_page_reads_only_so_many_dictionaries) {
+    client *ann = login("Ann");
+    const char *battle = win(ann);
+    const cJSON *whole = ask_ok(ann, "replay_get", "'battle':'%s'", battle);
+    world_query(&game,
+                "INSERT INTO definitions WITH RECURSIVE copies (n) AS (SELECT 0 UNION ALL "
+                "SELECT n + 1 FROM copies WHERE n < 255) SELECT step + 1, n * 100000 + start, "
+                "bytes FROM copies, steps JOIN definitions USING (dictionary)",
+                NULL);
+    world_query(&game, "UPDATE steps SET dictionary = step + 1", NULL);
+
+    const cJSON *page = ask_ok(ann, "replay_get", "'battle':'%s'", battle);
+    cr_assert_not_null(at(page, "next"));
+    const cJSON *expected = at(whole, "steps.0");
+    for (;;) {
+        JSON_EACH (step, at(page, "steps")) {
+            cr_assert(cJSON_Compare(step, expected, true));
+            expected = expected->next;
+        }
+        if (at(page, "next") == NULL) {
+            break;
+        }
+        page =
+            ask_ok(ann, "replay_get", "'battle':'%s','after':'%s'", battle, text_at(page, "next"));
+    }
+    cr_expect_null(expected);
+}
+
 Test(history, only_a_live_battle_has_a_snapshot) {
     client *ann = login("Ann");
     start(ann, "siege");
