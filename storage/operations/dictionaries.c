@@ -3,10 +3,11 @@
 #include "storage/operations/shared.h"
 
 void storage_dictionary_end(storage_batch *batch) {
-    sql_queue_write(batch,
-                    SQL_EITHER("UPDATE dictionary_writers SET node = NULL",
-                               "UPDATE dictionary_writers SET node = NULL WHERE node = this_node()"),
-                    NULL);
+    sql_queue_write(
+        batch,
+        SQL_EITHER("UPDATE dictionary_writers SET node = NULL",
+                   "UPDATE dictionary_writers SET node = NULL WHERE node = this_node()"),
+        NULL);
 }
 
 void storage_dictionary_begin(storage_batch *batch, int64_t dictionary) {

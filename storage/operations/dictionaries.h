@@ -1,5 +1,6 @@
-// Definitions that the stored steps of many battles share. A server writes one dictionary at a time,
-// and only ever adds to it. Pruning deletes one that has neither a writer nor a replay that uses it.
+// Definitions that the stored steps of many battles share. A server writes one dictionary at a
+// time, and only ever adds to it. Pruning deletes one that has neither a writer nor a replay that
+// uses it.
 #pragma once
 
 #include <stdint.h>
