@@ -3,6 +3,7 @@ extends Control
 ## the Client node names, run `godot -- ADDRESS`.
 
 const Field := preload("field.gd")
+const Ground := preload("ground.gd")
 
 # The unit that is choosing, and as much of its command as has been chosen.
 var _unit := 0
@@ -11,6 +12,7 @@ var _chosen := {}
 @onready var _client: TurnstoneClient = $Client
 @onready var _playback: TurnstonePlayback = $Playback
 @onready var _field: Field = %Field
+@onready var _ground: Ground = %Ground
 @onready var _title: Label = %Title
 @onready var _status: Label = %Status
 @onready var _question: Label = %Question
@@ -29,6 +31,8 @@ func _ready() -> void:
 	_playback.idle.connect(_ask_for_command)
 	_playback.ended.connect(_on_ended)
 	_field.picked.connect(func(target: int) -> void: _command({"target": target}))
+	_ground.aimed.connect(_command)
+	_ground.cancelled.connect(_ask_for_command)
 	_log_in()
 
 
@@ -92,7 +96,7 @@ func _ask_for_command() -> void:
 			_unit = asked.unit
 			_chosen = {}
 			if asked.pick != null:
-				_command({"picks": range(asked.pick.at_least)})
+				_offer_picks(asked.pick)
 			else:
 				_offer_skills(asked)
 			return
@@ -120,26 +124,67 @@ func _offer_skills(asked: Turnstone.ApiPromptUnit) -> void:
 			button.grab_focus()
 
 
-# Only units are aimed at by hand here. Other aims, like picks, take the simplest answer.
 func _aim(skill: Turnstone.ApiPromptSkill) -> void:
 	_chosen = {"skill": skill.skill}
 	if skill.has("instance"):
 		_chosen["instance"] = skill.instance
+	_ground.hide()
 	match skill.aim:
 		"unit":
 			_field.offer(_unit, skill.targets)
-		"position" when skill.position.has("squares"):
-			_command({"position": skill.position.squares[0].data})
-		"position":
-			var from := Vector2(skill.position.x, skill.position.y)
-			var nearer := from.move_toward(Vector2.ZERO, skill.position.range / 2)
-			_command({"position": nearer})
-		"direction":
-			_command({"direction": 0})
+		"position", "direction":
+			_field.offer(_unit, [])
+			_ground.open(_client.state.battle, _unit, skill)
 		"option":
-			_command({"option": skill.options[0]})
+			_offer_options(skill)
 		_:
 			_command({})
+
+
+func _offer_options(skill: Turnstone.ApiPromptSkill) -> void:
+	_ask("%s: choose how." % skill.name)
+	for option in skill.options:
+		var button := _add_choice(option.capitalize(), _command.bind({"option": option}))
+		if button.get_index() == 0:
+			button.grab_focus()
+	_add_choice("Back", _ask_for_command)
+
+
+func _offer_picks(pick: Turnstone.ApiPromptPick) -> void:
+	var span := "%d to %d" % [pick.at_least, pick.count]
+	_ask("%s Pick %s." % [pick.text, str(pick.count) if pick.at_least == pick.count else span])
+	var picks: Array[int] = []
+	var done := _add_choice("Done", _command.bind({"picks": picks}))
+	var toggle := func(place: int) -> void:
+		if place in picks:
+			picks.erase(place)
+		else:
+			picks.append(place)
+		done.disabled = picks.size() < pick.at_least or picks.size() > pick.count
+		if picks.size() == pick.count:
+			done.grab_focus()
+
+	done.disabled = pick.at_least > 0
+	done.grab_focus()
+	var candidates := pick.from
+	for place in candidates.size():
+		var button := _add_choice(_name_of(candidates[place]), toggle.bind(place))
+		button.toggle_mode = true
+		if place == 0:
+			button.grab_focus()
+	done.move_to_front()
+
+
+func _name_of(candidate: Turnstone.ApiCandidate) -> String:
+	if candidate.has("name"):
+		return candidate.name
+	if candidate.has("position"):
+		return "%.1f, %.1f" % [candidate.position.x, candidate.position.y]
+
+	var words: PackedStringArray = []
+	for member: String in candidate.data:
+		words.append("%s %s" % [member.capitalize(), candidate.data[member]])
+	return ", ".join(words)
 
 
 func _command(aim: Dictionary) -> void:
@@ -153,6 +198,7 @@ func _command(aim: Dictionary) -> void:
 func _ask(question: String) -> void:
 	_question.text = question
 	_field.offer(0, [])
+	_ground.hide()
 	for button in _choices.get_children():
 		_choices.remove_child(button)
 		button.queue_free()
