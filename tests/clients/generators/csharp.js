@@ -3,7 +3,14 @@ import fs from "node:fs";
 
 import { inCheckout } from "../support/paths.js";
 
-const { $defs } = JSON.parse(fs.readFileSync(inCheckout("protocol/schema.json"), "utf8"));
+/** A new script in Unity uses UnityEngine and System.Collections, which have taken these names. */
+const RENAMED = { Grid: "BattleGrid", Queue: "MatchQueue" };
+const renamed = (name) => RENAMED[name] ?? name;
+
+const schema = JSON.parse(fs.readFileSync(inCheckout("protocol/schema.json"), "utf8"));
+const $defs = Object.fromEntries(
+  Object.entries(schema.$defs).map(([name, part]) => [renamed(name), part]),
+);
 
 /** The unions that become base classes, each with the member that tells its classes apart. */
 const TAGS = { Request: "type", Push: "type", BattleEvent: "kind" };
@@ -14,7 +21,7 @@ const SCALARS = {
   boolean: { name: "bool", as: "AsBool", zero: "false" },
 };
 
-const nameOf = (reference) => reference.$ref.split("/").at(-1);
+const nameOf = (reference) => renamed(reference.$ref.split("/").at(-1));
 const pascal = (word) => word.replace(/(?:^|[\W_]+)(\w)/g, (_, letter) => letter.toUpperCase());
 const singular = (word) => word.replace(/ies$/, "y").replace(/s$/, "");
 const indent = (lines) => lines.map((line) => line && `    ${line}`);

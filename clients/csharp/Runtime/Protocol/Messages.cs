@@ -1306,7 +1306,7 @@ namespace Turnstone.Protocol
         public string Content => Raw["content"].AsString;
 
         /// <summary><c>queues</c>.</summary>
-        public IReadOnlyList<Queue> Queues => Views.List(Raw["queues"], x => Views.Of(x, raw => new Queue(raw)));
+        public IReadOnlyList<MatchQueue> Queues => Views.List(Raw["queues"], x => Views.Of(x, raw => new MatchQueue(raw)));
     }
 
     /// <summary>Queues the player, or the whole party.</summary>
@@ -1596,7 +1596,7 @@ namespace Turnstone.Protocol
         public IReadOnlyList<double> OrderTimes => Views.List(Raw["order_times"], x => x.AsDouble ?? 0);
 
         /// <summary><c>grid</c>, if any.</summary>
-        public Grid Grid => Views.Of(Raw["grid"], raw => new Grid(raw));
+        public BattleGrid Grid => Views.Of(Raw["grid"], raw => new BattleGrid(raw));
 
         /// <summary><c>values</c>.</summary>
         public IReadOnlyDictionary<string, double> Values => Views.Map(Raw["values"], x => x.AsDouble ?? 0);
@@ -2136,11 +2136,11 @@ namespace Turnstone.Protocol
         public const string Recruit = "recruit";
     }
 
-    /// <summary>The protocol's <c>Queue</c>.</summary>
-    public class Queue : JsonView
+    /// <summary>The protocol's <c>MatchQueue</c>.</summary>
+    public class MatchQueue : JsonView
     {
         /// <summary>Views that object.</summary>
-        public Queue(Json raw) : base(raw) { }
+        public MatchQueue(Json raw) : base(raw) { }
 
         /// <summary><c>id</c>.</summary>
         public string Id => Raw["id"].AsString;
@@ -3124,7 +3124,7 @@ namespace Turnstone.Protocol
         public IReadOnlyList<double> OrderTimes => Views.List(Raw["order_times"], x => x.AsDouble ?? 0);
 
         /// <summary><c>grid</c>, if any.</summary>
-        public Grid Grid => Views.Of(Raw["grid"], raw => new Grid(raw));
+        public BattleGrid Grid => Views.Of(Raw["grid"], raw => new BattleGrid(raw));
 
         /// <summary><c>values</c>.</summary>
         public IReadOnlyDictionary<string, double> Values => Views.Map(Raw["values"], x => x.AsDouble ?? 0);
@@ -3293,7 +3293,7 @@ namespace Turnstone.Protocol
     }
 
     /// <summary>The words that this version knows.</summary>
-    public static class GridShape
+    public static class BattleGridShape
     {
         /// <summary><c>square</c></summary>
         public const string Square = "square";
@@ -3304,13 +3304,13 @@ namespace Turnstone.Protocol
     }
 
     /// <summary>A stage's map, from the top: <c>.</c> is a square, <c>#</c> a wall and <c>-</c> a gap.</summary>
-    public class Grid : JsonView
+    public class BattleGrid : JsonView
     {
         /// <summary>Views that object.</summary>
-        public Grid(Json raw) : base(raw) { }
+        public BattleGrid(Json raw) : base(raw) { }
 
         /// <summary><c>shape</c>.</summary>
-        /// <seealso cref="Protocol.GridShape"/>
+        /// <seealso cref="Protocol.BattleGridShape"/>
         public string Shape => Raw["shape"].AsString;
 
         /// <summary><c>rows</c>.</summary>
