@@ -9,6 +9,7 @@ import { COMMON, TRANSCRIPTS } from "./support/conformance.js";
 
 const read = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
 const common = read(COMMON);
+const FRAME_MS = 1000;
 
 function matches(value, pattern) {
   if (pattern === null || typeof pattern !== "object") {
@@ -124,7 +125,12 @@ const VERBS = {
   text: (world, text) => world.socket.message(text),
   bytes: (world, hex) => world.socket.message(new Uint8Array(Buffer.from(hex, "hex"))),
   drop: (world) => world.socket.close("dropped"),
-  wait: (world, elapsedMs) => world.clock.jump(elapsedMs),
+  async wait(world, elapsedMs) {
+    for (let leftMs = elapsedMs; leftMs > 0; leftMs -= FRAME_MS) {
+      await world.run([["sleep", Math.min(leftMs, FRAME_MS)]]);
+    }
+  },
+  sleep: (world, elapsedMs) => world.clock.jump(elapsedMs),
   play: (world, elapsedMs) => world.playback.update(elapsedMs),
   skip: (world) => world.playback.skip(),
   speed: (world, speed) => (world.playback.speed = speed),

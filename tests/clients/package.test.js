@@ -154,6 +154,27 @@ test("a client whose clock stands still learns from the server that time has pas
   assert.equal(ann.state.prompt, prompt);
 });
 
+test("a prompt that came while the game was stopped has its deadline at once", async (t) => {
+  const AWAY_MS = 3000;
+  const stop = (forMs) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, forMs);
+  const server = await startServer(t);
+  const ann = await logIn(t, server.tcp, "Ann");
+  let first;
+  ann.on("battle_prompt", () => (first = ann.state.deadline));
+
+  const askedAt = Date.now();
+  stop(100);
+  const starting = ann.request("battle_start_send", { stage: "forest" });
+  stop(AWAY_MS);
+  await starting;
+  const earliest = askedAt + (await ann.hears("battle_prompt")).time_left_ms;
+  assert.ok(first <= earliest && first >= earliest - AWAY_MS, `${first - earliest} ms`);
+
+  // The client has pinged by itself, and the reply gives back what it had to take on trust.
+  await until(() => ann.state.deadline > first);
+  t.diagnostic(`${first - earliest} ms at first, and then ${ann.state.deadline - earliest} ms`);
+});
+
 test("text that is cut in the middle of a character fails its own request, at once", async (t) => {
   const server = await startServer(t);
   const cut = "🐺".slice(0, 1);

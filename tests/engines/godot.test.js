@@ -184,6 +184,19 @@ async function playsDemo(t, project) {
   assert.match(lines.join("\n"), /^Victory! You earn [1-9]\d* gold\.$/);
 }
 
+async function aimsByHand(t, project) {
+  const lines = await project.run(t, "aim_demo.gd");
+  assert.equal(lines.length, 5, lines.join("\n"));
+  const [point, square, option, pick, way] = lines.map((line) => JSON.parse(line));
+  assert.ok(Math.abs(point.position.x - 1.99) < 0.001, lines[0]);
+  assert.deepEqual([square.position, option.option, pick.picks], [{ x: 1, y: 1 }, "blue", [0, 2]]);
+  assert.ok(Math.abs(way.direction) > 179, lines[4]);
+}
+
+async function endsAwaits(t, project) {
+  assert.deepEqual(await project.run(t, "free_client.gd"), ["disconnected", "disconnected"]);
+}
+
 test("the add-on", async (t) => {
   const project = await makeGodotProject(t);
   for (const [name, check, input] of [
@@ -197,6 +210,8 @@ test("the add-on", async (t) => {
     ["wins a battle across a crash", survivesCrash],
     ["has a README whose example wins, and says when nobody listens", runsReadme],
     ["has a demo that wins by keyboard", playsDemo],
+    ["has a demo in which every kind of choice is made by hand", aimsByHand],
+    ["ends what is awaited when a client is freed", endsAwaits],
   ]) {
     await t.test(name, (subtest) => check(subtest, project, input));
   }

@@ -1,5 +1,4 @@
 using System;
-using System.Diagnostics;
 using System.Threading.Tasks;
 
 namespace Turnstone
@@ -32,7 +31,7 @@ namespace Turnstone
         public TimeSpan RequestTimeout { get; set; } = TimeSpan.FromSeconds(30);
 
         /// <summary>Real time in milliseconds, from any start. The game's time scale must not affect it.</summary>
-        public Func<double> Clock { get; set; } = () => Stopwatch.GetTimestamp() * 1000.0 / Stopwatch.Frequency;
+        public Func<double> Clock { get; set; } = new WakefulClock().NowMs;
 
         /// <summary>Draws from 0 to 1, to spread the waits before reconnecting.</summary>
         public Func<double> Random { get; set; } = new Random().NextDouble;

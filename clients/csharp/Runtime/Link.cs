@@ -13,6 +13,9 @@ namespace Turnstone
         private const int QuickMovesMax = 4;
         private const double ProbeMs = 3000;
 
+        // A longer pause between two updates was time in the background.
+        private const double AwayMs = 2500;
+
         private readonly string home;
         private readonly ClientOptions options;
         private readonly Action opened;
@@ -23,6 +26,10 @@ namespace Turnstone
         private string address;
         private bool heard;
         private int failures;
+        private int unansweredPings;
+
+        // Infinite unless the socket is open.
+        private double awakeMs = double.PositiveInfinity;
 
         // When to ping or, without a socket, to dial.
         private double dueMs = double.PositiveInfinity;
@@ -39,6 +46,9 @@ namespace Turnstone
             this.received = received;
             this.lost = lost;
         }
+
+        /// <summary>When the game was suspended, for as long as what is read may have waited in the socket.</summary>
+        public double? AwaySinceMs { get; private set; }
 
         /// <summary>Connects now, giving up any connection that it has.</summary>
         public void Dial(string node = null)
@@ -111,7 +121,35 @@ namespace Turnstone
         {
             socket?.Dispose();
             socket = null;
-            dueMs = double.PositiveInfinity;
+            dueMs = awakeMs = double.PositiveInfinity;
+            AwaySinceMs = null;
+            unansweredPings = 0;
+        }
+
+        /// <summary>Pings if the game has been suspended. All that waited comes ahead of the reply.</summary>
+        public void NoticeAbsence()
+        {
+            double lastMs = awakeMs;
+            awakeMs = double.IsInfinity(lastMs) ? lastMs : options.Clock();
+            if (awakeMs <= lastMs + AwayMs)
+            {
+                return;
+            }
+
+            AwaySinceMs = AwaySinceMs ?? lastMs;
+            if (heard)
+            {
+                Await(options.Heartbeat.TotalMilliseconds);
+            }
+            SendPing();
+        }
+
+        /// <summary>Notes the reply to a ping. Returns whether it has ended <see cref="AwaySinceMs"/>.</summary>
+        public bool CatchUp()
+        {
+            bool caughtUp = --unansweredPings <= 0 && AwaySinceMs != null;
+            AwaySinceMs = caughtUp ? null : AwaySinceMs;
+            return caughtUp;
         }
 
         /// <summary>Handles the socket's oldest event. Returns whether there was one.</summary>
@@ -125,6 +163,7 @@ namespace Turnstone
             heard = true;
             if (next.Kind == SocketEventKind.Opened)
             {
+                awakeMs = options.Clock();
                 opened();
             }
             else if (next.Kind == SocketEventKind.Closed)
@@ -192,6 +231,12 @@ namespace Turnstone
         private void Ping(double patienceMs)
         {
             Await(patienceMs);
+            SendPing();
+        }
+
+        private void SendPing()
+        {
+            unansweredPings++;
             Send(new PingRequest().Raw, HeartbeatId);
         }
 

@@ -98,7 +98,11 @@ namespace Turnstone
 
         public void Expect(Pending push) => expected.Add(push);
 
-        public bool Poll() => link.Poll();
+        public bool Poll()
+        {
+            link.NoticeAbsence();
+            return link.Poll();
+        }
 
         public void Tick()
         {
@@ -212,7 +216,7 @@ namespace Turnstone
                 return;
             }
 
-            Reducer.Reduce(State, message, options.Clock());
+            Reducer.Reduce(State, message, link.AwaySinceMs ?? options.Clock());
             List<Pending> awaiting = expected.FindAll(pending => pending.Wants(message));
             expected.RemoveAll(awaiting.Contains);
             if (message is BattlePrompt prompt)
@@ -278,13 +282,14 @@ namespace Turnstone
             }
         }
 
-        // A prompt or this answer may have waited in the socket, so the earlier deadline is the truer.
+        // An answer that has waited in the socket overstates the time that is left.
         private void CorrectDeadline(Json pong)
         {
+            double latestMs = link.CatchUp() ? double.PositiveInfinity : State.Deadline;
             double? leftMs = pong["time_left_ms"].AsDouble;
             if (leftMs != null && State.Prompt != null && Standing.SamePrompt(State.Prompt.Raw, pong))
             {
-                State.Deadline = Math.Min(State.Deadline, options.Clock() + leftMs.Value);
+                State.Deadline = Math.Min(latestMs, options.Clock() + leftMs.Value);
             }
         }
 

@@ -3,8 +3,9 @@ using UnityEngine;
 
 namespace Turnstone
 {
-    /// <summary>Owns a client and its playback, and updates both every frame.</summary>
+    /// <summary>Owns a client and its playback, and updates both every frame, ahead of the game's scripts.</summary>
     [AddComponentMenu("Turnstone/Turnstone Client")]
+    [DefaultExecutionOrder(-100)]
     [DisallowMultipleComponent]
     public sealed class TurnstoneBehaviour : MonoBehaviour
     {
@@ -52,7 +53,7 @@ namespace Turnstone
 
         private void OnApplicationPause(bool paused) => OnApplicationFocus(!paused);
 
-        // The connection may have died in the background, and a phone's clock may have stood still.
+        // The connection may have died in the background.
         private void OnApplicationFocus(bool focused)
         {
             if (focused)

@@ -4,7 +4,7 @@ import { Emitter } from "./emitter.js";
 import { TurnstoneError } from "./error.js";
 import { HEARTBEAT_ID, Link } from "./link.js";
 import { Memory, markChosen } from "./memory.js";
-import { emptyState, reduce } from "./state.js";
+import { correctDeadline, emptyState, reduce } from "./state.js";
 
 /** @import * as Protocol from "../types/protocol.js" */
 /** @import { LinkOptions } from "./link.js" */
@@ -116,6 +116,7 @@ export class Client extends Emitter {
     this.#link = new Link(options, {
       open: () => this.#sendLogin(),
       message: (message) => this.#receive(message),
+      caughtUp: (reply) => correctDeadline(this.state, reply, this.#link.clock.now(), Infinity),
       lost: (cause) => this.#lose(cause),
     });
   }
@@ -264,7 +265,8 @@ export class Client extends Emitter {
       return; // Repeated by the login that follows a move.
     }
 
-    reduce(this.state, message, this.#link.clock.now());
+    const askedAt = message.type === "battle_prompt" ? this.#link.awaySince : undefined;
+    reduce(this.state, message, askedAt ?? this.#link.clock.now());
     if (message.type === "ok" || message.type === "error") {
       this.#receiveReply(message);
       return;

@@ -28,6 +28,7 @@ import { Decoder } from "./compact.js";
  * @typedef {object} LinkHandlers
  * @property {() => void} open
  * @property {(message: ServerMessage) => void} message
+ * @property {(reply: ServerMessage) => void} caughtUp The reply to a ping has ended `awaySince`.
  * @property {(cause: string) => void} lost The link is idle until `retry` or `dial`.
  */
 
@@ -40,6 +41,10 @@ const QUICK_MOVES_MAX = 4;
 const HEARTBEAT_MS = 10_000;
 const PROBE_MS = 3000;
 
+// The link looks at the clock this often, and a longer pause than `AWAY_MS` was the background.
+const GLANCE_MS = 1000;
+const AWAY_MS = 2500;
+
 /** @type {Clock} */
 const systemClock = {
   now: () => Date.now(),
@@ -51,13 +56,22 @@ const systemClock = {
 };
 
 export class Link {
+  /**
+   * When the game was suspended, for as long as what is read may have waited in the socket.
+   * @type {number | undefined}
+   */
+  awaySince;
+
   #options;
   #handlers;
   /** @type {Socket | undefined} */
   #socket;
   #decoder = new Decoder();
   #cancelTimer = () => {};
-  #beatDueAt = 0;
+  #cancelGlance = () => {};
+  /** Infinite unless the socket is open. */
+  #awakeAt = Infinity;
+  #unansweredPings = 0;
   #heard = false;
   #failures = 0;
   /** Since a connection last lasted a heartbeat. */
@@ -145,14 +159,39 @@ export class Link {
 
   close() {
     const socket = this.#socket;
-    this.#socket = undefined;
+    this.#socket = this.awaySince = undefined;
+    this.#awakeAt = Infinity;
+    this.#unansweredPings = 0;
     this.#cancelTimer();
+    this.#cancelGlance();
     socket?.close();
   }
 
   #open() {
     this.#heard = true;
+    this.#glance();
     this.#handlers.open();
+  }
+
+  #glance() {
+    this.#noticeAbsence();
+    this.#cancelGlance = this.clock.after(GLANCE_MS, () => this.#glance());
+  }
+
+  /** Pings if the game has been suspended. All that waited comes ahead of the reply. */
+  #noticeAbsence() {
+    const last = this.#awakeAt;
+    this.#awakeAt = this.clock.now();
+    if (this.#awakeAt - last <= AWAY_MS) {
+      return;
+    }
+
+    this.awaySince ??= last;
+    if (this.#heard) {
+      this.#ping();
+    } else {
+      this.#sendPing();
+    }
   }
 
   /** @param {string | Uint8Array} data */
@@ -168,12 +207,13 @@ export class Link {
       return;
     }
 
-    // A phone stops a hidden game's timers, but not its clock. The ping's reply mends the deadline.
-    if (this.clock.now() > this.#beatDueAt) {
-      this.#ping();
-    }
-
+    this.#noticeAbsence();
     this.#heard = true;
+    const isPong = message?.id === HEARTBEAT_ID && ["ok", "error"].includes(message.type);
+    if (isPong && --this.#unansweredPings <= 0 && this.awaySince !== undefined) {
+      this.awaySince = undefined;
+      this.#handlers.caughtUp(message);
+    }
     if (message !== undefined) {
       this.#handlers.message(message);
     }
@@ -189,6 +229,11 @@ export class Link {
   #ping(patienceMs) {
     this.#heard = false;
     this.#beatLater(patienceMs);
+    this.#sendPing();
+  }
+
+  #sendPing() {
+    this.#unansweredPings++;
     this.send({ type: "ping", id: HEARTBEAT_ID });
   }
 
@@ -196,7 +241,6 @@ export class Link {
   // timers run late.
   #beatLater(delayMs = this.#options.heartbeatMs ?? HEARTBEAT_MS) {
     this.#cancelTimer();
-    this.#beatDueAt = this.clock.now() + delayMs;
     this.#cancelTimer = this.clock.after(delayMs, () => {
       if (!this.#heard) {
         this.#lose("the server does not answer");
@@ -204,7 +248,10 @@ export class Link {
       }
 
       this.#moves = 0;
-      this.#ping();
+      this.#noticeAbsence();
+      if (this.#heard) {
+        this.#ping();
+      }
     });
   }
 }

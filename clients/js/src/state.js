@@ -92,15 +92,16 @@ export function battleOf(message) {
 }
 
 /**
- * A prompt may have waited in the socket while the game was in the background, and so may this
- * reply. Both can only overstate the time that is left, so the earlier deadline is the true one.
+ * Takes the reply to a ping. One that has waited in the socket overstates the time that is left.
  * @param {State} state
- * @param {Protocol.PingReply} reply
+ * @param {Protocol.ServerMessage} reply
  * @param {number} now
+ * @param {number} latest The deadline is not put off past this.
  */
-function correctDeadline(state, { battle, prompt, time_left_ms: leftMs }, now) {
+export function correctDeadline(state, reply, now, latest) {
+  const { battle, prompt, time_left_ms: leftMs } = /** @type {Protocol.PingReply} */ (reply);
   if (leftMs !== undefined && battle === state.prompt?.battle && prompt === state.prompt?.prompt) {
-    state.deadline = Math.min(state.deadline, now + leftMs);
+    state.deadline = Math.min(latest, now + leftMs);
   }
 }
 
@@ -113,7 +114,7 @@ function correctDeadline(state, { battle, prompt, time_left_ms: leftMs }, now) {
 export function reduce(state, message, now) {
   switch (message.type) {
     case "ok":
-      correctDeadline(state, /** @type {Protocol.PingReply} */ (message), now);
+      correctDeadline(state, message, now, state.deadline);
       break;
     case "party_sync":
       state.party = message.party;

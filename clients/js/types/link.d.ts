@@ -22,6 +22,7 @@
  * @typedef {object} LinkHandlers
  * @property {() => void} open
  * @property {(message: ServerMessage) => void} message
+ * @property {(reply: ServerMessage) => void} caughtUp The reply to a ping has ended `awaySince`.
  * @property {(cause: string) => void} lost The link is idle until `retry` or `dial`.
  */
 /** Pings carry this id, which no other request has. */
@@ -32,6 +33,11 @@ export class Link {
      * @param {LinkHandlers} handlers
      */
     constructor(options: LinkOptions, handlers: LinkHandlers);
+    /**
+     * When the game was suspended, for as long as what is read may have waited in the socket.
+     * @type {number | undefined}
+     */
+    awaySince: number | undefined;
     clock: Clock;
     /** What a login adds to ask for the encoding. */
     encoding: {
@@ -109,6 +115,10 @@ export type LinkOptions = {
 export type LinkHandlers = {
     open: () => void;
     message: (message: ServerMessage) => void;
+    /**
+     * The reply to a ping has ended `awaySince`.
+     */
+    caughtUp: (reply: ServerMessage) => void;
     /**
      * The link is idle until `retry` or `dial`.
      */

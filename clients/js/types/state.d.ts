@@ -33,6 +33,14 @@ export function applyEvent(state: Protocol.BattleState, event: Protocol.BattleEv
  */
 export function battleOf(message: Protocol.BattleStartSync): Protocol.Battle;
 /**
+ * Takes the reply to a ping. One that has waited in the socket overstates the time that is left.
+ * @param {State} state
+ * @param {Protocol.ServerMessage} reply
+ * @param {number} now
+ * @param {number} latest The deadline is not put off past this.
+ */
+export function correctDeadline(state: State, reply: Protocol.ServerMessage, now: number, latest: number): void;
+/**
  * Changes a state by one message from the server.
  * @param {State} state
  * @param {Protocol.ServerMessage} message

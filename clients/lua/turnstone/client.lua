@@ -3,6 +3,7 @@
 local Emitter = require("turnstone.emitter")
 local Link = require("turnstone.link")
 local Memory = require("turnstone.memory")
+local calendar = require("turnstone.calendar")
 local state = require("turnstone.state")
 
 --- Beside the server's codes there are two of the SDK's own: `disconnected` and `timeout`. After
@@ -31,6 +32,7 @@ local state = require("turnstone.state")
 ---@field state turnstone.State What the server has said so far. The client changes it in place.
 ---@field token string? Store this, and log in with it to return to the account.
 ---@field now_ms number The sum of the times given to `update`.
+---@field private missed_ms fun(elapsed_ms: number): number
 ---@field private link turnstone.Link
 ---@field private timeout_ms number
 ---@field private credentials table?
@@ -80,6 +82,7 @@ function Client.new(options)
     status = "closed",
     state = state.empty(),
     now_ms = 0,
+    missed_ms = calendar.watch(options.calendar or (os and os.time)),
     timeout_ms = options.request_timeout_ms or REQUEST_TIMEOUT_MS,
     last_id = Link.HEARTBEAT_ID,
     pending = {},
@@ -93,6 +96,9 @@ function Client.new(options)
     end,
     message = function(message)
       self:receive(message)
+    end,
+    caught_up = function(reply)
+      state.correct_deadline(self.state, reply, self.now_ms, math.huge)
     end,
     lost = function(cause)
       self:lose(cause)
@@ -158,7 +164,12 @@ end
 ---@param elapsed_ms number
 function Client:update(elapsed_ms)
   self.now_ms = self.now_ms + elapsed_ms
-  self.link:update(elapsed_ms)
+  local missed_ms = self.missed_ms(elapsed_ms)
+  if self.state.prompt then
+    self.state.deadline = self.state.deadline - missed_ms
+  end
+  local pause_ms = elapsed_ms + missed_ms
+  self.link:update(elapsed_ms, pause_ms > Link.AWAY_MS and self.now_ms - pause_ms or nil)
 
   local expired = self:take(function(pending)
     return pending.expires_ms <= self.now_ms
@@ -262,7 +273,8 @@ function Client:receive(message)
     return -- Repeated by the login that follows a move.
   end
 
-  state.reduce(self.state, message, self.now_ms)
+  local asked_ms = message.type == "battle_prompt" and self.link.away_since_ms
+  state.reduce(self.state, message, asked_ms or self.now_ms)
   if message.type == "ok" or message.type == "error" then
     self:receive_reply(message)
     return

@@ -13,14 +13,19 @@ local Decoder = require("turnstone.compact")
 ---@field request_timeout_ms number? How long a request waits for its reply. 30,000.
 ---@field fresh_ticket fun(give: fun(ticket: string?))? Gets a ticket from the game's backend when
 --- the token has expired. If it gives nil, it is called again after a wait.
+---@field calendar (fun(): number)? In place of `os.time`.
 ---@field random (fun(): number)? In place of `math.random`.
 
 ---@class turnstone.LinkHandlers
 ---@field open fun() Messages can be sent, though the connection may yet fail.
 ---@field message fun(message: table)
+---@field caught_up fun(reply: table) The reply to a ping has ended `away_since_ms`.
 ---@field lost fun(cause: string) The link is idle until `retry` or `dial`.
 
 ---@class turnstone.Link
+---@field away_since_ms number? When the game was suspended, for as long as what is read may have
+--- waited in the socket.
+---@field private unanswered_pings integer
 ---@field private options turnstone.Options
 ---@field private handlers turnstone.LinkHandlers
 ---@field private socket turnstone.Socket?
@@ -36,6 +41,9 @@ Link.__index = Link
 
 --- Pings carry this id, which no other request has.
 Link.HEARTBEAT_ID = 0
+
+--- A longer pause between two updates was time in the background.
+Link.AWAY_MS = 2500
 
 local HEARTBEAT_MS = 10000
 local PROBE_MS = 3000
@@ -63,6 +71,7 @@ function Link:close()
     self.socket:close()
   end
   self.socket, self.wait_ms, self.patience_ms = nil, nil, nil
+  self.away_since_ms, self.unanswered_pings = nil, 0
 end
 
 --- Connects at the next update, giving up any connection that it has.
@@ -154,6 +163,12 @@ function Link:beat()
 
   self.wait_ms = self.patience_ms or self.options.heartbeat_ms or HEARTBEAT_MS
   self.heard, self.moves, self.patience_ms = false, 0, nil
+  self:send_ping()
+end
+
+---@private
+function Link:send_ping()
+  self.unanswered_pings = self.unanswered_pings + 1
   self:send({ type = "ping", id = Link.HEARTBEAT_ID })
 end
 
@@ -173,6 +188,20 @@ function Link:decode(data, is_frame)
 end
 
 ---@private
+---@param message table
+function Link:count_pong(message)
+  if message.id ~= Link.HEARTBEAT_ID or (message.type ~= "ok" and message.type ~= "error") then
+    return
+  end
+
+  self.unanswered_pings = self.unanswered_pings - 1
+  if self.unanswered_pings <= 0 and self.away_since_ms then
+    self.away_since_ms = nil
+    self.handlers.caught_up(message)
+  end
+end
+
+---@private
 function Link:read()
   while self.socket do
     local data, failure, is_frame = self.socket:receive()
@@ -187,14 +216,26 @@ function Link:read()
 
     self.heard = true
     if message then
+      self:count_pong(message)
       self.handlers.message(message)
     end
   end
 end
 
 ---@param elapsed_ms number
-function Link:update(elapsed_ms)
+---@param away_since_ms number? When the game was suspended, if it has just returned.
+function Link:update(elapsed_ms, away_since_ms)
   self.wait_ms = self.wait_ms and self.wait_ms - elapsed_ms
+
+  -- All that has waited in the socket comes ahead of this ping's reply.
+  if away_since_ms and self.socket then
+    self.away_since_ms = self.away_since_ms or away_since_ms
+    if self.heard then
+      self:beat()
+    else
+      self:send_ping()
+    end
+  end
   self:read()
 
   if self.wait_ms and self.wait_ms <= 0 then

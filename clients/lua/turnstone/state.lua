@@ -118,15 +118,22 @@ function state.mark_chosen(prompt, actions)
   end
 end
 
+--- Takes the reply to a ping. One that has waited in the socket overstates the time that is left.
+---@param known turnstone.State
+---@param reply table
+---@param now_ms number
+---@param latest_ms number The deadline is not put off past this.
+function state.correct_deadline(known, reply, now_ms, latest_ms)
+  if reply.time_left_ms and state.same_prompt(known.prompt, reply) then
+    known.deadline = math.min(latest_ms, now_ms + reply.time_left_ms)
+  end
+end
+
 ---@type table<string, fun(known: turnstone.State, message: table, now_ms: number)>
 local reducers = {}
 
--- A prompt may have waited in the socket while the game was in the background, and so may a ping's
--- reply. Both can only overstate the time that is left, so the earlier deadline is the true one.
 function reducers.ok(known, reply, now_ms)
-  if reply.time_left_ms and state.same_prompt(known.prompt, reply) then
-    known.deadline = math.min(known.deadline, now_ms + reply.time_left_ms)
-  end
+  state.correct_deadline(known, reply, now_ms, known.deadline)
 end
 
 function reducers.party_sync(known, message)

@@ -161,7 +161,14 @@ namespace Turnstone.Tests
                     sockets.Deliver(SocketEvent.OfFrame(Program.FromHex(first.AsString.Replace(" ", ""))));
                     break;
                 case "drop": sockets.Deliver(SocketEvent.Closed("dropped")); break;
-                case "wait": nowMs += first.AsDouble.Value; break;
+                case "wait":
+                    for (double leftMs = first.AsDouble.Value; leftMs > 0; leftMs -= 1000)
+                    {
+                        nowMs += Math.Min(leftMs, 1000);
+                        client.Update();
+                    }
+                    break;
+                case "sleep": nowMs += first.AsDouble.Value; break;
                 case "play": playback.Update(first.AsDouble.Value); break;
                 case "skip": playback.Skip(); break;
                 case "speed": playback.Speed = first.AsDouble.Value; break;

@@ -1,10 +1,12 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using System.Threading;
 using System.Threading.Tasks;
 using Turnstone.Protocol;
+using UnityEngine;
 using static Turnstone.Tests.Program;
 
 namespace Turnstone.Tests
@@ -81,6 +83,21 @@ namespace Turnstone.Tests
             Equal(unit.Hp, 4);
             Equal(unit.Values["mp"] + unit.Values["rage"], 3.5);
             Equal(unit.Raw["wet"].AsBool, true);
+        }
+
+        // This would not compile if the protocol had classes of these names.
+        public void UnitysUsualNamesAreLeftToIt()
+        {
+            Equal(typeof(Grid).Namespace, "UnityEngine");
+            Equal(typeof(Queue).Namespace, "System.Collections");
+        }
+
+        public void TheClockCountsSleepAndNeverGoesBack()
+        {
+            var clock = new WakefulClock();
+            Equal(clock.Advance(100, 50000), 100);
+            Equal(clock.Advance(200, 70100), 20200);
+            Equal(clock.Advance(300, 0), 20300);
         }
 
         public void AFrameAllocatesNothing()

@@ -70,6 +70,14 @@ namespace UnityEngine
         public static void EndHorizontal() { }
     }
 
+    /// <summary>A game that uses both namespaces could not name a class of ours that had this name.</summary>
+    internal sealed class Grid { }
+
+    internal sealed class DefaultExecutionOrder : Attribute
+    {
+        public DefaultExecutionOrder(int order) { }
+    }
+
     internal sealed class SerializeField : Attribute { }
 
     internal sealed class DisallowMultipleComponent : Attribute { }

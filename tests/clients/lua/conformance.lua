@@ -61,6 +61,7 @@ local function replay(steps, common)
     retry_max_ms = options.retry_max_ms,
     request_timeout_ms = options.request_timeout_ms,
     compact = options.compact,
+    calendar = function() return 0 end,
     random = function() return options.random or 1 end,
     fresh_ticket = options.tickets and function(give)
       log("asked", "ticket")
@@ -91,11 +92,17 @@ local function replay(steps, common)
     receive = function(message) table.insert(socket, { text = json.encode(message) }) end,
     text = function(text) table.insert(socket, { text = text }) end,
     drop = function() socket.failure = "dropped" end,
-    wait = function(elapsed_ms) client:update(elapsed_ms) end,
+    sleep = function(elapsed_ms) client:update(elapsed_ms) end,
     play = function(elapsed_ms) playback:update(elapsed_ms) end,
     skip = function() playback:skip() end,
     speed = function(speed) playback.speed = speed end,
   }
+
+  function verbs.wait(elapsed_ms)
+    for left_ms = elapsed_ms, 1, -1000 do
+      client:update(math.min(left_ms, 1000))
+    end
+  end
 
   function verbs.reply(kind, message)
     message.id = ids[kind]

@@ -5,7 +5,7 @@ local turnstone = require("turnstone")
 local tests = {}
 
 --- A client that is online, with a server that accepts each login and answers nothing else.
-local function online()
+local function online(calendar)
   local inbox = {}
   local socket = {
     send = function(_, text)
@@ -19,12 +19,14 @@ local function online()
     close = function() end,
   }
   local sockets = { transport = "web", connect = function() return socket end }
-  local client = turnstone.client({ address = "home", sockets = sockets, json = json })
+  local client = turnstone.client({
+    address = "home", sockets = sockets, json = json, calendar = calendar,
+  })
   client:login({ name = "Ann" })
   client:update(0)
   client:update(0)
   assert(client.status == "online")
-  return client
+  return client, inbox
 end
 
 function tests.a_failure_without_a_callback_is_an_event_until_its_listener_is_removed()
@@ -45,6 +47,23 @@ function tests.the_long_frame_after_reconnect_does_not_count_against_the_server(
   assert(client.status == "online")
   client:update(1)
   assert(client.status == "reconnecting")
+end
+
+function tests.time_that_the_engine_leaves_out_comes_off_the_deadline()
+  local seconds = 100
+  local client, inbox = online(function() return seconds end)
+  local prompt = { type = "battle_prompt", battle = "b", prompt = 1, time_left_ms = 30000 }
+  prompt.units = {}
+  table.insert(inbox, json.encode(prompt))
+  client:update(0)
+  seconds = 120
+  client:update(16)
+  assert(client.state.deadline - client.now_ms == 9000)
+
+  local pong = { type = "ok", id = 0, battle = "b", prompt = 1, time_left_ms = 9900 }
+  table.insert(inbox, json.encode(pong))
+  client:update(16)
+  assert(client.state.deadline - client.now_ms == 9900)
 end
 
 local count = 0

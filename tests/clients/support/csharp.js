@@ -76,7 +76,9 @@ export async function startCsharp(t, ...parameters) {
   const unity = await unityPackage();
   building ??= build(
     "Tests",
-    sourcesIn(inCheckout("tests/clients/csharp"), `${unity}/Unity`, `${unity}/Samples~`),
+    sourcesIn(inCheckout("tests/clients/csharp"), `${unity}/Unity`, `${unity}/Samples~`).concat(
+      `${unity}/Runtime/WakefulClock.cs`, // The library keeps it to itself.
+    ),
   );
   return (await building)(t, ...parameters);
 }

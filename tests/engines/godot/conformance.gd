@@ -158,7 +158,12 @@ class Replay:
 	func _drop() -> void:
 		sockets[-1].due.append(sockets[-1].closed.emit.bind("dropped"))
 
-	func _wait(delay_ms: float) -> void:
+	func _wait(delay_ms: int) -> void:
+		for left_ms in range(delay_ms, 0, -1000):
+			_sleep(mini(left_ms, 1000))
+			client.update()
+
+	func _sleep(delay_ms: float) -> void:
 		clock.time_ms += delay_ms
 
 	func _play(elapsed_ms: float) -> void:

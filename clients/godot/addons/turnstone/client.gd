@@ -109,6 +109,9 @@ func _notification(what: int) -> void:
 		reconnect()
 	elif what == NOTIFICATION_PREDELETE:
 		_link.close()
+		# A client that goes with its scene must not resume that scene's scripts.
+		if is_queued_for_deletion():
+			close()
 
 
 ## Connects and logs in, with a `name` and perhaps a `portrait`, a `token`, or a `ticket`. Once that
@@ -263,7 +266,7 @@ func _on_received(message: Dictionary) -> void:
 
 
 func _receive_push(message: Dictionary) -> void:
-	state.reduce(message, clock.now_ms())
+	state.reduce(message, minf(_link.away_since, clock.now_ms()))
 	match message.type:
 		"battle_prompt":
 			_repeat_commands()
@@ -282,7 +285,7 @@ func _receive_reply(reply: Dictionary) -> void:
 		return
 
 	if id == _Link.HEARTBEAT_ID:
-		state.correct_deadline(reply, clock.now_ms())
+		state.correct_deadline(reply, clock.now_ms(), INF if _link.catch_up() else state.deadline)
 	elif id == _login_id:
 		_login_id = -1
 		if reply.type == "ok":

@@ -15,6 +15,11 @@ const HEARTBEAT_ID := 0
 # Nodes that disagree could otherwise pass a client back and forth at full speed.
 const _QUICK_MOVES_MAX := 4
 const _PROBE_MS := 3000.0
+# A longer pause between two updates was time in the background.
+const _AWAY_MS := 2500.0
+
+## When the game was suspended, for as long as what is read may have waited in the socket; or INF.
+var away_since := INF
 
 # The client is the link's owner, and holds its settings.
 var _client: TurnstoneClient
@@ -24,6 +29,9 @@ var _address := ""
 # When to dial; or, while there is a socket, to judge the last ping and send the next.
 var _due_at := INF
 var _heard := false
+# Infinite unless the socket is open.
+var _awake_at := INF
+var _unanswered_pings := 0
 var _failures := 0
 # Since a connection last lasted a heartbeat.
 var _moves := 0
@@ -34,6 +42,9 @@ func _init(client: TurnstoneClient) -> void:
 
 
 func update() -> void:
+	if _awake_at != INF:
+		_notice_absence()
+
 	# The local keeps the socket alive, should a listener close it.
 	var socket := _socket
 	if socket != null:
@@ -99,6 +110,15 @@ func probe() -> void:
 	_ping(_PROBE_MS)
 
 
+## Notes the reply to a ping. Returns whether it has ended [member away_since].
+func catch_up() -> bool:
+	_unanswered_pings -= 1
+	if _unanswered_pings > 0 or away_since == INF:
+		return false
+	away_since = INF
+	return true
+
+
 ## Notes that the connection has proved good, so that the next retry is a quick one.
 func succeed() -> void:
 	_failures = 0
@@ -111,6 +131,9 @@ func send(message: Dictionary) -> void:
 
 func close() -> void:
 	_due_at = INF
+	_awake_at = INF
+	away_since = INF
+	_unanswered_pings = 0
 	if _socket != null:
 		var listeners := _listeners()
 		for event in listeners:
@@ -130,6 +153,7 @@ func _listeners() -> Dictionary[Signal, Callable]:
 
 func _on_opened() -> void:
 	_heard = true
+	_awake_at = _client.clock.now_ms()
 	opened.emit()
 
 
@@ -163,9 +187,28 @@ func _lose(cause: String) -> void:
 	lost.emit(cause)
 
 
+# Pings if the game has been suspended. All that waited comes ahead of the reply.
+func _notice_absence() -> void:
+	var last := _awake_at
+	_awake_at = _client.clock.now_ms()
+	if _awake_at - last <= _AWAY_MS:
+		return
+
+	away_since = minf(away_since, last)
+	if _heard:
+		_ping(_client.heartbeat * 1000)
+	else:
+		_send_ping()
+
+
 func _ping(patience_ms: float) -> void:
 	_heard = false
 	_wait(patience_ms)
+	_send_ping()
+
+
+func _send_ping() -> void:
+	_unanswered_pings += 1
 	send({"type": "ping", "id": HEARTBEAT_ID})
 
 

@@ -107,11 +107,12 @@ func reduce(message: Dictionary, now_ms: float) -> void:
 				result = Turnstone.ApiBattleEndSync.new(message)
 
 
-## Takes the reply to a ping. A prompt that lay unread has less time left than it says.
-func correct_deadline(reply: Dictionary, now_ms: float) -> void:
+## Takes the reply to a ping. One that has waited in the socket overstates the time that is left,
+## so the deadline is not put off past `latest_ms`.
+func correct_deadline(reply: Dictionary, now_ms: float, latest_ms: float) -> void:
 	if _is_about_prompt(reply):
 		var left_ms: float = reply.time_left_ms
-		deadline = minf(deadline, now_ms + left_ms)
+		deadline = minf(latest_ms, now_ms + left_ms)
 
 
 ## Shows the commands of a `battle_action_send` as `chosen`, if they answer the open prompt.

@@ -6,6 +6,8 @@ enum Phase { RESOLVING, CONNECTING, SECURING, OPEN, FAILED, CLOSED }
 
 const _NEWLINE := 10
 const _READ_BYTES := 16384
+# A server that never pauses must not hold up the frame for good.
+const _READS_PER_POLL_MAX := 64
 # How long a silent address keeps the next one waiting.
 const _ATTEMPT_MS := 2000
 
@@ -149,7 +151,9 @@ func _is_connected() -> bool:
 # A read that meets the end of the stream loses what it had read, such as a goodbye. So this asks
 # only for what is known to be there, and leaves it to `poll` to notice the end.
 func _read() -> void:
-	while _phase == Phase.OPEN:
+	for _turn in _READS_PER_POLL_MAX:
+		if _phase != Phase.OPEN:
+			return
 		if _tls != null:
 			_tls.poll()
 		else:
