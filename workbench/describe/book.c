@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "battle/compiler.h"
+#include "workbench/describe/describe.h"
 
 const book_link book_links[] = {
     {"units", "skills", "skills", NULL},
@@ -43,6 +44,18 @@ static int compare_rows(const void *left, const void *right) {
     return order != 0 ? order : strcmp(first->id, second->id);
 }
 
+static bool has_only_grids(const cJSON *stages) {
+    bool has_grid = false;
+    JSON_EACH (stage, stages) {
+        if (json_member(stage, "grid") != NULL) {
+            has_grid = true;
+        } else if (!text_equal(json_string_or(stage, "id", ""), DESCRIBE_STAGE)) {
+            return false;
+        }
+    }
+    return has_grid;
+}
+
 void book_open(book *self, const battle_pack *pack) {
     failure why;
     *self = (book){.source = json_parse(compiler_pack_source(pack), JSON_DEPTH_MAX, &why)};
@@ -60,6 +73,7 @@ void book_open(book *self, const battle_pack *pack) {
         }
     }
     qsort(self->rows, self->count, sizeof *self->rows, compare_rows);
+    self->counts_steps = has_only_grids(json_member(self->source, "stages"));
 }
 
 void book_close(book *self) {

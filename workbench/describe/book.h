@@ -17,6 +17,7 @@ typedef struct book {
     book_row *rows; // By table and id.
     size_t visits;  // The last number given to a walk.
     size_t count;
+    bool counts_steps; // Every stage is a grid, so no distance is in metres.
 } book;
 
 // A column that leads from one row to the rows that make it up.

@@ -111,6 +111,15 @@ static bool is_rate(scene where, const book_row *row, const char *column) {
             (param != NULL && book_is_percent(book_find(tables, "params", param))));
 }
 
+static void append_distance(buffer *out, scene where, const char *text) {
+    phrase_amount(out, where, text, false);
+    if (where.hero->tables->counts_steps) {
+        buffer_append_text(out, text_equal(text, "1") ? " step" : " steps");
+    } else {
+        buffer_append_text(out, " m");
+    }
+}
+
 static void append_value(buffer *out, scene where, const char *column, const char *how,
                          const char *text) {
     int64_t value = 0;
@@ -120,6 +129,8 @@ static void append_value(buffer *out, scene where, const char *column, const cha
 
     if (text_equal(how, "w")) {
         append_words(out, column, text);
+    } else if (text_has_word("d -d", how)) {
+        append_distance(out, where, how[0] == '-' ? text + 1 : text);
     } else if (text_equal(how, "f")) {
         phrase_formula(out, where, text);
     } else if (text_equal(how, "g") ||
@@ -203,10 +214,17 @@ static void fill(buffer *out, scene where, const book_row *row, const char *text
     }
 }
 
-// A hit is told by what its pipeline does.
+static bool is_negative_number(const char *text) {
+    return text != NULL && text[0] == '-' && text[1 + strspn(text + 1, "0123456789.")] == '\0';
+}
+
+// A hit is told by what its pipeline does, and a move by the way that it goes.
 static const char *kind_of(scene where, const book_row *row) {
     const char *kind = cell_text(where, row, "kind");
     const char *pipeline = book_text(row, "pipeline");
+    if (is_negative_number(book_text(row, "distance"))) {
+        return "push";
+    }
     if (pipeline == NULL) {
         return kind != NULL ? kind : "";
     }

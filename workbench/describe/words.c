@@ -3,7 +3,7 @@
 #include <stddef.h>
 
 #define SHAPE                                                                                      \
-    "[ in a {shape:w}][ of radius {radius:n} m][ {length:n} m long][ {width:n} m wide]"            \
+    "[ in a {shape:w}][ of radius {radius:d}][ {length:d} long][ {width:d} wide]"            \
     "[ spanning {angle:n}°]"
 #define EFFECT(kind, text)                                                                         \
     { "effects", kind, "[If {condition:f}: ]" text "[, as {source:g}]." }
@@ -20,7 +20,7 @@ const words_pattern words_patterns[] = {
      "[ Cooldown in turns: {cooldown:n}.][ Only if {condition:f}.][ Listed if {available:f}.]"
      "[ {aim:w}.][ Aimed at one of {choices:g}.][ Choose among {squares:g}.][ Works on "
      "{targets:g}.][ Options: {options:w}.][ "
-     "Range {range:n} m.][ Priority {priority:n}.]"
+     "Range {range:d}.][ Priority {priority:n}.]"
      "[ Takes no turn.{free:?}][ Can cut in out of turn.{out_of_turn:?}]"
      "[ The wait after it is {wait:%}.][ Winds up for {windup:n}.][ Releases at {releases:w}.]"
      "[ Channels for {channel:n}, releasing every {interval:n}.][ Recovers for {recovery:n}.]"},
@@ -39,7 +39,7 @@ const words_pattern words_patterns[] = {
      "[ {watch:w}][ tagged {with_tags:w}][ not tagged {without_tags:w}][, if {condition:f}]"
      "[, up to {max_uses:n} per {per:w}][, with a cooldown in rounds of {cooldown:n}]:"},
     {"projectiles", NULL,
-     "It flies {path:w}[ at speed {speed:n}][ for {range:n} m][, through up to {pierce:n} units]"
+     "It flies {path:w}[ at speed {speed:n}][ for {range:d}][, through up to {pierce:n} units]"
      "[, following its target{homing:?}]."},
     {"fields", NULL,
      "{id:fields}: affects {affects:g}" SHAPE " for {duration:n}[, ticking every {interval:n}]."},
@@ -82,8 +82,9 @@ const words_pattern words_patterns[] = {
     EFFECT("summon", "Summon [{count:n} × ]{unit:units}[ at level {level:n}][, with {values:m}]"
                      "[, under the player's command{controlled:?}]"),
     EFFECT("revive", "Revive {target:g}[ with {amount:n} HP]"),
-    EFFECT("move", "Move {target:g}[ {distance:n} m] toward {at:g}[, stopping {gap:n} m short][, "
+    EFFECT("move", "Move {target:g}[ {distance:d}] toward {at:g}[, stopping {gap:d} short][, "
                    "in one jump{jump:?}]"),
+    EFFECT("push", "Move {target:g} {distance:-d} away from {at:g}"),
     EFFECT("shift", "Move {target:g} by {amount:+} slots"),
     EFFECT("swap", "Trade places with {target:g}"),
     EFFECT("flee", "Take {target:g} out of the battle"),

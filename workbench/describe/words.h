@@ -4,7 +4,7 @@
 // The sentence for a row. `{column:how}` stands for a cell, and a part in [brackets] is left out
 // if any of its cells is empty. `how` is a table, for the names of its rows, or:
 //     n  an amount    %  a share     +  an amount with its sign    f  a formula    g  a group
-//     h  whose the row's resource is
+//     h  whose the row's resource is     d  a distance     -d  one without its minus sign
 //     w  words        m  a map of amounts       ?  nothing, if the flag is set     !  if it is not
 typedef struct words_pattern {
     const char *table;

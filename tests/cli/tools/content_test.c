@@ -114,6 +114,18 @@ Test(content, in_the_graph_a_shared_effect_has_each_skills_numbers) {
         "    u0_4 --> u0_5[\"Deal 10 (Attack × 100#37;) damage (plain) to the target.\"]\n");
 }
 
+Test(content, describe_counts_steps_in_a_game_of_grids) {
+    write_table("units.more.json",
+                "{\"id\":\"ram\",\"kind\":\"hero\",\"skills\":{\"range\":1,\"effects\":"
+                "{\"kind\":\"move\",\"at\":\"source\",\"distance\":-2}}}");
+    expect_text(RUN(0, "content", "describe", tables, "--unit", "ram"), "2 m away from ram.");
+
+    write_table("stages.csv", "id,waves,grid,map\ncave,slimes,square,1.2\n");
+    const char *told = RUN(0, "content", "describe", tables, "--unit", "ram");
+    expect_text(told, "Range 1 step.");
+    expect_text(told, "Move the target 2 steps away from ram.");
+}
+
 Test(content, describe_tells_picks_from_the_holder) {
     write_table(
         "units.more.json",
