@@ -188,8 +188,24 @@ static void doubt_cells(compilation *self, const draft *row) {
     }
 }
 
+// In a skill that is aimed at a unit, `point` is where that unit stood.
+static void doubt_pushes(compilation *self, const draft *row) {
+    const skill_row *skill = (const skill_row *)row->row;
+    for (size_t i = 0; skill->aim == AIM_UNIT && i < skill->effects.count; i++) {
+        const effect_row *effect = skill->effects.at[i];
+        if (effect->kind == EFFECT_MOVE && effect->target == NULL && effect->at == NULL &&
+            number_of(effect->distance) < 0) {
+            table_warning(self->problems, written_in(row, "effects", NULL).cell.origin,
+                          "\"%s\" pushes the target away from its own place, which gives no "
+                          "direction; to knock it back, set that effect's at to source",
+                          effect->head.id);
+        }
+    }
+}
+
 static void doubt_skill(compilation *self, const draft *row) {
     doubt_share(self, written_in(row, "wait", ((const skill_row *)row->row)->wait));
+    doubt_pushes(self, row);
 }
 
 static void doubt_effect(compilation *self, const draft *row) {
@@ -261,6 +277,25 @@ static void doubt_stage(compilation *self, const draft *row) {
     }
 }
 
+// A game in which no stage names a mode has probably overlooked the column.
+static void doubt_free_skills(compilation *self) {
+    const draft_list *stages = &self->tables[TABLE_STAGES];
+    for (size_t i = 0; i < stages->count; i++) {
+        if (is_written(stages->at[i], "mode")) {
+            return;
+        }
+    }
+    for (size_t i = 0; stages->count > 0 && i < self->tables[TABLE_SKILLS].count; i++) {
+        const draft *row = self->tables[TABLE_SKILLS].at[i];
+        if (((const skill_row *)row->row)->free && draft_gives(row, "free")) {
+            table_warning(self->problems, written_in(row, "free", NULL).cell.origin,
+                          "no skill is free in rounds, which is the mode of every stage; set a "
+                          "stage's mode to turns or timeline");
+            return;
+        }
+    }
+}
+
 static void (*const doubts[PACK_TABLES])(compilation *self, const draft *row) = {
     [TABLE_SKILLS] = doubt_skill,       [TABLE_EFFECTS] = doubt_effect,
     [TABLE_MODIFIERS] = doubt_modifier, [TABLE_DROPS] = doubt_drop,
@@ -268,6 +303,7 @@ static void (*const doubts[PACK_TABLES])(compilation *self, const draft *row) = 
 };
 
 void doubts_raise(compilation *self) {
+    doubt_free_skills(self);
     for (pack_table which = 0; which < PACK_TABLES; which++) {
         for (size_t i = 0; i < self->tables[which].count; i++) {
             doubt_cells(self, self->tables[which].at[i]);

@@ -93,6 +93,21 @@ Test(doubts, columns_of_the_timeline_are_only_idle_in_a_stage_that_names_another
     expect_told("warning: column \"jitter\": this is of no use unless mode is timeline");
 }
 
+Test(doubts, a_push_with_no_direction_is_warned_of) {
+    load("'skills':[{'id':'x','effects':{'id':'push','kind':'move','distance':-2}}]");
+    expect_told("\"push\" pushes the target away from its own place");
+    load("'skills':[{'id':'x','effects':{'kind':'move','distance':-2,'at':'source'}},"
+         "{'id':'y','aim':'position','effects':{'kind':'move','distance':-2}}]");
+    cr_expect_null(strstr(buffer_text(&report), "pushes"));
+}
+
+Test(doubts, free_skills_are_warned_of_if_no_stage_names_a_mode) {
+    load("'skills':[{'id':'x','free':true}],'stages':[{'id':'a'}]");
+    expect_told("warning: column \"free\": no skill is free in rounds");
+    load("'skills':[{'id':'x','free':true}],'stages':[{'id':'a'},{'id':'b','mode':'turns'}]");
+    cr_expect_null(strstr(buffer_text(&report), "free"));
+}
+
 // Version 1.0.0 stored this for tables that had a slip of each kind.
 Test(doubts, a_stored_pack_is_not_judged_again) {
     static const char source[] =
