@@ -92,11 +92,19 @@ static const pack_table table_of_letter[] = {
     ['L'] = TABLE_LOOKUPS, ['S'] = TABLE_STATUSES, ['U'] = TABLE_UNITS,
 };
 
-static const function *find_function(parser *self, const char *name) {
+static const function *function_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         if (strcasecmp(functions[i].name, name) == 0) {
             return &functions[i];
         }
+    }
+    return NULL;
+}
+
+static const function *find_function(parser *self, const char *name) {
+    const function *found = function_named(name);
+    if (found != NULL) {
+        return found;
     }
 
     text_suggestion guess = {.word = name};
@@ -107,6 +115,21 @@ static const function *find_function(parser *self, const char *name) {
     names_refuse(&why, "function", &guess);
     parser_fail_with(self, &why);
     return NULL;
+}
+
+bool function_gives_things(const char *name) {
+    const function *found = function_named(name);
+    return found != NULL && (found->gives == FORMULA_THING || found->gives == FORMULA_GROUP);
+}
+
+bool function_refuse_bare(parser *self, const char *name) {
+    const function *found = function_named(name);
+    if (found != NULL) {
+        const char *example = text_equal(found->takes, "t") ? "owner" : "...";
+        parser_fail(self, "\"%s\" is a function, and needs brackets, as in %s(%s)", name,
+                    found->name, found->takes[0] == '?' ? "" : example);
+    }
+    return found != NULL;
 }
 
 static bool find_named(parser *self, char letter, const char *name, formula *node, failure *why) {

@@ -112,6 +112,12 @@ static inline bool node_loops(formula_op op) {
 // functions.c, just after the opening bracket.
 const formula *function_parse(parser *self, const char *name);
 
+// If the name is a function's, fails with how that is called, and returns true.
+bool function_refuse_bare(parser *self, const char *name);
+
+// Whether it names a function that gives a thing or a group.
+bool function_gives_things(const char *name);
+
 // vocabulary.c
 
 const formula *vocabulary_name(parser *self, const char *name);

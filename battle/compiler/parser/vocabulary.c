@@ -133,6 +133,10 @@ static const formula *refuse_name(parser *self, const char *name) {
         }
     }
 
+    if (function_refuse_bare(self, name)) {
+        return NULL;
+    }
+
     text_suggestion guess = {.word = name};
     failure why;
     offer_words(&guess, names);

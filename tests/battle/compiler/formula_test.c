@@ -79,6 +79,8 @@ Test(formula, mistakes_say_what_to_write) {
     expect_wrong("1.2k", "not \"k\"; write numbers in full");
     expect_wrong("2 ^ 3", "use pow");
     expect_wrong("3.75-", "expected a value");
+    expect_wrong("count(hand)", "needs brackets, as in hand(owner)");
+    expect_wrong("count(all_skills)", "needs brackets, as in all_skills()");
     expect_wrong("NaN", "unknown name \"NaN\"");
     expect_wrong("N/A", "leave the cell empty");
     expect_wrong("1 + 100000000000000", "must be below");
@@ -133,4 +135,9 @@ Test(formula, its_size_is_bounded) {
         repeat("max(source.atk, target.atk, owner.atk, aim.atk, outer.atk, summoner.atk)", 30);
     expect_refusal("longer than 2000 characters",
                    GAME ", 'formulas':[{'id':'f','value':'min(%s)'}]", wide);
+}
+
+Test(formula, a_function_in_place_of_a_skill_needs_its_brackets) {
+    expect_refusal("needs brackets", "'effects':[{'id':'x','kind':'cast','skill':'last_skill'}]");
+    expect_refusal("unknown skill", "'effects':[{'id':'x','kind':'cast','skill':'roll'}]");
 }
