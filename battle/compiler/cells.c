@@ -267,7 +267,8 @@ static bool is_formula(const battle_pack *pack, const schema_column *column,
     text_copy(subject, sizeof subject, cell->text);
     subject[strcspn(subject, ".")] = '\0';
     return strpbrk(cell->text, "('") != NULL || strstr(cell->text, "（") != NULL ||
-           vocabulary_has_name(subject) || function_gives_things(cell->text) || pack_find(pack, TABLE_FORMULAS, subject) != NULL ||
+           vocabulary_has_name(subject) || function_gives_things(cell->text) ||
+           pack_find(pack, TABLE_FORMULAS, subject) != NULL ||
            pack_find(pack, TABLE_SELECTORS, cell->text) != NULL;
 }
 

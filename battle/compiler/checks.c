@@ -235,6 +235,10 @@ static void check_effect(compilation *self, draft *row) {
 
     check_values(self, row, effect->values,
                  effect->kind == EFFECT_SUMMON ? SCOPE_UNIT : SCOPE_EVENT);
+    if (effect->head.translations != NULL &&
+        (effect->kind != EFFECT_CHOOSE || effect->text == NULL)) {
+        draft_refuse(self, row, NULL, "only a choose that has a text can have it translated");
+    }
     forbid(self, row, effect->jump, "distance gap", "in a jump");
     if (effect->kind == EFFECT_CHANGE) {
         require_one(self, row, "amount", "to");

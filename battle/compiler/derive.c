@@ -86,7 +86,12 @@ static void derive_selector(compilation *self, draft *row) {
 }
 
 static void derive_effect(compilation *self, draft *row) {
-    const unit_row *summoned = ((const effect_row *)row->row)->unit;
+    effect_row *effect = (effect_row *)row->row;
+    if (effect->kind == EFFECT_CHOOSE && effect->text != NULL) {
+        effect->head.name = effect->text; // The catalog lists questions by name, like other rows.
+    }
+
+    const unit_row *summoned = effect->unit;
     if (summoned != NULL) {
         self->pack->summon_skills =
             MAX(self->pack->summon_skills, summoned->skills.count + summoned->deck.count);

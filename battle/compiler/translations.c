@@ -1,11 +1,12 @@
-// Names and descriptions in other languages: the headings `name.zh` and `description.pt-BR`.
+// Texts in other languages: headings such as `name.zh` and `description.pt-BR`. The `text` of a
+// `choose` serves as its row's name.
 #include <stdlib.h>
 
 #include "base/language.h"
 #include "battle/compiler/compilation.h"
 
 const schema_column *translations_find_column(const draft *row, const char *heading) {
-    static const char *const names[] = {"name", "description"};
+    static const char *const names[] = {"name", "description", "text"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         size_t length = strlen(names[i]);
         if (strncmp(heading, names[i], length) == 0 && heading[length] == '.') {
@@ -40,7 +41,8 @@ void translations_add(compilation *self, draft *row, const schema_column *column
     }
 
     row_texts *texts = obtain(self, row, tag.text);
-    const char **text = text_equal(column->name, "name") ? &texts->name : &texts->description;
+    const char **text =
+        text_equal(column->name, "description") ? &texts->description : &texts->name;
     if (*text != NULL) {
         failure_set(&why, "this row's %s is given twice in %s; keep only one", column->name,
                     tag.text);

@@ -48,8 +48,11 @@ static void show_candidate(play_game *game, const cJSON *candidate) {
 }
 
 void play_picks_show(play_game *game, const cJSON *pick) {
-    if (json_member(pick, "text") != NULL) {
-        styled_line(game->out, STYLE_STRONG, "%s", json_string_or(pick, "text", ""));
+    const char *text = json_string_or(pick, "text", NULL);
+    if (text != NULL) {
+        const cJSON *row =
+            json_find(json_member(game->catalog, "questions"), "original_name", text);
+        styled_line(game->out, STYLE_STRONG, "%s", json_string_or(row, "name", text));
     }
     int place = 0;
     JSON_EACH (candidate, json_member(pick, "from")) {

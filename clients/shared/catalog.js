@@ -48,6 +48,14 @@ export function translated(table, id, name) {
 }
 
 /**
+ * What a pick asks, in the catalog's language.
+ * @param {string} text
+ */
+export function questionOf(text) {
+  return catalog.questions?.find((row) => row.original_name === text)?.name ?? text;
+}
+
+/**
  * A price or a reward, as phrases such as "20 gold".
  * @param {Assets} assets
  */

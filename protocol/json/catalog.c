@@ -192,6 +192,11 @@ static void write_level(buffer *out, const battle_pack *pack, const void *row) {
     json_integer(out, "exp", ((const level_row *)row)->exp / BATTLE_NUMBER_ONE);
 }
 
+static bool is_question(const void *row) {
+    const effect_row *effect = row;
+    return effect->kind == EFFECT_CHOOSE && effect->text != NULL;
+}
+
 static const section sections[] = {
     {"game", TABLE_GAME, write_game, NULL},
     {"stats", TABLE_STATS, write_stat, stat_is_shown},
@@ -208,6 +213,7 @@ static const section sections[] = {
     {"queues", TABLE_QUEUES, write_queue, NULL},
     {"levels", TABLE_LEVELS, write_level, NULL},
     {"companions", TABLE_COMPANIONS, NULL, NULL},
+    {"questions", TABLE_EFFECTS, NULL, is_question},
 };
 
 static void write_texts(buffer *out, const row_head *row, const language_tag *language) {

@@ -3,7 +3,7 @@
 #include <stddef.h>
 
 #define SHAPE                                                                                      \
-    "[ in a {shape:w}][ of radius {radius:d}][ {length:d} long][ {width:d} wide]"            \
+    "[ in a {shape:w}][ of radius {radius:d}][ {length:d} long][ {width:d} wide]"                  \
     "[ spanning {angle:n}°]"
 #define EFFECT(kind, text)                                                                         \
     { "effects", kind, "[If {condition:f}: ]" text "[, as {source:g}]." }

@@ -1665,6 +1665,10 @@ export interface Catalog {
   statuses?: StatusRow[];
   items?: ItemRow[];
   companions?: Row[];
+  /**
+   * What picks ask. A pick's `text` is the `original_name` of one, or its `name`.
+   */
+  questions?: Row[];
   gear_slots?: Row[];
   projectiles?: Row[];
   fields?: Row[];

@@ -78,3 +78,15 @@ Test(translations, the_sample_has_every_text_that_players_see_in_chinese) {
         }
     }
 }
+
+Test(translations, only_the_text_of_a_question_has_them) {
+    load("'effects':[{'id':'x','kind':'choose','from':'bench','effects':{'kind':'swap'},"
+         "'text':'Who?','text.de':'Wer?'}]");
+    const row_head *asked = pack_find(pack, TABLE_EFFECTS, "x");
+    cr_expect_str_eq(pack_texts(asked, &(language_tag){"de"}).name, "Wer?");
+    cr_expect_str_eq(pack_texts(asked, &(language_tag){"fr"}).name, "Who?");
+
+    expect_refusal("only a choose", "'effects':[{'id':'x','kind':'cue','text':'a','text.de':'b'}]");
+    expect_refusal("only a choose", "'effects':[{'id':'x','kind':'choose','from':'bench',"
+                                    "'effects':{'kind':'swap'},'text.de':'b'}]");
+}

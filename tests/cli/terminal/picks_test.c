@@ -14,8 +14,9 @@ static void start(void) {
         {"tables/game.csv", "id,starter_units\ngame,knight|wolf\n"},
         {"tables/pipelines.csv", "id\nplain\n"},
         {"tables/effects.csv",
-         "id,kind,pipeline,amount,from,text,effects\nhit,hit,plain,40,,,\n"
-         "go,dismiss,,,,,\nask,choose,,,\"filter(allies, it.player.exists)\",Who stays home?,go\n"},
+         "id,kind,pipeline,amount,from,text,text.de,effects\nhit,hit,plain,40,,,,\n"
+         "go,dismiss,,,,,,\nask,choose,,,\"filter(allies, it.player.exists)\",Who stays home?,"
+         "Wer bleibt daheim?,go\n"},
         {"tables/triggers.csv", "id,on,effects\nopening,battle_start,ask\n"},
         {"tables/statuses.csv", "id,triggers\ndraft,opening\n"},
         {"tables/skills.csv", "id,effects\njab,hit\n"},
@@ -66,4 +67,9 @@ Test(picks, play_lists_the_candidates_and_shows_the_intent) {
                  "fight forest\n3\n1 2\n1\n",
                  (const char *const[]){"Who stays home?", "from 1 to 2", "Pick exactly 1",
                                        "Orders for wolf", "will use jab on wolf", NULL});
+}
+
+Test(picks, play_asks_in_the_players_language) {
+    expect_shown(ARGUMENTS("play", "--connect", host.address, "--name", "Ann", "--language", "de"),
+                 "fight forest\n1\n", (const char *const[]){"Wer bleibt daheim?", NULL});
 }

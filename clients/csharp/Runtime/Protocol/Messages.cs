@@ -2511,6 +2511,9 @@ namespace Turnstone.Protocol
         /// <summary><c>companions</c>, if any.</summary>
         public IReadOnlyList<Row> Companions => Views.List(Raw["companions"], x => Views.Of(x, raw => new Row(raw)));
 
+        /// <summary><c>questions</c>, if any. What picks ask. A pick's <c>text</c> is the <c>original_name</c> of one, or its <c>name</c>.</summary>
+        public IReadOnlyList<Row> Questions => Views.List(Raw["questions"], x => Views.Of(x, raw => new Row(raw)));
+
         /// <summary><c>gear_slots</c>, if any.</summary>
         public IReadOnlyList<Row> GearSlots => Views.List(Raw["gear_slots"], x => Views.Of(x, raw => new Row(raw)));
 

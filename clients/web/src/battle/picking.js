@@ -3,7 +3,7 @@
 import { portrait } from "../../shared/art/figures.js";
 import { icon, skillIcon } from "../../shared/art/icons.js";
 import { skillText } from "../../shared/battle/inspection.js";
-import { rowOf } from "../../shared/catalog.js";
+import { questionOf, rowOf } from "../../shared/catalog.js";
 import { button, byId, classNames, html, svg } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
 import { restShortcuts } from "../../shared/steady.js";
@@ -133,7 +133,7 @@ function howMany({ at_least: least, count }) {
 export function pickPanel(question) {
   const { pick, picks } = question;
   return [
-    html("div.choosers", { key: "units" }, html("h3", {}, pick.text ?? "Decide now!")),
+    html("div.choosers", { key: "units" }, html("h3", {}, questionOf(pick.text ?? "Decide now!"))),
     html(
       "div.step",
       { key: "step" },

@@ -1013,6 +1013,9 @@ class ApiCatalog extends ApiObject:
 		get: return _list("items", [] as Array[ApiItemRow], ApiItemRow)
 	var companions: Array[ApiRow]:
 		get: return _list("companions", [] as Array[ApiRow], ApiRow)
+	## What picks ask. A pick's `text` is the `original_name` of one, or its `name`.
+	var questions: Array[ApiRow]:
+		get: return _list("questions", [] as Array[ApiRow], ApiRow)
 	var gear_slots: Array[ApiRow]:
 		get: return _list("gear_slots", [] as Array[ApiRow], ApiRow)
 	var projectiles: Array[ApiRow]:
