@@ -101,6 +101,34 @@ test("so they do in the sample game's stages, with companions and dice", async (
   }
 });
 
+test("and where skills are granted and a unit is transformed", async (t) => {
+  const folder = temporaryFolder(t);
+  const tables = {
+    game: [{ id: "game", starter_units: "mimic" }],
+    stages: [{ id: "mirror", mode: "turns", waves: [{ units: "toad" }] }],
+    units: [
+      { id: "mimic", kind: "hero", skills: "learn, copy" },
+      { id: "toad", skills: "croak" },
+    ],
+    skills: [
+      { id: "croak", aim: "none" },
+      { id: "learn", aim: "none", effects: [{ kind: "grant", target: "owner", skill: "croak" }] },
+      { id: "copy", effects: [{ kind: "transform", target: "owner", copy_of: "aim" }] },
+    ],
+  };
+  for (const [name, rows] of Object.entries(tables)) {
+    fs.writeFileSync(path.join(folder, `${name}.json`), JSON.stringify(rows));
+  }
+
+  const [ann] = await gather(t, ["--content", folder], "Ann");
+  const offers = [];
+  await fightAndCompare(t, ann, "mirror", (skills) => {
+    offers.push(skills.map(({ skill }) => skill).join());
+    return skills.find(({ skill }) => skill === ["learn", "copy"][offers.length - 1]);
+  });
+  assert.deepEqual(offers, ["learn,copy", "learn,copy,croak", "croak"]);
+});
+
 test("the profile and the catalog", async (t) => {
   const [ann] = await gather(t, TEST_GAME, "Ann");
   await ann.request("ping");
