@@ -25,17 +25,39 @@ typedef struct deliberation {
     int64_t weights[CANDIDATES_MAX];
 } deliberation;
 
-// Whether the skill can be used. `targets` gets those whom it can be aimed at, or toward.
-static inline bool is_usable(engine *run, const offer *use, const effect_row *asked,
-                             aims *targets) {
-    if (offer_takes_item(use) || legal_disabled(run, use, asked, targets) != NULL ||
-        (asked == NULL && spending_clash(run, use) != NULL)) {
-        return false;
+// Tells a tracer of a candidate, of which any part may be missing.
+#define NOTE(run, note_kind, choice, text, weight) \
+    do { \
+        if ((run)->tracer != NULL) { \
+            note_candidate(run, note_kind, choice, text, weight); \
+        } \
+    } while (0)
+
+static void note_candidate(engine *run, battle_note_kind kind, candidate choice, const char *detail,
+                           int64_t weight) {
+    bool is_aimed = choice.use != NULL && choice.target != NULL && choice.use->row->aim != AIM_NONE;
+    ENGINE_NOTE(run, NULL, .kind = kind, .row = choice.rule != NULL ? choice.rule->head.id : NULL,
+                .detail = detail, .subject = choice.use != NULL ? choice.use->row->head.id : NULL,
+                .value = fixed_of(weight),
+                .source = choice.use != NULL ? choice.use->who->id : BATTLE_NO_UNIT,
+                .target = is_aimed ? choice.target->id : BATTLE_NO_UNIT);
+}
+
+// Why the skill cannot be used, or NULL. `targets` gets those whom it can be aimed at, or toward.
+static inline const char *obstacle_to(engine *run, const offer *use, const effect_row *asked,
+                                      aims *targets) {
+    const char *obstacle = offer_takes_item(use) ? "the AI never spends an item"
+                                                 : legal_disabled(run, use, asked, targets);
+    if (obstacle != NULL) {
+        return obstacle;
+    }
+    if (asked == NULL && spending_clash(run, use) != NULL) {
+        return "allies have chosen to spend what it needs";
     }
     if (use->row->aim != AIM_UNIT && !aim_square_applies(run->state, use->row)) {
         legal_targets(run, use, targets);
     }
-    return true;
+    return NULL;
 }
 
 static const unit *first_of(const battle *state, const aims *targets) {
@@ -97,25 +119,57 @@ static void weigh(engine *run, deliberation *mind, const ai_rule_row *rule, cons
     context_of_offer(use, &at);
     at.targets = stack_group(run, aims_list(run->state, legal));
     candidate choice = {.use = use, .rule = rule};
-    if (evaluate_holds(run, &at, rule->condition) && pick_target(run, &at, legal, &choice)) {
+    if (!evaluate_holds(run, &at, rule->condition)) {
+        NOTE(run, BATTLE_NOTE_REJECTED, choice, "its condition is false", 0);
+    } else if (!pick_target(run, &at, legal, &choice)) {
+        choice.target = NULL;
+        NOTE(run, BATTLE_NOTE_REJECTED, choice, "its target finds nobody who can be chosen", 0);
+    } else {
         at.target = at.aim =
             choice.square != NOTHING ? choice.square : thing_of_unit(choice.target);
         int64_t weight = evaluate_or(run, &at, rule->weight, FIXED_ONE) / FIXED_ONE;
         mind->weights[mind->count] =
             fixed_max(0, engine_cap(run, weight, WEIGHT_MAX, LIMIT_NUMBER));
         mind->candidates[mind->count] = choice;
-        mind->count += mind->weights[mind->count] > 0;
+        if (weight > 0) {
+            NOTE(run, BATTLE_NOTE_CANDIDATE, choice, NULL, mind->weights[mind->count]);
+            mind->count++;
+        } else {
+            NOTE(run, BATTLE_NOTE_REJECTED, choice, "its weight is below 1", 0);
+        }
     }
     run->cell_count = cells;
 }
 
 static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, const offer *use) {
     aims legal;
+    const char *obstacle = "the AI has met a limit";
     run->work++;
     if (mind->count == CANDIDATES_MAX) {
         engine_limit(run, LIMIT_GROUP);
-    } else if (run->work <= WORK_MAX && is_usable(run, use, mind->asked, &legal)) {
+    } else if (run->work <= WORK_MAX) {
+        obstacle = obstacle_to(run, use, mind->asked, &legal);
+    }
+
+    if (obstacle == NULL) {
         weigh(run, mind, rule, use, &legal);
+    } else {
+        NOTE(run, BATTLE_NOTE_REJECTED, ((candidate){.use = use, .rule = rule}), obstacle, 0);
+    }
+}
+
+// Tells a tracer of the rules that were not considered: the first `reached` for want of a skill.
+static void note_the_rest(engine *run, const deliberation *mind, const offer *end,
+                          ai_rule_list rules, size_t reached) {
+    for (size_t i = 0; i < rules.count; i++) {
+        const offer *use = mind->offers;
+        while (use < end && !pack_rule_is_about(rules.at[i], use->row)) {
+            use++;
+        }
+        if (use == end || i >= reached) {
+            note_candidate(run, BATTLE_NOTE_REJECTED, (candidate){.rule = rules.at[i]},
+                           use == end ? "no such skill is at hand" : "its priority is too low", 0);
+        }
     }
 }
 
@@ -131,8 +185,9 @@ static const candidate *deliberate(engine *run, deliberation *mind, const unit *
     const ai_row *ai = who->row->ai;
     ai_rule_list rules = mind->asked != NULL ? ai->rules : who->row->rules;
     int64_t lowest = INT32_MIN;
-    for (size_t i = 0; i < rules.count && rules.at[i]->priority >= lowest; i++) {
-        const ai_rule_row *rule = rules.at[i];
+    size_t reached = 0;
+    while (reached < rules.count && rules.at[reached]->priority >= lowest) {
+        const ai_rule_row *rule = rules.at[reached++];
         for (const offer *use = mind->offers; use < end; use++) {
             if (pack_rule_is_about(rule, use->row)) {
                 consider(run, mind, rule, use);
@@ -140,12 +195,16 @@ static const candidate *deliberate(engine *run, deliberation *mind, const unit *
         }
         lowest = mind->count > 0 ? mind->candidates[0].rule->priority - ai->window : lowest;
     }
+    if (run->tracer != NULL) {
+        note_the_rest(run, mind, end, rules, reached);
+    }
     if (mind->count <= 1) {
         return mind->count > 0 ? mind->candidates : NULL;
     }
 
     for (size_t i = 0; i < mind->count; i++) {
         mind->weights[i] *= mind->candidates[i].rule->priority - lowest + 1;
+        NOTE(run, BATTLE_NOTE_ODDS, mind->candidates[i], NULL, mind->weights[i]);
     }
     size_t drawn = engine_draw(run, mind->weights, mind->count);
     return drawn < mind->count ? &mind->candidates[drawn] : NULL;
@@ -156,10 +215,13 @@ intent ai_choose(engine *run, const unit *who, const effect_row *asked, battle_b
     mind.asked = asked;
     mind.count = 0;
 
+    ENGINE_NOTE(run, NULL, .kind = BATTLE_NOTE_THINKS, .detail = "chooses", .source = who->id,
+                .row = who->row->ai != NULL && by == BATTLE_BY_AI ? who->row->ai->head.id : NULL);
     intent plan = {.by = (uint8_t)by};
     const candidate *choice =
         who->row->ai != NULL && by == BATTLE_BY_AI ? deliberate(run, &mind, who) : NULL;
     if (choice != NULL) {
+        NOTE(run, BATTLE_NOTE_CHOSEN, *choice, mind.count > 1 ? "drawn" : "the only candidate", 0);
         legal_aim(run, choice->use, choice->target, by, &plan);
         if (aim_square_applies(run->state, choice->use->row)) {
             head_for(run, choice->use, choice->square, &plan);
@@ -173,8 +235,14 @@ intent ai_choose(engine *run, const unit *who, const effect_row *asked, battle_b
     offer use;
     for (size_t place = 0; legal_next_offer(run->state, who, asked, &place, &use);) {
         aims legal;
-        if (is_usable(run, &use, asked, &legal)) {
-            legal_aim(run, &use, first_of(run->state, &legal), by, &plan);
+        const char *obstacle = obstacle_to(run, &use, asked, &legal);
+        if (obstacle != NULL) {
+            NOTE(run, BATTLE_NOTE_REJECTED, ((candidate){.use = &use}), obstacle, 0);
+        } else {
+            const unit *target = first_of(run->state, &legal);
+            NOTE(run, BATTLE_NOTE_CHOSEN, ((candidate){.use = &use, .target = target}),
+                 "its first legal skill, as no rule chose one", 0);
+            legal_aim(run, &use, target, by, &plan);
             if (aim_square_applies(run->state, use.row)) {
                 head_for(run, &use, aim_square_default(run->state, who), &plan);
             }

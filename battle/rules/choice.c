@@ -149,12 +149,29 @@ static void find_candidates(engine *run, const context *at, const formula *from,
     }
 }
 
+static void note_pick(engine *run, const context *at, const question *put, size_t place,
+                      battle_note note) {
+    context about = *at;
+    about.source = put->chooser;
+    about.target = put->from.at[place];
+    const skill_row *skill = thing_skill_row(run->state, about.target);
+    const status *held = thing_as_status(run->state, about.target);
+    if (skill != NULL || held != NULL) {
+        note.subject = skill != NULL ? skill->head.id : held->row->head.id;
+    }
+    note.place = (int)place;
+    engine_note(run, &about, note);
+}
+
 // The AI takes the highest by `by`, and beyond what it must, only those above 0.
-static void advise(engine *run, const context *at, const formula *by, question *put) {
+static void advise(engine *run, const context *at, const effect_row *row, question *put) {
     fixed worth[GROUP_MAX];
     for (size_t i = 0; i < put->from.count; i++) {
         reader with = {.run = run, .at = at, .it = put->from.at[i]};
-        worth[i] = by != NULL ? evaluate(&with, by) : FIXED_ONE;
+        worth[i] = row->by != NULL ? evaluate(&with, row->by) : FIXED_ONE;
+        if (run->tracer != NULL) {
+            note_pick(run, at, put, i, (battle_note){.kind = BATTLE_NOTE_CANDIDATE, .row = row->head.id, .value = worth[i]});
+        }
     }
 
     put->advice.count = 0;
@@ -170,6 +187,9 @@ static void advise(engine *run, const context *at, const formula *by, question *
         }
         put->advice.at[put->advice.count++] = (uint8_t)best;
         worth[best] = INT64_MIN;
+        if (run->tracer != NULL) {
+            note_pick(run, at, put, best, (battle_note){.kind = BATTLE_NOTE_CHOSEN, .row = row->head.id, .detail = "the first of the highest worth left"});
+        }
     }
 }
 
@@ -187,10 +207,15 @@ static void draw_up(engine *run, const effect_call *call, thing chooser, questio
     size_t wanted = count_within(evaluate_or(run, &at, row->count, FIXED_ONE), put->from.count);
     put->most = (size_t)engine_cap(run, (int64_t)wanted, BATTLE_PICKS_MAX, LIMIT_CHOICE);
     put->least = count_within(evaluate_or(run, &at, row->at_least, FIXED_MAX), put->most);
-    advise(run, &at, row->by, put);
 
     bool has_choice = put->most > 0 && put->least < put->from.count;
     put->asked = has_choice ? voice_of(run->state, chooser) : NULL;
+
+    const unit *who = put->asked != NULL ? put->asked : thing_as_unit(run->state, chooser);
+    ENGINE_NOTE(run, NULL, .kind = BATTLE_NOTE_THINKS, .row = row->head.id,
+                .detail = put->asked != NULL ? "would pick" : "picks",
+                .source = who != NULL ? who->id : BATTLE_NO_UNIT);
+    advise(run, &at, row, put);
 }
 
 static battle_picks picks_for(const question *put, battle_commands given) {

@@ -1,6 +1,7 @@
 // Runs lists of effects: finds each one's targets and calls its handler for them in turn.
 #include "battle/rules/effects.h"
 #include "battle/formula/evaluate.h"
+#include "battle/rules/reasons.h"
 
 void effects_start(engine *run, const context *at, effect_list list, const group *targets) {
     int before = run->frame_count;
@@ -23,6 +24,21 @@ static bool is_stopped(const engine *run, const context *at) {
     return run->chain.cut || (owner != NULL && !owner->alive);
 }
 
+static bool has_trait(const effect_row *row, unsigned how) {
+    return (pack_effect_traits[row->kind].runs & how) != 0;
+}
+
+// How many times this pass calls the handler.
+static int calls_of(const effects_frame *list) {
+    if (list->pass > list->passes) {
+        return 0;
+    }
+    if (has_trait(list->current, RUNS_ONCE)) {
+        return list->current->target == NULL || list->targets.count > 0;
+    }
+    return list->targets.count;
+}
+
 static span select_targets(engine *run, const context *at, const formula *targets) {
     group found;
     select_or(run, at, targets, POOL_TARGETS, &found);
@@ -34,6 +50,9 @@ static inline void find_targets(engine *run, frame *top) {
     const formula *own = list->current->target;
     list->done = 0;
     list->targets = own != NULL ? select_targets(run, &top->context, own) : top->context.targets;
+    if (run->tracer != NULL && calls_of(list) == 0) {
+        reasons_note(run, &top->context, list->current, "it has no targets");
+    }
 }
 
 // Its cells are a tally, then what its pipeline's `once` steps share, then its targets.
@@ -52,11 +71,9 @@ static void begin_effect(engine *run, frame *top) {
     }
     if (list->passes > 0) {
         find_targets(run, top);
+    } else {
+        reasons_note(run, &top->context, row, "its count is 0");
     }
-}
-
-static bool has_trait(const effect_row *row, unsigned how) {
-    return (pack_effect_traits[row->kind].runs & how) != 0;
 }
 
 // Its tally becomes the `result` that the next effect reads.
@@ -69,17 +86,6 @@ static void finish_effect(engine *run, frame *top) {
     }
     run->cell_count = list->tally;
     list->current = NULL;
-}
-
-// How many times this pass calls the handler.
-static int calls_of(const effects_frame *list) {
-    if (list->pass > list->passes) {
-        return 0;
-    }
-    if (has_trait(list->current, RUNS_ONCE)) {
-        return list->current->target == NULL || list->targets.count > 0;
-    }
-    return list->targets.count;
 }
 
 static void call_handler(engine *run, frame *top) {
@@ -108,16 +114,20 @@ static void call_handler(engine *run, frame *top) {
     const unit *target = thing_as_unit(run->state, at->target);
     if (!has_trait(row, RUNS_ONCE) && (at->target == NOTHING || (target != NULL && !target->alive &&
                                                                  !has_trait(row, REACHES_DEAD)))) {
+        reasons_note(run, at, row, target != NULL ? "its target is dead" : "it has no targets");
         return;
     }
     if (!chain_spend(run, at)) {
+        reasons_note(run, at, row, reasons_stop(run));
         return;
     }
 
     at->source = evaluate_thing(run, at, row->source, at->source);
-    if (row->kind == EFFECT_IF || evaluate_holds(run, at, row->condition)) {
-        ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_EFFECT, .row = row->head.id,
-                    .detail = pack_effect_names[row->kind]);
+    if (row->kind != EFFECT_IF && !evaluate_holds(run, at, row->condition)) {
+        reasons_note(run, at, row, "its condition is false");
+    } else if (run->tracer != NULL) {
+        reasons_run_handler(run, &call);
+    } else {
         effect_handlers[row->kind](run, &call);
     }
 }
@@ -128,6 +138,9 @@ void effects_step(engine *run, frame *top) {
     for (;;) {
         if (list->current == NULL) {
             if (list->next == list->end || is_stopped(run, &top->context)) {
+                while (list->next != list->end && run->tracer != NULL) {
+                    reasons_note(run, &top->context, *list->next++, reasons_stop(run));
+                }
                 stack_pop(run);
                 return;
             }

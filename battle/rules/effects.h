@@ -29,6 +29,9 @@ typedef struct effect_call {
     const effect_row *row;
     context context;
     int16_t tally;
+    // For a tracer: why the handler did nothing, where that is not its kind's usual reason.
+    const char *obstacle;
+    const skill_row *skill;
 } effect_call;
 
 typedef void effect_handler(engine *run, effect_call *call);

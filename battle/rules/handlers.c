@@ -72,6 +72,7 @@ static void run_change(engine *run, effect_call *call) {
         fixed *cell = passing_cell(run, &call->context, row);
         if (cell != NULL) {
             *cell = engine_add(run, *cell, change_from(run, call, *cell));
+            call->obstacle = "";
         }
         return;
     }
@@ -159,7 +160,12 @@ static void run_cast(engine *run, effect_call *call) {
     const effect_row *row = call->row;
     const unit *who = user_of(run, call);
     offer use = who != NULL ? skills_offer_of_effect(run, call, who) : (offer){0};
-    if (use.row == NULL || legal_obstacle(run, &use, row->pay) != NULL) {
+    if (use.row == NULL) {
+        return;
+    }
+    call->skill = use.row;
+    call->obstacle = legal_obstacle(run, &use, row->pay);
+    if (call->obstacle != NULL) {
         return;
     }
 
@@ -175,6 +181,8 @@ static void run_cast(engine *run, effect_call *call) {
     if (as_given || legal_retarget(run, &use, &plan)) {
         effects_count(run, call->tally, thing_of_unit(who));
         cast_start(run, &call->context, &use, &plan, row->pay);
+    } else {
+        call->obstacle = "no_target";
     }
 }
 

@@ -1,5 +1,6 @@
 #include "battle/rules/movement.h"
 #include "battle/report/tell.h"
+#include "battle/rules/reasons.h"
 #include "battle/rules/trigger_event.h"
 #include "battle/rules/unit.h"
 #include "battle/state/paths.h"
@@ -131,6 +132,9 @@ void movement_step(engine *run, frame *top) {
         next = is_own && !move->goes_away ? next_of_walk(run, who, move) : next_in_line(run, move);
     }
     if (next < 0) {
+        if (run->tracer != NULL && move->steps <= (is_on_course ? 0 : 1)) {
+            reasons_note_for(run, &top->context, move->tally, "its target could take no step");
+        }
         stack_pop(run);
         return;
     }

@@ -5,6 +5,7 @@
 #include "battle/report/tell.h"
 #include "battle/rules/effects.h"
 #include "battle/rules/movement.h"
+#include "battle/rules/reasons.h"
 #include "battle/rules/resource.h"
 #include "battle/rules/stats.h"
 #include "battle/rules/status.h"
@@ -143,6 +144,9 @@ static void finish(engine *run, const frame *top) {
             tally[DETAIL_CRIT] = tally[DETAIL_CRIT] != 0 || raised->crit;
             tally[DETAIL_KILLED] = tally[DETAIL_KILLED] != 0 || (who != NULL && !who->alive);
             effects_count(run, raised->tally, top->context.target);
+        }
+        if (run->tracer != NULL) {
+            reasons_note_event(run, top);
         }
     }
     stack_pop(run);

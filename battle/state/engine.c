@@ -74,14 +74,18 @@ void engine_finish(engine *run) {
 
 static int64_t roll_by_script(engine *run, int64_t sides) {
     battle_script *script = run->script;
-    if (script->used == script->count) {
-        script->unscripted++;
-        return dice_roll(&run->dice, (uint32_t)sides);
-    }
+    bool is_scripted = script->used < script->count;
+    int64_t roll =
+        is_scripted ? script->rolls[script->used++] : dice_roll(&run->dice, (uint32_t)sides);
+    script->unscripted += !is_scripted;
 
-    int64_t roll = script->rolls[script->used++];
+    size_t number = script->used + script->unscripted;
+    for (size_t i = 0; i < script->forced_count; i++) {
+        roll = script->forced[i].number == number ? script->forced[i].value : roll;
+    }
     if ((roll < 0 || roll >= sides) && script->misfit == 0) {
-        script->misfit = script->used;
+        script->misfit = number;
+        script->misfit_value = roll;
         script->misfit_sides = sides;
     }
     return fixed_clamp(roll, 0, sides - 1);
@@ -120,6 +124,7 @@ void engine_note(engine *run, const context *at, battle_note note) {
         note.depth = at->depth;
         note.hit = at->hit;
     }
-    note.events = run->event_count;
+    note.aside = run->dice.nonce[0] == ASIDE_STREAM;
+    note.events = note.aside ? 0 : run->event_count;
     run->tracer(run->tracer_user, &note);
 }

@@ -37,6 +37,19 @@ const char *scenario_judge(scenario_run *run, const battle_command *command, fai
 
 MUST_USE bool scenario_advance(scenario_run *run, const battle_command *commands, size_t count);
 
+// Tells the observer of what the battle has just done, and adds its events to the step's.
+void scenario_report(scenario_run *run, scenario_result result);
+
+// Does what a step's `set` says.
+MUST_USE bool scenario_set(scenario_run *run, const cJSON *settings);
+
+// Reads a step's `rolls` and `force` into the run's script; and checks that they were all used.
+MUST_USE bool scenario_read_script(scenario_run *run, const cJSON *step);
+void scenario_check_script(scenario_run *run);
+
+// Gives the result what the script has used since it was as `before`.
+void scenario_note_rolls(scenario_run *run, const battle_script *before, scenario_result *result);
+
 // Does what a step's `do`, `times`, `auto` and `until` say.
 MUST_USE bool scenario_play(scenario_run *run, const cJSON *step);
 

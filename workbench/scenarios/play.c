@@ -48,6 +48,31 @@ static pending *find_choice(const play *self, int unit) {
     return NULL;
 }
 
+// What the AI or a timeout chooses after the first `given` commands of the batch.
+static battle_command stand_in_for(const play *self, size_t given, int unit, battle_by by,
+                                   battle_tracer *tracer) {
+    scenario_run *run = self->run;
+    battle_use_tracer(run->work, tracer, run->user);
+    battle_command command =
+        battle_choose(run->state, (battle_commands){self->batch, given}, unit, by, run->work);
+    battle_use_tracer(run->work, NULL, NULL);
+    return command;
+}
+
+// A stored battle has only the commands that the AI gave. If it would give the latest again, a
+// tracer hears why.
+static void retrace(const play *self) {
+    size_t given = self->batch_count - 1;
+    const battle_command *command = &self->batch[given];
+    if (self->run->tracer != NULL && command->by == BATTLE_BY_AI &&
+        command->kind == BATTLE_COMMAND_CHOICE) {
+        battle_command again = stand_in_for(self, given, command->unit, command->by, NULL);
+        if (again.skill == command->skill && again.target == command->target) {
+            stand_in_for(self, given, command->unit, command->by, self->run->tracer);
+        }
+    }
+}
+
 static bool give(play *self, pending *entry) {
     scenario_run *run = self->run;
     battle_command *command = &self->batch[self->batch_count++];
@@ -55,6 +80,8 @@ static bool give(play *self, pending *entry) {
     if (!scenario_read_command(run, entry->item, command)) {
         return false;
     }
+
+    retrace(self);
 
     // What a player cannot send is left to the engine, which faults if it is wrong.
     failure why;
@@ -96,8 +123,7 @@ static bool choose_for(play *self, int unit) {
     }
 
     self->batch[self->batch_count] =
-        battle_choose(run->state, (battle_commands){self->batch, self->batch_count}, unit,
-                      self->stand_in, run->work);
+        stand_in_for(self, self->batch_count, unit, self->stand_in, run->tracer);
     self->batch_count++;
     return true;
 }

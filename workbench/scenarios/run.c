@@ -1,7 +1,6 @@
-// One run of a scenario: its battle, its steps with their dice, and its failures.
+// One run of a scenario: its battle, its steps, and its failures.
 
 #include <assert.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -18,7 +17,7 @@ static const member_rule step_rules[] = {
     MEMBER_OF_TYPES("values", cJSON_Object),   MEMBER_OF_TYPES("state", cJSON_Object),
     MEMBER_OF_TYPES("prompt", cJSON_Object),   MEMBER_OF_TYPES("prompt_kind", cJSON_String),
     MEMBER_OF_TYPES("refused", cJSON_Object),  MEMBER_OF_TYPES("outcome", cJSON_String),
-    MEMBER_OF_TYPES("rewards", cJSON_Object),  {0},
+    MEMBER_OF_TYPES("rewards", cJSON_Object), MEMBER_OF_TYPES("set", cJSON_Object), MEMBER_OF_TYPES("force", cJSON_Object), {0},
 };
 
 static const char *const views[] = {
@@ -114,9 +113,24 @@ static void meet_newcomers(scenario_run *run) {
     cJSON_Delete(events);
 }
 
+void scenario_report(scenario_run *run, scenario_result result) {
+    meet_newcomers(run);
+    cJSON *events = get_events(run, run->view);
+    scenario_name_units(run, events);
+    result.events = events;
+    if (run->observer != NULL) {
+        run->observer(run, &result);
+    }
+
+    while (events->child != NULL) {
+        cJSON_AddItemToArray(run->events, cJSON_DetachItemFromArray(events, 0));
+    }
+    cJSON_Delete(events);
+}
+
 bool scenario_advance(scenario_run *run, const battle_command *commands, size_t count) {
     failure why;
-    size_t rolled = run->script.used;
+    battle_script before = run->script;
     battle_use_script(run->work, &run->script);
     battle_use_tracer(run->work, run->tracer, run->user);
     battle_progress status = battle_advance(run->state, commands, count, run->work, &why);
@@ -126,19 +140,10 @@ bool scenario_advance(scenario_run *run, const battle_command *commands, size_t 
         return scenario_fail(run, "the battle cannot go on: %s", why.message);
     }
     run->ended = status == BATTLE_ENDED;
-    meet_newcomers(run);
 
-    cJSON *events = get_events(run, run->view);
-    scenario_name_units(run, events);
-    if (run->observer != NULL) {
-        run->observer(run, &(scenario_result){commands, count, run->script.rolls + rolled,
-                                              run->script.used - rolled, events});
-    }
-
-    while (events->child != NULL) {
-        cJSON_AddItemToArray(run->events, cJSON_DetachItemFromArray(events, 0));
-    }
-    cJSON_Delete(events);
+    scenario_result result = {.commands = commands, .command_count = count};
+    scenario_note_rolls(run, &before, &result);
+    scenario_report(run, result);
     return true;
 }
 
@@ -175,37 +180,6 @@ bool scenario_start(scenario_run *run, const scenario *source) {
     return run->next_step != NULL || scenario_fail(run, "the scenario has no \"steps\"");
 }
 
-static bool read_script(scenario_run *run, const cJSON *rolls, battle_script *script) {
-    int64_t *values = arena_new(&run->pool, (size_t)cJSON_GetArraySize(rolls) + 1, sizeof *values);
-    script->rolls = values;
-
-    JSON_EACH (roll, rolls) {
-        int64_t *value = &values[script->count++];
-        if (!json_as_integer(roll, value) || *value < 0) {
-            return scenario_fail(run, "\"rolls\" must be whole numbers, from 0");
-        }
-    }
-    return true;
-}
-
-static void check_script(scenario_run *run, const battle_script *script) {
-    if (script->misfit > 0) {
-        scenario_fail(run, "roll %zu is %" PRId64 ", but its die shows 0 to %" PRId64,
-                      script->misfit, script->rolls[script->misfit - 1], script->misfit_sides - 1);
-    }
-
-    bool seeded = scenario_member(run->source, "seed") != NULL;
-    if (script->used < script->count || (script->unscripted > 0 && !seeded)) {
-        char *expected = memory_format("%zu", script->count);
-        char *actual = memory_format("%zu", script->used + script->unscripted);
-        scenario_differs(run, expected, actual, "number of rolls (%s)",
-                         script->unscripted > 0 ? "script the rest, or give a \"seed\""
-                                                : "a scripted roll went unused");
-        free(expected);
-        free(actual);
-    }
-}
-
 static bool begin_step(scenario_run *run, const cJSON *step) {
     failure why;
     if (!members_check_strictly(step_rules, step, &why)) {
@@ -225,12 +199,12 @@ bool scenario_step(scenario_run *run) {
     run->step++;
 
     run->script = (battle_script){0};
-    if (!begin_step(run, step) || !read_script(run, json_member(step, "rolls"), &run->script) ||
-        (run->step == 1 && !scenario_advance(run, NULL, 0)) || !scenario_play(run, step)) {
+    if (!begin_step(run, step) || !scenario_read_script(run, step) ||
+        (run->step == 1 && !scenario_advance(run, NULL, 0)) || !scenario_set(run, json_member(step, "set")) || !scenario_play(run, step)) {
         return false;
     }
 
-    check_script(run, &run->script);
+    scenario_check_script(run);
     scenario_check(run, step);
     return run->failures == NULL && run->next_step != NULL;
 }

@@ -42,12 +42,15 @@ typedef struct scenario_failure {
 
 typedef struct scenario_run scenario_run;
 
-// One advance of the battle, from a decision to the next.
+// One advance of the battle, from a decision to the next; or one value that a step has set.
 typedef struct scenario_result {
     const battle_command *commands;
     size_t command_count;
     const int64_t *rolls; // The scripted ones that it used.
     size_t roll_count;
+    const battle_forced_roll *forced; // Those that it met, numbered from its own first roll.
+    size_t forced_count;
+    const cJSON *setting; // The member of the step's `set`, or NULL for an advance.
     const cJSON *events; // As the step's view has them, with names in place of units' numbers.
 } scenario_result;
 
@@ -63,7 +66,7 @@ typedef struct scenario_content {
 struct scenario_run {
     scenario_content content;
     scenario_observer *observer;
-    battle_tracer *tracer; // Told only of what happens within advances.
+    battle_tracer *tracer; // Told of what happens within advances, and of the AI's choices.
     void *user;
 
     const scenario *source;

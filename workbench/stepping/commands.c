@@ -160,7 +160,39 @@ static bool run_hit(session *self, char *rest, failure *why) {
 }
 
 static bool run_why(session *self, char *rest, failure *why) {
-    return explain_triggers(self, rest, why);
+    return explain_why(self, rest, why);
+}
+
+static bool run_ai(session *self, char *rest, failure *why) {
+    return show_choices(self, rest, why);
+}
+
+static bool run_set(session *self, char *rest, failure *why) {
+    char *space = strrchr(rest, ' ');
+    char *end = NULL;
+    double value = space != NULL ? strtod(space, &end) : 0;
+    if (space == NULL || end == space || *end != '\0' || strchr(rest, '.') == NULL) {
+        return failure_set(why, "write it as: set UNIT.NAME NUMBER");
+    }
+    *space = '\0';
+    return session_set(self, text_trim(rest), value, why) && go(self, SESSION_DECISION, "", why);
+}
+
+static bool run_roll(session *self, char *rest, failure *why) {
+    if (rest[0] == '\0') {
+        show_dice(self);
+        return true;
+    }
+
+    const char *first = take_word(&rest);
+    size_t number = 0;
+    size_t value = 0;
+    if (rest[0] == '\0') {
+        return failure_set(why, "write it as: roll N VALUE");
+    }
+    return read_number(first, &number, why) && read_number(rest, &value, why) &&
+           session_force(self, (battle_forced_roll){number, (int64_t)value}, why) &&
+           go(self, SESSION_DECISION, "", why);
 }
 
 static bool run_eval(session *self, char *rest, failure *why) {
@@ -242,13 +274,15 @@ static const verb verbs[] = {
     {"units", "", "Lists the units and their statuses", NULL, show_units},
     {"stats", "UNIT [STAT]", "Shows stats and the modifiers behind them", run_stats, NULL},
     {"hit", "[N]", "Explains the latest hit, or that one, stage by stage", run_hit, NULL},
-    {"why", "[NAME]", "Says why triggers fired or not; of one trigger, status or unit", run_why,
-     NULL},
+    {"why", "[NAME]", "Says why triggers fired or not, and why effects did nothing", run_why, NULL},
+    {"ai", "[UNIT]", "Says why the AI chose as it did", run_ai, NULL},
     {"eval", "FORMULA", "Works out a formula, such as hero.atk * 150%", run_eval, NULL},
     {"prompt", "", "Lists what may be chosen", NULL, show_prompt},
     {"do", "[COMMAND; ...]", "Chooses anew, as in `do hero attack wolf`; the AI does the rest",
      run_do, NULL},
     {"save", "FILE", "Writes the battle so far as a scenario", run_save, NULL},
+    {"set", "UNIT.NAME NUMBER", "Sets HP, a resource or a stat, as in `set hero.hp 1`", run_set, NULL},
+    {"roll", "[N VALUE]", "Lists the latest rolls, or plays again with one forced", run_roll, NULL},
     {"help", "", "Shows this", NULL, show_help},
     {"quit", "", "Leaves", NULL, quit},
 };

@@ -1,5 +1,5 @@
 // Why a number is what it is: the modifiers behind a stat, the stages of a hit, and the triggers
-// that were asked about an event.
+// that were asked and the effects that did nothing.
 #include <inttypes.h>
 
 #include "base/text.h"
@@ -97,9 +97,7 @@ bool explain_stats(session *self, const char *unit, const char *stat, styled_tex
     return true;
 }
 
-// How many of the tape's notes were made up to the latest event; or with `and_after`, up to
-// the next one.
-static size_t notes_so_far(const session *self, bool and_after) {
+size_t explain_notes_so_far(const session *self, bool and_after) {
     const recorded_result *result = &self->tape->results[self->result];
     size_t count = result->first_note;
     while (count < result->first_note + result->note_count &&
@@ -177,7 +175,7 @@ static bool is_elsewhere(const battle_note *note) {
 }
 
 static int64_t latest_hit(const session *self) {
-    for (size_t i = notes_so_far(self, false); i > 0; i--) {
+    for (size_t i = explain_notes_so_far(self, false); i > 0; i--) {
         if (self->tape->notes[i - 1].kind == BATTLE_NOTE_HIT) {
             return self->tape->notes[i - 1].hit;
         }
@@ -210,13 +208,14 @@ static bool status_has(const session *self, const char *status, const char *trig
     return json_find_text(json_member(row, "triggers"), trigger) != NULL;
 }
 
-// A filter is a trigger, a status or a unit.
+// A filter is a trigger, an effect, a status or a unit.
 static bool is_wanted(const session *self, const battle_note *note, const char *filter) {
     if (filter[0] == '\0') {
         return !is_elsewhere(note);
     }
     return text_equal(note->row, filter) || text_equal(name_of(self, note->target), filter) ||
-           status_has(self, filter, note->row);
+           status_has(self, filter, note->row) ||
+ (note->kind == BATTLE_NOTE_IDLE && text_equal(name_of(self, note->source), filter));
 }
 
 static bool is_held(const session *self, const char *trigger) {
@@ -228,8 +227,25 @@ static bool is_held(const session *self, const char *trigger) {
     return false;
 }
 
+static bool has_run(const session *self, const char *effect) {
+    size_t end = explain_notes_so_far(self, true);
+    for (size_t i = self->tape->results[self->result].first_note; i < end; i++) {
+        const battle_note *note = &self->tape->notes[i];
+        if (note->kind == BATTLE_NOTE_EFFECT && text_equal(note->row, effect)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool explain_silence(session *self, const char *filter, failure *why) {
     const tape *all = self->tape;
+    if (tape_cell(all, "effects", filter, "id", NULL) != NULL) {
+        styled_line(&self->out, STYLE_PLAIN, "      %s: %s since the last decision", filter,
+                    has_run(self, filter) ? "it has run" : "nothing has called on it");
+        return true;
+    }
+
     bool known = filter[0] == '\0' || scenario_unit_find(&all->run, filter) != BATTLE_NO_UNIT ||
                  tape_cell(all, "statuses", filter, "id", NULL) != NULL;
 
@@ -246,20 +262,20 @@ static bool explain_silence(session *self, const char *filter, failure *why) {
     }
 
     if (known && !explained) {
-        styled_line(&self->out, STYLE_PLAIN, "No %strigger was asked since the last decision.",
+        styled_line(&self->out, STYLE_PLAIN, "No %strigger was asked since the last decision, and no effect failed.",
                     filter[0] != '\0' ? "such " : "");
     }
-    return known || explained || scenario_unknown(why, "trigger, status or unit", filter, NULL);
+    return known || explained || scenario_unknown(why, "trigger, effect, status or unit", filter, NULL);
 }
 
-bool explain_triggers(session *self, const char *filter, failure *why) {
+bool explain_why(session *self, const char *filter, failure *why) {
     const recorded_result *result = &self->tape->results[self->result];
-    size_t end = notes_so_far(self, true);
+    size_t end = explain_notes_so_far(self, true);
     size_t heading = SIZE_MAX;
 
     for (size_t i = result->first_note; i < end; i++) {
         const battle_note *note = &self->tape->notes[i];
-        if (note->kind != BATTLE_NOTE_TRIGGER || !is_wanted(self, note, filter)) {
+        if ((note->kind != BATTLE_NOTE_TRIGGER && note->kind != BATTLE_NOTE_IDLE) || !is_wanted(self, note, filter)) {
             continue;
         }
         if (note->events != heading && note->events > 0) {
@@ -267,7 +283,11 @@ bool explain_triggers(session *self, const char *filter, failure *why) {
                        cJSON_GetArrayItem(self->events, (int)note->events - 1));
         }
         heading = note->events;
-        show_trigger(self, note);
+        if (note->kind == BATTLE_NOTE_IDLE) {
+ show_idle_effect(self, note);
+ } else {
+ show_trigger(self, note);
+ }
     }
     return heading != SIZE_MAX || explain_silence(self, filter, why);
 }

@@ -127,18 +127,32 @@ static cJSON *shorten(const cJSON *command) {
     return item;
 }
 
-static cJSON *make_step(const recorded_result *result, bool is_opening) {
+cJSON *tape_step(const tape *self, size_t result) {
+    const recorded_result *played = &self->results[result];
+    bool is_opening = result == 1;
     cJSON *step = cJSON_CreateObject();
+    if (played->setting != NULL) {
+        cJSON_AddNumberToObject(cJSON_AddObjectToObject(step, "set"), played->setting->string,
+                                played->setting->valuedouble);
+        return step;
+    }
     if (is_opening) {
         cJSON_AddStringToObject(step, "note", "The opening.");
     }
 
-    cJSON *rolls = result->roll_count > 0 ? cJSON_AddArrayToObject(step, "rolls") : NULL;
-    for (size_t i = 0; i < result->roll_count; i++) {
-        cJSON_AddItemToArray(rolls, cJSON_CreateNumber((double)result->rolls[i]));
+    cJSON *rolls = played->roll_count > 0 ? cJSON_AddArrayToObject(step, "rolls") : NULL;
+    for (size_t i = 0; i < played->roll_count; i++) {
+        cJSON_AddItemToArray(rolls, cJSON_CreateNumber((double)played->rolls[i]));
     }
 
-    cJSON *commands = tape_parse(result->commands);
+    cJSON *force = played->forced_count > 0 ? cJSON_AddObjectToObject(step, "force") : NULL;
+    for (size_t i = 0; i < played->forced_count; i++) {
+        char *number = memory_format("%zu", played->forced[i].number);
+        cJSON_AddNumberToObject(force, number, (double)played->forced[i].value);
+        free(number);
+    }
+
+    cJSON *commands = tape_parse(played->commands);
     cJSON *list = is_opening ? NULL : cJSON_AddArrayToObject(step, "do");
     JSON_EACH (command, commands) {
         cJSON_AddItemToArray(list, shorten(command));
@@ -187,7 +201,7 @@ cJSON *tape_to_scenario(tape *self, size_t result, const char *folder) {
 
     cJSON *steps = cJSON_AddArrayToObject(saved, "steps");
     for (size_t i = 1; i <= result; i++) {
-        cJSON *step = make_step(&self->results[i], i == 1);
+        cJSON *step = tape_step(self, i);
         cJSON_AddItemToArray(steps, step);
         if (i == result) {
             expect_events(self, result, step);

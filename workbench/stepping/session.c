@@ -86,6 +86,11 @@ static void show_changed_watches(session *self) {
 }
 
 static void show_commands(session *self) {
+    const cJSON *setting = current(self)->setting;
+    if (setting != NULL) {
+        styled_line(&self->out, STYLE_FAINT, "      set %s=%.15g", setting->string, setting->valuedouble);
+    }
+
     cJSON *commands = tape_parse(current(self)->commands);
     JSON_EACH (command, commands) {
         styled_write(&self->out, STYLE_FAINT, "      command");
@@ -121,7 +126,7 @@ bool session_go(session *self, session_pace pace) {
     }
 }
 
-static cJSON *make_fork(session *self, size_t result, cJSON *commands) {
+static cJSON *make_fork(session *self, size_t result, cJSON *step) {
     char *path = memory_string(self->tape->run.source->path);
     cJSON *json = tape_to_scenario(self->tape, result, dirname(path));
     free(path);
@@ -131,17 +136,17 @@ static cJSON *make_fork(session *self, size_t result, cJSON *commands) {
         cJSON_AddNumberToObject(json, "seed", 0);
     }
 
-    cJSON *step = cJSON_CreateObject();
-    cJSON_AddItemToObject(step, "do", commands);
-    cJSON_AddStringToObject(step, "auto", "ai");
-    cJSON_AddStringToObject(step, "until", "end");
+    cJSON *rest = cJSON_CreateObject();
+    cJSON_AddStringToObject(rest, "auto", "ai");
+    cJSON_AddStringToObject(rest, "until", "end");
     cJSON_AddItemToArray(cJSON_GetObjectItemCaseSensitive(json, "steps"), step);
+    cJSON_AddItemToArray(cJSON_GetObjectItemCaseSensitive(json, "steps"), rest);
     return json;
 }
 
-bool session_fork(session *self, cJSON *commands, failure *why) {
-    size_t result = session_settled(self) > 0 ? session_settled(self) : 1;
-    cJSON *json = make_fork(self, result, commands);
+// Plays `step`, which it takes over, after that result, and has the AI play on from there.
+static bool fork_at(session *self, size_t result, cJSON *step, failure *why) {
+    cJSON *json = make_fork(self, result, step);
     scenario *fork = memory_copy(self->tape->run.source, sizeof *fork);
     fork->shared = json;
     fork->own = NULL;
@@ -168,6 +173,60 @@ bool session_fork(session *self, cJSON *commands, failure *why) {
     free(fork);
     cJSON_Delete(json);
     return good;
+}
+
+static size_t open_decision(const session *self) {
+    return session_settled(self) > 0 ? session_settled(self) : 1;
+}
+
+bool session_fork(session *self, cJSON *commands, failure *why) {
+    cJSON *step = cJSON_CreateObject();
+    cJSON_AddItemToObject(step, "do", commands);
+    cJSON_AddStringToObject(step, "auto", "ai");
+    return fork_at(self, open_decision(self), step, why);
+}
+
+bool session_set(session *self, const char *name, double value, failure *why) {
+    cJSON *step = cJSON_CreateObject();
+    cJSON_AddNumberToObject(cJSON_AddObjectToObject(step, "set"), name, value);
+    return fork_at(self, open_decision(self), step, why);
+}
+
+// The current result's step, with the roll forced, and no more than `kept` of its scripted rolls.
+static cJSON *make_forced_step(const session *self, battle_forced_roll roll, size_t kept) {
+    cJSON *step = tape_step(self->tape, self->result);
+    cJSON *rolls = cJSON_GetObjectItemCaseSensitive(step, "rolls");
+    while ((size_t)cJSON_GetArraySize(rolls) > kept) {
+        cJSON_DeleteItemFromArray(rolls, (int)kept);
+    }
+
+    cJSON *force = cJSON_GetObjectItemCaseSensitive(step, "force");
+    force = force != NULL ? force : cJSON_AddObjectToObject(step, "force");
+    for (cJSON *old = force->child, *next = NULL; old != NULL; old = next) {
+        next = old->next;
+        size_t number = strtoul(old->string, NULL, 10);
+        if (number == roll.number || number > kept) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(force, old));
+        }
+    }
+    char *key = memory_format("%zu", roll.number);
+    cJSON_AddNumberToObject(force, key, (double)roll.value);
+    free(key);
+    return step;
+}
+
+bool session_force(session *self, battle_forced_roll roll, failure *why) {
+    cJSON *rolls = account_of_rolls(self->tape, self->result);
+    size_t count = (size_t)cJSON_GetArraySize(rolls);
+    cJSON_Delete(rolls);
+    if (roll.number == 0 || roll.number > count) {
+        return failure_set(why, "there is no roll %zu since the last decision", roll.number);
+    }
+
+    // What was scripted for later rolls is kept, unless the battle now goes a way that it does not fit.
+    size_t before = self->result - 1;
+    return fork_at(self, before, make_forced_step(self, roll, SIZE_MAX), why) ||
+           fork_at(self, before, make_forced_step(self, roll, roll.number), why);
 }
 
 void session_free(session *self) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "workbench/narration/styled.h"
-#include "workbench/stepping/tape.h"
+#include "workbench/stepping/account.h"
 
 enum {
     SESSION_MARKS_MAX = 32,
@@ -23,7 +23,7 @@ typedef struct session_marks {
 typedef struct session {
     tape *tape;
     scenario_content content;
-    scenario *fork; // The scenario that `do` made, which is then the one recorded.
+    scenario *fork; // The scenario that `do`, `set` or `roll` made, and that is recorded.
     cJSON *fork_json;
 
     size_t result;
@@ -56,6 +56,12 @@ size_t session_settled(const session *self);
 
 // Answers the open decision anew, and has the AI play on from there. Takes over `commands`.
 MUST_USE bool session_fork(session *self, cJSON *commands, failure *why);
+
+// The same, after setting "UNIT.NAME" at the open decision.
+MUST_USE bool session_set(session *self, const char *name, double value, failure *why);
+
+// The same, after playing the current result again with one of its rolls forced.
+MUST_USE bool session_force(session *self, battle_forced_roll roll, failure *why);
 void session_free(session *self);
 
 // show.c
@@ -70,7 +76,16 @@ void show_failures(session *self, const scenario_failure *failures);
 MUST_USE bool explain_stats(session *self, const char *unit, const char *stat, styled_text *out,
                             failure *why);
 MUST_USE bool explain_hit(session *self, int64_t hit, failure *why);
-MUST_USE bool explain_triggers(session *self, const char *filter, failure *why);
+MUST_USE bool explain_why(session *self, const char *filter, failure *why);
+
+// How many of the tape's notes were made up to the latest event; or with `and_after`, up to the
+// next one.
+size_t explain_notes_so_far(const session *self, bool and_after);
+
+// show_account.c: prints what account.h finds. A `unit` that is empty means all.
+void show_idle_effect(session *self, const battle_note *note);
+MUST_USE bool show_choices(session *self, const char *unit, failure *why);
+void show_dice(session *self);
 
 // commands.c: carries out one line.
 MUST_USE bool session_command(session *self, char *line, failure *why);

@@ -73,6 +73,9 @@ static void keep_result(const scenario_run *run, const scenario_result *result) 
     added->commands = keep_commands(self, result);
     added->rolls = result->rolls;
     added->roll_count = result->roll_count;
+    added->forced = result->forced;
+    added->forced_count = result->forced_count;
+    added->setting = result->setting;
     added->first_note = previous->first_note + previous->note_count;
     added->note_count = self->note_count - added->first_note;
 }

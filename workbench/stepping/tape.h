@@ -4,8 +4,8 @@
 
 #include "workbench/scenarios/scenario.h"
 
-// One advance of the battle, and the decision that it stopped at. The first is the battle as it was
-// laid out, with no events.
+// One advance of the battle, or one value set, and the decision that is then open. The first is the
+// battle as it was laid out, with no events.
 typedef struct recorded_result {
     const char *commands; // A JSON list, with names for units.
     const char *events;   // A JSON list, in the full view.
@@ -13,6 +13,9 @@ typedef struct recorded_result {
     size_t events_before; // In the whole battle.
     const int64_t *rolls; // The scripted ones.
     size_t roll_count;
+    const battle_forced_roll *forced;
+    size_t forced_count;
+    const cJSON *setting; // A member of a step's `set`, or NULL.
     size_t first_note;
     size_t note_count;
     slice snapshot;
@@ -48,6 +51,9 @@ cJSON *tape_parse(const char *json);
 // A cell of the tables as text, or `fallback`.
 const char *tape_cell(const tape *self, const char *kind, const char *row, const char *column,
                       const char *fallback);
+
+// The step that plays a result again, and checks nothing. The caller deletes it.
+cJSON *tape_step(const tape *self, size_t result);
 
 // A scenario that plays up to and including a result, and expects what that one did. The caller
 // deletes it. `folder` is where it will lie, which a relative `content` starts from.
