@@ -1,4 +1,5 @@
-// For designers' tools and tests: scripted dice, a tracer, and reading and setting a battle's values.
+// For designers' tools and tests: scripted dice, a tracer, and reading and setting a battle's
+// values.
 #pragma once
 
 #include "battle/battle.h"
@@ -17,8 +18,8 @@ typedef struct battle_script {
     size_t forced_count;
 
     size_t used;
-    size_t unscripted;    // How many rolls came after the script ran out.
-    size_t misfit;        // From 1, the first roll that its die cannot show; else 0.
+    size_t unscripted; // How many rolls came after the script ran out.
+    size_t misfit;     // From 1, the first roll that its die cannot show; else 0.
     int64_t misfit_value;
     int64_t misfit_sides;
 } battle_script;
@@ -56,8 +57,9 @@ typedef struct battle_note {
     int64_t sides;
     int source; // Units, or BATTLE_NO_UNIT.
     int target;
-    int place; // Of a pick, among what is offered.
-    bool aside; // It was made outside an advance, as by battle_choose, and not with the battle's dice.
+    int place;     // Of a pick, among what is offered.
+    bool aside;    // It was made outside an advance, as by battle_choose, and not with the battle's
+                   // dice.
     int depth;     // Of triggers.
     int64_t hit;   // The number of the hit that it belongs to, or 0.
     size_t events; // How many events the advance had emitted.

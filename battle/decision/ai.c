@@ -26,11 +26,11 @@ typedef struct deliberation {
 } deliberation;
 
 // Tells a tracer of a candidate, of which any part may be missing.
-#define NOTE(run, note_kind, choice, text, weight) \
-    do { \
-        if ((run)->tracer != NULL) { \
-            note_candidate(run, note_kind, choice, text, weight); \
-        } \
+#define NOTE(run, note_kind, choice, text, weight)                                                 \
+    do {                                                                                           \
+        if ((run)->tracer != NULL) {                                                               \
+            note_candidate(run, note_kind, choice, text, weight);                                  \
+        }                                                                                          \
     } while (0)
 
 static void note_candidate(engine *run, battle_note_kind kind, candidate choice, const char *detail,

@@ -170,7 +170,9 @@ static void advise(engine *run, const context *at, const effect_row *row, questi
         reader with = {.run = run, .at = at, .it = put->from.at[i]};
         worth[i] = row->by != NULL ? evaluate(&with, row->by) : FIXED_ONE;
         if (run->tracer != NULL) {
-            note_pick(run, at, put, i, (battle_note){.kind = BATTLE_NOTE_CANDIDATE, .row = row->head.id, .value = worth[i]});
+            note_pick(run, at, put, i,
+                      (battle_note){
+                          .kind = BATTLE_NOTE_CANDIDATE, .row = row->head.id, .value = worth[i]});
         }
     }
 
@@ -188,7 +190,10 @@ static void advise(engine *run, const context *at, const effect_row *row, questi
         put->advice.at[put->advice.count++] = (uint8_t)best;
         worth[best] = INT64_MIN;
         if (run->tracer != NULL) {
-            note_pick(run, at, put, best, (battle_note){.kind = BATTLE_NOTE_CHOSEN, .row = row->head.id, .detail = "the first of the highest worth left"});
+            note_pick(run, at, put, best,
+                      (battle_note){.kind = BATTLE_NOTE_CHOSEN,
+                                    .row = row->head.id,
+                                    .detail = "the first of the highest worth left"});
         }
     }
 }

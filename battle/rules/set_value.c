@@ -36,7 +36,8 @@ static bool set_stat(battle *state, unit *who, const stat_row *row, fixed value,
 
 static bool set_resource(battle *state, const unit *who, const resource_row *row, fixed value,
                          battle_workspace *work, failure *why) {
-    bool is_shared = row->scope == SCOPE_PLAYER || row->scope == SCOPE_SIDE || row->scope == SCOPE_BATTLE;
+    bool is_shared =
+        row->scope == SCOPE_PLAYER || row->scope == SCOPE_SIDE || row->scope == SCOPE_BATTLE;
     thing holder = row->scope == SCOPE_UNIT || is_shared
                        ? thing_in_scope(state, thing_of_unit(who), row->scope)
                        : NOTHING;

@@ -17,7 +17,8 @@ static const member_rule step_rules[] = {
     MEMBER_OF_TYPES("values", cJSON_Object),   MEMBER_OF_TYPES("state", cJSON_Object),
     MEMBER_OF_TYPES("prompt", cJSON_Object),   MEMBER_OF_TYPES("prompt_kind", cJSON_String),
     MEMBER_OF_TYPES("refused", cJSON_Object),  MEMBER_OF_TYPES("outcome", cJSON_String),
-    MEMBER_OF_TYPES("rewards", cJSON_Object), MEMBER_OF_TYPES("set", cJSON_Object), MEMBER_OF_TYPES("force", cJSON_Object), {0},
+    MEMBER_OF_TYPES("rewards", cJSON_Object),  MEMBER_OF_TYPES("set", cJSON_Object),
+    MEMBER_OF_TYPES("force", cJSON_Object),    {0},
 };
 
 static const char *const views[] = {
@@ -200,7 +201,8 @@ bool scenario_step(scenario_run *run) {
 
     run->script = (battle_script){0};
     if (!begin_step(run, step) || !scenario_read_script(run, step) ||
-        (run->step == 1 && !scenario_advance(run, NULL, 0)) || !scenario_set(run, json_member(step, "set")) || !scenario_play(run, step)) {
+        (run->step == 1 && !scenario_advance(run, NULL, 0)) ||
+        !scenario_set(run, json_member(step, "set")) || !scenario_play(run, step)) {
         return false;
     }
 

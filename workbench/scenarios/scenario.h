@@ -51,7 +51,7 @@ typedef struct scenario_result {
     const battle_forced_roll *forced; // Those that it met, numbered from its own first roll.
     size_t forced_count;
     const cJSON *setting; // The member of the step's `set`, or NULL for an advance.
-    const cJSON *events; // As the step's view has them, with names in place of units' numbers.
+    const cJSON *events;  // As the step's view has them, with names in place of units' numbers.
 } scenario_result;
 
 typedef void scenario_observer(const scenario_run *run, const scenario_result *result);

@@ -117,7 +117,8 @@ cJSON *account_of_choice(const tape *self, const battle_note *thinks) {
 
     bool is_pick = !text_equal(thinks->detail, "chooses");
     const battle_note *end = self->notes + self->note_count;
-    for (const battle_note *note = thinks + 1; note < end && is_part_of_choice(note->kind); note++) {
+    for (const battle_note *note = thinks + 1; note < end && is_part_of_choice(note->kind);
+         note++) {
         if (note->kind == BATTLE_NOTE_REJECTED || note->kind == BATTLE_NOTE_CANDIDATE) {
             add_candidate(self, considered, note, is_pick);
         } else if (note->kind == BATTLE_NOTE_ODDS || note->kind == BATTLE_NOTE_CHOSEN) {

@@ -4,8 +4,8 @@
 
 #include "workbench/stepping/tape.h"
 
-// For a note of kind BATTLE_NOTE_IDLE: {effect, kind, source, target, skill, reason, formula, rolls}.
-// What does not apply is left out, here and below. A roll is {value, sides}.
+// For a note of kind BATTLE_NOTE_IDLE: {effect, kind, source, target, skill, reason, formula,
+// rolls}. What does not apply is left out, here and below. A roll is {value, sides}.
 cJSON *account_of_idle_effect(const tape *self, const battle_note *note);
 
 // For a note of kind BATTLE_NOTE_THINKS: {unit, does, by, considered, odds, chosen}. Each entry of

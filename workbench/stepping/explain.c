@@ -215,7 +215,7 @@ static bool is_wanted(const session *self, const battle_note *note, const char *
     }
     return text_equal(note->row, filter) || text_equal(name_of(self, note->target), filter) ||
            status_has(self, filter, note->row) ||
- (note->kind == BATTLE_NOTE_IDLE && text_equal(name_of(self, note->source), filter));
+           (note->kind == BATTLE_NOTE_IDLE && text_equal(name_of(self, note->source), filter));
 }
 
 static bool is_held(const session *self, const char *trigger) {
@@ -262,10 +262,12 @@ static bool explain_silence(session *self, const char *filter, failure *why) {
     }
 
     if (known && !explained) {
-        styled_line(&self->out, STYLE_PLAIN, "No %strigger was asked since the last decision, and no effect failed.",
+        styled_line(&self->out, STYLE_PLAIN,
+                    "No %strigger was asked since the last decision, and no effect failed.",
                     filter[0] != '\0' ? "such " : "");
     }
-    return known || explained || scenario_unknown(why, "trigger, effect, status or unit", filter, NULL);
+    return known || explained ||
+           scenario_unknown(why, "trigger, effect, status or unit", filter, NULL);
 }
 
 bool explain_why(session *self, const char *filter, failure *why) {
@@ -275,7 +277,8 @@ bool explain_why(session *self, const char *filter, failure *why) {
 
     for (size_t i = result->first_note; i < end; i++) {
         const battle_note *note = &self->tape->notes[i];
-        if ((note->kind != BATTLE_NOTE_TRIGGER && note->kind != BATTLE_NOTE_IDLE) || !is_wanted(self, note, filter)) {
+        if ((note->kind != BATTLE_NOTE_TRIGGER && note->kind != BATTLE_NOTE_IDLE) ||
+            !is_wanted(self, note, filter)) {
             continue;
         }
         if (note->events != heading && note->events > 0) {
@@ -284,10 +287,10 @@ bool explain_why(session *self, const char *filter, failure *why) {
         }
         heading = note->events;
         if (note->kind == BATTLE_NOTE_IDLE) {
- show_idle_effect(self, note);
- } else {
- show_trigger(self, note);
- }
+            show_idle_effect(self, note);
+        } else {
+            show_trigger(self, note);
+        }
     }
     return heading != SIZE_MAX || explain_silence(self, filter, why);
 }

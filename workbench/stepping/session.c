@@ -88,7 +88,8 @@ static void show_changed_watches(session *self) {
 static void show_commands(session *self) {
     const cJSON *setting = current(self)->setting;
     if (setting != NULL) {
-        styled_line(&self->out, STYLE_FAINT, "      set %s=%.15g", setting->string, setting->valuedouble);
+        styled_line(&self->out, STYLE_FAINT, "      set %s=%.15g", setting->string,
+                    setting->valuedouble);
     }
 
     cJSON *commands = tape_parse(current(self)->commands);
@@ -223,7 +224,8 @@ bool session_force(session *self, battle_forced_roll roll, failure *why) {
         return failure_set(why, "there is no roll %zu since the last decision", roll.number);
     }
 
-    // What was scripted for later rolls is kept, unless the battle now goes a way that it does not fit.
+    // What was scripted for later rolls is kept, unless the battle now goes a way that it does not
+    // fit.
     size_t before = self->result - 1;
     return fork_at(self, before, make_forced_step(self, roll, SIZE_MAX), why) ||
            fork_at(self, before, make_forced_step(self, roll, roll.number), why);

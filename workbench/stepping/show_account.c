@@ -52,7 +52,8 @@ static void show_considered(session *self, const cJSON *entry) {
     styled_write(&self->out, STYLE_PLAIN, "      %s",
                  json_string_or(entry, "rule", is_pick ? "place" : "skill"));
     if (json_member(entry, "priority") != NULL) {
-        styled_write(&self->out, STYLE_FAINT, " (priority %s)", json_string_or(entry, "priority", ""));
+        styled_write(&self->out, STYLE_FAINT, " (priority %s)",
+                     json_string_or(entry, "priority", ""));
     }
     show_subject(self, STYLE_PLAIN, entry);
     if (json_member(entry, "value") != NULL) {
@@ -133,7 +134,8 @@ void show_dice(session *self) {
     JSON_EACH (roll, rolls) {
         styled_write(&self->out, STYLE_PLAIN, "      roll %zu", ++number);
         show_roll(self, ": ", roll, json_boolean_or(roll, "forced", false) ? ", forced" : "");
-        styled_write(&self->out, STYLE_FAINT, ", after event %.0f", json_number_or(roll, "event", 0));
+        styled_write(&self->out, STYLE_FAINT, ", after event %.0f",
+                     json_number_or(roll, "event", 0));
         show_text(self, STYLE_FAINT, ", before ", roll, "before");
         styled_end_line(&self->out);
     }
