@@ -34,6 +34,7 @@ namespace Turnstone
         // Set while the game is being asked for a ticket, with the refusal that led to that.
         private Task<string> ticket;
         private Refusal expiry;
+        private double ticketDueMs;
 
         // Set while a cluster moves the player or asks a login to wait: until when the game is not told.
         private double? detourEndsMs;
@@ -108,7 +109,7 @@ namespace Turnstone
         {
             Expire(requests);
             Expire(expected);
-            if (Status != ClientStatus.Closed && ticket?.IsCompleted == true)
+            if (Status != ClientStatus.Closed && ticket != null && (ticket.IsCompleted || options.Clock() >= ticketDueMs))
             {
                 UseTicket();
             }
@@ -360,6 +361,7 @@ namespace Turnstone
             }
             link.Close();
             expiry = refusal;
+            ticketDueMs = options.Clock() + options.RequestTimeout.TotalMilliseconds;
             ticket = GetTicketAsync();
         }
 
@@ -378,7 +380,7 @@ namespace Turnstone
 
         private void UseTicket()
         {
-            string fresh = ticket.Result;
+            string fresh = ticket.IsCompleted ? ticket.Result : null;
             ticket = null;
             if (!string.IsNullOrEmpty(fresh))
             {

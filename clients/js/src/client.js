@@ -79,6 +79,7 @@ export class Client extends Emitter {
    * @type {Protocol.Refusal | undefined}
    */
   #expiry;
+  #cancelTicketTimeout = () => {};
   #loginUsedToken = false;
   /** @type {Pick<Pending, "resolve" | "reject"> | undefined} */
   #firstLogin;
@@ -364,12 +365,23 @@ export class Client extends Emitter {
     }
 
     this.#link.close();
-    const ticket = await (async () => freshTicket())().catch(() => undefined);
+    this.#cancelTicketTimeout = this.#link.clock.after(this.#timeoutMs, () =>
+      this.#useTicket(refusal, undefined),
+    );
+    this.#useTicket(refusal, await (async () => freshTicket())().catch(() => undefined));
+  }
+
+  /**
+   * @param {Protocol.Refusal} refusal
+   * @param {string | undefined} ticket
+   */
+  #useTicket(refusal, ticket) {
     if (this.#expiry !== refusal) {
       return;
     }
 
     this.#expiry = undefined;
+    this.#cancelTicketTimeout();
     if (ticket) {
       this.#ticket = ticket;
       this.#link.dial();
@@ -487,6 +499,7 @@ export class Client extends Emitter {
     this.#firstLogin?.reject(error);
     this.#pending.forEach((_, id) => this.#abandon(id, error));
     this.#firstLogin = this.#detourEndsAt = this.#ticket = this.#expiry = undefined;
+    this.#cancelTicketTimeout();
     this.#memory = new Memory();
     this.status = "closed";
     this.emit("status", { status: this.status, reason });

@@ -48,6 +48,7 @@ local state = require("turnstone.state")
 ---@field private fresh_ticket fun(give: fun(ticket: string?))?
 ---@field private ticket string? A fresh one, which the next login sends in place of the token.
 ---@field private expiry table? The refusal of the token, while the game is asked for a ticket.
+---@field private ticket_due_ms number? When that answer is given up.
 ---@field private login_used_token boolean?
 local Client = setmetatable({}, Emitter)
 Client.__index = Client
@@ -177,6 +178,9 @@ function Client:update(elapsed_ms)
   for _, pending in ipairs(expired) do
     local message = "No reply to " .. pending.message.type .. "."
     self:answer(pending.callback, nil, { code = "timeout", message = message })
+  end
+  if self.expiry and self.ticket_due_ms <= self.now_ms then
+    self:use_ticket(self.expiry, nil)
   end
 end
 
@@ -337,7 +341,7 @@ end
 ---@private
 ---@param refusal table
 function Client:ask_for_ticket(refusal)
-  self.expiry = refusal
+  self.expiry, self.ticket_due_ms = refusal, self.now_ms + self.timeout_ms
   if self.status == "online" then
     self:lose(refusal.code)
   end
@@ -347,19 +351,24 @@ function Client:ask_for_ticket(refusal)
 
   self.link:close()
   self.fresh_ticket(function(ticket)
-    if self.expiry ~= refusal then
-      return
-    end
-
-    self.expiry, self.ticket = nil, ticket
-    if ticket then
-      self.link:dial()
-    elseif self.first_login then
-      self:finish(refusal.code, refusal)
-    else
-      self.link:retry()
+    if self.expiry == refusal then
+      self:use_ticket(refusal, ticket)
     end
   end)
+end
+
+---@private
+---@param refusal table
+---@param ticket string?
+function Client:use_ticket(refusal, ticket)
+  self.expiry, self.ticket = nil, ticket
+  if ticket then
+    self.link:dial()
+  elseif self.first_login then
+    self:finish(refusal.code, refusal)
+  else
+    self.link:retry()
+  end
 end
 
 ---@private

@@ -63,8 +63,9 @@ var _first_login: _Pending
 # For the next login only.
 var _ticket := ""
 var _login_used_token := false
-# Stands for the call of `fresh_ticket` whose answer is still wanted.
-var _ticket_call: RefCounted
+# The refusal of the token while `fresh_ticket` is being asked, and when its answer is given up.
+var _expiry: Turnstone.ApiRefusal
+var _ticket_due_at := INF
 # Finite while a cluster moves the player or asks a login to wait: until when the game is not told.
 var _detour_ends_at := INF
 # After a move, until the new node has had its chance to speak of the party.
@@ -166,7 +167,7 @@ func time_left() -> float:
 ## Cuts short the wait before the next attempt; or, if the client seems to be online, finds out
 ## quickly whether it is. The client calls this itself when the game comes to the front.
 func reconnect() -> void:
-	if status == Status.RECONNECTING and _ticket_call == null:
+	if status == Status.RECONNECTING and _expiry == null:
 		_link.dial()
 	elif _can_send():
 		_link.probe()
@@ -185,6 +186,8 @@ func update() -> void:
 	for id: int in _pending.keys():
 		if clock.now_ms() >= _pending[id].expires_at:
 			_settle(id, _failure("timeout", "No reply to %s." % _pending[id].message.type))
+	if _expiry != null and clock.now_ms() >= _ticket_due_at:
+		_use_ticket(null)
 	_resume_awaiters()
 
 
@@ -353,19 +356,22 @@ func _refuse_login(refusal: Turnstone.ApiRefusal) -> void:
 
 
 func _renew(refusal: Turnstone.ApiRefusal) -> void:
-	var this_call := RefCounted.new()
-	_ticket_call = this_call
+	_expiry = refusal
+	_ticket_due_at = clock.now_ms() + request_timeout * 1000
 	if status == Status.ONLINE:
 		_lose(refusal.code)
-	if _ticket_call != this_call:
+	if _expiry != refusal:
 		return
 
 	_link.close()
 	var ticket: Variant = await fresh_ticket.call()
-	if _ticket_call != this_call:
-		return
+	if _expiry == refusal:
+		_use_ticket(ticket)
 
-	_ticket_call = null
+
+func _use_ticket(ticket: Variant) -> void:
+	var refusal := _expiry
+	_expiry = null
 	_ticket = ticket if ticket is String else ""
 	if not _ticket.is_empty():
 		_link.dial()
@@ -451,6 +457,6 @@ func _end(reason: String, failure: Dictionary) -> void:
 		_settle(id, failure)
 	_standing = _Standing.new()
 	_ticket = ""
-	_ticket_call = null
+	_expiry = null
 	_detour_ends_at = INF
 	_set_status(Status.CLOSED, reason)
