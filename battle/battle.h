@@ -166,6 +166,16 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
 battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *setup,
                      battle_workspace *work);
 
+typedef enum battle_fit {
+    BATTLE_WITH_ROOM, // For all the statuses, objects and choices that it may come to have.
+    BATTLE_AT_REST,   // For those that it has. It serves every function that takes a const battle.
+} battle_fit;
+
+// Copies a battle into battle_copy_size bytes of other `memory`. One who keeps many battles can keep
+// them at rest, and advance a copy with room.
+size_t battle_copy_size(const battle *state, battle_fit fit);
+battle *battle_copy(void *memory, const battle *state, battle_fit fit);
+
 // Who must be given a command in the next battle_advance.
 void battle_get_decision(const battle *state, battle_decision *decision);
 

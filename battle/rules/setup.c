@@ -8,6 +8,7 @@
 #include "battle/rules/schedule.h"
 #include "battle/rules/status.h"
 #include "battle/rules/unit.h"
+#include "battle/state/copy.h"
 
 enum {
     STATUSES_PER_UNIT = 5,
@@ -234,7 +235,6 @@ static void lay_out(layout *memory, const battle_pack *pack, const battle_setup 
         .has_interjections = true,
     };
 
-    size_t statuses = state->room.statuses;
     reserve(memory, 1, sizeof(battle));
     state->units = reserve(memory, state->room.units, sizeof(unit));
     state->seats = take(memory, state->seat_count, sizeof(seat));
@@ -244,12 +244,7 @@ static void lay_out(layout *memory, const battle_pack *pack, const battle_setup 
     state->values = take(memory, pack->resources[SCOPE_BATTLE].count, sizeof(fixed));
 
     // These are written as they come into use, so a battle touches only as many as it has.
-    state->statuses = reserve(memory, statuses, sizeof(status));
-    state->status_values =
-        reserve(memory, statuses * pack->resources[SCOPE_STATUS].count, sizeof(fixed));
-    state->status_limits = reserve(memory, statuses * pack->status_limits, sizeof(trigger_limit));
-    state->objects = reserve(memory, state->room.objects, sizeof(object));
-    state->parked = state->room.choices ? reserve(memory, 1, sizeof(parked_stack)) : NULL;
+    memory->size = copy_lay_out_growing(state, state->room, memory->block, memory->size);
 }
 
 static bool check_builds(const battle_pack *pack, battle_builds builds, failure *why) {

@@ -258,7 +258,10 @@ static void walk_decision(walker *walk, battle *state) {
         if (walk->mode == WALK_LOAD) {
             memset(state->parked, 0, sizeof *state->parked); // Not every member is stored.
         }
-        walk_parked(walk, state->parked);
+        // Only a copy leaves this file, so that the compiler knows the mode throughout.
+        walker lent = *walk;
+        walk_parked(&lent, state->parked);
+        memcpy(walk->lanes, lent.lanes, sizeof lent.lanes);
     }
 }
 
@@ -287,7 +290,8 @@ static void walk_battle(walker *walk) {
     walk_decision(walk, state);
 }
 
-uint64_t battle_hash(const battle *state) {
+// Every step is hashed. With the whole walk inlined, its tests of the mode and its bounds fall away.
+__attribute__((flatten)) uint64_t battle_hash(const battle *state) {
     walker walk = {.mode = WALK_HASH,
                    .version = WALK_HASHED_VERSION,
                    .state = (battle *)state,

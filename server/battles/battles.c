@@ -176,6 +176,7 @@ static void close_battles(struct core *core) {
     for (size_t i = 0; i < COUNT_OF(battles->scratch); i++) {
         buffer_free(&battles->scratch[i]);
     }
+    buffer_free(&battles->advancing);
     replay_writer_free(&battles->replays);
     free(battles->work);
 }

@@ -8,6 +8,7 @@
 struct battles {
     struct battle_host *by_id; // In the order of starting.
     battle_workspace *work;
+    buffer advancing; // Memory for the one battle that has room to advance. The hosts' are at rest.
     buffer scratch[2];
     replay_writer replays;
     int64_t dictionary; // The id of the one that it adds to, or 0.
@@ -100,6 +101,9 @@ void messages_send_step(struct core *core, const struct battle_host *host, int r
 
 // In steps.c: running the engine, and recording what it did. After either the host may be gone.
 void steps_open_battle(struct core *core, struct battle_host *host);
+
+// Replaces the host's state with a copy at rest of this one, which may be the same.
+void steps_rest(struct battle_host *host, const battle *state);
 
 // Chooses for the units that have no command, and advances.
 void steps_resolve(struct core *core, struct battle_host *host);

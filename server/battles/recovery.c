@@ -25,6 +25,9 @@ static bool restore(struct core *core, struct battle_host *host, const storage_b
     host->stage = battle_stage_find(host->pack, host->setup.stage);
     host_enter(core, host);
     host->state = journal_recover(host->pack, &host->setup, record, battles_state(core)->work, why);
+    if (host->state != NULL) {
+        steps_rest(host, host->state);
+    }
     host_exit(core);
     if (host->state == NULL && record->rules != BATTLE_RULES_VERSION) {
         return failure_set(why, "the rules changed since it was last saved, and %s", why->message);

@@ -1,4 +1,6 @@
 // Running the engine for one step, and putting that step in the journal and on the wire.
+#include <stdlib.h>
+
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 #include "storage/operations/dictionaries.h"
@@ -14,10 +16,23 @@ typedef struct advance {
     failure why;
 } advance;
 
+void steps_rest(struct battle_host *host, const battle *state) {
+    void *memory = memory_resize(NULL, 1, battle_copy_size(state, BATTLE_AT_REST));
+    battle *rested = battle_copy(memory, state, BATTLE_AT_REST);
+    free(host->state);
+    host->state = rested;
+}
+
 static void run_engine(struct core *core, struct battle_host *host, advance *result) {
-    result->round = battle_round(host->state);
-    result->progress = battle_advance(host->state, host->commands, host->command_count,
-                                      battles_state(core)->work, &result->why);
+    struct battles *battles = battles_state(core);
+    char *memory =
+        buffer_reserve(&battles->advancing, battle_copy_size(host->state, BATTLE_WITH_ROOM));
+    battle *state = battle_copy(memory, host->state, BATTLE_WITH_ROOM);
+
+    result->round = battle_round(state);
+    result->progress =
+        battle_advance(state, host->commands, host->command_count, battles->work, &result->why);
+    steps_rest(host, state);
 }
 
 // A dictionary's id is random, so that nodes need not agree on it.

@@ -294,13 +294,24 @@ static bool are_same_needs(const status_needs *one, const status_needs *other) {
     return memcmp(one, other, offsetof(status_needs, has_surplus)) == 0;
 }
 
+// Moves the battle to new memory of just the size that it needs, where ASan sees any stale pointer.
+static void move_battle(trial *self, battle_fit fit) {
+    size_t size = battle_copy_size(self->state, fit);
+    HOLDS(self, size <= self->made.size, "%s", "a copy is larger than the battle");
+    battle *copy = battle_copy(memset(memory_new(1, size), 0xa5, size), self->state, fit);
+    free(self->state);
+    self->state = copy;
+}
+
 // The twin also has no tracer, and has been asked no questions.
 static battle_progress advance_both(trial *self, const battle_command *commands, size_t count) {
     failure why;
     battle *twin = save_and_load(self);
     check_lineups_agree(self, twin);
     check_indexes_agree(self, twin);
+    move_battle(self, BATTLE_WITH_ROOM);
     battle_progress standing = battle_advance(self->state, commands, count, self->work, &why);
+    move_battle(self, BATTLE_AT_REST);
     HOLDS(self, standing != BATTLE_FAULT, "%s", why.message);
 
     bool is_alike = battle_advance(twin, commands, count, self->twins_work, &why) == standing &&
