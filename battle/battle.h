@@ -171,8 +171,8 @@ typedef enum battle_fit {
     BATTLE_AT_REST,   // For those that it has. It serves every function that takes a const battle.
 } battle_fit;
 
-// Copies a battle into battle_copy_size bytes of other `memory`. One who keeps many battles can keep
-// them at rest, and advance a copy with room.
+// Copies a battle into battle_copy_size bytes of other `memory`. One who keeps many battles can
+// keep them at rest, and advance a copy with room.
 size_t battle_copy_size(const battle *state, battle_fit fit);
 battle *battle_copy(void *memory, const battle *state, battle_fit fit);
 

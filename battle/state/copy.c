@@ -45,7 +45,8 @@ size_t battle_copy_size(const battle *state, battle_fit fit) {
 }
 
 // Makes a pointer into `state` point at the same place in `copy`.
-#define MOVE(pointer) ((pointer) = (void *)((char *)copy + ((char *)(pointer) - (const char *)state)))
+#define MOVE(pointer)                                                                              \
+    ((pointer) = (void *)((char *)copy + ((char *)(pointer) - (const char *)state)))
 
 static void move_pointers(battle *copy, const battle *state) {
     MOVE(copy->units);

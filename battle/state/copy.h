@@ -4,6 +4,6 @@
 
 #include "battle/state/engine.h"
 
-// Lays out the growing parts with this much room, from `start` bytes into `block`, and returns where
-// they end. Without a block it only adds up their sizes.
+// Lays out the growing parts with this much room, from `start` bytes into `block`, and returns
+// where they end. Without a block it only adds up their sizes.
 size_t copy_lay_out_growing(battle *state, room wanted, char *block, size_t start);

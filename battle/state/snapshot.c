@@ -290,7 +290,8 @@ static void walk_battle(walker *walk) {
     walk_decision(walk, state);
 }
 
-// Every step is hashed. With the whole walk inlined, its tests of the mode and its bounds fall away.
+// Every step is hashed. With the whole walk inlined, its tests of the mode and its bounds fall
+// away.
 __attribute__((flatten)) uint64_t battle_hash(const battle *state) {
     walker walk = {.mode = WALK_HASH,
                    .version = WALK_HASHED_VERSION,

@@ -46,8 +46,8 @@ struct compact_encoder {
 
 static void write_value(compact_encoder *encoder, const battle_member *member,
                         const compact_habit *habit);
-static size_t split_value(compact_encoder *encoder, const battle_member *member,
-                          const compact_habit *habit);
+static inline size_t split_value(compact_encoder *encoder, const battle_member *member,
+                                 const compact_habit *habit);
 
 static bool is_number(const battle_member *member) {
     return member->type == BATTLE_TYPE_INTEGER || member->type == BATTLE_TYPE_NUMBER;
@@ -82,11 +82,12 @@ static void write_entry(compact_encoder *encoder, compact_entry *entry) {
 }
 
 static size_t entry_of_place(size_t place) {
-    return place == 0 ? COMPACT_BATTLE_ENTRY : COMPACT_FIRST_ID_ENTRY + place - 1;
+    return place == COMPACT_BATTLE_PLACE ? COMPACT_BATTLE_ENTRY
+                                         : COMPACT_FIRST_ID_ENTRY + place - 1;
 }
 
-// An id's place depends only on the message, so that one body serves every peer. Place 0 is for
-// battles. Returns NULL if other ids of this message have taken all that it could have.
+// An id's place depends only on the message, so that one body serves every peer.
+// Returns NULL if other ids of this message have taken all that it could have.
 static const compact_id *place_id(compact_encoder *encoder, const char *text, bool is_battle) {
     message_state *message = &encoder->message;
     uint64_t hash = compact_dictionary_hash(&encoder->dictionary, slice_of(text));
@@ -98,7 +99,7 @@ static const compact_id *place_id(compact_encoder *encoder, const char *text, bo
 
     size_t choices = is_battle ? 1 : COMPACT_PEER_IDS - 1;
     for (size_t i = 0; i < choices; i++) {
-        size_t place = is_battle ? 0 : 1 + (hash % choices + i) % choices;
+        size_t place = is_battle ? COMPACT_BATTLE_PLACE : 1 + (hash % choices + i) % choices;
         if ((message->places_taken >> place & 1) == 0) {
             message->places_taken |= 1U << place;
             message->ids[message->id_count] = (compact_id){text, hash, place};
@@ -134,6 +135,10 @@ static list_survey survey(const compact_encoder *encoder, const battle_member *l
     int64_t last = 0;
     EACH_SEEN (encoder, entry, list) {
         found.first = found.count++ == 0 ? entry : found.first;
+        if (entry->type == BATTLE_TYPE_OBJECT) {
+            found.all_names = found.is_run = found.is_rising = false;
+            continue;
+        }
         found.all_names = found.all_names && is_name(entry, habit);
         found.is_run = found.is_run && entry->type == BATTLE_TYPE_INTEGER && entry->value >= 0 &&
                        entry->value < COMPACT_BYTE &&
@@ -169,13 +174,13 @@ static void write_list(compact_encoder *encoder, const battle_member *list,
     }
 }
 
-static void add_token(compact_encoder *encoder, compact_token_kind kind, size_t operand) {
+static inline void add_token(compact_encoder *encoder, compact_token_kind kind, size_t operand) {
     compact_token token = (compact_token)(kind + COMPACT_TOKEN_KINDS * operand);
     buffer_append(&encoder->tokens, &token, sizeof token);
 }
 
-static void split_number(compact_encoder *encoder, compact_number number,
-                         const compact_habit *habit) {
+static inline void split_number(compact_encoder *encoder, compact_number number,
+                                const compact_habit *habit) {
     compact_number *held = &encoder->message.registers[habit->echo];
     if (compact_number_is_below(number, (int64_t)habit->usual * habit->step) &&
         number.digits % habit->step == 0) {
@@ -240,8 +245,10 @@ static compact_tag tag_of_constant(const battle_member *member) {
     return member->value != 0 ? COMPACT_TRUE : COMPACT_FALSE;
 }
 
-static size_t split_value(compact_encoder *encoder, const battle_member *member,
-                          const compact_habit *habit) {
+// It runs for every value that is sent, and most take fewer instructions than a call does.
+__attribute__((always_inline)) static inline size_t split_value(compact_encoder *encoder,
+                                                                const battle_member *member,
+                                                                const compact_habit *habit) {
     if (is_number(member)) {
         split_number(encoder, number_of(member), habit);
     } else if (is_name(member, habit)) {

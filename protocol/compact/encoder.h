@@ -11,6 +11,7 @@
 
 enum {
     COMPACT_PEER_IDS = 17,
+    COMPACT_BATTLE_PLACE = 0, // Among those, the place of the battle that a message is about.
 };
 
 typedef struct compact_encoder compact_encoder;

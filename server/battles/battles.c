@@ -140,9 +140,7 @@ void battles_count_votes(struct core *core, struct battle_host *host) {
 
 static void open_battles(struct core *core) {
     battles_state(core)->work = memory_new(1, battle_workspace_size());
-    uint64_t seed = 0;
-    core_random(core, &seed, sizeof seed);
-    battles_state(core)->replays.encoder = compact_encoder_new(seed);
+    battles_state(core)->replays.encoder = outbox_encoder(core);
     recovery_begin(core);
 }
 

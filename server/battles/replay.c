@@ -70,14 +70,37 @@ static slice pack_if_long(replay_writer *self) {
     return buffer_slice(&self->part);
 }
 
-replay_written replay_write(replay_writer *self, battle_json_message source, unsigned views) {
+// Only its events are read back, so it is stored without its battle's id.
+static const compact_message *reuse(replay_writer *self, const compact_message *sent) {
+    compact_message *message = arena_copy(&self->pool, sent, sizeof *sent);
+    compact_id *ids = arena_copy(&self->pool, sent->ids, sent->id_count * sizeof *ids);
+    for (size_t i = 0; i < sent->id_count; i++) {
+        ids[i].text = ids[i].place == COMPACT_BATTLE_PLACE ? "" : ids[i].text;
+    }
+    message->ids = ids;
+    return message;
+}
+
+static const compact_message *message_for(replay_writer *self, const battle_json_message *source,
+                                          unsigned alike, const replay_sent *sent) {
+    for (int view = 0; view < BATTLE_VIEWS; view++) {
+        const compact_message *made = sent->views[view];
+        if ((alike >> view & 1) != 0 && made != NULL && compact_is_current(self->encoder, made)) {
+            return reuse(self, made);
+        }
+    }
+    return compact_encode(self->encoder, source, &self->pool);
+}
+
+replay_written replay_write(replay_writer *self, battle_json_message source, unsigned views,
+                            replay_sent sent) {
     telling told[BATTLE_VIEWS];
     size_t count = 0;
     for (source.view = BATTLE_VIEW_FULL; source.view >= 0; source.view--) {
         if ((views >> source.view & 1) != 0) {
-            told[count] = (telling){compact_encode(self->encoder, &source, &self->pool),
-                                    source.view, find_alike(source.record, source.view, views)};
-            views &= ~told[count++].views;
+            unsigned alike = find_alike(source.record, source.view, views);
+            told[count++] = (telling){message_for(self, &source, alike, &sent), source.view, alike};
+            views &= ~alike;
         }
     }
 
@@ -104,7 +127,6 @@ void replay_end_dictionary(replay_writer *self) {
 }
 
 void replay_writer_free(replay_writer *self) {
-    compact_encoder_free(self->encoder);
     compression_free(&self->packer);
     arena_free(&self->pool);
     compact_peer_free(&self->taught);

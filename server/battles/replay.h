@@ -4,9 +4,9 @@
 // It is in the encoding of docs/compact.md. The definitions that battles have in common are stored
 // once, in a dictionary (storage/operations/dictionaries.h). A step is the byte 1 and then any
 // number of parts, each a byte with a bit for each view, a length as a varint, and a frame. A part
-// for no view has the step's own definitions. Any other has a message: the state, or `{events}`.
-// One that is beyond the encoding's limits is JSON instead, and 16 is added to its views. A long
-// step is then compressed as a whole.
+// for no view has the step's own definitions. Any other has a message: the state, or one with
+// `events`. One that is beyond the encoding's limits is JSON instead, and 16 is added to its views.
+// A long step is then compressed as a whole.
 //
 // Release 1.0.0 stored the full view's JSON, compressed, and no other view.
 #pragma once
@@ -16,7 +16,7 @@
 #include "storage/operations/battles.h"
 #include "storage/sql/compression.h"
 
-// One serves all battles. Start from a zeroed one with a new encoder, which it then owns.
+// One serves all battles. Start from a zeroed one with an encoder, which it only borrows.
 typedef struct replay_writer {
     compact_encoder *encoder;
     compact_peer taught; // What the dictionary holds.
@@ -36,8 +36,14 @@ typedef struct replay_written {
     size_t start;      // With any definitions, 0 means that they begin a new dictionary.
 } replay_written;
 
-// Encodes the source in each view that has a bit in `views`.
-replay_written replay_write(replay_writer *self, battle_json_message source, unsigned views);
+// By view, a message with the same `events` that the writer's encoder has already made; or NULL.
+typedef struct replay_sent {
+    const compact_message *views[BATTLE_VIEWS];
+} replay_sent;
+
+// Encodes the source in each view that has a bit in `views`, but for those that have been `sent`.
+replay_written replay_write(replay_writer *self, battle_json_message source, unsigned views,
+                            replay_sent sent);
 
 // Has the next step begin a new dictionary.
 void replay_end_dictionary(replay_writer *self);

@@ -49,14 +49,15 @@ static void store_definitions(struct core *core, const replay_written *written) 
 
 // Returns what the journal keeps of the source, valid until the next call. A side with no seat has
 // nobody to read its view.
-static slice write_replay(struct core *core, struct battle_host *host, battle_json_message source) {
+static slice write_replay(struct core *core, struct battle_host *host, battle_json_message source,
+                          replay_sent sent) {
     unsigned views = 1U << BATTLE_VIEW_FULL | 1U << BATTLE_VIEW_SPECTATOR;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         views |= 1U << host->setup.seats[i].side;
     }
 
     struct battles *battles = battles_state(core);
-    replay_written written = replay_write(&battles->replays, source, views);
+    replay_written written = replay_write(&battles->replays, source, views, sent);
     if (written.definitions.length > 0) {
         store_definitions(core, &written);
     }
@@ -67,10 +68,20 @@ static slice write_replay(struct core *core, struct battle_host *host, battle_js
     return written.events;
 }
 
-static slice write_events(struct core *core, struct battle_host *host, battle_record events) {
+static slice write_events(struct core *core, struct battle_host *host, battle_record events,
+                          replay_sent sent) {
     return write_replay(
         core, host,
-        (battle_json_message){.head = slice_of("{}"), .record = events, .list = "events"});
+        (battle_json_message){.head = slice_of("{}"), .record = events, .list = "events"}, sent);
+}
+
+static replay_sent sent_results(struct core *core) {
+    replay_sent sent = {0};
+    for (int view = 0; view < BATTLE_VIEWS; view++) {
+        outbox_message result = battles_state(core)->step_messages[view];
+        sent.views[view] = result != NULL ? outbox_compact(result) : NULL;
+    }
+    return sent;
 }
 
 static slice write_state(struct core *core, struct battle_host *host) {
@@ -83,7 +94,8 @@ static slice write_state(struct core *core, struct battle_host *host) {
     battle_record state = battle_record_state(host->state, battles_state(core)->work);
     host_exit(core);
     return write_replay(core, host,
-                        (battle_json_message){.head = buffer_slice(head), .record = state});
+                        (battle_json_message){.head = buffer_slice(head), .record = state},
+                        (replay_sent){0});
 }
 
 static void append_to_journal(struct core *core, const struct battle_host *host,
@@ -112,7 +124,8 @@ static void publish(struct core *core, struct battle_host *host, const advance *
     host->step++;
     if (result->progress == BATTLE_FAULT) {
         // With the commands that led to the fault, the replay reproduces it.
-        append_to_journal(core, host, result, write_events(core, host, (battle_record){0}));
+        append_to_journal(core, host, result,
+                          write_events(core, host, (battle_record){0}, (replay_sent){0}));
         battles_abort(core, host, result->why.message);
         return;
     }
@@ -121,7 +134,8 @@ static void publish(struct core *core, struct battle_host *host, const advance *
     battles_state(core)->totals.turns++;
     messages_send_step(core, host, result->round);
     append_to_journal(core, host, result,
-                      write_events(core, host, battle_record_events(battles_state(core)->work)));
+                      write_events(core, host, battle_record_events(battles_state(core)->work),
+                                   sent_results(core)));
     PARTS_TELL(battle_stepped, core, host);
 
     if (result->progress == BATTLE_ENDED) {

@@ -231,6 +231,14 @@ slice outbox_text(struct core *core, outbox_message message) {
                        : text_of(&core->outbox->open, queue_json(core->outbox, message));
 }
 
+const compact_message *outbox_compact(outbox_message message) {
+    return message->compact;
+}
+
+compact_encoder *outbox_encoder(const struct core *core) {
+    return core->outbox->encoder;
+}
+
 static void add_delivery(struct outbox *outbox, session_id id, delivery_kind kind, span bytes) {
     outbox->totals.bytes += bytes.length;
     queue_add(&outbox->open, (delivery){.session = id, .message = bytes, .kind = kind});

@@ -25,6 +25,12 @@ outbox_message outbox_add(struct core *core, slice text);
 // The message as JSON, valid until the next call into the outbox.
 slice outbox_text(struct core *core, outbox_message message);
 
+// The message in the compact encoding, if it has been sent so; otherwise NULL.
+const struct compact_message *outbox_compact(outbox_message message);
+
+// What encodes those. Others may use it too.
+struct compact_encoder *outbox_encoder(const struct core *core);
+
 void outbox_send_to_session(struct core *core, session_id id, outbox_message message);
 
 // Sends it ahead of all that is waiting. It goes as JSON, since it may overtake definitions.

@@ -77,8 +77,8 @@ Test(stored_steps, what_is_written_is_read_across_dictionaries) {
     for (int i = 0; i < 6000; i++) {
         head.length = 0;
         buffer_format(&head, "{\"kind\":\"k%d\",\"player\":\"p%d\"}", i, i % 3);
-        replay_written written =
-            replay_write(&writer, (battle_json_message){.head = buffer_slice(&head)}, 1);
+        replay_written written = replay_write(
+            &writer, (battle_json_message){.head = buffer_slice(&head)}, 1, (replay_sent){0});
         dictionaries += written.start == 0;
         dictionary.length = written.start;
         buffer_append(&dictionary, written.definitions.data, written.definitions.length);
@@ -97,5 +97,6 @@ Test(stored_steps, what_is_written_is_read_across_dictionaries) {
     buffer_free(&head);
     buffer_free(&dictionary);
     replay_reader_free(&reader);
+    compact_encoder_free(writer.encoder);
     replay_writer_free(&writer);
 }
