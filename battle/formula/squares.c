@@ -7,6 +7,11 @@ static point place_of(const reader *with, const formula *node, size_t index) {
     return context_locate(with->run, with->at, (thing)evaluate(with, node->arguments[index]));
 }
 
+// Neither `nothing` nor a unit on the bench is.
+static bool is_on_stage(const stage_row *stage, point spot) {
+    return stage->grid == GRID_NONE || grid_is_on_map(stage, grid_snap(stage, spot));
+}
+
 fixed_wide squares_ask(const reader *with, const formula *node) {
     engine *run = with->run;
     const stage_row *stage = run->state->stage;
@@ -17,7 +22,7 @@ fixed_wide squares_ask(const reader *with, const formula *node) {
 
     point to = place_of(with, node, 1);
     if (node->op == OP_IN_SIGHT) {
-        return paths_in_sight(run, from, to);
+        return is_on_stage(stage, from) && is_on_stage(stage, to) && paths_in_sight(run, from, to);
     }
     return stage->grid != GRID_NONE ? fixed_of(paths_distance(run, from, to))
                                     : space_distance(from, to);
@@ -59,6 +64,9 @@ void squares_select(const reader *with, const formula *node, group *found) {
     bool takes_all = node->count == 0;
     grid_spot centre = takes_all ? (grid_spot){0} : grid_snap(stage, place_of(with, node, 0));
     int most = takes_all ? 0 : reach_of(with, node);
+    if (!takes_all && !grid_is_on_map(stage, centre)) {
+        return;
+    }
     for (int i = 0; i < stage->layout.square_count; i++) {
         if (takes_all || grid_steps(stage, centre, grid_spot_of(stage, i)) <= most) {
             found->at[found->count++] = thing_of_square(i);

@@ -185,7 +185,7 @@ static bool describe_offers(engine *run, const unit *who, bool cuts_in) {
     return battle_record_inside(list).count > 0;
 }
 
-static void describe_candidate(engine *run, thing what) {
+static void describe_candidate(engine *run, thing what, int side) {
     const battle *state = run->state;
     const skill_row *skill = thing_skill_row(state, what);
     const status *held = thing_as_status(state, what);
@@ -197,11 +197,13 @@ static void describe_candidate(engine *run, thing what) {
         tell_text(run, BATTLE_KEY_NAME, skill->head.name);
         tell_who(run, BATTLE_KEY_UNIT, thing_unit(state, what));
         tell_name(run, BATTLE_KEY_SKILL, skill->head.id);
-        const known_skill *known = thing_known(state, what);
+        // As in the state, only its own side is told a skill's instance and level.
+        bool is_own = thing_side(state, what) == side;
+        const known_skill *known = is_own ? thing_known(state, what) : NULL;
         if (known != NULL && known_is_at_hand(known) && skills_instance(state, what) != 0) {
             tell_integer(run, BATTLE_KEY_INSTANCE, skills_instance(state, what));
         }
-        if (skill->max_level > 1) {
+        if (is_own && skill->max_level > 1) {
             tell_integer(run, BATTLE_KEY_LEVEL, thing_level(state, what));
         }
     } else if (held != NULL) {
@@ -237,7 +239,7 @@ static void describe_question(engine *run, const unit *who) {
     battle_member *list = tell_list(run, BATTLE_KEY_FROM);
     for (size_t i = 0; i < put.from.count && tell_has_room(run); i++) {
         battle_member *entry = tell_object(run, BATTLE_NO_KEY);
-        describe_candidate(run, put.from.at[i]);
+        describe_candidate(run, put.from.at[i], who->side);
         tell_end(run, entry);
     }
     tell_end(run, list);

@@ -115,6 +115,9 @@ static bool can_be_offered(const engine *run, thing what, int side) {
     if (known != NULL && known->pile == PILE_DRAW) {
         return thing_side(run->state, what) == side;
     }
+    if (known == NULL && kind == THING_SKILL) {
+        return true; // It is a row of the game, whichever unit it is named with.
+    }
     const status *held = thing_as_status(run->state, what);
     uint8_t views = tell_views(run, what, held != NULL ? held->row->visible : VISIBLE_ALL);
     return (views >> side & 1) != 0;

@@ -71,7 +71,7 @@ void formation_swap(engine *run, const context *cause, unit *one, unit *other) {
         int slot = one->slot;
         point position = one->position;
         put(run, cause, one, other->slot, other->position);
-        put(run, cause, other, slot, position);
+        put_near(run, cause, other, slot, position); // Another may stand where one has fallen.
         finish_moving(run);
         return;
     }

@@ -19,7 +19,8 @@ static void start_on_grid(engine *run, effect_call *call, const unit *who, point
     const stage_row *stage = run->state->stage;
     const context *at = &call->context;
     int from = unit_stands(who) ? grid_square_near(stage, who->position) : GRID_GAP;
-    if (from < 0) {
+    bool has_goal = !space_is_same(goal, (point){0}); // That is where `nothing` lies.
+    if (from < 0 || !has_goal) {
         return;
     }
     if (call->row->jump) {

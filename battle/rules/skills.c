@@ -131,23 +131,31 @@ static void disown(const unit *who, size_t place, thing *skill) {
     }
 }
 
-static void drop_command(intent *plan, thing skill) {
-    if (plan->skill == skill) {
-        *plan = (intent){0};
+static void disown_cells(engine *run, const unit *who, size_t place, span things) {
+    for (int i = 0; things.first != NO_CELL && i < things.count; i++) {
+        thing skill = (thing)run->cells[things.first + i];
+        disown(who, place, &skill);
+        run->cells[things.first + i] = skill;
+    }
+}
+
+static void drop_commands(battle *state, unit *who, size_t place) {
+    intent *plans[] = {&state->plan, &who->chosen, &who->queued};
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        if (plans[i]->skill == skills_thing_at(who, place)) {
+            *plans[i] = (intent){0};
+        }
     }
 }
 
 // Before a place is used again, so that the next skill in it inherits nothing.
 static void vacate(engine *run, unit *who, size_t place) {
     battle *state = run->state;
-    thing gone = skills_thing_at(who, place);
-    drop_command(&state->plan, gone);
-    drop_command(&who->chosen, gone);
-    drop_command(&who->queued, gone);
+    drop_commands(state, who, place);
     disown(who, place, &who->cast.intent.skill);
     disown(who, place, &who->last_skill);
 
-    run->work += (int64_t)state->status_count + run->frame_count;
+    run->work += (int64_t)state->status_count + run->frame_count + run->cell_count;
     for (size_t i = 0; i < state->status_count; i++) {
         disown(who, place, &state->statuses[i].skill);
     }
@@ -158,8 +166,11 @@ static void vacate(engine *run, unit *who, size_t place) {
         for (size_t role = 0; role < COUNT_OF(each->context.roles); role++) {
             disown(who, place, &each->context.roles[role]);
         }
+        disown_cells(run, who, place, each->context.targets);
         if (each->kind == FRAME_CAST) {
             disown(who, place, &each->cast.cast.intent.skill);
+        } else if (each->kind == FRAME_EFFECTS && each->effects.current != NULL) {
+            disown_cells(run, who, place, each->effects.targets);
         }
     }
 }
@@ -363,6 +374,7 @@ static bool goes_with_form(const battle_pack *pack, const known_skill *known) {
 static void take_skills(engine *run, unit *who, const unit *model) {
     for (size_t i = 0; i < who->skill_count; i++) {
         if (goes_with_form(run->pack, &who->skills[i])) {
+            drop_commands(run->state, who, i);
             who->skills[i].pile = PILE_GONE;
         }
     }
@@ -397,7 +409,7 @@ void skills_transform(engine *run, effect_call *call) {
     tell_integer(run, BATTLE_KEY_TARGET, who->id);
     battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
     tell_name(run, BATTLE_KEY_UNIT, who->row->head.id);
-    tell_text(run, BATTLE_KEY_NAME, who->name);
+    describe_name(run, who);
     describe_skills(run, who);
     tell_end(run, set);
     tell_event_end(run, event);

@@ -43,12 +43,17 @@ grid_spot grid_snap(const stage_row *stage, point near) {
     return miss_of(above, near) <= miss_of(below, near) ? above : below;
 }
 
+bool grid_is_on_map(const stage_row *stage, grid_spot spot) {
+    int column = spot.halves / 2;
+    return column >= 1 && column <= stage->layout.width && spot.row >= 1 &&
+           (size_t)spot.row <= stage->layout.rows.count;
+}
+
 int grid_square_at(const stage_row *stage, grid_spot spot) {
     const grid_layout *layout = &stage->layout;
-    int column = spot.halves / 2;
-    bool is_on_map = column >= 1 && column <= layout->width && spot.row >= 1 &&
-                     (size_t)spot.row <= layout->rows.count;
-    return is_on_map ? layout->numbers[(spot.row - 1) * layout->width + column - 1] : GRID_GAP;
+    return grid_is_on_map(stage, spot)
+               ? layout->numbers[(spot.row - 1) * layout->width + spot.halves / 2 - 1]
+               : GRID_GAP;
 }
 
 int grid_steps(const stage_row *stage, grid_spot from, grid_spot to) {

@@ -20,6 +20,8 @@ static inline point grid_centre(grid_spot spot) {
 // The nearest spot, which may be off the map.
 grid_spot grid_snap(const stage_row *stage, point near);
 
+bool grid_is_on_map(const stage_row *stage, grid_spot spot);
+
 // The number of the square there; or GRID_WALL, or GRID_GAP, as all beyond the map is.
 int grid_square_at(const stage_row *stage, grid_spot spot);
 
