@@ -97,7 +97,8 @@ Test(secrets, picks_outlast_a_kill_and_verify_and_no_replay_shows_anothers_cards
 
     expect_only_own_hand(ann, anns);
     expect_only_own_hand(bob, bobs);
-    const cJSON *watched = ask_ok(server_login(&real, "Cy"), "replay_get", "'battle':'%s'", battle_id);
+    const cJSON *watched =
+        ask_ok(server_login(&real, "Cy"), "replay_get", "'battle':'%s'", battle_id);
     cr_expect_gt(size_at(watched, "steps"), 0);
     cr_expect_eq(count_cards(watched, -1, -2), 0);
     expect_text(run_expecting(0, ARGUMENTS("replay", "verify", "--data", real.data, battle_id)),

@@ -13,7 +13,8 @@ static void begin(void) {
     fixture_fight(
         "{'items': [{'id': 'tonic'}], 'skills': [{'id': 'bite', 'max_level': 5}, {'id': 'claw'},"
         " {'id': 'spy', 'aim': 'none', 'effects': [{'kind': 'choose',"
-        "  'from': 'skills(first(enemies))', 'effects': [{'kind': 'revoke', 'target': 'targets'}]}]},"
+        "  'from': 'skills(first(enemies))', 'effects': [{'kind': 'revoke', 'target': "
+        "'targets'}]}]},"
         " {'id': 'mimic', 'aim': 'none',"
         "  'effects': [{'kind': 'transform', 'copy_of': 'first(enemies)'}]}],"
         " 'units': [{'id': 'hero', 'kind': 'hero', 'speed': 101, 'skills': 'spy, mimic'},"
