@@ -19,6 +19,7 @@ enum {
     FORMULA_NEEDS_PROFILE = 1 << 2,
     FORMULA_VOLATILE = 1 << 3, // It can change while its status stays the same.
     FORMULA_READS_PARTICIPATION = 1 << 4,
+    FORMULA_READS_MATCHUP = 1 << 5,
     FORMULA_READS_LAST_COMMANDS = 1 << 6,
     FORMULA_READS_ALL_SKILLS = 1 << 7,
 };

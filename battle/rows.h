@@ -10,7 +10,8 @@
 
 enum {
     PACK_STATS_MAX = 64,
-    PACK_SCOPE_RESOURCES_MAX = 32,
+    PACK_SCOPE_RESOURCES_MAX = 256,  // Beside those that are built in.
+    PACK_FEW_RESOURCES = 32,         // In a scope with no more in all, every holder has them all.
     PACK_PASSING_RESOURCES_MAX = 16, // Of scope `event`, and of scope `local`.
     PACK_LIST_MAX = 256,
     PACK_UNIT_SKILLS_MAX = 100,  // With its deck.
@@ -73,6 +74,26 @@ typedef struct row_texts {
     struct row_texts *next;
 } row_texts;
 
+// A bit for each resource's index. The last word leaves room for those that are built in.
+typedef struct resource_set {
+    uint64_t words[SCOPES * PACK_SCOPE_RESOURCES_MAX / 64 + 1];
+} resource_set;
+
+// In these two, NULL is the empty set.
+static inline bool resource_set_has(const resource_set *set, int index) {
+    return set != NULL && (set->words[index / 64] >> (index % 64) & 1) != 0;
+}
+
+// Returns whether the set grew.
+static inline bool resource_set_join(resource_set *set, const resource_set *more) {
+    uint64_t added = 0;
+    for (size_t i = 0; more != NULL && i < COUNT_OF(set->words); i++) {
+        added |= more->words[i] & ~set->words[i];
+        set->words[i] |= more->words[i];
+    }
+    return added != 0;
+}
+
 // Every row begins with this. The texts are NULL where they are empty, but `name` is then the id.
 typedef struct row_head {
     const char *id;
@@ -81,8 +102,9 @@ typedef struct row_head {
     const char *const *descriptions; // As in row_texts.
     row_texts *translations;         // In the order of their tags.
     const char *cue;
-    int index;      // Rows are in the order of their ids.
-    unsigned needs; // Derived from all that it leads to.
+    int index;                 // Rows are in the order of their ids.
+    unsigned needs;            // Derived from all that it leads to.
+    const resource_set *reach; // Likewise, in a game of many resources: those that it can use.
 } row_head;
 
 #define PACK_LIST(type)                                                                            \
@@ -115,7 +137,6 @@ typedef PACK_LIST(const skill_row *) skill_list;
 typedef PACK_LIST(const status_row *) status_list;
 typedef PACK_LIST(const unit_row *) unit_list;
 typedef PACK_LIST(fixed) number_list;
-typedef PACK_LIST(int) tag_list;
 typedef PACK_LIST(const char *) text_list;
 typedef PACK_LIST(map_entry) row_map;
 
@@ -154,7 +175,20 @@ typedef struct resource_row {
 
     int slot; // Derived: its place among those of its scope.
     bool built_in;
+    bool is_sparse; // Its scope has many, so only a battle that can reach it keeps it.
 } resource_row;
+
+// The resources of one scope that a pack has, or that a battle keeps: see state/resources.h.
+typedef struct resource_list {
+    size_t width; // How many numbers a holder has.
+    size_t count;
+    const resource_row *const *at;
+    const uint16_t *places; // By slot, where each lies. NULL if that is always at its slot.
+} resource_list;
+
+static inline bool resource_is_cooldown(const resource_row *row) {
+    return row->scope == SCOPE_SKILL && row->slot == SKILL_COOLDOWN;
+}
 
 typedef struct param_row {
     row_head head;
@@ -331,7 +365,8 @@ typedef struct pipeline_row {
     PACK_LIST(const step_row *) steps;
     tag_set tags;
 
-    bool shares; // Derived: some step is `once`.
+    bool shares;          // Derived: some step is `once`.
+    bool weighs_elements; // Derived: some step reads `matchup`.
 } pipeline_row;
 
 #define PROJECTILE_WIDTH FIXED_ONE // Of one that gives none.
@@ -614,27 +649,29 @@ typedef struct queue_row {
 
 struct battle_pack {
     row_list tables[PACK_TABLES];
-    PACK_LIST(const char *) tags;      // In order.
+    tag_book tags;
     PACK_LIST(const char *) languages; // In order: all that some row is translated to.
     char hash[PACK_HASH_SIZE];
 
     // Derived.
     const game_row *game;
-    PACK_LIST(const stat_row *) stats;                 // By slot.
-    PACK_LIST(const resource_row *) resources[SCOPES]; // By slot.
-    PACK_LIST(const stage_row *) stages;               // As they are listed.
-    number_list level_exp;                             // Whole points, from level 1.
-    effect_list effect_lists;                          // Every row's lists lie within this one.
+    PACK_LIST(const stat_row *) stats;   // By slot.
+    resource_list resources[SCOPES];     // By slot.
+    PACK_LIST(const stage_row *) stages; // As they are listed.
+    number_list level_exp;               // Whole points, from level 1.
+    effect_list effect_lists;            // Every row's lists lie within this one.
     battle_builds starter_units;
     size_t status_limits;   // The most counts of uses that any status needs.
     size_t summon_skills;   // The most that a unit which can be summoned has.
     size_t summon_passives; // Likewise.
     tag_set element_tags;
-    bool items_cut_in;        // Some item's skill has `out_of_turn`.
-    bool has_intents;         // Some unit has `shows_intent`.
-    bool reads_last_commands; // Some formula does, so snapshots must hold them.
-    bool reads_all_skills;    // Some formula does, so any skill can come into any battle.
-    unsigned needs;           // Of every battle.
+    const resource_set *reach; // Of every battle. NULL in a game of few resources.
+    bool has_cooldowns;        // Something can start one.
+    bool items_cut_in;         // Some item's skill has `out_of_turn`.
+    bool has_intents;          // Some unit has `shows_intent`.
+    bool reads_last_commands;  // Some formula does, so snapshots must hold them.
+    bool reads_all_skills;     // Some formula does, so any skill can come into any battle.
+    unsigned needs;            // Of every battle.
 };
 
 // The row's texts for a reader of that language: each from the nearest translation that has it, or

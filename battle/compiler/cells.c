@@ -98,30 +98,29 @@ static bool fill_words(filling *self) {
     bool is_list = self->column->type == COLUMN_TAG_LIST;
     int *places = arena_new(is_list ? self->compilation->kept : &self->compilation->scratch,
                             self->cell->count, sizeof *places);
-    tag_set found = {0};
     bool valid = true;
     for (size_t i = 0; i < self->cell->count; i++) {
         places[i] = find_word(self, self->cell->items[i].text);
         valid = valid && places[i] >= 0;
-        if (valid) {
-            tags_add(&found, places[i]);
-        }
     }
     if (!valid) {
         return false;
     }
 
-    for (int i = 0; i < (is_list ? (int)self->cell->count : PACK_TAGS_MAX); i++) {
-        if (is_list || tags_have(&found, i)) {
-            spell_word(self, is_list ? places[i] : i);
-        }
+    size_t count = is_list ? self->cell->count : tag_sets_sort(places, self->cell->count);
+    for (size_t i = 0; i < count; i++) {
+        spell_word(self, places[i]);
     }
     if (is_list) {
-        store_list(self, places, self->cell->count);
+        store_list(self, places, count);
     } else if (self->column->type == COLUMN_TAGS) {
-        *(tag_set *)self->member = found;
+        tag_sets_fill(self->compilation, self->row, self->member, (tag_list){places, count});
     } else {
-        *(unsigned *)self->member = (unsigned)found.words[0];
+        unsigned bits = 0;
+        for (size_t i = 0; i < count; i++) {
+            bits |= 1U << places[i];
+        }
+        *(unsigned *)self->member = bits;
     }
     return true;
 }

@@ -94,6 +94,7 @@ typedef struct compilation {
     const effect_row **effect_lists;
     unknown_key *unknown_keys; // Room for TABLE_PROBLEMS_MAX, once there is one.
     size_t unknown_key_count;
+    struct listed_tags *listed_tags;
 } compilation;
 
 // gather.c: finds the rows that count, gives each its place in the pack, and lists the tags.
@@ -133,6 +134,15 @@ void graph_warn_of_unused(compilation *self);
 void derive_slots(compilation *self);
 void derive_rest(compilation *self);
 void derive_skills(compilation *self);
+
+// tag_sets.c: the first sorts tags, drops repeats and says how many are left. The second makes a
+// set of such a list, which must last as long as the compilation; the set is whole after the third.
+size_t tag_sets_sort(int *tags, size_t count);
+void tag_sets_fill(compilation *self, draft *row, tag_set *set, tag_list sorted);
+void tag_sets_number(compilation *self);
+
+// reach.c: the resources that each row can come to use.
+void reach_find(compilation *self);
 
 // loot.c: lists all that a stage can give, and holds it to the limits.
 void loot_list_assets(compilation *self, draft *row);

@@ -59,6 +59,8 @@ static bool run_passes(compilation *self, const table_set *sets, size_t set_coun
     derive_rest(self);
     translations_list_languages(self);
     graph_spread_needs(self);
+    tag_sets_number(self);
+    reach_find(self);
     if (!self->options.is_generated) {
         graph_warn_of_unused(self);
         doubts_raise(self);

@@ -24,10 +24,9 @@ static void assign_stat_slots(compilation *self) {
 }
 
 static void assign_resource_slots(compilation *self, resource_scope scope) {
-    const resource_row **slots =
-        arena_new(self->kept, PACK_SCOPE_RESOURCES_MAX, sizeof(resource_row *));
     size_t most = scope >= SCOPE_EVENT ? PACK_PASSING_RESOURCES_MAX : PACK_SCOPE_RESOURCES_MAX;
     const draft_list *rows = &self->tables[TABLE_RESOURCES];
+    const resource_row **slots = arena_new(self->kept, rows->count, sizeof(resource_row *));
     size_t count = 0;
     for (size_t i = 0; i < rows->count; i++) {
         resource_row *resource = (resource_row *)rows->at[i]->row;
@@ -35,12 +34,13 @@ static void assign_resource_slots(compilation *self, resource_scope scope) {
         count += resource->built_in && resource->scope == scope ? 1 : 0;
     }
 
+    size_t built_ins = count;
     for (size_t i = 0; i < rows->count; i++) {
         resource_row *resource = (resource_row *)rows->at[i]->row;
         if (resource->scope != scope) {
             continue;
         }
-        if (!resource->built_in && count == most) {
+        if (!resource->built_in && count == built_ins + most) {
             draft_refuse(self, rows->at[i], NULL, "a game has at most %zu resources of this scope",
                          most);
             continue;
@@ -48,8 +48,10 @@ static void assign_resource_slots(compilation *self, resource_scope scope) {
         resource->slot = resource->built_in ? rows->at[i]->built_in->slot : (int)count++;
         slots[resource->slot] = resource;
     }
-    self->pack->resources[scope].at = slots;
-    self->pack->resources[scope].count = count;
+    for (size_t i = built_ins; count > PACK_FEW_RESOURCES && i < count; i++) {
+        ((resource_row *)slots[i])->is_sparse = true;
+    }
+    self->pack->resources[scope] = (resource_list){.at = slots, .count = count, .width = count};
 }
 
 void derive_slots(compilation *self) {
@@ -59,10 +61,17 @@ void derive_slots(compilation *self) {
     }
 }
 
-static void derive_element(compilation *self, draft *row) {
-    element_row *element = (element_row *)row->row;
-    element->tag = pack_find_tag(self->pack, row->id);
-    tags_add(&self->pack->element_tags, element->tag);
+static void derive_elements(compilation *self) {
+    const draft_list *rows = &self->tables[TABLE_ELEMENTS];
+    int *tags = arena_new(&self->scratch, rows->count + 1, sizeof *tags);
+    for (size_t i = 0; i < rows->count; i++) {
+        tags[i] = pack_find_tag(self->pack, rows->at[i]->id);
+        ((element_row *)rows->at[i]->row)->tag = tags[i];
+    }
+    if (rows->count > 0) {
+        tag_sets_fill(self, rows->at[0], &self->pack->element_tags,
+                      (tag_list){tags, tag_sets_sort(tags, rows->count)});
+    }
 }
 
 static void derive_unit(compilation *self, draft *row) {
@@ -90,6 +99,7 @@ static void derive_effect(compilation *self, draft *row) {
     if (effect->kind == EFFECT_CHOOSE && effect->text != NULL) {
         effect->head.name = effect->text; // The catalog lists questions by name, like other rows.
     }
+    self->pack->has_cooldowns |= effect->resource != NULL && resource_is_cooldown(effect->resource);
 
     const unit_row *summoned = effect->unit;
     if (summoned != NULL) {
@@ -99,11 +109,20 @@ static void derive_effect(compilation *self, draft *row) {
     }
 }
 
+static bool reads_matchup(const formula *node) {
+    return node != NULL && (node->flags & FORMULA_READS_MATCHUP) != 0;
+}
+
 static void derive_pipeline(compilation *self, draft *row) {
     (void)self;
     pipeline_row *pipeline = (pipeline_row *)row->row;
     for (size_t i = 0; i < pipeline->steps.count; i++) {
-        pipeline->shares = pipeline->shares || pipeline->steps.at[i]->once;
+        const step_row *step = pipeline->steps.at[i];
+        pipeline->shares = pipeline->shares || step->once;
+        pipeline->weighs_elements |= reads_matchup(step->amount) || reads_matchup(step->condition);
+        for (size_t j = 0; j < step->values.count; j++) {
+            pipeline->weighs_elements |= reads_matchup(step->values.at[j].value);
+        }
     }
 }
 
@@ -212,12 +231,11 @@ static void derive_queue(compilation *self, draft *row) {
 }
 
 static void (*const derivations[PACK_TABLES])(compilation *self, draft *row) = {
-    [TABLE_ELEMENTS] = derive_element,   [TABLE_UNITS] = derive_unit,
-    [TABLE_SELECTORS] = derive_selector, [TABLE_EFFECTS] = derive_effect,
-    [TABLE_PIPELINES] = derive_pipeline, [TABLE_STATUSES] = derive_status,
-    [TABLE_MODIFIERS] = derive_modifier, [TABLE_TRIGGERS] = derive_trigger,
-    [TABLE_STAGES] = derive_stage,       [TABLE_COMPANIONS] = derive_companion,
-    [TABLE_QUEUES] = derive_queue,
+    [TABLE_UNITS] = derive_unit,           [TABLE_SELECTORS] = derive_selector,
+    [TABLE_EFFECTS] = derive_effect,       [TABLE_PIPELINES] = derive_pipeline,
+    [TABLE_STATUSES] = derive_status,      [TABLE_MODIFIERS] = derive_modifier,
+    [TABLE_TRIGGERS] = derive_trigger,     [TABLE_STAGES] = derive_stage,
+    [TABLE_COMPANIONS] = derive_companion, [TABLE_QUEUES] = derive_queue,
 };
 
 static int compare_stages(const void *left, const void *right) {
@@ -254,6 +272,7 @@ void derive_rest(compilation *self) {
     pack->starter_units = builds_of(self, pack->game->starter_units);
     list_stages(self);
     list_levels(self);
+    derive_elements(self);
     derive_skills(self);
 
     for (pack_table which = 0; which < PACK_TABLES; which++) {

@@ -15,7 +15,7 @@ static bool is_plain_cost(row_map cost) {
         const resource_row *row = cost.at[i].row;
         const formula *amount = cost.at[i].value;
         if (row->scope != SCOPE_UNIT || row->slot == UNIT_HP || row->min != NULL ||
-            amount->op != OP_CONSTANT || amount->value <= 0) {
+            row->is_sparse || amount->op != OP_CONSTANT || amount->value <= 0) {
             return false;
         }
     }
@@ -47,6 +47,9 @@ static void derive_skill(compilation *self, draft *row) {
         skill->gain = draft_gives(row, "gain") ? skill->gain : slot->gain;
     }
     self->pack->items_cut_in |= skill->out_of_turn && skill->item != NULL;
+    const void *cooldown = self->pack->resources[SCOPE_SKILL].at[SKILL_COOLDOWN];
+    self->pack->has_cooldowns |=
+        skill->cooldown != NULL || pack_map_find(skill->gain, cooldown) != NULL;
     skill->area = skill_area_find(skill, skill);
     classify(skill);
     for (size_t i = 0; i < skill->steps.count; i++) {

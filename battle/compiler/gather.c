@@ -309,8 +309,13 @@ static void carry_tag(compilation *self, const char **tags, draft *row, const ch
                       table_origin origin) {
     size_t *count = &self->pack->tags.count;
     size_t place = 0;
-    while (place < *count && strcmp(tags[place], name) < 0) {
-        place++;
+    for (size_t high = *count; place < high;) {
+        size_t middle = (place + high) / 2;
+        if (strcmp(tags[middle], name) < 0) {
+            place = middle + 1;
+        } else {
+            high = middle;
+        }
     }
     if (place < *count && text_equal(tags[place], name)) {
         return;
@@ -344,11 +349,14 @@ static void carry_tags(compilation *self, const char **tags, draft *row) {
 }
 
 void gather_tags(compilation *self) {
-    const char **tags = arena_new(self->kept, PACK_TAGS_MAX, sizeof(const char *));
-    self->pack->tags.at = tags;
+    const char **tags = arena_new(&self->scratch, PACK_TAGS_MAX, sizeof(const char *));
     for (pack_table which = 0; which < PACK_TABLES; which++) {
         for (size_t i = 0; i < self->tables[which].count; i++) {
             carry_tags(self, tags, self->tables[which].at[i]);
         }
     }
+
+    const char **kept = arena_new(self->kept, self->pack->tags.count + 1, sizeof(const char *));
+    memcpy(kept, tags, self->pack->tags.count * sizeof(const char *));
+    self->pack->tags.at = kept;
 }

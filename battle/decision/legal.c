@@ -56,7 +56,8 @@ static bool is_affordable(engine *run, thing skill, row_map cost) {
             return false;
         }
 
-        fixed left = fixed_subtract(thing_values(run->state, holder)[row->slot], amount);
+        fixed left = fixed_subtract(
+            thing_values(run->state, holder)[resource_place(run->state, row)], amount);
         if (resource_is_hp(row) ? left <= 0 : left < evaluate_floor(run, row, holder)) {
             return false;
         }

@@ -80,8 +80,9 @@ static bool is_resource_promised(engine *run, const offer *use, const resource_r
          own > 0 && next_promise(run, use, &left, &other);) {
         promised += cost_to(run, &other, row, holder);
     }
-    return promised > 0 && thing_values(run->state, holder)[row->slot] - promised - own <
-                               evaluate_floor(run, row, holder);
+    return promised > 0 &&
+           thing_values(run->state, holder)[resource_place(run->state, row)] - promised - own <
+               evaluate_floor(run, row, holder);
 }
 
 const row_head *spending_clash(engine *run, const offer *use) {

@@ -117,3 +117,6 @@ fixed evaluate_for(engine *run, thing holder, const formula *node, fixed fallbac
 
 // The least that a holder can have of a resource.
 fixed evaluate_floor(engine *run, const resource_row *row, thing holder);
+
+// The factor of a hit's elements on its target. It is for telling, so it counts as no work.
+fixed_wide evaluate_matchup(engine *run, const context *hit);

@@ -44,7 +44,7 @@ static bool modifies_param(const battle *state, const modifier_row *row, thing s
     const skill_row *own = thing_skill_row(state, skill);
     bool is_named = row->skill == NULL || row->skill == own ||
                     (root != NULL && root->row == row->skill->head.index);
-    return is_named && tags_have_all(&own->tags, &row->with_tags);
+    return is_named && tags_have_all(&state->pack->tags, &own->tags, &row->with_tags);
 }
 
 static void add_param_modifiers(engine *run, thing skill, const param_row *param,

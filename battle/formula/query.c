@@ -151,10 +151,10 @@ static fixed_wide read_resource(const reader *with, const formula *node) {
     thing what = subject_of(with, node, 0);
     if (row->scope == SCOPE_UNIT) {
         const unit *who = thing_unit(run->state, what);
-        return who != NULL ? who->values[row->slot] : 0;
+        return who != NULL ? who->values[resource_place(run->state, row)] : 0;
     }
     const fixed *values = thing_values(run->state, thing_in_scope(run->state, what, row->scope));
-    return values != NULL ? values[row->slot] : 0;
+    return values != NULL ? values[resource_place(run->state, row)] : 0;
 }
 
 static fixed_wide read_event(const reader *with, const formula *node) {
@@ -257,65 +257,114 @@ static fixed_wide find_statuses(const reader *with, const formula *node) {
     return stacks;
 }
 
-static tag_set tags_held_by(const reader *with, thing what) {
-    const battle *state = with->run->state;
-    const unit *who = thing_as_unit(state, what);
-    tag_set tags = who != NULL ? who->row->tags : (tag_set){0};
-    status_set own = status_set_held_by(state, what);
-    FOR_EACH_STATUS (i, state, own) {
-        const status *held = &state->statuses[i];
-        with->run->work++;
-        if (held->holder == what && !held->ended) {
-            tags_join(&tags, &held->row->tags);
-        }
-    }
-    return tags;
-}
-
-static inline tag_set tags_of(const reader *with, thing what) {
+// The tags of an event, an action, a status or a skill; NULL for what holds statuses instead.
+static inline const tag_set *own_tags(const reader *with, thing what) {
+    static const tag_set none;
     if (thing_kind_of(what) == THING_TRIGGER_EVENT) {
         const frame *top = context_trigger_event(with->run, with->at);
-        return top != NULL ? top->context.tags : (tag_set){0};
+        return top != NULL ? &top->context.tags : &none;
     }
     if (thing_kind_of(what) == THING_ACTION) {
-        return with->at->tags;
+        return &with->at->tags;
     }
 
     const status *itself = thing_as_status(with->run->state, what);
-    const skill_row *skill = thing_skill_row(with->run->state, what);
-    if (itself != NULL || skill != NULL) {
-        return itself != NULL ? itself->row->tags : skill->tags;
+    if (itself != NULL) {
+        return &itself->row->tags;
     }
-    return tags_held_by(with, what);
+    const skill_row *skill = thing_skill_row(with->run->state, what);
+    return skill != NULL ? &skill->tags : NULL;
 }
 
-static fixed_wide compare_elements(const reader *with, const formula *node) {
-    const battle_pack *pack = with->run->pack;
-    tag_set attack = tags_of(with, subject_of(with, node, 0));
-    thing defender = subject_of(with, node, 1);
-    row_list elements = pack->tables[TABLE_ELEMENTS];
-    if (!tags_have_any(&attack, &pack->element_tags)) {
-        return node->op == OP_MATCHUP ? FIXED_ONE : false;
+// A thing's tags, to be asked about. A holder's may be more than one set has room for.
+typedef struct tagged {
+    tag_set tags;
+    thing holder;
+    bool has_more;
+} tagged;
+
+static inline tagged tags_of(const reader *with, thing what) {
+    const tag_set *own = own_tags(with, what);
+    if (own != NULL) {
+        return (tagged){.tags = *own};
     }
 
-    with->run->work += (int64_t)elements.count;
+    const battle *state = with->run->state;
+    const unit *who = thing_as_unit(state, what);
+    tagged found = {.holder = what};
+    if (who != NULL) {
+        found.tags = who->row->tags;
+    }
+    status_set held_set = status_set_held_by(state, what);
+    FOR_EACH_STATUS (i, state, held_set) {
+        const status *held = &state->statuses[i];
+        with->run->work++;
+        if (held->holder == what && !held->ended) {
+            found.has_more |= !tags_join(&state->pack->tags, &found.tags, &held->row->tags);
+        }
+    }
+    return found;
+}
+
+static inline bool is_tagged(engine *run, const tagged *what, int tag) {
+    const tag_book *book = &run->pack->tags;
+    bool found = tags_have(book, &what->tags, tag);
+    for (size_t i = 0; what->has_more && !found && i < run->state->status_count; i++) {
+        const status *held = &run->state->statuses[i];
+        run->work++;
+        found =
+            held->holder == what->holder && !held->ended && tags_have(book, &held->row->tags, tag);
+    }
+    return found;
+}
+
+static bool has_element(const battle_pack *pack, const tagged *what) {
+    return what->has_more || tags_have_any(&pack->tags, &pack->element_tags, &what->tags);
+}
+
+// The factor of the attack's elements; and in `shared`, whether the defender has one of them.
+static fixed_wide weigh_elements(const reader *with, const tagged *attack, thing defender,
+                                 bool *shared) {
+    engine *run = with->run;
+    row_list elements = run->pack->tables[TABLE_ELEMENTS];
+    run->work += (int64_t)elements.count;
     fixed_wide factor = FIXED_ONE;
-    bool shared = false;
     for (size_t i = 0; i < elements.count; i++) {
         const element_row *element = (const element_row *)elements.at[i];
-        if (!tags_have(&attack, element->tag)) {
+        if (!is_tagged(run, attack, element->tag)) {
             continue;
         }
-        tag_set defence = tags_of(with, defender);
-        shared = shared || tags_have(&defence, element->tag);
+        tagged defence = tags_of(with, defender);
+        *shared = *shared || is_tagged(run, &defence, element->tag);
         for (size_t j = 0; j < element->against.count; j++) {
-            if (tags_have(&defence, element->against.at[j].tag)) {
+            if (is_tagged(run, &defence, element->against.at[j].tag)) {
                 factor = evaluate_bound(
                     with, fixed_wide_multiply(factor, element->against.at[j].value->value));
             }
         }
     }
+    return factor;
+}
+
+static fixed_wide compare_elements(const reader *with, const formula *node) {
+    tagged attack = tags_of(with, subject_of(with, node, 0));
+    thing defender = subject_of(with, node, 1);
+    bool shared = false;
+    fixed_wide factor = has_element(with->run->pack, &attack)
+                            ? weigh_elements(with, &attack, defender, &shared)
+                            : FIXED_ONE;
     return node->op == OP_MATCHUP ? factor : shared;
+}
+
+fixed_wide evaluate_matchup(engine *run, const context *hit) {
+    int64_t work = run->work;
+    unsigned limits = run->limits;
+    bool shared = false;
+    fixed_wide factor = weigh_elements(&(reader){.run = run, .at = hit},
+                                       &(tagged){.tags = hit->tags}, hit->target, &shared);
+    run->work = work;
+    run->limits = limits;
+    return factor;
 }
 
 static fixed_wide relate(const reader *with, const formula *node) {
@@ -381,8 +430,8 @@ static fixed_wide chance(const reader *with, const formula *node) {
 }
 
 static fixed_wide has_tag(const reader *with, const formula *node) {
-    tag_set tags = tags_of(with, subject_of(with, node, 0));
-    return tags_have(&tags, (int)node->value);
+    tagged what = tags_of(with, subject_of(with, node, 0));
+    return is_tagged(with->run, &what, (int)node->value);
 }
 
 static fixed_wide is_skill(const reader *with, const formula *node) {

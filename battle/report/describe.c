@@ -6,9 +6,10 @@
 
 void describe_resources(engine *run, resource_scope scope, thing holder) {
     const fixed *values = thing_values(run->state, holder);
-    for (size_t i = 0; i < run->pack->resources[scope].count; i++) {
-        const resource_row *row = run->pack->resources[scope].at[i];
-        if (!row->built_in) {
+    const resource_list *kept = &run->state->resources[scope];
+    for (size_t i = 0; i < kept->count; i++) {
+        const resource_row *row = kept->at[i];
+        if (!row->built_in && resource_is_own(kept, values, i)) {
             tell_under(run, &row->head, values[i])->views = tell_views(run, holder, row->visible);
         }
     }
@@ -106,6 +107,29 @@ static void describe_piles(engine *run, const unit *who) {
     tell_end(run, piles);
 }
 
+void describe_cooldowns(engine *run, const unit *who) {
+    uint8_t allies = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
+    battle_member *list = tell_list(run, BATTLE_KEY_COOLDOWNS);
+    list->views = allies;
+    for (size_t i = 0; i < who->skill_count; i++) {
+        fixed left = unit_skill_values(run->state, who, i)[SKILL_COOLDOWN];
+        if (left <= 0 || !known_is_at_hand(&who->skills[i])) {
+            continue;
+        }
+        const skill_row *row = pack_row(run->pack, TABLE_SKILLS, who->skills[i].row);
+        int instance =
+            run->state->room.instances ? skills_instance(run->state, skills_thing_at(who, i)) : 0;
+        battle_member *entry = tell_object(run, BATTLE_NO_KEY);
+        tell_name(run, BATTLE_KEY_SKILL, row->head.id);
+        if (instance != 0) {
+            tell_integer(run, BATTLE_KEY_INSTANCE, instance);
+        }
+        tell_number(run, BATTLE_KEY_COOLDOWN, left);
+        tell_end(run, entry);
+    }
+    tell_end(run, list);
+}
+
 void describe_skills(engine *run, const unit *who) {
     uint8_t allies = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
     battle_member *list = tell_list(run, BATTLE_KEY_SKILLS);
@@ -128,7 +152,7 @@ void describe_skills(engine *run, const unit *who) {
         if (row->out_of_turn) {
             tell_flag(run, BATTLE_KEY_OUT_OF_TURN, true);
         }
-        if (run->pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS) {
+        if (run->state->resources[SCOPE_SKILL].count > SKILL_BUILT_INS) {
             describe_values(run, SCOPE_SKILL, thing_of_skill(who, i, who->skills[i].row));
         }
         tell_end(run, entry);
@@ -136,6 +160,9 @@ void describe_skills(engine *run, const unit *who) {
     tell_end(run, list);
     if (who->has_piles) {
         describe_piles(run, who);
+    }
+    if (run->pack->has_cooldowns) {
+        describe_cooldowns(run, who);
     }
 }
 
@@ -250,11 +277,8 @@ void describe_status(engine *run, const status *held) {
     tell_text(run, BATTLE_KEY_NAME, held->row->head.name);
 
     battle_member *tags = tell_list(run, BATTLE_KEY_TAGS);
-    for (size_t word = 0; word < COUNT_OF(held->row->tags.words); word++) {
-        for (uint64_t left = held->row->tags.words[word]; left != 0; left &= left - 1) {
-            tell_text(run, BATTLE_NO_KEY,
-                      run->pack->tags.at[word * 64 + (size_t)__builtin_ctzll(left)]);
-        }
+    FOR_EACH_TAG (tag, &run->pack->tags, &held->row->tags) {
+        tell_text(run, BATTLE_NO_KEY, run->pack->tags.at[tag]);
     }
     tell_end(run, tags);
 

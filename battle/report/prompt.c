@@ -95,13 +95,13 @@ static void describe_cost(engine *run, const offer *use) {
 }
 
 static void describe_own_values(engine *run, const fixed *values) {
-    const battle_pack *pack = run->pack;
+    const resource_list *kept = &run->state->resources[SCOPE_SKILL];
     tell_if_positive(run, BATTLE_KEY_COOLDOWN, values[SKILL_COOLDOWN]);
-    if (pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS) {
+    if (kept->count > SKILL_BUILT_INS) {
         battle_member *told = tell_object(run, BATTLE_KEY_VALUES);
-        for (size_t i = SKILL_BUILT_INS; i < pack->resources[SCOPE_SKILL].count; i++) {
-            const resource_row *row = pack->resources[SCOPE_SKILL].at[i];
-            if (row->visible != VISIBLE_NONE) {
+        for (size_t i = SKILL_BUILT_INS; i < kept->count; i++) {
+            const resource_row *row = kept->at[i];
+            if (row->visible != VISIBLE_NONE && resource_is_own(kept, values, i)) {
                 tell_under(run, &row->head, values[i]);
             }
         }

@@ -217,7 +217,8 @@ void describe_restrictions(engine *run, const unit *who);
 void describe_casting(engine *run, const unit *who);
 void describe_area(engine *run, const unit *who);
 void describe_intent(engine *run, const unit *who);
-void describe_skills(engine *run, const unit *who);
+void describe_skills(engine *run, const unit *who); // With its piles and cooldowns.
+void describe_cooldowns(engine *run, const unit *who);
 
 // Which of its user's like skills this is, for `views`; and whether it is in the hand.
 void describe_instance(engine *run, thing skill, uint8_t views);

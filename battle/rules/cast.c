@@ -33,22 +33,24 @@ static thing step_thing(const cast *walk, const skill_row *step) {
 }
 
 // Gives a context the skill and the tags of the place that the walk has reached.
-static inline void follow_path(const engine *run, const cast *walk, context *at) {
+static inline void follow_path(engine *run, const cast *walk, context *at) {
     at->skill = step_thing(walk, current_row(run, walk));
     for (size_t i = 0; i == 0 || i < walk->depth; i++) {
-        tags_join(&at->tags, &row_at(run, walk, i)->tags);
+        engine_join_tags(run, &at->tags, &row_at(run, walk, i)->tags);
     }
     if (walk->intent.option != PACK_NO_TAG) {
-        tags_add(&at->tags, walk->intent.option);
+        tag_set option = {0};
+        tags_add(&run->pack->tags, &option, walk->intent.option);
+        engine_join_tags(run, &at->tags, &option);
     }
 }
 
-static void update_context(const engine *run, frame *top) {
+static void update_context(engine *run, frame *top) {
     top->context.tags = top->cast.tags;
     follow_path(run, &top->cast.cast, &top->context);
 }
 
-static inline void context_of_cast(const engine *run, const cast *walk, const context *cause,
+static inline void context_of_cast(engine *run, const cast *walk, const context *cause,
                                    context *at) {
     context_at(thing_of_unit(caster_of(run, walk)), walk->intent.point, at);
     at->action = walk->action;

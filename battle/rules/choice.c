@@ -278,7 +278,7 @@ static void take_answers(engine *run, const effect_row *row, battle_commands giv
     run->cell_count = first;
 
     context cause = top->context;
-    tags_join(&cause.tags, &row->tags);
+    engine_join_tags(run, &cause.tags, &row->tags);
     while (count > 0) { // The stack runs the last push first.
         push_effects(run, row, &cause, &answers[--count]);
     }
@@ -317,7 +317,7 @@ void choice_resume(engine *run, const effect_row *asked, battle_commands given) 
     }
 
     context cause = run->frames[run->frame_count - 1].context;
-    tags_join(&cause.tags, &asked->tags);
+    engine_join_tags(run, &cause.tags, &asked->tags);
     intent *plan = &run->answer;
     offer use = offer_of_plan(run->state, plan);
     if (use.row != NULL && legal_obstacle(run, &use, true) == NULL &&

@@ -27,6 +27,17 @@ static inline void transfer(engine *run, context *at, row_map amounts, int sign)
     }
 }
 
+static void tell_cooldowns(engine *run, const context *cause, const unit *who) {
+    uint8_t allies = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
+    battle_member *event = tell_event(run, cause, BATTLE_EVENT_SKILLS, allies);
+    tell_who(run, BATTLE_KEY_TARGET, who);
+    tell_name(run, BATTLE_KEY_REASON, "cooldown");
+    battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
+    describe_cooldowns(run, who);
+    tell_end(run, set);
+    tell_event_end(run, event);
+}
+
 void cost_pay(engine *run, const offer *use, const context *cause) {
     const battle *state = run->state;
     const skill_row *row = use->row;
@@ -58,17 +69,23 @@ void cost_pay(engine *run, const offer *use, const context *cause) {
         thing_values(state, skill)[SKILL_COOLDOWN] =
             fixed_max(0, evaluate_or(run, &at, row->cooldown, 0));
         known->fresh = state->actor == at.owner;
+        tell_cooldowns(run, cause, who);
     }
 }
 
 void cost_end_turn(engine *run, unit *who) {
-    size_t stride = run->pack->resources[SCOPE_SKILL].count;
+    size_t stride = run->state->resources[SCOPE_SKILL].width;
     fixed *values = who->skill_values;
+    bool has_changed = false;
     known_skill *end = who->skills + who->skill_count;
     for (known_skill *known = who->skills; known < end; known++, values += stride) {
         if (values[SKILL_COOLDOWN] != 0 && !known->fresh) {
             values[SKILL_COOLDOWN] = fixed_max(0, values[SKILL_COOLDOWN] - FIXED_ONE);
+            has_changed = true;
         }
         known->fresh = false;
+    }
+    if (has_changed && run->pack->has_cooldowns) {
+        tell_cooldowns(run, NULL, who);
     }
 }

@@ -109,7 +109,7 @@ static void call_handler(engine *run, frame *top) {
     if (row->kind == EFFECT_REPEAT || row->kind == EFFECT_FOR_EACH) {
         at->index = (int16_t)(row->kind == EFFECT_REPEAT ? list->pass : place + 1);
     }
-    tags_join(&at->tags, &row->tags);
+    engine_join_tags(run, &at->tags, &row->tags);
 
     const unit *target = thing_as_unit(run->state, at->target);
     if (!has_trait(row, RUNS_ONCE) && (at->target == NOTHING || (target != NULL && !target->alive &&

@@ -46,7 +46,7 @@ static void run_hit(engine *run, effect_call *call) {
     hit->raised.amount = amount;
     hit->raised.pipeline = call->row->pipeline;
     hit->context.hit = ++run->state->last_hit;
-    tags_join(&hit->context.tags, &call->row->pipeline->tags);
+    engine_join_tags(run, &hit->context.tags, &call->row->pipeline->tags);
     hit_set_values(run, &call->context, call->row->values, hit);
     ENGINE_NOTE(run, &hit->context, .kind = BATTLE_NOTE_HIT, .row = call->row->pipeline->head.id,
                 .detail = "begins", .value = amount);
@@ -79,7 +79,8 @@ static void run_change(engine *run, effect_call *call) {
 
     thing holder = context_holder(run, &call->context, row, call->context.target);
     if (holder != NOTHING) {
-        fixed amount = change_from(run, call, thing_values(run->state, holder)[row->slot]);
+        fixed amount = change_from(
+            run, call, thing_values(run->state, holder)[resource_place(run->state, row)]);
         frame *change = trigger_event_raise(run, &call->context, ON_CHANGE, call->tally);
         change->raised.resource = row;
         change->raised.amount = amount;
@@ -120,12 +121,12 @@ static void run_apply(engine *run, effect_call *call) {
     applying->raised.duration = ticks;
     applying->raised.amount = stacks;
     applying->raised.value = value;
-    tags_join(&applying->context.tags, &applied->tags);
+    engine_join_tags(run, &applying->context.tags, &applied->tags);
 }
 
-static bool is_removable(const effect_row *row, const status *held) {
+static bool is_removable(const engine *run, const effect_row *row, const status *held) {
     return !held->ended && (row->status == NULL || row->status == held->row) &&
-           tags_have_all(&held->row->tags, &row->with_tags) &&
+           tags_have_all(&run->pack->tags, &held->row->tags, &row->with_tags) &&
            (row->reason != END_DISPELLED || (held->row->dispellable && !held->passive));
 }
 
@@ -139,7 +140,7 @@ static void run_remove(engine *run, effect_call *call) {
         status *held = &state->statuses[i];
         bool named = thing_of_status(state, held) == target || call->row->status != NULL;
         bool reached = thing_of_status(state, held) == target || held->holder == target;
-        if (reached && (named || !held->passive) && is_removable(call->row, held)) {
+        if (reached && (named || !held->passive) && is_removable(run, call->row, held)) {
             status_end(run, &call->context, held, call->row->reason);
             effects_count(run, call->tally, thing_of_status(state, held));
             left--;
@@ -263,7 +264,7 @@ static void run_alter(engine *run, effect_call *call) {
         raised->duration = value_of(run, call, row->duration, 0);
         raised->timed = !is_for_good(row->duration) && (raised->timed || raised->duration > 0);
     }
-    tags_join(&found->context.tags, &row->tags);
+    engine_join_tags(run, &found->context.tags, &row->tags);
 
     fixed absorbed = fixed_clamp(value_of(run, call, row->absorb, 0), 0, raised->amount);
     raised->amount -= absorbed;

@@ -73,6 +73,29 @@ void hit_run_pipeline(engine *run, frame *top) {
     hit->amount = hit->immune ? 0 : hit->amount;
 }
 
+// Its elements, and what they did to the amount.
+static void tell_hit_tags(engine *run, const frame *top, const status *cause) {
+    const battle_pack *pack = run->pack;
+    const context *at = &top->context;
+    battle_member *list = tell_list(run, BATTLE_KEY_TAGS);
+    if (cause != NULL) {
+        list->views = tell_views(run, cause->holder, cause->row->visible);
+    }
+    FOR_EACH_TAG (tag, &pack->tags, &at->tags) {
+        if (tags_have(&pack->tags, &pack->element_tags, tag) &&
+            run->next_member - list <= PACK_FEW_TAGS) {
+            tell_name(run, BATTLE_NO_KEY, pack->tags.at[tag]);
+        }
+    }
+
+    bool is_weighed = top->raised.pipeline->weighs_elements && !top->raised.immune;
+    fixed_wide factor = is_weighed ? evaluate_matchup(run, at) : FIXED_ONE;
+    if (factor != FIXED_ONE) {
+        tell_name(run, BATTLE_NO_KEY, factor > FIXED_ONE ? "weak" : "resisted");
+    }
+    tell_end(run, list);
+}
+
 static void tell_hit(engine *run, const frame *top, const unit *target, bool heals) {
     const trigger_event_frame *hit = &top->raised;
     const context *at = &top->context;
@@ -92,6 +115,9 @@ static void tell_hit(engine *run, const frame *top, const unit *target, bool hea
     if (cause != NULL) {
         tell_name(run, BATTLE_KEY_STATUS, cause->row->head.id)->views =
             tell_views(run, cause->holder, cause->row->visible);
+    }
+    if (!heals && tags_have_any(&run->pack->tags, &run->pack->element_tags, &at->tags)) {
+        tell_hit_tags(run, top, cause);
     }
     if (skill != NULL && at->action == 0) {
         tell_name(run, BATTLE_KEY_SKILL, skill->head.id);

@@ -19,13 +19,34 @@ fixed resource_bound(engine *run, const resource_row *row, thing holder, fixed v
     return engine_bound(run, value, fixed_min(evaluate_floor(run, row, holder), ceiling), ceiling);
 }
 
+// Whether a holder starts with a resource as its own. Any other becomes so when it first changes.
+static bool starts_with(const engine *run, thing holder, const resource_row *row) {
+    const battle *state = run->state;
+    int index = row->head.index;
+    switch (row->scope) {
+    case SCOPE_UNIT:
+        return resource_set_has(thing_as_unit(state, holder)->row->head.reach, index) ||
+               resource_set_has(run->pack->reach, index);
+    case SCOPE_SKILL:
+        return resource_set_has(thing_skill_row(state, holder)->head.reach, index);
+    case SCOPE_STATUS:
+        return resource_set_has(thing_as_status(state, holder)->row->head.reach, index);
+    default:
+        return true;
+    }
+}
+
 void resource_initialize(engine *run, resource_scope scope, thing holder) {
     fixed *values = thing_values(run->state, holder);
-    for (size_t i = 0; i < run->pack->resources[scope].count; i++) {
-        const resource_row *row = run->pack->resources[scope].at[i];
+    const resource_list *kept = &run->state->resources[scope];
+    for (size_t i = 0; i < kept->count; i++) {
+        const resource_row *row = kept->at[i];
         if (!row->built_in) {
             values[i] =
                 resource_bound(run, row, holder, evaluate_for(run, holder, row->initial, 0));
+        }
+        if (row->is_sparse && starts_with(run, holder, row)) {
+            resource_make_own(kept, values, i);
         }
     }
 }
@@ -47,7 +68,7 @@ static battle_member *open_holder(engine *run, thing holder) {
 
 static void tell_change(engine *run, const context *at, const resource_row *row, thing holder,
                         fixed change) {
-    fixed value = thing_values(run->state, holder)[row->slot];
+    fixed value = thing_values(run->state, holder)[resource_place(run->state, row)];
     battle_member *event =
         tell_event(run, at, BATTLE_EVENT_RESOURCE, tell_views(run, holder, row->visible));
     tell_who(run, BATTLE_KEY_TARGET, thing_unit(run->state, holder));
@@ -59,10 +80,10 @@ static void tell_change(engine *run, const context *at, const resource_row *row,
         tell_number(run, BATTLE_KEY_HP, value);
     } else if (row->scope == SCOPE_SKILL) {
         tell_name(run, BATTLE_KEY_SKILL, thing_skill_row(run->state, holder)->head.id);
-        if (!row->built_in) {
+        if (!row->built_in || (resource_is_cooldown(row) && run->pack->has_cooldowns)) {
             const unit *who = thing_user(run->state, holder);
             battle_member *set = tell_set(run, BATTLE_KEY_UNITS, who->id);
-            describe_skills(run, who);
+            (row->built_in ? describe_cooldowns : describe_skills)(run, who);
             tell_end(run, set);
         }
     } else {
@@ -77,7 +98,7 @@ static void tell_change(engine *run, const context *at, const resource_row *row,
 
 static void after_status_change(engine *run, const context *at, const resource_row *row,
                                 status *held) {
-    bool is_used_up = status_values(run->state, held)[row->slot] <= 0;
+    bool is_used_up = status_values(run->state, held)[resource_place(run->state, row)] <= 0;
     if (is_used_up && (row->slot == STATUS_STACKS || row->slot == STATUS_DURATION)) {
         status_end(run, at, held, row->slot == STATUS_STACKS ? END_SPENT : END_EXPIRED);
     } else if (!held->ended) {
@@ -88,7 +109,13 @@ static void after_status_change(engine *run, const context *at, const resource_r
 
 fixed resource_change(engine *run, const context *at, const resource_row *row, thing holder,
                       fixed amount) {
-    fixed *value = &thing_values(run->state, holder)[row->slot];
+    const resource_list *kept = &run->state->resources[row->scope];
+    size_t place = resource_place(run->state, row);
+    if (place == kept->count) {
+        return 0; // Only a tool can name one that the battle does not keep.
+    }
+    fixed *values = thing_values(run->state, holder);
+    fixed *value = &values[place];
     fixed before = *value;
     *value = resource_bound(run, row, holder, before + amount);
     fixed change = engine_add(run, *value, -before);
@@ -96,6 +123,7 @@ fixed resource_change(engine *run, const context *at, const resource_row *row, t
     status *held = thing_as_status(run->state, holder);
     if (change != 0) {
         run->unsettled = true;
+        resource_make_own(kept, values, place);
         if (held != NULL) {
             after_status_change(run, at, row, held);
         } else {

@@ -53,10 +53,15 @@ static bool set_resource(battle *state, const unit *who, const resource_row *row
         return false;
     }
 
+    if (resource_place(state, row) == state->resources[row->scope].count) {
+        return failure_set(why, "nothing in this battle uses \"%s\"", row->head.id);
+    }
+
     engine *run = begin(state, work);
     context at;
     context_of(run, thing_of_unit(who), &at);
-    resource_change(run, &at, row, holder, value - thing_values(state, holder)[row->slot]);
+    resource_change(run, &at, row, holder,
+                    value - thing_values(state, holder)[resource_place(run->state, row)]);
     finish(run);
     return true;
 }

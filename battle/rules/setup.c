@@ -28,7 +28,13 @@ typedef struct census {
     size_t later_skills;              // The most that any unit of a wave or any summon has.
     size_t passives;
     unsigned needs;
+    resource_set *reach;
 } census;
+
+static void count_row(census *all, const row_head *row) {
+    all->needs |= row->needs;
+    resource_set_join(all->reach, row->reach);
+}
 
 static battle_builds fielded(const stage_row *stage, const battle_seat *player) {
     size_t count = player->lineup.count;
@@ -61,7 +67,7 @@ static size_t skills_of(const unit_row *row) {
 static void count_unit(census *all, const unit_row *row) {
     all->units++;
     all->passives += row->passives.count;
-    all->needs |= row->head.needs;
+    count_row(all, &row->head);
 }
 
 static void count_builds(census *all, const battle_pack *pack, battle_builds builds,
@@ -76,7 +82,7 @@ static void count_builds(census *all, const battle_pack *pack, battle_builds bui
         for (size_t j = 0; j < build->gear_count; j++) {
             const item_row *item = pack_find(pack, TABLE_ITEMS, build->gear[j].item);
             all->passives += item->statuses.count;
-            all->needs |= item->head.needs;
+            count_row(all, &item->head);
         }
     }
 }
@@ -92,7 +98,9 @@ static void count_seats(census *all, const battle_pack *pack, const stage_row *s
         count_builds(all, pack, fielded(stage, player), common.count);
         for (size_t j = 0; j < player->bag.count; j++) {
             const item_row *item = bag_item(pack, &player->bag.entries[j]);
-            all->needs |= item != NULL ? item->skill->head.needs : 0;
+            if (item != NULL) {
+                count_row(all, &item->skill->head);
+            }
         }
     }
 }
@@ -130,12 +138,15 @@ static void share_out_skills(const census *all, const stage_row *stage, uint8_t 
     }
 }
 
-// `skills` gets the room of each place for a unit.
+// `skills` gets the room of each place for a unit, and `reach` the resources that it can use.
 static room measure(const battle_pack *pack, const stage_row *stage, const battle_setup *setup,
-                    uint8_t *skills) {
+                    uint8_t *skills, resource_set *reach) {
     census all = {.passives = stage->layout.terrain_count + stage->statuses.count +
                               BATTLE_SIDES * stage->side_statuses.count,
-                  .needs = stage->head.needs | pack->needs};
+                  .needs = pack->needs,
+                  .reach = reach};
+    resource_set_join(reach, pack->reach);
+    count_row(&all, &stage->head);
     count_seats(&all, pack, stage, setup);
     count_builds(&all, pack, setup->enemies, 0);
     count_waves(&all, stage, waves_of(stage, setup));
@@ -162,6 +173,8 @@ typedef struct layout {
     char *block;
     size_t size;
     uint8_t skills[BATTLE_UNITS_MAX]; // The room of each place for a unit.
+    resource_set reach;
+    resource_list resources[SCOPES]; // In place of the battle's own, if there is no block.
 } layout;
 
 static void *reserve(layout *memory, size_t count, size_t size) {
@@ -183,15 +196,46 @@ static size_t bag_size(const battle_pack *pack, const battle_seat *player) {
     return count;
 }
 
+static bool is_kept(const layout *memory, const resource_row *row) {
+    return row->built_in || resource_set_has(&memory->reach, row->head.index);
+}
+
+static resource_list keep_reached(layout *memory, const resource_list *all) {
+    size_t count = 0;
+    for (size_t slot = 0; slot < all->count; slot++) {
+        count += is_kept(memory, all->at[slot]);
+    }
+    const resource_row **rows = reserve(memory, count, sizeof(resource_row *));
+    uint16_t *places = reserve(memory, all->count, sizeof *places);
+    for (size_t slot = 0, place = 0; rows != NULL && places != NULL && slot < all->count; slot++) {
+        places[slot] = (uint16_t)count;
+        if (is_kept(memory, all->at[slot])) {
+            places[slot] = (uint16_t)place;
+            rows[place++] = all->at[slot];
+        }
+    }
+    return (resource_list){resources_sparse_width(count), count, rows, places};
+}
+
+static const resource_list *lay_out_resources(layout *memory, const battle_pack *pack) {
+    resource_list *kept = reserve(memory, SCOPES, sizeof *kept);
+    kept = kept != NULL ? kept : memory->resources;
+    for (resource_scope scope = 0; scope < SCOPES; scope++) {
+        const resource_list *all = &pack->resources[scope];
+        kept[scope] = all->count > PACK_FEW_RESOURCES ? keep_reached(memory, all) : *all;
+    }
+    return kept;
+}
+
 static void lay_out_members(layout *memory, const battle *state) {
     const battle_pack *pack = state->pack;
     for (size_t i = 0; i < state->room.units; i++) {
         size_t skills = memory->skills[MIN(i, (size_t)BATTLE_UNITS_MAX - 1)];
         fixed *stats = reserve(memory, pack->stats.count, sizeof(fixed));
-        fixed *values = reserve(memory, pack->resources[SCOPE_UNIT].count, sizeof(fixed));
+        fixed *values = reserve(memory, state->resources[SCOPE_UNIT].width, sizeof(fixed));
         known_skill *known = reserve(memory, skills, sizeof(known_skill));
         fixed *skill_values =
-            reserve(memory, skills * pack->resources[SCOPE_SKILL].count, sizeof(fixed));
+            reserve(memory, skills * state->resources[SCOPE_SKILL].width, sizeof(fixed));
         fixed *base = reserve(memory, pack->stats.count, sizeof(fixed));
         if (state->units != NULL) {
             state->units[i] = (unit){.index = (uint8_t)i,
@@ -207,7 +251,7 @@ static void lay_out_members(layout *memory, const battle *state) {
     for (size_t i = 0; i < state->seat_count; i++) {
         seat owner = {.setup = &state->setup->seats[i]};
         owner.bag = take(memory, bag_size(pack, owner.setup), sizeof(bag_entry));
-        owner.values = take(memory, pack->resources[SCOPE_PLAYER].count, sizeof(fixed));
+        owner.values = take(memory, state->resources[SCOPE_PLAYER].width, sizeof(fixed));
         owner.rewards = take(memory, state->stage->assets.count, sizeof(int64_t));
         if (state->seats != NULL) {
             state->seats[i] = owner;
@@ -222,7 +266,7 @@ static void lay_out(layout *memory, const battle_pack *pack, const battle_setup 
         .pack = pack,
         .setup = setup,
         .stage = stage,
-        .room = measure(pack, stage, setup, memory->skills),
+        .room = measure(pack, stage, setup, memory->skills, &memory->reach),
         .players = seats_on(setup, 0),
         .wave_count = (int)waves_of(stage, setup),
         .seat_count = setup->seat_count,
@@ -236,12 +280,13 @@ static void lay_out(layout *memory, const battle_pack *pack, const battle_setup 
     };
 
     reserve(memory, 1, sizeof(battle));
+    state->resources = pack->reach != NULL ? lay_out_resources(memory, pack) : pack->resources;
     state->units = reserve(memory, state->room.units, sizeof(unit));
     state->seats = take(memory, state->seat_count, sizeof(seat));
     lay_out_members(memory, state);
     state->side_values =
-        take(memory, BATTLE_SIDES * pack->resources[SCOPE_SIDE].count, sizeof(fixed));
-    state->values = take(memory, pack->resources[SCOPE_BATTLE].count, sizeof(fixed));
+        take(memory, BATTLE_SIDES * state->resources[SCOPE_SIDE].width, sizeof(fixed));
+    state->values = take(memory, state->resources[SCOPE_BATTLE].width, sizeof(fixed));
 
     // These are written as they come into use, so a battle touches only as many as it has.
     memory->size = copy_lay_out_growing(state, state->room, memory->block, memory->size);
@@ -303,11 +348,13 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
     lay_out(&memory, pack, setup, &planned);
 
     room needed = planned.room;
-    if (needed.units > BATTLE_UNITS_MAX || needed.statuses > STATUSES_MAX) {
+    size_t most_statuses = (size_t)STATUSES_MAX * PACK_FEW_RESOURCES /
+                           MAX(planned.resources[SCOPE_STATUS].count, (size_t)PACK_FEW_RESOURCES);
+    if (needed.units > BATTLE_UNITS_MAX || needed.statuses > most_statuses) {
         failure_set_field(
             why, "units",
-            "This battle needs room for %zu units and %zu statuses; the most are %d and %d.",
-            needed.units, needed.statuses, BATTLE_UNITS_MAX, STATUSES_MAX);
+            "This battle needs room for %zu units and %zu statuses; the most are %d and %zu.",
+            needed.units, needed.statuses, BATTLE_UNITS_MAX, most_statuses);
         return 0;
     }
 
@@ -315,7 +362,7 @@ size_t battle_size(const battle_pack *pack, const battle_setup *setup, failure *
     for (size_t i = 0; i < needed.units; i++) {
         skills += memory.skills[i];
     }
-    size_t most = ALL_SKILL_MEMBERS_MAX / (SKILL_MEMBERS + pack->resources[SCOPE_SKILL].count);
+    size_t most = ALL_SKILL_MEMBERS_MAX / (SKILL_MEMBERS + planned.resources[SCOPE_SKILL].count);
     if (skills > most) {
         failure_set_field(why, "units", "This battle needs room for %zu skills; the most is %zu.",
                           skills, most);

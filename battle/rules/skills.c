@@ -196,7 +196,7 @@ static thing add(engine *run, unit *who, known_skill model) {
     lay(who, &who->skills[place], model.pile);
     thing skill = skills_thing_at(who, place);
     memset(thing_values(run->state, skill), 0,
-           run->pack->resources[SCOPE_SKILL].count * sizeof(fixed));
+           run->state->resources[SCOPE_SKILL].width * sizeof(fixed));
     resource_initialize(run, SCOPE_SKILL, skill);
     return skill;
 }

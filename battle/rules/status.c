@@ -46,7 +46,8 @@ static status *create(engine *run, const context *at, const status_row *row, boo
     };
     set_source(state, held, at->source, at->skill);
     status_index_add(state, state->status_count - 1);
-    memset(status_values(state, held), 0, run->pack->resources[SCOPE_STATUS].count * sizeof(fixed));
+    memset(status_values(state, held), 0,
+           run->state->resources[SCOPE_STATUS].width * sizeof(fixed));
     memset(status_limits(state, held), 0, run->pack->status_limits * sizeof(trigger_limit));
     status_values(state, held)[STATUS_STACKS] = FIXED_ONE;
     return held;

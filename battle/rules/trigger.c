@@ -120,10 +120,10 @@ static const char *holder_obstacle(const battle *state, const candidate *found, 
 
 static const char *mismatch(const battle *state, const candidate *found, const frame *top) {
     const trigger_row *row = found->row;
-    if (!tags_have_all(&top->context.tags, &row->with_tags)) {
+    if (!tags_have_all(&state->pack->tags, &top->context.tags, &row->with_tags)) {
         return "the event lacks one of its with_tags";
     }
-    if (tags_have_any(&top->context.tags, &row->without_tags)) {
+    if (tags_have_any(&state->pack->tags, &top->context.tags, &row->without_tags)) {
         return "the event has one of its without_tags";
     }
     if ((row->stat != NULL && row->stat != top->raised.stat) ||

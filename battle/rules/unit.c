@@ -84,9 +84,9 @@ static void set_numbers(engine *run, unit *who, const battle_build *build) {
         who->stats[slot] = pack_bound_stat(pack->stats.at[slot], who->base[slot]);
     }
 
-    memset(who->values, 0, pack->resources[SCOPE_UNIT].count * sizeof(fixed));
+    memset(who->values, 0, run->state->resources[SCOPE_UNIT].width * sizeof(fixed));
     memset(who->skill_values, 0,
-           who->skill_count * pack->resources[SCOPE_SKILL].count * sizeof(fixed));
+           who->skill_count * run->state->resources[SCOPE_SKILL].width * sizeof(fixed));
     who->values[UNIT_HP] = build != NULL && build->hp > 0 ? fixed_of(build->hp) : FIXED_MAX;
 }
 
@@ -175,7 +175,7 @@ static void derive_from_resources(engine *run) {
 
 void unit_prepare(engine *run) {
     const battle *state = run->state;
-    bool skills_have_values = run->pack->resources[SCOPE_SKILL].count > SKILL_BUILT_INS;
+    bool skills_have_values = run->state->resources[SCOPE_SKILL].count > SKILL_BUILT_INS;
     unit_disturb(run);
     stats_derive(run);
 
@@ -208,7 +208,9 @@ static void give_values(engine *run, const context *cause, row_map values) {
             const resource_row *row = values.at[j].row;
             fixed value = evaluate_or(run, &at, values.at[j].value, 0);
             value = resource_is_hp(row) ? fixed_max(FIXED_ONE, value) : value;
-            who->values[row->slot] = resource_bound(run, row, at.target, value);
+            size_t place = resource_place(run->state, row);
+            who->values[place] = resource_bound(run, row, at.target, value);
+            resource_make_own(&run->state->resources[SCOPE_UNIT], who->values, place);
         }
     }
     derive_from_resources(run);

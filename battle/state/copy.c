@@ -10,7 +10,7 @@ static void *next_part(char *block, size_t *end, size_t bytes) {
 }
 
 static size_t status_values_size(const battle *state, size_t statuses) {
-    return statuses * state->pack->resources[SCOPE_STATUS].count * sizeof(fixed);
+    return statuses * state->resources[SCOPE_STATUS].width * sizeof(fixed);
 }
 
 static size_t status_limits_size(const battle *state, size_t statuses) {
@@ -41,6 +41,7 @@ static size_t fixed_size(const battle *state) {
 size_t battle_copy_size(const battle *state, battle_fit fit) {
     battle planned;
     planned.pack = state->pack;
+    planned.resources = state->resources;
     return copy_lay_out_growing(&planned, room_for(state, fit), NULL, fixed_size(state));
 }
 
@@ -48,7 +49,21 @@ size_t battle_copy_size(const battle *state, battle_fit fit) {
 #define MOVE(pointer)                                                                              \
     ((pointer) = (void *)((char *)copy + ((char *)(pointer) - (const char *)state)))
 
+// Only in a game of many resources does a battle have lists of its own.
+static void move_resources(battle *copy, const battle *state) {
+    resource_list *kept = (resource_list *)MOVE(copy->resources);
+    for (resource_scope scope = 0; scope < SCOPES; scope++) {
+        if (kept[scope].places != NULL) {
+            MOVE(kept[scope].at);
+            MOVE(kept[scope].places);
+        }
+    }
+}
+
 static void move_pointers(battle *copy, const battle *state) {
+    if (state->resources != state->pack->resources) {
+        move_resources(copy, state);
+    }
     MOVE(copy->units);
     MOVE(copy->seats);
     MOVE(copy->side_values);

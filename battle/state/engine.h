@@ -86,3 +86,10 @@ void engine_note(engine *run, const context *at, battle_note note);
             engine_note(run, at, (battle_note){__VA_ARGS__});                                      \
         }                                                                                          \
     } while (0)
+
+// A set that has no room for more tags has come through too many causes.
+static inline void engine_join_tags(engine *run, tag_set *tags, const tag_set *more) {
+    if (!tags_join(&run->pack->tags, tags, more)) {
+        engine_limit(run, LIMIT_DEPTH);
+    }
+}

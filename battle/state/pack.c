@@ -61,9 +61,16 @@ const void *pack_find(const battle_pack *pack, pack_table which, const char *id)
 }
 
 int pack_find_tag(const battle_pack *pack, const char *name) {
-    for (size_t i = 0; i < pack->tags.count; i++) {
-        if (strcmp(pack->tags.at[i], name) == 0) {
-            return (int)i;
+    for (size_t low = 0, high = pack->tags.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        int order = strcmp(name, pack->tags.at[middle]);
+        if (order == 0) {
+            return (int)middle;
+        }
+        if (order < 0) {
+            high = middle;
+        } else {
+            low = middle + 1;
         }
     }
     return PACK_NO_TAG;

@@ -24,6 +24,13 @@ void walk_point(walker *walk, point *spot) {
 }
 
 void walk_tags(walker *walk, tag_set *tags) {
+    const tag_book *book = &walk->state->pack->tags;
+    if (tags_are_many(book)) {
+        for (size_t i = 0; i < TAG_SET_PARTS; i++) {
+            WALK(walk, tags->parts[i], 0, book->count + book->list_count);
+        }
+        return;
+    }
     for (size_t i = 0; i < COUNT_OF(tags->words); i++) {
         WALK_BITS(walk, tags->words[i]);
     }
@@ -96,7 +103,8 @@ static void walk_skills(walker *walk, unit *who) {
         WALK(walk, who->skills[i].level, 1, UINT16_MAX);
         WALK_FLAG(walk, who->skills[i].fresh);
     }
-    walk_numbers(walk, who->skill_values, who->skill_count * pack->resources[SCOPE_SKILL].count);
+    walk_numbers(walk, who->skill_values,
+                 who->skill_count * walk->state->resources[SCOPE_SKILL].width);
 
     WALK_SET(walk, who->essential, who->row != NULL && who->row->essential);
     WALK_SET(walk, who->shows_intent, who->row != NULL && who->row->shows_intent);
@@ -144,7 +152,7 @@ static void walk_unit(walker *walk, unit *who) {
     walk_numbers(walk, who->base, pack->stats.count);
     walk_numbers(walk, who->stats, pack->stats.count);
     WALK_SET(walk, who->modified, UINT64_MAX >> (PACK_STATS_MAX - pack->stats.count));
-    walk_numbers(walk, who->values, pack->resources[SCOPE_UNIT].count);
+    walk_numbers(walk, who->values, walk->state->resources[SCOPE_UNIT].width);
     walk_require(walk, who->values[UNIT_HP] >= 0 && who->stats[STAT_MAX_HP] > 0);
     walk_skills(walk, who);
 }
@@ -170,7 +178,7 @@ static void walk_status(walker *walk, status *held) {
     WALK_FLAG(walk, held->ending);
     WALK(walk, held->reason, 0, END_HIDDEN);
 
-    walk_numbers(walk, status_values(state, held), state->pack->resources[SCOPE_STATUS].count);
+    walk_numbers(walk, status_values(state, held), state->resources[SCOPE_STATUS].width);
     trigger_limit *limits = status_limits(state, held);
     for (size_t i = 0; i < state->pack->status_limits; i++) {
         WALK(walk, limits[i].uses, 0, UINT16_MAX);
@@ -213,7 +221,7 @@ static void walk_seat(walker *walk, seat *owner) {
         WALK(walk, owner->bag[i].count, 0, SERIAL_MAX);
         WALK(walk, owner->bag[i].used, 0, SERIAL_MAX - owner->bag[i].count);
     }
-    walk_numbers(walk, owner->values, walk->state->pack->resources[SCOPE_PLAYER].count);
+    walk_numbers(walk, owner->values, walk->state->resources[SCOPE_PLAYER].width);
     for (size_t i = 0; i < walk->state->stage->assets.count; i++) {
         WALK(walk, owner->rewards[i], 0, REWARD_MAX);
     }
@@ -267,10 +275,9 @@ static void walk_decision(walker *walk, battle *state) {
 
 static void walk_battle(walker *walk) {
     battle *state = walk->state;
-    const battle_pack *pack = state->pack;
     walk_clocks(walk, state);
-    walk_numbers(walk, state->values, pack->resources[SCOPE_BATTLE].count);
-    walk_numbers(walk, state->side_values, BATTLE_SIDES * pack->resources[SCOPE_SIDE].count);
+    walk_numbers(walk, state->values, walk->state->resources[SCOPE_BATTLE].width);
+    walk_numbers(walk, state->side_values, BATTLE_SIDES * walk->state->resources[SCOPE_SIDE].width);
     for (size_t i = 0; i < state->seat_count; i++) {
         walk_seat(walk, &state->seats[i]);
     }

@@ -302,6 +302,7 @@ struct battle {
     const battle_pack *pack;
     const battle_setup *setup;
     const stage_row *stage;
+    const resource_list *resources; // For each scope: those that it keeps.
     size_t unit_count;
     unit *units;
     uint64_t deciders;       // A bit for each unit's index.
@@ -322,6 +323,7 @@ struct battle {
     intent plan; // What it will do with it.
     bool extra_turn;
     bool turn_lost;
+    bool has_interjections; // Derived: a unit may have an extra turn, or a skill that cuts in.
     int free_actions;
     struct parked_stack *parked;
 
@@ -334,9 +336,10 @@ struct battle {
     int last_hit;
 
     room room;
-    int players;    // On the first side.
-    int level;      // The highest among them.
-    int wave_count; // That the stage supplies.
+    int players;             // On the first side.
+    int level;               // The highest among them.
+    int wave_count;          // That the stage supplies.
+    unsigned opening_limits; // Derived: those met by the setup, which the first advance tells.
     dice dice;
 
     size_t seat_count;
@@ -350,8 +353,6 @@ struct battle {
     fixed *side_values;
     fixed *values;
 
-    unsigned opening_limits; // Derived: those met by the setup, which the first advance tells.
-    bool has_interjections;  // Derived: a unit may have an extra turn, or a skill that cuts in.
     status_needs needs;
     status_index index;
     unit_line line;

@@ -63,7 +63,7 @@ void status_index_rebuild(battle *state) {
 }
 
 void status_index_compact(battle *state) {
-    size_t values_size = state->pack->resources[SCOPE_STATUS].count * sizeof(fixed);
+    size_t values_size = state->resources[SCOPE_STATUS].width * sizeof(fixed);
     size_t limits_size = state->pack->status_limits * sizeof(trigger_limit);
     size_t kept = 0;
     for (size_t i = 0; i < state->status_count; i++) {

@@ -95,7 +95,6 @@ thing thing_in_scope(const battle *state, thing what, resource_scope scope) {
 }
 
 fixed *thing_values(const battle *state, thing holder) {
-    const battle_pack *pack = state->pack;
     size_t index = thing_index(holder);
     switch (thing_kind_of(holder)) {
     case THING_UNIT:
@@ -108,7 +107,7 @@ fixed *thing_values(const battle *state, thing holder) {
     case THING_SEAT:
         return state->seats[index].values;
     case THING_SIDE:
-        return state->side_values + index * pack->resources[SCOPE_SIDE].count;
+        return state->side_values + index * state->resources[SCOPE_SIDE].width;
     case THING_BATTLE:
         return state->values;
     default:

@@ -1,7 +1,7 @@
 // Finds what a battle holds: things, and the units, statuses and numbers behind them.
 #pragma once
 
-#include "battle/state/state.h"
+#include "battle/state/resources.h"
 
 enum {
     THING_KIND_SHIFT = 28,
@@ -189,7 +189,7 @@ static inline bool status_has_clock(const status *held) {
 }
 
 static inline fixed *status_values(const battle *state, const status *held) {
-    size_t stride = state->pack->resources[SCOPE_STATUS].count;
+    size_t stride = state->resources[SCOPE_STATUS].width;
     return state->status_values + (size_t)(held - state->statuses) * stride;
 }
 
@@ -198,7 +198,7 @@ static inline trigger_limit *status_limits(const battle *state, const status *he
 }
 
 static inline fixed *unit_skill_values(const battle *state, const unit *who, size_t known) {
-    return who->skill_values + known * state->pack->resources[SCOPE_SKILL].count;
+    return who->skill_values + known * state->resources[SCOPE_SKILL].width;
 }
 
 static inline uint64_t unit_bit(const unit *who) {

@@ -66,3 +66,11 @@ export function assetWords({ gold, exp, items }) {
     ...items.map(({ item, count }) => `${count} × ${nameOf("items", item)}`),
   ];
 }
+
+/**
+ * What to call a tag. Only an element has a name of its own.
+ * @param {string} tag
+ */
+export function tagName(tag) {
+  return rowOf("elements", tag)?.name ?? wordsOf(tag);
+}

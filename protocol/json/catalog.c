@@ -83,10 +83,20 @@ static void write_resource(buffer *out, const battle_pack *pack, const void *row
     json_string(out, "scope", scopes[((const resource_row *)row)->scope]);
 }
 
+static void write_tags(buffer *out, const battle_pack *pack, const tag_set *tags) {
+    json_array(out, "tags");
+    FOR_EACH_TAG (tag, &pack->tags, tags) {
+        json_string(out, NULL, pack->tags.at[tag]);
+    }
+    json_array_end(out);
+}
+
 static void write_unit(buffer *out, const battle_pack *pack, const void *row) {
-    (void)pack;
     const unit_row *unit = row;
     json_string(out, "kind", unit_kinds[unit->kind]);
+    if (tags_next(&pack->tags, &unit->tags, 0) != PACK_NO_TAG) {
+        write_tags(out, pack, &unit->tags);
+    }
     if (unit->kind != UNIT_HERO && unit->kind != UNIT_PET) {
         return;
     }
@@ -148,14 +158,7 @@ static bool status_is_shown(const void *row) {
 }
 
 static void write_status(buffer *out, const battle_pack *pack, const void *row) {
-    const status_row *status = row;
-    json_array(out, "tags");
-    for (size_t tag = 0; tag < pack->tags.count; tag++) {
-        if (tags_have(&status->tags, (int)tag)) {
-            json_string(out, NULL, pack->tags.at[tag]);
-        }
-    }
-    json_array_end(out);
+    write_tags(out, pack, &((const status_row *)row)->tags);
 }
 
 static void write_item(buffer *out, const battle_pack *pack, const void *row) {

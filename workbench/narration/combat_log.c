@@ -31,7 +31,7 @@ typedef struct phrase {
     const char *sequel; // The words to use when it finishes its action's line.
 } phrase;
 
-#define HIT_DETAILS "[{crit}, a critical hit][, {absorbed} absorbed] {health}"
+#define HIT_DETAILS "[{crit}, a critical hit][, {matchup}][, {absorbed} absorbed] {health}"
 
 static const phrase phrases[] = {
     {BATTLE_EVENT_WAVE, NULL, PHRASE_HEADING, STYLE_NOTICE, "Wave {wave} arrives!", NULL},
@@ -97,6 +97,8 @@ static const phrase phrases[] = {
     {BATTLE_EVENT_SKILLS, "reason=revoked", PHRASE_DETAIL, STYLE_NOTICE,
      "{target} loses a skill[: {skill}]", NULL},
     {BATTLE_EVENT_SKILLS, "reason=drawn", PHRASE_DETAIL, STYLE_FAINT, "{target} draws {count}",
+     NULL},
+    {BATTLE_EVENT_SKILLS, "reason=cooldown", PHRASE_ASIDE, STYLE_FAINT, "{target} now has {set}",
      NULL},
     {BATTLE_EVENT_SKILLS, "reason=shuffled", PHRASE_DETAIL, STYLE_FAINT, "{target} shuffles", NULL},
     {BATTLE_EVENT_SKILLS, NULL, PHRASE_ASIDE, STYLE_FAINT,
@@ -170,7 +172,20 @@ static const char *cause_word(const telling *tale) {
     return NULL;
 }
 
+// What a hit's last tag says of its elements, or NULL.
+static const char *matchup_of(const telling *tale) {
+    const cJSON *tags = json_member(tale->event, "tags");
+    const char *last = cJSON_GetStringValue(cJSON_GetArrayItem(tags, cJSON_GetArraySize(tags) - 1));
+    if (last != NULL && text_equal(last, "weak")) {
+        return "a weak spot";
+    }
+    return last != NULL && text_equal(last, "resisted") ? last : NULL;
+}
+
 static bool is_present(const telling *tale, const char *word) {
+    if (text_equal(word, "matchup")) {
+        return matchup_of(tale) != NULL;
+    }
     if (text_equal(word, "cause")) {
         return cause_word(tale) != NULL;
     }
@@ -354,6 +369,8 @@ static void write_word(const telling *tale, const char *word) {
     } else if (text_equal(word, "health")) {
         styled_write(tale->out, STYLE_FAINT, "(%.15g/%.15g)", json_number_or(tale->event, "hp", 0),
                      json_number_or(target_of(tale), "max_hp", 0));
+    } else if (text_equal(word, "matchup")) {
+        styled_write(tale->out, tale->style, "%s", matchup_of(tale));
     } else if (text_equal(word, "cause")) {
         write_cause(tale);
     } else if (text_equal(word, "hindrance")) {

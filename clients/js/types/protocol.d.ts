@@ -283,6 +283,7 @@ export type DamageEvent = EventBase & {
   amount: number;
   absorbed: number;
   crit: boolean;
+  tags?: string[];
   hp: number;
   skill?: string;
   status?: string;
@@ -363,7 +364,7 @@ export type CancelEvent = EventBase & {
 export type SkillsEvent = EventBase & {
   kind: "skills";
   target: number;
-  reason: "granted" | "revoked" | "drawn" | "played" | "moved" | "shuffled";
+  reason: "granted" | "revoked" | "drawn" | "played" | "moved" | "shuffled" | "cooldown";
   skill?: string;
   pile?: "hand" | "draw" | "discard";
   count?: number;
@@ -509,6 +510,7 @@ export type ResourceRow = Row & {
 };
 export type UnitRow = Row & {
   kind: "hero" | "pet" | "monster" | "summon";
+  tags?: string[];
   skills?: string[];
   deck?: string[];
   unlock_cost?: Assets;
@@ -1231,6 +1233,11 @@ export interface Unit {
   values: Values;
   restrictions: string[];
   casting: string | false;
+  cooldowns?: {
+    skill: string;
+    instance?: number;
+    cooldown: number;
+  }[];
   /**
    * How many skills lie in each.
    */

@@ -143,7 +143,7 @@ function act(view, { unit, skill, targets }, durationMs) {
  * @param {View} view
  * @param {Extract<BattleEvent, {kind: "damage"}>} damage
  */
-function hurt(view, { target, amount, absorbed, crit, immune }) {
+function hurt(view, { target, amount, absorbed, crit, immune, tags }) {
   const shake = [-6, 5, -3, 0].map((x) => ({
     transform: `translateX(${x}px)`,
     filter: `brightness(${1 + Math.abs(x) / 3})`,
@@ -153,7 +153,9 @@ function hurt(view, { target, amount, absorbed, crit, immune }) {
     return;
   }
 
-  float(view, target, `${Math.round(amount)}${crit ? "!" : ""}`, crit ? "crit" : "damage");
+  const matchup = tags?.find((tag) => tag === "weak" || tag === "resisted");
+  const number = `${Math.round(amount)}${crit ? "!" : ""}`;
+  float(view, target, matchup ? `${number} ${matchup}` : number, crit ? "crit" : "damage");
   burst(view, feetOf(view, target), crit ? "tint-fire" : "tint-stone");
   jolt(target, shake, 280);
 }

@@ -1,7 +1,7 @@
 // All that is known of a unit, or of the battle around it, in words that need no hovering.
 
 import { icon, skillIcon } from "../art/icons.js";
-import { nameOf, rowOf, translated, wordsOf } from "../catalog.js";
+import { nameOf, rowOf, tagName, translated, wordsOf } from "../catalog.js";
 import { button, classNames, html } from "../dom.js";
 import { redraw } from "../frames.js";
 import { RESTRICTIONS } from "./sentences.js";
@@ -118,9 +118,12 @@ function unitDetails(view, unit) {
     ...intentWords(view, unit),
     ...unit.restrictions.map((each) => RESTRICTIONS[each] ?? wordsOf(each)),
   ].filter(Boolean);
-  const skills = unit.skills.map(({ skill, name, level = 1 }) =>
-    entry(skillIcon(skill), [name, level > 1 && `level ${level}`], skillText(unit, skill)),
-  );
+  const skills = unit.skills.map(({ skill, instance, name, level = 1 }) => {
+    const wait = unit.cooldowns?.find((each) => each.skill === skill && each.instance === instance);
+    const facts = [name, level > 1 && `level ${level}`, wait && `ready in ${wait.cooldown}`];
+    return entry(skillIcon(skill), facts, skillText(unit, skill));
+  });
+  const tags = rowOf("units", unit.unit)?.tags ?? [];
 
   return [
     html(
@@ -128,6 +131,7 @@ function unitDetails(view, unit) {
       {},
       translated("units", unit.unit, unit.name),
       `, level ${unit.level} · ${unit.hp} of ${unit.max_hp} HP`,
+      tags.length > 0 && ` · ${tags.map(tagName).join(", ")}`,
     ),
     states.length > 0 && html("p.states", {}, `It ${states.join(", ")}.`),
     html(

@@ -1,6 +1,6 @@
 // An event in words. A new kind of event takes one line in SENTENCES.
 
-import { nameOf, wordsOf } from "../catalog.js";
+import { nameOf, tagName, wordsOf } from "../catalog.js";
 
 /** @import * as Protocol from "../sdk/types/protocol.js" */
 /** @import { Names } from "./names.js" */
@@ -113,10 +113,11 @@ function actionWords({ unit, skill, option, targets, by }, { who }) {
  * @param {Protocol.DamageEvent} damage
  * @param {string} from
  */
-function damageWords({ amount, absorbed, crit, immune }, from) {
+function damageWords({ amount, absorbed, crit, immune, tags = [] }, from) {
+  const why = tags.length > 0 ? ` (${tags.map(tagName).join(", ")})` : "";
   const shielded = absorbed > 0 ? `, with ${absorbed} absorbed` : "";
   const critical = crit ? ", a critical hit" : "";
-  return `takes ${immune ? "no damage" : amount}${from}${shielded}${critical}`;
+  return `takes ${immune ? "no damage" : amount}${why}${from}${shielded}${critical}`;
 }
 
 /**
@@ -132,6 +133,7 @@ function skillsWords({ reason, skill, pile, count }, name) {
     shuffled: `${name} shuffles.`,
     moved: pile === "hand" && `${name} takes ${what} in hand.`,
     played: undefined,
+    cooldown: undefined,
   }[reason];
 }
 

@@ -163,9 +163,9 @@ Test(rows, each_bound_lets_in_its_last_and_refuses_the_next) {
         const char *words;
     } bounds[] = {
         {"'stats':[", "{'id':'s#'}", "]", 62, "at most 64 stats"},
-        {"'resources':[", "{'id':'r#'}", "]", 31, "at most 32 resources"},
+        {"'resources':[", "{'id':'r#'}", "]", 256, "at most 256 resources"},
         {"'resources':[", "{'id':'r#','scope':'local'}", "]", 16, "at most 16 resources"},
-        {"'skills':[", "{'id':'s#','tags':'t#'}", "]", 256, "at most 256 tags"},
+        {"'skills':[", "{'id':'s#','tags':'t#'}", "]", 4096, "at most 4096 tags"},
         {"'units':[{'id':'u','skills':[", "{'id':'s#'}", "]}]", 100, "the most is 100"},
         {"'units':[{'id':'u','skills':{'id':'own'},'deck':[", "{'id':'s#'}", "]}]", 99,
          "the most is 100"},

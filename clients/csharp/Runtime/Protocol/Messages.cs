@@ -2363,6 +2363,9 @@ namespace Turnstone.Protocol
         /// <seealso cref="Protocol.UnitRowKind"/>
         public string Kind => Raw["kind"].AsString;
 
+        /// <summary><c>tags</c>, if any.</summary>
+        public IReadOnlyList<string> Tags => Views.List(Raw["tags"], x => x.AsString);
+
         /// <summary><c>skills</c>, if any.</summary>
         public IReadOnlyList<string> Skills => Views.List(Raw["skills"], x => x.AsString);
 
@@ -3176,6 +3179,22 @@ namespace Turnstone.Protocol
         public IReadOnlyList<ItemCount> Items => Views.List(Raw["items"], x => Views.Of(x, raw => new ItemCount(raw)));
     }
 
+    /// <summary>The protocol's <c>UnitCooldown</c>.</summary>
+    public class UnitCooldown : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public UnitCooldown(Json raw) : base(raw) { }
+
+        /// <summary><c>skill</c>.</summary>
+        public string Skill => Raw["skill"].AsString;
+
+        /// <summary><c>instance</c>, if any.</summary>
+        public long? Instance => Raw["instance"].AsLong;
+
+        /// <summary><c>cooldown</c>.</summary>
+        public double Cooldown => Raw["cooldown"].AsDouble ?? 0;
+    }
+
     /// <summary>How many skills lie in each.</summary>
     public class UnitPiles : JsonView
     {
@@ -3281,6 +3300,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>casting</c>.</summary>
         public string Casting => Raw["casting"].AsString;
+
+        /// <summary><c>cooldowns</c>, if any.</summary>
+        public IReadOnlyList<UnitCooldown> Cooldowns => Views.List(Raw["cooldowns"], x => Views.Of(x, raw => new UnitCooldown(raw)));
 
         /// <summary><c>piles</c>, if any. How many skills lie in each.</summary>
         public UnitPiles Piles => Views.Of(Raw["piles"], raw => new UnitPiles(raw));
@@ -3819,6 +3841,9 @@ namespace Turnstone.Protocol
         /// <summary><c>crit</c>.</summary>
         public bool Crit => Raw["crit"].AsBool ?? false;
 
+        /// <summary><c>tags</c>, if any.</summary>
+        public IReadOnlyList<string> Tags => Views.List(Raw["tags"], x => x.AsString);
+
         /// <summary><c>hp</c>.</summary>
         public double Hp => Raw["hp"].AsDouble ?? 0;
 
@@ -4060,6 +4085,8 @@ namespace Turnstone.Protocol
         public const string Moved = "moved";
         /// <summary><c>shuffled</c></summary>
         public const string Shuffled = "shuffled";
+        /// <summary><c>cooldown</c></summary>
+        public const string Cooldown = "cooldown";
     }
 
     /// <summary>The words that this version knows.</summary>

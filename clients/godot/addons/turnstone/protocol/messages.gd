@@ -256,6 +256,8 @@ class ApiUnit extends ApiObject:
 		get: return _list("restrictions", [] as Array[String])
 	var casting: Variant:
 		get: return data.get("casting", null)
+	var cooldowns: Array[ApiUnitCooldownsEntry]:
+		get: return _list("cooldowns", [] as Array[ApiUnitCooldownsEntry], ApiUnitCooldownsEntry)
 	## How many skills lie in each.
 	var piles: ApiUnitPiles:
 		get: return _object("piles", ApiUnitPiles)
@@ -265,6 +267,15 @@ class ApiUnit extends ApiObject:
 		get: return data.get("intent", null)
 	var skills: Array[ApiUnitSkillsEntry]:
 		get: return _list("skills", [] as Array[ApiUnitSkillsEntry], ApiUnitSkillsEntry)
+
+
+class ApiUnitCooldownsEntry extends ApiObject:
+	var skill: String:
+		get: return data.get("skill", "")
+	var instance: int:
+		get: return data.get("instance", 0)
+	var cooldown: float:
+		get: return data.get("cooldown", 0.0)
 
 
 ## How many skills lie in each.
@@ -680,6 +691,8 @@ class ApiBattleEvent extends ApiObject:
 		get: return data.get("absorbed", 0.0)
 	var crit: bool:
 		get: return data.get("crit", false)
+	var tags: Array[String]:
+		get: return _list("tags", [] as Array[String])
 	var hp: float:
 		get: return data.get("hp", 0.0)
 	var immune: bool:
@@ -1112,6 +1125,8 @@ class ApiUnitRow extends ApiObject:
 		get: return data.get("cue", "")
 	var kind: String:
 		get: return data.get("kind", "")
+	var tags: Array[String]:
+		get: return _list("tags", [] as Array[String])
 	var skills: Array[String]:
 		get: return _list("skills", [] as Array[String])
 	var deck: Array[String]:
