@@ -2,12 +2,18 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/text.h"
+#include "battle/inspect.h"
 #include "workbench/describe/phrases.h"
 #include "workbench/sim/trial.h"
 
 typedef struct dump {
     buffer *out;
     census units;
+    bool ai_plays;
+    bool is_picking; // Whether the AI's latest choice is a pick that counts.
+    int picker;
+    buffer picks; // The battle_notes of those made in this advance, in order.
 } dump;
 
 static void append_unit(dump *self, int64_t id) {
@@ -29,6 +35,36 @@ static void append_units(dump *self, const char *word) {
             append_hp(self, id);
         }
     }
+}
+
+static void append_point(dump *self, const char *word, const battle_member *point) {
+    buffer_format(self->out, " %s ", word);
+    phrase_number(self->out, census_value(point, BATTLE_KEY_X));
+    buffer_append_byte(self->out, ',');
+    phrase_number(self->out, census_value(point, BATTLE_KEY_Y));
+}
+
+static void append_move(dump *self, const battle_member *event) {
+    buffer_append_text(self->out, "    move");
+    append_unit(self, census_value(event, BATTLE_KEY_TARGET));
+    append_point(self, "to", census_member(event, BATTLE_KEY_SET));
+    buffer_append_byte(self->out, '\n');
+}
+
+static void append_pick(dump *self, const battle_note *pick) {
+    buffer_append_text(self->out, "    pick");
+    if (pick->source != BATTLE_NO_UNIT) {
+        append_unit(self, pick->source);
+    }
+    buffer_format(self->out, " %s:", pick->row);
+    if (pick->subject != NULL) {
+        buffer_format(self->out, " %s", pick->subject);
+    } else if (pick->target != BATTLE_NO_UNIT) {
+        append_unit(self, pick->target);
+    } else {
+        buffer_format(self->out, " place %d", pick->place);
+    }
+    buffer_append_byte(self->out, '\n');
 }
 
 static void append_action(dump *self, const battle_member *event) {
@@ -61,6 +97,8 @@ static void append_event(dump *self, const battle_pack *pack, const battle_membe
         buffer_format(self->out, "%s %" PRId64 "\n", name, census_value(event, key));
     } else if (kind == BATTLE_EVENT_ACTION) {
         append_action(self, event);
+    } else if (kind == BATTLE_EVENT_MOVE) {
+        append_move(self, event);
     } else if (kind == BATTLE_EVENT_END) {
         append_end(self, event);
     } else if (change != 0 || kind == BATTLE_EVENT_ENTER || kind == BATTLE_EVENT_DEATH ||
@@ -71,14 +109,49 @@ static void append_event(dump *self, const battle_pack *pack, const battle_membe
     }
 }
 
+// No event tells of a pick, but the AI makes its own as the question is put. What it would pick for
+// a player counts only if it plays for them.
+static void keep_pick(void *user, const battle_note *note) {
+    dump *self = user;
+    if (note->kind == BATTLE_NOTE_THINKS) {
+        self->picker = note->source;
+        self->is_picking = text_equal(note->detail, "picks") ||
+                           (self->ai_plays && text_equal(note->detail, "would pick"));
+    } else if (note->kind == BATTLE_NOTE_CHOSEN && !note->aside && self->is_picking) {
+        battle_note pick = *note;
+        pick.source = self->picker;
+        buffer_append(&self->picks, &pick, sizeof pick);
+    }
+}
+
+// Appends the picks from `offset` on that came after no more than so many events. Returns the
+// offset of the next.
+static size_t append_picks(dump *self, size_t offset, size_t events) {
+    for (battle_note pick; offset < self->picks.length; offset += sizeof pick) {
+        memcpy(&pick, self->picks.data + offset, sizeof pick);
+        if (pick.events > events) {
+            break;
+        }
+        append_pick(self, &pick);
+    }
+    return offset;
+}
+
 static void watch(void *user, trial_player *player) {
+    dump *self = user;
+    size_t offset = 0;
+    size_t told = 0;
     battle_record events = battle_record_events(player->work);
     for (const battle_member *member = events.members; member < events.members + events.count;
          member = battle_member_next(member)) {
+        offset = append_picks(self, offset, told);
+        told += member->views != 0;
         if (battle_member_is_seen(member, BATTLE_VIEW_FULL)) {
-            append_event(user, player->home->pack, member);
+            append_event(self, player->home->pack, member);
         }
     }
+    append_picks(self, offset, SIZE_MAX);
+    self->picks.length = 0;
 }
 
 static void append_heading(buffer *out, const trial *self) {
@@ -98,7 +171,7 @@ bool trial_dump(buffer *out, const trial *self, size_t index, failure *why) {
     }
 
     trial_player player = trial_player_new(self);
-    dump text = {.out = out};
+    dump text = {.out = out, .ai_plays = !self->plan->basic_only};
     trial_player_start(&player, index);
     census_begin(&text.units, self->pack, battle_record_state(player.state, player.work));
     buffer_format(out, "\nbattle %zu, dice ", index + 1);
@@ -107,8 +180,10 @@ bool trial_dump(buffer *out, const trial *self, size_t index, failure *why) {
     append_units(&text, "start");
     buffer_append_text(out, "round 1\n");
 
+    battle_use_tracer(player.work, keep_pick, &text);
     bool sound = trial_player_finish(&player, watch, &text, why);
     append_units(&text, "final");
+    buffer_free(&text.picks);
     free(text.units.units);
     trial_player_free(&player);
     return sound;

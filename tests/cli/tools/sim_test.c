@@ -149,6 +149,21 @@ Test(sim, a_dump_has_the_order_of_action_and_the_final_hp) {
         "final side 0 knight#1 hp 90\nfinal side 1 slime#2 hp 0\n");
 }
 
+Test(sim, a_dump_has_each_step_on_a_grid) {
+    const char *tactics = TURNSTONE_SOURCE_FOLDER "/content/games/tactics";
+    expect_text(
+        RUN(0, "sim", "--content", tactics, "--dump"),
+        "round 1\n  hound#6 walk hound#6\n    move hound#6 to 7,4\n    move hound#6 to 6,4\n");
+}
+
+Test(sim, a_dump_has_what_was_picked) {
+    const char *cards = TURNSTONE_SOURCE_FOLDER "/content/games/cards";
+    const char *text = RUN(0, "sim", "--content", cards, "--dump");
+    expect_text(text, "rummage lamplighter#1\n    pick lamplighter#1 rummage_choose: soot\n");
+    expect_text(text, "hp 56\n    pick lamplighter#1 offer_finds: flare\n  lamplighter#1 shutter");
+    cr_expect_null(strstr(RUN(0, "sim", "--content", cards, "--dump", "--basic-only"), " pick "));
+}
+
 Test(sim, the_page_stands_alone_and_keeps_names_as_text) {
     SIM(0, "--battles", "5", "--html", in_folder("report.html"));
     buffer page = {0};
