@@ -36,6 +36,11 @@ typedef struct bots_swarm {
     size_t group_count;
     bots_record *records; // The battles that bots are in, by id.
 
+    bool seeks_stage;    // No party forms until the server has listed its stages.
+    uint64_t seek_at_ms; // When it may be asked again.
+    char *stage;         // In place of the script's, or NULL.
+    size_t seats;        // The most bots in a group.
+
     bots_phase phase;
     size_t satisfied; // Bots that have finished the plan's battles.
     size_t settled;
@@ -178,6 +183,9 @@ PRINTF_LIKE(3) void bots_error(const bots_bot *bot, const char *kind, const char
 // Ends the run at once, with advice for whoever started it.
 PRINTF_LIKE(2) void bots_give_up(bots_swarm *swarm, const char *format, ...);
 
+// Divides the bots into groups, or into smaller ones while none has a party yet.
+void bots_form_groups(bots_swarm *swarm);
+
 void bots_count_battle(bots_bot *bot);
 void bots_count_settled(bots_bot *bot);
 
@@ -238,6 +246,11 @@ void bots_group_nudge(bots_group *group);
 void bots_group_upset(bots_group *group);
 
 void bots_group_take_match(bots_bot *bot, const cJSON *message);
+
+// stage.c
+
+// Asks the server for its stages, unless an answer is due. Every group is nudged when it comes.
+void bots_stage_seek(bots_bot *bot);
 
 // party.c
 

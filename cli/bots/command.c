@@ -33,8 +33,8 @@ static const char *const check_choices[] = {
 
 static const cli_option options[] = {
     CLIENT_OPTIONS(bots_settings, plan.connection),
-    {"script", CLI_TEXT, SETTING(script), "NAME|FILE", "forest",
-     .help = "A built-in script, or a JSON file."},
+    {"script", CLI_TEXT, SETTING(script), "NAME|FILE",
+     .help = "A built-in script, or a JSON file; by default forest, on a stage that the game has."},
     {"players", CLI_INTEGER, SETTING(players),
      .help = "How many bots; by default the script's, or 10.", .minimum = 1},
     {"duration", CLI_TEXT, SETTING(duration), "TIME",
@@ -132,8 +132,14 @@ static int play(const bots_settings *settings, const bots_script *script) {
 
 static int run(void *context, cli_operands operands) {
     (void)operands;
-    const bots_settings *settings = context;
+    bots_settings *settings = context;
     buffer text = {0};
+
+    if (settings->script == NULL) {
+        settings->script = "forest";
+        settings->plan.finds_stage = settings->stage == NULL;
+        settings->plan.fits_parties = settings->party_size == 0;
+    }
 
     if (settings->list) {
         bots_script_list(&text);

@@ -73,7 +73,9 @@ static void start_stage(const bots_group *group, bots_bot *leader) {
         last->missing_battle = true;
     }
 
-    bots_ask(leader, "battle_start_send", "stage", next_name(group, &group->role->stages), NULL);
+    const char *found = group->swarm->stage;
+    bots_ask(leader, "battle_start_send", "stage",
+             found != NULL ? found : next_name(group, &group->role->stages), NULL);
 }
 
 // Returns whether it asked the server for anything.
@@ -99,6 +101,12 @@ static void advance(bots_group *group) {
     uint64_t now_ms = bots_now_ms(group->swarm);
     if (now_ms < group->free_at_ms) {
         wake_in(group, group->free_at_ms - now_ms);
+        return;
+    }
+
+    if (group->swarm->seeks_stage) {
+        bots_stage_seek(group->members);
+        wake_in(group, BOTS_RETRY_MS);
         return;
     }
 

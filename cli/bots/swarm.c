@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -290,22 +291,28 @@ static void find_rival(bots_group *group, bots_group **unmatched) {
     *unmatched = NULL;
 }
 
-static void form_groups(bots_swarm *swarm) {
+void bots_form_groups(bots_swarm *swarm) {
     bots_group *unmatched = NULL;
+    swarm->group_count = 0;
+    swarm->satisfied = 0;
 
     for (size_t seated = 0; seated < swarm->bot_count;) {
         bots_group *group = &swarm->groups[swarm->group_count];
-        group->swarm = swarm;
+        if (group->swarm == NULL) {
+            group->swarm = swarm;
+            uv_timer_init(&swarm->loop, &group->timer);
+            group->timer.data = group;
+        }
         group->role = role_at(swarm->plan->script, swarm->group_count++, &group->ordinal);
         group->activity = (bots_activity)group->role->activity;
         group->members = &swarm->bots[seated];
-        uv_timer_init(&swarm->loop, &group->timer);
-        group->timer.data = group;
+        group->size = 0;
 
         const bots_numbers *sizes = &group->role->party_sizes;
         bool alone = group->activity == BOTS_WATCH || group->activity == BOTS_COMPANY;
         size_t size = alone ? 1 : (size_t)sizes->values[group->ordinal % sizes->count];
-        for (; group->size < size && seated < swarm->bot_count; group->size++, seated++) {
+        for (; group->size < MIN(size, swarm->seats) && seated < swarm->bot_count;
+             group->size++, seated++) {
             swarm->bots[seated].swarm = swarm;
             swarm->bots[seated].group = group;
             swarm->satisfied += !is_fighter(&swarm->bots[seated]);
@@ -353,13 +360,14 @@ static bool allow_connections(size_t count, failure *why) {
 static void play(bots_swarm *swarm) {
     swarm->bots = memory_new(swarm->bot_count, sizeof *swarm->bots);
     swarm->groups = memory_new(swarm->bot_count, sizeof *swarm->groups);
-    form_groups(swarm);
+    bots_form_groups(swarm);
     start_clocks(swarm);
     for (size_t i = 0; i < swarm->bot_count; i++) {
         bots_bot_start(&swarm->bots[i]);
     }
 
     uv_run(&swarm->loop, UV_RUN_DEFAULT);
+    free(swarm->stage);
     free(swarm->groups);
     free(swarm->bots);
 }
@@ -370,6 +378,8 @@ bool bots_swarm_run(const bots_plan *plan, bots_tally *tally, failure *why) {
         .tally = tally,
         .checks = plan->script->checks,
         .bot_count = (size_t)plan->script->players,
+        .seeks_stage = plan->finds_stage,
+        .seats = BOTS_PARTY_SIZE_MAX,
         .give_up = why,
     };
     client_settings settings = plan->connection;

@@ -14,6 +14,8 @@ typedef struct bots_plan {
     int64_t patience_ms;         // How long the server may owe an answer.
     int64_t seed;
     bool progress;
+    bool finds_stage;  // Whether a stage of the server's replaces the script's, if it lacks that.
+    bool fits_parties; // Whether parties then shrink to that stage's seats.
 } bots_plan;
 
 // Plays the script, counting into `tally`. Fails if the run could not begin or had to be given up;

@@ -40,3 +40,13 @@ Test(cards, bots_win_with_no_command_refused) {
     cr_expect(strstr(result.output.data, "\"victory\":2"), "%s", result.output.data);
     program_result_free(&result);
 }
+
+// The first stage seats two, so the three make a pair and one who is alone.
+Test(cards, bots_find_a_stage_and_fit_their_parties_to_it) {
+    program_result result =
+        program_run(ARGUMENTS("bots", "--connect", host.address, "--think", "0s", "--duration",
+                              "150s", "--players", "3", "--battles", "1"),
+                    NULL);
+    cr_expect_eq(result.status, 0, "%s%s", result.output.data, result.errors.data);
+    program_result_free(&result);
+}
