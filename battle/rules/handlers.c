@@ -9,7 +9,6 @@
 #include "battle/rules/effects.h"
 #include "battle/rules/movement.h"
 #include "battle/rules/object.h"
-#include "battle/rules/schedule.h"
 #include "battle/rules/skills.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
@@ -377,8 +376,8 @@ static void run_dismiss(engine *run, effect_call *call) {
 }
 
 static void run_end_battle(engine *run, effect_call *call) {
-    outcome_decide(run, thing_side(run->state, call->context.owner) == 1, call->row->outcome,
-                   ENDING_EFFECT);
+    engine_decide(run, thing_side(run->state, call->context.owner) == 1, call->row->outcome,
+                  ENDING_EFFECT);
 }
 
 static void run_cue(engine *run, effect_call *call) {

@@ -13,6 +13,16 @@ engine *engine_visit(battle_workspace *work, const battle *state, int salt);
 engine *engine_begin(battle_workspace *work, battle *state);
 void engine_finish(engine *run);
 
+// Decides how the battle will end, unless that is decided, with `outcome` for `side`.
+static inline void engine_decide(engine *run, int side, battle_outcome outcome, ending reason) {
+    battle *state = run->state;
+    if (state->ending == ENDING_NONE) {
+        state->ending = reason;
+        state->winner = outcome == BATTLE_VICTORY ? side : 1 - side;
+        state->winner = outcome == BATTLE_DRAW ? NO_SIDE : state->winner;
+    }
+}
+
 // Notes that a limit has changed what happens. It is safe anywhere, even inside a formula: the
 // `limit` event follows before the next step of resolution, once in a chain.
 static inline void engine_limit(engine *run, limit_kind kind) {

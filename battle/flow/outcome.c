@@ -1,7 +1,7 @@
 // How a battle ends: waves, victory and defeat, and what the winners get.
+#include "battle/flow/schedule.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
-#include "battle/rules/schedule.h"
 #include "battle/rules/trigger_event.h"
 #include "battle/rules/unit.h"
 #include "battle/state/status_index.h"
@@ -19,15 +19,6 @@ static const char *const ending_names[] = {
     [ENDING_DEFEATED] = "defeated",   [ENDING_CONDITION] = "condition", [ENDING_EFFECT] = "effect",
     [ENDING_ROUND_CAP] = "round_cap", [ENDING_SURRENDER] = "surrender",
 };
-
-void outcome_decide(engine *run, int side, battle_outcome outcome, ending reason) {
-    battle *state = run->state;
-    if (state->ending == ENDING_NONE) {
-        state->ending = reason;
-        state->winner = outcome == BATTLE_VICTORY ? side : 1 - side;
-        state->winner = outcome == BATTLE_DRAW ? NO_SIDE : state->winner;
-    }
-}
 
 void outcome_create_wave(engine *run) {
     const battle *state = run->state;
@@ -97,11 +88,11 @@ bool outcome_judge(engine *run) {
     bool has_lost = has_fallen || is_met(run, state->stage->defeat);
     if (has_won || has_lost) {
         battle_outcome outcome = has_won ? BATTLE_VICTORY : BATTLE_DEFEAT;
-        outcome_decide(run, 0, has_won && has_lost ? state->stage->both_fall : outcome,
-                       has_fallen || has_routed ? ENDING_DEFEATED : ENDING_CONDITION);
+        engine_decide(run, 0, has_won && has_lost ? state->stage->both_fall : outcome,
+                      has_fallen || has_routed ? ENDING_DEFEATED : ENDING_CONDITION);
     } else if (outcome_is_exhausted(state)) {
         engine_limit(run, LIMIT_BUDGET);
-        outcome_decide(run, 0, state->stage->at_cap, ENDING_ROUND_CAP);
+        engine_decide(run, 0, state->stage->at_cap, ENDING_ROUND_CAP);
     }
 
     if (has_cleared && state->ending == ENDING_NONE) {

@@ -9,9 +9,6 @@ void schedule_answered(engine *run);
 // Runs to the next decision or the end.
 void schedule_run(engine *run);
 
-// Decides how the battle will end, unless that is decided, with `outcome` for `side`.
-void outcome_decide(engine *run, int side, battle_outcome outcome, ending reason);
-
 // Whether some number that the battle gives out is about to run out.
 static inline bool outcome_is_exhausted(const battle *state) {
     return (state->steps | state->last_unit | state->last_status | state->last_object |

@@ -1,8 +1,8 @@
 // Advancing a battle with commands, and the plain questions that can be asked of one.
 #include "battle/decision/command.h"
+#include "battle/flow/schedule.h"
 #include "battle/report/tell.h"
 #include "battle/rules/choice.h"
-#include "battle/rules/schedule.h"
 
 static bool take_commands(engine *run, const battle_command *commands, size_t count, failure *why) {
     battle *state = run->state;
@@ -84,9 +84,9 @@ static void apply_seat_commands(engine *run, const battle_command *commands, siz
         }
     }
     if (surrenders[0] || surrenders[1]) {
-        outcome_decide(run, surrenders[0] ? 0 : 1,
-                       surrenders[0] && surrenders[1] ? BATTLE_DRAW : BATTLE_DEFEAT,
-                       ENDING_SURRENDER);
+        engine_decide(run, surrenders[0] ? 0 : 1,
+                      surrenders[0] && surrenders[1] ? BATTLE_DRAW : BATTLE_DEFEAT,
+                      ENDING_SURRENDER);
     }
 }
 

@@ -1,6 +1,6 @@
 // The driver: one loop through named phases, which all three modes share. A phase's step pushes
 // work on the stack and names the next phase; effects never call back into it.
-#include "battle/rules/schedule.h"
+#include "battle/flow/schedule.h"
 #include "battle/decision/command.h"
 #include "battle/decision/legal.h"
 #include "battle/decision/order.h"
@@ -59,7 +59,7 @@ static void start_round(engine *run) {
     battle *state = run->state;
     if (state->round_stopped) {
         if (state->round >= state->stage->round_cap) {
-            outcome_decide(run, 0, state->stage->at_cap, ENDING_ROUND_CAP);
+            engine_decide(run, 0, state->stage->at_cap, ENDING_ROUND_CAP);
             return;
         }
         state->round_stopped = false;

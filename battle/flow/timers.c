@@ -1,9 +1,9 @@
 // Logical time, and what falls due in it: skills' waits, projectiles and fields, and statuses.
 // Those that are due together go in that order.
 #include "battle/decision/order.h"
+#include "battle/flow/schedule.h"
 #include "battle/rules/cast.h"
 #include "battle/rules/object.h"
-#include "battle/rules/schedule.h"
 #include "battle/rules/status.h"
 
 void timers_pass_time(engine *run, fixed until) {

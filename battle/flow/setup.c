@@ -2,10 +2,10 @@
 #include <stdalign.h>
 #include <sys/param.h>
 
+#include "battle/flow/schedule.h"
 #include "battle/report/tell.h"
 #include "battle/rules/resource.h"
 #include "battle/rules/roster.h"
-#include "battle/rules/schedule.h"
 #include "battle/rules/status.h"
 #include "battle/rules/unit.h"
 #include "battle/state/copy.h"
