@@ -42,12 +42,12 @@ static inline bool tags_are_many(const tag_book *all) {
 }
 
 // What the functions below do in a game of many tags.
-int tag_parts_next(const tag_book *all, const tag_set *tags, int from);
+int tag_parts_next(const tag_book *book, const tag_set *tags, int from);
 bool tag_parts_add(tag_set *tags, uint16_t part);
 bool tag_parts_join(tag_set *tags, const tag_set *more);
 
 // Whether the answer to "is it among `tags`?" is `answer` for some tag of `wanted`.
-bool tag_parts_find(const tag_book *all, const tag_set *tags, const tag_set *wanted, bool answer);
+bool tag_parts_find(const tag_book *book, const tag_set *tags, const tag_set *wanted, bool answer);
 
 // The set's first tag that is `from` or later, or PACK_NO_TAG.
 static inline int tags_next(const tag_book *all, const tag_set *tags, int from) {
@@ -63,9 +63,11 @@ static inline int tags_next(const tag_book *all, const tag_set *tags, int from) 
     return PACK_NO_TAG;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `tag` is being declared.
 #define FOR_EACH_TAG(tag, all, tags)                                                               \
     for (int tag = tags_next(all, tags, 0); (tag) != PACK_NO_TAG;                                  \
          (tag) = tags_next(all, tags, (tag) + 1))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool tags_have(const tag_book *all, const tag_set *tags, int tag) {
     return tags_are_many(all) ? tag_parts_next(all, tags, tag) == tag

@@ -97,9 +97,9 @@ void party_unbar(party_entry *entry, const char *player);
 
 // These leave news of what they close, and free nothing.
 void party_invitation_close(party_registry *registry, party_invitation *invitation);
-void party_notice_close(party_registry *registry, party_person *inviter);
+void party_notice_close(party_registry *registry, party_person *leader);
 void party_close_held(party_registry *registry, party_person *target);
-void party_close_offers(party_registry *registry, party_person *inviter); // Notice and invitations.
+void party_close_offers(party_registry *registry, party_person *leader); // Notice and invitations.
 
 // Frees the invitation with no news, and tidies both of its people.
 void party_invitation_remove(party_registry *registry, party_invitation *invitation);

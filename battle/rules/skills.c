@@ -22,11 +22,11 @@ static void lay(unit *who, known_skill *known, skill_pile pile) {
 }
 
 static void shuffle(engine *run, unit *who) {
-    known_skill *cards[KNOWN_MAX];
+    uint8_t cards[KNOWN_MAX] = {0};
     size_t count = 0;
     for (size_t i = 0; i < who->skill_count; i++) {
         if (who->skills[i].pile == PILE_DRAW) {
-            cards[count++] = &who->skills[i];
+            cards[count++] = (uint8_t)i;
         }
     }
 
@@ -35,8 +35,8 @@ static void shuffle(engine *run, unit *who) {
     for (; count > 0; count--) {
         size_t drawn = count > 1 ? (size_t)engine_roll(run, (int64_t)count) : 0;
         assert(drawn < count);
-        cards[drawn]->height = (uint8_t)(count - 1);
-        memmove(&cards[drawn], &cards[drawn + 1], (count - 1 - drawn) * sizeof(known_skill *));
+        who->skills[cards[drawn]].height = (uint8_t)(count - 1);
+        memmove(&cards[drawn], &cards[drawn + 1], count - 1 - drawn);
     }
 }
 

@@ -96,6 +96,7 @@ battle *battle_copy(void *memory, const battle *state, battle_fit fit) {
     memcpy(copy->status_limits, state->status_limits, status_limits_size(state, statuses));
     memcpy(copy->objects, state->objects, state->object_count * sizeof(object));
     if (state->asked != NULL) {
+        assert(copy->parked != NULL);
         *copy->parked = *state->parked;
     }
     return copy;

@@ -66,7 +66,7 @@ static int64_t dictionaries_after_pruning(storage *store) {
 }
 
 Test(storage, a_dictionary_goes_when_its_node_has_gone_and_no_sooner) {
-    storage *stores[2];
+    storage *stores[2] = {0};
     database_drop_schema();
     for (int i = 0; i < 2; i++) {
         open_as_node(&stores[i]);

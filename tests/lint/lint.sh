@@ -77,9 +77,10 @@ check_symbols() {
     compile strict-clang && tests/lint/symbols.sh build/strict-clang
 }
 
+# One file a process: given several, version 14 misreads va_start in all but the first.
 check_tidy() {
     compile strict-clang &&
-        each_file '.*\.c' -n 4 -P "$(nproc)" clang-tidy -p build/strict-clang --quiet 2>&1 |
+        each_file '.*\.c' -n 1 -P "$(nproc)" clang-tidy -p build/strict-clang --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

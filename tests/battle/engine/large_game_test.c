@@ -105,8 +105,8 @@ Test(large_game, a_unit_shows_a_resource_that_it_never_names_once_that_changes) 
 }
 
 Test(large_game, a_battle_pays_only_for_what_it_can_reach) {
-    size_t sizes[2];
-    size_t states[2];
+    size_t sizes[2] = {0};
+    size_t states[2] = {0};
     for (int is_large = 0; is_large <= 1; is_large++) {
         fight(is_large);
         cr_assert(state_says(0, "'mana':9"));

@@ -27,10 +27,7 @@ Test(encodings, both_kinds_of_client_are_told_the_same) {
     ask_ok(party[0], "battle_start_send", "'stage':'forest'");
     fight(party, COUNT_OF(party));
 
-    const char *told[COUNT_OF(party)];
-    for (size_t i = 0; i < COUNT_OF(party); i++) {
-        told[i] = buffer_text(&party[i]->transcript);
-    }
+    const char *told[] = {buffer_text(&party[0]->transcript), buffer_text(&party[1]->transcript)};
     size_t compared = 0;
     for (const char *line = told[0]; *line != '\0'; line = strchr(line, '\n') + 1) {
         if (strncmp(line, "{\"type\":\"battle_turn_result\"", 28) == 0 ||
