@@ -4,12 +4,12 @@
 #include "storage/operations/spans.h"
 
 // A live battle's last step is in live_battles, and an ended one's in battles.
-#define SELECT_BATTLE(setup_and_terms)                                                             \
+#define SELECT_BATTLE(setup_and_terms, rest)                                                       \
     "SELECT battles.id, stage, content, rules, " setup_and_terms ", seats, started_at, "           \
-    "ended_at, outcome, fault, coalesce(live_battles.last_step, battles.last_step)"
+    "ended_at, outcome, fault, coalesce(live_battles.last_step, battles.last_step)" rest
 #define SELECT_BATTLES(rest)                                                                       \
-    SQL_EITHER(SELECT_BATTLE(PACKED("setup") ", " PACKED("terms")) rest,                           \
-               SELECT_BATTLE("setup, terms") rest)
+    SQL_EITHER(SELECT_BATTLE(PACKED("setup") ", " PACKED("terms"), rest),                          \
+               SELECT_BATTLE("setup, terms", rest))
 
 #define INSERT_STEP                                                                                \
     "INSERT INTO steps (previous, step, round, hash, commands, events, dictionary) "               \
