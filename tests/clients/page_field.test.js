@@ -142,7 +142,7 @@ test("a wind-up shows its area, and the log gives each blow to what dealt it", a
   await playUntil([page], '#log :text-is("Stone Sentinel releases Quake.")');
 
   const log = await logOf(page);
-  const burns = /^Stone Sentinel takes \d+ from Flames \(Pyromancer\)/;
+  const burns = /^Stone Sentinel takes \d+ \(Fire\) from Flames \(Pyromancer\)/;
   assert.ok(
     log.some((line) => burns.test(line)),
     log.join("\n"),

@@ -1,3 +1,4 @@
-pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET GLOBAL xlsxwriter)
+# Not through pkg-config: Debian 13's file for it names a package that is not installed with it.
+find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
 
-turnstone_library(starter turnstone_content PkgConfig::xlsxwriter)
+turnstone_library(starter turnstone_content ${XLSXWRITER_LIBRARY})
