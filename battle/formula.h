@@ -22,6 +22,7 @@ enum {
     FORMULA_READS_MATCHUP = 1 << 5,
     FORMULA_READS_LAST_COMMANDS = 1 << 6,
     FORMULA_READS_ALL_SKILLS = 1 << 7,
+    FORMULA_RESTLESS = 1 << 8, // It is volatile for more than a status's source and who is alive.
 };
 
 typedef enum formula_op {

@@ -513,7 +513,6 @@ struct status_row {
     bool modifies;          // Stats or restrictions...
     bool is_volatile;       // ...in a way that can change while the status stays the same.
     bool depends_on_battle; // It is volatile, or has a condition.
-    bool may_lapse;         // Its `lasts_while` is volatile.
     bool modifies_params;
     uint32_t hears[WHENS];                  // A bit for each trigger_event_kind.
     bool watches_others;                    // Some trigger watches more than its holder.

@@ -184,8 +184,6 @@ static void derive_status(compilation *self, draft *row) {
     }
     status->is_volatile = status->is_volatile || (status->modifies && status->condition != NULL);
     status->depends_on_battle = status->is_volatile || status->condition != NULL;
-    status->may_lapse =
-        status->lasts_while != NULL && (status->lasts_while->flags & FORMULA_VOLATILE) != 0;
     derive_hearing(self, status);
 }
 

@@ -400,7 +400,6 @@ void skills_transform(engine *run, effect_call *call) {
     }
     who->modified = UINT64_MAX >> (PACK_STATS_MAX - run->pack->stats.count);
     run->stale |= unit_bit(who);
-    run->touched = true;
     unit_disturb(run);
     take_skills(run, who, model);
     effects_count(run, call->tally, thing_of_unit(who));

@@ -29,7 +29,9 @@ static uint64_t reach_of(const battle *state, const status *held) {
 
 void stats_touch(engine *run, status *held) {
     run->unsettled = true;
-    run->touched = run->touched || held->row->lasts_while != NULL;
+    if (held->row->lasts_while != NULL) {
+        run->touched |= status_set_at((size_t)(held - run->state->statuses));
+    }
     if (held->row->modifies) {
         run->stale |= reach_of(run->state, held);
     }
@@ -244,16 +246,17 @@ void stats_derive(engine *run) {
     }
 }
 
-// Ends the statuses whose `lasts_while` no longer holds. One that reads only its own status is
-// asked again only when some such status has changed.
+// Ends the statuses whose `lasts_while` no longer holds. One that reads only its own status and
+// who is alive is asked again only when that status, or the line-up, has changed.
 static void end_lapsed(engine *run) {
-    bool touched = run->touched;
-    run->touched = false;
-    status_set lapsing = run->state->index.lapsing;
+    status_set touched = run->touched;
+    run->touched = 0;
+    status_set lapsing =
+        run->state->index.lapsing & (run->needs.may_lapse ? EVERY_STATUS : touched);
     FOR_EACH_STATUS (i, run->state, lapsing) {
         status *held = &run->state->statuses[i];
-        bool is_steady = !held->row->may_lapse && thing_kind_of(held->holder) == THING_UNIT;
-        if (held->row->lasts_while == NULL || held->ended || (is_steady && !touched)) {
+        bool is_due = (touched & status_set_at(i)) != 0 || status_may_lapse(held);
+        if (held->row->lasts_while == NULL || held->ended || !is_due) {
             continue;
         }
         context at;
@@ -274,7 +277,7 @@ void stats_settle(engine *run) {
         if (run->stale != 0 || run->needs.has_volatile) {
             stats_derive(run);
         }
-        if ((run->needs.may_lapse || run->touched) && passes + 1 < SETTLE_PASSES_MAX) {
+        if ((run->needs.may_lapse || run->touched != 0) && passes + 1 < SETTLE_PASSES_MAX) {
             end_lapsed(run);
         } else if (passes + 1 == SETTLE_PASSES_MAX) {
             engine_limit(run, LIMIT_STATS);

@@ -64,7 +64,7 @@ static unit *find_room(engine *run) {
     for (size_t i = 0; i < state->unit_count; i++) {
         if (state->units[i].presence == UNIT_CLEARED) {
             forget(state, &state->units[i]);
-            run->touched = true;
+            run->touched = EVERY_STATUS;
             return &state->units[i];
         }
     }
@@ -152,6 +152,7 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming) {
 void unit_disturb(engine *run) {
     run->stale |= run->needs.has_auras ? UINT64_MAX : 0;
     run->unsettled = true;
+    run->touched = EVERY_STATUS;
     run->disturbed = true;
     run->has_vacancies = true;
     run->ranking.is_current = false;

@@ -79,7 +79,7 @@ static inline void context_of_status(const engine *run, const status *held, cont
     at->source = held->source;
     at->skill = held->skill;
     at->status = thing_of_status(run->state, held);
-    if (thing_kind_of(held->holder) == THING_SLOT || thing_kind_of(held->holder) == THING_SQUARE) {
+    if (thing_is_place(held->holder)) {
         at->point = context_locate(run, at, held->holder);
     }
 }

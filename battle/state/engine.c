@@ -58,7 +58,7 @@ engine *engine_begin(battle_workspace *work, battle *state) {
     run->event_count = 0;
     run->action_count = 0;
 
-    run->touched = state->phase == PHASE_OPENING;
+    run->touched = state->phase == PHASE_OPENING ? EVERY_STATUS : 0;
     run->needs = state->needs;
     if (run->needs.has_surplus) {
         status_needs_rebuild(run);

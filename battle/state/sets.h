@@ -58,6 +58,12 @@ static inline unit_set unit_set_hidden_from(const battle *state, const unit *vie
            (state->line.hidden_from_allies & allies & ~unit_set_of(viewer));
 }
 
+#define EVERY_STATUS UINT64_MAX
+
+static inline status_set status_set_at(size_t index) {
+    return UINT64_C(1) << index % 64;
+}
+
 // The first index in the set from this one on; past every status if there is none. A bit stands for
 // every 64th index, so the set is rotated until `from` is its lowest bit.
 static inline size_t status_set_next(status_set set, size_t from) {

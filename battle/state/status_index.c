@@ -9,7 +9,7 @@ void status_needs_add(engine *run, const status *held) {
     needs->hears[WHEN_AFTER] |= row->hears[WHEN_AFTER];
     needs->stats |= row->watched_stats;
     needs->has_volatile |= row->depends_on_battle;
-    needs->may_lapse |= row->may_lapse;
+    needs->may_lapse |= status_may_lapse(held);
     needs->has_surplus |= held->ended;
     if (row->modifies &&
         (row->affects != AFFECTS_HOLDER || thing_kind_of(held->holder) != THING_UNIT)) {
@@ -32,7 +32,7 @@ void status_index_add(battle *state, size_t place) {
     const status *held = &state->statuses[place];
     const status_row *row = held->row;
     status_index *index = &state->index;
-    status_set member = UINT64_C(1) << place % 64;
+    status_set member = status_set_at(place);
 
     unit *holder = thing_as_unit(state, held->holder);
     *(holder != NULL ? &holder->statuses : &index->shared) |= member;

@@ -24,6 +24,20 @@ unit *unit_on_square(const battle *state, thing square) {
     return NULL;
 }
 
+unit *thing_unit_behind(const battle *state, thing what) {
+    what = thing_or_holder(state, what);
+    switch (thing_kind_of(what)) {
+    case THING_SKILL:
+        return thing_user(state, what);
+    case THING_SQUARE:
+        return unit_on_square(state, what);
+    case THING_SLOT:
+        return unit_in_slot(state, thing_slot_side(what), thing_slot_number(what));
+    default:
+        return thing_as_unit(state, what);
+    }
+}
+
 int thing_seat(const battle *state, thing what) {
     what = thing_or_holder(state, what);
     if (thing_kind_of(what) == THING_SEAT) {

@@ -128,6 +128,9 @@ static inline thing thing_or_holder(const battle *state, thing what) {
     return held != NULL ? held->holder : what;
 }
 
+// A skill's user, the occupant of a slot or square, or the unit behind a status's holder; or NULL.
+unit *thing_unit_behind(const battle *state, thing what);
+
 // The next three find what a thing stands for: a slot or square its occupant, a skill its user, a
 // status its holder, and a unit its seat and side. They give BATTLE_NO_SEAT, NULL and NO_SIDE for
 // none.
@@ -135,19 +138,8 @@ static inline thing thing_or_holder(const battle *state, thing what) {
 int thing_seat(const battle *state, thing what);
 
 static inline unit *thing_unit(const battle *state, thing what) {
-    if (thing_kind_of(what) == THING_UNIT) {
-        return thing_as_unit(state, what);
-    }
-    if (thing_kind_of(what) == THING_SKILL) {
-        return thing_user(state, what);
-    }
-    what = thing_or_holder(state, what);
-    if (thing_kind_of(what) == THING_SQUARE) {
-        return unit_on_square(state, what);
-    }
-    return thing_kind_of(what) == THING_SLOT
-               ? unit_in_slot(state, thing_slot_side(what), thing_slot_number(what))
-               : thing_as_unit(state, what);
+    unit *itself = thing_as_unit(state, what);
+    return itself != NULL ? itself : thing_unit_behind(state, what);
 }
 
 int thing_side(const battle *state, thing what);
@@ -186,6 +178,18 @@ fixed *thing_values(const battle *state, thing holder);
 
 static inline bool status_has_clock(const status *held) {
     return !held->ended && (held->timed || held->row->on_tick.count > 0);
+}
+
+// Whether it is a slot or a square, which stands for whoever is there at the time.
+static inline bool thing_is_place(thing what) {
+    return thing_kind_of(what) == THING_SLOT || thing_kind_of(what) == THING_SQUARE;
+}
+
+// Whether its `lasts_while` can turn false while no status changes and no unit comes or goes.
+static inline bool status_may_lapse(const status *held) {
+    const formula *lasts = held->row->lasts_while;
+    return lasts != NULL && ((lasts->flags & FORMULA_RESTLESS) != 0 ||
+                             thing_is_place(held->holder) || thing_is_place(held->source));
 }
 
 static inline fixed *status_values(const battle *state, const status *held) {

@@ -240,8 +240,8 @@ struct battle_workspace {
     bool unsettled;     // Something has changed since stats were derived.
     bool disturbed;     // A unit or a status has come or gone since the stack was last empty.
     bool has_vacancies; // A slot may have fallen free since the bench was last called on.
-    bool touched;       // A status has changed since `lasts_while` was last checked.
     uint64_t stale;     // Units whose stats must be derived again.
+    status_set touched; // Those whose `lasts_while` is to be asked again.
     status_needs needs;
     fixed told_time;
     size_t event_count;

@@ -29,7 +29,11 @@ static bool is_steady(const formula *node) {
 
 static unsigned own_flags(const formula *node) {
     unsigned flags = node->op >= OP_ROLE ? FORMULA_NEEDS_BATTLE : 0;
-    flags |= is_steady(node) ? 0 : FORMULA_VOLATILE;
+    if (!is_steady(node)) {
+        bool asks_alive = node->op == OP_PROPERTY && node->value == PROPERTY_ALIVE;
+        flags |= FORMULA_VOLATILE;
+        flags |= asks_alive || is_role(node, ROLE_SOURCE) ? 0 : FORMULA_RESTLESS;
+    }
     flags |= node->op == OP_ROLL || node->op == OP_CHANCE ? FORMULA_ROLLS : 0;
     flags |= node->op == OP_LEVEL || node->op == OP_OWNED ? FORMULA_NEEDS_PROFILE : 0;
     flags |= node->op == OP_MATCHUP ? FORMULA_READS_MATCHUP : 0;

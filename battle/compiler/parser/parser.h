@@ -11,9 +11,9 @@ enum {
     PARSER_COST_MAX = 1000000,
 
     // Beside the flags of formula.h.
-    FORMULA_READS_IT = 1 << 8, // Of a group that lies outside the formula.
-    FORMULA_READS_OWNED = 1 << 9,
-    FORMULA_HAS_PERCENT = 1 << 10, // A number in it was written with a % sign.
+    FORMULA_READS_IT = 1 << 9, // Of a group that lies outside the formula.
+    FORMULA_READS_OWNED = 1 << 10,
+    FORMULA_HAS_PERCENT = 1 << 11, // A number in it was written with a % sign.
 };
 
 typedef enum token_kind {

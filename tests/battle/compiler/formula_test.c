@@ -113,6 +113,13 @@ Test(formula, only_what_can_change_under_a_status_is_volatile) {
     cr_expect_neq(read_formula("count(allies)")->flags & FORMULA_VOLATILE, 0);
 }
 
+Test(formula, asking_who_is_alive_is_volatile_but_not_restless) {
+    cr_expect_eq(read_formula("source.alive")->flags & (FORMULA_VOLATILE | FORMULA_RESTLESS),
+                 FORMULA_VOLATILE);
+    cr_expect_neq(read_formula("source.atk")->flags & FORMULA_RESTLESS, 0);
+    cr_expect_neq(read_formula("first(enemies).alive")->flags & FORMULA_RESTLESS, 0);
+}
+
 Test(formula, a_cycle_is_refused_with_its_path) {
     expect_refusal("contains itself: a > near > b > a",
                    "'formulas':[{'id':'a','value':'count(near)'},{'id':'b','value':'a > 1'}], "
