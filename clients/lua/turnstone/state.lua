@@ -10,6 +10,13 @@
 ---@field ready string[] The players who have answered it.
 ---@field result table? The last `battle_end_sync`.
 
+-- LuaJIT from before April 2022, as in Debian 12 and its LÖVE, now and then miscompiles a loop over
+-- `pairs` and crashes. This module has the SDK's busy ones, so it is left to the interpreter.
+local jit = rawget(_G, "jit")
+if jit then
+  jit.off(true, true)
+end
+
 local state = {}
 
 ---@return turnstone.State

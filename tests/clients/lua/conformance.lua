@@ -25,6 +25,12 @@ local function matches(value, pattern)
   return getmetatable(pattern).__jsontype ~= "array" or #value == #pattern
 end
 
+-- See clients/lua/turnstone/state.lua.
+local jit = rawget(_G, "jit")
+if jit then
+  jit.off(matches)
+end
+
 local function replay(steps, common)
   local options = steps[1][1] == "options" and steps[1][2] or {}
   local logs, ids, open = {}, {}, 0

@@ -4,6 +4,12 @@
 local Decoder = require("turnstone.compact")
 local json = require("dkjson")
 
+-- See clients/lua/turnstone/state.lua.
+local jit = rawget(_G, "jit")
+if jit then
+  jit.off(true, true)
+end
+
 local number_type = rawget(math, "type") or type
 
 local BYTES = {}
