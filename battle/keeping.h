@@ -1,0 +1,182 @@
+// What players keep between battles, and the rules for changing it. Nothing here changes a player:
+// a rule judges, and adds to a list of changes, which the caller applies whole or throws away. The
+// server applies one in a commit, and `sim` with keeping_apply.
+#pragma once
+
+#include "base/memory.h"
+#include "battle/battle.h"
+
+enum {
+    KEEPING_ID_SIZE = BATTLE_ID_SIZE + 20, // An instance's id, with its NUL.
+};
+
+// One owned unit, or one piece of gear that has rolled values and that nobody wears. Worn gear is
+// part of its wearer's build, so no two units can wear one piece.
+typedef struct keeping_instance {
+    const char *id;   // Unique among its owner's. See keeping_add.
+    int64_t number;   // Rises in the order that its owner got them.
+    const char *item; // For gear; NULL for a unit.
+    int64_t exp;
+    battle_build
+        build; // Its `stats` are the rolled values. Of gear, only they and `name` are used.
+} keeping_instance;
+
+// What is known of an instance without reading it.
+typedef struct keeping_entry {
+    const char *id;
+    const char *kind; // The id of its row in `units`, or in `items`.
+    int64_t number;
+    bool is_gear;
+    const void *stored; // For the collection's `read`; without one, a keeping_instance.
+} keeping_entry;
+
+typedef struct keeping_ids {
+    const char *const *entries;
+    size_t count;
+} keeping_ids;
+
+typedef struct keeping_collection {
+    const keeping_entry *entries; // By number.
+    size_t count;
+    int64_t made; // The highest number that an instance has ever had.
+    keeping_ids lineup;
+
+    // Returns false if what is stored is damaged.
+    bool (*read)(const keeping_entry *entry, arena *pool, keeping_instance *instance);
+} keeping_collection;
+
+// A player as the rules see one.
+typedef struct keeping_player {
+    int level;
+    battle_amounts assets;
+    keeping_collection collection;
+} keeping_player;
+
+typedef enum keeping_verb {
+    KEEPING_MADE,
+    KEEPING_CHANGED,
+    KEEPING_RELEASED,
+} keeping_verb;
+
+typedef struct keeping_change {
+    struct keeping_change *next;
+    keeping_verb verb;
+    keeping_instance instance; // All of it, as it is to be; or as it was, if it is released.
+} keeping_change;
+
+// What is to happen to one player. Each rule sees the player as the changes so far leave them.
+// After a refusal the list must be thrown away.
+typedef struct keeping_changes {
+    const battle_pack *pack;
+    keeping_player player; // As they were.
+    arena *pool;           // Holds the list. Text that is handed in must last as long.
+    struct dice *dice;
+
+    battle_amounts assets;     // What each balance gains, or below 0 loses.
+    keeping_change *instances; // At most one for each id, in the order of their first change.
+    int64_t made;              // As in keeping_collection.
+    keeping_ids lineup;
+    bool sets_lineup;
+
+    // After a refusal.
+    failure why;
+    const char *reason;   // A stable word for programs, such as "price" or "full"; or NULL.
+    bool is_missing;      // What was named does not exist.
+    battle_amounts price; // With the reason "price": all that was asked for.
+} keeping_changes;
+
+// changes.c: the list.
+
+// The seed keys the dice for whatever is rolled.
+keeping_changes keeping_begin(const battle_pack *pack, keeping_player player,
+                              const uint8_t seed[BATTLE_SEED_BYTES], arena *pool);
+
+// These two return false. `field` may be "".
+PRINTF_LIKE(4)
+bool keeping_refuse(keeping_changes *changes, const char *reason, const char *field,
+                    const char *format, ...);
+bool keeping_refuse_missing(keeping_changes *changes, const char *field, const char *what,
+                            const char *id);
+
+int64_t keeping_balance(const keeping_changes *changes, const char *asset);
+
+// Adds to a balance, with no check.
+void keeping_pay(keeping_changes *changes, const char *asset, int64_t count);
+
+// Takes all of a price, or refuses.
+MUST_USE bool keeping_charge(keeping_changes *changes, battle_amounts price);
+
+// These two return NULL if the player has no such instance. The first lists no change.
+const keeping_instance *keeping_find(const keeping_changes *changes, const char *id);
+keeping_instance *keeping_edit(keeping_changes *changes, const char *id);
+
+// How many instances the player has of a kind; or of all kinds, for NULL.
+size_t keeping_count(const keeping_changes *changes, const char *kind);
+
+// Lists a new instance, and numbers it. Unless it has an id, a unit takes that of its kind if that
+// is free, and anything else KIND#NUMBER. There is no check for room: see keeping_check_room.
+keeping_instance *keeping_add(keeping_changes *changes, keeping_instance instance);
+
+// Lists the end of an instance, with whatever it wears, and with no check: see keeping_release.
+void keeping_remove(keeping_changes *changes, const char *id);
+
+// The player as the changes leave them, sharing memory with both. For a collection with no `read`.
+keeping_player keeping_apply(const keeping_changes *changes);
+
+// instances.c: the tables' rules for units and gear.
+
+// Gives gold, experience or an item; or makes `count` instances, with their values rolled, if the
+// asset is a unit or an item that has `rolls`.
+void keeping_give(keeping_changes *changes, const char *asset, int64_t count);
+
+// Makes one instance of a unit, or of an item, with its values rolled.
+keeping_instance *keeping_make_unit(keeping_changes *changes, const char *unit);
+keeping_instance *keeping_make_gear(keeping_changes *changes, const char *item);
+
+// Refuses, with the reason "full", changes that grow a collection past the tables' limit. It is
+// asked last, of all but a battle's end.
+MUST_USE bool keeping_check_room(keeping_changes *changes);
+
+// Returns the unit with this id, to change; or refuses, and returns NULL.
+keeping_instance *keeping_own_unit(keeping_changes *changes, const char *id);
+
+// A unit leaves the line-up, and its gear goes back to the player. The last hero stays.
+MUST_USE bool keeping_release(keeping_changes *changes, const char *id);
+
+// Does nothing for a kind that has its player's level.
+void keeping_give_exp(keeping_changes *changes, keeping_instance *unit, int64_t exp);
+
+// Makes the unit another kind, and keeps the rest. It rolls the values that it had none for.
+MUST_USE bool keeping_evolve(keeping_changes *changes, keeping_instance *unit, const char *kind);
+
+// Teaches a skill that the unit's kind lacks.
+MUST_USE bool keeping_learn(keeping_changes *changes, keeping_instance *unit, const char *skill);
+
+// Puts on an item, or the instance of gear with that id; or for NULL, empties `slot`.
+MUST_USE bool keeping_equip(keeping_changes *changes, keeping_instance *unit, const char *item,
+                            const char *slot);
+
+// What a new player has, for changes to one who has nothing.
+void keeping_give_starters(keeping_changes *changes);
+
+// lineup.c: who fights.
+
+MUST_USE bool keeping_set_lineup(keeping_changes *changes, keeping_ids units);
+
+// The line-up, held to tables that may have changed since it was set: the first units that they
+// still have room for stay in it. If no hero does, the first that is owned steps in. It is not for
+// storing, so that looser tables bring the rest back.
+keeping_ids keeping_fitted_lineup(const battle_pack *pack, const keeping_collection *owned,
+                                  arena *pool);
+
+// The fitted line-up for a setup, without the skills and gear that the tables no longer allow; or
+// the starter units if nobody is left. It reads no instance outside the line-up.
+battle_builds keeping_fighters(const battle_pack *pack, const keeping_collection *owned,
+                               arena *pool);
+
+// spoils.c: what a battle leaves.
+
+// Gives an ended battle's rewards to the seat's player, with what it caught, and its units'
+// experience. Nothing is refused: a catch is kept even if the collection is full.
+void keeping_take_spoils(keeping_changes *changes, const battle *state, int seat,
+                         battle_workspace *work);

@@ -1,0 +1,25 @@
+// The one way in which what a player keeps is changed: the rules of battle/keeping.h draw up a
+// list, and this applies it.
+#pragma once
+
+#include "battle/keeping.h"
+#include "server/core/requests.h"
+#include "server/players/players.h"
+
+// The player as the rules see one, until their next change.
+keeping_player changes_view(const struct core *core, const struct player *player);
+
+// An empty list, under the present tables and with fresh dice.
+keeping_changes changes_begin(struct core *core, const struct player *player, arena *pool);
+
+// Applies all of a list that was begun in this input, in memory and in the open batch. `reference`
+// and `reason` are the ledger's, as in wallet_pay. The caller tells `profiles_changed`.
+void changes_apply(struct core *core, struct player *player, const char *reference,
+                   const char *reason, const keeping_changes *changes);
+
+// Says why the rules refused. The refusal may point into the list's pool.
+void changes_explain(const keeping_changes *changes, const struct player *player, refusal *refused);
+
+// Adds to an open object what became of instances: `made` and `changed`, which list them whole, and
+// `released`, which lists ids. A list that would be empty is left out.
+void changes_write_instances(buffer *out, const keeping_changes *changes);
