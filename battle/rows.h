@@ -539,6 +539,7 @@ struct drop_row {
     const formula *count;
     drop_list one_of;
     int weight;
+    const drop_row *otherwise;
 };
 
 // A place on a grid, or beyond its edge. Both count from 1, but `halves` in half columns.

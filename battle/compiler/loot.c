@@ -36,6 +36,8 @@ static size_t visit(compilation *self, loot *found, const drop_row *drop) {
         found->assets[found->asset_count++] = drop->asset;
         row->size++;
     }
+    size_t instead = drop->otherwise != NULL ? visit(self, found, drop->otherwise) : 0;
+    row->size = instead > row->size ? instead : row->size;
     return row->size;
 }
 

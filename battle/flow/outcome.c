@@ -2,13 +2,10 @@
 #include "battle/flow/schedule.h"
 #include "battle/formula/evaluate.h"
 #include "battle/report/tell.h"
+#include "battle/rules/drops.h"
 #include "battle/rules/trigger_event.h"
 #include "battle/rules/unit.h"
 #include "battle/state/status_index.h"
-
-enum {
-    DROP_WEIGHT_MAX = 1000000,
-};
 
 const char *const battle_outcome_names[] = {[BATTLE_VICTORY] = "victory",
                                             [BATTLE_DEFEAT] = "defeat",
@@ -113,18 +110,13 @@ static void give(engine *run, const context *at, const char *asset, const formul
     }
 }
 
-static void roll_drop(engine *run, const context *at, const drop_row *drop) {
-    while (drop != NULL && engine_chance(run, evaluate_or(run, at, drop->chance, FIXED_ONE))) {
-        if (drop->asset != NULL) {
-            give(run, at, drop->asset, drop->count);
-        }
+static int64_t roll_for_drop(drop_roller *roller, int64_t sides) {
+    return engine_roll(roller->with->run, sides);
+}
 
-        int64_t weights[PACK_LIST_MAX];
-        for (size_t i = 0; i < drop->one_of.count; i++) {
-            weights[i] = fixed_clamp(drop->one_of.at[i]->weight, 0, DROP_WEIGHT_MAX);
-        }
-        size_t drawn = engine_draw(run, weights, drop->one_of.count);
-        drop = drawn < drop->one_of.count ? drop->one_of.at[drawn] : NULL;
+static void take_drop(drop_roller *roller, const drop_row *drop) {
+    if (drop->asset != NULL) {
+        give(roller->with->run, roller->with->at, drop->asset, drop->count);
     }
 }
 
@@ -135,8 +127,10 @@ static void roll_rewards(engine *run, size_t seat_index) {
     for (size_t i = 0; i < stage->rewards.count; i++) {
         give(run, &at, stage->rewards.at[i].key, stage->rewards.at[i].value);
     }
+
+    drop_roller roller = {&(reader){.run = run, .at = &at}, roll_for_drop, take_drop};
     for (size_t i = 0; i < stage->drops.count; i++) {
-        roll_drop(run, &at, stage->drops.at[i]);
+        drops_roll(&roller, stage->drops.at[i]);
     }
 }
 

@@ -458,9 +458,12 @@ static const schema_column formations[] = {
 
 #define ROW drop_row
 static const schema_column drops[] = {
-    {FORMULA(chance), .fallback = "1", .flags = COLUMN_REWARD}, {COLUMN(asset, COLUMN_ASSET)},
-    {FORMULA(count), .fallback = "1", .flags = COLUMN_REWARD},  {LIST(one_of, TABLE_DROPS)},
+    {FORMULA(chance), .fallback = "1", .flags = COLUMN_REWARD},
+    {COLUMN(asset, COLUMN_ASSET)},
+    {FORMULA(count), .fallback = "1", .flags = COLUMN_REWARD},
+    {LIST(one_of, TABLE_DROPS)},
     {INTEGER(weight, 0, PRIORITY_MAX), .fallback = "1"},
+    {AS("else", otherwise, COLUMN_ROW), .table = TABLE_DROPS},
 };
 #undef ROW
 
