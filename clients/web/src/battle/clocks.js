@@ -1,8 +1,8 @@
 // The time that the player has left to choose.
 
+import { isAnswered } from "../../shared/commands/orders.js";
 import { classNames, html } from "../../shared/dom.js";
 import { client } from "../session.js";
-import { isAnswered } from "./orders.js";
 
 const URGENT_S = 5;
 

@@ -1,10 +1,17 @@
 // A view of a battle as a player has it: with the connection behind it, and an ending.
 
+import { listed } from "../../shared/battle/sentences.js";
 import { View } from "../../shared/battle/view.js";
-import { client } from "../session.js";
+import { ask, client, toast } from "../session.js";
 
-/** @import { Battle } from "../../shared/sdk/types/protocol.js" */
+/** @import { Battle, BattlePrompt, Command, Presence } from "../../shared/sdk/types/protocol.js" */
 /** @import { Ending } from "./endings.js" */
+
+/** @type {Partial<Record<Presence, string>>} */
+const ABSENCES = {
+  auto: "The AI is playing for you.",
+  idle: "You were away, so the AI is playing for you.",
+};
 
 export class LiveView extends View {
   /** @type {Ending | undefined} */
@@ -39,5 +46,38 @@ export class LiveView extends View {
   /** The prompt that the player may answer, also while earlier steps are still being shown. */
   get prompt() {
     return this.isLive && this.presence === "playing" ? client.state.prompt : null;
+  }
+
+  get waitingHint() {
+    if (this.prompt === null) {
+      return ABSENCES[this.presence];
+    }
+    const slow = this.state.players
+      .filter((player) => player.presence === "playing" && player.id !== this.me)
+      .filter(({ id }) => !client.state.ready.includes(id))
+      .map(({ name }) => name);
+    return `Waiting for ${(this.state.mode === "rounds" && listed(slow)) || "the others"}…`;
+  }
+
+  get takeBack() {
+    const isAway = this.isLive && this.presence !== "playing";
+    return isAway ? () => ask("battle_auto", { on: false }) : undefined;
+  }
+
+  /**
+   * @param {BattlePrompt} answered
+   * @param {Command} command
+   */
+  send({ battle, prompt }, command) {
+    this.lastEnding = undefined;
+    return ask("battle_action_send", { battle, prompt, actions: [command] });
+  }
+
+  /** @param {Command & {skill: string}} command */
+  async cutIn(command) {
+    this.lastEnding = undefined;
+    if (await ask("battle_queue_send", { battle: this.state.battle, ...command })) {
+      toast(`${this.names.of(command.unit)} will cut in as soon as it can.`);
+    }
   }
 }

@@ -7,14 +7,17 @@ import { playback } from "../../shared/battle/playback.js";
 import { Replay } from "../../shared/battle/replay.js";
 import { drawSeekBar } from "../../shared/battle/seeking.js";
 import { listed } from "../../shared/battle/sentences.js";
+import { aimingOf } from "../../shared/commands/aiming.js";
+import { focusBattle, handleKey } from "../../shared/commands/keys.js";
+import { currentOrder, forgetPick, pick } from "../../shared/commands/orders.js";
+import { commandPanel } from "../../shared/commands/panel.js";
+import { currentQuestion, pickPanel, pickingOnField } from "../../shared/commands/picking.js";
 import { cancelQuestion } from "../../shared/confirm.js";
 import { button, byId, isTyping, render } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
 import { ask, askQuietly, client, myId, toast } from "../session.js";
-import { aimingOf } from "./aiming.js";
 import { drawBar } from "./bar.js";
 import { clocks, secondsLeft } from "./clocks.js";
-import { commandPanel } from "./commands.js";
 import {
   endingOfFight,
   endingOfRecord,
@@ -23,10 +26,7 @@ import {
   lastResult,
   resultPanel,
 } from "./endings.js";
-import { focusBattle, handleKey } from "./keys.js";
 import { LiveView } from "./live.js";
-import { currentOrder, forgetPick, pick } from "./orders.js";
-import { currentQuestion, pickPanel, pickingOnField } from "./picking.js";
 
 /** @import { PlaybackEvents } from "../../shared/sdk/src/index.js" */
 /** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
@@ -204,7 +204,7 @@ export function startBattle() {
     { capture: true },
   );
   byId("field").addEventListener("contextmenu", inspectUnderPointer);
-  addEventListener("keydown", (event) => view && handleKey(view, event));
+  addEventListener("keydown", (event) => view && !view.ending && handleKey(view, event));
   document.addEventListener("visibilitychange", noteVisibility);
   setInterval(tickCountdown, COUNTDOWN_TICK_MS);
 }

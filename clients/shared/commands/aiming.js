@@ -1,16 +1,15 @@
 // Aiming an order on the field: what is marked there, and what the pointer does.
 
-import { shapeOf } from "../../shared/battle/areas.js";
-import { outlineOf } from "../../shared/battle/board.js";
-import { byId, svg } from "../../shared/dom.js";
-import { takesShortcuts } from "../../shared/steady.js";
+import { shapeOf } from "../battle/areas.js";
+import { outlineOf } from "../battle/board.js";
+import { byId, svg } from "../dom.js";
+import { takesShortcuts } from "../steady.js";
 import { aimsAtGround, catchUpFor, give, mark } from "./orders.js";
 
-/** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
-/** @import { Area } from "../../shared/battle/areas.js" */
-/** @import { Aiming } from "../../shared/battle/field.js" */
-/** @import { Order } from "./orders.js" */
-/** @import { LiveView } from "./live.js" */
+/** @import * as Protocol from "../sdk/types/protocol.js" */
+/** @import { Area } from "../battle/areas.js" */
+/** @import { Aiming } from "../battle/field.js" */
+/** @import { Commander, Order } from "./orders.js" */
 
 const RETICLE_M = 0.15;
 const HALF_SQUARE = 0.55;
@@ -122,7 +121,7 @@ function isTargetable(unit, { skill }) {
 }
 
 /**
- * @param {LiveView} view
+ * @param {Commander} view
  * @param {Order | undefined} order
  * @returns {Aiming | undefined}
  */

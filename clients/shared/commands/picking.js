@@ -1,21 +1,21 @@
 // Answering a prompt that asks for some of a group: cards to discard, a unit to ban, a square.
 
-import { portrait } from "../../shared/art/figures.js";
-import { icon, skillIcon } from "../../shared/art/icons.js";
-import { skillText } from "../../shared/battle/inspection.js";
-import { questionOf, rowOf } from "../../shared/catalog.js";
-import { button, byId, classNames, html, svg } from "../../shared/dom.js";
-import { redraw } from "../../shared/frames.js";
-import { restShortcuts } from "../../shared/steady.js";
+import { portrait } from "../art/figures.js";
+import { icon, skillIcon } from "../art/icons.js";
+import { skillText } from "../battle/inspection.js";
+import { questionOf, rowOf } from "../catalog.js";
+import { button, byId, classNames, html, svg } from "../dom.js";
+import { redraw } from "../frames.js";
+import { restShortcuts } from "../steady.js";
 import { NUMBER_KEYS, isAnswered, sendCommand } from "./orders.js";
 
-/** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
-/** @import { Aiming } from "../../shared/battle/field.js" */
-/** @import { LiveView } from "./live.js" */
+/** @import * as Protocol from "../sdk/types/protocol.js" */
+/** @import { Aiming } from "../battle/field.js" */
+/** @import { Commander } from "./orders.js" */
 
 /**
  * @typedef {object} Question
- * @property {LiveView} view
+ * @property {Commander} view
  * @property {number} unit The one whose command answers it.
  * @property {Protocol.PromptPick} pick
  * @property {number[]} picks What is marked so far, in order.
@@ -28,7 +28,7 @@ const SPOT_REACH_M = 0.7;
 let marked = { picks: [] };
 
 /**
- * @param {LiveView} view
+ * @param {Commander} view
  * @returns {Question | undefined}
  */
 export function currentQuestion(view) {
@@ -58,7 +58,7 @@ export function confirmPicks({ view, unit, pick }) {
   const { picks } = marked;
   if (view.prompt !== null && picks.length >= pick.at_least) {
     restShortcuts();
-    sendCommand(view.prompt, { unit, picks });
+    sendCommand(view, view.prompt, { unit, picks });
     redraw();
   }
 }
@@ -69,7 +69,7 @@ function isUnit({ unit, skill, status }) {
 }
 
 /**
- * @param {LiveView} view
+ * @param {Commander} view
  * @param {Protocol.Candidate} candidate
  */
 function looksOf(view, candidate) {

@@ -1,9 +1,9 @@
 // The keyboard in battle: digits choose a skill, arrows aim, and Enter confirms.
 
-import { inspect } from "../../shared/battle/inspection.js";
-import { playback } from "../../shared/battle/playback.js";
-import { byId, isTyping } from "../../shared/dom.js";
-import { takesShortcuts } from "../../shared/steady.js";
+import { inspect } from "../battle/inspection.js";
+import { playback } from "../battle/playback.js";
+import { byId, isTyping } from "../dom.js";
+import { takesShortcuts } from "../steady.js";
 import {
   NUMBER_KEYS,
   aimsAtGround,
@@ -18,9 +18,8 @@ import {
 } from "./orders.js";
 import { confirmPicks, currentQuestion, toggle } from "./picking.js";
 
-/** @import { Position } from "../../shared/sdk/types/protocol.js" */
-/** @import { Order } from "./orders.js" */
-/** @import { LiveView } from "./live.js" */
+/** @import { Position } from "../sdk/types/protocol.js" */
+/** @import { Commander, Order } from "./orders.js" */
 
 const AIM_STEP_PX = 24;
 
@@ -39,7 +38,7 @@ export function focusBattle() {
 
 /**
  * Inspects the marked target, or stops inspecting.
- * @param {LiveView} view
+ * @param {Commander} view
  * @param {Order | undefined} order
  */
 export function toggleInspection(view, order) {
@@ -94,7 +93,7 @@ function moveAim(order, arrow) {
 
 /**
  * Takes back one thing: the inspection, the choice of skill, or else the wait for the animations.
- * @param {LiveView} view
+ * @param {Commander} view
  */
 function escape(view) {
   if (view.inspected !== undefined) {
@@ -107,7 +106,7 @@ function escape(view) {
 }
 
 /**
- * @param {LiveView} view
+ * @param {Commander} view
  * @param {string} key
  * @returns {(() => void) | undefined}
  */
@@ -145,12 +144,12 @@ function meaningOf(view, key) {
 }
 
 /**
- * @param {LiveView} view
+ * @param {Commander} view
  * @param {KeyboardEvent} event
  */
 export function handleKey(view, event) {
   const { key, ctrlKey, metaKey, altKey, repeat } = event;
-  const isOurs = !(isTyping() || ctrlKey || metaKey || altKey || view.ending);
+  const isOurs = !(isTyping() || ctrlKey || metaKey || altKey);
   const meaning = isOurs && (!repeat || key in ARROWS) && meaningOf(view, key);
   if (meaning) {
     event.preventDefault();

@@ -1,18 +1,15 @@
 // The panel under the field. Its rows keep their places from one unit and skill to the next.
 
-import { portrait } from "../../shared/art/figures.js";
-import { skillIcon } from "../../shared/art/icons.js";
-import { pileChips, skillText, valueChips } from "../../shared/battle/inspection.js";
-import { listed } from "../../shared/battle/sentences.js";
-import { nameOf, rowOf, translated, wordsOf } from "../../shared/catalog.js";
-import { button, classNames, html } from "../../shared/dom.js";
-import { ask, client, myId } from "../session.js";
+import { portrait } from "../art/figures.js";
+import { skillIcon } from "../art/icons.js";
+import { pileChips, skillText, valueChips } from "../battle/inspection.js";
+import { nameOf, rowOf, translated, wordsOf } from "../catalog.js";
+import { button, classNames, html } from "../dom.js";
 import { toggleInspection } from "./keys.js";
 import { NUMBER_KEYS, chooseSkill, currentOrder, give, isAnswered, pick } from "./orders.js";
 
-/** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
-/** @import { Order } from "./orders.js" */
-/** @import { LiveView } from "./live.js" */
+/** @import * as Protocol from "../sdk/types/protocol.js" */
+/** @import { Commander, Order } from "./orders.js" */
 
 /** @type {Record<Protocol.Aim, string>} */
 const HINTS = {
@@ -21,12 +18,6 @@ const HINTS = {
   direction: "Choose a direction on the ground.",
   option: "Choose how.",
   none: "Choose a skill.",
-};
-
-/** @type {Partial<Record<Protocol.Presence, string>>} */
-const ABSENCES = {
-  auto: "The AI is playing for you.",
-  idle: "You were away, so the AI is playing for you.",
 };
 
 /** @param {Protocol.PromptSkill} skill */
@@ -80,7 +71,7 @@ function skillButton(order, skill, at) {
 }
 
 /**
- * @param {LiveView} view
+ * @param {Commander} view
  * @param {Protocol.PromptUnit} asked
  * @param {Order | undefined} order
  */
@@ -111,7 +102,7 @@ function resourceChips({ values, piles }) {
   return html("div.resources", { key: "resources" }, chips);
 }
 
-/** @param {LiveView} view */
+/** @param {Commander} view */
 function cutInButtons(view) {
   return (view.prompt?.cut_ins ?? []).flatMap(({ unit, skills }) =>
     skills.map(({ skill, instance, name }) => {
@@ -126,19 +117,6 @@ function cutInButtons(view) {
       return button(`Cut in: ${name}`, cutIn, { key, class: "small" });
     }),
   );
-}
-
-/** @param {LiveView} view */
-function waitingHint({ prompt, presence, state }) {
-  const slow = state.players
-    .filter((player) => player.presence === "playing" && player.id !== myId())
-    .filter(({ id }) => !client.state.ready.includes(id))
-    .map(({ name }) => name);
-
-  if (prompt === null) {
-    return ABSENCES[presence];
-  }
-  return `Waiting for ${(state.mode === "rounds" && listed(slow)) || "the others"}…`;
 }
 
 /** @param {Order} order */
@@ -177,13 +155,10 @@ function completions(order) {
 }
 
 /**
- * @param {LiveView} view
+ * @param {Commander} view
  * @param {Order | undefined} order
  */
 export function commandPanel(view, order) {
-  const isAway = view.isLive && view.presence !== "playing";
-  const takeBack = () => ask("battle_auto", { on: false });
-
   return [
     html(
       "div.choosers",
@@ -201,7 +176,7 @@ export function commandPanel(view, order) {
         html(
           "b",
           { role: "status" },
-          order ? orderHint(order) : waitingHint(view),
+          order ? orderHint(order) : view.waitingHint,
           order?.target && html("span.spoken", {}, ` ${view.names.of(order.target)} is marked.`),
           order?.skill?.position?.squares &&
             html(
@@ -215,7 +190,7 @@ export function commandPanel(view, order) {
       ),
       order && completions(order),
       order?.cutsIn && button("Cancel", () => pick({}), { class: "small", "data-local": true }),
-      isAway && button("Take my units back", takeBack, { class: "primary" }),
+      view.takeBack && button("Take my units back", view.takeBack, { class: "primary" }),
       order?.skill?.aim === "unit" &&
         button("Inspect", () => toggleInspection(view, order), {
           class: "small",

@@ -1,18 +1,29 @@
 // Choosing a command: which unit, which skill, and at what.
 
-import { playback } from "../../shared/battle/playback.js";
-import { rowOf } from "../../shared/catalog.js";
-import { confirmed } from "../../shared/confirm.js";
-import { redraw } from "../../shared/frames.js";
-import { restShortcuts } from "../../shared/steady.js";
-import { ask, toast } from "../session.js";
+import { playback } from "../battle/playback.js";
+import { rowOf } from "../catalog.js";
+import { confirmed } from "../confirm.js";
+import { redraw } from "../frames.js";
+import { restShortcuts } from "../steady.js";
 
-/** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
-/** @import { LiveView } from "./live.js" */
+/** @import * as Protocol from "../sdk/types/protocol.js" */
+/** @import { View } from "../battle/view.js" */
+
+/**
+ * @typedef {object} Commanding What a page adds to a view, so that it can take commands.
+ * @property {Protocol.Battle} latest The battle that the prompt speaks of, which the view may trail.
+ * @property {Protocol.BattlePrompt | null} prompt
+ * @property {string | undefined} waitingHint What to say while there is nothing to choose.
+ * @property {(() => unknown) | undefined} takeBack Ends the AI's standing in, if it does.
+ * @property {(prompt: Protocol.BattlePrompt, command: Protocol.Command) => Promise<unknown>} send
+ * @property {(command: Protocol.Command & {skill: string}) => Promise<unknown>} cutIn
+ */
+
+/** @typedef {View & Commanding} Commander */
 
 /**
  * @typedef {object} Order A command in the making.
- * @property {LiveView} view
+ * @property {Commander} view
  * @property {Protocol.Unit} unit As it is by now, whatever is still being shown.
  * @property {Protocol.PromptSkill[]} skills
  * @property {Protocol.PromptSkill | undefined} skill
@@ -135,7 +146,7 @@ function chooser({ units, cut_ins: cutIns = [] }) {
 }
 
 /**
- * @param {LiveView} view
+ * @param {Commander} view
  * @returns {Order | undefined}
  */
 export function currentOrder(view) {
@@ -198,12 +209,13 @@ function aimOf({ skill, unit, target, option, point }) {
 }
 
 /**
+ * @param {Commander} view
  * @param {Protocol.BattlePrompt} prompt
  * @param {Protocol.Command} command
  */
-export async function sendCommand({ battle, prompt }, command) {
+export async function sendCommand(view, prompt, command) {
   sending.add(command.unit);
-  await ask("battle_action_send", { battle, prompt, actions: [command] });
+  await view.send(prompt, command);
   sending.delete(command.unit);
 }
 
@@ -224,20 +236,10 @@ export async function give(order) {
     return;
   }
 
-  const { battle } = prompt;
   const command = { unit: unit.id, skill: skill.skill, instance: skill.instance, ...aimOf(order) };
-  view.lastEnding = undefined;
   restShortcuts();
   pick({});
-
-  if (cutsIn) {
-    if (await ask("battle_queue_send", { battle, ...command })) {
-      toast(`${view.names.of(unit.id)} will cut in as soon as it can.`);
-    }
-    return;
-  }
-
-  await sendCommand(prompt, command);
+  await (cutsIn ? view.cutIn(command) : sendCommand(view, prompt, command));
 }
 
 /**
