@@ -15,6 +15,12 @@ typedef struct compiler_override {
     const char *text;
 } compiler_override;
 
+// Hears of each row as it was written, those written in place too, with the id that it goes by.
+typedef struct compiler_row_listener {
+    void (*hear)(void *user, const char *table_name, const char *id, const table_cell *written);
+    void *user;
+} compiler_row_listener;
+
 typedef struct compiler_options {
     bool keep_test_rows;
     bool is_generated;    // A program wrote the tables, so a value such as chance(30) is no slip.
@@ -22,6 +28,7 @@ typedef struct compiler_options {
     const char *encoding; // Of CSV files, or NULL for UTF-8.
     const compiler_override *overrides;
     size_t override_count;
+    const compiler_row_listener *listener; // Or NULL.
 } compiler_options;
 
 // Writes a pack's source, from which every later release can compile the same pack. It is given the

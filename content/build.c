@@ -5,9 +5,10 @@
 
 battle_pack *content_build(content_source source, const char *extra, table_problems *problems) {
     arena pool = {0};
-    file_set files = content_sample;
+    file_set files = source.files != NULL ? *source.files : content_sample;
     failure why;
-    if (source.path != NULL && !content_read_folder(source.path, &pool, &files, &why)) {
+    if (source.files == NULL && source.path != NULL &&
+        !content_read_folder(source.path, &pool, &files, &why)) {
         table_error(problems, (table_origin){0}, "%s", why.message);
         arena_free(&pool);
         return NULL;
@@ -23,7 +24,8 @@ battle_pack *content_build(content_source source, const char *extra, table_probl
 
     compiler_options options = {.keep_test_rows = source.test_rows,
                                 .overrides = source.changes,
-                                .override_count = source.change_count};
+                                .override_count = source.change_count,
+                                .listener = source.listener};
     battle_pack *pack = import_tables(sets, COUNT_OF(sets), options, problems);
     tables_free(&sets[0]);
     tables_free(&sets[1]);

@@ -4,11 +4,13 @@
 #include "battle/import.h"
 
 typedef struct content_source {
-    const char *path; // NULL for the sample game.
+    const char *path;      // NULL for the sample game.
+    const file_set *files; // If they have been read already.
     const char *encoding;
     bool test_rows;
     const compiler_override *changes;
     size_t change_count;
+    const compiler_row_listener *listener;
 } content_source;
 
 // Returns NULL if there is any error. `extra` is JSON of further `{table: rows}`, or NULL.

@@ -158,6 +158,11 @@ static draft *gather_row(gathering *self, pack_table which, const table_cell *wr
     }
     row->test_only = row->test_only || (parent != NULL && parent->test_only);
 
+    const compiler_row_listener *listener = self->compilation->options.listener;
+    if (listener != NULL) {
+        listener->hear(listener->user, schema_tables[which].name, id, written);
+    }
+
     gather_overrides(self, row);
     for (size_t i = 0; i < written->count; i++) {
         if (!text_has_word("id note test_only", written->items[i].name)) {

@@ -82,8 +82,10 @@ static int run_study(study *self, const sim_settings *settings) {
     }
 
     buffer problems = {0};
-    if (!study_prepare(self, &settings->plan, settings->source, settings->against, &problems,
-                       &why)) {
+    content_source older = settings->source;
+    older.path = settings->against;
+    if (!study_prepare(self, &settings->plan, settings->source, older.path != NULL ? &older : NULL,
+                       &problems, &why)) {
         cli_report(&problems);
         return cli_fail("%s", why.message);
     }
@@ -115,6 +117,8 @@ static int run_sim(void *untyped, cli_operands operands) {
     if (settings->plan.battles == 0) {
         settings->plan.battles = settings->dump ? 1 : BATTLES_DEFAULT;
     }
+
+    settings->plan.uptime = settings->json;
 
     study self = {0};
     int exit_code = run_study(&self, settings);

@@ -207,7 +207,8 @@ bool http_read_request(net_connection *connection, slice *input) {
     }
     if (connection->http.reader == NULL) {
         bool takes_bodies = connection->listener->kind == LISTENER_HTTP;
-        connection->http.reader = request_reader_new(takes_bodies ? NET_BODY_BYTES_MAX : 0);
+        connection->http.reader =
+            request_reader_new(takes_bodies ? (size_t)connection->hub->settings.body_bytes_max : 0);
     }
     if (connection->deadline != DEADLINE_REQUEST) {
         deadline_set(connection, DEADLINE_REQUEST);

@@ -72,6 +72,7 @@ typedef struct net_settings {
     // Each has a default, which 0 selects.
     int64_t request_timeout_ms; // For a TLS handshake, or for a whole HTTP request. 10 s.
     int64_t keep_alive_ms;      // Between HTTP requests, and for a handler to answer. 75 s.
+    int64_t body_bytes_max;     // Of an HTTP request. NET_BODY_BYTES_MAX.
     int64_t linger_ms;          // For a closing connection to take what is queued. 2 s.
 } net_settings;
 

@@ -20,6 +20,7 @@ struct request_reader {
     buffer head; // The target, then each name and value, each with a NUL.
     buffer body;
     size_t body_bytes_max;
+    failure too_long; // The words of that refusal.
     bool wants_continue;
     bool complete;
     net_header headers[NET_HEADERS_MAX];
@@ -48,9 +49,11 @@ static int refuse_large_head(request_reader *reader) {
 }
 
 static int refuse_large_body(request_reader *reader) {
+    failure_set(&reader->too_long, "The body is longer than %zu MiB.",
+                reader->body_bytes_max >> 20);
     return refuse(reader, NET_HTTP_CONTENT_TOO_LARGE,
                   reader->body_bytes_max == 0 ? "Nothing on this port takes a body."
-                                              : "The body is longer than 1 MiB.");
+                                              : reader->too_long.message);
 }
 
 static int take_head(http_parser *parser, head_part part, const char *bytes, size_t length) {

@@ -58,8 +58,9 @@ typedef void scenario_observer(const scenario_run *run, const scenario_result *r
 
 // Where a scenario's game comes from, as the command line gives it.
 typedef struct scenario_content {
-    const char *folder;   // For a scenario that names none. NULL is the sample game.
-    const char *encoding; // Of CSV tables, whichever folder they are in. NULL is UTF-8.
+    const char *folder;    // For a scenario that names none. NULL is the sample game.
+    const char *encoding;  // Of CSV tables, whichever folder they are in. NULL is UTF-8.
+    const file_set *files; // What to take the folder to hold, in place of reading it; or NULL.
 } scenario_content;
 
 // Start from a zeroed run, with any of the first four members set. The rest are to be read.

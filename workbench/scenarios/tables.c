@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "content/content.h"
 #include "workbench/scenarios/parts.h"
 
@@ -25,6 +26,15 @@ char *scenario_content_path(const scenario *source) {
     return memory_format("%.*s%s", folder_length, source->path, named);
 }
 
+static bool is_same_folder(const char *one, const char *other) {
+    char *first = realpath(one, NULL);
+    char *second = realpath(other, NULL);
+    bool same = first != NULL && second != NULL && text_equal(first, second);
+    free(first);
+    free(second);
+    return same;
+}
+
 static bool read_game(scenario_run *run, file_set *files) {
     const cJSON *content = scenario_member(run->source, "content");
     if (cJSON_IsFalse(content)) {
@@ -38,7 +48,12 @@ static bool read_game(scenario_run *run, file_set *files) {
     char *path =
         content != NULL ? scenario_content_path(run->source) : memory_string(run->content.folder);
     failure why;
-    bool found = content_read_folder(path, &run->pool, files, &why);
+    bool found = run->content.files != NULL && is_same_folder(path, run->content.folder);
+    if (found) {
+        *files = *run->content.files;
+    } else {
+        found = content_read_folder(path, &run->pool, files, &why);
+    }
     free(path);
     return found || scenario_fail(run, "%s", why.message);
 }

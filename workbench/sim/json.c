@@ -76,6 +76,25 @@ static void write_lines(buffer *out, const char *key, const trial *run, bool of_
     json_array_end(out);
 }
 
+static void write_uptime(buffer *out, const uptime *statuses) {
+    double rounds = 0;
+    json_array(out, "uptime");
+    for (size_t i = 0; i < statuses->count; i++) {
+        const uptime_line *line = &statuses->lines[i];
+        if (line->status == NULL) {
+            rounds = (double)line->rounds;
+            continue;
+        }
+        json_object(out, NULL);
+        json_integer(out, "side", line->side);
+        json_string(out, "unit", line->unit->id);
+        json_string(out, "status", line->status->id);
+        write_real(out, "share", (double)line->rounds / rounds);
+        json_object_end(out);
+    }
+    json_array_end(out);
+}
+
 static void write_trial(buffer *out, const trial *run) {
     json_string(out, "content", battle_pack_hash(run->pack));
     json_integer(out, "wins", run->totals.outcomes[TALLY_WIN]);
@@ -95,6 +114,7 @@ static void write_trial(buffer *out, const trial *run) {
     json_object_end(out);
     write_lines(out, "units", run, true);
     write_lines(out, "skills", run, false);
+    write_uptime(out, &run->totals.statuses);
 }
 
 static void write_difference(buffer *out, const study_difference *found) {

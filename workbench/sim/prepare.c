@@ -55,12 +55,13 @@ bool study_add_sweep(study *self, const char *text, failure *why) {
 }
 
 // Points `source` at the tables of the next trial, and returns what that trial is called.
-static const char *choose_tables(study *self, content_source *source, const char *against) {
+static const char *choose_tables(study *self, content_source *source,
+                                 const content_source *against) {
     if (self->kind == STUDY_SINGLE) {
         return source->path != NULL ? source->path : "sample";
     }
     if (self->kind == STUDY_AGAINST) {
-        source->path = self->count == 0 ? against : source->path;
+        *source = self->count == 0 ? *against : *source;
         return self->count == 0 ? "before" : "after";
     }
 
@@ -74,12 +75,15 @@ static const char *choose_tables(study *self, content_source *source, const char
     return label;
 }
 
-bool study_prepare(study *self, const trial_plan *plan, content_source source, const char *against,
-                   buffer *problems, failure *why) {
+bool study_prepare(study *self, const trial_plan *plan, content_source source,
+                   const content_source *against, buffer *problems, failure *why) {
     self->kind = against != NULL ? STUDY_AGAINST : self->kind;
     size_t count = against != NULL ? 2 : count_combinations(self);
 
     while (self->count < count) {
+        if (trial_is_stopped(plan, why)) {
+            return false;
+        }
         content_source tables = source;
         const char *label = choose_tables(self, &tables, against);
         trial *added = &self->trials[self->count++];

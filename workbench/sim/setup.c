@@ -114,6 +114,13 @@ static bool read_file(trial *self, failure *why) {
     return (file != NULL && read_setup(self, file, why)) || members_failed_from(why, path);
 }
 
+static bool read_sides(trial *self, bool versus, failure *why) {
+    if (self->plan->setup != NULL) {
+        return read_setup(self, self->plan->setup, why);
+    }
+    return self->plan->setup_file != NULL ? read_file(self, why) : read_flags(self, versus, why);
+}
+
 bool trial_prepare(trial *self, failure *why) {
     if (battle_stage_count(self->pack) == 0) {
         return failure_set(why, "the tables have no stage");
@@ -126,8 +133,7 @@ bool trial_prepare(trial *self, failure *why) {
     }
 
     self->setup.stage = id;
-    if (self->plan->setup_file != NULL ? !read_file(self, why)
-                                       : !read_flags(self, stage->shown.versus, why)) {
+    if (!read_sides(self, stage->shown.versus, why)) {
         return false;
     }
     self->battle_bytes = battle_size(self->pack, &self->setup, why);

@@ -58,11 +58,11 @@ typedef struct study {
 // Adds a sweep that is written TABLE:ROW:COLUMN=VALUE,VALUE...
 MUST_USE bool study_add_sweep(study *self, const char *text, failure *why);
 
-// Compiles the tables of every trial. `against` is the path of older tables to compare with, or
+// Compiles the tables of every trial. `against` is older tables to compare with, or
 // NULL; it does not go with sweeps. If tables are refused, `problems` lists why. The plan must
 // outlive the study.
 MUST_USE bool study_prepare(study *self, const trial_plan *plan, content_source source,
-                            const char *against, buffer *problems, failure *why);
+                            const content_source *against, buffer *problems, failure *why);
 
 // Plays every trial, and compares two that are against each other.
 MUST_USE bool study_run(study *self, trial_progress *progress, failure *why);

@@ -56,6 +56,7 @@ static void add_rounds(tally *self, int rounds, int64_t count) {
 
 void tally_begin(tally_watch *self, battle_record state) {
     census_begin(&self->units, self->pack, state);
+    uptime_begin(&self->held, &self->units);
     self->digest = 1;
     self->limited = false;
     self->outcome = TALLY_DRAW;
@@ -109,6 +110,9 @@ static void count_hit(tally_watch *self, const battle_member *event, int64_t cha
 
 static void count_event(tally_watch *self, const battle_member *event) {
     int64_t change = census_follow(&self->units, self->pack, event);
+    if (self->uptime) {
+        uptime_follow(&self->held, &self->totals->statuses, &self->units, self->pack, event);
+    }
     if (event->kind == BATTLE_EVENT_ACTION) {
         count_action(self, event);
     } else if (event->kind == BATTLE_EVENT_DAMAGE || event->kind == BATTLE_EVENT_HEAL) {
@@ -191,6 +195,7 @@ tally_outcome tally_end(tally_watch *self, int rounds) {
 
 void tally_watch_free(tally_watch *self) {
     free(self->units.units);
+    free(self->held.holdings);
     free(self->skills);
 }
 
@@ -204,6 +209,7 @@ void tally_merge(tally *self, const tally *more) {
         self->limits[i] += more->limits[i];
     }
     self->actions += more->actions;
+    uptime_merge(&self->statuses, &more->statuses);
     for (int rounds = 0; more->rounds != NULL && rounds <= more->rounds_max; rounds++) {
         add_rounds(self, rounds, more->rounds[rounds]);
     }
@@ -219,4 +225,5 @@ void tally_merge(tally *self, const tally *more) {
 void tally_free(tally *self) {
     free(self->rounds);
     free(self->lines);
+    free(self->statuses.lines);
 }

@@ -1,7 +1,7 @@
 // Sums over battles. They are exact integers, so the order of adding cannot show in a report.
 #pragma once
 
-#include "workbench/sim/census.h"
+#include "workbench/sim/uptime.h"
 
 typedef enum tally_outcome {
     TALLY_WIN,
@@ -47,16 +47,19 @@ typedef struct tally {
     int rounds_max;
     tally_line *lines; // By side, unit, cause and row.
     size_t line_count;
+    uptime statuses;
 } tally;
 
-// Adds battles to `totals`, one after another. Set the first three members, and zero the rest.
+// Adds battles to `totals`, one after another. Set the first four members, and zero the rest.
 typedef struct tally_watch {
     tally *totals;
     const battle_pack *pack;
     bool digests;
+    bool uptime;
 
     uint64_t digest; // Of the battle's events so far.
     census units;
+    uptime_watch held;
     const row_head **skills; // By the number of the action.
     size_t skill_capacity;
     tally_outcome outcome;

@@ -24,6 +24,10 @@ typedef struct worker {
     failure why;
 } worker;
 
+bool trial_is_stopped(const trial_plan *plan, failure *why) {
+    return plan->control != NULL && plan->control->stops && !failure_set(why, "it was stopped");
+}
+
 trial_player trial_player_new(const trial *home) {
     return (trial_player){.home = home,
                           .setup = home->setup,
@@ -80,8 +84,10 @@ static void *work(void *untyped) {
     trial *home = self->home;
     size_t battles = (size_t)home->plan->battles;
     trial_player player = trial_player_new(home);
-    tally_watch watch = {
-        .totals = &self->totals, .pack = home->pack, .digests = home->digests != NULL};
+    tally_watch watch = {.totals = &self->totals,
+                         .pack = home->pack,
+                         .digests = home->digests != NULL,
+                         .uptime = home->plan->uptime};
     size_t shown = SIZE_MAX;
 
     for (size_t index = (*self->next)++; index < battles; index = (*self->next)++) {
@@ -100,6 +106,12 @@ static void *work(void *untyped) {
         home->outcomes[index] = (uint8_t)tally_end(&watch, battle_round(player.state));
         if (home->digests != NULL) {
             home->digests[index] = watch.digest;
+        }
+        if (home->plan->control != NULL) {
+            home->plan->control->played++;
+        }
+        if (trial_is_stopped(home->plan, &self->why)) {
+            break;
         }
     }
 
@@ -149,7 +161,7 @@ bool trial_run(trial *self, trial_progress *progress, failure *why) {
         progress(self, PERCENT);
     }
     free(workers);
-    return failed == SIZE_MAX;
+    return failed == SIZE_MAX && !trial_is_stopped(self->plan, why);
 }
 
 void trial_free(trial *self) {

@@ -2,8 +2,16 @@
 // N has the same seed in every trial, and nothing depends on which thread played it.
 #pragma once
 
-#include "base/memory.h"
+#include <stdatomic.h>
+
+#include "base/json_read.h"
 #include "workbench/sim/tally.h"
+
+// How another thread follows the battles of a plan, and stops them. A stopped run fails.
+typedef struct trial_control {
+    atomic_size_t played;
+    atomic_bool stops;
+} trial_control;
 
 // What is to be fought.
 typedef struct trial_plan {
@@ -11,6 +19,7 @@ typedef struct trial_plan {
     const char *units;
     const char *enemies;
     const char *setup_file;
+    const cJSON *setup; // What that file would hold.
     int64_t players;
     int64_t level;
     int64_t skill_level;
@@ -18,7 +27,12 @@ typedef struct trial_plan {
     int64_t seed;
     int64_t threads; // 0 for one a core.
     bool basic_only;
+    bool uptime;            // Whether to measure that of statuses, which takes time.
+    trial_control *control; // Or NULL.
 } trial_plan;
+
+// Whether the plan's control says to stop, which `why` then tells.
+bool trial_is_stopped(const trial_plan *plan, failure *why);
 
 typedef struct trial {
     const char *label;
