@@ -1,8 +1,10 @@
 #include "storage/operations/prune.h"
 
+#include "storage/operations/exchanges.h"
 #include "storage/operations/ratings.h"
 #include "storage/operations/shared.h"
 #include "storage/operations/spans.h"
+#include <assert.h>
 #include <sys/param.h>
 
 #define CLEAR_REPLAY "UPDATE battles SET last_step = ?2, setup = NULL, terms = NULL"
@@ -124,6 +126,8 @@ static int prune_ranked_records(sql *db, int64_t before_unix_ms, int budget) {
                       before_unix_ms, budget);
 }
 
+static_assert(STORAGE_EXCHANGE_KEPT_MS >= STORAGE_RATING_DAY_MS, "the spans must cover both");
+
 static int64_t cutoff(spans served, int64_t retention_ms) {
     return retention_ms > 0 ? spans_earliest(served, retention_ms) : 0;
 }
@@ -134,7 +138,7 @@ static const void *prune(sql *db, const sql_value *arguments) {
                               arguments[3].integer, arguments[4].integer};
     spans served = spans_advance(
         db, kept.unix_ms, kept.elapsed_ms,
-        MAX(MAX(kept.replays_ms, kept.results_ms), MAX(kept.tokens_ms, STORAGE_RATING_DAY_MS)));
+        MAX(MAX(kept.replays_ms, kept.results_ms), MAX(kept.tokens_ms, STORAGE_EXCHANGE_KEPT_MS)));
 
     int budget = prune_replays(db, cutoff(served, kept.replays_ms), PRUNE_ROWS_MAX);
     budget = dictionaries_prune_ended(db, budget);
@@ -147,6 +151,10 @@ static const void *prune(sql *db, const sql_value *arguments) {
                         "DELETE FROM tokens WHERE selector IN (SELECT selector FROM tokens "
                         "WHERE expires_at <= ?1 LIMIT ?2) RETURNING 1",
                         spans_earliest(served, kept.tokens_ms) + kept.tokens_ms, budget);
+    budget = prune_rows(db,
+                        "DELETE FROM exchanges WHERE (player, name) IN (SELECT player, name FROM "
+                        "exchanges WHERE made_at < ?1 LIMIT ?2) RETURNING 1",
+                        cutoff(served, STORAGE_EXCHANGE_KEPT_MS), budget);
     budget = prune_ranked_records(db, cutoff(served, STORAGE_RATING_DAY_MS), budget);
     budget = names_fold_some(db, budget);
     return budget == 0 || upgrade_some_battles(db) ? arguments : NULL;

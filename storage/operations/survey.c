@@ -70,6 +70,10 @@ static const void *check_balances(sql *db, const sql_value *arguments) {
         "SELECT player || ' has ' || amount || ' ' || asset FROM balances WHERE amount < 0",
         ("SELECT DISTINCT player || ' has a balance but no account' FROM balances "
          "WHERE NOT EXISTS (SELECT 1 FROM players WHERE id = player)"),
+        ("SELECT 'exchange ' || reference || ' of ' || player || ' is not in the ledger as it was "
+         "answered' FROM exchanges WHERE moved <> (SELECT coalesce(sum(abs(amount)), 0) FROM "
+         "ledger WHERE ledger.reference = exchanges.reference AND "
+         "ledger.player = exchanges.player)"),
         NULL,
     };
     return find(db, "SELECT count(*) FROM balances", statements);

@@ -22,8 +22,12 @@ namespace Turnstone
 
         public string Type => Request["type"].AsString;
 
-        /// <summary>Only a command is safe to repeat without knowing whether it arrived.</summary>
         public bool IsCommand => Type == "battle_action_send";
+
+        public bool IsKeyed => Type == "exchange_make";
+
+        /// <summary>Whether it is safe to send again without knowing whether it arrived.</summary>
+        public bool IsRepeatable => IsCommand || IsKeyed;
 
         public abstract bool Wants(Push message);
 

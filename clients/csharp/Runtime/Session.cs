@@ -23,6 +23,9 @@ namespace Turnstone
         private long lastId = Link.HeartbeatId;
         private Pending firstLogin;
 
+        // From the latest login. With a request's id, it makes a key that nobody has used.
+        private string keyPrefix;
+
         // What the next login uses in place of the token.
         private Credentials credentials;
 
@@ -175,6 +178,10 @@ namespace Turnstone
                 if (CanSend && !request.Sent && !request.Cancellation.IsCancellationRequested)
                 {
                     request.Sent = true;
+                    if (request.IsKeyed && request.Request["key"].AsString == null)
+                    {
+                        request.Request["key"] = $"{keyPrefix}-{request.Id}";
+                    }
                     link.Send(request.Request, request.Id);
                 }
             }
@@ -300,6 +307,7 @@ namespace Turnstone
             string lostQueue = Status == ClientStatus.Reconnecting && reply.Queue == null ? State.Queue : null;
             loginId = null;
             Token = reply.Token ?? Token;
+            keyPrefix = reply.KeyPrefix;
             credentials = Token == null ? credentials : null;
             partyInDoubt = moved;
             detourEndsMs = null;
@@ -445,7 +453,7 @@ namespace Turnstone
             if (firstLogin == null)
             {
                 TurnstoneException lost = TurnstoneException.Lost(reason);
-                Remove(requests, request => request.Sent && !request.IsCommand, request => request.Reject(lost));
+                Remove(requests, request => request.Sent && !request.IsRepeatable, request => request.Reject(lost));
                 requests.ForEach(request => request.Sent = false);
                 detourEndsMs = null;
                 link.Retry();

@@ -101,6 +101,8 @@ export class Client extends Emitter {
    */
   #rewatchId;
   #lastId = HEARTBEAT_ID;
+  /** From the latest login. With a request's id, it makes a key that nobody has used. */
+  #keyPrefix = "";
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #memory = new Memory();
@@ -239,6 +241,9 @@ export class Client extends Emitter {
     for (const pending of this.#pending.values()) {
       if (this.status === "online" && this.#detourEndsAt === undefined && !pending.sent) {
         pending.sent = true;
+        if (isKeyed(pending.message)) {
+          pending.message.key ??= `${this.#keyPrefix}-${pending.message.id}`;
+        }
         this.#link.send(pending.message);
       }
     }
@@ -316,6 +321,7 @@ export class Client extends Emitter {
     const lostQueue =
       this.status === "reconnecting" && reply.queue === undefined ? this.state.queue : null;
     this.token = reply.token ?? this.token;
+    this.#keyPrefix = reply.key_prefix ?? "";
     Object.assign(this.state, moved ? {} : emptyState(), { player: reply.player });
     this.#partyInDoubt = moved;
     this.#detourEndsAt = undefined;
@@ -462,9 +468,9 @@ export class Client extends Emitter {
       return;
     }
 
-    // Only a command is safe to repeat without knowing whether it arrived.
+    // Only these two kinds are safe to repeat without knowing whether they arrived.
     for (const [id, pending] of this.#pending) {
-      if (pending.sent && !isCommand(pending.message)) {
+      if (pending.sent && !isCommand(pending.message) && !isKeyed(pending.message)) {
         this.#abandon(id, disconnected(reason));
       }
       pending.sent = false;
@@ -514,4 +520,9 @@ function disconnected(cause) {
 /** @param {Record<string, any>} request */
 function isCommand(request) {
   return request.type === "battle_action_send";
+}
+
+/** @param {Record<string, any>} request */
+function isKeyed(request) {
+  return request.type === "exchange_make";
 }

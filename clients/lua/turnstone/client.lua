@@ -43,6 +43,7 @@ local state = require("turnstone.state")
 ---@field private login_id integer? Of the login that awaits its reply.
 ---@field private rewatch_id integer? Of the request that returns to the watched battle.
 ---@field private last_id integer
+---@field private key_prefix string From the latest login. With a request's id, it makes a new key.
 ---@field private pending turnstone.Pending[] Oldest first.
 ---@field private memory turnstone.Memory
 ---@field private fresh_ticket fun(give: fun(ticket: string?))?
@@ -69,6 +70,12 @@ end
 ---@return boolean
 local function is_command(request)
   return request.type == "battle_action_send"
+end
+
+---@param request table
+---@return boolean
+local function is_keyed(request)
+  return request.type == "exchange_make"
 end
 
 ---@param options turnstone.Options
@@ -249,6 +256,9 @@ function Client:flush()
   for _, pending in ipairs(self.pending) do
     if self.status == "online" and not self.detour_ends_ms and not pending.sent then
       pending.sent = true
+      if is_keyed(pending.message) and not pending.message.key then
+        pending.message.key = string.format("%s-%d", self.key_prefix, pending.message.id)
+      end
       self.link:send(pending.message)
     end
   end
@@ -388,6 +398,7 @@ function Client:finish_login(reply)
   end
   known.player, self.party_in_doubt, self.detour_ends_ms = reply.player, moved, nil
   self.token, self.first_login, self.status = reply.token or self.token, nil, "online"
+  self.key_prefix = reply.key_prefix or ""
   self.link:succeed()
 
   for channel in pairs(self.memory.left_channels) do
@@ -479,9 +490,9 @@ function Client:lose(reason)
     return
   end
 
-  -- Only a command is safe to repeat without knowing whether it arrived.
+  -- Only these two kinds are safe to repeat without knowing whether they arrived.
   local abandoned = self:take(function(pending)
-    return pending.sent and not is_command(pending.message)
+    return pending.sent and not is_command(pending.message) and not is_keyed(pending.message)
   end)
   self:mark_unsent()
   self.detour_ends_ms = nil

@@ -21,6 +21,7 @@ const _WebSocket := preload("sockets/web_socket.gd")
 
 const _PROTOCOL := 1
 const _COMMAND := "battle_action_send"
+const _KEYED := "exchange_make"
 const _FINAL_GOODBYES: Array[String] = ["replaced", "kicked", "logout"]
 const _PASSING_REFUSALS: Array[String] = ["unavailable", "rate_limited"]
 const _TOO_LATE: Array[String] = ["stale_prompt", "not_in_battle"]
@@ -71,6 +72,8 @@ var _detour_ends_at := INF
 # After a move, until the new node has had its chance to speak of the party.
 var _party_in_doubt := false
 var _last_id := _Link.HEARTBEAT_ID
+# From the latest login. With a request's id, it makes a key that nobody has used.
+var _key_prefix := ""
 # The login that awaits its reply, and the request that returns to the watched battle; or -1.
 var _login_id := -1
 var _rewatch_id := -1
@@ -231,6 +234,8 @@ func _flush() -> void:
 	for pending: _Pending in _pending.values():
 		if _can_send() and not pending.is_sent:
 			pending.is_sent = true
+			if pending.message.type == _KEYED and pending.message.get("key") == null:
+				pending.message["key"] = "%s-%d" % [_key_prefix, pending.message.id]
 			_link.send(pending.message)
 
 
@@ -316,6 +321,7 @@ func _finish_login(reply: Turnstone.ApiLoginReply) -> void:
 	var has_moved := status == Status.ONLINE
 	var lost_queue := state.queue if status == Status.RECONNECTING and not reply.has("queue") else ""
 	token = reply.data.get("token", token)
+	_key_prefix = reply.data.get("key_prefix", "")
 	if not has_moved:
 		state.clear()
 	state.player = reply.player
@@ -435,10 +441,10 @@ func _lose(reason: String) -> void:
 			_end(reason, _disconnected(reason))
 		return
 
-	# Only a command is safe to repeat without knowing whether it arrived.
+	# Only these two kinds are safe to repeat without knowing whether they arrived.
 	for id: int in _pending.keys():
 		var pending := _pending[id]
-		if pending.is_sent and pending.message.type != _COMMAND:
+		if pending.is_sent and pending.message.type not in [_COMMAND, _KEYED]:
 			_settle(id, _disconnected(reason))
 		pending.is_sent = false
 
