@@ -43,7 +43,8 @@ typedef struct storage_findings {
 
 // The result of these two is a storage_findings.
 
-// Each balance against the sum of its ledger entries, and those against the exchanges that are kept.
+// Each balance against the sum of its ledger entries, and those against the exchanges that are
+// kept.
 void storage_survey_balances(storage_batch *batch, storage_callback callback);
 
 // Each battle is either live or ended, and only those who were told of its end were rewarded.

@@ -1,4 +1,5 @@
 // A study as one page, with no script and nothing to fetch.
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/file_set.h"
@@ -46,9 +47,9 @@ static void begin_chart(buffer *out, const char *title, int height) {
                   height, title);
 }
 
-static void write_label(buffer *out, const trial *run, int y) {
+static void write_label(buffer *out, const char *text, int y) {
     char label[LABEL_BYTES_MAX];
-    text_copy(label, sizeof label, run->label);
+    text_copy(label, sizeof label, text);
     buffer_format(out, "<text class=\"label\" x=\"%d\" y=\"%d\">", PLOT_LEFT - GAP, y);
     text_append_markup(out, label);
     buffer_append_text(out, "</text>\n");
@@ -69,7 +70,7 @@ static void write_win_rates(buffer *out, const study *self) {
         study_estimate rate = study_win_rate(&self->trials[i]);
         int y = (int)i * RATE_ROW_HEIGHT + RATE_ROW_HEIGHT / 2;
         double high = PLOT_LEFT + PLOT_WIDTH * rate.high;
-        write_label(out, &self->trials[i], y);
+        write_label(out, self->trials[i].label, y);
         buffer_format(out, "<rect class=\"bar\" x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"%d\"/>",
                       PLOT_LEFT, y - GAP, PLOT_WIDTH * rate.value, 2 * GAP);
         buffer_format(out, "<path class=\"interval\" d=\"M%.1f %dv%dm0 -%dH%.1fm0 -%dv%d\"/>",
@@ -119,7 +120,7 @@ static void write_histograms(buffer *out, const study *self) {
     for (size_t i = 0; i < self->count; i++) {
         const trial *run = &self->trials[i];
         int bottom = (int)(i + 1) * height;
-        write_label(out, run, bottom - GAP);
+        write_label(out, run->label, bottom - GAP);
         buffer_format(out, "<path class=\"grid\" d=\"M%d %dh%d\"/>\n", PLOT_LEFT, bottom,
                       PLOT_WIDTH);
         for (int bin = 0; bin < scale.count; bin++) {
@@ -137,6 +138,33 @@ static void write_histograms(buffer *out, const study *self) {
                       PLOT_LEFT + bin * width + width / 2,
                       (int)self->count * height + AXIS_HEIGHT / 2,
                       scale.first + bin * scale.rounds);
+    }
+    buffer_append_text(out, "</svg>\n");
+}
+
+static void write_series(buffer *out, const layout_series *series) {
+    int64_t most = 1;
+    for (size_t i = 0; i < series->count; i++) {
+        most = fixed_max(most, series->values[i]);
+    }
+
+    int bottom = HISTOGRAM_HEIGHT - AXIS_HEIGHT;
+    double width = (double)PLOT_WIDTH / fmax(1, (double)series->count - 1);
+    begin_chart(out, "The value at the end of each day", HISTOGRAM_HEIGHT);
+    write_label(out, series->name, bottom / 2);
+    buffer_format(out, "<path class=\"grid\" d=\"M%d %dh%dM%d %dh%d\"/>", PLOT_LEFT, GAP,
+                  PLOT_WIDTH, PLOT_LEFT, bottom, PLOT_WIDTH);
+    buffer_format(out, "<text class=\"label\" x=\"%d\" y=\"%d\">%" PRId64 "</text>",
+                  PLOT_LEFT - GAP, GAP, most);
+    buffer_append_text(out, "<polyline class=\"line\" points=\"");
+    for (size_t i = 0; i < series->count; i++) {
+        buffer_format(out, "%.1f,%.1f ", PLOT_LEFT + (double)i * width,
+                      bottom - (bottom - GAP) * fmax(0, (double)series->values[i]) / (double)most);
+    }
+    buffer_append_text(out, "\"/>\n");
+    for (size_t i = 0; i < series->count; i += (series->count - 1) / LABELS_MAX + 1) {
+        buffer_format(out, "<text class=\"tick\" x=\"%.1f\" y=\"%d\">%zu</text>\n",
+                      PLOT_LEFT + (double)i * width, bottom + AXIS_HEIGHT / 2, i);
     }
     buffer_append_text(out, "</svg>\n");
 }
@@ -167,8 +195,11 @@ static void write_section(buffer *out, const study *self, const layout_section *
                           bool is_first) {
     buffer_append_text(out, is_first ? "<header>" : "<section>");
     write_element(out, is_first ? "h1" : "h2", "", section->title);
-    if (section->chart != CHART_NONE) {
+    if (self != NULL && section->chart != CHART_NONE) {
         (section->chart == CHART_WIN_RATES ? write_win_rates : write_histograms)(out, self);
+    }
+    for (const layout_series *series = section->series; series != NULL; series = series->next) {
+        write_series(out, series);
     }
     if (section->rows != NULL) {
         write_table(out, section);
@@ -179,17 +210,20 @@ static void write_section(buffer *out, const study *self, const layout_section *
     buffer_append_text(out, is_first ? "</header>\n" : "</section>\n");
 }
 
-void study_write_html(buffer *out, const study *self) {
-    arena pool = {0};
-    const layout_section *sections = layout_make(self, &pool);
+void layout_write_html(buffer *out, const layout_section *sections, const study *run) {
     buffer_append_text(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta "
                             "name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
     write_element(out, "title", "", sections->title);
     buffer_format(out, "\n<style>\n%s</style>\n", sim_page.files[0].data);
 
     for (const layout_section *section = sections; section != NULL; section = section->next) {
-        write_section(out, self, section, section == sections);
+        write_section(out, run, section, section == sections);
     }
     buffer_append_text(out, "<footer>Turnstone " TURNSTONE_VERSION "</footer>\n</html>\n");
+}
+
+void study_write_html(buffer *out, const study *self) {
+    arena pool = {0};
+    layout_write_html(out, layout_make(self, &pool), self);
     arena_free(&pool);
 }

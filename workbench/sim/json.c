@@ -95,6 +95,22 @@ static void write_uptime(buffer *out, const uptime *statuses) {
     json_array_end(out);
 }
 
+static void write_rewards(buffer *out, const reward_tally *rewards) {
+    json_array(out, "rewards");
+    for (size_t i = 0; rewards->wins > 0 && i < rewards->stage->assets.count; i++) {
+        reward_figures figures = rewards_figures(rewards, i);
+        json_object(out, NULL);
+        json_string(out, "asset", rewards->stage->assets.at[i]);
+        write_real(out, "drop_rate", figures.rate);
+        json_integer(out, "min", rewards->lines[i].least);
+        json_integer(out, "max", rewards->lines[i].most);
+        write_real(out, "per_win", figures.per_win);
+        write_real(out, "per_battle", figures.per_battle);
+        json_object_end(out);
+    }
+    json_array_end(out);
+}
+
 static void write_trial(buffer *out, const trial *run) {
     json_string(out, "content", battle_pack_hash(run->pack));
     json_integer(out, "wins", run->totals.outcomes[TALLY_WIN]);
@@ -112,6 +128,7 @@ static void write_trial(buffer *out, const trial *run) {
         }
     }
     json_object_end(out);
+    write_rewards(out, &run->totals.rewards);
     write_lines(out, "units", run, true);
     write_lines(out, "skills", run, false);
     write_uptime(out, &run->totals.statuses);

@@ -22,9 +22,18 @@ typedef enum layout_chart {
     CHART_ROUNDS,
 } layout_chart;
 
+// A figure that is drawn day by day.
+typedef struct layout_series {
+    const char *name;
+    const int64_t *values; // From day 0.
+    size_t count;
+    struct layout_series *next;
+} layout_series;
+
 typedef struct layout_section {
     const char *title;
     layout_chart chart;
+    layout_series *series;
     layout_row *rows;    // The first is the header.
     size_t text_columns; // Those after them hold numbers.
     bool has_bars;
@@ -32,5 +41,25 @@ typedef struct layout_section {
     struct layout_section *next;
 } layout_section;
 
+// Sections in the making. Set `pool`, and zero the rest.
+typedef struct layout {
+    const study *run;
+    arena *pool;
+    layout_section *sections;
+    layout_section *section; // The last, and its last row.
+    layout_row *row;
+} layout;
+
+// Bars part the headings of its table, which may be NULL.
+void layout_add_section(layout *self, layout_section section, const char *headings);
+void layout_add_row(layout *self);
+PRINTF_LIKE(2) void layout_add_cell(layout *self, const char *format, ...);
+PRINTF_LIKE(2) layout_row *layout_add_note(layout *self, const char *format, ...);
+
 // The first section has the report's title, and notes on what was run.
 layout_section *layout_make(const study *run, arena *pool);
+
+void layout_write_text(buffer *out, const layout_section *sections);
+
+// `run` is what the sections' charts are of, or NULL if they have only series.
+void layout_write_html(buffer *out, const layout_section *sections, const study *run);

@@ -209,6 +209,7 @@ void tally_merge(tally *self, const tally *more) {
         self->limits[i] += more->limits[i];
     }
     self->actions += more->actions;
+    rewards_merge(&self->rewards, &more->rewards);
     uptime_merge(&self->statuses, &more->statuses);
     for (int rounds = 0; more->rounds != NULL && rounds <= more->rounds_max; rounds++) {
         add_rounds(self, rounds, more->rounds[rounds]);
@@ -225,5 +226,6 @@ void tally_merge(tally *self, const tally *more) {
 void tally_free(tally *self) {
     free(self->rounds);
     free(self->lines);
+    rewards_free(&self->rewards);
     free(self->statuses.lines);
 }

@@ -1,6 +1,7 @@
 // Sums over battles. They are exact integers, so the order of adding cannot show in a report.
 #pragma once
 
+#include "workbench/sim/rewards.h"
 #include "workbench/sim/uptime.h"
 
 typedef enum tally_outcome {
@@ -47,6 +48,7 @@ typedef struct tally {
     int rounds_max;
     tally_line *lines; // By side, unit, cause and row.
     size_t line_count;
+    reward_tally rewards;
     uptime statuses;
 } tally;
 

@@ -104,6 +104,7 @@ static void *work(void *untyped) {
             break;
         }
         home->outcomes[index] = (uint8_t)tally_end(&watch, battle_round(player.state));
+        rewards_add_battle(&self->totals.rewards, home->pack, &player.setup, player.state);
         if (home->digests != NULL) {
             home->digests[index] = watch.digest;
         }

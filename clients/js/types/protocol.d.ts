@@ -475,6 +475,7 @@ export type LoginReply = Ok & {
   player: Player;
   token?: string;
   content: string;
+  key_prefix?: string;
   queue?: string;
 };
 /**

@@ -257,6 +257,9 @@ namespace Turnstone.Protocol
         /// <summary><c>content</c>.</summary>
         public string Content => Raw["content"].AsString;
 
+        /// <summary><c>key_prefix</c>, if any.</summary>
+        public string KeyPrefix => Raw["key_prefix"].AsString;
+
         /// <summary><c>queue</c>, if any.</summary>
         public string Queue => Raw["queue"].AsString;
     }

@@ -1514,6 +1514,8 @@ class ApiLoginReply extends ApiReply:
 		get: return data.get("token", "")
 	var content: String:
 		get: return data.get("content", "")
+	var key_prefix: String:
+		get: return data.get("key_prefix", "")
 	var queue: String:
 		get: return data.get("queue", "")
 
