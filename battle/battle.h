@@ -45,6 +45,7 @@ typedef struct battle_seat {
     int level;
     battle_builds lineup;
     battle_amounts bag;
+    battle_amounts variables; // By their keys: see variables.h. The rest have their first values.
 } battle_seat;
 
 typedef struct battle_setup {

@@ -244,6 +244,20 @@ CHOICE_ENUM(grid_kind, EACH_GRID_KIND);
 #define EACH_BLOCKAGE(X) X(BLOCKS_MOVEMENT, "movement"), X(BLOCKS_SIGHT, "sight")
 CHOICE_ENUM(blockage, EACH_BLOCKAGE);
 
+#define EACH_VARIABLE_SCOPE(X)                                                                     \
+    X(VARIABLE_PLAYER, "player"), X(VARIABLE_UNIT, "unit"), X(VARIABLE_STAGE, "stage"),            \
+        X(VARIABLE_EXCHANGE, "exchange")
+CHOICE_ENUM(variable_scope, EACH_VARIABLE_SCOPE);
+
+#define EACH_VARIABLE_RESET(X)                                                                     \
+    X(RESET_NEVER, "never"), X(RESET_DAILY, "daily"), X(RESET_WEEKLY, "weekly")
+CHOICE_ENUM(variable_reset, EACH_VARIABLE_RESET);
+
+#define EACH_WEEKDAY(X)                                                                            \
+    X(MONDAY, "monday"), X(TUESDAY, "tuesday"), X(WEDNESDAY, "wednesday"),                         \
+        X(THURSDAY, "thursday"), X(FRIDAY, "friday"), X(SATURDAY, "saturday"), X(SUNDAY, "sunday")
+CHOICE_ENUM(weekday, EACH_WEEKDAY);
+
 extern const effect_traits pack_effect_traits[EFFECT_KINDS];
 extern const bool pack_trigger_event_has_before[TRIGGER_EVENT_KINDS];
 

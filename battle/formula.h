@@ -23,6 +23,8 @@ enum {
     FORMULA_READS_LAST_COMMANDS = 1 << 6,
     FORMULA_READS_ALL_SKILLS = 1 << 7,
     FORMULA_RESTLESS = 1 << 8, // It is volatile for more than a status's source and who is alive.
+    FORMULA_READS_VARIABLES = 1 << 16,
+    FORMULA_READS_ENDING = 1 << 17,
 };
 
 typedef enum formula_op {
@@ -58,6 +60,10 @@ typedef enum formula_op {
     OP_LEVEL,
     OP_PLAYERS,
     OP_OWNED,
+    OP_KEPT, // `row` is a variable_read. It has an argument if it follows a dot.
+    OP_WON,
+    OP_FLED,
+    OP_GAINED,
 
     // Those from here on need a battle.
     OP_ROLE,     // `value` is a formula_role.

@@ -28,6 +28,7 @@ typedef struct battle_build {
     size_t skill_count;
     const battle_gear *gear;
     size_t gear_count;
+    battle_amounts variables; // In a setup: by their ids. See variables.h.
 
     // A backend's own values, in place of the tables'.
     const char *name; // Or NULL.

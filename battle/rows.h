@@ -7,9 +7,11 @@
 #include "battle/formula.h"
 #include "battle/roster.h"
 #include "battle/tags.h"
+#include "battle/variables.h"
 
 enum {
     PACK_STATS_MAX = 64,
+    PACK_VARIABLES_MAX = 256,
     PACK_SCOPE_RESOURCES_MAX = 256,  // Beside those that are built in.
     PACK_FEW_RESOURCES = 32,         // In a scope with no more in all, every holder has them all.
     PACK_PASSING_RESOURCES_MAX = 16, // Of scope `event`, and of scope `local`.
@@ -62,6 +64,7 @@ typedef enum pack_table {
     TABLE_GEAR_SLOTS,
     TABLE_COMPANIONS,
     TABLE_QUEUES,
+    TABLE_VARIABLES,
     PACK_TABLES,
 } pack_table;
 
@@ -605,6 +608,9 @@ typedef struct stage_row {
     int max_free_actions;
     row_map rewards;
     drop_list drops;
+    row_map spends;
+    row_map sets;
+    const formula *starting_hp;
     battle_stage shown;
 
     PACK_LIST(const char *) assets; // Derived: all that it can give.
@@ -619,6 +625,8 @@ typedef struct game_row {
     int max_pets;
     skill_list common_skills;
     const ai_row *ai;
+    fixed reset_hour;
+    weekday reset_day;
 } game_row;
 
 typedef struct level_row {
@@ -647,6 +655,36 @@ typedef struct queue_row {
     battle_queue shown;
 } queue_row;
 
+typedef struct variable_row {
+    row_head head;
+    variable_scope scope;
+    fixed min;
+    const formula *max;
+    fixed initial;
+    int refill_seconds;
+    fixed refill_amount;
+    const formula *refill_to;
+    variable_reset reset;
+    bool hidden;
+
+    // Derived: the table that it has a value for each row of, or PACK_TABLES.
+    pack_table holders;
+    size_t holder_count;
+} variable_row;
+
+// One value that a formula reads.
+typedef struct variable_read {
+    const variable_row *row;
+    const char *holder; // An id, VARIABLE_TOTAL, or NULL for the one at hand.
+} variable_read;
+
+// What a value, or a total, is until something is written.
+static inline int64_t variable_start(const variable_row *row, const char *holder) {
+    bool is_total = holder != NULL && holder[0] == VARIABLE_TOTAL[0];
+    return fixed_saturate((fixed_wide)row->initial * (is_total ? row->holder_count : 1)) /
+           FIXED_ONE;
+}
+
 struct battle_pack {
     row_list tables[PACK_TABLES];
     tag_book tags;
@@ -661,9 +699,10 @@ struct battle_pack {
     number_list level_exp;               // Whole points, from level 1.
     effect_list effect_lists;            // Every row's lists lie within this one.
     battle_builds starter_units;
-    size_t status_limits;   // The most counts of uses that any status needs.
-    size_t summon_skills;   // The most that a unit which can be summoned has.
-    size_t summon_passives; // Likewise.
+    PACK_LIST(variable_read) variable_reads; // By formulas that battles work out.
+    size_t status_limits;                    // The most counts of uses that any status needs.
+    size_t summon_skills;                    // The most that a unit which can be summoned has.
+    size_t summon_passives;                  // Likewise.
     tag_set element_tags;
     const resource_set *reach; // Of every battle. NULL in a game of few resources.
     bool has_cooldowns;        // Something can start one.

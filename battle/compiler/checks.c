@@ -273,6 +273,7 @@ static void check_status(compilation *self, draft *row) {
 static void check_stage(compilation *self, draft *row) {
     const stage_row *stage = (const stage_row *)row->row;
     bool is_grid = stage->grid != GRID_NONE;
+    variables_check_stage(self, row);
     require(self, row, is_grid, "map", "by a grid");
     forbid(self, row, is_grid, "formation enemy_formation width height", "beside a map");
     forbid(self, row, !is_grid, "map terrain", "unless grid is square, diagonal or hexagonal");
@@ -412,18 +413,31 @@ static void check_queue(compilation *self, draft *row) {
 }
 
 static void (*const checks[PACK_TABLES])(compilation *self, draft *row) = {
-    [TABLE_STATS] = check_stat,           [TABLE_RESOURCES] = check_resource,
-    [TABLE_PARAMS] = check_readable,      [TABLE_FORMULAS] = check_named,
-    [TABLE_LOOKUPS] = check_lookup,       [TABLE_AI_RULES] = check_ai_rule,
-    [TABLE_SKILLS] = check_skill,         [TABLE_SKILL_SLOTS] = check_skill_slot,
-    [TABLE_SELECTORS] = check_selector,   [TABLE_EFFECTS] = check_effect,
-    [TABLE_PIPELINE_STEPS] = check_step,  [TABLE_FIELDS] = check_field,
-    [TABLE_STATUSES] = check_status,      [TABLE_MODIFIERS] = check_modifier,
-    [TABLE_TRIGGERS] = check_trigger,     [TABLE_FORMATIONS] = check_formation,
-    [TABLE_DROPS] = check_drop,           [TABLE_GAME] = check_game,
-    [TABLE_LEVELS] = check_level,         [TABLE_ITEMS] = check_item,
-    [TABLE_COMPANIONS] = check_companion, [TABLE_QUEUES] = check_queue,
-    [TABLE_STAGES] = check_stage,         [TABLE_UNITS] = check_unit,
+    [TABLE_STATS] = check_stat,
+    [TABLE_RESOURCES] = check_resource,
+    [TABLE_PARAMS] = check_readable,
+    [TABLE_FORMULAS] = check_named,
+    [TABLE_LOOKUPS] = check_lookup,
+    [TABLE_AI_RULES] = check_ai_rule,
+    [TABLE_SKILLS] = check_skill,
+    [TABLE_SKILL_SLOTS] = check_skill_slot,
+    [TABLE_SELECTORS] = check_selector,
+    [TABLE_EFFECTS] = check_effect,
+    [TABLE_PIPELINE_STEPS] = check_step,
+    [TABLE_FIELDS] = check_field,
+    [TABLE_STATUSES] = check_status,
+    [TABLE_MODIFIERS] = check_modifier,
+    [TABLE_TRIGGERS] = check_trigger,
+    [TABLE_FORMATIONS] = check_formation,
+    [TABLE_DROPS] = check_drop,
+    [TABLE_GAME] = check_game,
+    [TABLE_LEVELS] = check_level,
+    [TABLE_ITEMS] = check_item,
+    [TABLE_COMPANIONS] = check_companion,
+    [TABLE_QUEUES] = check_queue,
+    [TABLE_VARIABLES] = variables_check_row,
+    [TABLE_STAGES] = check_stage,
+    [TABLE_UNITS] = check_unit,
 };
 
 void checks_run(compilation *self) {

@@ -95,6 +95,7 @@ typedef struct compilation {
     unknown_key *unknown_keys; // Room for TABLE_PROBLEMS_MAX, once there is one.
     size_t unknown_key_count;
     struct listed_tags *listed_tags;
+    variable_read *variable_reads; // The pack's.
 } compilation;
 
 // gather.c: finds the rows that count, gives each its place in the pack, and lists the tags.
@@ -146,6 +147,13 @@ void reach_find(compilation *self);
 
 // loot.c: lists all that a stage can give, and holds it to the limits.
 void loot_list_assets(compilation *self, draft *row);
+
+// variables.c: the first is needed by formulas. The second lists what a formula reads among all
+// that a setup must fix, and returns false if there is no room.
+void variables_find_holders(compilation *self);
+bool variables_note_reads(compilation *self, const formula *node);
+void variables_check_row(compilation *self, draft *row);
+void variables_check_stage(compilation *self, draft *row);
 
 // doubts.c: refuses cells that the engine could run, but that are hardly what was meant. Needs all
 // else to be right. A stored pack is spared it, since it must go on meaning what it did.

@@ -45,6 +45,7 @@ static bool run_passes(compilation *self, const table_set *sets, size_t set_coun
     }
 
     derive_slots(self);
+    variables_find_holders(self);
     bool filled = fill_all(self, formulas_fill);
     keys_report_unknown(self);
     if (!filled) {

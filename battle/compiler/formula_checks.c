@@ -5,6 +5,7 @@ typedef struct inspection {
     compilation *compilation;
     draft *row;
     const char *column;
+    bool has_unit; // It is a stage's, and is worked out for each of the players' units.
 } inspection;
 
 static bool needs_a_unit(const formula *node) {
@@ -35,8 +36,7 @@ static bool has_no_unit(const inspection *self) {
     if (self->row->table == TABLE_RESOURCES) {
         return ((const resource_row *)self->row->row)->scope >= SCOPE_PLAYER;
     }
-    return self->row->table == TABLE_DROPS ||
-           (self->row->table == TABLE_STAGES && !text_equal(self->column, "turn_order"));
+    return self->row->table == TABLE_DROPS || (self->row->table == TABLE_STAGES && !self->has_unit);
 }
 
 static bool is_never_a_unit(const inspection *self, const formula *node) {
@@ -75,12 +75,33 @@ static bool check_exponent(const inspection *self, const formula *exponent) {
                         FIXED_EXPONENT_MAX);
 }
 
+static bool check_variable(const inspection *self, const formula *node) {
+    const variable_read *wanted = node->row;
+    pack_table which = self->row->table;
+    const char *id = wanted->row->head.id;
+    if (wanted->row->scope == VARIABLE_UNIT &&
+        (node->count > 0 ? is_never_a_unit(self, node->arguments[0])
+                         : which == TABLE_WAVES || (which == TABLE_STAGES && !self->has_unit))) {
+        return draft_refuse(self->compilation, self->row, self->column,
+                            "\"%s\" is kept for each unit, and there is none here", id);
+    }
+
+    bool may_have_one =
+        which == wanted->row->holders || which == TABLE_FORMULAS || which == TABLE_DROPS ||
+        (wanted->row->scope == VARIABLE_STAGE && which != schema_find_table("exchanges"));
+    return wanted->row->holders == PACK_TABLES || wanted->holder != NULL || may_have_one ||
+           draft_refuse(self->compilation, self->row, self->column,
+                        "say which %s's \"%s\" this is, as in kept(%s, ID)",
+                        schema_tables[wanted->row->holders].noun, id, id);
+}
+
 // Stops at the first fault. A named formula is checked in its own row.
 static bool check_node(const inspection *self, const formula *node) {
     if (node == NULL || node->op == OP_NAMED) {
         return true;
     }
     if ((node->op == OP_ITEM_COUNT && !check_item_count(self, node->row)) ||
+        (node->op == OP_KEPT && !check_variable(self, node)) ||
         (node->op == OP_POW && !check_exponent(self, node->arguments[1]))) {
         return false;
     }
@@ -112,7 +133,8 @@ void formula_checks_run(compilation *self, draft *row) {
             continue;
         }
 
-        inspection place = {self, row, cell->column->name};
+        inspection place = {self, row, cell->column->name,
+                            text_has_word("turn_order starting_hp", cell->column->name)};
         const void *member = draft_member(row, cell->column);
         if (cell->column->type == COLUMN_FORMULA) {
             const formula *node = *(const formula *const *)member;
@@ -121,6 +143,8 @@ void formula_checks_run(compilation *self, draft *row) {
         } else if (cell->column->type == COLUMN_ROW_MAP || cell->column->type == COLUMN_PRICES) {
             const row_map *map = member;
             for (size_t i = 0; i < map->count; i++) {
+                place.has_unit = cell->column->table == TABLE_VARIABLES &&
+                                 ((const variable_row *)map->at[i].row)->scope == VARIABLE_UNIT;
                 check_node(&place, map->at[i].value);
             }
         }

@@ -45,6 +45,9 @@ static const char *misfit(const schema_column *column, const formula *node) {
     if ((node->flags & FORMULA_READS_OWNED) != 0 && (allows & COLUMN_OWNED) == 0) {
         return "only a stage's condition can use owned(...)";
     }
+    if ((node->flags & FORMULA_READS_ENDING) != 0 && (allows & COLUMN_SETS) == 0) {
+        return "only `sets` can use won(), fled() and gained(...)";
+    }
     if ((node->flags & FORMULA_READS_PARTICIPATION) != 0 && (allows & COLUMN_REWARD) == 0) {
         return "only a stage's rewards and its drops can use participation(...)";
     }
@@ -112,6 +115,10 @@ static const formula *compile(compilation *self, draft *row, const schema_column
                         cell->origin};
     const formula *node = parser_run(&work.parser, text, column->gives);
     const char *fault = node != NULL ? misfit(column, node) : NULL;
+    bool is_for_battles = column->gives != FORMULA_ANY && (column->flags & COLUMN_OWNED) == 0;
+    if (node != NULL && fault == NULL && is_for_battles && !variables_note_reads(self, node)) {
+        fault = "in all, battles can read at most 256 different values of variables";
+    }
     if (fault != NULL) {
         node = parser_fail(&work.parser, "%s", fault);
     }

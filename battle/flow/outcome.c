@@ -1,6 +1,6 @@
 // How a battle ends: waves, victory and defeat, and what the winners get.
 #include "battle/flow/schedule.h"
-#include "battle/formula/evaluate.h"
+#include "battle/formula/variables.h"
 #include "battle/report/tell.h"
 #include "battle/rules/drops.h"
 #include "battle/rules/trigger_event.h"
@@ -20,7 +20,9 @@ static const char *const ending_names[] = {
 void outcome_create_wave(engine *run) {
     const battle *state = run->state;
     const wave_row *wave = state->stage->waves.at[state->wave - 1];
-    profile known = {.level = state->level, .players = state->players, .hearer = run};
+    setup_variables kept = variables_of_setup(state, BATTLE_NO_SEAT, NULL);
+    profile known = {
+        .level = state->level, .players = state->players, .hearer = run, .variables = &kept.reader};
     fixed level =
         wave->level != NULL ? evaluate(&(reader){.profile = &known}, wave->level) : FIXED_ONE;
 

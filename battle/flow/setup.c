@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "battle/flow/schedule.h"
+#include "battle/formula/variables.h"
 #include "battle/report/tell.h"
 #include "battle/rules/resource.h"
 #include "battle/rules/roster.h"
@@ -294,7 +295,8 @@ static void lay_out(layout *memory, const battle_pack *pack, const battle_setup 
 
 static bool check_builds(const battle_pack *pack, battle_builds builds, failure *why) {
     for (size_t i = 0; i < builds.count; i++) {
-        if (!battle_check_build(pack, &builds.entries[i], why)) {
+        if (!battle_check_build(pack, &builds.entries[i], why) ||
+            !variables_check(pack, builds.entries[i].variables, true, why)) {
             return false;
         }
     }
@@ -311,7 +313,8 @@ static bool check_seat(const battle_pack *pack, const battle_seat *player, failu
     if (bag_size(pack, player) > BAG_MAX) {
         return failure_set_field(why, "items", "A bag holds at most %d kinds of item.", BAG_MAX);
     }
-    return check_builds(pack, player->lineup, why);
+    return variables_check(pack, player->variables, false, why) &&
+           check_builds(pack, player->lineup, why);
 }
 
 static bool check_setup(const battle_pack *pack, const battle_setup *setup, failure *why) {
@@ -444,6 +447,9 @@ static void populate(engine *run) {
         resource_initialize(run, SCOPE_PLAYER, thing_make(THING_SEAT, i));
     }
     unit_prepare(run);
+    if (state->stage->starting_hp != NULL) {
+        unit_wound(run, state->stage->starting_hp);
+    }
 }
 
 battle *battle_start(void *memory, const battle_pack *pack, const battle_setup *setup,

@@ -1,5 +1,6 @@
 // The part of formulas that needs no battle: arithmetic, logic and a profile's names.
 #include "battle/formula/evaluate.h"
+#include "battle/formula/variables.h"
 
 void evaluate_out_of_range(const reader *with) {
     engine *run = with->profile != NULL ? with->profile->hearer : with->run;
@@ -196,6 +197,10 @@ static evaluator *const by_op[OP_ROLE] = {
     [OP_LEVEL] = read_profile,
     [OP_PLAYERS] = read_profile,
     [OP_OWNED] = read_profile,
+    [OP_KEPT] = variables_read,
+    [OP_WON] = variables_read_ending,
+    [OP_FLED] = variables_read_ending,
+    [OP_GAINED] = variables_read_ending,
 };
 
 evaluator *formula_evaluator(const formula *node) {

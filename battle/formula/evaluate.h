@@ -3,11 +3,19 @@
 
 #include "battle/state/engine.h"
 
+typedef struct variable_reader variable_reader;
+
 typedef struct profile {
     int level;
     int players;
     battle_amounts owned;
-    engine *hearer; // The battle that is to hear of any limit, or NULL.
+    engine *hearer;                   // The battle that is to hear of any limit, or NULL.
+    const variable_reader *variables; // Or NULL, for their starting values.
+
+    // For `sets`.
+    bool has_won;
+    bool has_fled;
+    battle_amounts gained;
 } profile;
 
 // The candidate of a group that names it, within those of the groups around.

@@ -2,6 +2,7 @@
 #include "battle/rules/unit.h"
 #include "battle/decision/order.h"
 #include "battle/formula/evaluate.h"
+#include "battle/formula/variables.h"
 #include "battle/report/tell.h"
 #include "battle/rules/cast.h"
 #include "battle/rules/resource.h"
@@ -78,7 +79,11 @@ static bool may_summon(const battle *state, int side) {
 
 static void set_numbers(engine *run, unit *who, const battle_build *build) {
     const battle_pack *pack = run->pack;
-    profile known = {.level = who->level, .players = run->state->players, .hearer = run};
+    setup_variables kept = variables_of_setup(run->state, who->seat, build);
+    profile known = {.level = who->level,
+                     .players = run->state->players,
+                     .hearer = run,
+                     .variables = &kept.reader};
     for (size_t slot = 0; slot < pack->stats.count; slot++) {
         who->base[slot] = roster_base_stat(who->row, build, pack->stats.at[slot], &known);
         who->stats[slot] = pack_bound_stat(pack->stats.at[slot], who->base[slot]);
@@ -190,6 +195,22 @@ void unit_prepare(engine *run) {
             }
         }
     }
+    derive_from_resources(run);
+}
+
+void unit_wound(engine *run, const formula *starting_hp) {
+    battle *state = run->state;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit *who = &state->units[i];
+        if (who->seat != BATTLE_NO_SEAT && variables_find_build(state, who)->hp == 0) {
+            fixed hp = evaluate_for(run, thing_of_unit(who), starting_hp, 0);
+            who->values[UNIT_HP] = fixed_clamp(hp, 0, who->stats[STAT_MAX_HP]);
+            who->alive = hp > 0;
+            lineup_update(state, who);
+            run->stale |= unit_bit(who);
+        }
+    }
+    unit_disturb(run);
     derive_from_resources(run);
 }
 

@@ -26,6 +26,9 @@ unit *unit_create(engine *run, const context *cause, const arrival *coming);
 void unit_prepare(engine *run);
 void unit_admit(engine *run, const context *cause, row_map values);
 
+// As a battle is laid out: gives the players' units this HP. One that gets none starts fallen.
+void unit_wound(engine *run, const formula *starting_hp);
+
 // Takes a unit out of the battle with its statuses, whose `on_end` does not run.
 void unit_leave(engine *run, const context *cause, unit *who, unit_presence presence);
 // The same, for triggers to hear of.

@@ -26,6 +26,7 @@ const member_rule setup_build_rules[] = {
     MAP("skills", MEMBER_INTEGER, .minimum = 1, .maximum = INT_MAX),
     MAP("gear", MEMBER_STRING),
     MAP("stats", MEMBER_NUMBER, .minimum = -STAT_MAX, .maximum = STAT_MAX),
+    SETUP_VARIABLES,
     {0},
 };
 
@@ -42,6 +43,7 @@ static const member_rule seat_rules[] = {
     {"level", MEMBER_INTEGER, .optional = true, .maximum = INT_MAX},
     SETUP_BUILDS("units", .optional = true, .maximum = BUILDS_MAX),
     SETUP_ITEMS(ENTRIES_MAX),
+    SETUP_VARIABLES,
     {0},
 };
 
@@ -66,12 +68,28 @@ static void *room_for(const cJSON *entries, size_t size, size_t *count, arena *p
     return arena_new(pool, *count, size);
 }
 
+battle_amounts setup_variables_of(const cJSON *object, arena *pool) {
+    const cJSON *map = json_member(object, "variables");
+    if (map == NULL) {
+        return (battle_amounts){0};
+    }
+
+    battle_amounts values = {0};
+    battle_amount *next = room_for(map, sizeof *next, &values.count, pool);
+    values.entries = next;
+    JSON_EACH (entry, map) {
+        *next++ = (battle_amount){arena_string(pool, entry->string), (int64_t)entry->valuedouble};
+    }
+    return values;
+}
+
 static battle_build read_build(const cJSON *object, arena *pool) {
     battle_build build = {
         .unit = copy_text(object, "unit", NULL, pool),
         .level = (int)json_integer_or(object, "level", 0),
         .name = copy_text(object, "name", NULL, pool),
         .hp = json_integer_or(object, "hp", 0),
+        .variables = setup_variables_of(object, pool),
     };
 
     const cJSON *map = json_member(object, "skills");
@@ -128,6 +146,7 @@ battle_seat setup_seat(const cJSON *entry, battle_seat fallback, arena *pool) {
         .level = (int)json_integer_or(entry, "level", fallback.level),
         .lineup = setup_builds(json_member(entry, "units"), pool),
         .bag = setup_items(json_member(entry, "items"), pool),
+        .variables = setup_variables_of(entry, pool),
     };
 }
 
@@ -192,6 +211,18 @@ bool setup_read_units(const cJSON *object, arena *pool, battle_builds *units, fa
     return true;
 }
 
+void setup_write_variables(buffer *out, const char *key, battle_amounts values) {
+    if (values.count == 0) {
+        return;
+    }
+    json_object(out, key);
+    for (size_t i = 0; i < values.count; i++) {
+        json_key(out, values.entries[i].asset);
+        json_integer(out, NULL, values.entries[i].count);
+    }
+    json_object_end(out);
+}
+
 static void write_build(buffer *out, const battle_build *build) {
     json_object(out, NULL);
     json_string(out, "unit", build->unit);
@@ -202,6 +233,7 @@ static void write_build(buffer *out, const battle_build *build) {
     if (build->hp != 0) {
         json_integer(out, "hp", build->hp);
     }
+    setup_write_variables(out, "variables", build->variables);
 
     json_object(out, "skills");
     for (size_t i = 0; i < build->skill_count; i++) {
@@ -242,6 +274,7 @@ static void write_seat(buffer *out, const battle_seat *seat) {
     json_integer(out, "side", seat->side);
     json_integer(out, "level", seat->level);
     setup_write_builds(out, "units", seat->lineup);
+    setup_write_variables(out, "variables", seat->variables);
 
     json_array(out, "items");
     for (size_t i = 0; i < seat->bag.count; i++) {

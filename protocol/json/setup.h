@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "battle/battle.h"
+#include "battle/variables.h"
 #include "protocol/members.h"
 
 // The rules of `seats` and `enemies`, of a unit, and of an entry of a bag.
@@ -48,3 +49,13 @@ void setup_write(buffer *out, const char *key, const battle_setup *setup);
 void setup_write_builds(buffer *out, const char *key, battle_builds builds);
 void setup_write_seats(buffer *out, const char *key, const battle_setup *setup);
 void setup_write_seed(buffer *out, const uint8_t seed[BATTLE_SEED_BYTES]);
+
+// The `variables` of a seat or a unit: their rule, reading them, and writing any that there are.
+#define SETUP_VARIABLES                                                                            \
+    {                                                                                              \
+        "variables", MEMBER_MAP, .optional = true, .maximum = VARIABLE_SETUP_MAX,                  \
+                                 MEMBER_EACH(MEMBER_INTEGER, .minimum = -VARIABLE_VALUE_MAX,       \
+                                             .maximum = VARIABLE_VALUE_MAX)                        \
+    }
+battle_amounts setup_variables_of(const cJSON *object, arena *pool);
+void setup_write_variables(buffer *out, const char *key, battle_amounts values);

@@ -13,7 +13,8 @@ typedef struct function {
     formula_type gives;
 
     // A letter for each argument. Values: n(umber), c(ondition), t(hing), g(roup), a(ny). Names:
-    // those of `table_of_letter`, T(ag), R(estriction), A(sset). Any after `?` may be left out, and
+    // those of `table_of_letter`, T(ag), R(estriction), A(sset), G(ain: an asset or a unit),
+    // V(ariable), its H(older), or the W(hole) of it. Any after `?` may be left out, and
     // `+` repeats the last.
     const char *takes;
     int64_t value;
@@ -36,6 +37,11 @@ static const function functions[] = {
     {"bonus", OP_BONUS, FORMULA_NUMBER, "n+", 0},
     {"lookup", OP_LOOKUP, FORMULA_NUMBER, "Ln", 0},
     {"owned", OP_OWNED, FORMULA_NUMBER, "A", 0},
+    {"kept", OP_KEPT, FORMULA_NUMBER, "V?H", 0},
+    {"kept_total", OP_KEPT, FORMULA_NUMBER, "W", 0},
+    {"won", OP_WON, FORMULA_CONDITION, "", 0},
+    {"fled", OP_FLED, FORMULA_CONDITION, "", 0},
+    {"gained", OP_GAINED, FORMULA_NUMBER, "G", 0},
     {"roll", OP_ROLL, FORMULA_NUMBER, "n", 0},
     {"chance", OP_CHANCE, FORMULA_CONDITION, "n", 0},
     {"count", OP_COUNT, FORMULA_NUMBER, "g?c", 0},
@@ -127,12 +133,44 @@ bool function_refuse_bare(parser *self, const char *name) {
     if (found != NULL) {
         const char *example = text_equal(found->takes, "t") ? "owner" : "...";
         parser_fail(self, "\"%s\" is a function, and needs brackets, as in %s(%s)", name,
-                    found->name, found->takes[0] == '?' ? "" : example);
+                    found->name, strchr("?", found->takes[0]) != NULL ? "" : example);
     }
     return found != NULL;
 }
 
+static bool find_variable(parser *self, char letter, const char *name, formula *node,
+                          failure *why) {
+    variable_read *wanted = arena_new(self->pool, 1, sizeof *wanted);
+    wanted->row = letter == 'H' ? ((const variable_read *)node->row)->row
+                                : (const variable_row *)names_find_row(self->pack, TABLE_VARIABLES,
+                                                                       name, why);
+    node->row = wanted;
+    if (wanted->row == NULL || letter == 'V') {
+        return wanted->row != NULL;
+    }
+    if (wanted->row->holders == PACK_TABLES) {
+        return failure_set(why, "\"%s\" is not kept for each stage or exchange; write kept(%s)",
+                           wanted->row->head.id, wanted->row->head.id);
+    }
+    if (letter == 'W') {
+        wanted->holder = VARIABLE_TOTAL;
+        return true;
+    }
+
+    const row_head *holder = names_find_row(self->pack, wanted->row->holders, name, why);
+    wanted->holder = holder != NULL ? holder->id : NULL;
+    return holder != NULL;
+}
+
 static bool find_named(parser *self, char letter, const char *name, formula *node, failure *why) {
+    if (strchr("VHW", letter) != NULL) {
+        return find_variable(self, letter, name, node, why);
+    }
+    if (letter == 'G') {
+        const row_head *kind = pack_find(self->pack, TABLE_UNITS, name);
+        node->row = kind != NULL ? kind->id : names_find_asset(self->pack, name, &kind, why);
+        return node->row != NULL;
+    }
     if (letter == 'T' || letter == 'R') {
         node->value = letter == 'T' ? names_find_tag(self->pack, name, why)
                                     : names_find_choice(pack_restriction_names, name, why);

@@ -37,6 +37,8 @@ static unsigned own_flags(const formula *node) {
     flags |= node->op == OP_ROLL || node->op == OP_CHANCE ? FORMULA_ROLLS : 0;
     flags |= node->op == OP_LEVEL || node->op == OP_OWNED ? FORMULA_NEEDS_PROFILE : 0;
     flags |= node->op == OP_MATCHUP ? FORMULA_READS_MATCHUP : 0;
+    flags |= node->op == OP_KEPT ? FORMULA_READS_VARIABLES : 0;
+    flags |= node->op >= OP_WON && node->op <= OP_GAINED ? FORMULA_READS_ENDING : 0;
     flags |= node->op == OP_OWNED ? FORMULA_READS_OWNED : 0;
     flags |= node->op == OP_LAST_COMMAND ? FORMULA_READS_LAST_COMMANDS : 0;
     flags |= node->op == OP_PARTICIPATION ? FORMULA_READS_PARTICIPATION : 0;

@@ -126,6 +126,9 @@ static formula node_of(const word *found) {
 }
 
 static const formula *refuse_name(parser *self, const char *name) {
+    if (pack_find(self->pack, TABLE_VARIABLES, name) != NULL) {
+        return parser_fail(self, "read this variable as kept(%s)", name);
+    }
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         if (pack_find(self->pack, values[i].table, name) != NULL) {
             return parser_fail(self, "say whose \"%s\" this is, as in %s.%s", name,
@@ -217,6 +220,13 @@ static const formula *read_property(parser *self, const formula *subject, const 
         return node_make(self, node);
     }
 
+    variable_read kept = {.row = pack_find(self->pack, TABLE_VARIABLES, name)};
+    if (kept.row != NULL) {
+        node.op = OP_KEPT;
+        node.row = arena_copy(self->pool, &kept, sizeof kept);
+        return node_make(self, node);
+    }
+
     text_suggestion guess = {.word = name};
     const resource_row *unheld = NULL;
     for (size_t i = 0; i < COUNT_OF(values); i++) {
@@ -239,6 +249,7 @@ static const formula *read_property(parser *self, const formula *subject, const 
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         names_offer_rows(&guess, self->pack, values[i].table);
     }
+    names_offer_rows(&guess, self->pack, TABLE_VARIABLES);
     offer_words(&guess, properties);
     names_refuse(&why, "stat, resource or property", &guess);
     return parser_fail_with(self, &why);

@@ -6,6 +6,7 @@ enum {
     RATING_MAX = 1000000,
     TIME_MAX = 1000000,
     WAIT_SECONDS_MAX = 86400,
+    REFILL_SECONDS_MAX = 366 * WAIT_SECONDS_MAX,
     EFFECT_NESTING_MAX = 32,
     DROP_NESTING_MAX = 8,
     STAGE_STATUSES_MAX = 1000,
@@ -437,6 +438,9 @@ static const schema_column stages[] = {
     {FAIR_PLAY("pays_from_round", pays_from_round, COLUMN_INTEGER), WITHIN(1, PACK_ROUNDS_MAX),
      .fallback = "3"},
     {FAIR_PLAY("challenge_stakes", challenge_stakes, COLUMN_FLAG), .fallback = "false"},
+    {MAP(spends, TABLE_VARIABLES), .flags = COLUMN_PROFILE | COLUMN_OWNED},
+    {MAP(sets, TABLE_VARIABLES), .flags = COLUMN_SETS | COLUMN_NO_DICE},
+    {FORMULA(starting_hp), .flags = COLUMN_NO_DICE},
 };
 #undef ROW
 
@@ -477,6 +481,8 @@ static const schema_column game[] = {
     {LIST(common_skills, TABLE_SKILLS), .flags = COLUMN_DISTINCT,
      .length_max = PACK_COMMON_SKILLS_MAX},
     {REFERENCE(ai, TABLE_AI)},
+    {COLUMN(reset_hour, COLUMN_NUMBER), .max = 24 * FIXED_ONE - 1, .fallback = "0"},
+    {CHOICE(reset_day, "monday"), ONE_OF(EACH_WEEKDAY)},
 };
 #undef ROW
 
@@ -532,6 +538,24 @@ static const schema_column queues[] = {
 };
 #undef ROW
 
+#define ROW variable_row
+#define WHOLE(member, value)                                                                       \
+    COLUMN(member, COLUMN_NUMBER), ANY_SIZE, .flags = COLUMN_WHOLE, .fallback = (value)
+static const schema_column variables[] = {
+    {NAME},
+    {DESCRIPTION},
+    {CHOICE(scope, "player"), ONE_OF(EACH_VARIABLE_SCOPE)},
+    {WHOLE(min, "0")},
+    {FORMULA(max), .flags = COLUMN_PROFILE},
+    {WHOLE(initial, "0")},
+    {INTEGER(refill_seconds, 1, REFILL_SECONDS_MAX)},
+    {WHOLE(refill_amount, "1")},
+    {FORMULA(refill_to), .flags = COLUMN_PROFILE},
+    {CHOICE(reset, "never"), ONE_OF(EACH_VARIABLE_RESET)},
+    {FLAG(hidden, false)},
+};
+#undef ROW
+
 #define TABLE(list, one, row)                                                                      \
     .name = #list, .noun = (one), .row_size = sizeof(row), .columns = (list),                      \
     .column_count = COUNT_OF(list)
@@ -567,6 +591,7 @@ const schema_table schema_tables[PACK_TABLES] = {
     [TABLE_GEAR_SLOTS] = {TABLE(gear_slots, "gear_slot", row_head)},
     [TABLE_COMPANIONS] = {TABLE(companions, "companion", companion_row), .stands_alone = true},
     [TABLE_QUEUES] = {TABLE(queues, "queue", queue_row), .stands_alone = true},
+    [TABLE_VARIABLES] = {TABLE(variables, "variable", variable_row), .stands_alone = true},
 };
 
 const char schema_effect_common[] = "kind target source condition tags";

@@ -47,6 +47,7 @@ enum {
     COLUMN_SPREAD = 1 << 9,   // Each key may be a column of its own.
     COLUMN_ORDERED = 1 << 10, // The order of its keys has a meaning.
     COLUMN_REWARD = 1 << 11,  // It is worked out as a battle ends, and can use `participation`.
+    COLUMN_SETS = 1 << 16,    // It gives variables their new values, and can use `won` and its kin.
 };
 
 typedef struct schema_column {
