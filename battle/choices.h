@@ -244,6 +244,9 @@ CHOICE_ENUM(grid_kind, EACH_GRID_KIND);
 #define EACH_BLOCKAGE(X) X(BLOCKS_MOVEMENT, "movement"), X(BLOCKS_SIGHT, "sight")
 CHOICE_ENUM(blockage, EACH_BLOCKAGE);
 
+#define EACH_EXCHANGE_SUBJECT(X) X(ABOUT_PLAYER, "player"), X(ABOUT_UNIT, "unit")
+CHOICE_ENUM(exchange_subject, EACH_EXCHANGE_SUBJECT);
+
 #define EACH_VARIABLE_SCOPE(X)                                                                     \
     X(VARIABLE_PLAYER, "player"), X(VARIABLE_UNIT, "unit"), X(VARIABLE_STAGE, "stage"),            \
         X(VARIABLE_EXCHANGE, "exchange")

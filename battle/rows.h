@@ -22,6 +22,8 @@ enum {
     PACK_COMMON_SKILLS_MAX = 8,
     PACK_TRIGGERS_MAX = 16,
     PACK_STEPS_MAX = 32,
+    PACK_EXCHANGE_DROPS_MAX = 16,
+    PACK_DROPS_REACHED_MAX = 1000, // By one stage or exchange.
     PACK_TREE_DEPTH_MAX = 4,
     PACK_SEATS_MAX = BATTLE_SEATS_MAX / BATTLE_SIDES,
     PACK_FORECAST_MAX = 32,
@@ -65,6 +67,7 @@ typedef enum pack_table {
     TABLE_COMPANIONS,
     TABLE_QUEUES,
     TABLE_VARIABLES,
+    TABLE_EXCHANGES,
     PACK_TABLES,
 } pack_table;
 
@@ -655,6 +658,27 @@ typedef struct queue_row {
     battle_queue shown;
 } queue_row;
 
+typedef struct exchange_row {
+    row_head head;
+    int order;
+    const char *group;
+    const formula *condition;
+    row_map cost;
+    row_map spends;
+    row_map gives;
+    drop_list drops;
+    row_map sets;
+    exchange_subject about;
+    unit_list units;
+    const formula *unit_exp;
+    const unit_row *becomes;
+    const skill_row *teaches;
+    const skill_row *raises;
+    bool releases;
+
+    drop_list reached; // Derived: all that `drops` lead to, each before those that it names.
+} exchange_row;
+
 typedef struct variable_row {
     row_head head;
     variable_scope scope;
@@ -693,11 +717,12 @@ struct battle_pack {
 
     // Derived.
     const game_row *game;
-    PACK_LIST(const stat_row *) stats;   // By slot.
-    resource_list resources[SCOPES];     // By slot.
-    PACK_LIST(const stage_row *) stages; // As they are listed.
-    number_list level_exp;               // Whole points, from level 1.
-    effect_list effect_lists;            // Every row's lists lie within this one.
+    PACK_LIST(const stat_row *) stats;         // By slot.
+    resource_list resources[SCOPES];           // By slot.
+    PACK_LIST(const stage_row *) stages;       // As they are listed.
+    PACK_LIST(const exchange_row *) exchanges; // Likewise.
+    number_list level_exp;                     // Whole points, from level 1.
+    effect_list effect_lists;                  // Every row's lists lie within this one.
     battle_builds starter_units;
     PACK_LIST(variable_read) variable_reads; // By formulas that battles work out.
     size_t status_limits;                    // The most counts of uses that any status needs.

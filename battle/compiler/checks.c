@@ -435,6 +435,7 @@ static void (*const checks[PACK_TABLES])(compilation *self, draft *row) = {
     [TABLE_ITEMS] = check_item,
     [TABLE_COMPANIONS] = check_companion,
     [TABLE_QUEUES] = check_queue,
+    [TABLE_EXCHANGES] = exchanges_check_row,
     [TABLE_VARIABLES] = variables_check_row,
     [TABLE_STAGES] = check_stage,
     [TABLE_UNITS] = check_unit,

@@ -4,6 +4,10 @@
 #include "battle/compiler.h"
 #include "battle/compiler/parser/parser.h"
 
+enum {
+    PROFILE_COST_MAX = 10000, // Outside a battle, nothing else bounds the work.
+};
+
 typedef struct draft draft;
 
 // That one row names another.
@@ -154,6 +158,10 @@ void variables_find_holders(compilation *self);
 bool variables_note_reads(compilation *self, const formula *node);
 void variables_check_row(compilation *self, draft *row);
 void variables_check_stage(compilation *self, draft *row);
+
+// exchanges.c: the second lists them in order, each with the drops that it reaches.
+void exchanges_check_row(compilation *self, draft *row);
+void exchanges_derive(compilation *self);
 
 // doubts.c: refuses cells that the engine could run, but that are hardly what was meant. Needs all
 // else to be right. A stored pack is spared it, since it must go on meaning what it did.

@@ -270,6 +270,7 @@ void derive_rest(compilation *self) {
     pack->starter_units = builds_of(self, pack->game->starter_units);
     list_stages(self);
     list_levels(self);
+    exchanges_derive(self);
     derive_elements(self);
     derive_skills(self);
 

@@ -5,10 +5,6 @@
 
 #include "battle/compiler/compilation.h"
 
-enum {
-    PROFILE_COST_MAX = 10000, // Outside a battle, nothing else bounds the work.
-};
-
 typedef struct cell_parser {
     parser parser;
     compilation *compilation;
@@ -43,7 +39,7 @@ static const char *misfit(const schema_column *column, const formula *node) {
         return NULL;
     }
     if ((node->flags & FORMULA_READS_OWNED) != 0 && (allows & COLUMN_OWNED) == 0) {
-        return "only a stage's condition can use owned(...)";
+        return "only a stage's condition and exchanges can use owned(...)";
     }
     if ((node->flags & FORMULA_READS_ENDING) != 0 && (allows & COLUMN_SETS) == 0) {
         return "only `sets` can use won(), fled() and gained(...)";

@@ -4,13 +4,9 @@
 #include "base/text.h"
 #include "battle/compiler/compilation.h"
 
-enum {
-    STAGE_DROPS_MAX = 1000,
-};
-
 typedef struct loot {
     draft *stage;
-    const char *assets[STAGE_DROPS_MAX + PACK_LIST_MAX];
+    const char *assets[PACK_DROPS_REACHED_MAX + PACK_LIST_MAX];
     size_t asset_count;
     size_t drop_count;
 } loot;
@@ -22,7 +18,7 @@ static size_t visit(compilation *self, loot *found, const drop_row *drop) {
     if (row->caller == found->stage) {
         return row->size;
     }
-    if (++found->drop_count > STAGE_DROPS_MAX) {
+    if (++found->drop_count > PACK_DROPS_REACHED_MAX) {
         return 0;
     }
 
@@ -64,9 +60,9 @@ void loot_list_assets(compilation *self, draft *row) {
     }
     sort_without_repeats(&found);
 
-    if (found.drop_count > STAGE_DROPS_MAX) {
+    if (found.drop_count > PACK_DROPS_REACHED_MAX) {
         draft_refuse(self, row, "drops", "a stage can reach at most %d rows of drops",
-                     STAGE_DROPS_MAX);
+                     PACK_DROPS_REACHED_MAX);
     } else if (at_once > BATTLE_AMOUNTS_MAX && found.asset_count > BATTLE_AMOUNTS_MAX) {
         draft_refuse(self, row, "drops",
                      "one win can give at most %d different assets, with the rewards; to draw "

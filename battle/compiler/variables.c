@@ -72,7 +72,7 @@ void variables_find_holders(compilation *self) {
     for (size_t i = 0; i < self->tables[TABLE_VARIABLES].count; i++) {
         variable_row *row = (variable_row *)self->tables[TABLE_VARIABLES].at[i]->row;
         row->holders = row->scope == VARIABLE_STAGE      ? TABLE_STAGES
-                       : row->scope == VARIABLE_EXCHANGE ? schema_find_table("exchanges")
+                       : row->scope == VARIABLE_EXCHANGE ? TABLE_EXCHANGES
                                                          : PACK_TABLES;
         row->holder_count = row->holders != PACK_TABLES ? self->tables[row->holders].count : 0;
     }

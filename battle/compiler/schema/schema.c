@@ -556,6 +556,30 @@ static const schema_column variables[] = {
 };
 #undef ROW
 
+#define ROW exchange_row
+#define PUBLISHED (COLUMN_PROFILE | COLUMN_OWNED | COLUMN_NO_DICE)
+static const schema_column exchanges[] = {
+    {NAME},
+    {DESCRIPTION},
+    {CUE},
+    {INTEGER(order, -PRIORITY_MAX, PRIORITY_MAX), .fallback = "0"},
+    {COLUMN(group, COLUMN_TEXT)},
+    {GUARD(condition), .flags = PUBLISHED},
+    {COLUMN(cost, COLUMN_PRICES), .flags = PUBLISHED},
+    {MAP(spends, TABLE_VARIABLES), .flags = PUBLISHED},
+    {COLUMN(gives, COLUMN_PRICES), .flags = PUBLISHED},
+    {LIST(drops, TABLE_DROPS), .length_max = PACK_EXCHANGE_DROPS_MAX},
+    {MAP(sets, TABLE_VARIABLES), .flags = PUBLISHED | COLUMN_SETS},
+    {CHOICE(about, "player"), ONE_OF(EACH_EXCHANGE_SUBJECT)},
+    {LIST(units, TABLE_UNITS), .flags = COLUMN_DISTINCT | COLUMN_MENTIONS},
+    {FORMULA(unit_exp), .flags = PUBLISHED},
+    {REFERENCE(becomes, TABLE_UNITS)},
+    {REFERENCE(teaches, TABLE_SKILLS)},
+    {REFERENCE(raises, TABLE_SKILLS), .flags = COLUMN_MENTIONS},
+    {FLAG(releases, false)},
+};
+#undef ROW
+
 #define TABLE(list, one, row)                                                                      \
     .name = #list, .noun = (one), .row_size = sizeof(row), .columns = (list),                      \
     .column_count = COUNT_OF(list)
@@ -592,6 +616,7 @@ const schema_table schema_tables[PACK_TABLES] = {
     [TABLE_COMPANIONS] = {TABLE(companions, "companion", companion_row), .stands_alone = true},
     [TABLE_QUEUES] = {TABLE(queues, "queue", queue_row), .stands_alone = true},
     [TABLE_VARIABLES] = {TABLE(variables, "variable", variable_row), .stands_alone = true},
+    [TABLE_EXCHANGES] = {TABLE(exchanges, "exchange", exchange_row), .stands_alone = true},
 };
 
 const char schema_effect_common[] = "kind target source condition tags";
