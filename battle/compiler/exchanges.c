@@ -40,7 +40,7 @@ void exchanges_check_row(compilation *self, draft *row) {
 }
 
 static bool suits_exchanges(const formula *node) {
-    int barred = FORMULA_NEEDS_BATTLE | FORMULA_ROLLS | FORMULA_READS_PARTICIPATION;
+    unsigned barred = FORMULA_NEEDS_BATTLE | FORMULA_ROLLS | FORMULA_READS_PARTICIPATION;
     return node == NULL || ((node->flags & barred) == 0 && node->cost <= PROFILE_COST_MAX);
 }
 
