@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "battle/battle.h"
+#include "battle/variables.h"
 
 enum {
     KEEPING_ID_SIZE = BATTLE_ID_SIZE + 20, // An instance's id, with its NUL.
@@ -50,6 +51,8 @@ typedef struct keeping_player {
     int level;
     battle_amounts assets;
     keeping_collection collection;
+    variable_values variables;
+    int64_t unix_ms; // The present, for variables that refill or reset.
 } keeping_player;
 
 typedef enum keeping_verb {
@@ -77,12 +80,17 @@ typedef struct keeping_changes {
     int64_t made;              // As in keeping_collection.
     keeping_ids lineup;
     bool sets_lineup;
+    variable_values variables;
+
+    const struct variable_row *totalled; // For variables.c: whose sum `total` is, or NULL.
+    int64_t total;
 
     // After a refusal.
     failure why;
     const char *reason;   // A stable word for programs, such as "price" or "full"; or NULL.
     bool is_missing;      // What was named does not exist.
     battle_amounts price; // With the reason "price": all that was asked for.
+    variable_needs needs; // With "condition" and "variable": what is lacking, as far as is known.
 } keeping_changes;
 
 // changes.c: the list.
@@ -180,3 +188,66 @@ battle_builds keeping_fighters(const battle_pack *pack, const keeping_collection
 // experience. Nothing is refused: a catch is kept even if the collection is full.
 void keeping_take_spoils(keeping_changes *changes, const battle *state, int seat,
                          battle_workspace *work);
+
+// variables.c: lasting variables. A `holder` is the id of a stage, an exchange or an owned unit, as
+// the variable's scope asks; or NULL for one of the player's own.
+
+struct variable_row;
+
+// A value as it stands at the player's present time.
+typedef struct keeping_reading {
+    int64_t value;
+    int64_t min;
+    int64_t max;
+    int64_t refill_to;
+    int64_t next_unix_ms; // Of its next refill or reset; 0 for none.
+} keeping_reading;
+
+keeping_reading keeping_read(const keeping_changes *changes, const struct variable_row *row,
+                             const char *holder);
+
+// Holds the value within its bounds.
+void keeping_write(keeping_changes *changes, const struct variable_row *row, const char *holder,
+                   int64_t value);
+
+// From a variable and its holder to their key, and back. The second returns NULL if the tables or
+// the player have no such thing.
+void keeping_variable_key(char key[VARIABLE_KEY_SIZE], const struct variable_row *row,
+                          const char *holder);
+const struct variable_row *keeping_find_variable(const keeping_changes *changes, const char *key,
+                                                 const char **holder);
+
+// The place of the first value whose key is not before this one.
+size_t keeping_seek_variable(variable_values values, const char *key);
+
+// Sets a value, or adds to it; but refuses what is out of bounds.
+MUST_USE bool keeping_set_variable(keeping_changes *changes, const char *key, int64_t value,
+                                   bool adds);
+
+// By how much the changes raise each value, or below 0 lower it.
+battle_amounts keeping_variable_gains(const keeping_changes *changes, bool with_hidden);
+
+// For an empty list: rewrites the values that were written before the clock went back. Until that
+// is applied, they do not refill or reset.
+void keeping_follow_clock(keeping_changes *changes);
+
+// All of the player's values as the changes leave them. A released unit's are gone.
+variable_values keeping_next_variables(const keeping_changes *changes);
+
+// stages.c: entering a stage, and what its battle does to variables.
+
+// Asks the stage's condition; and if the player `pays`, takes its `cost` and its `spends`.
+MUST_USE bool keeping_enter(keeping_changes *changes, const char *stage, bool pays);
+
+// The `variables` of the player's seat in a setup, or those of one of their units: all that the
+// battle can read.
+battle_amounts keeping_fix_variables(keeping_changes *changes, const char *stage,
+                                     const char *unit_id);
+
+// Gives back the variables that an entry took, but for those that have been reset since.
+void keeping_refund(keeping_changes *changes, battle_amounts spent, int64_t entered_unix_ms);
+
+// Writes the stage's `sets`, after any spoils have been taken. The battle need not have ended. A
+// win that is not rewarded is to be given as a draw.
+void keeping_end_battle(keeping_changes *changes, const battle *state, int seat,
+                        battle_outcome outcome, battle_workspace *work);
