@@ -16,6 +16,8 @@ enum {
     BATTLE_SEATS_MAX = 16,
     BATTLE_UNITS_MAX = 64,
     BATTLE_PICKS_MAX = 16,
+    BATTLE_CATCHES_MAX = 32,         // In one battle.
+    BATTLE_GIVEN_INSTANCES_MAX = 10, // Of one kind, in one seat's rewards.
     BATTLE_NO_SEAT = -1,
     BATTLE_NO_UNIT = 0,        // Units' ids start at 1.
     BATTLE_PASS = -1,          // In place of a skill, from battle_choose when none will do.

@@ -24,6 +24,7 @@ enum {
     NEEDS_CHOICES = 1 << 3,
     NEEDS_INSTANCES = 1 << 4, // A unit's skills can come, go, repeat or lie in piles.
     NEEDS_MORE_SKILLS = 1 << 5 | NEEDS_INSTANCES,
+    NEEDS_CATCHES = 1 << 6,
 };
 
 // How an effect is run. With none of these, its handler is called for each living target.
@@ -79,7 +80,8 @@ typedef struct effect_traits {
     X(EFFECT_COMMAND, command, "skill", "at", 0, 0),                                               \
     X(EFFECT_DRAW, draw, "", "count", 0, NEEDS_INSTANCES),                                         \
     X(EFFECT_PUT, put, "target pile", "", 0, NEEDS_INSTANCES),                                     \
-    X(EFFECT_SHUFFLE, shuffle, "", "", 0, NEEDS_INSTANCES)
+    X(EFFECT_SHUFFLE, shuffle, "", "", 0, NEEDS_INSTANCES),                                        \
+    X(EFFECT_CAPTURE, capture, "", "", 0, NEEDS_CATCHES)
 // clang-format on
 CHOICE_ENUM(effect_kind, EACH_EFFECT_KIND, EFFECT_KINDS);
 

@@ -25,6 +25,7 @@ enum {
     FORMULA_RESTLESS = 1 << 8, // It is volatile for more than a status's source and who is alive.
     FORMULA_READS_VARIABLES = 1 << 16,
     FORMULA_READS_ENDING = 1 << 17,
+    FORMULA_READS_ROLLED = 1 << 20,
 };
 
 typedef enum formula_op {
@@ -64,6 +65,9 @@ typedef enum formula_op {
     OP_WON,
     OP_FLED,
     OP_GAINED,
+    OP_ROLLED,
+    OP_ROLL,
+    OP_CHANCE,
 
     // Those from here on need a battle.
     OP_ROLE,     // `value` is a formula_role.
@@ -73,9 +77,7 @@ typedef enum formula_op {
     OP_PARAM,
     OP_EVENT,  // `value` is a formula_detail.
     OP_RESULT, // Likewise.
-    OP_ROLL,
-    OP_CHANCE,
-    OP_COUNT, // In these six and OP_FILTER, `value` is whether the candidate has a name.
+    OP_COUNT,  // In these six and OP_FILTER, `value` is whether the candidate has a name.
     OP_ANY,
     OP_ALL,
     OP_SUM,

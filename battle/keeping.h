@@ -64,7 +64,7 @@ typedef enum keeping_verb {
 typedef struct keeping_change {
     struct keeping_change *next;
     keeping_verb verb;
-    keeping_instance instance; // All of it, as it is to be; or as it was, if it is released.
+    keeping_instance instance; // All of it, as it is to be. Of one released, its id and kind.
 } keeping_change;
 
 // What is to happen to one player. Each rule sees the player as the changes so far leave them.
@@ -94,6 +94,15 @@ typedef struct keeping_changes {
 } keeping_changes;
 
 // changes.c: the list.
+
+// These two return NULL if there is no such instance; the second also if it is damaged.
+const keeping_entry *keeping_entry_of(const keeping_collection *owned, const char *id);
+keeping_instance *keeping_open(const keeping_collection *owned, const keeping_entry *entry,
+                               arena *pool);
+
+static inline const char *keeping_kind(const keeping_instance *instance) {
+    return instance->item != NULL ? instance->item : instance->build.unit;
+}
 
 // The seed keys the dice for whatever is rolled.
 keeping_changes keeping_begin(const battle_pack *pack, keeping_player player,
@@ -137,8 +146,12 @@ keeping_player keeping_apply(const keeping_changes *changes);
 // asset is a unit or an item that has `rolls`.
 void keeping_give(keeping_changes *changes, const char *asset, int64_t count);
 
+// Makes an instance of what is given, whose kind must be in the tables. It rolls the values that it
+// lacks. A kind that has levels of its own starts at 1, unless it is given a level or experience.
+keeping_instance *keeping_adopt(keeping_changes *changes, keeping_instance given);
+
 // Makes one instance of a unit, or of an item, with its values rolled.
-keeping_instance *keeping_make_unit(keeping_changes *changes, const char *unit);
+keeping_instance *keeping_make_unit(keeping_changes *changes, const char *kind);
 keeping_instance *keeping_make_gear(keeping_changes *changes, const char *item);
 
 // Refuses, with the reason "full", changes that grow a collection past the tables' limit. It is
@@ -151,17 +164,20 @@ keeping_instance *keeping_own_unit(keeping_changes *changes, const char *id);
 // A unit leaves the line-up, and its gear goes back to the player. The last hero stays.
 MUST_USE bool keeping_release(keeping_changes *changes, const char *id);
 
+// The experience at which it reaches its next level; 0 if it has none, or has its player's.
+int64_t keeping_next_exp(const battle_pack *pack, const keeping_instance *owned);
+
 // Does nothing for a kind that has its player's level.
-void keeping_give_exp(keeping_changes *changes, keeping_instance *unit, int64_t exp);
+void keeping_give_exp(keeping_changes *changes, keeping_instance *owned, int64_t exp);
 
 // Makes the unit another kind, and keeps the rest. It rolls the values that it had none for.
-MUST_USE bool keeping_evolve(keeping_changes *changes, keeping_instance *unit, const char *kind);
+MUST_USE bool keeping_evolve(keeping_changes *changes, keeping_instance *owned, const char *kind);
 
-// Teaches a skill that the unit's kind lacks.
-MUST_USE bool keeping_learn(keeping_changes *changes, keeping_instance *unit, const char *skill);
+// Teaches a skill that is `learnable`, and that the unit lacks.
+MUST_USE bool keeping_learn(keeping_changes *changes, keeping_instance *owned, const char *skill);
 
 // Puts on an item, or the instance of gear with that id; or for NULL, empties `slot`.
-MUST_USE bool keeping_equip(keeping_changes *changes, keeping_instance *unit, const char *item,
+MUST_USE bool keeping_equip(keeping_changes *changes, keeping_instance *owned, const char *item,
                             const char *slot);
 
 // What a new player has, for changes to one who has nothing.
@@ -184,10 +200,16 @@ battle_builds keeping_fighters(const battle_pack *pack, const keeping_collection
 
 // spoils.c: what a battle leaves.
 
-// Gives an ended battle's rewards to the seat's player, with what it caught, and its units'
-// experience. Nothing is refused: a catch is kept even if the collection is full.
-void keeping_take_spoils(keeping_changes *changes, const battle *state, int seat,
-                         battle_workspace *work);
+// Refuses, with the reason "full", a player who has no room left, if the stage can give an instance
+// or has units that can be captured. The two below never refuse, so nothing is lost.
+MUST_USE bool keeping_check_room_for(keeping_changes *changes, const battle_stage *stage);
+
+// Gives the seat's player what it has captured so far.
+void keeping_take_catches(keeping_changes *changes, const battle *state, int seat);
+
+// Gives them an ended battle's rewards, and their units' experience.
+void keeping_take_rewards(keeping_changes *changes, const battle *state, int seat,
+                          battle_workspace *work);
 
 // variables.c: lasting variables. A `holder` is the id of a stage, an exchange or an owned unit, as
 // the variable's scope asks; or NULL for one of the player's own.

@@ -10,15 +10,20 @@ typedef struct battle_skill_level {
     int level;
 } battle_skill_level;
 
-typedef struct battle_gear {
-    const char *slot;
-    const char *item;
-} battle_gear;
-
 typedef struct battle_stat_value {
     const char *stat;
     int64_t value; // In ten-thousandths.
 } battle_stat_value;
+
+typedef struct battle_gear {
+    const char *slot;
+    const char *item;
+
+    // Of a piece that is an instance. Its rolled values add to its wearer's stats.
+    const char *id; // Or NULL.
+    const battle_stat_value *stats;
+    size_t stat_count;
+} battle_gear;
 
 // A unit as its owner has built it.
 typedef struct battle_build {
@@ -28,9 +33,12 @@ typedef struct battle_build {
     size_t skill_count;
     const battle_gear *gear;
     size_t gear_count;
-    battle_amounts variables; // In a setup: by their ids. See variables.h.
+    battle_amounts variables;   // In a setup: by their ids. See variables.h.
+    const char *const *learned; // Skills beyond those of its row.
+    size_t learned_count;
+    const char *id; // Of the instance that a battle's end may change; or NULL.
 
-    // A backend's own values, in place of the tables'.
+    // In place of the tables' own: a nickname and rolled values, or a backend's.
     const char *name; // Or NULL.
     int64_t hp;       // Whole points; 0 for full.
     const battle_stat_value *stats;

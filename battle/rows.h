@@ -20,6 +20,9 @@ enum {
     PACK_KNOWN_SKILLS_MAX = 127, // In a battle, with those that are common or granted.
     PACK_FREE_ACTIONS_MAX = 1000,
     PACK_COMMON_SKILLS_MAX = 8,
+    PACK_LEARNED_SKILLS_MAX = 16,
+    PACK_ROLLS_MAX = 12,
+    PACK_COLLECTION_MAX = 5000,
     PACK_TRIGGERS_MAX = 16,
     PACK_STEPS_MAX = 32,
     PACK_EXCHANGE_DROPS_MAX = 16,
@@ -232,6 +235,9 @@ struct unit_row {
     bool essential;
     bool shows_intent;
     battle_amounts unlock_cost;
+    row_map rolls;
+    const formula *exp_needed;
+    int max_level;
 
     // Derived.
     const formula *const *stats_by_slot;
@@ -328,6 +334,7 @@ struct skill_row {
     bool unstoppable;
     int max_level;
     row_map upgrade_cost;
+    bool learnable;
 
     // Derived.
     skill_area area;
@@ -614,6 +621,7 @@ typedef struct stage_row {
     row_map spends;
     row_map sets;
     const formula *starting_hp;
+    const formula *unit_exp;
     battle_stage shown;
 
     PACK_LIST(const char *) assets; // Derived: all that it can give.
@@ -626,6 +634,7 @@ typedef struct game_row {
     battle_amounts starter_assets;
     int max_heroes;
     int max_pets;
+    int max_collection;
     skill_list common_skills;
     const ai_row *ai;
     fixed reset_hour;
@@ -643,6 +652,7 @@ struct item_row {
     int bag_limit;
     const row_head *gear_slot;
     status_list statuses;
+    row_map rolls;
 };
 
 typedef struct companion_row {
@@ -730,6 +740,8 @@ struct battle_pack {
     size_t summon_passives;                  // Likewise.
     tag_set element_tags;
     const resource_set *reach; // Of every battle. NULL in a game of few resources.
+    bool has_captures;         // Some effect is a `capture`.
+    bool changes_units;        // A battle's end can, so setups must say which instances fight.
     bool has_cooldowns;        // Something can start one.
     bool items_cut_in;         // Some item's skill has `out_of_turn`.
     bool has_intents;          // Some unit has `shows_intent`.
@@ -748,6 +760,10 @@ const void *pack_find(const battle_pack *pack, pack_table which, const char *id)
 static inline const void *pack_row(const battle_pack *pack, pack_table which, size_t index) {
     return index < pack->tables[which].count ? pack->tables[which].at[index] : NULL;
 }
+
+// The hero or pet that an asset's name stands for where it is given, or NULL. Gold, experience and
+// items go first.
+const unit_row *pack_given_unit(const battle_pack *pack, const char *asset);
 
 int pack_find_tag(const battle_pack *pack, const char *name);
 

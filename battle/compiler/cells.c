@@ -159,8 +159,8 @@ static bool fill_rows(filling *self) {
 }
 
 static bool fill_asset(filling *self) {
-    const char *asset =
-        draft_find_asset(self->compilation, self->row, self->cell->text, self->cell->origin);
+    const char *asset = draft_find_asset(self->compilation, self->row, self->column,
+                                         self->cell->text, self->cell->origin);
     *(const char **)self->member = asset;
     spell(self, self->cell->text);
     return asset != NULL;

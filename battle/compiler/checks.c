@@ -116,6 +116,7 @@ static void check_unit(compilation *self, draft *row) {
         draft_refuse(self, row, "deck", "with the unit's skills these are %zu, and the most is %d",
                      count, PACK_UNIT_SKILLS_MAX);
     }
+    require(self, row, draft_gives(row, "max_level"), "exp_needed", "beside a max_level");
 }
 
 static void check_ai_rule(compilation *self, draft *row) {
@@ -377,6 +378,8 @@ static void check_level(compilation *self, draft *row) {
 static void check_item(compilation *self, draft *row) {
     const item_row *item = (const item_row *)row->row;
     require(self, row, item->statuses.count > 0, "gear_slot", "by an item with statuses");
+    require(self, row, item->rolls.count > 0, "gear_slot", "by an item with rolls");
+    forbid(self, row, item->rolls.count > 0, "skill", "beside rolls");
     if (text_has_word("gold exp", row->id)) {
         draft_refuse(self, row, "id", "\"%s\" is an asset of its own, and cannot be an item",
                      row->id);

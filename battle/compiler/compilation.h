@@ -205,7 +205,8 @@ bool draft_read_number(compilation *self, draft *row, const schema_column *colum
 const char *draft_read_formula(compilation *self, draft *row, const table_cell *cell);
 const row_head *draft_find_row(compilation *self, draft *row, const schema_column *column,
                                const char *id, table_origin origin);
-const char *draft_find_asset(compilation *self, draft *row, const char *name, table_origin origin);
+const char *draft_find_asset(compilation *self, draft *row, const schema_column *column,
+                             const char *name, table_origin origin);
 bool draft_check_length(compilation *self, draft *row, const schema_column *column,
                         const table_cell *list);
 

@@ -81,6 +81,7 @@ static void derive_unit(compilation *self, draft *row) {
         by_slot[slot] = pack_map_find(unit->stats, self->pack->stats.at[slot]);
     }
     unit->stats_by_slot = by_slot;
+    self->pack->changes_units |= unit->exp_needed != NULL;
     self->pack->has_intents = self->pack->has_intents || unit->shows_intent;
 }
 
@@ -100,6 +101,7 @@ static void derive_effect(compilation *self, draft *row) {
         effect->head.name = effect->text; // The catalog lists questions by name, like other rows.
     }
     self->pack->has_cooldowns |= effect->resource != NULL && resource_is_cooldown(effect->resource);
+    self->pack->has_captures |= effect->kind == EFFECT_CAPTURE;
 
     const unit_row *summoned = effect->unit;
     if (summoned != NULL) {

@@ -91,6 +91,11 @@ static bool is_about_items(const ai_rule_row *rule) {
 }
 
 static bool has_grants(const battle_pack *pack) {
+    for (size_t i = 0; i < pack->tables[TABLE_SKILLS].count; i++) {
+        if (((const skill_row *)pack_row(pack, TABLE_SKILLS, i))->learnable) {
+            return true;
+        }
+    }
     for (size_t i = 0; i < pack->tables[TABLE_EFFECTS].count; i++) {
         const effect_row *effect = pack_row(pack, TABLE_EFFECTS, i);
         if (effect->kind == EFFECT_GRANT || effect->kind == EFFECT_TRANSFORM) {
@@ -100,7 +105,7 @@ static bool has_grants(const battle_pack *pack) {
     return false;
 }
 
-// With `is_open`, the unit may come by any skill in battle.
+// With `is_open`, the unit may come by skills that its row lacks.
 static void derive_unit(compilation *self, unit_row *unit, bool is_open) {
     const game_row *game = self->pack->game;
     learn(unit, unit->skills);

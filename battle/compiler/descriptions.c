@@ -47,7 +47,8 @@ static const formula *rewrite_param(rewriting *self, const param_row *param) {
 // Puts `level` for `skill.level`, and the skill's other parameters for their names. Returns NULL if
 // anything else of a battle is needed.
 static const formula *rewrite(rewriting *self, const formula *node) {
-    if (self->steps_left-- <= 0 || node->op == OP_PLAYERS || node->op == OP_KEPT) {
+    if (self->steps_left-- <= 0 || node->op == OP_PLAYERS || node->op == OP_KEPT ||
+        (node->flags & FORMULA_ROLLS) != 0) {
         return NULL;
     }
     if (node->op >= OP_ROLE) {

@@ -231,7 +231,13 @@ const row_head *draft_find_row(compilation *self, draft *row, const schema_colum
     return NULL;
 }
 
-const char *draft_find_asset(compilation *self, draft *row, const char *name, table_origin origin) {
+const char *draft_find_asset(compilation *self, draft *row, const schema_column *column,
+                             const char *name, table_origin origin) {
+    const unit_row *unit = names_find_given_unit(self->pack, column, name);
+    if (unit != NULL) {
+        return unit->head.id;
+    }
+
     const row_head *item = NULL;
     failure why;
     const char *asset = names_find_asset(self->pack, name, &item, &why);

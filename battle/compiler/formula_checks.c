@@ -134,7 +134,7 @@ void formula_checks_run(compilation *self, draft *row) {
         }
 
         inspection place = {self, row, cell->column->name,
-                            text_has_word("turn_order starting_hp", cell->column->name)};
+                            text_has_word("turn_order unit_exp starting_hp", cell->column->name)};
         const void *member = draft_member(row, cell->column);
         if (cell->column->type == COLUMN_FORMULA) {
             const formula *node = *(const formula *const *)member;

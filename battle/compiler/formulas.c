@@ -47,9 +47,14 @@ static const char *misfit(const schema_column *column, const formula *node) {
     if ((node->flags & FORMULA_READS_PARTICIPATION) != 0 && (allows & COLUMN_REWARD) == 0) {
         return "only a stage's rewards and its drops can use participation(...)";
     }
+    if ((node->flags & FORMULA_READS_ROLLED) != 0 && (allows & COLUMN_ROLLED) == 0) {
+        return "only a unit's stats and exp_needed can use rolled(...); in a battle a rolled value "
+               "is a stat, as in owner.talent";
+    }
 
     if ((allows & COLUMN_PROFILE) != 0) {
-        if ((node->flags & FORMULA_NEEDS_BATTLE) != 0) {
+        unsigned barred = FORMULA_NEEDS_BATTLE | ((allows & COLUMN_DICE) != 0 ? 0 : FORMULA_ROLLS);
+        if ((node->flags & barred) != 0) {
             return "this is worked out before any battle, so it can use only numbers, lookups, "
                    "`level` and `players`";
         }
@@ -160,7 +165,7 @@ static void read_key(compilation *self, draft *row, const schema_column *column,
         entry->tag = pack_find_tag(self->pack, cell->key);
         entry->key = self->pack->tags.at[entry->tag];
     } else {
-        entry->key = draft_find_asset(self, row, cell->key, cell->origin);
+        entry->key = draft_find_asset(self, row, column, cell->key, cell->origin);
         entry->row = pack_find(self->pack, TABLE_ITEMS, entry->key);
     }
 }

@@ -102,6 +102,9 @@ static const char *find_exactly(const battle_pack *pack, const schema_column *ma
     if (map->type == COLUMN_TAG_MAP) {
         return pack_find_tag(pack, key) != PACK_NO_TAG ? key : NULL;
     }
+    if (names_find_given_unit(pack, map, key) != NULL) {
+        return key;
+    }
     bool is_currency = is_of_assets(map) && names_is_currency(key);
     return is_currency || pack_find(pack, is_of_assets(map) ? TABLE_ITEMS : map->table, key) != NULL
                ? key

@@ -105,9 +105,11 @@ static void give(engine *run, const context *at, const char *asset, const formul
     const stage_row *stage = run->state->stage;
     int64_t *rewards = run->state->seats[thing_index(at->owner)].rewards;
     int64_t given = fixed_max(0, evaluate_or(run, at, count, FIXED_ONE)) / FIXED_ONE;
+    int64_t most =
+        battle_pack_gives_instance(run->pack, asset) ? BATTLE_GIVEN_INSTANCES_MAX : REWARD_MAX;
     for (size_t i = 0; i < stage->assets.count; i++) {
         if (strcmp(stage->assets.at[i], asset) == 0) {
-            rewards[i] = engine_cap(run, rewards[i] + given, REWARD_MAX, LIMIT_NUMBER);
+            rewards[i] = engine_cap(run, rewards[i] + given, most, LIMIT_NUMBER);
         }
     }
 }

@@ -78,7 +78,11 @@ static void count_builds(census *all, const battle_pack *pack, battle_builds bui
         const unit_row *row = pack_find(pack, TABLE_UNITS, build->unit);
         count_unit(all, row);
         if (all->named < BATTLE_UNITS_MAX) {
-            all->skills[all->named++] = (uint8_t)(skills_of(row) + more_skills);
+            all->skills[all->named++] =
+                (uint8_t)(skills_of(row) + build->learned_count + more_skills);
+        }
+        for (size_t j = 0; j < build->learned_count; j++) {
+            count_row(all, pack_find(pack, TABLE_SKILLS, build->learned[j]));
         }
         for (size_t j = 0; j < build->gear_count; j++) {
             const item_row *item = pack_find(pack, TABLE_ITEMS, build->gear[j].item);
@@ -153,6 +157,7 @@ static room measure(const battle_pack *pack, const stage_row *stage, const battl
     count_waves(&all, stage, waves_of(stage, setup));
 
     room needed = {.choices = (all.needs & NEEDS_CHOICES) != 0,
+                   .catches = (all.needs & NEEDS_CATCHES) != 0,
                    .instances = (all.needs & NEEDS_INSTANCES) != 0};
     if ((all.needs & NEEDS_SUMMONS) != 0 && all.units < BATTLE_UNITS_MAX) {
         needed.summons = MIN((size_t)stage->max_summons, BATTLE_UNITS_MAX - all.units);
@@ -288,6 +293,7 @@ static void lay_out(layout *memory, const battle_pack *pack, const battle_setup 
     state->side_values =
         take(memory, BATTLE_SIDES * state->resources[SCOPE_SIDE].width, sizeof(fixed));
     state->values = take(memory, state->resources[SCOPE_BATTLE].width, sizeof(fixed));
+    state->catches = reserve(memory, state->room.catches ? BATTLE_CATCHES_MAX : 0, sizeof(caught));
 
     // These are written as they come into use, so a battle touches only as many as it has.
     memory->size = copy_lay_out_growing(state, state->room, memory->block, memory->size);

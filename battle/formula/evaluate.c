@@ -156,6 +156,36 @@ static fixed_wide read_profile(const reader *with, const formula *node) {
     return 0;
 }
 
+static fixed_wide read_rolled(const reader *with, const formula *node) {
+    const stat_row *stat = node->row;
+    const battle_build *build = with->profile != NULL ? with->profile->build : NULL;
+    for (size_t i = 0; build != NULL && i < build->stat_count; i++) {
+        if (strcmp(build->stats[i].stat, stat->head.id) == 0) {
+            return fixed_clamp(build->stats[i].value, -FIXED_MAX, FIXED_MAX);
+        }
+    }
+    return stat->fallback;
+}
+
+static int64_t throw_dice(const reader *with, int64_t sides) {
+    const profile *known = with->profile;
+    if (known == NULL || known->hearer != NULL) {
+        return engine_roll(known == NULL ? with->run : known->hearer, sides);
+    }
+    return known->dice != NULL ? dice_roll(known->dice, (uint32_t)fixed_clamp(sides, 1, UINT32_MAX))
+                               : 0;
+}
+
+static fixed_wide roll(const reader *with, const formula *node) {
+    return fixed_of(throw_dice(with, evaluate(with, node->arguments[0]) / FIXED_ONE));
+}
+
+// What is certain either way rolls no dice.
+static fixed_wide chance(const reader *with, const formula *node) {
+    fixed rate = evaluate(with, node->arguments[0]);
+    return rate >= FIXED_ONE || (rate > 0 && throw_dice(with, FIXED_ONE) < rate);
+}
+
 static fixed_wide read_named(const reader *with, const formula *node) {
     if (with->run != NULL) {
         if (with->run->work > WORK_MAX) {
@@ -201,6 +231,9 @@ static evaluator *const by_op[OP_ROLE] = {
     [OP_WON] = variables_read_ending,
     [OP_FLED] = variables_read_ending,
     [OP_GAINED] = variables_read_ending,
+    [OP_ROLLED] = read_rolled,
+    [OP_ROLL] = roll,
+    [OP_CHANCE] = chance,
 };
 
 evaluator *formula_evaluator(const formula *node) {

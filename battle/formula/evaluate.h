@@ -11,6 +11,8 @@ typedef struct profile {
     battle_amounts owned;
     engine *hearer;                   // The battle that is to hear of any limit, or NULL.
     const variable_reader *variables; // Or NULL, for their starting values.
+    const battle_build *build;        // Whose rolled values are read, or NULL.
+    dice *dice; // For a formula that rolls, if there is no `hearer` to roll for it.
 
     // For `sets`.
     bool has_won;

@@ -421,14 +421,6 @@ static fixed_wide read_result(const reader *with, const formula *node) {
     return read_cell(with->run, with->at->scope, (int)node->value);
 }
 
-static fixed_wide roll(const reader *with, const formula *node) {
-    return fixed_of(engine_roll(with->run, evaluate(with, node->arguments[0]) / FIXED_ONE));
-}
-
-static fixed_wide chance(const reader *with, const formula *node) {
-    return engine_chance(with->run, evaluate(with, node->arguments[0]));
-}
-
 static fixed_wide has_tag(const reader *with, const formula *node) {
     tagged what = tags_of(with, subject_of(with, node, 0));
     return is_tagged(with->run, &what, (int)node->value);
@@ -455,8 +447,6 @@ static evaluator *const by_op[] = {
     [OP_PARAM] = read_param,
     [OP_EVENT] = read_event,
     [OP_RESULT] = read_result,
-    [OP_ROLL] = roll,
-    [OP_CHANCE] = chance,
     [OP_COUNT] = aggregate,
     [OP_ANY] = aggregate,
     [OP_ALL] = aggregate,

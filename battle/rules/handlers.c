@@ -375,6 +375,13 @@ static void run_dismiss(engine *run, effect_call *call) {
     }
 }
 
+static void run_capture(engine *run, effect_call *call) {
+    unit *who = living_target(run, call);
+    if (who != NULL && unit_capture(run, &call->context, who)) {
+        effects_count(run, call->tally, call->context.target);
+    }
+}
+
 static void run_end_battle(engine *run, effect_call *call) {
     engine_decide(run, thing_side(run->state, call->context.owner) == 1, call->row->outcome,
                   ENDING_EFFECT);

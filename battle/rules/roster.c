@@ -48,15 +48,57 @@ int roster_skill_level(const battle_build *build, const skill_row *skill) {
     return 1;
 }
 
-fixed roster_base_stat(const unit_row *row, const battle_build *build, const stat_row *stat,
-                       const profile *known) {
-    for (size_t i = 0; build != NULL && i < build->stat_count; i++) {
-        if (strcmp(build->stats[i].stat, stat->head.id) == 0) {
-            return fixed_clamp(build->stats[i].value, -FIXED_MAX, FIXED_MAX);
+bool roster_has_learned(const battle_build *build, const char *skill) {
+    for (size_t i = 0; i < build->learned_count; i++) {
+        if (strcmp(build->learned[i], skill) == 0) {
+            return true;
         }
     }
-    const formula *value = row->stats_by_slot[stat->slot];
-    return value != NULL ? evaluate(&(reader){.profile = known}, value) : stat->fallback;
+    return false;
+}
+
+static const battle_stat_value *find_value(const battle_stat_value *values, size_t count,
+                                           const char *stat) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(values[i].stat, stat) == 0) {
+            return &values[i];
+        }
+    }
+    return NULL;
+}
+
+size_t roster_roll(row_map rolls, const battle_build *build, const profile *known,
+                   battle_stat_value rolled[PACK_ROLLS_MAX]) {
+    size_t count = 0;
+    for (size_t i = 0; i < rolls.count; i++) {
+        const char *stat = rolls.at[i].key;
+        if (build == NULL || find_value(build->stats, build->stat_count, stat) == NULL) {
+            rolled[count++] =
+                (battle_stat_value){stat, evaluate(&(reader){.profile = known}, rolls.at[i].value)};
+        }
+    }
+    return count;
+}
+
+static fixed bounded(fixed value) {
+    return fixed_clamp(value, -FIXED_MAX, FIXED_MAX);
+}
+
+fixed roster_base_stat(const unit_row *row, const battle_build *build, const stat_row *stat,
+                       const profile *known) {
+    const battle_stat_value *own =
+        build != NULL ? find_value(build->stats, build->stat_count, stat->head.id) : NULL;
+    const formula *listed = row->stats_by_slot[stat->slot];
+    fixed value = own != NULL      ? bounded(own->value)
+                  : listed != NULL ? evaluate(&(reader){.profile = known}, listed)
+                                   : stat->fallback;
+
+    for (size_t i = 0; build != NULL && i < build->gear_count; i++) {
+        const battle_gear *worn = &build->gear[i];
+        const battle_stat_value *added = find_value(worn->stats, worn->stat_count, stat->head.id);
+        value = added != NULL ? bounded(value + bounded(added->value)) : value;
+    }
+    return value;
 }
 
 static const unit_row *find_unit(const battle_pack *pack, const char *id, failure *why) {
@@ -76,10 +118,11 @@ static bool lists(skill_list skills, const skill_row *skill) {
     return false;
 }
 
-static const skill_row *find_skill(const battle_pack *pack, const unit_row *row, const char *id,
-                                   failure *why) {
+static const skill_row *find_skill(const battle_pack *pack, const unit_row *row,
+                                   const battle_build *build, const char *id, failure *why) {
     const skill_row *skill = pack_find(pack, TABLE_SKILLS, id);
     if (!lists(row->skills, skill) && !lists(row->deck, skill) &&
+        !(skill != NULL && roster_has_learned(build, id)) &&
         !(roster_is_ownable(row) && lists(pack->game->common_skills, skill))) {
         failure_set_field(why, "skill", "The unit \"%s\" has no skill \"%s\".", row->head.id, id);
         return NULL;
@@ -100,6 +143,29 @@ bool battle_check_gear(const battle_pack *pack, const battle_build *build, const
     return find_unit(pack, build->unit, why) != NULL;
 }
 
+static bool check_values(const battle_pack *pack, const battle_stat_value *values, size_t count,
+                         const char *field, failure *why) {
+    for (size_t i = 0; i < count; i++) {
+        if (pack_find(pack, TABLE_STATS, values[i].stat) == NULL) {
+            return failure_set_field(why, field, "There is no stat \"%s\".", values[i].stat);
+        }
+    }
+    return true;
+}
+
+static bool check_learned(const battle_pack *pack, const battle_build *build, failure *why) {
+    for (size_t i = 0; i < build->learned_count; i++) {
+        const skill_row *skill = pack_find(pack, TABLE_SKILLS, build->learned[i]);
+        if (skill == NULL || !skill->learnable) {
+            return failure_set_field(why, "learned", "There is no learnable skill \"%s\".",
+                                     build->learned[i]);
+        }
+    }
+    return build->learned_count <= PACK_LEARNED_SKILLS_MAX ||
+           failure_set_field(why, "learned", "A unit can learn at most %d skills.",
+                             PACK_LEARNED_SKILLS_MAX);
+}
+
 static bool check_worn(const battle_pack *pack, const battle_build *build, failure *why) {
     for (size_t i = 0; i < build->gear_count; i++) {
         const battle_gear *worn = &build->gear[i];
@@ -111,6 +177,9 @@ static bool check_worn(const battle_pack *pack, const battle_build *build, failu
             return failure_set_field(why, "gear",
                                      "The item \"%s\" goes in the slot \"%s\", not \"%s\".",
                                      worn->item, slot, worn->slot);
+        }
+        if (!check_values(pack, worn->stats, worn->stat_count, "pieces", why)) {
+            return false;
         }
         for (size_t j = 0; j < i; j++) {
             if (strcmp(slot, build->gear[j].slot) == 0) {
@@ -134,7 +203,7 @@ bool battle_check_build(const battle_pack *pack, const battle_build *build, fail
     }
 
     for (size_t i = 0; i < build->skill_count; i++) {
-        const skill_row *skill = find_skill(pack, row, build->skills[i].skill, why);
+        const skill_row *skill = find_skill(pack, row, build, build->skills[i].skill, why);
         if (skill == NULL) {
             return failure_set_field(why, "skills", "%s", why->message);
         }
@@ -143,13 +212,12 @@ bool battle_check_build(const battle_pack *pack, const battle_build *build, fail
                                      skill->head.id, skill->max_level);
         }
     }
-    for (size_t i = 0; i < build->stat_count; i++) {
-        if (pack_find(pack, TABLE_STATS, build->stats[i].stat) == NULL) {
-            return failure_set_field(why, "stats", "There is no stat \"%s\".",
-                                     build->stats[i].stat);
-        }
-    }
-    return check_worn(pack, build, why);
+    return check_values(pack, build->stats, build->stat_count, "stats", why) &&
+           check_learned(pack, build, why) && check_worn(pack, build, why);
+}
+
+static const char *id_of(const battle_build *build) {
+    return build->id != NULL ? build->id : build->unit;
 }
 
 bool battle_check_lineup(const battle_pack *pack, battle_builds lineup, failure *why) {
@@ -165,9 +233,9 @@ bool battle_check_lineup(const battle_pack *pack, battle_builds lineup, failure 
                                      row->head.id);
         }
         for (size_t j = 0; j < i; j++) {
-            if (strcmp(lineup.entries[j].unit, row->head.id) == 0) {
+            if (strcmp(id_of(&lineup.entries[j]), id_of(&lineup.entries[i])) == 0) {
                 return failure_set_field(why, "units", "The unit \"%s\" is in the line-up twice.",
-                                         row->head.id);
+                                         id_of(&lineup.entries[i]));
             }
         }
         heroes += row->kind == UNIT_HERO;
@@ -213,7 +281,7 @@ bool battle_check_upgrade(const battle_pack *pack, const battle_player *player,
                           const battle_build *build, const char *skill, battle_price *price,
                           failure *why) {
     const unit_row *row = find_unit(pack, build->unit, why);
-    const skill_row *raised = row != NULL ? find_skill(pack, row, skill, why) : NULL;
+    const skill_row *raised = row != NULL ? find_skill(pack, row, build, skill, why) : NULL;
     if (raised == NULL) {
         return false;
     }

@@ -62,6 +62,9 @@ void skills_learn(engine *run, unit *who, const battle_build *build) {
     for (size_t i = 0; i < own.count; i++) {
         learn(who, build, own.at[i], PILE_NONE);
     }
+    for (size_t i = 0; build != NULL && i < build->learned_count; i++) {
+        learn(who, build, pack_find(run->pack, TABLE_SKILLS, build->learned[i]), PILE_NONE);
+    }
 
     skill_list common = run->pack->game->common_skills;
     bool has_common = who->seat != BATTLE_NO_SEAT && !who->summoned && roster_is_ownable(who->row);
@@ -395,6 +398,7 @@ void skills_transform(engine *run, effect_call *call) {
 
     who->name = who->name == who->row->head.name ? model->row->head.name : who->name;
     who->row = model->row;
+    who->transformed = true;
     for (size_t slot = STAT_MAX_HP + 1; slot < run->pack->stats.count; slot++) {
         who->base[slot] = model->base[slot];
     }

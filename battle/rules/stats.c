@@ -308,7 +308,7 @@ int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, 
         return 0;
     }
     const stat_row *stat = pack->stats.at[STAT_MAX_HP];
-    profile known = {.level = roster_level(build, owner_level), .players = 1};
+    profile known = {.level = roster_level(build, owner_level), .players = 1, .build = build};
     modification sum = modifiers_begin(roster_base_stat(row, build, stat, &known));
 
     add_lasting_modifiers(row->passives, stat, &sum);

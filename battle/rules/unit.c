@@ -77,17 +77,37 @@ static bool may_summon(const battle *state, int side) {
     return summons < state->room.summons && formation_free_slot(state, side) != BENCH;
 }
 
-static void set_numbers(engine *run, unit *who, const battle_build *build) {
+static void set_stats(engine *run, unit *who, const battle_build *build) {
     const battle_pack *pack = run->pack;
     setup_variables kept = variables_of_setup(run->state, who->seat, build);
     profile known = {.level = who->level,
                      .players = run->state->players,
                      .hearer = run,
-                     .variables = &kept.reader};
+                     .variables = &kept.reader,
+                     .build = build};
     for (size_t slot = 0; slot < pack->stats.count; slot++) {
         who->base[slot] = roster_base_stat(who->row, build, pack->stats.at[slot], &known);
         who->stats[slot] = pack_bound_stat(pack->stats.at[slot], who->base[slot]);
     }
+}
+
+static void roll_stats(engine *run, unit *who, const battle_build *build) {
+    battle_stat_value values[PACK_ROLLS_MAX + PACK_STATS_MAX];
+    battle_build rolled = build != NULL ? *build : (battle_build){0};
+    profile known = {.level = who->level, .players = run->state->players, .hearer = run};
+    size_t count = roster_roll(who->row->rolls, build, &known, values);
+    for (size_t i = 0; i < rolled.stat_count && count < COUNT_OF(values); i++) {
+        values[count++] = rolled.stats[i];
+    }
+    rolled.stats = values;
+    rolled.stat_count = count;
+    set_stats(run, who, &rolled);
+}
+
+static void set_numbers(engine *run, unit *who, const battle_build *build) {
+    // What a player brings was rolled when they got it.
+    bool is_brought = who->seat != BATTLE_NO_SEAT && !who->summoned;
+    (who->row->rolls.count > 0 && !is_brought ? roll_stats : set_stats)(run, who, build);
 
     memset(who->values, 0, run->state->resources[SCOPE_UNIT].width * sizeof(fixed));
     memset(who->skill_values, 0,
@@ -297,6 +317,31 @@ void unit_dismiss(engine *run, const context *cause, unit *who) {
     if (stood) {
         unit_notice(run, cause, who, ON_LEAVE);
     }
+}
+
+bool unit_capture(engine *run, const context *cause, unit *who) {
+    battle *state = run->state;
+    int captor = thing_seat(state, cause->owner);
+    if (captor == BATTLE_NO_SEAT || who->seat != BATTLE_NO_SEAT || who->summoned ||
+        who->transformed || !roster_is_ownable(who->row) || !state->room.catches) {
+        return false;
+    }
+    if (state->catch_count == BATTLE_CATCHES_MAX) {
+        engine_limit(run, LIMIT_UNITS);
+        return false;
+    }
+
+    caught *kept = &state->catches[state->catch_count++];
+    *kept = (caught){.row = who->row, .level = who->level, .seat = captor};
+    for (size_t i = 0; i < who->row->rolls.count; i++) {
+        kept->rolls[i] = who->base[((const stat_row *)who->row->rolls.at[i].row)->slot];
+    }
+
+    battle_member *event = tell_event_on(run, cause, BATTLE_EVENT_CAPTURE);
+    tell_integer(run, BATTLE_KEY_SEAT, captor);
+    tell_event_end(run, event);
+    unit_dismiss(run, cause, who);
+    return true;
 }
 
 void unit_flee(engine *run, const context *cause, unit *who) {

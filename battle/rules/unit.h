@@ -58,3 +58,7 @@ void formation_shift(engine *run, const context *cause, unit *who, int slots);
 
 // Brings on one reserve, if there is a slot for one.
 bool formation_fill_from_bench(engine *run);
+
+// Dismisses the target of `cause`, for the player of its owner to keep. Returns false, and does
+// nothing, unless that is a hero or pet in its own form which no player has and nobody summoned.
+bool unit_capture(engine *run, const context *cause, unit *who);

@@ -68,6 +68,7 @@ static void move_pointers(battle *copy, const battle *state) {
     MOVE(copy->seats);
     MOVE(copy->side_values);
     MOVE(copy->values);
+    MOVE(copy->catches);
     for (unit *who = copy->units; who < copy->units + copy->room.units; who++) {
         MOVE(who->stats);
         MOVE(who->values);

@@ -142,3 +142,17 @@ bool battle_pack_has_item(const battle_pack *pack, const char *id) {
 bool battle_pack_has_skill(const battle_pack *pack, const char *id) {
     return pack_find(pack, TABLE_SKILLS, id) != NULL;
 }
+
+const unit_row *pack_given_unit(const battle_pack *pack, const char *asset) {
+    if (strcmp(asset, "gold") == 0 || strcmp(asset, "exp") == 0 ||
+        pack_find(pack, TABLE_ITEMS, asset) != NULL) {
+        return NULL;
+    }
+    const unit_row *row = pack_find(pack, TABLE_UNITS, asset);
+    return row != NULL && row->kind <= UNIT_PET ? row : NULL;
+}
+
+bool battle_pack_gives_instance(const battle_pack *pack, const char *asset) {
+    const item_row *item = pack_find(pack, TABLE_ITEMS, asset);
+    return item != NULL ? item->rolls.count > 0 : pack_given_unit(pack, asset) != NULL;
+}

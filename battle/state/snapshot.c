@@ -227,6 +227,20 @@ static void walk_seat(walker *walk, seat *owner) {
     }
 }
 
+static void walk_catches(walker *walk, battle *state) {
+    for (size_t i = 0; i < state->unit_count; i++) {
+        WALK_FLAG(walk, state->units[i].transformed);
+    }
+    WALK(walk, state->catch_count, 0, BATTLE_CATCHES_MAX);
+    for (caught *kept = state->catches; kept < state->catches + state->catch_count; kept++) {
+        WALK_ROW(walk, kept->row, TABLE_UNITS);
+        walk_require(walk, kept->row != NULL);
+        WALK(walk, kept->level, 1, PACK_LEVEL_MAX);
+        WALK(walk, kept->seat, 0, (int64_t)state->seat_count - 1);
+        walk_numbers(walk, kept->rolls, kept->row != NULL ? kept->row->rolls.count : 0);
+    }
+}
+
 static void walk_clocks(walker *walk, battle *state) {
     WALK_BITS(walk, state->dice.position);
     WALK_SERIAL(walk, state->steps);
@@ -293,6 +307,9 @@ static void walk_battle(walker *walk) {
     WALK(walk, state->object_count, 0, state->room.objects);
     for (size_t i = 0; i < state->object_count; i++) {
         walk_object(walk, &state->objects[i]);
+    }
+    if (state->room.catches) {
+        walk_catches(walk, state);
     }
     walk_decision(walk, state);
 }

@@ -130,6 +130,7 @@ typedef struct unit {
     bool has_piles;
     bool essential; // These two are as the row that it entered with says.
     bool shows_intent;
+    bool transformed; // Kept only in a battle that has room for catches.
     unsigned restrictions;
     thing last_skill;
     point position;
@@ -220,6 +221,14 @@ typedef struct seat {
     int64_t *rewards; // For each of the stage's assets.
 } seat;
 
+// A captured unit, whose own place in memory may be used again.
+typedef struct caught {
+    const unit_row *row;
+    int level;
+    int seat;
+    fixed rolls[PACK_ROLLS_MAX]; // In the order of the row's.
+} caught;
+
 typedef enum phase {
     PHASE_OPENING,
     PHASE_ROUND_START,
@@ -252,6 +261,7 @@ typedef struct room {
     size_t objects;
     bool choices;
     bool instances; // See NEEDS_INSTANCES.
+    bool catches;
 } room;
 
 // A bit for each place in the line-up. It holds only until a unit next comes or changes slots.
@@ -350,6 +360,8 @@ struct battle {
     trigger_limit *status_limits;
     size_t object_count;
     object *objects;
+    size_t catch_count;
+    caught *catches;
     fixed *side_values;
     fixed *values;
 

@@ -18,6 +18,17 @@ enum {
 #define MAP(key, ...)                                                                              \
     { key, MEMBER_MAP, .optional = true, .maximum = ENTRIES_MAX, MEMBER_EACH(__VA_ARGS__) }
 
+#define STATS MAP("stats", MEMBER_NUMBER, .minimum = -STAT_MAX, .maximum = STAT_MAX)
+
+static const member_rule piece_rules[] = {{.name = "id", .kind = MEMBER_STRING}, STATS, {0}};
+
+const member_rule setup_gear_rules[] = {
+    {.name = "item", .kind = MEMBER_STRING},
+    {"id", MEMBER_STRING, .optional = true},
+    STATS,
+    {0},
+};
+
 const member_rule setup_build_rules[] = {
     {.name = "unit", .kind = MEMBER_STRING},
     {"level", MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = INT_MAX},
@@ -25,7 +36,12 @@ const member_rule setup_build_rules[] = {
     {"hp", MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = JSON_INTEGER_MAX},
     MAP("skills", MEMBER_INTEGER, .minimum = 1, .maximum = INT_MAX),
     MAP("gear", MEMBER_STRING),
-    MAP("stats", MEMBER_NUMBER, .minimum = -STAT_MAX, .maximum = STAT_MAX),
+    MAP("pieces", MEMBER_OBJECT, .members = piece_rules),
+    STATS,
+    {"learned", MEMBER_LIST, .optional = true, .maximum = ENTRIES_MAX, MEMBER_EACH(MEMBER_STRING)},
+    {"id", MEMBER_STRING, .optional = true},
+    {"exp", MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
+    MEMBER_KNOWN("next_exp"),
     SETUP_VARIABLES,
     {0},
 };
@@ -83,9 +99,21 @@ battle_amounts setup_variables_of(const cJSON *object, arena *pool) {
     return values;
 }
 
+static const battle_stat_value *read_stats(const cJSON *object, size_t *count, arena *pool) {
+    const cJSON *map = json_member(object, "stats");
+    battle_stat_value *stats = room_for(map, sizeof *stats, count, pool);
+    battle_stat_value *next = stats;
+    JSON_EACH (entry, map) {
+        *next++ = (battle_stat_value){arena_string(pool, entry->string),
+                                      llround(entry->valuedouble * BATTLE_NUMBER_ONE)};
+    }
+    return stats;
+}
+
 static battle_build read_build(const cJSON *object, arena *pool) {
     battle_build build = {
         .unit = copy_text(object, "unit", NULL, pool),
+        .id = copy_text(object, "id", NULL, pool),
         .level = (int)json_integer_or(object, "level", 0),
         .name = copy_text(object, "name", NULL, pool),
         .hp = json_integer_or(object, "hp", 0),
@@ -103,18 +131,47 @@ static battle_build read_build(const cJSON *object, arena *pool) {
     battle_gear *gear = room_for(map, sizeof *gear, &build.gear_count, pool);
     build.gear = gear;
     JSON_EACH (entry, map) {
-        *gear++ = (battle_gear){arena_string(pool, entry->string),
-                                arena_string(pool, entry->valuestring)};
+        const cJSON *piece = json_member(json_member(object, "pieces"), entry->string);
+        *gear = (battle_gear){.slot = arena_string(pool, entry->string),
+                              .item = arena_string(pool, entry->valuestring),
+                              .id = copy_text(piece, "id", NULL, pool)};
+        gear->stats = read_stats(piece, &gear->stat_count, pool);
+        gear++;
     }
 
-    map = json_member(object, "stats");
-    battle_stat_value *stat = room_for(map, sizeof *stat, &build.stat_count, pool);
-    build.stats = stat;
-    JSON_EACH (entry, map) {
-        *stat++ = (battle_stat_value){arena_string(pool, entry->string),
-                                      llround(entry->valuedouble * BATTLE_NUMBER_ONE)};
+    const cJSON *list = json_member(object, "learned");
+    const char **learned = room_for(list, sizeof *learned, &build.learned_count, pool);
+    build.learned = learned;
+    JSON_EACH (entry, list) {
+        *learned++ = arena_string(pool, entry->valuestring);
     }
+
+    build.stats = read_stats(object, &build.stat_count, pool);
     return build;
+}
+
+keeping_instance setup_instance(const cJSON *object, bool is_gear, arena *pool) {
+    keeping_instance instance = {.id = copy_text(object, "id", NULL, pool)};
+    if (is_gear) {
+        instance.item = copy_text(object, "item", NULL, pool);
+        instance.build.stats = read_stats(object, &instance.build.stat_count, pool);
+    } else {
+        instance.exp = json_integer_or(object, "exp", 0);
+        instance.build = read_build(object, pool);
+        instance.build.variables = (battle_amounts){0}; // They are kept apart.
+    }
+    return instance;
+}
+
+bool setup_read_instance(slice text, bool is_gear, arena *pool, keeping_instance *instance,
+                         failure *why) {
+    const cJSON *object = json_parse_in(pool, text, JSON_DEPTH_MAX, why);
+    if (object == NULL ||
+        !members_check(is_gear ? setup_gear_rules : setup_build_rules, object, NULL, why)) {
+        return false;
+    }
+    *instance = setup_instance(object, is_gear, pool);
+    return true;
 }
 
 battle_builds setup_builds(const cJSON *list, arena *pool) {
@@ -223,8 +280,44 @@ void setup_write_variables(buffer *out, const char *key, battle_amounts values) 
     json_object_end(out);
 }
 
-static void write_build(buffer *out, const battle_build *build) {
-    json_object(out, NULL);
+static void write_stats(buffer *out, const battle_stat_value *stats, size_t count) {
+    if (count > 0) {
+        json_object(out, "stats");
+        for (size_t i = 0; i < count; i++) {
+            json_key(out, stats[i].stat);
+            battle_json_write_number(out, NULL, stats[i].value);
+        }
+        json_object_end(out);
+    }
+}
+
+static void write_gear(buffer *out, const battle_build *build) {
+    bool has_pieces = false;
+    json_object(out, "gear");
+    for (size_t i = 0; i < build->gear_count; i++) {
+        json_key(out, build->gear[i].slot);
+        json_string(out, NULL, build->gear[i].item);
+        has_pieces = has_pieces || build->gear[i].id != NULL;
+    }
+    json_object_end(out);
+    if (!has_pieces) {
+        return;
+    }
+
+    json_object(out, "pieces");
+    for (const battle_gear *worn = build->gear; worn < build->gear + build->gear_count; worn++) {
+        if (worn->id != NULL) {
+            json_key(out, worn->slot);
+            json_object(out, NULL);
+            json_string(out, "id", worn->id);
+            write_stats(out, worn->stats, worn->stat_count);
+            json_object_end(out);
+        }
+    }
+    json_object_end(out);
+}
+
+static void write_build_members(buffer *out, const battle_build *build) {
     json_string(out, "unit", build->unit);
     if (build->level != 0) {
         json_integer(out, "level", build->level);
@@ -242,28 +335,36 @@ static void write_build(buffer *out, const battle_build *build) {
     }
     json_object_end(out);
 
-    json_object(out, "gear");
-    for (size_t i = 0; i < build->gear_count; i++) {
-        json_key(out, build->gear[i].slot);
-        json_string(out, NULL, build->gear[i].item);
-    }
-    json_object_end(out);
-
-    if (build->stat_count > 0) {
-        json_object(out, "stats");
-        for (size_t i = 0; i < build->stat_count; i++) {
-            json_key(out, build->stats[i].stat);
-            battle_json_write_number(out, NULL, build->stats[i].value);
+    if (build->learned_count > 0) {
+        json_array(out, "learned");
+        for (size_t i = 0; i < build->learned_count; i++) {
+            json_string(out, NULL, build->learned[i]);
         }
-        json_object_end(out);
+        json_array_end(out);
     }
-    json_object_end(out);
+    write_gear(out, build);
+    write_stats(out, build->stats, build->stat_count);
+}
+
+void setup_write_instance_members(buffer *out, const keeping_instance *instance) {
+    if (instance->item != NULL) {
+        json_string(out, "item", instance->item);
+        write_stats(out, instance->build.stats, instance->build.stat_count);
+        return;
+    }
+    write_build_members(out, &instance->build);
+    if (instance->exp != 0) {
+        json_integer(out, "exp", instance->exp);
+    }
 }
 
 void setup_write_builds(buffer *out, const char *key, battle_builds builds) {
     json_array(out, key);
     for (size_t i = 0; i < builds.count; i++) {
-        write_build(out, &builds.entries[i]);
+        json_object(out, NULL);
+        json_optional(out, "id", builds.entries[i].id);
+        write_build_members(out, &builds.entries[i]);
+        json_object_end(out);
     }
     json_array_end(out);
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "battle/battle.h"
+#include "battle/keeping.h"
 #include "battle/variables.h"
 #include "protocol/members.h"
 
@@ -12,6 +12,7 @@
 extern const member_rule setup_sides_rules[];
 extern const member_rule setup_build_rules[];
 extern const member_rule setup_item_rules[];
+extern const member_rule setup_gear_rules[]; // Of an instance of gear.
 
 // The rules of the parts that have lists, for a use that sets its own limits.
 #define SETUP_BUILDS(key, ...)                                                                     \
@@ -27,6 +28,7 @@ extern const member_rule setup_item_rules[];
 // These take what has passed those rules, and so cannot fail. A list may be NULL.
 battle_builds setup_builds(const cJSON *list, arena *pool);
 battle_amounts setup_items(const cJSON *list, arena *pool);
+keeping_instance setup_instance(const cJSON *object, bool is_gear, arena *pool);
 
 // A player, side or level that the entry leaves out is that of `fallback`.
 battle_seat setup_seat(const cJSON *entry, battle_seat fallback, arena *pool);
@@ -44,6 +46,11 @@ MUST_USE bool setup_read(const cJSON *object, arena *pool, battle_setup *setup, 
 // Checks and reads an object's `units`.
 MUST_USE bool setup_read_units(const cJSON *object, arena *pool, battle_builds *units,
                                failure *why);
+
+// Checks and reads what setup_write_instance_members wrote, which is all but its id and number.
+MUST_USE bool setup_read_instance(slice text, bool is_gear, arena *pool, keeping_instance *instance,
+                                  failure *why);
+void setup_write_instance_members(buffer *out, const keeping_instance *instance);
 
 void setup_write(buffer *out, const char *key, const battle_setup *setup);
 void setup_write_builds(buffer *out, const char *key, battle_builds builds);

@@ -32,6 +32,15 @@ static battle_amounts keep_amounts(arena *pool, battle_amounts amounts) {
     return (battle_amounts){entries, amounts.count};
 }
 
+static const battle_stat_value *keep_stats(arena *pool, const battle_stat_value *given,
+                                           size_t count) {
+    battle_stat_value *stats = keep_array(pool, given, count, sizeof *stats);
+    for (size_t i = 0; i < count; i++) {
+        stats[i].stat = keep_text(pool, stats[i].stat);
+    }
+    return stats;
+}
+
 static void keep_build(arena *pool, battle_build *build) {
     battle_skill_level *skills =
         keep_array(pool, build->skills, build->skill_count, sizeof *skills);
@@ -41,19 +50,24 @@ static void keep_build(arena *pool, battle_build *build) {
 
     battle_gear *gear = keep_array(pool, build->gear, build->gear_count, sizeof *gear);
     for (size_t i = 0; i < build->gear_count; i++) {
-        gear[i] = (battle_gear){keep_text(pool, gear[i].slot), keep_text(pool, gear[i].item)};
+        gear[i] =
+            (battle_gear){keep_text(pool, gear[i].slot), keep_text(pool, gear[i].item),
+                          keep_text(pool, gear[i].id),
+                          keep_stats(pool, gear[i].stats, gear[i].stat_count), gear[i].stat_count};
     }
 
-    battle_stat_value *stats = keep_array(pool, build->stats, build->stat_count, sizeof *stats);
-    for (size_t i = 0; i < build->stat_count; i++) {
-        stats[i].stat = keep_text(pool, stats[i].stat);
+    const char **learned = keep_array(pool, build->learned, build->learned_count, sizeof *learned);
+    for (size_t i = 0; i < build->learned_count; i++) {
+        learned[i] = keep_text(pool, learned[i]);
     }
 
+    build->id = keep_text(pool, build->id);
     build->unit = keep_text(pool, build->unit);
     build->name = keep_text(pool, build->name);
     build->skills = skills;
     build->gear = gear;
-    build->stats = stats;
+    build->learned = learned;
+    build->stats = keep_stats(pool, build->stats, build->stat_count);
 }
 
 static battle_builds keep_builds(arena *pool, battle_builds builds, bool at_owners_level) {

@@ -1,1 +1,1 @@
-turnstone_library(players turnstone_core PkgConfig::crypto)
+turnstone_library(players turnstone_core turnstone_keeping PkgConfig::crypto)

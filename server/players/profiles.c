@@ -181,7 +181,7 @@ static void put_in_slot(change *draft, battle_build *build, const char *slot, co
         }
     }
     if (item != NULL) {
-        gear[count++] = (battle_gear){slot, item};
+        gear[count++] = (battle_gear){.slot = slot, .item = item};
         draft->price = one_item(draft, item);
     }
 

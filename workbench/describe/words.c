@@ -63,6 +63,7 @@ const words_pattern words_patterns[] = {
                      "[, {count:n} of them][, or as few as {at_least:n}][, asking {choosers:g}]"
                      "[, once for each {per:w}][ (the AI goes by {by:f})]"),
     EFFECT("rethink", "Have {target:g} choose its command again"),
+    EFFECT("capture", "Capture {target:g}"),
     EFFECT("dismiss", "Dismiss {target:g} from the battle"),
     EFFECT("grant",
            "Give {target:g} [{count:n} × ]{skill:skills}[ at level {level:n}][, in {pile:w}]"),

@@ -103,6 +103,7 @@ static const phrase phrases[] = {
     {BATTLE_EVENT_SKILLS, "reason=shuffled", PHRASE_DETAIL, STYLE_FAINT, "{target} shuffles", NULL},
     {BATTLE_EVENT_SKILLS, NULL, PHRASE_ASIDE, STYLE_FAINT,
      "{target} moves a card[ to the {pile} pile][: {skill}]", NULL},
+    {BATTLE_EVENT_CAPTURE, NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} is captured", NULL},
     {BATTLE_EVENT_TRANSFORM, NULL, PHRASE_DETAIL, STYLE_NOTICE, "{target} takes a new form", NULL},
     {BATTLE_EVENT_GAUGE, NULL, PHRASE_DETAIL, STYLE_FAINT, "The turn of {target} comes {shift}",
      NULL},

@@ -42,6 +42,7 @@ static const function functions[] = {
     {"won", OP_WON, FORMULA_CONDITION, "", 0},
     {"fled", OP_FLED, FORMULA_CONDITION, "", 0},
     {"gained", OP_GAINED, FORMULA_NUMBER, "G", 0},
+    {"rolled", OP_ROLLED, FORMULA_NUMBER, "B", 0},
     {"roll", OP_ROLL, FORMULA_NUMBER, "n", 0},
     {"chance", OP_CHANCE, FORMULA_CONDITION, "n", 0},
     {"count", OP_COUNT, FORMULA_NUMBER, "g?c", 0},

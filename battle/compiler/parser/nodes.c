@@ -22,6 +22,9 @@ static bool is_steady(const formula *node) {
         return is_role(subject, ROLE_STATUS) && row->scope == SCOPE_STATUS &&
                row->slot != STATUS_DURATION;
     }
+    case OP_ROLL:
+    case OP_CHANCE:
+        return false;
     default:
         return node->op < OP_ROLE;
     }
@@ -36,6 +39,7 @@ static unsigned own_flags(const formula *node) {
     }
     flags |= node->op == OP_ROLL || node->op == OP_CHANCE ? FORMULA_ROLLS : 0;
     flags |= node->op == OP_LEVEL || node->op == OP_OWNED ? FORMULA_NEEDS_PROFILE : 0;
+    flags |= node->op == OP_ROLLED ? FORMULA_READS_ROLLED | FORMULA_NEEDS_PROFILE : 0;
     flags |= node->op == OP_MATCHUP ? FORMULA_READS_MATCHUP : 0;
     flags |= node->op == OP_KEPT ? FORMULA_READS_VARIABLES : 0;
     flags |= node->op >= OP_WON && node->op <= OP_GAINED ? FORMULA_READS_ENDING : 0;

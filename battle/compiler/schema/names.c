@@ -129,6 +129,11 @@ bool names_is_currency(const char *name) {
     return false;
 }
 
+const unit_row *names_find_given_unit(const battle_pack *pack, const schema_column *column,
+                                      const char *name) {
+    return (column->flags & COLUMN_GIVES) != 0 ? pack_given_unit(pack, name) : NULL;
+}
+
 const char *names_find_asset(const battle_pack *pack, const char *name, const row_head **item,
                              failure *why) {
     text_suggestion guess = {.word = name};

@@ -24,3 +24,7 @@ bool names_is_currency(const char *name);
 // Gives the pack's own copy of the name. `item` is left NULL for gold and experience.
 const char *names_find_asset(const battle_pack *pack, const char *name, const row_head **item,
                              failure *why);
+
+// The unit that a name in this column gives, or NULL.
+const unit_row *names_find_given_unit(const battle_pack *pack, const schema_column *column,
+                                      const char *name);

@@ -40,6 +40,8 @@ enum {
 #define EFFECTS(member) LIST(member, TABLE_EFFECTS)
 #define MAP(member, target) COLUMN(member, COLUMN_ROW_MAP), .table = (target)
 #define EVENT_VALUES MAP(values, TABLE_RESOURCES), .flags = COLUMN_ORDERED
+#define ROLLS                                                                                      \
+    MAP(rolls, TABLE_STATS), .flags = COLUMN_PROFILE | COLUMN_DICE, .length_max = PACK_ROLLS_MAX
 #define FORMULA(member) COLUMN(member, COLUMN_FORMULA), .gives = FORMULA_NUMBER
 #define CONDITION(member) COLUMN(member, COLUMN_FORMULA), .gives = FORMULA_CONDITION
 #define GUARD(member) CONDITION(member), .fallback = "true"
@@ -112,7 +114,7 @@ static const schema_column units[] = {
     {DESCRIPTION},
     {CUE},
     {CHOICE(kind, "monster"), ONE_OF(EACH_UNIT_KIND)},
-    {MAP(stats, TABLE_STATS), .flags = COLUMN_PROFILE | COLUMN_SPREAD},
+    {MAP(stats, TABLE_STATS), .flags = COLUMN_PROFILE | COLUMN_ROLLED | COLUMN_SPREAD},
     {LIST(skills, TABLE_SKILLS), .flags = COLUMN_DISTINCT, .length_max = PACK_UNIT_SKILLS_MAX},
     {LIST(deck, TABLE_SKILLS), .length_max = PACK_UNIT_SKILLS_MAX},
     {LIST(passives, TABLE_STATUSES)},
@@ -121,6 +123,9 @@ static const schema_column units[] = {
     {FLAG(essential, true)},
     {COLUMN(unlock_cost, COLUMN_AMOUNTS)},
     {FLAG(shows_intent, false)},
+    {ROLLS},
+    {FORMULA(exp_needed), .flags = COLUMN_PROFILE | COLUMN_ROLLED},
+    {INTEGER(max_level, 1, PACK_LEVEL_MAX), .fallback = "100"},
 };
 #undef ROW
 
@@ -183,6 +188,7 @@ static const schema_column skills[] = {
     {FLAG(tracking, false)},
     {FLAG(unstoppable, false)},
     {FLAG(while_casting, false)},
+    {FLAG(learnable, false)},
 };
 #undef ROW
 
@@ -423,7 +429,7 @@ static const schema_column stages[] = {
     {INTEGER(max_statuses, 1, STAGE_STATUSES_MAX)},
     {INTEGER(max_skills, 1, PACK_KNOWN_SKILLS_MAX)},
     {INTEGER(max_free_actions, 0, PACK_FREE_ACTIONS_MAX), .fallback = "8"},
-    {COLUMN(rewards, COLUMN_PRICES), .flags = COLUMN_REWARD},
+    {COLUMN(rewards, COLUMN_PRICES), .flags = COLUMN_REWARD | COLUMN_GIVES},
     {LIST(drops, TABLE_DROPS)},
     {AS("level", shown.level, COLUMN_INTEGER), WITHIN(1, PACK_LEVEL_MAX)},
     {AS("allow_items", shown.allows_items, COLUMN_FLAG), .fallback = "true"},
@@ -441,6 +447,7 @@ static const schema_column stages[] = {
     {MAP(spends, TABLE_VARIABLES), .flags = COLUMN_PROFILE | COLUMN_OWNED},
     {MAP(sets, TABLE_VARIABLES), .flags = COLUMN_SETS | COLUMN_NO_DICE},
     {FORMULA(starting_hp), .flags = COLUMN_NO_DICE},
+    {FORMULA(unit_exp), .flags = COLUMN_REWARD | COLUMN_NO_DICE},
 };
 #undef ROW
 
@@ -463,7 +470,7 @@ static const schema_column formations[] = {
 #define ROW drop_row
 static const schema_column drops[] = {
     {FORMULA(chance), .fallback = "1", .flags = COLUMN_REWARD},
-    {COLUMN(asset, COLUMN_ASSET)},
+    {COLUMN(asset, COLUMN_ASSET), .flags = COLUMN_GIVES},
     {FORMULA(count), .fallback = "1", .flags = COLUMN_REWARD},
     {LIST(one_of, TABLE_DROPS)},
     {INTEGER(weight, 0, PRIORITY_MAX), .fallback = "1"},
@@ -475,7 +482,7 @@ static const schema_column drops[] = {
 static const schema_column game[] = {
     {NAME},
     {LIST(starter_units, TABLE_UNITS), .flags = COLUMN_DISTINCT | COLUMN_MENTIONS},
-    {COLUMN(starter_assets, COLUMN_AMOUNTS)},
+    {COLUMN(starter_assets, COLUMN_AMOUNTS), .flags = COLUMN_GIVES},
     {INTEGER(max_heroes, 1, SIDE_UNITS_MAX), .fallback = "1"},
     {INTEGER(max_pets, 0, SIDE_UNITS_MAX), .fallback = "1"},
     {LIST(common_skills, TABLE_SKILLS), .flags = COLUMN_DISTINCT,
@@ -483,6 +490,7 @@ static const schema_column game[] = {
     {REFERENCE(ai, TABLE_AI)},
     {COLUMN(reset_hour, COLUMN_NUMBER), .max = 24 * FIXED_ONE - 1, .fallback = "0"},
     {CHOICE(reset_day, "monday"), ONE_OF(EACH_WEEKDAY)},
+    {INTEGER(max_collection, 1, PACK_COLLECTION_MAX), .fallback = "1000"},
 };
 #undef ROW
 
@@ -501,6 +509,7 @@ static const schema_column items[] = {
     {INTEGER(bag_limit, 0, USES_MAX), .fallback = "10"},
     {REFERENCE(gear_slot, TABLE_GEAR_SLOTS)},
     {LIST(statuses, TABLE_STATUSES)},
+    {ROLLS},
 };
 #undef ROW
 
@@ -567,7 +576,7 @@ static const schema_column exchanges[] = {
     {GUARD(condition), .flags = PUBLISHED},
     {COLUMN(cost, COLUMN_PRICES), .flags = PUBLISHED},
     {MAP(spends, TABLE_VARIABLES), .flags = PUBLISHED},
-    {COLUMN(gives, COLUMN_PRICES), .flags = PUBLISHED},
+    {COLUMN(gives, COLUMN_PRICES), .flags = COLUMN_GIVES | PUBLISHED},
     {LIST(drops, TABLE_DROPS), .length_max = PACK_EXCHANGE_DROPS_MAX},
     {MAP(sets, TABLE_VARIABLES), .flags = PUBLISHED | COLUMN_SETS},
     {CHOICE(about, "player"), ONE_OF(EACH_EXCHANGE_SUBJECT)},

@@ -48,6 +48,9 @@ enum {
     COLUMN_ORDERED = 1 << 10, // The order of its keys has a meaning.
     COLUMN_REWARD = 1 << 11,  // It is worked out as a battle ends, and can use `participation`.
     COLUMN_SETS = 1 << 16,    // It gives variables their new values, and can use `won` and its kin.
+    COLUMN_GIVES = 1 << 20,   // Its assets are given, so they may be heroes and pets.
+    COLUMN_DICE = 1 << 21,    // It can roll, though it is a profile formula.
+    COLUMN_ROLLED = 1 << 22,  // It can use `rolled`.
 };
 
 typedef struct schema_column {

@@ -209,6 +209,7 @@ export type BattleEvent =
   | CancelEvent
   | SkillsEvent
   | TransformEvent
+  | CaptureEvent
   | GaugeEvent
   | MoveEvent
   | PlaceEvent
@@ -372,6 +373,12 @@ export type SkillsEvent = EventBase & {
 export type TransformEvent = EventBase & {
   kind: "transform";
   target: number;
+};
+export type CaptureEvent = EventBase & {
+  kind: "capture";
+  source?: number;
+  target: number;
+  seat: number;
 };
 export type GaugeEvent = EventBase & {
   kind: "gauge";

@@ -216,6 +216,7 @@ export const SENTENCES = {
       ? `${who(target)} resists ${nameOf("statuses", status)}.`
       : event === "hit" && `${who(target)} wards off a hit.`),
   skills: (change, { who }) => skillsWords(change, who(change.target)),
+  capture: ({ target }, { who }) => `${who(target)} is captured.`,
   transform: ({ target }, { who }) => `${who(target)} takes a new form.`,
   gauge: null,
   move: null,

@@ -63,7 +63,7 @@ Test(roster, a_unit_is_unlocked_once_and_only_if_it_has_a_price) {
 }
 
 Test(roster, gear_counts_outside_battle_and_each_slot_holds_one) {
-    battle_gear worn[] = {{"neck", "charm"}, {"neck", "charm"}};
+    battle_gear worn[] = {{.slot = "neck", .item = "charm"}, {.slot = "neck", .item = "charm"}};
     battle_build knight = {.unit = "knight", .gear = worn, .gear_count = 1};
     cr_expect(battle_check_build(given.pack, &knight, &given.why));
     cr_expect_eq(battle_build_max_hp(given.pack, &knight, 2), 220);

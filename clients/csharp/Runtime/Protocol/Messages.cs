@@ -3610,6 +3610,7 @@ namespace Turnstone.Protocol
                 case "cancel": return new CancelEvent(raw);
                 case "skills": return new SkillsEvent(raw);
                 case "transform": return new TransformEvent(raw);
+                case "capture": return new CaptureEvent(raw);
                 case "gauge": return new GaugeEvent(raw);
                 case "move": return new MoveEvent(raw);
                 case "place": return new PlaceEvent(raw);
@@ -4135,6 +4136,22 @@ namespace Turnstone.Protocol
 
         /// <summary><c>target</c>.</summary>
         public long Target => Raw["target"].AsLong ?? 0;
+    }
+
+    /// <summary>The protocol's <c>CaptureEvent</c>.</summary>
+    public class CaptureEvent : BattleEvent
+    {
+        /// <summary>Views that object.</summary>
+        public CaptureEvent(Json raw) : base(raw) { }
+
+        /// <summary><c>source</c>, if any.</summary>
+        public long? Source => Raw["source"].AsLong;
+
+        /// <summary><c>target</c>.</summary>
+        public long Target => Raw["target"].AsLong ?? 0;
+
+        /// <summary><c>seat</c>.</summary>
+        public long Seat => Raw["seat"].AsLong ?? 0;
     }
 
     /// <summary>The protocol's <c>GaugeEvent</c>.</summary>

@@ -16,7 +16,7 @@ enum {
 
 static const char *const stages[] = {"rounds", "turns", "timeline"};
 static const char *const players[GAME_SEATS_MAX] = {"ann", "bo", "cy"};
-static const battle_gear ring[] = {{"hand", "ring"}};
+static const battle_gear ring[] = {{.slot = "hand", .item = "ring"}};
 static const battle_amount tonics[] = {{"tonic", 2}};
 static const battle_build builds[] = {
     {.unit = "hero", .gear = ring, .gear_count = 1, .name = "\"Ace\""},

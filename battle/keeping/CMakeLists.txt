@@ -1,0 +1,1 @@
+turnstone_library(keeping turnstone_battle)
