@@ -92,6 +92,9 @@ size_t battle_queue_count(const battle_pack *pack);
 const battle_queue *battle_queue_at(const battle_pack *pack, size_t index);
 const battle_queue *battle_queue_find(const battle_pack *pack, const char *id);
 
+// What players may not write (base/word_list.h).
+const struct word_list *battle_pack_words(const battle_pack *pack);
+
 // The numbers that commands use, and back. What the tables lack is BATTLE_UNKNOWN, or NULL.
 int battle_skill_find(const battle_pack *pack, const char *id);
 const char *battle_skill_id(const battle_pack *pack, int skill);

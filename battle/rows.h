@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/language.h"
+#include "base/word_list.h"
 #include "battle/choices.h"
 #include "battle/formula.h"
 #include "battle/roster.h"
@@ -71,6 +72,7 @@ typedef enum pack_table {
     TABLE_QUEUES,
     TABLE_VARIABLES,
     TABLE_EXCHANGES,
+    TABLE_WORDS,
     PACK_TABLES,
 } pack_table;
 
@@ -719,6 +721,11 @@ static inline int64_t variable_start(const variable_row *row, const char *holder
            FIXED_ONE;
 }
 
+typedef struct word_row {
+    row_head head;
+    listed_word listed;
+} word_row;
+
 struct battle_pack {
     row_list tables[PACK_TABLES];
     tag_book tags;
@@ -733,6 +740,7 @@ struct battle_pack {
     PACK_LIST(const exchange_row *) exchanges; // Likewise.
     number_list level_exp;                     // Whole points, from level 1.
     effect_list effect_lists;                  // Every row's lists lie within this one.
+    word_list words;
     battle_builds starter_units;
     PACK_LIST(variable_read) variable_reads; // By formulas that battles work out.
     size_t status_limits;                    // The most counts of uses that any status needs.

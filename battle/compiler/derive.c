@@ -266,6 +266,21 @@ static void list_levels(compilation *self) {
     self->pack->level_exp = (number_list){exp, count};
 }
 
+static void list_words(compilation *self) {
+    size_t count = self->tables[TABLE_WORDS].count;
+    listed_word *words = arena_new(self->kept, count + 1, sizeof *words);
+    for (size_t i = 0; i < count; i++) {
+        draft *row = self->tables[TABLE_WORDS].at[i];
+        words[i] = ((const word_row *)row->row)->listed;
+        words[i].text = word_list_fold(words[i].text != NULL ? words[i].text : row->id, self->kept);
+        if (words[i].text[0] == '\0') {
+            draft_refuse(self, row, "text", "this has only spaces and invisible characters");
+        }
+    }
+    self->pack->words = (word_list){words, count};
+    word_list_sort(self->pack->words);
+}
+
 void derive_rest(compilation *self) {
     battle_pack *pack = self->pack;
     pack->game = pack_row(pack, TABLE_GAME, 0);
@@ -273,6 +288,7 @@ void derive_rest(compilation *self) {
     list_stages(self);
     list_levels(self);
     exchanges_derive(self);
+    list_words(self);
     derive_elements(self);
     derive_skills(self);
 

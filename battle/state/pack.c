@@ -112,6 +112,10 @@ const battle_queue *battle_queue_find(const battle_pack *pack, const char *id) {
     return queue != NULL ? &queue->shown : NULL;
 }
 
+const word_list *battle_pack_words(const battle_pack *pack) {
+    return &pack->words;
+}
+
 int battle_skill_find(const battle_pack *pack, const char *id) {
     const row_head *skill = pack_find(pack, TABLE_SKILLS, id);
     return skill != NULL ? skill->index : BATTLE_UNKNOWN;

@@ -54,6 +54,8 @@ static const command commands[] = {
     {"people", "friend", "PLAYER", play_friend, "Ask to be friends, or agree to"},
     {"people", "unfriend", "PLAYER", play_unfriend, "End a friendship, or refuse one"},
     {"people", "block", "PLAYER", play_block, "Hear no more from someone"},
+    {"people", "report", "PLAYER REASON", play_report,
+     "Tell the operators what someone has said or done"},
     {"people", "unblock", "PLAYER", play_unblock, "Hear from them again"},
 
     {"chat", "say", "TEXT", play_chat, "Talk to your party, or without one to your zone"},

@@ -146,7 +146,7 @@ const cJSON *play_call_about(play_game *game, const char *type, const char *word
                              play_person *found);
 
 play_command_handler play_who, play_zone, play_friends, play_friend, play_unfriend, play_block,
-    play_unblock;
+    play_unblock, play_report;
 play_push_handler play_take_friend_request, play_take_friend_removal, play_take_presence;
 
 // chat.c

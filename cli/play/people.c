@@ -220,6 +220,21 @@ void play_unblock(play_game *game, char *text) {
     set_block(game, text, false);
 }
 
+void play_report(play_game *game, char *text) {
+    const char *word = play_next_word(&text);
+    play_person person;
+    if (text[0] == '\0') {
+        play_object(game, "Report %s for what?", word);
+    } else if (play_find_person(game, word, &person)) {
+        buffer *out = client_request(game->session, "player_report");
+        json_string(out, "player", person.id);
+        json_string(out, "reason", text);
+        if (play_call(game) != NULL) {
+            play_say(game, "You reported %s.", person.name);
+        }
+    }
+}
+
 void play_take_friend_request(play_game *game, const cJSON *message) {
     const char *name = play_name_of(json_member(message, "from"));
     if (json_boolean_or(message, "friends", false)) {

@@ -16,23 +16,27 @@ enum {
 };
 
 enum {
-    GUESTS_AUTO,
-    GUESTS_ON,
-    GUESTS_OFF,
+    CHOICE_AUTO,
+    CHOICE_ON,
+    CHOICE_OFF,
 };
 
-static const char *const guests_choices[] = {
-    [GUESTS_AUTO] = "auto", [GUESTS_ON] = "on", [GUESTS_OFF] = "off", NULL};
+static const char *const auto_on_off[] = {
+    [CHOICE_AUTO] = "auto", [CHOICE_ON] = "on", [CHOICE_OFF] = "off", NULL};
 
 typedef struct serve_settings {
     shell_settings shell;
     int guests;
-    bool client_battles;
+    int matchmaking;
+    bool offers[FEATURE_COUNT];
     int log_level;
     int log_format;
 } serve_settings;
 
 #define SHELL(member) .offset = offsetof(serve_settings, shell.member)
+#define OFFERS(feature)                                                                            \
+    .kind = CLI_SWITCH, .offset = offsetof(serve_settings, offers[feature]), .argument = "on|off", \
+    .fallback = "on"
 #define TIMEOUT(member) .kind = CLI_DURATION, SHELL(core.member), .minimum = 1, .maximum = YEAR_MS
 
 // clang-format off
@@ -101,14 +105,21 @@ static const cli_option options[] = {
     {.name = "party-size", .kind = CLI_INTEGER, SHELL(core.party_size), .minimum = 1,
      .maximum = BATTLE_SEATS_MAX, .fallback = "5", .help = "The most members of a party."},
     {.name = "guests", .kind = CLI_CHOICE, .offset = offsetof(serve_settings, guests),
-     .choices = guests_choices, .fallback = "auto",
+     .choices = auto_on_off, .fallback = "auto",
      .help = "Whether a name is enough to make an account. `auto` is on unless there is a "
              "--ticket-key-file."},
     {.name = "session-ttl", TIMEOUT(session_ttl_ms), .fallback = "24h",
      .help = "The life of the token that a login by ticket gives."},
-    {.name = "client-battles", .kind = CLI_SWITCH,
-     .offset = offsetof(serve_settings, client_battles), .argument = "on|off", .fallback = "on",
-     .help = "Whether clients may start battles, matches and challenges, or only the backend."},
+    {.name = "client-battles", OFFERS(FEATURE_BATTLES),
+     .help = "Whether clients may start battles and challenges, or only the backend."},
+    {.name = "matchmaking", .kind = CLI_CHOICE, .offset = offsetof(serve_settings, matchmaking),
+     .choices = auto_on_off, .fallback = "auto",
+     .help = "Whether clients may join queues. `auto` follows --client-battles."},
+    {.name = "chat", OFFERS(FEATURE_CHAT), .help = "Whether clients may chat."},
+    {.name = "renaming", OFFERS(FEATURE_RENAMING),
+     .help = "Whether clients may change their names and portraits."},
+    {.name = "purchases", OFFERS(FEATURE_PURCHASES),
+     .help = "Whether clients may unlock units, upgrade skills and make exchanges."},
 
     {.name = "rate-limit", .kind = CLI_INTEGER, SHELL(core.rate_limit), .maximum = RATE_LIMIT_MAX,
      .fallback = "20",
@@ -136,6 +147,9 @@ static const cli_option options[] = {
     {.name = "result-retention", .kind = CLI_DURATION, SHELL(core.result_retention_ms),
      .fallback = "30d", .help = "How long results and idempotency keys are kept for the backend. "
                                 "0 for ever."},
+    {.name = "report-retention", .kind = CLI_DURATION, SHELL(core.report_retention_ms),
+     .fallback = "30d",
+     .help = "How long players' reports are kept, with the chat in them. 0 for ever."},
 
     {.name = "log-level", .kind = CLI_CHOICE, .offset = offsetof(serve_settings, log_level),
      .choices = log_level_names, .fallback = "info", .help = "The least that is logged."},
@@ -165,6 +179,10 @@ static bool check_advertised(const shell_settings *settings, failure *why) {
             check_reachable("--advertise-web", settings->advertise_web, settings->ports.web, why));
 }
 
+static bool is_on(int choice, bool when_auto) {
+    return choice == CHOICE_AUTO ? when_auto : choice == CHOICE_ON;
+}
+
 static int run(void *parsed, cli_operands operands) {
     (void)operands;
     serve_settings *settings = parsed;
@@ -174,9 +192,12 @@ static int run(void *parsed, cli_operands operands) {
     settings->shell.admin.page = &clients_admin_page;
 
     core_settings *core = &settings->shell.core;
-    core->backend_battles_only = !settings->client_battles;
-    core->guests = settings->guests == GUESTS_ON ||
-                   (settings->guests == GUESTS_AUTO && settings->shell.ticket_key_file == NULL);
+    core->guests = is_on(settings->guests, settings->shell.ticket_key_file == NULL);
+    settings->offers[FEATURE_MATCHMAKING] =
+        is_on(settings->matchmaking, settings->offers[FEATURE_BATTLES]);
+    for (size_t i = FEATURE_NONE + 1; i < FEATURE_COUNT; i++) {
+        core->turned_off[i] = !settings->offers[i];
+    }
 
     failure why = {0};
     if (!ports_check(&settings->shell.ports, &why) || !check_advertised(&settings->shell, &why)) {

@@ -11,6 +11,7 @@ import { SignJWT } from "jose";
  */
 
 const PAUSE_MS = 250;
+const WAIT_MS = 20_000;
 const PATIENCE_MS = 30_000;
 
 const [match, ...players] = process.argv.slice(2);
@@ -90,11 +91,11 @@ async function collect(battle) {
       return found;
     }
 
-    const page = await ask(`/v1/results?after=${encodeURIComponent(books.cursor)}`);
+    const after = encodeURIComponent(books.cursor);
+    const page = await ask(`/v1/results?after=${after}&wait_ms=${WAIT_MS}`);
     books.results.push(...page.results);
     books.cursor = page.next;
     saveBooks(books);
-    await sleep(page.more ? 0 : PAUSE_MS);
   }
 }
 

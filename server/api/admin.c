@@ -6,10 +6,12 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "server/api/backend/backend.h"
 #include "server/api/operator/metrics.h"
 #include "server/api/operator/node.h"
 #include "server/api/relay.h"
 #include "server/api/routes.h"
+#include "server/battles/battles.h"
 #include "server/core/outbox.h"
 
 #define API_PREFIX "/v1/"
@@ -266,6 +268,7 @@ admin *admin_new(struct core *core, const admin_platform *platform, const admin_
         return NULL;
     }
     relay_listen(self);
+    battles_watch_ends(core, backend_announce_result, self);
     return self;
 }
 
@@ -274,6 +277,7 @@ void admin_free(admin *self) {
         return;
     }
 
+    battles_watch_ends(self->core, NULL, NULL);
     while (self->calls != NULL) {
         call_free(self->calls);
     }

@@ -4,6 +4,7 @@
 #include "server/api/operator/live.h"
 #include "server/api/operator/moderation.h"
 #include "server/api/operator/node.h"
+#include "server/api/operator/reports.h"
 #include "server/api/operator/search.h"
 
 #define PAGE_MEMBERS MEMBERS(MEMBER_AFTER, MEMBER_LIMIT)
@@ -22,7 +23,10 @@ const admin_route admin_routes[] = {
                  {"status", MEMBER_CHOICE, .optional = true, .choices = backend_battle_statuses})},
     {"GET", "/v1/battles/{battle}", backend_handle_battle, .rights = RIGHTS_BACKEND},
     {"POST", "/v1/battles/{battle}/abort", backend_handle_abort, .rights = RIGHTS_BACKEND},
-    {"GET", "/v1/results", backend_handle_results, .rights = RIGHTS_BACKEND, .query = PAGE_MEMBERS},
+    {"GET", "/v1/results", backend_handle_results, .rights = RIGHTS_BACKEND,
+     .query =
+         MEMBERS(MEMBER_AFTER, MEMBER_LIMIT,
+                 {"wait_ms", MEMBER_INTEGER, .optional = true, 0, BACKEND_RESULTS_WAIT_MS_MAX})},
     {"GET", "/v1/players/{player}/roster", backend_handle_roster, .rights = RIGHTS_BACKEND},
     {"PUT", "/v1/players/{player}/roster", backend_handle_set_roster, .rights = RIGHTS_BACKEND},
     {"POST", "/v1/players/{player}/grants", backend_handle_grant, .rights = RIGHTS_BACKEND},
@@ -47,6 +51,12 @@ const admin_route admin_routes[] = {
     {"PUT", "/v1/bans/{player}", moderation_handle_ban, .rights = RIGHTS_ADMIN,
      .body = SANCTION_MEMBERS},
     {"DELETE", "/v1/bans/{player}", moderation_handle_unban, .rights = RIGHTS_ADMIN},
+
+    {"GET", "/v1/reports", reports_handle_list, .rights = RIGHTS_ADMIN,
+     .query = MEMBERS(MEMBER_AFTER, MEMBER_LIMIT, {"player", MEMBER_PLAYER, .optional = true},
+                      {"status", MEMBER_CHOICE, .optional = true, .choices = report_statuses})},
+    {"POST", "/v1/reports/{report}/close", reports_handle_close, .rights = RIGHTS_ADMIN,
+     .body = MEMBERS({"note", MEMBER_LABEL, .optional = true, 0, MODERATION_REASON_LENGTH_MAX})},
 
     {"GET", "/v1/status", node_handle_status, .rights = RIGHTS_ADMIN, .urgent = true},
     {"POST", "/v1/reload", node_handle_reload, .rights = RIGHTS_ADMIN},

@@ -7,6 +7,14 @@
 #include "server/players/catalog.h"
 #include "server/social/parties/parties.h"
 
+static const char *const turned_off_messages[FEATURE_COUNT] = {
+    [FEATURE_BATTLES] = "On this server the game's backend starts battles.",
+    [FEATURE_MATCHMAKING] = "Matchmaking is turned off on this server.",
+    [FEATURE_CHAT] = "Chat is turned off on this server.",
+    [FEATURE_RENAMING] = "Names and portraits cannot be changed on this server.",
+    [FEATURE_PURCHASES] = "Purchases are turned off on this server.",
+};
+
 static const route *find_route(const char *type) {
     const route *found = routes;
     while (found->type != NULL && !text_equal(found->type, type)) {
@@ -80,7 +88,6 @@ static bool is_priced(const route *found) {
 }
 
 static void dispatch(struct core *core, struct request *request) {
-    (void)core;
     const char *type = json_string_or(request->body, "type", "");
     const route *found = find_route(type);
     if (found == NULL) {
@@ -90,6 +97,12 @@ static void dispatch(struct core *core, struct request *request) {
     route_sender needed = found->traits & ROUTE_SENDER_BITS;
     if (request->player == NULL && needed != ROUTE_ANYONE) {
         reply_error(request, CODE_NOT_LOGGED_IN, "Send \"login\" first.");
+        return;
+    }
+
+    client_feature feature = found->traits >> ROUTE_FEATURE_SHIFT;
+    if (core->settings.turned_off[feature]) {
+        reply_forbidden(request, "turned_off", "%s", turned_off_messages[feature]);
         return;
     }
 

@@ -9,6 +9,7 @@
 #include "server/social/friends.h"
 #include "server/social/parties/parties.h"
 #include "server/social/player_list.h"
+#include "server/social/reports.h"
 #include "server/social/spectators.h"
 #include "server/social/versus/challenges.h"
 #include "server/social/versus/queues.h"
@@ -46,13 +47,14 @@ const route routes[] = {
     {"logout", ROUTE_PLAYER, accounts_handle_logout, NULL},
 
     {"profile_get", ROUTE_PLAYER, profiles_handle_get, NULL},
-    {"profile_set", ROUTE_PLAYER, profiles_handle_set,
+    {"profile_set", ROUTE_PLAYER | ROUTE_OF(RENAMING), profiles_handle_set,
      MEMBERS(OPTIONAL_LABEL("name", 1, PLAYER_NAME_LENGTH_MAX),
              OPTIONAL_LABEL("portrait", 0, PORTRAIT_LENGTH_MAX))},
-    {"unit_unlock", ROUTE_PLAYER, profiles_handle_unlock, MEMBERS(STRING("unit"), PRICED)},
+    {"unit_unlock", ROUTE_PLAYER | ROUTE_OF(PURCHASES), profiles_handle_unlock,
+     MEMBERS(STRING("unit"), PRICED)},
     {"lineup_set", ROUTE_PLAYER_AT_PEACE, profiles_handle_lineup,
      MEMBERS(LIST("units", BATTLE_UNITS_MAX))},
-    {"skill_upgrade", ROUTE_PLAYER_AT_PEACE, profiles_handle_upgrade,
+    {"skill_upgrade", ROUTE_PLAYER_AT_PEACE | ROUTE_OF(PURCHASES), profiles_handle_upgrade,
      MEMBERS(STRING("unit"), STRING("skill"), PRICED)},
     {"gear_equip", ROUTE_PLAYER_AT_PEACE, profiles_handle_equip,
      MEMBERS(STRING("unit"), OPTIONAL_STRING("item"), OPTIONAL_STRING("slot"))},
@@ -67,14 +69,14 @@ const route routes[] = {
     {"party_kick", ROUTE_LEADER, parties_handle_kick, MEMBERS(OTHER_PLAYER)},
     {"party_promote", ROUTE_LEADER, parties_handle_promote, MEMBERS(OTHER_PLAYER)},
     {"party_disband", ROUTE_LEADER, parties_handle_disband, NULL},
-    {"party_chat", ROUTE_MEMBER, chat_handle_party, MEMBERS(CHAT_TEXT)},
+    {"party_chat", ROUTE_MEMBER | ROUTE_OF(CHAT), chat_handle_party, MEMBERS(CHAT_TEXT)},
 
     {"catalog_get", ROUTE_PLAYER, catalog_handle_get,
      MEMBERS(MEMBER_AFTER, MEMBER_LIMIT, LANGUAGE)},
     {"stage_list", ROUTE_PLAYER, battles_handle_stage_list,
      MEMBERS(MEMBER_AFTER, MEMBER_LIMIT, LANGUAGE)},
-    {"battle_start_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, parties_handle_battle_start,
-     MEMBERS(STRING("stage"), PRICED)},
+    {"battle_start_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE | ROUTE_OF(BATTLES),
+     parties_handle_battle_start, MEMBERS(STRING("stage"), PRICED)},
     {"battle_queue_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_queue,
      MEMBERS(STRING("battle"), INTEGER("unit"), STRING("skill"))},
     {"battle_auto", ROUTE_FIGHTER | ROUTE_TURN, battles_handle_auto, MEMBERS(BOOLEAN("on"))},
@@ -93,17 +95,19 @@ const route routes[] = {
     {"friend_add", ROUTE_PLAYER, friends_handle_add, MEMBERS(OTHER_PLAYER)},
     {"friend_remove", ROUTE_PLAYER, friends_handle_remove, MEMBERS(OTHER_PLAYER)},
     {"player_block", ROUTE_PLAYER, friends_handle_block, MEMBERS(OTHER_PLAYER, BOOLEAN("on"))},
-    {"chat_send", ROUTE_PLAYER, chat_handle_send,
+    {"player_report", ROUTE_PLAYER, reports_handle_add,
+     MEMBERS(OTHER_PLAYER, LABEL("reason", REPORT_REASON_LENGTH_MAX))},
+    {"chat_send", ROUTE_PLAYER | ROUTE_OF(CHAT), chat_handle_send,
      MEMBERS(CHOICE("channel", chat_channels), CHAT_TEXT)},
     {"chat_listen", ROUTE_PLAYER, chat_handle_listen,
      MEMBERS(CHOICE("channel", chat_optional_channels), BOOLEAN("on"))},
 
     {"queue_list", ROUTE_PLAYER, queues_handle_list, MEMBERS(LANGUAGE)},
-    {"match_join", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, queues_handle_join,
-     MEMBERS(STRING("queue"), PRICED)},
+    {"match_join", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE | ROUTE_OF(MATCHMAKING),
+     queues_handle_join, MEMBERS(STRING("queue"), PRICED)},
     {"match_leave", ROUTE_PLAYER, queues_handle_leave, NULL},
-    {"challenge_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, challenges_handle_send,
-     MEMBERS(OTHER_PLAYER, OPTIONAL_STRING("stage"), PRICED)},
+    {"challenge_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE | ROUTE_OF(BATTLES),
+     challenges_handle_send, MEMBERS(OTHER_PLAYER, OPTIONAL_STRING("stage"), PRICED)},
     {"challenge_accept_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, challenges_handle_accept,
      MEMBERS(OTHER_PLAYER, PRICED)},
     {"challenge_decline_send", ROUTE_PLAYER, challenges_handle_decline, MEMBERS(OTHER_PLAYER)},

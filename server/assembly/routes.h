@@ -20,7 +20,11 @@ enum {
     ROUTE_SENDER_BITS = 0xf,
     ROUTE_TURN = 0x10,          // Others in a battle may be waiting for it, so it goes first.
     ROUTE_ENTERS_BATTLE = 0x20, // It needs the sender's quota of battles.
+    ROUTE_FEATURE_SHIFT = 8,
 };
+
+// Likewise: it is refused while this FEATURE_ is turned off.
+#define ROUTE_OF(feature) (FEATURE_##feature << ROUTE_FEATURE_SHIFT)
 
 typedef struct route {
     const char *type;

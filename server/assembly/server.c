@@ -13,10 +13,12 @@
 #include "server/players/quotas.h"
 #include "server/social/approaches/approaches.h"
 #include "server/social/audiences/broadcast.h"
+#include "server/social/audiences/heard.h"
 #include "server/social/audiences/zones.h"
 #include "server/social/chat.h"
 #include "server/social/friends.h"
 #include "server/social/parties/parties.h"
+#include "server/social/reports.h"
 #include "server/social/spectators.h"
 #include "server/social/versus/challenges.h"
 #include "server/social/versus/queues.h"
@@ -48,7 +50,9 @@ struct core *server_new(const core_platform *platform, const core_settings *sett
         &battles_part,
         &zones_part,
         &friends_part,
+        &heard_part,
         &chat_part,
+        &reports_part,
         &approaches_part,
         &queues_part,
         &ratings_part,

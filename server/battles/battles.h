@@ -188,13 +188,13 @@ DECLARE_HOOK(void, battle_ended, struct core *core, struct battle_host *host,
 struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, refusal *refused);
 void battles_launch(struct core *core, struct battle_host *host);
 
-// Returns true if clients may start battles on this server, and otherwise refuses the request.
-MUST_USE bool battles_check_clients_may_start(const struct request *request);
-
 // Answers battle_start_send for these entrants, who include its sender.
 void battles_start_requested(struct request *request, battle_entrant *entrants, size_t count);
 
 void battles_await_end(struct battle_host *host, battle_waiter *waiter);
+
+// Sets, or with NULL unsets, who outside the core is called once any result is queued for storage.
+void battles_watch_ends(struct core *core, void (*watcher)(void *context), void *context);
 
 struct battle_host *battles_find(const struct core *core, const char *id);
 

@@ -195,6 +195,22 @@ static battle_ending judge(const struct battle_host *host, bool aborted) {
     return ending;
 }
 
+void battles_watch_ends(struct core *core, void (*watcher)(void *context), void *context) {
+    battles_state(core)->end_watcher = watcher;
+    battles_state(core)->end_watcher_context = context;
+}
+
+static void tell_waiters(struct core *core, struct battle_host *host) {
+    while (host->waiters != NULL) {
+        battle_waiter *waiter = host->waiters;
+        host->waiters = waiter->next;
+        waiter->ended(waiter);
+    }
+    if (battles_state(core)->end_watcher != NULL) {
+        battles_state(core)->end_watcher(battles_state(core)->end_watcher_context);
+    }
+}
+
 static void end(struct core *core, struct battle_host *host, bool aborted, const char *fault) {
     battle_ending ending = judge(host, aborted);
     PARTS_TELL(battle_ended, core, host, &ending);
@@ -228,11 +244,7 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
         PARTS_TELL(profiles_changed, core, promoted, promoted_count);
     }
 
-    while (host->waiters != NULL) {
-        battle_waiter *waiter = host->waiters;
-        host->waiters = waiter->next;
-        waiter->ended(waiter);
-    }
+    tell_waiters(core, host);
     battles_state(core)->totals.ended++;
     host_free(core, host);
 }

@@ -13,6 +13,8 @@ struct battles {
     replay_writer replays;
     int64_t dictionary; // The id of the one that it adds to, or 0.
     battles_counters totals;
+    void (*end_watcher)(void *context);
+    void *end_watcher_context;
     char running_id[CORE_ID_SIZE]; // A copy, since a battle may end while it runs.
     volatile int running_depth;
 

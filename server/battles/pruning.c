@@ -38,6 +38,7 @@ static void prune(struct core *core, timer *fired) {
         .replays_ms = core->settings.replay_retention_ms,
         .results_ms = core->settings.result_retention_ms,
         .tokens_ms = core->settings.session_ttl_ms,
+        .reports_ms = core->settings.report_retention_ms,
     };
     storage_prune(core_batch(core), &retention, (storage_callback){on_pruned, core});
 }

@@ -327,14 +327,6 @@ void battles_launch(struct core *core, struct battle_host *host) {
     host_exit(core);
 }
 
-bool battles_check_clients_may_start(const struct request *request) {
-    bool refused = request->core->settings.backend_battles_only;
-    if (refused) {
-        reply_error(request, CODE_FORBIDDEN, "On this server the game's backend starts battles.");
-    }
-    return !refused;
-}
-
 static bool is_open_to_players(const battle_stage *stage) {
     return !stage->backend_only && !stage->versus;
 }
@@ -380,7 +372,7 @@ void battles_handle_stage_list(struct request *request) {
     for (size_t i = first; i < battle_stage_count(pack) && next == NULL; i++) {
         const battle_stage *stage = battle_stage_at(pack, i);
         size_t start = out->length;
-        if (!is_open_to_players(stage) || request->core->settings.backend_battles_only) {
+        if (!is_open_to_players(stage) || request->core->settings.turned_off[FEATURE_BATTLES]) {
             continue;
         }
         if (is_paged && (int64_t)page.count == members_page_limit(request->body)) {
@@ -415,10 +407,6 @@ static bool plan_for_party(const struct request *request, battle_plan *plan, ref
 }
 
 void battles_start_requested(struct request *request, battle_entrant *entrants, size_t count) {
-    if (!battles_check_clients_may_start(request)) {
-        return;
-    }
-
     battle_plan plan = {.entrants = entrants, .entrant_count = count};
     for (size_t i = 0; i < plan.entrant_count; i++) {
         entrants[i].starter = entrants[i].player == request->player;

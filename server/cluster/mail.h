@@ -13,6 +13,7 @@ typedef enum letter_kind {
     LETTER_CHAT,     // A message for the world or a zone.
     LETTER_BLOCK,    // One player now blocks another.
     LETTER_DECLINED, // One has said no to another.
+    LETTER_REPORT,   // One has reported another.
     LETTER_IDENTITY, // Asks that a ticket's name, level and portrait be stored.
     LETTER_REQUEST,  // Asks that a player's request be run.
     LETTER_FETCH,    // Asks for a player and their party.

@@ -6,6 +6,7 @@
 #include "server/social/approaches/approaches.h"
 #include "server/social/chat.h"
 #include "server/social/friends.h"
+#include "server/social/reports.h"
 
 static void send_chat(struct core *core, const char *channel, broadcast_audience audience,
                       slice text) {
@@ -74,7 +75,24 @@ void news_handle_declined(struct core *core, const letter *received) {
     }
 }
 
+// A line stays on the node that sent it, wherever its hearer has gone since.
+static void send_report(struct core *core, const storage_report *report) {
+    buffer *out = mail_begin(core, LETTER_REPORT);
+    json_string(out, "report", report->id);
+    json_string(out, "reporter", report->reporter);
+    json_string(out, "player", report->player);
+    mail_send_to_all(core);
+}
+
+void news_handle_report(struct core *core, const letter *received) {
+    reports_add_lines(core, &(storage_report){
+                                .id = json_string_or(received->body, "report", ""),
+                                .reporter = json_string_or(received->body, "reporter", ""),
+                                .player = json_string_or(received->body, "player", ""),
+                            });
+}
+
 const core_part news_part = {
     .hooks = HOOKS(ON(chat_broadcast, send_chat), ON(player_blocked, send_block),
-                   ON(approach_declined, send_declined)),
+                   ON(approach_declined, send_declined), ON(report_made, send_report)),
 };

@@ -1,4 +1,5 @@
-// What one node's players do that other nodes must know of: chat, a block, and saying no.
+// What one node's players do that other nodes must know of: chat, a block, saying no, and a
+// report.
 #pragma once
 
 #include "server/cluster/mail.h"
@@ -8,3 +9,4 @@ extern const core_part news_part;
 letter_handler news_handle_chat;
 letter_handler news_handle_block;
 letter_handler news_handle_declined;
+letter_handler news_handle_report;

@@ -48,6 +48,17 @@ typedef struct core_platform {
     void (*follow_tables)(void *context);
 } core_platform;
 
+// What a studio may keep from clients, since its backend does that itself.
+typedef enum client_feature {
+    FEATURE_NONE,
+    FEATURE_BATTLES, // Starting a stage or a challenge.
+    FEATURE_MATCHMAKING,
+    FEATURE_CHAT,
+    FEATURE_RENAMING,
+    FEATURE_PURCHASES,
+    FEATURE_COUNT,
+} client_feature;
+
 typedef struct core_settings {
     int64_t turn_timeout_ms;
     int64_t reconnect_window_ms;
@@ -58,11 +69,12 @@ typedef struct core_settings {
     int64_t rate_limit; // Requests a second. 0 turns off every rate and per-address limit.
     int64_t guests_per_address;
     bool guests;
-    bool backend_battles_only; // Clients can start no battle, match or challenge.
-    int64_t session_ttl_ms;    // The life of a token that a ticket was exchanged for.
+    bool turned_off[FEATURE_COUNT];
+    int64_t session_ttl_ms; // The life of a token that a ticket was exchanged for.
     int64_t playback_per_action_ms;
-    int64_t replay_retention_ms; // For these two, 0 keeps them for ever.
+    int64_t replay_retention_ms; // For these three, 0 keeps them for ever.
     int64_t result_retention_ms;
+    int64_t report_retention_ms;
     const char
         *quarantined; // Ids of battles inside which the process has died. Recovery aborts them.
 

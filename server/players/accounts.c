@@ -13,6 +13,7 @@
 #include "server/players/quotas.h"
 #include "server/players/sanctions.h"
 #include "server/players/tickets.h"
+#include "server/players/words.h"
 
 #define HOUR_US INT64_C(3600000000)
 
@@ -108,7 +109,8 @@ static void log_in_guest(struct request *request) {
         reply_error(request, CODE_UNAVAILABLE, "The server is short of disk for new accounts.");
         return;
     }
-    if (!may_make_guest(request)) {
+    if (!words_screen(request, "name", WORD_IN_NAMES) ||
+        !words_screen(request, "portrait", WORD_IN_NAMES) || !may_make_guest(request)) {
         return;
     }
 

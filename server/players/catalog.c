@@ -41,6 +41,22 @@ bool catalog_stage_is_unchanged(const struct core *core, const battle_pack *earl
     return same;
 }
 
+static void write_turned_off(const struct core *core, buffer *out) {
+    static const char *const names[FEATURE_COUNT] = {
+        [FEATURE_BATTLES] = "battles",     [FEATURE_MATCHMAKING] = "matchmaking",
+        [FEATURE_CHAT] = "chat",           [FEATURE_RENAMING] = "renaming",
+        [FEATURE_PURCHASES] = "purchases",
+    };
+
+    json_array(out, "turned_off");
+    for (size_t i = 0; i < FEATURE_COUNT; i++) {
+        if (core->settings.turned_off[i]) {
+            json_string(out, NULL, names[i]);
+        }
+    }
+    json_array_end(out);
+}
+
 void catalog_handle_get(struct request *request) {
     const battle_pack *pack = packs_current(request->core);
     const char *after = json_string_or(request->body, "after", NULL);
@@ -53,6 +69,8 @@ void catalog_handle_get(struct request *request) {
 
     int64_t limit = json_integer_or(request->body, "limit", CATALOG_PAGE_ROWS_MAX);
     language_tag language = members_language(request->body);
-    catalog_write_page(reply_begin(request), pack, &language, cursor, (size_t)limit);
+    buffer *out = reply_begin(request);
+    write_turned_off(request->core, out);
+    catalog_write_page(out, pack, &language, cursor, (size_t)limit);
     reply_send(request);
 }

@@ -6,6 +6,7 @@
 #include "server/players/roster.h"
 #include "server/players/sanctions.h"
 #include "server/players/wallet.h"
+#include "server/players/words.h"
 
 // A change to a roster in the making. Nothing is stored or paid unless all of it is allowed.
 typedef struct change {
@@ -54,6 +55,11 @@ static void announce(struct request *request) {
 }
 
 void profiles_handle_set(struct request *request) {
+    if (!words_screen(request, "name", WORD_IN_NAMES) ||
+        !words_screen(request, "portrait", WORD_IN_NAMES)) {
+        return;
+    }
+
     struct player *player = request->player;
     const char *name = json_string_or(request->body, "name", player->name);
     const char *portrait = json_string_or(request->body, "portrait", player->portrait);

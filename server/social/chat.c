@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "protocol/members.h"
 #include "server/players/sanctions.h"
+#include "server/players/words.h"
 #include "server/social/approaches/approaches.h"
 #include "server/social/approaches/contact.h"
 #include "server/social/audiences/zones.h"
@@ -68,12 +69,19 @@ static outbox_message end_message(const struct request *request, chat_channel ch
     return message;
 }
 
+// What may be shed is what a player has said. The rest is the server's own news.
+static void broadcast_here(struct core *core, const char *channel, broadcast_audience audience,
+                           slice text) {
+    audience.absent = absent_from(core, channel);
+    audience.line = audience.may_shed ? heard_add(core, text) : 0;
+    broadcaster_send(core, chat_state(core)->broadcasts, audience, text);
+}
+
 // To the channel's listeners on every node.
 static void broadcast_message(struct core *core, const char *channel, broadcast_audience audience,
                               outbox_message message) {
     slice text = outbox_text(core, message);
-    audience.absent = absent_from(core, channel);
-    broadcaster_send(core, chat_state(core)->broadcasts, audience, text);
+    broadcast_here(core, channel, audience, text);
     PARTS_TELL(chat_broadcast, core, channel, audience, text);
 }
 
@@ -84,8 +92,7 @@ static void on_notice_ended(struct core *core, outbox_message message) {
 // The sender has had its reply, so a node that is too busy can only drop the message.
 void chat_deliver(struct core *core, const char *channel, broadcast_audience audience, slice text) {
     if (!audience.may_shed || !broadcaster_is_full(chat_state(core)->broadcasts)) {
-        audience.absent = absent_from(core, channel);
-        broadcaster_send(core, chat_state(core)->broadcasts, audience, text);
+        broadcast_here(core, channel, audience, text);
     }
 }
 
@@ -173,11 +180,17 @@ static void whisper(struct request *request, const void *relation) {
     json_string(out, "to", target->id);
     players_write(core, out, "recipient", target);
     outbox_message message = end_message(request, channel);
+    heard_id line = heard_add(core, outbox_text(core, message));
+    heard_by(core, target->id, &line, 1);
     players_send(core, target, message);
     players_send(core, request->player, message);
 }
 
 void chat_handle_send(struct request *request) {
+    if (!words_screen(request, "text", WORD_IN_CHAT)) {
+        return;
+    }
+
     failure why = {0};
     if (!text_equal(kind_of(request), "private")) {
         say_in_public(request, NULL);
@@ -208,16 +221,20 @@ static void say_to_party(struct request *request, const void *blockers) {
 
     begin_message(request, "party_chat");
     outbox_message message = end_message(request, channel);
+    heard_id line = heard_add(core, outbox_text(core, message));
     for (size_t i = 0; i < group->size; i++) {
-        const party_member *member = &group->members[i];
-        if (member->companion == NULL && !storage_ids_contain(blockers, member->id)) {
-            players_send(core, players_find(core, member->id), message);
+        const struct player *member = players_find_online(core, group->members[i].id);
+        if (member != NULL && !storage_ids_contain(blockers, member->id)) {
+            heard_by(core, member->id, &line, 1);
+            players_send(core, member, message);
         }
     }
 }
 
 void chat_handle_party(struct request *request) {
-    say_to_party(request, NULL);
+    if (words_screen(request, "text", WORD_IN_CHAT)) {
+        say_to_party(request, NULL);
+    }
 }
 
 void chat_handle_listen(struct request *request) {

@@ -135,10 +135,10 @@ static int64_t cutoff(spans served, int64_t retention_ms) {
 // Arguments: the fields of the retention.
 static const void *prune(sql *db, const sql_value *arguments) {
     storage_retention kept = {arguments[0].integer, arguments[1].integer, arguments[2].integer,
-                              arguments[3].integer, arguments[4].integer};
-    spans served = spans_advance(
-        db, kept.unix_ms, kept.elapsed_ms,
-        MAX(MAX(kept.replays_ms, kept.results_ms), MAX(kept.tokens_ms, STORAGE_EXCHANGE_KEPT_MS)));
+                              arguments[3].integer, arguments[4].integer, arguments[5].integer};
+    spans served = spans_advance(db, kept.unix_ms, kept.elapsed_ms,
+                                 MAX(MAX(MAX(kept.replays_ms, kept.results_ms), kept.reports_ms),
+                                     MAX(kept.tokens_ms, STORAGE_EXCHANGE_KEPT_MS)));
 
     int budget = prune_replays(db, cutoff(served, kept.replays_ms), PRUNE_ROWS_MAX);
     budget = dictionaries_prune_ended(db, budget);
@@ -155,6 +155,10 @@ static const void *prune(sql *db, const sql_value *arguments) {
                         "DELETE FROM exchanges WHERE (player, name) IN (SELECT player, name FROM "
                         "exchanges WHERE made_at < ?1 LIMIT ?2) RETURNING 1",
                         cutoff(served, STORAGE_EXCHANGE_KEPT_MS), budget);
+    budget = prune_rows(db,
+                        "DELETE FROM reports WHERE id IN (SELECT id FROM reports "
+                        "WHERE made_at < ?1 LIMIT ?2) RETURNING 1",
+                        cutoff(served, kept.reports_ms), budget);
     budget = prune_ranked_records(db, cutoff(served, STORAGE_RATING_DAY_MS), budget);
     budget = names_fold_some(db, budget);
     return budget == 0 || upgrade_some_battles(db) ? arguments : NULL;
@@ -163,10 +167,10 @@ static const void *prune(sql *db, const sql_value *arguments) {
 void storage_prune(storage_batch *batch, const storage_retention *retention,
                    storage_callback callback) {
     results_lock(batch);
-    sql_queue_change(batch, prune,
-                     SQL_VALUES(sql_integer(retention->unix_ms), sql_integer(retention->elapsed_ms),
-                                sql_integer(retention->replays_ms),
-                                sql_integer(retention->results_ms),
-                                sql_integer(retention->tokens_ms)),
-                     callback);
+    sql_queue_change(
+        batch, prune,
+        SQL_VALUES(sql_integer(retention->unix_ms), sql_integer(retention->elapsed_ms),
+                   sql_integer(retention->replays_ms), sql_integer(retention->results_ms),
+                   sql_integer(retention->tokens_ms), sql_integer(retention->reports_ms)),
+        callback);
 }

@@ -13,6 +13,7 @@ typedef struct storage_retention {
     int64_t replays_ms;
     int64_t results_ms; // For the feed, and for idempotency keys.
     int64_t tokens_ms;  // The life of those that expire.
+    int64_t reports_ms;
 } storage_retention;
 
 // Deletes a bounded share of what is too old. The result is not NULL if there may be more.

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { inCheckout } from "./support/paths.js";
 import { events, membersOf, nameOf, pushes, requests, schema } from "./support/schema.js";
 
-const PAGES = ["protocol", "social"].map((name) => `docs/${name}.md`);
+const PAGES = ["protocol", "social", "moderation"].map((name) => `docs/${name}.md`);
 const FIELD_TYPES = { INTEGER: "integer", BOOLEAN: "boolean", LIST: "array" };
 const MEMBER_MACROS = {
   OTHER_PLAYER: 'STRING("player"',

@@ -197,13 +197,16 @@ test("so does each operator's route", async (t) => {
     player: fighter.id,
     body: { reason: "spam", duration_ms: 60_000 },
   });
+  await fighter.request("player_report", { player: "u1", reason: "rude" });
+  names.report = (await expect(200, "listReports")).reports[0].id;
   const adminOnly = [...operations.values()].filter(({ tags }) => tags.includes("admin"));
   for (const { operationId, requestBody, responses } of adminOnly) {
-    const body = requestBody && { reason: "spam", duration_ms: 60_000 };
+    const terms = operationId === "closeReport" ? {} : { reason: "spam", duration_ms: 60_000 };
+    const body = requestBody && terms;
     await expect(Number(Object.keys(responses)[0]), operationId, { ...names, body });
     await apiOf(server, TOKEN).expect(403, operationId, names);
     if (404 in responses) {
-      await expect(404, operationId, { player: "nobody", battle: "none" });
+      await expect(404, operationId, { player: "nobody", battle: "none", report: "none" });
     }
   }
   assert.ok(saw("getStatus", 200) && saw("drain", 202) && saw("cancelDrain", 200));

@@ -203,3 +203,31 @@ test("a watched battle's last blows are shown, and so is one that was over alrea
     .first()
     .waitFor();
 });
+
+test("an operator reads a report, mutes its subject and closes it", async (t) => {
+  const server = await startOperatedServer(t);
+  const ann = await logIn(t, server.tcp, "Ann");
+  const bob = await logIn(t, server.tcp, "Bob");
+  await bob.request("chat_send", { channel: "world", text: MARKUP });
+  await ann.hears("chat_recv");
+  await ann.request("player_report", { player: bob.state.player.id, reason: "<b>Rude</b>" });
+  const page = await signIn(t, server);
+  const sees = (text) => page.getByText(text).first().waitFor();
+
+  await page.getByRole("link", { name: "Reports" }).click();
+  await sees(MARKUP);
+  await sees("<b>Rude</b>");
+  await buttonOf(page, "Mute Bob").click();
+  await page.click("dialog .danger");
+  await sees("Muted Bob.");
+  await buttonOf(page, "Close the report on Bob").click();
+  await page.locator("[name=note]").fill("For a day");
+  await page.click("dialog .danger");
+  await sees("There are no open reports.");
+  await page.getByRole("link", { name: "Show closed reports" }).click();
+  await sees("For a day");
+
+  await assert.rejects(bob.request("chat_send", { channel: "world", text: "Hi" }), {
+    reason: "muted",
+  });
+});

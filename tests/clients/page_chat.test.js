@@ -148,3 +148,25 @@ test("world chat can be left, and stays left after a reload", async (t) => {
   await lineOf(page, "Heard again").waitFor();
   assert.equal(await lineOf(page, "Unheard").count(), 0);
 });
+
+test("a speaker is reported from their line", async (t) => {
+  const { server, page, guest } = await annInTown(t);
+  const bob = await guest("Bob");
+  await bob.request("chat_send", { channel: "world", text: "Buy gold" });
+
+  await lineOf(page, "Buy gold").getByRole("button", { name: "Bob" }).click();
+  await buttonOf(page, "Report").click();
+  await buttonOf(page, "Spam").click();
+  await page.getByText("Reported Bob.").waitFor();
+
+  const [report] = (await server.api.expect(200, "listReports")).reports;
+  assert.deepEqual([report.reason, report.lines[0].text], ["Spam", "Buy gold"]);
+});
+
+test("what the server has turned off is not offered", async (t) => {
+  const { page } = await annInTown(t, { flags: ["--chat", "off", "--matchmaking", "off"] });
+
+  await boxOf(page).waitFor({ state: "hidden" });
+  await page.getByRole("heading", { name: "Forest" }).first().waitFor();
+  assert.equal(await page.getByText("Find a match").count(), 0);
+});

@@ -71,3 +71,31 @@ Test(social, names_are_found_on_every_node) {
     cr_expect_eq(size_at(page, "players"), 1);
     cr_expect(boolean_at(page, "players.0.online"));
 }
+
+Test(social, a_report_has_the_lines_that_every_node_sent) {
+    ask_ok(ann, "chat_send", "'channel':'world','text':'shouted'");
+    expect(bob, "chat_recv");
+    ask_ok(ann, "chat_send", "'channel':'private','text':'whispered','player':'%s'", bob->id);
+    expect(bob, "chat_recv");
+
+    ask_ok(bob, "player_report", "'player':'%s','reason':'Rude'", ann->id);
+    await_query(1, "SELECT count(*) FROM reports WHERE lines LIKE '%whispered%'");
+
+    const cJSON *report = at(call(&nodes[0], "GET", NULL, NULL, "/v1/reports").json, "reports.0");
+    cr_expect_eq(size_at(report, "lines"), 2);
+    cr_expect_str_eq(text_at(report, "lines.0.text"), "shouted");
+    http_expect(200,
+                call(&nodes[1], "POST", NULL, NULL, "/v1/reports/%s/close", text_at(report, "id")));
+    const cJSON *closed =
+        call(&nodes[1], "GET", NULL, NULL, "/v1/reports?status=closed&player=%s", ann->id).json;
+    cr_expect_eq(size_at(closed, "reports"), 1);
+}
+
+Test(social, a_reader_waits_for_a_result_from_another_node) {
+    int waiting =
+        http_begin(&nodes[0], (http_request){.token = TOKEN}, "/v1/results?wait_ms=60000");
+    ask_ok(bob, "battle_start_send", "'stage':'forest'");
+    ask_ok(bob, "battle_leave", NULL);
+
+    cr_expect_str_eq(text_at(http_finish(&nodes[0], waiting).json, "results.0.outcome"), "fled");
+}

@@ -36,20 +36,31 @@ static http_answer parse_answer(server *self, const char *received) {
     return (http_answer){(int)strtol(head + strlen("HTTP/1.1"), NULL, 10), head, text, json};
 }
 
-http_answer http_ask(server *self, http_request request, const char *path, ...) {
+static VPRINTF_LIKE(3) int send_request(const server *self, http_request request, const char *path,
+                                        va_list arguments) {
     buffer bytes = {0};
-    va_list arguments;
-    va_start(arguments, path);
     buffer_format(&bytes, "%s ", request.method != NULL ? request.method : "GET");
     buffer_vformat(&bytes, path, arguments);
-    va_end(arguments);
     buffer_append_text(&bytes, " HTTP/1.1\r\n");
     append_headers_and_body(&bytes, request);
 
     // A server that answers before it has read everything is noticed on reading.
     int connected = loopback_connect(self->admin_port);
     (void)send(connected, bytes.data, bytes.length, MSG_NOSIGNAL);
-    bytes.length = 0;
+    buffer_free(&bytes);
+    return connected;
+}
+
+int http_begin(const server *self, http_request request, const char *path, ...) {
+    va_list arguments;
+    va_start(arguments, path);
+    int connected = send_request(self, request, path, arguments);
+    va_end(arguments);
+    return connected;
+}
+
+http_answer http_finish(server *self, int connected) {
+    buffer bytes = {0};
     while (read_more(connected, &bytes)) {
     }
     close(connected);
@@ -57,6 +68,14 @@ http_answer http_ask(server *self, http_request request, const char *path, ...) 
     http_answer answer = parse_answer(self, buffer_text(&bytes));
     buffer_free(&bytes);
     return answer;
+}
+
+http_answer http_ask(server *self, http_request request, const char *path, ...) {
+    va_list arguments;
+    va_start(arguments, path);
+    int connected = send_request(self, request, path, arguments);
+    va_end(arguments);
+    return http_finish(self, connected);
 }
 
 const cJSON *http_expect(int status, http_answer answer) {

@@ -21,6 +21,10 @@ typedef struct http_answer {
 // The path is a printf format: http_ask(&game, (http_request){.token = t}, "/v1/players/%s", id).
 PRINTF_LIKE(3) http_answer http_ask(server *self, http_request request, const char *path, ...);
 
+// Its two halves, for a test that acts meanwhile. The first returns the socket.
+PRINTF_LIKE(3) int http_begin(const server *self, http_request request, const char *path, ...);
+http_answer http_finish(server *self, int connected);
+
 // Returns the answer's JSON, failing unless it has this status.
 const cJSON *http_expect(int status, http_answer answer);
 

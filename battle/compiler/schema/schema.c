@@ -589,6 +589,19 @@ static const schema_column exchanges[] = {
 };
 #undef ROW
 
+#define EACH_WORD_ACTION(X) X(WORD_ALLOW, "allow"), X(WORD_MASK, "mask"), X(WORD_REFUSE, "refuse")
+#define WORD_ACTION(title, use)                                                                    \
+    AS(title, listed.actions[use], COLUMN_CHOICE), ONE_OF(EACH_WORD_ACTION)
+
+#define ROW word_row
+static const schema_column words[] = {
+    {AS("text", listed.text, COLUMN_TEXT)},
+    {AS("anywhere", listed.anywhere, COLUMN_FLAG), .fallback = "false"},
+    {WORD_ACTION("chat", WORD_IN_CHAT), .fallback = "mask"},
+    {WORD_ACTION("names", WORD_IN_NAMES), .fallback = "refuse"},
+};
+#undef ROW
+
 #define TABLE(list, one, row)                                                                      \
     .name = #list, .noun = (one), .row_size = sizeof(row), .columns = (list),                      \
     .column_count = COUNT_OF(list)
@@ -626,6 +639,7 @@ const schema_table schema_tables[PACK_TABLES] = {
     [TABLE_QUEUES] = {TABLE(queues, "queue", queue_row), .stands_alone = true},
     [TABLE_VARIABLES] = {TABLE(variables, "variable", variable_row), .stands_alone = true},
     [TABLE_EXCHANGES] = {TABLE(exchanges, "exchange", exchange_row), .stands_alone = true},
+    [TABLE_WORDS] = {TABLE(words, "word", word_row), .stands_alone = true},
 };
 
 const char schema_effect_common[] = "kind target source condition tags";

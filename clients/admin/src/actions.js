@@ -12,9 +12,50 @@ import { Refusal, call } from "./api.js";
  * @property {string} path With * for the subject's id.
  * @property {string} done
  * @property {string} [warning]
- * @property {boolean} [hasTerms] A length and a reason.
+ * @property {Form} [form] What it asks for.
+ * @typedef {{fields: () => HTMLElement[], read: (values: Record<string, unknown>) => object}} Form
  * @typedef {{id: string, name: string}} Subject
  */
+
+const DAY_MS = 86_400_000;
+const LENGTHS_MS = {
+  "1 hour": DAY_MS / 24,
+  "1 day": DAY_MS,
+  "7 days": 7 * DAY_MS,
+  "30 days": 30 * DAY_MS,
+  Permanent: 0,
+};
+
+/**
+ * @param {string} label
+ * @param {string} name
+ */
+function textField(label, name) {
+  return html("label", {}, `${label}, for operators only`, html("input", { name, maxlength: 200 }));
+}
+
+/** @type {Form} A sanction's length and reason. */
+const TERMS = {
+  fields() {
+    const lengths = Object.entries(LENGTHS_MS).map(([words, value]) =>
+      html("option", { value, selected: value === DAY_MS }, words),
+    );
+    return [
+      html("label", {}, "Length", html("select", { name: "duration" }, lengths)),
+      textField("Reason", "reason"),
+    ];
+  },
+  read: ({ duration, reason }) => ({
+    duration_ms: Number(duration) || undefined,
+    reason: String(reason).trim(),
+  }),
+};
+
+/** @type {Form} */
+const NOTE = {
+  fields: () => [textField("Note", "note")],
+  read: ({ note }) => ({ note: String(note).trim() }),
+};
 
 /** @satisfies {Record<string, Action>} */
 export const actions = {
@@ -30,7 +71,7 @@ export const actions = {
     method: "PUT",
     path: "mutes/*",
     done: "Muted",
-    hasTerms: true,
+    form: TERMS,
     warning: "They can play, but not chat on any channel.",
   },
   unmute: {
@@ -45,7 +86,7 @@ export const actions = {
     method: "PUT",
     path: "bans/*",
     done: "Banned",
-    hasTerms: true,
+    form: TERMS,
     warning: "They are disconnected and cannot log in. The AI finishes their battle.",
   },
   unban: {
@@ -61,6 +102,14 @@ export const actions = {
     path: "players/*/tokens",
     done: "Revoked the tokens of",
     warning: "They are disconnected and need a new ticket. A guest loses the account for good.",
+  },
+  close: {
+    label: "Close",
+    method: "POST",
+    path: "reports/*/close",
+    done: "Closed",
+    form: NOTE,
+    warning: "It moves to the closed reports. Neither player is told.",
   },
   abort: {
     label: "Abort",
@@ -93,15 +142,6 @@ export const actions = {
 /** Fires "done" after each action that was carried out. */
 export const outcomes = new EventTarget();
 
-const DAY_MS = 86_400_000;
-const LENGTHS_MS = {
-  "1 hour": DAY_MS / 24,
-  "1 day": DAY_MS,
-  "7 days": 7 * DAY_MS,
-  "30 days": 30 * DAY_MS,
-  Permanent: 0,
-};
-
 const NOTICE_MS = 6000;
 let noticeTimer = 0;
 
@@ -121,33 +161,17 @@ function notify(text, tone) {
   }
 }
 
-/** The fields for a sanction's length and reason. Enter in them agrees. */
-function termsForm() {
-  const lengths = Object.entries(LENGTHS_MS).map(([words, value]) =>
-    html("option", { value, selected: value === DAY_MS }, words),
-  );
-  const form = html(
-    "form",
-    {},
-    html("label", {}, "Length", html("select", { name: "duration" }, lengths)),
-    html(
-      "label",
-      {},
-      "Reason, for operators only",
-      html("input", { name: "reason", maxlength: 200 }),
-    ),
-  );
+/**
+ * Enter in it agrees.
+ * @param {Form} asked
+ */
+function formFor({ fields }) {
+  const form = /** @type {HTMLFormElement} */ (html("form", {}, fields()));
   form.onsubmit = (event) => {
     event.preventDefault();
     form.closest("dialog")?.querySelector("button")?.click();
   };
-  return /** @type {HTMLFormElement} */ (form);
-}
-
-/** @param {HTMLFormElement} form */
-function termsOf(form) {
-  const { duration, reason } = Object.fromEntries(new FormData(form));
-  return { duration_ms: Number(duration) || undefined, reason: String(reason).trim() };
+  return form;
 }
 
 /**
@@ -157,7 +181,7 @@ function termsOf(form) {
  */
 export async function perform(action, subject) {
   const { id, name } = subject ?? { id: location.host, name: "this server" };
-  const form = action.hasTerms ? termsForm() : undefined;
+  const form = action.form && formFor(action.form);
   const question = [
     html("h2", {}, `${action.label}: ${name}`),
     html("code.quiet", {}, id),
@@ -170,8 +194,9 @@ export async function perform(action, subject) {
 
   try {
     const path = action.path.replace("*", encodeURIComponent(subject?.id ?? ""));
+    const body = action.form?.read(Object.fromEntries(new FormData(form)));
     /** @type {{warnings?: string[]}} */
-    const { warnings = [] } = await whileOut(call(action.method, path, form && termsOf(form)));
+    const { warnings = [] } = await whileOut(call(action.method, path, body));
     const news = subject ? `${action.done} ${subject.name}.` : `${action.done}.`;
     notify([news, ...warnings].join("\n"), warnings.length > 0 ? "warn" : "good");
     outcomes.dispatchEvent(new Event("done"));
@@ -187,15 +212,16 @@ export async function perform(action, subject) {
 /**
  * @param {Subject} subject
  * @param {Action[]} offered
+ * @param {string} place Tells these buttons from others on the page for the same subject.
  * @returns {HTMLElement}
  */
-export function buttonsFor(subject, offered) {
+export function buttonsFor(subject, offered, place = subject.id) {
   const buttons = offered.map((action) =>
     html(
       "button",
       {
-        key: `${action.label} ${subject.id}`,
-        id: encodeURIComponent(`${action.label} ${subject.id}`),
+        key: `${action.label} ${place}`,
+        id: encodeURIComponent(`${action.label} ${place}`),
         "aria-label": `${action.label} ${subject.name}`,
         onclick: () => perform(action, subject),
       },

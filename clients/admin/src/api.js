@@ -16,6 +16,9 @@ const TIMEOUT_MS = 30000;
  *   players: {name: string, bot: boolean, online: boolean}[]}} Battle
  * @typedef {{player: string, name: string, reason: string, made_at: number,
  *   ends_at?: number}} Sanction
+ * @typedef {{id: string, player: string, name: string, reporter: string, reporter_name: string,
+ *   reason: string, made_at: number, closed_at?: number, note?: string,
+ *   lines: {said_at: number, channel: string, text: string}[]}} Report
  */
 
 export class Refusal extends Error {

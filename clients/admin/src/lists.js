@@ -21,7 +21,7 @@ const PLAYER_ID = /^[ -~]{1,64}$/;
  * @param {Record<string, string>} query
  * @returns {Promise<{entries: Entry[], next?: string}>}
  */
-async function readPage(list, query) {
+export async function readPage(list, query) {
   const given = Object.entries({ ...query, limit: PAGE_SIZE }).filter(([, value]) => value !== "");
   /** @type {Record<string, Entry[]> & {next?: string}} */
   const page = await call("GET", `${list}?${new URLSearchParams(given)}`);
@@ -54,7 +54,7 @@ function table(headings, rows, whenEmpty) {
  * @param {string | undefined} next
  * @returns {HTMLElement}
  */
-function pager(list, after, next) {
+export function pager(list, after, next) {
   return html(
     "div.actions",
     {},

@@ -8,6 +8,7 @@ import { Refusal, call, hasToken, setToken } from "./api.js";
 import { bytes, duration } from "./format.js";
 import { showAccounts, showBattles, showPlayers, showSanctions } from "./lists.js";
 import { show } from "./parts.js";
+import { showReports } from "./reports.js";
 import { showBattle } from "./watch.js";
 
 /** @import { Status } from "./api.js" */
@@ -23,6 +24,8 @@ const TABS = {
   accounts: "players",
   battles: "battles",
   watch: "battles",
+  reports: "reports",
+  "closed-reports": "reports",
   mutes: "mutes",
   bans: "bans",
 };
@@ -107,6 +110,9 @@ async function readView() {
       return showBattles(argument);
     case "watch":
       return showBattle(argument);
+    case "reports":
+    case "closed-reports":
+      return showReports(name, argument);
     case "mutes":
     case "bans":
       return showSanctions(name, argument);

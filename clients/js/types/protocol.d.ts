@@ -48,6 +48,7 @@ export type Request =
   | FriendAddRequest
   | FriendRemoveRequest
   | PlayerBlockRequest
+  | PlayerReportRequest
   | ChatSendRequest
   | ChatListenRequest
   | QueueListRequest
@@ -113,6 +114,9 @@ export type RefusalReason =
   | "no_zone"
   | "chat"
   | "channel_busy"
+  | "words"
+  | "report"
+  | "turned_off"
   | "left_ranked"
   | "approach";
 /**
@@ -497,6 +501,7 @@ export type ProfileReply = Ok & {
   profile: Profile;
 };
 export type CatalogGetReply = Ok & {
+  turned_off: ("battles" | "matchmaking" | "chat" | "renaming" | "purchases")[];
   content: string;
   languages: Language[];
   tables: Catalog;
@@ -989,6 +994,15 @@ export interface PlayerBlockRequest {
   id?: number;
   player: PlayerId;
   on: boolean;
+}
+/**
+ * Reports a player to the operators, with what they have lately said to the sender.
+ */
+export interface PlayerReportRequest {
+  type: "player_report";
+  id?: number;
+  player: PlayerId;
+  reason: string;
 }
 /**
  * Says something. The channel `private` needs `player`.

@@ -38,6 +38,9 @@ const WORDS = {
   owned: "You have that already.",
   party_too_large: "A party is too large for that.",
   price: ({ other, lacking }) => `${other ? `${other} needs` : "You need"} another ${lacking}.`,
+  report: (details) => `You have made many reports. ${tryLater(details)}`,
+  turned_off: "This game has turned that off.",
+  words: "That has a word which this game does not allow.",
   requests_full: "That player has too many requests waiting.",
 
   "bad_request name": "Choose a name of 1 to 24 visible characters.",

@@ -24,7 +24,14 @@ export const session = {
   profile: null,
   /** The catalog's hash. A request that spends names it, so that the price shown is the one paid. */
   content: "",
+  /** @type {ReplyTo<"catalog_get">["turned_off"]} */
+  turnedOff: [],
 };
+
+/** @param {(typeof session.turnedOff)[number]} feature */
+export function isOffered(feature) {
+  return !session.turnedOff.includes(feature);
+}
 
 export function myId() {
   return client.status === "closed" ? undefined : client.state.player?.id;
@@ -153,5 +160,6 @@ export async function loadCatalog() {
     setCatalog(tables);
     offerLanguages(page.languages);
     session.content = page.content;
+    session.turnedOff = page.turned_off;
   }
 }

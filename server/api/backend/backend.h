@@ -20,7 +20,12 @@ call_handler backend_handle_abort;
 // Answers with this status and the battle's summary; or with a 404 if that is NULL.
 void backend_send_summary(struct call *call, const storage_summary *summary, int http_code);
 
-// In results.c.
+enum {
+    BACKEND_RESULTS_WAIT_MS_MAX = 60000,
+};
+
+// In results.c. The first wakes the calls that wait for a result.
+void backend_announce_result(void *owner);
 call_handler backend_handle_results;
 
 // In players.c.

@@ -49,6 +49,7 @@ struct call {
     bool claims_key;       // It may have stored that key.
     arena pool;            // For the handler.
     void *state;           // Likewise, to carry something across call_await.
+    bool awaits_result;    // Its call_await_time ends as soon as a battle does.
 
     // The rest is for call.c and admin.c.
     net_exchange exchange;

@@ -20,6 +20,7 @@ typedef struct broadcast {
     size_t deaf_count;
     const room *absent;
     bool may_shed;
+    heard_id line;
 } broadcast;
 
 struct broadcaster {
@@ -95,6 +96,8 @@ static bool is_behind(const struct core *core, const struct player *player) {
 static void deliver(struct core *core, const broadcaster *sender, const outbox_message *encoded,
                     const struct player *player) {
     bool behind = is_behind(core, player);
+    heard_id lines[BROADCAST_PASS_MESSAGES_MAX] = {0};
+    size_t line_count = 0;
     for (size_t m = 0; m < sender->pass_count; m++) {
         if (!may_hear(sender->pass[m], player)) {
             continue;
@@ -103,8 +106,10 @@ static void deliver(struct core *core, const broadcaster *sender, const outbox_m
             broadcasts_state(core)->shed++;
         } else {
             players_send(core, player, encoded[m]);
+            lines[line_count++] = sender->pass[m]->line;
         }
     }
+    heard_by(core, player->id, lines, line_count);
 }
 
 // Returns how many players it reached: at most `budget`.
@@ -174,6 +179,7 @@ void broadcaster_send(struct core *core, broadcaster *sender, broadcast_audience
     message->zone = audience.zone != NULL ? memory_string(audience.zone) : NULL;
     message->absent = audience.absent;
     message->may_shed = audience.may_shed;
+    message->line = audience.line;
     message->text = memory_copy(text.data, text.length);
     message->length = text.length;
     message->deaf = deaf->count > 0 ? memory_new(deaf->count, sizeof(char *)) : NULL;

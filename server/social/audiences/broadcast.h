@@ -4,6 +4,7 @@
 #pragma once
 
 #include "server/core/timers.h"
+#include "server/social/audiences/heard.h"
 #include "server/social/audiences/rooms.h"
 #include "storage/operations/social.h"
 
@@ -31,6 +32,7 @@ typedef struct broadcast_audience {
     storage_ids deaf;   // Left out.
     const room *absent; // Also left out, as it is at delivery. It must outlive the broadcaster.
     bool may_shed;      // So are players whose connections are behind.
+    heard_id line;      // If it is chat, whoever is sent it is noted here.
 } broadcast_audience;
 
 broadcaster *broadcaster_new(void);

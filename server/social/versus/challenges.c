@@ -183,9 +183,7 @@ static void send_challenge(struct request *request, const void *result) {
 }
 
 void challenges_handle_send(struct request *request) {
-    if (battles_check_clients_may_start(request)) {
-        contact_await(request, send_challenge);
-    }
+    contact_await(request, send_challenge);
 }
 
 // Returns the challenge that the request answers; or NULL, having refused it.

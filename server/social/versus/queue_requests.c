@@ -149,9 +149,7 @@ static void join(struct request *request, const void *ratings) {
 }
 
 void queues_handle_join(struct request *request) {
-    if (battles_check_clients_may_start(request)) {
-        join(request, NULL);
-    }
+    join(request, NULL);
 }
 
 void queues_handle_leave(struct request *request) {

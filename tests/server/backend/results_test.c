@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "tests/server/backend/studio.h"
 
@@ -109,4 +110,28 @@ Test(results, a_battle_that_ends_again_at_its_old_position_hides_no_other_result
     http_expect(200, post(abort_path, NULL, NULL));
     expect_error(GET("/v1/results?after=%s", lost), 410, "cursor_unknown", "after");
     free(abort_path);
+}
+
+Test(results, a_reader_can_wait_for_the_next) {
+    start_game(NULL);
+    const char *cursor = text_at(GET_OK("/v1/results?wait_ms=1"), "next");
+    int waiting = http_begin(&game, (http_request){.token = TOKEN},
+                             "/v1/results?after=%s&wait_ms=60000", cursor);
+    const char *battle = create("k", "{'stage':'forest','players':[{'id':'ann'}]}");
+    char *abort = memory_format("/v1/battles/%s/abort", battle);
+    http_expect(200, post(abort, NULL, NULL));
+    free(abort);
+
+    cr_expect_str_eq(text_at(http_finish(&game, waiting).json, "results.0.battle"), battle);
+    crash_game();
+    const cJSON *again = GET_OK("/v1/results?after=%s&wait_ms=60000", cursor);
+    cr_expect_str_eq(text_at(again, "results.0.battle"), battle);
+    expect_error(GET("/v1/results?wait_ms=60001"), 400, "bad_request", "wait_ms");
+
+    // One that is still waiting does not hold up a stop.
+    waiting = http_begin(&game, (http_request){.token = TOKEN},
+                         "/v1/results?after=%s&wait_ms=60000", text_at(again, "next"));
+    GET_OK("/v1/results");
+    cr_expect_eq(server_stop(&game, SIGTERM), 0);
+    close(waiting);
 }

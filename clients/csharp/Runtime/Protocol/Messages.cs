@@ -132,6 +132,12 @@ namespace Turnstone.Protocol
         public const string Chat = "chat";
         /// <summary><c>channel_busy</c></summary>
         public const string ChannelBusy = "channel_busy";
+        /// <summary><c>words</c></summary>
+        public const string Words = "words";
+        /// <summary><c>report</c></summary>
+        public const string Report = "report";
+        /// <summary><c>turned_off</c></summary>
+        public const string TurnedOff = "turned_off";
         /// <summary><c>left_ranked</c></summary>
         public const string LeftRanked = "left_ranked";
         /// <summary><c>approach</c></summary>
@@ -453,11 +459,30 @@ namespace Turnstone.Protocol
         }
     }
 
+    /// <summary>The words that this version knows.</summary>
+    public static class CatalogGetReplyTurnedOff
+    {
+        /// <summary><c>battles</c></summary>
+        public const string Battles = "battles";
+        /// <summary><c>matchmaking</c></summary>
+        public const string Matchmaking = "matchmaking";
+        /// <summary><c>chat</c></summary>
+        public const string Chat = "chat";
+        /// <summary><c>renaming</c></summary>
+        public const string Renaming = "renaming";
+        /// <summary><c>purchases</c></summary>
+        public const string Purchases = "purchases";
+    }
+
     /// <summary>The protocol's <c>CatalogGetReply</c>.</summary>
     public class CatalogGetReply : Ok
     {
         /// <summary>Views that object.</summary>
         public CatalogGetReply(Json raw) : base(raw) { }
+
+        /// <summary><c>turned_off</c>.</summary>
+        /// <seealso cref="Protocol.CatalogGetReplyTurnedOff"/>
+        public IReadOnlyList<string> TurnedOff => Views.List(Raw["turned_off"], x => x.AsString);
 
         /// <summary><c>content</c>.</summary>
         public string Content => Raw["content"].AsString;
@@ -1216,6 +1241,29 @@ namespace Turnstone.Protocol
         {
             get => Raw["on"].AsBool ?? false;
             set => Raw["on"] = value;
+        }
+    }
+
+    /// <summary>Reports a player to the operators, with what they have lately said to the sender.</summary>
+    public class PlayerReportRequest : Request<Ok>
+    {
+        /// <summary>With no fields yet.</summary>
+        public PlayerReportRequest() : base("player_report") { }
+
+        internal override Ok ReadReply(Json raw) => new Ok(raw);
+
+        /// <summary><c>player</c>.</summary>
+        public string Player
+        {
+            get => Raw["player"].AsString;
+            set => Raw["player"] = value;
+        }
+
+        /// <summary><c>reason</c>.</summary>
+        public string Reason
+        {
+            get => Raw["reason"].AsString;
+            set => Raw["reason"] = value;
         }
     }
 

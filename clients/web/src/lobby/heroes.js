@@ -6,7 +6,7 @@ import { assetWords, catalog, nameOf, rowOf } from "../../shared/catalog.js";
 import { choose } from "../../shared/confirm.js";
 import { button, classNames, html } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
-import { ask, onExit, session } from "../session.js";
+import { ask, isOffered, onExit, session } from "../session.js";
 
 /** @import { Assets, Build, Profile, Row, UnitRow } from "../../shared/sdk/types/protocol.js" */
 
@@ -34,7 +34,7 @@ function buyButton(profile, verb, goods, price, buy) {
   return button(label, () => buy(content), {
     id: `${verb}-${goods}`,
     class: "small primary",
-    "data-unavailable": !affordable,
+    "data-unavailable": !affordable || !isOffered("purchases"),
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { button, byId, render } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
-import { client, onExit } from "../session.js";
+import { client, isOffered, onExit } from "../session.js";
 import { arenaSection, refreshQueues, startArena } from "./arena.js";
 import { friendsSection } from "./friends.js";
 import { heroesSection, startHeroes } from "./heroes.js";
@@ -19,7 +19,11 @@ const POLL_MS = 2000;
 
 /** @type {Record<string, (profile: Profile) => Child>} */
 const SECTIONS = {
-  Adventure: (profile) => [partyPanel(profile), ...stagesSection(), ...arenaSection()],
+  Adventure: (profile) => [
+    partyPanel(profile),
+    isOffered("battles") && stagesSection(),
+    isOffered("matchmaking") && arenaSection(),
+  ],
   Heroes: heroesSection,
   Friends: friendsSection,
   Replays: historySection,

@@ -6,7 +6,7 @@ import { choose, confirmed } from "../../shared/confirm.js";
 import { button, classNames, html } from "../../shared/dom.js";
 import { whileOut } from "../../shared/steady.js";
 import { whisperTo } from "../chat/box.js";
-import { amLeader, ask, client, session, toast } from "../session.js";
+import { amLeader, ask, client, isOffered, session, toast } from "../session.js";
 import { isListed, refreshLists } from "./lists.js";
 import { challengeWords } from "./stages.js";
 
@@ -14,6 +14,8 @@ import { challengeWords } from "./stages.js";
 
 /** @typedef {Player & Partial<ListedPlayer>} Person One who spoke in chat counts as online. */
 /** @typedef {{label: string, act: () => unknown}} Action */
+
+const REPORT_REASONS = ["Abuse", "Spam", "Offensive name", "Cheating"];
 
 /**
  * @param {Promise<unknown>} request
@@ -54,6 +56,21 @@ async function challenge({ id: player, name }) {
   }
 }
 
+/** @param {Person} person */
+async function reportPerson({ id: player, name }) {
+  const question = [
+    html("p", {}, `Why do you report ${name}?`),
+    html("small", {}, "The game's operators will see what they have lately said to you."),
+  ];
+  const chosen = await choose(
+    question,
+    REPORT_REASONS.map((label) => ({ label })),
+  );
+  if (chosen !== undefined) {
+    announce(ask("player_report", { player, reason: chosen.label }), `Reported ${name}.`);
+  }
+}
+
 /**
  * @param {Person} person
  * @returns {(Action | false)[]}
@@ -69,8 +86,8 @@ function playActions(person) {
   return [
     isFree && hasRoom && !in_party && { label: "Invite", act: invite },
     battle !== undefined && { label: "Watch", act: () => ask("battle_watch", { battle }) },
-    online && { label: "Whisper", act: () => whisperTo(person) },
-    isFree && { label: "Challenge", act: () => challenge(person) },
+    online && isOffered("chat") && { label: "Whisper", act: () => whisperTo(person) },
+    isFree && isOffered("battles") && { label: "Challenge", act: () => challenge(person) },
   ];
 }
 
@@ -92,9 +109,10 @@ function actionsFor(person) {
   const block = async () =>
     (await confirmed(`Block ${name}? You will not hear them, or be friends.`, "Block")) &&
     setBlock(true);
+  const report = { label: "Report", act: () => reportPerson(person) };
 
   if (isListed("blocked", player)) {
-    return [{ label: "Unblock", act: () => setBlock(false) }];
+    return [{ label: "Unblock", act: () => setBlock(false) }, report];
   }
   return [
     isAsking && { label: "Accept", act: add },
@@ -107,6 +125,7 @@ function actionsFor(person) {
       act: () => announce(add(), `Asked ${name} to be your friend.`),
     },
     { label: "Block", act: block },
+    report,
   ].filter((action) => action !== false);
 }
 

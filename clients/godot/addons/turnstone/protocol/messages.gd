@@ -996,6 +996,8 @@ class ApiCatalogGetReply extends ApiReply:
 		get: return data.get("type", "")
 	var id: int:
 		get: return data.get("id", 0)
+	var turned_off: Array[String]:
+		get: return _list("turned_off", [] as Array[String])
 	var content: String:
 		get: return data.get("content", "")
 	var languages: Array[String]:

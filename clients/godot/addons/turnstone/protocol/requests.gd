@@ -225,6 +225,11 @@ func player_block(player: String, on: bool) -> Turnstone.ApiOk:
 	return Turnstone.ApiOk.new(await _ask("player_block", {"player": player, "on": on}))
 
 
+## Reports a player to the operators, with what they have lately said to the sender.
+func player_report(player: String, reason: String) -> Turnstone.ApiOk:
+	return Turnstone.ApiOk.new(await _ask("player_report", {"player": player, "reason": reason}))
+
+
 ## Says something. The channel `private` needs `player`.
 ## Options: `player`.
 func chat_send(channel: String, text: String, options: Dictionary = {}) -> Turnstone.ApiOk:
