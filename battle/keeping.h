@@ -7,6 +7,8 @@
 #include "battle/battle.h"
 #include "battle/variables.h"
 
+#define KEEPING_BALANCE_MAX INT64_C(999999999999999)
+
 enum {
     KEEPING_ID_SIZE = BATTLE_ID_SIZE + 20, // An instance's id, with its NUL.
 };
@@ -122,6 +124,12 @@ void keeping_pay(keeping_changes *changes, const char *asset, int64_t count);
 
 // Takes all of a price, or refuses.
 MUST_USE bool keeping_charge(keeping_changes *changes, battle_amounts price);
+
+// Refuses changes that take a balance past KEEPING_BALANCE_MAX.
+MUST_USE bool keeping_check_balances(keeping_changes *changes);
+
+// Returns a copy with more of one asset.
+battle_amounts keeping_add_amount(arena *pool, battle_amounts amounts, battle_amount more);
 
 // These two return NULL if the player has no such instance. The first lists no change.
 const keeping_instance *keeping_find(const keeping_changes *changes, const char *id);

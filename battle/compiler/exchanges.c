@@ -27,6 +27,10 @@ void exchanges_check_row(compilation *self, draft *row) {
         draft_refuse(self, row, "becomes", "\"%s\" is neither a hero nor a pet",
                      exchange->becomes->head.id);
     }
+    if (exchange->teaches != NULL && !exchange->teaches->learnable) {
+        draft_refuse(self, row, "teaches", "set learnable in the row of \"%s\"",
+                     exchange->teaches->head.id);
+    }
     check_keys(self, row, "spends", exchange->spends);
     check_keys(self, row, "sets", exchange->sets);
 

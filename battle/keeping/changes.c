@@ -73,7 +73,7 @@ static int64_t amount_of(battle_amounts amounts, const char *asset) {
     return place < amounts.count ? amounts.entries[place].count : 0;
 }
 
-static battle_amounts add_amount(arena *pool, battle_amounts amounts, battle_amount more) {
+battle_amounts keeping_add_amount(arena *pool, battle_amounts amounts, battle_amount more) {
     size_t place = place_of(amounts, more.asset);
     battle_amount *entries = arena_new(pool, amounts.count + 1, sizeof *entries);
     for (size_t i = 0; i < amounts.count; i++) {
@@ -96,7 +96,8 @@ int64_t keeping_balance(const keeping_changes *changes, const char *asset) {
 
 void keeping_pay(keeping_changes *changes, const char *asset, int64_t count) {
     if (count != 0) {
-        changes->assets = add_amount(changes->pool, changes->assets, (battle_amount){asset, count});
+        changes->assets =
+            keeping_add_amount(changes->pool, changes->assets, (battle_amount){asset, count});
     }
 }
 
@@ -115,6 +116,18 @@ bool keeping_charge(keeping_changes *changes, battle_amounts price) {
     }
     for (size_t i = 0; i < price.count; i++) {
         keeping_pay(changes, price.entries[i].asset, -price.entries[i].count);
+    }
+    return true;
+}
+
+bool keeping_check_balances(keeping_changes *changes) {
+    for (size_t i = 0; i < changes->assets.count; i++) {
+        const char *asset = changes->assets.entries[i].asset;
+        if (keeping_balance(changes, asset) > KEEPING_BALANCE_MAX) {
+            return keeping_refuse(changes, NULL,
+                                  battle_pack_has_item(changes->pack, asset) ? "items" : asset,
+                                  "The player's \"%s\" would have more than 15 digits.", asset);
+        }
     }
     return true;
 }
@@ -238,7 +251,8 @@ static int compare_numbers(const void *left, const void *right) {
 keeping_player keeping_apply(const keeping_changes *changes) {
     keeping_player player = changes->player;
     for (size_t i = 0; i < changes->assets.count; i++) {
-        player.assets = add_amount(changes->pool, player.assets, changes->assets.entries[i]);
+        player.assets =
+            keeping_add_amount(changes->pool, player.assets, changes->assets.entries[i]);
     }
     if (amount_of(changes->assets, "exp") != 0) {
         player.level = battle_level_for_exp(changes->pack, amount_of(player.assets, "exp"));

@@ -1,1 +1,1 @@
-turnstone_command(sim turnstone_sim)
+turnstone_command(sim turnstone_career)

@@ -5,11 +5,14 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/content_options.h"
+#include "workbench/career/career.h"
 #include "workbench/sim/study.h"
 
 enum {
     BATTLES_DEFAULT = 1000,
     BATTLES_MAX = 10000000,
+    SESSIONS_DEFAULT = 3,
+    SESSION_BATTLES_DEFAULT = 5,
     THREADS_MAX = 256,
     PAGE_MODE = 0644,
     BAR_WIDTH = 30,
@@ -19,6 +22,7 @@ enum {
 typedef struct sim_settings {
     content_source source;
     trial_plan plan;
+    career_plan days;
     const char *against;
     cli_texts sweeps;
     const char *html;
@@ -42,6 +46,13 @@ static void show_progress(const trial *self, size_t percent) {
     buffer_free(&label);
 }
 
+static int save_page(const char *path, buffer *page, int exit_code) {
+    failure why;
+    bool saved = file_write(path, buffer_slice(page), PAGE_MODE, &why);
+    buffer_free(page);
+    return saved ? exit_code : cli_fail("%s", why.message);
+}
+
 static int report(study *self, const sim_settings *settings) {
     failure why;
     if (!study_run(self, isatty(STDERR_FILENO) ? show_progress : NULL, &why)) {
@@ -53,10 +64,7 @@ static int report(study *self, const sim_settings *settings) {
     int exit_code = cli_print(&out, CLI_SUCCESS);
     if (settings->html != NULL) {
         study_write_html(&out, self);
-        exit_code = file_write(settings->html, buffer_slice(&out), PAGE_MODE, &why)
-                        ? exit_code
-                        : cli_fail("%s", why.message);
-        buffer_free(&out);
+        exit_code = save_page(settings->html, &out, exit_code);
     }
     return exit_code;
 }
@@ -92,6 +100,59 @@ static int run_study(study *self, const sim_settings *settings) {
     return settings->dump ? dump(&self->trials[0]) : report(self, settings);
 }
 
+static int report_career(career *self, const sim_settings *settings) {
+    failure why;
+    if (!career_run(self, &why)) {
+        return cli_fail("%s", why.message);
+    }
+
+    buffer out = {0};
+    (settings->json ? career_write_json : career_write_text)(&out, self);
+    int exit_code = cli_print(&out, CLI_SUCCESS);
+    if (settings->html != NULL) {
+        career_write_html(&out, self);
+        exit_code = save_page(settings->html, &out, exit_code);
+    }
+    return exit_code;
+}
+
+static int run_career(const sim_settings *settings) {
+    buffer problems = {0};
+    battle_pack *pack = content_build_or_report(settings->source, NULL, &problems);
+    if (pack == NULL) {
+        cli_report(&problems);
+        return cli_fail("the tables are refused");
+    }
+    buffer_free(&problems);
+
+    career self = {.pack = pack, .plan = settings->days};
+    self.plan.sessions = self.plan.sessions > 0 ? self.plan.sessions : SESSIONS_DEFAULT;
+    self.plan.battles = self.plan.battles > 0 ? self.plan.battles : SESSION_BATTLES_DEFAULT;
+    self.plan.seed = settings->plan.seed;
+    self.plan.basic_only = settings->plan.basic_only;
+    int exit_code = report_career(&self, settings);
+    career_free(&self);
+    compiler_pack_free(pack);
+    return exit_code;
+}
+
+static const char *find_career_clash(const sim_settings *settings) {
+    const trial_plan *plan = &settings->plan;
+    const career_plan *days = &settings->days;
+    if (days->days == 0) {
+        return days->sessions > 0 || days->battles > 0 || days->buys != NULL
+                   ? "--sessions, --session-battles and --buy need --days"
+                   : NULL;
+    }
+    bool sets_battles = plan->stage != NULL || plan->units != NULL || plan->enemies != NULL ||
+                        plan->setup_file != NULL || plan->battles > 0 || plan->players > 1 ||
+                        plan->level > 1 || plan->skill_level > 1;
+    return sets_battles || settings->against != NULL || settings->sweeps.count > 0 || settings->dump
+               ? "with --days the account chooses its own battles, and there is no --against, "
+                 "--sweep or --dump"
+               : NULL;
+}
+
 static const char *find_clash(const sim_settings *settings) {
     const trial_plan *plan = &settings->plan;
     if (settings->against != NULL && settings->sweeps.count > 0) {
@@ -105,7 +166,7 @@ static const char *find_clash(const sim_settings *settings) {
                                      plan->players > 1 || plan->skill_level > 1)) {
         return "--setup takes the place of --units, --enemies, --players and --skill-level";
     }
-    return NULL;
+    return find_career_clash(settings);
 }
 
 static int run_sim(void *untyped, cli_operands operands) {
@@ -113,6 +174,9 @@ static int run_sim(void *untyped, cli_operands operands) {
     sim_settings *settings = untyped;
     if (find_clash(settings) != NULL) {
         return cli_misuse("%s", find_clash(settings));
+    }
+    if (settings->days.days > 0) {
+        return run_career(settings);
     }
     if (settings->plan.battles == 0) {
         settings->plan.battles = settings->dump ? 1 : BATTLES_DEFAULT;
@@ -161,6 +225,15 @@ static const cli_option options[] = {
      .help = "Also run these older tables on the same seeds, and show what moved."},
     {"sweep", CLI_TEXTS, offsetof(sim_settings, sweeps), "CELL=LIST",
      .help = "Try each value in one cell: skills:frost_thrust:power=100%,150%."},
+    {COUNT("days", days.days, CAREER_DAYS_MAX),
+     .help = "Instead, play a fresh account for this many days, and chart its progress."},
+    {COUNT("sessions", days.sessions, CAREER_SESSIONS_MAX), .help = "Its sessions in a day: 3."},
+    {COUNT("session-battles", days.battles, CAREER_BATTLES_MAX),
+     .help = "The most battles in one of them: 5."},
+    {TEXT("buy", days.buys, "LIST"),
+     .help =
+         "What it buys: exchanges, their groups, unlocks, upgrades; or nothing. Without it, all "
+         "that it can."},
     {TEXT("html", html, "FILE"), .help = "Also write the report as one page with charts."},
     {SWITCH("json", json), .help = "Report as JSON."},
     {SWITCH("dump", dump), .help = "Print each battle as text, for diff, in place of a report."},

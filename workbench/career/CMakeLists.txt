@@ -1,0 +1,1 @@
+turnstone_library(career turnstone_sim turnstone_keeping)
