@@ -35,7 +35,8 @@ enum {
     PACK_LEVEL_MAX = 10000,
     PACK_GROUND_MAX = 10000, // Metres across.
     PACK_MAP_SIDE_MAX = 26,
-    PACK_SQUARES_MAX = 256, // So that they fit in a group.
+    PACK_SQUARES_MAX = 256,       // So that they fit in a group.
+    PACK_SEASON_REWARDS_MAX = 16, // Of a season; and the assets of each.
     PACK_HASH_SIZE = 33,
 };
 
@@ -70,6 +71,8 @@ typedef enum pack_table {
     TABLE_GEAR_SLOTS,
     TABLE_COMPANIONS,
     TABLE_QUEUES,
+    TABLE_SEASONS,
+    TABLE_SEASON_REWARDS,
     TABLE_VARIABLES,
     TABLE_EXCHANGES,
     TABLE_WORDS,
@@ -663,10 +666,27 @@ typedef struct companion_row {
     battle_companion shown;
 } companion_row;
 
+typedef struct season_reward_row {
+    row_head head;
+    int rank;
+    fixed top_percent;
+    battle_amounts assets;
+} season_reward_row;
+
+typedef struct season_row {
+    row_head head;
+    const char *ends;
+    fixed keep;
+    PACK_LIST(const season_reward_row *) rewards;
+
+    int64_t ends_unix_ms; // Derived.
+} season_row;
+
 typedef struct queue_row {
     row_head head;
     const stage_row *stage;
     fixed fill_after_seconds;
+    PACK_LIST(const season_row *) seasons; // In the order of their ends.
     battle_queue shown;
 } queue_row;
 

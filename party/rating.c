@@ -30,3 +30,7 @@ int rating_change(int own, int opponent, rating_result result) {
     }
     return -favourite_change(-lead, (rating_result)(RATING_WIN - result));
 }
+
+int rating_draw_back(int rating, int keep) {
+    return RATING_INITIAL + (int)((int64_t)(rating - RATING_INITIAL) * keep / RATING_KEEP_ALL);
+}

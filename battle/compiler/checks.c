@@ -413,6 +413,12 @@ static void check_queue(compilation *self, draft *row) {
         draft_refuse(self, row, "seats", "the stage's max_players is %d",
                      queue->stage->shown.seats_max);
     }
+    forbid(self, row, !queue->shown.ranked, "seasons", "in a queue that is not ranked");
+    seasons_check_list(self, row);
+}
+
+static void check_season_reward(compilation *self, draft *row) {
+    require_one(self, row, "rank", "top_percent");
 }
 
 static void (*const checks[PACK_TABLES])(compilation *self, draft *row) = {
@@ -439,6 +445,8 @@ static void (*const checks[PACK_TABLES])(compilation *self, draft *row) = {
     [TABLE_COMPANIONS] = check_companion,
     [TABLE_QUEUES] = check_queue,
     [TABLE_EXCHANGES] = exchanges_check_row,
+    [TABLE_SEASONS] = seasons_check,
+    [TABLE_SEASON_REWARDS] = check_season_reward,
     [TABLE_VARIABLES] = variables_check_row,
     [TABLE_STAGES] = check_stage,
     [TABLE_UNITS] = check_unit,

@@ -125,6 +125,10 @@ void translations_list_languages(compilation *self);
 // checks.c: what the schema cannot say of a row, or of several.
 void checks_run(compilation *self);
 
+// seasons.c. The first also reads the season's end; the second takes a queue.
+void seasons_check(compilation *self, draft *row);
+void seasons_check_list(compilation *self, draft *queue);
+
 // maps.c: checks a status's symbol; and works out the layout of a stage that has a map.
 void maps_check_symbol(compilation *self, draft *row);
 void maps_lay_out(compilation *self, draft *row);

@@ -19,6 +19,7 @@ static const struct {
     [DOCTOR_ENDINGS] = {"endings", "battles"},
     [DOCTOR_LIVE_BATTLES] = {"live_battles", "battles"},
     [DOCTOR_PARTIES] = {"parties", "parties"},
+    [DOCTOR_LADDERS] = {"ladders", "standings"},
 };
 
 // Walks a check's problems: from NULL to the first, and from the last to NULL.

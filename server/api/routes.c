@@ -30,6 +30,11 @@ const admin_route admin_routes[] = {
     {"GET", "/v1/players/{player}/roster", backend_handle_roster, .rights = RIGHTS_BACKEND},
     {"PUT", "/v1/players/{player}/roster", backend_handle_set_roster, .rights = RIGHTS_BACKEND},
     {"POST", "/v1/players/{player}/grants", backend_handle_grant, .rights = RIGHTS_BACKEND},
+    {"GET", "/v1/players/{player}/ratings", backend_handle_ratings, .rights = RIGHTS_BACKEND},
+    {"PUT", "/v1/players/{player}/ratings/{queue}", backend_handle_set_rating,
+     .rights = RIGHTS_BACKEND},
+    {"GET", "/v1/leaderboards/{queue}", backend_handle_leaderboard, .rights = RIGHTS_BACKEND,
+     .query = MEMBERS(MEMBER_AFTER, MEMBER_LIMIT, {"season", MEMBER_STRING, .optional = true})},
 
     {"GET", "/v1/battles/{battle}/watch", live_handle_watch, .rights = RIGHTS_ADMIN,
      .query = MEMBERS({"step", MEMBER_INTEGER, .optional = true, 0, JSON_INTEGER_MAX})},

@@ -7,6 +7,7 @@
 #include "server/social/audiences/zones.h"
 #include "server/social/chat.h"
 #include "server/social/friends.h"
+#include "server/social/ladders/leaderboard.h"
 #include "server/social/parties/parties.h"
 #include "server/social/player_list.h"
 #include "server/social/reports.h"
@@ -24,6 +25,8 @@
 #define OPTIONAL_BOOLEAN(key) {.name = (key), .kind = MEMBER_BOOLEAN, .optional = true}
 #define LIST(key, most) {.name = (key), .kind = MEMBER_LIST, .maximum = (most)}
 #define CHOICE(key, names) {.name = (key), .kind = MEMBER_CHOICE, .choices = (names)}
+#define OPTIONAL_CHOICE(key, names) \
+    {.name = (key), .kind = MEMBER_CHOICE, .optional = true, .choices = (names)}
 #define LABEL(key, most) {.name = (key), .kind = MEMBER_LABEL, .minimum = 1, .maximum = (most)}
 #define OPTIONAL_LABEL(key, least, most) \
     {.name = (key), .kind = MEMBER_LABEL, .optional = true, .minimum = (least), .maximum = (most)}
@@ -106,6 +109,9 @@ const route routes[] = {
     {"match_join", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE | ROUTE_OF(MATCHMAKING),
      queues_handle_join, MEMBERS(STRING("queue"), PRICED)},
     {"match_leave", ROUTE_PLAYER, queues_handle_leave, NULL},
+    {"leaderboard_get", ROUTE_PLAYER, leaderboard_handle_get,
+     MEMBERS(STRING("queue"), OPTIONAL_CHOICE("scope", leaderboard_scopes), MEMBER_AFTER,
+             MEMBER_LIMIT, LANGUAGE)},
     {"challenge_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE | ROUTE_OF(BATTLES),
      challenges_handle_send, MEMBERS(OTHER_PLAYER, OPTIONAL_STRING("stage"), PRICED)},
     {"challenge_accept_send", ROUTE_LEADER_OR_ALONE | ROUTE_ENTERS_BATTLE, challenges_handle_accept,

@@ -17,6 +17,8 @@
 #include "server/social/audiences/zones.h"
 #include "server/social/chat.h"
 #include "server/social/friends.h"
+#include "server/social/ladders/payouts.h"
+#include "server/social/ladders/seasons.h"
 #include "server/social/parties/parties.h"
 #include "server/social/reports.h"
 #include "server/social/spectators.h"
@@ -56,6 +58,8 @@ struct core *server_new(const core_platform *platform, const core_settings *sett
         &approaches_part,
         &queues_part,
         &ratings_part,
+        &seasons_part,
+        &payouts_part,
         &challenges_part,
         &spectators_part,
         &surrender_part,

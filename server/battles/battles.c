@@ -100,7 +100,7 @@ static void on_logged_in(struct core *core, struct player *player, bool was_onli
     struct battle_host *host = player->battle;
     if (host == NULL) {
         if (player->receipt != NULL) {
-            players_send(core, player, outbox_add(core, slice_of(player->receipt->message)));
+            players_send_receipt(core, player, NULL);
         }
         return;
     }

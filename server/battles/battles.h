@@ -150,6 +150,10 @@ typedef struct battle_ending {
 
     // By seat, as on the wire: "victory", "defeat", "draw", "fled" or "aborted".
     const char *outcomes[BATTLE_SEATS_MAX];
+
+    // Of a ranked battle, by seat and in the open batch's memory: where storage may put the JSON of
+    // a rating's change, for battle_end_sync. Otherwise NULL.
+    const char **ratings;
 } battle_ending;
 
 // Totals since the start.
@@ -182,6 +186,10 @@ DECLARE_HOOK(void, battle_left, struct core *core, struct battle_host *host, siz
 // Before its players hear of it. What is written here commits with the rewards.
 DECLARE_HOOK(void, battle_ended, struct core *core, struct battle_host *host,
              battle_ending *ending);
+
+// Its result and its players' histories have just been queued, in the same commit.
+DECLARE_HOOK(void, battle_recorded, struct core *core, const struct battle_host *host,
+             const battle_ending *ending);
 
 // Checks that the battle can start, and changes nothing. A caller that gets a host answers its
 // request and then, within the same input, launches it. The battle may be over when that returns.

@@ -47,7 +47,7 @@ static void write_amounts(buffer *out, const char *key, battle_amounts amounts) 
 
 static void record_and_tell(struct core *core, const struct battle_host *host,
                             struct player *player, const char *outcome, battle_amounts rewards,
-                            battle_amounts spent) {
+                            battle_amounts spent, const char *const *rating) {
     buffer *rewards_json = host_scratch(core, 0);
     buffer *spent_json = host_scratch(core, 1);
     write_amounts(rewards_json, NULL, rewards);
@@ -64,12 +64,13 @@ static void record_and_tell(struct core *core, const struct battle_host *host,
     };
     storage_history_add(core_batch(core), player->id, &entry);
     players_set_receipt(player, &entry);
-    players_send(core, player, outbox_add(core, slice_of(player->receipt->message)));
+    players_send_receipt(core, player, rating);
 }
 
 // Frees the seat's player. Returns whether they have reached another level.
 static bool settle_seat(struct core *core, const struct battle_host *host, size_t seat,
-                        const char *outcome, const battle_spoils *spoils, bool refund) {
+                        const char *outcome, const battle_spoils *spoils, bool refund,
+                        const char *const *rating) {
     struct player *player = host_account(host, seat);
     int level = players_level(core, player);
     battle_amounts none = {0};
@@ -85,7 +86,7 @@ static bool settle_seat(struct core *core, const struct battle_host *host, size_
         profiles_push(core, player, "resolve");
     } else {
         record_and_tell(core, host, player, outcome, rewards_of(spoils),
-                        combine(&pool, refund ? none : host->cost, used));
+                        combine(&pool, refund ? none : host->cost, used), rating);
         player->battle = NULL;
         PARTS_TELL(whereabouts_changed, core, player);
     }
@@ -213,6 +214,9 @@ static void tell_waiters(struct core *core, struct battle_host *host) {
 
 static void end(struct core *core, struct battle_host *host, bool aborted, const char *fault) {
     battle_ending ending = judge(host, aborted);
+    if (host->ranked) {
+        ending.ratings = storage_batch_scratch(core_batch(core), BATTLE_SEATS_MAX * sizeof(char *));
+    }
     PARTS_TELL(battle_ended, core, host, &ending);
 
     storage_ending stored = {
@@ -235,11 +239,13 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
             battle_spoils spoils;
             get_spoils(host, i, &ending, &spoils);
             if (settle_seat(core, host, i, ending.outcomes[i], &spoils,
-                            !ending.stakes[i].pays_entry)) {
+                            !ending.stakes[i].pays_entry,
+                            ending.ratings != NULL ? &ending.ratings[i] : NULL)) {
                 promoted[promoted_count++] = host_account(host, i);
             }
         }
     }
+    PARTS_TELL(battle_recorded, core, host, &ending);
     if (promoted_count > 0) {
         PARTS_TELL(profiles_changed, core, promoted, promoted_count);
     }
@@ -288,6 +294,6 @@ void ending_leave(struct core *core, struct battle_host *host, uint32_t seats) {
         battle_spoils spoils;
         get_spoils(host, i, &(battle_ending){0}, &spoils);
         settle_seat(core, host, i, battle_outcome_names[BATTLE_FLED], &spoils,
-                    !presence_took_part(host, i));
+                    !presence_took_part(host, i), NULL);
     }
 }

@@ -36,6 +36,9 @@ static void on_history(struct request *request, const void *result) {
         json_integer(out, "ended_at", entry->ended_unix_ms);
         json_raw(out, "rewards", slice_of(entry->rewards));
         json_raw(out, "spent", slice_of(entry->spent));
+        if (entry->rating != NULL) {
+            json_raw(out, "rating", slice_of(entry->rating));
+        }
         json_object_end(out);
         if (!paging_keep(&page, out, start)) {
             break;

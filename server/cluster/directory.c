@@ -206,11 +206,25 @@ static void on_battle_started(struct core *core, struct battle_host *host) {
     }
 }
 
+static void on_claim_settled(struct core *core, const cluster_waiter *waiter, const void *result) {
+    (void)core;
+    player_claim *claim = waiter->context;
+    const directory_found *found = result;
+    claim->done(claim, found != NULL ? found->claimed : NULL);
+}
+
+static bool claim_player(struct core *core, const char *id, player_claim *claim) {
+    directory_seek(core, DIRECTORY_CLAIM, id,
+                   (cluster_waiter){.done = on_claim_settled, .context = claim});
+    return true;
+}
+
 const core_part directory_part = {
     .state_size = sizeof(struct directory),
     .close = close_directory,
-    .hooks = HOOKS(ON(logged_in, on_logged_in), ON(went_offline, publish),
-                   ON(party_changed, publish), ON(battle_started, on_battle_started),
-                   ON(whereabouts_changed, publish), ON(making_guest, claim_guest),
-                   ON(forgetting, release), ON(send_elsewhere, send_elsewhere)),
+    .hooks =
+        HOOKS(ON(logged_in, on_logged_in), ON(went_offline, publish), ON(party_changed, publish),
+              ON(battle_started, on_battle_started), ON(whereabouts_changed, publish),
+              ON(making_guest, claim_guest), ON(claims_player, claim_player),
+              ON(forgetting, release), ON(send_elsewhere, send_elsewhere)),
 };

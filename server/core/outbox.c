@@ -30,7 +30,13 @@ typedef enum delivery_kind {
     DELIVER_JSON,
     DELIVER_FRAME,
     DELIVER_FAREWELL,
+    DELIVER_UNFILLED, // A blank, and then JSON.
 } delivery_kind;
+
+typedef struct blank {
+    const char *key;
+    const char *const *value;
+} blank;
 
 typedef struct delivery {
     session_id session;
@@ -263,6 +269,36 @@ void outbox_send_to_session(struct core *core, session_id id, outbox_message mes
     add_delivery(outbox, id, DELIVER_FRAME, message->frame);
 }
 
+void outbox_send_with_blank(struct core *core, session_id id, slice text, const char *key,
+                            const char *const *value) {
+    struct outbox *outbox = core->outbox;
+    size_t start = outbox->open.text.length;
+    buffer_append(&outbox->open.text, &(blank){key, value}, sizeof(blank));
+    buffer_append(&outbox->open.text, text.data, text.length);
+    outbox->totals.deliveries++;
+    add_delivery(outbox, id, DELIVER_UNFILLED, added_since(outbox, start));
+}
+
+static void fill_blank(queue *messages, delivery *unfilled) {
+    blank wanted;
+    memcpy(&wanted, messages->text.data + unfilled->message.start, sizeof wanted);
+    unfilled->kind = DELIVER_JSON;
+    unfilled->message.start += (uint32_t)sizeof wanted;
+    unfilled->message.length -= (uint32_t)sizeof wanted;
+    if (*wanted.value == NULL) {
+        return;
+    }
+
+    buffer whole = {0};
+    buffer_append(&whole, messages->text.data + unfilled->message.start, unfilled->message.length);
+    whole.length--; // Opens the object again.
+    json_raw(&whole, wanted.key, slice_of(*wanted.value));
+    json_object_end(&whole);
+    unfilled->message = (span){(uint32_t)messages->text.length, (uint32_t)whole.length};
+    buffer_append(&messages->text, whole.data, whole.length);
+    buffer_free(&whole);
+}
+
 void outbox_send_urgently(struct core *core, session_id id, outbox_message message) {
     hand_over(core, id, DELIVER_JSON, outbox_text(core, message));
 }
@@ -350,6 +386,11 @@ storage_batch *outbox_take_batch(struct core *core) {
 
 void outbox_batch_committed(struct core *core, storage_batch *batch) {
     struct outbox *outbox = core->outbox;
+    for (size_t i = 0; i < queue_count(&outbox->waiting); i++) {
+        if (queue_at(&outbox->waiting, i)->kind == DELIVER_UNFILLED) {
+            fill_blank(&outbox->waiting, queue_at(&outbox->waiting, i));
+        }
+    }
     if (PARTS_ASK(lease_is_in_doubt, false, core)) {
         queue_move(&outbox->waiting, &outbox->open);
         swap_queues(outbox);

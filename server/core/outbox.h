@@ -33,6 +33,11 @@ struct compact_encoder *outbox_encoder(const struct core *core);
 
 void outbox_send_to_session(struct core *core, session_id id, outbox_message message);
 
+// Sends a message, as JSON, whose last member storage works out in the open batch, which must
+// write. By its commit `*value` is that member's JSON, or NULL to leave it out. `key` is a literal.
+void outbox_send_with_blank(struct core *core, session_id id, slice text, const char *key,
+                            const char *const *value);
+
 // Sends it ahead of all that is waiting. It goes as JSON, since it may overtake definitions.
 void outbox_send_urgently(struct core *core, session_id id, outbox_message message);
 

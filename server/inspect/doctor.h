@@ -10,6 +10,7 @@ typedef enum doctor_check_kind {
     DOCTOR_ENDINGS,
     DOCTOR_LIVE_BATTLES,
     DOCTOR_PARTIES,
+    DOCTOR_LADDERS,
     DOCTOR_CHECKS,
 } doctor_check_kind;
 

@@ -26,6 +26,15 @@ struct player *players_read_stand_in(struct core *core, const cJSON *card);
 struct player *players_claim(struct core *core, const char *id, int64_t stamp);
 void players_send_away(struct core *core, struct player *player, int64_t stamp);
 
+// Lives inside its owner, until `done` is given the player's record, which may have nothing loaded;
+// or NULL if they live elsewhere.
+typedef struct player_claim {
+    void (*done)(struct player_claim *claim, struct player *claimed);
+} player_claim;
+
+// Makes this node the home of a player who has none. False means that there is no need to.
+DECLARE_HOOK(bool, claims_player, struct core *core, const char *id, player_claim *claim);
+
 // The cluster listens to these. A guest is about to be made; a record is about to leave memory; a
 // player's zone has changed, or their battle has ended.
 DECLARE_HOOK(void, making_guest, struct core *core, const char *id);

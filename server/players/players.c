@@ -386,6 +386,15 @@ void players_set_roster(struct core *core, struct player *player, const char *te
     touch(core, player);
 }
 
+// Frees the message.
+static void keep_receipt(struct player *player, const char *battle_id, buffer *message) {
+    free(player->receipt);
+    player->receipt = memory_new(1, sizeof(battle_receipt) + message->length + 1);
+    text_copy(player->receipt->battle, CORE_ID_SIZE, battle_id);
+    memcpy(player->receipt->message, message->data, message->length);
+    buffer_free(message);
+}
+
 void players_set_receipt(struct player *player, const storage_history_entry *entry) {
     free(player->receipt);
     player->receipt = NULL;
@@ -402,10 +411,36 @@ void players_set_receipt(struct player *player, const storage_history_entry *ent
     json_raw(&message, "spent", slice_of(entry->spent));
     json_object_end(&message);
 
-    player->receipt = memory_new(1, sizeof(battle_receipt) + message.length + 1);
-    text_copy(player->receipt->battle, CORE_ID_SIZE, entry->battle);
-    memcpy(player->receipt->message, message.data, message.length);
-    buffer_free(&message);
+    keep_receipt(player, entry->battle, &message);
+    if (entry->rating != NULL) {
+        players_rate_receipt(player, entry->battle, entry->rating);
+    }
+}
+
+void players_rate_receipt(struct player *player, const char *battle_id, const char *rating) {
+    if (player->receipt == NULL || player->receipt->is_rated ||
+        !text_equal(player->receipt->battle, battle_id)) {
+        return;
+    }
+
+    buffer message = {0};
+    buffer_append(&message, player->receipt->message, strlen(player->receipt->message) - 1);
+    json_raw(&message, "rating", slice_of(rating));
+    json_object_end(&message);
+    keep_receipt(player, battle_id, &message);
+    player->receipt->is_rated = true;
+}
+
+void players_send_receipt(struct core *core, const struct player *player,
+                          const char *const *rating) {
+    slice text = slice_of(player->receipt->message);
+    bool is_connected =
+        !player->away && player->session != 0 && player->session != SESSION_IN_TRANSIT;
+    if (rating != NULL && is_connected) {
+        outbox_send_with_blank(core, player->session, text, "rating", rating);
+    } else {
+        players_send(core, player, outbox_add(core, text));
+    }
 }
 
 // Everyone gets a fresh reconnect window.

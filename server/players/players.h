@@ -52,6 +52,7 @@ struct player {
 // How a player's part in a battle ended, as one allocation.
 typedef struct battle_receipt {
     char battle[CORE_ID_SIZE];
+    bool is_rated;
     char message[]; // The battle_end_sync.
 } battle_receipt;
 
@@ -120,3 +121,10 @@ void players_set_roster(struct core *core, struct player *player, const char *te
 
 // Replaces the receipt, in memory only, with one for this entry; or with none.
 void players_set_receipt(struct player *player, const storage_history_entry *entry);
+
+// Adds a rating's change, as JSON, to the receipt of that battle, if they still have it.
+void players_rate_receipt(struct player *player, const char *battle_id, const char *rating);
+
+// Sends the receipt. `rating` may be NULL; else storage gives it in the open batch.
+void players_send_receipt(struct core *core, const struct player *player,
+                          const char *const *rating);

@@ -1,2 +1,2 @@
 turnstone_library(social turnstone_battles turnstone_party)
-turnstone_sources(social audiences approaches parties versus)
+turnstone_sources(social audiences approaches parties versus ladders)

@@ -4,7 +4,8 @@
 
 #include "storage/operations/shared.h"
 
-#define HISTORY_COLUMNS "history.battle, stage, outcome, rewards, spent, rounds, ended_at"
+#define HISTORY_COLUMNS                                                                            \
+    "history.battle, stage, outcome, rewards, spent, rounds, ended_at, history.rating"
 
 // Any failure rolls the whole batch back. OR FAIL tells SQLite so, which otherwise copies each page
 // that the entry and its trigger touch, to be able to undo that statement alone.
@@ -23,7 +24,7 @@
 
 enum {
     SELECTOR_BYTES = STORAGE_DIGEST_BYTES / 2,
-    HISTORY_COLUMN_COUNT = 7,
+    HISTORY_COLUMN_COUNT = 8,
 };
 
 enum {
@@ -51,6 +52,7 @@ static storage_history_entry read_history_entry(sql_rows *rows) {
         .spent = sql_get_text(rows, 4),
         .rounds = sql_get_integer(rows, 5),
         .ended_unix_ms = sql_get_integer(rows, 6),
+        .rating = sql_get_text(rows, 7),
     };
 }
 

@@ -22,6 +22,7 @@ typedef struct storage_history_entry {
     const char *spent;   // JSON
     int64_t rounds;
     int64_t ended_unix_ms;
+    const char *rating; // JSON, or NULL. Filled in by reads.
 } storage_history_entry;
 
 typedef struct storage_account {

@@ -2,7 +2,34 @@
 
 #include <stdlib.h>
 
-#include "storage/sql/sql.h"
+#include "base/json_write.h"
+#include "storage/operations/shared.h"
+#include "storage/operations/standings.h"
+
+// A row for each end of a season that a stored rating has yet to be taken through, or else one.
+#define SELECT_RATINGS                                                                             \
+    "SELECT r.queue, r.rating, coalesce(e.keep, 10000) FROM ratings r LEFT JOIN ended_seasons e "  \
+    "ON e.queue = r.queue AND e.number >= r.season WHERE r.player = ?1 "
+
+// These two take the player, the queue, the rating, how many battles to add, and the time.
+#define STORE_RATING                                                                               \
+    "INSERT INTO ratings (player, queue, rating, battles, season) "                                \
+    "VALUES (?1, ?2, ?3, ?4, " PRESENT_SEASON(                                                     \
+        "?2") ") ON CONFLICT (player, queue) DO UPDATE SET "                                       \
+              "rating = ?3, battles = ratings.battles + ?4, season = excluded.season"
+#define STORE_STANDING                                                                             \
+    "INSERT INTO standings (player, queue, rating, battles, season, hidden_until) "                \
+    "VALUES (?1, ?2, ?3, ?4, " PRESENT_SEASON(                                                     \
+        "?2") ", "                                                                                 \
+              "coalesce((SELECT ends_at FROM sanctions WHERE kind = 1 AND player = ?1 AND "        \
+              "ends_at > ?5), 0)) "                                                                \
+              "ON CONFLICT (player, queue, season) DO UPDATE SET rating = ?3, "                    \
+              "battles = standings.battles + ?4"
+
+const char *const storage_rating_excuse_names[] = {
+    [RATING_EXCUSE_REMATCH] = "rematch",
+    [RATING_EXCUSE_ABSENCE] = "absence",
+};
 
 // A settlement's arguments are these...
 enum {
@@ -20,6 +47,7 @@ enum {
     SEAT_RESULT,
     SEAT_MAY_GAIN,
     SEAT_MAY_LOSE,
+    SEAT_REPORT, // The bytes of a pointer.
     SEAT_VALUES,
 };
 
@@ -58,15 +86,48 @@ void storage_ratings_note_leaver(storage_batch *batch, const char *player, int64
                                sql_integer(longest_ms)));
 }
 
-static const void *load_of_player(sql *db, const sql_value *arguments) {
+// A queue's rows must be together, and in the order of its seasons.
+static sql_list read_ratings(sql *db, const char *statement, const sql_value *values) {
     sql_list list = {0};
-    SQL_EACH (rows, db, "SELECT queue, rating FROM ratings WHERE player = ?1", arguments) {
-        storage_rating *entry = sql_list_add(db, &list, sizeof *entry);
-        entry->player = arguments[0].bytes.data;
-        entry->queue = sql_get_text(rows, 0);
-        entry->rating = (int)sql_get_integer(rows, 1);
+    storage_rating *entry = NULL;
+    SQL_EACH (rows, db, statement, values) {
+        const char *queue = sql_get_text(rows, 0);
+        if (entry == NULL || strcmp(entry->queue, queue) != 0) {
+            entry = sql_list_add(db, &list, sizeof *entry);
+            entry->player = values[0].bytes.data;
+            entry->queue = queue;
+            entry->rating = (int)sql_get_integer(rows, 1);
+        }
+        entry->rating = rating_draw_back(entry->rating, (int)sql_get_integer(rows, 2));
     }
+    return list;
+}
+
+static sql_list read_all_ratings(sql *db, const sql_value *player) {
+    return read_ratings(db, SELECT_RATINGS "ORDER BY r.queue, e.number", player);
+}
+
+static const void *load_of_player(sql *db, const sql_value *arguments) {
+    sql_list list = read_all_ratings(db, arguments);
     return add_leaver(db, answer(db, &list), arguments);
+}
+
+static const void *load_with_ranks(sql *db, const sql_value *player) {
+    sql_list list = read_all_ratings(db, player);
+    for (size_t i = 0; i < list.count; i++) {
+        storage_rating *entry = (storage_rating *)list.entries + i;
+        sql_value queue = sql_text(entry->queue);
+        int64_t season = sql_query_integer(db, "SELECT " PRESENT_SEASON("?1"), SQL_VALUES(queue));
+        const storage_standing *own = standings_find(db, queue, sql_integer(season), *player);
+        entry->rank = own != NULL ? own->rank : 0;
+        entry->battles = own != NULL ? own->battles : 0;
+    }
+    return answer(db, &list);
+}
+
+void storage_ratings_with_ranks(storage_batch *batch, const char *player,
+                                storage_callback callback) {
+    sql_queue_read(batch, load_with_ranks, SQL_VALUES(sql_text(player)), callback);
 }
 
 void storage_ratings_of_player(storage_batch *batch, const char *player,
@@ -78,9 +139,12 @@ static int load_into(sql *db, sql_list *list, sql_value player, sql_value queue)
     storage_rating *entry = sql_list_add(db, list, sizeof *entry);
     entry->player = player.bytes.data;
     entry->queue = queue.bytes.data;
-    entry->rating = (int)sql_query_integer(
-        db, "SELECT coalesce((SELECT rating FROM ratings WHERE player = ?1 AND queue = ?2), ?3)",
-        SQL_VALUES(player, queue, sql_integer(RATING_INITIAL)));
+
+    const storage_rating *stored =
+        read_ratings(db, SELECT_RATINGS "AND r.queue = ?2 ORDER BY e.number",
+                     SQL_VALUES(player, queue))
+            .entries;
+    entry->rating = stored != NULL ? stored->rating : RATING_INITIAL;
     return entry->rating;
 }
 
@@ -167,11 +231,56 @@ static void rate_seat(sql *db, const sql_value *arguments, const sql_value *seat
         entry->rating += change;
     }
 
+    const sql_value *values =
+        SQL_VALUES(seat[SEAT_PLAYER], arguments[RATED_QUEUE], sql_integer(entry->rating),
+                   sql_integer(1), arguments[RATED_AT]);
+    sql_run(db, STORE_RATING, values);
+    if (entry->excuse == RATING_NO_EXCUSE) {
+        sql_run(db, STORE_STANDING, values);
+    }
+}
+
+static void write_change(buffer *out, const char *key, const char *subject,
+                         const storage_rating *entry) {
+    json_object(out, NULL);
+    json_string(out, key, subject);
+    json_integer(out, "rating", entry->rating);
+    json_integer(out, "change", entry->change);
+    json_optional(out, "reason", storage_rating_excuse_names[entry->excuse]);
+    json_object_end(out);
+}
+
+static void report_to_seat(sql *db, const sql_value *arguments, const sql_value *seat,
+                           storage_rating *entry) {
+    buffer text = {0};
+    write_change(&text, "queue", entry->queue, entry);
+    entry->report = arena_string(sql_pool(db), buffer_text(&text));
+    buffer_free(&text);
+
+    const char **place = NULL;
+    memcpy(&place, seat[SEAT_REPORT].bytes.data, sizeof place);
+    *place = entry->report;
+    sql_run(db, "UPDATE history SET rating = ?3 WHERE battle = ?1 AND player = ?2",
+            SQL_VALUES(arguments[RATED_BATTLE], seat[SEAT_PLAYER], sql_text(entry->report)));
+}
+
+// The list takes the place of the brace that closes the result.
+static void add_to_result(sql *db, sql_value battle, const storage_rating *entries, size_t count) {
+    buffer list = {0};
+    json_array(&list, NULL);
+    for (size_t i = 0; i < count; i++) {
+        write_change(&list, "player", entries[i].player, &entries[i]);
+    }
+    json_array_end(&list);
+
+#define WITH_RATINGS(body)                                                                         \
+    "substr(" body ", 1, length(" body ") - 1) || ',\"ratings\":' || ?2 || '}'"
     sql_run(db,
-            "INSERT INTO ratings (player, queue, rating, battles) VALUES (?1, ?2, ?3, 1)"
-            " ON CONFLICT (player, queue)"
-            " DO UPDATE SET rating = excluded.rating, battles = ratings.battles + 1",
-            SQL_VALUES(seat[SEAT_PLAYER], arguments[RATED_QUEUE], sql_integer(entry->rating)));
+            SQL_EITHER("UPDATE results SET packed_body = packed(" WITH_RATINGS(
+                           PACKED("body")) ") WHERE battle = ?1",
+                       "UPDATE results SET body = " WITH_RATINGS("body") " WHERE battle = ?1"),
+            SQL_VALUES(battle, sql_slice(buffer_slice(&list))));
+    buffer_free(&list);
 }
 
 static const void *settle(sql *db, const sql_value *arguments) {
@@ -179,6 +288,7 @@ static const void *settle(sql *db, const sql_value *arguments) {
     sql_list list = {0};
     int sums[2] = {0};
     int counts[2] = {0};
+    sql_run(db, SHARE_STANDINGS_LOCK, NULL);
     for (const sql_value *seat = seats; seat->type != SQL_END; seat += SEAT_VALUES) {
         sums[seat[SEAT_SIDE].integer] +=
             load_into(db, &list, seat[SEAT_PLAYER], arguments[RATED_QUEUE]);
@@ -196,8 +306,10 @@ static const void *settle(sql *db, const sql_value *arguments) {
         int change =
             rating_change(means[side], means[1 - side], (rating_result)seat[SEAT_RESULT].integer);
         rate_seat(db, arguments, seat, change, &entries[i]);
+        report_to_seat(db, arguments, seat, &entries[i]);
     }
     record_meetings(db, arguments, entries, list.count);
+    add_to_result(db, arguments[RATED_BATTLE], entries, list.count);
     return answer(db, &list);
 }
 
@@ -217,8 +329,18 @@ void storage_ratings_settle(storage_batch *batch, const storage_rated_battle *ba
         seat[SEAT_RESULT] = sql_integer(given->result);
         seat[SEAT_MAY_GAIN] = sql_integer(given->may_gain);
         seat[SEAT_MAY_LOSE] = sql_integer(given->may_lose);
+        seat[SEAT_REPORT] = sql_blob((slice){(const char *)&given->report, sizeof given->report});
     }
 
     sql_queue_change(batch, settle, arguments, callback);
     free(arguments);
+}
+
+void storage_rating_set(storage_batch *batch, const char *player, const char *queue, int rating,
+                        int64_t unix_ms) {
+    const sql_value *values = SQL_VALUES(sql_text(player), sql_text(queue), sql_integer(rating),
+                                         sql_integer(0), sql_integer(unix_ms));
+    sql_queue_write(batch, SHARE_STANDINGS_LOCK, NULL);
+    sql_queue_write(batch, STORE_RATING, values);
+    sql_queue_write(batch, STORE_STANDING, values);
 }

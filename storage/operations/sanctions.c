@@ -1,5 +1,6 @@
 #include "storage/operations/sanctions.h"
 
+#include "storage/operations/ladders.h"
 #include "storage/sql/sql.h"
 
 void storage_sanction_set(storage_batch *batch, const storage_sanction *sanction) {
@@ -11,11 +12,17 @@ void storage_sanction_set(storage_batch *batch, const storage_sanction *sanction
         SQL_VALUES(sql_integer(sanction->kind), sql_text(sanction->player),
                    sql_integer(sanction->ends_unix_ms), sql_text(sanction->reason),
                    sql_integer(sanction->made_unix_ms)));
+    if (sanction->kind == SANCTION_BAN) {
+        storage_ladders_hide(batch, sanction->player, sanction->ends_unix_ms);
+    }
 }
 
 void storage_sanction_lift(storage_batch *batch, sanction_kind kind, const char *player) {
     sql_queue_write(batch, "DELETE FROM sanctions WHERE kind = ?1 AND player = ?2",
                     SQL_VALUES(sql_integer(kind), sql_text(player)));
+    if (kind == SANCTION_BAN) {
+        storage_ladders_hide(batch, player, 0);
+    }
 }
 
 // Arguments: the kind, the time, the player to read after, and the limit.

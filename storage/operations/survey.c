@@ -109,3 +109,31 @@ static const void *check_endings(sql *db, const sql_value *arguments) {
 void storage_survey_endings(storage_batch *batch, storage_callback callback) {
     sql_queue_read(batch, check_endings, NULL, callback);
 }
+
+static const void *check_ladders(sql *db, const sql_value *arguments) {
+    (void)arguments;
+    static const char *const statements[] = {
+        ("SELECT 'the ladder of ' || queue || ' lists ' || sum(listed) || ' at ' || rating || "
+         "', but counts ' || sum(counted) FROM (SELECT queue, season, rating, 1 AS listed, "
+         "0 AS counted FROM standings WHERE hidden_until = 0 UNION ALL "
+         "SELECT queue, season, rating, 0, players FROM rating_counts) AS sides WHERE NOT EXISTS "
+         "(SELECT 1 FROM ended_seasons e WHERE e.queue = sides.queue AND number = season) "
+         "GROUP BY queue, season, rating HAVING sum(listed) <> sum(counted)"),
+        ("SELECT s.player || ' is rated ' || r.rating || ' in ' || s.queue || ', but stands at ' "
+         "|| "
+         "s.rating FROM standings s JOIN ratings r ON r.player = s.player AND r.queue = s.queue "
+         "AND r.season = s.season WHERE r.rating <> s.rating"),
+        ("SELECT DISTINCT player || ' has a standing but no account' FROM standings "
+         "WHERE NOT EXISTS (SELECT 1 FROM players WHERE id = player)"),
+        ("SELECT DISTINCT s.player || ' was paid for season ' || e.id || ', and would be again' "
+         "FROM ended_seasons e JOIN ledger ON ledger.reference = e.reference JOIN standings s "
+         "ON s.player = ledger.player AND s.queue = e.queue AND s.season = e.number "
+         "WHERE s.progress < 2"),
+        NULL,
+    };
+    return find(db, "SELECT count(*) FROM standings", statements);
+}
+
+void storage_survey_ladders(storage_batch *batch, storage_callback callback) {
+    sql_queue_read(batch, check_ladders, NULL, callback);
+}

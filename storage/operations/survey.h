@@ -41,7 +41,7 @@ typedef struct storage_findings {
     size_t count;
 } storage_findings;
 
-// The result of these two is a storage_findings.
+// The result of each of these is a storage_findings.
 
 // Each balance against the sum of its ledger entries, and those against the exchanges that are
 // kept.
@@ -49,3 +49,7 @@ void storage_survey_balances(storage_batch *batch, storage_callback callback);
 
 // Each battle is either live or ended, and only those who were told of its end were rewarded.
 void storage_survey_endings(storage_batch *batch, storage_callback callback);
+
+// The counts that ranks come from against the standings, those against the ratings, and that
+// nobody was paid for a season whose standing does not say so.
+void storage_survey_ladders(storage_batch *batch, storage_callback callback);

@@ -20,6 +20,7 @@ typedef struct importer {
 
 // The world belongs to a node that has resigned, so the first one to start adopts it.
 static const char opening[] =
+    "ALTER TABLE standings DISABLE TRIGGER standings_move_counts; "
     "ALTER TABLE ledger DISABLE TRIGGER ledger_moves_balance; DELETE FROM nodes; "
     "DELETE FROM residents; DELETE FROM mail; WITH added AS (INSERT INTO nodes (lease, heir) "
     "VALUES ('1 s', 0) RETURNING id) "
@@ -33,6 +34,7 @@ static const char closing[] =
     "SELECT setval(pg_get_serial_sequence('steps', 'id'), max(id)) FROM steps; "
     "SELECT setval('result_positions', greatest(max(position), "
     "(SELECT position FROM results_start)) + 1, false) FROM results; "
+    "ALTER TABLE standings ENABLE TRIGGER standings_move_counts; "
     "ALTER TABLE ledger ENABLE TRIGGER ledger_moves_balance; ANALYZE; COMMIT";
 
 static sqlite3_stmt *select_from_source(const importer *self, const char *query) {

@@ -12,3 +12,5 @@ turnstone_add_external_test(core_on_postgres ${with_postgres} $<TARGET_FILE:test
 turnstone_add_external_test(social_on_postgres ${with_postgres} $<TARGET_FILE:test_social> -j1)
 turnstone_add_external_test(fair_play_on_postgres ${with_postgres} $<TARGET_FILE:test_fair_play> -j1
                             --filter "@(ratings|stakes)/*")
+turnstone_add_external_test(ladders_on_postgres ${with_postgres} $<TARGET_FILE:test_ladders> -j1
+                            --filter "@(leaderboard|seasons)/*")

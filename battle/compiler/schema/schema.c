@@ -4,6 +4,7 @@ enum {
     PRIORITY_MAX = 1000000,
     USES_MAX = 10000,
     RATING_MAX = 1000000,
+    RANK_MAX = 1000000000,
     TIME_MAX = 1000000,
     WAIT_SECONDS_MAX = 86400,
     REFILL_SECONDS_MAX = 366 * WAIT_SECONDS_MAX,
@@ -544,6 +545,26 @@ static const schema_column queues[] = {
      .fallback = "60"},
     {AS("max_leave_wait_seconds", shown.leave_wait_max, COLUMN_NUMBER), WITHIN(0, WAIT_SECONDS_MAX),
      .fallback = "3600"},
+    {LIST(seasons, TABLE_SEASONS), .flags = COLUMN_DISTINCT},
+};
+#undef ROW
+
+#define ROW season_row
+static const schema_column seasons[] = {
+    {NAME},
+    {COLUMN(ends, COLUMN_TEXT), .flags = COLUMN_REQUIRED},
+    {COLUMN(keep, COLUMN_NUMBER), WITHIN(0, 1), .fallback = "0.5"},
+    {LIST(rewards, TABLE_SEASON_REWARDS), .flags = COLUMN_DISTINCT,
+     .length_max = PACK_SEASON_REWARDS_MAX},
+};
+#undef ROW
+
+#define ROW season_reward_row
+static const schema_column season_rewards[] = {
+    {INTEGER(rank, 1, RANK_MAX)},
+    {COLUMN(top_percent, COLUMN_NUMBER), ABOVE_ZERO(100)},
+    {COLUMN(assets, COLUMN_AMOUNTS), .flags = COLUMN_REQUIRED,
+     .length_max = PACK_SEASON_REWARDS_MAX},
 };
 #undef ROW
 
@@ -637,6 +658,8 @@ const schema_table schema_tables[PACK_TABLES] = {
     [TABLE_GEAR_SLOTS] = {TABLE(gear_slots, "gear_slot", row_head)},
     [TABLE_COMPANIONS] = {TABLE(companions, "companion", companion_row), .stands_alone = true},
     [TABLE_QUEUES] = {TABLE(queues, "queue", queue_row), .stands_alone = true},
+    [TABLE_SEASONS] = {TABLE(seasons, "season", season_row)},
+    [TABLE_SEASON_REWARDS] = {TABLE(season_rewards, "season_reward", season_reward_row)},
     [TABLE_VARIABLES] = {TABLE(variables, "variable", variable_row), .stands_alone = true},
     [TABLE_EXCHANGES] = {TABLE(exchanges, "exchange", exchange_row), .stands_alone = true},
     [TABLE_WORDS] = {TABLE(words, "word", word_row), .stands_alone = true},

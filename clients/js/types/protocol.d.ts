@@ -54,6 +54,7 @@ export type Request =
   | QueueListRequest
   | MatchJoinRequest
   | MatchLeaveRequest
+  | LeaderboardGetRequest
   | ChallengeSendRequest
   | ChallengeAcceptSendRequest
   | ChallengeDeclineSendRequest;
@@ -139,6 +140,7 @@ export type Push =
   | BattleSurrenderRecv
   | BattleWatchEnd
   | RatingSync
+  | SeasonEndSync
   | ProfileSync
   | TablesSync
   | FriendAddRecv
@@ -622,6 +624,23 @@ export type ListedPlayer = Player & {
 export type FriendAddReply = Ok & {
   friends: boolean;
 };
+export type LeaderboardGetReply = Ok & {
+  queue: string;
+  total: number;
+  players: RankedPlayer[];
+  next?: string;
+  own?: RankedPlayer;
+  season?: Season;
+  last_season?: SeasonFinish;
+};
+/**
+ * Players with one rating share a rank. `battles` counts this season's.
+ */
+export type RankedPlayer = Player & {
+  rank: number;
+  rating: number;
+  battles: number;
+};
 export type SpectatorsAllowReply = Ok & {
   on: boolean;
 };
@@ -1046,6 +1065,18 @@ export interface MatchJoinRequest {
 export interface MatchLeaveRequest {
   type: "match_leave";
   id?: number;
+}
+/**
+ * Reads a ranked queue's ladder, best first.
+ */
+export interface LeaderboardGetRequest {
+  type: "leaderboard_get";
+  id?: number;
+  queue: string;
+  scope?: "top" | "around" | "friends";
+  after?: string;
+  limit?: number;
+  language?: Language;
 }
 /**
  * Challenges a player and their party.
@@ -1516,7 +1547,20 @@ export interface BattleEndSync {
   battle: string;
   outcome: Outcome;
   rewards: Assets;
+  rating?: RatingChange;
   spent: Assets;
+}
+/**
+ * What a ranked battle did to the player's rating.
+ */
+export interface RatingChange {
+  queue: string;
+  rating: number;
+  change: number;
+  /**
+   * Why the result did not move it.
+   */
+  reason?: "rematch" | "absence";
 }
 /**
  * Who on the player's side has voted to give up.
@@ -1550,11 +1594,22 @@ export interface RatingSync {
   reason?: "rematch" | "absence";
 }
 /**
- * The player's profile, after the studio's backend has changed it.
+ * A season in which the player was on the ladder has ended, and they have been paid.
+ */
+export interface SeasonEndSync {
+  type: "season_end_sync";
+  queue: string;
+  season: string;
+  rank: number;
+  rating: number;
+  rewards: Assets;
+}
+/**
+ * The player's profile, after the studio's backend or a season's reward has changed it.
  */
 export interface ProfileSync {
   type: "profile_sync";
-  reason: "grant" | "roster" | "resolve";
+  reason: "grant" | "roster" | "season" | "resolve";
   profile: Profile;
 }
 /**
@@ -1678,6 +1733,7 @@ export interface Replies {
   replay_get: ReplayGetReply;
   player_list: PlayerListReply;
   friend_add: FriendAddReply;
+  leaderboard_get: LeaderboardGetReply;
   spectators_allow: SpectatorsAllowReply;
   queue_list: QueueListReply;
 }
@@ -1725,7 +1781,31 @@ export interface PastBattle {
   rounds: number;
   ended_at: number;
   rewards: Assets;
+  rating?: RatingChange;
   spent: Assets;
+}
+export interface Season {
+  id: string;
+  name: string;
+  ends_at: number;
+  rewards: SeasonReward[];
+}
+/**
+ * A player gets the first whose `rank` or `top_percent` reaches them.
+ */
+export interface SeasonReward {
+  rank?: number;
+  top_percent?: number;
+  assets: Assets;
+}
+/**
+ * How a season ended for the player.
+ */
+export interface SeasonFinish {
+  season: string;
+  rank: number;
+  rating: number;
+  rewards: Assets;
 }
 export interface Queue {
   id: string;

@@ -20,6 +20,11 @@ call_handler backend_handle_abort;
 // Answers with this status and the battle's summary; or with a 404 if that is NULL.
 void backend_send_summary(struct call *call, const storage_summary *summary, int http_code);
 
+// In ladders.c.
+call_handler backend_handle_ratings;
+call_handler backend_handle_set_rating;
+call_handler backend_handle_leaderboard;
+
 enum {
     BACKEND_RESULTS_WAIT_MS_MAX = 60000,
 };

@@ -16,6 +16,7 @@ _Static_assert((int)BATTLE_SEED_BYTES == SHA256_DIGEST_LENGTH, "a seed is a dige
 
 static const member_rule order_rules[] = {
     {"stage", MEMBER_STRING, .optional = true},
+    {"queue", MEMBER_STRING, .optional = true},
     {"players", MEMBER_LIST, .maximum = BATTLE_SEATS_MAX},
     SETUP_BUILDS("enemies", .optional = true, .minimum = 1, .maximum = BATTLE_UNITS_MAX),
     {"watchable", MEMBER_BOOLEAN, .optional = true},
@@ -135,10 +136,39 @@ static bool has_seats(const battle_plan *plan, const battle_stage *stage) {
     return count_on_side(plan, 0) <= stage->seats_max && count_on_side(plan, 1) <= stage->seats_max;
 }
 
+static bool has_person_on_side(const order *wanted, int side) {
+    for (size_t i = 0; i < wanted->plan.entrant_count; i++) {
+        const order_seat *seat = &wanted->seats[i];
+        if (wanted->entrants[i].side == side && seat->id != NULL && !seat->stand_in) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_queue(const battle_pack *pack, const cJSON *body, order *wanted, failure *why) {
+    const char *id = json_string_or(body, "queue", NULL);
+    if (id == NULL) {
+        return true;
+    }
+
+    const battle_queue *queue = battle_queue_find(pack, id);
+    if (queue == NULL || !queue->ranked) {
+        return failure_set_field(why, "queue", "There is no ranked queue \"%s\".", id);
+    }
+    wanted->plan.queue = queue->id;
+    wanted->plan.ranked = true;
+    return (!wanted->plan.headless && has_person_on_side(wanted, 0) &&
+            has_person_on_side(wanted, 1)) ||
+           failure_set_field(why, "queue",
+                             "A ranked battle needs someone who plays it on each side.");
+}
+
 // Line-ups need a stage too, for its mode and rules: by default the first without waves that fits.
 static bool read_stage(const battle_pack *pack, const cJSON *body, battle_plan *plan,
                        failure *why) {
-    const char *id = json_string_or(body, "stage", NULL);
+    const battle_queue *queue = plan->queue != NULL ? battle_queue_find(pack, plan->queue) : NULL;
+    const char *id = json_string_or(body, "stage", queue != NULL ? queue->stage->id : NULL);
     if (id != NULL) {
         plan->stage = battle_stage_find(pack, id);
         return plan->stage != NULL ||
@@ -260,7 +290,7 @@ bool order_read(const battle_pack *pack, const cJSON *body, bool headless, arena
     plan->enemies = setup_builds(json_member(body, "enemies"), pool);
     return read_seats(pack, body, pool, wanted, why) &&
            reading_check_builds(pack, "enemies", plan->enemies, why) &&
-           read_stage(pack, body, plan, why) && check_sides(plan, why) &&
-           read_seed(body, wanted, why) && read_metadata(body, pool, plan, why) &&
-           read_start_within(body, plan, why);
+           read_queue(pack, body, wanted, why) && read_stage(pack, body, plan, why) &&
+           check_sides(plan, why) && read_seed(body, wanted, why) &&
+           read_metadata(body, pool, plan, why) && read_start_within(body, plan, why);
 }

@@ -7,11 +7,6 @@ enum {
     CLOCK_SKEW_MS = 60 * 1000, // That a node's clock may be behind the one that began a wait.
 };
 
-static const char *const excuse_names[] = {
-    [RATING_EXCUSE_REMATCH] = "rematch",
-    [RATING_EXCUSE_ABSENCE] = "absence",
-};
-
 typedef struct settlement {
     struct core *core;
     char battle[CORE_ID_SIZE];
@@ -32,13 +27,18 @@ static void tell_players(void *context, const void *result) {
 
     for (size_t i = 0; i < ratings->count; i++) {
         const storage_rating *entry = &ratings->entries[i];
+        struct player *player = players_find(core, entry->player);
+        if (player != NULL) {
+            players_rate_receipt(player, settled->battle, entry->report);
+        }
+
         buffer *out = outbox_begin(core, "rating_sync");
         json_string(out, "battle", settled->battle);
         json_string(out, "queue", entry->queue);
         json_integer(out, "rating", entry->rating);
         json_integer(out, "change", entry->change);
         if (entry->excuse != RATING_NO_EXCUSE) {
-            json_string(out, "reason", excuse_names[entry->excuse]);
+            json_string(out, "reason", storage_rating_excuse_names[entry->excuse]);
         }
         players_send_to_id(core, entry->player, outbox_end(core));
     }
@@ -69,8 +69,8 @@ int64_t ratings_wait_ms(const struct core *core, const storage_leaver *leaver) {
     return holds ? leaver->wait_ms - passed_ms : 0;
 }
 
-static void on_battle_ended(struct core *core, struct battle_host *host,
-                            struct battle_ending *ending) {
+static void on_battle_recorded(struct core *core, const struct battle_host *host,
+                               const battle_ending *ending) {
     const battle_queue *queue = ending->aborted ? NULL : rating_queue(host);
     if (queue == NULL) {
         return;
@@ -86,6 +86,7 @@ static void on_battle_ended(struct core *core, struct battle_host *host,
                 .result = result_of(ending->outcomes[seat]),
                 .may_gain = ending->stakes[seat].may_gain_rating,
                 .may_lose = ending->stakes[seat].may_lose_rating,
+                .report = &ending->ratings[seat],
             };
         }
     }
@@ -106,5 +107,5 @@ static void on_battle_ended(struct core *core, struct battle_host *host,
 }
 
 const core_part ratings_part = {
-    .hooks = HOOKS(ON(battle_left, on_battle_left), ON(battle_ended, on_battle_ended)),
+    .hooks = HOOKS(ON(battle_left, on_battle_left), ON(battle_recorded, on_battle_recorded)),
 };

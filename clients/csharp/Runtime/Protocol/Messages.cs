@@ -32,6 +32,7 @@ namespace Turnstone.Protocol
                 case "battle_surrender_recv": return new BattleSurrenderRecv(raw);
                 case "battle_watch_end": return new BattleWatchEnd(raw);
                 case "rating_sync": return new RatingSync(raw);
+                case "season_end_sync": return new SeasonEndSync(raw);
                 case "profile_sync": return new ProfileSync(raw);
                 case "tables_sync": return new TablesSync(raw);
                 case "friend_add_recv": return new FriendAddRecv(raw);
@@ -1360,6 +1361,90 @@ namespace Turnstone.Protocol
         public IReadOnlyList<MatchQueue> Queues => Views.List(Raw["queues"], x => Views.Of(x, raw => new MatchQueue(raw)));
     }
 
+    /// <summary>The words that this version knows.</summary>
+    public static class LeaderboardGetRequestScope
+    {
+        /// <summary><c>top</c></summary>
+        public const string Top = "top";
+        /// <summary><c>around</c></summary>
+        public const string Around = "around";
+        /// <summary><c>friends</c></summary>
+        public const string Friends = "friends";
+    }
+
+    /// <summary>Reads a ranked queue's ladder, best first.</summary>
+    public class LeaderboardGetRequest : Request<LeaderboardGetReply>
+    {
+        /// <summary>With no fields yet.</summary>
+        public LeaderboardGetRequest() : base("leaderboard_get") { }
+
+        internal override LeaderboardGetReply ReadReply(Json raw) => new LeaderboardGetReply(raw);
+
+        /// <summary><c>queue</c>.</summary>
+        public string Queue
+        {
+            get => Raw["queue"].AsString;
+            set => Raw["queue"] = value;
+        }
+
+        /// <summary><c>scope</c>, if any.</summary>
+        /// <seealso cref="Protocol.LeaderboardGetRequestScope"/>
+        public string Scope
+        {
+            get => Raw["scope"].AsString;
+            set => Raw["scope"] = value;
+        }
+
+        /// <summary><c>after</c>, if any.</summary>
+        public string After
+        {
+            get => Raw["after"].AsString;
+            set => Raw["after"] = value;
+        }
+
+        /// <summary><c>limit</c>, if any.</summary>
+        public long? Limit
+        {
+            get => Raw["limit"].AsLong;
+            set => Raw["limit"] = value.HasValue ? (Json)value.Value : null;
+        }
+
+        /// <summary><c>language</c>, if any.</summary>
+        public string Language
+        {
+            get => Raw["language"].AsString;
+            set => Raw["language"] = value;
+        }
+    }
+
+    /// <summary>The protocol's <c>LeaderboardGetReply</c>.</summary>
+    public class LeaderboardGetReply : Ok
+    {
+        /// <summary>Views that object.</summary>
+        public LeaderboardGetReply(Json raw) : base(raw) { }
+
+        /// <summary><c>queue</c>.</summary>
+        public string Queue => Raw["queue"].AsString;
+
+        /// <summary><c>total</c>.</summary>
+        public long Total => Raw["total"].AsLong ?? 0;
+
+        /// <summary><c>players</c>.</summary>
+        public IReadOnlyList<RankedPlayer> Players => Views.List(Raw["players"], x => Views.Of(x, raw => new RankedPlayer(raw)));
+
+        /// <summary><c>next</c>, if any.</summary>
+        public string Next => Raw["next"].AsString;
+
+        /// <summary><c>own</c>, if any.</summary>
+        public RankedPlayer Own => Views.Of(Raw["own"], raw => new RankedPlayer(raw));
+
+        /// <summary><c>season</c>, if any.</summary>
+        public Season Season => Views.Of(Raw["season"], raw => new Season(raw));
+
+        /// <summary><c>last_season</c>, if any.</summary>
+        public SeasonFinish LastSeason => Views.Of(Raw["last_season"], raw => new SeasonFinish(raw));
+    }
+
     /// <summary>Queues the player, or the whole party.</summary>
     public class MatchJoinRequest : Request<Ok>
     {
@@ -1801,6 +1886,9 @@ namespace Turnstone.Protocol
         /// <summary><c>rewards</c>.</summary>
         public Assets Rewards => Views.Of(Raw["rewards"], raw => new Assets(raw));
 
+        /// <summary><c>rating</c>, if any.</summary>
+        public RatingChange Rating => Views.Of(Raw["rating"], raw => new RatingChange(raw));
+
         /// <summary><c>spent</c>.</summary>
         public Assets Spent => Views.Of(Raw["spent"], raw => new Assets(raw));
     }
@@ -1882,6 +1970,28 @@ namespace Turnstone.Protocol
         public string Reason => Raw["reason"].AsString;
     }
 
+    /// <summary>A season in which the player was on the ladder has ended, and they have been paid.</summary>
+    public class SeasonEndSync : Push
+    {
+        /// <summary>Views that object.</summary>
+        public SeasonEndSync(Json raw) : base(raw) { }
+
+        /// <summary><c>queue</c>.</summary>
+        public string Queue => Raw["queue"].AsString;
+
+        /// <summary><c>season</c>.</summary>
+        public string Season => Raw["season"].AsString;
+
+        /// <summary><c>rank</c>.</summary>
+        public long Rank => Raw["rank"].AsLong ?? 0;
+
+        /// <summary><c>rating</c>.</summary>
+        public long Rating => Raw["rating"].AsLong ?? 0;
+
+        /// <summary><c>rewards</c>.</summary>
+        public Assets Rewards => Views.Of(Raw["rewards"], raw => new Assets(raw));
+    }
+
     /// <summary>A reload has changed the tables. Prices and the profile should be read again.</summary>
     public class TablesSync : Push
     {
@@ -1899,11 +2009,13 @@ namespace Turnstone.Protocol
         public const string Grant = "grant";
         /// <summary><c>roster</c></summary>
         public const string Roster = "roster";
+        /// <summary><c>season</c></summary>
+        public const string Season = "season";
         /// <summary><c>resolve</c></summary>
         public const string Resolve = "resolve";
     }
 
-    /// <summary>The player's profile, after the studio's backend has changed it.</summary>
+    /// <summary>The player's profile, after the studio's backend or a season's reward has changed it.</summary>
     public class ProfileSync : Push
     {
         /// <summary>Views that object.</summary>
@@ -2225,6 +2337,105 @@ namespace Turnstone.Protocol
         public long? WaitMs => Raw["wait_ms"].AsLong;
     }
 
+    /// <summary>The words that this version knows.</summary>
+    public static class RatingChangeReason
+    {
+        /// <summary><c>rematch</c></summary>
+        public const string Rematch = "rematch";
+        /// <summary><c>absence</c></summary>
+        public const string Absence = "absence";
+    }
+
+    /// <summary>What a ranked battle did to the player's rating.</summary>
+    public class RatingChange : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public RatingChange(Json raw) : base(raw) { }
+
+        /// <summary><c>queue</c>.</summary>
+        public string Queue => Raw["queue"].AsString;
+
+        /// <summary><c>rating</c>.</summary>
+        public long Rating => Raw["rating"].AsLong ?? 0;
+
+        /// <summary><c>change</c>.</summary>
+        public long Change => Raw["change"].AsLong ?? 0;
+
+        /// <summary><c>reason</c>, if any. Why the result did not move it.</summary>
+        /// <seealso cref="Protocol.RatingChangeReason"/>
+        public string Reason => Raw["reason"].AsString;
+    }
+
+    /// <summary>Players with one rating share a rank. <c>battles</c> counts this season's.</summary>
+    public class RankedPlayer : Player
+    {
+        /// <summary>Views that object.</summary>
+        public RankedPlayer(Json raw) : base(raw) { }
+
+        /// <summary><c>rank</c>.</summary>
+        public long Rank => Raw["rank"].AsLong ?? 0;
+
+        /// <summary><c>rating</c>.</summary>
+        public long Rating => Raw["rating"].AsLong ?? 0;
+
+        /// <summary><c>battles</c>.</summary>
+        public long Battles => Raw["battles"].AsLong ?? 0;
+    }
+
+    /// <summary>The protocol's <c>Season</c>.</summary>
+    public class Season : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public Season(Json raw) : base(raw) { }
+
+        /// <summary><c>id</c>.</summary>
+        public string Id => Raw["id"].AsString;
+
+        /// <summary><c>name</c>.</summary>
+        public string Name => Raw["name"].AsString;
+
+        /// <summary><c>ends_at</c>.</summary>
+        public long EndsAt => Raw["ends_at"].AsLong ?? 0;
+
+        /// <summary><c>rewards</c>.</summary>
+        public IReadOnlyList<SeasonReward> Rewards => Views.List(Raw["rewards"], x => Views.Of(x, raw => new SeasonReward(raw)));
+    }
+
+    /// <summary>A player gets the first whose <c>rank</c> or <c>top_percent</c> reaches them.</summary>
+    public class SeasonReward : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public SeasonReward(Json raw) : base(raw) { }
+
+        /// <summary><c>rank</c>, if any.</summary>
+        public long? Rank => Raw["rank"].AsLong;
+
+        /// <summary><c>top_percent</c>, if any.</summary>
+        public double? TopPercent => Raw["top_percent"].AsDouble;
+
+        /// <summary><c>assets</c>.</summary>
+        public Assets Assets => Views.Of(Raw["assets"], raw => new Assets(raw));
+    }
+
+    /// <summary>How a season ended for the player.</summary>
+    public class SeasonFinish : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public SeasonFinish(Json raw) : base(raw) { }
+
+        /// <summary><c>season</c>.</summary>
+        public string Season => Raw["season"].AsString;
+
+        /// <summary><c>rank</c>.</summary>
+        public long Rank => Raw["rank"].AsLong ?? 0;
+
+        /// <summary><c>rating</c>.</summary>
+        public long Rating => Raw["rating"].AsLong ?? 0;
+
+        /// <summary><c>rewards</c>.</summary>
+        public Assets Rewards => Views.Of(Raw["rewards"], raw => new Assets(raw));
+    }
+
     /// <summary>The protocol's <c>ItemCount</c>.</summary>
     public class ItemCount : JsonView
     {
@@ -2328,6 +2539,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>rewards</c>.</summary>
         public Assets Rewards => Views.Of(Raw["rewards"], raw => new Assets(raw));
+
+        /// <summary><c>rating</c>, if any.</summary>
+        public RatingChange Rating => Views.Of(Raw["rating"], raw => new RatingChange(raw));
 
         /// <summary><c>spent</c>.</summary>
         public Assets Spent => Views.Of(Raw["spent"], raw => new Assets(raw));

@@ -751,6 +751,8 @@ class ApiBattleEndSync extends ApiObject:
 		get: return data.get("outcome", "")
 	var rewards: ApiAssets:
 		get: return _object("rewards", ApiAssets)
+	var rating: ApiRatingChange:
+		get: return _object("rating", ApiRatingChange)
 	var spent: ApiAssets:
 		get: return _object("spent", ApiAssets)
 
@@ -763,6 +765,19 @@ class ApiAssets extends ApiObject:
 		get: return data.get("gold", 0)
 	var items: Array[ApiItemCount]:
 		get: return _list("items", [] as Array[ApiItemCount], ApiItemCount)
+
+
+## What a ranked battle did to the player's rating.
+class ApiRatingChange extends ApiObject:
+	var queue: String:
+		get: return data.get("queue", "")
+	var rating: int:
+		get: return data.get("rating", 0)
+	var change: int:
+		get: return data.get("change", 0)
+	## Why the result did not move it.
+	var reason: String:
+		get: return data.get("reason", "")
 
 
 ## Who on the player's side has voted to give up.
@@ -804,7 +819,23 @@ class ApiRatingSync extends ApiObject:
 		get: return data.get("reason", "")
 
 
-## The player's profile, after the studio's backend has changed it.
+## A season in which the player was on the ladder has ended, and they have been paid.
+class ApiSeasonEndSync extends ApiObject:
+	var type: String:
+		get: return data.get("type", "")
+	var queue: String:
+		get: return data.get("queue", "")
+	var season: String:
+		get: return data.get("season", "")
+	var rank: int:
+		get: return data.get("rank", 0)
+	var rating: int:
+		get: return data.get("rating", 0)
+	var rewards: ApiAssets:
+		get: return _object("rewards", ApiAssets)
+
+
+## The player's profile, after the studio's backend or a season's reward has changed it.
 class ApiProfileSync extends ApiObject:
 	var type: String:
 		get: return data.get("type", "")
@@ -1391,6 +1422,8 @@ class ApiPastBattle extends ApiObject:
 		get: return data.get("ended_at", 0)
 	var rewards: ApiAssets:
 		get: return _object("rewards", ApiAssets)
+	var rating: ApiRatingChange:
+		get: return _object("rating", ApiRatingChange)
 	var spent: ApiAssets:
 		get: return _object("spent", ApiAssets)
 
@@ -1503,6 +1536,78 @@ class ApiQueue extends ApiObject:
 	## How long the player must still wait, for having left a ranked battle.
 	var wait_ms: int:
 		get: return data.get("wait_ms", 0)
+
+
+class ApiLeaderboardGetReply extends ApiReply:
+	var type: String:
+		get: return data.get("type", "")
+	var id: int:
+		get: return data.get("id", 0)
+	var queue: String:
+		get: return data.get("queue", "")
+	var total: int:
+		get: return data.get("total", 0)
+	var players: Array[ApiRankedPlayer]:
+		get: return _list("players", [] as Array[ApiRankedPlayer], ApiRankedPlayer)
+	var next: String:
+		get: return data.get("next", "")
+	var own: ApiRankedPlayer:
+		get: return _object("own", ApiRankedPlayer)
+	var season: ApiSeason:
+		get: return _object("season", ApiSeason)
+	var last_season: ApiSeasonFinish:
+		get: return _object("last_season", ApiSeasonFinish)
+
+
+## Players with one rating share a rank. `battles` counts this season's.
+class ApiRankedPlayer extends ApiObject:
+	var id: String:
+		get: return data.get("id", "")
+	var name: String:
+		get: return data.get("name", "")
+	var level: int:
+		get: return data.get("level", 0)
+	var portrait: String:
+		get: return data.get("portrait", "")
+	var rank: int:
+		get: return data.get("rank", 0)
+	var rating: int:
+		get: return data.get("rating", 0)
+	var battles: int:
+		get: return data.get("battles", 0)
+
+
+class ApiSeason extends ApiObject:
+	var id: String:
+		get: return data.get("id", "")
+	var name: String:
+		get: return data.get("name", "")
+	var ends_at: int:
+		get: return data.get("ends_at", 0)
+	var rewards: Array[ApiSeasonReward]:
+		get: return _list("rewards", [] as Array[ApiSeasonReward], ApiSeasonReward)
+
+
+## A player gets the first whose `rank` or `top_percent` reaches them.
+class ApiSeasonReward extends ApiObject:
+	var rank: int:
+		get: return data.get("rank", 0)
+	var top_percent: float:
+		get: return data.get("top_percent", 0.0)
+	var assets: ApiAssets:
+		get: return _object("assets", ApiAssets)
+
+
+## How a season ended for the player.
+class ApiSeasonFinish extends ApiObject:
+	var season: String:
+		get: return data.get("season", "")
+	var rank: int:
+		get: return data.get("rank", 0)
+	var rating: int:
+		get: return data.get("rating", 0)
+	var rewards: ApiAssets:
+		get: return _object("rewards", ApiAssets)
 
 
 class ApiLoginReply extends ApiReply:

@@ -258,6 +258,12 @@ func match_leave() -> Turnstone.ApiOk:
 	return Turnstone.ApiOk.new(await _ask("match_leave", {}))
 
 
+## Reads a ranked queue's ladder, best first.
+## Options: `scope`, `after`, `limit`, `language`.
+func leaderboard_get(queue: String, options: Dictionary = {}) -> Turnstone.ApiLeaderboardGetReply:
+	return Turnstone.ApiLeaderboardGetReply.new(await _ask("leaderboard_get", {"queue": queue}.merged(options)))
+
+
 ## Challenges a player and their party.
 ## Options: `stage`, `content`.
 func challenge_send(player: String, options: Dictionary = {}) -> Turnstone.ApiOk:

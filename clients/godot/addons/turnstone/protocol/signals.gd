@@ -34,7 +34,9 @@ signal battle_surrender_recv(message: Turnstone.ApiBattleSurrenderRecv)
 signal battle_watch_end(message: Turnstone.ApiBattleWatchEnd)
 ## The player's rating after a ranked battle.
 signal rating_sync(message: Turnstone.ApiRatingSync)
-## The player's profile, after the studio's backend has changed it.
+## A season in which the player was on the ladder has ended, and they have been paid.
+signal season_end_sync(message: Turnstone.ApiSeasonEndSync)
+## The player's profile, after the studio's backend or a season's reward has changed it.
 signal profile_sync(message: Turnstone.ApiProfileSync)
 ## A reload has changed the tables. Prices and the profile should be read again.
 signal tables_sync(message: Turnstone.ApiTablesSync)
@@ -74,6 +76,7 @@ func _emit_push(message: Dictionary) -> void:
 		"battle_surrender_recv": battle_surrender_recv.emit(Turnstone.ApiBattleSurrenderRecv.new(message))
 		"battle_watch_end": battle_watch_end.emit(Turnstone.ApiBattleWatchEnd.new(message))
 		"rating_sync": rating_sync.emit(Turnstone.ApiRatingSync.new(message))
+		"season_end_sync": season_end_sync.emit(Turnstone.ApiSeasonEndSync.new(message))
 		"profile_sync": profile_sync.emit(Turnstone.ApiProfileSync.new(message))
 		"tables_sync": tables_sync.emit(Turnstone.ApiTablesSync.new(message))
 		"friend_add_recv": friend_add_recv.emit(Turnstone.ApiFriendAddRecv.new(message))

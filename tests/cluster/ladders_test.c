@@ -1,0 +1,53 @@
+// One ladder for all nodes, and a season's end for players wherever they are.
+#include <time.h>
+
+#include "tests/cluster/nodes.h"
+#include "tests/support/seasons.h"
+
+enum {
+    HOUR_MS = 60 * 60 * 1000,
+};
+
+static char content[64];
+
+static void end(void) {
+    end_cluster();
+    folder_remove(content);
+}
+
+TestSuite(ladders, .init = prepare_cluster, .fini = end, .timeout = 280);
+
+static client *login_rated(server *node, const char *name, const char *body) {
+    client *player = server_login(node, name);
+    http_expect(200, call(&nodes[0], "PUT", NULL, body, "/v1/players/%s/ratings/duel", player->id));
+    return player;
+}
+
+Test(ladders, each_player_is_paid_once_wherever_they_are) {
+    folder_make(content);
+    seasons_write_tables(content, time(NULL) * 1000 + HOUR_MS, HOUR_MS);
+    start_nodes(2, ARGUMENTS("--content", content));
+    client *players[] = {login_rated(&nodes[0], "Ann", "{'rating':1400}"),
+                         login_rated(&nodes[1], "Bob", "{'rating':1400}")};
+    client *away = login_rated(&nodes[1], "Cat", "{'rating':1400}");
+    client *last = login_rated(&nodes[1], "Dan", "{'rating':900}");
+    cr_expect_eq(integer_at(ask_ok(last, "leaderboard_get", "'queue':'duel'"), "own.rank"), 4);
+    drop(away);
+    await_query(3, "SELECT count(*) FROM residents");
+    await_query(1, "SELECT count(*) FROM running_seasons");
+
+    seasons_write_tables(content, time(NULL) * 1000, HOUR_MS);
+    http_expect(200, call(&nodes[0], "POST", NULL, NULL, "/v1/reload"));
+    for (size_t i = 0; i < COUNT_OF(players); i++) {
+        cr_expect_eq(integer_at(expect(players[i], "season_end_sync"), "rank"), 1);
+        cr_expect_eq(integer_at(ask_ok(players[i], "profile_get", NULL), "profile.gold"), 500);
+    }
+    cr_expect_eq(integer_at(expect(last, "season_end_sync"), "rank"), 4);
+    await_query(3, "SELECT count(*) FROM balances WHERE asset = 'gold' AND amount = 500");
+
+    server_stop(&nodes[1], SIGKILL);
+    away = return_through(&nodes[0], away);
+    cr_expect_eq(integer_at(expect(away, "season_end_sync"), "rewards.gold"), 500);
+    cr_expect_eq(integer_at(ask_ok(away, "profile_get", NULL), "profile.gold"), 500);
+    expect_sound_database();
+}

@@ -1,0 +1,1 @@
+turnstone_test(ladders test_support)
