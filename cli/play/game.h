@@ -167,9 +167,9 @@ play_push_handler play_take_approach_end;
 
 // match.c
 
-play_command_handler play_stages, play_fight, play_queues, play_queue, play_unqueue, play_challenge,
-    play_watch, play_unwatch, play_spectators;
-play_push_handler play_take_match, play_take_rating, play_take_challenge,
+play_command_handler play_stages, play_fight, play_queues, play_ladder, play_rank, play_rivals,
+    play_queue, play_unqueue, play_challenge, play_watch, play_unwatch, play_spectators;
+play_push_handler play_take_match, play_take_rating, play_take_season_end, play_take_challenge,
     play_take_challenge_decline;
 
 // roster.c

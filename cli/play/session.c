@@ -44,6 +44,7 @@ static const struct {
     {"friend_presence", play_take_presence},
     {"match_sync", play_take_match},
     {"rating_sync", play_take_rating},
+    {"season_end_sync", play_take_season_end},
     {"challenge_recv", play_take_challenge},
     {"challenge_decline_recv", play_take_challenge_decline},
 };

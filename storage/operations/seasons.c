@@ -225,10 +225,12 @@ static const void *load_unpaid(sql *db, const sql_value *arguments) {
     const char *statement =
         arguments[0].integer == PAYEES_ALL
             ? SELECT_FINISHES("1") "WHERE s.progress = 1 ORDER BY s.player LIMIT ?1"
-            : SELECT_FINISHES("home.node IS NOT NULL")
-              "LEFT JOIN residents home ON home.player = s.player WHERE s.progress = 1 AND "
-              "(home.node + 0 = this_node() AND home.parcel IS NULL "
-              "OR home.node IS NULL AND ?2 = 1) ORDER BY s.player LIMIT ?1";
+            : SELECT_FINISHES(
+                  "home.node IS NOT NULL") "LEFT JOIN residents home ON home.player = s.player "
+                                           "WHERE s.progress = 1 AND "
+                                           "(home.node + 0 = this_node() AND home.parcel IS NULL "
+                                           "OR home.node IS NULL AND ?2 = 1) ORDER BY s.player "
+                                           "LIMIT ?1";
     return read_finishes(db, statement,
                          SQL_VALUES(sql_integer(STORAGE_FINISHES_MAX),
                                     sql_integer(arguments[0].integer == PAYEES_HERE_OR_HOMELESS)));

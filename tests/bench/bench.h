@@ -54,5 +54,8 @@ bench_measure measure_engine;
 bench_measure measure_tcp_crowd, measure_websocket_crowd, measure_tls_crowd, measure_latency,
     measure_recovery;
 
+// ladder.c
+bench_measure measure_ladder;
+
 // bystander.c
 bench_measure measure_bystander;

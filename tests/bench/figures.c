@@ -78,6 +78,8 @@ static figure figures[] = {
     {"cpu_at_10x_history", .measure = measure_history},
     {"stored_bytes_per_battle", measure_history, .limit = 6000, .aim = 3000},
     {"cpu_at_10x_rows", .measure = measure_rows},
+    {"rank_at_100x_players", measure_ladder, .limit = 2, .aim = 1.2},
+    {"rank_cpu_us", .measure = measure_ladder},
     {"turn_cpu_over_other", .measure = measure_against},
     {"churn_cpu_over_other", .measure = measure_against},
     {"json_turn_cpu_over_other", .measure = measure_json_against},

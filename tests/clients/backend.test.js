@@ -149,13 +149,24 @@ async function tourPlayers({ expect }) {
   assert.equal((await expect(200, "getRoster", { player })).profile.id, player);
 }
 
+async function tourLadders({ expect }) {
+  const rated = { player: "u1", queue: "duel", body: { rating: 1200 } };
+  await expect(404, "getRatings", { player: "nobody" });
+  await expect(404, "setRating", { ...rated, queue: "arena" });
+  await expect(404, "getLeaderboard", { queue: "arena" });
+  await expect(200, "setRating", rated);
+  assert.equal((await expect(200, "getRatings", { player: "u1" })).ratings[0].rank, 1);
+  assert.equal((await expect(200, "getLeaderboard", { queue: "duel" })).players[0].rating, 1200);
+}
+
 test("each answer that the OpenAPI file promises a backend comes, and fits", async (t) => {
   const { server } = await openStudio(t);
   const api = apiOf(server, TOKEN);
   await tourBattles(api);
   await tourPlayers(api);
+  await tourLadders(api);
 
-  const names = { battle: "none", player: "u1" };
+  const names = { queue: "duel", battle: "none", player: "u1" };
   for (const { operationId, responses, tags } of operations.values()) {
     if (tags.includes("backend")) {
       await api.expect(400, operationId, { ...names, ...spoiled(operationId) });
@@ -221,5 +232,6 @@ function spoiled(operationId) {
   if (requestBody) {
     return { key: "bad", body: { misspelt: true } };
   }
-  return pattern.includes("{") ? { battle: NOT_UTF8, player: NOT_UTF8 } : { query: "limit=0" };
+  const names = { battle: NOT_UTF8, player: NOT_UTF8, queue: NOT_UTF8 };
+  return pattern.includes("{") ? names : { query: "limit=0" };
 }

@@ -26,3 +26,10 @@ Test(rating, a_win_always_counts) {
     cr_assert_eq(rating_change(INT_MIN, INT_MAX, RATING_LOSS), -1);
     cr_assert_eq(rating_change(INT_MIN, INT_MAX, RATING_WIN), 32);
 }
+
+Test(rating, a_season_draws_it_toward_the_start) {
+    cr_expect_eq(rating_draw_back(1401, RATING_KEEP_ALL / 2), 1200);
+    cr_expect_eq(rating_draw_back(599, RATING_KEEP_ALL / 2), 800);
+    cr_expect_eq(rating_draw_back(1401, RATING_KEEP_ALL), 1401);
+    cr_expect_eq(rating_draw_back(-50, 0), RATING_INITIAL);
+}

@@ -71,6 +71,12 @@ function watchLink(battle) {
   return html("a", { href: `#watch/${encodeURIComponent(battle)}` }, "Watch");
 }
 
+/** @param {Player} player */
+function ratingsLink({ id, name }) {
+  const href = `#ratings/${encodeURIComponent(id)}`;
+  return html("a", { href, "aria-label": `Ratings of ${name}` }, "Ratings");
+}
+
 /**
  * @param {Player} player
  * @returns {Child[]}
@@ -79,7 +85,7 @@ function playerRow(player) {
   return [
     html("bdi", {}, player.name),
     html("code", {}, player.id),
-    String(player.level),
+    html("span", {}, `${player.level} `, ratingsLink(player)),
     html(
       "span",
       {},
@@ -213,5 +219,26 @@ export async function showSanctions(list, after) {
   return [
     table(["Name", "Id", "Reason", "Since", "Until", ""], rows, `There are no ${list}.`),
     pager(list, after, next),
+  ];
+}
+
+/**
+ * @param {string} id A player's.
+ * @returns {Promise<Node[]>}
+ */
+export async function showRatings(id) {
+  const [player] = await lookUp(id);
+  if (player === undefined) {
+    return [html("p.quiet", {}, "No account has that id.")];
+  }
+
+  /** @type {{ratings: {queue: string, rating: number, battles: number, rank?: number}[]}} */
+  const { ratings } = await call("GET", `players/${encodeURIComponent(id)}/ratings`);
+  const rows = ratings.map(({ queue, rating, rank = "Not listed", battles }) =>
+    [queue, rating, rank, battles].map(String),
+  );
+  return [
+    html("h2", {}, "Ratings of ", html("bdi", {}, player.name)),
+    table(["Queue", "Rating", "Rank", "Battles this season"], rows, "No queue is ranked."),
   ];
 }

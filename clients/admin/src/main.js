@@ -6,7 +6,7 @@ import { setLinkUp } from "../shared/steady.js";
 import { actions, outcomes, perform } from "./actions.js";
 import { Refusal, call, hasToken, setToken } from "./api.js";
 import { bytes, duration } from "./format.js";
-import { showAccounts, showBattles, showPlayers, showSanctions } from "./lists.js";
+import { showAccounts, showBattles, showPlayers, showRatings, showSanctions } from "./lists.js";
 import { show } from "./parts.js";
 import { showReports } from "./reports.js";
 import { showBattle } from "./watch.js";
@@ -22,6 +22,7 @@ const RATE_WINDOW_MS = 10000;
 const TABS = {
   players: "players",
   accounts: "players",
+  ratings: "players",
   battles: "battles",
   watch: "battles",
   reports: "reports",
@@ -116,6 +117,8 @@ async function readView() {
     case "mutes":
     case "bans":
       return showSanctions(name, argument);
+    case "ratings":
+      return showRatings(argument);
     case "accounts":
       return argument !== "" && sought !== ""
         ? showAccounts(argument, sought)

@@ -110,14 +110,14 @@ static void end_season(struct core *core, const queue_row *queue, const season_r
     char reference[CORE_ID_SIZE];
     core_new_id(core, reference);
     storage_season_close(core_batch(core), &(storage_season_end){
-                                             .queue = queue->head.id,
-                                             .id = season->head.id,
-                                             .reference = reference,
-                                             .unix_ms = core_unix_ms(core),
-                                             .keep = season->keep,
-                                             .rewards = rewards,
-                                             .reward_count = season->rewards.count,
-                                         });
+                                               .queue = queue->head.id,
+                                               .id = season->head.id,
+                                               .reference = reference,
+                                               .unix_ms = core_unix_ms(core),
+                                               .keep = season->keep,
+                                               .rewards = rewards,
+                                               .reward_count = season->rewards.count,
+                                           });
     for (size_t i = 0; i < season->rewards.count; i++) {
         buffer_free(&texts[i]);
     }

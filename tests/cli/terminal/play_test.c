@@ -46,6 +46,20 @@ static void get_up(screen *seat) {
     "attack\nattack\nattack\nattack\nattack\nattack\nattack\nattack\nattack\nattack\nattack\n"     \
     "attack\n"
 
+Test(play, shows_a_ladder_and_refuses_a_queue_that_has_none) {
+    client *pair[] = {server_login(&host, "Bob"), server_login(&host, "Cat")};
+    ask_ok(pair[0], "match_join", "'queue':'duel'");
+    ask_ok(pair[1], "match_join", "'queue':'duel'");
+    answer(pair[0], expect(pair[0], "battle_prompt"));
+    ask_ok(pair[1], "battle_surrender", NULL);
+
+    play(host.address, "ladder\nrank duel\nrivals arena\n");
+    expect_shown("Bob");
+    expect_shown("1016");
+    expect_shown("to get on the ladder");
+    expect_shown("no such ranked queue");
+}
+
 Test(play, wins_the_forest_and_has_the_reward_after_a_crash) {
     play(host.address, "fight forest\n" ATTACKS);
     expect_shown("Victory! 30 exp, 40 gold");

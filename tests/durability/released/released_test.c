@@ -189,6 +189,14 @@ Test(released, players_find_all_as_it_was_and_play_on) {
     expect_sound();
 }
 
+Test(released, its_ratings_are_on_the_ladder) {
+    serve_and_return();
+    const cJSON *ladder = ask_ok(players[0], "leaderboard_get", "'queue':'duel'");
+    cr_expect_eq(integer_at(ladder, "total"), 2);
+    cr_expect_eq(integer_at(ladder, "players.0.rating"), 1016);
+    cr_expect_eq(integer_at(ladder, "players.1.rank"), 2);
+}
+
 Test(released, an_operator_finds_its_players_by_name) {
     serve_and_return();
     const cJSON *page = NULL;

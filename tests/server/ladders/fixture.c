@@ -28,8 +28,8 @@ void set_up(void) {
 }
 
 void tear_down(void) {
-    world_end(&game);
     free((char *)game.tables);
+    world_end(&game);
 }
 
 client *login_rated(const char *name, int rating) {

@@ -15,8 +15,8 @@ Test(leaderboard, it_is_best_first_and_paged_and_lists_only_the_rated) {
     cr_expect_eq(integer_at(first, "total"), 3);
     cr_expect_null(at(first, "own"));
 
-    const cJSON *second = ask_ok(newcomer, "leaderboard_get", "'queue':'duel','after':'%s'",
-                                 text_at(first, "next"));
+    const cJSON *second =
+        ask_ok(newcomer, "leaderboard_get", "'queue':'duel','after':'%s'", text_at(first, "next"));
     expect_listed(second, "3 Cat");
     cr_expect_null(at(second, "next"));
     expect_listed(ladder_of(newcomer, ",'scope':'around'"), "");

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "server/core/parts.h"
 #include "storage/operations/accounts.h"
 #include "storage/operations/ratings.h"

@@ -1,5 +1,6 @@
 // The real program: a backend's part in a ladder, and a season's end across kill -9.
 #include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
 
@@ -55,7 +56,8 @@ Test(sockets, a_backend_rates_players_and_a_season_pays_once_across_kills) {
 
     char order[256];
     (void)snprintf(order, sizeof order,
-                   "{'queue':'duel','players':[{'id':'%s'},{'id':'%s','side':1}]}", ann->id, bob->id);
+                   "{'queue':'duel','players':[{'id':'%s'},{'id':'%s','side':1}]}", ann->id,
+                   bob->id);
     http_expect(201, send_body("POST", order, "/v1/battles"));
     server_stop(&running, SIGKILL);
     serve(3600);

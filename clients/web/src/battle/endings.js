@@ -44,8 +44,8 @@ const UNRATED = {
 };
 
 /** @type {Protocol.RatingSync | undefined} */
-let rating;
-client.on("rating_sync", (message) => (rating = message));
+let lateRating; // For one who left before the battle's end.
+client.on("rating_sync", (message) => (lateRating = message));
 
 /**
  * @param {Protocol.BattleEndSync} result
@@ -87,7 +87,8 @@ export function gainsOf({ result }) {
   if (result?.outcome === "victory" && gains.length === 0) {
     gains.push("No reward");
   }
-  if (rating !== undefined && rating.battle === result?.battle) {
+  const rating = result?.rating ?? (lateRating?.battle === result?.battle ? lateRating : undefined);
+  if (rating !== undefined) {
     const change = `${rating.change < 0 ? "" : "+"}${rating.change}`;
     gains.push(`Rating ${rating.rating} (${rating.reason ? UNRATED[rating.reason] : change})`);
   }

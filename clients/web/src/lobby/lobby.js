@@ -7,6 +7,7 @@ import { arenaSection, refreshQueues, startArena } from "./arena.js";
 import { friendsSection } from "./friends.js";
 import { heroesSection, startHeroes } from "./heroes.js";
 import { historySection, refreshHistory, startHistory } from "./history.js";
+import { ladderSection, rankedQueues, refreshLadder, startLadder } from "./ladder.js";
 import { lists, pollLists, refreshLists, startLists } from "./lists.js";
 import { partyPanel } from "./party.js";
 import { stagesSection } from "./stages.js";
@@ -25,6 +26,7 @@ const SECTIONS = {
     isOffered("matchmaking") && arenaSection(),
   ],
   Heroes: heroesSection,
+  Ladder: ladderSection,
   Friends: friendsSection,
   Replays: historySection,
 };
@@ -37,12 +39,16 @@ export function refreshLobby() {
   refreshLists();
   refreshQueues();
   refreshHistory();
+  if (current === "Ladder") {
+    refreshLadder();
+  }
 }
 
 export function startLobby() {
   startArena();
   startHeroes();
   startHistory();
+  startLadder();
   startLists();
   startTown();
   onExit(() => (current = "Adventure"));
@@ -56,9 +62,13 @@ export function startLobby() {
 }
 
 export function tabs() {
-  return Object.keys(SECTIONS).map((name) => {
+  const names = Object.keys(SECTIONS).filter((name) => name !== "Ladder" || rankedQueues()[0]);
+  return names.map((name) => {
     const open = () => {
       current = name;
+      if (name === "Ladder") {
+        refreshLadder();
+      }
       redraw();
     };
     return button(name, open, {
