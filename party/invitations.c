@@ -308,3 +308,16 @@ party_verdict party_join(party_registry *registry, const char *player, const cha
     }
     return verdict;
 }
+
+void party_erase(party_registry *registry, const char *player) {
+    for (party_person *target = party_person_find(registry, player);
+         target != NULL && target->held != NULL; target = party_person_find(registry, player)) {
+        party_invitation_remove(registry, target->held);
+    }
+    for (party_entry *entry = registry->parties; entry != NULL; entry = entry->hh.next) {
+        if (find_barred(entry, player) < entry->barred_count) {
+            party_unbar(entry, player);
+            party_touch(registry, entry->shown.leader);
+        }
+    }
+}

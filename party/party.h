@@ -201,3 +201,6 @@ void party_restore_offers(party_registry *registry, const char *player, const pa
 // Forgets a player who lives on in another registry, with no news: their seat and their offers. The
 // party goes with its last person, and must not be used until then.
 void party_forget(party_registry *registry, const char *player);
+
+// For a player who is deleted: drops the invitations that they hold, and any party's bar on them.
+void party_erase(party_registry *registry, const char *player);

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "server/api/backend/backend.h"
+#include "server/api/links.h"
 #include "server/api/operator/metrics.h"
 #include "server/api/operator/node.h"
 #include "server/api/relay.h"
@@ -166,7 +167,7 @@ static bool read_call(struct call *call, const net_request *request, refusal *re
 }
 
 static void run_handler(void *context) {
-    relay_run(context);
+    links_resolve(context, relay_run);
 }
 
 static void start_call(admin *self, const admin_route *route, const net_request *request,

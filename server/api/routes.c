@@ -4,6 +4,7 @@
 #include "server/api/operator/live.h"
 #include "server/api/operator/moderation.h"
 #include "server/api/operator/node.h"
+#include "server/api/operator/privacy.h"
 #include "server/api/operator/reports.h"
 #include "server/api/operator/search.h"
 
@@ -47,6 +48,11 @@ const admin_route admin_routes[] = {
     {"GET", "/v1/players/{player}", moderation_handle_player, .rights = RIGHTS_ADMIN},
     {"POST", "/v1/players/{player}/kick", moderation_handle_kick, .rights = RIGHTS_ADMIN},
     {"DELETE", "/v1/players/{player}/tokens", moderation_handle_revoke, .rights = RIGHTS_ADMIN},
+    {"GET", "/v1/players/{player}/export", privacy_handle_export, .rights = RIGHTS_ADMIN},
+    {"DELETE", "/v1/players/{player}", privacy_handle_delete, .rights = RIGHTS_BACKEND},
+    {"POST", "/v1/accounts/prune", privacy_handle_prune, .rights = RIGHTS_ADMIN,
+     .body = MEMBERS({"older_than_ms", MEMBER_INTEGER, .minimum = 0, .maximum = JSON_INTEGER_MAX},
+                     MEMBER_AFTER)},
 
     {"GET", "/v1/mutes", moderation_handle_mutes, .rights = RIGHTS_ADMIN, .query = PAGE_MEMBERS},
     {"PUT", "/v1/mutes/{player}", moderation_handle_mute, .rights = RIGHTS_ADMIN,

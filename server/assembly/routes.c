@@ -3,9 +3,11 @@
 #include "server/battles/history.h"
 #include "server/players/accounts.h"
 #include "server/players/catalog.h"
+#include "server/players/credentials.h"
 #include "server/players/profiles.h"
 #include "server/social/audiences/zones.h"
 #include "server/social/chat.h"
+#include "server/social/deletion.h"
 #include "server/social/friends.h"
 #include "server/social/ladders/leaderboard.h"
 #include "server/social/parties/parties.h"
@@ -46,8 +48,13 @@ const route routes[] = {
 
     {"login", ROUTE_ANYONE, accounts_handle_login,
      MEMBERS(INTEGER("protocol"), OPTIONAL_STRING("name"), OPTIONAL_STRING("portrait"),
-             OPTIONAL_STRING("token"), OPTIONAL_STRING("ticket"), OPTIONAL_STRING("encoding"))},
+             OPTIONAL_STRING("token"), OPTIONAL_STRING("ticket"), OPTIONAL_STRING("encoding"),
+             OPTIONAL_STRING("transfer_code"),
+             OPTIONAL_LABEL("transfer_key", 1, TRANSFER_KEY_LENGTH_MAX))},
     {"logout", ROUTE_PLAYER, accounts_handle_logout, NULL},
+    {"transfer_code_get", ROUTE_PLAYER, credentials_handle_code, NULL},
+    {"account_link", ROUTE_PLAYER, credentials_handle_link, MEMBERS(STRING("ticket"))},
+    {"account_delete", ROUTE_PLAYER, deletion_handle_request, NULL},
 
     {"profile_get", ROUTE_PLAYER, profiles_handle_get, NULL},
     {"profile_set", ROUTE_PLAYER | ROUTE_OF(RENAMING), profiles_handle_set,

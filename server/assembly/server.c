@@ -10,12 +10,14 @@
 #include "server/cluster/news.h"
 #include "server/cluster/transfers.h"
 #include "server/players/accounts.h"
+#include "server/players/credentials.h"
 #include "server/players/quotas.h"
 #include "server/social/approaches/approaches.h"
 #include "server/social/audiences/broadcast.h"
 #include "server/social/audiences/heard.h"
 #include "server/social/audiences/zones.h"
 #include "server/social/chat.h"
+#include "server/social/deletion.h"
 #include "server/social/friends.h"
 #include "server/social/ladders/payouts.h"
 #include "server/social/ladders/seasons.h"
@@ -45,6 +47,7 @@ struct core *server_new(const core_platform *platform, const core_settings *sett
         IN_CLUSTER(&logins_part),
         IN_CLUSTER(&news_part),
         &accounts_part,
+        &credentials_part,
         &quotas_part,
         &quota_part,
         &pruning_part,
@@ -63,6 +66,7 @@ struct core *server_new(const core_platform *platform, const core_settings *sett
         &challenges_part,
         &spectators_part,
         &surrender_part,
+        &deletion_part,
         &broadcasts_part,
         IN_CLUSTER(&directory_part),
     };

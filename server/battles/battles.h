@@ -236,6 +236,9 @@ void battles_count_votes(struct core *core, struct battle_host *host);
 // Ends the battle with refunds, and frees the host. `fault` is kept with it, if that is the cause.
 void battles_abort(struct core *core, struct battle_host *host, const char *fault);
 
+// Has the player leave their battle, and aborts any that is being resolved for them.
+void battles_withdraw(struct core *core, struct player *player);
+
 // The player's lead hero: as it is in their battle, or else at full health.
 void battles_lead_hp(struct core *core, const struct player *player, int64_t *hp, int64_t *max_hp);
 

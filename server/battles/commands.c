@@ -155,11 +155,33 @@ void battles_handle_auto(struct request *request) {
     turns_review(request->core, host);
 }
 
+static void leave(struct core *core, const struct player *player) {
+    struct battle_host *host = player->battle;
+    ending_leave(core, host, 1U << player->seat);
+    turns_review(core, host);
+}
+
 void battles_handle_leave(struct request *request) {
-    struct battle_host *host = request->player->battle;
     reply_ok(request);
-    ending_leave(request->core, host, 1U << request->player->seat);
-    turns_review(request->core, host);
+    leave(request->core, request->player);
+}
+
+void battles_withdraw(struct core *core, struct player *player) {
+    if (player->battle != NULL) {
+        leave(core, player);
+    }
+
+    for (struct battle_host *next = battles_next(core, NULL); next != NULL;) {
+        struct battle_host *host = next;
+        next = battles_next(core, host);
+        bool is_theirs = false;
+        for (size_t i = 0; host->headless && i < host->setup.seat_count; i++) {
+            is_theirs |= host->seats[i].payee == player;
+        }
+        if (is_theirs) {
+            battles_abort(core, host, NULL);
+        }
+    }
 }
 
 // The reply lets a client that was suspended correct its countdown. It does not wait for storage,

@@ -15,6 +15,21 @@ enum {
     NOT_A_PLAYER = -1,
 };
 
+void history_write_entry(buffer *out, const storage_history_entry *entry) {
+    json_object(out, NULL);
+    json_string(out, "battle", entry->battle);
+    json_string(out, "stage", entry->stage);
+    json_string(out, "outcome", entry->outcome);
+    json_integer(out, "rounds", entry->rounds);
+    json_integer(out, "ended_at", entry->ended_unix_ms);
+    json_raw(out, "rewards", slice_of(entry->rewards));
+    json_raw(out, "spent", slice_of(entry->spent));
+    if (entry->rating != NULL) {
+        json_raw(out, "rating", slice_of(entry->rating));
+    }
+    json_object_end(out);
+}
+
 static void on_history(struct request *request, const void *result) {
     const storage_history *history = result;
     if (history == NULL) {
@@ -28,18 +43,7 @@ static void on_history(struct request *request, const void *result) {
     while (page.count < history->count) {
         const storage_history_entry *entry = &history->entries[page.count];
         size_t start = out->length;
-        json_object(out, NULL);
-        json_string(out, "battle", entry->battle);
-        json_string(out, "stage", entry->stage);
-        json_string(out, "outcome", entry->outcome);
-        json_integer(out, "rounds", entry->rounds);
-        json_integer(out, "ended_at", entry->ended_unix_ms);
-        json_raw(out, "rewards", slice_of(entry->rewards));
-        json_raw(out, "spent", slice_of(entry->spent));
-        if (entry->rating != NULL) {
-            json_raw(out, "rating", slice_of(entry->rating));
-        }
-        json_object_end(out);
+        history_write_entry(out, entry);
         if (!paging_keep(&page, out, start)) {
             break;
         }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/core/requests.h"
+#include "storage/operations/accounts.h"
 #include "storage/operations/battles.h"
 
 // Adds `steps` to an open object: a page of those from `first` on, in the full view.
@@ -9,3 +10,6 @@ void history_write_steps(buffer *out, const storage_battle *record, int64_t firs
 
 request_handler history_handle_list;
 request_handler history_handle_replay;
+
+// Writes one of the `battles` of battle_history.
+void history_write_entry(buffer *out, const storage_history_entry *entry);

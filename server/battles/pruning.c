@@ -41,6 +41,7 @@ static void prune(struct core *core, timer *fired) {
         .reports_ms = core->settings.report_retention_ms,
     };
     storage_prune(core_batch(core), &retention, (storage_callback){on_pruned, core});
+    PARTS_TELL(pruning, core);
 }
 
 static void open_pruning(struct core *core) {

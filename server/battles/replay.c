@@ -208,8 +208,8 @@ static bool read_parts(replay_reader *self, slice plain, int view, buffer *out, 
     return false;
 }
 
-bool replay_read(replay_reader *self, const storage_step *step, int view, buffer *out,
-                 const char *key) {
+// Takes its definitions, and returns it uncompressed; or nothing if it is damaged.
+static slice open_step(replay_reader *self, const storage_step *step) {
     failure why;
     slice definitions = step->definitions;
     if (step->dictionary != self->dictionary) {
@@ -217,13 +217,61 @@ bool replay_read(replay_reader *self, const storage_step *step, int view, buffer
         bool whole = compact_take_definitions(&self->decoder, &definitions, &why);
         self->dictionary = whole ? step->dictionary : 0;
         if (!whole) {
-            return false;
+            return (slice){0};
         }
     }
+    return unpack(self, step->events);
+}
 
-    slice plain = unpack(self, step->events);
+bool replay_read(replay_reader *self, const storage_step *step, int view, buffer *out,
+                 const char *key) {
+    slice plain = open_step(self, step);
     return plain.length > 0 && (plain.data[0] == FORM ? read_parts(self, plain, view, out, key)
                                                       : read_released(plain, view, out, key));
+}
+
+// Every message becomes JSON, so that the step's own definitions, which hold ids, can go.
+static bool edit_parts(replay_reader *self, slice plain, replay_editor *edit, const void *context,
+                       buffer *out) {
+    failure why;
+    buffer json = {0};
+    buffer edited = {0};
+    bool changed = false;
+    codec_reader parts = {.rest = {plain.data + 1, plain.length - 1}};
+    buffer_append_byte(out, FORM);
+    while (parts.rest.length > 0 && !parts.failed) {
+        unsigned views = (unsigned)codec_get_unsigned(&parts, 2 * AS_JSON - 1);
+        slice bytes = codec_get_bytes(&parts);
+        if (views == 0) {
+            parts.failed |= !compact_take_definitions(&self->decoder, &bytes, &why);
+            continue;
+        }
+
+        json.length = edited.length = 0;
+        if ((views & AS_JSON) == 0) {
+            arena_clear(&self->pool);
+            const cJSON *message = compact_decode(&self->decoder, bytes, &self->pool, &why);
+            parts.failed |= message == NULL;
+            write_tree(&json, message);
+            bytes = buffer_slice(&json);
+        }
+        changed |= edit(context, bytes, &edited);
+        add_part(out, views | AS_JSON, edited.length > 0 ? buffer_slice(&edited) : bytes);
+    }
+    buffer_free(&json);
+    buffer_free(&edited);
+    return changed && !parts.failed;
+}
+
+void replay_edit(replay_reader *self, const storage_step *step, replay_editor *edit,
+                 const void *context, buffer *out) {
+    buffer edited = {0};
+    slice plain = open_step(self, step);
+    if (plain.length > 0 && (plain.data[0] == FORM ? edit_parts(self, plain, edit, context, &edited)
+                                                   : edit(context, plain, &edited))) {
+        compression_pack(&self->unpacker, buffer_slice(&edited), out);
+    }
+    buffer_free(&edited);
 }
 
 void replay_reader_free(replay_reader *self) {

@@ -62,4 +62,13 @@ typedef struct replay_reader {
 // written nothing, if they are damaged or lack the view.
 MUST_USE bool replay_read(replay_reader *self, const storage_step *step, int view, buffer *out,
                           const char *key);
+
+// Appends a message's JSON with changes and returns true, or else leaves `out` alone.
+typedef bool replay_editor(const void *context, slice json, buffer *out);
+
+// Appends the step's stored form with each view edited; or nothing, if none changes or it is
+// damaged.
+void replay_edit(replay_reader *self, const storage_step *step, replay_editor *edit,
+                 const void *context, buffer *out);
+
 void replay_reader_free(replay_reader *self);

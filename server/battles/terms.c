@@ -173,7 +173,9 @@ static bool read_record(struct battle_host *host, const storage_battle *record, 
 
 static void recover_player(struct core *core, struct battle_host *host, size_t index) {
     host_seat *seat = &host->seats[index];
-    struct player *player = players_recover(core, host->setup.seats[index].player);
+    const char *id = host->setup.seats[index].player;
+    struct player *player =
+        seat->left ? players_recover_leaver(core, id) : players_recover(core, id);
     if (host->headless) {
         seat->payee = player;
         player->pins++;

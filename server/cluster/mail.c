@@ -77,6 +77,7 @@ static const struct {
     [LETTER_BLOCK] = {"block", news_handle_block},
     [LETTER_DECLINED] = {"declined", news_handle_declined},
     [LETTER_REPORT] = {"report", news_handle_report},
+    [LETTER_DELETED] = {"deleted", news_handle_deleted},
     [LETTER_IDENTITY] = {"identity", logins_handle_identity},
     [LETTER_REQUEST] = {"visit", forwarding_handle_letter},
     [LETTER_FETCH] = {"summons", transfers_handle_fetch},

@@ -14,6 +14,7 @@ typedef enum letter_kind {
     LETTER_BLOCK,    // One player now blocks another.
     LETTER_DECLINED, // One has said no to another.
     LETTER_REPORT,   // One has reported another.
+    LETTER_DELETED,  // A player's account has been.
     LETTER_IDENTITY, // Asks that a ticket's name, level and portrait be stored.
     LETTER_REQUEST,  // Asks that a player's request be run.
     LETTER_FETCH,    // Asks for a player and their party.

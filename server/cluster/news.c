@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "server/social/approaches/approaches.h"
 #include "server/social/chat.h"
+#include "server/social/deletion.h"
 #include "server/social/friends.h"
 #include "server/social/reports.h"
 
@@ -92,7 +93,18 @@ void news_handle_report(struct core *core, const letter *received) {
                             });
 }
 
+// Any node may have a battle that they left, or an invitation for them.
+static void send_deleted(struct core *core, const char *id) {
+    json_string(mail_begin(core, LETTER_DELETED), "player", id);
+    mail_send_to_all(core);
+}
+
+void news_handle_deleted(struct core *core, const letter *received) {
+    deletion_forget(core, json_string_or(received->body, "player", ""));
+}
+
 const core_part news_part = {
     .hooks = HOOKS(ON(chat_broadcast, send_chat), ON(player_blocked, send_block),
-                   ON(approach_declined, send_declined), ON(report_made, send_report)),
+                   ON(approach_declined, send_declined), ON(report_made, send_report),
+                   ON(account_deleted, send_deleted)),
 };

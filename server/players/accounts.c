@@ -8,12 +8,14 @@
 #include "server/core/rate.h"
 #include "server/core/sessions.h"
 #include "server/players/catalog.h"
+#include "server/players/credentials.h"
 #include "server/players/identity.h"
 #include "server/players/players.h"
 #include "server/players/quotas.h"
 #include "server/players/sanctions.h"
 #include "server/players/tickets.h"
 #include "server/players/words.h"
+#include "storage/operations/credentials.h"
 
 #define HOUR_US INT64_C(3600000000)
 
@@ -79,8 +81,8 @@ static void admit(const struct request *request, struct player *player,
     players_log_in(request->core, player, request->session, digest);
 }
 
-static void admit_with_new_token(const struct request *request, struct player *player,
-                                 int64_t expires_unix_ms) {
+void accounts_admit_with_new_token(const struct request *request, struct player *player,
+                                   int64_t expires_unix_ms) {
     uint8_t secret[TOKEN_BYTES];
     buffer token = {0};
     core_random(request->core, secret, sizeof secret);
@@ -118,21 +120,34 @@ static void log_in_guest(struct request *request) {
     core_new_id(core, id + strlen(id));
     struct player *player = players_create(core, id, json_string_or(request->body, "name", ""),
                                            json_string_or(request->body, "portrait", ""));
-    admit_with_new_token(request, player, 0);
+    accounts_admit_with_new_token(request, player, 0);
+}
+
+static void refuse_token(struct request *request, const void *reason) {
+    refusal refused;
+    if (reason != NULL) {
+        refusal_set(&refused, CODE_BAD_CREDENTIALS, "The account has been %s.",
+                    (const char *)reason);
+        refusal_explain(&refused, reason, NULL);
+    } else {
+        refusal_set(&refused, CODE_BAD_CREDENTIALS, "The token is unknown, revoked or expired.");
+    }
+    reply_refusal(request, &refused);
 }
 
 static void on_token_checked(struct request *request, const void *result) {
     const storage_account *account = result;
+    uint8_t digest[STORAGE_DIGEST_BYTES];
+    digest_token(json_string_or(request->body, "token", ""), digest);
     if (account == NULL) {
-        reply_error(request, CODE_BAD_CREDENTIALS, "The token is unknown, revoked or expired.");
+        storage_retired_token_find(core_batch(request->core), digest,
+                                   request_await(request, refuse_token));
         return;
     }
     if (PARTS_ASK(seeks_home, false, request->core, request, account->id, true)) {
         return;
     }
 
-    uint8_t digest[STORAGE_DIGEST_BYTES];
-    digest_token(json_string_or(request->body, "token", ""), digest);
     struct player *player = players_adopt(request->core, account);
     if (sanctions_check(request, player, SANCTION_BAN) && quotas_take_login(request, player->id)) {
         admit(request, player, digest, NULL);
@@ -155,8 +170,7 @@ static bool check_claims(const cJSON *claims, failure *why) {
            failure_set(why, "The ticket's \"%s\" is not usable. %s", why->field, why->message);
 }
 
-// Returns the ticket's claims, to delete; or NULL, having refused the request.
-static cJSON *read_ticket(const struct request *request) {
+cJSON *accounts_read_ticket(const struct request *request) {
     failure why;
     cJSON *claims = ticket_verify(&accounts_state(request->core)->ticket_keys,
                                   json_string_or(request->body, "ticket", ""),
@@ -172,7 +186,7 @@ static cJSON *read_ticket(const struct request *request) {
 static void admit_ticket_holder(struct request *request, const storage_account *account,
                                 const cJSON *claims) {
     struct core *core = request->core;
-    const char *id = json_string_or(claims, "sub", "");
+    const char *id = account != NULL ? account->id : json_string_or(claims, "sub", "");
     if (PARTS_ASK(seeks_home, false, core, request, id, account != NULL)) {
         return;
     }
@@ -201,7 +215,8 @@ static void admit_ticket_holder(struct request *request, const storage_account *
     }
 
     bool changed = identity_take_ticket(core, player, claims);
-    admit_with_new_token(request, player, core_unix_ms(core) + core->settings.session_ttl_ms);
+    accounts_admit_with_new_token(request, player,
+                                  core_unix_ms(core) + core->settings.session_ttl_ms);
     if (changed) {
         PARTS_TELL(profiles_changed, core, &player, 1);
     }
@@ -209,7 +224,7 @@ static void admit_ticket_holder(struct request *request, const storage_account *
 
 // The ticket is checked again, since its key may have been withdrawn meanwhile.
 static void on_ticket_holder_read(struct request *request, const void *account) {
-    cJSON *claims = read_ticket(request);
+    cJSON *claims = accounts_read_ticket(request);
     if (claims != NULL) {
         admit_ticket_holder(request, account, claims);
         cJSON_Delete(claims);
@@ -217,10 +232,11 @@ static void on_ticket_holder_read(struct request *request, const void *account) 
 }
 
 static void log_in_with_ticket(struct request *request) {
-    cJSON *claims = read_ticket(request);
+    cJSON *claims = accounts_read_ticket(request);
     if (claims != NULL) {
-        storage_account_load(core_batch(request->core), json_string_or(claims, "sub", ""),
-                             request_await(request, on_ticket_holder_read));
+        storage_account_load_by_subject(core_batch(request->core),
+                                        json_string_or(claims, "sub", ""),
+                                        request_await(request, on_ticket_holder_read));
         cJSON_Delete(claims);
     }
 }
@@ -239,6 +255,8 @@ void accounts_handle_login(struct request *request) {
         log_in_with_ticket(request);
     } else if (json_member(request->body, "token") != NULL) {
         log_in_with_token(request);
+    } else if (json_member(request->body, "transfer_code") != NULL) {
+        credentials_log_in(request);
     } else {
         log_in_guest(request);
     }

@@ -215,16 +215,31 @@ static void on_recovered(void *context, const void *result) {
     }
 }
 
-struct player *players_recover(struct core *core, const char *id) {
+static void on_recovered_if_any(void *context, const void *result) {
+    if (result != NULL) {
+        on_recovered(context, result);
+    }
+}
+
+static struct player *recover(struct core *core, const char *id, bool may_be_deleted) {
     struct player *player = find_record(core, id);
     if (player == NULL) {
         player = add_record(core, id);
         if (!player->away) {
-            storage_account_load(core_batch(core), id, (storage_callback){on_recovered, player});
+            storage_callback read = {may_be_deleted ? on_recovered_if_any : on_recovered, player};
+            storage_account_load(core_batch(core), id, read);
         }
     }
     players_hold(core, player);
     return player;
+}
+
+struct player *players_recover(struct core *core, const char *id) {
+    return recover(core, id, false);
+}
+
+struct player *players_recover_leaver(struct core *core, const char *id) {
+    return recover(core, id, true);
 }
 
 void players_hold(struct core *core, struct player *player) {

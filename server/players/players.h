@@ -76,6 +76,7 @@ struct player *players_create(struct core *core, const char *id, const char *nam
 
 // The same in two steps, for a request that may yet be refused. A draft takes the account's id,
 // name, portrait and level. It is enrolled or discarded before any other change, in the same input.
+// A deleted player's record is discarded too, and is then found no more.
 struct player *players_draft(struct core *core, storage_account account);
 void players_enroll(struct core *core, struct player *draft);
 void players_discard(struct player *draft);
@@ -83,6 +84,9 @@ void players_discard(struct player *draft);
 // For recovery: returns a held record at once, which has only its id until the `started` hook. In a
 // cluster it came in the same transfer, or else is away and has only its id for good.
 struct player *players_recover(struct core *core, const char *id);
+
+// The same for one who has left a battle, and may have been deleted. It then has only its id.
+struct player *players_recover_leaver(struct core *core, const char *id);
 
 void players_hold(struct core *core, struct player *player);
 void players_release(struct core *core, struct player *player);

@@ -11,6 +11,7 @@ typedef struct presence {
     struct core *core;
     struct player *player;
     bool online;
+    bool is_for_good;
 } presence;
 
 static void send_to_target(const struct request *request) {
@@ -118,9 +119,13 @@ static void tell_friends(void *context, const void *result) {
     struct core *core = change->core;
 
     if (friends->count > 0) {
-        buffer *out = outbox_begin(core, "friend_presence");
-        players_write(core, out, "player", change->player);
-        json_boolean(out, "online", change->online);
+        if (change->is_for_good) {
+            contact_begin(core, "friend_remove_recv", change->player);
+        } else {
+            buffer *out = outbox_begin(core, "friend_presence");
+            players_write(core, out, "player", change->player);
+            json_boolean(out, "online", change->online);
+        }
         outbox_message message = outbox_end(core);
         for (size_t i = 0; i < friends->count; i++) {
             players_send_to_id(core, friends->entries[i], message);
@@ -129,22 +134,26 @@ static void tell_friends(void *context, const void *result) {
     players_release(core, change->player);
 }
 
-static void announce(struct core *core, struct player *player, bool online) {
-    storage_batch *batch = core_batch(core);
+static void announce(presence news) {
+    storage_batch *batch = core_batch(news.core);
     presence *change = storage_batch_scratch(batch, sizeof *change);
-    *change = (presence){core, player, online};
-    players_hold(core, player);
-    storage_friends_load(batch, player->id, (storage_callback){tell_friends, change});
+    *change = news;
+    players_hold(news.core, news.player);
+    storage_friends_load(batch, news.player->id, (storage_callback){tell_friends, change});
+}
+
+void friends_take_leave(struct core *core, struct player *player) {
+    announce((presence){core, player, .is_for_good = true});
 }
 
 static void on_logged_in(struct core *core, struct player *player, bool was_online) {
     if (!was_online) {
-        announce(core, player, true);
+        announce((presence){core, player, .online = true});
     }
 }
 
 static void on_went_offline(struct core *core, struct player *player) {
-    announce(core, player, false);
+    announce((presence){core, player, .online = false});
 }
 
 const core_part friends_part = {

@@ -5,6 +5,9 @@
 
 extern const core_part friends_part;
 
+// Tells the friends of a player who is about to be deleted that they are friends no more.
+void friends_take_leave(struct core *core, struct player *player);
+
 request_handler friends_handle_add;
 request_handler friends_handle_remove;
 request_handler friends_handle_block;

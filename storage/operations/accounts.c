@@ -23,7 +23,6 @@
     "LEFT JOIN balances ON balances.player = id AND amount <> 0 "
 
 enum {
-    SELECTOR_BYTES = STORAGE_DIGEST_BYTES / 2,
     HISTORY_COLUMN_COUNT = 8,
 };
 
@@ -104,7 +103,7 @@ sql_list accounts_read_transfer(sql *db, const sql_value *transfer) {
                                        transfer));
 }
 
-static const void *load_account(sql *db, const sql_value *id) {
+const void *accounts_read_one(sql *db, const sql_value *id) {
     return read_accounts(db, sql_query(db, SELECT_ACCOUNTS "WHERE id = ?1 ORDER BY asset", id))
         .entries;
 }
@@ -124,7 +123,7 @@ static const void *load_account_by_token(sql *db, const sql_value *arguments) {
         CRYPTO_memcmp(digest.data, arguments[2].bytes.data, STORAGE_DIGEST_BYTES) != 0) {
         return NULL;
     }
-    return load_account(db, SQL_VALUES(sql_text(sql_get_text(rows, 1))));
+    return accounts_read_one(db, SQL_VALUES(sql_text(sql_get_text(rows, 1))));
 }
 
 void storage_account_create(storage_batch *batch, const storage_account *account, int64_t unix_ms) {
@@ -152,13 +151,13 @@ void storage_account_set_roster(storage_batch *batch, const char *id, const char
 }
 
 void storage_account_load(storage_batch *batch, const char *id, storage_callback callback) {
-    sql_queue_read(batch, load_account, SQL_VALUES(sql_text(id)), callback);
+    sql_queue_read(batch, accounts_read_one, SQL_VALUES(sql_text(id)), callback);
 }
 
 void storage_account_load_by_token(storage_batch *batch, const uint8_t digest[STORAGE_DIGEST_BYTES],
                                    int64_t unix_ms, storage_callback callback) {
     sql_queue_read(batch, load_account_by_token,
-                   SQL_VALUES(digest_value(digest, SELECTOR_BYTES), sql_integer(unix_ms),
+                   SQL_VALUES(digest_value(digest, TOKEN_SELECTOR_BYTES), sql_integer(unix_ms),
                               digest_value(digest, STORAGE_DIGEST_BYTES)),
                    callback);
 }
@@ -175,7 +174,7 @@ void storage_token_add(storage_batch *batch, const storage_token *token) {
     sql_queue_write(batch,
                     "INSERT INTO tokens (selector, digest, player, expires_at) "
                     "VALUES (?1, ?2, ?3, ?4)",
-                    SQL_VALUES(digest_value(token->digest, SELECTOR_BYTES),
+                    SQL_VALUES(digest_value(token->digest, TOKEN_SELECTOR_BYTES),
                                digest_value(token->digest, STORAGE_DIGEST_BYTES),
                                sql_text(token->player),
                                token->expires_unix_ms != 0 ? sql_integer(token->expires_unix_ms)
@@ -184,7 +183,7 @@ void storage_token_add(storage_batch *batch, const storage_token *token) {
 
 void storage_token_revoke(storage_batch *batch, const uint8_t digest[STORAGE_DIGEST_BYTES]) {
     sql_queue_write(batch, "DELETE FROM tokens WHERE selector = ?1",
-                    SQL_VALUES(digest_value(digest, SELECTOR_BYTES)));
+                    SQL_VALUES(digest_value(digest, TOKEN_SELECTOR_BYTES)));
 }
 
 void storage_tokens_revoke_all(storage_batch *batch, const char *player) {

@@ -1,5 +1,6 @@
 #include "storage/operations/prune.h"
 
+#include "storage/operations/credentials.h"
 #include "storage/operations/exchanges.h"
 #include "storage/operations/ratings.h"
 #include "storage/operations/shared.h"
@@ -159,6 +160,10 @@ static const void *prune(sql *db, const sql_value *arguments) {
                         "DELETE FROM reports WHERE id IN (SELECT id FROM reports "
                         "WHERE made_at < ?1 LIMIT ?2) RETURNING 1",
                         cutoff(served, kept.reports_ms), budget);
+    budget = prune_rows(db,
+                        "DELETE FROM retired_tokens WHERE selector IN (SELECT selector FROM "
+                        "retired_tokens WHERE retired_at < ?1 LIMIT ?2) RETURNING 1",
+                        kept.unix_ms - STORAGE_RETIRED_TOKENS_MS, budget);
     budget = prune_ranked_records(db, cutoff(served, STORAGE_RATING_DAY_MS), budget);
     budget = names_fold_some(db, budget);
     return budget == 0 || upgrade_some_battles(db) ? arguments : NULL;

@@ -7,8 +7,12 @@
 #include "storage/sql/sql.h"
 
 enum {
-    STEPS_PER_MARK = 32, // Reading a range of steps passes over fewer than this many others.
+    STEPS_PER_MARK = 32,       // Reading a range of steps passes over fewer than this many others.
+    TOKEN_SELECTOR_BYTES = 16, // Of its digest.
 };
+
+// Takes an id, and returns a storage_account or NULL.
+sql_task accounts_read_one;
 
 // All of a dictionary's definitions, in order.
 slice dictionaries_read(sql *db, int64_t dictionary);

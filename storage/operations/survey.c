@@ -66,6 +66,7 @@ static const void *check_balances(sql *db, const sql_value *arguments) {
         ("SELECT player || ' has ' || sum(held) || ' ' || asset || ', but the ledger sums to ' || "
          "sum(entered) FROM (SELECT player, asset, amount AS held, 0 AS entered FROM balances "
          "UNION ALL SELECT player, asset, 0, amount FROM ledger) AS sides "
+         "WHERE player NOT IN (SELECT player FROM deletions) "
          "GROUP BY player, asset HAVING sum(held) <> sum(entered)"),
         "SELECT player || ' has ' || amount || ' ' || asset FROM balances WHERE amount < 0",
         ("SELECT DISTINCT player || ' has a balance but no account' FROM balances "

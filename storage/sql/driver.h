@@ -34,6 +34,7 @@ struct sql {
     const sql_driver *driver;
     arena *pool;
     bool failed;
+    bool empties_journal; // After this batch.
     failure why;
 };
 

@@ -44,3 +44,7 @@ void *sql_list_add(sql *db, sql_list *list, size_t entry_size) {
     }
     return (char *)list->entries + list->count++ * entry_size;
 }
+
+void sql_empty_journal(sql *db) {
+    db->empties_journal = true;
+}

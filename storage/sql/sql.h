@@ -101,6 +101,9 @@ slice sql_get_bytes(sql_rows *rows, int column);
 // Returns the first column of the first row, or 0.
 int64_t sql_query_integer(sql *db, const char *statement, const sql_value *values);
 
+// On SQLite, has the write-ahead log emptied after this commit, with the old pages that are in it.
+void sql_empty_journal(sql *db);
+
 // A growing array in sql_pool, for a task's result. A zeroed list is empty.
 typedef struct sql_list {
     void *entries;

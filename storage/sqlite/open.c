@@ -5,18 +5,18 @@
 #include "storage/sqlite/sqlite.h"
 
 enum {
-    BUSY_TIMEOUT_MS = 5000,
     CHECKED_BYTES_MAX = 64 * 1024 * 1024, // Reading all of a larger one would delay the start.
 };
 
 // Checkpoints run on this connection, and often: commits stay short when each has little to copy.
 // Pages of 8 KiB halve the calls that write steps; larger ones would burden every small change.
+// What is deleted is overwritten, always: a name also lies wherever its row once was.
 static const char serving_settings[] = "PRAGMA page_size = 8192;"
                                        "PRAGMA journal_mode = WAL;"
                                        "PRAGMA synchronous = FULL;"
                                        "PRAGMA wal_autocheckpoint = 256;"
                                        "PRAGMA journal_size_limit = 8388608;"
-                                       "PRAGMA secure_delete = OFF;"
+                                       "PRAGMA secure_delete = ON;"
                                        "PRAGMA temp_store = MEMORY;";
 
 static bool connect_to(sql **db, const char *path, int flags, int *version, failure *why) {
@@ -30,7 +30,7 @@ static bool connect_to(sql **db, const char *path, int flags, int *version, fail
 
     // Closing a database that is refused must not fold its journal into it.
     sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    sqlite3_busy_timeout(connection, BUSY_TIMEOUT_MS);
+    sqlite3_busy_timeout(connection, SQLITE_BUSY_TIMEOUT_MS);
     return migrations_inspect(connection, version, why);
 }
 

@@ -147,6 +147,15 @@ static slice get_bytes(sql_rows *rows, int column) {
     return (slice){arena_copy(rows->db->pool, bytes, length), length};
 }
 
+// It does not wait for a reader, such as a backup, and is tried again after the next commit.
+static void empty_journal(sql *db) {
+    sqlite3 *connection = database_of(db)->connection;
+    sqlite3_busy_timeout(connection, 0);
+    db->empties_journal = sqlite3_wal_checkpoint_v2(connection, NULL, SQLITE_CHECKPOINT_TRUNCATE,
+                                                    NULL, NULL) == SQLITE_BUSY;
+    sqlite3_busy_timeout(connection, SQLITE_BUSY_TIMEOUT_MS);
+}
+
 static bool transact(sql *db, storage_batch *batch, failure *why) {
     sqlite_database *self = database_of(db);
     db->failed = false;
@@ -163,6 +172,9 @@ static bool transact(sql *db, storage_batch *batch, failure *why) {
     run(db, "COMMIT", NULL);
     db->pool = NULL;
     if (!db->failed) {
+        if (db->empties_journal) {
+            empty_journal(db);
+        }
         return true;
     }
 

@@ -5,6 +5,10 @@
 
 #include "storage/sql/driver.h"
 
+enum {
+    SQLITE_BUSY_TIMEOUT_MS = 5000,
+};
+
 // As storage_open, for a file that exists or for ":memory:".
 sql *sqlite_open(const char *path, storage_access access, failure *why);
 

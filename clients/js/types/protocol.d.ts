@@ -10,6 +10,9 @@ export type Message = Request | ServerMessage | Replies;
 export type Request =
   | LoginRequest
   | LogoutRequest
+  | TransferCodeGetRequest
+  | AccountLinkRequest
+  | AccountDeleteRequest
   | PingRequest
   | ProfileGetRequest
   | ProfileSetRequest
@@ -107,6 +110,11 @@ export type RefusalReason =
   | "lineup"
   | "muted"
   | "name_fixed"
+  | "transferred"
+  | "deleted"
+  | "not_guest"
+  | "identity_taken"
+  | "linked"
   | "blocked"
   | "kicked"
   | "friends_full"
@@ -491,6 +499,9 @@ export type LoginReply = Ok & {
   key_prefix?: string;
   queue?: string;
 };
+export type TransferCodeGetReply = Ok & {
+  transfer_code: string;
+};
 /**
  * In a battle, it says how long the open prompt has left.
  */
@@ -650,7 +661,7 @@ export type QueueListReply = Ok & {
 };
 
 /**
- * Logs in with one of `name` (a new guest), `token` and `ticket`.
+ * Logs in with one of `name` (a new guest), `token`, `ticket` and `transfer_code`.
  */
 export interface LoginRequest {
   type: "login";
@@ -661,12 +672,36 @@ export interface LoginRequest {
   portrait?: string;
   token?: string;
   ticket?: string;
+  transfer_code?: string;
+  transfer_key?: string;
 }
 /**
  * Revokes the token and closes the connection.
  */
 export interface LogoutRequest {
   type: "logout";
+  id?: number;
+}
+/**
+ * Makes a code that moves a guest's account to another device, in place of any earlier one.
+ */
+export interface TransferCodeGetRequest {
+  type: "transfer_code_get";
+  id?: number;
+}
+/**
+ * Joins a guest to the ticket's identity, whose tickets then open this account.
+ */
+export interface AccountLinkRequest {
+  type: "account_link";
+  id?: number;
+  ticket: string;
+}
+/**
+ * Deletes the account for good, and closes the connection.
+ */
+export interface AccountDeleteRequest {
+  type: "account_delete";
   id?: number;
 }
 /**
@@ -1718,6 +1753,7 @@ export interface ChallengeDeclineRecv {
  */
 export interface Replies {
   login: LoginReply;
+  transfer_code_get?: TransferCodeGetReply;
   ping: PingReply;
   profile_get: ProfileReply;
   profile_set: ProfileReply;

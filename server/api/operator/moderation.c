@@ -6,6 +6,7 @@
 #include "server/api/operator/live.h"
 #include "server/core/sessions.h"
 #include "server/players/sanctions.h"
+#include "storage/operations/credentials.h"
 
 // Does something to the player that the path names. The answer is the player as they are then.
 typedef void player_action(struct call *call, struct player *player, sanction_kind kind);
@@ -134,6 +135,7 @@ void moderation_handle_kick(struct call *call) {
 // The player is sent away only once the tokens are gone, so a login that was under way goes too.
 void moderation_handle_revoke(struct call *call) {
     storage_tokens_revoke_all(core_batch(call->core), call_parameter(call, "player"));
+    storage_transfer_code_revoke(core_batch(call->core), call_parameter(call, "player"));
     act_on_player(call, (moderation){.act = finish_revoking});
 }
 

@@ -117,6 +117,16 @@ namespace Turnstone.Protocol
         public const string Muted = "muted";
         /// <summary><c>name_fixed</c></summary>
         public const string NameFixed = "name_fixed";
+        /// <summary><c>transferred</c></summary>
+        public const string Transferred = "transferred";
+        /// <summary><c>deleted</c></summary>
+        public const string Deleted = "deleted";
+        /// <summary><c>not_guest</c></summary>
+        public const string NotGuest = "not_guest";
+        /// <summary><c>identity_taken</c></summary>
+        public const string IdentityTaken = "identity_taken";
+        /// <summary><c>linked</c></summary>
+        public const string Linked = "linked";
         /// <summary><c>blocked</c></summary>
         public const string Blocked = "blocked";
         /// <summary><c>kicked</c></summary>
@@ -198,7 +208,7 @@ namespace Turnstone.Protocol
         public const string StaleTables = "stale_tables";
     }
 
-    /// <summary>Logs in with one of <c>name</c> (a new guest), <c>token</c> and <c>ticket</c>.</summary>
+    /// <summary>Logs in with one of <c>name</c> (a new guest), <c>token</c>, <c>ticket</c> and <c>transfer_code</c>.</summary>
     public class LoginRequest : Request<LoginReply>
     {
         /// <summary>With no fields yet.</summary>
@@ -247,6 +257,20 @@ namespace Turnstone.Protocol
             get => Raw["ticket"].AsString;
             set => Raw["ticket"] = value;
         }
+
+        /// <summary><c>transfer_code</c>, if any.</summary>
+        public string TransferCode
+        {
+            get => Raw["transfer_code"].AsString;
+            set => Raw["transfer_code"] = value;
+        }
+
+        /// <summary><c>transfer_key</c>, if any.</summary>
+        public string TransferKey
+        {
+            get => Raw["transfer_key"].AsString;
+            set => Raw["transfer_key"] = value;
+        }
     }
 
     /// <summary>The protocol's <c>LoginReply</c>.</summary>
@@ -276,6 +300,50 @@ namespace Turnstone.Protocol
     {
         /// <summary>With no fields yet.</summary>
         public LogoutRequest() : base("logout") { }
+
+        internal override Ok ReadReply(Json raw) => new Ok(raw);
+    }
+
+    /// <summary>Makes a code that moves a guest's account to another device, in place of any earlier one.</summary>
+    public class TransferCodeGetRequest : Request<TransferCodeGetReply>
+    {
+        /// <summary>With no fields yet.</summary>
+        public TransferCodeGetRequest() : base("transfer_code_get") { }
+
+        internal override TransferCodeGetReply ReadReply(Json raw) => new TransferCodeGetReply(raw);
+    }
+
+    /// <summary>The protocol's <c>TransferCodeGetReply</c>.</summary>
+    public class TransferCodeGetReply : Ok
+    {
+        /// <summary>Views that object.</summary>
+        public TransferCodeGetReply(Json raw) : base(raw) { }
+
+        /// <summary><c>transfer_code</c>.</summary>
+        public string TransferCode => Raw["transfer_code"].AsString;
+    }
+
+    /// <summary>Joins a guest to the ticket's identity, whose tickets then open this account.</summary>
+    public class AccountLinkRequest : Request<Ok>
+    {
+        /// <summary>With no fields yet.</summary>
+        public AccountLinkRequest() : base("account_link") { }
+
+        internal override Ok ReadReply(Json raw) => new Ok(raw);
+
+        /// <summary><c>ticket</c>.</summary>
+        public string Ticket
+        {
+            get => Raw["ticket"].AsString;
+            set => Raw["ticket"] = value;
+        }
+    }
+
+    /// <summary>Deletes the account for good, and closes the connection.</summary>
+    public class AccountDeleteRequest : Request<Ok>
+    {
+        /// <summary>With no fields yet.</summary>
+        public AccountDeleteRequest() : base("account_delete") { }
 
         internal override Ok ReadReply(Json raw) => new Ok(raw);
     }

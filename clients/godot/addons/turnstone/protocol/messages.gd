@@ -999,6 +999,15 @@ class ApiOk extends ApiReply:
 		get: return data.get("id", 0)
 
 
+class ApiTransferCodeGetReply extends ApiReply:
+	var type: String:
+		get: return data.get("type", "")
+	var id: int:
+		get: return data.get("id", 0)
+	var transfer_code: String:
+		get: return data.get("transfer_code", "")
+
+
 ## In a battle, it says how long the open prompt has left.
 class ApiPingReply extends ApiReply:
 	var type: String:

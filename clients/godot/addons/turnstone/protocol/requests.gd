@@ -21,6 +21,21 @@ func logout() -> Turnstone.ApiOk:
 	return Turnstone.ApiOk.new(await _ask("logout", {}))
 
 
+## Makes a code that moves a guest's account to another device, in place of any earlier one.
+func transfer_code_get() -> Turnstone.ApiTransferCodeGetReply:
+	return Turnstone.ApiTransferCodeGetReply.new(await _ask("transfer_code_get", {}))
+
+
+## Joins a guest to the ticket's identity, whose tickets then open this account.
+func account_link(ticket: String) -> Turnstone.ApiOk:
+	return Turnstone.ApiOk.new(await _ask("account_link", {"ticket": ticket}))
+
+
+## Deletes the account for good, and closes the connection.
+func account_delete() -> Turnstone.ApiOk:
+	return Turnstone.ApiOk.new(await _ask("account_delete", {}))
+
+
 ## Keeps the connection alive. It needs no login.
 func ping() -> Turnstone.ApiPingReply:
 	return Turnstone.ApiPingReply.new(await _ask("ping", {}))
