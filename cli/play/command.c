@@ -24,6 +24,7 @@ typedef struct play_settings {
     const char *language;
     const char *token_file;
     const char *ticket_file;
+    const char *transfer_code;
 } play_settings;
 
 #define SETTING(member) offsetof(play_settings, member)
@@ -39,6 +40,8 @@ static const cli_option options[] = {
      .help = "Where to remember the player, in place of ~/.local/state/turnstone."},
     {"ticket-file", CLI_TEXT, SETTING(ticket_file), "FILE",
      .help = "Log in with the backend's ticket in this file, not as a guest."},
+    {"transfer-code", CLI_TEXT, SETTING(transfer_code), "CODE",
+     .help = "Move here the player whose `transfer` gave this code."},
     {0},
 };
 
@@ -135,6 +138,13 @@ static bool identify(play_game *game, const play_settings *settings) {
     game->remembers_name = settings->token_file == NULL;
     game->token_path = game->remembers_name ? play_login_path(game->address, game->login_name)
                                             : memory_string(settings->token_file);
+
+    if (settings->transfer_code != NULL) {
+        client_identify(game->session, CLIENT_BY_TRANSFER_CODE, settings->transfer_code);
+        return game->token_path == NULL || !play_login_exists(game->token_path) ||
+               failure_set(&game->ending, "%s holds a player already. Choose another --name.",
+                           game->token_path);
+    }
 
     // A file that is there but cannot be read must not be replaced by a new player's.
     char *token = NULL;

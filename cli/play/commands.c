@@ -88,7 +88,10 @@ static const command commands[] = {
     {"other", "help", "[TOPIC]", show_help, "Explain a topic or a command"},
     {"other", "wait", "TIME|TEXT", wait_for, "In a script: pause, or wait until TEXT is shown"},
     {"other", "quit", "", quit, "Stop playing; your player is kept"},
+    {"other", "transfer", "", play_transfer, "Get a code that moves your player to another device"},
+    {"other", "link", "FILE", play_link, "Join your player to the backend's ticket in this file"},
     {"other", "logout", "", play_logout, "Give up this login for good"},
+    {"other", "delete", "", play_delete, "Delete your account from the server"},
 };
 
 static const char *const aliases[][2] = {

@@ -99,7 +99,12 @@ void play_translate(const play_game *game, cJSON *tree);
 // Fetches the catalog, unless that of this pack is at hand.
 void play_require_catalog(play_game *game, const char *content);
 
+// account.c
+
+play_command_handler play_transfer;
+play_command_handler play_link;
 play_command_handler play_logout;
+play_command_handler play_delete;
 
 // words.c
 

@@ -1,7 +1,6 @@
 // Getting into the game and back into it, and the requests and pushes that pass meanwhile.
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/play/game.h"
@@ -210,7 +209,12 @@ PRINTF_LIKE(2) static void end_game(play_game *game, const char *format, ...) {
 }
 
 static void take_dismissal(play_game *game, const client_loss *loss) {
-    if (text_equal(loss->code, "bad_credentials") && !game->by_ticket && game->token_path != NULL) {
+    bool lost_token = text_equal(loss->code, "bad_credentials") && !game->by_ticket &&
+                      game->token_path != NULL && play_login_exists(game->token_path);
+    if (lost_token && loss->reason != NULL) {
+        play_login_set_aside(game->token_path);
+        end_game(game, "%s Play again to start as a new player.", loss->message);
+    } else if (lost_token) {
         play_announce(game,
                       "This server does not know your saved player, so you start as a new one.");
         play_login_set_aside(game->token_path);
@@ -315,19 +319,3 @@ const client_callbacks play_client_callbacks = {
     .refused = on_refused,
     .garbled = on_garbled,
 };
-
-void play_logout(play_game *game, char *text) {
-    if (!game->by_ticket && !text_equal(text, "forever")) {
-        play_say(game, "A guest who logs out is gone for good. `quit` keeps your player;");
-        play_say(game, "`logout forever` does not.");
-        return;
-    }
-
-    if (play_call_with(game, "logout", NULL, NULL) != NULL) {
-        if (game->token_path != NULL) {
-            unlink(game->token_path);
-        }
-        client_stop(game->session);
-        play_terminal_stop(game->terminal);
-    }
-}

@@ -48,6 +48,7 @@ struct client {
 
     client_identity identity;
     char *credential;
+    uint64_t transfer_key;
 
     size_t home;           // Which configured server it uses.
     client_server *server; // That one, or the one that it was moved to.
@@ -284,11 +285,21 @@ static void on_timer(uv_timer_t *timer) {
     }
 }
 
+// With the same key, a login whose reply was lost can be repeated.
+static void write_transfer_key(client *session, buffer *out) {
+    if (session->transfer_key == 0) {
+        uv_random(NULL, NULL, &session->transfer_key, sizeof session->transfer_key, 0, NULL);
+    }
+    json_begin_value(out, "transfer_key");
+    buffer_format(out, "\"%" PRIx64 "\"", session->transfer_key);
+}
+
 static void on_opened(void *owner) {
     static const char *const members[] = {
         [CLIENT_BY_NAME] = "name",
         [CLIENT_BY_TOKEN] = "token",
         [CLIENT_BY_TICKET] = "ticket",
+        [CLIENT_BY_TRANSFER_CODE] = "transfer_code",
     };
     client *session = owner;
     compact_decoder_free(&session->decoder);
@@ -297,6 +308,9 @@ static void on_opened(void *owner) {
     json_integer(out, "protocol", CLIENT_PROTOCOL);
     json_string(out, "encoding", client_encoding_names[session->pool->settings.encoding]);
     json_string(out, members[session->identity], session->credential);
+    if (session->identity == CLIENT_BY_TRANSFER_CODE) {
+        write_transfer_key(session, out);
+    }
     send_with_id(session, NULL, NULL);
 }
 
@@ -305,6 +319,7 @@ static void finish_login(client *session, bool accepted, const cJSON *reply) {
         client_loss loss = {
             .code = json_string_or(reply, "code", ""),
             .message = json_string_or(reply, "message", "the login was refused"),
+            .reason = json_string_or(reply, "reason", NULL),
         };
         loss.final =
             !text_equal(loss.code, "unavailable") && !text_equal(loss.code, "rate_limited");

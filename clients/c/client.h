@@ -20,6 +20,7 @@ typedef struct client_pool client_pool;
 typedef struct client_loss {
     const char *code;    // A goodbye's reason, a refused login's code, or "" for the network.
     const char *message; // For a person.
+    const char *reason;  // A refused login's, or NULL.
     bool was_online;
     bool final; // The client has stopped. Otherwise it will try again by itself.
 } client_loss;
@@ -75,6 +76,7 @@ typedef enum client_identity {
     CLIENT_BY_NAME,
     CLIENT_BY_TOKEN,
     CLIENT_BY_TICKET,
+    CLIENT_BY_TRANSFER_CODE,
 } client_identity;
 
 // Gets an `ok`, and the note that its request was sent with.

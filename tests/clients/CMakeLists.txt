@@ -1,5 +1,6 @@
 # Each NAME.test.js is the test clients_NAME, run by Node.js.
-foreach(name agreement backend compact conformance csharp lua operator package page_battle page_board
+foreach(name agreement backend compact conformance csharp lua operator package page_account
+             page_battle page_board
              page_cards page_chat page_controls page_field page_ladder
              page_lobby page_orders page_welcome
              shared types webgl wire)

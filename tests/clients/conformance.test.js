@@ -12,6 +12,9 @@ const common = read(COMMON);
 const FRAME_MS = 1000;
 
 function matches(value, pattern) {
+  if (pattern === "*") {
+    return value !== undefined && value !== null;
+  }
   if (pattern === null || typeof pattern !== "object") {
     return (value ?? null) === pattern;
   }

@@ -10,9 +10,11 @@ import { Refusal, call } from "./api.js";
  * @property {string} label
  * @property {string} method
  * @property {string} path With * for the subject's id.
- * @property {string} done
+ * @property {string} [done]
  * @property {string} [warning]
  * @property {Form} [form] What it asks for.
+ * @property {(path: string, body?: object) => Promise<string>} [run] In place of one plain call.
+ *   It gives the news.
  * @typedef {{fields: () => HTMLElement[], read: (values: Record<string, unknown>) => object}} Form
  * @typedef {{id: string, name: string}} Subject
  */
@@ -56,6 +58,46 @@ const NOTE = {
   fields: () => [textField("Note", "note")],
   read: ({ note }) => ({ note: String(note).trim() }),
 };
+
+/** @type {Form} */
+const AGE = {
+  fields: () => [
+    html(
+      "label",
+      {},
+      "Made at least this many days ago",
+      html("input", { name: "days", type: "number", min: 0, value: 90 }),
+    ),
+  ],
+  // An empty field is not 0, and the server refuses it.
+  read: ({ days }) => ({ older_than_ms: Math.round(parseFloat(String(days)) * DAY_MS) }),
+};
+
+/** @param {string} path */
+async function saveExport(path) {
+  const text = JSON.stringify(await call("GET", path), null, 2);
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  html("a", { href, download: "player.json" }).click();
+  URL.revokeObjectURL(href);
+  return "Saved as player.json.";
+}
+
+/**
+ * @param {string} path
+ * @param {object} [body]
+ */
+async function pruneEveryPage(path, body) {
+  let total = 0;
+  /** @type {string | undefined} */
+  let after;
+  do {
+    /** @type {{pruned: number, next?: string}} */
+    const page = await call("POST", path, { ...body, after });
+    total += page.pruned;
+    after = page.next;
+  } while (after !== undefined);
+  return `Guests pruned: ${total}.`;
+}
 
 /** @satisfies {Record<string, Action>} */
 export const actions = {
@@ -102,6 +144,22 @@ export const actions = {
     path: "players/*/tokens",
     done: "Revoked the tokens of",
     warning: "They are disconnected and need a new ticket. A guest loses the account for good.",
+  },
+  export: { label: "Export", method: "GET", path: "players/*/export", run: saveExport },
+  delete: {
+    label: "Delete",
+    method: "DELETE",
+    path: "players/*",
+    done: "Deleted",
+    warning: "The account and all that it owns go for good, and its name goes from every replay.",
+  },
+  prune: {
+    label: "Prune guests",
+    method: "POST",
+    path: "accounts/prune",
+    form: AGE,
+    run: pruneEveryPage,
+    warning: "Deletes for good the guests who never finished a battle and are not online.",
   },
   close: {
     label: "Close",
@@ -195,10 +253,14 @@ export async function perform(action, subject) {
   try {
     const path = action.path.replace("*", encodeURIComponent(subject?.id ?? ""));
     const body = action.form?.read(Object.fromEntries(new FormData(form)));
-    /** @type {{warnings?: string[]}} */
-    const { warnings = [] } = await whileOut(call(action.method, path, body));
-    const news = subject ? `${action.done} ${subject.name}.` : `${action.done}.`;
-    notify([news, ...warnings].join("\n"), warnings.length > 0 ? "warn" : "good");
+    if (action.run) {
+      notify(await whileOut(action.run(path, body)), "good");
+    } else {
+      /** @type {{warnings?: string[]}} */
+      const { warnings = [] } = await whileOut(call(action.method, path, body));
+      const news = subject ? `${action.done} ${subject.name}.` : `${action.done}.`;
+      notify([news, ...warnings].join("\n"), warnings.length > 0 ? "warn" : "good");
+    }
     outcomes.dispatchEvent(new Event("done"));
   } catch (error) {
     const news =

@@ -100,6 +100,8 @@ function playerRow(player) {
       player.muted ? actions.unmute : actions.mute,
       player.banned ? actions.unban : actions.ban,
       actions.revoke,
+      actions.export,
+      actions.delete,
     ]),
   ];
 }

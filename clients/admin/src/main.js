@@ -209,6 +209,7 @@ signIn.addEventListener("submit", (event) => {
 });
 byId("sign-out").onclick = () => signOut("");
 byId("reload").onclick = () => perform(actions.reload);
+byId("prune").onclick = () => perform(actions.prune);
 search.addEventListener("input", (event) => {
   if (!(event instanceof InputEvent && event.isComposing)) {
     startSearch();

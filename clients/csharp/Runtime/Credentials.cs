@@ -9,6 +9,8 @@ namespace Turnstone
         private string name;
         private string portrait;
         private string ticket;
+        private string transferCode;
+        private string transferKey;
 
         private Credentials() { }
 
@@ -26,7 +28,22 @@ namespace Turnstone
         public static Credentials ForTicket(string ticket) =>
             new Credentials { ticket = ticket ?? throw new ArgumentNullException(nameof(ticket)) };
 
-        internal LoginRequest ToRequest() =>
-            new LoginRequest { Name = name, Portrait = portrait, Token = Token, Ticket = ticket };
+        /// <summary>
+        /// Moves to this device the account that gave the code. After a lost reply, the same client can try
+        /// again; so can another, if both were given one random <paramref name="key"/>.
+        /// </summary>
+        public static Credentials ForTransferCode(string code, string key = null) =>
+            new Credentials { transferCode = code ?? throw new ArgumentNullException(nameof(code)), transferKey = key };
+
+        internal LoginRequest ToRequest(string clientsTransferKey) =>
+            new LoginRequest
+            {
+                Name = name,
+                Portrait = portrait,
+                Token = Token,
+                Ticket = ticket,
+                TransferCode = transferCode,
+                TransferKey = transferCode == null ? null : transferKey ?? clientsTransferKey,
+            };
     }
 }

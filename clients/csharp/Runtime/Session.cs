@@ -14,6 +14,7 @@ namespace Turnstone
         private const long ProtocolVersion = 1;
 
         private readonly ClientOptions options;
+        private readonly string transferKey = Guid.NewGuid().ToString();
         private readonly Link link;
         private readonly Action<Push> announcePush;
         private readonly Action<StatusChange> announceStatus;
@@ -189,7 +190,7 @@ namespace Turnstone
 
         private void SendLogin()
         {
-            LoginRequest login = (credentials ?? Credentials.ForToken(Token)).ToRequest();
+            LoginRequest login = (credentials ?? Credentials.ForToken(Token)).ToRequest(transferKey);
             credentials = Token == null ? credentials : null;
             login.Protocol = ProtocolVersion;
             login.Encoding = options.Compact && options.Sockets.CarriesFrames ? "compact" : null;
@@ -343,7 +344,10 @@ namespace Turnstone
         {
             string code = refusal.Code;
             loginId = null;
-            if (code == ErrorCode.BadCredentials && loginUsedToken && options.FreshTicket != null)
+
+            // A reason says that the account has moved or been deleted, which a ticket must not undo.
+            bool mayHaveExpired = code == ErrorCode.BadCredentials && refusal.Reason == null;
+            if (mayHaveExpired && loginUsedToken && options.FreshTicket != null)
             {
                 AskForTicket(refusal);
             }

@@ -17,7 +17,10 @@ import { correctDeadline, emptyState, reduce } from "./state.js";
  */
 
 /** @typedef {LinkOptions & SessionOptions} ClientOptions */
-/** @typedef {{name: string, portrait?: string} | {token: string} | {ticket: string}} Credentials */
+/**
+ * @typedef {{name: string, portrait?: string} | {token: string} | {ticket: string}
+ *   | {transfer_code: string, transfer_key?: string}} Credentials
+ */
 /** @typedef {"closed" | "connecting" | "online" | "reconnecting"} Status */
 /** @typedef {Exclude<Protocol.Request["type"], "login">} RequestType */
 
@@ -79,6 +82,8 @@ export class Client extends Emitter {
    * @type {Protocol.Refusal | undefined}
    */
   #expiry;
+  /** Lets this client, and no other, repeat a transfer whose reply was lost. */
+  #transferKey = `${Math.random()} ${Math.random()}`;
   #cancelTicketTimeout = () => {};
   #loginUsedToken = false;
   /** @type {Pick<Pending, "resolve" | "reject"> | undefined} */
@@ -135,7 +140,10 @@ export class Client extends Emitter {
         throw new TurnstoneError({ code: "forbidden", message: "Close the client first." });
       }
 
-      this.#credentials = credentials;
+      const isTransfer = "transfer_code" in credentials;
+      this.#credentials = isTransfer
+        ? { ...credentials, transfer_key: credentials.transfer_key ?? this.#transferKey }
+        : credentials;
       this.#firstLogin = { resolve, reject };
       this.token = "token" in credentials ? credentials.token : undefined;
       this.status = "connecting";
@@ -350,7 +358,7 @@ export class Client extends Emitter {
       this.#link.retry();
     } else if (this.#firstLogin === undefined && PASSING_REFUSALS.includes(refusal.code)) {
       this.#lose(refusal.code);
-    } else if (refusal.code === "bad_credentials" && this.#loginUsedToken && this.#freshTicket) {
+    } else if (mayHaveExpired(refusal) && this.#loginUsedToken && this.#freshTicket) {
       this.#askForTicket(refusal, this.#freshTicket);
     } else {
       this.#end(refusal.code, new TurnstoneError(refusal));
@@ -510,6 +518,14 @@ export class Client extends Emitter {
     this.status = "closed";
     this.emit("status", { status: this.status, reason });
   }
+}
+
+/**
+ * A reason says that the account has moved or been deleted, which a ticket must not undo.
+ * @param {Protocol.Refusal} refusal
+ */
+function mayHaveExpired(refusal) {
+  return refusal.code === "bad_credentials" && refusal.reason === undefined;
 }
 
 /** @param {string} cause */

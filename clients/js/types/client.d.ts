@@ -58,6 +58,9 @@ export type Credentials = {
     token: string;
 } | {
     ticket: string;
+} | {
+    transfer_code: string;
+    transfer_key?: string;
 };
 export type Status = "closed" | "connecting" | "online" | "reconnecting";
 export type RequestType = Exclude<Protocol.Request["type"], "login">;

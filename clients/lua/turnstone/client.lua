@@ -36,6 +36,7 @@ local state = require("turnstone.state")
 ---@field private link turnstone.Link
 ---@field private timeout_ms number
 ---@field private credentials table?
+---@field private transfer_key string? Lets only this client repeat a transfer whose reply was lost.
 ---@field private first_login { callback: turnstone.Callback? }?
 ---@field private detour_ends_ms number? Set while a cluster moves the player or asks a login to
 --- wait: until when the game is not told.
@@ -78,6 +79,13 @@ local function is_keyed(request)
   return request.type == "exchange_make"
 end
 
+--- A reason says that the account has moved or been deleted, which a ticket must not undo.
+---@param refusal table
+---@return boolean
+local function may_have_expired(refusal)
+  return refusal.code == "bad_credentials" and refusal.reason == nil
+end
+
 ---@param options turnstone.Options
 ---@return turnstone.Client
 function Client.new(options)
@@ -116,7 +124,11 @@ function Client.new(options)
 end
 
 --- Connects and logs in, or fails. Once it has succeeded, the client reconnects by itself.
----@param credentials { name: string, portrait: string? }|{ token: string }|{ ticket: string }
+---@param credentials
+---| { name: string, portrait: string? }
+---| { token: string }
+---| { ticket: string }
+---| { transfer_code: string, transfer_key: string? }
 ---@param callback turnstone.Callback?
 function Client:login(credentials, callback)
   if self.status ~= "closed" then
@@ -268,6 +280,12 @@ end
 function Client:send_login()
   local usual = self.token and { token = self.token } or self.credentials
   local login = self:compose("login", self.ticket and { ticket = self.ticket } or usual)
+  if login.transfer_code and not login.transfer_key then
+    -- A game may never have seeded `math.random`.
+    self.transfer_key = self.transfer_key
+      or table.concat({ math.random(), os.time(), os.clock(), tostring(self) }, " ")
+    login.transfer_key = self.transfer_key
+  end
   self.login_used_token, self.ticket = login.token ~= nil, nil
   login.protocol, login.encoding = PROTOCOL, self.link:encoding()
   self.login_id = login.id
@@ -341,7 +359,7 @@ function Client:refuse_login(refusal)
     self.link:retry()
   elseif not self.first_login and PASSING_REFUSALS[refusal.code] then
     self:lose(refusal.code)
-  elseif refusal.code == "bad_credentials" and self.login_used_token and self.fresh_ticket then
+  elseif may_have_expired(refusal) and self.login_used_token and self.fresh_ticket then
     self:ask_for_ticket(refusal)
   else
     self:finish(refusal.code, refusal)

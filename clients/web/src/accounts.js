@@ -17,6 +17,7 @@ import { store, storedJson, storedText } from "../shared/storage.js";
 
 const ACCOUNTS_KEY = "turnstone.accounts";
 const TOKEN_KEY = "turnstone.token";
+const TRANSFER_KEY = "turnstone.transfer";
 
 /** @returns {Account[]} The one played last comes first. */
 export function savedAccounts() {
@@ -61,4 +62,15 @@ export function tokenOfTab() {
 /** @param {string} [token] Without it, the tab has no account. */
 export function setTokenOfTab(token) {
   store("sessionStorage", TOKEN_KEY, token);
+}
+
+/**
+ * Lets this browser use a code again if the reply was lost, even after a reload. Where storage is
+ * off there is none, and the SDK's own serves.
+ */
+export function transferKey() {
+  if (storedText("localStorage", TRANSFER_KEY) === undefined) {
+    store("localStorage", TRANSFER_KEY, crypto.getRandomValues(new Uint32Array(4)).join());
+  }
+  return storedText("localStorage", TRANSFER_KEY);
 }

@@ -30,6 +30,7 @@ const WORDS = {
   channel_busy: (details) => `That channel is too busy. ${tryLater(details)}`,
   chat: (details) => `You are chatting too fast. ${tryLater(details)}`,
   condition: ({ other = "You" }) => `${other} cannot enter that stage yet.`,
+  deleted: "This account has been deleted.",
   friends_full: "Your list of friends is full. Remove one first.",
   kicked: "You were removed from that party, and need an invitation to return.",
   left_ranked: (details) => `${details.other ?? "You"} left a ranked battle. ${tryLater(details)}`,
@@ -42,12 +43,15 @@ const WORDS = {
   turned_off: "This game has turned that off.",
   words: "That has a word which this game does not allow.",
   requests_full: "That player has too many requests waiting.",
+  transferred: "This account has moved to another device.",
 
   "bad_request name": "Choose a name of 1 to 24 visible characters.",
   "bad_request text": "A message is one line of 1 to 500 characters.",
 
   "already_in_party party_invite_send": "That player is already in a party.",
+  "bad_credentials transfer": "That code is mistyped, has been used, or is no longer the newest.",
   "disconnected login": "The server cannot be reached.",
+  "disconnected transfer": "The server cannot be reached. Try the same code again, in this browser.",
   "forbidden battle_watch": "That battle is closed to spectators.",
   "forbidden login": "This server takes no guests.",
   "forbidden replay_get": "Only its players may watch that battle.",

@@ -1,4 +1,4 @@
-// The first screen: returning to a saved account, or making a new one.
+// The first screen: returning to a saved account, making a new one, or moving one here.
 //
 // A tab keeps its own account across reloads, and a new tab asks, so that one person can play
 // several players side by side.
@@ -16,6 +16,7 @@ import {
   savedAccounts,
   setTokenOfTab,
   tokenOfTab,
+  transferKey,
 } from "./accounts.js";
 import { refusalWords } from "./refusals.js";
 import { client } from "./session.js";
@@ -40,16 +41,27 @@ const FAREWELLS = {
 
 let chosenPortrait = PORTRAITS[0];
 let problem = "";
+let isMoving = false;
+
+/** @param {string} words */
+export function sayOnWelcome(words) {
+  problem = words;
+  redraw();
+}
 
 /** @param {Credentials} credentials */
 async function enter(credentials) {
   try {
     const { player } = await whileOut(client.login(credentials));
+    savedAccounts()
+      .filter(({ id, token }) => id === player.id && token !== client.token)
+      .forEach(({ token }) => forgetAccount(token));
     saveAccount(client.token, { ...player, playedAt: Date.now() });
     setTokenOfTab(client.token);
+    isMoving = false;
   } catch (error) {
-    problem = refusalWords("login", /** @type {TurnstoneError} */ (error));
-    redraw();
+    const request = "transfer_code" in credentials ? "transfer" : "login";
+    sayOnWelcome(refusalWords(request, /** @type {TurnstoneError} */ (error)));
   }
 }
 
@@ -109,7 +121,7 @@ function accountRow(account, at) {
   const { token, name } = account;
   const remove = async () => {
     const question = [
-      html("p", {}, "Remove ", html("bdi", {}, name), "? Nobody can play this account again."),
+      html("p", {}, "Remove ", html("bdi", {}, name), "? Only a transfer code can bring it back."),
       html("small", {}, factsOf(account)),
     ];
     if (await confirmed(question, "Remove for good")) {
@@ -202,6 +214,37 @@ function newPlayerForm(isMainPath) {
   );
 }
 
+function transferForm() {
+  if (!isMoving) {
+    const open = () => {
+      isMoving = true;
+      drawWelcome();
+      byId("transfer-code").focus();
+    };
+    return button("I have a transfer code", open, { class: "small quiet" });
+  }
+
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const { value } = /** @type {HTMLInputElement} */ (byId("transfer-code"));
+    enter({ transfer_code: value, transfer_key: transferKey() });
+  };
+  return html(
+    "form",
+    { key: "transfer", onsubmit },
+    html("label", { for: "transfer-code" }, "Transfer code"),
+    html("input", {
+      id: "transfer-code",
+      required: true,
+      placeholder: "XXXX-XXXX-XXXX-XXXX",
+      autocomplete: "off",
+      autocapitalize: "characters",
+      spellcheck: "false",
+    }),
+    html("button.button", {}, "Move my account here"),
+  );
+}
+
 export function drawWelcome() {
   const accounts = savedAccounts();
   const isArriving = !byId("welcome").hasChildNodes();
@@ -217,6 +260,7 @@ export function drawWelcome() {
       { tabindex: -1 },
       accounts.length > 0 && html("ul", { key: "accounts" }, accounts.map(accountRow)),
       newPlayerForm(accounts.length === 0),
+      transferForm(),
       html("p.problem", { key: "problem", role: "alert" }, problem),
     ),
   );

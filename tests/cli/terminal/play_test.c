@@ -250,3 +250,28 @@ Test(play, searches_the_zone_leaves_the_world_and_forgets_a_dead_invitation) {
     get_up(&ann);
     get_up(&bob);
 }
+
+static void play_as(const char *name, const char *code, const char *script, int status) {
+    program_result_free(&played);
+    played = program_run(ARGUMENTS("play", "--connect", host.address, "--name", name,
+                                   code != NULL ? "--transfer-code" : NULL, code),
+                         script);
+    cr_assert_eq(played.status, status, "%s%s", played.output.data, played.errors.data);
+}
+
+Test(play, a_player_moves_by_a_code_and_is_deleted) {
+    play(host.address, "transfer\n");
+    const char *shown = strstr(played.output.data, "code is ");
+    cr_assert_not_null(shown);
+    const char *code = arena_copy(&host.pool, shown + strlen("code is "), 19);
+
+    play_as("Ann", code, "", 1);
+    play_as("Laptop", "wrong", "", 1);
+    play_as("Laptop", code, "delete\n", 0);
+    expect_shown("Ann!");
+    play_as("Ann", NULL, "", 1);
+    cr_expect_not_null(strstr(played.errors.data, "has been transferred"));
+    play_as("Laptop", NULL, "delete forever\n", 0);
+    expect_shown("Welcome back, Ann!");
+    expect_shown("has been deleted");
+}

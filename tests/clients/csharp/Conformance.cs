@@ -89,6 +89,8 @@ namespace Turnstone.Tests
         {
             switch (pattern.Kind)
             {
+                case JsonKind.String when pattern.AsString == "*":
+                    return !value.IsNull;
                 case JsonKind.Object:
                     return value.Kind == pattern.Kind
                         && pattern.Members.All(member => Matches(value[member.Key], member.Value));
@@ -103,6 +105,8 @@ namespace Turnstone.Tests
         private static Credentials CredentialsOf(Json given) =>
             !given["token"].IsNull ? Credentials.ForToken(given["token"].AsString)
             : !given["ticket"].IsNull ? Credentials.ForTicket(given["ticket"].AsString)
+            : !given["transfer_code"].IsNull
+                ? Credentials.ForTransferCode(given["transfer_code"].AsString, given["transfer_key"].AsString)
             : Credentials.ForGuest(given["name"].AsString, given["portrait"].AsString);
 
         private static RawRequest RequestOf(string type, Json fields)

@@ -14,6 +14,8 @@ end
 local function matches(value, pattern)
   if pattern == json.null then
     return value == nil
+  elseif pattern == "*" then
+    return value ~= nil
   elseif type(pattern) ~= "table" or type(value) ~= "table" then
     return value == pattern
   end

@@ -208,6 +208,8 @@ class Replay:
 		return str(TurnstoneClient.Status.find_key(status)).to_lower()
 
 	static func _matches(found: Variant, pattern: Variant) -> bool:
+		if pattern is String and pattern == "*":
+			return found != null
 		if pattern is Dictionary and found is Dictionary:
 			var members: Dictionary = found
 			for key: String in pattern:

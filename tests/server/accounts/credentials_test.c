@@ -97,8 +97,7 @@ Test(credentials, a_ban_spares_the_code_and_revoking_tokens_does_not) {
     http_expect(200, OPERATE("DELETE", NULL, "/v1/players/%s/tokens", ann->id));
     ask_refused(server_connect(&game), "bad_credentials", "login", WITH_CODE, code);
 
-    const cJSON *refused =
-        ask_refused(log_in_as("u1"), "forbidden", "transfer_code_get", NULL);
+    const cJSON *refused = ask_refused(log_in_as("u1"), "forbidden", "transfer_code_get", NULL);
     cr_expect_str_eq(text_at(refused, "reason"), "not_guest");
 }
 

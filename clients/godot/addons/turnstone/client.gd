@@ -60,6 +60,8 @@ var requests := Requests.new(request)
 var _link := _Link.new(self)
 var _standing := _Standing.new()
 var _credentials := {}
+# Lets this client, and no other, repeat a transfer whose reply was lost.
+var _transfer_key := Crypto.new().generate_random_bytes(16).hex_encode()
 var _first_login: _Pending
 # For the next login only.
 var _ticket := ""
@@ -118,8 +120,8 @@ func _notification(what: int) -> void:
 			close()
 
 
-## Connects and logs in, with a `name` and perhaps a `portrait`, a `token`, or a `ticket`. Once that
-## has succeeded, the client reconnects by itself.
+## Connects and logs in, with a `name` and perhaps a `portrait`, a `token`, a `ticket`, or a
+## `transfer_code`. Once that has succeeded, the client reconnects by itself.
 func login(credentials: Dictionary) -> Turnstone.ApiLoginReply:
 	if status != Status.CLOSED:
 		return Turnstone.ApiLoginReply.new(_failure("forbidden", "Close the client first."))
@@ -127,6 +129,8 @@ func login(credentials: Dictionary) -> Turnstone.ApiLoginReply:
 	var pending := _Pending.new()
 	_first_login = pending
 	_credentials = credentials.duplicate()
+	if credentials.has("transfer_code"):
+		_credentials.merge({"transfer_key": _transfer_key})
 	token = credentials.get("token", "")
 	_set_status(Status.CONNECTING)
 	if _first_login == pending:
@@ -351,9 +355,11 @@ func _answer_first_login(reply: Dictionary) -> void:
 
 
 func _refuse_login(refusal: Turnstone.ApiRefusal) -> void:
+	# A reason says that the account has moved or been deleted, which a ticket must not undo.
+	var may_have_expired := refusal.code == "bad_credentials" and not refusal.data.has("reason")
 	if refusal.code == "unavailable" and _take_detour():
 		_link.retry()
-	elif refusal.code == "bad_credentials" and _login_used_token and fresh_ticket.is_valid():
+	elif may_have_expired and _login_used_token and fresh_ticket.is_valid():
 		_renew(refusal)
 	elif _first_login == null and refusal.code in _PASSING_REFUSALS:
 		_lose(refusal.code)

@@ -3,6 +3,7 @@
 import { button, byId, render } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
 import { client, isOffered, onExit } from "../session.js";
+import { accountSection, startAccount } from "./account.js";
 import { arenaSection, refreshQueues, startArena } from "./arena.js";
 import { friendsSection } from "./friends.js";
 import { heroesSection, startHeroes } from "./heroes.js";
@@ -29,6 +30,7 @@ const SECTIONS = {
   Ladder: ladderSection,
   Friends: friendsSection,
   Replays: historySection,
+  Account: accountSection,
 };
 
 let current = "Adventure";
@@ -45,6 +47,7 @@ export function refreshLobby() {
 }
 
 export function startLobby() {
+  startAccount();
   startArena();
   startHeroes();
   startHistory();
