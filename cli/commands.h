@@ -17,6 +17,7 @@ extern const cli_command replay_command;
 extern const cli_command serve_command;
 extern const cli_command sim_command;
 extern const cli_command test_command;
+extern const cli_command workbench_command;
 
 // The program itself, which holds them all.
 extern const cli_command turnstone_command;

@@ -4,9 +4,10 @@
 #include "cli/commands.h"
 
 static const cli_command *const commands[] = {
-    &serve_command,  &play_command,        &bots_command,       &content_command, &sim_command,
-    &test_command,   &battlefield_command, &replay_command,     &reload_command,  &backup_command,
-    &doctor_command, &copy_command,        &completion_command, &manual_command,  NULL,
+    &serve_command,     &play_command,       &bots_command,   &content_command,
+    &workbench_command, &sim_command,        &test_command,   &battlefield_command,
+    &replay_command,    &reload_command,     &backup_command, &doctor_command,
+    &copy_command,      &completion_command, &manual_command, NULL,
 };
 
 const cli_command turnstone_command = {

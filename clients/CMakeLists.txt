@@ -1,7 +1,7 @@
 # A page's folder has a link to shared/, and that has one to the JavaScript SDK, so the page runs
 # from its folder as it is.
 set(files "")
-foreach(page web admin)
+foreach(page web admin workbench)
     set(patterns *.html *.svg *.css styles/*.css src/*.js src/*/*.js
                  shared/*.js shared/*/*.js shared/styles/*.css shared/sdk/src/*.js)
     list(TRANSFORM patterns PREPEND ${page}/)

@@ -4,5 +4,6 @@
 
 #include "base/file_set.h"
 
-extern const file_set clients_web_page;   // The game, for players.
-extern const file_set clients_admin_page; // The operator's.
+extern const file_set clients_web_page;       // The game, for players.
+extern const file_set clients_admin_page;     // The operator's.
+extern const file_set clients_workbench_page; // The designers'.

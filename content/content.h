@@ -1,6 +1,7 @@
 // Where a game's table files come from: a folder, or the sample game that is built in.
 #pragma once
 
+#include "base/buffer.h"
 #include "base/failure.h"
 #include "base/file_set.h"
 #include "base/memory.h"
@@ -20,3 +21,6 @@ extern const file_set *const content_games[];
 // file, such as a workbook, that `path` is. Fails if there is none. The result lives in `pool`.
 // It blocks, and is safe on any thread.
 MUST_USE bool content_read_folder(const char *path, arena *pool, file_set *files, failure *why);
+
+// Appends bytes that differ whenever the folder's table files have changed, without reading them.
+void content_stamp_folder(const char *path, buffer *stamp);

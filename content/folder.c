@@ -101,3 +101,22 @@ bool content_read_folder(const char *path, arena *pool, file_set *files, failure
     free(names);
     return done;
 }
+
+void content_stamp_folder(const char *path, buffer *stamp) {
+    struct dirent **names = NULL;
+    int count = scandir(path, &names, is_table_file, compare_names);
+    buffer_format(stamp, "%d\n", count);
+    for (int i = 0; i < count; i++) {
+        char *file = memory_format("%s/%s", path, names[i]->d_name);
+        struct stat info;
+        if (stat(file, &info) == 0) {
+            int64_t marks[] = {(int64_t)info.st_ino, info.st_size,        info.st_mtim.tv_sec,
+                               info.st_mtim.tv_nsec, info.st_ctim.tv_sec, info.st_ctim.tv_nsec};
+            buffer_append_text(stamp, names[i]->d_name);
+            buffer_append(stamp, marks, sizeof marks);
+        }
+        free(file);
+        free(names[i]);
+    }
+    free(names);
+}

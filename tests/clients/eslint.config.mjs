@@ -45,7 +45,7 @@ export default [
   },
   { files: ["clients/backend/**"], languageOptions: { globals: globals.node } },
   {
-    files: ["clients/{web,admin,shared}/**", "tests/clients/**"],
+    files: ["clients/{web,admin,workbench,shared}/**", "tests/clients/**"],
     languageOptions: { globals: globals.browser },
   },
 ];

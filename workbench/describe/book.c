@@ -116,3 +116,28 @@ const cJSON *book_follow(const book_row *row, const book_link *link) {
     }
     return book_first_id(row, link->column);
 }
+
+bool book_reaches(book *self, book_row *from,
+                  bool (*is_wanted)(const book_row *row, const void *user), const void *user) {
+    book_row **waiting = memory_resize(NULL, self->count, sizeof(book_row *));
+    size_t count = 0;
+    bool found = false;
+    waiting[count++] = from;
+    from->visit = ++self->visits;
+
+    while (count > 0 && !found) {
+        const book_row *row = waiting[--count];
+        found = is_wanted(row, user);
+        for (const book_link *link = book_links; link->table != NULL; link++) {
+            for (const cJSON *id = book_follow(row, link); id != NULL; id = book_next_id(id)) {
+                book_row *next = book_find(self, link->target, id->valuestring);
+                if (next != NULL && next->visit != self->visits) {
+                    next->visit = self->visits;
+                    waiting[count++] = next;
+                }
+            }
+        }
+    }
+    free(waiting);
+    return found;
+}

@@ -48,5 +48,9 @@ const char *book_name(const book *self, const char *table_name, const char *id);
 const cJSON *book_first_id(const book_row *row, const char *column);
 const cJSON *book_next_id(const cJSON *id);
 
+// Whether following links from one row comes to a row of which `is_wanted` holds, itself included.
+bool book_reaches(book *self, book_row *from,
+                  bool (*is_wanted)(const book_row *row, const void *user), const void *user);
+
 // The rows that a link leads to from this row, as book_first_id gives them.
 const cJSON *book_follow(const book_row *row, const book_link *link);

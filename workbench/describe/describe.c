@@ -1,29 +1,13 @@
 #include "workbench/describe/describe.h"
 
-#include <stdlib.h>
-
 #include "base/json_write.h"
 #include "base/text.h"
 #include "workbench/describe/outline.h"
-
-enum {
-    UNIT_SKILLS_MAX = 256,
-};
 
 static bool is_playable(const book_row *row) {
     const char *kind = book_text(row, "kind");
     return text_equal(row->table, "units") && kind != NULL &&
            (text_equal(kind, "hero") || text_equal(kind, "pet"));
-}
-
-static size_t list_skill_levels(const model *hero, battle_skill_level *levels) {
-    size_t count = 0;
-    for (const cJSON *id = book_first_id(hero->unit, "skills");
-         id != NULL && count < UNIT_SKILLS_MAX; id = book_next_id(id)) {
-        const book_row *skill = book_find(hero->tables, "skills", id->valuestring);
-        levels[count++] = (battle_skill_level){skill->id, phrase_skill_level(hero, skill)};
-    }
-    return count;
 }
 
 static void write_hero(buffer *out, const describe_request *request, const model *hero,
@@ -38,29 +22,14 @@ static void write_hero(buffer *out, const describe_request *request, const model
     }
 }
 
-// The numbers come from the engine, in a battle of the unit against its twin that never begins.
 static bool describe_unit(buffer *out, const describe_request *request, model hero, size_t number,
                           failure *why) {
-    battle_skill_level levels[UNIT_SKILLS_MAX];
-    battle_build build = {.unit = hero.unit->id, .level = (int)request->level, .skills = levels};
-    build.skill_count = list_skill_levels(&hero, levels);
-
-    battle_seat seat = {.player = "designer", .level = build.level, .lineup = {&build, 1}};
-    battle_setup setup = {
-        .stage = DESCRIBE_STAGE, .seats = &seat, .seat_count = 1, .enemies = {&build, 1}};
-    size_t size = battle_size(hero.pack, &setup, why);
-    if (size == 0) {
-        return failure_set(why, "cannot describe %s: %s", build.unit, why->message);
+    bool posed = model_pose(&hero, (int)request->level, why);
+    if (posed) {
+        write_hero(out, request, &hero, number);
     }
-
-    void *memory = memory_new(1, size);
-    hero.work = memory_new(1, battle_workspace_size());
-    hero.state = battle_start(memory, hero.pack, &setup, hero.work);
-    write_hero(out, request, &hero, number);
-
-    free(hero.work);
-    free(memory);
-    return true;
+    model_free(&hero);
+    return posed;
 }
 
 static bool refuse_unit(const book *tables, const char *id, failure *why) {

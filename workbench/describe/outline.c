@@ -11,22 +11,6 @@ enum {
     DECIMALS = 4,
 };
 
-typedef struct outline_line {
-    const book_row *row; // NULL for a heading, such as "At each tick:".
-    const book_row *parent;
-    const char *label; // Of the link from the parent.
-    const char *text;
-    int depth;
-} outline_line;
-
-typedef struct outline {
-    outline_line *lines;
-    size_t count;
-    size_t capacity;
-    size_t visit;
-    arena pool;
-} outline;
-
 static void add_line(outline *self, outline_line line, buffer *text) {
     if (self->count == self->capacity) {
         self->capacity = 2 * self->capacity + 1;
@@ -62,6 +46,7 @@ static void add_row(outline *self, scene outer, book_row *row, outline_line line
         buffer_append_text(&text, seen ? " (As above.)" : " (And so on.)");
     }
     line.row = row;
+    line.where = where;
     add_line(self, line, &text);
 
     if (!seen && line.depth < DEPTH_MAX) {
@@ -98,17 +83,23 @@ static void add_children(outline *self, scene where, const book_row *parent, int
     }
 }
 
-static scene own_scene(const model *hero) {
+scene outline_own_scene(const model *hero) {
     return (scene){.hero = hero, .hero_is_owner = true, .hero_is_source = true};
 }
 
-static outline make_outline(const model *hero) {
+outline outline_make(const model *hero) {
     outline self = {0};
-    add_children(&self, own_scene(hero), hero->unit, 0);
+    add_children(&self, outline_own_scene(hero), hero->unit, 0);
     return self;
 }
 
-static void free_outline(outline *self) {
+outline outline_make_of(scene outer, const book_row *parent, book_row *row) {
+    outline self = {.visit = ++outer.hero->tables->visits};
+    add_row(&self, outer, row, (outline_line){.parent = parent});
+    return self;
+}
+
+void outline_free(outline *self) {
     free(self->lines);
     arena_free(&self->pool);
 }
@@ -116,7 +107,7 @@ static void free_outline(outline *self) {
 static int64_t own_value(const model *hero, const char *property) {
     int64_t value = 0;
     char *formula = memory_format("owner.%s", property);
-    phrase_value(own_scene(hero), formula, &value);
+    phrase_value(outline_own_scene(hero), formula, &value);
     free(formula);
     return value;
 }
@@ -126,28 +117,33 @@ static const cJSON *first_stat(const model *hero) {
     return stats != NULL ? stats->child : NULL;
 }
 
-void outline_write_text(buffer *out, const model *hero) {
-    buffer title = {0};
-    buffer_format(&title, "%s (%s), level ", book_name(hero->tables, "units", hero->unit->id),
-                  hero->unit->id);
-    phrase_number(&title, own_value(hero, "level"));
+void outline_append_stats(buffer *out, const model *hero) {
+    buffer_append_text(out, "level ");
+    phrase_number(out, own_value(hero, "level"));
     for (const cJSON *stat = first_stat(hero); stat != NULL; stat = stat->next) {
-        buffer_format(&title, "%s %s ", stat == first_stat(hero) ? ":" : ",",
+        buffer_format(out, "%s %s ", stat == first_stat(hero) ? ":" : ",",
                       book_name(hero->tables, "stats", stat->string));
         bool is_share = book_is_percent(book_find(hero->tables, "stats", stat->string));
-        (is_share ? phrase_share : phrase_number)(&title, own_value(hero, stat->string));
+        (is_share ? phrase_share : phrase_number)(out, own_value(hero, stat->string));
     }
+}
+
+void outline_write_text(buffer *out, const model *hero) {
+    buffer title = {0};
+    buffer_format(&title, "%s (%s), ", book_name(hero->tables, "units", hero->unit->id),
+                  hero->unit->id);
+    outline_append_stats(&title, hero);
     text_append_safe(out, buffer_text(&title));
     buffer_append_byte(out, '\n');
     buffer_free(&title);
 
-    outline self = make_outline(hero);
+    outline self = outline_make(hero);
     for (size_t i = 0; i < self.count; i++) {
         buffer_format(out, "%*s", 2 * (self.lines[i].depth + 1), "");
         text_append_safe(out, self.lines[i].text);
         buffer_append_byte(out, '\n');
     }
-    free_outline(&self);
+    outline_free(&self);
 }
 
 void outline_write_json(buffer *out, const model *hero) {
@@ -161,7 +157,7 @@ void outline_write_json(buffer *out, const model *hero) {
     }
     json_object_end(out);
 
-    outline self = make_outline(hero);
+    outline self = outline_make(hero);
     json_array(out, "lines");
     for (const outline_line *line = self.lines; line < self.lines + self.count; line++) {
         json_object(out, NULL);
@@ -175,7 +171,7 @@ void outline_write_json(buffer *out, const model *hero) {
     }
     json_array_end(out);
     json_object_end(out);
-    free_outline(&self);
+    outline_free(&self);
 }
 
 // Mermaid reads quotes, HTML and Markdown in a label, so those go as its entity codes.
@@ -211,7 +207,7 @@ void outline_write_graph(buffer *out, const model *hero, size_t number) {
     append_label(out, book_name(hero->tables, "units", hero->unit->id));
     buffer_append_text(out, "))\n");
 
-    outline self = make_outline(hero);
+    outline self = outline_make(hero);
     for (size_t i = 0; i < self.count; i++) {
         const outline_line *line = &self.lines[i];
         if (line->row == NULL) {
@@ -230,5 +226,5 @@ void outline_write_graph(buffer *out, const model *hero, size_t number) {
                                    : line->text);
         buffer_append_text(out, is_named ? "])\n" : "]\n");
     }
-    free_outline(&self);
+    outline_free(&self);
 }

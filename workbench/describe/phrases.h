@@ -3,17 +3,7 @@
 
 #include "battle/inspect.h"
 #include "battle/syntax.h"
-#include "workbench/describe/book.h"
-
-// A hero at the start of a battle in which nothing else is going on.
-typedef struct model {
-    const battle_pack *pack;
-    book *tables;
-    const book_row *unit;
-    int skill_level;
-    const battle *state;
-    battle_workspace *work;
-} model;
+#include "workbench/describe/model.h"
 
 // What a formula's roles stand for, where it is written.
 typedef struct scene {
@@ -29,9 +19,6 @@ typedef struct scene {
 } scene;
 
 bool scene_is_hero(scene where, const char *role);
-
-// The hero's level in one of its own skills.
-int phrase_skill_level(const model *hero, const book_row *skill);
 
 // Whether the formula has one value for this hero, whatever the battle. In ten-thousandths.
 bool phrase_value(scene where, const char *formula, int64_t *value);

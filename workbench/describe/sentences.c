@@ -62,7 +62,7 @@ static void append_words(buffer *out, const char *column, const char *text) {
     }
 }
 
-static void append_group(buffer *out, scene where, const char *text) {
+void sentence_append_group(buffer *out, scene where, const char *text) {
     arena pool = {0};
     const syntax *tree = compiler_parse_formula(where.hero->pack, text, &pool);
     const book_row *selector = tree != NULL && tree->form == SYNTAX_NAME
@@ -97,7 +97,7 @@ static void append_holder(buffer *out, scene where, const book_row *row) {
     if (scope != NULL && book_text(row, "target") == NULL && text_has_word("status skill", scope)) {
         buffer_format(out, "the %s", scope);
     } else {
-        append_group(out, where, cell_text(where, row, "target"));
+        sentence_append_group(out, where, cell_text(where, row, "target"));
     }
 }
 
@@ -135,7 +135,7 @@ static void append_value(buffer *out, scene where, const char *column, const cha
         phrase_formula(out, where, text);
     } else if (text_equal(how, "g") ||
                (text_equal(how, "skills") && book_find(where.hero->tables, how, text) == NULL)) {
-        append_group(out, where, text);
+        sentence_append_group(out, where, text);
     } else if (text_equal(how, "resources")) {
         buffer_append_text(out, resource_name(where, text));
     } else if (strlen(how) > 2) {
@@ -252,7 +252,7 @@ scene sentence_scene(scene outer, const book_row *parent, const book_row *row) {
     if (text_equal(row->table, "skills")) {
         inner.skill = row;
         inner.is_step = text_equal(parent->table, "skills");
-        inner.skill_level = inner.is_step ? outer.skill_level : phrase_skill_level(outer.hero, row);
+        inner.skill_level = inner.is_step ? outer.skill_level : model_skill_level(outer.hero, row);
         inner.in_status = false;
         inner.hero_is_owner =
             book_text(parent, "source") != NULL ? outer.hero_is_source : outer.hero_is_owner;

@@ -38,12 +38,6 @@ static bool hero_has(const model *hero, const book_row *skill) {
     return false;
 }
 
-int phrase_skill_level(const model *hero, const book_row *skill) {
-    const char *most = book_text(skill, "max_level");
-    long level_max = most != NULL ? strtol(most, NULL, 10) : 1;
-    return level_max < hero->skill_level ? (int)level_max : hero->skill_level;
-}
-
 // These change `part` in place, and fail if it needs more than the hero.
 static bool rewrite(rewriting *self, syntax *part);
 

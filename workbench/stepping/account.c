@@ -65,6 +65,93 @@ static void add_reason(const tape *self, cJSON *object, const char *kind, const 
     }
 }
 
+static void add_stat_part(void *user, const battle_note *note) {
+    cJSON *account = user;
+    double value = (double)note->value / BATTLE_NUMBER_ONE;
+    if (note->kind != BATTLE_NOTE_MODIFIER) {
+        return;
+    }
+    if (note->row == NULL) {
+        cJSON_AddNumberToObject(account, text_equal(note->detail, "total") ? "value" : "base",
+                                value);
+        return;
+    }
+
+    cJSON *modifier = add_entry(cJSON_GetObjectItemCaseSensitive(account, "modifiers"));
+    add_text(modifier, "status", note->row);
+    add_text(modifier, "kind", note->detail);
+    cJSON_AddNumberToObject(modifier, "value", value);
+}
+
+cJSON *account_of_stat(tape *self, int unit, const char *stat) {
+    cJSON *account = cJSON_CreateObject();
+    add_text(account, "stat", stat);
+    cJSON_AddArrayToObject(account, "modifiers");
+
+    battle_use_tracer(self->run.work, add_stat_part, account);
+    bool found = battle_explain_stat(self->run.state, unit, stat, self->run.work);
+    battle_use_tracer(self->run.work, NULL, NULL);
+    if (!found) {
+        cJSON_Delete(account);
+    }
+    return found ? account : NULL;
+}
+
+cJSON *account_of_stats(tape *self, int unit) {
+    cJSON *accounts = cJSON_CreateArray();
+    cJSON_AddItemToArray(accounts, account_of_stat(self, unit, "max_hp"));
+    cJSON_AddItemToArray(accounts, account_of_stat(self, unit, "speed"));
+    JSON_EACH (row, json_member(self->tables, "stats")) {
+        const char *stat = json_string_or(row, "id", "");
+        if (!text_has_word("max_hp speed", stat)) {
+            cJSON_AddItemToArray(accounts, account_of_stat(self, unit, stat));
+        }
+    }
+    return accounts;
+}
+
+cJSON *account_of_stage(const tape *self, const battle_note *note) {
+    static const char *const columns[] = {"miss", "crit", "amount"};
+
+    // The engine says "crits" of every step from the one that decided it.
+    bool carries_crit = text_equal(note->detail, "crits") &&
+                        tape_cell(self, "pipeline_steps", note->row, "crit", NULL) == NULL;
+    cJSON *account = cJSON_CreateObject();
+    add_text(account, "row", note->row);
+    add_text(account, "does", carries_crit ? "gives" : note->detail);
+    cJSON_AddNumberToObject(account, "value", (double)note->value / BATTLE_NUMBER_ONE);
+    add_text(account, "source", scenario_unit_name(&self->run, note->source));
+    add_text(account, "target", scenario_unit_name(&self->run, note->target));
+
+    if (text_has_word("gives crits misses", note->detail)) {
+        cJSON *formulas = cJSON_AddObjectToObject(account, "formulas");
+        for (size_t i = 0; i < COUNT_OF(columns); i++) {
+            add_text(formulas, columns[i],
+                     tape_cell(self, "pipeline_steps", note->row, columns[i], NULL));
+        }
+        add_rolls(self, account, note);
+    }
+    return account;
+}
+
+cJSON *account_of_trigger(const tape *self, const battle_note *note) {
+    cJSON *account = cJSON_CreateObject();
+    add_text(account, "trigger", note->row);
+    add_text(account, "holder", scenario_unit_name(&self->run, note->target));
+    add_text(account, "when", tape_cell(self, "triggers", note->row, "when", "after"));
+    add_text(account, "on", tape_cell(self, "triggers", note->row, "on", ""));
+    cJSON_AddBoolToObject(account, "fired", text_equal(note->detail, "fired"));
+    add_reason(self, account, "triggers", note);
+    if (tape_cell(self, "triggers", note->row, "condition", NULL) != NULL) {
+        add_rolls(self, account, note);
+    }
+    return account;
+}
+
+bool account_is_elsewhere(const battle_note *note) {
+    return text_equal(note->detail, "it watches someone else");
+}
+
 cJSON *account_of_idle_effect(const tape *self, const battle_note *note) {
     cJSON *account = cJSON_CreateObject();
     add_text(account, "effect", note->row);

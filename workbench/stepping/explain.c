@@ -11,55 +11,32 @@ enum {
     FORMULA_COLUMN = 48,
 };
 
-static double number_of(int64_t value) {
-    return (double)value / BATTLE_NUMBER_ONE;
-}
-
 static const char *name_of(const session *self, int unit) {
     const char *name = scenario_unit_name(&self->tape->run, unit);
     return name != NULL ? name : "the battle";
 }
 
-typedef struct stat_account {
-    styled_text parts;
-    int64_t total;
-} stat_account;
-
-static void account_for(void *user, const battle_note *note) {
-    stat_account *account = user;
-    if (note->kind != BATTLE_NOTE_MODIFIER) {
-        return;
-    }
-
-    double value = number_of(note->value);
-    if (note->row == NULL && text_equal(note->detail, "total")) {
-        account->total = note->value;
-    } else if (note->row == NULL) {
-        styled_write(&account->parts, STYLE_FAINT, "base %.15g", value);
-    } else if (text_equal(note->detail, "percent")) {
-        styled_write(&account->parts, STYLE_NOTICE, ", %+.13g%% from %s", value * 100, note->row);
+static void show_modifier(styled_text *out, const cJSON *modifier) {
+    const char *kind = json_string_or(modifier, "kind", "");
+    const char *status = json_string_or(modifier, "status", "");
+    double value = json_number_or(modifier, "value", 0);
+    if (text_equal(kind, "percent")) {
+        styled_write(out, STYLE_NOTICE, ", %+.13g%% from %s", value * 100, status);
     } else {
-        bool adds = text_equal(note->detail, "flat") || text_equal(note->detail, "base");
-        styled_write(&account->parts, STYLE_NOTICE, ", %s %s%.15g from %s", note->detail,
-                     adds && value >= 0 ? "+" : "", value, note->row);
+        styled_write(out, STYLE_NOTICE, ", %s %s%.15g from %s", kind,
+                     text_has_word("flat base", kind) && value >= 0 ? "+" : "", value, status);
     }
 }
 
-static bool explain_stat(scenario_run *run, int unit, const char *stat, styled_text *out) {
-    stat_account account = {.parts.colour = out->colour};
-    battle_use_tracer(run->work, account_for, &account);
-    bool found = battle_explain_stat(run->state, unit, stat, run->work);
-    battle_use_tracer(run->work, NULL, NULL);
-
-    if (found) {
-        styled_write(out, STYLE_STRONG, "      %s.%s = %.15g", scenario_unit_name(run, unit), stat,
-                     number_of(account.total));
-        styled_tab(out, VALUE_COLUMN);
-        buffer_append(&out->bytes, account.parts.bytes.data, account.parts.bytes.length);
-        styled_end_line(out);
+static void show_stat(styled_text *out, const char *unit, const cJSON *account) {
+    styled_write(out, STYLE_STRONG, "      %s.%s = %.15g", unit,
+                 json_string_or(account, "stat", ""), json_number_or(account, "value", 0));
+    styled_tab(out, VALUE_COLUMN);
+    styled_write(out, STYLE_FAINT, "base %.15g", json_number_or(account, "base", 0));
+    JSON_EACH (modifier, json_member(account, "modifiers")) {
+        show_modifier(out, modifier);
     }
-    buffer_free(&account.parts.bytes);
-    return found;
+    styled_end_line(out);
 }
 
 static bool is_built_in(const char *stat) {
@@ -84,16 +61,16 @@ bool explain_stats(session *self, const char *unit, const char *stat, styled_tex
     }
 
     tape_visit(self->tape, session_settled(self));
-    if (!explain_stat(run, id, stat[0] != '\0' ? stat : "max_hp", out)) {
+    cJSON *accounts = account_of_stats(self->tape, id);
+    if (accounts->child == NULL) {
         styled_line(out, STYLE_FAINT, "      %s is not in the battle", unit);
-    } else if (stat[0] == '\0') {
-        explain_stat(run, id, "speed", out);
-        JSON_EACH (row, stats) {
-            if (!is_built_in(json_string_or(row, "id", ""))) {
-                explain_stat(run, id, json_string_or(row, "id", ""), out);
-            }
+    }
+    JSON_EACH (account, accounts) {
+        if (stat[0] == '\0' || text_equal(stat, json_string_or(account, "stat", ""))) {
+            show_stat(out, unit, account);
         }
     }
+    cJSON_Delete(accounts);
     return true;
 }
 
@@ -107,71 +84,33 @@ size_t explain_notes_so_far(const session *self, bool and_after) {
     return count;
 }
 
-// The dice that were rolled for a note are told just ahead of it.
-static void show_rolls(session *self, const battle_note *note) {
-    const battle_note *roll = note;
-    while (roll > self->tape->notes && roll[-1].kind == BATTLE_NOTE_ROLL) {
-        roll--;
-    }
-    for (; roll < note; roll++) {
-        styled_write(&self->out, STYLE_NOTICE, " (rolled %.0f of 0 to %" PRId64 ")",
-                     number_of(roll->value), roll->sides - 1);
-    }
-}
-
 static void show_trigger(session *self, const battle_note *note) {
-    const tape *all = self->tape;
-    bool fired = text_equal(note->detail, "fired");
-    styled_write(&self->out, STYLE_PLAIN, "      %s of %s, %s %s: ", note->row,
-                 name_of(self, note->target),
-                 tape_cell(all, "triggers", note->row, "when", "after"),
-                 tape_cell(all, "triggers", note->row, "on", ""));
-    styled_write(&self->out, fired ? STYLE_GOOD : STYLE_BAD, "%s", note->detail);
-
-    if (text_equal(note->detail, "its condition is false")) {
-        styled_write(&self->out, STYLE_FAINT, ": %s",
-                     tape_cell(all, "triggers", note->row, "condition", ""));
-    }
-    if (tape_cell(all, "triggers", note->row, "condition", NULL) != NULL) {
-        show_rolls(self, note);
-    }
-    styled_end_line(&self->out);
+    cJSON *account = account_of_trigger(self->tape, note);
+    styled_write(&self->out, STYLE_PLAIN, "      %s of %s, %s %s", note->row,
+                 name_of(self, note->target), json_string_or(account, "when", ""),
+                 json_string_or(account, "on", ""));
+    show_reason(self, json_boolean_or(account, "fired", false) ? STYLE_GOOD : STYLE_BAD, account);
+    cJSON_Delete(account);
 }
 
 static void show_stage(session *self, const battle_note *note) {
-    static const char *const columns[] = {"miss", "crit", "amount"};
-
     if (text_equal(note->detail, "begins")) {
         styled_line(&self->out, STYLE_STRONG, "Hit %" PRId64 ": %s on %s", note->hit,
                     name_of(self, note->source), name_of(self, note->target));
     }
+
+    cJSON *account = account_of_stage(self->tape, note);
     styled_write(&self->out, STYLE_PLAIN, "      %s", note->row);
     styled_tab(&self->out, DETAIL_COLUMN);
-
-    // The engine says "crits" of every step from the one that decided it.
-    bool carries_crit = text_equal(note->detail, "crits") &&
-                        tape_cell(self->tape, "pipeline_steps", note->row, "crit", NULL) == NULL;
-    styled_write(&self->out, STYLE_FAINT, "%s", carries_crit ? "gives" : note->detail);
+    styled_write(&self->out, STYLE_FAINT, "%s", json_string_or(account, "does", ""));
     styled_tab(&self->out, VALUE_COLUMN);
-    styled_write(&self->out, STYLE_STRONG, "%.15g", number_of(note->value));
-
-    bool is_step = text_equal(note->detail, "gives") || text_equal(note->detail, "crits") ||
-                   text_equal(note->detail, "misses");
-    for (size_t i = 0; is_step && i < COUNT_OF(columns); i++) {
-        const char *formula = tape_cell(self->tape, "pipeline_steps", note->row, columns[i], NULL);
-        if (formula != NULL) {
-            styled_tab(&self->out, FORMULA_COLUMN);
-            styled_write(&self->out, STYLE_FAINT, "%s: %s", columns[i], formula);
-        }
+    styled_write(&self->out, STYLE_STRONG, "%.15g", json_number_or(account, "value", 0));
+    JSON_EACH (formula, json_member(account, "formulas")) {
+        styled_tab(&self->out, FORMULA_COLUMN);
+        styled_write(&self->out, STYLE_FAINT, "%s: %s", formula->string, formula->valuestring);
     }
-    if (is_step) {
-        show_rolls(self, note);
-    }
-    styled_end_line(&self->out);
-}
-
-static bool is_elsewhere(const battle_note *note) {
-    return text_equal(note->detail, "it watches someone else");
+    show_reason(self, STYLE_PLAIN, account);
+    cJSON_Delete(account);
 }
 
 static int64_t latest_hit(const session *self) {
@@ -196,7 +135,7 @@ bool explain_hit(session *self, int64_t hit, failure *why) {
             show_stage(self, note);
             found = true;
         } else if (note->hit == number && note->kind == BATTLE_NOTE_TRIGGER &&
-                   !is_elsewhere(note)) {
+                   !account_is_elsewhere(note)) {
             show_trigger(self, note);
         }
     }
@@ -211,7 +150,7 @@ static bool status_has(const session *self, const char *status, const char *trig
 // A filter is a trigger, an effect, a status or a unit.
 static bool is_wanted(const session *self, const battle_note *note, const char *filter) {
     if (filter[0] == '\0') {
-        return !is_elsewhere(note);
+        return !account_is_elsewhere(note);
     }
     return text_equal(note->row, filter) || text_equal(name_of(self, note->target), filter) ||
            status_has(self, filter, note->row) ||

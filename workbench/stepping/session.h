@@ -84,6 +84,7 @@ size_t explain_notes_so_far(const session *self, bool and_after);
 
 // show_account.c: prints what account.h finds. A `unit` that is empty means all.
 void show_idle_effect(session *self, const battle_note *note);
+void show_reason(session *self, styled_style style, const cJSON *account); // Ends the line too.
 MUST_USE bool show_choices(session *self, const char *unit, failure *why);
 void show_dice(session *self);
 

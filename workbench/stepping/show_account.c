@@ -15,8 +15,7 @@ static void show_roll(session *self, const char *before, const cJSON *roll, cons
                  json_number_or(roll, "value", 0), json_number_or(roll, "sides", 1) - 1, after);
 }
 
-// Ends the line too.
-static void show_reason(session *self, styled_style style, const cJSON *account) {
+void show_reason(session *self, styled_style style, const cJSON *account) {
     show_text(self, style, ": ", account, "reason");
     show_text(self, STYLE_FAINT, ": ", account, "formula");
     JSON_EACH (roll, json_member(account, "rolls")) {

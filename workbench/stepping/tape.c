@@ -67,6 +67,10 @@ static void keep_result(const scenario_run *run, const scenario_result *result) 
     buffer events = {0};
     battle_json_write_events(&events, NULL, BATTLE_VIEW_FULL, run->work);
     added->events = keep_bytes(self, &events).data;
+    for (int side = 0; side < BATTLE_SIDES; side++) {
+        battle_json_write_events(&events, NULL, side, run->work);
+        added->seen[side] = keep_bytes(self, &events).data;
+    }
     added->event_count = battle_event_count(run->work);
     added->events_before = previous->events_before + previous->event_count;
 
@@ -97,6 +101,14 @@ tape *tape_make(const scenario *source, scenario_content content) {
     self->tables = json_parse(compiler_pack_source(run->pack), JSON_DEPTH_MAX, &why);
     self->memory = memory_new(1, battle_size(run->pack, &run->setup, &why));
     return self;
+}
+
+const scenario_failure *tape_extend(tape *self, const cJSON *step) {
+    self->run.next_step = step;
+    scenario_step(&self->run);
+    const scenario_failure *failed = self->run.failures;
+    self->run.failures = NULL;
+    return failed;
 }
 
 void tape_free(tape *self) {

@@ -7,8 +7,9 @@
 // One advance of the battle, or one value set, and the decision that is then open. The first is the
 // battle as it was laid out, with no events.
 typedef struct recorded_result {
-    const char *commands; // A JSON list, with names for units.
-    const char *events;   // A JSON list, in the full view.
+    const char *commands;           // A JSON list, with names for units.
+    const char *events;             // A JSON list, in the full view.
+    const char *seen[BATTLE_SIDES]; // The same in each side's view.
     size_t event_count;
     size_t events_before; // In the whole battle.
     const int64_t *rolls; // The scripted ones.
@@ -41,6 +42,10 @@ typedef struct tape {
 // opening could be played, there are fewer than two results. The scenario must outlive the result.
 tape *tape_make(const scenario *source, scenario_content content);
 void tape_free(tape *self);
+
+// Plays one more step, before any tape_visit. The step must outlive the tape. If it fails, the
+// failure is returned and not kept, so that another may be tried.
+const scenario_failure *tape_extend(tape *self, const cJSON *step);
 
 // Puts the run's battle as it was after this result.
 void tape_visit(tape *self, size_t result);

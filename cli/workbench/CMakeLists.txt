@@ -1,0 +1,1 @@
+turnstone_command(workbench turnstone_workbench turnstone_pages)

@@ -1,0 +1,121 @@
+// What is to be studied, and the study that runs or has run.
+
+import { redraw } from "../../shared/frames.js";
+import { call, messageOf } from "../api.js";
+import { now } from "../game.js";
+import { currentSetup } from "../setup.js";
+
+/** @typedef {"single" | "sweep" | "levels" | "against"} Kind */
+
+/**
+ * @typedef {object} Study
+ * @property {Kind} kind
+ * @property {{sweeps?: string[], levels?: number[], against?: boolean}} asked
+ * @property {string} basis
+ * @property {number} share How far it is, from 0 to 1.
+ * @property {number} [number]
+ * @property {boolean} [isStopped]
+ * @property {any[]} [results] Each is what `turnstone sim --json` gives.
+ * @property {string} [error]
+ */
+
+const POLL_MS = 100;
+const LEVELS_MAX = 20;
+const SWEEP_FACTORS = [0.5, 0.75, 1, 1.25, 1.5];
+
+export const plan = {
+  /** @type {Kind} */
+  kind: "single",
+  battles: 500,
+  /** @type {{cell: string, values: string}[]} */
+  axes: [{ cell: "", values: "" }],
+  levels: { from: 1, to: 10 },
+};
+
+/** @type {Study | undefined} */
+export let study;
+
+/**
+ * Makes this cell an axis, with values around the first number in it. An axis before it stays if
+ * there is a second, empty one to fill.
+ * @param {string} cell
+ * @param {string} text
+ */
+export function sweepCell(cell, text) {
+  const values = SWEEP_FACTORS.map((factor) =>
+    text.replace(/(?<![\w.])\d+(\.\d+)?/, (found) => {
+      const scaled = Number(found) * factor;
+      return String(found.includes(".") ? Number(scaled.toFixed(4)) : Math.round(scaled));
+    }),
+  );
+  const axis = { cell, values: [...new Set(values)].join("; ") };
+  plan.axes = plan.axes[1]?.cell === "" ? [plan.axes[0], axis] : [axis];
+  plan.kind = "sweep";
+}
+
+/** Evenly spread, with both ends. */
+function levelsToTry() {
+  const { from, to } = plan.levels;
+  const length = Math.min(LEVELS_MAX, Math.abs(to - from) + 1);
+  const [low, span] = [Math.min(from, to), Math.abs(to - from)];
+  return Array.from({ length }, (_, at) => low + Math.round((span * at) / (length - 1 || 1)));
+}
+
+/** The tables and the setup. A study of others is out of date. */
+export function currentBasis() {
+  return JSON.stringify([now.folder?.good, currentSetup()]);
+}
+
+export function isRunning() {
+  return study !== undefined && !study.results && !study.error && !study.isStopped;
+}
+
+export function stopStudy() {
+  if (study && isRunning()) {
+    study.isStopped = true;
+    release(study);
+  }
+}
+
+/** @param {Study} stopped */
+function release({ number }) {
+  if (number !== undefined) {
+    call("DELETE", `study?number=${number}`).catch(messageOf);
+  }
+}
+
+/** @param {Study} running */
+async function follow(running) {
+  while (!running.isStopped && !running.results) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    const { results, played, battles } = await call("GET", `study?number=${running.number}`);
+    Object.assign(running, { results, share: played / battles || 0 });
+    redraw();
+  }
+}
+
+export async function runStudy() {
+  stopStudy();
+  const { kind, battles, axes } = plan;
+  const sweeps = axes
+    .filter((axis, at) => axis.cell || at === 0)
+    .map(({ cell, values }) => `${cell}=${values}`);
+  const asked = {
+    single: {},
+    sweep: { sweeps },
+    levels: { levels: levelsToTry() },
+    against: { against: true },
+  }[kind];
+  /** @type {Study} */
+  const running = { kind, asked, basis: currentBasis(), share: 0 };
+  study = running;
+
+  try {
+    const body = JSON.stringify({ setup: currentSetup(), battles, ...asked });
+    running.number = (await call("POST", "study", body)).study;
+    await (running.isStopped ? release(running) : follow(running));
+  } catch (error) {
+    running.error = running.isStopped ? undefined : messageOf(error);
+  }
+  redraw();
+}

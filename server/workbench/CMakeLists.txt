@@ -1,0 +1,1 @@
+turnstone_library(workbench turnstone_answers turnstone_api)

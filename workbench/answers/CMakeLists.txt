@@ -1,0 +1,1 @@
+turnstone_library(answers turnstone_sim turnstone_stepping)

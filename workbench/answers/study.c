@@ -1,0 +1,126 @@
+// The answer about balance.
+#include "workbench/sim/study.h"
+
+#include <stdlib.h>
+
+#include "base/json_write.h"
+#include "workbench/answers/answers.h"
+
+static const member_rule study_rules[] = {
+    {"setup", MEMBER_ANY, .types = cJSON_Object},
+    {"battles", MEMBER_INTEGER, .minimum = 1, .maximum = ANSWER_BATTLES_MAX},
+    {"sweeps", MEMBER_LIST, .optional = true, .minimum = 1, .maximum = STUDY_SWEEPS_MAX,
+     MEMBER_EACH(MEMBER_STRING)},
+    {"levels", MEMBER_LIST, .optional = true, .minimum = 1, .maximum = ANSWER_LEVELS_MAX,
+     MEMBER_EACH(MEMBER_INTEGER, .minimum = 1, .maximum = PACK_LEVEL_MAX)},
+    {"against", MEMBER_BOOLEAN, .optional = true},
+    {0},
+};
+
+static bool prepare(study *self, inquiry *asked, const trial_plan *plan, failure *why) {
+    JSON_EACH (sweep, json_member(asked->body, "sweeps")) {
+        if (!study_add_sweep(self, sweep->valuestring, why)) {
+            return false;
+        }
+    }
+
+    bool compares = json_boolean_or(asked->body, "against", false);
+    buffer problems = {0};
+    bool good = study_prepare(self, plan, asked->good->source,
+                              compares ? &asked->before->source : NULL, &problems, why);
+    if (problems.length > 0) {
+        failure_set(why, "%s: %s", why->message, buffer_text(&problems));
+    }
+    buffer_free(&problems);
+    return good;
+}
+
+// `studies` is how many of its like the inquiry has.
+static bool run(inquiry *asked, const trial_plan *plan, size_t studies, buffer *out, failure *why) {
+    study *self = memory_new(1, sizeof *self);
+    bool good = prepare(self, asked, plan, why);
+    asked->battles = studies * self->count * (size_t)plan->battles;
+    good = good && study_run(self, NULL, why);
+    if (good) {
+        buffer result = {0};
+        study_write_json(&result, self);
+        json_raw(out, NULL, (slice){result.data, result.length - strlen("\n")});
+        buffer_free(&result);
+    }
+    study_free(self);
+    free(self);
+    return good;
+}
+
+// Leaves the first side's levels to the plan.
+static void forget_levels(cJSON *setup) {
+    cJSON *seat = NULL;
+    cJSON_ArrayForEach (seat, cJSON_GetObjectItemCaseSensitive(setup, "seats")) {
+        if (json_integer_or(seat, "side", 0) != 0) {
+            continue;
+        }
+        cJSON_DeleteItemFromObjectCaseSensitive(seat, "level");
+        cJSON *unit = NULL;
+        cJSON_ArrayForEach (unit, cJSON_GetObjectItemCaseSensitive(seat, "units")) {
+            cJSON_DeleteItemFromObjectCaseSensitive(unit, "level");
+        }
+    }
+}
+
+// Whoever has no level of their own stays at 1 while the first side's varies.
+static void pin_levels(cJSON *list) {
+    cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, list) {
+        if (cJSON_IsObject(entry) && json_member(entry, "level") == NULL) {
+            cJSON_DeleteItemFromObjectCaseSensitive(entry, "level");
+            cJSON_AddNumberToObject(entry, "level", 1);
+        }
+    }
+}
+
+static bool run_levels(inquiry *asked, trial_plan plan, const cJSON *levels, buffer *out,
+                       failure *why) {
+    cJSON *setup = cJSON_Duplicate(plan.setup, true);
+    pin_levels(cJSON_GetObjectItemCaseSensitive(setup, "seats"));
+    pin_levels(cJSON_GetObjectItemCaseSensitive(setup, "enemies"));
+    forget_levels(setup);
+    plan.setup = setup;
+
+    bool good = true;
+    JSON_EACH (level, levels) {
+        good = good && json_as_integer(level, &plan.level) &&
+               run(asked, &plan, (size_t)cJSON_GetArraySize(levels), out, why);
+    }
+    cJSON_Delete(setup);
+    return good;
+}
+
+bool answer_study(inquiry *asked, buffer *out, failure *why) {
+    const cJSON *body = asked->body;
+    if (!members_check_strictly(study_rules, body, why)) {
+        return false;
+    }
+
+    const cJSON *levels = json_member(body, "levels");
+    bool compares = json_boolean_or(body, "against", false);
+    if ((levels != NULL) + (json_member(body, "sweeps") != NULL) + compares > 1) {
+        return failure_set(why, "give one of sweeps, levels and against");
+    }
+    if (compares && asked->before == NULL) {
+        return failure_set(why, "the tables have not changed since the workbench was started");
+    }
+
+    trial_plan plan = {.setup = json_member(body, "setup"),
+                       .level = 1,
+                       .battles = json_integer_or(body, "battles", 1),
+                       .seed = json_integer_or(json_member(body, "setup"), "seed", 1),
+                       .uptime = true,
+                       .control = &asked->control};
+    json_object(out, NULL);
+    json_array(out, "results");
+    bool good =
+        levels != NULL ? run_levels(asked, plan, levels, out, why) : run(asked, &plan, 1, out, why);
+    json_array_end(out);
+    json_object_end(out);
+    return good;
+}
