@@ -90,6 +90,7 @@ typedef struct keeping_changes {
     // After a refusal.
     failure why;
     const char *reason;   // A stable word for programs, such as "price" or "full"; or NULL.
+    bool is_malformed;    // What was asked makes no sense, whatever the player has.
     bool is_missing;      // What was named does not exist.
     battle_amounts price; // With the reason "price": all that was asked for.
     variable_needs needs; // With "condition" and "variable": what is lacking, as far as is known.

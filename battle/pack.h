@@ -104,6 +104,7 @@ const char *battle_option_name(const battle_pack *pack, int option);
 bool battle_pack_has_unit(const battle_pack *pack, const char *id);
 bool battle_pack_has_item(const battle_pack *pack, const char *id);
 bool battle_pack_has_skill(const battle_pack *pack, const char *id);
+bool battle_pack_unit_is_ownable(const battle_pack *pack, const char *id); // A hero or a pet.
 
 // Whether giving this asset makes an instance: it is a hero, a pet or an item that has `rolls`.
 bool battle_pack_gives_instance(const battle_pack *pack, const char *asset);

@@ -1,5 +1,5 @@
-// What a player owns between battles, and the tables' rules for changing it. These functions only
-// judge: the caller makes the change and pays the price.
+// Units as players bring them to a battle, and what the tables allow of them. keeping.h has the
+// rules for changing what a player owns.
 #pragma once
 
 #include "base/failure.h"
@@ -50,13 +50,6 @@ typedef struct battle_builds {
     size_t count;
 } battle_builds;
 
-// A player as the rules see one.
-typedef struct battle_player {
-    int level;
-    battle_builds units;
-    battle_amounts assets;
-} battle_player;
-
 // An AI teammate.
 typedef struct battle_companion {
     const char *id;
@@ -64,16 +57,6 @@ typedef struct battle_companion {
     const char *portrait;
     battle_builds lineup;
 } battle_companion;
-
-enum {
-    BATTLE_PRICE_MAX = 256,
-};
-
-// A price that is worked out, so that the caller must hold it.
-typedef struct battle_price {
-    battle_amount entries[BATTLE_PRICE_MAX];
-    size_t count;
-} battle_price;
 
 int battle_level_for_exp(const battle_pack *pack, int64_t exp);
 
@@ -96,18 +79,10 @@ MUST_USE bool battle_check_build(const battle_pack *pack, const battle_build *bu
 // Whether these units may be fielded together, in this order.
 MUST_USE bool battle_check_lineup(const battle_pack *pack, battle_builds lineup, failure *why);
 
-// The stage's entry condition. Its cost is the caller's to check.
-MUST_USE bool battle_check_entry(const battle_pack *pack, const battle_stage *stage,
-                                 const battle_player *player, failure *why);
-
-MUST_USE bool battle_check_unlock(const battle_pack *pack, const battle_player *player,
-                                  const char *unit, battle_amounts *price, failure *why);
-
-// Raising one of the build's skills by a level. A skill that the build does not list is at level 1.
-MUST_USE bool battle_check_upgrade(const battle_pack *pack, const battle_player *player,
-                                   const battle_build *build, const char *skill,
-                                   battle_price *price, failure *why);
-
 // Whether the unit can wear the item, and in which slot.
 MUST_USE bool battle_check_gear(const battle_pack *pack, const battle_build *build,
                                 const char *item, const char **slot, failure *why);
+
+// Whether the item is gear, and these can be the rolled values of a piece of it.
+MUST_USE bool battle_check_piece(const battle_pack *pack, const char *item,
+                                 const battle_stat_value *stats, size_t count, failure *why);

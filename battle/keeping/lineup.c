@@ -27,12 +27,11 @@ bool keeping_set_lineup(keeping_changes *changes, keeping_ids units) {
     for (size_t i = 0; i < units.count; i++) {
         const char *id = units.entries[i];
         const keeping_instance *unit = keeping_find(changes, id);
-        if (unit == NULL || unit->item != NULL) {
-            return keeping_refuse(changes, NULL, "units", "\"%s\" is not among the player's units.",
-                                  id);
-        }
-        if (is_listed(units, i, id)) {
-            return keeping_refuse(changes, NULL, "units", "\"%s\" is in the line-up twice.", id);
+        if (unit == NULL || unit->item != NULL || is_listed(units, i, id)) {
+            changes->is_malformed = true;
+            return keeping_refuse(changes, NULL, "units", "\"%s\" is %s.", id,
+                                  is_listed(units, i, id) ? "in the line-up twice"
+                                                          : "not among the player's units");
         }
         builds[i] = (battle_build){.unit = unit->build.unit, .id = id};
     }

@@ -14,6 +14,7 @@ bool keeping_enter(keeping_changes *changes, const char *stage, bool pays) {
         (void)snprintf(what, sizeof what, "entering \"%s\"", stage);
     }
     return scene_require(&scene, &known, row->condition, "stage", what) &&
+           keeping_check_room_for(changes, &row->shown) &&
            (!pays ||
             (keeping_charge(changes, row->shown.cost) && scene_spend(&scene, &known, row->spends)));
 }

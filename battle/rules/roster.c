@@ -130,19 +130,6 @@ static const skill_row *find_skill(const battle_pack *pack, const unit_row *row,
     return skill;
 }
 
-bool battle_check_gear(const battle_pack *pack, const battle_build *build, const char *item,
-                       const char **slot, failure *why) {
-    const item_row *row = pack_find(pack, TABLE_ITEMS, item);
-    if (row == NULL) {
-        return failure_set_field(why, "item", "There is no item \"%s\".", item);
-    }
-    if (row->gear_slot == NULL) {
-        return failure_set_field(why, "item", "The item \"%s\" cannot be worn.", item);
-    }
-    *slot = row->gear_slot->id;
-    return find_unit(pack, build->unit, why) != NULL;
-}
-
 static bool check_values(const battle_pack *pack, const battle_stat_value *values, size_t count,
                          const char *field, failure *why) {
     for (size_t i = 0; i < count; i++) {
@@ -151,6 +138,27 @@ static bool check_values(const battle_pack *pack, const battle_stat_value *value
         }
     }
     return true;
+}
+
+bool battle_check_piece(const battle_pack *pack, const char *item, const battle_stat_value *stats,
+                        size_t count, failure *why) {
+    const item_row *row = pack_find(pack, TABLE_ITEMS, item);
+    if (row == NULL) {
+        return failure_set_field(why, "item", "There is no item \"%s\".", item);
+    }
+    if (row->gear_slot == NULL) {
+        return failure_set_field(why, "item", "The item \"%s\" cannot be worn.", item);
+    }
+    return check_values(pack, stats, count, "stats", why);
+}
+
+bool battle_check_gear(const battle_pack *pack, const battle_build *build, const char *item,
+                       const char **slot, failure *why) {
+    if (!battle_check_piece(pack, item, NULL, 0, why)) {
+        return false;
+    }
+    *slot = ((const item_row *)pack_find(pack, TABLE_ITEMS, item))->gear_slot->id;
+    return find_unit(pack, build->unit, why) != NULL;
 }
 
 static bool check_learned(const battle_pack *pack, const battle_build *build, failure *why) {
@@ -248,56 +256,4 @@ bool battle_check_lineup(const battle_pack *pack, battle_builds lineup, failure 
                                  game->max_heroes, game->max_pets);
     }
     return heroes > 0 || failure_set_field(why, "units", "A line-up needs a hero.");
-}
-
-bool battle_check_entry(const battle_pack *pack, const battle_stage *stage,
-                        const battle_player *player, failure *why) {
-    const stage_row *row = pack_find(pack, TABLE_STAGES, stage->id);
-    return row->condition == NULL ||
-           battle_evaluate_profile(row->condition, player->level, 1, player->assets) != 0 ||
-           failure_set_field(why, "stage", "The condition for entering \"%s\" is not met.",
-                             stage->id);
-}
-
-bool battle_check_unlock(const battle_pack *pack, const battle_player *player, const char *unit_id,
-                         battle_amounts *price, failure *why) {
-    const unit_row *row = find_unit(pack, unit_id, why);
-    if (row == NULL) {
-        return false;
-    }
-    for (size_t i = 0; i < player->units.count; i++) {
-        if (strcmp(player->units.entries[i].unit, unit_id) == 0) {
-            return failure_set_field(why, "unit", "You already have \"%s\".", unit_id);
-        }
-    }
-    if (!roster_is_ownable(row) || row->unlock_cost.count == 0) {
-        return failure_set_field(why, "unit", "The unit \"%s\" cannot be unlocked.", unit_id);
-    }
-    *price = row->unlock_cost;
-    return true;
-}
-
-bool battle_check_upgrade(const battle_pack *pack, const battle_player *player,
-                          const battle_build *build, const char *skill, battle_price *price,
-                          failure *why) {
-    const unit_row *row = find_unit(pack, build->unit, why);
-    const skill_row *raised = row != NULL ? find_skill(pack, row, build, skill, why) : NULL;
-    if (raised == NULL) {
-        return false;
-    }
-    int level = roster_skill_level(build, raised);
-    if (level >= raised->max_level) {
-        return failure_set_field(why, "skill", "The skill \"%s\" is at its highest level, %d.",
-                                 skill, raised->max_level);
-    }
-
-    price->count = 0;
-    for (size_t i = 0; i < raised->upgrade_cost.count; i++) {
-        const map_entry *entry = &raised->upgrade_cost.at[i];
-        int64_t count = battle_evaluate_profile(entry->value, level, 1, player->assets) / FIXED_ONE;
-        if (count > 0) {
-            price->entries[price->count++] = (battle_amount){entry->key, count};
-        }
-    }
-    return true;
 }

@@ -152,8 +152,12 @@ const unit_row *pack_given_unit(const battle_pack *pack, const char *asset) {
         pack_find(pack, TABLE_ITEMS, asset) != NULL) {
         return NULL;
     }
-    const unit_row *row = pack_find(pack, TABLE_UNITS, asset);
-    return row != NULL && row->kind <= UNIT_PET ? row : NULL;
+    return battle_pack_unit_is_ownable(pack, asset) ? pack_find(pack, TABLE_UNITS, asset) : NULL;
+}
+
+bool battle_pack_unit_is_ownable(const battle_pack *pack, const char *id) {
+    const unit_row *row = pack_find(pack, TABLE_UNITS, id);
+    return row != NULL && row->kind <= UNIT_PET;
 }
 
 bool battle_pack_gives_instance(const battle_pack *pack, const char *asset) {

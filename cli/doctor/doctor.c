@@ -20,6 +20,7 @@ static const struct {
     [DOCTOR_LIVE_BATTLES] = {"live_battles", "battles"},
     [DOCTOR_PARTIES] = {"parties", "parties"},
     [DOCTOR_LADDERS] = {"ladders", "standings"},
+    [DOCTOR_COLLECTIONS] = {"collections", "instances"},
 };
 
 // Walks a check's problems: from NULL to the first, and from the last to NULL.

@@ -70,8 +70,6 @@ const member_rule setup_sides_rules[] = {
     {0},
 };
 
-static const member_rule units_rules[] = {SETUP_BUILDS("units", .maximum = BUILDS_MAX), {0}};
-
 static const char *copy_text(const cJSON *object, const char *key, const char *fallback,
                              arena *pool) {
     const char *text = json_string_or(object, key, NULL);
@@ -110,6 +108,16 @@ static const battle_stat_value *read_stats(const cJSON *object, size_t *count, a
     return stats;
 }
 
+keeping_ids setup_ids(const cJSON *list, arena *pool) {
+    keeping_ids ids = {0};
+    const char **next = room_for(list, sizeof *next, &ids.count, pool);
+    ids.entries = next;
+    JSON_EACH (entry, list) {
+        *next++ = arena_string(pool, entry->valuestring);
+    }
+    return ids;
+}
+
 static battle_build read_build(const cJSON *object, arena *pool) {
     battle_build build = {
         .unit = copy_text(object, "unit", NULL, pool),
@@ -139,13 +147,9 @@ static battle_build read_build(const cJSON *object, arena *pool) {
         gear++;
     }
 
-    const cJSON *list = json_member(object, "learned");
-    const char **learned = room_for(list, sizeof *learned, &build.learned_count, pool);
-    build.learned = learned;
-    JSON_EACH (entry, list) {
-        *learned++ = arena_string(pool, entry->valuestring);
-    }
-
+    keeping_ids learned = setup_ids(json_member(object, "learned"), pool);
+    build.learned = learned.entries;
+    build.learned_count = learned.count;
     build.stats = read_stats(object, &build.stat_count, pool);
     return build;
 }
@@ -258,14 +262,6 @@ bool setup_read(const cJSON *object, arena *pool, battle_setup *setup, failure *
     *setup = (battle_setup){.stage = arena_string(pool, stage)};
     return setup_read_seed(json_member(object, "seed"), setup->seed, why) &&
            setup_read_sides(object, (battle_seat){0}, pool, setup, why);
-}
-
-bool setup_read_units(const cJSON *object, arena *pool, battle_builds *units, failure *why) {
-    if (!members_check(units_rules, object, NULL, why)) {
-        return false;
-    }
-    *units = setup_builds(json_member(object, "units"), pool);
-    return true;
 }
 
 void setup_write_variables(buffer *out, const char *key, battle_amounts values) {

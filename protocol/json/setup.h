@@ -28,6 +28,7 @@ extern const member_rule setup_gear_rules[]; // Of an instance of gear.
 // These take what has passed those rules, and so cannot fail. A list may be NULL.
 battle_builds setup_builds(const cJSON *list, arena *pool);
 battle_amounts setup_items(const cJSON *list, arena *pool);
+keeping_ids setup_ids(const cJSON *list, arena *pool);
 keeping_instance setup_instance(const cJSON *object, bool is_gear, arena *pool);
 
 // A player, side or level that the entry leaves out is that of `fallback`.
@@ -42,10 +43,6 @@ MUST_USE bool setup_read_seed(const cJSON *item, uint8_t seed[BATTLE_SEED_BYTES]
 
 // Checks and reads a whole setup.
 MUST_USE bool setup_read(const cJSON *object, arena *pool, battle_setup *setup, failure *why);
-
-// Checks and reads an object's `units`.
-MUST_USE bool setup_read_units(const cJSON *object, arena *pool, battle_builds *units,
-                               failure *why);
 
 // Checks and reads what setup_write_instance_members wrote, which is all but its id and number.
 MUST_USE bool setup_read_instance(slice text, bool is_gear, arena *pool, keeping_instance *instance,

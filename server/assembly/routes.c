@@ -26,6 +26,8 @@
 #define BOOLEAN(key) {.name = (key), .kind = MEMBER_BOOLEAN}
 #define OPTIONAL_BOOLEAN(key) {.name = (key), .kind = MEMBER_BOOLEAN, .optional = true}
 #define LIST(key, most) {.name = (key), .kind = MEMBER_LIST, .maximum = (most)}
+#define IDS(key, most) \
+    {.name = (key), .kind = MEMBER_LIST, .maximum = (most), MEMBER_EACH(MEMBER_STRING)}
 #define CHOICE(key, names) {.name = (key), .kind = MEMBER_CHOICE, .choices = (names)}
 #define OPTIONAL_CHOICE(key, names) \
     {.name = (key), .kind = MEMBER_CHOICE, .optional = true, .choices = (names)}
@@ -63,11 +65,16 @@ const route routes[] = {
     {"unit_unlock", ROUTE_PLAYER | ROUTE_OF(PURCHASES), profiles_handle_unlock,
      MEMBERS(STRING("unit"), PRICED)},
     {"lineup_set", ROUTE_PLAYER_AT_PEACE, profiles_handle_lineup,
-     MEMBERS(LIST("units", BATTLE_UNITS_MAX))},
+     MEMBERS(IDS("units", BATTLE_UNITS_MAX))},
     {"skill_upgrade", ROUTE_PLAYER_AT_PEACE | ROUTE_OF(PURCHASES), profiles_handle_upgrade,
      MEMBERS(STRING("unit"), STRING("skill"), PRICED)},
     {"gear_equip", ROUTE_PLAYER_AT_PEACE, profiles_handle_equip,
      MEMBERS(STRING("unit"), OPTIONAL_STRING("item"), OPTIONAL_STRING("slot"))},
+    {"collection_list", ROUTE_PLAYER, profiles_handle_list, MEMBERS(MEMBER_AFTER, MEMBER_LIMIT)},
+    {"unit_rename", ROUTE_PLAYER | ROUTE_OF(RENAMING), profiles_handle_rename,
+     MEMBERS(STRING("unit"), OPTIONAL_LABEL("name", 0, PLAYER_NAME_LENGTH_MAX))},
+    {"collection_release", ROUTE_PLAYER_AT_PEACE, profiles_handle_release,
+     MEMBERS(IDS("ids", PAGE_LIMIT_MAX))},
 
     {"party_invite_send", ROUTE_LEADER_OR_ALONE, parties_handle_invite, MEMBERS(OTHER_PLAYER)},
     {"party_accept_send", ROUTE_PLAYER, parties_handle_accept, MEMBERS(OTHER_PLAYER)},

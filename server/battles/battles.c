@@ -6,7 +6,6 @@
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 #include "server/core/packs.h"
-#include "server/players/roster.h"
 #include "storage/operations/dictionaries.h"
 
 static void on_alarm(struct core *core, timer *fired) {
@@ -86,11 +85,14 @@ void battles_lead_hp(struct core *core, const struct player *player, int64_t *hp
     }
 
     arena pool = {0};
-    roster owned = roster_of(player, &pool);
-    *max_hp = owned.lineup_count == 0
-                  ? 0
-                  : battle_build_max_hp(packs_current(core), roster_find(&owned, owned.lineup[0]),
-                                        players_level(core, player));
+    const keeping_collection *owned = &player->collection;
+    const keeping_instance *lead =
+        owned->lineup.count > 0
+            ? keeping_open(owned, keeping_entry_of(owned, owned->lineup.entries[0]), &pool)
+            : NULL;
+    *max_hp = lead != NULL ? battle_build_max_hp(packs_current(core), &lead->build,
+                                                 players_level(core, player))
+                           : 0;
     *hp = *max_hp;
     arena_free(&pool);
 }

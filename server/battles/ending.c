@@ -3,14 +3,17 @@
 #include "protocol/json/battle_json.h"
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
+#include "server/players/changes.h"
 #include "server/players/profiles.h"
 #include "server/players/wallet.h"
 
 #define OUTCOME_ABORTED "aborted"
 
-static battle_amounts rewards_of(const battle_spoils *spoils) {
-    return (battle_amounts){spoils->rewards, spoils->reward_count};
-}
+// What a seat takes out of the battle. It is drawn up before the result is written, which lists it.
+typedef struct takings {
+    battle_spoils spoils;
+    keeping_changes gains; // Empty unless its player is yet to be settled.
+} takings;
 
 static battle_amounts used_of(const battle_spoils *spoils) {
     return (battle_amounts){spoils->used, spoils->used_count};
@@ -45,12 +48,20 @@ static void write_amounts(buffer *out, const char *key, battle_amounts amounts) 
     json_object_end(out);
 }
 
+static void write_gains(buffer *out, const char *key, const keeping_changes *gains) {
+    json_object(out, key);
+    wallet_write_members(out, gains->assets);
+    changes_write_instances(out, gains);
+    json_object_end(out);
+}
+
 static void record_and_tell(struct core *core, const struct battle_host *host,
-                            struct player *player, const char *outcome, battle_amounts rewards,
-                            battle_amounts spent, const char *const *rating) {
+                            struct player *player, const char *outcome,
+                            const keeping_changes *gains, battle_amounts spent,
+                            const char *const *rating) {
     buffer *rewards_json = host_scratch(core, 0);
     buffer *spent_json = host_scratch(core, 1);
-    write_amounts(rewards_json, NULL, rewards);
+    write_gains(rewards_json, NULL, gains);
     write_amounts(spent_json, NULL, spent);
 
     storage_history_entry entry = {
@@ -69,23 +80,23 @@ static void record_and_tell(struct core *core, const struct battle_host *host,
 
 // Frees the seat's player. Returns whether they have reached another level.
 static bool settle_seat(struct core *core, const struct battle_host *host, size_t seat,
-                        const char *outcome, const battle_spoils *spoils, bool refund,
+                        const char *outcome, const takings *taken, bool refund,
                         const char *const *rating) {
     struct player *player = host_account(host, seat);
     int level = players_level(core, player);
     battle_amounts none = {0};
     battle_amounts bag = host_own_bag(host, seat);
-    battle_amounts used = bag.count > 0 ? used_of(spoils) : none;
+    battle_amounts used = bag.count > 0 ? used_of(&taken->spoils) : none;
 
     arena pool = {0};
     wallet_release(player, bag);
     wallet_charge(core, player, host->id, "used", used);
-    wallet_pay(core, player, host->id, "reward", rewards_of(spoils));
+    changes_apply(core, player, host->id, "reward", &taken->gains);
     wallet_pay(core, player, host->id, "refund", refund ? host->cost : none);
     if (host->headless) {
         profiles_push(core, player, "resolve");
     } else {
-        record_and_tell(core, host, player, outcome, rewards_of(spoils),
+        record_and_tell(core, host, player, outcome, &taken->gains,
                         combine(&pool, refund ? none : host->cost, used), rating);
         player->battle = NULL;
         PARTS_TELL(whereabouts_changed, core, player);
@@ -94,24 +105,30 @@ static bool settle_seat(struct core *core, const struct battle_host *host, size_
     return players_level(core, player) != level;
 }
 
-// An aborted battle gives back the items that were used, except to one who had already left.
-static void get_spoils(const struct battle_host *host, size_t seat, const battle_ending *ending,
-                       battle_spoils *spoils) {
-    spoils->reward_count = 0;
-    spoils->used_count = 0;
-    if (host->state != NULL && (!ending->aborted || host->seats[seat].left)) {
-        battle_seat_spoils(host->state, (int)seat, spoils);
+// An aborted battle gives back the items that were used, except to one who had already left. What
+// they caught goes with those items: it is kept whenever they are spent.
+static void draw_up(struct core *core, const struct battle_host *host, size_t seat,
+                    const battle_ending *ending, bool settles, arena *pool, takings *taken) {
+    bool stands = host->state != NULL && (!ending->aborted || host->seats[seat].left);
+    if (stands) {
+        battle_seat_spoils(host->state, (int)seat, &taken->spoils);
     }
-    if (!host_is_unsettled(host, seat) || !ending->stakes[seat].is_rewarded) {
-        spoils->reward_count = 0;
+    if (!settles) {
+        return;
+    }
+
+    taken->gains = changes_begin(core, host_account(host, seat), pool);
+    if (stands) {
+        keeping_take_catches(&taken->gains, host->state, (int)seat);
+    }
+    if (stands && ending->stakes[seat].is_rewarded) {
+        keeping_take_rewards(&taken->gains, host->state, (int)seat, battles_state(core)->work);
     }
 }
 
 static void write_part(buffer *out, const struct battle_host *host, size_t index,
-                       const battle_ending *ending) {
+                       const battle_ending *ending, const takings *taken) {
     const host_seat *seat = &host->seats[index];
-    battle_spoils spoils;
-    get_spoils(host, index, ending, &spoils);
 
     json_object(out, NULL);
     json_string(out, "id", host->setup.seats[index].player);
@@ -123,8 +140,8 @@ static void write_part(buffer *out, const struct battle_host *host, size_t index
     battle_json_write_number(out, "participation", presence_participation(host, index));
     json_integer(out, "idle_steps", seat->idle_steps);
     json_integer(out, "offline_steps", seat->offline_steps);
-    write_amounts(out, "rewards", rewards_of(&spoils));
-    wallet_write_items(out, "items_used", used_of(&spoils));
+    write_gains(out, "rewards", &taken->gains);
+    wallet_write_items(out, "items_used", used_of(&taken->spoils));
     json_object_end(out);
 }
 
@@ -137,7 +154,8 @@ static const char *abort_reason(const struct core *core, const struct battle_hos
 }
 
 static void write_result(const struct core *core, buffer *out, const struct battle_host *host,
-                         const battle_ending *ending, const storage_ending *stored) {
+                         const battle_ending *ending, const takings *taken,
+                         const storage_ending *stored) {
     json_object(out, NULL);
     json_string(out, "battle", host->id);
     json_string(out, "stage", host->setup.stage);
@@ -157,7 +175,7 @@ static void write_result(const struct core *core, buffer *out, const struct batt
 
     json_array(out, "players");
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        write_part(out, host, i, ending);
+        write_part(out, host, i, ending, &taken[i]);
     }
     json_array_end(out);
 
@@ -219,6 +237,12 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
     }
     PARTS_TELL(battle_ended, core, host, &ending);
 
+    arena pool = {0};
+    takings *taken = arena_new(&pool, host->setup.seat_count, sizeof *taken);
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        draw_up(core, host, i, &ending, host_is_unsettled(host, i), &pool, &taken[i]);
+    }
+
     storage_ending stored = {
         .battle = host->id,
         .outcome = overall_outcome(host, &ending),
@@ -227,7 +251,7 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
         .unix_ms = core_unix_ms(core),
     };
     buffer *result = host_scratch(core, 0);
-    write_result(core, result, host, &ending, &stored);
+    write_result(core, result, host, &ending, taken, &stored);
     stored.result = buffer_slice(result);
     storage_battle_end(core_batch(core), &stored);
     log_about(LOG_LEVEL_INFO, (log_subject){.battle = host->id}, "ended: %s", stored.outcome);
@@ -236,9 +260,7 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
     size_t promoted_count = 0;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if (host_is_unsettled(host, i)) {
-            battle_spoils spoils;
-            get_spoils(host, i, &ending, &spoils);
-            if (settle_seat(core, host, i, ending.outcomes[i], &spoils,
+            if (settle_seat(core, host, i, ending.outcomes[i], &taken[i],
                             !ending.stakes[i].pays_entry,
                             ending.ratings != NULL ? &ending.ratings[i] : NULL)) {
                 promoted[promoted_count++] = host_account(host, i);
@@ -246,6 +268,7 @@ static void end(struct core *core, struct battle_host *host, bool aborted, const
         }
     }
     PARTS_TELL(battle_recorded, core, host, &ending);
+    arena_free(&pool);
     if (promoted_count > 0) {
         PARTS_TELL(profiles_changed, core, promoted, promoted_count);
     }
@@ -291,9 +314,11 @@ void ending_leave(struct core *core, struct battle_host *host, uint32_t seats) {
         drop_commands(host, i, battles_state(core)->work);
         PARTS_TELL(battle_left, core, host, i);
 
-        battle_spoils spoils;
-        get_spoils(host, i, &(battle_ending){0}, &spoils);
-        settle_seat(core, host, i, battle_outcome_names[BATTLE_FLED], &spoils,
+        arena pool = {0};
+        takings taken = {0};
+        draw_up(core, host, i, &(battle_ending){0}, true, &pool, &taken);
+        settle_seat(core, host, i, battle_outcome_names[BATTLE_FLED], &taken,
                     !presence_took_part(host, i), NULL);
+        arena_free(&pool);
     }
 }

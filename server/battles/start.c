@@ -9,7 +9,7 @@
 #include "server/battles/presence.h"
 #include "server/core/packs.h"
 #include "server/players/catalog.h"
-#include "server/players/roster.h"
+#include "server/players/changes.h"
 #include "server/players/wallet.h"
 
 enum {
@@ -96,7 +96,7 @@ static battle_amounts pack_bag(struct battle_host *host, const struct player *pl
 }
 
 static bool may_enter(struct core *core, const battle_plan *plan, const struct player *player,
-                      const roster *owned, refusal *refused) {
+                      arena *scratch, refusal *refused) {
     if (player->battle != NULL && !plan->headless) {
         refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", player->name);
         return refusal_explain(refused, NULL, player->id);
@@ -105,11 +105,11 @@ static bool may_enter(struct core *core, const battle_plan *plan, const struct p
         return true;
     }
 
-    battle_player candidate = roster_player(core, player, owned);
-    if (!battle_check_entry(packs_current(core), plan->stage, &candidate, &refused->why)) {
+    keeping_changes entry = changes_look(core, player, scratch);
+    if (!keeping_enter(&entry, plan->stage->id, false)) {
         refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name,
-                    refused->why.message);
-        return refusal_explain(refused, "condition", player->id);
+                    entry.why.message);
+        return refusal_explain(refused, entry.reason, player->id);
     }
     return plan->friendly || wallet_can_afford(player, plan->stage->cost, refused);
 }
@@ -129,9 +129,8 @@ static bool seat_player(struct core *core, struct battle_host *host, const battl
     const battle_entrant *entrant = &plan->entrants[index];
     struct player *player = entrant->player;
     arena scratch = {0};
-    roster owned = roster_of(player, &scratch);
 
-    bool admitted = may_enter(core, plan, player, &owned, refused);
+    bool admitted = may_enter(core, plan, player, &scratch, refused);
     if (admitted) {
         host->seats[index] =
             plan->headless ? (host_seat){.payee = player} : (host_seat){.player = player};
@@ -139,7 +138,7 @@ static bool seat_player(struct core *core, struct battle_host *host, const battl
         host->seats[index].acted = entrant->starter;
         seat->player = player->id;
         field_lineup(host, entrant, players_level(core, player),
-                     roster_playable_lineup(&owned, host->pack, &scratch), seat);
+                     keeping_fighters(host->pack, &player->collection, &scratch), seat);
         seat->bag = entrant->bag != NULL ? keep_amounts(&host->pool, *entrant->bag)
                                          : pack_bag(host, player);
         host->unpaid_bags |= entrant->bag != NULL ? 1U << index : 0;

@@ -11,6 +11,7 @@ typedef enum doctor_check_kind {
     DOCTOR_LIVE_BATTLES,
     DOCTOR_PARTIES,
     DOCTOR_LADDERS,
+    DOCTOR_COLLECTIONS,
     DOCTOR_CHECKS,
 } doctor_check_kind;
 

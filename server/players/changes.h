@@ -12,6 +12,9 @@ keeping_player changes_view(const struct core *core, const struct player *player
 // An empty list, under the present tables and with fresh dice.
 keeping_changes changes_begin(struct core *core, const struct player *player, arena *pool);
 
+// The same for judging and showing alone: its dice are always the same.
+keeping_changes changes_look(const struct core *core, const struct player *player, arena *pool);
+
 // Applies all of a list that was begun in this input, in memory and in the open batch. `reference`
 // and `reason` are the ledger's, as in wallet_pay. The caller tells `profiles_changed`.
 void changes_apply(struct core *core, struct player *player, const char *reference,

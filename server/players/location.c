@@ -1,7 +1,6 @@
 #include "server/players/location.h"
 
 #include "server/players/players.h"
-#include "server/players/roster.h"
 
 void players_send_to_id(struct core *core, const char *id, outbox_message message) {
     if (players_is_here(core, id)) {
@@ -23,9 +22,7 @@ struct player *players_stand_in(struct core *core, const storage_account *card) 
         return players_find(core, card->id);
     }
 
-    storage_account account = *card;
-    account.roster = ROSTER_EMPTY;
-    return players_adopt(core, &account);
+    return players_adopt(core, card);
 }
 
 struct player *players_read_stand_in(struct core *core, const cJSON *card) {

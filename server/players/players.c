@@ -9,7 +9,7 @@
 #include "server/core/packs.h"
 #include "server/core/sessions.h"
 #include "server/core/timers.h"
-#include "server/players/roster.h"
+#include "server/players/collection.h"
 #include "server/players/wallet.h"
 
 struct players {
@@ -65,7 +65,7 @@ static void empty(struct player *player) {
     free(player->name);
     free(player->folded_name);
     free(player->portrait);
-    free(player->roster);
+    collection_free(&player->collection);
     player->assets = NULL;
     player->asset_count = 0;
 }
@@ -85,7 +85,7 @@ static void fill(struct player *player, const storage_account *account) {
     player->name_fixed = account->name_fixed;
     player->portrait = memory_string(account->portrait);
     player->fixed_level = account->level;
-    player->roster = memory_string(account->roster);
+    collection_fill(&player->collection, account);
     memcpy(player->sanction_ends_unix_ms, account->sanction_ends_unix_ms,
            sizeof player->sanction_ends_unix_ms);
     for (size_t i = 0; i < account->assets.count; i++) {
@@ -103,7 +103,6 @@ static storage_account account_of(const struct player *player) {
         .name_fixed = player->name_fixed,
         .portrait = player->portrait,
         .level = player->fixed_level,
-        .roster = player->roster,
     };
 }
 
@@ -169,9 +168,13 @@ bool players_is_here(const struct core *core, const char *id) {
 
 struct player *players_draft(struct core *core, storage_account account) {
     arena pool = {0};
-    roster starter = roster_of_starter(packs_current(core), &pool);
-    account.roster = roster_text(&starter, &pool);
-    account.assets = battle_starter_assets(packs_current(core));
+    uint8_t seed[BATTLE_SEED_BYTES];
+    core_random(core, seed, sizeof seed);
+    keeping_player nobody = {.level = account.level > 0 ? account.level : 1};
+    keeping_changes starters = keeping_begin(packs_current(core), nobody, seed, &pool);
+    keeping_give_starters(&starters);
+    collection_fill_account(&account, &starters);
+    account.assets = starters.assets;
 
     struct player *player = players_adopt(core, &account);
     arena_free(&pool);
@@ -181,9 +184,14 @@ struct player *players_draft(struct core *core, storage_account account) {
 void players_enroll(struct core *core, struct player *draft) {
     char reference[CORE_ID_SIZE];
     core_new_id(core, reference);
+    arena pool = {0};
     storage_account account = account_of(draft);
-
+    account.lineup = collection_lineup_text(draft->collection.lineup, &pool);
+    account.instances_made = draft->collection.made;
     storage_account_create(core_batch(core), &account, core_unix_ms(core));
+    arena_free(&pool);
+
+    collection_store_all(core, draft, reference);
     storage_pay(core_batch(core), &(storage_payment){
                                       .player = draft->id,
                                       .reference = reference,
@@ -208,7 +216,7 @@ struct player *players_create(struct core *core, const char *id, const char *nam
 
 // An account that is missing from a damaged database leaves a blank, so that the rest can go on.
 static void on_recovered(void *context, const void *result) {
-    static const storage_account blank = {.name = "?", .portrait = "", .roster = ROSTER_EMPTY};
+    static const storage_account blank = {.name = "?", .portrait = ""};
     struct player *player = context;
     if (!player->loaded) {
         fill(player, result != NULL ? result : &blank);
@@ -393,12 +401,6 @@ void players_set_identity(struct core *core, struct player *player, const char *
 void players_fix_name(struct core *core, struct player *player) {
     player->name_fixed = true;
     store_identity(core, player);
-}
-
-void players_set_roster(struct core *core, struct player *player, const char *text) {
-    replace_text(&player->roster, text);
-    storage_account_set_roster(core_batch(core), player->id, player->roster);
-    touch(core, player);
 }
 
 // Frees the message.

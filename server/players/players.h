@@ -5,7 +5,7 @@
 #include <uthash.h>
 
 #include "base/memory.h"
-#include "battle/roster.h"
+#include "battle/keeping.h"
 #include "server/core/outbox.h"
 #include "server/players/hooks.h"
 #include "server/players/location.h"
@@ -37,8 +37,8 @@ struct player {
     bool name_fixed;   // A ticket has set it.
     char *portrait;
     int fixed_level;
-    char *roster;          // JSON, which roster.h reads.
-    battle_amount *assets; // The stored balances, less what is in the bags of live battles.
+    keeping_collection collection; // See collection.h.
+    battle_amount *assets;         // The stored balances, less what is in the bags of live battles.
     size_t asset_count;
     int64_t sanction_ends_unix_ms[SANCTION_KINDS];
 
@@ -70,7 +70,7 @@ struct player *players_find_copy(const struct core *core, const char *id);
 // In a cluster it is a copy unless the player has been claimed.
 struct player *players_adopt(struct core *core, const storage_account *account);
 
-// Makes and stores an account with the starter roster. The id must be unused.
+// Makes and stores an account with what a new player has. The id must be unused.
 struct player *players_create(struct core *core, const char *id, const char *name,
                               const char *portrait);
 
@@ -121,7 +121,6 @@ void players_add_asset(struct player *player, const char *asset, int64_t count);
 void players_set_identity(struct core *core, struct player *player, const char *name,
                           const char *portrait, int fixed_level);
 void players_fix_name(struct core *core, struct player *player);
-void players_set_roster(struct core *core, struct player *player, const char *text);
 
 // Replaces the receipt, in memory only, with one for this entry; or with none.
 void players_set_receipt(struct player *player, const storage_history_entry *entry);

@@ -3,8 +3,11 @@
 
 #include "server/core/requests.h"
 
-// Writes the player's whole profile.
+// The first writes the profile with the first page of its collection, and the second with all of
+// it.
 void profiles_write(struct core *core, buffer *out, const char *key, const struct player *player);
+void profiles_write_whole(struct core *core, buffer *out, const char *key,
+                          const struct player *player);
 
 // Tells an online player of a change that they did not ask for and would not otherwise hear of.
 void profiles_push(struct core *core, const struct player *player, const char *reason);
@@ -15,3 +18,6 @@ request_handler profiles_handle_lineup;
 request_handler profiles_handle_unlock;
 request_handler profiles_handle_upgrade;
 request_handler profiles_handle_equip;
+request_handler profiles_handle_list;
+request_handler profiles_handle_rename;
+request_handler profiles_handle_release;

@@ -38,7 +38,7 @@ static void load_files(reloader *self, storage *store) {
     buffer_free(&misfits);
 }
 
-// On a connection of its own, so that reading every roster holds up no commit.
+// On a connection of its own, so that reading every instance holds up no commit.
 static void load(uv_work_t *work) {
     reloader *self = CONTAINER_OF(work, reloader, work);
     failure why;

@@ -1,7 +1,5 @@
 #include "server/shell/removals.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 #include "battle/import.h"
 #include "protocol/json/setup.h"
@@ -41,22 +39,30 @@ static void check_item(comparison *check, const char *asset, const char *claim) 
 }
 
 static void check_build(comparison *check, const char *json) {
-    char *wrapped = memory_format("{\"units\":[%s]}", json);
     arena pool = {0};
-    battle_builds builds = {0};
+    keeping_instance owned;
     failure why;
-    cJSON *root = json_parse(slice_of(wrapped), JSON_DEPTH_MAX, &why);
-
-    if (root != NULL && setup_read_units(root, &pool, &builds, &why) &&
-        battle_check_build(check->served, &builds.entries[0], &why) &&
-        !battle_check_build(check->pack, &builds.entries[0], &why)) {
+    if (setup_read_instance(slice_of(json), false, &pool, &owned, &why) &&
+        battle_check_build(check->served, &owned.build, &why) &&
+        !battle_check_build(check->pack, &owned.build, &why)) {
         failure_set(&why, "players own the unit \"%s\", which no longer fits the tables: %s",
-                    builds.entries[0].unit, why.message);
+                    owned.build.unit, why.message);
         note_misfit(check, why.message);
     }
-    cJSON_Delete(root);
     arena_free(&pool);
-    free(wrapped);
+}
+
+static void check_prize(comparison *check, const char *asset) {
+    check_item(check, asset, "a live battle may still pay");
+    if (!battle_pack_has_item(check->served, asset) &&
+        battle_pack_gives_instance(check->served, asset) &&
+        !battle_pack_has_unit(check->pack, asset)) {
+        failure why;
+        failure_set(&why,
+                    "a live battle may still give the unit \"%s\", which is not in the tables",
+                    asset);
+        note_misfit(check, why.message);
+    }
 }
 
 static void check_live_stages(comparison *check, const storage_pack_in_play *live) {
@@ -64,7 +70,7 @@ static void check_live_stages(comparison *check, const storage_pack_in_play *liv
     for (size_t i = 0; pack != NULL && i < live->stage_count; i++) {
         const char *asset = NULL;
         for (size_t j = 0; (asset = battle_stage_prize(pack, live->stages[i], j)) != NULL; j++) {
-            check_item(check, asset, "a live battle may still pay");
+            check_prize(check, asset);
         }
     }
     compiler_pack_free(pack);

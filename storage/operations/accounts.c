@@ -15,7 +15,8 @@
 
 // A row for each asset of each account. The history is that of its unacknowledged battle.
 #define SELECT_ACCOUNTS                                                                            \
-    "SELECT " HISTORY_COLUMNS ", id, name, portrait, level, roster, name_fixed, asset, amount, "   \
+    "SELECT " HISTORY_COLUMNS                                                                      \
+    ", id, name, portrait, level, lineup, instances_made, name_fixed, asset, amount, "             \
     "(SELECT ends_at FROM sanctions WHERE kind = 0 AND player = id), "                             \
     "(SELECT ends_at FROM sanctions WHERE kind = 1 AND player = id) FROM players "                 \
     "LEFT JOIN last_battles ON last_battles.player = id AND acknowledged = 0 "                     \
@@ -31,7 +32,8 @@ enum {
     ACCOUNT_NAME,
     ACCOUNT_PORTRAIT,
     ACCOUNT_LEVEL,
-    ACCOUNT_ROSTER,
+    ACCOUNT_LINEUP,
+    ACCOUNT_INSTANCES_MADE,
     ACCOUNT_NAME_FIXED,
     ACCOUNT_ASSET,
     ACCOUNT_AMOUNT,
@@ -60,7 +62,8 @@ static void read_account(sql *db, sql_rows *rows, storage_account *account) {
     account->name_fixed = sql_get_integer(rows, ACCOUNT_NAME_FIXED) != 0;
     account->portrait = sql_get_text(rows, ACCOUNT_PORTRAIT);
     account->level = (int)sql_get_integer(rows, ACCOUNT_LEVEL);
-    account->roster = sql_get_text(rows, ACCOUNT_ROSTER);
+    account->lineup = sql_get_text(rows, ACCOUNT_LINEUP);
+    account->instances_made = sql_get_integer(rows, ACCOUNT_INSTANCES_MADE);
     for (int kind = 0; kind < SANCTION_KINDS; kind++) {
         account->sanction_ends_unix_ms[kind] = sql_get_integer(rows, ACCOUNT_SANCTIONS + kind);
     }
@@ -92,6 +95,13 @@ static sql_list read_accounts(sql *db, sql_rows *rows) {
                 (battle_amount){asset, sql_get_integer(rows, ACCOUNT_AMOUNT)};
             account->assets = (battle_amounts){assets.entries, assets.count};
         }
+    }
+
+    for (size_t i = 0; i < accounts.count; i++) {
+        account = (storage_account *)accounts.entries + i;
+        sql_list instances = instances_read(db, account->id);
+        account->instances = instances.entries;
+        account->instance_count = instances.count;
     }
     return accounts;
 }
@@ -127,13 +137,13 @@ static const void *load_account_by_token(sql *db, const sql_value *arguments) {
 }
 
 void storage_account_create(storage_batch *batch, const storage_account *account, int64_t unix_ms) {
-    sql_queue_write(batch,
-                    "INSERT INTO players (id, name, portrait, level, roster, created_at, "
-                    "folded_name) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
-                    SQL_VALUES(sql_text(account->id), sql_text(account->name),
-                               sql_text(account->portrait), sql_integer(account->level),
-                               sql_text(account->roster), sql_integer(unix_ms),
-                               sql_text(account->folded_name)));
+    sql_queue_write(
+        batch,
+        "INSERT INTO players (id, name, portrait, level, lineup, created_at, "
+        "folded_name, instances_made, roster) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, '')",
+        SQL_VALUES(sql_text(account->id), sql_text(account->name), sql_text(account->portrait),
+                   sql_integer(account->level), sql_text(account->lineup), sql_integer(unix_ms),
+                   sql_text(account->folded_name), sql_integer(account->instances_made)));
 }
 
 void storage_account_set_identity(storage_batch *batch, const storage_account *account) {
@@ -143,11 +153,6 @@ void storage_account_set_identity(storage_batch *batch, const storage_account *a
                     SQL_VALUES(sql_text(account->id), sql_text(account->name),
                                sql_text(account->folded_name), sql_integer(account->name_fixed),
                                sql_text(account->portrait), sql_integer(account->level)));
-}
-
-void storage_account_set_roster(storage_batch *batch, const char *id, const char *roster) {
-    sql_queue_write(batch, "UPDATE players SET roster = ?2 WHERE id = ?1",
-                    SQL_VALUES(sql_text(id), sql_text(roster)));
 }
 
 void storage_account_load(storage_batch *batch, const char *id, storage_callback callback) {

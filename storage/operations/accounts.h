@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "battle/pack.h"
+#include "storage/operations/instances.h"
 #include "storage/operations/sanctions.h"
 #include "storage/sql/batch.h"
 
@@ -32,10 +33,13 @@ typedef struct storage_account {
     bool name_fixed;         // By a ticket.
     const char *portrait;
     int level;          // Set by a backend; 0 when it follows from experience.
-    const char *roster; // JSON
+    const char *lineup; // As in storage_collection_set.
+    int64_t instances_made;
 
     // Filled in by reads.
     battle_amounts assets;
+    const storage_instance *instances; // By number.
+    size_t instance_count;
     const storage_history_entry *unacknowledged;   // Their last battle, or NULL.
     int64_t sanction_ends_unix_ms[SANCTION_KINDS]; // 0 for none.
 } storage_account;
@@ -66,7 +70,6 @@ void storage_account_create(storage_batch *batch, const storage_account *account
 
 // Stores the name, portrait and level.
 void storage_account_set_identity(storage_batch *batch, const storage_account *account);
-void storage_account_set_roster(storage_batch *batch, const char *id, const char *roster);
 
 // The result of these two is a storage_account, or NULL.
 void storage_account_load(storage_batch *batch, const char *id, storage_callback callback);

@@ -37,15 +37,21 @@ static const void *load_holdings(sql *db, const sql_value *pack_hash) {
     sql_list packs = read_packs_in_play(db);
     sql_list assets = read_texts(db,
                                  "SELECT asset FROM balances WHERE amount > 0 UNION "
+                                 "SELECT kind FROM instances WHERE is_gear = 1 UNION "
                                  "SELECT asset FROM live_battles CROSS JOIN ledger "
                                  "WHERE ledger.reference = live_battles.id ORDER BY 1",
                                  NULL);
+
+    // Without what makes nearly every unit differ from the rest, and no table can make wrong.
     sql_list builds = read_texts(
         db,
-        SQL_EITHER("SELECT DISTINCT value FROM players, json_each(players.roster, '$.units') "
-                   "WHERE json_valid(players.roster)",
-                   "SELECT DISTINCT value::text FROM players, "
-                   "json_array_elements(players.roster::json -> 'units')"),
+        SQL_EITHER("SELECT DISTINCT json_set(json_remove(body, '$.level', '$.exp', '$.name', "
+                   "'$.hp', '$.pieces'), '$.stats', json((SELECT json_group_object(key, 0) FROM "
+                   "json_each(body, '$.stats')))) FROM instances "
+                   "WHERE is_gear = 0 AND json_valid(body)",
+                   "SELECT DISTINCT (body::jsonb - 'level' - 'exp' - 'name' - 'hp' - 'pieces' || "
+                   "jsonb_build_object('stats', (SELECT jsonb_object_agg(key, 0) FROM "
+                   "jsonb_each(body::jsonb -> 'stats'))))::text FROM instances WHERE is_gear = 0"),
         NULL);
     *holdings = (storage_holdings){sql_get_bytes(served, 0),
                                    assets.entries,

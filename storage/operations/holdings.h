@@ -15,12 +15,12 @@ typedef struct storage_holdings {
     slice served_source;       // Of the pack that was served last.
     const char *const *assets; // With those that live battles have reserved.
     size_t asset_count;
-    const char *const *builds; // Each different unit of any roster, as JSON.
+    const char *const *builds; // Each different unit that anyone owns, as JSON.
     size_t build_count;
     const storage_pack_in_play *packs;
     size_t pack_count;
 } storage_holdings;
 
-// Reads every roster, so it does not belong on a serving connection. The result is a
+// Reads every instance, so it does not belong on a serving connection. The result is a
 // storage_holdings, which is empty if no pack has been served, or `pack_hash` names the last.
 void storage_holdings_load(storage_batch *batch, const char *pack_hash, storage_callback callback);

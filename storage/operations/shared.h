@@ -53,3 +53,6 @@ void results_number(sql *db);
 
 // The sum keeps the planner off the index by node, which would read all that this node holds.
 #define IN_TRANSFER " parcel = ?1 AND node + 0 = this_node() "
+
+// A player's storage_instances, by number.
+sql_list instances_read(sql *db, const char *player);

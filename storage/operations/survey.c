@@ -84,6 +84,36 @@ void storage_survey_balances(storage_batch *batch, storage_callback callback) {
     sql_queue_read(batch, check_balances, NULL, callback);
 }
 
+static const void *check_collections(sql *db, const sql_value *arguments) {
+    (void)arguments;
+    static const char *const statements[] = {
+        ("SELECT player || ' owns ' || instances.id || ', but has no account or never got it' FROM "
+         "instances LEFT JOIN players ON players.id = player "
+         "WHERE players.id IS NULL OR number > instances_made"),
+        ("SELECT player || ' has several instances numbered ' || number FROM instances "
+         "GROUP BY player, number HAVING count(*) > 1"),
+        SQL_EITHER(
+            "SELECT id || ' of ' || player || ' is damaged' FROM instances WHERE kind IS NOT "
+            "iif(json_valid(body), body ->> iif(is_gear, 'item', 'unit'), NULL)",
+            "SELECT id || ' of ' || player || ' is damaged' FROM instances WHERE kind IS "
+            "DISTINCT FROM json_or_null(body) ->> "
+            "CASE WHEN is_gear = 1 THEN 'item' ELSE 'unit' END"),
+        ("SELECT 'the line-up of ' || id || ' has a unit that they do not own' FROM players "
+         "WHERE lineup <> '' AND length(lineup) - length(replace(lineup, ' ', '')) + 1 <> "
+         "(SELECT count(*) FROM instances WHERE player = players.id AND is_gear = 0 AND "
+         "replace(' ' || lineup || ' ', ' ' || instances.id || ' ', '') <> ' ' || lineup || ' ')"),
+        ("SELECT 'the roster of ' || id || ' was damaged before the upgrade, and is still in "
+         "players.roster' FROM players WHERE instances_made = 0 AND roster <> '' AND "
+         "roster NOT LIKE '{\"units\":[]%'"),
+        NULL,
+    };
+    return find(db, "SELECT count(*) FROM instances", statements);
+}
+
+void storage_survey_collections(storage_batch *batch, storage_callback callback) {
+    sql_queue_read(batch, check_collections, NULL, callback);
+}
+
 static const void *check_endings(sql *db, const sql_value *arguments) {
     (void)arguments;
     static const char *const statements[] = {

@@ -47,6 +47,9 @@ typedef struct storage_findings {
 // kept.
 void storage_survey_balances(storage_batch *batch, storage_callback callback);
 
+// Each instance is whole and has an owner, and each line-up is of its player's units.
+void storage_survey_collections(storage_batch *batch, storage_callback callback);
+
 // Each battle is either live or ended, and only those who were told of its end were rewarded.
 void storage_survey_endings(storage_batch *batch, storage_callback callback);
 

@@ -7,7 +7,7 @@ import { inCheckout } from "./support/paths.js";
 import { events, membersOf, nameOf, pushes, requests, schema } from "./support/schema.js";
 
 const PAGES = ["protocol", "social", "moderation"].map((name) => `docs/${name}.md`);
-const FIELD_TYPES = { INTEGER: "integer", BOOLEAN: "boolean", LIST: "array" };
+const FIELD_TYPES = { INTEGER: "integer", BOOLEAN: "boolean", LIST: "array", IDS: "array" };
 const MEMBER_MACROS = {
   OTHER_PLAYER: 'STRING("player"',
   CHAT_TEXT: 'STRING("text"',

@@ -160,7 +160,7 @@ Test(storage, a_commit_happens_once_whichever_side_of_it_is_lost) {
                                    .name = "",
                                    .folded_name = "",
                                    .portrait = "",
-                                   .roster = "{}"};
+                                   .lineup = ""};
         storage_account_create(batch, &account, 1);
         cluster_proxy.loses = side;
         run_and_free(store, batch);

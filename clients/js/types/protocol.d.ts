@@ -20,6 +20,9 @@ export type Request =
   | LineupSetRequest
   | SkillUpgradeRequest
   | GearEquipRequest
+  | CollectionListRequest
+  | UnitRenameRequest
+  | CollectionReleaseRequest
   | CatalogGetRequest
   | PartyInviteSendRequest
   | PartyAcceptSendRequest
@@ -485,13 +488,35 @@ export type EndEvent = EventBase & {
 };
 export type Outcome = "victory" | "defeat" | "draw" | "fled" | "aborted";
 /**
+ * What a battle left to a player.
+ */
+export type Rewards = Assets & InstanceChanges;
+/**
+ * An owned unit, which has `unit`; or a piece of gear, which has `item`.
+ */
+export type Instance = InstanceBase & {
+  unit?: string;
+  item?: string;
+};
+/**
  * `exp` is the lifetime total.
  */
 export type Profile = Player &
   Assets & {
     units: Build[];
+    pieces?: Piece[];
+    /**
+     * If there are more: the `after` of `collection_list`.
+     */
+    collection_next?: string;
     lineup: string[];
   };
+/**
+ * A unit as its owner has built it. `unit` is its kind.
+ */
+export type Build = InstanceBase & {
+  unit: string;
+};
 export type LoginReply = Ok & {
   player: Player;
   token?: string;
@@ -510,8 +535,14 @@ export type PingReply = Ok & {
   prompt?: number;
   time_left_ms?: number;
 };
-export type ProfileReply = Ok & {
-  profile: Profile;
+export type ProfileReply = Ok &
+  InstanceChanges & {
+    profile: Profile;
+  };
+export type CollectionListReply = Ok & {
+  units: Build[];
+  pieces?: Piece[];
+  next?: string;
 };
 export type CatalogGetReply = Ok & {
   turned_off: ("battles" | "matchmaking" | "chat" | "renaming" | "purchases")[];
@@ -763,6 +794,35 @@ export interface GearEquipRequest {
   unit: string;
   item?: string;
   slot?: string;
+}
+/**
+ * A page of the player's units and unworn pieces of gear, oldest first.
+ */
+export interface CollectionListRequest {
+  type: "collection_list";
+  id?: number;
+  after?: string;
+  limit?: number;
+}
+/**
+ * Gives an owned unit a nickname; without `name`, takes it away.
+ */
+export interface UnitRenameRequest {
+  type: "unit_rename";
+  id?: number;
+  unit: string;
+  name?: string;
+}
+/**
+ * Gives up units and pieces of gear for good: all of them, or none.
+ */
+export interface CollectionReleaseRequest {
+  type: "collection_release";
+  id?: number;
+  /**
+   * @maxItems 100
+   */
+  ids: string[];
 }
 /**
  * Reads the names, descriptions and prices in the game's tables.
@@ -1581,9 +1641,59 @@ export interface BattleEndSync {
   type: "battle_end_sync";
   battle: string;
   outcome: Outcome;
-  rewards: Assets;
+  rewards: Rewards;
   rating?: RatingChange;
   spent: Assets;
+}
+/**
+ * What became of the player's units and pieces of gear.
+ */
+export interface InstanceChanges {
+  made?: Instance[];
+  changed?: Instance[];
+  released?: string[];
+}
+export interface InstanceBase {
+  /**
+   * What requests name it by.
+   */
+  id: string;
+  exp?: number;
+  /**
+   * The `exp` of its next level.
+   */
+  next_exp?: number;
+  learned?: string[];
+  /**
+   * By slot: those of `gear` that have rolled values.
+   */
+  pieces?: {
+    [k: string]: Piece;
+  };
+  level?: number;
+  name?: string;
+  hp?: number;
+  /**
+   * Levels by skill; 1 if absent.
+   */
+  skills?: {
+    [k: string]: number;
+  };
+  /**
+   * Items by slot.
+   */
+  gear?: {
+    [k: string]: string;
+  };
+  stats?: Values;
+}
+/**
+ * Gear with rolled values. One that is worn has no `item`: see `gear`.
+ */
+export interface Piece {
+  id: string;
+  item?: string;
+  stats?: Values;
 }
 /**
  * What a ranked battle did to the player's rating.
@@ -1646,28 +1756,6 @@ export interface ProfileSync {
   type: "profile_sync";
   reason: "grant" | "roster" | "season" | "resolve";
   profile: Profile;
-}
-/**
- * A unit as its owner has built it.
- */
-export interface Build {
-  unit: string;
-  level?: number;
-  name?: string;
-  hp?: number;
-  /**
-   * Levels by skill; 1 if absent.
-   */
-  skills?: {
-    [k: string]: number;
-  };
-  /**
-   * Items by slot.
-   */
-  gear?: {
-    [k: string]: string;
-  };
-  stats?: Values;
 }
 /**
  * A reload has changed the tables. Prices and the profile should be read again.
@@ -1761,6 +1849,9 @@ export interface Replies {
   lineup_set: ProfileReply;
   skill_upgrade: ProfileReply;
   gear_equip: ProfileReply;
+  collection_list: CollectionListReply;
+  unit_rename: ProfileReply;
+  collection_release: ProfileReply;
   catalog_get: CatalogGetReply;
   stage_list: StageListReply;
   battle_start_send: BattleStartSendReply;
@@ -1816,7 +1907,7 @@ export interface PastBattle {
   outcome: Outcome;
   rounds: number;
   ended_at: number;
-  rewards: Assets;
+  rewards: Rewards;
   rating?: RatingChange;
   spent: Assets;
 }

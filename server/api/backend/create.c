@@ -5,7 +5,6 @@
 #include "server/api/calls/idempotency.h"
 #include "server/core/packs.h"
 #include "server/players/identity.h"
-#include "server/players/roster.h"
 
 enum {
     // A repeated resolve looks this often, and this many times, for a result from another node.
@@ -83,9 +82,9 @@ static void seat_stand_in(struct call *call, const battle_stage *stage, const or
     };
 
     if (owner != NULL) {
-        roster owned = roster_of(owner, &call->pool);
         double_of->name = json_string_or(seat->entry, "name", owner->name);
-        double_of->lineup = roster_playable_lineup(&owned, packs_current(call->core), &call->pool);
+        double_of->lineup =
+            keeping_fighters(packs_current(call->core), &owner->collection, &call->pool);
         entrant->level = entrant->level > 0
                              ? entrant->level
                              : battle_stage_level(stage, players_level(call->core, owner));

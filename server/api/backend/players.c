@@ -1,13 +1,14 @@
 // What the backend does to a player's belongings: reading and setting the roster, and grants.
 #include "base/text.h"
 #include "server/api/backend/backend.h"
+#include "server/api/backend/instances.h"
 #include "server/api/backend/reading.h"
 #include "server/api/calls/idempotency.h"
 #include "server/battles/battles.h"
 #include "server/core/packs.h"
+#include "server/players/changes.h"
 #include "server/players/identity.h"
 #include "server/players/profiles.h"
-#include "server/players/roster.h"
 #include "server/players/wallet.h"
 
 enum {
@@ -17,7 +18,8 @@ enum {
 
 static const member_rule roster_rules[] = {
     SETUP_BUILDS("units", .minimum = 1, .maximum = ROSTER_UNITS_MAX),
-    MEMBER_KNOWN("lineup"),
+    {"lineup", MEMBER_LIST, .optional = true, .maximum = BATTLE_UNITS_MAX,
+     MEMBER_EACH(MEMBER_STRING)},
     IDENTITY_MEMBERS,
     {0},
 };
@@ -50,7 +52,7 @@ static void refuse_stranger(struct call *call) {
 
 static void send_profile(struct call *call, const struct player *player, int http_code) {
     buffer *out = call_begin(call);
-    profiles_write(call->core, out, "profile", player);
+    profiles_write_whole(call->core, out, "profile", player);
     if (player->battle != NULL) {
         json_string(out, "battle", player->battle->id);
     }
@@ -71,29 +73,6 @@ void backend_handle_roster(struct call *call) {
                          call_await(call, on_read_for_roster));
 }
 
-static bool read_roster(struct call *call, roster *owned, failure *why) {
-    const battle_pack *pack = packs_current(call->core);
-    if (!members_check_strictly(roster_rules, call->body, why)) {
-        return false;
-    }
-    owned->units = setup_builds(json_member(call->body, "units"), &call->pool);
-    if (!reading_check_builds(pack, "units", owned->units, why)) {
-        return false;
-    }
-
-    for (size_t i = 0; i < owned->units.count; i++) {
-        const battle_build *build = &owned->units.entries[i];
-        if (roster_find(owned, build->unit) != build) {
-            failure_set_field(why, "unit", "\"%s\" is listed twice.", build->unit);
-            return members_failed_in(why, "units", i);
-        }
-    }
-
-    return roster_read(call->body, &call->pool, owned, why) &&
-           (battle_check_lineup(pack, roster_lineup(owned, &call->pool), why) ||
-            failure_set_field(why, "lineup", "%s", why->message));
-}
-
 static bool may_make_account(const struct call *call, refusal *refused) {
     return identity_check_new_id(call_parameter(call, "player"), "player", &refused->why) &&
            (!call->core->disk_low || refusal_set(refused, CODE_UNAVAILABLE,
@@ -105,19 +84,28 @@ static void on_read_for_change(struct call *call, const void *account) {
     struct player *player = find_player(call, account);
     bool is_new = player == NULL;
 
-    roster owned = {0};
     refusal refused = {.code = CODE_BAD_REQUEST};
-    if (!read_roster(call, &owned, &refused.why) || (is_new && !may_make_account(call, &refused))) {
+    if (!members_check_strictly(roster_rules, call->body, &refused.why) ||
+        (is_new && !may_make_account(call, &refused))) {
         call_refuse(call, refused.code, &refused.why);
         return;
     }
 
+    player = is_new ? identity_draft(core, call_parameter(call, "player"), call->body) : player;
+    keeping_changes changes = changes_begin(core, player, &call->pool);
+    if (!instances_read_roster(call->body, &changes)) {
+        if (is_new) {
+            players_discard(player);
+        }
+        call_refuse(call, CODE_BAD_REQUEST, &changes.why);
+        return;
+    }
+
     if (is_new) {
-        player = identity_draft(core, call_parameter(call, "player"), call->body);
         players_enroll(core, player);
     }
     identity_update(core, player, call->body);
-    players_set_roster(core, player, roster_text(&owned, &call->pool));
+    changes_apply(core, player, NULL, "roster", &changes);
     profiles_push(core, player, "roster");
     PARTS_TELL(profiles_changed, core, &player, 1);
     send_profile(call, player, is_new ? NET_HTTP_CREATED : NET_HTTP_OK);

@@ -7,7 +7,7 @@ enum {
     NAME_LENGTH_MAX = 64,
 };
 
-static bool check_build(const battle_pack *pack, const battle_build *build, failure *why) {
+bool reading_check_build(const battle_pack *pack, const battle_build *build, failure *why) {
     const char *name = build->name;
     if (name != NULL && (name[0] == '\0' || text_length(name) > NAME_LENGTH_MAX)) {
         return failure_set_field(why, "name", "A unit's \"name\" must have 1 to %d characters.",
@@ -21,7 +21,7 @@ static bool check_build(const battle_pack *pack, const battle_build *build, fail
 bool reading_check_builds(const battle_pack *pack, const char *key, battle_builds builds,
                           failure *why) {
     for (size_t i = 0; i < builds.count; i++) {
-        if (!check_build(pack, &builds.entries[i], why)) {
+        if (!reading_check_build(pack, &builds.entries[i], why)) {
             return members_failed_in(why, key, i);
         }
     }

@@ -3,6 +3,8 @@
 
 #include "protocol/json/setup.h"
 
+MUST_USE bool reading_check_build(const battle_pack *pack, const battle_build *build, failure *why);
+
 // `key` is the name of the list, for the path of an error.
 MUST_USE bool reading_check_builds(const battle_pack *pack, const char *key, battle_builds builds,
                                    failure *why);

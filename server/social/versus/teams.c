@@ -1,7 +1,7 @@
 #include "server/social/versus/teams.h"
 
 #include "server/core/packs.h"
-#include "server/players/roster.h"
+#include "server/players/changes.h"
 #include "server/players/wallet.h"
 #include "server/social/parties/parties.h"
 
@@ -58,15 +58,14 @@ static bool check_player(const struct core *core, const struct player *player,
     }
 
     arena pool = {0};
-    failure why = {0};
-    roster owned = roster_of(player, &pool);
-    battle_player judged = roster_player(core, player, &owned);
-    bool admitted = battle_check_entry(packs_current(core), stage, &judged, &why);
+    keeping_changes entry = changes_look(core, player, &pool);
+    bool admitted = keeping_enter(&entry, stage->id, false);
     arena_free(&pool);
 
     if (!admitted) {
-        refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name, why.message);
-        return refusal_explain(refused, "condition", player->id);
+        refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name,
+                    entry.why.message);
+        return refusal_explain(refused, entry.reason, player->id);
     }
     return wallet_can_afford(player, cost, refused);
 }

@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "tests/server/backend/studio.h"
 
 #define GRANTS "/v1/players/ann/grants"
@@ -25,12 +27,37 @@ Test(players, a_roster_is_set_read_and_fought_with) {
                  777);
 }
 
+Test(players, a_roster_has_several_of_a_kind_and_can_be_put_back_as_it_was_read) {
+    start_game(NULL);
+    const char *body = "{'lineup':['cleric#2'],'units':[{'unit':'cleric'},{'unit':'ranger'},"
+                       "{'unit':'cleric','level':9},{'unit':'cleric','id':'mine'}]}";
+    const cJSON *first = at(http_expect(201, put_roster("ann", body)), "profile");
+    cr_expect_eq(integer_at(entry_with(at(first, "units"), "id", "cleric#2"), "level"), 9);
+    cr_expect(cJSON_Compare(first, at(http_expect(200, put_roster("ann", body)), "profile"), true));
+
+    char *units = cJSON_PrintUnformatted(at(first, "units"));
+    char *again = memory_format("{'lineup':['cleric#2'],'units':%s}", units);
+    cr_expect(
+        cJSON_Compare(first, at(http_expect(200, put_roster("ann", again)), "profile"), true));
+    free(units);
+    free(again);
+
+    http_expect(200, put_roster("ann", "{'lineup':['mine'],'units':[{'unit':'cleric','id':'mine'},"
+                                       "{'unit':'ranger'}]}"));
+    crash_game();
+    const cJSON *stored = at(GET_OK("/v1/players/ann/roster"), "profile.units");
+    cr_expect_eq(cJSON_GetArraySize(stored), 2);
+    cr_expect_str_eq(text_at(stored, "0.id"), "mine");
+}
+
 Test(players, a_bad_roster_names_its_field_and_makes_nobody) {
     static const char *const cases[][2] = {
         {"{}", "units"},
         {"{'units':[]}", "units"},
         {"{'units':[{'unit':'nobody'}]}", "units[0].unit"},
-        {"{'units':[{'unit':'cleric'},{'unit':'cleric'}]}", "units[1].unit"},
+        {"{'units':[{'unit':'cleric','id':'a'},{'unit':'cleric','id':'a'}]}", "units[1].id"},
+        {"{'units':[{'unit':'cleric','id':'a b'}]}", "units[0].id"},
+        {"{'units':[{'unit':'cleric','learned':['attack']}]}", "units[0].learned"},
         {"{'units':[{'unit':'cleric'}],'lineup':['ranger']}", "lineup"},
         {"{'units':[{'unit':'cleric'}],'lineup':[]}", "lineup"},
         {"{'units':[{'unit':'cleric'}],'gold':5}", "gold"},

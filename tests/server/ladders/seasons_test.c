@@ -124,7 +124,7 @@ static void rate_crowd(void) {
     for (int i = 0; i < CROWD; i++) {
         char id[16];
         (void)snprintf(id, sizeof id, "p%d", i);
-        storage_account account = {id, id, id, .portrait = "", .roster = "{}"};
+        storage_account account = {id, id, id, .portrait = "", .lineup = ""};
         storage_account_create(core_batch(game.core), &account, 0);
         storage_rating_set(core_batch(game.core), id, "duel", 2000 - i, 0);
     }

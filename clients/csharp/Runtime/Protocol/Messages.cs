@@ -372,6 +372,15 @@ namespace Turnstone.Protocol
         /// <summary>Views that object.</summary>
         public ProfileReply(Json raw) : base(raw) { }
 
+        /// <summary><c>made</c>, if any.</summary>
+        public IReadOnlyList<Instance> Made => Views.List(Raw["made"], x => Views.Of(x, raw => new Instance(raw)));
+
+        /// <summary><c>changed</c>, if any.</summary>
+        public IReadOnlyList<Instance> Changed => Views.List(Raw["changed"], x => Views.Of(x, raw => new Instance(raw)));
+
+        /// <summary><c>released</c>, if any.</summary>
+        public IReadOnlyList<string> Released => Views.List(Raw["released"], x => x.AsString);
+
         /// <summary><c>profile</c>.</summary>
         public Profile Profile => Views.Of(Raw["profile"], raw => new Profile(raw));
     }
@@ -465,6 +474,84 @@ namespace Turnstone.Protocol
         {
             get => Raw["content"].AsString;
             set => Raw["content"] = value;
+        }
+    }
+
+    /// <summary>A page of the player's units and unworn pieces of gear, oldest first.</summary>
+    public class CollectionListRequest : Request<CollectionListReply>
+    {
+        /// <summary>With no fields yet.</summary>
+        public CollectionListRequest() : base("collection_list") { }
+
+        internal override CollectionListReply ReadReply(Json raw) => new CollectionListReply(raw);
+
+        /// <summary><c>after</c>, if any.</summary>
+        public string After
+        {
+            get => Raw["after"].AsString;
+            set => Raw["after"] = value;
+        }
+
+        /// <summary><c>limit</c>, if any.</summary>
+        public long? Limit
+        {
+            get => Raw["limit"].AsLong;
+            set => Raw["limit"] = value.HasValue ? (Json)value.Value : null;
+        }
+    }
+
+    /// <summary>The protocol's <c>CollectionListReply</c>.</summary>
+    public class CollectionListReply : Ok
+    {
+        /// <summary>Views that object.</summary>
+        public CollectionListReply(Json raw) : base(raw) { }
+
+        /// <summary><c>units</c>.</summary>
+        public IReadOnlyList<Build> Units => Views.List(Raw["units"], x => Views.Of(x, raw => new Build(raw)));
+
+        /// <summary><c>pieces</c>, if any.</summary>
+        public IReadOnlyList<Piece> Pieces => Views.List(Raw["pieces"], x => Views.Of(x, raw => new Piece(raw)));
+
+        /// <summary><c>next</c>, if any.</summary>
+        public string Next => Raw["next"].AsString;
+    }
+
+    /// <summary>Gives an owned unit a nickname; without <c>name</c>, takes it away.</summary>
+    public class UnitRenameRequest : Request<ProfileReply>
+    {
+        /// <summary>With no fields yet.</summary>
+        public UnitRenameRequest() : base("unit_rename") { }
+
+        internal override ProfileReply ReadReply(Json raw) => new ProfileReply(raw);
+
+        /// <summary><c>unit</c>.</summary>
+        public string Unit
+        {
+            get => Raw["unit"].AsString;
+            set => Raw["unit"] = value;
+        }
+
+        /// <summary><c>name</c>, if any.</summary>
+        public string Name
+        {
+            get => Raw["name"].AsString;
+            set => Raw["name"] = value;
+        }
+    }
+
+    /// <summary>Gives up units and pieces of gear for good: all of them, or none.</summary>
+    public class CollectionReleaseRequest : Request<ProfileReply>
+    {
+        /// <summary>With no fields yet.</summary>
+        public CollectionReleaseRequest() : base("collection_release") { }
+
+        internal override ProfileReply ReadReply(Json raw) => new ProfileReply(raw);
+
+        /// <summary><c>ids</c>.</summary>
+        public IReadOnlyList<string> Ids
+        {
+            get => Views.List(Raw["ids"], x => x.AsString);
+            set => Raw["ids"] = Views.Write(value, x => x);
         }
     }
 
@@ -1952,7 +2039,7 @@ namespace Turnstone.Protocol
         public string Outcome => Raw["outcome"].AsString;
 
         /// <summary><c>rewards</c>.</summary>
-        public Assets Rewards => Views.Of(Raw["rewards"], raw => new Assets(raw));
+        public Rewards Rewards => Views.Of(Raw["rewards"], raw => new Rewards(raw));
 
         /// <summary><c>rating</c>, if any.</summary>
         public RatingChange Rating => Views.Of(Raw["rating"], raw => new RatingChange(raw));
@@ -2551,18 +2638,107 @@ namespace Turnstone.Protocol
         /// <summary><c>units</c>.</summary>
         public IReadOnlyList<Build> Units => Views.List(Raw["units"], x => Views.Of(x, raw => new Build(raw)));
 
+        /// <summary><c>pieces</c>, if any.</summary>
+        public IReadOnlyList<Piece> Pieces => Views.List(Raw["pieces"], x => Views.Of(x, raw => new Piece(raw)));
+
+        /// <summary><c>collection_next</c>, if any. If there are more: the <c>after</c> of <c>collection_list</c>.</summary>
+        public string CollectionNext => Raw["collection_next"].AsString;
+
         /// <summary><c>lineup</c>.</summary>
         public IReadOnlyList<string> Lineup => Views.List(Raw["lineup"], x => x.AsString);
     }
 
-    /// <summary>A unit as its owner has built it.</summary>
-    public class Build : JsonView
+    /// <summary>What became of the player's units and pieces of gear.</summary>
+    public class InstanceChanges : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public InstanceChanges(Json raw) : base(raw) { }
+
+        /// <summary><c>made</c>, if any.</summary>
+        public IReadOnlyList<Instance> Made => Views.List(Raw["made"], x => Views.Of(x, raw => new Instance(raw)));
+
+        /// <summary><c>changed</c>, if any.</summary>
+        public IReadOnlyList<Instance> Changed => Views.List(Raw["changed"], x => Views.Of(x, raw => new Instance(raw)));
+
+        /// <summary><c>released</c>, if any.</summary>
+        public IReadOnlyList<string> Released => Views.List(Raw["released"], x => x.AsString);
+    }
+
+    /// <summary>What a battle left to a player.</summary>
+    public class Rewards : Assets
+    {
+        /// <summary>Views that object.</summary>
+        public Rewards(Json raw) : base(raw) { }
+
+        /// <summary><c>made</c>, if any.</summary>
+        public IReadOnlyList<Instance> Made => Views.List(Raw["made"], x => Views.Of(x, raw => new Instance(raw)));
+
+        /// <summary><c>changed</c>, if any.</summary>
+        public IReadOnlyList<Instance> Changed => Views.List(Raw["changed"], x => Views.Of(x, raw => new Instance(raw)));
+
+        /// <summary><c>released</c>, if any.</summary>
+        public IReadOnlyList<string> Released => Views.List(Raw["released"], x => x.AsString);
+    }
+
+    /// <summary>An owned unit, which has <c>unit</c>; or a piece of gear, which has <c>item</c>.</summary>
+    public class Instance : InstanceBase
+    {
+        /// <summary>Views that object.</summary>
+        public Instance(Json raw) : base(raw) { }
+
+        /// <summary><c>unit</c>, if any.</summary>
+        public string Unit => Raw["unit"].AsString;
+
+        /// <summary><c>item</c>, if any.</summary>
+        public string Item => Raw["item"].AsString;
+    }
+
+    /// <summary>Gear with rolled values. One that is worn has no <c>item</c>: see <c>gear</c>.</summary>
+    public class Piece : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public Piece(Json raw) : base(raw) { }
+
+        /// <summary><c>id</c>.</summary>
+        public string Id => Raw["id"].AsString;
+
+        /// <summary><c>item</c>, if any.</summary>
+        public string Item => Raw["item"].AsString;
+
+        /// <summary><c>stats</c>, if any.</summary>
+        public IReadOnlyDictionary<string, double> Stats => Views.Map(Raw["stats"], x => x.AsDouble ?? 0);
+    }
+
+    /// <summary>A unit as its owner has built it. <c>unit</c> is its kind.</summary>
+    public class Build : InstanceBase
     {
         /// <summary>Views that object.</summary>
         public Build(Json raw) : base(raw) { }
 
         /// <summary><c>unit</c>.</summary>
         public string Unit => Raw["unit"].AsString;
+    }
+
+    /// <summary>The protocol's <c>InstanceBase</c>.</summary>
+    public class InstanceBase : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public InstanceBase(Json raw) : base(raw) { }
+
+        /// <summary><c>id</c>. What requests name it by.</summary>
+        public string Id => Raw["id"].AsString;
+
+        /// <summary><c>exp</c>, if any.</summary>
+        public long? Exp => Raw["exp"].AsLong;
+
+        /// <summary><c>next_exp</c>, if any. The <c>exp</c> of its next level.</summary>
+        public long? NextExp => Raw["next_exp"].AsLong;
+
+        /// <summary><c>learned</c>, if any.</summary>
+        public IReadOnlyList<string> Learned => Views.List(Raw["learned"], x => x.AsString);
+
+        /// <summary><c>pieces</c>, if any. By slot: those of <c>gear</c> that have rolled values.</summary>
+        public IReadOnlyDictionary<string, Piece> Pieces => Views.Map(Raw["pieces"], x => Views.Of(x, raw => new Piece(raw)));
 
         /// <summary><c>level</c>, if any.</summary>
         public long? Level => Raw["level"].AsLong;
@@ -2606,7 +2782,7 @@ namespace Turnstone.Protocol
         public long EndedAt => Raw["ended_at"].AsLong ?? 0;
 
         /// <summary><c>rewards</c>.</summary>
-        public Assets Rewards => Views.Of(Raw["rewards"], raw => new Assets(raw));
+        public Rewards Rewards => Views.Of(Raw["rewards"], raw => new Rewards(raw));
 
         /// <summary><c>rating</c>, if any.</summary>
         public RatingChange Rating => Views.Of(Raw["rating"], raw => new RatingChange(raw));

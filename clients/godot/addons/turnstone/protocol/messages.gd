@@ -749,22 +749,63 @@ class ApiBattleEndSync extends ApiObject:
 		get: return data.get("battle", "")
 	var outcome: String:
 		get: return data.get("outcome", "")
-	var rewards: ApiAssets:
-		get: return _object("rewards", ApiAssets)
+	var rewards: ApiRewards:
+		get: return _object("rewards", ApiRewards)
 	var rating: ApiRatingChange:
 		get: return _object("rating", ApiRatingChange)
 	var spent: ApiAssets:
 		get: return _object("spent", ApiAssets)
 
 
-## A balance, a price or a reward.
-class ApiAssets extends ApiObject:
+## What a battle left to a player.
+class ApiRewards extends ApiObject:
 	var exp: int:
 		get: return data.get("exp", 0)
 	var gold: int:
 		get: return data.get("gold", 0)
 	var items: Array[ApiItemCount]:
 		get: return _list("items", [] as Array[ApiItemCount], ApiItemCount)
+	var made: Array[ApiInstance]:
+		get: return _list("made", [] as Array[ApiInstance], ApiInstance)
+	var changed: Array[ApiInstance]:
+		get: return _list("changed", [] as Array[ApiInstance], ApiInstance)
+	var released: Array[String]:
+		get: return _list("released", [] as Array[String])
+
+
+## An owned unit, which has `unit`; or a piece of gear, which has `item`.
+class ApiInstance extends ApiObject:
+	## What requests name it by.
+	var id: String:
+		get: return data.get("id", "")
+	var exp: int:
+		get: return data.get("exp", 0)
+	## The `exp` of its next level.
+	var next_exp: int:
+		get: return data.get("next_exp", 0)
+	var learned: Array[String]:
+		get: return _list("learned", [] as Array[String])
+	## By slot: those of `gear` that have rolled values.
+	var pieces: Dictionary:
+		get: return data.get("pieces", {})
+	var level: int:
+		get: return data.get("level", 0)
+	var name: String:
+		get: return data.get("name", "")
+	var hp: float:
+		get: return data.get("hp", 0.0)
+	## Levels by skill; 1 if absent.
+	var skills: Dictionary:
+		get: return data.get("skills", {})
+	## Items by slot.
+	var gear: Dictionary:
+		get: return data.get("gear", {})
+	var stats: Dictionary:
+		get: return data.get("stats", {})
+	var unit: String:
+		get: return data.get("unit", "")
+	var item: String:
+		get: return data.get("item", "")
 
 
 ## What a ranked battle did to the player's rating.
@@ -778,6 +819,16 @@ class ApiRatingChange extends ApiObject:
 	## Why the result did not move it.
 	var reason: String:
 		get: return data.get("reason", "")
+
+
+## A balance, a price or a reward.
+class ApiAssets extends ApiObject:
+	var exp: int:
+		get: return data.get("exp", 0)
+	var gold: int:
+		get: return data.get("gold", 0)
+	var items: Array[ApiItemCount]:
+		get: return _list("items", [] as Array[ApiItemCount], ApiItemCount)
 
 
 ## Who on the player's side has voted to give up.
@@ -863,14 +914,30 @@ class ApiProfile extends ApiObject:
 		get: return _list("items", [] as Array[ApiItemCount], ApiItemCount)
 	var units: Array[ApiBuild]:
 		get: return _list("units", [] as Array[ApiBuild], ApiBuild)
+	var pieces: Array[ApiPiece]:
+		get: return _list("pieces", [] as Array[ApiPiece], ApiPiece)
+	## If there are more: the `after` of `collection_list`.
+	var collection_next: String:
+		get: return data.get("collection_next", "")
 	var lineup: Array[String]:
 		get: return _list("lineup", [] as Array[String])
 
 
-## A unit as its owner has built it.
+## A unit as its owner has built it. `unit` is its kind.
 class ApiBuild extends ApiObject:
-	var unit: String:
-		get: return data.get("unit", "")
+	## What requests name it by.
+	var id: String:
+		get: return data.get("id", "")
+	var exp: int:
+		get: return data.get("exp", 0)
+	## The `exp` of its next level.
+	var next_exp: int:
+		get: return data.get("next_exp", 0)
+	var learned: Array[String]:
+		get: return _list("learned", [] as Array[String])
+	## By slot: those of `gear` that have rolled values.
+	var pieces: Dictionary:
+		get: return data.get("pieces", {})
 	var level: int:
 		get: return data.get("level", 0)
 	var name: String:
@@ -883,6 +950,18 @@ class ApiBuild extends ApiObject:
 	## Items by slot.
 	var gear: Dictionary:
 		get: return data.get("gear", {})
+	var stats: Dictionary:
+		get: return data.get("stats", {})
+	var unit: String:
+		get: return data.get("unit", "")
+
+
+## Gear with rolled values. One that is worn has no `item`: see `gear`.
+class ApiPiece extends ApiObject:
+	var id: String:
+		get: return data.get("id", "")
+	var item: String:
+		get: return data.get("item", "")
 	var stats: Dictionary:
 		get: return data.get("stats", {})
 
@@ -1027,8 +1106,27 @@ class ApiProfileReply extends ApiReply:
 		get: return data.get("type", "")
 	var id: int:
 		get: return data.get("id", 0)
+	var made: Array[ApiInstance]:
+		get: return _list("made", [] as Array[ApiInstance], ApiInstance)
+	var changed: Array[ApiInstance]:
+		get: return _list("changed", [] as Array[ApiInstance], ApiInstance)
+	var released: Array[String]:
+		get: return _list("released", [] as Array[String])
 	var profile: ApiProfile:
 		get: return _object("profile", ApiProfile)
+
+
+class ApiCollectionListReply extends ApiReply:
+	var type: String:
+		get: return data.get("type", "")
+	var id: int:
+		get: return data.get("id", 0)
+	var units: Array[ApiBuild]:
+		get: return _list("units", [] as Array[ApiBuild], ApiBuild)
+	var pieces: Array[ApiPiece]:
+		get: return _list("pieces", [] as Array[ApiPiece], ApiPiece)
+	var next: String:
+		get: return data.get("next", "")
 
 
 class ApiCatalogGetReply extends ApiReply:
@@ -1429,8 +1527,8 @@ class ApiPastBattle extends ApiObject:
 		get: return data.get("rounds", 0)
 	var ended_at: int:
 		get: return data.get("ended_at", 0)
-	var rewards: ApiAssets:
-		get: return _object("rewards", ApiAssets)
+	var rewards: ApiRewards:
+		get: return _object("rewards", ApiRewards)
 	var rating: ApiRatingChange:
 		get: return _object("rating", ApiRatingChange)
 	var spent: ApiAssets:

@@ -75,6 +75,23 @@ func gear_equip(unit: String, options: Dictionary = {}) -> Turnstone.ApiProfileR
 	return Turnstone.ApiProfileReply.new(await _ask("gear_equip", {"unit": unit}.merged(options)))
 
 
+## A page of the player's units and unworn pieces of gear, oldest first.
+## Options: `after`, `limit`.
+func collection_list(options: Dictionary = {}) -> Turnstone.ApiCollectionListReply:
+	return Turnstone.ApiCollectionListReply.new(await _ask("collection_list", options))
+
+
+## Gives an owned unit a nickname; without `name`, takes it away.
+## Options: `name`.
+func unit_rename(unit: String, options: Dictionary = {}) -> Turnstone.ApiProfileReply:
+	return Turnstone.ApiProfileReply.new(await _ask("unit_rename", {"unit": unit}.merged(options)))
+
+
+## Gives up units and pieces of gear for good: all of them, or none.
+func collection_release(ids: Array) -> Turnstone.ApiProfileReply:
+	return Turnstone.ApiProfileReply.new(await _ask("collection_release", {"ids": ids}))
+
+
 ## Reads the names, descriptions and prices in the game's tables.
 ## Options: `language`, `after`, `limit`.
 func catalog_get(options: Dictionary = {}) -> Turnstone.ApiCatalogGetReply:

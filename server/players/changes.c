@@ -1,0 +1,85 @@
+#include "server/players/changes.h"
+
+#include "base/json_write.h"
+#include "server/core/packs.h"
+#include "server/players/collection.h"
+#include "server/players/wallet.h"
+
+keeping_player changes_view(const struct core *core, const struct player *player) {
+    return (keeping_player){
+        .level = players_level(core, player),
+        .assets = wallet_of(player),
+        .collection = player->collection,
+        .unix_ms = core_unix_ms(core),
+    };
+}
+
+keeping_changes changes_begin(struct core *core, const struct player *player, arena *pool) {
+    uint8_t seed[BATTLE_SEED_BYTES];
+    core_random(core, seed, sizeof seed);
+    return keeping_begin(packs_current(core), changes_view(core, player), seed, pool);
+}
+
+keeping_changes changes_look(const struct core *core, const struct player *player, arena *pool) {
+    static const uint8_t seed[BATTLE_SEED_BYTES];
+    return keeping_begin(packs_current(core), changes_view(core, player), seed, pool);
+}
+
+void changes_apply(struct core *core, struct player *player, const char *reference,
+                   const char *reason, const keeping_changes *changes) {
+    char new_reference[CORE_ID_SIZE];
+    if (reference == NULL) {
+        core_new_id(core, new_reference);
+        reference = new_reference;
+    }
+
+    // Held so that the record outlasts the writes, even if nobody else holds it.
+    players_hold(core, player);
+    collection_apply(core, player, reference, changes);
+    wallet_pay(core, player, reference, reason, changes->assets);
+    players_release(core, player);
+}
+
+void changes_explain(const keeping_changes *changes, const struct player *player,
+                     refusal *refused) {
+    if (!wallet_can_afford(player, changes->price, refused)) {
+        return;
+    }
+
+    bool is_malformed = changes->reason == NULL && changes->is_malformed;
+    *refused = (refusal){
+        .code = changes->is_missing ? CODE_NOT_FOUND
+                : is_malformed      ? CODE_BAD_REQUEST
+                                    : CODE_FORBIDDEN,
+        .why = changes->why,
+        .reason = changes->reason,
+    };
+}
+
+static void write_list(buffer *out, const char *key, const keeping_changes *changes,
+                       keeping_verb verb) {
+    bool is_open = false;
+    for (const keeping_change *change = changes->instances; change != NULL; change = change->next) {
+        if (change->verb != verb) {
+            continue;
+        }
+        if (!is_open) {
+            json_array(out, key);
+            is_open = true;
+        }
+        if (verb == KEEPING_RELEASED) {
+            json_string(out, NULL, change->instance.id);
+        } else {
+            collection_write_instance(out, changes, &change->instance);
+        }
+    }
+    if (is_open) {
+        json_array_end(out);
+    }
+}
+
+void changes_write_instances(buffer *out, const keeping_changes *changes) {
+    write_list(out, "made", changes, KEEPING_MADE);
+    write_list(out, "changed", changes, KEEPING_CHANGED);
+    write_list(out, "released", changes, KEEPING_RELEASED);
+}
