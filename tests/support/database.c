@@ -18,11 +18,13 @@ int64_t database_query(const char *statements) {
     return run("psql", ARGUMENTS("-XAtq", "-c", statements, getenv("TURNSTONE_TEST_DATABASE")));
 }
 
-// Making the schema anew would cost more than most tests do.
+// Making the schema anew would cost more than most tests do. Standings go first, since deleting them
+// writes to another table.
 static const char emptying[] =
     "DO $$ DECLARE name TEXT; BEGIN "
     "FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND "
-    "tablename <> 'turnstone_schema' LOOP EXECUTE CASE name WHEN 'results_start' "
+    "tablename <> 'turnstone_schema' ORDER BY tablename <> 'standings' "
+    "LOOP EXECUTE CASE name WHEN 'results_start' "
     "THEN 'UPDATE results_start SET position = 0, battle = ''''' ELSE 'DELETE FROM ' || name END; "
     "END LOOP; PERFORM setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'; END $$";
 
