@@ -11,20 +11,21 @@
     "SELECT r.queue, r.rating, coalesce(e.keep, 10000) FROM ratings r LEFT JOIN ended_seasons e "  \
     "ON e.queue = r.queue AND e.number >= r.season WHERE r.player = ?1 "
 
+#define THEIR_SEASON PRESENT_SEASON("?2")
+
 // These two take the player, the queue, the rating, how many battles to add, and the time.
 #define STORE_RATING                                                                               \
     "INSERT INTO ratings (player, queue, rating, battles, season) "                                \
-    "VALUES (?1, ?2, ?3, ?4, " PRESENT_SEASON(                                                     \
-        "?2") ") ON CONFLICT (player, queue) DO UPDATE SET "                                       \
-              "rating = ?3, battles = ratings.battles + ?4, season = excluded.season"
+    "VALUES (?1, ?2, ?3, ?4, " THEIR_SEASON ") ON CONFLICT (player, queue) DO UPDATE SET "         \
+    "rating = ?3, battles = ratings.battles + ?4, season = excluded.season"
+
+// One who has left a battle may be deleted by its end.
 #define STORE_STANDING                                                                             \
     "INSERT INTO standings (player, queue, rating, battles, season, hidden_until) "                \
-    "VALUES (?1, ?2, ?3, ?4, " PRESENT_SEASON(                                                     \
-        "?2") ", "                                                                                 \
-              "coalesce((SELECT ends_at FROM sanctions WHERE kind = 1 AND player = ?1 AND "        \
-              "ends_at > ?5), 0)) "                                                                \
-              "ON CONFLICT (player, queue, season) DO UPDATE SET rating = ?3, "                    \
-              "battles = standings.battles + ?4"
+    "SELECT ?1, ?2, ?3, ?4, " THEIR_SEASON ", coalesce((SELECT ends_at FROM sanctions "            \
+    "WHERE kind = 1 AND player = ?1 AND ends_at > ?5), 0) FROM players WHERE id = ?1 "             \
+    "ON CONFLICT (player, queue, season) DO UPDATE SET rating = ?3, "                              \
+    "battles = standings.battles + ?4"
 
 const char *const storage_rating_excuse_names[] = {
     [RATING_EXCUSE_REMATCH] = "rematch",

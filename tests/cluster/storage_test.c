@@ -335,6 +335,8 @@ Test(storage, a_copied_world_plays_on) {
     ask_ok(ann, "battle_start_send", "'stage':'forest'");
     const cJSON *profile = at(ask_ok(ann, "profile_get", NULL), "profile");
 
+    http_expect(200,
+                call(lone, "PUT", NULL, "{'rating':1200}", "/v1/players/%s/ratings/duel", bob->id));
     copy_world(lone, 1, "another server is using");
     server_stop(lone, SIGKILL);
     database_drop_schema();
@@ -346,6 +348,7 @@ Test(storage, a_copied_world_plays_on) {
     bob = return_through(&nodes[1], bob);
     cr_expect(cJSON_Compare(at(ask_ok(ann, "profile_get", NULL), "profile"), profile, true));
     cr_expect_eq(size_at(expect(bob, "party_sync"), "party.members"), 2);
+    cr_expect_eq(integer_at(ask_ok(bob, "leaderboard_get", "'queue':'duel'"), "total"), 1);
     cr_expect_gt(size_at(ask_ok(ann, "replay_get", "'battle':'%s'", first), "steps"), 2);
 
     fight((client *[]){ann, bob}, 2);

@@ -18,8 +18,8 @@ int64_t database_query(const char *statements) {
     return run("psql", ARGUMENTS("-XAtq", "-c", statements, getenv("TURNSTONE_TEST_DATABASE")));
 }
 
-// Making the schema anew would cost more than most tests do. Standings go first, since deleting them
-// writes to another table.
+// Making the schema anew would cost more than most tests do. Standings go first, since deleting
+// them writes to another table.
 static const char emptying[] =
     "DO $$ DECLARE name TEXT; BEGIN "
     "FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND "

@@ -13,11 +13,11 @@ static const char fixed_tables[] = "{"
     "'game':[{'id':'game','starter_units':['knight']}],"
     "'pipelines':[{'id':'plain'}],"
     "'skills':[{'id':'jab','slot':'basic','effects':[{'kind':'hit','pipeline':'plain','amount':10}]}],"
-    "'units':[{'id':'knight','kind':'hero','skills':['jab']}],"
+    "'units':[{'id':'knight','kind':'hero','skills':['jab']},{'id':'owl','kind':'pet'}],"
     "'stages':[{'id':'pit','turn_seconds':86400}],"
     "'queues':[{'id':'casual','stage':'pit'},"
     "  {'id':'duel','stage':'pit','ranked':true,'window':9000,'seasons':['s1','s2','s3']}],"
-    "'season_rewards':[{'id':'first','rank':1,'assets':{'gold':500}},"
+    "'season_rewards':[{'id':'first','rank':1,'assets':{'gold':500,'owl':1}},"
     "  {'id':'half','top_percent':50,'assets':{'gold':50}}],"
     "'seasons':[";
 // clang-format on

@@ -1,5 +1,6 @@
 // A small game with seasons. Its queues are `casual` and the ranked `duel`, whose seasons are s1,
-// s2 and s3. Each keeps half of a rating, and pays 500 gold for rank 1 and 50 for the top half.
+// s2 and s3. Each keeps half of a rating, and pays 500 gold and a pet for rank 1 and 50 for the top
+// half.
 #pragma once
 
 #include <stdint.h>

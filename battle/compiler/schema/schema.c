@@ -563,7 +563,7 @@ static const schema_column seasons[] = {
 static const schema_column season_rewards[] = {
     {INTEGER(rank, 1, RANK_MAX)},
     {COLUMN(top_percent, COLUMN_NUMBER), ABOVE_ZERO(100)},
-    {COLUMN(assets, COLUMN_AMOUNTS), .flags = COLUMN_REQUIRED,
+    {COLUMN(assets, COLUMN_AMOUNTS), .flags = COLUMN_REQUIRED | COLUMN_GIVES,
      .length_max = PACK_SEASON_REWARDS_MAX},
 };
 #undef ROW

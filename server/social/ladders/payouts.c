@@ -5,6 +5,7 @@
 #include "protocol/members.h"
 #include "server/core/nodes.h"
 #include "server/core/packs.h"
+#include "server/players/changes.h"
 #include "server/players/profiles.h"
 #include "server/players/wallet.h"
 #include "server/social/ladders/leaderboard.h"
@@ -35,12 +36,18 @@ static void tell(struct core *core, const storage_finish *finish) {
     players_send_to_id(core, finish->player, outbox_end(core));
 }
 
+// Like a battle's, the reward is given even if the collection is full.
 static void pay(struct core *core, struct player *player, const storage_finish *finish) {
     arena pool = {0};
     failure why;
     int level = players_level(core, player);
     const cJSON *rewards = json_parse_in(&pool, slice_of(finish->rewards), JSON_DEPTH_MAX, &why);
-    wallet_pay(core, player, finish->reference, "season", wallet_read(rewards, &pool));
+    battle_amounts assets = wallet_read(rewards, &pool);
+    keeping_changes changes = changes_begin(core, player, &pool);
+    for (size_t i = 0; i < assets.count; i++) {
+        keeping_give(&changes, assets.entries[i].asset, assets.entries[i].count);
+    }
+    changes_apply(core, player, finish->reference, "season", &changes);
     arena_free(&pool);
 
     profiles_push(core, player, "season");

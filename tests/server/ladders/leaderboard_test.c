@@ -67,6 +67,18 @@ Test(leaderboard, the_banned_are_left_out_until_the_ban_ends) {
     expect_listed(ladder_of(cat, ""), "1 Ann, 2 Bob, 3 Cat");
 }
 
+Test(leaderboard, the_deleted_are_removed_even_from_the_midst_of_a_battle) {
+    client *ann = login_rated("Ann", 1400);
+    client *bob = login_rated("Bob", 1300);
+    start_duel(ann, bob);
+    ask_ok(ann, "account_delete", NULL);
+    world_advance(&game, SECOND);
+
+    const cJSON *ladder = ladder_of(bob, "");
+    expect_listed(ladder, "1 Bob");
+    cr_expect_eq(integer_at(ladder, "total"), 1);
+}
+
 Test(leaderboard, bad_requests_are_refused) {
     client *ann = login_rated("Ann", 1400);
     ask_refused(ann, "not_found", "leaderboard_get", "'queue':'none'");

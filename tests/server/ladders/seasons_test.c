@@ -32,6 +32,7 @@ Test(seasons, an_end_pays_by_rank_draws_ratings_back_and_tells_once) {
     expect_none(ann, "season_end_sync");
     world_advance(&game, 5 * SECOND);
     expect_finish(ann, 1, 500);
+    cr_expect_eq(size_at(expect(ann, "profile_sync"), "profile.units"), 2);
     expect_finish(cat, 3, 0);
     cr_expect_eq(gold_of(cheat), 0);
     cr_expect_eq(world_query(&game, "SELECT amount FROM balances WHERE player = ?1", bob->id), 50);
