@@ -176,6 +176,18 @@ bool tls_is_established(const tls_session *session) {
     return session->established;
 }
 
+// OpenSSL would keep both sides' keys of the exchange, which take up to 2.5 KB each, until the
+// connection ends. Only a renegotiation could want them. Giving a key a type empties it.
+static void forget_key_exchange(SSL *ssl) {
+    EVP_PKEY *keys[2] = {0};
+    SSL_get_tmp_key(ssl, &keys[0]);
+    SSL_get_peer_tmp_key(ssl, &keys[1]);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        EVP_PKEY_set_type(keys[i], EVP_PKEY_X25519);
+        EVP_PKEY_free(keys[i]);
+    }
+}
+
 tls_progress tls_read(tls_session *session, slice *input, char *plain, size_t *length, buffer *wire,
                       failure *why) {
     session->input = input;
@@ -185,9 +197,13 @@ tls_progress tls_read(tls_session *session, slice *input, char *plain, size_t *l
     ERR_clear_error();
     int result = SSL_read_ex(session->ssl, plain, TLS_RECORD_BYTES_MAX, length);
     session->input = NULL;
-    session->established = session->established || SSL_is_init_finished(session->ssl);
+    int error = SSL_get_error(session->ssl, result);
+    if (!session->established && SSL_is_init_finished(session->ssl)) {
+        session->established = true;
+        forget_key_exchange(session->ssl);
+    }
 
-    switch (SSL_get_error(session->ssl, result)) {
+    switch (error) {
     case SSL_ERROR_NONE:
         return TLS_DATA;
     case SSL_ERROR_WANT_READ:
