@@ -13,7 +13,6 @@ void compact_dictionary_clear(compact_dictionary *dictionary) {
     HASH_CLEAR(hh, dictionary->names);
     HASH_CLEAR(hh, dictionary->templates);
     arena_free(&dictionary->pool);
-    memset((void *)dictionary->recent_names, 0, sizeof dictionary->recent_names);
     dictionary->edition++;
     dictionary->overflowed = false;
     dictionary->next_short = COMPACT_BATTLE_ENTRY + 1;
@@ -21,43 +20,45 @@ void compact_dictionary_clear(compact_dictionary *dictionary) {
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
-    static const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
-    __extension__ unsigned __int128 product = (unsigned __int128)(hash ^ word) * golden_ratio;
+    __extension__ unsigned __int128 product =
+        (unsigned __int128)(hash ^ word) * COMPACT_GOLDEN_RATIO;
     return (uint64_t)product ^ (uint64_t)(product >> WORD_BITS);
 }
 
-uint64_t compact_dictionary_hash(const compact_dictionary *dictionary, slice bytes) {
-    uint64_t hash = mix(dictionary->seed, bytes.length);
-    uint64_t word = 0;
-    size_t at = 0;
-    for (; at + sizeof word <= bytes.length; at += sizeof word) {
-        memcpy(&word, bytes.data + at, sizeof word);
+static inline uint64_t hash_words(uint64_t hash, const void *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
         hash = mix(hash, word);
     }
-    for (word = 0; at < bytes.length; at++) {
-        word = word << CHAR_BIT | (uint8_t)bytes.data[at];
+    return hash;
+}
+
+uint64_t compact_dictionary_hash(const compact_dictionary *dictionary, slice bytes) {
+    uint64_t rest = 0;
+    size_t words = bytes.length / sizeof rest;
+    for (size_t at = words * sizeof rest; at < bytes.length; at++) {
+        rest = rest << CHAR_BIT | (uint8_t)bytes.data[at];
     }
-    hash = mix(hash, word);
+    uint64_t hash = mix(hash_words(mix(dictionary->seed, bytes.length), bytes.data, words), rest);
     return hash != 0 ? hash : 1;
 }
 
 static compact_entry *add(compact_dictionary *dictionary, compact_entry **table, slice content,
-                          uint32_t number) {
+                          unsigned hash, uint32_t number) {
     compact_entry *entry = arena_new(&dictionary->pool, 1, sizeof *entry + content.length);
     entry->number = number;
     entry->size = (uint32_t)content.length;
     memcpy(entry->content, content.data, content.length);
 
-    unsigned hash = (unsigned)compact_dictionary_hash(dictionary, content);
     HASH_ADD_KEYPTR_BYHASHVALUE(hh, *table, entry->content, entry->size, hash, entry);
     dictionary->by_number[number] = entry;
     return entry;
 }
 
-static compact_entry *find_or_add(compact_dictionary *dictionary, compact_entry **table,
-                                  slice content) {
+static inline compact_entry *find_or_add(compact_dictionary *dictionary, compact_entry **table,
+                                         slice content, unsigned hash) {
     compact_entry *entry = NULL;
-    unsigned hash = (unsigned)compact_dictionary_hash(dictionary, content);
     HASH_FIND_BYHASHVALUE(hh, *table, content.data, content.length, hash, entry);
     if (entry != NULL) {
         return entry;
@@ -65,25 +66,26 @@ static compact_entry *find_or_add(compact_dictionary *dictionary, compact_entry 
 
     // The last number is shared, so that the encoder can finish before it looks at `overflowed`.
     dictionary->overflowed = dictionary->next_long == COMPACT_ENTRIES;
-    return add(dictionary, table, content,
+    return add(dictionary, table, content, hash,
                dictionary->overflowed ? COMPACT_ENTRIES - 1 : dictionary->next_long++);
 }
 
 compact_entry *compact_dictionary_name(compact_dictionary *dictionary, const char *name) {
-    // The address is only a hint, since a pack may be freed and another take its place.
-    compact_entry **recent =
-        &dictionary->recent_names[mix(0, (uintptr_t)name) % COMPACT_RECENT_NAMES];
-    if (*recent == NULL || strcmp((*recent)->content, name) != 0) {
-        *recent = find_or_add(dictionary, &dictionary->names, (slice){name, strlen(name) + 1});
-        if ((*recent)->habit == NULL) {
-            (*recent)->habit = compact_habit_of(name);
-        }
+    slice content = {name, strlen(name) + 1};
+    compact_entry *entry = find_or_add(dictionary, &dictionary->names, content,
+                                       (unsigned)compact_dictionary_hash(dictionary, content));
+    if (entry->habit == NULL) {
+        entry->habit = compact_habit_of(name);
     }
-    return *recent;
+    return entry;
 }
 
-compact_entry *compact_dictionary_template(compact_dictionary *dictionary, slice tokens) {
-    compact_entry *entry = find_or_add(dictionary, &dictionary->templates, tokens);
+compact_entry *compact_dictionary_template(compact_dictionary *dictionary,
+                                           const compact_token *tokens, size_t count) {
+    _Static_assert(sizeof *tokens == sizeof(uint64_t), "a token is one word, with no padding");
+    slice content = {(const char *)tokens, count * sizeof *tokens};
+    unsigned hash = (unsigned)hash_words(dictionary->seed, tokens, count);
+    compact_entry *entry = find_or_add(dictionary, &dictionary->templates, content, hash);
     if (entry->number < COMPACT_SHORT_ENTRIES || dictionary->next_short == COMPACT_SHORT_ENTRIES ||
         ++entry->uses < USES_FOR_SHORT_NUMBER) {
         return entry;
@@ -91,32 +93,31 @@ compact_entry *compact_dictionary_template(compact_dictionary *dictionary, slice
 
     // It keeps its old number too, for the messages that have been encoded with that.
     HASH_DELETE(hh, dictionary->templates, entry);
-    return add(dictionary, &dictionary->templates, tokens, dictionary->next_short++);
+    return add(dictionary, &dictionary->templates, content, hash, dictionary->next_short++);
 }
 
-static void write_token(buffer *out, compact_token token) {
-    uint32_t operand = token / COMPACT_TOKEN_KINDS;
-    switch (token % COMPACT_TOKEN_KINDS) {
+static char *put_token(char *next, compact_token token) {
+    next = token.key != 0 ? compact_put_entry(next, token.key) : next;
+    switch (token.kind) {
     case COMPACT_TOKEN_NAME:
-        compact_write_entry(out, operand);
-        break;
+        return compact_put_entry(next, token.operand);
     case COMPACT_TOKEN_INTEGER:
-        compact_write_number(out, (compact_number){operand, 0});
-        break;
+        return compact_put_number(next, (compact_number){token.operand, 0});
     case COMPACT_TOKEN_LIST:
-        compact_write_list(out, operand);
-        break;
+        return compact_put_list(next, token.operand);
     case COMPACT_TOKEN_OBJECT:
-        compact_write_byte(out, COMPACT_OBJECT);
-        compact_write_varint(out, operand);
-        break;
+        return compact_put_varint(compact_put_byte(next, COMPACT_OBJECT), token.operand);
     default:
-        compact_write_byte(out, operand);
+        return compact_put_byte(next, token.operand);
     }
 }
 
-// Returns whether the peer has the entry. From here on it has.
-static bool mark_known(compact_peer *peer, size_t number) {
+static bool is_known(const compact_peer *peer, size_t number) {
+    size_t word = number / WORD_BITS;
+    return word < peer->known_words && (peer->known[word] >> number % WORD_BITS & 1) != 0;
+}
+
+static void mark_known(compact_peer *peer, size_t number) {
     size_t word = number / WORD_BITS;
     if (word >= peer->known_words) {
         peer->known = memory_resize(peer->known, word + 1, sizeof *peer->known);
@@ -124,35 +125,50 @@ static bool mark_known(compact_peer *peer, size_t number) {
                (word + 1 - peer->known_words) * sizeof *peer->known);
         peer->known_words = word + 1;
     }
-
-    uint64_t bit = UINT64_C(1) << number % WORD_BITS;
-    bool was_known = (peer->known[word] & bit) != 0;
-    peer->known[word] |= bit;
-    return was_known;
+    peer->known[word] |= UINT64_C(1) << number % WORD_BITS;
 }
 
-void compact_dictionary_teach(const compact_dictionary *dictionary, compact_peer *peer,
-                              size_t number, buffer *out) {
-    if (mark_known(peer, number)) {
-        return;
+static void teach_name(const compact_dictionary *dictionary, compact_peer *peer, size_t number,
+                       buffer *out) {
+    if (!is_known(peer, number)) {
+        mark_known(peer, number);
+        compact_define_text(out, number, slice_of(dictionary->by_number[number]->content));
     }
+}
 
-    const compact_entry *entry = dictionary->by_number[number];
-    if (entry->habit != NULL) {
-        compact_write_definition(out, number);
-        compact_write_text(out, COMPACT_STRING, slice_of(entry->content));
-        return;
-    }
-
+static void teach_template(const compact_dictionary *dictionary, compact_peer *peer,
+                           const compact_entry *entry, buffer *out) {
     const compact_token *tokens = (const void *)entry->content;
     size_t count = entry->size / sizeof *tokens;
     for (size_t i = 0; i < count; i++) {
-        if (tokens[i] % COMPACT_TOKEN_KINDS == COMPACT_TOKEN_NAME) {
-            compact_dictionary_teach(dictionary, peer, tokens[i] / COMPACT_TOKEN_KINDS, out);
+        if (tokens[i].key != 0) {
+            teach_name(dictionary, peer, tokens[i].key, out);
+        }
+        if (tokens[i].kind == COMPACT_TOKEN_NAME) {
+            teach_name(dictionary, peer, tokens[i].operand, out);
         }
     }
-    compact_write_definition(out, number);
+
+    mark_known(peer, entry->number);
+    compact_write_definition(out, entry->number);
+    char *next = buffer_reserve(out, count * 2 * COMPACT_VALUE_BYTES_MAX);
     for (size_t i = 0; i < count; i++) {
-        write_token(out, tokens[i]);
+        next = put_token(next, tokens[i]);
+    }
+    out->length = (size_t)(next - out->data);
+}
+
+void compact_dictionary_teach(const compact_dictionary *dictionary, compact_peer *peer,
+                              const uint16_t *numbers, size_t count, buffer *out) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_known(peer, numbers[i])) {
+            continue;
+        }
+        const compact_entry *entry = dictionary->by_number[numbers[i]];
+        if (entry->habit != NULL) {
+            teach_name(dictionary, peer, entry->number, out);
+        } else {
+            teach_template(dictionary, peer, entry, out);
+        }
     }
 }

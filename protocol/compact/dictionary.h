@@ -13,12 +13,10 @@ enum {
     COMPACT_BATTLE_ENTRY = 0,
     COMPACT_FIRST_ID_ENTRY = COMPACT_SHORT_ENTRIES,
     COMPACT_FIRST_LONG_ENTRY = COMPACT_FIRST_ID_ENTRY + COMPACT_PEER_IDS - 1,
-
-    COMPACT_RECENT_NAMES = 1024,
 };
 
-// A template is a run of tokens: each is its kind plus COMPACT_TOKEN_KINDS times its operand.
-typedef uint32_t compact_token;
+// Multiplying by it spreads a number's bits.
+#define COMPACT_GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
 typedef enum compact_token_kind {
     COMPACT_TOKEN_TAG,
@@ -26,13 +24,19 @@ typedef enum compact_token_kind {
     COMPACT_TOKEN_INTEGER,
     COMPACT_TOKEN_LIST, // For these two, how many entries or members follow.
     COMPACT_TOKEN_OBJECT,
-    COMPACT_TOKEN_KINDS = 8,
 } compact_token_kind;
+
+// A template is a run of these, one for each value.
+typedef struct compact_token {
+    uint16_t key;  // The number of its name's entry; or 0, which is no name's, for none.
+    uint16_t kind; // A compact_token_kind.
+    uint32_t operand;
+} compact_token;
 
 typedef struct compact_entry {
     UT_hash_handle hh;
     const compact_habit *habit; // What a name brings as a key. NULL for a template.
-    uint64_t last_message;      // The encoder's mark.
+    uint64_t last_pass;         // The splitter's mark.
     uint64_t uses;
     uint32_t number;
     uint32_t size;
@@ -48,7 +52,6 @@ typedef struct compact_dictionary {
     arena pool;
     compact_entry *names;
     compact_entry *templates;
-    compact_entry *recent_names[COMPACT_RECENT_NAMES]; // By the address that they were asked by.
     compact_entry *by_number[COMPACT_ENTRIES];
 } compact_dictionary;
 
@@ -60,8 +63,9 @@ uint64_t compact_dictionary_hash(const compact_dictionary *dictionary, slice byt
 
 // Each finds the entry or adds it. A template that is often asked for moves to a one-byte number.
 compact_entry *compact_dictionary_name(compact_dictionary *dictionary, const char *name);
-compact_entry *compact_dictionary_template(compact_dictionary *dictionary, slice tokens);
+compact_entry *compact_dictionary_template(compact_dictionary *dictionary,
+                                           const compact_token *tokens, size_t count);
 
-// Appends the definitions of this entry and the names in it, but for those that the peer has.
+// Appends the definitions of these entries and the names in them, but for those that the peer has.
 void compact_dictionary_teach(const compact_dictionary *dictionary, compact_peer *peer,
-                              size_t number, buffer *out);
+                              const uint16_t *numbers, size_t count, buffer *out);

@@ -49,6 +49,10 @@ void compact_encoder_free(compact_encoder *encoder);
 const compact_message *compact_encode(compact_encoder *encoder, const battle_json_message *source,
                                       arena *pool);
 
+// The encoder knows the names and the tables' texts in a record by their addresses. Call this when
+// a pack whose records it has encoded is freed, since another may take its place.
+void compact_forget_addresses(compact_encoder *encoder);
+
 // Whether a message can still be sent. It cannot once a new dictionary has been started.
 bool compact_is_current(const compact_encoder *encoder, const compact_message *message);
 

@@ -12,7 +12,7 @@ enum {
 static battle_member member_called(const char *key, uint8_t type) {
     return (battle_member){
         .row = key,
-        .key = key != NULL ? BATTLE_ROW_KEY : BATTLE_NO_KEY,
+        .key = key != NULL ? COMPACT_JSON_KEY : BATTLE_NO_KEY,
         .type = type,
         .views = UINT8_MAX,
     };
@@ -75,22 +75,33 @@ static void add_tree(buffer *members, const cJSON *item, arena *pool) {
     add(members, member);
 }
 
-bool compact_flatten(const battle_json_message *source, arena *pool, buffer *members) {
+static void add_record(buffer *members, battle_record record) {
+    buffer_append(members, record.members, record.count * sizeof *record.members);
+}
+
+static bool add_head(buffer *members, slice text, arena *pool) {
     failure why;
-    const cJSON *head = json_parse_in(pool, source->head, JSON_DEPTH_MAX, &why);
+    const cJSON *head = json_parse_in(pool, text, JSON_DEPTH_MAX, &why);
     if (!json_is(head, cJSON_Object)) {
         return false;
     }
-
-    members->length = 0;
-    size_t message = add(members, member_called(NULL, BATTLE_TYPE_OBJECT));
     JSON_EACH (child, head) {
         add_tree(members, child, pool);
     }
+    return true;
+}
+
+bool compact_flatten(const battle_json_message *source, arena *pool, buffer *members) {
+    members->length = 0;
+    size_t message = add(members, member_called(NULL, BATTLE_TYPE_OBJECT));
+    if (source->head.length > 0 && !add_head(members, source->head, pool)) {
+        return false;
+    }
+    add_record(members, source->head_members);
 
     bool is_list = source->list != NULL;
     size_t list = is_list ? add(members, member_called(source->list, BATTLE_TYPE_LIST)) : 0;
-    buffer_append(members, source->record.members, source->record.count * sizeof(battle_member));
+    add_record(members, source->record);
     if (is_list) {
         add_end(members, list, BATTLE_TYPE_LIST_END);
     }

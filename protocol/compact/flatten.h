@@ -10,6 +10,10 @@ enum {
     COMPACT_TYPE_NUMERAL, // Its text is a number that is not fixed-point.
 };
 
+enum {
+    COMPACT_JSON_KEY = BATTLE_KEYS, // As BATTLE_ROW_KEY, but the name lasts only as `pool` does.
+};
+
 // Fills `members` with one object, whose texts live in `pool` or the record. A member that came
-// from the JSON has BATTLE_ROW_KEY, and its text `is_given`. Returns false if that is no object.
+// from the JSON has COMPACT_JSON_KEY, and its text `is_given`. Returns false if that is no object.
 MUST_USE bool compact_flatten(const battle_json_message *source, arena *pool, buffer *members);

@@ -52,11 +52,23 @@ static inline void compact_write_byte(buffer *out, uint64_t byte) {
     buffer_append_byte(out, (char)byte);
 }
 
-static inline void compact_write_varint(buffer *out, uint64_t value) {
+// These two write where there is room, and return the end.
+static inline char *compact_put_byte(char *next, uint64_t byte) {
+    *next = (char)byte;
+    return next + 1;
+}
+
+static inline char *compact_put_varint(char *next, uint64_t value) {
     for (; value >= COMPACT_VARINT_BASE; value /= COMPACT_VARINT_BASE) {
-        compact_write_byte(out, value % COMPACT_VARINT_BASE + COMPACT_VARINT_BASE);
+        next = compact_put_byte(next, value % COMPACT_VARINT_BASE + COMPACT_VARINT_BASE);
     }
-    compact_write_byte(out, value);
+    return compact_put_byte(next, value);
+}
+
+// `value` must be below the limit.
+static inline void compact_write_varint(buffer *out, uint64_t value) {
+    char *end = compact_put_varint(buffer_reserve(out, COMPACT_VARINT_BYTES_MAX), value);
+    out->length = (size_t)(end - out->data);
 }
 
 // Takes a varint from the front of `input`. Returns false if it is unfinished or too large.

@@ -1,8 +1,15 @@
 // Writes single values of the compact encoding, each in its shortest form. Private to this folder.
+//
+// Each `put` writes where there is room for COMPACT_VALUE_BYTES_MAX and any text, and returns the
+// end.
 #pragma once
 
 #include "base/fixed.h"
 #include "protocol/compact/format.h"
+
+enum {
+    COMPACT_VALUE_BYTES_MAX = 2 + DECIMAL_BYTES_MAX, // A numeral's.
+};
 
 // The number digits / 10^places, with as few places as will do.
 typedef struct compact_number {
@@ -27,53 +34,37 @@ static inline bool compact_number_is_below(compact_number number, int64_t limit)
 }
 
 // `tag` is COMPACT_STRING or COMPACT_NUMERAL.
-static inline void compact_write_text(buffer *out, compact_tag tag, slice text) {
-    compact_write_byte(out, tag);
-    compact_write_varint(out, text.length);
-    buffer_append(out, text.data, text.length);
+static inline char *compact_put_text(char *next, compact_tag tag, slice text) {
+    next = compact_put_varint(compact_put_byte(next, tag), text.length);
+    return mempcpy(next, text.data, text.length);
 }
 
-static inline void compact_write_number(buffer *out, compact_number number) {
-    uint64_t size = number.digits < 0 ? 0 - (uint64_t)number.digits : (uint64_t)number.digits;
-    if (compact_number_is_below(number, COMPACT_SHORT_ENTRY)) {
-        compact_write_byte(out, size);
-    } else if (compact_number_is_below(number, (int64_t)(COMPACT_SHORT_LIST - COMPACT_MEDIUM) *
-                                                   COMPACT_BYTE)) {
-        compact_write_byte(out, COMPACT_MEDIUM + size / COMPACT_BYTE);
-        compact_write_byte(out, size % COMPACT_BYTE);
-    } else if (size < COMPACT_VARINT_LIMIT) {
-        int tag = (number.digits < 0 ? COMPACT_NEGATIVE : COMPACT_POSITIVE) + number.places;
-        compact_write_byte(out, (uint64_t)tag);
-        compact_write_varint(out, size);
-    } else {
-        buffer numeral = {0};
-        buffer_append_decimal(&numeral, number.digits, number.places);
-        compact_write_text(out, COMPACT_NUMERAL, buffer_slice(&numeral));
-        buffer_free(&numeral);
-    }
+// The slow half of compact_put_number.
+char *compact_put_long_number(char *next, compact_number number);
+
+static inline char *compact_put_number(char *next, compact_number number) {
+    return compact_number_is_below(number, COMPACT_SHORT_ENTRY)
+               ? compact_put_byte(next, (uint64_t)number.digits)
+               : compact_put_long_number(next, number);
 }
 
 // The entries follow.
-static inline void compact_write_list(buffer *out, size_t count) {
-    if (count < COMPACT_POSITIVE - COMPACT_SHORT_LIST) {
-        compact_write_byte(out, COMPACT_SHORT_LIST + count);
-    } else {
-        compact_write_byte(out, COMPACT_LIST);
-        compact_write_varint(out, count);
-    }
+static inline char *compact_put_list(char *next, size_t count) {
+    return count < COMPACT_POSITIVE - COMPACT_SHORT_LIST
+               ? compact_put_byte(next, COMPACT_SHORT_LIST + count)
+               : compact_put_varint(compact_put_byte(next, COMPACT_LIST), count);
 }
 
-static inline void compact_write_entry(buffer *out, size_t number) {
+static inline char *compact_put_entry(char *next, size_t number) {
     if (number < COMPACT_SHORT_ENTRIES) {
-        compact_write_byte(out, COMPACT_SHORT_ENTRY + number);
-    } else {
-        compact_write_byte(out, COMPACT_ENTRY + number / COMPACT_BYTE);
-        compact_write_byte(out, number % COMPACT_BYTE);
+        return compact_put_byte(next, COMPACT_SHORT_ENTRY + number);
     }
+    next = compact_put_byte(next, COMPACT_ENTRY + number / COMPACT_BYTE);
+    return compact_put_byte(next, number % COMPACT_BYTE);
 }
 
-// The value follows.
-static inline void compact_write_definition(buffer *out, size_t number) {
-    compact_write_byte(out, COMPACT_DEFINE);
-    compact_write_varint(out, number);
-}
+// Appends the start of a definition, which its value follows.
+void compact_write_definition(buffer *out, size_t number);
+
+// Appends a whole definition of a string.
+void compact_define_text(buffer *out, size_t number, slice text);

@@ -29,6 +29,15 @@ static char *put_name(char *next, const char *name) {
     return next + 1;
 }
 
+static char *put_key(char *next, const battle_member *member) {
+    if (member->key == BATTLE_ROW_KEY) {
+        return mempcpy(put_name(next, member->row), ":", 1);
+    }
+    const key_text *key = &key_texts[member->key];
+    memcpy(next, key, sizeof *key);
+    return next + key->length;
+}
+
 // Returns NULL unless the text is short and needs no escape, as nearly all is.
 static char *put_plain_text(char *next, const char *text) {
     *next++ = '"';
@@ -47,10 +56,6 @@ static char *put_value(char *next, const battle_member *member) {
         next = put_integer(next, member->value);
         break;
     case BATTLE_TYPE_NUMBER:
-        if (member->key == BATTLE_ROW_KEY) {
-            next = put_name(next, member->row);
-            *next++ = ':';
-        }
         next = put_decimal(next, member->value, FIXED_ONE);
         break;
     case BATTLE_TYPE_FLAG:
@@ -84,9 +89,7 @@ static const battle_member *write_members(buffer *out, const battle_member *memb
             continue;
         }
 
-        const key_text *key = &key_texts[member->key];
-        char *value = next + key->length;
-        memcpy(next, key, sizeof *key);
+        char *value = put_key(next, member);
         next = put_value(value, member);
         if (next == NULL) {
             out->length = (size_t)(value - out->data);
@@ -110,7 +113,11 @@ void battle_json_write_record(buffer *out, battle_record record, int view) {
 }
 
 void battle_json_write_message(buffer *out, const battle_json_message *message) {
-    buffer_append(out, message->head.data, message->head.length - 1);
+    slice head = message->head.length > 0 ? message->head : slice_of("{}");
+    buffer_append(out, head.data, head.length - 1);
+    if (message->head_members.count > 0) {
+        battle_json_write_record(out, message->head_members, message->view);
+    }
     if (message->list != NULL) {
         json_array(out, message->list);
     }

@@ -13,13 +13,14 @@ MUST_USE bool battle_json_read_number(const cJSON *item, const char *field, int6
 // Adds the members that the view sees to an open object or array.
 void battle_json_write_record(buffer *out, battle_record record, int view);
 
-// A message in no encoding yet: the members of a JSON object, and then what a view sees of a
-// record, which may be empty.
+// A message in no encoding yet: the members of a JSON object, those of `head_members`, and then
+// what a view sees of a record. Any of the three may be empty.
 typedef struct battle_json_message {
     slice head;
     battle_record record;
     const char *list; // The key of a list that holds the record; NULL if it holds members.
     int view;
+    battle_record head_members; // They need no parsing, and every view sees them.
 } battle_json_message;
 
 // Appends the whole object, with no comma before it. The head must not lie in `out`.

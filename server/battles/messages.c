@@ -1,8 +1,53 @@
 // What a battle's players are sent. Each message is encoded once for all who share it.
+#include <assert.h>
+
 #include "battle/record.h"
 #include "protocol/json/battle_json.h"
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
+
+enum {
+    HEAD_MEMBERS_MAX = 12,
+};
+
+// The head of a message of every turn, for outbox_add_members. Keys and names must be literals.
+typedef struct head {
+    battle_member members[HEAD_MEMBERS_MAX];
+    size_t count;
+} head;
+
+static battle_member *add_member(head *self, const char *key, battle_type type) {
+    assert(self->count < HEAD_MEMBERS_MAX);
+    self->members[self->count] = (battle_member){
+        .row = key, .key = BATTLE_ROW_KEY, .type = (uint8_t)type, .views = UINT8_MAX};
+    return &self->members[self->count++];
+}
+
+static void add_integer(head *self, const char *key, int64_t value) {
+    add_member(self, key, BATTLE_TYPE_INTEGER)->value = value;
+}
+
+static void add_name(head *self, const char *key, const char *name) {
+    add_member(self, key, BATTLE_TYPE_NAME)->text = name;
+}
+
+static void begin_head(head *self, const char *type, const struct battle_host *host) {
+    self->count = 0;
+    add_name(self, "type", type);
+    battle_member *id = add_member(self, "battle", BATTLE_TYPE_TEXT);
+    id->text = host->id;
+    id->is_given = true;
+}
+
+static outbox_message end_head(struct core *core, const head *self, const char *list,
+                               battle_record record, int view) {
+    return outbox_add_members(core, (battle_json_message){
+                                        .head_members = {self->members, self->count},
+                                        .record = record,
+                                        .list = list,
+                                        .view = view,
+                                    });
+}
 
 static void write_players(buffer *out, const struct battle_host *host) {
     json_array(out, "players");
@@ -84,14 +129,14 @@ void messages_send_prompt(struct core *core, const struct battle_host *host, siz
     battle_get_decision(host->state, &decision);
     int64_t left_ms = host->seats[seat].deadline_ms - timers_now(core);
 
-    buffer *out = outbox_begin(core, "battle_prompt");
-    json_string(out, "battle", host->id);
-    json_integer(out, "prompt", host->step + 1);
-    json_string(out, "kind", decision.mid_resolution ? "choice" : "turn");
-    json_integer(out, "round", battle_round(host->state));
-    json_integer(out, "time_left_ms", left_ms > 0 ? left_ms : 0);
+    head out;
+    begin_head(&out, "battle_prompt", host);
+    add_integer(&out, "prompt", host->step + 1);
+    add_name(&out, "kind", decision.mid_resolution ? "choice" : "turn");
+    add_integer(&out, "round", battle_round(host->state));
+    add_integer(&out, "time_left_ms", left_ms > 0 ? left_ms : 0);
     if (host->stage->fair_play.bank > 0) {
-        json_integer(out, "bank_ms", banks_left_ms(host, seat));
+        add_integer(&out, "bank_ms", banks_left_ms(host, seat));
     }
 
     host_enter(core, host);
@@ -99,22 +144,26 @@ void messages_send_prompt(struct core *core, const struct battle_host *host, siz
                                                 host->command_count, battles_state(core)->work);
     host_exit(core);
     players_send(core, host_player(host, seat),
-                 outbox_end_with_record(core, NULL, prompt, BATTLE_VIEW_FULL));
+                 end_head(core, &out, NULL, prompt, BATTLE_VIEW_FULL));
 }
 
 void messages_send_ready(struct core *core, const struct battle_host *host, uint32_t ready_seats) {
-    buffer *out = outbox_begin(core, "battle_ready");
-    json_string(out, "battle", host->id);
-    json_integer(out, "prompt", host->step + 1);
-    json_array(out, "players");
+    battle_member players[BATTLE_SEATS_MAX];
+    size_t count = 0;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         if ((ready_seats & 1U << i) != 0) {
-            json_string(out, NULL, host->setup.seats[i].player);
+            players[count++] = (battle_member){.text = host->setup.seats[i].player,
+                                               .type = BATTLE_TYPE_TEXT,
+                                               .views = UINT8_MAX,
+                                               .is_given = true};
         }
     }
-    json_array_end(out);
 
-    outbox_message message = outbox_end(core);
+    head out;
+    begin_head(&out, "battle_ready", host);
+    add_integer(&out, "prompt", host->step + 1);
+    outbox_message message =
+        end_head(core, &out, "players", (battle_record){players, count}, BATTLE_VIEW_FULL);
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         players_send(core, host_player(host, i), message);
     }
@@ -140,12 +189,12 @@ outbox_message battles_step_message(struct core *core, const struct battle_host 
     struct battles *battles = battles_state(core);
     view = battles->step_has_secrets ? view : BATTLE_VIEW_FULL;
     if (battles->step_messages[view] == NULL) {
-        buffer *out = outbox_begin(core, "battle_turn_result");
-        json_string(out, "battle", host->id);
-        json_integer(out, "step", host->step);
-        json_integer(out, "round", battles->step_round);
+        head out;
+        begin_head(&out, "battle_turn_result", host);
+        add_integer(&out, "step", host->step);
+        add_integer(&out, "round", battles->step_round);
         battles->step_messages[view] =
-            outbox_end_with_record(core, "events", battle_record_events(battles->work), view);
+            end_head(core, &out, "events", battle_record_events(battles->work), view);
     }
     return battles->step_messages[view];
 }

@@ -7,6 +7,7 @@ enum {
     FORM = 1, // No compressed step begins with this byte.
     AS_JSON = 1 << BATTLE_VIEWS,
     UNPACKED_BYTES_MAX = 200, // Compressing less than this gains nothing.
+    QUICK_BYTES_MAX = 1024,   // Up to this, LZ4 packs a step as tightly as Zstandard does.
 
     // A dictionary ends with the step that passes this, since each page of a replay reads all of
     // it.
@@ -17,7 +18,7 @@ _Static_assert(BATTLE_VIEW_SPECTATOR == 2 && BATTLE_VIEW_FULL == 3, "the views' 
 
 // Those of `views` that see just what `view` does.
 static unsigned find_alike(battle_record record, int view, unsigned views) {
-    for (size_t i = 0; i < record.count; i++) {
+    for (size_t i = 0; i < record.count && views != 1U << view; i++) {
         unsigned seeing = record.members[i].views;
         views &= battle_member_is_seen(&record.members[i], view) ? seeing : ~seeing;
     }
@@ -66,7 +67,8 @@ static slice pack_if_long(replay_writer *self) {
         return buffer_slice(&self->plain);
     }
     self->part.length = 0;
-    compression_pack(&self->packer, buffer_slice(&self->plain), &self->part);
+    (self->plain.length <= QUICK_BYTES_MAX ? compression_pack_quickly : compression_pack)(
+        &self->packer, buffer_slice(&self->plain), &self->part);
     return buffer_slice(&self->part);
 }
 
@@ -98,7 +100,8 @@ replay_written replay_write(replay_writer *self, battle_json_message source, uns
     size_t count = 0;
     for (source.view = BATTLE_VIEW_FULL; source.view >= 0; source.view--) {
         if ((views >> source.view & 1) != 0) {
-            unsigned alike = find_alike(source.record, source.view, views);
+            unsigned alike =
+                sent.has_no_secrets ? views : find_alike(source.record, source.view, views);
             told[count++] = (telling){message_for(self, &source, alike, &sent), source.view, alike};
             views &= ~alike;
         }

@@ -39,6 +39,7 @@ typedef struct replay_written {
 // By view, a message with the same `events` that the writer's encoder has already made; or NULL.
 typedef struct replay_sent {
     const compact_message *views[BATTLE_VIEWS];
+    bool has_no_secrets; // It is known that every view sees the same.
 } replay_sent;
 
 // Encodes the source in each view that has a bit in `views`, but for those that have been `sent`.

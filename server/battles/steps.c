@@ -70,13 +70,12 @@ static slice write_replay(struct core *core, struct battle_host *host, battle_js
 
 static slice write_events(struct core *core, struct battle_host *host, battle_record events,
                           replay_sent sent) {
-    return write_replay(
-        core, host,
-        (battle_json_message){.head = slice_of("{}"), .record = events, .list = "events"}, sent);
+    return write_replay(core, host, (battle_json_message){.record = events, .list = "events"},
+                        sent);
 }
 
 static replay_sent sent_results(struct core *core) {
-    replay_sent sent = {0};
+    replay_sent sent = {.has_no_secrets = !battles_state(core)->step_has_secrets};
     for (int view = 0; view < BATTLE_VIEWS; view++) {
         outbox_message result = battles_state(core)->step_messages[view];
         sent.views[view] = result != NULL ? outbox_compact(result) : NULL;

@@ -177,13 +177,27 @@ buffer *outbox_begin(struct core *core, const char *type) {
     return head;
 }
 
-outbox_message outbox_add(struct core *core, slice text) {
-    arena *drafts = &core->outbox->drafts;
+static outbox_message new_draft(arena *drafts) {
     if (drafts->newest == NULL) {
         arena_reserve(drafts, DRAFTS_BYTES);
     }
-    outbox_message message = arena_new(drafts, 1, sizeof *message);
+    return arena_new(drafts, 1, sizeof(struct outbox_draft));
+}
+
+outbox_message outbox_add(struct core *core, slice text) {
+    arena *drafts = &core->outbox->drafts;
+    outbox_message message = new_draft(drafts);
     message->source.head = (slice){arena_copy(drafts, text.data, text.length), text.length};
+    return message;
+}
+
+outbox_message outbox_add_members(struct core *core, battle_json_message source) {
+    arena *drafts = &core->outbox->drafts;
+    outbox_message message = new_draft(drafts);
+    battle_record head = source.head_members;
+    message->source = source;
+    message->source.head_members.members =
+        arena_copy(drafts, head.members, head.count * sizeof *head.members);
     return message;
 }
 
@@ -195,7 +209,8 @@ outbox_message outbox_end(struct core *core) {
 outbox_message outbox_end_with_record(struct core *core, const char *list, battle_record record,
                                       int view) {
     outbox_message message = outbox_end(core);
-    message->source = (battle_json_message){message->source.head, record, list, view};
+    message->source = (battle_json_message){
+        .head = message->source.head, .record = record, .list = list, .view = view};
     return message;
 }
 
@@ -232,8 +247,10 @@ static bool queue_frame(struct outbox *outbox, outbox_message message) {
 }
 
 slice outbox_text(struct core *core, outbox_message message) {
-    bool is_all_head = message->source.record.count == 0 && message->source.list == NULL;
-    return is_all_head ? message->source.head
+    const battle_json_message *source = &message->source;
+    bool is_all_head =
+        source->head_members.count == 0 && source->record.count == 0 && source->list == NULL;
+    return is_all_head ? source->head
                        : text_of(&core->outbox->open, queue_json(core->outbox, message));
 }
 

@@ -19,6 +19,10 @@ outbox_message outbox_end(struct core *core);
 outbox_message outbox_end_with_record(struct core *core, const char *list, battle_record record,
                                       int view);
 
+// A message with a head of members, which saves writing and parsing JSON for those of every turn.
+// The head is copied but its texts are not, so they must last as the record does.
+outbox_message outbox_add_members(struct core *core, battle_json_message source);
+
 // Makes a message of a whole JSON object that was kept from an earlier input.
 outbox_message outbox_add(struct core *core, slice text);
 

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "battle/import.h"
+#include "server/core/outbox.h"
 
 typedef struct held_pack {
     struct held_pack *next;
@@ -97,6 +98,7 @@ void packs_release(struct core *core, const battle_pack *pack) {
     held_pack *entry = entry_of(core, pack);
     if (--entry->holds == 0) {
         discard(core, entry);
+        compact_forget_addresses(outbox_encoder(core));
     }
 }
 

@@ -53,7 +53,20 @@ void compression_pack(compressor *self, slice plain, buffer *out) {
     out->length += length;
 }
 
-// No LZ4 block of JSON begins so: its third byte would be the JSON's first.
+// A stream that is reset keeps its table, which a single call would clear all 16 KB of.
+void compression_pack_quickly(compressor *self, slice plain, buffer *out) {
+    if (self->quick == NULL) {
+        self->quick = memory_require(LZ4_createStream());
+    }
+    LZ4_resetStream_fast(self->quick);
+
+    codec_put_unsigned(out, plain.length);
+    int room = LZ4_compressBound((int)plain.length);
+    out->length += (size_t)LZ4_compress_fast_continue(
+        self->quick, plain.data, buffer_reserve(out, (size_t)room), (int)plain.length, room, 1);
+}
+
+// A value that began so with LZ4 would have 40 bytes, of which the first is '/'. None has.
 static bool is_lz4(slice packed) {
     static const char magic[] = "\x28\xb5\x2f\xfd";
     return packed.length < strlen(magic) || memcmp(packed.data, magic, strlen(magic)) != 0;
@@ -92,6 +105,7 @@ bool compression_unpack(compressor *self, slice packed, buffer *out) {
 void compression_free(compressor *self) {
     ZSTD_freeCCtx(self->packing);
     ZSTD_freeCDict(self->dictionary);
+    LZ4_freeStream(self->quick);
     ZSTD_freeDCtx(self->unpacking);
     *self = (compressor){0};
 }

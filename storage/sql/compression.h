@@ -1,5 +1,5 @@
-// How bulky values are stored: as one Zstandard frame, made with the dictionary in compression.c.
-// Release 1.0.0 stored a step's events as their length and an LZ4 block, which are still read.
+// How bulky values are stored: as one Zstandard frame, made with the dictionary in compression.c,
+// or as their length and an LZ4 block.
 #pragma once
 
 #include <stdbool.h>
@@ -11,10 +11,12 @@ typedef struct compressor {
     struct ZSTD_CCtx_s *packing;
     struct ZSTD_CDict_s *dictionary;
     struct ZSTD_DCtx_s *unpacking;
+    union LZ4_stream_u *quick;
 } compressor;
 
-// Both append to `out`. Unpacking is safe on any bytes, and appends nothing if they are damaged.
+// All append to `out`. Unpacking is safe on any bytes, and appends nothing if they are damaged.
 void compression_pack(compressor *self, slice plain, buffer *out);
+void compression_pack_quickly(compressor *self, slice plain, buffer *out); // With LZ4.
 MUST_USE bool compression_unpack(compressor *self, slice packed, buffer *out);
 
 void compression_free(compressor *self);

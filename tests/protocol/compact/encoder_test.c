@@ -50,8 +50,38 @@ Test(encoder, fixed_point_numbers_give_the_doubles_that_their_json_does) {
             {.value = i % 2 == 0 ? value / 3 : -value, .type = BATTLE_TYPE_NUMBER, .views = 1},
             {.value = value, .type = BATTLE_TYPE_NUMBER, .views = 1},
         };
-        stream_send(&ann, &(battle_json_message){slice_of("{}"), {numbers, 2}, "n", 0});
+        stream_send(&ann, &(battle_json_message){.record = {numbers, 2}, .list = "n"});
     }
+}
+
+Test(encoder, a_head_of_members_follows_any_json_and_precedes_the_record) {
+    battle_member members[] = {
+        {.text = "turn",
+         .row = "kind",
+         .key = BATTLE_ROW_KEY,
+         .type = BATTLE_TYPE_NAME,
+         .views = 1},
+        {.value = 3, .key = BATTLE_KEY_ROUND, .type = BATTLE_TYPE_INTEGER, .views = 1},
+    };
+    battle_json_message source = {.head_members = {members, 1}, .record = {members + 1, 1}};
+    stream_send(&ann, &source);
+    source.head = slice_of("{\"id\":1}");
+    stream_send(&ann, &source);
+
+    battle_json_write_message(&text, &source);
+    cr_expect_str_eq(buffer_text(&text), "{\"id\":1,\"kind\":\"turn\",\"round\":3}");
+}
+
+Test(encoder, another_name_may_take_an_address_that_has_been_forgotten) {
+    char name[] = "fire";
+    battle_member member = {.text = name, .type = BATTLE_TYPE_NAME, .views = 1};
+    battle_json_message source = {.record = {&member, 1}, .list = "tags"};
+    stream_send(&ann, &source);
+
+    name[0] = 'm';
+    compact_forget_addresses(ann.encoder);
+    stream_send(&ann, &source);
+    cr_expect(was_defined(&ann, "mire"));
 }
 
 Test(encoder, a_peer_is_sent_a_definition_once_and_only_if_its_message_uses_it) {

@@ -75,6 +75,7 @@ Test(games, every_message_decodes_to_its_json) {
         game_make(&made, number);
         play(&link, &made);
         game_free(&made);
+        compact_forget_addresses(link.encoder);
         if (number % 4 == 3) {
             stream_close(&link);
         }

@@ -19,6 +19,9 @@ static const char plain[] =
 static const char compressed[] =
     "\x28\xb5\x2f\xfd\x20\x1f\xf9\x00\x00\x01\x00\x07\xef\x40\xe9\x03\x61\x6e\x6e\x09"
     "\x04\x61\x07\xa0\x40\x14\x0d\x7b\x22\x65\x76\x65\x6e\x74\x73\x22\x3a\x5b\x5d\x7d";
+static const char as_lz4[] =
+    "\x1f\xf0\x10\x01\x00\x07\xef\x40\xe9\x03\x61\x6e\x6e\x09\x04\x61\x07\xa0\x40\x14"
+    "\x0d\x7b\x22\x65\x76\x65\x6e\x74\x73\x22\x3a\x5b\x5d\x7d";
 
 // NULL expects a refusal.
 static void expect_view(slice events, int view, const char *expected) {
@@ -32,7 +35,7 @@ static void expect_view(slice events, int view, const char *expected) {
 }
 
 Test(stored_steps, each_view_reads_its_own_part) {
-    slice forms[] = {BYTES(plain), BYTES(compressed)};
+    slice forms[] = {BYTES(plain), BYTES(compressed), BYTES(as_lz4)};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         expect_view(forms[i], 0, SEEN);
         expect_view(forms[i], 1, NULL);
