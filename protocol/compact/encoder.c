@@ -5,7 +5,7 @@
 #include "protocol/compact/splitter.h"
 
 struct compact_encoder {
-    buffer members;
+    buffer members; // The latest source, flattened.
     compact_splitter splitter;
 };
 
@@ -50,16 +50,20 @@ static const compact_message *keep(const compact_splitter *made, arena *pool) {
 const compact_message *compact_encode(compact_encoder *encoder, const battle_json_message *source,
                                       arena *pool) {
     if (!compact_flatten(source, pool, &encoder->members)) {
-        return NULL;
+        encoder->members.length = 0;
     }
+    return compact_encode_again(encoder, source->view, pool);
+}
+
+const compact_message *compact_encode_again(compact_encoder *encoder, int view, arena *pool) {
     battle_record flat = {(const void *)encoder->members.data,
                           encoder->members.length / sizeof(battle_member)};
-    if (flat.count > COMPACT_MESSAGE_VALUES_MAX) {
+    if (flat.count == 0 || flat.count > COMPACT_MESSAGE_VALUES_MAX) {
         return NULL;
     }
 
-    bool fits = split(encoder, flat, source->view);
-    fits = fits || split(encoder, flat, source->view);
+    bool fits = split(encoder, flat, view);
+    fits = fits || split(encoder, flat, view);
     const compact_splitter *made = &encoder->splitter;
     return fits && !made->found.too_large && made->body.length <= COMPACT_FRAME_BYTES_MAX
                ? keep(made, pool)

@@ -49,6 +49,9 @@ void compact_encoder_free(compact_encoder *encoder);
 const compact_message *compact_encode(compact_encoder *encoder, const battle_json_message *source,
                                       arena *pool);
 
+// The same for another view of the latest source, which must still be there, in the same `pool`.
+const compact_message *compact_encode_again(compact_encoder *encoder, int view, arena *pool);
+
 // The encoder knows the names and the tables' texts in a record by their addresses. Call this when
 // a pack whose records it has encoded is freed, since another may take its place.
 void compact_forget_addresses(compact_encoder *encoder);

@@ -104,7 +104,7 @@ void messages_send_step(struct core *core, const struct battle_host *host, int r
 // In steps.c: running the engine, and recording what it did. After either the host may be gone.
 void steps_open_battle(struct core *core, struct battle_host *host);
 
-// Replaces the host's state with a copy at rest of this one, which may be the same.
+// Replaces the host's state with a copy at rest of another.
 void steps_rest(struct battle_host *host, const battle *state);
 
 // Chooses for the units that have no command, and advances.

@@ -1,4 +1,6 @@
 // Bringing live battles back at the start, each at the last step that was committed.
+#include <stdlib.h>
+
 #include "base/log.h"
 #include "base/text.h"
 #include "server/battles/host.h"
@@ -24,9 +26,11 @@ static bool restore(struct core *core, struct battle_host *host, const storage_b
 
     host->stage = battle_stage_find(host->pack, host->setup.stage);
     host_enter(core, host);
-    host->state = journal_recover(host->pack, &host->setup, record, battles_state(core)->work, why);
-    if (host->state != NULL) {
-        steps_rest(host, host->state);
+    battle *recovered =
+        journal_recover(host->pack, &host->setup, record, battles_state(core)->work, why);
+    if (recovered != NULL) {
+        steps_rest(host, recovered);
+        free(recovered);
     }
     host_exit(core);
     if (host->state == NULL && record->rules != BATTLE_RULES_VERSION) {

@@ -83,29 +83,48 @@ static const compact_message *reuse(replay_writer *self, const compact_message *
     return message;
 }
 
-static const compact_message *message_for(replay_writer *self, const battle_json_message *source,
-                                          unsigned alike, const replay_sent *sent) {
+// Returns NULL if none of these views has been sent.
+static const compact_message *find_sent(const replay_writer *self, unsigned views,
+                                        const replay_sent *sent) {
     for (int view = 0; view < BATTLE_VIEWS; view++) {
         const compact_message *made = sent->views[view];
-        if ((alike >> view & 1) != 0 && made != NULL && compact_is_current(self->encoder, made)) {
-            return reuse(self, made);
+        if ((views >> view & 1) != 0 && made != NULL && compact_is_current(self->encoder, made)) {
+            return made;
         }
     }
-    return compact_encode(self->encoder, source, &self->pool);
+    return NULL;
+}
+
+// Fills in one for each distinct view, and returns how many.
+static size_t tell_views(replay_writer *self, battle_json_message source, unsigned views,
+                         const replay_sent *sent, telling *told) {
+    size_t count = 0;
+    bool has_encoded = false;
+    for (source.view = BATTLE_VIEW_FULL; source.view >= 0; source.view--) {
+        if ((views >> source.view & 1) == 0) {
+            continue;
+        }
+        unsigned alike =
+            sent->has_no_secrets ? views : find_alike(source.record, source.view, views);
+        views &= ~alike;
+
+        const compact_message *message = find_sent(self, alike, sent);
+        if (message != NULL) {
+            message = reuse(self, message);
+        } else {
+            message = has_encoded ? compact_encode_again(self->encoder, source.view, &self->pool)
+                                  : compact_encode(self->encoder, &source, &self->pool);
+            has_encoded = true;
+        }
+        told[count++] = (telling){message, source.view, alike};
+    }
+    return count;
 }
 
 replay_written replay_write(replay_writer *self, battle_json_message source, unsigned views,
                             replay_sent sent) {
     telling told[BATTLE_VIEWS];
-    size_t count = 0;
-    for (source.view = BATTLE_VIEW_FULL; source.view >= 0; source.view--) {
-        if ((views >> source.view & 1) != 0) {
-            unsigned alike =
-                sent.has_no_secrets ? views : find_alike(source.record, source.view, views);
-            told[count++] = (telling){message_for(self, &source, alike, &sent), source.view, alike};
-            views &= ~alike;
-        }
-    }
+    size_t count = tell_views(self, source, views, &sent, told);
 
     if (self->taught_bytes > DICTIONARY_BYTES_MAX) {
         replay_end_dictionary(self);

@@ -1,6 +1,4 @@
 // Running the engine for one step, and putting that step in the journal and on the wire.
-#include <stdlib.h>
-
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 #include "storage/operations/dictionaries.h"
@@ -16,11 +14,10 @@ typedef struct advance {
     failure why;
 } advance;
 
+// It goes back where it was, which the caches still hold.
 void steps_rest(struct battle_host *host, const battle *state) {
-    void *memory = memory_resize(NULL, 1, battle_copy_size(state, BATTLE_AT_REST));
-    battle *rested = battle_copy(memory, state, BATTLE_AT_REST);
-    free(host->state);
-    host->state = rested;
+    void *memory = memory_resize(host->state, 1, battle_copy_size(state, BATTLE_AT_REST));
+    host->state = battle_copy(memory, state, BATTLE_AT_REST);
 }
 
 static void run_engine(struct core *core, struct battle_host *host, advance *result) {

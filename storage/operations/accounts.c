@@ -2,10 +2,14 @@
 
 #include <openssl/crypto.h>
 
+#include "base/text.h"
 #include "storage/operations/shared.h"
 
 #define HISTORY_COLUMNS                                                                            \
     "history.battle, stage, outcome, rewards, spent, rounds, ended_at, history.rating"
+
+// It would be a sixth of most rows of history, so '' stands for it. It may never change.
+#define NOTHING_SPENT "{\"exp\":0,\"gold\":0,\"items\":[]}"
 
 // Any failure rolls the whole batch back. OR FAIL tells SQLite so, which otherwise copies each page
 // that the entry and its trigger touch, to be able to undo that statement alone.
@@ -45,12 +49,13 @@ static sql_value digest_value(const uint8_t *digest, size_t length) {
 }
 
 static storage_history_entry read_history_entry(sql_rows *rows) {
+    const char *spent = sql_get_text(rows, 4);
     return (storage_history_entry){
         .battle = sql_get_text(rows, 0),
         .stage = sql_get_text(rows, 1),
         .outcome = sql_get_text(rows, 2),
         .rewards = sql_get_text(rows, 3),
-        .spent = sql_get_text(rows, 4),
+        .spent = spent != NULL && spent[0] == '\0' ? NOTHING_SPENT : spent,
         .rounds = sql_get_integer(rows, 5),
         .ended_unix_ms = sql_get_integer(rows, 6),
         .rating = sql_get_text(rows, 7),
@@ -213,7 +218,8 @@ void storage_history_add(storage_batch *batch, const char *player,
         "ended_at) VALUES (?1, ?2, (SELECT battle FROM last_battles WHERE player = ?2), "
         "?3, ?4, ?5, ?6, ?7, ?8)",
         SQL_VALUES(sql_text(entry->battle), sql_text(player), sql_text(entry->stage),
-                   sql_text(entry->outcome), sql_text(entry->rewards), sql_text(entry->spent),
+                   sql_text(entry->outcome), sql_text(entry->rewards),
+                   sql_text(text_equal(entry->spent, NOTHING_SPENT) ? "" : entry->spent),
                    sql_integer(entry->rounds), sql_integer(entry->ended_unix_ms)));
     sql_queue_write(batch,
                     "INSERT INTO last_battles (player, battle, acknowledged) VALUES (?1, ?2, 0) "
