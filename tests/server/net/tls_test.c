@@ -190,8 +190,8 @@ Test(tls, keeps_no_buffers_after_a_large_message) {
     size_t large = bytes_kept_after(60000);
     cr_expect_lt(large, small + 1024, "%zu bytes each, and %zu after a small one", large, small);
 
-    // One record's buffer would add 16 KiB. Later releases keep more of their own, such as
+    // A record's buffer or the handshake's keys would pass it. Later releases keep more, such as
     // post-quantum keys.
-    size_t most = OPENSSL_VERSION_PREREQ(3, 2) ? 36 * 1024 : 20 * 1024;
+    size_t most = OPENSSL_VERSION_PREREQ(3, 2) ? 36 * 1024 : 16 * 1024;
     cr_expect_lt(large, most, "%zu bytes each", large);
 }
