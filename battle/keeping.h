@@ -83,6 +83,7 @@ typedef struct keeping_changes {
     keeping_ids lineup;
     bool sets_lineup;
     variable_values variables;
+    battle_amounts variable_gains; // By key: how far each has moved.
 
     const struct variable_row *totalled; // For variables.c: whose sum `total` is, or NULL.
     int64_t total;
@@ -248,15 +249,15 @@ void keeping_variable_key(char key[VARIABLE_KEY_SIZE], const struct variable_row
 const struct variable_row *keeping_find_variable(const keeping_changes *changes, const char *key,
                                                  const char **holder);
 
+// Whether players may be told of the value with this key.
+bool keeping_shows_variable(const battle_pack *pack, const char *key);
+
 // The place of the first value whose key is not before this one.
 size_t keeping_seek_variable(variable_values values, const char *key);
 
 // Sets a value, or adds to it; but refuses what is out of bounds.
 MUST_USE bool keeping_set_variable(keeping_changes *changes, const char *key, int64_t value,
                                    bool adds);
-
-// By how much the changes raise each value, or below 0 lower it.
-battle_amounts keeping_variable_gains(const keeping_changes *changes, bool with_hidden);
 
 // For an empty list: rewrites the values that were written before the clock went back. Until that
 // is applied, they do not refill or reset.
@@ -270,13 +271,22 @@ variable_values keeping_next_variables(const keeping_changes *changes);
 // Asks the stage's condition; and if the player `pays`, takes its `cost` and its `spends`.
 MUST_USE bool keeping_enter(keeping_changes *changes, const char *stage, bool pays);
 
+// As keeping_enter for one who pays, but in `trial`, a copy of the list. It is for trying many.
+MUST_USE bool keeping_try_entry(keeping_changes *changes, const char *stage,
+                                keeping_changes *trial);
+
 // The `variables` of the player's seat in a setup, or those of one of their units: all that the
 // battle can read.
 battle_amounts keeping_fix_variables(keeping_changes *changes, const char *stage,
                                      const char *unit_id);
 
-// Gives back the variables that an entry took, but for those that have been reset since.
-void keeping_refund(keeping_changes *changes, battle_amounts spent, int64_t entered_unix_ms);
+// What the stage's `spends` come to for the player, by key, whether or not they can pay.
+battle_amounts keeping_stage_spends(keeping_changes *changes, const char *stage);
+
+// `paid` is what an entry spends, by key. The first takes that, and the second gives it back,
+// but for variables that have been reset since.
+void keeping_pay_entry(keeping_changes *changes, battle_amounts paid);
+void keeping_refund(keeping_changes *changes, battle_amounts paid, int64_t entered_unix_ms);
 
 // Writes the stage's `sets`, after any spoils have been taken. The battle need not have ended. A
 // win that is not rewarded is to be given as a draw.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "battle/pack.h"
+#include "battle/variables.h"
 
 enum {
     PROTOCOL_VERSION = 1,
@@ -64,6 +64,7 @@ typedef struct refusal {
     int64_t retry_after_ms;
     battle_amounts price; // What the player cannot pay out of `owned`.
     battle_amounts owned;
+    variable_needs needs;
 } refusal;
 
 // Clears the details, which the caller may then set. Returns false, like failure_set.

@@ -75,6 +75,7 @@ void variables_find_holders(compilation *self) {
                        : row->scope == VARIABLE_EXCHANGE ? TABLE_EXCHANGES
                                                          : PACK_TABLES;
         row->holder_count = row->holders != PACK_TABLES ? self->tables[row->holders].count : 0;
+        self->pack->changes_units |= row->scope == VARIABLE_UNIT;
     }
 }
 

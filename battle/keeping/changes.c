@@ -257,6 +257,7 @@ keeping_player keeping_apply(const keeping_changes *changes) {
     if (amount_of(changes->assets, "exp") != 0) {
         player.level = battle_level_for_exp(changes->pack, amount_of(player.assets, "exp"));
     }
+    player.variables = keeping_next_variables(changes);
     player.collection.made = changes->made;
     player.collection.lineup = changes->lineup;
     if (changes->instances == NULL) {

@@ -19,19 +19,65 @@ bool keeping_enter(keeping_changes *changes, const char *stage, bool pays) {
             (keeping_charge(changes, row->shown.cost) && scene_spend(&scene, &known, row->spends)));
 }
 
-void keeping_refund(keeping_changes *changes, battle_amounts spent, int64_t entered_unix_ms) {
-    for (size_t i = 0; i < spent.count; i++) {
+// The condition is asked of the list itself, which so remembers any total for the next stage.
+bool keeping_try_entry(keeping_changes *changes, const char *stage, keeping_changes *trial) {
+    const formula *condition =
+        ((const stage_row *)pack_find(changes->pack, TABLE_STAGES, stage))->condition;
+    if (condition != NULL && (condition->flags & FORMULA_READS_VARIABLES) != 0) {
+        keeping_scene scene = scene_of(changes, stage, NULL, NULL);
+        profile known = scene_profile(&scene);
+        evaluate(&(reader){.profile = &known}, condition);
+    }
+    *trial = *changes;
+    return keeping_enter(trial, stage, true);
+}
+
+static void move_by(keeping_changes *changes, const variable_row *row, const char *holder,
+                    int64_t amount) {
+    keeping_write(changes, row, holder, keeping_read(changes, row, holder).value + amount);
+}
+
+void keeping_pay_entry(keeping_changes *changes, battle_amounts paid) {
+    for (size_t i = 0; i < paid.count; i++) {
         const char *holder = NULL;
-        const variable_row *row = keeping_find_variable(changes, spent.entries[i].asset, &holder);
+        const variable_row *row = keeping_find_variable(changes, paid.entries[i].asset, &holder);
+        move_by(changes, row, holder, -paid.entries[i].count);
+    }
+}
+
+void keeping_refund(keeping_changes *changes, battle_amounts paid, int64_t entered_unix_ms) {
+    for (size_t i = 0; i < paid.count; i++) {
+        const char *holder = NULL;
+        const variable_row *row = keeping_find_variable(changes, paid.entries[i].asset, &holder);
         if (row == NULL) {
             continue;
         }
         variable_terms terms = calendar_terms(changes->pack, row, changes->player.level);
         if (calendar_last_reset(&terms, changes->player.unix_ms) <= entered_unix_ms) {
-            keeping_write(changes, row, holder,
-                          keeping_read(changes, row, holder).value + spent.entries[i].count);
+            move_by(changes, row, holder, paid.entries[i].count);
         }
     }
+}
+
+battle_amounts keeping_stage_spends(keeping_changes *changes, const char *stage) {
+    row_map spends = ((const stage_row *)pack_find(changes->pack, TABLE_STAGES, stage))->spends;
+    if (spends.count == 0) {
+        return (battle_amounts){0};
+    }
+
+    keeping_scene scene = scene_of(changes, stage, NULL, NULL);
+    profile known = scene_profile(&scene);
+    battle_amount *amounts = arena_new(changes->pool, spends.count, sizeof *amounts);
+    size_t count = 0;
+    for (size_t i = 0; i < spends.count; i++) {
+        char key[VARIABLE_KEY_SIZE];
+        keeping_variable_key(key, spends.at[i].row, scene_holder(&scene, spends.at[i].row));
+        amounts[count] =
+            (battle_amount){arena_string(changes->pool, key),
+                            evaluate(&(reader){.profile = &known}, spends.at[i].value) / FIXED_ONE};
+        count += amounts[count].count > 0;
+    }
+    return (battle_amounts){amounts, count};
 }
 
 // A list of values for a setup, in the making.

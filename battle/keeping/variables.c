@@ -119,6 +119,21 @@ static variable_values with_value(variable_values values, variable_value value, 
     return (variable_values){entries, count};
 }
 
+static void note_gain(keeping_changes *changes, const char *key, int64_t gain) {
+    battle_amounts earlier = changes->variable_gains;
+    battle_amount *gains = arena_new(changes->pool, earlier.count + 1, sizeof *gains);
+    size_t count = 0;
+    for (size_t i = 0; i < earlier.count; i++) {
+        if (strcmp(earlier.entries[i].asset, key) == 0) {
+            gain += earlier.entries[i].count;
+        } else {
+            gains[count++] = earlier.entries[i];
+        }
+    }
+    gains[count] = (battle_amount){key, gain};
+    changes->variable_gains = (battle_amounts){gains, count + (gain != 0)};
+}
+
 void keeping_write(keeping_changes *changes, const variable_row *row, const char *holder,
                    int64_t value) {
     char key[VARIABLE_KEY_SIZE];
@@ -128,6 +143,7 @@ void keeping_write(keeping_changes *changes, const variable_row *row, const char
     value = fixed_clamp(value, terms.min, terms.max);
     if (value != now.value) {
         now.key = arena_string(changes->pool, key);
+        note_gain(changes, now.key, value - now.value);
         now.value = value;
         changes->variables = with_value(changes->variables, now, changes->pool);
         changes->totalled = NULL;
@@ -147,6 +163,12 @@ const variable_row *keeping_find_variable(const keeping_changes *changes, const 
     return *holder == NULL || pack_find(changes->pack, row->holders, *holder) != NULL ? row : NULL;
 }
 
+bool keeping_shows_variable(const battle_pack *pack, const char *key) {
+    const char *holder = NULL;
+    const variable_row *row = variables_find(pack, key, &holder);
+    return row != NULL && !row->hidden;
+}
+
 bool keeping_set_variable(keeping_changes *changes, const char *key, int64_t value, bool adds) {
     const char *holder = NULL;
     const variable_row *row = keeping_find_variable(changes, key, &holder);
@@ -164,23 +186,6 @@ bool keeping_set_variable(keeping_changes *changes, const char *key, int64_t val
     }
     keeping_write(changes, row, holder, value);
     return true;
-}
-
-battle_amounts keeping_variable_gains(const keeping_changes *changes, bool with_hidden) {
-    keeping_changes before = *changes;
-    before.variables = (variable_values){0};
-    battle_amount *gains = arena_new(changes->pool, changes->variables.count, sizeof *gains);
-    size_t count = 0;
-    for (size_t i = 0; i < changes->variables.count; i++) {
-        const variable_value *now = &changes->variables.entries[i];
-        const char *holder = NULL;
-        const variable_row *row = variables_find(changes->pack, now->key, &holder);
-        int64_t gain = now->value - keeping_read(&before, row, holder).value;
-        if (gain != 0 && (with_hidden || !row->hidden)) {
-            gains[count++] = (battle_amount){now->key, gain};
-        }
-    }
-    return (battle_amounts){gains, count};
 }
 
 void keeping_follow_clock(keeping_changes *changes) {

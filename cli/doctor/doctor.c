@@ -21,6 +21,7 @@ static const struct {
     [DOCTOR_PARTIES] = {"parties", "parties"},
     [DOCTOR_LADDERS] = {"ladders", "standings"},
     [DOCTOR_COLLECTIONS] = {"collections", "instances"},
+    [DOCTOR_VARIABLES] = {"variables", "values"},
 };
 
 // Walks a check's problems: from NULL to the first, and from the last to NULL.

@@ -195,6 +195,23 @@ static void write_level(buffer *out, const battle_pack *pack, const void *row) {
     json_integer(out, "exp", ((const level_row *)row)->exp / BATTLE_NUMBER_ONE);
 }
 
+static bool variable_is_shown(const void *row) {
+    return !((const variable_row *)row)->hidden;
+}
+
+static void write_variable(buffer *out, const battle_pack *pack, const void *row) {
+    static const char *const holders[] = {EACH_VARIABLE_SCOPE(CHOICE_NAME)};
+    static const char *const resets[] = {EACH_VARIABLE_RESET(CHOICE_NAME)};
+    (void)pack;
+    const variable_row *variable = row;
+    json_string(out, "scope", holders[variable->scope]);
+    json_string(out, "reset", resets[variable->reset]);
+    if (variable->refill_seconds > 0) {
+        json_integer(out, "refill_seconds", variable->refill_seconds);
+        json_integer(out, "refill_amount", variable->refill_amount / BATTLE_NUMBER_ONE);
+    }
+}
+
 static bool is_question(const void *row) {
     const effect_row *effect = row;
     return effect->kind == EFFECT_CHOOSE && effect->text != NULL;
@@ -216,6 +233,7 @@ static const section sections[] = {
     {"queues", TABLE_QUEUES, write_queue, NULL},
     {"levels", TABLE_LEVELS, write_level, NULL},
     {"companions", TABLE_COMPANIONS, NULL, NULL},
+    {"variables", TABLE_VARIABLES, write_variable, variable_is_shown},
     {"questions", TABLE_EFFECTS, NULL, is_question},
 };
 

@@ -5,6 +5,7 @@
 #include "server/battles/presence.h"
 #include "server/players/changes.h"
 #include "server/players/profiles.h"
+#include "server/players/variables.h"
 #include "server/players/wallet.h"
 
 #define OUTCOME_ABORTED "aborted"
@@ -42,9 +43,11 @@ static battle_amounts combine(arena *pool, battle_amounts first, battle_amounts 
     return (battle_amounts){entries, count};
 }
 
-static void write_amounts(buffer *out, const char *key, battle_amounts amounts) {
-    json_object(out, key);
-    wallet_write_members(out, amounts);
+static void write_spent(buffer *out, const battle_pack *pack, battle_amounts assets,
+                        battle_amounts variables) {
+    json_object(out, NULL);
+    wallet_write_members(out, assets);
+    variables_write_amounts(out, "variables", pack, variables);
     json_object_end(out);
 }
 
@@ -52,17 +55,18 @@ static void write_gains(buffer *out, const char *key, const keeping_changes *gai
     json_object(out, key);
     wallet_write_members(out, gains->assets);
     changes_write_instances(out, gains);
+    variables_write_amounts(out, "variables", gains->pack, gains->variable_gains);
     json_object_end(out);
 }
 
 static void record_and_tell(struct core *core, const struct battle_host *host,
                             struct player *player, const char *outcome,
                             const keeping_changes *gains, battle_amounts spent,
-                            const char *const *rating) {
+                            battle_amounts spent_variables, const char *const *rating) {
     buffer *rewards_json = host_scratch(core, 0);
     buffer *spent_json = host_scratch(core, 1);
     write_gains(rewards_json, NULL, gains);
-    write_amounts(spent_json, NULL, spent);
+    write_spent(spent_json, gains->pack, spent, spent_variables);
 
     storage_history_entry entry = {
         .battle = host->id,
@@ -80,7 +84,7 @@ static void record_and_tell(struct core *core, const struct battle_host *host,
 
 // Frees the seat's player. Returns whether they have reached another level.
 static bool settle_seat(struct core *core, const struct battle_host *host, size_t seat,
-                        const char *outcome, const takings *taken, bool refund,
+                        const char *outcome, takings *taken, bool refund,
                         const char *const *rating) {
     struct player *player = host_account(host, seat);
     int level = players_level(core, player);
@@ -91,18 +95,35 @@ static bool settle_seat(struct core *core, const struct battle_host *host, size_
     arena pool = {0};
     wallet_release(player, bag);
     wallet_charge(core, player, host->id, "used", used);
+    if (refund) {
+        keeping_refund(&taken->gains, host->seats[seat].spent, host->started_unix_ms);
+        taken->gains.variable_gains = none; // A refund is no reward.
+    }
     changes_apply(core, player, host->id, "reward", &taken->gains);
     wallet_pay(core, player, host->id, "refund", refund ? host->cost : none);
     if (host->headless) {
         profiles_push(core, player, "resolve");
     } else {
         record_and_tell(core, host, player, outcome, &taken->gains,
-                        combine(&pool, refund ? none : host->cost, used), rating);
+                        combine(&pool, refund ? none : host->cost, used),
+                        refund ? none : host->seats[seat].spent, rating);
         player->battle = NULL;
         PARTS_TELL(whereabouts_changed, core, player);
     }
     arena_free(&pool);
     return players_level(core, player) != level;
+}
+
+// A win that pays nothing is no win to the stage's `sets`, so that it uses up no first clear.
+static void set_variables(struct core *core, const struct battle_host *host, size_t seat,
+                          seat_stakes stakes, keeping_changes *gains) {
+    battle_outcome outcome =
+        host->seats[seat].left ? BATTLE_FLED : battle_seat_outcome(host->state, (int)seat);
+    if (stakes.pays_entry && !host->friendly) {
+        keeping_end_battle(gains, host->state, (int)seat,
+                           outcome == BATTLE_VICTORY && !stakes.is_rewarded ? BATTLE_DRAW : outcome,
+                           battles_state(core)->work);
+    }
 }
 
 // An aborted battle gives back the items that were used, except to one who had already left. What
@@ -123,6 +144,9 @@ static void draw_up(struct core *core, const struct battle_host *host, size_t se
     }
     if (stands && ending->stakes[seat].is_rewarded) {
         keeping_take_rewards(&taken->gains, host->state, (int)seat, battles_state(core)->work);
+    }
+    if (stands) {
+        set_variables(core, host, seat, ending->stakes[seat], &taken->gains);
     }
 }
 
@@ -316,9 +340,11 @@ void ending_leave(struct core *core, struct battle_host *host, uint32_t seats) {
 
         arena pool = {0};
         takings taken = {0};
-        draw_up(core, host, i, &(battle_ending){0}, true, &pool, &taken);
+        battle_ending leaving = {0};
+        leaving.stakes[i].pays_entry = presence_took_part(host, i);
+        draw_up(core, host, i, &leaving, true, &pool, &taken);
         settle_seat(core, host, i, battle_outcome_names[BATTLE_FLED], &taken,
-                    !presence_took_part(host, i), NULL);
+                    !leaving.stakes[i].pays_entry, NULL);
         arena_free(&pool);
     }
 }

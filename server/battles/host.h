@@ -86,6 +86,9 @@ void terms_store_seats(struct core *core, struct battle_host *host);
 MUST_USE bool terms_recover(struct core *core, struct battle_host *host,
                             const storage_battle *record, failure *why);
 
+// In stages.c.
+bool stages_is_open_to_players(const battle_stage *stage);
+
 // In messages.c.
 void messages_write_own_state(struct core *core, buffer *out, const struct battle_host *host,
                               size_t seat, bool resumed);

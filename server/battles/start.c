@@ -2,13 +2,9 @@
 #include <stdio.h>
 
 #include "base/log.h"
-#include "base/text.h"
-#include "protocol/members.h"
-#include "protocol/paging.h"
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 #include "server/core/packs.h"
-#include "server/players/catalog.h"
 #include "server/players/changes.h"
 #include "server/players/wallet.h"
 
@@ -64,6 +60,7 @@ static void keep_build(arena *pool, battle_build *build) {
     build->id = keep_text(pool, build->id);
     build->unit = keep_text(pool, build->unit);
     build->name = keep_text(pool, build->name);
+    build->variables = keep_amounts(pool, build->variables);
     build->skills = skills;
     build->gear = gear;
     build->learned = learned;
@@ -95,23 +92,33 @@ static battle_amounts pack_bag(struct battle_host *host, const struct player *pl
     return keep_amounts(&host->pool, (battle_amounts){entries, count});
 }
 
-static bool may_enter(struct core *core, const battle_plan *plan, const struct player *player,
-                      arena *scratch, refusal *refused) {
+static bool may_enter(const battle_plan *plan, const struct player *player, keeping_changes *entry,
+                      refusal *refused) {
     if (player->battle != NULL && !plan->headless) {
         refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", player->name);
         return refusal_explain(refused, NULL, player->id);
     }
-    if (plan->free_entry) {
-        return true;
-    }
+    return plan->free_entry || changes_enter(entry, player, plan->stage, !plan->friendly, refused);
+}
 
-    keeping_changes entry = changes_look(core, player, scratch);
-    if (!keeping_enter(&entry, plan->stage->id, false)) {
-        refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name,
-                    entry.why.message);
-        return refusal_explain(refused, entry.reason, player->id);
+// Notes what the entry spends, and fixes in the setup what is then left.
+static void fix_variables(struct battle_host *host, keeping_changes *entry, size_t index,
+                          battle_seat *seat) {
+    battle_amounts spent = keep_amounts(&host->pool, entry->variable_gains);
+    for (size_t i = 0; i < spent.count; i++) {
+        ((battle_amount *)spent.entries)[i].count *= -1;
     }
-    return plan->friendly || wallet_can_afford(player, plan->stage->cost, refused);
+    host->seats[index].spent = spent;
+
+    const char *stage = host->stage->id;
+    seat->variables = keep_amounts(&host->pool, keeping_fix_variables(entry, stage, NULL));
+    for (size_t i = 0; i < seat->lineup.count; i++) {
+        battle_build *build = (battle_build *)&seat->lineup.entries[i];
+        if (build->id != NULL) {
+            build->variables =
+                keep_amounts(&host->pool, keeping_fix_variables(entry, stage, build->id));
+        }
+    }
 }
 
 // A backend's own level and units stand as given. Otherwise a stage that has a level replaces the
@@ -130,7 +137,8 @@ static bool seat_player(struct core *core, struct battle_host *host, const battl
     struct player *player = entrant->player;
     arena scratch = {0};
 
-    bool admitted = may_enter(core, plan, player, &scratch, refused);
+    keeping_changes entry = changes_look(core, player, &scratch);
+    bool admitted = may_enter(plan, player, &entry, refused);
     if (admitted) {
         host->seats[index] =
             plan->headless ? (host_seat){.payee = player} : (host_seat){.player = player};
@@ -142,6 +150,7 @@ static bool seat_player(struct core *core, struct battle_host *host, const battl
         seat->bag = entrant->bag != NULL ? keep_amounts(&host->pool, *entrant->bag)
                                          : pack_bag(host, player);
         host->unpaid_bags |= entrant->bag != NULL ? 1U << index : 0;
+        fix_variables(host, &entry, index, seat);
     }
     arena_free(&scratch);
     return admitted;
@@ -254,6 +263,18 @@ static void set_terms(struct core *core, struct battle_host *host, const battle_
     }
 }
 
+static bool has_someone_standing(const struct battle_host *host, refusal *refused) {
+    for (size_t i = 0; i < host->setup.seat_count; i++) {
+        const struct player *player = host_account(host, i);
+        if (player != NULL && !battle_seat_alive(host->state, (int)i)) {
+            refusal_set(refused, CODE_FORBIDDEN, "All of the units of %s have fallen.",
+                        player->name);
+            return refusal_explain(refused, "fallen", player->id);
+        }
+    }
+    return true;
+}
+
 struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, refusal *refused) {
     if (core->draining) {
         refusal_set(refused, CODE_UNAVAILABLE,
@@ -286,6 +307,10 @@ struct battle_host *battles_prepare(struct core *core, const battle_plan *plan, 
     describe_players(core, host, plan);
     host->state = battle_start(memory_resize(NULL, 1, size), host->pack, &host->setup,
                                battles_state(core)->work);
+    if (!has_someone_standing(host, refused)) {
+        host_free(core, host);
+        return NULL;
+    }
     return host;
 }
 
@@ -302,6 +327,13 @@ static void admit(struct core *core, struct battle_host *host, size_t seat) {
 
     wallet_charge(core, player, host->id, "entry", host->cost);
     wallet_reserve(player, host_own_bag(host, seat));
+    if (host->seats[seat].spent.count > 0) {
+        arena pool = {0};
+        keeping_changes paid = changes_look(core, player, &pool);
+        keeping_pay_entry(&paid, host->seats[seat].spent);
+        changes_apply(core, player, host->id, "entry", &paid);
+        arena_free(&pool);
+    }
 }
 
 void battles_launch(struct core *core, struct battle_host *host) {
@@ -326,66 +358,6 @@ void battles_launch(struct core *core, struct battle_host *host) {
     host_exit(core);
 }
 
-static bool is_open_to_players(const battle_stage *stage) {
-    return !stage->backend_only && !stage->versus;
-}
-
-static void write_stage(const struct request *request, buffer *out, const battle_stage *stage) {
-    json_object(out, NULL);
-    json_string(out, "id", stage->id);
-    catalog_write_name(request, out, TABLE_STAGES, stage->id);
-    json_string(out, "mode", stage->mode);
-    json_integer(out, "seats", stage->seats_max);
-    json_object(out, "cost");
-    wallet_write_members(out, stage->cost);
-    json_object_end(out);
-    json_object_end(out);
-}
-
-// A cursor is the id of the stage that its page begins with.
-static size_t find_first_stage(const battle_pack *pack, const char *after) {
-    size_t first = 0;
-    while (after != NULL && first < battle_stage_count(pack) &&
-           !text_equal(battle_stage_at(pack, first)->id, after)) {
-        first++;
-    }
-    return first;
-}
-
-// The list is whole for a client that does not ask for pages, since it may not look for `next`.
-void battles_handle_stage_list(struct request *request) {
-    const battle_pack *pack = packs_current(request->core);
-    const char *after = json_string_or(request->body, "after", NULL);
-    bool is_paged = after != NULL || json_integer_or(request->body, "limit", 0) > 0;
-    size_t first = find_first_stage(pack, after);
-    if (after != NULL && first == battle_stage_count(pack)) {
-        reply_bad_cursor(request);
-        return;
-    }
-
-    buffer *out = reply_begin(request);
-    catalog_write_content(request->core, out);
-    json_array(out, "stages");
-    const char *next = NULL;
-    paging page = {0};
-    for (size_t i = first; i < battle_stage_count(pack) && next == NULL; i++) {
-        const battle_stage *stage = battle_stage_at(pack, i);
-        size_t start = out->length;
-        if (!is_open_to_players(stage) || request->core->settings.turned_off[FEATURE_BATTLES]) {
-            continue;
-        }
-        if (is_paged && (int64_t)page.count == members_page_limit(request->body)) {
-            next = stage->id;
-        } else {
-            write_stage(request, out, stage);
-            next = is_paged && !paging_keep(&page, out, start) ? stage->id : NULL;
-        }
-    }
-    json_array_end(out);
-    json_optional(out, "next", next);
-    reply_send(request);
-}
-
 static bool plan_for_party(const struct request *request, battle_plan *plan, refusal *refused) {
     for (size_t i = 0; i < plan->entrant_count; i++) {
         const struct player *member = plan->entrants[i].player;
@@ -400,7 +372,7 @@ static bool plan_for_party(const struct request *request, battle_plan *plan, ref
     if (plan->stage == NULL) {
         return refusal_set(refused, CODE_NOT_FOUND, "There is no stage \"%s\".", stage);
     }
-    return is_open_to_players(plan->stage) ||
+    return stages_is_open_to_players(plan->stage) ||
            refusal_set(refused, CODE_FORBIDDEN, "%s is started by %s.", plan->stage->name,
                        plan->stage->versus ? "a queue or a challenge" : "the game's backend");
 }

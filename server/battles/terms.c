@@ -16,6 +16,25 @@ static const size_t seat_flags[] = {
     offsetof(host_seat, absent),
 };
 
+// Left out if nobody has spent any, as in most games.
+static void write_spent(buffer *out, const struct battle_host *host) {
+    size_t seats = host->setup.seat_count;
+    while (seats > 0 && host->seats[seats - 1].spent.count == 0) {
+        seats--;
+    }
+    if (seats == 0) {
+        return;
+    }
+
+    json_array(out, "spent");
+    for (size_t i = 0; i < seats; i++) {
+        json_object(out, NULL);
+        setup_write_variables(out, "variables", host->seats[i].spent);
+        json_object_end(out);
+    }
+    json_array_end(out);
+}
+
 static void write_terms(buffer *out, const struct battle_host *host) {
     json_object(out, NULL);
     json_array(out, "players");
@@ -27,6 +46,7 @@ static void write_terms(buffer *out, const struct battle_host *host) {
     wallet_write_members(out, host->cost);
     json_object_end(out);
     json_integer(out, "unpaid_bags", host->unpaid_bags);
+    write_spent(out, host);
     json_boolean(out, "friendly", host->friendly);
     json_boolean(out, "headless", host->headless);
     json_boolean(out, "watchable", host->watchable);
@@ -133,6 +153,8 @@ static bool read_terms(struct battle_host *host, const cJSON *terms, failure *wh
 
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         host->seats[i].card = json_print_in(&host->pool, cJSON_GetArrayItem(players, (int)i), "{}");
+        host->seats[i].spent = setup_variables_of(
+            cJSON_GetArrayItem(json_member(terms, "spent"), (int)i), &host->pool);
     }
 
     const char *queue = json_string_or(terms, "queue", NULL);

@@ -141,6 +141,7 @@ static const struct {
     [DOCTOR_PARTIES] = {storage_parties_load, on_parties},
     [DOCTOR_LADDERS] = {storage_survey_ladders, on_findings},
     [DOCTOR_COLLECTIONS] = {storage_survey_collections, on_findings},
+    [DOCTOR_VARIABLES] = {storage_survey_variables, on_findings},
 };
 
 // Each has a batch of its own, so that damage which stops one leaves the others to report.

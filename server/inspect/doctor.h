@@ -12,6 +12,7 @@ typedef enum doctor_check_kind {
     DOCTOR_PARTIES,
     DOCTOR_LADDERS,
     DOCTOR_COLLECTIONS,
+    DOCTOR_VARIABLES,
     DOCTOR_CHECKS,
 } doctor_check_kind;
 

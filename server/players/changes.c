@@ -3,6 +3,7 @@
 #include "base/json_write.h"
 #include "server/core/packs.h"
 #include "server/players/collection.h"
+#include "server/players/variables.h"
 #include "server/players/wallet.h"
 
 keeping_player changes_view(const struct core *core, const struct player *player) {
@@ -10,23 +11,34 @@ keeping_player changes_view(const struct core *core, const struct player *player
         .level = players_level(core, player),
         .assets = wallet_of(player),
         .collection = player->collection,
+        .variables = {player->variables, player->variable_count},
         .unix_ms = core_unix_ms(core),
     };
+}
+
+static keeping_changes begin(struct core *core, const struct player *player,
+                             const uint8_t seed[BATTLE_SEED_BYTES], arena *pool) {
+    keeping_changes changes =
+        keeping_begin(packs_current(core), changes_view(core, player), seed, pool);
+    if (player->variable_count > 0 && !player->away) {
+        variables_follow_clock(core, players_find(core, player->id), changes);
+    }
+    return changes;
 }
 
 keeping_changes changes_begin(struct core *core, const struct player *player, arena *pool) {
     uint8_t seed[BATTLE_SEED_BYTES];
     core_random(core, seed, sizeof seed);
-    return keeping_begin(packs_current(core), changes_view(core, player), seed, pool);
+    return begin(core, player, seed, pool);
 }
 
-keeping_changes changes_look(const struct core *core, const struct player *player, arena *pool) {
+keeping_changes changes_look(struct core *core, const struct player *player, arena *pool) {
     static const uint8_t seed[BATTLE_SEED_BYTES];
-    return keeping_begin(packs_current(core), changes_view(core, player), seed, pool);
+    return begin(core, player, seed, pool);
 }
 
 void changes_apply(struct core *core, struct player *player, const char *reference,
-                   const char *reason, const keeping_changes *changes) {
+                   const char *reason, keeping_changes *changes) {
     char new_reference[CORE_ID_SIZE];
     if (reference == NULL) {
         core_new_id(core, new_reference);
@@ -35,6 +47,7 @@ void changes_apply(struct core *core, struct player *player, const char *referen
 
     // Held so that the record outlasts the writes, even if nobody else holds it.
     players_hold(core, player);
+    variables_apply(core, player, changes);
     collection_apply(core, player, reference, changes);
     wallet_pay(core, player, reference, reason, changes->assets);
     players_release(core, player);
@@ -53,7 +66,22 @@ void changes_explain(const keeping_changes *changes, const struct player *player
                                     : CODE_FORBIDDEN,
         .why = changes->why,
         .reason = changes->reason,
+        .needs = changes->needs,
     };
+}
+
+bool changes_enter(keeping_changes *changes, const struct player *player, const battle_stage *stage,
+                   bool pays, refusal *refused) {
+    if (keeping_enter(changes, stage->id, pays)) {
+        return true;
+    }
+    if (changes->price.count > 0) {
+        return wallet_can_afford(player, stage->cost, refused);
+    }
+
+    refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name, changes->why.message);
+    refused->needs = changes->needs;
+    return refusal_explain(refused, changes->reason, player->id);
 }
 
 static void write_list(buffer *out, const char *key, const keeping_changes *changes,

@@ -13,15 +13,19 @@ keeping_player changes_view(const struct core *core, const struct player *player
 keeping_changes changes_begin(struct core *core, const struct player *player, arena *pool);
 
 // The same for judging and showing alone: its dice are always the same.
-keeping_changes changes_look(const struct core *core, const struct player *player, arena *pool);
+keeping_changes changes_look(struct core *core, const struct player *player, arena *pool);
 
 // Applies all of a list that was begun in this input, in memory and in the open batch. `reference`
 // and `reason` are the ledger's, as in wallet_pay. The caller tells `profiles_changed`.
 void changes_apply(struct core *core, struct player *player, const char *reference,
-                   const char *reason, const keeping_changes *changes);
+                   const char *reason, keeping_changes *changes);
 
 // Says why the rules refused. The refusal may point into the list's pool.
 void changes_explain(const keeping_changes *changes, const struct player *player, refusal *refused);
+
+// As keeping_enter, with a refusal that names the player and outlasts the list.
+MUST_USE bool changes_enter(keeping_changes *changes, const struct player *player,
+                            const battle_stage *stage, bool pays, refusal *refused);
 
 // Adds to an open object what became of instances: `made` and `changed`, which list them whole, and
 // `released`, which lists ids. A list that would be empty is left out.

@@ -1,4 +1,5 @@
 #include "server/players/collection.h"
+#include "server/players/variables.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -176,6 +177,9 @@ void collection_write_instance(buffer *out, const keeping_changes *view,
     int64_t next_exp = keeping_next_exp(view->pack, instance);
     if (next_exp > 0) {
         json_integer(out, "next_exp", next_exp);
+    }
+    if (instance->item == NULL) {
+        variables_write(out, view, VARIABLE_UNIT, instance->id);
     }
     json_object_end(out);
 }

@@ -10,6 +10,7 @@
 #include "server/core/sessions.h"
 #include "server/core/timers.h"
 #include "server/players/collection.h"
+#include "server/players/variables.h"
 #include "server/players/wallet.h"
 
 struct players {
@@ -62,6 +63,7 @@ static void empty(struct player *player) {
         free((char *)player->assets[i].asset);
     }
     free(player->assets);
+    variables_fill(player, (variable_values){0});
     free(player->name);
     free(player->folded_name);
     free(player->portrait);
@@ -86,6 +88,7 @@ static void fill(struct player *player, const storage_account *account) {
     player->portrait = memory_string(account->portrait);
     player->fixed_level = account->level;
     collection_fill(&player->collection, account);
+    variables_fill(player, account->variables);
     memcpy(player->sanction_ends_unix_ms, account->sanction_ends_unix_ms,
            sizeof player->sanction_ends_unix_ms);
     for (size_t i = 0; i < account->assets.count; i++) {
@@ -468,6 +471,11 @@ static void start_players(struct core *core) {
     }
 }
 
+static void explain_refusal(struct core *core, const refusal *refused, buffer *out) {
+    wallet_explain_refusal(core, refused, out);
+    variables_write_needs(out, &refused->needs);
+}
+
 static void close_players(struct core *core) {
     while (players_state(core)->by_id != NULL) {
         forget(core, players_state(core)->by_id);
@@ -478,6 +486,6 @@ const core_part players_part = {
     .state_size = sizeof(struct players),
     .close = close_players,
     .hooks = HOOKS(ON(started, start_players), ON(input_ended, sweep),
-                   ON(session_ended, on_session_ended), ON(writing_refusal, wallet_explain_refusal),
+                   ON(session_ended, on_session_ended), ON(writing_refusal, explain_refusal),
                    ON(interrupted, start_players)),
 };

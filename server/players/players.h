@@ -40,6 +40,8 @@ struct player {
     keeping_collection collection; // See collection.h.
     battle_amount *assets;         // The stored balances, less what is in the bags of live battles.
     size_t asset_count;
+    variable_value *variables; // In the order of their keys.
+    size_t variable_count;
     int64_t sanction_ends_unix_ms[SANCTION_KINDS];
 
     struct battle_host *battle; // Or NULL.

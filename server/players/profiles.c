@@ -10,6 +10,7 @@
 #include "server/players/collection.h"
 #include "server/players/quotas.h"
 #include "server/players/sanctions.h"
+#include "server/players/variables.h"
 #include "server/players/wallet.h"
 #include "server/players/words.h"
 
@@ -25,6 +26,7 @@ static void write_profile(struct core *core, buffer *out, const char *key,
     json_object(out, key);
     players_write_members(core, out, player);
     wallet_write_members(out, wallet_of(player));
+    variables_write(out, &view, VARIABLE_PLAYER, NULL);
     collection_write_page(out, &view,
                           (collection_page){.limit = SIZE_MAX,
                                             .bytes = collection_bytes,

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "storage/operations/shared.h"
+#include "storage/operations/variables.h"
 
 #define HISTORY_COLUMNS                                                                            \
     "history.battle, stage, outcome, rewards, spent, rounds, ended_at, history.rating"
@@ -107,6 +108,7 @@ static sql_list read_accounts(sql *db, sql_rows *rows) {
         sql_list instances = instances_read(db, account->id);
         account->instances = instances.entries;
         account->instance_count = instances.count;
+        account->variables = variables_read_of_player(db, account->id);
     }
     return accounts;
 }

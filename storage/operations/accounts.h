@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "battle/pack.h"
+#include "battle/variables.h"
 #include "storage/operations/instances.h"
 #include "storage/operations/sanctions.h"
 #include "storage/sql/batch.h"
@@ -40,6 +41,7 @@ typedef struct storage_account {
     battle_amounts assets;
     const storage_instance *instances; // By number.
     size_t instance_count;
+    variable_values variables;
     const storage_history_entry *unacknowledged;   // Their last battle, or NULL.
     int64_t sanction_ends_unix_ms[SANCTION_KINDS]; // 0 for none.
 } storage_account;

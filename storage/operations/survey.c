@@ -168,3 +168,24 @@ static const void *check_ladders(sql *db, const sql_value *arguments) {
 void storage_survey_ladders(storage_batch *batch, storage_callback callback) {
     sql_queue_read(batch, check_ladders, NULL, callback);
 }
+
+static const void *check_variables(sql *db, const sql_value *arguments) {
+    (void)arguments;
+    static const char *const statements[] = {
+        ("SELECT DISTINCT player || ' has variables but no account' FROM variables "
+         "WHERE NOT EXISTS (SELECT 1 FROM players WHERE id = player)"),
+        ("SELECT player || ' has a variable with the key \"' || name || '\"' FROM variables "
+         "WHERE name = '' OR name LIKE ':%' OR name LIKE '%:'"),
+        ("SELECT player || ' has ' || amount || ' ' || name FROM variables "
+         "WHERE amount NOT BETWEEN -99999999999999 AND 99999999999999"),
+        ("SELECT 'the times of ' || name || ' of ' || player || ' are damaged' FROM variables "
+         "WHERE since NOT BETWEEN 0 AND 999999999999999 OR "
+         "(ahead <> 0 AND ahead NOT BETWEEN since AND 999999999999999)"),
+        NULL,
+    };
+    return find(db, "SELECT count(*) FROM variables", statements);
+}
+
+void storage_survey_variables(storage_batch *batch, storage_callback callback) {
+    sql_queue_read(batch, check_variables, NULL, callback);
+}

@@ -56,3 +56,6 @@ void storage_survey_endings(storage_batch *batch, storage_callback callback);
 // The counts that ranks come from against the standings, those against the ratings, and that
 // nobody was paid for a season whose standing does not say so.
 void storage_survey_ladders(storage_batch *batch, storage_callback callback);
+
+// That each lasting variable is some player's, and has a key, a value and times that could be.
+void storage_survey_variables(storage_batch *batch, storage_callback callback);

@@ -74,6 +74,10 @@ static uint64_t digest_player(const struct player *player, const party *group) {
                      ? digest_integer(digest_text(digest, held->asset), held->count)
                      : digest;
     }
+    for (size_t i = 0; i < player->variable_count; i++) {
+        const variable_value *kept = &player->variables[i];
+        digest = digest_integer(digest_text(digest, kept->key), kept->value);
+    }
     if (player->battle != NULL) {
         digest = digest_text(digest, player->battle->id);
         digest = digest_integer(digest, player->battle->seats[player->seat].automatic);
@@ -295,6 +299,29 @@ static void check_fair_play(const simulation *run) {
     require_none(run, searches, COUNT_OF(searches) - (run->weather.clock_jumps ? 1 : 0));
 }
 
+#define PARTS_PAID(stages)                                                                         \
+    "(SELECT count(*) FROM part WHERE part.player = players.id AND took_part AND "                 \
+    "outcome <> 'aborted' AND stage IN (" stages "))"
+#define KEPT(key, initial)                                                                         \
+    "coalesce((SELECT amount FROM variables WHERE player = id AND name = '" key "'), " initial ")"
+
+static void check_variables(simulation *run) {
+    static const char *const searches[] = {
+        PARTS "SELECT id || ' has not one mark for each battle' FROM players WHERE " KEPT(
+            "marks", "0") " <> " PARTS_PAID("'glade', 'ford'"),
+
+        PARTS "SELECT id || ' has not paid fuel once for each battle' FROM players WHERE " KEPT(
+            "fuel", "1000") " <> 1000 - 2 * " PARTS_PAID("'glade'"),
+
+        // This one goes by the wall clock, and must be last.
+        PARTS "SELECT id || ' has not used one try for each battle' FROM players WHERE " KEPT(
+            "tries:spire", "3") " <> 3 - " PARTS_PAID("'spire'"),
+    };
+    require_none(run, searches, COUNT_OF(searches) - (run->weather.clock_jumps ? 1 : 0));
+    run->totals->variables +=
+        strtoll(audit_query(run, "SELECT count(*) FROM variables", NULL), NULL, 10);
+}
+
 static void verify_replays(simulation *run) {
     const char *id = "";
     for (int i = 0; i < REPLAYS_VERIFIED_MAX; i++) {
@@ -326,6 +353,7 @@ void audit_finally(simulation *run) {
     audit_wallets(run);
     check_totals(run);
     check_fair_play(run);
+    check_variables(run);
     consult_doctor(run);
     verify_replays(run);
 }

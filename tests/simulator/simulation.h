@@ -30,7 +30,7 @@ enum {
     X(steps) X(resumptions) X(victories) X(aborts) X(matches) X(ratings) X(watched_steps) \
     X(friendships) X(replays_verified) X(idlers) X(leavers) X(unpaid_victories) X(rematches) \
     X(waits) X(pauses) X(clock_jumps) X(backend_battles) X(sweeps) X(grants) X(repeated_orders) \
-    X(results_read)
+    X(results_read) X(variables)
 // clang-format on
 
 typedef struct tallies {

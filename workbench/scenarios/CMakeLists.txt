@@ -1,1 +1,1 @@
-turnstone_library(scenarios turnstone_content turnstone_narration)
+turnstone_library(scenarios turnstone_content turnstone_keeping turnstone_narration)

@@ -321,6 +321,7 @@ static const check checks[] = {
     {"refused", CHECK_EACH, check_refused},
     {"outcome", CHECK_WHOLE, check_outcome},
     {"rewards", CHECK_WHOLE, check_rewards},
+    {"variables", CHECK_EACH, scenario_check_variable},
 };
 
 static void make_check(scenario_run *run, const check *kind, const cJSON *expected) {

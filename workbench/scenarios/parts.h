@@ -55,3 +55,6 @@ MUST_USE bool scenario_play(scenario_run *run, const cJSON *step);
 
 // Makes every check that a step has.
 void scenario_check(scenario_run *run, const cJSON *step);
+
+// variables.c: checks one member of a step's `variables`.
+void scenario_check_variable(scenario_run *run, const cJSON *expected);

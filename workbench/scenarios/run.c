@@ -9,16 +9,27 @@
 #include "workbench/scenarios/parts.h"
 
 static const member_rule step_rules[] = {
-    MEMBER_OF_TYPES("note", cJSON_String),     MEMBER_OF_TYPES("rolls", cJSON_Array),
-    MEMBER_OF_TYPES("do", cJSON_Array),        MEMBER_OF_TYPES("times", cJSON_Number),
-    MEMBER_OF_TYPES("auto", cJSON_String),     MEMBER_OF_TYPES("until", cJSON_String),
-    MEMBER_OF_TYPES("view", cJSON_String),     MEMBER_OF_TYPES("events", cJSON_Array),
-    MEMBER_OF_TYPES("no_events", cJSON_Array), MEMBER_OF_TYPES("some_events", cJSON_Array),
-    MEMBER_OF_TYPES("values", cJSON_Object),   MEMBER_OF_TYPES("state", cJSON_Object),
-    MEMBER_OF_TYPES("prompt", cJSON_Object),   MEMBER_OF_TYPES("prompt_kind", cJSON_String),
-    MEMBER_OF_TYPES("refused", cJSON_Object),  MEMBER_OF_TYPES("outcome", cJSON_String),
-    MEMBER_OF_TYPES("rewards", cJSON_Object),  MEMBER_OF_TYPES("set", cJSON_Object),
-    MEMBER_OF_TYPES("force", cJSON_Object),    {0},
+    MEMBER_OF_TYPES("note", cJSON_String),
+    MEMBER_OF_TYPES("rolls", cJSON_Array),
+    MEMBER_OF_TYPES("do", cJSON_Array),
+    MEMBER_OF_TYPES("times", cJSON_Number),
+    MEMBER_OF_TYPES("auto", cJSON_String),
+    MEMBER_OF_TYPES("until", cJSON_String),
+    MEMBER_OF_TYPES("view", cJSON_String),
+    MEMBER_OF_TYPES("events", cJSON_Array),
+    MEMBER_OF_TYPES("no_events", cJSON_Array),
+    MEMBER_OF_TYPES("some_events", cJSON_Array),
+    MEMBER_OF_TYPES("values", cJSON_Object),
+    MEMBER_OF_TYPES("state", cJSON_Object),
+    MEMBER_OF_TYPES("prompt", cJSON_Object),
+    MEMBER_OF_TYPES("prompt_kind", cJSON_String),
+    MEMBER_OF_TYPES("refused", cJSON_Object),
+    MEMBER_OF_TYPES("outcome", cJSON_String),
+    MEMBER_OF_TYPES("rewards", cJSON_Object),
+    MEMBER_OF_TYPES("set", cJSON_Object),
+    MEMBER_OF_TYPES("force", cJSON_Object),
+    MEMBER_OF_TYPES("variables", cJSON_Object),
+    {0},
 };
 
 static const char *const views[] = {

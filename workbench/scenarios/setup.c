@@ -15,13 +15,10 @@ static const member_rule player_rules[] = {
 
 // The members of a scenario's unit that stand for a member of its build in every case.
 static const char *const build_keys[][2] = {
-    {"unit", "unit"},
-    {"id", "name"},
-    {"level", "level"},
-    {"hp", "hp"},
-    {"gear", "gear"},
-    {"skill_levels", "skills"},
-    {0},
+    {"unit", "unit"},           {"id", "name"},
+    {"level", "level"},         {"hp", "hp"},
+    {"gear", "gear"},           {"variables", "variables"},
+    {"skill_levels", "skills"}, {0},
 };
 
 static void add_copy(cJSON *object, const char *key, const cJSON *value) {

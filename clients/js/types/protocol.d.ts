@@ -108,6 +108,8 @@ export type ErrorCode =
 export type RefusalReason =
   | "price"
   | "condition"
+  | "variable"
+  | "fallen"
   | "party_too_large"
   | "owned"
   | "lineup"
@@ -490,13 +492,22 @@ export type Outcome = "victory" | "defeat" | "draw" | "fled" | "aborted";
 /**
  * What a battle left to a player.
  */
-export type Rewards = Assets & InstanceChanges;
+export type Rewards = Assets &
+  InstanceChanges & {
+    variables?: VariableAmounts;
+  };
 /**
  * An owned unit, which has `unit`; or a piece of gear, which has `item`.
  */
 export type Instance = InstanceBase & {
   unit?: string;
   item?: string;
+};
+/**
+ * What a battle took from a player.
+ */
+export type Spent = Assets & {
+  variables?: VariableAmounts;
 };
 /**
  * `exp` is the lifetime total.
@@ -509,6 +520,7 @@ export type Profile = Player &
      * If there are more: the `after` of `collection_list`.
      */
     collection_next?: string;
+    variables?: Variables;
     lineup: string[];
   };
 /**
@@ -610,6 +622,12 @@ export type QueueRow = Row & {
   seats: number;
   ranked: boolean;
 };
+export type VariableRow = Row & {
+  scope: "player" | "unit" | "stage" | "exchange";
+  reset: "never" | "daily" | "weekly";
+  refill_seconds?: number;
+  refill_amount?: number;
+};
 export type LevelRow = Row & {
   exp: number;
 };
@@ -622,6 +640,9 @@ export type StageListReply = Ok & {
     mode: Mode;
     seats: number;
     cost: Assets;
+    spends?: VariableAmounts;
+    variables?: Variables;
+    locked?: Lock;
   }[];
 };
 export type BattleStartSendReply = Ok & {
@@ -1219,6 +1240,7 @@ export interface Refusal {
   reason?: RefusalReason;
   player?: PlayerId;
   lacking?: Assets;
+  needs?: Need[];
   retry_after_ms?: number;
 }
 /**
@@ -1232,6 +1254,17 @@ export interface Assets {
 export interface ItemCount {
   item: string;
   count: number;
+}
+/**
+ * What the player `has` of something, and how that `must` compare with `value`. `of` is a stage or an exchange, or `*` for the sum over all.
+ */
+export interface Need {
+  kind: "level" | "asset" | "variable";
+  id?: string;
+  of?: string;
+  must: string;
+  value: number;
+  has: number;
 }
 /**
  * The server is closing the connection. `moved` has `tcp` and `web`, and `kicked` may have `banned`.
@@ -1643,7 +1676,7 @@ export interface BattleEndSync {
   outcome: Outcome;
   rewards: Rewards;
   rating?: RatingChange;
-  spent: Assets;
+  spent: Spent;
 }
 /**
  * What became of the player's units and pieces of gear.
@@ -1663,6 +1696,7 @@ export interface InstanceBase {
    * The `exp` of its next level.
    */
   next_exp?: number;
+  variables?: Variables;
   learned?: string[];
   /**
    * By slot: those of `gear` that have rolled values.
@@ -1688,12 +1722,33 @@ export interface InstanceBase {
   stats?: Values;
 }
 /**
+ * Lasting variables, by id.
+ */
+export interface Variables {
+  [k: string]: Variable;
+}
+/**
+ * A lasting variable as it stands. `next_at` is its next refill or reset, in Unix milliseconds.
+ */
+export interface Variable {
+  value: number;
+  max?: number;
+  refill_to?: number;
+  next_at?: number;
+}
+/**
  * Gear with rolled values. One that is worn has no `item`: see `gear`.
  */
 export interface Piece {
   id: string;
   item?: string;
   stats?: Values;
+}
+/**
+ * Amounts of lasting variables, by key, such as `stamina` or `stars:forest`.
+ */
+export interface VariableAmounts {
+  [k: string]: number;
 }
 /**
  * What a ranked battle did to the player's rating.
@@ -1754,7 +1809,7 @@ export interface SeasonEndSync {
  */
 export interface ProfileSync {
   type: "profile_sync";
-  reason: "grant" | "roster" | "season" | "resolve";
+  reason: "grant" | "roster" | "season" | "variables" | "resolve";
   profile: Profile;
 }
 /**
@@ -1886,6 +1941,7 @@ export interface Catalog {
   fields?: Row[];
   stages?: StageRow[];
   queues?: QueueRow[];
+  variables?: VariableRow[];
   levels?: LevelRow[];
 }
 /**
@@ -1901,6 +1957,15 @@ export interface Row {
   description?: string;
   cue?: string;
 }
+/**
+ * The refusal that the player would get if they tried now.
+ */
+export interface Lock {
+  reason?: RefusalReason;
+  message: string;
+  lacking?: Assets;
+  needs?: Need[];
+}
 export interface PastBattle {
   battle: string;
   stage: string;
@@ -1909,7 +1974,7 @@ export interface PastBattle {
   ended_at: number;
   rewards: Rewards;
   rating?: RatingChange;
-  spent: Assets;
+  spent: Spent;
 }
 export interface Season {
   id: string;

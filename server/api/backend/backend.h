@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/api/calls/call.h"
+#include "storage/operations/accounts.h"
 #include "storage/operations/results.h"
 
 // Ends with NULL.
@@ -37,3 +38,10 @@ call_handler backend_handle_results;
 call_handler backend_handle_roster;
 call_handler backend_handle_set_roster;
 call_handler backend_handle_grant;
+
+// Returns the player of the path, from what storage has read of them; or refuses, and returns NULL.
+struct player *backend_find_player(struct call *call, const storage_account *account);
+
+// In variables.c.
+call_handler backend_handle_variables;
+call_handler backend_handle_set_variables;

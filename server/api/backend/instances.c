@@ -117,6 +117,27 @@ static bool read_lineup(const cJSON *body, keeping_changes *changes, const keepi
            failure_set_field(&changes->why, "lineup", "%s", changes->why.message);
 }
 
+static bool set_variables(const cJSON *entry, keeping_changes *changes, const char *unit) {
+    JSON_EACH (value, json_member(entry, "variables")) {
+        char key[VARIABLE_KEY_SIZE];
+        (void)snprintf(key, sizeof key, "%s:%s", value->string, unit);
+        if (!keeping_set_variable(changes, key, (int64_t)value->valuedouble, false)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void instances_drop_readings(cJSON *body) {
+    cJSON *unit = NULL;
+    cJSON_ArrayForEach (unit, json_member(body, "units")) {
+        const cJSON *readings = json_member(unit, "variables");
+        if (cJSON_IsObject(readings) && cJSON_IsObject(readings->child)) {
+            cJSON_DeleteItemFromObjectCaseSensitive(unit, "variables");
+        }
+    }
+}
+
 bool instances_read_roster(const cJSON *body, keeping_changes *changes) {
     const cJSON *list = json_member(body, "units");
     size_t count = (size_t)cJSON_GetArraySize(list);
@@ -125,6 +146,13 @@ bool instances_read_roster(const cJSON *body, keeping_changes *changes) {
         return false;
     }
     replace_units(changes, units, count);
+    size_t index = 0;
+    JSON_EACH (entry, list) {
+        if (!set_variables(entry, changes, units[index].id)) {
+            return refuse_entry(changes, "units", index);
+        }
+        index++;
+    }
     return read_lineup(body, changes, units, count) &&
            (keeping_check_room(changes) ||
             failure_set_field(&changes->why, "units", "%s", changes->why.message));
@@ -151,7 +179,9 @@ static bool read_gifts(const cJSON *body, const char *key, bool are_gear,
         if (!check_gift(changes, &given)) {
             return refuse_entry(changes, key, index);
         }
-        keeping_adopt(changes, given);
+        if (!set_variables(entry, changes, keeping_adopt(changes, given)->id)) {
+            return refuse_entry(changes, key, index);
+        }
         index++;
     }
     return true;

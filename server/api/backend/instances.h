@@ -27,3 +27,7 @@ MUST_USE bool instances_read_grant(const cJSON *body, keeping_changes *changes);
 
 // Takes away each of `instances`, even a piece that is being worn.
 MUST_USE bool instances_read_deduction(const cJSON *body, keeping_changes *changes);
+
+// Takes out of a roster's units the `variables` that are as an answer shows them, so that a roster
+// can be put back as it was read without undoing what has happened since.
+void instances_drop_readings(cJSON *body);

@@ -50,6 +50,14 @@ static void refuse_stranger(struct call *call) {
     call_refuse(call, CODE_NOT_FOUND, &why);
 }
 
+struct player *backend_find_player(struct call *call, const storage_account *account) {
+    struct player *player = find_player(call, account);
+    if (player == NULL) {
+        refuse_stranger(call);
+    }
+    return player;
+}
+
 static void send_profile(struct call *call, const struct player *player, int http_code) {
     buffer *out = call_begin(call);
     profiles_write_whole(call->core, out, "profile", player);
@@ -60,10 +68,8 @@ static void send_profile(struct call *call, const struct player *player, int htt
 }
 
 static void on_read_for_roster(struct call *call, const void *account) {
-    const struct player *player = find_player(call, account);
-    if (player == NULL) {
-        refuse_stranger(call);
-    } else {
+    const struct player *player = backend_find_player(call, account);
+    if (player != NULL) {
         send_profile(call, player, NET_HTTP_OK);
     }
 }
@@ -112,6 +118,7 @@ static void on_read_for_change(struct call *call, const void *account) {
 }
 
 void backend_handle_set_roster(struct call *call) {
+    instances_drop_readings(call->body);
     storage_account_load(core_batch(call->core), call_parameter(call, "player"),
                          call_await(call, on_read_for_change));
 }

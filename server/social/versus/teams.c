@@ -2,7 +2,6 @@
 
 #include "server/core/packs.h"
 #include "server/players/changes.h"
-#include "server/players/wallet.h"
 #include "server/social/parties/parties.h"
 
 bool teams_add_party(struct core *core, teams *list, struct player *leader, int side, int seats,
@@ -44,12 +43,8 @@ static bool is_friendly(const teams *list, const battle_stage *stage) {
     return list->challenge && !stage->fair_play.challenge_stakes;
 }
 
-static battle_amounts cost_of(const teams *list, const battle_stage *stage) {
-    return is_friendly(list, stage) ? (battle_amounts){0} : stage->cost;
-}
-
-static bool check_player(const struct core *core, const struct player *player,
-                         const battle_stage *stage, battle_amounts cost, refusal *refused) {
+static bool check_player(struct core *core, const struct player *player, const battle_stage *stage,
+                         bool pays, refusal *refused) {
     if (player->battle != NULL) {
         return refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", player->name);
     }
@@ -59,23 +54,17 @@ static bool check_player(const struct core *core, const struct player *player,
 
     arena pool = {0};
     keeping_changes entry = changes_look(core, player, &pool);
-    bool admitted = keeping_enter(&entry, stage->id, false);
+    bool admitted = changes_enter(&entry, player, stage, pays, refused);
     arena_free(&pool);
-
-    if (!admitted) {
-        refusal_set(refused, CODE_FORBIDDEN, "%s cannot enter: %s", player->name,
-                    entry.why.message);
-        return refusal_explain(refused, entry.reason, player->id);
-    }
-    return wallet_can_afford(player, cost, refused);
+    return admitted;
 }
 
-bool teams_check_ready(const struct core *core, const teams *list, const battle_stage *stage,
+bool teams_check_ready(struct core *core, const teams *list, const battle_stage *stage,
                        refusal *refused) {
     for (size_t i = 0; i < list->count; i++) {
         const struct player *player = list->entrants[i].player;
         if (player != NULL && !player->away &&
-            !check_player(core, player, stage, cost_of(list, stage), refused)) {
+            !check_player(core, player, stage, !is_friendly(list, stage), refused)) {
             refused->player = player->id;
             return false;
         }

@@ -18,8 +18,8 @@ MUST_USE bool teams_add_party(struct core *core, teams *list, struct player *lea
 void teams_add_companions(const struct core *core, teams *list, int side, int count);
 
 // Whether every player is online, at peace, and able to enter the stage. A stand-in passes.
-MUST_USE bool teams_check_ready(const struct core *core, const teams *list,
-                                const battle_stage *stage, refusal *refused);
+MUST_USE bool teams_check_ready(struct core *core, const teams *list, const battle_stage *stage,
+                                refusal *refused);
 
 // As battles_prepare. `queue` is the one that matched them, or NULL.
 struct battle_host *teams_prepare(struct core *core, const teams *list, const battle_stage *stage,

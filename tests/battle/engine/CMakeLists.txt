@@ -1,3 +1,3 @@
 add_subdirectory(games)
 add_subdirectory(golden)
-turnstone_test(engine turnstone_games turnstone_protocol turnstone_content)
+turnstone_test(engine turnstone_games turnstone_keeping turnstone_protocol turnstone_content)

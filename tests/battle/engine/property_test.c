@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/json_write.h"
+#include "battle/keeping.h"
 #include "battle/state/workspace.h"
 #include "protocol/json/battle_json.h"
 #include "tests/battle/engine/conformance.h"
@@ -29,6 +30,7 @@ typedef struct trial {
     cJSON *views[BATTLE_VIEWS]; // As clients hold them; NULL for one that is not followed.
     buffer scratch;
     coverage seen;
+    size_t variables_written;
 } trial;
 
 // Criterion reports every assertion to its runner, which is too slow for millions.
@@ -339,8 +341,32 @@ static void check_piles_are_secret(trial *self) {
     HOLDS(self, leak == NULL, "%s", leak);
 }
 
+// Whatever a stage's `sets` come to, they stay within bounds and leave the battle alone.
+static void check_variables_are_bounded(trial *self) {
+    arena pool = {0};
+    uint64_t hash = battle_hash(self->state);
+    keeping_changes changes =
+        keeping_begin(self->made.pack, (keeping_player){.level = 1}, self->made.setup.seed, &pool);
+    keeping_make_unit(&changes, "hero");
+    keeping_end_battle(&changes, self->state, 0, battle_seat_outcome(self->state, 0), self->work);
+    HOLDS(self, battle_hash(self->state) == hash, "%s", "its end's writes change the battle");
+
+    for (size_t i = 0; i < changes.variables.count; i++) {
+        const variable_value *written = &changes.variables.entries[i];
+        const char *holder = NULL;
+        const variable_row *row = keeping_find_variable(&changes, written->key, &holder);
+        HOLDS(self, row != NULL && keeping_read(&changes, row, holder).value == written->value,
+              "%s is out of bounds", written->key);
+    }
+    self->variables_written += changes.variables.count;
+    arena_free(&pool);
+}
+
 static void play(trial *self, bool in_every_view) {
     game_make(&self->made, self->number);
+    if (self->number % 5 == 4) {
+        game_add_variables(&self->made);
+    }
     self->seen.pack = self->made.pack;
     self->twin = memory_new(1, self->made.size);
     self->state = battle_start(memory_new(1, self->made.size), self->made.pack, &self->made.setup,
@@ -369,6 +395,7 @@ static void play(trial *self, bool in_every_view) {
     }
     conformance_check(BATTLE_PART_STATE, battle_record_state(self->state, self->work));
     conformance_check(BATTLE_PART_TOTALS, battle_record_totals(self->state, self->work));
+    check_variables_are_bounded(self);
 
     for (int view = 0; view < BATTLE_VIEWS; view++) {
         cJSON_Delete(self->views[view]);
@@ -397,6 +424,7 @@ Test(properties, hold_in_random_games) {
         play(&self, range != NULL);
         game_free(&self.made);
     }
+    cr_expect(range != NULL || self.variables_written > 0);
 
     if (last - first >= GAMES - 1) {
         coverage_expect_all(&self.seen);

@@ -96,6 +96,9 @@ namespace Turnstone.Protocol
         /// <summary><c>lacking</c>, if any.</summary>
         public Assets Lacking => Views.Of(Raw["lacking"], raw => new Assets(raw));
 
+        /// <summary><c>needs</c>, if any.</summary>
+        public IReadOnlyList<Need> Needs => Views.List(Raw["needs"], x => Views.Of(x, raw => new Need(raw)));
+
         /// <summary><c>retry_after_ms</c>, if any.</summary>
         public long? RetryAfterMs => Raw["retry_after_ms"].AsLong;
     }
@@ -107,6 +110,10 @@ namespace Turnstone.Protocol
         public const string Price = "price";
         /// <summary><c>condition</c></summary>
         public const string Condition = "condition";
+        /// <summary><c>variable</c></summary>
+        public const string Variable = "variable";
+        /// <summary><c>fallen</c></summary>
+        public const string Fallen = "fallen";
         /// <summary><c>party_too_large</c></summary>
         public const string PartyTooLarge = "party_too_large";
         /// <summary><c>owned</c></summary>
@@ -866,6 +873,15 @@ namespace Turnstone.Protocol
 
         /// <summary><c>cost</c>.</summary>
         public Assets Cost => Views.Of(Raw["cost"], raw => new Assets(raw));
+
+        /// <summary><c>spends</c>, if any.</summary>
+        public IReadOnlyDictionary<string, long> Spends => Views.Map(Raw["spends"], x => x.AsLong ?? 0);
+
+        /// <summary><c>variables</c>, if any.</summary>
+        public IReadOnlyDictionary<string, Variable> Variables => Views.Map(Raw["variables"], x => Views.Of(x, raw => new Variable(raw)));
+
+        /// <summary><c>locked</c>, if any.</summary>
+        public Lock Locked => Views.Of(Raw["locked"], raw => new Lock(raw));
     }
 
     /// <summary>The protocol's <c>StageListReply</c>.</summary>
@@ -2045,7 +2061,7 @@ namespace Turnstone.Protocol
         public RatingChange Rating => Views.Of(Raw["rating"], raw => new RatingChange(raw));
 
         /// <summary><c>spent</c>.</summary>
-        public Assets Spent => Views.Of(Raw["spent"], raw => new Assets(raw));
+        public Spent Spent => Views.Of(Raw["spent"], raw => new Spent(raw));
     }
 
     /// <summary>Who on the player's side has voted to give up.</summary>
@@ -2166,6 +2182,8 @@ namespace Turnstone.Protocol
         public const string Roster = "roster";
         /// <summary><c>season</c></summary>
         public const string Season = "season";
+        /// <summary><c>variables</c></summary>
+        public const string Variables = "variables";
         /// <summary><c>resolve</c></summary>
         public const string Resolve = "resolve";
     }
@@ -2620,6 +2638,82 @@ namespace Turnstone.Protocol
         public IReadOnlyList<ItemCount> Items => Views.List(Raw["items"], x => Views.Of(x, raw => new ItemCount(raw)));
     }
 
+    /// <summary>A lasting variable as it stands. <c>next_at</c> is its next refill or reset, in Unix milliseconds.</summary>
+    public class Variable : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public Variable(Json raw) : base(raw) { }
+
+        /// <summary><c>value</c>.</summary>
+        public long Value => Raw["value"].AsLong ?? 0;
+
+        /// <summary><c>max</c>, if any.</summary>
+        public long? Max => Raw["max"].AsLong;
+
+        /// <summary><c>refill_to</c>, if any.</summary>
+        public long? RefillTo => Raw["refill_to"].AsLong;
+
+        /// <summary><c>next_at</c>, if any.</summary>
+        public long? NextAt => Raw["next_at"].AsLong;
+    }
+
+    /// <summary>The words that this version knows.</summary>
+    public static class NeedKind
+    {
+        /// <summary><c>level</c></summary>
+        public const string Level = "level";
+        /// <summary><c>asset</c></summary>
+        public const string Asset = "asset";
+        /// <summary><c>variable</c></summary>
+        public const string Variable = "variable";
+    }
+
+    /// <summary>What the player <c>has</c> of something, and how that <c>must</c> compare with <c>value</c>. <c>of</c> is a stage or an exchange, or <c>*</c> for the sum over all.</summary>
+    public class Need : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public Need(Json raw) : base(raw) { }
+
+        /// <summary><c>kind</c>.</summary>
+        /// <seealso cref="Protocol.NeedKind"/>
+        public string Kind => Raw["kind"].AsString;
+
+        /// <summary><c>id</c>, if any.</summary>
+        public string Id => Raw["id"].AsString;
+
+        /// <summary><c>of</c>, if any.</summary>
+        public string Of => Raw["of"].AsString;
+
+        /// <summary><c>must</c>.</summary>
+        public string Must => Raw["must"].AsString;
+
+        /// <summary><c>value</c>.</summary>
+        public double Value => Raw["value"].AsDouble ?? 0;
+
+        /// <summary><c>has</c>.</summary>
+        public double Has => Raw["has"].AsDouble ?? 0;
+    }
+
+    /// <summary>The refusal that the player would get if they tried now.</summary>
+    public class Lock : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public Lock(Json raw) : base(raw) { }
+
+        /// <summary><c>reason</c>, if any.</summary>
+        /// <seealso cref="Protocol.RefusalReason"/>
+        public string Reason => Raw["reason"].AsString;
+
+        /// <summary><c>message</c>.</summary>
+        public string Message => Raw["message"].AsString;
+
+        /// <summary><c>lacking</c>, if any.</summary>
+        public Assets Lacking => Views.Of(Raw["lacking"], raw => new Assets(raw));
+
+        /// <summary><c>needs</c>, if any.</summary>
+        public IReadOnlyList<Need> Needs => Views.List(Raw["needs"], x => Views.Of(x, raw => new Need(raw)));
+    }
+
     /// <summary><c>exp</c> is the lifetime total.</summary>
     public class Profile : Player
     {
@@ -2643,6 +2737,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>collection_next</c>, if any. If there are more: the <c>after</c> of <c>collection_list</c>.</summary>
         public string CollectionNext => Raw["collection_next"].AsString;
+
+        /// <summary><c>variables</c>, if any.</summary>
+        public IReadOnlyDictionary<string, Variable> Variables => Views.Map(Raw["variables"], x => Views.Of(x, raw => new Variable(raw)));
 
         /// <summary><c>lineup</c>.</summary>
         public IReadOnlyList<string> Lineup => Views.List(Raw["lineup"], x => x.AsString);
@@ -2678,6 +2775,19 @@ namespace Turnstone.Protocol
 
         /// <summary><c>released</c>, if any.</summary>
         public IReadOnlyList<string> Released => Views.List(Raw["released"], x => x.AsString);
+
+        /// <summary><c>variables</c>, if any.</summary>
+        public IReadOnlyDictionary<string, long> Variables => Views.Map(Raw["variables"], x => x.AsLong ?? 0);
+    }
+
+    /// <summary>What a battle took from a player.</summary>
+    public class Spent : Assets
+    {
+        /// <summary>Views that object.</summary>
+        public Spent(Json raw) : base(raw) { }
+
+        /// <summary><c>variables</c>, if any.</summary>
+        public IReadOnlyDictionary<string, long> Variables => Views.Map(Raw["variables"], x => x.AsLong ?? 0);
     }
 
     /// <summary>An owned unit, which has <c>unit</c>; or a piece of gear, which has <c>item</c>.</summary>
@@ -2734,6 +2844,9 @@ namespace Turnstone.Protocol
         /// <summary><c>next_exp</c>, if any. The <c>exp</c> of its next level.</summary>
         public long? NextExp => Raw["next_exp"].AsLong;
 
+        /// <summary><c>variables</c>, if any.</summary>
+        public IReadOnlyDictionary<string, Variable> Variables => Views.Map(Raw["variables"], x => Views.Of(x, raw => new Variable(raw)));
+
         /// <summary><c>learned</c>, if any.</summary>
         public IReadOnlyList<string> Learned => Views.List(Raw["learned"], x => x.AsString);
 
@@ -2788,7 +2901,7 @@ namespace Turnstone.Protocol
         public RatingChange Rating => Views.Of(Raw["rating"], raw => new RatingChange(raw));
 
         /// <summary><c>spent</c>.</summary>
-        public Assets Spent => Views.Of(Raw["spent"], raw => new Assets(raw));
+        public Spent Spent => Views.Of(Raw["spent"], raw => new Spent(raw));
     }
 
     /// <summary>A row of one of the game's tables.</summary>
@@ -2980,6 +3093,51 @@ namespace Turnstone.Protocol
         public bool Ranked => Raw["ranked"].AsBool ?? false;
     }
 
+    /// <summary>The words that this version knows.</summary>
+    public static class VariableRowScope
+    {
+        /// <summary><c>player</c></summary>
+        public const string Player = "player";
+        /// <summary><c>unit</c></summary>
+        public const string Unit = "unit";
+        /// <summary><c>stage</c></summary>
+        public const string Stage = "stage";
+        /// <summary><c>exchange</c></summary>
+        public const string Exchange = "exchange";
+    }
+
+    /// <summary>The words that this version knows.</summary>
+    public static class VariableRowReset
+    {
+        /// <summary><c>never</c></summary>
+        public const string Never = "never";
+        /// <summary><c>daily</c></summary>
+        public const string Daily = "daily";
+        /// <summary><c>weekly</c></summary>
+        public const string Weekly = "weekly";
+    }
+
+    /// <summary>The protocol's <c>VariableRow</c>.</summary>
+    public class VariableRow : Row
+    {
+        /// <summary>Views that object.</summary>
+        public VariableRow(Json raw) : base(raw) { }
+
+        /// <summary><c>scope</c>.</summary>
+        /// <seealso cref="Protocol.VariableRowScope"/>
+        public string Scope => Raw["scope"].AsString;
+
+        /// <summary><c>reset</c>.</summary>
+        /// <seealso cref="Protocol.VariableRowReset"/>
+        public string Reset => Raw["reset"].AsString;
+
+        /// <summary><c>refill_seconds</c>, if any.</summary>
+        public long? RefillSeconds => Raw["refill_seconds"].AsLong;
+
+        /// <summary><c>refill_amount</c>, if any.</summary>
+        public long? RefillAmount => Raw["refill_amount"].AsLong;
+    }
+
     /// <summary>The protocol's <c>LevelRow</c>.</summary>
     public class LevelRow : Row
     {
@@ -3040,6 +3198,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>queues</c>, if any.</summary>
         public IReadOnlyList<QueueRow> Queues => Views.List(Raw["queues"], x => Views.Of(x, raw => new QueueRow(raw)));
+
+        /// <summary><c>variables</c>, if any.</summary>
+        public IReadOnlyList<VariableRow> Variables => Views.List(Raw["variables"], x => Views.Of(x, raw => new VariableRow(raw)));
 
         /// <summary><c>levels</c>, if any.</summary>
         public IReadOnlyList<LevelRow> Levels => Views.List(Raw["levels"], x => Views.Of(x, raw => new LevelRow(raw)));

@@ -73,6 +73,17 @@ void game_vary(game *made) {
     assert(made->size > 0);
 }
 
+static void compile_or_abort(game *made) {
+    buffer report = {0};
+    made->pack = game_compile(buffer_slice(&made->tables), &report);
+    if (made->pack == NULL) {
+        (void)fprintf(stderr, "%s\nthis game is refused:\n%s", buffer_text(&made->tables),
+                      buffer_text(&report));
+        abort();
+    }
+    buffer_free(&report);
+}
+
 void game_make(game *made, uint32_t number) {
     *made = (game){.mode = number};
     for (size_t i = 0; i < sizeof number; i++) {
@@ -80,15 +91,53 @@ void game_make(game *made, uint32_t number) {
     }
     grammar_expand("game", &(dice){.key = made->setup.seed, .nonce = {UINT32_MAX}}, &made->tables);
 
-    buffer report = {0};
-    made->pack = game_compile(buffer_slice(&made->tables), &report);
-    if (made->pack == NULL) {
-        (void)fprintf(stderr, "%s\ngame %u is refused:\n%s", buffer_text(&made->tables), number,
-                      buffer_text(&report));
-        abort();
-    }
-    buffer_free(&report);
+    compile_or_abort(made);
     game_vary(made);
+}
+
+static void copy_member(cJSON *to, const char *key, const cJSON *value) {
+    cJSON_DeleteItemFromObject(to, key);
+    cJSON_AddItemToObject(to, key, cJSON_Duplicate(value, true));
+}
+
+static void lay_variables_over(buffer *text, dice *luck) {
+    failure why;
+    cJSON *tables = json_parse(buffer_slice(text), JSON_DEPTH_MAX, &why);
+    text->length = 0;
+    grammar_expand("lasting", luck, text);
+    cJSON *added = json_parse(buffer_slice(text), JSON_DEPTH_MAX, &why);
+
+    copy_member(tables, "variables", json_member(added, "variables"));
+    copy_member(json_member(tables, "formulas")->child, "value", json_member(added, "might"));
+    for (cJSON *stage = json_member(tables, "stages")->child; stage != NULL; stage = stage->next) {
+        copy_member(stage, "starting_hp", json_member(added, "starting_hp"));
+        copy_member(stage, "sets", json_member(added, "sets"));
+    }
+
+    char *printed = cJSON_PrintUnformatted(tables);
+    text->length = 0;
+    buffer_append_text(text, printed);
+    free(printed);
+    cJSON_Delete(added);
+    cJSON_Delete(tables);
+}
+
+void game_add_variables(game *made) {
+    static const battle_amount own[] = {{"mood", -7}, {"stars:turns", 3}, {"stars:*", 5}};
+    static const battle_amount scars[] = {{"scars", 20}, {"scars", 500}};
+    static const battle_build scarred[] = {
+        {.id = "hero", .unit = "hero", .variables = {scars, 1}},
+        {.id = "pet", .unit = "pet", .variables = {scars + 1, 1}},
+    };
+    lay_variables_over(&made->tables, &made->luck);
+    compiler_pack_free(made->pack);
+    compile_or_abort(made);
+
+    made->seats[0].variables = (battle_amounts){own, COUNT_OF(own)};
+    made->seats[0].lineup = (battle_builds){scarred, COUNT_OF(scarred)};
+    failure why;
+    made->size = battle_size(made->pack, &made->setup, &why);
+    assert(made->size > 0);
 }
 
 void game_free(game *made) {

@@ -25,6 +25,9 @@ typedef struct game {
 // Aborts, with the problems, if the tables are refused.
 void game_make(game *made, uint32_t number);
 
+// Has the game's formulas read lasting variables, its stages set them, and its units start wounded.
+void game_add_variables(game *made);
+
 // Sets up another battle on the same tables, with the next mode and other players and dice.
 void game_vary(game *made);
 void game_free(game *made);

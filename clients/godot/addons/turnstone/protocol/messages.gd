@@ -753,8 +753,8 @@ class ApiBattleEndSync extends ApiObject:
 		get: return _object("rewards", ApiRewards)
 	var rating: ApiRatingChange:
 		get: return _object("rating", ApiRatingChange)
-	var spent: ApiAssets:
-		get: return _object("spent", ApiAssets)
+	var spent: ApiSpent:
+		get: return _object("spent", ApiSpent)
 
 
 ## What a battle left to a player.
@@ -771,6 +771,8 @@ class ApiRewards extends ApiObject:
 		get: return _list("changed", [] as Array[ApiInstance], ApiInstance)
 	var released: Array[String]:
 		get: return _list("released", [] as Array[String])
+	var variables: Dictionary:
+		get: return data.get("variables", {})
 
 
 ## An owned unit, which has `unit`; or a piece of gear, which has `item`.
@@ -783,6 +785,8 @@ class ApiInstance extends ApiObject:
 	## The `exp` of its next level.
 	var next_exp: int:
 		get: return data.get("next_exp", 0)
+	var variables: Dictionary:
+		get: return data.get("variables", {})
 	var learned: Array[String]:
 		get: return _list("learned", [] as Array[String])
 	## By slot: those of `gear` that have rolled values.
@@ -821,14 +825,16 @@ class ApiRatingChange extends ApiObject:
 		get: return data.get("reason", "")
 
 
-## A balance, a price or a reward.
-class ApiAssets extends ApiObject:
+## What a battle took from a player.
+class ApiSpent extends ApiObject:
 	var exp: int:
 		get: return data.get("exp", 0)
 	var gold: int:
 		get: return data.get("gold", 0)
 	var items: Array[ApiItemCount]:
 		get: return _list("items", [] as Array[ApiItemCount], ApiItemCount)
+	var variables: Dictionary:
+		get: return data.get("variables", {})
 
 
 ## Who on the player's side has voted to give up.
@@ -886,6 +892,16 @@ class ApiSeasonEndSync extends ApiObject:
 		get: return _object("rewards", ApiAssets)
 
 
+## A balance, a price or a reward.
+class ApiAssets extends ApiObject:
+	var exp: int:
+		get: return data.get("exp", 0)
+	var gold: int:
+		get: return data.get("gold", 0)
+	var items: Array[ApiItemCount]:
+		get: return _list("items", [] as Array[ApiItemCount], ApiItemCount)
+
+
 ## The player's profile, after the studio's backend or a season's reward has changed it.
 class ApiProfileSync extends ApiObject:
 	var type: String:
@@ -919,6 +935,8 @@ class ApiProfile extends ApiObject:
 	## If there are more: the `after` of `collection_list`.
 	var collection_next: String:
 		get: return data.get("collection_next", "")
+	var variables: Dictionary:
+		get: return data.get("variables", {})
 	var lineup: Array[String]:
 		get: return _list("lineup", [] as Array[String])
 
@@ -933,6 +951,8 @@ class ApiBuild extends ApiObject:
 	## The `exp` of its next level.
 	var next_exp: int:
 		get: return data.get("next_exp", 0)
+	var variables: Dictionary:
+		get: return data.get("variables", {})
 	var learned: Array[String]:
 		get: return _list("learned", [] as Array[String])
 	## By slot: those of `gear` that have rolled values.
@@ -1179,6 +1199,8 @@ class ApiCatalog extends ApiObject:
 		get: return _list("stages", [] as Array[ApiStageRow], ApiStageRow)
 	var queues: Array[ApiQueueRow]:
 		get: return _list("queues", [] as Array[ApiQueueRow], ApiQueueRow)
+	var variables: Array[ApiVariableRow]:
+		get: return _list("variables", [] as Array[ApiVariableRow], ApiVariableRow)
 	var levels: Array[ApiLevelRow]:
 		get: return _list("levels", [] as Array[ApiLevelRow], ApiLevelRow)
 
@@ -1386,6 +1408,28 @@ class ApiQueueRow extends ApiObject:
 		get: return data.get("ranked", false)
 
 
+class ApiVariableRow extends ApiObject:
+	var id: String:
+		get: return data.get("id", "")
+	var name: String:
+		get: return data.get("name", "")
+	## Where `name` is a translation: the name that battles and parties carry.
+	var original_name: String:
+		get: return data.get("original_name", "")
+	var description: String:
+		get: return data.get("description", "")
+	var cue: String:
+		get: return data.get("cue", "")
+	var scope: String:
+		get: return data.get("scope", "")
+	var reset: String:
+		get: return data.get("reset", "")
+	var refill_seconds: int:
+		get: return data.get("refill_seconds", 0)
+	var refill_amount: int:
+		get: return data.get("refill_amount", 0)
+
+
 class ApiLevelRow extends ApiObject:
 	var id: String:
 		get: return data.get("id", "")
@@ -1426,6 +1470,40 @@ class ApiStageListReplyStagesEntry extends ApiObject:
 		get: return data.get("seats", 0)
 	var cost: ApiAssets:
 		get: return _object("cost", ApiAssets)
+	var spends: Dictionary:
+		get: return data.get("spends", {})
+	var variables: Dictionary:
+		get: return data.get("variables", {})
+	var locked: ApiLock:
+		get: return _object("locked", ApiLock)
+
+
+## The refusal that the player would get if they tried now.
+class ApiLock extends ApiObject:
+	var reason: String:
+		get: return data.get("reason", "")
+	var message: String:
+		get: return data.get("message", "")
+	var lacking: ApiAssets:
+		get: return _object("lacking", ApiAssets)
+	var needs: Array[ApiNeed]:
+		get: return _list("needs", [] as Array[ApiNeed], ApiNeed)
+
+
+## What the player `has` of something, and how that `must` compare with `value`. `of` is a stage or an exchange, or `*` for the sum over all.
+class ApiNeed extends ApiObject:
+	var kind: String:
+		get: return data.get("kind", "")
+	var id: String:
+		get: return data.get("id", "")
+	var of: String:
+		get: return data.get("of", "")
+	var must: String:
+		get: return data.get("must", "")
+	var value: float:
+		get: return data.get("value", 0.0)
+	var has_: float:
+		get: return data.get("has", 0.0)
 
 
 class ApiBattleStartSendReply extends ApiReply:
@@ -1531,8 +1609,8 @@ class ApiPastBattle extends ApiObject:
 		get: return _object("rewards", ApiRewards)
 	var rating: ApiRatingChange:
 		get: return _object("rating", ApiRatingChange)
-	var spent: ApiAssets:
-		get: return _object("spent", ApiAssets)
+	var spent: ApiSpent:
+		get: return _object("spent", ApiSpent)
 
 
 class ApiReplayGetReply extends ApiReply:
@@ -1752,5 +1830,7 @@ class ApiRefusal extends ApiObject:
 		get: return data.get("player", "")
 	var lacking: ApiAssets:
 		get: return _object("lacking", ApiAssets)
+	var needs: Array[ApiNeed]:
+		get: return _list("needs", [] as Array[ApiNeed], ApiNeed)
 	var retry_after_ms: int:
 		get: return data.get("retry_after_ms", 0)

@@ -1,0 +1,174 @@
+#include "server/players/variables.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "battle/rows.h"
+#include "protocol/json/battle_json.h"
+#include "storage/operations/variables.h"
+
+// The values and their keys are one allocation.
+void variables_fill(struct player *player, variable_values values) {
+    size_t size = values.count * sizeof(variable_value);
+    for (size_t i = 0; i < values.count; i++) {
+        size += strlen(values.entries[i].key) + 1;
+    }
+
+    variable_value *entries = values.count > 0 ? memory_new(1, size) : NULL;
+    char *text = entries != NULL ? (char *)(entries + values.count) : NULL;
+    for (size_t i = 0; text != NULL && i < values.count; i++) {
+        entries[i] = values.entries[i];
+        entries[i].key = text;
+        text = stpcpy(text, values.entries[i].key) + 1;
+    }
+    free(player->variables);
+    player->variables = entries;
+    player->variable_count = values.count;
+}
+
+static variable_value *find_value(const struct player *player, const char *key) {
+    size_t place =
+        keeping_seek_variable((variable_values){player->variables, player->variable_count}, key);
+    return place < player->variable_count && text_equal(player->variables[place].key, key)
+               ? &player->variables[place]
+               : NULL;
+}
+
+static bool has_key(variable_values values, const char *key) {
+    size_t place = keeping_seek_variable(values, key);
+    return place < values.count && text_equal(values.entries[place].key, key);
+}
+
+void variables_apply(struct core *core, struct player *player, keeping_changes *changes) {
+    variable_values next = keeping_next_variables(changes);
+    if (next.entries == changes->player.variables.entries) {
+        return;
+    }
+
+    // Held so that the record outlasts the writes, even if nobody else holds it.
+    players_hold(core, player);
+    for (size_t i = 0; i < changes->variables.count; i++) {
+        if (has_key(next, changes->variables.entries[i].key)) {
+            storage_variable_set(core_batch(core), player->id, &changes->variables.entries[i]);
+        }
+    }
+    for (size_t i = 0; changes->instances != NULL && i < player->variable_count; i++) {
+        if (!has_key(next, player->variables[i].key)) {
+            storage_variable_delete(core_batch(core), player->id, player->variables[i].key);
+        }
+    }
+    variables_fill(player, next);
+    changes->player.variables = (variable_values){player->variables, player->variable_count};
+    players_release(core, player);
+}
+
+// The values stay where they are, since another list may be open on the same player.
+void variables_follow_clock(struct core *core, struct player *player, keeping_changes changes) {
+    keeping_follow_clock(&changes);
+    for (size_t i = 0; i < changes.variables.count; i++) {
+        const variable_value *mended = &changes.variables.entries[i];
+        players_hold(core, player);
+        *find_value(player, mended->key) = *mended;
+        storage_variable_set(core_batch(core), player->id, mended);
+        players_release(core, player);
+    }
+}
+
+void variables_write_reading(buffer *out, const keeping_changes *changes, const variable_row *row,
+                             const char *holder) {
+    keeping_reading now = keeping_read(changes, row, holder);
+    json_integer(out, "value", now.value);
+    if (row->max != NULL) {
+        json_integer(out, "max", now.max);
+    }
+    if (row->refill_seconds > 0) {
+        json_integer(out, "refill_to", now.refill_to);
+    }
+    if (now.next_unix_ms != 0) {
+        json_integer(out, "next_at", now.next_unix_ms);
+    }
+}
+
+// The first variable from `index` on that players see in this scope, or NULL.
+static const variable_row *next_shown(const battle_pack *pack, variable_scope scope, int index) {
+    const variable_row *row = pack_row(pack, TABLE_VARIABLES, (size_t)index);
+    while (row != NULL && (row->hidden || row->scope != scope)) {
+        row = pack_row(pack, TABLE_VARIABLES, (size_t)++index);
+    }
+    return row;
+}
+
+void variables_write(buffer *out, const keeping_changes *changes, variable_scope scope,
+                     const char *holder) {
+    const variable_row *row = next_shown(changes->pack, scope, 0);
+    if (row == NULL) {
+        return;
+    }
+
+    json_object(out, "variables");
+    for (; row != NULL; row = next_shown(changes->pack, scope, row->head.index + 1)) {
+        json_key(out, row->head.id);
+        json_object(out, NULL);
+        variables_write_reading(out, changes, row, holder);
+        json_object_end(out);
+    }
+    json_object_end(out);
+}
+
+void variables_write_amounts(buffer *out, const char *key, const battle_pack *pack,
+                             battle_amounts amounts) {
+    bool is_open = false;
+    for (size_t i = 0; i < amounts.count; i++) {
+        if (!keeping_shows_variable(pack, amounts.entries[i].asset)) {
+            continue;
+        }
+        if (!is_open) {
+            json_object(out, key);
+            is_open = true;
+        }
+        json_key(out, amounts.entries[i].asset);
+        json_integer(out, NULL, amounts.entries[i].count);
+    }
+    if (is_open) {
+        json_object_end(out);
+    }
+}
+
+void variables_write_lock(struct core *core, buffer *out, const refusal *refused) {
+    json_object(out, "locked");
+    json_optional(out, "reason", refused->reason);
+    json_string(out, "message", refused->why.message);
+    PARTS_TELL(writing_refusal, core, refused, out);
+    json_object_end(out);
+}
+
+void variables_write_needs(buffer *out, const variable_needs *needs) {
+    if (needs->count == 0) {
+        return;
+    }
+
+    json_array(out, "needs");
+    for (size_t i = 0; i < needs->count; i++) {
+        const variable_need *need = &needs->entries[i];
+        json_object(out, NULL);
+        json_string(out, "kind", need->kind);
+        json_optional(out, "id", need->id);
+        json_optional(out, "of", need->holder);
+        json_string(out, "must", need->must);
+        battle_json_write_number(out, "value", need->value);
+        battle_json_write_number(out, "has", need->has);
+        json_object_end(out);
+    }
+    json_array_end(out);
+}
+
+bool variables_read_changes(const cJSON *body, keeping_changes *changes, int sign) {
+    JSON_EACH (entry, json_member(body, "variables")) {
+        int64_t value = (int64_t)entry->valuedouble;
+        if (!keeping_set_variable(changes, entry->string, sign != 0 ? sign * value : value,
+                                  sign != 0)) {
+            return false;
+        }
+    }
+    return true;
+}

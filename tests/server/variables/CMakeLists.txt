@@ -1,0 +1,1 @@
+turnstone_test(variables test_support)
