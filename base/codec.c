@@ -1,26 +1,8 @@
 #include "base/codec.h"
 
 enum {
-    GROUP_BITS = 7,
-    GROUP_MASK = 0x7f,
-    MORE_FOLLOWS = 0x80,
     VALUE_BITS = 64,
-    VALUE_BYTES_MAX = 10,
 };
-
-void codec_put_unsigned(buffer *out, uint64_t value) {
-    char *next = buffer_reserve(out, VALUE_BYTES_MAX);
-    for (; value > GROUP_MASK; value >>= GROUP_BITS) {
-        *next++ = (char)((value & GROUP_MASK) | MORE_FOLLOWS);
-    }
-    *next++ = (char)value;
-    out->length = (size_t)(next - out->data);
-}
-
-void codec_put_signed(buffer *out, int64_t value) {
-    uint64_t doubled = (uint64_t)value << 1;
-    codec_put_unsigned(out, value < 0 ? ~doubled : doubled);
-}
 
 void codec_put_bytes(buffer *out, slice bytes) {
     codec_put_unsigned(out, bytes.length);
@@ -35,16 +17,17 @@ static uint64_t fail(codec_reader *reader) {
 
 uint64_t codec_get_unsigned(codec_reader *reader, uint64_t maximum) {
     uint64_t value = 0;
-    for (unsigned shift = 0; shift < VALUE_BITS && reader->rest.length > 0; shift += GROUP_BITS) {
+    for (unsigned shift = 0; shift < VALUE_BITS && reader->rest.length > 0;
+         shift += CODEC_GROUP_BITS) {
         uint64_t byte = (unsigned char)*reader->rest.data++;
         reader->rest.length--;
 
-        uint64_t group = byte & GROUP_MASK;
+        uint64_t group = byte & CODEC_GROUP_MASK;
         if (group << shift >> shift != group) {
             break;
         }
         value |= group << shift;
-        if ((byte & MORE_FOLLOWS) == 0) {
+        if ((byte & CODEC_MORE_FOLLOWS) == 0) {
             return value <= maximum ? value : fail(reader);
         }
     }

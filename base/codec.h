@@ -6,8 +6,28 @@
 
 #include "base/buffer.h"
 
-void codec_put_unsigned(buffer *out, uint64_t value);
-void codec_put_signed(buffer *out, int64_t value);
+enum {
+    CODEC_GROUP_BITS = 7,
+    CODEC_GROUP_MASK = 0x7f,
+    CODEC_MORE_FOLLOWS = 0x80,
+    CODEC_VALUE_BYTES_MAX = 10,
+};
+
+static inline void codec_put_unsigned(buffer *out, uint64_t value) {
+    char *next = buffer_reserve(out, CODEC_VALUE_BYTES_MAX);
+    size_t length = out->length;
+    for (; value > CODEC_GROUP_MASK; value >>= CODEC_GROUP_BITS, length++) {
+        *next++ = (char)(value | CODEC_MORE_FOLLOWS);
+    }
+    *next = (char)value;
+    out->length = length + 1;
+}
+
+static inline void codec_put_signed(buffer *out, int64_t value) {
+    uint64_t doubled = (uint64_t)value << 1;
+    codec_put_unsigned(out, value < 0 ? ~doubled : doubled);
+}
+
 void codec_put_bytes(buffer *out, slice bytes);
 
 // After a truncated or out-of-range value, `failed` stays set and every read gives 0 or nothing.

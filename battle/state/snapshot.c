@@ -13,8 +13,13 @@ const void *walk_row(walker *walk, const void *row, pack_table table) {
 }
 
 void walk_numbers(walker *walk, fixed *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        WALK_FIXED(walk, values[i]);
+    // Two at a time, after which the hash's lanes are back in their places.
+    for (const fixed *end = values + count / 2 * 2; values != end; values += 2) {
+        WALK_FIXED(walk, values[0]);
+        WALK_FIXED(walk, values[1]);
+    }
+    if (count % 2 != 0) {
+        WALK_FIXED(walk, values[0]);
     }
 }
 
@@ -314,8 +319,8 @@ static void walk_battle(walker *walk) {
     walk_decision(walk, state);
 }
 
-// Every step is hashed. With the whole walk inlined, its tests of the mode and its bounds fall
-// away.
+// Every step is hashed, and every few are saved. With the whole walk inlined into each of these
+// two, its tests of the mode and its bounds fall away.
 __attribute__((flatten)) uint64_t battle_hash(const battle *state) {
     walker walk = {.mode = WALK_HASH,
                    .version = WALK_HASHED_VERSION,
@@ -325,7 +330,7 @@ __attribute__((flatten)) uint64_t battle_hash(const battle *state) {
     return walk_mix(walk_mix(walk_mix(walk.lanes[0], 0), walk.lanes[1]), 0);
 }
 
-void battle_save(const battle *state, buffer *out) {
+__attribute__((flatten)) void battle_save(const battle *state, buffer *out) {
     codec_put_unsigned(out, WALK_VERSION);
     walk_battle(&(walker){
         .mode = WALK_SAVE, .version = WALK_VERSION, .state = (battle *)state, .out = out});
