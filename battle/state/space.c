@@ -1,6 +1,10 @@
 #include "battle/state/space.h"
 
+#define HALF_TURN (180 * FIXED_ONE)
+#define RADIAN INT64_C(572958)
+
 enum {
+    BEARING_TURNS = 3,
     EDGE_SLACK = 2, // Ten-thousandths of a metre that rounding may cost a point on an edge.
 };
 
@@ -29,22 +33,34 @@ point space_at_angle(point from, fixed degrees, fixed distance) {
                         from.y + fixed_sine(distance, degrees));
 }
 
-fixed space_bearing(point from, point to) {
-    point offset = {to.x - from.x, fixed_max(to.y - from.y, from.y - to.y)};
+// How far a point lies to the left of a direction from the origin.
+static fixed left_of(point spot, fixed degrees) {
+    return fixed_cosine(spot.y, degrees) - fixed_sine(spot.x, degrees);
+}
 
-    // Halves the range until the direction has the point neither to its left nor to its right.
-    fixed low = 0;
-    fixed high = offset.y == 0 && offset.x >= 0 ? 0 : 180 * FIXED_ONE;
-    while (low < high) {
-        fixed middle = (low + high + 1) / 2;
-        if (fixed_cosine(offset.y * FIXED_ONE, middle) >=
-            fixed_sine(offset.x * FIXED_ONE, middle)) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
+fixed space_bearing(point from, point to) {
+    // Magnified, so that rounding hardly shows even between points that nearly touch.
+    point offset = {(to.x - from.x) * FIXED_ONE,
+                    fixed_max(to.y - from.y, from.y - to.y) * FIXED_ONE};
+    if (offset.y == 0) {
+        return offset.x >= 0 ? 0 : HALF_TURN;
     }
-    return to.y < from.y ? -low : low;
+
+    // Turning by the sine of what is left to turn triples the correct digits each time.
+    fixed length = space_distance((point){0}, offset);
+    fixed degrees = offset.x >= 0 ? HALF_TURN / 4 : 3 * HALF_TURN / 4;
+    for (int i = 0; i < BEARING_TURNS; i++) {
+        degrees += fixed_scale(left_of(offset, degrees), RADIAN, length);
+    }
+
+    // The answer is the last direction that does not have the point to its right.
+    while (left_of(offset, degrees) < 0) {
+        degrees--;
+    }
+    while (left_of(offset, degrees + 1) >= 0) {
+        degrees++;
+    }
+    return to.y < from.y ? -degrees : degrees;
 }
 
 point space_project(point from, point to, point spot) {

@@ -81,6 +81,30 @@ Test(space, a_bearing_undoes_an_angle) {
     cr_expect_eq(space_bearing(at(1, 1), at(1, 1)), 0);
 }
 
+// The bearing by its definition: the last direction that does not have the point to its right.
+static fixed bearing_by_halving(point spot) {
+    fixed low = 0;
+    for (fixed high = fixed_of(180); low < high;) {
+        fixed middle = (low + high + 1) / 2;
+        bool is_left =
+            fixed_cosine(spot.y * FIXED_ONE, middle) >= fixed_sine(spot.x * FIXED_ONE, middle);
+        low = is_left ? middle : low;
+        high = is_left ? high : middle - 1;
+    }
+    return low;
+}
+
+Test(space, a_bearing_is_exact_at_any_distance) {
+    for (fixed x = 0; x <= 2 * SPACE_REACH; x += x / 2 + 1) {
+        for (fixed y = 1; y <= 2 * SPACE_REACH; y += y / 2 + 1) {
+            point ahead = {x, y};
+            point behind = {-x, y};
+            cr_assert_eq(space_bearing(at(0, 0), ahead), bearing_by_halving(ahead));
+            cr_assert_eq(space_bearing(at(0, 0), behind), bearing_by_halving(behind));
+        }
+    }
+}
+
 Test(space, edges_count_as_inside) {
     area shape = {.to = at(3, 4),
                   .radius = fixed_of(5),
