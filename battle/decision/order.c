@@ -4,6 +4,8 @@
 #include "battle/formula/evaluate.h"
 #include "battle/state/gauge.h"
 
+#define OVERRUN_MAX FIXED_ONE // Of a gauge, without ticks.
+
 enum {
     PLACE_BITS = 6,
 };
@@ -19,6 +21,7 @@ typedef struct runner {
 // The units on the timeline, in the order that settles ties. A forecast runs a copy of it ahead.
 typedef struct race {
     fixed earliest; // With ticks: the next turn is no sooner.
+    fixed top_speed;
     size_t count;
     runner runners[BATTLE_UNITS_MAX];
 
@@ -126,7 +129,8 @@ static inline fixed distance_after(bool ticks, fixed distance, fixed speed, fixe
     if (!ticks && distance <= 0) {
         return distance;
     }
-    return fixed_max(left, !ticks ? -fixed_min(speed / FIXED_ONE, FIXED_ONE) : -GAUGE_DISTANCE_MAX);
+    return fixed_max(left,
+                     !ticks ? -fixed_min(speed / FIXED_ONE, OVERRUN_MAX) : -GAUGE_DISTANCE_MAX);
 }
 
 // When a runner is ready, with its place in the low bits, so that one comparison also settles a
@@ -206,9 +210,12 @@ static void line_up(const battle *state, unit_set units, const unit *actor, race
 
     int64_t *bracket = track->bracket;
     bracket[1] = GAUGE_NEVER << PLACE_BITS;
+    fixed top_speed = 0;
     for (size_t i = 0; i < count; i++) {
+        top_speed = fixed_max(top_speed, track->runners[i].speed);
         bracket[count + i] = entry_of(&track->runners[i], i);
     }
+    track->top_speed = top_speed;
     for (size_t i = count; i > 1; i--) {
         bracket[i - 1] = fixed_min(bracket[2 * i - 2], bracket[2 * i - 1]);
     }
@@ -300,37 +307,49 @@ static void foresee(forecast *coming, const unit *who, fixed time) {
     coming->times[coming->count++] = time;
 }
 
-// Has a runner take its turn after `wait` and start a whole gauge, and replays its matches.
+// Gives a runner a new entry, and replays its matches.
+static void enter_race(race *track, size_t place, int64_t entry) {
+    size_t at = track->count + place;
+    for (; at > 1; at /= 2) {
+        track->bracket[at] = entry;
+        entry = fixed_min(entry, track->bracket[at ^ 1]);
+    }
+    track->bracket[at] = entry;
+}
+
+// Has a runner whose turn came after `wait` start a whole gauge.
 static void go_again(bool ticks, race *track, size_t place, fixed wait) {
     runner *one = &track->runners[place];
     one->distance = restarted(ticks, distance_at(ticks, one, wait), GAUGE_LENGTH);
     one->since = wait;
-
-    size_t at = track->count + place;
-    int64_t winner = entry_of(one, place);
-    for (; at > 1; at /= 2) {
-        track->bracket[at] = winner;
-        winner = fixed_min(winner, track->bracket[at ^ 1]);
-    }
-    track->bracket[at] = winner;
+    enter_race(track, place, entry_of(one, place));
 }
 
+// One who has had a turn sits out until it could be next, which most do not within a forecast.
+// Without ticks, that is no sooner than the fastest can cover a gauge that it has overrun.
 static void run_ahead(const battle *state, race *track, forecast *coming) {
     bool ticks = state->stage->tick != 0;
-    size_t wanted = (size_t)state->stage->forecast;
+    fixed rest = gauge_time_to_cover(GAUGE_LENGTH - OVERRUN_MAX, track->top_speed);
+    size_t places[BATTLE_UNITS_MAX + 1];
     size_t count = coming->count;
-    while (count < wanted) {
+    for (size_t resting = count; count < (size_t)state->stage->forecast; count++) {
+        for (; resting < count; resting++) {
+            fixed wait = coming->times[resting] - state->time;
+            if (!ticks && wait + rest > track->bracket[1] >> PLACE_BITS) {
+                break;
+            }
+            go_again(ticks, track, places[resting], wait);
+        }
+
         fixed time = 0;
-        size_t first = winner_of(state, ticks, track, &time);
+        places[count] = winner_of(state, ticks, track, &time);
         if (time == FIXED_MAX) {
             break;
         }
-        coming->units[count] = track->runners[first].who;
-        coming->times[count++] = time;
-        if (count < wanted) {
-            go_again(ticks, track, first, time - state->time);
-            track->earliest = time + 1;
-        }
+        coming->units[count] = track->runners[places[count]].who;
+        coming->times[count] = time;
+        track->earliest = time + 1;
+        enter_race(track, places[count], GAUGE_NEVER << PLACE_BITS);
     }
     coming->count = count;
 }

@@ -11,10 +11,11 @@
 
 // Rounded up.
 static inline fixed gauge_time_to_cover(fixed distance, fixed speed) {
-    if (distance > 0 && speed > 0) {
-        return (fixed)((uint64_t)(distance * FIXED_ONE - 1) / (uint64_t)speed) + 1;
+    if (distance <= 0) {
+        return 0;
     }
-    return distance <= 0 ? 0 : GAUGE_NEVER;
+    return speed > 0 ? (fixed)((uint64_t)(distance * FIXED_ONE - 1) / (uint64_t)speed) + 1
+                     : GAUGE_NEVER;
 }
 
 // The time until the unit's next turn, or FIXED_MAX.
