@@ -304,6 +304,7 @@ struct skill_row {
     bool is_learnt;       // By some unit.
     bool is_step;         // Of some tree.
     bool has_plain_cost;  // Set amounts of a unit's resources, which may fall to 0.
+    bool has_plain_terms; // Only a plain cost, a cooldown or a restriction can stand in its way.
     bool has_shared_cost; // Of a resource of a player, a side or the battle.
     bool has_own_targets; // It is aimed at a unit, but not simply at any enemy in sight.
     bool is_instant;      // An action with nothing before its one release, and nothing after.

@@ -70,8 +70,9 @@ static inline int tags_next(const tag_book *all, const tag_set *tags, int from) 
 // NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool tags_have(const tag_book *all, const tag_set *tags, int tag) {
+    size_t bit = (size_t)tag;
     return tags_are_many(all) ? tag_parts_next(all, tags, tag) == tag
-                              : (tags->words[tag / 64] >> (tag % 64) & 1) != 0;
+                              : (tags->words[bit / 64] >> bit % 64 & 1) != 0;
 }
 
 // These two return false if the set had no room for it all.

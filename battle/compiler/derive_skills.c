@@ -32,6 +32,9 @@ static void classify(skill_row *skill) {
         skill->aim == AIM_UNIT && (skill->targets != NULL || skill->range != NULL);
 
     skill->has_plain_cost = is_plain_cost(skill->cost);
+    skill->has_plain_terms = skill->has_plain_cost && skill->item == NULL &&
+                             skill->available == NULL && skill->condition == NULL &&
+                             !skill->while_casting;
     for (size_t i = 0; i < skill->cost.count; i++) {
         skill->has_shared_cost |=
             ((const resource_row *)skill->cost.at[i].row)->scope >= SCOPE_PLAYER;

@@ -158,14 +158,19 @@ static void consider(engine *run, deliberation *mind, const ai_rule_row *rule, c
     }
 }
 
+// The first offer from `use` on that the rule can choose, or `end`.
+static const offer *next_about(const ai_rule_row *rule, const offer *use, const offer *end) {
+    while (use < end && !pack_rule_is_about(rule, use->row)) {
+        use++;
+    }
+    return use;
+}
+
 // Tells a tracer of the rules that were not considered: the first `reached` for want of a skill.
 static void note_the_rest(engine *run, const deliberation *mind, const offer *end,
                           ai_rule_list rules, size_t reached) {
     for (size_t i = 0; i < rules.count; i++) {
-        const offer *use = mind->offers;
-        while (use < end && !pack_rule_is_about(rules.at[i], use->row)) {
-            use++;
-        }
+        const offer *use = next_about(rules.at[i], mind->offers, end);
         if (use == end || i >= reached) {
             note_candidate(run, BATTLE_NOTE_REJECTED, (candidate){.rule = rules.at[i]},
                            use == end ? "no such skill is at hand" : "its priority is too low", 0);
@@ -188,10 +193,8 @@ static const candidate *deliberate(engine *run, deliberation *mind, const unit *
     size_t reached = 0;
     while (reached < rules.count && rules.at[reached]->priority >= lowest) {
         const ai_rule_row *rule = rules.at[reached++];
-        for (const offer *use = mind->offers; use < end; use++) {
-            if (pack_rule_is_about(rule, use->row)) {
-                consider(run, mind, rule, use);
-            }
+        for (const offer *use = mind->offers; (use = next_about(rule, use, end)) < end; use++) {
+            consider(run, mind, rule, use);
         }
         lowest = mind->count > 0 ? mind->candidates[0].rule->priority - ai->window : lowest;
     }

@@ -93,11 +93,19 @@ const char *legal_obstacle(engine *run, const offer *use, bool pay) {
 }
 
 const char *legal_turn_obstacle(engine *run, const offer *use) {
-    if (unit_is_busy(use->who) != use->row->while_casting &&
-        !legal_is_restricted(use->who, use->row)) {
+    if (legal_is_restricted(use->who, use->row)) {
+        return "restricted";
+    }
+    if (unit_is_busy(use->who) != use->row->while_casting) {
         return "casting";
     }
-    return legal_obstacle(run, use, true);
+    if (!use->row->has_plain_terms) {
+        return legal_obstacle(run, use, true);
+    }
+    if (is_cooling(run->state, use)) {
+        return "cooldown";
+    }
+    return can_pay_plainly(use) ? NULL : "cost";
 }
 
 fixed legal_range(engine *run, const offer *use) {

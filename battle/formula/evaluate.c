@@ -109,17 +109,21 @@ static fixed_wide transform(const reader *with, const formula *node) {
     }
 }
 
-static fixed_wide fold(const reader *with, const formula *node) {
-    fixed_wide folded = argument(with, node, 0);
+static fixed_wide extreme(const reader *with, const formula *node) {
+    fixed_wide found = argument(with, node, 0);
     for (size_t i = 1; i < node->count; i++) {
         fixed_wide next = argument(with, node, i);
-        if (node->op == OP_BONUS) {
-            folded += next;
-        } else {
-            folded = node->op == OP_MIN ? least(folded, next) : greatest(folded, next);
-        }
+        found = node->op == OP_MIN ? least(found, next) : greatest(found, next);
     }
-    return node->op == OP_BONUS ? evaluate_bound(with, greatest(0, FIXED_ONE + folded)) : folded;
+    return found;
+}
+
+static fixed_wide bonus(const reader *with, const formula *node) {
+    fixed_wide factor = FIXED_ONE + argument(with, node, 0);
+    for (size_t i = 1; i < node->count; i++) {
+        factor += argument(with, node, i);
+    }
+    return factor > 0 ? evaluate_bound(with, factor) : 0;
 }
 
 // The low bound wins if the two cross.
@@ -216,13 +220,13 @@ static evaluator *const by_op[OP_ROLE] = {
     [OP_AND] = both,
     [OP_OR] = either,
     [OP_IF] = choose,
-    [OP_MIN] = fold,
-    [OP_MAX] = fold,
+    [OP_MIN] = extreme,
+    [OP_MAX] = extreme,
     [OP_CLAMP] = clamp,
     [OP_ABS] = transform,
     [OP_ROUND] = round_off,
     [OP_SQRT] = transform,
-    [OP_BONUS] = fold,
+    [OP_BONUS] = bonus,
     [OP_LOOKUP] = look_up,
     [OP_LEVEL] = read_profile,
     [OP_PLAYERS] = read_profile,
@@ -237,7 +241,7 @@ static evaluator *const by_op[OP_ROLE] = {
 };
 
 evaluator *formula_evaluator(const formula *node) {
-    return node->op < OP_ROLE ? by_op[node->op] : query_evaluator(node->op);
+    return node->op < OP_ROLE ? by_op[node->op] : query_evaluator(node);
 }
 
 int64_t battle_evaluate_profile(const battle_formula *node, int level, int players,

@@ -49,7 +49,7 @@ static inline thing *evaluate_each(const reader *with, bool is_named, reader *ea
 }
 
 // For a node that asks about a battle, which the compiler keeps out of profile formulas.
-evaluator *query_evaluator(formula_op op);
+evaluator *query_evaluator(const formula *node);
 
 // Those of them that are about skills as values.
 evaluator query_last_command;
@@ -128,5 +128,5 @@ fixed evaluate_for(engine *run, thing holder, const formula *node, fixed fallbac
 // The least that a holder can have of a resource.
 fixed evaluate_floor(engine *run, const resource_row *row, thing holder);
 
-// The factor of a hit's elements on its target. It is for telling, so it counts as no work.
+// The factor of the top hit's elements on its target. It is for telling, so it counts as no work.
 fixed_wide evaluate_matchup(engine *run, const context *hit);

@@ -86,9 +86,9 @@ fixed modifiers_param(engine *run, thing skill, const param_row *param) {
         return param->fallback;
     }
 
-    const known_skill *known = thing_known(run->state, skill);
     const formula *value = pack_map_find(own->params, param);
-    if (value == NULL && known != NULL) {
+    const known_skill *known = value == NULL ? thing_known(run->state, skill) : NULL;
+    if (known != NULL) {
         const skill_row *root = pack_row(run->pack, TABLE_SKILLS, known->row);
         value = pack_map_find(root->params, param);
     }

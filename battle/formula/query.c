@@ -3,18 +3,30 @@
 #include "battle/formula/modifiers.h"
 #include "battle/state/gauge.h"
 
-static fixed_wide read_role(const reader *with, const formula *node) {
+static fixed_wide read_it(const reader *with, const formula *node) {
+    (void)node;
+    return with->it;
+}
+
+static fixed_wide read_context_role(const reader *with, const formula *node) {
+    return with->at->roles[node->value];
+}
+
+// The roles that are one thing wherever they are read.
+static fixed_wide read_fixed_role(const reader *with, const formula *node) {
+    static const thing_kind kinds[] = {[ROLE_POINT] = THING_POINT,
+                                       [ROLE_BATTLE] = THING_BATTLE,
+                                       [ROLE_NOTHING] = NOTHING,
+                                       [ROLE_EVENT] = THING_TRIGGER_EVENT,
+                                       [ROLE_ACTION] = THING_ACTION};
+    (void)with;
+    return thing_make(kinds[node->value], 0);
+}
+
+static fixed_wide read_battle_role(const reader *with, const formula *node) {
     const battle *state = with->run->state;
     const context *at = with->at;
     switch ((formula_role)node->value) {
-    case ROLE_IT:
-        return with->it;
-    case ROLE_EVENT:
-        return thing_make(THING_TRIGGER_EVENT, 0);
-    case ROLE_BATTLE:
-        return thing_make(THING_BATTLE, 0);
-    case ROLE_POINT:
-        return thing_make(THING_POINT, 0);
     case ROLE_SUMMONER: {
         const unit *owner = thing_unit(state, at->owner);
         return owner != NULL ? owner->summoner : NOTHING;
@@ -23,8 +35,6 @@ static fixed_wide read_role(const reader *with, const formula *node) {
         return thing_make(THING_SIDE, thing_side(state, at->owner) == 1);
     case ROLE_PLAYER:
         return thing_in_scope(state, at->owner, SCOPE_PLAYER);
-    case ROLE_ACTION:
-        return thing_make(THING_ACTION, 0);
     case ROLE_ROUND:
         return fixed_of(state->round);
     case ROLE_TIME:
@@ -33,12 +43,23 @@ static fixed_wide read_role(const reader *with, const formula *node) {
         return fixed_of(state->wave);
     case ROLE_INDEX:
         return fixed_of(at->index);
-    case ROLE_RELEASE:
-        return fixed_of(at->release);
-    case ROLE_NOTHING:
-        return NOTHING;
     default:
-        return at->roles[node->value];
+        return fixed_of(at->release);
+    }
+}
+
+static evaluator *role_evaluator(formula_role role) {
+    switch (role) {
+    case ROLE_IT:
+        return read_it;
+    case ROLE_POINT:
+    case ROLE_BATTLE:
+    case ROLE_NOTHING:
+    case ROLE_EVENT:
+    case ROLE_ACTION:
+        return read_fixed_role;
+    default:
+        return role < ROLE_POINT ? read_context_role : read_battle_role;
     }
 }
 
@@ -46,7 +67,7 @@ static fixed_wide read_role(const reader *with, const formula *node) {
 static inline thing subject_of(const reader *with, const formula *node, size_t index) {
     const formula *inner = node->arguments[index];
     with->run->work++;
-    if (inner->op == OP_ROLE && inner->value < ROLE_POINT) {
+    if (inner->evaluate == read_context_role) {
         return with->at->roles[inner->value];
     }
     return (thing)inner->evaluate(with, inner);
@@ -157,14 +178,18 @@ static fixed_wide read_resource(const reader *with, const formula *node) {
     return values != NULL ? values[resource_place(run->state, row)] : 0;
 }
 
+static fixed_wide read_amount(const reader *with, const formula *node) {
+    (void)node;
+    const frame *found = context_trigger_event(with->run, with->at);
+    return found != NULL ? found->raised.amount : 0;
+}
+
 static fixed_wide read_event(const reader *with, const formula *node) {
     const frame *found = context_trigger_event(with->run, with->at);
     if (found == NULL) {
         return 0;
     }
     switch ((formula_detail)node->value) {
-    case DETAIL_AMOUNT:
-        return found->raised.amount;
     case DETAIL_CRIT:
         return found->raised.crit;
     case DETAIL_ABSORBED:
@@ -347,16 +372,25 @@ static fixed_wide weigh_elements(const reader *with, const tagged *attack, thing
 }
 
 static fixed_wide compare_elements(const reader *with, const formula *node) {
-    tagged attack = tags_of(with, subject_of(with, node, 0));
+    thing attacker = subject_of(with, node, 0);
+    tagged attack = tags_of(with, attacker);
     thing defender = subject_of(with, node, 1);
     bool shared = false;
     fixed_wide factor = has_element(with->run->pack, &attack)
                             ? weigh_elements(with, &attack, defender, &shared)
                             : FIXED_ONE;
+    if (thing_kind_of(attacker) == THING_TRIGGER_EVENT &&
+        with->at->raised == with->run->frame_count - 1) {
+        with->run->matchup = (matchup){defender, fixed_saturate(factor)};
+    }
     return node->op == OP_MATCHUP ? factor : shared;
 }
 
 fixed_wide evaluate_matchup(engine *run, const context *hit) {
+    if (run->matchup.defender == hit->target) {
+        return run->matchup.factor;
+    }
+
     int64_t work = run->work;
     unsigned limits = run->limits;
     bool shared = false;
@@ -440,7 +474,6 @@ static fixed_wide is_status(const reader *with, const formula *node) {
 }
 
 static evaluator *const by_op[] = {
-    [OP_ROLE] = read_role,
     [OP_PROPERTY] = read_property,
     [OP_STAT] = read_stat,
     [OP_RESOURCE] = read_resource,
@@ -480,6 +513,12 @@ static evaluator *const by_op[] = {
     [OP_RANDOM_SKILL] = query_random_skill,
 };
 
-evaluator *query_evaluator(formula_op op) {
-    return op < COUNT_OF(by_op) ? by_op[op] : NULL;
+evaluator *query_evaluator(const formula *node) {
+    if (node->op == OP_ROLE) {
+        return role_evaluator((formula_role)node->value);
+    }
+    if (node->op == OP_EVENT && node->value == DETAIL_AMOUNT) {
+        return read_amount;
+    }
+    return node->op < COUNT_OF(by_op) ? by_op[node->op] : NULL;
 }

@@ -126,7 +126,9 @@ static int64_t key_of(const reader *each, const selector_row *row, point origin,
     }
 }
 
-static void sort(const reader *with, const selector_row *row, point origin, group *found) {
+// Only the first `wanted` are sure to end in their places.
+static void sort(const reader *with, const selector_row *row, point origin, size_t wanted,
+                 group *found) {
     int64_t keys[GROUP_MAX];
     reader each = *with;
     with->run->work += (int64_t)(found->count * found->count / 8);
@@ -134,7 +136,7 @@ static void sort(const reader *with, const selector_row *row, point origin, grou
     for (size_t i = 0; i < found->count; i++) {
         each.it = found->at[i];
         int64_t key = key_of(&each, row, origin, i);
-        size_t place = i;
+        size_t place = i < wanted ? i : wanted;
         for (; place > 0 && keys[place - 1] > key; place--) {
             keys[place] = keys[place - 1];
             found->at[place] = found->at[place - 1];
@@ -186,7 +188,7 @@ static void run_selector(const reader *with, const selector_row *row, group *fou
     if (row->order == ORDER_RANDOM) {
         draw(with, row, wanted, found);
     } else if (row->order != ORDER_FIRST) {
-        sort(with, row, origin, found);
+        sort(with, row, origin, wanted, found);
     }
     found->count = found->count < wanted ? found->count : wanted;
 

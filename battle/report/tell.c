@@ -42,7 +42,7 @@ uint8_t tell_views_of(const unit *who) {
     return (uint8_t)(ALL_VIEWS & ~hidden);
 }
 
-uint8_t tell_views(const engine *run, thing holder, visibility visible) {
+uint8_t tell_views_of_other(const engine *run, thing holder, visibility visible) {
     const status *held = thing_as_status(run->state, holder);
     holder = held != NULL ? held->holder : holder;
     if (thing_kind_of(holder) == THING_SQUARE) {
@@ -55,12 +55,8 @@ uint8_t tell_views(const engine *run, thing holder, visibility visible) {
         // Not even the full view is told of a skill in the draw pile, or it would hold the order.
         views &= known->pile == PILE_HAND ? FULL_VIEW | 1U << who->side : 0;
     }
-    if (visible == VISIBLE_ALL) {
-        return (uint8_t)views;
-    }
-
     int side = visible == VISIBLE_ALLIES ? thing_side(run->state, holder) : NO_SIDE;
-    return (uint8_t)(views & (FULL_VIEW | (side != NO_SIDE ? 1U << side : 0)));
+    return (uint8_t)(views & tell_views_on_side(side, visible));
 }
 
 void tell_cause(engine *run, const context *cause) {

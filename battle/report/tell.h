@@ -119,8 +119,21 @@ static inline battle_record tell_answer(const engine *run) {
     return (battle_record){first, run->fault == NULL ? (size_t)(run->next_member - first) : 0};
 }
 
-// Who may see what is this visible, of a thing.
-uint8_t tell_views(const engine *run, thing holder, visibility visible);
+// Who may see what is this visible, of a side or NO_SIDE.
+static inline uint8_t tell_views_on_side(int side, visibility visible) {
+    unsigned allies = visible == VISIBLE_ALLIES && side != NO_SIDE ? 1U << side : 0;
+    return visible == VISIBLE_ALL ? ALL_VIEWS : (uint8_t)(1U << BATTLE_VIEW_FULL | allies);
+}
+
+// The same of a thing that is no unit.
+uint8_t tell_views_of_other(const engine *run, thing holder, visibility visible);
+
+// The same of any thing.
+static inline uint8_t tell_views(const engine *run, thing holder, visibility visible) {
+    const unit *who = thing_as_unit(run->state, holder);
+    return who != NULL ? who->views & tell_views_on_side(who->side, visible)
+                       : tell_views_of_other(run, holder, visible);
+}
 
 void tell_new_time(engine *run);
 

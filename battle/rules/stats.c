@@ -269,7 +269,7 @@ static void end_lapsed(engine *run) {
     }
 }
 
-void stats_settle(engine *run) {
+void stats_converge(engine *run) {
     // Each further pass follows from a status ending or HP falling to a new maximum. The second
     // could go on for long, with a maximum that depends on HP.
     for (int passes = 0; run->unsettled && passes < SETTLE_PASSES_MAX; passes++) {
@@ -283,7 +283,6 @@ void stats_settle(engine *run) {
             engine_limit(run, LIMIT_STATS);
         }
     }
-    run->unsettled = false;
 }
 
 // Outside a battle, only the modifiers that need none count.

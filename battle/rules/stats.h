@@ -8,6 +8,14 @@ void stats_touch(engine *run, status *held);
 // Works out the stats of the stale units, and tells of those that have changed.
 void stats_derive(engine *run);
 
-// Derives stats and ends statuses until nothing changes. Whoever sets `unsettled` has it called
+// Derives stats and ends statuses until nothing changes.
+void stats_converge(engine *run);
+
+// Does that if anything can depend on what has changed. Whoever sets `unsettled` has it called
 // before the next step of resolution.
-void stats_settle(engine *run);
+static inline void stats_settle(engine *run) {
+    if (run->stale != 0 || run->touched != 0 || run->needs.has_volatile || run->needs.may_lapse) {
+        stats_converge(run);
+    }
+    run->unsettled = false;
+}

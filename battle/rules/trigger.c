@@ -66,10 +66,11 @@ static inline status_set listeners_of(const battle *state, const frame *top) {
 
 // Finds the first trigger after the one that was looked at last. The search keeps only that
 // position, never a list, so it can be saved, and it skips statuses that have ended meanwhile.
-static bool find_next(const engine *run, frame *top, status_set listeners, candidate *best) {
+// Returns how many are left to look at, with that one.
+static int find_next(const engine *run, frame *top, status_set listeners, candidate *best) {
     listening *search = &top->raised.listening;
     int best_place = 0;
-    best->row = NULL;
+    int left = 0;
     for (size_t i = status_set_next(listeners, 0); i < (size_t)search->statuses;
          i = status_set_next(listeners, i + 1)) {
         status *held = &run->state->statuses[i];
@@ -83,20 +84,23 @@ static bool find_next(const engine *run, frame *top, status_set listeners, candi
             int place = (int)(i * PACK_TRIGGERS_MAX + j);
             bool is_later = priority < search->priority ||
                             (priority == search->priority && place > search->place);
-            if (found.row->on == search->kind && found.row->when == search->when && is_later &&
-                (best->row == NULL || priority > best->row->priority) &&
-                (run->tracer != NULL || is_watched(run->state, &found, &top->context))) {
+            if (found.row->on != search->kind || found.row->when != search->when || !is_later ||
+                (run->tracer == NULL && !is_watched(run->state, &found, &top->context))) {
+                continue;
+            }
+            left++;
+            if (left == 1 || priority > best->row->priority) {
                 *best = found;
                 best_place = place;
             }
         }
     }
 
-    if (best->row != NULL) {
+    if (left > 0) {
         search->priority = best->row->priority;
         search->place = best_place;
     }
-    return best->row != NULL;
+    return left;
 }
 
 static const char *holder_obstacle(const battle *state, const candidate *found, const frame *top) {
@@ -227,8 +231,13 @@ bool trigger_next(engine *run, frame *top) {
 
     run->work += search_work;
     candidate found = {0};
-    while (listeners != 0 && !run->chain.cut && run->work <= WORK_MAX &&
-           find_next(run, top, listeners, &found)) {
+    for (bool has_more = listeners != 0; has_more && !run->chain.cut && run->work <= WORK_MAX;) {
+        int left = find_next(run, top, listeners, &found);
+        if (left == 0) {
+            break;
+        }
+        has_more = left > 1;
+
         bool watches = run->tracer == NULL || is_watched(run->state, &found, &top->context);
         run->work += watches ? search_work : 0;
         int period = period_of(run->state, found.row, &top->context);

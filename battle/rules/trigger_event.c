@@ -33,21 +33,29 @@ frame *trigger_event_notice(engine *run, const context *at, trigger_event_kind k
     return top;
 }
 
-// Begins the search for triggers, which trigger_event_step carries on before the next stage.
-static inline void listen_for(engine *run, frame *top, trigger_event_kind kind, trigger_when when) {
+// Goes on with the search for triggers, and says whether one has fired.
+static bool fire_next(engine *run, frame *top) {
+    top->raised.listening.on = trigger_next(run, top);
+    return top->raised.listening.on;
+}
+
+// Begins that search. If a trigger fires, the event goes on once its effects have resolved.
+static inline bool fire_first(engine *run, frame *top, trigger_event_kind kind, trigger_when when) {
     if (when == WHEN_AFTER) {
         ENGINE_NOTE(run, &top->context, .kind = BATTLE_NOTE_EVENT,
                     .detail = pack_trigger_event_names[kind], .value = top->raised.amount);
     }
-    if (trigger_event_is_heard(run, kind, when)) {
-        top->raised.listening = (listening){
-            .on = true,
-            .kind = (uint8_t)kind,
-            .when = (uint8_t)when,
-            .priority = INT_MAX,
-            .statuses = (int)run->state->status_count,
-        };
+    if (!trigger_event_is_heard(run, kind, when)) {
+        return false;
     }
+    top->raised.listening = (listening){
+        .on = true,
+        .kind = (uint8_t)kind,
+        .when = (uint8_t)when,
+        .priority = INT_MAX,
+        .statuses = (int)run->state->status_count,
+    };
+    return fire_next(run, top);
 }
 
 // A hit is heard as damage or healing once its pipeline has run.
@@ -107,7 +115,6 @@ static bool apply_other(engine *run, frame *top) {
 
 // Returns whether the event came to pass.
 static bool apply(engine *run, frame *top) {
-    run->unsettled = true;
     if (top->raised.kind != ON_HIT) {
         return apply_other(run, top);
     }
@@ -115,19 +122,64 @@ static bool apply(engine *run, frame *top) {
     return who != NULL && who->alive && hit_apply(run, top);
 }
 
-static void run_pipeline(engine *run, frame *top) {
+// This and the other stages each name the next, and return whether the event must wait for what
+// they have pushed.
+static bool run_pipeline(engine *run, frame *top) {
     trigger_event_frame *raised = &top->raised;
     hit_run_pipeline(run, top);
     if (raised->miss) {
+        raised->stage = STAGE_FINISH;
         tell_event_end(run, tell_event_on(run, &top->context, BATTLE_EVENT_DODGE));
-        listen_for(run, top, ON_DODGE, WHEN_AFTER);
-        raised->stage = STAGE_FINISH;
-    } else if (raised->pipeline->kind == PIPELINE_NONE) {
-        raised->happened = true;
-        raised->stage = STAGE_FINISH;
-    } else {
-        listen_for(run, top, heard_as(raised), WHEN_BEFORE);
+        return fire_first(run, top, ON_DODGE, WHEN_AFTER);
     }
+    if (raised->pipeline->kind == PIPELINE_NONE) {
+        raised->stage = STAGE_FINISH;
+        raised->happened = true;
+        return false;
+    }
+    raised->stage = STAGE_APPLY;
+    return fire_first(run, top, heard_as(raised), WHEN_BEFORE);
+}
+
+static bool bring_about(engine *run, frame *top) {
+    trigger_event_frame *raised = &top->raised;
+    int height = run->frame_count;
+    raised->happened = apply(run, top);
+    run->unsettled = true;
+
+    // An action is heard again, by a notice of its own, when its skill has finished.
+    raised->stage = raised->happened && raised->kind != ON_ACTION ? STAGE_AFTER : STAGE_FINISH;
+    stats_settle(run);
+    return run->frame_count != height || run->fault != NULL;
+}
+
+static bool run_stages(engine *run, frame *top) {
+    trigger_event_frame *raised = &top->raised;
+    bool is_hit = raised->kind == ON_HIT;
+    bool waits = raised->listening.on && fire_next(run, top);
+    if (!waits && raised->stage == STAGE_BEFORE) {
+        raised->stage = is_hit ? STAGE_PIPELINE : STAGE_APPLY;
+        waits = fire_first(run, top, raised->kind, WHEN_BEFORE);
+    }
+    if (!waits && raised->stage == STAGE_PIPELINE) {
+        waits = run_pipeline(run, top);
+    }
+    if (!waits && raised->stage == STAGE_APPLY) {
+        waits = bring_about(run, top);
+    }
+    if (!waits && raised->stage == STAGE_AFTER) {
+        raised->stage = is_hit ? STAGE_CRIT : STAGE_FINISH;
+        waits = fire_first(run, top, heard_as(raised), WHEN_AFTER);
+    }
+    if (!waits && raised->stage == STAGE_CRIT) {
+        raised->stage = STAGE_AFTER_HIT;
+        waits = raised->crit && fire_first(run, top, ON_CRIT, WHEN_AFTER);
+    }
+    if (!waits && raised->stage == STAGE_AFTER_HIT) {
+        raised->stage = STAGE_FINISH;
+        waits = fire_first(run, top, ON_HIT, WHEN_AFTER);
+    }
+    return waits;
 }
 
 // Adds what happened to the tally of the effect that raised it, which `result` then reads.
@@ -152,61 +204,9 @@ static void finish(engine *run, const frame *top) {
     stack_pop(run);
 }
 
-// The triggers that are about to run could add a status that hears the rest.
-static bool has_more_to_tell(const engine *run, const trigger_event_frame *hit) {
-    return hit->listening.on || trigger_event_is_noticed(run, ON_CRIT) ||
-           trigger_event_is_noticed(run, ON_HIT);
-}
-
-// Goes on to the first stage that changes something or that a trigger listens for.
-static void run_stages(engine *run, frame *top) {
-    trigger_event_frame *raised = &top->raised;
-    bool is_hit = raised->kind == ON_HIT;
-    if (raised->stage == STAGE_BEFORE) {
-        listen_for(run, top, raised->kind, WHEN_BEFORE);
-        raised->stage = is_hit ? STAGE_PIPELINE : STAGE_APPLY;
-    }
-    if (raised->stage == STAGE_PIPELINE && !raised->listening.on) {
-        raised->stage = STAGE_APPLY;
-        run_pipeline(run, top);
-    }
-    if (raised->listening.on || raised->stage == STAGE_FINISH) {
-        return;
-    }
-
-    if (raised->stage == STAGE_APPLY) {
-        // An action is heard again, by a notice of its own, when its skill has finished.
-        raised->happened = apply(run, top);
-        raised->stage = raised->happened && raised->kind != ON_ACTION ? STAGE_AFTER : STAGE_FINISH;
-    } else if (raised->stage == STAGE_AFTER) {
-        listen_for(run, top, heard_as(raised), WHEN_AFTER);
-        raised->stage = is_hit && has_more_to_tell(run, raised) ? STAGE_CRIT : STAGE_FINISH;
-    } else if (raised->stage++ == STAGE_AFTER_HIT) {
-        listen_for(run, top, ON_HIT, WHEN_AFTER);
-    } else if (raised->crit) {
-        listen_for(run, top, ON_CRIT, WHEN_AFTER);
-    }
-}
-
 void trigger_event_step(engine *run, frame *top) {
-    trigger_event_frame *raised = &top->raised;
-    int height = run->frame_count;
-    for (;;) {
-        if (raised->listening.on && !raised->cancelled && trigger_next(run, top)) {
-            return;
-        }
-        raised->listening.on = false;
-        if (raised->cancelled || raised->stage >= STAGE_FINISH) {
-            finish(run, top);
-            return;
-        }
-
-        run_stages(run, top);
-        if (run->unsettled) {
-            stats_settle(run);
-        }
-        if (run->frame_count != height || run->fault != NULL) {
-            return;
-        }
+    run->matchup.defender = NOTHING;
+    if (top->raised.cancelled || !run_stages(run, top)) {
+        finish(run, top);
     }
 }

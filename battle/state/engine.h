@@ -45,7 +45,8 @@ static inline fixed engine_fit(engine *run, fixed_wide value) {
 }
 
 static inline fixed engine_add(engine *run, fixed a, fixed b) {
-    return engine_fit(run, a + b);
+    fixed sum = a + b;
+    return sum >= -FIXED_MAX && sum <= FIXED_MAX ? sum : engine_fit(run, sum);
 }
 
 // The value, unless it is above a limit of the engine's.

@@ -213,6 +213,12 @@ typedef struct ranking {
     unit *units[BATTLE_UNITS_MAX];
 } ranking;
 
+// What a formula has found the top trigger event's elements to do to a thing.
+typedef struct matchup {
+    thing defender; // NOTHING if none has, since that event's present step began.
+    fixed factor;
+} matchup;
+
 struct battle_workspace {
     battle_script *script;
     battle_tracer *tracer;
@@ -252,6 +258,7 @@ struct battle_workspace {
     int cell_count;
     battle_member *next_member;
     ranking ranking;
+    matchup matchup;
     thing promises[BATTLE_UNITS_MAX]; // The skills of commands that the battle has yet to take.
     frame frames[FRAMES_MAX];
     int64_t cells[CELLS_MAX];
