@@ -66,7 +66,7 @@ test("an operator exports a player, deletes them, and prunes guests", async (t) 
   (await logIn(t, server.tcp, "Bob")).close();
   await page.getByText("Nobody is online.").waitFor();
   await buttonOf(page, "Prune guests").click();
-  await page.getByLabel("Made at least this many days ago").fill("0");
+  await page.getByRole("spinbutton").fill("0");
   await answer(page, "Prune guests");
   await page.getByText("Guests pruned: 1.").waitFor();
 });
