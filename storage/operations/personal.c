@@ -24,11 +24,12 @@
 // clang-format off
 const personal_table personal_tables[] = {
     {"players", "DELETE FROM players WHERE id = ?1",
-     ROWS(FIRST(id) AND(name) AND(portrait) AND(level) AND(roster) AND(created_at),
+     ROWS(FIRST(id) AND(name) AND(portrait) AND(level) AND(lineup) AND(created_at),
           "players WHERE id = ?1")},
     BY_PLAYER("tokens", FIRST(expires_at)),
     BY_PLAYER("transfer_codes", FIRST(made_at) AND(used_at)),
     BY_PLAYER("links", FIRST(subject)),
+    BY_PLAYER("instances", FIRST(id) AND(kind) AND(body) AND(reference)),
     BY_PLAYER("balances", FIRST(asset) AND(amount)),
     BY_PLAYER("variables", FIRST(name) AND(amount) AND(since)),
     BY_PLAYER("last_battles", FIRST(battle) AND(acknowledged)),

@@ -96,7 +96,7 @@ Test(deletion, a_player_goes_from_every_row_and_reply_and_others_keep_their_past
     battles[2] = text_at(resolve("b", "{'stage':'forest','players':[{'id':'" ID "'}]}"), "battle");
     int64_t gold = owned(ann->id, "gold");
     int64_t steps = size_at(ask_ok(ann, "replay_get", "'battle':'%s'", battles[0]), "steps");
-    cr_assert_str_eq(tables_holding(NICKNAME), "battles players steps ");
+    cr_assert_str_eq(tables_holding(NICKNAME), "battles instances steps ");
     cr_assert(files_hold(NAME));
 
     size_t heard = ann->transcript.length;
@@ -273,6 +273,7 @@ Test(deletion, the_export_has_what_is_theirs_and_not_who_blocks_them) {
     http_answer answer = OPERATE("GET", NULL, "/v1/players/" ID "/export");
     const cJSON *held = http_expect(200, answer);
     cr_expect_str_eq(text_at(held, "players.0.name"), NAME);
+    cr_expect_not_null(strstr(text_at(held, "instances.0.body"), NICKNAME));
     cr_expect_str_eq(text_at(held, "history.0.battle"), battle);
     cr_expect_eq(integer_at(entry_with(at(held, "ledger"), "reason", "grant"), "amount"), 5);
     cr_expect_eq(size_at(held, "tokens"), 1);
