@@ -113,6 +113,7 @@ exchange_terms exchange_quote(keeping_changes *changes, exchange_order order) {
 static bool check_subject(keeping_changes *changes, exchange_order order) {
     const char *id = order.row->head.id;
     if ((order.unit != NULL) != (order.row->about == ABOUT_UNIT)) {
+        changes->is_malformed = true;
         return keeping_refuse(changes, NULL, "unit",
                               order.unit != NULL ? "The exchange \"%s\" is about no unit."
                                                  : "The exchange \"%s\" needs a \"unit\".",
@@ -264,18 +265,30 @@ static bool can_pay_for_all(dealing *self, const counter *now) {
     return can;
 }
 
+// Makes a refused price one to hold against what the player had at first. Returns false.
+static bool count_earlier_times(keeping_changes *changes) {
+    for (size_t i = 0; i < changes->assets.count; i++) {
+        const battle_amount *moved = &changes->assets.entries[i];
+        changes->price = keeping_add_amount(changes->pool, changes->price,
+                                            (battle_amount){moved->asset, -moved->count});
+    }
+    return false;
+}
+
 static bool pay(dealing *self, const counter *now, const keeping_scene *scene) {
     const exchange_row *row = self->order.row;
     battle_amounts price = amounts_of(now, row->cost, 1);
-    if ((self->result.times == 0 && !can_pay_for_all(self, now)) ||
-        !keeping_charge(self->changes, price) || !scene_spend(scene, &now->known, row->spends)) {
+    if (self->result.times == 0 && !can_pay_for_all(self, now)) {
         return false;
+    }
+    if (!keeping_charge(self->changes, price)) {
+        return count_earlier_times(self->changes);
     }
     for (size_t i = 0; i < price.count; i++) {
         self->result.spent =
             keeping_add_amount(self->changes->pool, self->result.spent, price.entries[i]);
     }
-    return true;
+    return scene_spend(scene, &now->known, row->spends);
 }
 
 static bool make_once(dealing *self) {
@@ -350,10 +363,15 @@ bool exchange_unlock(keeping_changes *changes, const char *kind) {
         cost[i] = (map_entry){price.entries[i].asset,
                               .value = constant(changes->pool, price.entries[i].count)};
     }
-    map_entry one = {wanted->head.id, .value = constant(changes->pool, 1)};
-    exchange_row row = {.head = wanted->head, .cost = {cost, price.count}, .gives = {&one, 1}};
+    exchange_row row = {.head = wanted->head, .cost = {cost, price.count}};
     exchange_result result;
-    return exchange_make(changes, (exchange_order){&row, NULL, 1}, &result);
+    if (!exchange_make(changes, (exchange_order){&row, NULL, 1}, &result)) {
+        return false;
+    }
+
+    // Not through `gives`, where an item of the same id, such as the unit's shard, would go first.
+    keeping_make_unit(changes, wanted->head.id);
+    return keeping_check_room(changes);
 }
 
 bool exchange_upgrade(keeping_changes *changes, const char *unit_id, const char *skill) {

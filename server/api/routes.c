@@ -35,6 +35,7 @@ const admin_route admin_routes[] = {
     {"PUT", "/v1/players/{player}/variables", backend_handle_set_variables,
      .rights = RIGHTS_BACKEND},
     {"POST", "/v1/players/{player}/grants", backend_handle_grant, .rights = RIGHTS_BACKEND},
+    {"POST", "/v1/players/{player}/deductions", backend_handle_deduction, .rights = RIGHTS_BACKEND},
     {"GET", "/v1/players/{player}/ratings", backend_handle_ratings, .rights = RIGHTS_BACKEND},
     {"PUT", "/v1/players/{player}/ratings/{queue}", backend_handle_set_rating,
      .rights = RIGHTS_BACKEND},

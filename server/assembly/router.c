@@ -5,6 +5,7 @@
 #include "server/battles/quota.h"
 #include "server/cluster/forwarding.h"
 #include "server/players/catalog.h"
+#include "server/players/exchanges.h"
 #include "server/social/parties/parties.h"
 
 static const char *const turned_off_messages[FEATURE_COUNT] = {
@@ -87,19 +88,9 @@ static bool is_priced(const route *found) {
     return false;
 }
 
-static void dispatch(struct core *core, struct request *request) {
-    const char *type = json_string_or(request->body, "type", "");
-    const route *found = find_route(type);
-    if (found == NULL) {
-        refuse_type(request, type);
-        return;
-    }
+static void check_and_handle(const route *found, struct request *request) {
+    const struct core *core = request->core;
     route_sender needed = found->traits & ROUTE_SENDER_BITS;
-    if (request->player == NULL && needed != ROUTE_ANYONE) {
-        reply_error(request, CODE_NOT_LOGGED_IN, "Send \"login\" first.");
-        return;
-    }
-
     client_feature feature = found->traits >> ROUTE_FEATURE_SHIFT;
     if (core->settings.turned_off[feature]) {
         reply_forbidden(request, "turned_off", "%s", turned_off_messages[feature]);
@@ -122,6 +113,37 @@ static void dispatch(struct core *core, struct request *request) {
     }
     if (!forwarding_take(request)) {
         found->handle(request);
+    }
+}
+
+static void on_key_read(struct request *request, const void *earlier) {
+    if (earlier != NULL) {
+        exchanges_answer_again(request, earlier);
+    } else {
+        check_and_handle(find_route(json_string_or(request->body, "type", "")), request);
+    }
+}
+
+static void dispatch(struct core *core, struct request *request) {
+    (void)core;
+    const char *type = json_string_or(request->body, "type", "");
+    const route *found = find_route(type);
+    if (found == NULL) {
+        refuse_type(request, type);
+        return;
+    }
+    if (request->player == NULL && (found->traits & ROUTE_SENDER_BITS) != ROUTE_ANYONE) {
+        reply_error(request, CODE_NOT_LOGGED_IN, "Send \"login\" first.");
+        return;
+    }
+
+    // A repeat gets its first answer, even if it would now be refused.
+    failure why;
+    if ((found->traits & ROUTE_KEYED) != 0 &&
+        members_check(found->members, request->body, NULL, &why)) {
+        exchanges_look_up(request, on_key_read);
+    } else {
+        check_and_handle(found, request);
     }
 }
 

@@ -1,9 +1,11 @@
 #include "server/assembly/routes.h"
 
+#include "battle/exchanges.h"
 #include "server/battles/history.h"
 #include "server/players/accounts.h"
 #include "server/players/catalog.h"
 #include "server/players/credentials.h"
+#include "server/players/exchanges.h"
 #include "server/players/profiles.h"
 #include "server/social/audiences/zones.h"
 #include "server/social/chat.h"
@@ -36,6 +38,9 @@
     {.name = (key), .kind = MEMBER_LABEL, .optional = true, .minimum = (least), .maximum = (most)}
 #define OTHER_PLAYER {.name = "player", .kind = MEMBER_OTHER_PLAYER}
 #define LANGUAGE {.name = "language", .kind = MEMBER_LANGUAGE, .optional = true}
+#define KEY LABEL("key", EXCHANGE_KEY_LENGTH_MAX)
+#define TIMES \
+    {.name = "times", .kind = MEMBER_INTEGER, .optional = true, .minimum = 1, .maximum = EXCHANGE_TIMES_MAX}
 #define CHAT_TEXT LABEL("text", CHAT_LENGTH_MAX)
 
 // Marks a request that spends. Its sender may name the tables that the price was read from.
@@ -75,6 +80,13 @@ const route routes[] = {
      MEMBERS(STRING("unit"), OPTIONAL_LABEL("name", 0, PLAYER_NAME_LENGTH_MAX))},
     {"collection_release", ROUTE_PLAYER_AT_PEACE, profiles_handle_release,
      MEMBERS(IDS("ids", PAGE_LIMIT_MAX))},
+
+    {"exchange_list", ROUTE_PLAYER, exchanges_handle_list,
+     MEMBERS(OPTIONAL_STRING("group"), OPTIONAL_STRING("unit"), MEMBER_AFTER, MEMBER_LIMIT,
+             LANGUAGE)},
+    {"exchange_make", ROUTE_PLAYER_AT_PEACE | ROUTE_KEYED | ROUTE_OF(PURCHASES),
+     exchanges_handle_make,
+     MEMBERS(STRING("exchange"), KEY, OPTIONAL_STRING("unit"), TIMES, PRICED)},
 
     {"party_invite_send", ROUTE_LEADER_OR_ALONE, parties_handle_invite, MEMBERS(OTHER_PLAYER)},
     {"party_accept_send", ROUTE_PLAYER, parties_handle_accept, MEMBERS(OTHER_PLAYER)},

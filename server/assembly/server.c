@@ -11,6 +11,7 @@
 #include "server/cluster/transfers.h"
 #include "server/players/accounts.h"
 #include "server/players/credentials.h"
+#include "server/players/exchanges.h"
 #include "server/players/quotas.h"
 #include "server/social/approaches/approaches.h"
 #include "server/social/audiences/broadcast.h"
@@ -47,6 +48,7 @@ struct core *server_new(const core_platform *platform, const core_settings *sett
         IN_CLUSTER(&logins_part),
         IN_CLUSTER(&news_part),
         &accounts_part,
+        &exchanges_part,
         &credentials_part,
         &quotas_part,
         &quota_part,

@@ -6,11 +6,13 @@ import { test } from "node:test";
 import { inCheckout } from "./support/paths.js";
 import { events, membersOf, nameOf, pushes, requests, schema } from "./support/schema.js";
 
-const PAGES = ["protocol", "social", "moderation"].map((name) => `docs/${name}.md`);
+const PAGES = ["protocol", "keeping", "social", "moderation"].map((name) => `docs/${name}.md`);
 const FIELD_TYPES = { INTEGER: "integer", BOOLEAN: "boolean", LIST: "array", IDS: "array" };
 const MEMBER_MACROS = {
   OTHER_PLAYER: 'STRING("player"',
   CHAT_TEXT: 'STRING("text"',
+  TIMES: 'OPTIONAL_INTEGER("times"',
+  KEY: 'OPTIONAL_STRING("key"', // For a game, since an SDK makes one.
   PRICED: 'OPTIONAL_STRING("content"',
   LANGUAGE: 'OPTIONAL_STRING("language"',
   MEMBER_AFTER: 'OPTIONAL_STRING("after"',

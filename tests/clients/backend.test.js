@@ -146,6 +146,9 @@ async function tourPlayers({ expect }) {
   await expect(201, "grant", gift);
   await expect(409, "grant", { ...gift, body: { exp: 1 } });
   await expect(422, "grant", { player, key: "much", body: { gold: 999_999_999_999_999 } });
+  await expect(201, "deduct", { ...gift, key: "refund" });
+  const { lacking } = await expect(422, "deduct", { ...gift, key: "again" });
+  assert.deepEqual(lacking.items, gift.body.items);
   assert.equal((await expect(200, "getRoster", { player })).profile.id, player);
 }
 

@@ -139,6 +139,12 @@ test("the profile and the catalog", async (t) => {
   await ann.request("gear_equip", { unit: "conjurer", item: "hat" });
   assert.equal((await ann.request("profile_get")).profile.gold, 80);
 
+  const { exchanges } = await ann.request("exchange_list");
+  assert.deepEqual([exchanges[0].odds[0].per_billion, exchanges[1].locked.reason], [1e9, "price"]);
+  const dip = await ann.request("exchange_make", { exchange: "lucky_dip", times: 2 });
+  const again = await ann.request("exchange_make", { exchange: "lucky_dip", times: 2, key: dip.key });
+  assert.deepEqual([again.made, again.profile.gold], [dip.made, 70]);
+
   const first = await ann.request("catalog_get", { limit: 5 });
   assert.ok((await ann.request("catalog_get", { after: first.next })).tables.skills.length > 0);
   await assert.rejects(ann.request("unit_unlock"), { code: "bad_request", field: "unit" });

@@ -60,6 +60,20 @@ Test(backend, a_grant_reaches_a_player_on_another_node_once) {
     }
 }
 
+Test(backend, a_deduction_through_another_node_takes_once_and_never_too_much) {
+    start_nodes(2, NULL);
+    client *ann = server_login(&nodes[0], "Ann");
+    http_expect(201, call(&nodes[1], "POST", "g", "{'gold':7}", "/v1/players/%s/grants", ann->id));
+    int64_t before = gold_of(ann);
+    for (int i = 1; i >= 0; i--) {
+        http_expect(
+            201, call(&nodes[i], "POST", "d", "{'gold':7}", "/v1/players/%s/deductions", ann->id));
+        cr_expect_eq(gold_of(ann), before - 7);
+    }
+    http_expect(422, call(&nodes[1], "POST", "much", "{'gold':1000000}",
+                          "/v1/players/%s/deductions", ann->id));
+}
+
 // Each call would pin its first player at home, and wait for the other's.
 Test(backend, calls_that_name_two_players_in_either_order_do_not_block_each_other) {
     start_nodes(2, NULL);

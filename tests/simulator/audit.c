@@ -65,14 +65,12 @@ static uint64_t digest_party(uint64_t digest, const party *group) {
     return digest;
 }
 
-// A grant reaches memory only after its commit, so gifts are left out.
 static uint64_t digest_player(const struct player *player, const party *group) {
     uint64_t digest = digest_text(digest_text(1, player->id), player->name);
     for (size_t i = 0; i < player->asset_count; i++) {
         const battle_amount *held = &player->assets[i];
-        digest = held->count != 0 && !text_equal(held->asset, GAME_GIFT)
-                     ? digest_integer(digest_text(digest, held->asset), held->count)
-                     : digest;
+        digest = held->count != 0 ? digest_integer(digest_text(digest, held->asset), held->count)
+                                  : digest;
     }
     for (size_t i = 0; i < player->variable_count; i++) {
         const variable_value *kept = &player->variables[i];
@@ -106,11 +104,17 @@ typedef struct goods {
     int64_t exp;
     int64_t potions;
     int64_t gifts;
+    int64_t gems;
+    int64_t stamps;
 } goods;
 
 static goods goods_of(battle_amounts amounts) {
-    return (goods){wallet_amount(amounts, "gold"), wallet_amount(amounts, "exp"),
-                   wallet_amount(amounts, "potion"), wallet_amount(amounts, GAME_GIFT)};
+    return (goods){wallet_amount(amounts, "gold"),
+                   wallet_amount(amounts, "exp"),
+                   wallet_amount(amounts, "potion"),
+                   wallet_amount(amounts, GAME_GIFT),
+                   wallet_amount(amounts, "ruby") + wallet_amount(amounts, "opal"),
+                   wallet_amount(amounts, "stamp")};
 }
 
 static void add_goods(goods *total, const char *json, int sign) {
@@ -133,6 +137,10 @@ static void check_goods(const simulation *run, const char *player, const char *w
     REQUIRE(run, held.gifts == earned.gifts,
             "%s is paid wrongly: %s has %" PRId64 " gifts for %" PRId64 " grants", player, where,
             held.gifts, earned.gifts);
+    REQUIRE(run, held.gems == earned.gems && held.stamps == earned.stamps,
+            "%s is paid wrongly: %s has %" PRId64 " gems and %" PRId64 " stamps for %" PRId64
+            " draws",
+            player, where, held.gems, held.stamps, earned.gems);
 }
 
 #define SWEEPS_OF_PLAYER                                                                           \
@@ -148,6 +156,9 @@ static int64_t count_for(const simulation *run, const char *statement, const cha
 static void add_orders(const simulation *run, const char *id, goods *earned) {
     earned->gifts += count_for(
         run, "SELECT count(*) FROM idempotency_keys WHERE name LIKE 'grant/' || ?1 || '/%'", id);
+    earned->gifts -= count_for(
+        run, "SELECT count(*) FROM idempotency_keys WHERE name LIKE 'deduction/' || ?1 || '/%'",
+        id);
     earned->gold +=
         count_for(run, "SELECT total(body ->> '$.players[0].rewards.gold')" SWEEPS_OF_PLAYER, id);
     earned->exp +=
@@ -157,6 +168,14 @@ static void add_orders(const simulation *run, const char *id, goods *earned) {
     earned->gold -=
         GAME_GLADE_GOLD *
         count_for(run, "SELECT total(body ->> 'outcome' <> 'aborted')" SWEEPS_OF_PLAYER, id);
+}
+
+// The Nth draw gives N stamps, so a lost or doubled write of its variable shows too.
+static void add_draws(const simulation *run, const char *id, goods *earned) {
+    int64_t draws = trades_count(run, id);
+    earned->gold -= draws;
+    earned->gems += draws;
+    earned->stamps += draws * (draws + 1) / 2;
 }
 
 static void audit_wallet(const simulation *run, const char *id) {
@@ -182,6 +201,7 @@ static void audit_wallet(const simulation *run, const char *id) {
         add_goods(&earned, history->entries[i].spent, -1);
     }
     add_orders(run, id, &earned);
+    add_draws(run, id, &earned);
     check_goods(run, id, "the database", goods_of(account->assets), earned);
     if (player != NULL) {
         check_goods(run, id, "the server's memory", goods_of(wallet_of(player)), earned);

@@ -1,6 +1,6 @@
-// A studio's backend, through the real API. It creates and resolves battles, makes grants, repeats
-// any of these at any time, and follows the feed of results. The build sends the API's answers here
-// in place of a socket.
+// A studio's backend, through the real API. It creates and resolves battles, gives and takes,
+// repeats any of these at any time, and follows the feed of results. The build sends the API's
+// answers here in place of a socket.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +21,7 @@ typedef enum order_kind {
     ORDER_DUEL,
     ORDER_SWEEP,
     ORDER_GRANT,
+    ORDER_DEDUCTION,
     ORDER_KINDS,
 } order_kind;
 
@@ -70,13 +71,13 @@ static void read_feed(simulation *run) {
 }
 
 static void write_order(order *made, int number, const char *player, const char *other) {
-    static const char *const names[] = {"battle", "duel", "sweep", "grant"};
+    static const char *const names[] = {"battle", "duel", "sweep", "grant", "deduction"};
     (void)snprintf(made->key, TEXT_SIZE, "%s/%s/%d", names[made->kind], player, number);
     text_copy(made->path, TEXT_SIZE,
               made->kind == ORDER_SWEEP ? "/v1/battles/resolve" : "/v1/battles");
 
-    if (made->kind == ORDER_GRANT) {
-        (void)snprintf(made->path, TEXT_SIZE, "/v1/players/%s/grants", player);
+    if (made->kind >= ORDER_GRANT) {
+        (void)snprintf(made->path, TEXT_SIZE, "/v1/players/%s/%ss", player, names[made->kind]);
         text_copy(made->body, TEXT_SIZE, "{\"items\":[{\"item\":\"" GAME_GIFT "\",\"count\":1}]}");
     } else if (made->kind == ORDER_DUEL) {
         (void)snprintf(made->body, TEXT_SIZE,
@@ -172,7 +173,7 @@ static void hear_answer(simulation *run, order *sent, int status, slice text, co
         return;
     }
 
-    uint64_t made = sent->kind == ORDER_GRANT
+    uint64_t made = sent->kind >= ORDER_GRANT
                         ? digest_bytes(1, text.data, text.length)
                         : digest_text(1, json_string_or(answer, "battle", ""));
     REQUIRE(run, sent->made == 0 || sent->made == made, "%s was carried out twice", sent->key);
@@ -181,7 +182,7 @@ static void hear_answer(simulation *run, order *sent, int status, slice text, co
 
     tallies *totals = run->totals;
     int64_t *firsts[] = {&totals->backend_battles, &totals->backend_battles, &totals->sweeps,
-                         &totals->grants};
+                         &totals->grants, &totals->deductions};
     *(sent->made == 0 ? firsts[sent->kind] : &totals->repeated_orders) += 1;
     sent->made = made;
 }

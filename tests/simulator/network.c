@@ -29,6 +29,7 @@ static void on_send(void *link, slice message) {
     cJSON *parsed = json_parse(message, JSON_DEPTH_MAX, &why);
     REQUIRE(run, parsed != NULL, "the server sent bad JSON: %s", why.message);
     witness_hear(line, parsed);
+    trades_hear(line, parsed);
     people_hear(line, parsed);
     cJSON_Delete(parsed);
 }

@@ -18,6 +18,7 @@ typedef enum habit_kind {
     HABIT_SILENCE,
     HABIT_IDLING,
     HABIT_FARMING,
+    HABIT_TRADING,
 } habit_kind;
 
 // In `fields`, ' stands for ". P is any other player, I the last inviter, C the last challenger, B
@@ -68,6 +69,7 @@ static const struct habit {
     {1, HABIT_SILENCE, NULL, NULL},
     {2, HABIT_IDLING, NULL, NULL},
     {2, HABIT_FARMING, NULL, NULL},
+    {6, HABIT_TRADING, NULL, NULL},
 };
 
 static const struct habit heartbeat = {.type = "battle_get", .fields = ""};
@@ -235,6 +237,8 @@ static void follow_habit(simulation *run, person *self) {
         self->answers_at_ms = CORE_NEVER;
     } else if (chosen->kind == HABIT_IDLING) {
         self->idles_until_ms = run->now_ms + dice_below(&run->luck, SPELL_MS);
+    } else if (chosen->kind == HABIT_TRADING) {
+        trades_send(line);
     } else if (chosen->kind == HABIT_FARMING) {
         self->farms_until_ms = run->now_ms + dice_below(&run->luck, SPELL_MS);
     }

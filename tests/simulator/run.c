@@ -131,6 +131,7 @@ uint64_t simulation_run(uint64_t seed, simulation_options options, tallies *tota
     choose_climate(&run);
     witness_begin(&run);
     backend_begin(&run);
+    trades_begin(&run);
 
     while (run.now_ms < PLAY_MS) {
         run_until(&run, run.now_ms + dice_below(&run.luck, 2 * run.weather.mishap_every_ms));

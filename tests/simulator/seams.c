@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "server/core/timers.h"
 #include "server/players/wallet.h"
+#include "storage/operations/exchanges.h"
 #include "storage/operations/keyed.h"
 #include "storage/operations/spans.h"
 #include "tests/simulator/simulation.h"
@@ -20,6 +21,7 @@ const char *const bug_names[] = {
     [BUG_PAYING_TWICE] = "paying_twice",
     [BUG_UNCANCELLED_TIMER] = "uncancelled_timer",
     [BUG_FORGETTING_KEYS] = "forgetting_keys",
+    [BUG_FORGETTING_EXCHANGES] = "forgetting_exchanges",
     [BUG_TRUSTING_THE_CLOCK] = "trusting_the_clock",
     [BUG_MISSING_PAUSES] = "missing_pauses",
     NULL,
@@ -67,6 +69,12 @@ IN_PLACE_OF(void, timers_cancel)(struct core *core, timer *subject) {
 IN_PLACE_OF(void, storage_key_add)(storage_batch *batch, const storage_key *key) {
     if (planted_bug != BUG_FORGETTING_KEYS) {
         __real_storage_key_add(batch, key);
+    }
+}
+
+IN_PLACE_OF(void, storage_exchange_add)(storage_batch *batch, const storage_exchange *made) {
+    if (planted_bug != BUG_FORGETTING_EXCHANGES) {
+        __real_storage_exchange_add(batch, made);
     }
 }
 

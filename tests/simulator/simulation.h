@@ -18,7 +18,7 @@ enum {
     PEOPLE_MAX = 9,
     FICKLE_PEOPLE = 2, // Only the first few end friendships, so the others' must last.
     ID_SIZE = 65,
-    HABITS_MAX = 48,
+    HABITS_MAX = 64,
     FIGHTERS_MAX = 16,
 };
 
@@ -30,7 +30,7 @@ enum {
     X(steps) X(resumptions) X(victories) X(aborts) X(matches) X(ratings) X(watched_steps) \
     X(friendships) X(replays_verified) X(idlers) X(leavers) X(unpaid_victories) X(rematches) \
     X(waits) X(pauses) X(clock_jumps) X(backend_battles) X(sweeps) X(grants) X(repeated_orders) \
-    X(results_read) X(variables)
+    X(results_read) X(variables) X(exchanges) X(repeated_exchanges) X(deductions)
 // clang-format on
 
 typedef struct tallies {
@@ -75,6 +75,7 @@ typedef struct connection {
     // For the witness.
     int64_t requests;
     int64_t replies;
+    int64_t trade; // The latest request that repeats an exchange known to be made.
     int64_t revision;
     char player[ID_SIZE];
     char battle[ID_SIZE];
@@ -137,6 +138,7 @@ typedef struct simulation {
     connection *connections;
 
     struct backend *studio;
+    struct trades *market;
     struct told *told;
     uint64_t transcript; // A digest of every message.
     tallies *totals;
@@ -198,6 +200,13 @@ void backend_check_storage(simulation *run);
 bool backend_has_read_all(const simulation *run);
 void backend_end(simulation *run);
 
+// In trades.c. The last is how many times the database says that the player has drawn a gem. It
+// must have every exchange that was answered.
+void trades_begin(simulation *run);
+void trades_send(connection *line);
+void trades_hear(connection *line, const cJSON *message);
+int64_t trades_count(const simulation *run, const char *player);
+
 // In seams.c: bugs that can be planted in the server, to show that the checks find them.
 enum {
     BUG_NONE,
@@ -205,6 +214,7 @@ enum {
     BUG_PAYING_TWICE,
     BUG_UNCANCELLED_TIMER,
     BUG_FORGETTING_KEYS,
+    BUG_FORGETTING_EXCHANGES,
     BUG_TRUSTING_THE_CLOCK,
     BUG_MISSING_PAUSES,
 };

@@ -20,6 +20,8 @@ export type Request =
   | LineupSetRequest
   | SkillUpgradeRequest
   | GearEquipRequest
+  | ExchangeListRequest
+  | ExchangeMakeRequest
   | CollectionListRequest
   | UnitRenameRequest
   | CollectionReleaseRequest
@@ -111,6 +113,7 @@ export type RefusalReason =
   | "variable"
   | "fallen"
   | "party_too_large"
+  | "key_reused"
   | "owned"
   | "lineup"
   | "muted"
@@ -556,6 +559,38 @@ export type CollectionListReply = Ok & {
   pieces?: Piece[];
   next?: string;
 };
+export type ExchangeListReply = Ok & {
+  content: string;
+  next?: string;
+  exchanges: Exchange[];
+};
+export type Ware = AssetCount & {
+  name: string;
+};
+/**
+ * In how many of a billion tries a row of drops comes up.
+ */
+export type Odds = Ware & {
+  drop: string;
+  per_billion: number;
+};
+export type ExchangeMakeReply = Ok &
+  InstanceChanges & {
+    key: string;
+    exchange: string;
+    times: number;
+    spent: Assets;
+    gained: AssetCount[];
+    dropped: Dropped[];
+    profile: Profile;
+  };
+/**
+ * A row of drops that came up. `time` counts from 1.
+ */
+export type Dropped = AssetCount & {
+  time: number;
+  drop: string;
+};
 export type CatalogGetReply = Ok & {
   turned_off: ("battles" | "matchmaking" | "chat" | "renaming" | "purchases")[];
   content: string;
@@ -815,6 +850,30 @@ export interface GearEquipRequest {
   unit: string;
   item?: string;
   slot?: string;
+}
+/**
+ * Lists the exchanges that are about an owned unit, or about none.
+ */
+export interface ExchangeListRequest {
+  type: "exchange_list";
+  id?: number;
+  group?: string;
+  unit?: string;
+  language?: Language;
+  after?: string;
+  limit?: number;
+}
+/**
+ * Makes an exchange, once for each `key`. The server needs one, and an SDK makes it if it is left out.
+ */
+export interface ExchangeMakeRequest {
+  type: "exchange_make";
+  id?: number;
+  exchange: string;
+  key?: string;
+  unit?: string;
+  times?: number;
+  content?: string;
 }
 /**
  * A page of the player's units and unworn pieces of gear, oldest first.
@@ -1809,7 +1868,7 @@ export interface SeasonEndSync {
  */
 export interface ProfileSync {
   type: "profile_sync";
-  reason: "grant" | "roster" | "season" | "variables" | "resolve";
+  reason: "grant" | "deduction" | "roster" | "season" | "variables" | "resolve";
   profile: Profile;
 }
 /**
@@ -1907,6 +1966,8 @@ export interface Replies {
   collection_list: CollectionListReply;
   unit_rename: ProfileReply;
   collection_release: ProfileReply;
+  exchange_list: ExchangeListReply;
+  exchange_make: ExchangeMakeReply;
   catalog_get: CatalogGetReply;
   stage_list: StageListReply;
   battle_start_send: BattleStartSendReply;
@@ -1918,6 +1979,43 @@ export interface Replies {
   leaderboard_get: LeaderboardGetReply;
   spectators_allow: SpectatorsAllowReply;
   queue_list: QueueListReply;
+}
+/**
+ * An exchange, as it stands for this player now.
+ */
+export interface Exchange {
+  id: string;
+  name: string;
+  description?: string;
+  cue?: string;
+  group?: string;
+  cost: Assets;
+  spends?: VariableAmounts;
+  gives: Ware[];
+  odds: Odds[];
+  unit_exp?: number;
+  becomes?: string;
+  teaches?: string;
+  raises?: string;
+  releases?: boolean;
+  variables?: Variables;
+  locked?: Lock;
+}
+/**
+ * `asset` is `gold`, `exp`, or the id of an item or of a kind of unit.
+ */
+export interface AssetCount {
+  asset: string;
+  count: number;
+}
+/**
+ * The refusal that the player would get if they tried now.
+ */
+export interface Lock {
+  reason?: RefusalReason;
+  message: string;
+  lacking?: Assets;
+  needs?: Need[];
 }
 /**
  * Rows by table. Later pages add to them.
@@ -1956,15 +2054,6 @@ export interface Row {
   original_name?: string;
   description?: string;
   cue?: string;
-}
-/**
- * The refusal that the player would get if they tried now.
- */
-export interface Lock {
-  reason?: RefusalReason;
-  message: string;
-  lacking?: Assets;
-  needs?: Need[];
 }
 export interface PastBattle {
   battle: string;

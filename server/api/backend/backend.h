@@ -37,10 +37,13 @@ call_handler backend_handle_results;
 // In players.c.
 call_handler backend_handle_roster;
 call_handler backend_handle_set_roster;
-call_handler backend_handle_grant;
 
 // Returns the player of the path, from what storage has read of them; or refuses, and returns NULL.
 struct player *backend_find_player(struct call *call, const storage_account *account);
+
+// In grants.c.
+call_handler backend_handle_grant;
+call_handler backend_handle_deduction;
 
 // In variables.c.
 call_handler backend_handle_variables;

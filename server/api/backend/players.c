@@ -1,19 +1,13 @@
-// What the backend does to a player's belongings: reading and setting the roster, and grants.
-#include "base/text.h"
+// What the backend does to a player's roster: reading and setting it.
 #include "server/api/backend/backend.h"
 #include "server/api/backend/instances.h"
-#include "server/api/backend/reading.h"
-#include "server/api/calls/idempotency.h"
 #include "server/battles/battles.h"
-#include "server/core/packs.h"
 #include "server/players/changes.h"
 #include "server/players/identity.h"
 #include "server/players/profiles.h"
-#include "server/players/wallet.h"
 
 enum {
     ROSTER_UNITS_MAX = 1000,
-    GRANT_ITEMS_MAX = 100,
 };
 
 static const member_rule roster_rules[] = {
@@ -23,20 +17,6 @@ static const member_rule roster_rules[] = {
     IDENTITY_MEMBERS,
     {0},
 };
-
-static const member_rule grant_rules[] = {
-    {WALLET_GOLD, MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
-    {WALLET_EXP, MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
-    SETUP_ITEMS(GRANT_ITEMS_MAX),
-    {0},
-};
-
-typedef struct grant {
-    storage_key key;
-    char id[CORE_ID_SIZE];
-    battle_amounts amounts;
-    failure why; // If the body is bad.
-} grant;
 
 // Another request may have made the account since it was looked for.
 static struct player *find_player(const struct call *call, const storage_account *account) {
@@ -121,112 +101,4 @@ void backend_handle_set_roster(struct call *call) {
     instances_drop_readings(call->body);
     storage_account_load(core_batch(call->core), call_parameter(call, "player"),
                          call_await(call, on_read_for_change));
-}
-
-static bool read_grant(struct call *call, battle_amounts *amounts, failure *why) {
-    if (!members_check_strictly(grant_rules, call->body, why) ||
-        !reading_check_items(packs_current(call->core),
-                             setup_items(json_member(call->body, "items"), &call->pool), why)) {
-        return false;
-    }
-
-    battle_amounts all = wallet_read(call->body, &call->pool);
-    battle_amount *entries = arena_new(&call->pool, all.count, sizeof *entries);
-    *amounts = (battle_amounts){entries, 0};
-    for (size_t i = 0; i < all.count; i++) {
-        if (all.entries[i].count > 0) {
-            entries[amounts->count++] = all.entries[i];
-        }
-    }
-    return amounts->count > 0 ||
-           failure_set_field(why, "items", "A grant needs some \"items\", \"gold\" or \"exp\".");
-}
-
-static void send_grant(struct call *call, const char *id) {
-    json_string(call_begin(call), "grant", id);
-    call_send(call, NET_HTTP_CREATED);
-}
-
-static void answer_repeat(struct call *call, const storage_key *earlier) {
-    const grant *gift = call->state;
-    if (idempotency_check_repeat(call, &gift->key, earlier)) {
-        send_grant(call, earlier->subject);
-    }
-}
-
-// Reads and writes call back in the order that they ran. So a record that is in memory now was read
-// before the grant, and one that is read later will have it.
-static void note_paid(struct call *call, const grant *gift) {
-    const char *id = call_parameter(call, "player");
-    struct player *player = players_find(call->core, id);
-    if (player != NULL) {
-        int level = players_level(call->core, player);
-        for (size_t i = 0; i < gift->amounts.count; i++) {
-            players_add_asset(player, gift->amounts.entries[i].asset,
-                              gift->amounts.entries[i].count);
-        }
-        profiles_push(call->core, player, "grant");
-        if (players_level(call->core, player) != level) {
-            PARTS_TELL(profiles_changed, call->core, &player, 1);
-        }
-    }
-
-    call_log(call, (log_subject){.player = id}, "grant %s", gift->id);
-    send_grant(call, gift->id);
-}
-
-static void refuse_overflow(struct call *call, const char *asset) {
-    bool currency = text_equal(asset, WALLET_GOLD) || text_equal(asset, WALLET_EXP);
-    failure why;
-    failure_set_field(&why, currency ? asset : "items",
-                      "The player's \"%s\" would have more than 15 digits.", asset);
-    call_fail(call, NET_HTTP_UNPROCESSABLE, "against_rules", &why);
-}
-
-static void on_granted(struct call *call, const void *result) {
-    const storage_grant *judged = result;
-
-    switch (judged->verdict) {
-    case STORAGE_GRANT_PAID:
-        note_paid(call, call->state);
-        break;
-    case STORAGE_GRANT_KEY_USED:
-        answer_repeat(call, judged->earlier);
-        break;
-    case STORAGE_GRANT_NO_PLAYER:
-        refuse_stranger(call);
-        break;
-    case STORAGE_GRANT_OVERFLOWS:
-        refuse_overflow(call, judged->asset);
-        break;
-    }
-}
-
-// A grant that was paid stays paid, even if the tables have since lost its item.
-static void on_bad_grants_key_read(struct call *call, const void *earlier) {
-    const grant *gift = call->state;
-    if (earlier != NULL) {
-        answer_repeat(call, earlier);
-    } else {
-        call_refuse(call, CODE_BAD_REQUEST, &gift->why);
-    }
-}
-
-void backend_handle_grant(struct call *call) {
-    storage_batch *batch = core_batch(call->core);
-    grant *gift = arena_new(&call->pool, 1, sizeof *gift);
-    call->state = gift;
-    if (!idempotency_read(call, &gift->key)) {
-        return;
-    }
-    if (!read_grant(call, &gift->amounts, &gift->why)) {
-        storage_key_load(batch, gift->key.name, call_await(call, on_bad_grants_key_read));
-        return;
-    }
-
-    core_new_id(call->core, gift->id);
-    gift->key.subject = gift->id;
-    idempotency_reserve(call);
-    storage_grant_pay(batch, &gift->key, call_parameter(call, "player"), gift->amounts,
-                      JSON_INTEGER_MAX, call_await(call, on_granted));
 }

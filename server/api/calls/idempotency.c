@@ -107,12 +107,8 @@ bool idempotency_check_repeat(struct call *call, const storage_key *key,
     return false;
 }
 
-void idempotency_reserve(struct call *call) {
-    call->claims_key = true;
-}
-
 void idempotency_claim(struct call *call, const storage_key *key) {
-    idempotency_reserve(call);
+    call->claims_key = true;
     storage_key_add(core_batch(call->core), key);
 }
 

@@ -17,13 +17,10 @@ MUST_USE bool idempotency_read(struct call *call, storage_key *key);
 MUST_USE bool idempotency_check_repeat(struct call *call, const storage_key *key,
                                        const storage_key *earlier);
 
-// For a call that has queued an operation which may store its key.
-void idempotency_reserve(struct call *call);
-
 // Stores the key, which storage did not have when it was read.
 void idempotency_claim(struct call *call, const storage_key *key);
 
-// Whether another call has reserved or claimed this one's key, perhaps after this one's read was
+// Whether another call has claimed this one's key, perhaps after this one's read was
 // queued.
 bool idempotency_is_claimed(const struct call *call);
 

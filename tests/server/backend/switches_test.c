@@ -16,6 +16,7 @@ static const struct {
     {"chat", "party_chat", "'text':'Hi'"},
     {"renaming", "profile_set", "'name':'Anna'"},
     {"purchases", "unit_unlock", "'unit':'none'"},
+    {"purchases", "exchange_make", "'exchange':'none','key':'k'"},
     {"purchases", "skill_upgrade", "'unit':'none','skill':'none'"},
 };
 

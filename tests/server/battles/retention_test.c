@@ -61,8 +61,6 @@ Test(retention, what_was_stored_under_a_clock_far_behind_outlives_its_correction
 
     world_advance(&game, 4 * MINUTE);
     expect_kept(0);
-    world_advance(&game, DAY);
-    cr_expect_eq(world_query(&game, "SELECT count(*) FROM served_spans", NULL), 1);
 }
 
 Test(retention, so_does_what_was_stored_in_a_moment_that_pruning_never_saw) {

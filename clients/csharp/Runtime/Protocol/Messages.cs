@@ -116,6 +116,8 @@ namespace Turnstone.Protocol
         public const string Fallen = "fallen";
         /// <summary><c>party_too_large</c></summary>
         public const string PartyTooLarge = "party_too_large";
+        /// <summary><c>key_reused</c></summary>
+        public const string KeyReused = "key_reused";
         /// <summary><c>owned</c></summary>
         public const string Owned = "owned";
         /// <summary><c>lineup</c></summary>
@@ -590,6 +592,251 @@ namespace Turnstone.Protocol
             get => Raw["slot"].AsString;
             set => Raw["slot"] = value;
         }
+    }
+
+    /// <summary>Lists the exchanges that are about an owned unit, or about none.</summary>
+    public class ExchangeListRequest : Request<ExchangeListReply>
+    {
+        /// <summary>With no fields yet.</summary>
+        public ExchangeListRequest() : base("exchange_list") { }
+
+        internal override ExchangeListReply ReadReply(Json raw) => new ExchangeListReply(raw);
+
+        /// <summary><c>group</c>, if any.</summary>
+        public string Group
+        {
+            get => Raw["group"].AsString;
+            set => Raw["group"] = value;
+        }
+
+        /// <summary><c>unit</c>, if any.</summary>
+        public string Unit
+        {
+            get => Raw["unit"].AsString;
+            set => Raw["unit"] = value;
+        }
+
+        /// <summary><c>language</c>, if any.</summary>
+        public string Language
+        {
+            get => Raw["language"].AsString;
+            set => Raw["language"] = value;
+        }
+
+        /// <summary><c>after</c>, if any.</summary>
+        public string After
+        {
+            get => Raw["after"].AsString;
+            set => Raw["after"] = value;
+        }
+
+        /// <summary><c>limit</c>, if any.</summary>
+        public long? Limit
+        {
+            get => Raw["limit"].AsLong;
+            set => Raw["limit"] = value.HasValue ? (Json)value.Value : null;
+        }
+    }
+
+    /// <summary>The protocol's <c>ExchangeListReply</c>.</summary>
+    public class ExchangeListReply : Ok
+    {
+        /// <summary>Views that object.</summary>
+        public ExchangeListReply(Json raw) : base(raw) { }
+
+        /// <summary><c>content</c>.</summary>
+        public string Content => Raw["content"].AsString;
+
+        /// <summary><c>next</c>, if any.</summary>
+        public string Next => Raw["next"].AsString;
+
+        /// <summary><c>exchanges</c>.</summary>
+        public IReadOnlyList<Exchange> Exchanges => Views.List(Raw["exchanges"], x => Views.Of(x, raw => new Exchange(raw)));
+    }
+
+    /// <summary>An exchange, as it stands for this player now.</summary>
+    public class Exchange : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public Exchange(Json raw) : base(raw) { }
+
+        /// <summary><c>id</c>.</summary>
+        public string Id => Raw["id"].AsString;
+
+        /// <summary><c>name</c>.</summary>
+        public string Name => Raw["name"].AsString;
+
+        /// <summary><c>description</c>, if any.</summary>
+        public string Description => Raw["description"].AsString;
+
+        /// <summary><c>cue</c>, if any.</summary>
+        public string Cue => Raw["cue"].AsString;
+
+        /// <summary><c>group</c>, if any.</summary>
+        public string Group => Raw["group"].AsString;
+
+        /// <summary><c>cost</c>.</summary>
+        public Assets Cost => Views.Of(Raw["cost"], raw => new Assets(raw));
+
+        /// <summary><c>spends</c>, if any.</summary>
+        public IReadOnlyDictionary<string, long> Spends => Views.Map(Raw["spends"], x => x.AsLong ?? 0);
+
+        /// <summary><c>gives</c>.</summary>
+        public IReadOnlyList<Ware> Gives => Views.List(Raw["gives"], x => Views.Of(x, raw => new Ware(raw)));
+
+        /// <summary><c>odds</c>.</summary>
+        public IReadOnlyList<Odds> Odds => Views.List(Raw["odds"], x => Views.Of(x, raw => new Odds(raw)));
+
+        /// <summary><c>unit_exp</c>, if any.</summary>
+        public long? UnitExp => Raw["unit_exp"].AsLong;
+
+        /// <summary><c>becomes</c>, if any.</summary>
+        public string Becomes => Raw["becomes"].AsString;
+
+        /// <summary><c>teaches</c>, if any.</summary>
+        public string Teaches => Raw["teaches"].AsString;
+
+        /// <summary><c>raises</c>, if any.</summary>
+        public string Raises => Raw["raises"].AsString;
+
+        /// <summary><c>releases</c>, if any.</summary>
+        public bool Releases => Raw["releases"].AsBool ?? false;
+
+        /// <summary><c>variables</c>, if any.</summary>
+        public IReadOnlyDictionary<string, Variable> Variables => Views.Map(Raw["variables"], x => Views.Of(x, raw => new Variable(raw)));
+
+        /// <summary><c>locked</c>, if any.</summary>
+        public Lock Locked => Views.Of(Raw["locked"], raw => new Lock(raw));
+    }
+
+    /// <summary><c>asset</c> is <c>gold</c>, <c>exp</c>, or the id of an item or of a kind of unit.</summary>
+    public class AssetCount : JsonView
+    {
+        /// <summary>Views that object.</summary>
+        public AssetCount(Json raw) : base(raw) { }
+
+        /// <summary><c>asset</c>.</summary>
+        public string Asset => Raw["asset"].AsString;
+
+        /// <summary><c>count</c>.</summary>
+        public long Count => Raw["count"].AsLong ?? 0;
+    }
+
+    /// <summary>The protocol's <c>Ware</c>.</summary>
+    public class Ware : AssetCount
+    {
+        /// <summary>Views that object.</summary>
+        public Ware(Json raw) : base(raw) { }
+
+        /// <summary><c>name</c>.</summary>
+        public string Name => Raw["name"].AsString;
+    }
+
+    /// <summary>In how many of a billion tries a row of drops comes up.</summary>
+    public class Odds : Ware
+    {
+        /// <summary>Views that object.</summary>
+        public Odds(Json raw) : base(raw) { }
+
+        /// <summary><c>drop</c>.</summary>
+        public string Drop => Raw["drop"].AsString;
+
+        /// <summary><c>per_billion</c>.</summary>
+        public long PerBillion => Raw["per_billion"].AsLong ?? 0;
+    }
+
+    /// <summary>A row of drops that came up. <c>time</c> counts from 1.</summary>
+    public class Dropped : AssetCount
+    {
+        /// <summary>Views that object.</summary>
+        public Dropped(Json raw) : base(raw) { }
+
+        /// <summary><c>time</c>.</summary>
+        public long Time => Raw["time"].AsLong ?? 0;
+
+        /// <summary><c>drop</c>.</summary>
+        public string Drop => Raw["drop"].AsString;
+    }
+
+    /// <summary>Makes an exchange, once for each <c>key</c>. The server needs one, and an SDK makes it if it is left out.</summary>
+    public class ExchangeMakeRequest : Request<ExchangeMakeReply>
+    {
+        /// <summary>With no fields yet.</summary>
+        public ExchangeMakeRequest() : base("exchange_make") { }
+
+        internal override ExchangeMakeReply ReadReply(Json raw) => new ExchangeMakeReply(raw);
+
+        /// <summary><c>exchange</c>.</summary>
+        public string Exchange
+        {
+            get => Raw["exchange"].AsString;
+            set => Raw["exchange"] = value;
+        }
+
+        /// <summary><c>key</c>, if any.</summary>
+        public string Key
+        {
+            get => Raw["key"].AsString;
+            set => Raw["key"] = value;
+        }
+
+        /// <summary><c>unit</c>, if any.</summary>
+        public string Unit
+        {
+            get => Raw["unit"].AsString;
+            set => Raw["unit"] = value;
+        }
+
+        /// <summary><c>times</c>, if any.</summary>
+        public long? Times
+        {
+            get => Raw["times"].AsLong;
+            set => Raw["times"] = value.HasValue ? (Json)value.Value : null;
+        }
+
+        /// <summary><c>content</c>, if any.</summary>
+        public string Content
+        {
+            get => Raw["content"].AsString;
+            set => Raw["content"] = value;
+        }
+    }
+
+    /// <summary>The protocol's <c>ExchangeMakeReply</c>.</summary>
+    public class ExchangeMakeReply : Ok
+    {
+        /// <summary>Views that object.</summary>
+        public ExchangeMakeReply(Json raw) : base(raw) { }
+
+        /// <summary><c>made</c>, if any.</summary>
+        public IReadOnlyList<Instance> Made => Views.List(Raw["made"], x => Views.Of(x, raw => new Instance(raw)));
+
+        /// <summary><c>changed</c>, if any.</summary>
+        public IReadOnlyList<Instance> Changed => Views.List(Raw["changed"], x => Views.Of(x, raw => new Instance(raw)));
+
+        /// <summary><c>released</c>, if any.</summary>
+        public IReadOnlyList<string> Released => Views.List(Raw["released"], x => x.AsString);
+
+        /// <summary><c>key</c>.</summary>
+        public string Key => Raw["key"].AsString;
+
+        /// <summary><c>exchange</c>.</summary>
+        public string Exchange => Raw["exchange"].AsString;
+
+        /// <summary><c>times</c>.</summary>
+        public long Times => Raw["times"].AsLong ?? 0;
+
+        /// <summary><c>spent</c>.</summary>
+        public Assets Spent => Views.Of(Raw["spent"], raw => new Assets(raw));
+
+        /// <summary><c>gained</c>.</summary>
+        public IReadOnlyList<AssetCount> Gained => Views.List(Raw["gained"], x => Views.Of(x, raw => new AssetCount(raw)));
+
+        /// <summary><c>dropped</c>.</summary>
+        public IReadOnlyList<Dropped> Dropped => Views.List(Raw["dropped"], x => Views.Of(x, raw => new Dropped(raw)));
+
+        /// <summary><c>profile</c>.</summary>
+        public Profile Profile => Views.Of(Raw["profile"], raw => new Profile(raw));
     }
 
     /// <summary>Reads the names, descriptions and prices in the game's tables.</summary>
@@ -2178,6 +2425,8 @@ namespace Turnstone.Protocol
     {
         /// <summary><c>grant</c></summary>
         public const string Grant = "grant";
+        /// <summary><c>deduction</c></summary>
+        public const string Deduction = "deduction";
         /// <summary><c>roster</c></summary>
         public const string Roster = "roster";
         /// <summary><c>season</c></summary>

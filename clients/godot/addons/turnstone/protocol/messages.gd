@@ -1136,6 +1136,153 @@ class ApiProfileReply extends ApiReply:
 		get: return _object("profile", ApiProfile)
 
 
+class ApiExchangeListReply extends ApiReply:
+	var type: String:
+		get: return data.get("type", "")
+	var id: int:
+		get: return data.get("id", 0)
+	var content: String:
+		get: return data.get("content", "")
+	var next: String:
+		get: return data.get("next", "")
+	var exchanges: Array[ApiExchange]:
+		get: return _list("exchanges", [] as Array[ApiExchange], ApiExchange)
+
+
+## An exchange, as it stands for this player now.
+class ApiExchange extends ApiObject:
+	var id: String:
+		get: return data.get("id", "")
+	var name: String:
+		get: return data.get("name", "")
+	var description: String:
+		get: return data.get("description", "")
+	var cue: String:
+		get: return data.get("cue", "")
+	var group: String:
+		get: return data.get("group", "")
+	var cost: ApiAssets:
+		get: return _object("cost", ApiAssets)
+	var spends: Dictionary:
+		get: return data.get("spends", {})
+	var gives: Array[ApiWare]:
+		get: return _list("gives", [] as Array[ApiWare], ApiWare)
+	var odds: Array[ApiOdds]:
+		get: return _list("odds", [] as Array[ApiOdds], ApiOdds)
+	var unit_exp: int:
+		get: return data.get("unit_exp", 0)
+	var becomes: String:
+		get: return data.get("becomes", "")
+	var teaches: String:
+		get: return data.get("teaches", "")
+	var raises: String:
+		get: return data.get("raises", "")
+	var releases: bool:
+		get: return data.get("releases", false)
+	var variables: Dictionary:
+		get: return data.get("variables", {})
+	var locked: ApiLock:
+		get: return _object("locked", ApiLock)
+
+
+class ApiWare extends ApiObject:
+	var asset: String:
+		get: return data.get("asset", "")
+	var count: int:
+		get: return data.get("count", 0)
+	var name: String:
+		get: return data.get("name", "")
+
+
+## In how many of a billion tries a row of drops comes up.
+class ApiOdds extends ApiObject:
+	var asset: String:
+		get: return data.get("asset", "")
+	var count: int:
+		get: return data.get("count", 0)
+	var name: String:
+		get: return data.get("name", "")
+	var drop: String:
+		get: return data.get("drop", "")
+	var per_billion: int:
+		get: return data.get("per_billion", 0)
+
+
+## The refusal that the player would get if they tried now.
+class ApiLock extends ApiObject:
+	var reason: String:
+		get: return data.get("reason", "")
+	var message: String:
+		get: return data.get("message", "")
+	var lacking: ApiAssets:
+		get: return _object("lacking", ApiAssets)
+	var needs: Array[ApiNeed]:
+		get: return _list("needs", [] as Array[ApiNeed], ApiNeed)
+
+
+## What the player `has` of something, and how that `must` compare with `value`. `of` is a stage or an exchange, or `*` for the sum over all.
+class ApiNeed extends ApiObject:
+	var kind: String:
+		get: return data.get("kind", "")
+	var id: String:
+		get: return data.get("id", "")
+	var of: String:
+		get: return data.get("of", "")
+	var must: String:
+		get: return data.get("must", "")
+	var value: float:
+		get: return data.get("value", 0.0)
+	var has_: float:
+		get: return data.get("has", 0.0)
+
+
+class ApiExchangeMakeReply extends ApiReply:
+	var type: String:
+		get: return data.get("type", "")
+	var id: int:
+		get: return data.get("id", 0)
+	var made: Array[ApiInstance]:
+		get: return _list("made", [] as Array[ApiInstance], ApiInstance)
+	var changed: Array[ApiInstance]:
+		get: return _list("changed", [] as Array[ApiInstance], ApiInstance)
+	var released: Array[String]:
+		get: return _list("released", [] as Array[String])
+	var key: String:
+		get: return data.get("key", "")
+	var exchange: String:
+		get: return data.get("exchange", "")
+	var times: int:
+		get: return data.get("times", 0)
+	var spent: ApiAssets:
+		get: return _object("spent", ApiAssets)
+	var gained: Array[ApiAssetCount]:
+		get: return _list("gained", [] as Array[ApiAssetCount], ApiAssetCount)
+	var dropped: Array[ApiDropped]:
+		get: return _list("dropped", [] as Array[ApiDropped], ApiDropped)
+	var profile: ApiProfile:
+		get: return _object("profile", ApiProfile)
+
+
+## `asset` is `gold`, `exp`, or the id of an item or of a kind of unit.
+class ApiAssetCount extends ApiObject:
+	var asset: String:
+		get: return data.get("asset", "")
+	var count: int:
+		get: return data.get("count", 0)
+
+
+## A row of drops that came up. `time` counts from 1.
+class ApiDropped extends ApiObject:
+	var asset: String:
+		get: return data.get("asset", "")
+	var count: int:
+		get: return data.get("count", 0)
+	var time: int:
+		get: return data.get("time", 0)
+	var drop: String:
+		get: return data.get("drop", "")
+
+
 class ApiCollectionListReply extends ApiReply:
 	var type: String:
 		get: return data.get("type", "")
@@ -1476,34 +1623,6 @@ class ApiStageListReplyStagesEntry extends ApiObject:
 		get: return data.get("variables", {})
 	var locked: ApiLock:
 		get: return _object("locked", ApiLock)
-
-
-## The refusal that the player would get if they tried now.
-class ApiLock extends ApiObject:
-	var reason: String:
-		get: return data.get("reason", "")
-	var message: String:
-		get: return data.get("message", "")
-	var lacking: ApiAssets:
-		get: return _object("lacking", ApiAssets)
-	var needs: Array[ApiNeed]:
-		get: return _list("needs", [] as Array[ApiNeed], ApiNeed)
-
-
-## What the player `has` of something, and how that `must` compare with `value`. `of` is a stage or an exchange, or `*` for the sum over all.
-class ApiNeed extends ApiObject:
-	var kind: String:
-		get: return data.get("kind", "")
-	var id: String:
-		get: return data.get("id", "")
-	var of: String:
-		get: return data.get("of", "")
-	var must: String:
-		get: return data.get("must", "")
-	var value: float:
-		get: return data.get("value", 0.0)
-	var has_: float:
-		get: return data.get("has", 0.0)
 
 
 class ApiBattleStartSendReply extends ApiReply:

@@ -75,6 +75,18 @@ func gear_equip(unit: String, options: Dictionary = {}) -> Turnstone.ApiProfileR
 	return Turnstone.ApiProfileReply.new(await _ask("gear_equip", {"unit": unit}.merged(options)))
 
 
+## Lists the exchanges that are about an owned unit, or about none.
+## Options: `group`, `unit`, `language`, `after`, `limit`.
+func exchange_list(options: Dictionary = {}) -> Turnstone.ApiExchangeListReply:
+	return Turnstone.ApiExchangeListReply.new(await _ask("exchange_list", options))
+
+
+## Makes an exchange, once for each `key`. The server needs one, and an SDK makes it if it is left out.
+## Options: `key`, `unit`, `times`, `content`.
+func exchange_make(exchange: String, options: Dictionary = {}) -> Turnstone.ApiExchangeMakeReply:
+	return Turnstone.ApiExchangeMakeReply.new(await _ask("exchange_make", {"exchange": exchange}.merged(options)))
+
+
 ## A page of the player's units and unworn pieces of gear, oldest first.
 ## Options: `after`, `limit`.
 func collection_list(options: Dictionary = {}) -> Turnstone.ApiCollectionListReply:
