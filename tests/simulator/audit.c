@@ -12,7 +12,7 @@
 #include "tests/simulator/simulation.h"
 
 enum {
-    IDLE_TIMERS = 1, // Pruning's.
+    IDLE_TIMERS = 2, // Those of pruning and of seasons.
     REPLAYS_VERIFIED_MAX = 3,
 };
 

@@ -38,7 +38,7 @@ Test(leaderboard, equals_share_a_rank_even_across_pages) {
 
 Test(leaderboard, around_oneself_and_among_friends) {
     const char *names[] = {"Ann", "Bob", "Cat", "Dan", "Eve"};
-    client *players[5];
+    client *players[5] = {0};
     for (int i = 0; i < 5; i++) {
         players[i] = login_rated(names[i], 1500 - 100 * i);
     }
