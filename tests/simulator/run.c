@@ -8,7 +8,7 @@
 enum {
     PLAY_MS = 30000,
     ANSWERS_DUE_MS = 15000,
-    WIND_DOWN_MS = 600000,
+    WIND_DOWN_MS = 1200000,        // Longer than chat is kept for reports.
     RESULT_RETENTION_MS = 3600000, // Longer than any run, and far shorter than a jump of the clock.
     ROUNDS_PER_INSTANT_MAX = 100000,
 };

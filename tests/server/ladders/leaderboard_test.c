@@ -37,19 +37,18 @@ Test(leaderboard, equals_share_a_rank_even_across_pages) {
 }
 
 Test(leaderboard, around_oneself_and_among_friends) {
-    const char *names[] = {"Ann", "Bob", "Cat", "Dan", "Eve"};
-    client *players[5] = {0};
-    for (int i = 0; i < 5; i++) {
-        players[i] = login_rated(names[i], 1500 - 100 * i);
-    }
-    client *dan = players[3];
+    client *ann = login_rated("Ann", 1500);
+    client *bob = login_rated("Bob", 1400);
+    login_rated("Cat", 1300);
+    client *dan = login_rated("Dan", 1200);
+    login_rated("Eve", 1100);
     expect_listed(ladder_of(dan, ",'scope':'around','limit':3"), "3 Cat, 4 Dan, 5 Eve");
-    expect_listed(ladder_of(players[0], ",'scope':'around','limit':3"), "1 Ann, 2 Bob, 3 Cat");
+    expect_listed(ladder_of(ann, ",'scope':'around','limit':3"), "1 Ann, 2 Bob, 3 Cat");
     cr_expect_eq(integer_at(ladder_of(dan, ",'limit':1"), "own.rank"), 4);
 
-    ask_ok(dan, "friend_add", "'player':'%s'", players[0]->id);
-    ask_ok(dan, "friend_add", "'player':'%s'", players[1]->id);
-    ask_ok(players[1], "friend_add", "'player':'%s'", dan->id);
+    ask_ok(dan, "friend_add", "'player':'%s'", ann->id);
+    ask_ok(dan, "friend_add", "'player':'%s'", bob->id);
+    ask_ok(bob, "friend_add", "'player':'%s'", dan->id);
     expect_listed(ladder_of(dan, ",'scope':'friends'"), "2 Bob, 4 Dan");
 }
 
