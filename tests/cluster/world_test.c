@@ -31,6 +31,19 @@ Test(world, accepting_an_invitation_moves_the_guest_to_the_party) {
     expect_sound_database();
 }
 
+Test(world, a_collection_goes_with_its_player) {
+    const char *roster = "{'lineup':['cleric'],'units':[{'unit':'cleric'},{'unit':'cleric'}]}";
+    http_expect(200, call(&nodes[0], "PUT", NULL, roster, "/v1/players/%s/roster", bob->id));
+    ask_ok(bob, "unit_rename", "'unit':'cleric#2','name':'Twin'");
+
+    bob = recruit_from_afar(ann, bob);
+    const cJSON *reply = ask_ok(bob, "collection_release", "'ids':['cleric']");
+    cr_expect_eq(size_at(reply, "profile.units"), 1);
+    cr_expect_str_eq(text_at(reply, "profile.units.0.name"), "Twin");
+    cr_expect_str_eq(text_at(reply, "profile.lineup.0"), "cleric#2");
+    expect_sound_database();
+}
+
 Test(world, a_refusal_from_another_node_moves_nobody) {
     ask_refused(bob, "no_invite", "party_accept_send", "'player':'%s'", ann->id);
     ask_refused(bob, "no_invite", "party_join_send", "'player':'%s'", ann->id);

@@ -10,7 +10,7 @@ target_compile_options(simulator PRIVATE -Wno-conversion)
 
 # Calls of these go to seams.c.
 foreach(function core_end_poll net_respond net_respond_error spans_earliest storage_batch_writes
-        storage_exchange_add storage_key_add timers_cancel wallet_pay)
+        storage_exchange_add storage_instance_put storage_key_add timers_cancel wallet_pay)
     target_link_options(simulator PRIVATE LINKER:--wrap=${function})
 endforeach()
 
@@ -32,3 +32,4 @@ expect_complaint(forgetting_exchanges "is lost: exchange|was made twice|is paid 
 expect_complaint(trusting_the_clock "carried out|is lost|is paid wrongly|skipped a result|has no result"
                  --bug trusting_the_clock)
 expect_complaint(missing_pauses "ran on while the process was paused" --bug missing_pauses)
+expect_complaint(losing_catches "a catch is lost|came back otherwise" --bug losing_catches)

@@ -76,6 +76,10 @@ static uint64_t digest_player(const struct player *player, const party *group) {
         const variable_value *kept = &player->variables[i];
         digest = digest_integer(digest_text(digest, kept->key), kept->value);
     }
+    for (size_t i = 0; i < player->collection.count; i++) {
+        const keeping_entry *owned = &player->collection.entries[i];
+        digest = digest_text(digest_text(digest, owned->id), owned->stored);
+    }
     if (player->battle != NULL) {
         digest = digest_text(digest, player->battle->id);
         digest = digest_integer(digest, player->battle->seats[player->seat].automatic);
@@ -284,6 +288,27 @@ static void check_totals(const simulation *run) {
     require_none(run, searches, COUNT_OF(searches));
 }
 
+#define CATCHES                                                                                    \
+    "WITH catch AS (SELECT battle, player, value ->> 'id' AS id, value ->> '$.stats.luck' AS luck " \
+    "FROM history, json_each(rewards, '$.made')) "
+
+// Nobody in this game releases a unit.
+static void check_collections(const simulation *run) {
+    static const char *const searches[] = {
+        CATCHES "SELECT 'a catch is lost: ' || id || ' of ' || player FROM catch WHERE NOT EXISTS "
+                "(SELECT 1 FROM instances WHERE (player, id, reference, body ->> '$.stats.luck') = "
+                "(catch.player, catch.id, battle, luck))",
+
+        CATCHES "SELECT 'a catch is doubled: ' || id || ' of ' || player FROM instances WHERE "
+                "kind = 'pup' AND (player, id) NOT IN (SELECT player, id FROM catch)",
+
+        "SELECT 'the hound of ' || player || ' has the wrong experience' FROM instances WHERE "
+        "id = 'hound' AND coalesce(body ->> 'exp', 0) <> 15 * (SELECT count(*) FROM history WHERE "
+        "player = instances.player AND stage = 'ford' AND rewards ->> 'gold' > 0)",
+    };
+    require_none(run, searches, COUNT_OF(searches));
+}
+
 // One row for each person's part in each battle, with the gold that the ledger moved for it.
 #define PARTS                                                                                      \
     "WITH part AS (SELECT battle, value ->> 'id' AS player, value ->> 'outcome' AS outcome, "      \
@@ -372,6 +397,7 @@ void audit_finally(simulation *run) {
     witness_check_storage(run, true);
     audit_wallets(run);
     check_totals(run);
+    check_collections(run);
     check_fair_play(run);
     check_variables(run);
     consult_doctor(run);

@@ -49,6 +49,7 @@ static const struct habit {
     {1, HABIT_REQUEST, "replay_get", "'battle':'B','limit':3"},
     {1, HABIT_REQUEST, "profile_get", ""},
     {1, HABIT_REQUEST, "profile_set", "'name':'S'"},
+    {1, HABIT_REQUEST, "unit_rename", "'unit':'hound','name':'S'"},
     {8, HABIT_REQUEST, "match_join", "'queue':'ranked'"},
     {4, HABIT_REQUEST, "match_join", "'queue':'teams'"},
     {1, HABIT_REQUEST, "match_leave", ""},

@@ -24,6 +24,7 @@ const char *const bug_names[] = {
     [BUG_FORGETTING_EXCHANGES] = "forgetting_exchanges",
     [BUG_TRUSTING_THE_CLOCK] = "trusting_the_clock",
     [BUG_MISSING_PAUSES] = "missing_pauses",
+    [BUG_LOSING_CATCHES] = "losing_catches",
     NULL,
 };
 
@@ -57,6 +58,13 @@ IN_PLACE_OF(void, wallet_pay)
     __real_wallet_pay(core, player, reference, reason, amounts);
     if (planted_bug == BUG_PAYING_TWICE && text_equal(reason, "reward")) {
         __real_wallet_pay(core, player, NULL, "bonus", amounts);
+    }
+}
+
+IN_PLACE_OF(void, storage_instance_put)
+(storage_batch *batch, const char *player, const storage_instance *instance, const char *reference) {
+    if (planted_bug != BUG_LOSING_CATCHES || !text_equal(instance->kind, "pup")) {
+        __real_storage_instance_put(batch, player, instance, reference);
     }
 }
 

@@ -217,6 +217,7 @@ enum {
     BUG_FORGETTING_EXCHANGES,
     BUG_TRUSTING_THE_CLOCK,
     BUG_MISSING_PAUSES,
+    BUG_LOSING_CATCHES,
 };
 extern const char *const bug_names[];
 extern int planted_bug;

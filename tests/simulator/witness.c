@@ -101,6 +101,7 @@ static uint64_t digest_blows(const cJSON *events) {
 static uint64_t digest_receipt(const char *outcome, const cJSON *rewards) {
     uint64_t digest = digest_text(1, outcome);
     digest = digest_integer(digest, json_integer_or(rewards, "gold", -1));
+    digest = digest_integer(digest, cJSON_GetArraySize(json_member(rewards, "made")));
     return digest_integer(digest, cJSON_GetArraySize(json_member(rewards, "items")));
 }
 

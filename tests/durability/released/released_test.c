@@ -3,10 +3,12 @@
 // Ten players had finished battles, a ranked duel and a sweep among them, and the server was killed
 // during five more, in every mode and some steps past their snapshots.
 #include <criterion/criterion.h>
+#include <sqlite3.h>
 #include <stdlib.h>
 
 #include "base/file.h"
 #include "base/text.h"
+#include "storage/storage.h"
 #include "tests/support/database.h"
 #include "tests/support/http.h"
 
@@ -49,6 +51,29 @@ static void restore(void) {
                         &text, &why));
     facts = json_parse(buffer_slice(&text), JSON_DEPTH_MAX, &why);
     buffer_free(&text);
+}
+
+static int keep_first(void *first, int count, char **values, char **names) {
+    (void)names;
+    *(int64_t *)first = count > 0 ? strtoll(values[0], NULL, 10) : 0;
+    return 0;
+}
+
+// Returns the first column of its one row, or 0.
+static int64_t query(const char *statement) {
+    if (url != NULL) {
+        return database_query(statement);
+    }
+
+    char *path = memory_format("%s/" STORAGE_FILE_NAME, upgraded.data);
+    sqlite3 *file = NULL;
+    int64_t first = 0;
+    cr_assert(sqlite3_open(path, &file) == SQLITE_OK &&
+                  sqlite3_exec(file, statement, keep_first, &first, NULL) == SQLITE_OK,
+              "%s", sqlite3_errmsg(file));
+    sqlite3_close(file);
+    free(path);
+    return first;
 }
 
 static void end(void) {
@@ -195,6 +220,69 @@ Test(released, its_ratings_are_on_the_ladder) {
     cr_expect_eq(integer_at(ladder, "total"), 2);
     cr_expect_eq(integer_at(ladder, "players.0.rating"), 1016);
     cr_expect_eq(integer_at(ladder, "players.1.rank"), 2);
+}
+
+// TURNSTONE_TEST_ACCOUNTS=100000 runs this at full size.
+Test(released, every_roster_becomes_instances) {
+    const char *wanted = getenv("TURNSTONE_TEST_ACCOUNTS");
+    long accounts = wanted != NULL ? strtol(wanted, NULL, 10) : 300;
+    char *filling = memory_format(
+        "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %ld) "
+        "INSERT INTO players SELECT 'old' || n, 'Old', '', 0, '{\"units\":[{\"unit\":\"ranger\","
+        "\"skills\":{},\"gear\":{}},{\"unit\":\"cleric\",\"name\":\"Sister ' || n || '\",\"skills\":"
+        "{},\"gear\":{},\"stats\":{\"atk\":1.5}},{\"unit\":\"ember_fox\",\"skills\":{},\"gear\":{}}],"
+        "\"lineup\":[\"ember_fox\",\"cleric\"]}', 0 FROM numbers",
+        accounts);
+    query(filling);
+    free(filling);
+
+    serve_and_return();
+    cr_expect_eq(query("SELECT count(*) FROM instances WHERE player LIKE 'old%'"), 3 * accounts);
+    cr_expect_eq(query("SELECT count(*) FROM players WHERE lineup = 'ember_fox cleric'"), accounts);
+    const cJSON *profile = at(
+        http_expect(200, http_ask(&upgraded, (http_request){.token = TOKEN}, "/v1/players/old7/roster")),
+        "profile");
+    cr_expect_str_eq(text_at(profile, "units.0.id"), "ranger");
+    cr_expect_str_eq(text_at(profile, "units.1.name"), "Sister 7");
+    cr_expect_eq(at(profile, "units.1.stats.atk")->valuedouble, 1.5);
+    expect_sound();
+}
+
+Test(released, a_damaged_roster_is_kept_and_reported_and_holds_up_nobody) {
+    query("INSERT INTO players VALUES ('odd', 'Odd', '', 0, '{\"units\":[{\"un', 0)");
+    serve_and_return();
+    program_result result = program_run(
+        url != NULL ? ARGUMENTS("doctor", "--database", url) : ARGUMENTS("doctor", "--data", upgraded.data), NULL);
+    cr_expect_not_null(strstr(result.output.data, "the roster of odd"), "%s", result.output.data);
+    program_result_free(&result);
+}
+
+// The statements are those of a node of the release, which runs on until its turn to be upgraded.
+Test(released, nodes_of_both_releases_see_each_others_changes) {
+    if (url == NULL) {
+        cr_skip_test("only a cluster runs two releases at once");
+    }
+    serve_and_return();
+    query("INSERT INTO nodes (lease) VALUES ('1 h'); "
+          "INSERT INTO players (id, name, portrait, level, roster, created_at) VALUES ('old', 'Old', "
+          "'', 0, '{\"units\":[{\"unit\":\"ranger\"}],\"lineup\":[\"ranger\"]}', 0); "
+          "UPDATE players SET roster = '{\"units\":[{\"unit\":\"cleric\",\"level\":4}],"
+          "\"lineup\":[\"cleric\"]}' WHERE id = 'old'");
+    const cJSON *reply =
+        http_expect(200, http_ask(&upgraded, (http_request){.token = TOKEN}, "/v1/players/old/roster"));
+    cr_expect_eq(size_at(reply, "profile.units"), 1);
+    cr_expect_eq(integer_at(reply, "profile.units.0.level"), 4);
+    cr_expect_str_eq(text_at(reply, "profile.lineup.0"), "cleric");
+
+    http_request change = {"PUT", TOKEN, NULL,
+                           "{'lineup':['ranger'],'units':[{'unit':'ranger'},{'unit':'ranger'}]}"};
+    http_expect(200, http_ask(&upgraded, change, "/v1/players/old/roster"));
+    cr_expect_eq(query("SELECT count(*) FROM players WHERE id = 'old' AND roster::jsonb = "
+                       "'{\"units\":[{\"unit\":\"ranger\",\"skills\":{},\"gear\":{}}],"
+                       "\"lineup\":[\"ranger\"]}'"),
+                 1);
+    cr_expect_eq(query("SELECT count(*) FROM instances WHERE player = 'old'"), 2);
+    query("DELETE FROM nodes WHERE schema_version = 1");
 }
 
 Test(released, an_operator_finds_its_players_by_name) {
