@@ -127,6 +127,28 @@ static void check_duration(const inspection *self, const formula *node) {
     }
 }
 
+static void check_payable(const inspection *self, const char *asset) {
+    const item_row *item = pack_find(self->compilation->pack, TABLE_ITEMS, asset);
+    if (item != NULL && item->rolls.count > 0) {
+        draft_refuse(self->compilation, self->row, self->column,
+                     "\"%s\" has rolls, so no two are alike, and it cannot be part of a price", asset);
+    }
+}
+
+static void check_price(const inspection *self, const schema_column *column, const void *member) {
+    if ((column->flags & COLUMN_GIVES) != 0) {
+        return;
+    }
+    const battle_amounts *amounts = member;
+    const row_map *map = member;
+    for (size_t i = 0; column->type == COLUMN_AMOUNTS && i < amounts->count; i++) {
+        check_payable(self, amounts->entries[i].asset);
+    }
+    for (size_t i = 0; column->type == COLUMN_PRICES && i < map->count; i++) {
+        check_payable(self, map->at[i].key);
+    }
+}
+
 void formula_checks_run(compilation *self, draft *row) {
     for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
         if (cell->canonical == NULL || cell->column == NULL) {
@@ -136,6 +158,7 @@ void formula_checks_run(compilation *self, draft *row) {
         inspection place = {self, row, cell->column->name,
                             text_has_word("turn_order unit_exp starting_hp", cell->column->name)};
         const void *member = draft_member(row, cell->column);
+        check_price(&place, cell->column, member);
         if (cell->column->type == COLUMN_FORMULA) {
             const formula *node = *(const formula *const *)member;
             check_node(&place, node);

@@ -1,5 +1,6 @@
 // The part of formulas that needs no battle: arithmetic, logic and a profile's names.
 #include "battle/formula/evaluate.h"
+#include "battle/keeping.h"
 #include "battle/formula/variables.h"
 
 void evaluate_out_of_range(const reader *with) {
@@ -152,12 +153,17 @@ static fixed_wide read_profile(const reader *with, const formula *node) {
         return fixed_of(node->op == OP_LEVEL ? known->level : known->players);
     }
 
-    for (size_t i = 0; i < known->owned.count; i++) {
+    int64_t count = 0;
+    for (size_t i = 0; i < known->owned.count && node->value == 0; i++) {
         if (strcmp(known->owned.entries[i].asset, node->row) == 0) {
-            return fixed_of(known->owned.entries[i].count);
+            count = known->owned.entries[i].count;
         }
     }
-    return 0;
+    for (size_t i = 0; known->collection != NULL && i < known->collection->count; i++) {
+        const keeping_entry *entry = &known->collection->entries[i];
+        count += entry->is_gear == (node->value == 0) && strcmp(entry->kind, node->row) == 0;
+    }
+    return fixed_of(count);
 }
 
 static fixed_wide read_rolled(const reader *with, const formula *node) {

@@ -9,6 +9,7 @@ typedef struct profile {
     int level;
     int players;
     battle_amounts owned;
+    const struct keeping_collection *collection; // Or NULL.
     engine *hearer;                   // The battle that is to hear of any limit, or NULL.
     const variable_reader *variables; // Or NULL, for their starting values.
     const battle_build *build;        // Whose rolled values are read, or NULL.

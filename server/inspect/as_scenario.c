@@ -41,6 +41,18 @@ static bool write_steps(buffer *out, const storage_battle *stored, const battle_
     return true;
 }
 
+// A scenario takes a unit's `id` for its name, and two players' instances can share one.
+static void drop_instance_ids(const cJSON *scenario) {
+    JSON_EACH (seat, json_member(scenario, "players")) {
+        JSON_EACH (unit, json_member(seat, "units")) {
+            cJSON_DeleteItemFromObjectCaseSensitive((cJSON *)unit, "id");
+        }
+    }
+    JSON_EACH (unit, json_member(scenario, "monsters")) {
+        cJSON_DeleteItemFromObjectCaseSensitive((cJSON *)unit, "id");
+    }
+}
+
 cJSON *recording_as_scenario(const recording *record, bool with_tables, failure *why) {
     rerun again = {0};
     buffer json = {0};
@@ -57,6 +69,7 @@ cJSON *recording_as_scenario(const recording *record, bool with_tables, failure 
     }
 
     cJSON *parsed = good ? json_parse(buffer_slice(&json), JSON_DEPTH_MAX, why) : NULL;
+    drop_instance_ids(parsed);
     buffer_free(&json);
     rerun_free(&again);
     return parsed;

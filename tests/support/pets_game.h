@@ -23,5 +23,6 @@
     "  {'id':'swamp','waves':[{'units':'slime, slime, slime'}]},"                                  \
     "  {'id':'chest','waves':[{'units':'rat'}],'victory':'round >= 1',"                            \
     "   'rewards':{'sword':2},'drops':[{'asset':'slime'}]},"                                       \
+    "  {'id':'show','waves':[{'units':'rat'}],'condition':'owned(slime) + owned(sword) >= 4'},"    \
     "  {'id':'cellar','waves':[{'units':'rat'}]}]}"
 // clang-format on

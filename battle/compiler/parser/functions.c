@@ -180,7 +180,10 @@ static bool find_named(parser *self, char letter, const char *name, formula *nod
 
     const row_head *row = NULL;
     pack_table which = TABLE_ITEMS;
-    if (letter == 'A') {
+    if (letter == 'A' && pack_given_unit(self->pack, name) != NULL) {
+        node->row = pack_given_unit(self->pack, name)->head.id;
+        node->value = true;
+    } else if (letter == 'A') {
         node->row = names_find_asset(self->pack, name, &row, why);
     } else {
         which = table_of_letter[(unsigned char)letter];

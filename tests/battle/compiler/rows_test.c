@@ -93,6 +93,27 @@ Test(rows, a_column_that_is_not_the_games_is_refused_with_a_way_out) {
     expect_told("unknown table \"skils\" (did you mean \"skills\"?); name the file or sheet");
 }
 
+#define PETS                                                                                       \
+    "'stats':[{'id':'luck'}], 'gear_slots':[{'id':'hand'}], "                                      \
+    "'items':[{'id':'ring','gear_slot':'hand','rolls':{'luck':'roll(6)'}}], "                      \
+    "'units':[{'id':'pup','kind':'pet'},{'id':'ogre'}], "
+
+Test(rows, only_what_can_be_owned_is_given_and_no_instance_is_a_price) {
+    load(PETS "'stages':[{'id':'s','rewards':{'pup':1,'ring':1},'drops':[{'asset':'pup'}]}]");
+    expect_refusal("unknown asset \"ogre\"", PETS "'stages':[{'id':'s','rewards':{'ogre':1}}]");
+    expect_refusal("unknown asset \"ogre\"", PETS "'drops':[{'id':'d','asset':'ogre'}]");
+    expect_refusal("unknown asset \"pup\"", PETS "'stages':[{'id':'s','cost':{'pup':1}}]");
+    expect_refusal("cannot be part of a price", PETS "'stages':[{'id':'s','cost':{'ring':1}}]");
+}
+
+Test(rows, dice_roll_only_in_rolls_and_only_a_unit_reads_them) {
+    expect_refusal("before any battle", "'units':[{'id':'u','stats':{'speed':'roll(6)'}}]");
+    expect_refusal("only a unit's stats", "'skills':[{'id':'s','range':'rolled(speed)'}]");
+    expect_refusal("only a unit's stats", "'units':[{'id':'u','rolls':{'speed':'rolled(speed)'}}]");
+    expect_refusal("gear_slot", "'items':[{'id':'i','rolls':{'speed':1}}]");
+    expect_refusal("exp_needed", "'units':[{'id':'u','max_level':5}]");
+}
+
 Test(rows, a_reference_must_be_of_the_kind_that_its_column_allows) {
     expect_refusal("\"burning\" is a row of statuses, and this takes a row of skills",
                    "'statuses':[{'id':'burning'}], 'units':[{'id':'u','skills':'burning'}]");

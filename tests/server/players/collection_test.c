@@ -169,6 +169,14 @@ Test(collection, a_full_one_keeps_every_catch_and_then_bars_the_stages_that_give
     start(ann, "meadow");
 }
 
+Test(collection, a_condition_counts_units_and_pieces) {
+    give("slime", 2);
+    give("sword", 1);
+    ask_refused(ann, "forbidden", "battle_start_send", "'stage':'show'");
+    give("sword", 1);
+    start(ann, "show");
+}
+
 static int count_in_message(const cJSON *message, const char *path) {
     char *text = cJSON_PrintUnformatted(message);
     cr_expect_lt(strlen(text), MESSAGE_BYTES_MAX);
