@@ -32,7 +32,6 @@ const personal_table personal_tables[] = {
     BY_PLAYER("instances", FIRST(id) AND(kind) AND(body) AND(reference)),
     BY_PLAYER("balances", FIRST(asset) AND(amount)),
     BY_PLAYER("variables", FIRST(name) AND(amount) AND(since)),
-    BY_PLAYER("instances", FIRST(id) AND(kind) AND(body) AND(reference)),
     BY_PLAYER("last_battles", FIRST(battle) AND(acknowledged)),
     BY_PLAYER("sanctions", "'kind', CASE kind WHEN 0 THEN 'mute' ELSE 'ban' END"
                            AND(reason) AND(made_at) ", 'ends_at', nullif(ends_at, 9223372036854775807)"),
