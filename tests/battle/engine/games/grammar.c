@@ -7,7 +7,7 @@
 
 enum {
     FILE_BYTES_MAX = 1 << 20,
-    RULES_MAX = 128,
+    RULES_MAX = 192,
     CHOICES_MAX = 64,
     DEPTH_FREE = 14,
     OPTIONAL_ODDS = 4,
