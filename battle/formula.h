@@ -61,7 +61,7 @@ typedef enum formula_op {
     OP_LEVEL,
     OP_PLAYERS,
     OP_OWNED, // `value` is whether it counts a kind of unit.
-    OP_KEPT, // `row` is a variable_read. It has an argument if it follows a dot.
+    OP_KEPT,  // `row` is a variable_read. It has an argument if it follows a dot.
     OP_WON,
     OP_FLED,
     OP_GAINED,

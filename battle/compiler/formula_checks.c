@@ -131,7 +131,8 @@ static void check_payable(const inspection *self, const char *asset) {
     const item_row *item = pack_find(self->compilation->pack, TABLE_ITEMS, asset);
     if (item != NULL && item->rolls.count > 0) {
         draft_refuse(self->compilation, self->row, self->column,
-                     "\"%s\" has rolls, so no two are alike, and it cannot be part of a price", asset);
+                     "\"%s\" has rolls, so no two are alike, and it cannot be part of a price",
+                     asset);
     }
 }
 

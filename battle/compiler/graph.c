@@ -90,7 +90,8 @@ static bool has_use(const compilation *self, const draft *row) {
     bool is_playable = row->table == TABLE_UNITS && ((const unit_row *)row->row)->kind <= UNIT_PET;
     return row->links_in != NULL || row->built_in != NULL || row->test_only || is_playable ||
            schema_tables[row->table].stands_alone ||
-           (row->table == TABLE_SKILLS && (self->pack->reads_all_skills || ((const skill_row *)row->row)->learnable));
+           (row->table == TABLE_SKILLS &&
+            (self->pack->reads_all_skills || ((const skill_row *)row->row)->learnable));
 }
 
 void graph_warn_of_unused(compilation *self) {

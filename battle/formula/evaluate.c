@@ -1,7 +1,7 @@
 // The part of formulas that needs no battle: arithmetic, logic and a profile's names.
 #include "battle/formula/evaluate.h"
-#include "battle/keeping.h"
 #include "battle/formula/variables.h"
+#include "battle/keeping.h"
 
 void evaluate_out_of_range(const reader *with) {
     engine *run = with->profile != NULL ? with->profile->hearer : with->run;

@@ -34,8 +34,11 @@ keeping_scene scene_of(keeping_changes *changes, const char *stage, const char *
 
 profile scene_profile(const keeping_scene *scene) {
     const keeping_player *player = &scene->changes->player;
-    return (profile){
-        .level = player->level, .players = 1, .owned = player->assets, .collection = &player->collection, .variables = &scene->reader};
+    return (profile){.level = player->level,
+                     .players = 1,
+                     .owned = player->assets,
+                     .collection = &player->collection,
+                     .variables = &scene->reader};
 }
 
 static void add_need(variable_needs *needs, variable_need need) {

@@ -289,7 +289,8 @@ static void check_totals(const simulation *run) {
 }
 
 #define CATCHES                                                                                    \
-    "WITH catch AS (SELECT battle, player, value ->> 'id' AS id, value ->> '$.stats.luck' AS luck " \
+    "WITH catch AS (SELECT battle, player, value ->> 'id' AS id, value ->> '$.stats.luck' AS "     \
+    "luck "                                                                                        \
     "FROM history, json_each(rewards, '$.made')) "
 
 // Nobody in this game releases a unit.

@@ -62,7 +62,8 @@ IN_PLACE_OF(void, wallet_pay)
 }
 
 IN_PLACE_OF(void, storage_instance_put)
-(storage_batch *batch, const char *player, const storage_instance *instance, const char *reference) {
+(storage_batch *batch, const char *player, const storage_instance *instance,
+ const char *reference) {
     if (planted_bug != BUG_LOSING_CATCHES || !text_equal(instance->kind, "pup")) {
         __real_storage_instance_put(batch, player, instance, reference);
     }

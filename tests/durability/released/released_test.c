@@ -227,10 +227,13 @@ Test(released, every_roster_becomes_instances) {
     const char *wanted = getenv("TURNSTONE_TEST_ACCOUNTS");
     long accounts = wanted != NULL ? strtol(wanted, NULL, 10) : 300;
     char *filling = memory_format(
-        "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %ld) "
+        "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < "
+        "%ld) "
         "INSERT INTO players SELECT 'old' || n, 'Old', '', 0, '{\"units\":[{\"unit\":\"ranger\","
-        "\"skills\":{},\"gear\":{}},{\"unit\":\"cleric\",\"name\":\"Sister ' || n || '\",\"skills\":"
-        "{},\"gear\":{},\"stats\":{\"atk\":1.5}},{\"unit\":\"ember_fox\",\"skills\":{},\"gear\":{}}],"
+        "\"skills\":{},\"gear\":{}},{\"unit\":\"cleric\",\"name\":\"Sister ' || n || "
+        "'\",\"skills\":"
+        "{},\"gear\":{},\"stats\":{\"atk\":1.5}},{\"unit\":\"ember_fox\",\"skills\":{},\"gear\":{}}"
+        "],"
         "\"lineup\":[\"ember_fox\",\"cleric\"]}', 0 FROM numbers",
         accounts);
     query(filling);
@@ -239,9 +242,9 @@ Test(released, every_roster_becomes_instances) {
     serve_and_return();
     cr_expect_eq(query("SELECT count(*) FROM instances WHERE player LIKE 'old%'"), 3 * accounts);
     cr_expect_eq(query("SELECT count(*) FROM players WHERE lineup = 'ember_fox cleric'"), accounts);
-    const cJSON *profile = at(
-        http_expect(200, http_ask(&upgraded, (http_request){.token = TOKEN}, "/v1/players/old7/roster")),
-        "profile");
+    const cJSON *profile = at(http_expect(200, http_ask(&upgraded, (http_request){.token = TOKEN},
+                                                        "/v1/players/old7/roster")),
+                              "profile");
     cr_expect_str_eq(text_at(profile, "units.0.id"), "ranger");
     cr_expect_str_eq(text_at(profile, "units.1.name"), "Sister 7");
     cr_expect_eq(at(profile, "units.1.stats.atk")->valuedouble, 1.5);
@@ -251,8 +254,9 @@ Test(released, every_roster_becomes_instances) {
 Test(released, a_damaged_roster_is_kept_and_reported_and_holds_up_nobody) {
     query("INSERT INTO players VALUES ('odd', 'Odd', '', 0, '{\"units\":[{\"un', 0)");
     serve_and_return();
-    program_result result = program_run(
-        url != NULL ? ARGUMENTS("doctor", "--database", url) : ARGUMENTS("doctor", "--data", upgraded.data), NULL);
+    program_result result = program_run(url != NULL ? ARGUMENTS("doctor", "--database", url)
+                                                    : ARGUMENTS("doctor", "--data", upgraded.data),
+                                        NULL);
     cr_expect_not_null(strstr(result.output.data, "the roster of odd"), "%s", result.output.data);
     program_result_free(&result);
 }
@@ -263,13 +267,14 @@ Test(released, nodes_of_both_releases_see_each_others_changes) {
         cr_skip_test("only a cluster runs two releases at once");
     }
     serve_and_return();
-    query("INSERT INTO nodes (lease) VALUES ('1 h'); "
-          "INSERT INTO players (id, name, portrait, level, roster, created_at) VALUES ('old', 'Old', "
-          "'', 0, '{\"units\":[{\"unit\":\"ranger\"}],\"lineup\":[\"ranger\"]}', 0); "
-          "UPDATE players SET roster = '{\"units\":[{\"unit\":\"cleric\",\"level\":4}],"
-          "\"lineup\":[\"cleric\"]}' WHERE id = 'old'");
-    const cJSON *reply =
-        http_expect(200, http_ask(&upgraded, (http_request){.token = TOKEN}, "/v1/players/old/roster"));
+    query(
+        "INSERT INTO nodes (lease) VALUES ('1 h'); "
+        "INSERT INTO players (id, name, portrait, level, roster, created_at) VALUES ('old', 'Old', "
+        "'', 0, '{\"units\":[{\"unit\":\"ranger\"}],\"lineup\":[\"ranger\"]}', 0); "
+        "UPDATE players SET roster = '{\"units\":[{\"unit\":\"cleric\",\"level\":4}],"
+        "\"lineup\":[\"cleric\"]}' WHERE id = 'old'");
+    const cJSON *reply = http_expect(
+        200, http_ask(&upgraded, (http_request){.token = TOKEN}, "/v1/players/old/roster"));
     cr_expect_eq(size_at(reply, "profile.units"), 1);
     cr_expect_eq(integer_at(reply, "profile.units.0.level"), 4);
     cr_expect_str_eq(text_at(reply, "profile.lineup.0"), "cleric");
