@@ -46,7 +46,9 @@ static const trade *choose_trade(simulation *run, const person *maker) {
 }
 
 void trades_send(connection *line) {
-    const trade *sent = line->player[0] != '\0' ? choose_trade(line->run, line->owner) : NULL;
+    // One who hurried their first login may have made a second account, which is not audited.
+    bool is_own = line->player[0] != '\0' && text_equal(line->player, line->owner->id);
+    const trade *sent = is_own ? choose_trade(line->run, line->owner) : NULL;
     if (sent == NULL) {
         return;
     }
