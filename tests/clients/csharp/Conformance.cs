@@ -87,10 +87,13 @@ namespace Turnstone.Tests
 
         private static bool Matches(Json value, Json pattern)
         {
+            if (pattern.AsString == "*")
+            {
+                return !value.IsNull;
+            }
+
             switch (pattern.Kind)
             {
-                case JsonKind.String when pattern.AsString == "*":
-                    return !value.IsNull;
                 case JsonKind.Object:
                     return value.Kind == pattern.Kind
                         && pattern.Members.All(member => Matches(value[member.Key], member.Value));

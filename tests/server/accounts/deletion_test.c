@@ -180,7 +180,8 @@ Test(deletion, a_long_history_goes_in_slices_across_a_crash_and_spares_a_new_acc
     log_in_subject();
     query_database(
         "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3000) "
-        "INSERT INTO history SELECT printf('b%05d', i), '" ID "', CASE WHEN i > 1 THEN "
+        "INSERT INTO history (battle, player, previous, stage, outcome, rewards, spent, rounds, "
+        "ended_at) SELECT printf('b%05d', i), '" ID "', CASE WHEN i > 1 THEN "
         "printf('b%05d', i - 1) END, 'forest', 'victory', '{}', '{}', 1, 1 FROM n;"
         "INSERT INTO last_battles VALUES ('" ID "', 'b03000', 1);"
         "INSERT INTO ledger SELECT battle, player, 'reward', 'gold', 1, 1 FROM history;"
@@ -202,6 +203,23 @@ Test(deletion, a_long_history_goes_in_slices_across_a_crash_and_spares_a_new_acc
     cr_expect_eq(query_database("SELECT count(*) FROM history"), 0);
     cr_expect_eq(query_database("SELECT sum(amount) FROM ledger WHERE asset = 'gold'"), 5);
     cr_expect_eq(owned(ID, "gold"), 5);
+    expect_sound();
+}
+
+// A slice ends wherever its budget does, so some of these are left halfway and taken up again.
+Test(deletion, many_battles_are_erased_to_their_first_steps) {
+    log_in_subject();
+    const char *battle = NULL;
+    for (char key[] = "A"; key[0] <= 'Z'; key[0]++) {
+        battle =
+            text_at(resolve(key, "{'stage':'training','players':[{'id':'" ID "'}]}"), "battle");
+    }
+    cr_assert_gt(query_database("SELECT count(*) FROM steps"), 300);
+
+    http_expect(200, OPERATE("DELETE", NULL, "/v1/players/" ID));
+    await_erasure();
+    expect_erased();
+    expect_verified(battle);
     expect_sound();
 }
 
