@@ -26,12 +26,12 @@ Test(instances, they_are_granted_once_and_taken_away_even_while_worn) {
     cr_expect_eq(integer_at(entry_with(at(profile(), "units"), "id", "order-1"), "level"), 7);
     expect_error(post(DEDUCTIONS, "wrong", "{'instances':['hide','nobody']}"), 422, "against_rules",
                  "instances[1]");
-    cr_expect_eq(size_at(profile(), "units.0.pieces"), 1);
+    cr_expect_str_eq(text_at(profile(), "units.0.pieces.armour.id"), "hide");
 
     http_expect(201, post(DEDUCTIONS, "refund", "{'instances':['hide','order-1']}"));
     const cJSON *after = profile();
     cr_expect_eq(size_at(after, "units"), 3);
-    cr_expect_eq(size_at(after, "units.0.gear"), 0);
+    cr_expect_null(at(after, "units.0.gear.armour"));
     cr_expect_eq(size_at(after, "lineup"), 1);
     cr_expect_null(at(after, "pieces"));
 }

@@ -1,4 +1,5 @@
 #include "battle/exchanges.h"
+#include "server/battles/battles.h"
 #include "server/players/changes.h"
 #include "tests/server/core/fixture.h"
 #include "tests/support/pets_game.h"
@@ -211,6 +212,18 @@ Test(collection, a_change_writes_only_its_own_row) {
     ask_ok(ann, "lineup_set", "'units':['keeper','slime']");
     cr_expect_eq(world_query(&game, OWNED_ROWS " AND body NOT LIKE '% '", ann->id), 1);
     cr_expect_null(at(ask_ok(ann, "unit_rename", "'unit':'slime#4'"), "changed.0.name"));
+}
+
+Test(collection, a_battle_of_a_game_without_them_stores_nothing_for_instances) {
+    game.tables = plain_tables;
+    world_reload(&game);
+    ann = login("Bob");
+    world_query(&game, "UPDATE instances SET body = body || ' ' WHERE player = ?1", ann->id);
+    start(ann, "glade");
+    cr_expect_null(players_find(game.core, ann->id)->battle->setup.seats[0].lineup.entries[0].id);
+    fight(&ann, 1);
+    cr_expect_eq(cJSON_GetArraySize(at(expect(ann, "battle_end_sync"), "rewards")), 3);
+    cr_expect_eq(world_query(&game, OWNED_ROWS " AND body LIKE '% '", ann->id), 2);
 }
 
 Test(collection, a_unit_learns_and_evolves_and_keeps_the_rest) {
