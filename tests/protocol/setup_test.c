@@ -41,10 +41,11 @@ Test(setup, a_bad_build_is_refused_by_its_path) {
         {"{'units':[{'unit':'a','skills':{'mend':0}}]}", "units[0].skills"},
         {"{'units':[{'unit':'a','gear':{'rune':1}}]}", "units[0].gear"},
         {"{'units':[{'unit':'a','stats':{'atk':1e12}}]}", "units[0].stats"},
+        {"{'units':[{'unit':'a','learned':[1]}]}", "units[0].learned[0]"},
     };
+    const member_rule *rules = MEMBERS(SETUP_BUILDS("units", .maximum = 1));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        battle_builds builds;
-        cr_expect_not(setup_read_units(parse_in(&pool, cases[i][0]), &pool, &builds, &why));
+        cr_expect_not(members_check(rules, parse_in(&pool, cases[i][0]), NULL, &why));
         cr_expect_str_eq(why.field, cases[i][1], "%s: %s", cases[i][0], why.field);
     }
 }
