@@ -150,6 +150,13 @@ static void check_price(const inspection *self, const schema_column *column, con
     }
 }
 
+static void check_levels(const inspection *self, const formula *node) {
+    if (text_equal(self->column, "exp_needed") && (node->flags & FORMULA_READS_VARIABLES) != 0) {
+        draft_refuse(self->compilation, self->row, self->column,
+                     "what a level needs cannot follow a variable; change the stages' unit_exp");
+    }
+}
+
 void formula_checks_run(compilation *self, draft *row) {
     for (const draft_cell *cell = row->cells; cell != NULL; cell = cell->next) {
         if (cell->canonical == NULL || cell->column == NULL) {
@@ -163,6 +170,7 @@ void formula_checks_run(compilation *self, draft *row) {
         if (cell->column->type == COLUMN_FORMULA) {
             const formula *node = *(const formula *const *)member;
             check_node(&place, node);
+            check_levels(&place, node);
             check_duration(&place, node);
         } else if (cell->column->type == COLUMN_ROW_MAP || cell->column->type == COLUMN_PRICES) {
             const row_map *map = member;

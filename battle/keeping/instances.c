@@ -1,6 +1,7 @@
 // The tables' rules for making, changing and releasing units and gear.
 #include "battle/keeping/instances.h"
 #include "base/text.h"
+#include "battle/keeping/scene.h"
 #include "battle/rules/roster.h"
 
 // Returns a copy of a list with room for `more` entries after it.
@@ -12,8 +13,8 @@ static void *grow(arena *pool, const void *entries, size_t count, size_t more, s
 static void roll_missing(keeping_changes *changes, row_map rolls, battle_build *build) {
     battle_stat_value *values =
         grow(changes->pool, build->stats, build->stat_count, PACK_ROLLS_MAX, sizeof *values);
-    profile known = {
-        .level = roster_level(build, changes->player.level), .players = 1, .dice = changes->dice};
+    keeping_scene scene = scene_of(changes, NULL, NULL, NULL);
+    profile known = {.level = roster_level(build, changes->player.level), .players = 1, .dice = changes->dice, .variables = &scene.reader};
     build->stat_count += roster_roll(rolls, build, &known, values + build->stat_count);
     build->stats = values;
 }

@@ -14,3 +14,5 @@ turnstone_add_external_test(fair_play_on_postgres ${with_postgres} $<TARGET_FILE
                             --filter "@(ratings|stakes)/*")
 turnstone_add_external_test(ladders_on_postgres ${with_postgres} $<TARGET_FILE:test_ladders> -j1
                             --filter "@(leaderboard|seasons)/*")
+turnstone_add_external_test(variables_on_postgres ${with_postgres} $<TARGET_FILE:test_variables> -j1
+                            --filter "time/*")

@@ -80,7 +80,7 @@ Test(variables, those_of_a_released_unit_go_with_it) {
     start_with_variables();
     client *ann = log_in_by_ticket("ann");
     http_expect(200, put("{'variables':{'wounds:cat':7,'wounds:knight':1}}"));
-    ask_ok(ann, "unit_release", "'ids':['cat']");
+    ask_ok(ann, "collection_release", "'ids':['cat']");
     http_expect(200, put_roster("ann", "{'units':[{'unit':'knight'},{'unit':'cat'}]}"));
     cr_expect_eq(
         integer_at(GET_OK("/v1/players/ann/roster"), "profile.units.1.variables.wounds.value"), 0);
@@ -94,4 +94,15 @@ Test(variables, a_roster_sets_numbers_and_ignores_what_it_was_shown) {
     expect_error(put_roster("ann", "{'units':[{'unit':'knight','variables':{'fuel':3}}]}"), 400,
                  "bad_request", "units[0].variables");
     cr_expect_eq(value_of("wounds:knight"), 3);
+}
+
+Test(variables, a_grant_adds_once_and_a_deduction_never_goes_below_the_least) {
+    start_with_variables();
+    log_in_by_ticket("ann");
+    for (int i = 0; i < 2; i++) {
+        http_expect(201, post("/v1/players/ann/grants", "a", "{'variables':{'fuel':3}}"));
+    }
+    http_expect(201, post("/v1/players/ann/deductions", "b", "{'variables':{'fuel':2}}"));
+    cr_expect_geq(post("/v1/players/ann/deductions", "c", "{'variables':{'fuel':7}}").status, 400);
+    cr_expect_eq(value_of("fuel"), 6);
 }
