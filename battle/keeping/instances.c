@@ -14,7 +14,10 @@ static void roll_missing(keeping_changes *changes, row_map rolls, battle_build *
     battle_stat_value *values =
         grow(changes->pool, build->stats, build->stat_count, PACK_ROLLS_MAX, sizeof *values);
     keeping_scene scene = scene_of(changes, NULL, NULL, NULL);
-    profile known = {.level = roster_level(build, changes->player.level), .players = 1, .dice = changes->dice, .variables = &scene.reader};
+    profile known = {.level = roster_level(build, changes->player.level),
+                     .players = 1,
+                     .dice = changes->dice,
+                     .variables = &scene.reader};
     build->stat_count += roster_roll(rolls, build, &known, values + build->stat_count);
     build->stats = values;
 }

@@ -95,7 +95,10 @@ static void roll_stats(engine *run, unit *who, const battle_build *build) {
     battle_stat_value values[PACK_ROLLS_MAX + PACK_STATS_MAX];
     battle_build rolled = build != NULL ? *build : (battle_build){0};
     setup_variables kept = variables_of_setup(run->state, who->seat, build);
-    profile known = {.level = who->level, .players = run->state->players, .hearer = run, .variables = &kept.reader};
+    profile known = {.level = who->level,
+                     .players = run->state->players,
+                     .hearer = run,
+                     .variables = &kept.reader};
     size_t count = roster_roll(who->row->rolls, build, &known, values);
     for (size_t i = 0; i < rolled.stat_count && count < COUNT_OF(values); i++) {
         values[count++] = rolled.stats[i];

@@ -141,6 +141,9 @@ static bool copy_table(const importer *self, const char *table) {
     bool done = rows != NULL && begin_table(self, table, rows);
     int64_t count = done ? send_rows(self, rows) : 0;
     done = done && expect_code(self, PQgetResult(self->target), PGRES_COMMAND_OK);
+    if (done) {
+        PQclear(PQgetResult(self->target)); // The connection is busy until this has returned NULL.
+    }
     if (!finish_selecting(self, rows) || !done) {
         return failure_set(self->why, "the table %s: %s", table, self->why->message);
     }

@@ -9,11 +9,14 @@ SUITE(variables);
 static const char *write_game(server *node) {
     static const char *const files[][2] = {
         {"game/game.json", "[{\"id\":\"game\",\"starter_units\":[\"knight\"]}]"},
-        {"game/units.json", "[{\"id\":\"knight\",\"kind\":\"hero\",\"skills\":[\"wait\"]},{\"id\":\"rat\"}]"},
-        {"game/skills.json", "[{\"id\":\"wait\",\"aim\":\"none\",\"effects\":[{\"kind\":\"cue\",\"text\":\"hm\"}]}]"},
+        {"game/units.json",
+         "[{\"id\":\"knight\",\"kind\":\"hero\",\"skills\":[\"wait\"]},{\"id\":\"rat\"}]"},
+        {"game/skills.json",
+         "[{\"id\":\"wait\",\"aim\":\"none\",\"effects\":[{\"kind\":\"cue\",\"text\":\"hm\"}]}]"},
         {"game/variables.json", "[{\"id\":\"fuel\",\"initial\":9},{\"id\":\"visits\"}]"},
-        {"game/stages.json", "[{\"id\":\"den\",\"waves\":[{\"units\":[\"rat\"]}],\"round_cap\":1,"
-                             "\"spends\":{\"fuel\":2},\"sets\":{\"visits\":\"kept(visits) + 1\"}}]"},
+        {"game/stages.json",
+         "[{\"id\":\"den\",\"waves\":[{\"units\":[\"rat\"]}],\"round_cap\":1,"
+         "\"spends\":{\"fuel\":2},\"sets\":{\"visits\":\"kept(visits) + 1\"}}]"},
     };
     failure why;
     const char *folder = server_write(node, "game", "");
