@@ -26,6 +26,16 @@ Test(history, is_paged_newest_first) {
     ask_refused(login("Bob"), "bad_request", "battle_history", "'after':'%s'", battles[2]);
 }
 
+Test(history, that_nothing_was_spent_takes_no_room_and_is_told_in_full) {
+    client *ann = login("Ann");
+    win(ann);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM history WHERE spent = ''", NULL), 1);
+
+    const cJSON *page = ask_ok(ann, "battle_history", NULL);
+    cr_expect(cJSON_IsNumber(at(page, "battles.0.spent.gold")));
+    cr_expect(cJSON_IsArray(at(page, "battles.0.spent.items")));
+}
+
 Test(history, a_replay_has_the_state_and_the_events_that_were_sent) {
     client *ann = login("Ann");
     const cJSON *state = start(ann, "glade");
