@@ -9,6 +9,7 @@
 #include "battle/rules/cast.h"
 #include "battle/rules/chain.h"
 #include "battle/rules/resource.h"
+#include "battle/rules/stats.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
 #include "battle/rules/unit.h"
@@ -27,10 +28,18 @@ static unit *actor_of(const engine *run) {
     return thing_as_unit(run->state, run->state->actor);
 }
 
+// Most turns tick nothing. But a restless status could stop for a choice above the sweep's frame,
+// and the hashes in stored journals cover that.
+static inline bool needs_sweep(const engine *run, thing owner, sweep_kind kind) {
+    return status_is_swept(run, kind) &&
+           (kind == SWEEP_PENDING || stats_are_restless(run) ||
+            status_set_swept(run->state, kind, thing_as_unit(run->state, owner)) != 0);
+}
+
 // Statuses tick before the triggers of a start, and after those of an end. The stack runs the last
 // push first.
 static inline void mark_start(engine *run, thing owner, trigger_event_kind kind, sweep_kind sweep) {
-    if (trigger_event_is_noticed(run, kind) || status_is_swept(run, sweep)) {
+    if (trigger_event_is_noticed(run, kind) || needs_sweep(run, owner, sweep)) {
         context at;
         context_of(run, owner, &at);
         trigger_event_notice(run, &at, kind);
@@ -39,7 +48,7 @@ static inline void mark_start(engine *run, thing owner, trigger_event_kind kind,
 }
 
 static inline void mark_end(engine *run, thing owner, trigger_event_kind kind, sweep_kind sweep) {
-    if (trigger_event_is_noticed(run, kind) || status_is_swept(run, sweep)) {
+    if (trigger_event_is_noticed(run, kind) || needs_sweep(run, owner, sweep)) {
         context at;
         context_of(run, owner, &at);
         status_sweep(run, &at, sweep);
@@ -415,8 +424,7 @@ void schedule_run(engine *run) {
         }
         run->work++;
         phase_rules[state->phase].step(run);
-        run->unsettled =
-            run->unsettled || ((run->needs.has_volatile || run->needs.may_lapse) && !run->stopped);
+        run->unsettled = run->unsettled || (stats_are_restless(run) && !run->stopped);
     }
 
     if (state->asked != NULL && run->fault == NULL) {

@@ -334,10 +334,7 @@ void status_sweep_step(engine *run, frame *top) {
 
     const battle *state = run->state;
     const unit *turn = thing_as_unit(state, top->context.owner);
-    status_set clocked = state->index.clocked;
-    if (turn != NULL && sweep->kind <= SWEEP_TURN_END) {
-        clocked &= turn->statuses | state->index.shared | state->index.on_sources_clock;
-    }
+    status_set clocked = status_set_swept(state, sweep->kind, turn);
 
     for (size_t i = status_set_next(clocked, (size_t)sweep->at); i < (size_t)sweep->count;
          i = status_set_next(clocked, i + 1)) {

@@ -29,6 +29,14 @@ static inline bool status_is_swept(const engine *run, sweep_kind kind) {
     return kind == SWEEP_PENDING || (run->needs.clocks & status_clocks_of(kind)) != 0;
 }
 
+// Those that any but a pending sweep looks at. For a turn, `turn` is whose it is.
+static inline status_set status_set_swept(const battle *state, sweep_kind kind, const unit *turn) {
+    const status_index *index = &state->index;
+    return turn != NULL && kind <= SWEEP_TURN_END
+               ? index->clocked & (turn->statuses | index->shared | index->on_sources_clock)
+               : index->clocked;
+}
+
 // Pushes a frame that goes through the statuses. For a turn, the context's owner is whose it is.
 void status_sweep(engine *run, const context *at, sweep_kind kind);
 void status_sweep_step(engine *run, frame *top);

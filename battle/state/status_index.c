@@ -2,6 +2,8 @@
 // where in the list each kind is.
 #include "battle/state/status_index.h"
 
+#include <limits.h>
+
 void status_needs_add(engine *run, const status *held) {
     const status_row *row = held->row;
     status_needs *needs = &run->needs;
@@ -52,37 +54,51 @@ void status_index_add(battle *state, size_t place) {
     }
 }
 
-void status_index_rebuild(battle *state) {
-    state->index = (status_index){0};
-    for (size_t i = 0; i < state->unit_count; i++) {
-        state->units[i].statuses = 0;
+// Indexes the statuses from `first` on afresh. None before it may share a bit with a later one.
+static void index_from(battle *state, size_t first) {
+    status_set kept = status_set_at(first) - 1;
+    status_set sets[sizeof(status_index) / sizeof(status_set)];
+    memcpy(sets, &state->index, sizeof sets);
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        sets[i] &= kept;
     }
-    for (size_t i = 0; i < state->status_count; i++) {
+    memcpy(&state->index, sets, sizeof sets);
+
+    for (size_t i = 0; i < state->unit_count; i++) {
+        state->units[i].statuses &= kept;
+    }
+    for (size_t i = first; i < state->status_count; i++) {
         status_index_add(state, i);
     }
 }
 
+void status_index_rebuild(battle *state) {
+    index_from(state, 0);
+}
+
 void status_index_compact(battle *state) {
+    size_t count = state->status_count;
+    size_t first = 0;
+    while (first < count && !state->statuses[first].ended) {
+        first++;
+    }
+    if (first == count) {
+        return;
+    }
+
     size_t values_size = state->resources[SCOPE_STATUS].width * sizeof(fixed);
     size_t limits_size = state->pack->status_limits * sizeof(trigger_limit);
-    size_t kept = 0;
-    for (size_t i = 0; i < state->status_count; i++) {
-        const status *from = &state->statuses[i];
-        if (from->ended) {
-            continue;
-        }
-        status *to = &state->statuses[kept++];
-        if (to != from) {
+    status *to = &state->statuses[first];
+    for (const status *from = to + 1; from < state->statuses + count; from++) {
+        if (!from->ended) {
             *to = *from;
             memcpy(status_values(state, to), status_values(state, from), values_size);
             memcpy(status_limits(state, to), status_limits(state, from), limits_size);
+            to++;
         }
     }
-
-    if (kept != state->status_count) {
-        state->status_count = kept;
-        status_index_rebuild(state);
-    }
+    state->status_count = (size_t)(to - state->statuses);
+    index_from(state, count <= sizeof(status_set) * CHAR_BIT ? first : 0);
 }
 
 bool status_reaches(const battle *state, const status *held, const unit *who) {
