@@ -141,8 +141,12 @@ async function tourPlayers({ expect }) {
 
   await expect(404, "getRoster", { player });
   await expect(404, "grant", gift);
+  await expect(404, "getVariables", { player });
+  await expect(404, "setVariables", { player, body: { variables: {} } });
   await expect(201, "setRoster", { player, body });
   await expect(200, "setRoster", { player, body });
+  await expect(200, "getVariables", { player });
+  await expect(200, "setVariables", { player, body: { variables: {} } });
   await expect(201, "grant", gift);
   await expect(409, "grant", { ...gift, body: { exp: 1 } });
   await expect(422, "grant", { player, key: "much", body: { gold: 999_999_999_999_999 } });

@@ -101,8 +101,8 @@ static void on_read_for_setting(struct call *call, const void *account) {
 void backend_handle_set_variables(struct call *call) {
     failure why;
     if (!members_check_strictly(setting_rules, call->body, &why) ||
-        (cJSON_GetArraySize(json_member(call->body, "variables")) == 0 &&
-         !failure_set_field(&why, "variables", "Give some \"variables\" to set."))) {
+        (json_member(call->body, "variables") == NULL &&
+         !failure_set_field(&why, "variables", "Give the \"variables\" to set."))) {
         call_refuse(call, CODE_BAD_REQUEST, &why);
         return;
     }
