@@ -20,7 +20,7 @@ void variables_write_reading(buffer *out, const keeping_changes *changes,
 
 // Adds `variables` to an open object, unless there are none: those of this scope that players may
 // see, by their ids. `holder` is the stage, exchange or unit, or NULL.
-void variables_write(buffer *out, const keeping_changes *view, variable_scope scope,
+void variables_write(buffer *out, const keeping_changes *changes, variable_scope scope,
                      const char *holder);
 
 // Writes those of these amounts that players may see, as an object by key, unless there are none.

@@ -36,7 +36,7 @@ static int64_t count_amiss(const char *key) {
 
 Test(variables, kills_at_random_moments_lose_and_double_none) {
     dice luck = {(uint64_t)time(NULL)};
-    client *players[PLAYERS];
+    client *players[PLAYERS] = {0};
     serve_tables(tables);
     for (size_t i = 0; i < PLAYERS; i++) {
         players[i] = server_login(&real, "Player");
