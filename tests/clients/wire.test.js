@@ -129,6 +129,33 @@ test("and where skills are granted and a unit is transformed", async (t) => {
   assert.deepEqual(offers, ["learn,copy", "learn,copy,croak", "croak"]);
 });
 
+test("a pet is caught, named, listed and released", async (t) => {
+  const folder = temporaryFolder(t);
+  const tables = {
+    game: [{ id: "game", starter_units: "keeper" }],
+    stages: [{ id: "pond", waves: [{ units: "toad" }], rewards: { ring: 1 } }],
+    gear_slots: [{ id: "hand" }],
+    items: [{ id: "ring", gear_slot: "hand", rolls: { speed: "roll(9)" } }],
+    units: [
+      { id: "keeper", kind: "hero", skills: "lasso" },
+      { id: "toad", kind: "pet", rolls: { speed: "1 + roll(9)" }, exp_needed: "10 * level" },
+    ],
+    skills: [{ id: "lasso", effects: [{ kind: "capture" }] }],
+  };
+  for (const [name, rows] of Object.entries(tables)) {
+    fs.writeFileSync(path.join(folder, `${name}.json`), JSON.stringify(rows));
+  }
+
+  const [ann] = await gather(t, ["--content", folder], "Ann");
+  await fightAndCompare(t, ann, "pond", (skills) => skills[0]);
+  await ann.request("unit_rename", { unit: "toad", name: "Hops" });
+  const { units, pieces } = await ann.request("collection_list");
+  assert.deepEqual([units[1].name, units[1].next_exp], ["Hops", 20]);
+  await ann.request("gear_equip", { unit: "toad", item: pieces[0].id });
+  const { made, released } = await ann.request("collection_release", { ids: ["toad"] });
+  assert.deepEqual([made, released], [pieces, ["toad"]]);
+});
+
 test("the profile and the catalog", async (t) => {
   const [ann] = await gather(t, TEST_GAME, "Ann");
   await ann.request("ping");

@@ -231,7 +231,6 @@ export type BattleEvent =
   | CancelEvent
   | SkillsEvent
   | TransformEvent
-  | CaptureEvent
   | GaugeEvent
   | MoveEvent
   | PlaceEvent
@@ -240,6 +239,7 @@ export type BattleEvent =
   | RevealEvent
   | HideEvent
   | FleeEvent
+  | CaptureEvent
   | LaunchEvent
   | ProjectileEndEvent
   | ImpactEvent
@@ -396,12 +396,6 @@ export type TransformEvent = EventBase & {
   kind: "transform";
   target: number;
 };
-export type CaptureEvent = EventBase & {
-  kind: "capture";
-  source?: number;
-  target: number;
-  seat: number;
-};
 export type GaugeEvent = EventBase & {
   kind: "gauge";
   source?: number;
@@ -435,6 +429,12 @@ export type HideEvent = EventBase & {
 };
 export type FleeEvent = EventBase & {
   kind: "flee";
+  seat: number;
+};
+export type CaptureEvent = EventBase & {
+  kind: "capture";
+  source?: number;
+  target: number;
   seat: number;
 };
 export type LaunchEvent = EventBase & {

@@ -4526,7 +4526,6 @@ namespace Turnstone.Protocol
                 case "cancel": return new CancelEvent(raw);
                 case "skills": return new SkillsEvent(raw);
                 case "transform": return new TransformEvent(raw);
-                case "capture": return new CaptureEvent(raw);
                 case "gauge": return new GaugeEvent(raw);
                 case "move": return new MoveEvent(raw);
                 case "place": return new PlaceEvent(raw);
@@ -4535,6 +4534,7 @@ namespace Turnstone.Protocol
                 case "reveal": return new RevealEvent(raw);
                 case "hide": return new HideEvent(raw);
                 case "flee": return new FleeEvent(raw);
+                case "capture": return new CaptureEvent(raw);
                 case "launch": return new LaunchEvent(raw);
                 case "projectile_end": return new ProjectileEndEvent(raw);
                 case "impact": return new ImpactEvent(raw);
