@@ -13,6 +13,7 @@
 // The player as one time finds them, which is what its formulas see. It points into itself.
 typedef struct counter {
     keeping_changes before;
+    keeping_player so_far;
     keeping_scene scene;
     profile known;
     reader with;
@@ -40,14 +41,29 @@ bool exchange_is_about(const exchange_row *row, const char *kind) {
     return is_listed;
 }
 
+static bool reads_owned(const exchange_row *row) {
+    const row_map maps[] = {row->cost, row->spends, row->gives, row->sets};
+    unsigned flags = (row->condition != NULL ? row->condition->flags : 0) |
+                     (row->unit_exp != NULL ? row->unit_exp->flags : 0);
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        for (size_t j = 0; j < maps[i].count; j++) {
+            flags |= maps[i].at[j].value->flags;
+        }
+    }
+    return (flags & FORMULA_READS_OWNED) != 0;
+}
+
 static void open_counter(counter *self, const keeping_changes *changes, exchange_order order) {
     self->before = *changes;
     self->scene = scene_of(&self->before, NULL, order.row->head.id, order.unit);
     self->known = scene_profile(&self->scene);
     self->with = (reader){.profile = &self->known};
-    for (size_t i = 0; i < changes->assets.count; i++) {
-        self->known.owned =
-            keeping_add_amount(changes->pool, self->known.owned, changes->assets.entries[i]);
+
+    // This takes time in a large collection. Formulas only count its entries, and read none.
+    if (reads_owned(order.row) && (changes->assets.count > 0 || changes->instances != NULL)) {
+        self->so_far = keeping_apply(changes);
+        self->known.owned = self->so_far.assets;
+        self->known.collection = &self->so_far.collection;
     }
 
     const keeping_instance *owned = order.unit != NULL ? keeping_find(changes, order.unit) : NULL;

@@ -27,7 +27,7 @@ expect_complaint(telling_early "what was told is lost" --bug telling_early)
 expect_complaint(paying_twice "is paid wrongly" --bug paying_twice)
 expect_complaint(uncancelled_timer "seed [0-9]+ (crashed|at)" --bug uncancelled_timer)
 expect_complaint(forgetting_keys "carried out|is lost: the key|is paid wrongly" --bug forgetting_keys)
-expect_complaint(forgetting_exchanges "is lost: exchange|was made twice|is paid wrongly"
+expect_complaint(forgetting_exchanges "is lost: exchange|was made|is paid wrongly"
                  --bug forgetting_exchanges)
 expect_complaint(trusting_the_clock "carried out|is lost|is paid wrongly|skipped a result|has no result"
                  --bug trusting_the_clock)

@@ -72,8 +72,7 @@ void player_tidy(career_player *self) {
 // Pays the entry, and fills in the seat and what depends on it.
 static bool enter(keeping_changes *changes, const battle_stage *stage, battle_seat *seat,
                   trial *match) {
-    if (stage->backend_only || stage->versus || !keeping_check_room_for(changes, stage) ||
-        !keeping_enter(changes, stage->id, true)) {
+    if (stage->backend_only || stage->versus || !keeping_enter(changes, stage->id, true)) {
         return false;
     }
 
@@ -95,13 +94,22 @@ static bool enter(keeping_changes *changes, const battle_stage *stage, battle_se
     return match->battle_bytes > 0;
 }
 
+static bool has_someone_standing(const trial *match) {
+    trial_player fighter = trial_player_new(match);
+    trial_player_start(&fighter, 0);
+    bool stands = battle_seat_alive(fighter.state, 0);
+    trial_player_free(&fighter);
+    return stands;
+}
+
 static bool may_enter(career_player *self, size_t place) {
     arena scratch = {0};
     static const uint8_t no_seed[BATTLE_SEED_BYTES];
     keeping_changes changes = keeping_begin(self->pack, self->kept, no_seed, &scratch);
     battle_seat seat;
-    trial match;
-    bool may = enter(&changes, battle_stage_at(self->pack, place), &seat, &match);
+    trial match = {.plan = &(trial_plan){0}, .pack = (battle_pack *)self->pack};
+    bool may = enter(&changes, battle_stage_at(self->pack, place), &seat, &match) &&
+               (self->pack->stages.at[place]->starting_hp == NULL || has_someone_standing(&match));
     arena_free(&scratch);
     return may;
 }

@@ -55,6 +55,17 @@ Test(career, an_account_spends_its_stamina_shops_and_moves_on) {
     cr_expect_eq(integer_at(output_json(), "days.2.assets.gold"), 2 + 4 * 5 + 2 * 20);
 }
 
+// Each battle takes 15 of the knight's 100 HP, and the seventh is its last.
+Test(career, wounds_are_carried_until_nobody_stands) {
+    write_table("variables.csv", "id,scope\nwounds,unit\n");
+    write_table("stages.csv",
+                "id,waves,starting_hp,sets\n"
+                "cave,slimes,owner.max_hp - kept(wounds),wounds: owner.max_hp - owner.hp\n");
+    SIM(0, "--days", "1", "--json");
+    cr_expect_eq(integer_at(output_json(), "days.1.battles"), 7);
+    cr_expect_eq(integer_at(output_json(), "days.1.wins"), 6);
+}
+
 Test(career, the_sample_game_is_charted_the_same_for_one_seed) {
     const char *text = RUN(0, "sim", "--days", "3", "--html", in_folder("days.html"));
     cr_expect_str_eq(RUN(0, "sim", "--days", "3"), text);

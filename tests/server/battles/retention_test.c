@@ -61,6 +61,12 @@ Test(retention, what_was_stored_under_a_clock_far_behind_outlives_its_correction
 
     world_advance(&game, 4 * MINUTE);
     expect_kept(0);
+
+    // The span of the wrong clock is forgotten once the next covers all that is kept: eight days.
+    world_query(&game, "UPDATE served_spans SET started_at = started_at - 691200000 RETURNING 1",
+                NULL);
+    world_advance(&game, 2 * MINUTE);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM served_spans", NULL), 1);
 }
 
 Test(retention, so_does_what_was_stored_in_a_moment_that_pruning_never_saw) {

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdio.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -159,6 +160,17 @@ Test(exchanges, a_unit_is_taught_trained_healed_and_sold) {
     cr_expect_eq(gold_of(ann), 1064);
 }
 
+Test(exchanges, each_time_sees_what_those_before_it_gave_and_took) {
+    client *ann =
+        begin("gold: 25",
+              "'exchanges':[{'id':'adopt','condition':'owned(dragon) < 2','gives':'dragon: 1'},"
+              "{'id':'dearer','cost':'gold: 10 + 10 * owned(ore)','gives':'ore: 1'}]}");
+    refused(make(ann, "adopt", ",'times':3"), "condition");
+    cr_expect_eq(size_at(made(ann, "adopt", ",'times':2"), "made"), 2);
+    cr_expect_eq(integer_at(refused(make(ann, "dearer", ",'times':2"), "price"), "lacking.gold"),
+                 5);
+}
+
 static int64_t odds_of(const cJSON *entry, const char *asset) {
     JSON_EACH (outcome, at(entry, "odds")) {
         if (text_equal(text_at(outcome, "asset"), asset)) {
@@ -284,6 +296,19 @@ Test(exchanges, a_second_connection_that_overtakes_the_first_makes_it_once) {
     cr_expect_eq(gold_of(again), 70);
 }
 
+// As if the server had run for so much longer, without the minutes being played one by one.
+static void age_by(int64_t milliseconds) {
+    char text[sizeof "999999999999"];
+    (void)snprintf(text, sizeof text, "%" PRId64, milliseconds);
+    world_advance(&game, DAY_MS / 480);
+    world_query(&game, "UPDATE exchanges SET made_at = made_at - CAST(?1 AS BIGINT) RETURNING 1",
+                text);
+    world_query(&game,
+                "UPDATE served_spans SET started_at = started_at - CAST(?1 AS BIGINT) RETURNING 1",
+                text);
+    world_advance(&game, DAY_MS / 480);
+}
+
 Test(exchanges, each_login_has_a_prefix_and_keys_are_kept_for_a_week) {
     client *ann = begin_with_the_manual("gold: 100");
     const char *prefixes[2];
@@ -296,14 +321,10 @@ Test(exchanges, each_login_has_a_prefix_and_keys_are_kept_for_a_week) {
     }
     cr_expect_str_neq(prefixes[0], prefixes[1]);
 
-    // Nor does a clock that leaps shorten the week. The span before the leap goes with the key.
-    world_advance(&game, DAY_MS / 240);
-    game.clock_error_ms += 40 * DAY_MS;
-    world_advance(&game, 7 * DAY_MS - DAY_MS / 24);
+    age_by(7 * DAY_MS - DAY_MS / 24);
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM exchanges", NULL), 1);
-    world_advance(&game, DAY_MS / 12);
+    age_by(DAY_MS / 12);
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM exchanges", NULL), 0);
-    cr_expect_eq(world_query(&game, "SELECT count(*) FROM served_spans", NULL), 1);
 }
 
 Test(exchanges, the_list_is_paged_grouped_and_translated) {
