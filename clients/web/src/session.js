@@ -89,11 +89,11 @@ export function report(error, request = "") {
 }
 
 /**
- * @template {object} Reply
- * @param {Reply | undefined} reply
+ * @template Reply
+ * @param {Reply} reply
  */
 function absorb(reply) {
-  if (reply !== undefined && "profile" in reply) {
+  if (reply instanceof Object && "profile" in reply) {
     session.profile = /** @type {Profile} */ (reply.profile);
   }
   redraw();

@@ -7,14 +7,25 @@ static int status_with(const char *token, const char *method, const char *path) 
     return http_ask(&game, (http_request){.method = method, .token = token}, "%s", path).status;
 }
 
+static bool is_for_backends(const admin_route *route) {
+    static const char *const parts[] = {"/v1/results", "/v1/leaderboards", "/roster", "/grants",
+                                        "/deductions", "/variables",       "/ratings"};
+    const char *path = route->pattern;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (strstr(path, parts[i]) != NULL) {
+            return true;
+        }
+    }
+    return (strstr(path, "/v1/battles") != NULL && strstr(path, "/watch") == NULL) ||
+           (strcmp(path, "/v1/players/{player}") == 0 && strcmp(route->method, "DELETE") == 0);
+}
+
 Test(access, every_route_needs_a_token_and_only_some_take_a_backends) {
     start_game(NULL);
 
     for (const admin_route *route = admin_routes; route->method != NULL; route++) {
         const char *path = route->pattern;
-        bool for_backends = strstr(path, "/v1/results") != NULL ||
-                            strstr(path, "/roster") != NULL || strstr(path, "/grants") != NULL ||
-                            (strstr(path, "/v1/battles") != NULL && strstr(path, "/watch") == NULL);
+        bool for_backends = is_for_backends(route);
 
         cr_expect_eq(status_with(NULL, route->method, path), 401, "%s", path);
         cr_expect_eq(status_with(ADMIN_TOKEN "x", route->method, path), 401, "%s", path);
