@@ -41,16 +41,23 @@ bool exchange_is_about(const exchange_row *row, const char *kind) {
     return is_listed;
 }
 
+static bool uses_owned(const formula *node) {
+    bool uses = node != NULL && node->op == OP_OWNED;
+    for (size_t i = 0; node != NULL && !uses && i < node->count; i++) {
+        uses = uses_owned(node->arguments[i]);
+    }
+    return uses;
+}
+
 static bool reads_owned(const exchange_row *row) {
     const row_map maps[] = {row->cost, row->spends, row->gives, row->sets};
-    unsigned flags = (row->condition != NULL ? row->condition->flags : 0) |
-                     (row->unit_exp != NULL ? row->unit_exp->flags : 0);
+    bool reads = uses_owned(row->condition) || uses_owned(row->unit_exp);
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         for (size_t j = 0; j < maps[i].count; j++) {
-            flags |= maps[i].at[j].value->flags;
+            reads = reads || uses_owned(maps[i].at[j].value);
         }
     }
-    return (flags & FORMULA_READS_OWNED) != 0;
+    return reads;
 }
 
 static void open_counter(counter *self, const keeping_changes *changes, exchange_order order) {
