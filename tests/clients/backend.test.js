@@ -150,6 +150,8 @@ async function tourPlayers({ expect }) {
   await expect(201, "grant", gift);
   await expect(409, "grant", { ...gift, body: { exp: 1 } });
   await expect(422, "grant", { player, key: "much", body: { gold: 999_999_999_999_999 } });
+  await expect(404, "deduct", { ...gift, player: "nobody", key: "refund" });
+  await expect(409, "deduct", gift);
   await expect(201, "deduct", { ...gift, key: "refund" });
   const { lacking } = await expect(422, "deduct", { ...gift, key: "again" });
   assert.deepEqual(lacking.items, gift.body.items);

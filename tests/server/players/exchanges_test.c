@@ -311,7 +311,7 @@ static void age_by(int64_t milliseconds) {
 
 Test(exchanges, each_login_has_a_prefix_and_keys_are_kept_for_a_week) {
     client *ann = begin_with_the_manual("gold: 100");
-    const char *prefixes[2];
+    const char *prefixes[] = {"", ""};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         client *again = world_connect(&game);
         prefixes[i] =
