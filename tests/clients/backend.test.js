@@ -156,6 +156,8 @@ async function tourPlayers({ expect }) {
   const { lacking } = await expect(422, "deduct", { ...gift, key: "again" });
   assert.deepEqual(lacking.items, gift.body.items);
   assert.equal((await expect(200, "getRoster", { player })).profile.id, player);
+  await expect(200, "deletePlayer", { player });
+  await expect(404, "deletePlayer", { player });
 }
 
 async function tourLadders({ expect }) {
@@ -219,9 +221,10 @@ test("so does each operator's route", async (t) => {
   });
   await fighter.request("player_report", { player: "u1", reason: "rude" });
   names.report = (await expect(200, "listReports")).reports[0].id;
+  const bodies = { closeReport: {}, pruneGuests: { older_than_ms: 86_400_000 } };
   const adminOnly = [...operations.values()].filter(({ tags }) => tags.includes("admin"));
   for (const { operationId, requestBody, responses } of adminOnly) {
-    const terms = operationId === "closeReport" ? {} : { reason: "spam", duration_ms: 60_000 };
+    const terms = bodies[operationId] ?? { reason: "spam", duration_ms: 60_000 };
     const body = requestBody && terms;
     await expect(Number(Object.keys(responses)[0]), operationId, { ...names, body });
     await apiOf(server, TOKEN).expect(403, operationId, names);
