@@ -177,6 +177,8 @@ void jobs_follow_study(jobs *self, int64_t number, bool stops, net_exchange exch
         failure why;
         failure_set(&why, "there is no such study");
         net_respond_error(exchange, NET_HTTP_NOT_FOUND, "not_found", &why, NULL);
+    } else if (study->done && study->asked.control.stops) {
+        jobs_respond(exchange, slice_of("{\"stopped\":true}"));
     } else if (study->done) {
         respond_with_answer(study, exchange);
     } else {

@@ -111,7 +111,7 @@ function barsOf(entries, key) {
 
 /** @param {any} report */
 function fightCharts(report) {
-  const { wins, losses, draws, capped, limited, rounds, skills, units, uptime } = report;
+  const { wins, losses, draws, capped, limited, rounds, skills, units, uptime, rewards } = report;
   const tally = [
     `${wins} won`,
     `${losses} lost`,
@@ -135,6 +135,8 @@ function fightCharts(report) {
     ),
     card("Damage per battle", barsOf(skills, "damage")),
     card("Uptime of statuses", barsOf(uptime, "share")),
+    card("Rewards per battle", barsOf(rewards, "per_battle")),
+    card("Healing per battle", barsOf(skills, "healing")),
     card("Uses per battle", barsOf(skills, "uses")),
     card("How often each falls", barsOf(units, "fall_rate")),
   ];

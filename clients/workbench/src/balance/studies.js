@@ -88,8 +88,12 @@ function release({ number }) {
 async function follow(running) {
   while (!running.isStopped && !running.results) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    const { results, played, battles } = await call("GET", `study?number=${running.number}`);
+    const { results, played, battles, stopped } = await call(
+      "GET",
+      `study?number=${running.number}`,
+    );
     Object.assign(running, { results, share: played / battles || 0 });
+    running.isStopped ||= stopped;
     redraw();
   }
 }

@@ -68,12 +68,19 @@ function momentsOf({ events, prompt, ...rest }) {
 /** Its steps are moments. */
 class Reel extends Replay {
   /**
-   * It gets there at once, so that `step` is always what the field shows.
+   * It gets there at once, so that `step` is always what the field shows, and stays there.
    * @param {number} step
    */
   seek(step) {
     super.seek(step);
     this.advance(0);
+    this.paused = true;
+  }
+
+  toggle() {
+    const wasPlaying = this.isPlaying;
+    super.toggle();
+    this.paused = wasPlaying;
   }
 }
 
@@ -238,9 +245,9 @@ export function currentView() {
     playback.skip();
     bout.view = fought && new BoutView(fought);
     if (bout.view) {
-      bout.view.reel.paused = paused;
       bout.view.reel.rewind();
       bout.view.reel.seek(startsAnew && fought?.failure ? bout.view.moments.length : step);
+      bout.view.reel.paused = paused;
     }
     startsAnew = false;
     pick({});

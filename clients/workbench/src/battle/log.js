@@ -14,6 +14,9 @@ import { pressable } from "../controls.js";
 /** Of a long battle, only the moments this near are drawn. */
 const MOMENTS_AROUND = 60;
 
+/** By the winning side. The game's page names the players, whom a setup only numbers. */
+const ENDINGS = ["The allies win.", "The enemies win."];
+
 /** @type {WeakMap<BoutView, Story>} */
 const stories = new WeakMap();
 let scrolledTo = "";
@@ -40,7 +43,8 @@ export function storyOf(view) {
       applyEvent(state, structuredClone(event));
       names.learn(state.units);
       const line = narrator.tell(event);
-      return line ? { ...line, hit: event.hit } : [];
+      const ending = event.kind === "end" ? ENDINGS[event.winner ?? -1] : undefined;
+      return line ? { ...line, text: ending ?? line.text, hit: event.hit } : [];
     });
   });
   stories.set(view, { names, moments });
@@ -55,7 +59,6 @@ export function storyOf(view) {
 function logLine(view, moment, { text, kind, indented, hit }) {
   const isHit = hit !== undefined && ["damage", "heal", "dodge"].includes(kind);
   const go = () => {
-    view.reel.paused = true;
     view.reel.seek(moment);
     view.inspected = undefined;
     asked.hit = isHit ? hit : undefined;

@@ -1,0 +1,1 @@
+turnstone_test(guard turnstone_workbench)
