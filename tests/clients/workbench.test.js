@@ -46,7 +46,7 @@ const pikeman = (atk) => ({
       kind: "hero",
       max_hp: 120,
       atk,
-      armour: 2,
+      armour: 4,
       speed: 95,
       skills: "strike, walk, shove, hold",
       passives: "mobile, watchful",
@@ -175,6 +175,7 @@ test("a lancer goes from the sample's workbook to a balanced duel", async (t) =>
   await page.locator(".pipeline li", { hasText: `begins${amount}` }).waitFor();
   await goTo(page, "Scenarios");
   await page.getByText("0 passed, 1 failed").waitFor();
+  await page.getByText(/damage on pyromancer amount should be \d+, and is \d+/).waitFor();
   await buttonOf(page, "Open Impale opens").click();
   await page.locator("#battle .complaint", { hasText: "expected" }).waitFor();
   assert.deepEqual(fs.readdirSync(folder).sort(), ["scenarios", "tables.xlsx", "~$tables.xlsx"]);
@@ -197,19 +198,20 @@ test("a pikeman is dropped on the tactics game from another computer, and balanc
   await page.locator(".node > button", { hasText: "Pikeman, level 1" }).click();
   await buttonOf(page, "Try it in battle").click();
   await control(page, "Stage").selectOption("mere");
+  await control(page, "Enemies 1").selectOption("warden");
   await settled(page);
 
-  // The pikeman is played on the second side, against its twin.
+  // The designer plays the second side, which has to wait for its turn.
   await buttonOf(page, "Enemies’ view").click();
   await buttonOf(page, "I play").click();
   await buttonOf(page, "Play").click();
   await page.locator(".skill", { hasText: "Hold" }).click();
-  await page.locator("#log li:not(.later)", { hasText: "Pikeman 2 uses Hold" }).waitFor();
+  await page.locator("#log li:not(.later)", { hasText: "Warden uses Hold" }).waitFor();
   await page.locator("#seek").fill("0");
   await until(async () => (await page.locator("#log li:not(.later)").count()) === 0);
 
   await goTo(page, "Tables");
-  const atk = await findEvenValue(page, "atk", ["5", "20", "40"]);
+  const atk = await findEvenValue(page, "atk", ["10", "20", "40"]);
   await buttonOf(page, "Since the last save").click();
   await drop(pikeman(atk));
   await expectEvenSinceLastSave(page, atk);

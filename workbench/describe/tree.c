@@ -272,9 +272,16 @@ static bool write_wave(tree *self, const wave_row *wave, size_t number, failure 
 }
 
 static bool write_stage(tree *self, const book_row *row, failure *why) {
+    static const char *const modes[][2] = {
+        {"rounds", "All choose, and then act in order."},
+        {"turns", "Each chooses when its turn comes."},
+        {"timeline", "Each acts as often as its speed allows."},
+        {0},
+    };
     const stage_row *stage = pack_find(self->pack, TABLE_STAGES, row->id);
-    char *text = memory_format("%s. Fought in the mode %s%s.", stage->head.name, stage->shown.mode,
-                               stage->shown.versus ? ", player against player" : "");
+    char *text = memory_format("%s%s. %s", stage->head.name,
+                               stage->shown.versus ? ", player against player" : "",
+                               text_look_up(modes, stage->shown.mode, ""));
     write_line(self, 0, row, text, (roles){0});
     free(text);
 

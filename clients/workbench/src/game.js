@@ -4,7 +4,7 @@ import { setCatalog } from "../shared/catalog.js";
 import { redraw } from "../shared/frames.js";
 import { Refusal, call, messageOf } from "./api.js";
 
-/** @import { Build, Catalog } from "../shared/sdk/types/protocol.js" */
+/** @import { Catalog } from "../shared/sdk/types/protocol.js" */
 
 /**
  * @typedef {{file?: string, sheet?: string, row?: number}} Place
@@ -12,6 +12,15 @@ import { Refusal, call, messageOf } from "./api.js";
  * @typedef {{column: string, cell?: string, text: string}} Cell
  * @typedef {Place & {cells?: Cell[]}} Written A row as it was typed.
  * @typedef {{table: string, id: string, before?: Written, after?: Written}} Change
+ */
+
+/**
+ * @typedef {object} Build A unit of a setup.
+ * @property {string} unit
+ * @property {number} [level]
+ * @property {Record<string, number>} [skills]
+ * @property {Record<string, string>} [gear]
+ * @property {Record<string, number>} [stats]
  */
 
 /**
@@ -34,7 +43,7 @@ import { Refusal, call, messageOf } from "./api.js";
  * @property {string[]} [touched] The units that those bear on.
  */
 
-const POLL_MS = 200;
+const POLL_MS = 100;
 
 export const now = {
   /** @type {Folder | undefined} */

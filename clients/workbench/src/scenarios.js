@@ -11,19 +11,74 @@ import { openTab } from "./tabs.js";
  * @typedef {{file: string, name: string, mode?: string, passed: boolean, failures: Failure[]}} Run
  */
 
+const VALUE_LENGTH_MAX = 300;
+
 /** @type {Answer<{scenarios: Run[], passed: number, failed: number}>} */
 export const suite = new Answer("scenarios");
 
+/** @param {string} [text] A value as JSON, or else in words. */
+function valueOf(text = "") {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * What is not as a pattern expects, each with the words that lead to it.
+ * @param {any} expected
+ * @param {any} actual
+ * @param {unknown[]} way
+ * @returns {{way: unknown[], expected: unknown, actual: unknown}[]}
+ */
+function differences(expected, actual, way = []) {
+  const areAlike =
+    expected instanceof Object &&
+    actual instanceof Object &&
+    expected.length === actual.length &&
+    expected.kind === actual.kind;
+  if (!areAlike) {
+    return expected === actual ? [] : [{ way, expected, actual }];
+  }
+  const subject = [expected.id, expected.kind, expected.target && `on ${expected.target}`].filter(
+    Boolean,
+  );
+  return Object.entries(expected).flatMap(([key, value]) =>
+    differences(value, actual[key], [
+      ...way,
+      ...subject,
+      ...(Array.isArray(expected) ? [] : [key]),
+    ]),
+  );
+}
+
+/** @param {unknown} value */
+function wordsFor(value) {
+  const words = typeof value === "string" ? value : (JSON.stringify(value) ?? "nothing");
+  return words.length > VALUE_LENGTH_MAX ? `${words.slice(0, VALUE_LENGTH_MAX)}…` : words;
+}
+
 /** @param {Failure} failure */
 function failureLines({ step, message, expected, actual }) {
+  const found = differences(valueOf(expected), valueOf(actual));
+  const shown =
+    found.length > 0 || expected === undefined ? found : [{ way: [], expected, actual }];
   return html(
     "div.failure",
     {},
-    html("p", {}, step > 0 && html("b", {}, `Step ${step}: `), message),
-    expected !== undefined && [
-      html("p", {}, html("small", {}, "Expected"), html("code", {}, expected)),
-      html("p", {}, html("small", {}, "Now"), html("code", {}, actual)),
-    ],
+    html("small", {}, step > 0 && `Step ${step}: `, message),
+    shown.map((each) =>
+      html(
+        "p",
+        {},
+        each.way.join(" "),
+        " should be ",
+        html("ins", {}, wordsFor(each.expected)),
+        ", and is ",
+        html("b", {}, wordsFor(each.actual)),
+      ),
+    ),
   );
 }
 

@@ -7,7 +7,7 @@ import { store, storedJson } from "../shared/storage.js";
 import { action, complaint, field, number, pressable, select, text } from "./controls.js";
 import { now } from "./game.js";
 
-/** @import { Build } from "../shared/sdk/types/protocol.js" */
+/** @import { Build } from "./game.js" */
 
 /**
  * @typedef {{id: string, side?: number, level?: number, units: Build[]}} Seat
@@ -88,11 +88,21 @@ function setStage(fight, stage) {
 }
 
 /**
+ * The player's level is the one that a stage's waves go by.
+ * @param {Seat} seat
+ * @param {number} level
+ */
+function setLevel(seat, level) {
+  seat.level = level;
+  seat.units.forEach((build) => delete build.level);
+}
+
+/**
  * @param {string} stage
  * @param {number} level
  */
 export function tryStage(stage, level) {
-  currentSetup().seats[0].level = level;
+  setLevel(currentSetup().seats[0], level);
   setStage(currentSetup(), stage);
 }
 
@@ -106,7 +116,11 @@ export function tryUnit(unit, level) {
   const seat = ["hero", "pet"].includes(rowOf("units", unit)?.kind ?? "")
     ? fight.seats[0]
     : enemySeat(fight);
-  Object.assign(seat ?? fight, { [seat ? "units" : "enemies"]: [{ unit, level }] });
+  if (seat) {
+    Object.assign(seat, { level, units: [{ unit }] });
+  } else {
+    fight.enemies = [{ unit, level }];
+  }
 }
 
 /** @param {Build} build */
@@ -144,9 +158,10 @@ function buildDetails(build) {
 /**
  * @param {string} title
  * @param {Build[]} units
- * @param {number} level That of a unit which has none of its own.
+ * @param {Seat} [seat] Monsters have none.
  */
-function lineup(title, units, level = 1) {
+function lineup(title, units, seat) {
+  const level = seat?.level ?? 1;
   const options = catalog.units ?? [];
   const rows = units.map((build, at) => {
     const name = `${title} ${at + 1}`;
@@ -174,7 +189,13 @@ function lineup(title, units, level = 1) {
   return html(
     "section.lineup",
     { key: title },
-    html("div.heading", {}, html("h2", {}, title), html("small", {}, "Level")),
+    html(
+      "div.heading",
+      {},
+      html("h2", {}, title),
+      html("small", {}, "Level"),
+      seat && number(`${title}: level`, level, (value) => setLevel(seat, value)),
+    ),
     html("ul", {}, rows),
     select(`Add to ${title}`, [{ id: "", name: "+ Add a unit" }, ...options], "", add),
   );
@@ -222,7 +243,7 @@ export function setupForm() {
   const seats = fight.seats.map((seat) => {
     const place = fight.seats.filter(({ side }) => (side ?? 0) === (seat.side ?? 0)).indexOf(seat);
     const title = `${seat.side === 1 ? "Enemies" : "Allies"}${place > 0 ? ` (${seat.id})` : ""}`;
-    return lineup(title, seat.units, seat.level);
+    return lineup(title, seat.units, seat);
   });
   const json = draft?.text ?? JSON.stringify(fight, null, 1);
 

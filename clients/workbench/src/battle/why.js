@@ -208,6 +208,7 @@ export function whyPanel(view) {
   };
   const stages = found.notes.flatMap(({ hit, stage }) => (hit === asked.hit && stage) || []);
   const entries = [...found.notes.entries()]
+    .filter(([, { hit, trigger }]) => stages.length === 0 || !trigger || hit === asked.hit)
     .sort(([, one], [, other]) => Number("choice" in one) - Number("choice" in other))
     .flatMap(([at, note]) => noteEntry(note, `${step} ${at}`, who) ?? []);
   return (
