@@ -86,13 +86,15 @@ static bool is_asked_for(const bout *self, const cJSON *commands) {
 
 static bool try_move(bout *self, const cJSON *move, size_t step) {
     const cJSON *commands = json_member(move, "do");
-    const char *message = "it is another unit's turn now";
+    const char *message = "It is another unit's turn now.";
     if (is_asked_for(self, commands)) {
         const scenario_failure *failed = tape_extend(self->tape, add_step(self, commands));
         if (failed == NULL) {
             return true;
         }
-        message = failed->message;
+        // A scenario quotes the refused command first, which a designer never typed.
+        const char *reason = strstr(failed->message, ": ");
+        message = reason != NULL ? reason + strlen(": ") : failed->message;
     }
 
     cJSON *misfit = cJSON_CreateObject();

@@ -91,7 +91,7 @@ function title({ state, fought }) {
 function bar(view) {
   const { side, plays, scenario } = bout;
   const misfits = view?.fought.misfits.map(
-    ({ message }) => `The AI has taken over a move of yours that does not fit: ${message}.`,
+    ({ message }) => `The AI has taken over a move of yours that does not fit. ${message}`,
   );
   const lately = saved?.view === view ? saved : undefined;
   return [
