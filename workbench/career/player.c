@@ -123,8 +123,8 @@ static size_t first_new_stage(career_player *self) {
     return SIZE_MAX;
 }
 
-static size_t last_won_stage(career_player *self) {
-    for (size_t i = battle_stage_count(self->pack); i > 0; i--) {
+static size_t last_won_before(career_player *self, size_t end) {
+    for (size_t i = end; i > 0; i--) {
         if (self->has_won[i - 1] && may_enter(self, i - 1)) {
             return i - 1;
         }
@@ -133,8 +133,11 @@ static size_t last_won_stage(career_player *self) {
 }
 
 size_t player_choose_stage(career_player *self) {
-    size_t place = (self->has_lost ? last_won_stage : first_new_stage)(self);
-    return place != SIZE_MAX ? place : (self->has_lost ? first_new_stage : last_won_stage)(self);
+    size_t place = self->has_lost ? last_won_before(self, self->last_lost) : first_new_stage(self);
+    if (place == SIZE_MAX) {
+        place = last_won_before(self, battle_stage_count(self->pack));
+    }
+    return place != SIZE_MAX ? place : first_new_stage(self);
 }
 
 static void ignore_events(void *user, trial_player *fighter) {
@@ -153,6 +156,7 @@ static void settle(career_player *self, size_t place, const trial_player *fighte
     bool has_won = outcome == BATTLE_VICTORY;
     self->has_won[place] = self->has_won[place] || has_won;
     self->has_lost = self->has_lost || !has_won;
+    self->last_lost = has_won ? self->last_lost : place;
     self->today.battles++;
     self->today.wins += has_won ? 1 : 0;
 }
