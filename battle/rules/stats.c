@@ -9,6 +9,7 @@
 #include "battle/rules/roster.h"
 #include "battle/rules/status.h"
 #include "battle/rules/trigger_event.h"
+#include "battle/sheet.h"
 
 enum {
     SETTLE_PASSES_MAX = 16,
@@ -301,12 +302,8 @@ static void add_lasting_modifiers(status_list passives, const stat_row *stat, mo
     }
 }
 
-int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, int owner_level) {
-    const unit_row *row = pack_find(pack, TABLE_UNITS, build->unit);
-    if (row == NULL) {
-        return 0;
-    }
-    const stat_row *stat = pack->stats.at[STAT_MAX_HP];
+static fixed lasting_stat(const battle_pack *pack, const unit_row *row, const battle_build *build,
+                          int owner_level, const stat_row *stat) {
     profile known = {.level = roster_level(build, owner_level), .players = 1, .build = build};
     modification sum = modifiers_begin(roster_base_stat(row, build, stat, &known));
 
@@ -317,8 +314,30 @@ int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, 
             add_lasting_modifiers(item->statuses, stat, &sum);
         }
     }
-    return fixed_round(pack_bound_stat(stat, fixed_saturate(modifiers_total(&sum))), FIXED_CEIL) /
-           FIXED_ONE;
+    return pack_bound_stat(stat, fixed_saturate(modifiers_total(&sum)));
+}
+
+int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, int owner_level) {
+    const unit_row *row = pack_find(pack, TABLE_UNITS, build->unit);
+    if (row == NULL) {
+        return 0;
+    }
+    fixed max_hp = lasting_stat(pack, row, build, owner_level, pack->stats.at[STAT_MAX_HP]);
+    return fixed_round(max_hp, FIXED_CEIL) / FIXED_ONE;
+}
+
+void battle_build_sheet(const battle_pack *pack, const battle_build *build, int owner_level,
+                        battle_sheet *shown) {
+    static_assert((int)PACK_STATS_MAX <= (int)BATTLE_SHEET_STATS_MAX, "a sheet holds every stat");
+    const unit_row *row = pack_find(pack, TABLE_UNITS, build->unit);
+    *shown = (battle_sheet){.level = roster_level(build, owner_level)};
+    for (size_t i = 0; row != NULL && i < pack->stats.count; i++) {
+        const stat_row *stat = pack->stats.at[i];
+        if (stat->visible != VISIBLE_NONE || i == STAT_MAX_HP) {
+            shown->stats[shown->stat_count++] = (battle_stat_value){
+                stat->head.id, lasting_stat(pack, row, build, owner_level, stat)};
+        }
+    }
 }
 
 bool battle_explain_stat(battle *state, int id, const char *stat, battle_workspace *work) {

@@ -76,6 +76,7 @@ const route routes[] = {
     {"gear_equip", ROUTE_PLAYER_AT_PEACE, profiles_handle_equip,
      MEMBERS(STRING("unit"), OPTIONAL_STRING("item"), OPTIONAL_STRING("slot"))},
     {"collection_list", ROUTE_PLAYER, profiles_handle_list, MEMBERS(MEMBER_AFTER, MEMBER_LIMIT)},
+    {"unit_get", ROUTE_PLAYER, profiles_handle_unit, MEMBERS(STRING("unit"))},
     {"unit_rename", ROUTE_PLAYER | ROUTE_OF(RENAMING), profiles_handle_rename,
      MEMBERS(STRING("unit"), OPTIONAL_LABEL("name", 0, PLAYER_NAME_LENGTH_MAX))},
     {"collection_release", ROUTE_PLAYER_AT_PEACE, profiles_handle_release,

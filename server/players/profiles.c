@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "battle/exchanges.h"
+#include "battle/sheet.h"
+#include "protocol/json/battle_json.h"
 #include "protocol/json/setup.h"
 #include "server/core/packs.h"
 #include "server/players/changes.h"
@@ -111,14 +113,18 @@ void profiles_handle_list(struct request *request) {
     reply_send(request);
 }
 
+static void refuse(struct request *request, const keeping_changes *changes) {
+    refusal refused;
+    changes_explain(changes, request->player, &refused);
+    reply_refusal(request, &refused);
+}
+
 // The reply says what became of instances, since the profile may be too short to show them.
 static void change_profile(struct request *request, change_maker *make, const char *reason) {
     struct core *core = request->core;
     keeping_changes changes = changes_begin(core, request->player, &request->pool);
     if (!make(&changes, request->body)) {
-        refusal refused;
-        changes_explain(&changes, request->player, &refused);
-        reply_refusal(request, &refused);
+        refuse(request, &changes);
         return;
     }
 
@@ -132,6 +138,27 @@ static void change_profile(struct request *request, change_maker *make, const ch
 
 static keeping_instance *own_unit(keeping_changes *changes, const cJSON *body) {
     return keeping_own_unit(changes, json_string_or(body, "unit", ""));
+}
+
+void profiles_handle_unit(struct request *request) {
+    keeping_changes view = changes_look(request->core, request->player, &request->pool);
+    const keeping_instance *owned = own_unit(&view, request->body);
+    if (owned == NULL) {
+        refuse(request, &view);
+        return;
+    }
+
+    battle_sheet sheet;
+    battle_build_sheet(view.pack, &owned->build, view.player.level, &sheet);
+    buffer *out = reply_begin(request);
+    json_integer(out, "level", sheet.level);
+    json_object(out, "stats");
+    for (size_t i = 0; i < sheet.stat_count; i++) {
+        json_key(out, sheet.stats[i].stat);
+        battle_json_write_number(out, NULL, sheet.stats[i].value);
+    }
+    json_object_end(out);
+    reply_send(request);
 }
 
 static bool set_lineup(keeping_changes *changes, const cJSON *body) {

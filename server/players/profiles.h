@@ -19,5 +19,6 @@ request_handler profiles_handle_unlock;
 request_handler profiles_handle_upgrade;
 request_handler profiles_handle_equip;
 request_handler profiles_handle_list;
+request_handler profiles_handle_unit;
 request_handler profiles_handle_rename;
 request_handler profiles_handle_release;

@@ -149,6 +149,7 @@ test("a pet is caught, named, listed and released", async (t) => {
   const [ann] = await gather(t, ["--content", folder], "Ann");
   await fightAndCompare(t, ann, "pond", (skills) => skills[0]);
   await ann.request("unit_rename", { unit: "toad", name: "Hops" });
+  assert.equal((await ann.request("unit_get", { unit: "toad" })).level, 1);
   const { units, pieces } = await ann.request("collection_list");
   assert.deepEqual([units[1].name, units[1].next_exp], ["Hops", 20]);
   await ann.request("gear_equip", { unit: "toad", item: pieces[0].id });

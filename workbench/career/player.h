@@ -10,7 +10,7 @@ typedef struct career_player {
     arena pool;     // Holds `kept`, and all that has been tried since player_tidy.
     uint64_t lists; // How many lists of changes have been begun, so that each has its own dice.
     uint64_t battles;
-    bool *has_won; // By a stage's place in the list.
+    bool *has_won;    // By a stage's place in the list.
     bool has_lost;    // In this session.
     size_t last_lost; // The place of that stage.
     career_day today;

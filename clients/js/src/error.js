@@ -6,7 +6,7 @@
  */
 export class TurnstoneError extends Error {
   /** @param {Omit<Refusal, "type" | "code"> & {code: ErrorCode | "disconnected" | "timeout"}} cause */
-  constructor({ code, message, field, reason, player, lacking, retry_after_ms }) {
+  constructor({ code, message, field, reason, player, lacking, needs, retry_after_ms }) {
     super(message);
     this.name = "TurnstoneError";
     this.code = code;
@@ -18,6 +18,8 @@ export class TurnstoneError extends Error {
     this.player = player;
     /** With the reason `price`, how much more that player needs. */
     this.lacking = lacking;
+    /** With the reason `condition` or `variable`, what that player falls short of. */
+    this.needs = needs;
     /** How long until a limit, a mute or a ban allows the request. */
     this.retry_after_ms = retry_after_ms;
   }

@@ -6,7 +6,7 @@
  */
 export class TurnstoneError extends Error {
     /** @param {Omit<Refusal, "type" | "code"> & {code: ErrorCode | "disconnected" | "timeout"}} cause */
-    constructor({ code, message, field, reason, player, lacking, retry_after_ms }: Omit<Refusal, "type" | "code"> & {
+    constructor({ code, message, field, reason, player, lacking, needs, retry_after_ms }: Omit<Refusal, "type" | "code"> & {
         code: ErrorCode | "disconnected" | "timeout";
     });
     code: ErrorCode | "timeout" | "disconnected";
@@ -18,6 +18,8 @@ export class TurnstoneError extends Error {
     player: string | undefined;
     /** With the reason `price`, how much more that player needs. */
     lacking: import("../types/protocol.js").Assets | undefined;
+    /** With the reason `condition` or `variable`, what that player falls short of. */
+    needs: import("../types/protocol.js").Need[] | undefined;
     /** How long until a limit, a mute or a ban allows the request. */
     retry_after_ms: number | undefined;
 }

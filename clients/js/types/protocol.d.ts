@@ -23,6 +23,7 @@ export type Request =
   | ExchangeListRequest
   | ExchangeMakeRequest
   | CollectionListRequest
+  | UnitGetRequest
   | UnitRenameRequest
   | CollectionReleaseRequest
   | CatalogGetRequest
@@ -114,6 +115,7 @@ export type RefusalReason =
   | "fallen"
   | "party_too_large"
   | "key_reused"
+  | "full"
   | "owned"
   | "lineup"
   | "muted"
@@ -559,6 +561,10 @@ export type CollectionListReply = Ok & {
   pieces?: Piece[];
   next?: string;
 };
+export type UnitGetReply = Ok & {
+  level: number;
+  stats: Values;
+};
 export type ExchangeListReply = Ok & {
   content: string;
   next?: string;
@@ -883,6 +889,14 @@ export interface CollectionListRequest {
   id?: number;
   after?: string;
   limit?: number;
+}
+/**
+ * An owned unit's level and stats between battles, with its gear.
+ */
+export interface UnitGetRequest {
+  type: "unit_get";
+  id?: number;
+  unit: string;
 }
 /**
  * Gives an owned unit a nickname; without `name`, takes it away.
@@ -1964,6 +1978,7 @@ export interface Replies {
   skill_upgrade: ProfileReply;
   gear_equip: ProfileReply;
   collection_list: CollectionListReply;
+  unit_get: UnitGetReply;
   unit_rename: ProfileReply;
   collection_release: ProfileReply;
   exchange_list: ExchangeListReply;

@@ -15,6 +15,7 @@ local state = require("turnstone.state")
 ---@field reason string? A stable word that narrows the code, such as `price` or `muted`.
 ---@field player string? The id of the player whom it is about.
 ---@field lacking table? With the reason `price`, how much more that player needs.
+---@field needs table? With the reason `condition` or `variable`, what that player falls short of.
 ---@field retry_after_ms integer? How long until a limit, a mute or a ban allows the request.
 
 ---@alias turnstone.Callback fun(reply: table?, failure: turnstone.Error?)

@@ -185,6 +185,17 @@ static int count_in_message(const cJSON *message, const char *path) {
     return at(message, path) != NULL ? size_at(message, path) : 0;
 }
 
+Test(collection, a_unit_has_the_stats_that_its_level_and_rolls_give) {
+    give("slime", 1);
+    const cJSON *slime = json_find(at(profile_of(ann), "units"), "id", "slime");
+    int64_t talent = json_integer_or(at(slime, "stats"), "talent", -1);
+
+    const cJSON *sheet = ask_ok(ann, "unit_get", "'unit':'slime'");
+    cr_expect_eq(json_integer_or(sheet, "level", 0), 1);
+    cr_expect_eq(json_integer_or(at(sheet, "stats"), "max_hp", 0), 100 + talent);
+    ask_refused(ann, "not_found", "unit_get", "'unit':'slime#9'");
+}
+
 Test(collection, a_thousand_come_in_pages_and_the_first_has_the_line_up) {
     give("sword", 10);
     give("slime", 989);

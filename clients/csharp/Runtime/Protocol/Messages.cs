@@ -118,6 +118,8 @@ namespace Turnstone.Protocol
         public const string PartyTooLarge = "party_too_large";
         /// <summary><c>key_reused</c></summary>
         public const string KeyReused = "key_reused";
+        /// <summary><c>full</c></summary>
+        public const string Full = "full";
         /// <summary><c>owned</c></summary>
         public const string Owned = "owned";
         /// <summary><c>lineup</c></summary>
@@ -523,6 +525,35 @@ namespace Turnstone.Protocol
 
         /// <summary><c>next</c>, if any.</summary>
         public string Next => Raw["next"].AsString;
+    }
+
+    /// <summary>An owned unit's level and stats between battles, with its gear.</summary>
+    public class UnitGetRequest : Request<UnitGetReply>
+    {
+        /// <summary>With no fields yet.</summary>
+        public UnitGetRequest() : base("unit_get") { }
+
+        internal override UnitGetReply ReadReply(Json raw) => new UnitGetReply(raw);
+
+        /// <summary><c>unit</c>.</summary>
+        public string Unit
+        {
+            get => Raw["unit"].AsString;
+            set => Raw["unit"] = value;
+        }
+    }
+
+    /// <summary>The protocol's <c>UnitGetReply</c>.</summary>
+    public class UnitGetReply : Ok
+    {
+        /// <summary>Views that object.</summary>
+        public UnitGetReply(Json raw) : base(raw) { }
+
+        /// <summary><c>level</c>.</summary>
+        public long Level => Raw["level"].AsLong ?? 0;
+
+        /// <summary><c>stats</c>.</summary>
+        public IReadOnlyDictionary<string, double> Stats => Views.Map(Raw["stats"], x => x.AsDouble ?? 0);
     }
 
     /// <summary>Gives an owned unit a nickname; without <c>name</c>, takes it away.</summary>

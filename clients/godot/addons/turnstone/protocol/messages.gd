@@ -1296,6 +1296,17 @@ class ApiCollectionListReply extends ApiReply:
 		get: return data.get("next", "")
 
 
+class ApiUnitGetReply extends ApiReply:
+	var type: String:
+		get: return data.get("type", "")
+	var id: int:
+		get: return data.get("id", 0)
+	var level: int:
+		get: return data.get("level", 0)
+	var stats: Dictionary:
+		get: return data.get("stats", {})
+
+
 class ApiCatalogGetReply extends ApiReply:
 	var type: String:
 		get: return data.get("type", "")

@@ -93,6 +93,11 @@ func collection_list(options: Dictionary = {}) -> Turnstone.ApiCollectionListRep
 	return Turnstone.ApiCollectionListReply.new(await _ask("collection_list", options))
 
 
+## An owned unit's level and stats between battles, with its gear.
+func unit_get(unit: String) -> Turnstone.ApiUnitGetReply:
+	return Turnstone.ApiUnitGetReply.new(await _ask("unit_get", {"unit": unit}))
+
+
 ## Gives an owned unit a nickname; without `name`, takes it away.
 ## Options: `name`.
 func unit_rename(unit: String, options: Dictionary = {}) -> Turnstone.ApiProfileReply:
