@@ -275,11 +275,12 @@ void measure_players(const bench_settings *settings) {
 }
 
 // Each generation is new players, since veterans win sooner. The last is left to be measured.
+// The AI finishes the battles that the others leave, so those are stored too.
 static void make_history(contender *self, int generations, const bench_settings *settings) {
     server_start(&self->host, settings, ARGUMENTS(PATIENT_FLAGS));
     for (int i = 0; i < generations; i++) {
         gather(self, LOAD_TCP, settings->parties, "forest");
-        self->battles += load_play(self->players, HISTORY_ROUNDS * settings->turns).battles;
+        self->battles += load_play(self->players, HISTORY_ROUNDS * settings->turns).battles_begun;
         load_free(self->players);
     }
     gather(self, LOAD_TCP, settings->parties, "forest");

@@ -153,6 +153,8 @@ static void keep_count(player *self, slice head) {
         crowd->totals.turns += is_leader(self);
     } else if (is_a(head, "battle_prompt")) {
         group->seats_owed--;
+    } else if (is_a(head, "battle_start_sync")) {
+        crowd->totals.battles_begun += is_leader(self);
     } else if (is_a(head, "battle_end_sync")) {
         group->seats_owed--;
         self->request.length = 0;

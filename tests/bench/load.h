@@ -29,7 +29,8 @@ typedef struct load_plan {
 
 typedef struct load_totals {
     double turns;
-    double battles;
+    double battles; // That ended.
+    double battles_begun;
     double bytes_received;
 } load_totals;
 
