@@ -271,10 +271,40 @@ static void check_status(compilation *self, draft *row) {
     }
 }
 
+static void check_room_for(compilation *self, draft *row, const unit_row *unit) {
+    size_t count = unit->skills.count + unit->deck.count;
+    if (!row->broken && is_sound(self, TABLE_UNITS, unit) &&
+        count > (size_t)((const stage_row *)row->row)->max_skills) {
+        draft_refuse(self, row, "max_skills", "\"%s\" begins with %zu skills, which is more",
+                     unit->head.id, count);
+    }
+}
+
+// Any hero or pet can be brought to any stage.
+static void check_max_skills(compilation *self, draft *row) {
+    for (size_t i = 0; i < self->pack->tables[TABLE_UNITS].count; i++) {
+        const unit_row *unit = pack_row(self->pack, TABLE_UNITS, i);
+        if (unit->kind <= UNIT_PET) {
+            check_room_for(self, row, unit);
+        }
+    }
+
+    const stage_row *stage = (const stage_row *)row->row;
+    for (size_t i = 0; i < stage->waves.count; i++) {
+        const wave_row *wave = stage->waves.at[i];
+        for (size_t j = 0; is_sound(self, TABLE_WAVES, wave) && j < wave->units.count; j++) {
+            check_room_for(self, row, wave->units.at[j]);
+        }
+    }
+}
+
 static void check_stage(compilation *self, draft *row) {
     const stage_row *stage = (const stage_row *)row->row;
     bool is_grid = stage->grid != GRID_NONE;
     variables_check_stage(self, row);
+    if (stage->max_skills > 0) {
+        check_max_skills(self, row);
+    }
     require(self, row, is_grid, "map", "by a grid");
     forbid(self, row, is_grid, "formation enemy_formation width height", "beside a map");
     forbid(self, row, !is_grid, "map terrain", "unless grid is square, diagonal or hexagonal");

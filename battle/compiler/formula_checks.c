@@ -127,6 +127,58 @@ static void check_duration(const inspection *self, const formula *node) {
     }
 }
 
+// False only if what the formula finds is never a skill. A thing has no finer type, since a role
+// such as `target` is a unit in one effect and a card in the next.
+static bool may_find_a_skill(const formula *node) {
+    switch (node->op) {
+    case OP_NAMED:
+    case OP_FIRST:
+    case OP_FILTER:
+        return may_find_a_skill(node->arguments[0]);
+    case OP_IF:
+        return may_find_a_skill(node->arguments[1]) || may_find_a_skill(node->arguments[2]);
+    case OP_SELECTOR:
+        return may_find_a_skill(((const selector_row *)node->row)->pool);
+    case OP_ROLE:
+        return node->value == ROLE_SKILL || node->value == ROLE_TARGET ||
+               node->value == ROLE_SOURCE || node->value == ROLE_AIM || node->value == ROLE_OUTER ||
+               node->value == ROLE_IT;
+    case OP_POOL:
+        return node->value == POOL_TARGETS;
+    case OP_LAST_COMMAND:
+    case OP_PENDING_COMMAND:
+        return node->value == DETAIL_SKILL;
+    case OP_PROPERTY:
+        return node->value == PROPERTY_SOURCE;
+    case OP_STATUS_OF:
+    case OP_STATUSES:
+    case OP_SLOTS:
+    case OP_SQUARE:
+    case OP_SQUARES:
+    case OP_REACHABLE:
+        return false;
+    default:
+        return true;
+    }
+}
+
+static bool wants_skills(const inspection *self) {
+    if (self->row->table != TABLE_EFFECTS) {
+        return false;
+    }
+    effect_kind kind = ((const effect_row *)self->row->row)->kind;
+    return text_equal(self->column,
+                      kind == EFFECT_REVOKE || kind == EFFECT_PUT ? "target" : "skill");
+}
+
+static void check_finds_skills(const inspection *self, const formula *node) {
+    if (wants_skills(self) && !may_find_a_skill(node)) {
+        draft_refuse(self->compilation, self->row, self->column,
+                     "this must give skills, and never does; ask a unit for them, as in "
+                     "skills(target), hand(owner) or last_skill(target)");
+    }
+}
+
 static void check_payable(const inspection *self, const char *asset) {
     const item_row *item = pack_find(self->compilation->pack, TABLE_ITEMS, asset);
     if (item != NULL && item->rolls.count > 0) {
@@ -172,6 +224,7 @@ void formula_checks_run(compilation *self, draft *row) {
             check_node(&place, node);
             check_levels(&place, node);
             check_duration(&place, node);
+            check_finds_skills(&place, node);
         } else if (cell->column->type == COLUMN_ROW_MAP || cell->column->type == COLUMN_PRICES) {
             const row_map *map = member;
             for (size_t i = 0; i < map->count; i++) {

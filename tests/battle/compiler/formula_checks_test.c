@@ -39,3 +39,41 @@ Test(formula_checks, a_stored_pack_with_such_formulas_still_loads) {
         &report);
     cr_expect_not_null(pack, "%s", buffer_text(&report));
 }
+
+#define SKILLS                                                                                     \
+    "'skills':[{'id':'a'},{'id':'b'},{'id':'c'}], 'formulas':[{'id':'foe','value':'first("         \
+    "enemies)'}], 'selectors':[{'id':'foes','pool':'enemies'},{'id':'cards','pool':'hand(owner)'}" \
+    "], "
+
+Test(formula_checks, a_cell_that_needs_skills_refuses_what_never_gives_one) {
+    static const char *const cells[] = {"'grant','skill'", "'cast','skill'", "'command','skill'",
+                                        "'revoke','target'", "'put','pile':'hand','target'"};
+    static const char *const cases[][2] = {
+        {"enemies", "targets"},
+        {"owner", "skill"},
+        {"foe", "first(cards)"},
+        {"foes", "cards"},
+        {"last_target(owner)", "last_skill(owner)"},
+        {"filter(statuses(owner), true)", "filter(skills(owner), true)"},
+        {"if(round > 1, owner, summoner)", "if(round > 1, nothing, target)"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+        for (size_t j = 0; j < COUNT_OF(cases); j++) {
+            expect_refusal("must give skills", SKILLS "'effects':[{'id':'z','kind':%s:'%s'}]",
+                           cells[i], cases[j][0]);
+            load(SKILLS "'effects':[{'id':'z','kind':%s:'%s'}]", cells[i], cases[j][1]);
+        }
+    }
+}
+
+#define CROWDED                                                                                    \
+    SKILLS "'units':[{'id':'u','kind':'%s','skills':'a, b','deck':'c, c'},{'id':'v'}],"            \
+           "'stages':[{'id':'z','max_skills':%d,'waves':[{'units':'%s'}]}]"
+
+Test(formula_checks, a_stage_has_room_for_the_skills_that_its_units_begin_with) {
+    expect_refusal("\"u\" begins with 4 skills", CROWDED, "hero", 3, "v");
+    expect_told("max_skills");
+    expect_refusal("\"u\" begins with 4 skills", CROWDED, "monster", 3, "u");
+    load(CROWDED, "hero", 4, "u");
+    load(CROWDED, "monster", 3, "v");
+}
