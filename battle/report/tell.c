@@ -116,15 +116,14 @@ void tell_noted_limits(engine *run) {
 }
 
 // Names the restriction that keeps a unit from a skill, or from all, and the status behind it.
-static void tell_hindrance(engine *run, const unit *who, const skill_row *meant) {
+static void tell_hindrance(engine *run, const unit *who, const skill_row *meant, uint8_t untold) {
     unsigned blocking =
         who->restrictions & (meant != NULL ? meant->blocked_by : (1U << NO_ACTION) * 2 - 1);
     assert(blocking != 0);
     int which = unit_is(who, NO_ACTION) ? NO_ACTION : __builtin_ctz(blocking);
-    tell_name(run, BATTLE_KEY_RESTRICTION, pack_restriction_names[which]);
+    tell_name(run, BATTLE_KEY_RESTRICTION, pack_restriction_names[which])->views = untold;
 
     // Each view is told of the oldest that it can see.
-    uint8_t untold = ALL_VIEWS;
     for (size_t i = 0; i < run->state->status_count; i++) {
         const status *held = &run->state->statuses[i];
         uint8_t views = untold & tell_views(run, held->holder, held->row->visible);
@@ -136,16 +135,35 @@ static void tell_hindrance(engine *run, const unit *who, const skill_row *meant)
     }
 }
 
+// Why a unit does nothing, going only by what everyone can see of it.
+static void tell_evident_reason(engine *run, const unit *who, uint8_t views) {
+    if (run->state->turn_lost) {
+        tell_name(run, BATTLE_KEY_REASON, "cancelled")->views = views;
+    } else if (unit_is(who, NO_ACTION)) {
+        tell_name(run, BATTLE_KEY_REASON, "restricted")->views = views;
+        tell_hindrance(run, who, NULL, views);
+    } else {
+        tell_name(run, BATTLE_KEY_REASON, unit_is_busy(who) ? "casting" : "no_command")->views =
+            views;
+    }
+}
+
 void tell_skip(engine *run, const unit *who, const skill_row *meant, const char *reason) {
+    // What keeps a card from being played would tell others which card it is.
+    uint8_t allies = tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
+    uint8_t informed = who->has_piles ? allies : ALL_VIEWS;
+
     battle_member *event = tell_event(run, NULL, BATTLE_EVENT_SKIP, who->views);
     tell_integer(run, BATTLE_KEY_UNIT, who->id);
-    tell_name(run, BATTLE_KEY_REASON, reason);
+    tell_name(run, BATTLE_KEY_REASON, reason)->views = informed;
     if (meant != NULL) {
-        tell_name(run, BATTLE_KEY_SKILL, meant->head.id)->views =
-            tell_views(run, thing_of_unit(who), VISIBLE_ALLIES);
+        tell_name(run, BATTLE_KEY_SKILL, meant->head.id)->views = allies;
     }
     if (strcmp(reason, "restricted") == 0) {
-        tell_hindrance(run, who, meant);
+        tell_hindrance(run, who, meant, informed);
+    }
+    if (informed != ALL_VIEWS) {
+        tell_evident_reason(run, who, ALL_VIEWS & ~informed);
     }
     tell_event_end(run, event);
 }

@@ -5,7 +5,7 @@
 #include "protocol/json/battle_json.h"
 #include "tests/battle/engine/games/game.h"
 
-static const char *check_event(const battle *state, battle_record event) {
+static const char *check_skills(const battle *state, battle_record event) {
     const battle_member *pile = battle_record_find(event, BATTLE_KEY_PILE, BATTLE_VIEW_FULL);
     const battle_member *target = battle_record_find(event, BATTLE_KEY_TARGET, BATTLE_VIEW_FULL);
     const unit *who = unit_by_id(state, (int)target->value);
@@ -24,12 +24,53 @@ static const char *check_event(const battle *state, battle_record event) {
     return NULL;
 }
 
+static bool says(battle_record event, battle_key key, int view, const char *words) {
+    const battle_member *member = battle_record_find(event, key, view);
+    return member != NULL && text_has_word(words, member->text);
+}
+
+// Whether one of these events may have given the unit its first pile.
+static bool lays_a_card(const battle_member *event, const battle_member *end, const unit *who) {
+    for (; event < end; event = battle_member_next(event)) {
+        battle_record inside = battle_record_inside(event);
+        if (event->kind == BATTLE_EVENT_SKILLS &&
+            says(inside, BATTLE_KEY_REASON, BATTLE_VIEW_FULL, "granted moved") &&
+            battle_record_find(inside, BATTLE_KEY_TARGET, BATTLE_VIEW_FULL)->value == who->id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *check_skip(const battle *state, const battle_member *skip,
+                              const battle_member *end) {
+    battle_record event = battle_record_inside(skip);
+    const unit *who =
+        unit_by_id(state, (int)battle_record_find(event, BATTLE_KEY_UNIT, BATTLE_VIEW_FULL)->value);
+    if (who == NULL || !who->has_piles || lays_a_card(skip, end, who)) {
+        return NULL;
+    }
+
+    for (int view = 0; view < BATTLE_VIEWS; view++) {
+        bool is_outsider = view == BATTLE_VIEW_SPECTATOR || view == 1 - who->side;
+        if (is_outsider && (skip->views >> view & 1) != 0 &&
+            !says(event, BATTLE_KEY_REASON, view, "cancelled casting no_command") &&
+            !says(event, BATTLE_KEY_RESTRICTION, view, "no_action")) {
+            return "a skip tells an opponent what keeps a card from being played";
+        }
+    }
+    return NULL;
+}
+
 const char *secrecy_check_events(const battle *state, battle_record events) {
     const char *leak = NULL;
-    for (const battle_member *event = events.members;
-         leak == NULL && event < events.members + events.count; event = battle_member_next(event)) {
+    const battle_member *end = events.members + events.count;
+    for (const battle_member *event = events.members; leak == NULL && event < end;
+         event = battle_member_next(event)) {
         if (event->kind == BATTLE_EVENT_SKILLS) {
-            leak = check_event(state, battle_record_inside(event));
+            leak = check_skills(state, battle_record_inside(event));
+        } else if (event->kind == BATTLE_EVENT_SKIP) {
+            leak = check_skip(state, event, end);
         }
     }
     return leak;
