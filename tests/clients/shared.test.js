@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { Names } from "../../clients/shared/battle/names.js";
 import { Narrator } from "../../clients/shared/battle/narrator.js";
 import { SENTENCES } from "../../clients/shared/battle/sentences.js";
+import { setCatalog } from "../../clients/shared/catalog.js";
 import { inCheckout } from "./support/paths.js";
 import { events } from "./support/schema.js";
 
@@ -45,4 +46,18 @@ test("nothing that is shared imports from a page, so any page can use it", () =>
       }
     }
   }
+});
+
+test("a blow names its elements in the catalog's language, and a cooldown makes no line", (t) => {
+  setCatalog({ elements: [{ id: "fire", name: "火" }] });
+  t.after(() => setCatalog({}));
+  const units = [{ id: 1, name: "Wolf" }];
+  const names = new Names([]);
+  names.learn(units);
+  const narrator = new Narrator({ state: { players: [], seats: [], units }, names });
+  const tell = (tags) => narrator.tell({ kind: "damage", target: 1, amount: 7, tags })?.text;
+
+  assert.equal(tell(["fire", "weak"]), "Wolf takes 7 (火, weak).");
+  assert.equal(tell(["deep_cold", "resisted"]), "Wolf takes 7 (deep cold, resisted).");
+  assert.equal(narrator.tell({ kind: "skills", target: 1, reason: "cooldown" }), undefined);
 });

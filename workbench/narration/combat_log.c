@@ -59,7 +59,8 @@ static const phrase phrases[] = {
     {BATTLE_EVENT_DAMAGE, "immune", PHRASE_DETAIL, STYLE_FAINT, "{target} is immune[ to {cause}]",
      "immune"},
     {BATTLE_EVENT_DAMAGE, NULL, PHRASE_DETAIL, STYLE_BAD,
-     "{target} takes {amount} damage[ from {cause}]" HIT_DETAILS, "{amount} damage" HIT_DETAILS},
+     "{target} takes {amount}[ {elements}] damage[ from {cause}]" HIT_DETAILS,
+     "{amount}[ {elements}] damage" HIT_DETAILS},
     {BATTLE_EVENT_HEAL, NULL, PHRASE_DETAIL, STYLE_GOOD,
      "{target} regains {amount} HP[ from {cause}] {health}", "{amount} HP regained {health}"},
     {BATTLE_EVENT_DODGE, NULL, PHRASE_DETAIL, STYLE_FAINT, "{target} dodges[ {cause}]", "dodged"},
@@ -98,7 +99,7 @@ static const phrase phrases[] = {
      "{target} loses a skill[: {skill}]", NULL},
     {BATTLE_EVENT_SKILLS, "reason=drawn", PHRASE_DETAIL, STYLE_FAINT, "{target} draws {count}",
      NULL},
-    {BATTLE_EVENT_SKILLS, "reason=cooldown", PHRASE_ASIDE, STYLE_FAINT, "{target} now has {set}",
+    {BATTLE_EVENT_SKILLS, "reason=cooldown", PHRASE_ASIDE, STYLE_FAINT, "{target}: {cooldowns}",
      NULL},
     {BATTLE_EVENT_SKILLS, "reason=shuffled", PHRASE_DETAIL, STYLE_FAINT, "{target} shuffles", NULL},
     {BATTLE_EVENT_SKILLS, NULL, PHRASE_ASIDE, STYLE_FAINT,
@@ -183,7 +184,14 @@ static const char *matchup_of(const telling *tale) {
     return last != NULL && text_equal(last, "resisted") ? last : NULL;
 }
 
+static int count_elements(const telling *tale) {
+    return cJSON_GetArraySize(json_member(tale->event, "tags")) - (matchup_of(tale) != NULL);
+}
+
 static bool is_present(const telling *tale, const char *word) {
+    if (text_equal(word, "elements")) {
+        return count_elements(tale) > 0;
+    }
     if (text_equal(word, "matchup")) {
         return matchup_of(tale) != NULL;
     }
@@ -359,6 +367,15 @@ static void write_member(const telling *tale, const cJSON *member) {
     }
 }
 
+static void write_elements(const telling *tale) {
+    const cJSON *tag = cJSON_GetArrayItem(json_member(tale->event, "tags"), 0);
+    for (int i = 0; i < count_elements(tale); i++, tag = tag->next) {
+        const char *id = cJSON_IsString(tag) ? tag->valuestring : "";
+        styled_write(tale->out, tale->style, "%s%s", i > 0 ? " and " : "",
+                     combat_log_tag_name(tale->log, id));
+    }
+}
+
 static void write_word(const telling *tale, const char *word) {
     const battle_declared *declared = battle_declared_find(tale->kind, word);
     double amount = json_number_or(tale->event, "amount", 0);
@@ -372,6 +389,12 @@ static void write_word(const telling *tale, const char *word) {
                      json_number_or(target_of(tale), "max_hp", 0));
     } else if (text_equal(word, "matchup")) {
         styled_write(tale->out, tale->style, "%s", matchup_of(tale));
+    } else if (text_equal(word, "elements")) {
+        write_elements(tale);
+    } else if (text_equal(word, "cooldowns")) {
+        if (!combat_log_write_cooldowns(target_of(tale), tale->out)) {
+            styled_write(tale->out, tale->style, "every skill is ready");
+        }
     } else if (text_equal(word, "cause")) {
         write_cause(tale);
     } else if (text_equal(word, "hindrance")) {

@@ -42,3 +42,9 @@ const cJSON *combat_log_unit(const combat_log *log, int64_t id);
 
 // Writes what the unit is called, such as "Ann's Knight" or "Wolf #7", in its side's colour.
 void combat_log_write_name(const combat_log *log, int64_t unit, styled_text *out);
+
+// What to call a tag. Only an element has a name of its own.
+const char *combat_log_tag_name(const combat_log *log, const char *tag);
+
+// Writes "Meteor ready in 2" for each skill of the unit that is cooling down. False if none is.
+bool combat_log_write_cooldowns(const cJSON *unit, styled_text *out);

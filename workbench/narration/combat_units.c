@@ -58,6 +58,34 @@ void combat_log_write_name(const combat_log *log, int64_t unit, styled_text *out
     }
 }
 
+const char *combat_log_tag_name(const combat_log *log, const char *tag) {
+    return json_string_or(json_find(json_member(log->catalog, "elements"), "id", tag), "name", tag);
+}
+
+bool combat_log_write_cooldowns(const cJSON *unit, styled_text *out) {
+    size_t count = 0;
+    JSON_EACH (entry, json_member(unit, "cooldowns")) {
+        const char *skill = json_string_or(entry, "skill", "");
+        const cJSON *known = json_find(json_member(unit, "skills"), "skill", skill);
+        styled_write(out, STYLE_FAINT, "%s%s ready in %.10g", count++ > 0 ? ", " : "",
+                     json_string_or(known, "name", skill), json_number_or(entry, "cooldown", 0));
+    }
+    return count > 0;
+}
+
+// Of a unit's tags, only its elements bear on how to fight it in every game.
+static void write_elements(const combat_log *log, const cJSON *unit, styled_text *out) {
+    const cJSON *row =
+        json_find(json_member(log->catalog, "units"), "id", json_string_or(unit, "unit", ""));
+    JSON_EACH (tag, json_member(row, "tags")) {
+        if (cJSON_IsString(tag) &&
+            json_find(json_member(log->catalog, "elements"), "id", tag->valuestring) != NULL) {
+            styled_write(out, STYLE_FAINT, "%s", combat_log_tag_name(log, tag->valuestring));
+            styled_tab(out, out->column + 2);
+        }
+    }
+}
+
 static void write_resources(const combat_log *log, const cJSON *holder, styled_text *out) {
     const cJSON *resources = json_member(log->catalog, "resources");
     const cJSON *values = json_member(holder, "values");
@@ -143,6 +171,10 @@ static void write_unit(const combat_log *log, const cJSON *unit, size_t bar_colu
     }
     write_resources(log, unit, out);
     write_statuses(log, id, out);
+    write_elements(log, unit, out);
+    if (combat_log_write_cooldowns(unit, out)) {
+        styled_tab(out, out->column + 2);
+    }
     write_intent(log, unit, out);
     styled_write(out, STYLE_NOTICE, "%s", json_string_or(unit, "casting", NULL) ? "casting" : "");
     styled_end_line(out);

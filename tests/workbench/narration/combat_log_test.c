@@ -72,3 +72,46 @@ Test(combat_log, a_spectator_is_told_who_fled_and_who_won) {
     expect_told("[{'kind':'end','winner':0,'reason':'defeated'}]",
                 "The battle is over: Ann wins.\n");
 }
+
+Test(combat_log, a_hit_names_its_elements_and_their_matchup) {
+    expect_told("[{'kind':'damage','target':2,'amount':9,'hp':61,'tags':['fire','weak']},"
+                "{'kind':'damage','target':2,'amount':1,'hp':60,'tags':['ice','air','resisted']},"
+                "{'kind':'damage','target':2,'amount':5,'hp':55,'tags':['ice']}]",
+                "Wolf takes 9 fire damage, a weak spot (61/70)\n"
+                "Wolf takes 1 ice and air damage, resisted (60/70)\n"
+                "Wolf takes 5 ice damage (55/70)\n");
+}
+
+Test(combat_log, cooldowns_and_elements_go_by_their_names) {
+    cJSON *catalog = parse("{'elements':[{'id':'fire','name':'火'}],"
+                           "'units':[{'id':'mage','tags':['human','fire']}]}");
+    cJSON *opening = parse("{'units':[{'id':1,'unit':'mage','name':'Mage','hp':9,'max_hp':9,"
+                           "'skills':[{'skill':'meteor','name':'Star Fall'}]}]}");
+    cJSON *used = parse("[{'kind':'skills','target':1,'reason':'cooldown','list':'units','id':1,"
+                        "'set':{'cooldowns':[{'skill':'meteor','cooldown':2}]}},"
+                        "{'kind':'damage','target':1,'amount':1,'hp':8,'tags':['fire']}]");
+    cJSON *ready = parse("[{'kind':'skills','target':1,'reason':'cooldown','list':'units','id':1,"
+                         "'set':{'cooldowns':[]}}]");
+    combat_log log = {.verbose = true, .catalog = catalog};
+    styled_text out = {0};
+
+    combat_log_start(&log, opening);
+    combat_log_write_events(&log, used, &out);
+    combat_log_write_units(&log, &out);
+    combat_log_write_events(&log, ready, &out);
+    const char *told = buffer_text(&out.bytes);
+    static const char *const expected[] = {"Mage: Star Fall ready in 2\n", "Mage takes 1 火 damage",
+                                           "火  Star Fall ready in 2",
+                                           "Mage: every skill is ready\n"};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        cr_expect_not_null(strstr(told, expected[i]), "no \"%s\" in:\n%s", expected[i], told);
+    }
+    cr_expect_null(strstr(told, "human"));
+
+    cJSON_Delete(ready);
+    cJSON_Delete(used);
+    cJSON_Delete(opening);
+    cJSON_Delete(catalog);
+    buffer_free(&out.bytes);
+    combat_log_free(&log);
+}
