@@ -35,6 +35,10 @@ typedef struct deliberation {
 
 static void note_candidate(engine *run, battle_note_kind kind, candidate choice, const char *detail,
                            int64_t weight) {
+    // A square goes by the unit on it, which is whom the skill is aimed at or heads for.
+    if (choice.square != NOTHING) {
+        choice.target = unit_on_square(run->state, choice.square);
+    }
     bool is_aimed = choice.use != NULL && choice.target != NULL && choice.use->row->aim != AIM_NONE;
     ENGINE_NOTE(run, NULL, .kind = kind, .row = choice.rule != NULL ? choice.rule->head.id : NULL,
                 .detail = detail, .subject = choice.use != NULL ? choice.use->row->head.id : NULL,

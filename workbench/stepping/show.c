@@ -1,6 +1,7 @@
 // Events, units and prompts as lines of text, in the words that a scenario would use for them.
 #include "base/text.h"
 #include "protocol/json/battle_json.h"
+#include "workbench/narration/combat_log.h"
 #include "workbench/stepping/session.h"
 
 enum {
@@ -77,9 +78,11 @@ void show_event(session *self, size_t number, const cJSON *event) {
         [BATTLE_EVENT_TIME] = true,          [BATTLE_EVENT_ORDER] = true,
         [BATTLE_EVENT_AREA] = true,          [BATTLE_EVENT_STATS] = true,
         [BATTLE_EVENT_STATUS_CHANGE] = true, [BATTLE_EVENT_MOVE] = true,
-        [BATTLE_EVENT_PLACE] = true,
+        [BATTLE_EVENT_PLACE] = true,         [BATTLE_EVENT_INTENT] = true,
     };
-    show_members(self, STYLE_PLAIN, is_bare[kind] ? changes : NULL);
+    bool is_cooldown =
+        kind == BATTLE_EVENT_SKILLS && text_equal(json_string_or(event, "reason", ""), "cooldown");
+    show_members(self, STYLE_PLAIN, is_bare[kind] || is_cooldown ? changes : NULL);
     if (kind == BATTLE_EVENT_DAMAGE || kind == BATTLE_EVENT_HEAL || kind == BATTLE_EVENT_DODGE) {
         styled_write(&self->out, STYLE_FAINT, " (hit %lld)",
                      (long long)json_integer_or(event, "hit", 0));
@@ -142,12 +145,25 @@ static void show_statuses(session *self, const cJSON *state, const char *unit) {
             show_member(self, STYLE_PLAIN, json_member(status, "holder"));
             show_member(self, STYLE_PLAIN, json_member(status, "side"));
             show_member(self, STYLE_PLAIN, json_member(status, "seat"));
+            show_some(self, status, (const char *[]){"x", "y", NULL});
         }
         show_some(self, status,
                   (const char *[]){"slot", "stacks", "value", "duration", "ends_at", NULL});
         show_resources(self, status);
         styled_end_line(&self->out);
     }
+}
+
+static void show_hand(session *self, const cJSON *unit) {
+    const char *before = " hand=[";
+    JSON_EACH (skill, json_member(unit, "skills")) {
+        if (json_member(skill, "pile") != NULL) {
+            styled_write(&self->out, STYLE_FAINT, "%s", before);
+            styled_write(&self->out, STYLE_PLAIN, "%s", json_string_or(skill, "skill", ""));
+            before = " ";
+        }
+    }
+    styled_write(&self->out, STYLE_FAINT, "%s", text_equal(before, " ") ? "]" : "");
 }
 
 static void show_unit(session *self, const cJSON *unit) {
@@ -162,7 +178,9 @@ static void show_unit(session *self, const cJSON *unit) {
                  json_integer_or(unit, "slot", 0) == 0 ? " benched" : "",
                  json_number_or(unit, "x", 0), json_number_or(unit, "y", 0));
 
-    show_some(self, unit, (const char *[]){"restrictions", "casting", NULL});
+    show_some(self, unit,
+              (const char *[]){"restrictions", "casting", "intent", "cooldowns", "piles", NULL});
+    show_hand(self, unit);
     show_resources(self, unit);
     styled_end_line(&self->out);
 }
@@ -176,10 +194,28 @@ static void show_holder(session *self, const char *what, const cJSON *holder) {
     }
 }
 
+// A square has room only for a unit's number, so a line under the board says whose each is.
+static void show_board(session *self, const cJSON *named) {
+    if (json_member(self->state, "grid") == NULL) {
+        return;
+    }
+    combat_log_write_board(&(combat_log){.state = self->state}, NULL, &self->out);
+
+    int place = 0;
+    styled_write(&self->out, STYLE_FAINT, "  ");
+    JSON_EACH (unit, json_member(named, "units")) {
+        const cJSON *numbered = cJSON_GetArrayItem(json_member(self->state, "units"), place++);
+        styled_write(&self->out, STYLE_FAINT, "  %lld %s",
+                     (long long)json_integer_or(numbered, "id", 0), json_string_or(unit, "id", ""));
+    }
+    styled_end_line(&self->out);
+}
+
 void show_units(session *self) {
     cJSON *state = cJSON_Duplicate(self->state, true);
     scenario_name_units(&self->tape->run, state);
 
+    show_board(self, state);
     JSON_EACH (entry, json_member(state, "units")) {
         show_unit(self, entry);
         show_statuses(self, state, json_string_or(entry, "id", ""));

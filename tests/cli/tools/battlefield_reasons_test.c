@@ -115,3 +115,20 @@ Test(reasons, a_forced_roll_that_is_never_made_fails_its_step) {
     RUN(1, "test", write_fight("a.json", "'steps':[{'force':{'1':0},'values':{'hero.hp':100}}]"));
     expect_output("roll 1 is forced, but the step makes only 0");
 }
+
+Test(reasons, a_grid_is_drawn_and_the_ai_says_whom_it_heads_for) {
+    const char *stages = TURNSTONE_SOURCE_FOLDER "/content/games/tactics/scenarios/stages.json";
+    run(0, ARGUMENTS("battlefield", stages), "next 2\nai ranger\nunits\n");
+    expect_output("4 [2] . . . . . . <6> .\n");
+    expect_output("4 [2] . <6> . . . . . .\n");
+    expect_output("1 warden 2 ranger 3 witch");
+    expect_output("reeds holder=square x=4 y=1");
+    expect_output("takes long_arrow at hound");
+    expect_output("at (1, 4) cooldowns=[[skill=long_arrow cooldown=2]]");
+}
+
+Test(reasons, units_show_their_cards) {
+    const char *deck = TURNSTONE_SOURCE_FOLDER "/content/examples/skills/deck.json";
+    run(0, ARGUMENTS("battlefield", deck), "next\nunits\n");
+    expect_output("piles=[draw=1 hand=2 discard=0] hand=[cut cut]\n");
+}
