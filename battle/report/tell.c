@@ -50,7 +50,8 @@ uint8_t tell_views_of_other(const engine *run, thing holder, visibility visible)
     }
     const unit *who = thing_kind_of(holder) != THING_SLOT ? thing_unit(run->state, holder) : NULL;
     unsigned views = who != NULL ? who->views : ALL_VIEWS;
-    const known_skill *known = run->state->room.instances ? thing_known(run->state, holder) : NULL;
+    const known_skill *known =
+        who != NULL && run->state->room.instances ? thing_known(run->state, holder) : NULL;
     if (known != NULL && known->pile != PILE_NONE && known->pile != PILE_DISCARD) {
         // Not even the full view is told of a skill in the draw pile, or it would hold the order.
         views &= known->pile == PILE_HAND ? FULL_VIEW | 1U << who->side : 0;

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "battle/import.h"
+#include "battle/rows.h"
 #include "content/content.h"
 
 enum {
@@ -160,6 +161,19 @@ Test(sample, three_heroes_and_a_pet_can_win_every_stage) {
                 wins += run(&setup, BATTLE_BY_AI).outcome == BATTLE_VICTORY ? 1 : 0;
             }
             cr_expect_geq(wins, 5, "team %zu won %s %d times in 10", team, stage->id, wins);
+        }
+    }
+}
+
+Test(sample, all_that_a_battle_names_has_a_name_in_chinese) {
+    static const pack_table named[] = {TABLE_UNITS,    TABLE_SKILLS, TABLE_STATUSES,
+                                       TABLE_ITEMS,    TABLE_FIELDS, TABLE_PROJECTILES,
+                                       TABLE_ELEMENTS, TABLE_STAGES};
+    const language_tag chinese = {"zh"};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        for (size_t j = 0; j < pack->tables[named[i]].count; j++) {
+            const row_head *row = pack_row(pack, named[i], j);
+            cr_expect_str_neq(pack_texts(row, &chinese).name, row->name, "%s has none", row->id);
         }
     }
 }

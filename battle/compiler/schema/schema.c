@@ -288,6 +288,7 @@ static const schema_column pipeline_steps[] = {
 
 #define ROW projectile_row
 static const schema_column projectiles[] = {
+    {NAME},
     {CUE},
     {CHOICE(path, "arc"), .choices = pack_path_names},
     {FORMULA(speed), .fallback = "1"},
