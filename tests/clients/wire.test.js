@@ -5,8 +5,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
+import { SignJWT } from "jose";
+
 import { applyEvent } from "../../clients/js/src/index.js";
 import { apiOf } from "./support/api.js";
+import { startOperatedServer } from "./support/lobby.js";
 import { INTERPRETERS, parseAsLua, startLua } from "./support/lua.js";
 import { inCheckout } from "./support/paths.js";
 import { commandFor, formParty, keepPlaying, logIn } from "./support/player.js";
@@ -23,6 +26,12 @@ const REPERTOIRE =
 async function gather(t, flags, ...names) {
   const server = await startServer(t, "--turn-timeout", "10m", ...flags);
   return Promise.all(names.map((name) => logIn(t, server.tcp, name)));
+}
+
+function writeTables(folder, tables) {
+  for (const [name, rows] of Object.entries(tables)) {
+    fs.writeFileSync(path.join(folder, `${name}.json`), JSON.stringify(rows));
+  }
 }
 
 /** The player's units that the battle waits for; or nothing, once it is over for them. */
@@ -116,9 +125,7 @@ test("and where skills are granted and a unit is transformed", async (t) => {
       { id: "copy", effects: [{ kind: "transform", target: "owner", copy_of: "aim" }] },
     ],
   };
-  for (const [name, rows] of Object.entries(tables)) {
-    fs.writeFileSync(path.join(folder, `${name}.json`), JSON.stringify(rows));
-  }
+  writeTables(folder, tables);
 
   const [ann] = await gather(t, ["--content", folder], "Ann");
   const offers = [];
@@ -142,9 +149,7 @@ test("a pet is caught, named, listed and released", async (t) => {
     ],
     skills: [{ id: "lasso", effects: [{ kind: "capture" }] }],
   };
-  for (const [name, rows] of Object.entries(tables)) {
-    fs.writeFileSync(path.join(folder, `${name}.json`), JSON.stringify(rows));
-  }
+  writeTables(folder, tables);
 
   const [ann] = await gather(t, ["--content", folder], "Ann");
   await fightAndCompare(t, ann, "pond", (skills) => skills[0]);
@@ -211,6 +216,7 @@ test("friends, chat and parties", async (t) => {
   await ann.request("friend_remove", { player: cy.id });
   await cy.hears("friend_remove_recv");
   await ann.request("player_block", { player: cy.id, on: true });
+  await ann.request("player_report", { player: cy.id, reason: "Rude" });
   assert.equal((await ann.request("player_list", { scope: "blocked" })).players.length, 1);
   await ann.request("zone_leave");
 });
@@ -280,6 +286,53 @@ test("a grant from the backend", async (t) => {
 
   await apiOf(server, token).expect(201, "grant", { player: ann.id, key: "k", body: { gold: 5 } });
   assert.equal((await ann.hears("profile_sync")).reason, "grant");
+});
+
+test("an account is moved, linked and deleted", async (t) => {
+  const key = "the-key-that-signs-tickets";
+  const file = path.join(temporaryFolder(t), "key");
+  fs.writeFileSync(file, key);
+  const server = await startServer(t, "--ticket-key-file", file, "--guests", "on");
+  const ticket = await new SignJWT({ sub: "ann", aud: "turnstone" })
+    .setProtectedHeader({ alg: "HS256" })
+    .setExpirationTime("5m")
+    .sign(Buffer.from(key));
+
+  const guest = await logIn(t, server.tcp, "Ann");
+  const { transfer_code } = await guest.request("transfer_code_get");
+  const moved = await logIn(t, server.tcp, { transfer_code });
+  await moved.request("account_link", { ticket });
+  const linked = await logIn(t, server.tcp, { ticket });
+  assert.deepEqual([moved.id, linked.id], [guest.id, guest.id]);
+
+  await linked.request("account_delete");
+  await until(() => linked.status === "closed");
+});
+
+test("a ladder, and the end of its season", async (t) => {
+  const folder = temporaryFolder(t);
+  const seasonUntil = (unixMs) => {
+    const ends = new Date(unixMs).toISOString().replace(/\.\d+/, "");
+    return [{ id: "first", ends, rewards: [{ rank: 1, assets: "gold: 7" }] }];
+  };
+  writeTables(folder, {
+    game: [{ id: "game", starter_units: "knight" }],
+    units: [{ id: "knight", kind: "hero", skills: [{ id: "wait", aim: "none" }] }],
+    stages: [{ id: "pit" }],
+    queues: [{ id: "duel", stage: "pit", ranked: true, seasons: "first" }],
+    seasons: seasonUntil(Date.now() + 3_600_000),
+  });
+  const server = await startOperatedServer(t, "--content", folder);
+  const ann = await logIn(t, server.tcp, "Ann");
+  const rated = { player: ann.id, queue: "duel", body: { rating: 1200 } };
+  await server.api.expect(200, "setRating", rated);
+  const { players } = await ann.request("leaderboard_get", { queue: "duel" });
+  assert.deepEqual([players[0].id, players[0].rank], [ann.id, 1]);
+
+  writeTables(folder, { seasons: seasonUntil(Date.now()) });
+  server.reload();
+
+  assert.equal((await ann.hears("season_end_sync")).rewards.gold, 7);
 });
 
 test("a reload, and a price that was read before it", async (t) => {
