@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(turnstone VERSION 1.0.0 LANGUAGES C)
+project(turnstone VERSION 2.0.0 LANGUAGES C)
 
 option(TURNSTONE_TESTS "Build the tests, which need Criterion" OFF)
 option(TURNSTONE_WERROR "Treat warnings as errors" OFF)

@@ -1,6 +1,6 @@
 rockspec_format = "3.0"
 package = "turnstone"
-version = "1.0.0-1"
+version = "2.0.0-1"
 
 -- `luarocks make` builds from this folder, and fetches nothing.
 source = { url = "file://." }
