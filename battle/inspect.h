@@ -39,6 +39,10 @@ typedef enum battle_note_kind {
     BATTLE_NOTE_MODIFIER, // The status, the modifier's kind, its value. See battle_explain_stat.
     BATTLE_NOTE_IDLE, // An effect that did nothing, why, nothing. `subject` is any skill it names.
 
+    // An action that no trigger began is about to be told of. The skill; nothing; a bit for each
+    // view that will see it. The tracer may take a battle_copy, whose stats can be explained.
+    BATTLE_NOTE_ACTION,
+
     // One choice of the AI's, in this order. `source` chooses, and `subject` and `target` are the
     // skill and its aim, or what may be picked. A pick's row is its `choose` effect.
     BATTLE_NOTE_THINKS,    // The AI or the effect; "chooses", "picks" or "would pick"; nothing.

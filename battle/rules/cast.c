@@ -126,6 +126,9 @@ static void tell_action(engine *run, const frame *top) {
     const unit *who = caster_of(run, &top->cast.cast);
     const skill_row *row = row_at(run, &top->cast.cast, 0);
 
+    if (plan->by != BATTLE_BY_TRIGGER) {
+        ENGINE_NOTE(run, at, .kind = BATTLE_NOTE_ACTION, .row = row->head.id, .value = who->views);
+    }
     battle_member *event = tell_event(run, at, BATTLE_EVENT_ACTION, who->views);
     tell_integer(run, BATTLE_KEY_UNIT, who->id);
     tell_name(run, BATTLE_KEY_SKILL, row->head.id);

@@ -11,8 +11,6 @@
 enum {
     BATTLES_DEFAULT = 1000,
     BATTLES_MAX = 10000000,
-    SESSIONS_DEFAULT = 3,
-    SESSION_BATTLES_DEFAULT = 5,
     THREADS_MAX = 256,
     PAGE_MODE = 0644,
     BAR_WIDTH = 30,
@@ -126,8 +124,8 @@ static int run_career(const sim_settings *settings) {
     buffer_free(&problems);
 
     career self = {.pack = pack, .plan = settings->days};
-    self.plan.sessions = self.plan.sessions > 0 ? self.plan.sessions : SESSIONS_DEFAULT;
-    self.plan.battles = self.plan.battles > 0 ? self.plan.battles : SESSION_BATTLES_DEFAULT;
+    self.plan.sessions = self.plan.sessions > 0 ? self.plan.sessions : CAREER_SESSIONS_DEFAULT;
+    self.plan.battles = self.plan.battles > 0 ? self.plan.battles : CAREER_BATTLES_DEFAULT;
     self.plan.seed = settings->plan.seed;
     self.plan.basic_only = settings->plan.basic_only;
     int exit_code = report_career(&self, settings);

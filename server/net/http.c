@@ -201,14 +201,22 @@ static void take_request(net_connection *connection, request_result result) {
     }
 }
 
+static size_t limit_body(void *context, const net_request *head) {
+    const net_connection *connection = context;
+    const net_settings *settings = &connection->hub->settings;
+    if (connection->listener->kind != LISTENER_HTTP) {
+        return 0;
+    }
+    return settings->body_limit != NULL ? settings->body_limit(settings->context, head)
+                                        : NET_BODY_BYTES_MAX;
+}
+
 bool http_read_request(net_connection *connection, slice *input) {
     if (input->length == 0) {
         return false;
     }
     if (connection->http.reader == NULL) {
-        bool takes_bodies = connection->listener->kind == LISTENER_HTTP;
-        connection->http.reader =
-            request_reader_new(takes_bodies ? (size_t)connection->hub->settings.body_bytes_max : 0);
+        connection->http.reader = request_reader_new(limit_body, connection);
     }
     if (connection->deadline != DEADLINE_REQUEST) {
         deadline_set(connection, DEADLINE_REQUEST);

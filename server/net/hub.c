@@ -24,7 +24,6 @@ static void complete_settings(net_settings *settings) {
     settings->request_timeout_ms =
         or_default(settings->request_timeout_ms, DEFAULT_REQUEST_TIMEOUT_MS);
     settings->keep_alive_ms = or_default(settings->keep_alive_ms, DEFAULT_KEEP_ALIVE_MS);
-    settings->body_bytes_max = or_default(settings->body_bytes_max, NET_BODY_BYTES_MAX);
     settings->linger_ms = or_default(settings->linger_ms, DEFAULT_LINGER_MS);
 
     int64_t room = admission_find_room();

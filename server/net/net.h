@@ -57,8 +57,13 @@ typedef struct net_callbacks {
     void (*closed)(void *context, void *user);
 } net_callbacks;
 
+// How long a body the HTTP request with this head may have. Its `peer` is not yet known.
+struct net_request;
+typedef size_t net_body_limit(void *context, const struct net_request *head);
+
 typedef struct net_settings {
     net_callbacks callbacks;
+    net_body_limit *body_limit; // NULL allows every request NET_BODY_BYTES_MAX.
     void *context;
 
     // Of players' listeners. The first is lowered to what the limit on open files allows.
@@ -72,7 +77,6 @@ typedef struct net_settings {
     // Each has a default, which 0 selects.
     int64_t request_timeout_ms; // For a TLS handshake, or for a whole HTTP request. 10 s.
     int64_t keep_alive_ms;      // Between HTTP requests, and for a handler to answer. 75 s.
-    int64_t body_bytes_max;     // Of an HTTP request. NET_BODY_BYTES_MAX.
     int64_t linger_ms;          // For a closing connection to take what is queued. 2 s.
 } net_settings;
 

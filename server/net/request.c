@@ -19,6 +19,8 @@ struct request_reader {
     head_part part;
     buffer head; // The target, then each name and value, each with a NUL.
     buffer body;
+    net_body_limit *limit;
+    void *context;
     size_t body_bytes_max;
     failure too_long; // The words of that refusal.
     bool wants_continue;
@@ -159,6 +161,7 @@ static int check_body_headers(request_reader *reader) {
         return refuse(reader, NET_HTTP_NOT_IMPLEMENTED,
                       "The only Transfer-Encoding taken is chunked.");
     }
+    reader->body_bytes_max = reader->limit(reader->context, request);
     if ((reader->parser.flags & F_CONTENTLENGTH) != 0 &&
         reader->parser.content_length > reader->body_bytes_max) {
         return refuse_large_body(reader);
@@ -211,12 +214,13 @@ static int on_end(http_parser *parser) {
     return 0;
 }
 
-request_reader *request_reader_new(size_t body_bytes_max) {
+request_reader *request_reader_new(net_body_limit *limit, void *context) {
     request_reader *reader = memory_new(1, sizeof *reader);
 
     http_parser_init(&reader->parser, HTTP_REQUEST);
     reader->parser.data = reader;
-    reader->body_bytes_max = body_bytes_max;
+    reader->limit = limit;
+    reader->context = context;
     return reader;
 }
 

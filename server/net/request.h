@@ -27,7 +27,8 @@ typedef struct request_result {
     request_refusal refusal; // When refused.
 } request_result;
 
-request_reader *request_reader_new(size_t body_bytes_max);
+// `limit` is asked once the head has been read, and before any of the body is kept.
+request_reader *request_reader_new(net_body_limit *limit, void *context);
 void request_reader_free(request_reader *reader);
 
 // Takes bytes from the front of `input`. Not to be called again once complete or refused.

@@ -38,14 +38,6 @@ void guard_close(guard *self) {
     secrets_free(&self->tokens);
 }
 
-static bool refuse(net_exchange exchange, int http_code, const char *code, const char *message) {
-    failure why;
-    failure_set(&why, "%s", message);
-    net_respond_error(exchange, http_code, code, &why,
-                      http_code == NET_HTTP_UNAUTHORIZED ? "WWW-Authenticate: Bearer\r\n" : NULL);
-    return false;
-}
-
 // No name is looked up: whoever owns one can point it at loopback, and their page would then be of
 // the same origin as ours.
 static bool names_this_machine(const char *host) {
@@ -59,11 +51,13 @@ static bool names_this_machine(const char *host) {
     return is_ours;
 }
 
-bool guard_admits_host(const guard *self, const net_request *request, net_exchange exchange) {
+const request_refusal *guard_judge_visit(const guard *self, const net_request *request) {
+    static const request_refusal misnamed = {
+        NET_HTTP_FORBIDDEN, "forbidden",
+        "Open the workbench as localhost or by its IP address, or give it a token.", NULL};
+
     const char *host = net_request_header(request, "Host");
-    return self->tokens.count > 0 || (host != NULL && names_this_machine(host)) ||
-           refuse(exchange, NET_HTTP_FORBIDDEN, "forbidden",
-                  "Open the workbench as localhost or by its IP address, or give it a token.");
+    return self->tokens.count > 0 || (host != NULL && names_this_machine(host)) ? NULL : &misnamed;
 }
 
 static bool is_from_own_page(const net_request *request) {
@@ -83,12 +77,18 @@ static bool has_token(const guard *self, const net_request *request) {
            secrets_find(&self->tokens, slice_of(offered + strlen(scheme))) != 0;
 }
 
-bool guard_admits_call(const guard *self, const net_request *request, net_exchange exchange) {
+const request_refusal *guard_judge_call(const guard *self, const net_request *request) {
+    static const request_refusal foreign = {NET_HTTP_FORBIDDEN, "forbidden",
+                                            "Only the workbench's own page may ask this.", NULL};
+    static const request_refusal no_token = {NET_HTTP_UNAUTHORIZED, "unauthorized",
+                                             "This workbench needs its token.",
+                                             "WWW-Authenticate: Bearer\r\n"};
+
     if (!is_from_own_page(request)) {
-        return refuse(exchange, NET_HTTP_FORBIDDEN, "forbidden",
-                      "Only the workbench's own page may ask this.");
+        return &foreign;
     }
-    return self->tokens.count == 0 || has_token(self, request) ||
-           refuse(exchange, NET_HTTP_UNAUTHORIZED, "unauthorized",
-                  "This workbench needs its token.");
+    if (self->tokens.count > 0 && !has_token(self, request)) {
+        return &no_token;
+    }
+    return guard_judge_visit(self, request);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/api/calls/secrets.h"
-#include "server/net/http.h"
+#include "server/net/request.h"
 
 // A zeroed guard is that of loopback.
 typedef struct guard {
@@ -13,7 +13,7 @@ typedef struct guard {
 MUST_USE bool guard_open(guard *self, const char *listen, const char *token_file, failure *why);
 void guard_close(guard *self);
 
-// Each refuses the request and returns false, or leaves it to be answered. Every request must pass
-// the first, and those for anything but the page's own files the second too.
-bool guard_admits_host(const guard *self, const net_request *request, net_exchange exchange);
-bool guard_admits_call(const guard *self, const net_request *request, net_exchange exchange);
+// Each says why a request is refused, or NULL, and reads only its head. A visit asks for one of the
+// page's own files, and a call for anything else.
+const request_refusal *guard_judge_visit(const guard *self, const net_request *request);
+const request_refusal *guard_judge_call(const guard *self, const net_request *request);

@@ -4,10 +4,6 @@
 
 #include "base/json_write.h"
 
-enum {
-    ABANDONED_AFTER_MS = 3 * 60 * 1000, // A tab in the background may ask only once a minute.
-};
-
 typedef struct job {
     uv_work_t work;
     jobs *home;
@@ -17,7 +13,7 @@ typedef struct job {
     shelf_loan *loans[2];
     net_exchange exchange; // Of a question.
     int64_t number;        // Of a study...
-    uint64_t followed_ms;  // ...and when it was last asked after.
+    bool is_followed;      // ...and whether it has been asked after since the last patrol.
 
     bool done; // Until then, the rest is the working thread's.
     bool good;
@@ -28,6 +24,12 @@ typedef struct job {
 void jobs_respond(net_exchange exchange, slice json) {
     net_respond(exchange, &(net_response){NET_HTTP_OK, "application/json",
                                           "Cache-Control: no-store\r\n", json});
+}
+
+void jobs_refuse(net_exchange exchange, int http_code, const char *code, const char *message) {
+    failure why;
+    failure_set(&why, "%s", message);
+    net_respond_error(exchange, http_code, code, &why, NULL);
 }
 
 static void respond_with_answer(const job *self, net_exchange exchange) {
@@ -64,29 +66,21 @@ static void finish(uv_work_t *work, int status) {
     }
 }
 
-static void refuse_as_busy(net_exchange exchange, const char *message) {
-    failure why;
-    failure_set(&why, "%s", message);
-    net_respond_error(exchange, NET_HTTP_UNAVAILABLE, "busy", &why, NULL);
-}
-
 // Returns NULL once it has refused the request.
 static job *start(jobs *home, answerer *answer, slice body, net_exchange exchange) {
     failure why;
     const shelf *editions = home->editions;
     if (home->waiting == JOBS_WAITING_MAX) {
-        refuse_as_busy(exchange, "too many questions are waiting; try again");
+        jobs_refuse(exchange, NET_HTTP_UNAVAILABLE, "busy",
+                    "too many questions are waiting; try again");
         return NULL;
     }
     if (editions->good == NULL) {
-        failure_set(&why, "the tables have problems to be mended first");
-        net_respond_error(exchange, NET_HTTP_CONFLICT, "no_tables", &why, NULL);
+        jobs_refuse(exchange, NET_HTTP_CONFLICT, "no_tables",
+                    "the tables have problems to be mended first");
         return NULL;
     }
-    cJSON *json =
-        body.length <= NET_BODY_BYTES_MAX || failure_set(&why, "a question has at most 1 MiB")
-            ? json_parse(body, PROTOCOL_DEPTH_MAX, &why)
-            : NULL;
+    cJSON *json = json_parse(body, PROTOCOL_DEPTH_MAX, &why);
     if (json == NULL) {
         net_respond_error(exchange, NET_HTTP_BAD_REQUEST, "bad_request", &why, NULL);
         return NULL;
@@ -103,7 +97,7 @@ static job *start(jobs *home, answerer *answer, slice body, net_exchange exchang
     self->asked.good = editions->good->tables;
     self->asked.before = editions->before != NULL ? editions->before->tables : NULL;
     home->waiting++;
-    uv_queue_work(home->loop, &self->work, work_out, finish);
+    uv_queue_work(home->patrol.loop, &self->work, work_out, finish);
     return self;
 }
 
@@ -111,8 +105,7 @@ void jobs_ask(jobs *self, answerer *answer, slice body, net_exchange exchange) {
     start(self, answer, body, exchange);
 }
 
-// An empty place, or else that of the oldest study that is over. NULL if too many are running. One
-// whose page has gone without a word makes way.
+// An empty place, or else that of the oldest study that is over. NULL if too many are running.
 static job **find_place(jobs *self) {
     job **place = NULL;
     int64_t oldest = INT64_MAX;
@@ -120,10 +113,7 @@ static job **find_place(jobs *self) {
     for (job **each = self->studies; each < self->studies + JOBS_STUDIES_KEPT; each++) {
         int64_t number = *each != NULL ? (*each)->number : 0;
         if (*each != NULL && !(*each)->done) {
-            trial_control *control = &(*each)->asked.control;
-            control->stops =
-                control->stops || uv_now(self->loop) - (*each)->followed_ms > ABANDONED_AFTER_MS;
-            running += control->stops ? 0 : 1;
+            running += (*each)->asked.control.stops ? 0 : 1;
         } else if (number < oldest) {
             oldest = number;
             place = each;
@@ -135,7 +125,8 @@ static job **find_place(jobs *self) {
 void jobs_start_study(jobs *self, slice body, net_exchange exchange) {
     job **place = find_place(self);
     if (place == NULL) {
-        refuse_as_busy(exchange, "two studies are running already; stop one, or wait");
+        jobs_refuse(exchange, NET_HTTP_UNAVAILABLE, "busy",
+                    "two studies are running already; stop one, or wait");
         return;
     }
     job *study = start(self, answer_study, body, exchange);
@@ -146,7 +137,7 @@ void jobs_start_study(jobs *self, slice body, net_exchange exchange) {
     free_job(*place);
     *place = study;
     study->number = ++self->last_study;
-    study->followed_ms = uv_now(self->loop);
+    study->is_followed = true;
     buffer out = {0};
     json_object(&out, NULL);
     json_integer(&out, "study", study->number);
@@ -174,21 +165,39 @@ void jobs_follow_study(jobs *self, int64_t number, bool stops, net_exchange exch
     }
 
     if (study == NULL) {
-        failure why;
-        failure_set(&why, "there is no such study");
-        net_respond_error(exchange, NET_HTTP_NOT_FOUND, "not_found", &why, NULL);
+        jobs_refuse(exchange, NET_HTTP_NOT_FOUND, "not_found", "there is no such study");
     } else if (study->done && study->asked.control.stops) {
         jobs_respond(exchange, slice_of("{\"stopped\":true}"));
     } else if (study->done) {
         respond_with_answer(study, exchange);
     } else {
         study->asked.control.stops = study->asked.control.stops || stops;
-        study->followed_ms = uv_now(self->loop);
+        study->is_followed = true;
         respond_with_progress(study, exchange);
     }
 }
 
+// A page may go without a word, and its study would hold every core for hours.
+static void stop_abandoned(uv_timer_t *patrol) {
+    jobs *self = patrol->data;
+    for (size_t i = 0; i < JOBS_STUDIES_KEPT; i++) {
+        job *study = self->studies[i];
+        if (study != NULL && !study->done) {
+            study->asked.control.stops = study->asked.control.stops || !study->is_followed;
+            study->is_followed = false;
+        }
+    }
+}
+
+void jobs_open(jobs *self, uv_loop_t *loop, shelf *editions, uint64_t patience_ms) {
+    self->editions = editions;
+    uv_timer_init(loop, &self->patrol);
+    self->patrol.data = self;
+    uv_timer_start(&self->patrol, stop_abandoned, patience_ms, patience_ms);
+}
+
 void jobs_stop(jobs *self) {
+    uv_close((uv_handle_t *)&self->patrol, NULL);
     for (size_t i = 0; i < JOBS_STUDIES_KEPT; i++) {
         if (self->studies[i] != NULL) {
             self->studies[i]->asked.control.stops = true;

@@ -8,19 +8,21 @@
 
 enum {
     JOBS_WAITING_MAX = 64,
-    JOBS_STUDIES_MAX =
-        2, // Of libuv's four threads, that leaves two for the shelf and for questions.
+    JOBS_STUDIES_MAX = 2, // That leaves two of libuv's threads for the shelf and for questions.
     JOBS_STUDIES_KEPT = 8,
 };
 
-// Zero it, and set the first two members.
 typedef struct jobs {
-    uv_loop_t *loop;
     shelf *editions;
+    uv_timer_t patrol;
     size_t waiting;
     struct job *studies[JOBS_STUDIES_KEPT];
     int64_t last_study;
 } jobs;
+
+// Start from a zeroed one. A study is stopped once nobody has asked after it for between one and
+// two times `patience_ms`.
+void jobs_open(jobs *self, uv_loop_t *loop, shelf *editions, uint64_t patience_ms);
 
 // Each of these sees to it that the request is answered.
 void jobs_ask(jobs *self, answerer *answer, slice body, net_exchange exchange);
@@ -31,5 +33,6 @@ void jobs_follow_study(jobs *self, int64_t number, bool stops, net_exchange exch
 void jobs_stop(jobs *self);
 void jobs_free(jobs *self);
 
-// Answers with JSON that no cache keeps.
+// These answer with JSON that no cache keeps, and with an error.
 void jobs_respond(net_exchange exchange, slice json);
+void jobs_refuse(net_exchange exchange, int http_code, const char *code, const char *message);

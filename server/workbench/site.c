@@ -14,6 +14,7 @@
 enum {
     UPLOAD_TIMEOUT_MS = 60 * 1000,
     ANSWER_TIMEOUT_MS = 300 * 1000,
+    STUDY_PATIENCE_MS = 90 * 1000, // A tab in the background may ask only once a minute.
 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM};
@@ -96,12 +97,19 @@ static const struct {
     answerer *answer; // Or, for what is done on the loop:
     void (*handle)(site *self, const net_request *request, net_exchange exchange);
 } calls[] = {
-    {"GET", "tables", NULL, get_tables},           {"PUT", "dropped", NULL, put_dropped},
-    {"DELETE", "dropped", NULL, delete_dropped},   {"POST", "game", answer_game, NULL},
-    {"POST", "tree", answer_tree, NULL},           {"POST", "battle", answer_battle, NULL},
-    {"POST", "reasons", answer_reasons, NULL},     {"POST", "save", answer_save, NULL},
-    {"POST", "scenarios", answer_scenarios, NULL}, {"POST", "study", NULL, post_study},
-    {"GET", "study", NULL, follow_study},          {"DELETE", "study", NULL, follow_study},
+    {"GET", "tables", .handle = get_tables},
+    {"PUT", "dropped", .handle = put_dropped},
+    {"DELETE", "dropped", .handle = delete_dropped},
+    {"POST", "game", .answer = answer_game},
+    {"POST", "tree", .answer = answer_tree},
+    {"POST", "waves", .answer = answer_waves},
+    {"POST", "battle", .answer = answer_battle},
+    {"POST", "reasons", .answer = answer_reasons},
+    {"POST", "save", .answer = answer_save},
+    {"POST", "scenarios", .answer = answer_scenarios},
+    {"POST", "study", .handle = post_study},
+    {"GET", "study", .handle = follow_study},
+    {"DELETE", "study", .handle = follow_study},
 };
 
 static void take_call(site *self, const net_request *request, net_exchange exchange) {
@@ -116,23 +124,33 @@ static void take_call(site *self, const net_request *request, net_exchange excha
             return;
         }
     }
-    failure why;
-    failure_set(&why, "There is no such call.");
-    net_respond_error(exchange, NET_HTTP_NOT_FOUND, "not_found", &why, NULL);
+    jobs_refuse(exchange, NET_HTTP_NOT_FOUND, "not_found", "there is no such call");
+}
+
+// Memory for a workbook is spent only on those who may drop one.
+static size_t limit_body(void *context, const net_request *head) {
+    const site *self = context;
+    bool drops =
+        text_equal(head->path, CALLS "dropped") && guard_judge_call(&self->gate, head) == NULL;
+    return drops ? TABLE_FILE_BYTES_MAX : NET_BODY_BYTES_MAX;
 }
 
 static void take_request(void *context, const net_request *request, net_exchange exchange) {
     site *self = context;
-    if (request->over_limit) {
+    bool is_call = strncmp(request->path, CALLS, strlen(CALLS)) == 0;
+    const request_refusal *refusal =
+        is_call ? guard_judge_call(&self->gate, request) : guard_judge_visit(&self->gate, request);
+
+    if (refusal != NULL) {
         failure why;
-        failure_set(&why, "There are too many connections.");
-        net_respond_error(exchange, NET_HTTP_UNAVAILABLE, "busy", &why, NULL);
-    } else if (!guard_admits_host(&self->gate, request, exchange)) {
-        return;
-    } else if (strncmp(request->path, CALLS, strlen(CALLS)) != 0) {
-        net_respond_file(exchange, request, self->settings->page);
-    } else if (guard_admits_call(&self->gate, request, exchange)) {
+        failure_set(&why, "%s", refusal->message);
+        net_respond_error(exchange, refusal->http_code, refusal->code, &why, refusal->headers);
+    } else if (request->over_limit) {
+        jobs_refuse(exchange, NET_HTTP_UNAVAILABLE, "busy", "there are too many connections");
+    } else if (is_call) {
         take_call(self, request, exchange);
+    } else {
+        net_respond_file(exchange, request, self->settings->page);
     }
 }
 
@@ -162,6 +180,7 @@ static bool serve(site *self, failure *why) {
         net_listen_http(self->hub, self->settings->listen, NULL, take_request, self, bound, why);
     if (listens) {
         shelf_open(&self->editions, &self->loop, self->settings->source);
+        jobs_open(&self->work, &self->loop, &self->editions, STUDY_PATIENCE_MS);
         for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
             uv_signal_init(&self->loop, &self->signals[i]);
             self->signals[i].data = self;
@@ -183,10 +202,10 @@ bool site_run(const site_settings *settings, failure *why) {
     }
 
     site self = {.settings = settings};
-    self.work = (jobs){.loop = &self.loop, .editions = &self.editions};
-    net_settings limits = {.request_timeout_ms = UPLOAD_TIMEOUT_MS,
-                           .keep_alive_ms = ANSWER_TIMEOUT_MS,
-                           .body_bytes_max = TABLE_FILE_BYTES_MAX};
+    net_settings limits = {.body_limit = limit_body,
+                           .context = &self,
+                           .request_timeout_ms = UPLOAD_TIMEOUT_MS,
+                           .keep_alive_ms = ANSWER_TIMEOUT_MS};
     int started = uv_loop_init(&self.loop);
     if (started != 0) {
         return failure_set(why, "cannot start: %s", uv_strerror(started));

@@ -263,3 +263,23 @@ test("tables' text stays text, stats are explained, and a study can be stopped",
   assert.notEqual(rates[1], "100%");
   assert.equal(await page.locator("main img").count(), 0);
 });
+
+test("the pets game's monsters are played, and a new account is charted", async (t) => {
+  const { page } = await openWorkbench(t, "pets");
+  await goTo(page, "Battle");
+  await control(page, "Stage").selectOption("kilns");
+  await buttonOf(page, "Only wave 1").waitFor();
+  await settled(page);
+  await buttonOf(page, "Enemies’ view").click();
+  await buttonOf(page, "I play").click();
+  await settled(page);
+  await page.locator(".skill").first().waitFor();
+
+  await goTo(page, "Balance");
+  await buttonOf(page, "A new account").click();
+  await type(page, "Days", "3");
+  await buttonOf(page, "Run").click();
+  await control(page, "Figure").selectOption("stages won");
+  await until(async () => (await page.locator(".plot .value").first().textContent()) === "0");
+  assert.equal(await page.locator(".plot .value").count(), 4);
+});

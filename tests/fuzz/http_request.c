@@ -1,12 +1,23 @@
 // Any bytes give well-formed requests or a refusal, and whatever reads a request next (the
-// WebSocket handshake, forwarded addresses, the query) copes with it.
+// WebSocket handshake, forwarded addresses, the query, the workbench's guard) copes with it.
 #include "server/net/address.h"
 #include "server/net/upgrade.h"
+#include "server/workbench/guard.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {
     BODY_BYTES_MAX = 256,
 };
+
+// A call needs at least what the page's own files do. No header can hold this token.
+static void check_guards(const net_request *head) {
+    secret token = {(char[]){"\n"}, 1};
+    const guard on_loopback = {0};
+    const guard with_token = {.tokens = {&token, 1}};
+    FUZZ_REQUIRE(guard_judge_visit(&on_loopback, head) == NULL ||
+                 guard_judge_call(&on_loopback, head) != NULL);
+    FUZZ_REQUIRE(guard_judge_call(&with_token, head) != NULL);
+}
 
 static void check_request(const request_result *result) {
     const net_request *request = &result->request;
@@ -34,8 +45,14 @@ static void check_request(const request_result *result) {
     ip_of_client(request, loopback.first, &(ip_ranges){&loopback, 1});
 }
 
+static size_t limit_body(void *context, const net_request *head) {
+    (void)context;
+    check_guards(head);
+    return BODY_BYTES_MAX;
+}
+
 static void read_all(slice bytes, size_t piece_size) {
-    request_reader *reader = request_reader_new(BODY_BYTES_MAX);
+    request_reader *reader = request_reader_new(limit_body, NULL);
     request_progress http_code = REQUEST_NEED_MORE;
 
     while (bytes.length > 0 && http_code != REQUEST_REFUSED) {
@@ -47,7 +64,7 @@ static void read_all(slice bytes, size_t piece_size) {
         if (http_code == REQUEST_COMPLETE) {
             check_request(request_reader_result(reader));
             request_reader_free(reader);
-            reader = request_reader_new(BODY_BYTES_MAX);
+            reader = request_reader_new(limit_body, NULL);
         } else if (http_code == REQUEST_REFUSED) {
             FUZZ_REQUIRE(request_reader_result(reader)->refusal.http_code >= NET_HTTP_BAD_REQUEST);
         } else {

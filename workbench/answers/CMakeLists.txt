@@ -1,1 +1,1 @@
-turnstone_library(answers turnstone_sim turnstone_stepping)
+turnstone_library(answers turnstone_career turnstone_stepping)

@@ -19,21 +19,25 @@ typedef struct inquiry {
     const edition *good;   // The latest tables that compiled.
     const edition *before; // The latest before those that meant something else, or NULL.
     trial_control control; // Another thread may follow and stop a study by this...
-    atomic_size_t battles; // ...and this is how many it will play.
+    atomic_size_t battles; // ...and this is how many battles, or days, it will play.
 } inquiry;
 
 // Appends one JSON object. After a failure, what is in `out` means nothing.
 typedef bool answerer(inquiry *asked, buffer *out, failure *why);
 
-// {} gives the catalog, default line-ups, and what has changed since the edition before.
+// {} gives the catalog, the starter units, and what has changed since the edition before.
 answerer answer_game;
 
 // {table, id, unit, level, skill_level} gives what tree.h writes, with each row's cells.
 answerer answer_tree;
 
+// {stage, level} gives {waves}: the builds of each wave, as one player of that level meets them.
+answerer answer_waves;
+
 // A battle is {setup, moves: [{step, do}]}, in which the AI makes every other choice; or
 // {scenario: {file, name, mode}}. These give all of it in the view of `side`; the reasons behind
-// one `step`; and a new scenario file called `name`, which plays up to `step`.
+// one `step`, with stats as they are at its end, or after as many `actions` of it as tape_moment
+// counts; and a new scenario file called `name`, which plays up to `step`.
 answerer answer_battle;
 answerer answer_reasons;
 answerer answer_save;
@@ -41,6 +45,6 @@ answerer answer_save;
 // {} gives what `turnstone test --json` says of the game's scenario folder.
 answerer answer_scenarios;
 
-// {setup, battles} and one of `sweeps`, `levels` and `against` gives {results}: what `turnstone sim
-// --json` says, once for each level or else once.
+// {setup, battles} and one of `sweeps`, `levels` and `against`, or else {days}, gives {results}:
+// what `turnstone sim --json` says, once for each level or else once.
 answerer answer_study;

@@ -101,7 +101,9 @@ static void write_reasons(buffer *out, tape *played, size_t step) {
     }
     json_array_end(out);
 
-    tape_visit(played, step);
+    if (!tape_visit_moment(played)) {
+        tape_visit(played, step);
+    }
     json_array(out, "units");
     for (int id = 1; scenario_unit_name(&played->run, id) != NULL; id++) {
         json_object(out, NULL);

@@ -20,6 +20,7 @@ static const member_rule bout_rules[] = {
                         {"mode", MEMBER_STRING, .optional = true})},
     {"side", MEMBER_INTEGER, .optional = true, .maximum = BATTLE_SIDES - 1},
     STEP(.optional = true),
+    {"actions", MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
     {"name", MEMBER_STRING, .optional = true},
     {0},
 };
@@ -29,7 +30,11 @@ scenario_content bout_content(const edition *tables) {
 }
 
 static bool record(bout *self, const inquiry *asked, failure *why) {
-    self->tape = tape_make(&self->source, bout_content(asked->good));
+    const cJSON *body = asked->body;
+    tape_moment wanted = {.result = (size_t)json_integer_or(body, "step", 0),
+                          .side = (int)json_integer_or(body, "side", 0),
+                          .actions = (size_t)json_integer_or(body, "actions", JSON_INTEGER_MAX)};
+    self->tape = tape_make_with_moment(&self->source, bout_content(asked->good), wanted);
     const scenario_failure *failed = self->tape->run.failures;
     return self->tape->result_count >= 2 ||
            failure_set(why, "%s", failed != NULL ? failed->message : "the scenario has no battle");

@@ -17,21 +17,39 @@ static const member_rule tree_rules[] = {
     {0},
 };
 
-static void write_first_waves(buffer *out, const battle_pack *pack) {
-    json_object(out, "waves");
-    for (size_t i = 0; i < pack->tables[TABLE_STAGES].count; i++) {
-        const stage_row *stage = (const stage_row *)pack->tables[TABLE_STAGES].at[i];
-        json_key(out, stage->head.id);
+static const member_rule waves_rules[] = {
+    {"stage", .kind = MEMBER_STRING},
+    {"level", MEMBER_INTEGER, .minimum = 1, .maximum = PACK_LEVEL_MAX},
+    {0},
+};
+
+bool answer_waves(inquiry *asked, buffer *out, failure *why) {
+    if (!members_check_strictly(waves_rules, asked->body, why)) {
+        return false;
+    }
+    const char *id = json_string_or(asked->body, "stage", "");
+    const stage_row *stage = pack_find(asked->good->pack, TABLE_STAGES, id);
+    if (stage == NULL) {
+        return failure_set(why, "there is no such stage");
+    }
+
+    int level = (int)json_integer_or(asked->body, "level", 1);
+    json_object(out, NULL);
+    json_array(out, "waves");
+    for (size_t i = 0; i < stage->waves.count; i++) {
+        const wave_row *wave = stage->waves.at[i];
         json_array(out, NULL);
-        for (size_t j = 0; stage->waves.count > 0 && j < stage->waves.at[0]->units.count; j++) {
+        for (size_t j = 0; j < wave->units.count; j++) {
             json_object(out, NULL);
-            json_string(out, "unit", stage->waves.at[0]->units.at[j]->head.id);
-            json_integer(out, "level", tree_wave_level(stage->waves.at[0], 1));
+            json_string(out, "unit", wave->units.at[j]->head.id);
+            json_integer(out, "level", tree_wave_level(wave, level));
             json_object_end(out);
         }
         json_array_end(out);
     }
+    json_array_end(out);
     json_object_end(out);
+    return true;
 }
 
 static bool differs(const book_row *row, const void *other_book) {
@@ -94,7 +112,6 @@ bool answer_game(inquiry *asked, buffer *out, failure *why) {
     json_object(out, NULL);
     catalog_write(out, pack, &(language_tag){0});
     setup_write_builds(out, "starters", battle_starter_units(pack));
-    write_first_waves(out, pack);
     if (asked->before != NULL) {
         write_changes(out, asked->before, asked->good);
     }

@@ -5,6 +5,7 @@
 
 #include "base/json_write.h"
 #include "workbench/answers/answers.h"
+#include "workbench/career/career.h"
 
 static const member_rule study_rules[] = {
     {"setup", MEMBER_ANY, .types = cJSON_Object},
@@ -16,6 +17,18 @@ static const member_rule study_rules[] = {
     {"against", MEMBER_BOOLEAN, .optional = true},
     {0},
 };
+
+static const member_rule career_rules[] = {
+    {"days", MEMBER_INTEGER, .minimum = 1, .maximum = CAREER_DAYS_MAX},
+    {"seed", MEMBER_INTEGER, .optional = true, .maximum = JSON_INTEGER_MAX},
+    {0},
+};
+
+// Empties the buffer, which holds a report as a command prints it.
+static void add_result(buffer *out, buffer *report) {
+    json_raw(out, NULL, (slice){report->data, report->length - strlen("\n")});
+    buffer_free(report);
+}
 
 static bool prepare(study *self, inquiry *asked, const trial_plan *plan, failure *why) {
     JSON_EACH (sweep, json_member(asked->body, "sweeps")) {
@@ -42,10 +55,9 @@ static bool run(inquiry *asked, const trial_plan *plan, size_t studies, buffer *
     asked->battles = studies * self->count * (size_t)plan->battles;
     good = good && study_run(self, NULL, why);
     if (good) {
-        buffer result = {0};
-        study_write_json(&result, self);
-        json_raw(out, NULL, (slice){result.data, result.length - strlen("\n")});
-        buffer_free(&result);
+        buffer report = {0};
+        study_write_json(&report, self);
+        add_result(out, &report);
     }
     study_free(self);
     free(self);
@@ -95,7 +107,29 @@ static bool run_levels(inquiry *asked, trial_plan plan, const cJSON *levels, buf
     return good;
 }
 
-bool answer_study(inquiry *asked, buffer *out, failure *why) {
+static bool run_career(inquiry *asked, buffer *out, failure *why) {
+    if (!members_check_strictly(career_rules, asked->body, why)) {
+        return false;
+    }
+
+    career self = {.pack = asked->good->pack,
+                   .plan = {.days = json_integer_or(asked->body, "days", 1),
+                            .sessions = CAREER_SESSIONS_DEFAULT,
+                            .battles = CAREER_BATTLES_DEFAULT,
+                            .seed = json_integer_or(asked->body, "seed", 1),
+                            .control = &asked->control}};
+    asked->battles = (size_t)self.plan.days;
+    bool good = career_run(&self, why);
+    if (good) {
+        buffer report = {0};
+        career_write_json(&report, &self);
+        add_result(out, &report);
+    }
+    career_free(&self);
+    return good;
+}
+
+static bool run_battles(inquiry *asked, buffer *out, failure *why) {
     const cJSON *body = asked->body;
     if (!members_check_strictly(study_rules, body, why)) {
         return false;
@@ -116,10 +150,15 @@ bool answer_study(inquiry *asked, buffer *out, failure *why) {
                        .seed = json_integer_or(json_member(body, "setup"), "seed", 1),
                        .uptime = true,
                        .control = &asked->control};
+    return levels != NULL ? run_levels(asked, plan, levels, out, why)
+                          : run(asked, &plan, 1, out, why);
+}
+
+bool answer_study(inquiry *asked, buffer *out, failure *why) {
     json_object(out, NULL);
     json_array(out, "results");
-    bool good =
-        levels != NULL ? run_levels(asked, plan, levels, out, why) : run(asked, &plan, 1, out, why);
+    bool good = json_member(asked->body, "days") != NULL ? run_career(asked, out, why)
+                                                         : run_battles(asked, out, why);
     json_array_end(out);
     json_object_end(out);
     return good;

@@ -86,9 +86,12 @@ bool career_run(career *self, failure *why) {
     for (int64_t day = 1; sound && day <= self->plan.days; day++) {
         for (int64_t session = 0; sound && session < self->plan.sessions; session++) {
             player.kept.unix_ms = time_of(self, day, session);
-            sound = play_session(&player, why);
+            sound = !trial_is_stopped(self->plan.control, why) && play_session(&player, why);
         }
         self->days[day] = close_day(self, &player);
+        if (self->plan.control != NULL) {
+            self->plan.control->played++;
+        }
     }
     arena_free(&player.pool);
     return sound;

@@ -3,10 +3,13 @@
 #pragma once
 
 #include "battle/exchanges.h"
+#include "workbench/sim/trial.h"
 
 enum {
     CAREER_DAYS_MAX = 365,
+    CAREER_SESSIONS_DEFAULT = 3,
     CAREER_SESSIONS_MAX = 24,
+    CAREER_BATTLES_DEFAULT = 5,
     CAREER_BATTLES_MAX = 100,
 };
 
@@ -17,6 +20,7 @@ typedef struct career_plan {
     int64_t seed;
     const char *buys; // Exchanges and groups of them, `unlocks` and `upgrades`; NULL for all.
     bool basic_only;
+    trial_control *control; // Or NULL. What it counts as played are days.
 } career_plan;
 
 // What was done in a day, and how things stood at its end.
@@ -42,7 +46,7 @@ typedef struct career {
     arena pool;
 } career;
 
-// Fails if `buys` names what the tables lack, or if the engine fails.
+// Fails if `buys` names what the tables lack, if the engine fails, or if it is stopped.
 MUST_USE bool career_run(career *self, failure *why);
 void career_free(career *self);
 

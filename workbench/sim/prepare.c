@@ -81,7 +81,7 @@ bool study_prepare(study *self, const trial_plan *plan, content_source source,
     size_t count = against != NULL ? 2 : count_combinations(self);
 
     while (self->count < count) {
-        if (trial_is_stopped(plan, why)) {
+        if (trial_is_stopped(plan->control, why)) {
             return false;
         }
         content_source tables = source;

@@ -24,8 +24,8 @@ typedef struct worker {
     failure why;
 } worker;
 
-bool trial_is_stopped(const trial_plan *plan, failure *why) {
-    return plan->control != NULL && plan->control->stops && !failure_set(why, "it was stopped");
+bool trial_is_stopped(const trial_control *control, failure *why) {
+    return control != NULL && control->stops && !failure_set(why, "it was stopped");
 }
 
 trial_player trial_player_new(const trial *home) {
@@ -111,7 +111,7 @@ static void *work(void *untyped) {
         if (home->plan->control != NULL) {
             home->plan->control->played++;
         }
-        if (trial_is_stopped(home->plan, &self->why)) {
+        if (trial_is_stopped(home->plan->control, &self->why)) {
             break;
         }
     }
@@ -162,7 +162,7 @@ bool trial_run(trial *self, trial_progress *progress, failure *why) {
         progress(self, PERCENT);
     }
     free(workers);
-    return failed == SIZE_MAX && !trial_is_stopped(self->plan, why);
+    return failed == SIZE_MAX && !trial_is_stopped(self->plan->control, why);
 }
 
 void trial_free(trial *self) {

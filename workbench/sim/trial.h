@@ -13,6 +13,9 @@ typedef struct trial_control {
     atomic_bool stops;
 } trial_control;
 
+// Whether the control, which may be NULL, says to stop. If so, `why` tells it.
+bool trial_is_stopped(const trial_control *control, failure *why);
+
 // What is to be fought.
 typedef struct trial_plan {
     const char *stage; // NULL for the first.
@@ -30,9 +33,6 @@ typedef struct trial_plan {
     bool uptime;            // Whether to measure that of statuses, which takes time.
     trial_control *control; // Or NULL.
 } trial_plan;
-
-// Whether the plan's control says to stop, which `why` then tells.
-bool trial_is_stopped(const trial_plan *plan, failure *why);
 
 typedef struct trial {
     const char *label;

@@ -14,8 +14,22 @@ static void *with_room(void *items, size_t count, size_t *capacity, size_t size)
     return memory_resize(items, *capacity, size);
 }
 
+static void pass_action(tape *self, const battle_note *action) {
+    tape_moment *wanted = &self->wanted;
+    if (self->caught == NULL && wanted->result == self->result_count &&
+        (action->value >> wanted->side & 1) != 0 && wanted->actions-- == 0) {
+        size_t size = battle_copy_size(self->run.state, BATTLE_WITH_ROOM);
+        self->caught =
+            battle_copy(arena_new(&self->pool, 1, size), self->run.state, BATTLE_WITH_ROOM);
+    }
+}
+
 static void keep_note(void *user, const battle_note *note) {
     tape *self = user;
+    if (note->kind == BATTLE_NOTE_ACTION) {
+        pass_action(self, note);
+        return;
+    }
     self->notes = with_room(self->notes, self->note_count, &self->note_capacity, sizeof *note);
     self->notes[self->note_count++] = *note;
 }
@@ -85,7 +99,12 @@ static void keep_result(const scenario_run *run, const scenario_result *result) 
 }
 
 tape *tape_make(const scenario *source, scenario_content content) {
+    return tape_make_with_moment(source, content, (tape_moment){0});
+}
+
+tape *tape_make_with_moment(const scenario *source, scenario_content content, tape_moment wanted) {
     tape *self = memory_new(1, sizeof *self);
+    self->wanted = wanted;
     scenario_run *run = &self->run;
     *run = (scenario_run){
         .content = content, .observer = keep_result, .tracer = keep_note, .user = self};
@@ -131,6 +150,13 @@ void tape_visit(tape *self, size_t result) {
                              run->work, &why);
     run->ended = self->results[result].ended;
     assert(run->state != NULL);
+}
+
+bool tape_visit_moment(tape *self) {
+    if (self->caught != NULL) {
+        self->run.state = self->caught;
+    }
+    return self->caught != NULL;
 }
 
 cJSON *tape_parse(const char *json) {

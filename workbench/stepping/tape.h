@@ -24,6 +24,14 @@ typedef struct recorded_result {
     bool ended;
 } recorded_result;
 
+// A place within a result: after this many of the actions that a side sees, and all that followed
+// from them. Those that triggers began are not counted.
+typedef struct tape_moment {
+    size_t result;
+    int side;
+    size_t actions;
+} tape_moment;
+
 typedef struct tape {
     scenario_run run;
     cJSON *tables; // The pack's source.
@@ -34,13 +42,18 @@ typedef struct tape {
 
     size_t result_capacity;
     size_t note_capacity;
-    void *memory; // Of the battle that tape_visit loads.
+    void *memory;       // Of the battle that tape_visit loads.
+    tape_moment wanted; // Its `actions` are those yet to pass...
+    battle *caught;     // ...before this copy is made.
     arena pool;
 } tape;
 
 // Plays up to the end or the first failure, which is left in `run.failures`. If not even the
 // opening could be played, there are fewer than two results. The scenario must outlive the result.
 tape *tape_make(const scenario *source, scenario_content content);
+
+// The same, but also keeps the battle as it is at one moment, for tape_visit_moment.
+tape *tape_make_with_moment(const scenario *source, scenario_content content, tape_moment wanted);
 void tape_free(tape *self);
 
 // Plays one more step, before any tape_visit. The step must outlive the tape. If it fails, the
@@ -49,6 +62,10 @@ const scenario_failure *tape_extend(tape *self, const cJSON *step);
 
 // Puts the run's battle as it was after this result.
 void tape_visit(tape *self, size_t result);
+
+// Puts it as it was at that moment, only for its stats to be read. Returns false, and does nothing,
+// if no action followed in the same result.
+bool tape_visit_moment(tape *self);
 
 // Parses a result's `commands` or `events`, for the caller to delete.
 cJSON *tape_parse(const char *json);

@@ -38,7 +38,6 @@ import { Refusal, call, messageOf } from "./api.js";
  * @typedef {object} Game
  * @property {Catalog} tables
  * @property {Build[]} starters
- * @property {Record<string, Build[]>} waves Each stage's first.
  * @property {Change[]} [changes] Since the save before, if there has been one.
  * @property {string[]} [touched] The units that those bear on.
  */

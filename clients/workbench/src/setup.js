@@ -5,7 +5,7 @@ import { catalog, nameOf, rowOf } from "../shared/catalog.js";
 import { html } from "../shared/dom.js";
 import { store, storedJson } from "../shared/storage.js";
 import { action, complaint, field, number, pressable, select, text } from "./controls.js";
-import { now } from "./game.js";
+import { Answer, now } from "./game.js";
 
 /** @import { Build } from "./game.js" */
 
@@ -23,6 +23,9 @@ let setup;
 let opened;
 /** @type {{text: string, error: string} | undefined} JSON that was typed, and is no setup. */
 let draft;
+
+/** @type {Answer<{waves: Build[][]}>} */
+const stageWaves = new Answer("waves");
 
 /** @param {any} value */
 function isSetup(value) {
@@ -62,11 +65,19 @@ function enemySeat(fight) {
   return fight.seats.find(({ side }) => side === 1);
 }
 
+/**
+ * The stage's waves, as the first player meets them. There are none until the program has answered.
+ * @param {Setup} fight
+ */
+function wavesOf({ stage, seats }) {
+  const answer = stageWaves.to({ stage, level: seats[0].level ?? 1 });
+  return stageWaves.isFresh ? (answer?.waves ?? []) : [];
+}
+
 /** Gives the second side a player, in place of monsters that choose for themselves. */
 export function seatEnemies(fight = currentSetup()) {
   if (enemySeat(fight) === undefined) {
-    const wave = now.game?.waves[fight.stage] ?? [];
-    const units = fight.enemies ?? (wave.length > 0 ? wave : fight.seats[0].units);
+    const units = fight.enemies ?? wavesOf(fight)[0] ?? fight.seats[0].units;
     fight.seats.push({ id: "enemies", side: 1, units: structuredClone(units) });
     delete fight.enemies;
   }
@@ -211,18 +222,25 @@ function enemyPart(fight) {
         action("Use the stage’s waves", () => useWaves(fight)),
     ];
   }
-  const wave = now.game?.waves[fight.stage] ?? [];
+  const waves = wavesOf(fight).map((wave, at) =>
+    html(
+      "div.actions",
+      {},
+      wave.map(({ unit, level }) =>
+        html("span", { title: `${nameOf("units", unit)}, level ${level}` }, portrait(unit)),
+      ),
+      action(`Only wave ${at + 1}`, () => (fight.enemies = structuredClone(wave)), {
+        title: "Fight this wave alone, to change it or to play it",
+      }),
+    ),
+  );
   return html(
     "section.lineup",
     { key: "waves" },
     html("h2", {}, "Enemies"),
-    html(
-      "div.actions",
-      {},
-      wave.map(({ unit }) => html("span", { title: nameOf("units", unit) }, portrait(unit))),
-    ),
     html("p.empty", {}, "The stage’s own waves."),
-    action("Choose others", () => (fight.enemies = structuredClone(wave))),
+    waves,
+    action("Choose others", () => (fight.enemies = structuredClone(wavesOf(fight)[0] ?? []))),
   );
 }
 

@@ -85,6 +85,25 @@ Test(workbench_answers, reasons_tell_of_hits_triggers_effects_and_stats) {
         "[{\"status\":\"cursed\",\"kind\":\"percent\",\"value\":-0.2}],\"base\":5,\"value\":4");
 }
 
+// She curses the slime with the first action of step 3, and it strikes back with the second.
+Test(workbench_answers, stats_are_those_of_the_moment_within_a_step) {
+    start_with_a_witch();
+    const char cursed[] = "\"base\":5,\"value\":4";
+    cr_expect_null(
+        strstr(workbench_ask(200, "reasons", "{'step':3,'actions':0," WITCH "}").text, cursed));
+    expect_text(workbench_ask(200, "reasons", "{'step':3,'actions':1," WITCH "}").text, cursed);
+    expect_text(workbench_ask(200, "reasons", "{'step':3,'actions':9," WITCH "}").text, cursed);
+}
+
+Test(workbench_answers, waves_are_given_as_a_player_of_that_level_meets_them) {
+    write_table("waves.more.csv", "id,units,level\nhorde,\"slime, slime\",level + 2\n");
+    write_table("stages.more.csv", "id,name,waves\npit,Pit,\"slimes, horde\"\n");
+    workbench_start(NULL, NULL);
+    cr_expect_str_eq(workbench_ask(200, "waves", "{'stage':'pit','level':5}").text,
+                     "{\"waves\":[[{\"unit\":\"slime\",\"level\":1}],"
+                     "[{\"unit\":\"slime\",\"level\":7},{\"unit\":\"slime\",\"level\":7}]]}");
+}
+
 Test(workbench_answers, moves_are_played_and_the_ai_takes_those_that_do_not_fit) {
     start_with_a_witch();
     const cJSON *moved =
@@ -121,6 +140,14 @@ Test(workbench_answers, a_study_says_what_sim_says) {
     RUN(0, "sim", "--content", tables, "--stage", "toss", "--units", "gambler", "--battles", "50",
         "--sweep", "units:slime:max_hp=100,2000", "--json");
     cr_expect(cJSON_Compare(json_first(results), output_json(), true));
+}
+
+Test(workbench_answers, a_career_says_what_sim_says) {
+    workbench_start(NULL, NULL);
+    const cJSON *results = results_of("{'days':3,'seed':7}");
+    RUN(0, "sim", "--content", tables, "--days", "3", "--seed", "7", "--json");
+    cr_expect(cJSON_Compare(json_first(results), output_json(), true));
+    http_expect(422, await_study(start_study("{'days':366}")));
 }
 
 Test(workbench_answers, studies_cover_uptime_levels_and_the_last_save) {

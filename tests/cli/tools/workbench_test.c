@@ -150,6 +150,24 @@ Test(workbench, a_token_guards_all_but_the_pages_own_files) {
                  200);
 }
 
+static int status_of_large(const char *target, const char *header) {
+    char *head = memory_format("PUT %s HTTP/1.1\r\nHost: localhost\r\n%sExpect: 100-continue\r\n"
+                               "Content-Length: 1048577\r\n\r\n",
+                               target, header);
+    int status = status_of(head);
+    free(head);
+    return status;
+}
+
+Test(workbench, only_those_who_may_drop_a_file_can_send_one) {
+    const char token[] = "Authorization: Bearer a-long-enough-token\r\n";
+    workbench_start("--token-file", server_write(&game, "tokens", "a-long-enough-token\n"));
+    cr_expect_eq(status_of_large("/api/dropped?name=a.csv", token), 100);
+    cr_expect_eq(status_of_large("/api/dropped?name=a.csv", ""), 413);
+    cr_expect_eq(status_of_large("/api/battle", token), 413);
+    cr_expect_eq(status_of_large("/", token), 413);
+}
+
 Test(workbench, does_not_start_without_a_folder_or_with_an_empty_token_file) {
     RUN(1, "workbench", in_folder("tables/skills.csv"), "--listen", "127.0.0.1:0");
     expect_text(ran.errors.data, "is not a folder");
@@ -208,6 +226,7 @@ Test(workbench, bad_questions_are_refused) {
         {"tree", "[]"},
         {"tree", "{'table':'effects','id':'jab'}"},
         {"tree", "{'table':'units','id':'knight','level':0}"},
+        {"waves", "{'stage':'nowhere','level':1}"},
         {"battle", "{}"},
         {"battle", "{'side':2," CAVE "}"},
         {"battle", "{'setup':{'stage':'nowhere'}}"},

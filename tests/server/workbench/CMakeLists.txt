@@ -1,1 +1,1 @@
-turnstone_test(guard turnstone_workbench)
+turnstone_test(workbench_site turnstone_workbench)

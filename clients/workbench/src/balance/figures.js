@@ -8,6 +8,7 @@ import { nameOf, wordsOf } from "../../shared/catalog.js";
 const NO_FIGURES = [
   "battles",
   "seed",
+  "day",
   "side",
   "histogram",
   "against",

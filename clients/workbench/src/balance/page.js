@@ -16,13 +16,15 @@ const KINDS = [
   ["sweep", "Sweep a cell"],
   ["levels", "Range of levels"],
   ["against", "Since the last save"],
+  ["career", "A new account"],
 ];
 
 const BATTLES_MAX = 1000000;
+const DAYS_MAX = 365;
 const MOVED_SHARE_MIN = 0.02;
 const NOTHING = { value: 0, isShare: false };
 
-/** The figure that a sweep or a range of levels charts. */
+/** The figure that a sweep, a range of levels or an account charts. */
 let charted = WIN_RATE;
 
 function axisFields() {
@@ -78,12 +80,17 @@ function studyForm() {
           number("To level", levels.to, (level) => (levels.to = level)),
         ),
       ],
-      field(
-        "Battles each",
-        number("Battles each", plan.battles, (count) => (plan.battles = count), {
-          max: BATTLES_MAX,
-        }),
-      ),
+      kind === "career"
+        ? field(
+            "Days",
+            number("Days", plan.days, (days) => (plan.days = days), { max: DAYS_MAX }),
+          )
+        : field(
+            "Battles each",
+            number("Battles each", plan.battles, (count) => (plan.battles = count), {
+              max: BATTLES_MAX,
+            }),
+          ),
       isRunning()
         ? action("Stop", stopStudy, { class: "danger" })
         : action("Run", runStudy, { class: "primary" }),
@@ -145,11 +152,12 @@ function fightCharts(report) {
 /**
  * @param {{name: string, labels: string[]}[]} axes
  * @param {any[]} reports
+ * @param {string} usual The figure to show until another is chosen.
  */
-function axisChart(axes, reports) {
+function axisChart(axes, reports, usual = WIN_RATE) {
   const all = reports.map(figuresOf);
   const names = [...new Set(all.flatMap((figures) => [...figures.keys()]))];
-  const name = names.includes(charted) ? charted : WIN_RATE;
+  const name = names.includes(charted) ? charted : usual;
   const figures = all.map((each) => each.get(name) ?? NOTHING);
   return html(
     "section.panel.card.wide",
@@ -224,6 +232,12 @@ function changeCharts(report) {
   ];
 }
 
+/** @param {{day: number}[]} days */
+function careerChart(days) {
+  const labels = days.map(({ day }) => String(day));
+  return axisChart([{ name: "day", labels }], days, "level");
+}
+
 /** @param {Study} done */
 function charts({ kind, asked, results = [] }) {
   const draw = {
@@ -232,6 +246,7 @@ function charts({ kind, asked, results = [] }) {
     levels: () =>
       axisChart([{ name: "the allies’ level", labels: (asked.levels ?? []).map(String) }], results),
     against: () => changeCharts(results[0]),
+    career: () => careerChart(results[0].days),
   };
   return html("div.cards", { key: kind }, draw[kind]());
 }
@@ -241,7 +256,10 @@ export function balancePage() {
     runStudy();
   }
   const done = study?.results && study.kind === plan.kind ? study : undefined;
-  const hint = "Press Run, and the AI fights the setup on the left that many times.";
+  const hint =
+    plan.kind === "career"
+      ? "Press Run, and a new account plays and shops for that many days."
+      : "Press Run, and the AI fights the setup on the left that many times.";
   return [
     studyForm(),
     plan.kind === "against" && changeList(),

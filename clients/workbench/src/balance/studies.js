@@ -5,12 +5,12 @@ import { call, messageOf } from "../api.js";
 import { now } from "../game.js";
 import { currentSetup } from "../setup.js";
 
-/** @typedef {"single" | "sweep" | "levels" | "against"} Kind */
+/** @typedef {"single" | "sweep" | "levels" | "against" | "career"} Kind */
 
 /**
  * @typedef {object} Study
  * @property {Kind} kind
- * @property {{sweeps?: string[], levels?: number[], against?: boolean}} asked
+ * @property {Record<string, unknown> & {levels?: number[]}} asked
  * @property {string} basis
  * @property {number} share How far it is, from 0 to 1.
  * @property {number} [number]
@@ -30,6 +30,7 @@ export const plan = {
   /** @type {{cell: string, values: string}[]} */
   axes: [{ cell: "", values: "" }],
   levels: { from: 1, to: 10 },
+  days: 14,
 };
 
 /** @type {Study | undefined} */
@@ -104,19 +105,20 @@ export async function runStudy() {
   const sweeps = axes
     .filter((axis, at) => axis.cell || at === 0)
     .map(({ cell, values }) => `${cell}=${values}`);
+  const setup = currentSetup();
   const asked = {
-    single: {},
-    sweep: { sweeps },
-    levels: { levels: levelsToTry() },
-    against: { against: true },
+    single: { setup, battles },
+    sweep: { setup, battles, sweeps },
+    levels: { setup, battles, levels: levelsToTry() },
+    against: { setup, battles, against: true },
+    career: { days: plan.days, seed: setup.seed },
   }[kind];
   /** @type {Study} */
   const running = { kind, asked, basis: currentBasis(), share: 0 };
   study = running;
 
   try {
-    const body = JSON.stringify({ setup: currentSetup(), battles, ...asked });
-    running.number = (await call("POST", "study", body)).study;
+    running.number = (await call("POST", "study", JSON.stringify(asked))).study;
     await (running.isStopped ? release(running) : follow(running));
   } catch (error) {
     running.error = running.isStopped ? undefined : messageOf(error);

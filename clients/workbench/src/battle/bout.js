@@ -108,6 +108,11 @@ export class BoutView extends View {
     return this.moments[this.reel.step - 1]?.step ?? 0;
   }
 
+  /** How many of that step's moments have been shown. */
+  get actions() {
+    return this.moments.slice(0, this.reel.step).filter(({ step }) => step === this.step).length;
+  }
+
   get latest() {
     return this.state;
   }

@@ -172,14 +172,12 @@ function noteEntry({ trigger, idle, choice }, key, who) {
  */
 function statsPanel(view, { units }) {
   const unit = units.find(({ id }) => id === view.inspected);
-  const isMidStep = view.moments[view.reel.step]?.step === view.step;
-  const when = isMidStep ? "at the next decision" : "now";
   return (
     unit && [
       html(
         "div.heading",
         {},
-        html("h2", {}, `${view.names.of(unit.id)} ${when}`),
+        html("h2", {}, view.names.of(unit.id)),
         action("Close", () => (view.inspected = undefined)),
       ),
       html("ul.folds", { key: "stats" }, unit.stats.map(statEntry)),
@@ -194,8 +192,10 @@ export function whyPanel(view) {
     {},
     "Click a hit in the log for its pipeline, or a unit for its stats.",
   );
-  const { step } = view;
-  const found = view.isAtRest || view.inspected ? reasons.to({ ...question(), step }) : undefined;
+  const { step, side, actions } = view;
+  const moment = view.inspected ? { step, side, actions } : { step };
+  const found =
+    view.isAtRest || view.inspected ? reasons.to({ ...question(), ...moment }) : undefined;
   if (found === undefined || !reasons.isFresh) {
     return [html("h2", {}, "Why"), complaint(reasons.error) ?? hint];
   }
