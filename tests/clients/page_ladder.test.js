@@ -14,13 +14,14 @@ const MARKUP = "<img src=x>";
 test("a player climbs the ladder, and is paid when the season ends", async (t) => {
   const content = temporaryFolder(t);
   fs.cpSync(inCheckout("content/sample"), content, { recursive: true });
+  const write = (table, rows) =>
+    fs.writeFileSync(path.join(content, `${table}.json`), JSON.stringify(rows));
+  const [duel] = JSON.parse(fs.readFileSync(path.join(content, "queues.json"), "utf8"));
+  write("queues", [{ ...duel, seasons: "spring" }]);
+  write("season_rewards", [{ id: "champion", rank: 1, assets: { gold: 1000 } }]);
   const endSeasonAt = (unixMs) => {
-    const file = path.join(content, "seasons.json");
-    const seasons = JSON.parse(fs.readFileSync(file, "utf8")).map((season, index) => ({
-      ...season,
-      ends: new Date(unixMs + index * 86_400_000).toISOString().replace(/\.\d+/, ""),
-    }));
-    fs.writeFileSync(file, JSON.stringify(seasons));
+    const ends = new Date(unixMs).toISOString().replace(/\.\d+/, "");
+    write("seasons", [{ id: "spring", ends, rewards: "champion" }]);
   };
   endSeasonAt(Date.now() + 3_600_000);
 
