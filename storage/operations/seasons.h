@@ -7,7 +7,7 @@
 #include "storage/operations/ladders.h"
 
 enum {
-    STORAGE_FINISHES_MAX = 64, // That one read gives.
+    STORAGE_FINISHES_MAX = 16, // That one read gives. Each costs a commit several pages.
 };
 
 typedef struct storage_season {

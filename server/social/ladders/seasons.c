@@ -1,5 +1,6 @@
 #include "server/social/ladders/seasons.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -18,19 +19,29 @@ enum {
     LOOK_EVERY_MS = 60 * 1000,
     BUSY_LOOK_EVERY_MS = 500,
     JUMP_MS = 60 * 1000,
+    LEAP_PER_DOUBT = 12, // Five minutes for each hour.
+    DOUBT_MS_MAX = 24 * 60 * 60 * 1000,
 
-    // An end cannot be undone. So a clock that is further than this past one, as a wrong clock
-    // would be, is believed only once it has kept pace for as long.
-    DOUBT_MS = 5 * 60 * 1000,
+    // A slice does its work over several commits, which shares.c does not meter. So it takes its
+    // own rest, of this many times what it took.
+    REST_FACTOR = 3,
+    REST_MS_MAX = 300,
 };
 
 _Static_assert((int64_t)RATING_KEEP_ALL == FIXED_ONE, "a season's `keep` is stored as it is");
 
+// A time for which the wall clock has kept pace with the monotonic one.
+typedef struct stretch {
+    int64_t began_ms;
+    int64_t began_unix_ms;
+    bool has_warned;
+} stretch;
+
 struct seasons {
-    timer next_look;         // Not set while a look is under way.
-    int64_t wait_ms;         // Until the one after that.
-    int64_t clock_offset_ms; // Of the wall clock from the monotonic one.
-    int64_t steady_since_ms;
+    timer next_look; // Not set while a look is under way.
+    int64_t look_began_ms;
+    int64_t wait_ms; // From this look's end to the next.
+    stretch steady;
 };
 
 PART_STATE(seasons)
@@ -39,17 +50,17 @@ static int64_t monotonic_ms(const struct core *core) {
     return core->platform.monotonic_ms(core->platform.context);
 }
 
-static void restart_doubt(struct core *core) {
-    seasons_state(core)->steady_since_ms = monotonic_ms(core);
-    seasons_state(core)->clock_offset_ms = core_unix_ms(core) - monotonic_ms(core);
+static void begin_stretch(struct core *core) {
+    seasons_state(core)->steady = (stretch){monotonic_ms(core), core_unix_ms(core), false};
 }
 
-static bool clock_is_steady(struct core *core) {
-    struct seasons *self = seasons_state(core);
-    if (llabs(core_unix_ms(core) - monotonic_ms(core) - self->clock_offset_ms) > JUMP_MS) {
-        restart_doubt(core);
-    }
-    return monotonic_ms(core) - self->steady_since_ms >= DOUBT_MS;
+static int64_t steady_ms(const struct core *core) {
+    return monotonic_ms(core) - seasons_state(core)->steady.began_ms;
+}
+
+static bool clock_has_jumped(const struct core *core) {
+    int64_t expected_unix_ms = seasons_state(core)->steady.began_unix_ms + steady_ms(core);
+    return llabs(core_unix_ms(core) - expected_unix_ms) > JUMP_MS;
 }
 
 static void look_within(struct core *core, int64_t wait_ms) {
@@ -124,44 +135,80 @@ static void end_season(struct core *core, const queue_row *queue, const season_r
     log_info("season %s of the queue %s has ended", season->head.id, queue->head.id);
 }
 
-// A season that was over before the running one was chosen looks upcoming only to a clock that has
-// fallen behind, or to one that has been put right.
-static bool should_choose(const calendar *known, bool is_steady) {
+// How far the clock had to leap, at the start of this stretch, to call for a change of season. It
+// is not positive if time has brought the change in the usual way, or if the tables have.
+static int64_t measure_leap(const stretch *steady, const calendar *known, bool is_over) {
+    if (known->running == NULL) {
+        return 0;
+    }
+
+    int64_t chosen_ms = known->stored->chosen_unix_ms;
+    if (is_over) {
+        return steady->began_unix_ms - MAX(known->running->ends_unix_ms, chosen_ms);
+    }
+    bool goes_back = known->upcoming->ends_unix_ms <= chosen_ms;
+    return goes_back ? chosen_ms - steady->began_unix_ms : 0;
+}
+
+// An end cannot be undone, and a wrong clock looks just like an outage. So the further a clock has
+// leapt, the longer it must keep pace before it is believed.
+static bool believes_clock(struct core *core, const queue_row *queue, int64_t leap_ms) {
+    int64_t doubt_ms = MIN(leap_ms / LEAP_PER_DOUBT, DOUBT_MS_MAX) - steady_ms(core);
+    if (doubt_ms <= 0) {
+        return true;
+    }
+
+    stretch *steady = &seasons_state(core)->steady;
+    if (doubt_ms > LOOK_EVERY_MS && !steady->has_warned) {
+        steady->has_warned = true;
+        log_warn("the clock has leapt over the end of a season of the queue %s; unless the date is "
+                 "put right, the season changes in %" PRId64 " s",
+                 queue->head.id, doubt_ms / 1000);
+    }
+    look_within(core, doubt_ms);
+    return false;
+}
+
+static bool has_wrong_season(const calendar *known) {
     if (known->running == NULL) {
         return known->stored != NULL || known->upcoming != NULL;
     }
-    return known->upcoming != NULL && known->upcoming != known->running &&
-           (is_steady || known->upcoming->ends_unix_ms > known->stored->chosen_unix_ms);
+    return known->upcoming != NULL && known->upcoming != known->running;
 }
 
-static void follow_calendar(struct core *core, const queue_row *queue, const storage_seasons *all,
-                            bool is_steady) {
+static void follow_calendar(struct core *core, const queue_row *queue, const storage_seasons *all) {
     int64_t now_ms = core_unix_ms(core);
     calendar known = read_calendar(queue, all, now_ms);
     int64_t left_ms = known.running != NULL ? known.running->ends_unix_ms - now_ms : INT64_MAX;
     bool is_over = left_ms <= 0;
-    bool changes = is_over ? is_steady || -left_ms < DOUBT_MS : should_choose(&known, is_steady);
-    if (!changes) {
-        look_within(core, is_over ? LOOK_EVERY_MS : left_ms);
+    if (!is_over && !has_wrong_season(&known)) {
+        look_within(core, left_ms);
+        return;
+    }
+    if (!believes_clock(core, queue, measure_leap(&seasons_state(core)->steady, &known, is_over))) {
+        return;
+    }
+    if (!decides(core)) {
+        look_within(core, BUSY_LOOK_EVERY_MS);
         return;
     }
 
-    look_within(core, decides(core) ? 0 : BUSY_LOOK_EVERY_MS);
-    if (decides(core) && is_over) {
+    if (is_over) {
         end_season(core, queue, known.running);
     }
-    if (decides(core)) {
-        storage_season_run(core_batch(core), queue->head.id,
-                           known.upcoming != NULL ? known.upcoming->head.id : NULL, now_ms);
-    }
+    storage_season_run(core_batch(core), queue->head.id,
+                       known.upcoming != NULL ? known.upcoming->head.id : NULL, now_ms);
+    look_within(core, 0);
 }
 
 static void end_look(struct core *core, bool made_progress) {
     struct seasons *self = seasons_state(core);
-    if (made_progress || self->wait_ms == 0) {
+    int64_t rest_ms = MIN((timers_now(core) - self->look_began_ms) * REST_FACTOR, REST_MS_MAX);
+    int64_t wait_ms = made_progress || self->wait_ms == 0 ? rest_ms : self->wait_ms;
+    if (wait_ms == 0) {
         timers_set_background(core, &self->next_look);
     } else {
-        timers_set(core, &self->next_look, timers_now(core) + self->wait_ms);
+        timers_set(core, &self->next_look, timers_now(core) + wait_ms);
     }
 }
 
@@ -175,9 +222,11 @@ static void on_seasons_read(void *context, const void *result) {
     struct core *core = context;
     const storage_seasons *all = result;
     const battle_pack *pack = packs_current(core);
-    bool is_steady = clock_is_steady(core);
+    if (clock_has_jumped(core)) {
+        begin_stretch(core);
+    }
     for (size_t i = 0; i < battle_queue_count(pack); i++) {
-        follow_calendar(core, pack_row(pack, TABLE_QUEUES, i), all, is_steady);
+        follow_calendar(core, pack_row(pack, TABLE_QUEUES, i), all);
     }
 
     if (all->needs_upkeep && decides(core)) {
@@ -195,13 +244,14 @@ static void on_seasons_read(void *context, const void *result) {
 
 static void look(struct core *core, timer *fired) {
     (void)fired;
+    seasons_state(core)->look_began_ms = timers_now(core);
     seasons_state(core)->wait_ms = LOOK_EVERY_MS;
     storage_seasons_load(core_batch(core), core_unix_ms(core),
                          (storage_callback){on_seasons_read, core});
 }
 
 static void start_seasons(struct core *core) {
-    restart_doubt(core);
+    begin_stretch(core);
     seasons_state(core)->next_look.fire = look;
     timers_set_background(core, &seasons_state(core)->next_look);
 }

@@ -72,18 +72,50 @@ Test(seasons, a_battle_that_spans_an_end_counts_in_the_next_season) {
 
 Test(seasons, a_wrong_clock_that_is_put_right_ends_nothing) {
     client *ann = login_rated("Ann", 1200);
-    game.clock_error_ms = 100 * (int64_t)HOUR;
+    move_seasons(10 * HOUR);
+    game.clock_error_ms = 1000 * (int64_t)HOUR;
     world_restart(&game);
-    world_advance(&game, 4 * MINUTE);
+    world_advance(&game, 3 * HOUR);
     game.clock_error_ms = 0;
     world_advance(&game, 10 * MINUTE);
-    game.clock_error_ms = 100 * (int64_t)HOUR;
-    world_advance(&game, 4 * MINUTE);
+    game.clock_error_ms = 1000 * (int64_t)HOUR;
+    world_advance(&game, 3 * HOUR);
     game.clock_error_ms = 0;
     world_advance(&game, 10 * MINUTE);
 
     cr_expect_eq(count_ends(), 0);
     cr_expect_str_eq(text_at(ladder_of(world_return(&game, ann), ""), "season.id"), "s1");
+}
+
+Test(seasons, a_clock_that_falls_back_revives_no_season_that_never_ran) {
+    game.clock_error_ms = HOUR + MINUTE;
+    world_advance(&game, 2 * MINUTE);
+    world_query(&game, "DELETE FROM ended_seasons RETURNING 1", NULL); // As if launched in s2.
+    client *ann = login_rated("Ann", 1200);
+
+    game.clock_error_ms = -1000 * (int64_t)HOUR;
+    world_advance(&game, 20 * MINUTE);
+    game.clock_error_ms = HOUR + MINUTE;
+    world_advance(&game, 20 * MINUTE);
+
+    cr_expect_eq(count_ends(), 0);
+    cr_expect_str_eq(text_at(ladder_of(ann, ""), "season.id"), "s2");
+}
+
+Test(seasons, an_end_that_an_outage_passed_waits_a_day_at_most) {
+    game.clock_error_ms = 1000 * (int64_t)HOUR;
+    world_crash(&game);
+    world_advance(&game, 24 * HOUR - MINUTE);
+    cr_expect_eq(count_ends(), 0);
+    world_advance(&game, 2 * MINUTE);
+    cr_expect_eq(count_ends(), 1);
+}
+
+Test(seasons, a_reload_with_an_end_long_past_does_not_wait) {
+    move_seasons(-1000 * (int64_t)HOUR);
+    world_reload(&game);
+    world_advance(&game, SECOND);
+    cr_expect_eq(count_ends(), 1);
 }
 
 Test(seasons, after_several_ends_only_the_season_that_ran_is_paid) {
@@ -132,6 +164,10 @@ static void rate_crowd(void) {
     world_settle(&game);
 }
 
+static int64_t count_paid(void) {
+    return world_query(&game, "SELECT count(*) FROM standings WHERE progress > 1", NULL);
+}
+
 // Lets the season end, and stops the world dead after so many commits. Returns how many are paid.
 static int64_t end_until_commit(int commits) {
     game.now_ms += HOUR;
@@ -146,7 +182,7 @@ static int64_t end_until_commit(int commits) {
         }
     }
     game.stalled = true;
-    return world_query(&game, "SELECT count(*) FROM standings WHERE progress > 1", NULL);
+    return count_paid();
 }
 
 Test(seasons, a_crash_between_slices_pays_nobody_twice_and_leaves_nobody_out) {
@@ -166,4 +202,17 @@ Test(seasons, a_crash_between_slices_pays_nobody_twice_and_leaves_nobody_out) {
         set_up();
     }
     cr_expect_gt(interruptions, 0);
+}
+
+Test(seasons, a_slow_slice_is_followed_by_a_rest) {
+    rate_crowd();
+    int64_t paid = end_until_commit(10);
+    cr_assert(paid > 0 && paid < CROWD / 2);
+    world_advance(&game, 50);
+    world_stall(&game, false);
+
+    world_advance(&game, 100);
+    cr_expect_lt(count_paid(), CROWD);
+    world_advance(&game, 100);
+    cr_expect_eq(count_paid(), CROWD);
 }
