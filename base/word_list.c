@@ -25,14 +25,29 @@ typedef struct code_range {
     int32_t last;
 } code_range;
 
-// Accents that are left over once the letters have taken theirs only decorate, as strokes do.
-static const code_range loose_accents = {0x300, 0x36f};
+// What only decorates or stretches the letters, once they have taken their own accents.
+static const code_range ornaments[] = {
+    {0x300, 0x36f},   {0x1ab0, 0x1aff}, {0x1dc0, 0x1dff}, // Loose accents, and strokes.
+    {0x20d0, 0x20ff}, {0xfe20, 0xfe2f}, {0x483, 0x489},   // Overlays, and frames.
+    {0x591, 0x5bd},   {0x5c1, 0x5c2},                     // Hebrew's points.
+    {0x640, 0x640},   {0x64b, 0x652},                     // Arabic's tatweel, and its vowels.
+};
+
+// Letters that Greek and Turkish capitals do not keep apart from others, and those others.
+static const char *const lost_in_capitals[][2] = {
+    {"ά", "α"}, {"έ", "ε"}, {"ή", "η"}, {"ί", "ι"}, {"ό", "ο"}, {"ύ", "υ"}, {"ώ", "ω"}, {"ı", "i"},
+};
 
 // Thai, Lao, Tibetan and Burmese; Khmer. Chinese, Japanese and Korean are known by their width.
 static const code_range unspaced_scripts[] = {{0xe00, 0x109f}, {0x1780, 0x17ff}};
 
-static bool is_within(code_range range, int32_t code) {
-    return code >= range.first && code <= range.last;
+static bool is_within(const code_range *ranges, size_t count, int32_t code) {
+    for (size_t i = 0; i < count; i++) {
+        if (code >= ranges[i].first && code <= ranges[i].last) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static size_t read_code(const char *text, int32_t *code) {
@@ -43,14 +58,10 @@ static size_t read_code(const char *text, int32_t *code) {
 static bool joins_neighbours(const char *folded) {
     int32_t code = 0;
     read_code(folded, &code);
-    for (size_t i = 0; i < COUNT_OF(unspaced_scripts); i++) {
-        if (is_within(unspaced_scripts[i], code)) {
-            return false;
-        }
-    }
     utf8proc_category_t category = utf8proc_category(code);
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO &&
-           utf8proc_charwidth(code) < 2;
+           utf8proc_charwidth(code) < 2 &&
+           !is_within(unspaced_scripts, COUNT_OF(unspaced_scripts), code);
 }
 
 static size_t measure_cluster(const char *text) {
@@ -76,7 +87,7 @@ static void append_folded(buffer *out, slice cluster) {
         int32_t code = 0;
         size_t length = read_code(at, &code);
         bool is_spare = code == ' ' && (out->length == 0 || out->data[out->length - 1] == ' ');
-        if (!is_spare && !is_within(loose_accents, code)) {
+        if (!is_spare && !is_within(ornaments, COUNT_OF(ornaments), code)) {
             buffer_append(out, at, length);
         }
         at += length;
@@ -107,11 +118,46 @@ static void spelling_free(spelling *spelt) {
     free(spelt->characters);
 }
 
-const char *word_list_fold(const char *text, arena *pool) {
+static const char *fold(const char *text, arena *pool) {
     spelling spelt = spell(text);
     const char *folded = text_trim(arena_string(pool, buffer_text(&spelt.folded)));
     spelling_free(&spelt);
     return folded;
+}
+
+// What a folded word folds to when it is written in capitals.
+static const char *fold_capitals(const char *folded, arena *pool) {
+    buffer out = {0};
+    for (const char *at = folded; *at != '\0';) {
+        int32_t code = 0;
+        slice letter = {at, read_code(at, &code)};
+        at += letter.length;
+        for (size_t i = 0; i < COUNT_OF(lost_in_capitals); i++) {
+            if (strncmp(letter.data, lost_in_capitals[i][0], strlen(lost_in_capitals[i][0])) == 0) {
+                letter = slice_of(lost_in_capitals[i][1]);
+                break;
+            }
+        }
+        buffer_append(&out, letter.data, letter.length);
+    }
+    const char *capitals = arena_string(pool, buffer_text(&out));
+    buffer_free(&out);
+    return capitals;
+}
+
+bool word_list_add(word_list *list, listed_word word, arena *pool) {
+    word.text = fold(word.text, pool);
+    if (word.text[0] == '\0') {
+        return false;
+    }
+    list->words[list->count++] = word;
+
+    const char *capitals = fold_capitals(word.text, pool);
+    if (!text_equal(capitals, word.text)) {
+        word.text = capitals;
+        list->words[list->count++] = word;
+    }
+    return true;
 }
 
 static int compare_words(const void *left, const void *right) {

@@ -5,6 +5,10 @@
 #include "base/memory.h"
 #include <stdbool.h>
 
+enum {
+    WORD_FORMS_MAX = 2,
+};
+
 typedef enum word_action {
     WORD_ALLOW, // No other word counts inside this one.
     WORD_MASK,
@@ -19,8 +23,8 @@ typedef enum word_use {
 } word_use;
 
 typedef struct listed_word {
-    const char *text; // From word_list_fold, and not empty.
-    bool anywhere;    // It also counts as a part of a longer word.
+    const char *text;
+    bool anywhere; // It also counts as a part of a longer word.
     word_action actions[WORD_USES];
 } listed_word;
 
@@ -29,8 +33,9 @@ typedef struct word_list {
     size_t count;
 } word_list;
 
-// Returns the form in which a list holds a word. It is empty if the text has nothing to find.
-const char *word_list_fold(const char *text, arena *pool);
+// Adds the forms in which the word is looked for: the list must have room for WORD_FORMS_MAX more.
+// Returns false if its text has nothing to find.
+bool word_list_add(word_list *list, listed_word word, arena *pool);
 
 // A list must be sorted before it is used.
 void word_list_sort(word_list list);

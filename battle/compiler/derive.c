@@ -268,17 +268,17 @@ static void list_levels(compilation *self) {
 
 static void list_words(compilation *self) {
     size_t count = self->tables[TABLE_WORDS].count;
-    listed_word *words = arena_new(self->kept, count + 1, sizeof *words);
+    word_list *list = &self->pack->words;
+    list->words = arena_new(self->kept, count * WORD_FORMS_MAX + 1, sizeof *list->words);
     for (size_t i = 0; i < count; i++) {
         draft *row = self->tables[TABLE_WORDS].at[i];
-        words[i] = ((const word_row *)row->row)->listed;
-        words[i].text = word_list_fold(words[i].text != NULL ? words[i].text : row->id, self->kept);
-        if (words[i].text[0] == '\0') {
+        listed_word word = ((const word_row *)row->row)->listed;
+        word.text = word.text != NULL ? word.text : row->id;
+        if (!word_list_add(list, word, self->kept)) {
             draft_refuse(self, row, "text", "this has only spaces and invisible characters");
         }
     }
-    self->pack->words = (word_list){words, count};
-    word_list_sort(self->pack->words);
+    word_list_sort(*list);
 }
 
 void derive_rest(compilation *self) {

@@ -13,8 +13,7 @@ static void free_pool(void) {
 TestSuite(word_list, .fini = free_pool);
 
 static void add(const char *text, bool anywhere, word_action in_chat) {
-    words[list.count++] =
-        (listed_word){word_list_fold(text, &pool), anywhere, {in_chat, WORD_REFUSE}};
+    cr_assert(word_list_add(&list, (listed_word){text, anywhere, {in_chat, WORD_REFUSE}}, &pool));
     word_list_sort(list);
 }
 
@@ -35,6 +34,26 @@ Test(word_list, case_width_and_invisible_characters_hide_nothing) {
     expect_chat("ДУРАК STRASSE", "***** *******");
     expect_chat("おいばか\u3000 ｶﾞｷ", "おい*****");
     expect_chat("CAFE\u0301 cafe", "**** cafe");
+}
+
+Test(word_list, capitals_that_lose_an_accent_or_a_dot_hide_nothing) {
+    add("βλάκας", false, WORD_MASK);
+    add("kaçık", false, WORD_MASK);
+    add("sinir", false, WORD_MASK);
+
+    expect_chat("Βλάκας ΒΛΑΚΑΣ", "****** ******");
+    expect_chat("kaçık KAÇIK", "***** *****");
+    expect_chat("SİNİR sınır", "***** sınır");
+}
+
+Test(word_list, stretched_pointed_and_framed_letters_hide_nothing) {
+    add("غبي", false, WORD_MASK);
+    add("טיפש", false, WORD_MASK);
+    add("darn", false, WORD_MASK);
+
+    expect_chat("غ\u0640\u0640ب\u0640ي غ\u064eب\u0650ي", "*** ***");
+    expect_chat("ט\u05b4יפ\u05bc\u05b5ש\u05c1", "****");
+    expect_chat("d\u0489a\u20ddr\u1dc0n\u20d2", "****");
 }
 
 Test(word_list, a_word_is_whole_where_the_script_has_spaces) {

@@ -11,7 +11,7 @@ enum {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     arena pool = {0};
     char *text = arena_copy(&pool, data, size);
-    listed_word words[WORDS_MAX];
+    listed_word words[WORDS_MAX + WORD_FORMS_MAX];
     word_list list = {words, 0};
 
     if (text_is_utf8(slice_of(text))) {
@@ -19,9 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
              text = end + 1, end = strchr(text, '\n')) {
             *end = '\0';
             size_t length = strlen(text);
-            words[list.count] = (listed_word){
-                word_list_fold(text, &pool), length % 2 == 0, {length % WORD_ACTIONS}};
-            list.count += words[list.count].text[0] != '\0' ? 1 : 0;
+            word_list_add(&list, (listed_word){text, length % 2 == 0, {length % WORD_ACTIONS}},
+                          &pool);
         }
         word_list_sort(list);
 
