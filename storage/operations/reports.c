@@ -1,18 +1,19 @@
 #include "storage/operations/reports.h"
 
-#include "storage/sql/sql.h"
+#include "storage/operations/spans.h"
 
 #define SELECT_REPORTS                                                                             \
     "SELECT reports.id, reporter, player, reason, made_at, players.name, reports.name, lines, "    \
     "closed_at, note FROM reports JOIN players ON players.id = reporter WHERE "
 #define PAGE " AND reports.id > ?1 ORDER BY reports.id LIMIT ?2 + 1"
+#define MADE_AT SPANS_AT_LEAST("?5")
 #define OPEN "closed_at IS NULL"
 #define CLOSED "closed_at IS NOT NULL"
 
 void storage_report_add(storage_batch *batch, const storage_report *report) {
     sql_queue_write(batch,
                     "INSERT INTO reports (id, reporter, player, name, reason, lines, made_at) "
-                    "SELECT ?1, ?2, id, name, ?4, '', ?5 FROM players WHERE id = ?3",
+                    "SELECT ?1, ?2, id, name, ?4, '', " MADE_AT " FROM players WHERE id = ?3",
                     SQL_VALUES(sql_text(report->id), sql_text(report->reporter),
                                sql_text(report->player), sql_text(report->reason),
                                sql_integer(report->made_unix_ms)));

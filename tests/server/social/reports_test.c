@@ -127,3 +127,17 @@ Test(reports, they_are_kept_for_the_stated_time) {
     world_advance(&realm, DAY_MS / 100);
     cr_expect_eq(world_query(&realm, "SELECT count(*) FROM reports", NULL), 0);
 }
+
+Test(reports, one_made_just_as_the_clock_falls_back_is_not_old_at_birth) {
+    client *ann = login("Ann");
+    client *bob = login("Bob");
+    realm.settings.report_retention_ms = DAY_MS;
+    world_restart(&realm);
+    world_advance(&realm, 1);
+    realm.clock_error_ms = -100 * DAY_MS;
+    report(world_return(&realm, ann), bob);
+    realm.clock_error_ms = 0;
+
+    world_advance(&realm, DAY_MS / 100);
+    cr_expect_eq(world_query(&realm, "SELECT count(*) FROM reports", NULL), 1);
+}
