@@ -4,6 +4,7 @@
 #include "server/battles/pruning.h"
 #include "server/battles/redaction.h"
 #include "server/core/sessions.h"
+#include "server/social/audiences/heard.h"
 #include "server/social/friends.h"
 #include "server/social/parties/parties.h"
 
@@ -44,6 +45,7 @@ static void on_slice_due(struct core *core, timer *fired) {
 
 void deletion_forget(struct core *core, const char *id) {
     deletion_state(core)->waits |= redaction_of_live(core, id);
+    heard_forget(core, id);
     party_erase(parties_registry(core), id);
     parties_publish(core);
 }

@@ -7,7 +7,6 @@
 
 #include "base/json_read.h"
 #include "base/json_write.h"
-#include "base/text.h"
 #include "server/core/timers.h"
 
 enum {
@@ -19,7 +18,9 @@ typedef struct line {
     UT_hash_handle hh;
     heard_id id;
     int64_t said_ms;
-    char *speaker;
+    struct person *speaker;
+    struct line *prev; // Among the speaker's.
+    struct line *next;
     char *quote; // As heard_quote writes it.
 
     // A bit for each listener's number: only the words from the first to the last that has any.
@@ -28,21 +29,23 @@ typedef struct line {
     size_t word_count;
 } line;
 
-// One who has been sent a line that is kept. Once all such have gone, another takes their number.
-typedef struct listener {
+// One who has said or been sent a line that is kept. Once all such have gone, another takes their
+// number.
+typedef struct person {
     UT_hash_handle hh;
-    struct listener *next_spare;
+    struct person *next_spare;
     char *player;
     size_t number;
     heard_id latest;
-} listener;
+    line *said; // Oldest first.
+} person;
 
 struct heard {
     line *lines; // Oldest first.
     heard_id last_id;
     size_t bytes;
-    listener *listeners;
-    listener *spares;
+    person *people;
+    person *spares;
     size_t numbers_used;
     timer sweep;
 };
@@ -50,30 +53,28 @@ struct heard {
 PART_STATE(heard)
 
 static size_t size_of(const line *kept) {
-    return sizeof *kept + strlen(kept->speaker) + strlen(kept->quote) +
-           kept->word_count * sizeof *kept->words;
+    return sizeof *kept + strlen(kept->quote) + kept->word_count * sizeof *kept->words;
 }
 
-static void drop_oldest(struct heard *self) {
-    line *oldest = self->lines;
-    HASH_DEL(self->lines, oldest);
-    self->bytes -= size_of(oldest);
-    free(oldest->speaker);
-    free(oldest->quote);
-    free(oldest->words);
-    free(oldest);
+static void drop(struct heard *self, line *kept) {
+    HASH_DEL(self->lines, kept);
+    DL_DELETE(kept->speaker->said, kept);
+    self->bytes -= size_of(kept);
+    free(kept->quote);
+    free(kept->words);
+    free(kept);
 }
 
 static bool is_recent(const struct core *core, const line *kept) {
     return timers_now(core) - kept->said_ms < HEARD_KEPT_MS;
 }
 
-static void retire_listeners(struct heard *self) {
-    listener *next = NULL;
-    for (listener *each = self->listeners; each != NULL; each = next) {
+static void retire_people(struct heard *self) {
+    person *next = NULL;
+    for (person *each = self->people; each != NULL; each = next) {
         next = each->hh.next;
         if (self->lines == NULL || each->latest < self->lines->id) {
-            HASH_DEL(self->listeners, each);
+            HASH_DEL(self->people, each);
             free(each->player);
             LL_PREPEND2(self->spares, each, next_spare);
         }
@@ -83,9 +84,9 @@ static void retire_listeners(struct heard *self) {
 static void sweep(struct core *core, timer *fired) {
     struct heard *self = heard_state(core);
     while (self->lines != NULL && !is_recent(core, self->lines)) {
-        drop_oldest(self);
+        drop(self, self->lines);
     }
-    retire_listeners(self);
+    retire_people(self);
     if (self->lines != NULL) {
         timers_set(core, fired, timers_now(core) + SWEEP_EVERY_MS);
     }
@@ -104,10 +105,34 @@ static char *make_quote(const struct core *core, const cJSON *message) {
     return quote;
 }
 
+static person *find_person(const struct heard *self, const char *player) {
+    person *found = NULL;
+    HASH_FIND_STR(self->people, player, found);
+    return found;
+}
+
+static person *find_or_add_person(struct heard *self, const char *player) {
+    person *who = find_person(self, player);
+    if (who != NULL) {
+        return who;
+    }
+
+    who = self->spares;
+    if (who != NULL) {
+        self->spares = who->next_spare;
+    } else {
+        who = memory_new(1, sizeof *who);
+        who->number = self->numbers_used++;
+    }
+    who->player = memory_string(player);
+    HASH_ADD_KEYPTR(hh, self->people, who->player, strlen(player), who);
+    return who;
+}
+
 heard_id heard_add(struct core *core, slice message) {
     struct heard *self = heard_state(core);
     while (self->bytes > HEARD_BYTES_MAX) {
-        drop_oldest(self);
+        drop(self, self->lines);
     }
 
     failure why;
@@ -115,36 +140,19 @@ heard_id heard_add(struct core *core, slice message) {
     line *kept = memory_new(1, sizeof *kept);
     kept->id = ++self->last_id;
     kept->said_ms = timers_now(core);
-    kept->speaker = memory_string(json_string_or(json_member(said, "from"), "id", ""));
+    kept->speaker = find_or_add_person(self, json_string_or(json_member(said, "from"), "id", ""));
+    kept->speaker->latest = kept->id;
     kept->quote = make_quote(core, said);
     cJSON_Delete(said);
 
     HASH_ADD(hh, self->lines, id, sizeof kept->id, kept);
+    DL_APPEND(kept->speaker->said, kept);
     self->bytes += size_of(kept);
     if (!timers_is_set(&self->sweep)) {
         self->sweep.fire = sweep;
         timers_set(core, &self->sweep, timers_now(core) + SWEEP_EVERY_MS);
     }
     return kept->id;
-}
-
-static listener *find_listener(const struct heard *self, const char *player) {
-    listener *found = NULL;
-    HASH_FIND_STR(self->listeners, player, found);
-    return found;
-}
-
-static listener *add_listener(struct heard *self, const char *player) {
-    listener *added = self->spares;
-    if (added != NULL) {
-        self->spares = added->next_spare;
-    } else {
-        added = memory_new(1, sizeof *added);
-        added->number = self->numbers_used++;
-    }
-    added->player = memory_string(player);
-    HASH_ADD_KEYPTR(hh, self->listeners, added->player, strlen(player), added);
-    return added;
 }
 
 static bool has_word(const line *kept, size_t word) {
@@ -167,7 +175,7 @@ static void make_room(struct heard *self, line *kept, size_t word) {
     kept->word_count = count;
 }
 
-static void mark(struct heard *self, line *kept, listener *who) {
+static void mark(struct heard *self, line *kept, person *who) {
     size_t word = who->number / WORD_BITS;
     if (!has_word(kept, word)) {
         make_room(self, kept, word);
@@ -176,7 +184,7 @@ static void mark(struct heard *self, line *kept, listener *who) {
     who->latest = MAX(who->latest, kept->id);
 }
 
-static bool is_marked(const line *kept, const listener *who) {
+static bool is_marked(const line *kept, const person *who) {
     size_t word = who->number / WORD_BITS;
     return has_word(kept, word) &&
            (kept->words[word - kept->first_word] >> who->number % WORD_BITS & 1) != 0;
@@ -184,12 +192,12 @@ static bool is_marked(const line *kept, const listener *who) {
 
 void heard_by(struct core *core, const char *player, const heard_id *lines, size_t count) {
     struct heard *self = heard_state(core);
-    listener *who = count > 0 ? find_listener(self, player) : NULL;
+    person *who = NULL;
     for (size_t i = 0; i < count; i++) {
         line *kept = NULL;
         HASH_FIND(hh, self->lines, &lines[i], sizeof *lines, kept);
         if (kept != NULL) {
-            who = who != NULL ? who : add_listener(self, player);
+            who = who != NULL ? who : find_or_add_person(self, player);
             mark(self, kept, who);
         }
     }
@@ -197,33 +205,40 @@ void heard_by(struct core *core, const char *player, const heard_id *lines, size
 
 void heard_quote(const struct core *core, buffer *out, const char *hearer, const char *speaker,
                  size_t count_max) {
-    const struct heard *self = heard_state(core);
-    const listener *who = find_listener(self, hearer);
-    if (who == NULL) {
+    const person *who = find_person(heard_state(core), hearer);
+    const person *author = find_person(heard_state(core), speaker);
+    if (who == NULL || author == NULL) {
         return;
     }
 
-    const line **found = memory_new(count_max, sizeof(line *));
-    size_t count = 0;
-    for (const line *kept = self->lines; kept != NULL; kept = kept->hh.next) {
-        if (is_marked(kept, who) && is_recent(core, kept) && text_equal(kept->speaker, speaker)) {
-            found[count++ % count_max] = kept;
+    size_t left = 0;
+    for (const line *kept = author->said; kept != NULL; kept = kept->next) {
+        left += is_marked(kept, who) && is_recent(core, kept) ? 1 : 0;
+    }
+    for (const line *kept = author->said; kept != NULL; kept = kept->next) {
+        if (is_marked(kept, who) && is_recent(core, kept) && left-- <= count_max) {
+            buffer_append_text(out, kept->quote);
         }
     }
-    for (size_t i = count - MIN(count, count_max); i < count; i++) {
-        buffer_append_text(out, found[i % count_max]->quote);
+}
+
+void heard_forget(struct core *core, const char *speaker) {
+    const person *author = find_person(heard_state(core), speaker);
+    line *next = NULL;
+    for (line *kept = author != NULL ? author->said : NULL; kept != NULL; kept = next) {
+        next = kept->next;
+        drop(heard_state(core), kept);
     }
-    free(found);
 }
 
 static void close_heard(struct core *core) {
     struct heard *self = heard_state(core);
     while (self->lines != NULL) {
-        drop_oldest(self);
+        drop(self, self->lines);
     }
-    retire_listeners(self);
+    retire_people(self);
     while (self->spares != NULL) {
-        listener *spare = self->spares;
+        person *spare = self->spares;
         self->spares = spare->next_spare;
         free(spare);
     }

@@ -25,3 +25,6 @@ void heard_by(struct core *core, const char *player, const heard_id *lines, size
 // hearer was sent by the speaker.
 void heard_quote(const struct core *core, buffer *out, const char *hearer, const char *speaker,
                  size_t count_max);
+
+// Drops all that the player has said.
+void heard_forget(struct core *core, const char *speaker);

@@ -158,6 +158,35 @@ Test(deletion, a_live_battle_goes_on_without_their_name_and_then_loses_their_id)
     expect_sound();
 }
 
+Test(deletion, ladders_and_reports_let_go_and_their_words_do_not_come_back) {
+    client *ann = server_login(&game, "Ann");
+    client *subject = log_in_subject();
+    ask_ok(subject, "chat_send", "'channel':'private','player':'%s','text':'I am " NAME "'",
+           ann->id);
+    ask_ok(ann, "player_report", "'player':'" ID "','reason':'" NAME " boasts'");
+    ask_ok(subject, "player_report", "'player':'%s','reason':'She mocks " NICKNAME "'", ann->id);
+    ask_ok(ann, "match_join", "'queue':'duel'");
+    ask_ok(subject, "match_join", "'queue':'duel'");
+    answer(ann, expect(ann, "battle_prompt"));
+    ask_ok(subject, "battle_leave", NULL);
+    expect(ann, "battle_end_sync");
+    cr_assert_eq(integer_at(ask_ok(ann, "leaderboard_get", "'queue':'duel'"), "total"), 2);
+
+    ask_ok(subject, "account_delete", NULL);
+    expect_goodbye(subject, "logout");
+    await_erasure();
+    size_t heard = ann->transcript.length;
+    cr_expect_eq(integer_at(ask_ok(ann, "leaderboard_get", "'queue':'duel'"), "total"), 1);
+    expect_not_in(sent_since(ann, heard), 0);
+    expect_not_in(GET("/v1/results").text, 0);
+    expect_erased();
+    expect_sound();
+
+    log_in_as(ID);
+    ask_ok(ann, "player_report", "'player':'" ID "','reason':'again'");
+    cr_expect_str_eq(tables_holding(NAME), "");
+}
+
 Test(deletion, a_queue_an_invitation_and_a_bar_let_go) {
     client *ann = server_login(&game, "Ann");
     client *subject = log_in_subject();

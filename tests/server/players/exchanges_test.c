@@ -296,6 +296,16 @@ Test(exchanges, a_second_connection_that_overtakes_the_first_makes_it_once) {
     cr_expect_eq(gold_of(again), 70);
 }
 
+Test(exchanges, keys_go_with_a_deleted_account) {
+    client *ann = begin_with_the_manual("gold: 100");
+    ask_ok(ann, "exchange_make", "'exchange':'potion','key':'for Ann'");
+    cr_assert_eq(world_query(&game, "SELECT count(*) FROM exchanges", NULL), 1);
+
+    ask_ok(ann, "account_delete", NULL);
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM exchanges", NULL), 0);
+    expect_sound_ledger();
+}
+
 // As if the server had run for so much longer, without the minutes being played one by one.
 static void age_by(int64_t milliseconds) {
     char text[sizeof "999999999999"];
