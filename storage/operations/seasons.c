@@ -7,11 +7,15 @@
 #define IS_PRESENT "season = " PRESENT_SEASON("standings.queue")
 #define BAN_IS_OVER "hidden_until > 0 AND hidden_until <= ?1 AND " IS_PRESENT
 #define WRITER_HAS_GONE "writer <> 0 AND writer NOT IN (SELECT id FROM nodes)"
+#define NEXT_UNPAID "s.progress = 1 ORDER BY s.final_rank, s.player DESC LIMIT ?1"
+#define OF_THIS_NODE                                                                               \
+    "LEFT JOIN residents home ON home.player = s.player WHERE "                                    \
+    "(home.node + 0 = this_node() AND home.parcel IS NULL OR home.node IS NULL AND ?2 = 1) AND "
 #define SOME_STANDINGS(which)                                                                      \
     "(player, queue, season) IN (SELECT player, queue, season FROM standings WHERE " which ")"
 
 enum {
-    SLICE_ROWS = STORAGE_FINISHES_MAX,
+    SLICE_ROWS = STORAGE_FINISHES_PER_SLICE,
     UNPAID_MAX = 1024, // Each node looks through them all for its own.
     MILLION = 1000000,
 };
@@ -222,17 +226,11 @@ static const storage_finishes *read_finishes(sql *db, const char *statement,
 // A player's home and what they are owed are read in one statement, so what an earlier home has
 // paid is seen.
 static const void *load_unpaid(sql *db, const sql_value *arguments) {
-    const char *statement =
-        arguments[0].integer == PAYEES_ALL
-            ? SELECT_FINISHES("1") "WHERE s.progress = 1 ORDER BY s.player LIMIT ?1"
-            : SELECT_FINISHES(
-                  "home.node IS NOT NULL") "LEFT JOIN residents home ON home.player = s.player "
-                                           "WHERE s.progress = 1 AND "
-                                           "(home.node + 0 = this_node() AND home.parcel IS NULL "
-                                           "OR home.node IS NULL AND ?2 = 1) ORDER BY s.player "
-                                           "LIMIT ?1";
+    const char *statement = arguments[0].integer == PAYEES_ALL
+                                ? SELECT_FINISHES("1") "WHERE " NEXT_UNPAID
+                                : SELECT_FINISHES("home.node IS NOT NULL") OF_THIS_NODE NEXT_UNPAID;
     return read_finishes(db, statement,
-                         SQL_VALUES(sql_integer(STORAGE_FINISHES_MAX),
+                         SQL_VALUES(sql_integer(INT64_C(2) * SLICE_ROWS),
                                     sql_integer(arguments[0].integer == PAYEES_HERE_OR_HOMELESS)));
 }
 

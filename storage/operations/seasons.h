@@ -7,7 +7,7 @@
 #include "storage/operations/ladders.h"
 
 enum {
-    STORAGE_FINISHES_MAX = 16, // That one read gives. Each costs a commit several pages.
+    STORAGE_FINISHES_PER_SLICE = 16, // Each costs a commit several pages.
 };
 
 typedef struct storage_season {
@@ -65,7 +65,8 @@ typedef enum storage_payees {
     PAYEES_HERE_OR_HOMELESS,
 } storage_payees;
 
-// The result is a storage_finishes: some of those that are unpaid.
+// The result is a storage_finishes: two slices' worth of those that are unpaid, in the order in
+// which they were ranked.
 void storage_finishes_load_unpaid(storage_batch *batch, storage_payees whose,
                                   storage_callback callback);
 void storage_finish_set_paid(storage_batch *batch, const storage_finish *finish, bool told);

@@ -25,7 +25,7 @@ FROM ratings;
 
 CREATE INDEX standings_by_rating ON standings (queue, season, rating, player) WHERE hidden_until = 0;
 CREATE INDEX standings_hidden ON standings (hidden_until) WHERE hidden_until > 0;
-CREATE INDEX standings_unpaid ON standings (player) WHERE progress = 1;
+CREATE INDEX standings_unpaid ON standings (final_rank, player DESC) WHERE progress = 1;
 
 -- How many are listed with each rating, so that a rank is a sum over ratings and not over players.
 -- Triggers keep it until the season ends. Each node of a cluster is a `writer` with rows of its own,

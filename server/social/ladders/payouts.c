@@ -20,7 +20,7 @@ typedef struct payee {
 } payee;
 
 struct payouts {
-    payee payees[STORAGE_FINISHES_MAX];
+    payee payees[STORAGE_FINISHES_PER_SLICE];
     size_t payee_count;
     size_t waits;
     bool made_progress;
@@ -133,7 +133,8 @@ void payouts_rest(struct core *core) {
     self->payee_count = 0;
 }
 
-// A record that is released stays in memory until the input ends.
+// Pays those whom the last slice brought, and brings the next. A record that is released stays in
+// memory until the input ends.
 static void on_unpaid_read(void *context, const void *result) {
     struct core *core = context;
     const storage_finishes *unpaid = result;
@@ -141,7 +142,7 @@ static void on_unpaid_read(void *context, const void *result) {
     for (size_t i = 0; i < unpaid->count; i++) {
         if (settle(core, &unpaid->entries[i])) {
             payouts_state(core)->made_progress = true;
-        } else {
+        } else if (payouts_state(core)->payee_count < STORAGE_FINISHES_PER_SLICE) {
             bring(core, unpaid->entries[i].player);
         }
     }

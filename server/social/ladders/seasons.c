@@ -23,8 +23,7 @@ enum {
     DOUBT_MS_MAX = 24 * 60 * 60 * 1000,
 
     // A slice does its work over several commits, which shares.c does not meter. So it takes its
-    // own rest, of this many times what it took.
-    REST_FACTOR = 3,
+    // own rest, for as long as it took.
     REST_MS_MAX = 300,
 };
 
@@ -203,7 +202,7 @@ static void follow_calendar(struct core *core, const queue_row *queue, const sto
 
 static void end_look(struct core *core, bool made_progress) {
     struct seasons *self = seasons_state(core);
-    int64_t rest_ms = MIN((timers_now(core) - self->look_began_ms) * REST_FACTOR, REST_MS_MAX);
+    int64_t rest_ms = MIN(timers_now(core) - self->look_began_ms, REST_MS_MAX);
     int64_t wait_ms = made_progress || self->wait_ms == 0 ? rest_ms : self->wait_ms;
     if (wait_ms == 0) {
         timers_set_background(core, &self->next_look);

@@ -211,8 +211,8 @@ Test(seasons, a_slow_slice_is_followed_by_a_rest) {
     world_advance(&game, 50);
     world_stall(&game, false);
 
-    world_advance(&game, 100);
+    world_advance(&game, 40);
     cr_expect_lt(count_paid(), CROWD);
-    world_advance(&game, 100);
+    world_advance(&game, 20);
     cr_expect_eq(count_paid(), CROWD);
 }
