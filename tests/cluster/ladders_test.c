@@ -60,6 +60,7 @@ Test(ladders, each_player_is_paid_once_wherever_they_are) {
 // All share the first rank, whose reward has a pet. The ledger alone would not stop a second one.
 Test(ladders, another_node_finishes_the_payments_of_one_that_is_killed) {
     int64_t crowd = strtoll(CROWD, NULL, 10);
+    cluster_lease = "3s";
     folder_make(content);
     seasons_write_tables(content, time(NULL) * 1000 + HOUR_MS, HOUR_MS);
     start_nodes(1, ARGUMENTS("--content", content));
