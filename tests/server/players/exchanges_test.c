@@ -303,7 +303,7 @@ Test(exchanges, keys_go_with_a_deleted_account) {
 
     ask_ok(ann, "account_delete", NULL);
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM exchanges", NULL), 0);
-    expect_sound_ledger();
+    cr_expect_eq(world_query(&game, "SELECT count(*) FROM ledger", NULL), 0);
 }
 
 // As if the server had run for so much longer, without the minutes being played one by one.
