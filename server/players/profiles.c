@@ -151,6 +151,8 @@ void profiles_handle_unit(struct request *request) {
     battle_sheet sheet;
     battle_build_sheet(view.pack, &owned->build, view.player.level, &sheet);
     buffer *out = reply_begin(request);
+    json_key(out, "unit");
+    collection_write_instance(out, &view, owned);
     json_integer(out, "level", sheet.level);
     json_object(out, "stats");
     for (size_t i = 0; i < sheet.stat_count; i++) {

@@ -89,30 +89,46 @@ void variables_write_reading(buffer *out, const keeping_changes *changes, const 
     }
 }
 
-// The first variable from `index` on that players see in this scope, or NULL.
-static const variable_row *next_shown(const battle_pack *pack, variable_scope scope, int index) {
-    const variable_row *row = pack_row(pack, TABLE_VARIABLES, (size_t)index);
-    while (row != NULL && (row->hidden || row->scope != scope)) {
-        row = pack_row(pack, TABLE_VARIABLES, (size_t)++index);
+static bool names(row_map map, const variable_row *row) {
+    for (size_t i = 0; i < map.count; i++) {
+        if (map.at[i].row == row) {
+            return true;
+        }
     }
-    return row;
+    return false;
+}
+
+// One draw's pity counter means nothing beside another exchange.
+static bool is_shown(const battle_pack *pack, const variable_row *row, variable_scope scope,
+                     const char *holder) {
+    if (row->hidden || row->scope != scope) {
+        return false;
+    }
+    const exchange_row *exchange =
+        scope == VARIABLE_EXCHANGE ? pack_find(pack, TABLE_EXCHANGES, holder) : NULL;
+    return exchange == NULL || names(exchange->spends, row) || names(exchange->sets, row);
 }
 
 void variables_write(buffer *out, const keeping_changes *changes, variable_scope scope,
                      const char *holder) {
-    const variable_row *row = next_shown(changes->pack, scope, 0);
-    if (row == NULL) {
-        return;
-    }
-
-    json_object(out, "variables");
-    for (; row != NULL; row = next_shown(changes->pack, scope, row->head.index + 1)) {
+    bool is_open = false;
+    const variable_row *row = NULL;
+    for (size_t i = 0; (row = pack_row(changes->pack, TABLE_VARIABLES, i)) != NULL; i++) {
+        if (!is_shown(changes->pack, row, scope, holder)) {
+            continue;
+        }
+        if (!is_open) {
+            json_object(out, "variables");
+            is_open = true;
+        }
         json_key(out, row->head.id);
         json_object(out, NULL);
         variables_write_reading(out, changes, row, holder);
         json_object_end(out);
     }
-    json_object_end(out);
+    if (is_open) {
+        json_object_end(out);
+    }
 }
 
 void variables_write_amounts(buffer *out, const char *key, const battle_pack *pack,

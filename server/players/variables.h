@@ -19,7 +19,8 @@ void variables_write_reading(buffer *out, const keeping_changes *changes,
                              const struct variable_row *row, const char *holder);
 
 // Adds `variables` to an open object, unless there are none: those of this scope that players may
-// see, by their ids. `holder` is the stage, exchange or unit, or NULL.
+// see, by their ids. `holder` is the stage, exchange or unit, or NULL. An exchange has only those
+// that it spends or sets.
 void variables_write(buffer *out, const keeping_changes *changes, variable_scope scope,
                      const char *holder);
 

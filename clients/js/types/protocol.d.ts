@@ -562,6 +562,7 @@ export type CollectionListReply = Ok & {
   next?: string;
 };
 export type UnitGetReply = Ok & {
+  unit: Build;
   level: number;
   stats: Values;
 };
@@ -891,7 +892,7 @@ export interface CollectionListRequest {
   limit?: number;
 }
 /**
- * An owned unit's level and stats between battles, with its gear.
+ * An owned unit, with the stats that it has between battles.
  */
 export interface UnitGetRequest {
   type: "unit_get";

@@ -527,7 +527,7 @@ namespace Turnstone.Protocol
         public string Next => Raw["next"].AsString;
     }
 
-    /// <summary>An owned unit's level and stats between battles, with its gear.</summary>
+    /// <summary>An owned unit, with the stats that it has between battles.</summary>
     public class UnitGetRequest : Request<UnitGetReply>
     {
         /// <summary>With no fields yet.</summary>
@@ -548,6 +548,9 @@ namespace Turnstone.Protocol
     {
         /// <summary>Views that object.</summary>
         public UnitGetReply(Json raw) : base(raw) { }
+
+        /// <summary><c>unit</c>.</summary>
+        public Build Unit => Views.Of(Raw["unit"], raw => new Build(raw));
 
         /// <summary><c>level</c>.</summary>
         public long Level => Raw["level"].AsLong ?? 0;

@@ -1301,6 +1301,8 @@ class ApiUnitGetReply extends ApiReply:
 		get: return data.get("type", "")
 	var id: int:
 		get: return data.get("id", 0)
+	var unit: ApiBuild:
+		get: return _object("unit", ApiBuild)
 	var level: int:
 		get: return data.get("level", 0)
 	var stats: Dictionary:

@@ -93,7 +93,7 @@ func collection_list(options: Dictionary = {}) -> Turnstone.ApiCollectionListRep
 	return Turnstone.ApiCollectionListReply.new(await _ask("collection_list", options))
 
 
-## An owned unit's level and stats between battles, with its gear.
+## An owned unit, with the stats that it has between battles.
 func unit_get(unit: String) -> Turnstone.ApiUnitGetReply:
 	return Turnstone.ApiUnitGetReply.new(await _ask("unit_get", {"unit": unit}))
 
