@@ -42,8 +42,9 @@ export function choose(question, choices) {
         html(
           "div.actions",
           {},
-          choices.map((choice) =>
+          choices.map((choice, key) =>
             button(choice.label, answer(choice), {
+              key,
               class: choice.class,
               autofocus: choice.autofocus,
             }),

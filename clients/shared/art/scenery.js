@@ -1,5 +1,6 @@
 // Backdrops: a sky, hills, and a landmark that suits the stage's name.
 
+import { rowOf } from "../catalog.js";
 import { html, svg } from "../dom.js";
 import { hashOf } from "./figures.js";
 import { oval } from "./parts.js";
@@ -56,8 +57,9 @@ const SCENES = [
 
 /** @param {string} stage Its id. */
 export function scenery(stage) {
+  const sceneOf = (words = "") => SCENES.find(([pattern]) => pattern.test(words));
   const [, theme, middle, near] =
-    SCENES.find(([pattern]) => pattern.test(stage)) ?? SCENES[hashOf(stage) % SCENES.length];
+    sceneOf(stage) ?? sceneOf(rowOf("stages", stage)?.cue) ?? SCENES[hashOf(stage) % SCENES.length];
 
   return html(
     `div.scenery.theme-${theme}`,

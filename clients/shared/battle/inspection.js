@@ -36,10 +36,18 @@ export function skillText(unit, skill) {
 /** @param {Protocol.Values} values */
 export function valueChips(values) {
   return Object.entries(values).map(([id, value]) => {
-    const { name = nameOf("resources", id), percent = false } = rowOf("stats", id) ?? {};
-    const shown = percent ? `${Math.round(value * 100)}%` : Math.round(value * 100) / 100;
-    return html("span.chip", { key: id }, `${name} `, html("b", {}, shown));
+    const name = rowOf("stats", id)?.name ?? nameOf("resources", id);
+    return html("span.chip", { key: id }, `${name} `, html("b", {}, valueWords(id, value)));
   });
+}
+
+/**
+ * @param {string} id A stat's or a resource's.
+ * @param {number} value
+ */
+export function valueWords(id, value) {
+  const hundredths = Math.round(value * 100);
+  return rowOf("stats", id)?.percent ? `${hundredths}%` : `${hundredths / 100}`;
 }
 
 /** @param {Protocol.Unit["piles"]} piles */

@@ -15,6 +15,7 @@ import {
   tickBattle,
 } from "./battle/screen.js";
 import { drawChat, startChat } from "./chat/chat.js";
+import { meters } from "./keeping/variables.js";
 import { languagePicker } from "./language.js";
 import { drawLobby, refreshLobby, startLobby, tabs } from "./lobby/lobby.js";
 import { drawOffer, startOffers } from "./offers.js";
@@ -48,7 +49,7 @@ function drawHeader(profile) {
       html("span", {}, "Turnstone"),
     ),
     html("nav", { "aria-label": "Sections" }, !isBattleShown() && tabs()),
-    html("span.purse", {}, `${profile.gold} gold`),
+    html("div.means", {}, meters(profile), html("span.purse", {}, `${profile.gold} gold`)),
     html(
       "div.me",
       { title: `${profile.exp} exp` },
@@ -111,7 +112,12 @@ async function arrive() {
 }
 
 client.on("message", redraw);
-client.on("battle_start_sync", () => cancelQuestion());
+client.on("battle_start_sync", () => {
+  cancelQuestion();
+  if (session.profile?.variables !== undefined) {
+    askQuietly("profile_get"); // The header shows what the entry has left.
+  }
+});
 client.on("profile_sync", ({ profile }) => (session.profile = profile));
 client.on("status", ({ status }) => {
   cancelQuestion();

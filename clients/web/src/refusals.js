@@ -9,6 +9,7 @@ import { waitWords } from "../shared/time.js";
  * @typedef {object} Details
  * @property {string} [other] The name of whom it is about, unless that is the player.
  * @property {string} [lacking] What is missing of a price.
+ * @property {string} [needs] What a condition or a variable falls short of.
  * @property {string} [wait] How long it lasts.
  */
 
@@ -20,7 +21,7 @@ const forAnother = ({ wait }) => (wait ? ` for another ${wait}` : "");
 const tryLater = ({ wait }) => (wait ? `Try again in ${wait}.` : "Try again later.");
 
 /**
- * By the refusal's reason; or else by its code with its field, with the request, or alone.
+ * By the refusal's reason, with the request or alone; or else by its code with its field, with the request, or alone.
  * @type {Record<string, string | ((details: Details) => string) | undefined>}
  */
 const WORDS = {
@@ -31,7 +32,9 @@ const WORDS = {
   chat: (details) => `You are chatting too fast. ${tryLater(details)}`,
   condition: ({ other = "You" }) => `${other} cannot enter that stage yet.`,
   deleted: "This account has been deleted.",
+  fallen: ({ other }) => `${other ? `${other}'s` : "Your"} whole line-up would start fallen.`,
   friends_full: "Your list of friends is full. Remove one first.",
+  full: ({ other }) => `${other ? `${other}'s` : "Your"} collection has no room for that.`,
   kicked: "You were removed from that party, and need an invitation to return.",
   left_ranked: (details) => `${details.other ?? "You"} left a ranked battle. ${tryLater(details)}`,
   lineup: "A line-up needs a hero, and has room for only so many.",
@@ -41,10 +44,12 @@ const WORDS = {
   price: ({ other, lacking }) => `${other ? `${other} needs` : "You need"} another ${lacking}.`,
   report: (details) => `You have made many reports. ${tryLater(details)}`,
   turned_off: "This game has turned that off.",
+  variable: ({ other = "You", needs }) => `${other} cannot pay for that. ${needs}`,
   words: "That has a word which this game does not allow.",
   requests_full: "That player has too many requests waiting.",
   transferred: "This account has moved to another device.",
 
+  "condition exchange_make": "That is not open to you now.",
   "bad_request name": "Choose a name of 1 to 24 visible characters.",
   "bad_request text": "A message is one line of 1 to 500 characters.",
 
@@ -88,7 +93,8 @@ const WORDS = {
  * @param {Details} details What only the caller can put into words.
  */
 export function refusalWords(request, { code, field, reason, retry_after_ms }, details = {}) {
-  const keys = [`${reason}`, `${code} ${field}`, `${code} ${request}`, code];
+  const reasons = [`${reason} ${request}`, `${reason}`];
+  const keys = [...reasons, `${code} ${field}`, `${code} ${request}`, code];
   const words = keys.map((key) => WORDS[key]).find(Boolean) ?? UNEXPECTED;
   const wait = retry_after_ms === undefined ? undefined : waitWords(retry_after_ms);
   return typeof words === "string" ? words : words({ ...details, wait });

@@ -5,11 +5,12 @@ import { byId, html } from "../shared/dom.js";
 import { redraw } from "../shared/frames.js";
 import { Client, TurnstoneError, webSockets } from "../shared/sdk/src/index.js";
 import { whileOut } from "../shared/steady.js";
+import { needWords } from "./keeping/words.js";
 import { language, offerLanguages } from "./language.js";
 import { refusalWords } from "./refusals.js";
 
 /** @import { FieldsOf, ReplyTo, RequestType } from "../shared/sdk/src/index.js" */
-/** @import { Profile } from "../shared/sdk/types/protocol.js" */
+/** @import { InstanceChanges, Profile } from "../shared/sdk/types/protocol.js" */
 
 const TOAST_MS = 4000;
 const TOASTS_MAX = 3;
@@ -43,6 +44,14 @@ export function myId() {
  */
 export function onExit(forget) {
   client.on("status", ({ status }) => status === "closed" && forget());
+}
+
+/** @type {((reply: InstanceChanges & {profile?: Profile}) => void)[]} */
+const replyListeners = [];
+
+/** @param {(typeof replyListeners)[number]} listen Hears each reply before its asker does. */
+export function onReply(listen) {
+  replyListeners.push(listen);
 }
 
 /** Whether the player decides for the party, if there is one. */
@@ -83,9 +92,8 @@ export function report(error, request = "") {
   const { player = myId(), lacking } = error;
   const mate = client.state.party?.members.find(({ id }) => id === player);
   const other = player === myId() ? undefined : (mate?.name ?? "That player");
-  toast(
-    refusalWords(request, error, { other, lacking: lacking && assetWords(lacking).join(" and ") }),
-  );
+  const missing = lacking && assetWords(lacking).join(" and ");
+  toast(refusalWords(request, error, { other, lacking: missing, needs: needWords(error.needs) }));
 }
 
 /**
@@ -96,6 +104,7 @@ function absorb(reply) {
   if (reply instanceof Object && "profile" in reply) {
     session.profile = /** @type {Profile} */ (reply.profile);
   }
+  replyListeners.forEach((listen) => listen(reply ?? {}));
   redraw();
   return reply;
 }

@@ -4,9 +4,12 @@ import { whoWon } from "../../shared/battle/sentences.js";
 import { assetWords } from "../../shared/catalog.js";
 import { button, html } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
-import { client } from "../session.js";
+import { movedWords, newsList, newsOf } from "../keeping/gains.js";
+import { titleOf } from "../keeping/words.js";
+import { client, session } from "../session.js";
 
 /** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
+/** @import { News } from "../keeping/gains.js" */
 /** @import { LiveView } from "./live.js" */
 /** @import { Child } from "../../shared/dom.js" */
 
@@ -16,6 +19,8 @@ import { client } from "../session.js";
  * @property {Protocol.Outcome} [outcome] The player's own, if they fought.
  * @property {string} [note]
  * @property {Protocol.BattleEndSync} [result]
+ * @property {News[]} [news] What became of the player's units.
+ * @property {number} [level] The player's, before it.
  */
 
 /** @type {Record<Protocol.Outcome, string>} */
@@ -52,7 +57,9 @@ client.on("rating_sync", (message) => (lateRating = message));
  * @returns {Ending}
  */
 export function endingOfFight(result) {
-  return { title: OUTCOMES[result.outcome], outcome: result.outcome, result };
+  const { outcome, rewards } = result;
+  const news = newsOf(rewards);
+  return { title: OUTCOMES[outcome], outcome, result, news, level: session.profile?.level };
 }
 
 /**
@@ -82,10 +89,13 @@ export function endingOfRecord(state, recorded, own) {
 }
 
 /** @param {Ending} ending */
-export function gainsOf({ result }) {
-  const gains = result ? assetWords(result.rewards) : [];
-  if (result?.outcome === "victory" && gains.length === 0) {
+function ownGainsOf({ result, news = [], level = Infinity }) {
+  const gains = result ? [...assetWords(result.rewards), ...movedWords(result.rewards)] : [];
+  if (result?.outcome === "victory" && gains.length + news.length === 0) {
     gains.push("No reward");
+  }
+  if (session.profile !== null && session.profile.level > level) {
+    gains.push(`Level ${session.profile.level}!`);
   }
   const rating = result?.rating ?? (lateRating?.battle === result?.battle ? lateRating : undefined);
   if (rating !== undefined) {
@@ -93,6 +103,15 @@ export function gainsOf({ result }) {
     gains.push(`Rating ${rating.rating} (${rating.reason ? UNRATED[rating.reason] : change})`);
   }
   return gains;
+}
+
+/**
+ * For a single line, which has room for what is new but not for how each unit has grown.
+ * @param {Ending} ending
+ */
+export function gainsOf(ending) {
+  const made = ending.result?.rewards.made ?? [];
+  return [...ownGainsOf(ending), ...made.map((instance) => `New: ${titleOf(instance)}`)];
 }
 
 /**
@@ -109,8 +128,9 @@ export function resultPanel(ending, actions) {
     html(
       "div.actions",
       {},
-      gainsOf(ending).map((gain) => html("span.chip", {}, gain)),
+      ownGainsOf(ending).map((gain) => html("span.chip", {}, gain)),
     ),
+    newsList(ending.news ?? []),
     html("div.actions", {}, actions),
   );
 }

@@ -15,6 +15,7 @@ import { currentQuestion, pickPanel, pickingOnField } from "../../shared/command
 import { cancelQuestion } from "../../shared/confirm.js";
 import { button, byId, isTyping, render } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
+import { learnChanges } from "../keeping/collection.js";
 import { ask, askQuietly, client, myId, toast } from "../session.js";
 import { drawBar } from "./bar.js";
 import { clocks, secondsLeft } from "./clocks.js";
@@ -106,6 +107,7 @@ function rest() {
 /** @param {Protocol.BattleEndSync} result */
 function finishFight(result) {
   const ending = endingOfFight(result);
+  learnChanges(result.rewards);
   askQuietly("battle_ack", { battle: result.battle });
   askQuietly("profile_get");
   if (view?.role === "fight" && view.state.battle === result.battle) {

@@ -5,6 +5,8 @@ import { button, html } from "../../shared/dom.js";
 import { whileOut } from "../../shared/steady.js";
 import { momentWords } from "../../shared/time.js";
 import { watchReplay } from "../battle/screen.js";
+import { movedWords } from "../keeping/gains.js";
+import { titleOf } from "../keeping/words.js";
 import { askQuietly, client, onExit } from "../session.js";
 
 /** @import { PastBattle } from "../../shared/sdk/types/protocol.js" */
@@ -33,7 +35,13 @@ export function startHistory() {
 
 /** @param {PastBattle} past */
 function battleRow(past) {
-  const facts = [momentWords(past.ended_at), `Round ${past.rounds}`, ...assetWords(past.rewards)];
+  const { rewards } = past;
+  const gains = [
+    ...assetWords(rewards),
+    ...movedWords(rewards),
+    ...(rewards.made ?? []).map(titleOf),
+  ];
+  const facts = [momentWords(past.ended_at), `Round ${past.rounds}`, ...gains];
   return html(
     "li.line",
     { key: past.battle },

@@ -2,11 +2,14 @@
 
 import { button, byId, render } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
+import { startCollection } from "../keeping/collection.js";
+import { hasMarket, marketSection } from "../keeping/exchanges.js";
+import { heroesSection, startHeroes } from "../keeping/heroes.js";
+import { pollVariables } from "../keeping/variables.js";
 import { client, isOffered, onExit } from "../session.js";
 import { accountSection, startAccount } from "./account.js";
 import { arenaSection, refreshQueues, startArena } from "./arena.js";
 import { friendsSection } from "./friends.js";
-import { heroesSection, startHeroes } from "./heroes.js";
 import { historySection, refreshHistory, startHistory } from "./history.js";
 import { ladderSection, rankedQueues, refreshLadder, startLadder } from "./ladder.js";
 import { lists, pollLists, refreshLists, startLists } from "./lists.js";
@@ -23,10 +26,11 @@ const POLL_MS = 2000;
 const SECTIONS = {
   Adventure: (profile) => [
     partyPanel(profile),
-    isOffered("battles") && stagesSection(),
+    isOffered("battles") && stagesSection(profile),
     isOffered("matchmaking") && arenaSection(),
   ],
   Heroes: heroesSection,
+  Market: marketSection,
   Ladder: ladderSection,
   Friends: friendsSection,
   Replays: historySection,
@@ -49,6 +53,7 @@ export function refreshLobby() {
 export function startLobby() {
   startAccount();
   startArena();
+  startCollection();
   startHeroes();
   startHistory();
   startLadder();
@@ -60,12 +65,15 @@ export function startLobby() {
     if (client.status === "online" && !document.hidden && !byId("lobby").hidden) {
       pollTown();
       pollLists();
+      pollVariables();
     }
   }, POLL_MS);
 }
 
 export function tabs() {
-  const names = Object.keys(SECTIONS).filter((name) => name !== "Ladder" || rankedQueues()[0]);
+  /** @type {Record<string, boolean | undefined>} */
+  const isAbsent = { Market: !hasMarket(), Ladder: rankedQueues().length === 0 };
+  const names = Object.keys(SECTIONS).filter((name) => !isAbsent[name]);
   return names.map((name) => {
     const open = () => {
       current = name;
