@@ -1,7 +1,7 @@
 // A battle as it unfolds.
 
 #include "base/text.h"
-#include "cli/play/game.h"
+#include "cli/play/keeping.h"
 
 static const char *battle_of(const cJSON *message) {
     return json_string_or(message, "battle", "");
@@ -210,6 +210,7 @@ void play_take_end(play_game *game, const cJSON *message) {
     styled_write(game->out, endings[ending].style, "%s ", endings[ending].words);
     bool rewarded = play_write_amounts(game, json_member(message, "rewards"), STYLE_STRONG);
     play_say(game, "%s", rewarded ? " earned." : "");
+    play_show_changes(game, json_member(message, "rewards"));
     if (seen) {
         play_battle_forget(game);
         play_hint(game, "Next: `fight` again, `stages`, `heroes`, `profile` or `replay`.");

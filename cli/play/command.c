@@ -230,6 +230,7 @@ static void play(play_game *game, client_pool *pool, const play_settings *settin
     cJSON_Delete(game->reply);
     cJSON_Delete(game->party);
     cJSON_Delete(game->catalog);
+    cJSON_Delete(game->profile);
     cJSON_Delete(game->offers);
     cJSON_Delete(game->acquaintances);
     free(game->zone);

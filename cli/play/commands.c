@@ -24,7 +24,7 @@ static play_command_handler show_help, quit, wait_for;
 
 static const command commands[] = {
     {"battle", "fight", "[STAGE]", play_fight, "Start a battle; by default the last stage again"},
-    {"battle", "stages", "", play_stages, "List the stages"},
+    {"battle", "stages", "", play_stages, "List the stages, and why any is locked"},
     {"battle", "attack", "[TARGET]", play_attack, "Basic attacks with all your units"},
     {"battle", "back", "", play_back, "Choose again"},
     {"battle", "look", "", play_look, "Show the field and the menu"},
@@ -76,14 +76,21 @@ static const command commands[] = {
     {"versus", "spectators", "on|off", play_spectators, "Whether others may watch you"},
 
     {"heroes", "profile", "", play_profile, "Show your level, gold and bag"},
-    {"heroes", "heroes", "", play_heroes, "List your heroes and pets, and those to unlock"},
+    {"heroes", "heroes", "[PAGE]", play_heroes, "List your heroes and pets, and those to unlock"},
+    {"heroes", "unit", "HERO", play_unit, "Show one's stats and gear, and the offers for it"},
     {"heroes", "unlock", "HERO", play_unlock, "Buy a hero or a pet"},
     {"heroes", "lineup", "[HERO...]", play_lineup, "Show or choose who fights"},
     {"heroes", "skills", "[HERO]", play_skills, "Show skills, and what the next level costs"},
     {"heroes", "upgrade", "HERO SKILL", play_upgrade, "Raise a skill by a level"},
     {"heroes", "equip", "HERO ITEM", play_equip, "Put on gear from your bag"},
     {"heroes", "unequip", "HERO ITEM", play_unequip, "Take it off"},
+    {"heroes", "nickname", "HERO [NAME]", play_nickname, "Name one, or take its nickname away"},
+    {"heroes", "release", "HERO", play_release, "Give up a unit or a piece of gear"},
     {"heroes", "rename", "NAME", play_rename, "Change your name"},
+
+    {"trade", "market", "[GROUP]", play_market, "List what is on offer, with prices and odds"},
+    {"trade", "buy", "OFFER [TIMES]", play_buy, "Take one of those offers"},
+    {"trade", "treat", "HERO OFFER [TIMES]", play_treat, "Take an offer for a hero or pet"},
 
     {"other", "help", "[TOPIC]", show_help, "Explain a topic or a command"},
     {"other", "wait", "TIME|TEXT", wait_for, "In a script: pause, or wait until TEXT is shown"},

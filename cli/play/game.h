@@ -61,6 +61,7 @@ typedef struct play_game {
     bool left_world; // Has turned world chat off.
     char content[PLAY_ID_SIZE];
     cJSON *catalog; // Tables by name.
+    cJSON *profile; // As play_fetch_profile last read it.
     cJSON *party;
     bool had_party;
     cJSON *offers;        // PLAYER + {offer}: invitations, challenges and notices, oldest first.
@@ -89,6 +90,10 @@ const cJSON *play_call(play_game *game);
 
 // The same, for a request with no member, or with one that is text.
 const cJSON *play_call_with(play_game *game, const char *type, const char *key, const char *value);
+
+// Reads every page of a list in the player's language, and returns its entries as play_call would.
+const cJSON *play_call_all(play_game *game, const char *type, const char *list, const char *key,
+                           const char *value);
 
 // Opens a request that spends, naming the tables whose prices the player has been shown.
 buffer *play_request_priced(play_game *game, const char *type);
@@ -121,6 +126,9 @@ const cJSON *play_pick(play_game *game, const cJSON *list, const char *key, cons
 
 // Reads "on" or "off"; without a word it gives `fallback`. Tells the player of anything else.
 MUST_USE bool play_read_switch(play_game *game, const char *word, bool fallback, bool *on);
+
+// Reads a whole number from 1 to `most`. Tells the player of anything else.
+MUST_USE bool play_read_count(play_game *game, const char *word, int64_t most, int64_t *count);
 
 const cJSON *play_row(const play_game *game, const char *table, const char *id);
 const char *play_row_name(const play_game *game, const char *table, const char *id);
@@ -177,10 +185,18 @@ play_command_handler play_stages, play_fight, play_queues, play_ladder, play_ran
 play_push_handler play_take_match, play_take_rating, play_take_season_end, play_take_challenge,
     play_take_challenge_decline;
 
+// collection.c
+
+play_command_handler play_heroes, play_unit, play_nickname, play_release;
+
+// exchanges.c
+
+play_command_handler play_market, play_buy, play_treat;
+
 // roster.c
 
-play_command_handler play_profile, play_rename, play_heroes, play_unlock, play_lineup, play_skills,
-    play_upgrade, play_equip, play_unequip;
+play_command_handler play_profile, play_rename, play_unlock, play_lineup, play_skills, play_upgrade,
+    play_equip, play_unequip;
 play_push_handler play_take_profile;
 
 // Takes the level from a message's `profile`, and says so if it has risen.

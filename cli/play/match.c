@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "cli/play/game.h"
+#include "cli/play/keeping.h"
 
 enum {
     NAME_COLUMN = 14,
@@ -20,26 +20,28 @@ static void write_row_start(play_game *game, const cJSON *row, size_t end_column
 
 void play_stages(play_game *game, char *text) {
     (void)text;
-    const cJSON *reply = play_call_with(game, "stage_list", "language", game->language);
+    const cJSON *stages = play_call_all(game, "stage_list", "stages", NULL, NULL);
 
-    JSON_EACH (stage, json_member(reply, "stages")) {
+    JSON_EACH (stage, stages) {
         const cJSON *row = play_row(game, "stages", json_string_or(stage, "id", ""));
         write_row_start(game, stage, MODE_COLUMN);
         styled_write(game->out, STYLE_FAINT, "%s", json_string_or(stage, "mode", ""));
         styled_tab(game->out, NOTES_COLUMN);
-        if (play_write_amounts(game, json_member(row, "cost"), STYLE_NOTICE)) {
+        play_write_variables(game, json_member(stage, "variables"));
+        if (play_write_price(game, stage)) {
             styled_write(game->out, STYLE_NOTICE, " to enter. ");
         }
         play_end_with(game, json_string_or(row, "description", ""));
+        play_show_lock(game, stage);
     }
 }
 
 // Without a word, the first entry. Returns whether `id` was filled.
 static bool pick_listed(play_game *game, const char *request, const char *what, const char *word,
                         char id[PLAY_ID_SIZE]) {
-    const cJSON *reply = play_call_with(game, request, "language", game->language);
-    const cJSON *list = json_member(reply, text_equal(what, "stage") ? "stages" : "queues");
-    if (reply == NULL) {
+    const char *member = text_equal(what, "stage") ? "stages" : "queues";
+    const cJSON *list = play_call_all(game, request, member, NULL, NULL);
+    if (list == NULL) {
         return false;
     }
 

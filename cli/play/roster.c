@@ -1,38 +1,28 @@
-// The profile between battles: heroes, the line-up, skills and gear.
+// The profile between battles: the bag, unlocking, the line-up, skills and gear.
 
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/text.h"
-#include "cli/play/game.h"
+#include "cli/play/keeping.h"
 
 enum {
-    KIND_COLUMN = 20,
     NOTES_COLUMN = 27,
     LEVEL_COLUMN = 22,
     BAR_WIDTH = 20,
 };
 
-static const cJSON *fetch_profile(play_game *game) {
-    return json_member(play_call_with(game, "profile_get", NULL, NULL), "profile");
+static const char *text_of(const cJSON *entry) {
+    return cJSON_IsString(entry) ? entry->valuestring : "";
 }
 
-static const char *unit_of(const cJSON *build) {
-    return json_string_or(build, "unit", "");
-}
-
-static const cJSON *build_of(const cJSON *profile, const char *unit) {
-    return json_find(json_member(profile, "units"), "unit", unit);
-}
-
-// Picks among the rows of `table` that `list` names: each entry is an id, or has one as `key`.
-static bool pick_among(play_game *game, const cJSON *list, const char *key, const char *table,
-                       const char *word, const char *what, char id[PLAY_ID_SIZE]) {
+// Picks among the rows of `table` whose ids `list` holds.
+static bool pick_among(play_game *game, const cJSON *list, const char *table, const char *word,
+                       const char *what, char id[PLAY_ID_SIZE]) {
     cJSON *rows = cJSON_CreateArray();
 
     JSON_EACH (entry, list) {
-        const char *named =
-            cJSON_IsString(entry) ? entry->valuestring : json_string_or(entry, key, "");
+        const char *named = text_of(entry);
         cJSON *row = cJSON_CreateObject();
         cJSON_AddStringToObject(row, "id", named);
         cJSON_AddStringToObject(row, "name", play_row_name(game, table, named));
@@ -45,19 +35,13 @@ static bool pick_among(play_game *game, const cJSON *list, const char *key, cons
     return id[0] != '\0';
 }
 
-static bool pick_own_unit(play_game *game, const cJSON *profile, const char *word,
-                          char id[PLAY_ID_SIZE]) {
-    return profile != NULL && pick_among(game, json_member(profile, "units"), "unit", "units", word,
-                                         "hero or pet of yours", id);
-}
-
 static void show_lineup(play_game *game, const cJSON *profile) {
     const cJSON *lineup = json_member(profile, "lineup");
 
     styled_write(game->out, STYLE_PLAIN, "Line-up: ");
     JSON_EACH (unit, lineup) {
         styled_write(game->out, STYLE_FRIEND, "%s%s", unit != lineup->child ? ", " : "",
-                     play_row_name(game, "units", cJSON_IsString(unit) ? unit->valuestring : ""));
+                     play_title_of(game, play_owned_unit(profile, text_of(unit))));
     }
     styled_end_line(game->out);
 }
@@ -70,7 +54,7 @@ static double exp_for_level(const play_game *game, int64_t level) {
 
 void play_profile(play_game *game, char *text) {
     (void)text;
-    const cJSON *profile = fetch_profile(game);
+    const cJSON *profile = play_fetch_profile(game);
     if (profile == NULL) {
         return;
     }
@@ -90,6 +74,10 @@ void play_profile(play_game *game, char *text) {
     }
     styled_end_line(game->out);
     play_say(game, "Gold: %" PRId64, json_integer_or(profile, "gold", 0));
+    if (json_member(profile, "variables") != NULL) {
+        play_write_variables(game, json_member(profile, "variables"));
+        styled_end_line(game->out);
+    }
     show_lineup(game, profile);
 
     JSON_EACH (item, json_member(profile, "items")) {
@@ -98,6 +86,12 @@ void play_profile(play_game *game, char *text) {
                      play_row_name(game, "items", id));
         styled_tab(game->out, NOTES_COLUMN);
         play_end_with(game, json_string_or(play_row(game, "items", id), "description", ""));
+    }
+    JSON_EACH (piece, json_member(profile, "pieces")) {
+        styled_write(game->out, STYLE_PLAIN, "     ");
+        play_write_title(game, piece);
+        play_write_stats(game, json_member(piece, "stats"));
+        styled_end_line(game->out);
     }
 }
 
@@ -133,56 +127,6 @@ void play_rename(play_game *game, char *text) {
     }
 }
 
-static void write_unit_start(play_game *game, const char *unit, styled_style style) {
-    styled_write(game->out, style, "  %s", play_row_name(game, "units", unit));
-    styled_tab(game->out, KIND_COLUMN);
-    styled_write(game->out, STYLE_FAINT, "%s",
-                 json_string_or(play_row(game, "units", unit), "kind", ""));
-    styled_tab(game->out, NOTES_COLUMN);
-}
-
-static void show_build(play_game *game, const cJSON *profile, const cJSON *build) {
-    write_unit_start(game, unit_of(build), STYLE_FRIEND);
-    if (json_find_text(json_member(profile, "lineup"), unit_of(build)) != NULL) {
-        styled_write(game->out, STYLE_GOOD, "in the line-up  ");
-    }
-
-    JSON_EACH (gear, json_member(build, "gear")) {
-        styled_write(game->out, STYLE_NOTICE, "%s  ",
-                     play_row_name(game, "items", cJSON_IsString(gear) ? gear->valuestring : ""));
-    }
-    play_end_with(game, json_string_or(play_row(game, "units", unit_of(build)), "description", ""));
-}
-
-void play_heroes(play_game *game, char *text) {
-    (void)text;
-    const cJSON *profile = fetch_profile(game);
-    if (profile == NULL) {
-        return;
-    }
-
-    styled_line(game->out, STYLE_STRONG, "Yours");
-    JSON_EACH (entry, json_member(profile, "units")) {
-        show_build(game, profile, entry);
-    }
-
-    size_t offered = 0;
-    JSON_EACH (entry, json_member(game->catalog, "units")) {
-        const char *unit = json_string_or(entry, "id", "");
-        if (json_member(entry, "unlock_cost") == NULL || build_of(profile, unit) != NULL) {
-            continue;
-        }
-        if (offered++ == 0) {
-            styled_line(game->out, STYLE_STRONG, "To unlock, with your %" PRId64 " gold",
-                        json_integer_or(profile, "gold", 0));
-        }
-        write_unit_start(game, unit, STYLE_PLAIN);
-        play_write_amounts(game, json_member(entry, "unlock_cost"), STYLE_NOTICE);
-        styled_tab(game->out, game->out->column + 2);
-        play_end_with(game, json_string_or(entry, "description", ""));
-    }
-}
-
 // Any hero or pet, owned or not.
 static bool pick_any_unit(play_game *game, const char *word, char id[PLAY_ID_SIZE]) {
     cJSON *playable = cJSON_CreateArray();
@@ -192,7 +136,7 @@ static bool pick_any_unit(play_game *game, const char *word, char id[PLAY_ID_SIZ
         }
     }
 
-    bool picked = pick_among(game, playable, "", "units", word, "hero or pet", id);
+    bool picked = pick_among(game, playable, "units", word, "hero or pet", id);
     cJSON_Delete(playable);
     return picked;
 }
@@ -211,17 +155,17 @@ void play_unlock(play_game *game, char *text) {
 }
 
 void play_lineup(play_game *game, char *text) {
-    const cJSON *profile = fetch_profile(game);
+    const cJSON *profile = play_fetch_profile(game);
     bool changes = text[0] != '\0';
     bool valid = profile != NULL;
     buffer units = {0};
 
     while (valid && text[0] != '\0') {
-        char unit[PLAY_ID_SIZE];
         char *word = play_next_word(&text);
         word[strcspn(word, ",")] = '\0';
-        valid = pick_own_unit(game, profile, word, unit);
-        json_string(&units, NULL, valid ? unit : "");
+        const cJSON *unit = play_pick_unit(game, profile, word);
+        valid = unit != NULL;
+        json_string(&units, NULL, play_id_of(unit));
     }
 
     if (valid && changes) {
@@ -241,13 +185,23 @@ static int64_t skill_level(const cJSON *build, const char *skill) {
     return json_integer_or(json_member(build, "skills"), skill, 1);
 }
 
-static void show_skills(play_game *game, const cJSON *profile, const char *unit) {
-    styled_line(game->out, STYLE_STRONG, "%s", play_row_name(game, "units", unit));
+// Its kind's, and those that it has learned. The caller deletes the list.
+static cJSON *skills_of(const play_game *game, const cJSON *build) {
+    const cJSON *kind = play_row(game, "units", json_string_or(build, "unit", ""));
+    cJSON *skills = cJSON_CreateArray();
+    json_extend(skills, json_member(kind, "skills"));
+    json_extend(skills, json_member(build, "learned"));
+    return skills;
+}
 
-    JSON_EACH (entry, json_member(play_row(game, "units", unit), "skills")) {
-        const char *skill = cJSON_IsString(entry) ? entry->valuestring : "";
+static void show_skills(play_game *game, const cJSON *build) {
+    styled_line(game->out, STYLE_STRONG, "%s", play_title_of(game, build));
+
+    cJSON *skills = skills_of(game, build);
+    JSON_EACH (entry, skills) {
+        const char *skill = text_of(entry);
         const cJSON *row = play_row(game, "skills", skill);
-        int64_t level = skill_level(build_of(profile, unit), skill);
+        int64_t level = skill_level(build, skill);
         const cJSON *price =
             cJSON_GetArrayItem(json_member(row, "upgrade_costs"), (int)(level - 1));
 
@@ -264,75 +218,89 @@ static void show_skills(play_game *game, const cJSON *profile, const char *unit)
             play_hint(game, "    %s", play_skill_text(game, skill, level));
         }
     }
+    cJSON_Delete(skills);
+}
+
+// A word may mean an owned unit by its id or nickname, or any kind.
+static void show_skills_of(play_game *game, const cJSON *profile, const char *word) {
+    const cJSON *build = NULL;
+    char kind[PLAY_ID_SIZE];
+    if (play_match(json_member(profile, "units"), "id", word, &build) == 1) {
+        show_skills(game, build);
+    } else if (pick_any_unit(game, word, kind)) {
+        cJSON *unowned = cJSON_CreateObject();
+        cJSON_AddStringToObject(unowned, "unit", kind);
+        build = json_find(json_member(profile, "units"), "unit", kind);
+        show_skills(game, build != NULL ? build : unowned);
+        cJSON_Delete(unowned);
+    }
 }
 
 void play_skills(play_game *game, char *text) {
-    const cJSON *profile = fetch_profile(game);
-    char unit[PLAY_ID_SIZE];
-    if (text[0] != '\0') {
-        if (profile != NULL && pick_any_unit(game, text, unit)) {
-            show_skills(game, profile, unit);
-        }
+    const cJSON *profile = play_fetch_profile(game);
+    if (profile != NULL && text[0] != '\0') {
+        show_skills_of(game, profile, text);
         return;
     }
-
     JSON_EACH (fielded, json_member(profile, "lineup")) {
-        show_skills(game, profile, cJSON_IsString(fielded) ? fielded->valuestring : "");
+        show_skills(game, play_owned_unit(profile, text_of(fielded)));
     }
 }
 
-static const cJSON *change_unit(play_game *game, const char *type, const char *unit,
-                                const char *key, const char *value) {
+static bool change_unit(play_game *game, const char *type, const cJSON *unit, const char *key,
+                        const char *value) {
     buffer *out = play_request_priced(game, type);
-    json_string(out, "unit", unit);
+    json_string(out, "unit", play_id_of(unit));
     json_string(out, key, value);
-    return json_member(play_call(game), "profile");
+    return play_call(game) != NULL;
 }
 
 void play_upgrade(play_game *game, char *text) {
-    char unit[PLAY_ID_SIZE];
+    const cJSON *unit = play_pick_unit(game, play_fetch_profile(game), play_next_word(&text));
+    cJSON *skills = skills_of(game, unit);
     char skill[PLAY_ID_SIZE];
-    if (!pick_own_unit(game, fetch_profile(game), play_next_word(&text), unit) ||
-        !pick_among(game, json_member(play_row(game, "units", unit), "skills"), "", "skills", text,
-                    "skill", skill)) {
-        return;
-    }
 
-    const cJSON *profile = change_unit(game, "skill_upgrade", unit, "skill", skill);
-    if (profile != NULL) {
+    if (unit != NULL && pick_among(game, skills, "skills", text, "skill", skill) &&
+        change_unit(game, "skill_upgrade", unit, "skill", skill)) {
         styled_line(game->out, STYLE_GOOD, "%s is now level %" PRId64 ".",
-                    play_row_name(game, "skills", skill),
-                    skill_level(build_of(profile, unit), skill));
+                    play_row_name(game, "skills", skill), skill_level(unit, skill) + 1);
     }
+    cJSON_Delete(skills);
+}
+
+// Its items and pieces alike, each with the `id` that puts it on. The caller deletes the list.
+static cJSON *bag_of(const cJSON *profile) {
+    cJSON *bag = cJSON_CreateArray();
+    json_extend(bag, json_member(profile, "items"));
+    for (cJSON *item = bag->child; item != NULL; item = item->next) {
+        cJSON_AddStringToObject(item, "id", json_string_or(item, "item", ""));
+    }
+    json_extend(bag, json_member(profile, "pieces"));
+    return bag;
 }
 
 void play_equip(play_game *game, char *text) {
-    const cJSON *profile = fetch_profile(game);
-    char unit[PLAY_ID_SIZE];
-    char item[PLAY_ID_SIZE];
+    const cJSON *profile = play_fetch_profile(game);
+    const cJSON *unit = play_pick_unit(game, profile, play_next_word(&text));
+    cJSON *bag = bag_of(profile);
+    const cJSON *item =
+        unit != NULL ? play_pick_instance(game, bag, text, "item in your bag") : NULL;
 
-    if (pick_own_unit(game, profile, play_next_word(&text), unit) &&
-        pick_among(game, json_member(profile, "items"), "item", "items", text, "item in your bag",
-                   item) &&
-        change_unit(game, "gear_equip", unit, "item", item) != NULL) {
-        play_say(game, "%s puts on %s.", play_row_name(game, "units", unit),
-                 play_row_name(game, "items", item));
+    if (item != NULL && change_unit(game, "gear_equip", unit, "item", play_id_of(item))) {
+        play_say(game, "%s puts on %s.", play_title_of(game, unit), play_title_of(game, item));
     }
+    cJSON_Delete(bag);
 }
 
 void play_unequip(play_game *game, char *text) {
-    const cJSON *profile = fetch_profile(game);
-    char unit[PLAY_ID_SIZE];
+    const cJSON *unit = play_pick_unit(game, play_fetch_profile(game), play_next_word(&text));
+    const cJSON *worn = json_member(unit, "gear");
     char item[PLAY_ID_SIZE];
-    if (!pick_own_unit(game, profile, play_next_word(&text), unit)) {
-        return;
-    }
 
-    const cJSON *worn = json_member(build_of(profile, unit), "gear");
-    if (pick_among(game, worn, "", "items", text, "worn item", item) &&
+    if (unit != NULL && pick_among(game, worn, "items", text, "worn item", item) &&
         json_find_text(worn, item) != NULL &&
-        change_unit(game, "gear_equip", unit, "slot", json_find_text(worn, item)->string) != NULL) {
-        play_say(game, "%s takes off %s.", play_row_name(game, "units", unit),
+        change_unit(game, "gear_equip", unit, "slot", json_find_text(worn, item)->string)) {
+        play_say(game, "%s takes off %s.", play_title_of(game, unit),
                  play_row_name(game, "items", item));
     }
 }

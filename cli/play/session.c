@@ -91,6 +91,25 @@ const cJSON *play_call_with(play_game *game, const char *type, const char *key, 
     return play_call(game);
 }
 
+const cJSON *play_call_all(play_game *game, const char *type, const char *list, const char *key,
+                           const char *value) {
+    cJSON *entries = cJSON_CreateArray();
+    const cJSON *page = NULL;
+    do {
+        buffer *out = client_request(game->session, type);
+        json_optional(out, "language", game->language);
+        json_optional(out, key, value);
+        client_request_after(out, json_member(page, "next"));
+        page = play_call(game);
+        json_extend(entries, json_member(page, list));
+    } while (json_member(page, "next") != NULL);
+
+    bool is_whole = page != NULL;
+    cJSON_Delete(game->reply);
+    game->reply = entries;
+    return is_whole ? entries : NULL;
+}
+
 buffer *play_request_priced(play_game *game, const char *type) {
     buffer *out = client_request(game->session, type);
     if (game->content[0] != '\0') {

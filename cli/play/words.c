@@ -131,6 +131,16 @@ bool play_read_switch(play_game *game, const char *word, bool fallback, bool *on
     return true;
 }
 
+bool play_read_count(play_game *game, const char *word, int64_t most, int64_t *count) {
+    char *end = NULL;
+    *count = strtoll(word, &end, 10);
+    if (*end != '\0' || *count < 1 || *count > most) {
+        play_object(game, "Give a number from 1 to %" PRId64 ".", most);
+        return false;
+    }
+    return true;
+}
+
 const cJSON *play_row(const play_game *game, const char *table, const char *id) {
     return json_find(json_member(game->catalog, table), "id", id);
 }
