@@ -66,6 +66,15 @@ Test(career, wounds_are_carried_until_nobody_stands) {
     cr_expect_eq(integer_at(output_json(), "days.1.wins"), 6);
 }
 
+// Its Barrow beats an account that has won there once, which must then train on an earlier stage.
+Test(career, the_game_of_pets_takes_more_than_a_week) {
+    const char *pets = TURNSTONE_SOURCE_FOLDER "/content/games/pets";
+    RUN(0, "sim", "--content", pets, "--days", "12", "--json");
+    cr_expect_gt(integer_at(output_json(), "days.1.units"), 4);
+    cr_expect_lt(integer_at(output_json(), "days.7.stages_won"), 6);
+    cr_expect_eq(integer_at(output_json(), "days.12.stages_won"), 6);
+}
+
 Test(career, the_sample_game_is_charted_the_same_for_one_seed) {
     const char *text = RUN(0, "sim", "--days", "3", "--html", in_folder("days.html"));
     cr_expect_str_eq(RUN(0, "sim", "--days", "3"), text);
