@@ -37,3 +37,17 @@ test("a hand is shown with the piles' counts, and a command names the card that 
   await skipTo(page, 2);
   assert.deepEqual(await pilesOf(page), ["0", "5", "5"]);
 });
+
+test("a card that is offered in a pick says what it does", async (t) => {
+  const { page } = await gather(t, { flags: ["--content", inCheckout("content/games/cards")] });
+  await fight(page, "The Back Lanes");
+
+  // The first two hands are the whole deck.
+  if ((await skillOf(page, "Rummage").count()) === 0) {
+    await skillOf(page, "End turn").click();
+    await skipTo(page, 2);
+  }
+  await skillOf(page, "Rummage").click();
+  const offered = page.locator(".candidate", { hasText: /Swing|Shutter/ }).first();
+  assert.match(await offered.locator(".rules").textContent(), /^(Deal 6|Gain 5 Ward)\.$/);
+});

@@ -105,10 +105,12 @@ function looksOf(view, candidate) {
  */
 function candidateButton(question, candidate, place) {
   const { picture, name, note, title } = looksOf(question.view, candidate);
+  const isCard = candidate.skill !== undefined && title !== undefined;
   return html(
     "button.skill.candidate",
     {
       key: `${marked.question} ${place}`,
+      class: classNames({ "in-hand": isCard }),
       title,
       "aria-pressed": question.picks.includes(place),
       "aria-keyshortcuts": NUMBER_KEYS[place],
@@ -117,6 +119,7 @@ function candidateButton(question, candidate, place) {
     },
     picture,
     html("span", {}, html("b", {}, name), html("small", {}, note)),
+    isCard && html("small.rules", {}, title),
     place < NUMBER_KEYS.length && html("kbd", { "aria-hidden": true }, NUMBER_KEYS[place]),
   );
 }

@@ -1,6 +1,7 @@
 // What the last save changed, cell by cell.
 
 import { html } from "../shared/dom.js";
+import { placeWords } from "./folder.js";
 import { now } from "./game.js";
 
 /** @import { Change, Written } from "./game.js" */
@@ -16,23 +17,23 @@ function textsOf({ cells = [] } = {}) {
 function changeLine({ table, id, before, after }) {
   const [was, is] = [textsOf(before), textsOf(after)];
   const columns = [...new Set([...was.keys(), ...is.keys()])];
-  const cells = columns
-    .filter((column) => was.get(column) !== is.get(column))
-    .map((column) =>
-      html(
-        "span",
-        {},
-        `${column} `,
-        html("del", {}, was.get(column)),
-        " ",
-        html("ins", {}, is.get(column)),
-      ),
-    );
+  const changed = columns.filter((column) => was.get(column) !== is.get(column));
+  const cells = changed.map((column) =>
+    html(
+      "span",
+      {},
+      `${column} `,
+      html("del", {}, was.get(column)),
+      " → ",
+      html("ins", {}, is.get(column) ?? "empty"),
+    ),
+  );
+  const first = after?.cells?.find(({ column }) => changed.includes(column));
   const whole = after ? html("ins", {}, "new") : html("del", {}, "removed");
   return html(
     "li",
     {},
-    html("small", {}, table),
+    html("code.place", {}, (after && placeWords(after, first?.cell)) || table),
     html("b", {}, id),
     before && after ? cells : whole,
   );

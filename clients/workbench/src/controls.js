@@ -27,19 +27,28 @@ export function showValues() {
   }
 }
 
+/** @typedef {{id: string, name: string}} Option */
+
+/** @param {Option} option */
+function optionOf({ id, name }) {
+  return html("option", { key: id, value: id }, name);
+}
+
 /**
  * @param {string} label
- * @param {{id: string, name: string}[]} options
+ * @param {(Option | {title: string, rows: Option[]})[]} options Or groups of them.
  * @param {string} value
  * @param {(id: string) => unknown} change
  */
 export function select(label, options, value, change) {
-  const missing = options.some(({ id }) => id === value) ? [] : [{ id: value, name: value }];
-  return html(
-    "select",
-    bound(label, value, change),
-    [...missing, ...options].map(({ id, name }) => html("option", { key: id, value: id }, name)),
+  const all = options.flatMap((each) => ("rows" in each ? each.rows : each));
+  const missing = all.some(({ id }) => id === value) ? [] : [{ id: value, name: value }];
+  const entries = [...missing, ...options].map((each) =>
+    "rows" in each
+      ? each.rows.length > 0 && html("optgroup", { label: each.title }, each.rows.map(optionOf))
+      : optionOf(each),
   );
+  return html("select", bound(label, value, change), entries);
 }
 
 /**

@@ -80,7 +80,9 @@ function filePicker() {
 /** @param {Folder} folder */
 export function folderState({ folder, errors, warnings }) {
   const toggle = () => (showsWarnings = !showsWarnings);
+  const time = now.savedAt?.toLocaleTimeString();
   return [
+    time && html("small.saved-at", { key: `read ${time}` }, `Read at ${time}`),
     html("code.folder", { key: "folder", title: folder }, folder.split("/").filter(Boolean).at(-1)),
     html(
       errors > 0 ? "span.state.bad" : "span.state.good",
@@ -140,7 +142,7 @@ function droppedNote({ dropped }) {
         {},
         "Trying ",
         html("b", {}, dropped.join(", ")),
-        " from memory. A file of that name in the folder is not read.",
+        " from memory. The folder is unchanged.",
       ),
       action("Back to the folder", forget),
     )

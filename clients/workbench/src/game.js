@@ -1,6 +1,6 @@
 // The tables as the program has them now, and answers that keep up with them.
 
-import { setCatalog } from "../shared/catalog.js";
+import { catalog, setCatalog } from "../shared/catalog.js";
 import { redraw } from "../shared/frames.js";
 import { Refusal, call, messageOf } from "./api.js";
 
@@ -49,9 +49,28 @@ export const now = {
   folder: undefined,
   /** @type {Game | undefined} */
   game: undefined,
+  /** @type {Date | undefined} When the page last learned of a save or a drop. */
+  savedAt: undefined,
   /** @type {Refusal | undefined} Why the program cannot be asked. */
   trouble: undefined,
 };
+
+/**
+ * @template {{name: string}} Row
+ * @param {Row[]} rows
+ */
+export function byName(rows = []) {
+  return [...rows].sort((one, other) => one.name.localeCompare(other.name));
+}
+
+/** The units as every list of them has them: by name, and heroes first. */
+export function unitGroups() {
+  const units = byName(catalog.units);
+  return [
+    { title: "Heroes", rows: units.filter(({ kind }) => kind === "hero") },
+    { title: "Other units", rows: units.filter(({ kind }) => kind !== "hero") },
+  ];
+}
 
 async function look() {
   const folder = await call("GET", `tables?known=${now.folder?.serial ?? 0}`);
@@ -62,6 +81,7 @@ async function look() {
     now.game = folder.good === 0 ? undefined : await call("POST", "game", "{}");
     setCatalog(now.game?.tables ?? {});
   }
+  now.savedAt = now.folder && new Date();
   now.folder = folder;
   redraw();
 }

@@ -104,17 +104,14 @@ export function scenariosPage() {
   const runs = [...(scenarios ?? [])].sort(
     (one, other) => Number(one.passed) - Number(other.passed),
   );
+  const tally = runs.length > 0 ? `${passed} passed, ${failed} failed` : "No scenarios yet";
   return html(
     "section.panel.scenarios",
     { key: "scenarios", "aria-busy": !suite.isFresh },
     html(
       "div.toolbar",
       {},
-      html(
-        "h3",
-        { role: "status" },
-        scenarios && suite.isFresh ? `${passed} passed, ${failed} failed` : "Running…",
-      ),
+      html("h3", { role: "status" }, suite.isFresh ? scenarios && tally : "Running…"),
       action("Run again", () => suite.forget()),
     ),
     complaint(suite.error),
@@ -122,7 +119,7 @@ export function scenariosPage() {
       html(
         "p.empty",
         {},
-        "There are none yet. In Battle, go to a moment and save it: it will be checked here after every change.",
+        "In Battle, go to a moment and press Save. It will be checked here after every change.",
       ),
     html("ul", {}, runs.map(runLine)),
   );

@@ -5,11 +5,12 @@ import { icon, skillIcon } from "../shared/art/icons.js";
 import { catalog, nameOf } from "../shared/catalog.js";
 import { classNames, html } from "../shared/dom.js";
 import { redraw } from "../shared/frames.js";
-import { sweepCell } from "./balance/studies.js";
+import { store, storedJson } from "../shared/storage.js";
+import { isSweepable, sweepCell } from "./balance/studies.js";
 import { changeList } from "./changes.js";
 import { action, complaint, field, number, pressable, select } from "./controls.js";
 import { placeWords } from "./folder.js";
-import { Answer, now } from "./game.js";
+import { Answer, byName, now, unitGroups } from "./game.js";
 import { tryStage, tryUnit } from "./setup.js";
 import { openTab } from "./tabs.js";
 
@@ -23,12 +24,15 @@ import { openTab } from "./tabs.js";
  */
 
 const ROLES = /** @type {const} */ (["owner", "source", "target"]);
+const STORED_AS = "turnstone.workbench.row";
+/** A number that stands alone, and is no part of a name such as `wave_2`. */
+const FIGURE = /((?<![\w.])[+-]?\d+(?:\.\d+)?%?)/;
 
 /** @type {Answer<{unit?: string, users?: string[], lines: Line[]}>} */
 const tree = new Answer("tree");
 
 /** @type {Chosen | undefined} */
-let chosen;
+let chosen = storedJson("sessionStorage", STORED_AS) ?? undefined;
 const levels = { level: 1, skill_level: 1 };
 let search = "";
 /** @type {number | undefined} The line whose cells are shown. */
@@ -40,17 +44,16 @@ let seenGame;
 function choose(row) {
   chosen = row;
   opened = undefined;
+  store("sessionStorage", STORED_AS, JSON.stringify(row ?? null));
 }
 
-/** @returns {[string, Table, {id: string, name: string}[]][]} */
+/** @returns {{title: string, table: Table, rows: {id: string, name: string}[]}[]} */
 function groups() {
-  const { units = [], skills = [], statuses = [], stages = [] } = catalog;
   return [
-    ["Heroes", "units", units.filter(({ kind }) => kind === "hero")],
-    ["Other units", "units", units.filter(({ kind }) => kind !== "hero")],
-    ["Skills", "skills", skills],
-    ["Statuses", "statuses", statuses],
-    ["Stages", "stages", stages],
+    ...unitGroups().map((group) => ({ ...group, table: /** @type {const} */ ("units") })),
+    { title: "Skills", table: "skills", rows: byName(catalog.skills) },
+    { title: "Statuses", table: "statuses", rows: byName(catalog.statuses) },
+    { title: "Stages", table: "stages", rows: byName(catalog.stages) },
   ];
 }
 
@@ -58,24 +61,32 @@ function groups() {
  * @param {string} [table]
  * @param {string} [id]
  */
-function isChanged(table, id) {
-  return now.game?.changes?.some((change) => change.table === table && change.id === id) ?? false;
+function changeOf(table, id) {
+  return now.game?.changes?.find((change) => change.table === table && change.id === id);
 }
 
 /**
  * @param {string} table
  * @param {string} id
+ * @returns What the last save did to the row, in a word, if anything.
  */
-function isTouched(table, id) {
-  return isChanged(table, id) || (table === "units" && !!now.game?.touched?.includes(id));
+function markOf(table, id) {
+  const change = changeOf(table, id);
+  if (change !== undefined) {
+    return change.before ? "changed" : "new";
+  }
+  return table === "units" && now.game?.touched?.includes(id) ? "changed" : undefined;
 }
 
 /** After a save, it turns to the unit that changed, unless what is shown has changed too. */
 function followChanges() {
-  const rows = groups().flatMap(([, table, found]) => found.map(({ id }) => ({ table, id })));
-  const isShownChanged = tree.value?.lines.some(({ table, id }) => isChanged(table, id));
-  if (seenGame !== now.game && !isShownChanged) {
-    choose(rows.find(({ table, id }) => isTouched(table, id)) ?? chosen);
+  const rows = groups().flatMap((group) =>
+    group.rows.map(({ id }) => ({ table: group.table, id })),
+  );
+  const isShownChanged = tree.value?.lines.some(({ table, id }) => changeOf(table, id));
+  const isReloaded = seenGame === undefined && chosen !== undefined;
+  if (seenGame !== now.game && !isShownChanged && !isReloaded) {
+    choose(rows.find(({ table, id }) => markOf(table, id)) ?? chosen);
   }
   if (!rows.some(({ table, id }) => table === chosen?.table && id === chosen.id)) {
     choose(rows[0]);
@@ -100,7 +111,7 @@ export function rowList() {
     search = /** @type {HTMLInputElement} */ (target).value.toLowerCase();
     redraw();
   };
-  const lists = groups().map(([title, table, rows]) => {
+  const lists = groups().flatMap(({ title, table, rows }) => {
     const found = rows.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(search));
     const entries = found.map(({ id, name }) =>
       pressable(
@@ -109,10 +120,10 @@ export function rowList() {
         { key: id, "aria-pressed": table === chosen?.table && id === chosen.id },
         pictureOf(table, id),
         html("span", {}, name),
-        isTouched(table, id) && html("span.changed-mark", {}, "changed"),
+        html("span.changed-mark", {}, markOf(table, id)),
       ),
     );
-    return found.length > 0 && html("section", { key: title }, html("h2", {}, title), entries);
+    return found.length > 0 ? html("section", { key: title }, html("h2", {}, title), entries) : [];
   });
   const finding = {
     type: "search",
@@ -120,7 +131,12 @@ export function rowList() {
     "aria-label": "Find",
     "data-value": search,
   };
-  return html("nav.rows", { key: "rows" }, html("input", { ...finding, oninput }), lists);
+  return html(
+    "nav.rows",
+    { key: "rows" },
+    html("input", { ...finding, oninput }),
+    lists.length > 0 ? lists : html("p.empty", {}, "Nothing has that name."),
+  );
 }
 
 /**
@@ -132,40 +148,65 @@ function cellRow(line, { column, cell, text }) {
     sweepCell(`${line.table}:${line.id}:${column}`, text);
     openTab("balance");
   };
-  const isNumeric = /(^|[^\w.])\d/.test(text) && !/^(id|name|description|note)\b/.test(column);
   return html(
     "tr",
     {},
     html("td", {}, cell && html("code.place", {}, cell)),
     html("th", {}, column),
     html("td", {}, html("code", {}, text)),
-    html("td", {}, isNumeric && action("Sweep", sweep, { "aria-label": `Sweep ${column}` })),
+    html(
+      "td",
+      {},
+      isSweepable(column, text) && action("Sweep", sweep, { "aria-label": `Sweep ${column}` }),
+    ),
   );
+}
+
+/**
+ * A line's text, in which the eye can find the row's name and the numbers.
+ * @param {Line} line
+ */
+function emphasised({ text, cells = [] }) {
+  const name = cells.find(({ column }) => column === "name")?.text ?? "";
+  const lead = text.startsWith(name) ? name : "";
+  const parts = text.slice(lead.length).split(FIGURE);
+  return [
+    lead && html("b", {}, lead),
+    ...parts.map((part, at) => (at % 2 === 1 ? html("em", {}, part) : part)),
+  ];
 }
 
 /**
  * @param {Line} line
  * @param {number} at
+ * @param {Line} [above] The nearest row that leads to it.
  */
-function node(line, at) {
+function node(line, at, above) {
   const { table, id = "", text, cells = [] } = line;
   if (table === undefined) {
     return html("p.link", {}, text);
   }
 
   const roles = ROLES.map(
-    (role) => line[role] && html("span", {}, html("code", {}, role), ` ${line[role]}`),
+    (role) =>
+      line[role] &&
+      html(
+        line[role] === above?.[role] ? "span.inherited" : "span",
+        {},
+        html("code", {}, role),
+        ` ${line[role]}`,
+      ),
   );
   const place = placeWords(line, cells.find(({ column }) => column === "id")?.cell);
   return html(
     `div.node.of-${table}`,
-    { class: classNames({ changed: isChanged(table, id) }) },
+    { class: classNames({ changed: changeOf(table, id) }) },
     pressable(
       "",
       () => (opened = opened === at ? undefined : at),
-      { "aria-expanded": opened === at },
+      { "aria-expanded": opened === at, title: "Show its cells" },
       pictureOf(table, id),
-      html("span.words", {}, text, html("small.roles", {}, roles)),
+      html("span.words", {}, emphasised(line), html("small.roles", {}, roles)),
       html(
         "span.origin",
         { title: line.file },
@@ -186,15 +227,18 @@ function node(line, at) {
  * The lines from one on that are of its depth, each with those below it.
  * @param {Line[]} lines
  * @param {number} start
+ * @param {Line} [above]
  * @returns {Node}
  */
-function branches(lines, start) {
+function branches(lines, start, above) {
   const { depth } = lines[start];
   const items = [];
   for (let at = start; lines[at]?.depth >= depth; at++) {
     if (lines[at].depth === depth) {
-      const below = lines[at + 1]?.depth > depth && branches(lines, at + 1);
-      items.push(html("li", {}, node(lines[at], at), below));
+      const below =
+        lines[at + 1]?.depth > depth &&
+        branches(lines, at + 1, lines[at].table ? lines[at] : above);
+      items.push(html("li", {}, node(lines[at], at, above), below));
     }
   }
   return html("ul", {}, items);
@@ -218,7 +262,7 @@ function treeHeading({ table, id }) {
     unit &&
       field(
         "As used by",
-        select("As used by", casters ?? [], unit, (user) => (chosen = { table, id, unit: user })),
+        select("As used by", byName(casters), unit, (user) => choose({ table, id, unit: user })),
       ),
     field(
       "Level",

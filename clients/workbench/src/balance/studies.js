@@ -37,6 +37,15 @@ export const plan = {
 export let study;
 
 /**
+ * Whether a cell has a number to vary.
+ * @param {string} column
+ * @param {string} text
+ */
+export function isSweepable(column, text) {
+  return /(^|[^\w.])\d/.test(text) && !/^(id|name|description|note)\b/.test(column);
+}
+
+/**
  * Makes this cell an axis, with values around the first number in it. An axis before it stays if
  * there is a second, empty one to fill.
  * @param {string} cell

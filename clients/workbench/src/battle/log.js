@@ -47,6 +47,9 @@ export function storyOf(view) {
       return line ? { ...line, text: ending ?? line.text, hit: event.hit } : [];
     });
   });
+  if (moments[0]?.[0]?.kind !== "round") {
+    moments[0]?.unshift({ text: "Round 1", kind: "round", hit: undefined });
+  }
   stories.set(view, { names, moments });
   return { names, moments };
 }

@@ -14,7 +14,7 @@ import { choose } from "../../shared/confirm.js";
 import { byId, html, render } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
 import { call, messageOf } from "../api.js";
-import { action, complaint, segments } from "../controls.js";
+import { action, complaint, pressable, segments } from "../controls.js";
 import { setupForm } from "../setup.js";
 import { battle, bout, currentView, openScenario, question, take } from "./bout.js";
 import { drawLog } from "./log.js";
@@ -24,10 +24,10 @@ import { whyPanel } from "./why.js";
 
 /** @type {Record<string, string | undefined>} */
 const OUTCOMES = {
-  victory: "allies win",
-  defeat: "enemies win",
-  draw: "a draw",
-  fled: "allies flee",
+  victory: "the allies win",
+  defeat: "the enemies win",
+  draw: "it is a draw",
+  fled: "the allies flee",
 };
 
 /** @type {{view: BoutView, text: string, isGood: boolean} | undefined} What came of saving. */
@@ -57,6 +57,7 @@ async function save(view) {
       value: `${nameOf("stages", view.state.stage)}, round ${Math.max(1, view.state.round)}`,
     })
   );
+  name.onfocus = () => name.select();
   name.onkeydown = (event) => {
     if (event.key === "Enter") {
       event.preventDefault();
@@ -78,7 +79,10 @@ async function save(view) {
 /** @param {BoutView} view */
 function title({ state, fought }) {
   const outcome = OUTCOMES[fought.outcome];
-  const ending = outcome && (state.ended || !bout.plays) ? ` · ${outcome}` : "";
+  const ending =
+    outcome && (state.ended || !bout.plays)
+      ? ` · ${state.ended ? "" : "in the end, "}${outcome}`
+      : "";
   return html(
     "div.who",
     {},
@@ -154,13 +158,25 @@ function moveControls(view) {
   );
 }
 
+/** @param {BoutView} view */
+function stepButtons({ reel }) {
+  const stepper = (/** @type {number} */ by, /** @type {string} */ label, sign = "") =>
+    pressable(
+      ".button.small.stepper",
+      () => reel.seek(Math.max(0, Math.min(reel.lastStep, reel.step + by))),
+      { key: label, title: label, "aria-label": label },
+      sign,
+    );
+  return [stepper(-1, "Previous action", "‹"), stepper(1, "Next action", "›")];
+}
+
 export function drawBattle() {
   const view = currentView();
   byId("battle").ariaBusy = String(!battle.isFresh);
   byId("field").hidden = byId("reasons").hidden = view === undefined;
   byId("commands").hidden = view === undefined || !bout.plays;
   render(byId("battle-bar"), bar(view));
-  drawSeekBar(view?.reel);
+  drawSeekBar(view?.reel, view && stepButtons(view));
   if (view === undefined) {
     return;
   }
