@@ -39,13 +39,14 @@ static const char *misfit(const schema_column *column, const formula *node) {
         return NULL;
     }
     if ((node->flags & FORMULA_READS_OWNED) != 0 && (allows & COLUMN_OWNED) == 0) {
-        return "only a stage's condition and exchanges can use owned(...)";
+        return "only a stage's condition and `spends`, and exchanges, can use owned(...)";
     }
     if ((node->flags & FORMULA_READS_ENDING) != 0 && (allows & COLUMN_SETS) == 0) {
         return "only `sets` can use won(), fled() and gained(...)";
     }
     if ((node->flags & FORMULA_READS_PARTICIPATION) != 0 && (allows & COLUMN_REWARD) == 0) {
-        return "only a stage's rewards and its drops can use participation(...)";
+        return "only what a battle's end gives, such as rewards and drops, can use "
+               "participation(...)";
     }
     if ((node->flags & FORMULA_READS_ROLLED) != 0 && (allows & COLUMN_ROLLED) == 0) {
         return "only a unit's stats and exp_needed can use rolled(...); in a battle a rolled value "
@@ -53,10 +54,12 @@ static const char *misfit(const schema_column *column, const formula *node) {
     }
 
     if ((allows & COLUMN_PROFILE) != 0) {
-        unsigned barred = FORMULA_NEEDS_BATTLE | ((allows & COLUMN_DICE) != 0 ? 0 : FORMULA_ROLLS);
-        if ((node->flags & barred) != 0) {
-            return "this is worked out before any battle, so it can use only numbers, lookups, "
-                   "`level` and `players`";
+        if ((node->flags & FORMULA_ROLLS) != 0 && (allows & COLUMN_DICE) == 0) {
+            return "this is worked out before any battle, where only `rolls` can roll dice";
+        }
+        if ((node->flags & FORMULA_NEEDS_BATTLE) != 0) {
+            return "this is worked out before any battle, so it can read "
+                   "only lookups, `level`, `players` and what the player keeps";
         }
         return node->cost > PROFILE_COST_MAX
                    ? "outside a battle, a formula can take at most 10000 steps"

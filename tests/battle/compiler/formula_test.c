@@ -68,7 +68,7 @@ Test(formula, mistakes_say_what_to_write) {
     expect_wrong("stacks(target, burnin)", "unknown status \"burnin\" (did you mean \"burning\"?)");
     expect_wrong("stacks(target, 1001)", "in quotes");
     expect_wrong("it.atk", "`it` means nothing here");
-    expect_wrong("participation(player)", "only a stage's rewards and its drops");
+    expect_wrong("participation(player)", "such as rewards and drops");
     expect_wrong("owned(gold)", "only a stage's condition");
     expect_wrong("clamp(1, 2)", "clamp takes 3 arguments");
     expect_wrong("abs(1, 2)", "abs takes 1 argument");

@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
+
 enum {
     ARGUMENTS_MAX = 32,
 };
@@ -56,4 +58,17 @@ int screen_close(screen *self) {
     cr_assert(WIFEXITED(status), "it died after:\n%s", buffer_text(&self->shown));
     buffer_free(&self->shown);
     return WEXITSTATUS(status);
+}
+
+void serve_tables(server *host, const char *const files[][2], size_t count) {
+    server_prepare(host);
+    char *tables = memory_format("%s/tables", host->folder);
+    failure why;
+    cr_assert(file_make_folder(tables, 0700, &why));
+    for (size_t i = 0; i < count; i++) {
+        server_write(host, files[i][0], files[i][1]);
+    }
+    server_start(host, ARGUMENTS("--content", tables, "--turn-timeout", "1h"));
+    free(tables);
+    setenv("XDG_STATE_HOME", host->folder, 1);
 }

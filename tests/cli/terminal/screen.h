@@ -20,3 +20,6 @@ void screen_await(screen *self, const char *text);
 
 // Waits for the program to end, and returns its exit status.
 int screen_close(screen *self);
+
+// Starts the server on these files, each a path under `tables/` and its text.
+void serve_tables(server *host, const char *const files[][2], size_t count);

@@ -2,7 +2,6 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "tests/cli/terminal/screen.h"
 
@@ -23,16 +22,7 @@ static void start(void) {
         {"tables/stages.csv", "id,waves\nforest,slime\n"},
     };
 
-    server_prepare(&host);
-    char *tables = memory_format("%s/tables", host.folder);
-    failure why;
-    cr_assert(file_make_folder(tables, 0700, &why));
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        server_write(&host, files[i][0], files[i][1]);
-    }
-    server_start(&host, ARGUMENTS("--content", tables, "--turn-timeout", "1h"));
-    free(tables);
-    setenv("XDG_STATE_HOME", host.folder, 1);
+    serve_tables(&host, files, COUNT_OF(files));
 }
 
 static void finish(void) {
