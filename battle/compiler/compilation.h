@@ -42,9 +42,10 @@ struct draft {
     pack_table table;
     const char *id;
     table_origin origin;
-    size_t layer;  // A higher one replaces a lower; built-in rows have 0.
-    size_t serial; // The order in which rows were read.
-    draft *parent; // The row in which it was written, if it has no id of its own.
+    table_origin id_origin; // Zeroed if it is named after its place.
+    size_t layer;           // A higher one replaces a lower; built-in rows have 0.
+    size_t serial;          // The order in which rows were read.
+    draft *parent;          // The row in which it was written, if it has no id of its own.
     const schema_built_in *built_in;
     bool test_only;
     bool dropped;

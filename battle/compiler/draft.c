@@ -64,6 +64,8 @@ bool draft_refuse(compilation *self, draft *row, const char *column, const char 
     table_origin origin = row->origin;
     if (cell != NULL) {
         origin = cell->written.origin;
+    } else if (column != NULL && strcmp(column, "id") == 0 && row->id_origin.column_number != 0) {
+        origin = row->id_origin;
     } else {
         origin.column = column;
         origin.column_number = 0;

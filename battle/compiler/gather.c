@@ -152,6 +152,8 @@ static draft *gather_row(gathering *self, pack_table which, const table_cell *wr
 
     draft *row = add_draft(self, which, id, written->origin);
     const table_cell *test_only = table_cell_find(written, "test_only");
+    const table_cell *named = table_cell_find(written, "id");
+    row->id_origin = named != NULL ? named->origin : (table_origin){0};
     row->parent = id == place ? parent : NULL;
     if (test_only != NULL) {
         draft_read_flag(self->compilation, row, test_only, &row->test_only);

@@ -1,6 +1,7 @@
 #include "server/workbench/shelf.h"
 
 #include <stdlib.h>
+#include <strings.h>
 #include <time.h>
 
 #include "base/text.h"
@@ -148,9 +149,20 @@ static void free_file(file_entry *file) {
     free((char *)file->data);
 }
 
-bool shelf_drop(shelf *self, const char *name, slice bytes, failure *why) {
+// The loaders pass over a .txt file in silence, unless it is named after a table.
+static bool may_hold_tables(const char *name) {
     if (!text_is_utf8(slice_of(name)) || text_has_controls(name) || strlen(name) > NAME_BYTES_MAX ||
         strpbrk(name, "/\\") != NULL || !tables_reads_file(name)) {
+        return false;
+    }
+    char *stem = memory_copy(name, strcspn(name, "."));
+    bool is_note = strcasecmp(strrchr(name, '.'), ".txt") == 0 && !compiler_is_table(stem);
+    free(stem);
+    return !is_note;
+}
+
+bool shelf_drop(shelf *self, const char *name, slice bytes, failure *why) {
+    if (!may_hold_tables(name)) {
         return failure_set(why, "only an .xlsx, .csv or .json file of tables can be dropped");
     }
 
@@ -165,12 +177,14 @@ bool shelf_drop(shelf *self, const char *name, slice bytes, failure *why) {
                            CONTENT_BYTES_MAX >> 20);
     }
 
+    // The latest goes last, where it counts over any other copy of the same workbook.
     if (at < self->dropped_count) {
         free_file(&self->dropped[at]);
-    } else {
-        self->dropped_count++;
+        self->dropped_count--;
+        memmove(&self->dropped[at], &self->dropped[at + 1],
+                (self->dropped_count - at) * sizeof *self->dropped);
     }
-    self->dropped[at] =
+    self->dropped[self->dropped_count++] =
         (file_entry){memory_string(name), memory_copy(bytes.data, bytes.length), bytes.length};
     self->drops_changed = true;
     return true;

@@ -44,7 +44,7 @@ void shelf_open(shelf *self, uv_loop_t *loop, content_source source);
 void shelf_stop(shelf *self);
 void shelf_free(shelf *self);
 
-// Keeps a copy of the file in memory, in place of the folder's file of that name.
+// Keeps a copy of the file in memory, for edition_read to lay over the folder.
 MUST_USE bool shelf_drop(shelf *self, const char *name, slice bytes, failure *why);
 void shelf_forget_dropped(shelf *self);
 

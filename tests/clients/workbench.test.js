@@ -283,3 +283,33 @@ test("the pets game's monsters are played, and a new account is charted", async 
   await until(async () => (await page.locator(".plot .value").first().textContent()) === "0");
   assert.equal(await page.locator(".plot .value").count(), 4);
 });
+
+test("a designer cuts in and picks, against a later wave", async (t) => {
+  const { page, folder } = await openWorkbench(t, "sample");
+  const write = (name, rows) => fs.writeFileSync(path.join(folder, name), JSON.stringify(rows));
+  const pick = { kind: "choose", from: "all_units", count: 1, effects: "physical_hit" };
+  write("skills.more.json", [
+    { id: "jab", name: "Jab", out_of_turn: true, power: "10%", effects: "physical_hit" },
+    { id: "single_out", name: "Single Out", aim: "none", power: "100%", effects: [pick] },
+  ]);
+  write("units.more.json", [{ ...lancer().units[0], skills: "strike, jab, single_out" }]);
+  await page.getByRole("heading", { name: "Lancer" }).waitFor();
+  await buttonOf(page, "Try it in battle").click();
+  await control(page, "Stage").selectOption("bridge");
+  await buttonOf(page, "Only wave 2").click();
+  await settled(page);
+
+  await buttonOf(page, "I play").click();
+  await buttonOf(page, "Cut in: Jab").click();
+  await page.locator(".unit.foe").click();
+  await page.getByText("Lancer will cut in").waitFor();
+  await page.locator(".skill", { hasText: "Single Out" }).click();
+  await page.locator(".candidate", { hasText: "Troll" }).click();
+  await buttonOf(page, "Confirm").click();
+  await settled(page);
+  assert.match(
+    await page.locator("#log").textContent(),
+    /^Lancer uses Single Out\.Troll takes \d+\.Lancer uses Jab on Troll/,
+  );
+  assert.equal(await page.locator("#battle .complaint").count(), 0);
+});

@@ -25,7 +25,8 @@ typedef struct inquiry {
 // Appends one JSON object. After a failure, what is in `out` means nothing.
 typedef bool answerer(inquiry *asked, buffer *out, failure *why);
 
-// {} gives the catalog, the starter units, and what has changed since the edition before.
+// {} gives the catalog, hidden statuses, starter units, and what has changed since the edition
+// before.
 answerer answer_game;
 
 // {table, id, unit, level, skill_level} gives what tree.h writes, with each row's cells.

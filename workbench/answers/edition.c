@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/json_write.h"
 #include "base/text.h"
@@ -77,6 +78,33 @@ static void keep_row(void *user, const char *table_name, const char *id,
     buffer_free(&out);
 }
 
+// How much of the name comes before its extension, or 0 if it is no workbook's.
+static size_t workbook_stem(const char *name) {
+    const char *extension = strrchr(name, '.');
+    return extension != NULL && strncasecmp(extension, ".xls", strlen(".xls")) == 0
+               ? (size_t)(extension - name)
+               : 0;
+}
+
+// The place of the file that a dropped one stands for, or SIZE_MAX. Mail and browsers rename a
+// workbook, as to "tables (1).xlsx", so the longest name that is part of its own will do.
+static size_t find_original(file_set folder, const char *name) {
+    size_t found = SIZE_MAX;
+    size_t longest = 0;
+    for (size_t i = 0; i < folder.count; i++) {
+        const char *own = folder.files[i].name;
+        size_t stem = workbook_stem(own);
+        if (text_equal(own, name)) {
+            return i;
+        }
+        if (stem > longest && memmem(name, workbook_stem(name), own, stem) != NULL) {
+            found = i;
+            longest = stem;
+        }
+    }
+    return found;
+}
+
 static bool read_files(edition *self, file_set dropped, failure *why) {
     file_set found;
     if (!content_read_folder(self->source.path, &self->pool, &found, why)) {
@@ -88,11 +116,8 @@ static bool read_files(edition *self, file_set dropped, failure *why) {
     self->files = (file_set){files, found.count};
     for (size_t i = 0; i < dropped.count; i++) {
         const file_entry *file = &dropped.files[i];
-        size_t at = 0;
-        while (at < self->files.count && !text_equal(files[at].name, file->name)) {
-            at++;
-        }
-        self->files.count += at == self->files.count ? 1 : 0;
+        size_t original = find_original(found, file->name);
+        size_t at = original != SIZE_MAX ? original : self->files.count++;
         files[at] = (file_entry){arena_string(&self->pool, file->name),
                                  arena_copy(&self->pool, file->data, file->length), file->length};
     }

@@ -17,7 +17,8 @@ typedef struct edition {
 } edition;
 
 // Reads the folder that `source` names. Each of `dropped` takes the place of the file of its name,
-// or joins the others. A folder that cannot be read is among the problems. It blocks.
+// or of the workbook that it is a renamed copy of, or else joins the others. Of two for one place,
+// the later counts. A folder that cannot be read is among the problems. It blocks.
 edition *edition_read(content_source source, file_set dropped);
 void edition_free(edition *self);
 

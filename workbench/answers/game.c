@@ -52,6 +52,21 @@ bool answer_waves(inquiry *asked, buffer *out, failure *why) {
     return true;
 }
 
+// The catalog is the players', and leaves these out.
+static void write_hidden_statuses(buffer *out, const battle_pack *pack) {
+    json_array(out, "hidden_statuses");
+    for (size_t i = 0; i < pack->tables[TABLE_STATUSES].count; i++) {
+        const status_row *row = (const status_row *)pack->tables[TABLE_STATUSES].at[i];
+        if (row->visible == VISIBLE_NONE) {
+            json_object(out, NULL);
+            json_string(out, "id", row->head.id);
+            json_string(out, "name", row->head.name);
+            json_object_end(out);
+        }
+    }
+    json_array_end(out);
+}
+
 static bool differs(const book_row *row, const void *other_book) {
     const book_row *other = book_find(other_book, row->table, row->id);
     return other == NULL || !cJSON_Compare(row->cells, other->cells, true);
@@ -111,6 +126,7 @@ bool answer_game(inquiry *asked, buffer *out, failure *why) {
     const battle_pack *pack = asked->good->pack;
     json_object(out, NULL);
     catalog_write(out, pack, &(language_tag){0});
+    write_hidden_statuses(out, pack);
     setup_write_builds(out, "starters", battle_starter_units(pack));
     if (asked->before != NULL) {
         write_changes(out, asked->before, asked->good);

@@ -44,6 +44,10 @@ static bool prepare(study *self, inquiry *asked, const trial_plan *plan, failure
     if (problems.length > 0) {
         failure_set(why, "%s: %s", why->message, buffer_text(&problems));
     }
+    if (!good && compares && self->count == 1) {
+        failure_set(why, "the tables before the last save cannot fight this setup: %s",
+                    why->message);
+    }
     buffer_free(&problems);
     return good;
 }

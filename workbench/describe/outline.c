@@ -29,6 +29,14 @@ static bool has_links(const book_row *row) {
     return link->table != NULL;
 }
 
+static size_t count_in_deck(const book_row *unit, const char *skill) {
+    size_t count = 0;
+    for (const cJSON *id = book_first_id(unit, "deck"); id != NULL; id = book_next_id(id)) {
+        count += text_equal(id->valuestring, skill) ? 1 : 0;
+    }
+    return count;
+}
+
 static void add_children(outline *self, scene where, const book_row *parent, int depth);
 
 // A row is opened once under each of the hero's skills, since rows can be shared or form a loop.
@@ -41,6 +49,9 @@ static void add_row(outline *self, scene outer, book_row *row, outline_line line
     row->visit = self->visit;
 
     buffer text = {0};
+    if (line.copies > 1) {
+        buffer_format(&text, "%zu × ", line.copies);
+    }
     sentence_append(&text, where, row);
     if ((seen || line.depth >= DEPTH_MAX) && has_links(row)) {
         buffer_append_text(&text, seen ? " (As above.)" : " (And so on.)");
@@ -76,7 +87,9 @@ static void add_children(outline *self, scene where, const book_row *parent, int
         for (; id != NULL; id = book_next_id(id)) {
             // A formula names no row, and a deck's like cards are told once.
             book_row *row = book_find(where.hero->tables, link->target, id->valuestring);
-            if (row != NULL && !(text_equal(link->column, "deck") && is_repeated(first, id))) {
+            bool is_card = text_equal(link->column, "deck");
+            if (row != NULL && !(is_card && is_repeated(first, id))) {
+                line.copies = is_card ? count_in_deck(parent, row->id) : 0;
                 add_row(self, where, row, line);
             }
         }
@@ -121,9 +134,11 @@ void outline_append_stats(buffer *out, const model *hero) {
     buffer_append_text(out, "level ");
     phrase_number(out, own_value(hero, "level"));
     for (const cJSON *stat = first_stat(hero); stat != NULL; stat = stat->next) {
+        const book_row *row = book_find(hero->tables, "stats", stat->string);
+        const char *name = book_text(row, "name");
         buffer_format(out, "%s %s ", stat == first_stat(hero) ? ":" : ",",
-                      book_name(hero->tables, "stats", stat->string));
-        bool is_share = book_is_percent(book_find(hero->tables, "stats", stat->string));
+                      name != NULL ? name : phrase_name(outline_own_scene(hero), stat->string));
+        bool is_share = book_is_percent(row);
         (is_share ? phrase_share : phrase_number)(out, own_value(hero, stat->string));
     }
 }

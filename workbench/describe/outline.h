@@ -8,6 +8,7 @@ typedef struct outline_line {
     const book_row *parent;
     const char *label; // Of the link from the parent.
     const char *text;
+    size_t copies; // Of a card in a deck; else 0.
     int depth;
     scene where;
 } outline_line;

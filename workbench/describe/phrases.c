@@ -157,8 +157,7 @@ void phrase_share(buffer *out, int64_t value) {
     buffer_append_text(out, fits ? "%" : "");
 }
 
-// What to call a role, a stat, a resource or another row.
-static const char *phrase_name(scene where, const char *name) {
+const char *phrase_name(scene where, const char *name) {
     static const char *const tables[] = {"stats",  "resources", "params", "statuses",
                                          "skills", "units",     "items"};
     if (where.has_picks && text_equal(name, "target")) {

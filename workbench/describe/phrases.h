@@ -24,6 +24,9 @@ bool scene_is_hero(scene where, const char *role);
 bool phrase_value(scene where, const char *formula, int64_t *value);
 bool phrase_part_value(scene where, const syntax *part, int64_t *value);
 
+// What to call a role, a stat, a resource or another row.
+const char *phrase_name(scene where, const char *name);
+
 void phrase_number(buffer *out, int64_t value);
 void phrase_share(buffer *out, int64_t value);
 

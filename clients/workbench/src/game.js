@@ -37,6 +37,7 @@ import { Refusal, call, messageOf } from "./api.js";
 /**
  * @typedef {object} Game
  * @property {Catalog} tables
+ * @property {{id: string, name: string}[]} hidden_statuses Those that the catalog leaves out.
  * @property {Build[]} starters
  * @property {Change[]} [changes] Since the save before, if there has been one.
  * @property {string[]} [touched] The units that those bear on.

@@ -49,10 +49,11 @@ function choose(row) {
 
 /** @returns {{title: string, table: Table, rows: {id: string, name: string}[]}[]} */
 function groups() {
+  const statuses = [...(catalog.statuses ?? []), ...(now.game?.hidden_statuses ?? [])];
   return [
     ...unitGroups().map((group) => ({ ...group, table: /** @type {const} */ ("units") })),
     { title: "Skills", table: "skills", rows: byName(catalog.skills) },
-    { title: "Statuses", table: "statuses", rows: byName(catalog.statuses) },
+    { title: "Statuses", table: "statuses", rows: byName(statuses) },
     { title: "Stages", table: "stages", rows: byName(catalog.stages) },
   ];
 }

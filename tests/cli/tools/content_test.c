@@ -69,7 +69,7 @@ Test(content, a_warning_fails_only_a_strict_check) {
 Test(content, describe_has_the_real_numbers) {
     write_game("tables", "100% + 10% * owner.level");
     cr_expect_str_eq(RUN(0, "content", "describe", tables, "--unit", "knight", "--level", "5"),
-                     "Knight (knight), level 5: Attack 30, speed 110\n"
+                     "Knight (knight), level 5: Attack 30, Speed 110\n"
                      "  Jab: basic attack. Aimed at one of the enemies.\n"
                      "    Deal 45 (Attack × 150%) damage (plain) to the target.\n");
 

@@ -71,6 +71,18 @@ Test(workbench_answers, a_tree_names_cells_and_roles) {
     expect_line(cave, "jab", "owner", "Slime");
 }
 
+Test(workbench_answers, decks_are_counted_and_hidden_statuses_are_listed) {
+    const char cards[] = TURNSTONE_SOURCE_FOLDER "/content/games/cards";
+    const char *described = RUN(0, "content", "describe", cards);
+    expect_text(described, "level 1: Max HP 60");
+    expect_text(described, "4 × Shutter");
+
+    write_table("statuses.csv", "id,name,visible\nplot,Plot,none\nglow,Glow,all\n");
+    workbench_start(NULL, NULL);
+    expect_text(workbench_ask(200, "game", "{}").text,
+                "\"hidden_statuses\":[{\"id\":\"plot\",\"name\":\"Plot\"}]");
+}
+
 Test(workbench_answers, reasons_tell_of_hits_triggers_effects_and_stats) {
     start_with_a_witch();
     const char *third_round = workbench_ask(200, "reasons", "{'step':4," WITCH "}").text;
@@ -166,6 +178,14 @@ Test(workbench_answers, studies_cover_uptime_levels_and_the_last_save) {
     cr_expect_eq(json_integer_or(json_member(json_member(moved, "against"), "rounds"), "max", 0),
                  4);
     cr_expect_eq(json_integer_or(json_member(moved, "rounds"), "max", 0), 2);
+}
+
+Test(workbench_answers, a_new_hero_has_nothing_to_be_compared_with) {
+    workbench_start(NULL, NULL);
+    write_table("units.witch.csv", "id,kind,atk,skills\nwitch,hero,30,jab\n");
+    workbench_await_change();
+    expect_text(await_study(start_study("{'battles':3,'against':true," WITCH "}")).text,
+                "the tables before the last save cannot fight this setup");
 }
 
 Test(workbench_answers, a_long_study_shows_progress_and_can_be_stopped) {

@@ -96,10 +96,31 @@ Test(workbench, a_dropped_file_is_held_in_memory) {
     cr_expect_str_eq(listing(), before);
 }
 
+// None of these is a real workbook, so each that is read has one error.
+Test(workbench, a_renamed_workbook_stands_for_its_original) {
+    write_table("tables.xlsx", "x");
+    workbench_start(NULL, NULL);
+    const char *const copies[][2] = {{"tables%20(1).xlsx", "\"file\":\"tables (1).xlsx\""},
+                                     {"old%20tables.xlsx", "\"file\":\"old tables.xlsx\""},
+                                     {"tables%20(1).xlsx", "\"file\":\"tables (1).xlsx\""}};
+    for (size_t i = 0; i < COUNT_OF(copies); i++) {
+        http_expect(200, drop_file(copies[i][0], "x"));
+        expect_text(workbench_await(copies[i][1]).text, "\"errors\":1");
+    }
+    http_expect(200, drop_file("bosses.xlsx", "x"));
+    expect_text(workbench_await("\"file\":\"bosses.xlsx\"").text, "\"errors\":2");
+}
+
+Test(workbench, a_repeated_id_is_told_by_its_cell) {
+    write_table("skills.csv", SKILLS("100%") "jab,,basic,,jab\n");
+    workbench_start(NULL, NULL);
+    expect_text(workbench_await("is already the id").text, "\"cell\":\"A4\"");
+}
+
 Test(workbench, dropped_files_have_the_loaders_limits) {
     workbench_start(NULL, NULL);
-    const char *const names[] = {"",          "photo.png",     "../skills.csv",
-                                 "a%5Cb.csv", "~$tables.xlsx", "%FF.csv"};
+    const char *const names[] = {
+        "", "photo.png", "../skills.csv", "a%5Cb.csv", "~$tables.xlsx", "%FF.csv", "notes.txt"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         http_expect(422, drop_file(names[i], "id\n"));
     }
