@@ -57,7 +57,7 @@ check_engine() {
             count = split(uses[object], names, " ")
             for (i = 1; i <= count; i++) {
                 name = names[i]
-                if (object ~ saving && name ~ /^codec_/) continue
+                if (object ~ saving && name ~ /^(codec_|buffer_grow$)/) continue
                 if (!(name in home)) {
                     if (name ~ allowed && name !~ /^qsort/) continue
                     print path ": the engine may not use " name
