@@ -120,6 +120,8 @@ static const cli_option options[] = {
      .help = "Whether clients may change their names and portraits."},
     {.name = "purchases", OFFERS(FEATURE_PURCHASES),
      .help = "Whether clients may unlock units, upgrade skills and make exchanges."},
+    {.name = "deletion", OFFERS(FEATURE_DELETION),
+     .help = "Whether clients may delete their accounts, or only the backend."},
 
     {.name = "rate-limit", .kind = CLI_INTEGER, SHELL(core.rate_limit), .maximum = RATE_LIMIT_MAX,
      .fallback = "20",

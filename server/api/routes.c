@@ -52,6 +52,8 @@ const admin_route admin_routes[] = {
                       {"name", MEMBER_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX})},
     {"GET", "/v1/players/{player}", moderation_handle_player, .rights = RIGHTS_ADMIN},
     {"POST", "/v1/players/{player}/kick", moderation_handle_kick, .rights = RIGHTS_ADMIN},
+    {"PUT", "/v1/players/{player}/name", moderation_handle_rename, .rights = RIGHTS_ADMIN,
+     .body = MEMBERS({"name", MEMBER_LABEL, .minimum = 1, .maximum = PLAYER_NAME_LENGTH_MAX})},
     {"DELETE", "/v1/players/{player}/tokens", moderation_handle_revoke, .rights = RIGHTS_ADMIN},
     {"GET", "/v1/players/{player}/export", privacy_handle_export, .rights = RIGHTS_ADMIN},
     {"DELETE", "/v1/players/{player}", privacy_handle_delete, .rights = RIGHTS_BACKEND},

@@ -14,6 +14,7 @@ static const char *const turned_off_messages[FEATURE_COUNT] = {
     [FEATURE_CHAT] = "Chat is turned off on this server.",
     [FEATURE_RENAMING] = "Names and portraits cannot be changed on this server.",
     [FEATURE_PURCHASES] = "Purchases are turned off on this server.",
+    [FEATURE_DELETION] = "On this server the game's backend deletes accounts.",
 };
 
 static const route *find_route(const char *type) {

@@ -61,7 +61,7 @@ const route routes[] = {
     {"logout", ROUTE_PLAYER, accounts_handle_logout, NULL},
     {"transfer_code_get", ROUTE_PLAYER, credentials_handle_code, NULL},
     {"account_link", ROUTE_PLAYER, credentials_handle_link, MEMBERS(STRING("ticket"))},
-    {"account_delete", ROUTE_PLAYER, deletion_handle_request, NULL},
+    {"account_delete", ROUTE_PLAYER | ROUTE_OF(DELETION), deletion_handle_request, NULL},
 
     {"profile_get", ROUTE_PLAYER, profiles_handle_get, NULL},
     {"profile_set", ROUTE_PLAYER | ROUTE_OF(RENAMING), profiles_handle_set,

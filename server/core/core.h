@@ -56,6 +56,7 @@ typedef enum client_feature {
     FEATURE_CHAT,
     FEATURE_RENAMING,
     FEATURE_PURCHASES,
+    FEATURE_DELETION, // Of one's own account.
     FEATURE_COUNT,
 } client_feature;
 

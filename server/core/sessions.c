@@ -77,6 +77,7 @@ typedef struct goodbye {
     const char *tcp; // Where the player has moved to. Either may be NULL or empty.
     const char *web;
     bool banned;
+    bool transferred;
 } goodbye;
 
 static outbox_message write_goodbye(struct core *core, goodbye said) {
@@ -91,6 +92,9 @@ static outbox_message write_goodbye(struct core *core, goodbye said) {
     }
     if (said.banned) {
         json_boolean(out, "banned", true);
+    }
+    if (said.transferred) {
+        json_boolean(out, "transferred", true);
     }
     return outbox_end(core);
 }
@@ -114,6 +118,10 @@ void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason) {
 
 void sessions_dismiss_banned(struct core *core, session_id id) {
     dismiss(core, id, (goodbye){.reason = GOODBYE_KICKED, .banned = true});
+}
+
+void sessions_dismiss_replaced(struct core *core, session_id id, bool transferred) {
+    dismiss(core, id, (goodbye){.reason = GOODBYE_REPLACED, .transferred = transferred});
 }
 
 void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web) {

@@ -19,6 +19,9 @@ void sessions_dismiss(struct core *core, session_id id, goodbye_reason reason);
 // The same with `kicked`, and the goodbye says that a ban is why.
 void sessions_dismiss_banned(struct core *core, session_id id);
 
+// The same with `replaced`, and the goodbye says whether a transfer code has taken the account.
+void sessions_dismiss_replaced(struct core *core, session_id id, bool transferred);
+
 // Dismisses it with `goodbye moved`. `web` may be empty.
 void sessions_redirect(struct core *core, session_id id, const char *tcp, const char *web);
 

@@ -61,6 +61,13 @@ static bool may_make_guest(const struct request *request) {
     return true;
 }
 
+// A ticket or a token comes before a transfer code in the same request.
+static bool is_transfer(const struct request *request) {
+    return json_member(request->body, "transfer_code") != NULL &&
+           json_member(request->body, "ticket") == NULL &&
+           json_member(request->body, "token") == NULL;
+}
+
 // `token` is shown only when it is new.
 static void admit(const struct request *request, struct player *player,
                   const uint8_t digest[STORAGE_DIGEST_BYTES], const char *token) {
@@ -78,7 +85,7 @@ static void admit(const struct request *request, struct player *player,
     if (text_equal(json_string_or(request->body, "encoding", ""), "compact")) {
         sessions_use_compact(request->core, request->session);
     }
-    players_log_in(request->core, player, request->session, digest);
+    players_log_in(request->core, player, request->session, digest, is_transfer(request));
 }
 
 void accounts_admit_with_new_token(const struct request *request, struct player *player,
@@ -255,7 +262,7 @@ void accounts_handle_login(struct request *request) {
         log_in_with_ticket(request);
     } else if (json_member(request->body, "token") != NULL) {
         log_in_with_token(request);
-    } else if (json_member(request->body, "transfer_code") != NULL) {
+    } else if (is_transfer(request)) {
         credentials_log_in(request);
     } else {
         log_in_guest(request);

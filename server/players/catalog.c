@@ -45,7 +45,7 @@ static void write_turned_off(const struct core *core, buffer *out) {
     static const char *const names[FEATURE_COUNT] = {
         [FEATURE_BATTLES] = "battles",     [FEATURE_MATCHMAKING] = "matchmaking",
         [FEATURE_CHAT] = "chat",           [FEATURE_RENAMING] = "renaming",
-        [FEATURE_PURCHASES] = "purchases",
+        [FEATURE_PURCHASES] = "purchases", [FEATURE_DELETION] = "deletion",
     };
 
     json_array(out, "turned_off");

@@ -266,11 +266,11 @@ void players_release(struct core *core, struct player *player) {
 }
 
 void players_log_in(struct core *core, struct player *player, session_id session,
-                    const uint8_t digest[STORAGE_DIGEST_BYTES]) {
+                    const uint8_t digest[STORAGE_DIGEST_BYTES], bool transferred) {
     bool was_online = player->session != 0;
     if (sessions_unbind(core, player->session) != NULL) {
-        sessions_dismiss(core, player->session,
-                         GOODBYE_REPLACED); // Its hold passes to the new one.
+        // Its hold passes to the new one.
+        sessions_dismiss_replaced(core, player->session, transferred);
     } else {
         players_hold(core, player);
     }

@@ -94,9 +94,9 @@ void players_hold(struct core *core, struct player *player);
 void players_release(struct core *core, struct player *player);
 
 // Gives the session to the player, whose earlier one is dismissed, and tells `logged_in`. `digest`
-// is of the token that `logout` revokes.
+// is of the token that `logout` revokes. `transferred` is for a login by transfer code.
 void players_log_in(struct core *core, struct player *player, session_id session,
-                    const uint8_t digest[STORAGE_DIGEST_BYTES]);
+                    const uint8_t digest[STORAGE_DIGEST_BYTES], bool transferred);
 
 // Takes the player from their session, if they have one, without their going offline.
 void players_detach(struct core *core, struct player *player);

@@ -4,6 +4,8 @@
 #include "server/battles/pruning.h"
 #include "server/battles/redaction.h"
 #include "server/core/sessions.h"
+#include "server/players/accounts.h"
+#include "server/players/sanctions.h"
 #include "server/social/audiences/heard.h"
 #include "server/social/friends.h"
 #include "server/social/parties/parties.h"
@@ -94,6 +96,11 @@ void deletion_begin(struct core *core, struct player *player, goodbye_reason rea
 }
 
 void deletion_handle_request(struct request *request) {
+    // A backend's player would be back with their next ticket, as the same person with no mute.
+    if (!accounts_is_guest(request->player->id) &&
+        !sanctions_check(request, request->player, SANCTION_MUTE)) {
+        return;
+    }
     reply_ok(request);
     deletion_begin(request->core, request->player, GOODBYE_LOGOUT, (storage_callback){0});
 }

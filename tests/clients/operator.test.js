@@ -220,6 +220,9 @@ test("an operator reads a report, mutes its subject and closes it", async (t) =>
   await buttonOf(page, "Mute Bob").click();
   await page.click("dialog .danger");
   await sees("Muted Bob.");
+  await buttonOf(page, "Rename Bob").click();
+  await page.click("dialog .danger");
+  assert.equal((await bob.hears("profile_sync")).profile.name, "Player");
   await buttonOf(page, "Close the report on Bob").click();
   await page.locator("[name=note]").fill("For a day");
   await page.click("dialog .danger");

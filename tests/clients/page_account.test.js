@@ -12,6 +12,14 @@ async function moveHere(page, code) {
   await buttonOf(page, "Move my account here").click();
 }
 
+async function arriveByCode(t, server, code) {
+  const page = await openTab(t);
+  await page.goto(server.url);
+  await buttonOf(page, "I have a transfer code").click();
+  await moveHere(page, code);
+  await page.getByText("On your own").waitFor();
+}
+
 test("a guest moves to another browser, and deletes the account there", async (t) => {
   const { server, page, id, grant } = await annInTown(t);
   await grant({ gold: 77 });
@@ -28,13 +36,15 @@ test("a guest moves to another browser, and deletes the account there", async (t
   await moveHere(phone, code.toLowerCase().replaceAll("-", " "));
   await phone.locator(".purse", { hasText: "77 gold" }).waitFor({ state: "attached" });
 
-  await buttonOf(page, "Continue as Ann").click();
   await page.getByText("This account has moved to another device.").waitFor();
   assert.equal(await buttonOf(page, "Continue as Ann").count(), 0);
 
   await buttonOf(phone, "Account").click();
   await buttonOf(phone, "Get a transfer code").click();
   await phone.getByText("Write it down now").waitFor();
+  await buttonOf(phone, "Get another code").click();
+  await phone.getByText("The code above will stop working.").waitFor();
+  await answer(phone, "Cancel");
   assert.equal(await overflows(phone), false);
   await buttonOf(phone, "Delete my account").click();
   await answer(phone, "Delete for good");
@@ -43,6 +53,20 @@ test("a guest moves to another browser, and deletes the account there", async (t
   await phone.getByLabel("Your name").waitFor();
   assert.equal(await buttonOf(phone, "Continue as Ann").count(), 0);
   await server.api.expect(404, "getPlayer", { player: id });
+});
+
+test("a device that was away learns of the move when it returns", async (t) => {
+  const { server, page } = await annInTown(t, { flags: ["--deletion", "off"] });
+  await buttonOf(page, "Account").click();
+  await buttonOf(page, "Get a transfer code").click();
+  const code = await page.getByText(/^\w{4}(-\w{4}){3}$/).textContent();
+  assert.equal(await buttonOf(page, "Delete my account").count(), 0);
+  await buttonOf(page, "Exit").click();
+
+  await arriveByCode(t, server, code);
+  await buttonOf(page, "Continue as Ann").click();
+  await page.getByText("This account has moved to another device.").waitFor();
+  assert.equal(await buttonOf(page, "Continue as Ann").count(), 0);
 });
 
 test("an operator exports a player, deletes them, and prunes guests", async (t) => {

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { PHONE, buttonOf, openTab, overflows } from "./support/browser.js";
+import { PHONE, answer, buttonOf, openTab, overflows } from "./support/browser.js";
 import { ADMIN_TOKEN, annInTown } from "./support/lobby.js";
 import { inCheckout } from "./support/paths.js";
 import { temporaryFolder } from "./support/server.js";
@@ -54,4 +54,29 @@ test("a player climbs the ladder, and is paid when the season ends", async (t) =
   await server.api.expect(200, "reload");
   await page.getByText(/The season in Duel is over\. Rank 1 .*1,?000 gold/).waitFor();
   await page.getByText(/Your last season: Rank 1/).waitFor();
+});
+
+test("a match is found from the ladder, and its opponent reported from the result", async (t) => {
+  const { server, page, guest } = await annInTown(t, { device: PHONE });
+  const rival = await guest("Bob");
+  const name = await page.locator("li.person bdi", { hasText: "Bob" }).boundingBox();
+  const invite = await buttonOf(page, "Invite Bob").boundingBox();
+  assert.ok(invite.x > name.x + name.width, "A player's buttons stand beside their name.");
+
+  await buttonOf(page, "Ladder").click();
+  await page.getByText("Nobody is ranked yet.").waitFor();
+  await buttonOf(page, "Find a match: Duel").click();
+  await rival.request("match_join", { queue: "duel" });
+  await rival.hears("battle_start_sync");
+  await rival.request("battle_surrender");
+
+  await buttonOf(page, "Befriend or report").click();
+  await answer(page, "Report");
+  await answer(page, "Cheating");
+  await page.getByText("Reported Bob.").waitFor();
+  const [report] = (await server.api.expect(200, "listReports")).reports;
+  assert.deepEqual([report.player, report.reason], [rival.id, "Cheating"]);
+
+  await buttonOf(page, "Continue").click();
+  await page.getByText("You are ranked 1 of 2, with a rating of 1016.").waitFor();
 });

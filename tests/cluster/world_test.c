@@ -256,6 +256,9 @@ Test(world, a_challenged_party_moves_whole_and_is_watched_from_afar) {
 }
 
 Test(world, an_operator_reaches_a_player_through_any_node) {
+    http_expect(200,
+                call(&nodes[0], "PUT", NULL, "{'name':'Rob'}", "/v1/players/%s/name", bob->id));
+    cr_expect_str_eq(text_at(expect(bob, "profile_sync"), "profile.name"), "Rob");
     http_expect(200, call(&nodes[0], "PUT", NULL, NULL, "/v1/mutes/%s", bob->id));
     ask_refused(bob, "forbidden", "chat_send", "'channel':'world','text':'hi'");
     http_expect(200, call(&nodes[0], "PUT", NULL, NULL, "/v1/bans/%s", bob->id));

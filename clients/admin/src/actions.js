@@ -60,6 +60,12 @@ const NOTE = {
 };
 
 /** @type {Form} */
+const NAME = {
+  fields: () => [html("label", {}, "New name", html("input", { name: "name", value: "Player" }))],
+  read: ({ name }) => ({ name: String(name).trim() }),
+};
+
+/** @type {Form} */
 const AGE = {
   fields: () => [
     html(
@@ -107,6 +113,14 @@ export const actions = {
     path: "players/*/kick",
     done: "Kicked",
     warning: "They are disconnected, and may log in again.",
+  },
+  rename: {
+    label: "Rename",
+    method: "PUT",
+    path: "players/*/name",
+    done: "Renamed",
+    form: NAME,
+    warning: "They can change it again, unless they are muted. Past replays keep the old name.",
   },
   mute: {
     label: "Mute",

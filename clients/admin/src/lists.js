@@ -85,7 +85,7 @@ function playerRow(player) {
   return [
     html("bdi", {}, player.name),
     html("code", {}, player.id),
-    html("span", {}, `${player.level} `, ratingsLink(player)),
+    html("span.level", {}, `${player.level} · `, ratingsLink(player)),
     html(
       "span",
       {},
@@ -99,6 +99,7 @@ function playerRow(player) {
       ...(player.online ? [actions.kick] : []),
       player.muted ? actions.unmute : actions.mute,
       player.banned ? actions.unban : actions.ban,
+      actions.rename,
       actions.revoke,
       actions.export,
       actions.delete,

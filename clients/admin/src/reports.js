@@ -43,7 +43,7 @@ function reportCard(report) {
       ? html(
           "footer",
           {},
-          buttonsFor({ id: player, name }, [actions.mute, actions.ban], id),
+          buttonsFor({ id: player, name }, [actions.rename, actions.mute, actions.ban], id),
           buttonsFor({ id, name: `the report on ${name}` }, [actions.close]),
         )
       : html("p.quiet", {}, `Closed on ${momentWords(closed_at)}. `, html("bdi", {}, report.note)),

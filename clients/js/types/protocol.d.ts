@@ -599,7 +599,7 @@ export type Dropped = AssetCount & {
   drop: string;
 };
 export type CatalogGetReply = Ok & {
-  turned_off: ("battles" | "matchmaking" | "chat" | "renaming" | "purchases")[];
+  turned_off: ("battles" | "matchmaking" | "chat" | "renaming" | "purchases" | "deletion")[];
   content: string;
   languages: Language[];
   tables: Catalog;
@@ -1341,7 +1341,7 @@ export interface Need {
   has: number;
 }
 /**
- * The server is closing the connection. `moved` has `tcp` and `web`, and `kicked` may have `banned`.
+ * The server is closing the connection. `moved` has `tcp` and `web`, `kicked` may have `banned`, and `replaced` may have `transferred`.
  */
 export interface Goodbye {
   type: "goodbye";
@@ -1360,6 +1360,7 @@ export interface Goodbye {
   tcp?: string;
   web?: string;
   banned?: true;
+  transferred?: true;
 }
 /**
  * An invitation.
@@ -1883,7 +1884,7 @@ export interface SeasonEndSync {
  */
 export interface ProfileSync {
   type: "profile_sync";
-  reason: "grant" | "deduction" | "roster" | "season" | "variables" | "resolve";
+  reason: "grant" | "deduction" | "roster" | "season" | "variables" | "resolve" | "renamed";
   profile: Profile;
 }
 /**

@@ -85,9 +85,12 @@ export function startWelcome() {
     }
   });
   // A goodbye is passed on after the status that it brings.
-  client.on("goodbye", ({ banned }) => {
+  client.on("goodbye", ({ banned, transferred }) => {
     if (banned) {
       problem = FAREWELLS.banned ?? "";
+    } else if (transferred) {
+      problem = "This account has moved to another device.";
+      forgetAccount(client.token);
     }
   });
   addEventListener("storage", redraw);

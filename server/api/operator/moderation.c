@@ -5,6 +5,7 @@
 #include "protocol/members.h"
 #include "server/api/operator/live.h"
 #include "server/core/sessions.h"
+#include "server/players/profiles.h"
 #include "server/players/sanctions.h"
 #include "storage/operations/credentials.h"
 
@@ -53,6 +54,15 @@ static void kick(struct call *call, struct player *player, sanction_kind kind) {
     (void)kind;
     call_log(call, (log_subject){.player = player->id}, "kick");
     sessions_dismiss(call->core, player->session, GOODBYE_KICKED);
+}
+
+static void change_name(struct call *call, struct player *player, sanction_kind kind) {
+    (void)kind;
+    call_log(call, (log_subject){.player = player->id}, "rename");
+    players_set_identity(call->core, player, json_string_or(call->body, "name", NULL), NULL,
+                         player->fixed_level);
+    profiles_push(call->core, player, "renamed");
+    PARTS_TELL(profiles_changed, call->core, &player, 1);
 }
 
 static void finish_revoking(struct call *call, struct player *player, sanction_kind kind) {
@@ -130,6 +140,10 @@ void moderation_handle_player(struct call *call) {
 
 void moderation_handle_kick(struct call *call) {
     act_on_player(call, (moderation){.act = kick});
+}
+
+void moderation_handle_rename(struct call *call) {
+    act_on_player(call, (moderation){.act = change_name});
 }
 
 // The player is sent away only once the tokens are gone, so a login that was under way goes too.

@@ -1,4 +1,4 @@
-// What operators do to players: look up, kick, mute, ban, and revoke tokens.
+// What operators do to players: look up, kick, rename, mute, ban, and revoke tokens.
 #pragma once
 
 #include "server/api/calls/call.h"
@@ -11,6 +11,7 @@ enum {
 
 call_handler moderation_handle_player;
 call_handler moderation_handle_kick;
+call_handler moderation_handle_rename;
 call_handler moderation_handle_revoke;
 
 call_handler moderation_handle_mutes;

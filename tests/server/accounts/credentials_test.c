@@ -59,7 +59,11 @@ Test(credentials, a_code_moves_the_account_once_and_signs_the_old_device_out) {
     ask_ok(old, "profile_get", NULL);
     new = log_in_with(WITH_CODE, code);
     cr_expect_str_eq(new->id, old->id);
-    expect_goodbye(old, "replaced");
+    const cJSON *goodbye = expect(old, "goodbye");
+    cr_expect_str_eq(text_at(goodbye, "reason"), "replaced");
+    cr_expect(boolean_at(goodbye, "transferred"));
+    ask_ok(server_connect(&game), "login", WITH_CODE ",'token':'%s'", code, new->token);
+    cr_expect_null(at(expect(new, "goodbye"), "transferred"));
 
     crash_operated();
     ask_refused(server_connect(&game), "bad_credentials", "login", WITH_CODE, code);

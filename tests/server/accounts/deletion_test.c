@@ -89,7 +89,8 @@ Test(deletion, a_player_goes_from_every_row_and_reply_and_others_keep_their_past
     ask_ok(ann, "friend_add", "'player':'" ID "'");
     ask_ok(party[1], "friend_add", "'player':'%s'", ann->id);
     ask_ok(server_login(&game, "Bob"), "player_block", "'player':'" ID "','on':true");
-    http_expect(200, OPERATE("PUT", "{'reason':'" NAME " was rude'}", "/v1/mutes/" ID));
+    http_expect(200,
+                OPERATE("PUT", "{'duration_ms':1,'reason':'" NAME " was rude'}", "/v1/mutes/" ID));
     http_expect(201, post("/v1/players/" ID "/grants", "gift", "{'gold':5}"));
     recruit(ann, party[1]);
     const char *battles[] = {
@@ -192,6 +193,20 @@ Test(deletion, ladders_and_reports_let_go_and_their_words_do_not_come_back) {
     log_in_as(ID);
     ask_ok(ann, "player_report", "'player':'" ID "','reason':'again'");
     cr_expect_str_eq(tables_holding(NAME), "");
+}
+
+Test(deletion, a_backends_player_cannot_shed_a_mute_by_it) {
+    client *returning = log_in_as("u1");
+    client *guest = server_login(&game, "Ann");
+    http_expect(200, OPERATE("PUT", "{}", "/v1/mutes/u1"));
+    http_expect(200, OPERATE("PUT", "{}", "/v1/mutes/%s", guest->id));
+
+    const cJSON *refused = ask_refused(returning, "forbidden", "account_delete", NULL);
+    cr_expect_str_eq(text_at(refused, "reason"), "muted");
+    ask_ok(guest, "account_delete", NULL);
+
+    http_expect(200, OPERATE("DELETE", NULL, "/v1/mutes/u1"));
+    ask_ok(returning, "account_delete", NULL);
 }
 
 Test(deletion, a_queue_an_invitation_and_a_bar_let_go) {

@@ -22,6 +22,28 @@ Test(moderation, a_kicked_player_may_return_until_the_tokens_are_revoked) {
     server_await_log(&game, "admin token 1 from 127.0.0.1: revoke tokens player=guest:");
 }
 
+Test(moderation, an_operator_replaces_a_name_online_or_not) {
+    start_game(NULL);
+    client *ann = server_login(&game, "Ann");
+    client *rude = server_login(&game, "Rude");
+    recruit(ann, rude);
+    expect(ann, "party_sync");
+
+    http_expect(400, AS_ADMIN("PUT", "{'name':''}", "/v1/players/%s/name", rude->id));
+    http_expect(404, AS_ADMIN("PUT", "{'name':'Bob'}", "/v1/players/nobody/name"));
+    http_expect(200, AS_ADMIN("PUT", "{'name':'Bob'}", "/v1/players/%s/name", rude->id));
+    const cJSON *told = expect(rude, "profile_sync");
+    cr_expect_str_eq(text_at(told, "reason"), "renamed");
+    cr_expect_str_eq(text_at(told, "profile.name"), "Bob");
+    cr_expect_str_eq(text_at(expect(ann, "party_sync"), "party.members.1.name"), "Bob");
+
+    ADMIN_OK("POST", "/v1/players/%s/kick", rude->id);
+    http_expect(200, AS_ADMIN("PUT", "{'name':'Cy'}", "/v1/players/%s/name", rude->id));
+    server_stop(&game, SIGKILL);
+    start_game(NULL);
+    cr_expect_str_eq(text_at(ADMIN_OK("GET", "/v1/players/%s", rude->id), "player.name"), "Cy");
+}
+
 Test(moderation, a_mute_silences_every_channel_until_it_is_lifted) {
     start_game(NULL);
     client *ann = server_login(&game, "Ann");

@@ -18,6 +18,7 @@ static const struct {
     {"purchases", "unit_unlock", "'unit':'none'"},
     {"purchases", "exchange_make", "'exchange':'none','key':'k'"},
     {"purchases", "skill_upgrade", "'unit':'none','skill':'none'"},
+    {"deletion", "account_delete", "'unused':true"}, // Last, since it closes the connection.
 };
 
 // `features` are parted by spaces.
@@ -48,5 +49,6 @@ Test(switches, each_is_its_own) {
     expect_off("chat", ARGUMENTS("--chat", "off"));
     expect_off("renaming", ARGUMENTS("--renaming", "off"));
     expect_off("purchases", ARGUMENTS("--purchases", "off"));
+    expect_off("deletion", ARGUMENTS("--deletion", "off"));
     expect_off("", NULL);
 }

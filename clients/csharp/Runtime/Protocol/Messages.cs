@@ -916,6 +916,8 @@ namespace Turnstone.Protocol
         public const string Renaming = "renaming";
         /// <summary><c>purchases</c></summary>
         public const string Purchases = "purchases";
+        /// <summary><c>deletion</c></summary>
+        public const string Deletion = "deletion";
     }
 
     /// <summary>The protocol's <c>CatalogGetReply</c>.</summary>
@@ -2025,7 +2027,7 @@ namespace Turnstone.Protocol
         public const string Moved = "moved";
     }
 
-    /// <summary>The server is closing the connection. <c>moved</c> has <c>tcp</c> and <c>web</c>, and <c>kicked</c> may have <c>banned</c>.</summary>
+    /// <summary>The server is closing the connection. <c>moved</c> has <c>tcp</c> and <c>web</c>, <c>kicked</c> may have <c>banned</c>, and <c>replaced</c> may have <c>transferred</c>.</summary>
     public class Goodbye : Push
     {
         /// <summary>Views that object.</summary>
@@ -2043,6 +2045,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>banned</c>, if any.</summary>
         public bool Banned => Raw["banned"].AsBool ?? false;
+
+        /// <summary><c>transferred</c>, if any.</summary>
+        public bool Transferred => Raw["transferred"].AsBool ?? false;
     }
 
     /// <summary>An invitation.</summary>
@@ -2469,6 +2474,8 @@ namespace Turnstone.Protocol
         public const string Variables = "variables";
         /// <summary><c>resolve</c></summary>
         public const string Resolve = "resolve";
+        /// <summary><c>renamed</c></summary>
+        public const string Renamed = "renamed";
     }
 
     /// <summary>The player's profile, after the studio's backend or a season's reward has changed it.</summary>

@@ -16,6 +16,7 @@ import { cancelQuestion } from "../../shared/confirm.js";
 import { button, byId, isTyping, render } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
 import { learnChanges } from "../keeping/collection.js";
+import { showOneOf } from "../lobby/person.js";
 import { ask, askQuietly, client, myId, toast } from "../session.js";
 import { drawBar } from "./bar.js";
 import { clocks, secondsLeft } from "./clocks.js";
@@ -32,6 +33,7 @@ import { LiveView } from "./live.js";
 /** @import { PlaybackEvents } from "../../shared/sdk/src/index.js" */
 /** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
 
+const DELETED_PREFIX = "guest:deleted-";
 const COUNTDOWN_TICK_MS = 200;
 const REPLAY_PAGE_STEPS = 100;
 
@@ -240,11 +242,16 @@ function tickCountdown() {
 /** @param {LiveView} shown */
 function afterwards({ state, ending, replay }) {
   const hasReplay = state.ended && ending?.outcome !== "aborted";
+  const others = state.players.filter(
+    ({ id, bot }) => !bot && id !== myId() && !id.startsWith(DELETED_PREFIX),
+  );
   return [
     button("Continue", closeBattle, { class: "primary" }),
     replay
       ? button("Watch again", () => replay.seek(0))
       : hasReplay && button("Watch the replay", () => watchReplay(state.battle, ending?.outcome)),
+    others.length > 0 &&
+      button("Befriend or report", () => showOneOf(others), { "aria-haspopup": "dialog" }),
   ];
 }
 

@@ -4,7 +4,7 @@ import { confirmed } from "../../shared/confirm.js";
 import { button, html } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
 import { forgetAccount } from "../accounts.js";
-import { ask, client, onExit } from "../session.js";
+import { ask, client, isOffered, onExit } from "../session.js";
 import { sayOnWelcome } from "../welcome.js";
 
 /** @import { Profile } from "../../shared/sdk/types/protocol.js" */
@@ -16,6 +16,9 @@ export function startAccount() {
 }
 
 async function getCode() {
+  if (code && !(await confirmed("The code above will stop working.", "Replace it"))) {
+    return;
+  }
   code = (await ask("transfer_code_get"))?.transfer_code ?? "";
   redraw();
 }
@@ -50,6 +53,7 @@ export function accountSection(profile) {
         "It also brings the account back if this device is lost.",
       ),
       html("output.transfer-code", { key: "code", "aria-label": "Your transfer code" }, code),
+      code && html("p", {}, "On the other device, choose “I have a transfer code”."),
       html(
         "small",
         {},
@@ -57,14 +61,18 @@ export function accountSection(profile) {
           ? "Write it down now: it is not shown again. Whoever has it can take your account."
           : "A new code replaces any that you had before.",
       ),
-      button("Get a transfer code", getCode, { class: !code && "primary" }),
+      button(code ? "Get another code" : "Get a transfer code", getCode, {
+        key: "get",
+        class: !code && "primary",
+      }),
     ),
-    html(
-      "section.panel.account-part",
-      { key: "deletion" },
-      html("h2", {}, "Delete this account"),
-      html("p", {}, "Your name goes from the server, and from other players' replays."),
-      button("Delete my account", () => deleteAccount(profile), { class: "danger" }),
-    ),
+    isOffered("deletion") &&
+      html(
+        "section.panel.account-part",
+        { key: "deletion" },
+        html("h2", {}, "Delete this account"),
+        html("p", {}, "All that you own goes for good, and your name goes from every replay."),
+        button("Delete my account", () => deleteAccount(profile), { class: "danger" }),
+      ),
   ];
 }

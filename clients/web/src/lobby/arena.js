@@ -65,8 +65,11 @@ function queueButton({ id, name }, waitMs) {
   return button("Find a match", () => ask("match_join", { queue: id, content }), properties);
 }
 
-/** @param {QueueRow} queue */
-function queueCard(queue) {
+/**
+ * The player's rating in a queue, the button that joins it, and perhaps why they are not in it.
+ * @param {QueueRow} queue
+ */
+export function queueEntry(queue) {
   const { rating, wait_ms = 0 } = standing.queues.find(({ id }) => id === queue.id) ?? {};
   const waitMs = standing.readAt + wait_ms - Date.now();
   if (waitMs > 0) {
@@ -74,13 +77,19 @@ function queueCard(queue) {
     waitTimer = setTimeout(redraw, WAIT_TICK_MS);
   }
 
-  const rank = rating === undefined ? "Ranked" : `Rating ${rating}`;
-  const chips = [`${queue.seats} v ${queue.seats}`, ...(queue.ranked ? [rank] : [])];
   const note =
     waitMs > 0
       ? `You left a ranked battle. You can search again in ${waitWords(waitMs)}.`
       : ending?.queue === queue.id && ending.words;
-  return card(queue, queue.stage, chips, queueButton(queue, waitMs), note);
+  return { rating, join: queueButton(queue, waitMs), note };
+}
+
+/** @param {QueueRow} queue */
+function queueCard(queue) {
+  const { rating, join, note } = queueEntry(queue);
+  const rank = rating === undefined ? "Ranked" : `Rating ${rating}`;
+  const chips = [`${queue.seats} v ${queue.seats}`, ...(queue.ranked ? [rank] : [])];
+  return card(queue, queue.stage, chips, join, note);
 }
 
 export function arenaSection() {

@@ -6,8 +6,8 @@ import { redraw } from "../../shared/frames.js";
 import { whileOut } from "../../shared/steady.js";
 import { momentWords } from "../../shared/time.js";
 import { language } from "../language.js";
-import { askQuietly, client, onExit, toast } from "../session.js";
-import { refreshQueues } from "./arena.js";
+import { askQuietly, client, isOffered, onExit, toast } from "../session.js";
+import { queueEntry, refreshQueues } from "./arena.js";
 import { showPerson } from "./person.js";
 
 /** @import * as Protocol from "../../shared/sdk/types/protocol.js" */
@@ -132,19 +132,24 @@ function standings({ own, total, players, next }) {
       ? html("p", {}, `You are ranked ${own.rank} of ${total}, with a rating of ${own.rating}.`)
       : html("p.empty", {}, "Finish a ranked battle to get on the ladder."),
     html("ul", { id: "ladder" }, players.map(playerRow)),
+    total === 0 && html("p.empty", {}, "Nobody is ranked yet."),
     next !== undefined && button("More", () => whileOut(refreshLadder(next))),
   ];
 }
 
 export function ladderSection() {
-  const queue = shownQueue()?.id;
-  const queues = rankedQueues().map(({ id, name }) => choice(name, id === queue, { queue: id }));
+  const queue = shownQueue();
+  const entry = queue && isOffered("matchmaking") ? queueEntry(queue) : undefined;
+  const queues = rankedQueues().map(({ id, name }) =>
+    choice(name, id === queue?.id, { queue: id }),
+  );
   const scopes = SCOPES.map(([scope, label]) => choice(label, scope === chosen.scope, { scope }));
   return [
     html(
       "section.panel",
       { key: "ladder" },
-      html("h2", {}, "Ladder"),
+      html("div.heading.filters", {}, html("h2", {}, "Ladder"), entry?.join),
+      entry?.note && html("p", { key: "note" }, entry.note),
       html("div.actions.filters", {}, queues),
       html("div.actions.filters", {}, scopes),
       ladder && standings(ladder),

@@ -59,7 +59,7 @@ async function challenge({ id: player, name }) {
 /** @param {Person} person */
 async function reportPerson({ id: player, name }) {
   const question = [
-    html("p", {}, `Why do you report ${name}?`),
+    html("p", {}, "Why are you reporting ", html("bdi", {}, name), "?"),
     html("small", {}, "The game's operators will see what they have lately said to you."),
   ];
   const chosen = await choose(
@@ -152,6 +152,16 @@ function summary(person) {
 export async function showPerson(person) {
   const action = await choose(html("div.person", {}, summary(person)), actionsFor(person));
   action?.act();
+}
+
+/**
+ * The same for one of these, whom the player picks if there are several.
+ * @param {Person[]} people
+ */
+export async function showOneOf(people) {
+  const choices = people.map((person) => ({ label: person.name, person }));
+  const chosen = choices.length === 1 ? choices[0] : await choose("Which player?", choices);
+  return chosen && showPerson(chosen.person);
 }
 
 /**

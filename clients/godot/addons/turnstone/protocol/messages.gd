@@ -18,7 +18,7 @@ class ApiReply extends ApiObject:
 		get: return ApiRefusal.new(data) if data.get("type") == "error" else null
 
 
-## The server is closing the connection. `moved` has `tcp` and `web`, and `kicked` may have `banned`.
+## The server is closing the connection. `moved` has `tcp` and `web`, `kicked` may have `banned`, and `replaced` may have `transferred`.
 class ApiGoodbye extends ApiObject:
 	var type: String:
 		get: return data.get("type", "")
@@ -30,6 +30,8 @@ class ApiGoodbye extends ApiObject:
 		get: return data.get("web", "")
 	var banned: bool:
 		get: return data.get("banned", false)
+	var transferred: bool:
+		get: return data.get("transferred", false)
 
 
 ## An invitation.

@@ -2,7 +2,7 @@
 extends Node
 ## A signal for each push from the server.
 
-## The server is closing the connection. `moved` has `tcp` and `web`, and `kicked` may have `banned`.
+## The server is closing the connection. `moved` has `tcp` and `web`, `kicked` may have `banned`, and `replaced` may have `transferred`.
 signal goodbye(message: Turnstone.ApiGoodbye)
 ## An invitation.
 signal party_invite_recv(message: Turnstone.ApiPartyInviteRecv)
