@@ -221,7 +221,11 @@ test("so does each operator's route", async (t) => {
   });
   await fighter.request("player_report", { player: "u1", reason: "rude" });
   names.report = (await expect(200, "listReports")).reports[0].id;
-  const bodies = { closeReport: {}, pruneGuests: { older_than_ms: 86_400_000 } };
+  const bodies = {
+    closeReport: {},
+    pruneGuests: { older_than_ms: 86_400_000 },
+    renamePlayer: { name: "Player" },
+  };
   const adminOnly = [...operations.values()].filter(({ tags }) => tags.includes("admin"));
   for (const { operationId, requestBody, responses } of adminOnly) {
     const terms = bodies[operationId] ?? { reason: "spam", duration_ms: 60_000 };
@@ -229,7 +233,7 @@ test("so does each operator's route", async (t) => {
     await expect(Number(Object.keys(responses)[0]), operationId, { ...names, body });
     await apiOf(server, TOKEN).expect(403, operationId, names);
     if (404 in responses) {
-      await expect(404, operationId, { player: "nobody", battle: "none", report: "none" });
+      await expect(404, operationId, { player: "nobody", battle: "none", report: "none", body });
     }
   }
   assert.ok(saw("getStatus", 200) && saw("drain", 202) && saw("cancelDrain", 200));
