@@ -132,7 +132,7 @@ async function expectEvenSinceLastSave(page, value) {
 
 async function saveScenario(page, name) {
   await buttonOf(page, "Save…").click();
-  await control(page, "Name").fill(name);
+  await control(page, "Name").pressSequentially(name);
   await buttonOf(page, "Save").click();
   await page.getByText(`Saved as scenarios/${name}.json`).waitFor();
 }
@@ -204,10 +204,10 @@ test("a pikeman is dropped on the tactics game from another computer, and balanc
   // The designer plays the second side, which has to wait for its turn.
   await buttonOf(page, "Enemies’ view").click();
   await buttonOf(page, "I play").click();
-  await buttonOf(page, "Play").click();
   await page.locator(".skill", { hasText: "Hold" }).click();
   await page.locator("#log li:not(.later)", { hasText: "Warden uses Hold" }).waitFor();
-  await page.locator("#seek").fill("0");
+  await page.locator("#seek").fill("1");
+  await buttonOf(page, "Previous action").click();
   await until(async () => (await page.locator("#log li:not(.later)").count()) === 0);
 
   await goTo(page, "Tables");
@@ -228,6 +228,9 @@ test("tables' text stays text, stats are explained, and a study can be stopped",
   await page.locator(".unit[aria-label*=Slowed]").click();
   await page.locator(".fold", { hasText: "Speed" }).click();
   await page.getByText("-20% from Slowed").waitFor();
+  assert.match(await page.locator(".holdings").textContent(), /^HP \d+ of \d+.*Statuses: .*Slowed/);
+  await page.locator("#log .hit:has(+ .log-death)").last().click();
+  await page.getByText("how much the target’s HP really changed").waitFor();
   await control(page, "Add to Allies").selectOption("lancer");
   await page
     .locator("#log button", { hasText: `${name} uses` })
@@ -309,7 +312,44 @@ test("a designer cuts in and picks, against a later wave", async (t) => {
   await settled(page);
   assert.match(
     await page.locator("#log").textContent(),
-    /^Lancer uses Single Out\.Troll takes \d+\.Lancer uses Jab on Troll/,
+    /^Round 1Lancer uses Single Out\.Troll takes \d+\.Lancer uses Jab on Troll/,
   );
   assert.equal(await page.locator("#battle .complaint").count(), 0);
+});
+
+test("a sweep is chosen from a list and closes in on an even fight, through saves and a reload", async (t) => {
+  const { page, save } = await openWorkbench(t, "sample");
+  save(lancer());
+  await page.locator(".row", { hasText: "Lancernew" }).waitFor();
+  await page.getByRole("heading", { name: "Lancer" }).waitFor();
+  await buttonOf(page, "Try it in battle").click();
+  await control(page, "Stage").selectOption("duel");
+  await control(page, "Enemies 1").selectOption("pyromancer");
+
+  // The tables before the save have no lancer, but those before the next one do.
+  await goTo(page, "Balance");
+  await buttonOf(page, "Since the last save").click();
+  await control(page, "Battles each").fill("10");
+  await control(page, "Battles each").press("Enter");
+  await page.locator(".study .complaint", { hasText: "lancer" }).waitFor();
+  save(lancer({ power: "200%" }));
+  await control(page, "Win rate now").waitFor();
+  assert.match(
+    await control(page, "Changes").textContent(),
+    /skills![A-Z]+\d+impalepower 180% → 200%/,
+  );
+
+  await buttonOf(page, "Sweep a cell").click();
+  await control(page, "Choose a cell").selectOption("skills:impale:power");
+  await type(page, "Values", "100%; 300%");
+  await page.reload();
+  await buttonOf(page, "Run").click();
+  await page.getByText("The win rate crosses 50% between 100% and 300%.").waitFor();
+  await buttonOf(page, "Look closer").click();
+  await page.getByText(/50% between (100% and 150%|150% and 200%)/).waitFor();
+  assert.equal(await control(page, "Values").inputValue(), "100%; 150%; 200%; 250%; 300%");
+
+  await buttonOf(page, "Since the last save").click();
+  await buttonOf(page, "Sweep a cell").click();
+  await page.locator(".plot").waitFor();
 });

@@ -4,7 +4,7 @@ import { byId, html, render } from "../shared/dom.js";
 import { redraw, startFrames } from "../shared/frames.js";
 import { takeTokenFromLink } from "./api.js";
 import { balancePage } from "./balance/page.js";
-import { stopStudy } from "./balance/studies.js";
+import { keepPlan, stopStudy } from "./balance/studies.js";
 import { tickBattle } from "./battle/bout.js";
 import { battleSide, drawBattle, startBattle } from "./battle/screen.js";
 import { showValues } from "./controls.js";
@@ -58,6 +58,7 @@ addEventListener("hashchange", () => {
 });
 addEventListener("resize", redraw);
 addEventListener("pagehide", stopStudy);
+addEventListener("pagehide", keepPlan);
 
 takeTokenFromLink();
 startDropping();

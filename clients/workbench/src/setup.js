@@ -5,7 +5,7 @@ import { catalog, nameOf, rowOf } from "../shared/catalog.js";
 import { html } from "../shared/dom.js";
 import { store, storedJson } from "../shared/storage.js";
 import { action, complaint, field, number, pressable, select, text } from "./controls.js";
-import { Answer, now } from "./game.js";
+import { Answer, now, unitGroups } from "./game.js";
 
 /** @import { Build } from "./game.js" */
 
@@ -173,7 +173,7 @@ function buildDetails(build) {
  */
 function lineup(title, units, seat) {
   const level = seat?.level ?? 1;
-  const options = catalog.units ?? [];
+  const options = unitGroups();
   const rows = units.map((build, at) => {
     const name = `${title} ${at + 1}`;
     const toggle = () => (opened = opened === build ? undefined : build);

@@ -25,7 +25,7 @@ const DOUBLE_CLICK_MS = 150;
 const POLL_MS = 20;
 const HELD_FOCUS = ":focus[aria-disabled=true]";
 const NETWORK_FAILURE =
-  /^WebSocket connection to|^Failed to load resource: (net::|.* status of 40[13] )/;
+  /^WebSocket connection to|^Failed to load resource: (net::|.* status of (401|403|422) )/;
 
 const browser = await launchBrowser();
 after(() => browser.close());

@@ -1,107 +1,42 @@
-// The Balance tab: the form of a study, its progress, and its charts.
+// The Balance tab: the charts of a study, under its form.
 
 import { html } from "../../shared/dom.js";
 import { changeList } from "../changes.js";
-import { action, complaint, field, number, segments, select, text } from "../controls.js";
+import { action, complaint, select } from "../controls.js";
 import { counted } from "../folder.js";
 import { bars, card, columns, gauge, heatMap, line, shifts } from "./charts.js";
 import { WIN_RATE, figuresOf, shown, subjectOf } from "./figures.js";
-import { currentBasis, isRunning, plan, runStudy, stopStudy, study } from "./studies.js";
+import { studyForm } from "./form.js";
+import {
+  currentBasis,
+  isRunning,
+  latest,
+  plan,
+  runStudy,
+  study,
+  valuesBetween,
+} from "./studies.js";
 
 /** @import { Kind, Study } from "./studies.js" */
 
-/** @type {[Kind, string][]} */
-const KINDS = [
-  ["single", "This fight"],
-  ["sweep", "Sweep a cell"],
-  ["levels", "Range of levels"],
-  ["against", "Since the last save"],
-  ["career", "A new account"],
-];
+/** @type {Record<Kind, string>} */
+const INVITATIONS = {
+  single: "Press Run, and the AI fights the setup on the left that many times.",
+  sweep:
+    "See what other values of a cell would do, without changing it. Choose one above, or press Sweep beside any cell in Tables.",
+  levels:
+    "Press Run, and the allies fight at each level. Waves grow by their formula; enemies that you chose stay as they are.",
+  against:
+    "Press Run, and the same battles are fought with the tables before and after the last save.",
+  career: "Press Run, and a new account plays and shops for that many days.",
+};
 
-const BATTLES_MAX = 1000000;
-const DAYS_MAX = 365;
+const EVEN = 0.5;
 const MOVED_SHARE_MIN = 0.02;
 const NOTHING = { value: 0, isShare: false };
 
 /** The figure that a sweep, a range of levels or an account charts. */
 let charted = WIN_RATE;
-
-function axisFields() {
-  const rows = plan.axes.map((axis, at) => {
-    const cell = at === 0 ? "Cell" : "Second cell";
-    const values = at === 0 ? "Values" : "Second values";
-    return html(
-      "div.axis",
-      {},
-      field(
-        cell,
-        text(cell, axis.cell, (typed) => (axis.cell = typed.trim()), {
-          placeholder: "table:row:column",
-        }),
-      ),
-      field(
-        values,
-        text(values, axis.values, (typed) => (axis.values = typed), {
-          placeholder: "100%, 150%, 200%",
-        }),
-      ),
-      at === 0
-        ? plan.axes.length === 1 &&
-            action("Add an axis", () => plan.axes.push({ cell: "", values: "" }))
-        : action("Remove", () => plan.axes.pop()),
-    );
-  });
-  const isBlank = plan.axes.some(({ cell }) => cell === "");
-  return [
-    ...rows,
-    isBlank &&
-      html("p.empty", {}, "Or open a node in Tables, and press Sweep beside one of its cells."),
-  ];
-}
-
-function studyForm() {
-  const { kind, levels } = plan;
-  return html(
-    "section.panel.study",
-    { key: "study" },
-    html(
-      "div.toolbar",
-      {},
-      segments(KINDS, kind, (other) => (plan.kind = other)),
-      html("span.who"),
-      kind === "levels" && [
-        field(
-          "From level",
-          number("From level", levels.from, (level) => (levels.from = level)),
-        ),
-        field(
-          "To level",
-          number("To level", levels.to, (level) => (levels.to = level)),
-        ),
-      ],
-      kind === "career"
-        ? field(
-            "Days",
-            number("Days", plan.days, (days) => (plan.days = days), { max: DAYS_MAX }),
-          )
-        : field(
-            "Battles each",
-            number("Battles each", plan.battles, (count) => (plan.battles = count), {
-              max: BATTLES_MAX,
-            }),
-          ),
-      isRunning()
-        ? action("Stop", stopStudy, { class: "danger" })
-        : action("Run", runStudy, { class: "primary" }),
-    ),
-    kind === "sweep" && axisFields(),
-    isRunning() &&
-      html("progress", { key: "progress", value: study?.share, "aria-label": "Progress" }),
-    complaint(study?.error),
-    study?.isStopped && html("p.empty", { role: "status" }, "Stopped."),
-  );
-}
 
 /**
  * @param {Record<string, any>[]} entries
@@ -142,10 +77,10 @@ function fightCharts(report) {
     ),
     card("Damage per battle", barsOf(skills, "damage")),
     card("Uptime of statuses", barsOf(uptime, "share")),
-    card("Rewards per battle", barsOf(rewards, "per_battle")),
     card("Healing per battle", barsOf(skills, "healing")),
     card("Uses per battle", barsOf(skills, "uses")),
     card("How often each falls", barsOf(units, "fall_rate")),
+    card("Rewards per battle", barsOf(rewards, "per_battle")),
   ];
 }
 
@@ -177,13 +112,41 @@ function axisChart(axes, reports, usual = WIN_RATE) {
   );
 }
 
+/**
+ * Where a sweep of one cell first crosses an even fight, if it does.
+ * @param {string} cell
+ * @param {any[]} trials
+ */
+function crossing(cell, trials) {
+  const wins = trials.map((trial) => trial.win_rate.value >= EVEN);
+  const at = wins.indexOf(!wins[0]);
+  if (at < 0) {
+    return undefined;
+  }
+  const [one, other] = [trials[at - 1].values[cell], trials[at].values[cell]];
+  const closer = valuesBetween(one, other);
+  const zoom = () => {
+    plan.axes = [{ cell, values: closer?.join("; ") ?? "" }];
+    runStudy();
+  };
+  return html(
+    "p.notice.card.wide",
+    { key: "crossing" },
+    `The win rate crosses 50% between ${one} and ${other}.`,
+    closer && action("Look closer", zoom),
+  );
+}
+
 /** @param {any[]} trials */
 function sweepChart(trials) {
   const [first, second] = Object.keys(trials[0].values);
   const labelsOf = (/** @type {string} */ cell, /** @type {any[]} */ some) =>
     some.map(({ values }) => values[cell]);
   if (second === undefined) {
-    return axisChart([{ name: first, labels: labelsOf(first, trials) }], trials);
+    return [
+      crossing(first, trials),
+      axisChart([{ name: first, labels: labelsOf(first, trials) }], trials),
+    ];
   }
 
   // A value that was listed twice is drawn once.
@@ -238,8 +201,11 @@ function careerChart(days) {
   return axisChart([{ name: "day", labels }], days, "level");
 }
 
-/** @param {Study} done */
-function charts({ kind, asked, results = [] }) {
+/**
+ * @param {Study} done
+ * @param {boolean} isOld Whether another is running to replace it.
+ */
+function charts({ kind, asked, results = [] }, isOld) {
   const draw = {
     single: () => fightCharts(results[0]),
     sweep: () => sweepChart(results[0].sweep),
@@ -248,21 +214,22 @@ function charts({ kind, asked, results = [] }) {
     against: () => changeCharts(results[0]),
     career: () => careerChart(results[0].days),
   };
-  return html("div.cards", { key: kind }, draw[kind]());
+  return html("div.cards", { key: kind, "aria-busy": isOld }, draw[kind]());
 }
 
 export function balancePage() {
-  if (study?.results && study.kind === plan.kind && study.basis !== currentBasis()) {
+  const { kind } = plan;
+  const last = latest[kind];
+  const hasEnded = last?.results !== undefined || last?.error !== undefined;
+  if (hasEnded && last.basis !== currentBasis() && !isRunning()) {
     runStudy();
   }
-  const done = study?.results && study.kind === plan.kind ? study : undefined;
-  const hint =
-    plan.kind === "career"
-      ? "Press Run, and a new account plays and shops for that many days."
-      : "Press Run, and the AI fights the setup on the left that many times.";
+  const current = latest[kind];
+  const isOld = current === study && isRunning();
+  const done = isOld ? current?.earlier : current?.results && current;
   return [
     studyForm(),
-    plan.kind === "against" && changeList(),
-    done ? charts(done) : !isRunning() && html("p.empty.invitation", {}, hint),
+    kind === "against" && changeList(),
+    done ? charts(done, isOld) : !isRunning() && html("p.empty.invitation", {}, INVITATIONS[kind]),
   ];
 }

@@ -1,6 +1,7 @@
 // What is to be studied, and the study that runs or has run.
 
 import { redraw } from "../../shared/frames.js";
+import { store, storedJson } from "../../shared/storage.js";
 import { call, messageOf } from "../api.js";
 import { now } from "../game.js";
 import { currentSetup } from "../setup.js";
@@ -12,7 +13,9 @@ import { currentSetup } from "../setup.js";
  * @property {Kind} kind
  * @property {Record<string, unknown> & {levels?: number[]}} asked
  * @property {string} basis
- * @property {number} share How far it is, from 0 to 1.
+ * @property {number} [played] How far it is, of `battles`.
+ * @property {number} [battles]
+ * @property {Study} [earlier] The last of its kind that finished, which is shown meanwhile.
  * @property {number} [number]
  * @property {boolean} [isStopped]
  * @property {any[]} [results] Each is what `turnstone sim --json` gives.
@@ -22,6 +25,9 @@ import { currentSetup } from "../setup.js";
 const POLL_MS = 100;
 const LEVELS_MAX = 20;
 const SWEEP_FACTORS = [0.5, 0.75, 1, 1.25, 1.5];
+const CLOSER_SHARES = [0, 0.25, 0.5, 0.75, 1];
+const FIRST_NUMBER = /(?<![\w.])\d+(\.\d+)?/;
+const STORED_AS = "turnstone.workbench.plan";
 
 export const plan = {
   /** @type {Kind} */
@@ -33,8 +39,17 @@ export const plan = {
   days: 14,
 };
 
-/** @type {Study | undefined} */
+Object.assign(plan, storedJson("sessionStorage", STORED_AS));
+
+/** @type {Study | undefined} The one that was started last. Only it may be running. */
 export let study;
+/** @type {Partial<Record<Kind, Study>>} */
+export const latest = {};
+
+/** So that the form is as it was after a reload. */
+export function keepPlan() {
+  store("sessionStorage", STORED_AS, JSON.stringify(plan));
+}
 
 /**
  * Whether a cell has a number to vary.
@@ -53,7 +68,7 @@ export function isSweepable(column, text) {
  */
 export function sweepCell(cell, text) {
   const values = SWEEP_FACTORS.map((factor) =>
-    text.replace(/(?<![\w.])\d+(\.\d+)?/, (found) => {
+    text.replace(FIRST_NUMBER, (found) => {
       const scaled = Number(found) * factor;
       return String(found.includes(".") ? Number(scaled.toFixed(4)) : Math.round(scaled));
     }),
@@ -61,6 +76,22 @@ export function sweepCell(cell, text) {
   const axis = { cell, values: [...new Set(values)].join("; ") };
   plan.axes = plan.axes[1]?.cell === "" ? [plan.axes[0], axis] : [axis];
   plan.kind = "sweep";
+}
+
+/**
+ * Values from one to the other, if they differ only in their first number and any lie between.
+ * @param {string} one
+ * @param {string} other
+ */
+export function valuesBetween(one, other) {
+  const [from, to] = [one, other].map((text) => Number(FIRST_NUMBER.exec(text)?.[0]));
+  const digits = Number.isInteger(from) && Number.isInteger(to) ? 0 : 4;
+  const texts = CLOSER_SHARES.map((share) =>
+    one.replace(FIRST_NUMBER, String(Number((from + (to - from) * share).toFixed(digits)))),
+  );
+  const values = [...new Set(texts)];
+  const areAlike = one.replace(FIRST_NUMBER, "") === other.replace(FIRST_NUMBER, "");
+  return areAlike && values.length > 2 ? values : undefined;
 }
 
 /** Evenly spread, with both ends. */
@@ -102,7 +133,7 @@ async function follow(running) {
       "GET",
       `study?number=${running.number}`,
     );
-    Object.assign(running, { results, share: played / battles || 0 });
+    Object.assign(running, { results, played, battles });
     running.isStopped ||= stopped;
     redraw();
   }
@@ -122,9 +153,16 @@ export async function runStudy() {
     against: { setup, battles, against: true },
     career: { days: plan.days, seed: setup.seed },
   }[kind];
+  const last = latest[kind];
+  const earlier = last?.results ? { ...last, earlier: undefined } : last?.earlier;
   /** @type {Study} */
-  const running = { kind, asked, basis: currentBasis(), share: 0 };
-  study = running;
+  const running = { kind, asked, basis: currentBasis(), earlier };
+  study = latest[kind] = running;
+
+  if (kind === "sweep" && (axes[0].cell === "" || axes[0].values.trim() === "")) {
+    running.error = "Choose a cell, and the values to try in it.";
+    return;
+  }
 
   try {
     running.number = (await call("POST", "study", JSON.stringify(asked))).study;

@@ -48,6 +48,8 @@ export const bout = {
 /** What the moves were made in. They mean nothing in another battle. */
 let movedIn = "";
 let startsAnew = true;
+/** Whether the designer has just taken a side, which then goes on to its next choice. */
+let goesOn = false;
 
 /**
  * A step may be a whole round, which is too much to scrub by.
@@ -232,6 +234,7 @@ export function openScenario(scenario) {
  */
 export function take(side, plays) {
   Object.assign(bout, { side, plays });
+  goesOn = plays;
   if (plays && side === 1) {
     seatEnemies();
   }
@@ -254,8 +257,14 @@ export function currentView() {
       bout.view.reel.seek(startsAnew && fought?.failure ? bout.view.moments.length : step);
       bout.view.reel.paused = paused;
     }
+    goesOn ||= startsAnew && bout.plays;
     startsAnew = false;
     pick({});
+  }
+  if (goesOn && battle.isFresh && bout.view) {
+    goesOn = false;
+    bout.view.reel.paused = false;
+    redraw();
   }
   return bout.view;
 }

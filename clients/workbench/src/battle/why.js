@@ -1,5 +1,6 @@
 // Why a step went as it did: a hit's pipeline, a unit's stats, triggers, effects and the AI.
 
+import { pileChips, valueChips } from "../../shared/battle/inspection.js";
 import { nameOf, rowOf, wordsOf } from "../../shared/catalog.js";
 import { html } from "../../shared/dom.js";
 import { action, complaint, pressable } from "../controls.js";
@@ -70,6 +71,7 @@ function pipeline(stages, who) {
   const rows = stages.map((stage, at) => {
     const { row, does, value, formulas = {} } = stage;
     const isIdle = does === "gives" && value === stages[at - 1]?.value;
+    const isCut = ["deals", "heals"].includes(does) && value < stages[at - 1]?.value;
     return html(
       isIdle ? "li.idle" : "li",
       {},
@@ -81,11 +83,13 @@ function pipeline(stages, who) {
         {},
         Object.values(formulas).map((formula) => html("code", {}, formula)),
         evidence(stage),
+        isCut && html("small", {}, "This is how much the target’s HP really changed."),
       ),
     );
   });
+  const verb = stages.at(-1)?.does === "heals" ? "heals" : "hits";
   return [
-    html("h2", {}, `${who(stages[0].source)} hits ${who(stages[0].target)}`),
+    html("h2", {}, `${who(stages[0].source)} ${verb} ${who(stages[0].target)}`),
     html("ol.pipeline", { key: "pipeline" }, rows),
   ];
 }
@@ -136,7 +140,7 @@ function noteEntry({ trigger, idle, choice }, key, who) {
     return foldable(
       key,
       summary(
-        `${trigger.trigger} of ${who(trigger.holder)}`,
+        `${wordsOf(trigger.trigger)} (${who(trigger.holder)})`,
         fired ? "fired" : "did not fire",
         fired ? ".good" : ".warn",
       ),
@@ -144,7 +148,7 @@ function noteEntry({ trigger, idle, choice }, key, who) {
     );
   }
   if (idle) {
-    const words = `${idle.effect}${idle.target ? ` on ${who(idle.target)}` : ""}`;
+    const words = `${wordsOf(idle.effect)}${idle.target ? ` on ${who(idle.target)}` : ""}`;
     return foldable(key, summary(words, "did nothing", ".warn"), [
       html("p", {}, `Because ${idle.reason}.`),
       ...evidence(idle),
@@ -167,6 +171,43 @@ function noteEntry({ trigger, idle, choice }, key, who) {
 }
 
 /**
+ * What the side in view sees of a unit: its HP, resources, piles, hand, statuses and cooldowns.
+ * @param {BoutView} view
+ * @param {number} id
+ */
+function holdings(view, id) {
+  const unit = view.unit(id);
+  if (unit === undefined) {
+    return undefined;
+  }
+  const resources = Object.entries(unit.values).filter(([name]) => rowOf("resources", name));
+  const lists = {
+    Hand: unit.skills.filter(({ pile }) => pile === "hand").map(({ name }) => name),
+    Statuses: view
+      .statusesOf(unit)
+      .map(({ name, stacks }) => (stacks > 1 ? `${name} ×${stacks}` : name)),
+    Cooldowns: (unit.cooldowns ?? []).map(
+      ({ skill, cooldown }) => `${nameOf("skills", skill)} ${cooldown}`,
+    ),
+  };
+  return html(
+    "div.holdings",
+    { key: "holdings" },
+    html(
+      "div.actions",
+      {},
+      html("span.chip", {}, "HP ", html("b", {}, `${unit.hp} of ${unit.max_hp}`)),
+      valueChips(Object.fromEntries(resources)),
+      pileChips(unit.piles),
+    ),
+    Object.entries(lists).map(
+      ([title, names]) =>
+        names.length > 0 && html("p", {}, html("b", {}, `${title}: `), names.join(", ")),
+    ),
+  );
+}
+
+/**
  * @param {BoutView} view
  * @param {Reasons} found
  */
@@ -180,6 +221,7 @@ function statsPanel(view, { units }) {
         html("h2", {}, view.names.of(unit.id)),
         action("Close", () => (view.inspected = undefined)),
       ),
+      holdings(view, unit.id),
       html("ul.folds", { key: "stats" }, unit.stats.map(statEntry)),
     ]
   );
