@@ -169,7 +169,8 @@ function cellRow(line, { column, cell, text }) {
  */
 function emphasised({ text, cells = [] }) {
   const name = cells.find(({ column }) => column === "name")?.text ?? "";
-  const lead = text.startsWith(name) ? name : "";
+  const copies = /^\d+ × /.exec(text)?.[0] ?? "";
+  const lead = text.startsWith(copies + name) ? copies + name : "";
   const parts = text.slice(lead.length).split(FIGURE);
   return [
     lead && html("b", {}, lead),
