@@ -671,6 +671,7 @@ typedef struct season_reward_row {
     row_head head;
     int rank;
     fixed top_percent;
+    int min_battles;
     battle_amounts assets;
 } season_reward_row;
 

@@ -1,6 +1,7 @@
 // Sorts the cells of every row under their columns, lifts out the rows that are written in place,
 // and settles which rows count.
 #include <stdlib.h>
+#include <strings.h>
 
 #include "battle/compiler/compilation.h"
 
@@ -10,6 +11,8 @@ typedef struct gathering {
     size_t layer;
     size_t serial;
     bool *overridden; // For each override, whether it has found its row.
+    const table_set *sets;
+    size_t set_count;
 } gathering;
 
 static draft *gather_row(gathering *self, pack_table which, const table_cell *written,
@@ -69,9 +72,45 @@ static const table_cell *split(compilation *self, const schema_column *column,
     }
 }
 
+static bool has_row(const table *written, const char *id) {
+    for (size_t i = 0; i < written->count; i++) {
+        const table_cell *cell = table_cell_find(&written->rows[i], "id");
+        if (cell != NULL && cell->text != NULL && strcasecmp(cell->text, id) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_written(const gathering *self, pack_table which, const char *id) {
+    for (const table_set *set = self->sets; set < self->sets + self->set_count; set++) {
+        for (size_t i = 0; i < set->count; i++) {
+            if (schema_find_table(set->tables[i].name) == which && has_row(&set->tables[i], id)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// A game's stats and parameters are headings too, so a column that is newer than they may be gives
+// way to them. Otherwise adding one would change what a table means.
+static const schema_column *find_column(const gathering *self, pack_table which, const char *name) {
+    const schema_column *found = schema_find_column(which, name);
+    const schema_table *schema = &schema_tables[which];
+    bool yields = found != NULL && (found->flags & COLUMN_YIELDS) != 0;
+    for (size_t i = 0; yields && i < schema->column_count; i++) {
+        const schema_column *map = &schema->columns[i];
+        if ((map->flags & COLUMN_SPREAD) != 0 && is_written(self, map->table, name)) {
+            return NULL;
+        }
+    }
+    return found;
+}
+
 static void gather_cell(gathering *self, draft *row, const table_cell *written, bool overrides) {
     compilation *run = self->compilation;
-    const schema_column *column = schema_find_column(row->table, written->name);
+    const schema_column *column = find_column(self, row->table, written->name);
     const table_cell *parts = column != NULL ? split(run, column, written) : written;
     if (parts == NULL) {
         row->broken = true;
@@ -284,8 +323,9 @@ static bool has_game(const compilation *self) {
 }
 
 void gather_rows(compilation *self, const table_set *sets, size_t set_count) {
-    gathering run = {self, .overridden = arena_new(&self->scratch, self->options.override_count + 1,
-                                                   sizeof(bool))};
+    gathering run = {self, .sets = sets, .set_count = set_count,
+                     .overridden =
+                         arena_new(&self->scratch, self->options.override_count + 1, sizeof(bool))};
     for (const schema_built_in *row = schema_built_ins; row->id != NULL; row++) {
         gather_overrides(&run, add_draft(&run, row->table, row->id, (table_origin){0}));
     }

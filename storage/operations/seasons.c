@@ -33,6 +33,7 @@ enum {
 enum {
     REWARD_RANK,
     REWARD_MILLIONTHS,
+    REWARD_MIN_BATTLES,
     REWARD_ASSETS,
     REWARD_VALUES,
 };
@@ -109,10 +110,11 @@ static const void *end_season(sql *db, const sql_value *end) {
         int64_t share = (listed * reward[REWARD_MILLIONTHS].integer + MILLION - 1) / MILLION;
         int64_t rank = reward[REWARD_RANK].integer;
         sql_run(db,
-                "INSERT INTO season_rewards (queue, season, place, last_rank, assets) "
-                "VALUES (?1, ?2, ?3, ?4, ?5)",
+                "INSERT INTO season_rewards (queue, season, place, last_rank, min_battles, assets) "
+                "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
                 SQL_VALUES(queue, season, sql_integer(place++),
-                           sql_integer(rank > 0 ? rank : share), reward[REWARD_ASSETS]));
+                           sql_integer(rank > 0 ? rank : share), reward[REWARD_MIN_BATTLES],
+                           reward[REWARD_ASSETS]));
     }
     return NULL;
 }
@@ -129,6 +131,7 @@ void storage_season_close(storage_batch *batch, const storage_season_end *end) {
         sql_value *reward = arguments + END_VALUES + i * REWARD_VALUES;
         reward[REWARD_RANK] = sql_integer(end->rewards[i].rank);
         reward[REWARD_MILLIONTHS] = sql_integer(end->rewards[i].millionths);
+        reward[REWARD_MIN_BATTLES] = sql_integer(end->rewards[i].min_battles);
         reward[REWARD_ASSETS] = sql_slice(end->rewards[i].assets);
     }
 

@@ -28,6 +28,7 @@ typedef struct storage_seasons {
 typedef struct storage_season_reward {
     int64_t rank;
     int64_t millionths;
+    int64_t min_battles;
     slice assets; // JSON
 } storage_season_reward;
 

@@ -19,7 +19,8 @@
 #define SELECT_FINISHES(at_home)                                                                   \
     "SELECT s.player, s.queue, e.id, s.season, s.final_rank, s.rating, "                           \
     "(SELECT assets FROM season_rewards r WHERE r.queue = s.queue AND r.season = s.season "        \
-    "AND last_rank >= s.final_rank ORDER BY place LIMIT 1), e.reference, " at_home " "             \
+    "AND last_rank >= s.final_rank AND min_battles <= s.battles ORDER BY place LIMIT 1), "         \
+    "e.reference, " at_home " "                                                                    \
     "FROM standings s JOIN ended_seasons e ON e.queue = s.queue AND e.number = s.season "
 
 // A list of storage_finish.

@@ -67,8 +67,9 @@ CREATE TABLE ended_seasons (
 CREATE TABLE season_rewards (
     queue TEXT NOT NULL,
     season INTEGER NOT NULL,
-    place INTEGER NOT NULL, -- A player gets the first that reaches their rank
+    place INTEGER NOT NULL, -- A player gets the first that their rank and battles reach
     last_rank INTEGER NOT NULL,
+    min_battles INTEGER NOT NULL,
     assets TEXT NOT NULL, -- JSON
     PRIMARY KEY (queue, season, place)
 ) STRICT, WITHOUT ROWID;

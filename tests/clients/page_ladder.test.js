@@ -18,7 +18,7 @@ test("a player climbs the ladder, and is paid when the season ends", async (t) =
     fs.writeFileSync(path.join(content, `${table}.json`), JSON.stringify(rows));
   const [duel] = JSON.parse(fs.readFileSync(path.join(content, "queues.json"), "utf8"));
   write("queues", [{ ...duel, seasons: "spring" }]);
-  write("season_rewards", [{ id: "champion", rank: 1, assets: { gold: 1000 } }]);
+  write("season_rewards", [{ id: "champion", rank: 1, min_battles: 0, assets: { gold: 1000 } }]);
   const endSeasonAt = (unixMs) => {
     const ends = new Date(unixMs).toISOString().replace(/\.\d+/, "");
     write("seasons", [{ id: "spring", ends, rewards: "champion" }]);

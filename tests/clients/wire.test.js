@@ -313,7 +313,7 @@ test("a ladder, and the end of its season", async (t) => {
   const folder = temporaryFolder(t);
   const seasonUntil = (unixMs) => {
     const ends = new Date(unixMs).toISOString().replace(/\.\d+/, "");
-    return [{ id: "first", ends, rewards: [{ rank: 1, assets: "gold: 7" }] }];
+    return [{ id: "first", ends, rewards: [{ rank: 1, min_battles: 0, assets: "gold: 7" }] }];
   };
   writeTables(folder, {
     game: [{ id: "game", starter_units: "knight" }],

@@ -17,8 +17,9 @@ static const char fixed_tables[] = "{"
     "'stages':[{'id':'pit','turn_seconds':86400}],"
     "'queues':[{'id':'casual','stage':'pit'},"
     "  {'id':'duel','stage':'pit','ranked':true,'window':9000,'seasons':['s1','s2','s3']}],"
-    "'season_rewards':[{'id':'first','rank':1,'assets':{'gold':500,'owl':1}},"
-    "  {'id':'half','top_percent':50,'assets':{'gold':50}}],"
+    "'season_rewards':[{'id':'first','rank':1,'min_battles':0,'assets':{'gold':500,'owl':1}},"
+    "  {'id':'keen','top_percent':100,'assets':{'gold':7}},"
+    "  {'id':'half','top_percent':50,'min_battles':0,'assets':{'gold':50}}],"
     "'seasons':[";
 // clang-format on
 
@@ -30,8 +31,8 @@ char *seasons_tables(int64_t first_end_unix_ms, int64_t length_ms) {
         struct tm parts;
         time_t end = (first_end_unix_ms + i * length_ms) / 1000;
         cr_assert_gt(strftime(moment, sizeof moment, "%FT%TZ", gmtime_r(&end, &parts)), 0);
-        buffer_format(&text, "{'id':'s%d','ends':'%s','rewards':['first','half']}%s", i + 1, moment,
-                      i < 2 ? "," : "]}");
+        buffer_format(&text, "{'id':'s%d','ends':'%s','rewards':['first','half','keen']}%s", i + 1,
+                      moment, i < 2 ? "," : "]}");
     }
 
     char *tables = memory_string(buffer_text(&text));

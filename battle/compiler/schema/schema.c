@@ -42,7 +42,8 @@ enum {
 #define MAP(member, target) COLUMN(member, COLUMN_ROW_MAP), .table = (target)
 #define EVENT_VALUES MAP(values, TABLE_RESOURCES), .flags = COLUMN_ORDERED
 #define ROLLS                                                                                      \
-    MAP(rolls, TABLE_STATS), .flags = COLUMN_PROFILE | COLUMN_DICE, .length_max = PACK_ROLLS_MAX
+    MAP(rolls, TABLE_STATS), .flags = COLUMN_PROFILE | COLUMN_DICE | COLUMN_YIELDS,                \
+                             .length_max = PACK_ROLLS_MAX
 #define FORMULA(member) COLUMN(member, COLUMN_FORMULA), .gives = FORMULA_NUMBER
 #define CONDITION(member) COLUMN(member, COLUMN_FORMULA), .gives = FORMULA_CONDITION
 #define GUARD(member) CONDITION(member), .fallback = "true"
@@ -117,16 +118,16 @@ static const schema_column units[] = {
     {CHOICE(kind, "monster"), ONE_OF(EACH_UNIT_KIND)},
     {MAP(stats, TABLE_STATS), .flags = COLUMN_PROFILE | COLUMN_ROLLED | COLUMN_SPREAD},
     {LIST(skills, TABLE_SKILLS), .flags = COLUMN_DISTINCT, .length_max = PACK_UNIT_SKILLS_MAX},
-    {LIST(deck, TABLE_SKILLS), .length_max = PACK_UNIT_SKILLS_MAX},
+    {LIST(deck, TABLE_SKILLS), .flags = COLUMN_YIELDS, .length_max = PACK_UNIT_SKILLS_MAX},
     {LIST(passives, TABLE_STATUSES)},
     {REFERENCE(ai, TABLE_AI)},
     {TAGS(tags)},
     {FLAG(essential, true)},
     {COLUMN(unlock_cost, COLUMN_AMOUNTS)},
-    {FLAG(shows_intent, false)},
+    {FLAG(shows_intent, false), .flags = COLUMN_YIELDS},
     {ROLLS},
-    {FORMULA(exp_needed), .flags = COLUMN_PROFILE | COLUMN_ROLLED},
-    {INTEGER(max_level, 1, PACK_LEVEL_MAX), .fallback = "100"},
+    {FORMULA(exp_needed), .flags = COLUMN_YIELDS | COLUMN_PROFILE | COLUMN_ROLLED},
+    {INTEGER(max_level, 1, PACK_LEVEL_MAX), .fallback = "100", .flags = COLUMN_YIELDS},
 };
 #undef ROW
 
@@ -171,7 +172,7 @@ static const schema_column skills[] = {
     {CHOICE(aim, "unit"), .choices = pack_aim_names},
     {GROUP(targets)},
     {FORMULA(range), .flags = COLUMN_NO_DICE},
-    {GROUP(squares), .flags = COLUMN_NO_DICE},
+    {GROUP(squares), .flags = COLUMN_YIELDS | COLUMN_NO_DICE},
     {COLUMN(options, COLUMN_TAG_LIST), .flags = COLUMN_DISTINCT},
     {CHOICE(lost_target, "retarget"), ONE_OF(EACH_LOST_TARGET)},
     {CHOICE(kind, "action"), ONE_OF(EACH_SKILL_KIND)},
@@ -189,7 +190,7 @@ static const schema_column skills[] = {
     {FLAG(tracking, false)},
     {FLAG(unstoppable, false)},
     {FLAG(while_casting, false)},
-    {FLAG(learnable, false)},
+    {FLAG(learnable, false), .flags = COLUMN_YIELDS},
 };
 #undef ROW
 
@@ -564,6 +565,7 @@ static const schema_column seasons[] = {
 static const schema_column season_rewards[] = {
     {INTEGER(rank, 1, RANK_MAX)},
     {COLUMN(top_percent, COLUMN_NUMBER), ABOVE_ZERO(100)},
+    {INTEGER(min_battles, 0, USES_MAX), .fallback = "5"},
     {COLUMN(assets, COLUMN_AMOUNTS), .flags = COLUMN_REQUIRED | COLUMN_GIVES,
      .length_max = PACK_SEASON_REWARDS_MAX},
 };

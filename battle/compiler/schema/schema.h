@@ -51,6 +51,7 @@ enum {
     COLUMN_GIVES = 1 << 20,   // Its assets are given, so they may be heroes and pets.
     COLUMN_DICE = 1 << 21,    // It can roll, though it is a profile formula.
     COLUMN_ROLLED = 1 << 22,  // It can use `rolled`.
+    COLUMN_YIELDS = 1 << 23,  // A stat or parameter of the same name takes its heading.
 };
 
 typedef struct schema_column {

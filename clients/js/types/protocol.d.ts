@@ -2089,11 +2089,12 @@ export interface Season {
   rewards: SeasonReward[];
 }
 /**
- * A player gets the first whose `rank` or `top_percent` reaches them.
+ * A player gets the first whose `rank` or `top_percent` reaches them, and whose `min_battles` they have fought.
  */
 export interface SeasonReward {
   rank?: number;
   top_percent?: number;
+  min_battles: number;
   assets: Assets;
 }
 /**

@@ -71,6 +71,7 @@ static void write_season(buffer *out, const season_row *season, const language_t
         } else {
             json_decimal(out, "top_percent", reward->top_percent, PERCENT_DECIMALS);
         }
+        json_integer(out, "min_battles", reward->min_battles);
         json_object(out, "assets");
         wallet_write_members(out, reward->assets);
         json_object_end(out);

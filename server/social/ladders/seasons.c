@@ -114,7 +114,8 @@ static void end_season(struct core *core, const queue_row *queue, const season_r
         json_object(&texts[i], NULL);
         wallet_write_members(&texts[i], row->assets);
         json_object_end(&texts[i]);
-        rewards[i] = (storage_season_reward){row->rank, row->top_percent, buffer_slice(&texts[i])};
+        rewards[i] = (storage_season_reward){row->rank, row->top_percent, row->min_battles,
+                                             buffer_slice(&texts[i])};
     }
 
     char reference[CORE_ID_SIZE];

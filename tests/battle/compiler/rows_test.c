@@ -280,3 +280,14 @@ Test(rows, a_stage_needs_room_for_all_that_it_leads_to) {
     cr_expect_eq(pack->stages.at[0]->head.needs, NEEDS_SUMMONS | NEEDS_OBJECTS);
     cr_expect_eq(pack->stages.at[1]->head.needs, 0);
 }
+
+Test(rows, a_stat_or_parameter_keeps_a_heading_that_a_newer_column_has_too) {
+
+    load("'units':[{'id':'u','exp_needed':7,'deck':8,'rolls':9}],'skills':[{'id':'s','squares':3}],"
+         "'stats':[{'id':'exp_needed'},{'id':'Deck'},{'id':'rolls'}],'params':[{'id':'squares'}]");
+    const unit_row *unit = pack_find(pack, TABLE_UNITS, "u");
+    const skill_row *skill = pack_find(pack, TABLE_SKILLS, "s");
+    cr_expect_eq(unit->stats.count, 3);
+    cr_expect_null(unit->exp_needed);
+    cr_expect_eq(skill->params.count, 1);
+}

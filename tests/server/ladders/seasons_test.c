@@ -56,6 +56,20 @@ Test(seasons, an_end_pays_by_rank_draws_ratings_back_and_tells_once) {
     cr_expect_eq(gold_of(ann), 500);
 }
 
+Test(seasons, a_reward_needs_its_rated_battles) {
+    login_rated("Ann", 1400);
+    login_rated("Bob", 1300);
+    client *keen = login_rated("Keen", 1200);
+    client *idle = login_rated("Idle", 1100);
+    world_query(&game, "UPDATE standings SET battles = 4 RETURNING 1", NULL);
+    world_query(&game, "UPDATE standings SET battles = 5 WHERE player = ?1 RETURNING 1", keen->id);
+
+    world_advance(&game, HOUR + 5 * SECOND);
+
+    expect_finish(keen, 3, 7);
+    expect_finish(idle, 4, 0);
+}
+
 Test(seasons, a_battle_that_spans_an_end_counts_in_the_next_season) {
     client *ann = login_rated("Ann", 1200);
     client *bob = login_rated("Bob", 1200);

@@ -2864,7 +2864,7 @@ namespace Turnstone.Protocol
         public IReadOnlyList<SeasonReward> Rewards => Views.List(Raw["rewards"], x => Views.Of(x, raw => new SeasonReward(raw)));
     }
 
-    /// <summary>A player gets the first whose <c>rank</c> or <c>top_percent</c> reaches them.</summary>
+    /// <summary>A player gets the first whose <c>rank</c> or <c>top_percent</c> reaches them, and whose <c>min_battles</c> they have fought.</summary>
     public class SeasonReward : JsonView
     {
         /// <summary>Views that object.</summary>
@@ -2875,6 +2875,9 @@ namespace Turnstone.Protocol
 
         /// <summary><c>top_percent</c>, if any.</summary>
         public double? TopPercent => Raw["top_percent"].AsDouble;
+
+        /// <summary><c>min_battles</c>.</summary>
+        public long MinBattles => Raw["min_battles"].AsLong ?? 0;
 
         /// <summary><c>assets</c>.</summary>
         public Assets Assets => Views.Of(Raw["assets"], raw => new Assets(raw));

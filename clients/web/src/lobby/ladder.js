@@ -84,10 +84,12 @@ function choice(label, isChosen, change) {
 }
 
 /** @param {Protocol.SeasonReward} reward */
-function rewardRow({ rank, top_percent, assets }) {
+function rewardRow({ rank, top_percent, min_battles, assets }) {
   const share = top_percent === 100 ? "Everyone ranked" : `Top ${top_percent}%`;
   const reach = rank === undefined ? share : rank === 1 ? "First place" : `Top ${rank}`;
-  return html("li.line", {}, html("span.chip", {}, reach), assetWords(assets).join(" · "));
+  const needs = min_battles > 1 ? [`from ${min_battles} rated battles`] : [];
+  const words = [...assetWords(assets), ...needs].join(" · ");
+  return html("li.line", {}, html("span.chip", {}, reach), words);
 }
 
 /** @param {Protocol.LeaderboardGetReply} shown */

@@ -1907,12 +1907,14 @@ class ApiSeason extends ApiObject:
 		get: return _list("rewards", [] as Array[ApiSeasonReward], ApiSeasonReward)
 
 
-## A player gets the first whose `rank` or `top_percent` reaches them.
+## A player gets the first whose `rank` or `top_percent` reaches them, and whose `min_battles` they have fought.
 class ApiSeasonReward extends ApiObject:
 	var rank: int:
 		get: return data.get("rank", 0)
 	var top_percent: float:
 		get: return data.get("top_percent", 0.0)
+	var min_battles: int:
+		get: return data.get("min_battles", 0)
 	var assets: ApiAssets:
 		get: return _object("assets", ApiAssets)
 
