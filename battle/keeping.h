@@ -147,7 +147,8 @@ keeping_instance *keeping_add(keeping_changes *changes, keeping_instance instanc
 // Lists the end of an instance, with whatever it wears, and with no check: see keeping_release.
 void keeping_remove(keeping_changes *changes, const char *id);
 
-// The player as the changes leave them, sharing memory with both. For a collection with no `read`.
+// The player as the changes leave them, sharing memory with both. If the collection has a `read`,
+// the entries that have changed can be counted, but not opened.
 keeping_player keeping_apply(const keeping_changes *changes);
 
 // instances.c: the tables' rules for units and gear.
@@ -168,8 +169,9 @@ keeping_instance *keeping_make_gear(keeping_changes *changes, const char *item);
 // asked last, of all but a battle's end.
 MUST_USE bool keeping_check_room(keeping_changes *changes);
 
-// Returns the unit with this id, to change; or refuses, and returns NULL.
-keeping_instance *keeping_own_unit(keeping_changes *changes, const char *id);
+// As keeping_find and keeping_edit, but these refuse whatever is no unit of the player's.
+const keeping_instance *keeping_find_unit(keeping_changes *changes, const char *id);
+keeping_instance *keeping_edit_unit(keeping_changes *changes, const char *id);
 
 // A unit leaves the line-up, and its gear goes back to the player. The last hero stays.
 MUST_USE bool keeping_release(keeping_changes *changes, const char *id);
@@ -252,8 +254,8 @@ const struct variable_row *keeping_find_variable(const keeping_changes *changes,
 // Whether players may be told of the value with this key.
 bool keeping_shows_variable(const battle_pack *pack, const char *key);
 
-// The place of the first value whose key is not before this one.
-size_t keeping_seek_variable(variable_values values, const char *key);
+// Returns NULL if the value has never been written.
+const variable_value *keeping_find_value(variable_values values, const char *key);
 
 // Sets a value, or adds to it; but refuses what is out of bounds.
 MUST_USE bool keeping_set_variable(keeping_changes *changes, const char *key, int64_t value,

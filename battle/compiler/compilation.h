@@ -163,6 +163,7 @@ void variables_find_holders(compilation *self);
 bool variables_note_reads(compilation *self, const formula *node);
 void variables_check_row(compilation *self, draft *row);
 void variables_check_stage(compilation *self, draft *row);
+void variables_check_exchange(compilation *self, draft *row);
 
 // exchanges.c: the second lists them in order, each with the drops that it reaches.
 void exchanges_check_row(compilation *self, draft *row);

@@ -3,17 +3,6 @@
 
 #include "battle/compiler/compilation.h"
 
-static void check_keys(compilation *self, draft *row, const char *column, row_map map) {
-    const exchange_row *exchange = (const exchange_row *)row->row;
-    for (size_t i = 0; i < map.count; i++) {
-        variable_scope scope = ((const variable_row *)map.at[i].row)->scope;
-        if (scope == VARIABLE_STAGE || (scope == VARIABLE_UNIT && exchange->about != ABOUT_UNIT)) {
-            draft_refuse(self, row, column, "\"%s\" is kept for each %s, and there is none here",
-                         map.at[i].key, scope == VARIABLE_UNIT ? "unit" : "stage");
-        }
-    }
-}
-
 void exchanges_check_row(compilation *self, draft *row) {
     static const char *const of_units[] = {"units",   "unit_exp", "becomes",
                                            "teaches", "raises",   "releases"};
@@ -31,8 +20,7 @@ void exchanges_check_row(compilation *self, draft *row) {
         draft_refuse(self, row, "teaches", "set learnable in the row of \"%s\"",
                      exchange->teaches->head.id);
     }
-    check_keys(self, row, "spends", exchange->spends);
-    check_keys(self, row, "sets", exchange->sets);
+    variables_check_exchange(self, row);
 
     if (exchange->cost.count + exchange->spends.count == 0 && exchange->condition == NULL &&
         !exchange->releases && exchange->gives.count + exchange->drops.count > 0) {

@@ -51,21 +51,31 @@ void variables_check_row(compilation *self, draft *row) {
     check_times(self, row);
 }
 
+// Besides the player's own, a row can write the variables of its `own` scope, and perhaps a unit's.
 static void check_keys(compilation *self, draft *row, const char *column, row_map map,
-                       bool takes_units) {
+                       variable_scope own, bool has_unit) {
+    static const char *const holders[] = {
+        [VARIABLE_UNIT] = "unit", [VARIABLE_STAGE] = "stage", [VARIABLE_EXCHANGE] = "exchange"};
     for (size_t i = 0; i < map.count; i++) {
         variable_scope scope = ((const variable_row *)map.at[i].row)->scope;
-        if (scope == VARIABLE_EXCHANGE || (scope == VARIABLE_UNIT && !takes_units)) {
+        if (scope != VARIABLE_PLAYER && scope != own && !(scope == VARIABLE_UNIT && has_unit)) {
             draft_refuse(self, row, column, "\"%s\" is kept for each %s, and there is none here",
-                         map.at[i].key, scope == VARIABLE_UNIT ? "unit" : "exchange");
+                         map.at[i].key, holders[scope]);
         }
     }
 }
 
 void variables_check_stage(compilation *self, draft *row) {
     const stage_row *stage = (const stage_row *)row->row;
-    check_keys(self, row, "spends", stage->spends, false);
-    check_keys(self, row, "sets", stage->sets, true);
+    check_keys(self, row, "spends", stage->spends, VARIABLE_STAGE, false);
+    check_keys(self, row, "sets", stage->sets, VARIABLE_STAGE, true);
+}
+
+void variables_check_exchange(compilation *self, draft *row) {
+    const exchange_row *exchange = (const exchange_row *)row->row;
+    bool has_unit = exchange->about == ABOUT_UNIT;
+    check_keys(self, row, "spends", exchange->spends, VARIABLE_EXCHANGE, has_unit);
+    check_keys(self, row, "sets", exchange->sets, VARIABLE_EXCHANGE, has_unit);
 }
 
 void variables_find_holders(compilation *self) {

@@ -10,14 +10,15 @@
 
 #define BILLION INT64_C(1000000000)
 
-// The player as one time finds them, which is what its formulas see. It points into itself.
-typedef struct counter {
+// An order is made some number of times. This is the player at the outset of one of them, which is
+// what its formulas see. It points into itself.
+typedef struct outset {
     keeping_changes before;
     keeping_player so_far;
     keeping_scene scene;
     profile known;
     reader with;
-} counter;
+} outset;
 
 // An order under way.
 typedef struct dealing {
@@ -60,7 +61,7 @@ static bool reads_owned(const exchange_row *row) {
     return reads;
 }
 
-static void open_counter(counter *self, const keeping_changes *changes, exchange_order order) {
+static void note_outset(outset *self, const keeping_changes *changes, exchange_order order) {
     self->before = *changes;
     self->scene = scene_of(&self->before, NULL, order.row->head.id, order.unit);
     self->known = scene_profile(&self->scene);
@@ -86,7 +87,7 @@ static int64_t count_of(const reader *with, const formula *node, int64_t fallbac
     return node != NULL ? fixed_max(0, evaluate(with, node)) / FIXED_ONE : fallback;
 }
 
-static battle_amounts amounts_of(const counter *self, row_map map, int times) {
+static battle_amounts amounts_of(const outset *self, row_map map, int times) {
     battle_amount *entries = arena_new(self->before.pool, map.count, sizeof *entries);
     size_t count = 0;
     for (size_t i = 0; i < map.count; i++) {
@@ -97,7 +98,7 @@ static battle_amounts amounts_of(const counter *self, row_map map, int times) {
     return (battle_amounts){entries, count};
 }
 
-static void find_odds(const counter *self, const exchange_row *row, exchange_terms *terms) {
+static void find_odds(const outset *self, const exchange_row *row, exchange_terms *terms) {
     drop_list reached = row->reached;
     int64_t *shares = arena_new(self->before.pool, reached.count, sizeof *shares);
     fixed_wide *totals = arena_new(self->before.pool, reached.count, sizeof *totals);
@@ -121,8 +122,8 @@ static void find_odds(const counter *self, const exchange_row *row, exchange_ter
 }
 
 exchange_terms exchange_quote(keeping_changes *changes, exchange_order order) {
-    counter now;
-    open_counter(&now, changes, order);
+    outset now;
+    note_outset(&now, changes, order);
     exchange_terms terms = {
         .cost = amounts_of(&now, order.row->cost, 1),
         .spends = amounts_of(&now, order.row->spends, 1),
@@ -146,42 +147,13 @@ static bool check_subject(keeping_changes *changes, exchange_order order) {
         return true;
     }
 
-    const keeping_instance *owned = keeping_find(changes, order.unit);
-    if (owned == NULL || owned->item != NULL) {
-        changes->is_missing = true;
-        return keeping_refuse(changes, NULL, "", "You have no unit \"%s\".", order.unit);
+    const keeping_instance *owned = keeping_find_unit(changes, order.unit);
+    if (owned == NULL) {
+        return false;
     }
     return exchange_is_about(order.row, owned->build.unit) ||
            keeping_refuse(changes, "condition", "unit", "The exchange \"%s\" is not for a \"%s\".",
                           id, owned->build.unit);
-}
-
-static bool raise_skill(keeping_changes *changes, battle_build *build, const skill_row *skill) {
-    battle_skill_level raised = {skill->head.id, 1};
-    battle_build trial = {.unit = build->unit, .skills = &raised, .skill_count = 1};
-    if (!roster_has_learned(build, raised.skill) &&
-        !battle_check_build(changes->pack, &trial, &changes->why)) {
-        return keeping_refuse(changes, NULL, "skill", "The unit \"%s\" has no skill \"%s\".",
-                              build->unit, raised.skill);
-    }
-    raised.level = roster_skill_level(build, skill) + 1;
-    if (raised.level > skill->max_level) {
-        return keeping_refuse(changes, NULL, "skill",
-                              "The skill \"%s\" is at its highest level, %d.", raised.skill,
-                              skill->max_level);
-    }
-
-    battle_skill_level *levels = arena_new(changes->pool, build->skill_count + 1, sizeof *levels);
-    size_t count = 0;
-    for (size_t i = 0; i < build->skill_count; i++) {
-        if (!text_equal(build->skills[i].skill, raised.skill)) {
-            levels[count++] = build->skills[i];
-        }
-    }
-    levels[count++] = raised;
-    build->skills = levels;
-    build->skill_count = count;
-    return true;
 }
 
 // Experience that a unit cannot take is not sold, unless something else comes with it.
@@ -196,19 +168,19 @@ static bool feed(keeping_changes *changes, const exchange_row *row, keeping_inst
                           owned->id);
 }
 
-static bool change_unit(keeping_changes *changes, exchange_order order, const counter *now) {
+static bool change_unit(keeping_changes *changes, exchange_order order, const outset *now) {
     const exchange_row *row = order.row;
     keeping_instance *owned = keeping_edit(changes, order.unit);
     int64_t exp = count_of(&now->with, row->unit_exp, 0);
     return (exp == 0 || feed(changes, row, owned, exp)) &&
            (row->becomes == NULL || keeping_evolve(changes, owned, row->becomes->head.id)) &&
            (row->teaches == NULL || keeping_learn(changes, owned, row->teaches->head.id)) &&
-           (row->raises == NULL || raise_skill(changes, &owned->build, row->raises)) &&
+           (row->raises == NULL || instances_raise_skill(changes, &owned->build, row->raises)) &&
            (!row->releases || keeping_release(changes, order.unit));
 }
 
 // Asks for the room that `gives` needs, and the largest drop. Whatever is rolled is then kept.
-static bool check_room(keeping_changes *changes, const exchange_row *row, const counter *now,
+static bool check_room(keeping_changes *changes, const exchange_row *row, const outset *now,
                        battle_amounts gives) {
     int64_t needed = 0;
     for (size_t i = 0; i < row->reached.count; i++) {
@@ -267,7 +239,7 @@ static bool is_plain(row_map map) {
 
 // A price of plain numbers is asked for all the times at the first, so that a refusal names all
 // that is lacking. It is asked of a copy, since each time still pays its own.
-static bool can_pay_for_all(dealing *self, const counter *now) {
+static bool can_pay_for_all(dealing *self, const outset *now) {
     const exchange_row *row = self->order.row;
     keeping_changes trial = *self->changes;
     keeping_scene scene = scene_of(&trial, NULL, row->head.id, self->order.unit);
@@ -288,7 +260,8 @@ static bool can_pay_for_all(dealing *self, const counter *now) {
     return can;
 }
 
-// Makes a refused price one to hold against what the player had at first. Returns false.
+// A refusal compares its price with what the player had before the order, so what earlier times
+// took or gave is added to the price. Returns false.
 static bool count_earlier_times(keeping_changes *changes) {
     for (size_t i = 0; i < changes->assets.count; i++) {
         const battle_amount *moved = &changes->assets.entries[i];
@@ -298,7 +271,7 @@ static bool count_earlier_times(keeping_changes *changes) {
     return false;
 }
 
-static bool pay(dealing *self, const counter *now, const keeping_scene *scene) {
+static bool pay(dealing *self, const outset *now, const keeping_scene *scene) {
     const exchange_row *row = self->order.row;
     battle_amounts price = amounts_of(now, row->cost, 1);
     if (self->result.times == 0 && !can_pay_for_all(self, now)) {
@@ -321,8 +294,8 @@ static bool make_once(dealing *self) {
         return false;
     }
 
-    counter now;
-    open_counter(&now, changes, self->order);
+    outset now;
+    note_outset(&now, changes, self->order);
     keeping_scene scene = scene_of(changes, NULL, row->head.id, self->order.unit);
     battle_amounts gives = amounts_of(&now, row->gives, 1);
     char what[BATTLE_ID_SIZE + sizeof "\"\""];
@@ -362,7 +335,8 @@ bool exchange_make(keeping_changes *changes, exchange_order order, exchange_resu
         return result->times == order.times;
     }
 
-    // The same dice give the same times again, without what the last had begun.
+    // The time that failed has left half of its changes in the list. So the order is made again
+    // without it, from the same dice, which roll the same.
     *changes = keeping_begin(changes->pack, changes->player, changes->dice->key, changes->pool);
     order.times = result->times;
     return exchange_make(changes, order, result);

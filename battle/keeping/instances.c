@@ -88,14 +88,18 @@ bool keeping_check_room(keeping_changes *changes) {
            count <= (size_t)changes->pack->game->max_collection || instances_refuse_full(changes);
 }
 
-keeping_instance *keeping_own_unit(keeping_changes *changes, const char *id) {
-    keeping_instance *owned = keeping_edit(changes, id);
+const keeping_instance *keeping_find_unit(keeping_changes *changes, const char *id) {
+    const keeping_instance *owned = keeping_find(changes, id);
     if (owned == NULL || owned->item != NULL) {
         changes->is_missing = true;
         keeping_refuse(changes, NULL, "", "You have no unit \"%s\".", id);
         return NULL;
     }
     return owned;
+}
+
+keeping_instance *keeping_edit_unit(keeping_changes *changes, const char *id) {
+    return keeping_find_unit(changes, id) != NULL ? keeping_edit(changes, id) : NULL;
 }
 
 static void take_back(keeping_changes *changes, const battle_gear *worn) {
@@ -201,6 +205,32 @@ bool keeping_learn(keeping_changes *changes, keeping_instance *owned, const char
         grow(changes->pool, build->learned, build->learned_count, 1, sizeof *learned);
     learned[build->learned_count++] = row->head.id;
     build->learned = learned;
+    return true;
+}
+
+bool instances_raise_skill(keeping_changes *changes, battle_build *build, const skill_row *skill) {
+    battle_skill_level raised = {skill->head.id, 1};
+    if (!has_skill(changes->pack, build, raised.skill)) {
+        return keeping_refuse(changes, NULL, "skill", "The unit \"%s\" has no skill \"%s\".",
+                              build->unit, raised.skill);
+    }
+    raised.level = roster_skill_level(build, skill) + 1;
+    if (raised.level > skill->max_level) {
+        return keeping_refuse(changes, NULL, "skill",
+                              "The skill \"%s\" is at its highest level, %d.", raised.skill,
+                              skill->max_level);
+    }
+
+    battle_skill_level *levels = arena_new(changes->pool, build->skill_count + 1, sizeof *levels);
+    size_t count = 0;
+    for (size_t i = 0; i < build->skill_count; i++) {
+        if (!text_equal(build->skills[i].skill, raised.skill)) {
+            levels[count++] = build->skills[i];
+        }
+    }
+    levels[count++] = raised;
+    build->skills = levels;
+    build->skill_count = count;
     return true;
 }
 

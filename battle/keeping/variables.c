@@ -5,7 +5,8 @@
 #include "battle/keeping/calendar.h"
 #include "battle/keeping/scene.h"
 
-size_t keeping_seek_variable(variable_values values, const char *key) {
+// The place of the first value whose key is not before this one.
+static size_t seek(variable_values values, const char *key) {
     size_t low = 0;
     for (size_t high = values.count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -18,8 +19,8 @@ size_t keeping_seek_variable(variable_values values, const char *key) {
     return low;
 }
 
-static const variable_value *find_in(variable_values values, const char *key) {
-    size_t place = keeping_seek_variable(values, key);
+const variable_value *keeping_find_value(variable_values values, const char *key) {
+    size_t place = seek(values, key);
     return place < values.count && strcmp(values.entries[place].key, key) == 0
                ? &values.entries[place]
                : NULL;
@@ -50,8 +51,8 @@ static variable_terms terms_of(const keeping_changes *changes, const variable_ro
 // A value that has never been written has had all the time in the world to refill.
 static variable_value advanced(const keeping_changes *changes, const variable_terms *terms,
                                const char *key) {
-    const variable_value *kept = find_in(changes->variables, key);
-    kept = kept != NULL ? kept : find_in(changes->player.variables, key);
+    const variable_value *kept = keeping_find_value(changes->variables, key);
+    kept = kept != NULL ? kept : keeping_find_value(changes->player.variables, key);
     variable_value first = {.value = variable_start(terms->row, NULL)};
     return calendar_advance(terms, kept != NULL ? *kept : first, changes->player.unix_ms);
 }
@@ -74,10 +75,10 @@ static int64_t total_of(const keeping_changes *changes, const variable_row *row,
     variable_terms terms = terms_of(changes, row, NULL);
 
     int64_t total = 0;
-    for (size_t i = keeping_seek_variable(values, prefix);
+    for (size_t i = seek(values, prefix);
          i < values.count && strncmp(values.entries[i].key, prefix, length) == 0; i++) {
         const variable_value *kept = &values.entries[i];
-        if (find_in(overriding, kept->key) == NULL &&
+        if (keeping_find_value(overriding, kept->key) == NULL &&
             pack_find(changes->pack, row->holders, kept->key + length) != NULL) {
             total =
                 fixed_add(total, calendar_advance(&terms, *kept, changes->player.unix_ms).value);
@@ -105,8 +106,8 @@ int64_t keeping_total(keeping_changes *changes, const variable_row *row) {
 
 // Returns a copy in which the value has its place.
 static variable_values with_value(variable_values values, variable_value value, arena *pool) {
-    size_t place = keeping_seek_variable(values, value.key);
-    size_t rest = find_in(values, value.key) != NULL ? place + 1 : place;
+    size_t place = seek(values, value.key);
+    size_t rest = keeping_find_value(values, value.key) != NULL ? place + 1 : place;
     variable_value *entries = arena_new(pool, values.count + 1, sizeof *entries);
     size_t count = 0;
     for (size_t i = 0; i < place; i++) {

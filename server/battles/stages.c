@@ -21,9 +21,7 @@ static void write_standing(const struct request *request, buffer *out, const bat
 
     keeping_changes entry;
     if (!keeping_try_entry(view, stage->id, &entry)) {
-        refusal refused;
-        changes_explain(&entry, request->player, &refused);
-        variables_write_lock(request->core, out, &refused);
+        changes_write_lock(request, out, &entry);
     }
 }
 

@@ -53,8 +53,8 @@ void changes_apply(struct core *core, struct player *player, const char *referen
     players_release(core, player);
 }
 
-void changes_explain(const keeping_changes *changes, const struct player *player,
-                     refusal *refused) {
+// The refusal may point into the list's pool.
+static void explain(const keeping_changes *changes, const struct player *player, refusal *refused) {
     if (!wallet_can_afford(player, changes->price, refused)) {
         return;
     }
@@ -68,6 +68,24 @@ void changes_explain(const keeping_changes *changes, const struct player *player
         .reason = changes->reason,
         .needs = changes->needs,
     };
+}
+
+void changes_refuse(struct request *request, const keeping_changes *changes) {
+    refusal refused;
+    explain(changes, request->player, &refused);
+    reply_refusal(request, &refused);
+}
+
+void changes_write_lock(const struct request *request, buffer *out,
+                        const keeping_changes *changes) {
+    struct core *core = request->core;
+    refusal refused;
+    explain(changes, request->player, &refused);
+    json_object(out, "locked");
+    json_optional(out, "reason", refused.reason);
+    json_string(out, "message", refused.why.message);
+    PARTS_TELL(writing_refusal, core, &refused, out);
+    json_object_end(out);
 }
 
 bool changes_enter(keeping_changes *changes, const struct player *player, const battle_stage *stage,

@@ -20,8 +20,11 @@ keeping_changes changes_look(struct core *core, const struct player *player, are
 void changes_apply(struct core *core, struct player *player, const char *reference,
                    const char *reason, keeping_changes *changes);
 
-// Says why the rules refused. The refusal may point into the list's pool.
-void changes_explain(const keeping_changes *changes, const struct player *player, refusal *refused);
+// Answers a request that the rules have refused.
+void changes_refuse(struct request *request, const keeping_changes *changes);
+
+// Adds `locked` to an open object: the refusal that the request's player would get if they tried.
+void changes_write_lock(const struct request *request, buffer *out, const keeping_changes *changes);
 
 // As keeping_enter, with a refusal that names the player and outlasts the list.
 MUST_USE bool changes_enter(keeping_changes *changes, const struct player *player,

@@ -100,9 +100,7 @@ static void write_entry(const listing *self, const exchange_row *row) {
 
     exchange_result result;
     if (!exchange_make(&changes, order, &result)) {
-        refusal refused;
-        changes_explain(&changes, request->player, &refused);
-        variables_write_lock(request->core, self->out, &refused);
+        changes_write_lock(request, self->out, &changes);
     }
     json_object_end(self->out);
     arena_free(&pool);
@@ -285,9 +283,7 @@ void exchanges_handle_make(struct request *request) {
     if (exchange_make(&changes, order, &result)) {
         commit(request, order.row, &changes, &result);
     } else {
-        refusal refused;
-        changes_explain(&changes, request->player, &refused);
-        reply_refusal(request, &refused);
+        changes_refuse(request, &changes);
     }
     arena_free(&pool);
 }

@@ -113,18 +113,12 @@ void profiles_handle_list(struct request *request) {
     reply_send(request);
 }
 
-static void refuse(struct request *request, const keeping_changes *changes) {
-    refusal refused;
-    changes_explain(changes, request->player, &refused);
-    reply_refusal(request, &refused);
-}
-
 // The reply says what became of instances, since the profile may be too short to show them.
 static void change_profile(struct request *request, change_maker *make, const char *reason) {
     struct core *core = request->core;
     keeping_changes changes = changes_begin(core, request->player, &request->pool);
     if (!make(&changes, request->body)) {
-        refuse(request, &changes);
+        changes_refuse(request, &changes);
         return;
     }
 
@@ -137,14 +131,14 @@ static void change_profile(struct request *request, change_maker *make, const ch
 }
 
 static keeping_instance *own_unit(keeping_changes *changes, const cJSON *body) {
-    return keeping_own_unit(changes, json_string_or(body, "unit", ""));
+    return keeping_edit_unit(changes, json_string_or(body, "unit", ""));
 }
 
 void profiles_handle_unit(struct request *request) {
     keeping_changes view = changes_look(request->core, request->player, &request->pool);
     const keeping_instance *owned = own_unit(&view, request->body);
     if (owned == NULL) {
-        refuse(request, &view);
+        changes_refuse(request, &view);
         return;
     }
 

@@ -26,40 +26,24 @@ void variables_fill(struct player *player, variable_values values) {
     player->variable_count = values.count;
 }
 
-static variable_value *find_value(const struct player *player, const char *key) {
-    size_t place =
-        keeping_seek_variable((variable_values){player->variables, player->variable_count}, key);
-    return place < player->variable_count && text_equal(player->variables[place].key, key)
-               ? &player->variables[place]
-               : NULL;
-}
-
-static bool has_key(variable_values values, const char *key) {
-    size_t place = keeping_seek_variable(values, key);
-    return place < values.count && text_equal(values.entries[place].key, key);
-}
-
 void variables_apply(struct core *core, struct player *player, keeping_changes *changes) {
     variable_values next = keeping_next_variables(changes);
     if (next.entries == changes->player.variables.entries) {
         return;
     }
 
-    // Held so that the record outlasts the writes, even if nobody else holds it.
-    players_hold(core, player);
     for (size_t i = 0; i < changes->variables.count; i++) {
-        if (has_key(next, changes->variables.entries[i].key)) {
+        if (keeping_find_value(next, changes->variables.entries[i].key) != NULL) {
             storage_variable_set(core_batch(core), player->id, &changes->variables.entries[i]);
         }
     }
     for (size_t i = 0; changes->instances != NULL && i < player->variable_count; i++) {
-        if (!has_key(next, player->variables[i].key)) {
+        if (keeping_find_value(next, player->variables[i].key) == NULL) {
             storage_variable_delete(core_batch(core), player->id, player->variables[i].key);
         }
     }
     variables_fill(player, next);
     changes->player.variables = (variable_values){player->variables, player->variable_count};
-    players_release(core, player);
 }
 
 // The values stay where they are, since another list may be open on the same player.
@@ -68,7 +52,7 @@ void variables_follow_clock(struct core *core, struct player *player, keeping_ch
     for (size_t i = 0; i < changes.variables.count; i++) {
         const variable_value *mended = &changes.variables.entries[i];
         players_hold(core, player);
-        *find_value(player, mended->key) = *mended;
+        *(variable_value *)keeping_find_value(changes.player.variables, mended->key) = *mended;
         storage_variable_set(core_batch(core), player->id, mended);
         players_release(core, player);
     }
@@ -148,14 +132,6 @@ void variables_write_amounts(buffer *out, const char *key, const battle_pack *pa
     if (is_open) {
         json_object_end(out);
     }
-}
-
-void variables_write_lock(struct core *core, buffer *out, const refusal *refused) {
-    json_object(out, "locked");
-    json_optional(out, "reason", refused->reason);
-    json_string(out, "message", refused->why.message);
-    PARTS_TELL(writing_refusal, core, refused, out);
-    json_object_end(out);
 }
 
 void variables_write_needs(buffer *out, const variable_needs *needs) {

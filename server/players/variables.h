@@ -28,9 +28,6 @@ void variables_write(buffer *out, const keeping_changes *changes, variable_scope
 void variables_write_amounts(buffer *out, const char *key, const battle_pack *pack,
                              battle_amounts amounts);
 
-// Adds `locked` to an open object: what the player would be told if they tried.
-void variables_write_lock(struct core *core, buffer *out, const refusal *refused);
-
 // Adds `needs` to an open error that has any.
 void variables_write_needs(buffer *out, const variable_needs *needs);
 

@@ -242,7 +242,7 @@ Test(collection, a_unit_learns_and_evolves_and_keeps_the_rest) {
     struct player *player = players_find(game.core, ann->id);
     keeping_changes changes = changes_begin(game.core, player, &pool);
     keeping_make_unit(&changes, "keeper");
-    keeping_instance *unit = keeping_own_unit(&changes, "keeper");
+    keeping_instance *unit = keeping_edit_unit(&changes, "keeper");
     cr_expect_not(keeping_learn(&changes, unit, "nip"));
     cr_assert(keeping_learn(&changes, unit, "roar") &&
               exchange_upgrade(&changes, "keeper", "roar"));
