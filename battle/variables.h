@@ -10,6 +10,7 @@
 enum {
     VARIABLE_KEY_SIZE = 2 * BATTLE_ID_SIZE + 20, // With its NUL. An owned unit's id may be longer.
     VARIABLE_NEEDS_MAX = 8,
+    VARIABLE_MARKS_MAX = 4,
     VARIABLE_SETUP_MAX = 512, // Of one seat or unit of a setup.
 };
 
@@ -21,7 +22,9 @@ typedef struct variable_value {
     const char *key;
     int64_t value;
     int64_t since_unix_ms; // Refills and resets up to this time have been counted.
-    int64_t ahead_unix_ms; // What that time was before the clock went back; or 0.
+
+    // What that time was on each occasion that the clock went back, latest first; and then 0.
+    int64_t marks_unix_ms[VARIABLE_MARKS_MAX];
 } variable_value;
 
 typedef struct variable_values {

@@ -61,22 +61,49 @@ static void refill(const variable_terms *terms, variable_value *kept, int64_t un
     }
 }
 
-// Nobody can tell whether the clock was wrong before it went back, or is wrong now. So counting
-// starts again from the present, which gives nothing and makes nobody wait. Should the clock ever
-// be where it was again, counting goes on from there, so that no stretch of time pays twice.
-static void follow_clock(variable_value *kept, int64_t unix_ms) {
-    if (kept->ahead_unix_ms != 0 && unix_ms >= kept->ahead_unix_ms) {
-        kept->since_unix_ms = fixed_max(kept->since_unix_ms, kept->ahead_unix_ms);
-        kept->ahead_unix_ms = 0;
+// A mark on the same day is replaced, so that flipping between two dates does not push out a third.
+static void add_mark(variable_value *kept) {
+    int64_t *marks = kept->marks_unix_ms;
+    size_t replaced = 0;
+    while (replaced < VARIABLE_MARKS_MAX - 1 && (marks[replaced] > kept->since_unix_ms ||
+                                                 marks[replaced] <= kept->since_unix_ms - DAY_MS)) {
+        replaced++;
     }
+    memmove(marks + 1, marks, replaced * sizeof *marks);
+    marks[0] = kept->since_unix_ms;
+}
+
+// The first mark after a time; 0 for none.
+static int64_t next_mark(const variable_value *kept, int64_t unix_ms) {
+    int64_t next = 0;
+    for (size_t i = 0; i < VARIABLE_MARKS_MAX; i++) {
+        int64_t mark = kept->marks_unix_ms[i];
+        next = mark > unix_ms && (next == 0 || mark < next) ? mark : next;
+    }
+    return next;
+}
+
+// Nobody can tell whether the clock was wrong before it went back, or is wrong now. So counting
+// starts again from the present, which gives nothing and makes nobody wait. Should the clock come
+// to a mark again, counting goes on from there, so that the way to it does not pay twice.
+static void follow_clock(variable_value *kept, int64_t unix_ms) {
     if (kept->since_unix_ms > unix_ms + WAIT_MAX_MS) {
-        kept->ahead_unix_ms = fixed_max(kept->ahead_unix_ms, kept->since_unix_ms);
+        add_mark(kept);
         kept->since_unix_ms = unix_ms;
+    }
+    for (int64_t mark = next_mark(kept, kept->since_unix_ms); mark != 0 && mark <= unix_ms;
+         mark = next_mark(kept, mark)) {
+        kept->since_unix_ms = mark;
     }
 }
 
 bool calendar_is_upset(const variable_value *kept, int64_t unix_ms) {
-    return kept->ahead_unix_ms != 0 || kept->since_unix_ms > unix_ms + WAIT_MAX_MS;
+    return kept->since_unix_ms > unix_ms + WAIT_MAX_MS || next_mark(kept, kept->since_unix_ms) != 0;
+}
+
+bool calendar_must_store(const variable_value *kept, const variable_value *advanced) {
+    return advanced->value != kept->value || advanced->since_unix_ms < kept->since_unix_ms ||
+           next_mark(advanced, advanced->since_unix_ms) != next_mark(kept, kept->since_unix_ms);
 }
 
 variable_value calendar_advance(const variable_terms *terms, variable_value kept, int64_t unix_ms) {
@@ -94,7 +121,7 @@ variable_value calendar_advance(const variable_terms *terms, variable_value kept
     } else if (row->reset != RESET_NEVER) {
         kept.since_unix_ms = calendar_last_reset(terms, kept.since_unix_ms);
     } else {
-        kept.since_unix_ms = kept.ahead_unix_ms = 0;
+        kept = (variable_value){.key = kept.key, .value = kept.value};
     }
     return kept;
 }
@@ -102,7 +129,10 @@ variable_value calendar_advance(const variable_terms *terms, variable_value kept
 int64_t calendar_next_change(const variable_terms *terms, const variable_value *kept) {
     if (terms->row->reset != RESET_NEVER) {
         int64_t next = kept->since_unix_ms + period_of(terms->row);
-        return next == kept->ahead_unix_ms ? next + period_of(terms->row) : next;
+        while (next_mark(kept, next - 1) == next) {
+            next += period_of(terms->row);
+        }
+        return next;
     }
     return terms->row->refill_seconds > 0 && refills_left(terms, kept->value) > 0
                ? kept->since_unix_ms + interval_of(terms->row)

@@ -21,6 +21,10 @@ variable_value calendar_advance(const variable_terms *terms, variable_value kept
 // Whether the clock has gone back since the value was written, and has yet to catch up.
 bool calendar_is_upset(const variable_value *kept, int64_t unix_ms);
 
+// For an upset value: whether advancing it has done something that a later reading, by a clock that
+// has jumped again, would not do too.
+bool calendar_must_store(const variable_value *kept, const variable_value *advanced);
+
 // When time will next change an advanced value; 0 for never.
 int64_t calendar_next_change(const variable_terms *terms, const variable_value *kept);
 

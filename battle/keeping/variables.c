@@ -204,8 +204,7 @@ void keeping_follow_clock(keeping_changes *changes) {
 
         variable_terms terms = terms_of(changes, row, holder);
         variable_value now = calendar_advance(&terms, *kept, changes->player.unix_ms);
-        if (now.value != kept->value || now.ahead_unix_ms != kept->ahead_unix_ms ||
-            now.since_unix_ms < kept->since_unix_ms) {
+        if (calendar_must_store(kept, &now)) {
             mended = mended != NULL ? mended : arena_new(changes->pool, values.count, sizeof now);
             mended[changes->variables.count++] = now;
             changes->variables.entries = mended;

@@ -180,7 +180,7 @@ static const void *check_variables(sql *db, const sql_value *arguments) {
          "WHERE amount NOT BETWEEN -99999999999999 AND 99999999999999"),
         ("SELECT 'the times of ' || name || ' of ' || player || ' are damaged' FROM variables "
          "WHERE since NOT BETWEEN 0 AND 999999999999999 OR "
-         "(ahead <> 0 AND ahead NOT BETWEEN since AND 999999999999999)"),
+         "ltrim(marks, '0123456789 ') <> ''"),
         NULL,
     };
     return find(db, "SELECT count(*) FROM variables", statements);

@@ -4,6 +4,6 @@ CREATE TABLE variables (
     name TEXT NOT NULL, -- Its key
     amount INTEGER NOT NULL,
     since INTEGER NOT NULL,
-    ahead INTEGER NOT NULL,
+    marks TEXT NOT NULL, -- Times, each followed by a space. '' unless the clock has gone back
     PRIMARY KEY (player, name)
 ) STRICT, WITHOUT ROWID;

@@ -101,3 +101,26 @@ Test(time, a_clock_that_jumps_back_and_forward_gives_nothing) {
         cr_expect_eq(tries(), 0, "jump %zu", i);
     }
 }
+
+static void set_clock(int64_t days) {
+    game.clock_error_ms = days * DAY;
+}
+
+Test(time, a_clock_that_flips_among_several_dates_pays_for_none_again) {
+    const int64_t dates[] = {400, 0, 20, 0, 40, 0};
+    for (size_t i = 0; i < sizeof dates / sizeof *dates; i++) {
+        set_clock(dates[i]);
+        use_up();
+    }
+
+    const int64_t flips[] = {20, 0, 40, 20, 400, 0, -300, 0, 20, 40, 400, -300, 40, 0};
+    for (size_t i = 0; i < sizeof flips / sizeof *flips; i++) {
+        set_clock(flips[i]);
+        restart();
+        cr_expect_eq(stamina(), 2, "flip %zu", i);
+        cr_expect_eq(tries(), 0, "flip %zu", i);
+    }
+    skip(DAY);
+    cr_expect_eq(stamina(), 20);
+    cr_expect_eq(tries(), 2);
+}
