@@ -169,6 +169,12 @@ void storage_survey_ladders(storage_batch *batch, storage_callback callback) {
     sql_queue_read(batch, check_ladders, NULL, callback);
 }
 
+// Only the tables say which variables are kept for units. But a holder with a # in its id is one.
+#define OF_NO_UNIT(position)                                                                       \
+    "SELECT player || ' has ' || name || ', but no such unit' FROM variables "                     \
+    "WHERE name LIKE '%:%#%' AND NOT EXISTS (SELECT 1 FROM instances WHERE is_gear = 0 AND "       \
+    "instances.player = variables.player AND id = substr(name, 1 + " position "(name, ':')))"
+
 static const void *check_variables(sql *db, const sql_value *arguments) {
     (void)arguments;
     static const char *const statements[] = {
@@ -176,6 +182,7 @@ static const void *check_variables(sql *db, const sql_value *arguments) {
          "WHERE NOT EXISTS (SELECT 1 FROM players WHERE id = player)"),
         ("SELECT player || ' has a variable with the key \"' || name || '\"' FROM variables "
          "WHERE name = '' OR name LIKE ':%' OR name LIKE '%:'"),
+        SQL_EITHER(OF_NO_UNIT("instr"), OF_NO_UNIT("strpos")),
         ("SELECT player || ' has ' || amount || ' ' || name FROM variables "
          "WHERE amount NOT BETWEEN -99999999999999 AND 99999999999999"),
         ("SELECT 'the times of ' || name || ' of ' || player || ' are damaged' FROM variables "
