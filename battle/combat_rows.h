@@ -92,6 +92,7 @@ struct unit_row {
     row_map rolls;
     const formula *exp_needed;
     int max_level;
+    const formula *starting_level;
 
     // Derived.
     const formula *const *stats_by_slot;

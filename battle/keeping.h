@@ -158,7 +158,8 @@ keeping_player keeping_apply(const keeping_changes *changes);
 void keeping_give(keeping_changes *changes, const char *asset, int64_t count);
 
 // Makes an instance of what is given, whose kind must be in the tables. It rolls the values that it
-// lacks. A kind that has levels of its own starts at 1, unless it is given a level or experience.
+// lacks. A kind with levels of its own has its `starting_level`, unless given a level or
+// experience.
 keeping_instance *keeping_adopt(keeping_changes *changes, keeping_instance given);
 
 // Makes one instance of a unit, or of an item, with its values rolled.

@@ -117,6 +117,7 @@ static void check_unit(compilation *self, draft *row) {
                      count, PACK_UNIT_SKILLS_MAX);
     }
     require(self, row, draft_gives(row, "max_level"), "exp_needed", "beside a max_level");
+    require(self, row, draft_gives(row, "starting_level"), "exp_needed", "beside a starting_level");
 }
 
 static void check_ai_rule(compilation *self, draft *row) {

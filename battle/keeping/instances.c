@@ -38,6 +38,15 @@ static void take_own_level(const keeping_changes *changes, const unit_row *row,
     owned->exp = fixed_max(owned->exp, exp_needed(row, &owned->build, owned->build.level));
 }
 
+static int starting_level(keeping_changes *changes, const unit_row *row) {
+    keeping_scene scene = scene_of(changes, NULL, NULL, NULL);
+    profile known = scene_profile(&scene);
+    return row->starting_level != NULL
+               ? fixed_to_int(evaluate(&(reader){.profile = &known}, row->starting_level), 1,
+                              row->max_level)
+               : 1;
+}
+
 keeping_instance *keeping_adopt(keeping_changes *changes, keeping_instance given) {
     if (given.item != NULL) {
         const item_row *row = pack_find(changes->pack, TABLE_ITEMS, given.item);
@@ -46,7 +55,9 @@ keeping_instance *keeping_adopt(keeping_changes *changes, keeping_instance given
     }
 
     const unit_row *row = pack_find(changes->pack, TABLE_UNITS, given.build.unit);
-    given.build.level = row->exp_needed != NULL && given.build.level == 0 ? 1 : given.build.level;
+    if (row->exp_needed != NULL && given.build.level == 0) {
+        given.build.level = given.exp > 0 ? 1 : starting_level(changes, row);
+    }
     roll_missing(changes, row->rolls, &given.build);
     keeping_instance *made = keeping_add(changes, given);
     keeping_give_exp(changes, made, 0);

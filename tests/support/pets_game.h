@@ -17,6 +17,7 @@
     "  {'id':'slime','kind':'pet','skills':'nip','rolls':{'talent':'roll(1000000)'},"              \
     "   'stats':{'max_hp':'100 * level + rolled(talent)'},"                                        \
     "   'exp_needed':'10 * level * level','max_level':5},"                                         \
+    "  {'id':'owl','kind':'pet','exp_needed':'10 * level','starting_level':'level + 3'},"          \
     "  {'id':'rat','skills':'nip','stats':{'max_hp':1}}],"                                         \
     "'stages':[{'id':'meadow','waves':[{'units':'slime','level':3}],'rewards':{'gold':1},"         \
     "   'unit_exp':75},"                                                                           \

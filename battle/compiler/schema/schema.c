@@ -128,6 +128,7 @@ static const schema_column units[] = {
     {ROLLS},
     {FORMULA(exp_needed), .flags = COLUMN_YIELDS | COLUMN_PROFILE | COLUMN_ROLLED},
     {INTEGER(max_level, 1, PACK_LEVEL_MAX), .fallback = "100", .flags = COLUMN_YIELDS},
+    {FORMULA(starting_level), .flags = COLUMN_YIELDS | COLUMN_PROFILE},
 };
 #undef ROW
 

@@ -87,6 +87,15 @@ Test(collection, only_those_that_fought_earn_and_they_stop_at_their_highest_leve
     cr_expect_eq(integer_at(profile_of(ann), "units.2.exp"), 90);
 }
 
+Test(collection, one_that_is_given_has_the_starting_level_of_its_kind) {
+    give("owl", 1);
+    give("slime", 1);
+    const cJSON *units = at(profile_of(ann), "units");
+    cr_expect_eq(integer_at(units, "1.level"), 4);
+    cr_expect_eq(integer_at(units, "1.exp"), 40);
+    cr_expect_eq(integer_at(units, "2.level"), 1);
+}
+
 Test(collection, one_who_leaves_keeps_what_they_caught_before_a_crash) {
     start(ann, "swamp");
     choose(ann);
