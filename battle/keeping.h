@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "battle/battle.h"
+#include "battle/sheet.h"
 #include "battle/variables.h"
 
 #define KEEPING_BALANCE_MAX INT64_C(999999999999999)
@@ -179,6 +180,10 @@ MUST_USE bool keeping_release(keeping_changes *changes, const char *id);
 
 // The experience at which it reaches its next level; 0 if it has none, or has its player's.
 int64_t keeping_next_exp(const battle_pack *pack, const keeping_instance *owned);
+
+// As battle_build_sheet and battle_build_max_hp, with the variables of the unit and its player.
+void keeping_sheet(keeping_changes *changes, const keeping_instance *owned, battle_sheet *shown);
+int64_t keeping_max_hp(keeping_changes *changes, const keeping_instance *owned);
 
 // Does nothing for a kind that has its player's level.
 void keeping_give_exp(keeping_changes *changes, keeping_instance *owned, int64_t exp);

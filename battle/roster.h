@@ -70,9 +70,6 @@ const battle_companion *battle_companion_at(const battle_pack *pack, size_t inde
 // The most of this item that a player takes into one battle; 0 if it is of no use there.
 int64_t battle_item_bag_limit(const battle_pack *pack, const char *item);
 
-// In whole points, outside battle.
-int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, int owner_level);
-
 // Whether all that the build names exists and fits together.
 MUST_USE bool battle_check_build(const battle_pack *pack, const battle_build *build, failure *why);
 

@@ -13,7 +13,13 @@ typedef struct battle_sheet {
     size_t stat_count;
 } battle_sheet;
 
-// Counts its gear, and the modifiers that need no battle. Variables are at their `initial`. A kind
-// that the tables no longer have has no stats.
+struct variable_reader;
+
+// Counts its gear, and the modifiers that need no battle. A kind that the tables no longer have has
+// no stats. Without `variables`, those are at their `initial`.
 void battle_build_sheet(const battle_pack *pack, const battle_build *build, int owner_level,
-                        battle_sheet *shown);
+                        const struct variable_reader *variables, battle_sheet *shown);
+
+// The same for its most HP alone, in whole points.
+int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, int owner_level,
+                            const struct variable_reader *variables);

@@ -202,10 +202,17 @@ static void check_price(const inspection *self, const schema_column *column, con
     }
 }
 
-static void check_levels(const inspection *self, const formula *node) {
-    if (text_equal(self->column, "exp_needed") && (node->flags & FORMULA_READS_VARIABLES) != 0) {
+static void check_same_for_all(const inspection *self, const formula *node) {
+    if ((node->flags & FORMULA_READS_VARIABLES) == 0) {
+        return;
+    }
+    if (text_equal(self->column, "exp_needed")) {
         draft_refuse(self->compilation, self->row, self->column,
                      "what a level needs cannot follow a variable; change the stages' unit_exp");
+    } else if (text_equal(self->column, "upgrade_cost")) {
+        draft_refuse(self->compilation, self->row, self->column,
+                     "the catalog tells every player this one price, so it cannot follow a "
+                     "variable; write an exchange that raises the skill");
     }
 }
 
@@ -222,7 +229,7 @@ void formula_checks_run(compilation *self, draft *row) {
         if (cell->column->type == COLUMN_FORMULA) {
             const formula *node = *(const formula *const *)member;
             check_node(&place, node);
-            check_levels(&place, node);
+            check_same_for_all(&place, node);
             check_duration(&place, node);
             check_finds_skills(&place, node);
         } else if (cell->column->type == COLUMN_ROW_MAP || cell->column->type == COLUMN_PRICES) {
@@ -231,6 +238,7 @@ void formula_checks_run(compilation *self, draft *row) {
                 place.has_unit = cell->column->table == TABLE_VARIABLES &&
                                  ((const variable_row *)map->at[i].row)->scope == VARIABLE_UNIT;
                 check_node(&place, map->at[i].value);
+                check_same_for_all(&place, map->at[i].value);
             }
         }
     }

@@ -150,6 +150,16 @@ int64_t keeping_next_exp(const battle_pack *pack, const keeping_instance *owned)
                : 0;
 }
 
+void keeping_sheet(keeping_changes *changes, const keeping_instance *owned, battle_sheet *shown) {
+    keeping_scene scene = scene_of(changes, NULL, NULL, owned->id);
+    battle_build_sheet(changes->pack, &owned->build, changes->player.level, &scene.reader, shown);
+}
+
+int64_t keeping_max_hp(keeping_changes *changes, const keeping_instance *owned) {
+    keeping_scene scene = scene_of(changes, NULL, NULL, owned->id);
+    return battle_build_max_hp(changes->pack, &owned->build, changes->player.level, &scene.reader);
+}
+
 void keeping_give_exp(keeping_changes *changes, keeping_instance *owned, int64_t exp) {
     const unit_row *row = pack_find(changes->pack, TABLE_UNITS, owned->build.unit);
     if (row == NULL || row->exp_needed == NULL) {

@@ -287,7 +287,9 @@ void stats_converge(engine *run) {
 }
 
 // Outside a battle, only the modifiers that need none count.
-static void add_lasting_modifiers(status_list passives, const stat_row *stat, modification *sum) {
+static void add_lasting_modifiers(status_list passives, const stat_row *stat,
+                                  const variable_reader *variables, modification *sum) {
+    profile known = {.level = 1, .players = 1, .variables = variables};
     for (size_t i = 0; i < passives.count; i++) {
         const status_row *passive = passives.at[i];
         for (size_t j = 0; j < passive->modifiers.count; j++) {
@@ -295,39 +297,43 @@ static void add_lasting_modifiers(status_list passives, const stat_row *stat, mo
             if (row->stat == stat && row->condition == NULL && passive->condition == NULL &&
                 passive->affects != AFFECTS_ENEMIES &&
                 (row->value->flags & FORMULA_NEEDS_BATTLE) == 0) {
-                modifiers_add(sum, row->kind,
-                              battle_evaluate_profile(row->value, 1, 1, (battle_amounts){0}));
+                modifiers_add(sum, row->kind, evaluate(&(reader){.profile = &known}, row->value));
             }
         }
     }
 }
 
 static fixed lasting_stat(const battle_pack *pack, const unit_row *row, const battle_build *build,
-                          int owner_level, const stat_row *stat) {
-    profile known = {.level = roster_level(build, owner_level), .players = 1, .build = build};
+                          int owner_level, const variable_reader *variables, const stat_row *stat) {
+    profile known = {.level = roster_level(build, owner_level),
+                     .players = 1,
+                     .variables = variables,
+                     .build = build};
     modification sum = modifiers_begin(roster_base_stat(row, build, stat, &known));
 
-    add_lasting_modifiers(row->passives, stat, &sum);
+    add_lasting_modifiers(row->passives, stat, variables, &sum);
     for (size_t i = 0; i < build->gear_count; i++) {
         const item_row *item = pack_find(pack, TABLE_ITEMS, build->gear[i].item);
         if (item != NULL) {
-            add_lasting_modifiers(item->statuses, stat, &sum);
+            add_lasting_modifiers(item->statuses, stat, variables, &sum);
         }
     }
     return pack_bound_stat(stat, fixed_saturate(modifiers_total(&sum)));
 }
 
-int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, int owner_level) {
+int64_t battle_build_max_hp(const battle_pack *pack, const battle_build *build, int owner_level,
+                            const variable_reader *variables) {
     const unit_row *row = pack_find(pack, TABLE_UNITS, build->unit);
     if (row == NULL) {
         return 0;
     }
-    fixed max_hp = lasting_stat(pack, row, build, owner_level, pack->stats.at[STAT_MAX_HP]);
+    fixed max_hp =
+        lasting_stat(pack, row, build, owner_level, variables, pack->stats.at[STAT_MAX_HP]);
     return fixed_round(max_hp, FIXED_CEIL) / FIXED_ONE;
 }
 
 void battle_build_sheet(const battle_pack *pack, const battle_build *build, int owner_level,
-                        battle_sheet *shown) {
+                        const variable_reader *variables, battle_sheet *shown) {
     static_assert((int)PACK_STATS_MAX <= (int)BATTLE_SHEET_STATS_MAX, "a sheet holds every stat");
     const unit_row *row = pack_find(pack, TABLE_UNITS, build->unit);
     *shown = (battle_sheet){.level = roster_level(build, owner_level)};
@@ -335,7 +341,7 @@ void battle_build_sheet(const battle_pack *pack, const battle_build *build, int 
         const stat_row *stat = pack->stats.at[i];
         if (stat->visible != VISIBLE_NONE || i == STAT_MAX_HP) {
             shown->stats[shown->stat_count++] = (battle_stat_value){
-                stat->head.id, lasting_stat(pack, row, build, owner_level, stat)};
+                stat->head.id, lasting_stat(pack, row, build, owner_level, variables, stat)};
         }
     }
 }

@@ -6,6 +6,7 @@
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 #include "server/core/packs.h"
+#include "server/players/changes.h"
 #include "storage/operations/dictionaries.h"
 
 static void on_alarm(struct core *core, timer *fired) {
@@ -85,14 +86,10 @@ void battles_lead_hp(struct core *core, const struct player *player, int64_t *hp
     }
 
     arena pool = {0};
-    const keeping_collection *owned = &player->collection;
+    keeping_changes view = changes_look(core, player, &pool);
     const keeping_instance *lead =
-        owned->lineup.count > 0
-            ? keeping_open(owned, keeping_entry_of(owned, owned->lineup.entries[0]), &pool)
-            : NULL;
-    *max_hp = lead != NULL ? battle_build_max_hp(packs_current(core), &lead->build,
-                                                 players_level(core, player))
-                           : 0;
+        view.lineup.count > 0 ? keeping_find(&view, view.lineup.entries[0]) : NULL;
+    *max_hp = lead != NULL ? keeping_max_hp(&view, lead) : 0;
     *hp = *max_hp;
     arena_free(&pool);
 }

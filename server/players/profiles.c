@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "battle/exchanges.h"
-#include "battle/sheet.h"
 #include "protocol/json/battle_json.h"
 #include "protocol/json/setup.h"
 #include "server/core/packs.h"
@@ -143,7 +142,7 @@ void profiles_handle_unit(struct request *request) {
     }
 
     battle_sheet sheet;
-    battle_build_sheet(view.pack, &owned->build, view.player.level, &sheet);
+    keeping_sheet(&view, owned, &sheet);
     buffer *out = reply_begin(request);
     json_key(out, "unit");
     collection_write_instance(out, &view, owned);

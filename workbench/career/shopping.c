@@ -157,7 +157,7 @@ static void choose_lineup(career_player *self) {
             const unit_row *row = pack_find(self->pack, TABLE_UNITS, entry->kind);
             all[count++] =
                 (candidate){unit, row->kind == UNIT_HERO,
-                            battle_build_max_hp(self->pack, &unit->build, self->kept.level)};
+                            battle_build_max_hp(self->pack, &unit->build, self->kept.level, NULL)};
         }
     }
     qsort(all, count, sizeof *all, compare_candidates);

@@ -37,7 +37,7 @@ static void write_bot(struct core *core, buffer *out, const party_member *bot,
     json_boolean(out, "bot", true);
 
     if (companion != NULL && companion->lineup.count > 0) {
-        *max_hp = battle_build_max_hp(packs_current(core), companion->lineup.entries, level);
+        *max_hp = battle_build_max_hp(packs_current(core), companion->lineup.entries, level, NULL);
         *hp = *max_hp;
     }
     read_battle_hp(leader->battle, bot->id, hp, max_hp);

@@ -23,3 +23,9 @@ Test(exchanges, what_needs_a_unit_is_refused_without_one) {
         "set learnable",
         "'skills':[{'id':'howl'}],'exchanges':[{'id':'e','about':'unit','teaches':'howl'}]");
 }
+
+Test(exchanges, a_price_in_the_catalog_cannot_follow_a_variable) {
+    expect_refusal("write an exchange",
+                   "'variables':[{'id':'fame'}],"
+                   "'skills':[{'id':'howl','max_level':2,'upgrade_cost':'gold: kept(fame)'}]");
+}

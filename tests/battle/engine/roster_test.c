@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 
+#include "battle/sheet.h"
 #include "tests/battle/engine/fixture.h"
 
 static void set_up(void) {
@@ -40,7 +41,7 @@ Test(roster, gear_counts_outside_battle_and_each_slot_holds_one) {
     battle_gear worn[] = {{.slot = "neck", .item = "charm"}, {.slot = "neck", .item = "charm"}};
     battle_build knight = {.unit = "knight", .gear = worn, .gear_count = 1};
     cr_expect(battle_check_build(given.pack, &knight, &given.why));
-    cr_expect_eq(battle_build_max_hp(given.pack, &knight, 2), 220);
+    cr_expect_eq(battle_build_max_hp(given.pack, &knight, 2, NULL), 220);
 
     knight.gear_count = 2;
     cr_expect_not(battle_check_build(given.pack, &knight, &given.why));

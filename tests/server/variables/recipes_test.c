@@ -170,3 +170,14 @@ Test(recipes, pity_brings_a_drop_and_is_never_told) {
     cr_expect_str_eq(text_at(json_find(rows, "id", "stamina"), "name"), "Stamina");
     cr_expect_null(strstr(buffer_text(&ann->transcript), "pity"));
 }
+
+Test(recipes, stats_that_follow_a_variable_are_the_same_outside_battle) {
+    set_from_outside("vigour:knight", 7);
+    cr_expect_eq(integer_at(ask_ok(ann, "unit_get", "'unit':'knight'"), "stats.max_hp"), 107);
+    int64_t hp = 0;
+    int64_t max_hp = 0;
+    battles_lead_hp(game.core, players_find(game.core, ann->id), &hp, &max_hp);
+    cr_expect_eq(max_hp, 107);
+    begin(ann, "forest", 0);
+    cr_expect_eq(integer_at(expect(ann, "battle_start_sync"), "units.0.max_hp"), 107);
+}
