@@ -279,9 +279,13 @@ variable_values keeping_next_variables(const keeping_changes *changes);
 // Asks the stage's condition; and if the player `pays`, takes its `cost` and its `spends`.
 MUST_USE bool keeping_enter(keeping_changes *changes, const char *stage, bool pays);
 
-// As keeping_enter for one who pays, but in `trial`, a copy of the list. It is for trying many.
-MUST_USE bool keeping_try_entry(keeping_changes *changes, const char *stage,
+// Whether the player could enter and pay, with a unit that does not start fallen. `trial` gets a
+// copy of the list with the entry, or the refusal, so that one list serves to try many stages.
+MUST_USE bool keeping_try_entry(keeping_changes *changes, const char *stage, battle_workspace *work,
                                 keeping_changes *trial);
+
+// The seat of a player who has paid to enter, with their line-up, but with no id and no bag.
+battle_seat keeping_seat(keeping_changes *changes, const char *stage);
 
 // The `variables` of the player's seat in a setup, or those of one of their units: all that the
 // battle can read.

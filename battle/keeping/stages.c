@@ -1,5 +1,6 @@
 // What a stage asks of a player, and does to their variables: on entry, and as the battle ends.
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "battle/keeping/calendar.h"
 #include "battle/keeping/scene.h"
@@ -19,17 +20,53 @@ bool keeping_enter(keeping_changes *changes, const char *stage, bool pays) {
             (keeping_charge(changes, row->shown.cost) && scene_spend(&scene, &known, row->spends)));
 }
 
-// The condition is asked of the list itself, which so remembers any total for the next stage.
-bool keeping_try_entry(keeping_changes *changes, const char *stage, keeping_changes *trial) {
-    const formula *condition =
-        ((const stage_row *)pack_find(changes->pack, TABLE_STAGES, stage))->condition;
-    if (condition != NULL && (condition->flags & FORMULA_READS_VARIABLES) != 0) {
+battle_seat keeping_seat(keeping_changes *changes, const char *stage) {
+    const battle_stage *shown = battle_stage_find(changes->pack, stage);
+    battle_builds fighters =
+        keeping_fighters(changes->pack, &changes->player.collection, changes->pool);
+    battle_build *builds = arena_new(changes->pool, fighters.count, sizeof *builds);
+    for (size_t i = 0; i < fighters.count; i++) {
+        builds[i] = fighters.entries[i];
+        builds[i].level = shown->level > 0 ? 0 : builds[i].level;
+        if (builds[i].id != NULL) {
+            builds[i].variables = keeping_fix_variables(changes, stage, builds[i].id);
+        }
+    }
+    return (battle_seat){.level = battle_stage_level(shown, changes->player.level),
+                         .lineup = {builds, fighters.count},
+                         .variables = keeping_fix_variables(changes, stage, NULL)};
+}
+
+// `starting_hp` can read all that a unit has in a battle, so one is laid out to see. A line-up that
+// no battle can be made of is left for the real entry to refuse.
+static bool check_standing(keeping_changes *changes, const char *stage, battle_workspace *work) {
+    battle_seat alone = keeping_seat(changes, stage);
+    alone.player = "trial";
+    battle_setup setup = {.stage = stage, .seats = &alone, .seat_count = 1};
+    failure why;
+    size_t size = battle_size(changes->pack, &setup, &why);
+    if (size == 0) {
+        return true;
+    }
+
+    void *memory = memory_resize(NULL, 1, size);
+    bool stands = battle_seat_alive(battle_start(memory, changes->pack, &setup, work), 0);
+    free(memory);
+    return stands || keeping_refuse(changes, "fallen", "", "All of your units have fallen.");
+}
+
+bool keeping_try_entry(keeping_changes *changes, const char *stage, battle_workspace *work,
+                       keeping_changes *trial) {
+    const stage_row *row = pack_find(changes->pack, TABLE_STAGES, stage);
+    if (row->condition != NULL && (row->condition->flags & FORMULA_READS_VARIABLES) != 0) {
+        // Worked out on the list itself, only so that it remembers any total for the next stage.
         keeping_scene scene = scene_of(changes, stage, NULL, NULL);
         profile known = scene_profile(&scene);
-        evaluate(&(reader){.profile = &known}, condition);
+        evaluate(&(reader){.profile = &known}, row->condition);
     }
     *trial = *changes;
-    return keeping_enter(trial, stage, true);
+    return keeping_enter(trial, stage, true) &&
+           (row->starting_hp == NULL || check_standing(trial, stage, work));
 }
 
 static void move_by(keeping_changes *changes, const variable_row *row, const char *holder,

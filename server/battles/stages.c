@@ -20,7 +20,7 @@ static void write_standing(const struct request *request, buffer *out, const bat
     variables_write(out, view, VARIABLE_STAGE, stage->id);
 
     keeping_changes entry;
-    if (!keeping_try_entry(view, stage->id, &entry)) {
+    if (!keeping_try_entry(view, stage->id, battles_state(request->core)->work, &entry)) {
         changes_write_lock(request, out, &entry);
     }
 }

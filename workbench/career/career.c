@@ -74,6 +74,7 @@ bool career_run(career *self, failure *why) {
         .pack = self->pack,
         .plan = &self->plan,
         .kept = {.level = 1, .unix_ms = time_of(self, 1, 0)},
+        .work = arena_new(&self->pool, 1, battle_workspace_size()),
         .has_won = arena_new(&self->pool, self->pack->stages.count, sizeof(bool)),
     };
     keeping_changes starters = player_begin(&player);

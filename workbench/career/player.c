@@ -69,47 +69,14 @@ void player_tidy(career_player *self) {
     self->pool = pool;
 }
 
-// Pays the entry, and fills in the seat and what depends on it.
-static bool enter(keeping_changes *changes, const battle_stage *stage, battle_seat *seat,
-                  trial *match) {
-    if (stage->backend_only || stage->versus || !keeping_enter(changes, stage->id, true)) {
-        return false;
-    }
-
-    battle_builds fighters =
-        keeping_fighters(changes->pack, &changes->player.collection, changes->pool);
-    battle_build *builds = COPY(changes->pool, fighters.entries, fighters.count);
-    for (size_t i = 0; i < fighters.count; i++) {
-        builds[i].level = battle_stage_level(stage, builds[i].level);
-        if (builds[i].id != NULL) {
-            builds[i].variables = keeping_fix_variables(changes, stage->id, builds[i].id);
-        }
-    }
-    *seat = (battle_seat){.player = "sim",
-                          .level = battle_stage_level(stage, changes->player.level),
-                          .lineup = {builds, fighters.count},
-                          .variables = keeping_fix_variables(changes, stage->id, NULL)};
-    match->setup = (battle_setup){.stage = stage->id, .seats = seat, .seat_count = 1};
-    match->battle_bytes = battle_size(changes->pack, &match->setup, &changes->why);
-    return match->battle_bytes > 0;
-}
-
-static bool has_someone_standing(const trial *match) {
-    trial_player fighter = trial_player_new(match);
-    trial_player_start(&fighter, 0);
-    bool stands = battle_seat_alive(fighter.state, 0);
-    trial_player_free(&fighter);
-    return stands;
-}
-
 static bool may_enter(career_player *self, size_t place) {
+    const battle_stage *stage = battle_stage_at(self->pack, place);
     arena scratch = {0};
     static const uint8_t no_seed[BATTLE_SEED_BYTES];
     keeping_changes changes = keeping_begin(self->pack, self->kept, no_seed, &scratch);
-    battle_seat seat;
-    trial match = {.plan = &(trial_plan){0}, .pack = (battle_pack *)self->pack};
-    bool may = enter(&changes, battle_stage_at(self->pack, place), &seat, &match) &&
-               (self->pack->stages.at[place]->starting_hp == NULL || has_someone_standing(&match));
+    keeping_changes entry;
+    bool may = !stage->backend_only && !stage->versus &&
+               keeping_try_entry(&changes, stage->id, self->work, &entry);
     arena_free(&scratch);
     return may;
 }
@@ -165,10 +132,17 @@ bool player_fight(career_player *self, size_t place, failure *why) {
     const battle_stage *stage = battle_stage_at(self->pack, place);
     trial_plan plan = {.seed = self->plan->seed, .basic_only = self->plan->basic_only};
     trial match = {.plan = &plan, .pack = (battle_pack *)self->pack};
-    battle_seat seat;
     keeping_changes changes = player_begin(self);
-    if (!enter(&changes, stage, &seat, &match)) {
+    if (!keeping_enter(&changes, stage->id, true)) {
         return failure_set(why, "%s", changes.why.message);
+    }
+
+    battle_seat seat = keeping_seat(&changes, stage->id);
+    seat.player = "sim";
+    match.setup = (battle_setup){.stage = stage->id, .seats = &seat, .seat_count = 1};
+    match.battle_bytes = battle_size(self->pack, &match.setup, why);
+    if (match.battle_bytes == 0) {
+        return false;
     }
     self->kept = keeping_apply(&changes);
 

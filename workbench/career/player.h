@@ -7,6 +7,7 @@ typedef struct career_player {
     const battle_pack *pack;
     const career_plan *plan;
     keeping_player kept;
+    battle_workspace *work;
     arena pool;     // Holds `kept`, and all that has been tried since player_tidy.
     uint64_t lists; // How many lists of changes have been begun, so that each has its own dice.
     uint64_t battles;

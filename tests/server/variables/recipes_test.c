@@ -92,8 +92,11 @@ Test(recipes, the_fallen_cannot_enter_until_they_have_healed) {
     cr_expect_str_eq(text_at(play(ann, "abyss"), "outcome"), "defeat");
     const cJSON *error = ask_refused(ann, "forbidden", "battle_start_send", "'stage':'crypt'");
     cr_expect_str_eq(text_at(error, "reason"), "fallen");
+    cr_expect_str_eq(text_at(listed(ann, "crypt"), "locked.reason"), "fallen");
+    cr_expect_null(at(listed(ann, "forest"), "locked"));
 
     skip(DAY);
+    cr_expect_null(at(listed(ann, "crypt"), "locked"));
     begin(ann, "crypt", 0);
     cr_expect_eq(integer_at(expect(ann, "battle_start_sync"), "units.0.hp"), 100);
 }
