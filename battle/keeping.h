@@ -276,8 +276,14 @@ variable_values keeping_next_variables(const keeping_changes *changes);
 
 // stages.c: entering a stage, and what its battle does to variables.
 
-// Asks the stage's condition; and if the player `pays`, takes its `cost` and its `spends`.
-MUST_USE bool keeping_enter(keeping_changes *changes, const char *stage, bool pays);
+// What is asked of one who enters. Each also asks all that those before it do.
+typedef enum keeping_admission {
+    KEEPING_ASK_ROOM,      // For what the stage can give, as in keeping_check_room_for.
+    KEEPING_ASK_CONDITION, // The stage's.
+    KEEPING_ASK_PAYMENT,   // Its `cost` and its `spends`, which are taken.
+} keeping_admission;
+
+MUST_USE bool keeping_enter(keeping_changes *changes, const char *stage, keeping_admission asked);
 
 // Whether the player could enter and pay, with a unit that does not start fallen. `trial` gets a
 // copy of the list with the entry, or the refusal, so that one list serves to try many stages.
@@ -299,6 +305,9 @@ battle_amounts keeping_stage_spends(keeping_changes *changes, const char *stage)
 // but for variables that have been reset since.
 void keeping_pay_entry(keeping_changes *changes, battle_amounts paid);
 void keeping_refund(keeping_changes *changes, battle_amounts paid, int64_t entered_unix_ms);
+
+// Whether the stage has any `sets`.
+bool keeping_stage_sets(const battle_pack *pack, const char *stage);
 
 // Writes the stage's `sets`, after any spoils have been taken. The battle need not have ended. A
 // win that is not rewarded is to be given as a draw.

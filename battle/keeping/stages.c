@@ -5,7 +5,7 @@
 #include "battle/keeping/calendar.h"
 #include "battle/keeping/scene.h"
 
-bool keeping_enter(keeping_changes *changes, const char *stage, bool pays) {
+bool keeping_enter(keeping_changes *changes, const char *stage, keeping_admission asked) {
     const stage_row *row = pack_find(changes->pack, TABLE_STAGES, stage);
     keeping_scene scene = scene_of(changes, row->head.id, NULL, NULL);
     profile known = scene_profile(&scene);
@@ -14,9 +14,10 @@ bool keeping_enter(keeping_changes *changes, const char *stage, bool pays) {
     if (row->condition != NULL) {
         (void)snprintf(what, sizeof what, "entering \"%s\"", stage);
     }
-    return scene_require(&scene, &known, row->condition, "stage", what) &&
+    return (asked < KEEPING_ASK_CONDITION ||
+            scene_require(&scene, &known, row->condition, "stage", what)) &&
            keeping_check_room_for(changes, &row->shown) &&
-           (!pays ||
+           (asked < KEEPING_ASK_PAYMENT ||
             (keeping_charge(changes, row->shown.cost) && scene_spend(&scene, &known, row->spends)));
 }
 
@@ -65,7 +66,7 @@ bool keeping_try_entry(keeping_changes *changes, const char *stage, battle_works
         evaluate(&(reader){.profile = &known}, row->condition);
     }
     *trial = *changes;
-    return keeping_enter(trial, stage, true) &&
+    return keeping_enter(trial, stage, KEEPING_ASK_PAYMENT) &&
            (row->starting_hp == NULL || check_standing(trial, stage, work));
 }
 
@@ -233,6 +234,11 @@ static void set_for(keeping_changes *changes, engine *run, const profile *known,
                            began.reader.read(&began.reader, row, NULL), after / FIXED_ONE);
         }
     }
+}
+
+bool keeping_stage_sets(const battle_pack *pack, const char *stage) {
+    return pack->tables[TABLE_VARIABLES].count > 0 &&
+           ((const stage_row *)pack_find(pack, TABLE_STAGES, stage))->sets.count > 0;
 }
 
 void keeping_end_battle(keeping_changes *changes, const battle *state, int seat_index,

@@ -92,13 +92,51 @@ static battle_amounts pack_bag(struct battle_host *host, const struct player *pl
     return keep_amounts(&host->pool, (battle_amounts){entries, count});
 }
 
-static bool may_enter(const battle_plan *plan, const struct player *player, keeping_changes *entry,
-                      refusal *refused) {
-    if (player->battle != NULL && !plan->headless) {
+static bool writes_variables(const struct battle_host *host) {
+    return host->stage != NULL && !host->friendly &&
+           keeping_stage_sets(host->pack, host->stage->id);
+}
+
+// A battle of the player's that is yet to write their variables, or NULL. They are not busy in one
+// that is being resolved for them, but it pins them.
+static const struct battle_host *find_writer(struct core *core, const struct player *player) {
+    if (player->battle != NULL && writes_variables(player->battle)) {
+        return player->battle;
+    }
+    for (struct battle_host *host = player->pins > 0 ? battles_next(core, NULL) : NULL;
+         host != NULL; host = battles_next(core, host)) {
+        for (size_t i = 0; host->headless && i < host->setup.seat_count; i++) {
+            if (host->seats[i].payee == player && writes_variables(host)) {
+                return host;
+            }
+        }
+    }
+    return NULL;
+}
+
+// Two battles that began from the same variables would each pay for a first clear, so those that
+// write any take turns.
+static bool is_free(struct core *core, const struct battle_host *host, const struct player *player,
+                    refusal *refused) {
+    if (player->battle != NULL && !host->headless) {
         refusal_set(refused, CODE_IN_BATTLE, "%s is in a battle.", player->name);
         return refusal_explain(refused, NULL, player->id);
     }
-    return plan->free_entry || changes_enter(entry, player, plan->stage, !plan->friendly, refused);
+
+    const struct battle_host *writer = writes_variables(host) ? find_writer(core, player) : NULL;
+    if (writer != NULL) {
+        refusal_set(refused, CODE_IN_BATTLE,
+                    "The battle %s is yet to write the variables of %s. Try again when it is over.",
+                    writer->id, player->name);
+        return refusal_explain(refused, NULL, player->id);
+    }
+    return true;
+}
+
+static keeping_admission admission_of(const battle_plan *plan) {
+    return plan->free_entry ? KEEPING_ASK_ROOM
+           : plan->friendly ? KEEPING_ASK_CONDITION
+                            : KEEPING_ASK_PAYMENT;
 }
 
 // Notes what the entry spends, and fixes in the setup what is then left.
@@ -138,7 +176,8 @@ static bool seat_player(struct core *core, struct battle_host *host, const battl
     arena scratch = {0};
 
     keeping_changes entry = changes_look(core, player, &scratch);
-    bool admitted = may_enter(plan, player, &entry, refused);
+    bool admitted = is_free(core, host, player, refused) &&
+                    changes_enter(&entry, player, plan->stage, admission_of(plan), refused);
     if (admitted) {
         host->seats[index] =
             plan->headless ? (host_seat){.payee = player} : (host_seat){.player = player};

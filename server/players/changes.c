@@ -89,8 +89,8 @@ void changes_write_lock(const struct request *request, buffer *out,
 }
 
 bool changes_enter(keeping_changes *changes, const struct player *player, const battle_stage *stage,
-                   bool pays, refusal *refused) {
-    if (keeping_enter(changes, stage->id, pays)) {
+                   keeping_admission asked, refusal *refused) {
+    if (keeping_enter(changes, stage->id, asked)) {
         return true;
     }
     if (changes->price.count > 0) {

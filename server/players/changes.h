@@ -28,7 +28,7 @@ void changes_write_lock(const struct request *request, buffer *out, const keepin
 
 // As keeping_enter, with a refusal that names the player and outlasts the list.
 MUST_USE bool changes_enter(keeping_changes *changes, const struct player *player,
-                            const battle_stage *stage, bool pays, refusal *refused);
+                            const battle_stage *stage, keeping_admission asked, refusal *refused);
 
 // Adds to an open object what became of instances: `made` and `changed`, which list them whole, and
 // `released`, which lists ids. A list that would be empty is left out.

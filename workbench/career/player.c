@@ -133,7 +133,7 @@ bool player_fight(career_player *self, size_t place, failure *why) {
     trial_plan plan = {.seed = self->plan->seed, .basic_only = self->plan->basic_only};
     trial match = {.plan = &plan, .pack = (battle_pack *)self->pack};
     keeping_changes changes = player_begin(self);
-    if (!keeping_enter(&changes, stage->id, true)) {
+    if (!keeping_enter(&changes, stage->id, KEEPING_ASK_PAYMENT)) {
         return failure_set(why, "%s", changes.why.message);
     }
 

@@ -54,7 +54,8 @@ static bool check_player(struct core *core, const struct player *player, const b
 
     arena pool = {0};
     keeping_changes entry = changes_look(core, player, &pool);
-    bool admitted = changes_enter(&entry, player, stage, pays, refused);
+    bool admitted = changes_enter(&entry, player, stage,
+                                  pays ? KEEPING_ASK_PAYMENT : KEEPING_ASK_CONDITION, refused);
     arena_free(&pool);
     return admitted;
 }

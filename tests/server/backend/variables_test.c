@@ -10,14 +10,16 @@ SUITE(variables);
 static void start_with_variables(void) {
     static const char *const files[][2] = {
         {"game/game.json", "[{\"id\":\"game\",\"starter_units\":[\"knight\",\"cat\"]}]"},
-        {"game/units.json", "[{\"id\":\"knight\",\"kind\":\"hero\"},"
+        {"game/units.json", "[{\"id\":\"knight\",\"kind\":\"hero\",\"skills\":\"rest\"},"
                             "{\"id\":\"cat\",\"kind\":\"pet\"},{\"id\":\"rat\"}]"},
+        {"game/skills.json", "[{\"id\":\"rest\",\"slot\":\"basic\",\"aim\":\"none\"}]"},
         {"game/variables.json",
          "[{\"id\":\"fuel\",\"initial\":5,\"max\":9},{\"id\":\"pity\",\"hidden\":true},"
          "{\"id\":\"stars\",\"scope\":\"stage\"},{\"id\":\"wounds\",\"scope\":\"unit\"}]"},
         {"game/stages.json",
          "[{\"id\":\"den\",\"waves\":[{\"units\":[\"rat\"]}],\"round_cap\":1,"
-         "\"spends\":{\"fuel\":4},\"sets\":{\"wounds\":\"owner.wounds + 1\"}}]"},
+         "\"spends\":{\"fuel\":4},\"sets\":{\"wounds\":\"owner.wounds + 1\"}},"
+         "{\"id\":\"yard\",\"waves\":[{\"units\":[\"rat\"]}],\"round_cap\":1}]"},
     };
     failure why;
     const char *folder = server_write(&game, "game", "");
@@ -73,6 +75,20 @@ Test(variables, a_resolved_battle_spends_only_if_asked_and_wounds_only_owned_uni
     resolve("b", "{'stage':'den','charge_entry':true,'players':[{'id':'ann'}]}");
     resolve("c", "{'stage':'den','players':[{'id':'ann','units':[{'unit':'knight'}]}]}");
     cr_expect_eq(value_of("fuel"), 1);
+    cr_expect_eq(value_of("wounds:knight"), 2);
+}
+
+Test(variables, a_player_is_in_one_battle_that_writes_them_at_a_time) {
+    static const char sweep[] = "{'stage':'den','players':[{'id':'ann'}]}";
+    start_with_variables();
+    client *ann = log_in_by_ticket("ann");
+    ask_ok(ann, "battle_start_send", "'stage':'den'");
+    cr_expect_str_eq(text_at(http_expect(409, post("/v1/battles/resolve", "a", sweep)), "code"),
+                     "in_battle");
+    resolve("b", "{'stage':'yard','players':[{'id':'ann'}]}");
+
+    ask_ok(ann, "battle_leave", NULL);
+    resolve("a", sweep);
     cr_expect_eq(value_of("wounds:knight"), 2);
 }
 

@@ -1,5 +1,6 @@
 #include "battle/exchanges.h"
 #include "server/battles/battles.h"
+#include "server/core/packs.h"
 #include "server/players/changes.h"
 #include "tests/server/core/fixture.h"
 #include "tests/support/pets_game.h"
@@ -271,4 +272,17 @@ Test(collection, a_unit_learns_and_evolves_and_keeps_the_rest) {
     cr_expect_str_eq(text_at(profile_of(ann), "lineup.0"), "keeper#2");
     start(ann, "cellar");
     cr_expect_str_eq(text_at(expect_last(ann, "battle_prompt"), "units.1.skills.1.skill"), "roar");
+}
+
+Test(collection, a_backends_battle_needs_room_too) {
+    game.tables = PETS_GAME(",'max_collection':1");
+    world_reload(&game);
+    battle_plan sweep = {.stage = battle_stage_find(packs_current(game.core), "chest"),
+                         .entrants = &(battle_entrant){.player = players_find(game.core, ann->id)},
+                         .entrant_count = 1,
+                         .free_entry = true,
+                         .headless = true};
+    refusal refused = {0};
+    cr_assert_null(battles_prepare(game.core, &sweep, &refused));
+    cr_expect_str_eq(refused.reason, "full");
 }

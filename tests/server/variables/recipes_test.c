@@ -1,5 +1,6 @@
 #include "base/json_read.h"
 #include "server/battles/battles.h"
+#include "server/core/packs.h"
 #include "server/players/changes.h"
 #include "tests/server/variables/fixture.h"
 
@@ -183,4 +184,20 @@ Test(recipes, stats_that_follow_a_variable_are_the_same_outside_battle) {
     cr_expect_eq(max_hp, 107);
     begin(ann, "forest", 0);
     cr_expect_eq(integer_at(expect(ann, "battle_start_sync"), "units.0.max_hp"), 107);
+}
+
+Test(recipes, two_sweeps_at_once_cannot_both_be_a_first_clear) {
+    battle_plan sweep = {.stage = battle_stage_find(packs_current(game.core), "forest"),
+                         .entrants = &(battle_entrant){.player = players_find(game.core, ann->id)},
+                         .entrant_count = 1,
+                         .free_entry = true,
+                         .headless = true};
+    refusal refused = {0};
+    battles_launch(game.core, battles_prepare(game.core, &sweep, &refused));
+    cr_assert_null(battles_prepare(game.core, &sweep, &refused));
+    cr_expect_eq(refused.code, CODE_IN_BATTLE);
+
+    world_advance(&game, MINUTE);
+    cr_expect_eq(stored("cleared:forest"), 1);
+    cr_expect_eq(integer_at(play(ann, "forest"), "rewards.gold"), 10);
 }
