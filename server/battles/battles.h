@@ -54,7 +54,8 @@ typedef struct host_seat {
     struct player *payee;  // Held, in place of `player`, if the battle is headless.
     const char *card;      // Its entry in the state's `players`, as JSON and without `presence`.
     int party;
-    battle_amounts spent; // The variables that its entry took, by key.
+    battle_amounts spent;  // The variables that its entry took, by key.
+    const char *left_with; // The `rewards` of one who has left with any, as JSON; or NULL.
 
     // presence.c derives the first of these from the others and the player's connection.
     seat_presence presence;

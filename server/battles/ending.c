@@ -126,8 +126,8 @@ static void set_variables(struct core *core, const struct battle_host *host, siz
     }
 }
 
-// An aborted battle gives back the items that were used, except to one who had already left. What
-// they caught goes with those items: it is kept whenever they are spent.
+// An aborted battle gives back the items that were used, except to one who had already left. One
+// who took no part pays no entry, and so does not get what the AI caught for them.
 static void draw_up(struct core *core, const struct battle_host *host, size_t seat,
                     const battle_ending *ending, bool settles, arena *pool, takings *taken) {
     bool stands = host->state != NULL && (!ending->aborted || host->seats[seat].left);
@@ -139,7 +139,7 @@ static void draw_up(struct core *core, const struct battle_host *host, size_t se
     }
 
     taken->gains = changes_begin(core, host_account(host, seat), pool);
-    if (stands) {
+    if (stands && presence_took_part(host, seat)) {
         keeping_take_catches(&taken->gains, host->state, (int)seat);
     }
     if (stands && ending->stakes[seat].is_rewarded) {
@@ -164,7 +164,11 @@ static void write_part(buffer *out, const struct battle_host *host, size_t index
     battle_json_write_number(out, "participation", presence_participation(host, index));
     json_integer(out, "idle_steps", seat->idle_steps);
     json_integer(out, "offline_steps", seat->offline_steps);
-    write_gains(out, "rewards", &taken->gains);
+    if (seat->left_with != NULL) {
+        json_raw(out, "rewards", slice_of(seat->left_with));
+    } else {
+        write_gains(out, "rewards", &taken->gains);
+    }
     wallet_write_items(out, "items_used", used_of(&taken->spoils));
     json_object_end(out);
 }
@@ -329,6 +333,18 @@ static void drop_commands(struct battle_host *host, size_t seat, battle_workspac
     host->command_count = kept;
 }
 
+// The battle's result is written later, perhaps after a restart, and is to list these too.
+static void note_left_with(struct core *core, struct battle_host *host, size_t seat,
+                           const keeping_changes *gains) {
+    if (gains->instances != NULL || gains->variable_gains.count > 0) {
+        buffer *out = host_scratch(core, 0);
+        write_gains(out, NULL, gains);
+        host->seats[seat].left_with = arena_string(&host->pool, buffer_text(out));
+        host->seats_changed = true;
+        terms_store_seats(core, host);
+    }
+}
+
 void ending_leave(struct core *core, struct battle_host *host, uint32_t seats) {
     presence_note_leaving(core, host, seats);
     for (size_t i = 0; i < host->setup.seat_count; i++) {
@@ -343,6 +359,7 @@ void ending_leave(struct core *core, struct battle_host *host, uint32_t seats) {
         battle_ending leaving = {0};
         leaving.stakes[i].pays_entry = presence_took_part(host, i);
         draw_up(core, host, i, &leaving, true, &pool, &taken);
+        note_left_with(core, host, i, &taken.gains);
         settle_seat(core, host, i, battle_outcome_names[BATTLE_FLED], &taken,
                     !leaving.stakes[i].pays_entry, NULL);
         arena_free(&pool);

@@ -16,6 +16,9 @@ static const size_t seat_flags[] = {
     offsetof(host_seat, absent),
 };
 
+// One more bit says that the seat ends with its `left_with`.
+#define HAS_LEFT_WITH (1U << COUNT_OF(seat_flags))
+
 // Left out if nobody has spent any, as in most games.
 static void write_spent(buffer *out, const struct battle_host *host) {
     size_t seats = host->setup.seat_count;
@@ -68,7 +71,7 @@ static void write_seats(buffer *out, const struct battle_host *host) {
     codec_put_unsigned(out, (uint64_t)host->first_prompt);
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         const host_seat *seat = &host->seats[i];
-        uint64_t flags = 0;
+        uint64_t flags = seat->left_with != NULL ? HAS_LEFT_WITH : 0;
         for (size_t bit = 0; bit < COUNT_OF(seat_flags); bit++) {
             flags |= *(const bool *)((const char *)seat + seat_flags[bit]) ? 1U << bit : 0;
         }
@@ -80,6 +83,9 @@ static void write_seats(buffer *out, const struct battle_host *host) {
         codec_put_unsigned(out, seat->missed_deadlines);
         codec_put_unsigned(out, (uint64_t)seat->party);
         codec_put_unsigned(out, (uint64_t)seat->thought_ms);
+        if (seat->left_with != NULL) {
+            codec_put_bytes(out, slice_of(seat->left_with));
+        }
     }
 }
 
@@ -114,8 +120,8 @@ void terms_store_seats(struct core *core, struct battle_host *host) {
     }
 }
 
-static void read_seat(codec_reader *reader, uint64_t version, host_seat *seat) {
-    uint64_t flags = codec_get_unsigned(reader, (1U << COUNT_OF(seat_flags)) - 1);
+static void read_seat(codec_reader *reader, uint64_t version, arena *pool, host_seat *seat) {
+    uint64_t flags = codec_get_unsigned(reader, 2 * HAS_LEFT_WITH - 1);
     for (size_t bit = 0; bit < COUNT_OF(seat_flags); bit++) {
         *(bool *)((char *)seat + seat_flags[bit]) = (flags & 1U << bit) != 0;
     }
@@ -131,6 +137,12 @@ static void read_seat(codec_reader *reader, uint64_t version, host_seat *seat) {
     seat->missed_deadlines = (uint32_t)codec_get_unsigned(reader, UINT32_MAX);
     seat->party = (int)codec_get_unsigned(reader, BATTLE_SEATS_MAX);
     seat->thought_ms = (int64_t)codec_get_unsigned(reader, JSON_INTEGER_MAX);
+    if ((flags & HAS_LEFT_WITH) != 0) {
+        failure why;
+        const cJSON *rewards = json_parse_in(pool, codec_get_bytes(reader), JSON_DEPTH_MAX, &why);
+        seat->left_with = json_print_in(pool, rewards, "{}");
+        reader->failed = reader->failed || rewards == NULL;
+    }
 }
 
 static bool read_seats(struct battle_host *host, slice bytes, failure *why) {
@@ -140,7 +152,7 @@ static bool read_seats(struct battle_host *host, slice bytes, failure *why) {
     host->first_prompt = version > 1 ? (int64_t)codec_get_unsigned(&reader, UINT32_MAX) : 0;
     host->last_prompt = host->first_prompt != 0 ? host->step : 0;
     for (size_t i = 0; i < host->setup.seat_count; i++) {
-        read_seat(&reader, version, &host->seats[i]);
+        read_seat(&reader, version, &host->pool, &host->seats[i]);
     }
     return !reader.failed || failure_set(why, "its seats are damaged");
 }

@@ -75,8 +75,8 @@ const personal_table personal_tables[] = {
     {0},
 };
 
-// A snapshot and a battle's seats hold only numbers, and no user's text enters a dictionary. An
-// idempotency key has its request only as a digest.
+// No user's text enters a snapshot, a battle's seats or a dictionary. An idempotency key has its
+// request only as a digest.
 const char *const impersonal_tables[] = {
     "battles_to_upgrade", "definitions", "dictionary_users", "dictionary_writers",
     "idempotency_keys", "live_battles", "nodes", "packs", "rating_counts", "results_start",

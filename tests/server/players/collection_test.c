@@ -1,7 +1,9 @@
+#include "base/json_read.h"
 #include "battle/exchanges.h"
 #include "server/battles/battles.h"
 #include "server/core/packs.h"
 #include "server/players/changes.h"
+#include "storage/operations/results.h"
 #include "tests/server/core/fixture.h"
 #include "tests/support/pets_game.h"
 
@@ -108,6 +110,47 @@ Test(collection, one_who_leaves_keeps_what_they_caught_before_a_crash) {
     cr_expect_eq(size_at(expect(ann, "battle_end_sync"), "rewards.made"), 2);
     crash();
     cr_expect_eq(world_query(&game, OWNED_ROWS, ann->id), 3);
+}
+
+static void copy_first_result(void *copy, const void *page) {
+    slice body = ((const storage_results *)page)->bodies[0];
+    buffer_append(copy, body.data, body.length);
+}
+
+Test(collection, the_result_lists_a_leavers_catch_even_after_a_crash) {
+    client *bob = login("Bob");
+    recruit(ann, bob);
+    start(ann, "swamp");
+    choose(ann);
+    choose(bob);
+    ask_ok(ann, "battle_leave", NULL);
+    const char *caught = text_at(expect(ann, "battle_end_sync"), "rewards.made.0.id");
+    crash();
+
+    bob = world_return(&game, bob);
+    fight(&bob, 1);
+    buffer result = {0};
+    storage_results_load(core_batch(game.core), NULL, 1, MESSAGE_BYTES_MAX,
+                         (storage_callback){copy_first_result, &result});
+    world_settle(&game);
+    failure why;
+    cJSON *parsed = json_parse(buffer_slice(&result), JSON_DEPTH_MAX, &why);
+    cr_expect_str_eq(text_at(parsed, "players.0.rewards.made.0.id"), caught);
+    cJSON_Delete(parsed);
+    buffer_free(&result);
+    cr_expect_eq(world_query(&game, OWNED_ROWS, ann->id), 2);
+}
+
+Test(collection, one_who_takes_no_part_catches_nothing) {
+    game.tables = PETS_GAME(",'ai':{'rules':[{'skill':'lasso'}]}");
+    world_reload(&game);
+    client *bob = login("Bob");
+    recruit(ann, bob);
+    start(ann, "swamp");
+    ask_ok(ann, "battle_auto", "'on':true");
+    world_advance(&game, 10 * TURN);
+    cr_expect_eq(size_at(expect(ann, "battle_end_sync"), "rewards.made"), 2);
+    cr_expect_null(at(expect(bob, "battle_end_sync"), "rewards.made"));
 }
 
 Test(collection, a_catch_whose_commit_is_lost_is_made_once_when_it_is_played_again) {
