@@ -28,6 +28,18 @@ bool catalog_check_content(const struct request *request) {
     return false;
 }
 
+// What a formula comes to depends on the player, so only plain numbers count as the same.
+static bool spends_the_same(const stage_row *before, const stage_row *now) {
+    bool same = before->spends.count == now->spends.count;
+    for (size_t i = 0; same && i < now->spends.count; i++) {
+        const map_entry *first = &before->spends.at[i];
+        const map_entry *second = &now->spends.at[i];
+        same = text_equal(first->key, second->key) && first->value->op == OP_CONSTANT &&
+               second->value->op == OP_CONSTANT && first->value->value == second->value->value;
+    }
+    return same;
+}
+
 bool catalog_stage_is_unchanged(const struct core *core, const battle_pack *earlier,
                                 const char *stage) {
     const battle_stage *before = battle_stage_find(earlier, stage);
@@ -38,7 +50,8 @@ bool catalog_stage_is_unchanged(const struct core *core, const battle_pack *earl
         same =
             wallet_amount(before->cost, now->cost.entries[i].asset) == now->cost.entries[i].count;
     }
-    return same;
+    return same && spends_the_same(pack_find(earlier, TABLE_STAGES, stage),
+                                   pack_find(packs_current(core), TABLE_STAGES, stage));
 }
 
 static void write_turned_off(const struct core *core, buffer *out) {

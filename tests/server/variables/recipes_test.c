@@ -1,4 +1,7 @@
+#include <stdlib.h>
+
 #include "base/json_read.h"
+#include "base/text.h"
 #include "server/battles/battles.h"
 #include "server/core/packs.h"
 #include "server/players/changes.h"
@@ -200,4 +203,25 @@ Test(recipes, two_sweeps_at_once_cannot_both_be_a_first_clear) {
     world_advance(&game, MINUTE);
     cr_expect_eq(stored("cleared:forest"), 1);
     cr_expect_eq(integer_at(play(ann, "forest"), "rewards.gold"), 10);
+}
+
+static void reload_with(const char *old, const char *new) {
+    static char changed[8192];
+    const char *place = strstr(game.tables, old);
+    char *text = memory_format("%.*s%s%s", (int)(place - game.tables), game.tables, new,
+                               place + strlen(old));
+    text_copy(changed, sizeof changed, text);
+    free(text);
+    game.tables = changed;
+    world_reload(&game);
+}
+
+Test(recipes, a_reload_that_raises_what_a_match_spends_ends_the_search) {
+    ask_ok(ann, "match_join", "'queue':'duel'");
+    skip_unread(ann);
+    reload_with("'flights':9", "'flights':8");
+    expect_none(ann, "match_sync");
+
+    reload_with("'pit','spends':{'stamina':6}", "'pit','spends':{'stamina':7}");
+    cr_expect_str_eq(text_at(expect(ann, "match_sync"), "reason"), "unavailable");
 }
