@@ -20,8 +20,8 @@ static void start_dictionary(compact_encoder *encoder) {
 }
 
 // Returns false, and starts a new dictionary, if this one had no room for the message.
-static bool split(compact_encoder *encoder, battle_record message, int view) {
-    compact_split(&encoder->splitter, message, view);
+static bool split(compact_encoder *encoder, battle_record message, unsigned views) {
+    compact_split(&encoder->splitter, message, views);
     bool fits = !encoder->splitter.dictionary.overflowed;
     if (!fits) {
         start_dictionary(encoder);
@@ -49,21 +49,25 @@ static const compact_message *keep(const compact_splitter *made, arena *pool) {
 
 const compact_message *compact_encode(compact_encoder *encoder, const battle_json_message *source,
                                       arena *pool) {
-    if (!compact_flatten(source, pool, &encoder->members)) {
-        encoder->members.length = 0;
-    }
-    return compact_encode_again(encoder, source->view, pool);
+    return compact_encode_views(encoder, source, 1U << source->view, pool);
 }
 
-const compact_message *compact_encode_again(compact_encoder *encoder, int view, arena *pool) {
-    battle_record flat = {(const void *)encoder->members.data,
-                          encoder->members.length / sizeof(battle_member)};
-    if (flat.count == 0 || flat.count > COMPACT_MESSAGE_VALUES_MAX) {
+battle_record compact_latest_source(const compact_encoder *encoder) {
+    return (battle_record){(const void *)encoder->members.data,
+                           encoder->members.length / sizeof(battle_member)};
+}
+
+const compact_message *compact_encode_views(compact_encoder *encoder,
+                                            const battle_json_message *source, unsigned views,
+                                            arena *pool) {
+    bool is_whole = compact_flatten(source, pool, &encoder->members);
+    battle_record flat = compact_latest_source(encoder);
+    if (!is_whole || flat.count > COMPACT_MESSAGE_VALUES_MAX) {
         return NULL;
     }
 
-    bool fits = split(encoder, flat, view);
-    fits = fits || split(encoder, flat, view);
+    bool fits = split(encoder, flat, views);
+    fits = fits || split(encoder, flat, views);
     const compact_splitter *made = &encoder->splitter;
     return fits && !made->found.too_large && made->body.length <= COMPACT_FRAME_BYTES_MAX
                ? keep(made, pool)

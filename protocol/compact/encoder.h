@@ -49,8 +49,13 @@ void compact_encoder_free(compact_encoder *encoder);
 const compact_message *compact_encode(compact_encoder *encoder, const battle_json_message *source,
                                       arena *pool);
 
-// The same for another view of the latest source, which must still be there, in the same `pool`.
-const compact_message *compact_encode_again(compact_encoder *encoder, int view, arena *pool);
+// The same, of all that any view with a bit in `views` sees. An object may then have a key twice.
+const compact_message *compact_encode_views(compact_encoder *encoder,
+                                            const battle_json_message *source, unsigned views,
+                                            arena *pool);
+
+// The latest source as one object, with its head. It lasts until the encoder is next used.
+battle_record compact_latest_source(const compact_encoder *encoder);
 
 // The encoder knows the names and the tables' texts in a record by their addresses. Call this when
 // a pack whose records it has encoded is freed, since another may take its place.

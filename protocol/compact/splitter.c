@@ -14,11 +14,11 @@ typedef struct cursor {
     compact_token *token;
 } cursor;
 
-// Runs the statement for each member or entry that the view sees.
+// Runs the statement for each member or entry that is to be encoded.
 #define EACH_SEEN(self, member, holder)                                                            \
     for (const battle_member *(member) = (holder) + 1, *end = (holder) + (holder)->value;          \
          (member) < end; (member) = battle_member_next(member))                                    \
-        if (((member)->views & (self)->view_bit) != 0)
+        if (((member)->views & (self)->views) != 0)
 
 static cursor write_value(compact_splitter *self, cursor at, const battle_member *member,
                           const compact_habit *habit);
@@ -343,8 +343,8 @@ static void pass_over(compact_splitter *self, battle_record message) {
     self->body.length = (size_t)(write_object(self, at, message.members).byte - at.byte);
 }
 
-void compact_split(compact_splitter *self, battle_record message, int view) {
-    self->view_bit = 1U << view;
+void compact_split(compact_splitter *self, battle_record message, unsigned views) {
+    self->views = views;
     pass_over(self, message);
     if (self->found.text_bytes > self->text_room) {
         self->text_room = 2 * self->found.text_bytes;

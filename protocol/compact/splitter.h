@@ -36,7 +36,7 @@ typedef struct compact_splitter {
     compact_name_at names[1 << COMPACT_ADDRESS_BITS];
 
     uint64_t passes;
-    unsigned view_bit;
+    unsigned views; // A bit for each. What none of them sees is left out.
     size_t text_room;
     buffer tokens; // Of the templates that are being made, the innermost last.
 
@@ -48,7 +48,7 @@ typedef struct compact_splitter {
 } compact_splitter;
 
 // Encodes a flattened message. The body is wrong if it is too large or the dictionary overflowed.
-void compact_split(compact_splitter *self, battle_record message, int view);
+void compact_split(compact_splitter *self, battle_record message, unsigned views);
 
 // The entry that holds the id in one of a peer's places.
 static inline size_t compact_entry_of_place(size_t place) {

@@ -92,6 +92,10 @@ static bool read_actions(const struct request *request, battle_command *commands
         return false;
     }
 
+    // Many other battles have run since this one's last step.
+    if (*count > 0 && request->player->battle->command_count == 0) {
+        steps_prefetch(request->player->battle);
+    }
     for (size_t i = 0; i < *count; i++) {
         if (!check_command(request, &commands[i], refused)) {
             return false;

@@ -93,7 +93,7 @@ bool stages_is_open_to_players(const battle_stage *stage);
 void messages_write_own_state(struct core *core, buffer *out, const struct battle_host *host,
                               size_t seat, bool resumed);
 void messages_send_resumption(struct core *core, const struct battle_host *host, size_t seat);
-void messages_send_start(struct core *core, const struct battle_host *host);
+void messages_send_start(struct core *core, const struct battle_host *host, battle_record state);
 void messages_send_prompt(struct core *core, const struct battle_host *host, size_t seat);
 void messages_send_ready(struct core *core, const struct battle_host *host, uint32_t ready_seats);
 
@@ -109,6 +109,10 @@ void steps_open_battle(struct core *core, struct battle_host *host);
 
 // Replaces the host's state with a copy at rest of another.
 void steps_rest(struct battle_host *host, const battle *state);
+
+// Asks the processor for all of a resting battle at once. Judging a command would otherwise wait
+// for memory at each pointer that it follows.
+void steps_prefetch(const struct battle_host *host);
 
 // Chooses for the units that have no command, and advances.
 void steps_resolve(struct core *core, struct battle_host *host);

@@ -109,8 +109,7 @@ void messages_send_resumption(struct core *core, const struct battle_host *host,
     messages_send_prompt(core, host, seat);
 }
 
-void messages_send_start(struct core *core, const struct battle_host *host) {
-    battle_record state = battles_record_state(core, host);
+void messages_send_start(struct core *core, const struct battle_host *host, battle_record state) {
     outbox_message by_side[BATTLE_SIDES] = {0};
     for (size_t i = 0; i < host->setup.seat_count; i++) {
         outbox_message *message = &by_side[host->setup.seats[i].side];

@@ -2,10 +2,12 @@
 
 #include "base/codec.h"
 #include "base/json_write.h"
+#include "server/battles/secrets.h"
 
 enum {
     FORM = 1, // No compressed step begins with this byte.
     AS_JSON = 1 << BATTLE_VIEWS,
+    SECRETS = 2 * AS_JSON,
     UNPACKED_BYTES_MAX = 200, // Compressing less than this gains nothing.
     QUICK_BYTES_MAX = 1024,   // Up to this, LZ4 packs a step as tightly as Zstandard does.
 
@@ -30,36 +32,45 @@ static void add_part(buffer *out, unsigned views, slice bytes) {
     codec_put_bytes(out, bytes);
 }
 
-// One message, and the views that it serves.
-typedef struct telling {
-    const compact_message *message;
-    int view;
-    unsigned views;
-} telling;
-
-static void add_telling(replay_writer *self, battle_json_message source, const telling *told) {
-    self->part.length = 0;
-    if (told->message == NULL || !compact_is_current(self->encoder, told->message)) {
-        source.view = told->view;
-        battle_json_write_message(&self->part, &source);
-        add_part(&self->plain, told->views | AS_JSON, buffer_slice(&self->part));
-        return;
+static void add_json(replay_writer *self, battle_json_message source, unsigned views) {
+    for (source.view = 0; source.view < BATTLE_VIEWS; source.view++) {
+        if ((views >> source.view & 1) != 0) {
+            unsigned alike = find_alike(source.record, source.view, views);
+            views &= ~alike;
+            self->part.length = 0;
+            battle_json_write_message(&self->part, &source);
+            add_part(&self->plain, alike | AS_JSON, buffer_slice(&self->part));
+        }
     }
+}
 
+static void add_definitions(replay_writer *self, const compact_message *message) {
     // An encoder that has started afresh gives its numbers other meanings.
-    if (self->taught.edition != told->message->edition) {
+    if (self->taught.edition != message->edition || self->taught_bytes > DICTIONARY_BYTES_MAX) {
         replay_end_dictionary(self);
     }
 
     // The ids of battles and players take turns in a few entries, so they stay with the step.
-    compact_message common = *told->message;
+    compact_message common = *message;
     common.id_count = 0;
     compact_prepare(self->encoder, &self->taught, &common, &self->shared);
-    compact_prepare(self->encoder, &self->taught, told->message, &self->part);
+
+    compact_message own = *message;
+    own.entry_count = 0;
+    memset(self->taught.ids, 0, sizeof self->taught.ids);
+    self->part.length = 0;
+    compact_prepare(self->encoder, &self->taught, &own, &self->part);
     if (self->part.length > 0) {
         add_part(&self->plain, 0, buffer_slice(&self->part));
     }
-    add_part(&self->plain, told->views, told->message->body);
+}
+
+static void add_secrets(replay_writer *self, unsigned views) {
+    self->part.length = 0;
+    secrets_list(compact_latest_source(self->encoder), views, &self->part);
+    if (self->part.length > 0) {
+        add_part(&self->plain, SECRETS, buffer_slice(&self->part));
+    }
 }
 
 static slice pack_if_long(replay_writer *self) {
@@ -83,58 +94,37 @@ static const compact_message *reuse(replay_writer *self, const compact_message *
     return message;
 }
 
-// Returns NULL if none of these views has been sent.
-static const compact_message *find_sent(const replay_writer *self, unsigned views,
+// Returns NULL unless one that has been sent serves all of the views.
+static const compact_message *find_sent(replay_writer *self, battle_record record, unsigned views,
                                         const replay_sent *sent) {
     for (int view = 0; view < BATTLE_VIEWS; view++) {
         const compact_message *made = sent->views[view];
-        if ((views >> view & 1) != 0 && made != NULL && compact_is_current(self->encoder, made)) {
-            return made;
+        if (made != NULL && compact_is_current(self->encoder, made)) {
+            bool serves = sent->has_no_secrets || find_alike(record, view, views) == views;
+            return serves ? reuse(self, made) : NULL;
         }
     }
     return NULL;
 }
 
-// Fills in one for each distinct view, and returns how many.
-static size_t tell_views(replay_writer *self, battle_json_message source, unsigned views,
-                         const replay_sent *sent, telling *told) {
-    size_t count = 0;
-    bool has_encoded = false;
-    for (source.view = BATTLE_VIEW_FULL; source.view >= 0; source.view--) {
-        if ((views >> source.view & 1) == 0) {
-            continue;
-        }
-        unsigned alike =
-            sent->has_no_secrets ? views : find_alike(source.record, source.view, views);
-        views &= ~alike;
-
-        const compact_message *message = find_sent(self, alike, sent);
-        if (message != NULL) {
-            message = reuse(self, message);
-        } else {
-            message = has_encoded ? compact_encode_again(self->encoder, source.view, &self->pool)
-                                  : compact_encode(self->encoder, &source, &self->pool);
-            has_encoded = true;
-        }
-        told[count++] = (telling){message, source.view, alike};
-    }
-    return count;
-}
-
 replay_written replay_write(replay_writer *self, battle_json_message source, unsigned views,
                             replay_sent sent) {
-    telling told[BATTLE_VIEWS];
-    size_t count = tell_views(self, source, views, &sent, told);
-
-    if (self->taught_bytes > DICTIONARY_BYTES_MAX) {
-        replay_end_dictionary(self);
-    }
-    memset(self->taught.ids, 0, sizeof self->taught.ids);
     self->shared.length = 0;
     self->plain.length = 0;
     buffer_append_byte(&self->plain, FORM);
-    for (size_t i = 0; i < count; i++) {
-        add_telling(self, source, &told[i]);
+
+    const compact_message *message = find_sent(self, source.record, views, &sent);
+    if (message == NULL) {
+        message = compact_encode_views(self->encoder, &source, views, &self->pool);
+        if (message != NULL && !sent.has_no_secrets) {
+            add_secrets(self, views);
+        }
+    }
+    if (message != NULL) {
+        add_definitions(self, message);
+        add_part(&self->plain, views, message->body);
+    } else {
+        add_json(self, source, views);
     }
     arena_clear(&self->pool);
 
@@ -155,6 +145,42 @@ void replay_writer_free(replay_writer *self) {
     buffer_free(&self->shared);
     buffer_free(&self->part);
     buffer_free(&self->plain);
+}
+
+// One of a step's messages.
+typedef struct message_part {
+    unsigned views; // With AS_JSON, if it is.
+    slice bytes;
+    slice secrets;
+} message_part;
+
+// Takes the definitions on the way. Returns false at the end, or with `parts` failed.
+static bool next_message(replay_reader *self, codec_reader *parts, message_part *found) {
+    failure why;
+    found->secrets = (slice){0};
+    while (parts->rest.length > 0 && !parts->failed) {
+        found->views = (unsigned)codec_get_unsigned(parts, SECRETS);
+        found->bytes = codec_get_bytes(parts);
+        if (found->views == 0) {
+            parts->failed |= !compact_take_definitions(&self->decoder, &found->bytes, &why);
+        } else if (found->views == SECRETS) {
+            found->secrets = found->bytes;
+        } else {
+            return !parts->failed;
+        }
+    }
+    return false;
+}
+
+// Returns what the view sees of it, until the next call; or NULL if it is damaged.
+static const cJSON *decode(replay_reader *self, const message_part *part, int view) {
+    failure why;
+    arena_clear(&self->pool);
+    const cJSON *message = (part->views & AS_JSON) != 0
+                               ? json_parse_in(&self->pool, part->bytes, JSON_DEPTH_MAX, &why)
+                               : compact_decode(&self->decoder, part->bytes, &self->pool, &why);
+    return json_is(message, cJSON_Object) ? secrets_hide(message, part->secrets, view, &self->pool)
+                                          : NULL;
 }
 
 // This is several times faster than json_tree, and a page has thousands of values.
@@ -181,22 +207,6 @@ static void write_tree(buffer *out, const cJSON *item) {
     }
 }
 
-static bool write_message(replay_reader *self, slice bytes, bool is_json, buffer *out,
-                          const char *key) {
-    failure why;
-    arena_clear(&self->pool);
-    const cJSON *message = is_json ? json_parse_in(&self->pool, bytes, JSON_DEPTH_MAX, &why)
-                                   : compact_decode(&self->decoder, bytes, &self->pool, &why);
-    if (!json_is(message, cJSON_Object)) {
-        return false;
-    }
-
-    const cJSON *events = json_member(message, "events");
-    json_begin_value(out, key);
-    write_tree(out, json_is(events, cJSON_Array) ? events : message);
-    return true;
-}
-
 // Returns the step uncompressed, or nothing if it is damaged.
 static slice unpack(replay_reader *self, slice stored) {
     if (stored.length == 0 || stored.data[0] == FORM) {
@@ -216,18 +226,19 @@ static bool read_released(slice json, int view, buffer *out, const char *key) {
 }
 
 static bool read_parts(replay_reader *self, slice plain, int view, buffer *out, const char *key) {
-    failure why;
     codec_reader parts = {.rest = {plain.data + 1, plain.length - 1}};
-    while (parts.rest.length > 0 && !parts.failed) {
-        uint64_t views = codec_get_unsigned(&parts, 2 * AS_JSON - 1);
-        slice bytes = codec_get_bytes(&parts);
-        if (views == 0) {
-            parts.failed |= !compact_take_definitions(&self->decoder, &bytes, &why);
-        } else if ((views >> view & 1) != 0) {
-            return !parts.failed && write_message(self, bytes, (views & AS_JSON) != 0, out, key);
-        }
+    const cJSON *message = NULL;
+    for (message_part part; message == NULL && next_message(self, &parts, &part);) {
+        message = (part.views >> view & 1) != 0 ? decode(self, &part, view) : NULL;
     }
-    return false;
+    if (message == NULL) {
+        return false;
+    }
+
+    const cJSON *events = json_member(message, "events");
+    json_begin_value(out, key);
+    write_tree(out, json_is(events, cJSON_Array) ? events : message);
+    return true;
 }
 
 // Takes its definitions, and returns it uncompressed; or nothing if it is damaged.
@@ -255,30 +266,28 @@ bool replay_read(replay_reader *self, const storage_step *step, int view, buffer
 // Every message becomes JSON, so that the step's own definitions, which hold ids, can go.
 static bool edit_parts(replay_reader *self, slice plain, replay_editor *edit, const void *context,
                        buffer *out) {
-    failure why;
     buffer json = {0};
     buffer edited = {0};
     bool changed = false;
     codec_reader parts = {.rest = {plain.data + 1, plain.length - 1}};
     buffer_append_byte(out, FORM);
-    while (parts.rest.length > 0 && !parts.failed) {
-        unsigned views = (unsigned)codec_get_unsigned(&parts, 2 * AS_JSON - 1);
-        slice bytes = codec_get_bytes(&parts);
-        if (views == 0) {
-            parts.failed |= !compact_take_definitions(&self->decoder, &bytes, &why);
-            continue;
-        }
+    for (message_part part; next_message(self, &parts, &part);) {
+        for (unsigned left = part.views % AS_JSON; left != 0;) {
+            int view = __builtin_ctz(left);
+            unsigned served = part.secrets.length > 0 ? 1U << view : left;
+            left &= ~served;
 
-        json.length = edited.length = 0;
-        if ((views & AS_JSON) == 0) {
-            arena_clear(&self->pool);
-            const cJSON *message = compact_decode(&self->decoder, bytes, &self->pool, &why);
-            parts.failed |= message == NULL;
-            write_tree(&json, message);
-            bytes = buffer_slice(&json);
+            slice bytes = part.bytes;
+            json.length = edited.length = 0;
+            if ((part.views & AS_JSON) == 0) {
+                const cJSON *message = decode(self, &part, view);
+                parts.failed |= message == NULL;
+                write_tree(&json, message);
+                bytes = buffer_slice(&json);
+            }
+            changed |= edit(context, bytes, &edited);
+            add_part(out, served | AS_JSON, edited.length > 0 ? buffer_slice(&edited) : bytes);
         }
-        changed |= edit(context, bytes, &edited);
-        add_part(out, views | AS_JSON, edited.length > 0 ? buffer_slice(&edited) : bytes);
     }
     buffer_free(&json);
     buffer_free(&edited);

@@ -5,8 +5,10 @@
 // once, in a dictionary (storage/operations/dictionaries.h). A step is the byte 1 and then any
 // number of parts, each a byte with a bit for each view, a length as a varint, and a frame. A part
 // for no view has the step's own definitions. Any other has a message: the state, or one with
-// `events`. One that is beyond the encoding's limits is JSON instead, and 16 is added to its views.
-// A long step is then compressed as a whole.
+// `events`. Where its views differ it holds what any of them sees, and a part marked 32 comes
+// before it with its secrets (server/battles/secrets.h). One that is beyond the encoding's limits
+// is JSON instead, once for each distinct view, and 16 is added to its views. A long step is then
+// compressed as a whole.
 //
 // Release 1.0.0 stored the full view's JSON, compressed, and no other view.
 #pragma once
@@ -42,7 +44,7 @@ typedef struct replay_sent {
     bool has_no_secrets; // It is known that every view sees the same.
 } replay_sent;
 
-// Encodes the source in each view that has a bit in `views`, but for those that have been `sent`.
+// Encodes the source once for all views with a bit in `views`, unless one that was `sent` will do.
 replay_written replay_write(replay_writer *self, battle_json_message source, unsigned views,
                             replay_sent sent);
 

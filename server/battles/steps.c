@@ -6,6 +6,7 @@
 enum {
     // Recovery replays the steps since the last snapshot.
     SNAPSHOT_EVERY_STEPS = 8,
+    CACHE_LINE_BYTES = 64,
 };
 
 typedef struct advance {
@@ -18,6 +19,13 @@ typedef struct advance {
 void steps_rest(struct battle_host *host, const battle *state) {
     void *memory = memory_resize(host->state, 1, battle_copy_size(state, BATTLE_AT_REST));
     host->state = battle_copy(memory, state, BATTLE_AT_REST);
+}
+
+void steps_prefetch(const struct battle_host *host) {
+    size_t size = battle_copy_size(host->state, BATTLE_AT_REST);
+    for (size_t at = 0; at < size; at += CACHE_LINE_BYTES) {
+        __builtin_prefetch((const char *)host->state + at, 0, 2);
+    }
 }
 
 static void run_engine(struct core *core, struct battle_host *host, advance *result) {
@@ -80,15 +88,11 @@ static replay_sent sent_results(struct core *core) {
     return sent;
 }
 
-static slice write_state(struct core *core, struct battle_host *host) {
+static slice write_state(struct core *core, struct battle_host *host, battle_record state) {
     buffer *head = host_scratch(core, 0);
     json_object(head, NULL);
     battles_write_state_head(head, host, BATTLE_VIEW_FULL, false);
     json_object_end(head);
-
-    host_enter(core, host);
-    battle_record state = battle_record_state(host->state, battles_state(core)->work);
-    host_exit(core);
     return write_replay(core, host,
                         (battle_json_message){.head = buffer_slice(head), .record = state},
                         (replay_sent){0});
@@ -143,9 +147,10 @@ static void publish(struct core *core, struct battle_host *host, const advance *
 
 // An opening with no events is folded into step 0, so that players get no empty result.
 void steps_open_battle(struct core *core, struct battle_host *host) {
-    messages_send_start(core, host);
+    battle_record described = battles_record_state(core, host);
+    messages_send_start(core, host, described);
 
-    slice state = write_state(core, host);
+    slice state = write_state(core, host, described);
     uint64_t hash = battle_hash(host->state);
 
     advance result;
