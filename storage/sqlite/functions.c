@@ -15,7 +15,7 @@ static void packed(sqlite3_context *context, int count, sqlite3_value **values) 
     slice plain = bytes_of(values[0]);
     if (plain.data != NULL) {
         buffer out = {0};
-        compression_pack(sqlite3_user_data(context), plain, &out);
+        compression_pack_json(sqlite3_user_data(context), plain, &out);
         sqlite3_result_blob(context, out.data, (int)out.length, SQLITE_TRANSIENT);
         buffer_free(&out);
     }

@@ -68,6 +68,24 @@ Test(stored_steps, the_dictionary_of_compression_has_not_changed) {
     compression_free(&unpacker);
 }
 
+// The frame brings no codes of its own.
+Test(stored_steps, the_codes_of_compression_have_not_changed) {
+    static const char frame[] =
+        "\x28\xb5\x2f\xfd\x21\x01\x81\xf5\x01\x00\xd3\xc3\x09\x95\x8e\x0a\xd5\x2e\xd2\xcc"
+        "\x95\xda\x2e\x11\x9d\x9d\x41\x8a\x3d\x4e\xfb\xee\x7a\xb2\x7d\x63\xf6\xfe\x93\xec"
+        "\xd1\xe7\xfc\xd9\xbf\x37\xa5\xa2\x1b\x7a\xed\xdc\x06\xfc\xed\x01\x48\xd0\xca\x87"
+        "\x9b\x90\xd0\x7e\x9a\x0b\x6a\x85\x49\xf2\x40\x01";
+    compressor unpacker = {0};
+    buffer text = {0};
+    cr_assert(compression_unpack(&unpacker, BYTES(frame), &text));
+    cr_expect_str_eq(
+        buffer_text(&text),
+        "{\"stage\":\"forest\",\"seed\":\"b09a66e3e156b6396efd34e4962f6da8\",\"seats\":[{"
+        "\"player\":\"guest:1mb731nrjgdr9fhrw5rb\",\"side\":0,\"level\":1}]}");
+    buffer_free(&text);
+    compression_free(&unpacker);
+}
+
 // Every step brings a new name, so that dictionaries fill, and so does the encoder.
 Test(stored_steps, what_is_written_is_read_across_dictionaries) {
     replay_writer writer = {.encoder = compact_encoder_new(1)};
@@ -99,6 +117,76 @@ Test(stored_steps, what_is_written_is_read_across_dictionaries) {
     buffer_free(&json);
     buffer_free(&head);
     buffer_free(&dictionary);
+    replay_reader_free(&reader);
+    compact_encoder_free(writer.encoder);
+    replay_writer_free(&writer);
+}
+
+// The values are the message, `events`, the event, `hp` and `owner`.
+#define WITH_SECRETS(list)                                                                         \
+    "\x01\x00\x07\xef\x40\xe9\x03\x61\x6e\x6e\x20" list "\x0d\x04\x61\x07\xa0\x40"
+
+Test(stored_steps, one_message_serves_every_view_by_its_secrets) {
+    slice hidden_hp = BYTES(WITH_SECRETS("\x01\x38"));
+    expect_view(hidden_hp, BATTLE_VIEW_FULL, SEEN);
+    expect_view(hidden_hp, 0, "[{\"owner\":\"ann\"}]");
+    expect_view(hidden_hp, 1, NULL);
+
+    slice hidden_event = BYTES(WITH_SECRETS("\x02\x29\x18"));
+    expect_view(hidden_event, BATTLE_VIEW_FULL, SEEN);
+    expect_view(hidden_event, 0, "[{\"hp\":7}]");
+    expect_view(hidden_event, BATTLE_VIEW_SPECTATOR, "[]");
+}
+
+Test(stored_steps, secrets_that_do_not_fit_their_message_show_nothing) {
+    expect_view(BYTES(WITH_SECRETS("\x01\x58")), 0, NULL);
+    expect_view(BYTES(WITH_SECRETS("\x01\x88")), 0, NULL);
+    expect_view(BYTES(WITH_SECRETS("\x02\x00\x38")), 0, NULL);
+}
+
+#define MEMBER(name, kind, seeing, ...)                                                            \
+    { __VA_ARGS__, .key = (name), .type = BATTLE_TYPE_##kind, .views = (seeing) }
+
+// Views can be told different reasons, and some are told what the full view is not.
+Test(stored_steps, each_view_reads_back_what_it_saw) {
+    static const battle_member events[] = {
+        MEMBER(BATTLE_NO_KEY, OBJECT, 0x2, .value = 2),
+        MEMBER(BATTLE_KEY_HP, INTEGER, 0x8, .value = 1),
+        MEMBER(BATTLE_NO_KEY, OBJECT_END, 0xf, .value = 0),
+        MEMBER(BATTLE_NO_KEY, OBJECT, 0x5, .value = 2),
+        MEMBER(BATTLE_KEY_HP, INTEGER, 0xf, .value = 2),
+        MEMBER(BATTLE_NO_KEY, OBJECT_END, 0xf, .value = 0),
+        MEMBER(BATTLE_NO_KEY, OBJECT, 0xf, .value = 8),
+        MEMBER(BATTLE_KEY_REASON, NAME, 0x9, .text = "cost"),
+        MEMBER(BATTLE_KEY_REASON, NAME, 0x6, .text = "cancelled"),
+        MEMBER(BATTLE_KEY_ORDER, LIST, 0xf, .value = 4),
+        MEMBER(BATTLE_NO_KEY, INTEGER, 0xf, .value = 1),
+        MEMBER(BATTLE_NO_KEY, INTEGER, 0x9, .value = 2),
+        MEMBER(BATTLE_NO_KEY, INTEGER, 0xf, .value = 3),
+        MEMBER(BATTLE_NO_KEY, LIST_END, 0xf, .value = 0),
+        MEMBER(BATTLE_NO_KEY, OBJECT_END, 0xf, .value = 0),
+    };
+    const char *seen[BATTLE_VIEWS] = {
+        "[{\"hp\":2},{\"reason\":\"cost\",\"order\":[1,2,3]}]",
+        NULL,
+        "[{\"hp\":2},{\"reason\":\"cancelled\",\"order\":[1,3]}]",
+        "[{\"reason\":\"cost\",\"order\":[1,2,3]}]",
+    };
+
+    replay_writer writer = {.encoder = compact_encoder_new(1)};
+    replay_written written = replay_write(
+        &writer, (battle_json_message){.record = {events, COUNT_OF(events)}, .list = "events"}, 0xd,
+        (replay_sent){0});
+    storage_step step = {
+        .events = written.events, .dictionary = 1, .definitions = written.definitions};
+
+    replay_reader reader = {0};
+    for (int view = 0; view < BATTLE_VIEWS; view++) {
+        buffer json = {0};
+        cr_expect_eq(replay_read(&reader, &step, view, &json, NULL), seen[view] != NULL);
+        cr_expect_str_eq(buffer_text(&json), seen[view] != NULL ? seen[view] : "");
+        buffer_free(&json);
+    }
     replay_reader_free(&reader);
     compact_encoder_free(writer.encoder);
     replay_writer_free(&writer);
