@@ -311,8 +311,8 @@ static const void *load_unused_guests(sql *db, const sql_value *arguments) {
               "AND NOT EXISTS (SELECT 1 FROM links WHERE player = id) "
               "AND NOT EXISTS (SELECT 1 FROM transfer_codes WHERE player = id) "
               "AND NOT EXISTS (SELECT 1 FROM sanctions WHERE kind IN (0, 1) AND player = id) "
-              "AND NOT EXISTS (SELECT 1 FROM ledger WHERE player = id AND reason NOT IN "
-              "('entry', 'used', 'reward', 'refund') AND reason = 'grant') THEN 1 ELSE 0 END "
+              "AND NOT EXISTS (SELECT 1 FROM ledger WHERE player = id AND" NOT_OF_A_BATTLE
+              "AND reason = 'grant') THEN 1 ELSE 0 END "
               "FROM players WHERE id > ?1 AND id < 'guest;' ORDER BY id LIMIT ?2",
               arguments) {
         last = sql_get_text(row, 0);

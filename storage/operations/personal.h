@@ -15,8 +15,10 @@ typedef struct personal_table {
 extern const personal_table personal_tables[];
 extern const char *const impersonal_tables[];
 
-// The ledger's entries that are not a battle's, as its index by player has them.
-#define PERSONAL_ENTRIES " player = ?1 AND reason NOT IN ('entry', 'used', 'reward', 'refund') "
+// The ledger's entries that are not a battle's, in the very words of its index by player.
+#define NOT_OF_A_BATTLE                                                                            \
+    " reason <> 'entry' AND reason <> 'used' AND reason <> 'reward' AND reason <> 'refund' "
+#define PERSONAL_ENTRIES " player = ?1 AND" NOT_OF_A_BATTLE
 
 // For tasks: runs every `erase`.
 void personal_erase(sql *db, const char *player);

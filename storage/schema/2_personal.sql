@@ -32,9 +32,10 @@ SELECT DISTINCT player, reference FROM ledger
 WHERE reason IN ('entry', 'used', 'reward', 'refund')
 AND NOT EXISTS (SELECT 1 FROM history WHERE battle = reference AND history.player = ledger.player);
 
--- A battle's entries are found through the battle, so that no battle writes to this index.
+-- A battle's entries are found through the battle, so that no battle writes to this index. With
+-- NOT IN, SQLite would build a table of the four reasons anew for every entry.
 CREATE INDEX ledger_by_player ON ledger (player, made_at)
-WHERE reason NOT IN ('entry', 'used', 'reward', 'refund');
+WHERE reason <> 'entry' AND reason <> 'used' AND reason <> 'reward' AND reason <> 'refund';
 
 CREATE INDEX meetings_by_other ON meetings (other);
 
