@@ -90,6 +90,14 @@ foreach(folder base battle party protocol storage content workbench clients serv
     add_subdirectory(${folder})
 endforeach()
 
+# Every turn runs through these, and gcc joins their small functions across files as it links. A
+# build that is for warnings does without, because the optimiser's would not be seen.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT TURNSTONE_WERROR)
+    foreach(name base battle protocol core players battles assembly net)
+        set_property(TARGET turnstone_${name} PROPERTY INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ON)
+    endforeach()
+endif()
+
 if(TURNSTONE_TESTS)
     enable_testing()
     add_subdirectory(tests)

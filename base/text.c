@@ -82,7 +82,7 @@ bool text_is_utf8(slice text) {
 }
 
 bool text_equal(const char *left, const char *right) {
-    return strcmp(left, right) == 0;
+    return left[0] == right[0] && strcmp(left, right) == 0;
 }
 
 int text_compare(const void *left, const void *right) {

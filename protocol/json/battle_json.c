@@ -7,6 +7,8 @@
 enum {
     KEY_TEXT_SIZE = 31,
     MEMBER_BYTES_MAX = 2 * BATTLE_ID_SIZE + sizeof "\"\":\"\",", // Unless its text is not plain.
+    PLAIN_BYTES_MAX = BATTLE_ID_SIZE - 1,
+    MEMBERS_AT_ONCE = 32,
 };
 
 // A key with its quotes and colon, padded so that it is copied without a loop.
@@ -22,82 +24,97 @@ void battle_json_write_number(buffer *out, const char *key, int64_t value) {
     json_decimal(out, key, value, FIXED_DECIMALS);
 }
 
-static char *put_name(char *next, const char *name) {
-    *next = '"';
-    next = stpcpy(next + 1, name);
-    *next = '"';
+static char *put_byte(char *next, char byte) {
+    *next = byte;
     return next + 1;
+}
+
+static char *put_name(char *next, const char *name) {
+    return put_byte(stpcpy(put_byte(next, '"'), name), '"');
 }
 
 static char *put_key(char *next, const battle_member *member) {
     if (member->key == BATTLE_ROW_KEY) {
-        return mempcpy(put_name(next, member->row), ":", 1);
+        return put_byte(put_name(next, member->row), ':');
     }
     const key_text *key = &key_texts[member->key];
     memcpy(next, key, sizeof *key);
     return next + key->length;
 }
 
+static char *put_number(char *next, fixed value) {
+    return value % FIXED_ONE == 0 ? put_integer(next, value / FIXED_ONE)
+                                  : put_decimal(next, value, FIXED_ONE);
+}
+
 // Returns NULL unless the text is short and needs no escape, as nearly all is.
 static char *put_plain_text(char *next, const char *text) {
     *next++ = '"';
-    size_t length = 0;
-    for (; length < BATTLE_ID_SIZE && !json_needs_escape[(uint8_t)text[length]]; length++) {
-        next[length] = text[length];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < PLAIN_BYTES_MAX; i++) {
+        if (json_needs_escape[(uint8_t)text[i]]) {
+            return text[i] == '\0' ? put_byte(next + i, '"') : NULL;
+        }
+        next[i] = text[i];
     }
-    return text[length] == '\0' ? mempcpy(next + length, "\",", 2) : NULL;
+    return NULL;
 }
 
-// Writes a value, or opens or ends one. Each whole value is followed by a comma, which an end takes
-// back. Returns NULL for text that is not plain.
-static char *put_value(char *next, const battle_member *member) {
-    switch ((battle_type)member->type) {
-    case BATTLE_TYPE_INTEGER:
-        next = put_integer(next, member->value);
-        break;
-    case BATTLE_TYPE_NUMBER:
-        next = put_decimal(next, member->value, FIXED_ONE);
-        break;
-    case BATTLE_TYPE_FLAG:
-        return member->value != 0 ? stpcpy(next, "true,") : stpcpy(next, "false,");
-    case BATTLE_TYPE_NAME:
-        next = put_name(next, member->text);
-        break;
-    case BATTLE_TYPE_TEXT:
-        return put_plain_text(next, member->text);
-    case BATTLE_TYPE_OBJECT:
-        return mempcpy(next, "{", 1);
-    case BATTLE_TYPE_LIST:
-        return mempcpy(next, "[", 1);
-    case BATTLE_TYPE_OBJECT_END:
-        return mempcpy(next - (next[-1] == ','), "},", 2);
-    case BATTLE_TYPE_LIST_END:
-        return mempcpy(next - (next[-1] == ','), "],", 2);
-    }
-    return mempcpy(next, ",", 1);
+// Takes back the comma after the last value, if there is one.
+static char *put_end(char *next, char end) {
+    return put_byte(next - (next[-1] == ','), end);
 }
 
-// Writes members until the buffer may have moved or be full, and returns the next one. A turn has a
-// thousand members of a few bytes each, so the buffer's length is not kept up for each.
-static const battle_member *write_members(buffer *out, const battle_member *member,
-                                          const battle_member *end, int view) {
-    char *next = buffer_reserve(out, 2 * MEMBER_BYTES_MAX);
-    const char *limit = out->data + out->capacity - MEMBER_BYTES_MAX;
-    while (member < end && next < limit) {
-        if (!battle_member_is_seen(member, view)) {
-            member = battle_member_next(member);
+// Writes some of the members, each whole value with a comma after it, and returns the next one. A
+// turn has a thousand of a few bytes each, so the buffer's room and length are not seen to for
+// each.
+static const battle_member *write_some(buffer *out, const battle_member *member,
+                                       const battle_member *end, unsigned view_bit) {
+    char *next = buffer_reserve(out, MEMBERS_AT_ONCE * MEMBER_BYTES_MAX);
+    end = end - member > MEMBERS_AT_ONCE ? member + MEMBERS_AT_ONCE : end;
+    for (; member < end; member++) {
+        if ((member->views & view_bit) == 0) {
+            member = battle_member_next(member) - 1;
             continue;
         }
 
-        char *value = put_key(next, member);
-        next = put_value(value, member);
-        if (next == NULL) {
-            out->length = (size_t)(value - out->data);
-            json_append_quoted(out, slice_of(member->text));
-            buffer_append_byte(out, ',');
-            return member + 1;
+        next = put_key(next, member);
+        switch ((battle_type)member->type) {
+        case BATTLE_TYPE_OBJECT:
+            next = put_byte(next, '{');
+            continue;
+        case BATTLE_TYPE_LIST:
+            next = put_byte(next, '[');
+            continue;
+        case BATTLE_TYPE_OBJECT_END:
+            next = put_end(next, '}');
+            break;
+        case BATTLE_TYPE_LIST_END:
+            next = put_end(next, ']');
+            break;
+        case BATTLE_TYPE_INTEGER:
+            next = put_integer(next, member->value);
+            break;
+        case BATTLE_TYPE_NUMBER:
+            next = put_number(next, member->value);
+            break;
+        case BATTLE_TYPE_FLAG:
+            next = member->value != 0 ? stpcpy(next, "true") : stpcpy(next, "false");
+            break;
+        case BATTLE_TYPE_NAME:
+            next = put_name(next, member->text);
+            break;
+        case BATTLE_TYPE_TEXT:
+            out->length = (size_t)(next - out->data);
+            next = put_plain_text(next, member->text);
+            if (next == NULL) {
+                json_append_quoted(out, slice_of(member->text));
+                buffer_append_byte(out, ',');
+                return member + 1;
+            }
+            break;
         }
-        member++;
+        next = put_byte(next, ',');
     }
     out->length = (size_t)(next - out->data);
     return member;
@@ -107,7 +124,7 @@ void battle_json_write_record(buffer *out, battle_record record, int view) {
     json_begin_value(out, NULL);
     const battle_member *end = record.members + record.count;
     for (const battle_member *member = record.members; member < end;) {
-        member = write_members(out, member, end, view);
+        member = write_some(out, member, end, 1U << view);
     }
     out->length -= out->length > 0 && out->data[out->length - 1] == ',';
 }

@@ -1,8 +1,10 @@
 // From the queue to the socket. A connection borrows a buffer when it is first sent something and
 // gives it back when the kernel has taken it all, so the usual turn allocates nothing.
+#include <errno.h>
 #include <linux/sockios.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <utlist.h>
 
 #include "base/memory.h"
@@ -47,11 +49,16 @@ size_t net_unsent_bytes(const net_connection *connection) {
     return connection->plain.length + connection->wire.length + connection->socket.write_queue_size;
 }
 
-size_t net_backlog_bytes(const net_connection *connection) {
+// Or -1, once it is closing.
+static int descriptor_of(const net_connection *connection) {
     uv_os_fd_t descriptor = -1;
+    uv_fileno((const uv_handle_t *)&connection->socket, &descriptor);
+    return descriptor;
+}
+
+size_t net_backlog_bytes(const net_connection *connection) {
     int in_kernel = 0;
-    if (uv_fileno((const uv_handle_t *)&connection->socket, &descriptor) != 0 ||
-        ioctl(descriptor, SIOCOUTQ, &in_kernel) != 0) {
+    if (ioctl(descriptor_of(connection), SIOCOUTQ, &in_kernel) != 0) {
         in_kernel = 0;
     }
     return net_unsent_bytes(connection) + (size_t)in_kernel;
@@ -95,18 +102,25 @@ static bool write_rest(net_connection *connection, uv_buf_t rest) {
     return true;
 }
 
+// Returns how much the kernel has taken, or -1 if the connection is lost. libuv would use `write`,
+// which passes through the file system's checks on its way to the socket.
+static ssize_t send_at_once(net_connection *connection, uv_buf_t bytes) {
+    ssize_t taken = send(descriptor_of(connection), bytes.base, bytes.len, MSG_NOSIGNAL);
+    return taken < 0 && (errno == EAGAIN || errno == ENOBUFS || errno == EINTR) ? 0 : taken;
+}
+
 static bool write_wire(net_connection *connection) {
     net *hub = connection->hub;
     uv_buf_t bytes = {.base = connection->wire.data, .len = connection->wire.length};
 
     hub->statistics.writes++;
     hub->statistics.bytes_sent += bytes.len;
-    int result = uv_try_write((uv_stream_t *)&connection->socket, &bytes, 1);
-    if (result < 0 && result != UV_EAGAIN) {
+    ssize_t result = send_at_once(connection, bytes);
+    if (result < 0) {
         return false;
     }
 
-    size_t taken = result > 0 ? (size_t)result : 0;
+    size_t taken = (size_t)result;
     if (taken < bytes.len) {
         return write_rest(connection, (uv_buf_t){bytes.base + taken, bytes.len - taken});
     }
@@ -131,9 +145,7 @@ static bool encrypt(net_connection *connection) {
 // yet read. So only our half is ended, and the socket stays until the peer ends its own.
 static void finish_closing(net_connection *connection) {
     if (!connection->shut_down) {
-        uv_os_fd_t descriptor = -1;
-        uv_fileno((uv_handle_t *)&connection->socket, &descriptor);
-        shutdown(descriptor, SHUT_WR);
+        shutdown(descriptor_of(connection), SHUT_WR);
         connection->shut_down = true;
     }
 

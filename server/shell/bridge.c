@@ -8,6 +8,7 @@
 #include "server/shell/pump.h"
 
 enum {
+    RANDOM_STOCK_BYTES = 1024,
     NANOSECONDS_PER_MS = 1000000,
 };
 
@@ -40,12 +41,30 @@ static int64_t unix_ms(void *context) {
     return read_clock_ms(CLOCK_REALTIME);
 }
 
-static void random_bytes(void *context, void *bytes, size_t length) {
-    (void)context;
+static void draw_random(void *bytes, size_t length) {
     if (RAND_bytes(bytes, (int)length) != 1) {
         log_error("the system gives no random bytes");
         abort();
     }
+}
+
+// OpenSSL charges more for a call than for its bytes, and a battle asks for a few many times.
+static void random_bytes(void *context, void *bytes, size_t length) {
+    static _Thread_local uint8_t stock[RANDOM_STOCK_BYTES];
+    static _Thread_local size_t left;
+    (void)context;
+    if (length > sizeof stock) {
+        draw_random(bytes, length);
+        return;
+    }
+    if (length > left) {
+        draw_random(stock, sizeof stock);
+        left = sizeof stock;
+    }
+
+    left -= length;
+    memcpy(bytes, stock + left, length);
+    explicit_bzero(stock + left, length);
 }
 
 static void send_message(void *link, slice message) {
