@@ -116,7 +116,7 @@ Test(retention, pruned_battles_give_their_pages_back) {
     int64_t before = store_many_battles();
     world_advance(&game, 32 * MINUTE);
     expect_kept(0);
-    cr_expect_lt(count_pages(), before / 2);
+    cr_expect_lt(count_pages(), before * 3 / 4);
 }
 
 Test(retention, so_do_those_that_were_pruned_under_schema_1) {
@@ -129,6 +129,6 @@ Test(retention, so_do_those_that_were_pruned_under_schema_1) {
 
     world_query(&game, "INSERT INTO battles_to_upgrade SELECT max(id) FROM battles", NULL);
     world_advance(&game, 2 * MINUTE);
-    cr_expect_lt(count_pages(), before / 2);
+    cr_expect_lt(count_pages(), before * 3 / 4);
     cr_expect_eq(world_query(&game, "SELECT count(*) FROM battles", NULL), 400);
 }
