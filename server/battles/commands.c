@@ -1,6 +1,7 @@
 // The requests of a player who is in a battle.
 #include <inttypes.h>
 
+#include "base/prefetch.h"
 #include "base/text.h"
 #include "protocol/json/battle_json.h"
 #include "server/battles/host.h"
@@ -92,10 +93,6 @@ static bool read_actions(const struct request *request, battle_command *commands
         return false;
     }
 
-    // Many other battles have run since this one's last step.
-    if (*count > 0 && request->player->battle->command_count == 0) {
-        steps_prefetch(request->player->battle);
-    }
     for (size_t i = 0; i < *count; i++) {
         if (!check_command(request, &commands[i], refused)) {
             return false;
@@ -104,7 +101,18 @@ static bool read_actions(const struct request *request, battle_command *commands
     return check_spending(request, (battle_commands){commands, *count}, refused);
 }
 
+// The first command of a turn finds its battle cold.
+static void prefetch_battle(const struct battle_host *host) {
+    prefetch(host, sizeof *host);
+    if (host != NULL && host->command_count == 0) {
+        prefetch(host->seats, host->setup.seat_count * sizeof *host->seats);
+        prefetch(host->state, battle_copy_size(host->state, BATTLE_AT_REST));
+    }
+}
+
 void battles_handle_action(struct request *request) {
+    prefetch_battle(request->player->battle);
+
     battle_command commands[BATTLE_UNITS_MAX];
     size_t count = 0;
     refusal refused;

@@ -110,10 +110,6 @@ void steps_open_battle(struct core *core, struct battle_host *host);
 // Replaces the host's state with a copy at rest of another.
 void steps_rest(struct battle_host *host, const battle *state);
 
-// Asks the processor for all of a resting battle at once. Judging a command would otherwise wait
-// for memory at each pointer that it follows.
-void steps_prefetch(const struct battle_host *host);
-
 // Chooses for the units that have no command, and advances.
 void steps_resolve(struct core *core, struct battle_host *host);
 

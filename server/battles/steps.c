@@ -6,7 +6,6 @@
 enum {
     // Recovery replays the steps since the last snapshot.
     SNAPSHOT_EVERY_STEPS = 8,
-    CACHE_LINE_BYTES = 64,
 };
 
 typedef struct advance {
@@ -19,13 +18,6 @@ typedef struct advance {
 void steps_rest(struct battle_host *host, const battle *state) {
     void *memory = memory_resize(host->state, 1, battle_copy_size(state, BATTLE_AT_REST));
     host->state = battle_copy(memory, state, BATTLE_AT_REST);
-}
-
-void steps_prefetch(const struct battle_host *host) {
-    size_t size = battle_copy_size(host->state, BATTLE_AT_REST);
-    for (size_t at = 0; at < size; at += CACHE_LINE_BYTES) {
-        __builtin_prefetch((const char *)host->state + at, 0, 2);
-    }
 }
 
 static void run_engine(struct core *core, struct battle_host *host, advance *result) {

@@ -3,11 +3,13 @@
 #include <inttypes.h>
 
 #include "base/codec.h"
+#include "base/prefetch.h"
 #include "base/text.h"
 #include "protocol/members.h"
 #include "server/core/session_table.h"
 
 enum {
+    PLAYER_HOT_BYTES = 320, // About a player's record, which can come while a request is parsed.
     INBOX_BYTES_MAX = 32 * 1024, // Beyond this, reading pauses until the inbox is empty.
 
     // A flood is refusals with no gap of a second. It ends the connection when it has been both
@@ -220,10 +222,12 @@ static void keep_behind_others(struct core *core, session *sender, arrival next)
 }
 
 void intake_receive(struct core *core, session_id id, slice message) {
+    prefetch(session_find(core, id), sizeof(session));
     session *sender = session_find_open(core, id);
     if (sender == NULL) {
         return;
     }
+    prefetch(sender->player, PLAYER_HOT_BYTES);
     core->counters.requests++;
     sender->heard_ms = timers_now(core);
 

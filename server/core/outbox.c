@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/prefetch.h"
 #include "server/core/nodes.h"
 #include "server/core/sessions.h"
 
@@ -9,6 +10,7 @@ enum {
     BACKLOG_BYTES_MAX = 64 * 1024 * 1024,
     KEPT_BYTES_MAX = 4 * 1024 * 1024, // A queue that has grown past this gives its memory back.
     DRAFTS_BYTES = 64 * 1024,         // Enough for most inputs, which then allocate nothing.
+    LINK_HOT_BYTES = 448,             // About how much of a link sending reads.
 };
 
 // Bytes in a queue.
@@ -142,6 +144,19 @@ static uint32_t *first_of(struct outbox *outbox, session_id id) {
     return &outbox->firsts[index];
 }
 
+// The place of the next delivery that has yet to go, or the queue's count. Its link can come from
+// memory while the kernel writes to the one before.
+static size_t look_ahead(struct core *core, const queue *messages, size_t place) {
+    for (; place < queue_count(messages); place++) {
+        session_id id = queue_at(messages, place)->session;
+        if (*first_of(core->outbox, id) != 0) {
+            prefetch(sessions_link(core, id), LINK_HOT_BYTES);
+            break;
+        }
+    }
+    return place;
+}
+
 // A commit frees megabytes for thousands of connections. Each is given all of its own and written
 // before the next, or every byte would be copied out to memory once more and fetched back.
 static void release_by_session(struct core *core, queue *messages) {
@@ -151,13 +166,14 @@ static void release_by_session(struct core *core, queue *messages) {
         *first = (uint32_t)i + 1;
     }
 
-    for (size_t i = 0; i < queue_count(messages); i++) {
+    for (size_t i = 0; i < queue_count(messages);) {
         session_id id = queue_at(messages, i)->session;
         uint32_t *first = first_of(core->outbox, id);
-        void *link = *first != 0 ? sessions_link(core, id) : NULL;
+        void *link = sessions_link(core, id);
         for (; *first != 0; *first = queue_at(messages, *first - 1)->next) {
             deliver(core, messages, *queue_at(messages, *first - 1));
         }
+        i = look_ahead(core, messages, i + 1);
         if (link != NULL && core->platform.flush != NULL) {
             core->platform.flush(link);
         }
