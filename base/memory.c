@@ -111,10 +111,14 @@ char *arena_string(arena *pool, const char *text) {
 
 void arena_clear(arena *pool) {
     struct arena_block *kept = pool->newest;
-    if (kept == NULL || kept->older != NULL || kept->capacity > ARENA_LARGEST_BLOCK_BYTES) {
+    if (kept == NULL || kept->capacity > ARENA_LARGEST_BLOCK_BYTES) {
         arena_free(pool);
         return;
     }
+
+    // The newest is the largest, so a pool that is used again and again soon needs no other.
+    arena_free(&(arena){kept->older});
+    kept->older = NULL;
     memset(kept->bytes, 0, kept->used);
     kept->used = 0;
 }
