@@ -13,6 +13,16 @@ Test(arena, gives_the_same_memory_zeroed_after_clearing) {
     arena_free(&pool);
 }
 
+Test(arena, keeps_the_block_that_it_has_grown_to) {
+    arena pool = {0};
+    arena_new(&pool, 16, 1);
+    char *grown = arena_new(&pool, 4000, 1);
+    arena_clear(&pool);
+
+    cr_expect_eq(arena_new(&pool, 4000, 1), grown);
+    arena_free(&pool);
+}
+
 Test(arena, keeps_no_large_block_after_clearing) {
     arena pool = {0};
     arena_new(&pool, 1 << 20, 1);
