@@ -163,7 +163,7 @@ Test(upkeep, the_doctor_names_each_thing_that_is_wrong) {
         {"INSERT INTO ledger SELECT 'b', id, 'reward', 'gold', 5, 0 FROM players",
          "not in their history"},
         {"UPDATE variables SET amount = 1000000000000000", "has 1000000000000000 marks"},
-        {"UPDATE variables SET name = 'wounds:slime#9'", "but no such unit"},
+        {"UPDATE variables SET name = name || ':slime#9'", "but no such unit"},
         {"UPDATE variables SET marks = 'soon'", "are damaged"},
         {"UPDATE variables SET name = name || ':'", "with the key"},
         {"UPDATE variables SET player = 'gone' || player", "has variables but no account"},
