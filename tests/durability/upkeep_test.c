@@ -142,9 +142,16 @@ Test(upkeep, a_backup_removes_the_draft_of_one_that_was_killed_and_not_of_one_th
     close(running);
 }
 
-Test(upkeep, the_doctor_passes_what_a_kill_leaves) {
+// The game has no ranked queue, so the standing is put in afterwards.
+static void kill_with_history(void) {
     make_history();
     server_stop(&real, SIGKILL);
+    on_database("INSERT INTO standings (player, queue, season, rating, battles, hidden_until) "
+                "SELECT id, 'duel', 0, 1200, 1, 0 FROM players");
+}
+
+Test(upkeep, the_doctor_passes_what_a_kill_leaves) {
+    kill_with_history();
 
     const cJSON *report = run_for_json(0, ARGUMENTS("doctor", "--data", real.data, "--json"));
     cr_expect(boolean_at(report, "ok"));
@@ -155,8 +162,7 @@ Test(upkeep, the_doctor_passes_what_a_kill_leaves) {
 }
 
 Test(upkeep, the_doctor_names_each_thing_that_is_wrong) {
-    make_history();
-    server_stop(&real, SIGKILL);
+    kill_with_history();
 
     const char *const harms[][2] = {
         {"UPDATE balances SET amount = amount + 1 WHERE asset = 'gold'", "gold, but the ledger"},
@@ -167,6 +173,7 @@ Test(upkeep, the_doctor_names_each_thing_that_is_wrong) {
         {"UPDATE variables SET marks = 'soon'", "are damaged"},
         {"UPDATE variables SET name = name || ':'", "with the key"},
         {"UPDATE variables SET player = 'gone' || player", "has variables but no account"},
+        {"DELETE FROM rating_counts", "but counts 0"},
         {"DELETE FROM history", "has lost battle"},
         {"UPDATE parties SET state = x'00'", "would drop it"},
         {"UPDATE steps SET hash = 1 WHERE id IN (SELECT last_step FROM live_battles)",
