@@ -208,11 +208,28 @@ static void doubt_skill(compilation *self, const draft *row) {
     doubt_pushes(self, row);
 }
 
+// A game without waves gets its enemies from a backend, which may send any.
+static bool may_meet_a_catch(const battle_pack *pack) {
+    row_list waves = pack->tables[TABLE_WAVES];
+    for (size_t i = 0; i < waves.count; i++) {
+        unit_list units = ((const wave_row *)waves.at[i])->units;
+        for (size_t j = 0; j < units.count; j++) {
+            if (units.at[j]->kind <= UNIT_PET) {
+                return true;
+            }
+        }
+    }
+    return waves.count == 0;
+}
+
 static void doubt_effect(compilation *self, const draft *row) {
     const effect_row *effect = (const effect_row *)row->row;
     written amount = written_in(row, "amount", effect->amount);
     if (effect->kind == EFFECT_GAUGE) {
         doubt_share(self, amount);
+    } else if (effect->kind == EFFECT_CAPTURE && !may_meet_a_catch(self->pack)) {
+        table_warning(self->problems, row->origin,
+                      "no wave has a unit that can be captured; set the kind of one to pet");
     } else if (effect->kind == EFFECT_CHANGE && terms_resource_is_points(effect->resource)) {
         doubt_points(self, amount);
         doubt_points(self, written_in(row, "to", effect->to));
@@ -264,9 +281,53 @@ static void doubt_drop(compilation *self, const draft *row) {
     doubt_price(self, written_in(row, "count", drop->count));
 }
 
+static bool has_key(row_map map, const void *row) {
+    for (size_t i = 0; i < map.count; i++) {
+        if (map.at[i].row == row) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_ever_set(const battle_pack *pack, const variable_row *variable) {
+    bool is_set = false;
+    for (size_t i = 0; !is_set && i < pack->stages.count; i++) {
+        is_set = has_key(pack->stages.at[i]->sets, variable);
+    }
+    for (size_t i = 0; !is_set && i < pack->exchanges.count; i++) {
+        is_set = has_key(pack->exchanges.at[i]->sets, variable);
+    }
+    return is_set;
+}
+
+// One that never resets may be meant for the backend to give.
+static void doubt_spends(compilation *self, const draft *row, row_map spends) {
+    for (size_t i = 0; i < spends.count; i++) {
+        const variable_row *variable = spends.at[i].row;
+        fixed needed = fixed_add(variable->min, number_of(spends.at[i].value));
+        table_origin origin = written_in(row, "spends", NULL).cell.origin;
+        if (is_constant(variable->max) && needed > variable->max->value) {
+            table_warning(self->problems, origin,
+                          "nobody can pay this, as it is more than the max of \"%s\"",
+                          variable->head.id);
+        } else if (variable->reset != RESET_NEVER && needed > variable->initial &&
+                   !is_ever_set(self->pack, variable)) {
+            table_warning(self->problems, origin,
+                          "nobody can pay this, as \"%s\" resets to less; raise its initial",
+                          variable->head.id);
+        }
+    }
+}
+
+static void doubt_exchange(compilation *self, const draft *row) {
+    doubt_spends(self, row, ((const exchange_row *)row->row)->spends);
+}
+
 // A stage that names another mode may keep these for when it is tried on the timeline.
 static void doubt_stage(compilation *self, const draft *row) {
     static const char *const of_timeline[] = {"tick", "jitter", "forecast"};
+    doubt_spends(self, row, ((const stage_row *)row->row)->spends);
     for (size_t i = 0; i < COUNT_OF(of_timeline); i++) {
         if (((const stage_row *)row->row)->mode != MODE_TIMELINE &&
             draft_gives(row, of_timeline[i])) {
@@ -299,7 +360,7 @@ static void doubt_free_skills(compilation *self) {
 static void (*const doubts[PACK_TABLES])(compilation *self, const draft *row) = {
     [TABLE_SKILLS] = doubt_skill,       [TABLE_EFFECTS] = doubt_effect,
     [TABLE_MODIFIERS] = doubt_modifier, [TABLE_DROPS] = doubt_drop,
-    [TABLE_STAGES] = doubt_stage,
+    [TABLE_STAGES] = doubt_stage,       [TABLE_EXCHANGES] = doubt_exchange,
 };
 
 void doubts_raise(compilation *self) {

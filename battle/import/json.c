@@ -205,7 +205,8 @@ static void read_table(json_walk *walk, const char *name, table_origin origin, c
     bool alone = false;
     if (!find_rows(walk, root, &item, &alone)) {
         table_error(load->problems, origin,
-                    "expected an array of rows, or an object with an array called \"rows\"");
+                    "expected an array of rows, or an object with an array called \"rows\"; each "
+                    "table has a file of its own, such as units.json");
         return;
     }
 

@@ -121,7 +121,14 @@ static void show_receipt(play_game *game, const cJSON *reply, int64_t times) {
     bool has_gained = json_first(json_member(reply, "gained")) != NULL;
     styled_write(game->out, STYLE_GOOD, has_gained ? "You got " : "Done");
     write_counts(game, json_member(reply, "gained"));
-    styled_line(game->out, STYLE_GOOD, ".");
+    styled_write(game->out, STYLE_GOOD, ".");
+
+    // A reply does not list the variables that have moved, which is then all that it was for.
+    if (!has_gained && json_member(reply, "changed") == NULL) {
+        styled_write(game->out, STYLE_PLAIN, "  ");
+        play_write_variables(game, json_member(json_member(reply, "profile"), "variables"));
+    }
+    styled_end_line(game->out);
     play_show_changes(game, reply);
     play_note_level(game, reply);
 }

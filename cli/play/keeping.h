@@ -41,6 +41,9 @@ void play_write_variables(play_game *game, const cJSON *variables);
 // Writes the `cost` and `spends` of a stage or an exchange. Returns false if it is free.
 bool play_write_price(play_game *game, const cJSON *entry);
 
+// Writes a line with the server's `error`: in the game's names, if it says what this player lacks.
+void play_show_refusal(play_game *game, const cJSON *error);
+
 // Writes a line with why a stage or an exchange is `locked`, if it is.
 void play_show_lock(play_game *game, const cJSON *entry);
 

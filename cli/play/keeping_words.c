@@ -127,6 +127,33 @@ static void write_need(play_game *game, const cJSON *need) {
                  json_number_or(need, "value", 0));
 }
 
+static void write_lacks(play_game *game, const cJSON *refusal) {
+    if (json_member(refusal, "lacking") != NULL) {
+        styled_write(game->out, STYLE_BAD, " You need another ");
+        play_write_amounts(game, json_member(refusal, "lacking"), STYLE_BAD);
+        styled_write(game->out, STYLE_BAD, ".");
+    }
+    JSON_EACH (need, json_member(refusal, "needs")) {
+        write_need(game, need);
+    }
+}
+
+static bool names_lacks(const cJSON *refusal) {
+    return json_member(refusal, "lacking") != NULL ||
+           json_first(json_member(refusal, "needs")) != NULL;
+}
+
+void play_show_refusal(play_game *game, const cJSON *error) {
+    const char *player = json_string_or(error, "player", game->self.id);
+    if (names_lacks(error) && text_equal(player, game->self.id)) {
+        styled_write(game->out, STYLE_BAD, "You cannot do that now.");
+        write_lacks(game, error);
+        styled_end_line(game->out);
+    } else {
+        play_object(game, "%s", json_string_or(error, "message", "The server refuses that."));
+    }
+}
+
 void play_show_lock(play_game *game, const cJSON *entry) {
     const cJSON *lock = json_member(entry, "locked");
     if (lock == NULL) {
@@ -134,15 +161,10 @@ void play_show_lock(play_game *game, const cJSON *entry) {
     }
 
     styled_write(game->out, STYLE_BAD, "    Locked.");
-    if (json_member(lock, "lacking") != NULL) {
-        styled_write(game->out, STYLE_BAD, " You need another ");
-        play_write_amounts(game, json_member(lock, "lacking"), STYLE_BAD);
-        styled_write(game->out, STYLE_BAD, ".");
-    } else if (json_first(json_member(lock, "needs")) == NULL) {
+    if (names_lacks(lock)) {
+        write_lacks(game, lock);
+    } else {
         styled_write(game->out, STYLE_BAD, " %s", json_string_or(lock, "message", ""));
-    }
-    JSON_EACH (need, json_member(lock, "needs")) {
-        write_need(game, need);
     }
     styled_end_line(game->out);
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/play/game.h"
+#include "cli/play/keeping.h"
 #include "cli/play/login.h"
 
 enum {
@@ -317,7 +318,7 @@ static void on_push(void *owner, const char *type, const cJSON *message) {
 static void on_refused(void *owner, const char *request, const cJSON *error) {
     play_game *game = owner;
     game->refused = true;
-    play_object(game, "%s", json_string_or(error, "message", "The server refuses that."));
+    play_show_refusal(game, error);
     int64_t wait_ms = json_integer_or(error, "retry_after_ms", 0);
     if (wait_ms > MS_PER_SECOND && text_equal(json_string_or(error, "code", ""), "rate_limited")) {
         play_hint(game, "You can in %" PRId64 " s.", (wait_ms + MS_PER_SECOND - 1) / MS_PER_SECOND);

@@ -94,7 +94,9 @@ test("two slimes are caught, and one grows, evolves and carries its wounds", asy
   await cardOf(page, "The Hedgerow").getByLabel("Stars: 3 of 3").waitFor();
 
   await buttonOf(page, "Heroes").click();
-  await page.locator(".tile", { hasText: "Moss Slime" }).last().click();
+  const slimeTile = page.locator(".tile", { hasText: "Moss Slime" }).last();
+  await shows(slimeTile, `Vigour ${slimes[1].stats.vigour}`);
+  await slimeTile.click();
   await shows(page.locator(".stats"), `Max HP ${48 + slimes[1].stats.vigour}`);
   await page.getByLabel("Nickname").fill("<b>Mossy");
   await buttonOf(page, "Rename").click();
@@ -141,12 +143,14 @@ test("two slimes are caught, and one grows, evolves and carries its wounds", asy
 test("a phone pages through a thousand units, finds one and releases it", async (t) => {
   const { page, server, id, roster } = await openPets(t, PHONE);
   const slimes = Array.from({ length: 998 }, () => ({ unit: "moss_slime", level: 2 }));
+  slimes[500].level = 9;
   const units = [{ unit: "keeper" }, ...slimes, { unit: "dusk_owl", level: 7, name: "Hoot" }];
   await server.api.expect(200, "setRoster", { player: id, body: { units, lineup: ["keeper"] } });
   await shows(cardOf(page, "The Hedgerow"), "Locked. There is no room for more.");
 
   await buttonOf(page, "Heroes").click();
   await shows(page, "1–24 of 1000");
+  await shows(page.locator(".tile", { hasText: "Moss Slime" }).first(), "Lv 9");
   await buttonOf(page, "Next units").click();
   await shows(page, "25–48 of 1000");
   assert.equal(await page.locator(".tile").count(), 24);

@@ -65,6 +65,21 @@ static bool play_session(career_player *player, failure *why) {
     return true;
 }
 
+static void find_obstacle(career *self, career_player *player) {
+    player->kept.unix_ms = time_of(self, self->plan.days + 1, 0);
+    for (size_t i = 0; self->unwon == NULL && i < self->pack->stages.count; i++) {
+        const battle_stage *stage = battle_stage_at(self->pack, i);
+        if (player->has_won[i] || stage->backend_only || stage->versus) {
+            continue;
+        }
+        self->unwon = self->pack->stages.at[i];
+        keeping_changes changes = player_begin(player);
+        if (!keeping_enter(&changes, stage->id, true)) {
+            self->locked = arena_string(&self->pool, changes.why.message);
+        }
+    }
+}
+
 bool career_run(career *self, failure *why) {
     if (self->plan.buys != NULL && !shopping_check_list(self->pack, self->plan.buys, why)) {
         return false;
@@ -94,6 +109,7 @@ bool career_run(career *self, failure *why) {
             self->plan.control->played++;
         }
     }
+    find_obstacle(self, &player);
     arena_free(&player.pool);
     return sound;
 }

@@ -44,6 +44,11 @@ typedef struct career {
 
     career_day *days; // Day 0 is the new account.
     arena pool;
+
+    // The first stage that it has not won by the end, or NULL; and why it could not enter that on
+    // the next morning, or NULL if it could.
+    const stage_row *unwon;
+    const char *locked;
 } career;
 
 // Fails if `buys` names what the tables lack, if the engine fails, or if it is stopped.

@@ -32,6 +32,8 @@ void career_write_json(buffer *out, const career *self) {
     json_string(out, "version", TURNSTONE_VERSION);
     json_string(out, "content", battle_pack_hash(self->pack));
     json_integer(out, "seed", self->plan.seed);
+    json_optional(out, "unwon", self->unwon != NULL ? self->unwon->head.id : NULL);
+    json_optional(out, "locked", self->locked);
     json_array(out, "days");
     for (const career_day *day = self->days; day <= self->days + self->plan.days; day++) {
         json_object(out, NULL);
@@ -164,7 +166,13 @@ static layout_section *lay_out(const career *self, arena *pool) {
                     "Days: %" PRId64 ". Sessions a day: %" PRId64
                     ". Battles a session: up to %" PRId64 ". Seed %" PRId64 ".",
                     plan->days, plan->sessions, plan->battles, plan->seed);
-    layout_add_note(&page, "It buys %s.", plan->buys != NULL ? plan->buys : "all that it can");
+    layout_add_note(&page, "It buys %s.",
+                    plan->buys != NULL ? plan->buys : "all that it can, each once a session");
+    if (self->unwon != NULL) {
+        layout_add_note(&page, "It has not won %s, which %s%s", self->unwon->head.id,
+                        self->locked != NULL ? "is locked. " : "is open to it.",
+                        self->locked != NULL ? self->locked : "");
+    }
     layout_add_note(&page, "Content %s.", battle_pack_hash(self->pack));
     add_progress(&page, self);
     add_currencies(&page, self);

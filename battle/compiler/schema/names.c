@@ -149,6 +149,13 @@ const char *names_find_asset(const battle_pack *pack, const char *name, const ro
     if (*item != NULL) {
         return (*item)->id;
     }
+    if (pack_find(pack, TABLE_VARIABLES, name) != NULL) {
+        failure_set(why,
+                    "\"%s\" is a variable, not an asset; charge it in spends, give it in sets, "
+                    "and read it with kept",
+                    name);
+        return NULL;
+    }
     names_offer_rows(&guess, pack, TABLE_ITEMS);
     names_refuse(why, "asset", &guess);
     return NULL;

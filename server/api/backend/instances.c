@@ -114,7 +114,8 @@ static bool read_lineup(const cJSON *body, keeping_changes *changes, const keepi
     const cJSON *list = json_member(body, "lineup");
     return keeping_set_lineup(changes, list != NULL ? setup_ids(list, changes->pool)
                                                     : (keeping_ids){ids, count}) ||
-           failure_set_field(&changes->why, "lineup", "%s", changes->why.message);
+           failure_set_field(&changes->why, "lineup", "%s%s", changes->why.message,
+                             list != NULL ? "" : " Without \"lineup\", all the units are in it.");
 }
 
 static bool set_variables(const cJSON *entry, keeping_changes *changes, const char *unit) {

@@ -11,10 +11,11 @@ static const char tables[] = TURNSTONE_SOURCE_FOLDER "/content/games/pets";
 static server host;
 static screen seat;
 
+// The tests type faster than the limit on requests allows.
 static void start(void) {
     server_prepare(&host);
-    server_start(&host, ARGUMENTS("--content", tables, "--turn-timeout", "1h", "--admin-token-file",
-                                  server_write(&host, "token", TOKEN)));
+    server_start(&host, ARGUMENTS("--content", tables, "--turn-timeout", "1h", "--rate-limit", "0",
+                                  "--admin-token-file", server_write(&host, "token", TOKEN)));
     setenv("XDG_STATE_HOME", host.folder, 1);
     setenv("NO_COLOR", "1", 1);
 }
@@ -81,6 +82,10 @@ Test(pets, play_catches_two_slimes_and_one_evolves_and_is_wounded) {
     SAY("lineup keeper mossy", "Line-up: Keeper, Mossy");
 
     SAY("buy basket", "You got 2 Berry, 40 gold, 1 Moonstone.");
+    SAY("buy basket", "You cannot do that now. Left today: 0 of 1.");
+    SAY("fight kilns", "You cannot do that now. Stars at Pebble Brook: 0 of 1.");
+    SAY("treat mossy feed 9", "You cannot do that now. You need another ");
+    SAY("buy tea", "Done.  Stamina 46/30");
     SAY("buy carve", "New: Amber Charm");
     SAY("equip mossy charm", "Mossy puts on Amber Charm.");
     SAY("market nest", "5%  1 Storm Whelp");
@@ -89,7 +94,7 @@ Test(pets, play_catches_two_slimes_and_one_evolves_and_is_wounded) {
     SAY("buy egg", "New: Storm Whelp");
     SAY("market nest", "Locked. You need another 2 Moonstone.");
 
-    SAY("fight barrow_door", "Bramble");
+    SAY("fight barrow_door", "Orders for Keeper");
     SAY("retreat", "You got away.");
     SAY("unit mossy", "Wounds 25", "Charm: Amber Charm");
     SAY("treat mossy salve", "Done.");

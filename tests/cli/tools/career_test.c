@@ -55,6 +55,17 @@ Test(career, an_account_spends_its_stamina_shops_and_moves_on) {
     cr_expect_eq(integer_at(output_json(), "days.2.assets.gold"), 2 + 4 * 5 + 2 * 20);
 }
 
+// Stamina is spent by the evening, and that must not pass for the reason.
+Test(career, what_holds_the_account_back_is_told) {
+    write_economy();
+    expect_text(SIM(0, "--days", "1"), "It has not won lair, which is open to it.");
+    SIM(0, "--days", "1", "--sessions", "1", "--session-battles", "1", "--json");
+    cr_expect_str_eq(text_at(output_json(), "unwon"), "lair");
+    expect_text(text_at(output_json(), "locked"), "level must be >= 2, and is 1");
+    SIM(0, "--days", "2", "--json");
+    cr_expect_null(at(output_json(), "unwon"));
+}
+
 // Each battle takes 15 of the knight's 100 HP, and the seventh is its last.
 Test(career, wounds_are_carried_until_nobody_stands) {
     write_table("variables.csv", "id,scope\nwounds,unit\n");

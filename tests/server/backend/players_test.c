@@ -68,6 +68,10 @@ Test(players, a_bad_roster_names_its_field_and_makes_nobody) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         expect_error(put_roster("ann", cases[i][0]), 400, "bad_request", cases[i][1]);
     }
+    http_answer crowd = put_roster("ann", "{'units':[{'unit':'cleric'},{'unit':'ember_fox'},"
+                                          "{'unit':'ember_fox'},{'unit':'ember_fox'},"
+                                          "{'unit':'ember_fox'},{'unit':'ember_fox'}]}");
+    cr_expect_not_null(strstr(crowd.text, "all the units are in it"), "%s", crowd.text);
     expect_error(put_roster("guest:1", "{'units':[{'unit':'cleric'}]}"), 400, "bad_request",
                  "player");
     expect_error(GET("/v1/players/ann/roster"), 404, "not_found", "player");

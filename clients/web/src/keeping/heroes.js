@@ -1,6 +1,7 @@
 // The player's heroes and pets, and those that they can unlock, as tiles to choose among.
 
 import { figure } from "../../shared/art/figures.js";
+import { valueChips } from "../../shared/battle/inspection.js";
 import { catalog } from "../../shared/catalog.js";
 import { classNames, html } from "../../shared/dom.js";
 import { redraw } from "../../shared/frames.js";
@@ -14,6 +15,9 @@ import { variableName } from "./words.js";
 /** @import { Build, Profile, UnitRow } from "../../shared/sdk/types/protocol.js" */
 
 /** @typedef {{id: string, row: UnitRow, build?: Build}} Entry Without a build, it is locked. */
+
+/** On a tile, to tell two of a kind apart. */
+const ROLLS_SHOWN = 2;
 
 const pager = new Pager("units", 24);
 
@@ -29,11 +33,11 @@ export function startHeroes() {
   });
 }
 
-/** @returns {Entry[]} Heroes and then pets, by kind, and the oldest of a kind first. */
+/** @returns {Entry[]} Heroes and then pets, by kind, and the highest level of a kind first. */
 function allEntries() {
   /** @type {Map<string, Build[]>} */
   const owned = new Map();
-  for (const build of ownedUnits()) {
+  for (const build of ownedUnits().sort((one, other) => (other.level ?? 0) - (one.level ?? 0))) {
     owned
       .set(build.unit, owned.get(build.unit) ?? [])
       .get(build.unit)
@@ -81,11 +85,15 @@ function narrowed(entries, lineup) {
  * @param {Entry} entry
  * @param {boolean} fielded
  * @param {boolean} isShown
+ * @param {boolean} isLong Whether the tiles may fill the window, and hide the chosen one's panel.
  */
-function tile(entry, fielded, isShown) {
+function tile(entry, fielded, isShown, isLong) {
   const { row, build } = entry;
   const onclick = () => {
     selected = entry;
+    if (isLong) {
+      document.querySelector("main .hero")?.scrollIntoView({ block: "nearest" });
+    }
     redraw();
   };
   const [id, variable] = Object.entries(build?.variables ?? {}).find(([, it]) => it.value) ?? [];
@@ -101,6 +109,8 @@ function tile(entry, fielded, isShown) {
     figure(row.id),
     html("b", {}, html("bdi", {}, build?.name ?? row.name)),
     html("small", {}, fielded ? "In the line-up" : build ? "Resting" : "Locked"),
+    build?.stats &&
+      html("span.rolled", { key: "rolled" }, valueChips(build.stats).slice(0, ROLLS_SHOWN)),
     id && html("small.kept", {}, `${variableName(id)} ${variable?.value}`),
   );
 }
@@ -118,12 +128,14 @@ export function heroesSection(profile) {
     entries.find(({ row }) => row.id === selected?.row.id) ??
     entries.find(({ id }) => id === lineup[0]) ??
     entries[0];
-  const tiles = listed.map((entry) => tile(entry, lineup.includes(entry.id), entry === shown));
+  const tiles = listed.map((entry) =>
+    tile(entry, lineup.includes(entry.id), entry === shown, isLong),
+  );
   return [
     lineupHeading(profile),
     isLong && searchBox(),
-    html("div.tiles", { key: "tiles", "data-local": true }, tiles),
     pages,
+    html("div.tiles", { key: "tiles", "data-local": true }, tiles),
     shown && unitPanel(profile, shown.row, shown.build),
     bag(profile),
   ];
