@@ -32,7 +32,7 @@ typedef enum delivery_kind {
     DELIVER_JSON,
     DELIVER_FRAME,
     DELIVER_FAREWELL,
-    DELIVER_UNFILLED, // A blank, and then JSON.
+    DELIVER_UNFILLED, // JSON, with a blank just before its span.
 } delivery_kind;
 
 typedef struct blank {
@@ -305,8 +305,8 @@ void outbox_send_to_session(struct core *core, session_id id, outbox_message mes
 void outbox_send_with_blank(struct core *core, session_id id, slice text, const char *key,
                             const char *const *value) {
     struct outbox *outbox = core->outbox;
-    size_t start = outbox->open.text.length;
     buffer_append(&outbox->open.text, &(blank){key, value}, sizeof(blank));
+    size_t start = outbox->open.text.length;
     buffer_append(&outbox->open.text, text.data, text.length);
     outbox->totals.deliveries++;
     add_delivery(outbox, id, DELIVER_UNFILLED, added_since(outbox, start));
@@ -314,10 +314,8 @@ void outbox_send_with_blank(struct core *core, session_id id, slice text, const 
 
 static void fill_blank(queue *messages, delivery *unfilled) {
     blank wanted;
-    memcpy(&wanted, messages->text.data + unfilled->message.start, sizeof wanted);
+    memcpy(&wanted, messages->text.data + unfilled->message.start - sizeof wanted, sizeof wanted);
     unfilled->kind = DELIVER_JSON;
-    unfilled->message.start += (uint32_t)sizeof wanted;
-    unfilled->message.length -= (uint32_t)sizeof wanted;
     if (*wanted.value == NULL) {
         return;
     }
