@@ -93,7 +93,7 @@ endforeach()
 # Every turn runs through these, and gcc joins their small functions across files as it links. A
 # build that is for warnings does without, because the optimiser's would not be seen.
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT TURNSTONE_WERROR)
-    foreach(name base battle protocol core players battles assembly net)
+    foreach(name base protocol core players battles assembly net)
         set_property(TARGET turnstone_${name} PROPERTY INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ON)
     endforeach()
 endif()
