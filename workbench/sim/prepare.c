@@ -60,7 +60,7 @@ static const char *choose_tables(study *self, content_source *source,
     if (self->kind == STUDY_SINGLE) {
         return source->path != NULL ? source->path : "sample";
     }
-    if (self->kind == STUDY_AGAINST) {
+    if (against != NULL) {
         *source = self->count == 0 ? *against : *source;
         return self->count == 0 ? "before" : "after";
     }
