@@ -42,7 +42,7 @@ add_compile_options(
     $<$<BOOL:${TURNSTONE_WERROR}>:-Werror>)
 
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-    add_compile_options(-fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+    add_compile_options(-fno-plt -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
     add_link_options(LINKER:-z,relro,-z,now)
 endif()
 

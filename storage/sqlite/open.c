@@ -14,7 +14,7 @@ enum {
 static const char serving_settings[] = "PRAGMA page_size = 8192;"
                                        "PRAGMA journal_mode = WAL;"
                                        "PRAGMA synchronous = FULL;"
-                                       "PRAGMA wal_autocheckpoint = 256;"
+                                       "PRAGMA wal_autocheckpoint = 512;"
                                        "PRAGMA journal_size_limit = 8388608;"
                                        "PRAGMA secure_delete = ON;"
                                        "PRAGMA temp_store = MEMORY;";

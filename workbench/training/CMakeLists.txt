@@ -1,9 +1,9 @@
 # An interpreter gains from knowing which of its branches are taken. So an optimised build by gcc
-# compiles the engine once to count them while train.c plays, and again with those counts. A program
-# that links turnstone_trained_engine has the second in place of turnstone_battle's own code.
+# compiles the engine and its records' encodings once to count them while train.c plays, and again with
+# those counts. A program that links turnstone_trained_engine has that code in place of the libraries'.
 
 add_executable(train_engine train.c)
-target_link_libraries(train_engine PRIVATE turnstone_content)
+target_link_libraries(train_engine PRIVATE turnstone_content turnstone_protocol)
 
 if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR TURNSTONE_WERROR OR
    NOT CMAKE_BUILD_TYPE STREQUAL "RelWithDebInfo" OR CMAKE_CROSSCOMPILING)
@@ -14,6 +14,9 @@ endif()
 set(counts ${CMAKE_CURRENT_BINARY_DIR}/counts)
 get_target_property(sources turnstone_battle SOURCES)
 list(FILTER sources INCLUDE REGEX "/battle/[^/]+/[^/]+\\.c$")
+foreach(encoding json/battle_json compact/encoder compact/flatten compact/dictionary)
+    list(APPEND sources ${PROJECT_SOURCE_DIR}/protocol/${encoding}.c)
+endforeach()
 foreach(source IN LISTS sources)
     # Both compilations must give a file's counts the same name.
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
