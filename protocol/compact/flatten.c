@@ -32,12 +32,14 @@ static void add_end(buffer *members, size_t opening, battle_type type) {
 static battle_member number_member(const cJSON *item, arena *pool) {
     battle_member member = member_called(item->string, BATTLE_TYPE_INTEGER);
     double number = item->valuedouble;
-    if (json_as_integer(item, &member.value)) {
+    bool is_minus_zero = number == 0 && signbit(number); // Only a numeral keeps its sign.
+    if (!is_minus_zero && json_as_integer(item, &member.value)) {
         return member;
     }
 
     double scaled = round(number * FIXED_ONE);
-    if (fabs(scaled) <= (double)JSON_INTEGER_MAX && scaled / FIXED_ONE == number) {
+    if (!is_minus_zero && fabs(scaled) <= (double)JSON_INTEGER_MAX &&
+        scaled / FIXED_ONE == number) {
         member.type = BATTLE_TYPE_NUMBER;
         member.value = (int64_t)scaled;
     } else {

@@ -17,7 +17,7 @@ list(FILTER sources INCLUDE REGEX "/battle/[^/]+/[^/]+\\.c$")
 foreach(encoding json/battle_json compact/encoder compact/flatten compact/dictionary)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/protocol/${encoding}.c)
 endforeach()
-foreach(source IN LISTS sources)
+foreach(source IN LISTS sources ITEMS ${CMAKE_CURRENT_SOURCE_DIR}/train.c)
     # Both compilations must give a file's counts the same name.
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
     string(MAKE_C_IDENTIFIER ${name} name)
