@@ -18,7 +18,7 @@ enum {
     CLIENTS = 4,
     ID_SIZE = 65,
     TURN_MS = 1000,
-    TURNS_TO_FORGET = 3,
+    TURNS_TO_FORGET = 23, // A deserted battle first stands still for ten reconnect windows.
 };
 
 typedef struct peer {

@@ -81,7 +81,8 @@ typedef struct connection {
     char battle[ID_SIZE];
     int64_t step;
     char party[ID_SIZE];
-    char opponent[ID_SIZE];           // In its latest battle, if that had two seats.
+    char latest_battle[ID_SIZE];
+    char opponent[ID_SIZE];           // In that, if it had two seats.
     uint64_t fighters[FIGHTERS_MAX];  // Digests of that battle's players' ids...
     uint64_t presences[FIGHTERS_MAX]; // ...and of their presence as last told.
     uint64_t own_units;               // A bit for each id that a prompt of that battle has named.

@@ -181,6 +181,7 @@ static void hear_start(connection *line, const cJSON *message) {
             battle);
 
     text_copy(line->battle, ID_SIZE, battle);
+    text_copy(line->latest_battle, ID_SIZE, battle);
     note_fighters(line, json_member(message, "players"));
     line->step = json_integer_or(message, "step", -1);
     REQUIRE(run, raise_to(run, fact_about(run, FACT_BATTLE, battle, ""), line->step),
@@ -252,7 +253,7 @@ static void hear_rating(connection *line, const cJSON *message) {
     line->run->totals->rematches += text_equal(json_string_or(message, "reason", ""), "rematch");
 
     // The game's one ranked queue rates the same two players once a day.
-    if (told->value != 0 && line->battle[0] == '\0' && line->opponent[0] != '\0' &&
+    if (told->value != 0 && text_equal(line->latest_battle, battle) && line->opponent[0] != '\0' &&
         !line->run->weather.clock_jumps) {
         REQUIRE(line->run,
                 ++fact_about(line->run, FACT_RIVALRY, line->player, line->opponent)->value == 1,
