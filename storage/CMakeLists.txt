@@ -4,7 +4,7 @@ pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 turnstone_library(storage turnstone_party PkgConfig::sqlite PkgConfig::crypto PkgConfig::lz4
                   PkgConfig::zstd)
-turnstone_sources(storage sql schema operations sqlite)
+turnstone_sources(storage sql schema operations operations/* sqlite)
 
 file(GLOB_RECURSE migrations CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/schema schema/*.sql)
 turnstone_embed(turnstone_storage storage_migrations ${CMAKE_CURRENT_SOURCE_DIR}/schema ${migrations})

@@ -2,7 +2,7 @@
 
 #include "battle/battle.h"
 #include "server/players/accounts.h"
-#include "storage/operations/credentials.h"
+#include "storage/operations/players/credentials.h"
 
 typedef struct resolving {
     struct call *call;

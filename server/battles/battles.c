@@ -7,7 +7,7 @@
 #include "server/battles/presence.h"
 #include "server/core/packs.h"
 #include "server/players/changes.h"
-#include "storage/operations/dictionaries.h"
+#include "storage/operations/battles/dictionaries.h"
 
 static void on_alarm(struct core *core, timer *fired) {
     turns_review(core, CONTAINER_OF(fired, struct battle_host, alarm));

@@ -7,7 +7,7 @@
 #include "server/core/requests.h"
 #include "server/core/timers.h"
 #include "server/players/players.h"
-#include "storage/operations/battles.h"
+#include "storage/operations/battles/battles.h"
 
 // Who takes a seat: a player or an AI companion.
 typedef struct battle_entrant {

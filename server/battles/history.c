@@ -8,7 +8,7 @@
 #include "protocol/paging.h"
 #include "server/battles/replay.h"
 #include "server/players/players.h"
-#include "storage/operations/social.h"
+#include "storage/operations/social/social.h"
 
 enum {
     REPLAY_READ_BYTES = 16 * 1024, // As stored. As JSON they more than fill a page.

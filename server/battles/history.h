@@ -2,8 +2,8 @@
 #pragma once
 
 #include "server/core/requests.h"
-#include "storage/operations/accounts.h"
-#include "storage/operations/battles.h"
+#include "storage/operations/battles/battles.h"
+#include "storage/operations/players/accounts.h"
 
 // Adds `steps` to an open object: a page of those from `first` on, in the full view.
 void history_write_steps(buffer *out, const storage_battle *record, int64_t first);

@@ -3,7 +3,7 @@
 
 #include "server/battles/battles.h"
 #include "server/battles/replay.h"
-#include "storage/operations/battles.h"
+#include "storage/operations/battles/battles.h"
 
 struct battles {
     struct battle_host *by_id; // In the order of starting.

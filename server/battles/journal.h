@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "battle/battle.h"
-#include "storage/operations/battles.h"
+#include "storage/operations/battles/battles.h"
 
 // Applies the next step, leaving its events in `work`. BATTLE_FAULT also means that the step is
 // damaged.

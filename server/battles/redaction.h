@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/battles/battles.h"
-#include "storage/operations/deletion.h"
+#include "storage/operations/players/deletion.h"
 
 #define REDACTED_NAME "Deleted player"
 

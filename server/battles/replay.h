@@ -2,9 +2,9 @@
 // release reads it without the engine.
 //
 // It is in the encoding of docs/compact.md. The definitions that battles have in common are stored
-// once, in a dictionary (storage/operations/dictionaries.h). A step is the byte 1 and then any
-// number of parts, each a byte with a bit for each view, a length as a varint, and a frame. A part
-// for no view has the step's own definitions. Any other has a message: the state, or one with
+// once, in a dictionary (storage/operations/battles/dictionaries.h). A step is the byte 1 and then
+// any number of parts, each a byte with a bit for each view, a length as a varint, and a frame. A
+// part for no view has the step's own definitions. Any other has a message: the state, or one with
 // `events`. Where its views differ it holds what any of them sees, and a part marked 32 comes
 // before it with its secrets (server/battles/secrets.h). One that is beyond the encoding's limits
 // is JSON instead, once for each distinct view, and 16 is added to its views. A long step is then
@@ -15,7 +15,7 @@
 
 #include "protocol/compact/decoder.h"
 #include "protocol/compact/encoder.h"
-#include "storage/operations/battles.h"
+#include "storage/operations/battles/battles.h"
 #include "storage/sql/compression.h"
 
 // One serves all battles. Start from a zeroed one with an encoder, which it only borrows.

@@ -1,7 +1,7 @@
 // Running the engine for one step, and putting that step in the journal and on the wire.
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
-#include "storage/operations/dictionaries.h"
+#include "storage/operations/battles/dictionaries.h"
 
 enum {
     // Recovery replays the steps since the last snapshot.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/core/parts.h"
-#include "storage/operations/battles.h"
+#include "storage/operations/battles/battles.h"
 
 // A reload has replaced `earlier`, which is good for this call, with different tables.
 DECLARE_HOOK(void, tables_changed, struct core *core, const battle_pack *earlier);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/core/requests.h"
-#include "storage/operations/accounts.h"
+#include "storage/operations/players/accounts.h"
 
 // A new session, which has sent nothing yet.
 DECLARE_HOOK(void, connected, struct core *core, session_id id);

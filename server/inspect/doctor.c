@@ -7,7 +7,7 @@
 #include "battle/import.h"
 #include "party/party.h"
 #include "server/battles/journal.h"
-#include "storage/operations/parties.h"
+#include "storage/operations/social/parties.h"
 #include "storage/sqlite/file.h"
 
 typedef struct fighter {

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "server/inspect/inspect.h"
-#include "storage/operations/battles.h"
+#include "storage/operations/battles/battles.h"
 
 enum {
     RECORDING_FILE_BYTES_MAX = 512 << 20,

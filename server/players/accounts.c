@@ -15,7 +15,7 @@
 #include "server/players/sanctions.h"
 #include "server/players/tickets.h"
 #include "server/players/words.h"
-#include "storage/operations/credentials.h"
+#include "storage/operations/players/credentials.h"
 
 #define HOUR_US INT64_C(3600000000)
 

@@ -8,7 +8,7 @@
 #include "server/players/quotas.h"
 #include "server/players/sanctions.h"
 #include "server/players/transfer_code.h"
-#include "storage/operations/credentials.h"
+#include "storage/operations/players/credentials.h"
 
 static const rate_limit wrong_code_limit = {.interval_us = 10000000, .burst = 10};
 

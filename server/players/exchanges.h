@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/core/requests.h"
-#include "storage/operations/exchanges.h"
+#include "storage/operations/players/exchanges.h"
 
 enum {
     EXCHANGE_KEY_LENGTH_MAX = 64,

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "server/core/requests.h"
-#include "storage/operations/accounts.h"
+#include "storage/operations/players/accounts.h"
 
 // Whether an account that was just read may be adopted here.
 bool players_is_here(const struct core *core, const char *id);

@@ -9,7 +9,7 @@
 #include "server/core/outbox.h"
 #include "server/players/hooks.h"
 #include "server/players/location.h"
-#include "storage/operations/accounts.h"
+#include "storage/operations/players/accounts.h"
 
 // In place of the session of one who has come from another node, and has yet to log in here.
 #define SESSION_IN_TRANSIT UINT64_MAX

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "battle/rows.h"
 #include "protocol/json/battle_json.h"
-#include "storage/operations/variables.h"
+#include "storage/operations/players/variables.h"
 
 // The values and their keys are one allocation.
 void variables_fill(struct player *player, variable_values values) {

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "battle/import.h"
 #include "content/content.h"
-#include "storage/operations/battles.h"
+#include "storage/operations/battles/battles.h"
 
 typedef struct loading {
     battle_pack *pack;

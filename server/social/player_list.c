@@ -10,7 +10,7 @@
 #include "server/social/approaches/contact.h"
 #include "server/social/audiences/zones.h"
 #include "server/social/parties/parties.h"
-#include "storage/operations/social.h"
+#include "storage/operations/social/social.h"
 
 enum {
     SCOPE_ZONE = STORAGE_LIST_BLOCKED + 1,

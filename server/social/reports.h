@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/core/requests.h"
-#include "storage/operations/reports.h"
+#include "storage/operations/social/reports.h"
 
 enum {
     REPORT_REASON_LENGTH_MAX = 200,

@@ -4,7 +4,7 @@
 #include "server/battles/battles.h"
 #include "server/social/approaches/contact.h"
 #include "server/social/audiences/rooms.h"
-#include "storage/operations/social.h"
+#include "storage/operations/social/social.h"
 
 enum {
     NO_WINNER = -1,

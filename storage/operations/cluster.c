@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
-#include "storage/operations/shared.h"
+#include "storage/operations/battles/shared.h"
+#include "storage/operations/common/fragments.h"
+#include "storage/operations/players/shared.h"
+#include "storage/operations/social/shared.h"
 
 // A handover's arguments, which its players follow.
 enum {

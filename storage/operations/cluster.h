@@ -3,9 +3,9 @@
 // `parcel`, transient state `luggage`, and a successor `heir`.
 #pragma once
 
-#include "storage/operations/accounts.h"
-#include "storage/operations/battles.h"
-#include "storage/operations/parties.h"
+#include "storage/operations/battles/battles.h"
+#include "storage/operations/players/accounts.h"
+#include "storage/operations/social/parties.h"
 
 typedef struct storage_peer {
     int64_t node;

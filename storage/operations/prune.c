@@ -1,10 +1,11 @@
 #include "storage/operations/prune.h"
 
-#include "storage/operations/credentials.h"
-#include "storage/operations/exchanges.h"
-#include "storage/operations/ratings.h"
-#include "storage/operations/shared.h"
-#include "storage/operations/spans.h"
+#include "storage/operations/battles/shared.h"
+#include "storage/operations/common/spans.h"
+#include "storage/operations/ladders/ratings.h"
+#include "storage/operations/players/credentials.h"
+#include "storage/operations/players/exchanges.h"
+#include "storage/operations/players/shared.h"
 #include <assert.h>
 #include <sys/param.h>
 

@@ -2,9 +2,10 @@
 #include <stdlib.h>
 
 #include "party/party.h"
-#include "storage/operations/shared.h"
+#include "storage/operations/common/fragments.h"
 #include "storage/postgres/connection.h"
 #include "storage/postgres/postgres.h"
+#include "storage/sql/sql.h"
 
 enum {
     CHUNK_BYTES = 256 * 1024,

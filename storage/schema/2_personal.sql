@@ -51,7 +51,7 @@ CREATE TABLE deletions (
 CREATE TABLE erasures (
     player TEXT NOT NULL,
     battle TEXT NOT NULL,
-    progress INTEGER NOT NULL DEFAULT 0, -- As in storage/operations/deletion.c
+    progress INTEGER NOT NULL DEFAULT 0, -- As in storage/operations/players/deletion.c
     step_id INTEGER NOT NULL DEFAULT 0, -- The next step to look at, going back
     PRIMARY KEY (player, battle)
 ) STRICT, WITHOUT ROWID;

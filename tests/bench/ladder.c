@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "storage/operations/ladders.h"
+#include "storage/operations/ladders/ladders.h"
 #include "storage/sql/sql.h"
 #include "storage/storage.h"
 #include "tests/bench/figures.h"

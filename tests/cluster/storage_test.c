@@ -2,10 +2,10 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "storage/operations/battles/dictionaries.h"
 #include "storage/operations/cluster.h"
-#include "storage/operations/dictionaries.h"
 #include "storage/operations/prune.h"
-#include "storage/operations/social.h"
+#include "storage/operations/social/social.h"
 #include "storage/sql/driver.h"
 #include "storage/storage.h"
 #include "tests/cluster/nodes.h"

@@ -5,9 +5,9 @@
 #include "base/text.h"
 #include "server/core/timers.h"
 #include "server/players/wallet.h"
-#include "storage/operations/exchanges.h"
-#include "storage/operations/keyed.h"
-#include "storage/operations/spans.h"
+#include "storage/operations/common/spans.h"
+#include "storage/operations/players/exchanges.h"
+#include "storage/operations/players/keyed.h"
 #include "tests/simulator/simulation.h"
 
 // Declares the original, with its type, and begins what is called in its place.

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "server/api/calls/call.h"
-#include "storage/operations/accounts.h"
-#include "storage/operations/results.h"
+#include "storage/operations/battles/results.h"
+#include "storage/operations/players/accounts.h"
 
 // Ends with NULL.
 extern const char *const backend_battle_statuses[];

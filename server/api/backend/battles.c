@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "protocol/members.h"
 #include "server/api/backend/backend.h"
-#include "storage/operations/results.h"
+#include "storage/operations/battles/results.h"
 
 #define STATUS_LIVE "live"
 #define STATUS_ENDED "ended"

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "server/core/packs.h"
 #include "server/social/ladders/leaderboard.h"
-#include "storage/operations/accounts.h"
-#include "storage/operations/ratings.h"
+#include "storage/operations/ladders/ratings.h"
+#include "storage/operations/players/accounts.h"
 
 static const member_rule rating_rules[] = {
     {"rating", MEMBER_INTEGER, .maximum = RATING_SET_MAX},

@@ -1,5 +1,5 @@
 // The feed of results. A cursor is written POSITION-STAMP.
-#include "storage/operations/results.h"
+#include "storage/operations/battles/results.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/api/calls/call.h"
-#include "storage/operations/keyed.h"
+#include "storage/operations/players/keyed.h"
 
 enum {
     IDEMPOTENCY_KEY_LENGTH_MAX = 255,

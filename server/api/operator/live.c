@@ -7,7 +7,7 @@
 #include "server/battles/history.h"
 #include "server/players/sanctions.h"
 #include "server/social/parties/parties.h"
-#include "storage/operations/battles.h"
+#include "storage/operations/battles/battles.h"
 
 enum {
     WATCH_STEPS_MAX = 100,

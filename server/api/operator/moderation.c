@@ -7,7 +7,7 @@
 #include "server/core/sessions.h"
 #include "server/players/profiles.h"
 #include "server/players/sanctions.h"
-#include "storage/operations/credentials.h"
+#include "storage/operations/players/credentials.h"
 
 // Does something to the player that the path names. The answer is the player as they are then.
 typedef void player_action(struct call *call, struct player *player, sanction_kind kind);

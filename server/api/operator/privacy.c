@@ -4,8 +4,8 @@
 #include "server/cluster/directory.h"
 #include "server/core/nodes.h"
 #include "server/social/deletion.h"
-#include "storage/operations/deletion.h"
-#include "storage/operations/personal.h"
+#include "storage/operations/players/deletion.h"
+#include "storage/operations/players/personal.h"
 
 enum {
     EXPORT_BATTLES_PER_READ = 100,

@@ -1,7 +1,7 @@
 #include "server/api/operator/reports.h"
 
 #include "base/text.h"
-#include "storage/operations/reports.h"
+#include "storage/operations/social/reports.h"
 
 enum {
     PAGE_BYTES_MAX = 256 * 1024,

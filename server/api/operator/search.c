@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "protocol/members.h"
 #include "server/social/approaches/contact.h"
-#include "storage/operations/names.h"
+#include "storage/operations/players/names.h"
 
 // A cursor is a folded name, this, and an id. Neither can hold it.
 #define CURSOR_SEPARATOR '\n'

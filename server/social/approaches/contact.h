@@ -3,7 +3,7 @@
 
 #include "server/core/requests.h"
 #include "server/players/players.h"
-#include "storage/operations/social.h"
+#include "storage/operations/social/social.h"
 
 // The request's `player` member, which its route has checked.
 const char *contact_target(const struct request *request);

@@ -6,7 +6,7 @@
 #include "server/core/timers.h"
 #include "server/social/audiences/heard.h"
 #include "server/social/audiences/rooms.h"
-#include "storage/operations/social.h"
+#include "storage/operations/social/social.h"
 
 enum {
     BROADCAST_WAITING_MAX = 1024,

@@ -3,7 +3,7 @@
 
 #include "base/language.h"
 #include "server/core/requests.h"
-#include "storage/operations/ladders.h"
+#include "storage/operations/ladders/ladders.h"
 
 // By ladder_scope. Ends with NULL.
 extern const char *const leaderboard_scopes[];

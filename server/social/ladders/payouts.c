@@ -9,7 +9,7 @@
 #include "server/players/profiles.h"
 #include "server/players/wallet.h"
 #include "server/social/ladders/leaderboard.h"
-#include "storage/operations/seasons.h"
+#include "storage/operations/ladders/seasons.h"
 
 // A player who is being brought into memory, for the next slice to pay.
 typedef struct payee {

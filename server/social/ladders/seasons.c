@@ -13,7 +13,7 @@
 #include "server/core/timers.h"
 #include "server/players/wallet.h"
 #include "server/social/ladders/payouts.h"
-#include "storage/operations/seasons.h"
+#include "storage/operations/ladders/seasons.h"
 
 enum {
     LOOK_EVERY_MS = 60 * 1000,

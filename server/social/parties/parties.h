@@ -3,7 +3,7 @@
 
 #include "party/party.h"
 #include "server/battles/battles.h"
-#include "storage/operations/parties.h"
+#include "storage/operations/social/parties.h"
 
 typedef enum party_role {
     PARTY_ROLE_NONE,

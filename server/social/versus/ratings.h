@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/core/parts.h"
-#include "storage/operations/ratings.h"
+#include "storage/operations/ladders/ratings.h"
 
 extern const core_part ratings_part;
 

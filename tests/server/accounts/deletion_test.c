@@ -4,7 +4,7 @@
 #include "base/file_set.h"
 #include "base/text.h"
 #include "protocol/members.h"
-#include "storage/operations/personal.h"
+#include "storage/operations/players/personal.h"
 #include "tests/server/accounts/fixture.h"
 #include "tests/support/world.h"
 
@@ -75,8 +75,8 @@ Test(deletion, every_table_is_declared_personal_or_not) {
              (next = strstr(next, opening)) != NULL; count++) {
             next += strlen(opening);
             const char *name = arena_copy(&game.pool, next, strcspn(next, " ("));
-            cr_expect(is_declared(name), "Add the table %s to storage/operations/personal.c.",
-                      name);
+            cr_expect(is_declared(name),
+                      "Add the table %s to storage/operations/players/personal.c.", name);
         }
     }
     cr_expect_geq(count, (size_t)query_database("SELECT count(*) - 1 FROM sqlite_schema "

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "server/players/accounts.h"
-#include "storage/operations/accounts.h"
+#include "storage/operations/players/accounts.h"
 #include "tests/server/backend/studio.h"
 #include "tests/support/world.h"
 

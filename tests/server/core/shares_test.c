@@ -1,7 +1,7 @@
 #include "server/battles/battles.h"
 #include "server/core/intake.h"
 #include "server/core/sessions.h"
-#include "storage/operations/parties.h"
+#include "storage/operations/social/parties.h"
 #include "tests/server/core/fixture.h"
 
 enum {

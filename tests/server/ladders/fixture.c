@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "server/core/parts.h"
-#include "storage/operations/ratings.h"
-#include "storage/operations/sanctions.h"
+#include "storage/operations/ladders/ratings.h"
+#include "storage/operations/players/sanctions.h"
 
 world game;
 

@@ -1,5 +1,5 @@
 #include "server/core/parts.h"
-#include "storage/operations/sanctions.h"
+#include "storage/operations/players/sanctions.h"
 #include "tests/server/ladders/fixture.h"
 
 TEST_SUITE(leaderboard);

@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "server/core/parts.h"
-#include "storage/operations/accounts.h"
-#include "storage/operations/ratings.h"
+#include "storage/operations/ladders/ratings.h"
+#include "storage/operations/players/accounts.h"
 #include "tests/server/ladders/fixture.h"
 
 TEST_SUITE(seasons);

@@ -3,7 +3,7 @@
 #include "server/battles/battles.h"
 #include "server/core/packs.h"
 #include "server/players/changes.h"
-#include "storage/operations/results.h"
+#include "storage/operations/battles/results.h"
 #include "tests/server/core/fixture.h"
 #include "tests/support/pets_game.h"
 

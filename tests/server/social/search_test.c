@@ -1,4 +1,4 @@
-#include "storage/operations/social.h"
+#include "storage/operations/social/social.h"
 #include "tests/server/social/arena.h"
 
 TestSuite(search, .init = arena_begin, .fini = arena_end);
