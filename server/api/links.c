@@ -1,7 +1,7 @@
 #include "server/api/links.h"
 
 #include "battle/battle.h"
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
 #include "storage/operations/players/credentials.h"
 
 typedef struct resolving {

@@ -5,7 +5,7 @@
 #include "server/battles/quota.h"
 #include "server/cluster/forwarding.h"
 #include "server/players/catalog.h"
-#include "server/players/exchanges.h"
+#include "server/players/requests/exchanges.h"
 #include "server/social/parties/parties.h"
 
 static const char *const turned_off_messages[FEATURE_COUNT] = {

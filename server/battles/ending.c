@@ -4,7 +4,7 @@
 #include "server/battles/host.h"
 #include "server/battles/presence.h"
 #include "server/players/changes.h"
-#include "server/players/profiles.h"
+#include "server/players/requests/profiles.h"
 #include "server/players/variables.h"
 #include "server/players/wallet.h"
 

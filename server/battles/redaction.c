@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "server/battles/replay.h"
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
 
 // No longer than any nickname, so that a live battle's can be overwritten where they lie.
 #define REDACTED_NICKNAME "?"

@@ -1,8 +1,8 @@
 #include "server/cluster/logins.h"
 
 #include "server/cluster/directory.h"
-#include "server/players/accounts.h"
-#include "server/players/identity.h"
+#include "server/players/accounts/accounts.h"
+#include "server/players/accounts/identity.h"
 
 static void on_home_found(struct request *request, const void *result) {
     const directory_found *found = result;

@@ -10,7 +10,7 @@
 #include "server/battles/battles.h"
 #include "server/cluster/cluster.h"
 #include "server/cluster/cutoff.h"
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
 #include "server/shell/bridge.h"
 #include "server/shell/control.h"
 #include "server/shell/disk.h"

@@ -4,7 +4,7 @@
 #include "server/battles/pruning.h"
 #include "server/battles/redaction.h"
 #include "server/core/sessions.h"
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
 #include "server/players/sanctions.h"
 #include "server/social/audiences/heard.h"
 #include "server/social/friends.h"

@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "server/players/tickets.h"
+#include "server/players/accounts/tickets.h"
 #include "tests/fuzz/fuzz.h"
 
 #define KEY "the-key-that-signs-tickets"

@@ -1,5 +1,5 @@
 // Whatever is read as a transfer code is written in the one form, which reads as itself.
-#include "server/players/transfer_code.h"
+#include "server/players/accounts/transfer_code.h"
 
 #include <stdlib.h>
 #include <string.h>

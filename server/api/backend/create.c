@@ -4,7 +4,7 @@
 #include "server/api/backend/order.h"
 #include "server/api/calls/idempotency.h"
 #include "server/core/packs.h"
-#include "server/players/identity.h"
+#include "server/players/accounts/identity.h"
 
 enum {
     // A repeated resolve looks this often, and this many times, for a result from another node.

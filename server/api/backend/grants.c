@@ -6,7 +6,7 @@
 #include "server/api/calls/idempotency.h"
 #include "server/core/packs.h"
 #include "server/players/changes.h"
-#include "server/players/profiles.h"
+#include "server/players/requests/profiles.h"
 #include "server/players/variables.h"
 #include "server/players/wallet.h"
 

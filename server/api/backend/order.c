@@ -6,7 +6,7 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "server/api/backend/reading.h"
-#include "server/players/identity.h"
+#include "server/players/accounts/identity.h"
 
 enum {
     MS_PER_SECOND = 1000,

@@ -2,9 +2,9 @@
 #include "server/api/backend/backend.h"
 #include "server/api/backend/instances.h"
 #include "server/battles/battles.h"
+#include "server/players/accounts/identity.h"
 #include "server/players/changes.h"
-#include "server/players/identity.h"
-#include "server/players/profiles.h"
+#include "server/players/requests/profiles.h"
 
 enum {
     ROSTER_UNITS_MAX = 1000,

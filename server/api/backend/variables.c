@@ -6,7 +6,7 @@
 #include "protocol/json/setup.h"
 #include "server/api/backend/backend.h"
 #include "server/players/changes.h"
-#include "server/players/profiles.h"
+#include "server/players/requests/profiles.h"
 #include "server/players/variables.h"
 
 static const member_rule setting_rules[] = {SETUP_VARIABLES, {0}};

@@ -5,7 +5,7 @@
 #include "protocol/members.h"
 #include "server/api/operator/live.h"
 #include "server/core/sessions.h"
-#include "server/players/profiles.h"
+#include "server/players/requests/profiles.h"
 #include "server/players/sanctions.h"
 #include "storage/operations/players/credentials.h"
 

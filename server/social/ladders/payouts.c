@@ -6,7 +6,7 @@
 #include "server/core/nodes.h"
 #include "server/core/packs.h"
 #include "server/players/changes.h"
-#include "server/players/profiles.h"
+#include "server/players/requests/profiles.h"
 #include "server/players/wallet.h"
 #include "server/social/ladders/leaderboard.h"
 #include "storage/operations/ladders/seasons.h"

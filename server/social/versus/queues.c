@@ -7,7 +7,7 @@
 #include "party/match.h"
 #include "server/core/nodes.h"
 #include "server/core/packs.h"
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
 #include "server/players/catalog.h"
 #include "server/social/parties/parties.h"
 

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
 #include "storage/operations/players/accounts.h"
 #include "tests/server/backend/studio.h"
 #include "tests/support/world.h"

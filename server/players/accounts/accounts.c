@@ -1,4 +1,4 @@
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
 
 #include <inttypes.h>
 #include <openssl/sha.h>
@@ -7,13 +7,13 @@
 #include "protocol/members.h"
 #include "server/core/rate.h"
 #include "server/core/sessions.h"
+#include "server/players/accounts/credentials.h"
+#include "server/players/accounts/identity.h"
+#include "server/players/accounts/tickets.h"
 #include "server/players/catalog.h"
-#include "server/players/credentials.h"
-#include "server/players/identity.h"
 #include "server/players/players.h"
 #include "server/players/quotas.h"
 #include "server/players/sanctions.h"
-#include "server/players/tickets.h"
 #include "server/players/words.h"
 #include "storage/operations/players/credentials.h"
 

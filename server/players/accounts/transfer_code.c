@@ -1,4 +1,4 @@
-#include "server/players/transfer_code.h"
+#include "server/players/accounts/transfer_code.h"
 
 #include <stdlib.h>
 

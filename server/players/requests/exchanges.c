@@ -1,4 +1,4 @@
-#include "server/players/exchanges.h"
+#include "server/players/requests/exchanges.h"
 
 #include <openssl/sha.h>
 #include <stdio.h>
@@ -10,10 +10,10 @@
 #include "protocol/members.h"
 #include "protocol/paging.h"
 #include "server/core/packs.h"
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
 #include "server/players/catalog.h"
 #include "server/players/changes.h"
-#include "server/players/profiles.h"
+#include "server/players/requests/profiles.h"
 #include "server/players/variables.h"
 #include "server/players/wallet.h"
 

@@ -1,4 +1,4 @@
-#include "server/players/profiles.h"
+#include "server/players/requests/profiles.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "server/players/identity.h"
+#include "server/players/accounts/identity.h"
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
 
 static const member_rule identity_rules[] = {IDENTITY_MEMBERS, {0}};
 

@@ -1,13 +1,13 @@
-#include "server/players/credentials.h"
+#include "server/players/accounts/credentials.h"
 
 #include <openssl/sha.h>
 
 #include "server/core/rate.h"
 #include "server/core/sessions.h"
-#include "server/players/accounts.h"
+#include "server/players/accounts/accounts.h"
+#include "server/players/accounts/transfer_code.h"
 #include "server/players/quotas.h"
 #include "server/players/sanctions.h"
-#include "server/players/transfer_code.h"
 #include "storage/operations/players/credentials.h"
 
 static const rate_limit wrong_code_limit = {.interval_us = 10000000, .burst = 10};

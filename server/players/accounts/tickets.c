@@ -1,4 +1,4 @@
-#include "server/players/tickets.h"
+#include "server/players/accounts/tickets.h"
 
 #include <openssl/crypto.h>
 #include <openssl/hmac.h>
