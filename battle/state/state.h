@@ -1,9 +1,9 @@
-// The data of a battle, private to the engine. snapshot.c walks every member that can change,
+// The data of a battle, private to the engine. saving/snapshot.c walks each member that can change,
 // but for those marked as derived, which a load works out afresh.
 #pragma once
 
+#include "battle/geometry/grid.h"
 #include "battle/state/dice.h"
-#include "battle/state/grid.h"
 
 enum {
     GROUP_MAX = 256,

@@ -31,7 +31,7 @@ object() {
         why="$from/ may not depend on $to/"
     elif [[ $header == battle/*/* && ($from != battle || $file =~ ^battle/[^/]+\.h$) ]]; then
         why="only the headers at the top of battle/ are public"
-    elif [[ $file =~ ^battle/(state|formula|decision|report|rules|flow)/ &&
+    elif [[ $file =~ ^battle/(geometry|state|saving|formula|decision|report|rules|flow)/ &&
         $header =~ ^battle/(compiler|import)[/.] ]]; then
         why="the engine may not depend on what loads its tables"
     elif [[ $file =~ ^server/(core|players|battles|social|cluster|assembly)/ &&

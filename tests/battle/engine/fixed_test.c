@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "base/fixed.h"
-#include "battle/state/space.h"
+#include "battle/geometry/space.h"
 
 static point at(int64_t x, int64_t y) {
     return (point){fixed_of(x), fixed_of(y)};

@@ -18,8 +18,8 @@ gcc "${flags[@]}" -r -o "$scratch/rest.o" "$root"/base/*.c \
 for compiler in gcc clang; do
     for level in -O0 -O2; do
         "$compiler" "${flags[@]}" "$level" -o "$scratch/golden_battles" \
-            "$root"/battle/{state,formula,decision,report,rules,flow}/*.c "$scratch/rest.o" \
-            "${libraries[@]}"
+            "$root"/battle/{geometry,state,saving,formula,decision,report,rules,flow}/*.c \
+            "$scratch/rest.o" "${libraries[@]}"
         printf '%s %s: ' "$compiler" "$level"
         "$scratch/golden_battles" "$here/hashes.txt"
     done

@@ -3,7 +3,7 @@
 // right. So positions are points on every stage, and a straight line is straight on both.
 #pragma once
 
-#include "battle/state/space.h"
+#include "battle/geometry/space.h"
 
 enum {
     GRID_DIRECTIONS_MAX = 8,

@@ -1,4 +1,4 @@
-#include "battle/state/space.h"
+#include "battle/geometry/space.h"
 
 #define HALF_TURN (180 * FIXED_ONE)
 #define RADIAN INT64_C(572958)

@@ -1,5 +1,5 @@
 // The part of a snapshot that holds resolution which has stopped for a choice.
-#include "battle/state/walk.h"
+#include "battle/saving/walk.h"
 
 static void walk_span(walker *walk, span *cells, int cell_count) {
     WALK(walk, cells->first, NO_CELL, cell_count);

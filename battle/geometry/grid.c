@@ -1,4 +1,4 @@
-#include "battle/state/grid.h"
+#include "battle/geometry/grid.h"
 
 #include <stdlib.h>
 

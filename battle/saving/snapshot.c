@@ -1,8 +1,8 @@
 // Saves, loads and hashes a battle. The order of the walk is the stored format: to change it, raise
 // WALK_VERSION and go on reading the old one.
+#include "battle/saving/walk.h"
 #include "battle/state/gauge.h"
 #include "battle/state/status_index.h"
-#include "battle/state/walk.h"
 
 const void *walk_row(walker *walk, const void *row, pack_table table) {
     const battle_pack *pack = walk->state->pack;
