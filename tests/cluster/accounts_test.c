@@ -1,13 +1,22 @@
 // Moving and deleting an account through a node that is not its home.
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "storage/operations/players/deletion.h"
+#include "storage/operations/social/reports.h"
+#include "storage/operations/social/social.h"
+#include "storage/sql/sql.h"
 #include "tests/cluster/nodes.h"
 
 // The rows of any table that hold a text. Steps are compressed, and are checked through a replay.
 #define ROWS_HOLDING(text)                                                                         \
     "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND query_to_xml("         \
     "'SELECT r::TEXT FROM ' || tablename || ' r', false, false, '')::TEXT ~ '" text "'"
+
+enum {
+    LEASE_MS = 600000,
+};
 
 SUITE(accounts);
 
@@ -58,6 +67,67 @@ Test(accounts, a_fighter_is_exported_and_deleted_from_another_node) {
     cr_expect_null(strstr(buffer_text(&bob->transcript) + heard, "\"Ann\""));
     cr_expect_null(strstr(buffer_text(&bob->transcript) + heard, ann->id));
     expect_sound_database();
+}
+
+static struct {
+    storage *home;
+    pthread_t thread;
+} rival;
+
+static void *delete_at_home(void *unused) {
+    storage_batch *batch = storage_batch_new();
+    storage_account_delete(batch, "zebedee", 1, NULL, (storage_callback){0});
+    run_and_free(rival.home, batch);
+    return unused;
+}
+
+// Keeps its batch from committing until the deletion has either committed or had to wait.
+static const void *let_deletion_overtake(sql *db, const sql_value *arguments) {
+    sql_query_integer(db, "SELECT 0", arguments); // Sends the writes that came before.
+    pthread_create(&rival.thread, NULL, delete_at_home, NULL);
+    await_query(1, "SELECT (NOT EXISTS (SELECT FROM players WHERE id = 'zebedee') OR "
+                   "EXISTS (SELECT FROM pg_locks WHERE NOT granted))::INTEGER");
+    return NULL;
+}
+
+static void create_account(storage *store, const char *id) {
+    storage_batch *batch = storage_batch_new();
+    storage_account account = {
+        .id = id, .name = id, .folded_name = id, .portrait = "", .lineup = ""};
+    storage_account_create(batch, &account, 1);
+    run_and_free(store, batch);
+}
+
+static void expect_erased_despite(storage *store, storage_batch *batch, const char *what) {
+    create_account(rival.home, "zebedee");
+    sql_queue_change(batch, let_deletion_overtake, NULL, (storage_callback){0});
+    run_and_free(store, batch);
+    pthread_join(rival.thread, NULL);
+    cr_assert_eq(database_query(ROWS_HOLDING("zebedee")), 0, "%s outlived them", what);
+}
+
+Test(accounts, what_another_node_stores_during_a_deletion_is_erased_too) {
+    database_drop_schema();
+    rival.home = open_node(LEASE_MS);
+    storage *other = open_node(LEASE_MS);
+    create_account(other, "ann");
+
+    storage_batch *batch = storage_batch_new();
+    storage_report_add(
+        batch,
+        &(storage_report){.id = "r", .reporter = "ann", .player = "zebedee", .reason = "Rude"});
+    expect_erased_despite(other, batch, "a report");
+
+    batch = storage_batch_new();
+    storage_friend_add(batch, "ann", "zebedee", true, (storage_callback){0});
+    expect_erased_despite(other, batch, "a friend's request");
+
+    batch = storage_batch_new();
+    storage_block_set(batch, "ann", "zebedee", true, (storage_callback){0});
+    expect_erased_despite(other, batch, "a block");
+
+    storage_close(other);
+    storage_close(rival.home);
 }
 
 Test(accounts, pruning_spares_a_guest_who_is_online_on_another_node) {

@@ -283,7 +283,7 @@ Test(storage, a_batch_holds_all_its_locks_before_it_does_anything) {
     storage_friend_remove(batch, "a", "c", (storage_callback){0});
 
     cr_expect(storage_run(store, batch, &why), "%s", why.message);
-    cr_expect_eq(locks_held, 2);
+    cr_expect_eq(locks_held, 3); // One for each player.
     storage_batch_free(batch);
     storage_close(store);
 }

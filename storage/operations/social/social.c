@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "storage/sql/sql.h"
+#include "storage/operations/players/personal.h"
 
 // Of a row `mine` of friends.
 #define IS_MUTUAL                                                                                  \
@@ -62,10 +62,10 @@ static standing read_standing(sql *db, const sql_value *pair) {
                       sql_get_integer(rows, 4) != 0};
 }
 
-// Two nodes may each be changing one side of a pair.
+// Two nodes may each be changing one side of a pair, or one may be deleting a side.
 static void lock_pair(storage_batch *batch, const char *player, const char *other) {
-    bool ordered = strcmp(player, other) < 0;
-    sql_queue_lock(batch, ordered ? player : other, ordered ? other : player);
+    personal_lock(batch, player);
+    personal_lock(batch, other);
 }
 
 static bool blocks(sql *db, sql_value player, sql_value other) {
