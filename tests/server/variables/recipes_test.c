@@ -225,3 +225,14 @@ Test(recipes, a_reload_that_raises_what_a_match_spends_ends_the_search) {
     reload_with("'pit','spends':{'stamina':6}", "'pit','spends':{'stamina':7}");
     cr_expect_str_eq(text_at(expect(ann, "match_sync"), "reason"), "unavailable");
 }
+
+// So a stored value beyond its bounds is no damage, and `doctor` does not call it any.
+Test(recipes, a_value_is_read_within_the_bounds_that_the_tables_have_now) {
+    play(ann, "forest");
+    reload_with("'max':999", "'max':10");
+    cr_expect_eq(stored("stamina"), 14);
+    cr_expect_eq(integer_at(stamina_of(ann), "value"), 10);
+
+    play(ann, "forest");
+    cr_expect_eq(stored("stamina"), 4);
+}
