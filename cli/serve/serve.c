@@ -121,7 +121,8 @@ static const cli_option options[] = {
     {.name = "purchases", OFFERS(FEATURE_PURCHASES),
      .help = "Whether clients may unlock units, upgrade skills and make exchanges."},
     {.name = "deletion", OFFERS(FEATURE_DELETION),
-     .help = "Whether clients may delete their accounts, or only the backend."},
+     .help = "Whether guests may delete their accounts. Only the backend deletes one that "
+             "tickets open."},
 
     {.name = "rate-limit", .kind = CLI_INTEGER, SHELL(core.rate_limit), .maximum = RATE_LIMIT_MAX,
      .fallback = "20",

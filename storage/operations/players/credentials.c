@@ -93,6 +93,15 @@ void storage_link_find(storage_batch *batch, const char *subject, storage_callba
     sql_queue_read(batch, find_link, SQL_VALUES(sql_text(subject)), callback);
 }
 
+static const void *find_subject(sql *db, const sql_value *player) {
+    return query_text(db, "SELECT subject FROM links WHERE player = ?1", player);
+}
+
+void storage_link_find_subject(storage_batch *batch, const char *player,
+                               storage_callback callback) {
+    sql_queue_read(batch, find_subject, SQL_VALUES(sql_text(player)), callback);
+}
+
 // Arguments: the subject and the player.
 static const void *add_link(sql *db, const sql_value *arguments) {
     sql_run(db,
@@ -100,8 +109,7 @@ static const void *add_link(sql *db, const sql_value *arguments) {
             "AND NOT EXISTS (SELECT 1 FROM players WHERE id = ?1) ON CONFLICT DO NOTHING",
             arguments);
 
-    const char *subject =
-        query_text(db, "SELECT subject FROM links WHERE player = ?1", &arguments[1]);
+    const char *subject = find_subject(db, &arguments[1]);
     storage_link_verdict verdict = STORAGE_LINK_SUBJECT_TAKEN;
     if (subject != NULL) {
         verdict = strcmp(subject, arguments[0].bytes.data) == 0 ? STORAGE_LINKED

@@ -44,6 +44,9 @@ void storage_link_add(storage_batch *batch, const char *subject, const char *pla
 // The result is the id of the player whom the subject is linked to, or NULL.
 void storage_link_find(storage_batch *batch, const char *subject, storage_callback callback);
 
+// The result is the subject that the player is linked to, or NULL.
+void storage_link_find_subject(storage_batch *batch, const char *player, storage_callback callback);
+
 // The result is the storage_account that tickets with this subject open, or NULL.
 void storage_account_load_by_subject(storage_batch *batch, const char *subject,
                                      storage_callback callback);

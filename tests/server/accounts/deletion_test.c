@@ -24,6 +24,11 @@ static client *log_in_subject(void) {
     return log_in_as(ID);
 }
 
+static void delete_subject(void) {
+    http_expect(200,
+                http_ask(&game, (http_request){"DELETE", TOKEN, NULL, NULL}, "/v1/players/" ID));
+}
+
 static void expect_in_no_row(void) {
     for (size_t i = 0; i < COUNT_OF(secrets); i++) {
         cr_expect_str_eq(tables_holding(secrets[i]), "", "%s is in %s", secrets[i],
@@ -108,8 +113,8 @@ Test(deletion, a_player_goes_from_every_row_and_reply_and_others_keep_their_past
     cr_assert(files_hold(NAME));
 
     size_t heard = ann->transcript.length;
-    ask_ok(party[1], "account_delete", NULL);
-    expect_goodbye(party[1], "logout");
+    delete_subject();
+    expect_goodbye(party[1], "kicked");
     cr_expect_str_eq(text_at(expect(ann, "friend_remove_recv"), "from.id"), ID);
     expect_not_in(sent_since(ann, heard), 1);
     await_erasure();
@@ -180,8 +185,8 @@ Test(deletion, ladders_and_reports_let_go_and_their_words_do_not_come_back) {
     expect(ann, "battle_end_sync");
     cr_assert_eq(integer_at(ask_ok(ann, "leaderboard_get", "'queue':'duel'"), "total"), 2);
 
-    ask_ok(subject, "account_delete", NULL);
-    expect_goodbye(subject, "logout");
+    delete_subject();
+    expect_goodbye(subject, "kicked");
     await_erasure();
     size_t heard = ann->transcript.length;
     cr_expect_eq(integer_at(ask_ok(ann, "leaderboard_get", "'queue':'duel'"), "total"), 1);
@@ -195,18 +200,42 @@ Test(deletion, ladders_and_reports_let_go_and_their_words_do_not_come_back) {
     cr_expect_str_eq(tables_holding(NAME), "");
 }
 
-Test(deletion, a_backends_player_cannot_shed_a_mute_by_it) {
-    client *returning = log_in_as("u1");
-    client *guest = server_login(&game, "Ann");
-    http_expect(200, OPERATE("PUT", "{}", "/v1/mutes/u1"));
+static const char *reason_for_not_deleting(client *player) {
+    return text_at(ask_refused(player, "forbidden", "account_delete", NULL), "reason");
+}
+
+Test(deletion, only_the_backend_deletes_an_account_that_tickets_open) {
+    client *reporter = server_login(&game, "Ann");
+    client *linked = server_login(&game, "Bob");
+    ask_ok(linked, "account_link", "'ticket':'%s'", ticket_for("u2"));
+    client *players[] = {log_in_as("u1"), linked};
+    for (size_t i = 0; i < COUNT_OF(players); i++) {
+        ask_ok(reporter, "player_report", "'player':'%s','reason':'Rude'", players[i]->id);
+    }
+    cr_expect_str_eq(reason_for_not_deleting(players[0]), "not_guest");
+    cr_expect_str_eq(reason_for_not_deleting(linked), "linked");
+
+    http_expect(200, OPERATE("PUT", "{}", "/v1/mutes/u2"));
+    crash_operated();
+    cr_expect_str_eq(reason_for_not_deleting(log_in_as("u2")), "linked");
+    cr_expect_eq(query_database("SELECT count(*) FROM reports"), 2);
+    cr_expect_eq(query_database("SELECT count(*) FROM sanctions"), 1);
+
+    http_expect(200, OPERATE("DELETE", NULL, "/v1/players/u1"));
+    http_expect(200, OPERATE("DELETE", NULL, "/v1/players/u2"));
+    cr_expect_eq(query_database("SELECT count(*) FROM players"), 1);
+}
+
+Test(deletion, a_guest_deletes_their_own_even_if_muted) {
+    client *guest = server_login(&game, NAME);
     http_expect(200, OPERATE("PUT", "{}", "/v1/mutes/%s", guest->id));
 
-    const cJSON *refused = ask_refused(returning, "forbidden", "account_delete", NULL);
-    cr_expect_str_eq(text_at(refused, "reason"), "muted");
     ask_ok(guest, "account_delete", NULL);
-
-    http_expect(200, OPERATE("DELETE", NULL, "/v1/mutes/u1"));
-    ask_ok(returning, "account_delete", NULL);
+    expect_goodbye(guest, "logout");
+    await_erasure();
+    crash_operated();
+    expect_erased();
+    cr_expect_str_eq(reason_for_refusing(guest), "deleted");
 }
 
 Test(deletion, a_queue_an_invitation_and_a_bar_let_go) {
@@ -323,8 +352,8 @@ Test(deletion_race, a_login_that_had_read_the_account_does_not_outlive_it) {
     client *late = world_connect(&small);
 
     world_stall(&small, true);
-    say(late, "{'type':'login','protocol':1,'token':'%s'}", ann->token);
     say(ann, "{'type':'account_delete'}");
+    say(late, "{'type':'login','protocol':1,'token':'%s'}", ann->token);
     world_stall(&small, false);
     expect_goodbye(late, "logout");
     cr_expect_eq(world_query(&small, "SELECT count(*) FROM players", NULL), 0);
