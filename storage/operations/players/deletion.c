@@ -2,6 +2,7 @@
 
 #include "storage/operations/battles/shared.h"
 #include "storage/operations/common/fragments.h"
+#include "storage/operations/common/player_lock.h"
 #include "storage/operations/players/credentials.h"
 #include "storage/operations/players/personal.h"
 
@@ -257,7 +258,7 @@ static const void *delete_account(sql *db, const sql_value *arguments) {
 void storage_account_delete(storage_batch *batch, const char *player, int64_t unix_ms,
                             storage_redactor *redact, storage_callback callback) {
     results_lock(batch);
-    personal_lock(batch, player);
+    player_lock(batch, player);
     sql_queue_change(batch, delete_account,
                      SQL_VALUES(sql_text(player), sql_integer(unix_ms), redactor_value(&redact)),
                      callback);

@@ -86,10 +86,6 @@ const char *const impersonal_tables[] = {
 };
 // clang-format on
 
-void personal_lock(storage_batch *batch, const char *player) {
-    sql_queue_lock(batch, "players", player);
-}
-
 void personal_erase(sql *db, const char *player) {
     for (const personal_table *table = personal_tables; table->name != NULL; table++) {
         if (table->erase != NULL) {

@@ -20,10 +20,6 @@ extern const char *const impersonal_tables[];
     " reason <> 'entry' AND reason <> 'used' AND reason <> 'reward' AND reason <> 'refund' "
 #define PERSONAL_ENTRIES " player = ?1 AND" NOT_OF_A_BATTLE
 
-// On PostgreSQL, lets one node at a time delete this account or store a row that names it. Without
-// it, a node that is not the player's home could add a row that their deletion never sees.
-void personal_lock(storage_batch *batch, const char *player);
-
 // For tasks: runs every `erase`.
 void personal_erase(sql *db, const char *player);
 

@@ -1,7 +1,7 @@
 #include "storage/operations/social/reports.h"
 
+#include "storage/operations/common/player_lock.h"
 #include "storage/operations/common/spans.h"
-#include "storage/operations/players/personal.h"
 
 #define SELECT_REPORTS                                                                             \
     "SELECT reports.id, reporter, player, reason, made_at, players.name, reports.name, lines, "    \
@@ -12,7 +12,7 @@
 #define CLOSED "closed_at IS NOT NULL"
 
 void storage_report_add(storage_batch *batch, const storage_report *report) {
-    personal_lock(batch, report->player);
+    player_lock(batch, report->player);
     sql_queue_write(batch,
                     "INSERT INTO reports (id, reporter, player, name, reason, lines, made_at) "
                     "SELECT ?1, ?2, id, name, ?4, '', " MADE_AT " FROM players WHERE id = ?3",

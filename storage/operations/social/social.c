@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "storage/operations/players/personal.h"
+#include "storage/operations/common/player_lock.h"
 
 // Of a row `mine` of friends.
 #define IS_MUTUAL                                                                                  \
@@ -64,8 +64,8 @@ static standing read_standing(sql *db, const sql_value *pair) {
 
 // Two nodes may each be changing one side of a pair, or one may be deleting a side.
 static void lock_pair(storage_batch *batch, const char *player, const char *other) {
-    personal_lock(batch, player);
-    personal_lock(batch, other);
+    player_lock(batch, player);
+    player_lock(batch, other);
 }
 
 static bool blocks(sql *db, sql_value player, sql_value other) {
