@@ -56,7 +56,8 @@ static const cli_option options[] = {
      .argument = "FILE", .help = "Tokens that open the whole API, one a line."},
     {.name = "backend-token-file", .kind = CLI_TEXT, SHELL(admin.backend_token_file),
      .argument = "FILE",
-     .help = "Tokens that open battles, results, rosters and grants, one a line."},
+     .help = "Tokens that open the backend's API, one a line: battles, results, all that players "
+             "own, ratings and deletion."},
     {.name = "ticket-key-file", .kind = CLI_TEXT, SHELL(ticket_key_file), .argument = "FILE",
      .help = "Keys with which the backend signs login tickets, one a line."},
     {.name = "tls-cert", .kind = CLI_TEXT, SHELL(ports.tls_cert), .argument = "FILE",
@@ -117,12 +118,11 @@ static const cli_option options[] = {
      .help = "Whether clients may join queues. `auto` follows --client-battles."},
     {.name = "chat", OFFERS(FEATURE_CHAT), .help = "Whether clients may chat."},
     {.name = "renaming", OFFERS(FEATURE_RENAMING),
-     .help = "Whether clients may change their names and portraits."},
+     .help = "Whether clients may change their names, portraits and units' nicknames."},
     {.name = "purchases", OFFERS(FEATURE_PURCHASES),
      .help = "Whether clients may unlock units, upgrade skills and make exchanges."},
     {.name = "deletion", OFFERS(FEATURE_DELETION),
-     .help = "Whether guests may delete their accounts. Only the backend deletes one that "
-             "tickets open."},
+     .help = "Whether clients may delete their accounts, or only the backend."},
 
     {.name = "rate-limit", .kind = CLI_INTEGER, SHELL(core.rate_limit), .maximum = RATE_LIMIT_MAX,
      .fallback = "20",

@@ -5,6 +5,7 @@
 #include "server/battles/redaction.h"
 #include "server/core/sessions.h"
 #include "server/players/accounts/accounts.h"
+#include "server/players/sanctions.h"
 #include "server/social/audiences/heard.h"
 #include "server/social/friends.h"
 #include "server/social/parties/parties.h"
@@ -95,27 +96,20 @@ void deletion_begin(struct core *core, struct player *player, goodbye_reason rea
     storage_barrier(core_batch(core), (storage_callback){on_deleted, task});
 }
 
-static void refuse_for_backend(const struct request *request, const char *reason) {
-    reply_forbidden(request, reason, "The game's backend deletes this account.");
-}
-
-static void on_subject_sought(struct request *request, const void *subject) {
-    if (subject != NULL) {
-        refuse_for_backend(request, "linked");
-    } else {
+// One whom tickets let in would be back with the next, as the same person with no mute.
+static void delete_unless_muted(struct request *request, const void *subject) {
+    if (subject == NULL || sanctions_check(request, request->player, SANCTION_MUTE)) {
         reply_ok(request);
         deletion_begin(request->core, request->player, GOODBYE_LOGOUT, (storage_callback){0});
     }
 }
 
-// One whom tickets let in would be back with the next, as the same person but rid of their ratings,
-// their mute and the reports about them. Only the backend can stop signing, so only it may delete.
 void deletion_handle_request(struct request *request) {
     if (accounts_is_guest(request->player->id)) {
         storage_link_find_subject(core_batch(request->core), request->player->id,
-                                  request_await(request, on_subject_sought));
+                                  request_await(request, delete_unless_muted));
     } else {
-        refuse_for_backend(request, "not_guest");
+        delete_unless_muted(request, request->player->id);
     }
 }
 

@@ -38,7 +38,6 @@ const WORDS = {
   kicked: "You were removed from that party, and need an invitation to return.",
   left_ranked: (details) => `${details.other ?? "You"} left a ranked battle. ${tryLater(details)}`,
   lineup: "A line-up needs a hero, and has room for only so many.",
-  linked: "This account is linked to your account with the game. Delete it there.",
   muted: (details) => `You are muted${forAnother(details)}.`,
   owned: "You have that already.",
   party_too_large: "A party is too large for that.",

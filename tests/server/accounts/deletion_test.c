@@ -24,11 +24,6 @@ static client *log_in_subject(void) {
     return log_in_as(ID);
 }
 
-static void delete_subject(void) {
-    http_expect(200,
-                http_ask(&game, (http_request){"DELETE", TOKEN, NULL, NULL}, "/v1/players/" ID));
-}
-
 static void expect_in_no_row(void) {
     for (size_t i = 0; i < COUNT_OF(secrets); i++) {
         cr_expect_str_eq(tables_holding(secrets[i]), "", "%s is in %s", secrets[i],
@@ -113,8 +108,8 @@ Test(deletion, a_player_goes_from_every_row_and_reply_and_others_keep_their_past
     cr_assert(files_hold(NAME));
 
     size_t heard = ann->transcript.length;
-    delete_subject();
-    expect_goodbye(party[1], "kicked");
+    ask_ok(party[1], "account_delete", NULL);
+    expect_goodbye(party[1], "logout");
     cr_expect_str_eq(text_at(expect(ann, "friend_remove_recv"), "from.id"), ID);
     expect_not_in(sent_since(ann, heard), 1);
     await_erasure();
@@ -185,8 +180,8 @@ Test(deletion, ladders_and_reports_let_go_and_their_words_do_not_come_back) {
     expect(ann, "battle_end_sync");
     cr_assert_eq(integer_at(ask_ok(ann, "leaderboard_get", "'queue':'duel'"), "total"), 2);
 
-    delete_subject();
-    expect_goodbye(subject, "kicked");
+    ask_ok(subject, "account_delete", NULL);
+    expect_goodbye(subject, "logout");
     await_erasure();
     size_t heard = ann->transcript.length;
     cr_expect_eq(integer_at(ask_ok(ann, "leaderboard_get", "'queue':'duel'"), "total"), 1);
@@ -204,26 +199,23 @@ static const char *reason_for_not_deleting(client *player) {
     return text_at(ask_refused(player, "forbidden", "account_delete", NULL), "reason");
 }
 
-Test(deletion, only_the_backend_deletes_an_account_that_tickets_open) {
-    client *reporter = server_login(&game, "Ann");
+Test(deletion, one_whom_tickets_let_back_in_cannot_shed_a_mute_by_it) {
     client *linked = server_login(&game, "Bob");
     ask_ok(linked, "account_link", "'ticket':'%s'", ticket_for("u2"));
-    client *players[] = {log_in_as("u1"), linked};
-    for (size_t i = 0; i < COUNT_OF(players); i++) {
-        ask_ok(reporter, "player_report", "'player':'%s','reason':'Rude'", players[i]->id);
+    log_in_as("u1");
+    const char *subjects[] = {"u1", "u2"};
+    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        http_expect(200, OPERATE("PUT", "{}", "/v1/mutes/%s", subjects[i]));
     }
-    cr_expect_str_eq(reason_for_not_deleting(players[0]), "not_guest");
-    cr_expect_str_eq(reason_for_not_deleting(linked), "linked");
 
-    http_expect(200, OPERATE("PUT", "{}", "/v1/mutes/u2"));
     crash_operated();
-    cr_expect_str_eq(reason_for_not_deleting(log_in_as("u2")), "linked");
-    cr_expect_eq(query_database("SELECT count(*) FROM reports"), 2);
-    cr_expect_eq(query_database("SELECT count(*) FROM sanctions"), 1);
-
-    http_expect(200, OPERATE("DELETE", NULL, "/v1/players/u1"));
-    http_expect(200, OPERATE("DELETE", NULL, "/v1/players/u2"));
-    cr_expect_eq(query_database("SELECT count(*) FROM players"), 1);
+    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        client *player = log_in_as(subjects[i]);
+        cr_expect_str_eq(reason_for_not_deleting(player), "muted");
+        http_expect(200, OPERATE("DELETE", NULL, "/v1/mutes/%s", subjects[i]));
+        ask_ok(player, "account_delete", NULL);
+    }
+    cr_expect_eq(query_database("SELECT count(*) FROM players"), 0);
 }
 
 Test(deletion, a_guest_deletes_their_own_even_if_muted) {
