@@ -34,8 +34,9 @@ static bool is_turn(struct core *core, const struct request *request, bool is_fi
         return is_first && text_equal(type, "login") && json_member(request->body, "token") != NULL;
     }
 
-    const route *found = request->player->battle != NULL ? find_route(type) : NULL;
-    return found != NULL && (found->traits & ROUTE_TURN) != 0;
+    const route *found = find_route(type);
+    return found != NULL && (found->traits & ROUTE_TURN) != 0 &&
+           (request->player->battle != NULL || (found->traits & ROUTE_ENTERS_BATTLE) != 0);
 }
 
 static void refuse_type(const struct request *request, const char *type) {

@@ -48,7 +48,8 @@ static client **gather_crowd(void) {
 
 // Returns the first prompt of a battle that will last.
 static const cJSON *besiege(client *fighter) {
-    start(fighter, "siege");
+    ask_ok(fighter, "battle_start_send", "'stage':'siege'");
+    expect(fighter, "battle_start_sync");
     return expect(fighter, "battle_prompt");
 }
 
@@ -73,14 +74,18 @@ static void use_up_share(client *greedy) {
     }
 }
 
-static bool is_fighting(const client *player) {
-    return players_find(game.core, player->id)->battle != NULL;
+static void ask_to_rename(client *player) {
+    say(player, "{'type':'profile_set','name':'Renamed'}");
+}
+
+static bool is_renamed(const client *player) {
+    return strcmp(players_find(game.core, player->id)->name, "Renamed") == 0;
 }
 
 Test(shares, big_replies_neither_fill_the_backlog_nor_delay_a_turn) {
     client *ann = login("Ann");
-    const cJSON *prompt = besiege(ann);
     client **crowd = gather_crowd();
+    const cJSON *prompt = besiege(ann);
     fill_the_batch();
     for (size_t i = 0; i < CROWD * 3; i++) {
         say(crowd[i % CROWD], "{'type':'catalog_get','id':%zu}", 10 + i / CROWD);
@@ -120,15 +125,40 @@ Test(shares, a_batch_takes_only_a_few_reads) {
 Test(shares, the_lightest_client_in_line_goes_first) {
     client *heavy = login("Heavy");
     client *light = login("Light");
+    recruit(heavy, light);
     ask_ok(heavy, "catalog_get", NULL);
     fill_the_batch();
-    say(heavy, "{'type':'battle_start_send','stage':'glade'}");
-    say(light, "{'type':'battle_start_send','stage':'glade'}");
-    cr_assert_eq(battles_count(game.core), 0);
+    say(heavy, "{'type':'party_chat','text':'Heavy'}");
+    say(light, "{'type':'party_chat','text':'Light'}");
 
     world_stall(&game, false);
-    cr_expect_eq(battles_count(game.core), 2);
-    cr_expect_str_eq(battles_next(game.core, NULL)->setup.seats[0].player, light->id);
+    cr_expect_str_eq(text_at(expect(heavy, "party_chat"), "text"), "Light");
+    cr_expect_str_eq(text_at(expect(heavy, "party_chat"), "text"), "Heavy");
+}
+
+Test(shares, the_start_of_a_battle_passes_the_line) {
+    client *ann = login("Ann");
+    client *bob = login("Bob");
+    fill_the_batch();
+    ask_to_rename(bob);
+    say(ann, "{'type':'battle_start_send','stage':'glade'}");
+    cr_expect_not(is_renamed(bob));
+    cr_expect_eq(battles_count(game.core), 1);
+}
+
+Test(shares, starts_use_up_a_share_as_turns_do) {
+    client *ann = login("Ann");
+    client *greedy = login("Greedy");
+    reading_us = 60000;
+    for (int i = 0; i < 2; i++) {
+        say(greedy, "{'type':'battle_start_send','stage':'nowhere'}");
+    }
+    reading_us = 0;
+
+    uint64_t delayed = game.core->counters.requests_delayed;
+    say(greedy, "{'type':'battle_start_send','stage':'glade'}");
+    say(ann, "{'type':'battle_start_send','stage':'glade'}");
+    cr_expect_eq(game.core->counters.requests_delayed, delayed + 1);
 }
 
 static void spend_heavily(struct core *core, timer *fired) {
@@ -151,13 +181,13 @@ Test(shares, a_client_past_their_share_waits_for_background_time_and_no_other_do
     use_up_share(greedy);
     make_the_background_rest(ann, besiege(ann));
 
-    say(greedy, "{'type':'battle_start_send','stage':'glade'}");
+    ask_to_rename(greedy);
     ask_ok(ann, "catalog_get", NULL);
     world_advance(&game, 26);
-    cr_expect_not(is_fighting(greedy));
+    cr_expect_not(is_renamed(greedy));
 
     world_advance(&game, 1);
-    cr_expect(is_fighting(greedy));
+    cr_expect(is_renamed(greedy));
 }
 
 Test(shares, requests_rest_while_anyone_plays) {
@@ -166,10 +196,10 @@ Test(shares, requests_rest_while_anyone_plays) {
     answer(ann, besiege(ann));
 
     read_a_slow_page(bob);
-    say(bob, "{'type':'battle_start_send','stage':'glade'}");
-    cr_expect_not(is_fighting(bob));
+    ask_to_rename(bob);
+    cr_expect_not(is_renamed(bob));
     world_advance(&game, 1);
-    cr_expect(is_fighting(bob));
+    cr_expect(is_renamed(bob));
 }
 
 // Lets the stalled batch go, in which each operation that is timed takes 20 ms.
@@ -192,14 +222,14 @@ Test(shares, storage_time_is_charged_to_the_client_who_asked) {
     make_the_background_rest(ann, besiege(ann));
 
     ask_ok(ann, "profile_get", NULL);
-    say(reader, "{'type':'battle_start_send','stage':'glade'}");
-    cr_expect_not(is_fighting(reader));
+    ask_to_rename(reader);
+    cr_expect_not(is_renamed(reader));
 }
 
 Test(shares, a_turn_takes_its_senders_earlier_requests_forward) {
     client *ann = login("Ann");
-    const cJSON *prompt = besiege(ann);
     use_up_share(ann);
+    const cJSON *prompt = besiege(ann);
     make_the_background_rest(ann, prompt);
     prompt = expect(ann, "battle_prompt");
 
@@ -255,10 +285,10 @@ Test(shares, one_who_hangs_up_in_line_is_answered_first) {
 // Returns once the AI is finishing them all in the background, while someone else plays.
 static client *abandon_battles(int count, const cJSON **prompt) {
     client *ann = login("Ann");
+    client **deserters = gather_crowd();
     for (int i = 0; i < count; i++) {
-        client *deserter = login("Deserter");
-        besiege(deserter);
-        drop(deserter);
+        besiege(deserters[i]);
+        drop(deserters[i]);
     }
     int64_t windows = battles_next(game.core, NULL)->stage->fair_play.pause_windows;
     world_advance(&game, windows * WINDOW - 1);
