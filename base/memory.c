@@ -75,9 +75,8 @@ static void arena_grow(arena *pool, size_t needed) {
     size_t capacity = pool->newest != NULL ? pool->newest->capacity * 2 : ARENA_FIRST_BLOCK_BYTES;
     capacity = MAX(needed, MIN(capacity, ARENA_LARGEST_BLOCK_BYTES));
 
-    struct arena_block *block = memory_new(1, sizeof *block + capacity);
-    block->older = pool->newest;
-    block->capacity = capacity;
+    struct arena_block *block = memory_resize(NULL, 1, sizeof *block + capacity);
+    *block = (struct arena_block){.older = pool->newest, .capacity = capacity};
     pool->newest = block;
 }
 
@@ -87,9 +86,10 @@ void arena_reserve(arena *pool, size_t bytes) {
     }
 }
 
-void *arena_new(arena *pool, size_t count, size_t size) {
+// Returns bytes that are yet to be set.
+static void *arena_take(arena *pool, size_t bytes) {
     size_t alignment = alignof(max_align_t);
-    size_t needed = total_bytes((total_bytes(count, size) - 1) / alignment + 1, alignment);
+    size_t needed = total_bytes((bytes - 1) / alignment + 1, alignment);
     arena_reserve(pool, needed);
 
     void *start = pool->newest->bytes + pool->newest->used;
@@ -97,11 +97,17 @@ void *arena_new(arena *pool, size_t count, size_t size) {
     return start;
 }
 
+void *arena_new(arena *pool, size_t count, size_t size) {
+    size_t bytes = total_bytes(count, size);
+    return memset(arena_take(pool, bytes), 0, bytes);
+}
+
 void *arena_copy(arena *pool, const void *bytes, size_t length) {
-    void *copy = arena_new(pool, length + 1, 1);
+    char *copy = arena_take(pool, length + 1);
     if (length > 0) {
         memcpy(copy, bytes, length);
     }
+    copy[length] = '\0';
     return copy;
 }
 
@@ -119,7 +125,6 @@ void arena_clear(arena *pool) {
     // The newest is the largest, so a pool that is used again and again soon needs no other.
     arena_free(&(arena){kept->older});
     kept->older = NULL;
-    memset(kept->bytes, 0, kept->used);
     kept->used = 0;
 }
 
