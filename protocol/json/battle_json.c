@@ -30,7 +30,11 @@ static char *put_byte(char *next, char byte) {
 }
 
 static char *put_name(char *next, const char *name) {
-    return put_byte(stpcpy(put_byte(next, '"'), name), '"');
+    *next++ = '"';
+    while (*name != '\0') {
+        *next++ = *name++;
+    }
+    return put_byte(next, '"');
 }
 
 static char *put_key(char *next, const battle_member *member) {
@@ -60,17 +64,13 @@ static char *put_plain_text(char *next, const char *text) {
     return NULL;
 }
 
-// Takes back the comma after the last value, if there is one.
-static char *put_end(char *next, char end) {
-    return put_byte(next - (next[-1] == ','), end);
-}
-
 // Writes some of the members, each whole value with a comma after it, and returns the next one. A
 // turn has a thousand of a few bytes each, so the buffer's room and length are not seen to for
 // each.
 static const battle_member *write_some(buffer *out, const battle_member *member,
                                        const battle_member *end, unsigned view_bit) {
     char *next = buffer_reserve(out, MEMBERS_AT_ONCE * MEMBER_BYTES_MAX);
+    bool has_comma = out->length > 0 && next[-1] == ','; // Which an end takes back.
     end = end - member > MEMBERS_AT_ONCE ? member + MEMBERS_AT_ONCE : end;
     for (; member < end; member++) {
         if ((member->views & view_bit) == 0) {
@@ -82,15 +82,17 @@ static const battle_member *write_some(buffer *out, const battle_member *member,
         switch ((battle_type)member->type) {
         case BATTLE_TYPE_OBJECT:
             next = put_byte(next, '{');
+            has_comma = false;
             continue;
         case BATTLE_TYPE_LIST:
             next = put_byte(next, '[');
+            has_comma = false;
             continue;
         case BATTLE_TYPE_OBJECT_END:
-            next = put_end(next, '}');
+            next = put_byte(next - has_comma, '}');
             break;
         case BATTLE_TYPE_LIST_END:
-            next = put_end(next, ']');
+            next = put_byte(next - has_comma, ']');
             break;
         case BATTLE_TYPE_INTEGER:
             next = put_integer(next, member->value);
@@ -115,6 +117,7 @@ static const battle_member *write_some(buffer *out, const battle_member *member,
             break;
         }
         next = put_byte(next, ',');
+        has_comma = true;
     }
     out->length = (size_t)(next - out->data);
     return member;
