@@ -27,16 +27,20 @@ static const route *find_route(const char *type) {
 
 // A battle may be waiting for one who returns with a token, as thousands do after a restart. So a
 // connection's first try at that counts as a turn.
-static bool is_turn(struct core *core, const struct request *request, bool is_first) {
+static share_kind kind_of(struct core *core, const struct request *request, bool is_first) {
     (void)core;
     const char *type = json_string_or(request->body, "type", "");
     if (request->player == NULL) {
-        return is_first && text_equal(type, "login") && json_member(request->body, "token") != NULL;
+        bool returns = text_equal(type, "login") && json_member(request->body, "token") != NULL;
+        return is_first && returns ? SHARE_TURN : SHARE_REQUEST;
     }
 
     const route *found = find_route(type);
-    return found != NULL && (found->traits & ROUTE_TURN) != 0 &&
-           (request->player->battle != NULL || (found->traits & ROUTE_ENTERS_BATTLE) != 0);
+    unsigned traits = found != NULL ? found->traits : 0;
+    if ((traits & ROUTE_TURN) != 0 && request->player->battle != NULL) {
+        return SHARE_TURN;
+    }
+    return (traits & ROUTE_START) != 0 ? SHARE_START : SHARE_REQUEST;
 }
 
 static void refuse_type(const struct request *request, const char *type) {
@@ -150,5 +154,5 @@ static void dispatch(struct core *core, struct request *request) {
 }
 
 const core_part router_part = {
-    .hooks = HOOKS(ON(request_ready, dispatch), ON(request_is_turn, is_turn)),
+    .hooks = HOOKS(ON(request_ready, dispatch), ON(request_share_kind, kind_of)),
 };

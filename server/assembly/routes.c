@@ -106,7 +106,7 @@ const route routes[] = {
     {"stage_list", ROUTE_PLAYER, battles_handle_stage_list,
      MEMBERS(MEMBER_AFTER, MEMBER_LIMIT, LANGUAGE)},
     {"battle_start_send",
-     ROUTE_LEADER_OR_ALONE | ROUTE_TURN | ROUTE_ENTERS_BATTLE | ROUTE_OF(BATTLES),
+     ROUTE_LEADER_OR_ALONE | ROUTE_START | ROUTE_ENTERS_BATTLE | ROUTE_OF(BATTLES),
      parties_handle_battle_start, MEMBERS(STRING("stage"), PRICED)},
     {"battle_queue_send", ROUTE_PLAYER | ROUTE_TURN, battles_handle_queue,
      MEMBERS(STRING("battle"), INTEGER("unit"), STRING("skill"))},

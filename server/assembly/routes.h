@@ -18,8 +18,9 @@ typedef enum route_sender {
 // Added to a route's sender with |.
 enum {
     ROUTE_SENDER_BITS = 0xf,
-    ROUTE_TURN = 0x10,          // Others may be waiting for it to play on, so it goes first.
+    ROUTE_TURN = 0x10,          // Others in a battle may be waiting for it, so it goes first.
     ROUTE_ENTERS_BATTLE = 0x20, // It needs the sender's quota of battles.
+    ROUTE_START = 0x40,         // It starts a battle at once, and runs as a SHARE_START.
     ROUTE_KEYED = 0x80,         // It is carried out once for each `key`.
     ROUTE_FEATURE_SHIFT = 8,
 };

@@ -25,7 +25,7 @@ enum {
 typedef struct arrival {
     slice message;
     int64_t retry_after_ms; // 0 if it was within the rate limit.
-    bool is_turn;
+    share_kind kind;
 } arrival;
 
 typedef struct awaited {
@@ -114,8 +114,8 @@ static void finish_request(const session *sender, struct request *request) {
 static void keep_for_later(struct core *core, session *sender, arrival kept) {
     codec_put_bytes(&sender->inbox, kept.message);
     codec_put_signed(&sender->inbox, kept.retry_after_ms);
-    codec_put_unsigned(&sender->inbox, kept.is_turn);
-    sender->turns_in_inbox += kept.is_turn;
+    codec_put_unsigned(&sender->inbox, kept.kind);
+    sender->turns_in_inbox += kept.kind == SHARE_TURN;
 
     if (sender->inbox.length > INBOX_BYTES_MAX && !sender->paused) {
         sender->paused = true;
@@ -126,7 +126,7 @@ static void keep_for_later(struct core *core, session *sender, arrival kept) {
 static arrival read_arrival(codec_reader *inbox) {
     arrival next = {.message = codec_get_bytes(inbox)};
     next.retry_after_ms = codec_get_signed(inbox);
-    next.is_turn = codec_get_unsigned(inbox, 1) != 0;
+    next.kind = (share_kind)codec_get_unsigned(inbox, SHARE_TURN);
     return next;
 }
 
@@ -159,7 +159,7 @@ static void run_kept(struct core *core, session *sender, arrival kept) {
     struct request request;
     refusal refused;
     bool valid = begin_request(core, sender, kept.message, &request, &refused);
-    sender->turns_in_inbox -= kept.is_turn;
+    sender->turns_in_inbox -= kept.kind == SHARE_TURN;
     core->counters.real_requests++;
 
     answer(sender, &request, valid ? NULL : &refused, kept.retry_after_ms);
@@ -168,10 +168,7 @@ static void run_kept(struct core *core, session *sender, arrival kept) {
 }
 
 static share_kind kind_of(const session *sender, arrival next) {
-    if (next.is_turn) {
-        return SHARE_TURN;
-    }
-    return sender->turns_in_inbox > 0 ? SHARE_AHEAD_OF_TURN : SHARE_REQUEST;
+    return next.kind != SHARE_TURN && sender->turns_in_inbox > 0 ? SHARE_AHEAD_OF_TURN : next.kind;
 }
 
 static void on_called(struct core *core, timer *place);
@@ -216,7 +213,7 @@ static void on_called(struct core *core, timer *place) {
 // The session's first turn takes the requests that it must wait for to a better place in line.
 static void keep_behind_others(struct core *core, session *sender, arrival next) {
     keep_for_later(core, sender, next);
-    if (next.is_turn && timers_is_set(&sender->cost.place) && sender->cost.kind == SHARE_REQUEST) {
+    if (next.kind == SHARE_TURN && timers_is_set(&sender->cost.place)) {
         shares_hurry(core, &sender->cost);
     }
 }
@@ -237,7 +234,9 @@ void intake_receive(struct core *core, session_id id, slice message) {
     arrival next = {
         .message = message,
         .retry_after_ms = take_from_rate(core, sender),
-        .is_turn = valid && PARTS_ASK(request_is_turn, false, core, &request, !sender->has_asked),
+        .kind =
+            valid ? PARTS_ASK(request_share_kind, SHARE_REQUEST, core, &request, !sender->has_asked)
+                  : SHARE_REQUEST,
     };
     bool heartbeat = valid && is_heartbeat(&request);
     request.urgent = request.urgent || heartbeat;
@@ -321,7 +320,7 @@ bool intake_take_next(struct core *core, session_id id, struct request *request)
         arena_free(&request->pool);
         return false;
     }
-    sender->turns_in_inbox -= next.is_turn;
+    sender->turns_in_inbox -= next.kind == SHARE_TURN;
     buffer_consume(&sender->inbox, sender->inbox.length - reader.rest.length);
     return true;
 }

@@ -25,11 +25,18 @@ struct request {
 
 typedef void request_handler(struct request *request);
 
-// The part that routes requests listens to these two. The second asks whether others may be waiting
-// for the request, which then goes first. `is_first` means that the connection has sent no other
-// but heartbeats.
+// How server/core/shares.h treats a request.
+typedef enum share_kind {
+    SHARE_REQUEST,
+    SHARE_START,         // Of a battle. It is paid for as a request, but passes the line.
+    SHARE_AHEAD_OF_TURN, // A request that a turn of the same client must wait for.
+    SHARE_TURN,
+} share_kind;
+
+// The part that routes requests listens to these two. The second asks how soon the request should
+// run. `is_first` means that the connection has sent no other but heartbeats.
 DECLARE_HOOK(void, request_ready, struct core *core, struct request *request);
-DECLARE_HOOK(bool, request_is_turn, struct core *core, const struct request *request,
+DECLARE_HOOK(share_kind, request_share_kind, struct core *core, const struct request *request,
              bool is_first);
 
 // An `error` is open, and the listener may add members to it.

@@ -23,6 +23,10 @@ enum {
     DEADLINES_PER_SLICE_MAX = 128,
     WAITS_AVERAGED = 8,
 
+    // Starts come in bursts, which the line would spread over many small commits. They join it only
+    // past this backlog, to leave the rest for the battles that have begun.
+    STARTING_BACKLOG_BYTES_MAX = 8 * 1024 * 1024,
+
     PLAY_LASTS_MS = 10 * 1000, // For this long after a turn, other work takes rests.
 };
 
@@ -137,32 +141,34 @@ static void charge_lane(struct core *core, timers_queue queue, int64_t cost_us) 
     add_rest(core, queue, cost_us);
 }
 
-static const rate *account_of(const share *client) {
-    return client->kind == SHARE_REQUEST ? &client->requests : &client->turns;
-}
-
-static rate_limit limit_of(const share *client) {
-    return client->kind == SHARE_REQUEST ? request_share : turn_share;
+static bool draws_on_turns(const share *client) {
+    return client->kind == SHARE_TURN || client->kind == SHARE_AHEAD_OF_TURN;
 }
 
 // Turns count with deadlines, which are turns too.
 static timers_queue lane_of(const struct core *core, const share *client) {
-    if (rate_wait_ms(core, account_of(client), limit_of(client)) > 0) {
+    if (draws_on_turns(client) ? rate_wait_ms(core, &client->turns, turn_share) > 0
+                               : rate_wait_ms(core, &client->requests, request_share) > 0) {
         return TIMERS_BACKGROUND;
     }
-    return client->kind == SHARE_TURN ? TIMERS_DEADLINES : TIMERS_LINE;
+    bool may_start =
+        client->kind == SHARE_START && outbox_backlog_bytes(core) < STARTING_BACKLOG_BYTES_MAX;
+    return client->kind == SHARE_TURN || may_start ? TIMERS_DEADLINES : TIMERS_LINE;
 }
 
-// When all that the account has used will have come back, so a client's wait grows with their use.
+// When all that their requests have used will have come back, so a client's wait grows with their
+// use.
 static int64_t rank_of(const struct core *core, const share *client) {
-    return clamp(account_of(client)->spent_until_us, host_ms(core) * US_PER_MS, INT64_MAX);
+    return clamp(client->requests.spent_until_us, host_ms(core) * US_PER_MS, INT64_MAX);
 }
 
 bool shares_admit(struct core *core, share *client, share_kind kind) {
     client->kind = kind;
     timers_queue queue = lane_of(core, client);
     if (queue == TIMERS_DEADLINES) {
-        core->shares->play_ends_ms = host_ms(core) + PLAY_LASTS_MS;
+        if (kind == SHARE_TURN) {
+            core->shares->play_ends_ms = host_ms(core) + PLAY_LASTS_MS;
+        }
         return true;
     }
     if (queue == TIMERS_LINE && !timers_has_any(core, queue) && has_room(core, queue)) {
@@ -179,6 +185,9 @@ bool shares_admit(struct core *core, share *client, share_kind kind) {
 }
 
 void shares_hurry(struct core *core, share *client) {
+    if (draws_on_turns(client)) {
+        return;
+    }
     client->kind = SHARE_AHEAD_OF_TURN;
     if (lane_of(core, client) == TIMERS_LINE) {
         timers_set_in_line(core, &client->place, rank_of(core, client));
@@ -208,9 +217,13 @@ void shares_charge(struct core *core, share *client, int64_t storage_us) {
     }
 
     // Background work is paid for by waiting. It adds no debt, so a client who stops is soon even.
-    if (queue != TIMERS_BACKGROUND) {
-        rate_charge(core, client->kind == SHARE_REQUEST ? &client->requests : &client->turns,
-                    limit_of(client), cost_us + storage_us);
+    if (queue != TIMERS_BACKGROUND && draws_on_turns(client)) {
+        rate_charge(core, &client->turns, turn_share, cost_us + storage_us);
+    }
+
+    // Even a request that a turn took forward counts here, or it would cost no place in line.
+    if (client->kind != SHARE_TURN && rate_wait_ms(core, &client->requests, request_share) == 0) {
+        rate_charge(core, &client->requests, request_share, cost_us + storage_us);
     }
 }
 

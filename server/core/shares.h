@@ -1,20 +1,15 @@
 // Shares the server between turns and all other work, by what that work costs: its time on the loop
 // and in storage, and its bytes, which are priced as time.
 //
-// A turn runs at once. Other requests run in slices between turns, and wait in line when the slice
-// is used up, lightest client first. A client who has used up their own share joins the background
-// work, which has slices of its own. While anyone is playing, both kinds rest between their slices.
-// Nothing is refused here.
+// A turn runs at once, and so as a rule does the start of a battle. Other requests run in slices
+// between turns, and wait in line when the slice is used up, lightest client first. A client who
+// has used up their own share joins the background work, which has slices of its own. While anyone
+// is playing, both kinds rest between their slices. Nothing is refused here.
 #pragma once
 
 #include "server/core/rate.h"
+#include "server/core/requests.h"
 #include "server/core/timers.h"
-
-typedef enum share_kind {
-    SHARE_REQUEST,
-    SHARE_AHEAD_OF_TURN, // A request that a turn of the same client must wait for.
-    SHARE_TURN,
-} share_kind;
 
 // One client's account, inside its owner. Zero it and set `place.fire`, which says that a request
 // that had to wait may run now. The owner cancels that timer before freeing it.
@@ -28,7 +23,7 @@ typedef struct share {
 // Returns whether the client's next request may run now. If not, the client takes a place in line.
 MUST_USE bool shares_admit(struct core *core, share *client, share_kind kind);
 
-// For a client in line, whose request has become SHARE_AHEAD_OF_TURN.
+// For a client in line, who has now sent a turn behind that request.
 void shares_hurry(struct core *core, share *client);
 
 // Bracket work for a client. `storage_us` is what storage has already spent on it.

@@ -146,19 +146,43 @@ Test(shares, the_start_of_a_battle_passes_the_line) {
     cr_expect_eq(battles_count(game.core), 1);
 }
 
-Test(shares, starts_use_up_a_share_as_turns_do) {
+Test(shares, starts_leave_a_stalled_disks_backlog_to_turns) {
     client *ann = login("Ann");
-    client *greedy = login("Greedy");
-    reading_us = 60000;
-    for (int i = 0; i < 2; i++) {
-        say(greedy, "{'type':'battle_start_send','stage':'nowhere'}");
+    client **crowd = gather_crowd();
+    const cJSON *prompt = besiege(ann);
+    world_stall(&game, true);
+    for (size_t i = 0; i < CROWD * 19; i++) {
+        say(crowd[i % CROWD], "{'type':'battle_start_send','stage':'siege'}");
+        say(crowd[i % CROWD], "{'type':'battle_leave'}");
     }
-    reading_us = 0;
+    cr_expect_gt(outbox_backlog_bytes(game.core), 8 * MEBIBYTE);
+    cr_expect_lt(outbox_backlog_bytes(game.core), 9 * MEBIBYTE);
 
-    uint64_t delayed = game.core->counters.requests_delayed;
-    say(greedy, "{'type':'battle_start_send','stage':'glade'}");
-    say(ann, "{'type':'battle_start_send','stage':'glade'}");
-    cr_expect_eq(game.core->counters.requests_delayed, delayed + 1);
+    answer(ann, prompt);
+    world_stall(&game, false);
+    expect(ann, "battle_turn_result");
+}
+
+Test(shares, a_request_that_a_turn_took_forward_costs_a_place_in_line) {
+    client *sly = login("Sly");
+    client *plain = login("Plain");
+    recruit(plain, sly);
+    besiege(plain);
+    world_advance(&game, SECOND);
+
+    fill_the_batch();
+    say(sly, "{'type':'catalog_get','id':90}");
+    say(sly, "{'type':'battle_auto','on':false}");
+    world_stall(&game, false);
+    world_advance(&game, 10);
+
+    fill_the_batch();
+    say(sly, "{'type':'party_chat','text':'Sly'}");
+    say(sly, "{'type':'battle_auto','on':false}");
+    say(plain, "{'type':'party_chat','text':'Plain'}");
+    world_stall(&game, false);
+    world_advance(&game, 10);
+    cr_expect_str_eq(text_at(expect(plain, "party_chat"), "text"), "Plain");
 }
 
 static void spend_heavily(struct core *core, timer *fired) {
@@ -188,6 +212,25 @@ Test(shares, a_client_past_their_share_waits_for_background_time_and_no_other_do
 
     world_advance(&game, 1);
     cr_expect(is_renamed(greedy));
+}
+
+Test(shares, a_start_neither_escapes_the_share_for_requests_nor_takes_others_forward) {
+    client *ann = login("Ann");
+    client *starter = login("Starter");
+    client *hurrier = login("Hurrier");
+    use_up_share(starter);
+    use_up_share(hurrier);
+    make_the_background_rest(ann, besiege(ann));
+
+    ask_to_rename(hurrier);
+    say(hurrier, "{'type':'battle_start_send','stage':'glade'}");
+    say(starter, "{'type':'battle_start_send','stage':'glade'}");
+    world_advance(&game, 26);
+    cr_expect_not(is_renamed(hurrier));
+    cr_expect_eq(battles_count(game.core), 1);
+
+    world_advance(&game, 20);
+    cr_expect_eq(battles_count(game.core), 3);
 }
 
 Test(shares, requests_rest_while_anyone_plays) {
