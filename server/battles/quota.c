@@ -1,5 +1,7 @@
 #include "server/battles/quota.h"
 
+#include <sys/param.h>
+
 #include "base/text.h"
 #include "server/battles/battles.h"
 
@@ -30,12 +32,15 @@ bool quota_check(const struct request *request) {
 }
 
 // Members of a party and of a backend's battles are counted but not asked, so they could otherwise
-// run up a wait of any length.
+// run up a wait of any length. None is longer than that for one battle given up.
 static void charge(struct core *core, const struct player *player, int64_t uses) {
+    rate most;
+    rate_exhaust(core, &most, battle_limit);
+    rate_charge(core, &most, battle_limit, GIVING_UP_USES);
+
     rate *used = used_by(core, player);
-    if (rate_wait_ms(core, used, battle_limit) == 0) {
-        rate_charge(core, used, battle_limit, uses);
-    }
+    rate_charge(core, used, battle_limit, uses);
+    used->spent_until_us = MIN(used->spent_until_us, most.spent_until_us);
 }
 
 static void on_battle_started(struct core *core, struct battle_host *host) {

@@ -58,6 +58,36 @@ Test(quotas, starting_and_leaving_is_limited_across_connections) {
     start(ann, "glade");
 }
 
+Test(quotas, past_the_burst_each_battle_that_is_left_costs_15_s) {
+    client *ann = login("Ann");
+    give_up_until_refused(ann, "battle_leave");
+    world_advance(&game, 500);
+    for (int i = 0; i < 3; i++) {
+        start(ann, "glade");
+        ask_ok(ann, "battle_leave", NULL);
+        const cJSON *error =
+            ask_refused(ann, "rate_limited", "battle_start_send", "'stage':'glade'");
+        cr_assert_eq(integer_at(error, "retry_after_ms"), 15 * SECOND);
+        world_advance(&game, 15 * SECOND);
+    }
+}
+
+Test(quotas, a_member_who_is_led_into_battles_runs_up_no_longer_wait) {
+    client *bob = login("Bob");
+    give_up_until_refused(bob, "battle_leave");
+    client *ann = login("Ann");
+    recruit(ann, bob);
+    for (int i = 0; i < 5; i++) {
+        start(ann, "glade");
+        ask_ok(bob, "battle_leave", NULL);
+        ask_ok(ann, "battle_leave", NULL);
+    }
+
+    ask_ok(bob, "party_leave", NULL);
+    const cJSON *error = ask_refused(bob, "rate_limited", "battle_start_send", "'stage':'glade'");
+    cr_expect_eq(integer_at(error, "retry_after_ms"), 15 * SECOND);
+}
+
 Test(quotas, so_is_starting_and_surrendering) {
     give_up_until_refused(login("Ann"), "battle_surrender");
 }
