@@ -28,6 +28,7 @@ typedef struct serve_settings {
     shell_settings shell;
     int guests;
     int matchmaking;
+    int deletion;
     bool offers[FEATURE_COUNT];
     int log_level;
     int log_format;
@@ -121,8 +122,10 @@ static const cli_option options[] = {
      .help = "Whether clients may change their names, portraits and units' nicknames."},
     {.name = "purchases", OFFERS(FEATURE_PURCHASES),
      .help = "Whether clients may unlock units, upgrade skills and make exchanges."},
-    {.name = "deletion", OFFERS(FEATURE_DELETION),
-     .help = "Whether clients may delete their accounts, or only the backend."},
+    {.name = "deletion", .kind = CLI_CHOICE, .offset = offsetof(serve_settings, deletion),
+     .choices = auto_on_off, .fallback = "auto",
+     .help = "Whether clients may delete their accounts. `auto` leaves those that tickets open to "
+             "the backend."},
 
     {.name = "rate-limit", .kind = CLI_INTEGER, SHELL(core.rate_limit), .maximum = RATE_LIMIT_MAX,
      .fallback = "20",
@@ -198,6 +201,8 @@ static int run(void *parsed, cli_operands operands) {
     core->guests = is_on(settings->guests, settings->shell.ticket_key_file == NULL);
     settings->offers[FEATURE_MATCHMAKING] =
         is_on(settings->matchmaking, settings->offers[FEATURE_BATTLES]);
+    settings->offers[FEATURE_DELETION] = is_on(settings->deletion, true);
+    core->deletion_for_tickets = is_on(settings->deletion, false);
     for (size_t i = FEATURE_NONE + 1; i < FEATURE_COUNT; i++) {
         core->turned_off[i] = !settings->offers[i];
     }

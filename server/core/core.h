@@ -71,7 +71,8 @@ typedef struct core_settings {
     int64_t guests_per_address;
     bool guests;
     bool turned_off[FEATURE_COUNT];
-    int64_t session_ttl_ms; // The life of a token that a ticket was exchanged for.
+    bool deletion_for_tickets; // Those whom tickets let in may delete their accounts too.
+    int64_t session_ttl_ms;    // The life of a token that a ticket was exchanged for.
     int64_t playback_per_action_ms;
     int64_t replay_retention_ms; // For these three, 0 keeps them for ever.
     int64_t result_retention_ms;

@@ -96,9 +96,12 @@ void deletion_begin(struct core *core, struct player *player, goodbye_reason rea
     storage_barrier(core_batch(core), (storage_callback){on_deleted, task});
 }
 
-// One whom tickets let in would be back with the next, as the same person with no mute.
-static void delete_unless_muted(struct request *request, const void *subject) {
-    if (subject == NULL || sanctions_check(request, request->player, SANCTION_MUTE)) {
+// One whom tickets let in would be back with the next, as the same person, but rid of their rating,
+// their mute and any loss that the backend has yet to read.
+static void delete_if_allowed(struct request *request, const void *subject) {
+    if (subject != NULL && !request->core->settings.deletion_for_tickets) {
+        reply_forbidden(request, "turned_off", "The game's backend deletes this account.");
+    } else if (subject == NULL || sanctions_check(request, request->player, SANCTION_MUTE)) {
         reply_ok(request);
         deletion_begin(request->core, request->player, GOODBYE_LOGOUT, (storage_callback){0});
     }
@@ -107,9 +110,9 @@ static void delete_unless_muted(struct request *request, const void *subject) {
 void deletion_handle_request(struct request *request) {
     if (accounts_is_guest(request->player->id)) {
         storage_link_find_subject(core_batch(request->core), request->player->id,
-                                  request_await(request, delete_unless_muted));
+                                  request_await(request, delete_if_allowed));
     } else {
-        delete_unless_muted(request, request->player->id);
+        delete_if_allowed(request, request->player->id);
     }
 }
 

@@ -305,8 +305,10 @@ test("an account is moved, linked and deleted", async (t) => {
   const linked = await logIn(t, server.tcp, { ticket });
   assert.deepEqual([moved.id, linked.id], [guest.id, guest.id]);
 
-  await linked.request("account_delete");
-  await until(() => linked.status === "closed");
+  await assert.rejects(linked.request("account_delete"), { code: "forbidden" });
+  const other = await logIn(t, server.tcp, "Bob");
+  await other.request("account_delete");
+  await until(() => other.status === "closed");
 });
 
 test("a ladder, and the end of its season", async (t) => {

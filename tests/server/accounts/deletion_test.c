@@ -199,6 +199,21 @@ static const char *reason_for_not_deleting(client *player) {
     return text_at(ask_refused(player, "forbidden", "account_delete", NULL), "reason");
 }
 
+Test(deletion, by_default_only_the_backend_deletes_an_account_that_tickets_open) {
+    server_stop(&game, SIGKILL);
+    start_game(ARGUMENTS("--guests", "on"));
+    client *linked = server_login(&game, "Bob");
+    ask_ok(linked, "account_link", "'ticket':'%s'", ticket_for("u2"));
+    cr_expect_str_eq(reason_for_not_deleting(linked), "turned_off");
+    cr_expect_str_eq(reason_for_not_deleting(log_in_as("u1")), "turned_off");
+    ask_ok(server_login(&game, "Guest"), "account_delete", NULL);
+
+    http_request deletion = {"DELETE", TOKEN, NULL, NULL};
+    http_expect(200, http_ask(&game, deletion, "/v1/players/u1"));
+    http_expect(200, http_ask(&game, deletion, "/v1/players/u2"));
+    cr_expect_eq(query_database("SELECT count(*) FROM players"), 0);
+}
+
 Test(deletion, one_whom_tickets_let_back_in_cannot_shed_a_mute_by_it) {
     client *linked = server_login(&game, "Bob");
     ask_ok(linked, "account_link", "'ticket':'%s'", ticket_for("u2"));

@@ -15,7 +15,7 @@ enum {
 };
 
 void start_operated(void) {
-    start_game(ARGUMENTS("--guests", "on", "--admin-token-file",
+    start_game(ARGUMENTS("--guests", "on", "--deletion", "on", "--admin-token-file",
                          server_write(&game, "admins", ADMIN_TOKEN "\n")));
 }
 
