@@ -61,7 +61,7 @@ function routes() {
   const [, table] = /routes\[\] = \{(.*?)\n\};/s.exec(read("server/assembly/routes.c"));
   const plain = table.replace(/\w+/g, (word) => MEMBER_MACROS[word] ?? word);
 
-  return captures(plain, /\{"(\w+)", ROUTE_(.*?)\},\n/gs).map(([type, rest]) => {
+  return captures(plain, /\{"(\w+)",\s+ROUTE_(.*?)\},\n/gs).map(([type, rest]) => {
     const fields = captures(rest, /(OPTIONAL_)?([A-Z]+)\("(\w+)"/g).map(
       ([optional, kind, name]) => `${name}${optional ? "?" : ""}: ${FIELD_TYPES[kind] ?? "string"}`,
     );
