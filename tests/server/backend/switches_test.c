@@ -42,13 +42,16 @@ static void expect_off(const char *features, const char *const *flags) {
     server_stop(&game, SIGKILL);
 }
 
+// By default, one who comes by ticket may not delete their account.
+#define DELETING "--deletion", "on"
+
 Test(switches, each_is_its_own) {
-    expect_off("battles", ARGUMENTS("--client-battles", "off", "--matchmaking", "on"));
-    expect_off("battles matchmaking", ARGUMENTS("--client-battles", "off"));
-    expect_off("matchmaking", ARGUMENTS("--matchmaking", "off"));
-    expect_off("chat", ARGUMENTS("--chat", "off"));
-    expect_off("renaming", ARGUMENTS("--renaming", "off"));
-    expect_off("purchases", ARGUMENTS("--purchases", "off"));
+    expect_off("battles", ARGUMENTS("--client-battles", "off", "--matchmaking", "on", DELETING));
+    expect_off("battles matchmaking", ARGUMENTS("--client-battles", "off", DELETING));
+    expect_off("matchmaking", ARGUMENTS("--matchmaking", "off", DELETING));
+    expect_off("chat", ARGUMENTS("--chat", "off", DELETING));
+    expect_off("renaming", ARGUMENTS("--renaming", "off", DELETING));
+    expect_off("purchases", ARGUMENTS("--purchases", "off", DELETING));
     expect_off("deletion", ARGUMENTS("--deletion", "off"));
-    expect_off("", NULL);
+    expect_off("", ARGUMENTS(DELETING));
 }
